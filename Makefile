@@ -1,0 +1,57 @@
+# make        builds build/latch
+# make run    installs what is missing, builds, and serves the demo
+# make test   installs what is missing, and runs every test
+# make lint   checks format, lint and types
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-print-directory
+JOBS := -j$(shell nproc)
+
+LIBRARIES := libwebsockets libuv libmicrohttpd sqlite3 libcjson libsodium lua5.4 zlib
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+            $(if $(STRICT),-Werror)
+LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DLATCH_VERSION='"$(VERSION)"' -Iservice $(LIBRARY_CFLAGS)
+LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread
+
+MAIN := service/cli/main.c
+SOURCES := $(filter-out $(MAIN),$(wildcard service/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
+EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql)
+
+.PHONY: all run clean
+.DELETE_ON_ERROR:
+all: $(BUILD)/latch
+
+run:
+	@deploy/install-packages.sh build
+	@$(MAKE) $(JOBS) all
+	$(BUILD)/latch serve --demo
+
+clean:
+	rm -rf build
+
+$(BUILD)/latch: $(MAIN:%.c=$(BUILD)/%.o) $(BUILD)/liblatch.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+$(BUILD)/liblatch.a: $(OBJECTS)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D) && echo "  CC $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# Sets WEB_BUNDLE, a stamp that is newer than everything in build/web/.
+-include web/web.mk
+
+$(BUILD)/assets.c: service/base/embed.sh $(EMBEDDED) $(WEB_BUNDLE)
+	@mkdir -p $(@D)
+	@$< $(EMBEDDED) $(if $(WEB_BUNDLE),$$(find build/web -type f ! -name '.*')) > $@
+
+$(BUILD)/assets.o: $(BUILD)/assets.c
+	@$(CC) $(LANGUAGE) -c $< -o $@
+
+-include tests/tests.mk $(wildcard tests/*/*.mk clients/*.mk deploy/*.mk)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

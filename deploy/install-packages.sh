@@ -1,0 +1,42 @@
+#!/bin/sh
+# Installs the Debian packages that are missing for the named purposes: build, test, lint.
+set -eu
+
+packages_for() {
+    case $1 in
+    build)
+        echo gcc libc6-dev pkg-config libwebsockets-dev libwebsockets-evlib-uv libuv1-dev \
+            libmicrohttpd-dev libsqlite3-dev libcjson-dev libsodium-dev liblua5.4-dev libcsv-dev \
+            zlib1g-dev ca-certificates
+        # Node often comes from somewhere other than apt.
+        command -v node >/dev/null || echo nodejs
+        command -v npm >/dev/null || echo npm
+        ;;
+    test)
+        echo libcmocka-dev sqlite3 fonts-dejavu-core
+        [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
+        ;;
+    lint) echo clang-format clang-tidy libcmocka-dev ;;
+    *) echo "$0: unknown purpose '$1'" >&2 && exit 2 ;;
+    esac
+}
+
+wanted=$(for purpose in "$@"; do packages_for "$purpose"; done)
+
+if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of:"
+    echo " " $wanted
+    exit 0
+fi
+
+missing=
+for package in $wanted; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+        missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing:$missing"
+[ "$(id -u)" = 0 ] && as_root= || as_root=sudo
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

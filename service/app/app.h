@@ -1,0 +1,131 @@
+/* The service without its sockets: load, run, commit, release.
+ *
+ * Changes gather in a round, and a round is one transaction. Transports are told of a change at
+ * once, while its data can still be borrowed, and must hold what they make of it until the round
+ * is saved: note app_gate() when producing output, and send once app_saved() has reached it.
+ *
+ * Everything here is called, and calls back, on the loop's thread. A callback may read the app
+ * and call app_save(), but must not submit or disconnect: leave that for `turn_ended`. */
+#pragma once
+
+#include "content/catalogue.h"
+#include "model/command.h"
+#include "model/event.h"
+#include "model/query.h"
+
+struct app;
+struct client;
+
+struct client_calls {
+    /* Exactly once for each command, unless the client disconnects first; perhaps before
+     * app_submit() returns. */
+    void (*reply)(struct client *client, const struct command *command,
+                  const struct result *result);
+    /* An `urgent` event is about one of the client's own players; others can wait for `flush`.
+     * A client that never says hello, joins or watches needs none of these three. */
+    void (*event)(struct client *client, const struct event *event, bool urgent);
+    /* A room that it hears has ticked. */
+    void (*flush)(struct client *client);
+    /* It is to be closed: replaced or kicked, or deleted for a watched room. It hears no more, and
+     * still needs its app_disconnect(). */
+    void (*dismiss)(struct client *client, const char *reason);
+};
+
+/* One connection or HTTP request. Embed it, zeroed but for `calls` and `kind`. */
+struct client {
+    const struct client_calls *calls;
+    enum client_kind { CLIENT_PLAYER, CLIENT_HOST, CLIENT_ADMIN } kind;
+
+    /* The app's. */
+    pointer_vec players, rooms;
+    size_t waiting; /* How many of its commands are parked. */
+    bool dismissed;
+};
+
+/* Runs the command now, or parks a copy until what it needs is loaded. The commands for one player
+ * run in the order submitted. */
+void app_submit(struct app *app, struct client *client, const struct command *command);
+/* Frees the claims of the client's players and drops its parked commands. No callback follows. */
+void app_disconnect(struct app *app, struct client *client);
+
+/* Hears what concerns the whole service. Any callback may be NULL. */
+struct observer {
+    /* Uses, refusals and faults, in every room. */
+    void (*event)(struct observer *observer, const struct event *event);
+    /* New content is live, as app_catalogue(). Its effects on rooms follow. */
+    void (*content_changed)(struct observer *observer, const struct catalogue *previous);
+    /* The loop is about to sleep, and app_saved() may have moved: the time to write to sockets. */
+    void (*turn_ended)(struct observer *observer);
+};
+
+void app_observe(struct app *app, struct observer *observer);
+void app_unobserve(struct app *app, struct observer *observer);
+
+/* The round that must be saved before anything that is known now may be said. */
+uint64_t app_gate(const struct app *app);
+uint64_t app_saved(const struct app *app);
+
+/* UTC, but advancing with the monotonic clock. */
+int64_t app_now_ms(const struct app *app);
+void app_mint_id(struct app *app, char id[MINTED_ID_SIZE]);
+const struct catalogue *app_catalogue(const struct app *app);
+
+/* Adds a record that is not the world's to the filling round. From a `reply` or `done` callback,
+ * that is the transaction of the change being answered. */
+void app_save(struct app *app, const struct record *record);
+
+/* Work for another thread. Embed it; it must stay put until `done`, which always comes. */
+struct task {
+    void (*work)(struct task *task);
+    void (*done)(struct task *task);
+};
+
+void app_offload(struct app *app, struct task *task);
+
+/* A query, answered on a worker once all that is known now is saved. The caller keeps the query's
+ * strings until `done`, and frees `answer.body`. */
+struct inquiry {
+    struct query query;
+    struct answer answer;
+    void (*done)(struct inquiry *inquiry);
+
+    /* The app's. */
+    struct app *app;
+    struct task task;
+};
+
+void app_inquire(struct app *app, struct inquiry *inquiry);
+
+/* Finds a receipt, counting those not yet saved. `found` gets NULL if there is none. */
+void app_find_receipt(struct app *app, const char *scope, const char *key,
+                      void (*found)(void *context, const struct receipt_record *receipt),
+                      void *context);
+
+/* Makes `catalogue` the live content, brings what is loaded up to date, and frees the old one.
+ * The caller has put its revision record in the same round, and has no worker reading the old. */
+void app_swap_catalogue(struct app *app, struct catalogue *catalogue);
+
+/* Whether the player has a live connection or host. */
+bool app_player_online(const struct app *app, const char *player);
+
+enum { HISTOGRAM_BUCKETS = 12 };
+
+/* Bucket i counts samples up to histogram_bounds_ms[i] and above the bound before. */
+struct histogram {
+    uint64_t buckets[HISTOGRAM_BUCKETS];
+    uint64_t count; /* Also those above the last bound. */
+    double sum_ms;
+};
+extern const double histogram_bounds_ms[HISTOGRAM_BUCKETS];
+
+struct app_stats {
+    size_t rooms_loaded, players_loaded, players_online;
+    size_t commands_parked, records_queued;
+    uint64_t commands, records_saved;
+    uint64_t uses_started, uses_completed, uses_cancelled, faults;
+    uint64_t refusals[REASON_COUNT];
+    struct histogram commit_time; /* From sealing a round until it is saved. */
+    struct histogram loop_lag;    /* How late deadlines are met. */
+};
+
+struct app_stats app_stats(const struct app *app);

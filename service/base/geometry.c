@@ -1,0 +1,155 @@
+#include "base/geometry.h"
+
+/* How deep a line may cut into a body and still only graze it. */
+static const double GRAZE_M = 1e-6;
+static const double DEG_PER_RADIAN = 180 / M_PI;
+
+struct vec3 vec3_unit(struct vec3 v, struct vec3 otherwise) {
+    double length = vec3_length(v);
+    return length > 1e-9 ? vec3_scale(v, 1 / length) : otherwise;
+}
+
+double yaw_of(struct vec3 direction) {
+    return atan2(direction.x, direction.z) * DEG_PER_RADIAN;
+}
+
+double turn_deg(double from_deg, double to_deg) {
+    double turn = to_deg - from_deg;
+    return turn - 360 * rint(turn / 360);
+}
+
+struct frame frame_at(struct vec3 pos, double yaw_deg) {
+    double radians = yaw_deg / DEG_PER_RADIAN;
+    return (struct frame){pos, yaw_deg, sin(radians), cos(radians)};
+}
+
+struct vec3 frame_to_world(const struct frame *frame, struct vec3 local) {
+    struct vec3 turned = {local.x * frame->cos_yaw + local.z * frame->sin_yaw, local.y,
+                          local.z * frame->cos_yaw - local.x * frame->sin_yaw};
+    return vec3_add(frame->pos, turned);
+}
+
+struct vec3 frame_to_local(const struct frame *frame, struct vec3 world) {
+    struct vec3 offset = vec3_sub(world, frame->pos);
+    return (struct vec3){offset.x * frame->cos_yaw - offset.z * frame->sin_yaw, offset.y,
+                         offset.z * frame->cos_yaw + offset.x * frame->sin_yaw};
+}
+
+struct rect rect_around(struct vec3 a, struct vec3 b, double margin) {
+    return (struct rect){(a.x < b.x ? a.x : b.x) - margin, (a.z < b.z ? a.z : b.z) - margin,
+                         (a.x > b.x ? a.x : b.x) + margin, (a.z > b.z ? a.z : b.z) + margin};
+}
+
+static struct vec3 half_size(const struct body *body) {
+    return vec3_scale(body->shape.size, 0.5);
+}
+
+/* `point` along the body's own axes, from its centre. */
+static struct vec3 from_centre(const struct body *body, struct vec3 point) {
+    return vec3_raised(frame_to_local(&body->frame, point), -body->shape.size.y / 2);
+}
+
+struct vec3 body_centre(const struct body *body) {
+    return vec3_raised(body->frame.pos, body->shape.size.y / 2);
+}
+
+struct rect body_bounds(const struct body *body) {
+    struct vec3 half = half_size(body), pos = body->frame.pos;
+    if (body->shape.kind != SHAPE_BOX) return rect_around(pos, pos, half.x);
+    double sine = fabs(body->frame.sin_yaw), cosine = fabs(body->frame.cos_yaw);
+    struct vec3 corner = {half.x * cosine + half.z * sine, 0, half.z * cosine + half.x * sine};
+    return rect_around(vec3_sub(pos, corner), vec3_add(pos, corner), 0);
+}
+
+/* The way out to `point` from the nearest point of the body; both along its axes. */
+static struct vec3 overhang(const struct body *body, struct vec3 point) {
+    struct vec3 half = half_size(body);
+    if (body->shape.kind == SHAPE_BOX)
+        return (struct vec3){point.x - clamp(point.x, -half.x, half.x),
+                             point.y - clamp(point.y, -half.y, half.y),
+                             point.z - clamp(point.z, -half.z, half.z)};
+    double distance = vec3_length(point);
+    return vec3_scale(point, distance > half.x ? 1 - half.x / distance : 0);
+}
+
+struct vec3 body_nearest(const struct body *body, struct vec3 point) {
+    struct vec3 local = from_centre(body, point);
+    struct vec3 nearest = vec3_sub(local, overhang(body, local));
+    return frame_to_world(&body->frame, vec3_raised(nearest, body->shape.size.y / 2));
+}
+
+double body_distance(const struct body *body, struct vec3 feet, double height) {
+    struct vec3 local = from_centre(body, feet);
+    local.y = clamp(0, local.y, local.y + height);
+    return vec3_length(overhang(body, local));
+}
+
+double body_flat_distance(const struct body *body, struct vec3 point) {
+    return vec3_length(overhang(body, vec3_flat(from_centre(body, point))));
+}
+
+double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look) {
+    if (body_flat_distance(body, from) <= GRAZE_M) return 0;
+    struct vec3 half = half_size(body), toward = vec3_flat(vec3_sub(body->frame.pos, from));
+    double middle_deg = yaw_of(toward), left_deg = 0, right_deg = 0;
+
+    if (body->shape.kind == SHAPE_BOX) {
+        for (int i = 0; i < 4; i++) {
+            struct vec3 corner = {i & 1 ? half.x : -half.x, 0, i & 2 ? half.z : -half.z};
+            struct vec3 to_corner = vec3_sub(frame_to_world(&body->frame, corner), from);
+            double corner_deg = turn_deg(middle_deg, yaw_of(to_corner));
+            left_deg = fmin(left_deg, corner_deg);
+            right_deg = fmax(right_deg, corner_deg);
+        }
+    } else {
+        right_deg = asin(half.x / vec3_length(toward)) * DEG_PER_RADIAN;
+        left_deg = -right_deg;
+    }
+    double off_middle_deg = fabs(turn_deg(middle_deg + (left_deg + right_deg) / 2, yaw_of(look)));
+    return fmax(0, off_middle_deg - (right_deg - left_deg) / 2);
+}
+
+bool body_encloses(const struct body *body, struct vec3 point) {
+    double fraction;
+    return body_crossed(body, point, point, 0, &fraction);
+}
+
+/* The part of a line, in fractions of its length, that is inside something. */
+struct span {
+    double enters, leaves;
+};
+
+static bool clip_to_slab(struct span *span, double start, double step, double half) {
+    if (half <= 0) return false;
+    if (fabs(step) < 1e-12) return fabs(start) < half;
+    double near = (-copysign(half, step) - start) / step;
+    double far = (copysign(half, step) - start) / step;
+    if (near > span->enters) span->enters = near;
+    if (far < span->leaves) span->leaves = far;
+    return span->enters < span->leaves;
+}
+
+static bool clip_to_ball(struct span *span, struct vec3 start, struct vec3 step, double radius) {
+    double a = vec3_dot(step, step), b = vec3_dot(start, step);
+    double c = vec3_dot(start, start) - radius * radius;
+    if (a < 1e-18) return c < 0;
+    if (b * b <= a * c) return false;
+    double root = sqrt(b * b - a * c);
+    *span = (struct span){fmax(0, (-b - root) / a), fmin(1, (-b + root) / a)};
+    return span->enters < span->leaves;
+}
+
+bool body_crossed(const struct body *body, struct vec3 from, struct vec3 to, double radius,
+                  double *fraction) {
+    struct vec3 start = from_centre(body, from), step = vec3_sub(from_centre(body, to), start);
+    struct vec3 half = half_size(body);
+    double margin = radius - GRAZE_M;
+    struct span span = {0, 1};
+    bool crossed = body->shape.kind == SHAPE_BOX
+                       ? clip_to_slab(&span, start.x, step.x, half.x + margin) &&
+                             clip_to_slab(&span, start.z, step.z, half.z + margin) &&
+                             clip_to_slab(&span, start.y, step.y, half.y + margin)
+                       : clip_to_ball(&span, start, step, half.x + margin);
+    *fraction = span.enters;
+    return crossed;
+}

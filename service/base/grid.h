@@ -1,0 +1,20 @@
+/* A spatial index, seen from above: a search costs what is near, however much there is.
+ * A grid is empty when zeroed. Searching changes nothing, so threads may share one. */
+#pragma once
+
+#include "base/geometry.h"
+#include "base/vec.h"
+
+struct grid {
+    VEC(struct grid_node) nodes; /* Numbered from 1, so that 0 ends a chain. */
+    uint32_t *buckets;
+    uint32_t bucket_count, spare;
+    VEC(struct grid_node) huge; /* Too wide to list cell by cell. */
+};
+
+void grid_add(struct grid *grid, struct rect bounds, void *item);
+/* `bounds` must be what the item was added with. */
+void grid_remove(struct grid *grid, struct rect bounds, const void *item);
+/* Appends each item whose bounds may touch `area`, once. */
+void grid_search(const struct grid *grid, struct rect area, pointer_vec *found);
+void grid_free(struct grid *grid);

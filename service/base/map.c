@@ -1,0 +1,68 @@
+#include "base/map.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+static size_t home_of(const struct map *map, const char *key) {
+    return hash_text(0, key) & (map->capacity - 1);
+}
+
+/* The entry for `key`, or the empty one where it would go. */
+static struct map_entry *probe(const struct map *map, const char *key) {
+    size_t at = home_of(map, key);
+    while (map->entries[at].key && !text_equal(map->entries[at].key, key))
+        at = (at + 1) & (map->capacity - 1);
+    return &map->entries[at];
+}
+
+void *map_get(const struct map *map, const char *key) {
+    return map->count && key ? probe(map, key)->value : NULL;
+}
+
+static void grow(struct map *map) {
+    struct map old = *map;
+    map->capacity = old.capacity ? old.capacity * 2 : 8;
+    map->entries = mem_alloc(map->capacity * sizeof *map->entries);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.entries[i].key) *probe(map, old.entries[i].key) = old.entries[i];
+    free(old.entries);
+}
+
+void map_put(struct map *map, const char *key, void *value) {
+    if (map->count * 4 >= map->capacity * 3) grow(map);
+    struct map_entry *entry = probe(map, key);
+    map->count += !entry->key;
+    *entry = (struct map_entry){key, value};
+}
+
+void *map_remove(struct map *map, const char *key) {
+    if (!map->count) return NULL;
+    struct map_entry *entry = probe(map, key);
+    if (!entry->key) return NULL;
+    void *value = entry->value;
+
+    /* Close the gap with later entries that had to step over it, so no tombstones build up. */
+    size_t mask = map->capacity - 1, gap = (size_t)(entry - map->entries);
+    for (size_t at = (gap + 1) & mask; map->entries[at].key; at = (at + 1) & mask) {
+        size_t from_home = (at - home_of(map, map->entries[at].key)) & mask;
+        if (from_home < ((at - gap) & mask)) continue;
+        map->entries[gap] = map->entries[at];
+        gap = at;
+    }
+    map->entries[gap] = (struct map_entry){0};
+    map->count--;
+    return value;
+}
+
+void *map_next(const struct map *map, size_t *cursor) {
+    while (*cursor < map->capacity) {
+        const struct map_entry *entry = &map->entries[(*cursor)++];
+        if (entry->key) return entry->value;
+    }
+    return NULL;
+}
+
+void map_free(struct map *map) {
+    free(map->entries);
+    *map = (struct map){0};
+}

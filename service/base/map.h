@@ -1,0 +1,31 @@
+/* A hash map from strings to non-NULL pointers. Keys are borrowed, and must outlive their entry.
+ * A map is empty when zeroed. */
+#pragma once
+
+#include "base/memory.h"
+
+struct map {
+    struct map_entry {
+        const char *key;
+        void *value;
+    } * entries;
+    size_t count, capacity;
+};
+
+/* NULL when absent, and for a NULL key. */
+void *map_get(const struct map *map, const char *key);
+/* Replaces an equal key and its value. */
+void map_put(struct map *map, const char *key, void *value);
+/* Returns the value that was there, or NULL. */
+void *map_remove(struct map *map, const char *key);
+void map_free(struct map *map);
+
+/* The next value from *cursor, which starts at 0, or NULL after the last. */
+void *map_next(const struct map *map, size_t *cursor);
+
+/* Visits each value. The map must not gain or lose keys meanwhile. */
+// NOLINTBEGIN(bugprone-macro-parentheses): types cannot be parenthesised.
+#define MAP_EACH(type, it, map)                                                                    \
+    for (size_t cursor_##it = 0, once_##it = 1; once_##it; once_##it = 0)                          \
+        for (type * it; (it = map_next(map, &cursor_##it));)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,23 @@
+/* Allocation that cannot fail. Out of memory aborts: all that was said is already on disk. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+#ifndef MIN
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#endif
+
+/* Zeroed. Release with free(). */
+NEVER_NULL void *mem_alloc(size_t size);
+NEVER_NULL void *mem_resize(void *block, size_t size);
+/* A copy of `text`, or NULL for NULL. */
+char *mem_text(const char *text);

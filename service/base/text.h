@@ -1,0 +1,30 @@
+/* Small facts about UTF-8 strings. */
+#pragma once
+
+#include "base/vec.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/* Also true of two NULLs. */
+static inline bool text_equal(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+static inline bool text_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* The position of `text` among `count` names, some of which may be NULL, or -1. */
+int text_index(const char *const *names, size_t count, const char *text);
+bool text_listed(text_list list, const char *text);
+
+/* These cut what does not fit at a whole character. A NULL `text` copies as "". */
+void text_copy(char *to, size_t capacity, const char *text);
+PRINTF_LIKE(3) void text_format(char *to, size_t capacity, const char *format, ...);
+__attribute__((format(printf, 3, 0))) void text_vformat(char *to, size_t capacity,
+                                                        const char *format, va_list arguments);
+
+/* How many bytes the character at `bytes` takes, or 0 if it is not well-formed UTF-8. */
+size_t utf8_character_size(const char *bytes, size_t available);
+bool utf8_valid(const char *bytes, size_t size);

@@ -1,0 +1,160 @@
+/* A content pack, checked and compiled. It never changes, so any thread may read it, and every
+ * pointer into it holds until catalogue_free(). Each reference in it is known to resolve, except
+ * to objects, zones and spawns, which depend on the room. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/grid.h"
+#include "base/map.h"
+#include "base/problems.h"
+#include "content/interactable.h"
+#include "content/rules.h"
+
+enum collection {
+    COLLECTION_ITEMS,
+    COLLECTION_EFFECTS,
+    COLLECTION_INTERACTABLES,
+    COLLECTION_DIALOGUES,
+    COLLECTION_LAYOUTS,
+    COLLECTION_SCRIPTS,
+    COLLECTION_COUNT,
+};
+extern const char *const collection_names[COLLECTION_COUNT];
+
+/* What every kind of definition starts with. */
+struct definition {
+    const char *id;
+    bool archived; /* Not to be given or placed; what exists of it goes on working. */
+    const cJSON *source;
+    uint64_t fingerprint; /* json_hash() of `source`. */
+};
+
+struct modifier {
+    const struct attribute *attribute;
+    double amount;
+};
+
+struct effect {
+    struct definition definition;
+    text_list tags;
+    LIST(const struct modifier) add;
+    int64_t duration_ms;                           /* 0 until removed. */
+    const struct interactor_overrides *interactor; /* Or NULL. */
+};
+
+struct item_use {
+    condition_list usable;
+    action_list actions;
+    int64_t cooldown_ms;
+    bool toggle, consumed;
+};
+
+struct item {
+    struct definition definition;
+    const char *name, *type;
+    int64_t weight_g;
+    int stack, charges;
+    text_list tags;
+    const struct effect *held_effect, *carried_effect, *active_effect; /* Each may be NULL. */
+    const struct item_use *use;                                        /* Or NULL. */
+    const struct placed *ground; /* What it is when dropped: a stack of one, at the origin. */
+};
+
+struct choice {
+    const char *id, *text;
+    condition_list visible;
+    action_list actions;
+    const struct node *next; /* NULL ends the dialogue. */
+};
+
+struct node {
+    const char *id, *text;
+    LIST(const struct choice) choices;
+};
+
+struct dialogue {
+    struct definition definition;
+    const struct node *start;
+    LIST(const struct node) nodes;
+};
+
+struct script {
+    struct definition definition;
+    const char *text;
+};
+
+struct spawn {
+    const char *id;
+    struct vec3 pos, look;
+};
+
+struct zone {
+    const char *id;
+    struct body body;
+    wiring on;
+};
+
+struct layout {
+    struct definition definition;
+    struct rules rules;
+    bool on_demand, entry;
+    int64_t expire_ms;
+    int max_players;
+    double ground_y;
+    var_list vars;
+    wiring on;
+    LIST(const struct spawn) spawns; /* Never empty: by default one, at ground level. */
+    LIST(const struct zone) zones;
+    LIST(const struct body) solids;
+    LIST(const struct placed) objects;
+    struct map objects_by_id;
+    struct grid solid_grid, zone_grid; /* Of struct body and struct zone. */
+    uint64_t solids_fingerprint;
+};
+
+typedef LIST(const struct definition *const) definition_list;
+
+struct catalogue {
+    int64_t revision;
+    const cJSON *pack; /* As authored, archived definitions included. */
+    struct rules rules;
+    LIST(const struct attribute) attributes; /* `speed` and `max_carry_kg` are always there. */
+    const struct attribute *speed, *max_carry_kg;
+    LIST(const struct section) sections; /* Never empty. */
+    int stash_slots;
+    LIST(const struct encumbrance_tier) encumbrance;
+    definition_list definitions[COLLECTION_COUNT]; /* By id; the built-in `pickup` among them. */
+    struct catalogue_storage *storage;
+};
+
+/* What compiling needs from outside. */
+struct compile_options {
+    /* Whether a script's text loads; if not, writes why, with the line. NULL accepts any. */
+    bool (*check_script)(const char *text, char *error, size_t error_size);
+};
+
+/* Takes `pack`, whatever comes of it. NULL if it added to `problems`. */
+struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
+                                    const struct compile_options *options,
+                                    struct problems *problems);
+void catalogue_free(struct catalogue *catalogue);
+
+/* NULL when there is none. Archived definitions are found too. */
+const struct definition *catalogue_find(const struct catalogue *catalogue,
+                                        enum collection collection, const char *id);
+
+static inline const struct item *catalogue_item(const struct catalogue *catalogue, const char *id) {
+    return (const struct item *)catalogue_find(catalogue, COLLECTION_ITEMS, id);
+}
+
+static inline const struct effect *catalogue_effect(const struct catalogue *catalogue,
+                                                    const char *id) {
+    return (const struct effect *)catalogue_find(catalogue, COLLECTION_EFFECTS, id);
+}
+
+static inline const struct layout *catalogue_layout(const struct catalogue *catalogue,
+                                                    const char *id) {
+    return (const struct layout *)catalogue_find(catalogue, COLLECTION_LAYOUTS, id);
+}
+
+const struct attribute *catalogue_attribute(const struct catalogue *catalogue, const char *id);

@@ -1,0 +1,99 @@
+/* Things to use, compiled. An interactable is compiled once for each set of params that it is
+ * placed with, so nothing after this knows that params exist. */
+#pragma once
+
+#include "content/vocabulary.h"
+
+enum approach { APPROACH_NONE, APPROACH_BEFORE, APPROACH_PARALLEL };
+
+/* How an option looks and runs for one player. A variant inherits what it leaves out. */
+struct manner {
+    condition_list when; /* Empty for the option's own. */
+    const char *verb;
+    int64_t duration_ms;
+    int64_t commit_ms;   /* At most `duration_ms`. */
+    const char *payload; /* JSON, or NULL. */
+    enum approach approach;
+};
+
+struct channel {
+    struct quantity from, to;
+    double per_second;
+};
+
+struct option {
+    const char *id;
+    const char *name, *icon; /* For its row, instead of the object's; or NULL. */
+    text_list states, sides; /* Empty for all. */
+    enum input input;
+    int priority;
+    text_list required_tags, blocked_tags;
+    condition_list visible, usable;
+    struct manner manner;
+    LIST(const struct manner) variants; /* The first that applies is taken. */
+    unsigned cancel_on;                 /* A bit for each enum interrupt. */
+    text_list restricts;
+    bool server_only;
+    int64_t cooldown_ms;
+    const struct channel *channel;   /* Or NULL. */
+    enum place_type container;       /* PLACE_CONTAINER for `own`, PLACE_STASH, or PLACE_VOID. */
+    const struct dialogue *dialogue; /* Or NULL. */
+    action_list actions;
+    const cJSON *source;  /* With params replaced. */
+    uint64_t fingerprint; /* Changes when the option, or its dialogue, does. */
+};
+typedef LIST(const struct option) option_list;
+
+struct side {
+    const char *id;
+    double yaw_deg, arc_deg;
+    bool has_spot;
+    struct vec3 spot; /* In the object's own frame, as are `anchor` and `trigger`. */
+};
+
+struct var {
+    const char *name;
+    double start;
+};
+typedef LIST(const struct var) var_list;
+
+struct interactable {
+    const char *id;
+    text_list states, blocks; /* With no states it has one, which `blocks` may name as "default". */
+    bool exclusive;
+    int slots;
+    double facing_deg; /* 0 to follow the rules. */
+    bool has_anchor;
+    struct vec3 anchor;
+    LIST(const struct side) sides; /* Never empty. */
+    text_list required_tags, blocked_tags;
+    condition_list visible, usable;
+    option_list options;      /* Highest priority first, then by id. */
+    struct script_use script; /* Its params are the object's. */
+};
+
+struct stack {
+    const struct item *item;
+    int count, charges;
+};
+
+/* One object as authored, with what it takes from its interactable or item filled in. */
+struct placed {
+    const char *id; /* NULL for an item's `ground`, and for a spawn that names none. */
+    const struct interactable *interactable;
+    const char *name;
+    const char *icon;  /* Or NULL. */
+    const char *props; /* A JSON object: the interactable's, overlaid with its own. */
+    bool has_pos;      /* Only a spawn may leave it out. */
+    struct body body;
+    struct shape trigger; /* SHAPE_NONE when it has none. */
+    const char *state;    /* To start in; NULL if it has no states. */
+    bool enabled;
+    const char *attached_to;
+    var_list vars; /* The interactable's, overlaid with its own. */
+    wiring on;
+    struct stack stack;                /* `item` is NULL unless it is an item on the ground. */
+    LIST(const struct stack) contents; /* A count may be several stacks' worth. */
+    int64_t respawn_ms;                /* 0 for never. */
+    uint64_t fingerprint;              /* Changes when anything that clients are told of it does. */
+};

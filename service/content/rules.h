@@ -1,0 +1,52 @@
+/* The settings of the game, compiled, with every default filled in. */
+#pragma once
+
+#include "content/vocabulary.h"
+
+struct interactor {
+    enum detection detection;
+    enum tracking tracking;
+    enum reach_metric { REACH_SHAPE, REACH_FLAT } reach_metric;
+    enum sight { SIGHT_NONE, SIGHT_EYE, SIGHT_VIEW } sight;
+    double near_m, eye_height_m, reach_m, reach_tolerance_m, facing_deg;
+    double focus_half_angle_deg, aim_radius_m;
+    text_list required_tags, blocked_tags;
+    double approach_radius_m, approach_angle_deg;
+    int64_t approach_stall_ms, approach_timeout_ms;
+};
+
+/* Overwrites the fields that `overrides`, a checked `interactor` object's compiled form, gives. */
+struct interactor_overrides;
+void interactor_override(struct interactor *interactor,
+                         const struct interactor_overrides *overrides);
+
+/* What a layout may override. */
+struct rules {
+    enum validation validation;
+    enum movement { MOVEMENT_CHECKED, MOVEMENT_TRUSTED, MOVEMENT_HOST } movement;
+    int64_t move_burst_ms, drop_flight_ms, open_idle_ms, rejoin_ms;
+    double hold_drift_m;
+    double pose_range_m;      /* Players this near always hear each other's poses. Default 30. */
+    int64_t ground_expire_ms; /* A dropped item is destroyed after this long. Default 0: never. */
+    struct interactor interactor;
+    const char *json; /* All of the above, with attributes, sections and stash_slots. */
+};
+
+struct attribute {
+    const char *id;
+    double start, min, max; /* An open end is -INFINITY or INFINITY. */
+    bool damage;
+    wiring on;
+};
+
+struct section {
+    const char *id;
+    int slots;
+    text_list accepts; /* Empty, when left out, for every type. */
+};
+
+struct encumbrance_tier {
+    double above_pct;
+    double every_pct; /* 0 for one stack. */
+    const struct effect *effect;
+};

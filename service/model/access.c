@@ -1,0 +1,3 @@
+#include "model/access.h"
+
+const char *const role_names[] = {"viewer", "designer", "admin"};

@@ -1,0 +1,35 @@
+/* Who may use the admin port, and what they did there. */
+#pragma once
+
+#include <stdint.h>
+
+/* Each can do all that the one before it can. */
+enum role { ROLE_VIEWER, ROLE_DESIGNER, ROLE_ADMIN, ROLE_COUNT };
+extern const char *const role_names[ROLE_COUNT];
+
+struct account_record {
+    const char *name;
+    enum role role;
+    const char *password_hash;
+    int64_t created_ms;
+};
+
+enum credential_kind { CREDENTIAL_API_KEY, CREDENTIAL_SESSION };
+
+/* A random secret, of which only a hash is kept. */
+struct credential_record {
+    const char *id;
+    enum credential_kind kind;
+    const char *name; /* An API key's label, or a session's account. */
+    enum role role;   /* An API key's. A session has its account's. */
+    const char *secret_hash;
+    int64_t created_ms;
+    int64_t expires_ms; /* 0 for never. */
+};
+
+struct admin_log_record {
+    int64_t at_ms;
+    const char *actor;
+    const char *action; /* Like "PUT /items/wire". */
+    const char *detail; /* JSON, or NULL. */
+};

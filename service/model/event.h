@@ -1,0 +1,85 @@
+/* Something that happened, to be told once it is saved. Borrowed for the length of a callback. */
+#pragma once
+
+#include "model/info.h"
+
+enum event_type {
+    EVENT_ROOM,   /* Starts a snapshot. */
+    EVENT_RULES,  /* An edit changed the room's rules. */
+    EVENT_SOLIDS, /* All of them: in a snapshot, and after an edit. */
+    EVENT_OBJECTS,
+    EVENT_PLAYERS,
+    EVENT_POSES,
+    EVENT_LEFT, /* The player is no longer in the room. */
+    EVENT_INVENTORY,
+    EVENT_CONTAINER,
+    EVENT_CHARACTER,
+    EVENT_VIEW,
+    EVENT_USE,
+    EVENT_DIALOGUE,
+    EVENT_CUE,
+    EVENT_CORRECTION,
+    /* For observers only. */
+    EVENT_REFUSAL,
+    EVENT_FAULT, /* Content misbehaved at run time. */
+    EVENT_TYPE_COUNT,
+};
+
+struct event {
+    enum event_type type;
+    uint64_t serial;    /* The same for all who hear one event, so it need be encoded only once. */
+    const char *room;   /* Or NULL. */
+    const char *player; /* The one player that it is meant for, or NULL if it is the room's. */
+    union {
+        struct {
+            const char *layout;
+            const char *rules; /* JSON, with every default filled in. */
+        } setting;             /* EVENT_ROOM and EVENT_RULES. */
+        LIST(const struct body) solids;
+        struct {
+            object_list set;
+            text_list removed;
+        } objects;
+        struct {
+            pose_list joined;
+            text_list left;
+        } players;
+        pose_list poses; /* May include the hearer's own. */
+        struct {
+            const char *cause; /* leave, travel, timeout, admin or deleted. */
+        } left;
+        struct inventory_info inventory;
+        struct {
+            const char *object;
+            enum place_type type; /* PLACE_CONTAINER or PLACE_STASH. */
+            int slots;
+            instance_list instances;
+        } container;
+        struct character_info character;
+        struct view view;
+        struct use_info use;
+        struct {
+            const char *object, *node, *text;
+            LIST(struct choice_info) choices;
+        } dialogue;
+        struct {
+            const char *name, *object;
+            const char *data; /* JSON, or NULL. */
+        } cue;
+        struct {
+            struct vec3 pos;
+            int64_t epoch;
+        } correction;
+        struct {
+            const char *request; /* The message's type. */
+            const char *object, *option;
+            const struct refusal *refusal;
+        } refused;
+        struct {
+            const char *object, *option; /* Each may be NULL. */
+            const char *script;          /* Or NULL. */
+            int line;                    /* In the script, or 0. */
+            const char *message;
+        } fault;
+    };
+};

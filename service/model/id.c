@@ -1,0 +1,38 @@
+#include "model/id.h"
+
+#include <string.h>
+
+bool id_valid(const char *id) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+    size_t size = strlen(id);
+    return size > 0 && size <= ID_BYTES_MAX && id[0] != '.' && strspn(id, allowed) == size;
+}
+
+bool player_id_valid(const char *id) {
+    size_t size = 0;
+    for (; id[size]; size++)
+        if ((unsigned char)id[size] < ' ' || id[size] == 0x7F || id[size] == '/') return false;
+    return size > 0 && size <= PLAYER_ID_BYTES_MAX;
+}
+
+static char *put_base32(char *at, uint64_t value, int digits) {
+    for (int i = digits - 1; i >= 0; i--, value /= 32)
+        at[i] = "0123456789abcdefghjkmnpqrstvwxyz"[value % 32];
+    at[digits] = '\0';
+    return at + digits;
+}
+
+struct mint mint_start(int64_t now_ms, uint64_t random) {
+    struct mint mint = {0};
+    put_base32(put_base32(mint.prefix, (uint64_t)now_ms, 9), random, 6);
+    return mint;
+}
+
+void mint_id(struct mint *mint, char id[MINTED_ID_SIZE]) {
+    uint64_t number = ++mint->count;
+    int digits = 1;
+    for (uint64_t rest = number / 32; rest; rest /= 32) digits++;
+    /* The length comes first, so that longer numbers sort later. */
+    put_base32(put_base32(stpcpy(id, mint->prefix), (uint64_t)digits, 1), number, digits);
+}

@@ -1,0 +1,52 @@
+#include "model/record.h"
+
+enum { TEXTS_MAX = 17, RECORDS_KEPT_MAX = 4096 };
+
+#define AT(field) offsetof(struct record, field)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot be parenthesised.
+#define LOCATION_AT(field) AT(field.player), AT(field.section), AT(field.room), AT(field.object)
+
+/* Where each kind of record keeps its strings. 0 ends a row. */
+static const uint16_t text_offsets[RECORD_KIND_COUNT][TEXTS_MAX] = {
+    [RECORD_ROOM] = {AT(room.id), AT(room.layout), AT(room.group), AT(room.owner)},
+    [RECORD_PLAYER] = {AT(player.id), AT(player.name), AT(player.room), AT(player.travel.layout),
+                       AT(player.travel.spawn)},
+    [RECORD_OBJECT] = {AT(object.room), AT(object.id), AT(object.placed), AT(object.item),
+                       AT(object.state)},
+    [RECORD_INSTANCE] = {AT(instance.id), AT(instance.item), LOCATION_AT(instance.location)},
+    [RECORD_FACT] = {AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name)},
+    [RECORD_TIMER] = {AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
+                      AT(timer.player), AT(timer.target)},
+    [RECORD_LEDGER] = {AT(ledger.instance), AT(ledger.other), AT(ledger.item),
+                       LOCATION_AT(ledger.from), LOCATION_AT(ledger.to), AT(ledger.actor),
+                       AT(ledger.room), AT(ledger.cause), AT(ledger.object), AT(ledger.option)},
+    [RECORD_USE] = {AT(use.id), AT(use.room), AT(use.player), AT(use.object), AT(use.option)},
+    [RECORD_RECEIPT] = {AT(receipt.scope), AT(receipt.key), AT(receipt.answer)},
+    [RECORD_REVISION] = {AT(revision.author), AT(revision.changes), AT(revision.pack)},
+    [RECORD_ICON] = {AT(icon.id), AT(icon.media_type)},
+    [RECORD_ACCOUNT] = {AT(account.name), AT(account.password_hash)},
+    [RECORD_CREDENTIAL] = {AT(credential.id), AT(credential.name), AT(credential.secret_hash)},
+    [RECORD_ADMIN_LOG] = {AT(admin_log.actor), AT(admin_log.action), AT(admin_log.detail)},
+};
+
+void records_add(struct records *records, const struct record *record) {
+    VEC_PUSH(records->list, *record);
+    struct record *copy = &records->list.at[records->list.count - 1];
+    for (const uint16_t *offset = text_offsets[copy->kind]; *offset; offset++) {
+        const char **text = (const char **)(void *)((char *)copy + *offset);
+        *text = arena_text(&records->arena, *text);
+    }
+    if (copy->kind == RECORD_ICON)
+        copy->icon.bytes = arena_copy(&records->arena, copy->icon.bytes, copy->icon.size);
+}
+
+void records_clear(struct records *records) {
+    if (records->list.capacity > RECORDS_KEPT_MAX) VEC_FREE(records->list);
+    records->list.count = 0;
+    arena_reset(&records->arena);
+}
+
+void records_free(struct records *records) {
+    VEC_FREE(records->list);
+    arena_free(&records->arena);
+}

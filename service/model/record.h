@@ -1,0 +1,197 @@
+/* What is saved. A record is the whole present value of one thing; it names content by id, and its
+ * times are UTC milliseconds. Strings are borrowed; records_add() copies them. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/vec.h"
+#include "model/access.h"
+#include "model/place.h"
+
+struct room_record {
+    const char *id, *layout, *group;
+    const char *owner; /* Whose quota it counts against, or NULL. */
+    bool on_demand;    /* It goes when it has been empty for a while. */
+    uint64_t seed;     /* Secret: scripts' randomness comes from it. */
+    int64_t created_ms;
+};
+
+/* A teleport to another level, which is granted and not yet made. */
+struct travel {
+    const char *layout; /* NULL when there is none. */
+    const char *spawn;
+    bool has_pos;
+    struct vec3 pos;
+};
+
+struct player_record {
+    const char *id, *name;
+    bool guest;
+    const char *room; /* Or NULL. */
+    struct vec3 pos, look;
+    int selected; /* Or NO_SLOT. */
+    struct travel travel;
+    int64_t seen_ms;
+};
+
+enum origin { ORIGIN_LAYOUT, ORIGIN_SPAWNED, ORIGIN_DROPPED };
+
+/* A layout's objects stay on record after they go, so that no edit brings back what was taken. */
+enum presence {
+    PRESENCE_HERE,
+    PRESENCE_GONE,      /* Taken or removed in play. */
+    PRESENCE_WITHDRAWN, /* Edited out of the layout. */
+};
+
+struct object_record {
+    const char *room, *id;
+    enum origin origin;
+    enum presence presence;
+    const char *placed; /* ORIGIN_SPAWNED: its JSON, as in a layout. */
+    const char *item;   /* If it is an item on the ground. */
+    const char *state;  /* Or NULL. */
+    bool enabled;
+    bool moved; /* `pos` and `yaw_deg` overrule the layout's. */
+    struct vec3 pos;
+    double yaw_deg;
+    int64_t created_ms;
+};
+
+struct instance_record {
+    const char *id, *item;
+    int count, charges;
+    bool activated;
+    struct location location;
+};
+
+enum fact_kind {
+    FACT_VAR,
+    FACT_ATTRIBUTE, /* Before modifiers. */
+    FACT_EFFECT,    /* When it ends, or 0 for never. */
+    FACT_COOLDOWN,  /* When it is over; named for an object's option or a player's item. */
+    FACT_ZONE,      /* The player stands in it. */
+    FACT_ROLLS,     /* How often scripts have acted for this owner. */
+};
+
+/* One named number about a player, a room, or (with `room` too) an object. */
+struct fact_record {
+    const char *player, *room, *object;
+    enum fact_kind kind;
+    const char *name;
+    double value;
+};
+
+enum timer_kind {
+    TIMER_ACTIONS, /* An `after`. */
+    TIMER_RESPAWN, /* Of the object that it names. */
+    TIMER_REJOIN,  /* Until the player that it names counts as having left. */
+    TIMER_EXPIRE,  /* Of an empty room. */
+};
+
+struct timer_record {
+    const char *room;
+    enum timer_kind kind;
+    const char *name; /* Unique among the room's timers of this kind. */
+    int64_t due_ms;
+    const char *actions;                  /* JSON. This and the rest are for TIMER_ACTIONS. */
+    const char *object, *player, *target; /* Those at hand when it was set; each may be NULL. */
+};
+
+/* `count` is how many units the entry is about. */
+enum ledger_kind {
+    LEDGER_CREATE,  /* `instance` begins at `to`. */
+    LEDGER_MOVE,    /* All of `instance` goes from `from` to `to`. */
+    LEDGER_SPLIT,   /* Units leave `other`, at `from`, and begin `instance`, at `to`. */
+    LEDGER_MERGE,   /* Units leave `instance`, at `from`, and join `other`, at `to`. */
+    LEDGER_DESTROY, /* Units of `instance`, at `from`, end. */
+};
+
+/* An instance ends when its last unit is merged or destroyed. */
+struct ledger_record {
+    enum ledger_kind kind;
+    const char *instance, *other, *item;
+    int count;
+    struct location from, to;
+    const char *actor;           /* The player or admin who caused it, or NULL. */
+    const char *room;            /* Where, or NULL. */
+    const char *cause;           /* Why: interact, drop, timer, admin... */
+    const char *object, *option; /* What was in use, or NULL. */
+    int64_t at_ms;
+};
+
+/* A use that committed. */
+struct use_record {
+    const char *id, *room, *player, *object, *option;
+    int64_t at_ms;
+};
+
+/* The first answer to an idempotency key. Saving it again replaces `answer`. */
+struct receipt_record {
+    const char *scope; /* A player's id, or "/" and more for HTTP: no player's id holds a '/'. */
+    const char *key;
+    uint64_t fingerprint; /* Of the request. */
+    const char *answer;
+    int64_t at_ms;
+};
+
+struct revision_record {
+    int64_t number, at_ms;
+    const char *author;
+    const char *changes; /* JSON: what differs from the revision before. */
+    const char *pack;    /* JSON: the whole content. */
+};
+
+struct icon_record {
+    const char *id, *media_type;
+    const void *bytes;
+    size_t size;
+};
+
+enum record_kind {
+    RECORD_ROOM,
+    RECORD_PLAYER,
+    RECORD_OBJECT,
+    RECORD_INSTANCE,
+    RECORD_FACT,
+    RECORD_TIMER,
+    RECORD_LEDGER,
+    RECORD_USE,
+    RECORD_RECEIPT,
+    RECORD_REVISION,
+    RECORD_ICON,
+    RECORD_ACCOUNT,
+    RECORD_CREDENTIAL,
+    RECORD_ADMIN_LOG,
+    RECORD_KIND_COUNT,
+};
+
+struct record {
+    enum record_kind kind;
+    bool deleted; /* The thing is no more. The fields that identify it still hold. */
+    union {
+        struct room_record room;
+        struct player_record player;
+        struct object_record object;
+        struct instance_record instance;
+        struct fact_record fact;
+        struct timer_record timer;
+        struct ledger_record ledger;
+        struct use_record use;
+        struct receipt_record receipt;
+        struct revision_record revision;
+        struct icon_record icon;
+        struct account_record account;
+        struct credential_record credential;
+        struct admin_log_record admin_log;
+    };
+};
+
+/* Records that own their strings: a change set to save, or what was loaded. Empty when zeroed. */
+struct records {
+    VEC(struct record) list;
+    struct arena arena;
+};
+
+void records_add(struct records *records, const struct record *record);
+/* Empties them, and keeps some storage for the next. */
+void records_clear(struct records *records);
+void records_free(struct records *records);

@@ -1,0 +1,70 @@
+/* Records to SQLite and back.
+ * One connection makes every write and checkpoint, so a store belongs to one thread at a time.
+ * After any call here fails, store_error() says why. */
+#pragma once
+
+#include "model/query.h"
+#include "model/record.h"
+
+struct store;
+
+struct store_options {
+    const char *directory; /* Made if missing, and locked against other servers. */
+    const char *vfs;       /* NULL for the system's. */
+};
+
+/* Creates or migrates the database. NULL, with a sentence in `error`, if it cannot be used. */
+struct store *store_open(const struct store_options *options, char *error, size_t error_size);
+void store_close(struct store *store);
+const char *store_error(const struct store *store);
+
+/* Applies the records in order, as one transaction, and syncs it. References between records need
+ * hold only at its end. On failure the outcome is unknown, and the store must not be used again. */
+bool store_commit(struct store *store, const struct records *records);
+
+/* Loads append to `into`, in this order of kinds: room, players, objects, instances, facts, timers.
+ * Finding nothing is no failure. */
+
+/* The room, all that is in it, and the players who are in it with all that is theirs. */
+bool store_load_room(struct store *store, const char *room, struct records *into);
+/* The player and all that is theirs; if they are in a room, what store_load_room() gives. */
+bool store_load_player(struct store *store, const char *player, struct records *into);
+/* The newest revision, if there is one. */
+bool store_load_content(struct store *store, struct records *into);
+/* Accounts and credentials. */
+bool store_load_access(struct store *store, struct records *into);
+bool store_load_receipt(struct store *store, const char *scope, const char *key,
+                        struct records *into);
+
+/* Each key that the scope has a receipt for, as hash_text(0, key) cut to 32 bits. */
+typedef VEC(uint32_t) key_hash_vec;
+bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into);
+
+/* These three append room records alone. */
+/* The oldest copy of a layout in a group. */
+bool store_find_room(struct store *store, const char *group, const char *layout,
+                     struct records *into);
+/* Those with a timer due in (after_ms, until_ms]. */
+bool store_find_due_rooms(struct store *store, int64_t after_ms, int64_t until_ms,
+                          struct records *into);
+bool store_find_occupied_rooms(struct store *store, struct records *into);
+
+bool store_count_owned_rooms(struct store *store, const char *player, int *count);
+
+/* How long things are kept; 0 is for ever. */
+struct retention {
+    int64_t history_ms; /* The ledger, the event feed and the admin's log. */
+    int64_t receipt_ms;
+    int64_t guest_ms; /* Since a guest was last seen. */
+};
+
+/* Deletes a bounded amount of old history and receipts, in a transaction of its own, and leaves
+ * the audit able to add up. Sets *more if there is more to delete. */
+bool store_prune(struct store *store, const struct retention *retention, int64_t now_ms,
+                 bool *more);
+/* Appends player records: a few guests, in no room, who were last seen before `before_ms`. */
+bool store_find_stale_guests(struct store *store, int64_t before_ms, struct records *into);
+
+/* Answers on a read-only connection of its own. Safe on any thread, beside the store's own. */
+void store_query(const struct store_options *options, const struct query *query,
+                 struct answer *answer);

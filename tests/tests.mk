@@ -1,0 +1,66 @@
+# Tests and linters. Other makefiles add to them as prerequisites of test-all and lint-all.
+
+SANITIZED := BUILD=build/asan STRICT=1 \
+             CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+NODE_TOOLS := tests/node_modules/.package-lock.json
+NODE_TEST := LATCH_BINARY=$(CURDIR)/build/asan/latch node --test --test-reporter=spec
+
+# ONLY=base/json picks unit tests, and ONLY=holds end-to-end or browser tests, by their start.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/unit/$(ONLY)%,$(wildcard tests/unit/*/*_test.c)))
+UNIT_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*/*.c))
+
+.PHONY: test test-all test-unit test-e2e test-browser sanitized run-unit-tests
+test:
+	@deploy/install-packages.sh build test
+	@$(MAKE) test-all
+
+test-all: test-unit test-e2e test-browser
+
+sanitized:
+	@$(MAKE) $(JOBS) $(SANITIZED) all
+
+test-unit:
+	@$(MAKE) $(JOBS) --output-sync $(SANITIZED) run-unit-tests
+
+test-e2e test-browser: test-%: sanitized $(NODE_TOOLS)
+	$(NODE_TEST) $(wildcard tests/$*/$(ONLY)*.test.*)
+
+run-unit-tests: $(UNIT_TESTS:%=%.run)
+$(BUILD)/%_test.run: $(BUILD)/%_test
+	@$<
+
+.SECONDARY: $(UNIT_TESTS) $(UNIT_TESTS:%=%.o)
+$(BUILD)/tests/%.o: CPPFLAGS += -Itests
+$(BUILD)/%_test: $(BUILD)/%_test.o $(BUILD)/libsupport.a $(BUILD)/liblatch.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -o $@
+
+$(BUILD)/libsupport.a: $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
+	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
+
+$(NODE_TOOLS): tests/package-lock.json
+	cd tests && npm ci --no-audit --no-fund
+
+C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch])
+
+.PHONY: lint lint-all lint-format lint-tidy lint-biome format
+lint:
+	@deploy/install-packages.sh build lint
+	@$(MAKE) $(JOBS) --output-sync lint-all
+
+lint-all: lint-format lint-tidy lint-biome
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint-biome: $(NODE_TOOLS)
+	tests/node_modules/.bin/biome ci --error-on-warnings
+
+format: $(NODE_TOOLS)
+	clang-format -i $(C_FILES)
+	tests/node_modules/.bin/biome check --write
