@@ -38,7 +38,7 @@ $(BUILD)/libsupport.a: $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
 
 $(NODE_TOOLS): tests/package-lock.json
-	cd tests && npm ci --no-audit --no-fund
+	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
 C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch])
 
