@@ -1,0 +1,67 @@
+/* Turns a designer's file (item sheet, Tiled or LDtk map, content pack) into a pack to merge.
+ * The format is told from the bytes. Nothing here does I/O or keeps state: any thread may call it.
+ * docs/import.md describes the options and what each format becomes. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/json.h"
+#include "base/vec.h"
+#include "base/writer.h"
+
+enum {
+    IMPORT_BYTES_MAX = 32 << 20,
+    IMPORT_ROWS_MAX = 100000,
+    IMPORT_NOTES_KEPT_MAX = 200,
+};
+
+/* An error or a warning, and where in the file it applies. */
+struct import_note {
+    const char *path;    /* For people: `row 7, column "Weight"`; "" for the whole file. */
+    const char *message; /* The cause, and what to do. */
+    size_t row;          /* From 1, as a spreadsheet numbers them; 0 if it is about no row. */
+    const char *column;  /* The header as written, or NULL. */
+    const char *option;  /* The option that would settle it, or NULL. */
+};
+
+struct import_notes {
+    VEC(struct import_note) kept;
+    size_t total; /* Includes those past IMPORT_NOTES_KEPT_MAX. */
+};
+
+/* A picture that travelled in a pack's `icons`. Its bytes are not yet known to be an image. */
+struct icon_file {
+    const char *id, *media_type;
+    const void *bytes;
+    size_t size;
+};
+
+struct import {
+    /* Whole definitions, each to replace the one of its id: what the file does not speak of has
+     * been carried over from the present content. NULL exactly when there are errors.
+     * To keep it, take it and leave NULL. */
+    cJSON *pack;
+    VEC(struct icon_file) icons; /* To store before `pack` is saved. */
+    struct import_notes errors, warnings;
+    cJSON *report; /* What was found and guessed, as far as reading got. Never NULL. */
+    struct origins *origins;
+    struct arena arena;
+};
+
+/* Adds one query parameter or flag, such as `decimal` = `,` or `columns[Mass]` = `weight_kg`,
+ * to the object `options`. import_read() reports names and values that make no sense. */
+void import_set_option(cJSON *options, const char *name, const char *value);
+
+/* `present` is the whole pack now in use. It and `options` may be NULL, and are only borrowed. */
+NEVER_NULL struct import *import_read(const void *bytes, size_t size, const cJSON *options,
+                                      const cJSON *present);
+
+/* Checks `present` with import->pack merged in, as a save would, and adds each fault to the errors
+ * at the row and column that it came from. False if there are errors. It costs a compile, so a
+ * caller that compiles anyway need call it only when that fails. */
+bool import_check(struct import *import, const cJSON *present);
+
+/* Writes the members `errors`, `error_count`, `warnings`, `warning_count` and `report`
+ * into the object that `writer` has open. */
+void import_write(struct writer *writer, const struct import *import);
+
+void import_free(struct import *import);
