@@ -1,0 +1,58 @@
+/* The game port: WebSocket connections from players and hosts, on the app's loop. */
+#pragma once
+
+#include "app/app.h"
+#include "auth/token.h"
+#include "game/limits.h"
+
+#include <uv.h>
+
+struct game_options {
+    struct sockaddr_storage address; /* IPv4 or IPv6. Port 0 picks a free one. */
+    bool guests;
+    struct token_secrets secrets; /* Borrowed. */
+    /* Addresses and CIDR ranges, with commas between, whose X-Forwarded-For is believed; or NULL.
+     */
+    const char *trusted_proxies;
+    struct game_limits limits;
+};
+
+struct game;
+
+/* Sets the process's descriptor limit to fit `limits.connections`, or lowers that to fit.
+ * NULL, with a sentence in `error`, if it cannot listen. */
+struct game *game_start(uv_loop_t *uv, struct app *app, const struct game_options *options,
+                        char *error, size_t error_size);
+int game_port(const struct game *game);
+
+/* Takes no more connections or messages, sends each client what it is owed and then `closing`, and
+ * calls `stopped` when the last has gone, within a few seconds. The app must keep turning until
+ * then, and is not touched afterwards. */
+void game_stop(struct game *game, void (*stopped)(void *context), void *context);
+/* After `stopped`, once uv_run() has returned and before uv_loop_close(). */
+void game_free(struct game *game);
+
+/* Why the server ended a connection. */
+enum closing {
+    CLOSING_REPLACED,
+    CLOSING_KICKED,
+    CLOSING_SHUTDOWN,
+    CLOSING_TOO_SLOW,
+    CLOSING_TOO_LARGE,
+    CLOSING_RATE_LIMITED,
+    CLOSING_OVERLOADED,
+    CLOSING_HELLO_TIMEOUT,
+    CLOSING_SILENT,
+    CLOSING_COUNT,
+};
+extern const char *const closing_names[CLOSING_COUNT];
+
+struct game_stats {
+    size_t connections, hosts, queued_bytes; /* Now. The rest only grow. */
+    uint64_t connections_accepted, connections_refused, guests_made;
+    uint64_t messages_received, bytes_received, frames_sent, bytes_sent;
+    uint64_t refusals[REASON_COUNT]; /* Of messages that never reached the app. */
+    uint64_t closings[CLOSING_COUNT];
+};
+
+struct game_stats game_stats(const struct game *game);

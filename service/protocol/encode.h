@@ -1,0 +1,37 @@
+/* The world as JSON, for both transports. schema/protocol.schema.json describes the messages.
+ *
+ * The encode_ functions append whole messages to a buffer, one to a line: each ends in '\n' and
+ * holds no other. A message whose lists would outgrow a frame becomes several, as pages. */
+#pragma once
+
+#include "base/writer.h"
+#include "content/catalogue.h"
+#include "model/command.h"
+#include "model/event.h"
+
+enum {
+    PROTOCOL_VERSION = 1,
+    FRAME_BYTES_MAX = 32 * 1024,
+    LINE_BYTES_MAX = FRAME_BYTES_MAX - 64, /* Leaves room for the frame around it. */
+};
+
+extern const char *const event_names[EVENT_TYPE_COUNT];
+
+/* With `name_player`, an event that is meant for one player says so in `for_player`. */
+void encode_event(struct buffer *out, const struct event *event, bool name_player);
+/* What differs from `previous`, or everything if that is NULL. */
+void encode_content(struct buffer *out, const struct catalogue *catalogue,
+                    const struct catalogue *previous);
+void encode_closing(struct buffer *out, const char *reason, const char *message);
+
+/* What the connection adds to a reply. */
+struct reply_context {
+    bool host;
+    int64_t now_ms;
+    int64_t revision;  /* hello. */
+    const char *token; /* A guest's hello, or NULL. */
+};
+
+/* A message of no known type is a command of COMMAND_TYPE_COUNT. */
+void encode_reply(struct buffer *out, const struct command *command, const struct result *result,
+                  const struct reply_context *context);

@@ -1,0 +1,33 @@
+/* Parts of the world as JSON values, for messages and for the admin's answers.
+ * A _fields function adds to an object that the caller has opened. */
+#pragma once
+
+#include "base/problems.h"
+#include "base/writer.h"
+#include "model/info.h"
+
+/* reason, message, and reason_tag and detail if it has any. */
+void write_refusal_fields(struct writer *writer, const struct refusal *refusal);
+/* [{path, message}] */
+void write_problems(struct writer *writer, const char *key, const struct problems *problems);
+
+void write_instance(struct writer *writer, const char *key, const struct instance_record *instance);
+/* pos, yaw_deg, and shape if it has one. */
+void write_body_fields(struct writer *writer, const struct body *body);
+void write_object_fields(struct writer *writer, const struct object_info *object);
+void write_near_object(struct writer *writer, const char *key, const struct near_object *near);
+void write_character_fields(struct writer *writer, const struct character_info *character);
+void write_use_fields(struct writer *writer, const struct use_info *use);
+/* A slot's number, or null for NO_SLOT. */
+void write_slot(struct writer *writer, const char *key, int slot);
+
+/* The rest tell what only admins may know. */
+
+/* {id, name, online, guest, room, pos, look, reach_m, facing_deg, instances (carried, then
+ * stashed), selected, weight_kg, tags, attributes, effects, vars, use (or null)} */
+void write_player_info(struct writer *writer, const char *key, const struct player_info *player);
+/* {id, layout, group, vars, objects (each with contents and vars), players (as above),
+ * timers: [{name, due_ms}]} */
+void write_room_info(struct writer *writer, const char *key, const struct room_info *room);
+/* [{object, option, reason (null if a press would pass), message?, reason_tag?, detail}] */
+void write_explanations(struct writer *writer, const char *key, explanation_list explanations);
