@@ -1,0 +1,105 @@
+import { signal } from "@preact/signals";
+
+export interface Problem {
+  path: string;
+  message: string;
+}
+
+/** A refusal from the server, or with `status` 0 a failure to reach it. */
+export class ApiError extends Error {
+  readonly status: number;
+  readonly reason: string;
+  readonly errors: Problem[];
+  /** The whole answer, for routes that say more. */
+  readonly body: unknown;
+
+  constructor(status: number, body: { reason?: string; message?: string; errors?: Problem[] }) {
+    super(body.message ?? `The server answered with status ${status}.`);
+    this.status = status;
+    this.reason = body.reason ?? "unknown";
+    this.errors = body.errors ?? [];
+    this.body = body;
+  }
+}
+
+/** Turns true when the server asks for a sign-in. Whoever signs in sets it back. */
+export const signedOut = signal(false);
+
+export interface Options {
+  query?: Record<string, string | number | boolean | null | undefined>;
+  headers?: Record<string, string>;
+  /** Sent as JSON, unless it is a Blob. */
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+export function apiUrl(path: string, query: Options["query"] = {}): string {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query))
+    if (value != null) search.set(name, String(value));
+  return `/api/v1${path}${search.toString() && `?${search}`}`;
+}
+
+/** Escapes what is put into a path: path`/rooms/${id}`. */
+export function path(fixed: TemplateStringsArray, ...parts: (string | number)[]): string {
+  return String.raw(fixed, ...parts.map(encodeURIComponent));
+}
+
+/** The raw answer, for its headers or its stream. Throws an ApiError for a status from 400. */
+export async function send(method: string, route: string, options: Options = {}) {
+  const { body, query, signal } = options;
+  const isJson = body !== undefined && !(body instanceof Blob);
+  const response = await fetch(apiUrl(route, query), {
+    method,
+    signal,
+    cache: "no-store",
+    body: isJson ? JSON.stringify(body) : (body as Blob | undefined),
+    headers: {
+      // A form on another site cannot set this header.
+      "X-Requested-With": "latch",
+      ...(isJson && { "Content-Type": "application/json" }),
+      ...options.headers,
+    },
+  }).catch((error) => {
+    if (signal?.aborted) throw error;
+    throw new ApiError(0, { reason: "unreachable", message: "The server cannot be reached." });
+  });
+  if (response.status < 400) return response;
+  if (response.status === 401) signedOut.value = true;
+  throw new ApiError(response.status, await response.json().catch(() => ({})));
+}
+
+export async function request<T>(method: string, route: string, options?: Options): Promise<T> {
+  const text = await (await send(method, route, options)).text();
+  return (text ? JSON.parse(text) : undefined) as T;
+}
+
+const withBody =
+  (method: string) =>
+  <T = unknown>(route: string, body?: unknown, options?: Options) =>
+    request<T>(method, route, { ...options, body });
+
+export const api = {
+  get: <T>(route: string, query?: Options["query"]) => request<T>("GET", route, { query }),
+  post: withBody("POST"),
+  put: withBody("PUT"),
+  patch: withBody("PATCH"),
+  delete: <T = unknown>(route: string, options?: Options) => request<T>("DELETE", route, options),
+};
+
+export interface List<T> {
+  data: T[];
+  next: string | null;
+}
+
+/** Follows a list's cursor to its end. */
+export async function listAll<T>(route: string, query?: Options["query"]): Promise<T[]> {
+  const all: T[] = [];
+  let after: string | null = null;
+  do {
+    const page: List<T> = await api.get(route, { ...query, limit: 1000, after });
+    all.push(...page.data);
+    after = page.next;
+  } while (after);
+  return all;
+}

@@ -1,0 +1,3 @@
+export * from "./client.ts";
+export * from "./resource.ts";
+export * from "./stream.ts";

@@ -1,0 +1,65 @@
+import { Compass } from "lucide-preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { Gate } from "../access/gate.tsx";
+import { routes as accessRoutes } from "../access/routes.tsx";
+import { routes as contentRoutes } from "../content/routes.tsx";
+import { routes as liveRoutes } from "../live/routes.tsx";
+import { routes as playerRoutes } from "../players/routes.tsx";
+import { Button, Empty, Failure, LinkButton, Overlays, Page } from "../ui/index.ts";
+import { address, match, navigate, type Params, type Route } from "./router.ts";
+import { Sidebar } from "./sidebar.tsx";
+import "./shell.css";
+
+const routes = [...contentRoutes, ...liveRoutes, ...playerRoutes, ...accessRoutes];
+
+export function App() {
+  return (
+    <>
+      <Gate>
+        <div class="shell">
+          <Button class="skip" onClick={() => document.querySelector("main")?.focus()}>
+            Skip to the page
+          </Button>
+          <Sidebar routes={routes} />
+          <main tabIndex={-1}>
+            <CurrentPage />
+          </main>
+        </div>
+      </Gate>
+      <Overlays />
+    </>
+  );
+}
+
+function CurrentPage() {
+  const { path } = address.value;
+  for (const route of routes) {
+    const params = match(route.path, path);
+    if (params) return <Contained key={route.path} route={route} params={params} />;
+  }
+  return <NotFound path={path} />;
+}
+
+/** A page that throws takes only itself down. */
+function Contained({ route, params }: { route: Route; params: Params }) {
+  const [error, reset] = useErrorBoundary((thrown) => console.error(thrown));
+  if (!error) return <route.page params={params} />;
+  return (
+    <Page title="This page ran into a problem">
+      <Failure error={error} retry={reset} />
+    </Page>
+  );
+}
+
+function NotFound({ path }: { path: string }) {
+  useEffect(() => {
+    if (path === "/") navigate("#/items", { replace: true });
+  }, [path]);
+  return (
+    <Page title="Not found">
+      <Empty icon={Compass} title="There is no such page">
+        <LinkButton href="#/">Go to the start</LinkButton>
+      </Empty>
+    </Page>
+  );
+}

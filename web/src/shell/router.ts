@@ -1,0 +1,114 @@
+// The address after "#" is the whole of where the user is: page, selection, filter and sort.
+import { signal } from "@preact/signals";
+import type { LucideIcon } from "lucide-preact";
+import type { ComponentType } from "preact";
+import { useEffect } from "preact/hooks";
+
+export type Params = Record<string, string>;
+export type Query = Record<string, string | number | null | undefined>;
+export type NavGroup = "" | "Content" | "Live" | "Manage";
+
+export interface Route {
+  /** Such as "/rooms/:id". A last part written ":id?" may be left out. */
+  path: string;
+  page: ComponentType<{ params: Params }>;
+  nav?: { group: NavGroup; label: string; icon: LucideIcon };
+}
+
+function parse(hash: string) {
+  const [path, query] = hash.replace(/^#/, "").split("?", 2);
+  return { path: path || "/", query: new URLSearchParams(query) };
+}
+
+export const address = signal(parse(location.hash));
+
+/** A link to a page: `href(["rooms", id], { player })`. Parts are escaped. */
+export function href(parts: string[], query: Query = {}): string {
+  return withQuery(`/${parts.map(encodeURIComponent).join("/")}`, query);
+}
+
+function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return `#${path}${given.length > 0 ? `?${search}` : ""}`;
+}
+
+export function navigate(to: string, { replace = false } = {}): void {
+  history[replace ? "replaceState" : "pushState"](null, "", to);
+  void follow();
+}
+
+export function currentQuery(): Params {
+  return Object.fromEntries(address.value.query);
+}
+
+/** Changes some of the query, without adding to the browser's history. */
+export function setQuery(changes: Query): void {
+  navigate(withQuery(address.value.path, { ...currentQuery(), ...changes }), { replace: true });
+}
+
+/** Like useState, but kept in the address. */
+export function useQuery(name: string, fallback = ""): [string, (value: string) => void] {
+  return [
+    address.value.query.get(name) ?? fallback,
+    (value) => setQuery({ [name]: value === fallback ? null : value }),
+  ];
+}
+
+export function match(pattern: string, path: string): Params | null {
+  const expected = pattern.split("/").filter(Boolean);
+  const actual = path.split("/").filter(Boolean);
+  if (actual.length > expected.length) return null;
+  const params: Params = {};
+  for (const [index, part] of expected.entries()) {
+    const given = actual[index];
+    if (given === undefined) return part.endsWith("?") ? params : null;
+    if (part.startsWith(":")) params[part.replace(/[:?]/g, "")] = decode(given);
+    else if (part !== given) return null;
+  }
+  return params;
+}
+
+function decode(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+type Guard = () => Promise<boolean>;
+let guard: Guard | null = null;
+
+/** While `active`, leaving this path waits for `mayLeave`, and closing the tab warns. */
+export function useLeaveGuard(active: boolean, mayLeave: Guard): void {
+  useEffect(() => {
+    if (!active) return;
+    guard = mayLeave;
+    return () => {
+      if (guard === mayLeave) guard = null;
+    };
+  }, [active, mayLeave]);
+}
+
+/** Lets the next navigation through at once, as after a save that renames the page. */
+export function dropLeaveGuard(): void {
+  guard = null;
+}
+
+async function follow(): Promise<void> {
+  const wanted = location.hash;
+  const { path, query } = address.peek();
+  if (guard && parse(wanted).path !== path) {
+    history.replaceState(null, "", withQuery(path, Object.fromEntries(query)));
+    if (!(await guard())) return;
+    guard = null;
+    history.replaceState(null, "", wanted || "#/");
+  }
+  address.value = parse(wanted);
+}
+
+addEventListener("hashchange", follow);
+addEventListener("beforeunload", (event) => {
+  if (guard) event.preventDefault();
+});

@@ -1,0 +1,66 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { IconButton } from "./button.tsx";
+
+interface DialogProps {
+  title: ComponentChildren;
+  /** "side" is a panel down the right edge. */
+  size?: "normal" | "wide" | "side";
+  /** Asked for by Escape or the close button. The dialog goes when it is no longer rendered. */
+  onClose: () => void;
+  /** Asked for by Enter in a field, or a button of type "submit". */
+  onSubmit?: () => void;
+  actions?: ComponentChildren;
+  footer?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Dialog({ title, size, onClose, onSubmit, actions, footer, children }: DialogProps) {
+  const element = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+
+  function dismiss(event: Event) {
+    // A file picker's "cancel" bubbles too.
+    if (event.type === "cancel" && event.target !== element.current) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onClose();
+  }
+
+  return (
+    <dialog
+      ref={element}
+      class="dialog"
+      data-size={size}
+      aria-labelledby={titleId}
+      onCancel={dismiss}
+      // Browsers close a dialog on a second Escape even if its "cancel" is prevented.
+      onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && dismiss(event)}
+    >
+      <form
+        noValidate
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          onSubmit?.();
+        }}
+      >
+        <div class="dialog-header">
+          <h2 id={titleId} class="grow truncate">
+            {title}
+          </h2>
+          {actions}
+          <IconButton icon={X} label="Close" onClick={() => void onClose()} />
+        </div>
+        {children && <div class="dialog-body">{children}</div>}
+        {footer && <div class="dialog-footer">{footer}</div>}
+      </form>
+    </dialog>
+  );
+}

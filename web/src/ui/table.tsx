@@ -1,0 +1,144 @@
+import { ArrowDown, ArrowUp } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
+
+export interface Column<Row> {
+  id: string;
+  header: ComponentChildren;
+  cell: (row: Row) => ComponentChildren;
+  /** In pixels. Columns without one share what is left. */
+  width?: number;
+  numeric?: boolean;
+  /** Makes the column sortable. Rows with no value come last. */
+  sortBy?: (row: Row) => string | number | undefined;
+}
+
+interface TableProps<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: readonly Row[];
+  rowKey: (row: Row) => string | number;
+  /** A column's id, with "-" before it for descending. */
+  sort?: string;
+  onSort?: (sort: string) => void;
+  /** A convenience for the mouse: also put a link or button in the row, for the keyboard. */
+  onRowClick?: (row: Row) => void;
+  isSelected?: (row: Row) => boolean;
+  rowHeight?: number;
+}
+
+const FLEXIBLE_WIDTH_MIN = 150;
+const SPARE_ROWS = 10;
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+/** Draws only the rows in sight, so its length does not matter. */
+export function Table<Row>(props: TableProps<Row>) {
+  const {
+    label,
+    columns,
+    rowKey,
+    sort = "",
+    onSort,
+    onRowClick,
+    isSelected,
+    rowHeight = 42,
+  } = props;
+  const [topRow, setTopRow] = useState(0);
+  const sortBy = columns.find((column) => column.id === sort.replace(/^-/, ""))?.sortBy;
+  const rows = useMemo(
+    () => (sortBy ? sorted(props.rows, sortBy, sort.startsWith("-")) : props.rows),
+    [props.rows, sortBy, sort],
+  );
+
+  const drawn = Math.ceil(Math.max(innerHeight, screen.height) / rowHeight) + 2 * SPARE_ROWS;
+  const first = Math.max(0, Math.min(topRow - SPARE_ROWS, rows.length - drawn));
+  const below = rows.length - first - drawn;
+  const minWidth = columns.reduce((sum, column) => sum + (column.width ?? FLEXIBLE_WIDTH_MIN), 0);
+
+  function click(event: MouseEvent, row: Row) {
+    if (!(event.target as Element).closest("a, button, input, select, label")) onRowClick?.(row);
+  }
+
+  return (
+    <section
+      class="table-scroll"
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / rowHeight))}
+    >
+      <table class="table" style={{ minWidth }} aria-label={label} aria-rowcount={rows.length + 1}>
+        <thead>
+          <tr aria-rowindex={1}>
+            {columns.map((column) => (
+              <Heading key={column.id} column={column} sort={sort} onSort={onSort} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {first > 0 && <tr style={{ height: first * rowHeight }} />}
+          {rows.slice(first, first + drawn).map((row, index) => (
+            <tr
+              key={rowKey(row)}
+              style={{ height: rowHeight }}
+              aria-rowindex={first + index + 2}
+              data-clickable={onRowClick !== undefined}
+              data-selected={isSelected?.(row)}
+              onClick={(event) => click(event, row)}
+            >
+              {columns.map((column) => (
+                <td key={column.id} data-numeric={column.numeric}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+          {below > 0 && <tr style={{ height: below * rowHeight }} />}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+function Heading<Row>(props: {
+  column: Column<Row>;
+  sort: string;
+  onSort?: (sort: string) => void;
+}) {
+  const { column, sort, onSort } = props;
+  const order =
+    sort === column.id ? "ascending" : sort === `-${column.id}` ? "descending" : undefined;
+  const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
+  return (
+    <th scope="col" style={{ width: column.width }} data-numeric={column.numeric} aria-sort={order}>
+      {column.sortBy && onSort ? (
+        <button
+          type="button"
+          onClick={() => onSort(order === "ascending" ? `-${column.id}` : column.id)}
+        >
+          {column.header}
+          {order && <Arrow size={13} aria-hidden />}
+        </button>
+      ) : (
+        column.header
+      )}
+    </th>
+  );
+}
+
+function sorted<Row>(
+  rows: readonly Row[],
+  sortBy: NonNullable<Column<Row>["sortBy"]>,
+  descending: boolean,
+): Row[] {
+  return rows
+    .map((row) => ({ row, key: sortBy(row) }))
+    .sort(({ key: a }, { key: b }) => {
+      if (a === undefined || b === undefined)
+        return Number(a === undefined) - Number(b === undefined);
+      const order =
+        typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`);
+      return descending ? -order : order;
+    })
+    .map(({ row }) => row);
+}
