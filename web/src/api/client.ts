@@ -25,6 +25,9 @@ export class ApiError extends Error {
 /** Turns true when the server asks for a sign-in. Whoever signs in sets it back. */
 export const signedOut = signal(false);
 
+/** The session's proof that a request comes from these pages, and not from another site. */
+export const csrfToken = signal("");
+
 export interface Options {
   query?: Record<string, string | number | boolean | null | undefined>;
   headers?: Record<string, string>;
@@ -55,8 +58,7 @@ export async function send(method: string, route: string, options: Options = {})
     cache: "no-store",
     body: isJson ? JSON.stringify(body) : (body as Blob | undefined),
     headers: {
-      // A form on another site cannot set this header.
-      "X-Requested-With": "latch",
+      ...(csrfToken.peek() && { "X-CSRF-Token": csrfToken.peek() }),
       ...(isJson && { "Content-Type": "application/json" }),
       ...options.headers,
     },

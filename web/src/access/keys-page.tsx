@@ -1,0 +1,138 @@
+import { Copy, KeyRound, Plus } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { api, listAll, path, useResource } from "../api/index.ts";
+import {
+  ask,
+  Button,
+  type Column,
+  confirm,
+  Dialog,
+  Empty,
+  Field,
+  FormDialog,
+  formatTime,
+  humanize,
+  Loaded,
+  Notice,
+  Page,
+  Table,
+  TextInput,
+  toast,
+  useSubmission,
+} from "../ui/index.ts";
+import { RoleField } from "./fields.tsx";
+import type { Role } from "./session.ts";
+
+interface Key {
+  id: string;
+  name: string;
+  role: Role;
+  created_ms: number;
+}
+
+export function KeysPage() {
+  const keys = useResource(() => listAll<Key>("/keys"), []);
+
+  async function revoke({ id, name }: Key) {
+    const body = "Whatever uses this key is refused from now on.";
+    if (!(await confirm({ title: `Revoke ${name}?`, body, action: "Revoke", danger: true })))
+      return;
+    await api.delete(path`/keys/${id}`);
+    keys.reload();
+  }
+
+  const columns: Column<Key>[] = [
+    { id: "name", header: "Name", cell: (key) => key.name },
+    { id: "role", header: "Role", width: 110, cell: (key) => humanize(key.role) },
+    { id: "created", header: "Created", width: 220, cell: (key) => formatTime(key.created_ms) },
+    {
+      id: "actions",
+      header: "Actions",
+      width: 100,
+      cell: (key) => (
+        <Button small kind="danger" aria-label={`Revoke ${key.name}`} onClick={() => revoke(key)}>
+          Revoke
+        </Button>
+      ),
+    },
+  ];
+
+  const create = () => void ask<void>((done) => <NewKey done={done} />).then(keys.reload);
+  const button = (
+    <Button kind="primary" icon={Plus} onClick={create}>
+      New key
+    </Button>
+  );
+  return (
+    <Page title="API keys" actions={keys.data?.length ? button : null}>
+      <Loaded resource={keys}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table label="API keys" columns={columns} rows={rows} rowKey={(key) => key.id} />
+          ) : (
+            <Empty
+              icon={KeyRound}
+              title="No API keys yet"
+              text="A key lets your backend or build scripts call the HTTP API. Make one for each, so that each can be revoked alone."
+            >
+              {button}
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function NewKey({ done }: { done: () => void }) {
+  const [name, setName] = useState("");
+  const [role, setRole] = useState<Role>("viewer");
+  const [secret, setSecret] = useState("");
+  const form = useSubmission(["name"], async () => {
+    setSecret((await api.post<{ key: string }>("/keys", { name, role })).key);
+  });
+  if (secret) return <Secret secret={secret} done={done} />;
+  return (
+    <FormDialog title="New API key" action="Create key" form={form} onClose={done}>
+      <Field label="Name" hint="What will use it." error={form.errorOf("name")}>
+        <TextInput autofocus value={name} onChange={setName} />
+      </Field>
+      <RoleField value={role} onChange={setRole} />
+    </FormDialog>
+  );
+}
+
+function Secret({ secret, done }: { secret: string; done: () => void }) {
+  const copy = () => navigator.clipboard.writeText(secret).then(() => toast("Copied the key."));
+  const footer = (
+    <>
+      {isSecureContext && (
+        <Button icon={Copy} onClick={copy}>
+          Copy
+        </Button>
+      )}
+      <Button kind="primary" onClick={done}>
+        Done
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Your new key" onClose={done} footer={footer}>
+      <div class="stack">
+        <Notice tone="warning">
+          Copy it now. Latch keeps only a hash, and cannot show it again.
+        </Notice>
+        <Field label="Key" hint="Send it in the header Authorization: Bearer KEY.">
+          <TextInput
+            readOnly
+            autofocus
+            class="mono"
+            value={secret}
+            onChange={() => {}}
+            onFocus={(event) => event.currentTarget.select()}
+          />
+        </Field>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,47 @@
+import { batch, signal } from "@preact/signals";
+import { api, csrfToken, signedOut } from "../api/index.ts";
+
+/** Each can do all that the one before it can. */
+export const ROLES = ["viewer", "designer", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Session {
+  signed_in: boolean;
+  setup_needed: boolean;
+  name?: string;
+  role?: Role;
+  kind?: "account" | "key" | "setup";
+  csrf?: string;
+}
+
+export const session = signal<Session | undefined>(undefined);
+
+function adopt(next: Session): Session {
+  batch(() => {
+    session.value = next;
+    csrfToken.value = next.csrf ?? "";
+    signedOut.value = !next.signed_in;
+  });
+  return next;
+}
+
+export const loadSession = async () => adopt(await api.get<Session>("/session"));
+
+export const signIn = async (proof: { name: string; password: string } | { key: string }) =>
+  adopt(await api.post<Session>("/session", proof));
+
+/** The link's token alone signs in; a name and password then make the first account. */
+export const setUp = async (step: { token: string } | { name: string; password: string }) =>
+  adopt(await api.post<Session>("/setup", step));
+
+export async function signOut(): Promise<void> {
+  await api.delete("/session");
+  // A fresh page keeps nothing that the last person read.
+  location.assign("/");
+}
+
+/** Only decides what to show. The server checks every request for itself. */
+export function can(role: Role): boolean {
+  const own = session.value?.role;
+  return own !== undefined && ROLES.indexOf(own) >= ROLES.indexOf(role);
+}
