@@ -1,0 +1,66 @@
+/* Saving content. Jobs run one at a time, in order, on a worker, and only a save replaces the
+ * catalogue: so each job may read it freely, and no save can overtake another's check. */
+#pragma once
+
+#include "app/app.h"
+
+enum { CONTENT_JOBS_MAX = 64 };
+
+/* Embed it, zeroed but for the callbacks. It must stay put until `done`, which always comes. */
+struct content_job {
+    void (*work)(struct content_job *job, const struct catalogue *present); /* On a worker. */
+    void (*done)(struct content_job *job);
+    struct content_job *next;
+};
+
+/* Zeroed but for `app` and `options`. Keep it until `count` is 0. */
+struct content_queue {
+    struct app *app;
+    const struct compile_options *options;
+
+    struct content_job *first, *last;
+    size_t count;
+    const struct catalogue *present;
+    struct task task;
+};
+
+/* False, with no callback to come, if the queue is full. */
+bool content_enqueue(struct content_queue *queue, struct content_job *job);
+
+/* A problem in a pack, and the definition that it is in, if any. */
+struct content_fault {
+    const char *path, *message;
+    const char *collection, *id;
+    const char *path_within; /* From the definition's own root. */
+};
+
+/* Embed it, zeroed but for the first group, and free it after `done`. */
+struct content_edit {
+    /* On a worker: the whole pack as it is to be, or NULL having set `refusal`. */
+    cJSON *(*draft)(struct content_edit *edit, const struct catalogue *present);
+    /* Optional, on the worker: the draft did not compile. */
+    void (*rejected)(struct content_edit *edit, const struct catalogue *present);
+    /* The new revision, if any, is live, and in the round that is still filling. */
+    void (*done)(struct content_edit *edit);
+    const char *author;
+    bool dry_run;
+
+    struct refusal refusal;
+    VEC(struct content_fault) faults; /* With REASON_INVALID_CONTENT. */
+    struct problems problems;         /* Their storage, and their total. */
+    struct buffer changes;            /* JSON: {added, changed, archived, entries}. */
+    bool changed;
+    /* For a dry run: whose instances and rooms it may touch. Ask it as it is. */
+    struct query impact;
+
+    struct content_job job;
+    struct content_queue *queue;
+    struct catalogue *catalogue;
+    char *pack;
+    struct arena arena;
+};
+
+/* Drafts, checks whole and compiles; then, unless nothing differs, saves the next revision and
+ * makes it live. False as for content_enqueue(). */
+bool content_edit_submit(struct content_queue *queue, struct content_edit *edit);
+void content_edit_free(struct content_edit *edit);
