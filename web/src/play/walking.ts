@@ -8,7 +8,7 @@ import {
   toLocal,
   toWorld,
   type Vec3,
-} from "../map/geometry";
+} from "../map/geometry.ts";
 
 export const PLAYER_RADIUS_M = 0.3;
 /** Well under the radius, so that no step reaches the far side of even the thinnest wall. */

@@ -1,0 +1,61 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Area, Vec3 } from "./geometry.ts";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Looks down on `x`, `z`, with +X to the right and +Z up the screen. */
+export interface Camera extends Size {
+  x: number;
+  z: number;
+  /** Pixels to the metre. */
+  scale: number;
+}
+
+export const toScreen = (camera: Camera, [x, , z]: Vec3) => ({
+  x: camera.width / 2 + (x - camera.x) * camera.scale,
+  y: camera.height / 2 - (z - camera.z) * camera.scale,
+});
+
+export const fromScreen = (camera: Camera, x: number, y: number): Vec3 => [
+  camera.x + (x - camera.width / 2) / camera.scale,
+  0,
+  camera.z - (y - camera.height / 2) / camera.scale,
+];
+
+export function areaInSight(camera: Camera, marginM: number): Area {
+  const [minX, , maxZ] = fromScreen(camera, 0, 0);
+  const [maxX, , minZ] = fromScreen(camera, camera.width, camera.height);
+  return { minX: minX - marginM, minZ: minZ - marginM, maxX: maxX + marginM, maxZ: maxZ + marginM };
+}
+
+/** The camera that shows all of `area`, and a metre more on each side. */
+export function framing(area: Area, size: Size): Camera {
+  return {
+    ...size,
+    x: (area.minX + area.maxX) / 2,
+    z: (area.minZ + area.maxZ) / 2,
+    scale: Math.min(
+      size.width / (area.maxX - area.minX + 2),
+      size.height / (area.maxZ - area.minZ + 2),
+    ),
+  };
+}
+
+export function useSize(element: RefObject<Element>): Size {
+  const [size, setSize] = useState({ width: 640, height: 480 });
+  useLayoutEffect(() => {
+    const target = element.current;
+    if (!target) return;
+    const measure = () =>
+      setSize({ width: Math.max(1, target.clientWidth), height: Math.max(1, target.clientHeight) });
+    const observer = new ResizeObserver(measure);
+    observer.observe(target);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return size;
+}

@@ -1,0 +1,75 @@
+import { useId } from "preact/hooks";
+import { type Area, type Body, sizeOf, standsInTheWay, type Vec3 } from "./geometry.ts";
+
+/** Where a point of the world is in the map's own pixels, before the camera moves them. */
+export const placed = ([x, , z]: Vec3, scale: number) => `translate(${x * scale} ${-z * scale})`;
+
+/** A body seen from above, round the origin. */
+export function Outline({ body, scale, class: name }: { body: Body; scale: number; class: string }) {
+  const [width, , depth] = sizeOf(body.shape).map((metres) => Math.max(3, metres * scale)) as [
+    number,
+    number,
+    number,
+  ];
+  return (
+    <rect
+      class={name}
+      x={-width / 2}
+      y={-depth / 2}
+      width={width}
+      height={depth}
+      rx={"box" in body.shape ? Math.min(4, width / 6, depth / 6) : width / 2}
+      transform={`rotate(${body.yaw_deg ?? 0})`}
+    />
+  );
+}
+
+interface FloorProps {
+  area: Area;
+  solids: readonly Body[];
+  zones?: readonly (Body & { id: string })[];
+  /** Solids that are walls at this height are drawn full; those above it are left out. */
+  feetY: number;
+  eyeHeightM: number;
+  scale: number;
+}
+
+export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: FloorProps) {
+  const grid = useId();
+  const tile = scale * (scale < 8 ? 10 : 1);
+  const floor = {
+    x: area.minX * scale,
+    y: -area.maxZ * scale,
+    width: (area.maxX - area.minX) * scale,
+    height: (area.maxZ - area.minZ) * scale,
+  };
+  const underneath = solids.filter((solid) => solid.pos[1] < feetY + eyeHeightM);
+  const walls = new Set(underneath.filter((solid) => standsInTheWay(solid, feetY, eyeHeightM)));
+  const draw = (bodies: Body[], name: string) =>
+    bodies.map((body, index) => (
+      <g key={index} transform={placed(body.pos, scale)}>
+        <Outline class={name} body={body} scale={scale} />
+      </g>
+    ));
+  return (
+    <g>
+      <pattern id={grid} width={tile} height={tile} patternUnits="userSpaceOnUse">
+        <path class="map-grid" d={`M${tile} 0H0V${tile}`} />
+      </pattern>
+      <rect class="map-floor" {...floor} />
+      {draw(
+        underneath.filter((solid) => !walls.has(solid)),
+        "map-low",
+      )}
+      <rect fill={`url(#${grid})`} {...floor} />
+      {zones.map((zone) => (
+        <g key={zone.id} transform={placed(zone.pos, scale)}>
+          <Outline class="map-zone" body={zone} scale={scale} />
+          <text class="map-zone-name">{zone.id}</text>
+        </g>
+      ))}
+      <g transform={`translate(0 ${scale * 0.09})`}>{draw([...walls], "map-shadow")}</g>
+      {draw([...walls], "map-wall")}
+    </g>
+  );
+}

@@ -1,0 +1,82 @@
+import {
+  Apple,
+  Archive,
+  Atom,
+  Backpack,
+  Box,
+  Cable,
+  Cog,
+  Coins,
+  Cpu,
+  Cross,
+  Flashlight,
+  FlaskConical,
+  Gem,
+  Hammer,
+  KeyRound,
+  type LucideIcon,
+  Monitor,
+  Package,
+  Scroll,
+  Shield,
+  Sword,
+  ToggleLeft,
+  UserRound,
+  Wrench,
+  Zap,
+} from "lucide-preact";
+import { iconUrl } from "../ui/index.ts";
+
+/** What a picture is chosen by: an item's or an interactable's definition. */
+export interface Pictured {
+  id: string;
+  name?: string;
+  type?: string;
+  icon?: string;
+}
+
+// Until a designer gives something an icon, a word in its name or type picks a stand-in.
+const STAND_INS: [words: string, picture: LucideIcon, hue: number][] = [
+  ["key keycard", KeyRound, 80],
+  ["lamp torch flashlight lantern", Flashlight, 95],
+  ["med medkit bandage heal health", Cross, 20],
+  ["potion flask elixir", FlaskConical, 320],
+  ["food ration apple bread", Apple, 140],
+  ["coin coins gold credits currency", Coins, 80],
+  ["gem crystal ore", Gem, 300],
+  ["sword blade knife weapon", Sword, 20],
+  ["shield armour armor", Shield, 250],
+  ["note scroll letter map book", Scroll, 80],
+  ["wire cable rope", Cable, 50],
+  ["relay chip circuit", Cpu, 160],
+  ["core reactor", Atom, 300],
+  ["battery cell arc spark", Zap, 220],
+  ["harness bag pack backpack", Backpack, 130],
+  ["hammer axe pick", Hammer, 250],
+  ["crate chest box barrel", Package, 60],
+  ["locker stash cabinet safe", Archive, 250],
+  ["terminal console computer screen", Monitor, 200],
+  ["lever switch button", ToggleLeft, 20],
+  ["npc trader merchant quartermaster guard", UserRound, 320],
+  ["tool", Wrench, 250],
+  ["consumable", FlaskConical, 320],
+  ["salvage material part", Cog, 50],
+];
+
+export function standIn({ id, name, type }: Pictured): { Picture: LucideIcon; hue: number } {
+  const own = `${id} ${name ?? ""} ${type ?? ""}`.toLowerCase().split(/[^a-z]+/);
+  const row = STAND_INS.find(([words]) => words.split(" ").some((word) => own.includes(word)));
+  return { Picture: row?.[1] ?? Box, hue: row?.[2] ?? 250 };
+}
+
+/** Usable both in a page and inside a map, where it is centred on the origin. */
+export function Glyph({ of, size, centred }: { of: Pictured; size: number; centred?: boolean }) {
+  const { Picture, hue } = standIn(of);
+  const corner = centred ? -size / 2 : 0;
+  const box = { x: corner, y: corner, width: size, height: size };
+  return (
+    <svg class="glyph" {...box} style={{ "--hue": `${hue}` }} aria-hidden="true">
+      {of.icon ? <image href={iconUrl(of.icon)} width={size} height={size} /> : <Picture size={size} />}
+    </svg>
+  );
+}

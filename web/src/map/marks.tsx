@@ -1,0 +1,144 @@
+import type { ComponentChildren } from "preact";
+import { Outline, placed } from "./floor.tsx";
+import { areaOf, clamp, sizeOf, turned, yawOf } from "./geometry.ts";
+import { Glyph, standIn } from "./glyph.tsx";
+import { hueOf, type SceneObject, type ScenePlayer } from "./scene.ts";
+import "./map.css";
+
+/** Further out than this, names would cover each other. */
+const NAMES_FROM_SCALE = 22;
+const NAME_LETTERS_MAX = 22;
+
+function shortened(name: string): string {
+  const letters = [...name];
+  return letters.length > NAME_LETTERS_MAX
+    ? `${letters.slice(0, NAME_LETTERS_MAX - 1).join("")}…`
+    : name;
+}
+
+interface MarkProps {
+  scale: number;
+  selected?: boolean;
+  /** Makes the mark a button. */
+  onSelect?: () => void;
+  children?: ComponentChildren;
+}
+
+function asButton(label: string, { selected = false, onSelect }: MarkProps) {
+  if (!onSelect) return {};
+  return {
+    role: "button" as const,
+    tabindex: 0,
+    "aria-label": label,
+    "aria-pressed": selected,
+    onClick: onSelect,
+    onKeyDown(event: KeyboardEvent) {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      onSelect();
+    },
+  };
+}
+
+export const tokenRadius = (scale: number) => clamp(scale * 0.27, 5, 17);
+export const playerRadius = (scale: number) => clamp(scale * 0.3, 6, 24);
+
+export function ObjectMark(props: MarkProps & { object: SceneObject; named: boolean }) {
+  const { object, scale, selected, named, children } = props;
+  const { name, state, count, passage, picture } = object;
+  const [width, , depth] = sizeOf(object.shape);
+  const side = Math.min(width, depth) * scale;
+  // What is too small to carry its own picture is drawn as a round token.
+  const isToken = count !== undefined || (!passage && Math.max(width, depth) < 0.5);
+  const radius = tokenRadius(scale);
+  const area = areaOf(object);
+  const below = isToken ? radius : ((area.maxZ - area.minZ) / 2) * scale;
+  const label = count !== undefined && count > 1 ? `${shortened(name)} ×${count}` : shortened(name);
+  return (
+    <g
+      class="map-object"
+      transform={placed(object.pos, scale)}
+      style={{ "--hue": `${standIn(picture).hue}` }}
+      data-object={object.id}
+      data-state={state}
+      data-passage={passage}
+      data-enabled={object.enabled}
+      data-in-use={object.inUse}
+      data-selected={selected}
+      {...asButton(state ? `${name}, ${state}` : name, props)}
+    >
+      <circle class="map-target" r={Math.max(12, radius)} />
+      {isToken ? (
+        <circle class="map-body" r={radius} />
+      ) : (
+        <Outline class="map-body" body={object} scale={scale} />
+      )}
+      {isToken && radius > 7 && <Glyph centred of={picture} size={radius * 1.25} />}
+      {!isToken && side > 12 && <Glyph centred of={picture} size={Math.min(side * 0.68, 30)} />}
+      {(selected || (named && scale >= NAMES_FROM_SCALE)) && (
+        <text class="map-name" y={below + 14}>
+          {label}
+          {state && (
+            <tspan class="map-state" x={0} dy={13}>
+              {shortened(state)}
+            </tspan>
+          )}
+        </text>
+      )}
+      {children}
+    </g>
+  );
+}
+
+interface PlayerProps extends MarkProps {
+  player: ScenePlayer;
+  /** Eases between positions that come only now and then. */
+  glides: boolean;
+  reach?: { metres: number; facingDeg: number };
+}
+
+export function PlayerMark(props: PlayerProps) {
+  const { player, scale, selected, glides, reach, children } = props;
+  const radius = playerRadius(scale);
+  const [x, , z] = player.pos;
+  const [sin, , cos] = turned([0, 0, 1], yawOf(player.look));
+  return (
+    <g
+      class="map-player"
+      style={{
+        "--hue": `${hueOf(player.id)}`,
+        transform: `translate(${x * scale}px, ${-z * scale}px)`,
+      }}
+      data-player={player.id}
+      data-glides={glides}
+      data-selected={selected}
+      {...asButton(player.name, props)}
+    >
+      {/* A matrix, unlike an angle, eases the short way round. */}
+      <g class="map-turn" style={{ transform: `matrix(${cos}, ${sin}, ${-sin}, ${cos}, 0, 0)` }}>
+        {reach && <path class="map-reach" d={sector(reach.metres * scale, reach.facingDeg)} />}
+        <path class="map-nose" d={`M${-radius * 0.6} ${-radius * 0.8}L0 ${-radius * 1.55}L${radius * 0.6} ${-radius * 0.8}z`} />
+      </g>
+      <circle class="map-body" r={radius} />
+      {player.holding && radius > 8 && (
+        <g class="map-held" transform={`translate(${radius} ${radius * 0.75})`}>
+          <circle r={radius * 0.45 + 4} />
+          <Glyph centred of={player.holding} size={radius * 0.6 + 5} />
+        </g>
+      )}
+      {children}
+      {(selected || scale >= NAMES_FROM_SCALE / 2) && (
+        <text class="map-name" y={-radius * 1.55 - 6}>
+          {shortened(player.name)}
+        </text>
+      )}
+    </g>
+  );
+}
+
+/** A slice of a disc that opens toward the top of the screen. */
+function sector(radius: number, arcDeg: number): string {
+  const [x, , z] = turned([0, 0, radius], Math.min(arcDeg, 359.9) / 2);
+  const rim = `${-x} ${-z}A${radius} ${radius} 0 ${arcDeg > 180 ? 1 : 0} 1 ${x} ${-z}`;
+  return arcDeg >= 360 ? `M${rim}z` : `M0 0L${rim}z`;
+}

@@ -1,0 +1,78 @@
+/** What the live map and the playground both draw, whichever way they heard of it. */
+import type { Body, Shape, Vec3 } from "./geometry.ts";
+import type { Pictured } from "./glyph.tsx";
+
+export interface SceneObject extends Body {
+  id: string;
+  name: string;
+  state: string | null;
+  enabled: boolean;
+  inUse: boolean;
+  picture: Pictured;
+  /** How many, if it is an item on the ground. */
+  count?: number;
+  /** "open" is something that blocks the way in other states. */
+  passage?: "shut" | "open";
+}
+
+export interface ScenePlayer {
+  id: string;
+  name: string;
+  pos: Vec3;
+  look: Vec3;
+  holding?: Pictured;
+}
+
+/** An object as the server tells of it. */
+export interface ToldObject {
+  id: string;
+  interactable: string;
+  name: string;
+  pos: readonly number[];
+  yaw_deg: number;
+  shape?: { box?: readonly number[]; sphere?: number };
+  state?: string | null;
+  enabled: boolean;
+  users: readonly string[];
+  instance?: { id: string; item: string; count: number };
+}
+
+export interface Definitions {
+  item: (id: string) => Pictured | undefined;
+  interactable: (id: string) => (Pictured & { blocks?: readonly string[] }) | undefined;
+}
+
+const POINT: Shape = { sphere: 0.15 };
+
+export const vec3 = ([x = 0, y = 0, z = 0]: readonly number[]): Vec3 => [x, y, z];
+
+export function bodyOf(told: Pick<ToldObject, "pos" | "shape"> & { yaw_deg?: number }): Body {
+  const { box, sphere } = told.shape ?? {};
+  const shape = box ? { box: vec3(box) } : sphere ? { sphere } : POINT;
+  return { pos: vec3(told.pos), yaw_deg: told.yaw_deg, shape };
+}
+
+export function sceneObject(told: ToldObject, definitions: Definitions): SceneObject {
+  const { id, name, enabled, instance, state = null } = told;
+  const kind = definitions.interactable(told.interactable);
+  const blocks = kind?.blocks ?? [];
+  const picture = instance ? definitions.item(instance.item) : kind;
+  return {
+    ...bodyOf(told),
+    id,
+    name,
+    state,
+    enabled,
+    inUse: told.users.length > 0,
+    picture: picture ?? { id: instance?.item ?? told.interactable, name },
+    count: instance?.count,
+    passage: blocks.includes(state ?? "default") ? "shut" : blocks.length > 0 ? "open" : undefined,
+  };
+}
+
+/** A colour that is a player's own, the same on every screen. */
+export function hueOf(id: string): number {
+  let hash = 0;
+  for (const letter of id) hash = (hash * 31 + (letter.codePointAt(0) ?? 0)) % 9973;
+  return (hash * 137) % 360;
+}
