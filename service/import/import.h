@@ -51,7 +51,8 @@ struct import {
  * to the object `options`. import_read() reports names and values that make no sense. */
 void import_set_option(cJSON *options, const char *name, const char *value);
 
-/* `present` is the whole pack now in use. It and `options` may be NULL, and are only borrowed. */
+/* `present` is the whole pack now in use. It and `options` may be NULL, and are only borrowed.
+ * The result fits the content schema; whether its references resolve is for import_check(). */
 NEVER_NULL struct import *import_read(const void *bytes, size_t size, const cJSON *options,
                                       const cJSON *present);
 
@@ -65,3 +66,6 @@ bool import_check(struct import *import, const cJSON *present);
 void import_write(struct writer *writer, const struct import *import);
 
 void import_free(struct import *import);
+
+/* json_parse() for a file that an editor saved, perhaps with a byte-order mark or in UTF-16. */
+cJSON *import_parse_json(const void *bytes, size_t size, struct json_error *error);
