@@ -19,7 +19,7 @@ const { metafile } = await build({
   entryPoints: [...pages.map((page) => ({ in: page.entry, out: page.name })), icon],
   outdir: `${output}/assets`,
   entryNames: "[name]-[hash]",
-  loader: { ".svg": "copy" },
+  loader: { ".svg": "copy", ".woff2": "file" },
   bundle: true,
   splitting: true,
   minify: true,
