@@ -1,0 +1,17 @@
+export { LatchClient } from "./client.js";
+export type { Status } from "./connection.js";
+export { type ErrorReason, LatchError } from "./error.js";
+export { type HandleEvents, ObjectHandle } from "./handle.js";
+export { LatchHost } from "./host.js";
+export type { HandleClass, LatchOptions, Socket } from "./options.js";
+export type {
+  ActOptions,
+  Character,
+  Inventory,
+  JoinOptions,
+  LatchPlayer,
+  PlayerEvents,
+} from "./player.js";
+export type * from "./protocol.js";
+export type { Content, LatchRoom, Occupant, SharedEvents } from "./room.js";
+export type { InteractOptions, KeyOptions, PressOptions, Use } from "./use.js";

@@ -1,0 +1,348 @@
+import { newIdempotencyKey, type Status } from "./connection.js";
+import { Emitter } from "./emitter.js";
+import { ignorable, LatchError } from "./error.js";
+import type { ObjectHandle } from "./handle.js";
+import { Presses } from "./presses.js";
+import type * as Wire from "./protocol.js";
+import type { Content, LatchRoom, SharedEvents } from "./room.js";
+import type { Session } from "./session.js";
+import { EMPTY_VIEW, Surroundings } from "./surroundings.js";
+import type { InteractOptions, KeyOptions, Use } from "./use.js";
+
+export type Inventory = Pick<Wire.ServerInventory, "instances" | "selected" | "weight_kg">;
+export type Character = Pick<Wire.ServerCharacter, "tags" | "attributes" | "effects">;
+export type JoinOptions = Pick<Wire.ClientJoin, "layout" | "poses" | "name" | "group">;
+export type ActOptions = KeyOptions & Pick<Wire.ClientAct, "object" | "target">;
+
+export interface PlayerEvents extends SharedEvents {
+  /** Put the player here: after a join, a rejoin, a teleport or a refused move. */
+  correction: [pos: Wire.Vec3];
+  /** The server's cause, `disconnected`, or the reason why a rejoin was refused. */
+  left: [cause: string, room: LatchRoom];
+  inventory: [inventory: Inventory];
+  character: [character: Character];
+  /** Null when it closes. */
+  container: [container: Wire.ServerContainer | null];
+  dialogue: [dialogue: Wire.ServerDialogue | null];
+  /** An object came into range. */
+  enter: [handle: ObjectHandle];
+  exit: [handle: ObjectHandle];
+  focus: [focus: ObjectHandle | null, previous: ObjectHandle | null];
+  /** The prompt to show: the rows of the focus. */
+  rows: [rows: Wire.Row[]];
+  interacting: [interacting: boolean];
+  /** This player's use entered a phase. */
+  phase: [use: Use];
+  /** Any request that failed, moves included. */
+  refused: [error: LatchError];
+}
+
+/** What one player knows, and can ask for. A refused request rejects with a `LatchError`. */
+export class LatchPlayer extends Emitter<PlayerEvents> {
+  room: LatchRoom | null = null;
+  /** The last position reported, or corrected to. */
+  pos: Wire.Vec3 = [0, 0, 0];
+  inventory: Inventory = { instances: [], selected: null, weight_kg: 0 };
+  character: Character = { tags: [], attributes: {}, effects: {} };
+  container: Wire.ServerContainer | null = null;
+  dialogue: Wire.ServerDialogue | null = null;
+
+  /** @internal */
+  protected readonly session: Session;
+  /** Set only on a host, whose messages must say whom they are for. */
+  readonly #acting: string | undefined;
+  readonly #surroundings: Surroundings;
+  readonly #presses: Presses;
+  #joinOptions: JoinOptions = {};
+  #configuration: Pick<Wire.ClientConfigure, "detection" | "tracking"> | undefined;
+  #epoch: number | undefined;
+  #leavesPending = 0;
+  #departed = false;
+
+  /** @internal */
+  constructor(session: Session, acting: string | undefined) {
+    super();
+    this.session = session;
+    this.#acting = acting;
+    this.#surroundings = new Surroundings(this, session.settings);
+    this.#presses = new Presses(this, session.connection, (use) => this.#closeWindows(use.object));
+    session.players.set(acting, this);
+  }
+
+  /** Empty until a client has connected. */
+  get id(): string {
+    return this.#acting ?? this.session.identity;
+  }
+  get content(): Content {
+    return this.session.content;
+  }
+  /** The objects in range, by id, in focus order. */
+  get handles(): ReadonlyMap<string, ObjectHandle> {
+    return this.#surroundings.handles;
+  }
+  get focus(): ObjectHandle | null {
+    return this.#surroundings.focus;
+  }
+  get rows(): Wire.Row[] {
+    return this.#surroundings.rows;
+  }
+  /** The use that is running, or predicted. */
+  get use(): Use | null {
+    return this.#presses.current;
+  }
+  get interacting(): boolean {
+    return this.use !== null;
+  }
+
+  /** Connects if need be, and resolves once the room's snapshot is whole. */
+  join(room: string, options: JoinOptions = {}): Promise<LatchRoom> {
+    this.session.connection.connect();
+    return this.#request({ type: "join", room, ...options }, (reply) => {
+      this.#joinOptions = options;
+      this.#arrive(reply, room);
+      return this.room as LatchRoom;
+    });
+  }
+
+  leave(): Promise<void> {
+    this.#leavesPending++;
+    const left = this.#request({ type: "leave" }, () => this.#depart("leave"));
+    return ignorable(left.finally(() => this.#leavesPending--));
+  }
+
+  /** Call it every frame: moves are throttled, and the latest goes ahead of any request. */
+  move(pos: Wire.Vec3, look?: Wire.Vec3, camera?: Wire.Vec3) {
+    if (this.#epoch === undefined) return;
+    this.pos = [...pos];
+    this.session.connection.move({
+      type: "move",
+      player: this.#acting,
+      pos: this.pos,
+      look: look && [...look],
+      camera: camera && [...camera],
+      epoch: this.#epoch,
+    });
+  }
+
+  /** Resolves when the use has started. Await its `finished` for the end of a hold. */
+  interact(object: string, option: string, options: InteractOptions = {}): Promise<Use> {
+    const row = this.handles.get(object)?.rows.find((row) => row.option === option);
+    const input = options.input ?? row?.input;
+    const message: Wire.ClientInteract = {
+      type: "interact",
+      player: this.#acting,
+      object,
+      option,
+      // One spelling of the default, so that a retry by hand is the same request.
+      input: input === "interact" ? undefined : input,
+      validation: options.validation,
+      ...keyed(options),
+    };
+    return ignorable(this.#presses.start(message, options.optimistic));
+  }
+
+  /** Key-down: presses the focus's row on that input. Resolves with null if there is none. */
+  press(input: Wire.Input = "interact", options: InteractOptions = {}): Promise<Use | null> {
+    return this.focus?.press(input, options) ?? Promise.resolve(null);
+  }
+
+  /** Key-up. */
+  release(): Promise<void> {
+    return this.#command({ type: "release" });
+  }
+
+  /** Closes the open container or dialogue. */
+  close(): Promise<void> {
+    return this.#command({ type: "close" });
+  }
+
+  cancel(cause: Wire.ClientCancel["cause"]): Promise<void> {
+    return this.#command({ type: "cancel", cause });
+  }
+
+  choose(choice: string, options: KeyOptions = {}): Promise<void> {
+    return this.#command({ type: "choose", choice, ...keyed(options) });
+  }
+
+  select(slot: number | null): Promise<void> {
+    return this.#command({ type: "select", slot });
+  }
+
+  useItem(instance: string, options: KeyOptions & { target?: Wire.Target } = {}): Promise<void> {
+    return this.#command({ type: "use_item", instance, target: options.target, ...keyed(options) });
+  }
+
+  /** Resolves with the id of the object on the ground. Only a host may give `pos`. */
+  drop(instance: string, options: KeyOptions & { count?: number; pos?: Wire.Vec3 } = {}) {
+    const { count, pos } = options;
+    return this.#request(
+      { type: "drop", instance, count, pos, ...keyed(options) },
+      (reply) => reply.object as string,
+    );
+  }
+
+  transfer(instance: string, to: Wire.Destination, options: KeyOptions & { count?: number } = {}) {
+    const { count } = options;
+    return this.#command({ type: "transfer", instance, to, count, ...keyed(options) });
+  }
+
+  /** It holds across reconnections. */
+  configure(choices: Pick<Wire.ClientConfigure, "detection" | "tracking">): Promise<void> {
+    return this.#request({ type: "configure", ...choices }, () => {
+      this.#configuration = { ...this.#configuration, ...choices };
+      this.#surroundings.detection = this.#configuration.detection;
+    });
+  }
+
+  /** Brings the handles up to date now, as `on_demand` tracking needs. */
+  refresh(): Promise<void> {
+    return this.#request({ type: "refresh" }, (reply) => reply.view && this.#see(reply.view));
+  }
+
+  /** Hosts only: applies actions to this player, all or none. */
+  act(actions: Wire.ClientAct["actions"], options: ActOptions = {}): Promise<void> {
+    const { object, target } = options;
+    return this.#command({ type: "act", actions, object, target, ...keyed(options) });
+  }
+
+  /** Asks the game's `conditions` again. Call it when their answers may have changed. */
+  update() {
+    this.#surroundings.update();
+  }
+
+  /** @internal */
+  receive(message: Wire.ServerMessage) {
+    switch (message.type) {
+      case "inventory":
+        this.inventory = message;
+        return this.emit("inventory", message);
+      case "character":
+        this.character = message;
+        return this.emit("character", message);
+      case "container":
+        this.container = message;
+        return this.emit("container", message);
+      case "dialogue":
+        this.dialogue = message;
+        return this.emit("dialogue", message);
+      case "view":
+        this.enter(message.room);
+        return this.#see(message);
+      case "correction":
+        this.enter(message.room);
+        return this.#place(message.pos, message.epoch);
+      case "use":
+        this.session.touch(this);
+        return message.player === this.id ? this.#presses.receive(message) : undefined;
+      case "left":
+        return message.room === this.room?.id ? this.#depart(message.cause) : undefined;
+      case "reply":
+        return this.emit("refused", LatchError.fromReply(message));
+    }
+  }
+
+  /** @internal */
+  enter(id: string | undefined) {
+    const room = this.session.rooms.get(id ?? "");
+    if (!room || room === this.room) return;
+    if (room.id !== this.room?.id) this.#depart("travel");
+    this.session.listen(this, this.room?.id, room.id);
+    this.room = room;
+    this.#see(EMPTY_VIEW);
+    this.emit("room", room);
+  }
+
+  /** @internal The frame is over. */
+  settle() {
+    if (this.#departed) this.#presses.loseTrack("left");
+    this.#departed = false;
+    this.update();
+  }
+
+  /** @internal */
+  connectionChanged(status: Status) {
+    if (status !== "reconnecting" && status !== "closed") return;
+    this.#closeWindows();
+    this.#presses.loseTrack("disconnected");
+    if (status === "closed") this.#depart("disconnected");
+    this.#departed = false;
+  }
+
+  /** @internal */
+  rejoin() {
+    // A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
+    if (!this.room || this.#leavesPending > 0) return;
+    const { connection } = this.session;
+    const { id: room, layout } = this.room;
+    const player = this.#acting;
+    const options = { ...this.#joinOptions, layout: this.#joinOptions.layout && layout };
+    connection.prepare({ type: "join", player, room, ...options, resume: true }, (result) => {
+      if (result instanceof LatchError) return this.#depart(result.reason);
+      this.#arrive(result, room);
+      if (!this.#configuration) return;
+      connection.prepare({ type: "configure", player, ...this.#configuration }, () => {});
+    });
+  }
+
+  #arrive(reply: Wire.ServerReply, asked: string) {
+    this.enter(reply.room ?? asked);
+    this.#place(reply.pos ?? this.pos, reply.epoch);
+  }
+
+  #depart(cause: string) {
+    const { room } = this;
+    if (!room) return;
+    this.session.listen(this, room.id, undefined);
+    this.session.connection.forgetMove(this.#acting);
+    this.session.touch(this);
+    this.room = null;
+    this.#epoch = undefined;
+    this.#departed = true;
+    this.#closeWindows();
+    this.#see(EMPTY_VIEW);
+    this.emit("left", cause, room);
+  }
+
+  #place(pos: Wire.Vec3, epoch: number | undefined) {
+    this.session.connection.forgetMove(this.#acting);
+    this.pos = pos;
+    this.#epoch = epoch;
+    this.emit("correction", pos);
+  }
+
+  #see(view: Wire.View) {
+    this.#surroundings.view = view;
+    this.update();
+  }
+
+  /** Closes the container and the dialogue, or only those of one object. */
+  #closeWindows(object?: string) {
+    for (const name of ["container", "dialogue"] as const) {
+      const open = this[name];
+      if (!open || (object && open.object && open.object !== object)) continue;
+      this[name] = null;
+      this.emit(name, null);
+    }
+  }
+
+  #command(message: PlayerRequest): Promise<void> {
+    return this.#request(message, () => {});
+  }
+
+  #request<Value>(message: PlayerRequest, read: (reply: Wire.ServerReply) => Value) {
+    const promise = new Promise<Value>((resolve, reject) => {
+      this.session.connection.request({ ...message, player: this.#acting }, (result) => {
+        if (!(result instanceof LatchError)) return resolve(read(result));
+        reject(result);
+        this.emit("refused", result);
+      });
+    });
+    return ignorable(promise);
+  }
+}
+
+type PlayerRequest = Exclude<Wire.ClientMessage, Wire.ClientHello>;
+
+const keyed = (options: KeyOptions) => ({
+  idempotency_key: options.idempotencyKey ?? newIdempotencyKey(),
+});

@@ -1,0 +1,113 @@
+import type { Status } from "./connection.js";
+import type { LatchError } from "./error.js";
+import type {
+  Interactable,
+  Item,
+  PlayerPose,
+  RoomObject,
+  Rules,
+  ServerCue,
+  ServerMessage,
+  ServerUse,
+  Solid,
+} from "./protocol.js";
+
+export interface Occupant extends PlayerPose {
+  name: string;
+}
+
+/** What games draw from. */
+export interface Content {
+  revision: number;
+  readonly items: Map<string, Item>;
+  readonly interactables: Map<string, Interactable>;
+}
+
+/** What a host hears once, and each player hears of their own room. */
+export interface SharedEvents {
+  /** With `reconnecting` and `closed`, `error` says why, unless the game itself disconnected. */
+  status: [status: Status, error?: LatchError];
+  content: [content: Content];
+  /** A snapshot starts: forget what was drawn of this room. It may already hold objects. */
+  room: [room: LatchRoom];
+  rules: [rules: Rules, room: LatchRoom];
+  solids: [solids: Solid[], room: LatchRoom];
+  /** An object appeared or changed. */
+  object: [object: RoomObject, room: LatchRoom];
+  objectRemoved: [object: RoomObject, room: LatchRoom];
+  playerJoined: [player: Occupant, room: LatchRoom];
+  playerLeft: [player: Occupant, room: LatchRoom];
+  pose: [player: Occupant, room: LatchRoom];
+  /** Anyone's use entered a phase. */
+  use: [use: ServerUse, room: LatchRoom];
+  cue: [cue: ServerCue];
+  /** Every event as it came, its pages joined, before it is applied. */
+  message: [message: ServerMessage];
+}
+
+export type Announce = <Name extends keyof SharedEvents>(
+  name: Name,
+  ...values: SharedEvents[Name]
+) => void;
+
+/** A mirror of one room. Each snapshot makes a new one. */
+export class LatchRoom {
+  solids: Solid[] = [];
+  readonly objects = new Map<string, RoomObject>();
+  readonly players = new Map<string, Occupant>();
+  /** The uses that are running, by player. */
+  readonly uses = new Map<string, ServerUse>();
+
+  constructor(
+    readonly id: string,
+    readonly layout: string,
+    public rules: Rules,
+  ) {}
+
+  /** @internal */
+  apply(message: ServerMessage, announce: Announce) {
+    switch (message.type) {
+      case "rules":
+        this.rules = message.rules;
+        return announce("rules", this.rules, this);
+      case "solids":
+        this.solids = message.solids;
+        return announce("solids", this.solids, this);
+      case "objects":
+        for (const object of takeOut(this.objects, message.removed)) {
+          announce("objectRemoved", object, this);
+        }
+        for (const object of message.set) this.objects.set(object.id, object);
+        for (const object of message.set) announce("object", object, this);
+        return;
+      case "players":
+        for (const player of takeOut(this.players, message.left)) {
+          this.uses.delete(player.player);
+          announce("playerLeft", player, this);
+        }
+        for (const player of message.joined) {
+          const known = this.players.has(player.player);
+          this.players.set(player.player, player);
+          announce(known ? "pose" : "playerJoined", player, this);
+        }
+        return;
+      case "poses":
+        for (const pose of message.poses) {
+          // Poses may overtake the news that a player came.
+          const player = this.players.get(pose.player);
+          if (player) announce("pose", Object.assign(player, pose), this);
+        }
+        return;
+      case "use":
+        if (message.phase === "finished") this.uses.delete(message.player);
+        else this.uses.set(message.player, message);
+        return announce("use", message, this);
+    }
+  }
+}
+
+function takeOut<Value>(map: Map<string, Value>, keys: string[]): Value[] {
+  const values = keys.flatMap((key) => map.get(key) ?? []);
+  for (const key of keys) map.delete(key);
+  return values;
+}

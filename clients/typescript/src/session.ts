@@ -1,0 +1,120 @@
+import { Connection, type Status } from "./connection.js";
+import type { Emitter } from "./emitter.js";
+import { LatchError } from "./error.js";
+import { type LatchOptions, type Settings, withDefaults } from "./options.js";
+import type { LatchPlayer } from "./player.js";
+import type { ServerContent, ServerMessage, ServerReply, ServerRoom } from "./protocol.js";
+import { type Announce, type Content, LatchRoom, type SharedEvents } from "./room.js";
+
+/** The key of a client's one player, whose messages name nobody. */
+export const SELF = undefined;
+
+/** What one connection knows, and who hears each message: a client's player, or a host's many. */
+export class Session {
+  readonly settings: Settings;
+  readonly connection: Connection;
+  readonly content: Content = { revision: 0, items: new Map(), interactables: new Map() };
+  readonly rooms = new Map<string, LatchRoom>();
+  readonly players = new Map<string | undefined, LatchPlayer>();
+  /** Who the server says that the connection is. */
+  identity = "";
+
+  readonly #members = new Map<string, Set<LatchPlayer>>();
+  readonly #unsettled = new Set<LatchPlayer>();
+
+  constructor(
+    options: LatchOptions,
+    private readonly host?: Emitter<SharedEvents>,
+  ) {
+    this.settings = withDefaults(options);
+    this.connection = new Connection(this.settings, {
+      received: (message) => this.#receive(message),
+      frameEnded: () => this.#settle(),
+      greeted: (hello) => this.#greet(hello),
+      statusChanged: (status, error) => this.#changeStatus(status, error),
+    });
+  }
+
+  /** Moves a player's ears from one room to another. A room that nobody hears is forgotten. */
+  listen(player: LatchPlayer, from: string | undefined, to: string | undefined) {
+    if (from === to) return;
+    if (to) this.#members.set(to, (this.#members.get(to) ?? new Set()).add(player));
+    if (!from) return;
+    const members = this.#members.get(from);
+    members?.delete(player);
+    if (members?.size) return;
+    this.#members.delete(from);
+    this.rooms.delete(from);
+  }
+
+  /** Has the player's handles brought up to date once the whole frame is applied. */
+  touch(player: LatchPlayer) {
+    this.#unsettled.add(player);
+  }
+
+  #settle() {
+    for (const player of this.#unsettled) player.settle();
+    this.#unsettled.clear();
+  }
+
+  #announcer(players: Iterable<LatchPlayer>): Announce {
+    return (name, ...values) => {
+      this.host?.emit(name, ...values);
+      for (const player of players) (player as Emitter<SharedEvents>).emit(name, ...values);
+    };
+  }
+
+  #greet(hello: ServerReply) {
+    const role = this.host ? "host" : "player";
+    if (hello.role !== role) {
+      const message = `This needs a ${role}'s token, and was given a ${hello.role}'s.`;
+      return this.connection.close(new LatchError("forbidden", message));
+    }
+    this.identity = hello.player ?? "";
+    for (const player of this.players.values()) player.rejoin();
+  }
+
+  #changeStatus(status: Status, error?: LatchError) {
+    const players = [...this.players.values()];
+    for (const player of players) player.connectionChanged(status);
+    this.#announcer(players)("status", status, error);
+  }
+
+  #receive(message: ServerMessage) {
+    const owner = "for_player" in message ? message.for_player : SELF;
+    const player = this.players.get(owner);
+    const room = "room" in message ? message.room : undefined;
+    const inRoom = this.#members.get(room ?? "") ?? [];
+    const hearers = player ? [player] : owner === SELF ? inRoom : [];
+    const announce = this.#announcer(hearers);
+    announce("message", message);
+
+    if (message.type === "content") return this.#applyContent(message);
+    if (message.type === "room") return this.#startSnapshot(message, player);
+    if (message.type === "cue") return announce("cue", message);
+    this.rooms.get(room ?? "")?.apply(message, announce);
+    if (message.type === "objects") for (const member of inRoom) this.touch(member);
+
+    const addressee =
+      message.type === "use" && this.host ? this.players.get(message.player) : player;
+    addressee?.receive(message);
+  }
+
+  #applyContent({ full, revision, items, interactables }: ServerContent) {
+    if (full) {
+      this.content.items.clear();
+      this.content.interactables.clear();
+    }
+    this.content.revision = revision;
+    for (const item of items) this.content.items.set(item.id, item);
+    for (const kind of interactables) this.content.interactables.set(kind.id, kind);
+    this.#announcer([...this.players.values()])("content", this.content);
+  }
+
+  #startSnapshot(message: ServerRoom, newcomer: LatchPlayer | undefined) {
+    const room = new LatchRoom(message.room, message.layout, message.rules);
+    this.rooms.set(room.id, room);
+    this.host?.emit("room", room);
+    for (const player of [...(this.#members.get(room.id) ?? []), newcomer]) player?.enter(room.id);
+  }
+}
