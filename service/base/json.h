@@ -26,6 +26,14 @@ bool json_bool(const cJSON *object, const char *key, bool otherwise);
 /* False, leaving *vector alone, unless the member is three numbers. */
 bool json_vec3(const cJSON *object, const char *key, struct vec3 *vector);
 
+static inline const cJSON *json_first(const cJSON *container) {
+    return container ? container->child : NULL;
+}
+
+/* Points `it` at each element or member of `container`, which may be NULL. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declared name cannot be parenthesised.
+#define JSON_EACH(it, container) for (const cJSON *it = json_first(container); it; it = it->next)
+
 bool json_is_integer(const cJSON *value);
 /* Equal for equal values, whatever the order of their keys. */
 uint64_t json_hash(const cJSON *value);

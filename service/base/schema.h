@@ -33,7 +33,6 @@ const cJSON *schema_source(const struct schema *schema);
 
 /* Calls `visit` for `value` and each value inside it, once for each schema that describes it.
  * Values that do not fit are passed over. */
-typedef void schema_visitor(void *context, const cJSON *schema, const cJSON *value,
-                            const char *path);
-void schema_walk(const struct schema *schema, const cJSON *value, const char *path,
-                 schema_visitor *visit, void *context);
+typedef void schema_visitor(void *context, const cJSON *schema, const cJSON *value);
+void schema_walk(const struct schema *schema, const cJSON *value, schema_visitor *visit,
+                 void *context);

@@ -21,6 +21,9 @@ enum collection {
 };
 extern const char *const collection_names[COLLECTION_COUNT];
 
+/* The interactable that items are on the ground. It is built in, unless a pack has its own. */
+#define PICKUP_ID "pickup"
+
 /* What every kind of definition starts with. */
 struct definition {
     const char *id;

@@ -130,3 +130,7 @@ struct wire {
     action_list actions;
 };
 typedef LIST(const struct wire) wiring;
+
+/* As content spells them. */
+const char *condition_type_name(enum condition_type type);
+const char *action_type_name(enum action_type type);

@@ -1,0 +1,154 @@
+#include "content/pack.h"
+
+#include "base/text.h"
+
+/* The parts of a pack that are not collections, and so are replaced and compared whole. */
+static const char *const settings[] = {"rules", "encumbrance"};
+
+static const char *id_of(const cJSON *definition) {
+    return json_text(definition, "id", NULL);
+}
+
+static bool is_archived(const cJSON *definition) {
+    return json_bool(definition, "archived", false);
+}
+
+static cJSON *list_in(const cJSON *pack, enum collection collection) {
+    cJSON *list = json_get(pack, collection_names[collection]);
+    return cJSON_IsArray(list) ? list : NULL;
+}
+
+/* Takes `value`. A member that was there keeps its place. */
+static void set_member(cJSON *object, const char *key, cJSON *value) {
+    if (!cJSON_IsObject(object))
+        cJSON_Delete(value);
+    else if (json_get(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
+    else
+        cJSON_AddItemToObject(object, key, value);
+}
+
+/* NULL if something else is in its place. */
+static cJSON *list_for_adding(cJSON *pack, enum collection collection) {
+    if (!json_get(pack, collection_names[collection]))
+        set_member(pack, collection_names[collection], cJSON_CreateArray());
+    return list_in(pack, collection);
+}
+
+static struct map index_by_id(const cJSON *list) {
+    struct map by_id = {0};
+    JSON_EACH(definition, list)
+        if (id_of(definition)) map_put(&by_id, id_of(definition), (void *)definition);
+    return by_id;
+}
+
+cJSON *pack_empty(void) {
+    cJSON *pack = cJSON_CreateObject();
+    cJSON_AddNumberToObject(pack, "format", 1);
+    return pack;
+}
+
+cJSON *pack_find(const cJSON *pack, enum collection collection, const char *id) {
+    JSON_EACH(definition, list_in(pack, collection))
+        if (id && text_equal(id_of(definition), id)) return (cJSON *)definition;
+    return NULL;
+}
+
+static void put_in_list(cJSON *list, cJSON *old, cJSON *definition) {
+    if (!list)
+        cJSON_Delete(definition);
+    else if (old)
+        cJSON_ReplaceItemViaPointer(list, old, definition);
+    else
+        cJSON_AddItemToArray(list, definition);
+}
+
+void pack_put(cJSON *pack, enum collection collection, cJSON *definition) {
+    put_in_list(list_for_adding(pack, collection), pack_find(pack, collection, id_of(definition)),
+                definition);
+}
+
+/* An id that `definitions` repeats goes in twice, so that the compiler reports it. */
+static void merge_list(cJSON *list, const cJSON *definitions) {
+    struct map replaceable = index_by_id(list);
+    JSON_EACH(definition, definitions) {
+        cJSON *old = id_of(definition) ? map_remove(&replaceable, id_of(definition)) : NULL;
+        put_in_list(list, old, cJSON_Duplicate(definition, true));
+    }
+    map_free(&replaceable);
+}
+
+void pack_merge(cJSON *pack, const cJSON *patch) {
+    if (!cJSON_IsObject(patch)) return;
+    JSON_EACH(member, patch) {
+        int collection = text_index(collection_names, COLLECTION_COUNT, member->string);
+        if (collection < 0 || !cJSON_IsArray(member))
+            set_member(pack, member->string, cJSON_Duplicate(member, true));
+        else if (member->child)
+            merge_list(list_for_adding(pack, collection), member);
+    }
+}
+
+void pack_keep_omitted(cJSON *pack, const cJSON *present) {
+    for (int collection = 0; collection < COLLECTION_COUNT; collection++) {
+        struct map kept = index_by_id(list_in(pack, collection));
+        JSON_EACH(definition, list_in(present, collection)) {
+            if (map_get(&kept, id_of(definition))) continue;
+            cJSON *copy = cJSON_Duplicate(definition, true);
+            set_member(copy, "archived", cJSON_CreateTrue());
+            put_in_list(list_for_adding(pack, collection), NULL, copy);
+        }
+        map_free(&kept);
+    }
+}
+
+bool pack_archive(cJSON *pack, enum collection collection, const char *id) {
+    cJSON *definition = pack_find(pack, collection, id);
+    if (definition) set_member(definition, "archived", cJSON_CreateTrue());
+    return definition;
+}
+
+bool pack_remove(cJSON *pack, enum collection collection, const char *id) {
+    cJSON *definition = pack_find(pack, collection, id);
+    if (!definition) return false;
+    cJSON_Delete(cJSON_DetachItemViaPointer(list_in(pack, collection), definition));
+    return true;
+}
+
+static void note_change(cJSON *diff, enum collection collection, const char *how, const char *id) {
+    cJSON *changes = json_get(diff, collection_names[collection]);
+    if (!changes) changes = cJSON_AddObjectToObject(diff, collection_names[collection]);
+    cJSON *ids = json_get(changes, how);
+    if (!ids) ids = cJSON_AddArrayToObject(changes, how);
+    cJSON_AddItemToArray(ids, cJSON_CreateString(id));
+}
+
+static void diff_collection(cJSON *diff, enum collection collection, const cJSON *before,
+                            const cJSON *after) {
+    struct map unmatched = index_by_id(before);
+    JSON_EACH(definition, after) {
+        const char *id = id_of(definition);
+        if (!id) continue;
+        const cJSON *old = map_remove(&unmatched, id);
+        if (!old)
+            note_change(diff, collection, "added", id);
+        else if (is_archived(definition) && !is_archived(old))
+            note_change(diff, collection, "archived", id);
+        else if (json_hash(definition) != json_hash(old))
+            note_change(diff, collection, "changed", id);
+    }
+    JSON_EACH(definition, before)
+        if (map_get(&unmatched, id_of(definition)))
+            note_change(diff, collection, "removed", id_of(definition));
+    map_free(&unmatched);
+}
+
+cJSON *pack_diff(const cJSON *before, const cJSON *after) {
+    cJSON *diff = cJSON_CreateObject();
+    for (int collection = 0; collection < COLLECTION_COUNT; collection++)
+        diff_collection(diff, collection, list_in(before, collection), list_in(after, collection));
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (json_hash(json_get(before, settings[i])) != json_hash(json_get(after, settings[i])))
+            cJSON_AddTrueToObject(diff, settings[i]);
+    return diff;
+}
