@@ -4,6 +4,7 @@
 #include "app/app.h"
 #include "auth/token.h"
 #include "game/limits.h"
+#include "protocol/traffic.h"
 
 #include <uv.h>
 
@@ -31,28 +32,5 @@ int game_port(const struct game *game);
 void game_stop(struct game *game, void (*stopped)(void *context), void *context);
 /* After `stopped`, once uv_run() has returned and before uv_loop_close(). */
 void game_free(struct game *game);
-
-/* Why the server ended a connection. */
-enum closing {
-    CLOSING_REPLACED,
-    CLOSING_KICKED,
-    CLOSING_SHUTDOWN,
-    CLOSING_TOO_SLOW,
-    CLOSING_TOO_LARGE,
-    CLOSING_RATE_LIMITED,
-    CLOSING_OVERLOADED,
-    CLOSING_HELLO_TIMEOUT,
-    CLOSING_SILENT,
-    CLOSING_COUNT,
-};
-extern const char *const closing_names[CLOSING_COUNT];
-
-struct game_stats {
-    size_t connections, hosts, queued_bytes; /* Now. The rest only grow. */
-    uint64_t connections_accepted, connections_refused, guests_made;
-    uint64_t messages_received, bytes_received, frames_sent, bytes_sent;
-    uint64_t refusals[REASON_COUNT]; /* Of messages that never reached the app. */
-    uint64_t closings[CLOSING_COUNT];
-};
 
 struct game_stats game_stats(const struct game *game);

@@ -15,10 +15,12 @@ enum {
     LINE_BYTES_MAX = FRAME_BYTES_MAX - 64, /* Leaves room for the frame around it. */
 };
 
-extern const char *const event_names[EVENT_TYPE_COUNT];
+const char *event_name(enum event_type type);
 
 /* With `name_player`, an event that is meant for one player says so in `for_player`. */
 void encode_event(struct buffer *out, const struct event *event, bool name_player);
+/* The same fields, unpaged, into an object that the caller has opened. */
+void write_event_fields(struct writer *writer, const struct event *event, bool name_player);
 /* What differs from `previous`, or everything if that is NULL. */
 void encode_content(struct buffer *out, const struct catalogue *catalogue,
                     const struct catalogue *previous);
@@ -28,8 +30,9 @@ void encode_closing(struct buffer *out, const char *reason, const char *message)
 struct reply_context {
     bool host;
     int64_t now_ms;
-    int64_t revision;  /* hello. */
-    const char *token; /* A guest's hello, or NULL. */
+    const char *identity; /* This and the rest are for hello. */
+    int64_t revision;
+    const char *token; /* A guest's, or NULL. */
 };
 
 /* A message of no known type is a command of COMMAND_TYPE_COUNT. */

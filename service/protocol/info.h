@@ -11,12 +11,17 @@ void write_refusal_fields(struct writer *writer, const struct refusal *refusal);
 /* [{path, message}] */
 void write_problems(struct writer *writer, const char *key, const struct problems *problems);
 
+void write_numbers(struct writer *writer, const char *key, number_list numbers);
+void write_instance_fields(struct writer *writer, const struct instance_record *instance);
 void write_instance(struct writer *writer, const char *key, const struct instance_record *instance);
 /* pos, yaw_deg, and shape if it has one. */
 void write_body_fields(struct writer *writer, const struct body *body);
 void write_object_fields(struct writer *writer, const struct object_info *object);
 void write_near_object(struct writer *writer, const char *key, const struct near_object *near);
 void write_character_fields(struct writer *writer, const struct character_info *character);
+/* phase, and for a use that has finished, outcome and perhaps cause. */
+void write_progress_fields(struct writer *writer, enum phase phase, bool committed,
+                           const char *cause);
 void write_use_fields(struct writer *writer, const struct use_info *use);
 /* A slot's number, or null for NO_SLOT. */
 void write_slot(struct writer *writer, const char *key, int slot);

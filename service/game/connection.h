@@ -1,0 +1,187 @@
+/* What the files of game/ share.
+ *
+ *   listener.c  accepts, within the limits on connections
+ *   socket.c    is all of libwebsockets: frames in, frames out, closing
+ *   input.c     turns frames into commands, within the limits on rate
+ *   output.c    queues what the app says, and sends it when it is saved and due
+ *   game.c      starts, stops, and keeps the deadlines
+ *
+ * The app's callbacks only queue. Sockets are written, and clients disconnected, as a turn ends. */
+#pragma once
+
+#include "auth/address.h"
+#include "auth/allowance.h"
+#include "base/log.h"
+#include "game/game.h"
+#include "game/outbox.h"
+#include "protocol/encode.h"
+#include "protocol/moves.h"
+
+#include <libwebsockets.h>
+
+enum {
+    BURST_S = 5, /* How many seconds' worth of a rate may come at once. */
+    PACE_MS = 20,
+};
+
+/* The limits that differ between players and hosts. */
+struct quota {
+    size_t frame_bytes, send_queue_bytes;
+    struct rate messages, bytes;
+};
+
+/* One address, for as long as it has connections or recent guests. */
+struct peer {
+    char key[ADDRESS_KEY_SIZE];
+    int64_t connections;
+    struct allowance guests;
+};
+
+/* Each leads only to later ones. */
+enum stage {
+    STAGE_HANDSHAKE,
+    STAGE_OPEN,
+    STAGE_DRAINING,  /* `closing` is queued. Nothing more is read or queued. */
+    STAGE_LINGERING, /* It was sent. Some engines lose a message that a close follows at once. */
+    STAGE_ENDED,     /* Nothing more may be written; libwebsockets has yet to let go. */
+};
+
+struct connection {
+    struct game *game;
+    struct lws_dll2 in_all, in_pending;
+    struct lws *wsi;
+    int descriptor;
+    enum stage stage;
+    enum closing closing;
+    struct address address;
+    struct peer *peer;   /* NULL while it is only known to be a proxy. */
+    int64_t deadline_ms; /* For hello, or for this stage of closing. */
+    int64_t heard_ms;
+    bool probed; /* It was sent a WebSocket ping since it was last heard. */
+
+    struct client client;
+    bool attached; /* The app may know it, so it needs its app_disconnect(). */
+    bool greeted;  /* It has the content, and so needs each change. */
+    enum sender sender;
+    char *identity;  /* The player's id, or the host's name. */
+    char *only_room; /* Or NULL. */
+
+    struct buffer partial; /* A frame that has not all come. */
+    struct allowance messages, bytes, excess;
+
+    struct outbox outbox;
+    /* Something is to be sent as soon as `first_due` is saved, and the last of it with `last_due`.
+     */
+    bool due;
+    uint64_t first_due, last_due;
+    uint64_t ping_round, pose_round; /* The rounds of what these may not overtake. */
+    int64_t pace_start_ms;
+    size_t paced_bytes;
+};
+
+struct game {
+    uv_loop_t *uv;
+    struct app *app;
+    struct observer observer;
+    struct game_options options;
+    struct quota player_quota, host_quota;
+    struct game_stats stats;
+    struct log_limit log_limit;
+
+    int listener, port;
+    uv_poll_t accepting;
+    struct proxies proxies;
+    struct map peers;
+
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    struct lws_dll2_owner all;
+    struct lws_dll2_owner ready;   /* To be served as this turn ends. */
+    struct lws_dll2_owner waiting; /* To be served after the next commit or pace. */
+    uint64_t saved;
+    uv_timer_t sweeping, pacing;
+
+    /* Scratch, kept for its storage. */
+    struct plain_moves moves;
+    struct buffer id_text, lines, frame;
+    VEC(struct buffer) spares; /* Outboxes borrow these, so an idle connection holds none. */
+
+    uint64_t shared_serial; /* Of the room event in `shared`. */
+    struct buffer shared;
+    struct buffer content; /* All of it; empty until it is needed. */
+
+    void (*stopped)(void *context); /* Set once it is stopping. */
+    void *stopped_context;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `it`.
+/* The body may free `it`, and no other. */
+#define CONNECTION_EACH(it, game)                                                                  \
+    for (struct connection *it = connection_after(game, NULL), *next_##it;                         \
+         it && (next_##it = connection_after(game, it), true); it = next_##it)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline struct connection *connection_after(struct game *game, struct connection *previous) {
+    struct lws_dll2 *next = previous ? previous->in_all.next : game->all.head;
+    return next ? CONTAINER_OF(next, struct connection, in_all) : NULL;
+}
+
+static inline int64_t game_now_ms(const struct game *game) {
+    return (int64_t)uv_now(game->uv);
+}
+
+static inline const struct quota *connection_quota(const struct connection *connection) {
+    const struct game *game = connection->game;
+    return connection->sender == SENDER_HOST ? &game->host_quota : &game->player_quota;
+}
+
+/* game.c */
+struct connection *connection_create(struct game *game, int descriptor, struct address address);
+/* Sends what it is owed, then `closing`, then closes. Safe in the app's callbacks. */
+void connection_close(struct connection *connection, enum closing reason);
+/* Frees its players' claims. Not for the app's callbacks. */
+void connection_detach(struct connection *connection);
+void connection_free(struct connection *connection);
+
+/* listener.c */
+bool listener_open(struct game *game, char *error, size_t error_size);
+/* Accepts, or goes on accepting after descriptors ran out. */
+void listener_resume(struct game *game);
+void listener_close(struct game *game);
+/* Counts it against its address. False, having told it so, if that has too many. */
+bool peer_admit(struct connection *connection);
+bool peer_spend_guest(struct connection *connection);
+/* Forgets the addresses that have nothing left to count. */
+void peers_sweep(struct game *game);
+/* Answers in HTTP, on a socket that is about to be closed. */
+void refuse_handshake(int descriptor, const char *status, const char *sentence);
+
+/* socket.c */
+bool sockets_start(struct game *game);
+/* Takes the connection, whatever comes of it. */
+void socket_adopt(struct connection *connection);
+/* Whether the last frame has yet to leave. If so, the connection is served again when it has. */
+bool socket_choked(struct connection *connection);
+/* `frame` starts with LWS_PRE spare bytes. */
+void socket_send(struct connection *connection, struct buffer *frame);
+void socket_probe(struct connection *connection);
+/* With a close frame. It may free the connection. */
+void socket_close(struct connection *connection);
+/* Without a word. The connection is freed on a later turn. */
+void socket_cut(struct connection *connection);
+
+/* input.c */
+/* `coming` is how much more of the frame is known to follow. */
+void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
+                   bool last);
+
+/* output.c */
+extern const struct client_calls output_calls;
+/* Answers a message that never reached the app. */
+void output_refusal(struct connection *connection, const struct command *command,
+                    const struct refusal *refusal);
+void output_closing(struct connection *connection, const char *message);
+void output_content_changed(struct observer *observer, const struct catalogue *previous);
+void output_turn_ended(struct observer *observer);
+void output_make_ready(struct connection *connection);
+void output_discard(struct connection *connection);

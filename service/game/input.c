@@ -1,0 +1,171 @@
+#include "base/text.h"
+#include "game/connection.h"
+
+enum { BYTES_PER_READ = 32 }; /* So that a flood of empty frames costs something too. */
+
+static const struct command unknown_command = {.type = COMMAND_TYPE_COUNT};
+
+static void submit(struct connection *connection, const struct command *command) {
+    connection->attached = true;
+    app_submit(connection->game->app, &connection->client, command);
+}
+
+/* For what needs no player, and so nothing from the app. */
+static void succeed(struct connection *connection, const struct command *command) {
+    output_calls.reply(&connection->client, command, &(struct result){0});
+}
+
+static bool make_guest(struct connection *connection, const char *name, struct token_claims *claims,
+                       struct refusal *refusal) {
+    struct game *game = connection->game;
+    if (!game->options.guests)
+        return refuse(refusal, REASON_UNAUTHORIZED, "This server takes no guests. Send a token.");
+    if (!peer_spend_guest(connection))
+        return refuse(refusal, REASON_RATE_LIMITED,
+                      "This address has made too many guests. Come back with a guest's token.");
+    char id[MINTED_ID_SIZE];
+    app_mint_id(game->app, id);
+    *claims = (struct token_claims){.guest = true};
+    text_format(claims->subject, sizeof claims->subject, "guest-%s", id);
+    text_copy(claims->name, sizeof claims->name, name);
+    game->stats.guests_made++;
+    return true;
+}
+
+static bool greet(struct connection *connection, struct request *request, struct refusal *refusal) {
+    struct game *game = connection->game;
+    struct command command = request->command;
+    struct token_claims claims;
+    if (request->token) {
+        const char *fault =
+            token_verify(&game->options.secrets, request->token, app_now_ms(game->app), &claims);
+        if (fault) return refuse(refusal, REASON_UNAUTHORIZED, "%s", fault);
+    } else if (!make_guest(connection, command.name, &claims, refusal)) {
+        return false;
+    }
+
+    connection->sender = claims.host ? SENDER_HOST : SENDER_PLAYER;
+    connection->client.kind = claims.host ? CLIENT_HOST : CLIENT_PLAYER;
+    connection->identity = mem_text(claims.subject);
+    connection->only_room = *claims.room ? mem_text(claims.room) : NULL;
+    if (claims.host) {
+        game->stats.hosts++;
+        succeed(connection, &command);
+        return true;
+    }
+    command.player = connection->identity;
+    command.name = *claims.name ? claims.name : NULL;
+    command.guest = claims.guest;
+    submit(connection, &command);
+    return true;
+}
+
+static bool run(struct connection *connection, struct request *request, struct refusal *refusal) {
+    struct command *command = &request->command;
+    if (command->type == COMMAND_HELLO) return greet(connection, request, refusal);
+    if (command->room && connection->only_room && !text_equal(command->room, connection->only_room))
+        return refuse(refusal, REASON_FORBIDDEN, "This token is only for the room %s.",
+                      connection->only_room);
+    if (connection->client.waiting >= connection_quota(connection)->messages.burst)
+        return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
+
+    if (connection->sender == SENDER_HOST)
+        command->actor = connection->identity;
+    else
+        command->player = connection->identity;
+    if (command->type == COMMAND_PING && !command->player)
+        succeed(connection, command);
+    else
+        submit(connection, command);
+    return true;
+}
+
+/* Beyond its rate a client is refused, and beyond twice that it is no longer worth answering. */
+static bool pay(struct connection *connection, int cost, struct refusal *refusal) {
+    struct rate rate = connection_quota(connection)->messages;
+    int64_t now_ms = game_now_ms(connection->game);
+    if (allowance_spend(&connection->messages, rate, cost, now_ms)) return true;
+    if (!allowance_spend(&connection->excess, rate, 1, now_ms))
+        connection_close(connection, CLOSING_RATE_LIMITED);
+    refuse(refusal, REASON_RATE_LIMITED, "The limit is %.0f messages a second.", rate.per_second);
+    refusal_add_number(refusal, "limit_per_second", rate.per_second);
+    return false;
+}
+
+/* `refusal` already says why, unless the request is `sound`. */
+static void take_request(struct connection *connection, struct request *request, bool sound,
+                         struct refusal *refusal) {
+    if (connection->stage != STAGE_OPEN) return;
+    connection->game->stats.messages_received++;
+    if (!pay(connection, request->cost, refusal) || !sound || !run(connection, request, refusal))
+        output_refusal(connection, &request->command, refusal);
+}
+
+static void take_message(struct connection *connection, const cJSON *message) {
+    struct request request;
+    struct refusal refusal;
+    bool sound =
+        decode_message(message, connection->sender, &connection->game->id_text, &request, &refusal);
+    take_request(connection, &request, sound, &refusal);
+}
+
+static void take_frame(struct connection *connection, const char *text, size_t size) {
+    struct plain_moves *moves = &connection->game->moves;
+    struct refusal refusal;
+    if (plain_moves_scan(moves, text, size, connection->sender)) {
+        EACH(const struct plain_move, move, moves->list) {
+            struct request request = {.command = plain_move_command(move), .cost = 1};
+            take_request(connection, &request, true, &refusal);
+        }
+        return;
+    }
+
+    struct json_error error;
+    cJSON *frame = json_parse(text, size, &error);
+    const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");
+    if (!frame) {
+        refuse(&refusal, REASON_BAD_REQUEST, "The frame is not JSON. %s", error.message);
+        take_request(connection, &(struct request){.command = unknown_command, .cost = 1}, false,
+                     &refusal);
+    } else if (cJSON_IsArray(batch)) {
+        for (const cJSON *message = batch->child; message && connection->stage == STAGE_OPEN;
+             message = message->next)
+            take_message(connection, message);
+    } else {
+        take_message(connection, frame);
+    }
+    cJSON_Delete(frame);
+}
+
+static void refuse_oversize(struct connection *connection, size_t limit) {
+    struct refusal refusal;
+    refuse(&refusal, REASON_BAD_REQUEST, "A frame may be at most %zu bytes.", limit);
+    refusal_add_number(&refusal, "limit_bytes", (double)limit);
+    output_refusal(connection, &unknown_command, &refusal);
+    connection_close(connection, CLOSING_TOO_LARGE);
+}
+
+void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
+                   bool last) {
+    const struct quota *quota = connection_quota(connection);
+    struct buffer *partial = &connection->partial;
+    connection->game->stats.bytes_received += size;
+    if (connection->stage != STAGE_OPEN) return;
+
+    if (coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes) {
+        refuse_oversize(connection, quota->frame_bytes);
+    } else if (!allowance_spend(&connection->bytes, quota->bytes, (double)size + BYTES_PER_READ,
+                                game_now_ms(connection->game))) {
+        connection_close(connection, CLOSING_RATE_LIMITED);
+    } else if (!last) {
+        buffer_add(partial, bytes, size);
+    } else if (!partial->size) {
+        take_frame(connection, bytes, size);
+    } else {
+        buffer_add(partial, bytes, size);
+        take_frame(connection, partial->bytes, partial->size);
+        partial->size = 0;
+        /* A host's every batch comes in pieces. */
+        if (connection->sender != SENDER_HOST) buffer_free(partial);
+    }
+}

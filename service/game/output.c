@@ -1,0 +1,268 @@
+#include "base/text.h"
+#include "game/connection.h"
+
+enum {
+    LINGER_MS = 200,
+    SPARES_MAX = 1024,
+    SPARE_BYTES_MAX = 2 * FRAME_BYTES_MAX,
+    GUEST_TOKEN_S = 30 * 24 * 3600,
+};
+
+static struct connection *connection_of(struct client *client) {
+    return CONTAINER_OF(client, struct connection, client);
+}
+
+static struct buffer *fresh_lines(struct game *game) {
+    game->lines.size = 0;
+    return &game->lines;
+}
+
+static void move_to(struct connection *connection, struct lws_dll2_owner *list) {
+    if (connection->in_pending.owner == list) return;
+    lws_dll2_remove(&connection->in_pending);
+    lws_dll2_add_tail(&connection->in_pending, list);
+}
+
+void output_make_ready(struct connection *connection) {
+    move_to(connection, &connection->game->ready);
+}
+
+/* Asks for a frame as soon as `round` is saved. */
+static void make_due(struct connection *connection, uint64_t round) {
+    connection->first_due = connection->due ? MIN(connection->first_due, round) : round;
+    connection->last_due = MAX(connection->last_due, round);
+    connection->due = true;
+    output_make_ready(connection);
+}
+
+void output_discard(struct connection *connection) {
+    struct game *game = connection->game;
+    game->stats.queued_bytes -= outbox_size(&connection->outbox);
+    struct buffer storage = outbox_empty(&connection->outbox);
+    if (storage.bytes && storage.capacity <= SPARE_BYTES_MAX && game->spares.count < SPARES_MAX)
+        VEC_PUSH(game->spares, storage);
+    else
+        buffer_free(&storage);
+}
+
+static void add(struct connection *connection, const struct buffer *lines, uint64_t round) {
+    struct game *game = connection->game;
+    if (!connection->outbox.lines.bytes && game->spares.count)
+        connection->outbox.lines = game->spares.at[--game->spares.count];
+    outbox_add(&connection->outbox, lines, round, app_saved(game->app));
+    game->stats.queued_bytes += lines->size;
+}
+
+/* When memory for all runs short, those who are behind pay for it. */
+static bool too_far_behind(const struct connection *connection) {
+    const struct game *game = connection->game;
+    size_t size = outbox_size(&connection->outbox);
+    return size > connection_quota(connection)->send_queue_bytes ||
+           (size > SPARE_BYTES_MAX &&
+            game->stats.queued_bytes > (size_t)game->options.limits.total_send_queue_bytes);
+}
+
+static void queue(struct connection *connection, const struct buffer *lines, uint64_t round) {
+    if (connection->stage != STAGE_OPEN) return;
+    add(connection, lines, round);
+    if (too_far_behind(connection)) connection_close(connection, CLOSING_TOO_SLOW);
+}
+
+void output_closing(struct connection *connection, const char *message) {
+    struct buffer lines = {0}; /* The scratch may be on its way to other connections. */
+    uint64_t round = app_gate(connection->game->app);
+    encode_closing(&lines, closing_names[connection->closing], message);
+    add(connection, &lines, round);
+    buffer_free(&lines);
+    make_due(connection, round);
+}
+
+static void send_content(struct connection *connection) {
+    struct game *game = connection->game;
+    if (!game->content.size) encode_content(&game->content, app_catalogue(game->app), NULL);
+    queue(connection, &game->content, app_gate(game->app));
+    connection->greeted = true;
+}
+
+void output_content_changed(struct observer *observer, const struct catalogue *previous) {
+    struct game *game = CONTAINER_OF(observer, struct game, observer);
+    uint64_t round = app_gate(game->app);
+    game->content.size = 0;
+    encode_content(fresh_lines(game), app_catalogue(game->app), previous);
+    CONNECTION_EACH(connection, game) {
+        if (!connection->greeted) continue;
+        queue(connection, &game->lines, round);
+        make_due(connection, round);
+    }
+}
+
+static void send_reply(struct connection *connection, const struct command *command,
+                       const struct result *result, const char *token) {
+    struct game *game = connection->game;
+    struct reply_context context = {
+        .host = connection->sender == SENDER_HOST,
+        .now_ms = app_now_ms(game->app),
+        .identity = connection->identity,
+        .revision = app_catalogue(game->app)->revision,
+        .token = token,
+    };
+    /* A ping tells of no change, so it waits only to keep the replies in order. */
+    if (command->type != COMMAND_PING) connection->ping_round = app_gate(game->app);
+    encode_reply(fresh_lines(game), command, result, &context);
+    queue(connection, &game->lines, connection->ping_round);
+    make_due(connection, connection->ping_round);
+}
+
+void output_refusal(struct connection *connection, const struct command *command,
+                    const struct refusal *refusal) {
+    connection->game->stats.refusals[refusal->reason]++;
+    send_reply(connection, command, &(struct result){.refusal = *refusal}, NULL);
+}
+
+/* A new one at each hello, so that only a guest who stays away loses the way back. */
+static char *guest_token(const struct connection *connection, const char *name) {
+    const struct game *game = connection->game;
+    struct token_claims claims = {.guest = true,
+                                  .expires_s = app_now_ms(game->app) / 1000 + GUEST_TOKEN_S};
+    text_copy(claims.subject, sizeof claims.subject, connection->identity);
+    text_copy(claims.name, sizeof claims.name, name);
+    text_copy(claims.room, sizeof claims.room, connection->only_room);
+    return token_sign(&game->options.secrets, &claims);
+}
+
+static void on_reply(struct client *client, const struct command *command,
+                     const struct result *result) {
+    struct connection *connection = connection_of(client);
+    bool ok = result->refusal.reason == REASON_NONE, hello = command->type == COMMAND_HELLO;
+    char *token = hello && ok && command->guest ? guest_token(connection, command->name) : NULL;
+    if (hello && ok) send_content(connection);
+    if (command->reply_id || !ok)
+        send_reply(connection, command, result, token);
+    else if (hello)
+        make_due(connection, app_gate(connection->game->app));
+    if (hello && !ok) connection_close(connection, CLOSING_OVERLOADED);
+    free(token);
+}
+
+static const struct buffer *encoded(struct connection *connection, const struct event *event) {
+    struct game *game = connection->game;
+    if (event->player) {
+        encode_event(fresh_lines(game), event, connection->sender == SENDER_HOST);
+        return &game->lines;
+    }
+    if (!game->shared.size || game->shared_serial != event->serial) {
+        game->shared.size = 0;
+        game->shared_serial = event->serial;
+        encode_event(&game->shared, event, false);
+    }
+    return &game->shared;
+}
+
+/* Poses do not wait for the disk, but would mean nothing, or be undone, ahead of these. */
+static bool places_players(enum event_type type) {
+    return type == EVENT_ROOM || type == EVENT_PLAYERS || type == EVENT_LEFT ||
+           type == EVENT_CORRECTION;
+}
+
+static void on_event(struct client *client, const struct event *event, bool urgent) {
+    struct connection *connection = connection_of(client);
+    uint64_t round =
+        event->type == EVENT_POSES ? connection->pose_round : app_gate(connection->game->app);
+    if (places_players(event->type)) connection->pose_round = round;
+    queue(connection, encoded(connection, event), round);
+    if (urgent) make_due(connection, round);
+}
+
+static void on_flush(struct client *client) {
+    struct connection *connection = connection_of(client);
+    if (!outbox_size(&connection->outbox)) return;
+    make_due(connection, 0);
+    make_due(connection, outbox_last_round(&connection->outbox));
+}
+
+static void on_dismiss(struct client *client, const char *reason) {
+    connection_close(connection_of(client),
+                     text_equal(reason, "replaced") ? CLOSING_REPLACED : CLOSING_KICKED);
+}
+
+const struct client_calls output_calls = {on_reply, on_event, on_flush, on_dismiss};
+
+/* A game engine reads its socket once a frame, into a buffer that two full frames would fill. */
+static bool must_pause(struct connection *connection) {
+    int64_t now_ms = game_now_ms(connection->game);
+    if (now_ms - connection->pace_start_ms >= PACE_MS) {
+        connection->pace_start_ms = now_ms;
+        connection->paced_bytes = 0;
+    }
+    return connection->sender != SENDER_HOST && connection->paced_bytes >= FRAME_BYTES_MAX / 2;
+}
+
+static void send_frame(struct connection *connection) {
+    struct game *game = connection->game;
+    size_t size_before = outbox_size(&connection->outbox);
+    game->frame.size = 0;
+    buffer_reserve(&game->frame, LWS_PRE);
+    game->frame.size = LWS_PRE;
+    outbox_take_frame(&connection->outbox, &game->frame);
+    game->stats.queued_bytes -= size_before - outbox_size(&connection->outbox);
+    game->stats.frames_sent++;
+    game->stats.bytes_sent += game->frame.size - LWS_PRE;
+    connection->paced_bytes += game->frame.size - LWS_PRE;
+    socket_send(connection, &game->frame);
+}
+
+static void wake_waiting(struct game *game) {
+    while (game->waiting.head)
+        output_make_ready(CONTAINER_OF(game->waiting.head, struct connection, in_pending));
+}
+
+static void on_pace(uv_timer_t *timer) {
+    wake_waiting(CONTAINER_OF(timer, struct game, pacing));
+}
+
+/* False if it has to go on later, which is then seen to. */
+static bool send_released(struct connection *connection) {
+    struct game *game = connection->game;
+    outbox_release(&connection->outbox, game->saved);
+    while (outbox_has_released(&connection->outbox)) {
+        if (connection->stage == STAGE_ENDED || socket_choked(connection)) return false;
+        if (must_pause(connection)) {
+            move_to(connection, &game->waiting);
+            if (!uv_is_active((uv_handle_t *)&game->pacing))
+                uv_timer_start(&game->pacing, on_pace, PACE_MS / 4, 0);
+            return false;
+        }
+        send_frame(connection);
+    }
+    return true;
+}
+
+static void serve(struct connection *connection) {
+    struct game *game = connection->game;
+    if (connection->stage > STAGE_OPEN) connection_detach(connection);
+    if (connection->due && connection->first_due <= game->saved) {
+        if (!send_released(connection)) return;
+        connection->first_due = connection->last_due;
+        connection->due = connection->last_due > game->saved;
+    }
+    if (connection->due) move_to(connection, &game->waiting);
+    if (outbox_size(&connection->outbox)) return;
+
+    output_discard(connection);
+    if (connection->stage == STAGE_DRAINING && !socket_choked(connection)) {
+        connection->stage = STAGE_LINGERING;
+        connection->deadline_ms = game_now_ms(game) + LINGER_MS;
+    }
+}
+
+void output_turn_ended(struct observer *observer) {
+    struct game *game = CONTAINER_OF(observer, struct game, observer);
+    if (game->saved != app_saved(game->app)) wake_waiting(game);
+    game->saved = app_saved(game->app);
+    while (game->ready.head) {
+        struct connection *connection =
+            CONTAINER_OF(game->ready.head, struct connection, in_pending);
+        lws_dll2_remove(&connection->in_pending);
+        serve(connection);
+    }
+}

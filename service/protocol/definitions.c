@@ -1,0 +1,99 @@
+/* The `content` message. It tells what a game draws from, and nothing of how things are won. */
+#include "protocol/encode.h"
+#include "protocol/pages.h"
+
+typedef VEC(const struct definition *) definition_vec;
+
+/* As write_json(), with each "$name" among `params` replaced by its value. */
+static void write_resolved(struct writer *writer, const char *key, const cJSON *value,
+                           const cJSON *params) {
+    const char *text = cJSON_GetStringValue(value);
+    const cJSON *param = text && *text == '$' ? json_get(params, text + 1) : NULL;
+    bool keyed = cJSON_IsObject(value);
+    if (!keyed && !cJSON_IsArray(value)) {
+        write_json(writer, key, param ? param : value);
+        return;
+    }
+    (keyed ? write_object : write_array)(writer, key);
+    for (const cJSON *member = value->child; member; member = member->next)
+        write_resolved(writer, keyed ? member->string : NULL, member, params);
+    (keyed ? write_object_end : write_array_end)(writer);
+}
+
+/* `otherwise` is JSON, or NULL to leave the field out. */
+static void copy_field(struct writer *writer, const struct definition *definition, const char *key,
+                       const char *otherwise) {
+    const cJSON *value = json_get(definition->source, key);
+    if (value)
+        write_resolved(writer, key, value, json_get(definition->source, "params"));
+    else
+        write_raw(writer, key, otherwise);
+}
+
+static void write_definition_fields(struct writer *writer, const struct definition *definition) {
+    write_text(writer, "id", definition->id);
+    if (json_get(definition->source, "name"))
+        copy_field(writer, definition, "name", NULL);
+    else
+        write_text(writer, "name", definition->id);
+    copy_field(writer, definition, "icon", NULL);
+    copy_field(writer, definition, "props", "{}");
+    if (definition->archived) write_bool(writer, "archived", true);
+}
+
+static void write_item(struct writer *writer, const void *element) {
+    const struct item *item = *(const struct item *const *)element;
+    write_object(writer, NULL);
+    write_definition_fields(writer, &item->definition);
+    write_text(writer, "type", item->type);
+    write_rounded(writer, "weight_kg", (double)item->weight_g / 1000);
+    copy_field(writer, &item->definition, "value", "0");
+    write_integer(writer, "stack", item->stack);
+    write_integer(writer, "charges", item->charges);
+    write_texts(writer, "tags", item->tags);
+    copy_field(writer, &item->definition, "description", NULL);
+    if (item->use) {
+        write_object(writer, "use");
+        write_integer(writer, "cooldown_ms", item->use->cooldown_ms);
+        write_bool(writer, "toggle", item->use->toggle);
+        write_bool(writer, "consumed", item->use->consumed);
+        write_object_end(writer);
+    }
+    write_object_end(writer);
+}
+
+static void write_interactable(struct writer *writer, const void *element) {
+    const struct definition *definition = *(const struct definition *const *)element;
+    write_object(writer, NULL);
+    write_definition_fields(writer, definition);
+    copy_field(writer, definition, "shape", NULL);
+    copy_field(writer, definition, "states", "[]");
+    copy_field(writer, definition, "blocks", "[]");
+    write_object_end(writer);
+}
+
+static definition_vec changed_in(enum collection collection, const struct catalogue *catalogue,
+                                 const struct catalogue *previous) {
+    definition_vec changed = {0};
+    EACH(const struct definition *const, now, catalogue->definitions[collection]) {
+        const struct definition *before =
+            previous ? catalogue_find(previous, collection, (*now)->id) : NULL;
+        if (!before || before->fingerprint != (*now)->fingerprint) VEC_PUSH(changed, *now);
+    }
+    return changed;
+}
+
+void encode_content(struct buffer *out, const struct catalogue *catalogue,
+                    const struct catalogue *previous) {
+    definition_vec items = changed_in(COLLECTION_ITEMS, catalogue, previous);
+    definition_vec interactables = changed_in(COLLECTION_INTERACTABLES, catalogue, previous);
+    struct writer writer = {.out = out};
+    size_t start = write_message(&writer, "content");
+    write_integer(&writer, "revision", catalogue->revision);
+    write_bool(&writer, "full", !previous);
+    write_pages(&writer, start,
+                (struct paged_lists){{PAGED("items", items, write_item),
+                                      PAGED("interactables", interactables, write_interactable)}});
+    VEC_FREE(items);
+    VEC_FREE(interactables);
+}

@@ -1,0 +1,155 @@
+#include "protocol/info.h"
+
+static void write_details(struct writer *writer, const struct refusal *refusal) {
+    write_object(writer, "detail");
+    for (size_t i = 0; i < refusal->detail_count; i++) {
+        const struct detail *detail = &refusal->details[i];
+        if (detail->is_text)
+            write_text(writer, detail->key, detail->text);
+        else
+            write_rounded(writer, detail->key, detail->number);
+    }
+    write_object_end(writer);
+}
+
+void write_refusal_fields(struct writer *writer, const struct refusal *refusal) {
+    write_text(writer, "reason", reason_names[refusal->reason]);
+    write_text(writer, "message", refusal->message);
+    if (*refusal->reason_tag) write_text(writer, "reason_tag", refusal->reason_tag);
+    if (refusal->detail_count) write_details(writer, refusal);
+}
+
+void write_problems(struct writer *writer, const char *key, const struct problems *problems) {
+    write_array(writer, key);
+    EACH(const struct problem, problem, problems->kept) {
+        write_object(writer, NULL);
+        write_text(writer, "path", problem->path);
+        write_text(writer, "message", problem->message);
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+}
+
+void write_numbers(struct writer *writer, const char *key, number_list numbers) {
+    write_object(writer, key);
+    EACH(const struct named_number, number, numbers)
+        write_rounded(writer, number->name, number->value);
+    write_object_end(writer);
+}
+
+void write_slot(struct writer *writer, const char *key, int slot) {
+    if (slot == NO_SLOT)
+        write_raw(writer, key, "null");
+    else
+        write_integer(writer, key, slot);
+}
+
+void write_instance_fields(struct writer *writer, const struct instance_record *instance) {
+    const struct location *location = &instance->location;
+    write_text(writer, "id", instance->id);
+    write_text(writer, "item", instance->item);
+    write_integer(writer, "count", instance->count);
+    write_integer(writer, "charges", instance->charges);
+    write_bool(writer, "activated", instance->activated);
+    write_object(writer, "place");
+    write_text(writer, "type", place_type_names[location->type]);
+    write_optional_text(writer, "section", location->section);
+    write_optional_text(writer, "object", location->object);
+    if (location->slot != NO_SLOT) write_integer(writer, "slot", location->slot);
+    write_object_end(writer);
+}
+
+void write_instance(struct writer *writer, const char *key,
+                    const struct instance_record *instance) {
+    write_object(writer, key);
+    write_instance_fields(writer, instance);
+    write_object_end(writer);
+}
+
+void write_body_fields(struct writer *writer, const struct body *body) {
+    write_vec3(writer, "pos", body->frame.pos);
+    write_rounded(writer, "yaw_deg", body->frame.yaw_deg);
+    if (body->shape.kind == SHAPE_NONE) return;
+    write_object(writer, "shape");
+    if (body->shape.kind == SHAPE_BOX)
+        write_vec3(writer, "box", body->shape.size);
+    else
+        write_rounded(writer, "sphere", body->shape.size.x / 2);
+    write_object_end(writer);
+}
+
+void write_object_fields(struct writer *writer, const struct object_info *object) {
+    write_text(writer, "id", object->id);
+    write_text(writer, "interactable", object->interactable);
+    write_text(writer, "name", object->name);
+    write_body_fields(writer, &object->body);
+    write_text(writer, "state", object->state);
+    write_bool(writer, "enabled", object->enabled);
+    write_texts(writer, "users", object->users);
+    write_raw(writer, "props", object->props ? object->props : "{}");
+    if (object->instance) write_instance(writer, "instance", object->instance);
+}
+
+static void write_row(struct writer *writer, const struct row *row) {
+    write_object(writer, NULL);
+    write_text(writer, "option", row->option);
+    write_text(writer, "input", input_names[row->input]);
+    write_text(writer, "verb", row->verb);
+    write_text(writer, "name", row->name);
+    write_optional_text(writer, "icon", row->icon);
+    write_integer(writer, "duration_ms", row->duration_ms);
+    write_bool(writer, "hold", row->hold);
+    write_bool(writer, "usable", row->reason == REASON_NONE);
+    write_optional_text(writer, "reason", reason_names[row->reason]);
+    write_optional_text(writer, "reason_tag", row->reason_tag);
+    if (row->client.count) write_texts(writer, "client", row->client);
+    write_object_end(writer);
+}
+
+void write_near_object(struct writer *writer, const char *key, const struct near_object *near) {
+    write_object(writer, key);
+    write_text(writer, "object", near->object);
+    write_text(writer, "side", near->side);
+    write_vec3(writer, "anchor", near->anchor);
+    write_bool(writer, "visible", near->visible);
+    write_bool(writer, "usable", near->usable);
+    write_optional_text(writer, "reason", reason_names[near->reason]);
+    write_array(writer, "rows");
+    for (size_t i = 0; i < near->row_count; i++) write_row(writer, &near->rows[i]);
+    write_array_end(writer);
+    write_object_end(writer);
+}
+
+void write_character_fields(struct writer *writer, const struct character_info *character) {
+    write_texts(writer, "tags", character->tags);
+    write_numbers(writer, "attributes", character->attributes);
+    write_numbers(writer, "effects", character->effects);
+}
+
+void write_progress_fields(struct writer *writer, enum phase phase, bool committed,
+                           const char *cause) {
+    write_text(writer, "phase", phase_names[phase]);
+    if (phase != PHASE_FINISHED) return;
+    write_text(writer, "outcome", committed ? "completed" : "cancelled");
+    if (cause && *cause) write_text(writer, "cause", cause);
+}
+
+void write_use_fields(struct writer *writer, const struct use_info *use) {
+    write_text(writer, "use", use->id);
+    write_text(writer, "player", use->player);
+    write_text(writer, "object", use->object);
+    write_text(writer, "option", use->option);
+    write_progress_fields(writer, use->phase, use->committed, use->cause);
+    write_optional_text(writer, "side", use->side);
+    if (use->has_spot) {
+        write_vec3(writer, "spot", use->spot);
+        write_vec3(writer, "spot_look", use->spot_look);
+    }
+    if (use->duration_ms) {
+        write_integer(writer, "duration_ms", use->duration_ms);
+        write_integer(writer, "commit_ms", use->commit_ms);
+    }
+    if (use->channel) write_bool(writer, "channel", true);
+    if (use->acting_since_ms) write_integer(writer, "acting_since_ms", use->acting_since_ms);
+    write_raw(writer, "payload", use->payload);
+}

@@ -1,0 +1,59 @@
+#include "protocol/pages.h"
+
+#include "protocol/encode.h"
+
+enum { PAGE_END_BYTES = 64 }; /* For closing brackets, an empty second list, and `more`. */
+
+size_t write_message(struct writer *writer, const char *type) {
+    size_t start = writer->out->size;
+    write_object(writer, NULL);
+    write_text(writer, "type", type);
+    return start;
+}
+
+void write_message_end(struct writer *writer) {
+    write_object_end(writer);
+    buffer_add_byte(writer->out, '\n');
+    writer->needs_comma = false;
+}
+
+/* Takes from the lists what fits below `size_max` in the buffer, and at least one element.
+ * Returns whether any is left. */
+static bool fill_page(struct writer *writer, struct paged_lists *lists, size_t size_max) {
+    bool empty = true, full = false;
+    for (struct paged_list *list = lists->at; list < lists->at + PAGED_LISTS_MAX; list++) {
+        if (!list->key) break;
+        write_array(writer, list->key);
+        while (list->count && !full) {
+            size_t size_before = writer->out->size;
+            list->write(writer, list->elements);
+            full = !empty && writer->out->size > size_max;
+            if (full) {
+                writer->out->size = size_before;
+                break;
+            }
+            list->elements = (const char *)list->elements + list->element_size;
+            list->count--;
+            empty = false;
+        }
+        write_array_end(writer);
+    }
+    return full;
+}
+
+void write_lists(struct writer *writer, struct paged_lists lists) {
+    fill_page(writer, &lists, SIZE_MAX);
+}
+
+void write_pages(struct writer *writer, size_t start, struct paged_lists lists) {
+    struct buffer *out = writer->out;
+    size_t head_size = out->size - start;
+    while (fill_page(writer, &lists, out->size - head_size + LINE_BYTES_MAX - PAGE_END_BYTES)) {
+        write_bool(writer, "more", true);
+        write_message_end(writer);
+        buffer_reserve(out, head_size); /* So that the head does not move as it is copied. */
+        buffer_add(out, out->bytes + start, head_size);
+        writer->needs_comma = true;
+    }
+    write_message_end(writer);
+}
