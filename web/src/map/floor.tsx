@@ -5,7 +5,15 @@ import { type Area, type Body, sizeOf, standsInTheWay, type Vec3 } from "./geome
 export const placed = ([x, , z]: Vec3, scale: number) => `translate(${x * scale} ${-z * scale})`;
 
 /** A body seen from above, round the origin. */
-export function Outline({ body, scale, class: name }: { body: Body; scale: number; class: string }) {
+export function Outline({
+  body,
+  scale,
+  class: name,
+}: {
+  body: Body;
+  scale: number;
+  class: string;
+}) {
   const [width, , depth] = sizeOf(body.shape).map((metres) => Math.max(3, metres * scale)) as [
     number,
     number,

@@ -76,7 +76,11 @@ export function Glyph({ of, size, centred }: { of: Pictured; size: number; centr
   const box = { x: corner, y: corner, width: size, height: size };
   return (
     <svg class="glyph" {...box} style={{ "--hue": `${hue}` }} aria-hidden="true">
-      {of.icon ? <image href={iconUrl(of.icon)} width={size} height={size} /> : <Picture size={size} />}
+      {of.icon ? (
+        <image href={iconUrl(of.icon)} width={size} height={size} />
+      ) : (
+        <Picture size={size} />
+      )}
     </svg>
   );
 }

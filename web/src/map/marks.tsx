@@ -117,7 +117,10 @@ export function PlayerMark(props: PlayerProps) {
       {/* A matrix, unlike an angle, eases the short way round. */}
       <g class="map-turn" style={{ transform: `matrix(${cos}, ${sin}, ${-sin}, ${cos}, 0, 0)` }}>
         {reach && <path class="map-reach" d={sector(reach.metres * scale, reach.facingDeg)} />}
-        <path class="map-nose" d={`M${-radius * 0.6} ${-radius * 0.8}L0 ${-radius * 1.55}L${radius * 0.6} ${-radius * 0.8}z`} />
+        <path
+          class="map-nose"
+          d={`M${-radius * 0.6} ${-radius * 0.8}L0 ${-radius * 1.55}L${radius * 0.6} ${-radius * 0.8}z`}
+        />
       </g>
       <circle class="map-body" r={radius} />
       {player.holding && radius > 8 && (

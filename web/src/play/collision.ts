@@ -58,15 +58,3 @@ export function slide(
   for (let i = 0; i < steps; i++) at = step(at, [by[0] / steps, 0, by[2] / steps], close, radius);
   return at;
 }
-
-/** Whether the straight line stays clear. The server sees only such lines, between reports. */
-export function isClear(from: Vec3, to: Vec3, walls: readonly Body[]): boolean {
-  const length = flatDistance(from, to);
-  const close = walls.filter((wall) => gap(wall, from) <= length && !isInside(wall, from));
-  const steps = Math.ceil(length / STEP_M);
-  for (let i = 1; i < steps; i++) {
-    const at = plus(from, plus(to, from, -1), i / steps);
-    if (close.some((wall) => gap(wall, at) < STEP_M)) return false;
-  }
-  return true;
-}

@@ -1,0 +1,48 @@
+import { LatchError, type ServerCue, type Use } from "@latch/client";
+import { signal } from "@preact/signals";
+import { humanize } from "../ui/index.ts";
+
+export interface Hint {
+  text: string;
+  tone: "info" | "warning" | "success";
+  /** The protocol's own word for it, for those who will handle it in their game. */
+  code?: string;
+}
+
+const SHOWN_MAX = 3;
+const SHOWN_MS = 4500;
+
+export const hints = signal<Hint[]>([]);
+
+export function hint(next: Hint): void {
+  hints.value = [...hints.value.filter(({ text }) => text !== next.text), next].slice(-SHOWN_MAX);
+  setTimeout(() => {
+    hints.value = hints.value.filter((shown) => shown !== next);
+  }, SHOWN_MS);
+}
+
+export function hintFailure(error: Error): void {
+  const code = error instanceof LatchError ? (error.reasonTag ?? error.reason) : undefined;
+  hint({ text: error.message, tone: "warning", code });
+}
+
+export function hintCue({ name, data }: ServerCue): void {
+  const text = (data as { text?: unknown } | null | undefined)?.text;
+  if (typeof text === "string") hint({ text, tone: "info" });
+  else hint({ text: humanize(name), tone: "info", code: "cue" });
+}
+
+const CAUSES = new Map([
+  ["release", "Keep the key held until the ring is full."],
+  ["move", "Stand still while you do that."],
+  ["damage", "You were hurt, and stopped."],
+  ["admin", "An admin stopped that."],
+  ["stalled", "You could not get to the spot."],
+  ["source_empty", "There is none left."],
+]);
+
+export function hintEnd({ outcome, cause = "", details }: Use): void {
+  // Letting go is how a channel is meant to end.
+  if (outcome !== "cancelled" || (details.channel && cause === "release")) return;
+  hint({ text: CAUSES.get(cause) ?? "That was interrupted.", tone: "warning", code: cause });
+}

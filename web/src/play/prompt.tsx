@@ -1,0 +1,86 @@
+import type { ObjectHandle, Row } from "@latch/client";
+import { type Camera, toScreen } from "../map/camera.ts";
+import { areaOf, clamp } from "../map/geometry.ts";
+import { Ring } from "../map/ring.tsx";
+import { bodyOf, vec3 } from "../map/scene.ts";
+import { formatNumber, humanize } from "../ui/index.ts";
+import { INPUT_KEYS } from "./controls.ts";
+import type { Game } from "./game.ts";
+
+const HALF_WIDTH_PX = 110;
+const GAP_PX = 22;
+
+/** What the object in focus offers, pinned on its far side so that it never hides the player. */
+export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
+  const { focus, handles, use, room } = game.live;
+  const taken = [...handles.values()].find((handle) => handle.reason === "occupied");
+  const handle = (use && handles.get(use.object)) ?? focus ?? taken;
+  if (!handle || use?.phase === "open") return null;
+
+  const { minZ, maxZ } = areaOf(bodyOf(handle.object));
+  const [x, , z] = vec3(handle.anchor);
+  const isAbove = z >= game.walker.pose.value.pos[2];
+  const edge = toScreen(camera, [x, 0, isAbove ? maxZ : minZ]);
+  const style = {
+    left: `${clamp(edge.x, HALF_WIDTH_PX, camera.width - HALF_WIDTH_PX)}px`,
+    top: `${edge.y + (isAbove ? -GAP_PX : GAP_PX)}px`,
+  };
+  const users = handle.object.users.map((id) => room?.players.get(id)?.name ?? id);
+  return (
+    <section class="play-prompt play-panel" aria-label="Prompt" data-above={isAbove} style={style}>
+      <h2 class="truncate">{handle.rows[0]?.name ?? handle.object.name}</h2>
+      {handle === taken ? (
+        <p class="muted small">In use by {users.join(", ")}</p>
+      ) : (
+        handle.rows.map((row) => (
+          <PromptRow key={row.input} game={game} handle={handle} row={row} />
+        ))
+      )}
+    </section>
+  );
+}
+
+function PromptRow({ game, handle, row }: { game: Game; handle: ObjectHandle; row: Row }) {
+  const { use, serverNowMs } = game.live;
+  const running = use?.object === handle.id && use.option === row.option ? use.details : undefined;
+  const usable = row.usable || running !== undefined;
+  const seconds = row.duration_ms > 0 ? `${formatNumber(row.duration_ms / 1000)} s` : "";
+  const note = usable
+    ? `${row.hold && (seconds || running?.channel) ? "Hold " : ""}${seconds}`
+    : (row.reason_tag ?? humanize(row.reason ?? ""));
+  const isActivation = ({ key, repeat }: KeyboardEvent) => !repeat && [" ", "Enter"].includes(key);
+
+  function pointerDown(event: PointerEvent) {
+    (event.currentTarget as Element).setPointerCapture(event.pointerId);
+    game.press(row.input);
+  }
+
+  return (
+    <button
+      type="button"
+      class="play-row"
+      data-usable={usable}
+      onPointerDown={pointerDown}
+      onLostPointerCapture={() => game.release(row.input)}
+      onKeyDown={(event) => isActivation(event) && game.press(row.input)}
+      onKeyUp={(event) => isActivation(event) && game.release(row.input)}
+      onContextMenu={(event) => event.preventDefault()}
+    >
+      <span class="play-key">
+        {INPUT_KEYS[row.input]}
+        {running?.acting_since_ms !== undefined && (
+          <svg viewBox="-18 -18 36 36" aria-hidden="true">
+            <Ring
+              key={running.use}
+              radius={16}
+              durationMs={running.duration_ms}
+              elapsedMs={serverNowMs - running.acting_since_ms}
+            />
+          </svg>
+        )}
+      </span>
+      <span class="play-verb truncate">{row.verb}</span>
+      {note && <span class="muted small truncate">{note}</span>}
+    </button>
+  );
+}

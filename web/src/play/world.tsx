@@ -1,0 +1,138 @@
+import type { ServerUse } from "@latch/client";
+import { useMemo, useRef } from "preact/hooks";
+import { areaInSight, type Camera, fromScreen, type Size, useSize } from "../map/camera.ts";
+import { Floor, placed } from "../map/floor.tsx";
+import { type Area, areaAround, areaOf, clamp, overlap, type Vec3 } from "../map/geometry.ts";
+import { ObjectMark, PlayerMark, playerRadius } from "../map/marks.tsx";
+import { Ring } from "../map/ring.tsx";
+import { vec3 } from "../map/scene.ts";
+import type { Game } from "./game.ts";
+import { Prompt } from "./prompt.tsx";
+import { dropTarget } from "./slot.tsx";
+
+/** The room past the edge of the level that the camera may show: enough to clear the panels. */
+const MARGIN_PX = 130;
+/** What is drawn is chosen again each time that the camera has gone this far. */
+const CULL_STEP_M = 8;
+
+/** Follows the player, but stops at the level's edge, and stays put if the level fits. */
+function following([x, , z]: Vec3, area: Area, size: Size): Camera {
+  const scale = Math.round(clamp(Math.min(size.width, size.height) / 14, 36, 64));
+  function along(at: number, min: number, max: number, pixels: number) {
+    const half = Math.max(0, pixels / 2 - MARGIN_PX) / scale;
+    const within = max - min < 2 * half ? (min + max) / 2 : clamp(at, min + half, max - half);
+    return clamp(within, at - half, at + half);
+  }
+  return {
+    ...size,
+    scale,
+    x: along(x, area.minX, area.maxX, size.width),
+    z: along(z, area.minZ, area.maxZ, size.height),
+  };
+}
+
+export function World({ game }: { game: Game }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const size = useSize(frame);
+  const { room, focus } = game.live;
+  const { pos } = game.walker.pose.value;
+  const goal = game.walker.goal.value;
+  const solids = game.solids.value;
+  const objects = game.objects.value;
+  const area = useMemo(() => areaAround([...solids, ...objects]), [solids, objects]);
+  const camera = following(pos, area, size);
+  const { scale, width, height } = camera;
+  const eyeHeightM = room?.rules.interactor.eye_height_m ?? 0;
+
+  const cell = `${Math.round(camera.x / CULL_STEP_M)} ${Math.round(camera.z / CULL_STEP_M)}`;
+  const scenery = useMemo(() => {
+    const sight = areaInSight(camera, CULL_STEP_M);
+    return (
+      <g>
+        <Floor area={area} solids={solids} feetY={pos[1]} eyeHeightM={eyeHeightM} scale={scale} />
+        {objects
+          .filter((object) => overlap(areaOf(object), sight))
+          .map((object) => (
+            <ObjectMark
+              key={object.id}
+              object={object}
+              scale={scale}
+              named={object.id !== focus?.id}
+              selected={object.id === focus?.id}
+            />
+          ))}
+      </g>
+    );
+  }, [area, focus, cell, size, pos[1], eyeHeightM]);
+
+  function walkTo(event: PointerEvent) {
+    if (event.buttons !== 1) return;
+    const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
+    game.walker.goal.value = fromScreen(camera, event.clientX - left, event.clientY - top);
+  }
+
+  return (
+    <div class="play-world" ref={frame}>
+      <svg
+        class="map"
+        role="img"
+        aria-label="The room, seen from above"
+        onPointerDown={walkTo}
+        onPointerMove={(event) => goal && walkTo(event)}
+        {...dropTarget((instance) => void game.client.drop(instance))}
+      >
+        <g
+          transform={`translate(${width / 2 - camera.x * scale} ${height / 2 + camera.z * scale})`}
+        >
+          {scenery}
+          {goal && <circle class="play-goal" r={7} transform={placed(goal, scale)} />}
+          <Players game={game} scale={scale} />
+        </g>
+      </svg>
+      <Prompt game={game} camera={camera} />
+    </div>
+  );
+}
+
+function Players({ game, scale }: { game: Game; scale: number }) {
+  const { room, id, serverNowMs } = game.live;
+  if (!room) return null;
+  const { held } = game;
+  const { reach_m, facing_deg } = room.rules.interactor;
+  const ring = (use: ServerUse | undefined) =>
+    use?.acting_since_ms !== undefined &&
+    use.phase !== "open" && (
+      <Ring
+        key={use.use}
+        radius={playerRadius(scale) + 6}
+        durationMs={use.duration_ms}
+        elapsedMs={serverNowMs - use.acting_since_ms}
+      />
+    );
+  const name = room.players.get(id)?.name ?? "You";
+  return (
+    <>
+      {[...room.players.values()]
+        .filter(({ player }) => player !== id)
+        .map(({ player, name, pos, look }) => (
+          <PlayerMark
+            key={player}
+            glides
+            scale={scale}
+            player={{ id: player, name, pos: vec3(pos), look: vec3(look) }}
+          >
+            {ring(room.uses.get(player))}
+          </PlayerMark>
+        ))}
+      <PlayerMark
+        selected
+        glides={false}
+        scale={scale}
+        player={{ id, name, ...game.walker.pose.value, holding: held && game.itemOf(held) }}
+        reach={game.debugging.value ? { metres: reach_m, facingDeg: facing_deg } : undefined}
+      >
+        {ring(room.uses.get(id))}
+      </PlayerMark>
+    </>
+  );
+}

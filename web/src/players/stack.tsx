@@ -1,0 +1,44 @@
+import { Glyph, type Pictured } from "../map/glyph.tsx";
+import { plural } from "../ui/index.ts";
+import "./slots.css";
+
+export interface Stack {
+  item: string;
+  count: number;
+  charges: number;
+  activated: boolean;
+}
+
+/** "Med patch ×2, 1 charge". */
+export function describeStack({ item, count, charges, activated }: Stack, of?: Pictured): string {
+  const name = `${of?.name ?? item}${count > 1 ? ` ×${count}` : ""}`;
+  return [name, charges >= 0 && plural(charges, "charge"), activated && "switched on"]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** What a slot shows of the stack in it. */
+export function StackFace({ stack, of }: { stack: Stack; of?: Pictured }) {
+  const { item, count, charges, activated } = stack;
+  return (
+    <>
+      <Glyph of={of ?? { id: item }} size={28} />
+      {count > 1 && <span class="slot-count">{count}</span>}
+      {(charges > 1 || charges === 0 || activated) && (
+        <span class="slot-charges" data-on={activated}>
+          {charges < 0 ? "on" : charges}
+        </span>
+      )}
+    </>
+  );
+}
+
+/** One entry for each slot. What an edit left beyond the last slot is kept in sight. */
+export function bySlot<Held extends { place: { slot?: number } }>(
+  instances: readonly Held[],
+  slots: number,
+): (Held | undefined)[] {
+  const all: (Held | undefined)[] = Array.from({ length: slots });
+  for (const instance of instances) all[instance.place.slot ?? all.length] = instance;
+  return [...all];
+}
