@@ -1,5 +1,6 @@
 // Writes each library's message types from the protocol's schema. With --check, only compares.
 import { readFileSync, writeFileSync } from "node:fs";
+import { csharp } from "./csharp.mjs";
 import { typescript } from "./typescript.mjs";
 
 const beside = (path) => new URL(path, import.meta.url);
@@ -7,7 +8,7 @@ const { $defs } = JSON.parse(readFileSync(beside("../../schema/protocol.schema.j
 const definitions = Object.entries($defs).filter(([name]) => !name.startsWith("admin_"));
 const banner = "// Generated from schema/protocol.schema.json by `make client-types`. Do not edit.";
 
-const outputs = { "typescript/src/protocol.ts": typescript };
+const outputs = { "typescript/src/protocol.ts": typescript, "csharp/Runtime/Protocol.cs": csharp };
 
 for (const [path, generate] of Object.entries(outputs)) {
   const text = `${banner}\n${generate(new Map(definitions))}`;

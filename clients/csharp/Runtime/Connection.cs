@@ -1,0 +1,266 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Linq;
+using System.Threading.Tasks;
+using Latch.Protocol;
+
+namespace Latch
+{
+    public enum ConnectionStatus { Closed, Connecting, Online, Reconnecting }
+
+    /// <summary>One of the two is null.</summary>
+    delegate void Answer(ServerReply reply, LatchException error);
+
+    /// <summary>Stays logged in across sockets, and sends again what was not answered.</summary>
+    sealed class Connection
+    {
+        // Trying again would not help, or would fight the newer login.
+        static readonly string[] Final =
+            { "replaced", "kicked", "too_large", Reasons.Unauthorized, Reasons.Forbidden, Reasons.BadRequest };
+
+        sealed class Request
+        {
+            public long Id;
+            public string Type, Key, Text;
+            public Answer Answer;
+            // None for a step in coming online, which lasts only as long as its socket.
+            public double? DeadlineMs;
+        }
+
+        readonly Session session;
+        readonly LatchOptions options;
+        readonly Stopwatch clock = Stopwatch.StartNew();
+        readonly Random random = new Random(Guid.NewGuid().GetHashCode());
+        readonly List<Request> requests = new List<Request>();
+        readonly Dictionary<string, Func<JsonValue>> moves = new();
+        string url;
+        Wire wire;
+        Task<string> token;
+        Pending<bool> connected;
+        long lastId;
+        int failures, preparing;
+        double? openAtMs;
+        double nextMovesMs, clockOffsetMs;
+
+        public Connection(Session session)
+        {
+            this.session = session;
+            options = session.Options;
+            url = options.Url;
+        }
+
+        public ConnectionStatus Status { get; private set; }
+        public string GuestToken { get; private set; }
+        /// <summary>The server's clock, as late as its messages are.</summary>
+        public double ServerNowMs => NowMs + clockOffsetMs;
+        double NowMs => clock.Elapsed.TotalMilliseconds;
+
+        /// <summary>The first attempt is not repeated, so that a wrong address shows at once.</summary>
+        public Pending<bool> Connect()
+        {
+            if (connected != null) return connected;
+            openAtMs = NowMs;
+            SetStatus(ConnectionStatus.Connecting);
+            return connected = new Pending<bool>(session.Callbacks);
+        }
+
+        public void Close(LatchException error = null)
+        {
+            if (Status == ConnectionStatus.Closed) return;
+            var cause = error ?? new LatchException(LatchException.Disconnected, "The connection was closed.");
+            DropWire();
+            connected.Settle(false, cause);
+            connected = null;
+            SetStatus(ConnectionStatus.Closed, error);
+            Fail(_ => true, cause.Reason, cause.Message);
+        }
+
+        public void Send(JsonValue message, Answer answer)
+        {
+            var request = Register(message, answer, NowMs + options.RequestTimeoutMs);
+            if (Status == ConnectionStatus.Closed)
+            {
+                const string advice = "Not connected: call Connect() or Join().";
+                Settle(request, null, new LatchException(LatchException.Disconnected, advice));
+            }
+            else if (Status == ConnectionStatus.Online)
+            {
+                // A press is judged from where the player stands now.
+                if (moves.Remove(message["player"].AsString() ?? Session.Self, out var move))
+                    wire.Send(move().ToString());
+                wire.Send(request.Text);
+                wire.Flush();
+            }
+        }
+
+        /// <summary>A request that must be answered before the connection counts as online.</summary>
+        public void Prepare(JsonValue message, Answer answer)
+        {
+            preparing++;
+            wire.Send(Register(message, Prepared, null).Text);
+
+            void Prepared(ServerReply reply, LatchException error)
+            {
+                var asked = wire;
+                if (error?.Reason is Reasons.Overloaded or Reasons.RateLimited) Lose(error);
+                else answer(reply, error);
+                if (asked == wire && --preparing == 0) ComeOnline();
+            }
+        }
+
+        /// <summary>Only each player's latest move is encoded and sent, and all players' in one frame.</summary>
+        public void Move(string player, Func<JsonValue> encode)
+        {
+            if (Status == ConnectionStatus.Online) moves[player] = encode;
+        }
+
+        public void ForgetMove(string player) => moves.Remove(player);
+
+        public void Poll()
+        {
+            session.Callbacks.Run();
+            if (NowMs >= openAtMs) Open();
+            while (wire?.Receive() is ServerMessage message)
+            {
+                Receive(message);
+                if (wire?.AtEndOfFrame ?? true) session.FrameEnded();
+                session.Callbacks.Run();
+            }
+            wire?.Watch(NowMs);
+            if (wire?.Failure != null) Lose(new LatchException(LatchException.Disconnected, $"{url}: {wire.Failure}."));
+            if (requests.Count > 0)
+                Fail(request => NowMs >= request.DeadlineMs, LatchException.Timeout, "No answer came in time.");
+            session.Callbacks.Run();
+            if (moves.Count > 0 && NowMs >= nextMovesMs) SendMoves();
+            wire?.Flush();
+        }
+
+        void SendMoves()
+        {
+            foreach (var move in moves.Values) wire.Send(move().ToString());
+            moves.Clear();
+            nextMovesMs = NowMs + options.MoveIntervalMs;
+        }
+
+        Request Register(JsonValue message, Answer answer, double? deadlineMs)
+        {
+            message.Add("id", ++lastId);
+            var request = new Request
+            {
+                Id = lastId,
+                Type = message["type"].AsString(),
+                Key = message["idempotency_key"].AsString(),
+                Text = message.ToString(),
+                Answer = answer,
+                DeadlineMs = deadlineMs,
+            };
+            requests.Add(request);
+            return request;
+        }
+
+        void Settle(Request request, ServerReply reply, LatchException error)
+        {
+            if (!requests.Remove(request)) return;
+            if (error != null) (error.Request, error.IdempotencyKey) = (request.Type, request.Key);
+            request.Answer(error == null ? reply : null, error);
+        }
+
+        void Fail(Predicate<Request> which, string reason, string message)
+        {
+            foreach (var request in requests.FindAll(which)) Settle(request, null, new LatchException(reason, message));
+        }
+
+        void Open()
+        {
+            string given;
+            try
+            {
+                token ??= options.FetchToken?.Invoke() ?? Task.FromResult(GuestToken ?? options.Token);
+                if (!token.IsCompleted) return;
+                given = token.GetAwaiter().GetResult();
+                wire = new Wire(options.OpenSocket(new Uri(url)), options.SilenceMs);
+            }
+            catch (Exception error)
+            {
+                Lose(new LatchException(LatchException.Disconnected, $"Could not connect: {error.Message}"));
+                return;
+            }
+            openAtMs = null;
+            var guest = given == null ? options.Guest : null;
+            Prepare(new JsonValue { { "type", "hello" }, { "protocol", 1 }, { "token", given }, { "guest", guest } }, Greet);
+        }
+
+        void Greet(ServerReply hello, LatchException error)
+        {
+            if (error != null)
+            {
+                Lose(error);
+                return;
+            }
+            GuestToken = hello.Token;
+            clockOffsetMs = (hello.NowMs ?? 0) - NowMs;
+            session.Greeted(hello);
+        }
+
+        void ComeOnline()
+        {
+            failures = 0;
+            foreach (var request in requests) wire.Send(request.Text);
+            SetStatus(ConnectionStatus.Online);
+            connected.Settle(true);
+        }
+
+        void Receive(ServerMessage message)
+        {
+            if (message is ServerClosing closing)
+            {
+                url = closing.Url ?? url;
+                Lose(new LatchException(closing.Reason, closing.Message));
+            }
+            else if (message is ServerReply reply && !reply.Id.IsNull)
+            {
+                // The sample that was least delayed is the best.
+                if (reply.NowMs is long nowMs) clockOffsetMs = Math.Max(clockOffsetMs, nowMs - NowMs);
+                var request = requests.Find(each => each.Id == reply.Id.AsLong());
+                Settle(request, reply, reply.Ok ? null : new LatchException(reply));
+            }
+            else
+            {
+                session.Receive(message);
+            }
+        }
+
+        void Lose(LatchException error)
+        {
+            var retry = error.Reason == "moved" || (options.Reconnect && Status != ConnectionStatus.Connecting);
+            if (!retry || Final.Contains(error.Reason))
+            {
+                Close(error);
+                return;
+            }
+            DropWire();
+            // Spread out, so that a restarted server is not met by everyone at once.
+            var delayMs = Math.Min(options.ReconnectMaxMs, options.ReconnectMinMs * Math.Pow(2, failures++));
+            openAtMs = NowMs + delayMs * (0.5 + random.NextDouble() / 2);
+            if (Status != ConnectionStatus.Online) return;
+            SetStatus(ConnectionStatus.Reconnecting, error);
+            // Every other request has a key, or does no more the second time than the first.
+            Fail(request => request.Type == "act" && request.Key == null, LatchException.Disconnected, error.Message);
+        }
+
+        void DropWire()
+        {
+            wire?.Dispose();
+            (wire, token, openAtMs, preparing) = (null, null, null, 0);
+            moves.Clear();
+            requests.RemoveAll(request => request.DeadlineMs == null);
+        }
+
+        void SetStatus(ConnectionStatus status, LatchException error = null)
+        {
+            Status = status;
+            session.StatusChanged(status, error);
+        }
+    }
+}

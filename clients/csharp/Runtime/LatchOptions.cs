@@ -1,0 +1,55 @@
+using System;
+using System.Collections.Generic;
+using System.Threading.Tasks;
+
+namespace Latch
+{
+    public sealed class LatchOptions
+    {
+        /// <summary>The game port, such as <c>ws://127.0.0.1:7420</c>.</summary>
+        public string Url;
+        public string Token;
+        /// <summary>In place of a token: called before each connection, so that it can renew one.</summary>
+        public Func<Task<string>> FetchToken;
+        /// <summary>A display name, to play without a token on a server that allows guests.</summary>
+        public string Guest;
+        /// <summary>Replace it where there is no <c>ClientWebSocket</c>, as on the web.</summary>
+        public Func<Uri, ISocket> OpenSocket = url => new SystemSocket(url);
+
+        /// <summary>Answers to <c>client</c> conditions, by name. One without an answer passes.</summary>
+        public readonly Dictionary<string, Func<ObjectHandle, bool>> Conditions = new();
+        /// <summary>Makes every handle, but for those in <see cref="CreateHandleFor"/>.</summary>
+        public Func<ObjectHandle> CreateHandle = () => new ObjectHandle();
+        /// <summary>By interactable.</summary>
+        public readonly Dictionary<string, Func<ObjectHandle>> CreateHandleFor = new();
+
+        /// <summary>The least time between a player's moves.</summary>
+        public int MoveIntervalMs = 100;
+        /// <summary>How long a request may wait for its answer, reconnections included.</summary>
+        public int RequestTimeoutMs = 15_000;
+        /// <summary>A server that is silent for this long, though pinged, counts as lost.</summary>
+        public int SilenceMs = 10_000;
+        public bool Reconnect = true;
+        /// <summary>The delay before reconnecting starts at the one, and doubles up to the other.</summary>
+        public int ReconnectMinMs = 250, ReconnectMaxMs = 5_000;
+
+        internal void Check()
+        {
+            if (!Uri.TryCreate(Url, UriKind.Absolute, out var url) || url.Scheme is not ("ws" or "wss"))
+                throw new ArgumentException("Url must be ws:// or wss://.");
+            if (Token == null && FetchToken == null && Guest == null)
+                throw new ArgumentException("Give a Token, a FetchToken or a Guest name.");
+        }
+    }
+
+    /// <summary>One WebSocket, which starts to connect when made. Only the game's thread calls it.</summary>
+    public interface ISocket : IDisposable
+    {
+        /// <summary>Why it has closed, or null while it is connecting or open.</summary>
+        string Failure { get; }
+        /// <summary>Sends one text message, in order, as soon as the socket is open.</summary>
+        void Send(string text);
+        /// <summary>Takes the next whole message, also after a failure.</summary>
+        bool TryReceive(out string text);
+    }
+}

@@ -1,0 +1,219 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Latch.Protocol;
+
+namespace Latch
+{
+    public sealed class JoinOptions
+    {
+        /// <summary>Makes the room, if there is none and this layout is <c>on_demand</c>.</summary>
+        public string Layout;
+        /// <summary>False for a game with its own movement sync.</summary>
+        public bool Poses = true;
+        /// <summary>Hosts only: what to call the player, and the group of a room that this makes.</summary>
+        public string Name, Group;
+    }
+
+    /// <summary>Where to transfer to. Without a slot, items top up stacks and then fill free slots.</summary>
+    public sealed class Destination
+    {
+        internal readonly JsonValue Json;
+
+        Destination(string type, string section, int? slot) =>
+            Json = new JsonValue { { "type", type }, { "section", section }, { "slot", slot } };
+
+        public static Destination Carried(string section = null, int? slot = null) => new("carried", section, slot);
+        public static Destination Container(int? slot = null) => new("container", null, slot);
+        public static Destination Stash(int? slot = null) => new("stash", null, slot);
+    }
+
+    public partial class LatchPlayer
+    {
+        readonly Func<JsonValue> encodeMove;
+        JoinOptions joinOptions;
+        Vec3? lastLook, lastCamera;
+        string tracking;
+        int leavesPending;
+
+        /// <summary>Connects if need be, and completes once the room's snapshot is whole.</summary>
+        public Pending<LatchRoom> Join(string room, JoinOptions options = null)
+        {
+            options ??= new JoinOptions();
+            Session.Connection.Connect();
+            return Request("join", JoinFields(room, options.Layout, options), reply =>
+            {
+                joinOptions = options;
+                Arrive(reply);
+                return Room;
+            });
+        }
+
+        public Pending<ServerReply> Leave()
+        {
+            leavesPending++;
+            var pending = Command("leave", new JsonValue(), () => Depart("leave"));
+            pending.OnCompleted(() => leavesPending--);
+            return pending;
+        }
+
+        /// <summary>Call it every frame: moves are throttled, and the latest goes ahead of any request.</summary>
+        public void Move(Vec3 pos, Vec3? look = null, Vec3? camera = null)
+        {
+            if (epoch == null) return;
+            (Pos, lastLook, lastCamera) = (pos, look, camera);
+            Session.Connection.Move(Key, encodeMove);
+        }
+
+        /// <summary>Completes when the use has started. Await its <c>Finished</c> for the end of a hold.</summary>
+        public Pending<Use> Interact(string objectId, string option, PressOptions options = null)
+        {
+            options ??= new PressOptions();
+            var input = options.Input ?? Handle(objectId)?.Rows.FirstOrDefault(row => row.Option == option)?.Input;
+            var fields = new JsonValue
+            {
+                { "object", objectId },
+                { "option", option },
+                // One spelling of the default, so that a retry by hand is the same request.
+                { "input", input == Inputs.Interact ? null : input },
+                { "validation", options.Validation },
+            };
+            return presses.Start(Message("interact", Keyed(fields, options.IdempotencyKey)), options);
+        }
+
+        /// <summary>Key-down: presses the focus's row on that input. Completes with null if there is none.</summary>
+        public Pending<Use> Press(string input = Inputs.Interact, PressOptions options = null) =>
+            Focus?.Press(input, options) ?? new Pending<Use>(Session.Callbacks).Settle(null);
+
+        /// <summary>Key-up.</summary>
+        public Pending<ServerReply> Release() => Command("release", new JsonValue());
+
+        /// <summary>Closes the open container or dialogue.</summary>
+        public Pending<ServerReply> Close() => Command("close", new JsonValue());
+
+        /// <param name="cause"><c>ability</c> or <c>damage</c>.</param>
+        public Pending<ServerReply> Cancel(string cause) => Command("cancel", new JsonValue { { "cause", cause } });
+
+        public Pending<ServerReply> Choose(string choice, string idempotencyKey = null) =>
+            Command("choose", Keyed(new JsonValue { { "choice", choice } }, idempotencyKey));
+
+        public Pending<ServerReply> Select(int? slot) =>
+            Command("select", new JsonValue { { "slot", (JsonValue)slot ?? JsonValue.Null } });
+
+        public Pending<ServerReply> UseItem(
+            string instance, string targetPlayer = null, string targetObject = null, string idempotencyKey = null)
+        {
+            var fields = new JsonValue { { "instance", instance }, { "target", Target(targetPlayer, targetObject) } };
+            return Command("use_item", Keyed(fields, idempotencyKey));
+        }
+
+        /// <summary>Completes with the id of the object on the ground. Only a host may give a position.</summary>
+        public Pending<string> Drop(string instance, int? count = null, Vec3? pos = null, string idempotencyKey = null)
+        {
+            var fields = new JsonValue { { "instance", instance }, { "count", count }, { "pos", pos } };
+            return Request("drop", Keyed(fields, idempotencyKey), reply => reply.Object);
+        }
+
+        public Pending<ServerReply> Transfer(string instance, Destination to, int? count = null, string idempotencyKey = null)
+        {
+            var fields = new JsonValue { { "instance", instance }, { "to", to.Json }, { "count", count } };
+            return Command("transfer", Keyed(fields, idempotencyKey));
+        }
+
+        /// <summary>Takes one of <see cref="Detections"/> or <see cref="Trackings"/>. It holds across reconnections.</summary>
+        public Pending<ServerReply> Configure(string detection = null, string tracking = null) =>
+            Command("configure", Choices(detection, tracking), () =>
+            {
+                surroundings.Detection = detection ?? surroundings.Detection;
+                this.tracking = tracking ?? this.tracking;
+            });
+
+        /// <summary>Brings the handles up to date now, as <c>on_demand</c> tracking needs.</summary>
+        public Pending<ServerReply> Refresh() => Request("refresh", new JsonValue(), reply =>
+        {
+            if (reply.View != null) surroundings.See(reply.View.Focus, reply.View.Near);
+            return reply;
+        });
+
+        /// <summary>Hosts only: applies actions to this player, all or none.</summary>
+        public Pending<ServerReply> Act(
+            IEnumerable<JsonValue> actions, string objectId = null, string targetPlayer = null, string idempotencyKey = null)
+        {
+            var fields = new JsonValue
+            {
+                { "actions", JsonValue.Array(actions) }, { "object", objectId }, { "target", Target(targetPlayer, null) },
+            };
+            return Command("act", Keyed(fields, idempotencyKey));
+        }
+
+        internal void Rejoin()
+        {
+            // A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
+            if (Room == null || leavesPending > 0) return;
+            var options = joinOptions ?? new JoinOptions();
+            var fields = JoinFields(Room.Id, options.Layout == null ? null : Room.Layout, options);
+            fields.Add("resume", true);
+            Session.Connection.Prepare(Message("join", fields), (reply, error) =>
+            {
+                if (error != null)
+                {
+                    Depart(error.Reason);
+                    return;
+                }
+                Arrive(reply);
+                if (surroundings.Detection == null && tracking == null) return;
+                Session.Connection.Prepare(Message("configure", Choices(surroundings.Detection, tracking)), (_, _) => { });
+            });
+        }
+
+        void Arrive(ServerReply reply)
+        {
+            Enter(reply.Room);
+            Place(reply.Pos ?? Pos, reply.Epoch);
+        }
+
+        JsonValue EncodeMove() =>
+            Message("move", new JsonValue { { "pos", Pos }, { "look", lastLook }, { "camera", lastCamera }, { "epoch", epoch } });
+
+        static JsonValue JoinFields(string room, string layout, JoinOptions options) => new JsonValue
+        {
+            { "room", room }, { "layout", layout }, { "poses", options.Poses }, { "name", options.Name }, { "group", options.Group },
+        };
+
+        static JsonValue Choices(string detection, string tracking) =>
+            new JsonValue { { "detection", detection }, { "tracking", tracking } };
+
+        static JsonValue Target(string player, string objectId) =>
+            (player ?? objectId) == null ? null : new JsonValue { { "player", player }, { "object", objectId } };
+
+        static JsonValue Keyed(JsonValue fields, string key)
+        {
+            fields.Add("idempotency_key", key ?? Guid.NewGuid().ToString("N"));
+            return fields;
+        }
+
+        JsonValue Message(string type, JsonValue fields)
+        {
+            fields.Add("type", type);
+            fields.Add("player", acting);
+            return fields;
+        }
+
+        Pending<ServerReply> Command(string type, JsonValue fields, Action succeeded = null) => Request(type, fields, reply =>
+        {
+            succeeded?.Invoke();
+            return reply;
+        });
+
+        Pending<T> Request<T>(string type, JsonValue fields, Func<ServerReply, T> read)
+        {
+            var pending = new Pending<T>(Session.Callbacks);
+            Session.Connection.Send(Message(type, fields), (reply, error) =>
+            {
+                if (error != null) Post(() => OnRefused(error));
+                pending.Settle(error == null ? read(reply) : default, error);
+            });
+            return pending;
+        }
+    }
+}

@@ -1,0 +1,192 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Latch.Protocol;
+
+namespace Latch
+{
+    /// <summary>What one player knows. What they can ask for is in LatchPlayer.Requests.cs.</summary>
+    public partial class LatchPlayer : LatchEndpoint
+    {
+        // Set only on a host, whose messages must say whom they are for.
+        readonly string acting;
+        readonly Surroundings surroundings;
+        readonly Presses presses;
+        long? epoch;
+        bool departed;
+
+        /// <summary>Put the player here: after a join, a rejoin, a teleport or a refused move.</summary>
+        public event Action<Vec3> Corrected;
+        /// <summary>With the server's cause, <c>disconnected</c>, or the reason why a rejoin was refused.</summary>
+        public event Action<string, LatchRoom> Left;
+        public event Action<ServerInventory> InventoryChanged;
+        public event Action<ServerCharacter> CharacterChanged;
+        /// <summary>With null when it closes.</summary>
+        public event Action<ServerContainer> ContainerChanged;
+        /// <summary>With null when it closes.</summary>
+        public event Action<ServerDialogue> DialogueChanged;
+        /// <summary>An object came into range, or left it.</summary>
+        public event Action<ObjectHandle> HandleEntered, HandleExited;
+        /// <summary>With the new focus and the previous one, either of which may be null.</summary>
+        public event Action<ObjectHandle, ObjectHandle> FocusChanged;
+        /// <summary>The prompt to show: the rows of the focus.</summary>
+        public event Action<IReadOnlyList<Row>> RowsChanged;
+        public event Action<bool> InteractingChanged;
+        /// <summary>This player's use entered one of the <see cref="Phases"/>.</summary>
+        public event Action<Use, string> PhaseChanged;
+        /// <summary>Any request that failed, moves included.</summary>
+        public event Action<LatchException> Refused;
+
+        internal LatchPlayer(Session session, string acting) : base(session)
+        {
+            this.acting = acting;
+            surroundings = new Surroundings(this);
+            presses = new Presses(this);
+            encodeMove = EncodeMove;
+            session.Players[Key] = this;
+        }
+
+        /// <summary>Null until a client has connected.</summary>
+        public string Id => acting ?? Session.Identity;
+        public LatchRoom Room { get; private set; }
+        /// <summary>The last position reported, or corrected to.</summary>
+        public Vec3 Pos { get; private set; }
+        public ServerInventory Inventory { get; private set; } = new ServerInventory(JsonValue.Null);
+        public ServerCharacter Character { get; private set; } = new ServerCharacter(JsonValue.Null);
+        public ServerContainer Container { get; private set; }
+        public ServerDialogue Dialogue { get; private set; }
+        /// <summary>The objects in range, in focus order.</summary>
+        public IReadOnlyList<ObjectHandle> Handles => surroundings.Handles;
+        public ObjectHandle Focus => surroundings.Focus;
+        public IReadOnlyList<Row> Rows => surroundings.Rows;
+        /// <summary>The use that is running or predicted, or null.</summary>
+        public Use Use => presses.Current;
+        public bool Interacting => Use != null;
+
+        string Key => acting ?? Session.Self;
+
+        /// <summary>Null if the object is not in range.</summary>
+        public ObjectHandle Handle(string objectId) => Handles.FirstOrDefault(handle => handle.Id == objectId);
+
+        /// <summary>Asks the game's conditions again. Call it when their answers may have changed.</summary>
+        public void Update() => surroundings.Update();
+
+        internal void Receive(ServerMessage message)
+        {
+            switch (message)
+            {
+                case ServerInventory inventory:
+                    Inventory = inventory;
+                    Post(() => InventoryChanged?.Invoke(inventory));
+                    break;
+                case ServerCharacter character:
+                    Character = character;
+                    Post(() => CharacterChanged?.Invoke(character));
+                    break;
+                case ServerContainer container:
+                    Show(container);
+                    break;
+                case ServerDialogue dialogue:
+                    Show(dialogue);
+                    break;
+                case ServerView view:
+                    Enter(view.Room);
+                    surroundings.See(view.Focus, view.Near);
+                    break;
+                case ServerCorrection correction:
+                    Enter(correction.Room);
+                    Place(correction.Pos, correction.Epoch);
+                    break;
+                case ServerUse use when use.Player == Id:
+                    Session.Touch(this);
+                    presses.Receive(use);
+                    break;
+                case ServerLeft left when left.Room == Room?.Id:
+                    Depart(left.Cause);
+                    break;
+                case ServerReply refusal:
+                    Post(() => OnRefused(new LatchException(refusal)));
+                    break;
+            }
+        }
+
+        internal void Enter(string id)
+        {
+            if (!Session.Rooms.TryGetValue(id ?? "", out var room) || room == Room) return;
+            if (room.Id != Room?.Id)
+            {
+                Depart("travel");
+                Session.AddMember(room.Id, this);
+            }
+            Room = room;
+            surroundings.Clear();
+            Post(() => OnRoom(room));
+        }
+
+        /// <summary>The frame is over.</summary>
+        internal void Settle()
+        {
+            if (departed) presses.LoseTrack("left");
+            departed = false;
+            Update();
+        }
+
+        internal void GoOffline()
+        {
+            CloseWindows();
+            presses.LoseTrack(LatchException.Disconnected);
+            if (Status == ConnectionStatus.Closed) Depart(LatchException.Disconnected);
+            departed = false;
+        }
+
+        /// <summary>Closes the container and the dialogue, or only those of one object.</summary>
+        internal void CloseWindows(string objectId = null)
+        {
+            if (Container != null && Concerns(Container.Object)) Show((ServerContainer)null);
+            if (Dialogue != null && Concerns(Dialogue.Object)) Show((ServerDialogue)null);
+
+            bool Concerns(string owner) => objectId == null || owner == null || owner == objectId;
+        }
+
+        internal void OnEntered(ObjectHandle handle) => HandleEntered?.Invoke(handle);
+        internal void OnExited(ObjectHandle handle) => HandleExited?.Invoke(handle);
+        internal void OnFocus(ObjectHandle focus, ObjectHandle previous) => FocusChanged?.Invoke(focus, previous);
+        internal void OnRows(IReadOnlyList<Row> rows) => RowsChanged?.Invoke(rows);
+        internal void OnInteracting(bool interacting) => InteractingChanged?.Invoke(interacting);
+        internal void OnPhase(Use use, string phase) => PhaseChanged?.Invoke(use, phase);
+        internal void OnRefused(LatchException error) => Refused?.Invoke(error);
+
+        void Post(Action callback) => Session.Callbacks.Post(callback);
+
+        void Show(ServerContainer container)
+        {
+            Container = container;
+            Post(() => ContainerChanged?.Invoke(container));
+        }
+
+        void Show(ServerDialogue dialogue)
+        {
+            Dialogue = dialogue;
+            Post(() => DialogueChanged?.Invoke(dialogue));
+        }
+
+        void Depart(string cause)
+        {
+            if (Room is not LatchRoom room) return;
+            Session.RemoveMember(room.Id, this);
+            Session.Connection.ForgetMove(Key);
+            Session.Touch(this);
+            (Room, epoch, departed) = (null, null, true);
+            CloseWindows();
+            surroundings.Clear();
+            Post(() => Left?.Invoke(cause, room));
+        }
+
+        void Place(Vec3 pos, long? newEpoch)
+        {
+            Session.Connection.ForgetMove(Key);
+            (Pos, epoch) = (pos, newEpoch);
+            Post(() => Corrected?.Invoke(pos));
+        }
+    }
+}

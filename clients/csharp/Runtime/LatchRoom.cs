@@ -1,0 +1,101 @@
+using System;
+using System.Collections.Generic;
+using Latch.Protocol;
+
+namespace Latch
+{
+    public sealed class Occupant
+    {
+        public string Id { get; internal set; }
+        public string Name { get; internal set; }
+        public Vec3 Pos { get; internal set; }
+        public Vec3 Look { get; internal set; }
+    }
+
+    /// <summary>Raises an event, in the next poll, on everyone who is to hear it.</summary>
+    delegate void Announce(Action<LatchEndpoint> raise);
+
+    /// <summary>A mirror of one room. Each snapshot makes a new one.</summary>
+    public sealed class LatchRoom
+    {
+        readonly Dictionary<string, RoomObject> objects = new();
+        readonly Dictionary<string, Occupant> players = new();
+        readonly Dictionary<string, ServerUse> uses = new();
+
+        internal LatchRoom(ServerRoom start) => (Id, Layout, Rules) = (start.Room, start.Layout, start.Rules);
+
+        public string Id { get; }
+        public string Layout { get; }
+        public Rules Rules { get; private set; }
+        public IReadOnlyList<Solid> Solids { get; private set; } = Array.Empty<Solid>();
+        public IReadOnlyDictionary<string, RoomObject> Objects => objects;
+        public IReadOnlyDictionary<string, Occupant> Players => players;
+        /// <summary>The uses that are running, by player.</summary>
+        public IReadOnlyDictionary<string, ServerUse> Uses => uses;
+
+        internal void Apply(ServerMessage message, Announce announce)
+        {
+            switch (message)
+            {
+                case ServerRules edit:
+                    Rules = edit.Rules;
+                    announce(hearer => hearer.OnRules(this));
+                    break;
+                case ServerSolids edit:
+                    Solids = edit.Solids;
+                    announce(hearer => hearer.OnSolids(this));
+                    break;
+                case ServerObjects change:
+                    Apply(change, announce);
+                    break;
+                case ServerPlayers change:
+                    Apply(change, announce);
+                    break;
+                case ServerPoses change:
+                    foreach (var pose in change.Poses) Move(pose.Player, pose.Pos, pose.Look, announce);
+                    break;
+                case ServerUse use:
+                    if (use.Phase == Phases.Finished) uses.Remove(use.Player);
+                    else uses[use.Player] = use;
+                    announce(hearer => hearer.OnUse(use, this));
+                    break;
+            }
+        }
+
+        void Apply(ServerObjects change, Announce announce)
+        {
+            foreach (var id in change.Removed)
+            {
+                if (objects.Remove(id, out var gone)) announce(hearer => hearer.OnObjectRemoved(gone, this));
+            }
+            foreach (var thing in change.Set)
+            {
+                objects[thing.Id] = thing;
+                announce(hearer => hearer.OnObject(thing, this));
+            }
+        }
+
+        void Apply(ServerPlayers change, Announce announce)
+        {
+            foreach (var id in change.Left)
+            {
+                uses.Remove(id);
+                if (players.Remove(id, out var gone)) announce(hearer => hearer.OnPlayerLeft(gone, this));
+            }
+            foreach (var joined in change.Joined)
+            {
+                var player = new Occupant { Id = joined.Player, Name = joined.Name, Pos = joined.Pos, Look = joined.Look };
+                if (players.TryAdd(player.Id, player)) announce(hearer => hearer.OnPlayerJoined(player, this));
+                else Move(player.Id, player.Pos, player.Look, announce);
+            }
+        }
+
+        void Move(string id, Vec3 pos, Vec3 look, Announce announce)
+        {
+            // Poses may overtake the news that a player came.
+            if (!players.TryGetValue(id, out var player)) return;
+            (player.Pos, player.Look) = (pos, look);
+            announce(hearer => hearer.OnPlayerMoved(player, this));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Latch.Protocol;
+
+namespace Latch
+{
+    /// <summary>How one object looks to one player, after the game's own conditions.</summary>
+    sealed class Appearance
+    {
+        public bool Visible, Usable;
+        /// <summary>The game's conditions took a row away.</summary>
+        public bool Filtered;
+        public string Side, Reason;
+        public IReadOnlyList<Row> Rows = Array.Empty<Row>();
+    }
+
+    /// <summary>One object near the player. A game's subclass listens to its own events in its constructor.</summary>
+    public class ObjectHandle
+    {
+        Appearance look = new Appearance();
+
+        /// <summary>The object came into range. The handle is filled in, and the other events follow.</summary>
+        public event Action Entered;
+        /// <summary>It left range, or the world. The handle is not used again.</summary>
+        public event Action Exited;
+        public event Action<bool> VisibleChanged, UsableChanged, FocusChanged;
+        public event Action<string> SideChanged;
+        /// <summary>The state changed, or a predicted one was shown or rolled back.</summary>
+        public event Action<string> StateChanged;
+        public event Action<IReadOnlyList<Row>> RowsChanged;
+        /// <summary>This player's use of the object entered one of the <see cref="Phases"/>.</summary>
+        public event Action<Use, string> PhaseChanged;
+        /// <summary>That use finished without completing.</summary>
+        public event Action<Use> Interrupted;
+        public event Action<LatchException> Refused;
+
+        public LatchPlayer Player { get; internal set; }
+        public string Id => Object.Id;
+        /// <summary>As last heard.</summary>
+        public RoomObject Object { get; internal set; }
+        /// <summary>Where a prompt pins.</summary>
+        public Vec3 Anchor { get; internal set; }
+        /// <summary>The object's state, or the one that an optimistic press predicts.</summary>
+        public string State { get; private set; }
+        public bool Focused { get; private set; }
+        public bool Visible => look.Visible;
+        public bool Usable => look.Usable;
+        /// <summary>Why it is not usable.</summary>
+        public string Reason => look.Reason;
+        public string Side => look.Side;
+        public IReadOnlyList<Row> Rows => look.Rows;
+
+        public Row RowFor(string input = Inputs.Interact) => Rows.FirstOrDefault(row => row.Input == input);
+
+        /// <summary>Presses the row on that input. Completes with null if there is none.</summary>
+        public Pending<Use> Press(string input = Inputs.Interact, PressOptions options = null) =>
+            RowFor(input) is Row row
+                ? Player.Interact(Id, row.Option, options)
+                : new Pending<Use>(Callbacks).Settle(null);
+
+        Callbacks Callbacks => Player.Session.Callbacks;
+
+        internal void Show(Appearance next, string state, bool focused, bool entering = false)
+        {
+            if (SameRows(next.Rows, Rows)) next.Rows = Rows;
+            if (entering) Callbacks.Post(() => Entered?.Invoke());
+            else if (state != State) Callbacks.Post(() => StateChanged?.Invoke(state));
+            if (next.Side != Side) Callbacks.Post(() => SideChanged?.Invoke(next.Side));
+            if (next.Visible != Visible) Callbacks.Post(() => VisibleChanged?.Invoke(next.Visible));
+            if (next.Usable != Usable) Callbacks.Post(() => UsableChanged?.Invoke(next.Usable));
+            if (next.Rows != Rows) Callbacks.Post(() => RowsChanged?.Invoke(next.Rows));
+            if (focused != Focused) Callbacks.Post(() => FocusChanged?.Invoke(focused));
+            (look, State, Focused) = (next, state, focused);
+        }
+
+        internal void Exit()
+        {
+            Show(new Appearance(), State, false);
+            Callbacks.Post(() => Exited?.Invoke());
+        }
+
+        internal void OnPhase(Use use, string phase) => PhaseChanged?.Invoke(use, phase);
+        internal void OnInterrupted(Use use) => Interrupted?.Invoke(use);
+        internal void OnRefused(LatchException error) => Refused?.Invoke(error);
+
+        static bool SameRows(IReadOnlyList<Row> some, IReadOnlyList<Row> others) =>
+            some.Count == others.Count && some.Zip(others, (a, b) => a == b || $"{a}" == $"{b}").All(same => same);
+    }
+}

@@ -1,0 +1,873 @@
+// Generated from schema/protocol.schema.json by `make client-types`. Do not edit.
+using System.Collections.Generic;
+
+namespace Latch.Protocol
+{
+    public partial class ServerMessage
+    {
+        internal static ServerMessage Read(JsonValue json) => json["type"].AsString() switch
+        {
+            "reply" => new ServerReply(json),
+            "content" => new ServerContent(json),
+            "room" => new ServerRoom(json),
+            "rules" => new ServerRules(json),
+            "solids" => new ServerSolids(json),
+            "objects" => new ServerObjects(json),
+            "players" => new ServerPlayers(json),
+            "poses" => new ServerPoses(json),
+            "left" => new ServerLeft(json),
+            "inventory" => new ServerInventory(json),
+            "container" => new ServerContainer(json),
+            "character" => new ServerCharacter(json),
+            "view" => new ServerView(json),
+            "use" => new ServerUse(json),
+            "dialogue" => new ServerDialogue(json),
+            "cue" => new ServerCue(json),
+            "correction" => new ServerCorrection(json),
+            "closing" => new ServerClosing(json),
+            _ => new ServerMessage(json),
+        };
+    }
+
+    /// <summary>The one answer to a message with an `id`, or to a failed one without. It
+    /// follows the events that the request caused.</summary>
+    public sealed class ServerReply : ServerMessage
+    {
+        public readonly JsonValue Id;
+        public readonly bool Ok;
+        /// <summary>Refused: the type of the message, if it had a known one.</summary>
+        public readonly string Request;
+        public readonly string Reason;
+        /// <summary>Refused: the authored tag of the condition that failed.</summary>
+        public readonly string ReasonTag;
+        /// <summary>Refused: a sentence for developers.</summary>
+        public readonly string Message;
+        public readonly IReadOnlyDictionary<string, JsonValue> Detail;
+        /// <summary>A refused `act`: what is wrong in `actions`.</summary>
+        public readonly IReadOnlyList<ServerReplyError> Errors;
+        /// <summary>This is the first answer to the idempotency key, told again.</summary>
+        public readonly bool Replayed;
+        /// <summary>hello: who the connection is.</summary>
+        public readonly string Player;
+        /// <summary>hello.</summary>
+        public readonly string Role;
+        /// <summary>hello: the content's revision.</summary>
+        public readonly long? Revision;
+        /// <summary>hello, for a guest: what to come back with.</summary>
+        public readonly string Token;
+        /// <summary>hello and ping: the server's clock, in UTC.</summary>
+        public readonly long? NowMs;
+        /// <summary>join: where the player stands.</summary>
+        public readonly Vec3? Pos;
+        /// <summary>join: to send with moves.</summary>
+        public readonly long? Epoch;
+        /// <summary>interact: the use's id.</summary>
+        public readonly string Use;
+        public readonly string Phase;
+        public readonly string Outcome;
+        public readonly string Cause;
+        /// <summary>drop: the object on the ground.</summary>
+        public readonly string Object;
+        /// <summary>refresh. One too large for a frame comes just before, as `view`
+        /// pages.</summary>
+        public readonly View View;
+
+        public ServerReply(JsonValue json) : base(json)
+        {
+            Id = json["id"];
+            Ok = json["ok"].AsBool();
+            Request = json["request"].AsString();
+            Reason = json["reason"].AsString();
+            ReasonTag = json["reason_tag"].AsString();
+            Message = json["message"].AsString();
+            Detail = json["detail"].AsMap(each => each);
+            Errors = json["errors"].AsList(each => new ServerReplyError(each));
+            Replayed = json["replayed"].AsBool();
+            Player = json["player"].AsString();
+            Role = json["role"].AsString();
+            Revision = json["revision"].OrNull?.AsLong();
+            Token = json["token"].AsString();
+            NowMs = json["now_ms"].OrNull?.AsLong();
+            Pos = json["pos"].OrNull?.AsVec3();
+            Epoch = json["epoch"].OrNull?.AsLong();
+            Use = json["use"].AsString();
+            Phase = json["phase"].AsString();
+            Outcome = json["outcome"].AsString();
+            Cause = json["cause"].AsString();
+            Object = json["object"].AsString();
+            View = json["view"].IsNull ? null : new View(json["view"]);
+        }
+    }
+
+    public sealed class ServerReplyError : Record
+    {
+        public readonly string Path;
+        public readonly string Message;
+
+        public ServerReplyError(JsonValue json) : base(json)
+        {
+            Path = json["path"].AsString();
+            Message = json["message"].AsString();
+        }
+    }
+
+    /// <summary>Enough to draw icons and prompts.</summary>
+    public sealed class View : Record
+    {
+        /// <summary>The object to show a prompt for.</summary>
+        public readonly string Focus;
+        /// <summary>In focus order.</summary>
+        public readonly IReadOnlyList<NearObject> Near;
+
+        public View(JsonValue json) : base(json)
+        {
+            Focus = json["focus"].AsString();
+            Near = json["near"].AsList(each => new NearObject(each));
+        }
+    }
+
+    /// <summary>An object near the player.</summary>
+    public sealed class NearObject : Record
+    {
+        public readonly string Object;
+        /// <summary>The side that the player is on; null between sides.</summary>
+        public readonly string Side;
+        /// <summary>Where a prompt pins.</summary>
+        public readonly Vec3 Anchor;
+        /// <summary>Show its icon.</summary>
+        public readonly bool Visible;
+        public readonly bool Usable;
+        /// <summary>Why it is not usable.</summary>
+        public readonly string Reason;
+        /// <summary>One for each input. They ignore reach, facing and sight.</summary>
+        public readonly IReadOnlyList<Row> Rows;
+
+        public NearObject(JsonValue json) : base(json)
+        {
+            Object = json["object"].AsString();
+            Side = json["side"].AsString();
+            Anchor = json["anchor"].AsVec3();
+            Visible = json["visible"].AsBool();
+            Usable = json["usable"].AsBool();
+            Reason = json["reason"].AsString();
+            Rows = json["rows"].AsList(each => new Row(each));
+        }
+    }
+
+    /// <summary>One line of a prompt.</summary>
+    public sealed class Row : Record
+    {
+        public readonly string Option;
+        public readonly string Input;
+        public readonly string Verb;
+        public readonly string Name;
+        public readonly string Icon;
+        public readonly long DurationMs;
+        /// <summary>Key-up cancels it.</summary>
+        public readonly bool Hold;
+        /// <summary>False when greyed.</summary>
+        public readonly bool Usable;
+        public readonly string Reason;
+        public readonly string ReasonTag;
+        /// <summary>Conditions for the game to answer; a leading `!` negates one.</summary>
+        public readonly IReadOnlyList<string> Client;
+
+        public Row(JsonValue json) : base(json)
+        {
+            Option = json["option"].AsString();
+            Input = json["input"].AsString();
+            Verb = json["verb"].AsString();
+            Name = json["name"].AsString();
+            Icon = json["icon"].AsString();
+            DurationMs = json["duration_ms"].AsLong();
+            Hold = json["hold"].AsBool();
+            Usable = json["usable"].AsBool();
+            Reason = json["reason"].AsString();
+            ReasonTag = json["reason_tag"].AsString();
+            Client = json["client"].AsList(each => each.AsString());
+        }
+    }
+
+    /// <summary>What clients draw from: all of it on `hello`, then the definitions that
+    /// changed. None is ever removed; it is archived.</summary>
+    public sealed class ServerContent : ServerMessage
+    {
+        public readonly long Revision;
+        /// <summary>This is everything, not a change.</summary>
+        public readonly bool Full;
+        public readonly IReadOnlyList<Item> Items;
+        public readonly IReadOnlyList<Interactable> Interactables;
+
+        public ServerContent(JsonValue json) : base(json)
+        {
+            Revision = json["revision"].AsLong();
+            Full = json["full"].AsBool();
+            Items = json["items"].AsList(each => new Item(each));
+            Interactables = json["interactables"].AsList(each => new Interactable(each));
+        }
+    }
+
+    /// <summary>An item's definition, less its rules.</summary>
+    public sealed class Item : Record
+    {
+        public readonly string Id;
+        public readonly string Name;
+        public readonly string Type;
+        public readonly double WeightKg;
+        public readonly double Value;
+        public readonly long Stack;
+        /// <summary>-1 for unlimited.</summary>
+        public readonly long Charges;
+        public readonly IReadOnlyList<string> Tags;
+        public readonly JsonValue Props;
+        public readonly string Icon;
+        public readonly string Description;
+        /// <summary>Present if `use_item` does anything.</summary>
+        public readonly ItemUse Use;
+        public readonly bool Archived;
+
+        public Item(JsonValue json) : base(json)
+        {
+            Id = json["id"].AsString();
+            Name = json["name"].AsString();
+            Type = json["type"].AsString();
+            WeightKg = json["weight_kg"].AsDouble();
+            Value = json["value"].AsDouble();
+            Stack = json["stack"].AsLong();
+            Charges = json["charges"].AsLong();
+            Tags = json["tags"].AsList(each => each.AsString());
+            Props = json["props"];
+            Icon = json["icon"].AsString();
+            Description = json["description"].AsString();
+            Use = json["use"].IsNull ? null : new ItemUse(json["use"]);
+            Archived = json["archived"].AsBool();
+        }
+    }
+
+    /// <summary>Present if `use_item` does anything.</summary>
+    public sealed class ItemUse : Record
+    {
+        public readonly long CooldownMs;
+        public readonly bool Toggle;
+        public readonly bool Consumed;
+
+        public ItemUse(JsonValue json) : base(json)
+        {
+            CooldownMs = json["cooldown_ms"].AsLong();
+            Toggle = json["toggle"].AsBool();
+            Consumed = json["consumed"].AsBool();
+        }
+    }
+
+    /// <summary>An interactable's definition, less its rules, with its params at their
+    /// defaults.</summary>
+    public sealed class Interactable : Record
+    {
+        public readonly string Id;
+        public readonly string Name;
+        public readonly Shape Shape;
+        public readonly IReadOnlyList<string> States;
+        /// <summary>The states in which it blocks movement and sight; `default` if it has no
+        /// states.</summary>
+        public readonly IReadOnlyList<string> Blocks;
+        public readonly JsonValue Props;
+        public readonly string Icon;
+        public readonly bool Archived;
+
+        public Interactable(JsonValue json) : base(json)
+        {
+            Id = json["id"].AsString();
+            Name = json["name"].AsString();
+            Shape = json["shape"].IsNull ? null : new Shape(json["shape"]);
+            States = json["states"].AsList(each => each.AsString());
+            Blocks = json["blocks"].AsList(each => each.AsString());
+            Props = json["props"];
+            Icon = json["icon"].AsString();
+            Archived = json["archived"].AsBool();
+        }
+    }
+
+    /// <summary>A box or a sphere, standing on its `pos`.</summary>
+    public sealed class Shape : Record
+    {
+        /// <summary>Width, height and depth.</summary>
+        public readonly Vec3? Box;
+        /// <summary>The radius.</summary>
+        public readonly double? Sphere;
+
+        public Shape(JsonValue json) : base(json)
+        {
+            Box = json["box"].OrNull?.AsVec3();
+            Sphere = json["sphere"].OrNull?.AsDouble();
+        }
+    }
+
+    /// <summary>Starts a snapshot: forget what was known of this room. Solids, objects and
+    /// players follow. It also comes unasked, after a teleport to another level.</summary>
+    public sealed class ServerRoom : ServerMessage
+    {
+        public readonly string Layout;
+        public readonly Rules Rules;
+
+        public ServerRoom(JsonValue json) : base(json)
+        {
+            Layout = json["layout"].AsString();
+            Rules = new Rules(json["rules"]);
+        }
+    }
+
+    /// <summary>The room's rules, with every default filled in.</summary>
+    public sealed class Rules : Record
+    {
+        public readonly string Validation;
+        public readonly string Movement;
+        public readonly long MoveBurstMs;
+        public readonly double HoldDriftM;
+        public readonly long DropFlightMs;
+        public readonly long OpenIdleMs;
+        public readonly long RejoinMs;
+        public readonly RulesInteractor Interactor;
+        public readonly IReadOnlyDictionary<string, RulesAttribute> Attributes;
+        public readonly IReadOnlyList<RulesSection> Sections;
+        public readonly long StashSlots;
+
+        public Rules(JsonValue json) : base(json)
+        {
+            Validation = json["validation"].AsString();
+            Movement = json["movement"].AsString();
+            MoveBurstMs = json["move_burst_ms"].AsLong();
+            HoldDriftM = json["hold_drift_m"].AsDouble();
+            DropFlightMs = json["drop_flight_ms"].AsLong();
+            OpenIdleMs = json["open_idle_ms"].AsLong();
+            RejoinMs = json["rejoin_ms"].AsLong();
+            Interactor = new RulesInteractor(json["interactor"]);
+            Attributes = json["attributes"].AsMap(each => new RulesAttribute(each));
+            Sections = json["sections"].AsList(each => new RulesSection(each));
+            StashSlots = json["stash_slots"].AsLong();
+        }
+    }
+
+    public sealed class RulesInteractor : Record
+    {
+        public readonly string Detection;
+        public readonly string Tracking;
+        public readonly double NearM;
+        public readonly double EyeHeightM;
+        public readonly double ReachM;
+        public readonly double ReachToleranceM;
+        public readonly double FacingDeg;
+        public readonly double ApproachRadiusM;
+        public readonly double ApproachAngleDeg;
+
+        public RulesInteractor(JsonValue json) : base(json)
+        {
+            Detection = json["detection"].AsString();
+            Tracking = json["tracking"].AsString();
+            NearM = json["near_m"].AsDouble();
+            EyeHeightM = json["eye_height_m"].AsDouble();
+            ReachM = json["reach_m"].AsDouble();
+            ReachToleranceM = json["reach_tolerance_m"].AsDouble();
+            FacingDeg = json["facing_deg"].AsDouble();
+            ApproachRadiusM = json["approach_radius_m"].AsDouble();
+            ApproachAngleDeg = json["approach_angle_deg"].AsDouble();
+        }
+    }
+
+    public sealed class RulesAttribute : Record
+    {
+        public readonly double? Start;
+        public readonly double? Min;
+        public readonly double? Max;
+
+        public RulesAttribute(JsonValue json) : base(json)
+        {
+            Start = json["start"].OrNull?.AsDouble();
+            Min = json["min"].OrNull?.AsDouble();
+            Max = json["max"].OrNull?.AsDouble();
+        }
+    }
+
+    public sealed class RulesSection : Record
+    {
+        public readonly string Id;
+        public readonly long Slots;
+        /// <summary>Item types; none for all.</summary>
+        public readonly IReadOnlyList<string> Accepts;
+
+        public RulesSection(JsonValue json) : base(json)
+        {
+            Id = json["id"].AsString();
+            Slots = json["slots"].AsLong();
+            Accepts = json["accepts"].AsList(each => each.AsString());
+        }
+    }
+
+    /// <summary>An edit changed the room's rules.</summary>
+    public sealed class ServerRules : ServerMessage
+    {
+        public readonly string Layout;
+        public readonly Rules Rules;
+
+        public ServerRules(JsonValue json) : base(json)
+        {
+            Layout = json["layout"].AsString();
+            Rules = new Rules(json["rules"]);
+        }
+    }
+
+    /// <summary>All of the room's walls and floors: in a snapshot, and after an edit.</summary>
+    public sealed class ServerSolids : ServerMessage
+    {
+        public readonly IReadOnlyList<Solid> Solids;
+
+        public ServerSolids(JsonValue json) : base(json)
+        {
+            Solids = json["solids"].AsList(each => new Solid(each));
+        }
+    }
+
+    /// <summary>Something that blocks movement and sight.</summary>
+    public sealed class Solid : Record
+    {
+        public readonly Vec3 Pos;
+        public readonly double YawDeg;
+        public readonly Shape Shape;
+
+        public Solid(JsonValue json) : base(json)
+        {
+            Pos = json["pos"].AsVec3();
+            YawDeg = json["yaw_deg"].AsDouble();
+            Shape = new Shape(json["shape"]);
+        }
+    }
+
+    /// <summary>Objects that appeared or changed, each whole, and those that went.</summary>
+    public sealed class ServerObjects : ServerMessage
+    {
+        public readonly IReadOnlyList<RoomObject> Set;
+        public readonly IReadOnlyList<string> Removed;
+
+        public ServerObjects(JsonValue json) : base(json)
+        {
+            Set = json["set"].AsList(each => new RoomObject(each));
+            Removed = json["removed"].AsList(each => each.AsString());
+        }
+    }
+
+    /// <summary>One thing standing in a room.</summary>
+    public sealed class RoomObject : Record
+    {
+        public readonly string Id;
+        public readonly string Interactable;
+        public readonly string Name;
+        public readonly Vec3 Pos;
+        /// <summary>Turns +Z, its front, toward +X.</summary>
+        public readonly double YawDeg;
+        public readonly Shape Shape;
+        /// <summary>Null if it has no states.</summary>
+        public readonly string State;
+        public readonly bool Enabled;
+        /// <summary>The players using it.</summary>
+        public readonly IReadOnlyList<string> Users;
+        public readonly JsonValue Props;
+        /// <summary>If it is an item on the ground.</summary>
+        public readonly Instance Instance;
+
+        public RoomObject(JsonValue json) : base(json)
+        {
+            Id = json["id"].AsString();
+            Interactable = json["interactable"].AsString();
+            Name = json["name"].AsString();
+            Pos = json["pos"].AsVec3();
+            YawDeg = json["yaw_deg"].AsDouble();
+            Shape = json["shape"].IsNull ? null : new Shape(json["shape"]);
+            State = json["state"].AsString();
+            Enabled = json["enabled"].AsBool();
+            Users = json["users"].AsList(each => each.AsString());
+            Props = json["props"];
+            Instance = json["instance"].IsNull ? null : new Instance(json["instance"]);
+        }
+    }
+
+    /// <summary>One stack of an item.</summary>
+    public sealed class Instance : Record
+    {
+        public readonly string Id;
+        public readonly string Item;
+        public readonly long Count;
+        /// <summary>-1 for unlimited.</summary>
+        public readonly long Charges;
+        public readonly bool Activated;
+        public readonly Place Place;
+
+        public Instance(JsonValue json) : base(json)
+        {
+            Id = json["id"].AsString();
+            Item = json["item"].AsString();
+            Count = json["count"].AsLong();
+            Charges = json["charges"].AsLong();
+            Activated = json["activated"].AsBool();
+            Place = new Place(json["place"]);
+        }
+    }
+
+    /// <summary>Where an instance is.</summary>
+    public sealed class Place : Record
+    {
+        public readonly string Type;
+        public readonly string Section;
+        public readonly string Object;
+        public readonly long? Slot;
+
+        public Place(JsonValue json) : base(json)
+        {
+            Type = json["type"].AsString();
+            Section = json["section"].AsString();
+            Object = json["object"].AsString();
+            Slot = json["slot"].OrNull?.AsLong();
+        }
+    }
+
+    /// <summary>Who came and went.</summary>
+    public sealed class ServerPlayers : ServerMessage
+    {
+        public readonly IReadOnlyList<ServerPlayersJoined> Joined;
+        public readonly IReadOnlyList<string> Left;
+
+        public ServerPlayers(JsonValue json) : base(json)
+        {
+            Joined = json["joined"].AsList(each => new ServerPlayersJoined(each));
+            Left = json["left"].AsList(each => each.AsString());
+        }
+    }
+
+    public sealed class ServerPlayersJoined : Record
+    {
+        public readonly string Player;
+        public readonly string Name;
+        public readonly Vec3 Pos;
+        public readonly Vec3 Look;
+
+        public ServerPlayersJoined(JsonValue json) : base(json)
+        {
+            Player = json["player"].AsString();
+            Name = json["name"].AsString();
+            Pos = json["pos"].AsVec3();
+            Look = json["look"].AsVec3();
+        }
+    }
+
+    /// <summary>Where nearby players stand, perhaps the hearer among them. It does not wait for
+    /// the disk, so it may overtake other events.</summary>
+    public sealed class ServerPoses : ServerMessage
+    {
+        public readonly IReadOnlyList<PlayerPose> Poses;
+
+        public ServerPoses(JsonValue json) : base(json)
+        {
+            Poses = json["poses"].AsList(each => new PlayerPose(each));
+        }
+    }
+
+    /// <summary>Where a player stands and looks.</summary>
+    public sealed class PlayerPose : Record
+    {
+        public readonly string Player;
+        public readonly Vec3 Pos;
+        public readonly Vec3 Look;
+
+        public PlayerPose(JsonValue json) : base(json)
+        {
+            Player = json["player"].AsString();
+            Pos = json["pos"].AsVec3();
+            Look = json["look"].AsVec3();
+        }
+    }
+
+    /// <summary>The player is no longer in the room.</summary>
+    public sealed class ServerLeft : ServerMessage
+    {
+        public readonly string Cause;
+
+        public ServerLeft(JsonValue json) : base(json)
+        {
+            Cause = json["cause"].AsString();
+        }
+    }
+
+    /// <summary>All that the player carries.</summary>
+    public sealed class ServerInventory : ServerMessage
+    {
+        /// <summary>The slot in hand.</summary>
+        public readonly long? Selected;
+        public readonly double WeightKg;
+        public readonly IReadOnlyList<Instance> Instances;
+
+        public ServerInventory(JsonValue json) : base(json)
+        {
+            Selected = json["selected"].OrNull?.AsLong();
+            WeightKg = json["weight_kg"].AsDouble();
+            Instances = json["instances"].AsList(each => new Instance(each));
+        }
+    }
+
+    /// <summary>All that is in the container or stash that the player has open.</summary>
+    public sealed class ServerContainer : ServerMessage
+    {
+        public readonly string Object;
+        /// <summary>The `type` to transfer to.</summary>
+        public readonly string Place;
+        public readonly long Slots;
+        public readonly IReadOnlyList<Instance> Instances;
+
+        public ServerContainer(JsonValue json) : base(json)
+        {
+            Object = json["object"].AsString();
+            Place = json["place"].AsString();
+            Slots = json["slots"].AsLong();
+            Instances = json["instances"].AsList(each => new Instance(each));
+        }
+    }
+
+    /// <summary>The player's tags, attributes and effects, whole.</summary>
+    public sealed class ServerCharacter : ServerMessage
+    {
+        public readonly IReadOnlyList<string> Tags;
+        /// <summary>Name to value, after modifiers.</summary>
+        public readonly IReadOnlyDictionary<string, double> Attributes;
+        /// <summary>Id to stacks.</summary>
+        public readonly IReadOnlyDictionary<string, double> Effects;
+
+        public ServerCharacter(JsonValue json) : base(json)
+        {
+            Tags = json["tags"].AsList(each => each.AsString());
+            Attributes = json["attributes"].AsMap(each => each.AsDouble());
+            Effects = json["effects"].AsMap(each => each.AsDouble());
+        }
+    }
+
+    /// <summary>What the player can see and use. Sent when it changes.</summary>
+    public sealed class ServerView : ServerMessage
+    {
+        /// <summary>The object to show a prompt for.</summary>
+        public readonly string Focus;
+        /// <summary>In focus order.</summary>
+        public readonly IReadOnlyList<NearObject> Near;
+
+        public ServerView(JsonValue json) : base(json)
+        {
+            Focus = json["focus"].AsString();
+            Near = json["near"].AsList(each => new NearObject(each));
+        }
+    }
+
+    /// <summary>A use entered a phase.</summary>
+    public sealed class ServerUse : ServerMessage
+    {
+        public readonly string Use;
+        public readonly string Player;
+        public readonly string Object;
+        public readonly string Option;
+        public readonly string Phase;
+        public readonly string Side;
+        /// <summary>Where the game should walk the player.</summary>
+        public readonly Vec3? Spot;
+        /// <summary>Which way to face there.</summary>
+        public readonly Vec3? SpotLook;
+        /// <summary>How long it acts. Left out when instant or a channel.</summary>
+        public readonly long? DurationMs;
+        /// <summary>How far into acting it takes effect.</summary>
+        public readonly long? CommitMs;
+        /// <summary>It acts for as long as it takes.</summary>
+        public readonly bool Channel;
+        /// <summary>When acting began, on the clock of `now_ms`.</summary>
+        public readonly long? ActingSinceMs;
+        /// <summary>As authored: an animation's name, say.</summary>
+        public readonly JsonValue Payload;
+        public readonly string Outcome;
+        public readonly string Cause;
+
+        public ServerUse(JsonValue json) : base(json)
+        {
+            Use = json["use"].AsString();
+            Player = json["player"].AsString();
+            Object = json["object"].AsString();
+            Option = json["option"].AsString();
+            Phase = json["phase"].AsString();
+            Side = json["side"].AsString();
+            Spot = json["spot"].OrNull?.AsVec3();
+            SpotLook = json["spot_look"].OrNull?.AsVec3();
+            DurationMs = json["duration_ms"].OrNull?.AsLong();
+            CommitMs = json["commit_ms"].OrNull?.AsLong();
+            Channel = json["channel"].AsBool();
+            ActingSinceMs = json["acting_since_ms"].OrNull?.AsLong();
+            Payload = json["payload"];
+            Outcome = json["outcome"].AsString();
+            Cause = json["cause"].AsString();
+        }
+    }
+
+    /// <summary>The node that the player's open dialogue is at. It closes when the use
+    /// finishes.</summary>
+    public sealed class ServerDialogue : ServerMessage
+    {
+        public readonly string Object;
+        public readonly string Node;
+        public readonly string Text;
+        public readonly IReadOnlyList<ServerDialogueChoice> Choices;
+
+        public ServerDialogue(JsonValue json) : base(json)
+        {
+            Object = json["object"].AsString();
+            Node = json["node"].AsString();
+            Text = json["text"].AsString();
+            Choices = json["choices"].AsList(each => new ServerDialogueChoice(each));
+        }
+    }
+
+    public sealed class ServerDialogueChoice : Record
+    {
+        public readonly string Id;
+        public readonly string Text;
+
+        public ServerDialogueChoice(JsonValue json) : base(json)
+        {
+            Id = json["id"].AsString();
+            Text = json["text"].AsString();
+        }
+    }
+
+    /// <summary>Something for the game to play or show.</summary>
+    public sealed class ServerCue : ServerMessage
+    {
+        public readonly string Name;
+        public readonly string Object;
+        /// <summary>As authored.</summary>
+        public readonly JsonValue Data;
+
+        public ServerCue(JsonValue json) : base(json)
+        {
+            Name = json["name"].AsString();
+            Object = json["object"].AsString();
+            Data = json["data"];
+        }
+    }
+
+    /// <summary>After a refused move or a teleport: put the player here, and send this epoch
+    /// from now on.</summary>
+    public sealed class ServerCorrection : ServerMessage
+    {
+        public readonly Vec3 Pos;
+        public readonly long Epoch;
+
+        public ServerCorrection(JsonValue json) : base(json)
+        {
+            Pos = json["pos"].AsVec3();
+            Epoch = json["epoch"].AsLong();
+        }
+    }
+
+    /// <summary>The last message, shortly before the socket closes.</summary>
+    public sealed class ServerClosing : ServerMessage
+    {
+        public readonly string Reason;
+        /// <summary>A sentence for developers.</summary>
+        public readonly string Message;
+        /// <summary>With `moved`: where to connect instead.</summary>
+        public readonly string Url;
+
+        public ServerClosing(JsonValue json) : base(json)
+        {
+            Reason = json["reason"].AsString();
+            Message = json["message"].AsString();
+            Url = json["url"].AsString();
+        }
+    }
+
+    public static class Inputs
+    {
+        public const string Interact = "interact";
+        public const string Secondary = "secondary";
+        public const string Tertiary = "tertiary";
+        public const string Quaternary = "quaternary";
+    }
+
+    public static class Validations
+    {
+        public const string Full = "full";
+        public const string NoGeometry = "no_geometry";
+        public const string Off = "off";
+    }
+
+    public static class Detections
+    {
+        public const string Nearest = "nearest";
+        public const string Focused = "focused";
+        public const string Aim = "aim";
+        public const string Overlap = "overlap";
+    }
+
+    public static class Trackings
+    {
+        public const string Continuous = "continuous";
+        public const string OnDemand = "on_demand";
+    }
+
+    public static class Phases
+    {
+        public const string Started = "started";
+        public const string Moving = "moving";
+        public const string Arrived = "arrived";
+        public const string Acting = "acting";
+        public const string Committed = "committed";
+        public const string Open = "open";
+        public const string Finished = "finished";
+    }
+
+    /// <summary>Once a use has finished.</summary>
+    public static class Outcomes
+    {
+        public const string Completed = "completed";
+        public const string Cancelled = "cancelled";
+    }
+
+    /// <summary>Why something was refused. The first sixteen are the checks on a press, in
+    /// order.</summary>
+    public static class Reasons
+    {
+        public const string NoObject = "no_object";
+        public const string Busy = "busy";
+        public const string Disabled = "disabled";
+        public const string Occupied = "occupied";
+        public const string NoOption = "no_option";
+        public const string WrongSide = "wrong_side";
+        public const string OutOfReach = "out_of_reach";
+        public const string NotFacing = "not_facing";
+        public const string MissingTag = "missing_tag";
+        public const string BlockedTag = "blocked_tag";
+        public const string NoSight = "no_sight";
+        public const string ConditionFailed = "condition_failed";
+        public const string WrongInput = "wrong_input";
+        public const string Cooldown = "cooldown";
+        public const string NoRoom = "no_room";
+        public const string NotEnough = "not_enough";
+        public const string BadRequest = "bad_request";
+        public const string Unauthorized = "unauthorized";
+        public const string Forbidden = "forbidden";
+        public const string RateLimited = "rate_limited";
+        public const string Overloaded = "overloaded";
+        public const string KeyReused = "key_reused";
+        public const string UnknownRoom = "unknown_room";
+        public const string UnknownPlayer = "unknown_player";
+        public const string RoomFull = "room_full";
+        public const string RoomExists = "room_exists";
+        public const string NotJoined = "not_joined";
+        public const string NoInstance = "no_instance";
+        public const string WrongSection = "wrong_section";
+        public const string Depleted = "depleted";
+        public const string TooFast = "too_fast";
+        public const string Blocked = "blocked";
+        public const string LimitReached = "limit_reached";
+        public const string ContentError = "content_error";
+    }
+}

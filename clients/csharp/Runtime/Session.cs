@@ -1,0 +1,121 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Latch.Protocol;
+
+namespace Latch
+{
+    /// <summary>What one connection knows, and who hears each message: a client's player, or a host's many.</summary>
+    sealed class Session
+    {
+        /// <summary>The key of a client's one player, whose messages name nobody.</summary>
+        public const string Self = "";
+
+        public readonly LatchOptions Options;
+        public readonly Connection Connection;
+        public readonly Callbacks Callbacks = new Callbacks();
+        public readonly Content Content = new Content();
+        public readonly Dictionary<string, LatchRoom> Rooms = new();
+        public readonly Dictionary<string, LatchPlayer> Players = new();
+        public LatchHost Host;
+        /// <summary>Who the server says that the connection is.</summary>
+        public string Identity;
+
+        readonly Dictionary<string, List<LatchPlayer>> members = new();
+        readonly HashSet<LatchPlayer> unsettled = new();
+
+        public Session(LatchOptions options)
+        {
+            options.Check();
+            Options = options;
+            Connection = new Connection(this);
+        }
+
+        public void AddMember(string room, LatchPlayer player)
+        {
+            members.TryAdd(room, new List<LatchPlayer>());
+            members[room].Add(player);
+        }
+
+        /// <summary>A room that nobody hears is forgotten.</summary>
+        public void RemoveMember(string room, LatchPlayer player)
+        {
+            members[room].Remove(player);
+            if (members[room].Count > 0) return;
+            members.Remove(room);
+            Rooms.Remove(room);
+        }
+
+        /// <summary>Has the player's handles brought up to date once the whole frame is applied.</summary>
+        public void Touch(LatchPlayer player) => unsettled.Add(player);
+
+        public void FrameEnded()
+        {
+            var players = unsettled.ToArray();
+            unsettled.Clear();
+            foreach (var player in players) player.Settle();
+        }
+
+        public void Greeted(ServerReply hello)
+        {
+            var role = Host != null ? "host" : "player";
+            if (hello.Role != role)
+            {
+                var message = $"This needs a {role}'s token, and was given a {hello.Role}'s.";
+                Connection.Close(new LatchException(Reasons.Forbidden, message));
+                return;
+            }
+            Identity = hello.Player;
+            foreach (var player in Players.Values) player.Rejoin();
+        }
+
+        public void StatusChanged(ConnectionStatus status, LatchException error)
+        {
+            var players = Players.Values.ToArray();
+            if (status is ConnectionStatus.Reconnecting or ConnectionStatus.Closed)
+                foreach (var player in players) player.GoOffline();
+            Announcer(players)(hearer => hearer.OnStatus(status, error));
+        }
+
+        public void Receive(ServerMessage message)
+        {
+            var player = Players.GetValueOrDefault(message.ForPlayer ?? Self);
+            var inRoom = members.GetValueOrDefault(message.Room ?? "")?.ToArray() ?? Array.Empty<LatchPlayer>();
+            var announce = Announcer(
+                player != null ? new[] { player } : message.ForPlayer == null ? inRoom : Array.Empty<LatchPlayer>());
+            announce(hearer => hearer.OnMessage(message));
+            Rooms.GetValueOrDefault(message.Room ?? "")?.Apply(message, announce);
+
+            switch (message)
+            {
+                case ServerContent content:
+                    Content.Apply(content);
+                    Announcer(Players.Values.ToArray())(hearer => hearer.OnContent());
+                    break;
+                case ServerRoom start:
+                    var room = Rooms[start.Room] = new LatchRoom(start);
+                    Announcer(Array.Empty<LatchPlayer>())(hearer => hearer.OnRoom(room));
+                    foreach (var member in inRoom.Append(player)) member?.Enter(room.Id);
+                    break;
+                case ServerCue cue:
+                    announce(hearer => hearer.OnCue(cue));
+                    break;
+                case ServerObjects:
+                    unsettled.UnionWith(inRoom);
+                    break;
+                case ServerUse use when Host != null:
+                    Players.GetValueOrDefault(use.Player)?.Receive(use);
+                    break;
+                default:
+                    player?.Receive(message);
+                    break;
+            }
+        }
+
+        Announce Announcer(LatchPlayer[] players) => raise =>
+        {
+            if (Host != null) Callbacks.Post(() => raise(Host));
+            foreach (var player in players) Callbacks.Post(() => raise(player));
+        };
+    }
+}
