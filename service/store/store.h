@@ -1,6 +1,6 @@
 /* Records to SQLite and back.
  * One connection makes every write and checkpoint, so a store belongs to one thread at a time.
- * After any call here fails, store_error() says why. */
+ * After any call on a store fails, store_error() says why, and every later call fails too. */
 #pragma once
 
 #include "model/query.h"
@@ -11,6 +11,7 @@ struct store;
 struct store_options {
     const char *directory; /* Made if missing, and locked against other servers. */
     const char *vfs;       /* NULL for the system's. */
+    int backups_kept;      /* By QUERY_BACKUP; 0 keeps them all. */
 };
 
 /* Creates or migrates the database. NULL, with a sentence in `error`, if it cannot be used. */
@@ -19,7 +20,8 @@ void store_close(struct store *store);
 const char *store_error(const struct store *store);
 
 /* Applies the records in order, as one transaction, and syncs it. References between records need
- * hold only at its end. On failure the outcome is unknown, and the store must not be used again. */
+ * hold only at its end. On failure the outcome is unknown, and the store must not be used again.
+ * Ledger entries, uses, receipts, revisions and the admin's log are never `deleted`. */
 bool store_commit(struct store *store, const struct records *records);
 
 /* Loads append to `into`, in this order of kinds: room, players, objects, instances, facts, timers.
@@ -36,7 +38,8 @@ bool store_load_access(struct store *store, struct records *into);
 bool store_load_receipt(struct store *store, const char *scope, const char *key,
                         struct records *into);
 
-/* Each key that the scope has a receipt for, as hash_text(0, key) cut to 32 bits. */
+/* Each key that the scope has a receipt for, as hash_text(0, key) cut to 32 bits. One that was
+ * saved twice may come twice. */
 typedef VEC(uint32_t) key_hash_vec;
 bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into);
 
@@ -68,3 +71,16 @@ bool store_find_stale_guests(struct store *store, int64_t before_ms, struct reco
 /* Answers on a read-only connection of its own. Safe on any thread, beside the store's own. */
 void store_query(const struct store_options *options, const struct query *query,
                  struct answer *answer);
+
+/* Makes a checked copy at `path`, which must not exist. Safe beside a running server. */
+bool store_backup(const struct store_options *options, const char *path, char *error,
+                  size_t error_size);
+
+struct restore_result {
+    char replaced[1024]; /* Where the database that was there is kept, or "". */
+    char error[512];
+};
+
+/* Checks the backup at `path`, and makes a copy of it the database. No server may be running. */
+bool store_restore(const struct store_options *options, const char *path, int64_t now_ms,
+                   struct restore_result *result);

@@ -1,0 +1,82 @@
+/* One SQLite connection, with its statements prepared once.
+ * The first failure sticks: later calls do nothing and find no rows, so a run of them needs one
+ * check of `failed` at its end, and nothing can be written after a transaction has been lost. */
+#pragma once
+
+#include "base/vec.h"
+
+#include <sqlite3.h>
+
+enum { DATABASE_BUSY_TIMEOUT_MS = 5000 };
+
+struct prepared {
+    const char *sql;
+    sqlite3_stmt *statement;
+};
+
+/* Closed when zeroed. */
+struct database {
+    sqlite3 *handle;
+    VEC(struct prepared) prepared;
+    bool failed;
+    char error[512]; /* A sentence. */
+};
+
+/* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. */
+bool database_open(struct database *database, const char *path, int flags, const char *vfs);
+/* Rolls back what is not committed, and leaves `failed` and `error` to be read. */
+void database_close(struct database *database);
+/* Returns false, for `return database_fail(...)`. */
+PRINTF_LIKE(2) bool database_fail(struct database *database, const char *format, ...);
+
+/* A parameter: NULL when zeroed. Text and bytes are borrowed while the statement runs. */
+struct value {
+    int type;
+    size_t size;
+    union {
+        const void *bytes;
+        int64_t integer;
+        double real;
+    };
+};
+
+static inline struct value as_text(const char *text) {
+    return (struct value){.type = text ? SQLITE_TEXT : 0, .bytes = text};
+}
+
+static inline struct value as_integer(int64_t integer) {
+    return (struct value){.type = SQLITE_INTEGER, .integer = integer};
+}
+
+/* NULL in place of the number that stands for none. */
+static inline struct value as_optional(int64_t integer, int64_t none) {
+    return integer == none ? (struct value){0} : as_integer(integer);
+}
+
+/* The statement, ready to step, with values[N] bound to ?N for each N that it has. Statements are
+ * remembered by the address of `sql`, which must last as long as the connection. */
+sqlite3_stmt *database_bind(struct database *database, const char *sql, const struct value *values,
+                            size_t count);
+/* Steps. Go on until it is false, or reset the statement: an unfinished one holds a snapshot. */
+bool database_row(struct database *database, sqlite3_stmt *statement);
+bool database_run(struct database *database, sqlite3_stmt *statement);
+/* The first column of the first row; 0 for NULL or no row. */
+int64_t database_integer(struct database *database, sqlite3_stmt *statement);
+/* Any number of statements, which are not remembered. */
+bool database_script(struct database *database, const char *sql);
+
+/* Each takes the database, the SQL, and the values of ?1, ?2 and so on. */
+#define SQL(database, sql, ...)                                                                    \
+    database_bind(database, sql, (const struct value[]){{0}, __VA_ARGS__},                         \
+                  COUNT_OF(((const struct value[]){{0}, __VA_ARGS__})))
+#define SQL_RUN(database, ...) database_run(database, SQL(database, __VA_ARGS__))
+#define SQL_INTEGER(database, ...) database_integer(database, SQL(database, __VA_ARGS__))
+
+/* Until the next step. */
+static inline const char *column_text(sqlite3_stmt *row, int column) {
+    return (const char *)sqlite3_column_text(row, column);
+}
+
+static inline bool column_is_null(sqlite3_stmt *row, int column) {
+    return sqlite3_column_type(row, column) == SQLITE_NULL;
+}

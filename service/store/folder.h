@@ -1,0 +1,26 @@
+/* The data folder's files. Each call that fails says why through database_fail(), so that one
+ * sticky error covers files and SQL alike. */
+#pragma once
+
+#include "store/database.h"
+
+#include <limits.h>
+
+#define DATABASE_FILE "latch.db"
+#define BACKUPS_FOLDER "backups"
+
+struct path {
+    char text[PATH_MAX];
+};
+
+struct path path_join(const char *directory, const char *name);
+/* Fails with errno's reason, as in "Cannot `verb` `path`: ...". */
+bool path_fail(struct database *errors, const char *verb, const char *path);
+bool path_sync(struct database *errors, const char *path);
+/* Makes the entry for `path` in its folder durable. */
+bool path_sync_parent(struct database *errors, const char *path);
+
+/* Makes it and any missing parents, for their owner alone. */
+bool folder_make(struct database *errors, const char *directory);
+/* Makes it, and keeps other writers out until the descriptor is closed. -1 on failure. */
+int folder_lock(struct database *errors, const char *directory);
