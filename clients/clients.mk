@@ -12,3 +12,19 @@ lint-client-types: $(NODE_TOOLS)
 
 lint-client-typescript: $(NODE_TOOLS)
 	tests/node_modules/.bin/tsc --noEmit --project clients/typescript
+
+.PHONY: test-client-typescript test-client-csharp client-typescript client-csharp
+test-all: test-client-typescript test-client-csharp
+
+client-typescript: $(NODE_TOOLS)
+	tests/node_modules/.bin/tsc --project clients/typescript
+
+test-client-typescript: sanitized client-typescript
+	$(NODE_TEST) $(wildcard tests/clients/typescript/*.test.mjs)
+
+client-csharp:
+	clients/dotnet.sh build tests/clients/csharp --configfile tests/clients/csharp/nuget.config \
+	    --artifacts-path build/csharp --disable-build-servers --verbosity quiet -warnaserror
+
+test-client-csharp: sanitized client-csharp $(NODE_TOOLS)
+	$(NODE_TEST) tests/clients/csharp/scenarios.test.mjs

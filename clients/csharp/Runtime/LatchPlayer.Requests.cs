@@ -31,7 +31,7 @@ namespace Latch
     public partial class LatchPlayer
     {
         readonly Func<JsonValue> encodeMove;
-        JoinOptions joinOptions;
+        JsonValue lastJoin;
         Vec3? lastLook, lastCamera;
         string tracking;
         int leavesPending;
@@ -41,9 +41,17 @@ namespace Latch
         {
             options ??= new JoinOptions();
             Session.Connection.Connect();
-            return Request("join", JoinFields(room, options.Layout, options), reply =>
+            var fields = new JsonValue
             {
-                joinOptions = options;
+                { "room", room },
+                { "layout", options.Layout },
+                { "poses", options.Poses },
+                { "name", options.Name },
+                { "group", options.Group },
+            };
+            return Request("join", fields, reply =>
+            {
+                lastJoin = fields;
                 Arrive(reply);
                 return Room;
             });
@@ -150,8 +158,8 @@ namespace Latch
         {
             // A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
             if (Room == null || leavesPending > 0) return;
-            var options = joinOptions ?? new JoinOptions();
-            var fields = JoinFields(Room.Id, options.Layout == null ? null : Room.Layout, options);
+            var fields = lastJoin ?? new JsonValue { { "room", Room.Id } };
+            // It finds the player wherever they have travelled, while their place is kept.
             fields.Add("resume", true);
             Session.Connection.Prepare(Message("join", fields), (reply, error) =>
             {
@@ -174,11 +182,6 @@ namespace Latch
 
         JsonValue EncodeMove() =>
             Message("move", new JsonValue { { "pos", Pos }, { "look", lastLook }, { "camera", lastCamera }, { "epoch", epoch } });
-
-        static JsonValue JoinFields(string room, string layout, JoinOptions options) => new JsonValue
-        {
-            { "room", room }, { "layout", layout }, { "poses", options.Poses }, { "name", options.Name }, { "group", options.Group },
-        };
 
         static JsonValue Choices(string detection, string tracking) =>
             new JsonValue { { "detection", detection }, { "tracking", tracking } };

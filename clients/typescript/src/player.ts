@@ -53,7 +53,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   readonly #acting: string | undefined;
   readonly #surroundings: Surroundings;
   readonly #presses: Presses;
-  #joinOptions: JoinOptions = {};
+  #lastJoin: (JoinOptions & { room: string }) | undefined;
   #configuration: Pick<Wire.ClientConfigure, "detection" | "tracking"> | undefined;
   #epoch: number | undefined;
   #leavesPending = 0;
@@ -98,8 +98,8 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   join(room: string, options: JoinOptions = {}): Promise<LatchRoom> {
     this.session.connection.connect();
     return this.#request({ type: "join", room, ...options }, (reply) => {
-      this.#joinOptions = options;
-      this.#arrive(reply, room);
+      this.#lastJoin = { room, ...options };
+      this.#arrive(reply);
       return this.room as LatchRoom;
     });
   }
@@ -273,19 +273,19 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     // A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
     if (!this.room || this.#leavesPending > 0) return;
     const { connection } = this.session;
-    const { id: room, layout } = this.room;
     const player = this.#acting;
-    const options = { ...this.#joinOptions, layout: this.#joinOptions.layout && layout };
-    connection.prepare({ type: "join", player, room, ...options, resume: true }, (result) => {
+    // `resume` finds the player wherever they have travelled, while their place is kept.
+    const asked = this.#lastJoin ?? { room: this.room.id };
+    connection.prepare({ type: "join", player, ...asked, resume: true }, (result) => {
       if (result instanceof LatchError) return this.#depart(result.reason);
-      this.#arrive(result, room);
+      this.#arrive(result);
       if (!this.#configuration) return;
       connection.prepare({ type: "configure", player, ...this.#configuration }, () => {});
     });
   }
 
-  #arrive(reply: Wire.ServerReply, asked: string) {
-    this.enter(reply.room ?? asked);
+  #arrive(reply: Wire.ServerReply) {
+    this.enter(reply.room);
     this.#place(reply.pos ?? this.pos, reply.epoch);
   }
 

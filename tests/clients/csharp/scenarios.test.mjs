@@ -1,0 +1,49 @@
+// Runs each scenario of the C# program against the real server. A line that it prints asks for one
+// of the `services` below, as [name, ...arguments], and is answered on its standard input.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, describe, test } from "node:test";
+import { makeToken, root, startServer } from "../../support/server.mjs";
+import { startProxy } from "../proxy.mjs";
+import { yardContent } from "../yard.mjs";
+
+const dotnet = join(root, "clients/dotnet.sh");
+const program = join(root, "build/csharp/bin/Scenarios/debug/Scenarios.dll");
+const scenarios = execFileSync(dotnet, [program], { encoding: "utf8" }).trim().split("\n");
+
+describe("the C# client", () => {
+  let server;
+  before(async () => {
+    server = await startServer(null, { content: yardContent() });
+  });
+  after(() => server.close());
+
+  for (const scenario of scenarios) {
+    test(scenario, async (t) => {
+      const proxy = await startProxy(t, server);
+      const services = {
+        urls: () => ({ proxy: proxy.url, game: server.gameUrl, admin: `ws://${server.admin}` }),
+        token: (sub, role) => makeToken({ sub, role }),
+        proxy: (method, ...values) => proxy[method](...values),
+        received: () => proxy.received,
+        server: (method, ...values) => server[method](...values),
+      };
+      const child = spawn(dotnet, [program, scenario], { timeout: 120_000 });
+      t.after(() => child.kill());
+      const ended = once(child, "close");
+      let stderr = "";
+      child.stderr.on("data", (text) => {
+        stderr += text;
+      });
+      for await (const line of createInterface({ input: child.stdout })) {
+        const [name, ...values] = JSON.parse(line);
+        child.stdin.write(`${JSON.stringify((await services[name](...values)) ?? null)}\n`);
+      }
+      assert.equal((await ended)[0], 0, stderr);
+    });
+  }
+});

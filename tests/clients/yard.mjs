@@ -1,0 +1,76 @@
+// The demo's content, and a yard with one thing to try every ten metres along X.
+
+import { station } from "../support/server.mjs";
+
+const shape = { box: [0.5, 1, 0.5] };
+const setState = (state) => [{ type: "set_state", state }];
+const at = (x, id, interactable, more) => ({ id, interactable, pos: [x, 0, 1.2], ...more });
+
+export const HEAP_SIZE = 400;
+
+export function yardContent() {
+  const pack = station();
+  const onScreen = { type: "client", name: "on_screen" };
+  pack.interactables.push(
+    {
+      id: "winch",
+      name: "Winch",
+      shape,
+      states: ["slack", "taut"],
+      options: [
+        { id: "wind", verb: "Wind", duration_ms: 600, actions: setState("taut") },
+        {
+          id: "haul",
+          verb: "Haul",
+          input: "secondary",
+          duration_ms: 60000,
+          actions: setState("taut"),
+        },
+      ],
+    },
+    {
+      id: "sign",
+      name: "Sign",
+      shape,
+      options: [
+        { id: "read", verb: "Read", visible: [onScreen], actions: [{ type: "cue", name: "text" }] },
+      ],
+    },
+    {
+      id: "hatch",
+      name: "Hatch",
+      shape,
+      options: [
+        { id: "descend", verb: "Descend", actions: [{ type: "teleport", layout: "cellar" }] },
+      ],
+    },
+  );
+  const open = { on_demand: true, ground_y: 0, rules: { movement: "trusted" } };
+  const spawn = (x) => [{ id: "start", pos: [x, 0, 0], look: [0, 0, 1] }];
+  pack.layouts.push(
+    {
+      id: "yard",
+      ...open,
+      spawns: spawn(0),
+      objects: [
+        at(10, "door", "locked_door", { yaw_deg: 180, state: "closed" }),
+        at(20, "winch", "winch"),
+        at(30, "sign", "sign"),
+        at(31, "lever", "lever"),
+        at(40, "locker", "locker"),
+        at(50, "hatch", "hatch"),
+        at(60, "quartermaster", "quartermaster"),
+        { id: "wire", item: "wire", count: 10, pos: [70, 0, 1] },
+      ],
+    },
+    { id: "cellar", ...open, entry: false, spawns: spawn(5), objects: [at(5, "pump", "lever")] },
+    {
+      id: "heap",
+      ...open,
+      spawns: spawn(0),
+      solids: Array.from({ length: HEAP_SIZE * 2 }, (_, x) => ({ pos: [x, 0, 20], shape })),
+      objects: Array.from({ length: HEAP_SIZE }, (_, x) => at(x, `lever_${x}`, "lever")),
+    },
+  );
+  return pack;
+}
