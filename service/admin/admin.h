@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "protocol/traffic.h"
 
 #include <uv.h>
 
@@ -24,9 +25,9 @@ struct admin_options {
     const char *game_url;
     int game_port;
     bool guests;
-    bool behind_proxy; /* The last address in X-Forwarded-For is the client's. */
+    const char *trusted_proxies; /* As for proxies_parse(). */
 
-    size_t (*count_connections)(void *context); /* On the game port. */
+    struct game_stats (*game_stats)(void *context);
     void *context;
 };
 

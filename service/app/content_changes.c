@@ -22,14 +22,13 @@ static void write_entry(struct writer *writer, int64_t counts[CHANGE_COUNT], con
 void content_changes_write(struct buffer *out, const cJSON *diff) {
     struct writer writer = {.out = out};
     int64_t counts[CHANGE_COUNT] = {0};
-    const cJSON *part, *id;
     write_object(&writer, NULL);
     write_array(&writer, "entries");
-    cJSON_ArrayForEach(part, diff) {
+    JSON_EACH(part, diff) {
         if (cJSON_IsTrue(part)) write_entry(&writer, counts, part->string, NULL, CHANGE_CHANGED);
         for (enum change change = 0; change < CHANGE_COUNT; change++) {
             const cJSON *ids = json_get(part, change_names[change]);
-            cJSON_ArrayForEach(id, ids) {
+            JSON_EACH(id, ids) {
                 write_entry(&writer, counts, part->string, id->valuestring, change);
             }
         }
@@ -54,10 +53,9 @@ static text_list spread(const cJSON *diff, const struct catalogue *after,
                         enum collection collection, bool all, struct map *touched,
                         struct arena *arena) {
     struct map edited = {0};
-    cJSON *id;
     for (enum change change = CHANGE_CHANGED; change < CHANGE_COUNT; change++) {
         cJSON *ids = json_get(json_get(diff, collection_names[collection]), change_names[change]);
-        cJSON_ArrayForEach(id, ids) map_put(&edited, id->valuestring, id);
+        JSON_EACH(id, ids) map_put(&edited, id->valuestring, id->valuestring);
     }
 
     definition_list definitions = after->definitions[collection];

@@ -42,8 +42,7 @@ static text_list note_ids(const cJSON *definitions, struct arena *arena) {
     if (!cJSON_IsArray(definitions)) return (text_list){0};
     const char **ids = ARENA_NEW(arena, const char *, (size_t)cJSON_GetArraySize(definitions));
     size_t count = 0;
-    const cJSON *definition;
-    cJSON_ArrayForEach(definition, definitions) {
+    JSON_EACH(definition, definitions) {
         ids[count++] = arena_text(arena, json_text(definition, "id", NULL));
     }
     return (text_list){ids, count};

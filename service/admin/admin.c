@@ -1,0 +1,248 @@
+/* libmicrohttpd on our loop: we watch its epoll descriptor, and run it when that or a timer says.
+ */
+#include "admin/origin.h"
+#include "admin/peer.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { SILENCE_S = 30, STOP_WITHIN_MS = 2000 };
+
+static void finish_stopping(struct admin *admin);
+static void on_wake(uv_timer_t *timer);
+
+static void run(struct admin *admin) {
+    uv_timer_stop(&admin->wake);
+    MHD_run(admin->daemon);
+    exchange_sweep(admin);
+
+    MHD_UNSIGNED_LONG_LONG timeout_ms;
+    /* Never 0: libuv would run the timer again before it had looked at any other socket. */
+    if (!uv_is_active((uv_handle_t *)&admin->wake) &&
+        MHD_get_timeout(admin->daemon, &timeout_ms) == MHD_YES)
+        uv_timer_start(&admin->wake, on_wake, MAX(timeout_ms, 1), 0);
+    if (admin->stop.begun) finish_stopping(admin);
+}
+
+static void on_wake(uv_timer_t *timer) {
+    run(CONTAINER_OF(timer, struct admin, wake));
+}
+
+static void on_sockets(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    run(CONTAINER_OF(poll, struct admin, sockets));
+}
+
+void admin_wake(struct admin *admin) {
+    uv_timer_start(&admin->wake, on_wake, 0, 0);
+}
+
+static void on_stream_tick(uv_timer_t *timer) {
+    struct admin *admin = CONTAINER_OF(timer, struct admin, stream_tick);
+    bool any = false;
+    EACH(void *, it, admin->requests) {
+        struct request *request = *it;
+        if (!request->stream.open || !request->connection) continue;
+        stream_tick(request);
+        any = true;
+    }
+    if (admin->stop.begun)
+        run(admin);
+    else if (!any)
+        uv_timer_stop(timer);
+}
+
+void admin_tick_streams(struct admin *admin) {
+    if (!uv_is_active((uv_handle_t *)&admin->stream_tick))
+        uv_timer_start(&admin->stream_tick, on_stream_tick, STREAM_TICK_MS, STREAM_TICK_MS);
+}
+
+static void on_second(uv_timer_t *timer) {
+    struct admin *admin = CONTAINER_OF(timer, struct admin, second);
+    stats_sample(admin);
+    peers_expire(admin, app_now_ms(admin->app));
+    exchange_sweep(admin);
+}
+
+static void on_turn_ended(struct observer *observer) {
+    struct admin *admin = CONTAINER_OF(observer, struct admin, observer);
+    EACH(void *, it, admin->requests) {
+        struct request *request = *it;
+        bool released = request->reply.status && request->reply.gate <= app_saved(admin->app);
+        if (!request->stream.reading && (request->step || released)) request_resume(request);
+    }
+}
+
+static void on_event(struct observer *observer, const struct event *event) {
+    live_note_event(CONTAINER_OF(observer, struct admin, observer), event);
+}
+
+static void on_content_changed(struct observer *observer, const struct catalogue *previous) {
+    (void)previous;
+    live_note_save(CONTAINER_OF(observer, struct admin, observer));
+}
+
+static void save_record(void *app, const struct record *record) {
+    app_save(app, record);
+}
+
+static int port_of(const struct sockaddr *address) {
+    const void *any = address;
+    return ntohs(address->sa_family == AF_INET6 ? ((const struct sockaddr_in6 *)any)->sin6_port
+                                                : ((const struct sockaddr_in *)any)->sin_port);
+}
+
+/* As in a URL. */
+static void name_host(const struct sockaddr *address, char *host, size_t host_size) {
+    char digits[INET6_ADDRSTRLEN] = "";
+    uv_ip_name(address, digits, sizeof digits);
+    text_format(host, host_size, address->sa_family == AF_INET6 ? "[%s]" : "%s", digits);
+}
+
+/* Our own socket, because libmicrohttpd would not say why it could not listen. */
+static int listen_at(const struct sockaddr *address, int *port, char *error, size_t error_size) {
+    socklen_t size =
+        address->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
+    struct sockaddr_storage bound = {0};
+    int listener = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listener >= 0 &&
+        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+        bind(listener, address, size) == 0 && listen(listener, SOMAXCONN) == 0 &&
+        getsockname(listener, (struct sockaddr *)&bound, &size) == 0) {
+        *port = port_of((struct sockaddr *)&bound);
+        return listener;
+    }
+
+    int cause = errno;
+    char host[INET6_ADDRSTRLEN + 2];
+    name_host(address, host, sizeof host);
+    text_format(error, error_size, "The admin port cannot listen on %s:%d: %s.%s", host,
+                port_of(address), strerror(cause),
+                cause == EADDRINUSE ? " Stop what holds it, or choose another with --admin." : "");
+    if (listener >= 0) close(listener);
+    return -1;
+}
+
+static struct MHD_Daemon *start_daemon(struct admin *admin, int listener) {
+    // clang-format off
+    return MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_proceed, admin,
+        MHD_OPTION_LISTEN_SOCKET, listener,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)ADMIN_CONNECTIONS_MAX,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)SILENCE_S,
+        MHD_OPTION_URI_LOG_CALLBACK, exchange_inspect_uri, admin,
+        MHD_OPTION_NOTIFY_COMPLETED, exchange_complete, admin,
+        MHD_OPTION_NOTIFY_CONNECTION, peer_notify, admin,
+        MHD_OPTION_END);
+    // clang-format on
+}
+
+static bool open_port(struct admin *admin, const struct admin_options *options, char *error,
+                      size_t error_size) {
+    if (!origin_check_options(options, error, error_size)) return false;
+    if (!proxies_parse(&admin->proxies, options->trusted_proxies)) {
+        text_copy(error, error_size, "Trusted proxies are addresses or ranges, like 10.0.0.0/8.");
+        return false;
+    }
+    int listener = listen_at(options->address, &admin->port, error, error_size);
+    if (listener < 0) return false;
+    admin->daemon = start_daemon(admin, listener);
+    if (!admin->daemon)
+        text_format(error, error_size, "The admin port cannot start: %s.", strerror(errno));
+    return admin->daemon;
+}
+
+struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_options *options,
+                          char *error, size_t error_size) {
+    struct admin *admin = mem_alloc(sizeof *admin);
+    if (!open_port(admin, options, error, error_size)) {
+        proxies_free(&admin->proxies);
+        free(admin);
+        return NULL;
+    }
+    admin->app = app;
+    admin->options = *options;
+    admin->started_ms = app_now_ms(app);
+    admin->content = (struct content_queue){.app = app, .options = options->compile_options};
+    admin->access = (struct access){.save = save_record, .context = app};
+    access_open(&admin->access, options->access, options->admin_key);
+    admin->observer = (struct observer){
+        .event = on_event, .content_changed = on_content_changed, .turn_ended = on_turn_ended};
+    app_observe(app, &admin->observer);
+
+    uv_poll_init(uv, &admin->sockets,
+                 MHD_get_daemon_info(admin->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
+    uv_poll_start(&admin->sockets, UV_READABLE, on_sockets);
+    uv_timer_init(uv, &admin->wake);
+    uv_timer_init(uv, &admin->stream_tick);
+    uv_timer_init(uv, &admin->second);
+    uv_timer_start(&admin->second, on_second, 1000, 1000);
+    return admin;
+}
+
+int admin_port(const struct admin *admin) {
+    return admin->port;
+}
+
+bool admin_setup_link(struct admin *admin, char *link, size_t link_size) {
+    if (admin->access.accounts.count) return false;
+    char secret[SECRET_SIZE], host[INET6_ADDRSTRLEN + 2], origin[ORIGIN_SIZE];
+    access_offer_setup(&admin->access, app_now_ms(admin->app), secret);
+    name_host(admin->options.address, host, sizeof host);
+    bool anywhere = text_equal(host, "0.0.0.0") || text_equal(host, "[::]");
+    if (!origin_public(admin, origin))
+        text_format(origin, sizeof origin, "http://%s:%d", anywhere ? "127.0.0.1" : host,
+                    admin->port);
+    text_format(link, link_size, "%s/#/setup?token=%s", origin, secret);
+    return true;
+}
+
+void admin_stop(struct admin *admin, void (*stopped)(void *context), void *context) {
+    admin->stop.begun = true;
+    admin->stop.deadline_ms = app_now_ms(admin->app) + STOP_WITHIN_MS;
+    admin->stop.done = stopped;
+    admin->stop.context = context;
+    int listener = MHD_quiesce_daemon(admin->daemon);
+    if (listener >= 0) close(listener);
+    admin_tick_streams(admin);
+    admin_wake(admin);
+}
+
+static void on_closed(uv_handle_t *handle) {
+    struct admin *admin = handle->data;
+    if (--admin->stop.handles_open) return;
+    void (*done)(void *context) = admin->stop.done;
+    void *context = admin->stop.context;
+    access_close(&admin->access);
+    proxies_free(&admin->proxies);
+    attempts_free(&admin->attempts);
+    live_log_free(&admin->live);
+    VEC_FREE(admin->requests);
+    VEC_FREE(admin->peers);
+    VEC_FREE(admin->lingerers);
+    free(admin);
+    done(context);
+}
+
+static void finish_stopping(struct admin *admin) {
+    /* Work in hand is always waited for: libmicrohttpd aborts if it stops while a connection is
+     * suspended. A client that is slow to send or to read is waited for only until the deadline. */
+    bool patient = app_now_ms(admin->app) < admin->stop.deadline_ms;
+    EACH(void *, it, admin->requests) {
+        const struct request *request = *it;
+        if (patient || request->suspended || request->inquiring) return;
+    }
+
+    uv_handle_t *handles[] = {(uv_handle_t *)&admin->sockets, (uv_handle_t *)&admin->wake,
+                              (uv_handle_t *)&admin->stream_tick, (uv_handle_t *)&admin->second};
+    admin->stop.handles_open = COUNT_OF(handles);
+    for (size_t i = 0; i < COUNT_OF(handles); i++) {
+        handles[i]->data = admin;
+        uv_close(handles[i], on_closed);
+    }
+    MHD_stop_daemon(admin->daemon);
+    exchange_sweep(admin);
+    peers_expire(admin, INT64_MAX);
+    app_unobserve(admin->app, &admin->observer);
+}

@@ -1,0 +1,11 @@
+/* Pictures for items and options, kept in the database. */
+#pragma once
+
+#include "app/app.h"
+
+enum { ICON_BYTES_MAX = 256 * 1024 };
+
+/* PNG, JPEG or WebP, as its bytes say; NULL for anything else, or if it is too large. */
+const char *icon_media_type(const void *bytes, size_t size);
+/* It must have a media type. */
+void icon_save(struct app *app, const char *id, const void *bytes, size_t size);

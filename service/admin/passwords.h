@@ -1,0 +1,23 @@
+/* Checks and hashes passwords on a worker, one request at a time: each takes 64 MiB. */
+#pragma once
+
+#include "admin/server.h"
+
+struct password_work {
+    /* If set, `guess` is checked against this account's password. */
+    const char *account, *guess;
+    /* If set, and any guess was right, it is hashed into `hash`. */
+    const char *password;
+    /* Runs once the work is done, and finds this as request->state. */
+    request_step *then;
+
+    bool right; /* The guess is the account's password, still. */
+    char hash[PASSWORD_HASH_SIZE];
+
+    struct request *request;
+    char saved_hash[PASSWORD_HASH_SIZE];
+    struct task task;
+};
+
+/* Refuses the request if `password` is not fit to be one, or too many are waiting. */
+void passwords_work(struct request *request, struct password_work work);

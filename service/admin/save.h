@@ -1,0 +1,33 @@
+/* A request that saves content: what all of them share. drafts.c says what each one drafts. */
+#pragma once
+
+#include "admin/server.h"
+#include "import/import.h"
+
+struct save;
+
+struct save_kind {
+    /* On a worker: the whole pack as it is to be, or NULL having set save->edit.refusal. */
+    cJSON *(*draft)(struct save *save, const struct catalogue *present);
+    /* Of what the route names. False if that does not exist. */
+    bool (*etag)(const struct request *request, const struct catalogue *catalogue,
+                 char etag[ETAG_SIZE]);
+    /* How a fault's path is made to point into what was sent. */
+    enum { SENT_PACK, SENT_PATCH, SENT_DEFINITION, SENT_FILE } sent;
+};
+
+struct save {
+    struct content_edit edit;
+    struct request *request;
+    const struct save_kind *kind;
+    const char *if_match, *if_none_match;
+    bool creates;
+
+    cJSON *body;           /* As parsed, if the draft keeps it; for an import, its options. */
+    struct import *import; /* Or NULL. Its icons are saved too. */
+    const char *evidence_name;
+    cJSON *evidence; /* Goes with a refusal, under that name. */
+};
+
+/* Queues it, and answers the request in the end. Takes `body`, which may be NULL. */
+void save_start(struct request *request, const struct save_kind *kind, cJSON *body);
