@@ -5,7 +5,7 @@ import { once } from "node:events";
 import WebSocket, { WebSocketServer } from "ws";
 import { checkMessage, checkServerFrame } from "../support/protocol.mjs";
 
-class Proxy {
+class FaultyProxy {
   /** Every message from a client, with the number of the `frame` that it came in. */
   sent = [];
   /** Every message from the server. */
@@ -109,7 +109,7 @@ class Proxy {
 export async function startProxy(t, server) {
   const listener = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(listener, "listening");
-  const proxy = new Proxy(listener, server);
+  const proxy = new FaultyProxy(listener, server);
   t.after(() => {
     proxy.block();
     listener.close();

@@ -63,7 +63,7 @@ export class ObjectHandle extends Emitter<HandleEvents> {
   }
 
   /** @internal Takes on the new look, and returns a function that tells of what changed. */
-  show(next: Appearance, state: string | null, focused: boolean, entering = false) {
+  takeAppearance(next: Appearance, state: string | null, focused: boolean, entering = false) {
     const before = { ...this };
     const { visible, usable, side, reason } = next;
     Object.assign(this, { visible, usable, side, reason, state, focused });

@@ -53,7 +53,7 @@ export class Surroundings {
     const news: (() => void)[] = [];
     for (const handle of known.values()) {
       if (looks.has(handle)) continue;
-      news.push(handle.show(UNSEEN, handle.state, false), () => {
+      news.push(handle.takeAppearance(UNSEEN, handle.state, false), () => {
         handle.emit("exit");
         player.emit("exit", handle);
       });
@@ -63,7 +63,9 @@ export class Surroundings {
       const entering = !known.has(handle.id);
       // The player hears first, so that its listener can subscribe to the handle in time.
       if (entering) news.push(() => player.emit("enter", handle));
-      news.push(handle.show(look, predicted ?? handle.object.state, handle === focus, entering));
+      news.push(
+        handle.takeAppearance(look, predicted ?? handle.object.state, handle === focus, entering),
+      );
     }
 
     const { focus: previous, rows: previousRows } = this;

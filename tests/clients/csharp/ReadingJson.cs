@@ -1,5 +1,5 @@
 using System.Globalization;
-using System.Text.Json.Nodes;
+using JsonNode = System.Text.Json.Nodes.JsonNode;
 
 static class ReadingJson
 {

@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { root, startServer } from "../../support/server.mjs";
@@ -31,7 +31,7 @@ function project(t) {
     return run(process.execPath, "game.js");
   }
   const link = (from, to) => symlinkSync(join(tools, from), join(cwd, "node_modules", to));
-  return { write, run, play, link };
+  return { cwd, write, run, play, link };
 }
 
 test("the first client is under 30 lines, and prints what its page says", async (t) => {
@@ -43,8 +43,11 @@ test("the first client is under 30 lines, and prints what its page says", async 
 });
 
 test("the packed library installs, has types, and runs its example", async (t) => {
-  const { write, run, play, link } = project(t);
-  const packed = await run("npm", "pack", "--silent", join(root, "clients/typescript"));
+  const { cwd, write, run, play, link } = project(t);
+  // From a copy, since packing builds the files that the other tests are importing.
+  const filter = (path) => !["dist", "node_modules"].includes(basename(path));
+  cpSync(join(root, "clients/typescript"), join(cwd, "source"), { recursive: true, filter });
+  const packed = await run("npm", "pack", "--silent", "./source");
   await run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${packed.trim()}`);
   link("ws", "ws");
   assert.match(await play(firstBlock("clients.md", "js")), /^completed pry_bar$/m);
