@@ -37,7 +37,7 @@ struct script_outcome {
     /* What it returned, for cJSON_Delete(). nil is NULL, and an empty table an empty array. */
     cJSON *values[SCRIPT_VALUES_MAX];
     char error[200];
-    int line; /* Of the error, or 0. */
+    int line; /* Of the error, else of the function that returned; 0 if unknown. */
 };
 
 struct script_engine {

@@ -1,0 +1,164 @@
+#include "script/sandbox.h"
+
+#include "base/text.h"
+
+#include <time.h>
+
+#define CHUNK_NAME "script"
+
+enum {
+    CALL_INSTRUCTIONS_MAX = 100000,
+    CALL_BYTES_MAX = 2 << 20,
+    /* Past the cap, a script is stopped at its next instruction, which tells us the line. One
+     * instruction may still ask for any amount, and past this it is refused on the spot. */
+    CALL_BYTES_REFUSED = 4 * CALL_BYTES_MAX,
+    /* A backstop for instructions that are slow without allocating, like comparing long strings. */
+    CALL_CPU_NS_MAX = 25000000,
+    INSTRUCTIONS_PER_CHECK = 100,
+    STRING_HEADER_BYTES = 32,
+};
+
+static const char too_many_instructions[] = "The script ran for more than 100,000 instructions.";
+static const char too_much_memory[] = "The script used more than 2 MiB of memory.";
+static const char too_long_a_string[] = "The script made a string of more than 64 KiB.";
+static const char too_much_time[] = "The script ran for more than 25 ms.";
+
+struct sandbox *sandbox_of(lua_State *lua) {
+    void *sandbox;
+    lua_getallocf(lua, &sandbox);
+    return sandbox;
+}
+
+void sandbox_charge(lua_State *lua, double instructions) {
+    struct sandbox *sandbox = sandbox_of(lua);
+    sandbox->used.instructions += (int64_t)clamp(instructions, 0, CALL_INSTRUCTIONS_MAX + 1);
+    if (sandbox->used.instructions > CALL_INSTRUCTIONS_MAX && !sandbox->overrun)
+        sandbox->overrun = too_many_instructions;
+    if (!sandbox->overrun) return;
+    lua_pushnil(lua);
+    lua_error(lua);
+}
+
+/* This thread's own time, which a busy machine does not add to. */
+static int64_t cpu_time_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+static void check_caps(lua_State *lua, __attribute__((unused)) lua_Debug *event) {
+    struct sandbox *sandbox = sandbox_of(lua);
+    int64_t now_ns = cpu_time_ns();
+    if (!sandbox->cpu_deadline_ns) sandbox->cpu_deadline_ns = now_ns + CALL_CPU_NS_MAX;
+    if (now_ns > sandbox->cpu_deadline_ns && !sandbox->overrun) {
+        sandbox->overrun = too_much_time;
+        sandbox->out_of_time = true;
+    }
+    sandbox_charge(lua, INSTRUCTIONS_PER_CHECK);
+}
+
+static void stop_soon(struct sandbox *sandbox, const char *why) {
+    if (!sandbox->overrun) sandbox->overrun = why;
+    lua_sethook(sandbox->lua, check_caps, LUA_MASKCOUNT, 1);
+}
+
+/* For a new block, `old_size` is the type of what it will hold. */
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+    struct sandbox *sandbox = context;
+    if (!size) {
+        free(block);
+        return NULL;
+    }
+    size_t held = block ? old_size : 0;
+    if (sandbox->metered && size > held) {
+        sandbox->used.bytes += (int64_t)MIN(size - held, CALL_BYTES_REFUSED + 1);
+        if (!block && old_size == LUA_TSTRING && size > STRING_BYTES_MAX + STRING_HEADER_BYTES)
+            stop_soon(sandbox, too_long_a_string);
+        if (sandbox->used.bytes > CALL_BYTES_MAX) stop_soon(sandbox, too_much_memory);
+        if (sandbox->used.bytes > CALL_BYTES_REFUSED) return NULL;
+    }
+    return mem_resize(block, size);
+}
+
+void sandbox_open(struct sandbox *sandbox) {
+    /* Unmetered allocation cannot fail, so neither can this. */
+    sandbox->lua = lua_newstate(allocate, sandbox);
+    library_install(sandbox->lua);
+}
+
+void sandbox_close(struct sandbox *sandbox) {
+    if (sandbox->lua) lua_close(sandbox->lua);
+    *sandbox = (struct sandbox){0};
+}
+
+void sandbox_start_meter(lua_State *lua) {
+    sandbox_of(lua)->metered = true;
+    lua_sethook(lua, check_caps, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+}
+
+void sandbox_load(lua_State *lua, const char *text) {
+    if (luaL_loadbufferx(lua, text, strlen(text), "=" CHUNK_NAME, "t") != LUA_OK) lua_error(lua);
+}
+
+/* Runs while the failing frames are still on the stack. */
+static int note_error_line(lua_State *lua) {
+    struct sandbox *sandbox = sandbox_of(lua);
+    lua_Debug frame;
+    for (int level = 0; !sandbox->error_line && lua_getstack(lua, level, &frame); level++)
+        if (lua_getinfo(lua, "l", &frame)) sandbox->error_line = MAX(frame.currentline, 0);
+    return 1;
+}
+
+static void replace_bad_bytes(char *text) {
+    for (size_t left = strlen(text), size; left; text += size, left -= size) {
+        size = utf8_character_size(text, left);
+        if (size) continue;
+        *text = '?';
+        size = 1;
+    }
+}
+
+static void describe_error(const struct sandbox *sandbox, struct script_outcome *outcome) {
+    lua_State *lua = sandbox->lua;
+    outcome->status = SCRIPT_FAILED;
+    outcome->line = sandbox->error_line;
+    const char *message = sandbox->overrun;
+    if (!message && lua_isstring(lua, -1)) message = lua_tostring(lua, -1);
+    if (!message) {
+        text_format(outcome->error, sizeof outcome->error, "The script raised a %s as an error.",
+                    luaL_typename(lua, -1));
+        return;
+    }
+    if (text_starts_with(message, CHUNK_NAME ":")) {
+        char *end;
+        long line = strtol(message + sizeof CHUNK_NAME, &end, 10);
+        if (line > 0 && line <= INT32_MAX && text_starts_with(end, ": ")) {
+            outcome->line = (int)line;
+            message = end + 2;
+        }
+    }
+    text_copy(outcome->error, sizeof outcome->error, message);
+    replace_bad_bytes(outcome->error);
+}
+
+bool sandbox_protect(struct sandbox *sandbox, lua_CFunction body, void *argument,
+                     struct script_outcome *outcome) {
+    lua_State *lua = sandbox->lua;
+    sandbox->used = (struct usage){0};
+    sandbox->cpu_deadline_ns = 0;
+    sandbox->overrun = NULL;
+    sandbox->out_of_time = false;
+    sandbox->error_line = 0;
+    sandbox->rolls = 0;
+
+    lua_settop(lua, 0);
+    lua_pushcfunction(lua, note_error_line);
+    lua_pushcfunction(lua, body);
+    lua_pushlightuserdata(lua, argument);
+    bool succeeded = lua_pcall(lua, 1, LUA_MULTRET, 1) == LUA_OK && !sandbox->overrun;
+    sandbox->metered = false;
+    lua_sethook(lua, NULL, 0, 0);
+    lua_remove(lua, 1);
+    if (!succeeded) describe_error(sandbox, outcome);
+    return succeeded;
+}

@@ -1,0 +1,223 @@
+/* A script is compiled once, and run from its first line, with new globals, for every call. That is
+ * what keeps it from remembering anything. */
+#include "script/script.h"
+
+#include "base/text.h"
+#include "script/sandbox.h"
+
+enum { PERIOD_MS = 100 };
+
+/* For each period. One script's share is the smaller, so that a runaway leaves room for the rest.
+ */
+static const struct usage script_budget = {.instructions = 1000000, .bytes = 16 << 20};
+static const struct usage total_budget = {.instructions = 3000000, .bytes = 64 << 20};
+
+static const char *const hook_names[HOOK_COUNT] = {"check", "run",  "options",
+                                                   "start", "tick", "finish"};
+
+struct account {
+    int64_t period;
+    struct usage used;
+};
+
+struct loaded {
+    char *id;
+    uint64_t fingerprint;
+    int chunk;      /* Its place in Lua's registry, or LUA_NOREF if it does not load. */
+    unsigned hooks; /* A bit for each that it defines. */
+    struct script_outcome failure; /* If it does not load. */
+    struct account account;
+};
+
+struct lua_engine {
+    struct script_engine interface;
+    struct sandbox sandbox;
+    struct map loaded; /* By id. */
+    struct account account;
+};
+
+/* Runs the chunk on top of the stack, and puts its table of functions there instead. */
+static void run_chunk(lua_State *lua) {
+    library_push_globals(lua);
+    lua_setupvalue(lua, -2, 1);
+    sandbox_start_meter(lua);
+    lua_call(lua, 0, 1);
+    if (!lua_istable(lua, -1)) luaL_error(lua, "The script must return a table of functions.");
+}
+
+struct loading {
+    const char *text;
+    struct loaded *loaded;
+};
+
+static int load_protected(lua_State *lua) {
+    const struct loading *loading = lua_touserdata(lua, 1);
+    sandbox_load(lua, loading->text);
+    lua_pushvalue(lua, -1);
+    run_chunk(lua);
+    for (int hook = 0; hook < HOOK_COUNT; hook++) {
+        int type = lua_getfield(lua, -1, hook_names[hook]);
+        if (type != LUA_TNIL && type != LUA_TFUNCTION)
+            luaL_error(lua, "The script's \"%s\" must be a function.", hook_names[hook]);
+        if (type == LUA_TFUNCTION) loading->loaded->hooks |= 1u << hook;
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return 1;
+}
+
+static bool load(struct sandbox *sandbox, const char *text, struct loaded *loaded) {
+    loaded->hooks = 0;
+    loaded->chunk = LUA_NOREF;
+    sandbox->seed = 0;
+    sandbox->script_id = NULL;
+    if (!sandbox_protect(sandbox, load_protected, &(struct loading){text, loaded},
+                         &loaded->failure))
+        return false;
+    loaded->chunk = luaL_ref(sandbox->lua, LUA_REGISTRYINDEX);
+    return true;
+}
+
+bool script_check(const char *text, char *error, size_t error_size) {
+    struct sandbox sandbox = {0};
+    struct loaded loaded = {0};
+    sandbox_open(&sandbox);
+    bool loads = load(&sandbox, text, &loaded);
+    sandbox_close(&sandbox);
+    if (loaded.failure.line)
+        text_format(error, error_size, "line %d: %s", loaded.failure.line, loaded.failure.error);
+    else
+        text_copy(error, error_size, loaded.failure.error);
+    return loads;
+}
+
+static struct loaded *loaded_of(struct lua_engine *engine, const struct script *script) {
+    struct loaded *loaded = map_get(&engine->loaded, script->definition.id);
+    if (loaded && loaded->fingerprint == script->definition.fingerprint) return loaded;
+    if (!engine->sandbox.lua) sandbox_open(&engine->sandbox);
+    if (loaded) {
+        luaL_unref(engine->sandbox.lua, LUA_REGISTRYINDEX, loaded->chunk);
+    } else {
+        loaded = mem_alloc(sizeof *loaded);
+        loaded->id = mem_text(script->definition.id);
+        map_put(&engine->loaded, loaded->id, loaded);
+    }
+    loaded->fingerprint = script->definition.fingerprint;
+    load(&engine->sandbox, script->text, loaded);
+    return loaded;
+}
+
+struct calling {
+    const struct script_call *call;
+    const cJSON *props;
+    int chunk;
+    int line; /* Where the function begins, for a fault in what it returns. */
+};
+
+static int call_protected(lua_State *lua) {
+    struct calling *calling = lua_touserdata(lua, 1);
+    const struct script_call *call = calling->call;
+    context_push(lua, call, calling->props);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, calling->chunk);
+    run_chunk(lua);
+    if (lua_getfield(lua, -1, hook_names[call->hook]) == LUA_TFUNCTION) {
+        lua_Debug function;
+        lua_pushvalue(lua, -1);
+        lua_getinfo(lua, ">S", &function);
+        calling->line = MAX(function.linedefined, 0);
+    }
+    lua_pushvalue(lua, 2);
+    if (call->hook == HOOK_TICK) lua_pushinteger(lua, call->elapsed_ms);
+    lua_call(lua, call->hook == HOOK_TICK ? 2 : 1, SCRIPT_VALUES_MAX);
+    return SCRIPT_VALUES_MAX;
+}
+
+static void collect_values(lua_State *lua, const struct calling *calling,
+                           struct script_outcome *outcome) {
+    const char *why = NULL;
+    outcome->line = calling->line;
+    for (int i = 0; i < SCRIPT_VALUES_MAX && !why; i++)
+        if (!lua_isnil(lua, i + 1)) outcome->values[i] = value_to_json(lua, i + 1, &why);
+    if (!why) return;
+    for (int i = 0; i < SCRIPT_VALUES_MAX; i++) cJSON_Delete(outcome->values[i]);
+    *outcome = (struct script_outcome){.status = SCRIPT_FAILED, .line = calling->line};
+    text_format(outcome->error, sizeof outcome->error, "\"%s\" returned %s.",
+                hook_names[calling->call->hook], why);
+}
+
+static bool can_afford(struct account *account, struct usage budget, int64_t now_ms) {
+    if (account->period != now_ms / PERIOD_MS)
+        *account = (struct account){.period = now_ms / PERIOD_MS};
+    return account->used.instructions < budget.instructions && account->used.bytes < budget.bytes;
+}
+
+static void pay(struct account *account, const struct sandbox *sandbox) {
+    account->used.instructions +=
+        sandbox->out_of_time ? script_budget.instructions : sandbox->used.instructions;
+    account->used.bytes += sandbox->used.bytes;
+}
+
+static void run(struct lua_engine *engine, struct loaded *loaded, const struct script_call *call,
+                struct script_outcome *outcome) {
+    struct sandbox *sandbox = &engine->sandbox;
+    sandbox->seed = call->seed;
+    sandbox->script_id = loaded->id;
+    sandbox->now_ms = call->now_ms;
+    const char *props_text = call->object ? call->object->props : NULL;
+    cJSON *props = props_text ? json_parse(props_text, strlen(props_text), NULL) : NULL;
+    struct calling calling = {call, props, loaded->chunk, 0};
+    if (sandbox_protect(sandbox, call_protected, &calling, outcome))
+        collect_values(sandbox->lua, &calling, outcome);
+    cJSON_Delete(props);
+    pay(&loaded->account, sandbox);
+    pay(&engine->account, sandbox);
+}
+
+static void engine_call(struct script_engine *interface, const struct script_call *call,
+                        struct script_outcome *outcome) {
+    struct lua_engine *engine = CONTAINER_OF(interface, struct lua_engine, interface);
+    struct loaded *loaded = loaded_of(engine, call->script);
+    *outcome = (struct script_outcome){.status = SCRIPT_RETURNED};
+    if (loaded->chunk == LUA_NOREF)
+        *outcome = loaded->failure;
+    else if (!(loaded->hooks & 1u << call->hook))
+        outcome->status = SCRIPT_UNDEFINED;
+    else if (!can_afford(&loaded->account, script_budget, call->now_ms))
+        *outcome = (struct script_outcome){SCRIPT_FAILED,
+                                           .error = "The script has used its share of this tick."};
+    else if (!can_afford(&engine->account, total_budget, call->now_ms))
+        *outcome = (struct script_outcome){
+            SCRIPT_FAILED, .error = "Scripts together have used their share of this tick."};
+    else
+        run(engine, loaded, call, outcome);
+}
+
+/* One that does not load claims every hook, so that calling it fails rather than being skipped. */
+static bool engine_defines(struct script_engine *interface, const struct script *script,
+                           enum script_hook hook) {
+    const struct loaded *loaded =
+        loaded_of(CONTAINER_OF(interface, struct lua_engine, interface), script);
+    return loaded->chunk == LUA_NOREF || loaded->hooks & 1u << hook;
+}
+
+static void engine_forget(struct script_engine *interface) {
+    struct lua_engine *engine = CONTAINER_OF(interface, struct lua_engine, interface);
+    MAP_EACH(struct loaded, loaded, &engine->loaded) {
+        free(loaded->id);
+        free(loaded);
+    }
+    map_free(&engine->loaded);
+    sandbox_close(&engine->sandbox);
+}
+
+struct script_engine *script_engine_create(void) {
+    struct lua_engine *engine = mem_alloc(sizeof *engine);
+    engine->interface = (struct script_engine){engine_call, engine_defines, engine_forget};
+    return &engine->interface;
+}
+
+void script_engine_destroy(struct script_engine *engine) {
+    if (!engine) return;
+    engine_forget(engine);
+    free(CONTAINER_OF(engine, struct lua_engine, interface));
+}
