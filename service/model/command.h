@@ -53,6 +53,7 @@ struct command {
     bool guest;
     const char *layout, *group; /* join, create room. */
     bool no_poses;
+    bool resume; /* join: a player who still has a place in any room goes back to that one. */
 
     bool has_pos, has_look, has_camera, has_epoch; /* move; `pos` also for a host's drop. */
     struct vec3 pos, look, camera;
@@ -93,7 +94,8 @@ struct result {
 
     char object[MINTED_ID_SIZE]; /* drop. */
 
-    struct vec3 pos; /* join. */
+    char room_id[ID_SIZE]; /* join. */
+    struct vec3 pos;
     int64_t epoch;
 
     /* Borrowed for the length of the reply. */
