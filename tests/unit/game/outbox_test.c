@@ -1,0 +1,100 @@
+#include "game/outbox.h"
+
+#include "base/hash.h"
+#include "base/json.h"
+#include "protocol/encode.h"
+#include "unit/check.h"
+
+static void add(struct outbox *outbox, const char *line, uint64_t round, uint64_t saved) {
+    struct buffer lines = {0};
+    buffer_format(&lines, "%s\n", line);
+    outbox_add(outbox, &lines, round, saved);
+    buffer_free(&lines);
+}
+
+static void assert_next_frame(struct outbox *outbox, uint64_t saved, const char *expected) {
+    struct buffer frame = {0};
+    outbox_release(outbox, saved);
+    if (outbox_has_released(outbox)) outbox_take_frame(outbox, &frame);
+    assert_string_equal(buffer_text(&frame), expected);
+    buffer_free(&frame);
+}
+
+TEST(nothing_goes_before_its_round_is_saved) {
+    struct outbox outbox = {0};
+    add(&outbox, "1", 5, 4);
+    add(&outbox, "2", 6, 4);
+    add(&outbox, "3", 6, 4);
+    assert_next_frame(&outbox, 4, "");
+    assert_next_frame(&outbox, 5, "{\"messages\":[1]}");
+    assert_next_frame(&outbox, 5, "");
+    assert_next_frame(&outbox, 6, "{\"messages\":[2,3]}");
+    assert_int_equal(outbox_size(&outbox), 0);
+    outbox_free(&outbox);
+}
+
+TEST(a_line_passes_only_what_waits_for_a_later_round) {
+    struct outbox outbox = {0};
+    add(&outbox, "\"joined\"", 5, 4);
+    add(&outbox, "\"picked\"", 6, 4);
+    add(&outbox, "\"pose\"", 5, 4);
+    add(&outbox, "\"ping\"", 0, 4);
+    assert_next_frame(&outbox, 4, "{\"messages\":[\"ping\"]}");
+    assert_next_frame(&outbox, 6, "{\"messages\":[\"joined\",\"pose\",\"picked\"]}");
+    outbox_free(&outbox);
+}
+
+enum { STEPS = 4000 };
+
+/* Lines are [round, number, padding]. Returns how many there were. */
+static int check_frame(struct outbox *outbox, uint64_t saved, int *last_number) {
+    struct buffer frame = {0};
+    outbox_take_frame(outbox, &frame);
+    assert_true(frame.size <= FRAME_BYTES_MAX);
+    cJSON *parsed = json_parse(frame.bytes, frame.size, NULL), *line;
+    assert_non_null(parsed);
+    int count = 0;
+    cJSON_ArrayForEach(line, json_get(parsed, "messages")) {
+        int round = line->child->valueint, number = line->child->next->valueint;
+        assert_true((uint64_t)round <= saved);
+        assert_true(number > last_number[round > 0]);
+        last_number[round > 0] = number;
+        count++;
+    }
+    cJSON_Delete(parsed);
+    buffer_free(&frame);
+    return count;
+}
+
+TEST(random_traffic_comes_out_whole_in_order_and_never_early) {
+    struct outbox outbox = {0};
+    struct buffer line = {0};
+    uint64_t random = 1, saved = 1, gate = 1;
+    int last_number[2] = {0}, taken = 0;
+    for (int number = 1; number <= STEPS; number++) {
+        random = hash_integer(random, 0);
+        gate += random % 7 == 0;
+        saved += saved < gate && random % 5 == 0;
+        uint64_t round = random % 3 ? gate : 0;
+        int padding = (int)(random >> 32) % (random % 11 ? 100 : 20000);
+        line.size = 0;
+        buffer_format(&line, "[%d,%d,\"%*s\"]\n", (int)round, number, abs(padding), "");
+        outbox_add(&outbox, &line, round, saved);
+        if (random % 13 == 0 && outbox_has_released(&outbox))
+            taken += check_frame(&outbox, saved, last_number);
+    }
+    outbox_release(&outbox, gate);
+    while (outbox_has_released(&outbox)) taken += check_frame(&outbox, gate, last_number);
+    assert_int_equal(taken, STEPS);
+    buffer_free(&line);
+    outbox_free(&outbox);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_goes_before_its_round_is_saved),
+        cmocka_unit_test(a_line_passes_only_what_waits_for_a_later_round),
+        cmocka_unit_test(random_traffic_comes_out_whole_in_order_and_never_early),
+    };
+    return cmocka_run_group_tests_name("outbox", tests, NULL, NULL);
+}

@@ -1,0 +1,186 @@
+/* Holds the tables of messages to schema/protocol.schema.json, and pages to their size. */
+#include "base/assets.h"
+#include "base/text.h"
+#include "protocol/decode.h"
+#include "protocol/encode.h"
+#include "protocol/traffic.h"
+#include "unit/check.h"
+
+static cJSON *schema;
+
+static const cJSON *definition(const char *side, const char *type) {
+    char name[64];
+    text_format(name, sizeof name, "%s%s", side, type);
+    return json_get(json_get(schema, "$defs"), name);
+}
+
+static const char *const good_messages[] = {
+    "{\"type\":\"hello\",\"protocol\":1,\"guest\":\"Ada\"}",
+    "{\"type\":\"join\",\"room\":\"r\"}",
+    "{\"type\":\"leave\"}",
+    "{\"type\":\"ping\"}",
+    "{\"type\":\"move\",\"pos\":[0,0,0]}",
+    "{\"type\":\"interact\",\"object\":\"a\",\"option\":\"b\"}",
+    "{\"type\":\"release\"}",
+    "{\"type\":\"close\"}",
+    "{\"type\":\"cancel\",\"cause\":\"damage\"}",
+    "{\"type\":\"choose\",\"choice\":\"a\"}",
+    "{\"type\":\"select\",\"slot\":null}",
+    "{\"type\":\"use_item\",\"instance\":\"a\"}",
+    "{\"type\":\"drop\",\"instance\":\"a\"}",
+    "{\"type\":\"transfer\",\"instance\":\"a\",\"to\":{\"type\":\"stash\"}}",
+    "{\"type\":\"configure\"}",
+    "{\"type\":\"refresh\"}",
+    "{\"type\":\"act\",\"actions\":[]}",
+};
+
+/* Decodes it with `key` set to `value`, which it takes, or with no such key for NULL. */
+static bool decodes_with(enum command_type type, const char *key, cJSON *value,
+                         struct request *request) {
+    cJSON *message = json_parse(good_messages[type], strlen(good_messages[type]), NULL);
+    cJSON_AddStringToObject(message, "player", "ada");
+    cJSON_DeleteItemFromObjectCaseSensitive(message, key);
+    if (value) cJSON_AddItemToObject(message, key, value);
+    struct refusal refusal;
+    struct buffer id_text = {0};
+    enum sender sender = type == COMMAND_HELLO ? SENDER_STRANGER : SENDER_HOST;
+    bool good = decode_message(message, sender, &id_text, request, &refusal);
+    buffer_free(&id_text);
+    cJSON_Delete(message);
+    return good;
+}
+
+TEST(every_field_in_the_schema_is_read_and_every_required_one_is_needed) {
+    const cJSON *all = json_get(definition("client_", "message"), "oneOf");
+    assert_int_equal(cJSON_GetArraySize(all), COUNT_OF(good_messages));
+    for (enum command_type type = 0; type < COUNT_OF(good_messages); type++) {
+        const cJSON *shape = definition("client_", command_names[type]), *field;
+        struct request request;
+        assert_non_null(shape);
+        assert_true(decodes_with(type, "from_the_future", cJSON_CreateTrue(), &request));
+        assert_int_equal(request.command.type, type);
+        cJSON_ArrayForEach(field, json_get(shape, "properties")) {
+            if (decodes_with(type, field->string, cJSON_CreateObject(), &request))
+                fail_msg("%s takes {} for %s", command_names[type], field->string);
+        }
+        cJSON_ArrayForEach(field, json_get(shape, "required"))
+            assert_false(decodes_with(type, field->valuestring, NULL, &request));
+    }
+}
+
+TEST(the_schema_has_every_event_reason_and_cause_of_closing) {
+    for (enum event_type type = 0; type < EVENT_TYPE_COUNT; type++)
+        assert_non_null(definition(type < EVENT_REFUSAL ? "server_" : "admin_", event_name(type)));
+
+    const cJSON *reasons = json_get(definition("", "reason"), "enum");
+    assert_int_equal(cJSON_GetArraySize(reasons), REASON_NOT_FOUND - 1);
+    for (int reason = 1; reason < REASON_NOT_FOUND; reason++)
+        assert_string_equal(cJSON_GetArrayItem(reasons, reason - 1)->valuestring,
+                            reason_names[reason]);
+
+    const cJSON *closing = json_get(definition("server_", "closing"), "properties"), *name;
+    int known = 0;
+    cJSON_ArrayForEach(name, json_get(json_get(closing, "reason"), "enum"))
+        known += text_index(closing_names, CLOSING_COUNT, name->valuestring) >= 0;
+    assert_int_equal(known, CLOSING_COUNT);
+}
+
+static uint64_t fingerprint_of(const char *text, enum sender sender) {
+    cJSON *message = json_parse(text, strlen(text), NULL);
+    struct request request;
+    struct refusal refusal;
+    struct buffer id_text = {0};
+    assert_true(decode_message(message, sender, &id_text, &request, &refusal));
+    buffer_free(&id_text);
+    cJSON_Delete(message);
+    return request.command.fingerprint;
+}
+
+TEST(a_fingerprint_is_of_the_request_and_not_of_how_it_was_sent) {
+    uint64_t first = fingerprint_of(
+        "{\"type\":\"drop\",\"id\":1,\"instance\":\"a\",\"count\":2,\"idempotency_key\":\"k\"}",
+        SENDER_PLAYER);
+    assert_true(first == fingerprint_of("{\"idempotency_key\":\"k\",\"count\":2.0,\"player\":\"p\","
+                                        "\"instance\":\"a\",\"type\":\"drop\"}",
+                                        SENDER_HOST));
+    assert_true(first != fingerprint_of("{\"type\":\"drop\",\"instance\":\"a\",\"count\":3,"
+                                        "\"idempotency_key\":\"k\"}",
+                                        SENDER_PLAYER));
+}
+
+/* The lines as an array, each within its size. */
+static cJSON *parse_lines(struct buffer *lines) {
+    cJSON *messages = cJSON_CreateArray();
+    for (char *at = buffer_text(lines), *end; (end = strchr(at, '\n')); at = end + 1) {
+        assert_true(end - at < LINE_BYTES_MAX);
+        assert_true(cJSON_AddItemToArray(messages, json_parse(at, (size_t)(end - at), NULL)));
+    }
+    buffer_free(lines);
+    return messages;
+}
+
+TEST(pages_repeat_the_head_and_hold_each_element_once) {
+    enum { MOST = 3000 };
+    static struct object_info objects[MOST];
+    static const char *ids[MOST];
+    struct arena arena = {0};
+    for (int i = 0; i < MOST; i++) {
+        ids[i] = arena_format(&arena, "%0*d", 1 + i % 60, i);
+        objects[i] = (struct object_info){.id = ids[i], .interactable = "x", .name = "two\nlines"};
+    }
+    for (size_t count = 0; count <= MOST; count += count < 250 ? 1 : 250) {
+        struct event event = {.type = EVENT_OBJECTS, .room = "r", .player = "p"};
+        event.objects.set = (object_list){objects, count};
+        event.objects.removed = (text_list){ids, count};
+        struct buffer lines = {0};
+        encode_event(&lines, &event, true);
+        cJSON *pages = parse_lines(&lines), *page, *element;
+        size_t set = 0, removed = 0;
+        cJSON_ArrayForEach(page, pages) {
+            assert_string_equal(json_text(page, "for_player", ""), "p");
+            assert_int_equal(json_bool(page, "more", false), page->next != NULL);
+            cJSON_ArrayForEach(element, json_get(page, "set"))
+                assert_string_equal(json_text(element, "id", ""), ids[set++]);
+            cJSON_ArrayForEach(element, json_get(page, "removed"))
+                assert_string_equal(element->valuestring, ids[removed++]);
+        }
+        assert_true(set == count && removed == count);
+        cJSON_Delete(pages);
+    }
+    arena_free(&arena);
+}
+
+TEST(a_view_too_large_for_a_reply_goes_ahead_of_it_in_pages) {
+    static struct near_object near[32];
+    char verb[2000] = {0};
+    memset(verb, 'v', sizeof verb - 1);
+    for (size_t i = 0; i < COUNT_OF(near); i++)
+        near[i] = (struct near_object){.object = "o", .rows = {{.verb = verb}}, .row_count = 1};
+    struct view view = {.near = {near, COUNT_OF(near)}};
+    struct buffer lines = {0};
+    encode_reply(&lines, &(struct command){.type = COMMAND_REFRESH, .reply_id = "1"},
+                 &(struct result){.view = &view}, &(struct reply_context){0});
+    cJSON *messages = parse_lines(&lines), *message;
+    int told = 0;
+    cJSON_ArrayForEach(message, messages) {
+        assert_string_equal(json_text(message, "type", ""), message->next ? "view" : "reply");
+        told += cJSON_GetArraySize(json_get(message, "near"));
+    }
+    assert_int_equal(told, COUNT_OF(near));
+    cJSON_Delete(messages);
+}
+
+int main(void) {
+    const struct asset *file = asset_find("schema/protocol.schema.json");
+    schema = json_parse(file->bytes, file->size, NULL);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_in_the_schema_is_read_and_every_required_one_is_needed),
+        cmocka_unit_test(the_schema_has_every_event_reason_and_cause_of_closing),
+        cmocka_unit_test(a_fingerprint_is_of_the_request_and_not_of_how_it_was_sent),
+        cmocka_unit_test(pages_repeat_the_head_and_hold_each_element_once),
+        cmocka_unit_test(a_view_too_large_for_a_reply_goes_ahead_of_it_in_pages),
+    };
+    int failures = cmocka_run_group_tests_name("messages", tests, NULL, NULL);
+    cJSON_Delete(schema);
+    return failures;
+}
