@@ -85,8 +85,7 @@ static void hear_reply(struct bot *bot, const cJSON *reply) {
 
 static void hear_content(struct bot *bot, const cJSON *message) {
     struct map *known = &bot->troupe->interactables;
-    const cJSON *definition;
-    cJSON_ArrayForEach(definition, json_get(message, "interactables")) {
+    JSON_EACH(definition, json_get(message, "interactables")) {
         cJSON *copy = cJSON_Duplicate(definition, true);
         cJSON_Delete(map_remove(known, json_text(copy, "id", "")));
         map_put(known, json_text(copy, "id", ""), copy);
@@ -119,24 +118,21 @@ static void hear_room(struct bot *bot, const cJSON *message) {
 static void hear_solids(struct bot *bot, const cJSON *message) {
     if (!bot->more_solids) remove_obstacles(bot, "");
     bot->more_solids = json_bool(message, "more", false);
-    const cJSON *solid;
-    cJSON_ArrayForEach(solid, json_get(message, "solids")) add_obstacle(bot, solid);
+    JSON_EACH(solid, json_get(message, "solids")) add_obstacle(bot, solid);
 }
 
 static bool blocks(const struct bot *bot, const cJSON *object) {
     const cJSON *state,
         *definition = map_get(&bot->troupe->interactables, json_text(object, "interactable", NULL));
-    cJSON_ArrayForEach(state, json_get(definition, "blocks")) {
+    JSON_EACH(state, json_get(definition, "blocks")) {
         if (text_equal(state->valuestring, json_text(object, "state", "default"))) return true;
     }
     return false;
 }
 
 static void hear_objects(struct bot *bot, const cJSON *message) {
-    const cJSON *object;
-    cJSON_ArrayForEach(object, json_get(message, "removed"))
-        remove_obstacles(bot, object->valuestring);
-    cJSON_ArrayForEach(object, json_get(message, "set")) {
+    JSON_EACH(object, json_get(message, "removed")) remove_obstacles(bot, object->valuestring);
+    JSON_EACH(object, json_get(message, "set")) {
         remove_obstacles(bot, json_text(object, "id", NULL));
         if (blocks(bot, object)) add_obstacle(bot, object);
     }

@@ -34,8 +34,7 @@ struct run {
 
 static void hear_frame(struct seat *seat) {
     cJSON *frame = json_parse(seat->heard.bytes, seat->heard.size, NULL);
-    const cJSON *message;
-    cJSON_ArrayForEach(message, json_get(frame, "messages")) bot_hear(&seat->bot, message);
+    JSON_EACH(message, json_get(frame, "messages")) bot_hear(&seat->bot, message);
     cJSON_Delete(frame);
     seat->heard.size = 0;
 }

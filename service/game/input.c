@@ -128,9 +128,7 @@ static void take_frame(struct connection *connection, const char *text, size_t s
         take_request(connection, &(struct request){.command = unknown_command, .cost = 1}, false,
                      &refusal);
     } else if (cJSON_IsArray(batch)) {
-        for (const cJSON *message = batch->child; message && connection->stage == STAGE_OPEN;
-             message = message->next)
-            take_message(connection, message);
+        JSON_EACH(message, batch) take_message(connection, message);
     } else {
         take_message(connection, frame);
     }

@@ -66,6 +66,11 @@ static bool read_protocol(const cJSON *value, void *to) {
     return cJSON_IsNumber(value) && value->valuedouble == PROTOCOL_VERSION;
 }
 
+static bool read_flag(const cJSON *value, void *to) {
+    *(bool *)to = cJSON_IsTrue(value);
+    return cJSON_IsBool(value);
+}
+
 static bool read_opposite(const cJSON *value, void *to) {
     *(bool *)to = cJSON_IsFalse(value);
     return cJSON_IsBool(value);
@@ -73,7 +78,7 @@ static bool read_opposite(const cJSON *value, void *to) {
 
 static bool read_vector(const cJSON *value, void *to) {
     if (!cJSON_IsArray(value) || cJSON_GetArraySize(value) != 3) return false;
-    for (const cJSON *part = value->child; part; part = part->next)
+    JSON_EACH(part, value)
         if (!cJSON_IsNumber(part) || fabs(part->valuedouble) > COORDINATE_MAX) return false;
     const cJSON *x = value->child, *y = x->next, *z = y->next;
     *(struct vec3 *)to = (struct vec3){x->valuedouble, y->valuedouble, z->valuedouble};
@@ -143,7 +148,7 @@ static const struct kind
     slot = {read_slot, "a whole number from 0, or null"},
     epoch = {read_epoch, "a whole number from 0"},
     protocol = {read_protocol, "1, the only version that this server speaks"},
-    opposite = {read_opposite, "true or false"},
+    flag = {read_flag, "true or false"}, opposite = {read_opposite, "true or false"},
     vector = {read_vector, "[x, y, z], each a number within 1000000 of zero"},
     input = {read_input, "interact, secondary, tertiary or quaternary"},
     validation = {read_validation, "full, no_geometry or off"},
@@ -189,6 +194,7 @@ static const struct message {
                       SNAPSHOT_COST,
                       {FIELD("room", id, room, REQUIRED), FIELD("layout", id, layout, OPTIONAL),
                        FIELD("poses", opposite, no_poses, OPTIONAL),
+                       FIELD("resume", flag, resume, OPTIONAL),
                        FIELD("name", name, name, HOSTS_ONLY),
                        FIELD("group", id, group, HOSTS_ONLY)}},
     [COMMAND_LEAVE] = {SENDER_PLAYER, PLAIN_COST, {{0}}},

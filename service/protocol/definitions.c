@@ -15,8 +15,7 @@ static void write_resolved(struct writer *writer, const char *key, const cJSON *
         return;
     }
     (keyed ? write_object : write_array)(writer, key);
-    for (const cJSON *member = value->child; member; member = member->next)
-        write_resolved(writer, keyed ? member->string : NULL, member, params);
+    JSON_EACH(member, value) write_resolved(writer, keyed ? member->string : NULL, member, params);
     (keyed ? write_object_end : write_array_end)(writer);
 }
 

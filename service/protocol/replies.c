@@ -48,6 +48,7 @@ static void write_success(struct writer *writer, const struct command *command,
         break;
     case COMMAND_PING: write_integer(writer, "now_ms", context->now_ms); break;
     case COMMAND_JOIN:
+        write_text(writer, "room", result->room_id);
         write_vec3(writer, "pos", result->pos);
         write_integer(writer, "epoch", result->epoch);
         break;
