@@ -122,8 +122,8 @@ static void hear_solids(struct bot *bot, const cJSON *message) {
 }
 
 static bool blocks(const struct bot *bot, const cJSON *object) {
-    const cJSON *state,
-        *definition = map_get(&bot->troupe->interactables, json_text(object, "interactable", NULL));
+    const cJSON *definition =
+        map_get(&bot->troupe->interactables, json_text(object, "interactable", NULL));
     JSON_EACH(state, json_get(definition, "blocks")) {
         if (text_equal(state->valuestring, json_text(object, "state", "default"))) return true;
     }
