@@ -68,8 +68,8 @@ export interface ClientHello {
 }
 
 /**
- * Enters a room, leaving any other. The snapshot comes before the reply, which has `pos`
- * and `epoch`.
+ * Enters a room, leaving any other. The snapshot comes before the reply, which has `room`,
+ * `pos` and `epoch`.
  */
 export interface ClientJoin {
   type: "join";
@@ -80,6 +80,11 @@ export interface ClientJoin {
   layout?: Id;
   /** False for a game with its own movement sync: no `poses` are sent. */
   poses?: boolean;
+  /**
+   * On reconnecting: a player who still has a place in a room goes back to that one, even
+   * after a teleport that the client never heard of.
+   */
+  resume?: boolean;
   /** Hosts only: what to call the player. */
   name?: Name;
   /** Hosts only: the group of a room that this makes. Teleports stay within a group. */
@@ -277,6 +282,8 @@ export interface ServerReply {
   token?: string;
   /** hello and ping: the server's clock, in UTC. */
   now_ms?: number;
+  /** join: the room entered, which `resume` may have changed. */
+  room?: string;
   /** join: where the player stands. */
   pos?: Vec3;
   /** join: to send with moves. */
