@@ -8,6 +8,7 @@ export * from "./button.tsx";
 export * from "./dialog.tsx";
 export * from "./feedback.tsx";
 export * from "./field.tsx";
+export * from "./file-drop.tsx";
 export * from "./form-dialog.tsx";
 export * from "./format.ts";
 export * from "./overlays.tsx";

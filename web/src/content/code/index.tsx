@@ -1,0 +1,63 @@
+import { useState } from "preact/hooks";
+import { lazy } from "../../shell/lazy.tsx";
+import { Notice } from "../../ui/index.ts";
+import type { Fault } from "../form/context.ts";
+import { isFields } from "../model/json.ts";
+import type { CodeEditorProps } from "./code-editor.tsx";
+import "./code.css";
+
+export const CodeEditor = lazy<CodeEditorProps>(
+  async () => (await import("./code-editor.tsx")).CodeEditor,
+);
+
+/** Two-space JSON, with short lists of plain values on one line. */
+function format(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(
+    /\[\n((?: +[^\n[{]{1,24}\n){1,6}) *\]/g,
+    (_, lines: string) => `[${lines.trim().replace(/\n +/g, " ")}]`,
+  );
+}
+
+export function JsonEditor<T>({
+  value,
+  onChange,
+  faults,
+}: {
+  value: T;
+  onChange: (value: T) => void;
+  faults: Fault[];
+}) {
+  // What was typed stands for as long as the draft is the one that it led to.
+  const [typed, setTyped] = useState<{ text: string; draft: string; error?: string }>();
+  const formatted = format(value);
+  const current = typed?.draft === formatted ? typed : undefined;
+
+  function change(text: string) {
+    try {
+      const parsed = JSON.parse(text);
+      if (!isFields(parsed)) throw new Error("It must be an object");
+      onChange(parsed as T);
+      setTyped({ text, draft: format(parsed) });
+    } catch (error) {
+      setTyped({ text, draft: formatted, error: (error as Error).message });
+    }
+  }
+
+  return (
+    <div class="editor-body">
+      <CodeEditor
+        label="JSON"
+        language="json"
+        value={current?.text ?? formatted}
+        onChange={change}
+        marks={faults.map(({ path, message }) => ({ at: path, message }))}
+      />
+      {current?.error && (
+        <Notice tone="warning">
+          {current.error}. Until that is mended, the form and Save use the last version that could
+          be read.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { useState } from "preact/hooks";
+import { currentQuery, dropLeaveGuard, href, navigate } from "../../shell/router.ts";
+import { toast } from "../../ui/index.ts";
+import { freeId, slug } from "../model/json.ts";
+import { type Collection, type Definition, nameOf, singular } from "../model/types.ts";
+import { find } from "../store.ts";
+import { type Editor, useEditor } from "./editor.ts";
+
+/** Stands for the id in the address of a definition that is not saved yet. No id has a "~". */
+export const NEW = "~new";
+
+export interface DefinitionEditor<T extends Definition> extends Editor<T> {
+  collection: Collection;
+  isNew: boolean;
+  title: string;
+  /** Like draft.edit(), but a new definition's id follows its name until it is typed in. */
+  edit: (value: T) => void;
+}
+
+interface Options<T> {
+  /** What a new one starts as. */
+  start?: Partial<T>;
+  onSaved?: (value: T) => void;
+}
+
+export function useDefinition<T extends Definition>(
+  collection: Collection,
+  id: string,
+  options: Options<T> = {},
+): DefinitionEditor<T> {
+  const isNew = id === NEW;
+  const isTaken = (wanted: string) => find(collection, wanted) !== undefined;
+  const idFor = (name = "") => name && freeId(slug(name) || singular(collection), isTaken);
+  const { copy, template } = currentQuery();
+
+  const [start] = useState(() => {
+    const original = find(collection, copy);
+    const { archived: _, ...fields } = original
+      ? { ...original, name: `${nameOf(original)} copy` }
+      : ({ ...options.start } as Definition);
+    return { ...fields, id: idFor(fields.name) } as T;
+  });
+
+  const editor = useEditor<T>({
+    key: [collection, id, copy, template].join("/"),
+    start,
+    read: () => find(collection, id) as T | undefined,
+    patch: (value, base) => ({
+      [collection]: [value],
+      expect: { [collection]: { [value.id]: base ?? null } },
+    }),
+    locate: ({ path }) => new RegExp(`^${collection}\\[0\\]\\.?(.*)`, "s").exec(path)?.[1],
+    check(value, base) {
+      const fault = (message: string) => [{ path: ["id"], message }];
+      if (base)
+        return value.id === base.id
+          ? []
+          : fault(`The id cannot change from "${base.id}". Duplicate it instead.`);
+      if (!value.id) return fault("Give it a name or an id.");
+      return isTaken(value.id) ? fault(`Another ${singular(collection)} has this id.`) : [];
+    },
+    onSaved(value) {
+      dropLeaveGuard();
+      if (options.onSaved) return options.onSaved(value);
+      toast(`Saved ${nameOf(value)}.`);
+      if (isNew) navigate(href([collection, value.id]), { replace: true });
+    },
+  });
+
+  const { draft } = editor;
+  return {
+    ...editor,
+    collection,
+    isNew,
+    title: isNew ? `New ${singular(collection)}` : nameOf(draft.base ?? draft.value),
+    edit(value) {
+      const { id: lastId = "", name: lastName } = draft.value;
+      const follows = isNew && value.name !== lastName && lastId === idFor(lastName);
+      draft.edit(follows ? { ...value, id: idFor(value.name) } : value);
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { structuredPatch } from "diff";
+import { plural } from "../../ui/index.ts";
+import type { Difference } from "../model/compare.ts";
+
+const ROWS_MAX = 300;
+const TEXT_MAX = 600;
+
+export function showValue(value: unknown): string {
+  const text =
+    value === undefined
+      ? "not set"
+      : JSON.stringify(value, null, 1)
+          .replace(/\n */g, " ")
+          .replace(/([[{]) | ([\]}])/g, "$1$2");
+  return text.length > TEXT_MAX ? `${text.slice(0, TEXT_MAX)}…` : text;
+}
+
+export function Diff({ differences }: { differences: Difference[] }) {
+  if (differences.length === 0) return <p class="muted">Nothing differs.</p>;
+  return (
+    <ul class="diff plain-list">
+      {differences.slice(0, ROWS_MAX).map((difference, index) => (
+        <li key={index}>
+          {difference.where.length > 0 && (
+            <div class="diff-where">{difference.where.join(" › ")}</div>
+          )}
+          <div>
+            {linesOf(difference).map((line, number) => (
+              <Line key={number} line={line} />
+            ))}
+          </div>
+        </li>
+      ))}
+      {differences.length > ROWS_MAX && (
+        <li class="muted">And {plural(differences.length - ROWS_MAX, "more change")}.</li>
+      )}
+    </ul>
+  );
+}
+
+/** As in a unified diff: each starts with "+", "-" or a space. */
+function linesOf({ before, after }: Difference): string[] {
+  if (typeof before === "string" && typeof after === "string" && (before + after).includes("\n")) {
+    const { hunks } = structuredPatch("", "", before, after, "", "", { context: 2 });
+    return hunks.flatMap((hunk) => [
+      ` Line ${hunk.newStart}:`,
+      ...hunk.lines.filter((line) => !line.startsWith("\\")),
+    ]);
+  }
+  return [
+    ...(before === undefined ? [] : [`-${showValue(before)}`]),
+    ...(after === undefined ? [] : [`+${showValue(after)}`]),
+  ];
+}
+
+function Line({ line }: { line: string }) {
+  const Tag = line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : "div";
+  return <Tag class="diff-line">{line.slice(1)}</Tag>;
+}

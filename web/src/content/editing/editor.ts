@@ -1,0 +1,166 @@
+// Saving a draft: a dry run, a review if it touches the running game, and what to do when refused.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ApiError, api, type Problem } from "../../api/index.ts";
+import { useLeaveGuard } from "../../shell/router.ts";
+import { confirm, toast } from "../../ui/index.ts";
+import type { Fault } from "../form/context.ts";
+import { equal, getAt, parsePath } from "../model/json.ts";
+import type { Pack, Saved } from "../model/types.ts";
+import { pack, refreshPack } from "../store.ts";
+import { resolveConflict } from "./conflict.tsx";
+import { type Draft, useDraft } from "./draft.ts";
+import { reviewSave, touchesTheGame } from "./review.tsx";
+
+/** The part of the pack that one editor works on. */
+export interface Subject<T> {
+  key: string;
+  /** For something that is not saved yet. */
+  start: T;
+  read: (pack: Pack) => T | undefined;
+  /** The body for PATCH /content. */
+  patch: (value: T, base: T | undefined) => object;
+  /** A problem's path from this subject's root, or undefined if it lies in other content. */
+  locate: (problem: Problem) => string | undefined;
+  /** Faults that the server could only report as something else. */
+  check?: (value: T, base: T | undefined) => Fault[];
+  onSaved?: (value: T) => void;
+}
+
+export interface Editor<T> {
+  draft: Draft<T>;
+  /** Those of the last save's faults whose value has not been changed since. */
+  faults: Fault[];
+  /** What went wrong that no field can show. */
+  failures: string[];
+  saving: boolean;
+  /** Whether the draft is now saved. */
+  save: () => Promise<boolean>;
+  discard: () => void;
+}
+
+interface Refusal<T> {
+  value: T;
+  faults: Fault[];
+  failures: string[];
+}
+
+export function useEditor<T>(subject: Subject<T>): Editor<T> {
+  const draft = useDraft(subject.key, subject.read(pack.value), subject.start);
+  const [refusal, setRefusal] = useState<Refusal<T>>();
+  const [saving, setSaving] = useState(false);
+  const busy = useRef(false);
+
+  async function attempt(): Promise<boolean> {
+    const { value, base } = draft;
+    const faults = subject.check?.(value, base) ?? [];
+    setRefusal({ value, faults, failures: [] });
+    if (faults.length > 0) return false;
+    try {
+      const body = subject.patch(value, base);
+      const outcome = await api.patch<Saved>("/content", body, { query: { dry_run: 1 } });
+      if (touchesTheGame(outcome) && !(await reviewSave(outcome, base, value))) return false;
+      const { revision } = await api.patch<Saved>("/content", body);
+      draft.markSaved(value);
+      // The save stands even if this read fails.
+      await refreshPack().catch(() => {});
+      if (subject.onSaved) subject.onSaved(value);
+      else toast(`Saved as revision ${revision}.`);
+      return true;
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 412) return settle(value, base);
+      throw error;
+    }
+  }
+
+  async function settle(mine: T, base: T | undefined): Promise<boolean> {
+    const theirs = subject.read(await refreshPack());
+    // A colleague has just taken the id of something new, which check() now finds.
+    if (theirs === undefined || base === undefined) {
+      const faults = subject.check?.(mine, base) ?? [];
+      setRefusal({
+        value: mine,
+        faults,
+        failures: faults.length > 0 ? [] : ["The saved content changed meanwhile."],
+      });
+      return false;
+    }
+    const merged = equal(theirs, mine) ? mine : await resolveConflict(base, mine, theirs);
+    if (merged === undefined) return false;
+    draft.rebase(theirs, merged);
+    return draft.dirty ? attempt() : true;
+  }
+
+  async function save(): Promise<boolean> {
+    if (busy.current) return false;
+    busy.current = true;
+    setSaving(true);
+    try {
+      return await attempt();
+    } catch (error) {
+      setRefusal(sortProblems(error as Error, subject, draft.value));
+      return false;
+    } finally {
+      busy.current = false;
+      setSaving(false);
+    }
+  }
+
+  function discard() {
+    draft.discard();
+    const saved = subject.read(pack.value);
+    if (saved && !equal(saved, draft.base)) draft.rebase(saved, saved);
+    setRefusal(undefined);
+  }
+
+  useLeaveGuard(draft.dirty, async () => {
+    const leave = await confirm({
+      title: "Leave without saving?",
+      body: "Your changes here will be lost.",
+      action: "Discard changes",
+      cancel: "Keep editing",
+      danger: true,
+    });
+    if (leave) discard();
+    return leave;
+  });
+
+  useEffect(() => {
+    const first = document.querySelector(".field-error");
+    if (refusal?.faults.length) first?.scrollIntoView({ block: "center" });
+  }, [refusal]);
+
+  const unchanged = ({ path }: Fault) =>
+    equal(getAt(refusal?.value, path), getAt(draft.value, path));
+  return {
+    draft,
+    saving,
+    save,
+    discard,
+    faults: refusal?.faults.filter(unchanged) ?? [],
+    failures: refusal?.failures ?? [],
+  };
+}
+
+function sortProblems<T>(error: Error, subject: Subject<T>, value: T): Refusal<T> {
+  const problems = error instanceof ApiError ? error.errors : [];
+  const refusal: Refusal<T> = {
+    value,
+    faults: [],
+    failures: problems.length > 0 ? [] : [error.message],
+  };
+  for (const problem of problems) {
+    const path = subject.locate(problem);
+    const message = asSentence(problem.message);
+    if (path === undefined) refusal.failures.push(describeProblem(problem));
+    else refusal.faults.push({ path: parsePath(path, value), message });
+  }
+  return refusal;
+}
+
+function asSentence(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?]$/, "$&.");
+}
+
+export function describeProblem({ path, message }: Problem): string {
+  return path ? `${path}: ${message}` : message;
+}

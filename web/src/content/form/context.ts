@@ -1,0 +1,54 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { type Path, startsWith } from "../model/json.ts";
+import type { Schema } from "../model/schema.ts";
+import type { Dialogue, Fields, Interactable, Layout } from "../model/types.ts";
+
+/** An error from the server, at its place in the value being edited. */
+export interface Fault {
+  path: Path;
+  message: string;
+}
+
+/** What the ids in a form refer to. */
+export interface Scope {
+  /** Of the object in use. */
+  interactable?: Interactable;
+  layout?: Layout;
+  dialogue?: Dialogue;
+  /** The names that "$name" may stand for. */
+  params?: string[];
+  /** The rules that apply where an override is left out. */
+  inherited?: Fields;
+}
+
+export const FormContext = createContext<{ faults: Fault[]; scope: Scope }>({
+  faults: [],
+  scope: {},
+});
+
+export interface ValueProps<T = unknown> {
+  schema: Schema;
+  path: Path;
+  value: T | undefined;
+  onChange: (value: unknown) => void;
+  label: string;
+  required?: boolean;
+  /** The object that it is a member of. */
+  siblings?: Fields;
+  /** Given if a field that holds others may be taken away. */
+  onRemove?: () => void;
+}
+
+export function useScope(): Scope {
+  return useContext(FormContext).scope;
+}
+
+/** The faults at `path` or inside it. */
+export function useFaults(path: Path): Fault[] {
+  return useContext(FormContext).faults.filter((fault) => startsWith(fault.path, path));
+}
+
+export function messageOf(faults: Fault[]): string | undefined {
+  return [...new Set(faults.map((fault) => fault.message))].join(" ") || undefined;
+}

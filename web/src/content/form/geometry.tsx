@@ -1,0 +1,111 @@
+import { useState } from "preact/hooks";
+import { Select } from "../../ui/index.ts";
+import type { Shape } from "../model/types.ts";
+import type { ValueProps } from "./context.ts";
+import { Group } from "./labels.tsx";
+import { AnyInput } from "./scalar.tsx";
+
+interface NumbersProps {
+  label: string;
+  names: string[];
+  values: unknown[];
+  onChange: (values: unknown[]) => void;
+}
+
+function Numbers({ label, names, values, onChange }: NumbersProps) {
+  return (
+    <>
+      {names.map((name, index) => (
+        <Component
+          key={name}
+          name={name}
+          label={label}
+          value={values[index]}
+          onChange={(value) =>
+            onChange(names.map((_, at) => (at === index ? value : (values[at] ?? 0))))
+          }
+        />
+      ))}
+    </>
+  );
+}
+
+/** Passes on only a number or a param, so that the half-typed "-" never moves anything. */
+function Component(props: {
+  name: string;
+  label: string;
+  value: unknown;
+  onChange: (value: unknown) => void;
+}) {
+  const [unfinished, setUnfinished] = useState<{ typed: unknown }>();
+  function change(typed: unknown) {
+    const value =
+      typeof typed === "string" && Number.isFinite(Number(typed)) ? Number(typed) : typed;
+    const usable = typeof value === "number" || /^\$\w+$/.test(`${value}`);
+    setUnfinished({ typed });
+    if (usable) props.onChange(value);
+  }
+  return (
+    <span class="component" onFocusOut={() => setUnfinished(undefined)}>
+      <span aria-hidden>{props.name[0]}</span>
+      <AnyInput
+        aria-label={`${props.label} ${props.name}`}
+        value={unfinished ? unfinished.typed : props.value}
+        onChange={change}
+      />
+    </span>
+  );
+}
+
+export function VectorField(props: ValueProps<unknown[]>) {
+  const { schema, label, value, onChange } = props;
+  return (
+    <Group {...props} leaf>
+      <div class="row tight">
+        <Numbers
+          label={label}
+          names={["X", "Y", "Z"]}
+          values={value ?? (schema.default as unknown[]) ?? []}
+          onChange={onChange}
+        />
+      </div>
+    </Group>
+  );
+}
+
+const SHAPES = [
+  { value: "box", label: "Box" },
+  { value: "sphere", label: "Sphere" },
+];
+
+export function ShapeField(props: ValueProps<Shape>) {
+  const { schema, label, value, onChange } = props;
+  const { box, sphere } = value ?? (schema.default as Shape) ?? {};
+  return (
+    <Group {...props} leaf>
+      <div class="row tight wrap">
+        <Select
+          aria-label={`${label} kind`}
+          options={SHAPES}
+          value={sphere === undefined ? "box" : "sphere"}
+          onChange={(kind) => onChange(kind === "box" ? { box: [1, 1, 1] } : { sphere: 0.5 })}
+        />
+        {sphere === undefined ? (
+          <Numbers
+            label={label}
+            names={["Width", "Height", "Depth"]}
+            values={box ?? []}
+            onChange={(size) => onChange({ box: size })}
+          />
+        ) : (
+          <Numbers
+            label={label}
+            names={["Radius"]}
+            values={[sphere]}
+            onChange={([radius]) => onChange({ sphere: radius })}
+          />
+        )}
+      </div>
+    </Group>
+  );
+}

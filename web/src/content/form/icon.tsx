@@ -1,0 +1,117 @@
+import { ImagePlus, X } from "lucide-preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { api } from "../../api/index.ts";
+import { Button, FileDrop, IconButton, ItemIcon, TextInput } from "../../ui/index.ts";
+import type { ValueProps } from "./context.ts";
+import { Group } from "./labels.tsx";
+
+const ICON_PIXELS = 128;
+const MEDIA_TYPES = ["image/png", "image/jpeg", "image/webp"];
+
+/** The middle square of a picture, as a small PNG. */
+async function toIcon(file: File): Promise<Blob> {
+  if (!MEDIA_TYPES.includes(file.type))
+    throw new Error(`${file.name} is not a PNG, JPEG or WebP picture.`);
+  const picture = await createImageBitmap(file).catch(() => {
+    throw new Error(`${file.name} cannot be read as a picture.`);
+  });
+  const side = Math.min(picture.width, picture.height);
+  const canvas = new OffscreenCanvas(ICON_PIXELS, ICON_PIXELS);
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  // Pixel art stays crisp when it is enlarged.
+  context.imageSmoothingEnabled = side > ICON_PIXELS / 2;
+  context.imageSmoothingQuality = "high";
+  context.drawImage(
+    picture,
+    (picture.width - side) / 2,
+    (picture.height - side) / 2,
+    side,
+    side,
+    0,
+    0,
+    ICON_PIXELS,
+    ICON_PIXELS,
+  );
+  picture.close();
+  return canvas.convertToBlob({ type: "image/png" });
+}
+
+export function IconField(props: ValueProps<string>) {
+  const { path, value } = props;
+  const [error, setError] = useState<string>();
+  const [busy, setBusy] = useState(false);
+  // The form may be edited while a picture uploads.
+  const onChange = useRef(props.onChange);
+  onChange.current = props.onChange;
+
+  async function take(file: File) {
+    setBusy(true);
+    try {
+      const { id } = await api.post<{ id: string }>("/icons", await toIcon(file));
+      onChange.current(id);
+      setError(undefined);
+    } catch (thrown) {
+      setError((thrown as Error).message);
+    }
+    setBusy(false);
+  }
+
+  // A picture pasted anywhere on the page is for the definition's own icon.
+  const isMain = path.length === 1;
+  useEffect(() => {
+    function paste(event: ClipboardEvent) {
+      const file = event.clipboardData?.files[0];
+      const isText =
+        event.clipboardData?.types.includes("text/plain") &&
+        (event.target as Element).matches("input, textarea");
+      if (!file || isText) return;
+      event.preventDefault();
+      void take(file);
+    }
+    if (isMain) addEventListener("paste", paste);
+    return () => removeEventListener("paste", paste);
+  }, [isMain]);
+
+  return (
+    <Group {...props} schema={{}} onRemove={undefined} leaf>
+      <FileDrop label="Icon file" accept={MEDIA_TYPES.join()} onFile={take} class="icon-drop">
+        {(choose) => (
+          <>
+            {value ? (
+              <ItemIcon icon={value} name={value} size={48} />
+            ) : (
+              <ImagePlus class="muted" size={24} aria-hidden />
+            )}
+            <div class="grow">
+              {value ? (
+                <TextInput
+                  aria-label="Icon id"
+                  class="mono"
+                  value={value}
+                  onChange={(id) => props.onChange(id || undefined)}
+                />
+              ) : (
+                <span class="muted">{isMain ? "Drop or paste" : "Drop"} a PNG, JPEG or WebP</span>
+              )}
+            </div>
+            <Button busy={busy} onClick={choose}>
+              Choose…
+            </Button>
+            {value && (
+              <IconButton
+                icon={X}
+                label="Remove the icon"
+                onClick={() => props.onChange(undefined)}
+              />
+            )}
+          </>
+        )}
+      </FileDrop>
+      {error && (
+        <div class="field-error" role="alert">
+          {error}
+        </div>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,123 @@
+// Objects whose keys the designer chooses: props, params, variables, attributes and wiring.
+import { Plus, X } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Button, IconButton } from "../../ui/index.ts";
+import { member, setAt } from "../model/json.ts";
+import { blank, childSchema, resolve } from "../model/schema.ts";
+import type { Fields } from "../model/types.ts";
+import {
+  eventsOf,
+  findInteractable,
+  interactableOf,
+  paramsSchema,
+  suggestionsFor,
+} from "./choices.ts";
+import { Combobox } from "./combobox.tsx";
+import { useScope, type ValueProps } from "./context.ts";
+import { Group } from "./labels.tsx";
+import { Menu, ObjectField } from "./object.tsx";
+import { isCompound, Value } from "./value.tsx";
+
+export function MapField(props: ValueProps<Fields>) {
+  const { schema, path, label, value, onChange, siblings = {} } = props;
+  const scope = useScope();
+  const [typed, setTyped] = useState("");
+  // A name stays in the form while its value is empty, though it is not in the content.
+  const [emptied, setEmptied] = useState<string[]>([]);
+  const fields = value ?? (schema.default as Fields) ?? {};
+  const [order] = useState<string[]>([]);
+  for (const key of Object.keys(fields)) if (!order.includes(key)) order.push(key);
+  const keys = order.filter((key) => member(fields, key) !== undefined || emptied.includes(key));
+
+  const isWiring = schema["x-widget"] === "wiring";
+  const entry = childSchema(schema, fields, "");
+  const names = resolve(schema.propertyNames ?? {});
+  const offers = () =>
+    (isWiring && !names.enum
+      ? eventsOf(interactableOf(siblings) ?? scope.interactable)
+      : suggestionsFor(names, scope)
+    ).filter((offer) => !keys.includes(offer.value));
+
+  function set(key: string, child: unknown, keep = true) {
+    setEmptied([
+      ...emptied.filter((other) => other !== key),
+      ...(keep && child === undefined ? [key] : []),
+    ]);
+    const next = setAt(fields, [key], child);
+    onChange(Object.keys(next).length > 0 || schema.default ? next : undefined);
+  }
+
+  function add(name: string) {
+    const key = name.trim();
+    setTyped("");
+    if (!key || keys.includes(key)) return;
+    order.push(...(order.includes(key) ? [] : [key]));
+    set(key, entry.type === "object" ? blank(entry) : undefined);
+  }
+
+  return (
+    <Group {...props} class="nested">
+      {keys.map((key) => {
+        const remove = () => set(key, undefined, false);
+        return (
+          <div key={key} class={isCompound(entry) ? "map-group" : "map-row"}>
+            <Value
+              schema={{ ...entry, description: undefined }}
+              path={[...path, key]}
+              label={isWiring ? `On ${key}` : key}
+              value={member(fields, key)}
+              onChange={(changed) => set(key, changed)}
+              onRemove={isCompound(entry) ? remove : undefined}
+            />
+            {!isCompound(entry) && <IconButton icon={X} label={`Remove ${key}`} onClick={remove} />}
+          </div>
+        );
+      })}
+      {isWiring && offers().length > 0 ? (
+        <div class="row">
+          <Menu
+            label="Add event"
+            options={offers().map((offer) => [
+              offer.value,
+              offer.note ? `When ${offer.note}` : `On ${offer.value}`,
+            ])}
+            onPick={add}
+          />
+        </div>
+      ) : (
+        !(isWiring && names.enum) && (
+          <div class="row tight map-add">
+            <Combobox
+              aria-label={`New name in ${label}`}
+              placeholder="New name"
+              value={typed}
+              onChange={setTyped}
+              onPick={add}
+              suggest={offers}
+            />
+            <Button icon={Plus} onClick={() => add(typed)}>
+              Add
+            </Button>
+          </div>
+        )
+      )}
+    </Group>
+  );
+}
+
+/** Where params override an interactable's, they are the fields that it declares. */
+export function ParamsField(props: ValueProps<Fields>) {
+  const { path, siblings = {}, onChange } = props;
+  const owner =
+    path.at(-2) === "ground"
+      ? findInteractable(siblings.interactable as string | undefined)
+      : interactableOf(siblings);
+  if (!owner?.params) return <MapField {...props} />;
+  return (
+    <ObjectField
+      {...props}
+      schema={{ ...paramsSchema(owner), description: props.schema.description }}
+      onChange={(params) => onChange(Object.keys(params as Fields).length > 0 ? params : undefined)}
+    />
+  );
+}

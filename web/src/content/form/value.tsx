@@ -1,0 +1,64 @@
+// Picks the control for a value from its schema.
+import type { ComponentType } from "preact";
+import { isFields } from "../model/json.ts";
+import type { Schema } from "../model/schema.ts";
+import { resolve } from "../model/schema.ts";
+import type { ValueProps } from "./context.ts";
+import { ShapeField, VectorField } from "./geometry.tsx";
+import { IconField } from "./icon.tsx";
+import { ListField } from "./list.tsx";
+import { MapField, ParamsField } from "./map.tsx";
+import { ObjectField, VariantField } from "./object.tsx";
+import { AnyField, BooleanField, EnumField, NumberField, TextField } from "./scalar.tsx";
+import { WordsField } from "./words.tsx";
+import "./form.css";
+
+type Control = ComponentType<ValueProps<never>>;
+
+function controlFor(schema: Schema): Control {
+  if (schema["x-ref"] === "icon") return IconField;
+  if (schema["x-widget"] === "vector") return VectorField;
+  if (schema.name === "shape") return ShapeField;
+  if (schema.name === "params") return ParamsField;
+  if (schema.oneOf) return VariantField;
+  if (schema.enum) return EnumField;
+  switch (schema.type) {
+    case "string":
+      return TextField;
+    case "number":
+    case "integer":
+      return NumberField;
+    case "boolean":
+      return BooleanField;
+    case "array":
+      return resolve(schema.items ?? {}).type === "string" ? WordsField : ListField;
+    case "object":
+      return schema.properties ? ObjectField : MapField;
+    default:
+      return AnyField;
+  }
+}
+
+/** Whether a field holds others, and so takes no room in a form until it is asked for. */
+export function isCompound(schema: Schema): boolean {
+  const control = controlFor(schema);
+  return schema.type === "object" || control === ListField || control === VectorField;
+}
+
+function hasType(schema: Schema, value: unknown): boolean {
+  if (schema.type === "array") return Array.isArray(value);
+  if (schema.type === "object") return isFields(value);
+  return typeof value === (schema.type === "integer" ? "number" : schema.type);
+}
+
+export function Value(props: ValueProps) {
+  const { schema, value } = props;
+  // Whatever the usual control cannot show, such as "$name" for a number, is edited as text.
+  const isParam = schema.enum && typeof value === "string" && !schema.enum.includes(value);
+  const fits = value === undefined || (hasType(schema, value) && !isParam);
+  const isMap = schema.type === undefined && isFields(value);
+  const Control = (
+    isMap ? MapField : fits ? controlFor(schema) : AnyField
+  ) as ComponentType<ValueProps>;
+  return <Control {...props} />;
+}

@@ -1,0 +1,106 @@
+// A layout's four lists as one, with what is needed to draw and pick each entry.
+import { type Body, type Shape, sizeOf, toLocal, type Vec3, yawOf } from "../../map/geometry.ts";
+import { interactableOf } from "../form/choices.ts";
+import { isFields, member } from "../model/json.ts";
+import { schemaNamed } from "../model/schema.ts";
+import { type Layout, nameOf, type Placed } from "../model/types.ts";
+import { find } from "../store.ts";
+
+export const KINDS = ["zones", "solids", "objects", "spawns"] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** In the order drawn. A "slab" is a floor or roof: it would hide everything if it were filled. */
+const LOOKS = ["slab", "zone", "wall", "object", "item", "spawn"] as const;
+export type Look = (typeof LOOKS)[number];
+
+export interface Thing {
+  key: string;
+  kind: Kind;
+  index: number;
+  placed: Placed;
+  body: Body;
+  look: Look;
+  label: string;
+  icon?: string;
+}
+
+/** Items and spawns are drawn at least this large. */
+export const MARKER_RADIUS_PX = 11;
+const PICK_SLACK_PX = 4;
+const HEADROOM_M = 2;
+
+export const keyOf = (kind: Kind, index: number) => `${kind}:${index}`;
+export const isMarker = ({ look }: Thing) => look === "item" || look === "spawn";
+
+export function thingsOf(layout: Layout): Thing[] {
+  return KINDS.flatMap((kind) =>
+    (layout[kind] ?? []).map((placed, index) => describe(layout, kind, index, placed)),
+  ).sort((a, b) => LOOKS.indexOf(a.look) - LOOKS.indexOf(b.look));
+}
+
+function describe(layout: Layout, kind: Kind, index: number, placed: Placed): Thing {
+  const item = find("items", placed.item);
+  const interactable = interactableOf(placed);
+  const definition = item ?? interactable;
+  const body = bodyOf(
+    placed,
+    kind === "spawns" ? { sphere: 0.3 } : (item?.ground?.shape ?? interactable?.shape),
+    { ...interactable?.params, ...placed.params },
+  );
+  const name = placed.name ?? (definition && nameOf(definition)) ?? placed.id;
+  const look = lookOf(kind, placed, body, layout.ground_y ?? 0);
+  return {
+    key: keyOf(kind, index),
+    kind,
+    index,
+    placed,
+    body,
+    look,
+    label: name ?? `${look === "slab" ? "Floor or roof" : "Wall"} ${index + 1}`,
+    icon: (placed.icon as string | undefined) ?? definition?.icon,
+  };
+}
+
+/** Gives numbers for whatever a draft holds: params, or values that a save would refuse. */
+function bodyOf(placed: Placed, inherited: unknown, params: object): Body {
+  const filled = (value: unknown) =>
+    typeof value === "string" ? member(params, value.slice(1)) : value;
+  const vector = (value: unknown, otherwise: number) =>
+    [0, 1, 2].map(
+      (axis) => Number(filled(member(filled(value), axis))) || otherwise,
+    ) as unknown as Vec3;
+  const given = placed.shape ?? inherited ?? schemaNamed("interactable").properties?.shape?.default;
+  const shape: Shape =
+    isFields(given) && given.box
+      ? { box: vector(given.box, 0.1).map(Math.abs) as unknown as Vec3 }
+      : { sphere: Math.abs(Number(filled(member(given, "sphere")))) || 0.1 };
+  return {
+    pos: vector(placed.pos, 0),
+    shape,
+    yaw_deg: placed.look ? yawOf(vector(placed.look, 0)) : Number(placed.yaw_deg) || 0,
+  };
+}
+
+function lookOf(kind: Kind, placed: Placed, { pos, shape }: Body, groundY: number): Look {
+  if (kind === "zones") return "zone";
+  if (kind === "spawns") return "spawn";
+  if (kind === "objects") return placed.item ? "item" : "object";
+  return pos[1] >= groundY + HEADROOM_M || pos[1] + sizeOf(shape)[1] <= groundY ? "slab" : "wall";
+}
+
+/** How far a point is outside a thing as drawn, in metres; negative inside. */
+export function distanceTo(thing: Thing, point: Vec3, scale: number): number {
+  const [x, , z] = toLocal(thing.body, point);
+  const [width, , depth] = sizeOf(thing.body.shape);
+  if (isMarker(thing)) return Math.hypot(x, z) - MARKER_RADIUS_PX / scale;
+  if ("sphere" in thing.body.shape) return Math.hypot(x, z) - width / 2;
+  return Math.max(Math.abs(x) - width / 2, Math.abs(z) - depth / 2);
+}
+
+/** The topmost thing at a point. A floor or roof is picked by its edge. */
+export function thingAt(things: Thing[], point: Vec3, scale: number): Thing | undefined {
+  return things.findLast((thing) => {
+    const distance = distanceTo(thing, point, scale);
+    return (thing.look === "slab" ? Math.abs(distance) : distance) <= PICK_SLACK_PX / scale;
+  });
+}

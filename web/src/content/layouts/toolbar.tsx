@@ -1,0 +1,104 @@
+import {
+  BrickWall,
+  Flag,
+  Hand,
+  type LucideIcon,
+  Maximize,
+  MousePointer2,
+  Redo2,
+  SquareDashed,
+  Undo2,
+  Zap,
+  ZoomIn,
+  ZoomOut,
+} from "lucide-preact";
+import { IconButton, Select } from "../../ui/index.ts";
+import type { ToolName, Workspace } from "./workspace.ts";
+
+export const TOOLS: { name: ToolName; label: string; key: string; icon: LucideIcon }[] = [
+  { name: "select", label: "Select", key: "V", icon: MousePointer2 },
+  { name: "pan", label: "Pan", key: "H", icon: Hand },
+  { name: "wall", label: "Draw walls", key: "W", icon: BrickWall },
+  { name: "zone", label: "Draw a zone", key: "Z", icon: SquareDashed },
+  { name: "spawn", label: "Add a spawn", key: "S", icon: Flag },
+  { name: "wire", label: "Wire", key: "C", icon: Zap },
+];
+
+const HINTS: Record<ToolName, string> = {
+  select: "Drag to move or to select. Shift adds, Alt ignores the grid. Scroll zooms, Space pans.",
+  pan: "Drag to move the view.",
+  wall: "Drag from one end of a wall to the other. Esc stops.",
+  zone: "Drag from corner to corner.",
+  spawn: "Click where players arrive.",
+  wire: "Drag from an object or zone to the object that it acts on.",
+  place: "Click the map to place it, or press Enter. Shift places several.",
+};
+
+const SNAPS = [0, 0.1, 0.25, 0.5, 1].map((step) => ({
+  value: `${step}`,
+  label: step ? `Snap ${step} m` : "No snap",
+}));
+
+export function Toolbar({ workspace }: { workspace: Workspace }) {
+  const { tool, snapM, draft } = workspace;
+  return (
+    <div class="layout-toolbar">
+      <div class="row">
+        {TOOLS.map(({ name, label, key, icon }) => (
+          <IconButton
+            key={name}
+            icon={icon}
+            label={label}
+            title={`${label} (${key})`}
+            aria-pressed={tool.value === name}
+            onClick={() => {
+              tool.value = name;
+            }}
+          />
+        ))}
+      </div>
+      <div class="row">
+        <IconButton
+          icon={Undo2}
+          label="Undo"
+          disabled={!draft.canUndo}
+          onClick={() => workspace.travel("undo")}
+        />
+        <IconButton
+          icon={Redo2}
+          label="Redo"
+          disabled={!draft.canRedo}
+          onClick={() => workspace.travel("redo")}
+        />
+      </div>
+      <div class="row">
+        <Select
+          aria-label="Grid snap"
+          options={SNAPS}
+          value={`${snapM.value}`}
+          onChange={(step) => {
+            snapM.value = Number(step);
+          }}
+        />
+        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => workspace.zoom(1 / 1.4)} />
+        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => workspace.zoom(1.4)} />
+        <IconButton icon={Maximize} label="Show all" title="Show all (F)" onClick={workspace.fit} />
+      </div>
+    </div>
+  );
+}
+
+export function StatusBar({ workspace }: { workspace: Workspace }) {
+  const [x, , z] = workspace.pointer.value ?? [];
+  const hint = HINTS[workspace.tool.value];
+  return (
+    <div class="layout-status">
+      <span id="layout-hint" class="grow truncate" title={hint}>
+        {hint}
+      </span>
+      <span class="layout-pointer">
+        {x !== undefined && `x ${x.toFixed(2)}, z ${z?.toFixed(2)}`}
+      </span>
+    </div>
+  );
+}

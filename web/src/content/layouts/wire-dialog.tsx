@@ -1,0 +1,140 @@
+import { useState } from "preact/hooks";
+import { ask, Button, Checkbox, Dialog, Field, Select } from "../../ui/index.ts";
+import { eventsOf, interactableOf } from "../form/choices.ts";
+import type { Action } from "../model/types.ts";
+import type { Thing } from "./things.ts";
+import { addWiring } from "./wires.ts";
+import type { Workspace } from "./workspace.ts";
+
+type Link = [event: string, action: Action];
+
+interface Trigger {
+  value: string;
+  label: string;
+  opposite?: string;
+}
+
+interface Outcome {
+  label: string;
+  action: Action;
+  opposite?: string;
+}
+
+export async function askForWire(workspace: Workspace, from: Thing, to: Thing): Promise<void> {
+  const links = await ask<Link[]>((answer) => <WireDialog from={from} to={to} answer={answer} />);
+  if (links.length === 0) return;
+  workspace.draft.set(
+    links.reduce((layout, link) => addWiring(layout, from, ...link), workspace.layout),
+  );
+  workspace.select([from]);
+  workspace.tool.value = "select";
+}
+
+/** The likeliest first: leaving the state that it starts in. */
+function triggersOf({ kind, placed }: Thing): Trigger[] {
+  if (kind === "zones")
+    return [
+      { value: "enter", label: "a player enters it", opposite: "exit" },
+      { value: "exit", label: "a player leaves it", opposite: "enter" },
+    ];
+  const interactable = interactableOf(placed);
+  const states = (interactable?.states ?? []).map((state) => `state:${state}`);
+  const start = placed.state ? `state:${placed.state}` : states[0];
+  return eventsOf(interactable)
+    .map(({ value, note = value }) => ({
+      value,
+      label: note,
+      opposite: states.length === 2 ? states[1 - states.indexOf(value)] : undefined,
+    }))
+    .sort((a, b) => Number(a.value === start) - Number(b.value === start));
+}
+
+/** The likeliest first: its last state, which for a door is open. */
+function outcomesOf({ placed }: Thing): Outcome[] {
+  const object = placed.id;
+  const states = interactableOf(placed)?.states?.toReversed() ?? [];
+  return [
+    ...states.map((state, index) => ({
+      label: `turns ${state}`,
+      action: { type: "set_state", object, state },
+      opposite: `turns ${states[index + 1] ?? states[index - 1]}`,
+    })),
+    {
+      label: "is enabled",
+      action: { type: "set_enabled", object, enabled: true },
+      opposite: "is disabled",
+    },
+    {
+      label: "is disabled",
+      action: { type: "set_enabled", object, enabled: false },
+      opposite: "is enabled",
+    },
+    { label: "is removed", action: { type: "remove", object } },
+  ];
+}
+
+function WireDialog({
+  from,
+  to,
+  answer,
+}: {
+  from: Thing;
+  to: Thing;
+  answer: (links: Link[]) => void;
+}) {
+  const [triggers, outcomes] = [triggersOf(from), outcomesOf(to)];
+  const [event, setEvent] = useState(triggers[0]?.value ?? "");
+  const [result, setResult] = useState(outcomes[0]?.label ?? "");
+  const [bothWays, setBothWays] = useState(true);
+
+  const trigger = triggers.find(({ value }) => value === event);
+  const outcome = outcomes.find(({ label }) => label === result);
+  const backTrigger = triggers.find(({ value }) => value === trigger?.opposite);
+  const backOutcome = outcomes.find(({ label }) => label === outcome?.opposite);
+
+  function submit() {
+    if (!trigger || !outcome) return;
+    const back: Link[] =
+      bothWays && backTrigger && backOutcome ? [[backTrigger.value, backOutcome.action]] : [];
+    answer([[event, outcome.action], ...back]);
+  }
+
+  return (
+    <Dialog
+      title={`Wire ${from.label} to ${to.label}`}
+      onClose={() => answer([])}
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={() => answer([])}>Cancel</Button>
+          <Button autofocus type="submit" kind="primary" disabled={!trigger}>
+            Add wire
+          </Button>
+        </>
+      }
+    >
+      <div class="stack">
+        <Field
+          label={`When, at ${from.label}`}
+          error={trigger ? undefined : "It has no states or options, so nothing happens at it."}
+        >
+          <Select value={event} options={triggers} onChange={setEvent} />
+        </Field>
+        <Field label={`Then ${to.label}`}>
+          <Select
+            value={result}
+            options={outcomes.map(({ label }) => label)}
+            onChange={setResult}
+          />
+        </Field>
+        {backTrigger && backOutcome && (
+          <Checkbox
+            label={`And when ${backTrigger.label}, ${to.label} ${backOutcome.label}`}
+            value={bothWays}
+            onChange={setBothWays}
+          />
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,119 @@
+// Reads schema/content.schema.json, from which every form is made.
+import document from "../../../../schema/content.schema.json";
+import { getAt, isFields, member, type Path } from "./json.ts";
+import type { Fields } from "./types.ts";
+
+export interface Schema {
+  $ref?: string;
+  title?: string;
+  description?: string;
+  type?: string;
+  const?: unknown;
+  enum?: string[];
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  pattern?: string;
+  required?: string[];
+  properties?: Record<string, Schema>;
+  propertyNames?: Schema;
+  additionalProperties?: Schema | boolean;
+  items?: Schema;
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  "x-ref"?: string;
+  "x-widget"?: string;
+  "x-advanced"?: boolean;
+  /** Added by resolve(): the name under $defs that it ends at. */
+  name?: string;
+  /** Added by resolve(): "$name" may stand for it. */
+  takesParam?: boolean;
+}
+
+const resolved = new WeakMap<Schema, Schema>();
+
+/** Follows $ref, and reads "this or a param" as "this". What is written beside either wins. */
+export function resolve(schema: Schema): Schema {
+  let result = resolved.get(schema);
+  if (!result) {
+    const { $ref, anyOf, ...own } = schema;
+    const steps = $ref?.split("/").slice(1);
+    if (steps)
+      result = { name: steps.at(-1), ...resolve(getAt(document, steps) as Schema), ...own };
+    else if (anyOf?.[0]) result = { ...resolve(anyOf[0]), takesParam: true, ...own };
+    else result = schema;
+    resolved.set(schema, result);
+  }
+  return result;
+}
+
+export function schemaNamed(name: string): Schema {
+  return { name, ...resolve(getAt(document, ["$defs", name]) as Schema) };
+}
+
+export const packSchema = document as unknown as Schema;
+
+export function propertiesOf(schema: Schema): [string, Schema][] {
+  return Object.entries(schema.properties ?? {}).map(([key, child]) => [key, resolve(child)]);
+}
+
+/** The kinds of a condition, action or place, by their `type`. */
+export function variantsOf(schema: Schema): Map<string, Schema> {
+  return new Map(
+    schema.oneOf?.map(resolve).map((kind) => [`${kind.properties?.type?.const}`, kind]),
+  );
+}
+
+/** The schema of one member or entry of `value`. */
+export function childSchema(schema: Schema, value: unknown, key: string | number): Schema {
+  const actual = variantsOf(schema).get(`${member(value, "type")}`) ?? schema;
+  const child =
+    typeof key === "number"
+      ? actual.items
+      : (member(actual.properties, key) ?? actual.additionalProperties);
+  return isFields(child) ? resolve(child) : {};
+}
+
+export interface Visit {
+  schema: Schema;
+  value: unknown;
+  path: Path;
+  parent: unknown;
+}
+
+/** Every value inside `value`, with its schema. */
+export function* walk(schema: Schema, value: unknown, path: Path = []): Generator<Visit> {
+  const entries = Array.isArray(value)
+    ? value.entries()
+    : isFields(value)
+      ? Object.entries(value)
+      : [];
+  for (const [key, child] of entries) {
+    const visit = {
+      schema: childSchema(schema, value, key),
+      value: child,
+      path: [...path, key],
+      parent: value,
+    };
+    yield visit;
+    yield* walk(visit.schema, child, visit.path);
+  }
+}
+
+/** The least that a new value of this schema starts with. */
+export function blank(schema: Schema): unknown {
+  if (schema.default !== undefined) return schema.default;
+  if (schema.const !== undefined) return schema.const;
+  if (schema.oneOf?.[0]) return blank(resolve(schema.oneOf[0]));
+  if (schema.name === "shape") return { box: [1, 1, 1] };
+  if (schema["x-widget"] === "vector") return [0, 0, 0];
+  if (schema.type === "array") return [];
+  if (schema.type === "boolean") return true;
+  if (schema.type !== "object") return undefined;
+  const fields: Fields = {};
+  for (const [key, child] of propertiesOf(schema)) {
+    const value = schema.required?.includes(key) ? blank(child) : undefined;
+    if (value !== undefined) fields[key] = value;
+  }
+  return fields;
+}

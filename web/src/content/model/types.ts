@@ -1,0 +1,157 @@
+// The parts of schema/content.schema.json that pages read by name. Forms read the schema itself.
+
+export const COLLECTIONS = [
+  "items",
+  "interactables",
+  "effects",
+  "dialogues",
+  "layouts",
+  "scripts",
+] as const;
+export type Collection = (typeof COLLECTIONS)[number];
+export type Vector = [number, number, number];
+export type Fields = Record<string, unknown>;
+
+export interface Definition extends Fields {
+  id: string;
+  name?: string;
+  icon?: string;
+  archived?: boolean;
+}
+
+export interface Shape {
+  box?: Vector;
+  sphere?: number;
+}
+
+export interface Action extends Fields {
+  type: string;
+}
+
+export interface Condition extends Action {
+  reason_tag?: string;
+  verb?: string;
+}
+
+export type Wiring = Record<string, Action[]>;
+
+export interface Item extends Definition {
+  type?: string;
+  weight_kg?: number;
+  value?: number;
+  stack?: number;
+  tags?: string[];
+  ground?: { interactable?: string; shape?: Shape };
+}
+
+export interface Effect extends Definition {
+  tags?: string[];
+  add?: Record<string, number>;
+  duration_ms?: number;
+}
+
+export interface Option {
+  id: string;
+  verb?: string;
+  input?: string;
+  priority?: number;
+  duration_ms?: number;
+  states?: string[];
+  sides?: string[];
+  visible?: Condition[];
+  usable?: Condition[];
+}
+
+export interface Interactable extends Definition {
+  shape?: Shape;
+  states?: string[];
+  blocks?: string[];
+  sides?: { id: string }[];
+  slots?: number;
+  params?: Fields;
+  options?: Option[];
+  visible?: Condition[];
+  usable?: Condition[];
+}
+
+export interface Dialogue extends Definition {
+  start?: string;
+  nodes?: {
+    id: string;
+    text?: string;
+    choices?: { id: string; text?: string; next?: string; visible?: Condition[] }[];
+  }[];
+}
+
+export interface Script extends Definition {
+  source?: string;
+}
+
+/** Anything that stands in a layout: an object, solid, zone or spawn. */
+export interface Placed extends Fields {
+  id?: string;
+  name?: string;
+  pos: Vector;
+  yaw_deg?: number;
+  look?: Vector;
+  shape?: Shape;
+  interactable?: string;
+  item?: string;
+  state?: string;
+  params?: Fields;
+  on?: Wiring;
+}
+
+export interface Layout extends Definition {
+  on_demand?: boolean;
+  ground_y?: number;
+  objects?: Placed[];
+  solids?: Placed[];
+  zones?: Placed[];
+  spawns?: Placed[];
+}
+
+export interface Rules extends Fields {
+  attributes?: Fields;
+  sections?: { id: string; accepts?: string[] }[];
+  interactor?: Fields;
+}
+
+export interface Pack {
+  rules?: Rules;
+  encumbrance?: Fields[];
+  items?: Item[];
+  interactables?: Interactable[];
+  effects?: Effect[];
+  dialogues?: Dialogue[];
+  layouts?: Layout[];
+  scripts?: Script[];
+}
+
+export interface Changes {
+  added: number;
+  changed: number;
+  archived: number;
+  entries: { collection: string; id?: string; change: "added" | "changed" | "archived" }[];
+}
+
+export interface Saved {
+  revision: number;
+  changes: Changes;
+  impact?: { instances: number; players: number; rooms: number };
+}
+
+export function nameOf(definition: Definition): string {
+  return definition.name || definition.id;
+}
+
+export function singular(collection: Collection): string {
+  return collection.slice(0, -1);
+}
+
+export interface Revision {
+  revision: number;
+  at_ms: number;
+  author: string;
+  changes: Changes;
+}

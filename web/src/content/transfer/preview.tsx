@@ -1,0 +1,185 @@
+// A dry run of an import, repeated whenever the user corrects a guess.
+import { useRef, useState } from "preact/hooks";
+import { ApiError, api, useResource } from "../../api/index.ts";
+import { href, navigate } from "../../shell/router.ts";
+import {
+  Badge,
+  Button,
+  Card,
+  Failure,
+  Loading,
+  Notice,
+  Page,
+  plural,
+  toast,
+} from "../../ui/index.ts";
+import { Diff } from "../editing/diff.tsx";
+import { ChangeList, describeChanges, Impact } from "../editing/review.tsx";
+import { differences } from "../model/compare.ts";
+import { setAt } from "../model/json.ts";
+import type { Saved } from "../model/types.ts";
+import { refreshPack } from "../store.ts";
+import { MapMapping } from "./map-mapping.tsx";
+import type { Answer, ImportOptions, Note } from "./report.ts";
+import { Settings } from "./settings.tsx";
+import { SheetMapping } from "./sheet-mapping.tsx";
+
+const FORMATS = {
+  csv: "Item sheet",
+  json: "Items in JSON",
+  tiled: "Tiled map",
+  ldtk: "LDtk project",
+  pack: "Content pack",
+};
+const BYTES_MAX = 32 << 20;
+
+async function dryRun(file: File, options: ImportOptions): Promise<Answer> {
+  if (file.size > BYTES_MAX)
+    throw new Error(`${file.name} is larger than 32 MiB. Split it, and import the parts.`);
+  // Pickers offer the present content.
+  await refreshPack();
+  return api.post<Answer>("/import", file, { query: { ...options, dry_run: 1 } }).catch((error) => {
+    if (error instanceof ApiError && (error.body as Answer).report) return error.body as Answer;
+    throw error;
+  });
+}
+
+export function ImportPreview({ file, onClose }: { file: File; onClose: () => void }) {
+  const [options, setOptions] = useState<ImportOptions>({ filename: file.name });
+  const run = useResource(() => dryRun(file, options), [options]);
+  // The last answer stays in view while the next is on its way.
+  const shown = useRef<Answer>();
+  shown.current = run.data ?? shown.current;
+  const answer = shown.current;
+  const changes = run.loading ? undefined : run.data?.changes;
+
+  async function apply() {
+    const headers = { "If-Match": `"${answer?.revision}"` };
+    try {
+      const saved = await api.post<Saved>("/import", file, { query: options, headers });
+      await refreshPack();
+      toast(`Imported ${file.name}: ${describeChanges(saved.changes)}.`);
+      const layout = answer?.report.layouts?.[0]?.id;
+      navigate(layout ? href(["layouts", layout]) : "#/items");
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.status !== 412) throw error;
+      toast(
+        "The content changed meanwhile, so nothing was imported. Check the new preview.",
+        "danger",
+      );
+      run.reload();
+    }
+  }
+
+  const mapping = answer && {
+    report: answer.report,
+    options,
+    setOption: (name: string, value: string) =>
+      setOptions(setAt(options, [name], value || undefined)),
+  };
+  const format = answer?.report.format;
+  return (
+    <Page
+      title={file.name}
+      status={format && <Badge>{FORMATS[format]}</Badge>}
+      actions={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            kind="primary"
+            busy={run.loading}
+            disabled={!changes?.entries.length}
+            onClick={apply}
+          >
+            Import
+          </Button>
+        </>
+      }
+    >
+      {run.error && <Failure error={run.error} retry={run.reload} />}
+      {!answer && !run.error && <Loading />}
+      {answer && mapping && (
+        <>
+          <Notes tone="danger" noun="error" notes={answer.errors} total={answer.error_count} />
+          <Notes
+            tone="warning"
+            noun="warning"
+            notes={answer.warnings}
+            total={answer.warning_count}
+          />
+          <div class="import-columns">
+            <div class="stack">
+              <SheetMapping {...mapping} />
+              <MapMapping {...mapping} />
+              <Settings {...mapping} notes={answer.errors} />
+            </div>
+            <Outcome answer={answer} />
+          </div>
+        </>
+      )}
+    </Page>
+  );
+}
+
+function Notes({
+  tone,
+  noun,
+  notes,
+  total,
+}: {
+  tone: "danger" | "warning";
+  noun: string;
+  notes: Note[];
+  total: number;
+}) {
+  if (total === 0) return null;
+  return (
+    <Notice tone={tone}>
+      <strong>{plural(total, noun)}</strong>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <ul class="import-notes plain-list" tabIndex={0}>
+        {notes.map(({ path, message }, index) => (
+          <li key={index}>
+            {path && <span class="import-where">{path}: </span>}
+            {message}
+          </li>
+        ))}
+        {total > notes.length && <li>And {total - notes.length} more.</li>}
+      </ul>
+    </Notice>
+  );
+}
+
+function Outcome({ answer }: { answer: Answer }) {
+  const { changes, report } = answer;
+  const rows = report.preview ?? [];
+  return (
+    <Card title="What will change">
+      {!changes ? (
+        <p class="muted">Nothing can be imported until the errors are settled.</p>
+      ) : changes.entries.length === 0 ? (
+        <p class="muted">Nothing: the content already says what this file says.</p>
+      ) : (
+        <div class="stack">
+          <Impact outcome={answer as Saved} />
+          {rows.length === 0 ? (
+            <ChangeList changes={changes} />
+          ) : (
+            <>
+              <strong>
+                {describeChanges(changes)}
+                {rows.length < changes.added + changes.changed &&
+                  `; the first ${rows.length} are shown`}
+              </strong>
+              <Diff
+                differences={rows.flatMap(({ id, before, after }) =>
+                  differences(before, after, [id]),
+                )}
+              />
+            </>
+          )}
+        </div>
+      )}
+    </Card>
+  );
+}
