@@ -1,7 +1,9 @@
+import { checkResponse } from "./openapi.mjs";
 import { within } from "./wait.mjs";
 
 /**
  * One request to a route under /api/v1: { status, headers, text, body }.
+ * The answer is held to the published schema.
  * A string or bytes are sent as they are, and any other body as JSON. `key: null` sends no key.
  */
 export async function httpRequest(origin, method, path, body, { key, headers } = {}) {
@@ -19,5 +21,7 @@ export async function httpRequest(origin, method, path, body, { key, headers } =
   const text = await response.text();
   const isJson = text && response.headers.get("content-type")?.includes("json");
   const answer = isJson ? JSON.parse(text) : text;
+  if (method !== "HEAD")
+    checkResponse(method, `/api/v1${path}`, response.status, isJson ? answer : undefined);
   return { status: response.status, headers: response.headers, text, body: answer };
 }
