@@ -25,11 +25,11 @@ static void check_integrity(struct database *database, const char *called) {
 
 bool backup_copy(struct database *database, const char *path, const char *finish) {
     if (database->failed) return false;
-    struct path partial;
+    struct file_path partial;
     text_format(partial.text, sizeof partial.text, "%s%s" PARTIAL_MARK "XXXXXX",
                 path[0] == '/' ? "" : "./", path);
     int file = mkstemp(partial.text);
-    if (file < 0) return path_fail(database, "write", path);
+    if (file < 0) return file_fail(database, "write", path);
     close(file);
 
     struct database copy = {0};
@@ -40,12 +40,7 @@ bool backup_copy(struct database *database, const char *path, const char *finish
     }
     database_close(&copy);
     if (copy.failed) database_fail(database, "%s", copy.error);
-
-    if (!database->failed && path_sync(database, partial.text) && rename(partial.text, path) != 0)
-        path_fail(database, "write", path);
-    if (!database->failed) return path_sync_parent(database, path);
-    unlink(partial.text);
-    return false;
+    return file_publish(database, partial.text, path);
 }
 
 /* Like latch-20260131T235959.123Z.db, so that names sort by time. */
@@ -79,7 +74,7 @@ static time_vec scan(struct database *errors, const char *folder) {
     time_vec times = {0};
     DIR *listing = opendir(folder);
     if (!listing) {
-        if (errno != ENOENT) path_fail(errors, "read", folder);
+        if (errno != ENOENT) file_fail(errors, "read", folder);
         return times;
     }
     for (const struct dirent *entry; (entry = readdir(listing));) {
@@ -96,14 +91,14 @@ static time_vec scan(struct database *errors, const char *folder) {
     return times;
 }
 
-static struct path path_for(const char *folder, int64_t at_ms) {
+static struct file_path path_for(const char *folder, int64_t at_ms) {
     char name[NAME_SIZE];
     name_for(name, "latch", at_ms);
-    return path_join(folder, name);
+    return file_path_join(folder, name);
 }
 
 static void write_backup(struct writer *writer, const char *folder, int64_t at_ms) {
-    struct path path = path_for(folder, at_ms);
+    struct file_path path = path_for(folder, at_ms);
     struct stat status;
     write_object(writer, NULL);
     write_text(writer, "file", strrchr(path.text, '/') + 1);
@@ -114,7 +109,7 @@ static void write_backup(struct writer *writer, const char *folder, int64_t at_m
 
 void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
                  struct writer *writer) {
-    struct path folder = path_join(options->directory, BACKUPS_FOLDER);
+    struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
     if (!folder_make(database, folder.text) ||
         !backup_copy(database, path_for(folder.text, now_ms).text, NULL))
         return;
@@ -130,7 +125,7 @@ void backup_make(struct database *database, const struct store_options *options,
 
 void backup_list(struct database *errors, const struct store_options *options,
                  struct writer *writer) {
-    struct path folder = path_join(options->directory, BACKUPS_FOLDER);
+    struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
     time_vec times = scan(errors, folder.text);
     write_object(writer, NULL);
     write_array(writer, "data");
@@ -156,8 +151,8 @@ bool store_backup(const struct store_options *options, const char *path, char *e
 /* Keeps the present database, with any log, under another name. `live` stays whole meanwhile. */
 static bool set_aside(struct database *errors, const char *directory, int64_t now_ms,
                       struct restore_result *result) {
-    struct path live = path_join(directory, DATABASE_FILE);
-    struct path log = path_join(directory, DATABASE_FILE "-wal");
+    struct file_path live = file_path_join(directory, DATABASE_FILE);
+    struct file_path log = file_path_join(directory, DATABASE_FILE "-wal");
     if (access(live.text, F_OK) == 0) {
         /* Closing folds in the log that a crash left. A damaged database may not manage that. */
         struct database present = {0};
@@ -167,29 +162,29 @@ static bool set_aside(struct database *errors, const char *directory, int64_t no
 
         char name[NAME_SIZE];
         name_for(name, "replaced", now_ms);
-        struct path folder = path_join(directory, BACKUPS_FOLDER);
-        struct path kept = path_join(folder.text, name), kept_log;
+        struct file_path folder = file_path_join(directory, BACKUPS_FOLDER);
+        struct file_path kept = file_path_join(folder.text, name), kept_log;
         text_format(kept_log.text, sizeof kept_log.text, "%s-wal", kept.text);
         if (!folder_make(errors, folder.text)) return false;
         /* Where there are no hard links, there is a moment without a database. */
         if (link(live.text, kept.text) != 0 && rename(live.text, kept.text) != 0)
-            return path_fail(errors, "set aside", live.text);
+            return file_fail(errors, "set aside", live.text);
         if (rename(log.text, kept_log.text) != 0 && errno != ENOENT)
-            return path_fail(errors, "set aside", log.text);
+            return file_fail(errors, "set aside", log.text);
         text_copy(result->replaced, sizeof result->replaced, kept.text);
-        if (!path_sync(errors, folder.text)) return false;
+        if (!file_sync(errors, folder.text)) return false;
     }
     /* Another database's log would corrupt the restored one. */
-    if (unlink(log.text) != 0 && errno != ENOENT) return path_fail(errors, "remove", log.text);
-    unlink(path_join(directory, DATABASE_FILE "-shm").text);
-    return path_sync(errors, directory);
+    if (unlink(log.text) != 0 && errno != ENOENT) return file_fail(errors, "remove", log.text);
+    unlink(file_path_join(directory, DATABASE_FILE "-shm").text);
+    return file_sync(errors, directory);
 }
 
 bool store_restore(const struct store_options *options, const char *path, int64_t now_ms,
                    struct restore_result *result) {
     *result = (struct restore_result){0};
-    struct path live = path_join(options->directory, DATABASE_FILE);
-    struct path ready = path_join(options->directory, "restored.db");
+    struct file_path live = file_path_join(options->directory, DATABASE_FILE);
+    struct file_path ready = file_path_join(options->directory, "restored.db");
     struct database backup = {0};
     if (database_open(&backup, path, SQLITE_OPEN_READONLY, NULL) &&
         !database_version(&backup, migration_count()))
@@ -199,12 +194,9 @@ bool store_restore(const struct store_options *options, const char *path, int64_
     check_integrity(&backup, path);
     backup_copy(&backup, ready.text, "UPDATE bookkeeping SET timeline = lower(hex(randomblob(8)))");
     database_close(&backup);
-    if (!backup.failed && set_aside(&backup, options->directory, now_ms, result)) {
-        if (rename(ready.text, live.text) != 0) path_fail(&backup, "write", live.text);
-        path_sync(&backup, options->directory);
-    }
     if (lock >= 0) {
-        unlink(ready.text);
+        if (!backup.failed) set_aside(&backup, options->directory, now_ms, result);
+        file_publish(&backup, ready.text, live.text);
         close(lock);
     }
     text_copy(result->error, sizeof result->error, backup.error);

@@ -5,57 +5,62 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct path path_join(const char *directory, const char *name) {
-    struct path path;
+struct file_path file_path_join(const char *directory, const char *name) {
+    struct file_path path;
     /* SQLite would take a relative path that starts "file:" for a URI. */
     text_format(path.text, sizeof path.text, "%s%s/%s",
                 text_starts_with(directory, "file:") ? "./" : "", directory, name);
     return path;
 }
 
-bool path_fail(struct database *errors, const char *verb, const char *path) {
+bool file_fail(struct database *errors, const char *verb, const char *path) {
     return database_fail(errors, "Cannot %s %s: %s.", verb, path, strerror(errno));
 }
 
-bool path_sync(struct database *errors, const char *path) {
+bool file_sync(struct database *errors, const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return path_fail(errors, "open", path);
-    bool synced = fsync(file) == 0 || path_fail(errors, "sync", path);
+    if (file < 0) return file_fail(errors, "open", path);
+    bool synced = fsync(file) == 0 || file_fail(errors, "sync", path);
     close(file);
     return synced;
 }
 
-static struct path parent_of(const char *path) {
-    struct path copy, parent;
+static struct file_path parent_of(const char *path) {
+    struct file_path copy, parent;
     text_copy(copy.text, sizeof copy.text, path);
     text_copy(parent.text, sizeof parent.text, dirname(copy.text));
     return parent;
 }
 
-bool path_sync_parent(struct database *errors, const char *path) {
-    return path_sync(errors, parent_of(path).text);
+bool file_publish(struct database *errors, const char *partial, const char *path) {
+    if (!errors->failed && file_sync(errors, partial) && rename(partial, path) != 0)
+        file_fail(errors, "write", path);
+    if (!errors->failed) return file_sync(errors, parent_of(path).text);
+    unlink(partial);
+    return false;
 }
 
 bool folder_make(struct database *errors, const char *directory) {
     if (access(directory, F_OK) == 0) return true;
-    struct path parent = parent_of(directory);
+    struct file_path parent = parent_of(directory);
     if (!text_equal(parent.text, directory) && !folder_make(errors, parent.text)) return false;
     if (mkdir(directory, S_IRWXU) != 0 && errno != EEXIST)
-        return path_fail(errors, "make the folder", directory);
-    return path_sync(errors, parent.text);
+        return file_fail(errors, "make the folder", directory);
+    return file_sync(errors, parent.text);
 }
 
 int folder_lock(struct database *errors, const char *directory) {
     if (!folder_make(errors, directory)) return -1;
     /* Not the database itself: closing a descriptor for that would drop SQLite's own locks. */
-    int lock =
-        open(path_join(directory, "lock").text, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int lock = open(file_path_join(directory, "lock").text, O_RDWR | O_CREAT | O_CLOEXEC,
+                    S_IRUSR | S_IWUSR);
     if (lock < 0) {
-        path_fail(errors, "write in", directory);
+        file_fail(errors, "write in", directory);
         return -1;
     }
     if (flock(lock, LOCK_EX | LOCK_NB) == 0) return lock;
@@ -64,7 +69,7 @@ int folder_lock(struct database *errors, const char *directory) {
         database_fail(errors, "Another server is using the data folder %s. Stop it first.",
                       directory);
     else
-        path_fail(errors, "lock", directory);
+        file_fail(errors, "lock", directory);
     close(lock);
     return -1;
 }

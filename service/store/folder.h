@@ -9,16 +9,16 @@
 #define DATABASE_FILE "latch.db"
 #define BACKUPS_FOLDER "backups"
 
-struct path {
+struct file_path {
     char text[PATH_MAX];
 };
 
-struct path path_join(const char *directory, const char *name);
+struct file_path file_path_join(const char *directory, const char *name);
 /* Fails with errno's reason, as in "Cannot `verb` `path`: ...". */
-bool path_fail(struct database *errors, const char *verb, const char *path);
-bool path_sync(struct database *errors, const char *path);
-/* Makes the entry for `path` in its folder durable. */
-bool path_sync_parent(struct database *errors, const char *path);
+bool file_fail(struct database *errors, const char *verb, const char *path);
+bool file_sync(struct database *errors, const char *path);
+/* Durably renames a finished file. If anything has failed, now or before, removes it instead. */
+bool file_publish(struct database *errors, const char *partial, const char *path);
 
 /* Makes it and any missing parents, for their owner alone. */
 bool folder_make(struct database *errors, const char *directory);

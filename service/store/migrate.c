@@ -40,7 +40,7 @@ int database_version(struct database *database, int newest) {
 }
 
 int database_open_reader(struct database *database, const struct store_options *options) {
-    struct path path = path_join(options->directory, DATABASE_FILE);
+    struct file_path path = file_path_join(options->directory, DATABASE_FILE);
     bool missing = access(path.text, F_OK) != 0 && errno == ENOENT;
     int version = !missing && database_open(database, path.text, SQLITE_OPEN_READONLY, options->vfs)
                       ? database_version(database, migration_count())
@@ -53,8 +53,8 @@ static bool back_up_first(struct database *database, const struct store_options 
                           int version) {
     char name[64];
     text_format(name, sizeof name, "format-%d-%lld.db", version, (long long)time(NULL));
-    struct path folder = path_join(options->directory, BACKUPS_FOLDER);
-    struct path copy = path_join(folder.text, name);
+    struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
+    struct file_path copy = file_path_join(folder.text, name);
     log_line(LOG_INFO, "migration", "Backing up to %s before changing the format", copy.text);
     return folder_make(database, folder.text) && backup_copy(database, copy.text, NULL);
 }

@@ -42,7 +42,7 @@ static void use_log(struct database *database, const char *directory) {
 
 static bool open_database(struct store *store, const struct store_options *options) {
     struct database *database = &store->database;
-    if (!database_open(database, path_join(options->directory, DATABASE_FILE).text,
+    if (!database_open(database, file_path_join(options->directory, DATABASE_FILE).text,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, options->vfs))
         return false;
     database_version(database, migration_count()); /* Before another program's file is changed. */

@@ -1,0 +1,51 @@
+#include "cli/backup_schedule.h"
+
+#include "base/log.h"
+
+enum { RETRY_MS = 10 * 60 * 1000 };
+
+static void answered(struct inquiry *inquiry);
+
+static void ask(struct backup_schedule *schedule, enum query_kind kind) {
+    schedule->inquiry = (struct inquiry){
+        .query = {.kind = kind, .now_ms = app_now_ms(schedule->app)}, .done = answered};
+    app_inquire(schedule->app, &schedule->inquiry);
+}
+
+static void back_up(uv_timer_t *timer) {
+    ask(CONTAINER_OF(timer, struct backup_schedule, timer), QUERY_BACKUP);
+}
+
+/* Of the list of backups, asked at the start, or of the one just made. */
+static void answered(struct inquiry *inquiry) {
+    struct backup_schedule *schedule = CONTAINER_OF(inquiry, struct backup_schedule, inquiry);
+    struct answer *answer = &inquiry->answer;
+    cJSON *body = json_parse(buffer_text(&answer->body), answer->body.size, NULL);
+    int64_t wait_ms = schedule->every_ms;
+
+    if (answer->refusal.reason) {
+        log_line(LOG_ERROR, "backup_failed", "%s", answer->refusal.message);
+        wait_ms = MIN(wait_ms, RETRY_MS);
+    } else if (inquiry->query.kind == QUERY_BACKUP) {
+        log_line(LOG_INFO, "backup", "Made %s", json_text(body, "file", ""));
+    } else {
+        const cJSON *newest = cJSON_GetArrayItem(json_get(body, "data"), 0);
+        int64_t age_ms = app_now_ms(schedule->app) - json_integer(newest, "at_ms", 0);
+        wait_ms = newest ? MAX(wait_ms - MAX(age_ms, 0), 0) : 0;
+    }
+    cJSON_Delete(body);
+    buffer_free(&answer->body);
+    if (!schedule->stopped) uv_timer_start(&schedule->timer, back_up, (uint64_t)wait_ms, 0);
+}
+
+void backup_schedule_start(struct backup_schedule *schedule, uv_loop_t *uv, struct app *app,
+                           int64_t every_ms) {
+    *schedule = (struct backup_schedule){.app = app, .every_ms = every_ms};
+    uv_timer_init(uv, &schedule->timer);
+    if (every_ms) ask(schedule, QUERY_BACKUPS);
+}
+
+void backup_schedule_stop(struct backup_schedule *schedule) {
+    schedule->stopped = true;
+    uv_close((uv_handle_t *)&schedule->timer, NULL);
+}

@@ -1,0 +1,92 @@
+/* `latch check` and `latch convert`. */
+#include "cli/subcommands.h"
+#include "cli/terminal.h"
+#include "content/catalogue.h"
+#include "import/export.h"
+#include "script/script.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static bool read_file(const char *path, struct buffer *file) {
+    return buffer_add_file(file, path) || complain("Cannot read %s: %s.", path, strerror(errno));
+}
+
+static void print_note(const char *file, const char *level, const char *path, const char *message) {
+    fprintf(stderr, "%s: %s: %s%s%s\n", file, level, path, *path ? ": " : "", message);
+}
+
+static void print_rest(const char *file, const char *level, size_t shown, size_t total) {
+    if (total > shown)
+        fprintf(stderr, "%s: %zu more %ss are not shown.\n", file, total - shown, level);
+}
+
+static cJSON *read_pack(const char *path) {
+    struct buffer file = {0};
+    cJSON *pack = NULL;
+    if (read_file(path, &file)) {
+        struct json_error error;
+        pack = import_parse_json(buffer_text(&file), file.size, &error);
+        if (!pack) print_note(path, "error", "", error.message);
+    }
+    buffer_free(&file);
+    /* An export carries its pictures along, and they are not content. */
+    if (cJSON_IsObject(json_get(pack, "icons")))
+        cJSON_DeleteItemFromObjectCaseSensitive(pack, "icons");
+    return pack;
+}
+
+bool run_check(const struct settings *settings) {
+    const char *path = settings->operand;
+    cJSON *pack = read_pack(path);
+    if (!pack) return false;
+
+    struct problems problems = {0};
+    struct catalogue *catalogue = catalogue_compile(
+        pack, 0, &(struct compile_options){.check_script = script_check}, &problems);
+    EACH(const struct problem, problem, problems.kept)
+        print_note(path, "error", problem->path, problem->message);
+    print_rest(path, "error", problems.kept.count, problems.total);
+    problems_free(&problems);
+    if (!catalogue) return false;
+    catalogue_free(catalogue);
+    printf("%s is valid.\n", path);
+    return true;
+}
+
+static void print_notes(const char *file, const char *level, const struct import_notes *notes) {
+    EACH(const struct import_note, note, notes->kept)
+        print_note(file, level, note->path, note->message);
+    print_rest(file, level, notes->kept.count, notes->total);
+}
+
+static bool convert(const struct settings *settings, struct buffer *file, const cJSON *present) {
+    const char *path = settings->operand, *slash = strrchr(path, '/');
+    if (!json_get(settings->import_options, "filename"))
+        import_set_option(settings->import_options, "filename", slash ? slash + 1 : path);
+
+    struct progress *progress = progress_begin("Converting");
+    struct import *import =
+        import_read(buffer_text(file), file->size, settings->import_options, present);
+    bool converted = import->pack && (!present || import_check(import, present));
+    progress_end(progress);
+    print_notes(path, "warning", &import->warnings);
+    print_notes(path, "error", &import->errors);
+
+    struct buffer out = {0};
+    if (converted) export_pack(&out, import->pack, import->icons.at, import->icons.count);
+    fputs(buffer_text(&out), stdout);
+    buffer_free(&out);
+    import_free(import);
+    return converted;
+}
+
+bool run_convert(const struct settings *settings) {
+    cJSON *present = settings->content ? read_pack(settings->content) : NULL;
+    if (settings->content && !present) return false;
+    struct buffer file = {0};
+    bool converted = read_file(settings->operand, &file) && convert(settings, &file, present);
+    buffer_free(&file);
+    cJSON_Delete(present);
+    return converted;
+}

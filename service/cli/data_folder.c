@@ -1,0 +1,165 @@
+/* `latch audit`, `backup`, `restore` and `admin`. */
+#include "auth/account.h"
+#include "base/text.h"
+#include "base/writer.h"
+#include "cli/secrets.h"
+#include "cli/subcommands.h"
+#include "cli/terminal.h"
+#include "store/folder.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+int64_t wall_clock_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* NULL, having complained, if it is refused. */
+static cJSON *ask(const struct settings *settings, enum query_kind kind, const char *doing) {
+    struct store_options options = settings_store(settings);
+    struct answer answer = {0};
+    struct progress *progress = progress_begin(doing);
+    store_query(&options, &(struct query){.kind = kind, .now_ms = wall_clock_ms()}, &answer);
+    progress_end(progress);
+
+    struct json_error error;
+    cJSON *body = json_parse(buffer_text(&answer.body), answer.body.size, &error);
+    if (!body) complain("%s", answer.refusal.reason ? answer.refusal.message : error.message);
+    buffer_free(&answer.body);
+    return body;
+}
+
+static void print_audit(const cJSON *report) {
+    const cJSON *difference;
+    cJSON_ArrayForEach(difference, json_get(report, "differences")) {
+        const char *instance = json_text(difference, "instance", NULL);
+        printf("%s: ", json_text(difference, "kind", ""));
+        if (instance) printf("instance %s: ", instance);
+        puts(json_text(difference, "message", ""));
+    }
+    printf("The audit %s. Instances: %.0f. Ledger entries: %.0f. Differences: %.0f.\n",
+           json_bool(report, "ok", false) ? "is clean" : "failed",
+           json_number(report, "instances", 0), json_number(report, "entries", 0),
+           json_number(report, "difference_count", 0));
+}
+
+bool run_audit(const struct settings *settings) {
+    cJSON *report = ask(settings, QUERY_AUDIT, "Auditing");
+    if (!report) return false;
+    if (settings->json) {
+        char *text = json_print(report);
+        puts(text);
+        free(text);
+    } else {
+        print_audit(report);
+    }
+    bool clean = json_bool(report, "ok", false);
+    cJSON_Delete(report);
+    return clean;
+}
+
+/* Files that root made in the server's folder would be closed to the server. */
+static bool may_write(const struct settings *settings) {
+    struct stat status;
+    if (geteuid() != 0 || stat(file_path_join(settings->data, DATABASE_FILE).text, &status) != 0 ||
+        status.st_uid == 0)
+        return true;
+    return complain(
+        "The database in %s is not root's. Run this as its owner: sudo -u '#%u' latch ...",
+        settings->data, (unsigned)status.st_uid);
+}
+
+static struct file_path in_backups(const struct settings *settings, const char *name) {
+    return file_path_join(file_path_join(settings->data, BACKUPS_FOLDER).text, name);
+}
+
+static bool back_up_to(const struct settings *settings, const char *path) {
+    struct store_options options = settings_store(settings);
+    char error[512];
+    struct progress *progress = progress_begin("Backing up");
+    bool copied = store_backup(&options, path, error, sizeof error);
+    progress_end(progress);
+    if (!copied) return complain("%s", error);
+    puts(path);
+    return true;
+}
+
+bool run_backup(const struct settings *settings) {
+    if (settings->operand) return back_up_to(settings, settings->operand);
+    cJSON *backup = may_write(settings) ? ask(settings, QUERY_BACKUP, "Backing up") : NULL;
+    if (!backup) return false;
+    puts(in_backups(settings, json_text(backup, "file", "")).text);
+    cJSON_Delete(backup);
+    return true;
+}
+
+bool run_restore(const struct settings *settings) {
+    if (!may_write(settings)) return false;
+    struct file_path listed = in_backups(settings, settings->operand);
+    const char *path = settings->operand;
+    if (access(path, F_OK) != 0 && access(listed.text, F_OK) == 0) path = listed.text;
+
+    struct store_options options = settings_store(settings);
+    struct restore_result result;
+    struct progress *progress = progress_begin("Restoring");
+    bool restored = store_restore(&options, path, wall_clock_ms(), &result);
+    progress_end(progress);
+    if (restored) printf("Restored %s from %s.\n", settings->data, path);
+    if (*result.replaced) printf("The database that was there is kept as %s.\n", result.replaced);
+    return restored || complain("%s", result.error);
+}
+
+/* For free(); NULL, having complained, if there is none. */
+static char *read_password(void) {
+    char *password;
+    if (!secret_read("LATCH_ADMIN_PASSWORD", &password) || password) return password;
+
+    struct buffer first = {0}, second = {0};
+    if (!read_hidden_line("Password: ", &first))
+        complain("No password was given.");
+    else if (isatty(STDIN_FILENO) && (!read_hidden_line("Again: ", &second) ||
+                                      !text_equal(buffer_text(&first), buffer_text(&second))))
+        complain("The passwords differ.");
+    else
+        password = mem_text(buffer_text(&first));
+    buffer_free(&first);
+    buffer_free(&second);
+    return password;
+}
+
+static bool save_account(struct store *store, const char *name, const char *password,
+                         enum role role) {
+    struct records saved = {0}, changes = {0};
+    struct refusal refusal = {0};
+    bool done = store_load_access(store, &saved) &&
+                account_reset(&saved, name, password, role, wall_clock_ms(), &changes, &refusal) &&
+                store_commit(store, &changes);
+    records_free(&saved);
+    records_free(&changes);
+    return done || complain("%s", refusal.reason ? refusal.message : store_error(store));
+}
+
+bool run_admin(const struct settings *settings) {
+    const char *name = settings->operand;
+    struct refusal refusal;
+    if (!account_name_check(name, &refusal)) return complain("%s", refusal.message);
+
+    struct store_options options = settings_store(settings);
+    char error[512];
+    struct store *store = store_open(&options, error, sizeof error);
+    if (!store) return complain("%s", error);
+
+    enum role role = (enum role)settings->role;
+    char *password = read_password();
+    bool saved = password && save_account(store, name, password, role);
+    if (saved)
+        printf("%s can now sign in, as %s, to the server on %s.\n", name, role_names[role],
+               settings->data);
+    free(password);
+    store_close(store);
+    return saved;
+}

@@ -1,0 +1,68 @@
+#include "cli/secrets.h"
+
+#include "base/text.h"
+#include "cli/terminal.h"
+#include "store/folder.h"
+
+#include <errno.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define TOKEN_SECRET_FILE "token-secret"
+
+static bool read_file(const char *path, char **secret) {
+    struct buffer file = {0};
+    if (!buffer_add_file(&file, path)) {
+        complain("Cannot read the secret in %s: %s.", path, strerror(errno));
+    } else {
+        while (file.size && strchr("\r\n", file.bytes[file.size - 1])) file.size--;
+        if (file.size && strlen(buffer_text(&file)) == file.size)
+            *secret = mem_text(file.bytes);
+        else
+            complain("%s must hold the secret as text, and is empty or binary.", path);
+    }
+    buffer_free(&file);
+    return *secret;
+}
+
+/* Compose and systemd pass on an unset variable as an empty one. */
+static const char *given(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+bool secret_read(const char *variable, char **secret) {
+    char file_variable[64];
+    text_format(file_variable, sizeof file_variable, "%s_FILE", variable);
+    const char *value = given(variable), *path = given(file_variable);
+    *secret = NULL;
+    if (value && path) return complain("Set %s or %s, not both.", variable, file_variable);
+    if (path) return read_file(path, secret);
+    *secret = mem_text(value);
+    return true;
+}
+
+bool token_secret_read(const char *data, char **secret) {
+    if (!secret_read("LATCH_TOKEN_SECRET", secret)) return false;
+    struct file_path kept = file_path_join(data, TOKEN_SECRET_FILE);
+    return *secret || (access(kept.text, F_OK) != 0 && errno == ENOENT) ||
+           read_file(kept.text, secret);
+}
+
+bool token_secret_make(const char *data, char **secret) {
+    unsigned char bytes[32];
+    char text[2 * sizeof bytes + 1];
+    randombytes_buf(bytes, sizeof bytes);
+    sodium_bin2hex(text, sizeof text, bytes, sizeof bytes);
+
+    struct file_path kept = file_path_join(data, TOKEN_SECRET_FILE);
+    struct file_path partial = file_path_join(data, TOKEN_SECRET_FILE ".partial");
+    struct database errors = {0};
+    FILE *file = fopen(partial.text, "we");
+    bool written = file && fprintf(file, "%s\n", text) > 0;
+    if ((file && fclose(file) != 0) || !written) file_fail(&errors, "write", partial.text);
+    if (!file_publish(&errors, partial.text, kept.text)) return complain("%s", errors.error);
+    *secret = mem_text(text);
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Secrets come from the environment or from files, never from flags, which `ps` shows to all.
+ * Each call leaves a string for free(), or NULL if there is none, and complains if it fails. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The variable's value, or what is in the file that its _FILE form names. */
+bool secret_read(const char *variable, char **secret);
+/* LATCH_TOKEN_SECRET, or else the one kept in the data folder. */
+bool token_secret_read(const char *data, char **secret);
+/* Draws one and keeps it in the data folder, which the caller has locked. */
+bool token_secret_make(const char *data, char **secret);

@@ -1,0 +1,276 @@
+/* `latch serve`: puts the layers together, and takes them apart in the opposite order. */
+#include "admin/admin.h"
+#include "app/content_load.h"
+#include "app/loop.h"
+#include "base/assets.h"
+#include "base/log.h"
+#include "cli/backup_schedule.h"
+#include "cli/secrets.h"
+#include "cli/subcommands.h"
+#include "cli/terminal.h"
+#include "game/game.h"
+#include "script/script.h"
+
+#include <sodium.h>
+
+#define DEMO_PACK "schema/examples/station.json"
+#define DEMO_ROOM "station"
+
+enum { SECRET_BYTES_ADVISED = 32, ERROR_SIZE = 512 };
+
+static const struct compile_options compile_options = {.check_script = script_check};
+
+struct server {
+    const struct settings *settings;
+    struct sockaddr_storage game_address, admin_address;
+    char *admin_key, *token_secret, *previous_token_secret;
+    struct token_secrets secrets;
+
+    struct store_options store_options;
+    struct store *store;
+    struct records access;
+    struct catalogue *catalogue; /* The app's, once that starts. */
+    bool seeded;
+
+    uv_loop_t uv;
+    uv_signal_t signals[2];
+    struct app_loop *loop;
+    struct app *app;
+    struct game *game;
+    struct admin_options admin_options;
+    struct admin *admin;
+    bool stop_asked;
+    int steps_left; /* Of the shutdown's present stage. */
+};
+
+static void advise_on(const char *variable, const char *secret) {
+    if (secret && strlen(secret) < SECRET_BYTES_ADVISED)
+        log_line(LOG_WARN, "weak_secret",
+                 "%s is short enough to guess. Use `openssl rand -hex 32`.", variable);
+}
+
+static bool read_secrets(struct server *server) {
+    if (!secret_read("LATCH_ADMIN_KEY", &server->admin_key) ||
+        !token_secret_read(server->settings->data, &server->token_secret) ||
+        !secret_read("LATCH_TOKEN_SECRET_PREVIOUS", &server->previous_token_secret) ||
+        (!server->token_secret &&
+         !token_secret_make(server->settings->data, &server->token_secret)))
+        return false;
+    advise_on("LATCH_ADMIN_KEY", server->admin_key);
+    advise_on("LATCH_TOKEN_SECRET", server->token_secret);
+    server->secrets = (struct token_secrets){server->token_secret, server->previous_token_secret};
+    return true;
+}
+
+static bool open_store(struct server *server) {
+    char error[ERROR_SIZE];
+    server->store_options = settings_store(server->settings);
+    server->store = store_open(&server->store_options, error, sizeof error);
+    if (!server->store) return complain("%s", error);
+    return store_load_access(server->store, &server->access) ||
+           complain("%s", store_error(server->store));
+}
+
+static bool load_content(struct server *server) {
+    struct problems problems = {0};
+    const char *first_pack = server->settings->demo ? asset_find(DEMO_PACK)->bytes : NULL;
+    server->catalogue = content_load(server->store, first_pack, wall_clock_ms(), &compile_options,
+                                     &server->seeded, &problems);
+    EACH(const struct problem, problem, problems.kept)
+        complain("Cannot load the content: %s%s%s", problem->path, *problem->path ? ": " : "",
+                 problem->message);
+    problems_free(&problems);
+    return server->catalogue;
+}
+
+struct demo_client {
+    struct client client;
+    bool answered, made;
+};
+
+static void demo_answered(struct client *client, const struct command *command,
+                          const struct result *result) {
+    struct demo_client *demo = CONTAINER_OF(client, struct demo_client, client);
+    demo->answered = true;
+    demo->made = !result->refusal.reason ||
+                 complain("Cannot make the room %s: %s", command->room, result->refusal.message);
+}
+
+/* Saved before the ports open, so that the first player finds it, even if they open only next time.
+ */
+static bool make_demo_room(struct server *server) {
+    static const struct client_calls calls = {.reply = demo_answered};
+    struct demo_client demo = {.client = {.calls = &calls, .kind = CLIENT_ADMIN}};
+    app_submit(
+        server->app, &demo.client,
+        &(struct command){
+            .type = COMMAND_CREATE_ROOM, .room = DEMO_ROOM, .layout = DEMO_ROOM, .actor = "demo"});
+    while (!demo.answered || app_saved(server->app) < app_gate(server->app))
+        uv_run(&server->uv, UV_RUN_ONCE);
+    app_disconnect(server->app, &demo.client);
+    return demo.made;
+}
+
+static size_t count_connections(void *game) {
+    return game_stats(game).connections;
+}
+
+static bool open_ports(struct server *server) {
+    const struct settings *settings = server->settings;
+    char error[ERROR_SIZE];
+    struct game_options game = {.address = server->game_address,
+                                .guests = settings->guests || settings->demo,
+                                .secrets = server->secrets,
+                                .trusted_proxies = settings->trusted_proxies,
+                                .limits = settings->limits};
+    server->game = game_start(&server->uv, server->app, &game, error, sizeof error);
+    if (!server->game) return complain("%s", error);
+
+    server->admin_options =
+        (struct admin_options){.address = (const struct sockaddr *)&server->admin_address,
+                               .access = &server->access,
+                               .admin_key = server->admin_key,
+                               .token_secrets = &server->secrets,
+                               .compile_options = &compile_options,
+                               .public_url = settings->public_url,
+                               .game_url = settings->game_url,
+                               .game_port = game_port(server->game),
+                               .guests = game.guests,
+                               .behind_proxy = settings->trusted_proxies,
+                               .count_connections = count_connections,
+                               .context = server->game};
+    server->admin =
+        admin_start(&server->uv, server->app, &server->admin_options, error, sizeof error);
+    return server->admin || complain("%s", error);
+}
+
+static void format_at_port(struct endpoint endpoint, int port, char text[ENDPOINT_TEXT_SIZE]) {
+    endpoint.port = port;
+    endpoint_format(&endpoint, text);
+}
+
+/* On standard output, since the setup link is a secret and logs are passed around. */
+static void announce(struct server *server) {
+    const struct settings *settings = server->settings;
+    char game[ENDPOINT_TEXT_SIZE], admin[ENDPOINT_TEXT_SIZE], link[1024];
+    format_at_port(settings->game, game_port(server->game), game);
+    format_at_port(settings->admin, admin_port(server->admin), admin);
+    log_line(LOG_INFO, "started",
+             "Latch " LATCH_VERSION " with data in %s, at content revision %lld", settings->data,
+             (long long)app_catalogue(server->app)->revision);
+    printf("listening game=%s admin=%s\n", game, admin);
+
+    char home[ENDPOINT_TEXT_SIZE + 8] = "http://";
+    format_at_port(endpoint_reachable(&settings->admin), admin_port(server->admin),
+                   home + strlen(home));
+    const char *url = settings->public_url ? settings->public_url : home;
+    if (admin_setup_link(server->admin, link, sizeof link))
+        printf("Set up the admin: %s\n", link);
+    else
+        printf("Open the admin:   %s\n", url);
+    if (settings->demo)
+        printf("Play the demo:    %s%splay\n", url, url[strlen(url) - 1] == '/' ? "" : "/");
+    fflush(stdout);
+}
+
+static void ask_to_stop(uv_signal_t *signal, int number) {
+    struct server *server = signal->data;
+    if (!server->stop_asked)
+        log_line(LOG_INFO, "stopping", "On %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    server->stop_asked = true;
+    uv_stop(&server->uv);
+}
+
+/* Supervisors and terminals often signal twice, so they are caught until the very end. */
+static void catch_signals(struct server *server) {
+    static const int numbers[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_init(&server->uv, &server->signals[i]);
+        server->signals[i].data = server;
+        uv_signal_start(&server->signals[i], ask_to_stop, numbers[i]);
+    }
+    signal(SIGPIPE, SIG_IGN);
+}
+
+static void release_signals(struct server *server) {
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++) {
+        int number = server->signals[i].signum;
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+        signal(number, SIG_IGN);
+    }
+}
+
+static void step_done(void *context) {
+    struct server *server = context;
+    server->steps_left--;
+    uv_stop(&server->uv);
+}
+
+static void finish_steps(struct server *server) {
+    while (server->steps_left) uv_run(&server->uv, UV_RUN_DEFAULT);
+}
+
+/* The ports go first, while the app still turns and can save what their clients are owed. */
+static void shut_down(struct server *server) {
+    server->steps_left = (server->game != NULL) + (server->admin != NULL);
+    if (server->game) game_stop(server->game, step_done, server);
+    if (server->admin) admin_stop(server->admin, step_done, server);
+    finish_steps(server);
+
+    server->steps_left = 1;
+    app_loop_wind_down(server->loop, step_done, server);
+    finish_steps(server);
+
+    app_loop_close(server->loop);
+    release_signals(server);
+    while (uv_run(&server->uv, UV_RUN_DEFAULT)) continue;
+    if (server->game) game_free(server->game);
+}
+
+static bool run_loop(struct server *server) {
+    const struct settings *settings = server->settings;
+    struct app_config config = {.store = server->store,
+                                .store_options = &server->store_options,
+                                .catalogue = server->catalogue,
+                                .scripts = script_engine_create(),
+                                .tick_hz = (int)settings->tick_hz,
+                                .rooms_per_player = (int)settings->rooms_per_player,
+                                .idle_ms = settings->idle_ms,
+                                .retention = settings->retention};
+    randombytes_buf(&config.seed, sizeof config.seed);
+    if (uv_loop_init(&server->uv) != 0) abort();
+    catch_signals(server);
+    server->loop = app_loop_start(&server->uv, &config);
+    server->app = app_loop_app(server->loop);
+
+    struct backup_schedule backups;
+    bool started = (!server->seeded || make_demo_room(server)) && open_ports(server);
+    if (started) {
+        announce(server);
+        backup_schedule_start(&backups, &server->uv, server->app, settings->backup_every_ms);
+        while (!server->stop_asked) uv_run(&server->uv, UV_RUN_DEFAULT);
+        backup_schedule_stop(&backups);
+    }
+    shut_down(server);
+    uv_loop_close(&server->uv);
+    script_engine_destroy(config.scripts);
+    return started;
+}
+
+bool run_serve(const struct settings *settings) {
+    log_configure((enum log_level)settings->log_level, (enum log_format)settings->log_format);
+    complain_to_log();
+
+    struct server server = {.settings = settings};
+    bool served = endpoint_resolve(&settings->game, &server.game_address) &&
+                  endpoint_resolve(&settings->admin, &server.admin_address) &&
+                  open_store(&server) && read_secrets(&server) && load_content(&server) &&
+                  run_loop(&server);
+    store_close(server.store);
+    records_free(&server.access);
+    free(server.admin_key);
+    free(server.token_secret);
+    free(server.previous_token_secret);
+    if (served) log_line(LOG_INFO, "stopped", "Everything is saved");
+    return served;
+}

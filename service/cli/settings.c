@@ -1,0 +1,206 @@
+#include "cli/settings.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+
+#define SECOND_MS INT64_C(1000)
+#define MINUTE_MS (60 * SECOND_MS)
+#define HOUR_MS (60 * MINUTE_MS)
+#define DAY_MS (24 * HOUR_MS)
+#define CENTURY_MS (36500 * DAY_MS)
+
+enum {
+    FOR_DATA = FOR_SERVE | FOR_AUDIT | FOR_BACKUP | FOR_RESTORE | FOR_ADMIN | FOR_TOKEN | FOR_BOTS,
+};
+
+// clang-format off
+#define FIELD(type, field) FLAG_##type, offsetof(struct settings, field)
+
+static const struct flag flags[] = {
+    {"data", FOR_DATA, FIELD(TEXT, data), "DIR", "./data",
+     .help = "The data folder"},
+    {"game", FOR_SERVE | FOR_BOTS, FIELD(ENDPOINT, game), "ADDR:PORT", "127.0.0.1:7420",
+     .help = "The game port"},
+    {"admin", FOR_SERVE | FOR_HEALTH, FIELD(ENDPOINT, admin), "ADDR:PORT", "127.0.0.1:7421",
+     .help = "The port for the admin and the HTTP API"},
+    {"guests", FOR_SERVE, FIELD(SWITCH, guests),
+     .help = "Let players in without a token"},
+    {"demo", FOR_SERVE, FIELD(SWITCH, demo),
+     .help = "Let guests in, and give an empty database the station and a room `station`"},
+    {"tick-hz", FOR_SERVE, FIELD(INTEGER, tick_hz), "N", "10",
+     .help = "How often each room sends poses and views", .least = 1, .most = 120},
+
+    {"public-url", FOR_SERVE, FIELD(TEXT, public_url), "URL",
+     .help = "Where browsers reach the admin, if not by IP address or localhost"},
+    {"game-url", FOR_SERVE, FIELD(TEXT, game_url), "URL",
+     .help = "Where the playground reaches the game port, if that cannot be worked out"},
+    {"trusted-proxies", FOR_SERVE, FIELD(TEXT, trusted_proxies), "LIST",
+     .help = "Addresses and CIDR ranges, with commas, whose X-Forwarded-For is believed"},
+
+    {"log-level", FOR_SERVE, FIELD(CHOICE, log_level), "debug|info|warn|error", "info",
+     .help = "The least that is logged"},
+    {"log-format", FOR_SERVE, FIELD(CHOICE, log_format), "text|json", "text",
+     .help = "How each line is written"},
+
+    {"prune-history-after", FOR_SERVE, FIELD(DURATION, retention.history_ms), "TIME", "90d",
+     .help = "How long the ledger, the event feed and the admin's log are kept; or never",
+     .least = 0, .most = CENTURY_MS},
+    {"prune-keys-after", FOR_SERVE, FIELD(DURATION, retention.receipt_ms), "TIME", "1d",
+     .help = "How long idempotency keys are kept", .least = DAY_MS, .most = CENTURY_MS},
+    {"prune-guests-after", FOR_SERVE, FIELD(DURATION, retention.guest_ms), "TIME", "30d",
+     .help = "How long an absent guest and their items are kept; or never",
+     .least = 0, .most = CENTURY_MS},
+    {"backup-every", FOR_SERVE, FIELD(DURATION, backup_every_ms), "TIME", "never",
+     .help = "How often to make a backup", .least = 0, .most = CENTURY_MS},
+    {"backups-kept", FOR_SERVE | FOR_BACKUP, FIELD(INTEGER, backups_kept), "N", "7",
+     .help = "How many backups stay in the data folder; 0 keeps all", .least = 0, .most = 1000000},
+    {"unload-after", FOR_SERVE, FIELD(DURATION, idle_ms), "TIME", "1m",
+     .help = "How long an unused room or player stays in memory", .least = 1, .most = CENTURY_MS},
+    {"max-rooms-per-player", FOR_SERVE, FIELD(INTEGER, rooms_per_player), "N", "4",
+     .help = "Rooms that one player has made on demand", .least = 1, .most = 1000000},
+
+    {"content", FOR_CONVERT, FIELD(TEXT, content), "FILE",
+     .help = "The pack that it will be merged into, to match names and check references"},
+    {"json", FOR_AUDIT, FIELD(SWITCH, json),
+     .help = "Print the report as JSON"},
+    {"role", FOR_ADMIN, FIELD(CHOICE, role), "viewer|designer|admin", "admin",
+     .help = "What the account may do"},
+    {"timeout", FOR_HEALTH, FIELD(DURATION, timeout_ms), "TIME", "5s",
+     .help = "How long to wait", .least = 1, .most = HOUR_MS},
+
+    {"role", FOR_TOKEN, FIELD(CHOICE, role), "player|host", "player",
+     .help = "A host is trusted to speak for many players"},
+    {"room", FOR_TOKEN, FIELD(TEXT, room), "ID",
+     .help = "The only room allowed"},
+    {"name", FOR_TOKEN, FIELD(TEXT, name), "NAME",
+     .help = "What other players see"},
+    {"ttl", FOR_TOKEN, FIELD(DURATION, ttl_ms), "TIME", "1h",
+     .help = "How long it is good for", .least = SECOND_MS, .most = 365 * DAY_MS},
+
+    {"room", FOR_BOTS, FIELD(TEXT, room), "ID", "station",
+     .help = "The room to join"},
+    {"layout", FOR_BOTS, FIELD(TEXT, layout), "ID",
+     .help = "The layout to make the room from, if there is no such room"},
+    {"count", FOR_BOTS, FIELD(INTEGER, count), "N", "8",
+     .help = "How many bots", .least = 1, .most = 10000},
+    {"seconds", FOR_BOTS, FIELD(INTEGER, seconds), "N", "0",
+     .help = "How long they play; 0 is until interrupted", .least = 0, .most = 1000000000},
+    {"seed", FOR_BOTS, FIELD(INTEGER, seed), "N", "1",
+     .help = "What their choices follow from", .least = 0, .most = 1000000000},
+    {"guests", FOR_BOTS, FIELD(SWITCH, guests),
+     .help = "Come as guests, even if there is a token secret"},
+};
+// clang-format on
+
+flag_vec flags_for(enum subcommand_bit subcommand) {
+    flag_vec chosen = {0};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i].subcommands & subcommand) VEC_PUSH(chosen, flags[i]);
+
+    for (size_t i = 0; subcommand == FOR_SERVE && i < GAME_LIMIT_COUNT; i++) {
+        const struct game_limit *limit = &game_limit_table[i];
+        struct flag flag = {.name = limit->flag,
+                            .type = FLAG_INTEGER,
+                            .offset = offsetof(struct settings, limits) + limit->offset,
+                            .placeholder = "N",
+                            .help = limit->help,
+                            .least = limit->least,
+                            .most = limit->most};
+        text_format(flag.standard, sizeof flag.standard, "%lld", (long long)limit->standard);
+        VEC_PUSH(chosen, flag);
+    }
+    return chosen;
+}
+
+void flag_variable(const struct flag *flag, char name[VARIABLE_NAME_SIZE]) {
+    text_format(name, VARIABLE_NAME_SIZE, "LATCH_%s", flag->name);
+    for (char *at = name; *at; at++) *at = *at == '-' ? '_' : (char)toupper(*at);
+}
+
+static bool read_switch(const char *text, bool *on) {
+    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
+    int index = text_index(words, COUNT_OF(words), text);
+    *on = index % 2 == 1;
+    return index >= 0;
+}
+
+/* Returns what follows the digits, or NULL if there are none. */
+static const char *read_digits(const char *text, int64_t *number) {
+    char *rest;
+    *number = strtoll(text, &rest, 10);
+    return isdigit((unsigned char)*text) ? rest : NULL;
+}
+
+static const struct unit {
+    const char *name;
+    int64_t ms;
+} units[] = {{"d", DAY_MS}, {"h", HOUR_MS}, {"m", MINUTE_MS}, {"s", SECOND_MS}, {"ms", 1}};
+
+/* A bare 0 is refused: it could mean either at once or never. */
+static bool read_duration(const char *text, int64_t *ms) {
+    *ms = 0;
+    if (text_equal(text, "never")) return true;
+    const char *unit = read_digits(text, ms);
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (text_equal(unit, units[i].name))
+            return *ms > 0 && !__builtin_mul_overflow(*ms, units[i].ms, ms);
+    return false;
+}
+
+static void expect_duration(const struct flag *flag, char expected[EXPECTATION_SIZE]) {
+    const struct unit *least = units, *most = units;
+    int64_t least_ms = MAX(flag->least, 1);
+    while (least_ms % least->ms) least++;
+    while (flag->most % most->ms) most++;
+    text_format(expected, EXPECTATION_SIZE,
+                "a time from %lld%s to %lld%s, with a unit (ms, s, m, h or d)%s",
+                (long long)(least_ms / least->ms), least->name, (long long)(flag->most / most->ms),
+                most->name, flag->least ? "" : ", or never");
+}
+
+static bool read_choice(const char *words, const char *text, int64_t *position) {
+    for (*position = 0;; ++*position) {
+        size_t size = strcspn(words, "|");
+        if (size == strlen(text) && strncmp(words, text, size) == 0) return true;
+        if (!words[size]) return false;
+        words += size + 1;
+    }
+}
+
+bool flag_set(const struct flag *flag, const char *text, struct settings *settings,
+              char expected[EXPECTATION_SIZE]) {
+    void *field = (char *)settings + flag->offset;
+    int64_t *number = field;
+    switch (flag->type) {
+    case FLAG_SWITCH:
+        text_copy(expected, EXPECTATION_SIZE, "true or false");
+        return read_switch(text, field);
+    case FLAG_TEXT:
+        text_copy(expected, EXPECTATION_SIZE, "a value");
+        *(const char **)field = text;
+        return *text;
+    case FLAG_ENDPOINT:
+        text_copy(expected, EXPECTATION_SIZE,
+                  "an address and a port, like 127.0.0.1:7420 or [::1]:7420");
+        return endpoint_parse(text, field);
+    case FLAG_CHOICE:
+        text_format(expected, EXPECTATION_SIZE, "one of %s", flag->placeholder);
+        return read_choice(flag->placeholder, text, number);
+    case FLAG_INTEGER:
+        text_format(expected, EXPECTATION_SIZE, "a whole number from %lld to %lld",
+                    (long long)flag->least, (long long)flag->most);
+        if (!text_equal(read_digits(text, number), "")) return false;
+        break;
+    case FLAG_DURATION:
+        expect_duration(flag, expected);
+        if (!read_duration(text, number)) return false;
+        break;
+    }
+    return *number >= flag->least && *number <= flag->most;
+}
+
+struct store_options settings_store(const struct settings *settings) {
+    return (struct store_options){.directory = settings->data,
+                                  .backups_kept = (int)settings->backups_kept};
+}

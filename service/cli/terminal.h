@@ -1,0 +1,17 @@
+/* Talking to whoever ran the command. All of it goes to standard error. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Says why the command fails. Returns false, for `return complain(...)`. */
+PRINTF_LIKE(1) bool complain(const char *format, ...);
+/* From now on complaints are lines of the log, in its format. */
+void complain_to_log(void);
+
+/* Until progress_end(), says now and then that `doing` is still going on. A quick job says nothing.
+ */
+NEVER_NULL struct progress *progress_begin(const char *doing);
+void progress_end(struct progress *progress);
+
+/* One line of standard input, without its end. A terminal gets `prompt`, and does not echo. */
+bool read_hidden_line(const char *prompt, struct buffer *line);
