@@ -111,8 +111,8 @@ static bool make_demo_room(struct server *server) {
     return demo.made;
 }
 
-static size_t count_connections(void *game) {
-    return game_stats(game).connections;
+static struct game_stats read_game_stats(void *game) {
+    return game_stats(game);
 }
 
 static bool open_ports(struct server *server) {
@@ -136,8 +136,8 @@ static bool open_ports(struct server *server) {
                                .game_url = settings->game_url,
                                .game_port = game_port(server->game),
                                .guests = game.guests,
-                               .behind_proxy = settings->trusted_proxies,
-                               .count_connections = count_connections,
+                               .trusted_proxies = settings->trusted_proxies,
+                               .game_stats = read_game_stats,
                                .context = server->game};
     server->admin =
         admin_start(&server->uv, server->app, &server->admin_options, error, sizeof error);
