@@ -242,7 +242,7 @@ static void serve(struct connection *connection) {
     if (connection->stage > STAGE_OPEN) connection_detach(connection);
     if (connection->due && connection->first_due <= game->saved) {
         if (!send_released(connection)) return;
-        connection->first_due = connection->last_due;
+        connection->first_due = game->saved + 1;
         connection->due = connection->last_due > game->saved;
     }
     if (connection->due) move_to(connection, &game->waiting);

@@ -71,14 +71,17 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
     return 0;
 }
 
+#define PROTOCOL(text)                                                                             \
+    {                                                                                              \
+        .name = (text), .callback = on_socket, .rx_buffer_size = READ_BYTES,                       \
+        .tx_packet_size = FRAME_BYTES_MAX + FRAME_HEADER_BYTES                                     \
+    }
+
 bool sockets_start(struct game *game) {
+    /* None is needed, but one that is offered must be known. Unreal games tend to offer a scheme.
+     */
     static const struct lws_protocols protocols[] = {
-        {.name = "latch",
-         .callback = on_socket,
-         .rx_buffer_size = READ_BYTES,
-         .tx_packet_size = FRAME_BYTES_MAX + FRAME_HEADER_BYTES},
-        {0},
-    };
+        PROTOCOL("latch"), PROTOCOL("ws"), PROTOCOL("wss"), {0}};
     game->options.limits.connections = websockets_fit_descriptors(game->options.limits.connections);
     game->vhost = websockets_start(game->uv, protocols, &game->context);
     return game->vhost != NULL;

@@ -236,6 +236,33 @@ test("a client that resets with output in flight harms nothing", async (t) => {
   await bystander.must("ping");
 });
 
+test("what is not a WebSocket, or stops being one, is closed", async (t) => {
+  const server = await startServer(t);
+  const bystander = await server.player("bob");
+  const upgrade = (to, more = "") =>
+    `GET / HTTP/1.1\r\nHost: x\r\nConnection: Upgrade\r\nUpgrade: ${to}\r\n${more}\r\n`;
+  const key = `Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: ${"A".repeat(22)}==\r\n`;
+  const handshake = upgrade("websocket", key);
+  const openings = [
+    "\x16\x03\x01\x02\x00\x01 \r\n\r\n",
+    "POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\n{}",
+    "OPTIONS * HTTP/1.1\r\nHost: x\r\n\r\n",
+    upgrade("h2c", "HTTP2-Settings: AAMAAABkAAQAAP__\r\n"),
+    upgrade("websocket"),
+    upgrade("websocket", `${key}Cookie: ${"x".repeat(17 * 1024)}\r\n`),
+    `${handshake}\x83\x80mask`, // A reserved opcode.
+    `${handshake}\x81\xff\x00\x00\x01\x00\x00\x00\x00\x00maskx`, // It announces a terabyte.
+  ];
+  await Promise.all(
+    openings.map(async (opening) => {
+      const socket = await bareSocket(t, server);
+      socket.write(Buffer.from(opening, "latin1"));
+      await closeOf(socket);
+    }),
+  );
+  await bystander.must("ping");
+});
+
 test("a stop does not wait for ever on a client that never reads", async (t) => {
   const server = await startServer(t);
   const [deaf, polite] = [await server.host(), await server.player("bob")];

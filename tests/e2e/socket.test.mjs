@@ -1,9 +1,10 @@
 // The socket itself: framing, bad input, order, paging and content.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { makeToken, runLatch, startServer, station } from "../support/server.mjs";
+import { connect } from "../support/socket.mjs";
 
 describe("on the demo", () => {
   let server;
@@ -20,7 +21,8 @@ describe("on the demo", () => {
         .map((line) => line.trim().split(/\s+/))
         .filter(([, local, , state]) => state === "0A" && local.endsWith(`:${port}`))
         .map(([, local]) => local);
-    assert.deepEqual(listeners("tcp"), [`0100007F:${port}`]);
+    const tables = ["tcp", "tcp6"].filter((table) => existsSync(`/proc/net/${table}`));
+    assert.deepEqual(tables.flatMap(listeners), [`0100007F:${port}`]);
   });
 
   test("a port that is taken is a clear error", async () => {
@@ -35,6 +37,14 @@ describe("on the demo", () => {
     assert.equal(response.status, 426);
     assert.match(await response.text(), /WebSocket/);
     await server.connect({ headers: { cookie: `a=${"x".repeat(8000)}` } });
+  });
+
+  test("any path will do, and so will the subprotocols that engines offer", async () => {
+    for (const protocol of ["latch", "ws", "wss"]) {
+      const client = await connect(`${server.gameUrl}/any/path?x=1`, protocol);
+      await client.must("hello", { protocol: 1, guest: protocol });
+      await client.close();
+    }
   });
 
   test("what cannot be parsed gets a reply without an id, and the socket stays open", async () => {

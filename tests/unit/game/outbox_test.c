@@ -51,10 +51,10 @@ static int check_frame(struct outbox *outbox, uint64_t saved, int *last_number) 
     struct buffer frame = {0};
     outbox_take_frame(outbox, &frame);
     assert_true(frame.size <= FRAME_BYTES_MAX);
-    cJSON *parsed = json_parse(frame.bytes, frame.size, NULL), *line;
+    cJSON *parsed = json_parse(frame.bytes, frame.size, NULL);
     assert_non_null(parsed);
     int count = 0;
-    cJSON_ArrayForEach(line, json_get(parsed, "messages")) {
+    JSON_EACH(line, json_get(parsed, "messages")) {
         int round = line->child->valueint, number = line->child->next->valueint;
         assert_true((uint64_t)round <= saved);
         assert_true(number > last_number[round > 0]);

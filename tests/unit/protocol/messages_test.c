@@ -54,16 +54,16 @@ TEST(every_field_in_the_schema_is_read_and_every_required_one_is_needed) {
     const cJSON *all = json_get(definition("client_", "message"), "oneOf");
     assert_int_equal(cJSON_GetArraySize(all), COUNT_OF(good_messages));
     for (enum command_type type = 0; type < COUNT_OF(good_messages); type++) {
-        const cJSON *shape = definition("client_", command_names[type]), *field;
+        const cJSON *shape = definition("client_", command_names[type]);
         struct request request;
         assert_non_null(shape);
         assert_true(decodes_with(type, "from_the_future", cJSON_CreateTrue(), &request));
         assert_int_equal(request.command.type, type);
-        cJSON_ArrayForEach(field, json_get(shape, "properties")) {
+        JSON_EACH(field, json_get(shape, "properties")) {
             if (decodes_with(type, field->string, cJSON_CreateObject(), &request))
                 fail_msg("%s takes {} for %s", command_names[type], field->string);
         }
-        cJSON_ArrayForEach(field, json_get(shape, "required"))
+        JSON_EACH(field, json_get(shape, "required"))
             assert_false(decodes_with(type, field->valuestring, NULL, &request));
     }
 }
@@ -78,9 +78,9 @@ TEST(the_schema_has_every_event_reason_and_cause_of_closing) {
         assert_string_equal(cJSON_GetArrayItem(reasons, reason - 1)->valuestring,
                             reason_names[reason]);
 
-    const cJSON *closing = json_get(definition("server_", "closing"), "properties"), *name;
+    const cJSON *closing = json_get(definition("server_", "closing"), "properties");
     int known = 0;
-    cJSON_ArrayForEach(name, json_get(json_get(closing, "reason"), "enum"))
+    JSON_EACH(name, json_get(json_get(closing, "reason"), "enum"))
         known += text_index(closing_names, CLOSING_COUNT, name->valuestring) >= 0;
     assert_int_equal(known, CLOSING_COUNT);
 }
@@ -134,14 +134,14 @@ TEST(pages_repeat_the_head_and_hold_each_element_once) {
         event.objects.removed = (text_list){ids, count};
         struct buffer lines = {0};
         encode_event(&lines, &event, true);
-        cJSON *pages = parse_lines(&lines), *page, *element;
+        cJSON *pages = parse_lines(&lines);
         size_t set = 0, removed = 0;
-        cJSON_ArrayForEach(page, pages) {
+        JSON_EACH(page, pages) {
             assert_string_equal(json_text(page, "for_player", ""), "p");
             assert_int_equal(json_bool(page, "more", false), page->next != NULL);
-            cJSON_ArrayForEach(element, json_get(page, "set"))
+            JSON_EACH(element, json_get(page, "set"))
                 assert_string_equal(json_text(element, "id", ""), ids[set++]);
-            cJSON_ArrayForEach(element, json_get(page, "removed"))
+            JSON_EACH(element, json_get(page, "removed"))
                 assert_string_equal(element->valuestring, ids[removed++]);
         }
         assert_true(set == count && removed == count);
@@ -160,9 +160,9 @@ TEST(a_view_too_large_for_a_reply_goes_ahead_of_it_in_pages) {
     struct buffer lines = {0};
     encode_reply(&lines, &(struct command){.type = COMMAND_REFRESH, .reply_id = "1"},
                  &(struct result){.view = &view}, &(struct reply_context){0});
-    cJSON *messages = parse_lines(&lines), *message;
+    cJSON *messages = parse_lines(&lines);
     int told = 0;
-    cJSON_ArrayForEach(message, messages) {
+    JSON_EACH(message, messages) {
         assert_string_equal(json_text(message, "type", ""), message->next ? "view" : "reply");
         told += cJSON_GetArraySize(json_get(message, "near"));
     }

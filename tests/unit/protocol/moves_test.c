@@ -7,8 +7,7 @@
 static const char *const usual_frames[] = {
     "{\"type\":\"move\",\"pos\":[1.25,0,-3]}",
     "{\"pos\": [0.30000000000000004, -0.0, 6.123e-17], \"type\": \"move\", \"epoch\": 3.0}\n",
-    "{\"type\":\"move\",\"pos\":[999999.999,1E2,0],\"look\":[0,0,1],\"camera\":[1,2,3],\"epoch\":"
-    "7}",
+    "{\"type\":\"move\",\"pos\":[999999.999,1E2,0],\"look\":[0,0,1],\"camera\":[1,2,3]}",
     "{\"messages\":[{\"type\":\"move\",\"pos\":[1,2,3]},{\"type\":\"move\",\"pos\":[4,5,6.5]}]}",
     "{\"messages\": [{\"type\":\"move\",\"player\":\"steam|76\",\"pos\":[0.1,0.2,0.7]}]}",
 };
