@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { Outline, placed } from "./floor.tsx";
-import { areaOf, clamp, sizeOf, turned, yawOf } from "./geometry.ts";
+import { areaOf, clamp, sizeOf, turned, type Vec3, yawOf } from "./geometry.ts";
 import { Glyph, standIn } from "./glyph.tsx";
 import { hueOf, type SceneObject, type ScenePlayer } from "./scene.ts";
 import "./map.css";
@@ -94,11 +94,15 @@ interface PlayerProps extends MarkProps {
   player: ScenePlayer;
   /** Eases between positions that come only now and then. */
   glides: boolean;
+  /** Disconnected, with their place kept. */
+  away?: boolean;
+  /** Where the object that they are using stands. */
+  claim?: Vec3;
   reach?: { metres: number; facingDeg: number };
 }
 
 export function PlayerMark(props: PlayerProps) {
-  const { player, scale, selected, glides, reach, children } = props;
+  const { player, scale, selected, glides, away, claim, reach, children } = props;
   const radius = playerRadius(scale);
   const [x, , z] = player.pos;
   const [sin, , cos] = turned([0, 0, 1], yawOf(player.look));
@@ -111,9 +115,11 @@ export function PlayerMark(props: PlayerProps) {
       }}
       data-player={player.id}
       data-glides={glides}
+      data-away={away}
       data-selected={selected}
       {...asButton(player.name, props)}
     >
+      {claim && <line class="map-claim" x2={(claim[0] - x) * scale} y2={(z - claim[2]) * scale} />}
       {/* A matrix, unlike an angle, eases the short way round. */}
       <g class="map-turn" style={{ transform: `matrix(${cos}, ${sin}, ${-sin}, ${cos}, 0, 0)` }}>
         {reach && <path class="map-reach" d={sector(reach.metres * scale, reach.facingDeg)} />}

@@ -1,0 +1,158 @@
+import { Pause, Play } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import type { StreamStatus } from "../api/index.ts";
+import { refreshPack } from "../content/store.ts";
+import { knownName, PlayerLink } from "../players/names.tsx";
+import { href, useQuery } from "../shell/router.ts";
+import {
+  Badge,
+  Button,
+  formatTime,
+  humanize,
+  IconButton,
+  SearchInput,
+  Select,
+  type Tone,
+} from "../ui/index.ts";
+import { type Happening, useHappenings } from "./happenings.ts";
+import "./feed.css";
+
+const ROWS_AT_A_TIME = 50;
+const KINDS = [
+  { value: "", label: "All" },
+  { value: "use", label: "Uses" },
+  { value: "refusal", label: "Refusals" },
+  { value: "fault", label: "Faults" },
+];
+const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
+
+export function StreamBadge({ status }: { status: StreamStatus }) {
+  if (status === "open") return <Badge tone="success">Live</Badge>;
+  if (status === "refused") return <Badge tone="danger">Stopped</Badge>;
+  return <Badge tone="warning">{status === "retrying" ? "Reconnecting" : "Connecting"}</Badge>;
+}
+
+interface FeedProps {
+  /** Only this room's. */
+  room?: string;
+  objectNames?: ReadonlyMap<string, string>;
+}
+
+export function Feed({ room, objectNames }: FeedProps) {
+  const { all, status } = useHappenings(room);
+  const [kind, setKind] = useQuery("kind");
+  const [search, setSearch] = useQuery("search");
+  const [frozen, setFrozen] = useState<Happening[]>();
+  const [rowsMax, setRowsMax] = useState(ROWS_AT_A_TIME);
+
+  const revision = all.find(({ type }) => type === "content")?.revision;
+  useEffect(() => {
+    if (revision) refreshPack().catch(() => {});
+  }, [revision]);
+
+  const words = search.toLowerCase().split(" ").filter(Boolean);
+  function matches(entry: Happening) {
+    if (kind && entry.type !== kind) return false;
+    if (words.length === 0) return true;
+    const names = [knownName(entry.player ?? ""), objectNames?.get(entry.object ?? "")];
+    const text = [...Object.values(entry), ...names].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  }
+  const rows = (frozen ?? all).filter(matches);
+
+  function showOlder() {
+    // Reading history is hopeless while it scrolls away.
+    setFrozen(frozen ?? all);
+    setRowsMax(rowsMax + ROWS_AT_A_TIME);
+  }
+
+  function togglePause() {
+    setFrozen(frozen ? undefined : all);
+    setRowsMax(ROWS_AT_A_TIME);
+  }
+
+  return (
+    <section class="feed" aria-label="Feed">
+      <div class="feed-tools row">
+        <SearchInput label="Filter" value={search} onChange={setSearch} />
+        <Select aria-label="Kind" options={KINDS} value={kind} onChange={setKind} />
+        <IconButton
+          icon={frozen ? Play : Pause}
+          label={frozen ? "Resume" : "Pause"}
+          onClick={togglePause}
+        />
+        {frozen ? (
+          <Badge>Paused</Badge>
+        ) : (
+          (!room || status !== "open") && <StreamBadge status={status} />
+        )}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div class="feed-scroll" tabIndex={0}>
+        <ol class="plain-list">
+          {rows.slice(0, rowsMax).map((entry) => (
+            <Line
+              key={entry.key}
+              entry={entry}
+              showsRoom={!room}
+              objectName={objectNames?.get(entry.object ?? "")}
+            />
+          ))}
+        </ol>
+        {rows.length === 0 && (
+          <p class="feed-end muted">
+            {all.length > 0 ? "Nothing matches." : "Uses and refusals appear here as they happen."}
+          </p>
+        )}
+        {rows.length > rowsMax && (
+          <div class="feed-end">
+            <Button small onClick={showOlder}>
+              Show older
+            </Button>
+          </div>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function verdictOf({ type, reason, phase, outcome, cause }: Happening): [Tone, string] {
+  if (type === "refusal") return ["warning", reason ?? type];
+  if (type === "fault") return ["danger", type];
+  if (type !== "use") return ["violet", type];
+  if (outcome === "cancelled") return ["neutral", `cancelled: ${cause}`];
+  return outcome ? ["success", outcome] : ["info", phase ?? type];
+}
+
+function Line(props: { entry: Happening; showsRoom: boolean; objectName?: string }) {
+  const { entry, showsRoom, objectName } = props;
+  const { type, room, player, object, script, revision } = entry;
+  const [tone, verdict] = verdictOf(entry);
+  const act = humanize(entry.option ?? entry.request ?? "");
+  return (
+    <li class="feed-line" data-type={type}>
+      <time class="muted" title={formatTime(entry.at_ms)}>
+        {clock.format(entry.at_ms)}
+      </time>
+      <div class="feed-what">
+        {player && <PlayerLink id={player} />}
+        {act && <span>{object ? `${act}: ${objectName ?? object}` : act}</span>}
+        {showsRoom && room && (
+          <a class="feed-room" href={href(["rooms", room], { player })}>
+            in {room}
+          </a>
+        )}
+        {script && (
+          <a href={href(["scripts", script])}>
+            {script}
+            {entry.line ? `, line ${entry.line}` : ""}
+          </a>
+        )}
+        {type === "content" && <a href={href(["revisions", `${revision}`])}>Revision {revision}</a>}
+        {type === "gap" && <span class="muted">Some entries were missed.</span>}
+      </div>
+      <Badge tone={tone}>{verdict}</Badge>
+      {entry.message && <div class="feed-message muted">{entry.message}</div>}
+    </li>
+  );
+}

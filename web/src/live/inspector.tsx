@@ -1,0 +1,184 @@
+import { ArrowLeft } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { can } from "../access/session.ts";
+import { api, path } from "../api/index.ts";
+import { find } from "../content/store.ts";
+import { Glyph } from "../map/glyph.tsx";
+import { type Fact, Facts, formatPosition, numberFacts } from "../players/facts.tsx";
+import { Moderation } from "../players/moderation.tsx";
+import { knownName, PlayerDot } from "../players/names.tsx";
+import { describeStack } from "../players/stack.tsx";
+import { href } from "../shell/router.ts";
+import {
+  Badge,
+  Checkbox,
+  formatNumber,
+  humanize,
+  IconButton,
+  LinkButton,
+  Select,
+  toastError,
+} from "../ui/index.ts";
+import { Explain } from "./explain.tsx";
+import { heldBy, type Selection, select } from "./room-map.tsx";
+import type { RoomMirror } from "./room-mirror.ts";
+import type { Player, Room } from "./types.ts";
+
+interface Watched {
+  room: Room;
+  mirror: RoomMirror;
+  serverNowMs: number;
+  changed: () => void;
+}
+
+/** Whatever is selected on the map, or else who is in the room. */
+export function Inspector({ selection, ...watched }: Watched & { selection: Selection }) {
+  const { room, mirror } = watched;
+  const player = room.players.find(({ id }) => id === selection.player);
+  if (player) return <PlayerDetails {...watched} player={player} />;
+  if (selection.object && mirror.objects.has(selection.object))
+    return <ObjectDetails {...watched} id={selection.object} />;
+  return <Roster {...watched} />;
+}
+
+function Pane(props: { title: ComponentChildren; back?: boolean; children: ComponentChildren }) {
+  return (
+    <section class="room-pane" aria-label="Details">
+      <div class="room-pane-header">
+        {props.back && (
+          <IconButton small icon={ArrowLeft} label="Back to the room" onClick={() => select({})} />
+        )}
+        {props.title}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div class="room-pane-body stack" tabIndex={0}>
+        {props.children}
+      </div>
+    </section>
+  );
+}
+
+function doing(player: Player, mirror: RoomMirror): string | undefined {
+  const use = mirror.useOf(player.id, player.use);
+  return use && `${humanize(use.option)}: ${mirror.names.get(use.object) ?? use.object}`;
+}
+
+function Roster({ room, mirror, serverNowMs }: Watched) {
+  const timers = room.timers.map(
+    ({ name, due_ms }): Fact => [
+      `Timer ${name}`,
+      `in ${Math.max(0, Math.ceil((due_ms - serverNowMs) / 1000))} s`,
+    ],
+  );
+  return (
+    <Pane title={<h2>In the room</h2>}>
+      {room.players.length === 0 ? (
+        <p class="muted">
+          Nobody yet. Press Play, or fill the room with <code>latch bots</code>.
+        </p>
+      ) : (
+        <ul class="roster plain-list">
+          {room.players.map((player) => {
+            const held = heldBy(player, mirror);
+            return (
+              <li key={player.id}>
+                <button type="button" onClick={() => select({ player: player.id })}>
+                  <PlayerDot id={player.id} />
+                  <span class="truncate">{player.name}</span>
+                  {held && <Glyph of={held} size={16} />}
+                  <span class="grow truncate muted small">
+                    {player.online ? doing(player, mirror) : "Disconnected"}
+                  </span>
+                </button>
+              </li>
+            );
+          })}
+        </ul>
+      )}
+      <Facts of={[...numberFacts(room.vars), ...timers]} />
+    </Pane>
+  );
+}
+
+function PlayerDetails({ player, mirror, changed }: Watched & { player: Player }) {
+  const held = heldBy(player, mirror);
+  const title = (
+    <>
+      <PlayerDot id={player.id} />
+      <h2 class="grow truncate">{player.name}</h2>
+      {!player.online && <Badge>Disconnected</Badge>}
+    </>
+  );
+  const summary = [
+    doing(player, mirror),
+    held && `Holds ${held.name ?? held.id}`,
+    `Reach ${formatNumber(player.reach_m)} m`,
+    ...player.tags,
+  ];
+  return (
+    <Pane back title={title}>
+      <div class="stack tight">
+        <div class="row wrap tight">
+          <LinkButton small href={href(["players", player.id])}>
+            Inventory
+          </LinkButton>
+          <Moderation small player={player} changed={changed} />
+        </div>
+        <p class="muted small">{summary.filter(Boolean).join(" · ")}</p>
+      </div>
+      <h3 class="visually-hidden">Why each nearby option is or is not offered</h3>
+      <Explain player={player.id} mirror={mirror} />
+    </Pane>
+  );
+}
+
+function ObjectDetails({ id, room, mirror }: Watched & { id: string }) {
+  const object = mirror.objects.get(id);
+  if (!object) return null;
+  const { contents = [], vars } = room.objects.find((other) => other.id === id) ?? {};
+  const kind = find("interactables", object.interactable);
+  const act = (action: object) =>
+    api
+      .post(path`/rooms/${room.id}/actions`, { actions: [{ ...action, object: id }] })
+      .catch(toastError);
+
+  const state = object.state && (
+    <Select
+      aria-label="State"
+      disabled={!can("admin")}
+      options={kind?.states ?? [object.state]}
+      value={object.state}
+      onChange={(next) => act({ type: "set_state", state: next })}
+    />
+  );
+  const enabled = (
+    <Checkbox
+      label="Can be used"
+      disabled={!can("admin")}
+      value={object.enabled}
+      onChange={(next) => act({ type: "set_enabled", enabled: next })}
+    />
+  );
+  const stacks = [...contents, ...(object.instance ? [object.instance] : [])].map((stack) => (
+    <div key={stack.id}>
+      <a href={href(["instances", stack.id])}>{describeStack(stack, find("items", stack.item))}</a>
+    </div>
+  ));
+  const kindLink = kind && <a href={href(["interactables", kind.id])}>{kind.name ?? kind.id}</a>;
+  return (
+    <Pane back title={<h2 class="grow truncate">{object.name}</h2>}>
+      <Facts
+        of={[
+          ["State", state],
+          ["Enabled", enabled],
+          ["Used by", object.users.map(knownName).join(", ") || "Nobody"],
+          [object.instance ? "Stack" : "Contents", stacks.length > 0 && stacks],
+          ...numberFacts(vars),
+          ["Interactable", kindLink ?? object.interactable],
+          ["Id", id],
+          ["Position", formatPosition(object.pos)],
+        ]}
+      />
+    </Pane>
+  );
+}

@@ -1,0 +1,68 @@
+import { ScrollText } from "lucide-preact";
+import type { List } from "../api/index.ts";
+import { href } from "../shell/router.ts";
+import { ask, Button, type Column, Dialog, Empty, formatTime, Page, Table } from "../ui/index.ts";
+import { Paged, usePages } from "./paging.tsx";
+import "./players.css";
+
+interface Change {
+  at_ms: number;
+  actor: string;
+  action: string;
+  detail: { revision?: number } | null;
+}
+
+function showDetail({ action, detail }: Change) {
+  void ask<void>((done) => (
+    <Dialog title={action} size="wide" onClose={done}>
+      <pre class="log-detail">{JSON.stringify(detail, null, 2)}</pre>
+    </Dialog>
+  ));
+}
+
+function Detail({ change }: { change: Change }) {
+  const { detail } = change;
+  if (!detail) return null;
+  if (detail.revision)
+    return <a href={href(["revisions", `${detail.revision}`])}>Revision {detail.revision}</a>;
+  return (
+    <div class="row">
+      <code class="grow truncate muted">{JSON.stringify(detail).slice(0, 200)}</code>
+      <Button small onClick={() => showDetail(change)}>
+        Show
+      </Button>
+    </div>
+  );
+}
+
+const columns: Column<Change & { index: number }>[] = [
+  { id: "when", header: "When", width: 220, cell: (change) => formatTime(change.at_ms) },
+  { id: "who", header: "Who", width: 140, cell: (change) => change.actor },
+  { id: "what", header: "What", cell: ({ action }) => <code title={action}>{action}</code> },
+  { id: "detail", header: "Detail", cell: (change) => <Detail change={change} /> },
+];
+
+export function AdminLogPage() {
+  const pages = usePages<List<Change>>("/admin-log");
+  const empty = (
+    <Empty
+      icon={ScrollText}
+      title="Nobody has changed anything"
+      text="Each change made here or through the API is listed, with who made it."
+    />
+  );
+  return (
+    <Page title="Admin log">
+      <Paged pages={pages} empty={empty}>
+        {(rows) => (
+          <Table
+            label="Changes"
+            columns={columns}
+            rows={rows.map((row, index) => ({ ...row, index }))}
+            rowKey={(row) => row.index}
+          />
+        )}
+      </Paged>
+    </Page>
+  );
+}

@@ -1,0 +1,59 @@
+/** Records name players by id. People know them by name. */
+import { type Signal, signal } from "@preact/signals";
+import { api, type List } from "../api/index.ts";
+import { find } from "../content/store.ts";
+import { Glyph } from "../map/glyph.tsx";
+import { hueOf } from "../map/scene.ts";
+import { href } from "../shell/router.ts";
+import "../map/map.css";
+import "./players.css";
+
+const names = new Map<string, Signal<string>>();
+let lastLookUp: Promise<unknown> = Promise.resolve();
+
+export function learnName(id: string, name: string): void {
+  const known = names.get(id) ?? signal(id);
+  names.set(id, known);
+  known.value = name || id;
+}
+
+/** The name if it has been heard, without asking for it. */
+export const knownName = (id: string) => names.get(id)?.value ?? id;
+
+/** The id stands in until the name is found. Look-ups go one at a time, to spare the server. */
+export function nameOfPlayer(id: string): string {
+  if (!names.has(id)) {
+    names.set(id, signal(id));
+    lastLookUp = lastLookUp.then(() => lookUp(id)).catch(() => names.delete(id));
+  }
+  return knownName(id);
+}
+
+async function lookUp(id: string) {
+  if (knownName(id) !== id) return;
+  const found = await api.get<List<{ id: string; name: string }>>("/players", { search: id });
+  for (const player of found.data) learnName(player.id, player.name);
+}
+
+export function PlayerDot({ id }: { id: string }) {
+  return <span class="player-dot" style={{ "--hue": `${hueOf(id)}` }} />;
+}
+
+export function PlayerLink({ id }: { id: string }) {
+  return (
+    <a href={href(["players", id])} title={id}>
+      {nameOfPlayer(id)}
+    </a>
+  );
+}
+
+export const nameOfItem = (id: string) => find("items", id)?.name ?? id;
+
+export function ItemName({ id }: { id: string }) {
+  return (
+    <span class="row">
+      <Glyph of={find("items", id) ?? { id }} size={20} />
+      <span class="truncate">{nameOfItem(id)}</span>
+    </span>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { api, type List, type Options, type Resource, useResource } from "../api/index.ts";
+import { Button, Loaded } from "../ui/index.ts";
+
+const PAGE_SIZE = 200;
+const TYPING_MS = 200;
+
+export interface Pages<Page> extends Resource<Page> {
+  more: () => Promise<void>;
+}
+
+/** A list that is too long to read whole. Its data is the pages read so far, joined. */
+export function usePages<Page extends List<unknown>>(
+  route: string,
+  query: Options["query"] = {},
+): Pages<Page> {
+  const read = (after?: string | null) =>
+    api.get<Page>(route, { ...query, limit: PAGE_SIZE, after });
+  const first = useResource(read, [route, JSON.stringify(query)]);
+  const [grown, setGrown] = useState<{ from?: Page; to: Page }>();
+  const data = grown && grown.from === first.data ? grown.to : first.data;
+  async function more() {
+    const page = await read(data?.next);
+    setGrown({ from: first.data, to: { ...page, data: [...(data?.data ?? []), ...page.data] } });
+  }
+  return { ...first, data, more };
+}
+
+export function Paged<Page extends List<unknown>>(props: {
+  pages: Pages<Page>;
+  empty: ComponentChildren;
+  children: (rows: Page["data"]) => ComponentChildren;
+}) {
+  return (
+    <Loaded resource={props.pages}>
+      {({ data, next }) => (
+        <>
+          {data.length > 0 ? props.children(data) : props.empty}
+          {next && (
+            <div>
+              <Button onClick={props.pages.more}>Show more</Button>
+            </div>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+/** What was typed, once the typing pauses; undefined for nothing, which a query leaves out. */
+export function useSearch(typed: string): string | undefined {
+  const [settled, setSettled] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(typed), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return settled.trim() || undefined;
+}

@@ -1,0 +1,145 @@
+import type { Rules } from "@latch/client";
+import { Gift } from "lucide-preact";
+import { can } from "../access/session.ts";
+import { api, path, useResource } from "../api/index.ts";
+import { find, usePack } from "../content/store.ts";
+import { usePolled } from "../live/polling.ts";
+import type { Instance, Player, Status } from "../live/types.ts";
+import { href, type Params } from "../shell/router.ts";
+import { ask, Badge, Button, Card, formatNumber, humanize, Loaded, Page } from "../ui/index.ts";
+import { Facts, formatPosition, numberFacts } from "./facts.tsx";
+import { Give, StackDialog } from "./give-take.tsx";
+import { Moderation } from "./moderation.tsx";
+import { bySlot, describeStack, StackFace } from "./stack.tsx";
+
+/** A large stash is drawn only as far as it is used, and this many slots at least. */
+const STASH_SLOTS_SHOWN = 24;
+
+export function PlayerPage({ params: { id = "" } }: { params: Params }) {
+  usePack(id);
+  const player = usePolled(() => api.get<Player>(path`/players/${id}`), [id], 2000);
+  const rules = useResource(() => api.get<Status>("/status"), []).data?.rules;
+  const { data, reload } = player;
+
+  const status = data && (
+    <>
+      <Badge tone={data.online ? "success" : "neutral"}>{data.online ? "Online" : "Offline"}</Badge>
+      {data.guest && <Badge>Guest</Badge>}
+    </>
+  );
+  const actions = data && can("admin") && (
+    <>
+      <Moderation player={data} changed={reload} />
+      <Button
+        kind="primary"
+        icon={Gift}
+        onClick={() => void ask<void>((done) => <Give player={data} done={done} />).then(reload)}
+      >
+        Give an item
+      </Button>
+    </>
+  );
+  return (
+    <Page
+      title={data?.name || id}
+      parent={{ label: "Players", href: "#/players" }}
+      status={status}
+      actions={actions}
+    >
+      <Loaded resource={player}>
+        {(loaded) => (
+          <div class="player-columns">
+            {rules ? <Belongings player={loaded} rules={rules} changed={reload} /> : <div />}
+            <Character player={loaded} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Belongings(props: { player: Player; rules: Rules; changed: () => void }) {
+  const { player, rules, changed } = props;
+  const stashed = player.instances.filter(({ place }) => place.type === "stash");
+  const carried = player.instances.filter(({ place }) => place.type === "carried");
+  // An edit may have removed a section that still has something in it.
+  const sizes = new Map(rules.sections.map(({ id, slots }) => [id, slots]));
+  for (const { place } of carried)
+    if (!sizes.has(place.section ?? "")) sizes.set(place.section ?? "", 0);
+
+  const open = (instance: Instance) =>
+    ask<void>((done) => <StackDialog player={player} instance={instance} done={done} />).then(
+      changed,
+    );
+
+  const grid = (held: Instance[], slots: number, inHand?: number | null) => (
+    <div class="slots">
+      {bySlot(held, slots).map((instance, slot) => {
+        if (!instance) return <div key={slot} class="slot" />;
+        const item = find("items", instance.item);
+        const label = `${describeStack(instance, item)}${slot === inHand ? ", in hand" : ""}`;
+        return (
+          <button
+            key={slot}
+            type="button"
+            class="slot"
+            data-filled="true"
+            data-in-hand={slot === inHand}
+            title={label}
+            aria-label={label}
+            onClick={() => open(instance)}
+          >
+            <StackFace stack={instance} of={item} />
+          </button>
+        );
+      })}
+    </div>
+  );
+
+  const note = (text: string) => <span class="muted">{text}</span>;
+  return (
+    <div class="stack">
+      <Card title="Carried" actions={note(`${formatNumber(player.weight_kg)} kg`)}>
+        <div class="stack">
+          {[...sizes].map(([id, slots], index) => (
+            <div key={id}>
+              <h3 class="slots-heading">{humanize(id)}</h3>
+              {grid(
+                carried.filter(({ place }) => place.section === id),
+                slots,
+                index === 0 ? player.selected : null,
+              )}
+            </div>
+          ))}
+        </div>
+      </Card>
+      <Card title="Stash" actions={note(`${stashed.length} of ${rules.stash_slots} slots`)}>
+        {grid(stashed, Math.min(rules.stash_slots, STASH_SLOTS_SHOWN))}
+      </Card>
+    </div>
+  );
+}
+
+function Character({ player }: { player: Player }) {
+  const { id, room, use } = player;
+  const effects = Object.entries(player.effects).map(([name, stacks]) =>
+    stacks > 1 ? `${name} ×${stacks}` : name,
+  );
+  const roomLink = room && <a href={href(["rooms", room], { player: id })}>{room}</a>;
+  return (
+    <Card title="Character">
+      <Facts
+        of={[
+          ["Id", id],
+          ["Room", roomLink ?? "None"],
+          ["Position", room && formatPosition(player.pos)],
+          ["Using", use && `${use.object}: ${use.option} (${use.phase})`],
+          ...numberFacts(player.attributes),
+          ...numberFacts(player.vars),
+          ["Effects", effects.join(", ") || "None"],
+          ["Tags", player.tags.join(", ") || "None"],
+        ]}
+      />
+    </Card>
+  );
+}

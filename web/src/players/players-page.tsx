@@ -1,0 +1,91 @@
+import { Gamepad2, SearchX, Users } from "lucide-preact";
+import type { List } from "../api/index.ts";
+import { href, navigate, useQuery } from "../shell/router.ts";
+import {
+  Badge,
+  type Column,
+  Empty,
+  formatTime,
+  LinkButton,
+  Page,
+  SearchInput,
+  Table,
+} from "../ui/index.ts";
+import { PlayerDot } from "./names.tsx";
+import { Paged, usePages, useSearch } from "./paging.tsx";
+
+interface Row {
+  id: string;
+  name: string;
+  guest: boolean;
+  online: boolean;
+  room: string | null;
+  seen_ms: number;
+}
+
+const columns: Column<Row>[] = [
+  {
+    id: "name",
+    header: "Name",
+    cell: ({ id, name, guest }) => (
+      <span class="row">
+        <PlayerDot id={id} />
+        <a class="truncate" href={href(["players", id])}>
+          {name || id}
+        </a>
+        {guest && <Badge>Guest</Badge>}
+      </span>
+    ),
+  },
+  { id: "id", header: "Id", cell: ({ id }) => <code class="muted">{id}</code> },
+  {
+    id: "room",
+    header: "Room",
+    width: 160,
+    cell: ({ id, room }) => room && <a href={href(["rooms", room], { player: id })}>{room}</a>,
+  },
+  {
+    id: "seen",
+    header: "Last seen",
+    width: 220,
+    cell: ({ online, seen_ms }) =>
+      online ? <Badge tone="success">Online</Badge> : formatTime(seen_ms),
+  },
+];
+
+export function PlayersPage() {
+  const [typed, setTyped] = useQuery("search");
+  const search = useSearch(typed);
+  const pages = usePages<List<Row>>("/players", { search });
+  const empty = search ? (
+    <Empty icon={SearchX} title="Nobody matches" text="Try part of a name or of an id." />
+  ) : (
+    <Empty
+      icon={Users}
+      title="No players yet"
+      text="Everyone who logs in to the game is listed here."
+    >
+      <LinkButton kind="primary" icon={Gamepad2} href="/play" target="_blank" rel="noopener">
+        Be the first
+      </LinkButton>
+    </Empty>
+  );
+  return (
+    <Page title="Players">
+      <div class="row">
+        <SearchInput label="Search by name or id" value={typed} onChange={setTyped} />
+      </div>
+      <Paged pages={pages} empty={empty}>
+        {(rows) => (
+          <Table
+            label="Players"
+            columns={columns}
+            rows={rows}
+            rowKey={(row) => row.id}
+            onRowClick={(row) => navigate(href(["players", row.id]))}
+          />
+        )}
+      </Paged>
+    </Page>
+  );
+}
