@@ -104,7 +104,8 @@ static void name_host(const struct sockaddr *address, char *host, size_t host_si
 static int listen_at(const struct sockaddr *address, int *port, char *error, size_t error_size) {
     socklen_t size =
         address->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-    struct sockaddr_storage bound = {0};
+    struct sockaddr_storage bound;
+    memcpy(&bound, address, size);
     int listener = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (listener >= 0 &&
         setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&

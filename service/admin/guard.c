@@ -50,9 +50,12 @@ bool guard_admit(struct request *request) {
     if (write && !origin_is_own(request))
         return reply_error(request, REASON_FORBIDDEN,
                            "The request comes from another site's page.");
-    if (write && *caller->csrf && !route->signs_in && !shows_csrf(request))
-        return reply_error(request, REASON_FORBIDDEN,
-                           "A write with the cookie needs the session's X-CSRF-Token.");
+    if (write && *caller->csrf && !shows_csrf(request)) {
+        if (!route->signs_in)
+            return reply_error(request, REASON_FORBIDDEN,
+                               "A write with the cookie needs the session's X-CSRF-Token.");
+        request->caller = (struct caller){0};
+    }
     if (needs_caller && caller->role < (enum role)route->audience)
         return reply_error(request, REASON_FORBIDDEN, "This needs the %s role, and yours is %s.",
                            role_names[route->audience], role_names[caller->role]);

@@ -27,7 +27,7 @@ struct route {
         UPLOAD_CONTENT, /* Large, and read off the loop. Takes dry_run. */
         UPLOAD_IMPORT,  /* The same, and takes the importer's options. */
     } upload;
-    bool signs_in;   /* It is proved by its body, not by the caller's session. */
+    bool signs_in;   /* Without its CSRF token a session is ignored, not refused. */
     bool no_receipt; /* A POST that is safe to repeat, and whose answer is a secret. */
 
     enum query_kind query;     /* For ask_database. */

@@ -35,6 +35,8 @@ test("the setup link lets a newcomer in, until the first account is made", async
   assert.equal((await visitor.http("PUT", "/items/gem", {})).status, 201);
 
   await refused(visitor.http("POST", "/setup", { name: "ada" }), 400, "bad_request");
+  const forged = visitor.http("POST", "/setup", { name: "eve", password }, { "x-csrf-token": "" });
+  await refused(forged, 401, "unauthorized");
   const made = await visitor.http("POST", "/setup", { name: "ada", password });
   assert.deepEqual([made.body.kind, made.body.setup_needed], ["account", false]);
   await refused(otherTab.http("GET", "/content"), 401, "unauthorized");

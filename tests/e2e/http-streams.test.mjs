@@ -6,7 +6,7 @@ import { allPages, give, openStream, refused } from "../support/admin.mjs";
 import { checkShape } from "../support/openapi.mjs";
 import { checkMessage } from "../support/protocol.mjs";
 import { startServer } from "../support/server.mjs";
-import { eventually } from "../support/wait.mjs";
+import { eventually, sleep } from "../support/wait.mjs";
 
 const pickUp = { object: "pry_bar_1", option: "pick_up" };
 const tooFar = { object: "core_1", option: "pick_up" };
@@ -56,6 +56,25 @@ test("a cursor that is malformed, or another database's, gets a clear answer", a
     await refused(from("nonsense"), 400, "bad_request");
     await refused(from(await cursorNow(other)), 410, "cursor_expired");
   }
+});
+
+test("a cursor from before what was pruned has expired, and one that kept up has not", async (t) => {
+  const server = await startServer(t);
+  const behind = await cursorNow(server);
+  await server.must("POST", "/players/ada/actions", give("wire"));
+  const keptUp = await cursorNow(server);
+  await sleep(1100);
+  await server.restart({ flags: ["--prune-history-after", "1s"] });
+  const from = (cursor) => server.http("GET", `/events?after=${cursor}`);
+  await eventually(async () => (await from(behind)).status !== 200);
+  await refused(from(behind), 410, "cursor_expired");
+
+  await server.restart({ flags: [] });
+  await server.must("POST", "/players/ada/actions", give("core"));
+  assert.deepEqual(
+    (await from(keptUp)).body.data.map(({ item }) => item),
+    ["core"],
+  );
 });
 
 test("the live stream tells of uses, refusals and saves, and resumes after a drop", async (t) => {
