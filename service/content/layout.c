@@ -1,6 +1,6 @@
 #include "content/compiler.h"
 
-enum { ATTACHMENT_DEPTH_MAX = 16 };
+enum { ATTACHMENT_DEPTH_MAX = 16, GRID_NODES_MAX = 2000000 };
 
 static struct spawn compile_spawn(struct compiler *compiler, const cJSON *json) {
     struct spawn spawn = {.id = json_text(json, "id", NULL), .look = {0, 0, 1}};
@@ -29,6 +29,14 @@ static struct body compile_body(__attribute__((unused)) struct compiler *compile
 static struct zone compile_zone(struct compiler *compiler, const cJSON *json) {
     return (struct zone){json_text(json, "id", NULL), compile_body(compiler, json),
                          compile_wiring(compiler, json_get(json, "on"))};
+}
+
+static void index_body(struct compiler *compiler, struct grid *grid, const struct body *body,
+                       const void *item) {
+    if (grid->nodes.count > GRID_NODES_MAX) return;
+    grid_add(grid, body_bounds(body), (void *)item);
+    if (grid->nodes.count > GRID_NODES_MAX)
+        compiler_fault(compiler, NULL, "Its solids or zones cover too much ground to index.");
 }
 
 /* An attachment that goes round in a circle is cut, so that it can always be followed. */
@@ -78,11 +86,11 @@ void compile_layout(struct compiler *compiler, struct layout *layout) {
     compiler_check_unique(compiler, json_get(json, "zones"));
     COMPILE_ALL(compiler, layout->zones, json_get(json, "zones"), compile_zone);
     EACH(const struct zone, zone, layout->zones)
-        grid_add(&layout->zone_grid, body_bounds(&zone->body), (void *)zone);
+        index_body(compiler, &layout->zone_grid, &zone->body, zone);
 
     COMPILE_ALL(compiler, layout->solids, json_get(json, "solids"), compile_body);
     EACH(const struct body, solid, layout->solids)
-        grid_add(&layout->solid_grid, body_bounds(solid), (void *)solid);
+        index_body(compiler, &layout->solid_grid, solid, solid);
     layout->solids_fingerprint = json_hash(json_get(json, "solids"));
 
     compile_objects(compiler, layout, json_get(json, "objects"));

@@ -1,0 +1,98 @@
+#include "base/geometry.h"
+#include "unit/check.h"
+
+static struct body box_at(struct vec3 pos, double yaw_deg, struct vec3 size) {
+    return (struct body){frame_at(pos, yaw_deg), {SHAPE_BOX, size}};
+}
+
+static bool crosses(const struct body *body, struct vec3 from, struct vec3 to) {
+    double fraction;
+    return body_crossed(body, from, to, 0, &fraction);
+}
+
+TEST(yaw_turns_z_toward_x) {
+    struct frame frame = frame_at((struct vec3){10, 1, 0}, 90);
+    struct vec3 front = frame_to_world(&frame, (struct vec3){0, 0, 2});
+    assert_near(vec3_distance(front, (struct vec3){12, 1, 0}), 0);
+    assert_near(frame_to_local(&frame, front).z, 2);
+    assert_near(yaw_of((struct vec3){1, 0, 0}), 90);
+    assert_near(turn_deg(350, 10), 20);
+    assert_near(turn_deg(10, 710), -20);
+}
+
+TEST(reach_is_from_the_player_s_whole_height) {
+    struct body shelf = box_at((struct vec3){0, 4.6, 5}, 0, (struct vec3){2, 1, 2});
+    assert_near(body_distance(&shelf, (struct vec3){0}, 1.6), 5);
+    assert_near(body_flat_distance(&shelf, (struct vec3){0}), 4);
+    struct body ball = {frame_at((struct vec3){3, 0, 0}, 0), {SHAPE_SPHERE, {1, 1, 1}}};
+    assert_near(body_distance(&ball, (struct vec3){0}, 1.6), 2.5);
+    assert_near(body_distance(&ball, (struct vec3){3, 2, 0}, 1.6), 1);
+}
+
+TEST(facing_is_to_the_nearest_edge) {
+    struct body wall = box_at((struct vec3){0, 0, 2}, 0, (struct vec3){2, 1, 2});
+    assert_near(body_turn_deg(&wall, (struct vec3){0}, (struct vec3){0.5, 0, 1}), 0);
+    assert_near(body_turn_deg(&wall, (struct vec3){0}, (struct vec3){1, 0, 0}), 45);
+    assert_near(body_turn_deg(&wall, (struct vec3){0}, (struct vec3){0, 0, -1}), 135);
+    assert_near(body_turn_deg(&wall, (struct vec3){0, 5, 2}, (struct vec3){1, 0, 0}), 0);
+}
+
+TEST(grazing_is_not_crossing) {
+    struct body wall = box_at((struct vec3){0}, 180, (struct vec3){2, 3, 0.2});
+    double fraction;
+    assert_true(
+        body_crossed(&wall, (struct vec3){0, 1, -1.1}, (struct vec3){0, 1, 0.9}, 0, &fraction));
+    assert_near(fraction, 0.5);
+    assert_false(crosses(&wall, (struct vec3){1, 1, -1}, (struct vec3){1, 1, 1}));
+    assert_false(crosses(&wall, (struct vec3){0, 3, -1}, (struct vec3){0, 3, 1}));
+    assert_false(crosses(&wall, (struct vec3){0, 1, -1}, (struct vec3){0, 1, -0.1}));
+    assert_true(
+        body_crossed(&wall, (struct vec3){1.05, 1, -1}, (struct vec3){1.05, 1, 1}, 0.1, &fraction));
+    assert_false(body_encloses(&wall, (struct vec3){0, 0, 0}));
+    assert_true(body_encloses(&wall, (struct vec3){0, 0.1, 0}));
+}
+
+static double random_between(unsigned *seed, double low, double high) {
+    return low + (high - low) * rand_r(seed) / RAND_MAX;
+}
+
+static struct vec3 random_point(unsigned *seed, double low, double high) {
+    double x = random_between(seed, low, high), y = random_between(seed, low, high);
+    return (struct vec3){x, y, random_between(seed, low, high)};
+}
+
+TEST(the_answers_agree_with_stepping_along_a_line) {
+    unsigned seed = 1;
+    for (int round = 0; round < 2000; round++) {
+        struct vec3 pos = random_point(&seed, -1, 1), size = random_point(&seed, 0.5, 4);
+        struct body body = box_at(pos, random_between(&seed, -360, 360), size);
+        if (round % 3 == 0) body.shape = (struct shape){SHAPE_SPHERE, {size.x, size.x, size.x}};
+        struct vec3 from = random_point(&seed, -5, 5), to = random_point(&seed, -5, 5);
+        struct rect bounds = body_bounds(&body);
+        double nearest_m = INFINITY, upright_m = INFINITY;
+        for (int step = 0; step <= 200; step++) {
+            struct vec3 point = vec3_add(from, vec3_scale(vec3_sub(to, from), step / 200.0));
+            nearest_m = fmin(nearest_m, vec3_distance(point, body_nearest(&body, point)));
+            struct vec3 above = vec3_raised(from, step / 100.0);
+            upright_m = fmin(upright_m, vec3_distance(above, body_nearest(&body, above)));
+            if (!body_encloses(&body, point)) continue;
+            assert_true(crosses(&body, from, to));
+            assert_true(point.x > bounds.min_x && point.x < bounds.max_x);
+            assert_true(point.z > bounds.min_z && point.z < bounds.max_z);
+            assert_near(body_turn_deg(&body, from, vec3_sub(to, from)), 0);
+        }
+        if (nearest_m > 0.05) assert_false(crosses(&body, from, to));
+        assert_true(fabs(body_distance(&body, from, 2) - upright_m) < 0.01);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(yaw_turns_z_toward_x),
+        cmocka_unit_test(reach_is_from_the_player_s_whole_height),
+        cmocka_unit_test(facing_is_to_the_nearest_edge),
+        cmocka_unit_test(grazing_is_not_crossing),
+        cmocka_unit_test(the_answers_agree_with_stepping_along_a_line),
+    };
+    return cmocka_run_group_tests_name("geometry", tests, NULL, NULL);
+}
