@@ -1,0 +1,290 @@
+/* What is committed is what is loaded. */
+#include "base/hash.h"
+#include "base/text.h"
+#include "store/receipts.h"
+#include "unit/store/depot.h"
+
+static struct records loaded;
+
+static struct records *fresh(void) {
+    records_free(&loaded);
+    return &loaded;
+}
+
+/* A letter for each record: room, player, object, instance, fact, timer. */
+static const char *loaded_kinds(void) {
+    static char letters[64];
+    size_t count = 0;
+    EACH(const struct record, record, loaded.list)
+        letters[count++] = "rpoift........"[record->kind];
+    letters[count] = '\0';
+    return letters;
+}
+
+static void assert_vec3(struct vec3 actual, double x, double y, double z) {
+    assert_true(actual.x == x && actual.y == y && actual.z == z);
+}
+
+DEPOT_TEST(a_room_comes_back_with_every_field) {
+    /* Children first: references need hold only at the end. */
+    ADD(depot, TIMER, timer, "den", TIMER_REJOIN, "cy", 77, "[]", "door", "cy", "bo");
+    ADD(depot, FACT, fact, NULL, "den", "door", FACT_COOLDOWN, "pry", 1.7e12);
+    ADD(depot, FACT, fact, NULL, "den", NULL, FACT_VAR, "alarm", 0.1);
+    ADD(depot, FACT, fact, "cy", NULL, NULL, FACT_ROLLS, "", 3);
+    ADD(depot, INSTANCE, instance, "i1", "lamp", 2, 0, true,
+        {PLACE_GROUND, NO_SLOT, NULL, NULL, "den", "door"});
+    ADD(depot, INSTANCE, instance, "i2", "wire", 5, -1, false, carried("cy", 3));
+    ADD(depot, OBJECT, object, "den", "door", ORIGIN_SPAWNED, PRESENCE_WITHDRAWN, "{}", "lamp",
+        "open", false, true, {1, 2, 1.0 / 3}, 90, 11);
+    ADD(depot, PLAYER, player, "cy", "Cý", true, "den", {4, 5, 6}, {0, 0, -1}, NO_SLOT,
+        {"cellar", "stairs", true, {7, 8, 9}}, 12);
+    ADD(depot, ROOM, room, "den", "cave", "party", "cy", true, UINT64_MAX - 1, 13);
+    depot_commit(depot);
+    depot_open(depot);
+
+    assert_true(store_load_room(depot->store, "den", fresh()));
+    assert_string_equal(loaded_kinds(), "rpoiiffft");
+    const struct record *at = loaded.list.at;
+    const struct room_record *room = &at[0].room;
+    assert_true(text_equal(room->id, "den") && text_equal(room->layout, "cave"));
+    assert_true(text_equal(room->group, "party") && text_equal(room->owner, "cy"));
+    assert_true(room->on_demand && room->seed == UINT64_MAX - 1 && room->created_ms == 13);
+
+    const struct player_record *player = &at[1].player;
+    assert_true(text_equal(player->name, "Cý") && player->guest && text_equal(player->room, "den"));
+    assert_true(player->selected == NO_SLOT && player->seen_ms == 12 && player->travel.has_pos);
+    assert_true(text_equal(player->travel.layout, "cellar") &&
+                text_equal(player->travel.spawn, "stairs"));
+    assert_vec3(player->pos, 4, 5, 6);
+    assert_vec3(player->look, 0, 0, -1);
+    assert_vec3(player->travel.pos, 7, 8, 9);
+
+    const struct object_record *object = &at[2].object;
+    assert_true(object->origin == ORIGIN_SPAWNED && object->presence == PRESENCE_WITHDRAWN);
+    assert_true(text_equal(object->placed, "{}") && text_equal(object->item, "lamp"));
+    assert_true(text_equal(object->state, "open") && !object->enabled && object->moved);
+    assert_true(object->yaw_deg == 90 && object->created_ms == 11);
+    assert_vec3(object->pos, 1, 2, 1.0 / 3);
+
+    const struct instance_record *lamp = &at[3].instance, *wire = &at[4].instance;
+    assert_true(text_equal(lamp->item, "lamp") && lamp->count == 2 && !lamp->charges &&
+                lamp->activated);
+    assert_true(lamp->location.type == PLACE_GROUND && lamp->location.slot == NO_SLOT);
+    assert_true(text_equal(lamp->location.object, "door") && !lamp->location.player);
+    assert_true(wire->charges == CHARGES_UNLIMITED && wire->location.slot == 3);
+    assert_true(text_equal(wire->location.section, "quick") && !wire->location.room);
+
+    assert_true(!at[5].fact.object && at[5].fact.kind == FACT_VAR && at[5].fact.value == 0.1);
+    assert_true(text_equal(at[6].fact.object, "door") && at[6].fact.value == 1.7e12);
+    assert_true(text_equal(at[7].fact.player, "cy") && text_equal(at[7].fact.name, ""));
+
+    const struct timer_record *timer = &at[8].timer;
+    assert_true(timer->kind == TIMER_REJOIN && timer->due_ms == 77 &&
+                text_equal(timer->actions, "[]"));
+    assert_true(text_equal(timer->object, "door") && text_equal(timer->player, "cy") &&
+                text_equal(timer->target, "bo"));
+}
+
+DEPOT_TEST(a_player_comes_alone_or_with_their_room) {
+    stack_create(depot, "a", "wire", 1, stashed("ada", 0));
+    stack_create(depot, "b", "wire", 1, stashed("bo", 0));
+    ADD(depot, FACT, fact, .player = "bo", .name = "score");
+    depot_commit(depot);
+
+    assert_true(store_load_player(depot->store, "ada", fresh()));
+    assert_string_equal(loaded_kinds(), "rpoi");
+    assert_true(store_load_player(depot->store, "bo", fresh()));
+    assert_string_equal(loaded_kinds(), "pif");
+    assert_true(store_load_player(depot->store, "nobody", fresh()));
+    assert_true(store_load_room(depot->store, "nowhere", &loaded));
+    assert_string_equal(loaded_kinds(), "");
+}
+
+DEPOT_TEST(a_swap_passes_through_a_shared_slot) {
+    struct instance_record a = stack_create(depot, "a", "wire", 1, carried("bo", 0));
+    struct instance_record b = stack_create(depot, "b", "lamp", 1, carried("bo", 1));
+    depot_commit(depot);
+    stack_move(depot, &a, carried("bo", 1));
+    stack_move(depot, &b, carried("bo", 0));
+    depot_commit(depot);
+    ASK(depot, INSTANCES, .id = "b");
+    assert_json(json_get(cJSON_GetArrayItem(json_get(depot->answer, "data"), 0), "place"),
+                "{'type': 'carried', 'section': 'quick', 'slot': 0}");
+    assert_audit_clean(depot);
+}
+
+DEPOT_TEST(a_room_can_go_before_what_is_in_it) {
+    struct instance_record wire = stack_create(depot, "a", "wire", 4, in_crate(0));
+    ADD(depot, TIMER, timer, .room = "hall", .name = "t");
+    ADD(depot, FACT, fact, .room = "hall", .name = "alarm");
+    depot_commit(depot);
+
+    REMOVE(depot, ROOM, room, .id = "hall");
+    REMOVE(depot, OBJECT, object, .room = "hall", .id = "crate");
+    REMOVE(depot, OBJECT, object, .room = "hall", .id = "never_saved");
+    REMOVE(depot, INSTANCE, instance, .id = "never_saved");
+    REMOVE(depot, TIMER, timer, .room = "hall", .name = "t");
+    REMOVE(depot, FACT, fact, .room = "hall", .name = "alarm");
+    stack_destroy(depot, &wire, 4);
+    ADD(depot, PLAYER, player, .id = "ada");
+    depot_commit(depot);
+    assert_true(store_load_room(depot->store, "hall", fresh()));
+    assert_string_equal(loaded_kinds(), "");
+    assert_audit_clean(depot);
+}
+
+DEPOT_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
+    const struct {
+        struct record record;
+        const char *cause;
+    } cases[] = {
+        {{RECORD_INSTANCE, .instance = {"x", "wire", 1, .location = stashed("ghost", 0)}},
+         "instances names a row of players"},
+        {{RECORD_INSTANCE, .instance = {"x", "wire", 1, .location = stashed("bo", NO_SLOT)}},
+         "exactly_one_place"},
+        {{RECORD_INSTANCE, .instance = {"x", "wire", 0, .location = stashed("bo", 1)}},
+         "count > 0"},
+        {{RECORD_INSTANCE, .instance = {"x", "wire", 1}}, "instances.place"},
+        {{RECORD_ROOM, true, .room.id = "hall"}, "a row of rooms"},
+        {{RECORD_LEDGER, .ledger = {LEDGER_MOVE, "x", NULL, "wire", 1, .cause = "test"}},
+         "both_ends"},
+        {{RECORD_REVISION, true, .revision.number = 1}, "cannot be deleted"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        stack_create(depot, "good", "wire", 1, stashed("bo", 0));
+        records_add(&depot->batch, &cases[i].record);
+        assert_false(store_commit(depot->store, &depot->batch));
+        if (!strstr(store_error(depot->store), cases[i].cause))
+            fail_msg("%s", store_error(depot->store));
+        records_clear(&depot->batch);
+        assert_false(store_commit(depot->store, &depot->batch));
+
+        depot_open(depot);
+        assert_string_equal(depot_sql(depot, "SELECT count(*) FROM instances, rooms"), "0");
+        assert_string_equal(depot_sql(depot, "SELECT count(*) FROM ledger"), "0");
+    }
+}
+
+DEPOT_TEST(content_and_access_come_back) {
+    assert_true(store_load_content(depot->store, fresh()) && !loaded.list.count);
+    ADD(depot, REVISION, revision, 1, 10, "ada", "{}", "{\"format\":1}");
+    ADD(depot, REVISION, revision, 2, 20, "bo", "{}", "{\"items\":[]}");
+    ADD(depot, ACCOUNT, account, "ada", ROLE_VIEWER, "old", 1);
+    ADD(depot, ACCOUNT, account, "ada", ROLE_DESIGNER, "new", 1);
+    ADD(depot, CREDENTIAL, credential, "c1", CREDENTIAL_SESSION, "ada", ROLE_ADMIN, "hash", 2, 3);
+    ADD(depot, CREDENTIAL, credential, "c2", CREDENTIAL_API_KEY, "ci", ROLE_ADMIN, "other", 2, 0);
+    REMOVE(depot, CREDENTIAL, credential, .id = "c2");
+    depot_commit(depot);
+
+    assert_true(store_load_content(depot->store, fresh()) &&
+                store_load_access(depot->store, &loaded));
+    assert_int_equal(loaded.list.count, 3);
+    const struct record *at = loaded.list.at;
+    assert_true(at[0].revision.number == 2 && text_equal(at[0].revision.pack, "{\"items\":[]}"));
+    assert_true(at[1].account.role == ROLE_DESIGNER &&
+                text_equal(at[1].account.password_hash, "new"));
+    assert_true(at[2].credential.kind == CREDENTIAL_SESSION && at[2].credential.expires_ms == 3);
+    assert_string_equal(at[2].credential.secret_hash, "hash");
+}
+
+DEPOT_TEST(rooms_and_guests_are_found) {
+    ADD(depot, ROOM, room, "a_newer", "cave", "party", "bo", .created_ms = 2);
+    ADD(depot, ROOM, room, "older", "cave", "party", "bo", .created_ms = 1);
+    ADD(depot, TIMER, timer, "older", .name = "one", .due_ms = 100);
+    ADD(depot, TIMER, timer, "older", .name = "two", .due_ms = 100);
+    ADD(depot, TIMER, timer, "hall", .name = "one", .due_ms = 50);
+    ADD(depot, PLAYER, player, .id = "playing", .guest = true, .room = "hall");
+    ADD(depot, PLAYER, player, .id = "member");
+    depot_commit(depot);
+
+    int owned;
+    assert_true(store_count_owned_rooms(depot->store, "bo", &owned) && owned == 2);
+    assert_true(store_find_room(depot->store, "party", "cave", fresh()));
+    assert_true(store_find_room(depot->store, "party", "station", &loaded));
+    assert_true(store_find_due_rooms(depot->store, 50, 100, &loaded));
+    assert_true(store_find_occupied_rooms(depot->store, &loaded));
+    assert_true(store_find_stale_guests(depot->store, 9, &loaded));
+    assert_true(store_find_stale_guests(depot->store, 10, &loaded));
+    assert_string_equal(loaded_kinds(), "rrrp");
+    assert_string_equal(loaded.list.at[0].room.id, "older");
+    assert_string_equal(loaded.list.at[1].room.id, "older");
+    assert_string_equal(loaded.list.at[2].room.id, "hall");
+    assert_string_equal(loaded.list.at[3].player.id, "bo");
+}
+
+/* "" if there is no receipt. The key's hash must be listed exactly when there is one. */
+static const char *answer_to(struct depot *depot, const char *scope, const char *key) {
+    key_hash_vec hashes = {0};
+    assert_true(store_load_key_hashes(depot->store, scope, &hashes));
+    bool listed = false;
+    EACH(uint32_t, hash, hashes) listed |= *hash == (uint32_t)hash_text(0, key);
+    VEC_FREE(hashes);
+    assert_true(store_load_receipt(depot->store, scope, key, fresh()));
+    assert_int_equal(loaded.list.count, listed);
+    return listed ? loaded.list.at[0].receipt.answer : "";
+}
+
+DEPOT_TEST(the_latest_receipt_is_found_whether_or_not_it_is_filed) {
+    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "started", 1);
+    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "acting", 1);
+    depot_commit(depot);
+    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
+    assert_true(loaded.list.at[0].receipt.fingerprint == UINT64_MAX);
+    depot_open(depot);
+    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
+    assert_string_equal(answer_to(depot, "bo", "k"), "");
+
+    for (int i = 0; i < RECEIPTS_UNFILED_MAX; i++) {
+        text_format(depot->text, sizeof depot->text, "%d", i);
+        ADD(depot, RECEIPT, receipt, "bo", depot->text, 0, depot->text, 1);
+    }
+    depot_commit(depot);
+    assert_string_equal(depot_sql(depot, "SELECT count(*) FROM receipt_keys WHERE scope = 'ada'"),
+                        "1");
+    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
+
+    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "finished", 1);
+    depot_commit(depot);
+    depot_open(depot);
+    assert_string_equal(answer_to(depot, "ada", "k"), "finished");
+    assert_string_equal(answer_to(depot, "bo", "0"), "0");
+    assert_string_equal(answer_to(depot, "bo", "8191"), "8191");
+}
+
+DEPOT_TEST(old_receipts_are_pruned_unless_answered_again) {
+    ADD(depot, RECEIPT, receipt, "ada", "old", 0, "gone", 100);
+    ADD(depot, RECEIPT, receipt, "ada", "held", 0, "started", 100);
+    ADD(depot, RECEIPT, receipt, "ada", "held", 0, "finished", 200);
+    depot_commit(depot);
+
+    bool more;
+    assert_true(store_prune(depot->store, &(struct retention){.receipt_ms = 50}, 250, &more) &&
+                !more);
+    assert_string_equal(answer_to(depot, "ada", "old"), "");
+    assert_string_equal(answer_to(depot, "ada", "held"), "finished");
+
+    assert_true(store_prune(depot->store, &(struct retention){.receipt_ms = 50}, 251, &more));
+    assert_string_equal(answer_to(depot, "ada", "held"), "");
+    depot_open(depot);
+    ADD(depot, RECEIPT, receipt, "ada", "new", 0, "kept", 300);
+    depot_commit(depot);
+    depot_open(depot);
+    assert_string_equal(answer_to(depot, "ada", "new"), "kept");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        depot_test(a_room_comes_back_with_every_field),
+        depot_test(a_player_comes_alone_or_with_their_room),
+        depot_test(a_swap_passes_through_a_shared_slot),
+        depot_test(a_room_can_go_before_what_is_in_it),
+        depot_test(a_batch_that_breaks_a_rule_saves_nothing),
+        depot_test(content_and_access_come_back),
+        depot_test(rooms_and_guests_are_found),
+        depot_test(the_latest_receipt_is_found_whether_or_not_it_is_filed),
+        depot_test(old_receipts_are_pruned_unless_answered_again),
+    };
+    int failed = cmocka_run_group_tests_name("store/records", tests, NULL, NULL);
+    records_free(&loaded);
+    return failed;
+}
