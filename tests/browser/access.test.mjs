@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertAccessible, openPage } from "../support/browser.mjs";
+import { adminKey, startServer } from "../support/server.mjs";
+import { eventually } from "../support/wait.mjs";
+
+const password = "correct horse battery";
+const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
+const link = (page, name) => page.getByRole("link", { name, exact: true }).first();
+
+async function signIn(page, name, secret) {
+  const form = page.getByRole("dialog", { name: "Sign in to Latch" });
+  await form.getByLabel("Name").fill(name);
+  await form.getByLabel("Password").fill(secret);
+  await press(form, "Sign in");
+}
+
+test("one click on the printed link gets a newcomer in, and on to an account", async (t) => {
+  const server = await startServer(t, { env: { LATCH_ADMIN_KEY: undefined } });
+  const [setupLink] = await eventually(() =>
+    /http\S+setup\?token=[\w-]+/.exec(server.stdout + server.stderr),
+  );
+  const page = await openPage(t, server, "/", { key: null, refusals: [401, 403] });
+  await page.getByText("Open the setup link").waitFor();
+  await assertAccessible(page);
+
+  await page.goto(setupLink);
+  await page.getByRole("link", { name: "Watch it live" }).waitFor();
+  assert.doesNotMatch(page.url(), /token/);
+  await assertAccessible(page);
+
+  await press(page, "Create your account");
+  await page.getByLabel("Name").fill("ada");
+  await page.getByLabel("New password").fill(password);
+  await page.getByLabel("Repeat it").fill(`${password}!`);
+  await press(page, "Create account");
+  await page.getByText("The two passwords differ.").waitFor();
+  await page.getByLabel("Repeat it").fill(password);
+  await press(page, "Create account");
+  await page.getByText("Made the account ada.").waitFor();
+
+  await press(page, "Sign out");
+  await page.getByRole("heading", { name: "Sign in to Latch" }).waitFor();
+  await page.goto(setupLink);
+  await page.getByRole("dialog").getByText(/link/).waitFor();
+  await signIn(page, "ada", "not the password");
+  await page.getByRole("alert").waitFor();
+  await signIn(page, "ada", password);
+  await page.getByRole("heading", { name: "Home" }).waitFor();
+});
+
+test("an admin signs in by key and manages accounts, keys and backups", async (t) => {
+  const server = await startServer(t);
+  await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
+  const page = await openPage(t, server, "/#/accounts", { key: null, refusals: [409] });
+  await press(page, "Use a key instead");
+  await page.getByLabel("Admin key").fill(adminKey);
+  await press(page, "Sign in");
+
+  await press(page, "New account");
+  await page.getByRole("dialog").getByLabel("Name").fill("bob");
+  await page.getByLabel("New password").fill(password);
+  await page.getByLabel("Repeat it").fill(password);
+  await press(page, "Create account");
+  await page.getByLabel("Role of bob").selectOption("viewer");
+  await page.getByText("Changed the role of bob").waitFor();
+  await page.getByLabel("Role of ada").selectOption("viewer");
+  await page.getByRole("status").getByText(/admin/).waitFor();
+  await eventually(async () => (await page.getByLabel("Role of ada").inputValue()) === "admin");
+  await assertAccessible(page);
+
+  await link(page, "API keys").click();
+  await press(page, "New key");
+  await page.getByLabel("Name").fill("backend");
+  await press(page, "Create key");
+  const key = await page.getByLabel("Key", { exact: true }).inputValue();
+  const statusWithKey = async () => (await server.http("GET", "/items", undefined, { key })).status;
+  assert.equal(await statusWithKey(), 200);
+  await press(page, "Done");
+  await press(page, "Revoke backend");
+  await press(page, "Revoke");
+  await page.getByRole("heading", { name: "No API keys yet" }).waitFor();
+  assert.equal(await statusWithKey(), 401);
+
+  await link(page, "Backups").click();
+  await press(page, "Back up now");
+  await page.getByText(/^Saved /).waitFor();
+  const { data } = await server.must("GET", "/backups");
+  await page.getByRole("cell", { name: data[0].file }).waitFor();
+  await assertAccessible(page);
+});
+
+test("what was typed outlasts a session, and a viewer is offered no changes", async (t) => {
+  const server = await startServer(t);
+  await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
+  await server.must("POST", "/accounts", { name: "bob", password, role: "designer" });
+  const page = await openPage(t, server, "/#/rooms", { key: null, refusals: [401] });
+  await signIn(page, "bob", password);
+  await press(page, "New room");
+  await page.getByLabel("Id", { exact: true }).fill("raid");
+
+  await server.must("PATCH", "/accounts/bob", { password: `new ${password}` });
+  await press(page, "Create room");
+  await page.getByText("Your session has ended").waitFor();
+  await signIn(page, "bob", `new ${password}`);
+  await press(page, "Create room");
+  await page.getByRole("heading", { name: "raid" }).waitFor();
+
+  await server.must("PATCH", "/accounts/bob", { role: "viewer" });
+  await page.goto("/#/rooms");
+  await page.reload();
+  await link(page, "raid").waitFor();
+  assert.equal(await page.getByRole("button", { name: /New room|Delete|Reset/ }).count(), 0);
+  await page.goto("/#/keys");
+  await page.getByRole("heading", { name: "For admins only" }).waitFor();
+});
