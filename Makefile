@@ -11,7 +11,7 @@ JOBS := -j$(shell nproc)
 
 LIBRARIES := libwebsockets libuv libmicrohttpd sqlite3 libcjson libsodium lua5.4 zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
-            $(if $(STRICT),-Werror)
+            -Wno-missing-field-initializers $(if $(STRICT),-Werror)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DLATCH_VERSION='"$(VERSION)"' -Iservice $(LIBRARY_CFLAGS)
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread

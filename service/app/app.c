@@ -1,0 +1,132 @@
+/* The app's life, and its turn of the loop. */
+#include "app/hearers.h"
+#include "app/lanes.h"
+#include "app/residency.h"
+#include "app/rounds.h"
+#include "app/upkeep.h"
+#include "base/hash.h"
+#include "base/heap.h"
+
+const double histogram_bounds_ms[HISTOGRAM_BUCKETS] = {1,   2,   5,   10,   20,   50,
+                                                       100, 200, 500, 1000, 2000, 5000};
+
+void histogram_add(struct histogram *histogram, int64_t ms) {
+    size_t bucket = 0;
+    while (bucket < HISTOGRAM_BUCKETS && (double)ms > histogram_bounds_ms[bucket]) bucket++;
+    if (bucket < HISTOGRAM_BUCKETS) histogram->buckets[bucket]++;
+    histogram->count++;
+    histogram->sum_ms += (double)ms;
+}
+
+struct app *app_create(const struct app_config *config, struct runtime *runtime) {
+    struct app *app = mem_alloc(sizeof *app);
+    app->config = *config;
+    app->runtime = runtime;
+    app->now_ms = app_now_ms(app);
+    /* Ids are public and the seed is secret, so they get only part of a hash of it. */
+    app->mint = mint_start(app->now_ms, hash_text(config->seed, "mint"));
+    app->listener = hearers_listener();
+    app->filling = &app->rounds[0];
+    struct world_config world = {config->catalogue, config->scripts, &app->mint,
+                                 MAX(1, 1000 / config->tick_hz), app->now_ms};
+    app->world = world_create(&world, &app->listener);
+    upkeep_start(app);
+    return app;
+}
+
+void app_destroy(struct app *app) {
+    lanes_free(app);
+    world_destroy(app->world);
+    residency_free(app);
+    rounds_free(app);
+    if (app->config.scripts) app->config.scripts->forget(app->config.scripts);
+    catalogue_free(app->config.catalogue);
+    VEC_FREE(app->observers);
+    buffer_free(&app->receipt_text);
+    free(app);
+}
+
+void app_advance(struct app *app) {
+    int64_t before_ms = app->now_ms, due_ms = world_next_ms(app->world);
+    app->now_ms = app_now_ms(app);
+    if (app->winding_down) return;
+    /* What fell due while its room was not loaded says nothing about the loop. */
+    if (due_ms > before_ms && due_ms <= app->now_ms)
+        histogram_add(&app->stats.loop_lag, app->now_ms - due_ms);
+    world_advance(app->world, app->now_ms);
+}
+
+int64_t app_turn(struct app *app) {
+    if (app->halted) return NEVER_MS;
+    app_advance(app);
+    if (app->resume_wanted) lanes_resume(app);
+    int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);
+    rounds_seal(app);
+
+    app->turn_wanted = false;
+    for (size_t i = app->observers.count; i-- > 0;) {
+        struct observer *observer = i < app->observers.count ? app->observers.at[i] : NULL;
+        if (observer && observer->turn_ended) observer->turn_ended(observer);
+    }
+    if (app->turn_wanted || app->resume_wanted) return app->now_ms;
+    return app->winding_down ? NEVER_MS : MIN(wake_ms, world_next_ms(app->world));
+}
+
+void app_wind_down(struct app *app) {
+    app->winding_down = true;
+    MAP_EACH(struct seat, seat, &app->seats) world_save_player(app->world, seat->player);
+}
+
+bool app_settled(const struct app *app) {
+    return rounds_idle(app) && !app->stalled.count && !app->tasks_out;
+}
+
+void app_swap_catalogue(struct app *app, struct catalogue *catalogue) {
+    app_advance(app);
+    struct catalogue *previous = app->config.catalogue;
+    app->config.catalogue = catalogue;
+    EACH(struct observer *, observer, app->observers) {
+        if ((*observer)->content_changed) (*observer)->content_changed(*observer, previous);
+    }
+    world_swap_catalogue(app->world, catalogue);
+    catalogue_free(previous);
+}
+
+void app_observe(struct app *app, struct observer *observer) {
+    VEC_PUSH(app->observers, observer);
+}
+
+void app_unobserve(struct app *app, struct observer *observer) {
+    VEC_DISCARD(app->observers, observer);
+}
+
+void app_tell_observers(struct app *app, const struct event *event) {
+    EACH(struct observer *, observer, app->observers) {
+        if ((*observer)->event) (*observer)->event(*observer, event);
+    }
+}
+
+int64_t app_now_ms(const struct app *app) {
+    return app->runtime->now_ms(app->runtime);
+}
+
+void app_mint_id(struct app *app, char id[MINTED_ID_SIZE]) {
+    mint_id(&app->mint, id);
+}
+
+const struct catalogue *app_catalogue(const struct app *app) {
+    return app->config.catalogue;
+}
+
+struct app_stats app_stats(const struct app *app) {
+    struct app_stats stats = app->stats;
+    stats.records_queued =
+        app->filling->records.list.count + (app->flying ? app->flying->records.list.count : 0);
+    MAP_EACH(const struct venue, venue, &app->venues)
+        stats.rooms_loaded += world_room_status(venue->room).exists;
+    MAP_EACH(const struct seat, seat, &app->seats) {
+        stats.players_loaded += world_player_status(seat->player).exists;
+        stats.players_online += seat->own.client || seat->host.client;
+    }
+    return stats;
+}

@@ -1,0 +1,18 @@
+/* Who hears what: connections' links to players and rooms, and the world's events sent along them.
+ */
+#pragma once
+
+#include "app/state.h"
+
+struct world_listener hearers_listener(void);
+
+/* Makes `client` the holder of one of the seat's two links. */
+void link_attach(struct seat *seat, struct link *link, struct client *client);
+/* The link hears the room. Its client gets a snapshot, unless it is a host that has one. */
+void link_subscribe(struct app *app, struct link *link, struct venue *venue, bool poses);
+/* Frees the link, and whatever claim it held. */
+void link_lose(struct app *app, struct seat *seat, struct link *link);
+
+void venue_watch(struct app *app, struct venue *venue, struct client *client);
+/* Disconnects it, and has its transport close it. */
+void client_dismiss(struct app *app, struct client *client, const char *reason);

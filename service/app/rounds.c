@@ -1,0 +1,123 @@
+#include "app/rounds.h"
+
+#include "base/text.h"
+
+uint64_t app_gate(const struct app *app) {
+    return app->sealed + (app->filling->records.list.count > 0);
+}
+
+uint64_t app_saved(const struct app *app) {
+    return app->saved;
+}
+
+void app_save(struct app *app, const struct record *record) {
+    records_add(&app->filling->records, record);
+    app->turn_wanted = true;
+}
+
+void rounds_read(struct app *app, struct read read) {
+    struct read *queued = mem_alloc(sizeof *queued);
+    *queued = read;
+    queued->subject = mem_text(read.subject);
+    queued->detail = mem_text(read.detail);
+    VEC_PUSH(app->filling->reads, queued);
+    app->turn_wanted = true;
+}
+
+static void read_free(struct read *read) {
+    free((void *)read->subject);
+    free((void *)read->detail);
+    records_free(&read->records);
+    VEC_FREE(read->hashes);
+    free(read);
+}
+
+static void work(struct task *task) {
+    struct round *round = CONTAINER_OF(task, struct round, task);
+    struct store *store = round->app->config.store;
+    round->failed = round->records.list.count && !store_commit(store, &round->records);
+    EACH(struct read *, read, round->reads) {
+        if (!round->failed && (*read)->work) round->failed = !(*read)->work(store, *read);
+    }
+}
+
+static void done(struct task *task) {
+    struct round *round = CONTAINER_OF(task, struct round, task);
+    struct app *app = round->app;
+    if (round->failed) {
+        app->halted = true;
+        app->runtime->halt(app->runtime, store_error(app->config.store));
+        return;
+    }
+    if (round->records.list.count) {
+        app->saved = app->sealed;
+        app->stats.records_saved += round->records.list.count;
+        histogram_add(&app->stats.commit_time, app_now_ms(app) - round->sealed_ms);
+        records_clear(&round->records);
+    }
+    EACH(struct read *, read, round->reads) {
+        app_advance(app);
+        (*read)->done(app, *read);
+        read_free(*read);
+        app->resume_wanted = true;
+    }
+    round->reads.count = 0;
+    app->flying = NULL;
+}
+
+static bool is_empty(const struct round *round) {
+    return !round->records.list.count && !round->reads.count;
+}
+
+void rounds_seal(struct app *app) {
+    struct round *round = app->filling;
+    if (app->flying || is_empty(round)) return;
+    app->sealed = app_gate(app);
+    app->flying = round;
+    app->filling = &app->rounds[round == &app->rounds[0]];
+    round->app = app;
+    round->task = (struct task){work, done};
+    round->sealed_ms = app_now_ms(app);
+    app->runtime->on_store_thread(app->runtime, &round->task);
+}
+
+bool rounds_idle(const struct app *app) {
+    return !app->flying && is_empty(app->filling);
+}
+
+void rounds_free(struct app *app) {
+    for (size_t i = 0; i < COUNT_OF(app->rounds); i++) {
+        EACH(struct read *, read, app->rounds[i].reads) read_free(*read);
+        VEC_FREE(app->rounds[i].reads);
+        records_free(&app->rounds[i].records);
+    }
+}
+
+bool read_receipt(struct store *store, struct read *read) {
+    return store_load_receipt(store, read->subject, read->detail, &read->records);
+}
+
+const struct receipt_record *receipt_read(const struct app *app, const struct read *read) {
+    const struct records *unsaved = &app->filling->records;
+    for (size_t i = unsaved->list.count; i-- > 0;) {
+        const struct record *record = &unsaved->list.at[i];
+        if (record->kind == RECORD_RECEIPT && text_equal(record->receipt.key, read->detail) &&
+            text_equal(record->receipt.scope, read->subject))
+            return &record->receipt;
+    }
+    return read->records.list.count ? &read->records.list.at->receipt : NULL;
+}
+
+static void receipt_done(struct app *app, struct read *read) {
+    const struct receipt_record *found = receipt_read(app, read);
+    /* The callback may save, which could move the filling round's records. */
+    struct receipt_record copy = found ? *found : (struct receipt_record){0};
+    read->found(read->context, found ? &copy : NULL);
+}
+
+void app_find_receipt(struct app *app, const char *scope, const char *key,
+                      void (*found)(void *context, const struct receipt_record *receipt),
+                      void *context) {
+    rounds_read(app, (struct read){read_receipt, receipt_done, scope, key, .context = context,
+                                   .found = found});
+}

@@ -1,0 +1,16 @@
+/* Group commit: one round is with the store while the next fills. */
+#pragma once
+
+#include "app/state.h"
+
+/* Queues a copy of `read`, with copies of its two strings. */
+void rounds_read(struct app *app, struct read read);
+/* Hands the filling round to the store, if that is idle and there is anything to do. */
+void rounds_seal(struct app *app);
+bool rounds_idle(const struct app *app);
+void rounds_free(struct app *app);
+
+/* For a read of the receipt for `subject` and `detail`. */
+bool read_receipt(struct store *store, struct read *read);
+/* What that read found, or what has been made since. NULL if there is none. */
+const struct receipt_record *receipt_read(const struct app *app, const struct read *read);

@@ -1,0 +1,121 @@
+/* What the app is made of. Only app/ includes this. */
+#pragma once
+
+#include "app/runtime.h"
+#include "base/log.h"
+#include "world/world.h"
+
+/* A question for the store. It is asked after its round is committed, so it sees all that was
+ * known when it was queued. */
+struct read {
+    bool (*work)(struct store *store, struct read *read); /* On the store's thread. May be NULL. */
+    void (*done)(struct app *app, struct read *read);
+    const char *subject, *detail;
+    int64_t from_ms, until_ms;
+    void *context;
+    void (*found)(void *context, const struct receipt_record *receipt);
+
+    struct records records;
+    key_hash_vec hashes;
+    int count;
+    bool more;
+};
+
+/* One transaction, and the reads queued behind it. */
+struct round {
+    struct task task;
+    struct app *app;
+    struct records records;
+    VEC(struct read *) reads;
+    int64_t sealed_ms;
+    bool failed;
+};
+
+struct parked {
+    struct parked *next;
+    struct client *client; /* NULL once it has gone. */
+    struct command command;
+    struct arena arena;
+    struct result *held; /* It has run, and its reply waits for the travel that it began. */
+};
+
+/* What seats and venues share: their commands wait here, in order, for them to be resident. */
+struct lane {
+    struct parked *first, *last;
+    enum residence { ABSENT, RESIDENT, UNLOADABLE } residence;
+    bool for_room;
+    bool stalled; /* It is among the app's stalled lanes. */
+    bool reading; /* It waits for a read of its own. */
+    int64_t used_ms;
+};
+
+/* One connection's hold on a player. */
+struct link {
+    struct client *client;
+    struct venue *venue; /* Where it has joined, or NULL. */
+    bool poses, travelling;
+};
+
+/* Hashes of a player's idempotency keys. A key that is not among them is new. */
+struct key_filter {
+    uint32_t *slots;
+    size_t count, capacity, loaded_count;
+};
+
+/* A player, as the app knows them. */
+struct seat {
+    struct lane lane;
+    struct player *player;
+    struct link own, host;
+    const struct link *claimant; /* Which of the two pressed last. */
+    struct key_filter keys;
+    struct keyed_use *keyed_use;
+    struct read *answer; /* Only while the lane resumes from it. */
+    int hops;
+    int64_t hopped_ms;
+    char id[];
+};
+
+struct hearer {
+    struct client *client;
+    int links, pose_links;
+};
+
+/* A room, as the app knows it. */
+struct venue {
+    struct lane lane;
+    struct room *room;
+    VEC(struct hearer) hearers;
+    char id[];
+};
+
+struct app {
+    struct app_config config;
+    struct runtime *runtime;
+    struct world *world;
+    struct world_listener listener;
+    struct mint mint;
+    uint64_t rooms_made;
+    struct map seats, venues;
+    VEC(struct lane *) stalled;
+    VEC(struct observer *) observers;
+
+    struct round rounds[2];
+    struct round *filling, *flying; /* `flying` is NULL while the store is idle. */
+    uint64_t sealed, saved;
+    size_t tasks_out;
+
+    int64_t now_ms; /* As of the last app_advance(). */
+    int64_t upkeep_ms, prune_ms;
+    int64_t horizon_ms; /* Every room with a timer due by then is resident, or on its way. */
+    bool resume_wanted, turn_wanted, winding_down, halted;
+    struct player_info player_read; /* What the last reply to an admin borrows. */
+    struct buffer receipt_text;
+    struct app_stats stats;
+    struct log_limit refusal_log, fault_log;
+};
+
+/* Sets the world's time, and does what is due. */
+void app_advance(struct app *app);
+void app_tell_observers(struct app *app, const struct event *event);
+void histogram_add(struct histogram *histogram, int64_t ms);

@@ -1,0 +1,199 @@
+#include "world/actions.h"
+
+#include "base/text.h"
+#include "world/conditions.h"
+#include "world/facts.h"
+#include "world/item_actions.h"
+#include "world/journal.h"
+#include "world/object_actions.h"
+#include "world/quantity.h"
+#include "world/scripts.h"
+#include "world/tell.h"
+#include "world/timers.h"
+#include "world/travel.h"
+
+static bool adjust(struct scene *scene, const struct action *action) {
+    struct gauge gauge;
+    if (!gauge_require(scene, &action->quantity, &gauge)) return false;
+    double value = without_dust(action->relative ? gauge.value + action->amount : action->amount);
+    /* A variable has no limits, but a strict price must not overdraw it. */
+    double min = gauge.attribute || value >= gauge.value ? gauge.min : 0;
+    if (!action->strict || (value >= min && value <= gauge.max))
+        return gauge_set(scene, &gauge, value);
+
+    double limit = value < min ? min : gauge.max;
+    deny(scene, value < min ? REASON_NOT_ENOUGH : REASON_NO_ROOM,
+         "That would take %s from %g to %g; the limit is %g.", gauge.name, gauge.value, value,
+         limit);
+    refusal_add_number(scene->refusal, "value", value);
+    refusal_add_number(scene->refusal, "limit", limit);
+    return false;
+}
+
+static bool apply_effect(struct scene *scene, const struct action *action) {
+    const struct effect *effect = action->effect;
+    int64_t until_ms = effect->duration_ms ? scene->world->now_ms + effect->duration_ms : 0;
+    fact_set(scene->world, &scene->player->entity, FACT_EFFECT, effect->definition.id,
+             (double)until_ms);
+    return true;
+}
+
+static bool remove_effect(struct scene *scene, const struct action *action) {
+    fact_unset(scene->world, &scene->player->entity, FACT_EFFECT, action->effect->definition.id);
+    return true;
+}
+
+static bool cue(struct scene *scene, const struct action *action) {
+    const char *object = action->object ? action->object : scene->object ? scene->object->id : NULL;
+    struct event event = {.type = EVENT_CUE, .cue = {action->name, object, action->data}};
+    if (action->to_room)
+        notify_room(scene->world, scene->room, NULL, event);
+    else
+        notify_player(scene->world, scene->player, event);
+    return true;
+}
+
+static bool cancel_timer(struct scene *scene, const struct action *action) {
+    timer_cancel(scene->world, scene->room, TIMER_ACTIONS, action->timer);
+    return true;
+}
+
+static bool script(struct scene *scene, const struct action *action) {
+    return script_run(scene, &action->script, HOOK_RUN, NULL);
+}
+
+enum need { NEEDS_PLAYER = 1, NEEDS_ROOM = 2 };
+
+static const struct action_rule {
+    bool (*apply)(struct scene *scene, const struct action *action);
+    unsigned needs; /* Besides what its places and quantity need. */
+} rules[ACTION_TYPE_COUNT] = {
+    [ACTION_SET_STATE] = {set_object_state, NEEDS_ROOM},
+    [ACTION_SET_ENABLED] = {set_object_enabled, NEEDS_ROOM},
+    [ACTION_GIVE] = {give_items, 0},
+    [ACTION_TAKE] = {take_items, 0},
+    [ACTION_MOVE_ITEMS] = {move_items, 0},
+    [ACTION_SPAWN] = {spawn_object, NEEDS_ROOM},
+    [ACTION_REMOVE] = {remove_object, NEEDS_ROOM},
+    [ACTION_PLACE] = {place_object, NEEDS_ROOM},
+    [ACTION_ADJUST] = {adjust, 0},
+    [ACTION_APPLY_EFFECT] = {apply_effect, NEEDS_PLAYER},
+    [ACTION_REMOVE_EFFECT] = {remove_effect, NEEDS_PLAYER},
+    [ACTION_CUE] = {cue, 0},
+    [ACTION_TELEPORT] = {teleport, NEEDS_PLAYER | NEEDS_ROOM},
+    [ACTION_AFTER] = {timer_after, NEEDS_ROOM},
+    [ACTION_CANCEL_TIMER] = {cancel_timer, NEEDS_ROOM},
+    [ACTION_SCRIPT] = {script, 0},
+};
+
+static unsigned place_needs(const struct place *place) {
+    if (place->type == PLACE_VOID) return 0;
+    return place->type == PLACE_CARRIED || place->type == PLACE_STASH ? NEEDS_PLAYER : NEEDS_ROOM;
+}
+
+static unsigned action_needs(const struct action *action) {
+    enum quantity_kind quantity = action->quantity.kind;
+    /* A player who is in no room has no ground, which matters only if something overflows. */
+    unsigned overflow = action->has_overflow ? place_needs(&action->overflow) & NEEDS_PLAYER : 0;
+    switch (action->type) {
+    case ACTION_GIVE: return place_needs(&action->to) | overflow;
+    case ACTION_TAKE: return place_needs(&action->from);
+    case ACTION_MOVE_ITEMS: return place_needs(&action->from) | place_needs(&action->to) | overflow;
+    case ACTION_ADJUST:
+        return quantity == QUANTITY_ATTRIBUTE || quantity == QUANTITY_PLAYER_VAR ? NEEDS_PLAYER
+                                                                                 : NEEDS_ROOM;
+    case ACTION_CUE: return action->to_room ? NEEDS_ROOM : NEEDS_PLAYER;
+    default: return rules[action->type].needs;
+    }
+}
+
+/* Content passes over what has nobody to act on, as when a timer's player has left. */
+static bool apply(struct scene *scene, const struct action *action) {
+    struct inquest when = {0};
+    if (!conditions_pass(scene, action->when, &when)) return !when.broken;
+    unsigned needs = action_needs(action);
+    if (needs & NEEDS_PLAYER && !scene->player)
+        return !scene->requested ||
+               deny(scene, REASON_BAD_REQUEST,
+                    "That action needs a player: act on one, or add \"who\": \"room\".");
+    if (needs & NEEDS_ROOM && !scene->room)
+        return !scene->requested ||
+               deny(scene, REASON_NOT_JOINED, "That action needs the player to be in a room.");
+    return rules[action->type].apply(scene, action);
+}
+
+/* For the one acted upon, the one acting is the target. */
+static bool apply_for(const struct scene *scene, struct player *player,
+                      const struct action *action) {
+    struct scene theirs = *scene;
+    theirs.player = player;
+    if (player != scene->player) theirs.target = scene->player;
+    return apply(&theirs, action);
+}
+
+static bool apply_for_each(struct scene *scene, const struct action *action) {
+    if (action->who == WHO_USER) return apply(scene, action);
+    if (action->who == WHO_TARGET) return !scene->target || apply_for(scene, scene->target, action);
+    for (size_t i = 0; scene->room && i < scene->room->players.count; i++)
+        if (!apply_for(scene, scene->room->players.at[i], action)) return false;
+    return true;
+}
+
+bool actions_apply(const struct scene *outer, action_list actions) {
+    if (!actions.count) return true;
+    struct scene scene = *outer;
+    struct journal *journal = &scene.world->journal;
+    scene.spawned = NULL;
+    if (!scene.depth++) journal->steps = 0;
+    if (scene.depth > ACTION_DEPTH_MAX)
+        return fault(&scene, "Wiring set off more wiring %d times over. Is there a loop?",
+                     ACTION_DEPTH_MAX);
+    EACH(const struct action, action, actions) {
+        if (++journal->steps > ACTIONS_PER_CHANGE_MAX)
+            return fault(&scene, "One change ran more than %d actions. Is there a loop?",
+                         ACTIONS_PER_CHANGE_MAX);
+        if (!apply_for_each(&scene, action)) return false;
+    }
+    return true;
+}
+
+bool wiring_fire(const struct scene *scene, wiring on, const char *kind, const char *name) {
+    EACH(const struct wire, wire, on) {
+        if (!text_starts_with(wire->event, kind) || !text_equal(wire->event + strlen(kind), name))
+            continue;
+        struct scene wired = *scene;
+        wired.requested = false;
+        if (!actions_apply(&wired, wire->actions)) return false;
+    }
+    return true;
+}
+
+void attempt(const struct scene *outer, const char *what,
+             bool (*work)(const struct scene *scene, const void *context), const void *context) {
+    struct refusal refusal = {0};
+    struct scene scene = *outer;
+    scene.refusal = &refusal;
+    scene.terse = scene.requested = false;
+    struct mark mark = journal_mark(scene.world);
+    if (work(&scene, context)) return;
+    journal_roll_back(scene.world, mark);
+    if (refusal.reason != REASON_CONTENT_ERROR)
+        fault(&scene, "%s could not apply: %s", what, refusal.message);
+}
+
+struct firing {
+    wiring on;
+    const char *kind, *name;
+};
+
+static bool fire(const struct scene *scene, const void *context) {
+    const struct firing *firing = context;
+    return wiring_fire(scene, firing->on, firing->kind, firing->name);
+}
+
+void wiring_attempt(const struct scene *scene, wiring on, const char *kind, const char *name) {
+    if (!on.count) return;
+    char what[2 * ID_SIZE];
+    text_format(what, sizeof what, "The wiring for '%s%s'", kind, name);
+    attempt(scene, what, fire, &(struct firing){on, kind, name});
+}

@@ -1,0 +1,28 @@
+/* Asking conditions. */
+#pragma once
+
+#include "world/scene.h"
+
+enum { CLIENT_CONDITIONS_MAX = 16 };
+
+/* One list being asked, and what came of it. Start it zeroed, but for `enforcing`. */
+struct inquest {
+    bool enforcing; /* For a press: conditions with `validate: false` pass. */
+    bool broken;    /* Content is at fault, and the scene's refusal says how. */
+    /* Of the condition that failed. */
+    const struct condition *failed;
+    const char *reason_tag, *verb;
+    bool measured;
+    double value, limit;
+    /* Left for the game to answer; a leading '!' negates one. */
+    const char *client[CLIENT_CONDITIONS_MAX];
+    size_t client_count;
+};
+
+bool condition_passes(const struct scene *scene, const struct condition *condition,
+                      struct inquest *inquest);
+bool conditions_pass(const struct scene *scene, condition_list conditions, struct inquest *inquest);
+/* Refuses, for an inquest that did not pass. */
+bool condition_failed(const struct scene *scene, const struct inquest *inquest);
+/* Whether they pass as for a press. It refuses if not. */
+bool conditions_enforce(const struct scene *scene, condition_list conditions);

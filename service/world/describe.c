@@ -1,0 +1,193 @@
+#include "world/describe.h"
+
+#include "base/text.h"
+#include "world/character.h"
+#include "world/facts.h"
+#include "world/objects.h"
+#include "world/saving.h"
+
+#define SCRATCH(world, type, count) ARENA_NEW(&(world)->scratch, type, count)
+
+instance_list describe_instances(struct world *world, const struct instance *first) {
+    size_t count = 0;
+    for (const struct instance *instance = first; instance; instance = instance->next) count++;
+    instance_list list = {SCRATCH(world, struct instance_record, count), 0};
+    for (const struct instance *instance = first; instance; instance = instance->next)
+        list.at[list.count++] = instance_as_record(instance);
+    return list;
+}
+
+struct inventory_info describe_inventory(struct world *world, struct player *player) {
+    return (struct inventory_info){describe_instances(world, player->carried), player->selected,
+                                   (double)character_of(world, player)->weight_g / 1000};
+}
+
+static text_list describe_tags(struct world *world, struct player *player) {
+    const struct character *character = character_of(world, player);
+    text_list restricts = restricts_of(player);
+    size_t most = restricts.count, count = 0;
+    EACH(const struct stacked_effect, stacked, character->effects)
+        most += stacked->effect->tags.count;
+
+    const char **tags = SCRATCH(world, const char *, most);
+    for (size_t i = 0; i <= character->effects.count; i++) {
+        text_list more =
+            i < character->effects.count ? character->effects.at[i].effect->tags : restricts;
+        EACH(const char *const, tag, more)
+            if (text_index(tags, count, *tag) < 0) tags[count++] = *tag;
+    }
+    return (text_list){tags, count};
+}
+
+struct character_info describe_character(struct world *world, struct player *player) {
+    const struct character *character = character_of(world, player);
+    struct character_info info = {
+        .tags = describe_tags(world, player),
+        .attributes.at = SCRATCH(world, struct named_number, world->catalogue->attributes.count),
+        .effects.at = SCRATCH(world, struct named_number, character->effects.count),
+    };
+    EACH(const struct attribute, attribute, world->catalogue->attributes) {
+        info.attributes.at[info.attributes.count++] =
+            (struct named_number){attribute->id, attribute_value(world, player, attribute)};
+    }
+    EACH(const struct stacked_effect, stacked, character->effects) {
+        info.effects.at[info.effects.count++] =
+            (struct named_number){stacked->effect->definition.id, stacked->stacks};
+    }
+    return info;
+}
+
+struct pose_info describe_pose(const struct player *player) {
+    return (struct pose_info){player->id, player->name, player->pos, player->look};
+}
+
+struct use_info describe_use(const struct use *use) {
+    const struct manner *manner = use_manner(use);
+    return (struct use_info){
+        .id = use->id,
+        .player = use->player->id,
+        .object = use->object->id,
+        .option = use->option->id,
+        .phase = use->phase,
+        .side = use->side,
+        .has_spot = use->has_spot,
+        .spot = use->spot,
+        .spot_look = use->spot_look,
+        .duration_ms = manner->duration_ms,
+        .commit_ms = manner->commit_ms,
+        .channel = use->option->channel != NULL,
+        .payload = manner->payload,
+        .acting_since_ms = use->acting_ms,
+        .committed = use->committed,
+        .cause = use->cause,
+    };
+}
+
+/* Those that have been set, and those that still have their starting value. */
+static number_list describe_vars(struct world *world, const struct fact *facts, var_list starts) {
+    size_t most = starts.count;
+    for (const struct fact *fact = facts; fact; fact = fact->next) most++;
+    number_list vars = {SCRATCH(world, struct named_number, most), 0};
+    EACH(const struct var, var, starts) {
+        if (!fact_among(facts, FACT_VAR, var->name))
+            vars.at[vars.count++] = (struct named_number){var->name, var->start};
+    }
+    for (const struct fact *fact = facts; fact; fact = fact->next)
+        if (fact->kind == FACT_VAR)
+            vars.at[vars.count++] = (struct named_number){fact->name, fact->value};
+    return vars;
+}
+
+struct object_info describe_object(struct world *world, const struct object *object) {
+    size_t count = 0;
+    for (const struct use *use = object->uses; use; use = use->next) count++;
+    const char **users = SCRATCH(world, const char *, count);
+    count = 0;
+    for (const struct use *use = object->uses; use; use = use->next)
+        users[count++] = use->player->id;
+
+    return (struct object_info){
+        .id = object->id,
+        .interactable = object->placed->interactable->id,
+        .name = object->placed->name,
+        .body = object->body,
+        .state = object->state,
+        .enabled = object_enabled(object),
+        .users = {users, count},
+        .props = object->placed->props,
+        .instance = object->ground ? describe_instances(world, object->ground).at : NULL,
+    };
+}
+
+struct object_info describe_object_fully(struct world *world, const struct object *object) {
+    struct object_info info = describe_object(world, object);
+    info.contents = describe_instances(world, object->contents);
+    info.vars = describe_vars(world, object->facts, object->placed->vars);
+    return info;
+}
+
+object_list describe_objects(struct world *world, const struct room *room, bool fully) {
+    object_pointers objects = objects_in(world, room);
+    object_list list = {SCRATCH(world, struct object_info, objects.count), 0};
+    EACH(struct object *, object, objects) {
+        if (object_here(*object))
+            list.at[list.count++] =
+                (fully ? describe_object_fully : describe_object)(world, *object);
+    }
+    return list;
+}
+
+struct player_info describe_player(struct world *world, struct player *player) {
+    struct interactor interactor = interactor_of(world, player);
+    struct use_info *use = NULL;
+    if (player->use) {
+        use = SCRATCH(world, struct use_info, 1);
+        *use = describe_use(player->use);
+    }
+    return (struct player_info){
+        .pose = describe_pose(player),
+        .room = player->room ? player->room->id : NULL,
+        .online = player->online,
+        .guest = player->guest,
+        .reach_m = interactor.reach_m,
+        .facing_deg = interactor.facing_deg,
+        .inventory = describe_inventory(world, player),
+        .character = describe_character(world, player),
+        .vars = describe_vars(world, player->facts, (var_list){0}),
+        .use = use,
+    };
+}
+
+const struct player_info *describe_player_fully(struct world *world, struct player *player) {
+    struct player_info *info = SCRATCH(world, struct player_info, 1);
+    *info = describe_player(world, player);
+    info->stash = describe_instances(world, player->stash);
+    return info;
+}
+
+struct room_info describe_room(struct world *world, const struct room *room) {
+    return (struct room_info){
+        .id = room->id,
+        .layout = room->layout->definition.id,
+        .group = room->group,
+        .vars = describe_vars(world, room->facts, room->layout->vars),
+    };
+}
+
+const struct room_info *describe_room_fully(struct world *world, const struct room *room) {
+    struct room_info *info = SCRATCH(world, struct room_info, 1);
+    *info = describe_room(world, room);
+    info->objects = describe_objects(world, room, true);
+
+    info->players.at = SCRATCH(world, struct player_info, room->players.count);
+    EACH(struct player *, player, room->players)
+        info->players.at[info->players.count++] = describe_player(world, *player);
+
+    info->timers.at = SCRATCH(world, struct timer_info, room->action_timers);
+    MAP_EACH(const struct timer, timer, &room->timers) {
+        if (timer->kind == TIMER_ACTIONS)
+            info->timers.at[info->timers.count++] =
+                (struct timer_info){timer_name(timer), timer->due_ms};
+    }
+    return info;
+}

@@ -1,0 +1,98 @@
+#include "world/object_actions.h"
+
+#include "world/journal.h"
+#include "world/objects.h"
+
+#include <string.h>
+
+bool set_object_state(struct scene *scene, const struct action *action) {
+    struct object *object = scene_object(scene, action->object);
+    return object ? object_set_state(scene, object, action->state)
+                  : no_such_object(scene, action->object);
+}
+
+bool set_object_enabled(struct scene *scene, const struct action *action) {
+    struct object *object = scene_object(scene, action->object);
+    if (!object) return no_such_object(scene, action->object);
+    if (!object_here(object)) return true;
+    journal_save(scene->world, &object->entity);
+    object->enabled = action->enabled;
+    return true;
+}
+
+bool remove_object(struct scene *scene, const struct action *action) {
+    struct object *object = scene_object(scene, action->object);
+    if (!object) return no_such_object(scene, action->object);
+    object_remove(scene, object, PRESENCE_GONE);
+    return true;
+}
+
+bool place_object(struct scene *scene, const struct action *action) {
+    struct object *object = scene_object(scene, action->object);
+    if (!object) return no_such_object(scene, action->object);
+    const struct frame *frame = &object->body.frame;
+    if (object_here(object))
+        object_move(scene->world, object,
+                    frame_at(action->has_pos ? action->pos : frame->pos,
+                             action->has_yaw ? action->yaw_deg : frame->yaw_deg));
+    return true;
+}
+
+void object_keep_json(struct object *object, const char *json) {
+    size_t size = strlen(json) + 1;
+    object->spawned = mem_alloc(sizeof *object->spawned + size);
+    memcpy(object->spawned->json, json, size);
+}
+
+struct snippet *compile_saved(const struct scene *scene, enum snippet_kind kind, const char *json) {
+    struct problems problems = {0};
+    cJSON *parsed = json_parse(json, strlen(json), NULL);
+    struct snippet *snippet =
+        parsed ? snippet_compile(scene->world->catalogue, kind, parsed, &problems) : NULL;
+    if (problems.kept.count)
+        fault(scene, "What was saved no longer fits the content. %s: %s", problems.kept.at->path,
+              problems.kept.at->message);
+    else if (!snippet)
+        fault(scene, "What was saved is not JSON.");
+    cJSON_Delete(parsed);
+    problems_free(&problems);
+    return snippet;
+}
+
+static bool spawn_point(const struct scene *scene, const struct placed *placed,
+                        struct frame *frame) {
+    *frame = placed->body.frame;
+    if (placed->has_pos) return true;
+    if (!scene->player && !scene->object)
+        return misfit(scene, REASON_BAD_REQUEST,
+                      "A spawn needs a pos when no player or object is at hand.");
+    frame->pos = scene->player ? scene->player->pos : scene->object->body.frame.pos;
+    return true;
+}
+
+static bool id_free(const struct scene *scene, const char *id) {
+    return !map_get(&scene->room->objects, id) ||
+           misfit(scene, REASON_BAD_REQUEST, "The id '%s' is taken in this room.", id);
+}
+
+bool spawn_object(struct scene *scene, const struct action *action) {
+    struct snippet *snippet = compile_saved(scene, SNIPPET_PLACED, action->json);
+    if (!snippet) return false;
+    const struct placed *placed = snippet->placed;
+    struct frame frame;
+    if (!room_has_space(scene) || !id_free(scene, placed->id) ||
+        !spawn_point(scene, placed, &frame)) {
+        snippet_free(snippet);
+        return false;
+    }
+    char minted[MINTED_ID_SIZE];
+    if (!placed->id) mint_id(scene->world->mint, minted);
+    struct object *object =
+        object_new(scene->room, placed->id ? placed->id : minted, ORIGIN_SPAWNED);
+    object_keep_json(object, action->json);
+    object->spawned->snippet = snippet;
+    object_begin(scene, object, placed, &frame);
+
+    if (!scene->object || scene->object == scene->spawned) scene->spawned = scene->object = object;
+    return true;
+}

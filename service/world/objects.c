@@ -1,0 +1,190 @@
+#include "world/objects.h"
+
+#include "base/text.h"
+#include "world/actions.h"
+#include "world/facts.h"
+#include "world/index.h"
+#include "world/instances.h"
+#include "world/journal.h"
+#include "world/space.h"
+#include "world/timers.h"
+
+/* How far from its parent an attached part is looked for. */
+static const double ATTACHMENT_RANGE_M = 8;
+
+struct object *object_find(const struct room *room, const char *id) {
+    struct object *object = map_get(&room->objects, id);
+    return object && object_here(object) ? object : NULL;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp((*(struct object *const *)a)->id, (*(struct object *const *)b)->id);
+}
+
+object_pointers objects_in(struct world *world, const struct room *room) {
+    object_pointers list = {ARENA_NEW(&world->scratch, struct object *, room->objects.count), 0};
+    MAP_EACH(struct object, object, &room->objects) list.at[list.count++] = object;
+    qsort(list.at, list.count, sizeof *list.at, compare_ids);
+    return list;
+}
+
+bool object_blocks(const struct object *object) {
+    return text_listed(object->placed->interactable->blocks,
+                       object->state ? object->state : "default");
+}
+
+bool room_has_space(const struct scene *scene) {
+    if (scene->room->added_objects < ADDED_OBJECTS_MAX) return true;
+    deny(scene, REASON_LIMIT_REACHED, "This room already has %d dropped and spawned objects.",
+         ADDED_OBJECTS_MAX);
+    refusal_add_number(scene->refusal, "limit", ADDED_OBJECTS_MAX);
+    return false;
+}
+
+struct object *object_new(struct room *room, const char *id, enum origin origin) {
+    struct object *object = entity_new(ENTITY_OBJECT, id);
+    object->room = room;
+    object->origin = origin;
+    return object;
+}
+
+static void appear(struct world *world, struct object *object, const struct placed *placed,
+                   const struct frame *frame) {
+    const void *before = journal_save(world, &object->entity);
+    object->entity.exists = true;
+    object->presence = PRESENCE_HERE;
+    object->placed = placed;
+    object->state = world_intern(world, placed->state);
+    object->enabled = placed->enabled;
+    object->moved = frame != NULL;
+    object->body = (struct body){frame ? *frame : placed->body.frame, placed->body.shape};
+    object->created_ms = world->now_ms;
+    index_update(&object->entity, before);
+}
+
+void object_begin(const struct scene *scene, struct object *object, const struct placed *placed,
+                  const struct frame *frame) {
+    appear(scene->world, object, placed, frame);
+    if (placed->stack.item)
+        instance_create(scene, &(struct kind){placed->stack.item, placed->stack.charges},
+                        placed->stack.count, (struct spot){PLACE_GROUND, .object = object});
+
+    struct spot spot = {PLACE_CONTAINER, .object = object};
+    EACH(const struct stack, stack, placed->contents) {
+        for (int left = stack->count; left > 0; left -= stack->item->stack, spot.slot++)
+            instance_create(scene, &(struct kind){stack->item, stack->charges},
+                            MIN(left, stack->item->stack), spot);
+    }
+}
+
+struct object *object_for_drop(const struct scene *scene, const struct item *item,
+                               struct vec3 pos) {
+    char id[MINTED_ID_SIZE];
+    mint_id(scene->world->mint, id);
+    struct object *object = object_new(scene->room, id, ORIGIN_DROPPED);
+    struct frame frame = frame_at(pos, 0);
+    appear(scene->world, object, item->ground, &frame);
+    object_schedule_decay(scene->world, object);
+    return object;
+}
+
+void object_schedule_decay(struct world *world, struct object *object) {
+    int64_t life_ms = room_rules(object->room)->ground_expire_ms;
+    if (life_ms)
+        timer_set(world, object->room, TIMER_DECAY, object->id, object->created_ms + life_ms);
+    else
+        timer_cancel(world, object->room, TIMER_DECAY, object->id);
+}
+
+void object_throw(struct world *world, struct object *object) {
+    int64_t flight_ms = room_rules(object->room)->drop_flight_ms;
+    if (!flight_ms) return;
+    journal_save(world, &object->entity);
+    object->flying = true;
+    timer_set(world, object->room, TIMER_LANDING, object->id, world->now_ms + flight_ms);
+}
+
+void object_land(struct world *world, struct object *object) {
+    journal_save(world, &object->entity);
+    object->flying = false;
+}
+
+bool object_set_state(const struct scene *scene, struct object *object, const char *state) {
+    if (!text_listed(object->placed->interactable->states, state))
+        return misfit(scene, REASON_BAD_REQUEST, "'%s' has no state '%s'.", object->id, state);
+    if (!object_here(object) || text_equal(object->state, state)) return true;
+    journal_save(scene->world, &object->entity);
+    object->state = world_intern(scene->world, state);
+
+    struct scene wired = *scene;
+    wired.object = object;
+    return wiring_fire(&wired, object->placed->on, "state:", state);
+}
+
+static void move_with_parts(struct world *world, struct object *object, struct frame frame,
+                            const struct object *root) {
+    struct frame from = object->body.frame;
+    struct rect area = body_bounds(&object->body);
+    const void *before = journal_save(world, &object->entity);
+    object->moved = true;
+    object->body.frame = frame;
+    index_update(&object->entity, before);
+
+    struct vec3 low = {area.min_x, 0, area.min_z}, high = {area.max_x, 0, area.max_z};
+    struct search near =
+        search_grid(world, &object->room->object_grid, rect_around(low, high, ATTACHMENT_RANGE_M));
+    for (size_t i = near.first; i < near.end; i++) {
+        struct object *part = world->found.at[i];
+        /* Each has one parent, so a ring of attachments can only lead back to the root. */
+        if (part == root || !text_equal(part->placed->attached_to, object->id)) continue;
+        struct vec3 pos = frame_to_world(&frame, frame_to_local(&from, part->body.frame.pos));
+        double yaw_deg = part->body.frame.yaw_deg + turn_deg(from.yaw_deg, frame.yaw_deg);
+        move_with_parts(world, part, frame_at(pos, fmod(yaw_deg, 360)), root);
+    }
+    search_end(world, near);
+}
+
+void object_move(struct world *world, struct object *object, struct frame frame) {
+    move_with_parts(world, object, frame, object);
+}
+
+static void vanish(struct world *world, struct object *object, enum presence presence,
+                   bool on_record) {
+    if (presence == PRESENCE_GONE) facts_clear(world, &object->entity);
+    if (object->origin == ORIGIN_DROPPED) {
+        timer_cancel(world, object->room, TIMER_LANDING, object->id);
+        timer_cancel(world, object->room, TIMER_DECAY, object->id);
+    }
+    const void *before = journal_save(world, &object->entity);
+    object->presence = presence;
+    object->entity.exists = on_record;
+    index_update(&object->entity, before);
+}
+
+void object_remove(const struct scene *scene, struct object *object, enum presence presence) {
+    struct world *world = scene->world;
+    if (!object->entity.exists || object->presence != PRESENCE_HERE) return;
+    bool from_layout = object->origin == ORIGIN_LAYOUT;
+    vanish(world, object, from_layout ? presence : PRESENCE_GONE, from_layout);
+
+    if (object->ground) instance_destroy(scene, object->ground, object->ground->count);
+    while (object->contents) {
+        struct object *spilt =
+            object_for_drop(scene, object->contents->item, object->body.frame.pos);
+        instance_move(scene, object->contents, (struct spot){PLACE_GROUND, .object = spilt});
+    }
+    if (from_layout && presence == PRESENCE_GONE && object->placed->respawn_ms)
+        timer_set(world, object->room, TIMER_RESPAWN, object->id,
+                  world->now_ms + object->placed->respawn_ms);
+}
+
+void object_empty(const struct scene *scene, struct object *object) {
+    vanish(scene->world, object, PRESENCE_GONE, true);
+    instances_destroy_all(scene, &object->ground);
+    instances_destroy_all(scene, &object->contents);
+}
+
+void object_erase(const struct scene *scene, struct object *object) {
+    object_empty(scene, object);
+    journal_set_exists(scene->world, &object->entity, false);
+}

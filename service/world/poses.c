@@ -1,0 +1,107 @@
+/* Players are grouped into square cells of `pose_range_m`. All in one cell hear one event, with the
+ * moves in that cell and the eight around it, so the cost grows with the crowd and not the room. */
+#include "world/poses.h"
+
+#include "world/describe.h"
+#include "world/tell.h"
+
+struct member {
+    int32_t x, z;
+    bool newcomer; /* To this cell: they may have missed where its neighbours came to rest. */
+    struct player *player;
+};
+typedef LIST(struct member) member_list;
+
+static int compare_cells(const void *left, const void *right) {
+    const struct member *a = left, *b = right;
+    if (a->x != b->x) return a->x < b->x ? -1 : 1;
+    return (a->z > b->z) - (a->z < b->z);
+}
+
+static size_t first_from(member_list members, int32_t x, int32_t z) {
+    struct member wanted = {.x = x, .z = z};
+    size_t low = 0, high = members.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (compare_cells(&members.at[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void tell_one(struct world *world, struct player *player, struct event *event) {
+    bool only_own = event->poses.count == 1 && event->poses.at[0].player == player->id;
+    if (event->poses.count && !only_own)
+        tell(world, AUDIENCE_OWN_SOCKET, player->room, player, event);
+}
+
+static void tell_cell(struct world *world, member_list members, size_t first, size_t end,
+                      struct event *event) {
+    bool everyone = false;
+    for (size_t i = first; i < end; i++) everyone |= members.at[i].newcomer;
+    int32_t x = members.at[first].x, z = members.at[first].z;
+
+    event->serial = event->poses.count = 0;
+    for (int32_t column = x - 1; column <= x + 1; column++) {
+        size_t last = first_from(members, column, z + 2);
+        for (size_t i = first_from(members, column, z - 1); i < last; i++)
+            if (everyone || members.at[i].player->moved)
+                event->poses.at[event->poses.count++] = describe_pose(members.at[i].player);
+    }
+    for (size_t i = first; i < end; i++) tell_one(world, members.at[i].player, event);
+}
+
+static void tell_by_cell(struct world *world, struct room *room, struct event *event) {
+    double cell_m = fmax(room_rules(room)->pose_range_m, 1);
+    member_list members = {ARENA_NEW(&world->scratch, struct member, room->players.count), 0};
+    EACH(struct player *, at, room->players) {
+        struct player *player = *at;
+        int32_t x = (int32_t)floor(clamp(player->pos.x / cell_m, -1e9, 1e9));
+        int32_t z = (int32_t)floor(clamp(player->pos.z / cell_m, -1e9, 1e9));
+        bool newcomer = x != player->pose_cell[0] || z != player->pose_cell[1];
+        members.at[members.count++] = (struct member){x, z, newcomer, player};
+        player->pose_cell[0] = x;
+        player->pose_cell[1] = z;
+    }
+    qsort(members.at, members.count, sizeof *members.at, compare_cells);
+    for (size_t first = 0, end; first < members.count; first = end) {
+        end = first_from(members, members.at[first].x, members.at[first].z + 1);
+        tell_cell(world, members, first, end, event);
+    }
+}
+
+/* Cells would reach this far anyway, and one event for all is cheaper. */
+static bool close_together(const struct room *room) {
+    struct rect area = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    EACH(struct player *, player, room->players) {
+        struct vec3 pos = (*player)->pos;
+        area = (struct rect){MIN(area.min_x, pos.x), MIN(area.min_z, pos.z), MAX(area.max_x, pos.x),
+                             MAX(area.max_z, pos.z)};
+    }
+    return MAX(area.max_x - area.min_x, area.max_z - area.min_z) <=
+           2 * room_rules(room)->pose_range_m;
+}
+
+void poses_tell(struct world *world, struct room *room) {
+    bool anyone_moved = false;
+    EACH(struct player *, player, room->players) anyone_moved |= (*player)->moved;
+    if (!anyone_moved) return;
+
+    bool together = close_together(room), reunited = together && room->poses_split;
+    room->poses_split = !together;
+    struct event event = {.type = EVENT_POSES, .room = room->id};
+    event.poses.at = ARENA_NEW(&world->scratch, struct pose_info, room->players.count);
+    EACH(struct player *, player, room->players) {
+        if ((*player)->moved || reunited)
+            event.poses.at[event.poses.count++] = describe_pose(*player);
+    }
+    tell(world, AUDIENCE_OVERSEERS, room, NULL, &event);
+
+    if (together)
+        EACH(struct player *, player, room->players) tell_one(world, *player, &event);
+    else
+        tell_by_cell(world, room, &event);
+    EACH(struct player *, player, room->players) (*player)->moved = false;
+}

@@ -1,0 +1,43 @@
+/* Who and what is at hand while conditions are asked and actions applied, and how they say no. */
+#pragma once
+
+#include "world/state.h"
+
+/* Each pointer but `world` and `refusal` may be NULL. */
+struct scene {
+    struct world *world;
+    struct room *room;
+    struct player *player, *target;
+    struct object *object;
+    const struct object *spawned; /* `object`, if that is at hand only for having been spawned. */
+    const struct use *use;        /* Whose doing this is. */
+    const char *option, *side;
+    const char *actor, *cause; /* For the ledger. */
+    struct refusal *refusal;
+    bool terse;     /* Only the reason will be read, so no sentence is written. */
+    bool requested; /* The actions come straight from a request, rather than from content. */
+    int depth, hasty_chain;
+};
+
+struct scene scene_of_player(struct world *world, struct player *player, const char *cause,
+                             struct refusal *refusal);
+struct scene scene_of_room(struct world *world, struct room *room, const char *cause,
+                           struct refusal *refusal);
+struct scene scene_of_use(struct world *world, struct use *use, struct refusal *refusal);
+
+/* Each of these returns false. */
+
+/* An ordinary refusal. */
+PRINTF_LIKE(3) bool deny(const struct scene *scene, enum reason reason, const char *format, ...);
+/* Something named does not fit this room. A request is refused for `reason`; content is at fault.
+ */
+PRINTF_LIKE(3) bool misfit(const struct scene *scene, enum reason reason, const char *format, ...);
+/* Content is at fault. It is reported, once in a while, even if the change is rolled back. */
+PRINTF_LIKE(2) bool fault(const struct scene *scene, const char *format, ...);
+bool script_fault(const struct scene *scene, const char *script, int line, const char *message);
+
+/* The object of that id if it is here, or for a NULL id the one at hand, which may have just gone.
+ */
+struct object *scene_object(const struct scene *scene, const char *id);
+/* Refuses, for an id that scene_object() did not find. */
+bool no_such_object(const struct scene *scene, const char *id);

@@ -1,0 +1,19 @@
+/* Calling scripts, and holding what they return to the rules. Each call returns false, with the
+ * fault reported, if the script failed or returned nonsense. */
+#pragma once
+
+#include "world/scene.h"
+
+enum script_verdict { SCRIPT_SILENT, SCRIPT_CONTINUE, SCRIPT_COMPLETE, SCRIPT_CANCEL };
+
+/* False when there is no script. */
+bool script_defines(struct world *world, const struct script_use *use, enum script_hook hook);
+
+/* The words last until the next sweep, and are NULL if it gave none. */
+bool script_check(const struct scene *scene, const struct script_use *use, bool *passed,
+                  const char **reason_tag, const char **verb);
+/* Applies the actions that the hook returns, so it may also be refused. `verdict` may be NULL. */
+bool script_run(const struct scene *scene, const struct script_use *use, enum script_hook hook,
+                enum script_verdict *verdict);
+/* The options of the object at hand, for the player at hand. They last until the next sweep. */
+bool script_options(const struct scene *scene, option_list *options);

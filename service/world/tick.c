@@ -1,0 +1,25 @@
+#include "world/tick.h"
+
+#include "base/hash.h"
+#include "world/journal.h"
+#include "world/poses.h"
+#include "world/view.h"
+
+static void tick(struct world *world, struct alarm *alarm) {
+    struct room *room = CONTAINER_OF(alarm, struct room, tick);
+    for (size_t i = 0; i < room->players.count; i++) {
+        view_tell(world, room->players.at[i]);
+        journal_sweep(world);
+    }
+    poses_tell(world, room);
+    world->listener->ticked(world->listener, room->owner);
+}
+
+void tick_request(struct world *world, struct room *room) {
+    if (room->tick.deadline.position) return;
+    /* Each room keeps its own beat, so that they do not all tick together. */
+    int64_t beat_ms = (int64_t)(hash_text(0, room->id) % (uint64_t)world->tick_ms);
+    int64_t since_ms = (world->now_ms + beat_ms) % world->tick_ms;
+    room->tick.ring = tick;
+    heap_set(&world->alarms, &room->tick.deadline, world->now_ms - since_ms + world->tick_ms);
+}

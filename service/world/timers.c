@@ -1,0 +1,130 @@
+#include "world/timers.h"
+
+#include "base/text.h"
+#include "world/actions.h"
+#include "world/change.h"
+#include "world/journal.h"
+#include "world/membership.h"
+#include "world/object_actions.h"
+#include "world/objects.h"
+#include "world/rooms.h"
+
+enum { KEY_SIZE = 1 + PLAYER_ID_BYTES_MAX + 1 };
+
+static const char *key_of(char key[KEY_SIZE], int kind, const char *name) {
+    key[0] = (char)('a' + kind);
+    text_copy(key + 1, KEY_SIZE - 1, name);
+    return key;
+}
+
+struct timer *timer_find(const struct room *room, int kind, const char *name) {
+    char key[KEY_SIZE];
+    return room->timers.count ? map_get(&room->timers, key_of(key, kind, name)) : NULL;
+}
+
+static bool apply_saved_actions(const struct scene *scene, const void *json) {
+    struct snippet *snippet = compile_saved(scene, SNIPPET_ACTIONS, json);
+    if (!snippet) return false;
+    VEC_PUSH(scene->world->snippets, snippet);
+    return actions_apply(scene, snippet->actions);
+}
+
+static void run_actions(struct scene *scene, const struct timer *timer) {
+    struct object *object = map_get(&scene->room->objects, timer->object);
+    scene->object = object && object->placed ? object : NULL;
+    scene->player = member_find(scene->world, scene->room, timer->player);
+    scene->target = member_find(scene->world, scene->room, timer->target);
+    scene->actor = timer->player;
+    scene->hasty_chain = timer->hasty_chain;
+    attempt(scene, "A timer", apply_saved_actions, timer->actions);
+}
+
+static void respawn(struct scene *scene, const struct timer *timer) {
+    struct object *object = map_get(&scene->room->objects, timer_name(timer));
+    scene->cause = "respawn";
+    if (object && object->placed && object->presence == PRESENCE_GONE)
+        object_begin(scene, object, object->placed, NULL);
+}
+
+static void give_up_on_player(struct scene *scene, const struct timer *timer) {
+    struct player *player = member_find(scene->world, scene->room, timer_name(timer));
+    if (player) member_leave(scene->world, player, "timeout");
+}
+
+static void expire_room(struct scene *scene, const struct timer *timer) {
+    (void)timer;
+    scene->cause = "expire";
+    room_delete(scene);
+}
+
+static void land(struct scene *scene, const struct timer *timer) {
+    object_land(scene->world, object_find(scene->room, timer_name(timer)));
+}
+
+static void decay(struct scene *scene, const struct timer *timer) {
+    scene->cause = "expire";
+    object_remove(scene, object_find(scene->room, timer_name(timer)), PRESENCE_GONE);
+}
+
+static void (*const when_due[])(struct scene *scene, const struct timer *timer) = {
+    [TIMER_ACTIONS] = run_actions, [TIMER_RESPAWN] = respawn, [TIMER_REJOIN] = give_up_on_player,
+    [TIMER_EXPIRE] = expire_room,  [TIMER_LANDING] = land,    [TIMER_DECAY] = decay,
+};
+
+static void ring(struct world *world, struct alarm *alarm) {
+    struct timer *timer = CONTAINER_OF(alarm, struct timer, alarm);
+    struct refusal refusal;
+    struct scene scene = scene_of_room(world, timer->room, "timer", &refusal);
+    journal_set_exists(world, &timer->entity, false);
+    when_due[timer->kind](&scene, timer);
+    change_commit(world);
+}
+
+struct timer *timer_set(struct world *world, struct room *room, int kind, const char *name,
+                        int64_t due_ms) {
+    char key[KEY_SIZE];
+    timer_cancel(world, room, kind, name);
+    struct timer *timer = entity_new(ENTITY_TIMER, key_of(key, kind, name));
+    timer->room = room;
+    timer->kind = kind;
+    timer->due_ms = due_ms;
+    timer->alarm.ring = ring;
+    journal_set_exists(world, &timer->entity, true);
+    return timer;
+}
+
+void timer_cancel(struct world *world, struct room *room, int kind, const char *name) {
+    struct timer *timer = timer_find(room, kind, name);
+    if (timer) journal_set_exists(world, &timer->entity, false);
+}
+
+void timers_cancel(struct world *world, struct room *room, bool all) {
+    struct timer **doomed = ARENA_NEW(&world->scratch, struct timer *, room->timers.count);
+    size_t count = 0;
+    MAP_EACH(struct timer, timer, &room->timers) {
+        if (all || (timer->kind != TIMER_REJOIN && timer->kind != TIMER_EXPIRE))
+            doomed[count++] = timer;
+    }
+    while (count) journal_set_exists(world, &doomed[--count]->entity, false);
+}
+
+bool timer_after(struct scene *scene, const struct action *action) {
+    struct world *world = scene->world;
+    char minted[MINTED_ID_SIZE];
+    if (!action->timer) mint_id(world->mint, minted);
+    struct timer *timer =
+        timer_set(world, scene->room, TIMER_ACTIONS, action->timer ? action->timer : minted,
+                  world->now_ms + MAX(action->ms, 1));
+    timer->hasty_chain = action->ms < HASTY_TIMER_MS ? scene->hasty_chain + 1 : 0;
+    timer->actions = mem_text(action->json);
+    timer->object = mem_text(scene->object ? scene->object->id : NULL);
+    timer->player = mem_text(scene->player ? scene->player->id : NULL);
+    timer->target = mem_text(scene->target ? scene->target->id : NULL);
+
+    if (scene->room->action_timers > TIMERS_PER_ROOM_MAX)
+        return misfit(scene, REASON_LIMIT_REACHED, "This room already has %d timers.",
+                      TIMERS_PER_ROOM_MAX);
+    return timer->hasty_chain <= HASTY_TIMER_CHAIN_MAX ||
+           fault(scene, "Timers under %d ms set one another %d times. Is there a loop?",
+                 HASTY_TIMER_MS, HASTY_TIMER_CHAIN_MAX);
+}

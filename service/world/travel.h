@@ -1,0 +1,9 @@
+/* Teleports, within a room and to other levels. */
+#pragma once
+
+#include "world/scene.h"
+
+/* To another level it only saves the intent: that room may not be loaded. */
+bool teleport(struct scene *scene, const struct action *action);
+/* The spawn of that id, or for NULL the first. NULL if there is none. */
+const struct spawn *spawn_find(const struct layout *layout, const char *id);

@@ -1,0 +1,30 @@
+/* A use's steps: started, moving, arrived, acting, committed, open, finished. Each leaves its
+ * change in the journal. What makes a use take its next step is in use_progress.h. */
+#pragma once
+
+#include "world/press.h"
+
+/* Applies all that the option would, and takes it back. */
+bool use_rehearse(struct press *press);
+/* For a press that has passed `checks`. An instant use is finished when this returns.
+ * NULL if it is refused after all, because a script failed. */
+struct use *use_start(struct press *press, unsigned checks);
+
+void use_arrive(struct world *world, struct use *use);
+/* Moves its channel on, and asks its script. */
+void use_step(struct world *world, struct use *use);
+/* Checks once more and applies its actions, or else cancels it. */
+void use_commit(struct world *world, struct use *use);
+/* After its duration: it opens, or finishes. */
+void use_conclude(struct world *world, struct use *use);
+/* `cause` is a literal, or NULL if it ran its course. */
+void use_finish(struct world *world, struct use *use, const char *cause);
+/* Finishes it if its `cancel_on` lists that, unless it is open. Returns whether it did. */
+bool use_interrupt(struct world *world, struct use *use, enum interrupt interrupt);
+/* Finishes it unless those of the checks that it watches still pass. Returns whether they do. */
+bool use_withstands(struct world *world, struct use *use, unsigned checks);
+
+/* Whether it has a channel or a script to step. */
+bool use_steps(struct world *world, const struct use *use);
+/* Gives it an option of its own, compiled from `source`. False if that does not compile. */
+bool use_own_option(struct world *world, struct use *use, const cJSON *source);

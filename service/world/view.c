@@ -1,0 +1,196 @@
+#include "world/view.h"
+
+#include "base/hash.h"
+#include "world/character.h"
+#include "world/detection.h"
+#include "world/press.h"
+#include "world/scripts.h"
+#include "world/tell.h"
+
+/* A view asks the checks of a press in three groups: once for the object, for each option's
+ * having a row at all, and for that row's being usable. */
+static const unsigned OBJECT_CHECKS = CHECK(CHECK_IDLE) | CHECK(CHECK_ENABLED) |
+                                      CHECK(CHECK_VACANT) | CHECK(CHECK_REACH) |
+                                      CHECK(CHECK_FACING) | CHECK(CHECK_SIGHT);
+static const unsigned ROW_CHECKS = CHECK(CHECK_SIDE) | CHECK(CHECK_TAGS) | CHECK(CHECK_VISIBLE);
+static const unsigned USABLE_CHECKS =
+    CHECK(CHECK_USABLE) | CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
+
+static enum reason reason_of(struct press *press, unsigned checks) {
+    return press_passes(press, checks) ? REASON_NONE : press->scene.refusal->reason;
+}
+
+/* Reasons are numbered in the order of their checks. */
+static enum reason earlier(enum reason a, enum reason b) {
+    return a == REASON_NONE || (b != REASON_NONE && b < a) ? b : a;
+}
+
+static bool make_row(struct press *press, enum reason reason, struct row *row) {
+    const struct option *option = press->option;
+    const struct placed *placed = press->scene.object->placed;
+    const struct inquest *inquest = &press->inquest;
+    bool by_condition = reason == REASON_CONDITION_FAILED;
+    size_t variant;
+    if (reason == REASON_CONTENT_ERROR || (by_condition && !inquest->reason_tag) ||
+        !press_variant(press, &variant))
+        return false;
+
+    const struct manner *manner = variant ? &option->variants.at[variant - 1] : &option->manner;
+    *row = (struct row){
+        .option = option->id,
+        .verb = by_condition && inquest->verb ? inquest->verb : manner->verb,
+        .name = option->name ? option->name : placed->name,
+        .icon = option->icon ? option->icon : placed->icon,
+        .input = option->input,
+        .duration_ms = manner->duration_ms,
+        .hold =
+            (manner->duration_ms || option->channel) && option->cancel_on & 1u << INTERRUPT_RELEASE,
+        .reason = reason,
+        .reason_tag = by_condition ? inquest->reason_tag : NULL,
+        .client.count = inquest->client_count,
+    };
+    if (row->client.count)
+        row->client.at = arena_copy(&press->scene.world->scratch, inquest->client,
+                                    row->client.count * sizeof *inquest->client);
+    return true;
+}
+
+/* Options come best first, so a row gives way only if it is greyed and the later one is not. */
+static void fill_rows(struct press *press, enum reason object_reason, struct near_object *near) {
+    option_list options;
+    if (!script_options(&press->scene, &options)) options.count = 0;
+    struct row *rows = near->rows;
+    bool offered = false;
+    near->reason = REASON_NONE;
+    EACH(const struct option, option, options) {
+        struct row *row = &rows[option->input], candidate;
+        if (!option_in_state(option, press->scene.object) || (row->option && !row->reason))
+            continue;
+        press_set_option(press, option);
+        enum reason reason = reason_of(press, ROW_CHECKS);
+        if (!reason) {
+            reason = reason_of(press, USABLE_CHECKS);
+            offered |= reason != REASON_CONTENT_ERROR;
+            if ((!row->option || !reason) && make_row(press, reason, &candidate)) *row = candidate;
+        }
+        /* The object's reason is that of the option that got furthest. */
+        if (reason != REASON_CONTENT_ERROR)
+            near->reason = MAX(near->reason, earlier(object_reason, reason));
+    }
+    near->visible = offered && !object_reason;
+    for (size_t input = 0; input < INPUT_COUNT; input++) {
+        if (!rows[input].option) continue;
+        near->usable |= near->visible && !rows[input].reason;
+        rows[near->row_count++] = rows[input];
+    }
+    if (near->usable)
+        near->reason = REASON_NONE;
+    else if (!near->reason)
+        near->reason = earlier(object_reason, REASON_NO_OPTION);
+}
+
+static struct view compute(struct world *world, struct player *player) {
+    struct refusal refusal;
+    struct scene scene = scene_of_player(world, player, "interact", &refusal);
+    scene.terse = true;
+    struct press press = press_begin(&scene, PURPOSE_PROMPT);
+    struct candidate candidates[NEAR_OBJECTS_MAX];
+    size_t count = detect(world, player, &press.interactor, candidates);
+    player->near_m = press.interactor.near_m;
+
+    struct view view = {.near = {ARENA_NEW(&world->scratch, struct near_object, count), count}};
+    const char *first_greyed = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct object *object = candidates[i].object;
+        struct near_object *near = &view.near.at[i];
+        press_set_object(&press, object);
+        near->object = object->id;
+        near->side = press.scene.side;
+        near->anchor = anchor_of(object);
+        fill_rows(&press, reason_of(&press, OBJECT_CHECKS), near);
+
+        if (candidates[i].tier == TIER_UNDETECTED) continue;
+        if (!view.focus && near->usable) view.focus = object->id;
+        if (!first_greyed && near->visible && near->row_count) first_greyed = object->id;
+    }
+    if (!view.focus) view.focus = first_greyed;
+    return view;
+}
+
+static uint64_t hash_row(uint64_t hash, const struct row *row) {
+    hash = hash_text(hash_text(hash_text(hash, row->option), row->verb), row->name);
+    hash = hash_text(hash_text(hash, row->icon), row->reason_tag);
+    EACH(const char *const, name, row->client) hash = hash_text(hash, *name);
+    return hash_integer(hash, (uint64_t)row->duration_ms << 16 | row->reason << 8 |
+                                  row->input << 1 | row->hold);
+}
+
+static uint64_t hash_view(const struct view *view) {
+    uint64_t hash = hash_text(0, view->focus);
+    EACH(const struct near_object, near, view->near) {
+        hash = hash_text(hash_text(hash, near->object), near->side);
+        hash = hash_number(hash_number(hash_number(hash, near->anchor.x), near->anchor.y),
+                           near->anchor.z);
+        hash = hash_integer(hash, near->reason << 2 | near->visible << 1 | near->usable);
+        for (size_t i = 0; i < near->row_count; i++) hash = hash_row(hash, &near->rows[i]);
+    }
+    return hash;
+}
+
+static bool tracks(struct world *world, struct player *player) {
+    return player->online && interactor_of(world, player).tracking == TRACKING_CONTINUOUS;
+}
+
+static void tell_if_changed(struct world *world, struct player *player, const struct view *view) {
+    uint64_t hash = hash_view(view);
+    if (hash == player->told_view) return;
+    player->told_view = hash;
+    tell_player(world, player, (struct event){.type = EVENT_VIEW, .view = *view});
+}
+
+void view_tell(struct world *world, struct player *player) {
+    if (!player->view_stale || !player->room) return;
+    player->view_stale = false;
+    if (!tracks(world, player)) {
+        player->told_view = 0;
+        return;
+    }
+    struct view view = compute(world, player);
+    tell_if_changed(world, player, &view);
+}
+
+const struct view *view_refresh(struct world *world, struct player *player) {
+    struct view view = compute(world, player);
+    player->view_stale = false;
+    if (tracks(world, player)) tell_if_changed(world, player, &view);
+    return arena_copy(&world->scratch, &view, sizeof view);
+}
+
+explanation_list view_explain(struct world *world, struct player *player) {
+    struct scene scene = scene_of_player(world, player, "interact", NULL);
+    struct press press = press_begin(&scene, PURPOSE_PRESS);
+    struct candidate candidates[NEAR_OBJECTS_MAX];
+    size_t count = detect(world, player, &press.interactor, candidates);
+    VEC(struct explanation) list = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        struct object *object = candidates[i].object;
+        struct refusal ignored;
+        option_list options;
+        press.scene.refusal = &ignored;
+        press_set_object(&press, object);
+        script_options(&press.scene, &options);
+        EACH(const struct option, option, options) {
+            struct explanation explanation = {object->id, option->id};
+            press.scene.refusal = &explanation.refusal;
+            press_set_option(&press, option);
+            if (press_passes(&press, checks_for(room_rules(player->room)->validation)))
+                explanation.refusal = (struct refusal){0};
+            VEC_PUSH(list, explanation);
+        }
+    }
+    explanation_list explanations = {
+        arena_copy(&world->scratch, list.at, list.count * sizeof *list.at), list.count};
+    VEC_FREE(list);
+    return explanations;
+}

@@ -1,0 +1,144 @@
+/* The rules of the game. It has no socket, SQL, clock or global: time and ids are passed in, and
+ * what happens is handed to a listener, as records to save and then as events to tell.
+ *
+ * What a call returns or answers is borrowed until the next call. A listener must not call back. */
+#pragma once
+
+#include "model/command.h"
+#include "model/event.h"
+#include "world/script_engine.h"
+
+/* Past one of these, the change is refused and reported. */
+enum {
+    ACTIONS_PER_CHANGE_MAX = 10000,
+    ACTION_DEPTH_MAX = 16,       /* Wiring or scripts, set off by wiring or scripts. */
+    TIMERS_PER_ROOM_MAX = 1000,  /* Those set by `after`. */
+    HASTY_TIMER_MS = 10,         /* Timers shorter than this... */
+    HASTY_TIMER_CHAIN_MAX = 100, /* ...may set one another only so often. */
+    ADDED_OBJECTS_MAX = 10000,   /* Dropped and spawned, in one room. */
+    FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
+    ALARMS_PER_PASS_MAX = 1000,  /* Not a refusal: the rest wait for the next pass. */
+};
+
+struct world;
+struct room;
+struct player;
+
+enum audience {
+    AUDIENCE_ROOM,       /* All who hear the room. The player, if any, is whom it is about. */
+    AUDIENCE_PLAYER,     /* The player's own connection, and their host. */
+    AUDIENCE_OWN_SOCKET, /* The player's own connection alone. */
+    AUDIENCE_OVERSEERS,  /* The room's hosts and watchers. */
+    AUDIENCE_OBSERVERS,
+};
+
+/* Rooms and players are named by the `owner` that they were added with. */
+struct world_listener {
+    void (*save)(struct world_listener *listener, const struct record *record);
+    void (*tell)(struct world_listener *listener, enum audience audience, void *room, void *player,
+                 const struct event *event);
+    void (*ticked)(struct world_listener *listener, void *room);
+    void (*room_ended)(struct world_listener *listener, void *room);
+    /* The player is bound for another level: find or make its room, and call world_enter(). */
+    void (*travel_begun)(struct world_listener *listener, void *player);
+};
+
+struct world_config {
+    const struct catalogue *catalogue;
+    struct script_engine *scripts; /* Or NULL. */
+    struct mint *mint;
+    int64_t tick_ms, now_ms;
+};
+
+struct world *world_create(const struct world_config *config, struct world_listener *listener);
+void world_destroy(struct world *world);
+
+/* Sets the time, which never goes back, and does what is due. Call it before each request. */
+void world_advance(struct world *world, int64_t now_ms);
+int64_t world_next_ms(const struct world *world);
+/* Brings every room and player up to date. The old catalogue may be freed afterwards. */
+void world_swap_catalogue(struct world *world, const struct catalogue *catalogue);
+
+/* Residency. One that is added does not exist until it is loaded or made. A room and the players
+ * in it are resident together: remove the players last. */
+
+struct room *world_add_room(struct world *world, const char *id, void *owner);
+struct player *world_add_player(struct world *world, const char *id, void *owner);
+void world_remove_room(struct world *world, struct room *room);
+void world_remove_player(struct world *world, struct player *player);
+
+/* Whether the content still defines all that the records name. */
+bool world_can_load(const struct world *world, const struct records *records,
+                    struct refusal *refusal);
+/* Fills in the room and players that the records are about, which must have just been added. */
+void world_load(struct world *world, const struct records *records);
+
+struct room_status {
+    bool exists;
+    const char *layout, *group;
+    size_t player_count;
+};
+
+struct player_status {
+    bool exists, guest;
+    int64_t seen_ms;
+    void *room;                /* Its owner, or NULL. */
+    const char *travel_layout; /* Or NULL. */
+    const char *use;           /* Or NULL. */
+    enum phase phase;
+    struct vec3 pos;
+    int64_t epoch;
+};
+
+struct room_status world_room_status(const struct room *room);
+struct player_status world_player_status(const struct player *player);
+void *world_room_member(const struct room *room, size_t index);
+/* When its first saved timer is due, or NEVER_MS. */
+int64_t world_room_due_ms(const struct room *room);
+
+/* Rooms. */
+
+struct room_order {
+    const char *layout;
+    const char *group; /* By default, the room's own id. */
+    const char *owner; /* Whose quota it counts against, or NULL. */
+    const char *actor;
+    enum { ROOM_FOR_ADMIN, ROOM_FOR_JOIN, ROOM_FOR_TRAVEL } purpose;
+    uint64_t seed;
+};
+
+bool world_make_room(struct world *world, struct room *room, const struct room_order *order,
+                     struct refusal *refusal);
+/* Reads, acts on, resets or deletes a room. */
+void world_run_on_room(struct world *world, struct room *room, const struct command *command,
+                       struct result *result);
+
+/* Players. Joining is world_enter(), then world_snapshot() for new hearers, then world_welcome().
+ */
+
+/* Creates the player if need be. `name` may be NULL. */
+void world_greet(struct world *world, struct player *player, const char *name, bool guest);
+
+enum arrival { ARRIVAL_JOIN, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
+
+/* Leaves any other room first. A refusal changes nothing. */
+bool world_enter(struct world *world, struct player *player, struct room *room,
+                 enum arrival arrival, struct refusal *refusal);
+void world_snapshot(struct world *world, struct room *room,
+                    void (*hear)(void *context, const struct event *event), void *context);
+/* A traveller may be offline. */
+void world_welcome(struct world *world, struct player *player, enum arrival arrival, bool online);
+/* Gives a travel up, and reports why. */
+void world_halt_travel(struct world *world, struct player *player, const char *why);
+
+/* A connection that spoke for the player is gone, with its claim if `held_claim`. If it was the
+ * `last`, the player's place is kept for `rejoin_ms`. */
+void world_lose_connection(struct world *world, struct player *player, bool held_claim, bool last);
+/* Saves where the player stands. */
+void world_save_player(struct world *world, struct player *player);
+/* Deletes a player who is in no room, and destroys what they own. */
+void world_erase_player(struct world *world, struct player *player);
+
+/* Any other command for a player. A host's moves are believed. */
+void world_run(struct world *world, struct player *player, const struct command *command,
+               bool from_host, struct result *result);
