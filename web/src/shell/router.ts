@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentType } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 export type Params = Record<string, string>;
 export type Query = Record<string, string | number | null | undefined>;
@@ -82,18 +82,13 @@ let guard: Guard | null = null;
 
 /** While `active`, leaving this path waits for `mayLeave`, and closing the tab warns. */
 export function useLeaveGuard(active: boolean, mayLeave: Guard): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!active) return;
     guard = mayLeave;
     return () => {
       if (guard === mayLeave) guard = null;
     };
   }, [active, mayLeave]);
-}
-
-/** Lets the next navigation through at once, as after a save that renames the page. */
-export function dropLeaveGuard(): void {
-  guard = null;
 }
 
 async function follow(): Promise<void> {

@@ -22,6 +22,13 @@ export function Dialog({ title, size, onClose, onSubmit, actions, footer, childr
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
+    // Left to itself the browser would focus the first button of the heading.
+    const first = (selector: string) => dialog?.querySelector<HTMLElement>(selector);
+    (
+      first("[autofocus]") ??
+      first(".dialog-body .input:not([readonly], :disabled)") ??
+      first(".dialog-body")
+    )?.focus({ preventScroll: true });
     return () => dialog?.close();
   }, []);
 
@@ -58,7 +65,12 @@ export function Dialog({ title, size, onClose, onSubmit, actions, footer, childr
           {actions}
           <IconButton icon={X} label="Close" onClick={() => void onClose()} />
         </div>
-        {children && <div class="dialog-body">{children}</div>}
+        {children && (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+          <div class="dialog-body" tabIndex={0}>
+            {children}
+          </div>
+        )}
         {footer && <div class="dialog-footer">{footer}</div>}
       </form>
     </dialog>

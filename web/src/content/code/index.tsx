@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import { lazy } from "../../shell/lazy.tsx";
 import { Notice } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
-import { isFields } from "../model/json.ts";
+import { formatPath, isFields } from "../model/json.ts";
+import { hasType, type Schema, walk } from "../model/schema.ts";
 import type { CodeEditorProps } from "./code-editor.tsx";
 import "./code.css";
 
@@ -18,11 +19,23 @@ function format(value: unknown): string {
   );
 }
 
+/** Forms and previews count on lists being lists and so on. The server checks the rest. */
+function requireTypes(root: Schema, document: unknown): void {
+  if (!isFields(document)) throw new Error("It must be an object");
+  for (const { schema, value, path } of walk(root, document)) {
+    const isParam = schema.takesParam && typeof value === "string";
+    if (schema.type && !isParam && !hasType(schema, value))
+      throw new Error(`${formatPath(path)} must be of the type ${schema.type}`);
+  }
+}
+
 export function JsonEditor<T>({
+  schema,
   value,
   onChange,
   faults,
 }: {
+  schema: Schema;
   value: T;
   onChange: (value: T) => void;
   faults: Fault[];
@@ -35,7 +48,7 @@ export function JsonEditor<T>({
   function change(text: string) {
     try {
       const parsed = JSON.parse(text);
-      if (!isFields(parsed)) throw new Error("It must be an object");
+      requireTypes(schema, parsed);
       onChange(parsed as T);
       setTyped({ text, draft: format(parsed) });
     } catch (error) {

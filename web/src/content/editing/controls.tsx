@@ -4,12 +4,22 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { can } from "../../access/session.ts";
 import { href, navigate, useQuery } from "../../shell/router.ts";
-import { Badge, Button, Field, IconButton, Notice, Tabs, TextInput } from "../../ui/index.ts";
+import {
+  Badge,
+  Button,
+  Field,
+  humanize,
+  IconButton,
+  Notice,
+  Tabs,
+  TextInput,
+} from "../../ui/index.ts";
 import { JsonEditor } from "../code/index.tsx";
 import { FormContext, messageOf, type Scope } from "../form/context.ts";
 import { FieldGrid } from "../form/object.tsx";
+import { Value } from "../form/value.tsx";
 import { formatPath, setAt } from "../model/json.ts";
-import { schemaNamed } from "../model/schema.ts";
+import { childSchema, packSchema, schemaNamed } from "../model/schema.ts";
 import { type Definition, singular } from "../model/types.ts";
 import { pack } from "../store.ts";
 import { setArchived } from "./bulk.tsx";
@@ -137,7 +147,12 @@ export function EditorTabs<T>({ editor, label = "Form", children }: EditorTabsPr
       <Tabs label="View" tabs={tabs} value={tab} onChange={setTab} />
       <Failures editor={editor} />
       {tab === "json" ? (
-        <JsonEditor value={draft.value} onChange={draft.edit} faults={editor.faults} />
+        <JsonEditor
+          schema={collection ? schemaNamed(singular(collection)) : packSchema}
+          value={draft.value}
+          onChange={draft.edit}
+          faults={editor.faults}
+        />
       ) : tab === "uses" && collection && id ? (
         <References collection={collection} id={id} />
       ) : (
@@ -161,6 +176,8 @@ export function DefinitionForm<T extends Definition>({
   const { collection, draft, faults, isNew, edit } = editor;
   const { value } = draft;
   const errorOf = (key: string) => messageOf(faults.filter((fault) => fault.path[0] === key));
+  const schema = schemaNamed(singular(collection));
+  const shared = ["icon", "description"].filter((key) => schema.properties?.[key]);
   const name = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (isNew) name.current?.querySelector("input")?.select();
@@ -188,13 +205,23 @@ export function DefinitionForm<T extends Definition>({
               onChange={(id) => edit({ ...value, id })}
             />
           </Field>
-        </div>
+          {shared.map((key) => (
+            <Value
+              key={key}
+              schema={{ ...childSchema(schema, value, key), description: undefined }}
+              path={[key]}
+              label={humanize(key)}
+              value={value[key]}
+              onChange={(changed) => edit(setAt(value, [key], changed))}
+            />
+          ))}
+        </div>{" "}
         <FieldGrid
-          schema={schemaNamed(singular(collection))}
+          schema={schema}
           path={[]}
           value={value}
           onChange={(changed) => edit(changed as T)}
-          omit={["id", "name", "archived", ...omit]}
+          omit={["id", "name", "archived", ...shared, ...omit]}
         />
       </div>
     </FormContext.Provider>

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { currentQuery, dropLeaveGuard, href, navigate } from "../../shell/router.ts";
+import { currentQuery, href, navigate } from "../../shell/router.ts";
 import { toast } from "../../ui/index.ts";
 import { freeId, slug } from "../model/json.ts";
 import { type Collection, type Definition, nameOf, singular } from "../model/types.ts";
@@ -60,7 +60,6 @@ export function useDefinition<T extends Definition>(
       return isTaken(value.id) ? fault(`Another ${singular(collection)} has this id.`) : [];
     },
     onSaved(value) {
-      dropLeaveGuard();
       if (options.onSaved) return options.onSaved(value);
       toast(`Saved ${nameOf(value)}.`);
       if (isNew) navigate(href([collection, value.id]), { replace: true });

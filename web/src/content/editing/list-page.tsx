@@ -12,12 +12,12 @@ import {
   Empty,
   formatNumber,
   humanize,
-  ItemIcon,
   Page,
   SearchInput,
   Table,
 } from "../../ui/index.ts";
 import { type Collection, type Definition, nameOf, singular } from "../model/types.ts";
+import { Picture } from "../picture.tsx";
 import { pack } from "../store.ts";
 import { setArchived } from "./bulk.tsx";
 import { NEW } from "./definition.ts";
@@ -73,7 +73,7 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
     sortBy: nameOf,
     cell: (row) => (
       <div class="row">
-        {pictures && <ItemIcon icon={row.icon} name={nameOf(row)} />}
+        {pictures && <Picture of={row} size={28} />}
         <a class="truncate" href={linkTo(row.id)}>
           {nameOf(row)}
         </a>

@@ -14,6 +14,7 @@ interface ComboboxProps {
   onBlur?: () => void;
   suggest: () => Suggestion[];
   placeholder?: string;
+  class?: string;
   "aria-label"?: string;
 }
 

@@ -1,7 +1,8 @@
 import { ImagePlus, X } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../../api/index.ts";
-import { Button, FileDrop, IconButton, ItemIcon, TextInput } from "../../ui/index.ts";
+import { Button, FileDrop, IconButton, TextInput } from "../../ui/index.ts";
+import { Picture } from "../picture.tsx";
 import type { ValueProps } from "./context.ts";
 import { Group } from "./labels.tsx";
 
@@ -78,7 +79,7 @@ export function IconField(props: ValueProps<string>) {
         {(choose) => (
           <>
             {value ? (
-              <ItemIcon icon={value} name={value} size={48} />
+              <Picture of={{ id: value, icon: value }} size={46} />
             ) : (
               <ImagePlus class="muted" size={24} aria-hidden />
             )}
@@ -91,14 +92,17 @@ export function IconField(props: ValueProps<string>) {
                   onChange={(id) => props.onChange(id || undefined)}
                 />
               ) : (
-                <span class="muted">{isMain ? "Drop or paste" : "Drop"} a PNG, JPEG or WebP</span>
+                <span class="muted small">
+                  {isMain ? "Drop or paste" : "Drop"} a PNG, JPEG or WebP
+                </span>
               )}
             </div>
-            <Button busy={busy} onClick={choose}>
+            <Button small busy={busy} onClick={choose}>
               Choose…
             </Button>
             {value && (
               <IconButton
+                small
                 icon={X}
                 label="Remove the icon"
                 onClick={() => props.onChange(undefined)}

@@ -45,7 +45,7 @@ export function ListField(props: ValueProps<unknown[]>) {
     rearrange((list) => list.toSpliced(first, 2, ...list.slice(first, first + 2).reverse()));
 
   return (
-    <Group {...props}>
+    <Group {...props} onRemove={entries.length === 0 ? props.onRemove : undefined}>
       {entries.map((each, index) => (
         <Entry
           key={keys.current[index]}

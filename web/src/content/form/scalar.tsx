@@ -31,7 +31,11 @@ export function TextField(props: ValueProps<string>) {
   return (
     <Labelled {...props}>
       {schema["x-ref"] ? (
-        <Combobox {...common} suggest={() => suggestionsFor(schema, scope, siblings)} />
+        <Combobox
+          class="picker"
+          {...common}
+          suggest={() => suggestionsFor(schema, scope, siblings)}
+        />
       ) : (
         <TextInput {...common} />
       )}
@@ -102,7 +106,7 @@ function OrParam({ children, ...props }: ValueProps & { children: ComponentChild
   const offered = props.schema.takesParam && params.length > 0;
   return (
     <Labelled {...props}>
-      <div class="row tight">
+      <div class="or-param">
         {children}
         {offered && (
           <select

@@ -2,7 +2,7 @@
 import type { ComponentType } from "preact";
 import { isFields } from "../model/json.ts";
 import type { Schema } from "../model/schema.ts";
-import { resolve } from "../model/schema.ts";
+import { hasType, resolve } from "../model/schema.ts";
 import type { ValueProps } from "./context.ts";
 import { ShapeField, VectorField } from "./geometry.tsx";
 import { IconField } from "./icon.tsx";
@@ -43,12 +43,6 @@ function controlFor(schema: Schema): Control {
 export function isCompound(schema: Schema): boolean {
   const control = controlFor(schema);
   return schema.type === "object" || control === ListField || control === VectorField;
-}
-
-function hasType(schema: Schema, value: unknown): boolean {
-  if (schema.type === "array") return Array.isArray(value);
-  if (schema.type === "object") return isFields(value);
-  return typeof value === (schema.type === "integer" ? "number" : schema.type);
 }
 
 export function Value(props: ValueProps) {

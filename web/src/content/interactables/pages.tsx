@@ -44,6 +44,7 @@ export function InteractableList() {
       collection="interactables"
       icon={DoorOpen}
       purpose="Interactables are what players use: doors, levers, crates and characters. Start from a template."
+      pictures
       columns={COLUMNS}
       onNew={chooseTemplate}
     />

@@ -2,9 +2,10 @@
 import { Box, BrickWall, Flag, type LucideIcon, Package, SquareDashed } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { formatNumber, ItemIcon, SearchInput, Tabs } from "../../ui/index.ts";
+import { formatNumber, SearchInput, Tabs } from "../../ui/index.ts";
 import { equal } from "../model/json.ts";
 import { type Definition, nameOf } from "../model/types.ts";
+import { Picture } from "../picture.tsx";
 import { inUse } from "../store.ts";
 import type { Look, Thing } from "./things.ts";
 import type { Stamp, Workspace } from "./workspace.ts";
@@ -94,7 +95,7 @@ function Palette({ workspace, matches }: PaneProps) {
         document.querySelector<HTMLElement>(".layout-canvas")?.focus();
       }}
     >
-      <ItemIcon icon={definition.icon} name={nameOf(definition)} size={22} />
+      <Picture of={definition} size={22} />
       <span class="truncate">{nameOf(definition)}</span>
     </button>
   );

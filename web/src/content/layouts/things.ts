@@ -3,7 +3,7 @@ import { type Body, type Shape, sizeOf, toLocal, type Vec3, yawOf } from "../../
 import { interactableOf } from "../form/choices.ts";
 import { isFields, member } from "../model/json.ts";
 import { schemaNamed } from "../model/schema.ts";
-import { type Layout, nameOf, type Placed } from "../model/types.ts";
+import { type Definition, type Layout, nameOf, type Placed } from "../model/types.ts";
 import { find } from "../store.ts";
 
 export const KINDS = ["zones", "solids", "objects", "spawns"] as const;
@@ -21,11 +21,11 @@ export interface Thing {
   body: Body;
   look: Look;
   label: string;
-  icon?: string;
+  pictured?: Definition;
 }
 
 /** Items and spawns are drawn at least this large. */
-export const MARKER_RADIUS_PX = 11;
+export const MARKER_RADIUS_PX = 12;
 const PICK_SLACK_PX = 4;
 const HEADROOM_M = 2;
 
@@ -57,7 +57,12 @@ function describe(layout: Layout, kind: Kind, index: number, placed: Placed): Th
     body,
     look,
     label: name ?? `${look === "slab" ? "Floor or roof" : "Wall"} ${index + 1}`,
-    icon: (placed.icon as string | undefined) ?? definition?.icon,
+    pictured: definition && {
+      id: definition.id,
+      name: definition.name,
+      type: definition.type,
+      icon: (placed.icon as string | undefined) ?? definition.icon,
+    },
   };
 }
 

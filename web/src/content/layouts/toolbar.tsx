@@ -12,15 +12,15 @@ import {
   ZoomIn,
   ZoomOut,
 } from "lucide-preact";
-import { IconButton, Select } from "../../ui/index.ts";
+import { Button, IconButton, Select } from "../../ui/index.ts";
 import type { ToolName, Workspace } from "./workspace.ts";
 
 export const TOOLS: { name: ToolName; label: string; key: string; icon: LucideIcon }[] = [
   { name: "select", label: "Select", key: "V", icon: MousePointer2 },
   { name: "pan", label: "Pan", key: "H", icon: Hand },
-  { name: "wall", label: "Draw walls", key: "W", icon: BrickWall },
-  { name: "zone", label: "Draw a zone", key: "Z", icon: SquareDashed },
-  { name: "spawn", label: "Add a spawn", key: "S", icon: Flag },
+  { name: "wall", label: "Wall", key: "W", icon: BrickWall },
+  { name: "zone", label: "Zone", key: "Z", icon: SquareDashed },
+  { name: "spawn", label: "Spawn", key: "S", icon: Flag },
   { name: "wire", label: "Wire", key: "C", icon: Zap },
 ];
 
@@ -45,16 +45,20 @@ export function Toolbar({ workspace }: { workspace: Workspace }) {
     <div class="layout-toolbar">
       <div class="row">
         {TOOLS.map(({ name, label, key, icon }) => (
-          <IconButton
+          <Button
             key={name}
+            kind="quiet"
+            class="layout-tool"
             icon={icon}
-            label={label}
+            aria-label={label}
             title={`${label} (${key})`}
             aria-pressed={tool.value === name}
             onClick={() => {
               tool.value = name;
             }}
-          />
+          >
+            {name !== "select" && name !== "pan" && <span>{label}</span>}
+          </Button>
         ))}
       </div>
       <div class="row">

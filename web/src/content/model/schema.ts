@@ -117,3 +117,9 @@ export function blank(schema: Schema): unknown {
   }
   return fields;
 }
+
+export function hasType(schema: Schema, value: unknown): boolean {
+  if (schema.type === "array") return Array.isArray(value);
+  if (schema.type === "object") return isFields(value);
+  return typeof value === (schema.type === "integer" ? "number" : schema.type);
+}

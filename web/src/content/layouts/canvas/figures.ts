@@ -1,9 +1,15 @@
 // How each thing looks. Figures are in metres, with the screen's Y running against Z.
+
+import { h, render } from "preact";
 import { sizeOf } from "../../../map/geometry.ts";
-import { iconUrl } from "../../../ui/index.ts";
+import { standIn } from "../../../map/glyph.tsx";
+import { iconUrl, isUploaded } from "../../../ui/index.ts";
+import type { Definition } from "../../model/types.ts";
 import { isMarker, type Look, MARKER_RADIUS_PX, type Thing } from "../things.ts";
-import { type Colors, FONT } from "./colors.ts";
-import { Circle, Group, Image, Line, Rect, Text } from "./konva.ts";
+import type { Colors } from "./colors.ts";
+import { Circle, Group, Image, Line, Rect } from "./konva.ts";
+
+const PICTURED_MIN_M = 0.4;
 
 function stylesOf(colors: Colors): Record<Look, object> {
   return {
@@ -17,7 +23,7 @@ function stylesOf(colors: Colors): Record<Look, object> {
 }
 
 function figureOf(thing: Thing, colors: Colors): Group {
-  const { body, look } = thing;
+  const { body, look, pictured } = thing;
   const [width, , depth] = sizeOf(body.shape);
   const style = {
     strokeWidth: 1.5,
@@ -39,7 +45,10 @@ function figureOf(thing: Thing, colors: Colors): Group {
     figure.add(
       new Line({ points: [0, -7, 5, 5, 0, 2, -5, 5], closed: true, fill: colors.success }),
     );
-  if (look === "item") addPicture(figure, thing, colors);
+  if (look === "item" && pictured)
+    addPicture(figure, pictured, MARKER_RADIUS_PX * 2 - 2, colors.warning);
+  if (look === "object" && pictured && Math.min(width, depth) >= PICTURED_MIN_M)
+    addPicture(figure, pictured, Math.min(width, depth, 1), colors.accent);
   if (look === "object") {
     const front = -depth / 2;
     figure.add(
@@ -53,27 +62,31 @@ function figureOf(thing: Thing, colors: Colors): Group {
   return figure;
 }
 
-function addPicture(figure: Group, { icon, label }: Thing, colors: Colors): void {
-  const size = MARKER_RADIUS_PX * 2 - 2;
-  const box = { x: -size / 2, y: -size / 2, width: size, height: size };
-  const initial = new Text({
-    ...box,
-    text: [...label][0]?.toUpperCase(),
-    align: "center",
-    verticalAlign: "middle",
-    fontFamily: FONT,
-    fontSize: 11,
-    fontStyle: "bold",
-    fill: colors.warning,
-  });
-  figure.add(initial);
-  if (!icon) return;
-  const image = document.createElement("img");
-  image.onload = () => {
-    initial.destroy();
-    figure.add(new Image({ ...box, image, cornerRadius: size / 2 }));
-  };
-  image.src = iconUrl(icon);
+/** `size` is of the upright square that the picture fills. */
+function addPicture(figure: Group, definition: Definition, size: number, color: string): void {
+  const isIcon = isUploaded(definition.icon);
+  const side = isIcon ? size : size * 0.7;
+  const image = loadImage(isIcon ? iconUrl(`${definition.icon}`) : standInUrl(definition, color));
+  const box = { width: side, height: side, offsetX: side / 2, offsetY: side / 2 };
+  const cornerRadius = isIcon ? side / 2 : 0;
+  const show = () =>
+    figure.add(new Image({ ...box, image, cornerRadius, rotation: -figure.rotation() }));
+  if (!image.complete) image.addEventListener("load", show);
+  else if (image.naturalWidth > 0) show();
+}
+
+const images = new Map<string, HTMLImageElement>();
+
+function loadImage(src: string): HTMLImageElement {
+  const image = images.get(src) ?? Object.assign(document.createElement("img"), { src });
+  images.set(src, image);
+  return image;
+}
+
+function standInUrl(definition: Definition, color: string): string {
+  const holder = document.createElement("div");
+  render(h(standIn(definition).Picture, { color, size: 96 }), holder);
+  return `data:image/svg+xml,${encodeURIComponent(holder.innerHTML)}`;
 }
 
 /** Keeps a group's figures in step with the things, remaking only those that changed. */
@@ -86,7 +99,7 @@ export class Figures {
     this.made = new Map();
     this.group.removeChildren();
     for (const thing of things) {
-      const look = JSON.stringify([thing.look, thing.body, thing.icon, thing.label, colors.text]);
+      const look = JSON.stringify([thing.look, thing.body, thing.pictured, colors.text]);
       const kept = last.get(thing.key);
       const entry =
         kept?.look === look

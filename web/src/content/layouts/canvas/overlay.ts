@@ -14,6 +14,7 @@ export interface Point {
 }
 
 export const WIRE_HANDLE_RADIUS_PX = 9;
+const WIRE_LABELLED_MIN_PX = 90;
 const LABELS_MAX = 150;
 const LABEL_SCALE_MIN = 12;
 
@@ -131,8 +132,8 @@ function drawWire(group: Group, wire: Wire, camera: Camera, highlighted: boolean
     }),
     new Circle({ ...from, radius: 3, fill: color }),
   );
-  if (highlighted)
-    group.add(label(wire.events.join(", "), { x: middle.x, y: middle.y - 18 }, color));
+  if (highlighted && length > WIRE_LABELLED_MIN_PX)
+    group.add(label(wire.events.join(", "), middle, color));
 }
 
 function label(text: string, { x, y }: Point, fill: string): Text {
@@ -148,36 +149,48 @@ function label(text: string, { x, y }: Point, fill: string): Text {
     lineJoin: "round",
     fillAfterStrokeEnabled: true,
   });
-  return node.offsetX(node.width() / 2);
+  return node.offset({ x: node.width() / 2, y: node.height() / 2 });
 }
 
-/** Under each thing, earlier ones first, leaving out any that would cover another. */
+/** A middle, and half a width and height. */
+type Patch = Point & { reach: Point };
+
+function covers(a: Patch, b: Patch): boolean {
+  return Math.abs(a.x - b.x) < a.reach.x + b.reach.x && Math.abs(a.y - b.y) < a.reach.y + b.reach.y;
+}
+
+/** Beside each thing, where there is room. Earlier things choose first. */
 function drawLabels(group: Group, things: Thing[], camera: Camera): void {
   if (camera.scale < LABEL_SCALE_MIN) return;
   const inSight = areaInSight(camera, 0);
-  const named = things.filter(
-    (thing) => thing.kind !== "solids" && overlap(areaOf(thing.body), inSight),
-  );
-  const taken: (Point & { width: number })[] = [];
-  for (const thing of named.slice(0, LABELS_MAX)) {
-    const { x, y } = toScreen(camera, thing.body.pos);
-    const reach = reachOf(thing, camera);
-    const at = { x, y: thing.look === "zone" ? y - reach.y + 10 : y + reach.y + 7 };
-    const node = label(
-      thing.label.slice(0, 28),
-      at,
-      colors.value[thing.look === "zone" ? "info" : "text"],
-    );
-    const width = node.width() + 4;
-    if (
-      taken.some(
-        (other) =>
-          Math.abs(other.y - at.y) < 13 && Math.abs(other.x - x) < (other.width + width) / 2,
-      )
-    )
-      continue;
-    taken.push({ ...at, width });
-    group.add(node);
+  const shown = things.filter((thing) => overlap(areaOf(thing.body), inSight));
+  const patchOf = (thing: Thing) => ({
+    ...toScreen(camera, thing.body.pos),
+    reach: reachOf(thing, camera),
+  });
+  const drawn = shown.filter(({ look }) => look !== "zone" && look !== "slab").map(patchOf);
+  const labels: Patch[] = [];
+
+  for (const thing of shown.filter(({ kind }) => kind !== "solids").slice(0, LABELS_MAX)) {
+    const { x, y, reach: own } = patchOf(thing);
+    const isZone = thing.look === "zone";
+    const node = label(thing.label.slice(0, 28), { x, y }, colors.value[isZone ? "info" : "text"]);
+    const reach = { x: node.width() / 2 + 2, y: 6 };
+    const [across, down] = [own.x + reach.x + 3, own.y + (isZone ? -16 : 12)];
+    const [below, above] = [
+      { x, y: y + down },
+      { x, y: y - down },
+    ];
+    const spots = isZone
+      ? [above, below]
+      : [below, above, { x: x - across, y }, { x: x + across, y }];
+    const free = spots
+      .map((spot) => ({ ...spot, reach }))
+      .filter((spot) => !labels.some((other) => covers(spot, other)));
+    const spot = free.find((each) => !drawn.some((other) => covers(each, other))) ?? free[0];
+    if (!spot) continue;
+    labels.push(spot);
+    group.add(node.position(spot));
   }
 }
 

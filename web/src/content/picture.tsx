@@ -1,0 +1,13 @@
+import { Glyph } from "../map/glyph.tsx";
+import { isUploaded } from "../ui/index.ts";
+import type { Definition } from "./model/types.ts";
+
+/** A definition's icon on a tile. With none, the stand-in that the playground draws. */
+export function Picture({ of, size }: { of: Definition; size: number }) {
+  const icon = isUploaded(of.icon) ? of.icon : undefined;
+  return (
+    <span class="item-icon" style={{ width: size, height: size }}>
+      <Glyph of={{ ...of, icon }} size={icon ? size : Math.round(size * 0.62)} />
+    </span>
+  );
+}
