@@ -9,7 +9,7 @@ CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-print-directory
 JOBS := -j$(shell nproc)
 
-LIBRARIES := libwebsockets libuv libmicrohttpd sqlite3 libcjson libsodium lua5.4 zlib
+LIBRARIES := libwebsockets libuv libmicrohttpd sqlite3 libcjson libsodium lua5.4 zlib libzstd
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
             -Wno-missing-field-initializers $(if $(STRICT),-Werror)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))

@@ -1,0 +1,105 @@
+#include "import/encoding.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+enum { SAMPLE_BYTES = 4096 };
+
+#define SIGNATURE(bytes) bytes, sizeof(bytes) - 1
+#define SAVE_AS_CSV "This is a workbook or an archive, not a CSV file. Save the sheet as CSV UTF-8."
+
+static const struct signature {
+    const char *bytes;
+    size_t size;
+    const char *encoding, *refusal;
+} signatures[] = {
+    {SIGNATURE("\xEF\xBB\xBF"), .encoding = "UTF-8"},
+    {SIGNATURE("\xFF\xFE\0\0"), .encoding = "UTF-32LE"},
+    {SIGNATURE("\0\0\xFE\xFF"), .encoding = "UTF-32BE"},
+    {SIGNATURE("\xFF\xFE"), .encoding = "UTF-16LE"},
+    {SIGNATURE("\xFE\xFF"), .encoding = "UTF-16BE"},
+    {SIGNATURE("PK\3\4"), .refusal = SAVE_AS_CSV},
+    {SIGNATURE("\xD0\xCF\x11\xE0"), .refusal = SAVE_AS_CSV},
+    {SIGNATURE("\x1F\x8B"), .refusal = "This file is compressed. Unpack it first."},
+    {SIGNATURE("\xC1\x83\x2A\x9E"),
+     .refusal = "This is an Unreal asset. Right-click the DataTable and export it as CSV or JSON."},
+    {SIGNATURE("\x89PNG"), .refusal = "This is a picture, not a sheet, a map or a content pack."},
+    {SIGNATURE("%PDF-"), .refusal = "This is a PDF file, not a sheet, a map or a content pack."},
+};
+
+static const struct signature *signature_of(const char *bytes, size_t size) {
+    for (const struct signature *it = signatures; it < signatures + COUNT_OF(signatures); it++)
+        if (size >= it->size && memcmp(bytes, it->bytes, it->size) == 0) return it;
+    return NULL;
+}
+
+static const char *guess(const char *bytes, size_t size) {
+    /* Separators and digits give UTF-16 a zero in every other byte, whatever the language. */
+    size_t sample = MIN(size, SAMPLE_BYTES), zeros[2] = {0};
+    for (size_t i = 0; i < sample; i++) zeros[i % 2] += !bytes[i];
+    if (MAX(zeros[0], zeros[1]) > sample / 16) return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
+    return utf8_valid(bytes, size) ? "UTF-8" : ENCODING_FALLBACK;
+}
+
+/* Lines pasted together from two files would come out garbled in either encoding. */
+static bool has_utf8_line(const char *bytes, size_t size) {
+    for (size_t start = 0, end; start < size; start = end + 1) {
+        bool ascii = true;
+        for (end = start; end < size && bytes[end] != '\n'; end++) ascii &= !(bytes[end] & 0x80);
+        if (!ascii && utf8_valid(bytes + start, end - start)) return true;
+    }
+    return false;
+}
+
+static size_t last_line(const struct buffer *text) {
+    size_t line = 1;
+    for (size_t i = 0; i < text->size; i++) line += text->bytes[i] == '\n';
+    return line;
+}
+
+static bool convert(const char *bytes, size_t size, const char *encoding, struct buffer *text,
+                    struct json_error *error) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        text_format(error->message, sizeof error->message, "There is no encoding \"%s\".",
+                    encoding);
+        return false;
+    }
+    char *in = (char *)bytes;
+    while (size) {
+        size_t room = size + 16;
+        char *out = buffer_reserve(text, room);
+        bool stopped = iconv(converter, &in, &size, &out, &room) == (size_t)-1 && errno != E2BIG;
+        text->size = (size_t)(out - text->bytes);
+        if (stopped) break;
+    }
+    iconv_close(converter);
+    if (size)
+        text_format(error->message, sizeof error->message,
+                    "Line %zu is not %s text like the rest. Save the file as UTF-8.",
+                    last_line(text), encoding);
+    return size == 0;
+}
+
+const char *encoding_decode(const void *bytes, size_t size, const char *wanted, struct buffer *text,
+                            struct json_error *error) {
+    const struct signature *signature = signature_of(bytes, size);
+    if (signature && signature->refusal) {
+        text_copy(error->message, sizeof error->message, signature->refusal);
+        return NULL;
+    }
+    const char *encoding = signature ? signature->encoding : wanted ? wanted : guess(bytes, size);
+    if (!wanted && text_equal(encoding, ENCODING_FALLBACK) && has_utf8_line(bytes, size))
+        encoding = "UTF-8";
+
+    size_t mark = signature ? signature->size : 0;
+    if (size && !convert((const char *)bytes + mark, size - mark, encoding, text, error))
+        return NULL;
+    if (strlen(buffer_text(text)) == text->size && utf8_valid(text->bytes, text->size))
+        return encoding;
+    text_copy(error->message, sizeof error->message,
+              "This is not a text file. Latch reads CSV, TSV and JSON, and Tiled and LDtk maps.");
+    return NULL;
+}

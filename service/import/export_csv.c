@@ -1,0 +1,109 @@
+#include "import/export.h"
+
+#include "import/cell.h"
+#include "import/sheet.h"
+#include "import/spelling.h"
+
+#include <csv.h>
+
+struct csv_export {
+    struct buffer *out, cell;
+    char separator;
+    VEC(const char *) props;
+};
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Props that get no column are left alone by an import. */
+static void choose_props(struct csv_export *export, const cJSON *items) {
+    struct map seen = {0};
+    cJSON *item, *prop;
+    cJSON_ArrayForEach(item, items) {
+        const cJSON *props = json_get(item, "props");
+        cJSON_ArrayForEach(prop, props) {
+            const char *name = prop->string;
+            if (map_get(&seen, name) || spelling_padded(name) || strchr(name, '\r')) continue;
+            map_put(&seen, name, prop);
+            VEC_PUSH(export->props, name);
+        }
+    }
+    map_free(&seen);
+    if (export->props.count)
+        qsort(export->props.at, export->props.count, sizeof(char *), compare_names);
+    export->props.count = MIN(export->props.count, SHEET_COLUMNS_MAX - item_fields.count);
+}
+
+/* Either separator gets quotes, in case Excel is set up for the other: half a cell could be a
+ * formula. */
+static void end_cell(struct csv_export *export) {
+    const char *text = buffer_text(&export->cell);
+    size_t size = export->cell.size, room = 2 * size + 2;
+    if (strpbrk(text, "\",;\t\r\n"))
+        export->out->size += csv_write(buffer_reserve(export->out, room), room, text, size);
+    else
+        buffer_add(export->out, text, size);
+    buffer_add_byte(export->out, export->separator);
+    export->cell.size = 0;
+}
+
+static void end_row(struct csv_export *export) {
+    export->out->size--;
+    buffer_add_text(export->out, "\r\n");
+}
+
+static bool is_exported(const struct item_field *field) {
+    return text_equal(field->name, field->member);
+}
+
+static void write_tags(struct buffer *cell, const cJSON *tags) {
+    struct buffer joined = {0};
+    const cJSON *tag;
+    cJSON_ArrayForEach(tag, tags)
+        buffer_format(&joined, "%s%s", joined.size ? "|" : "", tag->valuestring);
+    cJSON *text = cJSON_CreateString(buffer_text(&joined));
+    if (joined.size) cell_write(cell, text, true, false);
+    cJSON_Delete(text);
+    buffer_free(&joined);
+}
+
+static void write_item(struct csv_export *export, const cJSON *item) {
+    bool decimal_comma = export->separator == ';';
+    EACH(const struct item_field, field, item_fields) {
+        if (!is_exported(field)) continue;
+        const cJSON *value = json_get(item, field->member);
+        if (field->kind == ITEM_FIELD_TAGS)
+            write_tags(&export->cell, value);
+        else
+            cell_write(&export->cell, value, true, decimal_comma);
+        end_cell(export);
+    }
+    const cJSON *props = json_get(item, "props");
+    EACH(const char *, name, export->props) {
+        cell_write(&export->cell, json_get(props, *name), false, decimal_comma);
+        end_cell(export);
+    }
+    end_row(export);
+}
+
+void export_items_csv(struct buffer *out, const cJSON *pack, char separator) {
+    struct csv_export export = {.out = out, .separator = separator};
+    const cJSON *items = json_get(pack, "items"), *item;
+    choose_props(&export, items);
+
+    buffer_add_text(out, "\uFEFF");
+    EACH(const struct item_field, field, item_fields) {
+        if (!is_exported(field)) continue;
+        buffer_add_text(&export.cell, field->name);
+        end_cell(&export);
+    }
+    EACH(const char *, name, export.props) {
+        buffer_format(&export.cell, "props.%s", *name);
+        end_cell(&export);
+    }
+    end_row(&export);
+    cJSON_ArrayForEach(item, items) write_item(&export, item);
+    buffer_free(&export.cell);
+    VEC_FREE(export.props);
+}

@@ -1,0 +1,170 @@
+#include "import/import.h"
+
+#include "import/check.h"
+#include "import/encoding.h"
+#include "import/level.h"
+#include "import/options.h"
+#include "import/pack_file.h"
+#include "import/sheet.h"
+
+static void report_format(struct import_job *job, const char *format) {
+    cJSON_AddStringToObject(job->report, "format", format);
+}
+
+/* One of `text` and `json` is NULL. */
+static void read_sheet(struct import_job *job, struct buffer *text, const cJSON *json) {
+    struct sheet sheet = {0};
+    report_format(job, json ? "json" : "csv");
+    if (json)
+        sheet_from_json(job, &sheet, json);
+    else
+        sheet_from_csv(job, &sheet, text);
+    if (sheet.columns.count <= SHEET_COLUMNS_MAX) sheet_map_columns(job, &sheet);
+    if (!job_failed(job)) sheet_import(job, &sheet);
+    VEC_FREE(sheet.columns);
+    VEC_FREE(sheet.rows);
+}
+
+static void read_json(struct import_job *job, const struct buffer *text) {
+    struct json_error error;
+    cJSON *json = json_parse(text->bytes, text->size, &error);
+    if (!json) {
+        job_error(job, WHOLE_FILE, "This is not valid JSON. %s", error.message);
+    } else if (tiled_recognise(json)) {
+        report_format(job, "tiled");
+        levels_import(job, json, tiled_read);
+    } else if (ldtk_recognise(json)) {
+        report_format(job, "ldtk");
+        levels_import(job, json, ldtk_read);
+    } else if (pack_file_recognise(json)) {
+        report_format(job, "pack");
+        pack_file_import(job, json);
+    } else {
+        read_sheet(job, NULL, json);
+    }
+    cJSON_Delete(json);
+}
+
+/* A sheet's title may start with a bracket too: "[Draft] Items". */
+static bool looks_like_json(const char *start) {
+    if (text_starts_with(start, "//") || text_starts_with(start, "/*"))
+        return strchr(start, '{') != NULL;
+    return *start == '{' ||
+           (*start == '[' && strchr("{[]\"/", start[1 + strspn(start + 1, " \t\r\n")]));
+}
+
+static void read_text(struct import_job *job, struct buffer *text) {
+    const char *start = buffer_text(text);
+    start += strspn(start, " \t\r\n");
+    if (!*start)
+        job_error(job, WHOLE_FILE, "The file is empty.");
+    else if (looks_like_json(start))
+        read_json(job, text);
+    else if (*start == '<' && strstr(start, "<map "))
+        job_error(
+            job, WHOLE_FILE,
+            "This is a Tiled map in XML. In Tiled, use File > Export As and choose JSON (.tmj).");
+    else if (*start == '<' && strstr(start, "</"))
+        job_error(job, WHOLE_FILE, "This is XML or a web page. Save the sheet as CSV UTF-8.");
+    else
+        read_sheet(job, text, NULL);
+}
+
+static void read_bytes(struct import_job *job, const void *bytes, size_t size) {
+    struct buffer text = {0};
+    struct json_error error;
+    const char *stated = json_text(job->options, "encoding", NULL);
+    const char *encoding = encoding_decode(bytes, size, stated, &text, &error);
+    if (encoding) {
+        cJSON_AddStringToObject(job->report, "encoding", encoding);
+        if (!stated && text_equal(encoding, ENCODING_FALLBACK))
+            job_warn(
+                job, AT(.option = "encoding"),
+                "The file is not Unicode, so it is read as %s. If accents look wrong, name its "
+                "encoding or save it as UTF-8.",
+                encoding);
+        read_text(job, &text);
+    } else {
+        job_error(job, WHOLE_FILE, "%s", error.message);
+    }
+    buffer_free(&text);
+}
+
+static void index_present(struct import_job *job) {
+    for (size_t i = 0; i < COLLECTION_COUNT; i++) {
+        cJSON *definitions = json_get(job->present, collection_names[i]), *definition;
+        cJSON_ArrayForEach(definition, definitions)
+            map_put(&job->present_by_id[i], json_text(definition, "id", ""), definition);
+    }
+}
+
+struct import *import_read(const void *bytes, size_t size, const cJSON *options,
+                           const cJSON *present) {
+    struct import *import = mem_alloc(sizeof *import);
+    import->report = cJSON_CreateObject();
+    import->origins = ARENA_NEW(&import->arena, struct origins, 1);
+    struct import_job job = {import,  &import->arena,       options,
+                             present, .pack = pack_empty(), .report = import->report};
+    index_present(&job);
+
+    import_options_check(&job, options);
+    if (size > IMPORT_BYTES_MAX)
+        job_error(&job, WHOLE_FILE, "A file may have %d MiB. Split it.", IMPORT_BYTES_MAX >> 20);
+    if (!job_failed(&job)) read_bytes(&job, bytes, size);
+    if (!job_failed(&job)) import_check_schema(&job);
+
+    if (job_failed(&job))
+        cJSON_Delete(job.pack);
+    else
+        import->pack = job.pack;
+    for (size_t i = 0; i < COLLECTION_COUNT; i++) map_free(&job.present_by_id[i]);
+    return import;
+}
+
+static void write_notes(struct writer *writer, const char *key, const char *count_key,
+                        const struct import_notes *notes) {
+    write_array(writer, key);
+    EACH(const struct import_note, note, notes->kept) {
+        write_object(writer, NULL);
+        write_text(writer, "path", note->path);
+        write_text(writer, "message", note->message);
+        if (note->row) write_integer(writer, "row", (int64_t)note->row);
+        write_optional_text(writer, "column", note->column);
+        write_optional_text(writer, "option", note->option);
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+    write_integer(writer, count_key, (int64_t)notes->total);
+}
+
+void import_write(struct writer *writer, const struct import *import) {
+    write_notes(writer, "errors", "error_count", &import->errors);
+    write_notes(writer, "warnings", "warning_count", &import->warnings);
+    write_json(writer, "report", import->report);
+}
+
+void import_free(struct import *import) {
+    if (!import) return;
+    cJSON_Delete(import->pack);
+    cJSON_Delete(import->report);
+    VEC_FREE(import->icons);
+    VEC_FREE(import->errors.kept);
+    VEC_FREE(import->warnings.kept);
+    map_free(&import->origins->rows_by_item);
+    map_free(&import->origins->headers_by_field);
+    arena_free(&import->arena);
+    free(import);
+}
+
+cJSON *import_parse_json(const void *bytes, size_t size, struct json_error *error) {
+    struct json_error unwanted;
+    if (!error) error = &unwanted;
+    struct buffer text = {0};
+    const char *encoding = encoding_decode(bytes, size, NULL, &text, error);
+    /* There is nowhere to warn of a guessed code page, so the parser is left to refuse it. */
+    cJSON *json = text_equal(encoding, ENCODING_FALLBACK) ? json_parse(bytes, size, error)
+                  : encoding                              ? json_parse(text.bytes, text.size, error)
+                                                          : NULL;
+    buffer_free(&text);
+    return json;
+}

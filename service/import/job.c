@@ -1,0 +1,49 @@
+#include "import/job.h"
+
+#include "import/tree.h"
+
+enum { QUOTE_BYTES_MAX = 80 };
+
+const char *job_quote(struct import_job *job, const char *text) {
+    char start[QUOTE_BYTES_MAX];
+    text_copy(start, sizeof start, text);
+    return arena_format(job->arena, "\"%s%s\"", start, text[strlen(start)] ? "…" : "");
+}
+
+static const char *path_of(struct import_job *job, const struct import_note *note) {
+    if (note->path) return arena_text(job->arena, note->path);
+    const char *row = note->row ? arena_format(job->arena, "row %zu", note->row) : "";
+    if (!note->column) return row;
+    return arena_format(job->arena, "%s%scolumn %s", row, note->row ? ", " : "",
+                        job_quote(job, note->column));
+}
+
+__attribute__((format(printf, 4, 0))) static void add_note(struct import_job *job,
+                                                           struct import_notes *notes,
+                                                           struct import_note note,
+                                                           const char *format, va_list arguments) {
+    if (notes->total++ >= IMPORT_NOTES_KEPT_MAX) return;
+    note.path = path_of(job, &note);
+    note.column = arena_text(job->arena, note.column);
+    note.option = arena_text(job->arena, note.option);
+    note.message = arena_vformat(job->arena, format, arguments);
+    VEC_PUSH(notes->kept, note);
+}
+
+void job_error(struct import_job *job, struct import_note at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(job, &job->import->errors, at, format, arguments);
+    va_end(arguments);
+}
+
+void job_warn(struct import_job *job, struct import_note at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(job, &job->import->warnings, at, format, arguments);
+    va_end(arguments);
+}
+
+void job_add(struct import_job *job, enum collection collection, cJSON *definition) {
+    cJSON_AddItemToArray(tree_array(job->pack, collection_names[collection]), definition);
+}

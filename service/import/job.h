@@ -1,0 +1,40 @@
+/* One import under way: what every reader is given, and where it puts what it finds. */
+#pragma once
+
+#include "base/map.h"
+#include "base/text.h"
+#include "content/pack.h"
+#include "import/import.h"
+
+struct import_job {
+    struct import *import;
+    struct arena *arena;
+    const cJSON *options, *present;
+    struct map present_by_id[COLLECTION_COUNT];
+    cJSON *pack, *report;
+};
+
+/* Which cell of a sheet each value came from. */
+struct origins {
+    struct map rows_by_item;     /* Of size_t. */
+    struct map headers_by_field; /* Of char. */
+};
+
+/* Where a note applies. A missing `path` is made from the row and column. */
+#define AT(...) ((struct import_note){__VA_ARGS__})
+#define WHOLE_FILE AT(0)
+
+PRINTF_LIKE(3)
+void job_error(struct import_job *job, struct import_note at, const char *format, ...);
+PRINTF_LIKE(3)
+void job_warn(struct import_job *job, struct import_note at, const char *format, ...);
+
+static inline bool job_failed(const struct import_job *job) {
+    return job->import->errors.total > 0;
+}
+
+/* `text` in quotes, cut short if it is long, for a message. */
+const char *job_quote(struct import_job *job, const char *text);
+
+/* Adds a definition to the result, and takes it. */
+void job_add(struct import_job *job, enum collection collection, cJSON *definition);

@@ -1,0 +1,88 @@
+/* A map as its editor has it, in pixels with y down. Readers fill it; layouts are made from it. */
+#pragma once
+
+#include "import/job.h"
+
+/* Starts the id of all that a map puts in a layout, which a later import may move or remove. */
+#define MAP_ID_PREFIX "map_"
+/* Of the spawn that a level with none is given. */
+#define INVENTED_SPAWN_ID MAP_ID_PREFIX "spawn"
+
+enum { MAP_TILES_MAX = 16 << 20 };
+
+struct pixel {
+    double x, y;
+};
+
+/* With no size, a point. */
+struct pixel_box {
+    struct pixel centre;
+    double width, height, clockwise_deg;
+};
+
+enum entity_role {
+    ENTITY_OBJECT,
+    ENTITY_ITEM,
+    ENTITY_ZONE,
+    ENTITY_SPAWN,
+    ENTITY_SOLID,
+    ENTITY_IGNORED,
+};
+
+struct entity {
+    const char *id;            /* The same however the entity is moved, renamed or reclassed. */
+    const char *path;          /* For notes. */
+    const char *class, *name;  /* Each may be NULL. */
+    const char *layer;         /* Stands in for a missing class. */
+    enum entity_role fallback; /* For a class that means nothing. */
+    struct pixel_box box;
+    LIST(struct pixel) outline; /* Of a polygon or polyline, whose `box` bounds it. */
+    bool round;
+    cJSON *fields;     /* By name. A reference is the id of an entity, or a list of them. */
+    cJSON *references; /* The names of the fields that are references, as keys. */
+
+    /* Set once every level is read. */
+    const struct level *level;
+    enum entity_role role;
+    struct map_definition *definition; /* Of an object or an item. */
+};
+
+struct level {
+    const char *name;   /* NULL if the file has none for it. */
+    const char *source; /* The editor's lasting id for it, or NULL. */
+    const char *id;     /* Of its layout; set once every level is read. */
+    double tile_px;
+    struct pixel_box area;
+    cJSON *fields;
+    VEC(struct pixel_box) walls;
+    VEC(struct entity) entities;
+};
+
+struct levels {
+    struct import_job *job;
+    const cJSON *options; /* The import's, over those that the map was last imported with. */
+    VEC(struct level *) all;
+    struct map entities_by_id;
+    struct map layers; /* Entries of the report, by name. */
+    size_t tile_count;
+};
+
+typedef void level_reader(struct levels *levels, const cJSON *json);
+
+bool tiled_recognise(const cJSON *json);
+void tiled_read(struct levels *levels, const cJSON *json);
+bool ldtk_recognise(const cJSON *json);
+void ldtk_read(struct levels *levels, const cJSON *json);
+
+/* Reads a map, and adds a layout for each level and placeholders for what they lack. */
+void levels_import(struct import_job *job, const cJSON *json, level_reader *read);
+
+/* For readers. What they return is zeroed but for its empty cJSON objects. */
+struct level *levels_add(struct levels *levels);
+struct entity *level_add_entity(struct level *level);
+/* False, with an error, once the map has more than MAP_TILES_MAX. */
+bool levels_count_tiles(struct levels *levels, double count);
+
+/* Pixels to a layout's metres and yaw. */
+struct body level_body(const struct levels *levels, const struct level *level,
+                       struct pixel_box box);

@@ -1,0 +1,71 @@
+#include "import/pack_file.h"
+
+#include "import/tree.h"
+
+#include <sodium.h>
+
+bool pack_file_recognise(const cJSON *json) {
+    if (cJSON_IsNumber(json_get(json, "format"))) return true;
+    for (size_t i = 0; i < COLLECTION_COUNT; i++)
+        if (i != COLLECTION_ITEMS && cJSON_IsArray(json_get(json, collection_names[i])))
+            return true;
+    return false;
+}
+
+void *import_decode_base64(struct arena *arena, const char *text, size_t *size) {
+    size_t length = strlen(text);
+    for (size_t i = 0; i < length; i++)
+        if (text[i] & 0x80) return NULL; /* libsodium 1.0.18 lets these through. */
+    unsigned char *bytes = arena_alloc(arena, length + 1);
+    int failed = sodium_base642bin(bytes, length, text, length, " \t\r\n", size, NULL,
+                                   sodium_base64_VARIANT_ORIGINAL);
+    return failed ? NULL : bytes;
+}
+
+static void read_icon(struct import_job *job, const cJSON *icon) {
+    static const char scheme[] = "data:", marker[] = ";base64,";
+    const char *url = cJSON_IsString(icon) ? icon->valuestring : "", *data = strstr(url, marker);
+    struct icon_file file = {.id = arena_text(job->arena, icon->string)};
+    if (data && text_starts_with(url, scheme)) {
+        url += strlen(scheme);
+        file.media_type = arena_format(job->arena, "%.*s", (int)(data - url), url);
+        file.bytes = import_decode_base64(job->arena, data + strlen(marker), &file.size);
+    }
+    if (file.bytes)
+        VEC_PUSH(job->import->icons, file);
+    else
+        job_error(job, AT(.path = arena_format(job->arena, "icons.%s", file.id)),
+                  "An icon must be written as \"data:image/png;base64,...\".");
+}
+
+/* A merge would let the later of two definitions win in silence. */
+static void check_ids(struct import_job *job, const char *collection) {
+    struct map seen = {0};
+    cJSON *definitions = json_get(job->pack, collection), *definition;
+    size_t index = 0;
+    cJSON_ArrayForEach(definition, definitions) {
+        const char *id = json_text(definition, "id", NULL);
+        if (map_get(&seen, id))
+            job_error(job, AT(.path = arena_format(job->arena, "%s[%zu].id", collection, index)),
+                      "The id %s is used twice.", job_quote(job, id));
+        if (id) map_put(&seen, id, definition);
+        index++;
+    }
+    map_free(&seen);
+}
+
+void pack_file_import(struct import_job *job, cJSON *json) {
+    const cJSON *icons = json_get(json, "icons"), *icon;
+    if (cJSON_IsObject(icons))
+        cJSON_ArrayForEach(icon, icons) read_icon(job, icon);
+    else if (icons)
+        job_error(job, AT(.path = "icons"), "Icons must be an object, from id to picture.");
+    tree_set(json, "icons", NULL);
+
+    /* The result takes the file's members, and the file the empty result's. */
+    cJSON *members = json->child;
+    json->child = job->pack->child;
+    job->pack->child = members;
+    if (!json_get(job->pack, "format")) cJSON_AddNumberToObject(job->pack, "format", 1);
+    for (size_t i = 0; i < COLLECTION_COUNT; i++) check_ids(job, collection_names[i]);
+}

@@ -1,0 +1,37 @@
+#include "import/tree.h"
+
+void tree_set(cJSON *object, const char *key, cJSON *value) {
+    if (!value)
+        cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    else if (json_get(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
+    else
+        cJSON_AddItemToObject(object, key, value);
+}
+
+cJSON *tree_object(cJSON *object, const char *key) {
+    if (!cJSON_IsObject(json_get(object, key))) tree_set(object, key, cJSON_CreateObject());
+    return json_get(object, key);
+}
+
+cJSON *tree_array(cJSON *object, const char *key) {
+    if (!cJSON_IsArray(json_get(object, key))) tree_set(object, key, cJSON_CreateArray());
+    return json_get(object, key);
+}
+
+cJSON *tree_append(cJSON *array) {
+    cJSON *element = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, element);
+    return element;
+}
+
+void tree_prune(cJSON *object, const char *key) {
+    const cJSON *member = json_get(object, key);
+    if (tree_is_container(member) && !member->child) tree_set(object, key, NULL);
+}
+
+cJSON *tree_vec3(struct vec3 vector) {
+    double axes[] = {vector.x, vector.y, vector.z};
+    for (size_t i = 0; i < COUNT_OF(axes); i++) axes[i] = round(axes[i] * 1000) / 1000 + 0.0;
+    return cJSON_CreateDoubleArray(axes, COUNT_OF(axes));
+}
