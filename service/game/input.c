@@ -69,7 +69,6 @@ static bool run(struct connection *connection, struct request *request, struct r
     if (connection->client.waiting >= connection_quota(connection)->messages.burst)
         return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
 
-    if (connection->only_room) command->resume = false; /* It could lead to another room. */
     if (connection->sender == SENDER_HOST)
         command->actor = connection->identity;
     else

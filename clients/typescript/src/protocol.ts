@@ -81,8 +81,8 @@ export interface ClientJoin {
   /** False for a game with its own movement sync: no `poses` are sent. */
   poses?: boolean;
   /**
-   * On reconnecting: a player who still has a place in a room goes back to that one, even
-   * after a teleport that the client never heard of.
+   * On reconnecting: a player who still has a place in this room or one of its group goes
+   * back to that one, even after a teleport that the client never heard of.
    */
   resume?: boolean;
   /** Hosts only: what to call the player. */
@@ -571,8 +571,8 @@ export type Phase = "started" | "moving" | "arrived" | "acting" | "committed" | 
 export type Outcome = "completed" | "cancelled";
 
 /**
- * Why a use ended early: move, damage, release, ability, left, admin, content, stalled,
- * timeout, source_empty, or the press reason that now fails.
+ * Why a use ended early: move, damage, release, ability, left, admin, content, script,
+ * restart, stalled, timeout, source_empty, or the press reason that now fails.
  */
 export type Cause = string;
 
