@@ -52,7 +52,7 @@ test("one click on the printed link gets a newcomer in, and on to an account", a
 test("an admin signs in by key and manages accounts, keys and backups", async (t) => {
   const server = await startServer(t);
   await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
-  const page = await openPage(t, server, "/#/accounts", { key: null, refusals: [409] });
+  const page = await openPage(t, server, "/#/settings", { key: null, refusals: [409] });
   await press(page, "Use a key instead");
   await page.getByLabel("Admin key").fill(adminKey);
   await press(page, "Sign in");
@@ -69,7 +69,7 @@ test("an admin signs in by key and manages accounts, keys and backups", async (t
   await eventually(async () => (await page.getByLabel("Role of ada").inputValue()) === "admin");
   await assertAccessible(page);
 
-  await link(page, "API keys").click();
+  await page.getByRole("tab", { name: "API keys" }).click();
   await press(page, "New key");
   await page.getByLabel("Name").fill("backend");
   await press(page, "Create key");
@@ -82,7 +82,7 @@ test("an admin signs in by key and manages accounts, keys and backups", async (t
   await page.getByRole("heading", { name: "No API keys yet" }).waitFor();
   assert.equal(await statusWithKey(), 401);
 
-  await link(page, "Backups").click();
+  await page.getByRole("tab", { name: "Backups" }).click();
   await press(page, "Back up now");
   await page.getByText(/^Saved /).waitFor();
   const { data } = await server.must("GET", "/backups");
@@ -111,6 +111,6 @@ test("what was typed outlasts a session, and a viewer is offered no changes", as
   await page.reload();
   await link(page, "raid").waitFor();
   assert.equal(await page.getByRole("button", { name: /New room|Delete|Reset/ }).count(), 0);
-  await page.goto("/#/keys");
+  await page.goto("/#/settings/keys");
   await page.getByRole("heading", { name: "For admins only" }).waitFor();
 });

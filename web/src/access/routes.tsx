@@ -1,26 +1,39 @@
-import { DatabaseBackup, KeyRound, Lock, type LucideIcon, UserCog } from "lucide-preact";
-import type { ComponentType } from "preact";
-import type { Route } from "../shell/router.ts";
-import { Empty, Page } from "../ui/index.ts";
-import { AccountsPage } from "./accounts-page.tsx";
-import { BackupsPage } from "./backups-page.tsx";
-import { KeysPage } from "./keys-page.tsx";
+import { Lock, Settings } from "lucide-preact";
+import { href, navigate, type Params, type Route } from "../shell/router.ts";
+import { Empty, Page, Tabs } from "../ui/index.ts";
+import { Accounts } from "./accounts.tsx";
+import { Backups } from "./backups.tsx";
+import { Keys } from "./keys.tsx";
 import { can } from "./session.ts";
 
-function forAdmins(path: string, label: string, icon: LucideIcon, Inner: ComponentType): Route {
-  const page = () =>
-    can("admin") ? (
-      <Inner />
-    ) : (
-      <Page title={label}>
+const ACCOUNTS = { id: "accounts", label: "Accounts", Panel: Accounts };
+const TABS = [
+  ACCOUNTS,
+  { id: "keys", label: "API keys", Panel: Keys },
+  { id: "backups", label: "Backups", Panel: Backups },
+];
+
+function SettingsPage({ params }: { params: Params }) {
+  const { id, Panel } = TABS.find((tab) => tab.id === params.tab) ?? ACCOUNTS;
+  const show = (tab: string) => navigate(href(["settings", tab]));
+  return (
+    <Page title="Settings">
+      {can("admin") ? (
+        <>
+          <Tabs label="Settings" tabs={TABS} value={id} onChange={show} />
+          <Panel />
+        </>
+      ) : (
         <Empty icon={Lock} title="For admins only" text="Ask an admin to change your role." />
-      </Page>
-    );
-  return { path, page, nav: { group: "Manage", label, icon } };
+      )}
+    </Page>
+  );
 }
 
 export const routes: Route[] = [
-  forAdmins("/accounts", "Accounts", UserCog, AccountsPage),
-  forAdmins("/keys", "API keys", KeyRound, KeysPage),
-  forAdmins("/backups", "Backups", DatabaseBackup, BackupsPage),
+  {
+    path: "/settings/:tab?",
+    page: SettingsPage,
+    nav: { group: "Manage", label: "Settings", icon: Settings },
+  },
 ];

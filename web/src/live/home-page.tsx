@@ -120,7 +120,7 @@ function Connecting({ status }: { status: Status }) {
   const http = (
     <>
       <code>{location.origin}/api/v1</code> · {schema("openapi", "OpenAPI")} ·{" "}
-      <a href="#/keys">API keys</a>
+      <a href="#/settings/keys">API keys</a>
     </>
   );
   return (

@@ -4,7 +4,7 @@ import { find, pack } from "../content/store.ts";
 import { areaInSight, framing, useSize } from "../map/camera.ts";
 import { Floor } from "../map/floor.tsx";
 import { areaAround, areaOf, overlap } from "../map/geometry.ts";
-import { ObjectMark, PlayerMark, playerRadius } from "../map/marks.tsx";
+import { ObjectMark, PlayerMark, ringRadius } from "../map/marks.tsx";
 import { Ring } from "../map/ring.tsx";
 import { bodyOf, type Definitions, sceneObject, vec3 } from "../map/scene.ts";
 import { setQuery } from "../shell/router.ts";
@@ -114,7 +114,7 @@ export function RoomMap({ mirror, details, selection, serverNowMs }: RoomMapProp
         {use?.acting_since_ms !== undefined && use.phase !== "open" && (
           <Ring
             key={use.use}
-            radius={playerRadius(scale) + 5}
+            radius={ringRadius(scale)}
             durationMs={use.duration_ms}
             elapsedMs={serverNowMs - use.acting_since_ms}
           />

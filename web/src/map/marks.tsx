@@ -40,8 +40,9 @@ function asButton(label: string, { selected = false, onSelect }: MarkProps) {
   };
 }
 
-export const tokenRadius = (scale: number) => clamp(scale * 0.27, 5, 17);
-export const playerRadius = (scale: number) => clamp(scale * 0.3, 6, 24);
+const tokenRadius = (scale: number) => clamp(scale * 0.33, 5, 18);
+const playerRadius = (scale: number) => clamp(scale * 0.32, 6, 24);
+export const ringRadius = (scale: number) => playerRadius(scale) + 6;
 
 export function ObjectMark(props: MarkProps & { object: SceneObject; named: boolean }) {
   const { object, scale, selected, named, children } = props;
@@ -52,7 +53,9 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
   const isToken = count !== undefined || (!passage && Math.max(width, depth) < 0.5);
   const radius = tokenRadius(scale);
   const area = areaOf(object);
-  const below = isToken ? radius : ((area.maxZ - area.minZ) / 2) * scale;
+  const extent = isToken ? radius : ((area.maxZ - area.minZ) / 2) * scale;
+  // The name goes in front, since behind there is often a wall.
+  const facesUp = !isToken && turned([0, 0, 1], object.yaw_deg ?? 0)[2] > 0.5;
   const label = count !== undefined && count > 1 ? `${shortened(name)} ×${count}` : shortened(name);
   return (
     <g
@@ -74,9 +77,9 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
         <Outline class="map-body" body={object} scale={scale} />
       )}
       {isToken && radius > 7 && <Glyph centred of={picture} size={radius * 1.25} />}
-      {!isToken && side > 12 && <Glyph centred of={picture} size={Math.min(side * 0.68, 30)} />}
-      {(selected || (named && scale >= NAMES_FROM_SCALE)) && (
-        <text class="map-name" y={below + 14}>
+      {!isToken && side > 12 && <Glyph centred of={picture} size={Math.min(side * 0.75, 30)} />}
+      {named && (selected || scale >= NAMES_FROM_SCALE) && (
+        <text class="map-name" y={facesUp ? -extent - (state ? 19 : 6) : extent + 14}>
           {label}
           {state && (
             <tspan class="map-state" x={0} dy={13}>
@@ -123,21 +126,19 @@ export function PlayerMark(props: PlayerProps) {
       {/* A matrix, unlike an angle, eases the short way round. */}
       <g class="map-turn" style={{ transform: `matrix(${cos}, ${sin}, ${-sin}, ${cos}, 0, 0)` }}>
         {reach && <path class="map-reach" d={sector(reach.metres * scale, reach.facingDeg)} />}
-        <path
-          class="map-nose"
-          d={`M${-radius * 0.6} ${-radius * 0.8}L0 ${-radius * 1.55}L${radius * 0.6} ${-radius * 0.8}z`}
-        />
+        <path class="map-gaze" d={sector(radius * 2.5, 64)} />
+        <circle class="map-body" r={radius} />
+        <path class="map-visor" d="M-.4 -.42Q0 -.62 .4 -.42" transform={`scale(${radius})`} />
       </g>
-      <circle class="map-body" r={radius} />
+      {children}
       {player.holding && radius > 8 && (
-        <g class="map-held" transform={`translate(${radius} ${radius * 0.75})`}>
+        <g class="map-held" transform={`translate(${radius * 1.25} ${radius * 0.7})`}>
           <circle r={radius * 0.45 + 4} />
           <Glyph centred of={player.holding} size={radius * 0.6 + 5} />
         </g>
       )}
-      {children}
       {(selected || scale >= NAMES_FROM_SCALE / 2) && (
-        <text class="map-name" y={-radius * 1.55 - 6}>
+        <text class="map-name" y={ringRadius(scale) + 12}>
           {shortened(player.name)}
         </text>
       )}

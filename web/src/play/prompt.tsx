@@ -8,6 +8,7 @@ import { INPUT_KEYS } from "./controls.ts";
 import type { Game } from "./game.ts";
 
 const HALF_WIDTH_PX = 110;
+const HEIGHT_PX = 70;
 const GAP_PX = 22;
 
 /** What the object in focus offers, pinned on its far side so that it never hides the player. */
@@ -19,7 +20,8 @@ export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
 
   const { minZ, maxZ } = areaOf(bodyOf(handle.object));
   const [x, , z] = vec3(handle.anchor);
-  const isAbove = z >= game.walker.pose.value.pos[2];
+  const fitsAbove = toScreen(camera, [x, 0, maxZ]).y > HEIGHT_PX + GAP_PX;
+  const isAbove = fitsAbove && z >= game.walker.pose.value.pos[2];
   const edge = toScreen(camera, [x, 0, isAbove ? maxZ : minZ]);
   const style = {
     left: `${clamp(edge.x, HALF_WIDTH_PX, camera.width - HALF_WIDTH_PX)}px`,

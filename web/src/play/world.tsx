@@ -1,35 +1,18 @@
 import type { ServerUse } from "@latch/client";
 import { useMemo, useRef } from "preact/hooks";
-import { areaInSight, type Camera, fromScreen, type Size, useSize } from "../map/camera.ts";
+import { areaInSight, fromScreen, useSize } from "../map/camera.ts";
 import { Floor, placed } from "../map/floor.tsx";
-import { type Area, areaAround, areaOf, clamp, overlap, type Vec3 } from "../map/geometry.ts";
-import { ObjectMark, PlayerMark, playerRadius } from "../map/marks.tsx";
+import { areaAround, areaOf, overlap } from "../map/geometry.ts";
+import { ObjectMark, PlayerMark, ringRadius } from "../map/marks.tsx";
 import { Ring } from "../map/ring.tsx";
 import { vec3 } from "../map/scene.ts";
+import { following } from "./follow.ts";
 import type { Game } from "./game.ts";
 import { Prompt } from "./prompt.tsx";
 import { dropTarget } from "./slot.tsx";
 
-/** The room past the edge of the level that the camera may show: enough to clear the panels. */
-const MARGIN_PX = 130;
 /** What is drawn is chosen again each time that the camera has gone this far. */
 const CULL_STEP_M = 8;
-
-/** Follows the player, but stops at the level's edge, and stays put if the level fits. */
-function following([x, , z]: Vec3, area: Area, size: Size): Camera {
-  const scale = Math.round(clamp(Math.min(size.width, size.height) / 14, 36, 64));
-  function along(at: number, min: number, max: number, pixels: number) {
-    const half = Math.max(0, pixels / 2 - MARGIN_PX) / scale;
-    const within = max - min < 2 * half ? (min + max) / 2 : clamp(at, min + half, max - half);
-    return clamp(within, at - half, at + half);
-  }
-  return {
-    ...size,
-    scale,
-    x: along(x, area.minX, area.maxX, size.width),
-    z: along(z, area.minZ, area.maxZ, size.height),
-  };
-}
 
 export function World({ game }: { game: Game }) {
   const frame = useRef<HTMLDivElement>(null);
@@ -104,7 +87,7 @@ function Players({ game, scale }: { game: Game; scale: number }) {
     use.phase !== "open" && (
       <Ring
         key={use.use}
-        radius={playerRadius(scale) + 6}
+        radius={ringRadius(scale)}
         durationMs={use.duration_ms}
         elapsedMs={serverNowMs - use.acting_since_ms}
       />

@@ -40,8 +40,8 @@ function Result({ audit }: { audit: Audit }) {
   return (
     <>
       <Notice tone="danger">
-        {checked} Found {plural(count, "difference")}. Make a <a href="#/backups">backup</a> before
-        you change anything.
+        {checked} Found {plural(count, "difference")}. Make a{" "}
+        <a href="#/settings/backups">backup</a> before you change anything.
       </Notice>
       <Card title={count > differences.length ? `The first ${differences.length}` : "Differences"}>
         <ul class="plain-list stack tight">

@@ -22,7 +22,7 @@ export function StackFace({ stack, of }: { stack: Stack; of?: Pictured }) {
   const { item, count, charges, activated } = stack;
   return (
     <>
-      <Glyph of={of ?? { id: item }} size={28} />
+      <Glyph of={of ?? { id: item }} size={26} />
       {count > 1 && <span class="slot-count">{count}</span>}
       {(charges > 1 || charges === 0 || activated) && (
         <span class="slot-charges" data-on={activated}>

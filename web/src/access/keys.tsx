@@ -7,20 +7,17 @@ import {
   type Column,
   confirm,
   Dialog,
-  Empty,
   Field,
   FormDialog,
   formatTime,
   humanize,
-  Loaded,
   Notice,
-  Page,
-  Table,
   TextInput,
   toast,
   useSubmission,
 } from "../ui/index.ts";
 import { RoleField } from "./fields.tsx";
+import { Listing } from "./listing.tsx";
 import type { Role } from "./session.ts";
 
 interface Key {
@@ -30,7 +27,7 @@ interface Key {
   created_ms: number;
 }
 
-export function KeysPage() {
+export function Keys() {
   const keys = useResource(() => listAll<Key>("/keys"), []);
 
   async function revoke({ id, name }: Key) {
@@ -64,23 +61,15 @@ export function KeysPage() {
     </Button>
   );
   return (
-    <Page title="API keys" actions={keys.data?.length ? button : null}>
-      <Loaded resource={keys}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="API keys" columns={columns} rows={rows} rowKey={(key) => key.id} />
-          ) : (
-            <Empty
-              icon={KeyRound}
-              title="No API keys yet"
-              text="A key lets your backend or build scripts call the HTTP API. Make one for each, so that each can be revoked alone."
-            >
-              {button}
-            </Empty>
-          )
-        }
-      </Loaded>
-    </Page>
+    <Listing
+      of="API keys"
+      icon={KeyRound}
+      about="A key lets your backend or build scripts call the HTTP API. Make one for each, so that each can be revoked alone."
+      create={button}
+      rows={keys}
+      columns={columns}
+      rowKey={(row) => row.id}
+    />
   );
 }
 

@@ -6,18 +6,15 @@ import {
   Button,
   type Column,
   confirm,
-  Empty,
   formatTime,
   IconButton,
-  Loaded,
-  Page,
   Select,
-  Table,
   toast,
   toastError,
 } from "../ui/index.ts";
 import { NewAccount, ResetPassword } from "./account-forms.tsx";
 import { ROLE_CHOICES } from "./fields.tsx";
+import { Listing } from "./listing.tsx";
 import { loadSession, type Role, session } from "./session.ts";
 
 interface Account {
@@ -26,7 +23,7 @@ interface Account {
   created_ms: number;
 }
 
-export function AccountsPage() {
+export function Accounts() {
   const accounts = useResource(() => listAll<Account>("/accounts"), []);
   const isOwn = (name: string) => session.value?.kind === "account" && session.value.name === name;
 
@@ -93,22 +90,14 @@ export function AccountsPage() {
     </Button>
   );
   return (
-    <Page title="Accounts" actions={accounts.data?.length ? button : null}>
-      <Loaded resource={accounts}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="Accounts" columns={columns} rows={rows} rowKey={(row) => row.name} />
-          ) : (
-            <Empty
-              icon={UserCog}
-              title="No accounts yet"
-              text="Give each person their own, so that the admin log says who changed what."
-            >
-              {button}
-            </Empty>
-          )
-        }
-      </Loaded>
-    </Page>
+    <Listing
+      of="accounts"
+      icon={UserCog}
+      about="Give each person their own, so that the admin log says who changed what."
+      create={button}
+      rows={accounts}
+      columns={columns}
+      rowKey={(row) => row.name}
+    />
   );
 }
