@@ -51,23 +51,11 @@ static struct stack compile_stack(struct compiler *compiler, const cJSON *json) 
         compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "item"), ARCHIVED_REFUSED), json);
 }
 
-/* The slots that contents fill, when stacks that match top each other up. */
-static int64_t slots_filled(const struct placed *placed) {
-    int64_t slots = 0;
-    EACH(const struct stack, stack, placed->contents) {
-        int64_t before = 0;
-        for (const struct stack *other = placed->contents.at; other < stack; other++)
-            if (other->item == stack->item && other->charges == stack->charges)
-                before += other->count;
-        int64_t size = stack->item ? stack->item->stack : COUNT_MAX;
-        slots += (before + stack->count + size - 1) / size - (before + size - 1) / size;
-    }
-    return slots;
-}
-
 static void compile_contents(struct compiler *compiler, struct placed *placed, const cJSON *array) {
     COMPILE_SOUND(compiler, placed->contents, array, compile_stack);
-    int64_t filled = slots_filled(placed);
+    int64_t filled = 0;
+    EACH(const struct stack, stack, placed->contents)
+        if (stack->item) filled += (stack->count - 1) / stack->item->stack + 1;
     if (filled <= placed->interactable->slots) return;
     compiler_fault(compiler, array, "This fills %lld slots, and \"%s\" has %d.", (long long)filled,
                    placed->interactable->id, placed->interactable->slots);

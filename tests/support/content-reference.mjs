@@ -34,7 +34,7 @@ function numberType({ type, minimum, exclusiveMinimum, maximum }) {
   const figure = (limit) => limit.toLocaleString("en-US");
   const name = type === "integer" ? "whole number" : "number";
   if (maximum >= 1e9) return minimum < 0 ? name : `${name} from ${figure(minimum)}`;
-  const least = minimum === undefined ? `above ${exclusiveMinimum}` : figure(minimum);
+  const least = minimum === undefined ? `above ${exclusiveMinimum}, up` : figure(minimum);
   return `${name}, ${least} to ${figure(maximum)}`;
 }
 
