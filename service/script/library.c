@@ -82,7 +82,8 @@ static int seeded_random(lua_State *lua) {
                 high = luaL_checkinteger(lua, last);
     luaL_argcheck(lua, low <= high, last, "interval is empty");
     uint64_t width = (uint64_t)high - (uint64_t)low + 1;
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (width ? bits % width : bits)));
+    uint64_t picked = (uint64_t)low + (width ? bits % width : bits);
+    lua_pushinteger(lua, (lua_Integer)picked);
     return 1;
 }
 

@@ -272,6 +272,7 @@ TEST(a_damaged_station_is_compiled_or_refused) {
         for (int blow = 0; blow < 2; blow++) {
             pointer_vec parents = {0}, values = {0};
             list_values(pack, &parents, &values);
+            assert_true(values.count > 0);
             size_t at = (size_t)rand_r(&seed) % values.count;
             cJSON *value = values.at[at], *other = values.at[(size_t)rand_r(&seed) % values.count];
             if (cJSON_IsString(value) && cJSON_IsString(other) && value != other)
