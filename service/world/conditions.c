@@ -120,7 +120,7 @@ static enum verdict script(const struct scene *scene, const struct condition *co
                            struct inquest *inquest) {
     bool passed = false;
     inquest->broken =
-        !script_check(scene, &condition->script, &passed, &inquest->reason_tag, &inquest->verb);
+        !script_holds(scene, &condition->script, &passed, &inquest->reason_tag, &inquest->verb);
     return passed ? YES : NO;
 }
 

@@ -84,7 +84,7 @@ static struct snippet *compile_returned(const struct scene *scene, const struct 
     return snippet;
 }
 
-bool script_check(const struct scene *scene, const struct script_use *use, bool *passed,
+bool script_holds(const struct scene *scene, const struct script_use *use, bool *passed,
                   const char **reason_tag, const char **verb) {
     struct script_outcome outcome;
     bool ok = call(scene, use, HOOK_CHECK, NULL, &outcome);

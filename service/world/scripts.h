@@ -10,7 +10,7 @@ enum script_verdict { SCRIPT_SILENT, SCRIPT_CONTINUE, SCRIPT_COMPLETE, SCRIPT_CA
 bool script_defines(struct world *world, const struct script_use *use, enum script_hook hook);
 
 /* The words last until the next sweep, and are NULL if it gave none. */
-bool script_check(const struct scene *scene, const struct script_use *use, bool *passed,
+bool script_holds(const struct scene *scene, const struct script_use *use, bool *passed,
                   const char **reason_tag, const char **verb);
 /* Applies the actions that the hook returns, so it may also be refused. `verdict` may be NULL. */
 bool script_run(const struct scene *scene, const struct script_use *use, enum script_hook hook,
