@@ -36,15 +36,16 @@ static void outcome_free(struct script_outcome *outcome) {
     for (size_t i = 0; i < SCRIPT_VALUES_MAX; i++) cJSON_Delete(outcome->values[i]);
 }
 
-static bool nonsense(const struct scene *scene, const struct script_use *use, const char *message) {
-    return script_fault(scene, use->script->definition.id, 0, message);
+static bool nonsense(const struct scene *scene, const struct script_use *use,
+                     const struct script_outcome *outcome, const char *message) {
+    return script_fault(scene, use->script->definition.id, outcome->line, message);
 }
 
 static bool call(const struct scene *scene, const struct script_use *use, enum script_hook hook,
                  const cJSON *options, struct script_outcome *outcome) {
     struct world *world = scene->world;
     *outcome = (struct script_outcome){0};
-    if (!world->scripts) return nonsense(scene, use, "This server runs no scripts.");
+    if (!world->scripts) return nonsense(scene, use, outcome, "This server runs no scripts.");
 
     struct script_call call = {use->script,        hook,
                                use->params,        .side = scene->side,
@@ -65,19 +66,19 @@ static bool call(const struct scene *scene, const struct script_use *use, enum s
 
     world->scripts->call(world->scripts, &call, outcome);
     if (outcome->status == SCRIPT_RETURNED) return true;
-    if (outcome->status == SCRIPT_FAILED)
-        return script_fault(scene, use->script->definition.id, outcome->line, outcome->error);
-    return nonsense(scene, use,
+    if (outcome->status == SCRIPT_FAILED) return nonsense(scene, use, outcome, outcome->error);
+    return nonsense(scene, use, outcome,
                     hook == HOOK_CHECK ? "The script has no function 'check'."
                                        : "The script has no function 'run'.");
 }
 
 static struct snippet *compile_returned(const struct scene *scene, const struct script_use *use,
-                                        enum snippet_kind kind, const cJSON *value) {
+                                        enum snippet_kind kind,
+                                        const struct script_outcome *outcome) {
     struct problems problems = {0};
-    struct snippet *snippet = world_compile(scene->world, kind, value, &problems);
+    struct snippet *snippet = world_compile(scene->world, kind, outcome->values[0], &problems);
     if (!snippet)
-        nonsense(scene, use,
+        nonsense(scene, use, outcome,
                  arena_format(&scene->world->scratch, "It returned something invalid. %s: %s",
                               problems.kept.at->path, problems.kept.at->message));
     problems_free(&problems);
@@ -90,11 +91,11 @@ bool script_holds(const struct scene *scene, const struct script_use *use, bool 
     bool ok = call(scene, use, HOOK_CHECK, NULL, &outcome);
     cJSON **values = outcome.values;
     if (ok && values[0] && !cJSON_IsBool(values[0]))
-        ok = nonsense(scene, use, "'check' must return true or false.");
+        ok = nonsense(scene, use, &outcome, "'check' must return true or false.");
     for (size_t i = 1; ok && i < SCRIPT_VALUES_MAX; i++)
         if (values[i] && !(cJSON_IsString(values[i]) &&
                            strlen(values[i]->valuestring) <= (i == 1 ? ID_BYTES_MAX : 200)))
-            ok = nonsense(scene, use, "A reason tag and a verb must be short strings.");
+            ok = nonsense(scene, use, &outcome, "A reason tag and a verb must be short strings.");
     *passed = ok && cJSON_IsTrue(values[0]);
     *reason_tag = ok ? arena_text(&scene->world->scratch, cJSON_GetStringValue(values[1])) : NULL;
     *verb = ok ? arena_text(&scene->world->scratch, cJSON_GetStringValue(values[2])) : NULL;
@@ -102,15 +103,16 @@ bool script_holds(const struct scene *scene, const struct script_use *use, bool 
     return ok;
 }
 
-static bool read_verdict(const struct scene *scene, const struct script_use *use, const cJSON *word,
-                         enum script_verdict *verdict) {
+static bool read_verdict(const struct scene *scene, const struct script_use *use,
+                         const struct script_outcome *outcome, enum script_verdict *verdict) {
     static const char *const names[] = {NULL, "continue", "complete", "cancel"};
+    const cJSON *word = outcome->values[1];
     int index = !word                  ? SCRIPT_SILENT
                 : cJSON_IsString(word) ? text_index(names, COUNT_OF(names), word->valuestring)
                                        : -1;
     *verdict = (enum script_verdict)MAX(index, 0);
-    return index >= 0 ||
-           nonsense(scene, use, "'tick' may say \"continue\", \"complete\" or \"cancel\".");
+    return index >= 0 || nonsense(scene, use, outcome,
+                                  "'tick' may say \"continue\", \"complete\" or \"cancel\".");
 }
 
 bool script_run(const struct scene *outer, const struct script_use *use, enum script_hook hook,
@@ -119,11 +121,11 @@ bool script_run(const struct scene *outer, const struct script_use *use, enum sc
     scene.requested = false;
     struct script_outcome outcome;
     bool ok = call(&scene, use, hook, NULL, &outcome) &&
-              (!verdict || read_verdict(&scene, use, outcome.values[1], verdict));
+              (!verdict || read_verdict(&scene, use, &outcome, verdict));
     if (ok && hook != HOOK_TICK)
         fact_set(scene.world, roller_of(&scene), FACT_ROLLS, ROLLS, rolls_of(&scene) + 1);
     if (ok && outcome.values[0]) {
-        struct snippet *snippet = compile_returned(&scene, use, SNIPPET_ACTIONS, outcome.values[0]);
+        struct snippet *snippet = compile_returned(&scene, use, SNIPPET_ACTIONS, &outcome);
         ok = snippet && actions_apply(&scene, snippet->actions);
     }
     outcome_free(&outcome);
@@ -145,7 +147,7 @@ bool script_options(const struct scene *scene, option_list *options) {
     bool ok = call(scene, &interactable->script, HOOK_OPTIONS, authored, &outcome);
     if (ok && outcome.values[0]) {
         struct snippet *snippet =
-            compile_returned(scene, &interactable->script, SNIPPET_OPTIONS, outcome.values[0]);
+            compile_returned(scene, &interactable->script, SNIPPET_OPTIONS, &outcome);
         if (snippet) *options = snippet->options;
         ok = snippet != NULL;
     }
