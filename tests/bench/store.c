@@ -1,0 +1,251 @@
+/* Fills a new data folder with PLAYERS players of ten instances each, and times what should not
+ * depend on that number: a server's start, and the store's writes, loads and pruning. */
+#include "store/store.h"
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    STACKS_EACH = 10,
+    ACTIVE_PLAYERS = 1024,
+    ROOM_PLAYERS = 16,
+    ROOM_OBJECTS = 200,
+    BATCH_OPERATIONS = 256,
+    OPERATIONS = 200 * ACTIVE_PLAYERS,
+    LOADS = 2000,
+};
+
+static struct store *store;
+static struct records batch;
+static struct mint mint;
+static int64_t now_ms;
+
+#define ADD(KIND, member, ...)                                                                     \
+    records_add(&batch, &(struct record){.kind = RECORD_##KIND, .member = {__VA_ARGS__}})
+
+static void require(bool done, const char *otherwise) {
+    if (done) return;
+    fprintf(stderr, "%s\n", otherwise);
+    exit(EXIT_FAILURE);
+}
+
+static void commit(void) {
+    require(store_commit(store, &batch), store_error(store));
+    records_clear(&batch);
+}
+
+static double read_clock_ms(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
+}
+
+struct watch {
+    double wall_ms, cpu_ms;
+};
+
+static struct watch watch_start(void) {
+    return (struct watch){read_clock_ms(CLOCK_MONOTONIC), read_clock_ms(CLOCK_PROCESS_CPUTIME_ID)};
+}
+
+static void report(const char *what, struct watch start, double count) {
+    struct watch end = watch_start();
+    printf("  %-34s %7.1f us, %7.1f us of CPU\n", what, (end.wall_ms - start.wall_ms) * 1e3 / count,
+           (end.cpu_ms - start.cpu_ms) * 1e3 / count);
+}
+
+/* Scattered, as a studio's own ids are. */
+static void name_player(char id[MINTED_ID_SIZE], uint64_t number) {
+    text_format(id, MINTED_ID_SIZE, "%016llx", (unsigned long long)hash_integer(1, number));
+}
+
+static void create(char id[MINTED_ID_SIZE], const char *item, struct location at) {
+    mint_id(&mint, id);
+    ADD(INSTANCE, instance, id, item, 1, CHARGES_UNLIMITED, false, at);
+    ADD(LEDGER, ledger, LEDGER_CREATE, id, NULL, item, 1, .to = at, .cause = "admin",
+        .at_ms = now_ms);
+}
+
+static void fill(int players) {
+    for (int i = 0; i < players; i++) {
+        char player[MINTED_ID_SIZE], id[MINTED_ID_SIZE], item[16];
+        name_player(player, i);
+        ADD(PLAYER, player, .id = player, .name = player, .selected = NO_SLOT, .seen_ms = now_ms);
+        for (int slot = 0; slot < STACKS_EACH; slot++) {
+            text_format(item, sizeof item, "item_%d", (i + slot) % 50);
+            create(id, item, (struct location){PLACE_STASH, slot, .player = player});
+        }
+        if (i % 5000 == 0) commit();
+    }
+    commit();
+}
+
+static long resident_kib(pid_t process) {
+    char path[64];
+    struct buffer status = {0};
+    text_format(path, sizeof path, "/proc/%d/status", process);
+    require(buffer_add_file(&status, path), "The server is gone.");
+    const char *line = strstr(buffer_text(&status), "VmRSS:");
+    long kib = line ? atol(line + strlen("VmRSS:")) : 0;
+    buffer_free(&status);
+    return kib;
+}
+
+static void time_start(const char *label, const char *binary, const char *directory) {
+    int output[2];
+    require(pipe(output) == 0, "No pipe.");
+    double start_ms = read_clock_ms(CLOCK_MONOTONIC);
+    pid_t server = fork();
+    require(server >= 0, "No process.");
+    if (server == 0) {
+        dup2(output[1], STDOUT_FILENO);
+        execl(binary, binary, "serve", "--data", directory, "--game", "127.0.0.1:0", "--admin",
+              "127.0.0.1:0", "--log-level", "warn", NULL);
+        _exit(EXIT_FAILURE);
+    }
+    close(output[1]);
+    char first;
+    require(read(output[0], &first, 1) == 1, "The server did not start.");
+    double ready_ms = read_clock_ms(CLOCK_MONOTONIC) - start_ms;
+    sleep(1); /* For its first upkeep. */
+    printf("  %-34s %7.1f ms, %7ld KiB resident\n", label, ready_ms, resident_kib(server));
+    kill(server, SIGTERM);
+    waitpid(server, NULL, 0);
+    close(output[0]);
+}
+
+/* One player, and the one instance that they keep picking up and dropping. */
+static struct actor {
+    char player[MINTED_ID_SIZE], room[16], instance[MINTED_ID_SIZE], object[MINTED_ID_SIZE];
+    int operations;
+} actors[ACTIVE_PLAYERS];
+
+static struct location ground(const struct actor *actor) {
+    return (struct location){PLACE_GROUND, NO_SLOT, .room = actor->room, .object = actor->object};
+}
+
+static struct location hand(const struct actor *actor) {
+    return (struct location){PLACE_CARRIED, 0, .player = actor->player, .section = "backpack"};
+}
+
+static void open_rooms(void) {
+    for (int i = 0; i < ACTIVE_PLAYERS; i++) {
+        struct actor *actor = &actors[i];
+        text_format(actor->room, sizeof actor->room, "room_%d", i / ROOM_PLAYERS);
+        if (i % ROOM_PLAYERS == 0)
+            ADD(ROOM, room, .id = actor->room, .layout = "hall", .group = actor->room);
+        for (int k = 0; k < ROOM_OBJECTS / ROOM_PLAYERS; k++) {
+            text_format(actor->object, sizeof actor->object, "loot_%d_%d", i % ROOM_PLAYERS, k);
+            ADD(OBJECT, object, actor->room, actor->object, .item = "wire", .enabled = true);
+            create(actor->instance, "wire", ground(actor));
+        }
+        name_player(actor->player, i);
+        ADD(PLAYER, player, .id = actor->player, .room = actor->room, .seen_ms = now_ms);
+        create(actor->instance, "wire", hand(actor));
+    }
+    commit();
+}
+
+static void operate(struct actor *actor) {
+    bool dropping = actor->operations++ % 2 == 0;
+    char use[MINTED_ID_SIZE], key[48];
+    mint_id(&mint, dropping ? actor->object : use);
+    text_format(key, sizeof key, "%.8s-%d", actor->player, actor->operations);
+    struct location from = dropping ? hand(actor) : ground(actor),
+                    to = dropping ? ground(actor) : hand(actor);
+
+    ADD(OBJECT, object, actor->room, actor->object, ORIGIN_DROPPED, .item = "wire", .enabled = true,
+        .pos = {1.25, 0, 3.5}, .created_ms = now_ms);
+    batch.list.at[batch.list.count - 1].deleted = !dropping;
+    ADD(INSTANCE, instance, actor->instance, "wire", 1, CHARGES_UNLIMITED, false, to);
+    ADD(LEDGER, ledger, LEDGER_MOVE, actor->instance, NULL, "wire", 1, from, to, actor->player,
+        actor->room, dropping ? "drop" : "interact", .at_ms = now_ms);
+    if (!dropping) ADD(USE, use, use, actor->room, actor->player, actor->object, "pick_up", now_ms);
+    ADD(RECEIPT, receipt, actor->player, key, hash_text(0, key), actor->object, now_ms);
+}
+
+static void time_store(int players) {
+    open_rooms();
+    struct watch watch = watch_start();
+    for (int i = 1; i <= OPERATIONS; i++) {
+        operate(&actors[i * 389 % ACTIVE_PLAYERS]); /* Each in turn, in no room's order. */
+        if (i % BATCH_OPERATIONS == 0) commit();
+    }
+    report("a pick-up or drop, 256 to a sync", watch, OPERATIONS);
+
+    watch = watch_start();
+    for (int i = 0; i < LOADS; i++) {
+        char player[MINTED_ID_SIZE];
+        name_player(player, hash_integer(2, i) % (players - ACTIVE_PLAYERS) + ACTIVE_PLAYERS);
+        require(store_load_player(store, player, &batch) && batch.list.count > STACKS_EACH,
+                "No player.");
+        records_clear(&batch);
+    }
+    report("loading a player", watch, LOADS);
+
+    watch = watch_start();
+    for (int i = 0; i < 50; i++) {
+        bool more;
+        require(store_prune(store, &(struct retention){1, 1, 1}, now_ms + 2, &more) && more,
+                "Nothing was pruned.");
+    }
+    report("one pass of pruning", watch, 50);
+}
+
+static void time_query(const char *label, const struct store_options *options, struct query query) {
+    struct answer answer = {0};
+    struct watch start = watch_start();
+    store_query(options, &query, &answer);
+    require(!answer.refusal.reason, answer.refusal.message);
+    require(query.kind != QUERY_AUDIT ||
+                text_starts_with(buffer_text(&answer.body), "{\"ok\":true"),
+            "The audit failed.");
+    struct watch end = watch_start();
+    printf("  %-34s %7.1f ms, %7.1f ms of CPU\n", label, end.wall_ms - start.wall_ms,
+           end.cpu_ms - start.cpu_ms);
+    buffer_free(&answer.body);
+}
+
+static void open_store(const struct store_options *options) {
+    char error[512];
+    store = store_open(options, error, sizeof error);
+    require(store, error);
+}
+
+int main(int count, char **words) {
+    require(count == 4 && atoi(words[1]) > ACTIVE_PLAYERS, "Usage: store PLAYERS NEW_FOLDER LATCH");
+    int players = atoi(words[1]);
+    struct store_options options = {.directory = words[2]};
+    now_ms = (int64_t)read_clock_ms(CLOCK_REALTIME);
+    mint = mint_start(now_ms, 1);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    printf("%d players, %d instances\n", players, players * STACKS_EACH);
+
+    open_store(&options);
+    store_close(store);
+    time_start("start, while still empty", words[3], options.directory);
+    open_store(&options);
+    fill(players);
+    store_close(store);
+    time_start("start", words[3], options.directory);
+
+    open_store(&options);
+    time_store(players);
+    time_query("an instance's history", &options,
+               (struct query){QUERY_HISTORY, .id = actors[0].instance});
+    time_query("a page of events", &options, (struct query){.kind = QUERY_EVENTS});
+    time_query("a page of an item's instances", &options,
+               (struct query){QUERY_INSTANCES, .item = "wire"});
+    time_query("item counts", &options, (struct query){.kind = QUERY_ITEM_COUNTS});
+    time_query("the audit", &options, (struct query){.kind = QUERY_AUDIT});
+    time_query("a backup", &options, (struct query){QUERY_BACKUP, .now_ms = now_ms});
+    store_close(store);
+    records_free(&batch);
+    return EXIT_SUCCESS;
+}
