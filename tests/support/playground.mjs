@@ -20,7 +20,9 @@ export function readMap(page) {
 export async function clickThrough(page, ...points) {
   for (const [x, z] of points) {
     const { left, top, scale } = await readMap(page);
-    await page.mouse.click(left + x * scale, top - z * scale);
+    // Straight to the map, since a prompt may come to stand over the spot.
+    const click = { buttons: 1, clientX: left + x * scale, clientY: top - z * scale };
+    await page.locator(".map").dispatchEvent("pointerdown", click);
     await eventually(async () => {
       const now = await readMap(page);
       const resting = (await page.locator(".play-goal").count()) === 0;

@@ -77,7 +77,7 @@ export function QuickSlots({ game }: { game: Game }) {
           pressed={inventory.selected === slot}
           onClick={() => game.toggleSlot(slot)}
         >
-          <span class="slot-number">{slot + 1}</span>
+          <span class="slot-number" data-mark={slot + 1} />
         </Slot>
       ))}
       <hr />
@@ -91,8 +91,8 @@ export function QuickSlots({ game }: { game: Game }) {
         onClick={() => game.toggleBag()}
       >
         <Backpack size={24} aria-hidden />
-        <span class="slot-number">I</span>
-        {others > 0 && <span class="slot-count">{others}</span>}
+        <span class="slot-number" data-mark="I" />
+        {others > 0 && <span class="slot-count" data-mark={others} />}
       </button>
     </section>
   );

@@ -23,11 +23,9 @@ export function StackFace({ stack, of }: { stack: Stack; of?: Pictured }) {
   return (
     <>
       <Glyph of={of ?? { id: item }} size={26} />
-      {count > 1 && <span class="slot-count">{count}</span>}
+      {count > 1 && <span class="slot-count" data-mark={count} />}
       {(charges > 1 || charges === 0 || activated) && (
-        <span class="slot-charges" data-on={activated}>
-          {charges < 0 ? "on" : charges}
-        </span>
+        <span class="slot-charges" data-on={activated} data-mark={charges < 0 ? "on" : charges} />
       )}
     </>
   );
