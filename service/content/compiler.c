@@ -6,10 +6,7 @@
 #include "base/text.h"
 #include "base/writer.h"
 
-enum {
-    SUGGESTIONS_SEARCHED_MAX = 2000, /* A snippet's fault is worded on the game's thread. */
-    PASSED_ON_BYTES_MAX = MESSAGE_BYTES_MAX / 3, /* An object's props have three layers. */
-};
+enum { PASSED_ON_BYTES_MAX = MESSAGE_BYTES_MAX / 3 }; /* An object's props have three layers. */
 
 void holdings_free(struct holdings *holdings) {
     EACH(cJSON *, tree, holdings->trees) cJSON_Delete(*tree);

@@ -7,6 +7,8 @@
 
 /* What one message to a player may carry of content, which leaves room in a 32 KiB frame. */
 enum { MESSAGE_BYTES_MAX = 24 * 1024 };
+/* Among more names than this, a misspelt one gets no suggestion: each costs a search of all. */
+enum { SUGGESTIONS_SEARCHED_MAX = 2000 };
 
 /* What a catalogue or a snippet owns. Empty when zeroed. */
 struct holdings {

@@ -2,6 +2,7 @@
  * must have what it, and what stands in it, names. What may turn up in any room, such as an item,
  * must name something that some layout has. */
 #include "base/buffer.h"
+#include "base/suggestion.h"
 #include "base/text.h"
 #include "content/compiler.h"
 
@@ -47,7 +48,8 @@ void compiler_inherit_needs(struct compiler *compiler, const struct need *needs)
     for (const struct need *need = needs; need; need = need->next) add_need(compiler, *need);
 }
 
-/* A set of "KIND:ID:STATE", for one layout or for all. The empty id is whatever is in use. */
+/* A set of "KIND:ID:STATE", for one layout or for all, each mapped to its last name. The empty id
+ * is whatever is in use. */
 struct directory {
     struct map names;
     struct arena arena;
@@ -56,7 +58,7 @@ struct directory {
 static void list_name(struct directory *directory, const char *kind, const char *id,
                       const char *state) {
     char *key = arena_format(&directory->arena, "%s:%s:%s", kind, id, state);
-    map_put(&directory->names, key, key);
+    map_put(&directory->names, key, (void *)(*state ? state : id));
 }
 
 static bool has_name(const struct directory *directory, const char *kind, const char *id,
@@ -105,6 +107,17 @@ static bool found(const struct search *search, const char *kind, const char *id,
     return has_name(&search->names, kind, id, state) || has_name(search->spawned, kind, id, state);
 }
 
+/* Adds the nearest to `written` of the names whose keys begin with `prefix`, if any is near. */
+static void suggest(const struct search *search, const char *prefix, const char *written,
+                    struct buffer *why) {
+    const struct map *names = &search->names.names;
+    struct suggestion suggestion = {.written = written};
+    for (size_t i = 0; names->count <= SUGGESTIONS_SEARCHED_MAX && i < names->capacity; i++)
+        if (names->entries[i].key && text_starts_with(names->entries[i].key, prefix))
+            suggestion_offer(&suggestion, names->entries[i].value);
+    buffer_add_text(why, suggestion_sentence(&suggestion));
+}
+
 static bool has_spawn(const struct layout *layout, const char *id) {
     EACH(const struct spawn, spawn, layout->spawns)
         if (text_equal(spawn->id, id)) return true;
@@ -125,6 +138,7 @@ static const cJSON *unmet(const struct search *search, const struct need *need,
             buffer_format(why, "the layout \"%s\".", layout->definition.id);
         else
             buffer_add_text(why, "any layout.");
+        if (!need->layout) suggest(search, noun, id, why);
         return need->name;
     }
     if (found(search, "broken", id, "")) return NULL;
@@ -134,6 +148,9 @@ static const cJSON *unmet(const struct search *search, const struct need *need,
             buffer_format(why, "There is no state \"%s\" in \"%s\".", state->valuestring, id);
         else
             buffer_format(why, "No interactable has the state \"%s\".", state->valuestring);
+        char prefix[80];
+        text_format(prefix, sizeof prefix, "state:%s:", id);
+        suggest(search, prefix, state->valuestring, why);
         return state;
     }
     if (need->kind == NEED_CONTAINER && need->name && !found(search, "container", id, "")) {
