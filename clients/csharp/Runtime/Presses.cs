@@ -40,7 +40,7 @@ namespace Latch
                     session.Callbacks.Post(() => press.Handle?.OnRefused(error));
                     session.Callbacks.Post(() => player.OnRefused(error));
                 }
-                pending.Settle(error == null ? use : null, error);
+                pending.Settle(error == null ? press.Use : null, error);
             });
             if ((options.Optimistic || options.PredictedState != null) && live.Contains(press) && Current == null)
             {
@@ -101,6 +101,13 @@ namespace Latch
 
         void Confirm(Press press, ServerReply reply)
         {
+            if (live.Find(other => other != press && other.Use.Id == reply.Use) is Press original)
+            {
+                // The game repeated the key of a use that is still running.
+                live.Remove(press);
+                press.Use = original.Use;
+                return;
+            }
             var heard = press.Use.Id == reply.Use;
             press.Use.Id = reply.Use;
             if (!heard || reply.Replayed || reply.Phase == Phases.Finished)

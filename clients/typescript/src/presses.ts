@@ -40,7 +40,7 @@ export class Presses {
     const { use, handle } = press;
     const promise = new Promise<Use>((resolve, reject) => {
       this.#ask(press, message, (error) => {
-        if (!error) return resolve(use);
+        if (!error) return resolve(press.use);
         reject(error);
         handle?.emit("refused", error);
         this.player.emit("refused", error);
@@ -104,6 +104,13 @@ export class Presses {
   }
 
   #confirm(press: Press, reply: ServerReply) {
+    const original = [...this.#live].find((other) => other !== press && other.use.id === reply.use);
+    if (original) {
+      // The game repeated the key of a use that is still running.
+      this.#live.delete(press);
+      press.use = original.use;
+      return;
+    }
     const heard = press.use.id === reply.use;
     press.use.id = reply.use;
     if (reply.phase && (!heard || reply.replayed || reply.phase === "finished")) {

@@ -41,6 +41,16 @@ describe("hosting", { timeout: 300_000 }, () => {
     assert.equal(host.rooms.size, 1);
   });
 
+  test("a player's own client follows a use that the host started", async (t) => {
+    const [hosted] = (await startHost(t)).players;
+    const { client } = await yard.client(t, { token: await makeToken({ sub: hosted.id }) });
+    await client.join(hosted.room.id);
+    const log = record(client, "phase");
+    await (await approach(hosted, "winch")).press();
+    await eventually(() => log.length === 4);
+    assert.deepEqual([log.at(-1), client.interacting], ["phase:finished", false]);
+  });
+
   test("its players' moves share a frame", async (t) => {
     const { proxy, players } = await startHost(t);
     await Promise.all(players.map((player) => approach(player, "door")));

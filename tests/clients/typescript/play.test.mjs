@@ -174,6 +174,32 @@ describe("playing", { timeout: 300_000 }, () => {
     );
   });
 
+  test("repeating the key of a running use gives that same use", async (t) => {
+    const { client } = await yard.enter(t);
+    await approach(client, "winch");
+    const haul = () => client.press("secondary", { idempotencyKey: "once" });
+    assert.equal(await haul(), await haul());
+    await client.release();
+    assert.equal(client.interacting, false);
+  });
+
+  test("an admin's reset, deletion and kick reach the mirrors", async (t) => {
+    const { client } = await yard.enter(t);
+    const { id } = client.room;
+    await (await approach(client, "wire")).press();
+    await yard.server.must("POST", `/rooms/${id}/reset`);
+    await eventually(() => client.room.objects.has("wire"));
+
+    const hauling = await (await approach(client, "winch")).press("secondary");
+    const log = record(client, "left", "status");
+    await yard.server.must("DELETE", `/rooms/${id}`);
+    assert.equal((await hauling.finished).outcome, "cancelled");
+    await eventually(() => client.room === null && client.handles.size === 0);
+    await yard.server.must("POST", `/players/${client.id}/kick`);
+    await eventually(() => log.length === 2);
+    assert.deepEqual(log, ["left:deleted", "status:closed"]);
+  });
+
   test("an optimistic press shows at once, and is rolled back on a refusal", async (t) => {
     const { client } = await yard.enter(t);
     const door = await approach(client, "door");

@@ -37,6 +37,30 @@ describe("losing the connection", { timeout: 300_000 }, () => {
     assert.equal(client.container.instances[0].count, 4);
   });
 
+  test("bursts of requests through many resets each take effect once", async (t) => {
+    const { client, proxy, wire } = await withWire(t);
+    for (let round = 0; round < 4; round++) {
+      const fault = ["resetAfter", "resetBefore"][round % 2];
+      proxy[fault]("drop");
+      const dropped = await Promise.all([1, 2, 3].map((count) => client.drop(wire, { count })));
+      assert.deepEqual(carried(client), ["4 wire"]);
+      await eventually(() => dropped.every((id) => client.room.objects.get(id).enabled));
+      proxy[fault]("interact");
+      await Promise.all(dropped.map((id) => client.interact(id, "pick_up")));
+      assert.deepEqual([carried(client), client.interacting], [["10 wire"], false]);
+    }
+  });
+
+  test("a token for one room follows its player through a teleport and a reset", async (t) => {
+    const token = await makeToken({ sub: "bound", room: "only" });
+    const { client, proxy } = await yard.client(t, { token });
+    await client.join("only", { layout: "yard" });
+    await (await approach(client, "hatch")).press();
+    proxy.reset();
+    await client.refresh();
+    assert.equal(client.room.layout, "cellar");
+  });
+
   test("a reset just after a teleport does not undo it", async (t) => {
     const { client, proxy } = await yard.enter(t);
     await approach(client, "hatch");
