@@ -42,7 +42,7 @@ test("invalid content is told by path within what was sent, and changes nothing"
   const typo = await invalid("PUT", "/items/wire", { wieght_kg: 1 });
   assert.deepEqual(paths(typo), ["wieght_kg"]);
   assert.match(typo.errors[0].message, /weight_kg/);
-  const patch = { items: [{ id: "gem" }, { id: "wire", held_effect: "nothing" }] };
+  const patch = { items: [{ id: "gem" }, { id: "core", held_effect: "nothing" }] };
   assert.deepEqual(paths(await invalid("PATCH", "/content", patch)), ["items[1].held_effect"]);
   await invalid("PATCH", "/content", { items: [{ id: "gem" }, { id: "gem" }] });
   await invalid("PATCH", "/content", { itmes: [] });

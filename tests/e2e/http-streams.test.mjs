@@ -125,7 +125,8 @@ test("a reader that has fallen behind the live log is told of the gap", async (t
 
 test("a script's fault is kept for whoever looks later", async (t) => {
   const server = await startServer(t);
-  await server.must("PUT", "/scripts/broken", { source: "\nerror('out of cheese')" });
+  const source = "return { run = function()\n error('out of cheese') end }";
+  await server.must("PUT", "/scripts/broken", { source });
   const actions = [{ type: "script", script: "broken" }];
   await refused(server.http("POST", "/rooms/station/actions", { actions }), 409, "content_error");
   const [fault] = (await server.must("GET", "/faults")).data;
@@ -157,11 +158,15 @@ test("a room's stream is a snapshot, then its events, until the room goes", asyn
 
 test("a watcher that never reads is cut off, and the game goes on", async (t) => {
   const server = await startServer(t);
+  const cue = { type: "cue", name: "noise", to: "room", data: { text: "x".repeat(8000) } };
+  const lever = await server.must("GET", "/interactables/lever");
+  const on = { "state:on": Array(50).fill(cue), "state:off": Array(50).fill(cue) };
+  await server.must("PUT", "/interactables/lever", { ...lever, on });
   const stalled = await openStream(server, "/rooms/station/live");
   stalled.response.pause();
-  const cue = { type: "cue", name: "noise", to: "room", data: { text: "x".repeat(8000) } };
-  for (let round = 0; round < 100; round++)
-    await server.must("POST", "/rooms/station/actions", { actions: Array(30).fill(cue) });
+  const actions = ["on", "off"].map((state) => ({ type: "set_state", state }));
+  for (let round = 0; round < 25; round++)
+    await server.must("POST", "/rooms/station/actions", { object: "airlock_lever", actions });
   await (await server.player("ada", "station")).must("interact", pickUp);
 
   stalled.response.resume();
