@@ -34,8 +34,10 @@ static bool run_for_player(struct app *app, struct seat *seat, struct client *cl
     enum key_status key = command->key ? receipts_check(app, seat, command, result) : KEY_NEW;
     if (key != KEY_NEW) return key == KEY_ANSWERED;
 
-    bool anywhere =
-        command->type == COMMAND_LEAVE || (command->type == COMMAND_CONFIGURE && linked);
+    /* A host that comes back may let go of a player, unless another connection has them by now. */
+    bool unheld = !seat->own.venue && !seat->host.venue;
+    bool anywhere = command->type == COMMAND_LEAVE ? linked || unheld
+                                                   : command->type == COMMAND_CONFIGURE && linked;
     if (!anywhere && !(linked && link->venue)) {
         refuse(&result->refusal, REASON_NOT_JOINED, "Join a room first.");
         return true;

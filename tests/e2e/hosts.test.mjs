@@ -57,9 +57,13 @@ test("each message, against each role", async (t) => {
     assert.equal(await answer(stranger), "unauthorized", row);
     assert.equal(await answer(player, { player: "bob" }), "forbidden", row);
     assert.equal(await answer(host), type === "ping" ? "ok" : "bad_request", row);
-    if (type !== "join" && type !== "ping")
+    if (!["join", "ping", "leave"].includes(type))
       assert.equal(await answer(host, { player: "ada" }), "not_joined", row);
   }
+
+  await player.must("join", { room: "station" });
+  await host.refused("not_joined", "leave", { player: "ada" });
+  assert.equal((await server.must("GET", "/players/ada")).room, "station");
 });
 
 test("a host hears each room's events once, and a player's own with for_player", async (t) => {

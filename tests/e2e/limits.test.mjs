@@ -169,13 +169,13 @@ test("a connection that never says hello, or trickles its handshake, is closed",
 });
 
 test("a silent client is closed, and one that only answers pings is not", async (t) => {
-  const server = await limited(t, { "silence-timeout-ms": 2000 });
+  const server = await limited(t, { "silence-timeout-ms": 3000 });
   const quiet = await server.player("bob");
   const gone = await server.connect({ autoPong: false });
   const startMs = performance.now();
   await gone.must("hello", { protocol: 1, token: await makeToken({ sub: "ada" }) });
   await assertClosed(gone, "silent", 1008);
-  assert.ok(performance.now() - startMs >= 1990);
+  assert.ok(performance.now() - startMs >= 2990);
   await quiet.must("ping");
 });
 

@@ -61,11 +61,14 @@ test("a token is refused, with the cause, unless it is HS256, signed and in date
 
 test("a token names its player, and may keep them to one room", async (t) => {
   const server = await startServer(t);
-  const client = await server.connect();
+  let client = await server.connect();
   const token = await makeToken({ sub: "steam|7656 é", name: "Åsa", room: "station", aud: "x" });
   await client.must("hello", { protocol: 1, token });
   await client.refused("forbidden", "join", { room: "other", layout: "station" });
-  await client.must("join", { room: "station" });
+  await server.player("steam|7656 é", { room: "old-match", layout: "station" });
+  client = await server.connect();
+  await client.must("hello", { protocol: 1, token });
+  assert.equal((await client.must("join", { room: "station", resume: true })).room, "station");
   const bob = await server.player("bob", "station");
   assert.equal(bob.players.get("steam|7656 é").name, "Åsa");
 });
@@ -109,11 +112,11 @@ test("the newest login wins at once, and the older socket is told why", async (t
   await older.must("interact", { object: "pry_bar_1", option: "pick_up" });
   older.socket.pause();
 
-  const newer = await server.player("ada", "station");
-  older.send({ type: "drop", instance: newer.carried("pry_bar").id });
+  const newer = await server.player("ada");
+  older.send({ type: "drop", instance: older.carried("pry_bar").id });
   older.socket.resume();
   await older.next("closing", { reason: "replaced" });
   assert.equal(await older.closed, 1000);
-  await newer.must("select", { slot: 0 });
+  await newer.must("join", { room: "station" });
   assert.ok(newer.carried("pry_bar"));
 });
