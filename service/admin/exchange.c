@@ -95,7 +95,7 @@ static bool read_json(struct request *request) {
 }
 
 static void begin(struct request *request) {
-    peer_allow(request->admin, request->connection, 0);
+    peer_await(request->admin, request->connection, AWAIT_NOTHING);
     /* Again, since a key may have been revoked while a slow body arrived. */
     if (request->body.size && !guard_admit(request)) return;
     if (!request->route->schema || read_json(request)) receipt_begin(request);
@@ -111,7 +111,7 @@ static enum MHD_Result start(struct admin *admin, struct MHD_Connection *connect
     request->path = arena_text(&request->arena, path);
     request->writer.out = &request->reply.body;
     VEC_PUSH(admin->requests, request);
-    peer_allow(admin, connection, BODY_WITHIN_MS);
+    peer_await(admin, connection, AWAIT_BODY);
 
     if (admit(request, deceptive)) {
         request->step = begin;
@@ -161,7 +161,7 @@ void request_resume(struct request *request) {
 void exchange_complete(void *context, struct MHD_Connection *connection, void **state,
                        enum MHD_RequestTerminationCode code) {
     (void)code;
-    peer_allow(context, connection, HEADERS_WITHIN_MS);
+    peer_await(context, connection, AWAIT_HEADERS);
     if (!*state || *state == &deceptive_uri) return;
     struct request *request = *state;
     *state = NULL;

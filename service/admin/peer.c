@@ -3,11 +3,18 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { LINGERERS_MAX = 16, LINGER_MS = 3000 };
+enum {
+    HEADERS_WITHIN_MS = 30000,
+    HEADERS_WHEN_FULL_MS = 2000, /* Idle connections make way for those waiting to be accepted. */
+    BODY_WITHIN_MS = 120000,
+    LINGERERS_MAX = 16,
+    LINGER_MS = 3000,
+};
 
 struct peer {
     int socket;
-    int64_t deadline_ms; /* 0 for none. */
+    enum awaited awaited;
+    int64_t since_ms;
 };
 
 struct lingerer {
@@ -25,7 +32,7 @@ void peer_notify(void *context, struct MHD_Connection *connection, void **state,
     struct admin *admin = context;
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
         struct peer *peer = *state = mem_alloc(sizeof *peer);
-        *peer = (struct peer){socket_of(connection), app_now_ms(admin->app) + HEADERS_WITHIN_MS};
+        *peer = (struct peer){socket_of(connection), AWAIT_HEADERS, app_now_ms(admin->app)};
         VEC_PUSH(admin->peers, peer);
     } else {
         VEC_DISCARD(admin->peers, *state);
@@ -33,10 +40,11 @@ void peer_notify(void *context, struct MHD_Connection *connection, void **state,
     }
 }
 
-void peer_allow(struct admin *admin, struct MHD_Connection *connection, int64_t within_ms) {
+void peer_await(struct admin *admin, struct MHD_Connection *connection, enum awaited awaited) {
     struct peer *peer =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    peer->deadline_ms = within_ms ? app_now_ms(admin->app) + within_ms : 0;
+    peer->awaited = awaited;
+    peer->since_ms = app_now_ms(admin->app);
 }
 
 static void free_lingerer(uv_handle_t *socket) {
@@ -78,11 +86,15 @@ void peer_linger(struct admin *admin, struct MHD_Connection *connection) {
 }
 
 void peers_expire(struct admin *admin, int64_t now_ms) {
+    bool full = admin->peers.count >= ADMIN_CONNECTIONS_MAX;
+    const int64_t within_ms[] = {[AWAIT_HEADERS] = full ? HEADERS_WHEN_FULL_MS : HEADERS_WITHIN_MS,
+                                 [AWAIT_BODY] = BODY_WITHIN_MS,
+                                 [AWAIT_NOTHING] = INT64_MAX};
     EACH(void *, it, admin->peers) {
         struct peer *peer = *it;
-        if (!peer->deadline_ms || peer->deadline_ms > now_ms) continue;
+        if (now_ms - peer->since_ms < within_ms[peer->awaited]) continue;
         shutdown(peer->socket, SHUT_RDWR); /* libmicrohttpd then finds it closed. */
-        peer->deadline_ms = 0;
+        peer->awaited = AWAIT_NOTHING;
     }
     for (size_t i = admin->lingerers.count; i-- > 0;) {
         struct lingerer *lingerer = admin->lingerers.at[i];

@@ -3,13 +3,13 @@
 
 #include "admin/server.h"
 
-enum { HEADERS_WITHIN_MS = 30000, BODY_WITHIN_MS = 120000 };
+enum awaited { AWAIT_HEADERS, AWAIT_BODY, AWAIT_NOTHING };
 
 /* libmicrohttpd's callback for a connection that starts or ends. */
 void peer_notify(void *context, struct MHD_Connection *connection, void **state,
                  enum MHD_ConnectionNotificationCode code);
-/* Gives the client this long to finish what it is sending; 0 for as long as it likes. */
-void peer_allow(struct admin *admin, struct MHD_Connection *connection, int64_t within_ms);
+/* Starts the clock on what the client is to send next. */
+void peer_await(struct admin *admin, struct MHD_Connection *connection, enum awaited awaited);
 /* Keeps reading, for a moment, from a socket that is about to be closed. Closing on unread bytes
  * resets the connection, and a client that is still sending would then never read its refusal. */
 void peer_linger(struct admin *admin, struct MHD_Connection *connection);

@@ -194,6 +194,16 @@ test("requests sent back to back are answered in order, and clients may leave at
   });
 });
 
+test("connections that say nothing make way when the port is full", async (t) => {
+  const crowded = await startServer(t);
+  const idlers = [];
+  for (let n = 0; n < 300; n++) idlers.push(await rawSocket(crowded, "GET /"));
+  await (await crowded.player("ada", "station")).must("ping");
+  assert.equal((await crowded.must("GET", "/status")).revision, 1);
+  await eventually(() => idlers.some(({ closed }) => closed));
+  for (const socket of idlers) socket.destroy();
+});
+
 test("stopping answers the work in hand, and does not wait for a stalled client", async (t) => {
   const stopping = await startServer(t);
   await rawSocket(stopping, "GET /heal");

@@ -1,6 +1,9 @@
 // The event feed and the live streams.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
 import { test } from "node:test";
 import { allPages, give, openStream, refused } from "../support/admin.mjs";
 import { checkShape } from "../support/openapi.mjs";
@@ -12,6 +15,39 @@ const pickUp = { object: "pry_bar_1", option: "pick_up" };
 const tooFar = { object: "core_1", option: "pick_up" };
 const resuming = (stream) => ({ headers: { "last-event-id": stream.lastId } });
 const cursorNow = async (server) => (await server.must("GET", "/events?after=now")).cursor;
+
+test("no answer or stream tells of a change before it is saved", async (t) => {
+  const server = await startServer(t);
+  const ada = await server.player("ada", "station");
+  const paths = ["/live", "/rooms/station/live", "/events?after=now"];
+  const [live, room, feed] = await Promise.all(paths.map((path) => openStream(server, path)));
+
+  // Another writer holds the database for a second, as a slow disk would.
+  const heldFromMs = performance.now();
+  const holder = spawn("sqlite3", [join(server.data, "latch.db")]);
+  const released = once(holder, "close");
+  holder.stdin.end(".timeout 5000\nBEGIN IMMEDIATE;\n.shell echo held; sleep 1\nROLLBACK;\n");
+  await once(holder.stdout, "data");
+
+  const hasBar = (path, list) =>
+    eventually(async () =>
+      (await server.must("GET", path))[list].some(({ item }) => item === "pry_bar"),
+    );
+  const tellers = {
+    socket: ada.must("interact", pickUp),
+    write: server.must("POST", "/keys", { name: "shop", role: "viewer" }),
+    read: hasBar("/players/ada", "instances"),
+    query: hasBar("/instances?player=ada", "data"),
+    live: live.find(({ phase }) => phase === "finished"),
+    room: room.find(({ removed }) => removed?.length),
+    feed: feed.find(({ type }) => type === "use"),
+  };
+  const notEarly = async ([name, told]) => {
+    await told;
+    assert.ok(performance.now() - heldFromMs >= 1000, `${name} spoke early`);
+  };
+  await Promise.all([released, ...Object.entries(tellers).map(notEarly)]);
+});
 
 test("the feed has no gap and no repeat across crashes, as pages or as a stream", async (t) => {
   const server = await startServer(t);
