@@ -141,9 +141,9 @@ static class Playing
         winch.Interrupted += use => log.Add(use.Cause);
         client.InteractingChanged += interacting => log.Add(interacting);
 
-        var once = new PressOptions { IdempotencyKey = "once" };
-        var hauling = Wait(client.Press(Inputs.Secondary, once));
-        Equal(hauling, Wait(client.Press(Inputs.Secondary, once)));
+        var once = new PressOptions { Input = Inputs.Secondary, IdempotencyKey = "once" };
+        var hauling = Wait(client.Interact("winch", "haul", once));
+        Equal(hauling, Wait(client.Interact("winch", "haul", once)));
         Until(() => hauling.Progress > 0);
         client.Release();
         log.Expect("True", "started", "acting", "finished", "release", "False");

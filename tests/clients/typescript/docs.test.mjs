@@ -61,5 +61,13 @@ test("the packed library installs, has types, and runs its example", async (t) =
      // @ts-expect-error There is no such input.
      client.press("jump");`,
   );
-  await run("tsc", "--noEmit", "--strict", "--module", "nodenext", "typed.ts");
+  await run(
+    "tsc",
+    "--noEmit",
+    "--strict",
+    "--skipDefaultLibCheck",
+    "--module",
+    "nodenext",
+    "typed.ts",
+  );
 });

@@ -177,7 +177,8 @@ describe("playing", { timeout: 300_000 }, () => {
   test("repeating the key of a running use gives that same use", async (t) => {
     const { client } = await yard.enter(t);
     await approach(client, "winch");
-    const haul = () => client.press("secondary", { idempotencyKey: "once" });
+    const haul = () =>
+      client.interact("winch", "haul", { input: "secondary", idempotencyKey: "once" });
     assert.equal(await haul(), await haul());
     await client.release();
     assert.equal(client.interacting, false);
