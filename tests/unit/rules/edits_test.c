@@ -1,0 +1,120 @@
+#include "unit/rules/stage.h"
+
+#define DOOR(more) "{'id': 'door', 'interactable': 'locked_door', 'pos': [0, 0, 1]" more "}"
+#define CRATE                                                                                      \
+    "{'id': 'crate', 'interactable': 'crate', 'pos': [1.5, 0, 0], 'contents': [{'item': 'wire', "  \
+    "'count': 12}]}"
+#define BAR "{'id': 'bar', 'item': 'pry_bar', 'pos': [-1, 0, 0]}"
+#define OBJECTS(list) "'objects': [" list "]"
+
+/* One reconcile serves a swap and a load, so each test runs both ways. */
+static bool unloaded;
+
+static void edit_either_way(const char *more, const char *layout) {
+    if (unloaded) {
+        crash(0);
+        pass_ms(40000);
+        assert_int_equal(app_stats(stage_app()).rooms_loaded, 0);
+    }
+    edit(more, layout);
+}
+
+TEST(an_edit_keeps_live_state) {
+    stage_open("", OBJECTS(DOOR("") "," CRATE "," BAR));
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'vault_key'}, {'type': 'take', 'item': 'wire', 'count': "
+               "11, 'from': {'type': 'container', 'object': 'crate'}}");
+    assert_ok(press(ada, "door", "unlock"));
+    assert_ok(press(ada, "bar", "pick_up"));
+    edit_either_way("", OBJECTS(DOOR(", 'name': 'Gate', 'yaw_deg': 30") "," CRATE));
+    if (!unloaded) assert_heard(ada, "'type': 'objects', 'set': [{'name': 'Gate', 'yaw_deg': 30}]");
+    edit("", OBJECTS(DOOR(", 'name': 'Gate'") "," CRATE "," BAR
+                                              ", {'id': 'new', 'item': 'core', 'pos': [5, 0, 5]}"));
+    crash(0);
+    assert_fits(room_read("r"), "{'objects': [{'contents': [{'count': 1}]}, {'name': 'Gate', "
+                                "'state': 'closed'}, {'id': 'new'}]}");
+}
+
+TEST(a_removed_container_spills_and_comes_back_empty) {
+    stage_open("", OBJECTS(CRATE "," BAR));
+    edit_either_way("", "");
+    assert_fits(room_read("r"), "{'objects': [{'pos': [1.5, 0, 0], 'instance': {'count': 10}}, "
+                                "{'instance': {'count': 2}}]}");
+    assert_int_equal(total_of("pry_bar"), 0);
+    edit_either_way("", OBJECTS(CRATE "," BAR));
+    assert_fits(object_read("crate"), "{'contents': []}");
+    assert_int_equal(total_of("wire"), 12);
+    assert_int_equal(total_of("pry_bar"), 1);
+}
+
+TEST(a_removed_state_falls_to_the_first_and_a_changed_item_is_replaced) {
+    stage_open(
+        "", OBJECTS("{'id': 'it', 'interactable': 'lever', 'pos': [0, 0, 1], 'state': 'on'}," BAR));
+    edit_either_way("", OBJECTS("{'id': 'it', 'interactable': 'shutter', 'pos': [0, 0, 1]}, {'id': "
+                                "'bar', 'item': 'lamp', 'pos': [0, 0, 0]}"));
+    assert_fits(room_read("r"), "{'objects': [{'instance': {'item': 'lamp'}}, {'interactable': "
+                                "'shutter', 'state': 'closed'}]}");
+    assert_int_equal(total_of("pry_bar"), 0);
+}
+
+TEST(an_archived_item_goes_on_working_for_its_offline_owner) {
+    stage_open("'items': [{'id': 'relic', 'weight_kg': 3}]", "");
+    act("ada", "{'type': 'give', 'item': 'relic'}");
+    edit_either_way("", "");
+    assert_refused(act("ada", "{'type': 'give', 'item': 'relic'}"), "invalid_content");
+    struct actor *ada = join("ada");
+    assert_heard(ada, "'type': 'inventory', 'weight_kg': 3");
+    const cJSON *dropped =
+        say(ada, "'type': 'drop', 'instance': '%s'", instance_of("ada", "relic"));
+    pass_ms(600);
+    assert_ok(press(ada, json_text(dropped, "object", ""), "pick_up"));
+}
+
+TEST(shrinking_a_stack_or_a_section_loses_nothing) {
+    stage_open("", "");
+    act("ada", "{'type': 'give', 'item': 'wire', 'count': 30}, {'type': 'give', 'item': 'lamp'}");
+    edit_either_way("'items': [{'id': 'wire', 'stack': 4}], 'rules': {'sections': [{'id': "
+                    "'backpack', 'slots': 1}]}",
+                    "");
+    struct actor *ada = join("ada");
+    assert_int_equal(count_of("ada", "wire"), 30);
+    assert_refused(act("ada", "{'type': 'give', 'item': 'wire'}"), "no_room");
+    assert_ok(say(ada, "'type': 'drop', 'instance': '%s'", instance_of("ada", "lamp")));
+    assert_ok(
+        act("ada", "{'type': 'move_items', 'from': {'type': 'carried'}, 'to': {'type': 'stash'}}"));
+    assert_fits(
+        player_read("ada"),
+        "{'instances': [{'count': 4}, {'count': 4}, {'count': 4}, {}, {}, {}, {}, {'count': 2}]}");
+}
+
+TEST(only_a_use_whose_option_changed_is_cancelled) {
+    const char *layout =
+        OBJECTS(CRATE ", {'id': 'npc', 'interactable': 'quartermaster', 'pos': [0, 0, 1]}, {'id': "
+                      "'drum', 'item': 'drum', 'pos': [-1, 0, 0]}");
+    stage_open("", layout);
+    struct actor *ada = join("ada"), *bo = join("bo"), *cy = join("cy");
+    press(ada, "crate", "search");
+    press(bo, "drum", "pick_up");
+    press(cy, "npc", "talk");
+    edit("'items': [{'id': 'drum', 'ground': {'params': {'duration_ms': 5}}}]", layout);
+    assert_string_equal(heard_all(ada, "'phase': 'finished', 'cause': 'content'", "player"), "bo");
+    pass_ms(1001);
+    assert_heard(ada, "'type': 'container'");
+    assert_ok(say(cy, "'type': 'choose', 'choice': 'bye'"));
+    edit("", "");
+    assert_heard(ada, "'player': 'ada', 'outcome': 'completed', 'cause': 'content'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        stage_test(an_edit_keeps_live_state),
+        stage_test(a_removed_container_spills_and_comes_back_empty),
+        stage_test(a_removed_state_falls_to_the_first_and_a_changed_item_is_replaced),
+        stage_test(an_archived_item_goes_on_working_for_its_offline_owner),
+        stage_test(shrinking_a_stack_or_a_section_loses_nothing),
+        stage_test(only_a_use_whose_option_changed_is_cancelled),
+    };
+    int failed = cmocka_run_group_tests_name("rules/edits, at a swap", tests, NULL, NULL);
+    unloaded = true;
+    return failed + cmocka_run_group_tests_name("rules/edits, at load", tests, NULL, NULL);
+}

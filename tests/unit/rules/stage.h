@@ -1,0 +1,71 @@
+/* The real world, app and store on a fake clock, spoken to in the protocol's own JSON.
+ * All JSON here is written with single quotes for double ones. */
+#pragma once
+
+#include "app/runtime.h"
+#include "unit/check.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct actor;
+
+/* The station's content, with `more` merged in (members of a pack, or ""), and a room `r` of a
+ * layout `lab` that has the members in `layout`. Its movement is trusted unless that gives `rules`,
+ * and players arrive at the origin, looking along +Z. */
+void stage_open(const char *more, const char *layout);
+/* Fails unless the audit is clean. */
+int stage_close(void **state);
+#define stage_test(name) cmocka_unit_test_teardown(name, stage_close)
+
+/* Saves new content, made as stage_open() makes it. What it omits is archived. */
+void edit(const char *more, const char *layout);
+void pass_ms(int64_t ms);
+/* Loses all that is in memory, and is down for that long. Every actor has to connect again. */
+void crash(int64_t down_ms);
+struct app *stage_app(void);
+
+/* These return the same actor for the same id, on a new connection. */
+struct actor *hello(const char *id);
+struct actor *join(const char *id);
+struct actor *host(const char *id);
+void hang_up(struct actor *actor);
+
+/* Sends the members of a message, and returns its reply, which lasts until the stage closes. */
+PRINTF_LIKE(2) const cJSON *say(struct actor *actor, const char *format, ...);
+const cJSON *press(struct actor *actor, const char *object, const char *option);
+const cJSON *move(struct actor *actor, double x, double y, double z);
+/* As an admin. The answer has `ok`, and the player or room as `read`. */
+const cJSON *admin(struct command command);
+const cJSON *act(const char *player, const char *actions);
+const cJSON *act_on_room(const char *actions);
+
+/* The last message that fits the pattern, or NULL. */
+PRINTF_LIKE(2) const cJSON *heard(const struct actor *actor, const char *format, ...);
+/* One member of each such message, with spaces between. */
+const char *heard_all(const struct actor *actor, const char *pattern, const char *member);
+void forget(struct actor *actor);
+/* The messages of all faults so far, one to a line. */
+const char *faults(void);
+
+/* As an admin reads them. An object that is not in the room `r` is NULL. */
+const cJSON *room_read(const char *id);
+const cJSON *object_read(const char *id);
+const cJSON *player_read(const char *id);
+/* The player's first instance of an item, and how many units they own. */
+const char *instance_of(const char *player, const char *item);
+int count_of(const char *player, const char *item);
+/* How many units the database holds anywhere. */
+int total_of(const char *item);
+const cJSON *ask(struct query query);
+/* What a refresh says of an object, or NULL. */
+const cJSON *seen(struct actor *actor, const char *object);
+
+/* An object fits a pattern if it has its members; an array, if its elements fit one by one. */
+bool fits(const cJSON *value, const char *pattern);
+void check_fits(const cJSON *value, const char *pattern, const char *file, int line);
+#define assert_fits(value, pattern) check_fits(value, pattern, __FILE__, __LINE__)
+#define assert_ok(reply) assert_fits(reply, "{'ok': true}")
+#define assert_refused(reply, reason) assert_fits(reply, "{'ok': false, 'reason': '" reason "'}")
+#define assert_heard(...) assert_non_null(heard(__VA_ARGS__))
+#define assert_unheard(...) assert_null(heard(__VA_ARGS__))
