@@ -31,9 +31,15 @@ cJSON *cell_literal(const char *text, bool surely_unreal) {
     return unreal_parse(text, surely_unreal);
 }
 
+bool cell_is_error(const char *text) {
+    static const char *const errors[] = {"#N/A",    "#REF!", "#VALUE!", "#NAME?",
+                                         "#DIV/0!", "#NUM!", "#NULL!",  "#ERROR!"};
+    return text && *text == '#' && text_index(errors, COUNT_OF(errors), text) >= 0;
+}
+
 /* Formulas, error values, and what a spreadsheet would turn into a number or a date. */
 static bool spreadsheet_would_change(const char *text) {
-    if (strchr("=+-@#", *text)) return true;
+    if (strchr("=+-@", *text) || cell_is_error(text)) return true;
     size_t size = strlen(text);
     if (strspn(text, DIGITS) == size) return (*text == '0' && size > 1) || size > SHOWN_DIGITS_MAX;
     return isdigit((unsigned char)*text) && strspn(text, DIGITS ".,-+/:%eE") == size;

@@ -9,6 +9,9 @@
 /* The text behind a guarding apostrophe, or NULL if the cell has none. */
 const char *cell_unguard(const char *text);
 
+/* Whether it is what a broken formula shows, such as #REF!. Accepts NULL. */
+bool cell_is_error(const char *text);
+
 /* What a cell of no known type is as a number. Codes such as 007 and 12E3 are none. */
 struct numeral cell_numeral(const char *text);
 

@@ -38,7 +38,7 @@ static void add_problems(struct import_job *job, const cJSON *pack, struct probl
 static bool can_be_saved(const cJSON *value, int depth) {
     if (cJSON_IsNumber(value)) return isfinite(value->valuedouble);
     if (tree_is_container(value) && depth >= JSON_DEPTH_MAX) return false;
-    for (const cJSON *member = value->child; member; member = member->next)
+    JSON_EACH(member, value)
         if (!can_be_saved(member, depth + 1)) return false;
     return true;
 }

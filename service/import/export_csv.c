@@ -16,16 +16,18 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static bool can_be_header(const char *name) {
+    return !spelling_padded(name) && !strchr(name, '\r') && strlen(name) <= IMPORT_NAME_BYTES_MAX;
+}
+
 /* Props that get no column are left alone by an import. */
 static void choose_props(struct csv_export *export, const cJSON *items) {
     struct map seen = {0};
-    cJSON *item, *prop;
-    cJSON_ArrayForEach(item, items) {
-        const cJSON *props = json_get(item, "props");
-        cJSON_ArrayForEach(prop, props) {
+    JSON_EACH(item, items) {
+        JSON_EACH(prop, json_get(item, "props")) {
             const char *name = prop->string;
-            if (map_get(&seen, name) || spelling_padded(name) || strchr(name, '\r')) continue;
-            map_put(&seen, name, prop);
+            if (map_get(&seen, name) || !can_be_header(name)) continue;
+            map_put(&seen, name, (void *)prop);
             VEC_PUSH(export->props, name);
         }
     }
@@ -59,9 +61,8 @@ static bool is_exported(const struct item_field *field) {
 
 static void write_tags(struct buffer *cell, const cJSON *tags) {
     struct buffer joined = {0};
-    const cJSON *tag;
-    cJSON_ArrayForEach(tag, tags)
-        buffer_format(&joined, "%s%s", joined.size ? "|" : "", tag->valuestring);
+
+    JSON_EACH(tag, tags) buffer_format(&joined, "%s%s", joined.size ? "|" : "", tag->valuestring);
     cJSON *text = cJSON_CreateString(buffer_text(&joined));
     if (joined.size) cell_write(cell, text, true, false);
     cJSON_Delete(text);
@@ -89,7 +90,7 @@ static void write_item(struct csv_export *export, const cJSON *item) {
 
 void export_items_csv(struct buffer *out, const cJSON *pack, char separator) {
     struct csv_export export = {.out = out, .separator = separator};
-    const cJSON *items = json_get(pack, "items"), *item;
+    const cJSON *items = json_get(pack, "items");
     choose_props(&export, items);
 
     buffer_add_text(out, "\uFEFF");
@@ -103,7 +104,7 @@ void export_items_csv(struct buffer *out, const cJSON *pack, char separator) {
         end_cell(&export);
     }
     end_row(&export);
-    cJSON_ArrayForEach(item, items) write_item(&export, item);
+    JSON_EACH(item, items) write_item(&export, item);
     buffer_free(&export.cell);
     VEC_FREE(export.props);
 }

@@ -37,8 +37,7 @@ typedef VEC(const cJSON *) member_vec;
 /* Only collections are sorted by id: elsewhere an array's order has meaning. */
 static member_vec ordered_members(const cJSON *value, bool by_id) {
     member_vec members = {0};
-    for (const cJSON *member = value->child; member; member = member->next)
-        VEC_PUSH(members, member);
+    JSON_EACH(member, value) VEC_PUSH(members, member);
     if (members.count && (by_id || cJSON_IsObject(value)))
         qsort(members.at, members.count, sizeof *members.at, by_id ? compare_ids : compare_keys);
     return members;

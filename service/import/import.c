@@ -60,6 +60,9 @@ static void read_text(struct import_job *job, struct buffer *text) {
         job_error(job, WHOLE_FILE, "The file is empty.");
     else if (looks_like_json(start))
         read_json(job, text);
+    else if (text_starts_with(start, "```"))
+        job_error(job, WHOLE_FILE,
+                  "The file is inside a Markdown code fence. Remove the ``` lines.");
     else if (*start == '<' && strstr(start, "<map "))
         job_error(
             job, WHOLE_FILE,
@@ -92,9 +95,8 @@ static void read_bytes(struct import_job *job, const void *bytes, size_t size) {
 
 static void index_present(struct import_job *job) {
     for (size_t i = 0; i < COLLECTION_COUNT; i++) {
-        cJSON *definitions = json_get(job->present, collection_names[i]), *definition;
-        cJSON_ArrayForEach(definition, definitions)
-            map_put(&job->present_by_id[i], json_text(definition, "id", ""), definition);
+        JSON_EACH(definition, json_get(job->present, collection_names[i]))
+            map_put(&job->present_by_id[i], json_text(definition, "id", ""), (void *)definition);
     }
 }
 

@@ -23,10 +23,8 @@ static const cJSON *sections_of(const cJSON *pack) {
 /* The spelling in which a section names `type`, or NULL. */
 static const char *accepted_spelling(const cJSON *sections, const char *type) {
     const char *similar = NULL;
-    const cJSON *section, *accepted;
-    cJSON_ArrayForEach(section, sections) {
-        const cJSON *accepts = json_get(section, "accepts");
-        cJSON_ArrayForEach(accepted, accepts) {
+    JSON_EACH(section, sections) {
+        JSON_EACH(accepted, json_get(section, "accepts")) {
             const char *name = cJSON_GetStringValue(accepted);
             if (text_equal(name, type)) return name;
             if (!similar && spelling_same(name, type)) similar = name;
@@ -36,8 +34,7 @@ static const char *accepted_spelling(const cJSON *sections, const char *type) {
 }
 
 static bool is_accepted(const cJSON *sections, const char *type) {
-    const cJSON *section;
-    cJSON_ArrayForEach(section, sections)
+    JSON_EACH(section, sections)
         if (!cJSON_GetArraySize(json_get(section, "accepts"))) return true;
     return text_equal(accepted_spelling(sections, type), type);
 }
@@ -74,10 +71,8 @@ const char *item_types_resolve(struct item_types *types, const char *written, co
 
 static void report_accepted(struct import_job *job, const cJSON *sections) {
     cJSON *names = tree_array(job->report, "accepted_types");
-    const cJSON *section, *accepted;
-    cJSON_ArrayForEach(section, sections) {
-        const cJSON *accepts = json_get(section, "accepts");
-        cJSON_ArrayForEach(accepted, accepts) {
+    JSON_EACH(section, sections) {
+        JSON_EACH(accepted, json_get(section, "accepts")) {
             const char *name = cJSON_GetStringValue(accepted);
             bool first = name && accepted_spelling(sections, name) == name;
             if (first) cJSON_AddItemToArray(names, cJSON_CreateString(name));

@@ -2,11 +2,15 @@
 
 #include "import/tree.h"
 
+#include <ctype.h>
+
 enum { QUOTE_BYTES_MAX = 80 };
 
 const char *job_quote(struct import_job *job, const char *text) {
     char start[QUOTE_BYTES_MAX];
     text_copy(start, sizeof start, text);
+    for (char *at = start; *at; at++)
+        if (iscntrl((unsigned char)*at)) *at = ' ';
     return arena_format(job->arena, "\"%s%s\"", start, text[strlen(start)] ? "…" : "");
 }
 

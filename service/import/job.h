@@ -6,6 +6,9 @@
 #include "content/pack.h"
 #include "import/import.h"
 
+/* Of a column, a layer or a class, whose name is repeated for each row or entity. */
+enum { IMPORT_NAME_BYTES_MAX = 200 };
+
 struct import_job {
     struct import *import;
     struct arena *arena;
@@ -33,7 +36,7 @@ static inline bool job_failed(const struct import_job *job) {
     return job->import->errors.total > 0;
 }
 
-/* `text` in quotes, cut short if it is long, for a message. */
+/* `text` in quotes, on one line and cut short if it is long, for a message. */
 const char *job_quote(struct import_job *job, const char *text);
 
 /* Adds a definition to the result, and takes it. */

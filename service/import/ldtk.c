@@ -44,7 +44,7 @@ static cJSON *read_reference(struct ldtk *ldtk, const cJSON *value) {
 }
 
 static void read_fields(struct ldtk *ldtk, const cJSON *owner, cJSON *fields, cJSON *references) {
-    JSON_EACH(field, json_get(owner, "fieldInstances")) {
+    JSON_EACH(field, levels_field_list(ldtk->levels, json_get(owner, "fieldInstances"))) {
         const char *name = json_text(field, "__identifier", "");
         const cJSON *value = json_get(field, "__value");
         if (cJSON_IsNull(value)) continue;
@@ -98,7 +98,7 @@ static struct grid_layer *describe_grid(struct ldtk *ldtk, const char *name,
     grid->all = walls_chosen(ldtk->levels, name, walls_named(name) || (only_grid && !names_walls));
     walls_report_layer(ldtk->levels, name, grid->all);
 
-    JSON_EACH(value, values) {
+    JSON_EACH(value, levels_field_list(ldtk->levels, values)) {
         int64_t number = json_integer(value, "value", 0);
         if (number < 1 || number >= GRID_VALUES_MAX) continue;
         const char *label =
@@ -117,6 +117,7 @@ static struct grid_layer *describe_grid(struct ldtk *ldtk, const char *name,
 static void describe_grids(struct ldtk *ldtk) {
     const cJSON *layers = json_get(json_get(ldtk->project, "defs"), "layers");
     size_t count = 0;
+    layers = levels_field_list(ldtk->levels, layers);
     JSON_EACH(layer, layers)
         count += text_equal(json_text(layer, "__type", json_text(layer, "type", "")), "IntGrid");
     JSON_EACH(layer, layers)

@@ -26,6 +26,13 @@ struct entity *level_add_entity(struct level *level) {
     return &level->entities.at[level->entities.count - 1];
 }
 
+const cJSON *levels_field_list(struct levels *levels, const cJSON *list) {
+    if (cJSON_GetArraySize(list) <= MAP_FIELDS_MAX) return list;
+    job_error(levels->job, WHOLE_FILE,
+              "Nothing in a map may have more than %d fields, layers or values.", MAP_FIELDS_MAX);
+    return NULL;
+}
+
 bool levels_count_tiles(struct levels *levels, double count) {
     if (levels->tile_count > MAP_TILES_MAX) return false;
     levels->tile_count += (size_t)fmin(count, MAP_TILES_MAX + 1);
@@ -125,6 +132,10 @@ static const char *choose_id(struct levels *levels, const struct level *level) {
     return id;
 }
 
+static bool is_too_long(const char *name) {
+    return name && strnlen(name, IMPORT_NAME_BYTES_MAX + 1) > IMPORT_NAME_BYTES_MAX;
+}
+
 static void identify(struct levels *levels) {
     struct import_job *job = levels->job;
     struct map layouts = {0};
@@ -139,6 +150,10 @@ static void identify(struct levels *levels) {
             if (map_get(&levels->entities_by_id, entity->id))
                 job_error(job, AT(.path = entity->path),
                           "Another object has the same id. Delete one and place it again.");
+            if (is_too_long(entity->class) || is_too_long(entity->layer))
+                job_error(job, AT(.path = entity->path),
+                          "The name of a class or a layer may have %d bytes.",
+                          IMPORT_NAME_BYTES_MAX);
             map_put(&levels->entities_by_id, entity->id, entity);
             entity->level = level;
         }

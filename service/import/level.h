@@ -8,7 +8,7 @@
 /* Of the spawn that a level with none is given. */
 #define INVENTED_SPAWN_ID MAP_ID_PREFIX "spawn"
 
-enum { MAP_TILES_MAX = 16 << 20 };
+enum { MAP_TILES_MAX = 16 << 20, MAP_FIELDS_MAX = 256 };
 
 struct pixel {
     double x, y;
@@ -80,6 +80,8 @@ void levels_import(struct import_job *job, const cJSON *json, level_reader *read
 /* For readers. What they return is zeroed but for its empty cJSON objects. */
 struct level *levels_add(struct levels *levels);
 struct entity *level_add_entity(struct level *level);
+/* `list`, such as one entity's fields; NULL, with an error, if it has too many. */
+const cJSON *levels_field_list(struct levels *levels, const cJSON *list);
 /* False, with an error, once the map has more than MAP_TILES_MAX. */
 bool levels_count_tiles(struct levels *levels, double count);
 

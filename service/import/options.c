@@ -65,7 +65,7 @@ void import_set_option(cJSON *options, const char *name, const char *value) {
 
 static bool is_utf8(const cJSON *option) {
     const char *value = cJSON_IsString(option) ? option->valuestring : "";
-    for (const cJSON *member = option->child; member; member = member->next)
+    JSON_EACH(member, option)
         if (!is_utf8(member)) return false;
     return utf8_valid(value, strlen(value)) &&
            (!option->string || utf8_valid(option->string, strlen(option->string)));
@@ -103,7 +103,7 @@ static void check_option(struct import_job *job, const cJSON *option) {
         job_error(job, AT(.option = name), "Write this option as %s[NAME]=VALUE, at most %d times.",
                   name, KEYS_MAX);
     } else {
-        for (const cJSON *member = option->child; member; member = member->next)
+        JSON_EACH(member, option)
             check_value(job, rule, arena_format(job->arena, "%s[%s]", name, member->string),
                         member);
     }
@@ -123,9 +123,9 @@ double import_option_number(const cJSON *options, const char *name, double other
 }
 
 const char *import_option_for(const cJSON *options, const char *name, const char *key) {
-    const cJSON *family = json_get(options, name), *member;
+    const cJSON *family = json_get(options, name);
     if (json_get(family, key)) return json_text(family, key, NULL);
-    cJSON_ArrayForEach(member, family)
+    JSON_EACH(member, family)
         if (spelling_same(member->string, key)) return cJSON_GetStringValue(member);
     return NULL;
 }

@@ -5,7 +5,9 @@
 #include <sodium.h>
 
 bool pack_file_recognise(const cJSON *json) {
-    if (cJSON_IsNumber(json_get(json, "format"))) return true;
+    if (cJSON_IsNumber(json_get(json, "format")) || json_get(json, "rules") ||
+        cJSON_IsArray(json_get(json, "encumbrance")))
+        return true;
     for (size_t i = 0; i < COLLECTION_COUNT; i++)
         if (i != COLLECTION_ITEMS && cJSON_IsArray(json_get(json, collection_names[i])))
             return true;
@@ -41,23 +43,22 @@ static void read_icon(struct import_job *job, const cJSON *icon) {
 /* A merge would let the later of two definitions win in silence. */
 static void check_ids(struct import_job *job, const char *collection) {
     struct map seen = {0};
-    cJSON *definitions = json_get(job->pack, collection), *definition;
     size_t index = 0;
-    cJSON_ArrayForEach(definition, definitions) {
+    JSON_EACH(definition, json_get(job->pack, collection)) {
         const char *id = json_text(definition, "id", NULL);
         if (map_get(&seen, id))
             job_error(job, AT(.path = arena_format(job->arena, "%s[%zu].id", collection, index)),
                       "The id %s is used twice.", job_quote(job, id));
-        if (id) map_put(&seen, id, definition);
+        if (id) map_put(&seen, id, (void *)definition);
         index++;
     }
     map_free(&seen);
 }
 
 void pack_file_import(struct import_job *job, cJSON *json) {
-    const cJSON *icons = json_get(json, "icons"), *icon;
+    const cJSON *icons = json_get(json, "icons");
     if (cJSON_IsObject(icons))
-        cJSON_ArrayForEach(icon, icons) read_icon(job, icon);
+        JSON_EACH(icon, icons) read_icon(job, icon);
     else if (icons)
         job_error(job, AT(.path = "icons"), "Icons must be an object, from id to picture.");
     tree_set(json, "icons", NULL);

@@ -12,21 +12,22 @@ enum { SAMPLE_BYTES_MAX = 120 };
 
 static const struct item_field fields[] = {
     {"id", "id", ITEM_FIELD_KEY, "rowname id itemid key itemkey identifier slug code sku", 0},
-    {"name", "name", ITEM_FIELD_TEXT, "displayname name itemname title label item", 0},
-    {"type", "type", ITEM_FIELD_TYPE, "type itemtype category itemcategory kind", 0},
-    {"description", "description", ITEM_FIELD_TEXT, "description itemdescription desc tooltip", 0},
+    {"name", "name", ITEM_FIELD_TEXT, "displayname name itemname title label item nom nombre", 0},
+    {"type", "type", ITEM_FIELD_TYPE, "type itemtype category itemcategory kind typ tipo", 0},
+    {"description", "description", ITEM_FIELD_TEXT,
+     "description itemdescription desc tooltip beschreibung", 0},
     {"icon", "icon", ITEM_FIELD_TEXT, "icon itemicon", 0},
     {"weight_kg", "weight_kg", ITEM_FIELD_WEIGHT,
-     "weightkg weightinkg masskg weight itemweight mass kg", 1},
+     "weightkg weightinkg masskg weight itemweight mass kg gewicht poids peso", 1},
     {"weight_g", "weight_kg", ITEM_FIELD_WEIGHT, "weightg weightgrams weightingrams massg grams",
      0.001},
     {"weight_lb", "weight_kg", ITEM_FIELD_WEIGHT, "weightlb weightlbs weightpounds lb lbs",
      0.45359237},
-    {"value", "value", ITEM_FIELD_NUMBER, "value itemvalue basevalue price baseprice cost worth",
-     0},
-    {"stack", "stack", ITEM_FIELD_NUMBER,
+    {"value", "value", ITEM_FIELD_NUMBER,
+     "value itemvalue basevalue price baseprice cost worth wert valeur valor preis prix precio", 0},
+    {"stack", "stack", ITEM_FIELD_COUNT,
      "stack maxstacksize maxstack stacksize stacklimit stackmax maxstackcount maxstacks", 0},
-    {"charges", "charges", ITEM_FIELD_NUMBER, "charges maxcharges uses maxuses", 0},
+    {"charges", "charges", ITEM_FIELD_COUNT, "charges maxcharges uses maxuses", 0},
     {"tags", "tags", ITEM_FIELD_TAGS, "tags gameplaytags itemtags tag", 0},
     {"held_effect", "held_effect", ITEM_FIELD_TEXT, "heldeffect", 0},
     {"carried_effect", "carried_effect", ITEM_FIELD_TEXT, "carriedeffect", 0},
@@ -36,7 +37,8 @@ static const struct item_field fields[] = {
     {"archived", "archived", ITEM_FIELD_FLAG, "archived", 0},
 };
 const item_field_list item_fields = {fields, COUNT_OF(fields)};
-static const struct item_field *const id_field = &fields[0], *const name_field = &fields[1];
+static const struct item_field *const id_field = &fields[0], *const name_field = &fields[1],
+                                      *const weight_field = &fields[5];
 
 bool sheet_header_known(struct import_job *job, const char *header) {
     EACH(const struct item_field, field, item_fields)
@@ -152,6 +154,23 @@ static void guess(struct guessing *guessing, const struct item_field *field, con
         if (ranks[i] == best) settle(guessing, i, field);
 }
 
+/* "Price (gold)", if it is the only price. A weight's brackets hold a unit, which must be known. */
+static void guess_with_remark(struct guessing *guessing, const struct item_field *field) {
+    struct sheet *sheet = guessing->sheet;
+    if (column_of(sheet, field) || field->kind == ITEM_FIELD_WEIGHT ||
+        field->kind == ITEM_FIELD_JSON)
+        return;
+    size_t found = 0, count = 0;
+    for (size_t i = 0; i < sheet->columns.count; i++) {
+        const char *header = sheet->columns.at[i].header;
+        const char *bare = spelling_trim(guessing->job->arena, header, strcspn(header, "(["));
+        if (guessing->settled[i] || !spelling_among(bare, field->headers)) continue;
+        found = i;
+        count++;
+    }
+    if (count == 1) settle(guessing, found, field);
+}
+
 static bool counts_rows(const struct sheet_column *column) {
     for (size_t i = 0; i < COUNT_OF(column->samples); i++) {
         const char *text = column->samples[i] ? column->samples[i]->text : NULL;
@@ -165,17 +184,24 @@ static void guess_key(struct guessing *guessing) {
     const struct sheet_column *first = sheet->columns.at;
     if (!first) return;
     bool unnamed = sheet->separator && !*first->header && first->samples[0];
-    bool open = !guessing->settled[0] && !column_of(sheet, id_field);
-    sheet->unreal =
-        unnamed || text_equal(first->header, "---") || text_equal(first->header, "Name");
 
+    for (size_t i = 0; i < sheet->columns.count; i++) {
+        const char *header = sheet->columns.at[i].header;
+        bool dashes = text_equal(header, "---");
+        if (dashes && !guessing->settled[i] && !column_of(sheet, id_field))
+            settle(guessing, i, id_field);
+        sheet->unreal |= dashes;
+    }
+
+    bool open = !guessing->settled[0] && !column_of(sheet, id_field);
     /* Numbers under no header may be only a row count, as pandas and R write one. */
-    if (open &&
-        (sheet->keyed || text_equal(first->header, "---") || (unnamed && !counts_rows(first))))
-        settle(guessing, 0, id_field);
+    if (open && (sheet->keyed || (unnamed && !counts_rows(first)))) settle(guessing, 0, id_field);
     guess(guessing, id_field, id_field->headers);
     if (open && unnamed && !column_of(sheet, id_field)) settle(guessing, 0, id_field);
     guess(guessing, id_field, NAME_HEADERS);
+
+    const struct sheet_column *key = column_of(sheet, id_field);
+    sheet->unreal |= key && (!*key->header || text_equal(key->header, "Name"));
 }
 
 /* An object keyed by id often has each id inside its item too. */
@@ -197,6 +223,11 @@ static void keep_as_prop(struct import_job *job, struct sheet *sheet, struct she
     if (!*column->header)
         job_warn(job, note_at(job, sheet, column),
                  "The column has no header, so it becomes props.%s.", column->prop);
+    if (text_starts_with(column->header, PROP_PREFIX)) return;
+    if (spelling_has_word(column->header, "weight mass") && !column_of(sheet, weight_field))
+        job_warn(job, note_at(job, sheet, column),
+                 "This goes into props. If it is the items' weight, map it to weight_kg, weight_g "
+                 "or weight_lb.");
     EACH(const struct item_field, field, item_fields) {
         const struct sheet_column *winner = column_of(sheet, field);
         if (winner && spelling_among(column->header, field->headers))
@@ -214,6 +245,7 @@ static void guess_columns(struct guessing *guessing) {
     const char *language = spelling_fold(job->arena, json_text(job->options, "language", "en"));
     guess(guessing, name_field,
           arena_format(job->arena, "displayname%s name%s", language, language));
+    EACH(const struct item_field, field, item_fields) guess_with_remark(guessing, field);
 
     for (size_t i = 0; i < sheet->columns.count; i++) {
         struct sheet_column *column = &sheet->columns.at[i];
@@ -237,6 +269,9 @@ static bool clash(const struct sheet *sheet, size_t left, size_t right) {
 static void check_columns(struct import_job *job, struct sheet *sheet) {
     for (size_t right = 0; right < sheet->columns.count; right++) {
         const struct sheet_column *column = &sheet->columns.at[right];
+        if (column->prop && strlen(column->prop) > IMPORT_NAME_BYTES_MAX)
+            job_error(job, note_at(job, sheet, column), "A prop's name may have %d bytes.",
+                      IMPORT_NAME_BYTES_MAX);
         size_t left = 0;
         while (left < right && !clash(sheet, left, right)) left++;
         if (left < right)
@@ -272,8 +307,7 @@ static void report_column(struct import_job *job, const struct sheet_column *col
 void sheet_map_columns(struct import_job *job, struct sheet *sheet) {
     describe_columns(job, sheet);
     struct guessing guessing = {.job = job, .sheet = sheet};
-    const cJSON *stated = json_get(job->options, "columns"), *choice;
-    cJSON_ArrayForEach(choice, stated) {
+    JSON_EACH(choice, json_get(job->options, "columns")) {
         struct sheet_column *column = find_column(job, sheet, choice->string);
         if (!column) continue;
         map_to(job, sheet, column, choice->valuestring);

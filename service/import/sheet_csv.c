@@ -1,3 +1,4 @@
+#include "import/cell.h"
 #include "import/options.h"
 #include "import/sheet.h"
 #include "import/spelling.h"
@@ -129,9 +130,9 @@ static size_t header_score(struct import_job *job, const struct record *record) 
     EACH(const struct sheet_cell, cell, record->row.cells)
         known += sheet_header_known(job, cell->text);
     const struct sheet_cell *first = record->row.cells.at;
-    if (first->text[0] == '#' && first->text[1]) return 0;
-    if (known >= 2) return 2 * (SHEET_COLUMNS_MAX + 1);
-    return known * (SHEET_COLUMNS_MAX + 1) + record->row.cells.count;
+    bool commented = first->text[0] == '#' && first->text[1];
+    if (known >= 2) return 2 * (SHEET_COLUMNS_MAX + 2) - commented;
+    return commented ? 0 : known * (SHEET_COLUMNS_MAX + 2) + record->row.cells.count;
 }
 
 static const struct record *find_header(struct import_job *job, const struct records *records,
@@ -177,7 +178,7 @@ static bool repeats(const struct record *record, const struct record *header) {
 static bool is_comment(struct import_job *job, const struct record *record,
                        const struct record *header) {
     const struct sheet_cell *first = record->row.cells.at, *title = sheet_cell_at(&header->row, 0);
-    if (first->column > 0 || first->text[0] != '#') return false;
+    if (first->column > 0 || first->text[0] != '#' || cell_is_error(first->text)) return false;
     if (record->row.cells.count == 1 || strchr(" #", first->text[1])) return true;
     if (record->width < header->width) return true;
     if (title && !sheet_header_known(job, title->text)) return false;

@@ -12,7 +12,7 @@ struct flattening {
 
 static bool holds_only_objects(const cJSON *value) {
     if (!tree_is_container(value)) return false;
-    for (const cJSON *member = value->child; member; member = member->next)
+    JSON_EACH(member, value)
         if (!cJSON_IsObject(member)) return false;
     return true;
 }
@@ -20,9 +20,9 @@ static bool holds_only_objects(const cJSON *value) {
 /* The rows may be inside a wrapper, such as {"version": 2, "items": [...]}. */
 static const cJSON *find_rows(const cJSON *json) {
     if (cJSON_IsArray(json)) return json;
-    const cJSON *list = NULL, *member;
+    const cJSON *list = NULL;
     size_t lists = 0;
-    cJSON_ArrayForEach(member, json) {
+    JSON_EACH(member, json) {
         if (!holds_only_objects(member)) continue;
         if (spelling_among(member->string, "items rows data")) return member;
         if (!cJSON_IsArray(member) || !member->child) continue;
@@ -50,12 +50,12 @@ static void add_row(struct flattening *flat, const cJSON *source) {
     struct arena *arena = flat->job->arena;
     flat->cells.count = 0;
     if (flat->sheet->keyed) add_cell(flat, "(key)", source->string, NULL);
-    for (const cJSON *member = source->child; member; member = member->next) {
+    JSON_EACH(member, source) {
         if (!cJSON_IsObject(member) || !text_equal(member->string, "props")) {
             add_cell(flat, member->string, cJSON_GetStringValue(member), member);
             continue;
         }
-        for (const cJSON *prop = member->child; prop; prop = prop->next)
+        JSON_EACH(prop, member)
             add_cell(flat, arena_format(arena, "props.%s", prop->string),
                      cJSON_GetStringValue(prop), prop);
     }

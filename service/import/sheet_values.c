@@ -57,7 +57,8 @@ static struct amount parse_amount(const struct item_field *field, const char *ce
 }
 
 static bool is_numeric(const struct item_field *field) {
-    return field && (field->kind == ITEM_FIELD_NUMBER || field->kind == ITEM_FIELD_WEIGHT);
+    return field && (field->kind == ITEM_FIELD_NUMBER || field->kind == ITEM_FIELD_COUNT ||
+                     field->kind == ITEM_FIELD_WEIGHT);
 }
 
 struct sheet_reader sheet_reader_start(struct import_job *job, const struct sheet *sheet) {
@@ -119,7 +120,10 @@ static cJSON *read_number(struct sheet_reader *reader, const struct item_field *
     double value = cJSON_GetNumberValue(cell->json), kg_per_unit = field->kg_per_unit;
     if (!cJSON_IsNumber(cell->json)) {
         struct amount amount = parse_amount(field, cell->text ? cell->text : "");
-        if (!read_numeral(reader, reader->field_style, amount.numeral, cell->text, &value))
+        struct numeral_style style = reader->field_style;
+        /* A count of 1.000 is as likely a thousand as one, whatever the separator. */
+        style.point_usual &= field->kind != ITEM_FIELD_COUNT;
+        if (!read_numeral(reader, style, amount.numeral, cell->text, &value))
             return refuse(reader, cell,
                           reader->field_style.stated
                               ? "is not a number with the stated decimal mark."
@@ -132,9 +136,9 @@ static cJSON *read_number(struct sheet_reader *reader, const struct item_field *
 
 /* "en" also picks "en-GB" and "en_US". */
 static const cJSON *in_language(const cJSON *texts, const char *language) {
-    const cJSON *regional = NULL, *text;
+    const cJSON *regional = NULL;
     size_t size = strlen(language);
-    cJSON_ArrayForEach(text, texts) {
+    JSON_EACH(text, texts) {
         if (spelling_same(text->string, language)) return text;
         if (!regional && strncasecmp(text->string, language, size) == 0 &&
             ispunct((unsigned char)text->string[size]))
@@ -205,7 +209,7 @@ static bool add_tag_text(struct sheet_reader *reader, cJSON *tags, const char *t
 static bool add_tags(struct sheet_reader *reader, cJSON *tags, const cJSON *value) {
     if (cJSON_IsString(value)) return add_tag_text(reader, tags, value->valuestring);
     if (!cJSON_IsArray(value)) return cJSON_IsNull(value);
-    for (const cJSON *element = value->child; element; element = element->next)
+    JSON_EACH(element, value)
         if (!add_tags(reader, tags, element)) return false;
     return true;
 }
@@ -233,21 +237,16 @@ static cJSON *read_json(struct sheet_reader *reader, const struct sheet_cell *ce
                           arena_format(reader->job->arena, "is not JSON. %s", error.message));
 }
 
-static bool is_spreadsheet_error(const char *text) {
-    static const char *const errors[] = {"#N/A",    "#REF!", "#VALUE!", "#NAME?",
-                                         "#DIV/0!", "#NUM!", "#NULL!",  "#ERROR!"};
-    return text && *text == '#' && text_index(errors, COUNT_OF(errors), text) >= 0;
-}
-
 cJSON *sheet_read_field(struct sheet_reader *reader, const struct item_field *field,
                         const struct sheet_cell *cell) {
     bool blank =
         !cell->text && (!cell->json || cJSON_IsNull(cell->json) || cJSON_IsString(cell->json));
     if (blank || (text_equal(cell->text, "None") && field->kind != ITEM_FIELD_KEY)) return NULL;
-    if (is_spreadsheet_error(cell->text))
+    if (cell_is_error(cell->text))
         return refuse(reader, cell, "is a formula's error. Mend it in the spreadsheet.");
     switch (field->kind) {
     case ITEM_FIELD_NUMBER:
+    case ITEM_FIELD_COUNT:
     case ITEM_FIELD_WEIGHT: return read_number(reader, field, cell);
     case ITEM_FIELD_FLAG: return read_flag(reader, cell);
     case ITEM_FIELD_TAGS: return read_tags(reader, cell);
@@ -264,7 +263,7 @@ cJSON *sheet_read_prop(struct sheet_reader *reader, const struct sheet_cell *cel
     if (guarded) return cJSON_CreateString(guarded);
     cJSON *literal = cell_literal(cell->text, reader->sheet->unreal);
     if (literal) return literal;
-    if (is_spreadsheet_error(cell->text))
+    if (cell_is_error(cell->text))
         job_warn(reader->job, reader->at, "%s is a formula's error, and is kept as text.",
                  cell->text);
 

@@ -1,3 +1,4 @@
+#include "base/writer.h"
 #include "import/level.h"
 #include "import/spelling.h"
 #include "import/tiled_data.h"
@@ -15,6 +16,7 @@ struct tileset {
 struct described_tile {
     uint32_t gid;
     const cJSON *json;
+    size_t inherited_bytes; /* What each object of it gets a copy of. */
     bool collides;
 };
 
@@ -25,6 +27,7 @@ struct tiled {
     struct pixel tile_size;
     VEC(struct tileset) tilesets;
     VEC(struct described_tile) tiles; /* By gid. */
+    size_t inherited_bytes;
     bool some_tile_collides, warned_of_tileset, warned_of_template;
 };
 
@@ -59,7 +62,7 @@ static const char *entity_id(struct tiled *tiled, int64_t id) {
 /* Before Tiled 1.2, properties were an object from name to value. */
 static void read_properties(struct tiled *tiled, const cJSON *owner, cJSON *fields,
                             cJSON *references) {
-    JSON_EACH(property, json_get(owner, "properties")) {
+    JSON_EACH(property, levels_field_list(tiled->levels, json_get(owner, "properties"))) {
         const char *name = property->string ? property->string : json_text(property, "name", "");
         if (references && !property->string &&
             text_equal(json_text(property, "type", NULL), "object")) {
@@ -95,7 +98,10 @@ static void read_tilesets(struct tiled *tiled, const cJSON *map) {
         JSON_EACH(tile, json_get(json, "tiles")) {
             uint32_t gid = tiled_plain_gid(first_gid + json_integer(tile, "id", 0));
             bool solid = collides(tiled, tile);
-            VEC_PUSH(tiled->tiles, (struct described_tile){gid, tile, solid});
+            char *properties = json_print(json_get(tile, "properties"));
+            VEC_PUSH(tiled->tiles, (struct described_tile){
+                                       gid, tile, properties ? strlen(properties) : 0, solid});
+            free(properties);
             tiled->some_tile_collides |= solid;
         }
     }
@@ -238,6 +244,14 @@ static void read_object(struct tiled *tiled, const struct layer *layer, const cJ
     }
     uint32_t gid = tiled_plain_gid(json_integer(json, "gid", 0));
     const struct described_tile *tile = find_tile(tiled, gid);
+    tiled->inherited_bytes += tile ? tile->inherited_bytes : 0;
+    if (tiled->inherited_bytes > IMPORT_BYTES_MAX) {
+        if (!job_failed(job))
+            job_error(job, AT(.path = layer->path),
+                      "The properties that objects inherit from tiles come to more than %d MiB.",
+                      IMPORT_BYTES_MAX >> 20);
+        return;
+    }
     struct entity *entity = level_add_entity(tiled->level);
     entity->id = entity_id(tiled, id);
     entity->path = arena_format(job->arena, "%s, object %lld", layer->path, (long long)id);

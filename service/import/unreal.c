@@ -152,7 +152,7 @@ cJSON *unreal_simplify(const cJSON *value) {
     }
     bool keyed = cJSON_IsObject(value);
     cJSON *copy = keyed ? cJSON_CreateObject() : cJSON_CreateArray();
-    for (const cJSON *member = value->child; member; member = member->next) {
+    JSON_EACH(member, value) {
         if (keyed)
             cJSON_AddItemToObject(copy, member->string, unreal_simplify(member));
         else
