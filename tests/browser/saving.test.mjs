@@ -76,7 +76,7 @@ test("the JSON tab and the form edit one draft; a revision shows its diff and is
   await page.getByRole("tab", { name: "Form" }).click();
   assert.equal(await field(page, "Duration (ms)").inputValue(), "750");
   await field(page, "duration").fill("");
-  await save(page);
+  await save(page, { review: true });
 
   await page.goto("/#/revisions/2");
   await page.locator("del", { hasText: "2000" }).waitFor();

@@ -45,6 +45,7 @@ export function CodeEditor(props: CodeEditorProps) {
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
         markField,
         codeTheme,
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => {
@@ -71,4 +72,11 @@ export function CodeEditor(props: CodeEditorProps) {
 /** As CodeMirror holds it. */
 function withPlainLines(text: string): string {
   return text.replace(/\r\n?/g, "\n");
+}
+
+/** Left to itself Chromium copies the selection's look into a style attribute, which is forbidden too. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type" });
+  return true;
 }

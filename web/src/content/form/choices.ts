@@ -118,7 +118,7 @@ export function eventsOf(interactable?: Interactable): Suggestion[] {
   return [
     ...(interactable?.states ?? []).map((state) => ({
       value: `state:${state}`,
-      note: `it turns ${state}`,
+      note: `it becomes ${state}`,
     })),
     ...ofOptions("option", "is done"),
     ...ofOptions("cancel", "is cancelled"),

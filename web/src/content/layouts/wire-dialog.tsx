@@ -55,9 +55,9 @@ function outcomesOf({ placed }: Thing): Outcome[] {
   const states = interactableOf(placed)?.states?.toReversed() ?? [];
   return [
     ...states.map((state, index) => ({
-      label: `turns ${state}`,
+      label: `becomes ${state}`,
       action: { type: "set_state", object, state },
-      opposite: `turns ${states[index + 1] ?? states[index - 1]}`,
+      opposite: `becomes ${states[index + 1] ?? states[index - 1]}`,
     })),
     {
       label: "is enabled",
@@ -115,7 +115,7 @@ function WireDialog({
     >
       <div class="stack">
         <Field
-          label={`When, at ${from.label}`}
+          label={`At ${from.label}, when`}
           error={trigger ? undefined : "It has no states or options, so nothing happens at it."}
         >
           <Select value={event} options={triggers} onChange={setEvent} />

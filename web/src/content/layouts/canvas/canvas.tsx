@@ -19,7 +19,7 @@ export function Canvas({ workspace }: { workspace: Workspace }) {
 
   useLayoutEffect(() => {
     const container = element.current as HTMLDivElement;
-    const observer = new ResizeObserver(() => {
+    function measure() {
       const last = workspace.camera.value;
       workspace.camera.value = {
         ...last,
@@ -27,7 +27,9 @@ export function Canvas({ workspace }: { workspace: Workspace }) {
         height: container.clientHeight,
       };
       if (last.width === 0) workspace.fit();
-    });
+    }
+    const observer = new ResizeObserver(measure);
+    measure();
     observer.observe(container);
     drawing.current = draw(container, workspace);
     return () => {

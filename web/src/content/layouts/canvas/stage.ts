@@ -41,7 +41,11 @@ export function draw(container: HTMLDivElement, workspace: Workspace): Drawing {
   ];
 
   return {
-    hasHandleAt: (point) => stage.getIntersection(point) !== null,
+    hasHandleAt(point) {
+      // Konva would otherwise answer for the last frame that it painted.
+      front.drawHit();
+      return stage.getIntersection(point) !== null;
+    },
     destroy() {
       for (const stop of stops) stop();
       stage.destroy();
