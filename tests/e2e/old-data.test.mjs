@@ -1,0 +1,65 @@
+// A database that an earlier version wrote opens whole.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import test from "node:test";
+import { scratchFolder } from "../support/folder.mjs";
+import { root, startServer } from "../support/server.mjs";
+
+test("format 1", async (t) => {
+  const database = scratchFolder(t)("latch.db");
+  execFileSync("sqlite3", ["-bail", database], {
+    input: readFileSync(join(root, "tests/fixtures/format-1.sql")),
+  });
+  const keepAll = ["--prune-history-after", "never", "--prune-keys-after", "36500d"];
+  const server = await startServer(t, { flags: ["--data", dirname(database), ...keepAll] });
+
+  const ada = await server.must("GET", "/players/ada");
+  assert.deepEqual(
+    ada.instances
+      .map(({ item, count, place }) => `${count} ${item} ${place.section ?? place.type}`)
+      .sort(),
+    ["1 med_patch stash", "1 pry_bar quick", "3 wire backpack"],
+  );
+  assert.deepEqual([ada.tags, ada.vars], [["Tool.Pry"], { score: 5 }]);
+  const wire = ada.instances.find(({ item }) => item === "wire");
+  const history = await server.must("GET", `/instances/${wire.id}/history`);
+  assert.deepEqual(
+    history.data.slice(0, 3).map(({ kind }) => kind),
+    ["create", "split", "merge"],
+  );
+
+  const client = await server.player("ada", "station");
+  assert.equal(client.objects.get("store_door").state, "open");
+  assert.ok(client.objects.has("extra_crate") && !client.objects.has("pry_bar_1"));
+  assert.ok([...client.objects.values()].some(({ instance }) => instance?.item === "wire"));
+
+  // Both requests were answered before the dump, so neither may act again.
+  const pickUp = { object: "pry_bar_1", option: "pick_up", idempotency_key: "first-pick-up" };
+  assert.equal((await client.must("interact", pickUp)).outcome, "completed");
+  const actions = [
+    { type: "give", item: "wire", count: 7 },
+    { type: "give", item: "med_patch", to: { type: "stash" } },
+    { type: "adjust", var: "score", scope: "player", by: 5 },
+  ];
+  await server.must(
+    "POST",
+    "/players/ada/actions",
+    { actions },
+    { headers: { "idempotency-key": "grant-1" } },
+  );
+  const { ok, instances, entries } = await server.must("GET", "/audit");
+  assert.deepEqual({ ok, instances, entries }, { ok: true, instances: 15, entries: 19 });
+
+  await server.must(
+    "POST",
+    "/session",
+    { name: "ada", password: "fixture password" },
+    { key: null },
+  );
+  assert.equal((await server.must("GET", "/keys")).data[0].name, "fixture");
+  assert.equal((await server.http("GET", "/icons/002263415958ebd41fcc964ba233bb97")).status, 200);
+  await server.stop();
+});
