@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "protocol/encode.h"
 
-enum { PATIENCE_STEPS = 100, BROWSING_STEPS = 20, CARRIED_MAX = 3, DIRECTIONS_TRIED = 8 };
+enum { PATIENCE_STEPS = 100, BROWSING_STEPS = 20, DIRECTIONS_TRIED = 8 };
 
 static const double stroll_m_per_s = 3, clearance_m = 0.25, waist_m = 0.8;
 
@@ -270,7 +270,7 @@ static bool press_something(struct bot *bot) {
 static void rummage(struct bot *bot) {
     const cJSON *instance = pick_element(bot, bot->inventory);
     if (!instance) return;
-    if (cJSON_GetArraySize(bot->inventory) > pick(bot, CARRIED_MAX + 1)) {
+    if (pick(bot, 2)) {
         say(bot, "drop", "instance", json_text(instance, "id", ""));
         return;
     }
@@ -286,7 +286,7 @@ void bot_step(struct bot *bot) {
             bot->steps_resting--;
         else if (press_something(bot))
             return;
-        if (pick(bot, 80) == 0) rummage(bot);
+        if (pick(bot, 50) == 0) rummage(bot);
         if (bot->steps_left-- <= 0) choose_goal(bot);
         if (!walk(bot)) bot->steps_left = 0;
     } else if (bot->steps_left-- <= 0) {

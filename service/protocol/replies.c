@@ -83,13 +83,16 @@ void encode_reply(struct buffer *out, const struct command *command, const struc
                   const struct reply_context *context) {
     size_t start = out->size;
     encode_whole_reply(out, command, result, context);
-    if (out->size - start <= LINE_BYTES_MAX || !result->view) return;
+    if (out->size - start <= LINE_BYTES_MAX) return;
 
-    /* A reply cannot be paged, but a view can. */
+    /* A reply cannot be paged. A view can, and of `errors` the message has the first. */
     out->size = start;
-    struct event view = {.type = EVENT_VIEW, .player = command->player, .view = *result->view};
-    encode_event(out, &view, context->host);
+    if (result->view) {
+        struct event view = {.type = EVENT_VIEW, .player = command->player, .view = *result->view};
+        encode_event(out, &view, context->host);
+    }
     struct result rest = *result;
     rest.view = NULL;
+    rest.problems = NULL;
     encode_whole_reply(out, command, &rest, context);
 }

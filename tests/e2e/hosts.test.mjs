@@ -114,6 +114,8 @@ test("act applies all of its actions or none, for a player or in a room", async 
   const player = "ada";
   const typo = await host.refused("bad_request", "act", { player, actions: give("wyre") });
   assert.match(typo.errors[0].path, /\[0\]\.item$/);
+  const rambling = Array(20).fill({ type: "give", item: "wire", ["x".repeat(4000)]: 1 });
+  await host.refused("bad_request", "act", { player, actions: rambling });
   const tooMuch = [...give("wire"), { type: "take", item: "core" }];
   await host.refused("not_enough", "act", { player, actions: tooMuch });
 

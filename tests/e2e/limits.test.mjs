@@ -1,14 +1,19 @@
 // Each limit of the game port at its edge, and that a client beyond one troubles nobody else.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createConnection } from "node:net";
 import test from "node:test";
 import { makeToken, startServer } from "../support/server.mjs";
 import { eventually, sleep, within } from "../support/wait.mjs";
 
-const limited = (t, limits) =>
+/** Under the sanitizer, a server that goes over this cap on memory is aborted. */
+const env = { ASAN_OPTIONS: "hard_rss_limit_mb=200:quarantine_size_mb=16" };
+
+const limited = (t, limits = {}) =>
   startServer(t, {
+    env,
     flags: ["--demo", ...Object.entries(limits).flatMap(([flag, n]) => [`--${flag}`, `${n}`])],
   });
 
@@ -39,7 +44,7 @@ for (const [role, limit] of [
   ["host", 1024 * 1024],
 ]) {
   test(`a ${role}'s frame may have ${limit} bytes and no more`, async (t) => {
-    const server = await startServer(t);
+    const server = await limited(t);
     const [client, bystander] = [await server[role]("ada"), await server.player("bob")];
     client.socket.send(pingOfSize(limit));
     assert.ok((await client.next("reply", { id: "padded" })).ok);
@@ -65,7 +70,7 @@ test("fragments count toward one frame, and may split a character", async (t) =>
 });
 
 test("values may nest 48 deep", async (t) => {
-  const client = await (await startServer(t)).player("ada");
+  const client = await (await limited(t)).player("ada");
   const nested = (depth) => JSON.parse("[".repeat(depth - 1) + "]".repeat(depth - 1));
   assert.ok((await client.requestUnchecked("ping", { padding: nested(48) })).ok);
   client.socket.send(JSON.stringify({ type: "ping", padding: nested(49) }));
@@ -93,7 +98,7 @@ for (const [role, flag] of [
 }
 
 test("a flood of messages, junk or empty frames is cut off", async (t) => {
-  const server = await startServer(t);
+  const server = await limited(t);
   const bystander = await server.player("bob");
   const floods = {
     moves: [5000, '{"type":"move","pos":[0,0,0]}'],
@@ -189,7 +194,7 @@ function sendPings(client, count) {
 }
 
 test("a client that stops reading for a while then gets everything, in order", async (t) => {
-  const server = await startServer(t);
+  const server = await limited(t);
   const [client, bystander] = [await server.host(), await server.player("bob")];
   client.forget();
   client.socket.pause();
@@ -222,7 +227,7 @@ for (const [role, flag] of [
 }
 
 test("a client that resets with output in flight harms nothing", async (t) => {
-  const server = await startServer(t);
+  const server = await limited(t);
   const bystander = await server.player("bob");
   for (let round = 0; round < 6; round++) {
     const client = await server.host();
@@ -237,7 +242,7 @@ test("a client that resets with output in flight harms nothing", async (t) => {
 });
 
 test("what is not a WebSocket, or stops being one, is closed", async (t) => {
-  const server = await startServer(t);
+  const server = await limited(t);
   const bystander = await server.player("bob");
   const upgrade = (to, more = "") =>
     `GET / HTTP/1.1\r\nHost: x\r\nConnection: Upgrade\r\nUpgrade: ${to}\r\n${more}\r\n`;
@@ -264,7 +269,7 @@ test("what is not a WebSocket, or stops being one, is closed", async (t) => {
 });
 
 test("a stop does not wait for ever on a client that never reads", async (t) => {
-  const server = await startServer(t);
+  const server = await limited(t);
   const [deaf, polite] = [await server.host(), await server.player("bob")];
   await bareSocket(t, server);
   deaf.socket.pause();
@@ -282,4 +287,17 @@ test("with few descriptors, half are kept for the database and the admin", async
   await player.must("join", { room: "station" });
   await server.must("GET", "/players/ada");
   assert.match(server.stderr, /128 descriptors, which is enough for 64 connections/);
+});
+
+test("when descriptors run out, newcomers wait and players play on", async (t) => {
+  const server = await limited(t);
+  const player = await server.player("ada", "station");
+  const allow = (count) =>
+    execFileSync("prlimit", ["--pid", `${server.process.pid}`, `--nofile=${count}:`]);
+  allow(3);
+  const newcomer = server.connect();
+  await eventually(() => server.stderr.includes("accept_paused"));
+  await player.must("interact", { object: "pry_bar_1", option: "pick_up" });
+  allow(256);
+  await (await newcomer).must("hello", { protocol: 1, guest: "Bob" });
 });
