@@ -14,7 +14,10 @@ static void on_wake(uv_timer_t *timer);
 
 static void run(struct admin *admin) {
     uv_timer_stop(&admin->wake);
+    size_t peers_before = admin->peers.count;
     MHD_run(admin->daemon);
+    /* At its limit it stops listening, and starts again only in the run after one has closed. */
+    if (admin->peers.count < peers_before) MHD_run(admin->daemon);
     exchange_sweep(admin);
 
     MHD_UNSIGNED_LONG_LONG timeout_ms;
@@ -62,7 +65,7 @@ static void on_second(uv_timer_t *timer) {
     struct admin *admin = CONTAINER_OF(timer, struct admin, second);
     stats_sample(admin);
     peers_expire(admin, app_now_ms(admin->app));
-    exchange_sweep(admin);
+    run(admin);
 }
 
 static void on_turn_ended(struct observer *observer) {
