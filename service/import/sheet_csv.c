@@ -124,15 +124,22 @@ static char take_separator_line(const char **text) {
     return line[4];
 }
 
-/* Known headers count most, up to the two that settle it; then the number of cells. */
+/* Known headers count most, up to the two that settle it; then the cells that are not numbers.
+ * "key,Key,1" is an item, so a spelling counts once. */
 static size_t header_score(struct import_job *job, const struct record *record) {
-    size_t known = 0;
-    EACH(const struct sheet_cell, cell, record->row.cells)
-        known += sheet_header_known(job, cell->text);
-    const struct sheet_cell *first = record->row.cells.at;
-    bool commented = first->text[0] == '#' && first->text[1];
-    if (known >= 2) return 2 * (SHEET_COLUMNS_MAX + 2) - commented;
-    return commented ? 0 : known * (SHEET_COLUMNS_MAX + 2) + record->row.cells.count;
+    const char *known = NULL;
+    size_t words = 0;
+    bool settled = false;
+    EACH(const struct sheet_cell, cell, record->row.cells) {
+        words += cell->text[strspn(cell->text, "0123456789.,-")] != '\0';
+        if (!sheet_header_known(job, cell->text)) continue;
+        settled |= known && !spelling_same(known, cell->text);
+        known = cell->text;
+    }
+    const char *first = record->row.cells.at[0].text;
+    bool commented = first[0] == '#' && first[1];
+    if (settled) return 2 * (SHEET_COLUMNS_MAX + 2) - commented;
+    return commented ? 0 : (known ? SHEET_COLUMNS_MAX + 2 : 1) + words;
 }
 
 static const struct record *find_header(struct import_job *job, const struct records *records,
