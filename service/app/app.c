@@ -81,6 +81,19 @@ bool app_settled(const struct app *app) {
     return rounds_idle(app) && !app->stalled.count && !app->tasks_out;
 }
 
+struct disposal {
+    struct task task;
+    struct catalogue *catalogue;
+};
+
+static void dispose(struct task *task) {
+    catalogue_free(CONTAINER_OF(task, struct disposal, task)->catalogue);
+}
+
+static void disposed(struct task *task) {
+    free(CONTAINER_OF(task, struct disposal, task));
+}
+
 void app_swap_catalogue(struct app *app, struct catalogue *catalogue) {
     app_advance(app);
     struct catalogue *previous = app->config.catalogue;
@@ -89,7 +102,11 @@ void app_swap_catalogue(struct app *app, struct catalogue *catalogue) {
         if ((*observer)->content_changed) (*observer)->content_changed(*observer, previous);
     }
     world_swap_catalogue(app->world, catalogue);
-    catalogue_free(previous);
+
+    /* Freeing a large one takes tens of milliseconds. */
+    struct disposal *disposal = mem_alloc(sizeof *disposal);
+    *disposal = (struct disposal){{dispose, disposed}, previous};
+    app_offload(app, &disposal->task);
 }
 
 void app_observe(struct app *app, struct observer *observer) {
