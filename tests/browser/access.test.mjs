@@ -42,7 +42,10 @@ test("one click on the printed link gets a newcomer in, and on to an account", a
   await press(page, "Sign out");
   await page.getByRole("heading", { name: "Sign in to Latch" }).waitFor();
   await page.goto(setupLink);
-  await page.getByRole("dialog").getByText(/link/).waitFor();
+  await page
+    .getByRole("dialog")
+    .getByText(/already/)
+    .waitFor();
   await signIn(page, "ada", "not the password");
   await page.getByRole("alert").waitFor();
   await signIn(page, "ada", password);

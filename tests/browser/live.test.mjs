@@ -69,7 +69,7 @@ test("explain gives the numbers and follows the player; states can be set and re
   await page.locator('[data-player="ada"] .map-held').waitFor();
   await assertAccessible(page);
 
-  await onMap(page, "Vault door, locked").press("Enter");
+  await onMap(page, "Vault door locked").press("Enter");
   await page.getByLabel("State", { exact: true }).selectOption("open");
   await objectIn(page, "vault_door", "open").waitFor();
   await ada.until(() => ada.objects.get("vault_door").state === "open");

@@ -68,7 +68,7 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
       data-enabled={object.enabled}
       data-in-use={object.inUse}
       data-selected={selected}
-      {...asButton(state ? `${name}, ${state}` : name, props)}
+      {...asButton(state ? `${label} ${shortened(state)}` : label, props)}
     >
       <circle class="map-target" r={Math.max(12, radius)} />
       {isToken ? (
@@ -80,7 +80,7 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
       {!isToken && side > 12 && <Glyph centred of={picture} size={Math.min(side * 0.75, 30)} />}
       {named && (selected || scale >= NAMES_FROM_SCALE) && (
         <text class="map-name" y={facesUp ? -extent - (state ? 19 : 6) : extent + 14}>
-          {label}
+          {label}{" "}
           {state && (
             <tspan class="map-state" x={0} dy={13}>
               {shortened(state)}
@@ -120,7 +120,7 @@ export function PlayerMark(props: PlayerProps) {
       data-glides={glides}
       data-away={away}
       data-selected={selected}
-      {...asButton(player.name, props)}
+      {...asButton(shortened(player.name), props)}
     >
       {claim && <line class="map-claim" x2={(claim[0] - x) * scale} y2={(z - claim[2]) * scale} />}
       {/* A matrix, unlike an angle, eases the short way round. */}
