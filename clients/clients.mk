@@ -14,7 +14,8 @@ lint-client-typescript: $(NODE_TOOLS)
 	tests/node_modules/.bin/tsc --noEmit --project clients/typescript
 
 .PHONY: test-client-typescript test-client-csharp client-typescript client-csharp
-test-all: test-client-typescript test-client-csharp
+# The C# tests need the .NET SDK, which Debian lacks, so CI runs them and `make test` does not.
+test-all: test-client-typescript
 
 client-typescript: $(NODE_TOOLS)
 	tests/node_modules/.bin/tsc --project clients/typescript

@@ -34,11 +34,12 @@ namespace Latch
         readonly Random random = new Random(Guid.NewGuid().GetHashCode());
         readonly List<Request> requests = new List<Request>();
         readonly Dictionary<string, Func<JsonValue>> moves = new();
+        readonly string keyPrefix = Guid.NewGuid().ToString("N");
         string url;
         Wire wire;
         Task<string> token;
         Pending<bool> connected;
-        long lastId;
+        long lastId, lastKey;
         int failures, preparing;
         double? openAtMs;
         double nextMovesMs, clockOffsetMs;
@@ -116,6 +117,9 @@ namespace Latch
         }
 
         public void ForgetMove(string player) => moves.Remove(player);
+
+        /// <summary>Keys rise in order, which costs the server's index far fewer pages than random ones.</summary>
+        public string NewIdempotencyKey() => $"{keyPrefix}{++lastKey:x8}";
 
         public void Poll()
         {

@@ -189,9 +189,9 @@ namespace Latch
         static JsonValue Target(string player, string objectId) =>
             (player ?? objectId) == null ? null : new JsonValue { { "player", player }, { "object", objectId } };
 
-        static JsonValue Keyed(JsonValue fields, string key)
+        JsonValue Keyed(JsonValue fields, string key)
         {
-            fields.Add("idempotency_key", key ?? Guid.NewGuid().ToString("N"));
+            fields.Add("idempotency_key", key ?? Session.Connection.NewIdempotencyKey());
             return fields;
         }
 

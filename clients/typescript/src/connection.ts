@@ -278,11 +278,3 @@ export class Connection {
 const repeatable = (message: ClientMessage) => message.type !== "act" || !!message.idempotency_key;
 
 const playerOf = (message: ClientMessage) => ("player" in message ? message.player : undefined);
-
-export function newIdempotencyKey(): string {
-  // Node 18 has no global `crypto`. A key must be unique for one player, not secret.
-  const words =
-    globalThis.crypto?.getRandomValues(new Uint32Array(4)) ??
-    Uint32Array.from({ length: 4 }, () => Math.random() * 2 ** 32);
-  return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
-}

@@ -1,7 +1,8 @@
-import { newIdempotencyKey, type Status } from "./connection.js";
+import type { Status } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { ignorable, LatchError } from "./error.js";
 import type { ObjectHandle } from "./handle.js";
+import { newIdempotencyKey } from "./keys.js";
 import { Presses } from "./presses.js";
 import type * as Wire from "./protocol.js";
 import type { Content, LatchRoom, SharedEvents } from "./room.js";
