@@ -65,12 +65,11 @@ bool run_audit(const struct settings *settings) {
 /* Files that root made in the server's folder would be closed to the server. */
 static bool may_write(const struct settings *settings) {
     struct stat status;
-    if (geteuid() != 0 || stat(file_path_join(settings->data, DATABASE_FILE).text, &status) != 0 ||
-        status.st_uid == 0)
-        return true;
-    return complain(
-        "The database in %s is not root's. Run this as its owner: sudo -u '#%u' latch ...",
-        settings->data, (unsigned)status.st_uid);
+    bool found = stat(file_path_join(settings->data, DATABASE_FILE).text, &status) == 0 ||
+                 stat(settings->data, &status) == 0;
+    if (geteuid() != 0 || !found || status.st_uid == 0) return true;
+    return complain("%s is not root's. Run this as its owner: sudo -u '#%u' latch ...",
+                    settings->data, (unsigned)status.st_uid);
 }
 
 static struct file_path in_backups(const struct settings *settings, const char *name) {
@@ -147,6 +146,7 @@ bool run_admin(const struct settings *settings) {
     const char *name = settings->operand;
     struct refusal refusal;
     if (!account_name_check(name, &refusal)) return complain("%s", refusal.message);
+    if (!may_write(settings)) return false;
 
     struct store_options options = settings_store(settings);
     char error[512];

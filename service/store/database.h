@@ -22,6 +22,8 @@ struct database {
     char error[512]; /* A sentence. */
 };
 
+/* Opening does this. Call it before any other first use of SQLite. */
+void database_configure_library(void);
 /* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. */
 bool database_open(struct database *database, const char *path, int flags, const char *vfs);
 /* Rolls back what is not committed, and leaves `failed` and `error` to be read. */

@@ -1,6 +1,7 @@
 /* What the files of an open store share. */
 #pragma once
 
+#include "store/gather.h"
 #include "store/ledger.h"
 #include "store/receipts.h"
 #include "store/store.h"
@@ -8,6 +9,7 @@
 
 struct store {
     struct database database;
+    struct gathering_vfs vfs;
     int lock;
     int log_pages; /* In the write-ahead log after the last commit. */
     struct table_statements statements;

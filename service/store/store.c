@@ -42,8 +42,10 @@ static void use_log(struct database *database, const char *directory) {
 
 static bool open_database(struct store *store, const struct store_options *options) {
     struct database *database = &store->database;
+    database_configure_library();
+    const char *vfs = gathering_vfs_register(&store->vfs, options->vfs);
     if (!database_open(database, file_path_join(options->directory, DATABASE_FILE).text,
-                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, options->vfs))
+                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, vfs))
         return false;
     database_version(database, migration_count()); /* Before another program's file is changed. */
     database_script(database, "PRAGMA synchronous = FULL");
@@ -72,6 +74,7 @@ struct store *store_open(const struct store_options *options, char *error, size_
 void store_close(struct store *store) {
     if (!store) return;
     database_close(&store->database);
+    gathering_vfs_unregister(&store->vfs);
     table_statements_free(&store->statements);
     ledger_free(&store->ledger);
     receipts_free(&store->receipts);

@@ -1,0 +1,80 @@
+/* What the running server asks of the store goes by indexes: counted in SQLite's own steps, it
+ * costs the same however much else is stored. */
+#include "base/text.h"
+#include "store/internal.h"
+#include "unit/store/depot.h"
+
+static void add_bystanders(struct depot *depot, int count) {
+    for (int i = 0; i < count; i++) {
+        char id[16];
+        text_format(id, sizeof id, "z%d", i);
+        ADD(depot, ROOM, room, id, "cave", id, id);
+        ADD(depot, OBJECT, object, .room = id, .id = id);
+        ADD(depot, PLAYER, player, .id = id, .guest = true, .seen_ms = 5000);
+        ADD(depot, FACT, fact, .player = id, .name = "score");
+        ADD(depot, FACT, fact, .room = id, .name = "alarm");
+        ADD(depot, TIMER, timer, .room = id, .name = "t", .due_ms = 5000);
+        ADD(depot, RECEIPT, receipt, id, "key", 0, "ok", 5000);
+        ADD(depot, USE, use, .id = id, .at_ms = 5000);
+        struct location ground = {PLACE_GROUND, NO_SLOT, .room = id, .object = id};
+        struct instance_record stack = stack_create(depot, id, "wire", 1, ground);
+        if (i % 3 == 1) stack_move(depot, &stack, stashed(id, 0));
+        if (i % 3 == 2) stack_destroy(depot, &stack, 1);
+    }
+    depot_commit(depot);
+}
+
+static void prune(struct depot *depot, int64_t before_ms) {
+    bool more;
+    assert_true(store_prune(depot->store, &(struct retention){1, 1, 1}, before_ms + 1, &more));
+}
+
+static int steps_with(int bystanders) {
+    void *state;
+    depot_setup(&state);
+    struct depot *depot = state;
+    struct instance_record wire = stack_create(depot, "a", "wire", 1, in_crate(0));
+    ADD(depot, RECEIPT, receipt, "ada", "oldest", 0, "ok", 1);
+    ADD(depot, RECEIPT, receipt, "ada", "old", 0, "ok", 1000);
+    depot->now_ms = 5000;
+    add_bystanders(depot, bystanders);
+    prune(depot, 2); /* Which files the receipts. */
+    depot_open(depot);
+
+    struct store *store = depot->store;
+    stack_move(depot, &wire, carried("ada", 0));
+    REMOVE(depot, OBJECT, object, .room = "hall", .id = "crate");
+    REMOVE(depot, PLAYER, player, .id = "bo");
+    ADD(depot, ROOM, room, .id = "brief", .layout = "cave");
+    REMOVE(depot, ROOM, room, .id = "brief");
+    depot_commit(depot);
+    prune(depot, 2000);
+
+    struct records *into = &depot->batch;
+    key_hash_vec hashes = {0};
+    int owned;
+    assert_true(
+        store_load_player(store, "ada", into) && store_load_player(store, "z1", into) &&
+        store_load_receipt(store, "z1", "key", into) &&
+        store_load_key_hashes(store, "z1", &hashes) && store_find_room(store, "z1", "cave", into) &&
+        store_find_due_rooms(store, 0, 2000, into) && store_find_occupied_rooms(store, into) &&
+        store_find_stale_guests(store, 2000, into) && store_count_owned_rooms(store, "z1", &owned));
+    VEC_FREE(hashes);
+
+    int steps = 0;
+    EACH(struct prepared, prepared, store->database.prepared)
+        steps += sqlite3_stmt_status(prepared->statement, SQLITE_STMTSTATUS_VM_STEP, false);
+    depot_destroy(depot);
+    return steps;
+}
+
+TEST(ten_times_the_data_costs_no_more_steps) {
+    int steps = steps_with(50);
+    assert_true(steps > 0);
+    assert_int_equal(steps_with(500), steps);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ten_times_the_data_costs_no_more_steps)};
+    return cmocka_run_group_tests_name("store/growth", tests, NULL, NULL);
+}
