@@ -44,8 +44,10 @@ void write_slot(struct writer *writer, const char *key, int slot) {
         write_integer(writer, key, slot);
 }
 
-void write_instance_fields(struct writer *writer, const struct instance_record *instance) {
+void write_instance(struct writer *writer, const char *key,
+                    const struct instance_record *instance) {
     const struct location *location = &instance->location;
+    write_object(writer, key);
     write_text(writer, "id", instance->id);
     write_text(writer, "item", instance->item);
     write_integer(writer, "count", instance->count);
@@ -57,12 +59,6 @@ void write_instance_fields(struct writer *writer, const struct instance_record *
     write_optional_text(writer, "object", location->object);
     if (location->slot != NO_SLOT) write_integer(writer, "slot", location->slot);
     write_object_end(writer);
-}
-
-void write_instance(struct writer *writer, const char *key,
-                    const struct instance_record *instance) {
-    write_object(writer, key);
-    write_instance_fields(writer, instance);
     write_object_end(writer);
 }
 

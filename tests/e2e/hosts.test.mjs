@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { schema } from "../support/protocol.mjs";
-import { makeToken, startServer } from "../support/server.mjs";
+import { makeToken, startServer, station } from "../support/server.mjs";
 
 const pry = { object: "store_door", option: "pry" };
 const give = (item) => [{ type: "give", item }];
@@ -162,4 +162,15 @@ test("a host's token may keep it to one room", async (t) => {
   await host.refused("forbidden", "join", { player: "ada", room: "station" });
   await host.refused("forbidden", "act", { room: "station", actions: [] });
   await host.must("join", { player: "ada", room: "mine", layout: "station" });
+});
+
+test("with movement left to the host, a player's own socket cannot move them", async (t) => {
+  const content = station();
+  content.rules.movement = "host";
+  const server = await startServer(t, { content });
+  const host = await hostWith(server, { ada: "one" });
+  const ada = await server.player("ada", "one");
+  await ada.refused("forbidden", "move", { pos: [0, 0, -2] });
+  await host.must("move", { player: "ada", pos: [0, 0, 7] });
+  await ada.must("interact", { object: "core_1", option: "pick_up" });
 });

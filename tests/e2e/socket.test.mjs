@@ -164,6 +164,14 @@ describe("on the demo", () => {
     assert.equal(client.all("correction").length, 1);
   });
 
+  test("a player whom an admin removes is told why", async () => {
+    const client = await server.player("rowdy", "station");
+    await server.must("POST", "/players/rowdy/kick");
+    await client.next("left", { cause: "admin" });
+    await client.next("closing", { reason: "kicked" });
+    assert.equal(await client.closed, 1000);
+  });
+
   test("clients get all content on hello, and then what changed, without its rules", async () => {
     const client = await server.player("reader");
     const stranger = await server.connect();
