@@ -22,6 +22,13 @@ const feedLine = (page, text) =>
 const onMap = (page, name) => page.locator(".map").getByRole("button", { name, exact: true });
 const confirm = (page, name) => page.getByRole("dialog").getByRole("button", { name }).click();
 
+function setHidden(page, value) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, value);
+}
+
 test("two players contend for a crate, and an admin frees it", async (t) => {
   const server = await startServer(t);
   const content = station();
@@ -94,6 +101,18 @@ test("the feed resumes with no gap or repeat, and the map after a restart", asyn
   await page.context().setOffline(false);
   await feedLine(page, /Pick up: Pry bar.*completed/).waitFor();
   await onMap(page, "Pry bar").waitFor({ state: "detached" });
+  assert.equal(await feedLine(page, "out_of_reach").count(), 1);
+
+  // A tab out of sight holds no stream open, and catches up when it is back.
+  const streamEnded = page.waitForEvent("requestfailed", (request) =>
+    /v1\/live/.test(request.url()),
+  );
+  await setHidden(page, true);
+  await streamEnded;
+  await ada.must("move", { pos: [1, 0, -2] });
+  await ada.must("interact", { object: "lamp_1", option: "pick_up" });
+  await setHidden(page, false);
+  await feedLine(page, /Pick up: Hand lamp.*completed/).waitFor();
   assert.equal(await feedLine(page, "out_of_reach").count(), 1);
 
   await page.getByRole("button", { name: "Pause" }).click();

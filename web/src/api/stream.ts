@@ -17,26 +17,42 @@ const FINAL_STATUSES = [400, 403, 404];
 
 /** Follows a stream, resuming from the last event after a drop. Returns how to stop. */
 export function openStream<T>(route: string, handlers: StreamHandlers<T>): () => void {
-  const stop = new AbortController();
-  void follow(route, handlers, stop.signal);
-  return () => stop.abort();
+  const last = { id: "" };
+  let following: AbortController | undefined;
+  // A browser opens only six connections to a server, so a tab out of sight gives its own back.
+  function restart() {
+    following?.abort();
+    following = new AbortController();
+    if (!document.hidden) void follow(route, handlers, last, following.signal);
+  }
+  restart();
+  document.addEventListener("visibilitychange", restart);
+  return () => {
+    document.removeEventListener("visibilitychange", restart);
+    following?.abort();
+  };
 }
 
-async function follow<T>(route: string, handlers: StreamHandlers<T>, signal: AbortSignal) {
+async function follow<T>(
+  route: string,
+  handlers: StreamHandlers<T>,
+  last: { id: string },
+  signal: AbortSignal,
+) {
   const { onMessage, onStatus, query } = handlers;
-  let id = "";
   let retryMs = RETRY_FIRST_MS;
   onStatus?.("connecting");
   while (!signal.aborted) {
     try {
-      const headers = { Accept: "text/event-stream", ...(id && { "Last-Event-ID": id }) };
+      const headers = { Accept: "text/event-stream", ...(last.id && { "Last-Event-ID": last.id }) };
       const response = await send("GET", route, { query, headers, signal });
       onStatus?.("open");
       for await (const fields of events(response)) {
         retryMs = RETRY_FIRST_MS;
-        id = fields.id ?? id;
-        if (fields.data && !signal.aborted)
-          onMessage(JSON.parse(fields.data), { name: fields.event ?? "message", id });
+        if (signal.aborted) return;
+        last.id = fields.id ?? last.id;
+        if (fields.data)
+          onMessage(JSON.parse(fields.data), { name: fields.event ?? "message", id: last.id });
       }
     } catch (error) {
       if (signal.aborted) return;

@@ -51,17 +51,21 @@ function Verdict({ entry, verb }: { entry: Explanation; verb?: string }) {
   const numbers = Object.entries({ ...detail, ...(reason_tag && { reason_tag }) }).map(
     ([name, value]) => `${name} ${typeof value === "number" ? formatNumber(value) : value}`,
   );
-  const tone = !reason ? "success" : reason === "no_option" ? "neutral" : "warning";
+  // That an option belongs to another state needs no more words.
+  const isExplained = reason !== null && reason !== "no_option";
+  const tone = isExplained ? "warning" : reason ? "neutral" : "success";
   return (
     <li>
       <div class="row">
         <span class="grow truncate" title={option}>
           {verb && !verb.startsWith("$") ? verb : humanize(option)}
         </span>
-        <Badge tone={tone}>{reason ?? "offered"}</Badge>
+        <Badge tone={tone}>
+          {reason === "no_option" ? "not in this state" : (reason ?? "offered")}
+        </Badge>
       </div>
-      {reason && message && <div class="muted small">{message}</div>}
-      {reason && numbers.length > 0 && <code class="muted">{numbers.join(" · ")}</code>}
+      {isExplained && message && <div class="muted small">{message}</div>}
+      {isExplained && numbers.length > 0 && <code class="muted">{numbers.join(" · ")}</code>}
     </li>
   );
 }

@@ -43,7 +43,7 @@ export function Inspector({ selection, ...watched }: Watched & { selection: Sele
 
 function Pane(props: { title: ComponentChildren; back?: boolean; children: ComponentChildren }) {
   return (
-    <section class="room-pane" aria-label="Details">
+    <section class="room-pane" aria-label="Details" data-tall={props.back}>
       <div class="room-pane-header">
         {props.back && (
           <IconButton small icon={ArrowLeft} label="Back to the room" onClick={() => select({})} />

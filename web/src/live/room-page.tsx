@@ -1,7 +1,8 @@
 import { Radar } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { api, path } from "../api/index.ts";
-import { usePack } from "../content/store.ts";
+import { find, usePack } from "../content/store.ts";
+import { nameOfItem } from "../players/names.tsx";
 import { currentQuery, href, navigate, type Params } from "../shell/router.ts";
 import { Empty, LinkButton, Loaded, Page, plural } from "../ui/index.ts";
 import { Charts, useStats } from "./charts.tsx";
@@ -29,7 +30,9 @@ export function RoomPage({ params: { id = "" } }: { params: Params }) {
 
 function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
   usePack(id);
-  const room = usePolled(() => api.get<Room>(path`/rooms/${id}`), [id], 1000);
+  // The answer lists every object, so a large room is asked less often.
+  const restMs = 1000 * (1 + Math.floor(mirror.objects.size / 1000));
+  const room = usePolled(() => api.get<Room>(path`/rooms/${id}`), [id], restMs);
   const stats = useStats().data;
   const clockAheadMs = useMemo(() => (stats ? stats.now_ms - Date.now() : 0), [stats]);
   const serverNowMs = Date.now() + clockAheadMs;
@@ -38,7 +41,13 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
 
   // The map is drawn many times a second. These two need not be.
   const charts = useMemo(() => <Charts stats={stats} />, [stats]);
-  const feed = useMemo(() => <Feed room={id} objectNames={mirror.names} />, [mirror.names.size]);
+  const layout = find("layouts", mirror.layout);
+  const feed = useMemo(() => {
+    const placedItems = layout?.objects?.flatMap(({ id, item }) =>
+      id && item ? [[id, nameOfItem(item)] as const] : [],
+    );
+    return <Feed room={id} objectNames={new Map([...(placedItems ?? []), ...mirror.names])} />;
+  }, [layout, mirror.names.size]);
 
   const status = (
     <>

@@ -128,7 +128,7 @@ export function PlayerMark(props: PlayerProps) {
         {reach && <path class="map-reach" d={sector(reach.metres * scale, reach.facingDeg)} />}
         <path class="map-gaze" d={sector(radius * 2.5, 64)} />
         <circle class="map-body" r={radius} />
-        <path class="map-visor" d="M-.4 -.42Q0 -.62 .4 -.42" transform={`scale(${radius})`} />
+        <path class="map-visor" d="M-.4 -.3L0 -.58L.4 -.3" transform={`scale(${radius})`} />
       </g>
       {children}
       {player.holding && radius > 8 && (

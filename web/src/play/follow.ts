@@ -2,18 +2,21 @@ import type { Camera, Size } from "../map/camera.ts";
 import { type Area, clamp, type Vec3 } from "../map/geometry.ts";
 
 // The edges of the screen that the panels take, in pixels.
-const WIDE = { side: 250, top: 28, bottom: 104 };
+const WIDE = { side: 250, top: 18, bottom: 94 };
 const NARROW = { side: 16, top: 190, bottom: 104 };
 const NARROW_BELOW_PX = 800;
-const SCALE_MIN = 40;
-const SCALE_MAX = 64;
+// In pixels to the metre.
+const WHOLE_SCALE_MIN = 31;
+const WHOLE_SCALE_MAX = 64;
+const FOLLOWING_SCALE = 44;
 
 /** Shows the whole level if it fits between the panels. If not, follows the player to its edge. */
 export function following([x, , z]: Vec3, area: Area, size: Size): Camera {
   const { side, top, bottom } = size.width > NARROW_BELOW_PX ? WIDE : NARROW;
   const free = { width: size.width - 2 * side, height: size.height - top - bottom };
   const fit = Math.min(free.width / (area.maxX - area.minX), free.height / (area.maxZ - area.minZ));
-  const scale = Math.floor(clamp(fit, SCALE_MIN, SCALE_MAX));
+  const scale =
+    fit < WHOLE_SCALE_MIN ? FOLLOWING_SCALE : Math.floor(Math.min(fit, WHOLE_SCALE_MAX));
 
   function middle(at: number, min: number, max: number, pixels: number) {
     const half = Math.max(0, pixels / 2 / scale);

@@ -59,7 +59,10 @@ export class Game {
     client.on("message", (message) => {
       if (message.type === "correction") this.corrections.value++;
       if (message.type === "poses") return;
-      this.traffic.value = [...this.traffic.value, JSON.stringify(message)].slice(-TRAFFIC_KEPT);
+      const fields = JSON.stringify({ ...message, type: undefined, room: undefined });
+      this.traffic.value = [...this.traffic.value, `${message.type} ${fields}`].slice(
+        -TRAFFIC_KEPT,
+      );
     });
     client.on("left", (cause) => {
       if (cause === "deleted") this.ending.value = "This room was deleted.";

@@ -20,14 +20,18 @@ function showDetail({ action, detail }: Change) {
   ));
 }
 
+/** Just the values, which mostly speak for themselves: "give wire 3". */
+const gist = (value: unknown): string =>
+  value && typeof value === "object" ? Object.values(value).map(gist).join(" ") : `${value}`;
+
 function Detail({ change }: { change: Change }) {
   const { detail } = change;
-  if (!detail) return null;
+  if (!detail || Object.keys(detail).length === 0) return null;
   if (detail.revision)
     return <a href={href(["revisions", `${detail.revision}`])}>Revision {detail.revision}</a>;
   return (
     <div class="row">
-      <code class="grow truncate muted">{JSON.stringify(detail).slice(0, 200)}</code>
+      <span class="grow truncate muted">{gist(detail).slice(0, 200)}</span>
       <Button small onClick={() => showDetail(change)}>
         Show
       </Button>

@@ -9,7 +9,7 @@ import "../map/map.css";
 import "./players.css";
 
 const names = new Map<string, Signal<string>>();
-let lastLookUp: Promise<unknown> = Promise.resolve();
+let lastLookUp: Promise<unknown> | undefined;
 
 export function learnName(id: string, name: string): void {
   const known = names.get(id) ?? signal(id);
@@ -24,14 +24,16 @@ export const knownName = (id: string) => names.get(id)?.value ?? id;
 export function nameOfPlayer(id: string): string {
   if (!names.has(id)) {
     names.set(id, signal(id));
-    lastLookUp = lastLookUp.then(() => lookUp(id)).catch(() => names.delete(id));
+    // On a small server the first page has everybody.
+    lastLookUp = (lastLookUp ?? learnNames())
+      .then(() => (knownName(id) === id ? learnNames(id) : undefined))
+      .catch(() => names.delete(id));
   }
   return knownName(id);
 }
 
-async function lookUp(id: string) {
-  if (knownName(id) !== id) return;
-  const found = await api.get<List<{ id: string; name: string }>>("/players", { search: id });
+async function learnNames(search?: string) {
+  const found = await api.get<List<{ id: string; name: string }>>("/players", { search });
   for (const player of found.data) learnName(player.id, player.name);
 }
 
