@@ -229,6 +229,37 @@ static void set_fields(struct placing *placing, const struct entity *entity, cJS
     }
 }
 
+/* Deeper than its surface. A point on the seam between two solids is, too. */
+static bool is_sunk(const struct placing *placing, struct vec3 pos) {
+    for (int corner = 0; corner < 4; corner++)
+        if (!is_in_wall(placing, vec3_add(pos, (struct vec3){corner & 1 ? 0.01 : -0.01, 0,
+                                                             corner & 2 ? 0.01 : -0.01})))
+            return false;
+    return true;
+}
+
+/* A button drawn on a wall would be hidden by it, so it grows to the faces of its tile. */
+static void bring_to_surface(struct placing *placing, const struct entity *entity, cJSON *entry,
+                             struct vec3 pos) {
+    if (!is_sunk(placing, pos)) return;
+    const cJSON *shape =
+        json_get(json_get(entry, "shape") ? entry : entity->definition->json, "shape");
+    double diameter = 2 * json_number(shape, "sphere", 0.25);
+    struct vec3 size = {diameter, diameter, diameter};
+    json_vec3(shape, "box", &size);
+
+    double tile =
+        body_of(placing, (struct pixel_box){.width = placing->level->tile_px}).shape.size.x;
+    double off_centre =
+        fmax(fabs(remainder(pos.x - tile / 2, tile)), fabs(remainder(pos.z - tile / 2, tile)));
+    double least = tile + 2 * off_centre;
+    if (size.x >= least && size.z >= least) return;
+    set_box(entry, (struct vec3){fmax(size.x, least), size.y, fmax(size.z, least)});
+    job_warn(
+        placing->job, AT(.path = entity->path),
+        "It is inside a wall, so its shape is grown to fill its tile, where players can see it.");
+}
+
 static void place_object(struct placing *placing, const struct entity *entity) {
     const struct map_definition *definition = entity->definition;
     bool item = entity->role == ENTITY_ITEM,
@@ -250,6 +281,7 @@ static void place_object(struct placing *placing, const struct entity *entity) {
         set_box(entry, (struct vec3){body.shape.size.x, usual.y, body.shape.size.z});
         warn_if_boxed(placing, entity);
     }
+    bring_to_surface(placing, entity, entry, body.frame.pos);
     set_fields(placing, entity, entry);
 }
 

@@ -118,6 +118,20 @@ test("a changed map updates a running room and keeps its live state", async (t) 
   assert.equal((await runLatch(["audit", "--data", server.data])).status, 0);
 });
 
+test("a lever drawn on a wall can be pulled", async (t) => {
+  const server = await startServer(t, { content: station() });
+  const map = JSON.parse(fixture("cellar.tmj"));
+  Object.assign(
+    map.layers[2].objects.find(({ id }) => id === 3),
+    { x: 80, y: 12 },
+  );
+  const { warnings } = await server.must("POST", "/import?layout=cellar&on_demand=true", map);
+  assert.match(warnings.at(-1).message, /inside a wall/);
+  const ada = await server.player("ada", { room: "ours", layout: "cellar" });
+  await walk(ada, [2.5, 0, -1.5]);
+  await ada.must("interact", { object: "map_3", option: "pull" });
+});
+
 test("an LDtk project is played as it was wired", async (t) => {
   const server = await startServer(t, { content: station() });
   await server.must("POST", "/import?on_demand=true", fixture("keep.ldtk"));
