@@ -82,9 +82,9 @@ static struct credential_record *add_credential(struct access *access,
 }
 
 static void delete_credential(struct access *access, struct credential_record *record) {
-    access->save(access->context, &(struct record){.kind = RECORD_CREDENTIAL,
-                                                   .deleted = true,
-                                                   .credential = *record});
+    access->save(
+        access->context,
+        &(struct record){.kind = RECORD_CREDENTIAL, .deleted = true, .credential = *record});
     map_remove(&access->credentials, record->secret_hash);
     map_remove(&access->keys, record->id);
     free_credential(record);
@@ -209,7 +209,8 @@ const struct account *access_put_account(struct access *access, const char *name
                                          const char *hash, int64_t now_ms) {
     struct account *account = map_get(&access->accounts, name);
     if (!account)
-        account = hold_account(access, &(struct account_record){.name = name, .created_ms = now_ms});
+        account =
+            hold_account(access, &(struct account_record){.name = name, .created_ms = now_ms});
     account->role = role;
     if (hash) text_copy(account->password_hash, sizeof account->password_hash, hash);
     save_account(access, account, false);
