@@ -53,7 +53,7 @@ static const struct flag flags[] = {
      .least = 0, .most = CENTURY_MS},
     {"backup-every", FOR_SERVE, FIELD(DURATION, backup_every_ms), "TIME", "never",
      .help = "How often to make a backup", .least = 0, .most = CENTURY_MS},
-    {"backups-kept", FOR_SERVE | FOR_BACKUP, FIELD(INTEGER, backups_kept), "N", "7",
+    {"backups-kept", FOR_SERVE, FIELD(INTEGER, backups_kept), "N", "7",
      .help = "How many backups stay in the data folder; 0 keeps all", .least = 0, .most = 1000000},
     {"unload-after", FOR_SERVE, FIELD(DURATION, idle_ms), "TIME", "1m",
      .help = "How long an unused room or player stays in memory", .least = 1, .most = CENTURY_MS},
@@ -62,6 +62,9 @@ static const struct flag flags[] = {
 
     {"content", FOR_CONVERT, FIELD(TEXT, content), "FILE",
      .help = "The pack that it will be merged into, to match names and check references"},
+    /* All by default: the server on this folder may have been told to keep more than 7. */
+    {"backups-kept", FOR_BACKUP, FIELD(INTEGER, backups_kept), "N", "0",
+     .help = "How many backups stay in the data folder; 0 keeps all", .least = 0, .most = 1000000},
     {"json", FOR_AUDIT, FIELD(SWITCH, json),
      .help = "Print the report as JSON"},
     {"role", FOR_ADMIN, FIELD(CHOICE, role), "viewer|designer|admin", "admin",
