@@ -31,6 +31,7 @@ const EDITS = [
   (each) => object(each, "airlock_lever").on["state:on"].pop(),
   (each) => object(each, "airlock_lever").on["state:off"].pop(),
   (each) => each.solids.pop(),
+  (each) => each.solids.shift(),
   (each) => each.objects.push({ id: "new", item: "wire", pos: [0, 0, 0] }),
   (each) => each.zones.pop(),
   without("lamp_1"),
@@ -56,7 +57,7 @@ test("edits to the same thing are never settled unasked", () => {
   const cases = [
     [move(1), move(2), "objects air pos"],
     [move(1), without("air"), "objects air"],
-    [(each) => each.solids.pop(), (each) => each.solids.shift(), "solids"],
+    [(each) => each.solids[0].pos.reverse(), (each) => each.solids.shift(), "solids"],
   ];
   for (const [mine, theirs, where] of cases) {
     const asked = [];

@@ -4,10 +4,9 @@ import type { Definition } from "./model/types.ts";
 
 /** A definition's icon on a tile. With none, the stand-in that the playground draws. */
 export function Picture({ of, size }: { of: Definition; size: number }) {
-  const icon = isUploaded(of.icon) ? of.icon : undefined;
   return (
     <span class="item-icon" style={{ width: size, height: size }}>
-      <Glyph of={{ ...of, icon }} size={icon ? size : Math.round(size * 0.62)} />
+      <Glyph of={of} size={isUploaded(of.icon) ? size : Math.round(size * 0.62)} />
     </span>
   );
 }

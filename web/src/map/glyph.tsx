@@ -26,7 +26,7 @@ import {
   Wrench,
   Zap,
 } from "lucide-preact";
-import { iconUrl } from "../ui/index.ts";
+import { iconUrl, isUploaded } from "../ui/index.ts";
 
 /** What a picture is chosen by: an item's or an interactable's definition. */
 export interface Pictured {
@@ -78,7 +78,7 @@ export function Glyph({ of, size, centred }: { of: Pictured; size: number; centr
   const box = { x: corner, y: corner, width: size, height: size };
   return (
     <svg class="glyph" {...box} style={{ "--hue": `${hue}` }} aria-hidden="true">
-      {of.icon ? (
+      {isUploaded(of.icon) ? (
         <image href={iconUrl(of.icon)} width={size} height={size} />
       ) : (
         <Picture size={size} />

@@ -1,12 +1,12 @@
 import { Compass } from "lucide-preact";
-import { useEffect, useErrorBoundary } from "preact/hooks";
+import { useErrorBoundary } from "preact/hooks";
 import { Gate } from "../access/gate.tsx";
 import { routes as accessRoutes } from "../access/routes.tsx";
 import { routes as contentRoutes } from "../content/routes.tsx";
 import { routes as liveRoutes } from "../live/routes.tsx";
 import { routes as playerRoutes } from "../players/routes.tsx";
 import { Button, Empty, Failure, LinkButton, Overlays, Page } from "../ui/index.ts";
-import { address, match, navigate, type Params, type Route } from "./router.ts";
+import { address, match, type Params, type Route } from "./router.ts";
 import { Sidebar } from "./sidebar.tsx";
 import "./shell.css";
 
@@ -37,7 +37,7 @@ function CurrentPage() {
     const params = match(route.path, path);
     if (params) return <Contained key={route.path} route={route} params={params} />;
   }
-  return <NotFound path={path} />;
+  return <NotFound />;
 }
 
 /** A page that throws takes only itself down. */
@@ -51,10 +51,7 @@ function Contained({ route, params }: { route: Route; params: Params }) {
   );
 }
 
-function NotFound({ path }: { path: string }) {
-  useEffect(() => {
-    if (path === "/") navigate("#/items", { replace: true });
-  }, [path]);
+function NotFound() {
   return (
     <Page title="Not found">
       <Empty icon={Compass} title="There is no such page">

@@ -1,5 +1,5 @@
 import { autocompletion, closeBrackets, completeFromList } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput, StreamLanguage } from "@codemirror/language";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
@@ -34,7 +34,7 @@ export function CodeEditor(props: CodeEditorProps) {
       parent: root,
       doc: value,
       extensions: [
-        language === "json" ? json() : StreamLanguage.define(lua),
+        language === "json" ? json() : [StreamLanguage.define(lua), keymap.of([indentWithTab])],
         lineNumbers(),
         highlightActiveLineGutter(),
         history(),

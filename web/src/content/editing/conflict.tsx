@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { ask, Button, Dialog, Notice } from "../../ui/index.ts";
 import { type Clash, differences, merge } from "../model/compare.ts";
-import { Diff, showValue } from "./diff.tsx";
+import { Clipped, Diff, showValue } from "./diff.tsx";
 
 type Side = "mine" | "theirs";
 const SIDES: [Side, string][] = [
@@ -73,7 +73,10 @@ function Conflict<T>({
                     checked={picks[keyOf(clash)] === side}
                     onChange={() => setPicks({ ...picks, [keyOf(clash)]: side })}
                   />
-                  <strong>{label}</strong> <code>{showValue(clash[side])}</code>
+                  <strong>{label}</strong>{" "}
+                  <code>
+                    <Clipped text={showValue(clash[side])} />
+                  </code>
                 </label>
               ))}
             </div>

@@ -189,6 +189,7 @@ export function DefinitionForm<T extends Definition>({
         <div class="identity" ref={name}>
           <Field label="Name" error={errorOf("name")}>
             <TextInput
+              placeholder={value.id}
               value={value.name ?? ""}
               onChange={(text) => edit(setAt(value, ["name"], text || undefined))}
             />

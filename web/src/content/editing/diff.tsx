@@ -1,18 +1,30 @@
 import { structuredPatch } from "diff";
+import { useState } from "preact/hooks";
 import { plural } from "../../ui/index.ts";
 import type { Difference } from "../model/compare.ts";
 
 const ROWS_MAX = 300;
-const TEXT_MAX = 600;
+const TEXT_MAX = 260;
 
 export function showValue(value: unknown): string {
-  const text =
-    value === undefined
-      ? "not set"
-      : JSON.stringify(value, null, 1)
-          .replace(/\n */g, " ")
-          .replace(/([[{]) | ([\]}])/g, "$1$2");
-  return text.length > TEXT_MAX ? `${text.slice(0, TEXT_MAX)}…` : text;
+  if (value === undefined) return "not set";
+  return JSON.stringify(value, null, 1)
+    .replace(/([[{])\n *|\n *([\]}])/g, "$1$2")
+    .replace(/\n */g, " ");
+}
+
+/** The start of a long text, and a way to see the rest. */
+export function Clipped({ text }: { text: string }) {
+  const [whole, setWhole] = useState(false);
+  if (whole || text.length <= TEXT_MAX) return <>{text}</>;
+  return (
+    <>
+      {text.slice(0, TEXT_MAX)}…{" "}
+      <button type="button" class="diff-more" onClick={() => setWhole(true)}>
+        Show all
+      </button>
+    </>
+  );
 }
 
 export function Diff({ differences }: { differences: Difference[] }) {
@@ -55,5 +67,9 @@ function linesOf({ before, after }: Difference): string[] {
 
 function Line({ line }: { line: string }) {
   const Tag = line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : "div";
-  return <Tag class="diff-line">{line.slice(1)}</Tag>;
+  return (
+    <Tag class="diff-line">
+      <Clipped text={line.slice(1)} />
+    </Tag>
+  );
 }

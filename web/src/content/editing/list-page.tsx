@@ -225,7 +225,8 @@ export function wordsColumn<T>(
     id,
     header,
     cell: (row) => (
-      <div class="row tight">
+      <div class="badges truncate" title={of(row)?.join(", ")}>
+        {" "}
         {of(row)?.map((word, index) => (
           <Badge key={index}>{word}</Badge>
         ))}

@@ -29,8 +29,8 @@ export function Impact({ outcome }: { outcome: Saved }) {
         "No room or instance is touched."
       ) : (
         <>
-          This touches <strong>{list.format(touched)}</strong>, at once. Their live state stays as
-          it is.
+          This touches <strong>{list.format(touched)}</strong>. It takes effect at once, and nothing
+          is reset.
         </>
       )}
     </Notice>

@@ -57,7 +57,7 @@ export function IconField(props: ValueProps<string>) {
     setBusy(false);
   }
 
-  // A picture pasted anywhere on the page is for the definition's own icon.
+  // A picture pasted or dropped anywhere on the page is for the definition's own icon.
   const isMain = path.length === 1;
   useEffect(() => {
     function paste(event: ClipboardEvent) {
@@ -69,8 +69,18 @@ export function IconField(props: ValueProps<string>) {
       event.preventDefault();
       void take(file);
     }
-    if (isMain) addEventListener("paste", paste);
-    return () => removeEventListener("paste", paste);
+    function drop(event: DragEvent) {
+      if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      const [file] = event.dataTransfer.files;
+      if (file && event.type === "drop") void take(file);
+    }
+    if (!isMain) return;
+    const stop = new AbortController();
+    addEventListener("paste", paste, { signal: stop.signal });
+    for (const type of ["dragover", "drop"] as const)
+      addEventListener(type, drop, { signal: stop.signal });
+    return () => stop.abort();
   }, [isMain]);
 
   return (

@@ -88,15 +88,13 @@ export function BooleanField(props: ValueProps<boolean>) {
 
 function Switch({ on, onChange }: { on: boolean; onChange: (on: boolean) => void }) {
   return (
-    <span class="switch">
-      <input
-        type="checkbox"
-        {...useFieldAttributes()}
-        checked={on}
-        onChange={(event) => onChange(event.currentTarget.checked)}
-      />
-      <span aria-hidden>{on ? "Yes" : "No"}</span>
-    </span>
+    <input
+      type="checkbox"
+      class="switch"
+      {...useFieldAttributes()}
+      checked={on}
+      onChange={(event) => onChange(event.currentTarget.checked)}
+    />
   );
 }
 

@@ -7,6 +7,8 @@ const BARE = [
   "text",
   "item",
   "object",
+  "state",
+  "timer",
   "effect",
   "tag",
   "name",
@@ -15,7 +17,7 @@ const BARE = [
   "var",
 ];
 
-/** An entry in a few words, for its folded card: "airlock_door · state open". */
+/** An entry in a few words, for its folded card: "airlock_door · open". */
 export function summarize(schema: Schema, value: unknown): string {
   if (!isFields(value)) return "";
   return Object.entries(value)
@@ -33,5 +35,6 @@ function phrase(key: string, schema: Schema, value: unknown): string {
   if (Array.isArray(value))
     return value.some(isFields) ? `${title} (${value.length})` : `${title} ${value.join(", ")}`;
   if (/(^|_)ms$/.test(key) && typeof value === "number") return `${title} ${value / 1000} s`;
+  if (key.endsWith("_pct")) return `${title} ${value}%`;
   return BARE.includes(key) ? `${value}` : `${title} ${value}`;
 }

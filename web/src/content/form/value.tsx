@@ -50,7 +50,7 @@ export function Value(props: ValueProps) {
   // Whatever the usual control cannot show, such as "$name" for a number, is edited as text.
   const isParam = schema.enum && typeof value === "string" && !schema.enum.includes(value);
   const fits = value === undefined || (hasType(schema, value) && !isParam);
-  const isMap = schema.type === undefined && isFields(value);
+  const isMap = schema.name === "data" && isFields(value);
   const Control = (
     isMap ? MapField : fits ? controlFor(schema) : AnyField
   ) as ComponentType<ValueProps>;

@@ -93,8 +93,10 @@ export function merge(
     ]);
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
-  const [baseById, mineById, theirsById] = listsOf(base, mine, theirs)?.map(byId) ?? [];
-  if (!baseById || !mineById || !theirsById) return settle({ where, mine, theirs });
+  const lists = listsOf(base, mine, theirs) ?? [];
+  const [baseById, mineById, theirsById] = lists.map(byId);
+  if (!baseById || !mineById || !theirsById)
+    return (where.at(-1) === "solids" && mergeUnordered(lists)) || settle({ where, mine, theirs });
   const [lead, other] = sameOrder(baseById, mineById)
     ? [theirsById, mineById]
     : [mineById, theirsById];
@@ -109,4 +111,15 @@ export function merge(
 function areAlike(mine: Fields, theirs: Fields, where: string[]): boolean {
   if (where.length === 0) return true;
   return mine.type === theirs.type && "box" in mine === "box" in theirs;
+}
+
+/** Walls need no ids, and their order means nothing. Undefined if both people changed the same one. */
+function mergeUnordered([base = [], mine = [], theirs = []]: unknown[][]): unknown[] | undefined {
+  const notIn = (list: unknown[]) => {
+    const texts = new Set(list.map((entry) => JSON.stringify(entry)));
+    return (entry: unknown) => !texts.has(JSON.stringify(entry));
+  };
+  const removed = base.filter(notIn(mine));
+  if (removed.some(notIn(theirs))) return undefined;
+  return [...theirs.filter(notIn(removed)), ...mine.filter(notIn([...base, ...theirs]))];
 }

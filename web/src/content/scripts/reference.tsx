@@ -41,7 +41,8 @@ export function Reference() {
         ])}
       </dl>
       <p class="muted small hooks-note">
-        Type <code>ctx.</code> to see what it holds.
+        Type <code>ctx.</code> to see what it holds. <kbd>Esc</kbd> then <kbd>Tab</kbd> leaves the
+        code.
       </p>
     </Card>
   );

@@ -2,7 +2,8 @@
 import { areaInSight, type Camera, toScreen } from "../../../map/camera.ts";
 import { areaOf, flatDistance, overlap, sizeOf } from "../../../map/geometry.ts";
 import { formatNumber } from "../../../ui/index.ts";
-import { isMarker, MARKER_RADIUS_PX, type Thing, thingAt } from "../things.ts";
+import { tidyVector } from "../edits.ts";
+import { isMarker, MARKER_RADIUS_PX, type Thing, thingAt, thingsOf } from "../things.ts";
 import { canEndWire, canStartWire, type Wire } from "../wires.ts";
 import type { Sketch, Workspace } from "../workspace.ts";
 import { colors, FONT } from "./colors.ts";
@@ -57,6 +58,7 @@ export function drawOverlay(group: Group, workspace: Workspace): void {
   const things = workspace.things.value;
   const selected = new Set(workspace.selected.value);
   const sketch = workspace.sketch.value;
+  const handle = wireHandle(workspace);
   const { accent, danger, violet } = colors.value;
   const outline = (thing: Thing, stroke: string) =>
     group.add(
@@ -75,6 +77,7 @@ export function drawOverlay(group: Group, workspace: Workspace): void {
     group,
     [...selected, ...things.filter((thing) => !selected.has(thing)).reverse()],
     camera,
+    handle,
   );
   for (const thing of selected) outline(thing, accent);
   for (const thing of things)
@@ -84,7 +87,6 @@ export function drawOverlay(group: Group, workspace: Workspace): void {
   if (target && canEndWire(target)) outline(target, violet);
   if (sketch) drawSketch(group, sketch, camera);
 
-  const handle = wireHandle(workspace);
   if (handle && !sketch) {
     group.add(new Circle({ ...handle, radius: WIRE_HANDLE_RADIUS_PX, fill: violet }));
     group.add(
@@ -97,17 +99,25 @@ export function drawOverlay(group: Group, workspace: Workspace): void {
     );
   }
 
-  const pointer =
-    ["place", "spawn", "wall", "zone"].includes(workspace.tool.value) && workspace.pointer.value;
-  if (pointer && !sketch)
-    group.add(
-      new Circle({
-        ...toScreen(camera, workspace.snap(pointer)),
-        radius: 5,
-        fill: accent,
-        opacity: 0.7,
-      }),
-    );
+  if (!sketch) drawNextPlace(group, workspace);
+}
+
+/** Where a click would put something, and for an object how large it would be. */
+function drawNextPlace(group: Group, workspace: Workspace): void {
+  const tool = workspace.tool.value;
+  const pointer = ["place", "spawn", "wall", "zone"].includes(tool) && workspace.pointer.value;
+  if (!pointer) return;
+  const camera = workspace.camera.value;
+  const pos = tidyVector(workspace.snap(pointer));
+  const { accent } = colors.value;
+  const [ghost] =
+    tool === "place" ? thingsOf({ id: "", objects: [{ ...workspace.stamp.value, pos }] }) : [];
+  if (!ghost)
+    return void group.add(new Circle({ ...toScreen(camera, pos), radius: 5, fill: accent }));
+  const box = boxOf(ghost, camera);
+  const cornerRadius = isMarker(ghost) ? MARKER_RADIUS_PX : 0;
+  group.add(new Rect({ ...box, cornerRadius, stroke: accent, fill: `${accent}33`, dash: [4, 3] }));
+  group.add(label(ghost.label, { x: box.x, y: box.y - box.offsetY - 12 }, accent));
 }
 
 function drawWire(group: Group, wire: Wire, camera: Camera, highlighted: boolean): void {
@@ -160,7 +170,7 @@ function covers(a: Patch, b: Patch): boolean {
 }
 
 /** Beside each thing, where there is room. Earlier things choose first. */
-function drawLabels(group: Group, things: Thing[], camera: Camera): void {
+function drawLabels(group: Group, things: Thing[], camera: Camera, handle?: Point): void {
   if (camera.scale < LABEL_SCALE_MIN) return;
   const inSight = areaInSight(camera, 0);
   const shown = things.filter((thing) => overlap(areaOf(thing.body), inSight));
@@ -168,13 +178,19 @@ function drawLabels(group: Group, things: Thing[], camera: Camera): void {
     ...toScreen(camera, thing.body.pos),
     reach: reachOf(thing, camera),
   });
-  const drawn = shown.filter(({ look }) => look !== "zone" && look !== "slab").map(patchOf);
-  const labels: Patch[] = [];
+  const walls = shown.filter(({ look }) => look === "wall").map(patchOf);
+  const taken = shown.filter(({ kind }) => kind === "objects" || kind === "spawns").map(patchOf);
+  if (handle)
+    taken.push({ ...handle, reach: { x: WIRE_HANDLE_RADIUS_PX, y: WIRE_HANDLE_RADIUS_PX } });
 
   for (const thing of shown.filter(({ kind }) => kind !== "solids").slice(0, LABELS_MAX)) {
     const { x, y, reach: own } = patchOf(thing);
     const isZone = thing.look === "zone";
-    const node = label(thing.label.slice(0, 28), { x, y }, colors.value[isZone ? "info" : "text"]);
+    const node = label(
+      thing.label.replace(/^(.{19}).{2,}$/su, "$1…"),
+      { x, y },
+      colors.value[isZone ? "info" : "text"],
+    );
     const reach = { x: node.width() / 2 + 2, y: 6 };
     const [across, down] = [own.x + reach.x + 3, own.y + (isZone ? -16 : 12)];
     const [below, above] = [
@@ -186,10 +202,10 @@ function drawLabels(group: Group, things: Thing[], camera: Camera): void {
       : [below, above, { x: x - across, y }, { x: x + across, y }];
     const free = spots
       .map((spot) => ({ ...spot, reach }))
-      .filter((spot) => !labels.some((other) => covers(spot, other)));
-    const spot = free.find((each) => !drawn.some((other) => covers(each, other))) ?? free[0];
+      .filter((spot) => !taken.some((other) => covers(spot, other)));
+    const spot = free.find((each) => !walls.some((other) => covers(each, other))) ?? free[0];
     if (!spot) continue;
-    labels.push(spot);
+    taken.push(spot);
     group.add(node.position(spot));
   }
 }
