@@ -35,8 +35,7 @@ bool endpoint_resolve(const struct endpoint *endpoint, struct sockaddr_storage *
         return complain("Cannot find the address %s: %s.", endpoint->host, gai_strerror(status));
 
     const struct addrinfo *chosen = found;
-    while (chosen && chosen->ai_family != AF_INET) chosen = chosen->ai_next;
-    if (!chosen) chosen = found;
+    while (chosen->ai_family != AF_INET && chosen->ai_next) chosen = chosen->ai_next;
     memcpy(address, chosen->ai_addr, chosen->ai_addrlen);
     freeaddrinfo(found);
     return true;

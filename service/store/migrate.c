@@ -67,7 +67,8 @@ bool migrate_with(struct database *database, const struct store_options *options
 
     /* Foreign keys are off so that a script can rebuild a table, and are checked at the end. */
     database_script(database, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE");
-    for (int i = version; i < newest; i++) database_script(database, scripts.at[i]);
+    EACH(const char *const, script, scripts)
+        if (script - scripts.at >= version) database_script(database, *script);
     if (SQL_INTEGER(database, "SELECT count(*) FROM pragma_foreign_key_check"))
         database_fail(database, "Migrating would leave broken references, so nothing was changed.");
 
