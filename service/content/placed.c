@@ -53,12 +53,10 @@ static struct stack compile_stack(struct compiler *compiler, const cJSON *json) 
 
 static void compile_contents(struct compiler *compiler, struct placed *placed, const cJSON *array) {
     COMPILE_SOUND(compiler, placed->contents, array, compile_stack);
-    int64_t filled = 0;
-    EACH(const struct stack, stack, placed->contents)
-        if (stack->item) filled += (stack->count - 1) / stack->item->stack + 1;
-    if (filled <= placed->interactable->slots) return;
-    compiler_fault(compiler, array, "This fills %lld slots, and \"%s\" has %d.", (long long)filled,
-                   placed->interactable->id, placed->interactable->slots);
+    /* Counts are not held to `stack`, or shrinking one would break every layout that places it. */
+    if (placed->contents.count <= (size_t)placed->interactable->slots) return;
+    compiler_fault(compiler, array, "This fills %zu slots, and \"%s\" has %d.",
+                   placed->contents.count, placed->interactable->id, placed->interactable->slots);
     placed->contents.count = 0;
 }
 
@@ -133,11 +131,7 @@ static struct placed compile_lying_item(struct compiler *compiler, const cJSON *
                                             item->ground->interactable->id);
     const struct form *form =
         compiler_form(compiler, definition, json_get(ground, "params"), json_get(json, "params"));
-    struct placed placed = assemble(compiler, &(struct layers){json, ground, form}, item);
-    if (placed.stack.count > item->stack)
-        compiler_fault(compiler, json_get(json, "count"), "A stack of \"%s\" holds at most %d.",
-                       item->definition.id, item->stack);
-    return placed;
+    return assemble(compiler, &(struct layers){json, ground, form}, item);
 }
 
 struct placed compile_placed(struct compiler *compiler, const cJSON *json) {

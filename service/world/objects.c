@@ -69,11 +69,15 @@ void object_begin(const struct scene *scene, struct object *object, const struct
         instance_create(scene, &(struct kind){placed->stack.item, placed->stack.charges},
                         placed->stack.count, (struct spot){PLACE_GROUND, .object = object});
 
+    /* Each entry has a slot. Once none is to spare, the rest of an entry is one oversized stack. */
     struct spot spot = {PLACE_CONTAINER, .object = object};
+    int spare = placed->interactable->slots - (int)placed->contents.count;
     EACH(const struct stack, stack, placed->contents) {
-        for (int left = stack->count; left > 0; left -= stack->item->stack, spot.slot++)
-            instance_create(scene, &(struct kind){stack->item, stack->charges},
-                            MIN(left, stack->item->stack), spot);
+        struct kind kind = {stack->item, stack->charges};
+        for (int left = stack->count, count; left > 0; left -= count, spot.slot++) {
+            count = left > stack->item->stack && spare-- > 0 ? stack->item->stack : left;
+            instance_create(scene, &kind, count, spot);
+        }
     }
 }
 

@@ -185,7 +185,7 @@ TEST(placed_objects) {
          "no state \"open\" in \"o\""},
         {"'interactable':'door','attached_to':'no'", ".attached_to", "no object"},
         {"'interactable':'door','attached_to':'o'", ".attached_to", "circle"},
-        {"'interactable':'box','contents':[{'item':'key','count':4},{'item':'key','count':3}]",
+        {"'interactable':'box','contents':[{'item':'key'},{'item':'key'},{'item':'key'}]",
          ".contents", "fills 3 slots"},
     };
     check_rows("{'layouts':[{'id':'b','objects':[{'id':'o','pos':[0,0,0],", "}]}]}",

@@ -87,6 +87,15 @@ TEST(shrinking_a_stack_or_a_section_loses_nothing) {
         "{'instances': [{'count': 4}, {'count': 4}, {'count': 4}, {}, {}, {}, {}, {'count': 2}]}");
 }
 
+TEST(a_stack_may_shrink_below_what_a_layout_places) {
+    stage_open("'items': [{'id': 'wire', 'stack': 1}]",
+               OBJECTS(CRATE ", {'id': 'heap', 'item': 'wire', 'count': 3, 'pos': [0, 0, 1]}"));
+    assert_fits(object_read("crate"),
+                "{'contents': [{'count': 1}, {}, {}, {}, {}, {}, {'count': 1}, {'count': 5}]}");
+    assert_ok(press(join("ada"), "heap", "pick_up"));
+    assert_fits(player_read("ada"), "{'instances': [{'count': 1}, {'count': 1}, {'count': 1}]}");
+}
+
 TEST(only_a_use_whose_option_changed_is_cancelled) {
     const char *layout =
         OBJECTS(CRATE ", {'id': 'npc', 'interactable': 'quartermaster', 'pos': [0, 0, 1]}, {'id': "
@@ -112,6 +121,7 @@ int main(void) {
         stage_test(a_removed_state_falls_to_the_first_and_a_changed_item_is_replaced),
         stage_test(an_archived_item_goes_on_working_for_its_offline_owner),
         stage_test(shrinking_a_stack_or_a_section_loses_nothing),
+        stage_test(a_stack_may_shrink_below_what_a_layout_places),
         stage_test(only_a_use_whose_option_changed_is_cancelled),
     };
     int failed = cmocka_run_group_tests_name("rules/edits, at a swap", tests, NULL, NULL);
