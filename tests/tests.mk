@@ -42,15 +42,18 @@ $(NODE_TOOLS): tests/package-lock.json
 
 C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch])
 
-.PHONY: lint lint-all lint-format lint-tidy lint-biome format
+.PHONY: lint lint-all lint-format lint-includes lint-tidy lint-biome format
 lint:
 	@deploy/install-packages.sh build lint
 	@$(MAKE) $(JOBS) --output-sync lint-all
 
-lint-all: lint-format lint-tidy lint-biome
+lint-all: lint-format lint-includes lint-tidy lint-biome
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-includes:
+	@tests/lint/includes.sh
 
 lint-tidy: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
