@@ -1,11 +1,11 @@
 #!/bin/sh
-# Installs the Debian packages that are missing for the named purposes: build, test, lint.
+# Installs the Debian packages that are missing for the named purposes, which are listed below.
 set -eu
 
 packages_for() {
     case $1 in
     build)
-        echo gcc libc6-dev pkg-config libwebsockets-dev libwebsockets-evlib-uv libuv1-dev \
+        echo make gcc libc6-dev pkg-config libwebsockets-dev libwebsockets-evlib-uv libuv1-dev \
             libmicrohttpd-dev libsqlite3-dev libcjson-dev libsodium-dev liblua5.4-dev libcsv-dev \
             zlib1g-dev libzstd-dev ca-certificates
         # Node often comes from somewhere other than apt.
@@ -17,6 +17,9 @@ packages_for() {
         [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev ;;
+    deb) echo dpkg-dev binutils ;;
+    image) echo debootstrap buildah ;;
+    proxy) echo caddy ;;
     *) echo "$0: unknown purpose '$1'" >&2 && exit 2 ;;
     esac
 }

@@ -1,0 +1,27 @@
+# Installing, packaging, and the tests of both. Those tests install system packages that the rest
+# of the project has no use for, so `make test` leaves them out.
+
+PREFIX ?= /usr/local
+DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/latch
+
+.PHONY: install uninstall deb test-image test-proxy
+install: $(BUILD)/latch
+	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/latch
+	@for file in README.md $$(find docs schema -type f); do \
+	    install -D -m 644 $$file $(DOC_DIR)/$$file || exit; done
+
+uninstall:
+	rm -rf $(DESTDIR)$(PREFIX)/bin/latch $(DOC_DIR)
+
+deb:
+	@deploy/install-packages.sh build deb
+	@rm -rf build/deb
+	@umask 022 && $(MAKE) install DESTDIR=build/deb PREFIX=/usr
+	@umask 022 && deploy/debian/build.sh build/deb build $(VERSION)
+
+test-image: $(NODE_TOOLS)
+	tests/deploy/image.sh
+
+test-proxy: sanitized $(NODE_TOOLS)
+	@deploy/install-packages.sh test proxy
+	$(NODE_TEST) tests/deploy/proxy.test.mjs

@@ -1,0 +1,15 @@
+#!/bin/sh
+# Puts a minimal Debian 12 in a folder, from DEBIAN_MIRROR or else this machine's own apt source.
+set -eu
+root=$1
+mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)}
+[ -n "$mirror" ] || { echo "This machine has no Debian source. Set DEBIAN_MIRROR." >&2; exit 1; }
+
+echo "Bootstrapping Debian 12"
+debootstrap --variant=minbase bookworm "$root" "$mirror" >/dev/null
+rm -f "$root"/var/cache/apt/archives/*.deb
+
+# A package cache on this network may need this machine's own authorities to be trusted.
+for certificate in /usr/local/share/ca-certificates/*.crt; do
+    [ ! -e "$certificate" ] || install -D -m 644 "$certificate" "$root$certificate"
+done
