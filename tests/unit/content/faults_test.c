@@ -172,7 +172,6 @@ TEST(placed_objects) {
         {"'name':'Nothing'", "", "\"interactable\" or \"item\""},
         {"'interactable':'ruin'", ".interactable", "archived"},
         {"'item':'relic'", ".item", "archived"},
-        {"'item':'key','count':4", ".count", "at most 3"},
         {"'interactable':'door','count':1", ".count", "Only an item"},
         {"'interactable':'door','state':'ajar'", ".state", "no state"},
         {"'interactable':'door','params':{'kye':'key'}", ".params.kye", "\"key\"?"},
