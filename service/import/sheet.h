@@ -58,7 +58,7 @@ struct sheet {
 };
 
 /* Each fills a zeroed sheet, or adds an error. The sheet borrows from `json`. */
-void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *text);
+void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *file);
 void sheet_from_json(struct import_job *job, struct sheet *sheet, const cJSON *json);
 
 /* Whether a header is one that is known, or that the options name. */

@@ -132,10 +132,11 @@ static void settle(struct guessing *guessing, size_t index, const struct item_fi
     guessing->settled[index] = true;
 }
 
-/* A studio's own "Use" column holds prose, not an item's `use`. */
+/* A studio's own "Use" column holds prose, not an item's `use`, and must not clear that. */
 static bool samples_fit(const struct sheet_column *column, const struct item_field *field) {
     const struct sheet_cell *sample = column->samples[0];
-    if (field->kind != ITEM_FIELD_JSON || !sample) return true;
+    if (field->kind != ITEM_FIELD_JSON) return true;
+    if (!sample) return text_equal(column->header, field->name);
     return sample->text ? *sample->text == '{' : cJSON_IsObject(sample->json);
 }
 

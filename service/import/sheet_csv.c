@@ -242,8 +242,8 @@ static void take_rows(struct import_job *job, struct sheet *sheet, const struct 
     }
 }
 
-void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *buffer) {
-    const char *text = with_plain_line_ends(buffer);
+void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *file) {
+    const char *text = with_plain_line_ends(file);
     const char *stated = json_text(job->options, "separator", NULL);
     size_t stated_row = (size_t)import_option_number(job->options, "header_row", 0);
     sheet->separator = take_separator_line(&text);

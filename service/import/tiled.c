@@ -94,6 +94,7 @@ static int compare_gids(const void *left, const void *right) {
 static void read_tilesets(struct tiled *tiled, const cJSON *map) {
     JSON_EACH(json, json_get(map, "tilesets")) {
         uint32_t first_gid = tiled_plain_gid(json_integer(json, "firstgid", 1));
+        bool shaped = false;
         VEC_PUSH(tiled->tilesets, (struct tileset){first_gid, json});
         JSON_EACH(tile, json_get(json, "tiles")) {
             uint32_t gid = tiled_plain_gid(first_gid + json_integer(tile, "id", 0));
@@ -103,7 +104,14 @@ static void read_tilesets(struct tiled *tiled, const cJSON *map) {
                                        gid, tile, properties ? strlen(properties) : 0, solid});
             free(properties);
             tiled->some_tile_collides |= solid;
+            shaped |= !solid && json_get(tile, "objectgroup");
         }
+        if (shaped)
+            job_warn(tiled->job,
+                     AT(.path = arena_format(tiled->job->arena, "tileset %s",
+                                             job_quote(tiled->job, json_text(json, "name", "")))),
+                     "Tiles' collision shapes are not read. To make a whole tile a wall, give it "
+                     "the property \"collides\".");
     }
     if (tiled->tiles.count)
         qsort(tiled->tiles.at, tiled->tiles.count, sizeof *tiled->tiles.at, compare_gids);

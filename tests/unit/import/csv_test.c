@@ -292,7 +292,8 @@ TEST(a_sheet_changes_only_the_fields_that_it_has_columns_for) {
         quoted_json("{'format': 1, 'items': [{'id': 'same', 'value': 1}, {'id': 'lamp', 'name': "
                     "'Lamp', 'value': 1,"
                     " 'stack': 2, 'use': {'toggle': true}, 'props': {'hue': 1, 'kept': 2}}]}");
-    struct import *import = import_text("Id,Value,Stack,hue\nsame,1\nlamp,5,,\n", NULL, present);
+    struct import *import =
+        import_text("Id,Value,Stack,hue,Use\nsame,1\nlamp,5,,\n", NULL, present);
     assert_int_equal(cJSON_GetArraySize(json_get(import->report, "preview")), 1);
     assert_member(import->report, "preview/lamp/before/value", "1");
     assert_items(import, "[{'id': 'same', 'value': 1},"

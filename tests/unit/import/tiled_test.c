@@ -160,7 +160,9 @@ TEST(each_kind_of_object_turns_about_its_own_anchor) {
 
 TEST(nothing_is_dropped_in_silence) {
     struct import *import = map_of_objects(
-        "{'firstgid': 1, 'source': 'props.tsx'}", "Things",
+        "{'firstgid': 1, 'source': 'props.tsx'},"
+        "{'firstgid': 9, 'name': 'Rocks', 'tiles': [{'id': 0, 'objectgroup': {}}]}",
+        "Things",
         "{'id': 1, 'template': '../parts/Crate.tx', 'x': 0, 'y': 0},"
         "{'id': 2, 'gid': 1, 'x': 0, 'y': 0, 'width': 10, 'height': 10},"
         "{'id': 3, 'ellipse': true, 'x': 0, 'y': 0, 'width': 10, 'height': 10, 'properties': "
@@ -177,6 +179,7 @@ TEST(nothing_is_dropped_in_silence) {
     assert_warned(import, "layer \"Things\", object 5",
                   "\"friend\" is kept in props but not wired");
     assert_warned(import, "layer \"Things\", object 5", "what it refers to is not imported");
+    assert_warned(import, "tileset \"Rocks\"", "collision shapes");
     assert_warned(import, "layout \"map\"", "No walls");
     assert_warned(import, "layout \"map\"", "no spawn");
     cJSON *pack = take_pack(import);
