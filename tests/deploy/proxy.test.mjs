@@ -81,7 +81,8 @@ test("the setup link, cookies, the playground and the live stream work through C
     baseURL: origin,
     ignoreHTTPSErrors: true,
   });
-  const cookie = await eventually(async () => (await admin.context().cookies())[0]);
+  await admin.getByRole("link", { name: "Watch it live" }).waitFor();
+  const [cookie] = await admin.context().cookies();
   assert.deepEqual([cookie.secure, cookie.httpOnly], [true, true]);
   await admin.goto("/#/rooms/station");
   await admin.locator('[data-object="pry_bar_1"]').waitFor();
