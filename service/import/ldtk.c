@@ -77,6 +77,7 @@ static void read_entity(struct ldtk *ldtk, const cJSON *json, const char *layer,
     entity->id = entity_id(ldtk, iid);
     entity->path = arena_format(ldtk->job->arena, "%s, %s at %g, %g", ldtk->path,
                                 job_quote(ldtk->job, class), at.x, at.y);
+    levels_check_numbers(ldtk->levels, json, "pivot width height", entity->path);
     entity->class = class;
     entity->layer = layer;
     entity->box = (struct pixel_box){
@@ -178,6 +179,7 @@ static void read_layer(struct ldtk *ldtk, const cJSON *layer) {
     const char *name = json_text(layer, "__identifier", ""), *type = json_text(layer, "__type", "");
     struct pixel offset = {ldtk->origin.x + json_number(layer, "__pxTotalOffsetX", 0),
                            ldtk->origin.y + json_number(layer, "__pxTotalOffsetY", 0)};
+    levels_check_numbers(ldtk->levels, layer, "pxTotalOffsetX pxTotalOffsetY", ldtk->path);
     if (ldtk->level->tile_px < 1) ldtk->level->tile_px = json_number(layer, "__gridSize", 0);
     if (json_first(json_get(layer, "intGridCsv"))) read_grid(ldtk, layer, name, offset);
     if (text_equal(type, "Tiles")) read_tiles(ldtk, layer, name, offset);

@@ -33,6 +33,17 @@ const cJSON *levels_field_list(struct levels *levels, const cJSON *list) {
     return NULL;
 }
 
+void levels_check_numbers(struct levels *levels, const cJSON *json, const char *keys,
+                          const char *path) {
+    JSON_EACH(member, json) {
+        bool numeric = cJSON_IsNumber(member) || cJSON_IsArray(member);
+        JSON_EACH(element, member) numeric &= cJSON_IsNumber(element);
+        if (!numeric && spelling_among(member->string, keys))
+            job_error(levels->job, AT(.path = path), "%s must be a number.",
+                      job_quote(levels->job, member->string));
+    }
+}
+
 bool levels_count_tiles(struct levels *levels, double count) {
     if (levels->tile_count > MAP_TILES_MAX) return false;
     levels->tile_count += (size_t)fmin(count, MAP_TILES_MAX + 1);

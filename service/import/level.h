@@ -82,6 +82,10 @@ struct level *levels_add(struct levels *levels);
 struct entity *level_add_entity(struct level *level);
 /* `list`, such as one entity's fields; NULL, with an error, if it has too many. */
 const cJSON *levels_field_list(struct levels *levels, const cJSON *list);
+/* Adds an error for each of `keys`, which has a space between each, that is there and is not a
+ * number or a list of them. Its default would put the thing somewhere else. */
+void levels_check_numbers(struct levels *levels, const cJSON *json, const char *keys,
+                          const char *path);
 /* False, with an error, once the map has more than MAP_TILES_MAX. */
 bool levels_count_tiles(struct levels *levels, double count);
 

@@ -139,6 +139,7 @@ static const cJSON *find_tileset(const struct tiled *tiled, uint32_t gid) {
 /* `part` is a finite map's layer or an infinite map's chunk. */
 static void collect_walls(struct tiled *tiled, const struct layer *layer, const cJSON *part,
                           wall_tiles *walls) {
+    levels_check_numbers(tiled->levels, part, "x y", layer->path);
     int64_t width = MAX(0, json_integer(part, "width", 0)),
             height = MAX(0, json_integer(part, "height", 0));
     int64_t left = json_integer(part, "x", 0), top = json_integer(part, "y", 0);
@@ -187,6 +188,7 @@ static struct pixel read_outline(struct tiled *tiled, struct entity *entity, con
     entity->outline.at =
         ARENA_NEW(tiled->job->arena, struct pixel, (size_t)cJSON_GetArraySize(points) + 1);
     JSON_EACH(json, points) {
+        levels_check_numbers(tiled->levels, json, "x y", entity->path);
         struct pixel point = {json_number(json, "x", 0), json_number(json, "y", 0)};
         low = (struct pixel){fmin(low.x, point.x), fmin(low.y, point.y)};
         high = (struct pixel){fmax(high.x, point.x), fmax(high.y, point.y)};
@@ -268,6 +270,7 @@ static void read_object(struct tiled *tiled, const struct layer *layer, const cJ
     entity->layer = text_in(layer->json, "class") ? text_in(layer->json, "class") : layer->name;
     if (tile) read_properties(tiled, tile->json, entity->fields, entity->references);
     read_properties(tiled, json, entity->fields, entity->references);
+    levels_check_numbers(tiled->levels, json, "width height rotation gid", entity->path);
     read_geometry(tiled, layer, json, gid, entity);
     note_what_is_absent(tiled, json, gid, entity);
 
@@ -295,6 +298,7 @@ static void read_layers(struct tiled *tiled, const struct layer *group) {
             .walls = group->walls || walls_chosen(tiled->levels, name, guess),
         };
         if (text_equal(type, "imagelayer")) continue;
+        levels_check_numbers(tiled->levels, json, "offsetx offsety", layer.path);
         walls_report_layer(tiled->levels, name, layer.walls);
         if (text_equal(type, "group"))
             read_layers(tiled, &layer);
@@ -320,7 +324,8 @@ void tiled_read(struct levels *levels, const cJSON *json) {
                   "Only orthogonal maps can be imported, and this one is %s.",
                   job_quote(job, orientation));
     else if (tile.x < 1 || tile.y < 1)
-        job_error(job, AT(.path = "tilewidth"), "A tile must be at least one pixel each way.");
+        job_error(job, AT(.path = "tilewidth"),
+                  "A tile's width and height must be numbers of pixels, from 1.");
     if (job_failed(job)) return;
 
     struct tiled tiled = {levels, job, levels_add(levels), .tile_size = tile};

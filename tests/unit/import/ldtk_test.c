@@ -88,8 +88,13 @@ TEST(levels_may_be_inside_worlds) {
 
 TEST(levels_saved_apart_or_cut_short_are_refused) {
     cJSON *project = json_file(FIXTURES "keep.ldtk");
-    replace(cJSON_GetArrayItem(json_get(level_of(project, 1), "layerInstances"), 1), "intGridCsv",
-            "[1, 1]");
+    const cJSON *layer = json_first(json_get(level_of(project, 1), "layerInstances"));
+    cJSON *crate = json_get(layer, "entityInstances")->child;
+    replace(crate, "__pivot", "[null, 0]");
+    assert_refused(import_json(project, NULL, NULL), "level \"Vault\", \"Crate\" at 32, 0",
+                   "__pivot");
+    replace(crate, "__pivot", "[0, 0]");
+    replace(layer->next, "intGridCsv", "[1, 1]");
     assert_refused(import_json(project, NULL, NULL), "level \"Vault\"", "intGridCsv");
     replace(level_of(project, 1), "layerInstances", "null");
     assert_refused(import_json(project, NULL, NULL), "level \"Vault\"",

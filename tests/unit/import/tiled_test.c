@@ -253,6 +253,8 @@ TEST(maps_that_cannot_be_read_are_refused) {
                        "{'id': 1, 'type': 'wire', 'x': 0, 'y': 0, 'properties': {'count': 11}}",
                        *state),
         "layouts[map].objects[map_1].count", "at most 10");
+    assert_refused(map_of_objects("", "A", "{'id': 1, 'x': 0, 'y': 0, 'width': '20'}", NULL),
+                   "layer \"A\", object 1", "\"width\" must be a number");
     pack_archive(*state, COLLECTION_INTERACTABLES, "crate");
     assert_refused(map_of_objects("", "A", "{'id': 1, 'type': 'Crate', 'x': 0, 'y': 0}", *state),
                    "layer \"A\", object 1", "archived");
