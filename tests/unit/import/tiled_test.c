@@ -250,9 +250,9 @@ TEST(maps_that_cannot_be_read_are_refused) {
         "", "tiles in all");
     assert_refused(
         map_of_objects("", "A",
-                       "{'id': 1, 'type': 'wire', 'x': 0, 'y': 0, 'properties': {'count': 11}}",
+                       "{'id': 1, 'type': 'wire', 'x': 0, 'y': 0, 'properties': {'count': 1.5}}",
                        *state),
-        "layouts[map].objects[map_1].count", "at most 10");
+        "layouts[map].objects[map_1].count", "whole");
     assert_refused(map_of_objects("", "A", "{'id': 1, 'x': 0, 'y': 0, 'width': '20'}", NULL),
                    "layer \"A\", object 1", "\"width\" must be a number");
     pack_archive(*state, COLLECTION_INTERACTABLES, "crate");
