@@ -1,7 +1,7 @@
 // What every editor has round its form: saving, failures, and the tabs for JSON and uses.
 import { Archive, ArchiveRestore, Copy } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { can } from "../../access/session.ts";
 import { href, navigate, useQuery } from "../../shell/router.ts";
 import {
@@ -179,7 +179,7 @@ export function DefinitionForm<T extends Definition>({
   const schema = schemaNamed(singular(collection));
   const shared = ["icon", "description"].filter((key) => schema.properties?.[key]);
   const name = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (isNew) name.current?.querySelector("input")?.select();
   }, [isNew]);
 

@@ -1,10 +1,19 @@
 // A layout's four lists as one, with what is needed to draw and pick each entry.
-import { type Body, type Shape, sizeOf, toLocal, type Vec3, yawOf } from "../../map/geometry.ts";
+import {
+  type Area,
+  areaOf,
+  type Body,
+  type Shape,
+  sizeOf,
+  toLocal,
+  type Vec3,
+  yawOf,
+} from "../../map/geometry.ts";
 import { interactableOf } from "../form/choices.ts";
 import { isFields, member } from "../model/json.ts";
 import { schemaNamed } from "../model/schema.ts";
-import { type Definition, type Layout, nameOf, type Placed } from "../model/types.ts";
-import { find } from "../store.ts";
+import { type Definition, type Layout, nameOf, type Pack, type Placed } from "../model/types.ts";
+import { find, pack } from "../store.ts";
 
 export const KINDS = ["zones", "solids", "objects", "spawns"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -19,6 +28,7 @@ export interface Thing {
   index: number;
   placed: Placed;
   body: Body;
+  area: Area;
   look: Look;
   label: string;
   pictured?: Definition;
@@ -32,9 +42,21 @@ const HEADROOM_M = 2;
 export const keyOf = (kind: Kind, index: number) => `${kind}:${index}`;
 export const isMarker = ({ look }: Thing) => look === "item" || look === "spawn";
 
+const described = new WeakMap<Placed, { thing: Thing; from: Pack; groundY?: number }>();
+
+/** An entry that an edit left alone gives the same Thing again, so that it need not be redrawn. */
 export function thingsOf(layout: Layout): Thing[] {
+  const [from, groundY] = [pack.value, layout.ground_y];
+  function thingOf(kind: Kind, index: number, placed: Placed): Thing {
+    const last = described.get(placed);
+    if (last?.thing.index === index && last.from === from && last.groundY === groundY)
+      return last.thing;
+    const thing = describe(layout, kind, index, placed);
+    described.set(placed, { thing, from, groundY });
+    return thing;
+  }
   return KINDS.flatMap((kind) =>
-    (layout[kind] ?? []).map((placed, index) => describe(layout, kind, index, placed)),
+    (layout[kind] ?? []).map((placed, index) => thingOf(kind, index, placed)),
   ).sort((a, b) => LOOKS.indexOf(a.look) - LOOKS.indexOf(b.look));
 }
 
@@ -55,6 +77,7 @@ function describe(layout: Layout, kind: Kind, index: number, placed: Placed): Th
     index,
     placed,
     body,
+    area: areaOf(body),
     look,
     label: name ?? `${look === "slab" ? "Floor or roof" : "Wall"} ${index + 1}`,
     pictured: definition && {

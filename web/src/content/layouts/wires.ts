@@ -19,15 +19,17 @@ export function wiresOf(things: Thing[]): Wire[] {
     things.map((thing) => [`${thing.kind.slice(0, -1)} ${thing.placed.id}`, thing]),
   );
   const wiring = childSchema(schemaNamed("placed"), {}, "on");
-  return things.flatMap((from) => {
-    const events = new Map<Thing, Set<string>>();
-    for (const { schema, value, path } of walk(wiring, from.placed.on)) {
-      const to = schema["x-ref"] && named.get(`${schema["x-ref"]} ${value}`);
-      if (to && to !== from)
-        events.set(to, (events.get(to) ?? new Set<string>()).add(`${path[0]}`));
-    }
-    return [...events].map(([to, names]) => ({ from, to, events: [...names] }));
-  });
+  return things
+    .filter(({ placed }) => placed.on)
+    .flatMap((from) => {
+      const events = new Map<Thing, Set<string>>();
+      for (const { schema, value, path } of walk(wiring, from.placed.on)) {
+        const to = schema["x-ref"] && named.get(`${schema["x-ref"]} ${value}`);
+        if (to && to !== from)
+          events.set(to, (events.get(to) ?? new Set<string>()).add(`${path[0]}`));
+      }
+      return [...events].map(([to, names]) => ({ from, to, events: [...names] }));
+    });
 }
 
 export function addWiring(layout: Layout, from: Thing, event: string, action: Action): Layout {

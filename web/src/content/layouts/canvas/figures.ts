@@ -1,7 +1,8 @@
 // How each thing looks. Figures are in metres, with the screen's Y running against Z.
 
 import { h, render } from "preact";
-import { sizeOf } from "../../../map/geometry.ts";
+import { areaInSight, type Camera, toScreen } from "../../../map/camera.ts";
+import { overlap, sizeOf } from "../../../map/geometry.ts";
 import { standIn } from "../../../map/glyph.tsx";
 import { iconUrl, isUploaded } from "../../../ui/index.ts";
 import type { Definition } from "../../model/types.ts";
@@ -10,6 +11,8 @@ import type { Colors } from "./colors.ts";
 import { Circle, Group, Image, Line, Rect } from "./konva.ts";
 
 const PICTURED_MIN_M = 0.4;
+/** Konva renumbers a group each time that it loses one child. */
+const REMOVED_SINGLY_MAX = 20;
 
 function stylesOf(colors: Colors): Record<Look, object> {
   return {
@@ -89,31 +92,31 @@ function standInUrl(definition: Definition, color: string): string {
   return `data:image/svg+xml,${encodeURIComponent(holder.innerHTML)}`;
 }
 
-/** Keeps a group's figures in step with the things, remaking only those that changed. */
+/** The figures of the things in sight. Each is made once, when it is first seen. */
 export class Figures {
   readonly group = new Group();
-  private made = new Map<string, { look: string; figure: Group; marker: boolean }>();
+  private readonly made = new WeakMap<Thing, { figure: Group; colors: Colors }>();
 
-  show(things: Thing[], colors: Colors): void {
-    const last = this.made;
-    this.made = new Map();
-    this.group.removeChildren();
-    for (const thing of things) {
-      const look = JSON.stringify([thing.look, thing.body, thing.pictured, colors.text]);
-      const kept = last.get(thing.key);
-      const entry =
-        kept?.look === look
-          ? kept
-          : { look, figure: figureOf(thing, colors), marker: isMarker(thing) };
-      this.made.set(thing.key, entry);
-      this.group.add(entry.figure);
+  show(things: Thing[], camera: Camera, colors: Colors): void {
+    const { scale } = camera;
+    const inSight = areaInSight(camera, MARKER_RADIUS_PX / scale);
+    const shown = things.filter(({ area }) => overlap(area, inSight));
+    const figures = shown.map((thing) => {
+      const kept = this.made.get(thing);
+      const figure = kept?.colors === colors ? kept.figure : figureOf(thing, colors);
+      this.made.set(thing, { figure, colors });
+      // Markers keep their size on the screen.
+      return isMarker(thing) ? figure.scale({ x: 1 / scale, y: 1 / scale }) : figure;
+    });
+
+    const wanted = new Set<unknown>(figures);
+    const stale = this.group.getChildren((child) => !wanted.has(child));
+    if (stale.length > REMOVED_SINGLY_MAX) this.group.removeChildren();
+    else for (const child of stale) child.remove();
+    for (const [index, figure] of figures.entries()) {
+      if (!figure.parent) this.group.add(figure);
+      if (figure.index !== index) figure.zIndex(index);
     }
-  }
-
-  /** Markers keep their size on the screen. */
-  setScale(scale: number): void {
-    this.group.scale({ x: scale, y: scale });
-    for (const { figure, marker } of this.made.values())
-      if (marker) figure.scale({ x: 1 / scale, y: 1 / scale });
+    this.group.setAttrs({ ...toScreen(camera, [0, 0, 0]), scaleX: scale, scaleY: scale });
   }
 }

@@ -2,7 +2,6 @@
 import { toScreen } from "../../../map/camera.ts";
 import {
   areaAround,
-  areaOf,
   flatDistance,
   overlap,
   plus,
@@ -105,7 +104,7 @@ function marquee(workspace: Workspace, start: Vec3, kept: Thing[]): Gesture {
   return sketching(workspace, "marquee", start, ({ from, to }) => {
     const area = areaAround([from, to].map((pos) => ({ pos, shape: { sphere: 0 } })));
     const caught = workspace.things.value.filter((thing) => {
-      const own = areaOf(thing.body);
+      const own = thing.area;
       if (thing.look !== "zone" && thing.look !== "slab") return overlap(own, area);
       return (
         own.minX >= area.minX &&

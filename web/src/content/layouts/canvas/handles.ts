@@ -2,7 +2,7 @@
 import { fromScreen, toScreen } from "../../../map/camera.ts";
 import { areaAround, sizeOf } from "../../../map/geometry.ts";
 import { rotate, tidy, tidyVector, update } from "../edits.ts";
-import { isMarker, type Thing } from "../things.ts";
+import { isMarker, MARKER_RADIUS_PX, type Thing } from "../things.ts";
 import type { Workspace } from "../workspace.ts";
 import { colors } from "./colors.ts";
 import { type Layer, Rect, Transformer } from "./konva.ts";
@@ -63,6 +63,7 @@ export class Handles {
     const resizable = box && things.length === 1 && !isMarker(first);
     this.transformer.setAttrs({
       ...settings,
+      padding: things.length > 1 ? MARKER_RADIUS_PX : 0,
       keepRatio: isRound,
       enabledAnchors: resizable ? anchorsFor(box, isRound) : [],
     });

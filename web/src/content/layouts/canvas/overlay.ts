@@ -1,6 +1,6 @@
 // What is drawn over the things, in pixels: wires, labels, outlines and the sketch.
 import { areaInSight, type Camera, toScreen } from "../../../map/camera.ts";
-import { areaOf, flatDistance, overlap, sizeOf } from "../../../map/geometry.ts";
+import { flatDistance, overlap, sizeOf } from "../../../map/geometry.ts";
 import { formatNumber } from "../../../ui/index.ts";
 import { tidyVector } from "../edits.ts";
 import { isMarker, MARKER_RADIUS_PX, type Thing, thingAt, thingsOf } from "../things.ts";
@@ -38,7 +38,7 @@ export function boxOf(thing: Thing, camera: Camera) {
 /** Half the width and height of the upright box round it. */
 function reachOf(thing: Thing, { scale }: Camera): Point {
   if (isMarker(thing)) return { x: MARKER_RADIUS_PX, y: MARKER_RADIUS_PX };
-  const { minX, maxX, minZ, maxZ } = areaOf(thing.body);
+  const { minX, maxX, minZ, maxZ } = thing.area;
   return { x: ((maxX - minX) / 2) * scale, y: ((maxZ - minZ) / 2) * scale };
 }
 
@@ -80,8 +80,8 @@ export function drawOverlay(group: Group, workspace: Workspace): void {
     handle,
   );
   for (const thing of selected) outline(thing, accent);
-  for (const thing of things)
-    if (workspace.faulty.value.includes(thing.key)) outline(thing, danger);
+  const faulty = workspace.faulty.value;
+  for (const thing of things) if (faulty.includes(thing.key)) outline(thing, danger);
 
   const target = sketch?.kind === "wire" && thingAt(things, sketch.to, camera.scale);
   if (target && canEndWire(target)) outline(target, violet);
@@ -173,7 +173,7 @@ function covers(a: Patch, b: Patch): boolean {
 function drawLabels(group: Group, things: Thing[], camera: Camera, handle?: Point): void {
   if (camera.scale < LABEL_SCALE_MIN) return;
   const inSight = areaInSight(camera, 0);
-  const shown = things.filter((thing) => overlap(areaOf(thing.body), inSight));
+  const shown = things.filter((thing) => overlap(thing.area, inSight));
   const patchOf = (thing: Thing) => ({
     ...toScreen(camera, thing.body.pos),
     reach: reachOf(thing, camera),

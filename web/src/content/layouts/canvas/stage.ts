@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { toScreen } from "../../../map/camera.ts";
+
 import type { Workspace } from "../workspace.ts";
 import { colors } from "./colors.ts";
 import { Figures } from "./figures.ts";
@@ -29,13 +29,8 @@ export function draw(container: HTMLDivElement, workspace: Workspace): Drawing {
       if (stage.width() !== camera.width || stage.height() !== camera.height)
         stage.size({ width: camera.width || 1, height: camera.height || 1 });
       grid.destroyChildren().add(gridShape(camera));
-      figures.group.position(toScreen(camera, [0, 0, 0]));
-      figures.setScale(camera.scale);
     }),
-    effect(() => {
-      figures.show(workspace.things.value, colors.value);
-      figures.setScale(workspace.camera.peek().scale);
-    }),
+    effect(() => figures.show(workspace.things.value, workspace.camera.value, colors.value)),
     effect(() => drawOverlay(overlay, workspace)),
     effect(() => handles.show()),
   ];
