@@ -95,6 +95,18 @@ test("walls stop the keys, a hint shows, and an approach walks itself", async (t
   await assertCorrections(page, 1);
 });
 
+test("a prompt by the level's edge stays in reach of the mouse, and holds a channel", async (t) => {
+  const server = await startServer(t);
+  const viewport = { width: 1280, height: 720 };
+  const page = await openPage(t, server, "/play", { key: null, viewport });
+  const { id } = await readMap(page);
+  await clickThrough(page, [-4, -3], [-4, -4.5]);
+  await region(page, "Prompt").getByRole("button", { name: "Refill" }).hover();
+  await page.mouse.down();
+  await page.getByText("Tank full").waitFor();
+  assert.equal((await server.must("GET", `/players/${id}`)).attributes.oxygen, 100);
+});
+
 test("two tabs are two players, and a player outlasts a reload and a restart", async (t) => {
   const server = await startServer(t);
   const options = { key: null, outages: true, viewport: NARROW };

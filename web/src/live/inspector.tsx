@@ -4,9 +4,10 @@ import { can } from "../access/session.ts";
 import { api, path } from "../api/index.ts";
 import { find } from "../content/store.ts";
 import { Glyph } from "../map/glyph.tsx";
+import { PlayerDot } from "../map/marks.tsx";
 import { type Fact, Facts, formatPosition, numberFacts } from "../players/facts.tsx";
 import { Moderation } from "../players/moderation.tsx";
-import { knownName, PlayerDot } from "../players/names.tsx";
+import { knownName } from "../players/names.tsx";
 import { describeStack } from "../players/stack.tsx";
 import { href } from "../shell/router.ts";
 import {

@@ -6,7 +6,7 @@ import { Floor } from "../map/floor.tsx";
 import { areaAround, areaOf, overlap } from "../map/geometry.ts";
 import { ObjectMark, PlayerMark, ringRadius } from "../map/marks.tsx";
 import { Ring } from "../map/ring.tsx";
-import { bodyOf, type Definitions, sceneObject, vec3 } from "../map/scene.ts";
+import { bodyOf, type Definitions, sceneObjects, vec3 } from "../map/scene.ts";
 import { setQuery } from "../shell/router.ts";
 import { IconButton } from "../ui/index.ts";
 import { usePanZoom } from "./pan-zoom.ts";
@@ -50,7 +50,7 @@ export function RoomMap({ mirror, details, selection, serverNowMs }: RoomMapProp
   const { solids, rules } = mirror;
   const layout = find("layouts", mirror.layout);
   const objects = useMemo(
-    () => [...mirror.objects.values()].map((told) => sceneObject(told, definitions)),
+    () => sceneObjects(mirror.objects.values(), definitions),
     [mirror, mirror.objectChanges, pack.value],
   );
   // Framed by what was authored, so that the view holds still as things are taken and dropped.

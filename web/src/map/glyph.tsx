@@ -27,6 +27,7 @@ import {
   Zap,
 } from "lucide-preact";
 import { iconUrl, isUploaded } from "../ui/index.ts";
+import "./map.css";
 
 /** What a picture is chosen by: an item's or an interactable's definition. */
 export interface Pictured {

@@ -40,7 +40,7 @@ function asButton(label: string, { selected = false, onSelect }: MarkProps) {
   };
 }
 
-const tokenRadius = (scale: number) => clamp(scale * 0.33, 5, 18);
+const tokenRadius = (scale: number) => clamp(scale * 0.33, 2.5, 18);
 const playerRadius = (scale: number) => clamp(scale * 0.32, 6, 24);
 export const ringRadius = (scale: number) => playerRadius(scale) + 6;
 
@@ -54,8 +54,9 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
   const radius = tokenRadius(scale);
   const area = areaOf(object);
   const extent = isToken ? radius : ((area.maxZ - area.minZ) / 2) * scale;
-  // The name goes in front, since behind there is often a wall.
+  // A fixture's name goes in front of it, since behind there is often a wall.
   const facesUp = !isToken && turned([0, 0, 1], object.yaw_deg ?? 0)[2] > 0.5;
+  const nameIsAbove = facesUp || count !== undefined;
   const label = count !== undefined && count > 1 ? `${shortened(name)} ×${count}` : shortened(name);
   return (
     <g
@@ -70,7 +71,7 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
       data-selected={selected}
       {...asButton(state ? `${label} ${shortened(state)}` : label, props)}
     >
-      <circle class="map-target" r={Math.max(12, radius)} />
+      <circle class="map-target" r={Math.min(12, scale)} />
       {isToken ? (
         <circle class="map-body" r={radius} />
       ) : (
@@ -79,7 +80,7 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
       {isToken && radius > 7 && <Glyph centred of={picture} size={radius * 1.25} />}
       {!isToken && side > 12 && <Glyph centred of={picture} size={Math.min(side * 0.75, 30)} />}
       {named && (selected || scale >= NAMES_FROM_SCALE) && (
-        <text class="map-name" y={facesUp ? -extent - (state ? 19 : 6) : extent + 14}>
+        <text class="map-name" y={nameIsAbove ? -extent - (state ? 19 : 6) : extent + 14}>
           {label}{" "}
           {state && (
             <tspan class="map-state" x={0} dy={13}>
@@ -144,6 +145,11 @@ export function PlayerMark(props: PlayerProps) {
       )}
     </g>
   );
+}
+
+/** A player's colour on the map, for beside their name elsewhere. */
+export function PlayerDot({ id }: { id: string }) {
+  return <span class="player-dot" style={{ "--hue": `${hueOf(id)}` }} />;
 }
 
 /** A slice of a disc that opens toward the top of the screen. */

@@ -52,7 +52,14 @@ export function bodyOf(told: Pick<ToldObject, "pos" | "shape"> & { yaw_deg?: num
   return { pos: vec3(told.pos), yaw_deg: told.yaw_deg, shape };
 }
 
-export function sceneObject(told: ToldObject, definitions: Definitions): SceneObject {
+/** In the order to draw them: items lie on top. */
+export function sceneObjects(told: Iterable<ToldObject>, definitions: Definitions): SceneObject[] {
+  return [...told]
+    .sort((a, b) => Number(Boolean(a.instance)) - Number(Boolean(b.instance)))
+    .map((object) => sceneObject(object, definitions));
+}
+
+function sceneObject(told: ToldObject, definitions: Definitions): SceneObject {
   const { id, name, enabled, instance, state = null } = told;
   const kind = definitions.interactable(told.interactable);
   const blocks = kind?.blocks ?? [];

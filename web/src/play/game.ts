@@ -2,7 +2,7 @@
 import type { Input, Instance, Item, LatchClient, Target } from "@latch/client";
 import { computed, signal } from "@preact/signals";
 import { flatDistance, standsInTheWay } from "../map/geometry.ts";
-import { bodyOf, type SceneObject, sceneObject, vec3 } from "../map/scene.ts";
+import { bodyOf, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
 import { hint, hintCue, hintEnd, hintFailure } from "./hints.ts";
 import { Walker } from "./walker.ts";
 
@@ -31,7 +31,7 @@ export class Game {
       item: (id: string) => content.items.get(id),
       interactable: (id: string) => content.interactables.get(id),
     };
-    return [...(room?.objects.values() ?? [])].map((told) => sceneObject(told, definitions));
+    return sceneObjects(room?.objects.values() ?? [], definitions);
   });
 
   readonly solids = computed(() => {

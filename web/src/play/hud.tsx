@@ -1,5 +1,6 @@
 import { Backpack, X } from "lucide-preact";
 import { clamp } from "../map/geometry.ts";
+import { PlayerDot } from "../map/marks.tsx";
 import { bySlot } from "../players/stack.tsx";
 import { Badge, formatNumber, humanize, IconButton, TONE_ICONS } from "../ui/index.ts";
 import type { Game } from "./game.ts";
@@ -18,13 +19,17 @@ function Gauge(props: { label: string; text: string; share: number; alarming: bo
 
 /** A gauge for each attribute that has a maximum, the load, and the effects. */
 export function Vitals({ game }: { game: Game }) {
-  const { room, character, inventory } = game.live;
+  const { id, room, character, inventory } = game.live;
   const limits = (room?.rules.attributes ?? {}) as Record<string, { max?: number }>;
   const carryKg = character.attributes.max_carry_kg;
   const weight = formatNumber(inventory.weight_kg);
   const effects = Object.entries(character.effects);
   return (
     <section class="play-vitals play-panel" aria-label="Character">
+      <div class="row">
+        <PlayerDot id={id} />
+        <h2 class="truncate">{room?.players.get(id)?.name}</h2>
+      </div>
       {Object.entries(character.attributes).map(([name, value]) => {
         const max = limits[name]?.max;
         if (!max) return null;

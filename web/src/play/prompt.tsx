@@ -1,6 +1,6 @@
 import type { ObjectHandle, Row } from "@latch/client";
 import { type Camera, toScreen } from "../map/camera.ts";
-import { areaOf, clamp } from "../map/geometry.ts";
+import { areaOf, clamp, type Vec3 } from "../map/geometry.ts";
 import { Ring } from "../map/ring.tsx";
 import { bodyOf, vec3 } from "../map/scene.ts";
 import { formatNumber, humanize } from "../ui/index.ts";
@@ -8,25 +8,33 @@ import { INPUT_KEYS } from "./controls.ts";
 import type { Game } from "./game.ts";
 
 const HALF_WIDTH_PX = 110;
-const HEIGHT_PX = 70;
-const GAP_PX = 22;
+const TITLE_PX = 34;
+const ROW_PX = 38;
+const GAP_PX = 24;
+const QUICK_SLOTS_PX = 90;
 
-/** What the object in focus offers, pinned on its far side so that it never hides the player. */
+/** Clear of both the object and the player: on the object's side if there is room there. */
+function pin(handle: ObjectHandle, player: Vec3, camera: Camera) {
+  const { minZ, maxZ } = areaOf(bodyOf(handle.object));
+  const anchor = vec3(handle.anchor);
+  const above = toScreen(camera, [0, 0, Math.max(maxZ, player[2])]).y - GAP_PX;
+  const below = toScreen(camera, [0, 0, Math.min(minZ, player[2])]).y + GAP_PX;
+  const height = TITLE_PX + ROW_PX * Math.max(1, handle.rows.length);
+  const fitsBelow = below + height < camera.height - QUICK_SLOTS_PX;
+  const isAbove = above > height && (anchor[2] >= player[2] || !fitsBelow);
+  const x = clamp(toScreen(camera, anchor).x, HALF_WIDTH_PX, camera.width - HALF_WIDTH_PX);
+  return { isAbove, x, y: isAbove ? above : below };
+}
+
+/** What the object in focus offers. */
 export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
   const { focus, handles, use, room } = game.live;
   const taken = [...handles.values()].find((handle) => handle.reason === "occupied");
   const handle = (use && handles.get(use.object)) ?? focus ?? taken;
   if (!handle || use?.phase === "open") return null;
 
-  const { minZ, maxZ } = areaOf(bodyOf(handle.object));
-  const [x, , z] = vec3(handle.anchor);
-  const fitsAbove = toScreen(camera, [x, 0, maxZ]).y > HEIGHT_PX + GAP_PX;
-  const isAbove = fitsAbove && z >= game.walker.pose.value.pos[2];
-  const edge = toScreen(camera, [x, 0, isAbove ? maxZ : minZ]);
-  const style = {
-    left: `${clamp(edge.x, HALF_WIDTH_PX, camera.width - HALF_WIDTH_PX)}px`,
-    top: `${edge.y + (isAbove ? -GAP_PX : GAP_PX)}px`,
-  };
+  const { isAbove, ...at } = pin(handle, game.walker.pose.value.pos, camera);
+  const style = { left: `${at.x}px`, top: `${at.y}px` };
   const users = handle.object.users.map((id) => room?.players.get(id)?.name ?? id);
   return (
     <section class="play-prompt play-panel" aria-label="Prompt" data-above={isAbove} style={style}>

@@ -12,12 +12,13 @@ import { Prompt } from "./prompt.tsx";
 import { dropTarget } from "./slot.tsx";
 
 /** What is drawn is chosen again each time that the camera has gone this far. */
-const CULL_STEP_M = 8;
+const CULL_STEP_M = 4;
 
 export function World({ game }: { game: Game }) {
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame);
-  const { room, focus } = game.live;
+  const { room, focus, use } = game.live;
+  const prompted = use?.object ?? focus?.id;
   const { pos } = game.walker.pose.value;
   const goal = game.walker.goal.value;
   const solids = game.solids.value;
@@ -40,13 +41,13 @@ export function World({ game }: { game: Game }) {
               key={object.id}
               object={object}
               scale={scale}
-              named={object.id !== focus?.id}
-              selected={object.id === focus?.id}
+              named={object.id !== prompted}
+              selected={object.id === prompted}
             />
           ))}
       </g>
     );
-  }, [area, focus, cell, size, pos[1], eyeHeightM]);
+  }, [area, prompted, cell, size, pos[1], eyeHeightM]);
 
   function walkTo(event: PointerEvent) {
     if (event.buttons !== 1) return;
@@ -92,7 +93,6 @@ function Players({ game, scale }: { game: Game; scale: number }) {
         elapsedMs={serverNowMs - use.acting_since_ms}
       />
     );
-  const name = room.players.get(id)?.name ?? "You";
   return (
     <>
       {[...room.players.values()]
@@ -111,7 +111,7 @@ function Players({ game, scale }: { game: Game; scale: number }) {
         selected
         glides={false}
         scale={scale}
-        player={{ id, name, ...game.walker.pose.value, holding: held && game.itemOf(held) }}
+        player={{ id, name: "", ...game.walker.pose.value, holding: held && game.itemOf(held) }}
         reach={game.debugging.value ? { metres: reach_m, facingDeg: facing_deg } : undefined}
       >
         {ring(room.uses.get(id))}

@@ -3,10 +3,7 @@ import { type Signal, signal } from "@preact/signals";
 import { api, type List } from "../api/index.ts";
 import { find } from "../content/store.ts";
 import { Glyph } from "../map/glyph.tsx";
-import { hueOf } from "../map/scene.ts";
 import { href } from "../shell/router.ts";
-import "../map/map.css";
-import "./players.css";
 
 const names = new Map<string, Signal<string>>();
 let lastLookUp: Promise<unknown> | undefined;
@@ -35,10 +32,6 @@ export function nameOfPlayer(id: string): string {
 async function learnNames(search?: string) {
   const found = await api.get<List<{ id: string; name: string }>>("/players", { search });
   for (const player of found.data) learnName(player.id, player.name);
-}
-
-export function PlayerDot({ id }: { id: string }) {
-  return <span class="player-dot" style={{ "--hue": `${hueOf(id)}` }} />;
 }
 
 export function PlayerLink({ id }: { id: string }) {

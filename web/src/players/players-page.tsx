@@ -1,5 +1,6 @@
 import { Gamepad2, SearchX, Users } from "lucide-preact";
 import type { List } from "../api/index.ts";
+import { PlayerDot } from "../map/marks.tsx";
 import { href, navigate, useQuery } from "../shell/router.ts";
 import {
   Badge,
@@ -11,7 +12,6 @@ import {
   SearchInput,
   Table,
 } from "../ui/index.ts";
-import { PlayerDot } from "./names.tsx";
 import { Paged, usePages, useSearch } from "./paging.tsx";
 
 interface Row {
