@@ -30,6 +30,7 @@ export function Explain({ player, mirror }: { player: string; mirror: RoomMirror
           <ul class="plain-list">
             {all
               .filter((entry) => entry.object === id)
+              .sort((a, b) => Number(a.reason === "no_option") - Number(b.reason === "no_option"))
               .map((entry) => (
                 <Verdict
                   key={entry.option}
