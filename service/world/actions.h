@@ -10,5 +10,5 @@ bool wiring_fire(const struct scene *scene, wiring on, const char *kind, const c
 /* For what happens whatever its wiring does: a failure is rolled back alone, and reported. */
 void wiring_attempt(const struct scene *scene, wiring on, const char *kind, const char *name);
 /* The same, for any work. `what` says in the report what it was. */
-void attempt(const struct scene *scene, const char *what,
+void attempt(const struct scene *outer, const char *what,
              bool (*work)(const struct scene *scene, const void *context), const void *context);

@@ -254,7 +254,7 @@ struct actor *host(const char *id) {
 #define FORMATTED(text, format)                                                                    \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    const char *text = arena_vformat(&stage.arena, format, arguments);                             \
+    const char *(text) = arena_vformat(&stage.arena, format, arguments);                             \
     va_end(arguments)
 
 const cJSON *say(struct actor *actor, const char *format, ...) {

@@ -43,7 +43,7 @@ const cJSON *act_on_room(const char *actions);
 /* The last message that fits the pattern, or NULL. */
 PRINTF_LIKE(2) const cJSON *heard(const struct actor *actor, const char *format, ...);
 /* One member of each such message, with spaces between. */
-const char *heard_all(const struct actor *actor, const char *pattern, const char *member);
+const char *heard_all(const struct actor *actor, const char *members, const char *member);
 void forget(struct actor *actor);
 /* The messages of all faults so far, one to a line. */
 const char *faults(void);

@@ -119,7 +119,6 @@ TEST(a_room_holds_only_so_many_timers_and_dropped_objects) {
 
 TEST(objects_are_spawned_placed_and_removed) {
     stage_open("", "");
-    struct actor *ada = join("ada");
     const char *spawn =
         "{'type': 'spawn', 'placed': {'id': 'cart', 'interactable': 'crate', 'pos': [5, 0, 0]}}";
     assert_ok(act_on_room(spawn));
@@ -129,7 +128,7 @@ TEST(objects_are_spawned_placed_and_removed) {
                           "{'type': 'place', 'object': 'cart', 'pos': [0, 0, 1], 'yaw_deg': 90}"));
     crash(0);
     assert_fits(object_read("brake"), "{'pos': [1, 0, 1], 'yaw_deg': 90}");
-    ada = join("ada");
+    struct actor *ada = join("ada");
     assert_fits(seen(ada, "cart"), "{'usable': true}");
     assert_ok(act_on_room("{'type': 'remove', 'object': 'cart'}, {'type': 'spawn', 'placed': "
                           "{'id': 'cart', 'item': 'core', 'pos': [0, 0, 1]}}"));
