@@ -51,6 +51,8 @@ const engines = {
       config,
       async start() {
         const container = run("from", "--pull-never", LATCH_IMAGE);
+        // Otherwise buildah mounts an empty folder of its own over ours.
+        run("config", "--volume", "/data-", container);
         const inside = (admin, command) => [
           ...["run", "-v", `${volume}:/data`, "-e", "LATCH_DEMO=true"],
           ...["-e", "LATCH_GAME=127.0.0.1:0", "-e", `LATCH_ADMIN=${admin}`, container, ...command],
@@ -92,6 +94,7 @@ function innermost(pid) {
 
 test("the image keeps a picked-up item across a restart on its volume", async (t) => {
   const { config, start } = engines[LATCH_ENGINE](t);
+  assert.deepEqual(Object.keys(config.Volumes), ["/data"]);
   const first = await start();
   assert.notEqual(first.exec(["id", "-u"]), "0");
   first.exec(config.Healthcheck.Test.slice(1));
