@@ -13,6 +13,7 @@
 #include "auth/allowance.h"
 #include "base/log.h"
 #include "game/game.h"
+#include "game/inflow.h"
 #include "game/outbox.h"
 #include "protocol/encode.h"
 #include "protocol/moves.h"
@@ -68,6 +69,8 @@ struct connection {
 
     struct buffer partial; /* A frame that has not all come. */
     struct allowance messages, bytes, excess;
+    int64_t metered_ms;
+    struct inflow metered; /* As it was then. */
 
     struct outbox outbox;
     /* Something is to be sent as soon as `first_due` is saved, and the last of it with `last_due`.
@@ -174,6 +177,8 @@ void socket_cut(struct connection *connection);
 /* `coming` is how much more of the frame is known to follow. */
 void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
                    bool last);
+/* Holds what never gets that far, such as WebSocket pings, to the rate in bytes. */
+void input_meter(struct connection *connection, int64_t now_ms);
 
 /* output.c */
 extern const struct client_calls output_calls;

@@ -26,7 +26,7 @@ struct connection *connection_create(struct game *game, int descriptor, struct a
     connection->game = game;
     connection->descriptor = descriptor;
     connection->address = address;
-    connection->heard_ms = game_now_ms(game);
+    connection->heard_ms = connection->metered_ms = game_now_ms(game);
     connection->deadline_ms = game_now_ms(game) + game->options.limits.hello_ms;
     connection->client.calls = &output_calls;
     lws_dll2_add_tail(&connection->in_all, &game->all);
@@ -81,6 +81,7 @@ static void check_silence(struct connection *connection, int64_t now_ms) {
 }
 
 static void check_deadline(struct connection *connection, int64_t now_ms) {
+    if (connection->stage == STAGE_OPEN) input_meter(connection, now_ms);
     if (connection->stage == STAGE_OPEN && connection->sender != SENDER_STRANGER) {
         check_silence(connection, now_ms);
     } else if (now_ms <= connection->deadline_ms) {

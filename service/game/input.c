@@ -167,3 +167,17 @@ void input_receive(struct connection *connection, const char *bytes, size_t size
         if (connection->sender != SENDER_HOST) buffer_free(partial);
     }
 }
+
+void input_meter(struct connection *connection, int64_t now_ms) {
+    double seconds = (double)(now_ms - connection->metered_ms) / 1000;
+    if (seconds < BURST_S) return;
+    struct inflow before = connection->metered, now = inflow_of(connection->descriptor);
+    connection->metered = now;
+    connection->metered_ms = now_ms;
+
+    struct rate rate = connection_quota(connection)->bytes;
+    double cost = (double)(now.bytes - before.bytes) +
+                  (double)(now.segments - before.segments) * BYTES_PER_READ;
+    if (cost > rate.burst + rate.per_second * seconds)
+        connection_close(connection, CLOSING_RATE_LIMITED);
+}

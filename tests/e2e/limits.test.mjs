@@ -115,6 +115,23 @@ test("a flood of messages, junk or empty frames is cut off", async (t) => {
   await bystander.must("ping");
 });
 
+test("a flood of WebSocket pings or pongs is cut off, and a heartbeat is not", async (t) => {
+  const server = await limited(t);
+  const clients = await Promise.all(["ada", "bob", "cy"].map((id) => server.player(id)));
+  const [pinger, ponger, steady] = clients;
+  const padding = Buffer.alloc(125);
+  const timer = setInterval(() => {
+    steady.socket.ping(padding);
+    for (let i = 0; i < 500; i++) {
+      pinger.socket.ping(padding);
+      ponger.socket.pong(padding);
+    }
+  }, 100);
+  t.after(() => clearInterval(timer));
+  for (const client of [pinger, ponger]) await client.next("closing", { reason: "rate_limited" });
+  await steady.must("ping");
+});
+
 test("connections are limited in all, and a place that is freed can be taken", async (t) => {
   const server = await limited(t, { "max-connections": 3 });
   const [first, second] = [await server.player("ada"), await server.player("bob")];
