@@ -2,8 +2,16 @@
 #include "protocol/info.h"
 #include "protocol/pages.h"
 
+/* An object is never split between pages, and this many of the longest ids fit beside its props. */
+enum { USERS_TOLD_MAX = 16 };
+
 static void write_text_element(struct writer *writer, const void *element) {
     write_text(writer, NULL, *(const char *const *)element);
+}
+
+static void write_number_member(struct writer *writer, const void *element) {
+    const struct named_number *number = element;
+    write_rounded(writer, number->name, number->value);
 }
 
 static void write_solid_element(struct writer *writer, const void *element) {
@@ -13,8 +21,13 @@ static void write_solid_element(struct writer *writer, const void *element) {
 }
 
 static void write_object_element(struct writer *writer, const void *element) {
+    struct object_info object = *(const struct object_info *)element;
     write_object(writer, NULL);
-    write_object_fields(writer, element);
+    if (object.users.count > USERS_TOLD_MAX) {
+        write_integer(writer, "user_count", (int64_t)object.users.count);
+        object.users.count = USERS_TOLD_MAX;
+    }
+    write_object_fields(writer, &object);
     write_object_end(writer);
 }
 
@@ -104,8 +117,9 @@ static struct paged_lists tell_container(struct writer *writer, const struct eve
 }
 
 static struct paged_lists tell_character(struct writer *writer, const struct event *event) {
-    write_character_fields(writer, &event->character);
-    return NO_LISTS;
+    write_numbers(writer, "attributes", event->character.attributes);
+    return LISTS(PAGED("tags", event->character.tags, write_text_element),
+                 PAGED_MAP("effects", event->character.effects, write_number_member));
 }
 
 static struct paged_lists tell_view(struct writer *writer, const struct event *event) {

@@ -116,12 +116,6 @@ void write_near_object(struct writer *writer, const char *key, const struct near
     write_object_end(writer);
 }
 
-void write_character_fields(struct writer *writer, const struct character_info *character) {
-    write_texts(writer, "tags", character->tags);
-    write_numbers(writer, "attributes", character->attributes);
-    write_numbers(writer, "effects", character->effects);
-}
-
 void write_progress_fields(struct writer *writer, enum phase phase, bool committed,
                            const char *cause) {
     write_text(writer, "phase", phase_names[phase]);

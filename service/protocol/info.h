@@ -17,7 +17,6 @@ void write_instance(struct writer *writer, const char *key, const struct instanc
 void write_body_fields(struct writer *writer, const struct body *body);
 void write_object_fields(struct writer *writer, const struct object_info *object);
 void write_near_object(struct writer *writer, const char *key, const struct near_object *near);
-void write_character_fields(struct writer *writer, const struct character_info *character);
 /* phase, and for a use that has finished, outcome and perhaps cause. */
 void write_progress_fields(struct writer *writer, enum phase phase, bool committed,
                            const char *cause);

@@ -23,7 +23,7 @@ static bool fill_page(struct writer *writer, struct paged_lists *lists, size_t s
     bool empty = true, full = false;
     for (struct paged_list *list = lists->at; list < lists->at + PAGED_LISTS_MAX; list++) {
         if (!list->key) break;
-        write_array(writer, list->key);
+        (list->keyed ? write_object : write_array)(writer, list->key);
         while (list->count && !full) {
             size_t size_before = writer->out->size;
             list->write(writer, list->elements);
@@ -36,7 +36,7 @@ static bool fill_page(struct writer *writer, struct paged_lists *lists, size_t s
             list->count--;
             empty = false;
         }
-        write_array_end(writer);
+        (list->keyed ? write_object_end : write_array_end)(writer);
     }
     return full;
 }

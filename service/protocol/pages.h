@@ -10,6 +10,7 @@ struct paged_list {
     const void *elements;
     size_t count, element_size;
     void (*write)(struct writer *writer, const void *element);
+    bool keyed; /* It is an object, and `write` adds a member. */
 };
 
 struct paged_lists {
@@ -18,6 +19,8 @@ struct paged_lists {
 
 #define PAGED(key, list, write)                                                                    \
     { key, (list).at, (list).count, sizeof *(list).at, write }
+#define PAGED_MAP(key, list, write)                                                                \
+    { key, (list).at, (list).count, sizeof *(list).at, write, true }
 
 /* Adds the lists to an open object, however long they are. */
 void write_lists(struct writer *writer, struct paged_lists lists);

@@ -22,7 +22,9 @@ void write_player_info(struct writer *writer, const char *key, const struct play
     write_array_end(writer);
     write_slot(writer, "selected", player->inventory.selected);
     write_rounded(writer, "weight_kg", player->inventory.weight_kg);
-    write_character_fields(writer, &player->character);
+    write_texts(writer, "tags", player->character.tags);
+    write_numbers(writer, "attributes", player->character.attributes);
+    write_numbers(writer, "effects", player->character.effects);
     write_numbers(writer, "vars", player->vars);
     if (player->use) {
         write_object(writer, "use");

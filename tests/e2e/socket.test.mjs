@@ -226,3 +226,46 @@ test("a room of 5,000 objects and a large catalogue come in paced pages", async 
   assert.ok(full.length > 20);
   assert.ok(full.at(-1).atMs - startMs >= (full.length - 2) * 20);
 });
+
+test("a character with a thousand effects comes in pages", async (t) => {
+  const content = station();
+  const ids = Array.from({ length: 1000 }, (_, i) => `${i}`.padStart(64, "e"));
+  content.effects.push(...ids.map((id) => ({ id, tags: [id] })));
+  const server = await startServer(t, { content });
+  for (let at = 0; at < ids.length; at += 200) {
+    const actions = ids.slice(at, at + 200).map((effect) => ({ type: "apply_effect", effect }));
+    await server.must("POST", "/players/ada/actions", { actions });
+  }
+  const { character } = await server.player("ada", { room: "one", layout: "station" });
+  assert.deepEqual(new Set(character.tags), new Set(ids));
+  assert.deepEqual(character.effects, Object.fromEntries(ids.map((id) => [id, 1])));
+  assert.equal(character.attributes.health, 100);
+});
+
+test("the largest object fits a frame, however many are using it", async (t) => {
+  const props = (key) => ({ [key]: "x".repeat(8180) });
+  const options = [{ id: "sit", verb: "Sit", duration_ms: 600_000 }];
+  const name = "\u0001".repeat(200);
+  const content = {
+    format: 1,
+    interactables: [{ id: "bench", exclusive: false, props: props("a"), options }],
+    layouts: [
+      {
+        id: "park",
+        on_demand: true,
+        max_players: 100,
+        objects: [{ id: "bench", interactable: "bench", name, pos: [0, 0, 1], props: props("b") }],
+      },
+    ],
+  };
+  const server = await startServer(t, { content });
+  const host = await server.host();
+  for (let i = 1; i <= 100; i++) {
+    const player = `${i}`.padStart(128, '"');
+    await host.must("join", { player, room: "park", layout: "park", poses: false });
+    await host.must("interact", { player, object: "bench", option: "sit" });
+    const { users, user_count } = host.objects.get("bench");
+    assert.deepEqual([users.length, user_count], i > 16 ? [16, i] : [i, undefined]);
+  }
+  assert.equal((await server.must("GET", "/rooms/park")).objects[0].users.length, 100);
+});

@@ -45,6 +45,7 @@ class Client {
   #receive({ more, ...message }) {
     for (const [key, list] of Object.entries(this.#pages.get(message.type) ?? {}))
       if (Array.isArray(list)) message[key] = list.concat(message[key]);
+      else if (list instanceof Object) message[key] = { ...list, ...message[key] };
     this.#pages.set(message.type, more ? message : undefined);
     if (more) return;
     this.messages.push(message);

@@ -467,8 +467,10 @@ namespace Latch.Protocol
         /// <summary>Null if it has no states.</summary>
         public readonly string State;
         public readonly bool Enabled;
-        /// <summary>The players using it.</summary>
+        /// <summary>The players using it: at most 16.</summary>
         public readonly IReadOnlyList<string> Users;
+        /// <summary>How many are using it, if that is more than are listed.</summary>
+        public readonly long? UserCount;
         public readonly JsonValue Props;
         /// <summary>If it is an item on the ground.</summary>
         public readonly Instance Instance;
@@ -484,6 +486,7 @@ namespace Latch.Protocol
             State = json["state"].AsString();
             Enabled = json["enabled"].AsBool();
             Users = json["users"].AsList(each => each.AsString());
+            UserCount = json["user_count"].OrNull?.AsLong();
             Props = json["props"];
             Instance = json["instance"].IsNull ? null : new Instance(json["instance"]);
         }

@@ -95,7 +95,7 @@ namespace Latch
             }
         }
 
-        /// <summary>Puts the lists of earlier pages ahead of this one's. True if it is the last.</summary>
+        /// <summary>Adds the lists and maps of earlier pages to this one's. True if it is the last.</summary>
         bool Assemble(JsonValue page)
         {
             var key = (page["type"].AsString(), page["room"].AsString(), page["for_player"].AsString());
@@ -103,6 +103,9 @@ namespace Latch
             {
                 foreach (var list in earlier.Where(field => field.Value.IsArray))
                     page.Add(list.Key, JsonValue.Array(list.Value.Items.Concat(page[list.Key].Items)));
+                foreach (var map in earlier)
+                    foreach (var member in map.Value)
+                        page[map.Key].Add(member.Key, member.Value);
             }
             if (!page["more"].AsBool()) return true;
             pages[key] = page;

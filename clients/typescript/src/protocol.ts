@@ -423,6 +423,7 @@ export interface ServerCharacter {
   attributes: Record<string, number>;
   /** Id to stacks. */
   effects: Record<string, number>;
+  more?: More;
 }
 
 /** What the player can see and use. Sent when it changes. */
@@ -546,8 +547,8 @@ export type ForPlayer = string;
 export type IdempotencyKey = string;
 
 /**
- * Another page of this message follows: join their lists, and apply the whole after the
- * page without it.
+ * Another page of this message follows: join their lists, merge their maps, and apply the
+ * whole after the page without it.
  */
 export type More = boolean;
 
@@ -679,8 +680,10 @@ export interface RoomObject {
   /** Null if it has no states. */
   state: string | null;
   enabled: boolean;
-  /** The players using it. */
+  /** The players using it: at most 16. */
   users: string[];
+  /** How many are using it, if that is more than are listed. */
+  user_count?: number;
   props: Props;
   /** If it is an item on the ground. */
   instance?: Instance;
