@@ -1,0 +1,60 @@
+// A short run of the crash test in tests/soak/, and proof that its checks can fail.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { crashRepeatedly, killUnderLoad } from "../soak/crashes.mjs";
+import { giveCoins } from "../soak/market.mjs";
+import { openBooks } from "../soak/traders.mjs";
+
+test("ten kills under load lose nothing and repeat nothing", async (t) => {
+  const books = await openBooks(t, 1);
+  await crashRepeatedly(books, 10);
+  assert.ok(books.figures.acknowledged >= 10 && books.figures.retried > 0);
+});
+
+const sql = ({ data }, statement) => execFileSync("sqlite3", [join(data, "latch.db"), statement]);
+
+/** Books on a server that has saved one gift to Eve, and was then killed under load. */
+async function crashedBooks(t) {
+  const books = await openBooks(t, 2);
+  await books.server.restart();
+  await books.server.must("POST", "/players/eve/actions", giveCoins(7));
+  books.add("eve", 7);
+  await killUnderLoad(books);
+  return books;
+}
+
+test("the check notices commits that were lost", async (t) => {
+  const books = await crashedBooks(t);
+  for (const trader of books.traders) trader.pending = undefined;
+  rmSync(join(books.server.data, "latch.db-wal"));
+  await books.server.start();
+  await assert.rejects(books.check(), /The books differ: \{\} for/);
+});
+
+test("the check notices a retry that happens twice", async (t) => {
+  const books = await crashedBooks(t);
+  await books.server.start();
+  await books.check();
+  const shop = books.traders.at(-1);
+  await shop.trade();
+  await shop.ask({ ...shop.lastDone, key: "another" });
+  await assert.rejects(books.check(), /The books differ/);
+});
+
+test("the check notices a key that was forgotten, and a ledger that does not add up", async (t) => {
+  const books = await crashedBooks(t);
+  await books.server.start();
+  await books.check();
+  for (const trader of books.traders) trader.lastDone = undefined;
+  await books.traders.at(-1).trade();
+  await books.server.kill();
+  sql(books.server, "UPDATE receipts SET key = seq; UPDATE ledger SET count = 8 WHERE seq = 1");
+  sql(books.server, "DELETE FROM receipt_keys");
+  await books.server.start();
+  await assert.rejects(books.check(), /was forgotten/);
+  await assert.rejects(books.audit(), /wrong_count/);
+});
