@@ -38,8 +38,8 @@ test("two players contend for a crate, and an admin frees it", async (t) => {
   const bob = await playerAt(server, "bob", [-6.6, 0, 8]);
   await ada.must("interact", SEARCH);
 
-  // The use began before the page was opened.
-  const page = await openPage(t, server, "/#/rooms/station");
+  // The use began before the page was opened. It may still ask about a player just kicked.
+  const page = await openPage(t, server, "/#/rooms/station", { refusals: [409] });
   await page.locator('[data-player="ada"] .ring').waitFor();
   await page.locator('[data-object="store_crate"][data-in-use="true"]').waitFor();
   await bob.refused("occupied", "interact", SEARCH);
@@ -89,7 +89,7 @@ test("the feed resumes with no gap or repeat, and the map after a restart", asyn
   const server = await startServer(t);
   const ada = await server.player("ada", "station");
   await ada.refused("out_of_reach", "interact", PRY);
-  const page = await openPage(t, server, "/#/rooms/station", { outages: true });
+  const page = await openPage(t, server, "/#/rooms/station", { outages: true, refusals: [503] });
   await feedLine(page, "out_of_reach").waitFor();
   await onMap(page, "Pry bar").waitFor();
 

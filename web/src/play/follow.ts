@@ -2,7 +2,7 @@ import type { Camera, Size } from "../map/camera.ts";
 import { type Area, clamp, type Vec3 } from "../map/geometry.ts";
 
 // The edges of the screen that the panels take, in pixels.
-const WIDE = { side: 250, top: 18, bottom: 94 };
+const WIDE = { side: 290, top: 18, bottom: 94 };
 const NARROW = { side: 16, top: 190, bottom: 104 };
 const NARROW_BELOW_PX = 800;
 // In pixels to the metre.
