@@ -17,6 +17,7 @@ packages_for() {
         [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev ;;
+    bench) echo valgrind g++ python3 ;;
     deb) echo dpkg-dev binutils ;;
     image) echo debootstrap buildah ;;
     proxy) echo caddy ;;

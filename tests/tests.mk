@@ -40,7 +40,7 @@ $(BUILD)/libsupport.a: $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
 $(NODE_TOOLS): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
-C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch])
+C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch] tests/bench/load/*.[ch])
 
 .PHONY: lint lint-all lint-format lint-includes lint-tidy lint-biome format
 lint:

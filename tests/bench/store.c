@@ -1,5 +1,6 @@
 /* Fills a new data folder with PLAYERS players of ten instances each, and times what should not
- * depend on that number: a server's start, and the store's writes, loads and pruning. */
+ * depend on that number: a server's start, and the store's writes, loads and pruning.
+ * Without LATCH, it only fills. */
 #include "store/store.h"
 #include "base/buffer.h"
 #include "base/hash.h"
@@ -78,7 +79,7 @@ static void fill(int players) {
         name_player(player, i);
         ADD(PLAYER, player, .id = player, .name = player, .selected = NO_SLOT, .seen_ms = now_ms);
         for (int slot = 0; slot < STACKS_EACH; slot++) {
-            text_format(item, sizeof item, "item_%d", (i + slot) % 50);
+            text_format(item, sizeof item, "item_%d", 10 + (i + slot) % 50);
             create(id, item, (struct location){PLACE_STASH, slot, .player = player});
         }
         if (i % 5000 == 0) commit();
@@ -219,7 +220,8 @@ static void open_store(const struct store_options *options) {
 }
 
 int main(int count, char **words) {
-    require(count == 4 && atoi(words[1]) > ACTIVE_PLAYERS, "Usage: store PLAYERS NEW_FOLDER LATCH");
+    require((count == 3 || count == 4) && atoi(words[1]) > ACTIVE_PLAYERS,
+            "Usage: store PLAYERS NEW_FOLDER [LATCH]");
     int players = atoi(words[1]);
     struct store_options options = {.directory = words[2]};
     now_ms = (int64_t)read_clock_ms(CLOCK_REALTIME);
@@ -229,10 +231,11 @@ int main(int count, char **words) {
 
     open_store(&options);
     store_close(store);
-    time_start("start, while still empty", words[3], options.directory);
+    if (words[3]) time_start("start, while still empty", words[3], options.directory);
     open_store(&options);
     fill(players);
     store_close(store);
+    if (!words[3]) return EXIT_SUCCESS;
     time_start("start", words[3], options.directory);
 
     open_store(&options);
