@@ -61,10 +61,13 @@ static void update_object(struct object *object, const struct object *before) {
     }
 }
 
-/* A catalogue's sections are one array, so their addresses give their order. */
+/* A catalogue's sections are one array, so their addresses give their order. Those that it has
+ * lost have no slots, and follow by id. */
 static bool comes_before(const struct spot *a, const struct spot *b) {
-    if (a->section != b->section) return (uintptr_t)a->section < (uintptr_t)b->section;
-    return a->slot < b->slot;
+    if (a->section == b->section) return a->slot < b->slot;
+    if (a->section->slots && b->section->slots) return a->section < b->section;
+    if (a->section->slots || b->section->slots) return a->section->slots > 0;
+    return strcmp(a->section->id, b->section->id) < 0;
 }
 
 static void update_instance(struct instance *instance, const struct instance *before) {

@@ -114,6 +114,15 @@ TEST(only_a_use_whose_option_changed_is_cancelled) {
     assert_heard(ada, "'player': 'ada', 'outcome': 'completed', 'cause': 'content'");
 }
 
+TEST(sections_that_were_removed_are_listed_last) {
+    stage_open("", "");
+    act("ada", "{'type': 'give', 'item': 'wire'}, {'type': 'give', 'item': 'lamp'}");
+    edit_either_way("'rules': {'sections': [{'id': 'backpack', 'slots': 2}]}", "");
+    act("ada", "{'type': 'give', 'item': 'core'}");
+    assert_fits(player_read("ada"),
+                "{'instances': [{'item': 'wire'}, {'item': 'core'}, {'item': 'lamp'}]}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(an_edit_keeps_live_state),
@@ -123,6 +132,7 @@ int main(void) {
         stage_test(shrinking_a_stack_or_a_section_loses_nothing),
         stage_test(a_stack_may_shrink_below_what_a_layout_places),
         stage_test(only_a_use_whose_option_changed_is_cancelled),
+        stage_test(sections_that_were_removed_are_listed_last),
     };
     int failed = cmocka_run_group_tests_name("rules/edits, at a swap", tests, NULL, NULL);
     unloaded = true;
