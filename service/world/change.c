@@ -5,6 +5,7 @@
 #include "world/journal.h"
 #include "world/objects.h"
 #include "world/saving.h"
+#include "world/space.h"
 #include "world/tell.h"
 #include "world/tick.h"
 #include "world/use_progress.h"
@@ -40,6 +41,22 @@ static void stir_near(struct world *world, const struct object *object, const st
     for (struct use *use = object->uses; use; use = use->next) stir_player(world, use->player);
 }
 
+/* An option anywhere in the room may draw on what lies in a zone. */
+static void stir_for_item(struct world *world, const struct object *object,
+                          const struct body *body) {
+    struct search zones = search_grid(world, &object->room->layout->zone_grid, body_bounds(body));
+    bool in_zone = false;
+    for (size_t i = zones.first; i < zones.end; i++) {
+        const struct zone *zone = world->found.at[i];
+        in_zone |= body_distance(&zone->body, body->frame.pos, body->shape.size.y) < 1e-9;
+    }
+    search_end(world, zones);
+    if (in_zone)
+        stir_room(world, object->room);
+    else
+        stir_near(world, object, body);
+}
+
 static void announce(struct world *world, struct object *object) {
     if (object->announced) return;
     object->announced = true;
@@ -64,8 +81,8 @@ static void follow_object(struct world *world, struct object *object, const stru
         stir_room(world, object->room);
         return;
     }
-    if (object_here(before)) stir_near(world, object, &before->body);
-    if (object_here(object)) stir_near(world, object, &object->body);
+    if (object_here(before)) stir_for_item(world, object, &before->body);
+    if (object_here(object)) stir_for_item(world, object, &object->body);
 }
 
 static void follow_spot(struct world *world, const struct spot *spot) {
@@ -74,7 +91,7 @@ static void follow_spot(struct world *world, const struct spot *spot) {
     if (spot->type == PLACE_CONTAINER) stir_room(world, spot->object->room);
     if (spot->type == PLACE_GROUND && object_here(spot->object) && !spot->object->announced) {
         announce(world, spot->object);
-        stir_near(world, spot->object, &spot->object->body);
+        stir_for_item(world, spot->object, &spot->object->body);
     }
 }
 

@@ -185,6 +185,22 @@ TEST(what_a_view_calls_usable_is_never_refused) {
     assert_string_equal(faults(), "");
 }
 
+TEST(a_prompt_follows_what_lies_in_a_distant_zone) {
+    stage_open("'interactables': [{'id': 'furnace', 'shape': {'sphere': 0.3}, 'options': [{'id': "
+               "'burn', 'verb': 'Burn', 'duration_ms': 5000, 'actions': [{'type': 'take', 'item': "
+               "'wire', 'from': {'type': 'ground', 'zone': 'chute'}}]}]}]",
+               "'zones': [{'id': 'chute', 'pos': [30, 0, 0], 'shape': {'box': [2, 2, 2]}}], "
+               "'objects': [{'id': 'it', 'interactable': 'furnace', 'pos': [0, 0, 1]}]");
+    struct actor *ada = join("ada");
+    assert_unheard(ada, "'type': 'view', 'near': [{'usable': true}]");
+    act_on_room("{'type': 'give', 'item': 'wire', 'to': {'type': 'ground', 'zone': 'chute'}}");
+    pass_ms(100);
+    assert_heard(ada, "'type': 'view', 'near': [{'usable': true}]");
+    assert_ok(press(ada, "it", "burn"));
+    act_on_room("{'type': 'take', 'item': 'wire', 'from': {'type': 'ground', 'zone': 'chute'}}");
+    assert_heard(ada, "'type': 'use', 'outcome': 'cancelled', 'cause': 'not_enough'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(each_detection_mode_picks_its_focus),
@@ -194,6 +210,7 @@ int main(void) {
         stage_test(each_input_shows_its_best_row),
         stage_test(a_usable_object_takes_the_focus_from_a_nearer_greyed_one),
         stage_test(what_a_view_calls_usable_is_never_refused),
+        stage_test(a_prompt_follows_what_lies_in_a_distant_zone),
     };
     return cmocka_run_group_tests_name("rules/view", tests, NULL, NULL);
 }
