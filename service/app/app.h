@@ -56,6 +56,8 @@ struct observer {
     void (*content_changed)(struct observer *observer, const struct catalogue *previous);
     /* The loop is about to sleep, and app_saved() may have moved: the time to write to sockets. */
     void (*turn_ended)(struct observer *observer);
+    /* A record has joined the filling round. */
+    void (*record)(struct observer *observer, const struct record *record);
 };
 
 void app_observe(struct app *app, struct observer *observer);

@@ -12,6 +12,9 @@ uint64_t app_saved(const struct app *app) {
 
 void app_save(struct app *app, const struct record *record) {
     records_add(&app->filling->records, record);
+    EACH(struct observer *, observer, app->observers) {
+        if ((*observer)->record) (*observer)->record(*observer, record);
+    }
     app->turn_wanted = true;
 }
 
