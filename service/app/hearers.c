@@ -76,6 +76,16 @@ void link_lose(struct app *app, struct seat *seat, struct link *link) {
                               !seat->own.venue && !seat->host.venue);
 }
 
+void link_displace(struct app *app, struct seat *seat, struct link *link) {
+    struct event event = {.type = EVENT_LEFT, .player = seat->id, .left.cause = "replaced"};
+    if (link->venue) {
+        event.serial = world_new_serial(app->world);
+        event.room = link->venue->id;
+        link->client->calls->event(link->client, &event, true);
+    }
+    link_lose(app, seat, link);
+}
+
 void venue_watch(struct app *app, struct venue *venue, struct client *client) {
     hearer_add(venue, client, true);
     VEC_PUSH(client->rooms, venue);
@@ -85,6 +95,7 @@ void venue_watch(struct app *app, struct venue *venue, struct client *client) {
 void app_disconnect(struct app *app, struct client *client) {
     client->dismissed = true;
     app->turn_wanted = true;
+    world_set_clock(app->world, app_now_ms(app)); /* The loop may have slept until this. */
     lanes_drop(app, client);
     EACH(void *, venue, client->rooms) hearer_remove(app, *venue, client, true);
     while (client->players.count) {

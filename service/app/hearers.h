@@ -12,6 +12,8 @@ void link_attach(struct seat *seat, struct link *link, struct client *client);
 void link_subscribe(struct app *app, struct link *link, struct venue *venue, bool poses);
 /* Frees the link, and whatever claim it held. */
 void link_lose(struct app *app, struct seat *seat, struct link *link);
+/* The same, for a host that stays connected: it is told that another now has the player. */
+void link_displace(struct app *app, struct seat *seat, struct link *link);
 
 void venue_watch(struct app *app, struct venue *venue, struct client *client);
 /* Disconnects it, and has its transport close it. */

@@ -66,12 +66,12 @@ static void enter(struct app *app, struct seat *seat, struct client *client, str
                   const struct command *command, struct result *result) {
     enum arrival arrival =
         world_player_status(seat->player).room == venue ? ARRIVAL_REJOIN : ARRIVAL_JOIN;
-    if (command->name && world_room_status(venue->room).exists)
-        world_greet(app->world, seat->player, command->name, false);
-    if (!world_enter(app->world, seat->player, venue->room, arrival, &result->refusal)) return;
+    if (!world_admits(venue->room, seat->player, arrival, &result->refusal)) return;
+    if (command->name) world_greet(app->world, seat->player, command->name, false);
+    world_enter(app->world, seat->player, venue->room, arrival, &result->refusal);
 
     struct link *link = client->kind == CLIENT_HOST ? &seat->host : &seat->own;
-    if (link->client && link->client != client) link_lose(app, seat, link);
+    if (link->client && link->client != client) link_displace(app, seat, link);
     link_attach(seat, link, client);
     link_subscribe(app, link, venue, !command->no_poses);
     world_welcome(app->world, seat->player, arrival, true);

@@ -89,8 +89,10 @@ void world_greet(struct world *world, struct player *player, const char *name, b
     journal_clear(world);
 }
 
-static bool admits(const struct room *room, enum arrival arrival, struct refusal *refusal) {
+bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
+                  struct refusal *refusal) {
     const struct layout *layout = room->layout;
+    if (player->room == room) return true;
     if (!room->entity.exists)
         return refuse(refusal, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
     if (!layout->entry && arrival != ARRIVAL_TRAVEL)
@@ -106,7 +108,7 @@ bool world_enter(struct world *world, struct player *player, struct room *room,
                  enum arrival arrival, struct refusal *refusal) {
     journal_sweep(world);
     if (player->room == room) return true;
-    if (!admits(room, arrival, refusal)) return false;
+    if (!world_admits(room, player, arrival, refusal)) return false;
     struct travel travel = arrival == ARRIVAL_TRAVEL ? player->travel : (struct travel){0};
     if (player->room) {
         member_leave(world, player, arrival == ARRIVAL_TRAVEL ? "travel" : "leave");

@@ -13,8 +13,12 @@ struct world *world_create(const struct world_config *config, struct world_liste
     return world;
 }
 
-void world_advance(struct world *world, int64_t now_ms) {
+void world_set_clock(struct world *world, int64_t now_ms) {
     world->now_ms = MAX(world->now_ms, now_ms);
+}
+
+void world_advance(struct world *world, int64_t now_ms) {
+    world_set_clock(world, now_ms);
     struct deadline *deadline;
     for (int rung = 0;
          rung < ALARMS_PER_PASS_MAX && (deadline = heap_pop_due(&world->alarms, world->now_ms));
@@ -27,6 +31,10 @@ void world_advance(struct world *world, int64_t now_ms) {
 
 int64_t world_next_ms(const struct world *world) {
     return heap_next_ms(&world->alarms);
+}
+
+uint64_t world_new_serial(struct world *world) {
+    return ++world->serial;
 }
 
 struct room *world_add_room(struct world *world, const char *id, void *owner) {

@@ -55,7 +55,11 @@ void world_destroy(struct world *world);
 
 /* Sets the time, which never goes back, and does what is due. Call it before each request. */
 void world_advance(struct world *world, int64_t now_ms);
+/* Sets the time, and leaves what is due for later. */
+void world_set_clock(struct world *world, int64_t now_ms);
 int64_t world_next_ms(const struct world *world);
+/* For an event that is made outside the world. */
+uint64_t world_new_serial(struct world *world);
 /* Brings every room and player up to date. The old catalogue may be freed afterwards. */
 void world_swap_catalogue(struct world *world, const struct catalogue *catalogue);
 
@@ -121,6 +125,9 @@ void world_greet(struct world *world, struct player *player, const char *name, b
 
 enum arrival { ARRIVAL_JOIN, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
 
+/* Whether world_enter() would succeed. */
+bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
+                  struct refusal *refusal);
 /* Leaves any other room first. A refusal changes nothing. */
 bool world_enter(struct world *world, struct player *player, struct room *room,
                  enum arrival arrival, struct refusal *refusal);

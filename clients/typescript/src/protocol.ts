@@ -385,7 +385,7 @@ export interface ServerLeft {
   type: "left";
   room: string;
   for_player?: ForPlayer;
-  cause: "leave" | "travel" | "timeout" | "admin" | "deleted";
+  cause: "leave" | "travel" | "timeout" | "admin" | "deleted" | "replaced";
 }
 
 /** All that the player carries. */

@@ -158,6 +158,35 @@ TEST(what_is_idle_is_unloaded_and_old_guests_are_forgotten) {
     assert_int_equal(total_of("core"), 1);
 }
 
+TEST(a_refused_join_makes_no_player) {
+    stage_open("", "'max_players': 1");
+    join("ada");
+    assert_refused(say(host("h"), "'type': 'join', 'room': 'r', 'player': 'bo', 'name': 'Bo'"),
+                   "room_full");
+    assert_null(player_read("bo"));
+}
+
+TEST(a_host_is_told_when_another_takes_its_player) {
+    stage_open("", "");
+    struct actor *first = host("first"), *second = host("second");
+    assert_ok(say(first, "'type': 'join', 'room': 'r', 'player': 'ada'"));
+    assert_ok(say(second, "'type': 'join', 'room': 'r', 'player': 'ada'"));
+    assert_heard(first, "'type': 'left', 'room': 'r', 'for_player': 'ada', 'cause': 'replaced'");
+    assert_unheard(second, "'type': 'left'");
+    assert_fits(player_read("ada"), "{'room': 'r'}");
+}
+
+TEST(a_place_is_kept_from_the_moment_of_the_disconnection) {
+    stage_open("", "'rules': {'rejoin_ms': 1000}");
+    struct actor *ada = join("ada");
+    sleep_ms(900);
+    hang_up(ada);
+    pass_ms(999);
+    assert_fits(player_read("ada"), "{'room': 'r'}");
+    pass_ms(1);
+    assert_fits(player_read("ada"), "{'room': null}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_place_is_kept_for_a_while_and_then_leave_fires_once),
@@ -168,6 +197,9 @@ int main(void) {
         stage_test(a_group_travels_to_one_copy_of_a_level_and_back),
         stage_test(levels_that_pass_a_player_round_are_a_reported_loop),
         stage_test(what_is_idle_is_unloaded_and_old_guests_are_forgotten),
+        stage_test(a_refused_join_makes_no_player),
+        stage_test(a_host_is_told_when_another_takes_its_player),
+        stage_test(a_place_is_kept_from_the_moment_of_the_disconnection),
     };
     return cmocka_run_group_tests_name("rules/rooms", tests, NULL, NULL);
 }

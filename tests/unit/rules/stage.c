@@ -67,6 +67,10 @@ void pass_ms(int64_t ms) {
         stage.now_ms = MIN(stage.wake_ms, end_ms);
 }
 
+void sleep_ms(int64_t ms) {
+    stage.now_ms += ms;
+}
+
 static void observe(struct observer *observer, const struct event *event) {
     (void)observer;
     if (event->type == EVENT_FAULT) buffer_format(&stage.faults, "%s\n", event->fault.message);
@@ -254,7 +258,7 @@ struct actor *host(const char *id) {
 #define FORMATTED(text, format)                                                                    \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    const char *(text) = arena_vformat(&stage.arena, format, arguments);                             \
+    const char *(text) = arena_vformat(&stage.arena, format, arguments);                           \
     va_end(arguments)
 
 const cJSON *say(struct actor *actor, const char *format, ...) {

@@ -21,6 +21,8 @@ int stage_close(void **state);
 /* Saves new content, made as stage_open() makes it. What it omits is archived. */
 void edit(const char *more, const char *layout);
 void pass_ms(int64_t ms);
+/* The same, but the loop sleeps through it. */
+void sleep_ms(int64_t ms);
 /* Loses all that is in memory, and is down for that long. Every actor has to connect again. */
 void crash(int64_t down_ms);
 struct app *stage_app(void);
