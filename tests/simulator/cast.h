@@ -1,0 +1,18 @@
+/* Who plays, and where. They are few, so that they meet. */
+#pragma once
+
+#include "base/text.h"
+
+enum { PLAYER_COUNT = 8, FIRST_GUEST = 6 };
+
+static inline const char *player_name(int index) {
+    static const char *const names[PLAYER_COUNT] = {"a", "b", "c", "d", "e", "f", "g", "h"};
+    return names[index];
+}
+
+static inline int player_index(const char *name) {
+    return name[0] - 'a';
+}
+
+/* An admin makes this room, of the layout `hub`. Players make the others, of `yard`. */
+#define HUB "hub"

@@ -1,0 +1,143 @@
+#include "simulator/connection.h"
+
+#include "simulator/census.h"
+#include "simulator/claims.h"
+#include "simulator/machine.h"
+#include "simulator/model.h"
+#include "simulator/readings.h"
+#include "simulator/retries.h"
+#include "simulator/run.h"
+
+static struct connection connections[CONNECTION_COUNT], admin;
+
+/* The command that is inside app_submit(). */
+static struct asking {
+    const struct command *command;
+    void (*inspect)(const struct result *result, void *context);
+    void *context;
+    bool answered, refused, changes_told;
+} asking;
+
+static bool anything_told;
+static uint64_t records_checked;
+
+static void hear_event(struct client *client, const struct event *event, bool urgent) {
+    (void)urgent;
+    if (event->type == EVENT_POSES) return; /* They wait for no gate. */
+    machine_note_output();
+    bool is_change = event->type != EVENT_VIEW && event->type != EVENT_CORRECTION;
+    anything_told |= is_change;
+    asking.changes_told |= is_change;
+    if (event->type == EVENT_LEFT) census_add("Told of leaving by", event->left.cause);
+    mirror_hear(&CONTAINER_OF(client, struct connection, client)->mirror, event);
+}
+
+static void hear_reply(struct client *client, const struct command *command,
+                       const struct result *result) {
+    struct connection *connection = CONTAINER_OF(client, struct connection, client);
+    enum reason reason = result->refusal.reason;
+    trace("%s for %s: %s", command_names[command->type],
+          command->player ? command->player : command->room,
+          reason             ? result->refusal.message
+          : result->replayed ? "replayed"
+                             : "ok");
+    REQUIRE(connection->unanswered-- > 0, KEEPS_RUNNING, "A command was answered twice.");
+    census_try("Commands", command_names[command->type], !reason);
+    if (reason) census_add("Refusals", reason_names[reason]);
+    machine_note_output();
+    mirror_hear_reply(&connection->mirror, command, result);
+    if (command->key) retries_check_reply(command, result);
+    if (command->player && client->kind != CLIENT_ADMIN)
+        claims_note_reply(player_index(command->player), connection,
+                          result->replayed ? "" : result->use);
+    if (!reason && result->player) readings_check_player(result->player);
+    if (!reason && result->room) readings_check_room(result->room);
+    if (command != asking.command) return;
+    asking.answered = true;
+    asking.refused = reason != REASON_NONE;
+    if (asking.inspect) asking.inspect(result, asking.context);
+}
+
+static void flush(struct client *client) {
+    (void)client;
+}
+
+static void dismiss(struct client *client, const char *reason) {
+    census_add("Connections closed as", reason);
+    CONTAINER_OF(client, struct connection, client)->open = false;
+}
+
+static void begin(struct connection *connection, enum client_kind kind, int player) {
+    static const struct client_calls calls = {
+        .reply = hear_reply, .event = hear_event, .flush = flush, .dismiss = dismiss};
+    mirror_free(&connection->mirror);
+    *connection = (struct connection){{.calls = &calls, .kind = kind}, true, player};
+}
+
+struct connection *connection_at(size_t index) {
+    return &connections[index];
+}
+
+struct connection *connection_open(enum client_kind kind, int player) {
+    for (size_t i = 0; i < CONNECTION_COUNT; i++) {
+        if (connections[i].open) continue;
+        begin(&connections[i], kind, player);
+        return &connections[i];
+    }
+    return NULL;
+}
+
+struct connection *connection_of_admin(void) {
+    if (!admin.open) begin(&admin, CLIENT_ADMIN, 0);
+    return &admin;
+}
+
+void connection_close(struct connection *connection) {
+    connection->open = false;
+    app_disconnect(machine_app(), &connection->client);
+}
+
+bool connection_ask(struct connection *connection, struct command command,
+                    void (*inspect)(const struct result *result, void *context), void *context) {
+    bool calm = machine_is_calm();
+    uint64_t records = model_record_count();
+    asking = (struct asking){&command, inspect, context};
+    connection->unanswered++;
+    app_submit(machine_app(), &connection->client, &command);
+    asking.command = NULL;
+    if (!asking.answered) census_add("Also", "commands that had to wait");
+    if (calm && asking.refused)
+        REQUIRE(records == model_record_count() && !asking.changes_told, ALL_OR_NOTHING,
+                "A refused %s changed something.", command_names[command.type]);
+    return asking.answered;
+}
+
+void connection_send(struct connection *connection, struct command command) {
+    connection_ask(connection, command, NULL, NULL);
+}
+
+void connections_check(void) {
+    if (!anything_told && records_checked == model_record_count()) return;
+    anything_told = false;
+    records_checked = model_record_count();
+    for (size_t i = 0; i < CONNECTION_COUNT; i++)
+        if (connections[i].open) mirror_check(&connections[i].mirror);
+}
+
+void connections_check_answered(void) {
+    for (size_t i = 0; i <= CONNECTION_COUNT; i++) {
+        const struct connection *connection = i < CONNECTION_COUNT ? &connections[i] : &admin;
+        REQUIRE(!connection->open || !connection->unanswered, KEEPS_RUNNING,
+                "A command was never answered.");
+    }
+}
+
+void connections_vanish(void) {
+    for (size_t i = 0; i < CONNECTION_COUNT; i++) {
+        VEC_FREE(connections[i].client.players);
+        VEC_FREE(connections[i].client.rooms);
+        mirror_free(&connections[i].mirror);
+        connections[i] = (struct connection){0};
+    }
+    admin.open = false;
+}

@@ -1,0 +1,111 @@
+#include "simulator/disk.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "simulator/model.h"
+#include "simulator/run.h"
+#include "unit/store/faulty_disk.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const char MARK_SCOPE[] = "/simulator", MARK_KEY[] = "batch";
+
+static char directory[64];
+static const struct store_options options = {.directory = directory, .vfs = FAULTY_DISK};
+static struct faulty_disk *disk;
+static struct store *store;
+
+struct store *disk_store(void) {
+    return store;
+}
+
+const struct store_options *disk_options(void) {
+    return &options;
+}
+
+static void open_store(void) {
+    char error[512];
+    store = store_open(&options, error, sizeof error);
+    REQUIRE(store, KEEPS_RUNNING, "The store does not open: %s", error);
+}
+
+/* The faulty disk keeps its own account of syncs, so the files may as well be in memory. */
+void disk_create(void) {
+    text_format(directory, sizeof directory, "%s/latch-simulator-XXXXXX",
+                access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
+    REQUIRE(mkdtemp(directory), KEEPS_RUNNING, "%s could not be made.", directory);
+    disk = faulty_disk_reset();
+    open_store();
+}
+
+static int remove_file(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+void disk_destroy(void) {
+    store_close(store);
+    faulty_disk_reset();
+    nftw(directory, remove_file, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+void disk_fail_soon(void) {
+    disk->die_at = disk->writes + disk->syncs + 1 + (int64_t)roll(chance(50) ? 2 : 24);
+}
+
+void disk_cut_power(void) {
+    faulty_disk_cut_power();
+    store_close(store);
+    faulty_disk_restore_power(chance(50) ? roll(SIZE_MAX) : 0);
+    open_store();
+}
+
+void disk_mark(struct app *app, uint64_t batch) {
+    struct receipt_record mark = {MARK_SCOPE, MARK_KEY, batch, "{}", app_now_ms(app)};
+    app_save(app, &(struct record){.kind = RECORD_RECEIPT, .receipt = mark});
+}
+
+bool disk_is_mark(const struct record *record) {
+    return record->kind == RECORD_RECEIPT && text_equal(record->receipt.scope, MARK_SCOPE);
+}
+
+bool disk_has_mark(uint64_t batch) {
+    struct records found = {0};
+    store_load_receipt(store, MARK_SCOPE, MARK_KEY, &found);
+    bool has = found.list.count && found.list.at->receipt.fingerprint == batch;
+    records_free(&found);
+    return has;
+}
+
+static cJSON *ask(enum query_kind kind) {
+    struct answer answer = {0};
+    store_query(&options, &(struct query){kind, .limit = QUERY_LIMIT_MAX}, &answer);
+    REQUIRE(!answer.refusal.reason, KEEPS_RUNNING, "A query failed: %s", answer.refusal.message);
+    cJSON *body = json_parse(answer.body.bytes, answer.body.size, NULL);
+    buffer_free(&answer.body);
+    return body;
+}
+
+void disk_check(void) {
+    cJSON *rooms = ask(QUERY_ROOMS), *players = ask(QUERY_PLAYERS), *audit = ask(QUERY_AUDIT);
+    REQUIRE(json_bool(audit, "ok", false), ONE_PLACE, "The audit says: %s",
+            json_text(json_first(json_get(audit, "differences")), "message", ""));
+    struct records loaded = {0};
+    JSON_EACH(room, json_get(rooms, "data"))
+        store_load_room(store, json_text(room, "id", ""), &loaded);
+    JSON_EACH(player, json_get(players, "data")) {
+        model_check_player(json_text(player, "id", ""));
+        if (!json_text(player, "room", NULL))
+            store_load_player(store, json_text(player, "id", ""), &loaded);
+    }
+    EACH(const struct record, record, loaded.list) model_check_loaded(record);
+    REQUIRE(loaded.list.count == model_loadable_count(), SAID_IS_SAVED,
+            "The disk has %zu things, of %llu that were saved.", loaded.list.count,
+            (unsigned long long)model_loadable_count());
+    records_free(&loaded);
+    cJSON_Delete(rooms);
+    cJSON_Delete(players);
+    cJSON_Delete(audit);
+}

@@ -1,0 +1,23 @@
+/* The real store, on a disk that forgets what was not synced when the power goes. */
+#pragma once
+
+#include "app/app.h"
+#include "store/store.h"
+
+void disk_create(void);
+void disk_destroy(void);
+struct store *disk_store(void);
+const struct store_options *disk_options(void);
+
+/* The power goes within the next few writes. */
+void disk_fail_soon(void);
+/* It goes now, if it has not, and comes back. The store is opened again. */
+void disk_cut_power(void);
+
+/* Each batch carries its number, which tells afterwards whether a commit in doubt held. */
+void disk_mark(struct app *app, uint64_t batch);
+bool disk_is_mark(const struct record *record);
+bool disk_has_mark(uint64_t batch);
+
+/* Fails unless what loads is exactly what the model has, and the store's own audit is clean. */
+void disk_check(void);

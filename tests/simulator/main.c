@@ -1,0 +1,130 @@
+/* Plays seeded games against the real world, app and store, and checks the promises after each
+ * step.
+ *
+ *     simulator DATA_DIRECTORY FIRST_SEED RUNS [trace]
+ *
+ * Each run has its own seed and database, and plays the same way every time. */
+#include "simulator/admins.h"
+#include "simulator/census.h"
+#include "simulator/claims.h"
+#include "simulator/connection.h"
+#include "simulator/machine.h"
+#include "simulator/model.h"
+#include "simulator/players.h"
+#include "simulator/retries.h"
+#include "simulator/run.h"
+#include "simulator/scenario.h"
+
+#include <stdio.h>
+
+enum { STEPS_PER_RUN = 20000 };
+
+/* So that a sanitizer's report is followed by the seed. */
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers name these.
+const char *__asan_default_options(void), *__ubsan_default_options(void);
+const char *__asan_default_options(void) {
+    return "abort_on_error=1";
+}
+const char *__ubsan_default_options(void) {
+    return "abort_on_error=1:print_stacktrace=1";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void pass_time(void) {
+    if (chance(20))
+        machine_sleep_until_woken();
+    else
+        machine_pass_ms((int64_t)roll(80));
+}
+
+static void stall(void) {
+    machine_pass_ms((int64_t)roll(6000));
+}
+
+/* Long enough for players to time out, and rooms to be unloaded, woken and expired. */
+static void lull(void) {
+    players_hang_up_all();
+    for (size_t seconds = 1 + roll(14); seconds > 0; seconds--) {
+        size_t loaded = app_stats(machine_app()).rooms_loaded;
+        machine_pass_ms(1000);
+        if (app_stats(machine_app()).rooms_loaded < loaded)
+            census_add("Also", "lulls that shed a room");
+        machine_settle();
+    }
+}
+
+static void cut_power(void) {
+    machine_cut_power();
+    admins_forget_edits();
+}
+
+static const struct step {
+    const char *name;
+    void (*run)(void);
+    size_t weight;
+} steps[] = {
+    {"player", players_act, 13500},
+    {"log in", players_log_in, 30},
+    {"host", players_host, 120},
+    {"hang up", players_hang_up, 150},
+    {"act on player", admins_act_on_player, 400},
+    {"act on room", admins_act_on_room, 150},
+    {"read room", admins_read_room, 300},
+    {"intervene", admins_intervene, 40},
+    {"make hub", admins_make_hub, 40},
+    {"clear room", admins_clear_room, 20},
+    {"watch room", admins_watch_room, 10},
+    {"edit content", admins_edit_content, 14},
+    {"time", pass_time, 2500},
+    {"stall", stall, 10},
+    {"lull", lull, 4},
+    {"store", machine_run_store, 2400},
+    {"worker", machine_run_worker, 300},
+    {"settle", machine_settle, 20},
+    {"power cut", cut_power, 6},
+    {"restart", machine_restart, 1},
+};
+
+/* Each run leans its own way, so that what is rare in one is common in another. */
+static size_t draw_weights(size_t weights[COUNT_OF(steps)]) {
+    size_t total = 0;
+    for (size_t i = 0; i < COUNT_OF(steps); i++) total += weights[i] = steps[i].weight << roll(3);
+    return total;
+}
+
+static void play(uint64_t seed, bool tracing) {
+    run_begin(seed, tracing);
+    size_t weights[COUNT_OF(steps)], total = draw_weights(weights);
+    machine_open(scenario_first_pack());
+    admins_make_hub();
+    machine_settle();
+    for (int64_t number = 1; number <= STEPS_PER_RUN; number++) {
+        size_t kind = 0;
+        for (size_t at = roll(total); at >= weights[kind]; kind++) at -= weights[kind];
+        run_step(number, steps[kind].name);
+        census_add("Steps", steps[kind].name);
+        steps[kind].run();
+        if (chance(80)) machine_turn();
+        model_check();
+        claims_check();
+        connections_check();
+    }
+    run_step(STEPS_PER_RUN + 1, "end");
+    machine_close();
+    retries_clear();
+}
+
+int main(int count, char **arguments) {
+    if (count < 4) {
+        fputs("Usage: simulator DATA_DIRECTORY FIRST_SEED RUNS [trace]\n", stderr);
+        return 2;
+    }
+    unsigned long long first = strtoull(arguments[2], NULL, 10),
+                       runs = strtoull(arguments[3], NULL, 10);
+    scenario_load(arguments[1]);
+    for (unsigned long long i = 0; i < runs; i++) play(first + i, count > 4);
+    printf("%llu steps passed, with seeds %llu to %llu.", runs * STEPS_PER_RUN, first,
+           first + runs - 1);
+    census_print();
+    return 0;
+}

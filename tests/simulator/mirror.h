@@ -1,0 +1,70 @@
+/* The world as one client has been told it. Simulated players act on this alone. */
+#pragma once
+
+#include "model/command.h"
+#include "model/event.h"
+#include "simulator/cast.h"
+
+struct name {
+    char text[MINTED_ID_SIZE];
+};
+
+struct name name_of(const char *text);
+
+struct seen_object {
+    struct name id;
+    struct vec3 pos;
+    uint64_t saved_digest, whole_digest;
+};
+
+struct seen_room {
+    struct name id;
+    VEC(struct seen_object) objects;
+    uint64_t members;
+};
+
+struct seen_shelf {
+    VEC(struct seen_instance {
+        struct name id;
+        int count;
+        bool usable;
+    }) instances;
+    uint64_t digest;
+};
+
+struct offer {
+    struct name object, option;
+    enum input input;
+};
+
+/* One that the client speaks for. */
+struct seen_player {
+    char room[ID_SIZE]; /* Or "". */
+    int64_t epoch;
+    struct seen_shelf carried, opened;
+    enum place_type opened_type; /* PLACE_VOID until a use opens something. */
+    uint64_t character_digest, views;
+    VEC(struct offer) offers; /* The view's usable rows. */
+    VEC(struct name) choices;
+};
+
+/* Empty when zeroed. */
+struct mirror {
+    VEC(struct seen_room) rooms;
+    struct seen_player players[PLAYER_COUNT];
+    char watched[ID_SIZE]; /* Or "". */
+};
+
+/* Fails if the event tells of what the model has not seen saved. */
+void mirror_hear(struct mirror *mirror, const struct event *event);
+void mirror_hear_reply(struct mirror *mirror, const struct command *command,
+                       const struct result *result);
+/* NULL unless the client is hearing that room. */
+const struct seen_room *mirror_room(const struct mirror *mirror, const char *id);
+/* Fails unless it equals the model. Only between changes. */
+void mirror_check(const struct mirror *mirror);
+void mirror_free(struct mirror *mirror);
+
+uint64_t instances_digest(instance_list instances);
+uint64_t character_digest(const struct character_info *character);
+struct seen_object see_object(const struct object_info *object);

@@ -1,0 +1,239 @@
+#include "simulator/model.h"
+
+#include "base/hash.h"
+#include "simulator/books.h"
+#include "simulator/cast.h"
+#include "simulator/ledger.h"
+#include "simulator/run.h"
+
+/* Facts are kept as whole numbers of this part of 1. */
+static const double FACT_UNIT = 1e-6;
+
+static struct records unchecked;
+static uint64_t record_count;
+
+static const char *digit(int number) {
+    static const char *const digits[] = {"-1", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9"};
+    REQUIRE(number >= -1 && number <= 9, ONE_PLACE, "Nothing here has a slot %d.", number);
+    return digits[number + 1];
+}
+
+/* Adding 0 makes -0 equal to it. */
+static uint64_t hash_pos(uint64_t hash, struct vec3 pos) {
+    return hash_number(hash_number(hash_number(hash, pos.x + 0.0), pos.y + 0.0), pos.z + 0.0);
+}
+
+uint64_t instance_digest(const struct instance_record *instance) {
+    uint64_t hash = hash_text(whereabouts(instance->item, &instance->location), instance->id);
+    hash = hash_integer(hash_integer(hash, (uint64_t)instance->count), instance->activated);
+    return hash_integer(hash, (uint64_t)instance->charges);
+}
+
+uint64_t object_digest(const char *id, const char *state, struct vec3 pos, double yaw_deg) {
+    return hash_number(hash_pos(hash_text(hash_text(0, id), state), pos), yaw_deg + 0.0);
+}
+
+static struct key holder_key(enum place_type type, const char *owner, const char *object) {
+    return KEY(place_type_names[type], owner, object);
+}
+
+static struct key slot_key(const struct location *at) {
+    return KEY(place_type_names[at->type], at->player, at->section, at->room, at->object,
+               digit(at->slot));
+}
+
+static struct key fact_key(const struct fact_record *fact) {
+    return KEY("fact", fact->player, fact->room, fact->object, digit((int)fact->kind), fact->name);
+}
+
+static struct key enter_instance(const struct instance_record *instance, struct entry *entry) {
+    const struct location *at = &instance->location;
+    entry->digest = instance_digest(instance);
+    entry->number = instance->count;
+    entry->shares[1] = (struct share){slot_key(at), 1};
+    entry->shares[2].amount = entry->digest;
+    entry->shares[2].total =
+        at->type == PLACE_GROUND
+            ? KEY("scenery", at->room)
+            : holder_key(at->type, at->player ? at->player : at->room, at->object);
+    return KEY("instance", instance->id);
+}
+
+static struct key enter_object(const struct object_record *object, struct entry *entry) {
+    uint64_t look = object_digest(object->id, object->state, object->pos, object->yaw_deg);
+    entry->digest = hash_integer(hash_text(look, object->placed),
+                                 object->presence << 2 | object->enabled << 1 | object->moved);
+    entry->number = object->presence == PRESENCE_HERE;
+    if (entry->number) entry->shares[1] = (struct share){KEY("scenery", object->room), look};
+    return KEY("object", object->room, object->id);
+}
+
+static struct key enter_player(const struct player_record *player, struct entry *entry) {
+    uint64_t hash = hash_text(hash_text(hash_pos(0, player->pos), player->room), player->name);
+    entry->digest =
+        hash_integer(hash_text(hash, player->travel.layout), (uint64_t)player->selected);
+    entry->number = player->room != NULL;
+    entry->shares[1] = (struct share){KEY("members", player->room), 1u << player_index(player->id)};
+    return KEY("player", player->id);
+}
+
+/* The row of a thing that is loaded with its room or player. */
+static struct key enter_loadable(const struct record *record, struct entry *entry) {
+    const struct timer_record *timer = &record->timer;
+    *entry = (struct entry){.shares[0] = {KEY("loadable"), 1}};
+    switch (record->kind) {
+    case RECORD_INSTANCE: return enter_instance(&record->instance, entry);
+    case RECORD_OBJECT: return enter_object(&record->object, entry);
+    case RECORD_PLAYER: return enter_player(&record->player, entry);
+    case RECORD_FACT:
+        entry->digest = hash_number(0, record->fact.value + 0.0);
+        entry->number = llround(record->fact.value / FACT_UNIT);
+        return fact_key(&record->fact);
+    case RECORD_TIMER:
+        entry->digest =
+            hash_text(hash_text((uint64_t)timer->due_ms, timer->actions), timer->player);
+        return KEY("timer", timer->room, digit((int)timer->kind), timer->name);
+    default:
+        entry->digest =
+            hash_text(hash_text(record->room.seed, record->room.layout), record->room.group);
+        return KEY("room", record->room.id);
+    }
+}
+
+static void enter_receipt(const struct receipt_record *receipt) {
+    struct entry entry = {receipt->fingerprint};
+    entry.shares[0] =
+        (struct share){KEY(PAID, receipt->scope), text_starts_with(receipt->key, PAID)};
+    books_put(KEY("receipt", receipt->scope, receipt->key), &entry);
+}
+
+void model_record(const struct record *record) {
+    record_count++;
+    if (record->kind <= RECORD_TIMER) {
+        struct entry entry;
+        struct key key = enter_loadable(record, &entry);
+        trace("%s %s", record->deleted ? "deleted" : "saved", key.text);
+        books_put(key, record->deleted ? NULL : &entry);
+    } else if (record->kind == RECORD_LEDGER) {
+        ledger_post(&record->ledger);
+    } else if (record->kind == RECORD_RECEIPT) {
+        enter_receipt(&record->receipt);
+    } else if (record->kind == RECORD_USE) {
+        REQUIRE(!model_use_committed(record->use.id), SAFE_RETRY, "The use %s committed twice.",
+                record->use.id);
+        books_put(KEY("use", record->use.id), &(struct entry){0});
+    } else if (record->kind == RECORD_REVISION) {
+        books_put(KEY("revision"), &(struct entry){.number = record->revision.number});
+        return;
+    }
+    records_add(&unchecked, record);
+}
+
+uint64_t model_record_count(void) {
+    return record_count;
+}
+
+static int64_t counter(const char *player, const char *name) {
+    double value = 0;
+    model_var(player, NULL, NULL, name, &value);
+    return llround(value);
+}
+
+/* The content counts with variables: see content.json. */
+void model_check_player(const char *player) {
+    REQUIRE(counter(player, "begun") == counter(player, "ended"), ALL_OR_NOTHING,
+            "Only a part of an action list was applied to %s.", player);
+    int64_t rooms = counter(player, "joins") - counter(player, "leaves");
+    REQUIRE(rooms == books_number(KEY("player", player)), WIRED_ONCE,
+            "%s has joined %lld times more than left.", player, (long long)rooms);
+    REQUIRE((uint64_t)counter(player, PAID) == books_total(KEY(PAID, player)), SAFE_RETRY,
+            "%s was paid %lld times for %llu keys.", player, (long long)counter(player, PAID),
+            (unsigned long long)books_total(KEY(PAID, player)));
+}
+
+static void check_balance(const char *instance) {
+    const struct entry *entry = books_get(KEY("instance", instance));
+    ledger_check_count(instance, entry ? entry->number : 0);
+}
+
+static void check_instance(const struct instance_record *instance) {
+    const struct location *at = &instance->location;
+    const struct entry *entry = books_get(KEY("instance", instance->id));
+    check_balance(instance->id);
+    if (!entry || entry->digest != instance_digest(instance)) return; /* A later record holds. */
+    ledger_check_place(instance);
+    REQUIRE(books_total(slot_key(at)) == 1, ONE_PLACE, "Two instances are at %s.",
+            slot_key(at).text);
+    REQUIRE(at->player ? books_get(KEY("player", at->player)) != NULL
+                       : books_number(KEY("object", at->room, at->object)) != 0,
+            ONE_PLACE, "%s is at %s, which is not there.", instance->id, slot_key(at).text);
+}
+
+static void check_object(const struct object_record *object) {
+    struct location ground = {PLACE_GROUND, NO_SLOT, .room = object->room, .object = object->id};
+    if (books_number(KEY("object", object->room, object->id))) return;
+    REQUIRE(!books_total(slot_key(&ground)) &&
+                !model_holdings(PLACE_CONTAINER, object->room, object->id),
+            ONE_PLACE, "The object %s has gone, with an instance in it.", object->id);
+}
+
+void model_check(void) {
+    bool concerned[PLAYER_COUNT] = {0};
+    EACH(const struct record, record, unchecked.list) {
+        if (record->kind == RECORD_INSTANCE) check_instance(&record->instance);
+        if (record->kind == RECORD_OBJECT) check_object(&record->object);
+        if (record->kind == RECORD_LEDGER) check_balance(record->ledger.instance);
+        if (record->kind == RECORD_LEDGER && record->ledger.other)
+            check_balance(record->ledger.other);
+        const char *player = record->kind == RECORD_PLAYER    ? record->player.id
+                             : record->kind == RECORD_FACT    ? record->fact.player
+                             : record->kind == RECORD_RECEIPT ? record->receipt.scope
+                                                              : NULL;
+        if (player) concerned[player_index(player)] = true;
+    }
+    records_clear(&unchecked);
+    for (int i = 0; i < PLAYER_COUNT; i++)
+        if (concerned[i]) model_check_player(player_name(i));
+}
+
+void model_check_loaded(const struct record *record) {
+    struct entry loaded;
+    struct key key = enter_loadable(record, &loaded);
+    const struct entry *known = books_get(key);
+    REQUIRE(known && known->digest == loaded.digest, SAID_IS_SAVED,
+            "On the disk, %s is not as it was saved.", key.text);
+}
+
+uint64_t model_loadable_count(void) {
+    return books_total(KEY("loadable"));
+}
+
+uint64_t model_holdings(enum place_type type, const char *owner, const char *object) {
+    return books_total(holder_key(type, owner, object));
+}
+
+uint64_t model_scenery(const char *room) {
+    return books_total(KEY("scenery", room));
+}
+
+uint64_t model_members(const char *room) {
+    return books_total(KEY("members", room));
+}
+
+bool model_var(const char *player, const char *room, const char *object, const char *name,
+               double *value) {
+    const struct entry *entry =
+        books_get(fact_key(&(struct fact_record){player, room, object, FACT_VAR, name}));
+    if (entry) *value = (double)entry->number * FACT_UNIT;
+    return entry != NULL;
+}
+
+bool model_use_committed(const char *use) {
+    return books_get(KEY("use", use)) != NULL;
+}
+
+bool model_receipt(const char *player, const char *key, uint64_t *fingerprint) {
+    const struct entry *entry = books_get(KEY("receipt", player, key));
+    if (entry) *fingerprint = entry->digest;
+    return entry != NULL;
+}

@@ -1,0 +1,37 @@
+/* What ought to be true, worked out from the records alone. It shares no code with world/. */
+#pragma once
+
+#include "model/record.h"
+
+/* Takes in a record that the app is about to save. */
+void model_record(const struct record *record);
+/* How many it has taken in. */
+uint64_t model_record_count(void);
+/* Checks all that the records since the last check touch. Only between changes. */
+void model_check(void);
+void model_check_player(const char *player);
+
+/* Fails unless a record that was loaded is the one last taken in. */
+void model_check_loaded(const struct record *record);
+/* How many rooms, players, objects, instances, facts and timers there are. */
+uint64_t model_loadable_count(void);
+
+/* Sets of things are compared by the sum of their digests. */
+uint64_t instance_digest(const struct instance_record *instance);
+uint64_t object_digest(const char *id, const char *state, struct vec3 pos, double yaw_deg);
+/* Of the instances in a player's slots or stash, or (given `object`) a room's container. */
+uint64_t model_holdings(enum place_type type, const char *owner, const char *object);
+/* Of a room's objects, and the instances on its ground. */
+uint64_t model_scenery(const char *room);
+/* A bit for each player who is in the room. */
+uint64_t model_members(const char *room);
+/* False if it has never been set. */
+bool model_var(const char *player, const char *room, const char *object, const char *name,
+               double *value);
+
+bool model_use_committed(const char *use);
+/* False if the key has no receipt. */
+bool model_receipt(const char *player, const char *key, uint64_t *fingerprint);
+
+/* A host's request whose key starts with this adds 1 to the player's variable of this name. */
+#define PAID "paid"

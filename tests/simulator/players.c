@@ -1,0 +1,301 @@
+#include "simulator/players.h"
+
+#include "simulator/census.h"
+#include "simulator/claims.h"
+#include "simulator/connection.h"
+#include "simulator/model.h"
+#include "simulator/prompts.h"
+#include "simulator/retries.h"
+#include "simulator/run.h"
+#include "simulator/scenario.h"
+
+#define PICK_FROM(vec) (&(vec).at[roll((vec).count)])
+
+/* A player, and the connection that speaks for them in this step. */
+struct actor {
+    struct connection *connection;
+    int index;
+    const struct seen_player *seen;
+};
+
+static bool is_host(const struct actor *actor) {
+    return actor->connection->client.kind == CLIENT_HOST;
+}
+
+static void send(const struct actor *actor, struct command command) {
+    command.player = player_name(actor->index);
+    connection_send(actor->connection, command);
+}
+
+static void send_perhaps_keyed(const struct actor *actor, struct command command) {
+    command.player = player_name(actor->index);
+    if (chance(25))
+        retries_send(actor->connection, command, "key");
+    else
+        connection_send(actor->connection, command);
+}
+
+static void join(const struct actor *actor) {
+    static const char *const yards[] = {"yard1", "yard2", "yard3"};
+    struct command command = {COMMAND_JOIN, .room = HUB, .resume = chance(50),
+                              .no_poses = chance(20)};
+    if (chance(35)) command.room = PICK(yards), command.layout = chance(95) ? "yard" : "vault";
+    if (is_host(actor) && chance(50)) command.name = chance(50) ? "Scout" : "Porter";
+    send(actor, command);
+}
+
+static const struct seen_object *any_object(const struct actor *actor) {
+    static const struct seen_object nothing = {{"nothing"}};
+    const struct seen_room *room = mirror_room(&actor->connection->mirror, actor->seen->room);
+    return room && room->objects.count ? PICK_FROM(room->objects) : &nothing;
+}
+
+static double metres_within(double most) {
+    return most * ((double)roll(201) / 100 - 1);
+}
+
+static void walk(const struct actor *actor) {
+    const struct claim *claim = claim_of(actor->index);
+    struct vec3 away = {metres_within(1.5), chance(97) ? 0 : metres_within(1), metres_within(1.5)};
+    struct command command = {COMMAND_MOVE, .has_pos = true, .has_look = true,
+                              .has_epoch = chance(50), .epoch = actor->seen->epoch - chance(3)};
+    command.pos = vec3_add(any_object(actor)->pos, away);
+    command.look = vec3_scale(away, chance(90) ? -1 : 1);
+    if (claim && claim->has_spot) command.pos = claim->spot, command.look = claim->spot_look;
+    command.has_camera = chance(10);
+    if (command.has_camera) command.camera = vec3_add(command.pos, (struct vec3){0, 2, -2});
+    send(actor, command);
+}
+
+static void press(const struct actor *actor) {
+    if (!actor->seen->offers.count) {
+        walk(actor);
+        return;
+    }
+    struct offer offer = *PICK_FROM(actor->seen->offers);
+    if (chance(4)) offer.object = any_object(actor)->id;
+    if (chance(2)) offer.input = (enum input)roll(INPUT_COUNT);
+    send_perhaps_keyed(actor,
+                       (struct command){COMMAND_INTERACT, .object = offer.object.text,
+                                        .option = offer.option.text, .input = offer.input,
+                                        .has_validation = is_host(actor) && chance(20),
+                                        .validation = (enum validation)roll(VALIDATION_COUNT)});
+}
+
+/* Now and then somebody else's, or one that was in a container when it was last open. */
+static const struct seen_instance *any_instance(const struct actor *actor, bool or_opened) {
+    const struct seen_player *seen = actor->seen;
+    if (chance(3))
+        seen = &connection_at(roll(CONNECTION_COUNT))->mirror.players[roll(PLAYER_COUNT)];
+    const struct seen_shelf *shelf = chance(or_opened ? 50 : 2) ? &seen->opened : &seen->carried;
+    return shelf->instances.count ? PICK_FROM(shelf->instances) : NULL;
+}
+
+static int any_count(const struct seen_instance *instance) {
+    return chance(60) ? 0 : 1 + (int)roll((size_t)instance->count + chance(10));
+}
+
+static void transfer(const struct actor *actor) {
+    static const char *const sections[] = {"quick", "backpack", "belt"};
+    enum place_type opened = actor->seen->opened_type;
+    const struct seen_instance *instance = any_instance(actor, opened != PLACE_VOID);
+    if (!instance) return;
+    struct name id = instance->id;
+    struct place to = {PLACE_CARRIED, chance(50) ? NO_SLOT : (int)roll(4)};
+    if (opened != PLACE_VOID && chance(50))
+        to.type = opened;
+    else if (chance(3))
+        to.type = (enum place_type)roll(PLACE_TYPE_COUNT);
+    else if (chance(15))
+        to.section = PICK(sections);
+    send_perhaps_keyed(actor, (struct command){COMMAND_TRANSFER, .instance = id.text,
+                                               .count = any_count(instance), .to = to});
+}
+
+static void drop(const struct actor *actor) {
+    const struct seen_instance *instance = any_instance(actor, false);
+    if (!instance) return;
+    struct name id = instance->id;
+    struct command command = {COMMAND_DROP, .instance = id.text, .count = any_count(instance)};
+    command.has_pos = chance(is_host(actor) ? 30 : 1);
+    command.pos = any_object(actor)->pos;
+    send_perhaps_keyed(actor, command);
+}
+
+static void use_item(const struct actor *actor) {
+    const struct seen_instance *instance = any_instance(actor, false);
+    if (!instance || (!instance->usable && chance(90))) return;
+    struct name id = instance->id, object = any_object(actor)->id;
+    struct command command = {COMMAND_USE_ITEM, .instance = id.text};
+    if (chance(25))
+        command.target = player_name((int)roll(PLAYER_COUNT));
+    else if (chance(10))
+        command.object = object.text;
+    send_perhaps_keyed(actor, command);
+}
+
+static void choose(const struct actor *actor) {
+    bool offered = actor->seen->choices.count && chance(90);
+    struct name choice = offered ? *PICK_FROM(actor->seen->choices) : name_of("deal");
+    send_perhaps_keyed(actor, (struct command){COMMAND_CHOOSE, .choice = choice.text});
+}
+
+static void select_slot(const struct actor *actor) {
+    send(actor, (struct command){COMMAND_SELECT, .slot = (int)roll(6) - 1});
+}
+
+static void let_go(const struct actor *actor) {
+    static const enum command_type types[] = {COMMAND_RELEASE, COMMAND_CLOSE, COMMAND_CANCEL};
+    struct command command = {PICK(types)};
+    command.cause = chance(50) ? INTERRUPT_ABILITY : INTERRUPT_DAMAGE;
+    send(actor, command);
+}
+
+static void configure(const struct actor *actor) {
+    struct command command = {COMMAND_CONFIGURE, .has_detection = true, .has_tracking = true};
+    command.detection = (enum detection)roll(DETECTION_COUNT);
+    command.tracking = chance(85) ? TRACKING_CONTINUOUS : TRACKING_ON_DEMAND;
+    send(actor, command);
+}
+
+static void leave(const struct actor *actor) {
+    send(actor, (struct command){COMMAND_LEAVE});
+}
+
+static void ping(const struct actor *actor) {
+    send(actor, (struct command){COMMAND_PING});
+}
+
+static void retry(const struct actor *actor) {
+    retries_repeat(actor->connection, actor->index);
+}
+
+static void cross_examine(const struct actor *actor) {
+    prompts_cross_examine(actor->connection, actor->index);
+}
+
+/* A guest is never paid: their receipts outlast them. */
+static void act(const struct actor *actor) {
+    struct command command = {COMMAND_ACT, .player = player_name(actor->index), .actor = "host"};
+    if (!is_host(actor)) return;
+    bool pays = actor->index < FIRST_GUEST && chance(40);
+    command.actions = scenario_actions(pays ? "payment" : "player");
+    if (pays)
+        retries_send(actor->connection, command, PAID);
+    else
+        send_perhaps_keyed(actor, command);
+}
+
+enum situation { OUTSIDE, FREE, ACTING, BROWSING, TALKING, SITUATION_COUNT };
+
+static const struct habit {
+    void (*run)(const struct actor *actor);
+    size_t weights[SITUATION_COUNT];
+} habits[] = {
+    // clang-format off
+    /*               outside free acting browsing talking */
+    {join,          {60,  1,  1,  1,  1}},
+    {leave,         { 2,  1,  1,  1,  1}},
+    {walk,          { 1, 50,  8,  2,  2}},
+    {press,         { 1, 70,  1,  1,  1}},
+    {cross_examine, { 0,  8,  1,  1,  1}},
+    {transfer,      { 1, 12,  2, 60,  1}},
+    {drop,          { 0,  8,  2,  2,  2}},
+    {use_item,      { 0, 20,  2,  1,  1}},
+    {choose,        { 0,  1,  0,  0, 60}},
+    {select_slot,   { 0,  5,  2,  1,  1}},
+    {let_go,        { 1,  1,  5, 30, 10}},
+    {configure,     { 1,  1,  0,  0,  0}},
+    {retry,         {10,  6,  5,  3,  3}},
+    {act,           { 1, 16,  3,  3,  3}},
+    {ping,          { 1,  1, 60,  0,  0}},
+    // clang-format on
+};
+
+static enum situation situation_of(const struct actor *actor) {
+    const struct seen_player *seen = actor->seen;
+    if (!seen->room[0]) return OUTSIDE;
+    if (!claim_of(actor->index)) return FREE;
+    return seen->choices.count ? TALKING : seen->opened_type != PLACE_VOID ? BROWSING : ACTING;
+}
+
+static void follow_habit(const struct actor *actor) {
+    enum situation situation = situation_of(actor);
+    size_t total = 0;
+    for (size_t i = 0; i < COUNT_OF(habits); i++) total += habits[i].weights[situation];
+    const struct habit *habit = habits;
+    for (size_t at = roll(total); at >= habit->weights[situation]; habit++)
+        at -= habit->weights[situation];
+    habit->run(actor);
+}
+
+static struct actor actor_on(struct connection *connection, int index) {
+    return (struct actor){connection, index, &connection->mirror.players[index]};
+}
+
+static void log_in(int index) {
+    struct connection *connection = connection_open(CLIENT_PLAYER, index);
+    if (!connection) return;
+    struct actor actor = actor_on(connection, index);
+    send(&actor, (struct command){COMMAND_HELLO, .guest = index >= FIRST_GUEST});
+    if (chance(70)) join(&actor);
+}
+
+/* One of those that speak for the player, or NULL. */
+static struct connection *speaker_for(int index) {
+    struct connection *chosen = NULL;
+    for (size_t i = 0, found = 0; i < CONNECTION_COUNT; i++) {
+        struct connection *connection = connection_at(i);
+        bool own = connection->client.kind == CLIENT_PLAYER && connection->player == index;
+        if (connection->open && (own || connection->mirror.players[index].room[0]) &&
+            !roll(++found))
+            chosen = connection;
+    }
+    return chosen;
+}
+
+void players_act(void) {
+    int index = (int)roll(PLAYER_COUNT);
+    struct connection *connection = speaker_for(index);
+    if (!connection) {
+        if (chance(index < FIRST_GUEST ? 30 : 1)) log_in(index);
+        return;
+    }
+    /* Some send without waiting for an answer, but not for ever. */
+    if (connection->unanswered && !chance(15)) return;
+    struct actor actor = actor_on(connection, index);
+    follow_habit(&actor);
+    connection_send(connection_of_admin(),
+                    (struct command){COMMAND_READ_PLAYER, .player = player_name(index)});
+}
+
+void players_log_in(void) {
+    log_in((int)roll(PLAYER_COUNT));
+}
+
+void players_host(void) {
+    struct connection *host = NULL;
+    for (size_t i = 0, found = 0; i < CONNECTION_COUNT; i++)
+        if (connection_at(i)->open && connection_at(i)->client.kind == CLIENT_HOST &&
+            !roll(++found))
+            host = connection_at(i);
+    if (!host || chance(10)) host = connection_open(CLIENT_HOST, 0);
+    if (!host) return;
+    struct actor actor = actor_on(host, (int)roll(FIRST_GUEST));
+    if (chance(85))
+        join(&actor);
+    else
+        follow_habit(&actor);
+}
+
+void players_hang_up(void) {
+    struct connection *connection = connection_at(roll(CONNECTION_COUNT));
+    if (!connection->open) return;
+    census_add("Connections closed as", "hung up");
+    connection_close(connection);
+}
+
+void players_hang_up_all(void) {
+    for (size_t i = 0; i < CONNECTION_COUNT; i++)
+        if (connection_at(i)->open) connection_close(connection_at(i));
+}

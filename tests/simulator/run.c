@@ -1,0 +1,74 @@
+#include "simulator/run.h"
+
+#include "base/hash.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static struct {
+    uint64_t seed, rolls;
+    int64_t step;
+    const char *step_name;
+    bool tracing;
+} run;
+
+static void print_place(void) {
+    fprintf(stderr, "Seed %llu, step %lld (%s). To watch it: make simulate SEED=%llu\n",
+            (unsigned long long)run.seed, (long long)run.step, run.step_name,
+            (unsigned long long)run.seed);
+}
+
+static void crashed(int number) {
+    print_place(); // NOLINT(bugprone-signal-handler): the process is lost anyway.
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void run_begin(uint64_t seed, bool tracing) {
+    run.seed = seed;
+    run.rolls = 0;
+    run.tracing = tracing;
+    run_step(0, "start");
+    signal(SIGABRT, crashed);
+#ifndef __SANITIZE_ADDRESS__ /* A sanitizer says more, and then aborts. */
+    signal(SIGSEGV, crashed);
+#endif
+}
+
+void run_step(int64_t step, const char *name) {
+    run.step = step;
+    run.step_name = name;
+    if (run.tracing) printf("%lld: %s\n", (long long)step, name);
+}
+
+size_t roll(size_t count) {
+    return hash_integer(hash_integer(0, run.seed), ++run.rolls) % count;
+}
+
+bool chance(size_t percent) {
+    return roll(100) < percent;
+}
+
+void trace(const char *format, ...) {
+    if (!run.tracing) return;
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("    ", stdout);
+    vprintf(format, arguments);
+    putchar('\n');
+    va_end(arguments);
+}
+
+void broken(const char *promise, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    fprintf(stderr, "BROKEN: %s.\n", promise);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    print_place();
+    _exit(1);
+}

@@ -1,0 +1,29 @@
+# make test-simulator    a few runs of 20,000 steps, under the sanitizers. Part of `make test`.
+# make soak-simulator    ten million steps, optimised. They start from SEED.
+# make simulate SEED=N   one run under the sanitizers, printing all that happens.
+
+SIMULATOR := tests/simulator/simulator
+SEED ?= 1
+
+.PHONY: test-simulator soak-simulator simulate sanitized-simulator
+test-all: test-simulator
+
+test-simulator: sanitized-simulator
+	build/asan/$(SIMULATOR) tests/simulator $(SEED) 3
+
+simulate: sanitized-simulator
+	build/asan/$(SIMULATOR) tests/simulator $(SEED) 1 trace
+
+# A million steps to a part, and a part to each core.
+soak-simulator:
+	@$(MAKE) $(JOBS) --output-sync $(addprefix soak-simulator-from-,$(shell seq $(SEED) 50 $$(($(SEED) + 499))))
+
+soak-simulator-from-%: $(BUILD)/$(SIMULATOR)
+	@$< tests/simulator $* 50
+
+sanitized-simulator:
+	@$(MAKE) $(JOBS) $(SANITIZED) build/asan/$(SIMULATOR)
+
+$(BUILD)/$(SIMULATOR): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/simulator/*.c)) \
+                       $(BUILD)/tests/unit/store/faulty_disk.o $(BUILD)/liblatch.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
