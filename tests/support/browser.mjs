@@ -83,6 +83,14 @@ export async function openPage(t, server, path, options = {}) {
 
 /** Fails on whatever axe finds serious or critical in the page as it is now. */
 export async function assertAccessible(page) {
+  // axe only asks for a review of these, though they give labels to the wrong things.
+  const ids = await page.locator("[id]").evaluateAll((all) => all.map(({ id }) => id));
+  assert.deepEqual(
+    ids.filter((id, index) => ids.indexOf(id) !== index),
+    [],
+    "Ids are repeated",
+  );
+
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axeSource);
   const { violations } = await page.evaluate(
     "axe.run({ resultTypes: ['violations'], preload: false })",

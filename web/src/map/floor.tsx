@@ -1,4 +1,4 @@
-import { useId } from "preact/hooks";
+import { useUniqueId } from "../ui/index.ts";
 import { type Area, type Body, sizeOf, standsInTheWay, type Vec3 } from "./geometry.ts";
 
 /** Where a point of the world is in the map's own pixels, before the camera moves them. */
@@ -43,7 +43,7 @@ interface FloorProps {
 }
 
 export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: FloorProps) {
-  const grid = useId();
+  const grid = useUniqueId();
   const tile = scale * (scale < 8 ? 10 : 1);
   const floor = {
     x: area.minX * scale,

@@ -1,4 +1,4 @@
-import { useId, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { can } from "../access/session.ts";
 import { path } from "../api/index.ts";
 import { find, inUse } from "../content/store.ts";
@@ -16,6 +16,7 @@ import {
   TextInput,
   toast,
   useSubmission,
+  useUniqueId,
 } from "../ui/index.ts";
 import { Facts } from "./facts.tsx";
 import { nameOfItem } from "./names.tsx";
@@ -37,7 +38,7 @@ export function Give({ player, done }: { player: Player; done: () => void }) {
   const [typed, setTyped] = useState("");
   const [count, setCount] = useState<number | undefined>(1);
   const [to, setTo] = useState("carried");
-  const list = useId();
+  const list = useUniqueId();
   const act = useActionsOnce(path`/players/${player.id}/actions`);
   const wanted = typed.trim().toLowerCase();
   const matches = inUse("items").filter(({ id, name }) =>

@@ -1,7 +1,8 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "./button.tsx";
+import { useUniqueId } from "./unique-id.ts";
 
 interface DialogProps {
   title: ComponentChildren;
@@ -18,7 +19,7 @@ interface DialogProps {
 
 export function Dialog({ title, size, onClose, onSubmit, actions, footer, children }: DialogProps) {
   const element = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
+  const titleId = useUniqueId();
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();

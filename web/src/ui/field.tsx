@@ -6,7 +6,8 @@ import {
   type SelectHTMLAttributes,
   type TextareaHTMLAttributes,
 } from "preact";
-import { useContext, useId, useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
+import { useUniqueId } from "./unique-id.ts";
 
 /** What ties a control to the label, hint and error of the Field around it. */
 const FieldContext = createContext<{
@@ -29,7 +30,7 @@ interface FieldProps {
 }
 
 export function Field({ label, hint, error, class: extra = "", children }: FieldProps) {
-  const id = useId();
+  const id = useUniqueId();
   const note = error ?? hint;
   const attributes = {
     id,

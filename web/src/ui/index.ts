@@ -16,3 +16,4 @@ export * from "./page.tsx";
 export * from "./pictures.tsx";
 export * from "./table.tsx";
 export * from "./theme.ts";
+export * from "./unique-id.ts";

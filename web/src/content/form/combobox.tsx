@@ -1,5 +1,5 @@
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { TextInput } from "../../ui/index.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { TextInput, useUniqueId } from "../../ui/index.ts";
 
 export interface Suggestion {
   value: string;
@@ -30,7 +30,7 @@ export function Combobox({
   suggest,
   ...rest
 }: ComboboxProps) {
-  const id = useId();
+  const id = useUniqueId();
   const list = useRef<HTMLDivElement>(null);
   const [search, setSearch] = useState<string | null>(null);
   const [active, setActive] = useState(-1);
