@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages that are missing for the named purposes, which are listed below.
+# Installs the Debian packages that are missing for the named purposes, which are listed below, fuzz.
 set -eu
 
 packages_for() {
@@ -17,6 +17,7 @@ packages_for() {
         [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev ;;
+    fuzz) echo clang libclang-rt-14-dev ;;
     bench) echo valgrind g++ python3 ;;
     deb) echo dpkg-dev binutils ;;
     image) echo debootstrap buildah ;;

@@ -1,0 +1,70 @@
+/* The input is a client's frame, played in the station. Three fields that the server ignores steer
+ * the session: `as` (0 and 1 are players, 2 a host), `wait_ms` and `restart`. Since minted ids
+ * cannot be guessed, a number for `instance` or `object` picks one that was lately heard of. */
+#include "base/assets.h"
+#include "fuzz/fuzz.h"
+#include "fuzz/session.h"
+#include "protocol/moves.h"
+
+enum { MESSAGES_MAX = 64, WAIT_MS_MAX = 40000 };
+
+static const cJSON *messages_in(const cJSON *frame) {
+    const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");
+    return cJSON_IsArray(batch) ? batch->child : frame;
+}
+
+/* Whatever the short cut for moves takes, the decoder must take too, and read alike. */
+static void compare_short_cut(const char *text, size_t size, const cJSON *frame,
+                              enum sender sender) {
+    struct plain_moves moves = {0};
+    struct buffer id = {0};
+    const cJSON *message = messages_in(frame);
+    size_t count = plain_moves_scan(&moves, text, size, sender) ? moves.list.count : 0;
+    for (size_t i = 0; i < count; i++, message = message->next) {
+        struct request request;
+        struct refusal refusal;
+        assert(message && decode_message(message, sender, &id, &request, &refusal));
+        struct vec3 quick = moves.list.at[i].pos, full = request.command.pos;
+        assert(fabs(quick.x - full.x) + fabs(quick.y - full.y) + fabs(quick.z - full.z) < 1e-6);
+    }
+    buffer_free(&id);
+    plain_moves_free(&moves);
+}
+
+static void resolve(cJSON *message, const char *key, const char *heard_type, const char *list) {
+    const cJSON *known = json_get(session_heard(heard_type), list);
+    int64_t index = json_integer(message, key, -1);
+    if (index < 0 || !json_first(known)) return;
+    const cJSON *chosen = cJSON_GetArrayItem(known, (int)(index % cJSON_GetArraySize(known)));
+    cJSON_ReplaceItemInObjectCaseSensitive(message, key,
+                                           cJSON_CreateString(json_text(chosen, "id", "")));
+}
+
+static void play(const cJSON *original) {
+    cJSON *message = cJSON_Duplicate(original, true);
+    if (json_integer(message, "instance", 0) % 2)
+        resolve(message, "instance", "container", "instances");
+    resolve(message, "instance", "inventory", "instances");
+    resolve(message, "object", "objects", "set");
+    session_say((uint64_t)json_integer(message, "as", 0) % SPEAKER_COUNT, message);
+    session_wait(MIN(json_integer(message, "wait_ms", 0), WAIT_MS_MAX));
+    if (json_bool(message, "restart", false)) session_restart();
+    cJSON_Delete(message);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    static cJSON *station;
+    const struct asset *file = asset_find("schema/examples/station.json");
+    if (!station) station = json_parse(file->bytes, file->size, NULL);
+
+    cJSON *frame = json_parse((const char *)bytes, size, NULL);
+    compare_short_cut((const char *)bytes, size, frame, SENDER_PLAYER);
+    compare_short_cut((const char *)bytes, size, frame, SENDER_HOST);
+    if (frame && session_begin(station)) {
+        const cJSON *message = messages_in(frame);
+        for (int i = 0; message && i < MESSAGES_MAX; i++, message = message->next) play(message);
+        session_end();
+    }
+    cJSON_Delete(frame);
+    return 0;
+}

@@ -1,0 +1,108 @@
+// Writes each fuzzer's first inputs into FOLDER/NAME/, from the project's own fixtures.
+
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deflateSync, gzipSync } from "node:zlib";
+import { market } from "../soak/market.mjs";
+import { makeToken, root, station } from "../support/server.mjs";
+
+const read = (path) => readFileSync(join(root, path), "utf8");
+const filesIn = (folder, pattern = /./) =>
+  readdirSync(join(root, folder))
+    .filter((name) => pattern.test(name))
+    .map((name) => read(join(folder, name)));
+
+/** Stretches of the recorded transcripts, each after enough to get three players going. */
+function messages() {
+  const sent = filesIn("tests/e2e/transcripts")
+    .flatMap((text) => text.trim().split("\n"))
+    .map((line) => JSON.parse(line).sent)
+    .filter((message) => message && message.type !== "hello")
+    .map(({ epoch, ...message }, index) => ({
+      ...JSON.parse(JSON.stringify(message).replace(/"\$(\d+)"/g, "$1")),
+      as: message.player ? 2 : 0,
+      wait_ms: message.type === "interact" ? 1100 : 100,
+      restart: index % 40 === 39,
+    }));
+  const enter = { type: "join", room: "one", layout: "station" };
+  const gifts = ["pry_bar", "lamp", "med_patch", "wire"].map((item) => ({ type: "give", item }));
+  const hosted = (message) => ({ ...message, as: 2, player: "ada" });
+  const opening = [
+    { ...enter, as: 1 },
+    enter,
+    hosted(enter),
+    hosted({ type: "act", actions: gifts }),
+  ];
+
+  const stretches = [];
+  for (let at = 0; at < sent.length; at += 6) stretches.push(sent.slice(at, at + 10));
+  const acts = station().layouts[0].objects.flatMap(({ id, on = {} }) =>
+    Object.values(on).map((actions) =>
+      hosted({ type: "act", object: id, actions, wait_ms: 30_000 }),
+    ),
+  );
+  const move = { type: "move", pos: [0, 0, -2.5], look: [0, 0, 1], camera: [0, 2, -4], epoch: 0 };
+  return [
+    ...[...stretches, acts].map((stretch) => ({ messages: [...opening, ...stretch] })),
+    move,
+    { messages: [{ ...move, player: "ada" }] },
+  ];
+}
+
+/** The examples, and the station cut down to one object at a time, which runs faster. */
+function content() {
+  const { layouts, interactables, ...rest } = station();
+  const small = layouts[0].objects
+    .filter(({ interactable }) => interactable)
+    .map((object) => ({
+      ...rest,
+      interactables: interactables.filter(({ id }) => id === object.interactable),
+      layouts: [{ ...layouts[0], solids: [], objects: [{ ...object, on: undefined }] }],
+    }));
+  return [...filesIn("schema/examples"), market(), ...small];
+}
+
+async function tokens() {
+  const claims = { sub: "ada", exp: 1.9e9, nbf: 1, name: "Ada", room: "one", role: "host" };
+  return [
+    claims,
+    { ...claims, guest: true },
+    { alg: "HS256", typ: "JWT" },
+    await makeToken(claims),
+  ];
+}
+
+const withOptions = (files, ...queries) =>
+  files.flatMap((file) => [file, ...queries.map((query) => `?${query}\n${file}`)]);
+
+function sheet() {
+  const files = filesIn("tests/fixtures/import", /\.(csv|json)$/);
+  const queries = ["decimal=,&header_row=1&encoding=windows-1252", "columns[Name]=id&types[a]=b"];
+  return [...withOptions(files, ...queries), Buffer.from(`\ufeff${files[0]}`, "utf16le")];
+}
+
+function tiled() {
+  const files = filesIn("tests/fixtures/import", /\.tmj$/);
+  const packed = Object.entries({ zlib: deflateSync, gzip: gzipSync }).map(
+    ([compression, pack]) => {
+      const map = JSON.parse(files[0]);
+      for (const layer of map.layers.filter(({ data }) => Array.isArray(data))) {
+        const data = pack(Uint32Array.from(layer.data)).toString("base64");
+        Object.assign(layer, { encoding: "base64", compression, data });
+      }
+      return map;
+    },
+  );
+  return [...withOptions(files, "tile_m=2&z_axis=down&classes[door]=ignore"), ...packed];
+}
+
+const ldtk = () => withOptions(filesIn("tests/fixtures/import", /\.ldtk$/), "levels=joined");
+
+for (const make of [messages, content, tokens, sheet, tiled, ldtk]) {
+  const folder = join(process.argv[2], make.name);
+  mkdirSync(folder, { recursive: true });
+  for (const [index, seed] of (await make()).entries()) {
+    const isText = typeof seed === "string" || Buffer.isBuffer(seed);
+    writeFileSync(join(folder, `seed-${index}`), isText ? seed : JSON.stringify(seed));
+  }
+}
