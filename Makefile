@@ -5,7 +5,7 @@
 
 VERSION := 0.1.0
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 MAKEFLAGS += --no-print-directory
 JOBS := -j$(shell nproc)
 
@@ -34,7 +34,8 @@ clean:
 	rm -rf build
 
 $(BUILD)/latch: $(MAIN:%.c=$(BUILD)/%.o) $(BUILD)/liblatch.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 $(BUILD)/liblatch.a: $(OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^

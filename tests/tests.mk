@@ -3,7 +3,9 @@
 SANITIZED := BUILD=build/asan STRICT=1 \
              CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 NODE_TOOLS := tests/node_modules/.package-lock.json
-NODE_TEST := LATCH_BINARY=$(CURDIR)/build/asan/latch node --test --test-reporter=spec
+# The tests mostly wait, so more run at once than there are cores.
+NODE_TEST := LATCH_BINARY=$(CURDIR)/build/asan/latch node --test --test-reporter=spec \
+             --test-concurrency=3
 
 # ONLY=base/json picks unit tests, and ONLY=holds end-to-end or browser tests, by their start.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/unit/$(ONLY)%,$(wildcard tests/unit/*/*_test.c)))

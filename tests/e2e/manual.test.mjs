@@ -1,0 +1,58 @@
+// The manual, held to the product: its links lead somewhere, and its first game can be typed in.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import test from "node:test";
+import { promisify } from "node:util";
+import { adminKey, binary, root, startServer } from "../support/server.mjs";
+
+const read = (page) => readFileSync(join(root, page), "utf8");
+const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
+
+function anchorsOf(text) {
+  const headings = [...text.matchAll(/^#+ (.*)/gm)].map(([, heading]) => heading.toLowerCase());
+  return headings.map((heading) => heading.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+}
+
+test("every link leads to a file and a heading, and the README lists every page", () => {
+  const broken = [];
+  for (const page of ["README.md", ...pages.map((name) => `docs/${name}`)]) {
+    for (const [link, path, anchor] of read(page).matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g)) {
+      const target = path ? join(dirname(page), path) : page;
+      if (!existsSync(join(root, target)) || (anchor && !anchorsOf(read(target)).includes(anchor)))
+        broken.push(`${page}: ${link}`);
+    }
+  }
+  assert.deepEqual(broken, []);
+  assert.deepEqual(
+    pages.filter((name) => !read("README.md").includes(`(docs/${name})`)),
+    [],
+  );
+});
+
+test("the first game's commands make a chest that its key opens", async (t) => {
+  const server = await startServer(t, { flags: ["--guests"] });
+  const blocks = (kind) =>
+    [...read("docs/first-game.md").matchAll(new RegExp(`\`\`\`${kind}\n(.*?)\`\`\``, "gs"))].map(
+      ([, text]) => text,
+    );
+  writeFileSync(join(server.data, "cellar.json"), blocks("json")[0]);
+  const [start, ...steps] = blocks("sh");
+  const script = [/^api\(\).*/m.exec(start)[0], ...steps, steps.at(-1)]
+    .join("\n")
+    .replaceAll("http://127.0.0.1:7421", server.adminUrl)
+    .replaceAll("build/latch", binary);
+  const env = { PATH: process.env.PATH, LATCH_ADMIN_KEY: adminKey };
+  await promisify(execFile)("bash", ["-ec", script], { cwd: server.data, env });
+
+  const ada = await server.player("ada", "cellar-1");
+  assert.equal(ada.carried("coin").count, 5);
+  await ada.must("interact", { object: "key", option: "pick_up" });
+  await ada.must("move", { pos: [2, 0, 1] });
+  await ada.must("interact", { object: "chest", option: "unlock" });
+  await ada.until(() => ada.objects.get("chest").state === "unlocked");
+  await ada.must("interact", { object: "chest", option: "open" });
+  assert.equal(ada.container.instances[0].count, 30);
+});
