@@ -47,6 +47,13 @@ enum stage {
     STAGE_ENDED,     /* Nothing more may be written; libwebsockets has yet to let go. */
 };
 
+/* A refusal that waits for the replies to the player's earlier messages. */
+struct deferred_refusal {
+    struct deferred_refusal *next;
+    uint64_t after; /* How many commands had been submitted. */
+    struct buffer lines;
+};
+
 struct connection {
     struct game *game;
     struct lws_dll2 in_all, in_pending;
@@ -71,6 +78,9 @@ struct connection {
     struct allowance messages, bytes, excess;
     int64_t metered_ms;
     struct inflow metered; /* As it was then. */
+
+    uint64_t submitted, answered; /* Commands, to and from the app. */
+    struct deferred_refusal *first_deferred, *last_deferred;
 
     struct outbox outbox;
     /* Something is to be sent as soon as `first_due` is saved, and the last of it with `last_due`.
@@ -185,6 +195,8 @@ extern const struct client_calls output_calls;
 /* Answers a message that never reached the app. */
 void output_refusal(struct connection *connection, const struct command *command,
                     const struct refusal *refusal);
+/* Lets go of the refusals that wait for no more than this many answers. */
+void output_send_deferred(struct connection *connection, uint64_t answered);
 void output_closing(struct connection *connection, const char *message);
 void output_content_changed(struct observer *observer, const struct catalogue *previous);
 void output_turn_ended(struct observer *observer);

@@ -43,6 +43,7 @@ void connection_close(struct connection *connection, enum closing reason) {
                  connection->identity ? connection->identity : "A client", connection->peer->key,
                  closing_names[reason]);
 
+    output_send_deferred(connection, connection->submitted);
     connection->stage = STAGE_DRAINING;
     connection->closing = reason;
     connection->deadline_ms = game_now_ms(game) + DRAIN_MS;
@@ -59,6 +60,7 @@ void connection_detach(struct connection *connection) {
 void connection_free(struct connection *connection) {
     connection->stage = STAGE_ENDED;
     connection_detach(connection);
+    output_send_deferred(connection, connection->submitted);
     output_discard(connection);
     lws_dll2_remove(&connection->in_all);
     lws_dll2_remove(&connection->in_pending);

@@ -7,6 +7,7 @@ static const struct command unknown_command = {.type = COMMAND_TYPE_COUNT};
 
 static void submit(struct connection *connection, const struct command *command) {
     connection->attached = true;
+    connection->submitted++;
     app_submit(connection->game->app, &connection->client, command);
 }
 

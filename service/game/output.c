@@ -96,8 +96,9 @@ void output_content_changed(struct observer *observer, const struct catalogue *p
     }
 }
 
-static void send_reply(struct connection *connection, const struct command *command,
-                       const struct result *result, const char *token) {
+static void write_reply(struct buffer *lines, const struct connection *connection,
+                        const struct command *command, const struct result *result,
+                        const char *token) {
     struct game *game = connection->game;
     struct reply_context context = {
         .host = connection->sender == SENDER_HOST,
@@ -106,17 +107,47 @@ static void send_reply(struct connection *connection, const struct command *comm
         .revision = app_catalogue(game->app)->revision,
         .token = token,
     };
+    encode_reply(lines, command, result, &context);
+}
+
+static void send_reply(struct connection *connection, const struct command *command,
+                       const struct result *result, const char *token) {
+    struct game *game = connection->game;
     /* A ping tells of no change, so it waits only to keep the replies in order. */
     if (command->type != COMMAND_PING) connection->ping_round = app_gate(game->app);
-    encode_reply(fresh_lines(game), command, result, &context);
+    write_reply(fresh_lines(game), connection, command, result, token);
     queue(connection, &game->lines, connection->ping_round);
     make_due(connection, connection->ping_round);
+}
+
+void output_send_deferred(struct connection *connection, uint64_t answered) {
+    struct deferred_refusal *first;
+    while ((first = connection->first_deferred) && first->after <= answered) {
+        connection->first_deferred = first->next;
+        if (connection->stage == STAGE_OPEN) {
+            add(connection, &first->lines, connection->ping_round);
+            make_due(connection, connection->ping_round);
+        }
+        buffer_free(&first->lines);
+        free(first);
+    }
 }
 
 void output_refusal(struct connection *connection, const struct command *command,
                     const struct refusal *refusal) {
     connection->game->stats.refusals[refusal->reason]++;
-    send_reply(connection, command, &(struct result){.refusal = *refusal}, NULL);
+    struct result result = {.refusal = *refusal};
+    /* A host's players have no order among them. */
+    if (connection->sender == SENDER_HOST || connection->answered == connection->submitted) {
+        send_reply(connection, command, &result, NULL);
+        return;
+    }
+    struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
+    deferred->after = connection->submitted;
+    write_reply(&deferred->lines, connection, command, &result, NULL);
+    *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
+        deferred;
+    connection->last_deferred = deferred;
 }
 
 /* A new one at each hello, so that only a guest who stays away loses the way back. */
@@ -140,6 +171,7 @@ static void on_reply(struct client *client, const struct command *command,
         send_reply(connection, command, result, token);
     else if (hello)
         make_due(connection, app_gate(connection->game->app));
+    output_send_deferred(connection, ++connection->answered);
     if (hello && !ok) connection_close(connection, CLOSING_OVERLOADED);
     free(token);
 }

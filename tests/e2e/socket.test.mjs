@@ -99,6 +99,25 @@ describe("on the demo", () => {
     }
   });
 
+  test("a malformed message is answered in its turn, behind those that wait for the disk", async () => {
+    const client = await server.connect();
+    const messages = [
+      { type: "hello", protocol: 1, guest: "Hasty" },
+      { type: "dance" },
+      { type: "join", room: "hasty", layout: "station" },
+      { type: "move" },
+      { type: "act", actions: [] },
+      { type: "interact", object: "lamp_1", option: "pick_up", idempotency_key: "lamp" },
+      { type: "select" },
+    ].map((message, id) => ({ id, ...message }));
+    client.socket.send(JSON.stringify({ messages }));
+    await client.until(() => client.all("reply").length === messages.length);
+    assert.deepEqual(
+      client.all("reply").map(({ id, ok }) => [id, ok]),
+      messages.map(({ id }) => [id, [0, 2, 5].includes(id)]),
+    );
+  });
+
   test("a bad count is refused on every message that takes one, and changes nothing", async () => {
     const host = await server.host();
     const player = "counter";
