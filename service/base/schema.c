@@ -169,12 +169,19 @@ static void check_array(struct checker *checker, const struct schema *schema,
 static void unknown_field(struct checker *checker, const struct schema *schema,
                           const struct site *site) {
     struct suggestion suggestion = {.written = site->key};
-    if (listening(checker))
-        JSON_EACH(property, json_get(schema->source, "properties"))
-            suggestion_offer(&suggestion, property->string);
+    const cJSON *properties = listening(checker) ? json_get(schema->source, "properties") : NULL;
+    JSON_EACH(property, properties) suggestion_offer(&suggestion, property->string);
     char shown[72];
     text_copy(shown, sizeof shown, site->key);
-    fault(checker, site, "Unknown field \"%s\".%s", shown, suggestion_sentence(&suggestion));
+    if (suggestion.nearest || !cJSON_GetArraySize(properties)) {
+        fault(checker, site, "Unknown field \"%s\".%s", shown, suggestion_sentence(&suggestion));
+        return;
+    }
+    struct buffer names = {0};
+    JSON_EACH(property, properties)
+        buffer_format(&names, "%s%s", names.size ? ", " : "", property->string);
+    fault(checker, site, "Unknown field \"%s\". Those here are: %s.", shown, buffer_text(&names));
+    buffer_free(&names);
 }
 
 static void missing_field(struct checker *checker, const struct site *site, const char *key) {

@@ -92,7 +92,7 @@ TEST(suggests_nothing_far_fetched_and_reports_every_fault) {
     struct problems problems = {0};
     assert_false(check_thing("'zebra':1,'count':0", &problems));
     assert_int_equal(problems.total, 3);
-    assert_string_equal(problems.kept.at[0].message, "Unknown field \"zebra\".");
+    assert_non_null(strstr(problems.kept.at[0].message, "\"zebra\". Those here are: id, "));
     problems_free(&problems);
 }
 
