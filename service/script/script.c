@@ -127,8 +127,11 @@ static int call_protected(lua_State *lua) {
         calling->line = MAX(function.linedefined, 0);
     }
     lua_pushvalue(lua, 2);
-    if (call->hook == HOOK_TICK) lua_pushinteger(lua, call->elapsed_ms);
-    lua_call(lua, call->hook == HOOK_TICK ? 2 : 1, SCRIPT_VALUES_MAX);
+    if (call->hook == HOOK_TICK)
+        lua_pushinteger(lua, call->elapsed_ms);
+    else
+        lua_getfield(lua, 2, "options");
+    lua_call(lua, 2, SCRIPT_VALUES_MAX);
     return SCRIPT_VALUES_MAX;
 }
 

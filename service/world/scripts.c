@@ -104,8 +104,13 @@ bool script_holds(const struct scene *scene, const struct script_use *use, bool 
 }
 
 static bool read_verdict(const struct scene *scene, const struct script_use *use,
-                         const struct script_outcome *outcome, enum script_verdict *verdict) {
+                         struct script_outcome *outcome, enum script_verdict *verdict) {
     static const char *const names[] = {NULL, "continue", "complete", "cancel"};
+    cJSON *first = outcome->values[0];
+    if (cJSON_IsString(first)) { /* The word may come before the actions, or alone. */
+        outcome->values[0] = outcome->values[1];
+        outcome->values[1] = first;
+    }
     const cJSON *word = outcome->values[1];
     int index = !word                  ? SCRIPT_SILENT
                 : cJSON_IsString(word) ? text_index(names, COUNT_OF(names), word->valuestring)

@@ -88,6 +88,20 @@ describe("scripts", () => {
     assert.deepEqual(ada.inventory.instances, []);
   });
 
+  test("`tick` may say its word alone or first, and `options` is handed the options", async () => {
+    const source = `return {
+      options = function(ctx, options) options[1].verb = "Poke" return options end,
+      tick = function(ctx, elapsed_ms)
+        if elapsed_ms == 0 then return "continue" end
+        return "complete", {{type = "give", item = "copper"}}
+      end,
+    }`;
+    const ada = await beside("terse", source, { scripted: true });
+    assert.ok((await rowsOf(ada, "box")).some((row) => row.verb === "Poke"));
+    assert.equal((await finished(ada, await ada.must("interact", tryBox))).outcome, "completed");
+    assert.equal(ada.carried("copper").count, 1);
+  });
+
   test("`tick` can cancel, and `finish` hears why", async () => {
     const source = `return {
       tick = function(ctx) return {}, ctx.elapsed_ms > 0 and "cancel" or "continue" end,
