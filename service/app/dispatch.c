@@ -25,6 +25,21 @@ static void run_as_admin(struct app *app, struct seat *seat, const struct comman
     result->player = &app->player_read;
 }
 
+/* Whether a connection that has not joined the player to a room may still send this. */
+static bool needs_no_room(const struct seat *seat, bool linked, enum command_type type) {
+    bool unheld = !seat->own.venue && !seat->host.venue;
+    switch (type) {
+    /* A host that comes back may let go of a player, unless another connection has them by now. */
+    case COMMAND_LEAVE: return linked || unheld;
+    case COMMAND_CONFIGURE: return linked;
+    /* A key may come up just after its player was put out of the room. */
+    case COMMAND_RELEASE:
+    case COMMAND_CLOSE:
+    case COMMAND_CANCEL: return linked && unheld;
+    default: return false;
+    }
+}
+
 static bool run_for_player(struct app *app, struct seat *seat, struct client *client,
                            const struct command *command, struct result *result) {
     bool from_host = client->kind == CLIENT_HOST;
@@ -34,11 +49,7 @@ static bool run_for_player(struct app *app, struct seat *seat, struct client *cl
     enum key_status key = command->key ? receipts_check(app, seat, command, result) : KEY_NEW;
     if (key != KEY_NEW) return key == KEY_ANSWERED;
 
-    /* A host that comes back may let go of a player, unless another connection has them by now. */
-    bool unheld = !seat->own.venue && !seat->host.venue;
-    bool anywhere = command->type == COMMAND_LEAVE ? linked || unheld
-                                                   : command->type == COMMAND_CONFIGURE && linked;
-    if (!anywhere && !(linked && link->venue)) {
+    if (!(linked && link->venue) && !needs_no_room(seat, linked, command->type)) {
         refuse(&result->refusal, REASON_NOT_JOINED, "Join a room first.");
         return true;
     }

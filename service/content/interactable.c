@@ -53,7 +53,6 @@ static void compile_outline(struct compiler *compiler, struct interactable *self
     self->exclusive = json_bool(json, "exclusive", true);
     self->slots = (int)json_integer(json, "slots", 0);
     self->facing_deg = json_number(json, "facing_deg", 0);
-    self->has_anchor = json_vec3(json, "anchor", &self->anchor);
     const cJSON *sides = json_get(json, "sides");
     compiler_check_unique(compiler, sides);
     COMPILE_ALL(compiler, self->sides, sides ? sides : content_default("interactable", "sides"),

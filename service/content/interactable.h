@@ -62,9 +62,7 @@ struct interactable {
     text_list states, blocks; /* With no states it has one, which `blocks` may name as "default". */
     bool exclusive;
     int slots;
-    double facing_deg; /* 0 to follow the rules. */
-    bool has_anchor;
-    struct vec3 anchor;
+    double facing_deg;             /* 0 to follow the rules. */
     LIST(const struct side) sides; /* Never empty. */
     text_list required_tags, blocked_tags;
     condition_list visible, usable;
@@ -86,6 +84,8 @@ struct placed {
     const char *props; /* A JSON object: the interactable's, overlaid with its own. */
     bool has_pos;      /* Only a spawn may leave it out. */
     struct body body;
+    bool has_anchor;
+    struct vec3 anchor;
     struct shape trigger; /* SHAPE_NONE when it has none. */
     const char *state;    /* To start in; NULL if it has no states. */
     bool enabled;

@@ -88,6 +88,8 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
         .vars = compile_vars(compiler, form->vars, json_get(json, "vars")),
         .respawn_ms = json_integer(json, "respawn_ms", 0),
     };
+    placed.has_anchor = json_vec3(json, "anchor", &placed.anchor) ||
+                        json_vec3(form->json, "anchor", &placed.anchor);
     if (item) placed.stack = stack_of(item, json);
     if (json_get(json, "attached_to"))
         placed.attached_to = compiler_need(compiler, NEED_OBJECT, json, "attached_to");

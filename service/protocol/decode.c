@@ -39,20 +39,21 @@ static bool read_name(const cJSON *value, void *to) {
     return *name && strlen(name) <= NAME_BYTES_MAX;
 }
 
-static bool read_whole(const cJSON *value, int least, int *to) {
-    if (!json_is_integer(value) || value->valuedouble < least || value->valuedouble > COUNT_MAX)
+static bool read_whole(const cJSON *value, int least, int most, int *to) {
+    if (!json_is_integer(value) || value->valuedouble < least || value->valuedouble > most)
         return false;
     *to = (int)value->valuedouble;
     return true;
 }
 
+/* More than any stack holds is well formed, so that the answer is `not_enough`. */
 static bool read_count(const cJSON *value, void *to) {
-    return read_whole(value, 1, to);
+    return read_whole(value, 1, INT32_MAX, to);
 }
 
 static bool read_slot(const cJSON *value, void *to) {
     *(int *)to = NO_SLOT;
-    return cJSON_IsNull(value) || read_whole(value, 0, to);
+    return cJSON_IsNull(value) || read_whole(value, 0, COUNT_MAX, to);
 }
 
 static bool read_epoch(const cJSON *value, void *to) {
@@ -123,7 +124,7 @@ static bool read_destination(const cJSON *value, void *to) {
            place->type != PLACE_GROUND && place->type != PLACE_VOID &&
            (!section || read_short_text(section, &place->section)) &&
            (!object || read_short_text(object, &place->object)) &&
-           (!slot || read_whole(slot, 0, &place->slot));
+           (!slot || read_whole(slot, 0, COUNT_MAX, &place->slot));
 }
 
 static bool read_target(const cJSON *value, void *to) {
@@ -144,7 +145,7 @@ static const struct kind
     id = {read_id, "1 to 64 letters, digits, '_', '-' and '.', not starting with '.'"},
     player = {read_player, "printable text of 1 to 128 bytes, without a '/'"},
     name = {read_name, "printable text of 1 to 64 bytes"},
-    count = {read_count, "a whole number from 1 to 1000000"},
+    count = {read_count, "a whole number from 1 to 2147483647"},
     slot = {read_slot, "a whole number from 0, or null"},
     epoch = {read_epoch, "a whole number from 0"},
     protocol = {read_protocol, "1, the only version that this server speaks"},

@@ -123,17 +123,25 @@ static bool apply(struct scene *scene, const struct action *action) {
 }
 
 /* For the one acted upon, the one acting is the target. */
-static bool apply_for(const struct scene *scene, struct player *player,
-                      const struct action *action) {
-    struct scene theirs = *scene;
-    theirs.player = player;
-    if (player != scene->player) theirs.target = scene->player;
-    return apply(&theirs, action);
+static bool apply_for(struct scene *scene, struct player *player, const struct action *action) {
+    struct player *user = scene->player, *target = scene->target;
+    scene->player = player;
+    if (player != user) scene->target = user;
+    bool applied = apply(scene, action);
+    scene->player = user;
+    scene->target = target;
+    return applied;
+}
+
+/* Where no player is aimed at, the target is the object at hand. */
+static bool apply_for_target(struct scene *scene, const struct action *action) {
+    if (scene->target) return apply_for(scene, scene->target, action);
+    return !scene->object || action_needs(action) & NEEDS_PLAYER || apply(scene, action);
 }
 
 static bool apply_for_each(struct scene *scene, const struct action *action) {
     if (action->who == WHO_USER) return apply(scene, action);
-    if (action->who == WHO_TARGET) return !scene->target || apply_for(scene, scene->target, action);
+    if (action->who == WHO_TARGET) return apply_for_target(scene, action);
     for (size_t i = 0; scene->room && i < scene->room->players.count; i++)
         if (!apply_for(scene, scene->room->players.at[i], action)) return false;
     return true;
@@ -162,7 +170,7 @@ bool wiring_fire(const struct scene *scene, wiring on, const char *kind, const c
         if (!text_starts_with(wire->event, kind) || !text_equal(wire->event + strlen(kind), name))
             continue;
         struct scene wired = *scene;
-        wired.requested = false;
+        wired.requested = wired.unaimed = false;
         if (!actions_apply(&wired, wire->actions)) return false;
     }
     return true;

@@ -158,9 +158,9 @@ static const struct command_rule {
 } rules[COMMAND_TYPE_COUNT] = {
     [COMMAND_LEAVE] = {leave},
     [COMMAND_INTERACT] = {interact, true, true},
-    [COMMAND_RELEASE] = {interrupt, true},
-    [COMMAND_CANCEL] = {interrupt, true},
-    [COMMAND_CLOSE] = {close_use, true},
+    [COMMAND_RELEASE] = {interrupt},
+    [COMMAND_CANCEL] = {interrupt},
+    [COMMAND_CLOSE] = {close_use},
     [COMMAND_CHOOSE] = {choose, true, true},
     [COMMAND_SELECT] = {select_slot, true, true},
     [COMMAND_USE_ITEM] = {use_item, true, true},

@@ -124,7 +124,7 @@ bool inventory_transfer(const struct scene *scene, const struct command *command
 
 struct object *inventory_drop(const struct scene *scene, const struct command *command) {
     struct cargo cargo;
-    if (!inventory_cargo(scene, command, false, &cargo)) return NULL;
+    if (!inventory_cargo(scene, command, true, &cargo)) return NULL;
     struct vec3 pos = command->has_pos ? command->pos : landing_point(scene->world, scene->player);
     struct object *object = lay_down(scene, &cargo, pos);
     if (object) object_throw(scene->world, object);

@@ -30,6 +30,7 @@ static bool reaches_player(const struct scene *scene) {
 }
 
 static bool aim(struct scene *scene, const struct command *command, enum validation validation) {
+    scene->unaimed = !command->object;
     if (command->target) {
         scene->target = member_find(scene->world, scene->room, command->target);
         if (!scene->target)

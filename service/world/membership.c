@@ -119,7 +119,8 @@ bool world_enter(struct world *world, struct player *player, struct room *room,
     if (!player->entity.exists) player_create(world, player, false);
     set_room(world, player, room);
     struct scene scene = scene_of_player(world, player, "join", refusal);
-    player_put(&scene, travel.has_pos ? travel.pos : spawn->pos, spawn->look);
+    player_put(&scene, travel.has_pos ? travel.pos : spawn->pos,
+               arrival == ARRIVAL_TRAVEL ? player->look : spawn->look);
     room_await_players(world, room);
 
     struct pose_info pose = describe_pose(player);

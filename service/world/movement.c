@@ -88,7 +88,7 @@ static void correct(struct world *world, struct player *player) {
 bool player_move(const struct scene *scene, const struct command *command, bool from_host) {
     struct world *world = scene->world;
     struct player *player = scene->player;
-    if (command->has_epoch && command->epoch != player->epoch) return true;
+    if (command->has_epoch && command->epoch < player->epoch) return true;
 
     struct vec3 from = player->pos, to = command->has_pos ? command->pos : from;
     if (!from_host && !move_allowed(scene, to)) {

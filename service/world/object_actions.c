@@ -1,5 +1,6 @@
 #include "world/object_actions.h"
 
+#include "base/text.h"
 #include "world/journal.h"
 #include "world/objects.h"
 
@@ -70,9 +71,16 @@ static bool spawn_point(const struct scene *scene, const struct placed *placed,
     return true;
 }
 
-static bool id_free(const struct scene *scene, const char *id) {
-    return !map_get(&scene->room->objects, id) ||
-           misfit(scene, REASON_BAD_REQUEST, "The id '%s' is taken in this room.", id);
+/* Content runs again and again, as each death makes a corpse, so its id gives way to a fresh one.
+ * A request counts on the id that it chose. */
+static bool choose_id(const struct scene *scene, const char *wanted, char id[ID_SIZE]) {
+    if (wanted && !map_get(&scene->room->objects, wanted))
+        text_copy(id, ID_SIZE, wanted);
+    else if (wanted && scene->requested)
+        return deny(scene, REASON_BAD_REQUEST, "The id '%s' is taken in this room.", wanted);
+    else
+        mint_id(scene->world->mint, id);
+    return true;
 }
 
 bool spawn_object(struct scene *scene, const struct action *action) {
@@ -80,19 +88,19 @@ bool spawn_object(struct scene *scene, const struct action *action) {
     if (!snippet) return false;
     const struct placed *placed = snippet->placed;
     struct frame frame;
-    if (!room_has_space(scene) || !id_free(scene, placed->id) ||
+    char id[ID_SIZE];
+    if (!room_has_space(scene) || !choose_id(scene, placed->id, id) ||
         !spawn_point(scene, placed, &frame)) {
         snippet_free(snippet);
         return false;
     }
-    char minted[MINTED_ID_SIZE];
-    if (!placed->id) mint_id(scene->world->mint, minted);
-    struct object *object =
-        object_new(scene->room, placed->id ? placed->id : minted, ORIGIN_SPAWNED);
+    struct object *object = object_new(scene->room, id, ORIGIN_SPAWNED);
     object_keep_json(object, action->json);
     object->spawned->snippet = snippet;
     object_begin(scene, object, placed, &frame);
 
+    struct brood brood = {object, scene->brood};
+    scene->brood = arena_copy(&scene->world->scratch, &brood, sizeof brood);
     if (!scene->object || scene->object == scene->spawned) scene->spawned = scene->object = object;
     return true;
 }

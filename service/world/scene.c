@@ -82,12 +82,23 @@ bool script_fault(const struct scene *scene, const char *script, int line, const
     return deny(scene, REASON_CONTENT_ERROR, "%s", message);
 }
 
+/* An object that was spawned under a fresh id still answers to the one that it was authored with.
+ */
+static bool answers_to(const struct object *object, const char *id) {
+    return text_equal(object->id, id) || (object->placed && text_equal(object->placed->id, id));
+}
+
 struct object *scene_object(const struct scene *scene, const char *id) {
-    if (!id || (scene->object && text_equal(scene->object->id, id))) return scene->object;
+    if (!id) return scene->object;
+    for (const struct brood *brood = scene->brood; brood; brood = brood->older)
+        if (object_here(brood->object) && answers_to(brood->object, id)) return brood->object;
+    if (scene->object && answers_to(scene->object, id)) return scene->object;
     return scene->room ? object_find(scene->room, id) : NULL;
 }
 
 bool no_such_object(const struct scene *scene, const char *id) {
+    if (!id && scene->unaimed)
+        return deny(scene, REASON_NO_OBJECT, "That item needs an object as its target.");
     if (!id) return misfit(scene, REASON_NO_OBJECT, "No object is named, and none is in use.");
     return misfit(scene, REASON_NO_OBJECT, "There is no object '%s' in this room.", id);
 }

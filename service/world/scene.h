@@ -3,6 +3,12 @@
 
 #include "world/state.h"
 
+/* What one list of actions has spawned, newest first. */
+struct brood {
+    struct object *object;
+    const struct brood *older;
+};
+
 /* Each pointer but `world` and `refusal` may be NULL. */
 struct scene {
     struct world *world;
@@ -10,12 +16,14 @@ struct scene {
     struct player *player, *target;
     struct object *object;
     const struct object *spawned; /* `object`, if that is at hand only for having been spawned. */
-    const struct use *use;        /* Whose doing this is. */
+    const struct brood *brood;
+    const struct use *use; /* Whose doing this is. */
     const char *option, *side;
     const char *actor, *cause; /* For the ledger. */
     struct refusal *refusal;
     bool terse;     /* Only the reason will be read, so no sentence is written. */
     bool requested; /* The actions come straight from a request, rather than from content. */
+    bool unaimed;   /* They are an item's, and its user named no object. */
     int depth, hasty_chain;
 };
 

@@ -59,9 +59,9 @@ struct vec3 eye_of(const struct player *player, const struct interactor *interac
 }
 
 struct vec3 anchor_of(const struct object *object) {
-    const struct interactable *interactable = object->placed->interactable;
-    return interactable->has_anchor ? frame_to_world(&object->body.frame, interactable->anchor)
-                                    : body_centre(&object->body);
+    const struct placed *placed = object->placed;
+    return placed->has_anchor ? frame_to_world(&object->body.frame, placed->anchor)
+                              : body_centre(&object->body);
 }
 
 double reach_to(const struct player *player, const struct interactor *interactor,

@@ -23,17 +23,18 @@ bool teleport(struct scene *scene, const struct action *action) {
         return misfit(scene, REASON_BAD_REQUEST, "That layout has no spawn '%s'.",
                       action->spawn ? action->spawn : "");
 
-    if (layout != scene->room->layout) {
-        journal_save(world, &player->entity);
-        player->travel =
-            (struct travel){world_intern(world, action->layout), world_intern(world, action->spawn),
-                            action->has_pos, action->pos};
-        return true;
-    }
     struct vec3 look = action->has_pos ? player->look : spawn->look;
     if (action->has_yaw) {
         struct frame turned = frame_at((struct vec3){0}, action->yaw_deg);
         look = (struct vec3){turned.sin_yaw, 0, turned.cos_yaw};
+    }
+    if (layout != scene->room->layout) {
+        journal_save(world, &player->entity);
+        player->look = vec3_unit(look, player->look);
+        player->travel =
+            (struct travel){world_intern(world, action->layout), world_intern(world, action->spawn),
+                            action->has_pos, action->pos};
+        return true;
     }
     player_put(scene, action->has_pos ? action->pos : spawn->pos, look);
     notify_correction(world, player);

@@ -267,6 +267,38 @@ TEST(death_leaves_a_corpse_to_loot_and_removing_it_spills) {
     assert_int_equal(total_of("core"), 8);
 }
 
+TEST(an_item_acts_on_the_object_that_it_is_aimed_at) {
+    stage_open("'items': [{'id': 'pole', 'type': 'tool', 'use': {'actions': ["
+               " {'type': 'set_state', 'state': 'on', 'who': 'target'},"
+               " {'type': 'apply_effect', 'effect': 'stunned', 'who': 'target'},"
+               " {'type': 'adjust', 'var': 'prods', 'by': 1}]}}]",
+               "'objects': [{'id': 'lever', 'interactable': 'lever', 'pos': [0, 0, 1]}]");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'pole'}");
+    const char *pole = instance_of("ada", "pole");
+    assert_refused(say(ada, "'type': 'use_item', 'instance': '%s'", pole), "no_object");
+    assert_string_equal(faults(), "");
+    assert_ok(
+        say(ada, "'type': 'use_item', 'instance': '%s', 'target': {'object': 'lever'}", pole));
+    assert_fits(object_read("lever"), "{'state': 'on', 'vars': {'prods': 1}}");
+    assert_fits(player_read("ada"), "{'tags': []}");
+}
+
+TEST(what_is_in_a_container_can_be_dropped_while_it_is_open) {
+    stage_open("", "'objects': [{'id': 'crate', 'interactable': 'crate', 'pos': [1, 0, 0], "
+                   "'contents': [{'item': 'wire', 'count': 3}]}]");
+    struct actor *ada = join("ada");
+    const char *wire = json_text(json_get(object_read("crate"), "contents")->child, "id", "");
+    assert_refused(say(ada, "'type': 'drop', 'instance': '%s'", wire), "no_instance");
+    press(ada, "crate", "search");
+    pass_ms(1001);
+    assert_refused(say(ada, "'type': 'drop', 'instance': '%s', 'count': 1000000000", wire),
+                   "not_enough");
+    assert_ok(say(ada, "'type': 'drop', 'instance': '%s', 'count': 2", wire));
+    assert_heard(ada, "'type': 'container', 'instances': [{'count': 1}]");
+    assert_int_equal(total_of("wire"), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(arrivals_top_up_stacks_and_then_fill_the_lowest_free_slots),
@@ -282,6 +314,8 @@ int main(void) {
         stage_test(a_drop_lands_in_front_on_this_side_of_a_wall),
         stage_test(what_is_taken_respawns_and_what_is_dropped_may_expire),
         stage_test(death_leaves_a_corpse_to_loot_and_removing_it_spills),
+        stage_test(an_item_acts_on_the_object_that_it_is_aimed_at),
+        stage_test(what_is_in_a_container_can_be_dropped_while_it_is_open),
     };
     return cmocka_run_group_tests_name("rules/items", tests, NULL, NULL);
 }

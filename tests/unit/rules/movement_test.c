@@ -73,6 +73,8 @@ TEST(moves_in_flight_across_a_teleport_are_ignored) {
     assert_ok(say(ada, "'type': 'move', 'pos': [1, 0, 0], 'epoch': %d", before));
     assert_unheard(ada, "'type': 'correction'");
     assert_fits(player_read("ada"), "{'pos': [100, 0, 0]}");
+    assert_ok(say(ada, "'type': 'move', 'pos': [102, 0, 0], 'epoch': %d", after + 1));
+    assert_fits(player_read("ada"), "{'pos': [102, 0, 0]}");
     assert_ok(say(ada, "'type': 'move', 'pos': [101, 0, 0], 'epoch': %d", after));
     assert_fits(player_read("ada"), "{'pos': [101, 0, 0]}");
 }

@@ -187,6 +187,30 @@ TEST(a_place_is_kept_from_the_moment_of_the_disconnection) {
     assert_fits(player_read("ada"), "{'room': null}");
 }
 
+TEST(a_teleport_to_another_level_turns_the_player_as_one_within_a_level_does) {
+    stage_open(CELLAR, STAIRS);
+    join("ada");
+    act("ada", "{'type': 'teleport', 'layout': 'cellar', 'yaw_deg': 90}");
+    assert_fits(player_read("ada"), "{'pos': [7, 0, 0], 'look': [1, 0, 0]}");
+    act("ada", "{'type': 'teleport', 'layout': 'lab', 'pos': [2, 0, 2]}");
+    assert_fits(player_read("ada"), "{'room': 'r', 'look': [1, 0, 0]}");
+    act("ada", "{'type': 'teleport', 'layout': 'cellar', 'spawn': 'foot'}");
+    assert_fits(player_read("ada"), "{'look': [0, 0, 1]}");
+}
+
+TEST(a_player_in_no_room_has_nothing_to_end) {
+    stage_open("", "");
+    struct actor *ada = hello("ada");
+    assert_ok(say(ada, "'type': 'release'"));
+    assert_ok(say(ada, "'type': 'close'"));
+    assert_ok(say(ada, "'type': 'cancel', 'cause': 'ability'"));
+
+    struct actor *server = host("server");
+    assert_refused(say(server, "'type': 'release', 'player': 'ada'"), "not_joined");
+    assert_ok(say(server, "'type': 'join', 'room': 'r', 'player': 'ada'"));
+    assert_refused(say(ada, "'type': 'release'"), "not_joined");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_place_is_kept_for_a_while_and_then_leave_fires_once),
@@ -200,6 +224,8 @@ int main(void) {
         stage_test(a_refused_join_makes_no_player),
         stage_test(a_host_is_told_when_another_takes_its_player),
         stage_test(a_place_is_kept_from_the_moment_of_the_disconnection),
+        stage_test(a_teleport_to_another_level_turns_the_player_as_one_within_a_level_does),
+        stage_test(a_player_in_no_room_has_nothing_to_end),
     };
     return cmocka_run_group_tests_name("rules/rooms", tests, NULL, NULL);
 }

@@ -201,6 +201,15 @@ TEST(a_prompt_follows_what_lies_in_a_distant_zone) {
     assert_heard(ada, "'type': 'use', 'outcome': 'cancelled', 'cause': 'not_enough'");
 }
 
+TEST(a_placed_object_may_have_its_own_anchor) {
+    stage_open("'interactables': [{'id': 'post', 'anchor': [0, 2, 0]}]",
+               "'objects': [{'id': 'plain', 'interactable': 'post', 'pos': [0, 0, 1]},"
+               " {'id': 'low', 'interactable': 'post', 'pos': [1, 0, 0], 'anchor': [0, 0.5, 1]}]");
+    struct actor *ada = join("ada");
+    assert_fits(seen(ada, "plain"), "{'anchor': [0, 2, 1]}");
+    assert_fits(seen(ada, "low"), "{'anchor': [1, 0.5, 1]}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(each_detection_mode_picks_its_focus),
@@ -211,6 +220,7 @@ int main(void) {
         stage_test(a_usable_object_takes_the_focus_from_a_nearer_greyed_one),
         stage_test(what_a_view_calls_usable_is_never_refused),
         stage_test(a_prompt_follows_what_lies_in_a_distant_zone),
+        stage_test(a_placed_object_may_have_its_own_anchor),
     };
     return cmocka_run_group_tests_name("rules/view", tests, NULL, NULL);
 }

@@ -138,6 +138,40 @@ TEST(objects_are_spawned_placed_and_removed) {
     assert_ok(press(join("ada"), "cart", "pick_up"));
 }
 
+TEST(content_may_spawn_one_id_again_and_means_the_newest) {
+    stage_open(
+        "'rules': {'attributes': {'oxygen': {}, 'health': {'start': 1, 'min': 0, 'on': {'min': ["
+        " {'type': 'spawn', 'placed': {'id': 'corpse', 'interactable': 'crate'}},"
+        " {'type': 'spawn', 'placed': {'id': 'marker', 'interactable': 'lever'}},"
+        " {'type': 'move_items', 'from': {'type': 'carried'},"
+        "  'to': {'type': 'container', 'object': 'corpse'}},"
+        " {'type': 'after', 'ms': 1000, 'actions': [{'type': 'remove', 'object': 'marker'}]}]}}}}",
+        "");
+    const char *die = "{'type': 'adjust', 'attribute': 'health', 'to': 0}";
+    join("ada");
+    move(join("bo"), 5, 0, 5);
+    act("ada", "{'type': 'give', 'item': 'core'}");
+    act("bo", "{'type': 'give', 'item': 'wire'}");
+    assert_ok(act("ada", die));
+    assert_ok(act("bo", die));
+    crash(1000);
+    pass_ms(1);
+    assert_fits(room_read("r"), "{'objects': [{'pos': [5, 0, 5], 'contents': [{'item': 'wire'}]},"
+                                " {'id': 'corpse', 'contents': [{'item': 'core'}]}]}");
+    assert_string_equal(faults(), "");
+}
+
+TEST(what_is_spawned_for_a_target_is_at_hand_afterwards) {
+    stage_open("", "");
+    join("ada");
+    move(join("bo"), 5, 0, 5);
+    assert_ok(act_on_room("{'type': 'spawn', 'placed': {'interactable': 'crate'}, 'who': 'room'},"
+                          "{'type': 'give', 'item': 'wire', 'to': {'type': 'container'}}"));
+    assert_fits(
+        room_read("r"),
+        "{'objects': [{'contents': []}, {'pos': [5, 0, 5], 'contents': [{'item': 'wire'}]}]}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_lever_opens_a_door_and_its_timer_can_be_cancelled),
@@ -148,6 +182,8 @@ int main(void) {
         stage_test(timers_that_set_one_another_at_once_are_stopped),
         stage_test(a_room_holds_only_so_many_timers_and_dropped_objects),
         stage_test(objects_are_spawned_placed_and_removed),
+        stage_test(content_may_spawn_one_id_again_and_means_the_newest),
+        stage_test(what_is_spawned_for_a_target_is_at_hand_afterwards),
     };
     return cmocka_run_group_tests_name("rules/wiring", tests, NULL, NULL);
 }
