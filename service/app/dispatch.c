@@ -50,7 +50,9 @@ static bool run_for_player(struct app *app, struct seat *seat, struct client *cl
     if (key != KEY_NEW) return key == KEY_ANSWERED;
 
     if (!(linked && link->venue) && !needs_no_room(seat, linked, command->type)) {
-        refuse(&result->refusal, REASON_NOT_JOINED, "Join a room first.");
+        refuse(&result->refusal, REASON_NOT_JOINED, "%s",
+               from_host ? "This host has not joined that player to a room."
+                         : "Join a room first.");
         return true;
     }
     world_run(app->world, seat->player, command, from_host, result);

@@ -66,7 +66,20 @@ static bool type_fits(unsigned types, const cJSON *value) {
     return !types || types & 1u << type_of(value);
 }
 
-static void wrong_type(struct checker *checker, unsigned types, const struct site *site) {
+/* Adds nothing for a schema that names no fields. */
+static void add_field_names(struct buffer *text, const char *lead, const cJSON *properties) {
+    JSON_EACH(property, properties)
+        buffer_format(text, "%s%s%s", property == properties->child ? lead : ", ", property->string,
+                      property->next ? "" : ".");
+}
+
+static const cJSON *properties_of(const struct checker *checker, const struct schema *schema) {
+    return schema && listening(checker) ? json_get(schema->source, "properties") : NULL;
+}
+
+/* `schema` is NULL for a value that is none of several alternatives. */
+static void wrong_type(struct checker *checker, const struct schema *schema, unsigned types,
+                       const struct site *site) {
     static const char *const names[] = {"null", "true or false", "a number", "a whole number",
                                         "text", "a list",        "an object"};
     struct buffer wanted = {0};
@@ -74,11 +87,11 @@ static void wrong_type(struct checker *checker, unsigned types, const struct sit
         if (types & 1u << type)
             buffer_format(&wanted, "%s%s", wanted.size ? " or " : "", names[type]);
     if (cJSON_IsNumber(site->value))
-        fault(checker, site, "Expected %s, not %.15g.", buffer_text(&wanted),
-              site->value->valuedouble);
+        buffer_format(&wanted, ", not %.15g.", site->value->valuedouble);
     else
-        fault(checker, site, "Expected %s, not %s.", buffer_text(&wanted),
-              names[type_of(site->value)]);
+        buffer_format(&wanted, ", not %s.", names[type_of(site->value)]);
+    add_field_names(&wanted, " Its fields are ", properties_of(checker, schema));
+    fault(checker, site, "Expected %s", buffer_text(&wanted));
     buffer_free(&wanted);
 }
 
@@ -169,19 +182,15 @@ static void check_array(struct checker *checker, const struct schema *schema,
 static void unknown_field(struct checker *checker, const struct schema *schema,
                           const struct site *site) {
     struct suggestion suggestion = {.written = site->key};
-    const cJSON *properties = listening(checker) ? json_get(schema->source, "properties") : NULL;
+    const cJSON *properties = properties_of(checker, schema);
     JSON_EACH(property, properties) suggestion_offer(&suggestion, property->string);
     char shown[72];
     text_copy(shown, sizeof shown, site->key);
-    if (suggestion.nearest || !cJSON_GetArraySize(properties)) {
-        fault(checker, site, "Unknown field \"%s\".%s", shown, suggestion_sentence(&suggestion));
-        return;
-    }
-    struct buffer names = {0};
-    JSON_EACH(property, properties)
-        buffer_format(&names, "%s%s", names.size ? ", " : "", property->string);
-    fault(checker, site, "Unknown field \"%s\". Those here are: %s.", shown, buffer_text(&names));
-    buffer_free(&names);
+    struct buffer hint = {0};
+    buffer_add_text(&hint, suggestion_sentence(&suggestion));
+    if (!hint.size) add_field_names(&hint, " Those here are ", properties);
+    fault(checker, site, "Unknown field \"%s\".%s", shown, buffer_text(&hint));
+    buffer_free(&hint);
 }
 
 static void missing_field(struct checker *checker, const struct site *site, const char *key) {
@@ -273,13 +282,13 @@ static void check_any_branch(struct checker *checker, schema_vec branches,
     if (closest)
         check(checker, closest, site);
     else
-        wrong_type(checker, types, site);
+        wrong_type(checker, NULL, types, site);
 }
 
 static void check(struct checker *checker, const struct schema *schema, const struct site *site) {
     const cJSON *value = site->value;
     if (!type_fits(schema->types, value)) {
-        wrong_type(checker, schema->types, site);
+        wrong_type(checker, schema, schema->types, site);
         return;
     }
     if (checker->visit) checker->visit(checker->context, schema->source, value);

@@ -193,7 +193,10 @@ export interface ClientUseItem {
   idempotency_key?: IdempotencyKey;
 }
 
-/** Puts a carried instance on the ground. The reply has its `object`. */
+/**
+ * Puts an instance on the ground: one that is carried, or in the open container or stash.
+ * The reply has its `object`.
+ */
 export interface ClientDrop {
   type: "drop";
   id?: RequestId;

@@ -2,6 +2,8 @@
 #include "base/schema.h"
 #include "unit/content/packs.h"
 
+#include <string.h>
+
 #define QUOTE(...) #__VA_ARGS__
 
 // clang-format off
@@ -92,8 +94,14 @@ TEST(suggests_nothing_far_fetched_and_reports_every_fault) {
     struct problems problems = {0};
     assert_false(check_thing("'zebra':1,'count':0", &problems));
     assert_int_equal(problems.total, 3);
-    assert_non_null(strstr(problems.kept.at[0].message, "\"zebra\". Those here are: id, "));
+    assert_non_null(strstr(problems.kept.at[0].message, "\"zebra\". Those here are id, "));
     problems_free(&problems);
+}
+
+TEST(names_the_fields_of_an_object_that_was_given_as_something_else) {
+    struct problems problems = {0};
+    assert_false(check_thing("'id':'a','parts':['b']", &problems));
+    assert_one_problem(&problems, "parts[0]", "Expected an object, not text. Its fields are id, ");
 }
 
 TEST(counts_the_faults_that_it_does_not_keep) {
@@ -133,6 +141,7 @@ int main(void) {
         cmocka_unit_test(accepts_what_fits),
         cmocka_unit_test(gives_each_fault_a_path_and_a_cause),
         cmocka_unit_test(suggests_nothing_far_fetched_and_reports_every_fault),
+        cmocka_unit_test(names_the_fields_of_an_object_that_was_given_as_something_else),
         cmocka_unit_test(counts_the_faults_that_it_does_not_keep),
         cmocka_unit_test(finds_only_what_is_there),
         cmocka_unit_test(walks_values_with_their_schemas),
