@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages that are missing for the named purposes, which are listed below, fuzz.
+# Installs the Debian packages that are missing for the named purposes, which are listed below.
 set -eu
 
 packages_for() {

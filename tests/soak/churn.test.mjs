@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { promisify } from "node:util";
+import { sleep } from "../support/wait.mjs";
 import { churn, startChurnServer } from "./churn.mjs";
 import { percentile } from "./market.mjs";
 
@@ -12,17 +13,16 @@ const seed = Number(process.env.SEED ?? Date.now() % 1e9);
 const sampleCount = 120;
 const mebibytes = (bytes) => Math.round((bytes / 2 ** 20) * 10) / 10;
 
-/** Rows that must level off. Keys are kept for a day, and revisions for ever. */
+/** What must all go once play stops. Keys are kept for a day, and revisions for ever. */
 const rows = {
   guests: "players WHERE guest",
-  rooms: "rooms",
-  objects: "objects",
+  rooms: "rooms WHERE on_demand",
+  dropped: "objects WHERE origin = 'dropped'",
   timers: "timers",
-  instances: "instances",
   ledger: "ledger",
   uses: "uses",
   ended: "ended_instances",
-  balances: "opening_balances",
+  stale_balances: "opening_balances WHERE instance NOT IN (SELECT id FROM instances)",
 };
 
 async function sample({ process: { pid }, data }) {
@@ -38,6 +38,17 @@ async function sample({ process: { pid }, data }) {
   };
 }
 
+/** The kinds of row that outlast their time. A guest's last entries go two minutes after play. */
+async function leftOver(server) {
+  for (let seconds = 0; ; seconds += 5) {
+    await server.must("GET", "/rooms/square"); // Dropped items expire only in a loaded room.
+    const now = await sample(server);
+    const left = Object.keys(rows).filter((name) => now[name]);
+    if (!left.length || seconds > 180) return left;
+    await sleep(5000);
+  }
+}
+
 test(`${minutes} minutes of churn leave nothing growing (SEED=${seed})`, async (t) => {
   const server = await startChurnServer(t);
   const ms = minutes * 60_000;
@@ -51,20 +62,18 @@ test(`${minutes} minutes of churn leave nothing growing (SEED=${seed})`, async (
 
   // The first half is for SQLite's caches to fill.
   const median = (name, quarter) => {
-    const part = samples.slice(((quarter - 1) * sampleCount) / 4, (quarter * sampleCount) / 4);
-    return percentile(
-      part.map((one) => one[name]),
-      0.5,
-    );
+    const size = samples.length / 4;
+    const values = samples.slice((quarter - 1) * size, quarter * size).map((one) => one[name]);
+    return percentile(values, 0.5);
   };
   for (const name of Object.keys(samples[0]))
     t.diagnostic(`${name} by quarter: ${[1, 2, 3, 4].map((quarter) => median(name, quarter))}`);
+  t.diagnostic(`largest WAL: ${Math.max(...samples.map(({ wal_mib }) => wal_mib))} MiB`);
   assert.ok(median("memory_mib", 4) <= median("memory_mib", 3) * 1.05, "Memory grows");
-  for (const name of ["descriptors", ...Object.keys(rows)])
-    assert.ok(median(name, 4) <= median(name, 2) * 1.5 + 10, `${name} grow`);
+  assert.ok(median("descriptors", 4) <= median("descriptors", 1) + 10, "Descriptors leak");
+  assert.ok(median("wal_mib", 4) <= 32, "The WAL grows");
 
-  const wal = Math.max(...samples.map(({ wal_mib }) => wal_mib));
-  t.diagnostic(`largest WAL: ${wal} MiB`);
-  assert.ok(wal <= 64, `The WAL reached ${wal} MiB`);
+  assert.deepEqual(await leftOver(server), []);
+  assert.ok((await server.must("GET", "/audit")).ok);
   assert.doesNotMatch(server.stderr, / error /);
 });
