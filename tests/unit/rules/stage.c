@@ -28,6 +28,7 @@ static struct stage {
     int64_t now_ms, wake_ms, revision;
     uint64_t runs;
     VEC(struct task *) tasks;
+    bool stalled;
     VEC(struct actor *) actors;
     struct buffer text, faults;
     struct arena arena;
@@ -55,7 +56,8 @@ static void halt(struct runtime *runtime, const char *cause) {
 
 static void settle(void) {
     while ((stage.wake_ms = app_turn(stage.app)) <= stage.now_ms || stage.tasks.count) {
-        if (!stage.tasks.count) continue;
+        if (stage.stalled && stage.wake_ms > stage.now_ms) return;
+        if (stage.stalled || !stage.tasks.count) continue;
         struct task *task = stage.tasks.at[--stage.tasks.count];
         task->work(task);
         task->done(task);
@@ -65,6 +67,11 @@ static void settle(void) {
 void pass_ms(int64_t ms) {
     for (int64_t end_ms = stage.now_ms + ms; stage.now_ms < end_ms; settle())
         stage.now_ms = MIN(stage.wake_ms, end_ms);
+}
+
+void stall_store(bool stalled) {
+    stage.stalled = stalled;
+    settle();
 }
 
 void sleep_ms(int64_t ms) {
@@ -97,6 +104,9 @@ static void start(void) {
 }
 
 static void stop(void) {
+    EACH(struct task *, task, stage.tasks) (*task)->work(*task);
+    stage.tasks.count = 0;
+    stage.stalled = false;
     EACH(struct actor *, actor, stage.actors) {
         VEC_FREE((*actor)->client.players);
         VEC_FREE((*actor)->client.rooms);

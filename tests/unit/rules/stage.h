@@ -23,6 +23,8 @@ void edit(const char *more, const char *layout);
 void pass_ms(int64_t ms);
 /* The same, but the loop sleeps through it. */
 void sleep_ms(int64_t ms);
+/* While it is stalled, a round stays with the store. At a crash that one is saved, but no other. */
+void stall_store(bool stalled);
 /* Loses all that is in memory, and is down for that long. Every actor has to connect again. */
 void crash(int64_t down_ms);
 struct app *stage_app(void);
