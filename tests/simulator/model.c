@@ -4,6 +4,7 @@
 #include "simulator/books.h"
 #include "simulator/cast.h"
 #include "simulator/ledger.h"
+#include "simulator/machine.h"
 #include "simulator/run.h"
 
 /* Facts are kept as whole numbers of this part of 1. */
@@ -100,11 +101,16 @@ static struct key enter_loadable(const struct record *record, struct entry *entr
     }
 }
 
+/* A key whose receipt may have been pruned can rightly succeed, and be paid for, again. */
 static void enter_receipt(const struct receipt_record *receipt) {
-    struct entry entry = {receipt->fingerprint};
-    entry.shares[0] =
-        (struct share){KEY(PAID, receipt->scope), text_starts_with(receipt->key, PAID)};
-    books_put(KEY("receipt", receipt->scope, receipt->key), &entry);
+    struct key key = KEY("receipt", receipt->scope, receipt->key);
+    const struct entry *before = books_get(key);
+    uint64_t payments = before ? before->shares[0].amount : 0;
+    if (!before || receipt->at_ms - before->number > RECEIPT_MS)
+        payments += text_starts_with(receipt->key, PAID);
+    books_put(key, &(struct entry){receipt->fingerprint,
+                                   receipt->at_ms,
+                                   {{KEY(PAID, receipt->scope), payments}}});
 }
 
 void model_record(const struct record *record) {

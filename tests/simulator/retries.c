@@ -8,7 +8,6 @@
 #include "simulator/model.h"
 #include "simulator/run.h"
 
-/* Well inside the time for which a receipt is kept, however long the retry then waits. */
 enum { RETRY_WITHIN_MS = RECEIPT_MS / 4, REMEMBERED = 4 };
 
 static struct sent {
@@ -22,7 +21,8 @@ static uint64_t keys_made;
 void retries_send(struct connection *connection, struct command command, const char *prefix) {
     struct sent *slot = &PICK(sent[player_index(command.player)]);
     char key[IDEMPOTENCY_KEY_BYTES_MAX];
-    text_format(key, sizeof key, "%s%llu", prefix, (unsigned long long)++keys_made);
+    text_format(key, sizeof key, "%s%llu@%lld", prefix, (unsigned long long)++keys_made,
+                (long long)machine_now_ms());
     const cJSON *actions = command.actions;
     command.actions = NULL;
     command.key = key;
@@ -54,6 +54,8 @@ static void check_replayed_use(const struct command *command, const struct resul
 }
 
 void retries_check_reply(const struct command *command, const struct result *result) {
+    /* A retry may wait so long for the store that its receipt is pruned. Its key tells its age. */
+    if (machine_now_ms() - strtoll(strchr(command->key, '@') + 1, NULL, 10) >= RECEIPT_MS) return;
     enum reason reason = result->refusal.reason;
     uint64_t fingerprint = 0, answer = hash_text(hash_text(0, result->use), result->object);
     bool known = model_receipt(command->player, command->key, &fingerprint);

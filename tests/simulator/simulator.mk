@@ -1,6 +1,7 @@
 # make test-simulator    a few runs of 20,000 steps, under the sanitizers. Part of `make test`.
 # make soak-simulator    ten million steps, optimised. They start from SEED.
 # make simulate SEED=N   one run under the sanitizers, printing all that happens.
+# A run that fails leaves its database in /dev/shm, as latch-simulator-*.
 
 SIMULATOR := tests/simulator/simulator
 SEED ?= 1
@@ -9,7 +10,7 @@ SEED ?= 1
 test-all: test-simulator
 
 test-simulator: sanitized-simulator
-	build/asan/$(SIMULATOR) tests/simulator $(SEED) 3
+	build/asan/$(SIMULATOR) tests/simulator $(SEED) 8
 
 simulate: sanitized-simulator
 	build/asan/$(SIMULATOR) tests/simulator $(SEED) 1 trace
