@@ -3,6 +3,7 @@
  * Chain calls, starting from 0. */
 #pragma once
 
+#include <endian.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -12,14 +13,19 @@ static inline uint64_t hash_integer(uint64_t hash, uint64_t value) {
     return hash ^ hash >> 32;
 }
 
+static inline uint64_t hash_word_at(const unsigned char *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return be64toh(word);
+}
+
+/* Each whole word, and then the last eight bytes, or as many as there are. */
 static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     const unsigned char *at = bytes;
-    uint64_t word = 0;
-    for (size_t i = 0; i < size; i++) {
-        word = word << 8 | at[i];
-        if (i % 8 == 7) hash = hash_integer(hash, word);
-    }
-    return hash_integer(hash + size, word);
+    uint64_t last = size >= 8 ? hash_word_at(at + size - 8) : 0;
+    for (size_t i = 0; size < 8 && i < size; i++) last = last << 8 | at[i];
+    for (size_t i = 0; i + 8 <= size; i += 8) hash = hash_integer(hash, hash_word_at(at + i));
+    return hash_integer(hash + size, last);
 }
 
 /* NULL differs from every string. */

@@ -2,74 +2,54 @@
 
 #include <stdio.h>
 
-static void add_quoted(struct buffer *out, const char *text) {
-    buffer_add_byte(out, '"');
-    for (;; text++) {
-        const char *plain = text;
-        while ((unsigned char)*text >= ' ' && *text != '"' && *text != '\\') text++;
-        buffer_add(out, plain, (size_t)(text - plain));
-        if (!*text) break;
-        if (*text == '\n')
+enum { PLAIN_RUN_MAX = 64, NUMBER_BYTES_MAX = 32 };
+
+static bool is_plain(char byte) {
+    static const bool escaped[256] = {[0 ... ' ' - 1] = true, ['"'] = true, ['\\'] = true};
+    return !escaped[(unsigned char)byte];
+}
+
+static void add_escaped(struct buffer *out, const char *text) {
+    for (; *text; text++) {
+        if (is_plain(*text))
+            buffer_add_byte(out, *text);
+        else if (*text == '\n')
             buffer_add_text(out, "\\n");
         else if (*text == '"' || *text == '\\')
             buffer_add(out, (char[]){'\\', *text}, 2);
         else
             buffer_format(out, "\\u%04x", (unsigned)*text);
     }
+}
+
+void buffer_add_quoted(struct buffer *out, const char *text) {
+    if (!text) {
+        buffer_add_text(out, "null");
+        return;
+    }
+    char *at = buffer_reserve(out, PLAIN_RUN_MAX + 1);
+    *at++ = '"';
+    size_t size = 0;
+    for (; size < PLAIN_RUN_MAX && is_plain(text[size]); size++) at[size] = text[size];
+    out->size += 1 + size;
+    if (text[size]) add_escaped(out, text + size);
     buffer_add_byte(out, '"');
 }
 
-static void begin_value(struct writer *writer, const char *key) {
-    if (writer->needs_comma) buffer_add_byte(writer->out, ',');
-    writer->needs_comma = true;
-    if (!key) return;
-    add_quoted(writer->out, key);
-    buffer_add_byte(writer->out, ':');
-}
-
-static void open_bracket(struct writer *writer, const char *key, char bracket) {
-    begin_value(writer, key);
-    buffer_add_byte(writer->out, bracket);
-    writer->needs_comma = false;
-}
-
-static void close_bracket(struct writer *writer, char bracket) {
-    buffer_add_byte(writer->out, bracket);
-    writer->needs_comma = true;
-}
-
-void write_object(struct writer *writer, const char *key) {
-    open_bracket(writer, key, '{');
-}
-
 void write_object_end(struct writer *writer) {
-    close_bracket(writer, '}');
-}
-
-void write_array(struct writer *writer, const char *key) {
-    open_bracket(writer, key, '[');
+    buffer_add_byte(writer->out, '}');
+    writer->needs_comma = true;
 }
 
 void write_array_end(struct writer *writer) {
-    close_bracket(writer, ']');
+    buffer_add_byte(writer->out, ']');
+    writer->needs_comma = true;
 }
 
 void write_raw(struct writer *writer, const char *key, const char *json) {
     if (!json) return;
-    begin_value(writer, key);
+    writer_begin_value(writer, key);
     buffer_add_text(writer->out, json);
-}
-
-void write_text(struct writer *writer, const char *key, const char *text) {
-    begin_value(writer, key);
-    if (text)
-        add_quoted(writer->out, text);
-    else
-        buffer_add_text(writer->out, "null");
-}
-
-void write_optional_text(struct writer *writer, const char *key, const char *text) {
-    if (text) write_text(writer, key, text);
 }
 
 void write_texts(struct writer *writer, const char *key, text_list texts) {
@@ -78,73 +58,84 @@ void write_texts(struct writer *writer, const char *key, text_list texts) {
     write_array_end(writer);
 }
 
-void write_bool(struct writer *writer, const char *key, bool value) {
-    write_raw(writer, key, value ? "true" : "false");
-}
-
-/* Writes `units` with its last `decimals` digits after the point, less trailing zeros. */
-static void write_fixed(struct writer *writer, const char *key, int64_t units, int decimals) {
-    char digits[24], *end = digits + sizeof digits, *at = end;
-    uint64_t left = units < 0 ? -(uint64_t)units : (uint64_t)units;
-    for (; decimals > 0; decimals--, left /= 10)
-        if (at < end || left % 10) *--at = (char)('0' + left % 10);
-    if (at < end) *--at = '.';
+/* Writes `whole`, then its `thousandths` less trailing zeros. */
+static void add_decimal(struct buffer *out, bool negative, uint64_t whole, unsigned thousandths) {
+    char *at = buffer_reserve(out, NUMBER_BYTES_MAX);
+    *at = '-';
+    at += negative + 1;
+    for (uint64_t left = whole; left >= 10; left /= 10) at++;
+    char *digit = at;
     do {
-        *--at = (char)('0' + left % 10);
-    } while (left /= 10);
-    if (units < 0) *--at = '-';
-    begin_value(writer, key);
-    buffer_add(writer->out, at, (size_t)(end - at));
+        *--digit = (char)('0' + whole % 10);
+    } while (whole /= 10);
+    if (thousandths) {
+        at[0] = '.';
+        at[1] = (char)('0' + thousandths / 100);
+        at[2] = (char)('0' + thousandths / 10 % 10);
+        at[3] = (char)('0' + thousandths % 10);
+        at += 2 + (thousandths % 100 != 0) + (thousandths % 10 != 0);
+    }
+    out->size = (size_t)(at - out->bytes);
 }
 
-void write_integer(struct writer *writer, const char *key, int64_t value) {
-    write_fixed(writer, key, value, 0);
+void buffer_add_integer(struct buffer *out, int64_t value) {
+    add_decimal(out, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 0);
 }
 
 static bool fits_thousandths(double value) {
     return fabs(value) < 1e12;
 }
 
-static int64_t thousandths(double value) {
-    return (int64_t)(value * 1000 + copysign(0.5, value));
+static int64_t thousandths_in(double value) {
+    return (int64_t)(fabs(value) * 1000 + 0.5);
 }
 
-void write_number(struct writer *writer, const char *key, double value) {
-    if (fits_thousandths(value) && (double)thousandths(value) / 1000 == value) {
-        write_fixed(writer, key, thousandths(value), 3);
-        return;
-    }
-    char digits[32] = "null";
+static void add_exactly(struct buffer *out, double value) {
+    char digits[NUMBER_BYTES_MAX] = "null";
     for (int precision = 15; isfinite(value) && precision <= 17; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value);
         if (strtod(digits, NULL) == value) break;
     }
-    write_raw(writer, key, digits);
+    buffer_add_text(out, digits);
 }
 
-void write_rounded(struct writer *writer, const char *key, double value) {
-    if (fits_thousandths(value))
-        write_fixed(writer, key, thousandths(value), 3);
+void buffer_add_rounded(struct buffer *out, double value) {
+    if (!fits_thousandths(value)) {
+        add_exactly(out, value);
+        return;
+    }
+    uint64_t units = (uint64_t)thousandths_in(value);
+    add_decimal(out, value < 0 && units, units / 1000, (unsigned)(units % 1000));
+}
+
+void buffer_add_vec3(struct buffer *out, struct vec3 vector) {
+    buffer_add_byte(out, '[');
+    buffer_add_rounded(out, vector.x);
+    buffer_add_byte(out, ',');
+    buffer_add_rounded(out, vector.y);
+    buffer_add_byte(out, ',');
+    buffer_add_rounded(out, vector.z);
+    buffer_add_byte(out, ']');
+}
+
+void write_number(struct writer *writer, const char *key, double value) {
+    writer_begin_value(writer, key);
+    if (fits_thousandths(value) && (double)thousandths_in(value) / 1000 == fabs(value))
+        buffer_add_rounded(writer->out, value);
     else
-        write_number(writer, key, value);
-}
-
-void write_vec3(struct writer *writer, const char *key, struct vec3 vector) {
-    write_array(writer, key);
-    write_rounded(writer, NULL, vector.x);
-    write_rounded(writer, NULL, vector.y);
-    write_rounded(writer, NULL, vector.z);
-    write_array_end(writer);
+        add_exactly(writer->out, value);
 }
 
 void write_json(struct writer *writer, const char *key, const cJSON *value) {
     if (!value) return;
-    bool keyed = cJSON_IsObject(value);
-    if (keyed || cJSON_IsArray(value)) {
-        open_bracket(writer, key, keyed ? '{' : '[');
-        for (const cJSON *member = value->child; member; member = member->next)
-            write_json(writer, keyed ? member->string : NULL, member);
-        close_bracket(writer, keyed ? '}' : ']');
+    if (cJSON_IsObject(value)) {
+        write_object(writer, key);
+        JSON_EACH(member, value) write_json(writer, member->string, member);
+        write_object_end(writer);
+    } else if (cJSON_IsArray(value)) {
+        write_array(writer, key);
+        JSON_EACH(element, value) write_json(writer, NULL, element);
+        write_array_end(writer);
     } else if (cJSON_IsNumber(value)) {
         write_number(writer, key, value->valuedouble);
     } else if (cJSON_IsBool(value)) {
