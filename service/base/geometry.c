@@ -45,7 +45,7 @@ static struct vec3 half_size(const struct body *body) {
 }
 
 /* `point` along the body's own axes, from its centre. */
-static struct vec3 from_centre(const struct body *body, struct vec3 point) {
+static inline struct vec3 from_centre(const struct body *body, struct vec3 point) {
     return vec3_raised(frame_to_local(&body->frame, point), -body->shape.size.y / 2);
 }
 
@@ -62,7 +62,7 @@ struct rect body_bounds(const struct body *body) {
 }
 
 /* The way out to `point` from the nearest point of the body; both along its axes. */
-static struct vec3 overhang(const struct body *body, struct vec3 point) {
+static inline struct vec3 overhang(const struct body *body, struct vec3 point) {
     struct vec3 half = half_size(body);
     if (body->shape.kind == SHAPE_BOX)
         return (struct vec3){point.x - clamp(point.x, -half.x, half.x),
@@ -88,25 +88,36 @@ double body_flat_distance(const struct body *body, struct vec3 point) {
     return vec3_length(overhang(body, vec3_flat(from_centre(body, point))));
 }
 
-double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look) {
-    if (body_flat_distance(body, from) <= GRAZE_M) return 0;
-    struct vec3 half = half_size(body), toward = vec3_flat(vec3_sub(body->frame.pos, from));
-    double middle_deg = yaw_of(toward), left_deg = 0, right_deg = 0;
+/* Where `point` lies for one who looks along `look`: x is to the side, and z ahead. */
+static struct vec3 as_seen(struct vec3 look, struct vec3 point) {
+    return (struct vec3){point.x * look.z - point.z * look.x, 0, vec3_dot(point, look)};
+}
 
-    if (body->shape.kind == SHAPE_BOX) {
-        for (int i = 0; i < 4; i++) {
-            struct vec3 corner = {i & 1 ? half.x : -half.x, 0, i & 2 ? half.z : -half.z};
-            struct vec3 to_corner = vec3_sub(frame_to_world(&body->frame, corner), from);
-            double corner_deg = turn_deg(middle_deg, yaw_of(to_corner));
-            left_deg = fmin(left_deg, corner_deg);
-            right_deg = fmax(right_deg, corner_deg);
-        }
-    } else {
-        right_deg = asin(half.x / vec3_length(toward)) * DEG_PER_RADIAN;
-        left_deg = -right_deg;
+double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look) {
+    struct vec3 half = half_size(body), eye = vec3_flat(from_centre(body, from));
+    struct vec3 gap = overhang(body, eye);
+    if (vec3_dot(gap, gap) <= GRAZE_M * GRAZE_M) return 0;
+    if (look.x == 0 && look.z == 0) look.z = 1;
+    look = as_seen((struct vec3){body->frame.sin_yaw, 0, body->frame.cos_yaw}, look);
+
+    if (body->shape.kind != SHAPE_BOX) {
+        /* The way to its centre, turned toward the look until it is a tangent. */
+        struct vec3 centre = as_seen(look, vec3_scale(eye, -1));
+        struct vec3 tangent = {half.x, 0, sqrt(vec3_dot(eye, eye) - half.x * half.x)};
+        struct vec3 edge = as_seen(tangent, (struct vec3){fabs(centre.x), 0, centre.z});
+        return edge.x > 0 ? yaw_of(edge) : 0;
     }
-    double off_middle_deg = fabs(turn_deg(middle_deg + (left_deg + right_deg) / 2, yaw_of(look)));
-    return fmax(0, off_middle_deg - (right_deg - left_deg) / 2);
+    struct vec3 nearest = {0, 0, -1};
+    bool left = false, right = false;
+    for (int i = 0; i < 4; i++) {
+        struct vec3 corner = {i & 1 ? half.x : -half.x, 0, i & 2 ? half.z : -half.z};
+        corner = as_seen(look, vec3_sub(corner, eye));
+        left |= corner.x <= 0;
+        right |= corner.x >= 0;
+        corner.x = fabs(corner.x);
+        if (as_seen(nearest, corner).x < 0 || (corner.x == 0 && corner.z > 0)) nearest = corner;
+    }
+    return left && right && vec3_dot(gap, look) < 0 ? 0 : yaw_of(nearest);
 }
 
 bool body_encloses(const struct body *body, struct vec3 point) {

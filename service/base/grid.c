@@ -2,12 +2,15 @@
 
 #include <string.h>
 
-static const double CELL_M = 4;
+static const double CELL_M = 4, MARGIN_M = 1e-6;
 enum { HUGE_CELLS = 1024, FIRST_BUCKETS = 16 };
 
 /* One item in one cell. */
 struct grid_node {
     void *item; /* NULL while spare. */
+    struct extent {
+        float min_x, min_z, max_x, max_z;
+    } extent; /* So that a search need not touch an item to pass over it. */
     int32_t x, z;
     uint32_t next;
     bool first_column, first_row; /* Of the cells that the item covers. */
@@ -17,14 +20,20 @@ struct cells {
     int32_t min_x, min_z, max_x, max_z;
 };
 
-static int32_t cell_of(double metres) {
+static inline int32_t cell_of(double metres) {
     double cells = clamp(metres / CELL_M, -1e9, 1e9);
     return (int32_t)cells - (cells < (int32_t)cells);
 }
 
-static struct cells cells_of(struct rect rect) {
+static inline struct cells cells_of(struct rect rect) {
     return (struct cells){cell_of(rect.min_x), cell_of(rect.min_z), cell_of(rect.max_x),
                           cell_of(rect.max_z)};
+}
+
+/* Rounding keeps order, so extents overlap whenever their rectangles do. */
+static inline struct extent extent_of(struct rect rect) {
+    return (struct extent){(float)(rect.min_x - MARGIN_M), (float)(rect.min_z - MARGIN_M),
+                           (float)(rect.max_x + MARGIN_M), (float)(rect.max_z + MARGIN_M)};
 }
 
 static uint64_t cell_count(struct cells cells) {
@@ -73,7 +82,8 @@ void grid_add(struct grid *grid, struct rect bounds, void *item) {
     }
     for (int32_t x = cells.min_x; x <= cells.max_x; x++)
         for (int32_t z = cells.min_z; z <= cells.max_z; z++)
-            add_node(grid, (struct grid_node){item, x, z, 0, x == cells.min_x, z == cells.min_z});
+            add_node(grid, (struct grid_node){item, extent_of(bounds), x, z, 0, x == cells.min_x,
+                                              z == cells.min_z});
 }
 
 static void remove_node(struct grid *grid, int32_t x, int32_t z, const void *item) {
@@ -100,8 +110,11 @@ void grid_remove(struct grid *grid, struct rect bounds, const void *item) {
 }
 
 /* An item is reported from just one cell: the first that it shares with the search. */
-static bool reports(const struct grid_node *node, struct cells searched) {
-    return (node->first_column || node->x == searched.min_x) &&
+static inline bool reports(const struct grid_node *node, struct cells searched,
+                           struct extent area) {
+    const struct extent *own = &node->extent;
+    return own->min_x <= area.max_x && own->max_x >= area.min_x && own->min_z <= area.max_z &&
+           own->max_z >= area.min_z && (node->first_column || node->x == searched.min_x) &&
            (node->first_row || node->z == searched.min_z);
 }
 
@@ -109,11 +122,12 @@ void grid_search(const struct grid *grid, struct rect area, pointer_vec *found) 
     EACH(const struct grid_node, node, grid->huge) VEC_PUSH(*found, node->item);
 
     struct cells cells = cells_of(area);
+    struct extent extent = extent_of(area);
     if (cell_count(cells) > grid->nodes.count) {
         EACH(const struct grid_node, node, grid->nodes) {
             bool inside = node->x >= cells.min_x && node->x <= cells.max_x &&
                           node->z >= cells.min_z && node->z <= cells.max_z;
-            if (node->item && inside && reports(node, cells)) VEC_PUSH(*found, node->item);
+            if (node->item && inside && reports(node, cells, extent)) VEC_PUSH(*found, node->item);
         }
         return;
     }
@@ -121,7 +135,7 @@ void grid_search(const struct grid *grid, struct rect area, pointer_vec *found) 
         for (int32_t z = cells.min_z; z <= cells.max_z; z++)
             for (uint32_t number = *bucket_of(grid, x, z); number;) {
                 const struct grid_node *node = node_at(grid, number);
-                if (node->x == x && node->z == z && reports(node, cells))
+                if (node->x == x && node->z == z && reports(node, cells, extent))
                     VEC_PUSH(*found, node->item);
                 number = node->next;
             }

@@ -139,7 +139,7 @@ __attribute__((noinline)) static void dump_counts(void) {
 }
 
 static void measure(void (*counted)(void)) {
-    pass_ms(2 * TICK_MS);
+    pass_ms(20000); /* Past the upkeep of a start. */
     dump_counts();
     counted();
     dump_counts();

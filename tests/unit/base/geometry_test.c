@@ -86,6 +86,26 @@ TEST(the_answers_agree_with_stepping_along_a_line) {
     }
 }
 
+TEST(the_least_turn_agrees_with_turning_until_a_ray_hits) {
+    unsigned seed = 2;
+    for (int round = 0; round < 500; round++) {
+        struct vec3 size = random_point(&seed, 0.5, 4), from = random_point(&seed, -5, 5);
+        struct body body = box_at((struct vec3){1, 0, -1}, random_between(&seed, -360, 360), size);
+        if (round % 3 == 0) body.shape = (struct shape){SHAPE_SPHERE, {size.x, size.x, size.x}};
+        struct vec3 look = random_point(&seed, -1, 1), far = {0, 0, 100};
+        from.y = body_centre(&body).y;
+        double turn = 0;
+        for (;; turn += 0.25) {
+            struct frame left = frame_at(from, yaw_of(look) - turn);
+            struct frame right = frame_at(from, yaw_of(look) + turn);
+            if (crosses(&body, from, frame_to_world(&left, far)) ||
+                crosses(&body, from, frame_to_world(&right, far)))
+                break;
+        }
+        assert_true(fabs(body_turn_deg(&body, from, look) - turn) <= 0.251);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(yaw_turns_z_toward_x),
@@ -93,6 +113,7 @@ int main(void) {
         cmocka_unit_test(facing_is_to_the_nearest_edge),
         cmocka_unit_test(grazing_is_not_crossing),
         cmocka_unit_test(the_answers_agree_with_stepping_along_a_line),
+        cmocka_unit_test(the_least_turn_agrees_with_turning_until_a_ray_hits),
     };
     return cmocka_run_group_tests_name("geometry", tests, NULL, NULL);
 }
