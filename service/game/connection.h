@@ -23,6 +23,7 @@
 enum {
     BURST_S = 5, /* How many seconds' worth of a rate may come at once. */
     PACE_MS = 20,
+    TICK_WAIT_MS = 10,
 };
 
 /* The limits that differ between players and hosts. */
@@ -88,6 +89,8 @@ struct connection {
     bool due;
     uint64_t first_due, last_due;
     uint64_t ping_round, pose_round; /* The rounds of what these may not overtake. */
+    uint64_t tick_round; /* A tick's frame waits for this, but only until `tick_due_ms`. */
+    int64_t tick_due_ms; /* Or 0. */
     int64_t pace_start_ms;
     size_t paced_bytes;
 };

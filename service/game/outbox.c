@@ -17,9 +17,14 @@ uint64_t outbox_last_round(const struct outbox *outbox) {
 
 void outbox_add(struct outbox *outbox, const struct buffer *lines, uint64_t round, uint64_t saved) {
     struct buffer *all = &outbox->lines;
-    outbox_release(outbox, saved);
-    if (round > saved && round > outbox_last_round(outbox))
-        VEC_PUSH(outbox->holds, (struct hold){all->size, round});
+    if (outbox->holds.count && outbox->holds.at[0].round <= saved) outbox_release(outbox, saved);
+    uint64_t last_round = outbox_last_round(outbox);
+    if (round >= last_round) {
+        if (round > MAX(saved, last_round))
+            VEC_PUSH(outbox->holds, (struct hold){all->size, round});
+        buffer_add(all, lines->bytes, lines->size);
+        return;
+    }
 
     size_t place = all->size;
     EACH(struct hold, hold, outbox->holds) {

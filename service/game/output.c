@@ -208,8 +208,11 @@ static void on_event(struct client *client, const struct event *event, bool urge
 static void on_flush(struct client *client) {
     struct connection *connection = connection_of(client);
     if (!outbox_size(&connection->outbox)) return;
+    connection->tick_round = outbox_last_round(&connection->outbox);
+    if (!connection->tick_due_ms)
+        connection->tick_due_ms = game_now_ms(connection->game) + TICK_WAIT_MS;
     make_due(connection, 0);
-    make_due(connection, outbox_last_round(&connection->outbox));
+    make_due(connection, connection->tick_round);
 }
 
 static void on_dismiss(struct client *client, const char *reason) {
@@ -252,16 +255,28 @@ static void on_pace(uv_timer_t *timer) {
     wake_waiting(CONTAINER_OF(timer, struct game, pacing));
 }
 
+static void serve_shortly(struct connection *connection) {
+    struct game *game = connection->game;
+    move_to(connection, &game->waiting);
+    if (!uv_is_active((uv_handle_t *)&game->pacing))
+        uv_timer_start(&game->pacing, on_pace, PACE_MS / 4, 0);
+}
+
 /* False if it has to go on later, which is then seen to. */
 static bool send_released(struct connection *connection) {
     struct game *game = connection->game;
+    /* A busy server always has a commit on its way. Were poses never to wait for it, each tick
+     * would take two frames. */
+    if (connection->tick_round > game->saved && game_now_ms(game) < connection->tick_due_ms) {
+        serve_shortly(connection);
+        return false;
+    }
+    connection->tick_due_ms = 0;
     outbox_release(&connection->outbox, game->saved);
     while (outbox_has_released(&connection->outbox)) {
         if (connection->stage == STAGE_ENDED || socket_choked(connection)) return false;
         if (must_pause(connection)) {
-            move_to(connection, &game->waiting);
-            if (!uv_is_active((uv_handle_t *)&game->pacing))
-                uv_timer_start(&game->pacing, on_pace, PACE_MS / 4, 0);
+            serve_shortly(connection);
             return false;
         }
         send_frame(connection);

@@ -62,6 +62,8 @@ static int set_up(void **state) {
     gate = saved = 1;
     choked = false;
     game = (struct game){.uv = &uv, .player_quota.send_queue_bytes = SIZE_MAX};
+    uv_loop_init(&uv);
+    uv_timer_init(&uv, &game.pacing);
     player = (struct connection){.game = &game, .stage = STAGE_OPEN, .sender = SENDER_PLAYER};
     return 0;
 }
@@ -71,6 +73,9 @@ static int tear_down(void **state) {
     assert_int_equal(game.stats.queued_bytes, 0);
     assert_null(player.outbox.lines.bytes);
     outbox_free(&player.outbox);
+    uv_close((uv_handle_t *)&game.pacing, NULL);
+    uv_run(&uv, UV_RUN_NOWAIT);
+    uv_loop_close(&uv);
     EACH(struct buffer, spare, game.spares) buffer_free(spare);
     VEC_FREE(game.spares);
     struct buffer *buffers[] = {&game.lines, &game.frame, &game.shared, &sent};
@@ -118,11 +123,29 @@ TEST(what_others_do_goes_in_one_frame_at_the_tick) {
     assert_turn_sends("[objects objects poses]");
 }
 
+static void outwait_the_tick(void) {
+    assert_turn_sends("");
+    int64_t end_ms = game_now_ms(&game) + TICK_WAIT_MS;
+    while (game_now_ms(&game) < end_ms) uv_update_time(&uv);
+    uv_run(&uv, UV_RUN_DEFAULT);
+}
+
+TEST(a_tick_stays_one_frame_if_the_disk_is_quick) {
+    gate = 2;
+    tell(EVENT_OBJECTS, false);
+    tell(EVENT_POSES, false);
+    output_calls.flush(&player.client);
+    assert_turn_sends("");
+    saved = 2;
+    assert_turn_sends("[poses objects]");
+}
+
 TEST(poses_and_pings_pass_what_waits_for_the_disk) {
     gate = 2;
     tell(EVENT_OBJECTS, false);
     tell(EVENT_POSES, false);
     output_calls.flush(&player.client);
+    outwait_the_tick();
     assert_turn_sends("[poses]");
     answer(COMMAND_PING, "\"ping\"");
     assert_turn_sends("[ping]");
@@ -139,6 +162,7 @@ TEST(but_not_an_arrival_or_an_earlier_reply) {
     tell(EVENT_POSES, false);
     answer(COMMAND_PING, "\"ping\"");
     output_calls.flush(&player.client);
+    outwait_the_tick();
     assert_turn_sends("");
     saved = 2;
     assert_turn_sends("[players drop poses ping]");
@@ -161,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PLAYER(a_reply_and_its_events_go_together_once_they_are_saved),
         WITH_PLAYER(what_others_do_goes_in_one_frame_at_the_tick),
+        WITH_PLAYER(a_tick_stays_one_frame_if_the_disk_is_quick),
         WITH_PLAYER(poses_and_pings_pass_what_waits_for_the_disk),
         WITH_PLAYER(but_not_an_arrival_or_an_earlier_reply),
         WITH_PLAYER(nothing_is_written_while_part_of_a_frame_has_yet_to_leave),
