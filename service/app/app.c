@@ -61,7 +61,7 @@ int64_t app_turn(struct app *app) {
     app_advance(app);
     if (app->resume_wanted) lanes_resume(app);
     int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);
-    rounds_seal(app);
+    int64_t seal_ms = rounds_seal(app);
 
     app->turn_wanted = false;
     for (size_t i = app->observers.count; i-- > 0;) {
@@ -69,7 +69,7 @@ int64_t app_turn(struct app *app) {
         if (observer && observer->turn_ended) observer->turn_ended(observer);
     }
     if (app->turn_wanted || app->resume_wanted) return app->now_ms;
-    return app->winding_down ? NEVER_MS : MIN(wake_ms, world_next_ms(app->world));
+    return app->winding_down ? seal_ms : MIN(MIN(wake_ms, seal_ms), world_next_ms(app->world));
 }
 
 void app_wind_down(struct app *app) {

@@ -1,5 +1,6 @@
 #include "app/rounds.h"
 
+#include "base/heap.h"
 #include "base/text.h"
 
 uint64_t app_gate(const struct app *app) {
@@ -72,9 +73,11 @@ static bool is_empty(const struct round *round) {
     return !round->records.list.count && !round->reads.count;
 }
 
-void rounds_seal(struct app *app) {
+int64_t rounds_seal(struct app *app) {
     struct round *round = app->filling;
-    if (app->flying || is_empty(round)) return;
+    if (app->flying || is_empty(round)) return NEVER_MS;
+    if (!round->reads.count && app->now_ms < app->next_commit_ms) return app->next_commit_ms;
+    if (round->records.list.count) app->next_commit_ms = app->now_ms + app->config.commit_gap_ms;
     app->sealed = app_gate(app);
     app->flying = round;
     app->filling = &app->rounds[round == &app->rounds[0]];
@@ -82,6 +85,7 @@ void rounds_seal(struct app *app) {
     round->task = (struct task){work, done};
     round->sealed_ms = app_now_ms(app);
     app->runtime->on_store_thread(app->runtime, &round->task);
+    return NEVER_MS;
 }
 
 bool rounds_idle(const struct app *app) {

@@ -22,8 +22,9 @@ struct app_config {
     struct script_engine *scripts; /* Or NULL, which makes every script fail. */
     uint64_t seed;                 /* Random and secret. */
     int tick_hz;
-    int rooms_per_player; /* How many rooms made on demand one player may have at a time. */
-    int64_t idle_ms;      /* How long an unused room or player stays loaded. */
+    int rooms_per_player;  /* How many rooms made on demand one player may have at a time. */
+    int64_t idle_ms;       /* How long an unused room or player stays loaded. */
+    int64_t commit_gap_ms; /* Changes gather until this long after the last commit began. */
     struct retention retention;
 };
 

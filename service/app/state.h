@@ -103,6 +103,7 @@ struct app {
     struct round rounds[2];
     struct round *filling, *flying; /* `flying` is NULL while the store is idle. */
     uint64_t sealed, saved;
+    int64_t next_commit_ms;
     size_t tasks_out;
 
     int64_t now_ms; /* As of the last app_advance(). */

@@ -17,6 +17,8 @@
 #define DEMO_ROOM "station"
 
 enum { SECRET_BYTES_ADVISED = 32, ERROR_SIZE = 512 };
+/* A commit costs far more than a change in it, and a fast disk would take one for each change. */
+enum { COMMIT_GAP_MS = 3 };
 
 static const struct compile_options compile_options = {.check_script = script_check};
 
@@ -236,6 +238,7 @@ static bool run_loop(struct server *server) {
                                 .tick_hz = (int)settings->tick_hz,
                                 .rooms_per_player = (int)settings->rooms_per_player,
                                 .idle_ms = settings->idle_ms,
+                                .commit_gap_ms = COMMIT_GAP_MS,
                                 .retention = settings->retention};
     randombytes_buf(&config.seed, sizeof config.seed);
     if (uv_loop_init(&server->uv) != 0) abort();
