@@ -23,7 +23,8 @@ void buffer_add_vec3(struct buffer *out, struct vec3 vector);
 
 WRITER_INLINE void writer_begin_value(struct writer *writer, const char *key) {
     struct buffer *out = writer->out;
-    bool literal = key && __builtin_constant_p(strlen(key)); /* So it needs no escapes. */
+    bool literal = key && __builtin_constant_p(strlen(key)) &&
+                   strspn(key, "abcdefghijklmnopqrstuvwxyz_") == strlen(key);
     size_t size = literal ? strlen(key) : 0;
     char *at = buffer_reserve(out, size + 4);
     *at = ',';
