@@ -117,6 +117,20 @@ TEST(a_room_holds_only_so_many_timers_and_dropped_objects) {
     assert_fits(room_read("r"), "{'objects': []}");
 }
 
+TEST(a_room_holds_only_so_many_variables) {
+    static const char adjust[] = "%s{'type': 'adjust', 'scope': 'room', 'var': 'v%d', 'to': 1}";
+    stage_open("", "");
+    for (int first = 0; first < 1000; first += 200) {
+        struct buffer actions = {0};
+        for (int i = 0; i < 200; i++) buffer_format(&actions, adjust, i ? "," : "", first + i);
+        assert_ok(act_on_room(buffer_text(&actions)));
+        buffer_free(&actions);
+    }
+    assert_ok(act_on_room("{'type': 'adjust', 'scope': 'room', 'var': 'v0', 'by': 1}"));
+    assert_refused(act_on_room("{'type': 'adjust', 'scope': 'room', 'var': 'more', 'to': 1}"),
+                   "limit_reached");
+}
+
 TEST(objects_are_spawned_placed_and_removed) {
     stage_open("", "");
     const char *spawn =
@@ -181,6 +195,7 @@ int main(void) {
         stage_test(a_loop_is_reported_and_its_option_drops_out_alone),
         stage_test(timers_that_set_one_another_at_once_are_stopped),
         stage_test(a_room_holds_only_so_many_timers_and_dropped_objects),
+        stage_test(a_room_holds_only_so_many_variables),
         stage_test(objects_are_spawned_placed_and_removed),
         stage_test(content_may_spawn_one_id_again_and_means_the_newest),
         stage_test(what_is_spawned_for_a_target_is_at_hand_afterwards),
