@@ -31,6 +31,7 @@ static const struct route table[] = {
     API(DELETE, "/keys/{id}",              ADMIN,    revoke_key),
     API(POST,   "/tokens",                 ADMIN,    create_token, .schema = "NewToken", .no_receipt = true),
     API(GET,    "/play",                   ANYONE,   get_play),
+    API(POST,   "/play/teleport",          DESIGNER, teleport_test_player, .command = COMMAND_ACT, .schema = "PlayTeleport"),
     API(POST,   "/play/token",             DESIGNER, create_play_token, .schema = "NewPlayToken", .no_receipt = true),
 
     API(GET,    "/content",                VIEWER,   get_content),

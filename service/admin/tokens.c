@@ -47,16 +47,32 @@ void create_token(struct request *request) {
                 json_integer(request->json, "ttl_s", TOKEN_LIFE_DEFAULT_S));
 }
 
+static bool is_test_player(struct request *request, const char *player) {
+    if (text_starts_with(player, test_player_prefix)) return true;
+    reply_error(request, REASON_FORBIDDEN, "A test player's id starts with \"%s\".",
+                test_player_prefix);
+    return false;
+}
+
 void create_play_token(struct request *request) {
     char id[MINTED_ID_SIZE];
     app_mint_id(request->admin->app, id);
     const char *player = json_text(request->json, "player",
                                    arena_format(&request->arena, "%s%s", test_player_prefix, id));
-    if (text_starts_with(player, test_player_prefix))
+    if (is_test_player(request, player))
         reply_token(request, player, (struct token_claims){0}, PLAY_TOKEN_LIFE_S);
-    else
-        reply_error(request, REASON_FORBIDDEN, "A test player's id starts with \"%s\".",
-                    test_player_prefix);
+}
+
+/* The one action that a designer may apply. The body becomes that of an ordinary `act`. */
+void teleport_test_player(struct request *request) {
+    request->id = json_text(request->json, "player", "");
+    if (!is_test_player(request, request->id)) return;
+    cJSON *teleport = cJSON_CreateObject();
+    cJSON_AddStringToObject(teleport, "type", "teleport");
+    cJSON_AddItemToObject(teleport, "pos",
+                          cJSON_DetachItemFromObjectCaseSensitive(request->json, "pos"));
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(request->json, "actions"), teleport);
+    run_command(request);
 }
 
 void get_play(struct request *request) {

@@ -31,7 +31,8 @@ const namesInTable = (page) => page.locator("tbody td:nth-child(2) a").allInnerT
 test("a new item with an icon is placed, and picked up in a running room", async (t) => {
   const server = await startServer(t);
   const bystander = await server.player("ada", "station");
-  const page = await openPage(t, server, "/#/items");
+  const { key } = await server.must("POST", "/keys", { name: "Dee", role: "designer" });
+  const page = await openPage(t, server, "/#/items", { key });
 
   await button(page, "New item").click();
   await field(page, "Name").fill("Glow stone");

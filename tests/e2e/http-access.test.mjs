@@ -239,4 +239,6 @@ test("minted tokens are ordinary JWTs, and a designer gets only test players", a
     play.player,
   );
   await refused(server.http("POST", "/play/token", { player: "steam:7" }), 403, "forbidden");
+  const jump = { player: "steam:7", pos: [0, 0, 0] };
+  await refused(server.http("POST", "/play/teleport", jump), 403, "forbidden");
 });

@@ -45,6 +45,7 @@ test("each route answers its own role and those above, and refuses the rest", as
   const account = (name, role) => server.must("POST", "/accounts", { name, password, role });
   await account("boss", "admin");
   const ada = await server.player("ada", "station");
+  await server.player("playground-1", "station");
   await server.must("POST", "/players/ada/actions", give("wire"));
   const [instance] = (await server.must("GET", "/players/ada")).instances;
   const icon = await server.must("POST", "/icons", png);
@@ -65,6 +66,7 @@ test("each route answers its own role and those above, and refuses the rest", as
     createKey: () => [null, { name: "more", role: "viewer" }],
     revokeKey: async () => [await made("/keys", { name: "brief", role: "viewer" })],
     createToken: () => [null, { player: "ada" }],
+    teleportTestPlayer: () => [null, { player: "playground-1", pos: [1, 0, 1] }],
     putContent: () => [null, station()],
     patchContent: () => [null, { items: [{ id: fresh() }] }],
     putRules: () => [null, { encumbrance: [] }],

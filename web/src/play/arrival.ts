@@ -1,7 +1,7 @@
 /** From the page's address to a player standing in a room. */
 import { LatchClient, LatchError } from "@latch/client";
 import { can, loadSession } from "../access/session.ts";
-import { api, type List, path } from "../api/index.ts";
+import { api, type List } from "../api/index.ts";
 import { REPORT_EVERY_MS } from "./walker.ts";
 
 export interface Lobby {
@@ -58,9 +58,9 @@ async function mintToken(): Promise<string> {
 }
 
 async function connect(lobby: Lobby): Promise<LatchClient> {
-  const login = lobby.guests
-    ? { guest: identity.name, token: identity.guestToken }
-    : { token: mintToken };
+  const login = can("designer")
+    ? { token: mintToken }
+    : { guest: identity.name, token: identity.guestToken };
   const client = new LatchClient({
     url: lobby.game_url,
     moveIntervalMs: REPORT_EVERY_MS,
@@ -118,7 +118,6 @@ export async function goToAskedSpot(client: LatchClient): Promise<void> {
   query.delete("x");
   query.delete("z");
   history.replaceState(null, "", `?${query}`);
-  if (!can("admin")) throw new Error("You start at the spawn: only admins can start elsewhere.");
-  const actions = [{ type: "teleport", pos: [x, client.pos[1], z] }];
-  await api.post(path`/players/${client.id}/actions`, { actions });
+  if (!can("designer")) throw new Error("You start at the spawn. Sign in to start elsewhere.");
+  await api.post("/play/teleport", { player: client.id, pos: [x, client.pos[1], z] });
 }
