@@ -4,7 +4,7 @@
 PREFIX ?= /usr/local
 DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/latch
 
-.PHONY: install uninstall deb test-image test-proxy
+.PHONY: install uninstall deb test-image test-proxy test-metrics
 install: $(BUILD)/latch
 	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/latch
 	@for file in README.md $$(find docs schema -type f); do \
@@ -25,3 +25,9 @@ test-image: $(NODE_TOOLS)
 test-proxy: sanitized $(NODE_TOOLS)
 	@deploy/install-packages.sh test proxy
 	$(NODE_TEST) tests/deploy/proxy.test.mjs
+
+# Debian's promtool comes only with a Prometheus that starts as a service, so this is conda-forge's.
+test-metrics: sanitized $(NODE_TOOLS)
+	command -v promtool >/dev/null || \
+	    PATH=$$(deploy/conda-prefix.sh promtool prometheus)/bin:$$PATH || exit; \
+	    $(NODE_TEST) tests/deploy/metrics.test.mjs

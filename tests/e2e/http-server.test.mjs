@@ -1,7 +1,6 @@
 // The admin port as a web server: pages, monitoring, bad requests, limits and stopping.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { after, before, test } from "node:test";
 import { give, plainRequest, rawSocket, refused, textOf } from "../support/admin.mjs";
@@ -91,12 +90,6 @@ test("metrics and stats count what happened", async () => {
   const last = stats.samples.at(-1).at_ms;
   const { samples } = await server.must("GET", `/stats?since_ms=${last}`);
   assert.ok(samples.every(({ at_ms }) => at_ms > last));
-});
-
-const noPromtool = spawnSync("promtool", ["--version"]).error && "promtool is not installed";
-test("promtool finds no fault in the metrics", { skip: noPromtool }, async () => {
-  const options = { input: await metrics(), encoding: "utf8" };
-  assert.equal(execFileSync("promtool", ["check", "metrics"], options), "");
 });
 
 test("a bad request gets a clear error", async () => {
