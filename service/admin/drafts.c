@@ -45,12 +45,6 @@ static cJSON *take_body(struct save *save) {
     return body;
 }
 
-static cJSON *merged(const struct catalogue *present, const cJSON *patch) {
-    cJSON *pack = cJSON_Duplicate(present->pack, true);
-    pack_merge(pack, patch);
-    return pack;
-}
-
 /* An export carries its pictures, which belong in the database and not in the pack. */
 static bool take_icons(struct save *save) {
     cJSON *icons = cJSON_DetachItemFromObjectCaseSensitive(save->body, "icons");
@@ -164,7 +158,7 @@ static cJSON *draft_patched(struct save *save, const struct catalogue *present) 
     cJSON *expect = cJSON_DetachItemFromObjectCaseSensitive(save->body, "expect");
     bool fresh = expectations_hold(save, expect, present);
     cJSON_Delete(expect);
-    return fresh ? merged(present, save->body) : NULL;
+    return fresh ? pack_merged(present->pack, save->body) : NULL;
 }
 
 void patch_content(struct request *request) {
@@ -181,7 +175,7 @@ static cJSON *draft_rules(struct save *save, const struct catalogue *present) {
                part->string);
         return NULL;
     }
-    return merged(present, save->body);
+    return pack_merged(present->pack, save->body);
 }
 
 void put_rules(struct request *request) {
@@ -248,7 +242,7 @@ static cJSON *draft_imported(struct save *save, const struct catalogue *present)
     const struct buffer *file = &save->request->body;
     save->import =
         import_read(file->size ? file->bytes : "", file->size, save->body, present->pack);
-    if (save->import->pack) return merged(present, save->import->pack);
+    if (save->import->pack) return pack_merged(present->pack, save->import->pack);
     size_t total = save->import->errors.total;
     refuse(&save->edit.refusal, REASON_INVALID_CONTENT,
            "The file has %zu error%s, so nothing was imported.", total, total == 1 ? "" : "s");

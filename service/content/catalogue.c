@@ -1,6 +1,6 @@
-#include "base/schema.h"
 #include "base/text.h"
 #include "content/compiler.h"
+#include "content/pack.h"
 
 const char *const collection_names[] = {"items",     "effects", "interactables",
                                         "dialogues", "layouts", "scripts"};
@@ -168,7 +168,7 @@ struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
                                     const struct compile_options *options,
                                     struct problems *problems) {
     size_t before = problems->total;
-    if (!schema_check(schema_find("content.schema.json"), pack, "", problems)) {
+    if (!pack_check_form(pack, problems)) {
         cJSON_Delete(pack);
         return NULL;
     }

@@ -1,6 +1,13 @@
 #include "content/pack.h"
 
+#include "base/path.h"
+#include "base/schema.h"
 #include "base/text.h"
+#include "base/tree.h"
+
+/* Below the parser's limit, since a pack also travels inside a revision and in a patch's `expect`.
+ */
+enum { PACK_DEPTH_MAX = JSON_DEPTH_MAX - 8 };
 
 /* The parts of a pack that are not collections, and so are replaced and compared whole. */
 static const char *const settings[] = {"rules", "encumbrance"};
@@ -18,20 +25,10 @@ static cJSON *list_in(const cJSON *pack, enum collection collection) {
     return cJSON_IsArray(list) ? list : NULL;
 }
 
-/* Takes `value`. A member that was there keeps its place. */
-static void set_member(cJSON *object, const char *key, cJSON *value) {
-    if (!cJSON_IsObject(object))
-        cJSON_Delete(value);
-    else if (json_get(object, key))
-        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
-    else
-        cJSON_AddItemToObject(object, key, value);
-}
-
 /* NULL if something else is in its place. */
 static cJSON *list_for_adding(cJSON *pack, enum collection collection) {
-    if (!json_get(pack, collection_names[collection]))
-        set_member(pack, collection_names[collection], cJSON_CreateArray());
+    if (cJSON_IsObject(pack) && !json_get(pack, collection_names[collection]))
+        tree_set(pack, collection_names[collection], cJSON_CreateArray());
     return list_in(pack, collection);
 }
 
@@ -40,6 +37,21 @@ static struct map index_by_id(const cJSON *list) {
     JSON_EACH(definition, list)
         if (id_of(definition)) map_put(&by_id, id_of(definition), (void *)definition);
     return by_id;
+}
+
+bool pack_check_form(const cJSON *pack, struct problems *problems) {
+    const cJSON *unreadable = tree_find_unreadable(pack, PACK_DEPTH_MAX);
+    if (!unreadable) return schema_check(schema_find("content.schema.json"), pack, "", problems);
+
+    struct buffer path = {0};
+    path_add_route(&path, pack, unreadable);
+    if (cJSON_IsNumber(unreadable))
+        problems_add(problems, buffer_text(&path), "This number is too large.");
+    else
+        problems_add(problems, buffer_text(&path),
+                     "This is nested too deeply: a pack may have %d levels.", PACK_DEPTH_MAX);
+    buffer_free(&path);
+    return false;
 }
 
 cJSON *pack_empty(void) {
@@ -79,14 +91,20 @@ static void merge_list(cJSON *list, const cJSON *definitions) {
 }
 
 void pack_merge(cJSON *pack, const cJSON *patch) {
-    if (!cJSON_IsObject(patch)) return;
+    if (!cJSON_IsObject(pack) || !cJSON_IsObject(patch)) return;
     JSON_EACH(member, patch) {
         int collection = text_index(collection_names, COLLECTION_COUNT, member->string);
         if (collection < 0 || !cJSON_IsArray(member))
-            set_member(pack, member->string, cJSON_Duplicate(member, true));
+            tree_set(pack, member->string, cJSON_Duplicate(member, true));
         else if (member->child)
             merge_list(list_for_adding(pack, collection), member);
     }
+}
+
+cJSON *pack_merged(const cJSON *present, const cJSON *patch) {
+    cJSON *pack = present ? tree_copy(present) : pack_empty();
+    pack_merge(pack, patch);
+    return pack;
 }
 
 void pack_keep_omitted(cJSON *pack, const cJSON *present) {
@@ -95,7 +113,7 @@ void pack_keep_omitted(cJSON *pack, const cJSON *present) {
         JSON_EACH(definition, list_in(present, collection)) {
             if (map_get(&kept, id_of(definition))) continue;
             cJSON *copy = cJSON_Duplicate(definition, true);
-            set_member(copy, "archived", cJSON_CreateTrue());
+            tree_set(copy, "archived", cJSON_CreateTrue());
             put_in_list(list_for_adding(pack, collection), NULL, copy);
         }
         map_free(&kept);
@@ -104,15 +122,8 @@ void pack_keep_omitted(cJSON *pack, const cJSON *present) {
 
 bool pack_archive(cJSON *pack, enum collection collection, const char *id) {
     cJSON *definition = pack_find(pack, collection, id);
-    if (definition) set_member(definition, "archived", cJSON_CreateTrue());
+    if (definition) tree_set(definition, "archived", cJSON_CreateTrue());
     return definition;
-}
-
-bool pack_remove(cJSON *pack, enum collection collection, const char *id) {
-    cJSON *definition = pack_find(pack, collection, id);
-    if (!definition) return false;
-    cJSON_Delete(cJSON_DetachItemViaPointer(list_in(pack, collection), definition));
-    return true;
 }
 
 static void note_change(cJSON *diff, enum collection collection, const char *how, const char *id) {

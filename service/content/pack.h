@@ -1,8 +1,12 @@
-/* Edits and questions on a content pack as JSON. They keep no state and check no content: compile
- * the result. Input of the wrong shape is carried into the result, for the compiler to report. */
+/* Edits and questions on a content pack as JSON. They keep no state, and edits check nothing:
+ * compile the result. Input of the wrong shape is carried into the result, for the compiler to
+ * report. */
 #pragma once
 
 #include "content/catalogue.h"
+
+/* Whether the pack fits the content schema, and could be read back once saved. */
+bool pack_check_form(const cJSON *pack, struct problems *problems);
 
 /* The pack of an empty database. Free each pack with cJSON_Delete(). */
 NEVER_NULL cJSON *pack_empty(void);
@@ -13,17 +17,17 @@ cJSON *pack_find(const cJSON *pack, enum collection collection, const char *id);
 /* Each definition in `patch` replaces the one of its id, in its place, or else is added at the end.
  * `rules` and `encumbrance`, if given, replace the pack's. `patch` is only borrowed. */
 void pack_merge(cJSON *pack, const cJSON *patch);
-/* The same for one definition, which it takes. */
+/* The same on a copy of `present`, or on an empty pack if that is NULL. */
+cJSON *pack_merged(const cJSON *present, const cJSON *patch);
+/* As pack_merge(), for one definition, which it takes. */
 void pack_put(cJSON *pack, enum collection collection, cJSON *definition);
 
 /* Makes `pack` fit to replace `present`: each definition that it omits is added at the end of its
  * list, archived. `present` is only borrowed. */
 void pack_keep_omitted(cJSON *pack, const cJSON *present);
 
-/* Each is false if there is no such definition. Remove only what was never saved: instances of a
- * removed item would have no definition. */
+/* False if there is no such definition. */
 bool pack_archive(cJSON *pack, enum collection collection, const char *id);
-bool pack_remove(cJSON *pack, enum collection collection, const char *id);
 
 /* What differs, as {"items": {"added": [IDS], "changed": [IDS], "archived": [IDS], "removed":
  * [IDS]}, ..., "rules": true, "encumbrance": true}. Parts that are the same are left out, so equal

@@ -1,7 +1,6 @@
 #include "import/check.h"
 
-#include "base/schema.h"
-#include "import/tree.h"
+#include "base/tree.h"
 
 /* Rewrites items[3].use as items[rope].use: a place in the merged pack means nothing to its author.
  * For an item from a sheet, it finds the cell instead. */
@@ -34,42 +33,23 @@ static void add_problems(struct import_job *job, const cJSON *pack, struct probl
     problems_free(problems);
 }
 
-/* Whether json_parse() would take it back once saved. */
-static bool can_be_saved(const cJSON *value, int depth) {
-    if (cJSON_IsNumber(value)) return isfinite(value->valuedouble);
-    if (tree_is_container(value) && depth >= JSON_DEPTH_MAX) return false;
-    JSON_EACH(member, value)
-        if (!can_be_saved(member, depth + 1)) return false;
-    return true;
-}
-
 void import_check_schema(struct import_job *job) {
-    if (!can_be_saved(job->pack, 0)) {
-        job_error(job, WHOLE_FILE, "A value is too large or nested too deeply.");
-        return;
-    }
     struct problems problems = {0};
-    schema_check(schema_find("content.schema.json"), job->pack, "", &problems);
+    pack_check_form(job->pack, &problems);
     add_problems(job, job->pack, &problems);
-}
-
-static cJSON *merged(const cJSON *present, const cJSON *patch) {
-    cJSON *pack = present ? tree_copy(present) : pack_empty();
-    pack_merge(pack, patch);
-    return pack;
 }
 
 bool import_check(struct import *import, const cJSON *present) {
     if (!import->pack) return import->errors.total == 0;
     struct problems problems = {0};
-    struct catalogue *catalogue = catalogue_compile(merged(present, import->pack), 0,
+    struct catalogue *catalogue = catalogue_compile(pack_merged(present, import->pack), 0,
                                                     &(struct compile_options){0}, &problems);
     if (catalogue) {
         catalogue_free(catalogue);
         problems_free(&problems);
         return true;
     }
-    cJSON *pack = merged(present, import->pack);
+    cJSON *pack = pack_merged(present, import->pack);
     add_problems(&(struct import_job){.import = import, .arena = &import->arena}, pack, &problems);
     cJSON_Delete(pack);
     cJSON_Delete(import->pack);

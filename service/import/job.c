@@ -1,6 +1,6 @@
 #include "import/job.h"
 
-#include "import/tree.h"
+#include "base/tree.h"
 
 #include <ctype.h>
 

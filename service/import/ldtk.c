@@ -1,6 +1,6 @@
+#include "base/tree.h"
 #include "import/level.h"
 #include "import/spelling.h"
-#include "import/tree.h"
 #include "import/walls.h"
 
 #define OPEN_GROUND "floor floors ladder ladders path grass road walkable empty door doors"

@@ -1,6 +1,6 @@
 #include "import/pack_file.h"
 
-#include "import/tree.h"
+#include "base/tree.h"
 
 #include <sodium.h>
 

@@ -1,8 +1,8 @@
 #include "import/sheet_values.h"
 
+#include "base/tree.h"
 #include "import/cell.h"
 #include "import/spelling.h"
-#include "import/tree.h"
 #include "import/unreal.h"
 
 #include <ctype.h>

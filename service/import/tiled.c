@@ -1,8 +1,8 @@
+#include "base/tree.h"
 #include "base/writer.h"
 #include "import/level.h"
 #include "import/spelling.h"
 #include "import/tiled_data.h"
-#include "import/tree.h"
 #include "import/walls.h"
 
 #define COLLIDING_PROPERTIES "collides collide collision collidable solid"

@@ -245,3 +245,19 @@ test("icons are images by their bytes, open to game clients, and travel in an ex
   assert.equal(response.headers.get("access-control-allow-origin"), "*");
   assert.deepEqual(Buffer.from(await response.arrayBuffer()), png);
 });
+
+test("content may nest 40 deep, so that whatever is saved can be loaded and restored", async (t) => {
+  const server = await startServer(t, { flags: [] });
+  const nested = (levels) => (levels ? { in: nested(levels - 1) } : 1);
+  // The pack, its items and the item are the first three levels.
+  const put = (depth) => server.http("PUT", "/items/deep", { props: nested(depth - 3) });
+  for (const depth of [50, 41]) {
+    const [path] = paths(await refused(put(depth), 422, "invalid_content"));
+    assert.equal(path, `props${".in".repeat(37)}`);
+  }
+  assert.equal((await put(40)).status, 201);
+  await server.must("PUT", "/items/deep", {});
+  await server.must("POST", "/revisions/1/restore");
+  await server.restart();
+  assert.deepEqual((await server.must("GET", "/items/deep")).props, nested(37));
+});

@@ -40,13 +40,11 @@ TEST(what_a_replacement_omits_is_archived) {
     cJSON_Delete(present);
 }
 
-TEST(archives_and_removes_one) {
+TEST(archives_one) {
     cJSON *pack = quoted_json("{'items':[{'id':'a'},{'id':'b'}]}");
     assert_true(pack_archive(pack, COLLECTION_ITEMS, "a"));
-    assert_true(pack_remove(pack, COLLECTION_ITEMS, "b"));
-    assert_false(pack_remove(pack, COLLECTION_ITEMS, "b"));
     assert_false(pack_archive(pack, COLLECTION_EFFECTS, "a"));
-    assert_json_equal(pack, "{'items':[{'id':'a','archived':true}]}");
+    assert_json_equal(pack, "{'items':[{'id':'a','archived':true},{'id':'b'}]}");
 }
 
 TEST(a_diff_names_what_changed) {
@@ -109,7 +107,7 @@ int main(void) {
         cmocka_unit_test(merging_replaces_in_place_and_adds_at_the_end),
         cmocka_unit_test(merging_carries_faults_along_for_the_compiler),
         cmocka_unit_test(what_a_replacement_omits_is_archived),
-        cmocka_unit_test(archives_and_removes_one),
+        cmocka_unit_test(archives_one),
         cmocka_unit_test(a_diff_names_what_changed),
         cmocka_unit_test(finds_references_in_the_station),
         cmocka_unit_test(follows_params_through_spawns_and_ground),

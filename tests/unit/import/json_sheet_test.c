@@ -96,7 +96,7 @@ TEST(a_value_too_deep_to_be_saved_is_refused) {
     struct buffer text = {0};
     buffer_add_text(&text, "Id,Deep\na,");
     for (int i = 0; i < 2 * 46; i++) buffer_add_byte(&text, i < 46 ? '[' : ']');
-    assert_refused(import_text(buffer_text(&text), NULL, NULL), "", "nested too deeply");
+    assert_refused(import_text(buffer_text(&text), NULL, NULL), "row 2", "nested too deeply");
     buffer_free(&text);
 }
 

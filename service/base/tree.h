@@ -15,6 +15,10 @@ void tree_prune(cJSON *object, const char *key);
 /* To the millimetre. */
 cJSON *tree_vec3(struct vec3 vector);
 
+/* The first value that json_parse() would not take back, were it to allow only so many `levels` of
+ * nesting: a container that lies deeper, or a number that is not finite. NULL if there is none. */
+const cJSON *tree_find_unreadable(const cJSON *value, int levels);
+
 static inline cJSON *tree_copy(const cJSON *value) {
     return cJSON_Duplicate(value, true);
 }

@@ -1,4 +1,4 @@
-#include "import/tree.h"
+#include "base/tree.h"
 
 void tree_set(cJSON *object, const char *key, cJSON *value) {
     if (!value)
@@ -34,4 +34,14 @@ cJSON *tree_vec3(struct vec3 vector) {
     double axes[] = {vector.x, vector.y, vector.z};
     for (size_t i = 0; i < COUNT_OF(axes); i++) axes[i] = round(axes[i] * 1000) / 1000 + 0.0;
     return cJSON_CreateDoubleArray(axes, COUNT_OF(axes));
+}
+
+const cJSON *tree_find_unreadable(const cJSON *value, int levels) {
+    if (cJSON_IsNumber(value)) return isfinite(value->valuedouble) ? NULL : value;
+    if (tree_is_container(value) && levels == 0) return value;
+    JSON_EACH(member, value) {
+        const cJSON *found = tree_find_unreadable(member, levels - 1);
+        if (found) return found;
+    }
+    return NULL;
 }
