@@ -10,6 +10,7 @@ struct csv_export {
     struct buffer *out, cell;
     char separator;
     VEC(const char *) props;
+    size_t props_left_out;
 };
 
 static int compare_names(const void *a, const void *b) {
@@ -20,21 +21,28 @@ static bool can_be_header(const char *name) {
     return !spelling_padded(name) && !strchr(name, '\r') && strlen(name) <= IMPORT_NAME_BYTES_MAX;
 }
 
-/* Props that get no column are left alone by an import. */
+static bool is_exported(const struct item_field *field) {
+    return text_equal(field->name, field->member);
+}
+
 static void choose_props(struct csv_export *export, const cJSON *items) {
     struct map seen = {0};
     JSON_EACH(item, items) {
         JSON_EACH(prop, json_get(item, "props")) {
             const char *name = prop->string;
-            if (map_get(&seen, name) || !can_be_header(name)) continue;
+            if (map_get(&seen, name)) continue;
             map_put(&seen, name, (void *)prop);
-            VEC_PUSH(export->props, name);
+            if (can_be_header(name)) VEC_PUSH(export->props, name);
         }
     }
-    map_free(&seen);
     if (export->props.count)
         qsort(export->props.at, export->props.count, sizeof(char *), compare_names);
-    export->props.count = MIN(export->props.count, SHEET_COLUMNS_MAX - item_fields.count);
+
+    size_t room = SHEET_COLUMNS_MAX;
+    EACH(const struct item_field, field, item_fields) room -= is_exported(field);
+    export->props.count = MIN(export->props.count, room);
+    export->props_left_out = seen.count - export->props.count;
+    map_free(&seen);
 }
 
 /* Either separator gets quotes, in case Excel is set up for the other: half a cell could be a
@@ -53,10 +61,6 @@ static void end_cell(struct csv_export *export) {
 static void end_row(struct csv_export *export) {
     export->out->size--;
     buffer_add_text(export->out, "\r\n");
-}
-
-static bool is_exported(const struct item_field *field) {
-    return text_equal(field->name, field->member);
 }
 
 static void write_tags(struct buffer *cell, const cJSON *tags) {
@@ -88,6 +92,16 @@ static void write_item(struct csv_export *export, const cJSON *item) {
     end_row(export);
 }
 
+/* A comment, which an import passes over. It has no separator, and no name that could hold one. */
+static void tell_what_is_left_out(const struct csv_export *export) {
+    if (!export->props_left_out) return;
+    buffer_format(export->out,
+                  "# Props with no column in this sheet: %zu. A sheet holds %d columns and not "
+                  "every name can head one. Importing it leaves those props as they are. The JSON "
+                  "export has them all.\r\n",
+                  export->props_left_out, SHEET_COLUMNS_MAX);
+}
+
 void export_items_csv(struct buffer *out, const cJSON *pack, char separator) {
     struct csv_export export = {.out = out, .separator = separator};
     const cJSON *items = json_get(pack, "items");
@@ -105,6 +119,7 @@ void export_items_csv(struct buffer *out, const cJSON *pack, char separator) {
     }
     end_row(&export);
     JSON_EACH(item, items) write_item(&export, item);
+    tell_what_is_left_out(&export);
     buffer_free(&export.cell);
     VEC_FREE(export.props);
 }

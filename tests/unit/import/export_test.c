@@ -81,6 +81,25 @@ TEST(what_a_cell_cannot_hold_is_left_as_it_is) {
     cJSON_Delete(pack);
 }
 
+TEST(props_with_no_column_are_told_of) {
+    cJSON *pack = quoted_json("{'format': 1, 'items': [{'id': 'a', 'props': {}}]}");
+    cJSON *props = json_get(json_get(pack, "items")->child, "props");
+    for (int count = 1; count <= 485; count++) {
+        char name[8];
+        text_format(name, sizeof name, "p%d", count);
+        cJSON_AddNumberToObject(props, name, count);
+        if (count == 484) assert_csv_round_trip(pack, true);
+    }
+    cJSON_AddNumberToObject(props, " padded", 1);
+    assert_csv_round_trip(pack, false);
+
+    struct buffer file = {0};
+    export_items_csv(&file, pack, ',');
+    assert_non_null(strstr(buffer_text(&file), "\r\n# Props with no column in this sheet: 2. "));
+    buffer_free(&file);
+    cJSON_Delete(pack);
+}
+
 static cJSON *awkward_text(uint64_t *seed) {
     static const char *const pieces[] = {
         "=",       "+",   "-",    "@",    "'",    "\"", ",",
@@ -193,6 +212,7 @@ int main(void) {
         cmocka_unit_test(csv_is_what_excel_needs),
         cmocka_unit_test(importing_the_stations_exports_changes_nothing),
         cmocka_unit_test(what_a_cell_cannot_hold_is_left_as_it_is),
+        cmocka_unit_test(props_with_no_column_are_told_of),
         cmocka_unit_test(any_text_and_number_survives_csv),
         cmocka_unit_test(a_pack_is_ordered_whatever_order_it_was_saved_in),
         cmocka_unit_test(icons_travel_with_a_pack),
