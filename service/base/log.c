@@ -27,12 +27,9 @@ static void format_now(char *to, size_t capacity) {
 
 /* Messages quote players, who must not be able to forge a line or drive a terminal. */
 static void make_printable(char *text) {
-    for (size_t left = strlen(text), size; left; text += size, left -= size) {
-        size = utf8_character_size(text, left);
-        if (size && (unsigned char)*text >= ' ' && *text != 0x7F) continue;
-        *text = size ? ' ' : '?';
-        size = 1;
-    }
+    utf8_repair(text);
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == 0x7F) *text = ' ';
 }
 
 void log_line(enum log_level level, const char *event, const char *format, ...) {

@@ -61,3 +61,12 @@ bool utf8_valid(const char *bytes, size_t size) {
     }
     return true;
 }
+
+void utf8_repair(char *text) {
+    for (size_t left = strlen(text), size; left; text += size, left -= size) {
+        size = utf8_character_size(text, left);
+        if (size) continue;
+        *text = '?';
+        size = 1;
+    }
+}

@@ -28,3 +28,5 @@ __attribute__((format(printf, 3, 0))) void text_vformat(char *to, size_t capacit
 /* How many bytes the character at `bytes` takes, or 0 if it is not well-formed UTF-8. */
 size_t utf8_character_size(const char *bytes, size_t available);
 bool utf8_valid(const char *bytes, size_t size);
+/* Puts a '?' for each byte that is not part of a character. */
+void utf8_repair(char *text);

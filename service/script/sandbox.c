@@ -31,7 +31,8 @@ struct sandbox *sandbox_of(lua_State *lua) {
 
 void sandbox_charge(lua_State *lua, double instructions) {
     struct sandbox *sandbox = sandbox_of(lua);
-    sandbox->used.instructions += (int64_t)clamp(instructions, 0, CALL_INSTRUCTIONS_MAX + 1);
+    /* A script can make the amount NaN, which fmax() passes over. */
+    sandbox->used.instructions += (int64_t)fmin(fmax(instructions, 0), CALL_INSTRUCTIONS_MAX + 1);
     if (sandbox->used.instructions > CALL_INSTRUCTIONS_MAX && !sandbox->overrun)
         sandbox->overrun = too_many_instructions;
     if (!sandbox->overrun) return;
@@ -109,15 +110,6 @@ static int note_error_line(lua_State *lua) {
     return 1;
 }
 
-static void replace_bad_bytes(char *text) {
-    for (size_t left = strlen(text), size; left; text += size, left -= size) {
-        size = utf8_character_size(text, left);
-        if (size) continue;
-        *text = '?';
-        size = 1;
-    }
-}
-
 static void describe_error(const struct sandbox *sandbox, struct script_outcome *outcome) {
     lua_State *lua = sandbox->lua;
     outcome->status = SCRIPT_FAILED;
@@ -138,7 +130,7 @@ static void describe_error(const struct sandbox *sandbox, struct script_outcome 
         }
     }
     text_copy(outcome->error, sizeof outcome->error, message);
-    replace_bad_bytes(outcome->error);
+    utf8_repair(outcome->error);
 }
 
 bool sandbox_protect(struct sandbox *sandbox, lua_CFunction body, void *argument,

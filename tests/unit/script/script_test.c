@@ -205,6 +205,8 @@ TEST(loops_inside_the_library_are_paid_for) {
         "local t, s = {}, ('x'):rep(60000); for i = 1, 2000 do t[i] = s end; table.sort(t)",
     };
     for (size_t i = 0; i < COUNT_OF(bodies); i++) assert_fails(bodies[i], 2, "instructions");
+    assert_fails("string.rep('', 0 / 0)", 2, "integer");
+    assert_fails("table.unpack({}, 0 / 0)", 2, "integer");
     assert_returns("local t = {3, 1}; table.insert(t, 2); table.insert(t, 1, 9); table.sort(t)\n"
                    "table.remove(t, 1); return table.concat(t, '-')",
                    "'2-3-9'");
