@@ -40,6 +40,9 @@ static bool greet(struct connection *connection, struct request *request, struct
     if (request->token) {
         const char *fault =
             token_verify(&game->options.secrets, request->token, app_now_ms(game->app), &claims);
+        /* Each return renews a guest's token, so it would never run out by itself. */
+        if (!fault && claims.guest && !game->options.guests)
+            fault = "The token is a guest's, and this server takes no guests.";
         if (fault) return refuse(refusal, REASON_UNAUTHORIZED, "%s", fault);
     } else if (!make_guest(connection, command.name, &claims, refusal)) {
         return false;

@@ -89,6 +89,9 @@ test("each guest is a new player, with a standard token to come back with", asyn
   const back = await hello(server, { token: first.token });
   assert.equal(back.player, first.player);
   assert.ok(back.token);
+
+  await server.restart({ flags: [] });
+  assert.equal((await hello(server, { token: back.token })).reason, "unauthorized");
 });
 
 test("during a rotation both secrets are good, and afterwards only the new", async (t) => {
