@@ -2,6 +2,7 @@
  */
 #include "admin/origin.h"
 #include "admin/peer.h"
+#include "base/listen.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -90,44 +91,6 @@ static void save_record(void *app, const struct record *record) {
     app_save(app, record);
 }
 
-static int port_of(const struct sockaddr *address) {
-    const void *any = address;
-    return ntohs(address->sa_family == AF_INET6 ? ((const struct sockaddr_in6 *)any)->sin6_port
-                                                : ((const struct sockaddr_in *)any)->sin_port);
-}
-
-/* As in a URL. */
-static void name_host(const struct sockaddr *address, char *host, size_t host_size) {
-    char digits[INET6_ADDRSTRLEN] = "";
-    uv_ip_name(address, digits, sizeof digits);
-    text_format(host, host_size, address->sa_family == AF_INET6 ? "[%s]" : "%s", digits);
-}
-
-/* Our own socket, because libmicrohttpd would not say why it could not listen. */
-static int listen_at(const struct sockaddr *address, int *port, char *error, size_t error_size) {
-    socklen_t size =
-        address->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-    struct sockaddr_storage bound;
-    memcpy(&bound, address, size);
-    int listener = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listener >= 0 &&
-        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(listener, address, size) == 0 && listen(listener, SOMAXCONN) == 0 &&
-        getsockname(listener, (struct sockaddr *)&bound, &size) == 0) {
-        *port = port_of((struct sockaddr *)&bound);
-        return listener;
-    }
-
-    int cause = errno;
-    char host[INET6_ADDRSTRLEN + 2];
-    name_host(address, host, sizeof host);
-    text_format(error, error_size, "The admin port cannot listen on %s:%d: %s.%s", host,
-                port_of(address), strerror(cause),
-                cause == EADDRINUSE ? " Stop what holds it, or choose another with --admin." : "");
-    if (listener >= 0) close(listener);
-    return -1;
-}
-
 static struct MHD_Daemon *start_daemon(struct admin *admin, int listener) {
     // clang-format off
     return MHD_start_daemon(
@@ -149,7 +112,7 @@ static bool open_port(struct admin *admin, const struct admin_options *options, 
         text_copy(error, error_size, "Trusted proxies are addresses or ranges, like 10.0.0.0/8.");
         return false;
     }
-    int listener = listen_at(options->address, &admin->port, error, error_size);
+    int listener = listen_at(options->address, "admin", &admin->port, error, error_size);
     if (listener < 0) return false;
     admin->daemon = start_daemon(admin, listener);
     if (!admin->daemon)
@@ -191,9 +154,9 @@ int admin_port(const struct admin *admin) {
 
 bool admin_setup_link(struct admin *admin, char *link, size_t link_size) {
     if (admin->access.accounts.count) return false;
-    char secret[SECRET_SIZE], host[INET6_ADDRSTRLEN + 2], origin[ORIGIN_SIZE];
+    char secret[SECRET_SIZE], host[LISTEN_HOST_SIZE], origin[ORIGIN_SIZE];
     access_offer_setup(&admin->access, app_now_ms(admin->app), secret);
-    name_host(admin->options.address, host, sizeof host);
+    listen_host(admin->options.address, host);
     bool anywhere = text_equal(host, "0.0.0.0") || text_equal(host, "[::]");
     if (!origin_public(admin, origin))
         text_format(origin, sizeof origin, "http://%s:%d", anywhere ? "127.0.0.1" : host,

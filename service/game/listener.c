@@ -1,5 +1,6 @@
 /* The listening socket is ours and not libwebsockets', which binds every interface when told
  * 127.0.0.1, spins when descriptors run out, and cannot say why it turns a client away. */
+#include "base/listen.h"
 #include "base/text.h"
 #include "game/connection.h"
 
@@ -11,28 +12,10 @@ enum {
     KERNEL_UNSENT_BYTES = 128 * 1024,
 };
 
-static int port_of(const struct sockaddr_storage *address) {
-    const void *any = address;
-    return ntohs(address->ss_family == AF_INET6 ? ((const struct sockaddr_in6 *)any)->sin6_port
-                                                : ((const struct sockaddr_in *)any)->sin_port);
-}
-
 bool listener_open(struct game *game, char *error, size_t error_size) {
-    struct sockaddr_storage address = game->options.address;
-    socklen_t size =
-        address.ss_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-    int listener = socket(address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listener >= 0 && !setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) &&
-        !bind(listener, (struct sockaddr *)&address, size) && !listen(listener, SOMAXCONN) &&
-        !getsockname(listener, (struct sockaddr *)&address, &size)) {
-        game->listener = listener;
-        game->port = port_of(&address);
-        return true;
-    }
-    text_format(error, error_size, "Cannot listen for games on port %d: %s.", port_of(&address),
-                strerror(errno));
-    if (listener >= 0) close(listener);
-    return false;
+    game->listener = listen_at((const struct sockaddr *)&game->options.address, "game", &game->port,
+                               error, error_size);
+    return game->listener >= 0;
 }
 
 void listener_close(struct game *game) {

@@ -29,7 +29,10 @@ describe("on the demo", () => {
     const args = ["--data", `${server.data}/second`, "--admin", "127.0.0.1:0"];
     const { status, stderr } = await runLatch(["serve", "--game", server.game, ...args]);
     assert.equal(status, 1);
-    assert.match(stderr, /Cannot listen for games on port \d+: Address already in use/);
+    assert.match(
+      stderr,
+      /game port cannot listen on 127.0.0.1:\d+: Address already in use.*--game/,
+    );
   });
 
   test("plain HTTP is told what the port is for, and large cookies do no harm", async () => {
