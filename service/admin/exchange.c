@@ -63,9 +63,12 @@ static void drop_body(struct request *request) {
 /* No reply can be sent in the middle of a body, so after a refusal the rest is thrown away. */
 static void receive(struct request *request, const char *piece, size_t size) {
     if (request->reply.status) return;
-    if (request->body.size + size > route_body_limit(request->route)) {
+    size_t total = request->body.size + size;
+    /* Small bodies are bounded by the number of connections, and must not wait for large ones. */
+    bool large = total > JSON_BODY_BYTES_MAX;
+    if (total > route_body_limit(request->route)) {
         refuse_body(request);
-    } else if (request->admin->body_bytes + size > ALL_BODIES_BYTES_MAX) {
+    } else if (large && request->admin->body_bytes + size > ALL_BODIES_BYTES_MAX) {
         reply_error(request, REASON_OVERLOADED, "Too many large uploads are under way.");
     } else {
         buffer_add(&request->body, piece, size);
@@ -97,7 +100,7 @@ static bool read_json(struct request *request) {
 static void begin(struct request *request) {
     peer_await(request->admin, request->connection, AWAIT_NOTHING);
     /* Again, since a key may have been revoked while a slow body arrived. */
-    if (request->body.size && !guard_admit(request)) return;
+    if (!request_is_read(request) && !guard_admit(request)) return;
     if (!request->route->schema || read_json(request)) receipt_begin(request);
 }
 

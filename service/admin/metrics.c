@@ -83,6 +83,7 @@ static void add_process(struct buffer *out, const struct admin *admin) {
     add_number(out, "content_revision", (uint64_t)app_catalogue(admin->app)->revision,
                "The revision in use.");
     add_number(out, "http_connections", admin->peers.count, "Open on the admin port.");
+    add_number(out, "http_body_bytes", admin->body_bytes, "Request bodies in memory.");
     add_family(out, "http_responses_total", "status", (const char *[]){"2xx", "3xx", "4xx", "5xx"},
                admin->replies + 1, 4, "Answers of the admin port.");
 }

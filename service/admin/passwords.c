@@ -36,21 +36,23 @@ static void take_turn(struct request *request) {
     app_offload(admin->app, &work->task);
 }
 
-void passwords_work(struct request *request, struct password_work work) {
+bool passwords_admit(struct request *request, const char *password) {
     struct refusal refusal;
-    if (work.password && !password_check(work.password, &refusal)) {
+    if (password && !password_check(password, &refusal)) {
         reply_refusal(request, &refusal, NULL);
-        return;
+        return false;
     }
     size_t waiting = 0;
     EACH(void *, it, request->admin->requests) {
         const struct request *other = *it;
         waiting += other->retry == take_turn || other->step == take_turn;
     }
-    if (waiting >= WAITING_MAX) {
-        reply_error(request, REASON_OVERLOADED, "Too many are signing in at once. Try again.");
-        return;
-    }
+    return waiting < WAITING_MAX ||
+           reply_error(request, REASON_OVERLOADED, "Too many are signing in at once. Try again.");
+}
+
+void passwords_work(struct request *request, struct password_work work) {
+    if (!passwords_admit(request, work.password)) return;
     work.request = request;
     *(struct password_work *)request_state(request, sizeof work, NULL) = work;
     take_turn(request);

@@ -19,5 +19,8 @@ struct password_work {
     struct task task;
 };
 
-/* Refuses the request if `password` is not fit to be one, or too many are waiting. */
+/* False, having refused the request, if `password` is given and not fit to be one, or too many are
+ * waiting. Ask before counting a guess, so that only one that is checked counts. */
+bool passwords_admit(struct request *request, const char *password);
+/* Refuses the request likewise. */
 void passwords_work(struct request *request, struct password_work work);

@@ -97,7 +97,7 @@ void sign_in(struct request *request) {
     const char *password = json_text(request->json, "password", NULL);
     if (key ? name || password : !name || !password)
         reply_error(request, REASON_BAD_REQUEST, "Send a name and a password, or else a key.");
-    else if (!may_guess(request, name))
+    else if ((!key && !passwords_admit(request, NULL)) || !may_guess(request, name))
         return;
     else if (key)
         sign_in_by_key(request, key);
@@ -168,12 +168,13 @@ static void finish_password_change(struct request *request) {
 }
 
 void change_password(struct request *request) {
+    const char *password = json_text(request->json, "password", "");
     if (request->caller.kind != CALLER_ACCOUNT)
         reply_error(request, REASON_BAD_REQUEST, "Only an account has a password.");
-    else if (may_guess(request, request->caller.owner))
+    else if (passwords_admit(request, password) && may_guess(request, request->caller.owner))
         passwords_work(request,
                        (struct password_work){.account = request->caller.owner,
                                               .guess = json_text(request->json, "current", ""),
-                                              .password = json_text(request->json, "password", ""),
+                                              .password = password,
                                               .then = finish_password_change});
 }
