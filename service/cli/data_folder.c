@@ -130,16 +130,32 @@ static char *read_password(void) {
     return password;
 }
 
-static bool save_account(struct store *store, const char *name, const char *password,
-                         enum role role) {
+/* Resetting a password must not make a viewer an admin. */
+static enum role choose_role(const struct settings *settings, const struct records *saved) {
+    if (settings->role != ROLE_NOT_GIVEN) return (enum role)settings->role;
+    EACH(const struct record, record, saved->list) {
+        if (record->kind == RECORD_ACCOUNT && text_equal(record->account.name, settings->operand))
+            return record->account.role;
+    }
+    return ROLE_ADMIN;
+}
+
+static bool save_account(const struct settings *settings, struct store *store,
+                         const char *password) {
+    const char *name = settings->operand;
     struct records saved = {0}, changes = {0};
     struct refusal refusal = {0};
-    bool done = store_load_access(store, &saved) &&
+    bool loaded = store_load_access(store, &saved);
+    enum role role = choose_role(settings, &saved);
+    bool done = loaded &&
                 account_reset(&saved, name, password, role, wall_clock_ms(), &changes, &refusal) &&
                 store_commit(store, &changes);
     records_free(&saved);
     records_free(&changes);
-    return done || complain("%s", refusal.reason ? refusal.message : store_error(store));
+    if (!done) return complain("%s", refusal.reason ? refusal.message : store_error(store));
+    printf("%s can now sign in, as %s, to the server on %s.\n", name, role_names[role],
+           settings->data);
+    return true;
 }
 
 bool run_admin(const struct settings *settings) {
@@ -153,12 +169,8 @@ bool run_admin(const struct settings *settings) {
     struct store *store = store_open(&options, error, sizeof error);
     if (!store) return complain("%s", error);
 
-    enum role role = (enum role)settings->role;
     char *password = read_password();
-    bool saved = password && save_account(store, name, password, role);
-    if (saved)
-        printf("%s can now sign in, as %s, to the server on %s.\n", name, role_names[role],
-               settings->data);
+    bool saved = password && save_account(settings, store, password);
     free(password);
     store_close(store);
     return saved;

@@ -67,8 +67,8 @@ static const struct flag flags[] = {
      .help = "How many backups stay in the data folder; 0 keeps all", .least = 0, .most = 1000000},
     {"json", FOR_AUDIT, FIELD(SWITCH, json),
      .help = "Print the report as JSON"},
-    {"role", FOR_ADMIN, FIELD(CHOICE, role), "viewer|designer|admin", "admin",
-     .help = "What the account may do"},
+    {"role", FOR_ADMIN, FIELD(CHOICE, role), "viewer|designer|admin",
+     .help = "What the account may do; by default what it could before, or admin for a new one"},
     {"timeout", FOR_HEALTH, FIELD(DURATION, timeout_ms), "TIME", "5s",
      .help = "How long to wait", .least = 1, .most = HOUR_MS},
 

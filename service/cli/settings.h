@@ -21,7 +21,9 @@ enum subcommand_bit {
     FOR_HEALTH = 1 << 9,
 };
 
-/* A command gets the fields of its own flags, and the rest are zero. */
+enum { ROLE_NOT_GIVEN = -1 };
+
+/* A command gets the fields of its own flags. The rest are zero, but for `role`. */
 struct settings {
     const char *operand; /* Or NULL. */
     cJSON *import_options;

@@ -145,10 +145,9 @@ test("`admin` makes an account and resets its password, with the server stopped"
   await server.stop();
   await fails(admin, 1, /No password/);
   await fails(admin, 1, /A password is/, { input: "short\n" });
-  await succeeds(admin, { input: "first password\n" });
-  await succeeds([...admin, "--role", "designer"], {
-    env: { LATCH_ADMIN_PASSWORD: "second password" },
-  });
+  assert.match(await succeeds(admin, { input: "first password\n" }), /as admin,/);
+  await succeeds([...admin, "--role", "designer"], { input: "first password\n" });
+  await succeeds(admin, { env: { LATCH_ADMIN_PASSWORD: "second password" } });
 
   await server.start();
   const signIn = (password) =>
