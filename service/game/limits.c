@@ -26,14 +26,3 @@ const struct game_limit game_limit_table[] = {
     {"max-total-send-queue-bytes", FIELD(total_send_queue_bytes), 512 * MIB, 64 * KIB,
      (int64_t)64 * GIB, "Unsent output for all connections"},
 };
-
-int64_t *game_limit_field(struct game_limits *limits, const struct game_limit *limit) {
-    return (int64_t *)(void *)((char *)limits + limit->offset);
-}
-
-struct game_limits game_limits_standard(void) {
-    struct game_limits limits = {0};
-    for (size_t i = 0; i < GAME_LIMIT_COUNT; i++)
-        *game_limit_field(&limits, &game_limit_table[i]) = game_limit_table[i].standard;
-    return limits;
-}

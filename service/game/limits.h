@@ -22,6 +22,3 @@ struct game_limit {
 
 enum { GAME_LIMIT_COUNT = sizeof(struct game_limits) / sizeof(int64_t) };
 extern const struct game_limit game_limit_table[GAME_LIMIT_COUNT];
-
-int64_t *game_limit_field(struct game_limits *limits, const struct game_limit *limit);
-struct game_limits game_limits_standard(void);

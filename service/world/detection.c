@@ -32,9 +32,8 @@ static size_t find_nearest(struct world *world, const struct player *player,
         struct object *object = world->found.at[i];
         double distance_m = reach_to(player, interactor, &object->body);
         if (distance_m <= interactor->near_m + 1e-9)
-            count = insert(
-                near, count,
-                (struct candidate){object, distance_m, TIER_ORDINARY, to_micrometres(distance_m)});
+            count = insert(near, count,
+                           (struct candidate){object, TIER_ORDINARY, to_micrometres(distance_m)});
     }
     search_end(world, search);
     return count;

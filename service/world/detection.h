@@ -7,7 +7,6 @@ enum { NEAR_OBJECTS_MAX = 32 };
 
 struct candidate {
     struct object *object;
-    double distance_m;
     /* Lower comes first: by tier, then by `order`, then by id. */
     enum tier { TIER_FAVOURED, TIER_ORDINARY, TIER_UNDETECTED } tier;
     double order;

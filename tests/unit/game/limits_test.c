@@ -7,11 +7,10 @@
 TEST(each_limit_has_a_field_of_its_own_and_its_default_in_the_manual) {
     struct buffer manual = {0};
     assert_true(buffer_add_file(&manual, "docs/limits.md"));
-    struct game_limits limits = game_limits_standard();
     for (size_t i = 0; i < GAME_LIMIT_COUNT; i++) {
         const struct game_limit *limit = &game_limit_table[i];
         assert_int_equal(limit->offset, i * sizeof(int64_t));
-        assert_in_range(*game_limit_field(&limits, limit), limit->least, limit->most);
+        assert_in_range(limit->standard, limit->least, limit->most);
         char row[128];
         text_format(row, sizeof row, "| `--%s` | %lld |", limit->flag, (long long)limit->standard);
         if (!strstr(buffer_text(&manual), row)) fail_msg("The manual lacks %s", row);
