@@ -26,8 +26,5 @@ test-proxy: sanitized $(NODE_TOOLS)
 	@deploy/install-packages.sh test proxy
 	$(NODE_TEST) tests/deploy/proxy.test.mjs
 
-# Debian's promtool comes only with a Prometheus that starts as a service, so this is conda-forge's.
 test-metrics: sanitized $(NODE_TOOLS)
-	command -v promtool >/dev/null || \
-	    PATH=$$(deploy/conda-prefix.sh promtool prometheus)/bin:$$PATH || exit; \
-	    $(NODE_TEST) tests/deploy/metrics.test.mjs
+	$(NODE_TEST) tests/deploy/metrics.test.mjs
