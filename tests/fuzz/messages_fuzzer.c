@@ -10,7 +10,7 @@ enum { MESSAGES_MAX = 64, WAIT_MS_MAX = 40000 };
 
 static const cJSON *messages_in(const cJSON *frame) {
     const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");
-    return cJSON_IsArray(batch) ? batch->child : frame;
+    return cJSON_IsArray(batch) ? json_first(batch) : frame;
 }
 
 /* Whatever the short cut for moves takes, the decoder must take too, and read alike. */
