@@ -32,7 +32,7 @@ WRITER_INLINE void writer_begin_value(struct writer *writer, const char *key) {
     writer->needs_comma = true;
     if (literal) {
         at[0] = at[size + 1] = '"';
-        memcpy(at + 1, key, size);
+        memcpy(at + 1, key, size); // NOLINT(bugprone-not-null-terminated-result): a quote ends it.
         at[size + 2] = ':';
         at += size + 3;
     }
