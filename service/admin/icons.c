@@ -4,10 +4,11 @@
 #include "admin/routes.h"
 #include "admin/server.h"
 #include "base/hash.h"
+#include "base/text.h"
 
 #include <sodium.h>
 
-enum { HEADER_BYTES = 16 };
+enum { HEADER_BYTES = 16, HASH_BYTES = crypto_generichash_BYTES_MIN, HASH_DIGITS = 2 * HASH_BYTES };
 
 const char *icon_media_type(const void *bytes, size_t size) {
     const char *at = bytes;
@@ -16,6 +17,19 @@ const char *icon_media_type(const void *bytes, size_t size) {
     if (memcmp(at, "\xff\xd8\xff", 3) == 0) return "image/jpeg";
     if (memcmp(at, "RIFF", 4) == 0 && memcmp(at + 8, "WEBPVP8", 7) == 0) return "image/webp";
     return NULL;
+}
+
+static void id_of(const void *bytes, size_t size, char id[HASH_DIGITS + 1]) {
+    unsigned char hash[HASH_BYTES];
+    crypto_generichash(hash, sizeof hash, bytes, size, NULL, 0);
+    sodium_bin2hex(id, HASH_DIGITS + 1, hash, sizeof hash);
+}
+
+bool icon_id_fits(const char *id, const void *bytes, size_t size) {
+    if (strspn(id, "0123456789abcdef") != HASH_DIGITS || id[HASH_DIGITS]) return true;
+    char own[HASH_DIGITS + 1];
+    id_of(bytes, size, own);
+    return text_equal(id, own);
 }
 
 void icon_save(struct app *app, const char *id, const void *bytes, size_t size) {
@@ -30,10 +44,8 @@ void upload_icon(struct request *request) {
         reply_error(request, REASON_INVALID_CONTENT, "An icon is a PNG, JPEG or WebP image.");
         return;
     }
-    unsigned char hash[crypto_generichash_BYTES_MIN];
-    char id[2 * sizeof hash + 1];
-    crypto_generichash(hash, sizeof hash, (const unsigned char *)body->bytes, body->size, NULL, 0);
-    sodium_bin2hex(id, sizeof id, hash, sizeof hash);
+    char id[HASH_DIGITS + 1];
+    id_of(body->bytes, body->size, id);
     icon_save(request->admin->app, id, body->bytes, body->size);
 
     struct writer *writer = &request->writer;

@@ -22,12 +22,17 @@ static bool preconditions_hold(struct save *save, const struct catalogue *presen
     return true;
 }
 
-static bool icons_are_images(struct save *save) {
+static bool icons_are_sound(struct save *save) {
     EACH(const struct icon_file, icon, save->import->icons) {
         if (!icon_media_type(icon->bytes, icon->size))
             return refuse(&save->edit.refusal, REASON_INVALID_CONTENT,
                           "The icon \"%s\" is not a PNG, JPEG or WebP image of at most %d KiB.",
                           icon->id, ICON_BYTES_MAX / 1024);
+        /* Revisions do not keep pictures, so one that was replaced could not be restored. */
+        if (!icon_id_fits(icon->id, icon->bytes, icon->size))
+            return refuse(&save->edit.refusal, REASON_INVALID_CONTENT,
+                          "The icon \"%s\" is not the picture that has that id. Give it another.",
+                          icon->id);
     }
     return true;
 }
@@ -35,7 +40,7 @@ static bool icons_are_images(struct save *save) {
 static cJSON *draft(struct content_edit *edit, const struct catalogue *present) {
     struct save *save = save_of(edit);
     cJSON *pack = preconditions_hold(save, present) ? save->kind->draft(save, present) : NULL;
-    if (!pack || !save->import || icons_are_images(save)) return pack;
+    if (!pack || !save->import || icons_are_sound(save)) return pack;
     cJSON_Delete(pack);
     return NULL;
 }
@@ -139,7 +144,7 @@ static void finish(struct content_edit *edit) {
             icon_save(app, icon->id, icon->bytes, icon->size);
         }
     }
-    if (edit->changed)
+    if (edit->changed || (save->import && save->import->icons.count))
         request->reply.log_detail = arena_format(&request->arena, "{\"revision\":%lld}",
                                                  (long long)app_catalogue(app)->revision);
     write_object_end(&request->writer);

@@ -236,10 +236,15 @@ test("icons are images by their bytes, open to game clients, and travel in an ex
   ]) {
     const forged = { ...exported, icons: { [id]: markup } };
     await refused(other.http(method, path, forged), 422, "invalid_content");
+    const another = `data:image/png;base64,${Buffer.concat([png, png]).toString("base64")}`;
+    const swapped = { ...exported, icons: { [id]: another } };
+    await refused(server.http(method, path, swapped), 422, "invalid_content");
   }
   await refused(other.http("GET", `/icons/${id}`), 404, "not_found");
   await other.must("PUT", "/content", exported);
   assert.equal((await other.must("GET", "/content")).icons, undefined);
+  await other.must("PATCH", "/content", { icons: { logo: exported.icons[id] } });
+  assert.equal((await other.must("GET", "/admin-log")).data[0].action, "PATCH /content");
   const response = await fetch(other.adminUrl + url);
   assert.equal(response.headers.get("content-type"), "image/png");
   assert.equal(response.headers.get("access-control-allow-origin"), "*");
