@@ -96,14 +96,3 @@ void admins_edit_content(void) {
     designer->edit.dry_run = chance(5);
     content_edit_submit(machine_content_queue(), &designer->edit);
 }
-
-void admins_forget_edits(void) {
-    for (struct designer *designer = designers; designer < designers + COUNT_OF(designers);
-         designer++) {
-        if (!designer->busy) continue;
-        if (designer->edit.catalogue) catalogue_free(designer->edit.catalogue);
-        cJSON_Delete(designer->pack);
-        content_edit_free(&designer->edit);
-        designer->busy = false;
-    }
-}

@@ -11,5 +11,3 @@ void admins_make_hub(void);
 void admins_clear_room(void);
 void admins_watch_room(void);
 void admins_edit_content(void);
-/* The server has died, with any edit that was under way. */
-void admins_forget_edits(void);

@@ -29,7 +29,7 @@ struct entry {
 const struct entry *books_get(struct key key);
 /* 0 if there is none. */
 int64_t books_number(struct key key);
-uint64_t books_total(struct key total);
+uint64_t books_total(struct key key);
 /* NULL strikes the row out. */
 void books_put(struct key key, const struct entry *entry);
 

@@ -4,7 +4,7 @@
 #include "model/record.h"
 
 /* A digest of what something is and where. */
-uint64_t whereabouts(const char *item, const struct location *location);
+uint64_t whereabouts(const char *item, const struct location *at);
 
 /* Fails if the line takes units from where they are not. */
 void ledger_post(const struct ledger_record *line);

@@ -208,12 +208,18 @@ static void start(void) {
 
 /* Loses all that is in memory. */
 static void stop(void) {
+    /* Workers own memory until they are done. What they save now goes with the filling round. */
+    while (machine.working.count) {
+        struct errand errand = machine.working.at[0];
+        if (!errand.worked) errand.task->work(errand.task);
+        finish_errand(0);
+    }
     model_check();
     connections_vanish();
     claims_clear();
     app_destroy(machine.app);
     machine.storing.task = NULL;
-    machine.working.count = machine.held.count = 0;
+    machine.held.count = 0;
 }
 
 static void check_disk(void) {

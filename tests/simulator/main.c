@@ -53,11 +53,6 @@ static void lull(void) {
     }
 }
 
-static void cut_power(void) {
-    machine_cut_power();
-    admins_forget_edits();
-}
-
 static const struct step {
     const char *name;
     void (*run)(void);
@@ -81,7 +76,7 @@ static const struct step {
     {"store", machine_run_store, 2400},
     {"worker", machine_run_worker, 300},
     {"settle", machine_settle, 20},
-    {"power cut", cut_power, 6},
+    {"power cut", machine_cut_power, 6},
     {"restart", machine_restart, 1},
 };
 

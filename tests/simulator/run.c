@@ -15,13 +15,14 @@ static struct {
 } run;
 
 static void print_place(void) {
+    // NOLINTNEXTLINE(bugprone-signal-handler): the process is lost anyway.
     fprintf(stderr, "Seed %llu, step %lld (%s). To watch it: make simulate SEED=%llu\n",
             (unsigned long long)run.seed, (long long)run.step, run.step_name,
             (unsigned long long)run.seed);
 }
 
 static void crashed(int number) {
-    print_place(); // NOLINT(bugprone-signal-handler): the process is lost anyway.
+    print_place();
     signal(number, SIG_DFL);
     raise(number);
 }
