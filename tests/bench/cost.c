@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "protocol/encode.h"
+#include "script/script.h"
 
 #include <stdio.h>
 
@@ -150,16 +151,21 @@ int main(int count, char **words) {
     require(count == 3 && buffer_add_file(&pack, words[1]), "Usage: cost PACK NEW_FOLDER");
     log_configure(LOG_WARN, LOG_AS_TEXT);
     struct problems problems = {0};
-    struct catalogue *catalogue = catalogue_compile(json_parse(pack.bytes, pack.size, NULL), 1,
-                                                    &(struct compile_options){0}, &problems);
+    struct catalogue *catalogue =
+        catalogue_compile(json_parse(pack.bytes, pack.size, NULL), 1,
+                          &(struct compile_options){script_check}, &problems);
     require(catalogue, "The pack has faults. `latch check` lists them.");
     char error[512];
     struct store_options options = {.directory = words[2]};
     struct store *store = store_open(&options, error, sizeof error);
     require(store, error);
-    struct app_config config = {
-        store,           &options, catalogue, .tick_hz = 1000 / TICK_MS, .rooms_per_player = 1,
-        .idle_ms = 60000};
+    struct app_config config = {store,
+                                &options,
+                                catalogue,
+                                script_engine_create(),
+                                .tick_hz = 1000 / TICK_MS,
+                                .rooms_per_player = 1,
+                                .idle_ms = 60000};
     app = app_create(&config, &(struct runtime){now_ms, post, post, halt});
 
     measure(count_nobody);

@@ -83,18 +83,18 @@ export function hall(plots = roomPlayers) {
   return { middles, objects, solids };
 }
 
-/** Each who joins gets the next plot, and a spool of wire to drop. */
+/** A script that gives each who joins the next plot, and a spool of wire to drop. */
 function seating(middles) {
-  const seated = { var: "seated", scope: "room" };
-  return [
-    ...middles.map((pos, plot) => ({
-      type: "teleport",
-      pos,
-      when: [{ type: "compare", ...seated, equals: plot }],
-    })),
-    { type: "adjust", ...seated, by: 1 },
-    { type: "give", item: "wire" },
-  ];
+  const source = `
+    local middles = {${middles.map((pos) => `{${pos}}`)}}
+    return {run = function(ctx)
+      return {
+        {type = "teleport", pos = middles[ctx.room.vars.seated + 1]},
+        {type = "adjust", var = "seated", scope = "room", by = 1},
+        {type = "give", item = "wire"},
+      }
+    end}`;
+  return { id: "seating", source };
 }
 
 /** The station's content, with the hall for its layout. `rules` override the station's. */
@@ -105,13 +105,14 @@ export function hallPack({ players = roomPlayers, plots = players, items = 100, 
   while (pack.items.length < items)
     pack.items.push({ id: `item_${pack.items.length}`, name: "Scrap", type: "salvage" });
   pack.interactables.push(winch);
+  pack.scripts = [seating(middles.slice(0, players))];
   pack.layouts = [
     {
       id: "hall",
       on_demand: true,
       max_players: players,
       vars: { air: 500, seated: 0 },
-      on: { join: seating(middles.slice(0, players)) },
+      on: { join: [{ type: "script", script: "seating" }] },
       rules,
       objects,
       solids,

@@ -102,10 +102,10 @@ export async function requestCost({ players = 10_000, ...content }) {
 }
 
 /** Microseconds of the server's CPU each second for each player, when all share one room. */
-export function crowd(players) {
+export function crowd(players, pastime) {
   return withServer("latch", { content: { players } }, async ({ run }) => {
     await run("join", players);
-    const walked = honest(await run("walk", windowMs));
+    const walked = honest(await run(pastime, windowMs));
     return { value: (walked.server_cpu * 1e6) / players, runs: [walked] };
   });
 }

@@ -7,7 +7,7 @@
 
 enum {
     PLAYERS_MAX = 200000,
-    JOINS_AT_ONCE = 256,
+    JOINS_AT_ONCE = 128,
     WARM_UP_MS = 400,
     DELIVERY_MS = MOVE_EVERY_MS + 50, /* A move may wait for one tick, and then be 50 ms late. */
     PATIENCE_MS = 60000,
@@ -158,13 +158,13 @@ static void step(struct link *link, enum pastime pastime, double due_ms) {
          player++) {
         player->move_ms[player->moves++ % LAP_MOVES] = counting ? due_ms : 0;
         score.moves += counting;
-        if ((player->moves + player->number) % LAP_MOVES == 0)
+        if (pastime != PASTIME_WANDER && (player->moves + player->number) % LAP_MOVES == 0)
             start_errand(player, pastime == PASTIME_HOLD && player->number % 2, due_ms);
     }
 }
 
 static void play_until(enum pastime pastime, int64_t *beat_ms, int64_t end_ms) {
-    bool walking = pastime == PASTIME_WALK || pastime == PASTIME_HOLD;
+    bool walking = pastime != PASTIME_TRADE && pastime != PASTIME_STAND;
     for (; *beat_ms < end_ms; ++*beat_ms) {
         while (links_listen(now_ms() < *beat_ms) && now_ms() < *beat_ms + 1) continue;
         while (now_ms() < *beat_ms) links_listen(1);

@@ -64,9 +64,9 @@ function record(instance, to, player, cause, object = null, option = null) {
       : [type, null, null, owner, part, slot];
   const kind = lastEntry ? "move" : "create";
   const why = [player.id, player.room.id, cause, object, option];
-  sql.addEntry.run(++seq, Date.now(), kind, item, id, lastEntry, from, to, why);
-  if (lastEntry) sql.moveInstance.run(columns, seq, id);
-  else sql.addInstance.run(id, item, columns, seq);
+  sql.addEntry.run(++seq, Date.now(), kind, item, id, lastEntry, ...from, ...to, ...why);
+  if (lastEntry) sql.moveInstance.run(...columns, seq, id);
+  else sql.addInstance.run(id, item, ...columns, seq);
   instance.place = to;
   instance.lastEntry = seq;
 }
@@ -77,7 +77,7 @@ function openRoom(id, player) {
   sql.addRoom.run(id, Date.now());
   for (const { id: object, item = null, pos } of objects) {
     const instance = item && { id: mint(), item };
-    sql.addObject.run(id, object, "layout", item, pos, Date.now());
+    sql.addObject.run(id, object, "layout", item, ...pos, Date.now());
     if (instance) record(instance, ground(room, object), player, "layout");
     room.objects.set(object, { pos, instance });
   }
@@ -104,7 +104,7 @@ const handlers = {
     const instance = { id: mint(), item: "wire" };
     player.room = room;
     player.pos = middles[room.players.push(player) - 1];
-    sql.addPlayer.run(player.id, id, player.pos, Date.now());
+    sql.addPlayer.run(player.id, id, ...player.pos, Date.now());
     record(instance, hand(player), player, "join");
     player.carried.set(instance.id, instance);
     return { ok: true, pos: player.pos };
@@ -116,7 +116,7 @@ const handlers = {
     const { room } = player;
     const object = mint();
     const pos = [player.pos[0], player.pos[1], player.pos[2] + 1];
-    sql.addObject.run(room.id, object, "dropped", instance.item, pos, Date.now());
+    sql.addObject.run(room.id, object, "dropped", instance.item, ...pos, Date.now());
     record(instance, ground(room, object), player, "drop");
     player.carried.delete(id);
     room.objects.set(object, { pos, instance });
