@@ -45,6 +45,9 @@ export function yardContent() {
       ],
     },
   );
+  // Enough that a character's `effects` are split between two pages.
+  const charms = Array.from({ length: 200 }, (_, i) => `${i}`.padStart(62, "c"));
+  pack.effects.push(...charms.map((id) => ({ id, tags: [`A.${id}`, `B.${id}`] })));
   const open = { on_demand: true, ground_y: 0, rules: { movement: "trusted" } };
   const spawn = (x) => [{ id: "start", pos: [x, 0, 0], look: [0, 0, 1] }];
   pack.layouts.push(
@@ -68,6 +71,7 @@ export function yardContent() {
       id: "heap",
       ...open,
       spawns: spawn(0),
+      on: { join: charms.map((effect) => ({ type: "apply_effect", effect })) },
       solids: Array.from({ length: HEAP_SIZE * 2 }, (_, x) => ({ pos: [x, 0, 20], shape })),
       objects: Array.from({ length: HEAP_SIZE }, (_, x) => at(x, `lever_${x}`, "lever")),
     },

@@ -49,14 +49,18 @@ test("while a sync is held, poses and pings flow and nobody hears of the change"
 
 test("a backlog behind the disk is refused as overloaded, and changes nothing", async (t) => {
   const { disk, server, ada, bob } = await openSquare(t);
+  await server.must("PUT", "/items/pebble", { name: "Pebble" });
   const host = await server.host();
   await host.must("join", { player: "cy", room: "square" });
   host.forget();
   await disk.hold(() => ada.send(draw));
 
-  // Each makes 199 ledger entries and leaves one coin, so that 100,000 records are soon waiting.
-  const [give] = giveCoins(1).actions;
-  const actions = Array.from({ length: 199 }, (_, i) => (i % 2 ? { ...give, type: "take" } : give));
+  // Each leaves one coin, and makes 201 ledger entries, so that 100,000 records are soon waiting.
+  const actions = [
+    ...giveCoins(1).actions,
+    { type: "give", item: "pebble", count: 100, to: { type: "stash" } },
+    { type: "move_items", from: { type: "stash" }, to: { type: "void" } },
+  ];
   const acts = 510;
   for (let id = 0; id < acts; id++) host.send({ type: "act", id, player: "cy", actions });
   // These wait for a player to be loaded, and one client may have 10,000 waiting.

@@ -9,6 +9,7 @@ static class Playing
         Equal((400, 800), (client.Room.Objects.Count, client.Room.Solids.Count));
         Equal("Pry bar", client.Content.Items["pry_bar"].Name);
         Equal(100, client.Character.Attributes["health"]);
+        Equal((400, 200), (client.Character.Tags.Count, client.Character.Effects.Count));
     }
 
     public static void ItemsAreMirroredAndAwaitResumesInPoll()

@@ -9,13 +9,17 @@ describe("playing", { timeout: 300_000 }, () => {
 
   test("a join resolves with the whole snapshot, its pages joined", async (t) => {
     const { client, proxy } = await yard.enter(t, { layout: "heap" });
-    for (const type of ["objects", "solids"]) {
+    for (const type of ["objects", "solids", "character"]) {
       assert.ok(proxy.received.some((message) => message.type === type && message.more));
     }
     assert.equal(client.room.objects.size, HEAP_SIZE);
     assert.equal(client.room.solids.length, HEAP_SIZE * 2);
     assert.equal(client.content.items.get("pry_bar").name, "Pry bar");
-    assert.equal(client.character.attributes.health, 100);
+    const { attributes, tags, effects } = client.character;
+    assert.deepEqual(
+      [attributes.health, tags.length, Object.keys(effects).length],
+      [100, 400, 200],
+    );
   });
 
   test("items are mirrored from the ground, through a stash, and back", async (t) => {
