@@ -22,7 +22,7 @@ bool account_name_check(const char *name, struct refusal *refusal) {
 bool password_check(const char *password, struct refusal *refusal) {
     size_t size = strlen(password);
     if (size >= PASSWORD_BYTES_MIN && size <= PASSWORD_BYTES_MAX) return true;
-    return refuse(refusal, REASON_BAD_REQUEST, "A password is %d to %d characters long.",
+    return refuse(refusal, REASON_BAD_REQUEST, "A password is %d to %d bytes long.",
                   PASSWORD_BYTES_MIN, PASSWORD_BYTES_MAX);
 }
 
