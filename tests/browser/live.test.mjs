@@ -126,9 +126,13 @@ test("the feed resumes with no gap or repeat, and the map after a restart", asyn
   await page.getByLabel("Filter").fill("knock");
   await eventually(async () => (await feedLine(page, "ada").count()) === 1);
 
+  await page.getByLabel("Filter").fill("");
+  await page.getByLabel("Kind").selectOption("");
   await server.restart({ samePorts: true });
-  await server.player("bob", "station");
+  const bob = await server.player("bob", "station");
+  await bob.refused("out_of_reach", "interact", PRY);
   await onMap(page, "bob").waitFor();
+  await feedLine(page, /bob.*out_of_reach/).waitFor();
 });
 
 test("markup in a player's name stays text on every page", async (t) => {

@@ -51,8 +51,10 @@ async function follow<T>(
         retryMs = RETRY_FIRST_MS;
         if (signal.aborted) return;
         last.id = fields.id ?? last.id;
-        if (fields.data)
-          onMessage(JSON.parse(fields.data), { name: fields.event ?? "message", id: last.id });
+        const data = fields.data && JSON.parse(fields.data);
+        // The server's goodbye is about the stream, and the retry learns what it means.
+        if (data && data.type !== "closing")
+          onMessage(data, { name: fields.event ?? "message", id: last.id });
       }
     } catch (error) {
       if (signal.aborted) return;
