@@ -93,7 +93,7 @@ test("an admin signs in by key and manages accounts, keys and backups", async (t
   await assertAccessible(page);
 });
 
-test("what was typed outlasts a session, and a viewer is offered no changes", async (t) => {
+test("what was typed outlasts a session in every tab, and a viewer is offered no changes", async (t) => {
   const server = await startServer(t);
   await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
   await server.must("POST", "/accounts", { name: "bob", password, role: "designer" });
@@ -101,6 +101,10 @@ test("what was typed outlasts a session, and a viewer is offered no changes", as
   await signIn(page, "bob", password);
   await press(page, "New room");
   await page.getByLabel("Id", { exact: true }).fill("raid");
+  const otherTab = await page.context().newPage();
+  await otherTab.goto("/#/rooms");
+  await press(otherTab, "New room");
+  await otherTab.getByLabel("Id", { exact: true }).fill("heist");
 
   await server.must("PATCH", "/accounts/bob", { password: `new ${password}` });
   await press(page, "Create room");
@@ -108,6 +112,9 @@ test("what was typed outlasts a session, and a viewer is offered no changes", as
   await signIn(page, "bob", `new ${password}`);
   await press(page, "Create room");
   await page.getByRole("heading", { name: "raid" }).waitFor();
+  await press(otherTab, "Create room");
+  await otherTab.getByRole("heading", { name: "heist" }).waitFor();
+  await otherTab.close();
 
   await server.must("PATCH", "/accounts/bob", { role: "viewer" });
   await page.goto("/#/rooms");

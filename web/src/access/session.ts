@@ -25,14 +25,24 @@ function adopt(next: Session): Session {
   return next;
 }
 
+// Tabs share one cookie, so a new session in one voids the CSRF token of the others.
+const otherTabs = new BroadcastChannel("latch.session");
+otherTabs.onmessage = ({ data }) => adopt(data);
+
+async function begin(route: string, proof: object): Promise<Session> {
+  const next = adopt(await api.post<Session>(route, proof));
+  otherTabs.postMessage(next);
+  return next;
+}
+
 export const loadSession = async () => adopt(await api.get<Session>("/session"));
 
-export const signIn = async (proof: { name: string; password: string } | { key: string }) =>
-  adopt(await api.post<Session>("/session", proof));
+export const signIn = (proof: { name: string; password: string } | { key: string }) =>
+  begin("/session", proof);
 
 /** The link's token alone signs in; a name and password then make the first account. */
-export const setUp = async (step: { token: string } | { name: string; password: string }) =>
-  adopt(await api.post<Session>("/setup", step));
+export const setUp = (step: { token: string } | { name: string; password: string }) =>
+  begin("/setup", step);
 
 export async function signOut(): Promise<void> {
   await api.delete("/session");
