@@ -1,5 +1,6 @@
 import { FileUp, Gamepad2, type LucideIcon, Map as MapIcon, Package, Radar } from "lucide-preact";
 import { SetupNotice } from "../access/account-forms.tsx";
+import { can } from "../access/session.ts";
 import { api, type List, useResource } from "../api/index.ts";
 import { inUse, usePack } from "../content/store.ts";
 import { Facts } from "../players/facts.tsx";
@@ -47,6 +48,7 @@ function nextSteps(rooms: RoomSummary[]): Step[] {
     text: "See who uses what, and why a press is refused.",
     to: busiest ? href(["rooms", busiest.id]) : "#/rooms",
   };
+  if (!can("designer")) return [watch, play];
   return inUse("layouts").length > 0 ? [play, watch, item, layout] : [item, layout, bring];
 }
 
@@ -119,8 +121,13 @@ function Connecting({ status }: { status: Status }) {
   );
   const http = (
     <>
-      <code>{location.origin}/api/v1</code> · {schema("openapi", "OpenAPI")} ·{" "}
-      <a href="#/settings/keys">API keys</a>
+      <code>{location.origin}/api/v1</code> · {schema("openapi", "OpenAPI")}
+      {can("admin") && (
+        <>
+          {" · "}
+          <a href="#/settings/keys">API keys</a>
+        </>
+      )}
     </>
   );
   return (

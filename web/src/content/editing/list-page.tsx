@@ -32,6 +32,7 @@ interface ListPageProps<T> {
   filters?: ComponentChildren;
   /** Must keep its identity while the filters are unchanged. */
   passes?: (definition: T) => boolean;
+  /** Other ways to add some, for those who may. */
   actions?: ComponentChildren;
   bulkActions?: (selected: T[]) => ComponentChildren;
   onNew?: () => void;
@@ -92,7 +93,7 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
       <Page title={humanize(collection)}>
         <Empty icon={icon} title={`No ${collection} yet`} text={purpose}>
           {create}
-          {props.actions}
+          {editable && props.actions}
         </Empty>
       </Page>
     );
@@ -103,7 +104,7 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
       status={<Badge>{formatNumber(rows.length)}</Badge>}
       actions={
         <>
-          {props.actions}
+          {editable && props.actions}
           {create}
         </>
       }

@@ -1,5 +1,6 @@
 import { ImagePlus, X } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { can } from "../../access/session.ts";
 import { api } from "../../api/index.ts";
 import { Button, FileDrop, IconButton, TextInput } from "../../ui/index.ts";
 import { Picture } from "../picture.tsx";
@@ -44,8 +45,10 @@ export function IconField(props: ValueProps<string>) {
   // The form may be edited while a picture uploads.
   const onChange = useRef(props.onChange);
   onChange.current = props.onChange;
+  const mayUpload = can("designer");
 
   async function take(file: File) {
+    if (!mayUpload) return;
     setBusy(true);
     try {
       const { id } = await api.post<{ id: string }>("/icons", await toIcon(file));
@@ -103,13 +106,15 @@ export function IconField(props: ValueProps<string>) {
                 />
               ) : (
                 <span class="muted small">
-                  {isMain ? "Drop or paste" : "Drop"} a PNG, JPEG or WebP
+                  {mayUpload ? `${isMain ? "Drop or paste" : "Drop"} a PNG, JPEG or WebP` : "None"}
                 </span>
               )}
             </div>
-            <Button small busy={busy} onClick={choose}>
-              Choose…
-            </Button>
+            {mayUpload && (
+              <Button small busy={busy} onClick={choose}>
+                Choose…
+              </Button>
+            )}
             {value && (
               <IconButton
                 small

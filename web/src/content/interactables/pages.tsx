@@ -1,4 +1,5 @@
 import { DoorOpen, MapPin } from "lucide-preact";
+import { can } from "../../access/session.ts";
 import { currentQuery, href } from "../../shell/router.ts";
 import { ask, Card, Dialog, LinkButton } from "../../ui/index.ts";
 import { DefinitionForm } from "../editing/controls.tsx";
@@ -56,7 +57,7 @@ export function InteractableEditor({ id }: { id: string }) {
     start: TEMPLATES[currentQuery().template ?? "blank"]?.make(),
   });
   const interactable = editor.draft.value;
-  const place = !editor.isNew && !interactable.archived && (
+  const place = can("designer") && !editor.isNew && !interactable.archived && (
     <LinkButton icon={MapPin} href={placeHref({ interactable: id })}>
       Place
     </LinkButton>

@@ -1,5 +1,6 @@
 import { Play } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { can } from "../../access/session.ts";
 import { currentQuery, setQuery } from "../../shell/router.ts";
 import { Button, toast } from "../../ui/index.ts";
 import { useDefinition } from "../editing/definition.ts";
@@ -50,7 +51,7 @@ export function LayoutEditor({ id }: { id: string }) {
       });
   }
 
-  const actions = (
+  const actions = can("designer") && (
     <Button
       icon={Play}
       title="Saves, and opens the playground beside what is selected"
