@@ -94,5 +94,35 @@ test("a viewer can look and is offered no way to save", async (t) => {
   const { key } = await server.must("POST", "/keys", { name: "guest", role: "viewer" });
   const page = await openPage(t, server, "/#/items/lamp", { key });
   await page.getByText("Viewers cannot save").waitFor();
-  assert.equal(await page.getByRole("button", { name: /Save|New item|Archive/ }).count(), 0);
+  assert.equal(await page.getByRole("button", { name: /Save|New item|Archive|Choose/ }).count(), 0);
+
+  await page.goto("/#/");
+  await page.getByRole("link", { name: "Watch it live" }).waitFor();
+  assert.equal(await page.getByRole("link", { name: /Make an item|API keys/ }).count(), 0);
+});
+
+test("a save stands when its answer, or the reading after it, is lost", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server, "/#/rules", { outages: true, refusals: [412] });
+  const plainContent = (url) => url.pathname === "/api/v1/content" && !url.search;
+  await field(page, "Reach (m)").fill("3.5");
+  await page.route(plainContent, (route) =>
+    route.request().method() === "GET" ? route.abort() : route.continue(),
+  );
+  await save(page, { review: true });
+  await page.getByText("Saved as revision 2.").waitFor();
+  await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 200)))");
+  assert.equal(await field(page, "Reach (m)").inputValue(), "3.5");
+  await page.unroute(plainContent);
+
+  await page.goto("/#/items/~new");
+  await field(page, "Name").fill("Opal");
+  const loseAnswer = (route) => route.fetch().then(() => route.abort());
+  await page.route(plainContent, loseAnswer, { times: 1 });
+  await button(page, "Save").click();
+  await page.getByText("The server cannot be reached.").waitFor();
+  await button(page, "Save").click();
+  await page.getByText("Saved Opal.").waitFor();
+  await button(page, "New item").click();
+  assert.equal(await field(page, "Name").inputValue(), "");
 });

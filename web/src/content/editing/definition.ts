@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { currentQuery, href, navigate } from "../../shell/router.ts";
 import { toast } from "../../ui/index.ts";
-import { freeId, slug } from "../model/json.ts";
+import { equal, freeId, slug } from "../model/json.ts";
 import { type Collection, type Definition, nameOf, singular } from "../model/types.ts";
 import { find } from "../store.ts";
 import { type Editor, useEditor } from "./editor.ts";
@@ -44,7 +44,7 @@ export function useDefinition<T extends Definition>(
   const editor = useEditor<T>({
     key: [collection, id, copy, template].join("/"),
     start,
-    read: () => find(collection, id) as T | undefined,
+    read: (_, value) => find(collection, value?.id ?? id) as T | undefined,
     patch: (value, base) => ({
       [collection]: [value],
       expect: { [collection]: { [value.id]: base ?? null } },
@@ -57,7 +57,10 @@ export function useDefinition<T extends Definition>(
           ? []
           : fault(`The id cannot change from "${base.id}". Duplicate it instead.`);
       if (!value.id) return fault("Give it a name or an id.");
-      return isTaken(value.id) ? fault(`Another ${singular(collection)} has this id.`) : [];
+      const other = find(collection, value.id);
+      return other && !equal(other, value)
+        ? fault(`Another ${singular(collection)} has this id.`)
+        : [];
     },
     onSaved(value) {
       if (options.onSaved) return options.onSaved(value);

@@ -1,6 +1,6 @@
 // Unsaved work: its undo history, and a copy in the tab's storage that outlives a reload.
 import { type Signal, useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { equal } from "../model/json.ts";
 
 interface State<T> {
@@ -133,6 +133,8 @@ export function useDraft<T>(key: string, saved: T | undefined, start: T): Draft<
       removeEventListener("pagehide", draft.store);
     };
   }, [draft.value]);
+  // What is stored must not outlast a draft that was settled just before its page was left.
+  useLayoutEffect(() => draft.store, []);
 
   return draft;
 }

@@ -1,5 +1,5 @@
 // Saving a draft: a dry run, a review if it touches the running game, and what to do when refused.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { ApiError, api, type Problem } from "../../api/index.ts";
 import { useLeaveGuard } from "../../shell/router.ts";
 import { confirm, toast } from "../../ui/index.ts";
@@ -16,7 +16,8 @@ export interface Subject<T> {
   key: string;
   /** For something that is not saved yet. */
   start: T;
-  read: (pack: Pack) => T | undefined;
+  /** Its saved version. With `value`, also that of something new, by the id that it has there. */
+  read: (pack: Pack, value?: T) => T | undefined;
   /** The body for PATCH /content. */
   patch: (value: T, base: T | undefined) => object;
   /** A problem's path from this subject's root, or undefined if it lies in other content. */
@@ -45,7 +46,9 @@ interface Refusal<T> {
 }
 
 export function useEditor<T>(subject: Subject<T>): Editor<T> {
-  const draft = useDraft(subject.key, subject.read(pack.value), subject.start);
+  // Read once for each pack: just after a save, the old pack must not pass for a colleague's news.
+  const saved = useMemo(() => subject.read(pack.value), [pack.value]);
+  const draft = useDraft(subject.key, saved, subject.start);
   const [refusal, setRefusal] = useState<Refusal<T>>();
   const [saving, setSaving] = useState(false);
   const busy = useRef(false);
@@ -63,17 +66,28 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
       draft.markSaved(value);
       // The save stands even if this read fails.
       await refreshPack().catch(() => {});
-      if (subject.onSaved) subject.onSaved(value);
-      else toast(`Saved as revision ${revision}.`);
-      return true;
+      return announce(value, `Saved as revision ${revision}.`);
     } catch (error) {
       if (error instanceof ApiError && error.status === 412) return settle(value, base);
       throw error;
     }
   }
 
+  function announce(value: T, text: string): true {
+    if (subject.onSaved) subject.onSaved(value);
+    else toast(text);
+    return true;
+  }
+
   async function settle(mine: T, base: T | undefined): Promise<boolean> {
-    const theirs = subject.read(await refreshPack());
+    const theirs = subject.read(await refreshPack(), mine);
+    // An earlier try went through, and its answer was lost.
+    if (equal(theirs, mine)) {
+      draft.markSaved(mine);
+      // The guard against leaving goes with the next drawing.
+      await new Promise((resolve) => setTimeout(resolve));
+      return announce(mine, "Saved.");
+    }
     // A colleague has just taken the id of something new, which check() now finds.
     if (theirs === undefined || base === undefined) {
       const faults = subject.check?.(mine, base) ?? [];
@@ -84,7 +98,7 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
       });
       return false;
     }
-    const merged = equal(theirs, mine) ? mine : await resolveConflict(base, mine, theirs);
+    const merged = await resolveConflict(base, mine, theirs);
     if (merged === undefined) return false;
     draft.rebase(theirs, merged);
     return draft.dirty ? attempt() : true;
@@ -107,8 +121,8 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
 
   function discard() {
     draft.discard();
-    const saved = subject.read(pack.value);
-    if (saved && !equal(saved, draft.base)) draft.rebase(saved, saved);
+    const latest = subject.read(pack.value);
+    if (latest && !equal(latest, draft.base)) draft.rebase(latest, latest);
     setRefusal(undefined);
   }
 
