@@ -155,6 +155,15 @@ test("items are duplicated, archived, traced and edited together", async (t) => 
     [values.cutter, values.relay, values.core, values.wire, values.drum],
     [90, 18, 150, 30, 35],
   );
+
+  await button(page, "Edit").click();
+  await field(page, "Field").selectOption("charges");
+  await field(page, "Change").selectOption("Increase by");
+  await field(page, "Increase by").fill("5");
+  await button(page, "Preview").click();
+  await button(dialog(page, "Change 4 items?"), "Change").click();
+  await dialog(page, "Edit 4 items").waitFor({ state: "hidden" });
+  assert.equal((await server.must("GET", "/items/wire")).charges, undefined, "still unlimited");
 });
 
 test("of 10,000 items only those in sight are drawn, and any can be reached", async (t) => {

@@ -75,6 +75,8 @@ function EditMany({ ids, close }: { ids: string[]; close: () => void }) {
 
   function change(item: Item): Item {
     const present = item[field] ?? schema.default;
+    // For charges, -1 is "no limit", which is no number to calculate with.
+    if (field === "charges" && present === -1 && operation.suits === isNumber) return item;
     const next = operation.apply(present as never, given as never, schema);
     return next === present ? item : setAt(item, [field], next);
   }
