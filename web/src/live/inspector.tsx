@@ -1,3 +1,4 @@
+import type { RoomObject } from "@latch/client";
 import { ArrowLeft } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { can } from "../access/session.ts";
@@ -17,6 +18,7 @@ import {
   humanize,
   IconButton,
   LinkButton,
+  plural,
   Select,
   toastError,
 } from "../ui/index.ts";
@@ -133,6 +135,12 @@ function PlayerDetails({ player, mirror, changed }: Watched & { player: Player }
   );
 }
 
+function usersOf({ users, user_count = users.length }: RoomObject): string {
+  const unlisted = user_count - users.length;
+  const names = users.map(knownName).join(", ") || "Nobody";
+  return unlisted > 0 ? `${names} and ${plural(unlisted, "other")}` : names;
+}
+
 function ObjectDetails({ id, room, mirror }: Watched & { id: string }) {
   const object = mirror.objects.get(id);
   if (!object) return null;
@@ -172,7 +180,7 @@ function ObjectDetails({ id, room, mirror }: Watched & { id: string }) {
         of={[
           ["State", state],
           ["Enabled", enabled],
-          ["Used by", object.users.map(knownName).join(", ") || "Nobody"],
+          ["Used by", usersOf(object)],
           [object.instance ? "Stack" : "Contents", stacks.length > 0 && stacks],
           ...numberFacts(vars),
           ["Interactable", kindLink ?? object.interactable],
