@@ -4,7 +4,6 @@ import { can } from "../access/session.ts";
 import { api, type List } from "../api/index.ts";
 import { nameOf } from "../content/model/types.ts";
 import { find, inUse, usePack } from "../content/store.ts";
-import { Paged, usePages, useSearch } from "../players/paging.tsx";
 import { href, navigate, useQuery } from "../shell/router.ts";
 import {
   ask,
@@ -17,10 +16,13 @@ import {
   formatTime,
   LinkButton,
   Page,
+  Paged,
   SearchInput,
   Select,
   Table,
   TextInput,
+  usePages,
+  useSearch,
   useSubmission,
 } from "../ui/index.ts";
 import { RoomActions } from "./room-actions.tsx";

@@ -1,8 +1,18 @@
 import { ScrollText } from "lucide-preact";
 import type { List } from "../api/index.ts";
 import { href } from "../shell/router.ts";
-import { ask, Button, type Column, Dialog, Empty, formatTime, Page, Table } from "../ui/index.ts";
-import { Paged, usePages } from "./paging.tsx";
+import {
+  ask,
+  Button,
+  type Column,
+  Dialog,
+  Empty,
+  formatTime,
+  Page,
+  Paged,
+  Table,
+  usePages,
+} from "../ui/index.ts";
 import "./players.css";
 
 interface Change {

@@ -3,9 +3,8 @@ import { api, type List, path, useResource } from "../api/index.ts";
 import { find, usePack } from "../content/store.ts";
 import type { Instance, Location } from "../live/types.ts";
 import { href, type Params } from "../shell/router.ts";
-import { Badge, Card, formatTime, humanize, Notice, Page } from "../ui/index.ts";
+import { Badge, Card, formatTime, humanize, Notice, Page, Paged, usePages } from "../ui/index.ts";
 import { knownName, nameOfItem } from "./names.tsx";
-import { Paged, usePages } from "./paging.tsx";
 import { describeStack } from "./stack.tsx";
 import { Where } from "./where.tsx";
 

@@ -10,12 +10,13 @@ import {
   formatNumber,
   LinkButton,
   Page,
+  Paged,
   SearchInput,
   Select,
   Table,
+  usePages,
 } from "../ui/index.ts";
 import { ItemName, nameOfItem } from "./names.tsx";
-import { Paged, usePages } from "./paging.tsx";
 import { Where } from "./where.tsx";
 
 const columns: Column<Instance>[] = [

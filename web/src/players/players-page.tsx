@@ -9,10 +9,12 @@ import {
   formatTime,
   LinkButton,
   Page,
+  Paged,
   SearchInput,
   Table,
+  usePages,
+  useSearch,
 } from "../ui/index.ts";
-import { Paged, usePages, useSearch } from "./paging.tsx";
 
 interface Row {
   id: string;

@@ -13,6 +13,7 @@ export * from "./form-dialog.tsx";
 export * from "./format.ts";
 export * from "./overlays.tsx";
 export * from "./page.tsx";
+export * from "./paging.tsx";
 export * from "./pictures.tsx";
 export * from "./table.tsx";
 export * from "./theme.ts";

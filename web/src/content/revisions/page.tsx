@@ -1,23 +1,21 @@
 import { History } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { api, type List, useResource } from "../../api/index.ts";
+import type { List } from "../../api/index.ts";
 import { href, navigate, type Params } from "../../shell/router.ts";
 import {
   Badge,
-  Button,
   type Column,
   Empty,
   formatTime,
   LinkButton,
-  Loaded,
   Page,
+  Paged,
   Table,
+  usePages,
 } from "../../ui/index.ts";
 import { describeChanges } from "../editing/review.tsx";
 import type { Revision } from "../model/types.ts";
 import { RevisionPanel } from "./panel.tsx";
 
-const PAGE_SIZE = 100;
 const NAMED_MAX = 6;
 
 function columnsFor(current?: number): Column<Revision>[] {
@@ -58,52 +56,38 @@ function columnsFor(current?: number): Column<Revision>[] {
 }
 
 export function RevisionsPage({ params: { number } }: { params: Params }) {
-  const newest = useResource(() => api.get<List<Revision>>("/revisions", { limit: PAGE_SIZE }), []);
-  const [older, setOlder] = useState<List<Revision>>();
-  const current = newest.data?.data[0]?.revision;
-  const next = (older ?? newest.data)?.next;
-
-  async function showMore() {
-    const page = await api.get<List<Revision>>("/revisions", { limit: PAGE_SIZE, after: next });
-    setOlder({ data: [...(older?.data ?? []), ...page.data], next: page.next });
-  }
+  const pages = usePages<List<Revision>>("/revisions");
+  const current = pages.data?.data[0]?.revision;
 
   function restored() {
-    setOlder(undefined);
-    newest.reload();
+    pages.reload();
     navigate("#/revisions");
   }
 
+  const empty = (
+    <Empty
+      icon={History}
+      title="Nothing has been saved yet"
+      text="Every save is kept here, to compare and to go back to."
+    >
+      <LinkButton kind="primary" href="#/items">
+        Make an item
+      </LinkButton>
+    </Empty>
+  );
   return (
     <Page title="Revisions">
-      <Loaded resource={newest}>
-        {({ data }) =>
-          data.length === 0 ? (
-            <Empty
-              icon={History}
-              title="Nothing has been saved yet"
-              text="Every save is kept here, to compare and to go back to."
-            >
-              <LinkButton kind="primary" href="#/items">
-                Make an item
-              </LinkButton>
-            </Empty>
-          ) : (
-            <Table
-              label="Revisions"
-              columns={columnsFor(current)}
-              rows={[...data, ...(older?.data ?? [])]}
-              rowKey={({ revision }) => revision}
-              onRowClick={({ revision }) => navigate(href(["revisions", `${revision}`]))}
-            />
-          )
-        }
-      </Loaded>
-      {next && (
-        <div class="row">
-          <Button onClick={showMore}>Show older</Button>
-        </div>
-      )}
+      <Paged pages={pages} empty={empty}>
+        {(rows) => (
+          <Table
+            label="Revisions"
+            columns={columnsFor(current)}
+            rows={rows}
+            rowKey={({ revision }) => revision}
+            onRowClick={({ revision }) => navigate(href(["revisions", `${revision}`]))}
+          />
+        )}
+      </Paged>
       {number && current !== undefined && (
         <RevisionPanel
           key={number}

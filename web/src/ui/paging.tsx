@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { api, type List, type Options, type Resource, useResource } from "../api/index.ts";
-import { Button, Loaded } from "../ui/index.ts";
+import { Button } from "./button.tsx";
+import { Loaded } from "./feedback.tsx";
 
 const PAGE_SIZE = 200;
 const TYPING_MS = 200;
