@@ -26,7 +26,7 @@ namespace Latch
         {
             var player = Player(id);
             var left = player.Room != null ? player.Leave() : new Pending<ServerReply>(Session.Callbacks).Settle(null);
-            left.Then(_ =>
+            left.OnCompleted(() =>
             {
                 if (player.Room == null) Session.Players.Remove(id);
             });

@@ -61,7 +61,12 @@ namespace Latch
         {
             leavesPending++;
             var pending = Command("leave", new JsonValue(), () => Depart("leave"));
-            pending.OnCompleted(() => leavesPending--);
+            pending.OnCompleted(() =>
+            {
+                leavesPending--;
+                // After a reconnection, another connection may have the player. This one has them no longer.
+                if (pending.Error?.Reason == Reasons.NotJoined) Depart(Reasons.NotJoined);
+            });
             return pending;
         }
 

@@ -46,8 +46,11 @@ export class LatchHost extends Emitter<SharedEvents> {
   /** Takes the player out of their room, and forgets them. */
   async remove(id: string): Promise<void> {
     const player = this.#session.players.get(id);
-    if (player?.room) await player.leave();
-    if (!player?.room) this.#session.players.delete(id);
+    try {
+      if (player?.room) await player.leave();
+    } finally {
+      if (!player?.room) this.#session.players.delete(id);
+    }
   }
 
   /**

@@ -108,7 +108,12 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   leave(): Promise<void> {
     this.#leavesPending++;
     const left = this.#request({ type: "leave" }, () => this.#depart("leave"));
-    return ignorable(left.finally(() => this.#leavesPending--));
+    const settled = left.catch((error: LatchError) => {
+      // After a reconnection, another connection may have the player. This one has them no longer.
+      if (error.reason === "not_joined") this.#depart(error.reason);
+      throw error;
+    });
+    return ignorable(settled.finally(() => this.#leavesPending--));
   }
 
   /** Call it every frame: moves are throttled, and the latest goes ahead of any request. */

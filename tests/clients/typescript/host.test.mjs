@@ -85,6 +85,17 @@ describe("hosting", { timeout: 300_000 }, () => {
     assert.equal(proxy.all("act").filter(({ room }) => room).length, 1);
   });
 
+  test("a player who is no longer the host's to take out is forgotten all the same", async (t) => {
+    const { host, proxy, players } = await startHost(t);
+    const hosted = players[2];
+    const { client } = await yard.client(t, { token: await makeToken({ sub: hosted.id }) });
+    await client.join(hosted.room.id);
+    proxy.resetBefore("leave");
+    await assert.rejects(host.remove(hosted.id), { reason: "not_joined" });
+    assert.deepEqual([hosted.room, host.rooms.size], [null, 1]);
+    assert.notEqual(host.player(hosted.id), hosted);
+  });
+
   test("a player's token is no host's", async () => {
     const token = await makeToken({ sub: "player" });
     const host = new LatchHost({ ...settings, url: yard.server.gameUrl, token });
