@@ -13,7 +13,7 @@
 #include "simulator/model.h"
 #include "simulator/run.h"
 
-enum { TURNS_MAX = 10000 };
+enum { TURNS_MAX = 10000, COMMIT_GAP_MS = 3 };
 
 struct errand {
     struct task *task;
@@ -171,13 +171,13 @@ void machine_run_worker(void) {
 
 void machine_settle(void) {
     machine_turn();
-    for (int turns = 0; machine.storing.task || machine.working.count; turns++) {
-        REQUIRE(turns < TURNS_MAX, KEEPS_RUNNING, "The store is never done.");
+    for (int turns = 0; !app_settled(machine.app); turns++) {
+        REQUIRE(turns < TURNS_MAX, KEEPS_RUNNING, "The app never settles.");
+        if (!machine.storing.task) machine_pass_ms(1);
         machine_run_store();
         machine_run_worker();
     }
-    REQUIRE(app_settled(machine.app) && !machine.held.count, KEEPS_RUNNING,
-            "Something waits, and nothing is under way.");
+    REQUIRE(!machine.held.count, KEEPS_RUNNING, "Output waits, and nothing is under way.");
     connections_check_answered();
 }
 
@@ -194,6 +194,7 @@ static void start(void) {
         .tick_hz = 10,
         .rooms_per_player = 1,
         .idle_ms = 1000,
+        .commit_gap_ms = COMMIT_GAP_MS,
         .retention = {.history_ms = 30000, .receipt_ms = RECEIPT_MS, .guest_ms = 8000},
     };
     REQUIRE(config.catalogue, KEEPS_RUNNING, "The content does not load. %s: %s",
