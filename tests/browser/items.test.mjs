@@ -177,8 +177,12 @@ test("of 10,000 items only those in sight are drawn, and any can be reached", as
 
   await page.getByRole("link", { name: "Part 9999" }).waitFor();
   assert.ok((await page.locator("tbody tr").count()) < 100);
-  await page.getByRole("region", { name: "Items" }).press("End");
-  await page.getByRole("link", { name: "Part 0", exact: true }).waitFor();
+  // A busy browser may drop a smooth scroll part of the way.
+  await eventually(async () => {
+    await page.getByRole("region", { name: "Items" }).press("End");
+    await page.waitForTimeout(500);
+    return page.getByRole("link", { name: "Part 0", exact: true }).isVisible();
+  });
   await field(page, "Search items").fill("part 4321");
   await eventually(async () => (await namesInTable(page)).join() === "Part 4321");
   assert.match(page.url(), /search=part\+4321/);

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { button, dialog, field, replaceCode, save } from "../support/admin-pages.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { startServer } from "../support/server.mjs";
+import { eventually } from "../support/wait.mjs";
 
 test("a colleague's edit gives a conflict view, and both people's work is kept", async (t) => {
   const server = await startServer(t);
@@ -87,6 +88,27 @@ test("the JSON tab and the form edit one draft; a revision shows its diff and is
   await button(page, "Restore").click();
   await page.getByText("Restored, as revision 3.").waitFor();
   assert.deepEqual(await server.must("GET", "/effects/stunned"), before);
+});
+
+test("a slow save does not pull the user back, and unreadable JSON is not left unasked", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server, "/#/effects/stunned?tab=json");
+  await replaceCode(page, "JSON", '{"id": ');
+  await page.goto("/#/items");
+  await button(dialog(page, "Leave the unfinished JSON?"), "Keep editing").click();
+
+  await replaceCode(page, "JSON", '{"id": "stunned"}');
+  const reads = [];
+  await page.route("/api/v1/content", (route) =>
+    route.request().method() === "GET" ? reads.push(route) : route.continue(),
+  );
+  await save(page, { review: true });
+  await page.goto("/#/revisions");
+  await page.getByRole("heading", { name: "Revisions" }).waitFor();
+  await eventually(() => reads.length);
+  for (const read of reads) await read.continue();
+  await page.getByText("Saved as revision 2.").waitFor();
+  assert.match(page.url(), /revisions/);
 });
 
 test("a viewer can look and is offered no way to save", async (t) => {

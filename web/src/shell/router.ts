@@ -78,26 +78,24 @@ function decode(part: string): string {
 }
 
 type Guard = () => Promise<boolean>;
-let guard: Guard | null = null;
+const guards = new Set<Guard>();
 
 /** While `active`, leaving this path waits for `mayLeave`, and closing the tab warns. */
 export function useLeaveGuard(active: boolean, mayLeave: Guard): void {
   useLayoutEffect(() => {
     if (!active) return;
-    guard = mayLeave;
-    return () => {
-      if (guard === mayLeave) guard = null;
-    };
+    guards.add(mayLeave);
+    return () => guards.delete(mayLeave);
   }, [active, mayLeave]);
 }
 
 async function follow(): Promise<void> {
   const wanted = location.hash;
   const { path, query } = address.peek();
-  if (guard && parse(wanted).path !== path) {
+  if (guards.size > 0 && parse(wanted).path !== path) {
     history.replaceState(null, "", withQuery(path, Object.fromEntries(query)));
-    if (!(await guard())) return;
-    guard = null;
+    for (const mayLeave of [...guards]) if (!(await mayLeave())) return;
+    guards.clear();
     history.replaceState(null, "", wanted || "#/");
   }
   address.value = parse(wanted);
@@ -105,5 +103,5 @@ async function follow(): Promise<void> {
 
 addEventListener("hashchange", follow);
 addEventListener("beforeunload", (event) => {
-  if (guard) event.preventDefault();
+  if (guards.size > 0) event.preventDefault();
 });

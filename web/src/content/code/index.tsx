@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { lazy } from "../../shell/lazy.tsx";
-import { Notice } from "../../ui/index.ts";
+import { useLeaveGuard } from "../../shell/router.ts";
+import { confirm, Notice } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
 import { formatPath, isFields } from "../model/json.ts";
 import { hasType, type Schema, walk } from "../model/schema.ts";
@@ -44,6 +45,17 @@ export function JsonEditor<T>({
   const [typed, setTyped] = useState<{ text: string; draft: string; error?: string }>();
   const formatted = format(value);
   const current = typed?.draft === formatted ? typed : undefined;
+
+  // Text that cannot be read is in no draft, so the draft's own guard does not know of it.
+  useLeaveGuard(current?.error !== undefined, () =>
+    confirm({
+      title: "Leave the unfinished JSON?",
+      body: "What you typed cannot be read yet, and will be lost.",
+      action: "Discard it",
+      cancel: "Keep editing",
+      danger: true,
+    }),
+  );
 
   function change(text: string) {
     try {

@@ -1,5 +1,5 @@
 // Saving a draft: a dry run, a review if it touches the running game, and what to do when refused.
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { ApiError, api, type Problem } from "../../api/index.ts";
 import { useLeaveGuard } from "../../shell/router.ts";
 import { confirm, toast } from "../../ui/index.ts";
@@ -52,6 +52,13 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
   const [refusal, setRefusal] = useState<Refusal<T>>();
   const [saving, setSaving] = useState(false);
   const busy = useRef(false);
+  const shown = useRef(true);
+  useLayoutEffect(
+    () => () => {
+      shown.current = false;
+    },
+    [],
+  );
 
   async function attempt(): Promise<boolean> {
     const { value, base } = draft;
@@ -74,7 +81,8 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
   }
 
   function announce(value: T, text: string): true {
-    if (subject.onSaved) subject.onSaved(value);
+    // What follows a save may change the page, and the user may have gone on to another.
+    if (subject.onSaved && shown.current) subject.onSaved(value);
     else toast(text);
     return true;
   }
