@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { promisify } from "node:util";
+import { png } from "../support/admin.mjs";
 import { sleep } from "../support/wait.mjs";
 import { churn, startChurnServer } from "./churn.mjs";
 import { percentile } from "./market.mjs";
@@ -49,8 +50,16 @@ async function leftOver(server) {
   }
 }
 
+/** Or SQLite's 16 MiB cache, and each worker's heap, would fill slowly and look like a leak. */
+async function fillCaches(server) {
+  for (let i = 0; i < 100; i++)
+    await server.must("POST", "/icons", Buffer.concat([png, Buffer.alloc(200_000, i)]));
+  for (let i = 0; i < 12; i++) await server.must("POST", "/backups");
+}
+
 test(`${minutes} minutes of churn leave nothing growing (SEED=${seed})`, async (t) => {
   const server = await startChurnServer(t);
+  await fillCaches(server);
   const ms = minutes * 60_000;
   const samples = [];
   const sampler = setInterval(async () => {
@@ -60,7 +69,6 @@ test(`${minutes} minutes of churn leave nothing growing (SEED=${seed})`, async (
   const counts = await churn(server, { ms, seed }).finally(() => clearInterval(sampler));
   t.diagnostic(JSON.stringify(counts));
 
-  // The first half is for SQLite's caches to fill.
   const median = (name, quarter) => {
     const size = samples.length / 4;
     const values = samples.slice((quarter - 1) * size, quarter * size).map((one) => one[name]);
@@ -69,7 +77,7 @@ test(`${minutes} minutes of churn leave nothing growing (SEED=${seed})`, async (
   for (const name of Object.keys(samples[0]))
     t.diagnostic(`${name} by quarter: ${[1, 2, 3, 4].map((quarter) => median(name, quarter))}`);
   t.diagnostic(`largest WAL: ${Math.max(...samples.map(({ wal_mib }) => wal_mib))} MiB`);
-  assert.ok(median("memory_mib", 4) <= median("memory_mib", 3) * 1.05, "Memory grows");
+  assert.ok(median("memory_mib", 4) <= median("memory_mib", 2) * 1.1, "Memory grows");
   assert.ok(median("descriptors", 4) <= median("descriptors", 1) + 10, "Descriptors leak");
   assert.ok(median("wal_mib", 4) <= 32, "The WAL grows");
 
