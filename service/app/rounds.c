@@ -3,6 +3,9 @@
 #include "base/heap.h"
 #include "base/text.h"
 
+/* The busier the last round was, the longer the next one gathers. A lone client barely waits. */
+enum { RECORDS_PER_GAP_MS = 3 };
+
 uint64_t app_gate(const struct app *app) {
     return app->sealed + (app->filling->records.list.count > 0);
 }
@@ -77,7 +80,8 @@ int64_t rounds_seal(struct app *app) {
     struct round *round = app->filling;
     if (app->flying || is_empty(round)) return NEVER_MS;
     if (!round->reads.count && app->now_ms < app->next_commit_ms) return app->next_commit_ms;
-    if (round->records.list.count) app->next_commit_ms = app->now_ms + app->config.commit_gap_ms;
+    int64_t gap_ms = (int64_t)round->records.list.count / RECORDS_PER_GAP_MS;
+    if (gap_ms) app->next_commit_ms = app->now_ms + MIN(gap_ms, app->config.commit_gap_ms);
     app->sealed = app_gate(app);
     app->flying = round;
     app->filling = &app->rounds[round == &app->rounds[0]];

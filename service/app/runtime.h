@@ -24,7 +24,7 @@ struct app_config {
     int tick_hz;
     int rooms_per_player;  /* How many rooms made on demand one player may have at a time. */
     int64_t idle_ms;       /* How long an unused room or player stays loaded. */
-    int64_t commit_gap_ms; /* Changes gather until this long after the last commit began. */
+    int64_t commit_gap_ms; /* The longest that changes may gather after a commit began. */
     struct retention retention;
 };
 

@@ -18,7 +18,7 @@
 
 enum { SECRET_BYTES_ADVISED = 32, ERROR_SIZE = 512 };
 /* A commit costs far more than a change in it, and a fast disk would take one for each change. */
-enum { COMMIT_GAP_MS = 3 };
+enum { COMMIT_GAP_MS = 12 };
 
 static const struct compile_options compile_options = {.check_script = script_check};
 
