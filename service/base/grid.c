@@ -1,9 +1,11 @@
 #include "base/grid.h"
 
+#include "base/prefetch.h"
+
 #include <string.h>
 
 static const double CELL_M = 4, MARGIN_M = 1e-6;
-enum { HUGE_CELLS = 1024, FIRST_BUCKETS = 16 };
+enum { HUGE_CELLS = 1024, FIRST_BUCKETS = 16, NODES_PER_SEARCH = 32 };
 
 /* One item in one cell. */
 struct grid_node {
@@ -139,6 +141,12 @@ void grid_search(const struct grid *grid, struct rect area, pointer_vec *found) 
                     VEC_PUSH(*found, node->item);
                 number = node->next;
             }
+}
+
+void grid_prefetch(const struct grid *grid, size_t searches) {
+    if (grid->nodes.count > searches * NODES_PER_SEARCH) return;
+    prefetch(grid->buckets, grid->bucket_count * sizeof *grid->buckets);
+    prefetch(grid->nodes.at, grid->nodes.count * sizeof *grid->nodes.at);
 }
 
 void grid_free(struct grid *grid) {

@@ -11,13 +11,18 @@
 #include "world/use_progress.h"
 #include "world/uses.h"
 
-void stir_player(struct world *world, struct player *player) {
+void stir_walker(struct world *world, struct player *player) {
     if (!player->room || !player->online) return;
     player->view_stale = true;
     tick_request(world, player->room);
     if (!player->use || player->stirred) return;
     player->stirred = true;
     VEC_PUSH(world->stirred, player);
+}
+
+void stir_player(struct world *world, struct player *player) {
+    player->offers.size = 0;
+    stir_walker(world, player);
 }
 
 void touch_player(struct world *world, struct player *player) {
@@ -33,7 +38,8 @@ static void stir_room(struct world *world, struct room *room) {
 }
 
 /* For what matters only to those who see the object or use it. */
-static void stir_near(struct world *world, const struct object *object, const struct body *body) {
+static void stir_near(struct world *world, struct object *object, const struct body *body) {
+    object->stirred_serial = ++world->serial;
     EACH(struct player *, player, object->room->players) {
         if (body_flat_distance(body, (*player)->pos) <= (*player)->near_m + 1e-3)
             stir_player(world, *player);
@@ -42,8 +48,7 @@ static void stir_near(struct world *world, const struct object *object, const st
 }
 
 /* An option anywhere in the room may draw on what lies in a zone. */
-static void stir_for_item(struct world *world, const struct object *object,
-                          const struct body *body) {
+static void stir_for_item(struct world *world, struct object *object, const struct body *body) {
     struct search zones = search_grid(world, &object->room->layout->zone_grid, body_bounds(body));
     bool in_zone = false;
     for (size_t i = zones.first; i < zones.end; i++) {

@@ -10,5 +10,7 @@ bool change_finish(struct world *world, bool succeeded);
 
 /* Something that the player's view or use may depend on is different. */
 void stir_player(struct world *world, struct player *player);
+/* The same, if it is only where they stand or look. */
+void stir_walker(struct world *world, struct player *player);
 /* The player's inventory or character may be different. */
 void touch_player(struct world *world, struct player *player);

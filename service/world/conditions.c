@@ -63,6 +63,7 @@ static enum verdict distance(const struct scene *scene, const struct condition *
                              struct inquest *inquest) {
     const struct object *object = scene_object(scene, condition->object);
     if (!object || !scene->player) return NO;
+    scene->world->read_position = true;
     struct interactor interactor = interactor_of(scene->world, scene->player);
     double distance_m = reach_to(scene->player, &interactor, &object->body);
     return measure(inquest, distance_m <= condition->max_m + 1e-9, distance_m, condition->max_m);
@@ -73,6 +74,7 @@ static enum verdict sight(const struct scene *scene, const struct condition *con
     (void)inquest;
     const struct object *object = scene_object(scene, condition->object);
     if (!object || !scene->player) return NO;
+    scene->world->read_position = true;
     double height_m = condition->has_from_height
                           ? condition->from_height_m
                           : interactor_of(scene->world, scene->player).eye_height_m;

@@ -1,5 +1,6 @@
 #include "world/detection.h"
 
+#include "base/prefetch.h"
 #include "base/text.h"
 #include "world/space.h"
 
@@ -23,20 +24,13 @@ static size_t insert(struct candidate *list, size_t count, struct candidate cand
     return MIN(count + 1, NEAR_OBJECTS_MAX);
 }
 
-/* A view reads all of each, and waiting for them together is quicker than in turn. */
-static inline void prefetch_object(const struct object *object) {
-    enum { CACHE_LINE_BYTES = 64 };
-    for (size_t offset = 0; offset < sizeof *object; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)object + offset);
-    __builtin_prefetch(object->id);
-}
-
 static size_t find_nearest(struct world *world, const struct player *player,
                            const struct interactor *interactor, struct candidate *near) {
     size_t count = 0;
     struct search search = search_grid(world, &player->room->object_grid,
                                        rect_around(player->pos, player->pos, interactor->near_m));
-    for (size_t i = search.first; i < search.end; i++) prefetch_object(world->found.at[i]);
+    for (size_t i = search.first; i < search.end; i++)
+        prefetch(world->found.at[i], sizeof(struct object) + ID_SIZE);
     for (size_t i = search.first; i < search.end; i++) {
         struct object *object = world->found.at[i];
         double distance_m = reach_to(player, interactor, &object->body);

@@ -106,7 +106,7 @@ bool player_move(const struct scene *scene, const struct command *command, bool 
     player->has_camera = command->has_camera;
     player->camera = command->camera;
     player->moved |= moved;
-    stir_player(world, player);
+    stir_walker(world, player);
     zones_update(scene, &from);
     if (player->use || world->journal.entries.count) change_commit(world);
     return true;

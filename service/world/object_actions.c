@@ -67,6 +67,7 @@ static bool spawn_point(const struct scene *scene, const struct placed *placed,
     if (!scene->player && !scene->object)
         return misfit(scene, REASON_BAD_REQUEST,
                       "A spawn needs a pos when no player or object is at hand.");
+    scene->world->read_position = true;
     frame->pos = scene->player ? scene->player->pos : scene->object->body.frame.pos;
     return true;
 }

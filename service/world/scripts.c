@@ -64,6 +64,7 @@ static bool call(const struct scene *scene, const struct script_use *use, enum s
     }
     call.seed = seed_of(scene, hook == HOOK_TICK ? call.elapsed_ms : 0);
 
+    world->read_position = true;
     world->scripts->call(world->scripts, &call, outcome);
     if (outcome->status == SCRIPT_RETURNED) return true;
     if (outcome->status == SCRIPT_FAILED) return nonsense(scene, use, outcome, outcome->error);

@@ -5,6 +5,7 @@
  * Pointers into the catalogue are replaced at each swap, by reconcile. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/heap.h"
 #include "content/snippet.h"
 #include "world/world.h"
@@ -89,6 +90,7 @@ struct player {
     enum tracking tracking;
     double near_m; /* As of the last view. */
     bool moved, view_stale, touched, stirred;
+    struct buffer offers; /* Those of the last view that a walk cannot change. See view.c. */
     int32_t pose_cell[2];
     uint64_t told_inventory, told_character, told_view; /* Hashes of what was last said. */
     char id[];
@@ -114,6 +116,7 @@ struct object {
         struct snippet *snippet;
         char json[];
     } * spawned;
+    uint64_t stirred_serial; /* Of the last change that only those near it were stirred for. */
     bool announced;
     char id[];
 };
@@ -227,6 +230,7 @@ struct world {
     struct map names, lost_sections; /* Outlive any catalogue. */
     struct heap alarms;
     struct journal journal;
+    bool read_position; /* Set by whatever reads where a player stands, and by any script. */
 
     /* During a commit. */
     VEC(struct object *) announced;
@@ -238,6 +242,7 @@ struct world {
     VEC(struct snippet *) snippets;
 
     struct problems problems; /* With the actions of the last request. */
+    struct buffer offers;     /* Those of the view being made. */
     pointer_vec found;        /* A stack of grid searches. */
     struct recent_fault {
         uint64_t hash;

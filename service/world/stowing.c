@@ -39,6 +39,7 @@ static bool find_ground(const struct scene *scene, const struct place *place, st
                           place->zone);
         *pos = zone->body.frame.pos;
     } else if (!place->object && scene->player) {
+        scene->world->read_position = true;
         *pos = scene->player->pos;
     } else {
         const struct object *object = scene_object(scene, place->object);

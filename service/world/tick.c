@@ -1,12 +1,25 @@
 #include "world/tick.h"
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "world/journal.h"
 #include "world/poses.h"
 #include "world/view.h"
 
+static void prefetch_views(const struct room *room) {
+    size_t views = 0;
+    EACH(struct player *, player, room->players) prefetch(*player, sizeof **player);
+    EACH(struct player *, player, room->players) {
+        views += (*player)->view_stale;
+        prefetch((*player)->offers.bytes, (*player)->offers.size);
+    }
+    grid_prefetch(&room->object_grid, views);
+    grid_prefetch(&room->blocker_grid, views);
+}
+
 static void tick(struct world *world, struct alarm *alarm) {
     struct room *room = CONTAINER_OF(alarm, struct room, tick);
+    prefetch_views(room);
     for (size_t i = 0; i < room->players.count; i++) {
         view_tell(world, room->players.at[i]);
         journal_sweep(world);

@@ -55,38 +55,80 @@ static bool make_row(struct press *press, enum reason reason, struct row *row) {
     return true;
 }
 
+/* What an object offers one player from one side, wherever on that side they stand. Working it out
+ * rehearses actions, so a player keeps those of their last view until anything but a walk stirs
+ * them. They lie end to end, each without its unused rows. */
+struct offer {
+    const struct object *object; /* Only compared: it may be gone. */
+    const struct side *side;
+    uint64_t stirred_serial;
+    enum reason furthest; /* Of the options that failed. */
+    bool offered, passed, lasts;
+    size_t row_count;
+    struct row rows[INPUT_COUNT];
+};
+
+static size_t offer_size(const struct offer *offer) {
+    return offsetof(struct offer, rows) + offer->row_count * sizeof(struct row);
+}
+
 /* Options come best first, so a row gives way only if it is greyed and the later one is not. */
-static void fill_rows(struct press *press, enum reason object_reason, struct near_object *near) {
+static void make_offer(struct press *press, struct offer *offer) {
+    struct world *world = press->scene.world;
+    const struct object *object = press->scene.object;
+    *offer = (struct offer){object, press->side, object->stirred_serial, .lasts = true};
+    world->read_position = false;
     option_list options;
     if (!script_options(&press->scene, &options)) options.count = 0;
-    struct row *rows = near->rows;
-    bool offered = false;
-    near->reason = REASON_NONE;
+    struct row *rows = offer->rows;
     EACH(const struct option, option, options) {
         struct row *row = &rows[option->input], candidate;
-        if (!option_in_state(option, press->scene.object) || (row->option && !row->reason))
-            continue;
+        if (!option_in_state(option, object) || (row->option && !row->reason)) continue;
         press_set_option(press, option);
         enum reason reason = reason_of(press, ROW_CHECKS);
         if (!reason) {
             reason = reason_of(press, USABLE_CHECKS);
-            offered |= reason != REASON_CONTENT_ERROR;
+            offer->offered |= reason != REASON_CONTENT_ERROR;
             if ((!row->option || !reason) && make_row(press, reason, &candidate)) *row = candidate;
         }
-        /* The object's reason is that of the option that got furthest. */
-        if (reason != REASON_CONTENT_ERROR)
-            near->reason = MAX(near->reason, earlier(object_reason, reason));
+        offer->passed |= !reason;
+        if (reason != REASON_CONTENT_ERROR) offer->furthest = MAX(offer->furthest, reason);
     }
-    near->visible = offered && !object_reason;
     for (size_t input = 0; input < INPUT_COUNT; input++) {
         if (!rows[input].option) continue;
-        near->usable |= near->visible && !rows[input].reason;
-        rows[near->row_count++] = rows[input];
+        offer->lasts &= !rows[input].client.count; /* That list is in the scratch arena. */
+        rows[offer->row_count++] = rows[input];
     }
-    if (near->usable)
-        near->reason = REASON_NONE;
-    else if (!near->reason)
-        near->reason = earlier(object_reason, REASON_NO_OPTION);
+    offer->lasts &= !world->read_position;
+}
+
+static void find_offer(struct press *press, struct offer *offer) {
+    const struct object *object = press->scene.object;
+    const struct buffer *kept = &press->scene.player->offers;
+    for (size_t at = 0; at < kept->size; at += offer_size(offer)) {
+        memcpy(offer, kept->bytes + at, offsetof(struct offer, rows));
+        if (offer->object != object || offer->side != press->side ||
+            offer->stirred_serial != object->stirred_serial)
+            continue;
+        memcpy(offer, kept->bytes + at, offer_size(offer));
+        return;
+    }
+    make_offer(press, offer);
+}
+
+static void show_offer(const struct offer *offer, enum reason object_reason,
+                       struct near_object *near) {
+    near->visible = offer->offered && !object_reason;
+    for (; near->row_count < offer->row_count; near->row_count++) {
+        near->rows[near->row_count] = offer->rows[near->row_count];
+        near->usable |= near->visible && !offer->rows[near->row_count].reason;
+    }
+    if (near->usable) return;
+    /* The object's reason is that of the option that got furthest. */
+    if (offer->passed && object_reason)
+        near->reason = object_reason;
+    else
+        near->reason = earlier(object_reason, offer->furthest ? offer->furthest : REASON_NO_OPTION);
 }
 
 static struct view compute(struct world *world, struct player *player) {
@@ -100,6 +142,7 @@ static struct view compute(struct world *world, struct player *player) {
 
     struct view view = {.near = {ARENA_NEW(&world->scratch, struct near_object, count), count}};
     const char *first_greyed = NULL;
+    world->offers.size = 0;
     for (size_t i = 0; i < count; i++) {
         struct object *object = candidates[i].object;
         struct near_object *near = &view.near.at[i];
@@ -107,13 +150,18 @@ static struct view compute(struct world *world, struct player *player) {
         near->object = object->id;
         near->side = press.scene.side;
         near->anchor = anchor_of(object);
-        fill_rows(&press, reason_of(&press, OBJECT_CHECKS), near);
+        struct offer offer;
+        find_offer(&press, &offer);
+        show_offer(&offer, reason_of(&press, OBJECT_CHECKS), near);
+        if (offer.lasts) buffer_add(&world->offers, &offer, offer_size(&offer));
 
         if (candidates[i].tier == TIER_UNDETECTED) continue;
         if (!view.focus && near->usable) view.focus = object->id;
         if (!first_greyed && near->visible && near->row_count) first_greyed = object->id;
     }
     if (!view.focus) view.focus = first_greyed;
+    player->offers.size = 0;
+    buffer_add(&player->offers, world->offers.bytes, world->offers.size);
     return view;
 }
 
@@ -160,6 +208,7 @@ void view_tell(struct world *world, struct player *player) {
 }
 
 const struct view *view_refresh(struct world *world, struct player *player) {
+    player->offers.size = 0;
     struct view view = compute(world, player);
     player->view_stale = false;
     if (tracks(world, player)) tell_if_changed(world, player, &view);

@@ -94,6 +94,7 @@ static void free_player(struct world *world, struct player *player) {
     free_facts(world, player->facts);
     if (player->use) entity_free(world, &player->use->entity);
     VEC_FREE(player->character.effects);
+    buffer_free(&player->offers);
     player_rename(player, player->id);
     free(player);
 }
@@ -130,6 +131,7 @@ void world_destroy(struct world *world) {
     VEC_FREE(world->ended);
     VEC_FREE(world->snippets);
     problems_free(&world->problems);
+    buffer_free(&world->offers);
     VEC_FREE(world->found);
     free(world);
 }

@@ -210,6 +210,27 @@ TEST(a_placed_object_may_have_its_own_anchor) {
     assert_fits(seen(ada, "low"), "{'anchor': [1, 0.5, 1]}");
 }
 
+static const cJSON *told_row(struct actor *actor) {
+    const cJSON *near = json_first(json_get(heard(actor, "'type': 'view'"), "near"));
+    return json_first(json_get(near, "rows"));
+}
+
+TEST(a_walker_s_rows_follow_distance_and_side) {
+    stage_open(
+        "'interactables': [{'id': 'sign', 'options': [{'id': 'read', 'verb': 'Read', 'sides':"
+        " ['back'], 'usable': [{'type': 'distance', 'max_m': 1, 'reason_tag': 'Far'}]},"
+        " {'id': 'turn', 'verb': 'Turn', 'sides': ['front']}]}]",
+        "'objects': [{'id': 'sign', 'interactable': 'sign', 'pos': [0, 0, 2]}]");
+    struct actor *ada = join("ada");
+    assert_fits(told_row(ada), "{'option': 'read', 'usable': false}");
+    move(ada, 0, 0, 1.2);
+    assert_fits(told_row(ada), "{'option': 'read', 'usable': true}");
+    move(ada, 0, 0, 3);
+    assert_fits(told_row(ada), "{'option': 'turn'}");
+    move(ada, 0, 0, 0);
+    assert_fits(told_row(ada), "{'option': 'read', 'usable': false}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(each_detection_mode_picks_its_focus),
@@ -220,6 +241,7 @@ int main(void) {
         stage_test(a_usable_object_takes_the_focus_from_a_nearer_greyed_one),
         stage_test(what_a_view_calls_usable_is_never_refused),
         stage_test(a_prompt_follows_what_lies_in_a_distant_zone),
+        stage_test(a_walker_s_rows_follow_distance_and_side),
         stage_test(a_placed_object_may_have_its_own_anchor),
     };
     return cmocka_run_group_tests_name("rules/view", tests, NULL, NULL);

@@ -1,0 +1,12 @@
+/* Among many rooms, each has left the cache since its last tick. Waiting for all of its lines
+ * together is far quicker than for each in turn. */
+#pragma once
+
+#include <stddef.h>
+
+/* Unless it is inlined, GCC finds that it has no effect and drops it. */
+__attribute__((always_inline)) static inline void prefetch(const void *bytes, size_t size) {
+    enum { CACHE_LINE_BYTES = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)bytes + at);
+}
