@@ -61,7 +61,7 @@ static bool make_row(struct press *press, enum reason reason, struct row *row) {
 struct offer {
     const struct object *object; /* Only compared: it may be gone. */
     const struct side *side;
-    uint64_t stirred_serial;
+    uint64_t stirred_serial, hash;
     enum reason furthest; /* Of the options that failed. */
     bool offered, passed, lasts;
     size_t row_count;
@@ -70,6 +70,23 @@ struct offer {
 
 static size_t offer_size(const struct offer *offer) {
     return offsetof(struct offer, rows) + offer->row_count * sizeof(struct row);
+}
+
+static uint64_t hash_row(uint64_t hash, const struct row *row) {
+    hash = hash_text(hash_text(hash_text(hash, row->option), row->verb), row->name);
+    hash = hash_text(hash_text(hash, row->icon), row->reason_tag);
+    EACH(const char *const, name, row->client) hash = hash_text(hash, *name);
+    return hash_integer(hash, (uint64_t)row->duration_ms << 16 | row->reason << 8 |
+                                  row->input << 1 | row->hold);
+}
+
+static uint64_t hash_offer(const struct offer *offer) {
+    struct vec3 anchor = anchor_of(offer->object);
+    uint64_t hash =
+        hash_text(hash_text(0, offer->object->id), offer->side ? offer->side->id : NULL);
+    hash = hash_number(hash_number(hash_number(hash, anchor.x), anchor.y), anchor.z);
+    for (size_t i = 0; i < offer->row_count; i++) hash = hash_row(hash, &offer->rows[i]);
+    return hash;
 }
 
 /* Options come best first, so a row gives way only if it is greyed and the later one is not. */
@@ -100,6 +117,7 @@ static void make_offer(struct press *press, struct offer *offer) {
         rows[offer->row_count++] = rows[input];
     }
     offer->lasts &= !world->read_position;
+    offer->hash = hash_offer(offer);
 }
 
 static void find_offer(struct press *press, struct offer *offer) {
@@ -131,7 +149,8 @@ static void show_offer(const struct offer *offer, enum reason object_reason,
         near->reason = earlier(object_reason, offer->furthest ? offer->furthest : REASON_NO_OPTION);
 }
 
-static struct view compute(struct world *world, struct player *player) {
+/* `hash` differs whenever the view does. */
+static struct view compute(struct world *world, struct player *player, uint64_t *hash) {
     struct refusal refusal;
     struct scene scene = scene_of_player(world, player, "interact", &refusal);
     scene.terse = true;
@@ -143,6 +162,7 @@ static struct view compute(struct world *world, struct player *player) {
     struct view view = {.near = {ARENA_NEW(&world->scratch, struct near_object, count), count}};
     const char *first_greyed = NULL;
     world->offers.size = 0;
+    *hash = 0;
     for (size_t i = 0; i < count; i++) {
         struct object *object = candidates[i].object;
         struct near_object *near = &view.near.at[i];
@@ -153,6 +173,8 @@ static struct view compute(struct world *world, struct player *player) {
         struct offer offer;
         find_offer(&press, &offer);
         show_offer(&offer, reason_of(&press, OBJECT_CHECKS), near);
+        *hash = hash_integer(hash_integer(*hash, offer.hash),
+                             near->reason << 2 | near->visible << 1 | near->usable);
         if (offer.lasts) buffer_add(&world->offers, &offer, offer_size(&offer));
 
         if (candidates[i].tier == TIER_UNDETECTED) continue;
@@ -160,37 +182,18 @@ static struct view compute(struct world *world, struct player *player) {
         if (!first_greyed && near->visible && near->row_count) first_greyed = object->id;
     }
     if (!view.focus) view.focus = first_greyed;
+    *hash = hash_text(*hash, view.focus);
     player->offers.size = 0;
     buffer_add(&player->offers, world->offers.bytes, world->offers.size);
     return view;
-}
-
-static uint64_t hash_row(uint64_t hash, const struct row *row) {
-    hash = hash_text(hash_text(hash_text(hash, row->option), row->verb), row->name);
-    hash = hash_text(hash_text(hash, row->icon), row->reason_tag);
-    EACH(const char *const, name, row->client) hash = hash_text(hash, *name);
-    return hash_integer(hash, (uint64_t)row->duration_ms << 16 | row->reason << 8 |
-                                  row->input << 1 | row->hold);
-}
-
-static uint64_t hash_view(const struct view *view) {
-    uint64_t hash = hash_text(0, view->focus);
-    EACH(const struct near_object, near, view->near) {
-        hash = hash_text(hash_text(hash, near->object), near->side);
-        hash = hash_number(hash_number(hash_number(hash, near->anchor.x), near->anchor.y),
-                           near->anchor.z);
-        hash = hash_integer(hash, near->reason << 2 | near->visible << 1 | near->usable);
-        for (size_t i = 0; i < near->row_count; i++) hash = hash_row(hash, &near->rows[i]);
-    }
-    return hash;
 }
 
 static bool tracks(struct world *world, struct player *player) {
     return player->online && interactor_of(world, player).tracking == TRACKING_CONTINUOUS;
 }
 
-static void tell_if_changed(struct world *world, struct player *player, const struct view *view) {
-    uint64_t hash = hash_view(view);
+static void tell_if_changed(struct world *world, struct player *player, const struct view *view,
+                            uint64_t hash) {
     if (hash == player->told_view) return;
     player->told_view = hash;
     tell_player(world, player, (struct event){.type = EVENT_VIEW, .view = *view});
@@ -203,15 +206,17 @@ void view_tell(struct world *world, struct player *player) {
         player->told_view = 0;
         return;
     }
-    struct view view = compute(world, player);
-    tell_if_changed(world, player, &view);
+    uint64_t hash;
+    struct view view = compute(world, player, &hash);
+    tell_if_changed(world, player, &view, hash);
 }
 
 const struct view *view_refresh(struct world *world, struct player *player) {
     player->offers.size = 0;
-    struct view view = compute(world, player);
+    uint64_t hash;
+    struct view view = compute(world, player, &hash);
     player->view_stale = false;
-    if (tracks(world, player)) tell_if_changed(world, player, &view);
+    if (tracks(world, player)) tell_if_changed(world, player, &view, hash);
     return arena_copy(&world->scratch, &view, sizeof view);
 }
 
