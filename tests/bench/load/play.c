@@ -9,6 +9,7 @@ enum {
     PLAYERS_MAX = 200000,
     JOINS_AT_ONCE = 128,
     WARM_UP_MS = 400,
+    DROP_FLIGHT_MS = 600,
     DELIVERY_MS = MOVE_EVERY_MS + 50, /* A move may wait for one tick, and then be 50 ms late. */
     PATIENCE_MS = 60000,
 };
@@ -139,7 +140,17 @@ static void add_link(void) {
     settings.dialect->join(link);
 }
 
+static void run_an_errand_each(int first) {
+    for (int i = first; i < player_count; i++) {
+        start_errand(&players[i], false, now_ms());
+        await_at_most(JOINS_AT_ONCE);
+    }
+    await_at_most(0);
+}
+
 void play_join(int total) {
+    int first = player_count;
+    if (first >= total) return;
     for (int step = 0; step < LAP_MOVES; step++) {
         double radians = (step + LAP_OFFSET) / LAP_MOVES * 2 * M_PI;
         outward[step] = (struct vec3){sin(radians), 0, cos(radians)};
@@ -150,6 +161,11 @@ void play_join(int total) {
         await_at_most(JOINS_AT_ONCE);
     }
     await_at_most(0);
+
+    /* What a server does only for a player's first request belongs to the join. */
+    run_an_errand_each(first);
+    for (double landed_ms = now_ms() + DROP_FLIGHT_MS; now_ms() < landed_ms;) links_listen(10);
+    run_an_errand_each(first);
 }
 
 static void step(struct link *link, enum pastime pastime, double due_ms) {
