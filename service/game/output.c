@@ -209,7 +209,8 @@ static void on_flush(struct client *client) {
     struct connection *connection = connection_of(client);
     if (!outbox_size(&connection->outbox)) return;
     connection->tick_round = outbox_last_round(&connection->outbox);
-    if (!connection->tick_due_ms)
+    /* A host hears so many ticks that its replies would mostly be waiting. */
+    if (!connection->tick_due_ms && connection->sender != SENDER_HOST)
         connection->tick_due_ms = game_now_ms(connection->game) + TICK_WAIT_MS;
     make_due(connection, 0);
     make_due(connection, connection->tick_round);
