@@ -34,12 +34,7 @@ const figures = {
     items_x10: () => requestCost({ items: 1000 }),
     stored_x10: () => requestCost({ players: 100_000 }),
   },
-  one_room_cpu_us_per_player_s: {
-    moving_250: () => crowd(250, "wander"),
-    moving_500: () => crowd(500, "wander"),
-    playing_250: () => crowd(250, "walk"),
-    playing_500: () => crowd(500, "walk"),
-  },
+  one_room_cpu_us_per_player_s: { 250: () => crowd(250), 500: () => crowd(500) },
 };
 
 const mapValues = (object, change) =>

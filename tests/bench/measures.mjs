@@ -19,7 +19,7 @@ function honest(run) {
 }
 
 /**
- * Adds players until the server fails twice running, and returns the most that it kept up with.
+ * Adds players until the server fails three times running, and returns the most that it kept up with.
  * It starts below `expected`, or else below what a light load's CPU time suggests.
  */
 export async function capacity(kind, expected) {
@@ -28,7 +28,7 @@ export async function capacity(kind, expected) {
     await run("join", 1024);
     const light = await run("walk", 1000); // It also warms a JIT up.
     let players = wholeHosts(0.8 * (expected ?? light.players / light.server_cpu));
-    for (let failures = 0; failures < 2 && players <= playersMax[kind]; ) {
+    for (let failures = 0; failures < 3 && players <= playersMax[kind]; ) {
       await run("join", players);
       const last = honest(await run("walk", windowMs));
       runs.push(last);
@@ -102,10 +102,10 @@ export async function requestCost({ players = 10_000, ...content }) {
 }
 
 /** Microseconds of the server's CPU each second for each player, when all share one room. */
-export function crowd(players, pastime) {
+export function crowd(players) {
   return withServer("latch", { content: { players } }, async ({ run }) => {
     await run("join", players);
-    const walked = honest(await run(pastime, windowMs));
+    const walked = honest(await run("walk", windowMs));
     return { value: (walked.server_cpu * 1e6) / players, runs: [walked] };
   });
 }

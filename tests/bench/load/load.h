@@ -91,7 +91,6 @@ enum pastime {
     PASTIME_HOLD,  /* The same, but every other player holds a winch instead. */
     PASTIME_TRADE, /* Standing, and dropping or picking up as fast as replies come. */
     PASTIME_STAND,
-    PASTIME_WANDER, /* Only moving. */
 };
 
 extern struct score score;

@@ -71,7 +71,7 @@ static void write_score(struct writer *writer) {
 }
 
 static void obey(const char *command, int number) {
-    static const char *const pastimes[] = {"walk", "hold", "trade", "stand", "wander"};
+    static const char *const pastimes[] = {"walk", "hold", "trade", "stand"};
     struct buffer line = {0};
     struct writer writer = {&line};
     int pastime = text_index(pastimes, COUNT_OF(pastimes), command);

@@ -174,13 +174,13 @@ static void step(struct link *link, enum pastime pastime, double due_ms) {
          player++) {
         player->move_ms[player->moves++ % LAP_MOVES] = counting ? due_ms : 0;
         score.moves += counting;
-        if (pastime != PASTIME_WANDER && (player->moves + player->number) % LAP_MOVES == 0)
+        if ((player->moves + player->number) % LAP_MOVES == 0)
             start_errand(player, pastime == PASTIME_HOLD && player->number % 2, due_ms);
     }
 }
 
 static void play_until(enum pastime pastime, int64_t *beat_ms, int64_t end_ms) {
-    bool walking = pastime != PASTIME_TRADE && pastime != PASTIME_STAND;
+    bool walking = pastime == PASTIME_WALK || pastime == PASTIME_HOLD;
     for (; *beat_ms < end_ms; ++*beat_ms) {
         while (links_listen(now_ms() < *beat_ms) && now_ms() < *beat_ms + 1) continue;
         while (now_ms() < *beat_ms) links_listen(1);
