@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { startServer } from "../support/server.mjs";
+import { sleep } from "../support/wait.mjs";
 import { walk } from "../support/walk.mjs";
 
 async function complete(client, object, option, input) {
@@ -35,6 +36,7 @@ test("the station can be played from the lever to the vent", async (t) => {
     await complete(ada, "pry_bar_1", "pick_up");
     await walk(ada, [-6, 0, 2]);
     assert.equal((await rowsOf("store_door"))[0].verb, "Locked");
+    await sleep(500); // Speed is checked before walls, so the step must be affordable.
     await ada.refused("blocked", "move", { pos: [-6, 0, 4] });
     await ada.must("select", { slot: 0 });
     await complete(ada, "store_door", "pry");
