@@ -64,7 +64,7 @@ const engines = {
             stdio: ["ignore", "pipe", "inherit"],
           },
         );
-        t.after(() => child.kill("SIGKILL"));
+        t.after(() => child.exitCode === null && process.kill(innermost(child.pid), "SIGKILL"));
         const exited = once(child, "close");
         let output = "";
         child.stdout.on("data", (text) => {
