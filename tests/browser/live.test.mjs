@@ -89,7 +89,7 @@ test("the feed resumes with no gap or repeat, and the map after a restart", asyn
   const server = await startServer(t);
   const ada = await server.player("ada", "station");
   await ada.refused("out_of_reach", "interact", PRY);
-  const page = await openPage(t, server, "/#/rooms/station", { outages: true, refusals: [503] });
+  const page = await openPage(t, server, "/#/rooms/station", { outages: true });
   await feedLine(page, "out_of_reach").waitFor();
   await onMap(page, "Pry bar").waitFor();
 

@@ -35,10 +35,12 @@ function findChromium() {
 let launched;
 after(async () => (await launched)?.close());
 
+const STOPPING = 503;
+
 /** Chromium logs every refused request and every lost connection as an error. */
 function isExpected(text, { refusals = [], outages }) {
-  const status = /^Failed to load resource: .* status of (\d+)/.exec(text)?.[1];
-  if (status) return refusals.includes(Number(status));
+  const status = Number(/^Failed to load resource: .* status of (\d+)/.exec(text)?.[1]);
+  if (status) return refusals.includes(status) || (outages && status === STOPPING);
   return outages && /net::ERR_|^WebSocket connection to/.test(text);
 }
 
@@ -62,11 +64,12 @@ export async function openPage(t, server, path, options = {}) {
   const complaints = [];
   context.on("weberror", (thrown) => complaints.push(thrown.error().stack));
   context.on("console", (message) => {
-    // Hooks run in the order given, so the test's server closes while its pages are still open.
-    const allowed = { refusals, outages: outages || !server.process };
-    if (["error", "warning"].includes(message.type()) && !isExpected(message.text(), allowed))
+    const expected = isExpected(message.text(), { refusals, outages });
+    if (["error", "warning"].includes(message.type()) && !expected)
       complaints.push(`${message.text()} (${message.location().url})`);
   });
+  // A page that outlived its server, or the players that it shows, would complain of that.
+  server.beforeClose(() => context.close());
   t.after(async () => {
     await context.close();
     assert.deepEqual(complaints, [], "The browser's console is not clean");

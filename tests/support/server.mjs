@@ -63,6 +63,7 @@ class Server {
   stderr = "";
   #options;
   #clients = [];
+  #departures = [];
 
   constructor(options) {
     this.#options = options;
@@ -129,8 +130,14 @@ class Server {
     await this.start(options);
   }
 
+  /** `depart` is awaited by close(), while the server still runs. */
+  beforeClose(depart) {
+    this.#departures.push(depart);
+  }
+
   /** Stops it for good, and removes its data. */
   async close() {
+    await Promise.allSettled(this.#departures.map((depart) => depart()));
     for (const client of this.#clients) client.socket.terminate();
     await this.stop().finally(() => rmSync(this.data, { recursive: true, force: true }));
   }
