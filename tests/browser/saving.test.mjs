@@ -111,6 +111,15 @@ test("a slow save does not pull the user back, and unreadable JSON is not left u
   assert.match(page.url(), /revisions/);
 });
 
+test("a link that is followed just as an editor closes is not overruled", async (t) => {
+  const page = await openPage(t, await startServer(t), "/#/effects/stunned");
+  await button(page, "Close").evaluate((close) => {
+    location.hash = "#/revisions";
+    close.click();
+  });
+  await page.getByRole("heading", { name: "Revisions" }).waitFor();
+});
+
 test("a viewer can look and is offered no way to save", async (t) => {
   const server = await startServer(t);
   const { key } = await server.must("POST", "/keys", { name: "guest", role: "viewer" });

@@ -34,6 +34,8 @@ function withQuery(path: string, query: Query): string {
 }
 
 export function navigate(to: string, { replace = false } = {}): void {
+  // The user has just gone elsewhere, and `hashchange` has yet to say so. Their choice stands.
+  if (parse(location.hash).path !== address.peek().path) return;
   history[replace ? "replaceState" : "pushState"](null, "", to);
   void follow();
 }
