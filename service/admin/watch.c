@@ -23,7 +23,7 @@ static void on_event(struct client *client, const struct event *event, bool urge
     if (request->stream.ending) return;
     struct buffer *lines = request->state;
     lines->size = 0;
-    encode_event(lines, event, true);
+    encode_event(lines, event, true, NULL);
     stream_add_lines(request, lines);
 }
 

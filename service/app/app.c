@@ -27,8 +27,9 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
     app->mint = mint_start(app->now_ms, hash_text(config->seed, "mint"));
     app->listener = hearers_listener();
     app->filling = &app->rounds[0];
-    struct world_config world = {config->catalogue, config->scripts, &app->mint,
-                                 MAX(1, 1000 / config->tick_hz), app->now_ms};
+    struct world_config world = {config->catalogue, config->scripts,
+                                 &app->mint,        MAX(1, 1000 / config->tick_hz),
+                                 app->now_ms,       hash_text(config->seed, "world")};
     app->world = world_create(&world, &app->listener);
     upkeep_start(app);
     return app;

@@ -3,6 +3,7 @@
 /* How deep a line may cut into a body and still only graze it. */
 static const double GRAZE_M = 1e-6;
 static const double DEG_PER_RADIAN = 180 / M_PI;
+static const struct vec3 AHEAD = {0, 0, 1};
 
 struct vec3 vec3_unit(struct vec3 v, struct vec3 otherwise) {
     double length = vec3_length(v);
@@ -16,6 +17,26 @@ double yaw_of(struct vec3 direction) {
 double turn_deg(double from_deg, double to_deg) {
     double turn = to_deg - from_deg;
     return turn - 360 * rint(turn / 360);
+}
+
+static struct vec3 direction_of(double yaw_deg) {
+    return (struct vec3){sin(yaw_deg / DEG_PER_RADIAN), 0, cos(yaw_deg / DEG_PER_RADIAN)};
+}
+
+struct sector sector_about(double yaw_deg, double half_angle_deg) {
+    return (struct sector){direction_of(yaw_deg), direction_of(fmin(half_angle_deg + 1e-9, 180))};
+}
+
+/* Where `point` lies for one who looks along `look`: x is to the side, and z ahead. */
+static struct vec3 as_seen(struct vec3 look, struct vec3 point) {
+    return (struct vec3){point.x * look.z - point.z * look.x, 0, vec3_dot(point, look)};
+}
+
+bool sector_holds(const struct sector *sector, struct vec3 direction) {
+    if (direction.x == 0 && direction.z == 0) direction = AHEAD;
+    struct vec3 seen = as_seen(sector->middle, direction);
+    seen.x = fabs(seen.x);
+    return as_seen(sector->edge, seen).x <= 0 || sector->edge.z == -1;
 }
 
 struct frame frame_at(struct vec3 pos, double yaw_deg) {
@@ -88,15 +109,10 @@ double body_flat_distance(const struct body *body, struct vec3 point) {
     return vec3_length(overhang(body, vec3_flat(from_centre(body, point))));
 }
 
-/* Where `point` lies for one who looks along `look`: x is to the side, and z ahead. */
-static struct vec3 as_seen(struct vec3 look, struct vec3 point) {
-    return (struct vec3){point.x * look.z - point.z * look.x, 0, vec3_dot(point, look)};
-}
-
-double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look) {
+struct vec3 body_turn(const struct body *body, struct vec3 from, struct vec3 look) {
     struct vec3 half = half_size(body), eye = vec3_flat(from_centre(body, from));
     struct vec3 gap = overhang(body, eye);
-    if (vec3_dot(gap, gap) <= GRAZE_M * GRAZE_M) return 0;
+    if (vec3_dot(gap, gap) <= GRAZE_M * GRAZE_M) return AHEAD;
     if (look.x == 0 && look.z == 0) look.z = 1;
     look = as_seen((struct vec3){body->frame.sin_yaw, 0, body->frame.cos_yaw}, look);
 
@@ -105,7 +121,7 @@ double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look
         struct vec3 centre = as_seen(look, vec3_scale(eye, -1));
         struct vec3 tangent = {half.x, 0, sqrt(vec3_dot(eye, eye) - half.x * half.x)};
         struct vec3 edge = as_seen(tangent, (struct vec3){fabs(centre.x), 0, centre.z});
-        return edge.x > 0 ? yaw_of(edge) : 0;
+        return edge.x > 0 ? edge : AHEAD;
     }
     struct vec3 nearest = {0, 0, -1};
     bool left = false, right = false;
@@ -117,7 +133,11 @@ double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look
         corner.x = fabs(corner.x);
         if (as_seen(nearest, corner).x < 0 || (corner.x == 0 && corner.z > 0)) nearest = corner;
     }
-    return left && right && vec3_dot(gap, look) < 0 ? 0 : yaw_of(nearest);
+    return left && right && vec3_dot(gap, look) < 0 ? AHEAD : nearest;
+}
+
+double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look) {
+    return yaw_of(body_turn(body, from, look));
 }
 
 bool body_encloses(const struct body *body, struct vec3 point) {

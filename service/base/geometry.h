@@ -25,6 +25,11 @@ struct body {
     struct shape shape;
 };
 
+/* A range of yaws, which can be tested without trigonometry. Make one with sector_about(). */
+struct sector {
+    struct vec3 middle, edge; /* The edge is as seen from the middle. */
+};
+
 /* An area seen from above. */
 struct rect {
     double min_x, min_z, max_x, max_z;
@@ -77,6 +82,10 @@ double yaw_of(struct vec3 direction);
 /* The shortest turn from one yaw to another, from -180 to 180. */
 double turn_deg(double from_deg, double to_deg);
 
+struct sector sector_about(double yaw_deg, double half_angle_deg);
+/* Seen from above. Its edges are in it. */
+bool sector_holds(const struct sector *sector, struct vec3 direction);
+
 struct frame frame_at(struct vec3 pos, double yaw_deg);
 struct vec3 frame_to_world(const struct frame *frame, struct vec3 local);
 struct vec3 frame_to_local(const struct frame *frame, struct vec3 world);
@@ -92,6 +101,8 @@ double body_distance(const struct body *body, struct vec3 feet, double height);
 double body_flat_distance(const struct body *body, struct vec3 point);
 /* Seen from above, the least turn from `look` that points at some of the body. */
 double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look);
+/* A direction whose yaw is that turn. */
+struct vec3 body_turn(const struct body *body, struct vec3 from, struct vec3 look);
 /* Inside, and not merely on the surface. */
 bool body_encloses(const struct body *body, struct vec3 point);
 /* Whether a ball of `radius` moving from `from` to `to` enters the body. If so, *fraction is how

@@ -5,11 +5,12 @@
 #include "base/geometry.h"
 #include "base/vec.h"
 
+typedef VEC(struct grid_entry) grid_bucket;
+
 struct grid {
-    VEC(struct grid_node) nodes; /* Numbered from 1, so that 0 ends a chain. */
-    uint32_t *buckets;
-    uint32_t bucket_count, spare;
-    VEC(struct grid_node) huge; /* Too wide to list cell by cell. */
+    LIST(grid_bucket) buckets; /* A power of two of them, shared out among the cells by a hash. */
+    size_t entry_count;
+    pointer_vec huge; /* Too wide to list cell by cell. */
 };
 
 void grid_add(struct grid *grid, struct rect bounds, void *item);

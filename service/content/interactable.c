@@ -8,6 +8,7 @@ static struct side compile_side(__attribute__((unused)) struct compiler *compile
     struct side side = {.id = json_text(json, "id", NULL),
                         .yaw_deg = json_number(json, "yaw_deg", 0),
                         .arc_deg = json_number(json, "arc_deg", 180)};
+    side.sector = sector_about(side.yaw_deg, side.arc_deg / 2);
     side.has_spot = json_vec3(json, "spot", &side.spot);
     return side;
 }

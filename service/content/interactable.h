@@ -47,6 +47,7 @@ typedef LIST(const struct option) option_list;
 struct side {
     const char *id;
     double yaw_deg, arc_deg;
+    struct sector sector;
     bool has_spot;
     struct vec3 spot; /* In the object's own frame, as are `anchor` and `trigger`. */
 };

@@ -1,6 +1,6 @@
 #include "content/compiler.h"
 
-enum { ATTACHMENT_DEPTH_MAX = 16, GRID_NODES_MAX = 2000000 };
+enum { ATTACHMENT_DEPTH_MAX = 16, GRID_ENTRIES_MAX = 2000000 };
 
 static struct spawn compile_spawn(struct compiler *compiler, const cJSON *json) {
     struct spawn spawn = {.id = json_text(json, "id", NULL), .look = {0, 0, 1}};
@@ -33,9 +33,9 @@ static struct zone compile_zone(struct compiler *compiler, const cJSON *json) {
 
 static void index_body(struct compiler *compiler, struct grid *grid, const struct body *body,
                        const void *item) {
-    if (grid->nodes.count > GRID_NODES_MAX) return;
+    if (grid->entry_count > GRID_ENTRIES_MAX) return;
     grid_add(grid, body_bounds(body), (void *)item);
-    if (grid->nodes.count > GRID_NODES_MAX)
+    if (grid->entry_count > GRID_ENTRIES_MAX)
         compiler_fault(compiler, NULL, "Its solids or zones cover too much ground to index.");
 }
 

@@ -52,40 +52,20 @@ enum stage {
 struct deferred_refusal {
     struct deferred_refusal *next;
     uint64_t after; /* How many commands had been submitted. */
-    struct buffer lines;
+    letter_vec letters;
 };
 
+/* Each connection has left the cache since its last turn, so what is used together lies together:
+ * first what an event needs, then a frame going out, then a message coming in. */
 struct connection {
     struct game *game;
-    struct lws_dll2 in_all, in_pending;
-    struct lws *wsi;
-    int descriptor;
     enum stage stage;
-    enum closing closing;
-    struct address address;
-    struct peer *peer;   /* NULL while it is only known to be a proxy. */
-    int64_t deadline_ms; /* For hello, or for this stage of closing. */
-    int64_t heard_ms;
-    bool probed; /* It was sent a WebSocket ping since it was last heard. */
-
-    struct client client;
-    bool attached; /* The app may know it, so it needs its app_disconnect(). */
-    bool greeted;  /* It has the content, and so needs each change. */
     enum sender sender;
-    char *identity;  /* The player's id, or the host's name. */
-    char *only_room; /* Or NULL. */
-
-    struct buffer partial; /* A frame that has not all come. */
-    struct allowance messages, bytes, excess;
-    int64_t metered_ms;
-    struct inflow metered; /* As it was then. */
-
-    uint64_t submitted, answered; /* Commands, to and from the app. */
-    struct deferred_refusal *first_deferred, *last_deferred;
-
     struct outbox outbox;
-    /* Something is to be sent as soon as `first_due` is saved, and the last of it with `last_due`.
-     */
+    struct client client;
+
+    struct lws_dll2 in_pending;
+    /* A frame is wanted as soon as `first_due` is saved, and after each round up to `last_due`. */
     bool due;
     uint64_t first_due, last_due;
     uint64_t ping_round, pose_round; /* The rounds of what these may not overtake. */
@@ -93,6 +73,27 @@ struct connection {
     int64_t tick_due_ms; /* Or 0. */
     int64_t pace_start_ms;
     size_t paced_bytes;
+    struct lws *wsi;
+
+    int64_t heard_ms;
+    bool probed;           /* It was sent a WebSocket ping since it was last heard. */
+    bool attached;         /* The app may know it, so it needs its app_disconnect(). */
+    bool greeted;          /* It has the content, and so needs each change. */
+    char *identity;        /* The player's id, or the host's name. */
+    struct buffer partial; /* A frame that has not all come. */
+    struct allowance messages, bytes, excess;
+    uint64_t submitted, answered; /* Commands, to and from the app. */
+    struct deferred_refusal *first_deferred, *last_deferred;
+
+    struct lws_dll2 in_all;
+    int descriptor;
+    enum closing closing;
+    struct address address;
+    struct peer *peer;   /* NULL while it is only known to be a proxy. */
+    char *only_room;     /* Or NULL. */
+    int64_t deadline_ms; /* For hello, or for this stage of closing. */
+    int64_t metered_ms;
+    struct inflow metered; /* As it was then. */
 };
 
 struct game {
@@ -120,11 +121,12 @@ struct game {
     /* Scratch, kept for its storage. */
     struct plain_moves moves;
     struct buffer id_text, lines, frame;
-    VEC(struct buffer) spares; /* Outboxes borrow these, so an idle connection holds none. */
+    letter_vec letters;
 
     uint64_t shared_serial; /* Of the room event in `shared`. */
-    struct buffer shared;
-    struct buffer content; /* All of it; empty until it is needed. */
+    letter_vec shared;
+    letter_vec content; /* All of it; empty until it is needed. */
+    struct phrasebook phrasebook;
 
     void (*stopped)(void *context); /* Set once it is stopping. */
     void *stopped_context;
@@ -205,3 +207,4 @@ void output_content_changed(struct observer *observer, const struct catalogue *p
 void output_turn_ended(struct observer *observer);
 void output_make_ready(struct connection *connection);
 void output_discard(struct connection *connection);
+void output_free(struct game *game);

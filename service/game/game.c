@@ -66,7 +66,6 @@ void connection_free(struct connection *connection) {
     lws_dll2_remove(&connection->in_pending);
     if (connection->peer) connection->peer->connections--;
     if (connection->sender == SENDER_HOST) connection->game->stats.hosts--;
-    outbox_free(&connection->outbox);
     buffer_free(&connection->partial);
     free(connection->identity);
     free(connection->only_room);
@@ -197,10 +196,7 @@ void game_free(struct game *game) {
     map_free(&game->peers);
     proxies_free(&game->proxies);
     plain_moves_free(&game->moves);
-    EACH(struct buffer, spare, game->spares) buffer_free(spare);
-    VEC_FREE(game->spares);
-    struct buffer *buffers[] = {&game->id_text, &game->lines, &game->frame, &game->shared,
-                                &game->content};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
+    buffer_free(&game->id_text);
+    output_free(game);
     free(game);
 }

@@ -2,85 +2,92 @@
 
 #include "protocol/encode.h"
 
-void outbox_release(struct outbox *outbox, uint64_t saved) {
-    size_t released = 0;
-    while (released < outbox->holds.count && outbox->holds.at[released].round <= saved) released++;
-    if (!released) return;
-    outbox->holds.count -= released;
-    memmove(outbox->holds.at, outbox->holds.at + released,
-            outbox->holds.count * sizeof *outbox->holds.at);
+/* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
+enum { QUEUE_KEPT_MAX = 128 };
+
+struct letter {
+    uint32_t holders, size;
+    char text[]; /* It ends in a comma. */
+};
+
+static void let_go(struct letter *letter) {
+    if (!--letter->holders) free(letter);
+}
+
+void letters_clear(letter_vec *letters) {
+    EACH(struct letter *, letter, *letters) let_go(*letter);
+    letters->count = 0;
+}
+
+void letters_free(letter_vec *letters) {
+    letters_clear(letters);
+    VEC_FREE(*letters);
+}
+
+void letters_write(letter_vec *letters, const struct buffer *lines) {
+    letters_clear(letters);
+    for (size_t start = 0, size; start < lines->size; start += size) {
+        const char *line = lines->bytes + start;
+        size = (size_t)((const char *)memchr(line, '\n', lines->size - start) - line) + 1;
+        struct letter *letter = mem_resize(NULL, sizeof *letter + size);
+        *letter = (struct letter){1, (uint32_t)size};
+        memcpy(letter->text, line, size - 1);
+        letter->text[size - 1] = ',';
+        VEC_PUSH(*letters, letter);
+    }
 }
 
 uint64_t outbox_last_round(const struct outbox *outbox) {
-    return outbox->holds.count ? outbox->holds.at[outbox->holds.count - 1].round : 0;
+    return outbox->size ? outbox->queue.at[outbox->queue.count - 1].round : 0;
 }
 
-void outbox_add(struct outbox *outbox, const struct buffer *lines, uint64_t round, uint64_t saved) {
-    struct buffer *all = &outbox->lines;
-    if (outbox->holds.count && outbox->holds.at[0].round <= saved) outbox_release(outbox, saved);
-    uint64_t last_round = outbox_last_round(outbox);
-    if (round >= last_round) {
-        if (round > MAX(saved, last_round))
-            VEC_PUSH(outbox->holds, (struct hold){all->size, round});
-        buffer_add(all, lines->bytes, lines->size);
-        return;
+void outbox_add(struct outbox *outbox, letter_vec letters, uint64_t round, uint64_t saved) {
+    VEC_RESERVE(outbox->queue, outbox->queue.count + letters.count);
+    struct posting *queue = outbox->queue.at;
+    size_t place = outbox->queue.count;
+    for (; place > outbox->taken && queue[place - 1].round > MAX(round, saved); place--)
+        queue[place - 1 + letters.count] = queue[place - 1];
+    EACH(struct letter *, letter, letters) {
+        queue[place++] = (struct posting){*letter, round};
+        (*letter)->holders++;
+        outbox->size += (*letter)->size;
     }
-
-    size_t place = all->size;
-    EACH(struct hold, hold, outbox->holds) {
-        if (hold->round <= round) continue;
-        place = MIN(place, hold->start);
-        hold->start += lines->size;
-    }
-    buffer_reserve(all, lines->size);
-    memmove(all->bytes + place + lines->size, all->bytes + place, all->size - place);
-    memcpy(all->bytes + place, lines->bytes, lines->size);
-    all->size += lines->size;
+    outbox->queue.count += letters.count;
 }
 
-static size_t released_size(const struct outbox *outbox) {
-    return (outbox->holds.count ? outbox->holds.at[0].start : outbox->lines.size) - outbox->taken;
-}
-
-bool outbox_has_released(const struct outbox *outbox) {
-    return released_size(outbox) > 0;
+bool outbox_has_released(const struct outbox *outbox, uint64_t saved) {
+    return outbox->size && outbox->queue.at[outbox->taken].round <= saved;
 }
 
 /* Only once half has gone, so that a long queue is not moved for each frame. */
 static void close_gap(struct outbox *outbox) {
-    size_t left = outbox_size(outbox);
+    size_t left = outbox->queue.count - outbox->taken;
     if (outbox->taken < left) return;
-    memmove(outbox->lines.bytes, outbox->lines.bytes + outbox->taken, left);
-    EACH(struct hold, hold, outbox->holds) hold->start -= outbox->taken;
-    outbox->lines.size = left;
+    memmove(outbox->queue.at, outbox->queue.at + outbox->taken, left * sizeof *outbox->queue.at);
+    outbox->queue.count = left;
     outbox->taken = 0;
+    if (!left && outbox->queue.capacity > QUEUE_KEPT_MAX) VEC_FREE(outbox->queue);
 }
 
-void outbox_take_frame(struct outbox *outbox, struct buffer *frame) {
-    const char *start = outbox->lines.bytes + outbox->taken;
-    size_t released = released_size(outbox);
-    const char *last = memrchr(start, '\n', MIN(released, LINE_BYTES_MAX));
-    if (!last) last = memchr(start, '\n', released);
-    size_t size = (size_t)(last - start);
-
+void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
     buffer_add_text(frame, "{\"messages\":[");
-    buffer_add(frame, start, size);
-    char *end = frame->bytes + frame->size;
-    for (char *at = end - size; (at = memchr(at, '\n', (size_t)(end - at)));) *at = ',';
+    size_t size = 0;
+    do {
+        struct letter *letter = outbox->queue.at[outbox->taken].letter;
+        if (size && size + letter->size > LINE_BYTES_MAX) break;
+        buffer_add(frame, letter->text, letter->size);
+        size += letter->size;
+        outbox->size -= letter->size;
+        outbox->taken++;
+        let_go(letter);
+    } while (outbox_has_released(outbox, saved));
+    frame->size--; /* The last comma. */
     buffer_add_text(frame, "]}");
-
-    outbox->taken += size + 1;
     close_gap(outbox);
 }
 
-struct buffer outbox_empty(struct outbox *outbox) {
-    struct buffer storage = {outbox->lines.bytes, 0, outbox->lines.capacity};
-    outbox->lines = (struct buffer){0};
-    outbox->taken = outbox->holds.count = 0;
-    return storage;
-}
-
 void outbox_free(struct outbox *outbox) {
-    buffer_free(&outbox->lines);
-    VEC_FREE(outbox->holds);
+    for (size_t i = outbox->taken; i < outbox->queue.count; i++) let_go(outbox->queue.at[i].letter);
+    free(outbox->queue.at);
+    *outbox = (struct outbox){0};
 }

@@ -3,8 +3,7 @@
 
 enum {
     LINGER_MS = 200,
-    SPARES_MAX = 1024,
-    SPARE_BYTES_MAX = 2 * FRAME_BYTES_MAX,
+    BEHIND_BYTES = 2 * FRAME_BYTES_MAX,
     GUEST_TOKEN_S = 30 * 24 * 3600,
 };
 
@@ -36,64 +35,73 @@ static void make_due(struct connection *connection, uint64_t round) {
 }
 
 void output_discard(struct connection *connection) {
-    struct game *game = connection->game;
-    game->stats.queued_bytes -= outbox_size(&connection->outbox);
-    struct buffer storage = outbox_empty(&connection->outbox);
-    if (storage.bytes && storage.capacity <= SPARE_BYTES_MAX && game->spares.count < SPARES_MAX)
-        VEC_PUSH(game->spares, storage);
-    else
-        buffer_free(&storage);
+    connection->game->stats.queued_bytes -= connection->outbox.size;
+    outbox_free(&connection->outbox);
 }
 
-static void add(struct connection *connection, const struct buffer *lines, uint64_t round) {
+static void add(struct connection *connection, letter_vec letters, uint64_t round) {
     struct game *game = connection->game;
-    if (!connection->outbox.lines.bytes && game->spares.count)
-        connection->outbox.lines = game->spares.at[--game->spares.count];
-    outbox_add(&connection->outbox, lines, round, app_saved(game->app));
-    game->stats.queued_bytes += lines->size;
+    game->stats.queued_bytes -= connection->outbox.size;
+    outbox_add(&connection->outbox, letters, round, app_saved(game->app));
+    game->stats.queued_bytes += connection->outbox.size;
 }
 
 /* When memory for all runs short, those who are behind pay for it. */
 static bool too_far_behind(const struct connection *connection) {
     const struct game *game = connection->game;
-    size_t size = outbox_size(&connection->outbox);
+    size_t size = connection->outbox.size;
     return size > connection_quota(connection)->send_queue_bytes ||
-           (size > SPARE_BYTES_MAX &&
+           (size > BEHIND_BYTES &&
             game->stats.queued_bytes > (size_t)game->options.limits.total_send_queue_bytes);
 }
 
-static void queue(struct connection *connection, const struct buffer *lines, uint64_t round) {
+static void queue(struct connection *connection, letter_vec letters, uint64_t round) {
     if (connection->stage != STAGE_OPEN) return;
-    add(connection, lines, round);
+    add(connection, letters, round);
     if (too_far_behind(connection)) connection_close(connection, CLOSING_TOO_SLOW);
 }
 
+/* What was last written to fresh_lines(), until this is next called. */
+static letter_vec as_letters(struct game *game) {
+    letters_write(&game->letters, &game->lines);
+    return game->letters;
+}
+
 void output_closing(struct connection *connection, const char *message) {
-    struct buffer lines = {0}; /* The scratch may be on its way to other connections. */
-    uint64_t round = app_gate(connection->game->app);
-    encode_closing(&lines, closing_names[connection->closing], message);
-    add(connection, &lines, round);
-    buffer_free(&lines);
+    struct game *game = connection->game;
+    uint64_t round = app_gate(game->app);
+    encode_closing(fresh_lines(game), closing_names[connection->closing], message);
+    add(connection, as_letters(game), round);
     make_due(connection, round);
+}
+
+static void write_content(struct game *game, const struct catalogue *previous,
+                          letter_vec *letters) {
+    struct buffer lines = {0}; /* Too large to keep as scratch. */
+    encode_content(&lines, app_catalogue(game->app), previous);
+    letters_write(letters, &lines);
+    buffer_free(&lines);
 }
 
 static void send_content(struct connection *connection) {
     struct game *game = connection->game;
-    if (!game->content.size) encode_content(&game->content, app_catalogue(game->app), NULL);
-    queue(connection, &game->content, app_gate(game->app));
+    if (!game->content.count) write_content(game, NULL, &game->content);
+    queue(connection, game->content, app_gate(game->app));
     connection->greeted = true;
 }
 
 void output_content_changed(struct observer *observer, const struct catalogue *previous) {
     struct game *game = CONTAINER_OF(observer, struct game, observer);
     uint64_t round = app_gate(game->app);
-    game->content.size = 0;
-    encode_content(fresh_lines(game), app_catalogue(game->app), previous);
+    letters_clear(&game->content);
+    letter_vec changes = {0};
+    write_content(game, previous, &changes);
     CONNECTION_EACH(connection, game) {
         if (!connection->greeted) continue;
-        queue(connection, &game->lines, round);
+        queue(connection, changes, round);
         make_due(connection, round);
     }
+    letters_free(&changes);
 }
 
 static void write_reply(struct buffer *lines, const struct connection *connection,
@@ -116,7 +124,7 @@ static void send_reply(struct connection *connection, const struct command *comm
     /* A ping tells of no change, so it waits only to keep the replies in order. */
     if (command->type != COMMAND_PING) connection->ping_round = app_gate(game->app);
     write_reply(fresh_lines(game), connection, command, result, token);
-    queue(connection, &game->lines, connection->ping_round);
+    queue(connection, as_letters(game), connection->ping_round);
     make_due(connection, connection->ping_round);
 }
 
@@ -125,10 +133,10 @@ void output_send_deferred(struct connection *connection, uint64_t answered) {
     while ((first = connection->first_deferred) && first->after <= answered) {
         connection->first_deferred = first->next;
         if (connection->stage == STAGE_OPEN) {
-            add(connection, &first->lines, connection->ping_round);
+            add(connection, first->letters, connection->ping_round);
             make_due(connection, connection->ping_round);
         }
-        buffer_free(&first->lines);
+        letters_free(&first->letters);
         free(first);
     }
 }
@@ -144,7 +152,8 @@ void output_refusal(struct connection *connection, const struct command *command
     }
     struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
     deferred->after = connection->submitted;
-    write_reply(&deferred->lines, connection, command, &result, NULL);
+    write_reply(fresh_lines(connection->game), connection, command, &result, NULL);
+    letters_write(&deferred->letters, &connection->game->lines);
     *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
         deferred;
     connection->last_deferred = deferred;
@@ -176,18 +185,19 @@ static void on_reply(struct client *client, const struct command *command,
     free(token);
 }
 
-static const struct buffer *encoded(struct connection *connection, const struct event *event) {
+static letter_vec encoded(struct connection *connection, const struct event *event) {
     struct game *game = connection->game;
     if (event->player) {
-        encode_event(fresh_lines(game), event, connection->sender == SENDER_HOST);
-        return &game->lines;
+        encode_event(fresh_lines(game), event, connection->sender == SENDER_HOST,
+                     &game->phrasebook);
+        return as_letters(game);
     }
-    if (!game->shared.size || game->shared_serial != event->serial) {
-        game->shared.size = 0;
+    if (!game->shared.count || game->shared_serial != event->serial) {
         game->shared_serial = event->serial;
-        encode_event(&game->shared, event, false);
+        encode_event(fresh_lines(game), event, false, &game->phrasebook);
+        letters_write(&game->shared, &game->lines);
     }
-    return &game->shared;
+    return game->shared;
 }
 
 /* Poses do not wait for the disk, but would mean nothing, or be undone, ahead of these. */
@@ -207,7 +217,7 @@ static void on_event(struct client *client, const struct event *event, bool urge
 
 static void on_flush(struct client *client) {
     struct connection *connection = connection_of(client);
-    if (!outbox_size(&connection->outbox)) return;
+    if (!connection->outbox.size) return;
     connection->tick_round = outbox_last_round(&connection->outbox);
     /* A host hears so many ticks that its replies would mostly be waiting. */
     if (!connection->tick_due_ms && connection->sender != SENDER_HOST)
@@ -235,12 +245,12 @@ static bool must_pause(struct connection *connection) {
 
 static void send_frame(struct connection *connection) {
     struct game *game = connection->game;
-    size_t size_before = outbox_size(&connection->outbox);
+    size_t size_before = connection->outbox.size;
     game->frame.size = 0;
     buffer_reserve(&game->frame, LWS_PRE);
     game->frame.size = LWS_PRE;
-    outbox_take_frame(&connection->outbox, &game->frame);
-    game->stats.queued_bytes -= size_before - outbox_size(&connection->outbox);
+    outbox_take_frame(&connection->outbox, game->saved, &game->frame);
+    game->stats.queued_bytes -= size_before - connection->outbox.size;
     game->stats.frames_sent++;
     game->stats.bytes_sent += game->frame.size - LWS_PRE;
     connection->paced_bytes += game->frame.size - LWS_PRE;
@@ -273,8 +283,7 @@ static bool send_released(struct connection *connection) {
         return false;
     }
     connection->tick_due_ms = 0;
-    outbox_release(&connection->outbox, game->saved);
-    while (outbox_has_released(&connection->outbox)) {
+    while (outbox_has_released(&connection->outbox, game->saved)) {
         if (connection->stage == STAGE_ENDED || socket_choked(connection)) return false;
         if (must_pause(connection)) {
             serve_shortly(connection);
@@ -294,10 +303,8 @@ static void serve(struct connection *connection) {
         connection->due = connection->last_due > game->saved;
     }
     if (connection->due) move_to(connection, &game->waiting);
-    if (outbox_size(&connection->outbox)) return;
-
-    output_discard(connection);
-    if (connection->stage == STAGE_DRAINING && !socket_choked(connection)) {
+    if (connection->stage == STAGE_DRAINING && !connection->outbox.size &&
+        !socket_choked(connection)) {
         connection->stage = STAGE_LINGERING;
         connection->deadline_ms = game_now_ms(game) + LINGER_MS;
     }
@@ -313,4 +320,13 @@ void output_turn_ended(struct observer *observer) {
         lws_dll2_remove(&connection->in_pending);
         serve(connection);
     }
+}
+
+void output_free(struct game *game) {
+    buffer_free(&game->lines);
+    buffer_free(&game->frame);
+    letters_free(&game->letters);
+    letters_free(&game->shared);
+    letters_free(&game->content);
+    phrasebook_free(&game->phrasebook);
 }

@@ -100,8 +100,8 @@ struct near_object {
     struct vec3 anchor;
     bool visible, usable;
     enum reason reason; /* Why it is not usable. */
-    struct row rows[INPUT_COUNT];
-    size_t row_count;
+    LIST(const struct row) rows;
+    uint64_t hash; /* Of all the above. */
 };
 
 struct view {

@@ -8,6 +8,7 @@
 #include "content/catalogue.h"
 #include "model/command.h"
 #include "model/event.h"
+#include "protocol/phrasebook.h"
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -17,8 +18,10 @@ enum {
 
 const char *event_name(enum event_type type);
 
-/* With `name_player`, an event that is meant for one player says so in `for_player`. */
-void encode_event(struct buffer *out, const struct event *event, bool name_player);
+/* With `name_player`, an event that is meant for one player says so in `for_player`.
+ * The phrasebook may be NULL. It makes views quicker to write, and changes nothing in them. */
+void encode_event(struct buffer *out, const struct event *event, bool name_player,
+                  struct phrasebook *phrasebook);
 /* The same fields, unpaged, into an object that the caller has opened. */
 void write_event_fields(struct writer *writer, const struct event *event, bool name_player);
 /* What differs from `previous`, or everything if that is NULL. */

@@ -5,6 +5,12 @@
 /* An object is never split between pages, and this many of the longest ids fit beside its props. */
 enum { USERS_TOLD_MAX = 16 };
 
+/* Every writer here is one of these. */
+struct teller {
+    struct writer writer;
+    struct phrasebook *phrasebook; /* Or NULL. */
+};
+
 static void write_text_element(struct writer *writer, const void *element) {
     write_text(writer, NULL, *(const char *const *)element);
 }
@@ -53,8 +59,17 @@ static void write_instance_element(struct writer *writer, const void *element) {
     write_instance(writer, NULL, element);
 }
 
-static void write_near_element(struct writer *writer, const void *element) {
+static void write_near_afresh(struct writer *writer, const void *element) {
     write_near_object(writer, NULL, element);
+}
+
+static void write_near_element(struct writer *writer, const void *element) {
+    const struct near_object *near = element;
+    struct phrasebook *phrasebook = CONTAINER_OF(writer, struct teller, writer)->phrasebook;
+    if (phrasebook)
+        phrasebook_write(phrasebook, writer, near->hash, write_near_afresh, near);
+    else
+        write_near_afresh(writer, near);
 }
 
 static void write_choice_element(struct writer *writer, const void *element) {
@@ -206,12 +221,15 @@ static struct paged_lists tell(struct writer *writer, const struct event *event,
 }
 
 void write_event_fields(struct writer *writer, const struct event *event, bool name_player) {
-    write_lists(writer, tell(writer, event, name_player));
+    struct teller teller = {*writer};
+    write_lists(&teller.writer, tell(&teller.writer, event, name_player));
+    *writer = teller.writer;
 }
 
-void encode_event(struct buffer *out, const struct event *event, bool name_player) {
-    struct writer writer = {.out = out};
+void encode_event(struct buffer *out, const struct event *event, bool name_player,
+                  struct phrasebook *phrasebook) {
+    struct teller teller = {{.out = out}, phrasebook};
     size_t start = out->size;
-    write_object(&writer, NULL);
-    write_pages(&writer, start, tell(&writer, event, name_player));
+    write_object(&teller.writer, NULL);
+    write_pages(&teller.writer, start, tell(&teller.writer, event, name_player));
 }

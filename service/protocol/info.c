@@ -111,7 +111,7 @@ void write_near_object(struct writer *writer, const char *key, const struct near
     write_bool(writer, "usable", near->usable);
     write_optional_text(writer, "reason", reason_names[near->reason]);
     write_array(writer, "rows");
-    for (size_t i = 0; i < near->row_count; i++) write_row(writer, &near->rows[i]);
+    EACH(const struct row, row, near->rows) write_row(writer, row);
     write_array_end(writer);
     write_object_end(writer);
 }

@@ -89,7 +89,7 @@ void encode_reply(struct buffer *out, const struct command *command, const struc
     out->size = start;
     if (result->view) {
         struct event view = {.type = EVENT_VIEW, .player = command->player, .view = *result->view};
-        encode_event(out, &view, context->host);
+        encode_event(out, &view, context->host, NULL);
     }
     struct result rest = *result;
     rest.view = NULL;

@@ -66,27 +66,33 @@ static void rank_by_aim(const struct player *player, const struct interactor *in
     }
 }
 
-static enum tier tier_of(const struct player *player, const struct interactor *interactor,
-                         const struct object *object) {
-    if (interactor->detection == DETECTION_FOCUSED) {
-        double angle_deg = body_turn_deg(&object->body, player->pos, player->look);
-        return angle_deg <= interactor->focus_half_angle_deg + 1e-9 ? TIER_FAVOURED : TIER_ORDINARY;
+static void rank_by_focus(const struct player *player, const struct interactor *interactor,
+                          struct candidate *near, size_t count) {
+    struct sector focus = sector_about(0, interactor->focus_half_angle_deg);
+    for (size_t i = 0; i < count; i++)
+        if (sector_holds(&focus, body_turn(&near[i].object->body, player->pos, player->look)))
+            near[i].tier = TIER_FAVOURED;
+}
+
+static void rank_by_overlap(const struct player *player, const struct interactor *interactor,
+                            struct candidate *near, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct body trigger = {near[i].object->body.frame, near[i].object->placed->trigger};
+        bool inside =
+            trigger.shape.kind != SHAPE_NONE && player_stands_in(player, interactor, &trigger);
+        near[i].tier = inside ? TIER_FAVOURED : TIER_UNDETECTED;
     }
-    struct body trigger = {object->body.frame, object->placed->trigger};
-    bool inside =
-        trigger.shape.kind != SHAPE_NONE && player_stands_in(player, interactor, &trigger);
-    return inside ? TIER_FAVOURED : TIER_UNDETECTED;
 }
 
 size_t detect(struct world *world, const struct player *player, const struct interactor *interactor,
               struct candidate near[NEAR_OBJECTS_MAX]) {
     size_t count = find_nearest(world, player, interactor, near);
-    if (interactor->detection == DETECTION_NEAREST) return count;
-    if (interactor->detection == DETECTION_AIM)
-        rank_by_aim(player, interactor, near, count);
-    else
-        for (size_t i = 0; i < count; i++)
-            near[i].tier = tier_of(player, interactor, near[i].object);
+    switch (interactor->detection) {
+    case DETECTION_FOCUSED: rank_by_focus(player, interactor, near, count); break;
+    case DETECTION_AIM: rank_by_aim(player, interactor, near, count); break;
+    case DETECTION_OVERLAP: rank_by_overlap(player, interactor, near, count); break;
+    default: return count;
+    }
     for (size_t i = 1; i < count; i++) insert(near, i, near[i]);
     return count;
 }

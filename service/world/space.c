@@ -80,9 +80,9 @@ bool object_in_sight(struct world *world, const struct object *object, struct ve
 }
 
 const struct side *side_at(const struct object *object, struct vec3 pos) {
-    double bearing_deg = yaw_of(frame_to_local(&object->body.frame, pos));
+    struct vec3 bearing = frame_to_local(&object->body.frame, pos);
     EACH(const struct side, side, object->placed->interactable->sides) {
-        if (fabs(turn_deg(side->yaw_deg, bearing_deg)) <= side->arc_deg / 2 + 1e-9) return side;
+        if (sector_holds(&side->sector, bearing)) return side;
     }
     return NULL;
 }

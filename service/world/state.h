@@ -225,7 +225,7 @@ struct world {
     struct world_listener *listener;
     struct mint *mint;
     int64_t now_ms, tick_ms;
-    uint64_t serial;
+    uint64_t seed, serial;
     struct map rooms, players;
     struct map names, lost_sections; /* Outlive any catalogue. */
     struct heap alarms;
@@ -242,7 +242,6 @@ struct world {
     VEC(struct snippet *) snippets;
 
     struct problems problems; /* With the actions of the last request. */
-    struct buffer offers;     /* Those of the view being made. */
     pointer_vec found;        /* A stack of grid searches. */
     struct recent_fault {
         uint64_t hash;

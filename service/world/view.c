@@ -80,19 +80,21 @@ static uint64_t hash_row(uint64_t hash, const struct row *row) {
                                   row->input << 1 | row->hold);
 }
 
-static uint64_t hash_offer(const struct offer *offer) {
+/* Seeded, or a player might drop something just where it would pass for another object. */
+static uint64_t hash_offer(const struct world *world, const struct offer *offer) {
     struct vec3 anchor = anchor_of(offer->object);
     uint64_t hash =
-        hash_text(hash_text(0, offer->object->id), offer->side ? offer->side->id : NULL);
+        hash_text(hash_text(world->seed, offer->object->id), offer->side ? offer->side->id : NULL);
     hash = hash_number(hash_number(hash_number(hash, anchor.x), anchor.y), anchor.z);
     for (size_t i = 0; i < offer->row_count; i++) hash = hash_row(hash, &offer->rows[i]);
     return hash;
 }
 
 /* Options come best first, so a row gives way only if it is greyed and the later one is not. */
-static void make_offer(struct press *press, struct offer *offer) {
+static const struct offer *make_offer(struct press *press) {
     struct world *world = press->scene.world;
     const struct object *object = press->scene.object;
+    struct offer *offer = ARENA_NEW(&world->scratch, struct offer, 1);
     *offer = (struct offer){object, press->side, object->stirred_serial, .lasts = true};
     world->read_position = false;
     option_list options;
@@ -117,30 +119,36 @@ static void make_offer(struct press *press, struct offer *offer) {
         rows[offer->row_count++] = rows[input];
     }
     offer->lasts &= !world->read_position;
-    offer->hash = hash_offer(offer);
+    offer->hash = hash_offer(world, offer);
+    return offer;
 }
 
-static void find_offer(struct press *press, struct offer *offer) {
+/* A copy, so that the player's can be replaced while the view still points at its rows. */
+static const struct offer *find_offer(const struct press *press) {
     const struct object *object = press->scene.object;
     const struct buffer *kept = &press->scene.player->offers;
-    for (size_t at = 0; at < kept->size; at += offer_size(offer)) {
-        memcpy(offer, kept->bytes + at, offsetof(struct offer, rows));
-        if (offer->object != object || offer->side != press->side ||
-            offer->stirred_serial != object->stirred_serial)
-            continue;
-        memcpy(offer, kept->bytes + at, offer_size(offer));
-        return;
+    for (size_t at = 0; at < kept->size;) {
+        const struct offer *offer = (const void *)(kept->bytes + at);
+        if (offer->object == object && offer->side == press->side &&
+            offer->stirred_serial == object->stirred_serial)
+            return arena_copy(&press->scene.world->scratch, offer, offer_size(offer));
+        at += offer_size(offer);
     }
-    make_offer(press, offer);
+    return NULL;
+}
+
+static void keep_offers(struct player *player, const struct offer **offers, size_t count) {
+    player->offers.size = 0;
+    for (size_t i = 0; i < count; i++)
+        if (offers[i]->lasts) buffer_add(&player->offers, offers[i], offer_size(offers[i]));
 }
 
 static void show_offer(const struct offer *offer, enum reason object_reason,
                        struct near_object *near) {
     near->visible = offer->offered && !object_reason;
-    for (; near->row_count < offer->row_count; near->row_count++) {
-        near->rows[near->row_count] = offer->rows[near->row_count];
-        near->usable |= near->visible && !offer->rows[near->row_count].reason;
-    }
+    near->rows.at = offer->rows;
+    near->rows.count = offer->row_count;
+    EACH(const struct row, row, near->rows) near->usable |= near->visible && !row->reason;
     if (near->usable) return;
     /* The object's reason is that of the option that got furthest. */
     if (offer->passed && object_reason)
@@ -161,7 +169,9 @@ static struct view compute(struct world *world, struct player *player, uint64_t 
 
     struct view view = {.near = {ARENA_NEW(&world->scratch, struct near_object, count), count}};
     const char *first_greyed = NULL;
-    world->offers.size = 0;
+    const struct offer *offers[NEAR_OBJECTS_MAX];
+    size_t kept_size = 0;
+    bool all_kept = true;
     *hash = 0;
     for (size_t i = 0; i < count; i++) {
         struct object *object = candidates[i].object;
@@ -170,21 +180,22 @@ static struct view compute(struct world *world, struct player *player, uint64_t 
         near->object = object->id;
         near->side = press.scene.side;
         near->anchor = anchor_of(object);
-        struct offer offer;
-        find_offer(&press, &offer);
-        show_offer(&offer, reason_of(&press, OBJECT_CHECKS), near);
-        *hash = hash_integer(hash_integer(*hash, offer.hash),
-                             near->reason << 2 | near->visible << 1 | near->usable);
-        if (offer.lasts) buffer_add(&world->offers, &offer, offer_size(&offer));
+        const struct offer *kept = find_offer(&press);
+        offers[i] = kept ? kept : make_offer(&press);
+        all_kept &= kept != NULL;
+        kept_size += offer_size(offers[i]);
+        show_offer(offers[i], reason_of(&press, OBJECT_CHECKS), near);
+        near->hash =
+            hash_integer(offers[i]->hash, near->reason << 2 | near->visible << 1 | near->usable);
+        *hash = hash_integer(*hash, near->hash);
 
         if (candidates[i].tier == TIER_UNDETECTED) continue;
         if (!view.focus && near->usable) view.focus = object->id;
-        if (!first_greyed && near->visible && near->row_count) first_greyed = object->id;
+        if (!first_greyed && near->visible && near->rows.count) first_greyed = object->id;
     }
     if (!view.focus) view.focus = first_greyed;
     *hash = hash_text(*hash, view.focus);
-    player->offers.size = 0;
-    buffer_add(&player->offers, world->offers.bytes, world->offers.size);
+    if (!all_kept || kept_size != player->offers.size) keep_offers(player, offers, count);
     return view;
 }
 

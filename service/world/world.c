@@ -10,6 +10,7 @@ struct world *world_create(const struct world_config *config, struct world_liste
     world->mint = config->mint;
     world->now_ms = config->now_ms;
     world->tick_ms = config->tick_ms;
+    world->seed = config->seed;
     return world;
 }
 
@@ -131,7 +132,6 @@ void world_destroy(struct world *world) {
     VEC_FREE(world->ended);
     VEC_FREE(world->snippets);
     problems_free(&world->problems);
-    buffer_free(&world->offers);
     VEC_FREE(world->found);
     free(world);
 }

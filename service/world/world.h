@@ -48,6 +48,7 @@ struct world_config {
     struct script_engine *scripts; /* Or NULL. */
     struct mint *mint;
     int64_t tick_ms, now_ms;
+    uint64_t seed; /* A secret, for hashes that players must not foresee. */
 };
 
 struct world *world_create(const struct world_config *config, struct world_listener *listener);

@@ -86,7 +86,7 @@ static void on_reply(struct client *client, const struct command *command,
 
 static void on_event(struct client *client, const struct event *event, bool urgent) {
     (void)urgent;
-    encode_event(&session.lines, event, client->kind == CLIENT_HOST);
+    encode_event(&session.lines, event, client->kind == CLIENT_HOST, NULL);
     check_lines();
 }
 

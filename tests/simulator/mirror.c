@@ -108,7 +108,7 @@ static void see_view(struct seen_player *player, const struct view *view) {
     player->views++;
     player->offers.count = 0;
     EACH(const struct near_object, near, view->near) {
-        for (const struct row *row = near->rows; row < near->rows + near->row_count; row++)
+        EACH(const struct row, row, near->rows)
             if (near->usable && !row->reason)
                 VEC_PUSH(player->offers,
                          (struct offer){name_of(near->object), name_of(row->option), row->input});

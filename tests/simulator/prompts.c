@@ -40,7 +40,7 @@ static void hear_view(const struct result *result, void *context) {
     EACH(const struct near_object, near, result->view->near) {
         if (!text_equal(near->object, testimony->object.text)) continue;
         testimony->visible = near->visible;
-        for (const struct row *row = near->rows; row < near->rows + near->row_count; row++) {
+        EACH(const struct row, row, near->rows) {
             if (!text_equal(row->option, testimony->option.text)) continue;
             testimony->has_row = true;
             testimony->greyed = row->reason;

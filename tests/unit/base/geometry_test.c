@@ -20,6 +20,22 @@ TEST(yaw_turns_z_toward_x) {
     assert_near(turn_deg(10, 710), -20);
 }
 
+TEST(a_sector_holds_its_edges_and_nothing_beyond) {
+    for (int middle = -180; middle <= 360; middle += 45) {
+        for (int half = 0; half <= 180; half += 15) {
+            struct sector sector = sector_about(middle, half);
+            for (int yaw = 0; yaw < 360; yaw += 5) {
+                struct frame turned = frame_at((struct vec3){0}, yaw);
+                assert_int_equal(
+                    sector_holds(&sector, frame_to_world(&turned, (struct vec3){0, 1, 3})),
+                    fabs(turn_deg(middle, yaw)) <= half);
+            }
+            assert_int_equal(sector_holds(&sector, (struct vec3){0, 1, 0}),
+                             fabs(turn_deg(middle, 0)) <= half);
+        }
+    }
+}
+
 TEST(reach_is_from_the_player_s_whole_height) {
     struct body shelf = box_at((struct vec3){0, 4.6, 5}, 0, (struct vec3){2, 1, 2});
     assert_near(body_distance(&shelf, (struct vec3){0}, 1.6), 5);
@@ -109,6 +125,7 @@ TEST(the_least_turn_agrees_with_turning_until_a_ray_hits) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(yaw_turns_z_toward_x),
+        cmocka_unit_test(a_sector_holds_its_edges_and_nothing_beyond),
         cmocka_unit_test(reach_is_from_the_player_s_whole_height),
         cmocka_unit_test(facing_is_to_the_nearest_edge),
         cmocka_unit_test(grazing_is_not_crossing),

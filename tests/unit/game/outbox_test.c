@@ -5,17 +5,24 @@
 #include "protocol/encode.h"
 #include "unit/check.h"
 
+static void add_lines(struct outbox *outbox, const struct buffer *lines, uint64_t round,
+                      uint64_t saved) {
+    letter_vec letters = {0};
+    letters_write(&letters, lines);
+    outbox_add(outbox, letters, round, saved);
+    letters_free(&letters);
+}
+
 static void add(struct outbox *outbox, const char *line, uint64_t round, uint64_t saved) {
     struct buffer lines = {0};
     buffer_format(&lines, "%s\n", line);
-    outbox_add(outbox, &lines, round, saved);
+    add_lines(outbox, &lines, round, saved);
     buffer_free(&lines);
 }
 
 static void assert_next_frame(struct outbox *outbox, uint64_t saved, const char *expected) {
     struct buffer frame = {0};
-    outbox_release(outbox, saved);
-    if (outbox_has_released(outbox)) outbox_take_frame(outbox, &frame);
+    if (outbox_has_released(outbox, saved)) outbox_take_frame(outbox, saved, &frame);
     assert_string_equal(buffer_text(&frame), expected);
     buffer_free(&frame);
 }
@@ -29,7 +36,7 @@ TEST(nothing_goes_before_its_round_is_saved) {
     assert_next_frame(&outbox, 5, "{\"messages\":[1]}");
     assert_next_frame(&outbox, 5, "");
     assert_next_frame(&outbox, 6, "{\"messages\":[2,3]}");
-    assert_int_equal(outbox_size(&outbox), 0);
+    assert_int_equal(outbox.size, 0);
     outbox_free(&outbox);
 }
 
@@ -44,12 +51,30 @@ TEST(a_line_passes_only_what_waits_for_a_later_round) {
     outbox_free(&outbox);
 }
 
+TEST(pages_stay_together_and_outlive_the_first_to_send_them) {
+    struct outbox quick = {0}, slow = {0};
+    struct buffer lines = {0};
+    letter_vec pages = {0};
+    buffer_add_text(&lines, "1\n2\n");
+    letters_write(&pages, &lines);
+    add(&slow, "3", 6, 4);
+    outbox_add(&quick, pages, 5, 4);
+    outbox_add(&slow, pages, 5, 4);
+    letters_free(&pages);
+    buffer_free(&lines);
+
+    assert_next_frame(&quick, 5, "{\"messages\":[1,2]}");
+    outbox_free(&quick);
+    assert_next_frame(&slow, 6, "{\"messages\":[1,2,3]}");
+    outbox_free(&slow);
+}
+
 enum { STEPS = 4000 };
 
 /* Lines are [round, number, padding]. Returns how many there were. */
 static int check_frame(struct outbox *outbox, uint64_t saved, int *last_number) {
     struct buffer frame = {0};
-    outbox_take_frame(outbox, &frame);
+    outbox_take_frame(outbox, saved, &frame);
     assert_true(frame.size <= FRAME_BYTES_MAX);
     cJSON *parsed = json_parse(frame.bytes, frame.size, NULL);
     assert_non_null(parsed);
@@ -79,12 +104,11 @@ TEST(random_traffic_comes_out_whole_in_order_and_never_early) {
         int padding = (int)(random >> 32) % (random % 11 ? 100 : 20000);
         line.size = 0;
         buffer_format(&line, "[%d,%d,\"%*s\"]\n", (int)round, number, abs(padding), "");
-        outbox_add(&outbox, &line, round, saved);
-        if (random % 13 == 0 && outbox_has_released(&outbox))
+        add_lines(&outbox, &line, round, saved);
+        if (random % 13 == 0 && outbox_has_released(&outbox, saved))
             taken += check_frame(&outbox, saved, last_number);
     }
-    outbox_release(&outbox, gate);
-    while (outbox_has_released(&outbox)) taken += check_frame(&outbox, gate, last_number);
+    while (outbox_has_released(&outbox, gate)) taken += check_frame(&outbox, gate, last_number);
     assert_int_equal(taken, STEPS);
     buffer_free(&line);
     outbox_free(&outbox);
@@ -94,6 +118,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_goes_before_its_round_is_saved),
         cmocka_unit_test(a_line_passes_only_what_waits_for_a_later_round),
+        cmocka_unit_test(pages_stay_together_and_outlive_the_first_to_send_them),
         cmocka_unit_test(random_traffic_comes_out_whole_in_order_and_never_early),
     };
     return cmocka_run_group_tests_name("outbox", tests, NULL, NULL);

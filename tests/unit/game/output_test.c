@@ -71,15 +71,12 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     (void)state;
     assert_int_equal(game.stats.queued_bytes, 0);
-    assert_null(player.outbox.lines.bytes);
     outbox_free(&player.outbox);
     uv_close((uv_handle_t *)&game.pacing, NULL);
     uv_run(&uv, UV_RUN_NOWAIT);
     uv_loop_close(&uv);
-    EACH(struct buffer, spare, game.spares) buffer_free(spare);
-    VEC_FREE(game.spares);
-    struct buffer *buffers[] = {&game.lines, &game.frame, &game.shared, &sent};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
+    output_free(&game);
+    buffer_free(&sent);
     return 0;
 }
 

@@ -133,7 +133,7 @@ TEST(pages_repeat_the_head_and_hold_each_element_once) {
         event.objects.set = (object_list){objects, count};
         event.objects.removed = (text_list){ids, count};
         struct buffer lines = {0};
-        encode_event(&lines, &event, true);
+        encode_event(&lines, &event, true, NULL);
         cJSON *pages = parse_lines(&lines);
         size_t set = 0, removed = 0;
         JSON_EACH(page, pages) {
@@ -154,8 +154,9 @@ TEST(a_view_too_large_for_a_reply_goes_ahead_of_it_in_pages) {
     static struct near_object near[32];
     char verb[2000] = {0};
     memset(verb, 'v', sizeof verb - 1);
+    struct row row = {.verb = verb};
     for (size_t i = 0; i < COUNT_OF(near); i++)
-        near[i] = (struct near_object){.object = "o", .rows = {{.verb = verb}}, .row_count = 1};
+        near[i] = (struct near_object){.object = "o", .rows = {&row, 1}};
     struct view view = {.near = {near, COUNT_OF(near)}};
     struct buffer lines = {0};
     encode_reply(&lines, &(struct command){.type = COMMAND_REFRESH, .reply_id = "1"},

@@ -31,6 +31,7 @@ static struct stage {
     bool stalled;
     VEC(struct actor *) actors;
     struct buffer text, faults;
+    struct phrasebook phrasebook;
     struct arena arena;
 } stage;
 
@@ -170,6 +171,7 @@ int stage_close(void **state) {
     VEC_FREE(stage.actors);
     buffer_free(&stage.text);
     buffer_free(&stage.faults);
+    phrasebook_free(&stage.phrasebook);
     arena_free(&stage.arena);
     stage.app = NULL;
     return 0;
@@ -185,7 +187,12 @@ static cJSON *take_lines(struct actor *actor) {
 
 static void hear_event(struct client *client, const struct event *event, bool urgent) {
     (void)urgent;
-    encode_event(&stage.text, event, client->kind == CLIENT_HOST);
+    encode_event(&stage.text, event, client->kind == CLIENT_HOST, &stage.phrasebook);
+    /* They would differ if a hash left out something that a view says. */
+    struct buffer afresh = {0};
+    encode_event(&afresh, event, client->kind == CLIENT_HOST, NULL);
+    assert_string_equal(buffer_text(&stage.text), buffer_text(&afresh));
+    buffer_free(&afresh);
     take_lines((struct actor *)client);
 }
 
