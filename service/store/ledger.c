@@ -8,8 +8,7 @@ static const char *const kind_names[] = {"create", "move", "split", "merge", "de
 struct touched {
     const char *id;
     bool on_disk;
-    int64_t last_entry;         /* Or 0. */
-    const struct record *image; /* The latest, or NULL. */
+    int64_t last_entry, saved_entry; /* Or 0. They differ while its row is behind the ledger. */
 };
 
 int64_t ledger_last_seq(struct database *database) {
@@ -34,7 +33,7 @@ static struct touched *touch(struct ledger *ledger, struct database *database, c
     sqlite3_stmt *row = SQL(database, "SELECT last_entry FROM instances WHERE id = ?", as_text(id));
     while (database_row(database, row)) {
         touched->on_disk = true;
-        touched->last_entry = sqlite3_column_int64(row, 0);
+        touched->last_entry = touched->saved_entry = sqlite3_column_int64(row, 0);
     }
     map_put(&ledger->by_id, id, touched);
     VEC_PUSH(ledger->touched, touched);
@@ -86,11 +85,6 @@ void ledger_add_entry(struct ledger *ledger, struct database *database,
             as_text(entry->cause), as_text(entry->object), as_text(entry->option));
 }
 
-void ledger_add_instance(struct ledger *ledger, struct database *database,
-                         const struct record *record) {
-    touch(ledger, database, record->instance.id)->image = record;
-}
-
 void ledger_add_use(struct ledger *ledger, struct database *database,
                     const struct use_record *use) {
     int64_t seq = ++ledger->last_seq;
@@ -99,14 +93,14 @@ void ledger_add_use(struct ledger *ledger, struct database *database,
             as_text(use->object), as_text(use->option));
 }
 
-static void save_image(struct database *database, const struct touched *touched) {
+static void save_image(struct database *database, const struct touched *touched,
+ const struct instance_record *instance) {
     static const char insert[] = "INSERT OR FAIL INTO instances VALUES (?,?,?,?,?, ?,?,?,?,?,?, ?)";
     /* An instance never changes its item, so that index is left alone. */
     static const char update[] =
         "UPDATE OR FAIL instances SET count = ?3, charges = ?4, activated = ?5, place = ?6,"
         " player = ?7, section = ?8, room = ?9, object = ?10, slot = ?11, last_entry = ?12"
         " WHERE id = ?1";
-    const struct instance_record *instance = &touched->image->instance;
     struct location_values at = location_values(&instance->location);
     SQL_RUN(database, touched->on_disk ? update : insert, as_text(instance->id),
             as_text(instance->item), as_integer(instance->count), as_integer(instance->charges),
@@ -114,24 +108,28 @@ static void save_image(struct database *database, const struct touched *touched)
             at.slot, as_optional(touched->last_entry, 0));
 }
 
-static void save_instance(struct database *database, const struct touched *touched) {
-    struct value id = as_text(touched->id), last_entry = as_integer(touched->last_entry);
-    if (touched->image && !touched->image->deleted) {
-        save_image(database, touched);
-    } else if (touched->on_disk && !touched->image) {
-        /* It left and came back, or gave as much as it got. */
-        SQL_RUN(database, "UPDATE OR FAIL instances SET last_entry = ?2 WHERE id = ?1", id,
-                last_entry);
-    } else {
-        if (touched->on_disk) SQL_RUN(database, "DELETE FROM instances WHERE id = ?", id);
-        if (touched->last_entry)
-            SQL_RUN(database, "INSERT OR REPLACE INTO ended_instances VALUES (?, ?)", id,
-                    last_entry);
-    }
+void ledger_add_instance(struct ledger *ledger, struct database *database,
+                         const struct record *record) {
+    struct touched *touched = touch(ledger, database, record->instance.id);
+    if (!record->deleted)
+        save_image(database, touched, &record->instance);
+    else if (touched->on_disk)
+        SQL_RUN(database, "DELETE FROM instances WHERE id = ?", as_text(touched->id));
+    touched->on_disk = !record->deleted;
+    touched->saved_entry = touched->on_disk ? touched->last_entry : 0;
+}
+
+/* It has ended, or an entry came without a new image: it gave as much as it got, say. */
+static void catch_up(struct database *database, const struct touched *touched) {
+    static const char living[] = "UPDATE OR FAIL instances SET last_entry = ?2 WHERE id = ?1";
+    static const char ended[] = "INSERT OR REPLACE INTO ended_instances VALUES (?, ?)";
+    if (touched->last_entry != touched->saved_entry)
+        SQL_RUN(database, touched->on_disk ? living : ended, as_text(touched->id),
+                as_integer(touched->last_entry));
 }
 
 void ledger_flush(struct ledger *ledger, struct database *database) {
-    EACH(void *, touched, ledger->touched) save_instance(database, *touched);
+    EACH(void *, touched, ledger->touched) catch_up(database, *touched);
     map_free(&ledger->by_id);
     ledger->touched.count = 0;
     arena_reset(&ledger->arena);

@@ -19,7 +19,8 @@ struct ledger {
 int64_t ledger_last_seq(struct database *database);
 void ledger_free(struct ledger *ledger);
 
-/* These borrow the record until ledger_flush(), which must come before the commit. */
+/* These borrow the record until ledger_flush(), which must come before the commit.
+ * Any order is right, but an instance that follows its entries is written only once. */
 void ledger_add_entry(struct ledger *ledger, struct database *database,
                       const struct ledger_record *entry);
 void ledger_add_instance(struct ledger *ledger, struct database *database,

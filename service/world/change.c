@@ -211,6 +211,7 @@ static void tell_touched_players(struct world *world) {
 static void publish(struct world *world) {
     struct journal *journal = &world->journal;
     free_claims_on_removed_objects(world);
+    EACH(struct record, record, journal->history) world->listener->save(world->listener, record);
     EACH(struct journal_entry, entry, journal->entries) {
         struct entity *entity = entry->entity;
         if (entity->published) continue;
@@ -221,7 +222,6 @@ static void publish(struct world *world) {
         save_entity(world, entity, entry->before);
         follow(world, entity, entry->before);
     }
-    EACH(struct record, record, journal->history) world->listener->save(world->listener, record);
 
     tell_objects_set(world);
     tell_touched_players(world);

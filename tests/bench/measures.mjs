@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { build, data, latch, scratch, withServer } from "./servers.mjs";
+import { build, latch, scratch, withServer } from "./servers.mjs";
 
 const windowMs = 2000;
 const growth = 1.07;
@@ -51,7 +51,7 @@ export function memory(kind) {
 }
 
 /** Every operation that was acknowledged must be there after the kill. */
-function checkSaved(kind, acknowledged) {
+function checkSaved(kind, data, acknowledged) {
   const database = new Database(join(data, "latch.db"));
   const counts = database
     .prepare("SELECT (SELECT count(*) FROM ledger WHERE kind = 'move'), count(*) FROM receipts")
@@ -63,9 +63,9 @@ function checkSaved(kind, acknowledged) {
   if (kind === "latch") execFileSync(latch, ["audit", "--data", data]);
 }
 
-async function trade(kind, { content, stored } = {}) {
+async function trade(kind, { content, stored, examine } = {}) {
   // Otherwise a dropped item could not be picked up for 600 ms.
-  const options = { content: { ...content, rules: { drop_flight_ms: 0 } }, stored };
+  const options = { content: { ...content, rules: { drop_flight_ms: 0 } }, stored, examine };
   return withServer(kind, options, async ({ run }) => {
     await run("join", 1024);
     await run("trade", 500);
@@ -74,8 +74,9 @@ async function trade(kind, { content, stored } = {}) {
 }
 
 export async function durable(kind) {
-  const run = await trade(kind);
-  checkSaved(kind, run.ops_in_all);
+  const run = await trade(kind, {
+    examine: (data, last) => checkSaved(kind, data, last.ops_in_all),
+  });
   return { value: run.ops_per_s, runs: [run] };
 }
 

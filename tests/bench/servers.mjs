@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -11,7 +11,6 @@ import { hallPack, roomPlayers } from "./hall.mjs";
 export const build = fileURLToPath(new URL("../../build/", import.meta.url));
 /** Not in the system's temporary folder, which may be in memory, where a sync is free. */
 export const scratch = join(build, "bench-data");
-export const data = join(scratch, "running");
 export const latch = process.env.LATCH_BINARY ?? join(build, "latch");
 
 const secrets = {
@@ -21,14 +20,15 @@ const secrets = {
 const peer = (name) => fileURLToPath(new URL(`peers/${name}.mjs`, import.meta.url));
 
 // All the players come from one address. Nothing else differs from the defaults.
-const serveLatch = [latch, "serve", "--data", data, "--max-connections-per-address", "16000"];
-serveLatch.push("--game", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log-level", "warn");
+const serveLatch = [latch, "serve", "--max-connections-per-address", "16000"];
+serveLatch.push("--game", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log-level", "warn", "--data");
 
+/** Each command is given a data folder as its last word. */
 const kinds = {
   latch: { command: serveLatch, dialect: "latch" },
   hosts: { command: serveLatch, dialect: "host" },
   colyseus: { command: [process.execPath, peer("colyseus")], dialect: "colyseus" },
-  node_sqlite: { command: [process.execPath, peer("node-sqlite"), data], dialect: "latch" },
+  node_sqlite: { command: [process.execPath, peer("node-sqlite")], dialect: "latch" },
 };
 
 function startPinned(core, command) {
@@ -69,22 +69,24 @@ async function saveContent(address, pack) {
  * Runs `measure` against a new server, which is then killed with no chance to save.
  *   content  the options of hallPack()
  *   stored   a data folder to start from
+ *   examine  is given the data folder after the kill, and what `measure` returned
  */
-export async function withServer(kind, { content, stored }, measure) {
-  rmSync(data, { recursive: true, force: true });
-  mkdirSync(data, { recursive: true });
+export async function withServer(kind, { content, stored, examine }, measure) {
+  mkdirSync(scratch, { recursive: true });
+  const data = mkdtempSync(join(scratch, `${kind}-`));
   if (stored) cpSync(stored, data, { recursive: true });
   await once(spawn("sync", ["--file-system", data]), "close");
 
   const { command, dialect } = kinds[kind];
-  const server = startPinned("0", command);
+  const server = startPinned("0", [...command, data]);
   let generator;
+  let result;
   try {
     const [, port, admin] = /game=\S+:(\d+)(?: admin=(\S+))?/.exec(await server.nextLine());
     if (admin) await saveContent(admin, hallPack(content));
     const settings = [dialect, port, server.pid, content?.players ?? roomPlayers];
     generator = startPinned("1", [join(build, "tests/bench/load/load"), ...settings]);
-    return await measure({
+    result = await measure({
       pid: server.pid,
       /** See load/main.c. */
       async run(order, number) {
@@ -98,4 +100,7 @@ export async function withServer(kind, { content, stored }, measure) {
     await generator?.end();
     await server.end();
   }
+  examine?.(data, result);
+  rmSync(data, { recursive: true });
+  return result;
 }
