@@ -59,6 +59,7 @@ void app_advance(struct app *app) {
 
 int64_t app_turn(struct app *app) {
     if (app->halted) return NEVER_MS;
+    app_collect_commands(app);
     app_advance(app);
     if (app->resume_wanted) lanes_resume(app);
     int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);
@@ -116,6 +117,12 @@ void app_observe(struct app *app, struct observer *observer) {
 
 void app_unobserve(struct app *app, struct observer *observer) {
     VEC_DISCARD(app->observers, observer);
+}
+
+void app_collect_commands(struct app *app) {
+    EACH(struct observer *, observer, app->observers) {
+        if ((*observer)->submit_waiting) (*observer)->submit_waiting(*observer);
+    }
 }
 
 void app_tell_observers(struct app *app, const struct event *event) {

@@ -45,6 +45,9 @@ struct client {
 /* Runs the command now, or parks a copy until what it needs is loaded. The commands for one player
  * run in the order submitted. */
 void app_submit(struct app *app, struct client *client, const struct command *command);
+enum { APP_PREFETCH_MAX = 16 };
+/* Starts fetching into the cache what commands from these players' own connections will need. */
+void app_prefetch(struct client *const *clients, size_t count);
 /* Frees the claims of the client's players and drops its parked commands. No callback follows. */
 void app_disconnect(struct app *app, struct client *client);
 
@@ -54,6 +57,9 @@ struct observer {
     void (*event)(struct observer *observer, const struct event *event);
     /* New content is live, as app_catalogue(). Its effects on rooms follow. */
     void (*content_changed)(struct observer *observer, const struct catalogue *previous);
+    /* Submit the commands that have arrived and been held back. It comes as a turn begins, and
+     * before an admin's command, which would otherwise overtake them. */
+    void (*submit_waiting)(struct observer *observer);
     /* The loop is about to sleep, and app_saved() may have moved: the time to write to sockets. */
     void (*turn_ended)(struct observer *observer);
     /* A record has joined the filling round. */

@@ -2,6 +2,7 @@
 
 #include "app/lanes.h"
 #include "app/receipts.h"
+#include "base/prefetch.h"
 #include "base/text.h"
 
 static struct app *app_of(struct world_listener *listener) {
@@ -190,6 +191,15 @@ static void save(struct world_listener *listener, const struct record *record) {
     app_save(app_of(listener), record);
 }
 
+static void ticking(struct world_listener *listener, void *room) {
+    (void)listener;
+    const struct venue *venue = room;
+    EACH(const struct hearer, hearer, venue->hearers)
+        prefetch((const char *)hearer->client - 64, 256);
+    for (size_t i = 0, count = world_room_status(venue->room).player_count; i < count; i++)
+        prefetch(world_room_member(venue->room, i), offsetof(struct seat, claimant));
+}
+
 static void ticked(struct world_listener *listener, void *room) {
     (void)listener;
     struct venue *venue = room;
@@ -210,5 +220,5 @@ static void travel_begun(struct world_listener *listener, void *player) {
 }
 
 struct world_listener hearers_listener(void) {
-    return (struct world_listener){save, tell, ticked, room_ended, travel_begun};
+    return (struct world_listener){save, tell, ticking, ticked, room_ended, travel_begun};
 }

@@ -114,6 +114,7 @@ static void wake(uv_timer_t *timer) {
 
 static void turn(uv_prepare_t *prepare) {
     struct app_loop *loop = CONTAINER_OF(prepare, struct app_loop, before_sleep);
+    store_task_finished(&loop->task_finished); /* Under load, its wake-up is a whole turn away. */
     int64_t wake_ms = app_turn(loop->app);
     if (loop->settled && app_settled(loop->app)) {
         void (*settled)(void *context) = loop->settled;

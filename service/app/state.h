@@ -118,5 +118,6 @@ struct app {
 
 /* Sets the world's time, and does what is due. */
 void app_advance(struct app *app);
+void app_collect_commands(struct app *app);
 void app_tell_observers(struct app *app, const struct event *event);
 void histogram_add(struct histogram *histogram, int64_t ms);

@@ -7,13 +7,13 @@
 static const double CELL_M = 16, MARGIN_M = 1e-6;
 enum { HUGE_CELLS = 64, ENTRIES_PER_BUCKET = 16, ENTRIES_PER_SEARCH = 32 };
 
-struct extent {
-    float min_x, min_z, max_x, max_z;
-};
+/* {min_x, min_z, -max_x, -max_z}, so that one comparison of four lanes tests for overlap. */
+typedef float extent __attribute__((vector_size(16)));
+typedef int64_t lane_pairs __attribute__((vector_size(16)));
 
 /* One item in one cell. */
 struct grid_entry {
-    struct extent extent; /* So that a search need not touch an item to pass over it. */
+    extent extent; /* So that a search need not touch an item to pass over it. */
     int32_t x, z;
     void *item;
 };
@@ -23,9 +23,9 @@ struct cells {
 };
 
 /* Rounding keeps order, so extents overlap whenever their rectangles do. */
-static inline struct extent extent_of(struct rect rect) {
-    return (struct extent){(float)(rect.min_x - MARGIN_M), (float)(rect.min_z - MARGIN_M),
-                           (float)(rect.max_x + MARGIN_M), (float)(rect.max_z + MARGIN_M)};
+static inline extent extent_of(struct rect rect) {
+    return (extent){(float)(rect.min_x - MARGIN_M), (float)(rect.min_z - MARGIN_M),
+                    -(float)(rect.max_x + MARGIN_M), -(float)(rect.max_z + MARGIN_M)};
 }
 
 static inline int32_t cell_of(double metres) {
@@ -33,9 +33,8 @@ static inline int32_t cell_of(double metres) {
     return (int32_t)cells - (cells < (int32_t)cells);
 }
 
-static inline struct cells cells_of(struct extent extent) {
-    return (struct cells){cell_of(extent.min_x), cell_of(extent.min_z), cell_of(extent.max_x),
-                          cell_of(extent.max_z)};
+static inline struct cells cells_of(extent of) {
+    return (struct cells){cell_of(of[0]), cell_of(of[1]), cell_of(-of[2]), cell_of(-of[3])};
 }
 
 static uint64_t cell_count(struct cells cells) {
@@ -65,8 +64,8 @@ static void grow(struct grid *grid) {
 }
 
 void grid_add(struct grid *grid, struct rect bounds, void *item) {
-    struct extent extent = extent_of(bounds);
-    struct cells cells = cells_of(extent);
+    extent own = extent_of(bounds);
+    struct cells cells = cells_of(own);
     if (cell_count(cells) > HUGE_CELLS) {
         VEC_PUSH(grid->huge, item);
         return;
@@ -74,7 +73,7 @@ void grid_add(struct grid *grid, struct rect bounds, void *item) {
     if (grid->entry_count >= grid->buckets.count * ENTRIES_PER_BUCKET) grow(grid);
     for (int32_t x = cells.min_x; x <= cells.max_x; x++)
         for (int32_t z = cells.min_z; z <= cells.max_z; z++)
-            place(grid, (struct grid_entry){extent, x, z, item});
+            place(grid, (struct grid_entry){own, x, z, item});
 }
 
 /* From the end, where whatever a rehearsal has just put back will be. */
@@ -102,31 +101,30 @@ void grid_remove(struct grid *grid, struct rect bounds, const void *item) {
 
 /* Takes the entries of `wanted` cells. An item is reported from just one cell: the one with the
  * lowest corner of what it shares with the area. */
-static inline void scan(const grid_bucket *bucket, struct cells wanted, struct extent area,
+static inline void scan(const grid_bucket *bucket, struct cells wanted, extent area,
                         pointer_vec *found) {
+    extent limits = {-area[2], -area[3], -area[0], -area[1]};
     EACH(const struct grid_entry, entry, *bucket) {
-        const struct extent *own = &entry->extent;
-        bool overlaps = (own->min_x <= area.max_x) & (own->max_x >= area.min_x) &
-                        (own->min_z <= area.max_z) & (own->max_z >= area.min_z);
-        if (overlaps && entry->x >= wanted.min_x && entry->x <= wanted.max_x &&
+        lane_pairs beyond = (lane_pairs)(entry->extent > limits);
+        if (!(beyond[0] | beyond[1]) && entry->x >= wanted.min_x && entry->x <= wanted.max_x &&
             entry->z >= wanted.min_z && entry->z <= wanted.max_z &&
-            MAX(own->min_x, area.min_x) >= entry->x * CELL_M &&
-            MAX(own->min_z, area.min_z) >= entry->z * CELL_M)
+            MAX(entry->extent[0], area[0]) >= entry->x * CELL_M &&
+            MAX(entry->extent[1], area[1]) >= entry->z * CELL_M)
             VEC_PUSH(*found, entry->item);
     }
 }
 
 void grid_search(const struct grid *grid, struct rect area, pointer_vec *found) {
     EACH(void *, item, grid->huge) VEC_PUSH(*found, *item);
-    struct extent extent = extent_of(area);
-    struct cells cells = cells_of(extent);
+    extent searched = extent_of(area);
+    struct cells cells = cells_of(searched);
     if (cell_count(cells) >= grid->buckets.count) {
-        EACH(const grid_bucket, bucket, grid->buckets) scan(bucket, cells, extent, found);
+        EACH(const grid_bucket, bucket, grid->buckets) scan(bucket, cells, searched, found);
         return;
     }
     for (int32_t x = cells.min_x; x <= cells.max_x; x++)
         for (int32_t z = cells.min_z; z <= cells.max_z; z++)
-            scan(bucket_of(grid, x, z), (struct cells){x, z, x, z}, extent, found);
+            scan(bucket_of(grid, x, z), (struct cells){x, z, x, z}, searched, found);
 }
 
 void grid_prefetch(const struct grid *grid, size_t searches) {

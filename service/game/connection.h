@@ -2,6 +2,7 @@
  *
  *   listener.c  accepts, within the limits on connections
  *   socket.c    is all of libwebsockets: frames in, frames out, closing
+ *   inbox.c     gathers the players' frames of one turn
  *   input.c     turns frames into commands, within the limits on rate
  *   output.c    queues what the app says, and sends it when it is saved and due
  *   game.c      starts, stops, and keeps the deadlines
@@ -12,6 +13,7 @@
 #include "auth/address.h"
 #include "auth/allowance.h"
 #include "base/log.h"
+#include "base/prefetch.h"
 #include "game/game.h"
 #include "game/inflow.h"
 #include "game/outbox.h"
@@ -96,6 +98,15 @@ struct connection {
     struct inflow metered; /* As it was then. */
 };
 
+struct inbox {
+    VEC(struct received_frame {
+        struct connection *connection;
+        size_t start; /* In the text. */
+        size_t size;
+    }) frames;
+    struct buffer text;
+};
+
 struct game {
     uv_loop_t *uv;
     struct app *app;
@@ -115,6 +126,8 @@ struct game {
     struct lws_dll2_owner all;
     struct lws_dll2_owner ready;   /* To be served as this turn ends. */
     struct lws_dll2_owner waiting; /* To be served after the next commit or pace. */
+    struct inbox inbox;
+    struct stationery stationery;
     uint64_t saved;
     uv_timer_t sweeping, pacing;
 
@@ -142,6 +155,11 @@ struct game {
 static inline struct connection *connection_after(struct game *game, struct connection *previous) {
     struct lws_dll2 *next = previous ? previous->in_all.next : game->all.head;
     return next ? CONTAINER_OF(next, struct connection, in_all) : NULL;
+}
+
+__attribute__((always_inline)) static inline void
+prefetch_connection(const struct connection *connection) {
+    prefetch(connection, offsetof(struct connection, in_all));
 }
 
 static inline int64_t game_now_ms(const struct game *game) {
@@ -188,7 +206,14 @@ void socket_close(struct connection *connection);
 /* Without a word. The connection is freed on a later turn. */
 void socket_cut(struct connection *connection);
 
+/* inbox.c */
+void inbox_add(struct connection *connection, const char *bytes, size_t size);
+/* Due as a turn begins, and before anything else is done about a connection's input. */
+void inbox_run(struct inbox *inbox);
+void inbox_free(struct inbox *inbox);
+
 /* input.c */
+void input_take_frame(struct connection *connection, const char *text, size_t size);
 /* `coming` is how much more of the frame is known to follow. */
 void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
                    bool last);

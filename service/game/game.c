@@ -58,6 +58,7 @@ void connection_detach(struct connection *connection) {
 }
 
 void connection_free(struct connection *connection) {
+    inbox_run(&connection->game->inbox);
     connection->stage = STAGE_ENDED;
     connection_detach(connection);
     output_send_deferred(connection, connection->submitted);
@@ -143,6 +144,10 @@ static bool open_port(struct game *game, char *error, size_t error_size) {
     return false;
 }
 
+static void run_input(struct observer *observer) {
+    inbox_run(&CONTAINER_OF(observer, struct game, observer)->inbox);
+}
+
 struct game *game_start(uv_loop_t *uv, struct app *app, const struct game_options *options,
                         char *error, size_t error_size) {
     const struct game_limits *limits = &options->limits;
@@ -150,7 +155,9 @@ struct game *game_start(uv_loop_t *uv, struct app *app, const struct game_option
     *game = (struct game){
         .uv = uv,
         .app = app,
-        .observer = {.content_changed = output_content_changed, .turn_ended = output_turn_ended},
+        .observer = {.submit_waiting = run_input,
+                     .content_changed = output_content_changed,
+                     .turn_ended = output_turn_ended},
         .options = *options,
         .player_quota =
             quota_of(limits->frame_bytes, limits->messages_per_second, limits->send_queue_bytes),
@@ -182,6 +189,7 @@ struct game_stats game_stats(const struct game *game) {
 
 void game_stop(struct game *game, void (*stopped)(void *context), void *context) {
     enum { STOPPING_SWEEP_MS = 10 };
+    inbox_run(&game->inbox);
     game->stopped = stopped;
     game->stopped_context = context;
     listener_close(game);
@@ -196,6 +204,7 @@ void game_free(struct game *game) {
     map_free(&game->peers);
     proxies_free(&game->proxies);
     plain_moves_free(&game->moves);
+    inbox_free(&game->inbox);
     buffer_free(&game->id_text);
     output_free(game);
     free(game);

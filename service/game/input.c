@@ -113,7 +113,7 @@ static void take_message(struct connection *connection, const cJSON *message) {
     take_request(connection, &request, sound, &refusal);
 }
 
-static void take_frame(struct connection *connection, const char *text, size_t size) {
+void input_take_frame(struct connection *connection, const char *text, size_t size) {
     struct plain_moves *moves = &connection->game->moves;
     struct refusal refusal;
     if (plain_moves_scan(moves, text, size, connection->sender)) {
@@ -154,18 +154,30 @@ void input_receive(struct connection *connection, const char *bytes, size_t size
     connection->game->stats.bytes_received += size;
     if (connection->stage != STAGE_OPEN) return;
 
-    if (coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes) {
+    bool oversize =
+        coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes;
+    bool too_fast =
+        !oversize && !allowance_spend(&connection->bytes, quota->bytes,
+                                      (double)size + BYTES_PER_READ, game_now_ms(connection->game));
+    bool whole = last && !partial->size;
+    /* A stranger's hello may change their quota, and a host's frames are batches already. */
+    if (whole && !oversize && !too_fast && connection->sender == SENDER_PLAYER) {
+        inbox_add(connection, bytes, size);
+        return;
+    }
+
+    inbox_run(&connection->game->inbox);
+    if (oversize) {
         refuse_oversize(connection, quota->frame_bytes);
-    } else if (!allowance_spend(&connection->bytes, quota->bytes, (double)size + BYTES_PER_READ,
-                                game_now_ms(connection->game))) {
+    } else if (too_fast) {
         connection_close(connection, CLOSING_RATE_LIMITED);
+    } else if (whole) {
+        input_take_frame(connection, bytes, size);
     } else if (!last) {
         buffer_add(partial, bytes, size);
-    } else if (!partial->size) {
-        take_frame(connection, bytes, size);
     } else {
         buffer_add(partial, bytes, size);
-        take_frame(connection, partial->bytes, partial->size);
+        input_take_frame(connection, partial->bytes, partial->size);
         partial->size = 0;
         /* A host's every batch comes in pieces. */
         if (connection->sender != SENDER_HOST) buffer_free(partial);

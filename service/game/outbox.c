@@ -5,38 +5,6 @@
 /* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
 enum { QUEUE_KEPT_MAX = 128 };
 
-struct letter {
-    uint32_t holders, size;
-    char text[]; /* It ends in a comma. */
-};
-
-static void let_go(struct letter *letter) {
-    if (!--letter->holders) free(letter);
-}
-
-void letters_clear(letter_vec *letters) {
-    EACH(struct letter *, letter, *letters) let_go(*letter);
-    letters->count = 0;
-}
-
-void letters_free(letter_vec *letters) {
-    letters_clear(letters);
-    VEC_FREE(*letters);
-}
-
-void letters_write(letter_vec *letters, const struct buffer *lines) {
-    letters_clear(letters);
-    for (size_t start = 0, size; start < lines->size; start += size) {
-        const char *line = lines->bytes + start;
-        size = (size_t)((const char *)memchr(line, '\n', lines->size - start) - line) + 1;
-        struct letter *letter = mem_resize(NULL, sizeof *letter + size);
-        *letter = (struct letter){1, (uint32_t)size};
-        memcpy(letter->text, line, size - 1);
-        letter->text[size - 1] = ',';
-        VEC_PUSH(*letters, letter);
-    }
-}
-
 uint64_t outbox_last_round(const struct outbox *outbox) {
     return outbox->size ? outbox->queue.at[outbox->queue.count - 1].round : 0;
 }
@@ -79,7 +47,7 @@ void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *fra
         size += letter->size;
         outbox->size -= letter->size;
         outbox->taken++;
-        let_go(letter);
+        letter_let_go(letter);
     } while (outbox_has_released(outbox, saved));
     frame->size--; /* The last comma. */
     buffer_add_text(frame, "]}");
@@ -87,7 +55,8 @@ void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *fra
 }
 
 void outbox_free(struct outbox *outbox) {
-    for (size_t i = outbox->taken; i < outbox->queue.count; i++) let_go(outbox->queue.at[i].letter);
+    for (size_t i = outbox->taken; i < outbox->queue.count; i++)
+        letter_let_go(outbox->queue.at[i].letter);
     free(outbox->queue.at);
     *outbox = (struct outbox){0};
 }

@@ -1,18 +1,8 @@
-/* What a connection has yet to be sent: messages, in the order of the rounds that must be saved
- * before they may go. All who hear a message share one copy. An outbox is empty when zeroed. */
+/* What a connection has yet to be sent, in the order of the rounds that must be saved before it may
+ * go. An outbox is empty when zeroed. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/vec.h"
-
-/* One message. It is freed when the last of its holders lets go. */
-struct letter;
-typedef VEC(struct letter *) letter_vec;
-
-/* Lets go of what `letters` held, and fills it with a letter for each of the lines. */
-void letters_write(letter_vec *letters, const struct buffer *lines);
-void letters_clear(letter_vec *letters);
-void letters_free(letter_vec *letters);
+#include "game/letters.h"
 
 struct outbox {
     VEC(struct posting {

@@ -63,7 +63,7 @@ static void queue(struct connection *connection, letter_vec letters, uint64_t ro
 
 /* What was last written to fresh_lines(), until this is next called. */
 static letter_vec as_letters(struct game *game) {
-    letters_write(&game->letters, &game->lines);
+    letters_write(&game->letters, &game->stationery, &game->lines);
     return game->letters;
 }
 
@@ -79,7 +79,7 @@ static void write_content(struct game *game, const struct catalogue *previous,
                           letter_vec *letters) {
     struct buffer lines = {0}; /* Too large to keep as scratch. */
     encode_content(&lines, app_catalogue(game->app), previous);
-    letters_write(letters, &lines);
+    letters_write(letters, &game->stationery, &lines);
     buffer_free(&lines);
 }
 
@@ -143,7 +143,8 @@ void output_send_deferred(struct connection *connection, uint64_t answered) {
 
 void output_refusal(struct connection *connection, const struct command *command,
                     const struct refusal *refusal) {
-    connection->game->stats.refusals[refusal->reason]++;
+    struct game *game = connection->game;
+    game->stats.refusals[refusal->reason]++;
     struct result result = {.refusal = *refusal};
     /* A host's players have no order among them. */
     if (connection->sender == SENDER_HOST || connection->answered == connection->submitted) {
@@ -152,8 +153,8 @@ void output_refusal(struct connection *connection, const struct command *command
     }
     struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
     deferred->after = connection->submitted;
-    write_reply(fresh_lines(connection->game), connection, command, &result, NULL);
-    letters_write(&deferred->letters, &connection->game->lines);
+    write_reply(fresh_lines(game), connection, command, &result, NULL);
+    letters_write(&deferred->letters, &game->stationery, &game->lines);
     *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
         deferred;
     connection->last_deferred = deferred;
@@ -195,7 +196,7 @@ static letter_vec encoded(struct connection *connection, const struct event *eve
     if (!game->shared.count || game->shared_serial != event->serial) {
         game->shared_serial = event->serial;
         encode_event(fresh_lines(game), event, false, &game->phrasebook);
-        letters_write(&game->shared, &game->lines);
+        letters_write(&game->shared, &game->stationery, &game->lines);
     }
     return game->shared;
 }
@@ -310,6 +311,16 @@ static void serve(struct connection *connection) {
     }
 }
 
+/* While one connection's frame is with the kernel, the next two are on their way. */
+static void prefetch_for_sending(struct lws_dll2 *pending) {
+    enum { LIBRARY_STATE_BYTES = 768 };
+    const struct connection *next = CONTAINER_OF(pending, struct connection, in_pending);
+    prefetch(next->wsi, LIBRARY_STATE_BYTES);
+    prefetch(next->outbox.queue.at, 1);
+    if (pending->next)
+        prefetch_connection(CONTAINER_OF(pending->next, struct connection, in_pending));
+}
+
 void output_turn_ended(struct observer *observer) {
     struct game *game = CONTAINER_OF(observer, struct game, observer);
     if (game->saved != app_saved(game->app)) wake_waiting(game);
@@ -318,6 +329,7 @@ void output_turn_ended(struct observer *observer) {
         struct connection *connection =
             CONTAINER_OF(game->ready.head, struct connection, in_pending);
         lws_dll2_remove(&connection->in_pending);
+        if (game->ready.head) prefetch_for_sending(game->ready.head);
         serve(connection);
     }
 }
@@ -328,5 +340,6 @@ void output_free(struct game *game) {
     letters_free(&game->letters);
     letters_free(&game->shared);
     letters_free(&game->content);
+    stationery_free(&game->stationery);
     phrasebook_free(&game->phrasebook);
 }

@@ -33,6 +33,7 @@ static void hear(struct connection *connection) {
 }
 
 static void end(struct connection *connection) {
+    inbox_run(&connection->game->inbox); /* What it said last still counts. */
     connection->stage = STAGE_ENDED;
     connection_detach(connection);
 }

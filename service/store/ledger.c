@@ -94,7 +94,7 @@ void ledger_add_use(struct ledger *ledger, struct database *database,
 }
 
 static void save_image(struct database *database, const struct touched *touched,
- const struct instance_record *instance) {
+                       const struct instance_record *instance) {
     static const char insert[] = "INSERT OR FAIL INTO instances VALUES (?,?,?,?,?, ?,?,?,?,?,?, ?)";
     /* An instance never changes its item, so that index is left alone. */
     static const char update[] =

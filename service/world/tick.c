@@ -6,6 +6,14 @@
 #include "world/poses.h"
 #include "world/view.h"
 
+void world_prefetch(const struct player *const *players, size_t count) {
+    for (size_t i = 0; i < count; i++) prefetch(players[i], sizeof *players[i]);
+    for (size_t i = 0; i < count; i++)
+        if (players[i]->room) prefetch(players[i]->room, sizeof *players[i]->room);
+    for (size_t i = 0; i < count; i++)
+        if (players[i]->room) grid_prefetch(&players[i]->room->blocker_grid, 2);
+}
+
 static void prefetch_views(const struct room *room) {
     size_t views = 0;
     EACH(struct player *, player, room->players) prefetch(*player, sizeof **player);
@@ -19,6 +27,7 @@ static void prefetch_views(const struct room *room) {
 
 static void tick(struct world *world, struct alarm *alarm) {
     struct room *room = CONTAINER_OF(alarm, struct room, tick);
+    world->listener->ticking(world->listener, room->owner);
     prefetch_views(room);
     for (size_t i = 0; i < room->players.count; i++) {
         view_tell(world, room->players.at[i]);

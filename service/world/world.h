@@ -37,6 +37,8 @@ struct world_listener {
     void (*save)(struct world_listener *listener, const struct record *record);
     void (*tell)(struct world_listener *listener, enum audience audience, void *room, void *player,
                  const struct event *event);
+    /* A room's tick tells of its views and poses between these two. */
+    void (*ticking)(struct world_listener *listener, void *room);
     void (*ticked)(struct world_listener *listener, void *room);
     void (*room_ended)(struct world_listener *listener, void *room);
     /* The player is bound for another level: find or make its room, and call world_enter(). */
@@ -147,6 +149,8 @@ void world_save_player(struct world *world, struct player *player);
 /* Deletes a player who is in no room, and destroys what they own. */
 void world_erase_player(struct world *world, struct player *player);
 
+/* Starts fetching into the cache what a move of each will need. */
+void world_prefetch(const struct player *const *players, size_t count);
 /* Any other command for a player. A host's moves are believed. */
 void world_run(struct world *world, struct player *player, const struct command *command,
                bool from_host, struct result *result);

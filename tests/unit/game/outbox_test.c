@@ -5,10 +5,12 @@
 #include "protocol/encode.h"
 #include "unit/check.h"
 
+static struct stationery stationery;
+
 static void add_lines(struct outbox *outbox, const struct buffer *lines, uint64_t round,
                       uint64_t saved) {
     letter_vec letters = {0};
-    letters_write(&letters, lines);
+    letters_write(&letters, &stationery, lines);
     outbox_add(outbox, letters, round, saved);
     letters_free(&letters);
 }
@@ -56,7 +58,7 @@ TEST(pages_stay_together_and_outlive_the_first_to_send_them) {
     struct buffer lines = {0};
     letter_vec pages = {0};
     buffer_add_text(&lines, "1\n2\n");
-    letters_write(&pages, &lines);
+    letters_write(&pages, &stationery, &lines);
     add(&slow, "3", 6, 4);
     outbox_add(&quick, pages, 5, 4);
     outbox_add(&slow, pages, 5, 4);
