@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { PLAIN_RUN_MAX = 64, NUMBER_BYTES_MAX = 32 };
+enum { NUMBER_BYTES_MAX = 32 };
 
 static bool is_plain(char byte) {
     static const bool escaped[256] = {[0 ... ' ' - 1] = true, ['"'] = true, ['\\'] = true};
@@ -22,17 +22,43 @@ static void add_escaped(struct buffer *out, const char *text) {
     }
 }
 
+/* Whether none of eight bytes needs escaping. Subtracting borrows from a byte that is too small. */
+static bool all_plain(uint64_t bytes) {
+    const uint64_t each = 0x0101010101010101;
+    uint64_t quotes = bytes ^ each * '"', backslashes = bytes ^ each * '\\';
+    return !(((bytes - each * ' ') | (quotes - each) | (backslashes - each)) & ~bytes & each * 0x80);
+}
+
+static bool copy_if_plain(char *to, const char *text, size_t size) {
+    uint64_t word;
+    if (size < sizeof word) {
+        for (size_t i = 0; i < size; i++)
+            if (!is_plain(to[i] = text[i])) return false;
+        return true;
+    }
+    for (size_t at = 0; at < size; at += sizeof word) {
+        size_t start = MIN(at, size - sizeof word);
+        memcpy(&word, text + start, sizeof word);
+        memcpy(to + start, &word, sizeof word);
+        if (!all_plain(word)) return false;
+    }
+    return true;
+}
+
 void buffer_add_quoted(struct buffer *out, const char *text) {
     if (!text) {
         buffer_add_text(out, "null");
         return;
     }
-    char *at = buffer_reserve(out, PLAIN_RUN_MAX + 1);
-    *at++ = '"';
-    size_t size = 0;
-    for (; size < PLAIN_RUN_MAX && is_plain(text[size]); size++) at[size] = text[size];
-    out->size += 1 + size;
-    if (text[size]) add_escaped(out, text + size);
+    size_t size = strlen(text);
+    char *at = buffer_reserve(out, size + 2);
+    at[0] = at[size + 1] = '"';
+    if (copy_if_plain(at + 1, text, size)) {
+        out->size += size + 2;
+        return;
+    }
+    out->size++;
+    add_escaped(out, text);
     buffer_add_byte(out, '"');
 }
 

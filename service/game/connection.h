@@ -125,7 +125,8 @@ struct game {
     struct lws_vhost *vhost;
     struct lws_dll2_owner all;
     struct lws_dll2_owner ready;   /* To be served as this turn ends. */
-    struct lws_dll2_owner waiting; /* To be served after the next commit or pace. */
+    struct lws_dll2_owner waiting; /* To be served after the next commit. */
+    struct lws_dll2_owner pausing; /* The same, or after the next pace if that is sooner. */
     struct inbox inbox;
     struct stationery stationery;
     uint64_t saved;

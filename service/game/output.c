@@ -258,18 +258,17 @@ static void send_frame(struct connection *connection) {
     socket_send(connection, &game->frame);
 }
 
-static void wake_waiting(struct game *game) {
-    while (game->waiting.head)
-        output_make_ready(CONTAINER_OF(game->waiting.head, struct connection, in_pending));
+static void wake(struct lws_dll2_owner *list) {
+    while (list->head) output_make_ready(CONTAINER_OF(list->head, struct connection, in_pending));
 }
 
 static void on_pace(uv_timer_t *timer) {
-    wake_waiting(CONTAINER_OF(timer, struct game, pacing));
+    wake(&CONTAINER_OF(timer, struct game, pacing)->pausing);
 }
 
 static void serve_shortly(struct connection *connection) {
     struct game *game = connection->game;
-    move_to(connection, &game->waiting);
+    move_to(connection, &game->pausing);
     if (!uv_is_active((uv_handle_t *)&game->pacing))
         uv_timer_start(&game->pacing, on_pace, PACE_MS / 4, 0);
 }
@@ -323,7 +322,10 @@ static void prefetch_for_sending(struct lws_dll2 *pending) {
 
 void output_turn_ended(struct observer *observer) {
     struct game *game = CONTAINER_OF(observer, struct game, observer);
-    if (game->saved != app_saved(game->app)) wake_waiting(game);
+    if (game->saved != app_saved(game->app)) {
+        wake(&game->waiting);
+        wake(&game->pausing);
+    }
     game->saved = app_saved(game->app);
     while (game->ready.head) {
         struct connection *connection =

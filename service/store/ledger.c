@@ -5,6 +5,9 @@
 
 static const char *const kind_names[] = {"create", "move", "split", "merge", "destroy"};
 
+/* What is used once is often used again soon, so this many outlast their transaction. */
+enum { REMEMBERED_MAX = 8192 };
+
 struct touched {
     const char *id;
     bool on_disk;
@@ -20,7 +23,7 @@ int64_t ledger_last_seq(struct database *database) {
 
 void ledger_free(struct ledger *ledger) {
     map_free(&ledger->by_id);
-    VEC_FREE(ledger->touched);
+    VEC_FREE(ledger->changed);
     arena_free(&ledger->arena);
 }
 
@@ -29,14 +32,13 @@ static struct touched *touch(struct ledger *ledger, struct database *database, c
     if (touched) return touched;
 
     touched = ARENA_NEW(&ledger->arena, struct touched, 1);
-    touched->id = id;
+    touched->id = arena_text(&ledger->arena, id);
     sqlite3_stmt *row = SQL(database, "SELECT last_entry FROM instances WHERE id = ?", as_text(id));
     while (database_row(database, row)) {
         touched->on_disk = true;
         touched->last_entry = touched->saved_entry = sqlite3_column_int64(row, 0);
     }
-    map_put(&ledger->by_id, id, touched);
-    VEC_PUSH(ledger->touched, touched);
+    map_put(&ledger->by_id, touched->id, touched);
     return touched;
 }
 
@@ -47,6 +49,7 @@ static struct value extend_chain(struct ledger *ledger, struct database *databas
     struct touched *touched = touch(ledger, database, id);
     struct value previous = as_optional(touched->last_entry, 0);
     touched->last_entry = seq;
+    VEC_PUSH(ledger->changed, touched);
     return previous;
 }
 
@@ -117,20 +120,23 @@ void ledger_add_instance(struct ledger *ledger, struct database *database,
         SQL_RUN(database, "DELETE FROM instances WHERE id = ?", as_text(touched->id));
     touched->on_disk = !record->deleted;
     touched->saved_entry = touched->on_disk ? touched->last_entry : 0;
+    if (record->deleted) VEC_PUSH(ledger->changed, touched);
 }
 
 /* It has ended, or an entry came without a new image: it gave as much as it got, say. */
-static void catch_up(struct database *database, const struct touched *touched) {
+static void catch_up(struct database *database, struct touched *touched) {
     static const char living[] = "UPDATE OR FAIL instances SET last_entry = ?2 WHERE id = ?1";
     static const char ended[] = "INSERT OR REPLACE INTO ended_instances VALUES (?, ?)";
     if (touched->last_entry != touched->saved_entry)
         SQL_RUN(database, touched->on_disk ? living : ended, as_text(touched->id),
                 as_integer(touched->last_entry));
+    touched->saved_entry = touched->last_entry;
 }
 
 void ledger_flush(struct ledger *ledger, struct database *database) {
-    EACH(void *, touched, ledger->touched) catch_up(database, *touched);
+    EACH(void *, touched, ledger->changed) catch_up(database, *touched);
+    ledger->changed.count = 0;
+    if (ledger->by_id.count < REMEMBERED_MAX) return;
     map_free(&ledger->by_id);
-    ledger->touched.count = 0;
     arena_reset(&ledger->arena);
 }

@@ -9,9 +9,8 @@
 /* Starts as `{.last_seq = ledger_last_seq(database)}`. */
 struct ledger {
     int64_t last_seq;
-    /* The instances that this transaction has touched. */
-    struct map by_id;
-    pointer_vec touched;
+    struct map by_id;    /* The instances that were touched lately. */
+    pointer_vec changed; /* Those of them whose rows this transaction may have left behind. */
     struct arena arena;
 };
 
@@ -19,7 +18,7 @@ struct ledger {
 int64_t ledger_last_seq(struct database *database);
 void ledger_free(struct ledger *ledger);
 
-/* These borrow the record until ledger_flush(), which must come before the commit.
+/* ledger_flush() must follow these, before the commit.
  * Any order is right, but an instance that follows its entries is written only once. */
 void ledger_add_entry(struct ledger *ledger, struct database *database,
                       const struct ledger_record *entry);

@@ -146,6 +146,26 @@ TEST(the_writer_sees_to_commas_and_escapes) {
     buffer_free(&text);
 }
 
+TEST(any_byte_anywhere_in_a_string_reads_back_the_same) {
+    struct buffer out = {0};
+    for (size_t size = 1; size <= 18; size++) {
+        for (size_t place = 0; place < size; place++) {
+            for (int byte = 1; byte < 128; byte++) {
+                char text[] = "abcdefghijklmnopqr";
+                text[size] = '\0';
+                text[place] = (char)byte;
+                out.size = 0;
+                buffer_add_quoted(&out, text);
+                cJSON *read = json_parse(out.bytes, out.size, NULL);
+                assert_non_null(read);
+                assert_string_equal(read->valuestring, text);
+                cJSON_Delete(read);
+            }
+        }
+    }
+    buffer_free(&out);
+}
+
 TEST(numbers_read_back_the_same) {
     unsigned seed = 1;
     for (int i = 0; i < 20000; i++) {
@@ -171,6 +191,7 @@ int main(void) {
         cmocka_unit_test(getters_match_case_and_type),
         cmocka_unit_test(hashes_are_equal_only_for_equal_values),
         cmocka_unit_test(the_writer_sees_to_commas_and_escapes),
+        cmocka_unit_test(any_byte_anywhere_in_a_string_reads_back_the_same),
         cmocka_unit_test(numbers_read_back_the_same),
     };
     return cmocka_run_group_tests_name("json", tests, NULL, NULL);
