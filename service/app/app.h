@@ -45,9 +45,8 @@ struct client {
 /* Runs the command now, or parks a copy until what it needs is loaded. The commands for one player
  * run in the order submitted. */
 void app_submit(struct app *app, struct client *client, const struct command *command);
-enum { APP_PREFETCH_MAX = 16 };
-/* Starts fetching into the cache what commands from these players' own connections will need. */
-void app_prefetch(struct client *const *clients, size_t count);
+/* Starts fetching into the cache what commands will need, for up to PREFETCH_GROUP_MAX players. */
+void app_prefetch(const struct app *app, const char *const *players, size_t count);
 /* Frees the claims of the client's players and drops its parked commands. No callback follows. */
 void app_disconnect(struct app *app, struct client *client);
 

@@ -2,6 +2,7 @@
 
 #include "app/lanes.h"
 #include "app/receipts.h"
+#include "app/rounds.h"
 #include "base/prefetch.h"
 #include "base/text.h"
 
@@ -126,6 +127,8 @@ static void follow_use(struct app *app, struct seat *seat, const struct event *e
     app->stats.uses_started += use->phase == PHASE_STARTED;
     app->stats.uses_completed += use->phase == PHASE_FINISHED && use->committed;
     app->stats.uses_cancelled += use->phase == PHASE_FINISHED && !use->committed;
+    /* Its player has watched a ring fill, and would notice it hang. */
+    if (use->phase == PHASE_COMMITTED && use->commit_ms) rounds_hurry(app);
     receipts_follow_use(app, seat, use);
     app_tell_observers(app, event);
 }

@@ -5,7 +5,6 @@
 #include "app/residency.h"
 #include "app/rounds.h"
 #include "base/prefetch.h"
-#include "base/text.h"
 
 enum { PARKED_MAX = 100000, PARKED_PER_CLIENT_MAX = 10000, RECORDS_QUEUED_MAX = 100000 };
 
@@ -148,27 +147,17 @@ static bool overloaded(const struct app *app, const struct client *client,
            !command_is_light(command->type);
 }
 
-static struct seat *own_seat(const struct client *client) {
-    return client->kind == CLIENT_PLAYER && client->players.count ? client->players.at[0] : NULL;
-}
-
-void app_prefetch(struct client *const *clients, size_t count) {
-    const struct seat *seats[APP_PREFETCH_MAX];
-    const struct player *players[APP_PREFETCH_MAX];
+void app_prefetch(const struct app *app, const char *const *players, size_t count) {
+    const struct seat *seats[PREFETCH_GROUP_MAX];
+    const struct player *resident[PREFETCH_GROUP_MAX];
     size_t found = 0;
-    for (size_t i = 0; i < count; i++)
-        if ((seats[found] = own_seat(clients[i])))
-            prefetch(seats[found++], sizeof(struct seat) + 32);
-    for (size_t i = 0; i < found; i++) players[i] = seats[i]->player;
-    world_prefetch(players, found);
-}
-
-static struct lane *lane_for(struct app *app, const struct client *client,
-                             const struct command *command) {
-    if (command->type >= COMMAND_CREATE_ROOM) return &venue_for(app, command->room)->lane;
-    struct seat *own = own_seat(client);
-    return &(own && text_equal(own->id, command->player) ? own : seat_for(app, command->player))
-                ->lane;
+    map_prefetch(&app->seats, players, count);
+    for (size_t i = 0; i < count; i++) {
+        seats[found] = map_get(&app->seats, players[i]);
+        if (seats[found]) prefetch(seats[found++], sizeof(struct seat));
+    }
+    for (size_t i = 0; i < found; i++) resident[i] = seats[i]->player;
+    world_prefetch(resident, found);
 }
 
 void app_submit(struct app *app, struct client *client, const struct command *command) {
@@ -177,7 +166,9 @@ void app_submit(struct app *app, struct client *client, const struct command *co
     app->stats.commands++;
     app->turn_wanted = true;
     app_advance(app);
-    struct lane *lane = lane_for(app, client, command);
+    struct lane *lane = command->type >= COMMAND_CREATE_ROOM
+                            ? &venue_for(app, command->room)->lane
+                            : &seat_for(app, command->player)->lane;
     lane->used_ms = app->now_ms;
     struct result result = {0};
 

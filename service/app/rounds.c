@@ -76,6 +76,10 @@ static bool is_empty(const struct round *round) {
     return !round->records.list.count && !round->reads.count;
 }
 
+void rounds_hurry(struct app *app) {
+    app->next_commit_ms = 0;
+}
+
 int64_t rounds_seal(struct app *app) {
     struct round *round = app->filling;
     if (app->flying || is_empty(round)) return NEVER_MS;

@@ -1,6 +1,7 @@
 #include "base/map.h"
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "base/text.h"
 
 static size_t home_of(const struct map *map, const char *key) {
@@ -17,6 +18,13 @@ static struct map_entry *probe(const struct map *map, const char *key) {
 
 void *map_get(const struct map *map, const char *key) {
     return map->count && key ? probe(map, key)->value : NULL;
+}
+
+void map_prefetch(const struct map *map, const char *const *keys, size_t count) {
+    if (!map->count) return;
+    const struct map_entry *homes[PREFETCH_GROUP_MAX];
+    for (size_t i = 0; i < count; i++) prefetch(homes[i] = &map->entries[home_of(map, keys[i])], 1);
+    for (size_t i = 0; i < count; i++) prefetch(homes[i]->key, 1);
 }
 
 static void grow(struct map *map) {

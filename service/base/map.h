@@ -18,6 +18,8 @@ void *map_get(const struct map *map, const char *key);
 void map_put(struct map *map, const char *key, void *value);
 /* Returns the value that was there, or NULL. */
 void *map_remove(struct map *map, const char *key);
+/* Starts fetching what map_get() will compare, for up to PREFETCH_GROUP_MAX keys. */
+void map_prefetch(const struct map *map, const char *const *keys, size_t count);
 void map_free(struct map *map);
 
 /* The next value from *cursor, which starts at 0, or NULL after the last. */

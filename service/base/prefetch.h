@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/* How many things are worth fetching at once. */
+enum { PREFETCH_GROUP_MAX = 16 };
+
 /* Unless it is inlined, GCC finds that it has no effect and drops it. */
 __attribute__((always_inline)) static inline void prefetch(const void *bytes, size_t size) {
     enum { CACHE_LINE_BYTES = 64 };

@@ -26,7 +26,8 @@ static void add_escaped(struct buffer *out, const char *text) {
 static bool all_plain(uint64_t bytes) {
     const uint64_t each = 0x0101010101010101;
     uint64_t quotes = bytes ^ each * '"', backslashes = bytes ^ each * '\\';
-    return !(((bytes - each * ' ') | (quotes - each) | (backslashes - each)) & ~bytes & each * 0x80);
+    return !(((bytes - each * ' ') | (quotes - each) | (backslashes - each)) & ~bytes &
+             each * 0x80);
 }
 
 static bool copy_if_plain(char *to, const char *text, size_t size) {

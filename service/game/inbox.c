@@ -10,22 +10,21 @@ void inbox_add(struct connection *connection, const char *bytes, size_t size) {
 }
 
 static void run_group(struct inbox *inbox, const struct received_frame *frames, size_t count) {
-    struct client *clients[APP_PREFETCH_MAX];
+    const char *players[PREFETCH_GROUP_MAX];
     for (size_t i = 0; i < count; i++) {
-        clients[i] = &frames[i].connection->client;
         prefetch_connection(frames[i].connection);
-        prefetch(frames[i].connection->identity, 1);
+        prefetch(players[i] = frames[i].connection->identity, 1);
     }
-    app_prefetch(clients, count);
+    app_prefetch(frames->connection->game->app, players, count);
     for (size_t i = 0; i < count; i++)
         input_take_frame(frames[i].connection, buffer_text(&inbox->text) + frames[i].start,
                          frames[i].size);
 }
 
 void inbox_run(struct inbox *inbox) {
-    for (size_t first = 0; first < inbox->frames.count; first += APP_PREFETCH_MAX)
+    for (size_t first = 0; first < inbox->frames.count; first += PREFETCH_GROUP_MAX)
         run_group(inbox, &inbox->frames.at[first],
-                  MIN(inbox->frames.count - first, APP_PREFETCH_MAX));
+                  MIN(inbox->frames.count - first, PREFETCH_GROUP_MAX));
     inbox->frames.count = inbox->text.size = 0;
 }
 

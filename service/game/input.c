@@ -113,17 +113,32 @@ static void take_message(struct connection *connection, const cJSON *message) {
     take_request(connection, &request, sound, &refusal);
 }
 
+static void prefetch_movers(const struct game *game, size_t first) {
+    const char *players[PREFETCH_GROUP_MAX];
+    size_t count = MIN(game->moves.list.count - first, PREFETCH_GROUP_MAX);
+    for (size_t i = 0; i < count; i++) players[i] = game->moves.list.at[first + i].player;
+    app_prefetch(game->app, players, count);
+}
+
+static void take_plain_moves(struct connection *connection) {
+    const struct game *game = connection->game;
+    for (size_t i = 0; i < game->moves.list.count; i++) {
+        if (connection->sender == SENDER_HOST && i % PREFETCH_GROUP_MAX == 0)
+            prefetch_movers(game, i);
+        struct request request = {.command = plain_move_command(&game->moves.list.at[i]),
+                                  .cost = 1};
+        struct refusal refusal;
+        take_request(connection, &request, true, &refusal);
+    }
+}
+
 void input_take_frame(struct connection *connection, const char *text, size_t size) {
-    struct plain_moves *moves = &connection->game->moves;
-    struct refusal refusal;
-    if (plain_moves_scan(moves, text, size, connection->sender)) {
-        EACH(const struct plain_move, move, moves->list) {
-            struct request request = {.command = plain_move_command(move), .cost = 1};
-            take_request(connection, &request, true, &refusal);
-        }
+    if (plain_moves_scan(&connection->game->moves, text, size, connection->sender)) {
+        take_plain_moves(connection);
         return;
     }
 
+    struct refusal refusal;
     struct json_error error;
     cJSON *frame = json_parse(text, size, &error);
     const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");

@@ -11,6 +11,7 @@ struct store {
     struct database database;
     struct gathering_vfs vfs;
     int lock;
+    int commits_since_checkpoint;
     int log_pages; /* In the write-ahead log after the last commit. */
     struct table_statements statements;
     struct ledger ledger;

@@ -10,19 +10,24 @@
 enum {
     CHECKPOINT_PAGES = 4096,               /* 16 MiB. */
     LONG_LOG_PAGES = 3 * CHECKPOINT_PAGES, /* Readers have kept it from starting over. */
+    CHECKPOINT_COMMITS = 64,
     READER_WAIT_MS = 100,
 };
 
-/* A checkpoint each time that the log has grown by a step. Readers that overlap without a pause
+/* A checkpoint each time that the log has grown by a step. Commits wait for it, so while they are
+ * small it comes sooner, and is short. Readers that overlap without a pause
  * would keep it growing for ever, so a long log waits a little for them. One long reader, such as
  * a backup, is not waited out: players come first, and the file shrinks afterwards. */
 static int after_commit(void *context, sqlite3 *handle, const char *name, int pages) {
     struct store *store = context;
     int before = pages < store->log_pages ? 0 : store->log_pages;
     store->log_pages = pages;
-    if (pages / CHECKPOINT_PAGES == before / CHECKPOINT_PAGES) return SQLITE_OK;
+    bool grown = pages / CHECKPOINT_PAGES != before / CHECKPOINT_PAGES;
+    if (!grown && ++store->commits_since_checkpoint < CHECKPOINT_COMMITS) return SQLITE_OK;
+    store->commits_since_checkpoint = 0;
 
-    int mode = pages < LONG_LOG_PAGES ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
+    int mode =
+        !grown || pages < LONG_LOG_PAGES ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
     sqlite3_busy_timeout(handle, READER_WAIT_MS);
     int status = sqlite3_wal_checkpoint_v2(handle, name, mode, NULL, NULL);
     sqlite3_busy_timeout(handle, DATABASE_BUSY_TIMEOUT_MS);

@@ -6,12 +6,15 @@
 #include "world/poses.h"
 #include "world/view.h"
 
+enum { SEARCHES_PER_MOVE = 2 };
+
 void world_prefetch(const struct player *const *players, size_t count) {
     for (size_t i = 0; i < count; i++) prefetch(players[i], sizeof *players[i]);
     for (size_t i = 0; i < count; i++)
         if (players[i]->room) prefetch(players[i]->room, sizeof *players[i]->room);
     for (size_t i = 0; i < count; i++)
-        if (players[i]->room) grid_prefetch(&players[i]->room->blocker_grid, 2);
+        if (players[i]->room && (!i || players[i]->room != players[i - 1]->room))
+            grid_prefetch(&players[i]->room->blocker_grid, SEARCHES_PER_MOVE);
 }
 
 static void prefetch_views(const struct room *room) {
