@@ -197,8 +197,7 @@ static void save(struct world_listener *listener, const struct record *record) {
 static void ticking(struct world_listener *listener, void *room) {
     (void)listener;
     const struct venue *venue = room;
-    EACH(const struct hearer, hearer, venue->hearers)
-        prefetch((const char *)hearer->client - 64, 256);
+    EACH(const struct hearer, hearer, venue->hearers) prefetch(hearer->client, CLIENT_HOT_BYTES);
     for (size_t i = 0, count = world_room_status(venue->room).player_count; i < count; i++)
         prefetch(world_room_member(venue->room, i), offsetof(struct seat, claimant));
 }

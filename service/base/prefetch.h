@@ -12,4 +12,5 @@ __attribute__((always_inline)) static inline void prefetch(const void *bytes, si
     enum { CACHE_LINE_BYTES = 64 };
     for (size_t at = 0; at < size; at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)bytes + at);
+    if (size) __builtin_prefetch((const char *)bytes + size - 1); /* It may straddle one more. */
 }

@@ -60,11 +60,11 @@ struct deferred_refusal {
 /* Each connection has left the cache since its last turn, so what is used together lies together:
  * first what an event needs, then a frame going out, then a message coming in. */
 struct connection {
+    struct client client;
     struct game *game;
     enum stage stage;
     enum sender sender;
     struct outbox outbox;
-    struct client client;
 
     struct lws_dll2 in_pending;
     /* A frame is wanted as soon as `first_due` is saved, and after each round up to `last_due`. */

@@ -30,7 +30,7 @@ static size_t find_nearest(struct world *world, const struct player *player,
     struct search search = search_grid(world, &player->room->object_grid,
                                        rect_around(player->pos, player->pos, interactor->near_m));
     for (size_t i = search.first; i < search.end; i++)
-        prefetch(world->found.at[i], sizeof(struct object) + ID_SIZE);
+        prefetch(world->found.at[i], sizeof(struct object));
     for (size_t i = search.first; i < search.end; i++) {
         struct object *object = world->found.at[i];
         double distance_m = reach_to(player, interactor, &object->body);

@@ -33,6 +33,7 @@ static void tick(struct world *world, struct alarm *alarm) {
     world->listener->ticking(world->listener, room->owner);
     prefetch_views(room);
     for (size_t i = 0; i < room->players.count; i++) {
+        if (i + 1 < room->players.count) view_prefetch(room->players.at[i + 1]);
         view_tell(world, room->players.at[i]);
         journal_sweep(world);
     }

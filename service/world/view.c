@@ -1,6 +1,7 @@
 #include "world/view.h"
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "world/character.h"
 #include "world/detection.h"
 #include "world/press.h"
@@ -59,7 +60,7 @@ static bool make_row(struct press *press, enum reason reason, struct row *row) {
  * rehearses actions, so a player keeps those of their last view until anything but a walk stirs
  * them. They lie end to end, each without its unused rows. */
 struct offer {
-    const struct object *object; /* Only compared: it may be gone. */
+    const struct object *object; /* Never followed: it may be gone. */
     const struct side *side;
     uint64_t stirred_serial, hash;
     enum reason furthest; /* Of the options that failed. */
@@ -208,6 +209,14 @@ static void tell_if_changed(struct world *world, struct player *player, const st
     if (hash == player->told_view) return;
     player->told_view = hash;
     tell_player(world, player, (struct event){.type = EVENT_VIEW, .view = *view});
+}
+
+void view_prefetch(const struct player *player) {
+    for (size_t at = 0; player->view_stale && at < player->offers.size;) {
+        const struct offer *offer = (const void *)(player->offers.bytes + at);
+        prefetch(offer->object, sizeof *offer->object);
+        at += offer_size(offer);
+    }
 }
 
 void view_tell(struct world *world, struct player *player) {

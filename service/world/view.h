@@ -9,3 +9,5 @@ void view_tell(struct world *world, struct player *player);
 const struct view *view_refresh(struct world *world, struct player *player);
 /* What a press of each option of each nearby object would meet. */
 explanation_list view_explain(struct world *world, struct player *player);
+/* Starts fetching the objects of the last view, which the next will mostly have too. */
+void view_prefetch(const struct player *player);

@@ -17,24 +17,29 @@ const median = (taken) => taken && valuesOf(taken)[taken.length >> 1];
 const rounded = (value) => Number(value.toFixed(value < 100 ? 1 : 0));
 const fullLoad = (kind) => median(samples.players_per_core?.[kind]);
 
+async function oneByOne(subjects, measure) {
+  const taken = {};
+  for (const subject of subjects) taken[subject] = await measure(subject);
+  return taken;
+}
+
+/** Each takes a sample of all its subjects. */
 const figures = {
-  players_per_core: {
-    latch: () => capacity("latch", fullLoad("latch")),
-    colyseus: () => capacity("colyseus", fullLoad("colyseus")),
-    hosts: () => capacity("hosts", fullLoad("hosts")),
-  },
-  durable_ops_per_s: { latch: () => durable("latch"), node_sqlite: () => durable("node_sqlite") },
-  kb_per_player: { latch: () => memory("latch"), colyseus: () => memory("colyseus") },
-  hold_lateness_p99_ms: {
-    latch: async () => lateness((fullLoad("latch") ?? (await capacity("latch")).value) / 2),
-  },
-  request_cpu_us: {
-    base: () => requestCost({}),
-    objects_x10: () => requestCost({ plots: 160 }),
-    items_x10: () => requestCost({ items: 1000 }),
-    stored_x10: () => requestCost({ players: 100_000 }),
-  },
-  one_room_cpu_us_per_player_s: { 250: () => crowd(250), 500: () => crowd(500) },
+  players_per_core: () =>
+    oneByOne(["latch", "colyseus", "hosts"], (kind) => capacity(kind, fullLoad(kind))),
+  durable_ops_per_s: () => durable("latch", "node_sqlite"),
+  kb_per_player: () => oneByOne(["latch", "colyseus"], memory),
+  hold_lateness_p99_ms: async () => ({
+    latch: await lateness((fullLoad("latch") ?? (await capacity("latch")).value) / 2),
+  }),
+  request_cpu_us: () =>
+    requestCost({
+      base: {},
+      objects_x10: { plots: 160 },
+      items_x10: { items: 1000 },
+      stored_x10: { players: 100_000 },
+    }),
+  one_room_cpu_us_per_player_s: () => oneByOne([250, 500], crowd),
 };
 
 const mapValues = (object, change) =>
@@ -64,11 +69,10 @@ if (before.load_before > 1) console.error("This machine is busy, so the figures 
 rmSync(scratch, { recursive: true, force: true });
 
 for (let round = 1; round <= rounds; round++) {
-  for (const [figure, subjects] of Object.entries(figures)) {
+  for (const [figure, measure] of Object.entries(figures)) {
     if (!figure.startsWith(only)) continue;
     samples[figure] ??= {};
-    for (const [subject, measure] of Object.entries(subjects)) {
-      const sample = await measure();
+    for (const [subject, sample] of Object.entries(await measure())) {
       samples[figure][subject] = [...(samples[figure][subject] ?? []), sample];
       const clock = `${Math.round(process.uptime())} s`.padStart(6);
       console.log(`${clock}  round ${round}  ${figure}.${subject}: ${rounded(sample.value)}`);

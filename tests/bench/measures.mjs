@@ -1,4 +1,4 @@
-// Each measure starts a new server and returns one sample: a `value`, and the runs behind it.
+// Each measure starts new servers and returns a sample of each: a `value`, and the runs behind it.
 
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -18,6 +18,18 @@ function honest(run) {
   return run;
 }
 
+const middle = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** Takes a window again, a few times in all, if the machine's other tenants have spoilt it. */
+function undisturbed(run, retakes = 4) {
+  return async (pastime, ms, good = () => false) => {
+    for (;;) {
+      const taken = honest(await run(pastime, ms));
+      if (good(taken) || taken.stolen < 0.02 || retakes-- <= 0) return taken;
+    }
+  };
+}
+
 /**
  * Adds players until the server fails three times running, and returns the most that it kept up with.
  * It starts below `expected`, or else below what a light load's CPU time suggests.
@@ -25,12 +37,13 @@ function honest(run) {
 export async function capacity(kind, expected) {
   const runs = [];
   await withServer(kind, {}, async ({ run }) => {
+    const measure = undisturbed(run);
     await run("join", 1024);
     const light = await run("walk", 1000); // It also warms a JIT up.
     let players = wholeHosts(0.8 * (expected ?? light.players / light.server_cpu));
     for (let failures = 0; failures < 3 && players <= playersMax[kind]; ) {
       await run("join", players);
-      const last = honest(await run("walk", windowMs));
+      const last = await measure("walk", windowMs, keepsUp);
       runs.push(last);
       failures = keepsUp(last) ? 0 : failures + 1;
       if (!failures) players = wholeHosts(players * Math.max(growth, 0.8 / last.server_cpu));
@@ -63,27 +76,47 @@ function checkSaved(kind, data, acknowledged) {
   if (kind === "latch") execFileSync(latch, ["audit", "--data", data]);
 }
 
-async function trade(kind, { content, stored, examine } = {}) {
-  // Otherwise a dropped item could not be picked up for 600 ms.
-  const options = { content: { ...content, rules: { drop_flight_ms: 0 } }, stored, examine };
-  return withServer(kind, options, async ({ run }) => {
-    await run("join", 1024);
-    await run("trade", 500);
-    return honest(await run("trade", windowMs));
-  });
+/**
+ * The machine's speed drifts from one second to the next, so all the servers run at once, and take
+ * short turns at being loaded. `subjects` are by name, each with a `kind` and withServer()'s options.
+ */
+async function tradeInTurns(subjects, turns, figure) {
+  const samples = {};
+  const takers = [];
+  async function start([next, ...rest]) {
+    if (!next) {
+      for (let turn = 0; turn < turns; turn++) for (const takeTurn of takers) await takeTurn();
+      return;
+    }
+    const [name, { kind = "latch", content, ...options }] = next;
+    // Otherwise a dropped item could not be picked up for 600 ms.
+    options.content = { ...content, rules: { drop_flight_ms: 0 } };
+    await withServer(kind, options, async ({ run }) => {
+      const runs = [];
+      await run("join", 1024);
+      await run("trade", 500);
+      takers.push(async () => runs.push(honest(await run("trade", windowMs / 2))));
+      await start(rest);
+      samples[name] = { value: middle(runs.map(figure)), runs };
+      return runs.at(-1);
+    });
+  }
+  await start(Object.entries(subjects));
+  return Object.fromEntries(Object.keys(subjects).map((name) => [name, samples[name]]));
 }
 
-export async function durable(kind) {
-  const run = await trade(kind, {
-    examine: (data, last) => checkSaved(kind, data, last.ops_in_all),
-  });
-  return { value: run.ops_per_s, runs: [run] };
+export function durable(...kinds) {
+  const subjects = kinds.map((kind) => [
+    kind,
+    { kind, examine: (data, last) => checkSaved(kind, data, last.ops_in_all) },
+  ]);
+  return tradeInTurns(Object.fromEntries(subjects), 5, (run) => run.ops_per_s);
 }
 
 export function lateness(players) {
   return withServer("latch", {}, async ({ run }) => {
     await run("join", wholeHosts(players));
-    const held = honest(await run("hold", 2 * windowMs));
+    const held = await undisturbed(run, 2)("hold", 2 * windowMs);
     if (held.lateness_ms.min < 0) throw new Error("A hold was committed early.");
     return { value: held.lateness_ms.p99, runs: [held] };
   });
@@ -97,9 +130,16 @@ function storedPlayers(count) {
 }
 
 /** Microseconds of the server's CPU for a pick-up or drop. */
-export async function requestCost({ players = 10_000, ...content }) {
-  const run = await trade("latch", { content, stored: storedPlayers(players) });
-  return { value: (run.server_cpu * 1e6) / run.ops_per_s, runs: [run] };
+export function requestCost(worlds) {
+  const subjects = Object.entries(worlds).map(([name, { players = 10_000, ...content }]) => [
+    name,
+    { content, stored: storedPlayers(players) },
+  ]);
+  return tradeInTurns(
+    Object.fromEntries(subjects),
+    3,
+    (run) => (run.server_cpu * 1e6) / run.ops_per_s,
+  );
 }
 
 /** Microseconds of the server's CPU each second for each player, when all share one room. */

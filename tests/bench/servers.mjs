@@ -53,6 +53,17 @@ function startPinned(core, command) {
   };
 }
 
+/** Gives the share of the time since in which a hypervisor kept the worse core from this machine. */
+function meterTheft() {
+  const stolenMs = () =>
+    [...readFileSync("/proc/stat", "utf8").matchAll(/^cpu[01](?: \d+){7} (\d+)/gm)].map(
+      ([, hundredths]) => hundredths * 10,
+    );
+  const [before, startMs] = [stolenMs(), performance.now()];
+  return () =>
+    Math.max(...stolenMs().map((ms, core) => ms - before[core])) / (performance.now() - startMs);
+}
+
 async function saveContent(address, pack) {
   const response = await fetch(`http://${address}/api/v1/content`, {
     method: "PUT",
@@ -90,8 +101,9 @@ export async function withServer(kind, { content, stored, examine }, measure) {
       pid: server.pid,
       /** See load/main.c. */
       async run(order, number) {
+        const stolen = meterTheft();
         generator.say(`${order} ${Math.round(number)}`);
-        return JSON.parse(await generator.nextLine());
+        return { ...JSON.parse(await generator.nextLine()), stolen: stolen() };
       },
       residentKb: () =>
         Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))[1]),
