@@ -5,7 +5,7 @@
 
 VERSION := 0.1.0
 BUILD ?= build
-CFLAGS ?= -O2 -flto=auto -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+CFLAGS ?= -O3 -flto=auto -fno-plt -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 MAKEFLAGS += --no-print-directory
 JOBS := -j$(shell nproc)
 

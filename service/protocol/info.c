@@ -140,6 +140,8 @@ void write_use_fields(struct writer *writer, const struct use_info *use) {
         write_integer(writer, "commit_ms", use->commit_ms);
     }
     if (use->channel) write_bool(writer, "channel", true);
-    if (use->acting_since_ms) write_integer(writer, "acting_since_ms", use->acting_since_ms);
+    bool over_at_once = use->committed && !use->duration_ms;
+    if (use->acting_since_ms && !over_at_once)
+        write_integer(writer, "acting_since_ms", use->acting_since_ms);
     write_raw(writer, "payload", use->payload);
 }

@@ -23,7 +23,7 @@ async function oneByOne(subjects, measure) {
   return taken;
 }
 
-/** Each takes a sample of all its subjects. */
+/** Each gives a sample, or several, of all its subjects. */
 const figures = {
   players_per_core: () =>
     oneByOne(["latch", "colyseus", "hosts"], (kind) => capacity(kind, fullLoad(kind))),
@@ -41,6 +41,9 @@ const figures = {
     }),
   one_room_cpu_us_per_player_s: () => oneByOne([250, 500], crowd),
 };
+
+/** Its servers are slow to set up, so it takes more turns instead. */
+const takenOnce = ["request_cpu_us"];
 
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
@@ -70,12 +73,13 @@ rmSync(scratch, { recursive: true, force: true });
 
 for (let round = 1; round <= rounds; round++) {
   for (const [figure, measure] of Object.entries(figures)) {
-    if (!figure.startsWith(only)) continue;
+    if (!figure.startsWith(only) || (round > 1 && takenOnce.includes(figure))) continue;
     samples[figure] ??= {};
-    for (const [subject, sample] of Object.entries(await measure())) {
-      samples[figure][subject] = [...(samples[figure][subject] ?? []), sample];
+    for (const [subject, taken] of Object.entries(await measure())) {
+      const fresh = [taken].flat();
+      samples[figure][subject] = [...(samples[figure][subject] ?? []), ...fresh];
       const clock = `${Math.round(process.uptime())} s`.padStart(6);
-      console.log(`${clock}  round ${round}  ${figure}.${subject}: ${rounded(sample.value)}`);
+      console.log(`${clock}  round ${round}  ${figure}.${subject}: ${rounded(median(fresh))}`);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Each measure starts new servers and returns a sample of each: a `value`, and the runs behind it.
+// Each measure starts new servers and returns samples. A sample is a `value`, and the runs behind it.
 
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -6,7 +6,8 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { build, latch, scratch, withServer } from "./servers.mjs";
 
-const windowMs = 2000;
+const windowMs = 1500;
+const turnMs = 1000;
 const growth = 1.07;
 const playersMax = { latch: 15936, colyseus: 15936, hosts: 99968 };
 const wholeHosts = (players) => Math.ceil(players / 64) * 64;
@@ -18,10 +19,8 @@ function honest(run) {
   return run;
 }
 
-const middle = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-
 /** Takes a window again, a few times in all, if the machine's other tenants have spoilt it. */
-function undisturbed(run, retakes = 4) {
+function undisturbed(run, retakes = 3) {
   return async (pastime, ms, good = () => false) => {
     for (;;) {
       const taken = honest(await run(pastime, ms));
@@ -40,7 +39,7 @@ export async function capacity(kind, expected) {
     const measure = undisturbed(run);
     await run("join", 1024);
     const light = await run("walk", 1000); // It also warms a JIT up.
-    let players = wholeHosts(0.8 * (expected ?? light.players / light.server_cpu));
+    let players = wholeHosts(expected ? 0.87 * expected : light.players / light.server_cpu);
     for (let failures = 0; failures < 3 && players <= playersMax[kind]; ) {
       await run("join", players);
       const last = await measure("walk", windowMs, keepsUp);
@@ -79,6 +78,7 @@ function checkSaved(kind, data, acknowledged) {
 /**
  * The machine's speed drifts from one second to the next, so all the servers run at once, and take
  * short turns at being loaded. `subjects` are by name, each with a `kind` and withServer()'s options.
+ * Each turn is a sample.
  */
 async function tradeInTurns(subjects, turns, figure) {
   const samples = {};
@@ -95,9 +95,9 @@ async function tradeInTurns(subjects, turns, figure) {
       const runs = [];
       await run("join", 1024);
       await run("trade", 500);
-      takers.push(async () => runs.push(honest(await run("trade", windowMs / 2))));
+      takers.push(async () => runs.push(honest(await run("trade", turnMs))));
       await start(rest);
-      samples[name] = { value: middle(runs.map(figure)), runs };
+      samples[name] = runs.map((run) => ({ value: figure(run), runs: [run] }));
       return runs.at(-1);
     });
   }
@@ -116,7 +116,7 @@ export function durable(...kinds) {
 export function lateness(players) {
   return withServer("latch", {}, async ({ run }) => {
     await run("join", wholeHosts(players));
-    const held = await undisturbed(run, 2)("hold", 2 * windowMs);
+    const held = await undisturbed(run, 2)("hold", 4000);
     if (held.lateness_ms.min < 0) throw new Error("A hold was committed early.");
     return { value: held.lateness_ms.p99, runs: [held] };
   });
@@ -137,7 +137,7 @@ export function requestCost(worlds) {
   ]);
   return tradeInTurns(
     Object.fromEntries(subjects),
-    3,
+    7,
     (run) => (run.server_cpu * 1e6) / run.ops_per_s,
   );
 }

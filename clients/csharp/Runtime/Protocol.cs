@@ -683,7 +683,8 @@ namespace Latch.Protocol
         public readonly long? CommitMs;
         /// <summary>It acts for as long as it takes.</summary>
         public readonly bool Channel;
-        /// <summary>When acting began, on the clock of `now_ms`.</summary>
+        /// <summary>When acting began, on the clock of `now_ms`. A use with no duration leaves it
+        /// out from its commit on.</summary>
         public readonly long? ActingSinceMs;
         /// <summary>As authored: an animation's name, say.</summary>
         public readonly JsonValue Payload;

@@ -462,7 +462,10 @@ export interface ServerUse {
   commit_ms?: number;
   /** It acts for as long as it takes. */
   channel?: boolean;
-  /** When acting began, on the clock of `now_ms`. */
+  /**
+   * When acting began, on the clock of `now_ms`. A use with no duration leaves it out from
+   * its commit on.
+   */
   acting_since_ms?: number;
   /** As authored: an animation's name, say. */
   payload?: unknown;
