@@ -1,7 +1,6 @@
 #include "base/json.h"
 
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -177,16 +176,24 @@ static cJSON *build(const char *start, const char *end) {
     return container;
 }
 
+static int compare_keys(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* By sorting, since a sender could choose keys that all collide in a hash map. */
 static const char *repeated_key(const cJSON *object) {
-    struct map seen = {0};
-    const char *repeated = NULL;
-    bool few = cJSON_GetArraySize(object) <= KEYS_COMPARED_IN_PAIRS;
-    for (cJSON *member = object->child; member && !repeated; member = member->next) {
-        if (few ? json_get(object, member->string) != member : !!map_get(&seen, member->string))
-            repeated = member->string;
-        if (!few) map_put(&seen, member->string, member);
+    if (cJSON_GetArraySize(object) <= KEYS_COMPARED_IN_PAIRS) {
+        JSON_EACH(member, object)
+            if (json_get(object, member->string) != member) return member->string;
+        return NULL;
     }
-    map_free(&seen);
+    VEC(const char *) keys = {0};
+    JSON_EACH(member, object) VEC_PUSH(keys, member->string);
+    if (keys.at) qsort(keys.at, keys.count, sizeof *keys.at, compare_keys);
+    const char *repeated = NULL;
+    for (size_t i = 1; i < keys.count && !repeated; i++)
+        if (text_equal(keys.at[i - 1], keys.at[i])) repeated = keys.at[i];
+    VEC_FREE(keys);
     return repeated;
 }
 

@@ -142,6 +142,7 @@ static bool apply_for_target(struct scene *scene, const struct action *action) {
 static bool apply_for_each(struct scene *scene, const struct action *action) {
     if (action->who == WHO_USER) return apply(scene, action);
     if (action->who == WHO_TARGET) return apply_for_target(scene, action);
+    if (scene->room) scene->room->read_afar = true;
     for (size_t i = 0; scene->room && i < scene->room->players.count; i++)
         if (!apply_for(scene, scene->room->players.at[i], action)) return false;
     return true;

@@ -5,13 +5,24 @@
 #include "world/journal.h"
 #include "world/objects.h"
 #include "world/saving.h"
-#include "world/space.h"
 #include "world/tell.h"
 #include "world/tick.h"
 #include "world/use_progress.h"
 #include "world/uses.h"
 
+/* For what a condition anywhere in the room may ask about. */
+static void stir_room(struct world *world, struct room *room) {
+    room->read_afar = false;
+    EACH(struct player *, player, room->players) stir_player(world, *player);
+}
+
+/* For a player or a loose item, which those elsewhere in the room seldom ask about. */
+static void stir_far_readers(struct world *world, struct room *room) {
+    if (room && room->read_afar) stir_room(world, room);
+}
+
 void stir_walker(struct world *world, struct player *player) {
+    stir_far_readers(world, player->room);
     if (!player->room || !player->online) return;
     player->view_stale = true;
     tick_request(world, player->room);
@@ -32,34 +43,15 @@ void touch_player(struct world *world, struct player *player) {
     VEC_PUSH(world->touched, player);
 }
 
-/* For what a condition anywhere in the room may ask about. */
-static void stir_room(struct world *world, struct room *room) {
-    EACH(struct player *, player, room->players) stir_player(world, *player);
-}
-
 /* For what matters only to those who see the object or use it. */
 static void stir_near(struct world *world, struct object *object, const struct body *body) {
     object->stirred_serial = ++world->serial;
+    stir_far_readers(world, object->room);
     EACH(struct player *, player, object->room->players) {
         if (body_flat_distance(body, (*player)->pos) <= (*player)->near_m + 1e-3)
             stir_player(world, *player);
     }
     for (struct use *use = object->uses; use; use = use->next) stir_player(world, use->player);
-}
-
-/* An option anywhere in the room may draw on what lies in a zone. */
-static void stir_for_item(struct world *world, struct object *object, const struct body *body) {
-    struct search zones = search_grid(world, &object->room->layout->zone_grid, body_bounds(body));
-    bool in_zone = false;
-    for (size_t i = zones.first; i < zones.end; i++) {
-        const struct zone *zone = world->found.at[i];
-        in_zone |= body_distance(&zone->body, body->frame.pos, body->shape.size.y) < 1e-9;
-    }
-    search_end(world, zones);
-    if (in_zone)
-        stir_room(world, object->room);
-    else
-        stir_near(world, object, body);
 }
 
 static void announce(struct world *world, struct object *object) {
@@ -86,8 +78,8 @@ static void follow_object(struct world *world, struct object *object, const stru
         stir_room(world, object->room);
         return;
     }
-    if (object_here(before)) stir_for_item(world, object, &before->body);
-    if (object_here(object)) stir_for_item(world, object, &object->body);
+    if (object_here(before)) stir_near(world, object, &before->body);
+    if (object_here(object)) stir_near(world, object, &object->body);
 }
 
 static void follow_spot(struct world *world, const struct spot *spot) {
@@ -96,7 +88,7 @@ static void follow_spot(struct world *world, const struct spot *spot) {
     if (spot->type == PLACE_CONTAINER) stir_room(world, spot->object->room);
     if (spot->type == PLACE_GROUND && object_here(spot->object) && !spot->object->announced) {
         announce(world, spot->object);
-        stir_for_item(world, spot->object, &spot->object->body);
+        stir_near(world, spot->object, &spot->object->body);
     }
 }
 
@@ -130,6 +122,7 @@ static void follow_use(struct world *world, struct use *use, const struct use *b
 
 static void follow_player(struct world *world, struct player *player, const struct player *before) {
     touch_player(world, player);
+    stir_far_readers(world, before->room);
     if (player->room && player->epoch != before->epoch) {
         player->moved = true;
         player->has_camera = false;

@@ -93,7 +93,10 @@ struct object *scene_object(const struct scene *scene, const char *id) {
     for (const struct brood *brood = scene->brood; brood; brood = brood->older)
         if (object_here(brood->object) && answers_to(brood->object, id)) return brood->object;
     if (scene->object && answers_to(scene->object, id)) return scene->object;
-    return scene->room ? object_find(scene->room, id) : NULL;
+    if (!scene->room) return NULL;
+    struct object *object = object_find(scene->room, id);
+    if (!object || object->placed->stack.item) scene->room->read_afar = true;
+    return object;
 }
 
 bool no_such_object(const struct scene *scene, const char *id) {

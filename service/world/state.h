@@ -50,6 +50,9 @@ struct room {
     size_t added_objects, action_timers;
     struct alarm tick;
     bool poses_split; /* Last tick, not everybody was near everybody. */
+    /* Since everyone was last stirred, a rule has read players or items that may be far from its
+     * own player. While that lasts, a change to any of them stirs everyone. */
+    bool read_afar;
     char id[];
 };
 

@@ -201,6 +201,59 @@ TEST(a_prompt_follows_what_lies_in_a_distant_zone) {
     assert_heard(ada, "'type': 'use', 'outcome': 'cancelled', 'cause': 'not_enough'");
 }
 
+static void open_furnace(const char *action, const char *objects) {
+    char more[512], layout[512];
+    text_format(more, sizeof more,
+                "'interactables': [{'id': 'furnace', 'options': [{'id': 'burn', 'verb': 'Burn', "
+                "'duration_ms': 5000, 'actions': [{'type': 'take', 'item': 'wire', %s}]}]}]",
+                action);
+    text_format(layout, sizeof layout,
+                "'objects': [{'id': 'it', 'interactable': 'furnace', 'pos': [0, 0, 1]}%s]", objects);
+    stage_open(more, layout);
+}
+
+static bool told_usable(struct actor *actor) {
+    pass_ms(100);
+    return fits(heard(actor, "'type': 'view'"), "{'near': [{'object': 'it', 'usable': true}]}");
+}
+
+TEST(a_prompt_follows_what_lies_at_a_distant_point) {
+    open_furnace("'from': {'type': 'ground', 'pos': [30, 0, 0]}", "");
+    struct actor *ada = join("ada");
+    assert_false(told_usable(ada));
+    act_on_room("{'type': 'give', 'item': 'wire', 'to': {'type': 'ground', 'pos': [30, 0, 0]}}");
+    assert_true(told_usable(ada));
+}
+
+TEST(a_prompt_follows_a_distant_item_that_it_names) {
+    open_furnace("'from': {'type': 'ground', 'object': 'fuel'}",
+                 ", {'id': 'fuel', 'item': 'wire', 'pos': [30, 0, 0]}");
+    struct actor *ada = join("ada");
+    assert_true(told_usable(ada));
+    act_on_room("{'type': 'remove', 'object': 'fuel'}");
+    assert_false(told_usable(ada));
+}
+
+TEST(a_prompt_and_a_hold_follow_what_room_mates_carry_and_where_they_are) {
+    open_furnace("'who': 'room', 'when': [{'type': 'distance', 'max_m': 10}]", "");
+    struct actor *ada = join("ada"), *bob = join("bob");
+    act("ada", "{'type': 'give', 'item': 'wire'}");
+    assert_false(told_usable(ada));
+    act("bob", "{'type': 'give', 'item': 'wire'}");
+    assert_true(told_usable(ada));
+    act("bob", "{'type': 'take', 'item': 'wire'}");
+    assert_false(told_usable(ada));
+    say(bob, "'type': 'leave'");
+    assert_true(told_usable(ada));
+
+    move(bob = join("bob"), 30, 0, 0);
+    assert_true(told_usable(ada));
+    assert_ok(press(ada, "it", "burn"));
+    move(bob, 5, 0, 0);
+    assert_heard(ada, "'type': 'use', 'outcome': 'cancelled', 'cause': 'not_enough'");
+    assert_false(told_usable(ada));
+}
+
 TEST(a_placed_object_may_have_its_own_anchor) {
     stage_open("'interactables': [{'id': 'post', 'anchor': [0, 2, 0]}]",
                "'objects': [{'id': 'plain', 'interactable': 'post', 'pos': [0, 0, 1]},"
@@ -241,6 +294,9 @@ int main(void) {
         stage_test(a_usable_object_takes_the_focus_from_a_nearer_greyed_one),
         stage_test(what_a_view_calls_usable_is_never_refused),
         stage_test(a_prompt_follows_what_lies_in_a_distant_zone),
+        stage_test(a_prompt_follows_what_lies_at_a_distant_point),
+        stage_test(a_prompt_follows_a_distant_item_that_it_names),
+        stage_test(a_prompt_and_a_hold_follow_what_room_mates_carry_and_where_they_are),
         stage_test(a_walker_s_rows_follow_distance_and_side),
         stage_test(a_placed_object_may_have_its_own_anchor),
     };
