@@ -33,7 +33,8 @@ static bool make_guest(struct connection *connection, const char *name, struct t
     return true;
 }
 
-static bool greet(struct connection *connection, struct request *request, struct refusal *refusal) {
+static bool greet(struct connection *connection, struct game_request *request,
+                  struct refusal *refusal) {
     struct game *game = connection->game;
     struct command command = request->command;
     struct token_claims claims;
@@ -64,7 +65,8 @@ static bool greet(struct connection *connection, struct request *request, struct
     return true;
 }
 
-static bool run(struct connection *connection, struct request *request, struct refusal *refusal) {
+static bool run(struct connection *connection, struct game_request *request,
+                struct refusal *refusal) {
     struct command *command = &request->command;
     if (command->type == COMMAND_HELLO) return greet(connection, request, refusal);
     if (command->room && connection->only_room && !text_equal(command->room, connection->only_room))
@@ -97,7 +99,7 @@ static bool pay(struct connection *connection, int cost, struct refusal *refusal
 }
 
 /* `refusal` already says why, unless the request is `sound`. */
-static void take_request(struct connection *connection, struct request *request, bool sound,
+static void take_request(struct connection *connection, struct game_request *request, bool sound,
                          struct refusal *refusal) {
     if (connection->stage != STAGE_OPEN) return;
     connection->game->stats.messages_received++;
@@ -106,7 +108,7 @@ static void take_request(struct connection *connection, struct request *request,
 }
 
 static void take_message(struct connection *connection, const cJSON *message) {
-    struct request request;
+    struct game_request request;
     struct refusal refusal;
     bool sound =
         decode_message(message, connection->sender, &connection->game->id_text, &request, &refusal);
@@ -125,8 +127,8 @@ static void take_plain_moves(struct connection *connection) {
     for (size_t i = 0; i < game->moves.list.count; i++) {
         if (connection->sender == SENDER_HOST && i % PREFETCH_GROUP_MAX == 0)
             prefetch_movers(game, i);
-        struct request request = {.command = plain_move_command(&game->moves.list.at[i]),
-                                  .cost = 1};
+        struct game_request request = {.command = plain_move_command(&game->moves.list.at[i]),
+                                       .cost = 1};
         struct refusal refusal;
         take_request(connection, &request, true, &refusal);
     }
@@ -144,8 +146,8 @@ void input_take_frame(struct connection *connection, const char *text, size_t si
     const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");
     if (!frame) {
         refuse(&refusal, REASON_BAD_REQUEST, "The frame is not JSON. %s", error.message);
-        take_request(connection, &(struct request){.command = unknown_command, .cost = 1}, false,
-                     &refusal);
+        take_request(connection, &(struct game_request){.command = unknown_command, .cost = 1},
+                     false, &refusal);
     } else if (cJSON_IsArray(batch)) {
         JSON_EACH(message, batch) take_message(connection, message);
     } else {

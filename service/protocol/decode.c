@@ -164,18 +164,18 @@ static const struct kind
 struct field {
     const char *key;
     const struct kind *kind;
-    size_t offset; /* In struct request, as is `given`. */
+    size_t offset; /* In struct game_request, as is `given`. */
     enum { OPTIONAL, REQUIRED, HOSTS_ONLY } use;
     size_t given; /* A flag to set when the field is there; 0 for none. */
 };
 
-#define AT(member) offsetof(struct request, command.member)
+#define AT(member) offsetof(struct game_request, command.member)
 #define FIELD(key, kind, member, use)                                                              \
     { key, &(kind), AT(member), use, 0 }
 #define FLAGGED(member, kind, use)                                                                 \
     { #member, &(kind), AT(member), use, AT(has_##member) }
 #define WHOLE(key, kind, use)                                                                      \
-    { key, &(kind), offsetof(struct request, command), use, 0 }
+    { key, &(kind), offsetof(struct game_request, command), use, 0 }
 #define KEY FIELD("idempotency_key", short_text, key, OPTIONAL)
 
 /* A snapshot is worth many moves, and so is a view that is computed out of its turn. */
@@ -189,7 +189,7 @@ static const struct message {
     [COMMAND_HELLO] = {SENDER_STRANGER,
                        SNAPSHOT_COST,
                        {WHOLE("protocol", protocol, REQUIRED),
-                        {"token", &any_text, offsetof(struct request, token), OPTIONAL, 0},
+                        {"token", &any_text, offsetof(struct game_request, token), OPTIONAL, 0},
                         {"guest", &name, AT(name), OPTIONAL, AT(guest)}}},
     [COMMAND_JOIN] = {SENDER_PLAYER,
                       SNAPSHOT_COST,
@@ -247,7 +247,7 @@ static const struct message {
 static const struct field acting_player = FIELD("player", player, player, HOSTS_ONLY);
 
 static bool read_field(const cJSON *message, const struct field *field, enum sender sender,
-                       struct request *request, struct refusal *refusal) {
+                       struct game_request *request, struct refusal *refusal) {
     const cJSON *value = json_get(message, field->key);
     if (!value && field->use != REQUIRED) return true;
     if (field->use == HOSTS_ONLY && sender != SENDER_HOST) {
@@ -304,7 +304,7 @@ static bool check_sender(enum command_type type, enum sender sender, struct refu
 }
 
 /* What no one field can tell. */
-static bool check_whole(struct request *request, enum sender sender, struct refusal *refusal) {
+static bool check_whole(struct game_request *request, enum sender sender, struct refusal *refusal) {
     struct command *command = &request->command;
     if (command->type == COMMAND_HELLO && request->token && command->guest)
         return refuse(refusal, REASON_BAD_REQUEST, "Send \"token\" or \"guest\", not both.");
@@ -322,8 +322,8 @@ static bool check_whole(struct request *request, enum sender sender, struct refu
 }
 
 bool decode_message(const cJSON *message, enum sender sender, struct buffer *id_text,
-                    struct request *request, struct refusal *refusal) {
-    *request = (struct request){.command.type = COMMAND_TYPE_COUNT, .cost = PLAIN_COST};
+                    struct game_request *request, struct refusal *refusal) {
+    *request = (struct game_request){.command.type = COMMAND_TYPE_COUNT, .cost = PLAIN_COST};
     struct command *command = &request->command;
     if (!read_envelope(message, id_text, command, refusal)) return false;
     if (!check_sender(command->type, sender, refusal)) return false;

@@ -5,9 +5,6 @@
 
 static const char *const kind_names[] = {"create", "move", "split", "merge", "destroy"};
 
-/* What is used once is often used again soon, so this many outlast their transaction. */
-enum { REMEMBERED_MAX = 8192 };
-
 struct touched {
     const char *id;
     bool on_disk;
@@ -136,7 +133,7 @@ static void catch_up(struct database *database, struct touched *touched) {
 void ledger_flush(struct ledger *ledger, struct database *database) {
     EACH(void *, touched, ledger->changed) catch_up(database, *touched);
     ledger->changed.count = 0;
-    if (ledger->by_id.count < REMEMBERED_MAX) return;
+    if (ledger->by_id.count < LEDGER_REMEMBERED_MAX) return;
     map_free(&ledger->by_id);
     arena_reset(&ledger->arena);
 }

@@ -6,6 +6,9 @@
 #include "model/record.h"
 #include "store/database.h"
 
+/* What is used once is often used again soon, so this many instances outlast their transaction. */
+enum { LEDGER_REMEMBERED_MAX = 8192 };
+
 /* Starts as `{.last_seq = ledger_last_seq(database)}`. */
 struct ledger {
     int64_t last_seq;

@@ -14,20 +14,20 @@
 #include "world/uses.h"
 #include "world/view.h"
 
-struct request {
+struct world_request {
     struct scene scene;
     const struct command *command;
     struct result *result;
     bool from_host;
 };
 
-static enum validation validation_of(const struct request *request) {
+static enum validation validation_of(const struct world_request *request) {
     const struct command *command = request->command;
     return command->has_validation ? command->validation
                                    : room_rules(request->scene.room)->validation;
 }
 
-static bool interact(struct request *request) {
+static bool interact(struct world_request *request) {
     const struct command *command = request->command;
     struct press press = press_begin(&request->scene, PURPOSE_PRESS);
     press_set_object(&press, object_find(press.scene.room, command->object));
@@ -47,7 +47,7 @@ static bool interact(struct request *request) {
     return true;
 }
 
-static bool interrupt(struct request *request) {
+static bool interrupt(struct world_request *request) {
     const struct command *command = request->command;
     struct use *use = request->scene.player->use;
     if (use)
@@ -56,19 +56,19 @@ static bool interrupt(struct request *request) {
     return true;
 }
 
-static bool close_use(struct request *request) {
+static bool close_use(struct world_request *request) {
     struct use *use = request->scene.player->use;
     if (use && use->phase == PHASE_OPEN) use_finish(request->scene.world, use, NULL);
     return true;
 }
 
-static bool force_release(struct request *request) {
+static bool force_release(struct world_request *request) {
     struct use *use = request->scene.player->use;
     if (use) use_finish(request->scene.world, use, "admin");
     return true;
 }
 
-static bool leave(struct request *request) {
+static bool leave(struct world_request *request) {
     bool kicked = request->command->type == COMMAND_KICK;
     if (kicked) force_release(request);
     if (request->scene.room)
@@ -76,19 +76,19 @@ static bool leave(struct request *request) {
     return true;
 }
 
-static bool choose(struct request *request) {
+static bool choose(struct world_request *request) {
     return dialogue_choose(&request->scene, request->command->choice);
 }
 
-static bool select_slot(struct request *request) {
+static bool select_slot(struct world_request *request) {
     return inventory_select(&request->scene, request->command->slot);
 }
 
-static bool use_item(struct request *request) {
+static bool use_item(struct world_request *request) {
     return item_use(&request->scene, request->command, validation_of(request));
 }
 
-static bool drop(struct request *request) {
+static bool drop(struct world_request *request) {
     if (request->command->has_pos && !request->from_host)
         return deny(&request->scene, REASON_FORBIDDEN, "Only a host says where an item lands.");
     const struct object *object = inventory_drop(&request->scene, request->command);
@@ -96,11 +96,11 @@ static bool drop(struct request *request) {
     return object != NULL;
 }
 
-static bool transfer(struct request *request) {
+static bool transfer(struct world_request *request) {
     return inventory_transfer(&request->scene, request->command);
 }
 
-static bool configure(struct request *request) {
+static bool configure(struct world_request *request) {
     const struct command *command = request->command;
     struct player *player = request->scene.player;
     if (command->has_detection) player->detection = command->detection;
@@ -111,23 +111,23 @@ static bool configure(struct request *request) {
     return true;
 }
 
-static bool refresh(struct request *request) {
+static bool refresh(struct world_request *request) {
     request->result->view = view_refresh(request->scene.world, request->scene.player);
     return true;
 }
 
-static bool explain(struct request *request) {
+static bool explain(struct world_request *request) {
     struct scene *scene = &request->scene;
     if (scene->room) request->result->explanations = view_explain(scene->world, scene->player);
     return true;
 }
 
-static bool read_player(struct request *request) {
+static bool read_player(struct world_request *request) {
     request->result->player = describe_player_fully(request->scene.world, request->scene.player);
     return true;
 }
 
-static bool act(struct request *request) {
+static bool act(struct world_request *request) {
     const struct command *command = request->command;
     struct scene *scene = &request->scene;
     struct world *world = scene->world;
@@ -152,7 +152,7 @@ static bool act(struct request *request) {
 }
 
 static const struct command_rule {
-    bool (*run)(struct request *request);
+    bool (*run)(struct world_request *request);
     bool needs_room;
     bool shows_life; /* It keeps an open container or dialogue from timing out. */
 } rules[COMMAND_TYPE_COUNT] = {
@@ -175,7 +175,7 @@ static const struct command_rule {
     [COMMAND_KICK] = {leave},
 };
 
-static bool run(struct request *request) {
+static bool run(struct world_request *request) {
     struct scene *scene = &request->scene;
     struct player *player = scene->player;
     enum command_type type = request->command->type;
@@ -192,7 +192,7 @@ static bool run(struct request *request) {
 void world_run(struct world *world, struct player *player, const struct command *command,
                bool from_host, struct result *result) {
     journal_sweep(world);
-    struct request request = {
+    struct world_request request = {
         scene_of_player(world, player, command_names[command->type], &result->refusal), command,
         result, from_host};
     if (command->type == COMMAND_ACT && command->actor) request.scene.actor = command->actor;
@@ -204,8 +204,8 @@ void world_run(struct world *world, struct player *player, const struct command 
 void world_run_on_room(struct world *world, struct room *room, const struct command *command,
                        struct result *result) {
     journal_sweep(world);
-    struct request request = {scene_of_room(world, room, "admin", &result->refusal), command,
-                              result};
+    struct world_request request = {scene_of_room(world, room, "admin", &result->refusal), command,
+                                    result};
     struct scene *scene = &request.scene;
     scene->actor = command->actor;
     if (!room->entity.exists) {

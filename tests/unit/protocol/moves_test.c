@@ -14,7 +14,7 @@ static const char *const usual_frames[] = {
 
 static void assert_same_move(const struct plain_move *move, const cJSON *message,
                              enum sender sender) {
-    struct request request;
+    struct game_request request;
     struct refusal refusal;
     struct buffer id_text = {0};
     assert_true(decode_message(message, sender, &id_text, &request, &refusal));

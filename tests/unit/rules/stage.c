@@ -282,7 +282,7 @@ const cJSON *say(struct actor *actor, const char *format, ...) {
     FORMATTED(members, format);
     bool is_host = actor->client.kind == CLIENT_HOST;
     struct buffer id = {0};
-    struct request request = {0};
+    struct game_request request = {0};
     struct refusal refusal;
     if (!decode_message(keep(quoted_json("{'id': 1, %s}", members)),
                         is_host ? SENDER_HOST : SENDER_PLAYER, &id, &request, &refusal))

@@ -208,7 +208,8 @@ static void open_furnace(const char *action, const char *objects) {
                 "'duration_ms': 5000, 'actions': [{'type': 'take', 'item': 'wire', %s}]}]}]",
                 action);
     text_format(layout, sizeof layout,
-                "'objects': [{'id': 'it', 'interactable': 'furnace', 'pos': [0, 0, 1]}%s]", objects);
+                "'objects': [{'id': 'it', 'interactable': 'furnace', 'pos': [0, 0, 1]}%s]",
+                objects);
     stage_open(more, layout);
 }
 

@@ -1,8 +1,11 @@
 /* What is committed is what is loaded. */
 #include "base/hash.h"
 #include "base/text.h"
+#include "store/ledger.h"
 #include "store/receipts.h"
+
 #include "unit/store/depot.h"
+#include <sys/stat.h>
 
 static struct records loaded;
 
@@ -111,6 +114,36 @@ DEPOT_TEST(a_swap_passes_through_a_shared_slot) {
     assert_json(json_get(cJSON_GetArrayItem(json_get(depot->answer, "data"), 0), "place"),
                 "{'type': 'carried', 'section': 'quick', 'slot': 0}");
     assert_audit_clean(depot);
+}
+
+DEPOT_TEST(an_instance_s_history_is_whole_whether_or_not_it_is_remembered) {
+    struct instance_record lamp = stack_create(depot, "lamp", "lamp", 1, carried("bo", 0));
+    depot_commit(depot);
+    stack_move(depot, &lamp, carried("bo", 1));
+    for (int i = 0; i < LEDGER_REMEMBERED_MAX; i++) {
+        char id[16];
+        text_format(id, sizeof id, "wire_%d", i);
+        stack_create(depot, id, "wire", 1, stashed("ada", i));
+    }
+    depot_commit(depot);
+    stack_destroy(depot, &lamp, 1);
+    depot_commit(depot);
+    assert_string_equal(depot_sql(depot, "SELECT group_concat(previous) FROM ledger"), "1,2");
+    assert_string_equal(depot_sql(depot, "SELECT last_entry = (SELECT max(seq) FROM ledger)"
+                                         " FROM ended_instances"),
+                        "1");
+    assert_audit_clean(depot);
+}
+
+DEPOT_TEST(small_commits_are_checkpointed_long_before_the_log_is_full) {
+    struct instance_record lamp = stack_create(depot, "lamp", "lamp", 1, carried("bo", 0));
+    for (int i = 1; i <= 400; i++) {
+        stack_move(depot, &lamp, i % 2 ? in_crate(0) : carried("bo", 0));
+        depot_commit(depot);
+    }
+    struct stat log;
+    assert_int_equal(stat(depot_path(depot, "latch.db-wal"), &log), 0);
+    assert_in_range(log.st_size, 1, 2 << 20);
 }
 
 DEPOT_TEST(a_room_can_go_before_what_is_in_it) {
@@ -277,6 +310,8 @@ int main(void) {
         depot_test(a_room_comes_back_with_every_field),
         depot_test(a_player_comes_alone_or_with_their_room),
         depot_test(a_swap_passes_through_a_shared_slot),
+        depot_test(an_instance_s_history_is_whole_whether_or_not_it_is_remembered),
+        depot_test(small_commits_are_checkpointed_long_before_the_log_is_full),
         depot_test(a_room_can_go_before_what_is_in_it),
         depot_test(a_batch_that_breaks_a_rule_saves_nothing),
         depot_test(content_and_access_come_back),
