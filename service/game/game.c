@@ -109,6 +109,7 @@ static void finish_stopping(struct game *game) {
 /* No deadline needs to be finer than this, and one pass costs less than a timer for each. */
 static void sweep(uv_timer_t *timer) {
     struct game *game = CONTAINER_OF(timer, struct game, sweeping);
+    inbox_run(&game->inbox);
     CONNECTION_EACH(connection, game) check_deadline(connection, game_now_ms(game));
     peers_sweep(game);
     if (!game->stopped)

@@ -139,13 +139,22 @@ static bool apply_for_target(struct scene *scene, const struct action *action) {
     return !scene->object || action_needs(action) & NEEDS_PLAYER || apply(scene, action);
 }
 
+static bool apply_for_room(struct scene *scene, const struct action *action) {
+    struct world *world = scene->world;
+    struct room *room = scene->room;
+    bool had_read_position = world->read_position, applied = true;
+    world->read_position = false;
+    for (size_t i = 0; applied && i < room->players.count; i++)
+        applied = apply_for(scene, room->players.at[i], action);
+    room->read_afar |= AFAR_PLAYERS | (world->read_position ? AFAR_POSITIONS : 0);
+    world->read_position |= had_read_position;
+    return applied;
+}
+
 static bool apply_for_each(struct scene *scene, const struct action *action) {
     if (action->who == WHO_USER) return apply(scene, action);
     if (action->who == WHO_TARGET) return apply_for_target(scene, action);
-    if (scene->room) scene->room->read_afar = true;
-    for (size_t i = 0; scene->room && i < scene->room->players.count; i++)
-        if (!apply_for(scene, scene->room->players.at[i], action)) return false;
-    return true;
+    return !scene->room || apply_for_room(scene, action);
 }
 
 bool actions_apply(const struct scene *outer, action_list actions) {

@@ -12,17 +12,25 @@
 
 /* For what a condition anywhere in the room may ask about. */
 static void stir_room(struct world *world, struct room *room) {
-    room->read_afar = false;
+    room->read_afar = 0;
     EACH(struct player *, player, room->players) stir_player(world, *player);
 }
 
-/* For a player or a loose item, which those elsewhere in the room seldom ask about. */
-static void stir_far_readers(struct world *world, struct room *room) {
-    if (room && room->read_afar) stir_room(world, room);
+/* For what those elsewhere in the room seldom ask about. */
+static void stir_far_readers(struct world *world, struct room *room, enum afar changed) {
+    if (room && room->read_afar & changed) stir_room(world, room);
+}
+
+void stir_for_walks(struct world *world, struct room *room) {
+    if (!(room->read_afar & AFAR_POSITIONS)) return;
+    bool anyone_moved = false;
+    EACH(struct player *, player, room->players) anyone_moved |= (*player)->moved;
+    if (!anyone_moved) return;
+    stir_room(world, room);
+    change_commit(world);
 }
 
 void stir_walker(struct world *world, struct player *player) {
-    stir_far_readers(world, player->room);
     if (!player->room || !player->online) return;
     player->view_stale = true;
     tick_request(world, player->room);
@@ -37,6 +45,7 @@ void stir_player(struct world *world, struct player *player) {
 }
 
 void touch_player(struct world *world, struct player *player) {
+    stir_far_readers(world, player->room, AFAR_PLAYERS);
     stir_player(world, player);
     if (player->touched) return;
     player->touched = true;
@@ -46,7 +55,7 @@ void touch_player(struct world *world, struct player *player) {
 /* For what matters only to those who see the object or use it. */
 static void stir_near(struct world *world, struct object *object, const struct body *body) {
     object->stirred_serial = ++world->serial;
-    stir_far_readers(world, object->room);
+    stir_far_readers(world, object->room, AFAR_ITEMS);
     EACH(struct player *, player, object->room->players) {
         if (body_flat_distance(body, (*player)->pos) <= (*player)->near_m + 1e-3)
             stir_player(world, *player);
@@ -83,8 +92,7 @@ static void follow_object(struct world *world, struct object *object, const stru
 }
 
 static void follow_spot(struct world *world, const struct spot *spot) {
-    if (spot->type == PLACE_CARRIED) touch_player(world, spot->player);
-    if (spot->type == PLACE_STASH) stir_player(world, spot->player);
+    if (spot->type == PLACE_CARRIED || spot->type == PLACE_STASH) touch_player(world, spot->player);
     if (spot->type == PLACE_CONTAINER) stir_room(world, spot->object->room);
     if (spot->type == PLACE_GROUND && object_here(spot->object) && !spot->object->announced) {
         announce(world, spot->object);
@@ -122,7 +130,7 @@ static void follow_use(struct world *world, struct use *use, const struct use *b
 
 static void follow_player(struct world *world, struct player *player, const struct player *before) {
     touch_player(world, player);
-    stir_far_readers(world, before->room);
+    stir_far_readers(world, before->room, AFAR_PLAYERS);
     if (player->room && player->epoch != before->epoch) {
         player->moved = true;
         player->has_camera = false;

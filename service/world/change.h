@@ -14,3 +14,5 @@ void stir_player(struct world *world, struct player *player);
 void stir_walker(struct world *world, struct player *player);
 /* The player's inventory or character may be different. */
 void touch_player(struct world *world, struct player *player);
+/* Once a tick, and not at each move, for rules that ask where room-mates stand. */
+void stir_for_walks(struct world *world, struct room *room);

@@ -30,7 +30,7 @@ static int compare_ids(const void *a, const void *b) {
 static void find_in_area(const struct scene *scene, const struct action *action,
                          const struct body *area, instance_vec *found) {
     struct world *world = scene->world;
-    scene->room->read_afar = true;
+    scene->room->read_afar |= AFAR_ITEMS;
     struct search near = search_grid(world, &scene->room->object_grid, body_bounds(area));
     for (size_t i = near.first; i < near.end; i++) {
         const struct object *object = world->found.at[i];
@@ -59,7 +59,7 @@ static bool find_on_ground(const struct scene *scene, const struct action *actio
     } else if (object) {
         consider(action, object->ground, found);
     } else if (action->instance && !from->object) {
-        scene->room->read_afar = true;
+        scene->room->read_afar |= AFAR_ITEMS;
         MAP_EACH(struct object, any, &scene->room->objects) consider(action, any->ground, found);
     } else {
         return no_such_object(scene, from->object);

@@ -108,7 +108,7 @@ bool player_move(const struct scene *scene, const struct command *command, bool 
     player->moved |= moved;
     stir_walker(world, player);
     zones_update(scene, &from);
-    if (world->stirred.count || world->journal.entries.count) change_commit(world);
+    if (player->use || world->journal.entries.count) change_commit(world);
     return true;
 }
 

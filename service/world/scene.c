@@ -95,7 +95,7 @@ struct object *scene_object(const struct scene *scene, const char *id) {
     if (scene->object && answers_to(scene->object, id)) return scene->object;
     if (!scene->room) return NULL;
     struct object *object = object_find(scene->room, id);
-    if (!object || object->placed->stack.item) scene->room->read_afar = true;
+    if (!object || object->placed->stack.item) scene->room->read_afar |= AFAR_ITEMS;
     return object;
 }
 

@@ -34,6 +34,9 @@ struct alarm {
     void (*ring)(struct world *world, struct alarm *alarm);
 };
 
+/* What a rule may read that is not near its own player. */
+enum afar { AFAR_ITEMS = 1, AFAR_PLAYERS = 2, AFAR_POSITIONS = 4 };
+
 struct room {
     struct entity entity;
     const struct layout *layout;
@@ -50,9 +53,8 @@ struct room {
     size_t added_objects, action_timers;
     struct alarm tick;
     bool poses_split; /* Last tick, not everybody was near everybody. */
-    /* Since everyone was last stirred, a rule has read players or items that may be far from its
-     * own player. While that lasts, a change to any of them stirs everyone. */
-    bool read_afar;
+    unsigned
+        read_afar; /* Since everyone was last stirred. A change to one of these does so again. */
     char id[];
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/prefetch.h"
+#include "world/change.h"
 #include "world/journal.h"
 #include "world/poses.h"
 #include "world/view.h"
@@ -30,6 +31,7 @@ static void prefetch_views(const struct room *room) {
 
 static void tick(struct world *world, struct alarm *alarm) {
     struct room *room = CONTAINER_OF(alarm, struct room, tick);
+    stir_for_walks(world, room);
     world->listener->ticking(world->listener, room->owner);
     prefetch_views(room);
     for (size_t i = 0; i < room->players.count; i++) {

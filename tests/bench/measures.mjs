@@ -19,31 +19,32 @@ function honest(run) {
   return run;
 }
 
-/** Takes a window again, a few times in all, if the machine's other tenants have spoilt it. */
-function undisturbed(run, retakes = 3) {
+/** Takes a window again, a few times in all, if a hypervisor has spoilt it. All go into `runs`. */
+function undisturbed(run, runs, retakes) {
   return async (pastime, ms, good = () => false) => {
     for (;;) {
       const taken = honest(await run(pastime, ms));
-      if (good(taken) || taken.stolen < 0.02 || retakes-- <= 0) return taken;
+      const spoilt = !good(taken) && taken.stolen >= 0.02 && retakes-- > 0;
+      runs.push({ ...taken, spoilt });
+      if (!spoilt) return taken;
     }
   };
 }
 
 /**
  * Adds players until the server fails three times running, and returns the most that it kept up with.
- * It starts below `expected`, or else below what a light load's CPU time suggests.
+ * It starts below `expected`, or else at what a light load's CPU time suggests.
  */
 export async function capacity(kind, expected) {
   const runs = [];
   await withServer(kind, {}, async ({ run }) => {
-    const measure = undisturbed(run);
+    const measure = undisturbed(run, runs, 3);
     await run("join", 1024);
     const light = await run("walk", 1000); // It also warms a JIT up.
     let players = wholeHosts(expected ? 0.87 * expected : light.players / light.server_cpu);
     for (let failures = 0; failures < 3 && players <= playersMax[kind]; ) {
       await run("join", players);
       const last = await measure("walk", windowMs, keepsUp);
-      runs.push(last);
       failures = keepsUp(last) ? 0 : failures + 1;
       if (!failures) players = wholeHosts(players * Math.max(growth, 0.8 / last.server_cpu));
     }
@@ -116,9 +117,11 @@ export function durable(...kinds) {
 export function lateness(players) {
   return withServer("latch", {}, async ({ run }) => {
     await run("join", wholeHosts(players));
-    const held = await undisturbed(run, 2)("hold", 4000);
-    if (held.lateness_ms.min < 0) throw new Error("A hold was committed early.");
-    return { value: held.lateness_ms.p99, runs: [held] };
+    const runs = [];
+    const held = await undisturbed(run, runs, 2)("hold", 4000);
+    if (runs.some(({ lateness_ms: { min } }) => min < 0))
+      throw new Error("A hold was committed early.");
+    return { value: held.lateness_ms.p99, runs };
   });
 }
 

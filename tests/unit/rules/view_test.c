@@ -251,8 +251,8 @@ TEST(a_prompt_and_a_hold_follow_what_room_mates_carry_and_where_they_are) {
     assert_true(told_usable(ada));
     assert_ok(press(ada, "it", "burn"));
     move(bob, 5, 0, 0);
-    assert_heard(ada, "'type': 'use', 'outcome': 'cancelled', 'cause': 'not_enough'");
     assert_false(told_usable(ada));
+    assert_heard(ada, "'type': 'use', 'outcome': 'cancelled', 'cause': 'not_enough'");
 }
 
 TEST(a_placed_object_may_have_its_own_anchor) {
