@@ -57,8 +57,8 @@ static bool make_row(struct press *press, enum reason reason, struct row *row) {
 }
 
 /* What an object offers one player from one side, wherever on that side they stand. Working it out
- * rehearses actions, so a player keeps those of their last view until anything but a walk stirs
- * them. They lie end to end, each without its unused rows. */
+ * rehearses actions, so a player keeps those of their last view until stir_player: stir_walker
+ * leaves them be. They lie end to end, each without its unused rows. */
 struct offer {
     const struct object *object; /* Never followed: it may be gone. */
     const struct side *side;
