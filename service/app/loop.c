@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "base/log.h"
+#include "store/store.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@ struct app_loop {
     uv_timer_t alarm;
     int64_t utc_minus_monotonic_ms;
 
+    struct store *store;
     uv_thread_t store_thread;
     uv_sem_t task_posted;
     struct task *posted; /* NULL ends the thread. The app posts one at a time. */
@@ -47,6 +49,7 @@ static void serve_store(void *context) {
         task->work(task);
         atomic_store(&loop->finished, task);
         uv_async_send(&loop->task_finished);
+        store_checkpoint(loop->store); /* While the replies go out and the next round gathers. */
     }
 }
 
@@ -138,6 +141,7 @@ struct app_loop *app_loop_start(uv_loop_t *uv, const struct app_config *config) 
     struct app_loop *loop = mem_alloc(sizeof *loop);
     loop->runtime = (struct runtime){now_ms, on_store_thread, on_worker, halt};
     loop->uv = uv;
+    loop->store = config->store;
     struct timespec utc;
     clock_gettime(CLOCK_REALTIME, &utc);
     loop->utc_minus_monotonic_ms =

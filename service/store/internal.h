@@ -12,7 +12,8 @@ struct store {
     struct gathering_vfs vfs;
     int lock;
     int commits_since_checkpoint;
-    int log_pages; /* In the write-ahead log after the last commit. */
+    int log_pages;  /* In the write-ahead log after the last commit. */
+    bool log_grown; /* By a step, since the last checkpoint. */
     struct table_statements statements;
     struct ledger ledger;
     struct receipts receipts;

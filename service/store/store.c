@@ -14,27 +14,35 @@ enum {
     READER_WAIT_MS = 100,
 };
 
-/* A checkpoint each time that the log has grown by a step. Commits wait for it, so while they are
- * small it comes sooner, and is short. Readers that overlap without a pause
- * would keep it growing for ever, so a long log waits a little for them. One long reader, such as
- * a backup, is not waited out: players come first, and the file shrinks afterwards. */
 static int after_commit(void *context, sqlite3 *handle, const char *name, int pages) {
+    (void)handle, (void)name;
     struct store *store = context;
     int before = pages < store->log_pages ? 0 : store->log_pages;
     store->log_pages = pages;
-    bool grown = pages / CHECKPOINT_PAGES != before / CHECKPOINT_PAGES;
-    if (!grown && ++store->commits_since_checkpoint < CHECKPOINT_COMMITS) return SQLITE_OK;
+    store->log_grown |= pages / CHECKPOINT_PAGES != before / CHECKPOINT_PAGES;
+    store->commits_since_checkpoint++;
+    return SQLITE_OK;
+}
+
+/* One is due each time that the log has grown by a step. The next commit waits for it, so while
+ * commits are small it comes sooner, and is short. Readers that overlap without a pause would keep
+ * the log growing for ever, so a long log waits a little for them. One long reader, such as a
+ * backup, is not waited out: players come first, and the file shrinks afterwards. */
+void store_checkpoint(struct store *store) {
+    bool due = store->log_grown || store->commits_since_checkpoint >= CHECKPOINT_COMMITS;
+    if (!due || store->database.failed) return;
+    int mode = store->log_grown && store->log_pages >= LONG_LOG_PAGES ? SQLITE_CHECKPOINT_RESTART
+                                                                      : SQLITE_CHECKPOINT_PASSIVE;
+    store->log_grown = false;
     store->commits_since_checkpoint = 0;
 
-    int mode =
-        !grown || pages < LONG_LOG_PAGES ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
+    sqlite3 *handle = store->database.handle;
     sqlite3_busy_timeout(handle, READER_WAIT_MS);
-    int status = sqlite3_wal_checkpoint_v2(handle, name, mode, NULL, NULL);
+    int status = sqlite3_wal_checkpoint_v2(handle, "main", mode, NULL, NULL);
     sqlite3_busy_timeout(handle, DATABASE_BUSY_TIMEOUT_MS);
-    /* The commit is safe in the log either way. */
+    /* What was committed is safe in the log either way. */
     if (status != SQLITE_OK && (status & 0xFF) != SQLITE_BUSY)
         log_line(LOG_WARN, "checkpoint_failed", "%s", sqlite3_errstr(status));
-    return SQLITE_OK;
 }
 
 static void use_log(struct database *database, const char *directory) {
@@ -126,6 +134,7 @@ static void explain_broken_references(struct database *database) {
 
 bool store_commit(struct store *store, const struct records *records) {
     struct database *database = &store->database;
+    store_checkpoint(store);
     SQL_RUN(database, "BEGIN IMMEDIATE");
     EACH(const struct record, record, records->list) save(store, record);
     ledger_flush(&store->ledger, database);

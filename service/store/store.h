@@ -23,6 +23,9 @@ const char *store_error(const struct store *store);
  * hold only at its end. On failure the outcome is unknown, and the store must not be used again.
  * Ledger entries, uses, receipts, revisions and the admin's log are never `deleted`. */
 bool store_commit(struct store *store, const struct records *records);
+/* Folds the log into the database, if that is due. A commit begins with this, so calling it between
+ * commits only gets it out of their way. */
+void store_checkpoint(struct store *store);
 
 /* Loads append to `into`, in this order of kinds: room, players, objects, instances, facts, timers.
  * Finding nothing is no failure. */
