@@ -20,15 +20,43 @@ void receipts_open(struct receipts *receipts, struct database *database) {
 
 void receipts_free(struct receipts *receipts) {
     VEC_FREE(receipts->unfiled);
+    VEC_FREE(receipts->to_file);
+    arena_free(&receipts->arena);
 }
 
-static void file_keys(struct receipts *receipts, struct database *database) {
-    SQL_RUN(database,
-            "INSERT OR REPLACE INTO receipt_keys SELECT scope, key, seq FROM receipts"
-            " WHERE seq >= ? ORDER BY scope, key, seq",
-            as_integer(receipts->unfiled.at[0].seq));
-    SQL_RUN(database, "UPDATE bookkeeping SET filed_through = ?", as_integer(receipts->last_seq));
-    receipts->unfiled.count = 0;
+static void start_batch(struct receipts *receipts, struct database *database) {
+    receipts->batch_size = receipts->unfiled.count;
+    sqlite3_stmt *row = SQL(database,
+                            "SELECT scope, key, seq FROM receipts WHERE seq >= ?"
+                            " ORDER BY scope DESC, key DESC, seq DESC",
+                            as_integer(receipts->unfiled.at[0].seq));
+    while (database_row(database, row))
+        VEC_PUSH(receipts->to_file,
+                 (struct receipt_key){arena_text(&receipts->arena, column_text(row, 0)),
+                                      arena_text(&receipts->arena, column_text(row, 1)),
+                                      sqlite3_column_int64(row, 2)});
+}
+
+/* A batch that a restart cuts short is filed again from its start. */
+static void end_batch(struct receipts *receipts, struct database *database) {
+    struct unfiled_receipt *later = receipts->unfiled.at + receipts->batch_size;
+    SQL_RUN(database, "UPDATE bookkeeping SET filed_through = ?", as_integer(later[-1].seq));
+    receipts->unfiled.count -= receipts->batch_size;
+    memmove(receipts->unfiled.at, later, receipts->unfiled.count * sizeof *later);
+    receipts->batch_size = 0;
+    arena_reset(&receipts->arena);
+}
+
+static void file_keys(struct receipts *receipts, struct database *database, size_t most) {
+    if (!receipts->batch_size) start_batch(receipts, database);
+    for (; most && receipts->to_file.count; most--) {
+        const struct receipt_key *next = &receipts->to_file.at[--receipts->to_file.count];
+        SQL_RUN(
+            database,
+            "INSERT OR FAIL INTO receipt_keys VALUES (?,?,?) ON CONFLICT DO UPDATE SET seq = ?3",
+            as_text(next->scope), as_text(next->key), as_integer(next->seq));
+    }
+    if (!receipts->to_file.count) end_batch(receipts, database);
 }
 
 void receipts_add(struct receipts *receipts, struct database *database,
@@ -38,7 +66,8 @@ void receipts_add(struct receipts *receipts, struct database *database,
             as_integer(receipts->last_seq), as_text(receipt->scope), as_text(receipt->key),
             as_integer((int64_t)receipt->fingerprint), as_text(receipt->answer),
             as_integer(receipt->at_ms));
-    if (receipts->unfiled.count >= RECEIPTS_UNFILED_MAX) file_keys(receipts, database);
+    if (receipts->unfiled.count >= RECEIPTS_PER_BATCH)
+        file_keys(receipts, database, RECEIPTS_FILED_PER_ADD);
 }
 
 /* False if that row is for another key, or there is none. */
@@ -83,8 +112,8 @@ bool receipts_load_key_hashes(const struct receipts *receipts, struct database *
 }
 
 void receipts_prune(struct receipts *receipts, struct database *database, int64_t seq) {
-    if (receipts->unfiled.count && receipts->unfiled.at[0].seq <= seq)
-        file_keys(receipts, database);
+    while (receipts->unfiled.count && receipts->unfiled.at[0].seq <= seq)
+        file_keys(receipts, database, SIZE_MAX);
     /* A key that was answered again since points at the later row, and stays. */
     SQL_RUN(database,
             "DELETE FROM receipt_keys WHERE seq <= ?1"

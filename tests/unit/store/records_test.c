@@ -1,8 +1,6 @@
 /* What is committed is what is loaded. */
-#include "base/hash.h"
 #include "base/text.h"
 #include "store/ledger.h"
-#include "store/receipts.h"
 
 #include "unit/store/depot.h"
 #include <sys/stat.h>
@@ -146,6 +144,19 @@ DEPOT_TEST(small_commits_are_checkpointed_long_before_the_log_is_full) {
     assert_in_range(log.st_size, 1, 2 << 20);
 }
 
+DEPOT_TEST(a_checkpoint_comes_after_the_commit_that_makes_it_due) {
+    struct stat before, committed, folded;
+    assert_int_equal(stat(depot_path(depot, "latch.db"), &before), 0);
+    memset(depot->text, 'x', sizeof depot->text - 1);
+    for (int i = 0; i < 5000; i++) ADD(depot, RECEIPT, receipt, "ada", "k", 0, depot->text, 1);
+    depot_commit(depot);
+    assert_int_equal(stat(depot_path(depot, "latch.db"), &committed), 0);
+    store_checkpoint(depot->store);
+    assert_int_equal(stat(depot_path(depot, "latch.db"), &folded), 0);
+    assert_int_equal(committed.st_size, before.st_size);
+    assert_true(folded.st_size > 16 << 20);
+}
+
 DEPOT_TEST(a_room_can_go_before_what_is_in_it) {
     struct instance_record wire = stack_create(depot, "a", "wire", 4, in_crate(0));
     ADD(depot, TIMER, timer, .room = "hall", .name = "t");
@@ -245,66 +256,6 @@ DEPOT_TEST(rooms_and_guests_are_found) {
     assert_string_equal(loaded.list.at[3].player.id, "bo");
 }
 
-/* "" if there is no receipt. The key's hash must be listed exactly when there is one. */
-static const char *answer_to(struct depot *depot, const char *scope, const char *key) {
-    key_hash_vec hashes = {0};
-    assert_true(store_load_key_hashes(depot->store, scope, &hashes));
-    bool listed = false;
-    EACH(uint32_t, hash, hashes) listed |= *hash == (uint32_t)hash_text(0, key);
-    VEC_FREE(hashes);
-    assert_true(store_load_receipt(depot->store, scope, key, fresh()));
-    assert_int_equal(loaded.list.count, listed);
-    return listed ? loaded.list.at[0].receipt.answer : "";
-}
-
-DEPOT_TEST(the_latest_receipt_is_found_whether_or_not_it_is_filed) {
-    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "started", 1);
-    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "acting", 1);
-    depot_commit(depot);
-    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
-    assert_true(loaded.list.at[0].receipt.fingerprint == UINT64_MAX);
-    depot_open(depot);
-    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
-    assert_string_equal(answer_to(depot, "bo", "k"), "");
-
-    for (int i = 0; i < RECEIPTS_UNFILED_MAX; i++) {
-        text_format(depot->text, sizeof depot->text, "%d", i);
-        ADD(depot, RECEIPT, receipt, "bo", depot->text, 0, depot->text, 1);
-    }
-    depot_commit(depot);
-    assert_string_equal(depot_sql(depot, "SELECT count(*) FROM receipt_keys WHERE scope = 'ada'"),
-                        "1");
-    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
-
-    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "finished", 1);
-    depot_commit(depot);
-    depot_open(depot);
-    assert_string_equal(answer_to(depot, "ada", "k"), "finished");
-    assert_string_equal(answer_to(depot, "bo", "0"), "0");
-    assert_string_equal(answer_to(depot, "bo", "8191"), "8191");
-}
-
-DEPOT_TEST(old_receipts_are_pruned_unless_answered_again) {
-    ADD(depot, RECEIPT, receipt, "ada", "old", 0, "gone", 100);
-    ADD(depot, RECEIPT, receipt, "ada", "held", 0, "started", 100);
-    ADD(depot, RECEIPT, receipt, "ada", "held", 0, "finished", 200);
-    depot_commit(depot);
-
-    bool more;
-    assert_true(store_prune(depot->store, &(struct retention){.receipt_ms = 50}, 250, &more) &&
-                !more);
-    assert_string_equal(answer_to(depot, "ada", "old"), "");
-    assert_string_equal(answer_to(depot, "ada", "held"), "finished");
-
-    assert_true(store_prune(depot->store, &(struct retention){.receipt_ms = 50}, 251, &more));
-    assert_string_equal(answer_to(depot, "ada", "held"), "");
-    depot_open(depot);
-    ADD(depot, RECEIPT, receipt, "ada", "new", 0, "kept", 300);
-    depot_commit(depot);
-    depot_open(depot);
-    assert_string_equal(answer_to(depot, "ada", "new"), "kept");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         depot_test(a_room_comes_back_with_every_field),
@@ -312,12 +263,11 @@ int main(void) {
         depot_test(a_swap_passes_through_a_shared_slot),
         depot_test(an_instance_s_history_is_whole_whether_or_not_it_is_remembered),
         depot_test(small_commits_are_checkpointed_long_before_the_log_is_full),
+        depot_test(a_checkpoint_comes_after_the_commit_that_makes_it_due),
         depot_test(a_room_can_go_before_what_is_in_it),
         depot_test(a_batch_that_breaks_a_rule_saves_nothing),
         depot_test(content_and_access_come_back),
         depot_test(rooms_and_guests_are_found),
-        depot_test(the_latest_receipt_is_found_whether_or_not_it_is_filed),
-        depot_test(old_receipts_are_pruned_unless_answered_again),
     };
     int failed = cmocka_run_group_tests_name("store/records", tests, NULL, NULL);
     records_free(&loaded);

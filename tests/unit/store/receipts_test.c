@@ -1,0 +1,140 @@
+/* A key finds its latest answer, however far its filing has got. */
+#include "base/hash.h"
+#include "base/text.h"
+#include "store/receipts.h"
+
+#include "unit/store/depot.h"
+
+static struct records loaded;
+
+/* "" if there is no receipt. The key's hash must be listed exactly when there is one. */
+static const char *answer_to(struct depot *depot, const char *scope, const char *key) {
+    key_hash_vec hashes = {0};
+    assert_true(store_load_key_hashes(depot->store, scope, &hashes));
+    bool listed = false;
+    EACH(uint32_t, hash, hashes) listed |= *hash == (uint32_t)hash_text(0, key);
+    VEC_FREE(hashes);
+    records_free(&loaded);
+    assert_true(store_load_receipt(depot->store, scope, key, &loaded));
+    assert_int_equal(loaded.list.count, listed);
+    return listed ? loaded.list.at[0].receipt.answer : "";
+}
+
+DEPOT_TEST(the_latest_receipt_is_found_whether_or_not_it_is_filed) {
+    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "started", 1);
+    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "acting", 1);
+    depot_commit(depot);
+    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
+    assert_true(loaded.list.at[0].receipt.fingerprint == UINT64_MAX);
+    depot_open(depot);
+    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
+    assert_string_equal(answer_to(depot, "bo", "k"), "");
+
+    for (int i = 0; i < 2 * RECEIPTS_PER_BATCH; i++) {
+        text_format(depot->text, sizeof depot->text, "%d", i);
+        ADD(depot, RECEIPT, receipt, "bo", depot->text, 0, depot->text, 1);
+    }
+    depot_commit(depot);
+    assert_string_equal(depot_sql(depot, "SELECT count(*) FROM receipt_keys WHERE scope = 'ada'"),
+                        "1");
+    assert_string_equal(answer_to(depot, "ada", "k"), "acting");
+
+    ADD(depot, RECEIPT, receipt, "ada", "k", UINT64_MAX, "finished", 1);
+    depot_commit(depot);
+    depot_open(depot);
+    assert_string_equal(answer_to(depot, "ada", "k"), "finished");
+    assert_string_equal(answer_to(depot, "bo", "0"), "0");
+    assert_string_equal(answer_to(depot, "bo", "8191"), "8191");
+}
+
+DEPOT_TEST(old_receipts_are_pruned_unless_answered_again) {
+    ADD(depot, RECEIPT, receipt, "ada", "old", 0, "gone", 100);
+    ADD(depot, RECEIPT, receipt, "ada", "held", 0, "started", 100);
+    ADD(depot, RECEIPT, receipt, "ada", "held", 0, "finished", 200);
+    depot_commit(depot);
+
+    bool more;
+    assert_true(store_prune(depot->store, &(struct retention){.receipt_ms = 50}, 250, &more) &&
+                !more);
+    assert_string_equal(answer_to(depot, "ada", "old"), "");
+    assert_string_equal(answer_to(depot, "ada", "held"), "finished");
+
+    assert_true(store_prune(depot->store, &(struct retention){.receipt_ms = 50}, 251, &more));
+    assert_string_equal(answer_to(depot, "ada", "held"), "");
+    depot_open(depot);
+    ADD(depot, RECEIPT, receipt, "ada", "new", 0, "kept", 300);
+    depot_commit(depot);
+    depot_open(depot);
+    assert_string_equal(answer_to(depot, "ada", "new"), "kept");
+}
+
+static long filed_count(struct depot *depot) {
+    return strtol(depot_sql(depot, "SELECT count(*) FROM receipt_keys"), NULL, 10);
+}
+
+DEPOT_TEST(no_commit_files_more_than_its_share) {
+    enum { PER_COMMIT = 512 };
+    for (int added = 0; added < RECEIPTS_PER_BATCH * 7 / 4;) {
+        long before = filed_count(depot);
+        for (int i = 0; i < PER_COMMIT; i++) {
+            text_format(depot->text, sizeof depot->text, "%d", added++);
+            ADD(depot, RECEIPT, receipt, "bo", depot->text, 0, "", 1);
+        }
+        depot_commit(depot);
+        assert_in_range(filed_count(depot) - before, 0, PER_COMMIT * RECEIPTS_FILED_PER_ADD);
+    }
+    assert_int_equal(filed_count(depot), RECEIPTS_PER_BATCH);
+    assert_string_equal(depot_sql(depot, "SELECT filed_through FROM bookkeeping"), "8192");
+}
+
+enum { KEYS = 6000, KEYS_PER_SCOPE = 20 };
+
+struct name {
+    char scope[16], key[16];
+};
+
+static struct name name_of(int number) {
+    struct name name;
+    text_format(name.scope, sizeof name.scope, "p%d", number / KEYS_PER_SCOPE);
+    text_format(name.key, sizeof name.key, "k%d", number % KEYS_PER_SCOPE);
+    return name;
+}
+
+/* A receipt's answer, and its time, is its place in the order of all. */
+DEPOT_TEST(restarts_and_pruning_in_the_middle_of_a_batch_lose_no_answer) {
+    static int latest[KEYS];
+    unsigned seed = 1;
+    int added = 0, kept_from = 1;
+    for (int round = 1; round <= 60; round++) {
+        for (int i = rand_r(&seed) % 2000; i >= 0; i--) {
+            int number = rand_r(&seed) % KEYS;
+            struct name name = name_of(number);
+            text_format(depot->text, sizeof depot->text, "%d", latest[number] = ++added);
+            ADD(depot, RECEIPT, receipt, name.scope, name.key, 0, depot->text, added);
+        }
+        depot_commit(depot);
+        if (rand_r(&seed) % 5 == 0) depot_open(depot);
+        for (bool more = round % 19 == 0; more; kept_from = added - 3000)
+            assert_true(
+                store_prune(depot->store, &(struct retention){.receipt_ms = 3000}, added, &more));
+
+        for (int i = 0; i < 100; i++) {
+            int number = rand_r(&seed) % KEYS;
+            struct name name = name_of(number);
+            assert_int_equal(strtol(answer_to(depot, name.scope, name.key), NULL, 10),
+                             latest[number] >= kept_from ? latest[number] : 0);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        depot_test(the_latest_receipt_is_found_whether_or_not_it_is_filed),
+        depot_test(old_receipts_are_pruned_unless_answered_again),
+        depot_test(no_commit_files_more_than_its_share),
+        depot_test(restarts_and_pruning_in_the_middle_of_a_batch_lose_no_answer),
+    };
+    int failed = cmocka_run_group_tests_name("store/receipts", tests, NULL, NULL);
+    records_free(&loaded);
+    return failed;
+}
