@@ -71,8 +71,10 @@ static inline bool vec3_equal(struct vec3 a, struct vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+/* In two steps, which compile to no branch. */
 static inline double clamp(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
+    double capped = value > high ? high : value;
+    return capped < low ? low : capped;
 }
 
 /* Of length 1, or `otherwise` if `v` has no direction. */

@@ -1,5 +1,7 @@
 #include "game/letters.h"
 
+#include "base/prefetch.h"
+
 enum { SPARE_BYTES_MAX = 1024 * 1024 };
 
 static size_t grade_of(size_t text_size) {
@@ -16,6 +18,7 @@ static struct letter *blank_letter(struct stationery *stationery, size_t text_si
     if (letter) {
         stationery->spares[grade] = letter->next_spare;
         stationery->spare_bytes -= bytes_of(grade);
+        if (letter->next_spare) prefetch(letter->next_spare, bytes_of(grade));
     } else {
         letter = mem_resize(NULL, bytes_of(grade));
     }

@@ -1,5 +1,6 @@
 #include "game/outbox.h"
 
+#include "base/prefetch.h"
 #include "protocol/encode.h"
 
 /* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
@@ -37,10 +38,18 @@ static void close_gap(struct outbox *outbox) {
     if (!left && outbox->queue.capacity > QUEUE_KEPT_MAX) VEC_FREE(outbox->queue);
 }
 
+/* Its size is not known without waiting for it. */
+__attribute__((always_inline)) static inline void prefetch_letter(const struct outbox *outbox,
+                                                                  size_t place) {
+    enum { USUAL_BYTES = 512 };
+    if (place < outbox->queue.count) prefetch(outbox->queue.at[place].letter, USUAL_BYTES);
+}
+
 void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
     buffer_add_text(frame, "{\"messages\":[");
     size_t size = 0;
     do {
+        prefetch_letter(outbox, outbox->taken + 2);
         struct letter *letter = outbox->queue.at[outbox->taken].letter;
         if (size && size + letter->size > LINE_BYTES_MAX) break;
         buffer_add(frame, letter->text, letter->size);
