@@ -66,8 +66,9 @@ void receipts_add(struct receipts *receipts, struct database *database,
             as_integer(receipts->last_seq), as_text(receipt->scope), as_text(receipt->key),
             as_integer((int64_t)receipt->fingerprint), as_text(receipt->answer),
             as_integer(receipt->at_ms));
-    if (receipts->unfiled.count >= RECEIPTS_PER_BATCH)
-        file_keys(receipts, database, RECEIPTS_FILED_PER_ADD);
+    size_t batches = receipts->unfiled.count / RECEIPTS_PER_BATCH;
+    /* A second builds up only if restarts keep cutting the first short. */
+    if (batches) file_keys(receipts, database, batches > 1 ? SIZE_MAX : RECEIPTS_FILED_PER_ADD);
 }
 
 /* False if that row is for another key, or there is none. */
@@ -112,6 +113,7 @@ bool receipts_load_key_hashes(const struct receipts *receipts, struct database *
 }
 
 void receipts_prune(struct receipts *receipts, struct database *database, int64_t seq) {
+    /* Only a quiet server has keys that old still to file, so they may all go at once. */
     while (receipts->unfiled.count && receipts->unfiled.at[0].seq <= seq)
         file_keys(receipts, database, SIZE_MAX);
     /* A key that was answered again since points at the later row, and stays. */

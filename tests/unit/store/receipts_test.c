@@ -87,6 +87,15 @@ DEPOT_TEST(no_commit_files_more_than_its_share) {
     assert_string_equal(depot_sql(depot, "SELECT filed_through FROM bookkeeping"), "8192");
 }
 
+DEPOT_TEST(restarts_do_not_keep_a_batch_from_ever_ending) {
+    for (int added = 0; added < 4 * RECEIPTS_PER_BATCH; depot_open(depot)) {
+        for (int i = 0; i < 3000; i++, added++) ADD(depot, RECEIPT, receipt, "bo", "k", 0, "", 1);
+        depot_commit(depot);
+        long filed = strtol(depot_sql(depot, "SELECT filed_through FROM bookkeeping"), NULL, 10);
+        assert_in_range(added - filed, 0, 2 * RECEIPTS_PER_BATCH);
+    }
+}
+
 enum { KEYS = 6000, KEYS_PER_SCOPE = 20 };
 
 struct name {
@@ -132,6 +141,7 @@ int main(void) {
         depot_test(the_latest_receipt_is_found_whether_or_not_it_is_filed),
         depot_test(old_receipts_are_pruned_unless_answered_again),
         depot_test(no_commit_files_more_than_its_share),
+        depot_test(restarts_do_not_keep_a_batch_from_ever_ending),
         depot_test(restarts_and_pruning_in_the_middle_of_a_batch_lose_no_answer),
     };
     int failed = cmocka_run_group_tests_name("store/receipts", tests, NULL, NULL);
