@@ -70,6 +70,7 @@ enum fact_kind {
     FACT_COOLDOWN,  /* When it is over; named for an object's option or a player's item. */
     FACT_ZONE,      /* The player stands in it. */
     FACT_ROLLS,     /* How often scripts have acted for this owner. */
+    FACT_ISSUED,    /* Of the item that it is named for, by a layout's stack; see objects.c. */
 };
 
 /* One named number about a player, a room, or (with `room` too) an object. */

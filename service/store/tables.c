@@ -33,7 +33,8 @@ struct table {
 
 static const char *const origin_names[] = {"layout", "spawned", "dropped"};
 static const char *const presence_names[] = {"here", "gone", "withdrawn"};
-static const char *const fact_names[] = {"var", "attribute", "effect", "cooldown", "zone", "rolls"};
+static const char *const fact_names[] = {"var",  "attribute", "effect", "cooldown",
+                                         "zone", "rolls",     "issued"};
 static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire"};
 static const char *const credential_names[] = {"api_key", "session"};
 

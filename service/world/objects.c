@@ -62,12 +62,32 @@ static void appear(struct world *world, struct object *object, const struct plac
     index_update(&object->entity, before);
 }
 
+/* A layout's stack counts what it has issued, less what an edit took back, so that it returns
+ * without what players took. One unit needs no count: if it is taken, the object is gone. */
+static void count_issued(struct world *world, struct object *object, const struct item *item,
+                         int change) {
+    const char *name = item->definition.id;
+    double issued = fact_value(object->facts, FACT_ISSUED, name, 0) + change;
+    if (object->origin == ORIGIN_LAYOUT && issued > (change > 0 ? 1 : 0))
+        fact_set(world, &object->entity, FACT_ISSUED, name, issued);
+    else
+        fact_unset(world, &object->entity, FACT_ISSUED, name);
+}
+
+int object_stack_left(const struct object *object, const struct stack *stack) {
+    return stack->count -
+           (int)fact_value(object->facts, FACT_ISSUED, stack->item->definition.id, 0);
+}
+
 void object_begin(const struct scene *scene, struct object *object, const struct placed *placed,
                   const struct frame *frame) {
     appear(scene->world, object, placed, frame);
-    if (placed->stack.item)
-        instance_create(scene, &(struct kind){placed->stack.item, placed->stack.charges},
-                        placed->stack.count, (struct spot){PLACE_GROUND, .object = object});
+    if (placed->stack.item) {
+        int count = object_stack_left(object, &placed->stack);
+        instance_create(scene, &(struct kind){placed->stack.item, placed->stack.charges}, count,
+                        (struct spot){PLACE_GROUND, .object = object});
+        count_issued(scene->world, object, placed->stack.item, count);
+    }
 
     /* Each entry has a slot. Once none is to spare, the rest of an entry is one oversized stack. */
     struct spot spot = {PLACE_CONTAINER, .object = object};
@@ -171,7 +191,10 @@ void object_remove(const struct scene *scene, struct object *object, enum presen
     bool from_layout = object->origin == ORIGIN_LAYOUT;
     vanish(world, object, from_layout ? presence : PRESENCE_GONE, from_layout);
 
-    if (object->ground) instance_destroy(scene, object->ground, object->ground->count);
+    if (object->ground) {
+        count_issued(world, object, object->ground->item, -object->ground->count);
+        instance_destroy(scene, object->ground, object->ground->count);
+    }
     while (object->contents) {
         struct object *spilt =
             object_for_drop(scene, object->contents->item, object->body.frame.pos);

@@ -24,6 +24,8 @@ struct object *object_new(struct room *room, const char *id, enum origin origin)
 /* Makes it what `placed` says, at `frame` if given, and mints what it starts with. */
 void object_begin(const struct scene *scene, struct object *object, const struct placed *placed,
                   const struct frame *frame);
+/* How many of a placed stack the object has yet to give out. */
+int object_stack_left(const struct object *object, const struct stack *stack);
 /* An object for one instance of the item to lie in. */
 struct object *object_for_drop(const struct scene *scene, const struct item *item, struct vec3 pos);
 /* Starts, moves or stops the clock of `ground_expire_ms` for a dropped object. */

@@ -119,7 +119,8 @@ static void reconcile_object(const struct scene *scene, struct object *object) {
     if (object->presence != PRESENCE_WITHDRAWN || !placed) return;
     /* An item was destroyed when it was withdrawn, but a container's contents spilled. */
     if (placed->stack.item) {
-        object_begin(scene, object, placed, NULL);
+        if (object_stack_left(object, &placed->stack) > 0)
+            object_begin(scene, object, placed, NULL);
         return;
     }
     const void *before = journal_save(scene->world, &object->entity);

@@ -47,6 +47,42 @@ TEST(a_removed_container_spills_and_comes_back_empty) {
     assert_int_equal(total_of("pry_bar"), 1);
 }
 
+#define PILE(item, count)                                                                          \
+    OBJECTS("{'id': 'pile', 'item': '" item "', 'count': " count ", 'pos': [1, 0, 0]}")
+
+static void take_from_pile(void) {
+    assert_ok(act("ada", "{'type': 'move_items', 'from': {'type': 'ground', 'object': 'pile'}, "
+                         "'to': {'type': 'carried'}, 'count': 3}"));
+}
+
+TEST(a_stack_that_is_put_back_lacks_what_was_taken_from_it) {
+    stage_open("", PILE("wire", "8"));
+    edit_either_way("", "");
+    assert_fits(room_read("r"), "{'objects': []}");
+    edit_either_way("", PILE("wire", "10"));
+    assert_fits(object_read("pile"), "{'instance': {'count': 10}}");
+
+    join("ada");
+    take_from_pile();
+    edit_either_way("", "");
+    assert_fits(room_read("r"), "{'objects': []}");
+    edit_either_way("", PILE("wire", "10"));
+    assert_fits(object_read("pile"), "{'instance': {'count': 7}}");
+
+    join("ada");
+    take_from_pile();
+    edit_either_way("", PILE("relay", "2"));
+    assert_fits(object_read("pile"), "{'instance': {'item': 'relay', 'count': 2}}");
+    edit_either_way("", PILE("wire", "6"));
+    assert_fits(room_read("r"), "{'objects': []}");
+    edit_either_way("", PILE("wire", "10"));
+    assert_fits(object_read("pile"), "{'instance': {'count': 4}}");
+    assert_int_equal(total_of("wire"), 10);
+
+    assert_ok(admin((struct command){COMMAND_RESET_ROOM, .room = "r"}));
+    assert_fits(object_read("pile"), "{'instance': {'count': 10}}");
+}
+
 TEST(a_removed_state_falls_to_the_first_and_a_changed_item_is_replaced) {
     stage_open(
         "", OBJECTS("{'id': 'it', 'interactable': 'lever', 'pos': [0, 0, 1], 'state': 'on'}," BAR));
@@ -127,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(an_edit_keeps_live_state),
         stage_test(a_removed_container_spills_and_comes_back_empty),
+        stage_test(a_stack_that_is_put_back_lacks_what_was_taken_from_it),
         stage_test(a_removed_state_falls_to_the_first_and_a_changed_item_is_replaced),
         stage_test(an_archived_item_goes_on_working_for_its_offline_owner),
         stage_test(shrinking_a_stack_or_a_section_loses_nothing),
