@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { give, plainRequest, rawSocket, refused, signIn, textOf } from "../support/admin.mjs";
-import { adminKey, startServer } from "../support/server.mjs";
+import { adminKey, memoryCap, startServer } from "../support/server.mjs";
 import { eventually } from "../support/wait.mjs";
 
+const env = memoryCap(400); // Uploads may hold 128 MiB, and a password takes 64 MiB to hash.
 const password = "correct horse";
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, n) => make(n)));
 
@@ -30,7 +31,7 @@ const head = (line, key, header) =>
   `${line} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${key}\r\n${header}\r\n\r\n`;
 
 test("64 saves may wait, and one that is turned away saves nothing", async (t) => {
-  const server = await startServer(t, { flags: [] });
+  const server = await startServer(t, { env, flags: [] });
   // Each runs until its cap on processor time, however fast the machine is.
   const source = "local s = ('0'):rep(60000); while true do local n = s + s + s + s end";
   const scripts = await times(60, (n) => ({ id: `slow_${n}`, source }));
@@ -45,7 +46,7 @@ test("64 saves may wait, and one that is turned away saves nothing", async (t) =
 });
 
 test("16 passwords may wait behind the one being hashed", async (t) => {
-  const server = await startServer(t, { flags: [] });
+  const server = await startServer(t, { env, flags: [] });
   const create = (n) =>
     server.http("POST", "/accounts", { name: `user${n}`, password, role: "admin" });
   const taken = await countTaken(await times(60, create));
@@ -54,7 +55,7 @@ test("16 passwords may wait behind the one being hashed", async (t) => {
 });
 
 test("a password that was never checked is not counted as a wrong guess", async (t) => {
-  const server = await startServer(t, { flags: [] });
+  const server = await startServer(t, { env, flags: [] });
   await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
   const ada = await signIn(server, { name: "ada", password });
   const change = { current: password, password: "é".repeat(200) };
@@ -64,7 +65,7 @@ test("a password that was never checked is not counted as a wrong guess", async 
 });
 
 test("uploads may hold 128 MiB in all, and do not keep small requests out", async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, { env });
   const nearlyAll = Buffer.alloc(2 ** 25 - 1, " ");
   const holders = await times(4, () =>
     rawSocket(server, head("POST /api/v1/import", adminKey, `Content-Length: ${2 ** 25}`)),
@@ -82,7 +83,7 @@ test("uploads may hold 128 MiB in all, and do not keep small requests out", asyn
 });
 
 test("a write is refused if its key is revoked before it has all come", async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, { env });
   const { id, key } = await server.must("POST", "/keys", { name: "backend", role: "admin" });
   const headers = "Transfer-Encoding: chunked\r\nExpect: 100-continue";
   const socket = await rawSocket(server, head("DELETE /api/v1/rooms/station", key, headers));

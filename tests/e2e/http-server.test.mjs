@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { after, before, test } from "node:test";
 import { give, plainRequest, rawSocket, refused, textOf } from "../support/admin.mjs";
-import { adminKey, startServer } from "../support/server.mjs";
+import { adminKey, memoryCap, startServer } from "../support/server.mjs";
 import { eventually } from "../support/wait.mjs";
 
+const env = memoryCap(400); // Uploads may hold 128 MiB, and a password takes 64 MiB to hash.
 const authorization = `Bearer ${adminKey}`;
 const head = (line, ...headers) =>
   [
@@ -20,7 +21,7 @@ const head = (line, ...headers) =>
 
 let server;
 before(async () => {
-  server = await startServer(null);
+  server = await startServer(null, { env });
 });
 after(() => server.close());
 
@@ -188,7 +189,7 @@ test("requests sent back to back are answered in order, and clients may leave at
 });
 
 test("connections that say nothing make way when the port is full", async (t) => {
-  const crowded = await startServer(t);
+  const crowded = await startServer(t, { env });
   const idlers = [];
   for (let n = 0; n < 300; n++) idlers.push(await rawSocket(crowded, "GET /"));
   await (await crowded.player("ada", "station")).must("ping");
@@ -198,7 +199,7 @@ test("connections that say nothing make way when the port is full", async (t) =>
 });
 
 test("stopping answers the work in hand, and does not wait for a stalled client", async (t) => {
-  const stopping = await startServer(t);
+  const stopping = await startServer(t, { env });
   await rawSocket(stopping, "GET /heal");
   await rawSocket(stopping, `${head("PUT /api/v1/content", "Content-Length: 100")}{`);
   const saves = Array.from({ length: 20 }, (_, n) => stopping.must("PUT", `/items/item_${n}`, {}));

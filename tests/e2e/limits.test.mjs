@@ -5,11 +5,10 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createConnection } from "node:net";
 import test from "node:test";
-import { makeToken, startServer } from "../support/server.mjs";
+import { makeToken, memoryCap, startServer } from "../support/server.mjs";
 import { eventually, sleep, within } from "../support/wait.mjs";
 
-/** Under the sanitizer, a server that goes over this cap on memory is aborted. */
-const env = { ASAN_OPTIONS: "hard_rss_limit_mb=200:quarantine_size_mb=16" };
+const env = memoryCap(200);
 
 const limited = (t, limits = {}) =>
   startServer(t, {

@@ -24,6 +24,11 @@ export const tokenSecret = "test-token-secret-0123456789abcdef0123456789";
 
 const sanitizerReport = /Sanitizer|runtime error:/;
 
+/** An `env` for a server that, under the sanitizer, is aborted if it goes over this much memory. */
+export const memoryCap = (mb) => ({
+  ASAN_OPTIONS: `hard_rss_limit_mb=${mb}:quarantine_size_mb=16`,
+});
+
 /** A fresh copy of the demo's content pack. */
 export function station() {
   return JSON.parse(readFileSync(join(root, "schema/examples/station.json"), "utf8"));
