@@ -6,7 +6,7 @@ import { cpus, loadavg, release, totalmem } from "node:os";
 import { join } from "node:path";
 import { chart } from "./chart.mjs";
 import { capacity, crowd, durable, lateness, memory, requestCost } from "./measures.mjs";
-import { build, latch, scratch } from "./servers.mjs";
+import { build, latch, meterTheft, scratch } from "./servers.mjs";
 
 const rounds = Number(process.env.ROUNDS ?? 3);
 const only = process.argv[2] ?? "";
@@ -68,6 +68,7 @@ if (cpus().length < 2) throw new Error("The server and the load generator need a
 if (!Object.keys(figures).some((figure) => figure.startsWith(only)))
   throw new Error(`The figures are ${Object.keys(figures).join(", ")}.`);
 const before = setting();
+const theft = meterTheft();
 if (before.load_before > 1) console.error("This machine is busy, so the figures will be too low.");
 rmSync(scratch, { recursive: true, force: true });
 
@@ -87,7 +88,8 @@ rmSync(scratch, { recursive: true, force: true });
 
 const medians = summarise((taken) => rounded(median(taken)));
 const spread = summarise((taken) => [0, -1].map((at) => rounded(valuesOf(taken).at(at))));
-const report = { ...medians, spread, setting: before, samples };
+const stolen = theft();
+const report = { ...medians, spread, setting: { ...before, stolen }, samples };
 writeFileSync(join(build, "bench.json"), `${JSON.stringify(report, null, 2)}\n`);
 if (!only) writeFileSync(join(build, "bench.svg"), chart(report));
 
@@ -98,3 +100,5 @@ const rows = Object.entries(medians).flatMap(([figure, subjects]) =>
   }),
 );
 console.table(Object.fromEntries(rows));
+if (stolen >= 0.02)
+  console.error(`A hypervisor took ${Math.round(stolen * 100)}% of a core, so these are too low.`);

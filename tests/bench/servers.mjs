@@ -54,7 +54,7 @@ function startPinned(core, command) {
 }
 
 /** Gives the share of the time since in which a hypervisor kept the worse core from this machine. */
-function meterTheft() {
+export function meterTheft() {
   const stolenMs = () =>
     [...readFileSync("/proc/stat", "utf8").matchAll(/^cpu[01](?: \d+){7} (\d+)/gm)].map(
       ([, hundredths]) => hundredths * 10,
