@@ -80,8 +80,9 @@ bool object_in_sight(struct world *world, const struct object *object, struct ve
 }
 
 const struct side *side_at(const struct object *object, struct vec3 pos) {
+    struct vec3 bearing = frame_to_local(&object->body.frame, pos);
     EACH(const struct side, side, object->placed->interactable->sides) {
-        if (sector_holds(&side->sector, frame_to_local(&object->body.frame, pos))) return side;
+        if (sector_holds(&side->sector, bearing)) return side;
     }
     return NULL;
 }
