@@ -135,6 +135,10 @@ int64_t app_now_ms(const struct app *app) {
     return app->runtime->now_ms(app->runtime);
 }
 
+int64_t app_utc_ms(const struct app *app) {
+    return app->runtime->utc_ms(app->runtime);
+}
+
 void app_mint_id(struct app *app, char id[MINTED_ID_SIZE]) {
     mint_id(&app->mint, id);
 }

@@ -77,6 +77,8 @@ uint64_t app_saved(const struct app *app);
 
 /* UTC, but advancing with the monotonic clock. */
 int64_t app_now_ms(const struct app *app);
+/* The system's clock, which may jump. It is for times that other machines wrote, as in tokens. */
+int64_t app_utc_ms(const struct app *app);
 void app_mint_id(struct app *app, char id[MINTED_ID_SIZE]);
 const struct catalogue *app_catalogue(const struct app *app);
 

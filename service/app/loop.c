@@ -40,6 +40,13 @@ static int64_t now_ms(struct runtime *runtime) {
     return loop_of(runtime)->utc_minus_monotonic_ms + monotonic_ms();
 }
 
+static int64_t utc_ms(struct runtime *runtime) {
+    (void)runtime;
+    struct timespec utc;
+    clock_gettime(CLOCK_REALTIME, &utc);
+    return (int64_t)utc.tv_sec * 1000 + utc.tv_nsec / 1000000;
+}
+
 static void serve_store(void *context) {
     struct app_loop *loop = context;
     for (;;) {
@@ -139,13 +146,10 @@ static void turn(uv_prepare_t *prepare) {
 
 struct app_loop *app_loop_start(uv_loop_t *uv, const struct app_config *config) {
     struct app_loop *loop = mem_alloc(sizeof *loop);
-    loop->runtime = (struct runtime){now_ms, on_store_thread, on_worker, halt};
+    loop->runtime = (struct runtime){now_ms, utc_ms, on_store_thread, on_worker, halt};
     loop->uv = uv;
     loop->store = config->store;
-    struct timespec utc;
-    clock_gettime(CLOCK_REALTIME, &utc);
-    loop->utc_minus_monotonic_ms =
-        (int64_t)utc.tv_sec * 1000 + utc.tv_nsec / 1000000 - monotonic_ms();
+    loop->utc_minus_monotonic_ms = utc_ms(&loop->runtime) - monotonic_ms();
     loop->app = app_create(config, &loop->runtime);
 
     uv_prepare_init(uv, &loop->before_sleep);

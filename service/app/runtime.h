@@ -7,7 +7,10 @@
 #include "world/script_engine.h"
 
 struct runtime {
+    /* UTC as it was at the start, advancing steadily. */
     int64_t (*now_ms)(struct runtime *runtime);
+    /* The system's clock, which may be set forward or back at any time. */
+    int64_t (*utc_ms)(struct runtime *runtime);
     /* Each runs `work` elsewhere, then `done` on the loop, never before returning. */
     void (*on_store_thread)(struct runtime *runtime, struct task *task);
     void (*on_worker)(struct runtime *runtime, struct task *task);

@@ -167,7 +167,7 @@ int main(int count, char **words) {
                                 .tick_hz = 1000 / TICK_MS,
                                 .rooms_per_player = 1,
                                 .idle_ms = 60000};
-    app = app_create(&config, &(struct runtime){now_ms, post, post, halt});
+    app = app_create(&config, &(struct runtime){now_ms, now_ms, post, post, halt});
 
     measure(count_nobody);
     join_all();

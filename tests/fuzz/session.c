@@ -155,7 +155,7 @@ bool session_begin(const cJSON *pack) {
     if (!catalogue) return false;
     log_configure(LOG_SILENT, LOG_AS_TEXT);
     session = (struct session){
-        .runtime = {read_clock, queue_task, queue_task, abort_with},
+        .runtime = {read_clock, read_clock, queue_task, queue_task, abort_with},
         .pack = pack,
         .directory = "/dev/shm/latch-fuzz-XXXXXX",
         .store_options.directory = session.directory,

@@ -271,6 +271,7 @@ void machine_open(const char *first_pack) {
     log_configure(LOG_SILENT, LOG_AS_TEXT);
     machine = (struct machine){
         .runtime = {.now_ms = now_ms,
+                    .utc_ms = now_ms,
                     .on_store_thread = on_store_thread,
                     .on_worker = on_worker,
                     .halt = halt},

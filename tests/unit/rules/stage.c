@@ -139,7 +139,7 @@ static cJSON *make_pack(const char *more, const char *layout) {
 
 void stage_open(const char *more, const char *layout) {
     log_configure(LOG_SILENT, LOG_AS_TEXT);
-    stage = (struct stage){{now_ms, post, post, halt},
+    stage = (struct stage){{now_ms, now_ms, post, post, halt},
                            {observe},
                            depot_create(),
                            script_engine_create(),
