@@ -1,5 +1,6 @@
 #include "admin/guard.h"
 
+#include "admin/headers.h"
 #include "admin/origin.h"
 #include "admin/routes.h"
 
@@ -14,13 +15,16 @@ static const char *bearer_key(const struct request *request) {
     return header + strspn(header, " ");
 }
 
-static struct caller identify(const struct request *request, const char *key) {
+static struct caller identify(struct request *request, const char *key) {
     const struct admin *admin = request->admin;
     if (key) return access_by_key(&admin->access, key);
-    const char *cookie =
-        MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, SESSION_COOKIE);
-    return cookie ? access_by_session(&admin->access, cookie, app_now_ms(admin->app))
-                  : (struct caller){0};
+    /* Another program may have set one of the same name, for a parent domain or a path. */
+    text_list cookies = header_cookies(request, SESSION_COOKIE);
+    EACH(const char *const, cookie, cookies) {
+        struct caller caller = access_by_session(&admin->access, *cookie, app_now_ms(admin->app));
+        if (caller.kind != CALLER_NOBODY) return caller;
+    }
+    return (struct caller){0};
 }
 
 static bool shows_csrf(const struct request *request) {

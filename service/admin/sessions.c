@@ -1,5 +1,6 @@
 /* Signing in and out, and the first run. */
 #include "admin/guard.h"
+#include "admin/headers.h"
 #include "admin/origin.h"
 #include "admin/passwords.h"
 #include "admin/routes.h"
@@ -40,15 +41,6 @@ static void start_session(struct request *request, struct caller caller) {
     request->caller = access_by_session(access, secret, now_ms);
     request->reply.log_detail = "{}";
     get_session(request);
-}
-
-static void client_address(const struct request *request, char key[ADDRESS_KEY_SIZE]) {
-    const struct sockaddr *peer =
-        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
-            ->client_addr;
-    address_key(proxies_client(&request->admin->proxies, address_of(peer),
-                               request_header(request, "X-Forwarded-For")),
-                key);
 }
 
 /* False, having refused the request, if there have been too many wrong guesses. */
