@@ -12,7 +12,7 @@ static const uint16_t text_offsets[RECORD_KIND_COUNT][TEXTS_MAX] = {
     [RECORD_PLAYER] = {AT(player.id), AT(player.name), AT(player.room), AT(player.travel.layout),
                        AT(player.travel.spawn)},
     [RECORD_OBJECT] = {AT(object.room), AT(object.id), AT(object.placed), AT(object.item),
-                       AT(object.state)},
+                       AT(object.state), AT(object.added_by)},
     [RECORD_INSTANCE] = {AT(instance.id), AT(instance.item), LOCATION_AT(instance.location)},
     [RECORD_FACT] = {AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name)},
     [RECORD_TIMER] = {AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),

@@ -7,6 +7,7 @@
 #include "model/access.h"
 #include "model/place.h"
 
+/* Saved once, when the room is made. Saving an id that is taken fails the commit. */
 struct room_record {
     const char *id, *layout, *group;
     const char *owner; /* Whose quota it counts against, or NULL. */
@@ -54,6 +55,7 @@ struct object_record {
     struct vec3 pos;
     double yaw_deg;
     int64_t created_ms;
+    const char *added_by; /* The player whose action dropped or spawned it, or NULL. */
 };
 
 struct instance_record {
@@ -86,6 +88,7 @@ enum timer_kind {
     TIMER_RESPAWN, /* Of the object that it names. */
     TIMER_REJOIN,  /* Until the player that it names counts as having left. */
     TIMER_EXPIRE,  /* Of an empty room. */
+    TIMER_USE,     /* A use whose wiring must still fire if the server stops during it. */
 };
 
 struct timer_record {

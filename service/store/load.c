@@ -72,7 +72,8 @@ bool store_find_room(struct store *store, const char *group, const char *layout,
                      struct records *into) {
     return LOAD(store, TABLE_ROOMS, into,
                 "SELECT * FROM rooms WHERE room_group IS ? AND layout = ?"
-                " ORDER BY created_ms, id LIMIT 1",
+                " ORDER BY NOT EXISTS (SELECT 1 FROM players WHERE room = rooms.id),"
+                " created_ms, id LIMIT 1",
                 as_text(group), as_text(layout));
 }
 

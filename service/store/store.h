@@ -47,7 +47,8 @@ typedef VEC(uint32_t) key_hash_vec;
 bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into);
 
 /* These three append room records alone. */
-/* The oldest copy of a layout in a group. */
+/* Of a group's copies of a layout, the oldest that has players, or else the oldest. Age goes by
+ * `created_ms`, then by `id` as strcmp() orders it. */
 bool store_find_room(struct store *store, const char *group, const char *layout,
                      struct records *into);
 /* Those with a timer due in (after_ms, until_ms]. */

@@ -29,13 +29,14 @@ struct table {
     enum record_kind kind;
     size_t key_count; /* How many of the first columns identify a row; 0 if rows are only added. */
     struct column columns[COLUMNS_MAX + 1];
+    bool never_updated; /* Saving a key that is taken is a failure. */
 };
 
 static const char *const origin_names[] = {"layout", "spawned", "dropped"};
 static const char *const presence_names[] = {"here", "gone", "withdrawn"};
 static const char *const fact_names[] = {"var",  "attribute", "effect", "cooldown",
                                          "zone", "rolls",     "issued"};
-static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire"};
+static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire", "use"};
 static const char *const credential_names[] = {"api_key", "session"};
 
 // clang-format off
@@ -55,7 +56,7 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("owner", TEXT, room.owner),
         COLUMN("on_demand", BOOL, room.on_demand),
         COLUMN("seed", INT64, room.seed),
-        COLUMN("created_ms", INT64, room.created_ms)}},
+        COLUMN("created_ms", INT64, room.created_ms)}, .never_updated = true},
     [TABLE_PLAYERS] = {"players", RECORD_PLAYER, 1, {
         COLUMN("id", TEXT, player.id),
         COLUMN("name", TEXT, player.name),
@@ -81,7 +82,8 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("moved", BOOL, object.moved),
         VEC3("", object.pos),
         COLUMN("yaw_deg", DOUBLE, object.yaw_deg),
-        COLUMN("created_ms", INT64, object.created_ms)}},
+        COLUMN("created_ms", INT64, object.created_ms),
+        COLUMN("added_by", TEXT, object.added_by)}},
     [TABLE_INSTANCES] = {"instances", RECORD_INSTANCE, 1, {
         COLUMN("id", TEXT, instance.id),
         COLUMN("item", TEXT, instance.item),
@@ -159,7 +161,8 @@ static char *save_sql(const struct table *table) {
         buffer_format(&sql, "%s%s", i ? ", " : "(", columns[i].name);
     for (size_t i = 0; columns[i].name; i++) buffer_add_text(&sql, i ? ", ?" : ") VALUES (?");
     buffer_add_text(&sql, ")");
-    for (size_t i = table->key_count; table->key_count && columns[i].name; i++)
+    bool updates = table->key_count && !table->never_updated;
+    for (size_t i = table->key_count; updates && columns[i].name; i++)
         buffer_format(&sql, "%s %s = ?%zu",
                       i > table->key_count ? "," : " ON CONFLICT DO UPDATE SET", columns[i].name,
                       i + 1);

@@ -158,7 +158,7 @@ struct fact {
 };
 
 /* Beyond enum timer_kind, which is saved. These name a dropped object, and live in memory. */
-enum { TIMER_LANDING = TIMER_EXPIRE + 1, TIMER_DECAY };
+enum { TIMER_LANDING = TIMER_USE + 1, TIMER_DECAY };
 
 /* Setting one again makes a new one, so nothing but `exists` ever changes. */
 struct timer {

@@ -36,7 +36,7 @@ DEPOT_TEST(a_room_comes_back_with_every_field) {
         {PLACE_GROUND, NO_SLOT, NULL, NULL, "den", "door"});
     ADD(depot, INSTANCE, instance, "i2", "wire", 5, -1, false, carried("cy", 3));
     ADD(depot, OBJECT, object, "den", "door", ORIGIN_SPAWNED, PRESENCE_WITHDRAWN, "{}", "lamp",
-        "open", false, true, {1, 2, 1.0 / 3}, 90, 11);
+        "open", false, true, {1, 2, 1.0 / 3}, 90, 11, "bo");
     ADD(depot, PLAYER, player, "cy", "Cý", true, "den", {4, 5, 6}, {0, 0, -1}, NO_SLOT,
         {"cellar", "stairs", true, {7, 8, 9}}, 12);
     ADD(depot, ROOM, room, "den", "cave", "party", "cy", true, UINT64_MAX - 1, 13);
@@ -65,6 +65,7 @@ DEPOT_TEST(a_room_comes_back_with_every_field) {
     assert_true(text_equal(object->placed, "{}") && text_equal(object->item, "lamp"));
     assert_true(text_equal(object->state, "open") && !object->enabled && object->moved);
     assert_true(object->yaw_deg == 90 && object->created_ms == 11);
+    assert_string_equal(object->added_by, "bo");
     assert_vec3(object->pos, 1, 2, 1.0 / 3);
 
     const struct instance_record *lamp = &at[3].instance, *wire = &at[4].instance;
@@ -190,6 +191,7 @@ DEPOT_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
          "count > 0"},
         {{RECORD_INSTANCE, .instance = {"x", "wire", 1}}, "instances.place"},
         {{RECORD_ROOM, true, .room.id = "hall"}, "a row of rooms"},
+        {{RECORD_ROOM, .room = {"hall", "cave"}}, "rooms.id"},
         {{RECORD_LEDGER, .ledger = {LEDGER_MOVE, "x", NULL, "wire", 1, .cause = "test"}},
          "both_ends"},
         {{RECORD_REVISION, true, .revision.number = 1}, "cannot be deleted"},
@@ -256,6 +258,35 @@ DEPOT_TEST(rooms_and_guests_are_found) {
     assert_string_equal(loaded.list.at[3].player.id, "bo");
 }
 
+static const char *copy_found(struct depot *depot) {
+    depot_commit(depot);
+    assert_true(store_find_room(depot->store, "party", "cave", fresh()));
+    return loaded.list.at->room.id;
+}
+
+DEPOT_TEST(the_oldest_copy_with_players_comes_before_the_oldest) {
+    ADD(depot, ROOM, room, "a", "cave", "party", .created_ms = 3);
+    ADD(depot, ROOM, room, "b", "cave", "party", .created_ms = 2);
+    ADD(depot, ROOM, room, "d", "cave", "party", .created_ms = 1);
+    ADD(depot, ROOM, room, "c", "cave", "party", .created_ms = 1);
+    assert_string_equal(copy_found(depot), "c");
+    ADD(depot, PLAYER, player, .id = "cy", .room = "a");
+    assert_string_equal(copy_found(depot), "a");
+    ADD(depot, PLAYER, player, .id = "di", .room = "b");
+    assert_string_equal(copy_found(depot), "b");
+}
+
+DEPOT_TEST(every_kind_of_timer_comes_back) {
+    for (enum timer_kind kind = TIMER_ACTIONS; kind <= TIMER_USE; kind++)
+        ADD(depot, TIMER, timer, "hall", kind, "t");
+    depot_commit(depot);
+    assert_true(store_load_room(depot->store, "hall", fresh()));
+    unsigned kinds = 0;
+    EACH(const struct record, record, loaded.list)
+        if (record->kind == RECORD_TIMER) kinds |= 1U << record->timer.kind;
+    assert_int_equal(kinds, (2U << TIMER_USE) - 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         depot_test(a_room_comes_back_with_every_field),
@@ -268,6 +299,8 @@ int main(void) {
         depot_test(a_batch_that_breaks_a_rule_saves_nothing),
         depot_test(content_and_access_come_back),
         depot_test(rooms_and_guests_are_found),
+        depot_test(the_oldest_copy_with_players_comes_before_the_oldest),
+        depot_test(every_kind_of_timer_comes_back),
     };
     int failed = cmocka_run_group_tests_name("store/records", tests, NULL, NULL);
     records_free(&loaded);
