@@ -2,7 +2,6 @@
 
 #include "admin/routes.h"
 #include "admin/server.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "protocol/encode.h"
 
@@ -21,13 +20,18 @@ static struct live_entry *begin_entry(struct admin *admin, const char *type,
     return entry;
 }
 
+/* 0 for no id. */
+static uint64_t hash_of(const char *id) {
+    return id && *id ? map_hash(id) : 0;
+}
+
 void live_note_event(struct admin *admin, const struct event *event) {
     struct writer writer;
     struct live_entry *entry = begin_entry(admin, event_name(event->type), &writer);
     write_event_fields(&writer, event, false);
     write_object_end(&writer);
-    entry->room = hash_text(0, event->room);
-    entry->player = hash_text(0, event->type == EVENT_USE ? event->use.player : event->player);
+    entry->room = hash_of(event->room);
+    entry->player = hash_of(event->type == EVENT_USE ? event->use.player : event->player);
 
     if (event->type != EVENT_FAULT) return;
     struct buffer *fault = &admin->live.faults[admin->live.fault_count++ % LIVE_FAULTS_KEPT];
@@ -109,11 +113,6 @@ static bool resume_at(struct watcher *watcher, const struct admin *admin, const 
     return !*end && watcher->seen <= admin->live.entry_count;
 }
 
-static uint64_t filter_hash(const struct request *request, const char *name) {
-    const char *id = request_parameter(request, name);
-    return id && *id ? hash_text(0, id) : 0;
-}
-
 void watch_live(struct request *request) {
     if (!stream_allowed(request)) return;
     const struct live_log *log = &request->admin->live;
@@ -121,8 +120,8 @@ void watch_live(struct request *request) {
     struct watcher *watcher = request_state(request, sizeof *watcher, NULL);
     *watcher = (struct watcher){.seen = oldest_kept(log),
                                 .type = request_parameter(request, "type"),
-                                .room = filter_hash(request, "room"),
-                                .player = filter_hash(request, "player")};
+                                .room = hash_of(request_parameter(request, "room")),
+                                .player = hash_of(request_parameter(request, "player"))};
     if (text_equal(cursor, "now"))
         watcher->seen = log->entry_count;
     else if (cursor && *cursor && !resume_at(watcher, request->admin, cursor))

@@ -18,7 +18,7 @@ struct keyed_use {
 
 /* The slot that holds the hash, or the empty one where it would go. 0 marks an empty slot. */
 static uint32_t *filter_slot(const struct key_filter *filter, uint32_t hash) {
-    size_t at = hash & (filter->capacity - 1);
+    size_t at = map_hash_integer(hash) & (filter->capacity - 1);
     while (filter->slots[at] && filter->slots[at] != hash) at = (at + 1) & (filter->capacity - 1);
     return &filter->slots[at];
 }

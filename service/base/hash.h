@@ -1,6 +1,6 @@
-/* A quick 64-bit hash for tables and for noticing changes. It is no defence against forgery.
- * Fingerprints made with it are saved, so its results must never change.
- * Chain calls, starting from 0. */
+/* A quick 64-bit hash for noticing changes. It is no defence against forgery: a table of keys that
+ * a client chooses needs map_hash(). Fingerprints made with it are saved, so its results must never
+ * change. Chain calls, starting from 0. */
 #pragma once
 
 #include <endian.h>

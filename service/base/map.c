@@ -4,8 +4,44 @@
 #include "base/prefetch.h"
 #include "base/text.h"
 
+enum { DIGIT_BYTES = 7, PRIME_BITS = 61 };
+static const uint64_t PRIME = (UINT64_C(1) << PRIME_BITS) - 1;
+
+/* Below 2^60, which keeps each step's result below 2^63. */
+static uint64_t secret = 0x0B7E151628AED2A7;
+
+void map_seed(uint64_t seed) {
+    secret = MAX(seed >> 4, 1);
+}
+
+static uint64_t add_digit(uint64_t sum, uint64_t digit) {
+    unsigned __int128 product = (unsigned __int128)(sum + digit) * secret;
+    return ((uint64_t)product & PRIME) + (uint64_t)(product >> PRIME_BITS);
+}
+
+uint64_t map_hash_integer(uint64_t key) {
+    return hash_integer(0, add_digit(add_digit(0, key >> 32), key & UINT32_MAX));
+}
+
+/* The key's bytes, seven at a time, are the coefficients of a polynomial, whose value is taken at
+ * the secret point, modulo a prime. No coefficient is 0, so different keys are different
+ * polynomials, and two of degree n agree at no more than n of the 2^60 points. */
+uint64_t map_hash(const char *key) {
+    const unsigned char *at = (const unsigned char *)key;
+    size_t left = strlen(key);
+    uint64_t sum = 0, last = 0;
+    if (left > DIGIT_BYTES) {
+        for (; left > DIGIT_BYTES; at += DIGIT_BYTES, left -= DIGIT_BYTES)
+            sum = add_digit(sum, hash_word_at(at) >> 8);
+        last = hash_word_at(at + left - 8) & UINT64_MAX >> (64 - 8 * left);
+    } else {
+        for (size_t i = 0; i < left; i++) last = last << 8 | at[i];
+    }
+    return hash_integer(0, add_digit(sum, last));
+}
+
 static size_t home_of(const struct map *map, const char *key) {
-    return hash_text(0, key) & (map->capacity - 1);
+    return map_hash(key) & (map->capacity - 1);
 }
 
 /* The entry for `key`, or the empty one where it would go. */

@@ -36,7 +36,9 @@ void suggestion_offer(struct suggestion *suggestion, const char *name) {
     size_t shorter = MIN(written_size, size);
     bool begins_alike = shorter >= 3 && memcmp(suggestion->written, name, shorter) == 0;
     if (distance > (MAX(written_size, size) + 1) / 3 && !begins_alike) return;
-    if (suggestion->nearest && distance >= suggestion->distance) return;
+    bool wins_tie =
+        suggestion->unordered && suggestion->nearest && strcmp(name, suggestion->nearest) < 0;
+    if (suggestion->nearest && distance >= suggestion->distance + wins_tie) return;
     suggestion->nearest = name;
     suggestion->distance = distance;
 }

@@ -1,4 +1,5 @@
 /* Reads the command line, and runs one subcommand. */
+#include "base/map.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "cli/subcommands.h"
@@ -212,6 +213,9 @@ int main(int count, char **words) {
     umask(S_IRWXG | S_IRWXO); /* All that Latch writes holds secrets. */
     signal(SIGXFSZ, SIG_IGN); /* A file size limit is then a full disk like any other. */
     if (count < 1 || sodium_init() < 0) return EXIT_FAILURE;
+    uint64_t seed;
+    randombytes_buf(&seed, sizeof seed);
+    map_seed(seed);
 
     int status = dispatch(words + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;

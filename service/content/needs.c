@@ -111,7 +111,7 @@ static bool found(const struct search *search, const char *kind, const char *id,
 static void suggest(const struct search *search, const char *prefix, const char *written,
                     struct buffer *why) {
     const struct map *names = &search->names.names;
-    struct suggestion suggestion = {.written = written};
+    struct suggestion suggestion = {.written = written, .unordered = true};
     for (size_t i = 0; names->count <= SUGGESTIONS_SEARCHED_MAX && i < names->capacity; i++)
         if (names->entries[i].key && text_starts_with(names->entries[i].key, prefix))
             suggestion_offer(&suggestion, names->entries[i].value);

@@ -174,6 +174,11 @@ struct room_info describe_room(struct world *world, const struct room *room) {
     };
 }
 
+static int soonest_first(const void *left, const void *right) {
+    const struct timer_info *a = left, *b = right;
+    return a->due_ms != b->due_ms ? (a->due_ms > b->due_ms ? 1 : -1) : strcmp(a->name, b->name);
+}
+
 const struct room_info *describe_room_fully(struct world *world, const struct room *room) {
     struct room_info *info = SCRATCH(world, struct room_info, 1);
     *info = describe_room(world, room);
@@ -189,5 +194,6 @@ const struct room_info *describe_room_fully(struct world *world, const struct ro
             info->timers.at[info->timers.count++] =
                 (struct timer_info){timer_name(timer), timer->due_ms};
     }
+    qsort(info->timers.at, info->timers.count, sizeof *info->timers.at, soonest_first);
     return info;
 }
