@@ -86,6 +86,10 @@ static void dispatch_to_venue(struct app *app, struct venue *venue, struct clien
         venue_watch(app, venue, client);
     else
         world_run_on_room(app->world, venue->room, command, result);
+    if (command->type == COMMAND_ACT_ON_ROOM && client->kind == CLIENT_ADMIN &&
+        !result->refusal.reason)
+        world_run_on_room(app->world, venue->room, &(struct command){.type = COMMAND_READ_ROOM},
+                          result);
 }
 
 bool dispatch(struct app *app, struct lane *lane, struct client *client,

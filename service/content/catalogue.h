@@ -46,6 +46,8 @@ struct effect {
 };
 
 struct item_use {
+    bool has_blocked_tags; /* Its own, in place of the interactor's. */
+    text_list blocked_tags;
     condition_list usable;
     action_list actions;
     int64_t cooldown_ms;

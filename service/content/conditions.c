@@ -111,6 +111,7 @@ const char *condition_type_name(enum condition_type type) {
 static struct condition compile_condition(struct compiler *compiler, const cJSON *json) {
     struct condition condition = {.negated = json_bool(json, "not", false),
                                   .validate = json_bool(json, "validate", true),
+                                  .secret = json_bool(json, "secret", false),
                                   .reason_tag = json_text(json, "reason_tag", NULL),
                                   .verb = json_text(json, "verb", NULL)};
     const char *name = json_text(json, "type", NULL);

@@ -76,6 +76,9 @@ struct stack {
     int count, charges;
 };
 
+/* How many parents an object may have above it, by `attached_to`. */
+enum { ATTACHMENT_DEPTH_MAX = 16 };
+
 /* One object as authored, with what it takes from its interactable or item filled in. */
 struct placed {
     const char *id; /* NULL for an item's `ground`, and for a spawn that names none. */

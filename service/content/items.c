@@ -36,6 +36,8 @@ static const struct item_use *compile_use(struct compiler *compiler, const cJSON
     if (!json) return NULL;
     size_t faults = compiler->scope.faults;
     struct item_use *use = ARENA_NEW(compiler->arena, struct item_use, 1);
+    use->has_blocked_tags = json_get(json, "blocked_tags");
+    use->blocked_tags = compile_texts(compiler, json_get(json, "blocked_tags"));
     use->usable = compile_conditions(compiler, json_get(json, "usable"));
     use->actions = compile_actions(compiler, json_get(json, "actions"));
     use->cooldown_ms = json_integer(json, "cooldown_ms", 0);

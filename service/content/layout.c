@@ -1,6 +1,6 @@
 #include "content/compiler.h"
 
-enum { ATTACHMENT_DEPTH_MAX = 16, GRID_ENTRIES_MAX = 2000000 };
+enum { GRID_ENTRIES_MAX = 2000000 };
 
 static struct spawn compile_spawn(struct compiler *compiler, const cJSON *json) {
     struct spawn spawn = {.id = json_text(json, "id", NULL), .look = {0, 0, 1}};

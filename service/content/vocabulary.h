@@ -42,7 +42,7 @@ enum condition_type {
 
 struct condition {
     enum condition_type type;
-    bool negated, validate;
+    bool negated, validate, secret;
     const char *reason_tag, *verb;
 
     const char *tag;         /* has_tag, has_item */

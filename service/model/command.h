@@ -102,6 +102,6 @@ struct result {
     const struct problems *problems;  /* With REASON_INVALID_CONTENT: what is wrong in `actions`. */
     const struct view *view;          /* refresh. */
     const struct player_info *player; /* Read player, and an admin's act. */
-    const struct room_info *room;     /* Create, read, reset and act on room. */
+    const struct room_info *room;     /* Create, read and reset room, and an admin's act on it. */
     explanation_list explanations;
 };

@@ -19,7 +19,7 @@ static bool adjust(struct scene *scene, const struct action *action) {
     /* A variable has no limits, but a strict price must not overdraw it. */
     double min = gauge.attribute || value >= gauge.value ? gauge.min : 0;
     if (!action->strict || (value >= min && value <= gauge.max))
-        return gauge_set(scene, &gauge, value);
+        return (action->relative ? gauge_add : gauge_set)(scene, &gauge, action->amount);
 
     double limit = value < min ? min : gauge.max;
     deny(scene, value < min ? REASON_NOT_ENOUGH : REASON_NO_ROOM,
@@ -107,18 +107,27 @@ static unsigned action_needs(const struct action *action) {
     }
 }
 
-/* Content passes over what has nobody to act on, as when a timer's player has left. */
+/* Content passes over what has nobody to act on. Whoever keeps the tally decides if that matters.
+ */
+static bool skip(const struct scene *scene, const struct action *action) {
+    if (scene->tally) scene->tally->skipped += action->type != ACTION_CUE;
+    return true;
+}
+
 static bool apply(struct scene *scene, const struct action *action) {
     struct inquest when = {0};
     if (!conditions_pass(scene, action->when, &when)) return !when.broken;
     unsigned needs = action_needs(action);
     if (needs & NEEDS_PLAYER && !scene->player)
-        return !scene->requested ||
-               deny(scene, REASON_BAD_REQUEST,
-                    "That action needs a player: act on one, or add \"who\": \"room\".");
+        return !scene->requested
+                   ? skip(scene, action)
+                   : deny(scene, REASON_BAD_REQUEST,
+                          "That action needs a player: act on one, or add \"who\": \"room\".");
     if (needs & NEEDS_ROOM && !scene->room)
         return !scene->requested ||
                deny(scene, REASON_NOT_JOINED, "That action needs the player to be in a room.");
+    if (scene->tally)
+        scene->tally->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
     return rules[action->type].apply(scene, action);
 }
 
@@ -136,7 +145,8 @@ static bool apply_for(struct scene *scene, struct player *player, const struct a
 /* Where no player is aimed at, the target is the object at hand. */
 static bool apply_for_target(struct scene *scene, const struct action *action) {
     if (scene->target) return apply_for(scene, scene->target, action);
-    return !scene->object || action_needs(action) & NEEDS_PLAYER || apply(scene, action);
+    if (!scene->object || action_needs(action) & NEEDS_PLAYER) return skip(scene, action);
+    return apply(scene, action);
 }
 
 static bool apply_for_room(struct scene *scene, const struct action *action) {
@@ -192,6 +202,7 @@ void attempt(const struct scene *outer, const char *what,
     struct scene scene = *outer;
     scene.refusal = &refusal;
     scene.terse = scene.requested = false;
+    scene.trusted = true;
     struct mark mark = journal_mark(scene.world);
     if (work(&scene, context)) return;
     journal_roll_back(scene.world, mark);

@@ -154,7 +154,7 @@ static bool act(struct world_request *request) {
 static const struct command_rule {
     bool (*run)(struct world_request *request);
     bool needs_room;
-    bool shows_life; /* It keeps an open container or dialogue from timing out. */
+    bool shows_life; /* Unless refused, it puts off the timeout of what is open. */
 } rules[COMMAND_TYPE_COUNT] = {
     [COMMAND_LEAVE] = {leave},
     [COMMAND_INTERACT] = {interact, true, true},
@@ -185,8 +185,10 @@ static bool run(struct world_request *request) {
     if (!scene->room && (rule->needs_room || type == COMMAND_MOVE))
         return deny(scene, REASON_NOT_JOINED, "Join a room first.");
     if (type == COMMAND_MOVE) return player_move(scene, request->command, request->from_host);
-    if (rule->shows_life && player->use) player->use->request_ms = scene->world->now_ms;
-    return change_finish(scene->world, rule->run(request));
+    bool succeeded = rule->run(request);
+    if (succeeded && rule->shows_life && player->use)
+        player->use->request_ms = scene->world->now_ms;
+    return change_finish(scene->world, succeeded);
 }
 
 void world_run(struct world *world, struct player *player, const struct command *command,
@@ -195,6 +197,7 @@ void world_run(struct world *world, struct player *player, const struct command 
     struct world_request request = {
         scene_of_player(world, player, command_names[command->type], &result->refusal), command,
         result, from_host};
+    request.scene.trusted = from_host || command->type == COMMAND_ACT;
     if (command->type == COMMAND_ACT && command->actor) request.scene.actor = command->actor;
     if (run(&request)) result->refusal.reason = REASON_NONE;
     /* A move that wants no reply can wait for the tick. */
@@ -208,6 +211,7 @@ void world_run_on_room(struct world *world, struct room *room, const struct comm
                                     result};
     struct scene *scene = &request.scene;
     scene->actor = command->actor;
+    scene->trusted = true;
     if (!room->entity.exists) {
         deny(scene, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
         return;
@@ -223,5 +227,5 @@ void world_run_on_room(struct world *world, struct room *room, const struct comm
     }
     if (!change_finish(world, command->type != COMMAND_ACT_ON_ROOM || act(&request))) return;
     result->refusal.reason = REASON_NONE;
-    result->room = describe_room_fully(world, room);
+    if (command->type != COMMAND_ACT_ON_ROOM) result->room = describe_room_fully(world, room);
 }

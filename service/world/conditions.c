@@ -147,13 +147,22 @@ static void negate_client_conditions(const struct scene *scene, struct inquest *
         name[0] == '!' ? name + 1 : arena_format(&scene->world->scratch, "!%s", name);
 }
 
+/* A variable that must equal a number is a code, as on a keypad. */
+static enum disclosure disclosure_of(const struct condition *condition) {
+    if (condition->secret) return DISCLOSE_WORDS;
+    bool code = condition->has_equals && condition->quantity.kind != QUANTITY_ATTRIBUTE;
+    return code ? DISCLOSE_TYPE : DISCLOSE_ALL;
+}
+
 /* A failure keeps the words of the outermost condition that has some. */
 static enum verdict judge(const struct scene *scene, const struct condition *condition,
                           struct inquest *inquest) {
     if (inquest->enforcing && !condition->validate) return UNSURE;
     size_t client_count = inquest->client_count;
     inquest->measured = false;
+    inquest->disclosure = DISCLOSE_ALL;
     enum verdict verdict = judgements[condition->type](scene, condition, inquest);
+    inquest->disclosure = MAX(inquest->disclosure, disclosure_of(condition));
     if (inquest->broken) return NO;
     if (verdict == UNSURE) {
         if (condition->negated) negate_client_conditions(scene, inquest, client_count);
@@ -167,6 +176,8 @@ static enum verdict judge(const struct scene *scene, const struct condition *con
     }
     if (condition->type != CONDITION_ALL || condition->negated) inquest->failed = condition;
     if (condition->type == CONDITION_ANY) inquest->measured = false;
+    /* The words of a part would tell which part failed. */
+    if (condition->secret && condition->of.count) inquest->reason_tag = inquest->verb = NULL;
     bool scripted = condition->type == CONDITION_SCRIPT;
     if (condition->reason_tag && !(scripted && inquest->reason_tag))
         inquest->reason_tag = condition->reason_tag;
@@ -195,31 +206,43 @@ static const char *subject_of(const struct condition *condition) {
     return condition->script.script ? condition->script.script->definition.id : condition->object;
 }
 
-bool condition_failed(const struct scene *scene, const struct inquest *inquest) {
-    if (inquest->broken) return false;
+static void name_condition(const struct scene *scene, const struct inquest *inquest, bool fully) {
     const struct condition *failed = inquest->failed;
-    const char *subject = subject_of(failed), *verb = inquest->verb;
+    const char *subject = fully ? subject_of(failed) : NULL, *verb = inquest->verb;
     char numbers[80] = "";
-    if (inquest->measured && !scene->terse)
+    if (fully && inquest->measured)
         text_format(numbers, sizeof numbers, " (%g against %g)", inquest->value, inquest->limit);
     deny(scene, REASON_CONDITION_FAILED, "%s%s condition '%s%s%s%s' does not hold%s.",
          verb ? verb : "", verb ? ": the" : "The", failed->negated ? "not " : "",
          condition_type_name(failed->type), subject ? " " : "", subject ? subject : "", numbers);
-    if (scene->terse) return false;
 
     struct refusal *refusal = scene->refusal;
-    text_copy(refusal->reason_tag, sizeof refusal->reason_tag, inquest->reason_tag);
     refusal_add_text(refusal, "condition", condition_type_name(failed->type));
-    if (inquest->measured) {
+    if (numbers[0]) {
         refusal_add_number(refusal, "value", inquest->value);
         refusal_add_number(refusal, "limit", inquest->limit);
-    } else if (failed->tag) {
+    } else if (fully && failed->tag) {
         refusal_add_text(refusal, "tag", failed->tag);
     }
+}
+
+bool condition_failed(const struct scene *scene, const struct inquest *inquest,
+                      enum disclosure most) {
+    if (inquest->broken) return false;
+    enum disclosure disclosure = scene->trusted ? DISCLOSE_ALL : MAX(most, inquest->disclosure);
+    if (scene->terse || disclosure == DISCLOSE_NOTHING)
+        return deny(scene, REASON_CONDITION_FAILED, "That cannot be done now.");
+    if (disclosure == DISCLOSE_WORDS)
+        deny(scene, REASON_CONDITION_FAILED, "%s%s cannot be done now.",
+             inquest->verb ? inquest->verb : "", inquest->verb ? ": that" : "That");
+    else
+        name_condition(scene, inquest, disclosure == DISCLOSE_ALL);
+    text_copy(scene->refusal->reason_tag, sizeof scene->refusal->reason_tag, inquest->reason_tag);
     return false;
 }
 
-bool conditions_enforce(const struct scene *scene, condition_list conditions) {
+bool conditions_enforce(const struct scene *scene, condition_list conditions,
+                        enum disclosure most) {
     struct inquest inquest = {.enforcing = true};
-    return conditions_pass(scene, conditions, &inquest) || condition_failed(scene, &inquest);
+    return conditions_pass(scene, conditions, &inquest) || condition_failed(scene, &inquest, most);
 }

@@ -29,8 +29,11 @@ void dialogue_tell(struct world *world, struct use *use) {
 }
 
 static bool choose(const struct scene *scene, struct use *use, const struct choice *choice) {
-    if (!conditions_enforce(scene, choice->visible) || !actions_apply(scene, choice->actions))
+    if (!use_takes_requests(scene) ||
+        !conditions_enforce(scene, choice->visible, DISCLOSE_NOTHING) ||
+        !actions_apply(scene, choice->actions))
         return false;
+    use_waive_own_disabling(scene->world, use);
     if (!choice->next) {
         use_finish(scene->world, use, NULL);
         return true;
@@ -46,6 +49,7 @@ bool dialogue_choose(const struct scene *given, const char *id) {
     if (!use || !use->node) return deny(given, REASON_NO_OPTION, "You have no dialogue open.");
     struct scene scene = scene_of_use(given->world, use, given->refusal);
     scene.cause = given->cause;
+    scene.trusted = given->trusted;
     EACH(const struct choice, choice, use->node->choices)
         if (text_equal(choice->id, id)) return choose(&scene, use, choice);
     return deny(&scene, REASON_NO_OPTION, "There is no choice '%s' here.", id);

@@ -5,6 +5,7 @@
 #include "world/journal.h"
 #include "world/objects.h"
 #include "world/space.h"
+#include "world/uses.h"
 
 static bool slot_exists(const struct scene *scene, int slot, int slots) {
     if (slot >= 0 && slot < slots) return true;
@@ -38,8 +39,10 @@ bool inventory_cargo(const struct scene *scene, const struct command *command, b
                      struct cargo *cargo) {
     struct spot open = open_shelf(scene->player);
     struct instance *instance = instance_among(scene->player->carried, command->instance);
-    if (!instance && or_open && open.type != PLACE_VOID)
+    if (!instance && or_open && open.type != PLACE_VOID) {
         instance = instance_among(*instances_at(&open), command->instance);
+        if (instance && !use_takes_requests(scene)) return false;
+    }
     if (!instance) {
         deny(scene, REASON_NO_INSTANCE, "You have no instance '%s' at hand.", command->instance);
         return false;
@@ -80,6 +83,7 @@ static bool find_target(const struct scene *scene, const struct place *place,
             (place->object && to->object && !text_equal(place->object, to->object->id)))
             return deny(scene, REASON_FORBIDDEN, "You do not have that %s open.",
                         place_type_names[place->type]);
+        if (!use_takes_requests(scene)) return false;
     } else {
         return deny(scene, REASON_FORBIDDEN, "Items go only to what you carry or have open.");
     }

@@ -46,12 +46,20 @@ static bool aim(struct scene *scene, const struct command *command, enum validat
     return press_passes(&press, checks & checks_for(validation));
 }
 
+static bool not_blocked(const struct scene *scene, const struct item *item,
+                        enum validation validation) {
+    if (validation == VALIDATION_OFF) return true;
+    if (item->use && item->use->has_blocked_tags) return lacks_tags(scene, item->use->blocked_tags);
+    return lacks_tags(scene, interactor_of(scene->world, scene->player).blocked_tags);
+}
+
 static bool ready(const struct scene *scene, const struct instance *instance,
                   enum validation validation) {
     const struct item *item = instance->item;
     if (instance->charges == 0)
         return deny(scene, REASON_DEPLETED, "%s has no charges left.", item->name);
-    if (validation != VALIDATION_OFF && !conditions_enforce(scene, item->use->usable)) return false;
+    if (validation != VALIDATION_OFF && !conditions_enforce(scene, item->use->usable, DISCLOSE_ALL))
+        return false;
     return cooled_down(scene, item->name,
                        cooldown_left_ms(scene->world, scene->player->facts, item->definition.id));
 }
@@ -90,6 +98,7 @@ bool item_use(const struct scene *given, const struct command *command,
     struct cargo cargo;
     if (!inventory_cargo(&scene, command, false, &cargo)) return false;
     const struct item *item = cargo.kind.item;
+    if (!not_blocked(&scene, item, validation)) return false;
     if (cargo.kind.activated) {
         switch_off(&scene, cargo.instance);
         return true;
@@ -98,5 +107,10 @@ bool item_use(const struct scene *given, const struct command *command,
     if (!aim(&scene, command, validation) || !ready(&scene, cargo.instance, validation))
         return false;
     cooldown_start(scene.world, &scene.player->entity, item->definition.id, item->use->cooldown_ms);
-    return spend(&scene, cargo.instance) && actions_apply(&scene, item->use->actions);
+    struct tally tally = {0};
+    scene.tally = &tally;
+    if (!spend(&scene, cargo.instance) || !actions_apply(&scene, item->use->actions)) return false;
+    bool spent = !item->use->toggle && (item->use->consumed || cargo.kind.charges > 0);
+    return !spent || tally.applied || !tally.skipped ||
+           deny(&scene, REASON_NO_OBJECT, "%s needs a target.", item->name);
 }

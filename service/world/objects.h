@@ -1,6 +1,7 @@
 /* Objects coming into a room, changing, and going. */
 #pragma once
 
+#include "base/text.h"
 #include "world/scene.h"
 
 typedef LIST(struct object *) object_pointers;
@@ -12,6 +13,11 @@ object_pointers objects_in(struct world *world, const struct room *room);
 
 static inline bool object_enabled(const struct object *object) {
     return object->enabled && !object->flying;
+}
+
+static inline bool option_in_state(const struct option *option, const struct object *object) {
+    return !option->states.count ||
+           text_listed(option->states, object->state ? object->state : "default");
 }
 
 bool object_blocks(const struct object *object);

@@ -39,11 +39,6 @@ static bool object_is_vacant(struct press *press) {
     return false;
 }
 
-bool option_in_state(const struct option *option, const struct object *object) {
-    return !option->states.count ||
-           text_listed(option->states, object->state ? object->state : "default");
-}
-
 static bool option_is_offered(struct press *press) {
     const struct scene *scene = &press->scene;
     option_list options;
@@ -116,15 +111,22 @@ static bool tags_are(const struct scene *scene, text_list tags, bool wanted) {
     return true;
 }
 
-static bool tags_allow(struct press *press) {
+bool lacks_tags(const struct scene *scene, text_list blocked) {
+    return tags_are(scene, blocked, false);
+}
+
+static bool has_required_tags(struct press *press) {
     const struct scene *scene = &press->scene;
-    const struct interactable *interactable = scene->object->placed->interactable;
     return tags_are(scene, press->interactor.required_tags, true) &&
-           tags_are(scene, interactable->required_tags, true) &&
-           tags_are(scene, press->option->required_tags, true) &&
-           tags_are(scene, press->interactor.blocked_tags, false) &&
-           tags_are(scene, interactable->blocked_tags, false) &&
-           tags_are(scene, press->option->blocked_tags, false);
+           tags_are(scene, scene->object->placed->interactable->required_tags, true) &&
+           tags_are(scene, press->option->required_tags, true);
+}
+
+static bool lacks_blocked_tags(struct press *press) {
+    const struct scene *scene = &press->scene;
+    return lacks_tags(scene, press->interactor.blocked_tags) &&
+           lacks_tags(scene, scene->object->placed->interactable->blocked_tags) &&
+           lacks_tags(scene, press->option->blocked_tags);
 }
 
 bool out_of_sight(const struct scene *scene, const char *name, const struct obstacle *obstacle) {
@@ -164,7 +166,9 @@ static bool ask(struct press *press, size_t first, size_t end, uint64_t *failing
             if (press->waived_conditions & bit ||
                 condition_passes(&press->scene, &lists[list].at[i], &press->inquest))
                 continue;
-            if (!failing) return condition_failed(&press->scene, &press->inquest);
+            if (!failing)
+                return condition_failed(&press->scene, &press->inquest,
+                                        list < FIRST_USABLE_LIST ? DISCLOSE_NOTHING : DISCLOSE_ALL);
             *failing |= bit;
             press->inquest.broken = false;
         }
@@ -213,14 +217,14 @@ static bool actions_fit(struct press *press) {
 }
 
 static bool (*const checks_in_order[CHECK_COUNT])(struct press *press) = {
-    [CHECK_OBJECT] = object_is_here,     [CHECK_IDLE] = player_is_idle,
-    [CHECK_ENABLED] = object_is_enabled, [CHECK_VACANT] = object_is_vacant,
-    [CHECK_OPTION] = option_is_offered,  [CHECK_SIDE] = side_is_right,
-    [CHECK_REACH] = object_is_in_reach,  [CHECK_FACING] = player_is_facing,
-    [CHECK_TAGS] = tags_allow,           [CHECK_SIGHT] = object_is_in_sight,
-    [CHECK_VISIBLE] = option_is_visible, [CHECK_USABLE] = option_is_usable,
-    [CHECK_INPUT] = input_is_right,      [CHECK_COOLDOWN] = option_has_cooled,
-    [CHECK_FITS] = actions_fit,
+    [CHECK_OBJECT] = object_is_here,           [CHECK_IDLE] = player_is_idle,
+    [CHECK_ENABLED] = object_is_enabled,       [CHECK_VACANT] = object_is_vacant,
+    [CHECK_OPTION] = option_is_offered,        [CHECK_SIDE] = side_is_right,
+    [CHECK_REACH] = object_is_in_reach,        [CHECK_FACING] = player_is_facing,
+    [CHECK_REQUIRED_TAGS] = has_required_tags, [CHECK_BLOCKED_TAGS] = lacks_blocked_tags,
+    [CHECK_SIGHT] = object_is_in_sight,        [CHECK_VISIBLE] = option_is_visible,
+    [CHECK_USABLE] = option_is_usable,         [CHECK_INPUT] = input_is_right,
+    [CHECK_COOLDOWN] = option_has_cooled,      [CHECK_FITS] = actions_fit,
 };
 
 bool press_passes(struct press *press, unsigned checks) {
@@ -235,7 +239,8 @@ unsigned checks_for(enum validation validation) {
         checks &=
             ~(CHECK(CHECK_SIDE) | CHECK(CHECK_REACH) | CHECK(CHECK_FACING) | CHECK(CHECK_SIGHT));
     if (validation == VALIDATION_OFF)
-        checks &= ~(CHECK(CHECK_TAGS) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE));
+        checks &= ~(CHECK(CHECK_REQUIRED_TAGS) | CHECK(CHECK_BLOCKED_TAGS) | CHECK(CHECK_VISIBLE) |
+                    CHECK(CHECK_USABLE));
     return checks;
 }
 

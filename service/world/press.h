@@ -14,7 +14,8 @@ enum check {
     CHECK_SIDE,
     CHECK_REACH,
     CHECK_FACING,
-    CHECK_TAGS,
+    CHECK_REQUIRED_TAGS,
+    CHECK_BLOCKED_TAGS,
     CHECK_SIGHT,
     CHECK_VISIBLE,
     CHECK_USABLE,
@@ -55,9 +56,8 @@ uint64_t press_failing_conditions(struct press *press);
 /* Which variant applies, from 1, or 0 for none. False if content is at fault. */
 bool press_variant(struct press *press, size_t *variant);
 
-bool option_in_state(const struct option *option, const struct object *object);
-
 /* Refusals that the use of an item shares. */
+bool lacks_tags(const struct scene *scene, text_list blocked);
 bool within_reach(const struct scene *scene, const char *name, double distance_m, double limit_m);
 bool out_of_sight(const struct scene *scene, const char *name, const struct obstacle *obstacle);
 bool cooled_down(const struct scene *scene, const char *name, int64_t left_ms);

@@ -54,8 +54,14 @@ bool gauge_require(const struct scene *scene, const struct quantity *quantity,
     return false;
 }
 
+static double rounded(double value) {
+    return clamp(without_dust(value), -QUANTITY_MAX, QUANTITY_MAX);
+}
+
 static bool set_var(const struct scene *scene, const struct gauge *gauge, double value) {
     struct entity *owner = gauge->owner;
+    value = rounded(value);
+    if (value == gauge->value) return true;
     if (owner->kind == ENTITY_OBJECT && !object_here((struct object *)owner)) return true;
     size_t others = 0;
     for (const struct fact *fact = *facts_of(owner); fact; fact = fact->next)
@@ -67,27 +73,54 @@ static bool set_var(const struct scene *scene, const struct gauge *gauge, double
     return true;
 }
 
-static bool set_attribute(const struct scene *scene, const struct gauge *gauge, double value) {
+/* What is saved is the base, to which effects add. It keeps whatever a modifier pushes past a
+ * limit, so that the modifier's going takes back no more than its coming gave. */
+static bool set_base(const struct scene *scene, const struct gauge *gauge, double from, double to) {
     struct world *world = scene->world;
     struct player *player = scene->player;
     const struct attribute *attribute = gauge->attribute;
-    fact_set(world, &player->entity, FACT_ATTRIBUTE, attribute->id,
-             value - attribute_modifier(world, player, attribute));
-    if (value > gauge->value) return true;
+    to = rounded(to);
+    if (to == from) return true;
+    fact_set(world, &player->entity, FACT_ATTRIBUTE, attribute->id, to);
+    if (to > from) return true;
 
     if (attribute->damage && player->use && player->use != scene->use) {
         journal_save(world, &player->use->entity);
         player->use->hurt = true;
     }
-    if (value > attribute->min) return true;
+    if (gauge->value <= gauge->min || attribute_value(world, player, attribute) > gauge->min)
+        return true;
     struct scene fallen = *scene;
     fallen.object = NULL;
     fallen.side = NULL;
     return wiring_fire(&fallen, attribute->on, "min", "");
 }
 
+/* The base may go as far as it could with no modifier, or further if the value then can. */
+struct base {
+    double value, min, max, modifier;
+};
+
+static struct base base_of(const struct scene *scene, const struct gauge *gauge) {
+    double modifier = attribute_modifier(scene->world, scene->player, gauge->attribute);
+    double min = fmin(gauge->min, gauge->min - modifier);
+    double max = fmax(gauge->max, gauge->max - modifier);
+    double saved =
+        fact_value(scene->player->facts, FACT_ATTRIBUTE, gauge->name, gauge->attribute->start);
+    return (struct base){clamp(saved, min, max), min, max, modifier};
+}
+
+bool gauge_add(const struct scene *scene, const struct gauge *gauge, double amount) {
+    if (!gauge->attribute) return set_var(scene, gauge, gauge->value + amount);
+    struct base base = base_of(scene, gauge);
+    return set_base(scene, gauge, base.value, clamp(base.value + amount, base.min, base.max));
+}
+
 bool gauge_set(const struct scene *scene, const struct gauge *gauge, double value) {
-    value = clamp(clamp(without_dust(value), -QUANTITY_MAX, QUANTITY_MAX), gauge->min, gauge->max);
-    if (value == gauge->value) return true;
-    return gauge->attribute ? set_attribute(scene, gauge, value) : set_var(scene, gauge, value);
+    if (!gauge->attribute) return set_var(scene, gauge, value);
+    struct base base = base_of(scene, gauge);
+    double to = value >= gauge->max   ? base.max
+                : value <= gauge->min ? base.min
+                                      : value - base.modifier;
+    return set_base(scene, gauge, base.value, to);
 }

@@ -15,5 +15,6 @@ struct gauge {
 bool gauge_find(const struct scene *scene, const struct quantity *quantity, struct gauge *gauge);
 /* The same, but it refuses. */
 bool gauge_require(const struct scene *scene, const struct quantity *quantity, struct gauge *gauge);
-/* Stops at the limits. It may count as damage, and fire `min` wiring. */
+/* These stop at the limits. They may count as damage, and fire `min` wiring. */
+bool gauge_add(const struct scene *scene, const struct gauge *gauge, double amount);
 bool gauge_set(const struct scene *scene, const struct gauge *gauge, double value);

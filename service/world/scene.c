@@ -79,7 +79,14 @@ bool script_fault(const struct scene *scene, const char *script, int line, const
     };
     if (!reported_lately(scene->world, &event))
         tell(scene->world, AUDIENCE_OBSERVERS, scene->room, scene->player, &event);
-    return deny(scene, REASON_CONTENT_ERROR, "%s", message);
+    if (!script || !scene->trusted) return deny(scene, REASON_CONTENT_ERROR, "%s", message);
+    if (line)
+        deny(scene, REASON_CONTENT_ERROR, "Script '%s', line %d: %s", script, line, message);
+    else
+        deny(scene, REASON_CONTENT_ERROR, "Script '%s': %s", script, message);
+    refusal_add_text(scene->refusal, "script", script);
+    if (line) refusal_add_number(scene->refusal, "line", line);
+    return false;
 }
 
 /* An object that was spawned under a fresh id still answers to the one that it was authored with.

@@ -9,6 +9,11 @@ struct brood {
     const struct brood *older;
 };
 
+/* How many actions changed something, and how many had nobody to act on. Cues count as neither. */
+struct tally {
+    int applied, skipped;
+};
+
 /* Each pointer but `world` and `refusal` may be NULL. */
 struct scene {
     struct world *world;
@@ -20,7 +25,9 @@ struct scene {
     const struct use *use; /* Whose doing this is. */
     const char *option, *side;
     const char *actor, *cause; /* For the ledger. */
+    struct tally *tally;
     struct refusal *refusal;
+    bool trusted;   /* The refusal goes to a host or an admin, who may be told secrets. */
     bool terse;     /* Only the reason will be read, so no sentence is written. */
     bool requested; /* The actions come straight from a request, rather than from content. */
     bool unaimed;   /* They are an item's, and its user named no object. */

@@ -7,7 +7,7 @@
 #include "world/facts.h"
 #include "world/index.h"
 #include "world/journal.h"
-#include "world/press.h"
+#include "world/objects.h"
 
 static const char ROLLS[] = "rolls";
 

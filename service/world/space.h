@@ -14,6 +14,7 @@ void search_end(struct world *world, struct search search);
 struct obstacle {
     double fraction;             /* How far along the line it is met. */
     const struct object *object; /* NULL for a solid. */
+    const struct body *body;
 };
 
 struct line {
@@ -22,7 +23,8 @@ struct line {
     bool may_leave;              /* Nor is anything that the line starts inside. */
 };
 
-/* Whether a solid or blocking object is on the line; if so, the first is put in *obstacle. */
+/* Whether a solid, a blocking object or a seam between them is on the line; if so, the first is put
+ * in *obstacle. */
 bool line_blocked(struct world *world, const struct room *room, const struct line *line,
                   struct obstacle *obstacle);
 
@@ -33,7 +35,7 @@ double reach_to(const struct player *player, const struct interactor *interactor
 /* Whether the object's nearest point or its anchor can be seen from there. */
 bool object_in_sight(struct world *world, const struct object *object, struct vec3 from,
                      struct obstacle *obstacle);
-/* NULL between sides. */
+/* Where sides overlap, the first that has an option in this state. NULL between sides. */
 const struct side *side_at(const struct object *object, struct vec3 pos);
 bool player_stands_in(const struct player *player, const struct interactor *interactor,
                       const struct body *body);

@@ -191,6 +191,7 @@ struct use {
     struct snippet *scripted; /* Holds `option`, if a script made it. */
     size_t variant;           /* From 1; 0 for the option's own manner. */
     const char *side;
+    bool heeds_blocked_tags; /* Its press did, so requests to what it opens do. */
     bool has_spot;
     struct vec3 spot, spot_look;
     double closest_m, closest_deg;

@@ -36,7 +36,17 @@ static void run_actions(struct scene *scene, const struct timer *timer) {
     scene->target = member_find(scene->world, scene->room, timer->target);
     scene->actor = timer->player;
     scene->hasty_chain = timer->hasty_chain;
+    struct tally tally = {0};
+    scene->tally = &tally;
     attempt(scene, "A timer", apply_saved_actions, timer->actions);
+    scene->tally = NULL;
+
+    const char *absent = timer->player && !scene->player ? timer->player
+                         : scene->target                 ? NULL
+                                                         : timer->target;
+    if (absent && tally.skipped)
+        fault(scene, "A timer skipped %d of its actions, because '%s' has left the room.",
+              tally.skipped, absent);
 }
 
 static void respawn(struct scene *scene, const struct timer *timer) {

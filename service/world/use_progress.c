@@ -88,7 +88,8 @@ static bool has_drifted(const struct world *world, struct use *use) {
 
 void use_review(struct world *world, struct use *use) {
     if (use->phase == PHASE_OPEN) {
-        if (!use_withstands(world, use, CHECK(CHECK_REACH) | CHECK(CHECK_SIGHT))) return;
+        unsigned checks = CHECK(CHECK_ENABLED) | CHECK(CHECK_REACH) | CHECK(CHECK_SIGHT);
+        if (!use_withstands(world, use, checks)) return;
         if (use->node)
             dialogue_tell(world, use);
         else

@@ -15,8 +15,9 @@ enum { SETTLING_MS = 250 };
 static const double UNSAVED_WALK_M = 2;
 
 static const unsigned WATCHED = CHECK(CHECK_OBJECT) | CHECK(CHECK_ENABLED) | CHECK(CHECK_OPTION) |
-                                CHECK(CHECK_REACH) | CHECK(CHECK_SIGHT) | CHECK(CHECK_VISIBLE) |
-                                CHECK(CHECK_USABLE) | CHECK(CHECK_FITS);
+                                CHECK(CHECK_REACH) | CHECK(CHECK_REQUIRED_TAGS) |
+                                CHECK(CHECK_SIGHT) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE) |
+                                CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
 
 static const struct script_use *script_of(const struct use *use) {
     return &use->object->placed->interactable->script;
@@ -128,6 +129,20 @@ bool use_withstands(struct world *world, struct use *use, unsigned checks) {
     return false;
 }
 
+bool use_takes_requests(const struct scene *scene) {
+    struct use *use = scene->player->use;
+    if (!use->heeds_blocked_tags) return true;
+    struct press press = press_of(scene->world, use, scene->refusal);
+    press.scene.terse = false;
+    return press_passes(&press, CHECK(CHECK_BLOCKED_TAGS));
+}
+
+void use_waive_own_disabling(struct world *world, struct use *use) {
+    if (object_enabled(use->object)) return;
+    journal_save(world, &use->entity);
+    use->watched &= ~CHECK(CHECK_ENABLED);
+}
+
 /* A use ignores its own changes: what they made fail is no longer watched. */
 static void waive_own_changes(struct world *world, struct use *use) {
     if (!object_here(use->object)) return;
@@ -135,7 +150,8 @@ static void waive_own_changes(struct world *world, struct use *use) {
     struct press press = press_of(world, use, &refusal);
     journal_save(world, &use->entity);
     use->waived_conditions |= press_failing_conditions(&press);
-    static const enum check waivable[] = {CHECK_ENABLED, CHECK_OPTION, CHECK_REACH, CHECK_SIGHT};
+    static const enum check waivable[] = {CHECK_ENABLED, CHECK_OPTION, CHECK_REACH,
+                                          CHECK_REQUIRED_TAGS, CHECK_SIGHT};
     for (size_t i = 0; i < COUNT_OF(waivable); i++)
         if (!press_passes(&press, CHECK(waivable[i]))) use->watched &= ~CHECK(waivable[i]);
 }
@@ -186,6 +202,7 @@ void use_commit(struct world *world, struct use *use) {
         finish_refused(world, use, &refusal);
         return;
     }
+    use_waive_own_disabling(world, use);
     if (vec3_distance(player->pos, player->saved_pos) > UNSAVED_WALK_M)
         journal_save(world, &player->entity);
     const struct manner *manner = use_manner(use);
@@ -206,8 +223,8 @@ static bool flow(const struct scene *scene, enum script_verdict *verdict) {
     *verdict = amount >= space   ? SCRIPT_COMPLETE
                : amount >= stock ? SCRIPT_CANCEL
                                  : SCRIPT_CONTINUE;
-    return gauge_set(scene, &from, from.value - amount) && find_channel(scene, &from, &to) &&
-           gauge_set(scene, &to, to.value + amount);
+    return gauge_add(scene, &from, -amount) && find_channel(scene, &from, &to) &&
+           gauge_add(scene, &to, amount);
 }
 
 static bool tick_hook(const struct scene *scene, enum script_verdict *verdict) {
@@ -303,6 +320,7 @@ struct use *use_start(struct press *press, unsigned checks) {
     use->option = press->option;
     use->side = world_intern(world, press->scene.side);
     use->watched = checks & WATCHED;
+    use->heeds_blocked_tags = checks & CHECK(CHECK_BLOCKED_TAGS);
     use->started_ms = world->now_ms;
     if (!press_variant(press, &use->variant) ||
         (script_defines(world, script_of(use), HOOK_OPTIONS) &&

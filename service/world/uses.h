@@ -23,6 +23,10 @@ void use_finish(struct world *world, struct use *use, const char *cause);
 bool use_interrupt(struct world *world, struct use *use, enum interrupt interrupt);
 /* Finishes it unless those of the checks that it watches still pass. Returns whether they do. */
 bool use_withstands(struct world *world, struct use *use, unsigned checks);
+/* Whether the player may choose, or move items, in what their use has open. It refuses if not. */
+bool use_takes_requests(const struct scene *scene);
+/* After its own actions: if they disabled its object, what it opens stays open. */
+void use_waive_own_disabling(struct world *world, struct use *use);
 
 /* Whether it has a channel or a script to step. */
 bool use_steps(struct world *world, const struct use *use);

@@ -4,6 +4,7 @@
 #include "base/prefetch.h"
 #include "world/character.h"
 #include "world/detection.h"
+#include "world/objects.h"
 #include "world/press.h"
 #include "world/scripts.h"
 #include "world/tell.h"
@@ -13,7 +14,8 @@
 static const unsigned OBJECT_CHECKS = CHECK(CHECK_IDLE) | CHECK(CHECK_ENABLED) |
                                       CHECK(CHECK_VACANT) | CHECK(CHECK_REACH) |
                                       CHECK(CHECK_FACING) | CHECK(CHECK_SIGHT);
-static const unsigned ROW_CHECKS = CHECK(CHECK_SIDE) | CHECK(CHECK_TAGS) | CHECK(CHECK_VISIBLE);
+static const unsigned ROW_CHECKS = CHECK(CHECK_SIDE) | CHECK(CHECK_REQUIRED_TAGS) |
+                                   CHECK(CHECK_BLOCKED_TAGS) | CHECK(CHECK_VISIBLE);
 static const unsigned USABLE_CHECKS =
     CHECK(CHECK_USABLE) | CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
 
@@ -242,6 +244,7 @@ const struct view *view_refresh(struct world *world, struct player *player) {
 
 explanation_list view_explain(struct world *world, struct player *player) {
     struct scene scene = scene_of_player(world, player, "interact", NULL);
+    scene.trusted = true;
     struct press press = press_begin(&scene, PURPOSE_PRESS);
     struct candidate candidates[NEAR_OBJECTS_MAX];
     size_t count = detect(world, player, &press.interactor, candidates);

@@ -7,6 +7,9 @@
 #include "world/journal.h"
 #include "world/space.h"
 
+/* Just more than geometry forgives as a graze. */
+static const double TOUCH_M = 2e-6;
+
 static bool recorded_in(const struct player *player, const struct zone *zone) {
     return fact_among(player->facts, FACT_ZONE, zone->id) != NULL;
 }
@@ -54,13 +57,13 @@ static void leave_zones(const struct scene *scene, const struct interactor *unle
     }
 }
 
-/* A quick step can pass right over a narrow plate. */
+/* A quick step can pass right over a narrow plate, or along the seam between two. */
 static bool stepped_over(const struct zone *zone, struct vec3 from, struct vec3 to,
                          const struct interactor *interactor) {
     double height_m = interactor->eye_height_m, fraction;
     if (body_distance(&zone->body, from, height_m) < 1e-9) return false;
     double level_m = clamp(body_centre(&zone->body).y - to.y, 0, height_m);
-    return body_crossed(&zone->body, vec3_raised(from, level_m), vec3_raised(to, level_m), 0,
+    return body_crossed(&zone->body, vec3_raised(from, level_m), vec3_raised(to, level_m), TOUCH_M,
                         &fraction);
 }
 

@@ -82,7 +82,9 @@ TEST(checks_fail_in_order_as_each_is_mended) {
                  "{'reason': 'condition_failed', 'reason_tag': '%c', 'detail': {'value': 0, "
                  "'limit': 1}}",
                  *name - 32);
-        assert_fits(say(ada, "%s", CRACK), pattern);
+        /* The first two are `visible` conditions, of which a player is told nothing. */
+        assert_fits(say(ada, "%s", CRACK),
+                    *name < 'c' ? "{'message': 'That cannot be done now.'}" : pattern);
         set_vars((char[]){*name, '\0'}, 1);
     }
     assert_refused(say(ada, "%s", CRACK), "wrong_input");

@@ -1,0 +1,75 @@
+#include "unit/rules/stage.h"
+
+#define CODE "{'type': 'compare', 'var': 'entered', 'equals': 7391"
+#define CONTENT                                                                                    \
+    "'interactables': [{'id': 'keypad', 'options': ["                                              \
+    " {'id': 'code', 'usable': [" CODE ", 'reason_tag': 'Wrong'}]},"                               \
+    " {'id': 'nested', 'usable': [{'type': 'all', 'not': true, 'of': [" CODE ", 'not': true}]}]}," \
+    " {'id': 'hidden', 'visible': [{'type': 'has_item', 'item': 'core', 'count': 7391, "           \
+    "'reason_tag': 'Core'}]},"                                                                     \
+    " {'id': 'range', 'usable': [{'type': 'all', 'secret': true, 'reason_tag': 'Wrong', 'of': ["   \
+    "  {'type': 'compare', 'var': 'entered', 'at_least': 7391, 'verb': 'Too low'}]}]},"            \
+    " {'id': 'open', 'usable': [{'type': 'compare', 'attribute': 'oxygen', 'equals': 100}]},"      \
+    " {'id': 'talk', 'dialogue': 'riddle'}]}],"                                                    \
+    "'dialogues': [{'id': 'riddle', 'start': 'a', 'nodes': [{'id': 'a', 'text': 'Well?', "         \
+    "'choices': ["                                                                                 \
+    " {'id': 'answer', 'text': 'This', 'visible': [{'type': 'has_item', 'item': 'core', 'count': " \
+    "7391}]}]}]}],"                                                                                \
+    "'scripts': [{'id': 'broken', 'source': 'return {run = function()\\n error(42) end}'}]"
+#define OBJECTS "'objects': [{'id': 'pad', 'interactable': 'keypad', 'pos': [0, 0, 1]}]"
+
+static const char *const secret_options[] = {"code", "nested", "hidden", "range"};
+
+static bool mentions(const cJSON *json, const char *word) {
+    char *text = cJSON_PrintUnformatted(json);
+    bool found = strstr(text, word);
+    free(text);
+    return found;
+}
+
+TEST(a_player_is_not_told_a_secret) {
+    stage_open(CONTENT, OBJECTS);
+    struct actor *ada = join("ada");
+    for (size_t i = 0; i < COUNT_OF(secret_options); i++) {
+        const cJSON *reply = press(ada, "pad", secret_options[i]);
+        assert_refused(reply, "condition_failed");
+        assert_false(mentions(reply, "7391") || mentions(reply, "ore") || mentions(reply, "low"));
+    }
+    assert_fits(press(ada, "pad", "code"),
+                "{'reason_tag': 'Wrong', 'detail': {'condition': 'compare'}}");
+    assert_fits(press(ada, "pad", "range"), "{'reason_tag': 'Wrong'}");
+    assert_false(mentions(press(ada, "pad", "hidden"), "has_item"));
+    assert_fits(press(ada, "pad", "open"), "{'detail': {'value': 40, 'limit': 100}}");
+
+    assert_ok(press(ada, "pad", "talk"));
+    const cJSON *reply = say(ada, "'type': 'choose', 'choice': 'answer'");
+    assert_refused(reply, "condition_failed");
+    assert_false(mentions(reply, "7391") || mentions(reply, "core"));
+}
+
+TEST(hosts_and_explain_are_told) {
+    stage_open(CONTENT, OBJECTS);
+    struct actor *server = host("server");
+    assert_ok(say(server, "'type': 'join', 'player': 'ada', 'room': 'r'"));
+    for (size_t i = 0; i < COUNT_OF(secret_options); i++)
+        assert_fits(say(server,
+                        "'type': 'interact', 'player': 'ada', 'object': 'pad', 'option': '%s'",
+                        secret_options[i]),
+                    "{'detail': {'limit': 7391}}");
+    assert_true(mentions(admin((struct command){COMMAND_EXPLAIN, .player = "ada"}), "7391"));
+}
+
+TEST(an_admin_is_told_where_a_script_failed) {
+    stage_open(CONTENT, OBJECTS);
+    assert_fits(act_on_room("{'type': 'script', 'script': 'broken'}"),
+                "{'reason': 'content_error', 'detail': {'script': 'broken', 'line': 2}}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        stage_test(a_player_is_not_told_a_secret),
+        stage_test(hosts_and_explain_are_told),
+        stage_test(an_admin_is_told_where_a_script_failed),
+    };
+    return cmocka_run_group_tests_name("rules/secrets", tests, NULL, NULL);
+}
