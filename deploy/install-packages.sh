@@ -13,7 +13,7 @@ packages_for() {
         command -v npm >/dev/null || echo npm
         ;;
     test)
-        echo libcmocka-dev sqlite3 fonts-dejavu-core curl
+        echo libcmocka-dev libfaketime sqlite3 fonts-dejavu-core curl
         [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev ;;

@@ -1,3 +1,24 @@
 -- The player whose action dropped or spawned it, and whose share of the room it counts against.
 -- It may outlive a guest.
 ALTER TABLE objects ADD COLUMN added_by TEXT;
+
+-- One row for each start of the server, from which pruning knows how long it has really been
+-- running, and the next start whether the clock has gone back.
+CREATE TABLE runs (
+    number     INTEGER PRIMARY KEY,
+    started_ms INTEGER NOT NULL,
+    ended_ms   INTEGER NOT NULL, -- At its last commit, by the steady clock that stamps all rows.
+    system_ms  INTEGER NOT NULL  -- The system's clock at that moment, which may have been set since.
+) STRICT;
+
+-- Format 1 did not note when it stopped. Its newest stamp stands in, unless that is in the future.
+INSERT INTO runs (started_ms, ended_ms, system_ms)
+SELECT at_ms, at_ms, at_ms FROM (
+    SELECT min(max(at_ms), unixepoch() * 1000) AS at_ms FROM (
+                  SELECT at_ms FROM ledger    WHERE seq = (SELECT max(seq) FROM ledger)
+        UNION ALL SELECT at_ms FROM uses      WHERE seq = (SELECT max(seq) FROM uses)
+        UNION ALL SELECT at_ms FROM receipts  WHERE seq = (SELECT max(seq) FROM receipts)
+        UNION ALL SELECT at_ms FROM admin_log WHERE seq = (SELECT max(seq) FROM admin_log)
+        UNION ALL SELECT max(seen_ms) FROM players
+        UNION ALL SELECT max(created_ms) FROM rooms))
+WHERE at_ms NOTNULL;

@@ -50,7 +50,10 @@ void app_destroy(struct app *app) {
 void app_advance(struct app *app) {
     int64_t before_ms = app->now_ms, due_ms = world_next_ms(app->world);
     app->now_ms = app_now_ms(app);
-    if (app->winding_down) return;
+    if (app->winding_down) {
+        world_set_clock(app->world, app->now_ms);
+        return;
+    }
     /* What fell due while its room was not loaded says nothing about the loop. */
     if (due_ms > before_ms && due_ms <= app->now_ms)
         histogram_add(&app->stats.loop_lag, app->now_ms - due_ms);
@@ -75,6 +78,7 @@ int64_t app_turn(struct app *app) {
 }
 
 void app_wind_down(struct app *app) {
+    if (!app->winding_down) upkeep_save_clock(app);
     app->winding_down = true;
     MAP_EACH(struct seat, seat, &app->seats) world_save_player(app->world, seat->player);
 }

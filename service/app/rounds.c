@@ -42,6 +42,7 @@ static void read_free(struct read *read) {
 static void work(struct task *task) {
     struct round *round = CONTAINER_OF(task, struct round, task);
     struct store *store = round->app->config.store;
+    store_set_clock(store, round->sealed_ms, round->sealed_utc_ms);
     round->failed = round->records.list.count && !store_commit(store, &round->records);
     EACH(struct read *, read, round->reads) {
         if (!round->failed && (*read)->work) round->failed = !(*read)->work(store, *read);
@@ -58,6 +59,7 @@ static void done(struct task *task) {
     }
     if (round->records.list.count) {
         app->saved = app->sealed;
+        app->clock_saved_ms = round->sealed_ms;
         app->stats.records_saved += round->records.list.count;
         histogram_add(&app->stats.commit_time, app_now_ms(app) - round->sealed_ms);
         records_clear(&round->records);
@@ -92,6 +94,7 @@ int64_t rounds_seal(struct app *app) {
     round->app = app;
     round->task = (struct task){work, done};
     round->sealed_ms = app_now_ms(app);
+    round->sealed_utc_ms = app_utc_ms(app);
     app->runtime->on_store_thread(app->runtime, &round->task);
     return NEVER_MS;
 }

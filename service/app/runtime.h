@@ -35,7 +35,8 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
 /* Does what is due, sends the filling round to the store, and tells observers that the turn has
  * ended. Call it before each sleep; it returns when to wake at the latest. */
 int64_t app_turn(struct app *app);
-/* Stops timers and upkeep, and saves where players stand. Keep turning until app_settled(). */
+/* Stops timers and upkeep, and saves where players stand. Call it before clients are sent away, so
+ * that a slow stop costs nobody their place, and again after. Keep turning until app_settled(). */
 void app_wind_down(struct app *app);
 /* Nothing is unsaved, parked, or out on another thread. */
 bool app_settled(const struct app *app);

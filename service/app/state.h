@@ -27,7 +27,7 @@ struct round {
     struct app *app;
     struct records records;
     VEC(struct read *) reads;
-    int64_t sealed_ms;
+    int64_t sealed_ms, sealed_utc_ms;
     bool failed;
 };
 
@@ -106,8 +106,9 @@ struct app {
     int64_t next_commit_ms;
     size_t tasks_out;
 
-    int64_t now_ms; /* As of the last app_advance(). */
-    int64_t upkeep_ms, prune_ms;
+    int64_t now_ms;         /* As of the last app_advance(). */
+    int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
+    int64_t upkeep_ms, prune_ms, clock_saved_ms;
     int64_t horizon_ms; /* Every room with a timer due by then is resident, or on its way. */
     bool resume_wanted, turn_wanted, winding_down, halted;
     struct player_info player_read; /* What the last reply to an admin borrows. */

@@ -1,10 +1,13 @@
 #include "app/upkeep.h"
 
+#include "app/clock.h"
 #include "app/residency.h"
 #include "app/rounds.h"
 #include "base/heap.h"
 
 enum { UPKEEP_EVERY_MS = 1000, LOOK_AHEAD_MS = 3000, PRUNE_EVERY_MS = 10000 };
+/* An idle server that is killed forgets at most this much of the time that it ran. */
+enum { SAVE_CLOCK_EVERY_MS = 10000 };
 
 static void wake_rooms(struct app *app, struct read *read) {
     EACH(const struct record, record, read->records.list) {
@@ -20,7 +23,23 @@ static bool find_due_rooms(struct store *store, struct read *read) {
     return store_find_due_rooms(store, read->from_ms, read->until_ms, &read->records);
 }
 
+static bool commit_clock(struct store *store, struct read *read) {
+    (void)read;
+    return store_commit(store, &(struct records){0});
+}
+
+static void clock_committed(struct app *app, struct read *read) {
+    (void)app, (void)read;
+}
+
+void upkeep_save_clock(struct app *app) {
+    app->clock_saved_ms = app->now_ms;
+    rounds_read(app, (struct read){commit_clock, clock_committed});
+}
+
 void upkeep_start(struct app *app) {
+    clock_start(app);
+    app->clock_saved_ms = app->now_ms;
     rounds_read(app, (struct read){find_occupied_rooms, wake_rooms});
 }
 
@@ -40,6 +59,7 @@ static void erase_guest(struct app *app, struct read *read) {
 
 static bool prune(struct store *store, struct read *read) {
     const struct retention *retention = read->context;
+    read->from_ms = store_cutoff_ms(store, retention->guest_ms, read->until_ms);
     return store_prune(store, retention, read->until_ms, &read->more) &&
            (!retention->guest_ms || store_find_stale_guests(store, read->from_ms, &read->records));
 }
@@ -63,12 +83,13 @@ int64_t upkeep_turn(struct app *app) {
                                        .until_ms = now_ms + LOOK_AHEAD_MS});
         app->horizon_ms = now_ms + LOOK_AHEAD_MS;
         residency_unload_idle(app);
+        clock_watch(app);
+        if (now_ms - app->clock_saved_ms >= SAVE_CLOCK_EVERY_MS) upkeep_save_clock(app);
     }
     if (now_ms >= app->prune_ms) {
         app->prune_ms = NEVER_MS;
-        struct retention *retention = &app->config.retention;
-        rounds_read(app, (struct read){prune, pruned, .from_ms = now_ms - retention->guest_ms,
-                                       .until_ms = now_ms, .context = retention});
+        rounds_read(app, (struct read){prune, pruned, .until_ms = now_ms,
+                                       .context = &app->config.retention});
     }
     return MIN(app->upkeep_ms, app->prune_ms);
 }

@@ -254,26 +254,22 @@ bool access_revoke_key(struct access *access, const char *id) {
     return true;
 }
 
-static void make_room_for_session(struct access *access, const char *owner, int64_t now_ms) {
-    pointer_vec doomed = {0};
+/* Only the count deletes a session. One that looks expired may be good again when the clock is put
+ * right. */
+static void make_room_for_session(struct access *access, const char *owner) {
     struct credential_record *oldest = NULL;
     size_t owned = 0;
     MAP_EACH(struct credential_record, record, &access->credentials) {
-        if (record->kind != CREDENTIAL_SESSION) continue;
-        if (record->expires_ms <= now_ms) {
-            VEC_PUSH(doomed, record);
-        } else if (text_equal(record->name, owner)) {
-            owned++;
-            if (!oldest || record->created_ms < oldest->created_ms) oldest = record;
-        }
+        if (record->kind != CREDENTIAL_SESSION || !text_equal(record->name, owner)) continue;
+        owned++;
+        if (!oldest || record->created_ms < oldest->created_ms) oldest = record;
     }
-    if (owned >= SESSIONS_PER_OWNER_MAX) VEC_PUSH(doomed, oldest);
-    delete_credentials(access, &doomed);
+    if (owned >= SESSIONS_PER_OWNER_MAX) delete_credential(access, oldest);
 }
 
 void access_start_session(struct access *access, const struct caller *caller, int64_t now_ms,
                           char secret[SECRET_SIZE]) {
-    make_room_for_session(access, caller->owner, now_ms);
+    make_room_for_session(access, caller->owner);
     random_text(secret, "", 24);
     struct credential_record session = {.kind = CREDENTIAL_SESSION,
                                         .name = caller->owner,

@@ -214,6 +214,7 @@ static void finish_steps(struct server *server) {
 
 /* The ports go first, while the app still turns and can save what their clients are owed. */
 static void shut_down(struct server *server) {
+    app_wind_down(server->app);
     server->steps_left = (server->game != NULL) + (server->admin != NULL);
     if (server->game) game_stop(server->game, step_done, server);
     if (server->admin) admin_stop(server->admin, step_done, server);

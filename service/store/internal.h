@@ -4,6 +4,7 @@
 #include "store/gather.h"
 #include "store/ledger.h"
 #include "store/receipts.h"
+#include "store/runs.h"
 #include "store/store.h"
 #include "store/tables.h"
 
@@ -17,4 +18,5 @@ struct store {
     struct table_statements statements;
     struct ledger ledger;
     struct receipts receipts;
+    struct runs runs;
 };

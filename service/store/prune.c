@@ -7,13 +7,16 @@ enum { PRUNE_ROWS = 500 };
 
 /* The last of the leading rows that are older than `kept_ms`, or 0. `oldest` lists seq and at_ms.
  */
-static int64_t last_expired(struct database *database, const char *oldest, int64_t kept_ms,
+static int64_t last_expired(struct store *store, const char *oldest, int64_t kept_ms,
                             int64_t now_ms, bool *more) {
     if (!kept_ms) return 0;
+    struct database *database = &store->database;
+    struct recent_stamps recent = runs_recent_stamps(&store->runs, kept_ms, now_ms);
     int64_t seq = 0;
     int count = 0;
     sqlite3_stmt *row = SQL(database, oldest, as_integer(PRUNE_ROWS));
-    for (; database_row(database, row) && sqlite3_column_int64(row, 1) < now_ms - kept_ms; count++)
+    for (; database_row(database, row) && stamp_is_old(recent, sqlite3_column_int64(row, 1));
+         count++)
         seq = sqlite3_column_int64(row, 0);
     sqlite3_reset(row);
     *more |= count == PRUNE_ROWS;
@@ -52,13 +55,13 @@ bool store_prune(struct store *store, const struct retention *retention, int64_t
     struct database *database = &store->database;
     *more = false;
     int64_t event =
-        last_expired(database,
+        last_expired(store,
                      "SELECT seq, at_ms FROM ledger UNION ALL SELECT seq, at_ms FROM uses"
                      " ORDER BY seq LIMIT ?",
                      retention->history_ms, now_ms, more);
-    int64_t logged = last_expired(database, "SELECT seq, at_ms FROM admin_log ORDER BY seq LIMIT ?",
+    int64_t logged = last_expired(store, "SELECT seq, at_ms FROM admin_log ORDER BY seq LIMIT ?",
                                   retention->history_ms, now_ms, more);
-    int64_t receipt = last_expired(database, "SELECT seq, at_ms FROM receipts ORDER BY seq LIMIT ?",
+    int64_t receipt = last_expired(store, "SELECT seq, at_ms FROM receipts ORDER BY seq LIMIT ?",
                                    retention->receipt_ms, now_ms, more);
     if (!event && !logged && !receipt) return !database->failed;
 

@@ -91,6 +91,7 @@ void store_close(struct store *store) {
     table_statements_free(&store->statements);
     ledger_free(&store->ledger);
     receipts_free(&store->receipts);
+    VEC_FREE(store->runs.list);
     if (store->lock >= 0) close(store->lock);
     free(store);
 }
@@ -138,6 +139,7 @@ bool store_commit(struct store *store, const struct records *records) {
     SQL_RUN(database, "BEGIN IMMEDIATE");
     EACH(const struct record, record, records->list) save(store, record);
     ledger_flush(&store->ledger, database);
+    runs_save_clock(&store->runs, database);
     explain_broken_references(database);
     return SQL_RUN(database, "COMMIT");
 }

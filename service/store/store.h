@@ -19,6 +19,14 @@ struct store *store_open(const struct store_options *options, char *error, size_
 void store_close(struct store *store);
 const char *store_error(const struct store *store);
 
+/* Notes that the server has started, and mends saved deadlines: no downtime counts against an
+ * absent player or an empty room, and none has more time left than at the last commit. `gap_ms` is
+ * how far the clock has moved since that commit, and is negative if it went back. Call it before
+ * any load. */
+bool store_begin_run(struct store *store, int64_t now_ms, int64_t *gap_ms);
+/* The run's steady clock and the system's, for the next commit to save, even one of no records. */
+void store_set_clock(struct store *store, int64_t now_ms, int64_t system_ms);
+
 /* Applies the records in order, as one transaction, and syncs it. References between records need
  * hold only at its end. On failure the outcome is unknown, and the store must not be used again.
  * Ledger entries, uses, receipts, revisions and the admin's log are never `deleted`. */
@@ -58,7 +66,7 @@ bool store_find_occupied_rooms(struct store *store, struct records *into);
 
 bool store_count_owned_rooms(struct store *store, const char *player, int *count);
 
-/* How long things are kept; 0 is for ever. */
+/* How long things are kept, counting only the time that the server runs; 0 is for ever. */
 struct retention {
     int64_t history_ms; /* The ledger, the event feed and the admin's log. */
     int64_t receipt_ms;
@@ -69,6 +77,8 @@ struct retention {
  * the audit able to add up. Sets *more if there is more to delete. */
 bool store_prune(struct store *store, const struct retention *retention, int64_t now_ms,
                  bool *more);
+/* What has a stamp before this was stamped more than `kept_ms` of running time ago. */
+int64_t store_cutoff_ms(const struct store *store, int64_t kept_ms, int64_t now_ms);
 /* Appends player records: a few guests, in no room, who were last seen before `before_ms`. */
 bool store_find_stale_guests(struct store *store, int64_t before_ms, struct records *into);
 

@@ -120,7 +120,7 @@ void world_load(struct world *world, const struct records *records) {
     journal_clear(world); /* All of that is saved already. */
     if (!room) return;
 
-    /* After a crash, those who were online have no timer yet. */
+    /* After a restart nobody has a timer, so each gets the whole of `rejoin_ms`. */
     EACH(struct player *, player, room->players) {
         member_await(world, *player);
         if ((*player)->travel.layout)

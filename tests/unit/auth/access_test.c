@@ -74,8 +74,10 @@ TEST(sessions_expire_and_do_not_pile_up) {
     assert_int_equal(access_by_session(&access, oldest, 0).kind, CALLER_NOBODY);
     assert_int_equal(access_by_session(&access, newest, 0).kind, CALLER_ACCOUNT);
 
-    sign_in(&access, "ada", 2 * life_ms, newest);
-    assert_int_equal(access.credentials.count, 1);
+    /* Signing in while the clock is ahead costs the others nothing once it is right again. */
+    sign_in(&access, "ada", 2 * life_ms, oldest);
+    assert_int_equal(access.credentials.count, SESSIONS_PER_OWNER_MAX);
+    assert_int_equal(access_by_session(&access, newest, 0).kind, CALLER_ACCOUNT);
     access_close(&access);
     records_free(&changes);
 }

@@ -30,10 +30,9 @@ TEST(leave_fires_once_across_restarts) {
     hang_up(join("ada"));
     join("bo");
     crash(60000);
-    assert_quit_once("ada");
     assert_fits(player_read("bo"), "{'room': 'r', 'online': false}");
     crash(10000);
-    pass_ms(20000);
+    pass_ms(30000);
     crash(0);
     assert_quit_once("ada");
     assert_quit_once("bo");

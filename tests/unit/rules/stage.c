@@ -26,6 +26,7 @@ static struct stage {
     struct app *app;
     cJSON *pack, *kept;
     int64_t now_ms, wake_ms, revision;
+    int64_t jumped_ms; /* The system's clock, in this run. */
     uint64_t runs;
     VEC(struct task *) tasks;
     bool stalled;
@@ -43,6 +44,10 @@ static cJSON *keep(cJSON *json) {
 static int64_t now_ms(struct runtime *runtime) {
     (void)runtime;
     return stage.now_ms;
+}
+
+static int64_t utc_ms(struct runtime *runtime) {
+    return now_ms(runtime) + stage.jumped_ms;
 }
 
 static void post(struct runtime *runtime, struct task *task) {
@@ -95,10 +100,15 @@ static struct catalogue *compile(void) {
 
 static void start(void) {
     depot_open(stage.depot);
-    struct app_config config = {
-        stage.depot->store,    &stage.depot->options, compile(),
-        stage.scripts,         .seed = ++stage.runs,  .tick_hz = 10,
-        .rooms_per_player = 2, .idle_ms = 5000,       .retention.guest_ms = 60000};
+    struct app_config config = {stage.depot->store,
+                                &stage.depot->options,
+                                compile(),
+                                stage.scripts,
+                                .seed = ++stage.runs,
+                                .tick_hz = 10,
+                                .rooms_per_player = 2,
+                                .idle_ms = 5000,
+                                .retention = {.receipt_ms = 86400000, .guest_ms = 60000}};
     stage.app = app_create(&config, &stage.runtime);
     app_observe(stage.app, &stage.observer);
     settle();
@@ -118,8 +128,19 @@ static void stop(void) {
 
 void crash(int64_t down_ms) {
     stop();
-    stage.now_ms += down_ms;
+    stage.now_ms += stage.jumped_ms + down_ms;
+    stage.jumped_ms = 0;
     start();
+}
+
+void restart(int64_t down_ms) {
+    app_wind_down(stage.app);
+    EACH(struct actor *, actor, stage.actors) hang_up(*actor);
+    crash(down_ms);
+}
+
+void jump_clock(int64_t ms) {
+    stage.jumped_ms += ms;
 }
 
 struct app *stage_app(void) {
@@ -139,7 +160,7 @@ static cJSON *make_pack(const char *more, const char *layout) {
 
 void stage_open(const char *more, const char *layout) {
     log_configure(LOG_SILENT, LOG_AS_TEXT);
-    stage = (struct stage){{now_ms, now_ms, post, post, halt},
+    stage = (struct stage){{now_ms, utc_ms, post, post, halt},
                            {observe},
                            depot_create(),
                            script_engine_create(),

@@ -27,6 +27,10 @@ void sleep_ms(int64_t ms);
 void stall_store(bool stalled);
 /* Loses all that is in memory, and is down for that long. Every actor has to connect again. */
 void crash(int64_t down_ms);
+/* As crash(), but it stops in good order. For either, a negative time is a clock that went back. */
+void restart(int64_t down_ms);
+/* Sets the system's clock forward or back. The app's own follows it at the next start. */
+void jump_clock(int64_t ms);
 struct app *stage_app(void);
 
 /* These return the same actor for the same id, on a new connection. */

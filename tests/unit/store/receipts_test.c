@@ -136,8 +136,31 @@ DEPOT_TEST(restarts_and_pruning_in_the_middle_of_a_batch_lose_no_answer) {
     }
 }
 
+static void run_from(struct depot *depot, int64_t from_ms, int64_t until_ms, const char *key) {
+    int64_t gap_ms;
+    bool more;
+    depot_open(depot);
+    assert_true(store_begin_run(depot->store, from_ms, &gap_ms));
+    if (key) ADD(depot, RECEIPT, receipt, "ada", key, 0, "ok", from_ms);
+    store_set_clock(depot->store, until_ms, until_ms);
+    depot_commit(depot);
+    assert_true(store_prune(depot->store, &(struct retention){.receipt_ms = 100}, until_ms, &more));
+}
+
+DEPOT_TEST(a_stamp_from_a_clock_that_was_ahead_holds_up_no_pruning) {
+    const char *const kept = "SELECT coalesce(group_concat(key), '') FROM receipts";
+    run_from(depot, 900000, 900010, "ahead");
+    run_from(depot, 1000, 1050, "right");
+    assert_string_equal(depot_sql(depot, kept), "ahead,right");
+    run_from(depot, 2000, 2050, NULL);
+    assert_string_equal(depot_sql(depot, kept), "ahead,right");
+    run_from(depot, 3000, 3001, NULL);
+    assert_string_equal(depot_sql(depot, kept), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        depot_test(a_stamp_from_a_clock_that_was_ahead_holds_up_no_pruning),
         depot_test(the_latest_receipt_is_found_whether_or_not_it_is_filed),
         depot_test(old_receipts_are_pruned_unless_answered_again),
         depot_test(no_commit_files_more_than_its_share),

@@ -1,0 +1,33 @@
+#include "app/clock.h"
+
+/* Less than a jump may be a leap second, or a pause between reading the two clocks. */
+enum { JUMP_MIN_MS = 2000, LONG_GAP_MS = 30 * 60 * 1000 };
+
+static long long seconds(int64_t ms) {
+    return (llabs(ms) + 500) / 1000;
+}
+
+void clock_start(struct app *app) {
+    int64_t gap_ms;
+    if (!store_begin_run(app->config.store, app->now_ms, &gap_ms)) return;
+    if (gap_ms <= -JUMP_MIN_MS)
+        log_line(LOG_WARN, "clock_jumped",
+                 "The clock is %lld s behind where the last run ended. Saved deadlines were moved "
+                 "to match.",
+                 seconds(gap_ms));
+    else if (gap_ms >= LONG_GAP_MS)
+        log_line(LOG_WARN, "clock_jumped",
+                 "The clock is %lld s ahead of where the last run ended, through downtime or a "
+                 "jump. Pruning does not count that time.",
+                 seconds(gap_ms));
+}
+
+void clock_watch(struct app *app) {
+    int64_t lead_ms = app_utc_ms(app) - app_now_ms(app), jump_ms = lead_ms - app->system_lead_ms;
+    app->system_lead_ms = lead_ms;
+    if (llabs(jump_ms) >= JUMP_MIN_MS)
+        log_line(LOG_WARN, "clock_jumped",
+                 "The system's clock went %s by %lld s. Tokens follow it; the game's clock and "
+                 "timestamps do so from the next start.",
+                 jump_ms > 0 ? "forward" : "back", seconds(jump_ms));
+}
