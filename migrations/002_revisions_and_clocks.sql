@@ -14,7 +14,7 @@ CREATE TABLE runs (
 -- Format 1 did not note when it stopped. Its newest stamp stands in, unless that is in the future.
 INSERT INTO runs (started_ms, ended_ms, system_ms)
 SELECT at_ms, at_ms, at_ms FROM (
-    SELECT min(max(at_ms), unixepoch() * 1000) AS at_ms FROM (
+    SELECT min(max(at_ms), strftime('%s', 'now') * 1000) AS at_ms FROM (
                   SELECT at_ms FROM ledger    WHERE seq = (SELECT max(seq) FROM ledger)
         UNION ALL SELECT at_ms FROM uses      WHERE seq = (SELECT max(seq) FROM uses)
         UNION ALL SELECT at_ms FROM receipts  WHERE seq = (SELECT max(seq) FROM receipts)
@@ -22,3 +22,25 @@ SELECT at_ms, at_ms, at_ms FROM (
         UNION ALL SELECT max(seen_ms) FROM players
         UNION ALL SELECT max(created_ms) FROM rooms))
 WHERE at_ms NOTNULL;
+
+-- Pieces of text that revisions share; see service/store/chunks.h. Rows are only ever added.
+CREATE TABLE chunks (
+    id     INTEGER PRIMARY KEY,
+    digest BLOB NOT NULL UNIQUE, -- BLAKE2b of the height and the bytes.
+    -- At 0 the bytes are part of a text. Above, they are part of a list of the ids one level down.
+    height INTEGER NOT NULL CHECK (height >= 0),
+    bytes  BLOB NOT NULL
+) STRICT;
+
+ALTER TABLE revisions RENAME TO whole_revisions;
+CREATE TABLE revisions (
+    number    INTEGER PRIMARY KEY CHECK (number > 0),
+    at_ms     INTEGER NOT NULL,
+    author    TEXT,
+    changes   TEXT NOT NULL, -- JSON.
+    pack_root INTEGER NOT NULL REFERENCES chunks -- Of the JSON of the whole content.
+) STRICT;
+-- The server supplies save_chunks().
+INSERT INTO revisions
+SELECT number, at_ms, author, changes, save_chunks(pack) FROM whole_revisions ORDER BY number;
+DROP TABLE whole_revisions;

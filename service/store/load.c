@@ -1,5 +1,6 @@
 /* What the running server reads. Each goes by an index, so none slows as the database grows. */
 #include "store/internal.h"
+#include "store/revisions.h"
 
 struct load {
     enum table_id table;
@@ -50,8 +51,7 @@ bool store_load_player(struct store *store, const char *player, struct records *
 }
 
 bool store_load_content(struct store *store, struct records *into) {
-    return LOAD(store, TABLE_REVISIONS, into,
-                "SELECT * FROM revisions ORDER BY number DESC LIMIT 1");
+    return revisions_load(&store->database, revisions_newest(&store->database), into);
 }
 
 bool store_load_access(struct store *store, struct records *into) {

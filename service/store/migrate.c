@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "store/backup.h"
+#include "store/chunks.h"
 #include "store/folder.h"
 
 #include <errno.h>
@@ -65,6 +66,7 @@ bool migrate_with(struct database *database, const struct store_options *options
     if (database->failed || version == newest) return !database->failed;
     if (version && !back_up_first(database, options, version)) return false;
 
+    chunks_define_sql_function(database);
     /* Foreign keys are off so that a script can rebuild a table, and are checked at the end. */
     database_script(database, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE");
     EACH(const char *const, script, scripts)

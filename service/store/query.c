@@ -3,6 +3,7 @@
 #include "store/backup.h"
 #include "store/migrate.h"
 #include "store/reading.h"
+#include "store/revisions.h"
 
 #define JSON_BOOL(column) "json(iif(" column ", 'true', 'false'))"
 
@@ -93,19 +94,18 @@ static void answer_admin_log(struct reading *reading) {
 
 static void answer_revision(struct reading *reading) {
     int64_t number = reading->query->revision;
-    sqlite3_stmt *row = SQL(reading->database,
-                            "SELECT at_ms, author, changes, pack FROM revisions WHERE number = ?",
-                            as_integer(number));
-    if (!database_row(reading->database, row)) {
+    struct records found = {0};
+    if (revisions_load(reading->database, number, &found) && !found.list.count)
         refuse(&reading->answer->refusal, REASON_NOT_FOUND, "There is no revision %lld.",
                (long long)number);
-        return;
+    EACH(const struct record, record, found.list) {
+        write_integer(reading->writer, "revision", number);
+        write_integer(reading->writer, "at_ms", record->revision.at_ms);
+        write_text(reading->writer, "author", record->revision.author);
+        write_raw(reading->writer, "changes", record->revision.changes);
+        write_raw(reading->writer, "pack", record->revision.pack);
     }
-    write_integer(reading->writer, "revision", number);
-    write_integer(reading->writer, "at_ms", sqlite3_column_int64(row, 0));
-    write_text(reading->writer, "author", column_text(row, 1));
-    write_raw(reading->writer, "changes", column_text(row, 2));
-    write_raw(reading->writer, "pack", column_text(row, 3));
+    records_free(&found);
 }
 
 static struct value as_json_array(struct buffer *json, text_list texts) {

@@ -4,6 +4,7 @@
 #include "store/folder.h"
 #include "store/internal.h"
 #include "store/migrate.h"
+#include "store/revisions.h"
 
 #include <unistd.h>
 
@@ -61,11 +62,10 @@ static bool open_database(struct store *store, const struct store_options *optio
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, vfs))
         return false;
     database_version(database, migration_count()); /* Before another program's file is changed. */
-    database_script(database, "PRAGMA synchronous = FULL");
+    database_script(database, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF");
     use_log(database, options->directory);
     migrate(database, options);
     database_script(database, "PRAGMA foreign_keys = ON;"
-                              "PRAGMA secure_delete = OFF;"
                               "PRAGMA temp_store = MEMORY;"
                               "PRAGMA cache_size = -16384;" /* KiB. */
                               "PRAGMA journal_size_limit = 33554432" /* Two checkpoints' worth. */);
@@ -102,10 +102,13 @@ const char *store_error(const struct store *store) {
 
 static void save(struct store *store, const struct record *record) {
     static const enum table_id tables[RECORD_KIND_COUNT] = {
-        [RECORD_ROOM] = TABLE_ROOMS,          [RECORD_PLAYER] = TABLE_PLAYERS,
-        [RECORD_OBJECT] = TABLE_OBJECTS,      [RECORD_TIMER] = TABLE_TIMERS,
-        [RECORD_REVISION] = TABLE_REVISIONS,  [RECORD_ICON] = TABLE_ICONS,
-        [RECORD_ACCOUNT] = TABLE_ACCOUNTS,    [RECORD_CREDENTIAL] = TABLE_CREDENTIALS,
+        [RECORD_ROOM] = TABLE_ROOMS,
+        [RECORD_PLAYER] = TABLE_PLAYERS,
+        [RECORD_OBJECT] = TABLE_OBJECTS,
+        [RECORD_TIMER] = TABLE_TIMERS,
+        [RECORD_ICON] = TABLE_ICONS,
+        [RECORD_ACCOUNT] = TABLE_ACCOUNTS,
+        [RECORD_CREDENTIAL] = TABLE_CREDENTIALS,
         [RECORD_ADMIN_LOG] = TABLE_ADMIN_LOG,
     };
     struct database *database = &store->database;
@@ -114,6 +117,7 @@ static void save(struct store *store, const struct record *record) {
     case RECORD_LEDGER: ledger_add_entry(&store->ledger, database, &record->ledger); break;
     case RECORD_USE: ledger_add_use(&store->ledger, database, &record->use); break;
     case RECORD_RECEIPT: receipts_add(&store->receipts, database, &record->receipt); break;
+    case RECORD_REVISION: revisions_add(database, &record->revision); break;
     case RECORD_FACT:
         table_save(database, &store->statements,
                    record->fact.player ? TABLE_PLAYER_FACTS : TABLE_ROOM_FACTS, record);

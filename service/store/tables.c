@@ -122,12 +122,6 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("fingerprint", INT64, receipt.fingerprint),
         COLUMN("answer", TEXT, receipt.answer),
         COLUMN("at_ms", INT64, receipt.at_ms)}},
-    [TABLE_REVISIONS] = {"revisions", RECORD_REVISION, 0, {
-        COLUMN("number", INT64, revision.number),
-        COLUMN("at_ms", INT64, revision.at_ms),
-        COLUMN("author", TEXT, revision.author),
-        COLUMN("changes", TEXT, revision.changes),
-        COLUMN("pack", TEXT, revision.pack)}},
     [TABLE_ICONS] = {"icons", RECORD_ICON, 1, {
         COLUMN("id", TEXT, icon.id),
         COLUMN("media_type", TEXT, icon.media_type),

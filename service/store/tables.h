@@ -13,7 +13,6 @@ enum table_id {
     TABLE_ROOM_FACTS,
     TABLE_TIMERS,
     TABLE_RECEIPTS, /* Saved by receipts.h. */
-    TABLE_REVISIONS,
     TABLE_ICONS,
     TABLE_ACCOUNTS,
     TABLE_CREDENTIALS,

@@ -194,7 +194,7 @@ DEPOT_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
         {{RECORD_ROOM, .room = {"hall", "cave"}}, "rooms.id"},
         {{RECORD_LEDGER, .ledger = {LEDGER_MOVE, "x", NULL, "wire", 1, .cause = "test"}},
          "both_ends"},
-        {{RECORD_REVISION, true, .revision.number = 1}, "cannot be deleted"},
+        {{RECORD_ADMIN_LOG, true, .admin_log.at_ms = 1}, "cannot be deleted"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         stack_create(depot, "good", "wire", 1, stashed("bo", 0));
