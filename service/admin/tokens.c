@@ -27,7 +27,7 @@ static void reply_token(struct request *request, const char *player, struct toke
     text_copy(claims.subject, sizeof claims.subject, player);
     text_copy(claims.name, sizeof claims.name, name);
     text_copy(claims.room, sizeof claims.room, room);
-    claims.expires_s = app_now_ms(request->admin->app) / 1000 + life_s;
+    claims.expires_s = app_utc_ms(request->admin->app) / 1000 + life_s;
     char *token = token_sign(request->admin->options.token_secrets, &claims);
 
     write_object(&request->writer, NULL);

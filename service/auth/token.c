@@ -11,6 +11,10 @@ enum {
     CLOCK_SKEW_S = 60, /* A login whose clock runs ahead must not have its new tokens refused. */
 };
 
+/* Some logins write times in milliseconds. From here up they are read so: as seconds this would be
+ * the year 33658, and as milliseconds it is 2001. */
+static const int64_t least_time_in_ms = 1000000000000;
+
 /* The one-shot form takes only keys of 32 bytes. */
 static void authenticate(unsigned char mac[MAC_BYTES], const char *secret, const char *text,
                          size_t size) {
@@ -31,7 +35,7 @@ char *token_sign(const struct token_secrets *secrets, const struct token_claims 
     struct writer writer = {.out = &payload};
     write_object(&writer, NULL);
     write_text(&writer, "sub", claims->subject);
-    write_integer(&writer, "exp", claims->expires_s);
+    write_integer(&writer, "exp", MIN(claims->expires_s, least_time_in_ms - 1));
     if (*claims->name) write_text(&writer, "name", claims->name);
     if (*claims->room) write_text(&writer, "room", claims->room);
     if (claims->host) write_text(&writer, "role", "host");
@@ -72,17 +76,47 @@ static bool signed_with(const char *secret, const char *token, const char *last_
     return crypto_verify_32(given, expected) == 0;
 }
 
-static const char *check_header(const cJSON *header) {
-    if (!text_equal(json_text(header, "alg", NULL), "HS256")) return "The token is not HS256.";
-    if (json_get(header, "crit")) return "The token has a crit header, and none is understood.";
-    return NULL;
+#define OTHER_ALGORITHM(name)                                                                      \
+    { name, "The token is " name ", not HS256 with this server's secret." }
+
+/* The sentences are fixed, since the header is a stranger's text until the signature is checked. */
+static const char *check_algorithm(const char *algorithm) {
+    static const struct {
+        const char *name, *fault;
+    } algorithms[] = {
+        {"HS256", NULL},          {"none", "The token is not signed: its alg is none, not HS256."},
+        OTHER_ALGORITHM("HS384"), OTHER_ALGORITHM("HS512"),
+        OTHER_ALGORITHM("RS256"), OTHER_ALGORITHM("RS384"),
+        OTHER_ALGORITHM("RS512"), OTHER_ALGORITHM("PS256"),
+        OTHER_ALGORITHM("ES256"), OTHER_ALGORITHM("ES384"),
+        OTHER_ALGORITHM("EdDSA"),
+    };
+    for (size_t i = 0; i < COUNT_OF(algorithms); i++)
+        if (text_equal(algorithm, algorithms[i].name)) return algorithms[i].fault;
+    return "The token is not HS256.";
+}
+
+static const char *check_header(const char *token, const char *first_dot) {
+    cJSON *header = decode_json(token, first_dot);
+    const char *fault = check_algorithm(json_text(header, "alg", NULL));
+    if (!cJSON_IsObject(header)) fault = "The token is not a JWT.";
+    if (!fault && json_get(header, "crit"))
+        fault = "The token has a crit header, and none is understood.";
+    cJSON_Delete(header);
+    return fault;
+}
+
+static double time_in_ms(const cJSON *time) {
+    double value = time->valuedouble;
+    return value >= (double)least_time_in_ms ? value : value * 1000;
 }
 
 static const char *check_times(const cJSON *payload, int64_t now_ms) {
     const cJSON *expires = json_get(payload, "exp"), *starts = json_get(payload, "nbf");
     if (!cJSON_IsNumber(expires)) return "The token needs exp, in seconds.";
-    if (expires->valuedouble * 1000 <= now_ms) return "The token has expired.";
-    if (starts && (!cJSON_IsNumber(starts) || (starts->valuedouble - CLOCK_SKEW_S) * 1000 > now_ms))
+    if (time_in_ms(expires) <= (double)now_ms) return "The token has expired.";
+    if (starts &&
+        (!cJSON_IsNumber(starts) || time_in_ms(starts) - CLOCK_SKEW_S * 1000 > (double)now_ms))
         return "The token is not valid yet.";
     return NULL;
 }
@@ -101,7 +135,7 @@ static const char *read_claims(const cJSON *payload, struct token_claims *claims
     *claims = (struct token_claims){
         .host = text_equal(role, "host"),
         .guest = json_bool(payload, "guest", false),
-        .expires_s = (int64_t)fmin(json_number(payload, "exp", 0), 0x1p53),
+        .expires_s = (int64_t)fmin(ceil(time_in_ms(json_get(payload, "exp")) / 1000), 0x1p53),
     };
     text_copy(claims->subject, sizeof claims->subject, subject);
     text_copy(claims->name, sizeof claims->name, json_text(payload, "name", ""));
@@ -117,16 +151,18 @@ const char *token_verify(const struct token_secrets *secrets, const char *token,
     size_t size = strspn(token, alphabet);
     const char *first_dot = strchr(token, '.');
     const char *last_dot = first_dot ? strchr(first_dot + 1, '.') : NULL;
-    if (token[size] || size > TOKEN_BYTES_MAX || !last_dot) return "The token is not a JWT.";
+    _Static_assert(TOKEN_BYTES_MAX == 4096, "The next sentence names the limit.");
+    if (size > TOKEN_BYTES_MAX) return "The token is longer than 4096 bytes. Give it fewer claims.";
+    if (token[size] || !last_dot) return "The token is not a JWT.";
+    const char *fault = check_header(token, first_dot);
+    if (fault) return fault;
     if (!signed_with(secrets->current, token, last_dot) &&
         !signed_with(secrets->previous, token, last_dot))
         return "The token is not signed, as HS256, with this server's secret.";
 
-    cJSON *header = decode_json(token, first_dot), *payload = decode_json(first_dot + 1, last_dot);
-    const char *fault = check_header(header);
-    if (!fault) fault = check_times(payload, now_ms);
+    cJSON *payload = decode_json(first_dot + 1, last_dot);
+    fault = check_times(payload, now_ms);
     if (!fault) fault = read_claims(payload, claims);
-    cJSON_Delete(header);
     cJSON_Delete(payload);
     return fault;
 }

@@ -23,6 +23,7 @@ struct token_claims {
 
 /* For free(). */
 NEVER_NULL char *token_sign(const struct token_secrets *secrets, const struct token_claims *claims);
-/* NULL, having filled `claims`, if the token is good. Otherwise a sentence that says why not. */
+/* NULL, having filled `claims`, if the token is good. Otherwise a sentence that says why not.
+ * `now_ms` is by the system's clock, which is what the token's maker went by. */
 const char *token_verify(const struct token_secrets *secrets, const char *token, int64_t now_ms,
                          struct token_claims *claims);

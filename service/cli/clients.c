@@ -29,6 +29,7 @@ bool run_token(const struct settings *settings) {
         return complain("There is no token secret in %s. Give the server's --data, or set "
                         "LATCH_TOKEN_SECRET as it has it.",
                         settings->data);
+    token_secret_tell_source(settings->data);
 
     struct token_claims claims = {.host = settings->role,
                                   .expires_s = (wall_clock_ms() + settings->ttl_ms) / 1000};
@@ -45,6 +46,7 @@ bool run_token(const struct settings *settings) {
 bool run_bots(const struct settings *settings) {
     char *secret = NULL;
     if (!settings->guests && !token_secret_read(settings->data, &secret)) return false;
+    if (secret) token_secret_tell_source(settings->data);
     struct endpoint game = endpoint_reachable(&settings->game);
     int status = bots_run(&(struct bots_options){.host = game.host,
                                                  .port = game.port,

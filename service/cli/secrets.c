@@ -1,5 +1,6 @@
 #include "cli/secrets.h"
 
+#include "base/log.h"
 #include "base/text.h"
 #include "cli/terminal.h"
 #include "store/folder.h"
@@ -11,12 +12,17 @@
 
 #define TOKEN_SECRET_FILE "token-secret"
 
+static bool read_without_line_end(struct buffer *file, const char *path) {
+    if (!buffer_add_file(file, path)) return false;
+    while (file->size && strchr("\r\n", file->bytes[file->size - 1])) file->size--;
+    return true;
+}
+
 static bool read_file(const char *path, char **secret) {
     struct buffer file = {0};
-    if (!buffer_add_file(&file, path)) {
+    if (!read_without_line_end(&file, path)) {
         complain("Cannot read the secret in %s: %s.", path, strerror(errno));
     } else {
-        while (file.size && strchr("\r\n", file.bytes[file.size - 1])) file.size--;
         if (file.size && strlen(buffer_text(&file)) == file.size)
             *secret = mem_text(file.bytes);
         else
@@ -48,6 +54,33 @@ bool token_secret_read(const char *data, char **secret) {
     struct file_path kept = file_path_join(data, TOKEN_SECRET_FILE);
     return *secret || (access(kept.text, F_OK) != 0 && errno == ENOENT) ||
            read_file(kept.text, secret);
+}
+
+void token_secret_tell_source(const char *data) {
+    struct file_path kept = file_path_join(data, TOKEN_SECRET_FILE);
+    const char *source = given("LATCH_TOKEN_SECRET_FILE");
+    if (given("LATCH_TOKEN_SECRET")) source = "LATCH_TOKEN_SECRET";
+    fprintf(stderr, "latch: Signing with the secret in %s.\n", source ? source : kept.text);
+}
+
+/* Renamed and not removed: it is in no backup, and the variable may have been set by mistake. */
+void token_secret_retire(const char *data, const struct token_secrets *in_use) {
+    struct file_path kept = file_path_join(data, TOKEN_SECRET_FILE);
+    struct file_path retired = file_path_join(data, TOKEN_SECRET_FILE ".old");
+    struct buffer file = {0};
+    bool stale = read_without_line_end(&file, kept.text) &&
+                 !text_equal(buffer_text(&file), in_use->current) &&
+                 !text_equal(buffer_text(&file), in_use->previous);
+    buffer_free(&file);
+    if (!stale) return;
+    if (rename(kept.text, retired.text) == 0)
+        log_line(LOG_WARN, "stale_token_secret",
+                 "LATCH_TOKEN_SECRET replaces the secret in %s, which has been renamed %s",
+                 kept.text, retired.text);
+    else
+        log_line(LOG_WARN, "stale_token_secret",
+                 "Remove %s, which is out of use. Cannot rename it: %s", kept.text,
+                 strerror(errno));
 }
 
 bool token_secret_make(const char *data, char **secret) {

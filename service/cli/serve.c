@@ -250,6 +250,7 @@ static bool run_loop(struct server *server) {
     struct backup_schedule backups;
     bool started = (!server->seeded || make_demo_room(server)) && open_ports(server);
     if (started) {
+        token_secret_retire(settings->data, &server->secrets);
         announce(server);
         backup_schedule_start(&backups, &server->uv, server->app, settings->backup_every_ms);
         while (!server->stop_asked) uv_run(&server->uv, UV_RUN_DEFAULT);

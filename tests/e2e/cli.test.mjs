@@ -118,6 +118,27 @@ test("a missing token secret is made once, kept private, and used by `token`", a
     assert.equal(statSync(join(server.data, name)).mode & 0o077, 0, name);
 });
 
+test("`token` names its secret, and one that the server has stopped using is put aside", async (t) => {
+  const env = { LATCH_TOKEN_SECRET: undefined };
+  const server = await startServer(t, { env });
+  const kept = join(server.data, "token-secret");
+  const secret = readFileSync(kept, "utf8");
+  const token = ["token", "ada", "--data", server.data];
+  const sourceWith = async (more) =>
+    /secret in (.*)\.\n/.exec((await runLatch(token, { env: { ...env, ...more } })).stderr)[1];
+  const other = scratchFolder(t)("other", tokenSecret);
+  assert.equal(await sourceWith({}), kept);
+  assert.equal(await sourceWith({ LATCH_TOKEN_SECRET_FILE: other }), other);
+  assert.equal(await sourceWith({ LATCH_TOKEN_SECRET: tokenSecret }), "LATCH_TOKEN_SECRET");
+
+  await server.restart({ env: { LATCH_TOKEN_SECRET_PREVIOUS_FILE: kept } });
+  assert.ok(existsSync(kept));
+  await server.restart({ env: {} });
+  await fails(token, 1, /no token secret/, { env });
+  assert.equal(readFileSync(`${kept}.old`, "utf8"), secret);
+  assert.match(server.stderr, /stale_token_secret/);
+});
+
 test("`token` makes what a JWT library accepts", async () => {
   const token = await succeeds([
     "token",

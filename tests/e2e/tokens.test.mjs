@@ -1,7 +1,7 @@
 // Logging in to the game port, with tokens from a mainstream JWT library.
 
 import assert from "node:assert/strict";
-import { createHmac } from "node:crypto";
+import { createHmac, generateKeyPairSync } from "node:crypto";
 import test from "node:test";
 import { jwtVerify, SignJWT, UnsecuredJWT } from "jose";
 import { makeToken, startServer, tokenSecret } from "../support/server.mjs";
@@ -26,6 +26,8 @@ test("a token is refused, with the cause, unless it is HS256, signed and in date
   const [header, , signature] = good.split(".");
   const hostClaims = (await makeToken({ ...claims, role: "host" })).split(".")[1];
   const hs512 = new SignJWT(claims).setProtectedHeader({ alg: "HS512" });
+  const rs256 = new SignJWT(claims).setProtectedHeader({ alg: "RS256", kid: "1" });
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const tokens = [
     ["nonsense", /not a JWT/],
     [`${good}é`, /not a JWT/],
@@ -34,7 +36,11 @@ test("a token is refused, with the cause, unless it is HS256, signed and in date
     [`${header}.${hostClaims}.${signature}`, /not signed/],
     [await makeToken(claims, "another secret, of thirty-two bytes"), /not signed/],
     [new UnsecuredJWT(claims).encode(), /not signed/],
-    [await hs512.sign(Buffer.from(tokenSecret)), /not signed/],
+    [await hs512.sign(Buffer.from(tokenSecret)), /is HS512, not HS256/],
+    [await rs256.sign(privateKey), /is RS256, not HS256/],
+    [await makeToken({ sub: "ada", groups: "x".repeat(4000) }), /longer than 4096 bytes/],
+    [await makeToken({ sub: "ada", exp: Date.now() - 1000 }), /expired/],
+    [await makeToken({ sub: "ada", nbf: Date.now() + 600_000 }), /not valid yet/],
     [signedAsHs256({ alg: "none" }, claims), /not HS256/],
     [signedAsHs256({ alg: "HS256", crit: ["x"] }, claims), /crit/],
     [signedAsHs256({ alg: "HS256" }, { sub: "ada" }), /needs exp/],
@@ -48,7 +54,8 @@ test("a token is refused, with the cause, unless it is HS256, signed and in date
   ];
   const client = await server.connect();
   for (const [token, cause] of tokens) {
-    const reply = await client.refused("unauthorized", "hello", { protocol: 1, token });
+    const reply = await client.requestUnchecked("hello", { protocol: 1, token });
+    assert.equal(reply.reason, "unauthorized");
     assert.match(reply.message, cause);
   }
   const wrongVersion = await client.requestUnchecked("hello", { protocol: 2, token: good });
@@ -57,6 +64,12 @@ test("a token is refused, with the cause, unless it is HS256, signed and in date
   const reply = await client.must("hello", { protocol: 1, token: good });
   assert.deepEqual([reply.player, reply.role, reply.token], ["ada", "player", undefined]);
   await client.refused("bad_request", "hello", { protocol: 1, token: good });
+});
+
+test("times may be in milliseconds, and the year 9999 in seconds is not taken for one", async (t) => {
+  const server = await startServer(t);
+  for (const times of [{ exp: Date.now() + 600_000, nbf: Date.now() }, { exp: 253_402_300_799 }])
+    assert.ok((await hello(server, { token: await makeToken({ sub: "ada", ...times }) })).ok);
 });
 
 test("a token names its player, and may keep them to one room", async (t) => {
