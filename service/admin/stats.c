@@ -125,6 +125,11 @@ void get_status(struct request *request) {
 }
 
 void get_health(struct request *request) {
+    const struct admin_options *options = &request->admin->options;
+    if (!options->game_stats(options->context).serving) {
+        reply_error(request, REASON_OVERLOADED, "The game port takes no connections. See the log.");
+        return;
+    }
     write_raw(&request->writer, NULL, "{\"ok\":true}");
     reply_ok(request);
 }

@@ -169,7 +169,7 @@ int bots_run(const struct bots_options *options) {
     websockets_fit_descriptors(options->count);
     uv_loop_init(&run.uv);
     run.uv.data = &run;
-    run.vhost = websockets_start(&run.uv, protocols, &run.context);
+    run.vhost = websockets_start(&run.uv, CONTEXT_PORT_NO_LISTEN, protocols, NULL, &run.context);
     if (run.vhost)
         play(&run);
     else

@@ -1,19 +1,22 @@
 /* What the files of game/ share.
  *
- *   listener.c  accepts, within the limits on connections
- *   socket.c    is all of libwebsockets: frames in, frames out, closing
- *   inbox.c     gathers the players' frames of one turn
- *   input.c     turns frames into commands, within the limits on rate
- *   output.c    queues what the app says, and sends it when it is saved and due
- *   game.c      starts, stops, and keeps the deadlines
+ *   listener.c   accepts, within the limits on connections
+ *   handshake.c  refuses a bad handshake in HTTP
+ *   socket.c     is libwebsockets' side of a connection: frames in, frames out, closing
+ *   inbox.c      gathers the players' frames of one turn
+ *   input.c      turns frames into commands, within the limits on rate
+ *   output.c     queues what the app says, and sends it when it is saved and due
+ *   backlog.c    keeps what is queued within the limits on memory
+ *   health.c     finds out whether the port works
+ *   game.c       starts, stops, and keeps the deadlines
  *
  * The app's callbacks only queue. Sockets are written, and clients disconnected, as a turn ends. */
 #pragma once
 
 #include "auth/address.h"
-#include "auth/allowance.h"
 #include "base/log.h"
 #include "base/prefetch.h"
+#include "game/allowances.h"
 #include "game/game.h"
 #include "game/inflow.h"
 #include "game/outbox.h"
@@ -26,6 +29,8 @@ enum {
     BURST_S = 5, /* How many seconds' worth of a rate may come at once. */
     PACE_MS = 20,
     TICK_WAIT_MS = 10,
+    FAREWELL_MS = 1000,                       /* For a client to answer a close frame. */
+    BACKLOG_FREE_BYTES = 2 * FRAME_BYTES_MAX, /* A queue of up to this is never dropped. */
 };
 
 /* The limits that differ between players and hosts. */
@@ -76,18 +81,20 @@ struct connection {
     int64_t pace_start_ms;
     size_t paced_bytes;
     struct lws *wsi;
+    struct lws_dll2 in_choked;
 
     int64_t heard_ms;
-    bool probed;           /* It was sent a WebSocket ping since it was last heard. */
-    bool attached;         /* The app may know it, so it needs its app_disconnect(). */
-    bool greeted;          /* It has the content, and so needs each change. */
-    char *identity;        /* The player's id, or the host's name. */
-    struct buffer partial; /* A frame that has not all come. */
-    struct allowance messages, bytes, excess;
+    bool probed;                  /* It was sent a WebSocket ping since it was last heard. */
+    bool attached;                /* The app may know it, so it needs its app_disconnect(). */
+    bool greeted;                 /* It has the content, and so needs each change. */
+    char *identity;               /* The player's id, or the host's name. */
+    struct buffer partial;        /* A frame that has not all come. */
+    struct allowances *spent;     /* The player's, or else `spent_alone`. */
     uint64_t submitted, answered; /* Commands, to and from the app. */
     struct deferred_refusal *first_deferred, *last_deferred;
 
     struct lws_dll2 in_all;
+    struct allowances spent_alone; /* By a host, or before hello. */
     int descriptor;
     enum closing closing;
     struct address address;
@@ -107,6 +114,13 @@ struct inbox {
     struct buffer text;
 };
 
+struct health {
+    bool failing;
+    bool trying; /* A handshake has been sent from `client`, and not yet been taken. */
+    int client;
+    unsigned sweeps;
+};
+
 struct game {
     uv_loop_t *uv;
     struct app *app;
@@ -120,6 +134,8 @@ struct game {
     uv_poll_t accepting;
     struct proxies proxies;
     struct map peers;
+    struct player_allowances allowances;
+    struct health health;
 
     struct lws_context *context;
     struct lws_vhost *vhost;
@@ -127,6 +143,7 @@ struct game {
     struct lws_dll2_owner ready;   /* To be served as this turn ends. */
     struct lws_dll2_owner waiting; /* To be served after the next commit. */
     struct lws_dll2_owner pausing; /* The same, or after the next pace if that is sooner. */
+    struct lws_dll2_owner choked;  /* Whose sockets take no more, in the order that they stopped. */
     struct inbox inbox;
     struct stationery stationery;
     uint64_t saved;
@@ -193,11 +210,24 @@ void peers_sweep(struct game *game);
 /* Answers in HTTP, on a socket that is about to be closed. */
 void refuse_handshake(int descriptor, const char *status, const char *sentence);
 
+/* handshake.c */
+void handshake_refuse_http(const struct connection *connection);
+/* False, having answered it, unless it is a WebSocket handshake that the library will take. */
+bool handshake_check(const struct connection *connection, const char *upgrade);
+
+/* health.c */
+void health_sweep(struct game *game);
+/* The library has completed a handshake that belongs to no connection. */
+void health_note_established(struct health *health);
+void health_stop(struct health *health);
+
 /* socket.c */
+extern const struct lws_protocols socket_protocols[];
 bool sockets_start(struct game *game);
 /* Takes the connection, whatever comes of it. */
 void socket_adopt(struct connection *connection);
-/* Whether the last frame has yet to leave. If so, the connection is served again when it has. */
+/* Whether nothing may be written: the last frame has yet to leave, and the connection is served
+ * again when it has; or the library has begun to close it, and its stage is then STAGE_ENDED. */
 bool socket_choked(struct connection *connection);
 /* `frame` starts with LWS_PRE spare bytes. */
 void socket_send(struct connection *connection, struct buffer *frame);
@@ -232,5 +262,11 @@ void output_closing(struct connection *connection, const char *message);
 void output_content_changed(struct observer *observer, const struct catalogue *previous);
 void output_turn_ended(struct observer *observer);
 void output_make_ready(struct connection *connection);
-void output_discard(struct connection *connection);
 void output_free(struct game *game);
+
+/* backlog.c. Each may close connections, and is safe in the app's callbacks. */
+/* Due when a queue has grown beyond BACKLOG_FREE_BYTES. */
+void backlog_check(struct connection *connection);
+void backlog_note_choked(struct connection *connection);
+/* Whether there is memory for a room's snapshot, which no other client shares. */
+bool backlog_admits_snapshot(struct connection *connection);

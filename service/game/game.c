@@ -4,8 +4,7 @@
 
 enum {
     SWEEP_MS = 250,
-    DRAIN_MS = 3000,    /* For a client to take what it is owed before `closing`. */
-    FAREWELL_MS = 1000, /* For it to answer the close frame. */
+    DRAIN_MS = 3000, /* For a client to take what it is owed before `closing`. */
     BYTES_PER_MESSAGE = 256,
 };
 
@@ -28,6 +27,7 @@ struct connection *connection_create(struct game *game, int descriptor, struct a
     connection->address = address;
     connection->heard_ms = connection->metered_ms = game_now_ms(game);
     connection->deadline_ms = game_now_ms(game) + game->options.limits.hello_ms;
+    connection->spent = &connection->spent_alone;
     connection->client.calls = &output_calls;
     lws_dll2_add_tail(&connection->in_all, &game->all);
     return connection;
@@ -47,7 +47,6 @@ void connection_close(struct connection *connection, enum closing reason) {
     connection->stage = STAGE_DRAINING;
     connection->closing = reason;
     connection->deadline_ms = game_now_ms(game) + DRAIN_MS;
-    if (reason == CLOSING_TOO_SLOW) output_discard(connection);
     output_closing(connection, closing_messages[reason]);
 }
 
@@ -62,9 +61,12 @@ void connection_free(struct connection *connection) {
     connection->stage = STAGE_ENDED;
     connection_detach(connection);
     output_send_deferred(connection, connection->submitted);
-    output_discard(connection);
+    outbox_free(&connection->outbox);
     lws_dll2_remove(&connection->in_all);
     lws_dll2_remove(&connection->in_pending);
+    lws_dll2_remove(&connection->in_choked);
+    if (connection->spent != &connection->spent_alone)
+        allowances_release(&connection->game->allowances, connection->spent);
     if (connection->peer) connection->peer->connections--;
     if (connection->sender == SENDER_HOST) connection->game->stats.hosts--;
     buffer_free(&connection->partial);
@@ -91,7 +93,6 @@ static void check_deadline(struct connection *connection, int64_t now_ms) {
     } else if (connection->stage == STAGE_OPEN) {
         connection_close(connection, CLOSING_HELLO_TIMEOUT);
     } else if (connection->stage == STAGE_LINGERING) {
-        connection->deadline_ms = now_ms + FAREWELL_MS;
         socket_close(connection);
     } else {
         socket_cut(connection);
@@ -112,10 +113,13 @@ static void sweep(uv_timer_t *timer) {
     inbox_run(&game->inbox);
     CONNECTION_EACH(connection, game) check_deadline(connection, game_now_ms(game));
     peers_sweep(game);
-    if (!game->stopped)
+    allowances_forget(&game->allowances, game_now_ms(game) - BURST_S * 1000);
+    if (!game->stopped) {
         listener_resume(game);
-    else if (!game->all.count)
+        health_sweep(game);
+    } else if (!game->all.count) {
         finish_stopping(game);
+    }
 }
 
 static struct quota quota_of(int64_t frame_bytes, int64_t messages_per_second,
@@ -175,6 +179,7 @@ struct game *game_start(uv_loop_t *uv, struct app *app, const struct game_option
     uv_timer_init(uv, &game->sweeping);
     uv_timer_start(&game->sweeping, sweep, SWEEP_MS, SWEEP_MS);
     app_observe(app, &game->observer);
+    health_sweep(game);
     return game;
 }
 
@@ -185,6 +190,8 @@ int game_port(const struct game *game) {
 struct game_stats game_stats(const struct game *game) {
     struct game_stats stats = game->stats;
     stats.connections = game->all.count;
+    stats.queued_bytes = game->stationery.queued_bytes;
+    stats.serving = !game->stopped && !game->health.failing;
     return stats;
 }
 
@@ -194,6 +201,7 @@ void game_stop(struct game *game, void (*stopped)(void *context), void *context)
     game->stopped = stopped;
     game->stopped_context = context;
     listener_close(game);
+    health_stop(&game->health);
     CONNECTION_EACH(connection, game) connection_close(connection, CLOSING_SHUTDOWN);
     uv_timer_start(&game->sweeping, sweep, 0, STOPPING_SWEEP_MS);
 }
@@ -203,6 +211,7 @@ void game_free(struct game *game) {
     if (game->context) lws_context_destroy(game->context);
     MAP_EACH(struct peer, peer, &game->peers) free(peer);
     map_free(&game->peers);
+    allowances_free(&game->allowances);
     proxies_free(&game->proxies);
     plain_moves_free(&game->moves);
     inbox_free(&game->inbox);

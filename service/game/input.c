@@ -33,6 +33,26 @@ static bool make_guest(struct connection *connection, const char *name, struct t
     return true;
 }
 
+static bool refuse_rate(struct refusal *refusal, struct rate rate) {
+    refuse(refusal, REASON_RATE_LIMITED, "The limit is %.0f messages a second.", rate.per_second);
+    refusal_add_number(refusal, "limit_per_second", rate.per_second);
+    return false;
+}
+
+/* From its hello on, which is the first thing charged, a connection spends its player's rates. */
+static bool charge_to_player(struct connection *connection, const char *player, int cost,
+                             struct refusal *refusal) {
+    struct game *game = connection->game;
+    struct rate rate = game->player_quota.messages;
+    struct allowances *spent = allowances_hold(&game->allowances, player);
+    if (!allowance_spend(&spent->messages, rate, cost, game_now_ms(game))) {
+        allowances_release(&game->allowances, spent);
+        return refuse_rate(refusal, rate);
+    }
+    connection->spent = spent;
+    return true;
+}
+
 static bool greet(struct connection *connection, struct game_request *request,
                   struct refusal *refusal) {
     struct game *game = connection->game;
@@ -40,7 +60,7 @@ static bool greet(struct connection *connection, struct game_request *request,
     struct token_claims claims;
     if (request->token) {
         const char *fault =
-            token_verify(&game->options.secrets, request->token, app_now_ms(game->app), &claims);
+            token_verify(&game->options.secrets, request->token, app_utc_ms(game->app), &claims);
         /* Each return renews a guest's token, so it would never run out by itself. */
         if (!fault && claims.guest && !game->options.guests)
             fault = "The token is a guest's, and this server takes no guests.";
@@ -48,6 +68,8 @@ static bool greet(struct connection *connection, struct game_request *request,
     } else if (!make_guest(connection, command.name, &claims, refusal)) {
         return false;
     }
+    if (!claims.host && !charge_to_player(connection, claims.subject, request->cost, refusal))
+        return false;
 
     connection->sender = claims.host ? SENDER_HOST : SENDER_PLAYER;
     connection->client.kind = claims.host ? CLIENT_HOST : CLIENT_PLAYER;
@@ -74,6 +96,9 @@ static bool run(struct connection *connection, struct game_request *request,
                       connection->only_room);
     if (connection->client.waiting >= connection_quota(connection)->messages.burst)
         return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
+    if (command->type == COMMAND_JOIN && !backlog_admits_snapshot(connection))
+        return refuse(refusal, REASON_OVERLOADED,
+                      "Too much output is waiting to be sent. Try again shortly.");
 
     if (connection->sender == SENDER_HOST)
         command->actor = connection->identity;
@@ -90,12 +115,10 @@ static bool run(struct connection *connection, struct game_request *request,
 static bool pay(struct connection *connection, int cost, struct refusal *refusal) {
     struct rate rate = connection_quota(connection)->messages;
     int64_t now_ms = game_now_ms(connection->game);
-    if (allowance_spend(&connection->messages, rate, cost, now_ms)) return true;
-    if (!allowance_spend(&connection->excess, rate, 1, now_ms))
+    if (allowance_spend(&connection->spent->messages, rate, cost, now_ms)) return true;
+    if (!allowance_spend(&connection->spent->excess, rate, 1, now_ms))
         connection_close(connection, CLOSING_RATE_LIMITED);
-    refuse(refusal, REASON_RATE_LIMITED, "The limit is %.0f messages a second.", rate.per_second);
-    refusal_add_number(refusal, "limit_per_second", rate.per_second);
-    return false;
+    return refuse_rate(refusal, rate);
 }
 
 /* `refusal` already says why, unless the request is `sound`. */
@@ -174,7 +197,7 @@ void input_receive(struct connection *connection, const char *bytes, size_t size
     bool oversize =
         coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes;
     bool too_fast =
-        !oversize && !allowance_spend(&connection->bytes, quota->bytes,
+        !oversize && !allowance_spend(&connection->spent->bytes, quota->bytes,
                                       (double)size + BYTES_PER_READ, game_now_ms(connection->game));
     bool whole = last && !partial->size;
     /* A stranger's hello may change their quota, and a host's frames are batches already. */

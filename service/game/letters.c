@@ -22,12 +22,11 @@ static struct letter *blank_letter(struct stationery *stationery, size_t text_si
     } else {
         letter = mem_resize(NULL, bytes_of(grade));
     }
-    *letter = (struct letter){{stationery}, 1, (uint32_t)text_size};
+    *letter = (struct letter){{stationery}, .size = (uint32_t)text_size, .listed = true};
     return letter;
 }
 
-void letter_let_go(struct letter *letter) {
-    if (--letter->holders) return;
+static void recycle(struct letter *letter) {
     struct stationery *stationery = letter->stationery;
     size_t grade = grade_of(letter->size);
     if (grade >= LETTER_GRADES || stationery->spare_bytes >= SPARE_BYTES_MAX) {
@@ -37,6 +36,13 @@ void letter_let_go(struct letter *letter) {
     letter->next_spare = stationery->spares[grade];
     stationery->spares[grade] = letter;
     stationery->spare_bytes += bytes_of(grade);
+}
+
+void letter_unpost(struct letter *letter) {
+    letter->stationery->queued_bytes -= sizeof(struct posting);
+    if (--letter->postings) return;
+    letter->stationery->queued_bytes -= letter->size;
+    if (!letter->listed) recycle(letter);
 }
 
 void letters_write(letter_vec *letters, struct stationery *stationery, const struct buffer *lines) {
@@ -52,7 +58,10 @@ void letters_write(letter_vec *letters, struct stationery *stationery, const str
 }
 
 void letters_clear(letter_vec *letters) {
-    EACH(struct letter *, letter, *letters) letter_let_go(*letter);
+    EACH(struct letter *, letter, *letters) {
+        (*letter)->listed = false;
+        if (!(*letter)->postings) recycle(*letter);
+    }
     letters->count = 0;
 }
 

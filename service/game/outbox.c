@@ -17,8 +17,7 @@ void outbox_add(struct outbox *outbox, letter_vec letters, uint64_t round, uint6
     for (; place > outbox->taken && queue[place - 1].round > MAX(round, saved); place--)
         queue[place - 1 + letters.count] = queue[place - 1];
     EACH(struct letter *, letter, letters) {
-        queue[place++] = (struct posting){*letter, round};
-        (*letter)->holders++;
+        queue[place++] = letter_post(*letter, round);
         outbox->size += (*letter)->size;
     }
     outbox->queue.count += letters.count;
@@ -56,7 +55,7 @@ void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *fra
         size += letter->size;
         outbox->size -= letter->size;
         outbox->taken++;
-        letter_let_go(letter);
+        letter_unpost(letter);
     } while (outbox_has_released(outbox, saved));
     frame->size--; /* The last comma. */
     buffer_add_text(frame, "]}");
@@ -65,7 +64,7 @@ void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *fra
 
 void outbox_free(struct outbox *outbox) {
     for (size_t i = outbox->taken; i < outbox->queue.count; i++)
-        letter_let_go(outbox->queue.at[i].letter);
+        letter_unpost(outbox->queue.at[i].letter);
     free(outbox->queue.at);
     *outbox = (struct outbox){0};
 }

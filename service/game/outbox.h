@@ -5,10 +5,7 @@
 #include "game/letters.h"
 
 struct outbox {
-    VEC(struct posting {
-        struct letter *letter;
-        uint64_t round;
-    }) queue;
+    VEC(struct posting) queue;
     size_t taken; /* So many at the start have gone. */
     size_t size;  /* Of the rest, in bytes. */
 };

@@ -3,7 +3,7 @@
 
 enum {
     LINGER_MS = 200,
-    BEHIND_BYTES = 2 * FRAME_BYTES_MAX,
+    QUEUE_DRAIN_MS = 10000, /* The pace rises for a queue that would take longer than this. */
     GUEST_TOKEN_S = 30 * 24 * 3600,
 };
 
@@ -34,31 +34,14 @@ static void make_due(struct connection *connection, uint64_t round) {
     output_make_ready(connection);
 }
 
-void output_discard(struct connection *connection) {
-    connection->game->stats.queued_bytes -= connection->outbox.size;
-    outbox_free(&connection->outbox);
-}
-
 static void add(struct connection *connection, letter_vec letters, uint64_t round) {
-    struct game *game = connection->game;
-    game->stats.queued_bytes -= connection->outbox.size;
-    outbox_add(&connection->outbox, letters, round, app_saved(game->app));
-    game->stats.queued_bytes += connection->outbox.size;
-}
-
-/* When memory for all runs short, those who are behind pay for it. */
-static bool too_far_behind(const struct connection *connection) {
-    const struct game *game = connection->game;
-    size_t size = connection->outbox.size;
-    return size > connection_quota(connection)->send_queue_bytes ||
-           (size > BEHIND_BYTES &&
-            game->stats.queued_bytes > (size_t)game->options.limits.total_send_queue_bytes);
+    outbox_add(&connection->outbox, letters, round, app_saved(connection->game->app));
 }
 
 static void queue(struct connection *connection, letter_vec letters, uint64_t round) {
     if (connection->stage != STAGE_OPEN) return;
     add(connection, letters, round);
-    if (too_far_behind(connection)) connection_close(connection, CLOSING_TOO_SLOW);
+    if (connection->outbox.size > BACKLOG_FREE_BYTES) backlog_check(connection);
 }
 
 /* What was last written to fresh_lines(), until this is next called. */
@@ -164,7 +147,7 @@ void output_refusal(struct connection *connection, const struct command *command
 static char *guest_token(const struct connection *connection, const char *name) {
     const struct game *game = connection->game;
     struct token_claims claims = {.guest = true,
-                                  .expires_s = app_now_ms(game->app) / 1000 + GUEST_TOKEN_S};
+                                  .expires_s = app_utc_ms(game->app) / 1000 + GUEST_TOKEN_S};
     text_copy(claims.subject, sizeof claims.subject, connection->identity);
     text_copy(claims.name, sizeof claims.name, name);
     text_copy(claims.room, sizeof claims.room, connection->only_room);
@@ -241,17 +224,16 @@ static bool must_pause(struct connection *connection) {
         connection->pace_start_ms = now_ms;
         connection->paced_bytes = 0;
     }
-    return connection->sender != SENDER_HOST && connection->paced_bytes >= FRAME_BYTES_MAX / 2;
+    return connection->sender != SENDER_HOST && connection->paced_bytes >= FRAME_BYTES_MAX / 2 &&
+           connection->paced_bytes >= connection->outbox.size / (QUEUE_DRAIN_MS / PACE_MS);
 }
 
 static void send_frame(struct connection *connection) {
     struct game *game = connection->game;
-    size_t size_before = connection->outbox.size;
     game->frame.size = 0;
     buffer_reserve(&game->frame, LWS_PRE);
     game->frame.size = LWS_PRE;
     outbox_take_frame(&connection->outbox, game->saved, &game->frame);
-    game->stats.queued_bytes -= size_before - connection->outbox.size;
     game->stats.frames_sent++;
     game->stats.bytes_sent += game->frame.size - LWS_PRE;
     connection->paced_bytes += game->frame.size - LWS_PRE;
@@ -284,7 +266,12 @@ static bool send_released(struct connection *connection) {
     }
     connection->tick_due_ms = 0;
     while (outbox_has_released(&connection->outbox, game->saved)) {
-        if (connection->stage == STAGE_ENDED || socket_choked(connection)) return false;
+        if (connection->stage == STAGE_ENDED) return false;
+        if (socket_choked(connection)) {
+            backlog_note_choked(connection);
+            return false;
+        }
+        if (connection->in_choked.owner) lws_dll2_remove(&connection->in_choked);
         if (must_pause(connection)) {
             serve_shortly(connection);
             return false;

@@ -32,9 +32,19 @@ static void hear(struct connection *connection) {
     connection->probed = false;
 }
 
+static void stop_writing(struct connection *connection) {
+    connection->stage = STAGE_ENDED;
+    connection->deadline_ms = game_now_ms(connection->game) + FAREWELL_MS;
+}
+
+/* On a frame that breaks the protocol the library sends a close frame itself, with no callback. */
+static bool library_is_closing(const struct connection *connection) {
+    return lws_get_close_length(connection->wsi) > 0;
+}
+
 static void end(struct connection *connection) {
     inbox_run(&connection->game->inbox); /* What it said last still counts. */
-    connection->stage = STAGE_ENDED;
+    stop_writing(connection);
     connection_detach(connection);
 }
 
@@ -42,13 +52,14 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
                      size_t size) {
     (void)user;
     struct connection *connection = wsi ? lws_get_opaque_user_data(wsi) : NULL;
+    if (!connection && reason == LWS_CALLBACK_ESTABLISHED) {
+        struct game *game = lws_context_user(lws_get_context(wsi));
+        health_note_established(&game->health);
+    }
     if (!connection || connection->wsi != wsi) return 0;
     switch (reason) {
-    case LWS_CALLBACK_HTTP:
-        refuse_handshake(connection->descriptor, "426 Upgrade Required",
-                         "This is Latch's game port. Connect to it with a WebSocket.");
-        return -1;
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return strcasecmp(in, "websocket") == 0 ? 0 : -1;
+    case LWS_CALLBACK_HTTP: handshake_refuse_http(connection); return -1;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return handshake_check(connection, in) ? 0 : -1;
     case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION:
         return connection->peer || admit_forwarded(connection) ? 0 : -1;
     case LWS_CALLBACK_ESTABLISHED:
@@ -78,13 +89,14 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
         .tx_packet_size = FRAME_BYTES_MAX + FRAME_HEADER_BYTES                                     \
     }
 
+/* None is needed, but one that is offered must be known. Unreal games tend to offer a scheme. */
+const struct lws_protocols socket_protocols[] = {
+    PROTOCOL("latch"), PROTOCOL("ws"), PROTOCOL("wss"), {0}};
+
 bool sockets_start(struct game *game) {
-    /* None is needed, but one that is offered must be known. Unreal games tend to offer a scheme.
-     */
-    static const struct lws_protocols protocols[] = {
-        PROTOCOL("latch"), PROTOCOL("ws"), PROTOCOL("wss"), {0}};
     game->options.limits.connections = websockets_fit_descriptors(game->options.limits.connections);
-    game->vhost = websockets_start(game->uv, protocols, &game->context);
+    game->vhost = websockets_start(game->uv, CONTEXT_PORT_NO_LISTEN_SERVER, socket_protocols, game,
+                                   &game->context);
     return game->vhost != NULL;
 }
 
@@ -97,6 +109,10 @@ void socket_adopt(struct connection *connection) {
 }
 
 bool socket_choked(struct connection *connection) {
+    if (library_is_closing(connection)) {
+        if (connection->stage != STAGE_ENDED) stop_writing(connection);
+        return true;
+    }
     if (!lws_partial_buffered(connection->wsi)) return false;
     lws_callback_on_writable(connection->wsi);
     return true;
@@ -125,6 +141,7 @@ void socket_probe(struct connection *connection) {
 void socket_close(struct connection *connection) {
     const char *reason = closing_names[connection->closing];
     end(connection);
+    if (library_is_closing(connection)) return;
     lws_close_reason(connection->wsi, close_codes[connection->closing], (unsigned char *)reason,
                      strlen(reason));
     lws_set_timeout(connection->wsi, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_SYNC);

@@ -32,12 +32,13 @@ static void log_library_line(int level, const char *line) {
     log_line(LOG_DEBUG, "libwebsockets", "%.*s", (int)strcspn(line, "\n"), line);
 }
 
-struct lws_vhost *websockets_start(uv_loop_t *uv, const struct lws_protocols *protocols,
-                                   struct lws_context **context) {
+struct lws_vhost *websockets_start(uv_loop_t *uv, int port, const struct lws_protocols *protocols,
+                                   void *user, struct lws_context **context) {
     /* Its own liveness check counts only pongs, and keeps a sorted list of all connections. */
     static const lws_retry_bo_t no_liveness_check = {0};
     struct lws_context_creation_info info = {
-        .port = CONTEXT_PORT_NO_LISTEN,
+        .port = port,
+        .user = user,
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
         .foreign_loops = (void *[]){uv},

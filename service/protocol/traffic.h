@@ -19,6 +19,7 @@ enum closing {
 extern const char *const closing_names[CLOSING_COUNT];
 
 struct game_stats {
+    bool serving;                            /* A client could open a WebSocket. */
     size_t connections, hosts, queued_bytes; /* Now. The rest only grow. */
     uint64_t connections_accepted, connections_refused, guests_made;
     uint64_t messages_received, bytes_received, frames_sent, bytes_sent;

@@ -26,6 +26,11 @@ int64_t app_now_ms(const struct app *app) {
     return 0;
 }
 
+int64_t app_utc_ms(const struct app *app) {
+    (void)app;
+    return 0;
+}
+
 const struct catalogue *app_catalogue(const struct app *app) {
     static const struct catalogue empty;
     (void)app;
@@ -33,8 +38,8 @@ const struct catalogue *app_catalogue(const struct app *app) {
 }
 
 void connection_close(struct connection *connection, enum closing reason) {
-    (void)connection;
-    fail_msg("Closed as %s", closing_names[reason]);
+    connection->stage = STAGE_DRAINING;
+    connection->closing = reason;
 }
 
 void connection_detach(struct connection *connection) {
@@ -42,8 +47,7 @@ void connection_detach(struct connection *connection) {
 }
 
 bool socket_choked(struct connection *connection) {
-    (void)connection;
-    return choked;
+    return choked || connection != &player;
 }
 
 void socket_send(struct connection *connection, struct buffer *frame) {
@@ -61,7 +65,9 @@ static int set_up(void **state) {
     (void)state;
     gate = saved = 1;
     choked = false;
-    game = (struct game){.uv = &uv, .player_quota.send_queue_bytes = SIZE_MAX};
+    game = (struct game){.uv = &uv,
+                         .player_quota.send_queue_bytes = SIZE_MAX,
+                         .options.limits.total_send_queue_bytes = INT32_MAX};
     uv_loop_init(&uv);
     uv_timer_init(&uv, &game.pacing);
     player = (struct connection){.game = &game, .stage = STAGE_OPEN, .sender = SENDER_PLAYER};
@@ -70,7 +76,8 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     (void)state;
-    assert_int_equal(game.stats.queued_bytes, 0);
+    assert_int_equal(game.stationery.queued_bytes, 0);
+    assert_int_equal(player.stage, STAGE_OPEN);
     outbox_free(&player.outbox);
     uv_close((uv_handle_t *)&game.pacing, NULL);
     uv_run(&uv, UV_RUN_NOWAIT);
@@ -176,6 +183,47 @@ TEST(nothing_is_written_while_part_of_a_frame_has_yet_to_leave) {
     assert_turn_sends("[ping]");
 }
 
+static void queue_replies(struct connection *connection, size_t bytes) {
+    while (connection->stage == STAGE_OPEN && connection->outbox.size < bytes)
+        output_calls.reply(&connection->client,
+                           &(struct command){.type = COMMAND_PING, .reply_id = "1"},
+                           &(struct result){0});
+}
+
+TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
+    struct connection deaf = player;
+    game.options.limits.total_send_queue_bytes = 300000;
+    queue_replies(&deaf, 100000);
+    assert_turn_sends("");
+    choked = true;
+    queue_replies(&player, 100000);
+    assert_turn_sends("");
+    assert_int_equal(deaf.stage, STAGE_OPEN);
+
+    queue_replies(&player, 200000);
+    assert_int_equal(deaf.stage, STAGE_DRAINING);
+    assert_int_equal(deaf.closing, CLOSING_TOO_SLOW);
+    assert_int_equal(deaf.outbox.size, 0);
+    outbox_free(&player.outbox);
+}
+
+TEST(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds) {
+    struct buffer line = {0};
+    letter_vec page = {0};
+    buffer_format(&line, "{\"type\":\"page\"%*s}\n", LINE_BYTES_MAX - 100, "");
+    letters_write(&page, &game.stationery, &line);
+    uv_update_time(&uv);
+    for (int i = 0; i < 200; i++) outbox_add(&player.outbox, page, saved, saved);
+    answer(COMMAND_PING, "1");
+    assert_turn_sends("[page]");
+    for (int i = 0; i < 1100; i++) outbox_add(&player.outbox, page, saved, saved);
+    output_make_ready(&player);
+    assert_turn_sends("[page][page]");
+    outbox_free(&player.outbox);
+    letters_free(&page);
+    buffer_free(&line);
+}
+
 #define WITH_PLAYER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -186,6 +234,8 @@ int main(void) {
         WITH_PLAYER(poses_and_pings_pass_what_waits_for_the_disk),
         WITH_PLAYER(but_not_an_arrival_or_an_earlier_reply),
         WITH_PLAYER(nothing_is_written_while_part_of_a_frame_has_yet_to_leave),
+        WITH_PLAYER(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not),
+        WITH_PLAYER(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds),
     };
     return cmocka_run_group_tests_name("output", tests, NULL, NULL);
 }
