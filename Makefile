@@ -9,7 +9,10 @@ CFLAGS ?= -O3 -flto=auto -fno-plt -g -D_FORTIFY_SOURCE=2 -fstack-protector-stron
 MAKEFLAGS += --no-print-directory
 JOBS := -j$(shell nproc)
 
-LIBRARIES := libwebsockets libuv libmicrohttpd sqlite3 libcjson libsodium lua5.4 zlib libzstd
+# Each with the least version that it is tested on, which is Debian 12's.
+LEAST_VERSIONS := libwebsockets/4.1 libuv/1.44 libmicrohttpd/0.9.75 sqlite3/3.40 libcjson/1.7.15 \
+                  libsodium/1.0.18 lua5.4/5.4 zlib/1.2 libzstd/1.5
+LIBRARIES := $(patsubst %/,%,$(dir $(LEAST_VERSIONS)))
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
             -Wno-missing-field-initializers $(if $(STRICT),-Werror)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
@@ -21,7 +24,7 @@ SOURCES := $(filter-out $(MAIN),$(wildcard service/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql)
 
-.PHONY: all run clean
+.PHONY: all run clean check-libraries
 .DELETE_ON_ERROR:
 all: $(BUILD)/latch
 
@@ -40,7 +43,12 @@ $(BUILD)/latch: $(MAIN:%.c=$(BUILD)/%.o) $(BUILD)/liblatch.a
 $(BUILD)/liblatch.a: $(OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c
+check-libraries:
+	@pkg-config --print-errors --short-errors --exists '$(subst /, >= ,$(LEAST_VERSIONS))' || { \
+	    echo 'Latch needs $(subst /,>=,$(LEAST_VERSIONS)).' \
+	        'On Debian 12 or later, run deploy/install-packages.sh build.' >&2; exit 1; }
+
+$(BUILD)/%.o: %.c | check-libraries
 	@mkdir -p $(@D) && echo "  CC $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 

@@ -4,7 +4,7 @@
 PREFIX ?= /usr/local
 DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/latch
 
-.PHONY: install uninstall deb test-image test-proxy test-metrics
+.PHONY: install uninstall deb test-image test-proxy test-debian13 test-metrics
 install: $(BUILD)/latch
 	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/latch
 	@for file in README.md $$(find docs schema -type f); do \
@@ -25,6 +25,10 @@ test-image: $(NODE_TOOLS)
 test-proxy: sanitized $(NODE_TOOLS)
 	@deploy/install-packages.sh test proxy
 	$(NODE_TEST) tests/deploy/proxy.test.mjs
+
+test-debian13:
+	tests/deploy/in-debian.sh trixie sh -c \
+	    'deploy/install-packages.sh build test && make --keep-going test-e2e test-browser'
 
 test-metrics: sanitized $(NODE_TOOLS)
 	$(NODE_TEST) tests/deploy/metrics.test.mjs

@@ -21,7 +21,8 @@ packages_for() {
     bench) echo valgrind g++ python3 ;;
     deb) echo dpkg-dev binutils ;;
     image) echo debootstrap buildah ;;
-    proxy) echo caddy ;;
+    chroot) echo debootstrap rsync ;;
+    proxy) echo caddy nginx-light haproxy openssl ;;
     *) echo "$0: unknown purpose '$1'" >&2 && exit 2 ;;
     esac
 }
