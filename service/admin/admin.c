@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { SILENCE_S = 30, STOP_WITHIN_MS = 2000 };
+enum { TICK_MS = 50, SILENCE_S = 30, STOP_WITHIN_MS = 2000 };
 
 static void finish_stopping(struct admin *admin);
 static void on_wake(uv_timer_t *timer);
@@ -42,14 +42,33 @@ void admin_wake(struct admin *admin) {
     uv_timer_start(&admin->wake, on_wake, 0, 0);
 }
 
-static void on_stream_tick(uv_timer_t *timer) {
-    struct admin *admin = CONTAINER_OF(timer, struct admin, stream_tick);
+static bool is_unwanted(const struct request *request) {
+    return request->admin->stop.begun || peer_hung_up(request->connection);
+}
+
+/* Whether the request needs more ticks. libmicrohttpd does not watch a suspended connection. */
+static bool tick(struct request *request) {
+    if (request->stream.open) {
+        stream_tick(request);
+    } else if (request->inquiry.stage != INQUIRY_IDLE) {
+        if (is_unwanted(request)) app_abandon(&request->inquiry);
+    } else if (request->pack_turn == PACK_TURN_AWAITED && !request->reply.status) {
+        if (is_unwanted(request))
+            reply_error(
+                request, REASON_OVERLOADED,
+                "The read was given up, because the caller hung up or the server is stopping.");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void on_tick(uv_timer_t *timer) {
+    struct admin *admin = CONTAINER_OF(timer, struct admin, tick);
     bool any = false;
     EACH(void *, it, admin->requests) {
         struct request *request = *it;
-        if (!request->stream.open || !request->connection) continue;
-        stream_tick(request);
-        any = true;
+        if (request->connection) any |= tick(request);
     }
     if (admin->stop.begun)
         run(admin);
@@ -57,9 +76,9 @@ static void on_stream_tick(uv_timer_t *timer) {
         uv_timer_stop(timer);
 }
 
-void admin_tick_streams(struct admin *admin) {
-    if (!uv_is_active((uv_handle_t *)&admin->stream_tick))
-        uv_timer_start(&admin->stream_tick, on_stream_tick, STREAM_TICK_MS, STREAM_TICK_MS);
+void admin_keep_ticking(struct admin *admin) {
+    if (!uv_is_active((uv_handle_t *)&admin->tick))
+        uv_timer_start(&admin->tick, on_tick, TICK_MS, TICK_MS);
 }
 
 static void on_second(uv_timer_t *timer) {
@@ -142,7 +161,7 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
                  MHD_get_daemon_info(admin->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_poll_start(&admin->sockets, UV_READABLE, on_sockets);
     uv_timer_init(uv, &admin->wake);
-    uv_timer_init(uv, &admin->stream_tick);
+    uv_timer_init(uv, &admin->tick);
     uv_timer_init(uv, &admin->second);
     uv_timer_start(&admin->second, on_second, 1000, 1000);
     return admin;
@@ -172,7 +191,7 @@ void admin_stop(struct admin *admin, void (*stopped)(void *context), void *conte
     admin->stop.context = context;
     int listener = MHD_quiesce_daemon(admin->daemon);
     if (listener >= 0) close(listener);
-    admin_tick_streams(admin);
+    admin_keep_ticking(admin);
     admin_wake(admin);
 }
 
@@ -184,6 +203,7 @@ static void on_closed(uv_handle_t *handle) {
     access_close(&admin->access);
     proxies_free(&admin->proxies);
     attempts_free(&admin->attempts);
+    attempts_free(&admin->bearer_attempts);
     live_log_free(&admin->live);
     VEC_FREE(admin->requests);
     VEC_FREE(admin->peers);
@@ -202,7 +222,7 @@ static void finish_stopping(struct admin *admin) {
     }
 
     uv_handle_t *handles[] = {(uv_handle_t *)&admin->sockets, (uv_handle_t *)&admin->wake,
-                              (uv_handle_t *)&admin->stream_tick, (uv_handle_t *)&admin->second};
+                              (uv_handle_t *)&admin->tick, (uv_handle_t *)&admin->second};
     admin->stop.handles_open = COUNT_OF(handles);
     for (size_t i = 0; i < COUNT_OF(handles); i++) {
         handles[i]->data = admin;

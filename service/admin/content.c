@@ -25,7 +25,7 @@ bool refuse_missing_definition(const struct request *request, struct refusal *re
                   collection_names[request->collection]);
 }
 
-struct reading {
+struct pack_reading {
     struct content_job job;
     struct request *request;
     void (*work)(struct request *request, const struct catalogue *catalogue);
@@ -33,21 +33,60 @@ struct reading {
 };
 
 static void do_reading(struct content_job *job, const struct catalogue *present) {
-    struct reading *reading = CONTAINER_OF(job, struct reading, job);
+    struct pack_reading *reading = CONTAINER_OF(job, struct pack_reading, job);
     reading->work(reading->request, present);
 }
 
 static void end_reading(struct content_job *job) {
-    struct reading *reading = CONTAINER_OF(job, struct reading, job);
+    struct pack_reading *reading = CONTAINER_OF(job, struct pack_reading, job);
     reading->then(reading->request);
+}
+
+static bool is_in_line(const struct request *request) {
+    return request->pack_turn != PACK_TURN_NONE && request->connection && !request->reply.status;
+}
+
+static size_t line_length(const struct admin *admin) {
+    size_t length = 0;
+    EACH(void *, it, admin->requests) length += is_in_line(*it);
+    return length;
+}
+
+/* The holder of the turn, or else the oldest that waits for it. */
+static const struct request *first_in_line(const struct admin *admin) {
+    const struct request *first = NULL;
+    EACH(void *, it, admin->requests) {
+        const struct request *other = *it;
+        if (is_in_line(other) && (!first || other->pack_turn == PACK_TURN_HELD)) first = other;
+    }
+    return first;
+}
+
+/* Reads share the queue of saves, since a save frees the catalogue that it replaces. They join it
+ * one at a time, so that a save waits for one read at most. */
+static void take_turn(struct request *request) {
+    struct admin *admin = request->admin;
+    if (first_in_line(admin) != request) {
+        request->retry = take_turn;
+        admin_keep_ticking(admin);
+        return;
+    }
+    request->pack_turn = PACK_TURN_HELD;
+    if (!content_enqueue(&admin->content, &request->pack_reading->job)) reply_content_busy(request);
 }
 
 void content_read(struct request *request,
                   void (*work)(struct request *request, const struct catalogue *catalogue),
                   request_step *then) {
-    struct reading *reading = ARENA_NEW(&request->arena, struct reading, 1);
-    *reading = (struct reading){{.work = do_reading, .done = end_reading}, request, work, then};
-    if (!content_enqueue(&request->admin->content, &reading->job)) reply_content_busy(request);
+    if (!request->pack_turn && line_length(request->admin) >= CONTENT_JOBS_MAX) {
+        reply_content_busy(request);
+        return;
+    }
+    request->pack_reading = ARENA_NEW(&request->arena, struct pack_reading, 1);
+    *request->pack_reading =
+        (struct pack_reading){{.work = do_reading, .done = end_reading}, request, work, then};
+    if (!request->pack_turn) request->pack_turn = PACK_TURN_AWAITED;
+    take_turn(request);
 }
 
 void reply_content_busy(struct request *request) {

@@ -4,6 +4,7 @@
 #include "admin/queries.h"
 #include "admin/routes.h"
 #include "admin/server.h"
+#include "base/text.h"
 
 struct feed {
     char *cursor;
@@ -25,9 +26,10 @@ static void stream_page(struct request *request) {
         write_json(&(struct writer){.out = &text}, NULL, event);
         stream_add(request, json_text(event, "cursor", NULL), text.bytes, text.size);
     }
-    /* A reader that started at "now" must know where that was, or it would resume with a gap. */
+    /* A reader that started at "now" must know where that was, or it would resume with a gap. One
+     * whose filter passes nothing must keep up too, or its cursor would expire. */
     const char *cursor = json_text(page, "cursor", NULL);
-    if (!feed->cursor && !text.size) stream_add(request, cursor, NULL, 0);
+    if (!text.size && !text_equal(cursor, feed->cursor)) stream_add(request, cursor, NULL, 0);
 
     free(feed->cursor);
     feed->cursor = mem_text(cursor);
@@ -53,9 +55,9 @@ static void ask_again(struct request *request) {
     if (request->inquiring || (!feed->more && feed->asked_at == app_gate(app))) return;
     feed->asked_at = app_saved(app);
     request->inquiring = true;
-    request->inquiry = (struct inquiry){
-        .query = {.kind = QUERY_EVENTS, .after = feed->cursor, .limit = QUERY_LIMIT_MAX},
-        .done = on_page};
+    request->inquiry = (struct inquiry){.query = request->inquiry.query, .done = on_page};
+    request->inquiry.query.after = feed->cursor;
+    request->inquiry.query.limit = QUERY_LIMIT_MAX;
     app_inquire(app, &request->inquiry);
 }
 
@@ -72,6 +74,11 @@ static void reply_page(struct request *request) {
 
 void get_events(struct request *request) {
     if (!query_from_request(request, QUERY_EVENTS)) return;
+    const char *type = request->inquiry.query.type;
+    if (type && !text_equal(type, "item") && !text_equal(type, "use")) {
+        reply_error(request, REASON_BAD_REQUEST, "type must be item or use.");
+        return;
+    }
     const char *accept = request_header(request, "Accept"), *cursor = stream_cursor(request);
     if (!accept || !strstr(accept, "text/event-stream")) {
         request_inquire(request, reply_page);

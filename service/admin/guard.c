@@ -1,5 +1,6 @@
 #include "admin/guard.h"
 
+#include "admin/guesses.h"
 #include "admin/headers.h"
 #include "admin/origin.h"
 #include "admin/routes.h"
@@ -17,7 +18,7 @@ static const char *bearer_key(const struct request *request) {
 
 static struct caller identify(struct request *request, const char *key) {
     const struct admin *admin = request->admin;
-    if (key) return access_by_key(&admin->access, key);
+    if (key) return caller_of_bearer_key(request, key);
     /* Another program may have set one of the same name, for a parent domain or a path. */
     text_list cookies = header_cookies(request, SESSION_COOKIE);
     EACH(const char *const, cookie, cookies) {
@@ -39,6 +40,7 @@ bool guard_admit(struct request *request) {
     const char *key = bearer_key(request);
     const struct caller *caller = &request->caller;
     request->caller = identify(request, key);
+    if (request->reply.status) return false;
 
     /* A browser adds its cookie to whatever a stranger's page sends here. A key it does not, so
      * those who hold one may call us by any name. */

@@ -116,10 +116,10 @@ static bool resume_at(struct watcher *watcher, const struct admin *admin, const 
 void watch_live(struct request *request) {
     if (!stream_allowed(request)) return;
     const struct live_log *log = &request->admin->live;
-    const char *cursor = stream_cursor(request);
+    const char *cursor = stream_cursor(request), *type = request_parameter(request, "type");
     struct watcher *watcher = request_state(request, sizeof *watcher, NULL);
     *watcher = (struct watcher){.seen = oldest_kept(log),
-                                .type = request_parameter(request, "type"),
+                                .type = type && *type ? type : NULL,
                                 .room = hash_of(request_parameter(request, "room")),
                                 .player = hash_of(request_parameter(request, "player"))};
     if (text_equal(cursor, "now"))

@@ -1,6 +1,7 @@
 #include "admin/peer.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 enum {
@@ -45,6 +46,10 @@ void peer_await(struct admin *admin, struct MHD_Connection *connection, enum awa
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     peer->awaited = awaited;
     peer->since_ms = app_now_ms(admin->app);
+}
+
+bool peer_hung_up(struct MHD_Connection *connection) {
+    return poll(&(struct pollfd){socket_of(connection), POLLRDHUP}, 1, 0) > 0;
 }
 
 static void free_lingerer(uv_handle_t *socket) {

@@ -83,4 +83,5 @@ void request_inquire(struct request *request, request_step *then) {
     request->inquiry = (struct inquiry){.query = request->inquiry.query, .done = on_answer};
     request->after_inquiry = then;
     app_inquire(request->admin->app, &request->inquiry);
+    admin_keep_ticking(request->admin);
 }

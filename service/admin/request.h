@@ -50,6 +50,9 @@ struct request {
     bool suspended;
     bool cut_short; /* Refused before its body was read. */
     bool inquiring; /* A stream's query is out. */
+    /* Requests read the whole pack in turns, and one holds its turn until it is answered. */
+    enum { PACK_TURN_NONE, PACK_TURN_AWAITED, PACK_TURN_HELD } pack_turn;
+    struct pack_reading *pack_reading;
 
     struct {
         const char *scope;

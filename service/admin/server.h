@@ -18,7 +18,7 @@ struct admin {
 
     struct access access;
     struct proxies proxies;
-    struct attempts attempts;
+    struct attempts attempts, bearer_attempts;
     struct log_limit failures_logged;
     bool hashing; /* A password is out on a worker. */
 
@@ -30,7 +30,7 @@ struct admin {
     struct MHD_Daemon *daemon;
     struct observer observer;
     uv_poll_t sockets;
-    uv_timer_t wake, stream_tick, second;
+    uv_timer_t wake, tick, second;
     pointer_vec requests, peers, lingerers;
     size_t body_bytes; /* Of all requests. */
 
@@ -58,4 +58,5 @@ void exchange_sweep(struct admin *admin);
 
 /* admin.c: has libmicrohttpd run before the loop next sleeps. */
 void admin_wake(struct admin *admin);
-void admin_tick_streams(struct admin *admin);
+/* Starts the tick that feeds streams and gives up reads that nobody waits for. */
+void admin_keep_ticking(struct admin *admin);

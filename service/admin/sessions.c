@@ -1,6 +1,6 @@
 /* Signing in and out, and the first run. */
 #include "admin/guard.h"
-#include "admin/headers.h"
+#include "admin/guesses.h"
 #include "admin/origin.h"
 #include "admin/passwords.h"
 #include "admin/routes.h"
@@ -41,30 +41,6 @@ static void start_session(struct request *request, struct caller caller) {
     request->caller = access_by_session(access, secret, now_ms);
     request->reply.log_detail = "{}";
     get_session(request);
-}
-
-/* False, having refused the request, if there have been too many wrong guesses. */
-static bool may_guess(struct request *request, const char *name) {
-    struct admin *admin = request->admin;
-    char address[ADDRESS_KEY_SIZE];
-    client_address(request, address);
-    int wait_s = attempts_begin(&admin->attempts, address, name, app_now_ms(admin->app));
-    if (!wait_s) return true;
-    reply_header(request, "Retry-After", arena_format(&request->arena, "%d", wait_s));
-    return reply_error(request, REASON_RATE_LIMITED,
-                       "There have been too many wrong attempts. Try again in %d s.", wait_s);
-}
-
-/* Returns `right`. */
-static bool note_guess(struct request *request, const char *name, bool right) {
-    struct admin *admin = request->admin;
-    char address[ADDRESS_KEY_SIZE];
-    client_address(request, address);
-    if (right)
-        attempts_forgive(&admin->attempts, address, name);
-    else if (log_allowed(&admin->failures_logged, "sign_in_failed", app_now_ms(admin->app)))
-        log_line(LOG_WARN, "sign_in_failed", "A wrong secret came from %s.", address);
-    return right;
 }
 
 static void finish_sign_in(struct request *request) {

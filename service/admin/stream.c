@@ -88,7 +88,7 @@ void stream_open(struct request *request, void (*refill)(struct request *request
     request->reply.media_type = "text/event-stream";
     reply_header(request, "X-Accel-Buffering", "no"); /* Or nginx would hold the entries. */
     reply_with(request, MHD_HTTP_OK);
-    admin_tick_streams(request->admin);
+    admin_keep_ticking(request->admin);
 }
 
 const char *stream_cursor(const struct request *request) {

@@ -9,7 +9,7 @@
 
 struct request;
 
-enum { STREAMS_MAX = 64, STREAM_BACKLOG_BYTES_MAX = 8 << 20, STREAM_TICK_MS = 50 };
+enum { STREAMS_MAX = 64, STREAM_BACKLOG_BYTES_MAX = 8 << 20 };
 
 /* The bytes before `end` may go out once `gate` is saved. */
 struct stream_hold {

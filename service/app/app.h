@@ -104,9 +104,22 @@ struct inquiry {
     /* The app's. */
     struct app *app;
     struct task task;
+    enum inquiry_stage { INQUIRY_IDLE, INQUIRY_SAVING, INQUIRY_WAITING, INQUIRY_RUNNING } stage;
+    enum read_class { READ_QUICK, READ_ORDINARY, READ_HEAVY, READ_CLASS_COUNT } read_class;
+    struct inquiry *next;
+    atomic_bool abandoned;
 };
 
+/* Of each kind of query, so that many of one kind keep out no other. */
+enum { HEAVY_READS_WAITING_MAX = 8 };
+
+/* Each class of read has a queue, and runs one at a time: so between them they leave workers free,
+ * and no read waits behind one of a slower class. An ordinary read that proves slow starts again as
+ * a heavy one. If too many heavy ones are waiting, the answer is REASON_OVERLOADED. */
 void app_inquire(struct app *app, struct inquiry *inquiry);
+/* Nobody waits for it any more. Unless it is quick or has finished, it ends soon with
+ * REASON_OVERLOADED, perhaps before this returns. */
+void app_abandon(struct inquiry *inquiry);
 
 /* Finds a receipt, counting those not yet saved. `found` gets NULL if there is none. */
 void app_find_receipt(struct app *app, const char *scope, const char *key,

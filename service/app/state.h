@@ -105,6 +105,7 @@ struct app {
     uint64_t sealed, saved;
     int64_t next_commit_ms;
     size_t tasks_out;
+    struct inquiry *inquiries[READ_CLASS_COUNT]; /* Queues. The first of each is running. */
 
     int64_t now_ms;         /* As of the last app_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */

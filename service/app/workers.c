@@ -25,23 +25,3 @@ void app_offload(struct app *app, struct task *task) {
     app->tasks_out++;
     app->runtime->on_worker(app->runtime, &errand->task);
 }
-
-static void inquiry_work(struct task *task) {
-    struct inquiry *inquiry = CONTAINER_OF(task, struct inquiry, task);
-    store_query(inquiry->app->config.store_options, &inquiry->query, &inquiry->answer);
-}
-
-static void inquiry_done(struct task *task) {
-    struct inquiry *inquiry = CONTAINER_OF(task, struct inquiry, task);
-    inquiry->done(inquiry);
-}
-
-static void all_is_saved(struct app *app, struct read *read) {
-    app_offload(app, read->context);
-}
-
-void app_inquire(struct app *app, struct inquiry *inquiry) {
-    inquiry->app = app;
-    inquiry->task = (struct task){inquiry_work, inquiry_done};
-    rounds_read(app, (struct read){.done = all_is_saved, .context = &inquiry->task});
-}

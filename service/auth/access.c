@@ -166,6 +166,10 @@ struct caller access_by_key(const struct access *access, const char *secret) {
     return caller_showing(access, digest, CREDENTIAL_API_KEY, 0);
 }
 
+bool access_is_admin_key(const struct caller *caller) {
+    return text_equal(caller->owner, owner_admin_key);
+}
+
 /* A session of the admin key is bound to it: changing the key ends the session, and the database
  * holds nothing from which to guess the key. */
 static const char *session_binding(const struct access *access, const char *owner) {

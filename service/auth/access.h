@@ -61,6 +61,8 @@ void access_offer_setup(struct access *access, int64_t now_ms, char secret[SECRE
 const struct account *access_put_account(struct access *access, const char *name, enum role role,
                                          const char *hash, int64_t now_ms);
 void access_delete_account(struct access *access, const char *name);
+/* That key is the only one that a person chooses, and so the only one that could be guessed. */
+bool access_is_admin_key(const struct caller *caller);
 bool access_is_last_admin(const struct access *access, const struct account *account);
 
 const struct credential_record *access_make_key(struct access *access, const char *name,

@@ -16,4 +16,12 @@ int attempts_begin(struct attempts *attempts, const char *address, const char *n
                    int64_t now_ms);
 /* Takes back one that turned out right. */
 void attempts_forgive(struct attempts *attempts, const char *address, const char *name);
+
+/* For a secret that is checked at once: how many seconds the address must wait, or 0. */
+int attempts_wait_s(const struct attempts *attempts, const char *address, int64_t now_ms);
+/* Counts a wrong one, and returns true, unless the address has tried it lately: a program that
+ * keeps sending a revoked key is not guessing. */
+bool attempts_note_wrong(struct attempts *attempts, const char *address, const char *secret,
+                         int64_t now_ms);
+
 void attempts_free(struct attempts *attempts);

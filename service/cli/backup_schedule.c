@@ -24,7 +24,8 @@ static void answered(struct inquiry *inquiry) {
     int64_t wait_ms = schedule->every_ms;
 
     if (answer->refusal.reason) {
-        log_line(LOG_ERROR, "backup_failed", "%s", answer->refusal.message);
+        if (!inquiry->abandoned)
+            log_line(LOG_ERROR, "backup_failed", "%s", answer->refusal.message);
         wait_ms = MIN(wait_ms, RETRY_MS);
     } else if (inquiry->query.kind == QUERY_BACKUP) {
         log_line(LOG_INFO, "backup", "Made %s", json_text(body, "file", ""));
@@ -47,5 +48,6 @@ void backup_schedule_start(struct backup_schedule *schedule, uv_loop_t *uv, stru
 
 void backup_schedule_stop(struct backup_schedule *schedule) {
     schedule->stopped = true;
+    app_abandon(&schedule->inquiry);
     uv_close((uv_handle_t *)&schedule->timer, NULL);
 }

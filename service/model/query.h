@@ -17,13 +17,15 @@
 #include "base/vec.h"
 #include "model/refusal.h"
 
-enum { QUERY_LIMIT_DEFAULT = 100, QUERY_LIMIT_MAX = 1000 };
+#include <stdatomic.h>
+
+enum { QUERY_LIMIT_DEFAULT = 100, QUERY_LIMIT_MAX = 1000, QUERY_EVENTS_SEARCHED_MAX = 20000 };
 
 enum query_kind {
-    /* Optional `layout`, and `search` in the id. In order of id.
+    /* Optional `id`, `layout`, and `search` in the id. In order of id.
      * PAGE of {id, layout, group, owner (or null), on_demand, created_ms, player_count}. */
     QUERY_ROOMS,
-    /* Optional `room`, and `search` in the id or name, whatever the ASCII case. In order of id.
+    /* Optional `id`, `room`, and `search` in the id or name, whatever the ASCII case. By id.
      * PAGE of {id, name, guest, room (or null), seen_ms}. */
     QUERY_PLAYERS,
     /* Any of `id`, `item`, `player` and `room` narrow it. Oldest first.
@@ -34,13 +36,16 @@ enum query_kind {
      * merged into it, up to that moment. The page also has `exists`, and `complete`, which is false
      * when its beginnings have been pruned. */
     QUERY_HISTORY,
-    /* Each item of which any exists, in order of id. PAGE of {item, instances, count}. */
+    /* Each item of which any exists, in order of id. `item`, `player` and `room` narrow what is
+     * counted. PAGE of {item, instances, count}. */
     QUERY_ITEM_COUNTS,
     /* Committed uses and ledger entries in the order saved. With no `after` it starts at the oldest
      * kept, and with "now" after the newest. REASON_CURSOR_EXPIRED if something after the cursor
      * has been pruned, or the database has since been restored or replaced.
      * PAGE of ENTRY or {type: "use", at_ms, use, room, player, object, option}, each with its own
-     * `cursor`. The page has a `cursor` too, never null: where to ask from next time. */
+     * `cursor`. The page has a `cursor` too, never null: where to ask from next time.
+     * `player`, `room`, `item` and `type` narrow it. A page is taken from the next
+     * QUERY_EVENTS_SEARCHED_MAX events, so it may be short or empty and still have a `next`. */
     QUERY_EVENTS,
     /* {ok, instances, entries, difference_count, differences: [{kind, instance?, message}]}.
      * Only the first QUERY_LIMIT_MAX differences are listed. */
@@ -70,11 +75,15 @@ enum query_kind {
 struct query {
     enum query_kind kind;
     const char *id;
-    const char *item, *player, *room, *layout, *search;
+    const char *item, *player, *room, *layout, *search, *type;
     int64_t revision, now_ms;
     text_list items, layouts, interactables;
     const char *after;
     int limit; /* Held to QUERY_LIMIT_MAX. */
+
+    /* It is cut short after so many of the database's steps, or once another thread sets this. */
+    int64_t steps_max;
+    const atomic_bool *abandoned;
 };
 
 /* Start it zeroed. With a refusal the body is empty. */
@@ -82,4 +91,5 @@ struct answer {
     struct refusal refusal;
     struct buffer body;
     char media_type[32]; /* "" for JSON. */
+    bool cut_short;      /* The refusal is then REASON_OVERLOADED. */
 };

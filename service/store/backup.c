@@ -23,7 +23,9 @@ static void check_integrity(struct database *database, const char *called) {
             database_fail(database, "%s is damaged: %s", called, column_text(row, 0));
 }
 
-bool backup_copy(struct database *database, const char *path, const char *finish) {
+/* `cutoff` may be NULL. */
+static bool copy_until(struct database *database, const char *path, const char *finish,
+                       struct cutoff *cutoff) {
     if (database->failed) return false;
     struct file_path partial;
     text_format(partial.text, sizeof partial.text, "%s%s" PARTIAL_MARK "XXXXXX",
@@ -35,12 +37,17 @@ bool backup_copy(struct database *database, const char *path, const char *finish
     struct database copy = {0};
     if (SQL_RUN(database, "VACUUM INTO ?", as_text(partial.text)) &&
         database_open(&copy, partial.text, SQLITE_OPEN_READWRITE, NULL)) {
+        if (cutoff) cutoff_apply(cutoff, &copy);
         check_integrity(&copy, "The copy");
         if (finish) database_script(&copy, finish);
     }
     database_close(&copy);
     if (copy.failed) database_fail(database, "%s", copy.error);
     return file_publish(database, partial.text, path);
+}
+
+bool backup_copy(struct database *database, const char *path, const char *finish) {
+    return copy_until(database, path, finish, NULL);
 }
 
 /* Like latch-20260131T235959.123Z.db, so that names sort by time. */
@@ -108,10 +115,10 @@ static void write_backup(struct writer *writer, const char *folder, int64_t at_m
 }
 
 void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
-                 struct writer *writer) {
+                 struct cutoff *cutoff, struct writer *writer) {
     struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
     if (!folder_make(database, folder.text) ||
-        !backup_copy(database, path_for(folder.text, now_ms).text, NULL))
+        !copy_until(database, path_for(folder.text, now_ms).text, NULL, cutoff))
         return;
     write_backup(writer, folder.text, now_ms);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/writer.h"
-#include "store/database.h"
+#include "store/cutoff.h"
 #include "store/store.h"
 
 /* Copies one consistent snapshot, checks the copy, and only then puts it durably at `path`, in
@@ -11,6 +11,6 @@ bool backup_copy(struct database *database, const char *path, const char *finish
 
 /* The bodies of QUERY_BACKUP and QUERY_BACKUPS. */
 void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
-                 struct writer *writer);
+                 struct cutoff *cutoff, struct writer *writer);
 void backup_list(struct database *errors, const struct store_options *options,
                  struct writer *writer);

@@ -30,11 +30,26 @@ static const char history_sql[] =
     WITH_TRAIL " SELECT seq, " SPARSE_JSON(ENTRY_MEMBERS) " FROM ledger"
     " WHERE seq IN (SELECT seq FROM trail) AND seq > CAST(?3 AS INTEGER) ORDER BY seq LIMIT ?4";
 
+/* An entry is player ?5's if they are at either end of it, or caused it. An admin may have a
+ * player's name, and is told apart by the cause. */
+#define ENTRY_IS_PLAYERS \
+    "(from_owner = ?5 AND " IS_PLAYERS("from") ") OR (to_owner = ?5 AND " IS_PLAYERS("to") ")" \
+    " OR (actor = ?5 AND cause NOT IN ('admin', 'reset_room', 'delete_room'))"
+#define ENTRY_IS_ROOMS \
+    "room = ?6 OR (from_owner = ?6 AND NOT " IS_PLAYERS("from") ")" \
+    " OR (to_owner = ?6 AND NOT " IS_PLAYERS("to") ")"
+
+/* Those after ?2 and up to ?4, of player ?5, room ?6, item ?7 and type ?8. */
 static const char events_sql[] =
-    "SELECT seq, " SPARSE_JSON(ENTRY_MEMBERS ", 'cursor', ?1 || seq") " FROM ledger WHERE seq > ?2"
+    "SELECT seq, " SPARSE_JSON(ENTRY_MEMBERS ", 'cursor', ?1 || seq") " FROM ledger"
+    " WHERE seq > ?2 AND seq <= ?4 AND (?5 IS NULL OR " ENTRY_IS_PLAYERS ")"
+    "  AND (?6 IS NULL OR " ENTRY_IS_ROOMS ") AND (?7 IS NULL OR item = ?7)"
+    "  AND (?8 IS NULL OR ?8 = 'item')"
     " UNION ALL SELECT seq, json_object('type', 'use', 'at_ms', at_ms, 'use', id, 'room', room,"
-    "  'player', player, 'object', object, 'option', option, 'cursor', ?1 || seq)"
-    " FROM uses WHERE seq > ?2 ORDER BY seq LIMIT ?3";
+    "  'player', player, 'object', object, 'option', option, 'cursor', ?1 || seq) FROM uses"
+    " WHERE seq > ?2 AND seq <= ?4 AND (?5 IS NULL OR player = ?5) AND (?6 IS NULL OR room = ?6)"
+    "  AND ?7 IS NULL AND (?8 IS NULL OR ?8 = 'use')"
+    " ORDER BY seq LIMIT ?3";
 // clang-format on
 
 static int64_t pruned_through(struct database *database) {
@@ -101,16 +116,21 @@ void events_answer(struct reading *reading) {
     int64_t seq;
     if (!read_cursor(reading, prefix, &seq)) return;
 
+    /* The feed has no index, so that a write only appends. A page bounds its search instead. */
+    const struct query *query = reading->query;
+    int64_t newest = ledger_last_seq(database), last = MIN(newest, seq + QUERY_EVENTS_SEARCHED_MAX);
     int count = 0;
-    row =
-        SQL(database, events_sql, as_text(prefix), as_integer(seq), as_integer(reading->limit + 1));
+    row = SQL(database, events_sql, as_text(prefix), as_integer(seq),
+              as_integer(reading->limit + 1), as_integer(last), as_text(query->player),
+              as_text(query->room), as_text(query->item), as_text(query->type));
     write_array(reading->writer, "data");
     while (database_row(database, row) && ++count <= reading->limit) {
         seq = sqlite3_column_int64(row, 0);
         write_raw(reading->writer, NULL, column_text(row, 1));
     }
     write_array_end(reading->writer);
+    if (count <= reading->limit) seq = last;
     text_format(cursor, sizeof cursor, "%s%lld", prefix, (long long)seq);
-    write_text(reading->writer, "next", count > reading->limit ? cursor : NULL);
+    write_text(reading->writer, "next", seq < newest ? cursor : NULL);
     write_text(reading->writer, "cursor", cursor);
 }

@@ -40,19 +40,22 @@ static void answer_rooms(struct reading *reading) {
          "SELECT id, json_object('id', id, 'layout', layout, 'group', room_group, 'owner', owner,"
          "  'on_demand', " JSON_BOOL("on_demand") ", 'created_ms', created_ms,"
          "  'player_count', (SELECT count(*) FROM players WHERE room = rooms.id))"
-         " FROM rooms WHERE id > " AFTER MATCHES("layout", LAYOUT) " AND " FOUND_IN("id")
-         " ORDER BY id" LIMIT);
+         " FROM rooms WHERE id > " AFTER MATCHES("id", ID) MATCHES("layout", LAYOUT)
+         " AND " FOUND_IN("id") " ORDER BY id" LIMIT);
 }
 
 /* Each filter that has an index gets a statement of its own, so that SQLite can use it. */
 #define PLAYERS_WHERE(condition) \
     "SELECT id, json_object('id', id, 'name', name, 'guest', " JSON_BOOL("guest") "," \
     "  'room', room, 'seen_ms', seen_ms)" \
-    " FROM players WHERE " condition " AND id > " AFTER \
+    " FROM players WHERE " condition " AND id > " AFTER MATCHES("room", ROOM) \
     " AND (" FOUND_IN("id") " OR " FOUND_IN("name") ") ORDER BY id" LIMIT
 
 static void answer_players(struct reading *reading) {
-    list(reading, reading->query->room ? PLAYERS_WHERE("room = " ROOM) : PLAYERS_WHERE("true"));
+    const struct query *query = reading->query;
+    list(reading, query->id   ? PLAYERS_WHERE("id = " ID)
+                : query->room ? PLAYERS_WHERE("room = " ROOM)
+                              : PLAYERS_WHERE("true"));
 }
 
 #define INSTANCES_WHERE(condition) \
@@ -73,10 +76,17 @@ static void answer_instances(struct reading *reading) {
                                 : INSTANCES_WHERE("true"));
 }
 
+#define COUNTS_WHERE(condition) \
+    "SELECT item, json_object('item', item, 'instances', count(*), 'count', sum(count))" \
+    " FROM instances WHERE " condition " AND item > " AFTER \
+    MATCHES("item", ITEM) MATCHES("room", ROOM) " GROUP BY item ORDER BY item" LIMIT
+
 static void answer_item_counts(struct reading *reading) {
-    list(reading,
-         "SELECT item, json_object('item', item, 'instances', count(*), 'count', sum(count))"
-         " FROM instances WHERE item > " AFTER " GROUP BY item ORDER BY item" LIMIT);
+    const struct query *query = reading->query;
+    list(reading, query->player ? COUNTS_WHERE("player = " PLAYER)
+                : query->room   ? COUNTS_WHERE("room = " ROOM)
+                : query->item   ? COUNTS_WHERE("item = " ITEM)
+                                : COUNTS_WHERE("true"));
 }
 
 static void answer_revisions(struct reading *reading) {
@@ -174,13 +184,14 @@ static void answer_from_snapshot(struct database *database, const struct query *
 }
 
 static void answer_query(struct database *database, const struct store_options *options,
-                         const struct query *query, struct answer *answer) {
+                         const struct query *query, struct cutoff *cutoff, struct answer *answer) {
     struct writer writer = {.out = &answer->body};
     int version = database_open_reader(database, options);
     if (database->failed) return;
+    cutoff_apply(cutoff, database);
 
     if (query->kind == QUERY_BACKUP)
-        backup_make(database, options, query->now_ms, &writer);
+        backup_make(database, options, query->now_ms, cutoff, &writer);
     else if (query->kind == QUERY_BACKUPS)
         backup_list(database, options, &writer);
     else if (version < migration_count())
@@ -194,8 +205,13 @@ static void answer_query(struct database *database, const struct store_options *
 void store_query(const struct store_options *options, const struct query *query,
                  struct answer *answer) {
     struct database database = {0};
-    answer_query(&database, options, query, answer);
+    struct cutoff cutoff = {query};
+    answer_query(&database, options, query, &cutoff, answer);
     database_close(&database);
-    if (database.failed) refuse(&answer->refusal, REASON_INTERNAL, "%s", database.error);
+    answer->cut_short = database.failed && cutoff.reached;
+    if (answer->cut_short)
+        refuse(&answer->refusal, REASON_OVERLOADED, "The read was cut short.");
+    else if (database.failed)
+        refuse(&answer->refusal, REASON_INTERNAL, "%s", database.error);
     if (answer->refusal.reason) buffer_free(&answer->body);
 }

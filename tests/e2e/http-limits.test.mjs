@@ -45,6 +45,22 @@ test("64 saves may wait, and one that is turned away saves nothing", async (t) =
   await server.must("PUT", "/items/later", {});
 });
 
+test("a save goes ahead of reads of the whole pack that are waiting", async (t) => {
+  const server = await startServer(t, { env, flags: [] });
+  const source = "local s = ('0'):rep(60000); while true do local n = s + s + s + s end";
+  const scripts = await times(60, (n) => ({ id: `slow_${n}`, source }));
+  const slow = server.http("PATCH", "/content", { scripts });
+  await eventually(() => metric(server, "http_body_bytes"));
+
+  const reads = Array.from({ length: 70 }, () => server.http("GET", "/content"));
+  await refused(Promise.race(reads), 503, "overloaded");
+  await server.must("PUT", "/items/gem", {});
+  await refused(slow, 422, "invalid_content");
+  const answers = await Promise.all(reads);
+  assert.ok((await countTaken(answers)) >= 64);
+  assert.ok(answers.some(({ body }) => body.items?.length === 1));
+});
+
 test("16 passwords may wait behind the one being hashed", async (t) => {
   const server = await startServer(t, { env, flags: [] });
   const create = (n) =>

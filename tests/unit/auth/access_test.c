@@ -128,9 +128,21 @@ TEST(guesses_from_many_addresses_are_limited_by_name_and_in_memory) {
         attempts_begin(&attempts, address, NULL, 0);
     }
     assert_int_equal(allowed, 30);
-    assert_int_equal(attempts.by_address.count, ATTEMPTS_TRACKED_MAX);
+    assert_in_range(attempts.by_address.count, 1, ATTEMPTS_TRACKED_MAX);
     assert_int_equal(attempts_begin(&attempts, "later", "ada", 61000), 0);
-    assert_int_equal(attempts.by_address.count, 1);
+    attempts_free(&attempts);
+}
+
+TEST(filling_the_table_locks_nobody_out_and_clears_no_guesser) {
+    struct attempts attempts = {0};
+    while (!attempts_begin(&attempts, "guesser", NULL, 0)) continue;
+    char address[16];
+    for (int i = 0; i < 3 * ATTEMPTS_TRACKED_MAX; i++) {
+        text_format(address, sizeof address, "%d", i);
+        assert_int_equal(attempts_begin(&attempts, address, address, 0), 0);
+    }
+    assert_in_range(attempts.by_name.count, 1, ATTEMPTS_TRACKED_MAX);
+    assert_int_equal(attempts_wait_s(&attempts, "guesser", 0), 30);
     attempts_free(&attempts);
 }
 
@@ -144,6 +156,7 @@ int main(void) {
         cmocka_unit_test(an_offline_reset_changes_the_password_and_ends_sessions),
         cmocka_unit_test(an_address_gets_ten_guesses_and_then_one_each_half_minute),
         cmocka_unit_test(guesses_from_many_addresses_are_limited_by_name_and_in_memory),
+        cmocka_unit_test(filling_the_table_locks_nobody_out_and_clears_no_guesser),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
