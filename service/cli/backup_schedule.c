@@ -16,6 +16,16 @@ static void back_up(uv_timer_t *timer) {
     ask(CONTAINER_OF(timer, struct backup_schedule, timer), QUERY_BACKUP);
 }
 
+/* Of the newest in the list, or -1. One made by a clock that was ahead must not put off the next.
+ */
+static int64_t newest_age_ms(const cJSON *backups, int64_t now_ms) {
+    JSON_EACH(backup, backups) {
+        int64_t age_ms = now_ms - json_integer(backup, "at_ms", 0);
+        if (age_ms >= 0) return age_ms;
+    }
+    return -1;
+}
+
 /* Of the list of backups, asked at the start, or of the one just made. */
 static void answered(struct inquiry *inquiry) {
     struct backup_schedule *schedule = CONTAINER_OF(inquiry, struct backup_schedule, inquiry);
@@ -30,9 +40,8 @@ static void answered(struct inquiry *inquiry) {
     } else if (inquiry->query.kind == QUERY_BACKUP) {
         log_line(LOG_INFO, "backup", "Made %s", json_text(body, "file", ""));
     } else {
-        const cJSON *newest = cJSON_GetArrayItem(json_get(body, "data"), 0);
-        int64_t age_ms = app_now_ms(schedule->app) - json_integer(newest, "at_ms", 0);
-        wait_ms = newest ? MAX(wait_ms - MAX(age_ms, 0), 0) : 0;
+        int64_t age_ms = newest_age_ms(json_get(body, "data"), app_now_ms(schedule->app));
+        wait_ms = age_ms < 0 ? 0 : MAX(wait_ms - age_ms, 0);
     }
     cJSON_Delete(body);
     buffer_free(&answer->body);

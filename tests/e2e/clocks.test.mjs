@@ -58,3 +58,16 @@ test("a jump is logged, and a stun ends after a restart an hour back", async (t)
   await server.start();
   await eventually(async () => !(await server.must("GET", "/players/ada")).effects.stunned);
 });
+
+test("a backup from a clock that was ahead does not put off the next", async (t) => {
+  const { server, setClock } = await startWithClock(t);
+  for (const [offset, count] of [
+    ["+40d", 1],
+    ["+0", 2],
+  ]) {
+    await server.stop();
+    setClock(offset);
+    await server.start({ flags: ["--backup-every", "6h"] });
+    await eventually(async () => (await server.must("GET", "/backups")).data.length === count);
+  }
+});
