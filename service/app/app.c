@@ -64,7 +64,8 @@ int64_t app_turn(struct app *app) {
     if (app->halted) return NEVER_MS;
     app_collect_commands(app);
     app_advance(app);
-    if (app->resume_wanted) lanes_resume(app);
+    if (app->resume_wanted || (app->unpause_ms && app->now_ms >= app->unpause_ms))
+        lanes_resume(app);
     int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);
     int64_t seal_ms = rounds_seal(app);
 
@@ -74,6 +75,7 @@ int64_t app_turn(struct app *app) {
         if (observer && observer->turn_ended) observer->turn_ended(observer);
     }
     if (app->turn_wanted || app->resume_wanted) return app->now_ms;
+    if (app->unpause_ms) seal_ms = MIN(seal_ms, app->unpause_ms);
     return app->winding_down ? seal_ms : MIN(MIN(wake_ms, seal_ms), world_next_ms(app->world));
 }
 

@@ -7,6 +7,8 @@
 #include "base/prefetch.h"
 
 enum { PARKED_MAX = 100000, PARKED_PER_CLIENT_MAX = 10000, RECORDS_QUEUED_MAX = 100000 };
+/* Longer than one pause can be, so only a player who piles requests up is refused. */
+enum { PAUSED_MAX_MS = SCRIPT_WAIT_MAX_MS + 500 };
 
 void lane_stall(struct app *app, struct lane *lane) {
     if (!lane->stalled) VEC_PUSH(app->stalled, lane);
@@ -17,6 +19,7 @@ static struct parked *park(struct app *app, struct lane *lane, struct client *cl
                            const struct command *command) {
     struct parked *parked = mem_alloc(sizeof *parked);
     parked->client = client;
+    parked->since_ms = app->now_ms;
     parked->command = command_copy(command, &parked->arena);
     *(lane->first ? &lane->last->next : &lane->first) = parked;
     lane->last = parked;
@@ -56,6 +59,20 @@ static void hold(struct parked *parked, const struct result *result) {
     parked->held->view = NULL;
 }
 
+/* Whether the command waits, because its player's scripts are over budget. What only ends things
+ * never does, nor what a host says has happened. */
+static bool pauses(struct app *app, struct lane *lane, const struct client *client,
+                   enum command_type type) {
+    if (lane->for_room || app->winding_down) return false;
+    int64_t wait_ms = world_player_wait_ms(app->world, seat_of(lane)->player);
+    if (!wait_ms || client->kind == CLIENT_ADMIN || type == COMMAND_HELLO || type == COMMAND_ACT ||
+        (type == COMMAND_MOVE ? client->kind == CLIENT_HOST : command_is_light(type)))
+        return false;
+    if (!app->unpause_ms || app->now_ms + wait_ms < app->unpause_ms)
+        app->unpause_ms = app->now_ms + wait_ms;
+    return true;
+}
+
 /* False if it has to wait. */
 static bool run_first(struct app *app, struct lane *lane) {
     struct parked *parked = lane->first;
@@ -65,6 +82,10 @@ static bool run_first(struct app *app, struct lane *lane) {
     if (parked->held) {
         result = *parked->held;
         if (parked->command.type == COMMAND_JOIN) join_result(seat_of(lane), &result);
+    } else if (pauses(app, lane, client, parked->command.type)) {
+        if (app->now_ms - parked->since_ms < PAUSED_MAX_MS) return false;
+        refuse(&result.refusal, REASON_RATE_LIMITED,
+               "Your requests run scripts faster than one player may. Slow down.");
     } else if (!dispatch(app, lane, client, &parked->command, &result)) {
         return false;
     } else if (must_hold(lane, client) && !result.view) {
@@ -90,6 +111,7 @@ static bool resume(struct app *app, struct lane *lane) {
 
 void lanes_resume(struct app *app) {
     app->resume_wanted = false;
+    app->unpause_ms = 0;
     size_t kept = 0;
     /* A command may stall other lanes, which join the end. */
     for (size_t i = 0; i < app->stalled.count; i++) {
@@ -173,6 +195,7 @@ void app_submit(struct app *app, struct client *client, const struct command *co
     struct result result = {0};
 
     bool queued = lane->first || lane->reading || (lane->stalled && !is_clear(app, lane));
+    queued = queued || pauses(app, lane, client, command->type);
     if (overloaded(app, client, command, queued || lane->residence == ABSENT)) {
         refuse(&result.refusal, REASON_OVERLOADED,
                "The server is behind with its saving. Try again shortly.");

@@ -34,6 +34,7 @@ struct round {
 struct parked {
     struct parked *next;
     struct client *client; /* NULL once it has gone. */
+    int64_t since_ms;
     struct command command;
     struct arena arena;
     struct result *held; /* It has run, and its reply waits for the travel that it began. */
@@ -110,6 +111,7 @@ struct app {
     int64_t now_ms;         /* As of the last app_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
     int64_t upkeep_ms, prune_ms, clock_saved_ms;
+        unpause_ms; /* When the first lane that waits for its scripts' budget may go on, or 0. */
     int64_t horizon_ms; /* Every room with a timer due by then is resident, or on its way. */
     bool resume_wanted, turn_wanted, winding_down, halted;
     struct player_info player_read; /* What the last reply to an admin borrows. */

@@ -16,7 +16,7 @@ struct checker {
     const char *root_path;
     struct problems *problems; /* NULL while only trying an alternative. */
     size_t faults;
-    bool params_allowed;
+    bool params_allowed, converts_empties;
     schema_visitor *visit;
     void *context;
 };
@@ -269,7 +269,8 @@ static void check_any_branch(struct checker *checker, schema_vec branches,
     EACH(const struct schema *, branch, branches) {
         const struct schema *meant = referent(*branch);
         if (meant->is_param && !checker->params_allowed) continue;
-        struct checker trial = {.params_allowed = checker->params_allowed};
+        struct checker trial = {.params_allowed = checker->params_allowed,
+                                .converts_empties = checker->converts_empties};
         check(&trial, *branch, site);
         if (!trial.faults) {
             if (checker->visit) check(checker, *branch, site);
@@ -285,8 +286,16 @@ static void check_any_branch(struct checker *checker, schema_vec branches,
         wrong_type(checker, NULL, types, site);
 }
 
+static void convert_if_empty(unsigned types, cJSON *value) {
+    if (value->child || type_fits(types, value)) return;
+    bool to_object = cJSON_IsArray(value) && types & 1u << AS_OBJECT;
+    bool to_array = cJSON_IsObject(value) && types & 1u << AS_ARRAY;
+    if (to_object || to_array) value->type ^= cJSON_Array | cJSON_Object;
+}
+
 static void check(struct checker *checker, const struct schema *schema, const struct site *site) {
     const cJSON *value = site->value;
+    if (checker->converts_empties) convert_if_empty(schema->types, (cJSON *)value);
     if (!type_fits(schema->types, value)) {
         wrong_type(checker, schema, schema->types, site);
         return;
@@ -325,4 +334,8 @@ void schema_walk(const struct schema *schema, const cJSON *value, schema_visitor
                  void *context) {
     struct checker checker = {.visit = visit, .context = context};
     check(&checker, schema, &(struct site){.value = value});
+}
+
+void schema_convert_empties(const struct schema *schema, cJSON *value) {
+    check(&(struct checker){.converts_empties = true}, schema, &(struct site){.value = value});
 }

@@ -36,3 +36,7 @@ const cJSON *schema_source(const struct schema *schema);
 typedef void schema_visitor(void *context, const cJSON *schema, const cJSON *value);
 void schema_walk(const struct schema *schema, const cJSON *value, schema_visitor *visit,
                  void *context);
+
+/* Makes each empty list an empty object where the schema wants one, and the reverse. It is for
+ * values from a language, such as Lua, that cannot tell the two apart. */
+void schema_convert_empties(const struct schema *schema, cJSON *value);

@@ -52,6 +52,10 @@ struct snippet *snippet_compile(const struct catalogue *catalogue, enum snippet_
     return NULL;
 }
 
+void snippet_convert_empties(enum snippet_kind kind, cJSON *json) {
+    schema_convert_empties(schema_find(kinds[kind].schema), json);
+}
+
 void snippet_free(struct snippet *snippet) {
     if (!snippet) return;
     struct owned_snippet *owned = CONTAINER_OF(snippet, struct owned_snippet, snippet);

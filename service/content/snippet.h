@@ -25,5 +25,7 @@ struct snippet {
 /* NULL if it added to `problems`. Paths start from `json`, as in actions[2].item. */
 struct snippet *snippet_compile(const struct catalogue *catalogue, enum snippet_kind kind,
                                 const cJSON *json, struct problems *problems);
+/* For what Lua returned: see schema_convert_empties(). */
+void snippet_convert_empties(enum snippet_kind kind, cJSON *json);
 /* Accepts NULL. It does not look at the catalogue, which may be gone. */
 void snippet_free(struct snippet *snippet);

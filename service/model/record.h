@@ -12,7 +12,7 @@ struct room_record {
     const char *id, *layout, *group;
     const char *owner; /* Whose quota it counts against, or NULL. */
     bool on_demand;    /* It goes when it has been empty for a while. */
-    uint64_t seed;     /* Secret: scripts' randomness comes from it. */
+    uint64_t seed;     /* Secret: the randomness of scripts that no player set off. */
     int64_t created_ms;
 };
 
@@ -71,7 +71,7 @@ enum fact_kind {
     FACT_EFFECT,    /* When it ends, or 0 for never. */
     FACT_COOLDOWN,  /* When it is over; named for an object's option or a player's item. */
     FACT_ZONE,      /* The player stands in it. */
-    FACT_ROLLS,     /* How often scripts have acted for this owner. */
+    FACT_ROLLS,     /* How many draws of the script that it is named for were used; see chance.c. */
     FACT_ISSUED,    /* Of the item that it is named for, by a layout's stack; see objects.c. */
 };
 

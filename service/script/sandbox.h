@@ -52,8 +52,9 @@ void library_push_globals(lua_State *lua);
 
 /* values.c */
 void value_push(lua_State *lua, const cJSON *json);
-/* NULL, with a reason in *why, for what JSON cannot hold. It raises no error. */
-cJSON *value_to_json(lua_State *lua, int index, const char **why);
+/* NULL, with a reason in *why, for what JSON cannot hold. It raises no error. A list of `rows`
+ * loses only the elements that are at fault, and *why is set all the same. */
+cJSON *value_to_json(lua_State *lua, int index, bool rows, const char **why);
 
 /* context.c */
 /* `props` are the object's, parsed. */

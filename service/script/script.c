@@ -5,20 +5,11 @@
 #include "base/text.h"
 #include "script/sandbox.h"
 
-enum { PERIOD_MS = 100 };
-
-/* For each period. One script's share is the smaller, so that a runaway leaves room for the rest.
- */
-static const struct usage script_budget = {.instructions = 1000000, .bytes = 16 << 20};
-static const struct usage total_budget = {.instructions = 3000000, .bytes = 64 << 20};
+/* What memory, the making of `ctx` and a call that ran out of time cost, in steps. */
+enum { BYTES_PER_STEP = 16, STEPS_PER_CALL = 1000, STEPS_OUT_OF_TIME = 1000000 };
 
 static const char *const hook_names[HOOK_COUNT] = {"check", "run",  "options",
                                                    "start", "tick", "finish"};
-
-struct account {
-    int64_t period;
-    struct usage used;
-};
 
 struct loaded {
     char *id;
@@ -26,14 +17,12 @@ struct loaded {
     int chunk;      /* Its place in Lua's registry, or LUA_NOREF if it does not load. */
     unsigned hooks; /* A bit for each that it defines. */
     struct script_outcome failure; /* If it does not load. */
-    struct account account;
 };
 
 struct lua_engine {
     struct script_engine interface;
     struct sandbox sandbox;
     struct map loaded; /* By id. */
-    struct account account;
 };
 
 /* Runs the chunk on top of the stack, and puts its table of functions there instead. */
@@ -138,26 +127,20 @@ static int call_protected(lua_State *lua) {
 static void collect_values(lua_State *lua, const struct calling *calling,
                            struct script_outcome *outcome) {
     const char *why = NULL;
+    bool rows = calling->call->hook == HOOK_OPTIONS, failed = false;
     outcome->line = calling->line;
-    for (int i = 0; i < SCRIPT_VALUES_MAX && !why; i++)
-        if (!lua_isnil(lua, i + 1)) outcome->values[i] = value_to_json(lua, i + 1, &why);
+    for (int i = 0; i < SCRIPT_VALUES_MAX && !failed; i++) {
+        if (lua_isnil(lua, i + 1)) continue;
+        outcome->values[i] = value_to_json(lua, i + 1, rows, &why);
+        failed = !outcome->values[i];
+    }
     if (!why) return;
-    for (int i = 0; i < SCRIPT_VALUES_MAX; i++) cJSON_Delete(outcome->values[i]);
-    *outcome = (struct script_outcome){.status = SCRIPT_FAILED, .line = calling->line};
+    if (failed) {
+        for (int i = 0; i < SCRIPT_VALUES_MAX; i++) cJSON_Delete(outcome->values[i]);
+        *outcome = (struct script_outcome){.status = SCRIPT_FAILED, .line = calling->line};
+    }
     text_format(outcome->error, sizeof outcome->error, "\"%s\" returned %s.",
                 hook_names[calling->call->hook], why);
-}
-
-static bool can_afford(struct account *account, struct usage budget, int64_t now_ms) {
-    if (account->period != now_ms / PERIOD_MS)
-        *account = (struct account){.period = now_ms / PERIOD_MS};
-    return account->used.instructions < budget.instructions && account->used.bytes < budget.bytes;
-}
-
-static void pay(struct account *account, const struct sandbox *sandbox) {
-    account->used.instructions +=
-        sandbox->out_of_time ? script_budget.instructions : sandbox->used.instructions;
-    account->used.bytes += sandbox->used.bytes;
 }
 
 static void run(struct lua_engine *engine, struct loaded *loaded, const struct script_call *call,
@@ -172,8 +155,10 @@ static void run(struct lua_engine *engine, struct loaded *loaded, const struct s
     if (sandbox_protect(sandbox, call_protected, &calling, outcome))
         collect_values(sandbox->lua, &calling, outcome);
     cJSON_Delete(props);
-    pay(&loaded->account, sandbox);
-    pay(&engine->account, sandbox);
+    outcome->drew = sandbox->rolls > 0;
+    outcome->steps = sandbox->out_of_time ? STEPS_OUT_OF_TIME
+                                          : STEPS_PER_CALL + sandbox->used.instructions +
+                                                sandbox->used.bytes / BYTES_PER_STEP;
 }
 
 static void engine_call(struct script_engine *interface, const struct script_call *call,
@@ -185,12 +170,6 @@ static void engine_call(struct script_engine *interface, const struct script_cal
         *outcome = loaded->failure;
     else if (!(loaded->hooks & 1u << call->hook))
         outcome->status = SCRIPT_UNDEFINED;
-    else if (!can_afford(&loaded->account, script_budget, call->now_ms))
-        *outcome = (struct script_outcome){SCRIPT_FAILED,
-                                           .error = "The script has used its share of this tick."};
-    else if (!can_afford(&engine->account, total_budget, call->now_ms))
-        *outcome = (struct script_outcome){
-            SCRIPT_FAILED, .error = "Scripts together have used their share of this tick."};
     else
         run(engine, loaded, call, outcome);
 }

@@ -41,7 +41,8 @@ void value_push(lua_State *lua, const cJSON *json) {
 struct copier {
     lua_State *lua;
     size_t values, text_bytes;
-    const char *why;
+    bool rows;
+    const char *why, *why_row;
 };
 
 static cJSON *copy_top(struct copier *copier, int depth);
@@ -65,8 +66,16 @@ static cJSON *copy_list(struct copier *copier, size_t count, int depth) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 1; i <= count && !copier->why; i++) {
         lua_rawgeti(copier->lua, -1, (lua_Integer)i);
-        cJSON_AddItemToArray(array, copy_top(copier, depth + 1));
+        cJSON *element = copy_top(copier, depth + 1);
         lua_pop(copier->lua, 1);
+        bool within_caps = copier->values <= VALUES_MAX && copier->text_bytes <= TEXT_BYTES_MAX;
+        if (copier->why && copier->rows && !depth && within_caps) {
+            copier->why_row = copier->why;
+            copier->why = NULL;
+            cJSON_Delete(element);
+        } else {
+            cJSON_AddItemToArray(array, element);
+        }
     }
     return array;
 }
@@ -113,11 +122,12 @@ static cJSON *copy_top(struct copier *copier, int depth) {
     }
 }
 
-cJSON *value_to_json(lua_State *lua, int index, const char **why) {
-    struct copier copier = {.lua = lua};
+cJSON *value_to_json(lua_State *lua, int index, bool rows, const char **why) {
+    struct copier copier = {.lua = lua, .rows = rows};
     lua_pushvalue(lua, index);
     cJSON *json = copy_top(&copier, 0);
     lua_pop(lua, 1);
+    if (copier.why_row) *why = copier.why_row;
     if (!copier.why) return json;
     *why = copier.why;
     cJSON_Delete(json);

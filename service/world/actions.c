@@ -172,7 +172,8 @@ bool actions_apply(const struct scene *outer, action_list actions) {
     struct scene scene = *outer;
     struct journal *journal = &scene.world->journal;
     scene.spawned = NULL;
-    if (!scene.depth++) journal->steps = 0;
+    scene.deciding = true;
+    if (!scene.depth++) journal->script_steps = journal->steps = 0;
     if (scene.depth > ACTION_DEPTH_MAX)
         return fault(&scene, "Wiring set off more wiring %d times over. Is there a loop?",
                      ACTION_DEPTH_MAX);

@@ -1,5 +1,6 @@
 #include "world/change.h"
 
+#include "world/chance.h"
 #include "world/describe.h"
 #include "world/facts.h"
 #include "world/journal.h"
@@ -212,6 +213,7 @@ static void tell_touched_players(struct world *world) {
 static void publish(struct world *world) {
     struct journal *journal = &world->journal;
     free_claims_on_removed_objects(world);
+    chance_commit(world);
     EACH(struct record, record, journal->history) world->listener->save(world->listener, record);
     EACH(struct journal_entry, entry, journal->entries) {
         struct entity *entity = entry->entity;

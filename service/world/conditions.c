@@ -244,5 +244,8 @@ bool condition_failed(const struct scene *scene, const struct inquest *inquest,
 bool conditions_enforce(const struct scene *scene, condition_list conditions,
                         enum disclosure most) {
     struct inquest inquest = {.enforcing = true};
-    return conditions_pass(scene, conditions, &inquest) || condition_failed(scene, &inquest, most);
+    struct scene deciding = *scene;
+    deciding.deciding = true;
+    return conditions_pass(&deciding, conditions, &inquest) ||
+           condition_failed(scene, &inquest, most);
 }

@@ -34,5 +34,5 @@ bool conditions_pass(const struct scene *scene, condition_list conditions, struc
 /* Refuses, for an inquest that did not pass. A player is told no more than `most`. */
 bool condition_failed(const struct scene *scene, const struct inquest *inquest,
                       enum disclosure most);
-/* Whether they pass as for a press. It refuses if not. */
+/* Whether they pass, for a request that is about to apply. It refuses if not. */
 bool conditions_enforce(const struct scene *scene, condition_list conditions, enum disclosure most);

@@ -40,6 +40,7 @@ void entity_free(struct world *world, struct entity *entity) {
         free(timer->object);
         free(timer->player);
         free(timer->target);
+        free(timer->added_by);
     } else if (entity->kind == ENTITY_USE) {
         alarm = &((struct use *)entity)->alarm;
         snippet_free(((struct use *)entity)->scripted);
@@ -67,7 +68,7 @@ void journal_set_exists(struct world *world, struct entity *entity, bool exists)
 struct mark journal_mark(const struct world *world) {
     const struct journal *journal = &world->journal;
     return (struct mark){journal->entries.count, journal->history.count, journal->notices.count,
-                         world->mint->count};
+                         journal->draws.count, world->mint->count};
 }
 
 /* Rooms and players belong to whoever added them. */
@@ -88,6 +89,7 @@ void journal_roll_back(struct world *world, struct mark mark) {
     }
     journal->history.count = mark.history;
     journal->notices.count = mark.notices;
+    journal->draws.count = mark.draws;
     world->mint->count = mark.minted;
 }
 

@@ -5,7 +5,7 @@
 #include "world/state.h"
 
 struct mark {
-    size_t entries, history, notices;
+    size_t entries, history, notices, draws;
     uint64_t minted;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "world/actions.h"
+#include "world/chance.h"
 #include "world/change.h"
 #include "world/describe.h"
 #include "world/facts.h"
@@ -159,6 +160,7 @@ void world_welcome(struct world *world, struct player *player, enum arrival arri
         player->credit_at_ms = world->now_ms;
     }
     player->online = online;
+    if (world->catalogue->definitions[COLLECTION_SCRIPTS].count) chance_keep_secret(world, player);
     if (online)
         timer_cancel(world, room, TIMER_REJOIN, player->id);
     else

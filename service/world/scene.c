@@ -10,14 +10,19 @@ enum { FAULT_REPEAT_MS = 10000 };
 struct scene scene_of_player(struct world *world, struct player *player, const char *cause,
                              struct refusal *refusal) {
     struct scene scene = scene_of_room(world, player->room, cause, refusal);
-    scene.player = player;
+    scene.player = scene.initiator = player;
+    scene.budget = &player->budget;
     scene.actor = player->id;
     return scene;
 }
 
 struct scene scene_of_room(struct world *world, struct room *room, const char *cause,
                            struct refusal *refusal) {
-    return (struct scene){.world = world, .room = room, .cause = cause, .refusal = refusal};
+    return (struct scene){.world = world,
+                          .room = room,
+                          .budget = room ? &room->budget : NULL,
+                          .cause = cause,
+                          .refusal = refusal};
 }
 
 struct scene scene_of_use(struct world *world, struct use *use, struct refusal *refusal) {

@@ -19,6 +19,8 @@ struct scene {
     struct world *world;
     struct room *room;
     struct player *player, *target;
+    struct player *initiator; /* Who set all this off, whoever `player` has become since. */
+    struct budget *budget;    /* Pays for its scripts. */
     struct object *object;
     const struct object *spawned; /* `object`, if that is at hand only for having been spawned. */
     const struct brood *brood;
@@ -28,6 +30,7 @@ struct scene {
     struct tally *tally;
     struct refusal *refusal;
     bool trusted;   /* The refusal goes to a host or an admin, who may be told secrets. */
+    bool deciding;  /* A change follows from what is asked, so random draws are used up. */
     bool terse;     /* Only the reason will be read, so no sentence is written. */
     bool requested; /* The actions come straight from a request, rather than from content. */
     bool unaimed;   /* They are an item's, and its user named no object. */

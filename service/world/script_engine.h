@@ -27,7 +27,7 @@ struct script_call {
     const struct use_info *use;   /* From HOOK_START on. */
     int64_t elapsed_ms;           /* Since acting began. */
     uint64_t seed;                /* The only source of randomness. */
-    int64_t now_ms;               /* For the engine's budget over time; scripts do not see it. */
+    int64_t now_ms;               /* For limiting the log; scripts do not see it. */
 };
 
 enum { SCRIPT_VALUES_MAX = 3 };
@@ -36,6 +36,9 @@ struct script_outcome {
     enum { SCRIPT_RETURNED, SCRIPT_UNDEFINED, SCRIPT_FAILED } status;
     /* What it returned, for cJSON_Delete(). nil is NULL, and an empty table an empty array. */
     cJSON *values[SCRIPT_VALUES_MAX];
+    int64_t steps; /* What the call cost. A step is about the time of one instruction. */
+    bool drew;     /* It asked for a random number. */
+    /* Why it failed or, for HOOK_OPTIONS, why a row that JSON cannot hold was left out. */
     char error[200];
     int line; /* Of the error, else of the function that returned; 0 if unknown. */
 };

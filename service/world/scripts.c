@@ -1,35 +1,15 @@
 #include "world/scripts.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "world/actions.h"
+#include "world/chance.h"
 #include "world/describe.h"
-#include "world/facts.h"
-#include "world/index.h"
 #include "world/journal.h"
 #include "world/objects.h"
-
-static const char ROLLS[] = "rolls";
 
 bool script_defines(struct world *world, const struct script_use *use, enum script_hook hook) {
     return use->script &&
            (!world->scripts || world->scripts->defines(world->scripts, use->script, hook));
-}
-
-static struct entity *roller_of(const struct scene *scene) {
-    return scene->player ? &scene->player->entity : &scene->room->entity;
-}
-
-static double rolls_of(const struct scene *scene) {
-    return fact_value(*facts_of(roller_of(scene)), FACT_ROLLS, ROLLS, 0);
-}
-
-/* It changes only when a script acts for real, so looking at a prompt never rolls again. */
-static uint64_t seed_of(const struct scene *scene, int64_t elapsed_ms) {
-    uint64_t seed = scene->room ? scene->room->seed : 0;
-    seed = hash_text(seed, scene->player ? scene->player->id : NULL);
-    seed = hash_text(seed, scene->object ? scene->object->id : NULL);
-    return hash_integer(hash_number(seed, rolls_of(scene)), (uint64_t)elapsed_ms);
 }
 
 static void outcome_free(struct script_outcome *outcome) {
@@ -46,6 +26,9 @@ static bool call(const struct scene *scene, const struct script_use *use, enum s
     struct world *world = scene->world;
     *outcome = (struct script_outcome){0};
     if (!world->scripts) return nonsense(scene, use, outcome, "This server runs no scripts.");
+    if (scene->depth && world->journal.script_steps > SCRIPT_STEPS_PER_CHANGE_MAX)
+        return nonsense(scene, use, outcome,
+                        "The scripts of one list of actions ran for more than 3,000,000 steps.");
 
     struct script_call call = {use->script,        hook,
                                use->params,        .side = scene->side,
@@ -62,10 +45,14 @@ static bool call(const struct scene *scene, const struct script_use *use, enum s
         call.use = (running = describe_use(scene->use), &running);
         call.elapsed_ms = running.acting_since_ms ? world->now_ms - running.acting_since_ms : 0;
     }
-    call.seed = seed_of(scene, hook == HOOK_TICK ? call.elapsed_ms : 0);
+    call.seed = chance_seed(scene, use->script);
 
     world->read_position = true;
     world->scripts->call(world->scripts, &call, outcome);
+    world->journal.script_steps += outcome->steps;
+    budget_spend(world, scene->budget, outcome->steps);
+    if (outcome->drew && (hook == HOOK_CHECK || hook == HOOK_OPTIONS))
+        chance_note_draw(scene, use->script);
     if (outcome->status == SCRIPT_RETURNED) return true;
     if (outcome->status == SCRIPT_FAILED) return nonsense(scene, use, outcome, outcome->error);
     return nonsense(scene, use, outcome,
@@ -73,11 +60,21 @@ static bool call(const struct scene *scene, const struct script_use *use, enum s
                                        : "The script has no function 'run'.");
 }
 
+/* A second try costs nothing when the first succeeds, as it nearly always does. */
+static struct snippet *compile_value(struct world *world, enum snippet_kind kind, cJSON *value,
+                                     struct problems *problems) {
+    struct snippet *snippet = world_compile(world, kind, value, problems);
+    if (snippet) return snippet;
+    problems_free(problems);
+    snippet_convert_empties(kind, value);
+    return world_compile(world, kind, value, problems);
+}
+
 static struct snippet *compile_returned(const struct scene *scene, const struct script_use *use,
                                         enum snippet_kind kind,
                                         const struct script_outcome *outcome) {
     struct problems problems = {0};
-    struct snippet *snippet = world_compile(scene->world, kind, outcome->values[0], &problems);
+    struct snippet *snippet = compile_value(scene->world, kind, outcome->values[0], &problems);
     if (!snippet)
         nonsense(scene, use, outcome,
                  arena_format(&scene->world->scratch, "It returned something invalid. %s: %s",
@@ -128,14 +125,73 @@ bool script_run(const struct scene *outer, const struct script_use *use, enum sc
     struct script_outcome outcome;
     bool ok = call(&scene, use, hook, NULL, &outcome) &&
               (!verdict || read_verdict(&scene, use, &outcome, verdict));
-    if (ok && hook != HOOK_TICK)
-        fact_set(scene.world, roller_of(&scene), FACT_ROLLS, ROLLS, rolls_of(&scene) + 1);
+    if (ok && outcome.drew) chance_use_draw(&scene, use->script);
     if (ok && outcome.values[0]) {
         struct snippet *snippet = compile_returned(&scene, use, SNIPPET_ACTIONS, &outcome);
         ok = snippet && actions_apply(&scene, snippet->actions);
     }
+    /* The refusal would name what was rolled. */
+    if (!ok && outcome.drew && !scene.trusted && scene.refusal->reason != REASON_CONTENT_ERROR)
+        deny(&scene, scene.refusal->reason, "The outcome cannot apply now.");
     outcome_free(&outcome);
     return ok;
+}
+
+/* Why the row cannot be among those kept before it, or NULL. */
+static const char *row_problem(struct world *world, const cJSON *row, const struct map *kept,
+                               size_t index) {
+    if (map_get(kept, json_text(row, "id", NULL)))
+        return arena_format(&world->scratch, "options[%zu].id: An earlier option has this id.",
+                            index);
+    struct problems problems = {0};
+    cJSON *alone = cJSON_CreateArray();
+    cJSON_AddItemReferenceToArray(alone, (cJSON *)row);
+    const char *problem = NULL;
+    if (!world_compile(world, SNIPPET_OPTIONS, alone, &problems)) {
+        const char *within = strchr(problems.kept.at->path, ']');
+        problem = arena_format(&world->scratch, "options[%zu]%s: %s", index,
+                               within ? within + 1 : "", problems.kept.at->message);
+    }
+    cJSON_Delete(alone);
+    problems_free(&problems);
+    return problem;
+}
+
+/* Reports and removes each invalid row. False if one of them is the option at hand. */
+static bool drop_bad_rows(const struct scene *scene, const struct script_use *use,
+                          const struct script_outcome *outcome) {
+    struct world *world = scene->world;
+    cJSON *rows = outcome->values[0];
+    struct map kept = {0};
+    bool wanted_is_bad = false;
+    size_t index = 0;
+    for (cJSON *row = rows->child, *next; row && !wanted_is_bad; row = next) {
+        next = row->next;
+        const char *id = json_text(row, "id", NULL),
+                   *problem = row_problem(world, row, &kept, index++);
+        if (!problem) {
+            map_put(&kept, id, row);
+            continue;
+        }
+        nonsense(scene, use, outcome,
+                 arena_format(&world->scratch, "It returned something invalid. %s", problem));
+        wanted_is_bad = id && text_equal(id, scene->option) && !map_get(&kept, id);
+        cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
+    }
+    map_free(&kept);
+    return !wanted_is_bad;
+}
+
+static struct snippet *compile_rows(const struct scene *scene, const struct script_use *use,
+                                    const struct script_outcome *outcome) {
+    if (outcome->error[0]) nonsense(scene, use, outcome, outcome->error);
+    struct problems problems = {0};
+    struct snippet *snippet =
+        compile_value(scene->world, SNIPPET_OPTIONS, outcome->values[0], &problems);
+    problems_free(&problems);
+    if (snippet || (cJSON_IsArray(outcome->values[0]) && !drop_bad_rows(scene, use, outcome)))
+        return snippet;
+    return compile_returned(scene, use, SNIPPET_OPTIONS, outcome);
 }
 
 bool script_options(const struct scene *scene, option_list *options) {
@@ -152,8 +208,7 @@ bool script_options(const struct scene *scene, option_list *options) {
     struct script_outcome outcome;
     bool ok = call(scene, &interactable->script, HOOK_OPTIONS, authored, &outcome);
     if (ok && outcome.values[0]) {
-        struct snippet *snippet =
-            compile_returned(scene, &interactable->script, SNIPPET_OPTIONS, &outcome);
+        struct snippet *snippet = compile_rows(scene, &interactable->script, &outcome);
         if (snippet) *options = snippet->options;
         ok = snippet != NULL;
     }

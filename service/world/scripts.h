@@ -15,5 +15,6 @@ bool script_holds(const struct scene *scene, const struct script_use *use, bool 
 /* Applies the actions that the hook returns, so it may also be refused. `verdict` may be NULL. */
 bool script_run(const struct scene *scene, const struct script_use *use, enum script_hook hook,
                 enum script_verdict *verdict);
-/* The options of the object at hand, for the player at hand. They last until the next sweep. */
+/* The options of the object at hand, for the player at hand. They last until the next sweep.
+ * An invalid one is reported and left out, which is a failure only if it is the option at hand. */
 bool script_options(const struct scene *scene, option_list *options);

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/heap.h"
 #include "content/snippet.h"
+#include "world/budget.h"
 #include "world/world.h"
 
 enum entity_kind {
@@ -51,6 +52,7 @@ struct room {
     struct map objects, timers;
     struct grid object_grid, blocker_grid; /* Those that are here, and those that can block. */
     size_t added_objects, action_timers;
+    struct budget budget; /* For timers that are no player's. */
     struct alarm tick;
     bool poses_split; /* Last tick, not everybody was near everybody. */
     unsigned
@@ -90,6 +92,7 @@ struct player {
     struct vec3 camera, saved_pos;
     double credit_ms; /* How long they could run at full speed, as of `credit_at_ms`. */
     int64_t credit_at_ms;
+    struct budget budget, prompt_budget;
     bool has_detection, has_tracking;
     enum detection detection;
     enum tracking tracking;
@@ -168,7 +171,7 @@ struct timer {
     int kind;
     int64_t due_ms;
     int hasty_chain;
-    char *actions, *object, *player, *target;
+    char *actions, *object, *player, *target, *added_by;
     struct alarm alarm;
     char key[]; /* A letter for its kind, then its name. */
 };
@@ -191,6 +194,7 @@ struct use {
     struct snippet *scripted; /* Holds `option`, if a script made it. */
     size_t variant;           /* From 1; 0 for the option's own manner. */
     const char *side;
+    bool unreviewed;         /* A review left out the checks that may run scripts. */
     bool heeds_blocked_tags; /* Its press did, so requests to what it opens do. */
     bool has_spot;
     struct vec3 spot, spot_look;
@@ -219,8 +223,14 @@ struct journal {
     entries;
     VEC(struct record) history; /* Ledger lines and committed uses. */
     VEC(struct notice) notices;
+    VEC(struct draw {
+        struct entity *roller;
+        const struct script *script;
+    })
+    draws; /* By conditions and `options`. See chance.h. */
     struct arena arena;
     int steps;
+    int64_t script_steps;
 };
 
 enum { RECENT_FAULTS = 64 };
@@ -236,6 +246,7 @@ struct world {
     struct map names, lost_sections; /* Outlive any catalogue. */
     struct heap alarms;
     struct journal journal;
+    struct budget script_total;
     bool read_position; /* Set by whatever reads where a player stands, and by any script. */
 
     /* During a commit. */

@@ -29,11 +29,22 @@ static bool apply_saved_actions(const struct scene *scene, const void *json) {
     return actions_apply(scene, snippet->actions);
 }
 
+static struct player *initiator_of(const struct world *world, const struct timer *timer) {
+    return member_find(world, timer->room, timer->added_by ? timer->added_by : timer->player);
+}
+
+static struct budget *budget_of(const struct world *world, const struct timer *timer) {
+    struct player *initiator = initiator_of(world, timer);
+    return initiator ? &initiator->budget : &timer->room->budget;
+}
+
 static void run_actions(struct scene *scene, const struct timer *timer) {
     struct object *object = map_get(&scene->room->objects, timer->object);
     scene->object = object && object->placed ? object : NULL;
     scene->player = member_find(scene->world, scene->room, timer->player);
     scene->target = member_find(scene->world, scene->room, timer->target);
+    scene->initiator = initiator_of(scene->world, timer);
+    scene->budget = budget_of(scene->world, timer);
     scene->actor = timer->player;
     scene->hasty_chain = timer->hasty_chain;
     struct tally tally = {0};
@@ -83,6 +94,12 @@ static void (*const when_due[])(struct scene *scene, const struct timer *timer) 
 
 static void ring(struct world *world, struct alarm *alarm) {
     struct timer *timer = CONTAINER_OF(alarm, struct timer, alarm);
+    int64_t wait_ms =
+        timer->kind == TIMER_ACTIONS ? budget_wait_ms(world, budget_of(world, timer)) : 0;
+    if (wait_ms) {
+        heap_set(&world->alarms, &alarm->deadline, world->now_ms + wait_ms);
+        return;
+    }
     struct refusal refusal;
     struct scene scene = scene_of_room(world, timer->room, "timer", &refusal);
     journal_set_exists(world, &timer->entity, false);

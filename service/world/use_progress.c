@@ -30,7 +30,9 @@ static struct deadlines deadlines_of(struct world *world, const struct use *use)
     } else if (use->committed) {
         due.end_ms = use->acting_ms + manner->duration_ms + 1;
     } else if (use->acting_ms) {
-        if (use_steps(world, use)) due.step_ms = use->stepped_ms + world->tick_ms;
+        int64_t wait_ms = budget_wait_ms(world, &use->player->budget);
+        if (use_steps(world, use))
+            due.step_ms = MAX(use->stepped_ms + world->tick_ms, world->now_ms + wait_ms);
         if (manner->duration_ms) due.commit_ms = use->acting_ms + manner->commit_ms + 1;
     }
     return due;

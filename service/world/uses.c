@@ -19,6 +19,9 @@ static const unsigned WATCHED = CHECK(CHECK_OBJECT) | CHECK(CHECK_ENABLED) | CHE
                                 CHECK(CHECK_SIGHT) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE) |
                                 CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
 
+static const unsigned MAY_RUN_SCRIPTS =
+    CHECK(CHECK_OPTION) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE) | CHECK(CHECK_FITS);
+
 static const struct script_use *script_of(const struct use *use) {
     return &use->object->placed->interactable->script;
 }
@@ -121,12 +124,29 @@ static struct press press_of(struct world *world, struct use *use, struct refusa
     return press;
 }
 
+static bool withstands(struct press *press, struct use *use, unsigned checks) {
+    if (press_passes(press, checks & use->watched)) return true;
+    finish_refused(press->scene.world, use, press->scene.refusal);
+    return false;
+}
+
+/* Anybody's change may cause a review, so it is paid for as a prompt is, and goes stale likewise.
+ */
 bool use_withstands(struct world *world, struct use *use, unsigned checks) {
     struct refusal refusal;
     struct press press = press_of(world, use, &refusal);
-    if (press_passes(&press, checks & use->watched)) return true;
-    finish_refused(world, use, &refusal);
-    return false;
+    press.scene.budget = &use->player->prompt_budget;
+    use->unreviewed = budget_wait_ms(world, press.scene.budget) > 0;
+    return withstands(&press, use, use->unreviewed ? checks & ~MAY_RUN_SCRIPTS : checks);
+}
+
+/* Before it pays anything, no check is left out. */
+static bool may_pay(struct world *world, struct use *use, bool commits) {
+    struct refusal refusal;
+    struct press press = press_of(world, use, &refusal);
+    press.scene.deciding = commits;
+    use->unreviewed = false;
+    return withstands(&press, use, commits ? ~CHECK(CHECK_FITS) : ~0u);
 }
 
 bool use_takes_requests(const struct scene *scene) {
@@ -184,7 +204,7 @@ void use_conclude(struct world *world, struct use *use) {
 }
 
 void use_commit(struct world *world, struct use *use) {
-    if (!use_withstands(world, use, ~CHECK(CHECK_FITS))) return;
+    if (!may_pay(world, use, true)) return;
     struct refusal refusal;
     struct scene scene = scene_of_use(world, use, &refusal);
     struct player *player = use->player;
@@ -241,6 +261,7 @@ bool use_steps(struct world *world, const struct use *use) {
 }
 
 void use_step(struct world *world, struct use *use) {
+    if (use->unreviewed && !may_pay(world, use, false)) return;
     bool channel = use->option->channel != NULL;
     enum script_verdict flowed = SCRIPT_SILENT, said = SCRIPT_SILENT;
     if ((channel && !run_part(world, use, flow, &flowed)) ||

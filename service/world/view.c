@@ -8,6 +8,7 @@
 #include "world/press.h"
 #include "world/scripts.h"
 #include "world/tell.h"
+#include "world/tick.h"
 
 /* A view asks the checks of a press in three groups: once for the object, for each option's
  * having a row at all, and for that row's being usable. */
@@ -161,10 +162,12 @@ static void show_offer(const struct offer *offer, enum reason object_reason,
 }
 
 /* `hash` differs whenever the view does. */
-static struct view compute(struct world *world, struct player *player, uint64_t *hash) {
+static struct view compute(struct world *world, struct player *player, struct budget *budget,
+                           uint64_t *hash) {
     struct refusal refusal;
     struct scene scene = scene_of_player(world, player, "interact", &refusal);
     scene.terse = true;
+    scene.budget = budget;
     struct press press = press_begin(&scene, PURPOSE_PROMPT);
     struct candidate candidates[NEAR_OBJECTS_MAX];
     size_t count = detect(world, player, &press.interactor, candidates);
@@ -223,20 +226,24 @@ void view_prefetch(const struct player *player) {
 
 void view_tell(struct world *world, struct player *player) {
     if (!player->view_stale || !player->room) return;
+    if (budget_wait_ms(world, &player->prompt_budget)) {
+        tick_request(world, player->room);
+        return;
+    }
     player->view_stale = false;
     if (!tracks(world, player)) {
         player->told_view = 0;
         return;
     }
     uint64_t hash;
-    struct view view = compute(world, player, &hash);
+    struct view view = compute(world, player, &player->prompt_budget, &hash);
     tell_if_changed(world, player, &view, hash);
 }
 
 const struct view *view_refresh(struct world *world, struct player *player) {
     player->offers.size = 0;
     uint64_t hash;
-    struct view view = compute(world, player, &hash);
+    struct view view = compute(world, player, &player->budget, &hash);
     player->view_stale = false;
     if (tracks(world, player)) tell_if_changed(world, player, &view, hash);
     return arena_copy(&world->scratch, &view, sizeof view);
@@ -245,6 +252,7 @@ const struct view *view_refresh(struct world *world, struct player *player) {
 explanation_list view_explain(struct world *world, struct player *player) {
     struct scene scene = scene_of_player(world, player, "interact", NULL);
     scene.trusted = true;
+    scene.budget = &player->room->budget;
     struct press press = press_begin(&scene, PURPOSE_PRESS);
     struct candidate candidates[NEAR_OBJECTS_MAX];
     size_t count = detect(world, player, &press.interactor, candidates);

@@ -3,7 +3,8 @@
 
 #include "world/state.h"
 
-/* Tells the player's view if it may have changed, did, and is tracked continuously. */
+/* Tells the player's view if it may have changed, did, and is tracked continuously. While
+ * their prompts are over budget, it is put off to a later tick. */
 void view_tell(struct world *world, struct player *player);
 /* Computes it now, and tells it likewise. */
 const struct view *view_refresh(struct world *world, struct player *player);

@@ -51,6 +51,7 @@ struct player *world_add_player(struct world *world, const char *id, void *owner
     player->name = player->id;
     player->selected = NO_SLOT;
     player->look.z = 1;
+    player->prompt_budget.for_prompts = true;
     map_put(&world->players, player->id, player);
     return player;
 }
@@ -124,6 +125,7 @@ void world_destroy(struct world *world) {
     VEC_FREE(world->journal.entries);
     VEC_FREE(world->journal.history);
     VEC_FREE(world->journal.notices);
+    VEC_FREE(world->journal.draws);
     arena_free(&world->journal.arena);
     VEC_FREE(world->announced);
     VEC_FREE(world->touched);

@@ -17,7 +17,8 @@ enum {
     HASTY_TIMER_CHAIN_MAX = 100, /* ...may set one another only so often. */
     ADDED_OBJECTS_MAX = 10000,   /* Dropped and spawned, in one room. */
     FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
-    ALARMS_PER_PASS_MAX = 1000,  /* Not a refusal: the rest wait for the next pass. */
+    SCRIPT_STEPS_PER_CHANGE_MAX = 3000000,
+    ALARMS_PER_PASS_MAX = 1000, /* Not a refusal: the rest wait for the next pass. */
 };
 
 struct world;
@@ -148,6 +149,10 @@ void world_lose_connection(struct world *world, struct player *player, bool held
 void world_save_player(struct world *world, struct player *player);
 /* Deletes a player who is in no room, and destroys what they own. */
 void world_erase_player(struct world *world, struct player *player);
+
+/* How long a player's requests should wait, because of what their scripts have spent; mostly 0. */
+enum { SCRIPT_WAIT_MAX_MS = 1500 };
+int64_t world_player_wait_ms(const struct world *world, const struct player *player);
 
 /* Starts fetching into the cache what a move of each will need. */
 void world_prefetch(const struct player *const *players, size_t count);

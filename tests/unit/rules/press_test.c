@@ -78,9 +78,7 @@ TEST(checks_fail_in_order_as_each_is_mended) {
     act_on_room("{'type': 'set_state', 'object': 'screen', 'state': 'open'}");
     for (const char *name = "abcd"; *name; name++) {
         char pattern[128];
-        snprintf(pattern, sizeof pattern,
-                 "{'reason': 'condition_failed', 'reason_tag': '%c', 'detail': {'value': 0, "
-                 "'limit': 1}}",
+        snprintf(pattern, sizeof pattern, "{'reason': 'condition_failed', 'reason_tag': '%c'}",
                  *name - 32);
         /* The first two are `visible` conditions, of which a player is told nothing. */
         assert_fits(say(ada, "%s", CRACK),

@@ -249,33 +249,16 @@ TEST(results_that_json_cannot_hold_fail) {
     assert_fails("return {['\\xff'] = 1}", 1, "not UTF-8");
 }
 
-static struct script_outcome call_at(const struct script *script, int64_t now_ms) {
-    struct script_outcome outcome;
-    engine->call(engine, &(struct script_call){script, HOOK_RUN, .now_ms = now_ms}, &outcome);
-    return outcome;
-}
-
-static int calls_until_refused(const struct script *script, int64_t now_ms) {
-    int calls = 0;
-    while (calls < 1000 && !strstr(call_at(script, now_ms).error, "share of this tick")) calls++;
-    return calls;
-}
-
-TEST(a_tick_has_a_budget_that_one_script_cannot_drain) {
-    const char *loop = "return {run = function() while true do end end}";
-    struct script runaways[] = {script_of("a", loop), script_of("b", loop), script_of("c", loop)};
-    struct script honest = script_of("honest", "return {run = function() end}");
-    assert_in_range(calls_until_refused(&runaways[0], 1000), 1, 10);
-    assert_int_equal(call_at(&honest, 1000).status, SCRIPT_RETURNED);
-    calls_until_refused(&runaways[1], 1050);
-    calls_until_refused(&runaways[2], 1099);
-    assert_non_null(strstr(call_at(&honest, 1099).error, "Scripts together"));
-    assert_int_equal(call_at(&honest, 1100).status, SCRIPT_RETURNED);
-
-    struct script hungry =
-        script_of("hungry", "return {run = function() local s = ('x'):rep(1000):rep(50)\n"
-                            "for i = 1, 20 do local copy = s .. i end end}");
-    assert_in_range(calls_until_refused(&hungry, 2000), 10, 17);
+TEST(a_call_reports_its_cost_and_whether_it_drew) {
+    struct script_call call = {0};
+    struct script_outcome idle = run_with("", call), looping = run_with("while true do end", call);
+    struct script_outcome hungry = run_with(
+        "local s = ('x'):rep(1000):rep(50) for i = 1, 20 do local copy = s .. i end", call);
+    assert_in_range(idle.steps, 1, 2000);
+    assert_in_range(hungry.steps, 50000, 100000);
+    assert_true(looping.steps > 100000);
+    assert_false(idle.drew);
+    assert_true(run_with("math.random()", call).drew);
 }
 
 static void assert_refused_at_save(const char *text, const char *start) {
@@ -317,7 +300,7 @@ int main(void) {
         WITH_ENGINE(memory_is_capped),
         WITH_ENGINE(any_error_value_is_described),
         WITH_ENGINE(results_that_json_cannot_hold_fail),
-        WITH_ENGINE(a_tick_has_a_budget_that_one_script_cannot_drain),
+        WITH_ENGINE(a_call_reports_its_cost_and_whether_it_drew),
         WITH_ENGINE(checking_gives_the_line),
     };
     return cmocka_run_group_tests_name("script", tests, NULL, NULL);
