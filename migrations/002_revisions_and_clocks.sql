@@ -1,6 +1,7 @@
--- The player whose action dropped or spawned it, and whose share of the room it counts against.
+-- The player whose action dropped, spawned or set it, and whose share of the room it counts against.
 -- It may outlive a guest.
 ALTER TABLE objects ADD COLUMN added_by TEXT;
+ALTER TABLE timers ADD COLUMN added_by TEXT;
 
 -- One row for each start of the server, from which pruning knows how long it has really been
 -- running, and the next start whether the clock has gone back.

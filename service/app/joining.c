@@ -6,9 +6,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 
-/* Levels whose `join` wiring teleports to one another would pass a player round for ever. */
-enum { HOPS_PER_SECOND_MAX = 16 };
-
 void seat_greet(struct app *app, struct seat *seat, struct client *client,
                 const struct command *command) {
     if (seat->own.client && seat->own.client != client)
@@ -56,9 +53,9 @@ static bool make_on_demand(struct app *app, struct seat *seat, const struct clie
 static struct venue *resumed(const struct seat *seat, struct venue *asked) {
     struct venue *present = world_player_status(seat->player).room;
     if (!present) return asked;
-    const char *group = world_room_status(present->room).group;
-    bool related =
-        text_equal(group, asked->id) || text_equal(group, world_room_status(asked->room).group);
+    struct room_status status = world_room_status(present->room);
+    bool related = text_equal(status.group_name, asked->id) ||
+                   text_equal(status.group, world_room_status(asked->room).group);
     return related ? present : asked;
 }
 
@@ -111,17 +108,6 @@ static bool load_destination(struct store *store, struct read *read) {
     return ok;
 }
 
-static struct venue *resident_copy(const struct app *app, const char *group, const char *layout) {
-    struct venue *first = NULL;
-    MAP_EACH(struct venue, venue, &app->venues) {
-        struct room_status status = world_room_status(venue->room);
-        if (text_equal(status.layout, layout) && text_equal(status.group, group) &&
-            (!first || strcmp(venue->id, first->id) < 0))
-            first = venue;
-    }
-    return first;
-}
-
 static struct venue *new_copy(struct app *app, struct seat *seat, const char *group,
                               const char *layout, struct refusal *refusal) {
     char id[MINTED_ID_SIZE];
@@ -130,16 +116,6 @@ static struct venue *new_copy(struct app *app, struct seat *seat, const char *gr
     venue->lane.residence = RESIDENT;
     struct room_order order = {layout, group, .actor = seat->id, .purpose = ROOM_FOR_TRAVEL};
     return venue_make(app, venue, order, refusal) ? venue : NULL;
-}
-
-static bool may_hop(struct app *app, struct seat *seat, struct refusal *refusal) {
-    if (app->now_ms - seat->hopped_ms >= 1000) {
-        seat->hops = 0;
-        seat->hopped_ms = app->now_ms;
-    }
-    return ++seat->hops <= HOPS_PER_SECOND_MAX ||
-           refuse(refusal, REASON_CONTENT_ERROR,
-                  "It is one of more than %d in a second. Is there a loop?", HOPS_PER_SECOND_MAX);
 }
 
 static void arrive(struct app *app, struct seat *seat, struct venue *venue) {
@@ -162,14 +138,16 @@ bool travel_finish(struct app *app, struct seat *seat) {
             search = NULL;
         struct refusal refusal = {0};
         if (search && !residency_admit(app, &search->records)) refuse_unloadable(&refusal);
-        struct venue *venue = resident_copy(app, group, layout);
-        if (!venue && !search) {
+        struct destination_status destination = world_destination(seat->player);
+        if (!destination.occupied && !search) {
             seat_ask(app, seat,
                      (struct read){load_destination, .subject = group, .detail = layout});
             return false;
         }
-        if (!refusal.reason && may_hop(app, seat, &refusal) &&
-            (venue || (venue = new_copy(app, seat, group, layout, &refusal))) &&
+        struct venue *venue = destination.room ? venue_for(app, destination.room) : NULL;
+        if (venue && !venue_ready(app, venue)) return false;
+        if (venue && venue->lane.residence == UNLOADABLE) refuse_unloadable(&refusal);
+        if (!refusal.reason && (venue || (venue = new_copy(app, seat, group, layout, &refusal))) &&
             world_enter(app->world, seat->player, venue->room, ARRIVAL_TRAVEL, &refusal))
             arrive(app, seat, venue);
         else

@@ -72,8 +72,6 @@ struct seat {
     struct key_filter keys;
     struct keyed_use *keyed_use;
     struct read *answer; /* Only while the lane resumes from it. */
-    int hops;
-    int64_t hopped_ms;
     char id[];
 };
 
@@ -111,7 +109,7 @@ struct app {
     int64_t now_ms;         /* As of the last app_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
     int64_t upkeep_ms, prune_ms, clock_saved_ms;
-        unpause_ms; /* When the first lane that waits for its scripts' budget may go on, or 0. */
+    int64_t unpause_ms; /* When the first lane that its scripts paused may go on, or 0. */
     int64_t horizon_ms; /* Every room with a timer due by then is resident, or on its way. */
     bool resume_wanted, turn_wanted, winding_down, halted;
     struct player_info player_read; /* What the last reply to an admin borrows. */

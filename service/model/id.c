@@ -36,3 +36,10 @@ void mint_id(struct mint *mint, char id[MINTED_ID_SIZE]) {
     /* The length comes first, so that longer numbers sort later. */
     put_base32(put_base32(stpcpy(id, mint->prefix), (uint64_t)digits, 1), number, digits);
 }
+
+bool mint_reserves(const struct mint *mint, const char *id) {
+    char next[MINTED_ID_SIZE];
+    struct mint copy = *mint;
+    mint_id(&copy, next);
+    return strncmp(id, mint->prefix, strlen(mint->prefix)) == 0 && strcmp(id, next) >= 0;
+}

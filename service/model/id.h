@@ -25,3 +25,5 @@ struct mint {
 
 struct mint mint_start(int64_t now_ms, uint64_t random);
 void mint_id(struct mint *mint, char id[MINTED_ID_SIZE]);
+/* Whether it may yet make this id, which nobody else must then choose. */
+bool mint_reserves(const struct mint *mint, const char *id);

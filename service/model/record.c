@@ -16,7 +16,7 @@ static const uint16_t text_offsets[RECORD_KIND_COUNT][TEXTS_MAX] = {
     [RECORD_INSTANCE] = {AT(instance.id), AT(instance.item), LOCATION_AT(instance.location)},
     [RECORD_FACT] = {AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name)},
     [RECORD_TIMER] = {AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
-                      AT(timer.player), AT(timer.target)},
+                      AT(timer.player), AT(timer.target), AT(timer.added_by)},
     [RECORD_LEDGER] = {AT(ledger.instance), AT(ledger.other), AT(ledger.item),
                        LOCATION_AT(ledger.from), LOCATION_AT(ledger.to), AT(ledger.actor),
                        AT(ledger.room), AT(ledger.cause), AT(ledger.object), AT(ledger.option)},

@@ -9,7 +9,8 @@
 
 /* Saved once, when the room is made. Saving an id that is taken fails the commit. */
 struct room_record {
-    const char *id, *layout, *group;
+    const char *id, *layout;
+    const char *group; /* Its name and, if a player named it, a '/' and that player's id. */
     const char *owner; /* Whose quota it counts against, or NULL. */
     bool on_demand;    /* It goes when it has been empty for a while. */
     uint64_t seed;     /* Secret: the randomness of scripts that no player set off. */
@@ -96,8 +97,9 @@ struct timer_record {
     enum timer_kind kind;
     const char *name; /* Unique among the room's timers of this kind. */
     int64_t due_ms;
-    const char *actions;                  /* JSON. This and the rest are for TIMER_ACTIONS. */
+    const char *actions; /* JSON: an `after`'s actions, or how far a use had got. */
     const char *object, *player, *target; /* Those at hand when it was set; each may be NULL. */
+    const char *added_by;                 /* The player who set it off, or NULL. */
 };
 
 /* `count` is how many units the entry is about. */

@@ -37,7 +37,8 @@ static void list(struct reading *reading, const char *sql) {
 // clang-format off
 static void answer_rooms(struct reading *reading) {
     list(reading,
-         "SELECT id, json_object('id', id, 'layout', layout, 'group', room_group, 'owner', owner,"
+         "SELECT id, json_object('id', id, 'layout', layout, 'owner', owner,"
+         "  'group', substr(room_group, 1, instr(room_group || '/', '/') - 1),"
          "  'on_demand', " JSON_BOOL("on_demand") ", 'created_ms', created_ms,"
          "  'player_count', (SELECT count(*) FROM players WHERE room = rooms.id))"
          " FROM rooms WHERE id > " AFTER MATCHES("id", ID) MATCHES("layout", LAYOUT)

@@ -115,7 +115,8 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("actions", TEXT, timer.actions),
         COLUMN("object", TEXT, timer.object),
         COLUMN("player", TEXT, timer.player),
-        COLUMN("target", TEXT, timer.target)}},
+        COLUMN("target", TEXT, timer.target),
+        COLUMN("added_by", TEXT, timer.added_by)}},
     [TABLE_RECEIPTS] = {"receipts", RECORD_RECEIPT, 0, {
         COLUMN("scope", TEXT, receipt.scope),
         COLUMN("key", TEXT, receipt.key),

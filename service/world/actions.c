@@ -186,10 +186,19 @@ bool actions_apply(const struct scene *outer, action_list actions) {
     return true;
 }
 
+static bool is_for(const struct wire *wire, const char *kind, const char *name) {
+    return text_starts_with(wire->event, kind) && text_equal(wire->event + strlen(kind), name);
+}
+
+bool wiring_has(wiring on, const char *kind, const char *name) {
+    EACH(const struct wire, wire, on)
+        if (is_for(wire, kind, name)) return true;
+    return false;
+}
+
 bool wiring_fire(const struct scene *scene, wiring on, const char *kind, const char *name) {
     EACH(const struct wire, wire, on) {
-        if (!text_starts_with(wire->event, kind) || !text_equal(wire->event + strlen(kind), name))
-            continue;
+        if (!is_for(wire, kind, name)) continue;
         struct scene wired = *scene;
         wired.requested = wired.unaimed = false;
         if (!actions_apply(&wired, wire->actions)) return false;
@@ -204,6 +213,7 @@ void attempt(const struct scene *outer, const char *what,
     scene.refusal = &refusal;
     scene.terse = scene.requested = false;
     scene.trusted = true;
+    if (scene.urgency == URGENCY_REQUEST) scene.urgency = URGENCY_EVENT;
     struct mark mark = journal_mark(scene.world);
     if (work(&scene, context)) return;
     journal_roll_back(scene.world, mark);

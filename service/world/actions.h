@@ -6,6 +6,7 @@
 bool actions_apply(const struct scene *scene, action_list actions);
 
 /* The event is `kind` and then `name`, as in "state:" and "open". */
+bool wiring_has(wiring on, const char *kind, const char *name);
 bool wiring_fire(const struct scene *scene, wiring on, const char *kind, const char *name);
 /* For what happens whatever its wiring does: a failure is rolled back alone, and reported. */
 void wiring_attempt(const struct scene *scene, wiring on, const char *kind, const char *name);

@@ -6,8 +6,12 @@
 #include "world/journal.h"
 #include "world/objects.h"
 #include "world/saving.h"
+#include "world/shares.h"
 #include "world/tell.h"
 #include "world/tick.h"
+#include "world/timers.h"
+#include "world/travel.h"
+#include "world/unfinished_uses.h"
 #include "world/use_progress.h"
 #include "world/uses.h"
 
@@ -20,6 +24,13 @@ static void stir_room(struct world *world, struct room *room) {
 /* For what those elsewhere in the room seldom ask about. */
 static void stir_far_readers(struct world *world, struct room *room, enum afar changed) {
     if (room && room->read_afar & changed) stir_room(world, room);
+}
+
+/* For prompts that asked whether another level is full. */
+static void stir_group(struct world *world, const struct room *room) {
+    if (!room) return;
+    EACH(struct copy, copy, room->group->copies)
+        stir_far_readers(world, copy->room, AFAR_VACANCIES);
 }
 
 void stir_for_walks(struct world *world, struct room *room) {
@@ -137,8 +148,11 @@ static void follow_player(struct world *world, struct player *player, const stru
         player->has_camera = false;
         tick_request(world, player->room);
     }
-    if (player->travel.layout && !before->travel.layout)
-        world->listener->travel_begun(world->listener, player->owner);
+    if (player->room != before->room || player->travel.layout != before->travel.layout) {
+        stir_group(world, before->room);
+        stir_group(world, player->room);
+    }
+    if (player->travel.layout && !before->travel.layout) travel_begin(world, player);
 }
 
 /* Works out who needs telling, and what needs a second look. */
@@ -149,12 +163,21 @@ static void follow(struct world *world, struct entity *entity, const void *befor
     case ENTITY_INSTANCE: follow_instance(world, (struct instance *)entity, before); break;
     case ENTITY_FACT: follow_fact(world, (struct fact *)entity); break;
     case ENTITY_USE: follow_use(world, (struct use *)entity, before); break;
-    case ENTITY_TIMER: {
-        struct timer *timer = (struct timer *)entity;
-        heap_set(&world->alarms, &timer->alarm.deadline, entity->exists ? timer->due_ms : NEVER_MS);
-        break;
-    }
+    case ENTITY_TIMER: timer_schedule(world, (struct timer *)entity); break;
     default: break;
+    }
+}
+
+/* Only now, so that a use that starts and finishes in one change leaves no note. */
+static void note_unfinished_uses(struct world *world) {
+    for (size_t i = 0, count = world->journal.entries.count; i < count; i++) {
+        struct journal_entry entry = world->journal.entries.at[i];
+        if (entry.entity->kind != ENTITY_USE) continue;
+        const struct use *use = (const struct use *)entry.entity, *before = entry.before;
+        if (use->entity.exists != before->entity.exists ||
+            (use->entity.exists &&
+             (use->committed != before->committed || use->acting_ms != before->acting_ms)))
+            unfinished_use_note(world, use);
     }
 }
 
@@ -212,7 +235,9 @@ static void tell_touched_players(struct world *world) {
  * last, so that nothing is said of an object after it has gone. */
 static void publish(struct world *world) {
     struct journal *journal = &world->journal;
+    shares_evict(world);
     free_claims_on_removed_objects(world);
+    note_unfinished_uses(world);
     chance_commit(world);
     EACH(struct record, record, journal->history) world->listener->save(world->listener, record);
     EACH(struct journal_entry, entry, journal->entries) {

@@ -11,6 +11,7 @@
 #include "world/movement.h"
 #include "world/objects.h"
 #include "world/rooms.h"
+#include "world/shares.h"
 #include "world/uses.h"
 #include "world/view.h"
 
@@ -132,6 +133,7 @@ static bool act(struct world_request *request) {
     struct scene *scene = &request->scene;
     struct world *world = scene->world;
     scene->requested = true;
+    scene->billed = NULL;
     scene->cause = request->from_host ? "host" : "admin";
 
     problems_free(&world->problems);
@@ -154,7 +156,8 @@ static bool act(struct world_request *request) {
 static const struct command_rule {
     bool (*run)(struct world_request *request);
     bool needs_room;
-    bool shows_life; /* Unless refused, it puts off the timeout of what is open. */
+    bool is_play; /* It may set wiring off. Unless refused, it puts off the timeout of what is open.
+                   */
 } rules[COMMAND_TYPE_COUNT] = {
     [COMMAND_LEAVE] = {leave},
     [COMMAND_INTERACT] = {interact, true, true},
@@ -185,9 +188,9 @@ static bool run(struct world_request *request) {
     if (!scene->room && (rule->needs_room || type == COMMAND_MOVE))
         return deny(scene, REASON_NOT_JOINED, "Join a room first.");
     if (type == COMMAND_MOVE) return player_move(scene, request->command, request->from_host);
+    if (rule->is_play && !share_allows_request(scene->room, player, scene->refusal)) return false;
     bool succeeded = rule->run(request);
-    if (succeeded && rule->shows_life && player->use)
-        player->use->request_ms = scene->world->now_ms;
+    if (succeeded && rule->is_play && player->use) player->use->request_ms = scene->world->now_ms;
     return change_finish(scene->world, succeeded);
 }
 

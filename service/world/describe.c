@@ -169,7 +169,7 @@ struct room_info describe_room(struct world *world, const struct room *room) {
     return (struct room_info){
         .id = room->id,
         .layout = room->layout->definition.id,
-        .group = room->group,
+        .group = room->group->name,
         .vars = describe_vars(world, room->facts, room->layout->vars),
     };
 }
@@ -188,7 +188,7 @@ const struct room_info *describe_room_fully(struct world *world, const struct ro
     EACH(struct player *, player, room->players)
         info->players.at[info->players.count++] = describe_player(world, *player);
 
-    info->timers.at = SCRATCH(world, struct timer_info, room->action_timers);
+    info->timers.at = SCRATCH(world, struct timer_info, (size_t)room->added[STOCK_TIMERS]);
     MAP_EACH(const struct timer, timer, &room->timers) {
         if (timer->kind == TIMER_ACTIONS)
             info->timers.at[info->timers.count++] =

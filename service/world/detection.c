@@ -15,31 +15,78 @@ static bool precedes(const struct candidate *a, const struct candidate *b) {
     return strcmp(a->object->id, b->object->id) < 0;
 }
 
-/* Into a sorted list, from which the last falls off when it is full. */
-static size_t insert(struct candidate *list, size_t count, struct candidate candidate) {
+/* Into a sorted list, from which the last falls off when it has `most`. */
+static size_t insert(struct candidate *list, size_t count, size_t most,
+                     struct candidate candidate) {
     size_t at = count;
     for (; at > 0 && precedes(&candidate, &list[at - 1]); at--)
-        if (at < NEAR_OBJECTS_MAX) list[at] = list[at - 1];
-    if (at < NEAR_OBJECTS_MAX) list[at] = candidate;
-    return MIN(count + 1, NEAR_OBJECTS_MAX);
+        if (at < most) list[at] = list[at - 1];
+    if (at < most) list[at] = candidate;
+    return MIN(count + 1, most);
+}
+
+/* The nearest objects that have been found so far. */
+struct nearest {
+    struct bvh_seeker seeker;
+    const struct player *player;
+    const struct interactor *interactor;
+    struct candidate *at;
+    size_t count, most;
+};
+
+static inline void consider(struct nearest *nearest, struct object *object) {
+    double distance_m = reach_to(nearest->player, nearest->interactor, &object->body);
+    if (distance_m <= nearest->interactor->near_m + 1e-9)
+        nearest->count =
+            insert(nearest->at, nearest->count, nearest->most,
+                   (struct candidate){object, TIER_ORDINARY, to_micrometres(distance_m)});
+}
+
+static void take(struct bvh_seeker *seeker, void *object) {
+    consider(CONTAINER_OF(seeker, struct nearest, seeker), object);
+}
+
+static bool wants(struct bvh_seeker *seeker, double distance_m, const char *id) {
+    const struct nearest *nearest = CONTAINER_OF(seeker, struct nearest, seeker);
+    if (distance_m > nearest->interactor->near_m + 1e-6) return false;
+    if (nearest->count < nearest->most) return true;
+    const struct candidate *last = &nearest->at[nearest->count - 1];
+    double order = to_micrometres(distance_m);
+    return order < last->order || (order == last->order && strcmp(id, last->object->id) < 0);
+}
+
+/* A heap of coins must not hide the lever beneath it. */
+static size_t add_dropped(const struct nearest *others) {
+    struct candidate found[NEAR_OBJECTS_MAX];
+    struct nearest dropped = *others;
+    dropped.at = found;
+    dropped.count = 0;
+    dropped.most = NEAR_OBJECTS_MAX - MIN(others->count, NEAR_UNDROPPED_KEPT);
+    bvh_seek(&others->player->room->dropped_tree, &dropped.seeker);
+    size_t count = others->count;
+    for (size_t i = 0; i < dropped.count; i++)
+        count = insert(others->at, count, NEAR_OBJECTS_MAX, found[i]);
+    return count;
 }
 
 static size_t find_nearest(struct world *world, const struct player *player,
                            const struct interactor *interactor, struct candidate *near) {
-    size_t count = 0;
-    struct search search = search_grid(world, &player->room->object_grid,
+    const struct room *room = player->room;
+    struct nearest nearest = {{player->pos, interactor->eye_height_m,
+                               interactor->reach_metric == REACH_FLAT, wants, take},
+                              player,
+                              interactor,
+                              near,
+                              0,
+                              NEAR_OBJECTS_MAX};
+    struct search search = search_grid(world, &room->layout_grid,
                                        rect_around(player->pos, player->pos, interactor->near_m));
     for (size_t i = search.first; i < search.end; i++)
         prefetch(world->found.at[i], sizeof(struct object));
-    for (size_t i = search.first; i < search.end; i++) {
-        struct object *object = world->found.at[i];
-        double distance_m = reach_to(player, interactor, &object->body);
-        if (distance_m <= interactor->near_m + 1e-9)
-            count = insert(near, count,
-                           (struct candidate){object, TIER_ORDINARY, to_micrometres(distance_m)});
-    }
+    for (size_t i = search.first; i < search.end; i++) consider(&nearest, world->found.at[i]);
     search_end(world, search);
-    return count;
+    bvh_seek(&room->spawned_tree, &nearest.seeker);
+    return room->dropped_tree.root ? add_dropped(&nearest) : nearest.count;
 }
 
 static void favour(struct candidate *candidate, double order) {
@@ -93,6 +140,6 @@ size_t detect(struct world *world, const struct player *player, const struct int
     case DETECTION_OVERLAP: rank_by_overlap(player, interactor, near, count); break;
     default: return count;
     }
-    for (size_t i = 1; i < count; i++) insert(near, i, near[i]);
+    for (size_t i = 1; i < count; i++) insert(near, i, NEAR_OBJECTS_MAX, near[i]);
     return count;
 }

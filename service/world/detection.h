@@ -3,7 +3,8 @@
 
 #include "world/state.h"
 
-enum { NEAR_OBJECTS_MAX = 32 };
+/* Dropped items never push the nearest NEAR_UNDROPPED_KEPT other objects out. */
+enum { NEAR_OBJECTS_MAX = 32, NEAR_UNDROPPED_KEPT = 16 };
 
 struct candidate {
     struct object *object;

@@ -1,5 +1,7 @@
 #include "world/index.h"
 
+#include "world/shares.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -26,6 +28,8 @@ struct fact **facts_of(struct entity *owner) {
 
 static void update_player(struct player *player, const struct player *before) {
     player->character.fresh = false;
+    if (before->room && before->travel.layout) VEC_DISCARD(before->room->group->travellers, player);
+    if (player->room && player->travel.layout) VEC_PUSH(player->room->group->travellers, player);
     if (player->room == before->room) return;
     if (before->room) VEC_DISCARD(before->room->players, player);
     if (player->room) VEC_PUSH(player->room->players, player);
@@ -47,18 +51,33 @@ static void update_grid(struct grid *grid, struct object *object, const struct o
     if (does) grid_add(grid, to, object);
 }
 
+static bool same_body(const struct body *a, const struct body *b) {
+    return vec3_equal(a->frame.pos, b->frame.pos) && a->frame.yaw_deg == b->frame.yaw_deg &&
+           a->shape.kind == b->shape.kind && vec3_equal(a->shape.size, b->shape.size);
+}
+
+static void update_tree(struct bvh *tree, struct object *object, const struct object *before) {
+    bool did = object_here(before), does = object_here(object);
+    if (did && does && same_body(&before->body, &object->body)) return;
+    if (did) bvh_remove(tree, &before->body, object->id);
+    if (does) bvh_add(tree, &object->body, object->id, object, object->room->seed);
+}
+
 static void update_object(struct object *object, const struct object *before) {
     struct room *room = object->room;
-    update_grid(&room->object_grid, object, before, object_here);
+    if (object->origin == ORIGIN_LAYOUT)
+        update_grid(&room->layout_grid, object, before, object_here);
+    else
+        update_tree(object->origin == ORIGIN_DROPPED ? &room->dropped_tree : &room->spawned_tree,
+                    object, before);
     update_grid(&room->blocker_grid, object, before, can_block);
     if (object->entity.exists == before->entity.exists) return;
-    if (object->entity.exists) {
+    if (object->entity.exists)
         map_put(&room->objects, object->id, object);
-        room->added_objects += object->origin != ORIGIN_LAYOUT;
-    } else {
+    else
         map_remove(&room->objects, object->id);
-        room->added_objects -= object->origin != ORIGIN_LAYOUT;
-    }
+    if (object->origin != ORIGIN_LAYOUT)
+        share_count(room, STOCK_OBJECTS, object->added_by, object->entity.exists ? 1 : -1);
 }
 
 /* A catalogue's sections are one array, so their addresses give their order. Those that it has
@@ -99,13 +118,12 @@ static void update_fact(struct fact *fact, const struct fact *before) {
 
 static void update_timer(struct timer *timer) {
     struct room *room = timer->room;
-    if (timer->entity.exists) {
+    if (timer->entity.exists)
         map_put(&room->timers, timer->key, timer);
-        room->action_timers += timer->kind == TIMER_ACTIONS;
-    } else {
+    else
         map_remove(&room->timers, timer->key);
-        room->action_timers -= timer->kind == TIMER_ACTIONS;
-    }
+    if (timer->kind == TIMER_ACTIONS)
+        share_count(room, STOCK_TIMERS, timer->added_by, timer->entity.exists ? 1 : -1);
 }
 
 static void update_use(struct use *use) {

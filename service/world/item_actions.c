@@ -31,7 +31,7 @@ static void find_in_area(const struct scene *scene, const struct action *action,
                          const struct body *area, instance_vec *found) {
     struct world *world = scene->world;
     scene->room->read_afar |= AFAR_ITEMS;
-    struct search near = search_grid(world, &scene->room->object_grid, body_bounds(area));
+    struct search near = search_objects(world, scene->room, body_bounds(area), true);
     for (size_t i = near.first; i < near.end; i++) {
         const struct object *object = world->found.at[i];
         if (body_distance(area, object->body.frame.pos, object->body.shape.size.y) < 1e-9)

@@ -1,6 +1,7 @@
 #include "world/journal.h"
 
 #include "world/index.h"
+#include "world/spawned.h"
 
 #include <assert.h>
 #include <string.h>
@@ -28,9 +29,8 @@ void *entity_new(enum entity_kind kind, const char *name) {
 void entity_free(struct world *world, struct entity *entity) {
     struct alarm *alarm = NULL;
     if (entity->kind == ENTITY_OBJECT) {
-        struct spawned *spawned = ((struct object *)entity)->spawned;
-        if (spawned) snippet_free(spawned->snippet);
-        free(spawned);
+        spawned_release(world, ((struct object *)entity)->spawned);
+        free(((struct object *)entity)->added_by);
     } else if (entity->kind == ENTITY_FACT) {
         alarm = &((struct fact *)entity)->alarm;
     } else if (entity->kind == ENTITY_TIMER) {

@@ -1,12 +1,14 @@
 /* Records to entities. */
 #include "world/facts.h"
+#include "world/groups.h"
 #include "world/index.h"
 #include "world/journal.h"
 #include "world/membership.h"
-#include "world/object_actions.h"
 #include "world/objects.h"
 #include "world/reconcile.h"
+#include "world/spawned.h"
 #include "world/timers.h"
+#include "world/unfinished_uses.h"
 
 bool world_can_load(const struct world *world, const struct records *records,
                     struct refusal *refusal) {
@@ -29,11 +31,11 @@ bool world_can_load(const struct world *world, const struct records *records,
 static void load_room(struct world *world, struct room *room, const struct room_record *record) {
     room->entity.exists = true;
     room->layout = catalogue_layout(world->catalogue, record->layout);
-    room->group = mem_text(record->group);
     room->creator = mem_text(record->owner);
     room->on_demand = record->on_demand;
     room->seed = record->seed;
     room->created_ms = record->created_ms;
+    group_add_room(world, record->group ? record->group : room->id, room);
 }
 
 static void load_player(struct world *world, struct room *room,
@@ -57,14 +59,14 @@ static void load_player(struct world *world, struct room *room,
 /* What it is comes from the content, when the room is reconciled. */
 static void load_object(struct world *world, struct room *room,
                         const struct object_record *record) {
-    struct object *object = object_new(room, record->id, record->origin);
+    struct object *object = object_new(room, record->id, record->origin, record->added_by);
     object->presence = record->presence;
     object->state = world_intern(world, record->state);
     object->enabled = record->enabled;
     object->moved = record->moved;
     object->body.frame = frame_at(record->pos, record->yaw_deg);
     object->created_ms = record->created_ms;
-    if (record->origin == ORIGIN_SPAWNED) object_keep_json(object, record->placed);
+    if (record->origin == ORIGIN_SPAWNED) object->spawned = spawned_hold(world, record->placed);
     journal_set_exists(world, &object->entity, true);
 }
 
@@ -96,15 +98,6 @@ static void load_fact(struct world *world, struct room *room, const struct fact_
     fact_schedule(world, (struct fact *)fact_among(*facts_of(owner), record->kind, record->name));
 }
 
-static void load_timer(struct world *world, struct room *room, const struct timer_record *record) {
-    struct timer *timer = timer_set(world, room, (int)record->kind, record->name, record->due_ms);
-    timer->actions = mem_text(record->actions);
-    timer->object = mem_text(record->object);
-    timer->player = mem_text(record->player);
-    timer->target = mem_text(record->target);
-    heap_set(&world->alarms, &timer->alarm.deadline, timer->due_ms);
-}
-
 void world_load(struct world *world, const struct records *records) {
     journal_sweep(world);
     const struct record *first = records->list.at;
@@ -115,7 +108,8 @@ void world_load(struct world *world, const struct records *records) {
         if (record->kind == RECORD_INSTANCE) load_instance(world, room, &record->instance);
         if (record->kind == RECORD_FACT) load_fact(world, room, &record->fact);
         if (record->kind == RECORD_OBJECT && room) load_object(world, room, &record->object);
-        if (record->kind == RECORD_TIMER && room) load_timer(world, room, &record->timer);
+        if (record->kind == RECORD_TIMER && room)
+            timer_schedule(world, timer_set_from(world, room, &record->timer));
     }
     journal_clear(world); /* All of that is saved already. */
     if (!room) return;
@@ -126,5 +120,9 @@ void world_load(struct world *world, const struct records *records) {
         if ((*player)->travel.layout)
             world->listener->travel_begun(world->listener, (*player)->owner);
     }
-    reconcile_room(world, room);
+    reconcile_room(world, room, true);
+    EACH(const struct record, record, records->list) {
+        if (record->kind == RECORD_TIMER && record->timer.kind == TIMER_USE)
+            unfinished_use_end(world, room, &record->timer);
+    }
 }

@@ -6,12 +6,14 @@
 #include "world/change.h"
 #include "world/describe.h"
 #include "world/facts.h"
+#include "world/groups.h"
 #include "world/index.h"
 #include "world/instances.h"
 #include "world/journal.h"
 #include "world/movement.h"
 #include "world/rooms.h"
 #include "world/saving.h"
+#include "world/shares.h"
 #include "world/tell.h"
 #include "world/timers.h"
 #include "world/travel.h"
@@ -96,10 +98,13 @@ bool world_admits(const struct room *room, const struct player *player, enum arr
     if (player->room == room) return true;
     if (!room->entity.exists)
         return refuse(refusal, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
-    if (!layout->entry && arrival != ARRIVAL_TRAVEL)
+    if (arrival == ARRIVAL_TRAVEL) return true;
+    if (!layout->entry)
         return refuse(refusal, REASON_FORBIDDEN, "The room '%s' is reached only by a teleport.",
                       room->id);
-    if (room->players.count < (size_t)layout->max_players) return true;
+    size_t inbound = group_inbound(room->group, layout->definition.id, player);
+    if (room->players.count + inbound < (size_t)layout->max_players)
+        return share_allows_request(room, player, refusal);
     refuse(refusal, REASON_ROOM_FULL, "The room '%s' is full.", room->id);
     refusal_add_number(refusal, "max_players", layout->max_players);
     return false;

@@ -3,6 +3,7 @@
 #include "world/change.h"
 #include "world/character.h"
 #include "world/journal.h"
+#include "world/shares.h"
 #include "world/space.h"
 #include "world/tell.h"
 #include "world/zones.h"
@@ -65,6 +66,7 @@ static bool path_clear(const struct scene *scene, struct vec3 feet) {
 
 static bool move_allowed(const struct scene *scene, struct vec3 to) {
     enum movement movement = room_rules(scene->room)->movement;
+    if (!share_allows_request(scene->room, scene->player, scene->refusal)) return false;
     if (movement == MOVEMENT_TRUSTED) return true;
     if (movement == MOVEMENT_HOST)
         return deny(scene, REASON_FORBIDDEN, "Only a host moves players in this room.");

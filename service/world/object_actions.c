@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "world/journal.h"
 #include "world/objects.h"
-
-#include <string.h>
+#include "world/shares.h"
+#include "world/spawned.h"
 
 bool set_object_state(struct scene *scene, const struct action *action) {
     struct object *object = scene_object(scene, action->object);
@@ -39,27 +39,6 @@ bool place_object(struct scene *scene, const struct action *action) {
     return true;
 }
 
-void object_keep_json(struct object *object, const char *json) {
-    size_t size = strlen(json) + 1;
-    object->spawned = mem_alloc(sizeof *object->spawned + size);
-    memcpy(object->spawned->json, json, size);
-}
-
-struct snippet *compile_saved(const struct scene *scene, enum snippet_kind kind, const char *json) {
-    struct problems problems = {0};
-    cJSON *parsed = json_parse(json, strlen(json), NULL);
-    struct snippet *snippet =
-        parsed ? snippet_compile(scene->world->catalogue, kind, parsed, &problems) : NULL;
-    if (problems.kept.count)
-        fault(scene, "What was saved no longer fits the content. %s: %s", problems.kept.at->path,
-              problems.kept.at->message);
-    else if (!snippet)
-        fault(scene, "What was saved is not JSON.");
-    cJSON_Delete(parsed);
-    problems_free(&problems);
-    return snippet;
-}
-
 static bool spawn_point(const struct scene *scene, const struct placed *placed,
                         struct frame *frame) {
     *frame = placed->body.frame;
@@ -75,7 +54,8 @@ static bool spawn_point(const struct scene *scene, const struct placed *placed,
 /* Content runs again and again, as each death makes a corpse, so its id gives way to a fresh one.
  * A request counts on the id that it chose. */
 static bool choose_id(const struct scene *scene, const char *wanted, char id[ID_SIZE]) {
-    if (wanted && !map_get(&scene->room->objects, wanted))
+    if (wanted && !map_get(&scene->room->objects, wanted) &&
+        !mint_reserves(scene->world->mint, wanted))
         text_copy(id, ID_SIZE, wanted);
     else if (wanted && scene->requested)
         return deny(scene, REASON_BAD_REQUEST, "The id '%s' is taken in this room.", wanted);
@@ -85,19 +65,17 @@ static bool choose_id(const struct scene *scene, const char *wanted, char id[ID_
 }
 
 bool spawn_object(struct scene *scene, const struct action *action) {
-    struct snippet *snippet = compile_saved(scene, SNIPPET_PLACED, action->json);
-    if (!snippet) return false;
-    const struct placed *placed = snippet->placed;
+    struct spawned *spawned = spawned_hold(scene->world, action->json);
+    const struct placed *placed = spawned_placed_afresh(scene, spawned);
     struct frame frame;
     char id[ID_SIZE];
-    if (!room_has_space(scene) || !choose_id(scene, placed->id, id) ||
+    if (!placed || !share_has_room(scene, STOCK_OBJECTS) || !choose_id(scene, placed->id, id) ||
         !spawn_point(scene, placed, &frame)) {
-        snippet_free(snippet);
+        spawned_release(scene->world, spawned);
         return false;
     }
-    struct object *object = object_new(scene->room, id, ORIGIN_SPAWNED);
-    object_keep_json(object, action->json);
-    object->spawned->snippet = snippet;
+    struct object *object = object_new(scene->room, id, ORIGIN_SPAWNED, scene->billed);
+    object->spawned = spawned;
     object_begin(scene, object, placed, &frame);
 
     struct brood brood = {object, scene->brood};

@@ -9,8 +9,3 @@ bool set_object_enabled(struct scene *scene, const struct action *action);
 bool spawn_object(struct scene *scene, const struct action *action);
 bool remove_object(struct scene *scene, const struct action *action);
 bool place_object(struct scene *scene, const struct action *action);
-
-/* Keeps a copy of the JSON that the object was spawned from. */
-void object_keep_json(struct object *object, const char *json);
-/* Compiles saved JSON against today's content. If that fails it reports why, and returns NULL. */
-struct snippet *compile_saved(const struct scene *scene, enum snippet_kind kind, const char *json);

@@ -21,10 +21,14 @@ static int compare_ids(const void *a, const void *b) {
     return strcmp((*(struct object *const *)a)->id, (*(struct object *const *)b)->id);
 }
 
+void objects_sort(object_pointers list) {
+    qsort(list.at, list.count, sizeof *list.at, compare_ids);
+}
+
 object_pointers objects_in(struct world *world, const struct room *room) {
     object_pointers list = {ARENA_NEW(&world->scratch, struct object *, room->objects.count), 0};
     MAP_EACH(struct object, object, &room->objects) list.at[list.count++] = object;
-    qsort(list.at, list.count, sizeof *list.at, compare_ids);
+    objects_sort(list);
     return list;
 }
 
@@ -33,18 +37,12 @@ bool object_blocks(const struct object *object) {
                        object->state ? object->state : "default");
 }
 
-bool room_has_space(const struct scene *scene) {
-    if (scene->room->added_objects < ADDED_OBJECTS_MAX) return true;
-    deny(scene, REASON_LIMIT_REACHED, "This room already has %d dropped and spawned objects.",
-         ADDED_OBJECTS_MAX);
-    refusal_add_number(scene->refusal, "limit", ADDED_OBJECTS_MAX);
-    return false;
-}
-
-struct object *object_new(struct room *room, const char *id, enum origin origin) {
+struct object *object_new(struct room *room, const char *id, enum origin origin,
+                          const char *added_by) {
     struct object *object = entity_new(ENTITY_OBJECT, id);
     object->room = room;
     object->origin = origin;
+    object->added_by = mem_text(added_by);
     return object;
 }
 
@@ -105,7 +103,7 @@ struct object *object_for_drop(const struct scene *scene, const struct item *ite
                                struct vec3 pos) {
     char id[MINTED_ID_SIZE];
     mint_id(scene->world->mint, id);
-    struct object *object = object_new(scene->room, id, ORIGIN_DROPPED);
+    struct object *object = object_new(scene->room, id, ORIGIN_DROPPED, scene->billed);
     struct frame frame = frame_at(pos, 0);
     appear(scene->world, object, item->ground, &frame);
     object_schedule_decay(scene->world, object);
@@ -156,7 +154,7 @@ static void move_with_parts(struct world *world, struct object *object, struct f
 
     struct vec3 low = {area.min_x, 0, area.min_z}, high = {area.max_x, 0, area.max_z};
     struct search near =
-        search_grid(world, &object->room->object_grid, rect_around(low, high, ATTACHMENT_RANGE_M));
+        search_objects(world, object->room, rect_around(low, high, ATTACHMENT_RANGE_M), false);
     for (size_t i = near.first; i < near.end; i++) {
         struct object *part = world->found.at[i];
         /* Each has one parent, so a ring of attachments can only lead back to the root. */

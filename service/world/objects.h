@@ -10,6 +10,7 @@ typedef LIST(struct object *) object_pointers;
 struct object *object_find(const struct room *room, const char *id);
 /* All on record, those that have gone included, by id. The list lasts until the next sweep. */
 object_pointers objects_in(struct world *world, const struct room *room);
+void objects_sort(object_pointers list);
 
 static inline bool object_enabled(const struct object *object) {
     return object->enabled && !object->flying;
@@ -22,11 +23,9 @@ static inline bool option_in_state(const struct option *option, const struct obj
 
 bool object_blocks(const struct object *object);
 
-/* Whether one more may be dropped or spawned. It refuses if not. */
-bool room_has_space(const struct scene *scene);
-
-/* Not yet existing. */
-struct object *object_new(struct room *room, const char *id, enum origin origin);
+/* Not yet existing. `added_by` may be NULL. */
+struct object *object_new(struct room *room, const char *id, enum origin origin,
+                          const char *added_by);
 /* Makes it what `placed` says, at `frame` if given, and mints what it starts with. */
 void object_begin(const struct scene *scene, struct object *object, const struct placed *placed,
                   const struct frame *frame);

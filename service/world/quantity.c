@@ -93,6 +93,8 @@ static bool set_base(const struct scene *scene, const struct gauge *gauge, doubl
     struct scene fallen = *scene;
     fallen.object = NULL;
     fallen.side = NULL;
+    fallen.urgency = URGENCY_DEATH;
+    if (!fallen.billed) fallen.billed = player->id;
     return wiring_fire(&fallen, attribute->on, "min", "");
 }
 

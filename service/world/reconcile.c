@@ -1,12 +1,13 @@
 #include "world/reconcile.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "world/change.h"
 #include "world/index.h"
 #include "world/journal.h"
-#include "world/object_actions.h"
 #include "world/objects.h"
 #include "world/scripts.h"
+#include "world/spawned.h"
 #include "world/stowing.h"
 #include "world/tell.h"
 #include "world/uses.h"
@@ -22,21 +23,26 @@ const struct section *section_or_lost(struct world *world, const char *id) {
     return lost;
 }
 
-/* Definitions are archived and never removed, so the item is still there. */
-static void rebind_instances(struct world *world, struct instance **list) {
+/* Definitions are archived and never removed, so the item is still there. Returns whether one of
+ * them was edited. */
+static bool rebind_instances(struct world *world, struct instance **list) {
     struct instance *instance = *list;
+    bool edited = false;
     *list = NULL;
     for (struct instance *next; instance; instance = next) {
         next = instance->next;
-        instance->item = catalogue_item(world->catalogue, instance->item->definition.id);
+        const struct definition *old = &instance->item->definition;
+        instance->item = catalogue_item(world->catalogue, old->id);
+        edited |= instance->item->definition.fingerprint != old->fingerprint;
         if (instance->spot.section)
             instance->spot.section = section_or_lost(world, instance->spot.section->id);
         index_update(&instance->entity, &(struct instance){0});
     }
+    return edited;
 }
 
-static void rebind_player(struct world *world, struct player *player) {
-    rebind_instances(world, &player->carried);
+static void rebind_player(struct world *world, struct player *player, bool rules_edited) {
+    player->edited = rebind_instances(world, &player->carried) || rules_edited;
     rebind_instances(world, &player->stash);
     player->character.fresh = false;
 }
@@ -46,18 +52,38 @@ static const struct placed *placed_today(const struct scene *scene, struct objec
         return map_get(&scene->room->layout->objects_by_id, object->id);
     if (object->origin == ORIGIN_DROPPED)
         return object->ground ? object->ground->item->ground : NULL;
-    struct spawned *spawned = object->spawned;
-    if (spawned->snippet) VEC_PUSH(scene->world->snippets, spawned->snippet);
-    spawned->snippet = compile_saved(scene, SNIPPET_STANDING, spawned->json);
-    return spawned->snippet ? spawned->snippet->placed : NULL;
+    return spawned_placed(scene, object->spawned);
 }
 
-static void rebind_object(const struct scene *scene, struct object *object) {
-    struct world *world = scene->world;
-    rebind_instances(world, &object->ground);
-    rebind_instances(world, &object->contents);
-    const struct placed *placed = placed_today(scene, object);
+static const char *item_id_of(const struct placed *placed) {
+    return placed->stack.item ? placed->stack.item->definition.id : NULL;
+}
 
+/* Whether the object can take the new definition as it stands, with nothing to save, tell or index.
+ */
+static bool is_untouched(const struct object *object, const struct placed *placed) {
+    const struct placed *old = object->placed;
+    if (!old || !placed || object->presence == PRESENCE_WITHDRAWN) return false;
+    text_list states = placed->interactable->states;
+    return placed->fingerprint == old->fingerprint &&
+           text_equal(item_id_of(placed), item_id_of(old)) &&
+           !placed->interactable->blocks.count == !old->interactable->blocks.count &&
+           (object->state ? text_listed(states, object->state) : !states.count);
+}
+
+/* Returns whether the edit touches it. */
+static bool rebind_object(const struct scene *scene, struct object *object) {
+    rebind_instances(scene->world, &object->ground);
+    rebind_instances(scene->world, &object->contents);
+    const struct placed *placed = placed_today(scene, object);
+    if (!is_untouched(object, placed)) return true;
+    object->placed = placed;
+    return false;
+}
+
+static void redefine_object(const struct scene *scene, struct object *object) {
+    struct world *world = scene->world;
+    const struct placed *placed = placed_today(scene, object);
     const void *before = journal_save(world, &object->entity);
     object->placed = placed;
     if (placed) {
@@ -70,6 +96,20 @@ static void rebind_object(const struct scene *scene, struct object *object) {
         if (!object->moved) object->body.frame = placed->body.frame;
     }
     index_update(&object->entity, before);
+}
+
+/* Returns those that need a closer look, by id. */
+static object_pointers rebind_objects(const struct scene *scene, bool decay_edited) {
+    struct room *room = scene->room;
+    object_pointers touched = {
+        ARENA_NEW(&scene->world->scratch, struct object *, room->objects.count), 0};
+    MAP_EACH(struct object, object, &room->objects) {
+        if (rebind_object(scene, object) || (decay_edited && object->origin == ORIGIN_DROPPED))
+            touched.at[touched.count++] = object;
+    }
+    objects_sort(touched);
+    EACH(struct object *, object, touched) redefine_object(scene, *object);
+    return touched;
 }
 
 static const struct node *node_find(const struct dialogue *dialogue, const char *id) {
@@ -131,7 +171,8 @@ static void reconcile_object(const struct scene *scene, struct object *object) {
 void place_missing_objects(const struct scene *scene) {
     EACH(const struct placed, placed, scene->room->layout->objects) {
         if (!map_get(&scene->room->objects, placed->id))
-            object_begin(scene, object_new(scene->room, placed->id, ORIGIN_LAYOUT), placed, NULL);
+            object_begin(scene, object_new(scene->room, placed->id, ORIGIN_LAYOUT, NULL), placed,
+                         NULL);
     }
 }
 
@@ -145,12 +186,16 @@ static void rebind_layout(struct world *world, struct room *room) {
 }
 
 /* Everything is rebound before anything runs, so that no wiring meets the old content. */
-void reconcile_room(struct world *world, struct room *room) {
+void reconcile_room(struct world *world, struct room *room, bool just_loaded) {
     struct refusal refusal;
     struct scene scene = scene_of_room(world, room, "content", &refusal);
+    const struct layout *old = room->layout;
     rebind_layout(world, room);
-    object_pointers objects = objects_in(world, room);
-    EACH(struct object *, object, objects) rebind_object(&scene, *object);
+    bool layout_edited = just_loaded ||
+                         old->definition.fingerprint != room->layout->definition.fingerprint ||
+                         old->objects.count != room->layout->objects.count;
+    object_pointers objects =
+        rebind_objects(&scene, old->rules.ground_expire_ms != room_rules(room)->ground_expire_ms);
 
     struct use **broken = ARENA_NEW(&world->scratch, struct use *, room->players.count);
     size_t broken_count = 0;
@@ -158,29 +203,42 @@ void reconcile_room(struct world *world, struct room *room) {
         struct use *use = (*player)->use;
         if (use && !rebind_use(world, use)) broken[broken_count++] = use;
     }
-    place_missing_objects(&scene);
+    if (layout_edited) place_missing_objects(&scene);
     for (size_t i = 0; i < broken_count; i++) use_finish(world, broken[i], "content");
     EACH(struct object *, object, objects) reconcile_object(&scene, *object);
 
     EACH(struct player *, player, room->players) {
         struct scene theirs = scene_of_player(world, *player, "content", &refusal);
-        if ((*player)->online) zones_update(&theirs, NULL);
-        touch_player(world, *player);
+        bool edited = layout_edited || (*player)->edited;
+        if (edited && (*player)->online) zones_update(&theirs, NULL);
+        /* A prompt may depend on any definition. */
+        (edited ? touch_player : stir_player)(world, *player);
     }
     change_commit(world);
 }
 
+/* Of all that a player's inventory and character follow from, but for their own items. */
+static uint64_t rules_fingerprint(const struct catalogue *catalogue) {
+    uint64_t hash = hash_integer(json_hash(json_get(catalogue->pack, "rules")),
+                                 json_hash(json_get(catalogue->pack, "encumbrance")));
+    EACH(const struct definition *const, effect, catalogue->definitions[COLLECTION_EFFECTS])
+        hash = hash_integer(hash, (*effect)->fingerprint);
+    return hash;
+}
+
 void world_swap_catalogue(struct world *world, const struct catalogue *catalogue) {
     journal_sweep(world);
+    bool rules_edited = rules_fingerprint(world->catalogue) != rules_fingerprint(catalogue);
     world->catalogue = catalogue;
+    world->swaps++;
     if (world->scripts) world->scripts->forget(world->scripts);
-    MAP_EACH(struct player, player, &world->players) rebind_player(world, player);
+    MAP_EACH(struct player, player, &world->players) rebind_player(world, player, rules_edited);
     MAP_EACH(struct room, room, &world->rooms) {
-        if (room->entity.exists) reconcile_room(world, room);
+        if (room->entity.exists) reconcile_room(world, room, false);
         journal_sweep(world);
     }
     MAP_EACH(struct player, player, &world->players) {
-        if (!player->room && player->told_inventory) touch_player(world, player);
+        if (!player->room && player->told_inventory && player->edited) touch_player(world, player);
     }
     change_commit(world);
     journal_sweep(world);

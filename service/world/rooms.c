@@ -2,6 +2,7 @@
 
 #include "world/change.h"
 #include "world/facts.h"
+#include "world/groups.h"
 #include "world/journal.h"
 #include "world/membership.h"
 #include "world/objects.h"
@@ -44,16 +45,19 @@ bool world_make_room(struct world *world, struct room *room, const struct room_o
     journal_sweep(world);
     const struct layout *layout = catalogue_layout(world->catalogue, order->layout);
     if (!may_make(room, layout, order, refusal)) return false;
+    if (mint_reserves(world->mint, room->id))
+        return refuse(refusal, REASON_FORBIDDEN, "The id '%s' is kept for the server's own use.",
+                      room->id);
 
     journal_set_exists(world, &room->entity, true);
     room->layout = layout;
-    free(room->group);
     free(room->creator);
-    room->group = mem_text(order->group ? order->group : room->id);
     room->creator = mem_text(order->owner);
     room->on_demand = order->purpose != ROOM_FOR_ADMIN;
     room->seed = order->seed;
     room->created_ms = world->now_ms;
+    const char *group = order->owner ? group_id_for(world, room->id, order->owner) : room->id;
+    group_add_room(world, order->group ? order->group : group, room);
 
     struct scene scene = scene_of_room(world, room, "layout", refusal);
     scene.actor = order->actor;
@@ -99,6 +103,7 @@ void room_delete(const struct scene *scene) {
     change_commit(world);
 
     heap_set(&world->alarms, &room->tick.deadline, NEVER_MS);
+    group_remove_room(world, room);
     room->layout = NULL;
     world->listener->room_ended(world->listener, room->owner);
 }

@@ -1,6 +1,7 @@
 #include "world/saving.h"
 
 #include "base/text.h"
+#include "world/spawned.h"
 
 static const char *section_id(const struct spot *spot) {
     return spot->section ? spot->section->id : NULL;
@@ -35,7 +36,7 @@ static bool record_room(const struct room *room, struct record *record) {
     record->room = (struct room_record){
         .id = room->id,
         .layout = room->layout->definition.id,
-        .group = room->group,
+        .group = room->group->id,
         .owner = room->creator,
         .on_demand = room->on_demand,
         .seed = room->seed,
@@ -77,6 +78,7 @@ static bool record_object(const struct object *object, const struct object *befo
         .pos = object->body.frame.pos,
         .yaw_deg = object->body.frame.yaw_deg,
         .created_ms = object->created_ms,
+        .added_by = object->added_by,
     };
     return object->presence != before->presence || object->state != before->state ||
            object->enabled != before->enabled || object->moved != before->moved ||
@@ -122,6 +124,7 @@ static bool record_timer(const struct timer *timer, struct record *record) {
         .object = timer->object,
         .player = timer->player,
         .target = timer->target,
+        .added_by = timer->added_by,
     };
     return false;
 }

@@ -12,7 +12,7 @@ struct scene scene_of_player(struct world *world, struct player *player, const c
     struct scene scene = scene_of_room(world, player->room, cause, refusal);
     scene.player = scene.initiator = player;
     scene.budget = &player->budget;
-    scene.actor = player->id;
+    scene.actor = scene.billed = player->id;
     return scene;
 }
 

@@ -14,12 +14,21 @@ struct tally {
     int applied, skipped;
 };
 
+/* How hard it would be to say no. */
+enum urgency {
+    URGENCY_REQUEST, /* It can be refused. */
+    URGENCY_TIMER,
+    URGENCY_EVENT, /* Wiring for what happens whatever comes of it. */
+    URGENCY_DEATH, /* `min` wiring, whose failure undoes the damage. */
+};
+
 /* Each pointer but `world` and `refusal` may be NULL. */
 struct scene {
     struct world *world;
     struct room *room;
     struct player *player, *target;
     struct player *initiator; /* Who set all this off, whoever `player` has become since. */
+    const char *billed;       /* Whose share of the room what it adds counts against. */
     struct budget *budget;    /* Pays for its scripts. */
     struct object *object;
     const struct object *spawned; /* `object`, if that is at hand only for having been spawned. */
@@ -34,6 +43,7 @@ struct scene {
     bool terse;     /* Only the reason will be read, so no sentence is written. */
     bool requested; /* The actions come straight from a request, rather than from content. */
     bool unaimed;   /* They are an item's, and its user named no object. */
+    enum urgency urgency;
     int depth, hasty_chain;
 };
 

@@ -14,6 +14,15 @@ struct search search_grid(struct world *world, const struct grid *grid, struct r
     return (struct search){first, world->found.count};
 }
 
+struct search search_objects(struct world *world, const struct room *room, struct rect area,
+                             bool dropped) {
+    size_t first = world->found.count;
+    grid_search(&room->layout_grid, area, &world->found);
+    bvh_search(&room->spawned_tree, area, &world->found);
+    if (dropped) bvh_search(&room->dropped_tree, area, &world->found);
+    return (struct search){first, world->found.count};
+}
+
 void search_end(struct world *world, struct search search) {
     world->found.count = search.first;
 }

@@ -9,6 +9,9 @@ struct search {
 };
 
 struct search search_grid(struct world *world, const struct grid *grid, struct rect area);
+/* The objects that are here. Dropped ones are left out unless `dropped`. */
+struct search search_objects(struct world *world, const struct room *room, struct rect area,
+                             bool dropped);
 void search_end(struct world *world, struct search search);
 
 struct obstacle {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/bvh.h"
 #include "base/heap.h"
 #include "content/snippet.h"
 #include "world/budget.h"
@@ -36,22 +37,46 @@ struct alarm {
 };
 
 /* What a rule may read that is not near its own player. */
-enum afar { AFAR_ITEMS = 1, AFAR_PLAYERS = 2, AFAR_POSITIONS = 4 };
+enum afar { AFAR_ITEMS = 1, AFAR_PLAYERS = 2, AFAR_POSITIONS = 4, AFAR_VACANCIES = 8 };
+
+/* See groups.h. */
+struct group {
+    VEC(struct copy {
+        struct room *room; /* NULL while it is not loaded. */
+        const char *layout;
+        int64_t created_ms;
+        size_t unloaded_players;
+        char id[ID_SIZE];
+    })
+    copies;
+    VEC(struct player *) travellers; /* Granted a teleport to another level, and not yet there. */
+    char name[ID_SIZE];              /* As it is shown: its id, up to any '/'. */
+    char id[];
+};
+
+/* What each player has added to a room. See shares.h. */
+enum stock { STOCK_OBJECTS, STOCK_TIMERS, STOCK_COUNT };
 
 struct room {
     struct entity entity;
     const struct layout *layout;
     /* Not undone. */
     void *owner;
-    char *group, *creator;
+    struct group *group;
+    char *creator;
     bool on_demand;
     uint64_t seed;
     int64_t created_ms;
     struct fact *facts;
     VEC(struct player *) players;
     struct map objects, timers;
-    struct grid object_grid, blocker_grid; /* Those that are here, and those that can block. */
-    size_t added_objects, action_timers;
+    /* The objects that are here, by origin. Those that players add may lie in heaps, in which a
+     * grid cannot find the nearest without visiting them all. */
+    struct grid layout_grid;
+    struct bvh spawned_tree, dropped_tree;
+    struct grid blocker_grid; /* Those of any origin that can block. */
+    int added[STOCK_COUNT];
+    struct map shares;
     struct budget budget; /* For timers that are no player's. */
     struct alarm tick;
     bool poses_split; /* Last tick, not everybody was near everybody. */
@@ -93,11 +118,14 @@ struct player {
     double credit_ms; /* How long they could run at full speed, as of `credit_at_ms`. */
     int64_t credit_at_ms;
     struct budget budget, prompt_budget;
+    int hops; /* Teleports to other levels, in the second that began at `hopped_ms`. */
+    int64_t hopped_ms;
     bool has_detection, has_tracking;
     enum detection detection;
     enum tracking tracking;
     double near_m; /* As of the last view. */
     bool moved, view_stale, touched, stirred;
+    bool edited;          /* During a swap: their inventory or character may be different. */
     struct buffer offers; /* Those of the last view that a walk cannot change. See view.c. */
     int32_t pose_cell[2];
     uint64_t told_inventory, told_character, told_view; /* Hashes of what was last said. */
@@ -120,10 +148,8 @@ struct object {
     struct instance *ground, *contents;
     struct fact *facts;
     struct use *uses;
-    struct spawned {
-        struct snippet *snippet;
-        char json[];
-    } * spawned;
+    struct spawned *spawned; /* Set for ORIGIN_SPAWNED. */
+    char *added_by;          /* Whose share it counts against, or NULL. */
     uint64_t stirred_serial; /* Of the last change that only those near it were stirred for. */
     bool announced;
     char id[];
@@ -242,7 +268,9 @@ struct world {
     struct mint *mint;
     int64_t now_ms, tick_ms;
     uint64_t seed, serial;
-    struct map rooms, players;
+    uint64_t swaps; /* Of the catalogue. */
+    struct map rooms, players, groups;
+    struct map spawned;              /* By their JSON. */
     struct map names, lost_sections; /* Outlive any catalogue. */
     struct heap alarms;
     struct journal journal;

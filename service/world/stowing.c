@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "world/index.h"
 #include "world/objects.h"
+#include "world/shares.h"
 #include "world/zones.h"
 
 const struct section *section_find(const struct catalogue *catalogue, const char *id) {
@@ -128,7 +129,7 @@ static void on_each_shelf(const struct scene *scene, struct cargo *cargo, struct
 }
 
 struct object *lay_down(const struct scene *scene, struct cargo *cargo, struct vec3 pos) {
-    if (!room_has_space(scene)) return NULL;
+    if (!share_has_room(scene, STOCK_OBJECTS)) return NULL;
     struct object *object = object_for_drop(scene, cargo->kind.item, pos);
     int count = cargo->instance ? cargo->count : MIN(cargo->count, cargo->kind.item->stack);
     begin_stack(scene, cargo, count, (struct spot){PLACE_GROUND, .object = object});
@@ -151,7 +152,7 @@ bool no_room_for(const struct scene *scene, const struct cargo *cargo,
                  const struct destination *to) {
     const struct item *item = cargo->kind.item;
     const struct section *section = to->spot.section;
-    if (to->spot.type == PLACE_GROUND) return room_has_space(scene);
+    if (to->spot.type == PLACE_GROUND) return share_has_room(scene, STOCK_OBJECTS);
     if (section_accepts(section, item))
         deny(scene, REASON_NO_ROOM, "There is no room for %d × %s.", cargo->count, item->name);
     else

@@ -25,7 +25,7 @@ static void prefetch_views(const struct room *room) {
         views += (*player)->view_stale;
         prefetch((*player)->offers.bytes, (*player)->offers.size);
     }
-    grid_prefetch(&room->object_grid, views);
+    grid_prefetch(&room->layout_grid, views);
     grid_prefetch(&room->blocker_grid, views);
 }
 

@@ -5,9 +5,10 @@
 #include "world/change.h"
 #include "world/journal.h"
 #include "world/membership.h"
-#include "world/object_actions.h"
 #include "world/objects.h"
 #include "world/rooms.h"
+#include "world/shares.h"
+#include "world/spawned.h"
 
 enum { KEY_SIZE = 1 + PLAYER_ID_BYTES_MAX + 1 };
 
@@ -45,6 +46,8 @@ static void run_actions(struct scene *scene, const struct timer *timer) {
     scene->target = member_find(scene->world, scene->room, timer->target);
     scene->initiator = initiator_of(scene->world, timer);
     scene->budget = budget_of(scene->world, timer);
+    scene->billed = timer->added_by;
+    scene->urgency = URGENCY_TIMER;
     scene->actor = timer->player;
     scene->hasty_chain = timer->hasty_chain;
     struct tally tally = {0};
@@ -107,17 +110,32 @@ static void ring(struct world *world, struct alarm *alarm) {
     change_commit(world);
 }
 
-struct timer *timer_set(struct world *world, struct room *room, int kind, const char *name,
-                        int64_t due_ms) {
+struct timer *timer_set_from(struct world *world, struct room *room,
+                             const struct timer_record *record) {
     char key[KEY_SIZE];
-    timer_cancel(world, room, kind, name);
-    struct timer *timer = entity_new(ENTITY_TIMER, key_of(key, kind, name));
+    timer_cancel(world, room, (int)record->kind, record->name);
+    struct timer *timer = entity_new(ENTITY_TIMER, key_of(key, (int)record->kind, record->name));
     timer->room = room;
-    timer->kind = kind;
-    timer->due_ms = due_ms;
+    timer->kind = (int)record->kind;
+    timer->due_ms = record->due_ms;
+    timer->actions = mem_text(record->actions);
+    timer->object = mem_text(record->object);
+    timer->player = mem_text(record->player);
+    timer->target = mem_text(record->target);
+    timer->added_by = mem_text(record->added_by);
     timer->alarm.ring = ring;
     journal_set_exists(world, &timer->entity, true);
     return timer;
+}
+
+void timer_set(struct world *world, struct room *room, int kind, const char *name, int64_t due_ms) {
+    timer_set_from(world, room,
+                   &(struct timer_record){.kind = kind, .name = name, .due_ms = due_ms});
+}
+
+void timer_schedule(struct world *world, struct timer *timer) {
+    bool rings = timer->entity.exists && timer->kind != TIMER_USE;
+    heap_set(&world->alarms, &timer->alarm.deadline, rings ? timer->due_ms : NEVER_MS);
 }
 
 void timer_cancel(struct world *world, struct room *room, int kind, const char *name) {
@@ -138,19 +156,23 @@ void timers_cancel(struct world *world, struct room *room, bool all) {
 bool timer_after(struct scene *scene, const struct action *action) {
     struct world *world = scene->world;
     char minted[MINTED_ID_SIZE];
-    if (!action->timer) mint_id(world->mint, minted);
-    struct timer *timer =
-        timer_set(world, scene->room, TIMER_ACTIONS, action->timer ? action->timer : minted,
-                  world->now_ms + MAX(action->ms, 1));
+    if (action->timer)
+        timer_cancel(world, scene->room, TIMER_ACTIONS, action->timer);
+    else
+        mint_id(world->mint, minted);
+    if (!share_has_room(scene, STOCK_TIMERS)) return false;
+    struct timer_record record = {
+        .kind = TIMER_ACTIONS,
+        .name = action->timer ? action->timer : minted,
+        .due_ms = world->now_ms + MAX(action->ms, 1),
+        .actions = action->json,
+        .object = scene->object ? scene->object->id : NULL,
+        .player = scene->player ? scene->player->id : NULL,
+        .target = scene->target ? scene->target->id : NULL,
+        .added_by = scene->billed,
+    };
+    struct timer *timer = timer_set_from(world, scene->room, &record);
     timer->hasty_chain = action->ms < HASTY_TIMER_MS ? scene->hasty_chain + 1 : 0;
-    timer->actions = mem_text(action->json);
-    timer->object = mem_text(scene->object ? scene->object->id : NULL);
-    timer->player = mem_text(scene->player ? scene->player->id : NULL);
-    timer->target = mem_text(scene->target ? scene->target->id : NULL);
-
-    if (scene->room->action_timers > TIMERS_PER_ROOM_MAX)
-        return misfit(scene, REASON_LIMIT_REACHED, "This room already has %d timers.",
-                      TIMERS_PER_ROOM_MAX);
     return timer->hasty_chain <= HASTY_TIMER_CHAIN_MAX ||
            fault(scene, "Timers under %d ms set one another %d times. Is there a loop?",
                  HASTY_TIMER_MS, HASTY_TIMER_CHAIN_MAX);

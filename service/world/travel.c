@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "world/change.h"
+#include "world/groups.h"
+#include "world/index.h"
 #include "world/journal.h"
 #include "world/movement.h"
 #include "world/tell.h"
@@ -11,6 +13,52 @@ const struct spawn *spawn_find(const struct layout *layout, const char *id) {
     EACH(const struct spawn, spawn, layout->spawns)
         if (!id || text_equal(spawn->id, id)) return spawn;
     return NULL;
+}
+
+/* Levels whose `join` wiring teleports to one another would pass a player round for ever. A prompt
+ * or a review does not ask, or it would flicker. */
+static bool may_hop(const struct scene *scene) {
+    const struct player *player = scene->player;
+    return scene->terse || player->hops < HOPS_PER_SECOND_MAX ||
+           scene->world->now_ms - player->hopped_ms >= 1000 ||
+           fault(scene,
+                 "A player was teleported to other levels %d times in a second. Is there a loop?",
+                 HOPS_PER_SECOND_MAX);
+}
+
+static bool has_vacancy(const struct scene *scene, const struct layout *layout) {
+    const struct group *group = scene->room->group;
+    const struct copy *copy = group_destination(group, layout->definition.id);
+    scene->room->read_afar |= AFAR_VACANCIES;
+    size_t taken = (copy ? copy_player_count(copy) : 0) +
+                   group_inbound(group, layout->definition.id, scene->player);
+    if (taken < (size_t)layout->max_players) return true;
+    deny(scene, REASON_ROOM_FULL, "The level '%s' is full.", layout->definition.id);
+    refusal_add_number(scene->refusal, "max_players", layout->max_players);
+    return false;
+}
+
+static void set_travel(struct world *world, struct player *player, struct travel travel) {
+    const void *before = journal_save(world, &player->entity);
+    player->travel = travel;
+    index_update(&player->entity, before);
+}
+
+/* Refusing `min` wiring would undo the damage, and make a player immortal while a level is full. */
+static bool refuse_or_stay(const struct scene *scene) {
+    if (scene->urgency != URGENCY_DEATH) return false;
+    if (scene->refusal->reason == REASON_ROOM_FULL && !scene->terse)
+        fault(scene, "A teleport was given up: %s", scene->refusal->message);
+    return true;
+}
+
+void travel_begin(struct world *world, struct player *player) {
+    if (world->now_ms - player->hopped_ms >= 1000) {
+        player->hops = 0;
+        player->hopped_ms = world->now_ms;
+    }
+    player->hops++;
+    world->listener->travel_begun(world->listener, player->owner);
 }
 
 bool teleport(struct scene *scene, const struct action *action) {
@@ -29,11 +77,12 @@ bool teleport(struct scene *scene, const struct action *action) {
         look = (struct vec3){turned.sin_yaw, 0, turned.cos_yaw};
     }
     if (layout != scene->room->layout) {
-        journal_save(world, &player->entity);
+        if (!may_hop(scene) || !has_vacancy(scene, layout)) return refuse_or_stay(scene);
+        set_travel(world, player,
+                   (struct travel){world_intern(world, action->layout),
+                                   world_intern(world, action->spawn), action->has_pos,
+                                   action->pos});
         player->look = vec3_unit(look, player->look);
-        player->travel =
-            (struct travel){world_intern(world, action->layout), world_intern(world, action->spawn),
-                            action->has_pos, action->pos};
         return true;
     }
     player_put(scene, action->has_pos ? action->pos : spawn->pos, look);
@@ -47,7 +96,6 @@ void world_halt_travel(struct world *world, struct player *player, const char *w
     struct refusal refusal;
     struct scene scene = scene_of_player(world, player, "travel", &refusal);
     fault(&scene, "The teleport to '%s' was given up: %s", player->travel.layout, why);
-    journal_save(world, &player->entity);
-    player->travel = (struct travel){0};
+    set_travel(world, player, (struct travel){0});
     change_commit(world);
 }

@@ -89,12 +89,7 @@ static bool finish_hook(const struct scene *scene, const void *context) {
     return run_hook(scene, HOOK_FINISH, NULL);
 }
 
-void use_finish(struct world *world, struct use *use, const char *cause) {
-    journal_save(world, &use->entity);
-    use->cause = cause;
-    enter_phase(world, use, PHASE_FINISHED);
-    journal_set_exists(world, &use->entity, false);
-
+void use_run_ending(struct world *world, struct use *use) {
     const struct placed *placed = use->object->placed;
     if (!placed) return;
     struct refusal refusal;
@@ -102,6 +97,14 @@ void use_finish(struct world *world, struct use *use, const char *cause) {
     if (use->acting_ms && script_of(use)->script)
         attempt(&scene, "The script's 'finish'", finish_hook, NULL);
     wiring_attempt(&scene, placed->on, use->committed ? "end:" : "cancel:", use->option->id);
+}
+
+void use_finish(struct world *world, struct use *use, const char *cause) {
+    journal_save(world, &use->entity);
+    use->cause = cause;
+    enter_phase(world, use, PHASE_FINISHED);
+    journal_set_exists(world, &use->entity, false);
+    use_run_ending(world, use);
 }
 
 static void finish_refused(struct world *world, struct use *use, const struct refusal *refusal) {

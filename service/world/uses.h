@@ -19,6 +19,8 @@ void use_commit(struct world *world, struct use *use);
 void use_conclude(struct world *world, struct use *use);
 /* `cause` is a literal, or NULL if it ran its course. */
 void use_finish(struct world *world, struct use *use, const char *cause);
+/* Its script's `finish`, and its `cancel:` or `end:` wiring. use_finish() does this. */
+void use_run_ending(struct world *world, struct use *use);
 /* Finishes it if its `cancel_on` lists that, unless it is open. Returns whether it did. */
 bool use_interrupt(struct world *world, struct use *use, enum interrupt interrupt);
 /* Finishes it unless those of the checks that it watches still pass. Returns whether they do. */

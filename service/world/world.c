@@ -1,6 +1,8 @@
 /* The world itself: its clock, and the rooms and players that are resident. */
+#include "world/groups.h"
 #include "world/journal.h"
 #include "world/membership.h"
+#include "world/shares.h"
 
 struct world *world_create(const struct world_config *config, struct world_listener *listener) {
     struct world *world = mem_alloc(sizeof *world);
@@ -82,10 +84,12 @@ static void free_room(struct world *world, struct room *room) {
     heap_set(&world->alarms, &room->tick.deadline, NEVER_MS);
     map_free(&room->objects);
     map_free(&room->timers);
-    grid_free(&room->object_grid);
+    shares_free(room);
+    grid_free(&room->layout_grid);
+    bvh_free(&room->spawned_tree);
+    bvh_free(&room->dropped_tree);
     grid_free(&room->blocker_grid);
     VEC_FREE(room->players);
-    free(room->group);
     free(room->creator);
     free(room);
 }
@@ -103,6 +107,7 @@ static void free_player(struct world *world, struct player *player) {
 
 void world_remove_room(struct world *world, struct room *room) {
     map_remove(&world->rooms, room->id);
+    group_remove_room(world, room);
     free_room(world, room);
 }
 
@@ -115,10 +120,13 @@ void world_destroy(struct world *world) {
     journal_sweep(world);
     MAP_EACH(struct room, room, &world->rooms) free_room(world, room);
     MAP_EACH(struct player, player, &world->players) free_player(world, player);
+    MAP_EACH(struct group, group, &world->groups) group_free(group);
     MAP_EACH(struct section, section, &world->lost_sections) free(section);
     MAP_EACH(char, name, &world->names) free(name);
     map_free(&world->rooms);
     map_free(&world->players);
+    map_free(&world->groups);
+    map_free(&world->spawned);
     map_free(&world->lost_sections);
     map_free(&world->names);
     heap_free(&world->alarms);
@@ -140,8 +148,8 @@ void world_destroy(struct world *world) {
 
 struct room_status world_room_status(const struct room *room) {
     if (!room->entity.exists) return (struct room_status){0};
-    return (struct room_status){true, room->layout->definition.id, room->group,
-                                room->players.count};
+    return (struct room_status){true, room->layout->definition.id, room->group->id,
+                                room->group->name, room->players.count};
 }
 
 struct player_status world_player_status(const struct player *player) {

@@ -16,6 +16,7 @@ enum {
     HASTY_TIMER_MS = 10,         /* Timers shorter than this... */
     HASTY_TIMER_CHAIN_MAX = 100, /* ...may set one another only so often. */
     ADDED_OBJECTS_MAX = 10000,   /* Dropped and spawned, in one room. */
+    HOPS_PER_SECOND_MAX = 16,    /* Teleports of one player to other levels. */
     FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
     SCRIPT_STEPS_PER_CHANGE_MAX = 3000000,
     ALARMS_PER_PASS_MAX = 1000, /* Not a refusal: the rest wait for the next pass. */
@@ -83,7 +84,8 @@ void world_load(struct world *world, const struct records *records);
 
 struct room_status {
     bool exists;
-    const char *layout, *group;
+    const char *layout;
+    const char *group, *group_name; /* The id tells apart groups that players gave one name. */
     size_t player_count;
 };
 
@@ -100,6 +102,13 @@ struct player_status {
 
 struct room_status world_room_status(const struct room *room);
 struct player_status world_player_status(const struct player *player);
+/* Of the rooms that the world knows, the one that a traveller is bound for. Unless it is
+ * `occupied`, the store may know of an older one. */
+struct destination_status {
+    const char *room; /* Or NULL. */
+    bool occupied;
+};
+struct destination_status world_destination(const struct player *player);
 void *world_room_member(const struct room *room, size_t index);
 /* When its first saved timer is due, or NEVER_MS. */
 int64_t world_room_due_ms(const struct room *room);
@@ -109,7 +118,7 @@ int64_t world_room_due_ms(const struct room *room);
 struct room_order {
     const char *layout;
     const char *group; /* By default, the room's own id. */
-    const char *owner; /* Whose quota it counts against, or NULL. */
+    const char *owner; /* The player who asks for it, against their quota; or NULL. */
     const char *actor;
     enum { ROOM_FOR_ADMIN, ROOM_FOR_JOIN, ROOM_FOR_TRAVEL } purpose;
     uint64_t seed;
@@ -129,7 +138,8 @@ void world_greet(struct world *world, struct player *player, const char *name, b
 
 enum arrival { ARRIVAL_JOIN, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
 
-/* Whether world_enter() would succeed. */
+/* Whether world_enter() would succeed. A traveller has had a place since the teleport was granted.
+ */
 bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
                   struct refusal *refusal);
 /* Leaves any other room first. A refusal changes nothing. */

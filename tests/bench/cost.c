@@ -1,4 +1,4 @@
-/* cost PACK NEW_FOLDER
+/* cost PACK NEW_FOLDER DROPPED_ITEMS
  *
  * The real app, world, store and encoder on a fake clock, for callgrind to count: see cost.mjs.
  * Each `count_` function does REPEATS of one thing for each player. */
@@ -114,6 +114,31 @@ static void count_presses(void) {
     }
 }
 
+/* An admin heaps so many items in the middle of each player's lap. */
+static void heap_items(int count) {
+    static const struct client_calls calls = {hear_reply, hear_event, flush};
+    struct actor admin = {{&calls, CLIENT_ADMIN}};
+    const struct item *item = NULL;
+    EACH(const struct definition *const, definition,
+         app_catalogue(app)->definitions[COLLECTION_ITEMS])
+        if (!item && ((const struct item *)*definition)->stack == 1)
+            item = (const void *)*definition;
+    require(item, "The pack has no item that does not stack.");
+    for (struct actor *actor = actors; actor < actors + PLAYERS; actor++) {
+        char text[300];
+        text_format(text, sizeof text,
+                    "[{\"type\": \"give\", \"item\": \"%s\", \"count\": %d,"
+                    " \"to\": {\"type\": \"ground\", \"pos\": [%g, 0, %g]}}]",
+                    item->definition.id, count, actor->middle.x, actor->middle.z);
+        cJSON *actions = json_parse(text, strlen(text), NULL);
+        app_submit(app, &admin.client,
+                   &(struct command){COMMAND_ACT_ON_ROOM, .room = "room", .actions = actions});
+        settle();
+        cJSON_Delete(actions);
+    }
+    app_disconnect(app, &admin.client);
+}
+
 static void count_standing(void) {
     ticks = 0;
     pass_ms(REPEATS * TICK_MS);
@@ -149,7 +174,8 @@ static void measure(void (*counted)(void)) {
 
 int main(int count, char **words) {
     struct buffer pack = {0};
-    require(count == 3 && buffer_add_file(&pack, words[1]), "Usage: cost PACK NEW_FOLDER");
+    require(count == 4 && buffer_add_file(&pack, words[1]),
+            "Usage: cost PACK NEW_FOLDER DROPPED_ITEMS");
     log_configure(LOG_WARN, LOG_AS_TEXT);
     struct problems problems = {0};
     struct catalogue *catalogue =
@@ -174,6 +200,8 @@ int main(int count, char **words) {
     measure(count_standing);
     measure(count_views);
     measure(count_presses);
+    heap_items((int)strtol(words[3], NULL, 10) / PLAYERS);
+    measure(count_views);
     printf("%d\n", PLAYERS * REPEATS);
     return EXIT_SUCCESS;
 }

@@ -159,3 +159,32 @@ test("it ends the same when the server is killed during and after each step", (t
     }
     await match.connect();
   }));
+
+test("it can be played round and round, and only the hideout heals", async (t) => {
+  const server = await startServer(t, { content });
+  const raid = { room: "match", layout: "raid" };
+  const ada = await server.player("ada", raid);
+  const read = () => server.must("GET", "/players/ada");
+  const hurt = (by) =>
+    server.must("POST", "/players/ada/actions", {
+      actions: [{ type: "adjust", attribute: "health", by: -by }],
+    });
+
+  await hurt(60);
+  await ada.must("leave");
+  await ada.must("join", raid);
+  assert.equal((await read()).attributes.health, 40);
+
+  for (const ending of ["extract", "die", "extract"]) {
+    if (ending === "die") {
+      await hurt(100);
+    } else {
+      await walk(ada, [0, 0, 7]);
+      await ada.must("interact", { object: "exit", option: "extract" });
+    }
+    await eventually(() => ada.objects.has("gate"));
+    await ada.must("interact", { object: "gate", option: "deploy" });
+    const { room, attributes } = await read();
+    assert.deepEqual([room, attributes.health], ["match", 100]);
+  }
+});

@@ -127,9 +127,8 @@ TEST(a_group_travels_to_one_copy_of_a_level_and_back) {
     press(ada, "down", "go");
     press(join("bo"), "down", "go");
     assert_string_equal(room_of("bo"), cellar);
-    press(join("cy"), "down", "go");
+    assert_refused(press(join("cy"), "down", "go"), "room_full");
     assert_string_equal(room_of("cy"), "r");
-    assert_non_null(strstr(faults(), "full"));
 }
 
 TEST(levels_that_pass_a_player_round_are_a_reported_loop) {
