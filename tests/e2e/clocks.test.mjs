@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
 import test from "node:test";
+import { decodeJwt } from "jose";
 import { scratchFolder } from "../support/folder.mjs";
-import { startServer } from "../support/server.mjs";
+import { makeToken, startServer } from "../support/server.mjs";
 import { eventually } from "../support/wait.mjs";
 
 /** The demo, and a way to set its clock to an offset such as "+40d", running or not. */
@@ -70,4 +71,24 @@ test("a backup from a clock that was ahead does not put off the next", async (t)
     await server.start({ flags: ["--backup-every", "6h"] });
     await eventually(async () => (await server.must("GET", "/backups")).data.length === count);
   }
+});
+
+test("tokens follow the system's clock when it is corrected", async (t) => {
+  const { server, setClock } = await startWithClock(t);
+  const hoursOn = (hours) => Math.floor(Date.now() / 1000 + hours * 3600);
+  const hello = async (claims) =>
+    (await server.connect()).request("hello", {
+      protocol: 1,
+      token: await makeToken({ sub: "ada", ...claims }),
+    });
+
+  setClock("+5h");
+  assert.match((await hello({ exp: hoursOn(1) })).message, /expired/);
+  assert.ok((await hello({ nbf: hoursOn(5), exp: hoursOn(6) })).ok);
+  const { token } = await server.must("POST", "/tokens", { player: "bob", ttl_s: 3600 });
+  assert.ok(decodeJwt(token).exp > hoursOn(5.5));
+  assert.ok(decodeJwt((await server.guest("Gus")).token).exp > hoursOn(30 * 24 + 4));
+
+  setClock("-5h");
+  assert.ok((await hello({ exp: hoursOn(-4) })).ok);
 });
