@@ -3,6 +3,7 @@
 # LATCH_DOMAIN=play.example.com docker compose --profile tls up  behind https and wss
 #
 # Settings may also go in a file named .env beside this one. An empty one counts as unset.
+# It needs Docker Compose 2.24 or later.
 
 name: latch
 
@@ -32,8 +33,9 @@ services:
       LATCH_ADMIN_KEY: ${LATCH_ADMIN_KEY:-}
       LATCH_TOKEN_SECRET: ${LATCH_TOKEN_SECRET:-}
       LATCH_BACKUP_EVERY: ${LATCH_BACKUP_EVERY:-1d}
-      LATCH_PUBLIC_URL: ${LATCH_DOMAIN:+https://${LATCH_DOMAIN}}
-      LATCH_TRUSTED_PROXIES: ${LATCH_NETWORK:-172.29.74}.2
+      LATCH_PUBLIC_URL: ${LATCH_PUBLIC_URL:-${LATCH_DOMAIN:+https://${LATCH_DOMAIN}}}
+      # Caddy, and any that you name.
+      LATCH_TRUSTED_PROXIES: ${LATCH_NETWORK:-172.29.74}.2${LATCH_TRUSTED_PROXIES:+,${LATCH_TRUSTED_PROXIES}}
 
   caddy:
     profiles: [tls]

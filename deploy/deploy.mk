@@ -4,10 +4,11 @@
 PREFIX ?= /usr/local
 DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/latch
 
-.PHONY: install uninstall deb test-image test-proxy test-debian13 test-metrics
+.PHONY: install uninstall deb test-image test-compose test-proxy test-debian13 test-metrics
 install: $(BUILD)/latch
 	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/latch
-	@for file in README.md $$(find docs schema -type f); do \
+	@for file in README.md deploy/Caddyfile deploy/nginx.conf deploy/haproxy.cfg \
+	    $$(find docs schema -type f); do \
 	    install -D -m 644 $$file $(DOC_DIR)/$$file || exit; done
 
 uninstall:
@@ -21,6 +22,9 @@ deb:
 
 test-image: $(NODE_TOOLS)
 	tests/deploy/image.sh
+
+test-compose: sanitized $(NODE_TOOLS)
+	$(NODE_TEST) tests/deploy/compose.test.mjs
 
 test-proxy: sanitized $(NODE_TOOLS)
 	@deploy/install-packages.sh test proxy
