@@ -42,7 +42,8 @@ $(BUILD)/libsupport.a: $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
 $(NODE_TOOLS): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
-C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch] tests/bench/load/*.[ch])
+C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch] tests/bench/load/*.[ch] \
+                      tests/simulator/*/*.[ch])
 
 .PHONY: lint lint-all lint-format lint-includes lint-tidy lint-biome format
 lint:

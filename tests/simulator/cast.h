@@ -3,7 +3,8 @@
 
 #include "base/text.h"
 
-enum { PLAYER_COUNT = 8, FIRST_GUEST = 6 };
+/* The hog uses up all that it can. The script `console` is expensive for that player alone. */
+enum { PLAYER_COUNT = 8, HOG = 5, FIRST_GUEST = 6 };
 
 static inline const char *player_name(int index) {
     static const char *const names[PLAYER_COUNT] = {"a", "b", "c", "d", "e", "f", "g", "h"};

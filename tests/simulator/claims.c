@@ -10,7 +10,7 @@
 /* From content.json: its `open_idle_ms`, more than any option there can take, and the objects that
  * are not exclusive. */
 enum { OPEN_IDLE_MS = 3000, ACTING_MS_MAX = 5000 };
-static const char *const shared_objects[] = {"locker", "trader", "portal"};
+static const char *const shared_objects[] = {"locker", "trader", "portal", "crank", "rope", "bell"};
 
 static struct claim claims[PLAYER_COUNT];
 
@@ -55,7 +55,7 @@ void claims_follow(const char *room, const struct use_info *use) {
     claim->phase = use->phase;
     claim->active_ms = machine_now_ms();
     if (use->phase == PHASE_COMMITTED)
-        REQUIRE(machine_now_ms() - use->acting_since_ms >= use->commit_ms, TIMED_HOLD,
+        REQUIRE(app_now_ms(machine_app()) - use->acting_since_ms >= use->commit_ms, TIMED_HOLD,
                 "The use %s committed early.", use->id);
     if (use->phase == PHASE_FINISHED) finish(claim, use);
 }

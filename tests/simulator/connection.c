@@ -4,6 +4,7 @@
 #include "simulator/claims.h"
 #include "simulator/machine.h"
 #include "simulator/model.h"
+#include "simulator/properties.h"
 #include "simulator/readings.h"
 #include "simulator/retries.h"
 #include "simulator/run.h"
@@ -47,11 +48,12 @@ static void hear_reply(struct client *client, const struct command *command,
     machine_note_output();
     mirror_hear_reply(&connection->mirror, command, result);
     if (command->key) retries_check_reply(command, result);
-    if (command->player && client->kind != CLIENT_ADMIN)
+    if (!reason && command->player && client->kind != CLIENT_ADMIN)
         claims_note_reply(player_index(command->player), connection,
                           result->replayed ? "" : result->use);
     if (!reason && result->player) readings_check_player(result->player);
     if (!reason && result->room) readings_check_room(result->room);
+    properties_hear_reply(client->kind, command, result);
     if (command != asking.command) return;
     asking.answered = true;
     asking.refused = reason != REASON_NONE;
@@ -95,6 +97,11 @@ struct connection *connection_of_admin(void) {
 void connection_close(struct connection *connection) {
     connection->open = false;
     app_disconnect(machine_app(), &connection->client);
+}
+
+void connections_close_all(void) {
+    for (size_t i = 0; i < CONNECTION_COUNT; i++)
+        if (connections[i].open) connection_close(&connections[i]);
 }
 
 bool connection_ask(struct connection *connection, struct command command,

@@ -19,6 +19,7 @@ struct connection *connection_at(size_t index);
 /* NULL if all are in use. */
 struct connection *connection_open(enum client_kind kind, int player);
 void connection_close(struct connection *connection);
+void connections_close_all(void);
 /* The one that is always there for an admin's requests. */
 struct connection *connection_of_admin(void);
 

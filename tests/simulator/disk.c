@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "simulator/books.h"
 #include "simulator/model.h"
 #include "simulator/run.h"
 #include "unit/store/faulty_disk.h"
@@ -16,6 +17,7 @@ static char directory[64];
 static const struct store_options options = {.directory = directory, .vfs = FAULTY_DISK};
 static struct faulty_disk *disk;
 static struct store *store;
+static struct records checked; /* All that was on the disk when it was last looked at. */
 
 struct store *disk_store(void) {
     return store;
@@ -36,6 +38,7 @@ void disk_create(void) {
     text_format(directory, sizeof directory, "%s/latch-simulator-XXXXXX",
                 access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
     REQUIRE(mkdtemp(directory), KEEPS_RUNNING, "%s could not be made.", directory);
+    run_note_database(directory);
     disk = faulty_disk_reset();
     open_store();
 }
@@ -46,6 +49,7 @@ static int remove_file(const char *path, const struct stat *status, int type, st
 }
 
 void disk_destroy(void) {
+    records_free(&checked);
     store_close(store);
     faulty_disk_reset();
     nftw(directory, remove_file, 4, FTW_DEPTH | FTW_PHYS);
@@ -88,24 +92,56 @@ static cJSON *ask(enum query_kind kind) {
     return body;
 }
 
-void disk_check(void) {
-    cJSON *rooms = ask(QUERY_ROOMS), *players = ask(QUERY_PLAYERS), *audit = ask(QUERY_AUDIT);
-    REQUIRE(json_bool(audit, "ok", false), ONE_PLACE, "The audit says: %s",
-            json_text(json_first(json_get(audit, "differences")), "message", ""));
-    struct records loaded = {0};
+static void load_all(struct records *loaded) {
+    cJSON *rooms = ask(QUERY_ROOMS), *players = ask(QUERY_PLAYERS);
     JSON_EACH(room, json_get(rooms, "data"))
-        store_load_room(store, json_text(room, "id", ""), &loaded);
+        store_load_room(store, json_text(room, "id", ""), loaded);
     JSON_EACH(player, json_get(players, "data")) {
-        model_check_player(json_text(player, "id", ""));
         if (!json_text(player, "room", NULL))
-            store_load_player(store, json_text(player, "id", ""), &loaded);
+            store_load_player(store, json_text(player, "id", ""), loaded);
     }
-    EACH(const struct record, record, loaded.list) model_check_loaded(record);
-    REQUIRE(loaded.list.count == model_loadable_count(), SAID_IS_SAVED,
-            "The disk has %zu things, of %llu that were saved.", loaded.list.count,
-            (unsigned long long)model_loadable_count());
-    records_free(&loaded);
     cJSON_Delete(rooms);
     cJSON_Delete(players);
+}
+
+void disk_check(void) {
+    cJSON *audit = ask(QUERY_AUDIT);
+    REQUIRE(json_bool(audit, "ok", false), ONE_PLACE, "The audit says: %s",
+            json_text(json_first(json_get(audit, "differences")), "message", ""));
     cJSON_Delete(audit);
+    records_clear(&checked);
+    load_all(&checked);
+    EACH(const struct record, record, checked.list) {
+        model_check_loaded(record);
+        if (record->kind == RECORD_PLAYER) model_check_player(record->player.id);
+    }
+    REQUIRE(checked.list.count == model_loadable_count(), SAID_IS_SAVED,
+            "The disk has %zu things, of %llu that were saved.", checked.list.count,
+            (unsigned long long)model_loadable_count());
+}
+
+static bool is_deadline(const struct record *record) {
+    return record->kind == RECORD_TIMER ||
+           (record->kind == RECORD_FACT &&
+            (record->fact.kind == FACT_EFFECT || record->fact.kind == FACT_COOLDOWN));
+}
+
+/* Returns how many there are, but for the timers that await players, which a start may replace. */
+static size_t overrule_deadlines(const struct records *records, bool exist) {
+    size_t count = 0;
+    EACH(const struct record, record, records->list) {
+        if (!is_deadline(record)) continue;
+        model_overrule(record, exist);
+        count += record->kind != RECORD_TIMER || record->timer.kind != TIMER_REJOIN;
+    }
+    return count;
+}
+
+void disk_accept_deadlines(void) {
+    size_t before = overrule_deadlines(&checked, false);
+    records_clear(&checked);
+    load_all(&checked);
+    size_t after = overrule_deadlines(&checked, true);
+    REQUIRE(before == after, SAID_IS_SAVED, "Starting left %zu deadlines of %zu.", after, before);
+    books_keep(books_seal());
 }

@@ -21,3 +21,6 @@ bool disk_has_mark(uint64_t batch);
 
 /* Fails unless what loads is exactly what the model has, and the store's own audit is clean. */
 void disk_check(void);
+/* A start moves saved deadlines to suit the clock and the downtime. The model takes them as they
+ * now are: restarts.c and properties/clocks.c judge them by what then happens. */
+void disk_accept_deadlines(void);

@@ -11,6 +11,8 @@
 #include "simulator/connection.h"
 #include "simulator/disk.h"
 #include "simulator/model.h"
+#include "simulator/properties.h"
+#include "simulator/restarts.h"
 #include "simulator/run.h"
 
 enum { TURNS_MAX = 10000, COMMIT_GAP_MS = 3 };
@@ -32,7 +34,9 @@ static struct machine {
     struct script_engine *scripts;
     struct app *app;
     struct content_queue content;
-    int64_t now_ms, wake_ms;
+    int64_t now_ms, running_since_ms;
+    int64_t clock_error_ms, error_at_start_ms; /* Of the system's clock, against `now_ms`. */
+    int64_t sleep_until_ms;                    /* By the app's clock. */
     uint64_t records_at_turn;
     struct errand storing;
     VEC(struct errand) working;
@@ -46,6 +50,10 @@ int64_t machine_now_ms(void) {
     return machine.now_ms;
 }
 
+int64_t machine_running_since_ms(void) {
+    return machine.running_since_ms;
+}
+
 struct app *machine_app(void) {
     return machine.app;
 }
@@ -56,7 +64,21 @@ struct content_queue *machine_content_queue(void) {
 
 static int64_t now_ms(struct runtime *runtime) {
     (void)runtime;
-    return machine.now_ms;
+    return machine.now_ms + machine.error_at_start_ms;
+}
+
+static int64_t utc_ms(struct runtime *runtime) {
+    (void)runtime;
+    return machine.now_ms + machine.clock_error_ms;
+}
+
+void machine_set_clock(int64_t error_ms) {
+    trace("the clock is off by %lld ms", (long long)error_ms);
+    machine.clock_error_ms = error_ms;
+}
+
+int64_t machine_clock_error_ms(void) {
+    return machine.clock_error_ms;
 }
 
 static void on_store_thread(struct runtime *runtime, struct task *task) {
@@ -79,6 +101,7 @@ static void halt(struct runtime *runtime, const char *cause) {
 static void observe_event(struct observer *observer, const struct event *event) {
     (void)observer;
     if (event->type == EVENT_USE) claims_follow(event->room, &event->use);
+    properties_hear_event(event);
     if (event->type != EVENT_FAULT) return;
     trace("fault: %s", event->fault.message);
     census_add("Also", "content faults");
@@ -87,6 +110,7 @@ static void observe_event(struct observer *observer, const struct event *event) 
 static void observe_record(struct observer *observer, const struct record *record) {
     (void)observer;
     if (disk_is_mark(record)) return;
+    properties_hear_record(record);
     model_record(record);
     if (machine.newest_batch == books_open_batch()) return;
     machine.newest_batch = books_open_batch();
@@ -114,7 +138,8 @@ void machine_note_output(void) {
 }
 
 void machine_turn(void) {
-    for (int turns = 0; (machine.wake_ms = app_turn(machine.app)) <= machine.now_ms; turns++)
+    for (int turns = 0; (machine.sleep_until_ms = app_turn(machine.app)) <= app_now_ms(machine.app);
+         turns++)
         REQUIRE(turns < TURNS_MAX, KEEPS_RUNNING, "The loop never sleeps.");
     machine.records_at_turn = model_record_count();
     release_output();
@@ -131,7 +156,8 @@ void machine_pass_ms(int64_t ms) {
 
 void machine_sleep_until_woken(void) {
     machine_turn();
-    if (machine.wake_ms != NEVER_MS) machine_pass_ms(machine.wake_ms - machine.now_ms);
+    if (machine.sleep_until_ms != NEVER_MS)
+        machine_pass_ms(machine.sleep_until_ms - app_now_ms(machine.app));
 }
 
 void machine_run_store(void) {
@@ -184,10 +210,12 @@ void machine_settle(void) {
 static void start(void) {
     struct problems problems = {0};
     bool seeded;
+    machine.running_since_ms = machine.now_ms;
+    machine.error_at_start_ms = machine.clock_error_ms;
     struct app_config config = {
         .store = disk_store(),
         .store_options = disk_options(),
-        .catalogue = content_load(disk_store(), machine.first_pack, machine.now_ms,
+        .catalogue = content_load(disk_store(), machine.first_pack, now_ms(&machine.runtime),
                                   &compile_options, &seeded, &problems),
         .scripts = machine.scripts,
         .seed = roll(SIZE_MAX),
@@ -195,13 +223,14 @@ static void start(void) {
         .rooms_per_player = 1,
         .idle_ms = 1000,
         .commit_gap_ms = COMMIT_GAP_MS,
-        .retention = {.history_ms = 30000, .receipt_ms = RECEIPT_MS, .guest_ms = 8000},
+        .retention = {.history_ms = 30000, .receipt_ms = RECEIPT_MS, .guest_ms = GUEST_MS},
     };
     REQUIRE(config.catalogue, KEEPS_RUNNING, "The content does not load. %s: %s",
             problems.kept.at->path, problems.kept.at->message);
     REQUIRE(config.catalogue->revision == MAX(1, books_number(KEY("revision"))), SAID_IS_SAVED,
             "The content on the disk is not the revision that was saved.");
     machine.app = app_create(&config, &machine.runtime);
+    disk_accept_deadlines();
     machine.content = (struct content_queue){machine.app, &compile_options};
     app_observe(machine.app, &machine.observer);
     machine_turn();
@@ -231,8 +260,11 @@ static void check_disk(void) {
 
 static void start_again(void) {
     check_disk();
-    machine.now_ms += (int64_t)roll(chance(70) ? 400 : 12000);
+    int64_t down_ms = 1 + (int64_t)roll(chance(60) ? 400 : 12000),
+            was_off_ms = machine.error_at_start_ms;
+    machine.now_ms += down_ms;
     start();
+    restarts_check(down_ms, machine.error_at_start_ms - was_off_ms);
 }
 
 void machine_cut_power(void) {
@@ -252,7 +284,16 @@ void machine_cut_power(void) {
     start_again();
 }
 
+/* As the server does it: clients are sent away after the timers stop, and may be slow to go. */
 static void shut_down(void) {
+    machine.running_since_ms = NEVER_MS;
+    app_wind_down(machine.app);
+    if (chance(50)) {
+        machine_settle();
+        restarts_note_places();
+    }
+    connections_close_all();
+    machine_pass_ms((int64_t)roll(chance(50) ? 10 : 3000));
     app_wind_down(machine.app);
     machine_settle();
     REQUIRE(machine.newest_batch <= books_kept(), SAID_IS_SAVED,
@@ -271,7 +312,7 @@ void machine_open(const char *first_pack) {
     log_configure(LOG_SILENT, LOG_AS_TEXT);
     machine = (struct machine){
         .runtime = {.now_ms = now_ms,
-                    .utc_ms = now_ms,
+                    .utc_ms = utc_ms,
                     .on_store_thread = on_store_thread,
                     .on_worker = on_worker,
                     .halt = halt},
@@ -281,6 +322,7 @@ void machine_open(const char *first_pack) {
         .now_ms = 1800000000000,
     };
     disk_create();
+    restarts_clear();
     start();
 }
 

@@ -4,8 +4,8 @@
 #include "app/app.h"
 #include "app/content_edit.h"
 
-/* How long the app keeps a receipt. */
-enum { RECEIPT_MS = 120000 };
+/* How long the app keeps a receipt, and a guest who stays away. */
+enum { RECEIPT_MS = 120000, GUEST_MS = 8000 };
 
 /* Starts on an empty database. `first_pack` is JSON, and is kept. */
 void machine_open(const char *first_pack);
@@ -14,7 +14,13 @@ void machine_close(void);
 
 struct app *machine_app(void);
 struct content_queue *machine_content_queue(void);
+/* The true time, which never jumps, and which the app cannot see. */
 int64_t machine_now_ms(void);
+/* When, by that, the app was last started, or NEVER_MS once it has stopped its timers. */
+int64_t machine_running_since_ms(void);
+/* Sets the system's clock so far ahead of the true time. The app's follows at its next start. */
+void machine_set_clock(int64_t error_ms);
+int64_t machine_clock_error_ms(void);
 
 /* Turns the loop until it would sleep. */
 void machine_turn(void);

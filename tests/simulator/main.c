@@ -1,23 +1,29 @@
 /* Plays seeded games against the real world, app and store, and checks the promises after each
  * step.
  *
- *     simulator DATA_DIRECTORY FIRST_SEED RUNS [trace]
+ *     simulator DATA_DIRECTORY FIRST_SEED RUNS [trace|quiet]
  *
  * Each run has its own seed and database, and plays the same way every time. */
 #include "simulator/admins.h"
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/connection.h"
+#include "simulator/coverage.h"
+#include "simulator/hog.h"
 #include "simulator/machine.h"
 #include "simulator/model.h"
 #include "simulator/players.h"
+#include "simulator/probes.h"
+#include "simulator/properties.h"
+#include "simulator/restarts.h"
 #include "simulator/retries.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
 
 #include <stdio.h>
 
-enum { STEPS_PER_RUN = 20000 };
+/* Fewer runs than that may miss a case by chance. */
+enum { STEPS_PER_RUN = 20000, RUNS_TO_COVER_ALL = 6 };
 
 /* So that a sanitizer's report is followed by the seed. */
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers name these.
@@ -43,7 +49,7 @@ static void stall(void) {
 
 /* Long enough for players to time out, and rooms to be unloaded, woken and expired. */
 static void lull(void) {
-    players_hang_up_all();
+    connections_close_all();
     for (size_t seconds = 1 + roll(14); seconds > 0; seconds--) {
         size_t loaded = app_stats(machine_app()).rooms_loaded;
         machine_pass_ms(1000);
@@ -69,6 +75,9 @@ static const struct step {
     {"make hub", admins_make_hub, 40},
     {"clear room", admins_clear_room, 20},
     {"watch room", admins_watch_room, 10},
+    {"probe", probes_try_one, 260},
+    {"hog scripts", hog_spend_scripts, 8},
+    {"hog timers", hog_set_timers, 2},
     {"edit content", admins_edit_content, 14},
     {"time", pass_time, 2500},
     {"stall", stall, 10},
@@ -76,8 +85,11 @@ static const struct step {
     {"store", machine_run_store, 2400},
     {"worker", machine_run_worker, 300},
     {"settle", machine_settle, 20},
-    {"power cut", machine_cut_power, 6},
-    {"restart", machine_restart, 1},
+    {"set clock", restarts_set_clock, 5},
+    {"restart behind", restarts_set_back_under_effect, 1},
+    {"restart ahead", restarts_set_ahead_of_guest, 1},
+    {"power cut", machine_cut_power, 5},
+    {"restart", machine_restart, 2},
 };
 
 /* Each run leans its own way, so that what is rare in one is common in another. */
@@ -85,6 +97,13 @@ static size_t draw_weights(size_t weights[COUNT_OF(steps)]) {
     size_t total = 0;
     for (size_t i = 0; i < COUNT_OF(steps); i++) total += weights[i] = steps[i].weight << roll(3);
     return total;
+}
+
+static void check(void) {
+    model_check();
+    claims_check();
+    properties_check();
+    connections_check();
 }
 
 static void play(uint64_t seed, bool tracing) {
@@ -100,26 +119,31 @@ static void play(uint64_t seed, bool tracing) {
         census_add("Steps", steps[kind].name);
         steps[kind].run();
         if (chance(80)) machine_turn();
-        model_check();
-        claims_check();
-        connections_check();
+        check();
     }
     run_step(STEPS_PER_RUN + 1, "end");
+    if (seed % RUNS_TO_COVER_ALL == 1) hog_fill_a_room();
+    check();
     machine_close();
     retries_clear();
 }
 
 int main(int count, char **arguments) {
     if (count < 4) {
-        fputs("Usage: simulator DATA_DIRECTORY FIRST_SEED RUNS [trace]\n", stderr);
+        fputs("Usage: simulator DATA_DIRECTORY FIRST_SEED RUNS [trace|quiet]\n", stderr);
         return 2;
     }
     unsigned long long first = strtoull(arguments[2], NULL, 10),
                        runs = strtoull(arguments[3], NULL, 10);
+    const char *mode = count > 4 ? arguments[4] : "";
     scenario_load(arguments[1]);
-    for (unsigned long long i = 0; i < runs; i++) play(first + i, count > 4);
+    for (unsigned long long i = 0; i < runs; i++) play(first + i, text_equal(mode, "trace"));
     printf("%llu steps passed, with seeds %llu to %llu.", runs * STEPS_PER_RUN, first,
            first + runs - 1);
+    if (text_equal(mode, "quiet")) {
+        putchar('\n');
+        return 0;
+    }
     census_print();
-    return 0;
+    return coverage_report(runs >= RUNS_TO_COVER_ALL) ? 0 : 1;
 }

@@ -34,7 +34,9 @@ struct seen_object see_object(const struct object_info *object) {
     uint64_t whole =
         hash_text(hash_text(saved + object->enabled, object->interactable), object->name);
     EACH(const char *const, user, object->users) whole += hash_text(0, *user);
-    return (struct seen_object){name_of(object->id), frame->pos, saved, whole};
+    return (struct seen_object){
+        name_of(object->id),     hash_text(0, object->id), frame->pos, saved, whole,
+        object->instance != NULL};
 }
 
 static struct seen_room *find_room(const struct mirror *mirror, const char *id) {
@@ -58,8 +60,9 @@ static void begin_room(struct mirror *mirror, const char *id) {
 }
 
 static bool forget_object(struct seen_room *room, const char *id) {
+    uint64_t hash = hash_text(0, id);
     for (size_t i = 0; i < room->objects.count; i++) {
-        if (!text_equal(room->objects.at[i].id.text, id)) continue;
+        if (room->objects.at[i].id_hash != hash) continue;
         VEC_SWAP_REMOVE(room->objects, i);
         return true;
     }
@@ -85,14 +88,14 @@ static void hear_of_room(struct mirror *mirror, const struct event *event) {
 }
 
 static void see_shelf(struct seen_shelf *shelf, instance_list instances, uint64_t saved) {
-    static const char *const usable[] = {"bar", "lamp", "flare", "patch"};
+    static const char *const usable[] = {"bar", "lamp", "flare", "patch", "dart"};
     shelf->digest = instances_digest(instances);
     REQUIRE(shelf->digest == saved, SAID_IS_SAVED,
             "Instances were told of, and are not those saved.");
     shelf->instances.count = 0;
     EACH(const struct instance_record, it, instances)
         VEC_PUSH(shelf->instances,
-                 (struct seen_instance){name_of(it->id), it->count,
+                 (struct seen_instance){name_of(it->id), name_of(it->item), it->count,
                                         text_index(usable, COUNT_OF(usable), it->item) >= 0});
 }
 

@@ -13,8 +13,10 @@ struct name name_of(const char *text);
 
 struct seen_object {
     struct name id;
+    uint64_t id_hash; /* A room may have thousands to look through. */
     struct vec3 pos;
     uint64_t saved_digest, whole_digest;
+    bool is_item;
 };
 
 struct seen_room {
@@ -26,6 +28,7 @@ struct seen_room {
 struct seen_shelf {
     VEC(struct seen_instance {
         struct name id;
+        struct name item;
         int count;
         bool usable;
     }) instances;

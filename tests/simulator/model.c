@@ -65,6 +65,7 @@ static struct key enter_object(const struct object_record *object, struct entry 
     entry->digest = hash_integer(hash_text(look, object->placed),
                                  object->presence << 2 | object->enabled << 1 | object->moved);
     entry->number = object->presence == PRESENCE_HERE;
+    entry->shares[2] = (struct share){KEY("disabled", object->room, object->id), !object->enabled};
     if (entry->number) entry->shares[1] = (struct share){KEY("scenery", object->room), look};
     return KEY("object", object->room, object->id);
 }
@@ -75,6 +76,7 @@ static struct key enter_player(const struct player_record *player, struct entry 
         hash_integer(hash_text(hash, player->travel.layout), (uint64_t)player->selected);
     entry->number = player->room != NULL;
     entry->shares[1] = (struct share){KEY("members", player->room), 1u << player_index(player->id)};
+    entry->shares[2] = (struct share){KEY("room of", player->id), hash_text(0, player->room)};
     return KEY("player", player->id);
 }
 
@@ -97,6 +99,7 @@ static struct key enter_loadable(const struct record *record, struct entry *entr
     default:
         entry->digest =
             hash_text(hash_text(record->room.seed, record->room.layout), record->room.group);
+        entry->shares[1] = (struct share){KEY("layout", record->room.id, record->room.layout), 1};
         return KEY("room", record->room.id);
     }
 }
@@ -106,10 +109,10 @@ static void enter_receipt(const struct receipt_record *receipt) {
     struct key key = KEY("receipt", receipt->scope, receipt->key);
     const struct entry *before = books_get(key);
     uint64_t payments = before ? before->shares[0].amount : 0;
-    if (!before || receipt->at_ms - before->number > RECEIPT_MS)
+    if (!before || machine_now_ms() - before->number > RECEIPT_MS)
         payments += text_starts_with(receipt->key, PAID);
     books_put(key, &(struct entry){receipt->fingerprint,
-                                   receipt->at_ms,
+                                   machine_now_ms(),
                                    {{KEY(PAID, receipt->scope), payments}}});
 }
 
@@ -139,7 +142,7 @@ uint64_t model_record_count(void) {
     return record_count;
 }
 
-static int64_t counter(const char *player, const char *name) {
+int64_t model_counter(const char *player, const char *name) {
     double value = 0;
     model_var(player, NULL, NULL, name, &value);
     return llround(value);
@@ -147,13 +150,13 @@ static int64_t counter(const char *player, const char *name) {
 
 /* The content counts with variables: see content.json. */
 void model_check_player(const char *player) {
-    REQUIRE(counter(player, "begun") == counter(player, "ended"), ALL_OR_NOTHING,
+    REQUIRE(model_counter(player, "begun") == model_counter(player, "ended"), ALL_OR_NOTHING,
             "Only a part of an action list was applied to %s.", player);
-    int64_t rooms = counter(player, "joins") - counter(player, "leaves");
+    int64_t rooms = model_counter(player, "joins") - model_counter(player, "leaves");
     REQUIRE(rooms == books_number(KEY("player", player)), WIRED_ONCE,
             "%s has joined %lld times more than left.", player, (long long)rooms);
-    REQUIRE((uint64_t)counter(player, PAID) == books_total(KEY(PAID, player)), SAFE_RETRY,
-            "%s was paid %lld times for %llu keys.", player, (long long)counter(player, PAID),
+    REQUIRE((uint64_t)model_counter(player, PAID) == books_total(KEY(PAID, player)), SAFE_RETRY,
+            "%s was paid %lld times for %llu keys.", player, (long long)model_counter(player, PAID),
             (unsigned long long)books_total(KEY(PAID, player)));
 }
 
@@ -210,6 +213,12 @@ void model_check_loaded(const struct record *record) {
             "On the disk, %s is not as it was saved.", key.text);
 }
 
+void model_overrule(const struct record *record, bool exists) {
+    struct entry entry;
+    struct key key = enter_loadable(record, &entry);
+    books_put(key, exists ? &entry : NULL);
+}
+
 uint64_t model_loadable_count(void) {
     return books_total(KEY("loadable"));
 }
@@ -232,6 +241,38 @@ bool model_var(const char *player, const char *room, const char *object, const c
         books_get(fact_key(&(struct fact_record){player, room, object, FACT_VAR, name}));
     if (entry) *value = (double)entry->number * FACT_UNIT;
     return entry != NULL;
+}
+
+int64_t model_counter_step(const struct record *record, const char *name) {
+    const struct fact_record *fact = &record->fact;
+    bool counts = record->kind == RECORD_FACT && !record->deleted && fact->kind == FACT_VAR &&
+                  fact->player && text_equal(fact->name, name);
+    return counts ? llround(fact->value) - model_counter(fact->player, name) : 0;
+}
+
+bool model_has_player(const char *player) {
+    return books_get(KEY("player", player)) != NULL;
+}
+
+bool model_has_effect(const char *player, const char *effect) {
+    return books_get(fact_key(&(struct fact_record){player, .kind = FACT_EFFECT, effect})) != NULL;
+}
+
+int64_t model_cooldown_ms(const char *room, const char *object, const char *option) {
+    struct key key = fact_key(&(struct fact_record){NULL, room, object, FACT_COOLDOWN, option});
+    return llround((double)books_number(key) * FACT_UNIT);
+}
+
+bool model_is_disabled(const char *room, const char *object) {
+    return books_total(KEY("disabled", room, object));
+}
+
+bool model_is_of_layout(const char *room, const char *layout) {
+    return books_total(KEY("layout", room, layout));
+}
+
+uint64_t model_room_digest(const char *player) {
+    return books_number(KEY("player", player)) ? books_total(KEY("room of", player)) : 0;
 }
 
 bool model_use_committed(const char *use) {

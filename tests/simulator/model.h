@@ -13,6 +13,8 @@ void model_check_player(const char *player);
 
 /* Fails unless a record that was loaded is the one last taken in. */
 void model_check_loaded(const struct record *record);
+/* Takes in, unchecked, that the store has itself changed or deleted such a record. */
+void model_overrule(const struct record *record, bool exists);
 /* How many rooms, players, objects, instances, facts and timers there are. */
 uint64_t model_loadable_count(void);
 
@@ -28,6 +30,19 @@ uint64_t model_members(const char *room);
 /* False if it has never been set. */
 bool model_var(const char *player, const char *room, const char *object, const char *name,
                double *value);
+/* A player's variable that counts something, as a whole number. */
+int64_t model_counter(const char *player, const char *name);
+/* What a record that is not yet taken in adds to such a variable, or 0. */
+int64_t model_counter_step(const struct record *record, const char *name);
+bool model_has_player(const char *player);
+/* Of those that an action applies. */
+bool model_has_effect(const char *player, const char *effect);
+/* When it is over, or 0. */
+int64_t model_cooldown_ms(const char *room, const char *object, const char *option);
+bool model_is_disabled(const char *room, const char *object);
+bool model_is_of_layout(const char *room, const char *layout);
+/* Of the id of the player's room, or 0 if they are in none. */
+uint64_t model_room_digest(const char *player);
 
 bool model_use_committed(const char *use);
 /* False if the key has no receipt. */

@@ -1,5 +1,7 @@
 #include "simulator/players.h"
 
+#include "simulator/actor.h"
+#include "simulator/cell.h"
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/connection.h"
@@ -8,24 +10,7 @@
 #include "simulator/retries.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
-
-#define PICK_FROM(vec) (&(vec).at[roll((vec).count)])
-
-/* A player, and the connection that speaks for them in this step. */
-struct actor {
-    struct connection *connection;
-    int index;
-    const struct seen_player *seen;
-};
-
-static bool is_host(const struct actor *actor) {
-    return actor->connection->client.kind == CLIENT_HOST;
-}
-
-static void send(const struct actor *actor, struct command command) {
-    command.player = player_name(actor->index);
-    connection_send(actor->connection, command);
-}
+#include "simulator/views.h"
 
 static void send_perhaps_keyed(const struct actor *actor, struct command command) {
     command.player = player_name(actor->index);
@@ -40,8 +25,8 @@ static void join(const struct actor *actor) {
     struct command command = {COMMAND_JOIN, .room = HUB, .resume = chance(50),
                               .no_poses = chance(20)};
     if (chance(35)) command.room = PICK(yards), command.layout = chance(95) ? "yard" : "vault";
-    if (is_host(actor) && chance(50)) command.name = chance(50) ? "Scout" : "Porter";
-    send(actor, command);
+    if (actor_is_host(actor) && chance(50)) command.name = chance(50) ? "Scout" : "Porter";
+    actor_send(actor, command);
 }
 
 static const struct seen_object *any_object(const struct actor *actor) {
@@ -62,9 +47,11 @@ static void walk(const struct actor *actor) {
     command.pos = vec3_add(any_object(actor)->pos, away);
     command.look = vec3_scale(away, chance(90) ? -1 : 1);
     if (claim && claim->has_spot) command.pos = claim->spot, command.look = claim->spot_look;
+    /* A host is believed, and so keeps clear of what must stay sealed. */
+    if (actor_is_host(actor) && cell_is_near(command.pos)) return;
     command.has_camera = chance(10);
     if (command.has_camera) command.camera = vec3_add(command.pos, (struct vec3){0, 2, -2});
-    send(actor, command);
+    actor_send(actor, command);
 }
 
 static void press(const struct actor *actor) {
@@ -75,10 +62,12 @@ static void press(const struct actor *actor) {
     struct offer offer = *PICK_FROM(actor->seen->offers);
     if (chance(4)) offer.object = any_object(actor)->id;
     if (chance(2)) offer.input = (enum input)roll(INPUT_COUNT);
+    /* The rope is there to show that tags are checked. */
+    bool loose = actor_is_host(actor) && chance(20) && !text_equal(offer.object.text, "rope");
     send_perhaps_keyed(actor,
                        (struct command){COMMAND_INTERACT, .object = offer.object.text,
                                         .option = offer.option.text, .input = offer.input,
-                                        .has_validation = is_host(actor) && chance(20),
+                                        .has_validation = loose,
                                         .validation = (enum validation)roll(VALIDATION_COUNT)});
 }
 
@@ -117,8 +106,8 @@ static void drop(const struct actor *actor) {
     if (!instance) return;
     struct name id = instance->id;
     struct command command = {COMMAND_DROP, .instance = id.text, .count = any_count(instance)};
-    command.has_pos = chance(is_host(actor) ? 30 : 1);
     command.pos = any_object(actor)->pos;
+    command.has_pos = chance(actor_is_host(actor) ? 30 : 1) && !cell_is_near(command.pos);
     send_perhaps_keyed(actor, command);
 }
 
@@ -141,29 +130,29 @@ static void choose(const struct actor *actor) {
 }
 
 static void select_slot(const struct actor *actor) {
-    send(actor, (struct command){COMMAND_SELECT, .slot = (int)roll(6) - 1});
+    actor_send(actor, (struct command){COMMAND_SELECT, .slot = (int)roll(6) - 1});
 }
 
 static void let_go(const struct actor *actor) {
     static const enum command_type types[] = {COMMAND_RELEASE, COMMAND_CLOSE, COMMAND_CANCEL};
     struct command command = {PICK(types)};
     command.cause = chance(50) ? INTERRUPT_ABILITY : INTERRUPT_DAMAGE;
-    send(actor, command);
+    actor_send(actor, command);
 }
 
 static void configure(const struct actor *actor) {
     struct command command = {COMMAND_CONFIGURE, .has_detection = true, .has_tracking = true};
     command.detection = (enum detection)roll(DETECTION_COUNT);
     command.tracking = chance(85) ? TRACKING_CONTINUOUS : TRACKING_ON_DEMAND;
-    send(actor, command);
+    actor_send(actor, command);
 }
 
 static void leave(const struct actor *actor) {
-    send(actor, (struct command){COMMAND_LEAVE});
+    actor_send(actor, (struct command){COMMAND_LEAVE});
 }
 
 static void ping(const struct actor *actor) {
-    send(actor, (struct command){COMMAND_PING});
+    actor_send(actor, (struct command){COMMAND_PING});
 }
 
 static void retry(const struct actor *actor) {
@@ -171,13 +160,14 @@ static void retry(const struct actor *actor) {
 }
 
 static void cross_examine(const struct actor *actor) {
+    views_check(actor);
     prompts_cross_examine(actor->connection, actor->index);
 }
 
 /* A guest is never paid: their receipts outlast them. */
 static void act(const struct actor *actor) {
     struct command command = {COMMAND_ACT, .player = player_name(actor->index), .actor = "host"};
-    if (!is_host(actor)) return;
+    if (!actor_is_host(actor)) return;
     bool pays = actor->index < FIRST_GUEST && chance(40);
     command.actions = scenario_actions(pays ? "payment" : "player");
     if (pays)
@@ -229,44 +219,25 @@ static void follow_habit(const struct actor *actor) {
     habit->run(actor);
 }
 
-static struct actor actor_on(struct connection *connection, int index) {
-    return (struct actor){connection, index, &connection->mirror.players[index]};
-}
-
 static void log_in(int index) {
     struct connection *connection = connection_open(CLIENT_PLAYER, index);
     if (!connection) return;
     struct actor actor = actor_on(connection, index);
-    send(&actor, (struct command){COMMAND_HELLO, .guest = index >= FIRST_GUEST});
+    actor_send(&actor, (struct command){COMMAND_HELLO, .guest = index >= FIRST_GUEST});
     if (chance(70)) join(&actor);
-}
-
-/* One of those that speak for the player, or NULL. */
-static struct connection *speaker_for(int index) {
-    struct connection *chosen = NULL;
-    for (size_t i = 0, found = 0; i < CONNECTION_COUNT; i++) {
-        struct connection *connection = connection_at(i);
-        bool own = connection->client.kind == CLIENT_PLAYER && connection->player == index;
-        if (connection->open && (own || connection->mirror.players[index].room[0]) &&
-            !roll(++found))
-            chosen = connection;
-    }
-    return chosen;
 }
 
 void players_act(void) {
     int index = (int)roll(PLAYER_COUNT);
-    struct connection *connection = speaker_for(index);
-    if (!connection) {
+    struct actor actor;
+    if (!actor_find(index, &actor)) {
         if (chance(index < FIRST_GUEST ? 30 : 1)) log_in(index);
         return;
     }
     /* Some send without waiting for an answer, but not for ever. */
-    if (connection->unanswered && !chance(15)) return;
-    struct actor actor = actor_on(connection, index);
+    if (actor.connection->unanswered && !chance(15)) return;
     follow_habit(&actor);
-    connection_send(connection_of_admin(),
-                    (struct command){COMMAND_READ_PLAYER, .player = player_name(index)});
+    actor_read(&actor);
 }
 
 void players_log_in(void) {
@@ -293,9 +264,4 @@ void players_hang_up(void) {
     if (!connection->open) return;
     census_add("Connections closed as", "hung up");
     connection_close(connection);
-}
-
-void players_hang_up_all(void) {
-    for (size_t i = 0; i < CONNECTION_COUNT; i++)
-        if (connection_at(i)->open) connection_close(connection_at(i));
 }

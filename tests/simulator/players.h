@@ -8,5 +8,3 @@ void players_log_in(void);
 /* A host takes a player on, perhaps from another host. */
 void players_host(void);
 void players_hang_up(void);
-/* Everybody goes, so that rooms fall idle. */
-void players_hang_up_all(void);

@@ -1,8 +1,10 @@
 #include "simulator/prompts.h"
 
 #include "simulator/census.h"
+#include "simulator/coverage.h"
 #include "simulator/machine.h"
 #include "simulator/run.h"
+#include "simulator/scenario.h"
 
 /* One option of one object, and what each of the three says of it. */
 struct testimony {
@@ -10,28 +12,19 @@ struct testimony {
     enum input input;
     bool chosen, has_row;
     bool visible;
+    bool input_has_row, input_has_usable_row; /* Of this option, or of one that beats it. */
     enum reason greyed;
     struct refusal explained, pressed;
 };
-
-/* From content.json. Any option that is not here is on `interact`. */
-static enum input input_of(const char *option) {
-    static const char *const secondary[] = {"rummage", "kick",  "blow", "loot",
-                                            "bank",    "scrap", "roll"};
-    static const char *const tertiary[] = {"build", "peek"};
-    return text_index(secondary, COUNT_OF(secondary), option) >= 0 ? INPUT_SECONDARY
-           : text_index(tertiary, COUNT_OF(tertiary), option) >= 0 ? INPUT_TERTIARY
-                                                                   : INPUT_INTERACT;
-}
 
 static void hear_explanation(const struct result *result, void *context) {
     struct testimony *testimony = context;
     if (!result->explanations.count) return;
     const struct explanation *explanation =
         &result->explanations.at[roll(result->explanations.count)];
-    *testimony =
-        (struct testimony){name_of(explanation->object), name_of(explanation->option),
-                           input_of(explanation->option), true, .explained = explanation->refusal};
+    *testimony = (struct testimony){name_of(explanation->object), name_of(explanation->option),
+                                    scenario_input(explanation->option), true,
+                                    .explained = explanation->refusal};
 }
 
 static void hear_view(const struct result *result, void *context) {
@@ -41,6 +34,9 @@ static void hear_view(const struct result *result, void *context) {
         if (!text_equal(near->object, testimony->object.text)) continue;
         testimony->visible = near->visible;
         EACH(const struct row, row, near->rows) {
+            if (row->input != testimony->input) continue;
+            testimony->input_has_row = true;
+            testimony->input_has_usable_row = !row->reason;
             if (!text_equal(row->option, testimony->option.text)) continue;
             testimony->has_row = true;
             testimony->greyed = row->reason;
@@ -54,6 +50,25 @@ static void hear_press(const struct result *result, void *context) {
 
 static const char *verdict(enum reason reason) {
     return reason ? reason_names[reason] : "ok";
+}
+
+/* The option `build` has a condition that shapes its prompt, and that a press does not check. */
+static void check_row_exists(const struct testimony *said) {
+    enum reason pressed = said->pressed.reason;
+    bool greyed = pressed == REASON_COOLDOWN || pressed == REASON_NO_ROOM ||
+                  pressed == REASON_NOT_ENOUGH || pressed == REASON_ROOM_FULL;
+    if ((pressed && !greyed) || text_equal(said->option.text, "build")) return;
+    REQUIRE(greyed ? said->input_has_row : said->input_has_usable_row, PROMPT_EXISTS,
+            "%s on %s was pressed as '%s', and had no such row.", said->option.text,
+            said->object.text, verdict(pressed));
+    coverage_count(CASE_ROW_FOR_PRESS);
+}
+
+/* Than an admin is: of a condition that is secret or hides its option, and of what was rolled. */
+static bool is_told_less(const struct command *press, enum reason reason) {
+    if (reason != REASON_CONDITION_FAILED) return text_equal(press->option, "hack");
+    return text_equal(press->object, "keypad") || text_equal(press->option, "unlock") ||
+           text_equal(press->option, "talk");
 }
 
 void prompts_cross_examine(struct connection *connection, int player) {
@@ -75,11 +90,13 @@ void prompts_cross_examine(struct connection *connection, int player) {
                          .option = said.option.text, .input = said.input};
     if (!connection_ask(connection, command, hear_press, &said)) return;
     enum reason pressed = said.pressed.reason;
+    bool secret = connection->client.kind == CLIENT_PLAYER && is_told_less(&command, pressed);
     REQUIRE(pressed == said.explained.reason &&
-                (!pressed || text_equal(said.pressed.message, said.explained.message)),
+                (!pressed || secret || text_equal(said.pressed.message, said.explained.message)),
             ONE_EVALUATOR, "%s on %s was explained as '%s', and pressed as '%s'.", command.option,
             command.object, verdict(said.explained.reason), verdict(pressed));
     census_add("Presses held against", "an explanation");
+    check_row_exists(&said);
     if (!said.has_row || !said.visible) return;
     REQUIRE(pressed == said.greyed, ONE_EVALUATOR,
             "%s on %s was shown as '%s', and pressed as '%s'.", command.option, command.object,

@@ -10,7 +10,7 @@
 static struct {
     uint64_t seed, rolls;
     int64_t step;
-    const char *step_name;
+    const char *step_name, *database;
     bool tracing;
 } run;
 
@@ -19,6 +19,8 @@ static void print_place(void) {
     fprintf(stderr, "Seed %llu, step %lld (%s). To watch it: make simulate SEED=%llu\n",
             (unsigned long long)run.seed, (long long)run.step, run.step_name,
             (unsigned long long)run.seed);
+    // NOLINTNEXTLINE(bugprone-signal-handler): likewise.
+    if (run.database) fprintf(stderr, "Its database is in %s.\n", run.database);
 }
 
 static void crashed(int number) {
@@ -42,6 +44,10 @@ void run_step(int64_t step, const char *name) {
     run.step = step;
     run.step_name = name;
     if (run.tracing) printf("%lld: %s\n", (long long)step, name);
+}
+
+void run_note_database(const char *directory) {
+    run.database = directory;
 }
 
 size_t roll(size_t count) {

@@ -8,11 +8,14 @@
 
 void run_begin(uint64_t seed, bool tracing);
 void run_step(int64_t step, const char *name);
+/* For a failure to name. It is kept. */
+void run_note_database(const char *directory);
 
 /* From 0 up to, but not including, `count`. */
 size_t roll(size_t count);
 bool chance(size_t percent);
 #define PICK(array) ((array)[roll(COUNT_OF(array))])
+#define PICK_FROM(vec) (&(vec).at[roll((vec).count)])
 
 /* Prints a line, when tracing. */
 PRINTF_LIKE(1) void trace(const char *format, ...);
@@ -30,4 +33,14 @@ _Noreturn PRINTF_LIKE(2) void broken(const char *promise, const char *format, ..
 #define ONE_EVALUATOR "Promise 7, one evaluator"
 #define TRUE_MIRROR "What a client is told adds up to the truth"
 #define WIRED_ONCE "Wiring fires exactly once"
+#define UNBROKEN_WALL "Nobody is on the far side of an unbroken wall"
+#define PAID_IS_DELIVERED "A paid action is delivered, or refused whole"
+#define OWN_SPENDING "One player's spending never fails another's request"
+#define NO_TRACE "An effect that came and went changed nothing"
+#define PROMPT_EXISTS "A prompt that should exist does"
+#define STILL_ENTITLED "A use does not outlive its right"
+#define KEPT_SECRET "A secret number reaches no player"
+#define FAIR_CHANCE "Chance cannot be steered"
+#define PLACE_KEPT "Downtime never costs a player their place"
+#define NOT_STRETCHED "Deadlines are not stretched"
 #define KEEPS_RUNNING "The service keeps running"

@@ -38,11 +38,27 @@ const cJSON *scenario_actions(const char *target) {
     return cJSON_GetArrayItem(lists, (int)roll((size_t)cJSON_GetArraySize(lists)));
 }
 
+enum input scenario_input(const char *option) {
+    static const char *const secondary[] = {"rummage", "kick", "blow", "loot", "bank",
+                                            "scrap",   "roll", "hold", "chalk"};
+    static const char *const tertiary[] = {"build", "peek"};
+    return text_index(secondary, COUNT_OF(secondary), option) >= 0 ? INPUT_SECONDARY
+           : text_index(tertiary, COUNT_OF(tertiary), option) >= 0 ? INPUT_TERTIARY
+                                                                   : INPUT_INTERACT;
+}
+
 static cJSON *child_named(const cJSON *parent, const char *name) {
     JSON_EACH(child, parent)
         if (text_equal(cJSON_IsArray(parent) ? json_text(child, "id", NULL) : child->string, name))
             return (cJSON *)child;
     return NULL;
+}
+
+const cJSON *scenario_find(const char *const *path, size_t count) {
+    const cJSON *found = content;
+    for (size_t i = 0; i < count; i++) found = child_named(found, path[i]);
+    REQUIRE(found, KEEPS_RUNNING, "content.json has no %s.", path[count - 1]);
+    return found;
 }
 
 /* Does nothing if another edit has removed the way there. */

@@ -1,6 +1,7 @@
-# make test-simulator    a few runs of 20,000 steps, under the sanitizers. Part of `make test`.
-# make soak-simulator    ten million steps, optimised. They start from SEED.
-# make simulate SEED=N   one run under the sanitizers, printing all that happens.
+# make test-simulator     runs of 20,000 steps under the sanitizers: six from SEED, and one with a
+#                         fresh seed. Part of `make test`.
+# make soak-simulator     ten million steps, optimised. They start from SEED.
+# make simulate SEED=N    one run under the sanitizers, printing all that happens.
 # A run that fails leaves its database in /dev/shm, as latch-simulator-*.
 
 SIMULATOR := tests/simulator/simulator
@@ -10,7 +11,10 @@ SEED ?= 1
 test-all: test-simulator
 
 test-simulator: sanitized-simulator
-	build/asan/$(SIMULATOR) tests/simulator $(SEED) 8
+	build/asan/$(SIMULATOR) tests/simulator $(SEED) 6
+	@seed=$$(od -An -N4 -tu4 /dev/urandom | tr -d ' ') && \
+	    echo "The fresh seed is $$seed. To repeat it: make simulate SEED=$$seed" && \
+	    build/asan/$(SIMULATOR) tests/simulator $$seed 1 quiet
 
 simulate: sanitized-simulator
 	build/asan/$(SIMULATOR) tests/simulator $(SEED) 1 trace
@@ -25,6 +29,6 @@ soak-simulator-from-%: $(BUILD)/$(SIMULATOR)
 sanitized-simulator:
 	@$(MAKE) $(JOBS) $(SANITIZED) build/asan/$(SIMULATOR)
 
-$(BUILD)/$(SIMULATOR): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/simulator/*.c)) \
+$(BUILD)/$(SIMULATOR): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/simulator/*.c tests/simulator/*/*.c)) \
                        $(BUILD)/tests/unit/store/faulty_disk.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

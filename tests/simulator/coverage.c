@@ -1,0 +1,61 @@
+#include "simulator/coverage.h"
+
+#include "base/text.h"
+#include "simulator/run.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *property, *what;
+} cases[CASE_COUNT] = {
+    [CASE_SEAM_WALKED] = {UNBROKEN_WALL, "moves along a seam stopped"},
+    [CASE_SEAM_LOOKED_THROUGH] = {UNBROKEN_WALL, "presses along a seam refused"},
+    [CASE_FARE_DELIVERED] = {PAID_IS_DELIVERED, "fares paid and travelled"},
+    [CASE_FARE_REFUSED] = {PAID_IS_DELIVERED, "fares to a full room refused"},
+    [CASE_DART_HIT] = {PAID_IS_DELIVERED, "darts spent on a target"},
+    [CASE_DART_REFUSED] = {PAID_IS_DELIVERED, "darts without a target refused"},
+    [CASE_SCRIPT_BESIDE_HOG] = {OWN_SPENDING, "scripts run while the hog was paused"},
+    [CASE_HOG_RECONNECTED] = {OWN_SPENDING, "new connections that left the hog in debt"},
+    [CASE_TIMER_BESIDE_HOG] = {OWN_SPENDING, "timers set after the hog was refused one"},
+    [CASE_OBJECT_BESIDE_HOG] = {OWN_SPENDING, "drops and deaths in a room that the hog had filled"},
+    [CASE_ADJUSTED_PAST_LIMIT] = {NO_TRACE, "adjustments while an effect passed a limit"},
+    [CASE_EFFECT_GONE] = {NO_TRACE, "values read after such an effect had gone"},
+    [CASE_ROW_FOR_PRESS] = {PROMPT_EXISTS, "rows found for a press that worked"},
+    [CASE_ROW_BY_CONTENT] = {PROMPT_EXISTS, "rows found that the content always offers"},
+    [CASE_CROWDED_VIEW] = {PROMPT_EXISTS, "objects found in a view full of litter"},
+    [CASE_TAG_LOST] = {STILL_ENTITLED, "holds ended by a lost tag"},
+    [CASE_COOLDOWN_BEGUN] = {STILL_ENTITLED, "holds ended by another's cooldown"},
+    [CASE_CONTAINER_DISABLED] = {STILL_ENTITLED, "open containers closed by being disabled"},
+    [CASE_STUNNED_REQUEST] = {STILL_ENTITLED, "items and choices refused while stunned"},
+    [CASE_IDLE_DESPITE_REFUSALS] = {LIVE_HOLDER,
+                                    "containers closed on those who sent only refused requests"},
+    [CASE_SECRET_KEPT] = {KEPT_SECRET, "refusals by the keypad"},
+    [CASE_ROLL_REPEATED] = {FAIR_CHANCE, "lost rolls tried again with a full bag"},
+    [CASE_USE_WIRING] = {WIRED_ONCE, "wired uses ended"},
+    [CASE_USE_WIRING_AFTER_CRASH] = {WIRED_ONCE, "wired uses ended by a crash"},
+    [CASE_PLACE_AFTER_DOWNTIME] = {PLACE_KEPT, "places kept over downtime beyond rejoin_ms"},
+    [CASE_PLACE_AFTER_JUMP] = {PLACE_KEPT, "places kept over a jump of the clock"},
+    [CASE_GUEST_AFTER_JUMP] = {PLACE_KEPT, "guests kept over a jump of 40 days"},
+    [CASE_GUEST_ERASED] = {PLACE_KEPT, "guests erased, and none early"},
+    [CASE_EFFECT_AFTER_JUMP] = {NOT_STRETCHED, "effects ended on time with the clock set back"},
+};
+
+static long long counts[CASE_COUNT];
+
+void coverage_count(enum test_case test_case) {
+    counts[test_case]++;
+}
+
+bool coverage_report(bool demand_all) {
+    bool complete = true;
+    for (size_t i = 0; i < CASE_COUNT; i++) {
+        if (!i || !text_equal(cases[i].property, cases[i - 1].property))
+            printf("%s:\n", cases[i].property);
+        printf("%10lld %s\n", counts[i], cases[i].what);
+        complete &= counts[i] > 0;
+    }
+    if (complete || !demand_all) return true;
+    fflush(stdout);
+    fputs("NOT TESTED: a case above has a count of 0.\n", stderr);
+    return false;
+}

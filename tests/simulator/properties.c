@@ -1,0 +1,29 @@
+#include "simulator/properties.h"
+
+static const struct property *const properties[] = {
+    &walls_property,  &payments_property, &spending_property,   &modifiers_property,
+    &rights_property, &secrets_property,  &use_wiring_property, &clocks_property,
+};
+
+#define TELL_ALL(call, ...)                                                                        \
+    for (size_t i = 0; i < COUNT_OF(properties); i++)                                              \
+        if (properties[i]->call) properties[i]->call(__VA_ARGS__)
+
+void properties_hear_record(const struct record *record) {
+    TELL_ALL(record, record);
+}
+
+void properties_hear_event(const struct event *event) {
+    TELL_ALL(event, event);
+}
+
+void properties_hear_reply(enum client_kind hearer, const struct command *command,
+                           const struct result *result) {
+    TELL_ALL(reply, hearer, command, result);
+    if (command->type != COMMAND_READ_PLAYER || result->refusal.reason) return;
+    TELL_ALL(player_read, result->player);
+}
+
+void properties_check(void) {
+    TELL_ALL(check, );
+}

@@ -1,0 +1,28 @@
+/* The properties in properties/, a file each. They hear what the app does, judge it by content.json
+ * and the model, and fail through broken(). What must survive a crash they keep in the books. */
+#pragma once
+
+#include "app/app.h"
+
+/* Any may be NULL. */
+struct property {
+    /* Before the model takes it in, so the model still has the value before. */
+    void (*record)(const struct record *record);
+    /* A use, a refusal or a fault. */
+    void (*event)(const struct event *event);
+    void (*reply)(enum client_kind hearer, const struct command *command,
+                  const struct result *result);
+    /* An admin's reading, which waited for all of the player's earlier commands. */
+    void (*player_read)(const struct player_info *player);
+    /* After each step. */
+    void (*check)(void);
+};
+
+extern const struct property walls_property, payments_property, spending_property,
+    modifiers_property, rights_property, secrets_property, use_wiring_property, clocks_property;
+
+void properties_hear_record(const struct record *record);
+void properties_hear_event(const struct event *event);
+void properties_hear_reply(enum client_kind hearer, const struct command *command,
+                           const struct result *result);
+void properties_check(void);
