@@ -46,7 +46,7 @@ static struct instance *mint_instance(const struct scene *scene, const struct ki
     char id[MINTED_ID_SIZE];
     mint_id(scene->world->mint, id);
     struct instance *instance = entity_new(ENTITY_INSTANCE, id);
-    instance->item = kind->item;
+    instance->item = bound_item(scene->world, kind->item);
     instance->charges = kind->charges;
     instance->activated = kind->activated;
     put(scene, instance, count, spot);
@@ -90,7 +90,7 @@ void instances_destroy_all(const struct scene *scene, struct instance **list) {
 
 void instance_set_kind(struct world *world, struct instance *instance, const struct kind *kind) {
     const void *before = journal_save(world, &instance->entity);
-    instance->item = kind->item;
+    instance->item = bound_item(world, kind->item);
     instance->charges = kind->charges;
     instance->activated = kind->activated;
     index_update(&instance->entity, before);

@@ -3,6 +3,7 @@
  * A ground object goes when its instance does. */
 #pragma once
 
+#include "world/bindings.h"
 #include "world/scene.h"
 
 /* Units stack only if all of this is equal. */
@@ -17,7 +18,7 @@ static inline struct kind kind_of(const struct instance *instance) {
 }
 
 static inline bool is_of_kind(const struct instance *instance, const struct kind *kind) {
-    return instance->item == kind->item && instance->charges == kind->charges &&
+    return same_item(instance->item, kind->item) && instance->charges == kind->charges &&
            instance->activated == kind->activated;
 }
 

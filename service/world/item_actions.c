@@ -1,6 +1,7 @@
 #include "world/item_actions.h"
 
 #include "base/text.h"
+#include "world/bindings.h"
 #include "world/character.h"
 #include "world/index.h"
 #include "world/objects.h"
@@ -14,7 +15,7 @@ static const double GROUND_POINT_RADIUS_M = 0.5;
 typedef VEC(struct instance *) instance_vec;
 
 bool item_matches(const struct item *item, const struct item *wanted, const char *tag) {
-    return (!wanted || item == wanted) && (!tag || tags_match(item->tags, tag));
+    return (!wanted || same_item(item, wanted)) && (!tag || tags_match(item->tags, tag));
 }
 
 static void consider(const struct action *action, struct instance *instance, instance_vec *found) {

@@ -1,4 +1,5 @@
 /* Records to entities. */
+#include "world/bindings.h"
 #include "world/facts.h"
 #include "world/groups.h"
 #include "world/index.h"
@@ -74,7 +75,7 @@ static void load_instance(struct world *world, struct room *room,
                           const struct instance_record *record) {
     const struct location *location = &record->location;
     struct instance *instance = entity_new(ENTITY_INSTANCE, record->id);
-    instance->item = catalogue_item(world->catalogue, record->item);
+    instance->item = bound_item(world, catalogue_item(world->catalogue, record->item));
     instance->count = record->count;
     instance->charges = record->charges;
     instance->activated = record->activated;
@@ -120,7 +121,7 @@ void world_load(struct world *world, const struct records *records) {
         if ((*player)->travel.layout)
             world->listener->travel_begun(world->listener, (*player)->owner);
     }
-    reconcile_room(world, room, true);
+    reconcile_loaded_room(world, room);
     EACH(const struct record, record, records->list) {
         if (record->kind == RECORD_TIMER && record->timer.kind == TIMER_USE)
             unfinished_use_end(world, room, &record->timer);

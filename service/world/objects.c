@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "world/actions.h"
+#include "world/bindings.h"
 #include "world/facts.h"
 #include "world/index.h"
 #include "world/instances.h"
@@ -105,7 +106,7 @@ struct object *object_for_drop(const struct scene *scene, const struct item *ite
     mint_id(scene->world->mint, id);
     struct object *object = object_new(scene->room, id, ORIGIN_DROPPED, scene->billed);
     struct frame frame = frame_at(pos, 0);
-    appear(scene->world, object, item->ground, &frame);
+    appear(scene->world, object, bound_item(scene->world, item)->ground, &frame);
     object_schedule_decay(scene->world, object);
     return object;
 }

@@ -2,11 +2,13 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "world/bindings.h"
 #include "world/change.h"
 #include "world/index.h"
 #include "world/journal.h"
 #include "world/objects.h"
 #include "world/scripts.h"
+#include "world/space.h"
 #include "world/spawned.h"
 #include "world/stowing.h"
 #include "world/tell.h"
@@ -23,62 +25,26 @@ const struct section *section_or_lost(struct world *world, const char *id) {
     return lost;
 }
 
-/* Definitions are archived and never removed, so the item is still there. Returns whether one of
- * them was edited. */
-static bool rebind_instances(struct world *world, struct instance **list) {
-    struct instance *instance = *list;
-    bool edited = false;
-    *list = NULL;
+/* Sections may have changed their order, so what is carried is filed afresh. */
+static void rebind_player(struct world *world, struct player *player, bool rules_edited) {
+    struct instance *instance = player->carried;
+    player->carried = NULL;
+    player->edited = rules_edited;
+    player->character.fresh = false;
     for (struct instance *next; instance; instance = next) {
         next = instance->next;
-        const struct definition *old = &instance->item->definition;
-        instance->item = catalogue_item(world->catalogue, old->id);
-        edited |= instance->item->definition.fingerprint != old->fingerprint;
-        if (instance->spot.section)
-            instance->spot.section = section_or_lost(world, instance->spot.section->id);
+        player->edited |= bound_item_was_edited(instance->item);
+        instance->spot.section = section_or_lost(world, instance->spot.section->id);
         index_update(&instance->entity, &(struct instance){0});
     }
-    return edited;
-}
-
-static void rebind_player(struct world *world, struct player *player, bool rules_edited) {
-    player->edited = rebind_instances(world, &player->carried) || rules_edited;
-    rebind_instances(world, &player->stash);
-    player->character.fresh = false;
 }
 
 static const struct placed *placed_today(const struct scene *scene, struct object *object) {
     if (object->origin == ORIGIN_LAYOUT)
-        return map_get(&scene->room->layout->objects_by_id, object->id);
+        return bound_layout_object(scene->world, scene->room->layout, object->id);
     if (object->origin == ORIGIN_DROPPED)
         return object->ground ? object->ground->item->ground : NULL;
     return spawned_placed(scene, object->spawned);
-}
-
-static const char *item_id_of(const struct placed *placed) {
-    return placed->stack.item ? placed->stack.item->definition.id : NULL;
-}
-
-/* Whether the object can take the new definition as it stands, with nothing to save, tell or index.
- */
-static bool is_untouched(const struct object *object, const struct placed *placed) {
-    const struct placed *old = object->placed;
-    if (!old || !placed || object->presence == PRESENCE_WITHDRAWN) return false;
-    text_list states = placed->interactable->states;
-    return placed->fingerprint == old->fingerprint &&
-           text_equal(item_id_of(placed), item_id_of(old)) &&
-           !placed->interactable->blocks.count == !old->interactable->blocks.count &&
-           (object->state ? text_listed(states, object->state) : !states.count);
-}
-
-/* Returns whether the edit touches it. */
-static bool rebind_object(const struct scene *scene, struct object *object) {
-    rebind_instances(scene->world, &object->ground);
-    rebind_instances(scene->world, &object->contents);
-    const struct placed *placed = placed_today(scene, object);
-    if (!is_untouched(object, placed)) return true;
-    object->placed = placed;
-    return false;
 }
 
 static void redefine_object(const struct scene *scene, struct object *object) {
@@ -96,20 +62,6 @@ static void redefine_object(const struct scene *scene, struct object *object) {
         if (!object->moved) object->body.frame = placed->body.frame;
     }
     index_update(&object->entity, before);
-}
-
-/* Returns those that need a closer look, by id. */
-static object_pointers rebind_objects(const struct scene *scene, bool decay_edited) {
-    struct room *room = scene->room;
-    object_pointers touched = {
-        ARENA_NEW(&scene->world->scratch, struct object *, room->objects.count), 0};
-    MAP_EACH(struct object, object, &room->objects) {
-        if (rebind_object(scene, object) || (decay_edited && object->origin == ORIGIN_DROPPED))
-            touched.at[touched.count++] = object;
-    }
-    objects_sort(touched);
-    EACH(struct object *, object, touched) redefine_object(scene, *object);
-    return touched;
 }
 
 static const struct node *node_find(const struct dialogue *dialogue, const char *id) {
@@ -146,13 +98,17 @@ static bool rebind_use(struct world *world, struct use *use) {
     return true;
 }
 
+static bool is_the_stack_of(const struct object *object, const struct placed *placed) {
+    if (!object->ground || !placed->stack.item) return !object->ground && !placed->stack.item;
+    return same_item(object->ground->item, placed->stack.item);
+}
+
 static void reconcile_object(const struct scene *scene, struct object *object) {
     const struct placed *placed = object->placed;
-    const struct item *lies = object->ground ? object->ground->item : NULL;
     if (!object->entity.exists) return;
     if (object->origin == ORIGIN_DROPPED && placed) object_schedule_decay(scene->world, object);
 
-    if (object->presence == PRESENCE_HERE && (!placed || placed->stack.item != lies)) {
+    if (object->presence == PRESENCE_HERE && (!placed || !is_the_stack_of(object, placed))) {
         while (object->uses) use_finish(scene->world, object->uses, "content");
         object_remove(scene, object, PRESENCE_WITHDRAWN);
     }
@@ -168,12 +124,15 @@ static void reconcile_object(const struct scene *scene, struct object *object) {
     index_update(&object->entity, before);
 }
 
+static void place_if_missing(const struct scene *scene, const char *id) {
+    const struct placed *placed = bound_layout_object(scene->world, scene->room->layout, id);
+    if (placed && !map_get(&scene->room->objects, id))
+        object_begin(scene, object_new(scene->room, id, ORIGIN_LAYOUT, NULL), placed, NULL);
+}
+
 void place_missing_objects(const struct scene *scene) {
-    EACH(const struct placed, placed, scene->room->layout->objects) {
-        if (!map_get(&scene->room->objects, placed->id))
-            object_begin(scene, object_new(scene->room, placed->id, ORIGIN_LAYOUT, NULL), placed,
-                         NULL);
-    }
+    EACH(const struct placed, placed, scene->room->layout->objects)
+        place_if_missing(scene, placed->id);
 }
 
 static void rebind_layout(struct world *world, struct room *room) {
@@ -185,17 +144,18 @@ static void rebind_layout(struct world *world, struct room *room) {
         notify_room(world, room, NULL, setting_event(room, EVENT_SOLIDS));
 }
 
+/* What an edit touches in one room. */
+struct edit {
+    object_pointers objects; /* By id. */
+    text_list new_ids;       /* Of layout objects that the room may lack. */
+    bool layout_edited;
+};
+
 /* Everything is rebound before anything runs, so that no wiring meets the old content. */
-void reconcile_room(struct world *world, struct room *room, bool just_loaded) {
-    struct refusal refusal;
-    struct scene scene = scene_of_room(world, room, "content", &refusal);
-    const struct layout *old = room->layout;
-    rebind_layout(world, room);
-    bool layout_edited = just_loaded ||
-                         old->definition.fingerprint != room->layout->definition.fingerprint ||
-                         old->objects.count != room->layout->objects.count;
-    object_pointers objects =
-        rebind_objects(&scene, old->rules.ground_expire_ms != room_rules(room)->ground_expire_ms);
+static void reconcile_room(const struct scene *scene, const struct edit *edit) {
+    struct world *world = scene->world;
+    struct room *room = scene->room;
+    EACH(struct object *, object, edit->objects) redefine_object(scene, *object);
 
     struct use **broken = ARENA_NEW(&world->scratch, struct use *, room->players.count);
     size_t broken_count = 0;
@@ -203,18 +163,61 @@ void reconcile_room(struct world *world, struct room *room, bool just_loaded) {
         struct use *use = (*player)->use;
         if (use && !rebind_use(world, use)) broken[broken_count++] = use;
     }
-    if (layout_edited) place_missing_objects(&scene);
+    EACH(const char *const, id, edit->new_ids) place_if_missing(scene, *id);
     for (size_t i = 0; i < broken_count; i++) use_finish(world, broken[i], "content");
-    EACH(struct object *, object, objects) reconcile_object(&scene, *object);
+    EACH(struct object *, object, edit->objects) reconcile_object(scene, *object);
 
     EACH(struct player *, player, room->players) {
-        struct scene theirs = scene_of_player(world, *player, "content", &refusal);
-        bool edited = layout_edited || (*player)->edited;
+        struct scene theirs = scene_of_player(world, *player, "content", scene->refusal);
+        bool edited = edit->layout_edited || (*player)->edited;
         if (edited && (*player)->online) zones_update(&theirs, NULL);
         /* A prompt may depend on any definition. */
         (edited ? touch_player : stir_player)(world, *player);
     }
     change_commit(world);
+}
+
+void reconcile_loaded_room(struct world *world, struct room *room) {
+    struct refusal refusal;
+    struct scene scene = scene_of_room(world, room, "content", &refusal);
+    size_t count = room->layout->objects.count;
+    const char **ids = ARENA_NEW(&world->scratch, const char *, count);
+    for (size_t i = 0; i < count; i++) ids[i] = room->layout->objects.at[i].id;
+    reconcile_room(&scene, &(struct edit){objects_in(world, room), {ids, count}, true});
+}
+
+/* Of those that were dropped or spawned, the ones whose definition or decay has changed. */
+static void find_edited_additions(const struct scene *scene, bool decay_edited,
+                                  object_pointers *edited) {
+    struct world *world = scene->world;
+    struct search all = search_added_objects(world, scene->room);
+    for (size_t i = all.first; i < all.end; i++) {
+        struct object *object = world->found.at[i];
+        if (object->placed != placed_today(scene, object) ||
+            (decay_edited && object->origin == ORIGIN_DROPPED))
+            edited->at[edited->count++] = object;
+    }
+    search_end(world, all);
+}
+
+static void reconcile_edited_room(struct world *world, struct room *room, bool additions_edited) {
+    struct refusal refusal;
+    struct scene scene = scene_of_room(world, room, "content", &refusal);
+    const struct layout *old = room->layout;
+    rebind_layout(world, room);
+    bool decay_edited = old->rules.ground_expire_ms != room_rules(room)->ground_expire_ms;
+    text_list ids = layout_objects_edited(world, room->layout);
+    size_t added = additions_edited || decay_edited ? (size_t)room->added[STOCK_OBJECTS] : 0;
+
+    object_pointers objects = {ARENA_NEW(&world->scratch, struct object *, ids.count + added), 0};
+    EACH(const char *const, id, ids) {
+        struct object *object = map_get(&room->objects, *id);
+        if (object && object->origin == ORIGIN_LAYOUT) objects.at[objects.count++] = object;
+    }
+    if (added) find_edited_additions(&scene, decay_edited, &objects);
+    objects_sort(objects);
+    bool layout_edited = old->definition.fingerprint != room->layout->definition.fingerprint;
+    reconcile_room(&scene, &(struct edit){objects, ids, layout_edited});
 }
 
 /* Of all that a player's inventory and character follow from, but for their own items. */
@@ -230,11 +233,12 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
     journal_sweep(world);
     bool rules_edited = rules_fingerprint(world->catalogue) != rules_fingerprint(catalogue);
     world->catalogue = catalogue;
-    world->swaps++;
     if (world->scripts) world->scripts->forget(world->scripts);
+    bool additions_edited = bindings_begin_swap(world);
+    additions_edited |= spawned_recompile_all(world);
     MAP_EACH(struct player, player, &world->players) rebind_player(world, player, rules_edited);
     MAP_EACH(struct room, room, &world->rooms) {
-        if (room->entity.exists) reconcile_room(world, room, false);
+        if (room->entity.exists) reconcile_edited_room(world, room, additions_edited);
         journal_sweep(world);
     }
     MAP_EACH(struct player, player, &world->players) {
@@ -242,4 +246,5 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
     }
     change_commit(world);
     journal_sweep(world);
+    bindings_end_swap(world);
 }

@@ -7,7 +7,7 @@
 /* The section of that id. One that content has lost has no slots, so things can only leave it. */
 const struct section *section_or_lost(struct world *world, const char *id);
 
-/* Commits its own change, which is only of what the edit touches. */
-void reconcile_room(struct world *world, struct room *room, bool just_loaded);
+/* Commits its own change. */
+void reconcile_loaded_room(struct world *world, struct room *room);
 /* Places the layout's objects that the room has never had. */
 void place_missing_objects(const struct scene *scene);

@@ -23,6 +23,14 @@ struct search search_objects(struct world *world, const struct room *room, struc
     return (struct search){first, world->found.count};
 }
 
+struct search search_added_objects(struct world *world, const struct room *room) {
+    size_t first = world->found.count;
+    struct rect everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+    bvh_search(&room->spawned_tree, everywhere, &world->found);
+    bvh_search(&room->dropped_tree, everywhere, &world->found);
+    return (struct search){first, world->found.count};
+}
+
 void search_end(struct world *world, struct search search) {
     world->found.count = search.first;
 }

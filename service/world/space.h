@@ -12,6 +12,8 @@ struct search search_grid(struct world *world, const struct grid *grid, struct r
 /* The objects that are here. Dropped ones are left out unless `dropped`. */
 struct search search_objects(struct world *world, const struct room *room, struct rect area,
                              bool dropped);
+/* All that were dropped or spawned. */
+struct search search_added_objects(struct world *world, const struct room *room);
 void search_end(struct world *world, struct search search);
 
 struct obstacle {

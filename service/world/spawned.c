@@ -1,5 +1,7 @@
 #include "world/spawned.h"
 
+#include "world/bindings.h"
+
 #include <string.h>
 
 struct snippet *compile_saved(const struct scene *scene, enum snippet_kind kind, const char *json) {
@@ -34,32 +36,42 @@ void spawned_release(struct world *world, struct spawned *spawned) {
     map_remove(&world->spawned, spawned->json);
     snippet_free(spawned->snippet);
     snippet_free(spawned->previous);
+    free(spawned->placed);
     free(spawned);
 }
 
-static void replace(struct spawned *spawned, const struct world *world, struct snippet *snippet) {
+/* Returns whether its objects must follow an edit. */
+static bool replace(struct world *world, struct spawned *spawned, struct snippet *snippet) {
     snippet_free(spawned->previous);
     spawned->previous = spawned->snippet;
     spawned->snippet = snippet;
-    spawned->swap = world->swaps + 1;
+    spawned->compiled = true;
+    return rebind_placed(world, &spawned->placed, snippet ? snippet->placed : NULL);
 }
 
-static bool is_current(const struct spawned *spawned, const struct world *world) {
-    return spawned->swap == world->swaps + 1;
+static bool recompile(const struct scene *scene, struct spawned *spawned) {
+    return replace(scene->world, spawned, compile_saved(scene, SNIPPET_STANDING, spawned->json));
 }
 
 const struct placed *spawned_placed(const struct scene *scene, struct spawned *spawned) {
-    if (!is_current(spawned, scene->world))
-        replace(spawned, scene->world, compile_saved(scene, SNIPPET_STANDING, spawned->json));
-    return spawned->snippet ? spawned->snippet->placed : NULL;
+    if (!spawned->compiled) recompile(scene, spawned);
+    return spawned->placed;
 }
 
 const struct placed *spawned_placed_afresh(const struct scene *scene, struct spawned *spawned) {
     struct snippet *snippet = compile_saved(scene, SNIPPET_PLACED, spawned->json);
     if (!snippet) return NULL;
-    if (is_current(spawned, scene->world) && spawned->snippet)
+    if (spawned->snippet)
         snippet_free(snippet);
     else
-        replace(spawned, scene->world, snippet);
-    return spawned->snippet->placed;
+        replace(scene->world, spawned, snippet);
+    return spawned->placed;
+}
+
+bool spawned_recompile_all(struct world *world) {
+    struct refusal refusal;
+    struct scene scene = scene_of_room(world, NULL, "content", &refusal);
+    bool edited = false;
+    MAP_EACH(struct spawned, spawned, &world->spawned) edited |= recompile(&scene, spawned);
+    return edited;
 }

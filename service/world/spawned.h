@@ -6,9 +6,10 @@
 
 struct spawned {
     size_t references;
-    uint64_t swap;            /* Which catalogue `snippet` was compiled against, from 1. */
-    struct snippet *snippet;  /* NULL if the JSON does not fit that. */
-    struct snippet *previous; /* During a swap, other rooms still point into it. */
+    bool compiled;
+    struct snippet *snippet;  /* NULL if the JSON does not fit today's content. */
+    struct snippet *previous; /* During a swap, uses and replaced copies still point into it. */
+    struct placed *placed;    /* A copy of the snippet's; see bindings.h. */
     char json[];
 };
 
@@ -19,6 +20,8 @@ void spawned_release(struct world *world, struct spawned *spawned);
 const struct placed *spawned_placed(const struct scene *scene, struct spawned *spawned);
 /* The same, for a new object: it must also name nothing that is archived. */
 const struct placed *spawned_placed_afresh(const struct scene *scene, struct spawned *spawned);
+/* For a swap. Returns whether any spawned object must follow the edit. */
+bool spawned_recompile_all(struct world *world);
 
 /* Compiles saved JSON against today's content. If that fails it reports why, and returns NULL. */
 struct snippet *compile_saved(const struct scene *scene, enum snippet_kind kind, const char *json);

@@ -2,7 +2,8 @@
  *
  * An entity's fields above its "Not undone" line change only after journal_save(), so that a
  * change can be rolled back. Lists, maps and grids follow those fields, by index_update().
- * Pointers into the catalogue are replaced at each swap, by reconcile. */
+ * Pointers into the catalogue are replaced at each swap, by reconcile. An object's `placed` and an
+ * instance's `item` are copies, which outlast it: see bindings.h. */
 #pragma once
 
 #include "base/buffer.h"
@@ -268,10 +269,11 @@ struct world {
     struct mint *mint;
     int64_t now_ms, tick_ms;
     uint64_t seed, serial;
-    uint64_t swaps; /* Of the catalogue. */
     struct map rooms, players, groups;
-    struct map spawned;              /* By their JSON. */
-    struct map names, lost_sections; /* Outlive any catalogue. */
+    struct map spawned; /* By their JSON. */
+    struct map item_bindings, layout_bindings;
+    VEC(struct placed *) replaced_copies; /* During a swap. */
+    struct map names, lost_sections;      /* Outlive any catalogue. */
     struct heap alarms;
     struct journal journal;
     struct budget script_total;

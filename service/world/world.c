@@ -1,4 +1,5 @@
 /* The world itself: its clock, and the rooms and players that are resident. */
+#include "world/bindings.h"
 #include "world/groups.h"
 #include "world/journal.h"
 #include "world/membership.h"
@@ -123,6 +124,7 @@ void world_destroy(struct world *world) {
     MAP_EACH(struct group, group, &world->groups) group_free(group);
     MAP_EACH(struct section, section, &world->lost_sections) free(section);
     MAP_EACH(char, name, &world->names) free(name);
+    bindings_free(world);
     map_free(&world->rooms);
     map_free(&world->players);
     map_free(&world->groups);

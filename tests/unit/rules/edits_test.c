@@ -132,6 +132,30 @@ TEST(a_stack_may_shrink_below_what_a_layout_places) {
     assert_fits(player_read("ada"), "{'instances': [{'count': 1}, {'count': 1}, {'count': 1}]}");
 }
 
+#define TRINKETS(name)                                                                             \
+    "'items': [{'id': 'gem', 'name': '" name "', 'stack': 9}],"                                    \
+    "'interactables': [{'id': 'urn', 'name': '" name "'}]"
+#define GIVE_GEM(to) "{'type': 'give', 'item': 'gem', 'to': {'type': '" to "'}}"
+
+TEST(what_was_dropped_or_spawned_follows_its_own_edits_and_no_others) {
+    stage_open(TRINKETS("Old"), OBJECTS(BAR));
+    struct actor *ada = join("ada");
+    assert_ok(act(
+        "ada", GIVE_GEM("carried") "," GIVE_GEM(
+                   "ground") ","
+                             "{'type': 'spawn', 'placed': {'id': 'urn', 'interactable': 'urn'}}"));
+    forget(ada);
+    edit_either_way(TRINKETS("Old") ", 'effects': [{'id': 'unrelated'}]", OBJECTS(BAR));
+    if (!unloaded) assert_unheard(ada, "'type': 'objects'");
+
+    edit_either_way(TRINKETS("New"), OBJECTS(BAR));
+    if (!unloaded)
+        assert_heard(ada, "'type': 'objects', 'set': [{'name': 'New'}, {'name': 'New'}]");
+    assert_fits(room_read("r"), "{'objects': [{'name': 'New'}, {'id': 'bar'}, {'name': 'New'}]}");
+    assert_ok(act("ada", GIVE_GEM("carried")));
+    assert_fits(player_read("ada"), "{'instances': [{'item': 'gem', 'count': 2}]}");
+}
+
 TEST(only_a_use_whose_option_changed_is_cancelled) {
     const char *layout =
         OBJECTS(CRATE ", {'id': 'npc', 'interactable': 'quartermaster', 'pos': [0, 0, 1]}, {'id': "
@@ -168,6 +192,7 @@ int main(void) {
         stage_test(an_archived_item_goes_on_working_for_its_offline_owner),
         stage_test(shrinking_a_stack_or_a_section_loses_nothing),
         stage_test(a_stack_may_shrink_below_what_a_layout_places),
+        stage_test(what_was_dropped_or_spawned_follows_its_own_edits_and_no_others),
         stage_test(only_a_use_whose_option_changed_is_cancelled),
         stage_test(sections_that_were_removed_are_listed_last),
     };
