@@ -76,7 +76,22 @@ static int newest_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-/* When each backup was made. On the way, it clears away what a crash left half made. */
+/* Clears away what a crash left half made. Only the maker of a backup may, once it is done: under
+ * a wrong clock its own files would look abandoned too. */
+static void remove_abandoned(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        struct stat status;
+        if (strstr(entry->d_name, ".db" PARTIAL_MARK) &&
+            fstatat(dirfd(listing), entry->d_name, &status, 0) == 0 &&
+            status.st_mtime < time(NULL) - ABANDONED_AFTER_S)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
+}
+
+/* When each backup was made. */
 static time_vec scan(struct database *errors, const char *folder) {
     time_vec times = {0};
     DIR *listing = opendir(folder);
@@ -87,11 +102,6 @@ static time_vec scan(struct database *errors, const char *folder) {
     for (const struct dirent *entry; (entry = readdir(listing));) {
         int64_t at_ms = time_in(entry->d_name);
         if (at_ms >= 0) VEC_PUSH(times, at_ms);
-        struct stat status;
-        if (strstr(entry->d_name, ".db" PARTIAL_MARK) &&
-            fstatat(dirfd(listing), entry->d_name, &status, 0) == 0 &&
-            status.st_mtime < time(NULL) - ABANDONED_AFTER_S)
-            unlinkat(dirfd(listing), entry->d_name, 0);
     }
     closedir(listing);
     if (times.count) qsort(times.at, times.count, sizeof *times.at, newest_first);
@@ -122,6 +132,7 @@ void backup_make(struct database *database, const struct store_options *options,
         return;
     write_backup(writer, folder.text, now_ms);
 
+    remove_abandoned(folder.text);
     time_vec times = scan(database, folder.text);
     int kept = 1; /* The new one, even if the clock has gone back. */
     EACH(int64_t, at_ms, times)

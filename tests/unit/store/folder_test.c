@@ -8,6 +8,7 @@
 #include <glob.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <utime.h>
 
 static void assert_mentions(const char *text, const char *part) {
     if (!strstr(text, part)) fail_msg("\"%s\" does not mention \"%s\"", text, part);
@@ -115,6 +116,17 @@ DEPOT_TEST(backups_are_listed_and_only_the_oldest_go) {
     assert_int_equal(count_files(depot, "backups/*"), 3);
 }
 
+DEPOT_TEST(a_backup_clears_what_was_abandoned_and_a_listing_does_not) {
+    ASK(depot, BACKUP, .now_ms = 1);
+    const char *partial = "backups/latch-old.db.partial-1";
+    write_at(depot_path(depot, partial), 0, "half");
+    assert_int_equal(utime(depot_path(depot, partial), &(struct utimbuf){0, 0}), 0);
+    ASK(depot, BACKUPS, );
+    assert_int_equal(count_files(depot, partial), 1);
+    ASK(depot, BACKUP, .now_ms = 2);
+    assert_int_equal(count_files(depot, partial), 0);
+}
+
 DEPOT_TEST(a_restore_goes_back_and_keeps_what_it_replaces) {
     struct instance_record wire = stack_create(depot, "a", "wire", 3, in_crate(0));
     depot_commit(depot);
@@ -175,6 +187,7 @@ int main(void) {
         depot_test(a_newer_foreign_or_garbled_database_is_refused),
         depot_test(a_migration_is_backed_up_first_and_is_all_or_nothing),
         depot_test(backups_are_listed_and_only_the_oldest_go),
+        depot_test(a_backup_clears_what_was_abandoned_and_a_listing_does_not),
         depot_test(a_restore_goes_back_and_keeps_what_it_replaces),
         depot_test(a_bad_backup_is_refused_and_a_ruined_database_is_replaced),
     };
