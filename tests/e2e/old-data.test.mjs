@@ -8,13 +8,21 @@ import test from "node:test";
 import { scratchFolder } from "../support/folder.mjs";
 import { root, startServer } from "../support/server.mjs";
 
-test("format 1", async (t) => {
+/** A server on that fixture, and what `query` gave before the server saw the database. */
+async function open(t, fixture, query = "SELECT 0") {
   const database = scratchFolder(t)("latch.db");
   execFileSync("sqlite3", ["-bail", database], {
-    input: readFileSync(join(root, "tests/fixtures/format-1.sql")),
+    input: readFileSync(join(root, "tests/fixtures", fixture)),
   });
+  const before = execFileSync("sqlite3", [database, query], { encoding: "utf8" });
   const keepAll = ["--prune-history-after", "never", "--prune-keys-after", "36500d"];
   const server = await startServer(t, { flags: ["--data", dirname(database), ...keepAll] });
+  return { server, before };
+}
+
+test("format 1", async (t) => {
+  const { server, before } = await open(t, "format-1.sql", "SELECT pack FROM revisions");
+  assert.deepEqual((await server.must("GET", "/revisions/1")).pack, JSON.parse(before));
 
   const ada = await server.must("GET", "/players/ada");
   assert.deepEqual(
@@ -62,4 +70,24 @@ test("format 1", async (t) => {
   assert.equal((await server.must("GET", "/keys")).data[0].name, "fixture");
   assert.equal((await server.http("GET", "/icons/002263415958ebd41fcc964ba233bb97")).status, 200);
   await server.stop();
+});
+
+test("format 2", async (t) => {
+  const { server } = await open(t, "format-2.sql");
+  const coinIn = async (revision) =>
+    (await server.must("GET", `/revisions/${revision}`)).pack.items[0].name;
+  assert.deepEqual([await coinIn(1), await coinIn(2)], ["Coin", "Crown"]);
+
+  // She was leaning on the pump when the server was killed, and had rolled and dropped a coin.
+  const ada = await server.player("ada", "camp");
+  assert.equal(ada.objects.get("pump").state, "up");
+  assert.ok([...ada.objects.values()].some(({ instance }) => instance?.count === 1));
+  assert.equal(ada.carried("coin").count, 29688);
+  await ada.must("interact", { object: "pump", option: "roll", input: "secondary" });
+  assert.equal(ada.carried("coin").count, 129111, "Her next roll was settled before the dump.");
+
+  await ada.must("interact", { object: "pump", option: "descend", input: "tertiary" });
+  const { room } = await ada.next("room", { layout: "cellar" });
+  assert.equal(room, (await server.must("GET", "/players/bob")).room);
+  assert.ok((await server.must("GET", "/audit")).ok);
 });
