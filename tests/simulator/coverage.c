@@ -18,6 +18,7 @@ static const struct {
     [CASE_HOG_RECONNECTED] = {OWN_SPENDING, "new connections that left the hog in debt"},
     [CASE_TIMER_BESIDE_HOG] = {OWN_SPENDING, "timers set after the hog was refused one"},
     [CASE_OBJECT_BESIDE_HOG] = {OWN_SPENDING, "drops and deaths in a room that the hog had filled"},
+    [CASE_HOG_EVICTED] = {OWN_SPENDING, "evictions that took only the hog's objects"},
     [CASE_ADJUSTED_PAST_LIMIT] = {NO_TRACE, "adjustments while an effect passed a limit"},
     [CASE_EFFECT_GONE] = {NO_TRACE, "values read after such an effect had gone"},
     [CASE_ROW_FOR_PRESS] = {PROMPT_EXISTS, "rows found for a press that worked"},

@@ -7,7 +7,7 @@
 #include "simulator/run.h"
 
 /* More than it takes to be stopped. */
-enum { REQUESTS_MAX = 250 };
+enum { REQUESTS_MAX = 250, DEATHS_MAX = 1000 };
 /* So little time pays for far fewer than half of so many of the hog's refreshes. */
 enum { SOON_MS = 200, MANY_REFRESHES = 20 };
 
@@ -132,6 +132,38 @@ static bool settle_in(const char *room, int index, struct actor *actor) {
     return actor_sees(actor, "bell");
 }
 
+static size_t objects_around(const struct actor *actor) {
+    return mirror_room(&actor->connection->mirror, actor->seen->room)->objects.count;
+}
+
+/* Death drops what is carried, whatever the share. False if no object was ever evicted for that. */
+static bool die_until_evicted(const struct actor *hog) {
+    for (int i = 0; i < DEATHS_MAX; i++) {
+        size_t before = objects_around(hog);
+        actor_receive(hog, "dice and a full bag");
+        actor_receive(hog, "death");
+        actor_receive(hog, "empty hands");
+        if (objects_around(hog) < before) return true;
+    }
+    return false;
+}
+
+static void note_object(const struct result *result, void *name) {
+    *(struct name *)name = name_of(result->object);
+}
+
+/* Returns the id of the object, which is "" if there is none. */
+static struct name leave_a_keepsake(const struct actor *actor) {
+    struct name object = {""};
+    actor_receive(actor, "pebble");
+    const struct seen_instance *pebble = actor_carries(actor, "pebble");
+    if (!pebble) return object;
+    struct name id = pebble->id;
+    struct command drop = {COMMAND_DROP, .player = player_name(actor->index), .instance = id.text};
+    connection_ask(actor->connection, drop, note_object, &object);
+    return object;
+}
+
 void hog_fill_a_room(void) {
     static const char room[] = "dump";
     struct actor hog, other;
@@ -143,11 +175,18 @@ void hog_fill_a_room(void) {
     machine_pass_ms(10000);
     machine_settle();
     if (!settle_in(room, 0, &other) || !settle_in(room, HOG, &hog)) return;
+    struct name keepsake = leave_a_keepsake(&other);
     actor_go_to(&hog, "bell");
     actor_receive(&hog, "sandbag");
     repeat(&hog, spill_the_sandbag);
     if (repeat(&hog, drop_a_pebble) != REASON_LIMIT_REACHED) return;
     require_no_more(&hog, drop_a_pebble);
+
+    if (keepsake.text[0] && die_until_evicted(&hog)) {
+        REQUIRE(actor_sees(&other, keepsake.text), OWN_SPENDING,
+                "The hog's deaths evicted %s, which another player dropped.", keepsake.text);
+        coverage_count(CASE_HOG_EVICTED);
+    }
 
     if (drop_a_pebble(&other)) return;
     actor_receive(&other, "pebble");

@@ -77,7 +77,7 @@ static const struct step {
     {"watch room", admins_watch_room, 10},
     {"probe", probes_try_one, 260},
     {"hog scripts", hog_spend_scripts, 8},
-    {"hog timers", hog_set_timers, 2},
+    {"hog timers", hog_set_timers, 4},
     {"edit content", admins_edit_content, 14},
     {"time", pass_time, 2500},
     {"stall", stall, 10},
