@@ -2,12 +2,13 @@
 #                         fresh seed. Part of `make test`.
 # make soak-simulator     ten million steps, optimised. They start from SEED.
 # make simulate SEED=N    one run under the sanitizers, printing all that happens.
+# make test-planted-bugs  shows the simulator catching each of planted-bugs.mjs. ONLY=walls picks some.
 # A run that fails leaves its database in /dev/shm, as latch-simulator-*.
 
 SIMULATOR := tests/simulator/simulator
 SEED ?= 1
 
-.PHONY: test-simulator soak-simulator simulate sanitized-simulator
+.PHONY: test-simulator soak-simulator simulate sanitized-simulator test-planted-bugs
 test-all: test-simulator
 
 test-simulator: sanitized-simulator
@@ -15,6 +16,9 @@ test-simulator: sanitized-simulator
 	@seed=$$(od -An -N4 -tu4 /dev/urandom | tr -d ' ') && \
 	    echo "The fresh seed is $$seed. To repeat it: make simulate SEED=$$seed" && \
 	    build/asan/$(SIMULATOR) tests/simulator $$seed 1 quiet
+
+test-planted-bugs:
+	@node tests/simulator/plant.mjs $(ONLY)
 
 simulate: sanitized-simulator
 	build/asan/$(SIMULATOR) tests/simulator $(SEED) 1 trace
