@@ -11,7 +11,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const char MARK_SCOPE[] = "/simulator", MARK_KEY[] = "batch";
+/* The mark is an icon, since nothing prunes those, however long a commit waits. */
+static const char MARK_ID[] = "batch";
 
 static char directory[64];
 static const struct store_options options = {.directory = directory, .vfs = FAULTY_DISK};
@@ -67,19 +68,19 @@ void disk_cut_power(void) {
 }
 
 void disk_mark(struct app *app, uint64_t batch) {
-    struct receipt_record mark = {MARK_SCOPE, MARK_KEY, batch, "{}", app_now_ms(app)};
-    app_save(app, &(struct record){.kind = RECORD_RECEIPT, .receipt = mark});
+    struct icon_record mark = {MARK_ID, "application/octet-stream", &batch, sizeof batch};
+    app_save(app, &(struct record){.kind = RECORD_ICON, .icon = mark});
 }
 
 bool disk_is_mark(const struct record *record) {
-    return record->kind == RECORD_RECEIPT && text_equal(record->receipt.scope, MARK_SCOPE);
+    return record->kind == RECORD_ICON;
 }
 
 bool disk_has_mark(uint64_t batch) {
-    struct records found = {0};
-    store_load_receipt(store, MARK_SCOPE, MARK_KEY, &found);
-    bool has = found.list.count && found.list.at->receipt.fingerprint == batch;
-    records_free(&found);
+    struct answer answer = {0};
+    store_query(&options, &(struct query){QUERY_ICON, .id = MARK_ID}, &answer);
+    bool has = answer.body.size == sizeof batch && !memcmp(answer.body.bytes, &batch, sizeof batch);
+    buffer_free(&answer.body);
     return has;
 }
 
