@@ -120,3 +120,23 @@ test("a script's errors show under their lines, at save and at run time", async 
   await page.getByText("run-time error").waitFor({ state: "hidden" });
   assert.equal(await page.locator(".fault").count(), 0);
 });
+
+test("a cure is made to work on a stunned player, and its condition is kept secret", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server, "/#/items/med_patch");
+  const use = page.getByRole("group", { name: "Use", exact: true });
+
+  await field(use, "More fields").last().selectOption("Blocked tags");
+  await button(use, "Remove State.Stunned").click();
+  await button(use, "Usable when").click();
+  await field(use, "Add condition").selectOption("Has tag");
+  const usable = use.getByRole("group", { name: "Usable when", exact: true });
+  await field(usable, "Tag").fill("State.Stunned");
+  await field(usable, "More fields").selectOption("Secret");
+  await field(usable, "Secret").check();
+  await save(page, { review: true });
+
+  const saved = (await server.must("GET", "/items/med_patch")).use;
+  assert.deepEqual(saved.blocked_tags, []);
+  assert.deepEqual(saved.usable, [{ type: "has_tag", tag: "State.Stunned", secret: true }]);
+});

@@ -2,7 +2,7 @@ import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button, Field, Select } from "../../ui/index.ts";
 import { getAt, isFields, member, type Path, setAt } from "../model/json.ts";
-import { blank, propertiesOf, type Schema, variantsOf } from "../model/schema.ts";
+import { blank, propertiesOf, type Schema, schemaNamed, variantsOf } from "../model/schema.ts";
 import type { Fields } from "../model/types.ts";
 import { useFaults, useScope, type ValueProps } from "./context.ts";
 import { Group, hintOf, labelOf } from "./labels.tsx";
@@ -108,7 +108,10 @@ export function FieldGrid({ schema, path, value, onChange, omit = [] }: FieldsPr
 function useInherited(schema: Schema): unknown {
   const { inherited } = useScope();
   if (schema.name === "layout_rules") return inherited;
-  return schema.name === "interactor" ? getAt(inherited, ["interactor"]) : undefined;
+  if (schema.name === "interactor") return getAt(inherited, ["interactor"]);
+  if (schema.name !== "item_use") return undefined;
+  const builtIn = schemaNamed("interactor").properties?.blocked_tags?.default;
+  return { blocked_tags: getAt(inherited, ["interactor", "blocked_tags"]) ?? builtIn };
 }
 
 /** A list of things to add, which goes back to its label after each pick. */
