@@ -1,4 +1,5 @@
 /* The routes that save content, and the pack that each would make. Drafts run on a worker. */
+#include "admin/body.h"
 #include "admin/content.h"
 #include "admin/queries.h"
 #include "admin/routes.h"
@@ -30,12 +31,14 @@ static bool etag_of_definition(const struct request *request, const struct catal
 }
 
 /* Sets save->body. */
-static bool read_body(struct save *save) {
+static bool read_body(struct save *save, const struct catalogue *present) {
     const struct buffer *text = &save->request->body;
     struct json_error error;
-    save->body = import_parse_json(text->size ? text->bytes : "", text->size, &error);
+    save->body = import_parse_json(text->size ? text->bytes : "", text->size,
+                                   import_values_max(present->pack), &error);
     if (cJSON_IsObject(save->body)) return true;
-    return refuse(&save->edit.refusal, REASON_BAD_REQUEST, "%s",
+    return refuse(&save->edit.refusal,
+                  error.too_many_values ? REASON_TOO_LARGE : REASON_BAD_REQUEST, "%s",
                   save->body ? "The body must be a JSON object." : error.message);
 }
 
@@ -52,9 +55,9 @@ static bool take_icons(struct save *save) {
     cJSON *carrier = pack_empty();
     cJSON_AddItemToObject(carrier, "icons", icons);
     char *text = json_print(carrier);
+    cJSON_Delete(carrier);
     save->import = import_read(text, strlen(text), NULL, NULL);
     free(text);
-    cJSON_Delete(carrier);
     if (save->import->pack) return true;
     const struct import_note *first = save->import->errors.kept.at;
     return refuse(&save->edit.refusal, REASON_INVALID_CONTENT, "%s: %s", first->path,
@@ -62,7 +65,7 @@ static bool take_icons(struct save *save) {
 }
 
 static cJSON *draft_whole(struct save *save, const struct catalogue *present) {
-    if (!read_body(save) || !take_icons(save)) return NULL;
+    if (!read_body(save, present) || !take_icons(save)) return NULL;
     pack_keep_omitted(save->body, present->pack);
     return take_body(save);
 }
@@ -73,7 +76,7 @@ void put_content(struct request *request) {
 }
 
 static cJSON *draft_restored(struct save *save, const struct catalogue *present) {
-    const struct buffer *text = &save->request->inquiry.answer.body;
+    const struct buffer *text = &save->request->body;
     cJSON *revision = json_parse(text->bytes, text->size, NULL);
     cJSON *pack = cJSON_DetachItemFromObjectCaseSensitive(revision, "pack");
     cJSON_Delete(revision);
@@ -86,6 +89,11 @@ static cJSON *draft_restored(struct save *save, const struct catalogue *present)
 
 static void restore(struct request *request) {
     static const struct save_kind kind = {draft_restored, etag_of_pack, SENT_PACK};
+    /* It waits for its turn in memory, as an upload does. */
+    struct buffer *revision = &request->inquiry.answer.body;
+    body_drop(request);
+    if (!body_add(request, revision->bytes, revision->size)) return;
+    buffer_free(revision);
     save_start(request, &kind, NULL);
 }
 
@@ -154,11 +162,11 @@ static bool expectations_hold(struct save *save, const cJSON *expect,
 }
 
 static cJSON *draft_patched(struct save *save, const struct catalogue *present) {
-    if (!read_body(save) || !take_icons(save)) return NULL;
+    if (!read_body(save, present) || !take_icons(save)) return NULL;
     cJSON *expect = cJSON_DetachItemFromObjectCaseSensitive(save->body, "expect");
     bool fresh = expectations_hold(save, expect, present);
     cJSON_Delete(expect);
-    return fresh ? pack_merged(present->pack, save->body) : NULL;
+    return fresh ? pack_merged_taking(present->pack, take_body(save)) : NULL;
 }
 
 void patch_content(struct request *request) {
@@ -167,7 +175,7 @@ void patch_content(struct request *request) {
 }
 
 static cJSON *draft_rules(struct save *save, const struct catalogue *present) {
-    if (!read_body(save)) return NULL;
+    if (!read_body(save, present)) return NULL;
     JSON_EACH(part, save->body) {
         if (is_setting(part->string)) continue;
         refuse(&save->edit.refusal, REASON_BAD_REQUEST,
@@ -175,7 +183,7 @@ static cJSON *draft_rules(struct save *save, const struct catalogue *present) {
                part->string);
         return NULL;
     }
-    return pack_merged(present->pack, save->body);
+    return pack_merged_taking(present->pack, take_body(save));
 }
 
 void put_rules(struct request *request) {
@@ -185,7 +193,7 @@ void put_rules(struct request *request) {
 
 static cJSON *draft_definition(struct save *save, const struct catalogue *present) {
     const struct request *request = save->request;
-    if (!read_body(save)) return NULL;
+    if (!read_body(save, present)) return NULL;
     if (!json_get(save->body, "id")) {
         cJSON *id = cJSON_AddStringToObject(save->body, "id", request->id);
         cJSON_InsertItemInArray(save->body, 0, cJSON_DetachItemViaPointer(save->body, id));
@@ -240,9 +248,12 @@ void archive_definition(struct request *request) {
 
 static cJSON *draft_imported(struct save *save, const struct catalogue *present) {
     const struct buffer *file = &save->request->body;
+    import_free(save->import);
     save->import =
-        import_read(file->size ? file->bytes : "", file->size, save->body, present->pack);
-    if (save->import->pack) return pack_merged(present->pack, save->import->pack);
+        import_read(file->size ? file->bytes : "", file->size, save->options, present->pack);
+    cJSON *patch = save->import->pack;
+    save->import->pack = NULL;
+    if (patch) return pack_merged_taking(present->pack, patch);
     size_t total = save->import->errors.total;
     refuse(&save->edit.refusal, REASON_INVALID_CONTENT,
            "The file has %zu error%s, so nothing was imported.", total, total == 1 ? "" : "s");

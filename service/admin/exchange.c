@@ -1,13 +1,11 @@
 /* Takes a request through libmicrohttpd's calls: one for its headers, one for each piece of its
  * body, and then one each time that it is resumed. */
+#include "admin/body.h"
 #include "admin/guard.h"
 #include "admin/peer.h"
 #include "admin/receipt.h"
 #include "admin/routes.h"
-#include "base/schema.h"
 #include "base/text.h"
-
-enum { ALL_BODIES_BYTES_MAX = 128 << 20 };
 
 static char deceptive_uri; /* Only its address is used. */
 
@@ -58,53 +56,21 @@ static bool admit(struct request *request, bool deceptive) {
     return declared_size(request) <= route_body_limit(request->route) || refuse_body(request);
 }
 
-static void drop_body(struct request *request) {
-    request->admin->body_bytes -= request->body.size;
-    buffer_free(&request->body);
-}
-
 /* No reply can be sent in the middle of a body, so after a refusal the rest is thrown away. */
 static void receive(struct request *request, const char *piece, size_t size) {
     if (request->reply.status) return;
-    size_t total = request->body.size + size;
-    /* Small bodies are bounded by the number of connections, and must not wait for large ones. */
-    bool large = total > JSON_BODY_BYTES_MAX;
-    if (total > route_body_limit(request->route)) {
+    if (request->body.size + size > route_body_limit(request->route))
         refuse_body(request);
-    } else if (large && request->admin->body_bytes + size > ALL_BODIES_BYTES_MAX) {
-        reply_error(request, REASON_OVERLOADED, "Too many large uploads are under way.");
-    } else {
-        buffer_add(&request->body, piece, size);
-        request->admin->body_bytes += size;
-    }
-    if (request->reply.status) drop_body(request);
-}
-
-static bool read_json(struct request *request) {
-    struct json_error error;
-    request->json = request->body.size ? json_parse(request->body.bytes, request->body.size, &error)
-                                       : cJSON_CreateObject();
-    if (!request->json) return reply_error(request, REASON_BAD_REQUEST, "%s", error.message);
-
-    const struct schema *schema = schema_find(arena_format(
-        &request->arena, "openapi.json#/components/schemas/%s", request->route->schema));
-    struct problems problems = {0};
-    if (!schema_check(schema, request->json, "", &problems)) {
-        const struct problem *first = problems.kept.at;
-        struct refusal refusal;
-        refuse(&refusal, REASON_BAD_REQUEST, "%s%s%s", first->path, *first->path ? ": " : "",
-               first->message);
-        reply_refusal(request, &refusal, &problems);
-    }
-    problems_free(&problems);
-    return !request->reply.status;
+    else
+        body_add(request, piece, size);
+    if (request->reply.status) body_drop(request);
 }
 
 static void begin(struct request *request) {
     peer_await(request->admin, request->connection, AWAIT_NOTHING);
     /* Again, since a key may have been revoked while a slow body arrived. */
     if (!request_is_read(request) && !guard_admit(request)) return;
-    if (!request->route->schema || read_json(request)) receipt_begin(request);
+    if (!request->route->schema || body_parse(request)) receipt_begin(request);
 }
 
 static enum MHD_Result start(struct admin *admin, struct MHD_Connection *connection,
@@ -181,8 +147,7 @@ void exchange_complete(void *context, struct MHD_Connection *connection, void **
 
 static void free_request(struct request *request) {
     if (request->free_state) request->free_state(request->state);
-    drop_body(request);
-    cJSON_Delete(request->json);
+    body_drop(request);
     buffer_free(&request->inquiry.answer.body);
     stream_free(&request->stream);
     buffer_free(&request->reply.body);

@@ -4,7 +4,11 @@
 #include "base/text.h"
 #include "protocol/info.h"
 
-enum { STREAM_PIECE_BYTES = 16 * 1024 };
+enum {
+    STREAM_PIECE_BYTES = 16 * 1024,
+    SMALL_REPLY_BYTES_MAX = 256 * 1024,
+    UNREAD_REPLIES_BYTES_MAX = 64 << 20
+};
 
 /* Any other reason is a refused action: 409. */
 static const unsigned statuses[REASON_COUNT] = {
@@ -44,8 +48,29 @@ static void log_change(const struct request *request) {
     app_save(app, &(struct record){.kind = RECORD_ADMIN_LOG, .admin_log = line});
 }
 
+/* A reply stays in memory until its client has read it all. One that tells of a change must go out
+ * whatever its size, and so must the first large one. */
+static bool lacks_room(const struct request *request, unsigned status) {
+    bool changed = status < 300 && !request_is_read(request) && !request->dry_run;
+    if (changed || request->reply.body.size <= SMALL_REPLY_BYTES_MAX ||
+        !text_starts_with(request->path, API_ROOT))
+        return false;
+    size_t unread = 0;
+    EACH(void *, it, request->admin->requests) {
+        const struct request *other = *it;
+        if (other->connection && other->reply.status) unread += other->reply.body.size;
+    }
+    return unread > UNREAD_REPLIES_BYTES_MAX;
+}
+
 void reply_with(struct request *request, unsigned status) {
     struct reply *reply = &request->reply;
+    if (lacks_room(request, status)) {
+        buffer_free(&reply->body);
+        reply->headers.count = 0;
+        reply_error(request, REASON_OVERLOADED, "Too many large answers are waiting to be read.");
+        return;
+    }
     reply->status = status;
     if (status < 300 && reply->log_detail && !request->dry_run) log_change(request);
     receipt_end(request);

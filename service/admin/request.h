@@ -44,6 +44,7 @@ struct request {
 
     struct buffer body;
     cJSON *json; /* The body, checked, for a route that names a schema. */
+    size_t json_values;
 
     request_step *step;  /* To run next, or NULL. */
     request_step *retry; /* Becomes `step` when any other request is answered. */

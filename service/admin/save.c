@@ -1,8 +1,11 @@
 #include "admin/save.h"
 
+#include "admin/body.h"
 #include "admin/content.h"
 #include "admin/icons.h"
 #include "base/text.h"
+
+enum { LARGE_BODY_BYTES = 256 * 1024 };
 
 static struct save *save_of(struct content_edit *edit) {
     return CONTAINER_OF(edit, struct save, edit);
@@ -37,9 +40,17 @@ static bool icons_are_sound(struct save *save) {
     return true;
 }
 
+static void forget_body(struct save *save) {
+    cJSON_Delete(save->body);
+    save->body = NULL;
+}
+
 static cJSON *draft(struct content_edit *edit, const struct catalogue *present) {
     struct save *save = save_of(edit);
+    /* The last save may have run on another thread. */
+    if (save->request->body.size > LARGE_BODY_BYTES) mem_give_back();
     cJSON *pack = preconditions_hold(save, present) ? save->kind->draft(save, present) : NULL;
+    forget_body(save);
     if (!pack || !save->import || icons_are_sound(save)) return pack;
     cJSON_Delete(pack);
     return NULL;
@@ -74,10 +85,20 @@ static const char *path_for_sender(struct save *save, const struct content_fault
                         fault->path_within);
 }
 
+/* The draft took what was sent, and the compiler has freed it. So this reads the body again. */
 static void explain_rejection(struct content_edit *edit, const struct catalogue *present) {
     struct save *save = save_of(edit);
-    if (save->kind->sent == SENT_FILE) import_check(save->import, present->pack);
+    const struct buffer *sent = &save->request->body;
+    if (save->kind->sent == SENT_FILE) {
+        cJSON *merged = save->kind->draft(save, present);
+        import_explain(save->import, merged, &edit->problems);
+        cJSON_Delete(merged);
+    } else if (save->kind->sent == SENT_PATCH) {
+        save->body =
+            import_parse_json(sent->bytes, sent->size, import_values_max(present->pack), NULL);
+    }
     EACH(struct content_fault, fault, edit->faults) fault->path = path_for_sender(save, fault);
+    forget_body(save);
 }
 
 static void write_faults(struct writer *writer, const struct content_edit *edit) {
@@ -124,8 +145,8 @@ static void reply_impact(struct request *request) {
     reply_ok(request);
 }
 
-static void finish(struct content_edit *edit) {
-    struct save *save = save_of(edit);
+static void answer(struct save *save) {
+    struct content_edit *edit = &save->edit;
     struct request *request = save->request;
     struct app *app = request->admin->app;
     if (edit->refusal.reason) {
@@ -151,15 +172,24 @@ static void finish(struct content_edit *edit) {
     reply_with(request, save->creates ? MHD_HTTP_CREATED : MHD_HTTP_OK);
 }
 
+/* The request lasts until its answer has been read, and the next save starts at once. */
+static void finish(struct content_edit *edit) {
+    struct save *save = save_of(edit);
+    answer(save);
+    import_free(save->import);
+    save->import = NULL;
+    cJSON_Delete(save->evidence);
+    save->evidence = NULL;
+    body_drop(save->request);
+}
+
 static void free_save(void *state) {
     struct save *save = state;
     content_edit_free(&save->edit);
-    cJSON_Delete(save->body);
-    cJSON_Delete(save->evidence);
-    if (save->import) import_free(save->import);
+    cJSON_Delete(save->options);
 }
 
-void save_start(struct request *request, const struct save_kind *kind, cJSON *body) {
+void save_start(struct request *request, const struct save_kind *kind, cJSON *options) {
     struct save *save = request_state(request, sizeof *save, free_save);
     *save = (struct save){.edit = {.draft = draft,
                                    .rejected = explain_rejection,
@@ -170,6 +200,6 @@ void save_start(struct request *request, const struct save_kind *kind, cJSON *bo
                           .kind = kind,
                           .if_match = request_header(request, "If-Match"),
                           .if_none_match = request_header(request, "If-None-Match"),
-                          .body = body};
+                          .options = options};
     if (!content_edit_submit(&request->admin->content, &save->edit)) reply_content_busy(request);
 }

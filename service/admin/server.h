@@ -32,7 +32,7 @@ struct admin {
     uv_poll_t sockets;
     uv_timer_t wake, tick, second;
     pointer_vec requests, peers, lingerers;
-    size_t body_bytes; /* Of all requests. */
+    size_t body_bytes, body_values; /* Of all requests. */
 
     struct {
         bool begun;

@@ -5,6 +5,8 @@
 
 /* A suspended connection notices a departed client only when it next writes. */
 enum { HEARTBEAT_MS = 5000 };
+/* A larger buffer is given back as it empties. */
+enum { KEPT_BYTES_MAX = 64 * 1024 };
 
 bool stream_allowed(struct request *request) {
     size_t open = 0;
@@ -35,6 +37,12 @@ static void release(struct request *request) {
     stream->holds.count = still_held;
 }
 
+static void shrink(struct buffer *bytes) {
+    if (bytes->capacity <= KEPT_BYTES_MAX) return;
+    bytes->capacity = bytes->size + 1;
+    bytes->bytes = mem_resize(bytes->bytes, bytes->capacity);
+}
+
 static void forget_sent(struct stream *stream) {
     if (stream->sent == 0 || stream->sent < stream->bytes.size / 2) return;
     stream->bytes.size -= stream->sent;
@@ -42,6 +50,37 @@ static void forget_sent(struct stream *stream) {
     stream->saved -= stream->sent;
     EACH(struct stream_hold, held, stream->holds) held->end -= stream->sent;
     stream->sent = 0;
+    shrink(&stream->bytes);
+}
+
+/* Drops the backlog, but for the rest of the entry that may have been sent in part. */
+static void cut_off(struct request *request) {
+    struct stream *stream = &request->stream;
+    struct buffer *bytes = &stream->bytes;
+    const char *end = memmem(bytes->bytes + stream->sent, bytes->size - stream->sent, "\n\n", 2);
+    if (end) bytes->size = (size_t)(end + 2 - bytes->bytes);
+    stream->saved = MIN(stream->saved, bytes->size);
+    EACH(struct stream_hold, held, stream->holds) held->end = MIN(held->end, bytes->size);
+    stream->ending = false; /* Any last words have just been dropped. */
+    stream_end(request, "too_slow", "The stream was not read quickly enough.");
+    shrink(bytes);
+}
+
+/* Cuts off those that are furthest behind, until all the streams fit in their memory. */
+static void make_room(struct admin *admin) {
+    for (size_t tries = admin->requests.count; tries > 0; tries--) {
+        struct request *worst = NULL;
+        size_t total = 0, most = 0;
+        EACH(void *, it, admin->requests) {
+            struct request *request = *it;
+            size_t behind = request->stream.bytes.size - request->stream.sent;
+            total += request->stream.bytes.capacity;
+            if (behind > most) worst = request;
+            most = MAX(most, behind);
+        }
+        if (total <= ALL_STREAMS_BYTES_MAX || !worst) return;
+        cut_off(worst);
+    }
 }
 
 static void add_entry(struct request *request, const char *id, const char *json, size_t size) {
@@ -58,9 +97,13 @@ static void add_entry(struct request *request, const char *id, const char *json,
 
 void stream_add(struct request *request, const char *id, const char *json, size_t size) {
     const struct stream *stream = &request->stream;
+    if (stream->ending) return;
+    size_t capacity = stream->bytes.capacity;
+    add_entry(request, id, json, size);
     if (stream->bytes.size - stream->sent > STREAM_BACKLOG_BYTES_MAX)
-        stream_end(request, "too_slow", "The stream was not read quickly enough.");
-    if (!stream->ending) add_entry(request, id, json, size);
+        cut_off(request);
+    else if (stream->bytes.capacity > capacity)
+        make_room(request->admin);
 }
 
 void stream_add_lines(struct request *request, const struct buffer *lines) {

@@ -9,7 +9,7 @@
 
 struct request;
 
-enum { STREAMS_MAX = 64, STREAM_BACKLOG_BYTES_MAX = 8 << 20 };
+enum { STREAMS_MAX = 64, STREAM_BACKLOG_BYTES_MAX = 8 << 20, ALL_STREAMS_BYTES_MAX = 64 << 20 };
 
 /* The bytes before `end` may go out once `gate` is saved. */
 struct stream_hold {

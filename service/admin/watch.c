@@ -21,10 +21,10 @@ static void on_event(struct client *client, const struct event *event, bool urge
     (void)urgent;
     struct request *request = request_of(client);
     if (request->stream.ending) return;
-    struct buffer *lines = request->state;
-    lines->size = 0;
-    encode_event(lines, event, true, NULL);
-    stream_add_lines(request, lines);
+    struct buffer lines = {0};
+    encode_event(&lines, event, true, NULL);
+    stream_add_lines(request, &lines);
+    buffer_free(&lines);
 }
 
 /* Streams go out on a tick of their own. */
@@ -38,12 +38,7 @@ static void on_dismiss(struct client *client, const char *reason) {
 
 static const struct client_calls calls = {on_reply, on_event, on_flush, on_dismiss};
 
-static void free_lines(void *lines) {
-    buffer_free(lines);
-}
-
 void watch_room(struct request *request) {
-    request_state(request, sizeof(struct buffer), free_lines);
     request->client = (struct client){.calls = &calls, .kind = CLIENT_ADMIN};
     app_submit(request->admin->app, &request->client,
                &(struct command){

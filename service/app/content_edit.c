@@ -43,7 +43,8 @@ static text_list note_ids(const cJSON *definitions, struct arena *arena) {
     const char **ids = ARENA_NEW(arena, const char *, (size_t)cJSON_GetArraySize(definitions));
     size_t count = 0;
     JSON_EACH(definition, definitions) {
-        ids[count++] = arena_text(arena, json_text(definition, "id", NULL));
+        char excerpt[EXCERPT_SIZE];
+        ids[count++] = arena_text(arena, text_excerpt(excerpt, json_text(definition, "id", NULL)));
     }
     return (text_list){ids, count};
 }

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/buffer.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -10,11 +11,13 @@ enum {
     NUMBER_BYTES_MAX = 63, /* cJSON reads no further. */
     PIECE_BYTES = 64 * 1024,
     KEYS_COMPARED_IN_PAIRS = 16,
+    UNBUILT_ELEMENT_VALUES_MAX = 256,
 };
 
 struct scanner {
     const char *at, *end;
     const char *fault;
+    size_t values, values_max;
 };
 
 static bool fail(struct scanner *scanner, const char *fault) {
@@ -125,6 +128,7 @@ static bool scan_members(struct scanner *scanner, int depth) {
 }
 
 static bool scan_value(struct scanner *scanner, int depth) {
+    if (++scanner->values > scanner->values_max) return fail(scanner, "There are too many values");
     skip_space(scanner);
     switch (peek(scanner)) {
     case '{':
@@ -157,12 +161,12 @@ static cJSON *build(const char *start, const char *end) {
         pthread_mutex_lock(&turn);
         cJSON *value = cJSON_ParseWithLength(start, (size_t)(end - start));
         pthread_mutex_unlock(&turn);
-        if (!value) abort(); /* The text was scanned, so only memory can have run out. */
+        if (!value) mem_exhausted(); /* The text was scanned, so only memory can have run out. */
         return value;
     }
 
     cJSON *container = keyed ? cJSON_CreateObject() : cJSON_CreateArray();
-    struct scanner scanner = {start + 1, end, NULL};
+    struct scanner scanner = {start + 1, end, .values_max = SIZE_MAX};
     if (take_mark(&scanner, keyed ? '}' : ']')) return container;
     do {
         cJSON *first = build_next(&scanner);
@@ -173,6 +177,51 @@ static cJSON *build(const char *start, const char *end) {
         cJSON_AddItemToObject(container, first->valuestring, build_next(&scanner));
         cJSON_Delete(first);
     } while (take_mark(&scanner, ','));
+    return container;
+}
+
+static cJSON *keep_as_text(const char *start, const char *end) {
+    struct buffer text = {0};
+    buffer_add(&text, start, (size_t)(end - start));
+    cJSON *raw = cJSON_CreateNull(); /* cJSON_CreateRaw() would make a second copy. */
+    raw->type = cJSON_Raw;
+    raw->valuestring = buffer_text(&text);
+    return raw;
+}
+
+static bool is_among(text_list keys, const cJSON *key) {
+    return key && text_listed(keys, key->valuestring);
+}
+
+/* Counts in `whole` what it builds, and stops short once that is too much. */
+static cJSON *build_outline(const char *start, struct scanner *whole,
+                            const struct json_outline *outline) {
+    bool keyed = *start == '{';
+    cJSON *container = keyed ? cJSON_CreateObject() : cJSON_CreateArray();
+    struct scanner scanner = {start + 1, whole->end, .values_max = SIZE_MAX};
+    whole->values++;
+    if (take_mark(&scanner, keyed ? '}' : ']')) return container;
+    do {
+        cJSON *key = keyed ? build_next(&scanner) : NULL, *member = NULL;
+        take_mark(&scanner, ':');
+        skip_space(&scanner);
+        const char *from = scanner.at;
+        scanner.values = 0;
+        scan_value(&scanner, 0);
+        if (keyed ? *from == '[' && is_among(outline->through, key) : *from == '{') {
+            member = build_outline(from, whole, outline);
+        } else if (*from == '[' && scanner.values > 1 && is_among(outline->unbuilt, key)) {
+            whole->values++;
+            member = keep_as_text(from, scanner.at);
+        } else if ((whole->values += scanner.values) <= whole->values_max) {
+            member = build(from, scanner.at);
+        }
+        if (key)
+            cJSON_AddItemToObject(container, key->valuestring, member);
+        else
+            cJSON_AddItemToArray(container, member);
+        cJSON_Delete(key);
+    } while (whole->values <= whole->values_max && take_mark(&scanner, ','));
     return container;
 }
 
@@ -223,27 +272,79 @@ static void describe_fault(const struct scanner *scanner, const char *text,
                 scanner->fault, line, column);
 }
 
+static void *allocate(size_t size) {
+    return mem_resize(NULL, size);
+}
+
+void json_configure_library(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
+}
+
+/* Where the value starts, or NULL. */
+static const char *scan_document(struct scanner *scanner, struct json_error *error) {
+    const char *text = scanner->at;
+    skip_space(scanner);
+    const char *start = scanner->at;
+    if (scan_value(scanner, 0)) {
+        skip_space(scanner);
+        if (scanner->at < scanner->end) fail(scanner, "There is more after the value");
+    }
+    if (!scanner->fault) return start;
+    describe_fault(scanner, text, error);
+    return NULL;
+}
+
+/* Takes `value`, which may be NULL. */
+static cJSON *checked(cJSON *value, const struct scanner *scanner, struct json_error *error) {
+    error->too_many_values = scanner->values > scanner->values_max;
+    if (error->too_many_values)
+        text_format(error->message, sizeof error->message, "There are more than %zu JSON values.",
+                    scanner->values_max);
+    else if (value && check_tree(value, error))
+        return value;
+    cJSON_Delete(value);
+    return NULL;
+}
+
 cJSON *json_parse(const char *text, size_t size, struct json_error *error) {
+    return json_parse_at_most(text, size, SIZE_MAX, error);
+}
+
+cJSON *json_parse_at_most(const char *text, size_t size, size_t values_max,
+                          struct json_error *error) {
     struct json_error unwanted;
     if (!error) error = &unwanted;
     if (!size) text = "";
+    struct scanner scanner = {text, text + size, .values_max = values_max};
+    const char *start = scan_document(&scanner, error);
+    return checked(start ? build(start, scanner.end) : NULL, &scanner, error);
+}
 
-    struct scanner scanner = {text, text + size, NULL};
-    skip_space(&scanner);
-    const char *start = scanner.at;
-    if (scan_value(&scanner, 0)) {
-        skip_space(&scanner);
-        if (scanner.at < scanner.end) fail(&scanner, "There is more after the value");
-    }
-    if (scanner.fault) {
-        describe_fault(&scanner, text, error);
-        return NULL;
-    }
+cJSON *json_parse_outline(const char *text, size_t size, size_t values_max,
+                          const struct json_outline *outline, struct json_error *error) {
+    struct scanner scanner = {text, text + size, .values_max = SIZE_MAX};
+    const char *start = scan_document(&scanner, error);
+    if (start && *start != '{') return json_parse_at_most(text, size, values_max, error);
+    scanner.values = 0;
+    scanner.values_max = values_max;
+    return checked(start ? build_outline(start, &scanner, outline) : NULL, &scanner, error);
+}
 
-    cJSON *value = build(start, scanner.end);
-    if (check_tree(value, error)) return value;
-    cJSON_Delete(value);
-    return NULL;
+void json_visit(const cJSON *array, void (*visit)(const cJSON *element, void *context),
+                void *context) {
+    if (cJSON_IsArray(array))
+        JSON_EACH(element, array) visit(element, context);
+    if (!cJSON_IsRaw(array)) return;
+    const char *text = array->valuestring;
+    struct scanner scanner = {text + 1, text + strlen(text), .values_max = SIZE_MAX};
+    do {
+        const char *start = scanner.at;
+        scan_value(&scanner, 0);
+        cJSON *element = json_parse_at_most(start, (size_t)(scanner.at - start),
+                                            UNBUILT_ELEMENT_VALUES_MAX, NULL);
+        visit(element, context);
+        cJSON_Delete(element);
+    } while (take_mark(&scanner, ','));
 }
 
 cJSON *json_get(const cJSON *object, const char *key) {

@@ -42,7 +42,9 @@ void log_line(enum log_level level, const char *event, const char *format, ...) 
     make_printable(message);
     format_now(time, sizeof time);
 
-    struct buffer line = {0};
+    /* Room for every byte to be escaped, so that a line can be logged when memory has run out. */
+    char bytes[8 * MESSAGE_BYTES];
+    struct buffer line = {bytes, .capacity = sizeof bytes};
     if (line_format == LOG_AS_JSON) {
         struct writer writer = {.out = &line};
         write_object(&writer, NULL);
@@ -56,7 +58,6 @@ void log_line(enum log_level level, const char *event, const char *format, ...) 
     }
     buffer_add_byte(&line, '\n');
     fwrite(line.bytes, 1, line.size, stderr);
-    buffer_free(&line);
 }
 
 bool log_allowed(struct log_limit *limit, const char *event, int64_t now_ms) {

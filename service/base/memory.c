@@ -1,14 +1,32 @@
 #include "base/memory.h"
 
-#include <stdio.h>
+#include "base/log.h"
+
+#include <malloc.h>
 #include <string.h>
 
-enum { SMALL_BYTES_MAX = 1024 };
+enum { SMALL_BYTES_MAX = 1024, MAPPED_BYTES_MIN = 1 << 20, SPARE_BYTES_MAX = 4 << 20 };
+
+/* Left to itself, glibc raises both after the first large block is freed, and each thread then
+ * keeps up to 64 MiB that the others cannot use. */
+void mem_configure(void) {
+    mallopt(M_MMAP_THRESHOLD, MAPPED_BYTES_MIN);
+    mallopt(M_TRIM_THRESHOLD, SPARE_BYTES_MAX);
+}
+
+void mem_give_back(void) {
+    malloc_trim(0);
+}
+
+void mem_exhausted(void) {
+    log_line(LOG_ERROR, "out_of_memory",
+             "There is not enough memory. Stopping; a restart loads what was saved.");
+    abort();
+}
 
 static void *or_abort(void *block) {
-    if (block) return block;
-    fputs("latch: out of memory\n", stderr);
-    abort();
+    if (!block) mem_exhausted();
+    return block;
 }
 
 /* glibc's calloc passes over its cache of small blocks, and GCC would turn a memset into calloc. */

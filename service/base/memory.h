@@ -16,6 +16,13 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #endif
 
+/* Has large blocks go back to the system when they are freed. Call it before any thread starts. */
+void mem_configure(void);
+/* Returns free pages to the system, which is slow. Until then a thread keeps those that it freed.
+ */
+void mem_give_back(void);
+/* Logs that memory has run out, and aborts. */
+_Noreturn void mem_exhausted(void);
 /* Zeroed. Release with free(). */
 NEVER_NULL void *mem_alloc(size_t size);
 NEVER_NULL void *mem_resize(void *block, size_t size);

@@ -1,8 +1,11 @@
 #include "base/path.h"
 
+#include "base/text.h"
+
 void path_add_step(struct buffer *path, const char *key, size_t index) {
+    char excerpt[EXCERPT_SIZE];
     if (key)
-        buffer_format(path, "%s%s", path->size ? "." : "", key);
+        buffer_format(path, "%s%s", path->size ? "." : "", text_excerpt(excerpt, key));
     else
         buffer_format(path, "[%zu]", index);
 }

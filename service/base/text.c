@@ -37,6 +37,13 @@ void text_format(char *to, size_t capacity, const char *format, ...) {
     va_end(arguments);
 }
 
+const char *text_excerpt(char to[EXCERPT_SIZE], const char *text) {
+    if (!text || strnlen(text, EXCERPT_SIZE) < EXCERPT_SIZE) return text;
+    text_copy(to, EXCERPT_SIZE - strlen("…"), text);
+    memcpy(to + strlen(to), "…", sizeof "…");
+    return to;
+}
+
 size_t utf8_character_size(const char *bytes, size_t available) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *at = (const unsigned char *)bytes;

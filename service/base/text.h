@@ -25,6 +25,11 @@ PRINTF_LIKE(3) void text_format(char *to, size_t capacity, const char *format, .
 __attribute__((format(printf, 3, 0))) void text_vformat(char *to, size_t capacity,
                                                         const char *format, va_list arguments);
 
+/* For a name that a sender chose, and that each of many faults repeats. It gives `text`, which may
+ * be NULL, or if that is long its start and an ellipsis, in `to`. */
+enum { EXCERPT_SIZE = 256 + sizeof "…" };
+const char *text_excerpt(char to[EXCERPT_SIZE], const char *text);
+
 /* How many bytes the character at `bytes` takes, or 0 if it is not well-formed UTF-8. */
 size_t utf8_character_size(const char *bytes, size_t available);
 bool utf8_valid(const char *bytes, size_t size);

@@ -1,5 +1,7 @@
 #include "base/tree.h"
 
+#include <string.h>
+
 void tree_set(cJSON *object, const char *key, cJSON *value) {
     if (!value)
         cJSON_DeleteItemFromObjectCaseSensitive(object, key);
@@ -44,4 +46,15 @@ const cJSON *tree_find_unreadable(const cJSON *value, int levels) {
         if (found) return found;
     }
     return NULL;
+}
+
+struct tree_size tree_measure(const cJSON *value) {
+    if (!value) return (struct tree_size){0};
+    struct tree_size size = {1, cJSON_IsString(value) ? strlen(value->valuestring) : 0};
+    JSON_EACH(member, value) {
+        struct tree_size inner = tree_measure(member);
+        size.values += inner.values;
+        size.bytes += inner.bytes + (member->string ? strlen(member->string) : 0);
+    }
+    return size;
 }

@@ -19,6 +19,13 @@ cJSON *tree_vec3(struct vec3 vector);
  * nesting: a container that lies deeper, or a number that is not finite. NULL if there is none. */
 const cJSON *tree_find_unreadable(const cJSON *value, int levels);
 
+/* `bytes` are those of its strings and of its members' keys. Both are 0 for NULL. */
+struct tree_size {
+    size_t values, bytes;
+};
+
+struct tree_size tree_measure(const cJSON *value);
+
 static inline cJSON *tree_copy(const cJSON *value) {
     return cJSON_Duplicate(value, true);
 }

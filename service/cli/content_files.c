@@ -26,7 +26,7 @@ static cJSON *read_pack(const char *path) {
     cJSON *pack = NULL;
     if (read_file(path, &file)) {
         struct json_error error;
-        pack = import_parse_json(buffer_text(&file), file.size, &error);
+        pack = import_parse_json(buffer_text(&file), file.size, SIZE_MAX, &error);
         if (!pack) print_note(path, "error", "", error.message);
     }
     buffer_free(&file);

@@ -216,6 +216,8 @@ int main(int count, char **words) {
     uint64_t seed;
     randombytes_buf(&seed, sizeof seed);
     map_seed(seed);
+    mem_configure();
+    json_configure_library();
 
     int status = dispatch(words + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;

@@ -81,30 +81,71 @@ void pack_put(cJSON *pack, enum collection collection, cJSON *definition) {
 }
 
 /* An id that `definitions` repeats goes in twice, so that the compiler reports it. */
-static void merge_list(cJSON *list, const cJSON *definitions) {
+static void merge_list(cJSON *list, cJSON *definitions) {
     struct map replaceable = index_by_id(list);
-    JSON_EACH(definition, definitions) {
+    for (cJSON *definition; (definition = cJSON_DetachItemFromArray(definitions, 0));) {
         cJSON *old = id_of(definition) ? map_remove(&replaceable, id_of(definition)) : NULL;
-        put_in_list(list, old, cJSON_Duplicate(definition, true));
+        put_in_list(list, old, definition);
     }
     map_free(&replaceable);
 }
 
-void pack_merge(cJSON *pack, const cJSON *patch) {
-    if (!cJSON_IsObject(pack) || !cJSON_IsObject(patch)) return;
-    JSON_EACH(member, patch) {
+static void merge_taking(cJSON *pack, cJSON *patch) {
+    bool mergeable = cJSON_IsObject(pack) && cJSON_IsObject(patch);
+    for (cJSON *member; mergeable && (member = cJSON_DetachItemFromArray(patch, 0));) {
         int collection = text_index(collection_names, COLLECTION_COUNT, member->string);
-        if (collection < 0 || !cJSON_IsArray(member))
-            tree_set(pack, member->string, cJSON_Duplicate(member, true));
-        else if (member->child)
-            merge_list(list_for_adding(pack, collection), member);
+        if (collection < 0 || !cJSON_IsArray(member)) {
+            char *key = mem_text(member->string); /* Setting it frees the member's own. */
+            tree_set(pack, key, member);
+            free(key);
+            continue;
+        }
+        if (member->child) merge_list(list_for_adding(pack, collection), member);
+        cJSON_Delete(member);
     }
+    cJSON_Delete(patch);
+}
+
+void pack_merge(cJSON *pack, const cJSON *patch) {
+    merge_taking(pack, tree_copy(patch));
+}
+
+/* Of a definition that one of `replacements` will replace, only the id is copied, to hold its
+ * place. */
+static cJSON *copy_list_for_merging(const cJSON *list, const cJSON *replacements) {
+    struct map replaced = index_by_id(replacements);
+    cJSON *copy = cJSON_CreateArray();
+    JSON_EACH(definition, list) {
+        if (map_get(&replaced, id_of(definition)))
+            cJSON_AddStringToObject(tree_append(copy), "id", id_of(definition));
+        else
+            cJSON_AddItemToArray(copy, tree_copy(definition));
+    }
+    map_free(&replaced);
+    return copy;
+}
+
+static cJSON *copy_for_merging(const cJSON *pack, const cJSON *patch) {
+    if (!cJSON_IsObject(pack)) return pack ? tree_copy(pack) : pack_empty();
+    cJSON *copy = cJSON_CreateObject();
+    JSON_EACH(member, pack) {
+        int collection = text_index(collection_names, COLLECTION_COUNT, member->string);
+        cJSON_AddItemToObject(copy, member->string,
+                              collection >= 0 && cJSON_IsArray(member)
+                                  ? copy_list_for_merging(member, list_in(patch, collection))
+                                  : tree_copy(member));
+    }
+    return copy;
+}
+
+cJSON *pack_merged_taking(const cJSON *present, cJSON *patch) {
+    cJSON *pack = copy_for_merging(present, patch);
+    merge_taking(pack, patch);
+    return pack;
 }
 
 cJSON *pack_merged(const cJSON *present, const cJSON *patch) {
-    cJSON *pack = present ? tree_copy(present) : pack_empty();
-    pack_merge(pack, patch);
-    return pack;
+    return pack_merged_taking(present, tree_copy(patch));
 }
 
 void pack_keep_omitted(cJSON *pack, const cJSON *present) {

@@ -19,6 +19,8 @@ cJSON *pack_find(const cJSON *pack, enum collection collection, const char *id);
 void pack_merge(cJSON *pack, const cJSON *patch);
 /* The same on a copy of `present`, or on an empty pack if that is NULL. */
 cJSON *pack_merged(const cJSON *present, const cJSON *patch);
+/* The same, but it takes `patch`, so that a large one is never in memory twice. */
+cJSON *pack_merged_taking(const cJSON *present, cJSON *patch);
 /* As pack_merge(), for one definition, which it takes. */
 void pack_put(cJSON *pack, enum collection collection, cJSON *definition);
 

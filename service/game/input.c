@@ -157,6 +157,9 @@ static void take_plain_moves(struct connection *connection) {
     }
 }
 
+/* A pose in whole numbers, which is as dense as messages come, has a little more. */
+enum { FRAME_BYTES_PER_VALUE = 4 };
+
 void input_take_frame(struct connection *connection, const char *text, size_t size) {
     if (plain_moves_scan(&connection->game->moves, text, size, connection->sender)) {
         take_plain_moves(connection);
@@ -165,10 +168,12 @@ void input_take_frame(struct connection *connection, const char *text, size_t si
 
     struct refusal refusal;
     struct json_error error;
-    cJSON *frame = json_parse(text, size, &error);
+    size_t values_max = connection_quota(connection)->frame_bytes / FRAME_BYTES_PER_VALUE;
+    cJSON *frame = json_parse_at_most(text, size, values_max, &error);
     const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");
     if (!frame) {
-        refuse(&refusal, REASON_BAD_REQUEST, "The frame is not JSON. %s", error.message);
+        refuse(&refusal, REASON_BAD_REQUEST, "The frame is %s. %s",
+               error.too_many_values ? "too large" : "not JSON", error.message);
         take_request(connection, &(struct game_request){.command = unknown_command, .cost = 1},
                      false, &refusal);
     } else if (cJSON_IsArray(batch)) {

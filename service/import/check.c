@@ -21,22 +21,25 @@ static struct import_note locate(struct import_job *job, const cJSON *pack, cons
             member = arena_format(job->arena, "%.*s", (int)strcspn(member, ".["), member);
             return AT(.row = *row, .column = map_get(&origins->headers_by_field, member));
         }
-        named = arena_format(job->arena, id ? "%s[%s]" : "%s%s", named, id ? id : step);
+        char excerpt[EXCERPT_SIZE];
+        named = arena_format(job->arena, id ? "%s[%s]" : "%s%s", named,
+                             id ? text_excerpt(excerpt, id) : step);
     }
     return AT(.path = named);
 }
 
-static void add_problems(struct import_job *job, const cJSON *pack, struct problems *problems) {
+void import_explain(struct import *import, const cJSON *merged, const struct problems *problems) {
+    struct import_job job = {.import = import, .arena = &import->arena};
     EACH(const struct problem, problem, problems->kept)
-        job_error(job, locate(job, pack, problem->path), "%s", problem->message);
-    job->import->errors.total += problems->total - problems->kept.count;
-    problems_free(problems);
+        job_error(&job, locate(&job, merged, problem->path), "%s", problem->message);
+    import->errors.total += problems->total - problems->kept.count;
 }
 
 void import_check_schema(struct import_job *job) {
     struct problems problems = {0};
     pack_check_form(job->pack, &problems);
-    add_problems(job, job->pack, &problems);
+    import_explain(job->import, job->pack, &problems);
+    problems_free(&problems);
 }
 
 bool import_check(struct import *import, const cJSON *present) {
@@ -49,10 +52,10 @@ bool import_check(struct import *import, const cJSON *present) {
         problems_free(&problems);
         return true;
     }
-    cJSON *pack = pack_merged(present, import->pack);
-    add_problems(&(struct import_job){.import = import, .arena = &import->arena}, pack, &problems);
-    cJSON_Delete(pack);
-    cJSON_Delete(import->pack);
+    cJSON *pack = pack_merged_taking(present, import->pack);
     import->pack = NULL;
+    import_explain(import, pack, &problems);
+    problems_free(&problems);
+    cJSON_Delete(pack);
     return false;
 }

@@ -121,6 +121,7 @@ static struct map_definition *use_definition(struct classes *classes, enum colle
     *definition = (struct map_definition){collection, id, present, NULL, false};
     if (!present) {
         definition->json = definition->added = make_placeholder(collection, id, name);
+        job_count(job, tree_measure(definition->added));
         job_add(job, collection, definition->added);
         job_warn(job, at,
                  "There is no %s for %s, so the placeholder %s is added. Fill it in, or map the "

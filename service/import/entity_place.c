@@ -8,7 +8,11 @@
 #define COUNT_FIELDS "count amount quantity"
 #define LINE_THICKNESS_TILES 0.1
 
-enum { SPAWN_SEARCH_TILES = 64, SOLIDS_MAX = 100000 };
+enum {
+    SPAWN_SEARCH_TILES = 64,
+    SOLIDS_MAX = 100000,
+    ENTRY_VALUES = 12 /* About those of a solid, a zone or an object, without its fields. */
+};
 
 struct placing {
     struct classes *classes;
@@ -25,6 +29,7 @@ static struct body body_of(const struct placing *placing, struct pixel_box box) 
 
 static cJSON *add_entry(struct placing *placing, const char *list, const char *id,
                         const struct body *body) {
+    job_count(placing->job, (struct tree_size){ENTRY_VALUES, strlen(id)});
     cJSON *entry = tree_append(tree_array(placing->layout, list));
     cJSON_AddStringToObject(entry, "id", id);
     tree_set(entry, "pos", tree_vec3(body->frame.pos));
@@ -55,7 +60,7 @@ static void add_solid(struct placing *placing, struct pixel_box box) {
     struct import_job *job = placing->job;
     if (placing->solid_count++ == SOLIDS_MAX)
         job_error(job, AT(.option = "walls"), "The walls make more than %d solids.", SOLIDS_MAX);
-    if (placing->solid_count > SOLIDS_MAX) return;
+    if (placing->solid_count > SOLIDS_MAX || job_full(job)) return;
     struct body body = body_of(placing, with_area(placing, box));
     const char *id = arena_format(job->arena, MAP_ID_PREFIX "wall_%zu", placing->solid_count);
     set_box(add_entry(placing, "solids", id, &body), body.shape.size);
@@ -167,6 +172,7 @@ static bool set_contents(struct placing *placing, const struct entity *entity, c
     JSON_EACH(name, names)
         if (!cJSON_IsString(name)) return false;
     JSON_EACH(name, names) {
+        if (!job_count(placing->job, (struct tree_size){.values = 2})) break;
         const struct map_definition *item =
             classes_item(placing->classes, name->valuestring, 1, entity);
         if (item)
@@ -318,6 +324,7 @@ cJSON *level_place(struct classes *classes, const struct level *level) {
 
     cJSON *props = tree_object(placing.layout, "props"), *details = tree_object(props, "entities");
     EACH(const struct entity, entity, level->entities) {
+        if (job_full(placing.job)) break;
         if (entity->role == ENTITY_ZONE) place_zone(&placing, entity);
         if (entity->role == ENTITY_SPAWN) place_spawn(&placing, entity);
         if (entity->definition)

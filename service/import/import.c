@@ -7,12 +7,14 @@
 #include "import/pack_file.h"
 #include "import/sheet.h"
 
+enum { EDIT_VALUES_MAX = 100000 };
+
 static void report_format(struct import_job *job, const char *format) {
     cJSON_AddStringToObject(job->report, "format", format);
 }
 
 /* One of `text` and `json` is NULL. */
-static void read_sheet(struct import_job *job, struct buffer *text, const cJSON *json) {
+static void read_sheet(struct import_job *job, struct buffer *text, cJSON *json) {
     struct sheet sheet = {0};
     report_format(job, json ? "json" : "csv");
     if (json)
@@ -23,12 +25,30 @@ static void read_sheet(struct import_job *job, struct buffer *text, const cJSON 
     if (!job_failed(job)) sheet_import(job, &sheet);
     VEC_FREE(sheet.columns);
     VEC_FREE(sheet.rows);
+    arena_free(&sheet.arena);
 }
 
-static void read_json(struct import_job *job, const struct buffer *text) {
+/* Nearly all of a large map's values are its tiles, so those are left as text. */
+static cJSON *parse_file(struct buffer *text, size_t values_max, struct json_error *error) {
+    static const char *const through[] = {"layers", "chunks", "worlds", "levels", "layerInstances"};
+    static const char *const tiles[] = {"data", "intGridCsv", "gridTiles", "autoLayerTiles"};
+    static const struct json_outline map = {{through, COUNT_OF(through)}, {tiles, COUNT_OF(tiles)}};
+    const char *bytes = buffer_text(text);
+    if (strstr(bytes, "\"tilewidth\"") || strstr(bytes, "\"layerInstances\"")) {
+        cJSON *json = json_parse_outline(bytes, text->size, values_max, &map, error);
+        if (!json || tiled_recognise(json) || ldtk_recognise(json)) return json;
+        cJSON_Delete(json);
+    }
+    return json_parse_at_most(bytes, text->size, values_max, error);
+}
+
+static void read_json(struct import_job *job, struct buffer *text) {
     struct json_error error;
-    cJSON *json = json_parse(text->bytes, text->size, &error);
-    if (!json) {
+    cJSON *json = parse_file(text, job->values_max, &error);
+    buffer_free(text);
+    if (error.too_many_values) {
+        job_error(job, WHOLE_FILE, "%s Split the file.", error.message);
+    } else if (!json) {
         job_error(job, WHOLE_FILE, "This is not valid JSON. %s", error.message);
     } else if (tiled_recognise(json)) {
         report_format(job, "tiled");
@@ -100,6 +120,10 @@ static void index_present(struct import_job *job) {
     }
 }
 
+size_t import_values_max(const cJSON *present) {
+    return MAX(IMPORT_VALUES_MAX, 2 * tree_measure(present).values + EDIT_VALUES_MAX);
+}
+
 struct import *import_read(const void *bytes, size_t size, const cJSON *options,
                            const cJSON *present) {
     struct import *import = mem_alloc(sizeof *import);
@@ -107,6 +131,7 @@ struct import *import_read(const void *bytes, size_t size, const cJSON *options,
     import->origins = ARENA_NEW(&import->arena, struct origins, 1);
     struct import_job job = {import,  &import->arena,       options,
                              present, .pack = pack_empty(), .report = import->report};
+    job.values_max = import_values_max(present);
     index_present(&job);
 
     import_options_check(&job, options);
@@ -158,15 +183,18 @@ void import_free(struct import *import) {
     free(import);
 }
 
-cJSON *import_parse_json(const void *bytes, size_t size, struct json_error *error) {
+cJSON *import_parse_json(const void *bytes, size_t size, size_t values_max,
+                         struct json_error *error) {
     struct json_error unwanted;
     if (!error) error = &unwanted;
+    error->too_many_values = false;
     struct buffer text = {0};
     const char *encoding = encoding_decode(bytes, size, NULL, &text, error);
     /* There is nowhere to warn of a guessed code page, so the parser is left to refuse it. */
-    cJSON *json = text_equal(encoding, ENCODING_FALLBACK) ? json_parse(bytes, size, error)
-                  : encoding                              ? json_parse(text.bytes, text.size, error)
-                                                          : NULL;
+    bool guessed = text_equal(encoding, ENCODING_FALLBACK);
+    cJSON *json = encoding ? json_parse_at_most(guessed ? bytes : text.bytes,
+                                                guessed ? size : text.size, values_max, error)
+                           : NULL;
     buffer_free(&text);
     return json;
 }

@@ -5,11 +5,14 @@
 
 #include "base/arena.h"
 #include "base/json.h"
+#include "base/problems.h"
 #include "base/vec.h"
 #include "base/writer.h"
 
 enum {
     IMPORT_BYTES_MAX = 32 << 20,
+    /* JSON values: of a file, and of what is made from it. They take up to 150 bytes each. */
+    IMPORT_VALUES_MAX = 1500000,
     IMPORT_ROWS_MAX = 100000,
     IMPORT_NOTES_KEPT_MAX = 200,
 };
@@ -61,11 +64,20 @@ NEVER_NULL struct import *import_read(const void *bytes, size_t size, const cJSO
  * caller that compiles anyway need call it only when that fails. */
 bool import_check(struct import *import, const cJSON *present);
 
+/* Adds to the errors the `problems` of `merged`, which is the present pack with this import's. */
+void import_explain(struct import *import, const cJSON *merged, const struct problems *problems);
+
 /* Writes the members `errors`, `error_count`, `warnings`, `warning_count` and `report`
  * into the object that `writer` has open. */
 void import_write(struct writer *writer, const struct import *import);
 
 void import_free(struct import *import);
 
-/* json_parse() for a file that an editor saved, perhaps with a byte-order mark or in UTF-16. */
-cJSON *import_parse_json(const void *bytes, size_t size, struct json_error *error);
+/* How many JSON values a file or an edit may have. It is more than IMPORT_VALUES_MAX where that is
+ * needed to send all of `present` back, changed, beside what the sender expects it to be. */
+size_t import_values_max(const cJSON *present);
+
+/* json_parse_at_most() for a file that an editor saved, perhaps with a byte-order mark or in
+ * UTF-16. */
+cJSON *import_parse_json(const void *bytes, size_t size, size_t values_max,
+                         struct json_error *error);

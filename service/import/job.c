@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-enum { QUOTE_BYTES_MAX = 80 };
+enum { QUOTE_BYTES_MAX = 80, MESSAGE_BYTES_MAX = 2048 };
 
 const char *job_quote(struct import_job *job, const char *text) {
     char start[QUOTE_BYTES_MAX];
@@ -28,9 +28,11 @@ __attribute__((format(printf, 4, 0))) static void add_note(struct import_job *jo
                                                            const char *format, va_list arguments) {
     if (notes->total++ >= IMPORT_NOTES_KEPT_MAX) return;
     note.path = path_of(job, &note);
-    note.column = arena_text(job->arena, note.column);
-    note.option = arena_text(job->arena, note.option);
-    note.message = arena_vformat(job->arena, format, arguments);
+    char excerpt[EXCERPT_SIZE], message[MESSAGE_BYTES_MAX];
+    note.column = arena_text(job->arena, text_excerpt(excerpt, note.column));
+    note.option = arena_text(job->arena, text_excerpt(excerpt, note.option));
+    text_vformat(message, sizeof message, format, arguments);
+    note.message = arena_text(job->arena, message);
     VEC_PUSH(notes->kept, note);
 }
 
@@ -46,6 +48,17 @@ void job_warn(struct import_job *job, struct import_note at, const char *format,
     va_start(arguments, format);
     add_note(job, &job->import->warnings, at, format, arguments);
     va_end(arguments);
+}
+
+bool job_count(struct import_job *job, struct tree_size more) {
+    if (job_full(job)) return false;
+    job->made.values += more.values;
+    job->made.bytes += more.bytes;
+    if (!job_full(job)) return true;
+    job_error(job, WHOLE_FILE,
+              "The file comes to more than %zu values, or %d MiB of text. Split it.",
+              job->values_max, IMPORT_BYTES_MAX >> 20);
+    return false;
 }
 
 void job_add(struct import_job *job, enum collection collection, cJSON *definition) {

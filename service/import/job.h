@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "content/pack.h"
 #include "import/import.h"
 
@@ -15,6 +16,8 @@ struct import_job {
     const cJSON *options, *present;
     struct map present_by_id[COLLECTION_COUNT];
     cJSON *pack, *report;
+    struct tree_size made; /* For job_count(). */
+    size_t values_max;
 };
 
 /* Which cell of a sheet each value came from. */
@@ -34,6 +37,15 @@ void job_warn(struct import_job *job, struct import_note at, const char *format,
 
 static inline bool job_failed(const struct import_job *job) {
     return job->import->errors.total > 0;
+}
+
+/* A small file can stand for a great deal: a column's name is repeated in each row, and a layer may
+ * be compressed. So readers count what they make, and stop once it is more than a pack that is sent
+ * whole could have. This is false from then on, and has added an error. */
+bool job_count(struct import_job *job, struct tree_size more);
+
+static inline bool job_full(const struct import_job *job) {
+    return job->made.values > job->values_max || job->made.bytes > IMPORT_BYTES_MAX;
 }
 
 /* `text` in quotes, on one line and cut short if it is long, for a message. */

@@ -5,7 +5,7 @@
 
 #define OPEN_GROUND "floor floors ladder ladders path grass road walkable empty door doors"
 
-enum { GRID_VALUES_MAX = 1024 };
+enum { GRID_VALUES_MAX = 1024, LEVEL_VALUES = 10 /* About those of an empty layout. */ };
 
 struct ldtk {
     struct levels *levels;
@@ -65,6 +65,7 @@ static void read_entity(struct ldtk *ldtk, const cJSON *json, const char *layer,
                         struct pixel offset) {
     const char *iid = json_text(json, "iid", NULL), *class = json_text(json, "__identifier", NULL);
     struct pixel at, pivot = {0, 0};
+    if (job_full(ldtk->job)) return;
     read_pair(json, "__pivot", &pivot);
     if (!iid || !class || !read_pair(json, "px", &at)) {
         job_error(ldtk->job, AT(.path = ldtk->path),
@@ -86,6 +87,7 @@ static void read_entity(struct ldtk *ldtk, const cJSON *json, const char *layer,
         height,
         0};
     read_fields(ldtk, json, entity->fields, entity->references);
+    levels_count_entity(ldtk->levels, entity);
 }
 
 /* A value can be chosen alone, as "Terrain:2" or "Terrain:rock". */
@@ -132,31 +134,58 @@ static bool is_wall(const struct grid_layer *grid, double value) {
     return grid->listed[(int)value] || (grid->all && !grid->open[(int)value]);
 }
 
+/* One layer's walls, as its tiles are visited. */
+struct tiling {
+    struct import_job *job;
+    const struct grid_layer *grid;
+    double tile_px;
+    int64_t width, count;
+    bool broken;
+    wall_tiles walls;
+};
+
+static void add_grid_value(const cJSON *value, void *context) {
+    struct tiling *tiling = context;
+    int64_t i = tiling->count++;
+    if (!cJSON_IsNumber(value))
+        tiling->broken = true;
+    else if (is_wall(tiling->grid, value->valuedouble))
+        walls_add(tiling->job, &tiling->walls, i % tiling->width, i / tiling->width);
+}
+
+static bool has_grid(const cJSON *layer) {
+    const cJSON *values = json_get(layer, "intGridCsv");
+    return cJSON_IsRaw(values) || json_first(values);
+}
+
 static void read_grid(struct ldtk *ldtk, const cJSON *layer, const char *name,
                       struct pixel offset) {
     const struct grid_layer *grid = map_get(&ldtk->grids, name);
+    if (!grid && !job_count(ldtk->job, (struct tree_size){.bytes = sizeof *grid})) return;
     if (!grid) grid = describe_grid(ldtk, name, NULL, false);
     if (!grid->all && !grid->some) return;
 
-    const cJSON *values = json_get(layer, "intGridCsv");
-    int64_t width = json_integer(layer, "__cWid", 0), count = cJSON_GetArraySize(values), i = 0;
     double size = json_number(layer, "__gridSize", 0);
-    bool whole =
-        width > 0 && size > 0 && (double)count == (double)width * json_number(layer, "__cHei", 0);
-    JSON_EACH(value, values) whole &= cJSON_IsNumber(value);
-    if (!whole) {
-        job_error(ldtk->job, AT(.path = ldtk->path),
-                  "The intGridCsv of layer %s is not __cWid by __cHei numbers.",
-                  job_quote(ldtk->job, name));
+    struct tiling tiling = {ldtk->job, grid, .width = json_integer(layer, "__cWid", 0)};
+    if (tiling.width > 0 && size > 0)
+        json_visit(json_get(layer, "intGridCsv"), add_grid_value, &tiling);
+    if (tiling.count && !tiling.broken &&
+        (double)tiling.count == (double)tiling.width * json_number(layer, "__cHei", 0)) {
+        walls_merge(ldtk->level, &tiling.walls, offset, (struct pixel){size, size});
         return;
     }
-    wall_tiles walls = {0};
-    JSON_EACH(value, values) {
-        if (is_wall(grid, value->valuedouble))
-            VEC_PUSH(walls, (struct wall_tile){i % width, i / width});
-        i++;
-    }
-    walls_merge(ldtk->level, &walls, offset, (struct pixel){size, size});
+    VEC_FREE(tiling.walls);
+    job_error(ldtk->job, AT(.path = ldtk->path),
+              "The intGridCsv of layer %s is not __cWid by __cHei numbers.",
+              job_quote(ldtk->job, name));
+}
+
+static void add_tile(const cJSON *tile, void *context) {
+    struct tiling *tiling = context;
+    struct pixel at;
+    if (read_pair(tile, "px", &at) && fabs(at.x) + fabs(at.y) < INT32_MAX)
+        walls_add(tiling->job, &tiling->walls, (int64_t)(at.x / tiling->tile_px),
+                  (int64_t)(at.y / tiling->tile_px));
 }
 
 /* Plain tiles have no values: a layer of them is walls wherever it has one. */
@@ -166,13 +195,9 @@ static void read_tiles(struct ldtk *ldtk, const cJSON *layer, const char *name,
     double size = json_number(layer, "__gridSize", 0);
     walls_report_layer(ldtk->levels, name, chosen);
     if (!chosen || size < 1) return;
-    wall_tiles walls = {0};
-    JSON_EACH(tile, json_get(layer, "gridTiles")) {
-        struct pixel at;
-        if (read_pair(tile, "px", &at) && fabs(at.x) + fabs(at.y) < INT32_MAX)
-            VEC_PUSH(walls, (struct wall_tile){(int64_t)(at.x / size), (int64_t)(at.y / size)});
-    }
-    walls_merge(ldtk->level, &walls, offset, (struct pixel){size, size});
+    struct tiling tiling = {ldtk->job, .tile_px = size};
+    json_visit(json_get(layer, "gridTiles"), add_tile, &tiling);
+    walls_merge(ldtk->level, &tiling.walls, offset, (struct pixel){size, size});
 }
 
 static void read_layer(struct ldtk *ldtk, const cJSON *layer) {
@@ -181,7 +206,7 @@ static void read_layer(struct ldtk *ldtk, const cJSON *layer) {
                            ldtk->origin.y + json_number(layer, "__pxTotalOffsetY", 0)};
     levels_check_numbers(ldtk->levels, layer, "pxTotalOffsetX pxTotalOffsetY", ldtk->path);
     if (ldtk->level->tile_px < 1) ldtk->level->tile_px = json_number(layer, "__gridSize", 0);
-    if (json_first(json_get(layer, "intGridCsv"))) read_grid(ldtk, layer, name, offset);
+    if (has_grid(layer)) read_grid(ldtk, layer, name, offset);
     if (text_equal(type, "Tiles")) read_tiles(ldtk, layer, name, offset);
     JSON_EACH(entity, json_get(layer, "entityInstances")) read_entity(ldtk, entity, name, offset);
 }
@@ -189,7 +214,7 @@ static void read_layer(struct ldtk *ldtk, const cJSON *layer) {
 /* A project's default grid is often left at 16 while its layers have their own. */
 static double tile_px_of(const struct ldtk *ldtk, const cJSON *level) {
     JSON_EACH(layer, json_get(level, "layerInstances"))
-        if (json_first(json_get(layer, "intGridCsv"))) return json_number(layer, "__gridSize", 0);
+        if (has_grid(layer)) return json_number(layer, "__gridSize", 0);
     return json_number(ldtk->project, "defaultGridSize", 0);
 }
 
@@ -206,6 +231,7 @@ static void start_level(struct ldtk *ldtk, const cJSON *json, const cJSON *named
 static void read_level(struct ldtk *ldtk, const cJSON *json, const cJSON *world) {
     struct import_job *job = ldtk->job;
     const char *name = json_text(json, "identifier", "");
+    if (!job_count(job, (struct tree_size){LEVEL_VALUES})) return;
     ldtk->path = arena_format(job->arena, "level %s", job_quote(job, name));
     if (!cJSON_IsArray(json_get(json, "layerInstances"))) {
         job_error(job, AT(.path = ldtk->path),

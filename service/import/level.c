@@ -26,6 +26,11 @@ struct entity *level_add_entity(struct level *level) {
     return &level->entities.at[level->entities.count - 1];
 }
 
+void levels_count_entity(struct levels *levels, const struct entity *entity) {
+    struct tree_size fields = tree_measure(entity->fields);
+    job_count(levels->job, (struct tree_size){2 * fields.values, fields.bytes});
+}
+
 const cJSON *levels_field_list(struct levels *levels, const cJSON *list) {
     if (cJSON_GetArraySize(list) <= MAP_FIELDS_MAX) return list;
     job_error(levels->job, WHOLE_FILE,
@@ -204,6 +209,10 @@ static void add_layout(struct classes *classes, const struct level *level, const
     struct import_job *job = classes->job;
     const cJSON *present = map_get(&job->present_by_id[COLLECTION_LAYOUTS], level->id);
     cJSON *fresh = level_place(classes, level), *record;
+    if (job_full(job)) {
+        cJSON_Delete(fresh);
+        return;
+    }
     JSON_EACH(spawn, json_get(present, "spawns")) {
         bool added_by_hand = !text_starts_with(json_text(spawn, "id", ""), MAP_ID_PREFIX);
         const char *first = json_text(json_first(json_get(fresh, "spawns")), "id", NULL);
@@ -229,7 +238,8 @@ static void add_layout(struct classes *classes, const struct level *level, const
 static void make_layouts(struct levels *levels, const char *project) {
     struct classes classes = classes_start(levels);
     for (size_t i = 0; i < levels->all.count; i++)
-        EACH(struct entity, entity, levels->all.at[i]->entities) classes_assign(&classes, entity);
+        EACH(struct entity, entity, levels->all.at[i]->entities)
+            if (!job_full(levels->job)) classes_assign(&classes, entity);
     for (size_t i = 0; i < levels->all.count && !job_failed(levels->job); i++)
         add_layout(&classes, levels->all.at[i], project);
     classes_free(&classes);
@@ -251,6 +261,7 @@ void levels_import(struct import_job *job, const cJSON *json, level_reader *read
     import_options_check(job, options);
     cJSON_AddNumberToObject(job->report, "tile_m", import_option_number(options, "tile_m", 1));
 
+    job_count(job, (struct tree_size){tree_measure(json).values}); /* It stays to the end. */
     if (!job_failed(job)) read(&levels, json);
     if (!job_failed(job)) walls_check_option(&levels);
     if (!job_failed(job)) check_size(&levels);

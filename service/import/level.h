@@ -80,6 +80,8 @@ void levels_import(struct import_job *job, const cJSON *json, level_reader *read
 /* For readers. What they return is zeroed but for its empty cJSON objects. */
 struct level *levels_add(struct levels *levels);
 struct entity *level_add_entity(struct level *level);
+/* job_count() for an entity that has been read, and for the copies that placing it will make. */
+void levels_count_entity(struct levels *levels, const struct entity *entity);
 /* `list`, such as one entity's fields; NULL, with an error, if it has too many. */
 const cJSON *levels_field_list(struct levels *levels, const cJSON *list);
 /* Adds an error for each of `keys`, which has a space between each, that is there and is not a

@@ -3,7 +3,7 @@
 
 #include "import/job.h"
 
-enum { SHEET_COLUMNS_MAX = 500, SHEET_CELLS_MAX = 4000000 };
+enum { SHEET_COLUMNS_MAX = 500, SHEET_CELL_BYTES_MAX = 1 << 20 };
 
 enum item_field_kind {
     ITEM_FIELD_KEY,
@@ -38,6 +38,7 @@ struct sheet_cell {
 struct sheet_row {
     size_t number;
     LIST(struct sheet_cell) cells; /* Blank ones are left out of a CSV row. */
+    cJSON *source;                 /* NULL in CSV. */
 };
 
 struct sheet_column {
@@ -51,6 +52,7 @@ struct sheet_column {
 struct sheet {
     VEC(struct sheet_column) columns;
     VEC(struct sheet_row) rows;
+    struct arena arena; /* Of the cells. */
     size_t header_row;
     char separator; /* 0 for JSON. */
     bool keyed;     /* JSON keyed by id: the first column holds the keys. */
@@ -59,14 +61,14 @@ struct sheet {
 
 /* Each fills a zeroed sheet, or adds an error. The sheet borrows from `json`. */
 void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *file);
-void sheet_from_json(struct import_job *job, struct sheet *sheet, const cJSON *json);
+void sheet_from_json(struct import_job *job, struct sheet *sheet, cJSON *json);
 
 /* Whether a header is one that is known, or that the options name. */
 bool sheet_header_known(struct import_job *job, const char *header);
 /* Gives each column its field or prop, and reports them. */
 void sheet_map_columns(struct import_job *job, struct sheet *sheet);
 
-/* Adds an item for each row. */
+/* Adds an item for each row, and empties the row's `source`. */
 void sheet_import(struct import_job *job, struct sheet *sheet);
 
 /* NULL when blank. */

@@ -20,19 +20,21 @@ struct records {
     char separator;
     VEC(struct record) filled;
     VEC(struct sheet_cell) cells; /* Of the record being read. */
-    size_t number, width, cell_count;
+    size_t number, width, cell_count, cells_max;
     const char *fault; /* Why reading stopped, at row `number`. */
 };
 
 static void on_cell(void *bytes, size_t size, void *context) {
     struct records *records = context;
     size_t column = records->width++;
-    const char *text = size ? spelling_trim(records->arena, bytes, size) : "";
+    const char *text = size && !records->fault ? spelling_trim(records->arena, bytes, size) : "";
     if (!*text || records->fault) return;
     if (column >= SHEET_COLUMNS_MAX)
         records->fault = "A sheet may have 500 columns.";
-    else if (++records->cell_count > SHEET_CELLS_MAX)
-        records->fault = "A sheet may have 4 million filled cells. Split it.";
+    else if (++records->cell_count > records->cells_max)
+        records->fault = "A sheet may have 1.5 million filled cells. Split it.";
+    else if (size > SHEET_CELL_BYTES_MAX)
+        records->fault = "A cell may have 1 MiB.";
     else
         VEC_PUSH(records->cells, (struct sheet_cell){column, text, NULL});
 }
@@ -161,7 +163,8 @@ static char guess_separator(struct import_job *job, const char *text, size_t sta
     size_t best_score = 0;
     for (const char *separator = ",;\t|"; *separator; separator++) {
         struct arena scratch = {0};
-        struct records records = {.arena = &scratch, .separator = *separator};
+        struct records records = {
+            .arena = &scratch, .separator = *separator, .cells_max = job->values_max};
         cut(&records, text, stated_row ? stated_row : HEADER_SEARCH_ROWS, stated_row);
         const struct record *header = find_header(job, &records, stated_row);
         size_t score = header ? header_score(job, header) : 0;
@@ -252,7 +255,8 @@ void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *
     cJSON_AddStringToObject(job->report, "separator",
                             sheet->separator == '\t' ? "tab" : (char[]){sheet->separator, '\0'});
 
-    struct records records = {.arena = job->arena, .separator = sheet->separator};
+    struct records records = {
+        .arena = &sheet->arena, .separator = sheet->separator, .cells_max = job->values_max};
     size_t records_max = IMPORT_ROWS_MAX + HEADER_SEARCH_ROWS + 1;
     cut(&records, text, records_max, stated_row);
     const struct record *header = find_header(job, &records, stated_row);

@@ -35,6 +35,11 @@ static bool is_export_of(struct itemising *work, const cJSON *value, const struc
     return !*spelling_trim(work->job->arena, from, strlen(from));
 }
 
+static void count_member(struct itemising *work, const char *key, const cJSON *value) {
+    struct tree_size size = tree_measure(value);
+    if (value) job_count(work->job, (struct tree_size){size.values, size.bytes + strlen(key)});
+}
+
 static void set_field(struct itemising *work, cJSON *item, const struct item_field *field,
                       const struct sheet_cell *cell) {
     const cJSON *present = json_get(item, field->member);
@@ -47,6 +52,7 @@ static void set_field(struct itemising *work, cJSON *item, const struct item_fie
         cJSON_Delete(value);
         value = cJSON_CreateString(type);
     }
+    count_member(work, field->member, value);
     tree_set(item, field->member, value);
     if (value && field->kind == ITEM_FIELD_TEXT && cJSON_IsObject(cell->json))
         tree_set(tree_object(item, "props"),
@@ -60,6 +66,7 @@ static void set_prop(struct itemising *work, cJSON *item, const char *name,
     if (is_export_of(work, present, cell, false)) return;
     cJSON *value = cell ? sheet_read_prop(&work->reader, cell) : NULL;
     if (!value && !present) return;
+    count_member(work, name, value);
     tree_set(tree_object(item, "props"), name, value);
     tree_prune(item, "props");
 }
@@ -71,7 +78,7 @@ static void fill(struct itemising *work, cJSON *item, const struct sheet_row *ro
     memset(cells, 0, sheet->columns.count * sizeof *cells);
     EACH(const struct sheet_cell, cell, row->cells) cells[cell->column] = cell;
 
-    for (size_t i = 0; i < sheet->columns.count; i++) {
+    for (size_t i = 0; i < sheet->columns.count && !job_full(work->job); i++) {
         const struct sheet_column *column = &sheet->columns.at[i];
         if (!cells[i] && !sheet->separator) continue;
         work->reader.at.column = sheet_column_name(column);
@@ -150,6 +157,7 @@ static const char *claim_id(struct itemising *work, const char *key) {
 static void preview(struct import_job *job, size_t row, const cJSON *before, const cJSON *after) {
     cJSON *list = tree_array(job->report, "preview");
     if (cJSON_GetArraySize(list) == PREVIEW_MAX || tree_equal(before, after)) return;
+    if (!job_count(job, tree_measure(after))) return;
     cJSON *entry = tree_append(list);
     cJSON_AddNumberToObject(entry, "row", (double)row);
     tree_set(entry, "id", tree_copy(json_get(after, "id")));
@@ -171,6 +179,7 @@ static void add_item(struct itemising *work, const struct sheet_row *row) {
     cJSON *item = present ? tree_copy(present) : cJSON_CreateObject();
     tree_set(item, "id", cJSON_CreateString(id));
     if (id != key) tree_set(item, "name", cJSON_CreateString(key));
+    job_count(job, (struct tree_size){2, strlen(key)});
     fill(work, item, row);
     if (json_bool(item, "archived", false) &&
         !map_get(&job->import->origins->headers_by_field, "archived"))
@@ -195,8 +204,11 @@ void sheet_import(struct import_job *job, struct sheet *sheet) {
                 arena_text(job->arena, sheet_column_name(column)));
     }
     tree_array(job->report, "preview");
-    EACH(const struct sheet_row, row, sheet->rows)
-        if (work.key && !is_annotation(&work, row)) add_item(&work, row);
+    EACH(const struct sheet_row, row, sheet->rows) {
+        if (work.key && !job_full(job) && !is_annotation(&work, row)) add_item(&work, row);
+        /* So that the file and the items made from it are not both in memory whole. */
+        while (json_first(row->source)) cJSON_DeleteItemFromArray(row->source, 0);
+    }
 
     if (!work.count && !job_failed(job)) job_warn(job, WHOLE_FILE, "The sheet has no items.");
     cJSON_AddNumberToObject(job->report, "rows", (double)work.count);

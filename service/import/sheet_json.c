@@ -7,7 +7,6 @@ struct flattening {
     struct sheet *sheet;
     struct map positions; /* Of size_t, by header. */
     VEC(struct sheet_cell) cells;
-    size_t cell_count;
 };
 
 static bool holds_only_objects(const cJSON *value) {
@@ -35,19 +34,26 @@ static const cJSON *find_rows(const cJSON *json) {
 
 static void add_cell(struct flattening *flat, const char *header, const char *text,
                      const cJSON *json) {
-    struct arena *arena = flat->job->arena;
+    struct arena *arena = &flat->sheet->arena;
     size_t *position = map_get(&flat->positions, header);
+    if (flat->sheet->columns.count > SHEET_COLUMNS_MAX) return;
     if (!position) {
+        header = arena_text(flat->job->arena, header);
         position = arena_copy(arena, &flat->sheet->columns.count, sizeof *position);
         map_put(&flat->positions, header, position);
         VEC_PUSH(flat->sheet->columns, (struct sheet_column){.header = header});
     }
-    if (text) text = spelling_trim(arena, text, strlen(text));
+    if (tree_measure(json).bytes > SHEET_CELL_BYTES_MAX) {
+        job_error(flat->job, AT(.row = flat->sheet->rows.count + 1, .column = header),
+                  "A cell may have 1 MiB.");
+        return;
+    }
+    if (text && spelling_padded(text)) text = spelling_trim(arena, text, strlen(text));
     VEC_PUSH(flat->cells, (struct sheet_cell){*position, text && *text ? text : NULL, json});
 }
 
-static void add_row(struct flattening *flat, const cJSON *source) {
-    struct arena *arena = flat->job->arena;
+static void add_row(struct flattening *flat, cJSON *source) {
+    struct arena *arena = &flat->sheet->arena;
     flat->cells.count = 0;
     if (flat->sheet->keyed) add_cell(flat, "(key)", source->string, NULL);
     JSON_EACH(member, source) {
@@ -62,11 +68,10 @@ static void add_row(struct flattening *flat, const cJSON *source) {
     size_t count = flat->cells.count, number = flat->sheet->rows.count + 1;
     struct sheet_cell *cells =
         count ? arena_copy(arena, flat->cells.at, count * sizeof *cells) : NULL;
-    VEC_PUSH(flat->sheet->rows, (struct sheet_row){number, {cells, count}});
-    flat->cell_count += count;
+    VEC_PUSH(flat->sheet->rows, (struct sheet_row){number, {cells, count}, source});
 }
 
-void sheet_from_json(struct import_job *job, struct sheet *sheet, const cJSON *json) {
+void sheet_from_json(struct import_job *job, struct sheet *sheet, cJSON *json) {
     const cJSON *rows = find_rows(json);
     if (!rows) {
         job_error(
@@ -77,7 +82,7 @@ void sheet_from_json(struct import_job *job, struct sheet *sheet, const cJSON *j
     }
     sheet->keyed = cJSON_IsObject(rows);
     struct flattening flat = {.job = job, .sheet = sheet};
-    for (const cJSON *row = rows->child; row && !job_failed(job); row = row->next) {
+    for (cJSON *row = rows->child; row && !job_failed(job); row = row->next) {
         struct import_note at = AT(.row = sheet->rows.count + 1);
         if (cJSON_IsObject(row))
             add_row(&flat, row);
@@ -85,9 +90,8 @@ void sheet_from_json(struct import_job *job, struct sheet *sheet, const cJSON *j
             job_error(job, at, "Each item must be an object, such as {\"id\": \"rope\"}.");
         if (sheet->columns.count > SHEET_COLUMNS_MAX)
             job_error(job, at, "A sheet may have %d different fields.", SHEET_COLUMNS_MAX);
-        if (sheet->rows.count > IMPORT_ROWS_MAX || flat.cell_count > SHEET_CELLS_MAX)
-            job_error(job, WHOLE_FILE, "A sheet may have %d rows and 4 million cells. Split it.",
-                      IMPORT_ROWS_MAX);
+        if (sheet->rows.count > IMPORT_ROWS_MAX)
+            job_error(job, WHOLE_FILE, "A sheet may have %d rows. Split it.", IMPORT_ROWS_MAX);
     }
     map_free(&flat.positions);
     VEC_FREE(flat.cells);

@@ -192,18 +192,22 @@ static cJSON *read_flag(struct sheet_reader *reader, const struct sheet_cell *ce
 }
 
 static bool add_tag_text(struct sheet_reader *reader, cJSON *tags, const char *text) {
-    struct arena *arena = reader->job->arena;
-    for (size_t size; *text; text += size + (text[size] != '\0')) {
+    struct arena scratch = {0};
+    bool good = true;
+    for (size_t size; *text && good; text += size + (text[size] != '\0')) {
+        arena_reset(&scratch);
         size = strcspn(text, "|,;\n");
-        const char *written = spelling_trim(arena, text, size), *tag = spelling_id(arena, written);
-        if (!*written) continue;
-        if (!*tag) return false;
+        const char *written = spelling_trim(&scratch, text, size),
+                   *tag = spelling_id(&scratch, written);
+        good = *tag || !*written;
+        if (!*tag) continue;
         if (!text_equal(tag, written))
             job_warn(reader->job, reader->at, "The tag %s becomes %s.",
                      job_quote(reader->job, written), job_quote(reader->job, tag));
         cJSON_AddItemToArray(tags, cJSON_CreateString(tag));
     }
-    return true;
+    arena_free(&scratch);
+    return good;
 }
 
 static bool add_tags(struct sheet_reader *reader, cJSON *tags, const cJSON *value) {

@@ -149,7 +149,7 @@ static void collect_walls(struct tiled *tiled, const struct layer *layer, const 
     for (int64_t i = 0; gids && i < width * height; i++) {
         const struct described_tile *tile = find_tile(tiled, gids[i]);
         if (layer->walls ? gids[i] != 0 : tile && tile->collides)
-            VEC_PUSH(*walls, (struct wall_tile){left + i % width, top + i / width});
+            walls_add(tiled->job, walls, left + i % width, top + i / width);
     }
     free(gids);
 }
@@ -247,6 +247,7 @@ static void note_what_is_absent(struct tiled *tiled, const cJSON *json, uint32_t
 static void read_object(struct tiled *tiled, const struct layer *layer, const cJSON *json) {
     struct import_job *job = tiled->job;
     int64_t id = json_integer(json, "id", 0);
+    if (job_full(job)) return;
     if (id <= 0 || !cJSON_IsNumber(json_get(json, "x")) || !cJSON_IsNumber(json_get(json, "y"))) {
         job_error(job, AT(.path = layer->path),
                   "An object lacks its id, x or y. Open the map in Tiled and save it again.");
@@ -276,6 +277,7 @@ static void read_object(struct tiled *tiled, const struct layer *layer, const cJ
 
     const cJSON *label = json_get(json, "text");
     if (label) tree_set(entity->fields, "text", tree_copy(json_get(label, "text")));
+    levels_count_entity(tiled->levels, entity);
     bool sized = entity->box.width > 0 || entity->box.height > 0;
     if (layer->walls && sized && !label)
         entity->fallback = ENTITY_SOLID;

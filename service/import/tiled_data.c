@@ -36,13 +36,24 @@ static unpacker *unpacker_for(const char *compression) {
     return text_equal(compression, "zstd") ? unpack_zstd : NULL;
 }
 
+struct filling {
+    uint32_t *gids;
+    size_t room;
+    bool broken;
+};
+
+static void add_gid(const cJSON *gid, void *context) {
+    struct filling *filling = context;
+    filling->broken |= !filling->room || !json_is_integer(gid);
+    if (filling->broken) return;
+    *filling->gids++ = tiled_plain_gid((int64_t)gid->valuedouble);
+    filling->room--;
+}
+
 static bool read_array(uint32_t *gids, size_t count, const cJSON *data) {
-    if (!cJSON_IsArray(data) || (size_t)cJSON_GetArraySize(data) != count) return false;
-    JSON_EACH(gid, data) {
-        if (!json_is_integer(gid)) return false;
-        *gids++ = tiled_plain_gid((int64_t)gid->valuedouble);
-    }
-    return true;
+    struct filling filling = {gids, count, !cJSON_IsArray(data) && !cJSON_IsRaw(data)};
+    json_visit(data, add_gid, &filling);
+    return !filling.broken && !filling.room;
 }
 
 static bool read_base64(uint32_t *gids, size_t count, const char *text, unpacker *unpack) {

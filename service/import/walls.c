@@ -48,18 +48,22 @@ void walls_check_option(struct levels *levels) {
             job_error(job, AT(.option = "walls"), "The map has no layer %s.", job_quote(job, name));
 }
 
-static int compare_tiles(const void *left, const void *right) {
-    const struct wall_tile *a = left, *b = right;
-    return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
+void walls_add(struct import_job *job, wall_tiles *tiles, int64_t x, int64_t y) {
+    struct wall_block *last = tiles->count ? &tiles->at[tiles->count - 1] : NULL;
+    if (last && last->top == y && last->right == x)
+        last->right++;
+    else if (job_count(job, (struct tree_size){.values = 1}))
+        VEC_PUSH(*tiles, (struct wall_block){x, x + 1, y, y + 1});
 }
 
-/* From its first tile to just past its last. */
-struct block {
-    int64_t left, right, top, bottom;
-};
+static int compare_in_rows(const void *left, const void *right) {
+    const struct wall_block *a = left, *b = right;
+    return a->top != b->top ? (a->top > b->top) - (a->top < b->top)
+                            : (a->left > b->left) - (a->left < b->left);
+}
 
 static int compare_blocks(const void *left, const void *right) {
-    const struct block *a = left, *b = right;
+    const struct wall_block *a = left, *b = right;
     if (a->left != b->left) return a->left < b->left ? -1 : 1;
     if (a->right != b->right) return a->right < b->right ? -1 : 1;
     return (a->top > b->top) - (a->top < b->top);
@@ -68,19 +72,20 @@ static int compare_blocks(const void *left, const void *right) {
 /* Tiles join into runs along each row, and then equal runs into blocks down the rows. */
 void walls_merge(struct level *level, wall_tiles *tiles, struct pixel origin,
                  struct pixel tile_size) {
-    VEC(struct block) runs = {0};
-    if (tiles->count) qsort(tiles->at, tiles->count, sizeof *tiles->at, compare_tiles);
-    EACH(const struct wall_tile, tile, *tiles) {
-        struct block *last = runs.count ? &runs.at[runs.count - 1] : NULL;
-        if (last && last->top == tile->y && last->right >= tile->x)
-            last->right = tile->x + 1;
+    wall_tiles runs = {0};
+    if (tiles->count) qsort(tiles->at, tiles->count, sizeof *tiles->at, compare_in_rows);
+    EACH(const struct wall_block, run, *tiles) {
+        struct wall_block *last = runs.count ? &runs.at[runs.count - 1] : NULL;
+        if (last && last->top == run->top && last->right >= run->left)
+            last->right = MAX(last->right, run->right);
         else
-            VEC_PUSH(runs, (struct block){tile->x, tile->x + 1, tile->y, tile->y + 1});
+            VEC_PUSH(runs, *run);
     }
+    VEC_FREE(*tiles);
 
     if (runs.count) qsort(runs.at, runs.count, sizeof *runs.at, compare_blocks);
     for (size_t i = 0; i < runs.count;) {
-        struct block block = runs.at[i++];
+        struct wall_block block = runs.at[i++];
         while (i < runs.count && runs.at[i].left == block.left && runs.at[i].right == block.right &&
                runs.at[i].top == block.bottom)
             block.bottom = runs.at[i++].bottom;
@@ -91,5 +96,4 @@ void walls_merge(struct level *level, wall_tiles *tiles, struct pixel origin,
                                     (double)(block.bottom - block.top) * tile_size.y, 0});
     }
     VEC_FREE(runs);
-    VEC_FREE(*tiles);
 }

@@ -3,11 +3,13 @@
 
 #include "import/level.h"
 
-struct wall_tile {
-    int64_t x, y;
+/* From its first tile to just past its last. */
+struct wall_block {
+    int64_t left, right, top, bottom;
 };
 
-typedef VEC(struct wall_tile) wall_tiles;
+/* As runs along rows. */
+typedef VEC(struct wall_block) wall_tiles;
 
 /* Whether a name such as "Collision" says that what bears it is walls. */
 bool walls_named(const char *name);
@@ -17,6 +19,7 @@ void walls_report_layer(struct levels *levels, const char *name, bool walls);
 /* Adds an error for each listed layer that was not reported. */
 void walls_check_option(struct levels *levels);
 
+void walls_add(struct import_job *job, wall_tiles *tiles, int64_t x, int64_t y);
 /* Adds boxes that cover exactly `tiles`, which it frees. Tile 0, 0 has its top left at `origin`. */
 void walls_merge(struct level *level, wall_tiles *tiles, struct pixel origin,
                  struct pixel tile_size);

@@ -79,6 +79,57 @@ TEST(a_large_document_reads_like_a_small_one) {
     buffer_free(&text);
 }
 
+TEST(containers_and_what_they_hold_count_as_values) {
+    static const char text[] = "{\"a\": [1, {}], \"b\": null}";
+    struct json_error error;
+    cJSON *value = json_parse_at_most(text, strlen(text), 5, &error);
+    assert_true(value && !error.too_many_values);
+    cJSON_Delete(value);
+    assert_null(json_parse_at_most(text, strlen(text), 4, &error));
+    assert_true(error.too_many_values);
+    assert_null(json_parse_at_most(text, 8, 5, &error));
+    assert_false(error.too_many_values);
+}
+
+static cJSON *parse_outline(const char *text, size_t values_max, struct json_error *error) {
+    static const char *const through[] = {"layers"}, *const unbuilt[] = {"data"};
+    static const struct json_outline outline = {{through, 1}, {unbuilt, 1}};
+    return json_parse_outline(text, strlen(text), values_max, &outline, error);
+}
+
+static void add_copy(const cJSON *element, void *array) {
+    cJSON_AddItemToArray(array, cJSON_Duplicate(element, true));
+}
+
+TEST(an_outline_keeps_as_text_only_the_arrays_that_it_leads_to) {
+    static const char text[] = " {\"layers\": [{\"data\": [ 1 ,\n{\"x\": [2]}, \"]\" ]}, "
+                               "{\"data\": [ ]}, 3], \"other\": [{\"data\": [4]}]}";
+    struct json_error error;
+    assert_null(parse_outline(text, 10, &error));
+    assert_true(error.too_many_values);
+    cJSON *outlined = parse_outline(text, 11, &error), *visited = cJSON_CreateArray();
+    cJSON *layer = json_get(outlined, "layers")->child;
+    assert_true(cJSON_IsRaw(json_get(layer, "data")));
+
+    json_visit(json_get(layer, "data"), add_copy, visited);
+    cJSON_ReplaceItemInObjectCaseSensitive(layer, "data", visited);
+    cJSON *whole = json_parse(text, strlen(text), NULL);
+    assert_true(cJSON_Compare(outlined, whole, true));
+    cJSON_Delete(outlined);
+    cJSON_Delete(whole);
+}
+
+TEST(an_outline_is_as_strict_as_a_whole_document) {
+    static const char *const rows[][2] = {{"{\"data\": [1,]}", "Expected a value"},
+                                          {"{\"data\": [1], \"data\": [2]}", "repeated"},
+                                          {"{\"layers\": [{\"x\": 1e999}]}", "too large"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        struct json_error error;
+        assert_null(parse_outline(rows[i][0], 100, &error));
+        assert_non_null(strstr(error.message, rows[i][1]));
+    }
+}
+
 TEST(getters_match_case_and_type) {
     cJSON *value =
         quoted_json("{'a':3.0,'b':1.5,'c':9007199254740992,'t':'x','v':[1,2,3],'w':[1,2,'3']}");
@@ -188,6 +239,9 @@ int main(void) {
         cmocka_unit_test(refuses_every_cut_of_a_document),
         cmocka_unit_test(caps_nesting),
         cmocka_unit_test(a_large_document_reads_like_a_small_one),
+        cmocka_unit_test(containers_and_what_they_hold_count_as_values),
+        cmocka_unit_test(an_outline_keeps_as_text_only_the_arrays_that_it_leads_to),
+        cmocka_unit_test(an_outline_is_as_strict_as_a_whole_document),
         cmocka_unit_test(getters_match_case_and_type),
         cmocka_unit_test(hashes_are_equal_only_for_equal_values),
         cmocka_unit_test(the_writer_sees_to_commas_and_escapes),

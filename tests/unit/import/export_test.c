@@ -187,9 +187,9 @@ TEST(a_pack_loads_with_a_byte_order_mark_or_in_utf_16) {
     const char *expected = "{'format': 1, 'items': [{'id': 'a', 'name': 'É🗝'}]}";
     assert_json_equal(take_pack(import_text(marked, NULL, NULL)), expected);
     assert_json_equal(take_pack(import_bytes(wide, sizeof wide - 2, NULL, NULL)), expected);
-    assert_json_equal(import_parse_json(marked, sizeof marked - 1, NULL), expected);
-    assert_json_equal(import_parse_json(wide + 1, sizeof wide - 4, NULL), expected);
-    assert_null(import_parse_json("\"\xE9\"", 3, NULL));
+    assert_json_equal(import_parse_json(marked, sizeof marked - 1, SIZE_MAX, NULL), expected);
+    assert_json_equal(import_parse_json(wide + 1, sizeof wide - 4, SIZE_MAX, NULL), expected);
+    assert_null(import_parse_json("\"\xE9\"", 3, SIZE_MAX, NULL));
 }
 
 TEST(a_packs_faults_are_named_by_id) {

@@ -29,6 +29,11 @@ TEST(items_may_be_listed_keyed_or_wrapped) {
         assert_items(sheet(forms[i], NULL), "[{'id': '7', 'value': 2}]");
 }
 
+TEST(a_sheet_may_have_the_keys_of_a_map) {
+    assert_items(sheet("{'data': [{'id': 'a', 'tilewidth': 2}]}", NULL),
+                 "[{'id': 'a', 'props': {'tilewidth': 2}}]");
+}
+
 TEST(rows_may_spell_a_field_differently) {
     assert_items(
         sheet("[{'id': 'a', 'weight': 1}, {'ID': 'b', 'Weight': 2, 'props': {'n': '3'}}]", NULL),
@@ -104,6 +109,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sheet_is_the_same_as_csv_and_as_json),
         cmocka_unit_test(items_may_be_listed_keyed_or_wrapped),
+        cmocka_unit_test(a_sheet_may_have_the_keys_of_a_map),
         cmocka_unit_test(rows_may_spell_a_field_differently),
         cmocka_unit_test(a_name_may_be_in_several_languages),
         cmocka_unit_test(wrong_json_is_refused_with_its_place),
