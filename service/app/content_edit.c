@@ -6,6 +6,9 @@
 #include "base/writer.h"
 #include "content/pack.h"
 
+/* The limit is on growth, so that whatever has been stored can still be edited. */
+enum { BYTES_ADDED_BY_A_SAVE_MAX = 128 << 20 };
+
 static void start_job(struct content_queue *queue);
 
 static void run_job(struct task *task) {
@@ -65,11 +68,13 @@ static struct content_fault locate(const struct problem *problem,
     return fault;
 }
 
-static bool compile(struct content_edit *edit, cJSON *draft, int64_t revision) {
+static bool compile(struct content_edit *edit, cJSON *draft, const struct catalogue *present) {
     text_list ids[COLLECTION_COUNT];
     for (enum collection collection = 0; collection < COLLECTION_COUNT; collection++)
         ids[collection] = note_ids(json_get(draft, collection_names[collection]), &edit->arena);
-    edit->catalogue = catalogue_compile(draft, revision, edit->queue->options, &edit->problems);
+    struct compile_options options = *edit->queue->options;
+    options.bytes_max = present->bytes + BYTES_ADDED_BY_A_SAVE_MAX;
+    edit->catalogue = catalogue_compile(draft, present->revision + 1, &options, &edit->problems);
     if (edit->catalogue) return true;
 
     EACH(const struct problem, problem, edit->problems.kept) {
@@ -85,7 +90,7 @@ static void prepare(struct content_job *job, const struct catalogue *present) {
     struct content_edit *edit = CONTAINER_OF(job, struct content_edit, job);
     cJSON *draft = edit->draft(edit, present);
     if (!draft) return;
-    if (!compile(edit, draft, present->revision + 1)) {
+    if (!compile(edit, draft, present)) {
         if (edit->rejected) edit->rejected(edit, present);
         return;
     }

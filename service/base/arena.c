@@ -8,8 +8,13 @@ enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 512, LARGEST_BLOCK_BYTES = 256 * 1024 
 struct arena_block {
     struct arena_block *older;
     size_t used, size;
+    size_t older_size; /* Of all the older blocks. */
     _Alignas(ALIGNMENT) char bytes[];
 };
+
+size_t arena_size(const struct arena *arena) {
+    return arena->newest ? arena->newest->older_size + arena->newest->size : 0;
+}
 
 static void *reserve(struct arena *arena, size_t size) {
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -18,7 +23,8 @@ static void *reserve(struct arena *arena, size_t size) {
         size_t usual = block ? MIN(block->size * 2, LARGEST_BLOCK_BYTES) : FIRST_BLOCK_BYTES;
         size_t block_size = MAX(usual, size);
         block = mem_resize(NULL, sizeof *block + block_size);
-        *block = (struct arena_block){.older = arena->newest, .size = block_size};
+        *block = (struct arena_block){arena->newest, .size = block_size,
+                                      .older_size = arena_size(arena)};
         arena->newest = block;
     }
     block->used += size;

@@ -20,6 +20,8 @@ NEVER_NULL PRINTF_LIKE(2) char *arena_format(struct arena *arena, const char *fo
 NEVER_NULL __attribute__((format(printf, 2, 0))) char *
 arena_vformat(struct arena *arena, const char *format, va_list arguments);
 
+/* The bytes that it holds, used or not. */
+size_t arena_size(const struct arena *arena);
 /* Forgets every allocation, and keeps one block for the next. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);

@@ -164,6 +164,15 @@ static void build_catalogue(struct build *build) {
         VEC_FREE(build->entries[collection]);
 }
 
+/* In place of any other faults, which may come of what was then left out. */
+static void report_too_large(const struct compiler *compiler, struct problems *problems) {
+    problems_free(problems);
+    problems_add(problems, "",
+                 "The content would take more than %zu MiB of memory. Each object with props or "
+                 "params of its own holds a copy of its interactable's.",
+                 compiler->bytes_max >> 20);
+}
+
 struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
                                     const struct compile_options *options,
                                     struct problems *problems) {
@@ -176,13 +185,18 @@ struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
     catalogue->revision = revision;
     catalogue->storage = mem_alloc(sizeof *catalogue->storage);
     struct holdings *holdings = &catalogue->storage->holdings;
-    struct build build = {
-        .compiler = {catalogue, holdings, &holdings->arena, .scope.problems = problems},
-        .catalogue = catalogue,
-        .options = options};
+    struct build build = {.compiler = {catalogue, holdings, &holdings->arena,
+                                       .scope.problems = problems,
+                                       .bytes_max = options ? options->bytes_max : 0},
+                          .catalogue = catalogue,
+                          .options = options};
     catalogue->pack = compiler_own(&build.compiler, pack);
     build_catalogue(&build);
-    if (problems->total == before) return catalogue;
+    catalogue->bytes = compiler_bytes(&build.compiler);
+    if (compiler_is_full(&build.compiler))
+        report_too_large(&build.compiler, problems);
+    else if (problems->total == before)
+        return catalogue;
     catalogue_free(catalogue);
     return NULL;
 }

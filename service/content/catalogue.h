@@ -129,6 +129,7 @@ struct catalogue {
     int stash_slots;
     LIST(const struct encumbrance_tier) encumbrance;
     definition_list definitions[COLLECTION_COUNT]; /* By id; the built-in `pickup` among them. */
+    size_t bytes; /* About how much memory it takes, beside `pack`. */
     struct catalogue_storage *storage;
 };
 
@@ -136,6 +137,7 @@ struct catalogue {
 struct compile_options {
     /* Whether a script's text loads; if not, writes why, with the line. NULL accepts any. */
     bool (*check_script)(const char *text, char *error, size_t error_size);
+    size_t bytes_max; /* For the catalogue's `bytes`; 0 for no limit. */
 };
 
 /* Takes `pack`, whatever comes of it. NULL if it added to `problems`. */

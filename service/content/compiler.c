@@ -20,6 +20,23 @@ cJSON *compiler_own(struct compiler *compiler, cJSON *tree) {
     return tree;
 }
 
+size_t compiler_bytes(const struct compiler *compiler) {
+    return arena_size(compiler->arena) + compiler->bytes_copied;
+}
+
+bool compiler_is_full(const struct compiler *compiler) {
+    return compiler->bytes_max && compiler_bytes(compiler) > compiler->bytes_max;
+}
+
+void compiler_count_copy(struct compiler *compiler, const cJSON *value, bool deep) {
+    enum { BLOCK_OVERHEAD = 24 };
+    compiler->bytes_copied += sizeof *value + BLOCK_OVERHEAD;
+    if (value->string) compiler->bytes_copied += strlen(value->string) + BLOCK_OVERHEAD;
+    if (value->valuestring) compiler->bytes_copied += strlen(value->valuestring) + BLOCK_OVERHEAD;
+    if (deep)
+        JSON_EACH(member, value) compiler_count_copy(compiler, member, true);
+}
+
 void compiler_enter(struct compiler *compiler, struct origin origin, bool tolerant) {
     compiler->scope = (struct scope){
         .origin = origin, .problems = compiler->scope.problems, .tolerant = tolerant};

@@ -85,8 +85,9 @@ struct compiler {
     struct holdings *holdings;
     struct arena *arena;
     struct scope scope;
-    VEC(struct pending_spawn) spawns; /* Checked last, since a thing may spawn its like. */
-    size_t values_copied;             /* To fill in params. */
+    VEC(struct pending_spawn) spawns;   /* Checked last, since a thing may spawn its like. */
+    size_t values_copied, bytes_copied; /* To fill in params. */
+    size_t bytes_max;                   /* 0 for no limit. */
 };
 
 /* Fills `list` with what `compile` makes of each element of `array`, if `keep` holds after it. */
@@ -112,6 +113,12 @@ struct compiler {
 /* compiler.c */
 void holdings_free(struct holdings *holdings);
 cJSON *compiler_own(struct compiler *compiler, cJSON *tree);
+/* An object with props, params, variables or wiring of its own holds a copy of its interactable's,
+ * so a small pack can compile into a large catalogue. Nothing more is copied once it is full. */
+size_t compiler_bytes(const struct compiler *compiler);
+bool compiler_is_full(const struct compiler *compiler);
+/* Counts a copy of the value, and if `deep` of all within it. */
+void compiler_count_copy(struct compiler *compiler, const cJSON *value, bool deep);
 /* Starts a scope that reports to the same problems. */
 void compiler_enter(struct compiler *compiler, struct origin origin, bool tolerant);
 PRINTF_LIKE(3)

@@ -166,6 +166,7 @@ static const struct form *find_variation(struct compiler *compiler,
     if (form) {
         cJSON_Delete(params);
     } else {
+        compiler_count_copy(compiler, params, true);
         form = compile_variation(compiler, definition, compiler_own(compiler, params));
         map_put(&compiler->holdings->forms, arena_text(compiler->arena, buffer_text(&key)), form);
     }

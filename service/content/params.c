@@ -48,7 +48,9 @@ static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const c
     bool supplied = is_param(value);
     if (supplied) value = value_of(compiler, value, params);
     if (!value) return cJSON_CreateNull();
-    if (depth >= JSON_DEPTH_MAX || ++compiler->values_copied > VALUES_COPIED_MAX) {
+    compiler_count_copy(compiler, value, false);
+    if (depth >= JSON_DEPTH_MAX || ++compiler->values_copied > VALUES_COPIED_MAX ||
+        compiler_is_full(compiler)) {
         if (!compiler->scope.faults)
             compiler_fault(compiler, NULL, "Filling in params makes the content too large.");
         return cJSON_CreateNull();

@@ -115,7 +115,8 @@ static const struct interactable_definition *pickup_of(const struct catalogue *c
 }
 
 struct placed compile_ground(struct compiler *compiler, const struct item *item) {
-    const cJSON *ground = json_get(item->definition.source, "ground");
+    const cJSON *ground =
+        compiler_is_full(compiler) ? NULL : json_get(item->definition.source, "ground");
     const struct interactable_definition *definition = compiler_find(
         compiler, COLLECTION_INTERACTABLES, json_get(ground, "interactable"), ARCHIVED_REFUSED);
     if (!definition) definition = pickup_of(compiler->catalogue);
@@ -138,6 +139,7 @@ static struct placed compile_lying_item(struct compiler *compiler, const cJSON *
 
 struct placed compile_placed(struct compiler *compiler, const cJSON *json) {
     static const char *const item_fields[] = {"count", "charges"};
+    if (compiler_is_full(compiler)) return (struct placed){0};
     compiler_check_either(compiler, json, "interactable", "item");
     if (json_get(json, "item")) return compile_lying_item(compiler, json);
 

@@ -111,6 +111,40 @@ test("a map is refused when what it stands for is too much", async (t) => {
   await importFails(await startServer(t, capped), layers, /1500000 JSON values/);
 });
 
+test("a save is refused when its objects would copy too much of their interactable", async (t) => {
+  const server = await startServer(t, capped);
+  const text = "x".repeat(8000);
+  const save = (interactable, count, own) =>
+    server.http("PUT", "/content", {
+      format: 1,
+      interactables: [{ id: "sign", ...interactable }],
+      layouts: [
+        {
+          id: "town",
+          objects: list(count, (n) => ({
+            id: `s${n}`,
+            interactable: "sign",
+            pos: [n, 0, 0],
+            ...own(n),
+          })),
+        },
+      ],
+    });
+  const mentions = {
+    params: { n: 0, text: text.repeat(100) },
+    props: { all: Array(2000).fill("$text") },
+  };
+  for (const attempt of [
+    [{ props: { text } }, 60_000, (n) => ({ props: { n } })],
+    [{ params: { n: 0, text } }, 60_000, (n) => ({ params: { n } })],
+    [mentions, 1, () => ({})],
+  ]) {
+    const { errors } = await refused(save(...attempt), 422, "invalid_content");
+    assert.match(errors[0].message, /more than 128 MiB of memory/);
+  }
+  assert.equal((await save({ props: { text } }, 10_000, (n) => ({ props: { n } }))).status, 200);
+});
+
 test("a list of errors does not repeat a long name whole", async (t) => {
   const server = await startServer(t, capped);
   const long = "é".repeat(500_000);
