@@ -3,6 +3,23 @@
 ALTER TABLE objects ADD COLUMN added_by TEXT;
 ALTER TABLE timers ADD COLUMN added_by TEXT;
 
+-- From now on the group of a room that a player makes is that player's own. Those who have been in
+-- an older group may still reach it by its name, once the room that it was named for has expired.
+WITH reachable AS MATERIALIZED (
+    SELECT id AS room, owner, room_group FROM rooms
+    WHERE room_group NOT IN (SELECT id FROM rooms WHERE NOT on_demand)
+), places AS MATERIALIZED (
+    SELECT room, room_group FROM reachable
+    UNION SELECT room_group, room_group FROM reachable WHERE room_group NOT IN (SELECT id FROM rooms)
+), visits AS (
+          SELECT owner AS player, room_group FROM reachable
+    UNION SELECT players.id, room_group FROM players JOIN places USING (room)
+    UNION SELECT player, room_group FROM uses JOIN places USING (room)
+    UNION SELECT actor, room_group FROM ledger JOIN places USING (room)
+)
+INSERT INTO player_facts
+SELECT player, 'group', room_group, 1 FROM visits WHERE player IN (SELECT id FROM players);
+
 -- One row for each start of the server, from which pruning knows how long it has really been
 -- running, and the next start whether the clock has gone back.
 CREATE TABLE runs (

@@ -134,10 +134,20 @@ static void read_teleport(struct compiler *compiler, const cJSON *json, struct a
     if (!action->layout || action->spawn) compiler_check_either(compiler, json, "pos", "spawn");
 }
 
+static bool only_for_target(action_list actions) {
+    bool any = false;
+    EACH(const struct action, action, actions) {
+        if (action->type == ACTION_CUE) continue;
+        if (action->who != WHO_TARGET && !action->only_for_target) return false;
+        any = true;
+    }
+    return any;
+}
+
 static void read_after(struct compiler *compiler, const cJSON *json, struct action *action) {
     action->ms = json_integer(json, "ms", 0);
     action->timer = json_text(json, "timer", NULL);
-    compile_actions(compiler, json_get(json, "actions"));
+    action->only_for_target = only_for_target(compile_actions(compiler, json_get(json, "actions")));
     action->json = compile_json(compiler, json_get(json, "actions"));
 }
 

@@ -119,8 +119,9 @@ struct action {
     const char *data; /* JSON, or NULL. */
     bool to_room;     /* By default a cue goes to the player. */
 
-    int64_t ms;        /* after */
-    const char *timer; /* after, cancel_timer */
+    int64_t ms;           /* after */
+    bool only_for_target; /* after: but for cues, all that it will do is for the target. */
+    const char *timer;    /* after, cancel_timer */
     struct script_use script;
 };
 

@@ -74,6 +74,8 @@ enum fact_kind {
     FACT_ZONE,      /* The player stands in it. */
     FACT_ROLLS,     /* How many draws of the script that it is named for were used; see chance.c. */
     FACT_ISSUED,    /* Of the item that it is named for, by a layout's stack; see objects.c. */
+    FACT_UNSETTLED, /* That attribute was changed under a modifier; see attributes.c. */
+    FACT_GROUP,     /* The player was in that group under format 1; see groups.c. */
 };
 
 /* One named number about a player, a room, or (with `room` too) an object. */

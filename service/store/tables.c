@@ -34,8 +34,8 @@ struct table {
 
 static const char *const origin_names[] = {"layout", "spawned", "dropped"};
 static const char *const presence_names[] = {"here", "gone", "withdrawn"};
-static const char *const fact_names[] = {"var",  "attribute", "effect", "cooldown",
-                                         "zone", "rolls",     "issued"};
+static const char *const fact_names[] = {"var",   "attribute", "effect",    "cooldown", "zone",
+                                         "rolls", "issued",    "unsettled", "group"};
 static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire", "use"};
 static const char *const credential_names[] = {"api_key", "session"};
 

@@ -114,6 +114,22 @@ static bool skip(const struct scene *scene, const struct action *action) {
     return true;
 }
 
+/* Refusing `min` wiring would undo the damage, so whoever kept their bag full or their purse empty
+ * could not die. An action that cannot be met is left out instead. */
+static bool apply_or_leave_out(struct scene *scene, const struct action *action) {
+    struct mark mark = journal_mark(scene->world);
+    if (rules[action->type].apply(scene, action)) return true;
+    enum reason reason = scene->refusal->reason;
+    if (reason != REASON_NO_ROOM && reason != REASON_NOT_ENOUGH && reason != REASON_ROOM_FULL &&
+        reason != REASON_LIMIT_REACHED)
+        return false;
+    journal_roll_back(scene->world, mark);
+    if (!scene->terse)
+        fault(scene, "A `%s` in `min` wiring was left out: %s", action_type_name(action->type),
+              scene->refusal->message);
+    return true;
+}
+
 static bool apply(struct scene *scene, const struct action *action) {
     struct inquest when = {0};
     if (!conditions_pass(scene, action->when, &when)) return !when.broken;
@@ -126,9 +142,12 @@ static bool apply(struct scene *scene, const struct action *action) {
     if (needs & NEEDS_ROOM && !scene->room)
         return !scene->requested ||
                deny(scene, REASON_NOT_JOINED, "That action needs the player to be in a room.");
-    if (scene->tally)
+    if (scene->tally && action->only_for_target && !scene->target && !scene->object)
+        scene->tally->skipped += scene->unaimed;
+    else if (scene->tally)
         scene->tally->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
-    return rules[action->type].apply(scene, action);
+    return scene->urgency == URGENCY_DEATH ? apply_or_leave_out(scene, action)
+                                           : rules[action->type].apply(scene, action);
 }
 
 /* For the one acted upon, the one acting is the target. */
@@ -154,8 +173,12 @@ static bool apply_for_room(struct scene *scene, const struct action *action) {
     struct room *room = scene->room;
     bool had_read_position = world->read_position, applied = true;
     world->read_position = false;
-    for (size_t i = 0; applied && i < room->players.count; i++)
+    size_t outer_turn = scene->turn;
+    for (size_t i = 0; applied && i < room->players.count; i++) {
+        scene->turn = i;
         applied = apply_for(scene, room->players.at[i], action);
+    }
+    scene->turn = outer_turn;
     room->read_afar |= AFAR_PLAYERS | (world->read_position ? AFAR_POSITIONS : 0);
     world->read_position |= had_read_position;
     return applied;

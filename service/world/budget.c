@@ -32,8 +32,9 @@ void budget_spend(struct world *world, struct budget *budget, int64_t steps) {
     int64_t pressure_us = debt_us(world, &world->script_total);
     if (!budget->for_prompts) pressure_us = MAX(0, pressure_us - PRESSURE_THRESHOLD_US);
     int64_t price = 1 + pressure_us / PRESSURE_STEP_US;
-    add_debt(world, budget, steps * price / OWN_STEPS_PER_US,
-             burst_us(budget) + SCRIPT_WAIT_MAX_MS * INT64_C(1000));
+    for (; budget; budget = budget->also)
+        add_debt(world, budget, steps * price / OWN_STEPS_PER_US,
+                 burst_us(budget) + SCRIPT_WAIT_MAX_MS * INT64_C(1000));
     add_debt(world, &world->script_total, steps / TOTAL_STEPS_PER_US, PRESSURE_MAX_US);
 }
 

@@ -12,6 +12,7 @@
 struct budget {
     int64_t paid_at_us;
     bool for_prompts;
+    struct budget *also; /* Another that runs into the same debt, or NULL. */
 };
 
 struct world;

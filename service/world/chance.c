@@ -24,8 +24,9 @@ static double draws_of(struct entity *roller, const struct script *script) {
 uint64_t chance_seed(const struct scene *scene, const struct script *script) {
     uint64_t secret =
         scene->initiator ? (uint64_t)secret_of(scene->world, scene->initiator) : scene->room->seed;
-    return hash_number(hash_text(secret, script->definition.id),
-                       draws_of(roller_of(scene), script));
+    uint64_t seed =
+        hash_number(hash_text(secret, script->definition.id), draws_of(roller_of(scene), script));
+    return scene->turn ? hash_integer(seed, scene->turn) : seed;
 }
 
 void chance_keep_secret(struct world *world, struct player *player) {

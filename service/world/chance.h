@@ -8,8 +8,8 @@
 uint64_t chance_seed(const struct scene *scene, const struct script *script);
 /* For a draw that made actions. The script's next call draws afresh. */
 void chance_use_draw(const struct scene *scene, const struct script *script);
-/* For a draw that only answered a question. The whole change gets the same answer, and the draw is
- * used up by chance_commit(). */
+/* For a draw that only answered a question. The whole change gets the same answer, but for
+ * each player in turn under `who: "room"`, and the draw is used up by chance_commit(). */
 void chance_note_draw(const struct scene *scene, const struct script *script);
 void chance_commit(struct world *world);
 /* Saves the player's secret, so that it outlasts this run of the server. */

@@ -1,5 +1,6 @@
 #include "world/change.h"
 
+#include "world/attributes.h"
 #include "world/chance.h"
 #include "world/describe.h"
 #include "world/facts.h"
@@ -227,6 +228,7 @@ static void tell_touched_players(struct world *world) {
         if (!(*player)->entity.exists) continue;
         tell_inventory(world, *player);
         tell_character(world, *player);
+        if (attributes_unsettled(*player)) VEC_PUSH(world->unsettled, *player);
     }
     world->touched.count = 0;
 }
@@ -261,14 +263,21 @@ static void publish(struct world *world) {
 
 void change_commit(struct world *world) {
     publish(world);
-    /* A review changes something only to move a use on, so this ends. */
-    for (size_t i = 0; i < world->stirred.count; i++) {
-        struct player *player = world->stirred.at[i];
-        player->stirred = false;
-        if (player->use) use_review(world, player->use);
+    /* A review changes something only to move a use on, and late falls are limited, so this ends.
+     */
+    size_t settled = 0, reviewed = 0;
+    while (settled < world->unsettled.count || reviewed < world->stirred.count) {
+        if (settled < world->unsettled.count) {
+            attributes_settle(world, world->unsettled.at[settled++]);
+        } else {
+            struct player *player = world->stirred.at[reviewed++];
+            player->stirred = false;
+            if (player->use) use_review(world, player->use);
+        }
         if (world->journal.entries.count) publish(world);
     }
-    world->stirred.count = 0;
+    EACH(struct player *, player, world->unsettled) (*player)->late_falls = 0;
+    world->unsettled.count = world->stirred.count = 0;
 }
 
 bool change_finish(struct world *world, bool succeeded) {

@@ -55,18 +55,31 @@ static bool wants(struct bvh_seeker *seeker, double distance_m, const char *id) 
     return order < last->order || (order == last->order && strcmp(id, last->object->id) < 0);
 }
 
-/* A heap of coins must not hide the lever beneath it. */
-static size_t add_dropped(const struct nearest *others) {
-    struct candidate found[NEAR_OBJECTS_MAX];
-    struct nearest dropped = *others;
-    dropped.at = found;
-    dropped.count = 0;
-    dropped.most = NEAR_OBJECTS_MAX - MIN(others->count, NEAR_UNDROPPED_KEPT);
-    bvh_seek(&others->player->room->dropped_tree, &dropped.seeker);
-    size_t count = others->count;
-    for (size_t i = 0; i < dropped.count; i++)
-        count = insert(others->at, count, NEAR_OBJECTS_MAX, found[i]);
-    return count;
+/* A list for what must leave room for the nearest `kept` of `others`, so that a heap of coins does
+ * not hide the lever or the corpse beneath it. */
+static struct nearest list_beside(const struct nearest *others, size_t kept,
+                                  struct candidate found[NEAR_OBJECTS_MAX]) {
+    struct nearest list = *others;
+    list.at = found;
+    list.count = 0;
+    list.most = others->most - MIN(others->count, kept);
+    return list;
+}
+
+static void merge(struct nearest *into, const struct nearest *from) {
+    for (size_t i = 0; i < from->count; i++)
+        into->count = insert(into->at, into->count, into->most, from->at[i]);
+}
+
+static void add_spawned_and_dropped(struct nearest *nearest) {
+    const struct room *room = nearest->player->room;
+    struct candidate found[2][NEAR_OBJECTS_MAX];
+    struct nearest added = list_beside(nearest, NEAR_LAYOUT_KEPT, found[0]);
+    bvh_seek(&room->spawned_tree, &added.seeker);
+    struct nearest dropped = list_beside(&added, NEAR_SPAWNED_KEPT, found[1]);
+    bvh_seek(&room->dropped_tree, &dropped.seeker);
+    merge(&added, &dropped);
+    merge(nearest, &added);
 }
 
 static size_t find_nearest(struct world *world, const struct player *player,
@@ -85,8 +98,8 @@ static size_t find_nearest(struct world *world, const struct player *player,
         prefetch(world->found.at[i], sizeof(struct object));
     for (size_t i = search.first; i < search.end; i++) consider(&nearest, world->found.at[i]);
     search_end(world, search);
-    bvh_seek(&room->spawned_tree, &nearest.seeker);
-    return room->dropped_tree.root ? add_dropped(&nearest) : nearest.count;
+    if (room->added[STOCK_OBJECTS]) add_spawned_and_dropped(&nearest);
+    return nearest.count;
 }
 
 static void favour(struct candidate *candidate, double order) {

@@ -3,8 +3,9 @@
 
 #include "world/state.h"
 
-/* Dropped items never push the nearest NEAR_UNDROPPED_KEPT other objects out. */
-enum { NEAR_OBJECTS_MAX = 32, NEAR_UNDROPPED_KEPT = 16 };
+/* What players add never pushes the nearest few layout objects out, nor do dropped items the
+ * nearest few spawned ones. */
+enum { NEAR_OBJECTS_MAX = 32, NEAR_LAYOUT_KEPT = 16, NEAR_SPAWNED_KEPT = 8 };
 
 struct candidate {
     struct object *object;

@@ -33,7 +33,7 @@ static bool choose(const struct scene *scene, struct use *use, const struct choi
         !conditions_enforce(scene, choice->visible, DISCLOSE_NOTHING) ||
         !actions_apply(scene, choice->actions))
         return false;
-    use_waive_own_disabling(scene->world, use);
+    use_waive_own_closing(scene->world, use);
     if (!choice->next) {
         use_finish(scene->world, use, NULL);
         return true;

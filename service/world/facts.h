@@ -8,6 +8,11 @@ static inline double without_dust(double value) {
     return fabs(value) < 1e9 ? round(value * 1e6) / 1e6 + 0.0 : value;
 }
 
+/* What may be saved: well inside what a double counts exactly, and what JSON readers accept. */
+static inline double as_quantity(double value) {
+    return clamp(without_dust(value), -1e15, 1e15);
+}
+
 const struct fact *fact_among(const struct fact *facts, enum fact_kind kind, const char *name);
 double fact_value(const struct fact *facts, enum fact_kind kind, const char *name,
                   double otherwise);

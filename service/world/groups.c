@@ -1,6 +1,7 @@
 #include "world/groups.h"
 
 #include "base/text.h"
+#include "world/facts.h"
 #include "world/journal.h"
 
 #include <assert.h>
@@ -10,6 +11,8 @@ const char *group_id_for(struct world *world, const char *room, const char *make
     const struct player *player = map_get(&world->players, maker);
     if (player && player->room && text_equal(player->room->group->name, room))
         return player->room->group->id;
+    /* Format 1 did not note whose a group was, so its migration notes who had been in each. */
+    if (player && fact_among(player->facts, FACT_GROUP, room)) return room;
     return arena_format(&world->scratch, "%s/%s", room, maker);
 }
 

@@ -1,14 +1,10 @@
 #include "world/quantity.h"
 
 #include "base/text.h"
-#include "world/actions.h"
+#include "world/attributes.h"
 #include "world/character.h"
 #include "world/facts.h"
 #include "world/index.h"
-#include "world/journal.h"
-
-/* Well inside what a double counts exactly, and what JSON readers accept. */
-static const double QUANTITY_MAX = 1e15;
 
 static bool find_var(struct entity *owner, var_list starts, const char *name, struct gauge *gauge) {
     double start = 0;
@@ -54,13 +50,9 @@ bool gauge_require(const struct scene *scene, const struct quantity *quantity,
     return false;
 }
 
-static double rounded(double value) {
-    return clamp(without_dust(value), -QUANTITY_MAX, QUANTITY_MAX);
-}
-
 static bool set_var(const struct scene *scene, const struct gauge *gauge, double value) {
     struct entity *owner = gauge->owner;
-    value = rounded(value);
+    value = as_quantity(value);
     if (value == gauge->value) return true;
     if (owner->kind == ENTITY_OBJECT && !object_here((struct object *)owner)) return true;
     size_t others = 0;
@@ -73,56 +65,12 @@ static bool set_var(const struct scene *scene, const struct gauge *gauge, double
     return true;
 }
 
-/* What is saved is the base, to which effects add. It keeps whatever a modifier pushes past a
- * limit, so that the modifier's going takes back no more than its coming gave. */
-static bool set_base(const struct scene *scene, const struct gauge *gauge, double from, double to) {
-    struct world *world = scene->world;
-    struct player *player = scene->player;
-    const struct attribute *attribute = gauge->attribute;
-    to = rounded(to);
-    if (to == from) return true;
-    fact_set(world, &player->entity, FACT_ATTRIBUTE, attribute->id, to);
-    if (to > from) return true;
-
-    if (attribute->damage && player->use && player->use != scene->use) {
-        journal_save(world, &player->use->entity);
-        player->use->hurt = true;
-    }
-    if (gauge->value <= gauge->min || attribute_value(world, player, attribute) > gauge->min)
-        return true;
-    struct scene fallen = *scene;
-    fallen.object = NULL;
-    fallen.side = NULL;
-    fallen.urgency = URGENCY_DEATH;
-    if (!fallen.billed) fallen.billed = player->id;
-    return wiring_fire(&fallen, attribute->on, "min", "");
-}
-
-/* The base may go as far as it could with no modifier, or further if the value then can. */
-struct base {
-    double value, min, max, modifier;
-};
-
-static struct base base_of(const struct scene *scene, const struct gauge *gauge) {
-    double modifier = attribute_modifier(scene->world, scene->player, gauge->attribute);
-    double min = fmin(gauge->min, gauge->min - modifier);
-    double max = fmax(gauge->max, gauge->max - modifier);
-    double saved =
-        fact_value(scene->player->facts, FACT_ATTRIBUTE, gauge->name, gauge->attribute->start);
-    return (struct base){clamp(saved, min, max), min, max, modifier};
-}
-
 bool gauge_add(const struct scene *scene, const struct gauge *gauge, double amount) {
-    if (!gauge->attribute) return set_var(scene, gauge, gauge->value + amount);
-    struct base base = base_of(scene, gauge);
-    return set_base(scene, gauge, base.value, clamp(base.value + amount, base.min, base.max));
+    return gauge->attribute ? attribute_add(scene, gauge->attribute, amount)
+                            : set_var(scene, gauge, gauge->value + amount);
 }
 
 bool gauge_set(const struct scene *scene, const struct gauge *gauge, double value) {
-    if (!gauge->attribute) return set_var(scene, gauge, value);
-    struct base base = base_of(scene, gauge);
-    double to = value >= gauge->max   ? base.max
-                : value <= gauge->min ? base.min
-                                      : value - base.modifier;
-    return set_base(scene, gauge, base.value, to);
+    return gauge->attribute ? attribute_set(scene, gauge->attribute, value)
+                            : set_var(scene, gauge, value);
 }

@@ -19,7 +19,7 @@ enum urgency {
     URGENCY_REQUEST, /* It can be refused. */
     URGENCY_TIMER,
     URGENCY_EVENT, /* Wiring for what happens whatever comes of it. */
-    URGENCY_DEATH, /* `min` wiring, whose failure undoes the damage. */
+    URGENCY_DEATH, /* `min` wiring, which goes on without what cannot be met. */
 };
 
 /* Each pointer but `world` and `refusal` may be NULL. */
@@ -33,7 +33,8 @@ struct scene {
     struct object *object;
     const struct object *spawned; /* `object`, if that is at hand only for having been spawned. */
     const struct brood *brood;
-    const struct use *use; /* Whose doing this is. */
+    const struct use *use;     /* Whose doing this is. */
+    const struct timer *timer; /* Or whose. */
     const char *option, *side;
     const char *actor, *cause; /* For the ledger. */
     struct tally *tally;
@@ -45,6 +46,7 @@ struct scene {
     bool unaimed;   /* They are an item's, and its user named no object. */
     enum urgency urgency;
     int depth, hasty_chain;
+    size_t turn; /* Under `who: "room"`, how many players came before this one. */
 };
 
 struct scene scene_of_player(struct world *world, struct player *player, const char *cause,

@@ -21,6 +21,7 @@ static const struct cap {
 /* Invariant: a room has one for a player exactly while a count is above 0. */
 struct share {
     int counts[STOCK_COUNT];
+    struct budget timer_budget;
     char player[];
 };
 
@@ -38,6 +39,12 @@ void share_count(struct room *room, enum stock stock, const char *player, int ch
     assert(share->counts[stock] >= 0);
     if (!share->counts[STOCK_OBJECTS] && !share->counts[STOCK_TIMERS])
         free(map_remove(&room->shares, player));
+}
+
+struct budget *share_timer_budget(struct room *room, const char *player) {
+    if (!player) return &room->budget;
+    struct share *share = map_get(&room->shares, player);
+    return share ? &share->timer_budget : NULL;
 }
 
 static int share_of(const struct room *room, enum stock stock, const char *player) {

@@ -10,6 +10,9 @@
 
 /* Something was added (1) or has gone (-1). `player` is an id, or NULL for nobody's. */
 void share_count(struct room *room, enum stock stock, const char *player, int change);
+/* What a player's timers wait for, so that neither their requests nor others' timers put them off.
+ * For nobody's it is the room's, and it is NULL for a player who has no share. */
+struct budget *share_timer_budget(struct room *room, const char *player);
 /* Whether the scene may add one more. It refuses if not. */
 bool share_has_room(const struct scene *scene, enum stock stock);
 /* Whether the player may join the room, or ask it for what could set more timers. */

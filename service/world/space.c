@@ -43,17 +43,21 @@ static bool is_or_carries(const struct object *blocker, const struct object *obj
     return false;
 }
 
-/* A door may shut over what lies on the floor. What a layout puts wholly inside a blocking object,
- * like a key in a cabinet, was meant to be hidden. */
+/* A door may shut over what players leave on the floor. Otherwise what lies wholly inside a
+ * blocking object, like a key in a cabinet or coins in a safe, was meant to be hidden. */
 static bool has_shut_over(const struct object *blocker, const struct object *object) {
+    static const double DOOR_HEIGHT_MIN_M = 1.6, THRESHOLD_M = 0.05;
     const struct body *body = &blocker->body;
     struct vec3 centre = body_centre(&object->body);
     if (object_blocks(object) || !body_encloses(body, centre)) return false;
-    if (object->origin != ORIGIN_LAYOUT && !object->placed->has_pos) return true;
+    bool left_there = object->origin != ORIGIN_LAYOUT && !object->placed->has_pos;
+    bool in_doorway = body->shape.size.y >= DOOR_HEIGHT_MIN_M &&
+                      object->body.frame.pos.y <= body->frame.pos.y + THRESHOLD_M;
     struct vec3 local = frame_to_local(&body->frame, centre);
     double width_m = fmin(object->body.shape.size.x, object->body.shape.size.z);
-    return object->ground && (2 * fabs(local.x) + width_m > body->shape.size.x ||
-                              2 * fabs(local.z) + width_m > body->shape.size.z);
+    bool sticks_out = 2 * fabs(local.x) + width_m > body->shape.size.x ||
+                      2 * fabs(local.z) + width_m > body->shape.size.z;
+    return (left_there && in_doorway) || ((left_there || object->ground) && sticks_out);
 }
 
 /* What one line comes near. They lie in the scratch arena. */

@@ -126,6 +126,7 @@ struct player {
     enum tracking tracking;
     double near_m; /* As of the last view. */
     bool moved, view_stale, touched, stirred;
+    int late_falls;       /* During a commit: how often attributes_settle() has fired wiring. */
     bool edited;          /* During a swap: their inventory or character may be different. */
     struct buffer offers; /* Those of the last view that a walk cannot change. See view.c. */
     int32_t pose_cell[2];
@@ -207,7 +208,8 @@ struct use {
     struct entity entity;
     enum phase phase;
     bool committed, approaching;
-    bool hurt; /* Its player took damage, in the change that was just made. */
+    bool blocks_itself; /* Its own actions gave a tag that its object or option is blocked by. */
+    bool hurt;          /* Its player took damage, in the change that was just made. */
     const char *cause;
     const struct option *option;
     const struct node *node;
@@ -281,7 +283,7 @@ struct world {
 
     /* During a commit. */
     VEC(struct object *) announced;
-    VEC(struct player *) touched, stirred;
+    VEC(struct player *) touched, stirred, unsettled;
 
     /* Kept until the next journal_sweep(), so that no pointer dangles within one request. */
     struct arena scratch;

@@ -34,18 +34,14 @@ static struct player *initiator_of(const struct world *world, const struct timer
     return member_find(world, timer->room, timer->added_by ? timer->added_by : timer->player);
 }
 
-static struct budget *budget_of(const struct world *world, const struct timer *timer) {
-    struct player *initiator = initiator_of(world, timer);
-    return initiator ? &initiator->budget : &timer->room->budget;
-}
-
 static void run_actions(struct scene *scene, const struct timer *timer) {
     struct object *object = map_get(&scene->room->objects, timer->object);
     scene->object = object && object->placed ? object : NULL;
     scene->player = member_find(scene->world, scene->room, timer->player);
     scene->target = member_find(scene->world, scene->room, timer->target);
     scene->initiator = initiator_of(scene->world, timer);
-    scene->budget = budget_of(scene->world, timer);
+    if (timer->added_by && scene->initiator) scene->budget->also = &scene->initiator->budget;
+    scene->timer = timer;
     scene->billed = timer->added_by;
     scene->urgency = URGENCY_TIMER;
     scene->actor = timer->player;
@@ -97,16 +93,22 @@ static void (*const when_due[])(struct scene *scene, const struct timer *timer) 
 
 static void ring(struct world *world, struct alarm *alarm) {
     struct timer *timer = CONTAINER_OF(alarm, struct timer, alarm);
-    int64_t wait_ms =
-        timer->kind == TIMER_ACTIONS ? budget_wait_ms(world, budget_of(world, timer)) : 0;
+    /* A copy, since a player's share goes with their last timer, and may return with the next. */
+    struct budget budget = {0};
+    if (timer->kind == TIMER_ACTIONS) budget = *share_timer_budget(timer->room, timer->added_by);
+    int64_t wait_ms = budget_wait_ms(world, &budget);
     if (wait_ms) {
         heap_set(&world->alarms, &alarm->deadline, world->now_ms + wait_ms);
         return;
     }
     struct refusal refusal;
     struct scene scene = scene_of_room(world, timer->room, "timer", &refusal);
+    scene.budget = &budget;
     journal_set_exists(world, &timer->entity, false);
     when_due[timer->kind](&scene, timer);
+    struct budget *kept =
+        timer->kind == TIMER_ACTIONS ? share_timer_budget(timer->room, timer->added_by) : NULL;
+    if (kept) kept->paid_at_us = budget.paid_at_us;
     change_commit(world);
 }
 
@@ -171,6 +173,11 @@ bool timer_after(struct scene *scene, const struct action *action) {
         .target = scene->target ? scene->target->id : NULL,
         .added_by = scene->billed,
     };
+    /* A timer passes on those who have left, so that what they miss is reported. */
+    const struct timer *parent = scene->timer;
+    if (parent && !record.player) record.player = parent->player;
+    if (parent && !record.target && text_equal(record.player, parent->player))
+        record.target = parent->target;
     struct timer *timer = timer_set_from(world, scene->room, &record);
     timer->hasty_chain = action->ms < HASTY_TIMER_MS ? scene->hasty_chain + 1 : 0;
     return timer->hasty_chain <= HASTY_TIMER_CHAIN_MAX ||

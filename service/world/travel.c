@@ -44,14 +44,6 @@ static void set_travel(struct world *world, struct player *player, struct travel
     index_update(&player->entity, before);
 }
 
-/* Refusing `min` wiring would undo the damage, and make a player immortal while a level is full. */
-static bool refuse_or_stay(const struct scene *scene) {
-    if (scene->urgency != URGENCY_DEATH) return false;
-    if (scene->refusal->reason == REASON_ROOM_FULL && !scene->terse)
-        fault(scene, "A teleport was given up: %s", scene->refusal->message);
-    return true;
-}
-
 void travel_begin(struct world *world, struct player *player) {
     if (world->now_ms - player->hopped_ms >= 1000) {
         player->hops = 0;
@@ -77,7 +69,9 @@ bool teleport(struct scene *scene, const struct action *action) {
         look = (struct vec3){turned.sin_yaw, 0, turned.cos_yaw};
     }
     if (layout != scene->room->layout) {
-        if (!may_hop(scene) || !has_vacancy(scene, layout)) return refuse_or_stay(scene);
+        /* A player who hops too fast must still be able to die. */
+        if (!may_hop(scene)) return scene->urgency == URGENCY_DEATH;
+        if (!has_vacancy(scene, layout)) return false;
         set_travel(world, player,
                    (struct travel){world_intern(world, action->layout),
                                    world_intern(world, action->spawn), action->has_pos,

@@ -1,6 +1,7 @@
 #include "world/uses.h"
 
 #include "world/actions.h"
+#include "world/character.h"
 #include "world/describe.h"
 #include "world/facts.h"
 #include "world/journal.h"
@@ -152,18 +153,27 @@ static bool may_pay(struct world *world, struct use *use, bool commits) {
     return withstands(&press, use, commits ? ~CHECK(CHECK_FITS) : ~0u);
 }
 
-bool use_takes_requests(const struct scene *scene) {
-    struct use *use = scene->player->use;
-    if (!use->heeds_blocked_tags) return true;
-    struct press press = press_of(scene->world, use, scene->refusal);
-    press.scene.terse = false;
-    return press_passes(&press, CHECK(CHECK_BLOCKED_TAGS));
+static bool lacks_own_blocked_tags(const struct scene *scene, const struct use *use) {
+    return lacks_tags(scene, use->object->placed->interactable->blocked_tags) &&
+           lacks_tags(scene, use->option->blocked_tags);
 }
 
-void use_waive_own_disabling(struct world *world, struct use *use) {
-    if (object_enabled(use->object)) return;
+bool use_takes_requests(const struct scene *scene) {
+    const struct use *use = scene->player->use;
+    return !use->heeds_blocked_tags ||
+           (lacks_tags(scene, interactor_of(scene->world, scene->player).blocked_tags) &&
+            (use->blocks_itself || lacks_own_blocked_tags(scene, use)));
+}
+
+void use_waive_own_closing(struct world *world, struct use *use) {
+    struct refusal refusal;
+    struct scene scene = scene_of_use(world, use, &refusal);
+    scene.terse = true;
+    bool disabled = !object_enabled(use->object), blocked = !lacks_own_blocked_tags(&scene, use);
+    if (!disabled && !blocked) return;
     journal_save(world, &use->entity);
-    use->watched &= ~CHECK(CHECK_ENABLED);
+    if (disabled) use->watched &= ~CHECK(CHECK_ENABLED);
+    use->blocks_itself |= blocked;
 }
 
 /* A use ignores its own changes: what they made fail is no longer watched. */
@@ -225,7 +235,7 @@ void use_commit(struct world *world, struct use *use) {
         finish_refused(world, use, &refusal);
         return;
     }
-    use_waive_own_disabling(world, use);
+    use_waive_own_closing(world, use);
     if (vec3_distance(player->pos, player->saved_pos) > UNSAVED_WALK_M)
         journal_save(world, &player->entity);
     const struct manner *manner = use_manner(use);

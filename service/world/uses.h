@@ -27,8 +27,9 @@ bool use_interrupt(struct world *world, struct use *use, enum interrupt interrup
 bool use_withstands(struct world *world, struct use *use, unsigned checks);
 /* Whether the player may choose, or move items, in what their use has open. It refuses if not. */
 bool use_takes_requests(const struct scene *scene);
-/* After its own actions: if they disabled its object, what it opens stays open. */
-void use_waive_own_disabling(struct world *world, struct use *use);
+/* After its own actions: if they disabled its object, or gave a tag that blocks the object or the
+ * option, as in a chest that is searched once, what it opens can still be used. */
+void use_waive_own_closing(struct world *world, struct use *use);
 
 /* Whether it has a channel or a script to step. */
 bool use_steps(struct world *world, const struct use *use);

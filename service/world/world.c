@@ -140,6 +140,7 @@ void world_destroy(struct world *world) {
     VEC_FREE(world->announced);
     VEC_FREE(world->touched);
     VEC_FREE(world->stirred);
+    VEC_FREE(world->unsettled);
     arena_free(&world->scratch);
     VEC_FREE(world->ended);
     VEC_FREE(world->snippets);

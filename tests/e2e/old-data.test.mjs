@@ -8,7 +8,7 @@ import test from "node:test";
 import { scratchFolder } from "../support/folder.mjs";
 import { root, startServer } from "../support/server.mjs";
 
-/** A server on that fixture, and what `query` gave before the server saw the database. */
+/** A server on that fixture, and what the SQL `query` gave before the server saw the database. */
 async function open(t, fixture, query = "SELECT 0") {
   const database = scratchFolder(t)("latch.db");
   execFileSync("sqlite3", ["-bail", database], {
@@ -70,6 +70,28 @@ test("format 1", async (t) => {
   assert.equal((await server.must("GET", "/keys")).data[0].name, "fixture");
   assert.equal((await server.http("GET", "/icons/002263415958ebd41fcc964ba233bb97")).status, 200);
   await server.stop();
+});
+
+test("format 1's groups stay open to those who were in them, and to nobody else", async (t) => {
+  // The room "home" has expired, and its group's other room lives on.
+  const { server } = await open(
+    t,
+    "format-1.sql",
+    `INSERT INTO rooms VALUES ('den', 'station', 'home', NULL, 1, 1, 1);
+     UPDATE uses SET room = 'home'`,
+  );
+  await server.must("PUT", "/layouts/porch", { on_demand: true });
+  for (const [player, reachesDen] of [
+    ["eve", false],
+    ["ada", true],
+  ]) {
+    const client = await server.player(player, { room: "home", layout: "porch" });
+    const actions = [{ type: "teleport", layout: "station" }];
+    await server.must("POST", `/players/${player}/actions`, { actions });
+    const { room } = await client.next("room", { layout: "station" });
+    assert.equal(room === "den", reachesDen);
+    await server.must("DELETE", "/rooms/home");
+  }
 });
 
 test("format 2", async (t) => {

@@ -70,11 +70,84 @@ TEST(effects_that_come_and_go_leave_no_trace) {
     }
 }
 
+TEST(an_effect_that_has_gone_leaves_nothing_for_the_next_to_find) {
+    stage_open(EFFECTS, "");
+    join("ada");
+    set_effect("frail", true);
+    adjust("ada", "by", 30);
+    set_effect("frail", false);
+    set_effect("frail", true);
+    assert_near(health_of("ada"), 70);
+}
+
+#define COUNT_DEATH "{'type': 'adjust', 'var': 'deaths', 'scope': 'player', 'by': 1}"
+#define MORTAL(wiring)                                                                             \
+    "'rules': {'attributes': {'oxygen': {'start': 0}, 'health': {'start': 100, 'min': 0,"          \
+    " 'max': 100, 'on': {'min': [" wiring "]}}}}," EFFECTS
+
+static int deaths(void) {
+    return (int)json_integer(json_get(player_read("ada"), "vars"), "deaths", 0);
+}
+
+TEST(whoever_only_an_effect_kept_alive_falls_when_it_goes) {
+    stage_open(MORTAL(COUNT_DEATH), "");
+    join("ada");
+    set_effect("tough", true);
+    adjust("ada", "by", -120);
+    assert_int_equal(deaths(), 0);
+    crash(0);
+    set_effect("tough", false);
+    assert_int_equal(deaths(), 1);
+
+    set_effect("tough", true);
+    set_effect("tough", false);
+    adjust("ada", "by", -10);
+    assert_int_equal(deaths(), 1);
+}
+
+TEST(whoever_an_effect_has_brought_to_the_minimum_falls_once_when_hurt) {
+    stage_open(MORTAL(COUNT_DEATH), "");
+    join("ada");
+    adjust("ada", "to", 20);
+    set_effect("frail", true);
+    assert_int_equal(deaths(), 0);
+    for (int hit = 0; hit < 3; hit++) adjust("ada", "by", -10);
+    set_effect("frail", false);
+    assert_int_equal(deaths(), 1);
+}
+
+TEST(falls_that_set_off_one_another_are_stopped) {
+    stage_open(MORTAL("{'type': 'apply_effect', 'effect': 'tough'},"
+                      "{'type': 'adjust', 'attribute': 'health', 'by': -1},"
+                      "{'type': 'remove_effect', 'effect': 'tough'}"),
+               "");
+    join("ada");
+    adjust("ada", "to", 0);
+    assert_non_null(strstr(faults(), "Is there a loop?"));
+}
+
+TEST(neither_a_full_bag_nor_an_empty_purse_stops_a_death) {
+    stage_open(MORTAL("{'type': 'give', 'item': 'core', 'count': 1000},"
+                      "{'type': 'take', 'item': 'wire'}," COUNT_DEATH),
+               "");
+    join("ada");
+    adjust("ada", "to", 0);
+    assert_int_equal(deaths(), 1);
+    assert_int_equal(total_of("core"), 0);
+    assert_non_null(strstr(faults(), "A `give` in `min` wiring was left out"));
+    assert_non_null(strstr(faults(), "A `take` in `min` wiring was left out"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(an_effect_that_was_clamped_takes_back_no_more_than_it_gave),
         stage_test(both_limits_can_be_reached_under_any_effect),
         stage_test(effects_that_come_and_go_leave_no_trace),
+        stage_test(an_effect_that_has_gone_leaves_nothing_for_the_next_to_find),
+        stage_test(whoever_only_an_effect_kept_alive_falls_when_it_goes),
+        stage_test(whoever_an_effect_has_brought_to_the_minimum_falls_once_when_hurt),
+        stage_test(falls_that_set_off_one_another_are_stopped),
+        stage_test(neither_a_full_bag_nor_an_empty_purse_stops_a_death),
     };
     return cmocka_run_group_tests_name("rules/attributes", tests, NULL, NULL);
 }

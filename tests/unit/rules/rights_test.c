@@ -160,6 +160,48 @@ TEST(of_overlapping_sides_one_with_an_option_wins) {
     assert_fits(seen(ada, "hatch"), "{'side': 'around', 'usable': true}");
 }
 
+TEST(a_timer_within_a_timer_reports_it_too) {
+    stage_open("", "");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'after', 'ms': 50, 'actions': ["
+               " {'type': 'after', 'ms': 50, 'actions': [{'type': 'give', 'item': 'wire'}]}]}");
+    say(ada, "'type': 'leave'");
+    pass_ms(101);
+    assert_non_null(strstr(faults(), "because 'ada' has left the room"));
+}
+
+TEST(an_item_that_acts_on_its_target_later_needs_one_now) {
+    stage_open("'items': [{'id': 'dart', 'type': 'tool', 'use': {'consumed': true, 'actions': ["
+               " {'type': 'after', 'ms': 50, 'actions': ["
+               "  {'type': 'apply_effect', 'effect': 'stunned', 'who': 'target'}]}]}}]",
+               "");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'dart'}");
+    assert_refused(use_item(ada, "dart"), "no_object");
+    join("bob");
+    assert_ok(say(ada, "'type': 'use_item', 'instance': '%s', 'target': {'player': 'bob'}",
+                  instance_of("ada", "dart")));
+}
+
+static const cJSON *stow_wire(struct actor *ada) {
+    return say(ada, "'type': 'transfer', 'instance': '%s', 'count': 1, 'to': {'type': 'container'}",
+               instance_of("ada", "wire"));
+}
+
+TEST(a_chest_that_is_searched_once_can_be_looted_that_once) {
+    stage_open("'effects': [{'id': 'met', 'tags': ['Quest.Met']}],"
+               "'interactables': [{'id': 'chest', 'slots': 1, 'options': [{'id': 'open',"
+               " 'container': 'own', 'blocked_tags': ['Quest.Met'],"
+               " 'actions': [{'type': 'apply_effect', 'effect': 'met'}]}]}]",
+               "'objects': [{'id': 'chest', 'interactable': 'chest', 'pos': [0, 0, 1]}]");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'wire', 'count': 2}");
+    assert_ok(press(ada, "chest", "open"));
+    assert_ok(stow_wire(ada));
+    stun("ada");
+    assert_refused(stow_wire(ada), "blocked_tag");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(losing_a_required_tag_cancels_a_hold_and_gaining_a_blocked_one_does_not),
@@ -171,6 +213,9 @@ int main(void) {
         stage_test(an_item_is_not_spent_on_nobody),
         stage_test(a_timer_reports_what_it_could_not_give),
         stage_test(of_overlapping_sides_one_with_an_option_wins),
+        stage_test(a_timer_within_a_timer_reports_it_too),
+        stage_test(an_item_that_acts_on_its_target_later_needs_one_now),
+        stage_test(a_chest_that_is_searched_once_can_be_looted_that_once),
     };
     return cmocka_run_group_tests_name("rules/rights", tests, NULL, NULL);
 }

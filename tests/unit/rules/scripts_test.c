@@ -151,6 +151,35 @@ TEST(a_bad_row_drops_out_alone_and_an_empty_table_suits_either_kind) {
     assert_non_null(object_read("made"));
 }
 
+TEST(a_condition_draws_for_each_player_of_a_room) {
+    stage_open(DICE, TABLES);
+    for (int i = 0; i < 14; i++) join((char[]){(char)('a' + i), '\0'});
+    act("a", "{'type': 'adjust', 'var': 'hit', 'scope': 'room', 'by': 1, 'who': 'room', 'when': "
+             "[{'type': 'script', 'script': 'coin'}]}");
+    assert_in_range(json_integer(json_get(room_read("r"), "vars"), "hit", 0), 1, 13);
+}
+
+#define FUSE                                                                                       \
+    "{'type': 'after', 'ms': 500, 'actions': [{'type': 'adjust', 'var': 'n', 'scope': 'room', "    \
+    "'by': 1}]}"
+
+TEST(a_timer_waits_only_for_what_its_own_players_timers_spend) {
+    stage_open("'scripts': [{'id': 'burn', 'source': 'return {run = function()"
+               " local t = ([[x]]):rep(50000) end}'}],"
+               "'interactables': [{'id': 'forge', 'exclusive': false, 'options': ["
+               " {'id': 'stoke', 'actions': [{'type': 'after', 'ms': 100, 'actions': [" BURN "]}]},"
+               " {'id': 'light', 'priority': -1, 'actions': [" FUSE "]}]}]",
+               FORGE);
+    struct actor *ada = join("ada"), *eve = join("eve");
+    for (int i = 0; i < 400; i++) assert_ok(press(eve, "forge", "stoke"));
+    assert_ok(press(ada, "forge", "light"));
+    act_on_room(FUSE);
+    say(eve, "'type': 'leave'");
+    say(ada, "'type': 'leave'");
+    pass_ms(501);
+    assert_fits(room_read("r"), "{'vars': {'n': 2}}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(the_next_draw_is_the_same_anywhere_until_one_commits),
@@ -160,6 +189,8 @@ int main(void) {
         stage_test(a_player_who_waits_for_each_answer_is_never_refused),
         stage_test(a_prompt_that_went_stale_catches_up),
         stage_test(a_bad_row_drops_out_alone_and_an_empty_table_suits_either_kind),
+        stage_test(a_condition_draws_for_each_player_of_a_room),
+        stage_test(a_timer_waits_only_for_what_its_own_players_timers_spend),
     };
     return cmocka_run_group_tests_name("rules/scripts", tests, NULL, NULL);
 }

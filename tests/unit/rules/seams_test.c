@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 #include "base/geometry.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "unit/rules/stage.h"
 
 #define CHECKED "'rules': {'movement': 'checked', 'move_burst_ms': 60000}"
@@ -188,6 +189,27 @@ TEST(there_is_no_way_out_of_a_sealed_box) {
     }
 }
 
+/* Tries to pick up an item that lies so high within a blocking box of that height. */
+static const cJSON *reach_into(struct actor *ada, int box_m, int item_m) {
+    char actions[400];
+    text_format(actions, sizeof actions,
+                "{'type': 'give', 'item': 'wire', 'to': {'type': 'ground', 'pos': [0, %d, 1]}},"
+                "{'type': 'spawn', 'placed': {'id': 'x', 'interactable': 'shutter',"
+                " 'pos': [0, 0, 1], 'shape': {'box': [1, %d, 1]}}}",
+                item_m, box_m);
+    assert_ok(admin((struct command){COMMAND_RESET_ROOM, .room = "r"}));
+    assert_ok(act_on_room(actions));
+    return press(ada, json_text(json_get(room_read("r"), "objects")->child, "id", ""), "pick_up");
+}
+
+TEST(a_thick_door_shuts_over_an_item_and_a_shelf_or_a_safe_hides_one) {
+    stage_open("", "");
+    struct actor *ada = join("ada");
+    assert_ok(reach_into(ada, 3, 0));
+    assert_refused(reach_into(ada, 3, 1), "no_sight");
+    assert_refused(reach_into(ada, 1, 0), "no_sight");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(nobody_walks_reaches_or_throws_between_a_door_and_its_wall),
@@ -199,6 +221,7 @@ int main(void) {
         stage_test(what_a_door_shuts_over_is_reachable_and_what_a_cabinet_holds_is_not),
         stage_test(sight_follows_attachments_as_deep_as_content_allows),
         stage_test(there_is_no_way_out_of_a_sealed_box),
+        stage_test(a_thick_door_shuts_over_an_item_and_a_shelf_or_a_safe_hides_one),
     };
     return cmocka_run_group_tests_name("rules/seams", tests, NULL, NULL);
 }

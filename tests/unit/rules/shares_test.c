@@ -99,6 +99,15 @@ TEST(a_heap_does_not_hide_what_lies_beside_it) {
     assert_int_equal(cJSON_GetArraySize(json_get(heard(ada, "'type': 'view'"), "near")), 32);
 }
 
+TEST(nor_does_a_crowd_of_spawned_objects) {
+    stage_open(CONTENT, MILL);
+    struct actor *ada = join("ada");
+    for (int i = 0; i < 40; i++)
+        act("ada", "{'type': 'spawn', 'placed': {'interactable': 'crate', 'pos': [0, 0, 0]}},"
+                   "{'type': 'give', 'item': 'pin', 'to': {'type': 'ground', 'pos': [0, 0, 0]}}");
+    assert_fits(seen(ada, "mill"), "{'usable': true}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(one_player_gets_half_of_what_is_free),
@@ -106,6 +115,7 @@ int main(void) {
         stage_test(wiring_that_cannot_be_refused_costs_its_player_their_oldest_objects),
         stage_test(timers_that_cannot_be_refused_stop_their_player_for_a_while),
         stage_test(a_heap_does_not_hide_what_lies_beside_it),
+        stage_test(nor_does_a_crowd_of_spawned_objects),
     };
     return cmocka_run_group_tests_name("rules/shares", tests, NULL, NULL);
 }
