@@ -64,7 +64,7 @@ export const plantedBugs = [
   {
     name: "prompts: litter hides a keypad",
     breaks: "A prompt that should exist does",
-    find: "MIN(others->count, NEAR_UNDROPPED_KEPT)",
+    find: "MIN(others->count, kept)",
     put: "0",
   },
   {
@@ -88,8 +88,8 @@ export const plantedBugs = [
   {
     name: "payments: a teleport to a full room keeps the fare",
     breaks: "A paid action is delivered",
-    find: "if (scene->urgency != URGENCY_DEATH) return false;",
-    put: "",
+    find: "if (!has_vacancy(scene, layout)) return false;",
+    put: "if (!has_vacancy(scene, layout)) return true;",
   },
   {
     name: "payments: an item is spent on no target",
@@ -131,7 +131,7 @@ export const plantedBugs = [
     name: "effects: an adjustment starts from the clamped value",
     breaks: "An effect that came and went changed nothing",
     find: "clamp(base.value + amount, base.min, base.max)",
-    put: "clamp(gauge->value + amount, gauge->min, gauge->max) - base.modifier",
+    put: "clamp(attribute_value(scene->world, scene->player, attribute) + amount, attribute->min, attribute->max) - base.modifier",
   },
   {
     name: "rights: a hold outlives its required tag",
@@ -154,8 +154,8 @@ export const plantedBugs = [
   {
     name: "rights: a stunned player loots",
     breaks: "A use does not outlive its right",
-    find: "if (!use->heeds_blocked_tags) return true;",
-    put: "return true;",
+    find: "return !use->heeds_blocked_tags ||",
+    put: "return true ||",
   },
   {
     name: "secrets: a refusal quotes a code",

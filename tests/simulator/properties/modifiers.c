@@ -24,18 +24,34 @@ static int64_t base_of(const char *player) {
 }
 
 /* The base goes as far as it could without the effects, or further if what is shown then can. */
+static int64_t base_within(int64_t base, int64_t modifier) {
+    return within(base, MIN(0, -modifier), MAX(STAMINA_MAX, STAMINA_MAX - modifier));
+}
+
 static void adjust(const char *player, int64_t by) {
     int64_t modifier = modifier_of(player), base = base_of(player);
-    int64_t least = MIN(0, -modifier), most = MAX(STAMINA_MAX, STAMINA_MAX - modifier);
     bool clamped = modifier && within(base + modifier, 0, STAMINA_MAX) != base + modifier;
-    int64_t from = within(base, least, most), to = within(from + by, least, most);
+    int64_t to = base_within(base + by, modifier);
     if (clamped) coverage_count(CASE_ADJUSTED_PAST_LIMIT);
-    if (to != from) books_put(KEY("stamina", player), &(struct entry){clamped, to});
+    if (to != base) books_put(KEY("stamina", player), &(struct entry){clamped, to});
+}
+
+/* What lay beyond a limit goes with the effect that allowed it, and the next does not find it. */
+static void change_effect(const struct record *record) {
+    const char *player = record->fact.player, *effect = record->fact.name;
+    const struct entry *entry = books_get(KEY("stamina", player));
+    int64_t amount = BRACED * text_equal(effect, "braced") + WEARY * text_equal(effect, "weary");
+    int64_t modifier =
+        modifier_of(player) + amount * (!record->deleted - model_has_effect(player, effect));
+    if (entry)
+        books_put(KEY("stamina", player),
+                  &(struct entry){entry->digest, base_within(entry->number, modifier)});
 }
 
 static void follow(const struct record *record) {
     int64_t by = model_counter_step(record, "strain");
     if (by) adjust(record->fact.player, by);
+    if (record->kind == RECORD_FACT && record->fact.kind == FACT_EFFECT) change_effect(record);
     if (record->kind == RECORD_PLAYER && record->deleted)
         books_put(KEY("stamina", record->player.id), NULL);
 }
