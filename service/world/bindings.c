@@ -70,24 +70,24 @@ bool bound_item_was_edited(const struct item *copy) {
     return ((const struct item_binding *)copy)->edited;
 }
 
-/* Where the binding keeps that object's copy, or NULL. */
-static struct placed **copy_slot(const struct layout_binding *binding, const char *id) {
-    const struct placed *placed = map_get(&binding->layout->objects_by_id, id);
-    return placed ? &binding->copies[placed - binding->layout->objects.at] : NULL;
+/* Where that object is among the layout's, or -1. */
+static ptrdiff_t index_of(const struct layout *layout, const char *id) {
+    const struct placed *placed = map_get(&layout->objects_by_id, id);
+    return placed ? placed - layout->objects.at : -1;
 }
 
 /* Takes from `old` the copies of the objects that the layout still has. It may be NULL. */
 static struct layout_binding *bind_layout(struct world *world, const struct layout *layout,
-                                          const struct layout_binding *old) {
+                                          struct layout_binding *old) {
     struct layout_binding *binding = mem_alloc(sizeof *binding);
     binding->layout = layout;
     binding->copies = mem_alloc(layout->objects.count * sizeof(struct placed *));
     for (size_t i = 0; i < layout->objects.count; i++) {
         const struct placed *today = &layout->objects.at[i];
-        struct placed **kept = old ? copy_slot(old, today->id) : NULL;
-        if (kept) {
-            binding->copies[i] = *kept;
-            *kept = NULL;
+        ptrdiff_t was = old ? index_of(old->layout, today->id) : -1;
+        if (was >= 0) {
+            binding->copies[i] = old->copies[was];
+            old->copies[was] = NULL;
         }
         if (rebind_placed(world, &binding->copies[i], today)) VEC_PUSH(binding->edited, today->id);
     }
@@ -102,8 +102,8 @@ const struct placed *bound_layout_object(struct world *world, const struct layou
     const struct layout_binding *binding = map_get(&world->layout_bindings, layout->definition.id);
     if (!binding) binding = bind_layout(world, layout, NULL);
     assert(binding->layout == layout);
-    struct placed **slot = copy_slot(binding, id);
-    return slot ? *slot : NULL;
+    ptrdiff_t index = index_of(layout, id);
+    return index < 0 ? NULL : binding->copies[index];
 }
 
 text_list layout_objects_edited(const struct world *world, const struct layout *layout) {
