@@ -42,8 +42,10 @@ void admin_wake(struct admin *admin) {
     uv_timer_start(&admin->wake, on_wake, 0, 0);
 }
 
+/* A backup is wanted whether or not its caller waits to hear of it. */
 static bool is_unwanted(const struct request *request) {
-    return request->admin->stop.begun || peer_hung_up(request->connection);
+    return request->admin->stop.begun ||
+           (request->inquiry.query.kind != QUERY_BACKUP && peer_hung_up(request->connection));
 }
 
 /* Whether the request needs more ticks. libmicrohttpd does not watch a suspended connection. */

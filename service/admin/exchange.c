@@ -26,9 +26,6 @@ static enum MHD_Result check_parameter(void *context, enum MHD_ValueKind kind, c
     /* A write must not go ahead for real because its dry_run was misspelt or is not offered. */
     else if (!request_is_read(request) && !route_takes_parameter(request->route, name))
         reply_error(request, REASON_BAD_REQUEST, "This route has no parameter \"%s\".", name);
-    /* The whole list would be taken for the part that was asked for. */
-    else if (value && *value && route_lacks_filter(request->route, name))
-        reply_error(request, REASON_BAD_REQUEST, "This list cannot be filtered by \"%s\".", name);
     return request->reply.status ? MHD_NO : MHD_YES;
 }
 

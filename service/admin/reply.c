@@ -49,18 +49,20 @@ static void log_change(const struct request *request) {
 }
 
 /* A reply stays in memory until its client has read it all. One that tells of a change must go out
- * whatever its size, and so must the first large one. */
+ * whatever its size, and so must each caller's first large one: nobody is refused for another's. */
 static bool lacks_room(const struct request *request, unsigned status) {
     bool changed = status < 300 && !request_is_read(request) && !request->dry_run;
     if (changed || request->reply.body.size <= SMALL_REPLY_BYTES_MAX ||
         !text_starts_with(request->path, API_ROOT))
         return false;
-    size_t unread = 0;
+    size_t unread = 0, own = 0;
     EACH(void *, it, request->admin->requests) {
         const struct request *other = *it;
-        if (other->connection && other->reply.status) unread += other->reply.body.size;
+        if (!other->connection || !other->reply.status) continue;
+        unread += other->reply.body.size;
+        if (text_equal(other->caller.owner, request->caller.owner)) own += other->reply.body.size;
     }
-    return unread > UNREAD_REPLIES_BYTES_MAX;
+    return unread > UNREAD_REPLIES_BYTES_MAX && own > SMALL_REPLY_BYTES_MAX;
 }
 
 void reply_with(struct request *request, unsigned status) {

@@ -22,11 +22,11 @@ static const struct route table[] = {
     API(DELETE, "/session",                ANYONE,   sign_out),
     API(PUT,    "/session/password",       VIEWER,   change_password, .schema = "PasswordChange"),
     API(POST,   "/setup",                  ANYONE,   set_up, .schema = "Setup", .signs_in = true),
-    API(GET,    "/accounts",               ADMIN,    list_accounts, .filters = ""),
+    API(GET,    "/accounts",               ADMIN,    list_accounts),
     API(POST,   "/accounts",               ADMIN,    create_account, .schema = "NewAccount"),
     API(PATCH,  "/accounts/{id}",          ADMIN,    update_account, .schema = "AccountChange"),
     API(DELETE, "/accounts/{id}",          ADMIN,    delete_account),
-    API(GET,    "/keys",                   ADMIN,    list_keys, .filters = ""),
+    API(GET,    "/keys",                   ADMIN,    list_keys),
     API(POST,   "/keys",                   ADMIN,    create_key, .schema = "NewKey"),
     API(DELETE, "/keys/{id}",              ADMIN,    revoke_key),
     API(POST,   "/tokens",                 ADMIN,    create_token, .schema = "NewToken", .no_receipt = true),
@@ -39,12 +39,12 @@ static const struct route table[] = {
     API(PATCH,  "/content",                DESIGNER, patch_content, .upload = UPLOAD_CONTENT),
     API(GET,    "/rules",                  VIEWER,   get_rules),
     API(PUT,    "/rules",                  DESIGNER, put_rules, .upload = UPLOAD_CONTENT),
-    API(GET,    "/{collection}",           VIEWER,   list_definitions, .filters = ""),
+    API(GET,    "/{collection}",           VIEWER,   list_definitions),
     API(GET,    "/{collection}/{id}",      VIEWER,   get_definition),
     API(PUT,    "/{collection}/{id}",      DESIGNER, put_definition, .upload = UPLOAD_CONTENT),
     API(DELETE, "/{collection}/{id}",      DESIGNER, archive_definition, .upload = UPLOAD_CONTENT),
-    API(GET,    "/{collection}/{id}/references", VIEWER, list_references, .filters = ""),
-    API(GET,    "/revisions",              VIEWER,   ask_database, .query = QUERY_REVISIONS, .filters = ""),
+    API(GET,    "/{collection}/{id}/references", VIEWER, list_references),
+    API(GET,    "/revisions",              VIEWER,   ask_database, .query = QUERY_REVISIONS),
     API(GET,    "/revisions/{id}",         VIEWER,   get_revision),
     API(POST,   "/revisions/{id}/restore", DESIGNER, restore_revision, .upload = UPLOAD_CONTENT),
     API(POST,   "/import",                 DESIGNER, import_file, .upload = UPLOAD_IMPORT),
@@ -52,30 +52,30 @@ static const struct route table[] = {
     API(POST,   "/icons",                  DESIGNER, upload_icon, .upload = UPLOAD_ICON),
     API(GET,    "/icons/{id}",             ANY_HOST, get_icon),
 
-    API(GET,    "/rooms",                  VIEWER,   ask_database, .query = QUERY_ROOMS, .filters = "id layout search"),
+    API(GET,    "/rooms",                  VIEWER,   ask_database, .query = QUERY_ROOMS),
     API(POST,   "/rooms",                  DESIGNER, run_command, .command = COMMAND_CREATE_ROOM, .schema = "NewRoom"),
     API(GET,    "/rooms/{id}",             VIEWER,   run_command, .command = COMMAND_READ_ROOM),
     API(DELETE, "/rooms/{id}",             ADMIN,    run_command, .command = COMMAND_DELETE_ROOM),
     API(POST,   "/rooms/{id}/reset",       ADMIN,    run_command, .command = COMMAND_RESET_ROOM),
     API(POST,   "/rooms/{id}/actions",     ADMIN,    run_command, .command = COMMAND_ACT_ON_ROOM, .schema = "Actions"),
-    API(GET,    "/rooms/{id}/live",        VIEWER,   watch_room, .filters = ""),
-    API(GET,    "/players",                VIEWER,   list_players, .filters = "id room search"),
+    API(GET,    "/rooms/{id}/live",        VIEWER,   watch_room),
+    API(GET,    "/players",                VIEWER,   list_players),
     API(GET,    "/players/{id}",           VIEWER,   run_command, .command = COMMAND_READ_PLAYER),
     API(GET,    "/players/{id}/explain",   VIEWER,   run_command, .command = COMMAND_EXPLAIN),
     API(POST,   "/players/{id}/actions",   ADMIN,    run_command, .command = COMMAND_ACT, .schema = "Actions"),
     API(POST,   "/players/{id}/release",   ADMIN,    run_command, .command = COMMAND_FORCE_RELEASE),
     API(POST,   "/players/{id}/kick",      ADMIN,    run_command, .command = COMMAND_KICK),
 
-    API(GET,    "/instances",              VIEWER,   ask_database, .query = QUERY_INSTANCES, .filters = "id item player room"),
-    API(GET,    "/instances/{id}/history", VIEWER,   ask_database, .query = QUERY_HISTORY, .filters = ""),
-    API(GET,    "/item-counts",            VIEWER,   ask_database, .query = QUERY_ITEM_COUNTS, .filters = "item player room"),
-    API(GET,    "/audit",                  VIEWER,   ask_database, .query = QUERY_AUDIT, .filters = ""),
-    API(GET,    "/events",                 VIEWER,   get_events, .filters = "item player room type"),
-    API(GET,    "/live",                   VIEWER,   watch_live, .filters = "player room type"),
-    API(GET,    "/faults",                 VIEWER,   list_faults, .filters = ""),
-    API(GET,    "/backups",                ADMIN,    ask_database, .query = QUERY_BACKUPS, .filters = ""),
+    API(GET,    "/instances",              VIEWER,   ask_database, .query = QUERY_INSTANCES),
+    API(GET,    "/instances/{id}/history", VIEWER,   ask_database, .query = QUERY_HISTORY),
+    API(GET,    "/item-counts",            VIEWER,   ask_database, .query = QUERY_ITEM_COUNTS),
+    API(GET,    "/audit",                  VIEWER,   ask_database, .query = QUERY_AUDIT),
+    API(GET,    "/events",                 VIEWER,   get_events),
+    API(GET,    "/live",                   VIEWER,   watch_live),
+    API(GET,    "/faults",                 VIEWER,   list_faults),
+    API(GET,    "/backups",                ADMIN,    ask_database, .query = QUERY_BACKUPS),
     API(POST,   "/backups",                ADMIN,    ask_database, .query = QUERY_BACKUP),
-    API(GET,    "/admin-log",              VIEWER,   ask_database, .query = QUERY_ADMIN_LOG, .filters = ""),
+    API(GET,    "/admin-log",              VIEWER,   ask_database, .query = QUERY_ADMIN_LOG),
 };
 // clang-format on
 
@@ -140,13 +140,6 @@ size_t route_body_limit(const struct route *route) {
 bool route_takes_parameter(const struct route *route, const char *name) {
     return route->upload == UPLOAD_IMPORT ||
            (route->upload == UPLOAD_CONTENT && text_equal(name, "dry_run"));
-}
-
-bool route_lacks_filter(const struct route *route, const char *name) {
-    /* No name is part of another, so each can be searched for in a route's `filters`. */
-    static const char *const known[] = {"id", "item", "layout", "player", "room", "search", "type"};
-    return route->filters && text_index(known, COUNT_OF(known), name) >= 0 &&
-           !strstr(route->filters, name);
 }
 
 bool route_keeps_receipt(const struct route *route) {

@@ -30,8 +30,6 @@ struct route {
     bool signs_in;   /* Without its CSRF token a session is ignored, not refused. */
     bool no_receipt; /* A POST that is safe to repeat, and whose answer is a secret. */
 
-    const char *filters; /* Of a list: those that it takes, with a space between each. */
-
     enum query_kind query;     /* For ask_database. */
     enum command_type command; /* For run_command. */
 };
@@ -44,8 +42,6 @@ bool route_find(struct request *request);
 size_t route_body_limit(const struct route *route);
 /* Of a route that writes. */
 bool route_takes_parameter(const struct route *route, const char *name);
-/* Whether the route is a list, and the parameter is one by which only other lists filter. */
-bool route_lacks_filter(const struct route *route, const char *name);
 bool route_keeps_receipt(const struct route *route);
 
 /* The handlers, by file. */

@@ -74,7 +74,7 @@ static void make_room(struct admin *admin) {
         EACH(void *, it, admin->requests) {
             struct request *request = *it;
             size_t behind = request->stream.bytes.size - request->stream.sent;
-            total += request->stream.bytes.capacity;
+            total += request->stream.bytes.size;
             if (behind > most) worst = request;
             most = MAX(most, behind);
         }
@@ -98,11 +98,11 @@ static void add_entry(struct request *request, const char *id, const char *json,
 void stream_add(struct request *request, const char *id, const char *json, size_t size) {
     const struct stream *stream = &request->stream;
     if (stream->ending) return;
-    size_t capacity = stream->bytes.capacity;
+    size_t steps = stream->bytes.size / KEPT_BYTES_MAX;
     add_entry(request, id, json, size);
     if (stream->bytes.size - stream->sent > STREAM_BACKLOG_BYTES_MAX)
         cut_off(request);
-    else if (stream->bytes.capacity > capacity)
+    else if (stream->bytes.size / KEPT_BYTES_MAX > steps) /* Not for every small entry. */
         make_room(request->admin);
 }
 

@@ -223,7 +223,7 @@ test("content that has outgrown the limit still opens, and can be sent back whol
   assert.equal((await runLatch(["check", file])).status, 0);
 });
 
-test("answers that nobody reads may hold 64 MiB, and do not keep small ones back", async (t) => {
+test("answers that nobody reads may hold 64 MiB, and keep back neither small ones nor others'", async (t) => {
   const server = await startServer(t, capped);
   const props = { text: "x".repeat(8000) };
   await server.must("PATCH", "/content", { items: list(2000, (n) => ({ id: `i${n}`, props })) });
@@ -238,12 +238,14 @@ test("answers that nobody reads may hold 64 MiB, and do not keep small ones back
   await refused(server.http("PATCH", "/content", { expect }), 503, "overloaded");
   await server.must("PUT", "/items/gem", {});
   await server.must("GET", "/items/gem");
+  const { key } = await server.must("POST", "/keys", { name: "Vic", role: "viewer" });
+  assert.equal((await server.must("GET", "/content", undefined, { key })).items.length, 2001);
 
   for (const answer of unread) assert.equal(JSON.parse(await textOf(answer)).items.length, 2000);
   await refused(server.http("PATCH", "/content", { expect }), 412, "stale");
 });
 
-test("stuck streams share 64 MiB, and one that is read loses nothing", async (t) => {
+test("stuck streams share 176 MiB, and one that is read loses nothing", async (t) => {
   const server = await startServer(t, { ...capped, flags: ["--demo"] });
   const cue = { type: "cue", name: "noise", to: "room", data: { text: "x".repeat(8000) } };
   const lever = await server.must("GET", "/interactables/lever");

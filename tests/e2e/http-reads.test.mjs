@@ -58,6 +58,15 @@ test("audits wait in a queue of their own, and end when their callers hang up", 
   assert.match((await backup).file, /^latch-/);
 });
 
+test("a backup is made though its caller has hung up", async (t) => {
+  const server = await startServer(t);
+  await changeDatabase(server, endlessAudit);
+  const audits = await fillQueue(server, "GET /api/v1/audit");
+  (await ask(server, "POST /api/v1/backups")).end();
+  for (const audit of audits) audit.destroy();
+  await eventually(async () => (await server.must("GET", "/backups")).data.length === 1);
+});
+
 test("a search that proves slow waits with the audits, and is then answered whole", async (t) => {
   const server = await startServer(t);
   const crowd = `
@@ -135,7 +144,7 @@ test("a filtered page searches 20,000 events, and the next goes on from there", 
   stream.close();
 });
 
-test("a list applies a filter or refuses it, and never ignores it", async (t) => {
+test("a list applies each filter that it offers, and ignores other parameters", async (t) => {
   const server = await startServer(t);
   await server.must("POST", "/players/ada/actions", give("wire", 2));
   await server.must("POST", "/players/bo/actions", give("wire", 1));
@@ -156,7 +165,7 @@ test("a list applies a filter or refuses it, and never ignores it", async (t) =>
     for (const name of ["id", "item", "layout", "player", "room", "search"]) {
       const path = `/${list}?${name}=nothing`;
       if (offered.includes(name)) assert.deepEqual(await data(path), [], path);
-      else await refused(server.http("GET", path), 400, "bad_request");
+      else assert.deepEqual(await data(path), await data(`/${list}`), path);
     }
     await server.must("GET", `/${list}?player=&cache_buster=1`);
   }
