@@ -114,16 +114,40 @@ static bool skip(const struct scene *scene, const struct action *action) {
     return true;
 }
 
-/* Refusing `min` wiring would undo the damage, so whoever kept their bag full or their purse empty
- * could not die. An action that cannot be met is left out instead. */
-static bool apply_or_leave_out(struct scene *scene, const struct action *action) {
+/* Whether `min` wiring goes on without an action that was refused for this. Others can fill a room,
+ * so that stops no such wiring. A player's own bag and purse stop only what is not a death. */
+static bool is_excused(const struct scene *scene, enum reason reason) {
+    return reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
+           (scene->urgency == URGENCY_DEATH &&
+            (reason == REASON_NO_ROOM || reason == REASON_NOT_ENOUGH));
+}
+
+static bool try_action(struct scene *scene, const struct action *action) {
     struct mark mark = journal_mark(scene->world);
     if (rules[action->type].apply(scene, action)) return true;
-    enum reason reason = scene->refusal->reason;
-    if (reason != REASON_NO_ROOM && reason != REASON_NOT_ENOUGH && reason != REASON_ROOM_FULL &&
-        reason != REASON_LIMIT_REACHED)
-        return false;
     journal_roll_back(scene->world, mark);
+    return false;
+}
+
+/* Or a player could keep all their loot by carrying more than a corpse holds. */
+static bool try_spilling(struct scene *scene, const struct action *action) {
+    if (scene->urgency != URGENCY_DEATH || scene->refusal->reason != REASON_NO_ROOM ||
+        !scene->room || (action->type != ACTION_GIVE && action->type != ACTION_MOVE_ITEMS))
+        return false;
+    struct action spilling = *action;
+    spilling.has_overflow = true;
+    spilling.overflow = (struct place){.type = PLACE_GROUND, .slot = NO_SLOT};
+    return try_action(scene, &spilling);
+}
+
+/* Refusing `min` wiring would undo the damage, and make whoever can cause the refusal immortal. */
+static bool apply_or_leave_out(struct scene *scene, const struct action *action) {
+    if (scene->unpaid && action->type == ACTION_GIVE)
+        deny(scene, REASON_NOT_ENOUGH, "A price before it was not paid.");
+    else if (try_action(scene, action) || try_spilling(scene, action))
+        return true;
+    if (!is_excused(scene, scene->refusal->reason)) return false;
+    scene->unpaid |= scene->refusal->reason == REASON_NOT_ENOUGH;
     if (!scene->terse)
         fault(scene, "A `%s` in `min` wiring was left out: %s", action_type_name(action->type),
               scene->refusal->message);
@@ -146,8 +170,8 @@ static bool apply(struct scene *scene, const struct action *action) {
         scene->tally->skipped += scene->unaimed;
     else if (scene->tally)
         scene->tally->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
-    return scene->urgency == URGENCY_DEATH ? apply_or_leave_out(scene, action)
-                                           : rules[action->type].apply(scene, action);
+    return scene->urgency >= URGENCY_MINIMUM ? apply_or_leave_out(scene, action)
+                                             : rules[action->type].apply(scene, action);
 }
 
 /* For the one acted upon, the one acting is the target. */

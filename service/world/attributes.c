@@ -5,7 +5,8 @@
 #include "world/facts.h"
 #include "world/journal.h"
 
-/* The value of a FACT_UNSETTLED, which lasts until its attribute has no modifier. */
+/* The value of a FACT_UNSETTLED, which lasts while its attribute has a modifier or a fall to come.
+ */
 enum { MIN_NOT_FIRED, MIN_FIRED };
 
 /* The base may go as far as it could with no modifier, or further if the value then can. */
@@ -40,11 +41,12 @@ static void note_unsettled(const struct scene *scene, const struct attribute *at
         fact_set(scene->world, &player->entity, FACT_UNSETTLED, attribute->id, state);
 }
 
-static struct scene scene_of_fall(const struct scene *scene) {
+static struct scene scene_of_fall(const struct scene *scene, const struct attribute *attribute) {
     struct scene fallen = *scene;
     fallen.object = NULL;
     fallen.side = NULL;
-    fallen.urgency = URGENCY_DEATH;
+    fallen.urgency = attribute->damage ? URGENCY_DEATH : URGENCY_MINIMUM;
+    fallen.unpaid = false;
     if (!fallen.billed) fallen.billed = scene->player->id;
     return fallen;
 }
@@ -67,7 +69,7 @@ static bool set_base(const struct scene *scene, const struct attribute *attribut
         player->use->hurt = true;
     }
     if (!down || had_fallen) return true;
-    struct scene fallen = scene_of_fall(scene);
+    struct scene fallen = scene_of_fall(scene, attribute);
     return wiring_fire(&fallen, attribute->on, "min", "");
 }
 
@@ -81,6 +83,9 @@ bool attribute_set(const struct scene *scene, const struct attribute *attribute,
     double to = value >= attribute->max   ? base.max
                 : value <= attribute->min ? base.min
                                           : value - base.modifier;
+    /* Whoever is revived under a modifier must not fall again when it goes. */
+    if (value > attribute->min && to <= attribute->min && wiring_has(attribute->on, "min", ""))
+        to = value;
     return set_base(scene, attribute, &base, to);
 }
 
@@ -98,13 +103,15 @@ static void settle(const struct scene *scene, const struct attribute *attribute)
 
     bool down = is_down(scene, attribute), fired = min_has_fired(player, attribute);
     bool falls = down && !fired && base.value <= attribute->min;
+    /* The wiring would miss its room, so it waits for the player to join one. */
+    if (falls && !player->room) return;
     if (base.modifier == 0)
         fact_unset(scene->world, &player->entity, FACT_UNSETTLED, attribute->id);
     else
         note_unsettled(scene, attribute, down && (fired || falls));
     if (!falls) return;
 
-    struct scene fallen = scene_of_fall(scene);
+    struct scene fallen = scene_of_fall(scene, attribute);
     if (++player->late_falls > ACTION_DEPTH_MAX)
         fault(scene, "`min` wiring set off more of itself %d times over. Is there a loop?",
               ACTION_DEPTH_MAX);

@@ -18,8 +18,9 @@ struct tally {
 enum urgency {
     URGENCY_REQUEST, /* It can be refused. */
     URGENCY_TIMER,
-    URGENCY_EVENT, /* Wiring for what happens whatever comes of it. */
-    URGENCY_DEATH, /* `min` wiring, which goes on without what cannot be met. */
+    URGENCY_EVENT,   /* Wiring for what happens whatever comes of it. */
+    URGENCY_MINIMUM, /* `min` wiring, which goes on without what a full room cannot take. */
+    URGENCY_DEATH,   /* That of a `damage` attribute, which no bag or purse can stop either. */
 };
 
 /* Each pointer but `world` and `refusal` may be NULL. */
@@ -44,6 +45,7 @@ struct scene {
     bool terse;     /* Only the reason will be read, so no sentence is written. */
     bool requested; /* The actions come straight from a request, rather than from content. */
     bool unaimed;   /* They are an item's, and its user named no object. */
+    bool unpaid;    /* A price in this list was left out, so it gives nothing more. */
     enum urgency urgency;
     int depth, hasty_chain;
     size_t turn; /* Under `who: "room"`, how many players came before this one. */

@@ -70,7 +70,7 @@ bool teleport(struct scene *scene, const struct action *action) {
     }
     if (layout != scene->room->layout) {
         /* A player who hops too fast must still be able to die. */
-        if (!may_hop(scene)) return scene->urgency == URGENCY_DEATH;
+        if (!may_hop(scene)) return scene->urgency >= URGENCY_MINIMUM;
         if (!has_vacancy(scene, layout)) return false;
         set_travel(world, player,
                    (struct travel){world_intern(world, action->layout),

@@ -83,7 +83,7 @@ TEST(an_effect_that_has_gone_leaves_nothing_for_the_next_to_find) {
 #define COUNT_DEATH "{'type': 'adjust', 'var': 'deaths', 'scope': 'player', 'by': 1}"
 #define MORTAL(wiring)                                                                             \
     "'rules': {'attributes': {'oxygen': {'start': 0}, 'health': {'start': 100, 'min': 0,"          \
-    " 'max': 100, 'on': {'min': [" wiring "]}}}}," EFFECTS
+    " 'max': 100, 'damage': true, 'on': {'min': [" wiring "]}}}}," EFFECTS
 
 static int deaths(void) {
     return (int)json_integer(json_get(player_read("ada"), "vars"), "deaths", 0);
@@ -126,16 +126,59 @@ TEST(falls_that_set_off_one_another_are_stopped) {
     assert_non_null(strstr(faults(), "Is there a loop?"));
 }
 
-TEST(neither_a_full_bag_nor_an_empty_purse_stops_a_death) {
-    stage_open(MORTAL("{'type': 'give', 'item': 'core', 'count': 1000},"
-                      "{'type': 'take', 'item': 'wire'}," COUNT_DEATH),
-               "");
+TEST(leaving_puts_a_fall_off_until_the_next_room) {
+    stage_open(MORTAL("{'type': 'adjust', 'var': 'corpses', 'scope': 'room', 'by': 1}"), "");
+    struct actor *ada = join("ada");
+    set_effect("tough", true);
+    adjust("ada", "by", -120);
+    say(ada, "'type': 'leave'");
+    set_effect("tough", false);
+    crash(0);
+    join("ada");
+    assert_fits(room_read("r"), "{'vars': {'corpses': 1}}");
+}
+
+TEST(whoever_is_revived_under_an_effect_outlives_it) {
+    stage_open(MORTAL(COUNT_DEATH ", {'type': 'adjust', 'attribute': 'health', 'to': 30}"), "");
+    join("ada");
+    set_effect("tough", true);
+    adjust("ada", "by", -500);
+    set_effect("tough", false);
+    assert_int_equal(deaths(), 1);
+    assert_near(health_of("ada"), 30);
+}
+
+#define TRADE "{'type': 'take', 'item': 'wire'}, {'type': 'give', 'item': 'core'},"
+
+TEST(an_empty_purse_stops_no_death_and_buys_nothing) {
+    stage_open(MORTAL(TRADE COUNT_DEATH), "");
     join("ada");
     adjust("ada", "to", 0);
     assert_int_equal(deaths(), 1);
     assert_int_equal(total_of("core"), 0);
-    assert_non_null(strstr(faults(), "A `give` in `min` wiring was left out"));
     assert_non_null(strstr(faults(), "A `take` in `min` wiring was left out"));
+}
+
+TEST(it_does_stop_the_wiring_of_an_attribute_that_is_not_damage) {
+    stage_open("'rules': {'attributes': {'oxygen': {'start': 0}, 'health': {'start': 100, 'min': 0,"
+               " 'on': {'min': [" TRADE COUNT_DEATH "]}}}}",
+               "");
+    join("ada");
+    assert_refused(act("ada", "{'type': 'adjust', 'attribute': 'health', 'to': 0}"), "not_enough");
+}
+
+TEST(what_a_corpse_cannot_hold_falls_beside_it) {
+    stage_open(
+        MORTAL("{'type': 'spawn', 'placed': {'interactable': 'urn'}},"
+               "{'type': 'move_items', 'from': {'type': 'carried'},"
+               " 'to': {'type': 'container'}}") ",'interactables': [{'id': 'urn', 'slots': 1}]",
+        "");
+    join("ada");
+    act("ada", "{'type': 'give', 'item': 'core'}, {'type': 'give', 'item': 'wire'}");
+    adjust("ada", "to", 0);
+    assert_fits(player_read("ada"), "{'instances': []}");
+    assert_int_equal(total_of("core") + total_of("wire"), 2);
+    assert_string_equal(faults(), "");
 }
 
 int main(void) {
@@ -147,7 +190,11 @@ int main(void) {
         stage_test(whoever_only_an_effect_kept_alive_falls_when_it_goes),
         stage_test(whoever_an_effect_has_brought_to_the_minimum_falls_once_when_hurt),
         stage_test(falls_that_set_off_one_another_are_stopped),
-        stage_test(neither_a_full_bag_nor_an_empty_purse_stops_a_death),
+        stage_test(leaving_puts_a_fall_off_until_the_next_room),
+        stage_test(whoever_is_revived_under_an_effect_outlives_it),
+        stage_test(an_empty_purse_stops_no_death_and_buys_nothing),
+        stage_test(it_does_stop_the_wiring_of_an_attribute_that_is_not_damage),
+        stage_test(what_a_corpse_cannot_hold_falls_beside_it),
     };
     return cmocka_run_group_tests_name("rules/attributes", tests, NULL, NULL);
 }
