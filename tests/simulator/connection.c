@@ -1,5 +1,6 @@
 #include "simulator/connection.h"
 
+#include "protocol/encode.h"
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/machine.h"
@@ -22,8 +23,16 @@ static struct asking {
 static bool anything_told;
 static uint64_t records_checked;
 
+static void trace_event(const struct client *client, const struct event *event, bool urgent) {
+    struct buffer json = {0};
+    encode_event(&json, event, true, NULL);
+    trace("to %d%s: %.*s", (int)(CONTAINER_OF(client, struct connection, client) - connections),
+          urgent ? " at once" : "", (int)json.size - 1, json.bytes);
+    buffer_free(&json);
+}
+
 static void hear_event(struct client *client, const struct event *event, bool urgent) {
-    (void)urgent;
+    if (run_is_traced()) trace_event(client, event, urgent);
     if (event->type == EVENT_POSES) return; /* They wait for no gate. */
     machine_note_output();
     bool is_change = event->type != EVENT_VIEW && event->type != EVENT_CORRECTION;

@@ -121,7 +121,8 @@ void model_record(const struct record *record) {
     if (record->kind <= RECORD_TIMER) {
         struct entry entry;
         struct key key = enter_loadable(record, &entry);
-        trace("%s %s", record->deleted ? "deleted" : "saved", key.text);
+        trace("%s %s as %016llx", record->deleted ? "deleted" : "saved", key.text,
+              (unsigned long long)entry.digest);
         books_put(key, record->deleted ? NULL : &entry);
     } else if (record->kind == RECORD_LEDGER) {
         ledger_post(&record->ledger);

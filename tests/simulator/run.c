@@ -58,6 +58,10 @@ bool chance(size_t percent) {
     return roll(100) < percent;
 }
 
+bool run_is_traced(void) {
+    return run.tracing;
+}
+
 void trace(const char *format, ...) {
     if (!run.tracing) return;
     va_list arguments;
