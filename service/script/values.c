@@ -80,12 +80,26 @@ static cJSON *copy_list(struct copier *copier, size_t count, int depth) {
     return array;
 }
 
+struct field {
+    const char *key;
+    cJSON *value;
+};
+
+static int compare_keys(const void *a, const void *b) {
+    return strcmp(((const struct field *)a)->key, ((const struct field *)b)->key);
+}
+
+/* By key, because Lua's own order differs from one process to the next, and this JSON is saved. */
 static cJSON *copy_fields(struct copier *copier, int depth) {
-    cJSON *object = cJSON_CreateObject();
+    VEC(struct field) fields = {0};
     for (lua_pushnil(copier->lua); lua_next(copier->lua, -2); lua_pop(copier->lua, 1)) {
         const char *key = copier->why ? NULL : text_at(copier, -2);
-        if (key) cJSON_AddItemToObject(object, key, copy_top(copier, depth + 1));
+        if (key) VEC_PUSH(fields, (struct field){key, copy_top(copier, depth + 1)});
     }
+    if (fields.at) qsort(fields.at, fields.count, sizeof *fields.at, compare_keys);
+    cJSON *object = cJSON_CreateObject();
+    EACH(struct field, field, fields) cJSON_AddItemToObject(object, field->key, field->value);
+    VEC_FREE(fields);
     return object;
 }
 
