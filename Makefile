@@ -20,7 +20,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -DLATCH_VERSION='"$(VERSION)"' -Iservice $(LI
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread
 
 MAIN := service/cli/main.c
-SOURCES := $(filter-out $(MAIN),$(wildcard service/*/*.c))
+SOURCES := $(filter-out $(MAIN),$(sort $(shell find service -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql)
 
@@ -62,5 +62,5 @@ $(BUILD)/assets.c: service/base/embed.sh $(EMBEDDED) $(WEB_BUNDLE)
 $(BUILD)/assets.o: $(BUILD)/assets.c
 	@$(CC) $(LANGUAGE) -c $< -o $@
 
--include tests/tests.mk $(wildcard tests/*/*.mk clients/*.mk deploy/*.mk)
--include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include tests/tests.mk $(wildcard tests/*/*.mk bench/*.mk clients/*.mk deploy/*.mk)
+-include $(shell find $(addprefix $(BUILD)/,service tests bench) -name '*.d' 2>/dev/null)

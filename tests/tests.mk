@@ -42,21 +42,23 @@ $(BUILD)/libsupport.a: $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
 $(NODE_TOOLS): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
-C_FILES := $(wildcard service/*/*.[ch] tests/*/*.[ch] tests/unit/*/*.[ch] tests/bench/load/*.[ch] \
-                      tests/simulator/*/*.[ch])
+C_FILES := $(sort $(shell find service tests bench -name node_modules -prune -o -name '*.[ch]' -print))
 
-.PHONY: lint lint-all lint-format lint-includes lint-tidy lint-biome format
+.PHONY: lint lint-all lint-format lint-layers check-layers lint-tidy lint-biome format
 lint:
 	@deploy/install-packages.sh build lint
 	@$(MAKE) $(JOBS) --output-sync lint-all
 
-lint-all: lint-format lint-includes lint-tidy lint-biome
+lint-all: lint-format lint-layers lint-tidy lint-biome
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
-lint-includes:
-	@tests/lint/includes.sh
+lint-layers:
+	@$(MAKE) BUILD=build/layers CFLAGS=-O0 check-layers
+
+check-layers: $(SOURCES:%.c=$(BUILD)/%.o) $(MAIN:%.c=$(BUILD)/%.o)
+	@node tests/lint/layers.mjs $(BUILD)
 
 lint-tidy: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))

@@ -2,8 +2,8 @@
 
 #include "admin/routes.h"
 #include "admin/server.h"
-#include "base/schema.h"
-#include "base/tree.h"
+#include "json/schema.h"
+#include "json/tree.h"
 
 enum {
     ALL_BODIES_BYTES_MAX = 128 << 20,

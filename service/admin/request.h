@@ -8,7 +8,7 @@
 #include "admin/stream.h"
 #include "app/app.h"
 #include "auth/access.h"
-#include "base/writer.h"
+#include "json/writer.h"
 
 #include <microhttpd.h>
 

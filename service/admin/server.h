@@ -5,10 +5,10 @@
 #include "admin/live.h"
 #include "admin/request.h"
 #include "admin/stats.h"
-#include "app/content_edit.h"
 #include "auth/address.h"
 #include "auth/attempts.h"
 #include "base/log.h"
+#include "editing/edit.h"
 
 struct admin {
     struct app *app;

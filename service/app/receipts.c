@@ -4,7 +4,7 @@
 #include "app/rounds.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "base/writer.h"
+#include "json/writer.h"
 
 /* A filter that has doubled, to at least this size, is loaded again without the expired keys. */
 enum { FILTER_RELOAD_MIN = 1 << 16, FILTER_CAPACITY_MIN = 16 };

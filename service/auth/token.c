@@ -1,7 +1,7 @@
 #include "auth/token.h"
 
 #include "base/text.h"
-#include "base/writer.h"
+#include "json/writer.h"
 
 #include <sodium.h>
 

@@ -1,8 +1,8 @@
 #include "base/log.h"
 
 #include "base/text.h"
-#include "base/writer.h"
 
+#include <cjson/cJSON.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -42,22 +42,16 @@ void log_line(enum log_level level, const char *event, const char *format, ...) 
     make_printable(message);
     format_now(time, sizeof time);
 
-    /* Room for every byte to be escaped, so that a line can be logged when memory has run out. */
-    char bytes[8 * MESSAGE_BYTES];
-    struct buffer line = {bytes, .capacity = sizeof bytes};
-    if (line_format == LOG_AS_JSON) {
-        struct writer writer = {.out = &line};
-        write_object(&writer, NULL);
-        write_text(&writer, "time", time);
-        write_text(&writer, "level", level_names[level]);
-        write_text(&writer, "event", event);
-        write_text(&writer, "message", message);
-        write_object_end(&writer);
-    } else {
-        buffer_format(&line, "%s %-5s %s: %s", time, level_names[level], event, message);
+    if (line_format == LOG_AS_TEXT) {
+        fprintf(stderr, "%s %-5s %s: %s\n", time, level_names[level], event, message);
+        return;
     }
-    buffer_add_byte(&line, '\n');
-    fwrite(line.bytes, 1, line.size, stderr);
+    /* On the stack, so that a line can be logged when memory has run out. */
+    char quoted[2 * MESSAGE_BYTES + 16];
+    cJSON_PrintPreallocated(&(cJSON){.type = cJSON_String, .valuestring = message}, quoted,
+                            sizeof quoted, false);
+    fprintf(stderr, "{\"time\":\"%s\",\"level\":\"%s\",\"event\":\"%s\",\"message\":%s}\n", time,
+            level_names[level], event, quoted);
 }
 
 bool log_allowed(struct log_limit *limit, const char *event, int64_t now_ms) {

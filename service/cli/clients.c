@@ -3,7 +3,7 @@
 #include "cli/secrets.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "game/bots.h"
+#include "tools/bots.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 /* `latch audit`, `backup`, `restore` and `admin`. */
 #include "auth/account.h"
 #include "base/text.h"
-#include "base/writer.h"
 #include "cli/secrets.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "store/folder.h"
+#include "json/writer.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

@@ -1,6 +1,5 @@
 /* `latch serve`: puts the layers together, and takes them apart in the opposite order. */
 #include "admin/admin.h"
-#include "app/content_load.h"
 #include "app/loop.h"
 #include "base/assets.h"
 #include "base/log.h"
@@ -8,7 +7,8 @@
 #include "cli/secrets.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
-#include "game/game.h"
+#include "editing/load.h"
+#include "gateway/gateway.h"
 #include "script/script.h"
 
 #include <sodium.h>

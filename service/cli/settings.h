@@ -2,11 +2,11 @@
  * default, check and help. */
 #pragma once
 
-#include "base/json.h"
 #include "base/vec.h"
 #include "cli/endpoint.h"
-#include "game/limits.h"
+#include "gateway/limits.h"
 #include "store/store.h"
+#include "json/reader.h"
 
 enum subcommand_bit {
     FOR_SERVE = 1 << 0,

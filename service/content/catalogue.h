@@ -6,9 +6,9 @@
 #include "base/arena.h"
 #include "base/grid.h"
 #include "base/map.h"
-#include "base/problems.h"
 #include "content/interactable.h"
 #include "content/rules.h"
+#include "json/problems.h"
 
 enum collection {
     COLLECTION_ITEMS,

@@ -1,10 +1,10 @@
 #include "content/compiler.h"
 
-#include "base/path.h"
-#include "base/schema.h"
 #include "base/suggestion.h"
 #include "base/text.h"
-#include "base/writer.h"
+#include "json/path.h"
+#include "json/schema.h"
+#include "json/writer.h"
 
 enum { PASSED_ON_BYTES_MAX = MESSAGE_BYTES_MAX / 3 }; /* An object's props have three layers. */
 

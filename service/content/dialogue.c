@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "base/writer.h"
 #include "content/compiler.h"
+#include "json/writer.h"
 
 struct nodes {
     struct node *at;

@@ -1,7 +1,7 @@
 #include "base/suggestion.h"
 #include "base/text.h"
-#include "base/writer.h"
 #include "content/compiler.h"
+#include "json/writer.h"
 
 static struct side compile_side(__attribute__((unused)) struct compiler *compiler,
                                 const cJSON *json) {

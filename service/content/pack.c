@@ -1,9 +1,9 @@
 #include "content/pack.h"
 
-#include "base/path.h"
-#include "base/schema.h"
 #include "base/text.h"
-#include "base/tree.h"
+#include "json/path.h"
+#include "json/schema.h"
+#include "json/tree.h"
 
 /* Below the parser's limit, since a pack also travels inside a revision and in a patch's `expect`.
  */

@@ -1,10 +1,10 @@
 /* The schema says which strings name definitions (`x-ref`), so this knows no field by name but
  * those through which params pass. */
-#include "base/path.h"
-#include "base/schema.h"
 #include "base/text.h"
 #include "content/compiler.h"
 #include "content/pack.h"
+#include "json/path.h"
+#include "json/schema.h"
 
 struct hunt {
     const cJSON *pack;

@@ -1,7 +1,7 @@
-#include "base/schema.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "content/compiler.h"
+#include "json/schema.h"
 
 #include <ctype.h>
 

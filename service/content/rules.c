@@ -1,7 +1,7 @@
 #include "base/suggestion.h"
 #include "base/text.h"
-#include "base/writer.h"
 #include "content/compiler.h"
+#include "json/writer.h"
 
 /* One setting: its name in JSON, and its place in a struct. Its default is in the schema. */
 struct field {

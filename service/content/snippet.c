@@ -1,7 +1,7 @@
 #include "content/snippet.h"
 
-#include "base/schema.h"
 #include "content/compiler.h"
+#include "json/schema.h"
 
 struct owned_snippet {
     struct snippet snippet;

@@ -2,9 +2,9 @@
  * was left out is NULL or has its default. A NULL `object` means the one in use. */
 #pragma once
 
-#include "base/json.h"
 #include "base/vec.h"
 #include "model/place.h"
+#include "json/reader.h"
 
 struct condition;
 struct action;

@@ -1,9 +1,9 @@
 #include "import/cell.h"
 
 #include "base/text.h"
-#include "base/writer.h"
 #include "import/spelling.h"
 #include "import/unreal.h"
+#include "json/writer.h"
 
 #include <ctype.h>
 #include <strings.h>

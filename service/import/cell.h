@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/json.h"
 #include "import/numeral.h"
+#include "json/reader.h"
 
 /* The text behind a guarding apostrophe, or NULL if the cell has none. */
 const char *cell_unguard(const char *text);

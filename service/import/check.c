@@ -1,6 +1,6 @@
 #include "import/check.h"
 
-#include "base/tree.h"
+#include "json/tree.h"
 
 /* Rewrites items[3].use as items[rope].use: a place in the merged pack means nothing to its author.
  * For an item from a sheet, it finds the cell instead. */

@@ -1,8 +1,8 @@
 #include "import/classes.h"
 
-#include "base/tree.h"
 #include "import/options.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 #define ITEM_CLASSES "item items pickup pickups loot collectible collectibles collectable"
 #define ITEM_FIELDS "item itemid itemtype itemname type kind"

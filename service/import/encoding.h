@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/json.h"
+#include "json/reader.h"
 
 /* Fills `text`, without a byte-order mark, and returns the encoding that it was read in: `wanted`,
  * or if that is NULL the one that the bytes show. NULL, with `error`, if they are not such text. */

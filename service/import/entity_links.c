@@ -1,7 +1,7 @@
 #include "import/entity_links.h"
 
-#include "base/tree.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 #define ACTIVE_STATES "open opened on active activated pressed pulled unlocked"
 #define RESTING_STATES "closed shut off inactive locked sealed"

@@ -1,9 +1,9 @@
 #include "import/entity_place.h"
 
 #include "base/grid.h"
-#include "base/tree.h"
 #include "import/entity_links.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 #define COUNT_FIELDS "count amount quantity"
 #define LINE_THICKNESS_TILES 0.1

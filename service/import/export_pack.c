@@ -1,8 +1,8 @@
 #include "import/export.h"
 
 #include "base/text.h"
-#include "base/tree.h"
 #include "content/catalogue.h"
+#include "json/tree.h"
 
 #include <sodium.h>
 

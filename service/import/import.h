@@ -4,10 +4,10 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/json.h"
-#include "base/problems.h"
 #include "base/vec.h"
-#include "base/writer.h"
+#include "json/problems.h"
+#include "json/reader.h"
+#include "json/writer.h"
 
 enum {
     IMPORT_BYTES_MAX = 32 << 20,

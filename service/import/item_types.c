@@ -1,9 +1,9 @@
 #include "import/item_types.h"
 
-#include "base/schema.h"
-#include "base/tree.h"
 #include "import/options.h"
 #include "import/spelling.h"
+#include "json/schema.h"
+#include "json/tree.h"
 
 struct item_type {
     const char *written, *id;

@@ -1,6 +1,6 @@
 #include "import/job.h"
 
-#include "base/tree.h"
+#include "json/tree.h"
 
 #include <ctype.h>
 

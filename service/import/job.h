@@ -3,9 +3,9 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "content/pack.h"
 #include "import/import.h"
+#include "json/tree.h"
 
 /* Of a column, a layer or a class, whose name is repeated for each row or entity. */
 enum { IMPORT_NAME_BYTES_MAX = 200 };

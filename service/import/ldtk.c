@@ -1,7 +1,7 @@
-#include "base/tree.h"
 #include "import/level.h"
 #include "import/spelling.h"
 #include "import/walls.h"
+#include "json/tree.h"
 
 #define OPEN_GROUND "floor floors ladder ladders path grass road walkable empty door doors"
 

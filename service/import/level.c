@@ -1,11 +1,11 @@
 #include "import/level.h"
 
-#include "base/tree.h"
 #include "import/entity_place.h"
 #include "import/options.h"
 #include "import/reimport.h"
 #include "import/spelling.h"
 #include "import/walls.h"
+#include "json/tree.h"
 
 enum { LEVELS_MAX = 1000, ENTITIES_MAX = 100000 };
 

@@ -1,7 +1,7 @@
 #include "import/options.h"
 
-#include "base/tree.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 enum { KEYS_MAX = 1000 };
 

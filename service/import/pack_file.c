@@ -1,6 +1,6 @@
 #include "import/pack_file.h"
 
-#include "base/tree.h"
+#include "json/tree.h"
 
 #include <sodium.h>
 

@@ -1,6 +1,6 @@
 #include "import/reimport.h"
 
-#include "base/tree.h"
+#include "json/tree.h"
 
 static const char *const lists[] = {"spawns", "zones", "solids", "objects"};
 /* The map alone decides these, so they need no record. */

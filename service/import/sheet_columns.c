@@ -1,7 +1,7 @@
-#include "base/tree.h"
 #include "import/options.h"
 #include "import/sheet.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 #include <limits.h>
 

@@ -1,8 +1,8 @@
-#include "base/tree.h"
 #include "import/cell.h"
 #include "import/item_types.h"
 #include "import/sheet_values.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 enum { PREVIEW_MAX = 100 };
 

@@ -1,6 +1,6 @@
-#include "base/tree.h"
 #include "import/sheet.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 struct flattening {
     struct import_job *job;

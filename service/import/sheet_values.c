@@ -1,9 +1,9 @@
 #include "import/sheet_values.h"
 
-#include "base/tree.h"
 #include "import/cell.h"
 #include "import/spelling.h"
 #include "import/unreal.h"
+#include "json/tree.h"
 
 #include <ctype.h>
 #include <strings.h>

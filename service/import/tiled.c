@@ -1,9 +1,9 @@
-#include "base/tree.h"
-#include "base/writer.h"
 #include "import/level.h"
 #include "import/spelling.h"
 #include "import/tiled_data.h"
 #include "import/walls.h"
+#include "json/tree.h"
+#include "json/writer.h"
 
 #define COLLIDING_PROPERTIES "collides collide collision collidable solid"
 

@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "import/numeral.h"
+#include "json/tree.h"
 
 #include <ctype.h>
 

@@ -1,7 +1,7 @@
 /* The literals that Unreal writes into a DataTable's cells. */
 #pragma once
 
-#include "base/json.h"
+#include "json/reader.h"
 
 /* Whether it starts like NSLOCTEXT("namespace", "key", "text") or INVTEXT("text"). */
 bool unreal_is_text(const char *text);

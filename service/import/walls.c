@@ -1,7 +1,7 @@
 #include "import/walls.h"
 
-#include "base/tree.h"
 #include "import/spelling.h"
+#include "json/tree.h"
 
 bool walls_named(const char *name) {
     /* "Wall tops" and "Wall decor" are art, so these words count only alone. */

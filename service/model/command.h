@@ -1,9 +1,9 @@
 /* A request from either transport, already parsed and authorised, and its answer. */
 #pragma once
 
-#include "base/json.h"
-#include "base/problems.h"
 #include "model/info.h"
+#include "json/problems.h"
+#include "json/reader.h"
 
 enum command_type {
     /* These need `player`. */

@@ -4,11 +4,11 @@
  * holds no other. A message whose lists would outgrow a frame becomes several, as pages. */
 #pragma once
 
-#include "base/writer.h"
 #include "content/catalogue.h"
 #include "model/command.h"
 #include "model/event.h"
 #include "protocol/phrasebook.h"
+#include "json/writer.h"
 
 enum {
     PROTOCOL_VERSION = 1,

@@ -2,9 +2,9 @@
  * A _fields function adds to an object that the caller has opened. */
 #pragma once
 
-#include "base/problems.h"
-#include "base/writer.h"
 #include "model/info.h"
+#include "json/problems.h"
+#include "json/writer.h"
 
 /* reason, message, and reason_tag and detail if it has any. */
 void write_refusal_fields(struct writer *writer, const struct refusal *refusal);

@@ -1,7 +1,7 @@
 /* Ends a message with its lists, and splits it into pages where they would outgrow a frame. */
 #pragma once
 
-#include "base/writer.h"
+#include "json/writer.h"
 
 enum { PAGED_LISTS_MAX = 2 };
 

@@ -2,7 +2,7 @@
  * object, in any copy of its room, are mostly told the same of it. Empty when zeroed. */
 #pragma once
 
-#include "base/writer.h"
+#include "json/writer.h"
 
 enum {
     PHRASES_MAX = 6144,

@@ -1,9 +1,9 @@
 /* Copies of the database, each one whole SQLite file that needs no log beside it. */
 #pragma once
 
-#include "base/writer.h"
 #include "store/cutoff.h"
 #include "store/store.h"
+#include "json/writer.h"
 
 /* Copies one consistent snapshot, checks the copy, and only then puts it durably at `path`, in
  * place of anything there. `finish` is SQL to run on the copy first, or NULL. */

@@ -1,9 +1,9 @@
 /* What the files that answer queries share. */
 #pragma once
 
-#include "base/writer.h"
 #include "store/database.h"
 #include "store/store.h"
+#include "json/writer.h"
 
 /* One query being answered, from one snapshot. */
 struct reading {

@@ -1,6 +1,5 @@
 #include "world/unfinished_uses.h"
 
-#include "base/writer.h"
 #include "world/actions.h"
 #include "world/change.h"
 #include "world/journal.h"
@@ -8,6 +7,7 @@
 #include "world/scripts.h"
 #include "world/timers.h"
 #include "world/uses.h"
+#include "json/writer.h"
 
 static bool ending_does_something(struct world *world, const struct use *use) {
     const struct placed *placed = use->object->placed;

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/vec.h"
-#include "base/writer.h"
+#include "json/writer.h"
 
 struct node {
     cJSON *parent, *value;

@@ -1,11 +1,11 @@
 #include "simulator/disk.h"
 
-#include "base/json.h"
 #include "base/text.h"
 #include "simulator/books.h"
 #include "simulator/model.h"
 #include "simulator/run.h"
 #include "unit/store/faulty_disk.h"
+#include "json/reader.h"
 
 #include <ftw.h>
 #include <stdio.h>

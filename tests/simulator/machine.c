@@ -1,9 +1,9 @@
 #include "simulator/machine.h"
 
-#include "app/content_load.h"
 #include "app/runtime.h"
 #include "base/heap.h"
 #include "base/log.h"
+#include "editing/load.h"
 #include "script/script.h"
 #include "simulator/books.h"
 #include "simulator/census.h"

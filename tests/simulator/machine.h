@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "app/content_edit.h"
+#include "editing/edit.h"
 
 /* How long the app keeps a receipt, and a guest who stays away. */
 enum { RECEIPT_MS = 120000, GUEST_MS = 8000 };

@@ -17,8 +17,8 @@ bool chance(size_t percent);
 #define PICK(array) ((array)[roll(COUNT_OF(array))])
 #define PICK_FROM(vec) (&(vec).at[roll((vec).count)])
 
-/* Prints a line, when tracing. */
 bool run_is_traced(void);
+/* Prints a line, when tracing. */
 PRINTF_LIKE(1) void trace(const char *format, ...);
 
 /* Prints what was broken, the seed and the step, and ends the process. */

@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "base/writer.h"
 #include "simulator/run.h"
+#include "json/writer.h"
 
 enum { EDIT_CHANCE_PERCENT = 12 };
 

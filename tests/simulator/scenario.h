@@ -8,8 +8,8 @@
  * actions.json  What hosts and admins ask for, as lists to choose from, under a name. */
 #pragma once
 
-#include "base/json.h"
 #include "model/words.h"
+#include "json/reader.h"
 
 void scenario_load(const char *directory);
 const char *scenario_first_pack(void);

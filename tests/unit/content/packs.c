@@ -1,7 +1,7 @@
 #include "unit/content/packs.h"
 
-#include "base/writer.h"
 #include "script/script.h"
+#include "json/writer.h"
 
 static cJSON *parse_or_fail(const char *text) {
     struct json_error error;

@@ -1,8 +1,8 @@
 /* Holds the compiler's tables and defaults against schema/content.schema.json. */
-#include "base/schema.h"
 #include "base/text.h"
 #include "content/snippet.h"
 #include "unit/content/packs.h"
+#include "json/schema.h"
 
 static const cJSON *definition_named(const char *name) {
     const cJSON *found =

@@ -1,7 +1,7 @@
 #include "unit/store/depot.h"
 
 #include "base/text.h"
-#include "base/writer.h"
+#include "json/writer.h"
 
 #include <ftw.h>
 #include <sqlite3.h>

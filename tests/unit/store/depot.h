@@ -1,9 +1,9 @@
 /* A store in a folder of its own, and short ways to fill it and to ask it. */
 #pragma once
 
-#include "base/json.h"
 #include "store/store.h"
 #include "unit/check.h"
+#include "json/reader.h"
 
 struct depot {
     char directory[64];

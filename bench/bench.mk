@@ -1,0 +1,34 @@
+# make bench         measures Latch and its peers, and writes build/bench.json and build/bench.svg
+# make bench-cost    counts the instructions of a press, a view and a quiet tick
+# make bench-store   times the store, and a server's start, at two sizes of database
+# None is in CI. See docs/performance.md.
+
+LOAD := $(BUILD)/bench/load/load
+PEERS := bench/node_modules/.package-lock.json
+
+.PHONY: bench bench-cost bench-store
+bench:
+	@deploy/install-packages.sh build bench
+	@$(MAKE) $(JOBS) all $(LOAD) $(BUILD)/bench/store $(PEERS)
+	node bench/bench.mjs $(ONLY)
+
+bench-cost:
+	@deploy/install-packages.sh build bench
+	@$(MAKE) $(JOBS) $(BUILD)/bench/cost
+	node bench/cost.mjs
+
+bench-store: $(BUILD)/bench/store $(BUILD)/latch
+	@for players in 10000 100000; do \
+	    rm -rf $(BUILD)/bench-store && $< $$players $(BUILD)/bench-store $(BUILD)/latch || exit; \
+	done; rm -rf $(BUILD)/bench-store
+
+$(BUILD)/bench/cost $(BUILD)/bench/store: %: %.o $(BUILD)/liblatch.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+$(LOAD): $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/load/*.c)) $(BUILD)/liblatch.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+# The one install script that is run compiles SQLite.
+$(PEERS): bench/package-lock.json
+	cd bench && npm ci --ignore-scripts --no-audit --no-fund
+	cd bench && npm_config_build_from_source=true npm rebuild better-sqlite3 || { rm $(CURDIR)/$@; exit 1; }

@@ -1,0 +1,272 @@
+/* What the files of game/ share.
+ *
+ *   listener.c   accepts, within the limits on connections
+ *   handshake.c  refuses a bad handshake in HTTP
+ *   socket.c     is libwebsockets' side of a connection: frames in, frames out, closing
+ *   inbox.c      gathers the players' frames of one turn
+ *   input.c      turns frames into commands, within the limits on rate
+ *   output.c     queues what the app says, and sends it when it is saved and due
+ *   backlog.c    keeps what is queued within the limits on memory
+ *   health.c     finds out whether the port works
+ *   game.c       starts, stops, and keeps the deadlines
+ *
+ * The app's callbacks only queue. Sockets are written, and clients disconnected, as a turn ends. */
+#pragma once
+
+#include "auth/address.h"
+#include "base/log.h"
+#include "base/prefetch.h"
+#include "gateway/allowances.h"
+#include "gateway/gateway.h"
+#include "gateway/inflow.h"
+#include "gateway/outbox.h"
+#include "protocol/encode.h"
+#include "protocol/moves.h"
+
+#include <libwebsockets.h>
+
+enum {
+    BURST_S = 5, /* How many seconds' worth of a rate may come at once. */
+    PACE_MS = 20,
+    TICK_WAIT_MS = 10,
+    FAREWELL_MS = 1000,                       /* For a client to answer a close frame. */
+    BACKLOG_FREE_BYTES = 2 * FRAME_BYTES_MAX, /* A queue of up to this is never dropped. */
+};
+
+/* The limits that differ between players and hosts. */
+struct quota {
+    size_t frame_bytes, send_queue_bytes;
+    struct rate messages, bytes;
+};
+
+/* One address, for as long as it has connections or recent guests. */
+struct peer {
+    char key[ADDRESS_KEY_SIZE];
+    int64_t connections;
+    struct allowance guests;
+};
+
+/* Each leads only to later ones. */
+enum stage {
+    STAGE_HANDSHAKE,
+    STAGE_OPEN,
+    STAGE_DRAINING,  /* `closing` is queued. Nothing more is read or queued. */
+    STAGE_LINGERING, /* It was sent. Some engines lose a message that a close follows at once. */
+    STAGE_ENDED,     /* Nothing more may be written; libwebsockets has yet to let go. */
+};
+
+/* A refusal that waits for the replies to the player's earlier messages. */
+struct deferred_refusal {
+    struct deferred_refusal *next;
+    uint64_t after; /* How many commands had been submitted. */
+    letter_vec letters;
+};
+
+/* Each connection has left the cache since its last turn, so what is used together lies together:
+ * first what an event needs, then a frame going out, then a message coming in. */
+struct connection {
+    struct client client;
+    struct game *game;
+    enum stage stage;
+    enum sender sender;
+    struct outbox outbox;
+
+    struct lws_dll2 in_pending;
+    /* A frame is wanted as soon as `first_due` is saved, and after each round up to `last_due`. */
+    bool due;
+    uint64_t first_due, last_due;
+    uint64_t ping_round, pose_round; /* The rounds of what these may not overtake. */
+    uint64_t tick_round; /* A tick's frame waits for this, but only until `tick_due_ms`. */
+    int64_t tick_due_ms; /* Or 0. */
+    int64_t pace_start_ms;
+    size_t paced_bytes;
+    struct lws *wsi;
+    struct lws_dll2 in_choked;
+
+    int64_t heard_ms;
+    bool probed;                  /* It was sent a WebSocket ping since it was last heard. */
+    bool attached;                /* The app may know it, so it needs its app_disconnect(). */
+    bool greeted;                 /* It has the content, and so needs each change. */
+    char *identity;               /* The player's id, or the host's name. */
+    struct buffer partial;        /* A frame that has not all come. */
+    struct allowances *spent;     /* The player's, or else `spent_alone`. */
+    uint64_t submitted, answered; /* Commands, to and from the app. */
+    struct deferred_refusal *first_deferred, *last_deferred;
+
+    struct lws_dll2 in_all;
+    struct allowances spent_alone; /* By a host, or before hello. */
+    int descriptor;
+    enum closing closing;
+    struct address address;
+    struct peer *peer;   /* NULL while it is only known to be a proxy. */
+    char *only_room;     /* Or NULL. */
+    int64_t deadline_ms; /* For hello, or for this stage of closing. */
+    int64_t metered_ms;
+    struct inflow metered; /* As it was then. */
+};
+
+struct inbox {
+    VEC(struct received_frame {
+        struct connection *connection;
+        size_t start; /* In the text. */
+        size_t size;
+    }) frames;
+    struct buffer text;
+};
+
+struct health {
+    bool failing;
+    bool trying; /* A handshake has been sent from `client`, and not yet been taken. */
+    int client;
+    unsigned sweeps;
+};
+
+struct game {
+    uv_loop_t *uv;
+    struct app *app;
+    struct observer observer;
+    struct game_options options;
+    struct quota player_quota, host_quota;
+    struct game_stats stats;
+    struct log_limit log_limit;
+
+    int listener, port;
+    uv_poll_t accepting;
+    struct proxies proxies;
+    struct map peers;
+    struct player_allowances allowances;
+    struct health health;
+
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    struct lws_dll2_owner all;
+    struct lws_dll2_owner ready;   /* To be served as this turn ends. */
+    struct lws_dll2_owner waiting; /* To be served after the next commit. */
+    struct lws_dll2_owner pausing; /* The same, or after the next pace if that is sooner. */
+    struct lws_dll2_owner choked;  /* Whose sockets take no more, in the order that they stopped. */
+    struct inbox inbox;
+    struct stationery stationery;
+    uint64_t saved;
+    uv_timer_t sweeping, pacing;
+
+    /* Scratch, kept for its storage. */
+    struct plain_moves moves;
+    struct buffer id_text, lines, frame;
+    letter_vec letters;
+
+    uint64_t shared_serial; /* Of the room event in `shared`. */
+    letter_vec shared;
+    letter_vec content; /* All of it; empty until it is needed. */
+    struct phrasebook phrasebook;
+
+    void (*stopped)(void *context); /* Set once it is stopping. */
+    void *stopped_context;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `it`.
+/* The body may free `it`, and no other. */
+#define CONNECTION_EACH(it, game)                                                                  \
+    for (struct connection *it = connection_after(game, NULL), *next_##it;                         \
+         it && (next_##it = connection_after(game, it), true); it = next_##it)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline struct connection *connection_after(struct game *game, struct connection *previous) {
+    struct lws_dll2 *next = previous ? previous->in_all.next : game->all.head;
+    return next ? CONTAINER_OF(next, struct connection, in_all) : NULL;
+}
+
+__attribute__((always_inline)) static inline void
+prefetch_connection(const struct connection *connection) {
+    prefetch(connection, offsetof(struct connection, in_all));
+}
+
+static inline int64_t game_now_ms(const struct game *game) {
+    return (int64_t)uv_now(game->uv);
+}
+
+static inline const struct quota *connection_quota(const struct connection *connection) {
+    const struct game *game = connection->game;
+    return connection->sender == SENDER_HOST ? &game->host_quota : &game->player_quota;
+}
+
+/* game.c */
+struct connection *connection_create(struct game *game, int descriptor, struct address address);
+/* Sends what it is owed, then `closing`, then closes. Safe in the app's callbacks. */
+void connection_close(struct connection *connection, enum closing reason);
+/* Frees its players' claims. Not for the app's callbacks. */
+void connection_detach(struct connection *connection);
+void connection_free(struct connection *connection);
+
+/* listener.c */
+bool listener_open(struct game *game, char *error, size_t error_size);
+/* Accepts, or goes on accepting after descriptors ran out. */
+void listener_resume(struct game *game);
+void listener_close(struct game *game);
+/* Counts it against its address. False, having told it so, if that has too many. */
+bool peer_admit(struct connection *connection);
+bool peer_spend_guest(struct connection *connection);
+/* Forgets the addresses that have nothing left to count. */
+void peers_sweep(struct game *game);
+/* Answers in HTTP, on a socket that is about to be closed. */
+void refuse_handshake(int descriptor, const char *status, const char *sentence);
+
+/* handshake.c */
+void handshake_refuse_http(const struct connection *connection);
+/* False, having answered it, unless it is a WebSocket handshake that the library will take. */
+bool handshake_check(const struct connection *connection, const char *upgrade);
+
+/* health.c */
+void health_sweep(struct game *game);
+/* The library has completed a handshake that belongs to no connection. */
+void health_note_established(struct health *health);
+void health_stop(struct health *health);
+
+/* socket.c */
+extern const struct lws_protocols socket_protocols[];
+bool sockets_start(struct game *game);
+/* Takes the connection, whatever comes of it. */
+void socket_adopt(struct connection *connection);
+/* Whether nothing may be written: the last frame has yet to leave, and the connection is served
+ * again when it has; or the library has begun to close it, and its stage is then STAGE_ENDED. */
+bool socket_choked(struct connection *connection);
+/* `frame` starts with LWS_PRE spare bytes. */
+void socket_send(struct connection *connection, struct buffer *frame);
+void socket_probe(struct connection *connection);
+/* With a close frame. It may free the connection. */
+void socket_close(struct connection *connection);
+/* Without a word. The connection is freed on a later turn. */
+void socket_cut(struct connection *connection);
+
+/* inbox.c */
+void inbox_add(struct connection *connection, const char *bytes, size_t size);
+/* Due as a turn begins, and before anything else is done about a connection's input. */
+void inbox_run(struct inbox *inbox);
+void inbox_free(struct inbox *inbox);
+
+/* input.c */
+void input_take_frame(struct connection *connection, const char *text, size_t size);
+/* `coming` is how much more of the frame is known to follow. */
+void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
+                   bool last);
+/* Holds what never gets that far, such as WebSocket pings, to the rate in bytes. */
+void input_meter(struct connection *connection, int64_t now_ms);
+
+/* output.c */
+extern const struct client_calls output_calls;
+/* Answers a message that never reached the app. */
+void output_refusal(struct connection *connection, const struct command *command,
+                    const struct refusal *refusal);
+/* Lets go of the refusals that wait for no more than this many answers. */
+void output_send_deferred(struct connection *connection, uint64_t answered);
+void output_closing(struct connection *connection, const char *message);
+void output_content_changed(struct observer *observer, const struct catalogue *previous);
+void output_turn_ended(struct observer *observer);
+void output_make_ready(struct connection *connection);
+void output_free(struct game *game);
+
+/* backlog.c. Each may close connections, and is safe in the app's callbacks. */
+/* Due when a queue has grown beyond BACKLOG_FREE_BYTES. */
+void backlog_check(struct connection *connection);
+void backlog_note_choked(struct connection *connection);
+/* Whether there is memory for a room's snapshot, which no other client shares. */
+bool backlog_admits_snapshot(struct connection *connection);

@@ -1,0 +1,244 @@
+#include "base/text.h"
+#include "gateway/connection.h"
+
+enum { BYTES_PER_READ = 32 }; /* So that a flood of empty frames costs something too. */
+
+static const struct command unknown_command = {.type = COMMAND_TYPE_COUNT};
+
+static void submit(struct connection *connection, const struct command *command) {
+    connection->attached = true;
+    connection->submitted++;
+    app_submit(connection->game->app, &connection->client, command);
+}
+
+/* For what needs no player, and so nothing from the app. */
+static void succeed(struct connection *connection, const struct command *command) {
+    output_calls.reply(&connection->client, command, &(struct result){0});
+}
+
+static bool make_guest(struct connection *connection, const char *name, struct token_claims *claims,
+                       struct refusal *refusal) {
+    struct game *game = connection->game;
+    if (!game->options.guests)
+        return refuse(refusal, REASON_UNAUTHORIZED, "This server takes no guests. Send a token.");
+    if (!peer_spend_guest(connection))
+        return refuse(refusal, REASON_RATE_LIMITED,
+                      "This address has made too many guests. Come back with a guest's token.");
+    char id[MINTED_ID_SIZE];
+    app_mint_id(game->app, id);
+    *claims = (struct token_claims){.guest = true};
+    text_format(claims->subject, sizeof claims->subject, "guest-%s", id);
+    text_copy(claims->name, sizeof claims->name, name);
+    game->stats.guests_made++;
+    return true;
+}
+
+static bool refuse_rate(struct refusal *refusal, struct rate rate) {
+    refuse(refusal, REASON_RATE_LIMITED, "The limit is %.0f messages a second.", rate.per_second);
+    refusal_add_number(refusal, "limit_per_second", rate.per_second);
+    return false;
+}
+
+/* From its hello on, which is the first thing charged, a connection spends its player's rates. */
+static bool charge_to_player(struct connection *connection, const char *player, int cost,
+                             struct refusal *refusal) {
+    struct game *game = connection->game;
+    struct rate rate = game->player_quota.messages;
+    struct allowances *spent = allowances_hold(&game->allowances, player);
+    if (!allowance_spend(&spent->messages, rate, cost, game_now_ms(game))) {
+        allowances_release(&game->allowances, spent);
+        return refuse_rate(refusal, rate);
+    }
+    connection->spent = spent;
+    return true;
+}
+
+static bool greet(struct connection *connection, struct game_request *request,
+                  struct refusal *refusal) {
+    struct game *game = connection->game;
+    struct command command = request->command;
+    struct token_claims claims;
+    if (request->token) {
+        const char *fault =
+            token_verify(&game->options.secrets, request->token, app_utc_ms(game->app), &claims);
+        /* Each return renews a guest's token, so it would never run out by itself. */
+        if (!fault && claims.guest && !game->options.guests)
+            fault = "The token is a guest's, and this server takes no guests.";
+        if (fault) return refuse(refusal, REASON_UNAUTHORIZED, "%s", fault);
+    } else if (!make_guest(connection, command.name, &claims, refusal)) {
+        return false;
+    }
+    if (!claims.host && !charge_to_player(connection, claims.subject, request->cost, refusal))
+        return false;
+
+    connection->sender = claims.host ? SENDER_HOST : SENDER_PLAYER;
+    connection->client.kind = claims.host ? CLIENT_HOST : CLIENT_PLAYER;
+    connection->identity = mem_text(claims.subject);
+    connection->only_room = *claims.room ? mem_text(claims.room) : NULL;
+    if (claims.host) {
+        game->stats.hosts++;
+        succeed(connection, &command);
+        return true;
+    }
+    command.player = connection->identity;
+    command.name = *claims.name ? claims.name : NULL;
+    command.guest = claims.guest;
+    submit(connection, &command);
+    return true;
+}
+
+static bool run(struct connection *connection, struct game_request *request,
+                struct refusal *refusal) {
+    struct command *command = &request->command;
+    if (command->type == COMMAND_HELLO) return greet(connection, request, refusal);
+    if (command->room && connection->only_room && !text_equal(command->room, connection->only_room))
+        return refuse(refusal, REASON_FORBIDDEN, "This token is only for the room %s.",
+                      connection->only_room);
+    if (connection->client.waiting >= connection_quota(connection)->messages.burst)
+        return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
+    if (command->type == COMMAND_JOIN && !backlog_admits_snapshot(connection))
+        return refuse(refusal, REASON_OVERLOADED,
+                      "Too much output is waiting to be sent. Try again shortly.");
+
+    if (connection->sender == SENDER_HOST)
+        command->actor = connection->identity;
+    else
+        command->player = connection->identity;
+    if (command->type == COMMAND_PING && !command->player)
+        succeed(connection, command);
+    else
+        submit(connection, command);
+    return true;
+}
+
+/* Beyond its rate a client is refused, and beyond twice that it is no longer worth answering. */
+static bool pay(struct connection *connection, int cost, struct refusal *refusal) {
+    struct rate rate = connection_quota(connection)->messages;
+    int64_t now_ms = game_now_ms(connection->game);
+    if (allowance_spend(&connection->spent->messages, rate, cost, now_ms)) return true;
+    if (!allowance_spend(&connection->spent->excess, rate, 1, now_ms))
+        connection_close(connection, CLOSING_RATE_LIMITED);
+    return refuse_rate(refusal, rate);
+}
+
+/* `refusal` already says why, unless the request is `sound`. */
+static void take_request(struct connection *connection, struct game_request *request, bool sound,
+                         struct refusal *refusal) {
+    if (connection->stage != STAGE_OPEN) return;
+    connection->game->stats.messages_received++;
+    if (!pay(connection, request->cost, refusal) || !sound || !run(connection, request, refusal))
+        output_refusal(connection, &request->command, refusal);
+}
+
+static void take_message(struct connection *connection, const cJSON *message) {
+    struct game_request request;
+    struct refusal refusal;
+    bool sound =
+        decode_message(message, connection->sender, &connection->game->id_text, &request, &refusal);
+    take_request(connection, &request, sound, &refusal);
+}
+
+static void prefetch_movers(const struct game *game, size_t first) {
+    const char *players[PREFETCH_GROUP_MAX];
+    size_t count = MIN(game->moves.list.count - first, PREFETCH_GROUP_MAX);
+    for (size_t i = 0; i < count; i++) players[i] = game->moves.list.at[first + i].player;
+    app_prefetch(game->app, players, count);
+}
+
+static void take_plain_moves(struct connection *connection) {
+    const struct game *game = connection->game;
+    for (size_t i = 0; i < game->moves.list.count; i++) {
+        if (connection->sender == SENDER_HOST && i % PREFETCH_GROUP_MAX == 0)
+            prefetch_movers(game, i);
+        struct game_request request = {.command = plain_move_command(&game->moves.list.at[i]),
+                                       .cost = 1};
+        struct refusal refusal;
+        take_request(connection, &request, true, &refusal);
+    }
+}
+
+/* A pose in whole numbers, which is as dense as messages come, has a little more. */
+enum { FRAME_BYTES_PER_VALUE = 4 };
+
+void input_take_frame(struct connection *connection, const char *text, size_t size) {
+    if (plain_moves_scan(&connection->game->moves, text, size, connection->sender)) {
+        take_plain_moves(connection);
+        return;
+    }
+
+    struct refusal refusal;
+    struct json_error error;
+    size_t values_max = connection_quota(connection)->frame_bytes / FRAME_BYTES_PER_VALUE;
+    cJSON *frame = json_parse_at_most(text, size, values_max, &error);
+    const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");
+    if (!frame) {
+        refuse(&refusal, REASON_BAD_REQUEST, "The frame is %s. %s",
+               error.too_many_values ? "too large" : "not JSON", error.message);
+        take_request(connection, &(struct game_request){.command = unknown_command, .cost = 1},
+                     false, &refusal);
+    } else if (cJSON_IsArray(batch)) {
+        JSON_EACH(message, batch) take_message(connection, message);
+    } else {
+        take_message(connection, frame);
+    }
+    cJSON_Delete(frame);
+}
+
+static void refuse_oversize(struct connection *connection, size_t limit) {
+    struct refusal refusal;
+    refuse(&refusal, REASON_BAD_REQUEST, "A frame may be at most %zu bytes.", limit);
+    refusal_add_number(&refusal, "limit_bytes", (double)limit);
+    output_refusal(connection, &unknown_command, &refusal);
+    connection_close(connection, CLOSING_TOO_LARGE);
+}
+
+void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
+                   bool last) {
+    const struct quota *quota = connection_quota(connection);
+    struct buffer *partial = &connection->partial;
+    connection->game->stats.bytes_received += size;
+    if (connection->stage != STAGE_OPEN) return;
+
+    bool oversize =
+        coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes;
+    bool too_fast =
+        !oversize && !allowance_spend(&connection->spent->bytes, quota->bytes,
+                                      (double)size + BYTES_PER_READ, game_now_ms(connection->game));
+    bool whole = last && !partial->size;
+    /* A stranger's hello may change their quota, and a host's frames are batches already. */
+    if (whole && !oversize && !too_fast && connection->sender == SENDER_PLAYER) {
+        inbox_add(connection, bytes, size);
+        return;
+    }
+
+    inbox_run(&connection->game->inbox);
+    if (oversize) {
+        refuse_oversize(connection, quota->frame_bytes);
+    } else if (too_fast) {
+        connection_close(connection, CLOSING_RATE_LIMITED);
+    } else if (whole) {
+        input_take_frame(connection, bytes, size);
+    } else if (!last) {
+        buffer_add(partial, bytes, size);
+    } else {
+        buffer_add(partial, bytes, size);
+        input_take_frame(connection, partial->bytes, partial->size);
+        partial->size = 0;
+        /* A host's every batch comes in pieces. */
+        if (connection->sender != SENDER_HOST) buffer_free(partial);
+    }
+}
+
+void input_meter(struct connection *connection, int64_t now_ms) {
+    double seconds = (double)(now_ms - connection->metered_ms) / 1000;
+    if (seconds < BURST_S) return;
+    struct inflow before = connection->metered, now = inflow_of(connection->descriptor);
+    connection->metered = now;
+    connection->metered_ms = now_ms;
+
+    struct rate rate = connection_quota(connection)->bytes;
+    double cost = (double)(now.bytes - before.bytes) +
+                  (double)(now.segments - before.segments) * BYTES_PER_READ;
+    if (cost > rate.burst + rate.per_second * seconds)
+        connection_close(connection, CLOSING_RATE_LIMITED);
+}

@@ -1,0 +1,70 @@
+#include "gateway/outbox.h"
+
+#include "base/prefetch.h"
+#include "protocol/encode.h"
+
+/* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
+enum { QUEUE_KEPT_MAX = 128 };
+
+uint64_t outbox_last_round(const struct outbox *outbox) {
+    return outbox->size ? outbox->queue.at[outbox->queue.count - 1].round : 0;
+}
+
+void outbox_add(struct outbox *outbox, letter_vec letters, uint64_t round, uint64_t saved) {
+    VEC_RESERVE(outbox->queue, outbox->queue.count + letters.count);
+    struct posting *queue = outbox->queue.at;
+    size_t place = outbox->queue.count;
+    for (; place > outbox->taken && queue[place - 1].round > MAX(round, saved); place--)
+        queue[place - 1 + letters.count] = queue[place - 1];
+    EACH(struct letter *, letter, letters) {
+        queue[place++] = letter_post(*letter, round);
+        outbox->size += (*letter)->size;
+    }
+    outbox->queue.count += letters.count;
+}
+
+bool outbox_has_released(const struct outbox *outbox, uint64_t saved) {
+    return outbox->size && outbox->queue.at[outbox->taken].round <= saved;
+}
+
+/* Only once half has gone, so that a long queue is not moved for each frame. */
+static void close_gap(struct outbox *outbox) {
+    size_t left = outbox->queue.count - outbox->taken;
+    if (outbox->taken < left) return;
+    memmove(outbox->queue.at, outbox->queue.at + outbox->taken, left * sizeof *outbox->queue.at);
+    outbox->queue.count = left;
+    outbox->taken = 0;
+    if (!left && outbox->queue.capacity > QUEUE_KEPT_MAX) VEC_FREE(outbox->queue);
+}
+
+/* Its size is not known without waiting for it. */
+__attribute__((always_inline)) static inline void prefetch_letter(const struct outbox *outbox,
+                                                                  size_t place) {
+    enum { USUAL_BYTES = 512 };
+    if (place < outbox->queue.count) prefetch(outbox->queue.at[place].letter, USUAL_BYTES);
+}
+
+void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
+    buffer_add_text(frame, "{\"messages\":[");
+    size_t size = 0;
+    do {
+        prefetch_letter(outbox, outbox->taken + 2);
+        struct letter *letter = outbox->queue.at[outbox->taken].letter;
+        if (size && size + letter->size > LINE_BYTES_MAX) break;
+        buffer_add(frame, letter->text, letter->size);
+        size += letter->size;
+        outbox->size -= letter->size;
+        outbox->taken++;
+        letter_unpost(letter);
+    } while (outbox_has_released(outbox, saved));
+    frame->size--; /* The last comma. */
+    buffer_add_text(frame, "]}");
+    close_gap(outbox);
+}
+
+void outbox_free(struct outbox *outbox) {
+    for (size_t i = outbox->taken; i < outbox->queue.count; i++)
+        letter_unpost(outbox->queue.at[i].letter);
+    free(outbox->queue.at);
+    *outbox = (struct outbox){0};
+}

@@ -1,0 +1,29 @@
+#include "json/path.h"
+
+#include "base/text.h"
+
+void path_add_step(struct buffer *path, const char *key, size_t index) {
+    char excerpt[EXCERPT_SIZE];
+    if (key)
+        buffer_format(path, "%s%s", path->size ? "." : "", text_excerpt(excerpt, key));
+    else
+        buffer_format(path, "[%zu]", index);
+}
+
+static bool holds(const cJSON *value, const cJSON *target) {
+    if (value == target) return true;
+    for (const cJSON *member = value->child; member; member = member->next)
+        if (holds(member, target)) return true;
+    return false;
+}
+
+bool path_add_route(struct buffer *path, const cJSON *root, const cJSON *target) {
+    if (root == target) return true;
+    size_t index = 0;
+    for (const cJSON *member = root->child; member; member = member->next, index++) {
+        if (!holds(member, target)) continue;
+        path_add_step(path, cJSON_IsObject(root) ? member->string : NULL, index);
+        return path_add_route(path, member, target);
+    }
+    return false;
+}

@@ -1,0 +1,48 @@
+/* How one bot plays. It knows only what any player is told, and nothing of sockets. */
+#pragma once
+
+#include "base/map.h"
+#include "model/id.h"
+#include "json/writer.h"
+
+enum { BOT_STEP_MS = 100 };
+
+/* What all the bots know and count together. Empty when zeroed. */
+struct troupe {
+    const char *room, *layout;
+    struct map interactables; /* Of cJSON, by id, from `content`. */
+    uint64_t moves, presses, completed, refusals, corrections;
+    char failure[320]; /* Why the first bot that could not play could not. */
+};
+
+struct bot {
+    struct troupe *troupe;
+    struct buffer out; /* Messages to send, with commas between. */
+    uint64_t random;
+    bool joined, failed;
+
+    char player[PLAYER_ID_BYTES_MAX + 1];
+    struct vec3 pos, look, goal;
+    int64_t epoch;
+    double speed;
+    VEC(struct obstacle {
+        char id[ID_SIZE]; /* "" for a solid. */
+        struct body body;
+    }) obstacles;
+    bool more_solids;
+    cJSON *view, *inventory;
+
+    enum { BOT_WANDERING, BOT_APPROACHING, BOT_BUSY, BOT_BROWSING } activity;
+    struct vec3 goal_look; /* When approaching. */
+    int steps_left;        /* Until it tires of this goal or activity. */
+    int steps_resting;     /* Until it presses anything again. */
+};
+
+/* With no `token` it comes as a guest. */
+void bot_begin(struct bot *bot, const char *name, const char *token);
+void bot_hear(struct bot *bot, const cJSON *message);
+/* Call every BOT_STEP_MS, and never sooner. */
+void bot_step(struct bot *bot);
+void bot_fail(struct bot *bot, const char *why);
+void bot_free(struct bot *bot);
+void troupe_free(struct troupe *troupe);

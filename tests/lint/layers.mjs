@@ -1,0 +1,131 @@
+// Usage: node tests/lint/layers.mjs BUILD    from the top of the tree, once BUILD has the objects
+//
+// Holds service/ to the layers of docs/architecture.md, whose tables are the only copy of them.
+// Includes are read from the sources, and calls from the symbols of the objects.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const FILES_PER_FOLDER_MAX = 20;
+// Only in these may files call one another in a circle.
+const RECURSIVE_FOLDERS = [
+  "world",
+  "app",
+  "admin",
+  "gateway",
+  "content",
+  "import",
+  "store",
+  "cli",
+  "script",
+  "protocol",
+];
+const LIBRARY_OWNERS = {
+  sqlite3: "store/",
+  lua: "script/",
+  lauxlib: "script/",
+  libwebsockets: "gateway/",
+  microhttpd: "admin/",
+};
+const WORLD_PUBLIC_HEADERS = ["world/world.h", "world/script_engine.h"];
+const WORLD_SYSTEM_HEADERS = /^(assert|math|std(bool|def|int|lib)|string)\.h$/;
+
+const files = readdirSync("service", { recursive: true }).filter((name) => /\.[ch]$/.test(name));
+const sources = files.filter((name) => name.endsWith(".c"));
+const architecture = readFileSync("docs/architecture.md", "utf8");
+const layerOf = (file) => file.split("/")[0];
+
+// A row is the folder, its job, and the folders that it may include.
+const mayInclude = new Map(
+  [...architecture.matchAll(/^\| `(\w+)\/` \|[^|]*\|([^|]*)\|$/gm)].map(([, layer, others]) => [
+    layer,
+    [layer, "base", ...(layer === "base" ? [] : ["json"]), ...(others.match(/\w+/g) ?? [])],
+  ]),
+);
+// The folders of world/ are listed from the bottom up, and world/ itself is above them all.
+const worldFolders = [...architecture.matchAll(/^\| `(world\/\w+)\/` \|/gm)]
+  .map(([, folder]) => folder)
+  .concat("world");
+
+function complain(message) {
+  console.error(message);
+  process.exitCode = 1;
+}
+
+function checkUse(file, used, verb) {
+  const allowed = mayInclude.get(layerOf(file)) ?? [];
+  if (!allowed.includes("any") && !allowed.includes(layerOf(used)))
+    complain(`${file} ${verb} ${used}, which docs/architecture.md does not allow.`);
+  if (layerOf(used) !== "world" || WORLD_PUBLIC_HEADERS.includes(used)) return;
+  if (layerOf(file) !== "world") {
+    if (used !== "world/world.c" && dirname(used) !== "world")
+      complain(`${file} ${verb} ${used}. Use world/world.h.`);
+  } else if (worldFolders.indexOf(dirname(used)) > worldFolders.indexOf(dirname(file))) {
+    complain(`${file} ${verb} ${used}, which is in a folder above it.`);
+  }
+}
+
+function checkIncludes(file) {
+  const text = readFileSync(join("service", file), "utf8");
+  for (const [, header] of text.matchAll(/^#include "(.*)"/gm))
+    if (files.includes(header)) checkUse(file, header, "includes");
+  for (const [, header] of text.matchAll(/^#include <(.*)>/gm)) {
+    const owner = LIBRARY_OWNERS[header.replace(/\.h$/, "")];
+    if (owner && !file.startsWith(owner)) complain(`${file}: <${header}> belongs in ${owner}.`);
+    if (layerOf(file) === "world" && !WORLD_SYSTEM_HEADERS.test(header))
+      complain(`${file} includes <${header}>, but world/ has no clock, file or socket.`);
+  }
+}
+
+function checkFolders() {
+  for (const folder of new Set(sources.map(dirname))) {
+    const count = sources.filter((file) => dirname(file) === folder).length;
+    if (count > FILES_PER_FOLDER_MAX && !RECURSIVE_FOLDERS.includes(folder))
+      complain(`${folder}/ has ${count} source files. Split it at ${FILES_PER_FOLDER_MAX}.`);
+    const inWorld = layerOf(folder) === "world";
+    if (inWorld ? !worldFolders.includes(folder) : !mayInclude.has(layerOf(folder)))
+      complain(`${folder}/ is not in docs/architecture.md.`);
+  }
+}
+
+function readCalls(build) {
+  const definers = new Map();
+  const needs = new Map();
+  for (const file of sources) {
+    const object = join(build, "service", file.replace(/c$/, "o"));
+    const table = execFileSync("nm", ["-gP", object], { encoding: "utf8" });
+    const symbols = table.split("\n").map((line) => line.split(" "));
+    for (const [name, type] of symbols) if (type !== "U") definers.set(name, file);
+    needs.set(
+      file,
+      symbols.filter(([, type]) => type === "U").map(([name]) => name),
+    );
+  }
+  const calleesOf = (file) => new Set(needs.get(file).flatMap((name) => definers.get(name) ?? []));
+  return new Map(sources.map((file) => [file, calleesOf(file)]));
+}
+
+// The shortest chain of calls from a file back to itself that is not wholly in one recursive folder.
+function circleThrough(start, calls) {
+  const home = RECURSIVE_FOLDERS.includes(dirname(start)) ? dirname(start) : null;
+  const chains = [...calls.get(start)]
+    .filter((file) => dirname(file) !== home)
+    .map((file) => [start, file]);
+  const seen = new Set();
+  for (const chain of chains) {
+    const last = chain.at(-1);
+    if (last === start) return chain;
+    if (seen.has(last)) continue;
+    seen.add(last);
+    for (const next of calls.get(last)) chains.push([...chain, next]);
+  }
+}
+
+checkFolders();
+files.forEach(checkIncludes);
+const calls = readCalls(process.argv[2]);
+for (const [file, callees] of calls) {
+  for (const callee of callees) checkUse(file, callee, "calls");
+  const circle = circleThrough(file, calls);
+  if (circle) complain(`A circle of calls: ${circle.join(" > ")}`);
+}

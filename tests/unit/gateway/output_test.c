@@ -1,0 +1,241 @@
+/* What is sent when, with a disk that saves only when the test says so. The app and the socket are
+ * replaced at link time by the functions here. */
+#include "gateway/connection.h"
+
+#include "unit/check.h"
+
+static uint64_t gate, saved;
+static bool choked;
+static struct buffer sent; /* Each frame, as the types of its messages in brackets. */
+static uv_loop_t uv;
+static struct game game;
+static struct connection player;
+
+uint64_t app_gate(const struct app *app) {
+    (void)app;
+    return gate;
+}
+
+uint64_t app_saved(const struct app *app) {
+    (void)app;
+    return saved;
+}
+
+int64_t app_now_ms(const struct app *app) {
+    (void)app;
+    return 0;
+}
+
+int64_t app_utc_ms(const struct app *app) {
+    (void)app;
+    return 0;
+}
+
+const struct catalogue *app_catalogue(const struct app *app) {
+    static const struct catalogue empty;
+    (void)app;
+    return &empty;
+}
+
+void connection_close(struct connection *connection, enum closing reason) {
+    connection->stage = STAGE_DRAINING;
+    connection->closing = reason;
+}
+
+void connection_detach(struct connection *connection) {
+    (void)connection;
+}
+
+bool socket_choked(struct connection *connection) {
+    return choked || connection != &player;
+}
+
+void socket_send(struct connection *connection, struct buffer *frame) {
+    (void)connection;
+    cJSON *parsed = json_parse(frame->bytes + LWS_PRE, frame->size - LWS_PRE, NULL);
+    buffer_add_byte(&sent, '[');
+    JSON_EACH(message, json_get(parsed, "messages")) {
+        const char *name = json_text(message, "id", json_text(message, "type", ""));
+        buffer_format(&sent, "%s%s", name, message->next ? " " : "]");
+    }
+    cJSON_Delete(parsed);
+}
+
+static int set_up(void **state) {
+    (void)state;
+    gate = saved = 1;
+    choked = false;
+    game = (struct game){.uv = &uv,
+                         .player_quota.send_queue_bytes = SIZE_MAX,
+                         .options.limits.total_send_queue_bytes = INT32_MAX};
+    uv_loop_init(&uv);
+    uv_timer_init(&uv, &game.pacing);
+    player = (struct connection){.game = &game, .stage = STAGE_OPEN, .sender = SENDER_PLAYER};
+    return 0;
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    assert_int_equal(game.stationery.queued_bytes, 0);
+    assert_int_equal(player.stage, STAGE_OPEN);
+    outbox_free(&player.outbox);
+    uv_close((uv_handle_t *)&game.pacing, NULL);
+    uv_run(&uv, UV_RUN_NOWAIT);
+    uv_loop_close(&uv);
+    output_free(&game);
+    buffer_free(&sent);
+    return 0;
+}
+
+static void tell(enum event_type type, bool urgent) {
+    static uint64_t serial;
+    output_calls.event(&player.client, &(struct event){.type = type, .serial = ++serial}, urgent);
+}
+
+static void answer(enum command_type type, const char *id) {
+    output_calls.reply(&player.client, &(struct command){.type = type, .reply_id = id},
+                       &(struct result){0});
+}
+
+static void assert_turn_sends(const char *expected) {
+    sent.size = 0;
+    output_turn_ended(&game.observer);
+    assert_string_equal(buffer_text(&sent), expected);
+}
+
+TEST(a_reply_and_its_events_go_together_once_they_are_saved) {
+    gate = 2;
+    tell(EVENT_INVENTORY, true);
+    answer(COMMAND_DROP, "\"drop\"");
+    assert_turn_sends("");
+    gate = 3;
+    answer(COMMAND_SELECT, "\"select\"");
+    saved = 2;
+    assert_turn_sends("[inventory drop]");
+    saved = 3;
+    assert_turn_sends("[select]");
+}
+
+TEST(what_others_do_goes_in_one_frame_at_the_tick) {
+    for (gate = 2; gate <= 3; gate++) {
+        tell(EVENT_OBJECTS, false);
+        saved = gate;
+        assert_turn_sends("");
+    }
+    tell(EVENT_POSES, false);
+    output_calls.flush(&player.client);
+    assert_turn_sends("[objects objects poses]");
+}
+
+static void outwait_the_tick(void) {
+    assert_turn_sends("");
+    int64_t end_ms = game_now_ms(&game) + TICK_WAIT_MS;
+    while (game_now_ms(&game) < end_ms) uv_update_time(&uv);
+    uv_run(&uv, UV_RUN_DEFAULT);
+}
+
+TEST(a_tick_stays_one_frame_if_the_disk_is_quick) {
+    gate = 2;
+    tell(EVENT_OBJECTS, false);
+    tell(EVENT_POSES, false);
+    output_calls.flush(&player.client);
+    assert_turn_sends("");
+    saved = 2;
+    assert_turn_sends("[poses objects]");
+}
+
+TEST(poses_and_pings_pass_what_waits_for_the_disk) {
+    gate = 2;
+    tell(EVENT_OBJECTS, false);
+    tell(EVENT_POSES, false);
+    output_calls.flush(&player.client);
+    outwait_the_tick();
+    assert_turn_sends("[poses]");
+    answer(COMMAND_PING, "\"ping\"");
+    assert_turn_sends("[ping]");
+    saved = 2;
+    assert_turn_sends("[objects]");
+}
+
+TEST(but_not_an_arrival_or_an_earlier_reply) {
+    gate = 2;
+    tell(EVENT_PLAYERS, false);
+    answer(COMMAND_DROP, "\"drop\"");
+    gate = 3;
+    tell(EVENT_OBJECTS, false);
+    tell(EVENT_POSES, false);
+    answer(COMMAND_PING, "\"ping\"");
+    output_calls.flush(&player.client);
+    outwait_the_tick();
+    assert_turn_sends("");
+    saved = 2;
+    assert_turn_sends("[players drop poses ping]");
+    saved = 3;
+    assert_turn_sends("[objects]");
+}
+
+TEST(nothing_is_written_while_part_of_a_frame_has_yet_to_leave) {
+    choked = true;
+    answer(COMMAND_PING, "\"ping\"");
+    assert_turn_sends("");
+    choked = false;
+    output_make_ready(&player);
+    assert_turn_sends("[ping]");
+}
+
+static void queue_replies(struct connection *connection, size_t bytes) {
+    while (connection->stage == STAGE_OPEN && connection->outbox.size < bytes)
+        output_calls.reply(&connection->client,
+                           &(struct command){.type = COMMAND_PING, .reply_id = "1"},
+                           &(struct result){0});
+}
+
+TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
+    struct connection deaf = player;
+    game.options.limits.total_send_queue_bytes = 300000;
+    queue_replies(&deaf, 100000);
+    assert_turn_sends("");
+    choked = true;
+    queue_replies(&player, 100000);
+    assert_turn_sends("");
+    assert_int_equal(deaf.stage, STAGE_OPEN);
+
+    queue_replies(&player, 200000);
+    assert_int_equal(deaf.stage, STAGE_DRAINING);
+    assert_int_equal(deaf.closing, CLOSING_TOO_SLOW);
+    assert_int_equal(deaf.outbox.size, 0);
+    outbox_free(&player.outbox);
+}
+
+TEST(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds) {
+    struct buffer line = {0};
+    letter_vec page = {0};
+    buffer_format(&line, "{\"type\":\"page\"%*s}\n", LINE_BYTES_MAX - 100, "");
+    letters_write(&page, &game.stationery, &line);
+    uv_update_time(&uv);
+    for (int i = 0; i < 200; i++) outbox_add(&player.outbox, page, saved, saved);
+    answer(COMMAND_PING, "1");
+    assert_turn_sends("[page]");
+    for (int i = 0; i < 1100; i++) outbox_add(&player.outbox, page, saved, saved);
+    output_make_ready(&player);
+    assert_turn_sends("[page][page]");
+    outbox_free(&player.outbox);
+    letters_free(&page);
+    buffer_free(&line);
+}
+
+#define WITH_PLAYER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_PLAYER(a_reply_and_its_events_go_together_once_they_are_saved),
+        WITH_PLAYER(what_others_do_goes_in_one_frame_at_the_tick),
+        WITH_PLAYER(a_tick_stays_one_frame_if_the_disk_is_quick),
+        WITH_PLAYER(poses_and_pings_pass_what_waits_for_the_disk),
+        WITH_PLAYER(but_not_an_arrival_or_an_earlier_reply),
+        WITH_PLAYER(nothing_is_written_while_part_of_a_frame_has_yet_to_leave),
+        WITH_PLAYER(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not),
+        WITH_PLAYER(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds),
+    };
+    return cmocka_run_group_tests_name("output", tests, NULL, NULL);
+}
