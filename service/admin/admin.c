@@ -1,7 +1,7 @@
 /* libmicrohttpd on our loop: we watch its epoll descriptor, and run it when that or a timer says.
  */
-#include "admin/origin.h"
-#include "admin/peer.h"
+#include "admin/http/connections.h"
+#include "admin/http/origin.h"
 #include "base/listen.h"
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
  * sticky error covers files and SQL alike. */
 #pragma once
 
-#include "store/database.h"
+#include "store/sqlite/database.h"
 
 #include <limits.h>
 

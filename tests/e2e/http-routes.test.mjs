@@ -17,7 +17,7 @@ test("the OpenAPI document is valid", async () => {
 });
 
 test("the document lists exactly the routes of the table, with their roles and bodies", () => {
-  const source = readFileSync(join(root, "service/admin/routes.c"), "utf8");
+  const source = readFileSync(join(root, "service/admin/routes/table.c"), "utf8");
   const rows = source.matchAll(/^ +(API|TOP)\((\w+), +"(.+?)", +(\w+),(.*)$/gm);
   const table = [...rows].map(([, place, method, path, audience, rest]) => [
     `${method} ${place === "API" ? "/api/v1" : ""}${path}`,

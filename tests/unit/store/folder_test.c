@@ -2,7 +2,7 @@
 #include "base/assets.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "store/migrate.h"
+#include "store/sqlite/migrate.h"
 #include "unit/store/depot.h"
 
 #include <glob.h>

@@ -1,7 +1,7 @@
 /* A key finds its latest answer, however far its filing has got. */
 #include "base/hash.h"
 #include "base/text.h"
-#include "store/receipts.h"
+#include "store/sqlite/receipts.h"
 
 #include "unit/store/depot.h"
 

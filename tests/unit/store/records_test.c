@@ -1,6 +1,6 @@
 /* What is committed is what is loaded. */
 #include "base/text.h"
-#include "store/ledger.h"
+#include "store/sqlite/ledger.h"
 
 #include "unit/store/depot.h"
 #include <sys/stat.h>

@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "store/internal.h"
-#include "store/revisions.h"
+#include "store/sqlite/internal.h"
+#include "store/sqlite/revisions.h"
 #include "unit/store/depot.h"
 #include "unit/store/faulty_disk.h"
 

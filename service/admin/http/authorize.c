@@ -1,0 +1,69 @@
+#include "admin/http/authorize.h"
+
+#include "admin/http/guess_limits.h"
+#include "admin/http/headers.h"
+#include "admin/http/origin.h"
+#include "admin/routes/table.h"
+
+#include <sodium.h>
+#include <strings.h>
+
+static const char *bearer_key(const struct request *request) {
+    static const char scheme[] = "Bearer ";
+    const char *header = request_header(request, "Authorization");
+    if (!header || strncasecmp(header, scheme, strlen(scheme)) != 0) return NULL;
+    header += strlen(scheme);
+    return header + strspn(header, " ");
+}
+
+static struct caller identify(struct request *request, const char *key) {
+    const struct admin *admin = request->admin;
+    if (key) return caller_of_bearer_key(request, key);
+    /* Another program may have set one of the same name, for a parent domain or a path. */
+    text_list cookies = header_cookies(request, SESSION_COOKIE);
+    EACH(const char *const, cookie, cookies) {
+        struct caller caller = access_by_session(&admin->access, *cookie, app_now_ms(admin->app));
+        if (caller.kind != CALLER_NOBODY) return caller;
+    }
+    return (struct caller){0};
+}
+
+static bool shows_csrf(const struct request *request) {
+    const char *shown = request_header(request, "X-CSRF-Token"), *wanted = request->caller.csrf;
+    return shown && strlen(shown) == strlen(wanted) &&
+           sodium_memcmp(shown, wanted, strlen(wanted)) == 0;
+}
+
+bool guard_admit(struct request *request) {
+    const struct route *route = request->route;
+    if (route->audience == FOR_ANY_HOST) return true;
+    const char *key = bearer_key(request);
+    const struct caller *caller = &request->caller;
+    request->caller = identify(request, key);
+    if (request->reply.status) return false;
+
+    /* A browser adds its cookie to whatever a stranger's page sends here. A key it does not, so
+     * those who hold one may call us by any name. */
+    bool needs_caller = route->audience != FOR_ANYONE, write = !request_is_read(request);
+    if (needs_caller && caller->kind == CALLER_NOBODY)
+        return reply_error(request, REASON_UNAUTHORIZED, "%s",
+                           key ? "The key is wrong, or has been revoked."
+                               : "Sign in, or send Authorization: Bearer KEY.");
+    if (!(key && caller->kind != CALLER_NOBODY) && !origin_host_known(request))
+        return reply_error(request, REASON_FORBIDDEN,
+                           "Latch does not answer to this host name. To use it, start the server "
+                           "with --public-url.");
+    if (write && !origin_is_own(request))
+        return reply_error(request, REASON_FORBIDDEN,
+                           "The request comes from another site's page.");
+    if (write && *caller->csrf && !shows_csrf(request)) {
+        if (!route->signs_in)
+            return reply_error(request, REASON_FORBIDDEN,
+                               "A write with the cookie needs the session's X-CSRF-Token.");
+        request->caller = (struct caller){0};
+    }
+    if (needs_caller && caller->role < (enum role)route->audience)
+        return reply_error(request, REASON_FORBIDDEN, "This needs the %s role, and yours is %s.",
+                           role_names[route->audience], role_names[caller->role]);
+    return true;
+}

@@ -1,0 +1,9 @@
+/* Who is asking, and whether they may. */
+#pragma once
+
+#include "admin/http/request.h"
+
+#define SESSION_COOKIE "latch_session"
+
+/* Sets request->caller. False, having refused the request, unless it may take its route. */
+bool guard_admit(struct request *request);

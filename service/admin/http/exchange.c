@@ -1,0 +1,166 @@
+/* Takes a request through libmicrohttpd's calls: one for its headers, one for each piece of its
+ * body, and then one each time that it is resumed. */
+#include "admin/http/authorize.h"
+#include "admin/http/body.h"
+#include "admin/http/connections.h"
+#include "admin/http/idempotency.h"
+#include "admin/routes/table.h"
+#include "base/text.h"
+
+static char deceptive_uri; /* Only its address is used. */
+
+/* The handler sees a URI decoded, where %00 would cut it short and %2F change its route. */
+void *exchange_inspect_uri(void *context, const char *uri, struct MHD_Connection *connection) {
+    (void)context, (void)connection;
+    const char *slash = strcasestr(uri, "%2f");
+    bool deceptive = strstr(uri, "%00") || (slash && slash < uri + strcspn(uri, "?"));
+    return deceptive ? &deceptive_uri : NULL;
+}
+
+static enum MHD_Result check_parameter(void *context, enum MHD_ValueKind kind, const char *name,
+                                       const char *value) {
+    (void)kind;
+    struct request *request = context;
+    if (!utf8_valid(name, strlen(name)) || (value && !utf8_valid(value, strlen(value))))
+        reply_error(request, REASON_BAD_REQUEST, "The query is not UTF-8.");
+    /* A write must not go ahead for real because its dry_run was misspelt or is not offered. */
+    else if (!request_is_read(request) && !route_takes_parameter(request->route, name))
+        reply_error(request, REASON_BAD_REQUEST, "This route has no parameter \"%s\".", name);
+    return request->reply.status ? MHD_NO : MHD_YES;
+}
+
+static bool refuse_body(struct request *request) {
+    return reply_error(request, REASON_TOO_LARGE, "This route takes a body of at most %zu KiB.",
+                       route_body_limit(request->route) / 1024);
+}
+
+static unsigned long long declared_size(const struct request *request) {
+    const char *length = request_header(request, "Content-Length");
+    return length ? strtoull(length, NULL, 10) : 0;
+}
+
+/* All that can be decided from the headers. */
+static bool admit(struct request *request, bool deceptive) {
+    if (request->admin->stop.begun)
+        return reply_error(request, REASON_OVERLOADED, "The server is stopping.");
+    if (deceptive || !utf8_valid(request->path, strlen(request->path)) ||
+        !utf8_valid(request->method, strlen(request->method)))
+        return reply_error(request, REASON_BAD_REQUEST,
+                           "The address must be UTF-8, with no NUL, and no id can hold a '/'.");
+    if (!route_find(request) || !guard_admit(request)) return false;
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, check_parameter, request);
+    if (request->reply.status || !request_flag(request, "dry_run", &request->dry_run)) return false;
+    return declared_size(request) <= route_body_limit(request->route) || refuse_body(request);
+}
+
+/* No reply can be sent in the middle of a body, so after a refusal the rest is thrown away. */
+static void receive(struct request *request, const char *piece, size_t size) {
+    if (request->reply.status) return;
+    if (request->body.size + size > route_body_limit(request->route))
+        refuse_body(request);
+    else
+        body_add(request, piece, size);
+    if (request->reply.status) body_drop(request);
+}
+
+static void begin(struct request *request) {
+    peer_await(request->admin, request->connection, AWAIT_NOTHING);
+    /* Again, since a key may have been revoked while a slow body arrived. */
+    if (!request_is_read(request) && !guard_admit(request)) return;
+    if (!request->route->schema || body_parse(request)) receipt_begin(request);
+}
+
+static enum MHD_Result start(struct admin *admin, struct MHD_Connection *connection,
+                             const char *method, const char *path, void **state) {
+    bool deceptive = *state == &deceptive_uri;
+    struct request *request = *state = mem_alloc(sizeof *request);
+    request->admin = admin;
+    request->connection = connection;
+    request->method = arena_text(&request->arena, method);
+    request->path = arena_text(&request->arena, path);
+    request->writer.out = &request->reply.body;
+    VEC_PUSH(admin->requests, request);
+    peer_await(admin, connection, AWAIT_BODY);
+
+    if (admit(request, deceptive)) {
+        request->step = begin;
+        return MHD_YES;
+    }
+    /* Answering now closes the connection, which is only worth it to be spared a body. */
+    request->cut_short = declared_size(request) || request_header(request, "Transfer-Encoding");
+    return request->cut_short ? reply_send(request) : MHD_YES;
+}
+
+enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *piece,
+                                 size_t *piece_size, void **state) {
+    (void)version;
+    if (!*state || *state == &deceptive_uri) return start(context, connection, method, path, state);
+    struct request *request = *state;
+    if (*piece_size) {
+        receive(request, piece, *piece_size);
+        *piece_size = 0;
+        return MHD_YES;
+    }
+
+    while (request->step && !request->reply.status) {
+        request_step *step = request->step;
+        request->step = NULL;
+        step(request);
+    }
+    request->step = NULL;
+    if (request->reply.status && request->reply.gate <= app_saved(request->admin->app))
+        return reply_send(request);
+    request_suspend(request);
+    return MHD_YES;
+}
+
+void request_suspend(struct request *request) {
+    if (!request->suspended) MHD_suspend_connection(request->connection);
+    request->suspended = true;
+}
+
+void request_resume(struct request *request) {
+    if (!request->suspended) return;
+    request->suspended = false;
+    MHD_resume_connection(request->connection);
+    admin_wake(request->admin);
+}
+
+void exchange_complete(void *context, struct MHD_Connection *connection, void **state,
+                       enum MHD_RequestTerminationCode code) {
+    (void)code;
+    peer_await(context, connection, AWAIT_HEADERS);
+    if (!*state || *state == &deceptive_uri) return;
+    struct request *request = *state;
+    *state = NULL;
+    if (request->cut_short) peer_linger(context, connection);
+    request->connection = NULL;
+    request->receipt.key = NULL;
+    if (request->client.calls) app_disconnect(request->admin->app, &request->client);
+    /* It may have gone between its steps, holding what others wait for. */
+    if (!request->reply.status) requests_retry(context);
+}
+
+static void free_request(struct request *request) {
+    if (request->free_state) request->free_state(request->state);
+    body_drop(request);
+    buffer_free(&request->inquiry.answer.body);
+    stream_free(&request->stream);
+    buffer_free(&request->reply.body);
+    VEC_FREE(request->reply.headers);
+    arena_free(&request->arena);
+    free(request);
+}
+
+void exchange_sweep(struct admin *admin) {
+    size_t kept = 0;
+    EACH(void *, it, admin->requests) {
+        struct request *request = *it;
+        if (request->connection || request->inquiring)
+            admin->requests.at[kept++] = request;
+        else
+            free_request(request);
+    }
+    admin->requests.count = kept;
+}

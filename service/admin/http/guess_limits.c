@@ -1,0 +1,54 @@
+#include "admin/http/guess_limits.h"
+
+#include "admin/http/headers.h"
+#include "admin/http/server.h"
+#include "admin/routes/table.h"
+
+static bool refuse_guess(struct request *request, int wait_s) {
+    reply_header(request, "Retry-After", arena_format(&request->arena, "%d", wait_s));
+    return reply_error(request, REASON_RATE_LIMITED,
+                       "There have been too many wrong attempts. Try again in %d s.", wait_s);
+}
+
+static void log_wrong(struct admin *admin, const char *address) {
+    if (log_allowed(&admin->failures_logged, "sign_in_failed", app_now_ms(admin->app)))
+        log_line(LOG_WARN, "sign_in_failed", "A wrong secret came from %s.", address);
+}
+
+bool may_guess(struct request *request, const char *name) {
+    struct admin *admin = request->admin;
+    char address[ADDRESS_KEY_SIZE];
+    client_address(request, address);
+    int wait_s = attempts_begin(&admin->attempts, address, name, app_now_ms(admin->app));
+    return !wait_s || refuse_guess(request, wait_s);
+}
+
+bool note_guess(struct request *request, const char *name, bool right) {
+    char address[ADDRESS_KEY_SIZE];
+    client_address(request, address);
+    if (right)
+        attempts_forgive(&request->admin->attempts, address, name);
+    else
+        log_wrong(request->admin, address);
+    return right;
+}
+
+/* These are counted apart from passwords, so that a person's typing cannot stop a backend. */
+struct caller caller_of_bearer_key(struct request *request, const char *key) {
+    struct admin *admin = request->admin;
+    struct caller caller = access_by_key(&admin->access, key);
+    if (caller.kind != CALLER_NOBODY && !access_is_admin_key(&caller)) return caller;
+
+    char address[ADDRESS_KEY_SIZE];
+    client_address(request, address);
+    int64_t now_ms = app_now_ms(admin->app);
+    int wait_s = attempts_wait_s(&admin->bearer_attempts, address, now_ms);
+    if (wait_s) {
+        if (request->route->audience != FOR_ANYONE) refuse_guess(request, wait_s);
+        return (struct caller){0};
+    }
+    if (caller.kind == CALLER_NOBODY &&
+        attempts_note_wrong(&admin->bearer_attempts, address, key, now_ms))
+        log_wrong(admin, address);
+    return caller;
+}

@@ -1,0 +1,94 @@
+#include "admin/http/idempotency.h"
+
+#include "admin/http/server.h"
+#include "admin/routes/table.h"
+#include "base/hash.h"
+#include "base/text.h"
+
+static enum MHD_Result hash_parameter(void *context, enum MHD_ValueKind kind, const char *name,
+                                      const char *value) {
+    (void)kind;
+    *(uint64_t *)context += hash_text(hash_text(0, name), value); /* In any order. */
+    return MHD_YES;
+}
+
+static uint64_t fingerprint(const struct request *request) {
+    uint64_t hash = hash_text(0, request->path);
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, hash_parameter, &hash);
+    if (!request->json) return hash_bytes(hash, request->body.bytes, request->body.size);
+
+    /* A quick hash of a password must never reach the disk. */
+    JSON_EACH(member, request->json) {
+        if (!text_equal(member->string, "password"))
+            hash += hash_text(json_hash(member), member->string);
+    }
+    return hash;
+}
+
+static void on_receipt(void *context, const struct receipt_record *receipt) {
+    struct request *request = context;
+    if (!receipt) {
+        request->step = request->route->handle;
+        return;
+    }
+    request->receipt.key = NULL;
+    if (receipt->fingerprint != request->receipt.fingerprint) {
+        reply_error(request, REASON_KEY_REUSED,
+                    "This Idempotency-Key was used for a different request.");
+        return;
+    }
+    char *body;
+    unsigned status = (unsigned)strtoul(receipt->answer, &body, 10);
+    buffer_add_text(&request->reply.body, body + 1);
+    reply_header(request, "Idempotent-Replayed", "true");
+    reply_with(request, status);
+}
+
+static bool key_is_held(const struct admin *admin, const char *scope, const char *key) {
+    EACH(void *, it, admin->requests) {
+        const struct request *other = *it;
+        if (text_equal(other->receipt.key, key) && text_equal(other->receipt.scope, scope))
+            return true;
+    }
+    return false;
+}
+
+void receipt_begin(struct request *request) {
+    const char *key = request_header(request, "Idempotency-Key");
+    if (!key || !route_keeps_receipt(request->route) || request->dry_run) {
+        request->route->handle(request);
+        return;
+    }
+    if (!*key || strlen(key) > IDEMPOTENCY_KEY_BYTES_MAX || !utf8_valid(key, strlen(key))) {
+        reply_error(request, REASON_BAD_REQUEST, "An Idempotency-Key is 1 to %d bytes of text.",
+                    IDEMPOTENCY_KEY_BYTES_MAX);
+        return;
+    }
+
+    if (!request->receipt.scope)
+        request->receipt.scope = arena_format(&request->arena, "/%s", request->caller.owner);
+    if (key_is_held(request->admin, request->receipt.scope, key)) {
+        request->retry = receipt_begin;
+        return;
+    }
+    request->receipt.key = arena_text(&request->arena, key);
+    request->receipt.fingerprint = fingerprint(request);
+    app_find_receipt(request->admin->app, request->receipt.scope, request->receipt.key, on_receipt,
+                     request);
+}
+
+void receipt_end(struct request *request) {
+    struct reply *reply = &request->reply;
+    if (request->receipt.key && reply->status < 300) {
+        const char *body = reply->body_to_keep ? reply->body_to_keep : buffer_text(&reply->body);
+        struct receipt_record receipt = {
+            .scope = request->receipt.scope,
+            .key = request->receipt.key,
+            .fingerprint = request->receipt.fingerprint,
+            .answer = arena_format(&request->arena, "%u %s", reply->status, body),
+            .at_ms = app_now_ms(request->admin->app),
+        };
+        app_save(request->admin->app, &(struct record){.kind = RECORD_RECEIPT, .receipt = receipt});
+    }
+    request->receipt.key = NULL;
+}

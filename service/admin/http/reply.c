@@ -1,0 +1,164 @@
+#include "admin/http/idempotency.h"
+#include "admin/http/server.h"
+#include "admin/routes/table.h"
+#include "base/text.h"
+#include "protocol/info.h"
+
+enum {
+    STREAM_PIECE_BYTES = 16 * 1024,
+    SMALL_REPLY_BYTES_MAX = 256 * 1024,
+    UNREAD_REPLIES_BYTES_MAX = 64 << 20
+};
+
+/* Any other reason is a refused action: 409. */
+static const unsigned statuses[REASON_COUNT] = {
+    [REASON_BAD_REQUEST] = 400,
+    [REASON_UNAUTHORIZED] = 401,
+    [REASON_FORBIDDEN] = 403,
+    [REASON_NOT_FOUND] = 404,
+    [REASON_UNKNOWN_ROOM] = 404,
+    [REASON_UNKNOWN_PLAYER] = 404,
+    [REASON_METHOD_NOT_ALLOWED] = 405,
+    [REASON_CURSOR_EXPIRED] = 410,
+    [REASON_STALE] = 412,
+    [REASON_TOO_LARGE] = 413,
+    [REASON_INVALID_CONTENT] = 422,
+    [REASON_RATE_LIMITED] = 429,
+    [REASON_INTERNAL] = 500,
+    [REASON_OVERLOADED] = 503,
+};
+
+void reply_header(struct request *request, const char *name, const char *value) {
+    VEC_PUSH(request->reply.headers, (struct header){name, arena_text(&request->arena, value)});
+}
+
+bool reply_if_unchanged(struct request *request, const char *etag) {
+    bool unchanged = etag_listed(request_header(request, "If-None-Match"), etag);
+    reply_header(request, "ETag", etag);
+    if (unchanged) reply_with(request, MHD_HTTP_NOT_MODIFIED);
+    return unchanged;
+}
+
+static void log_change(const struct request *request) {
+    struct app *app = request->admin->app;
+    char action[256];
+    text_format(action, sizeof action, "%s %s", request->method, request->path + strlen(API_ROOT));
+    struct admin_log_record line = {app_now_ms(app), request->caller.name, action,
+                                    request->reply.log_detail};
+    app_save(app, &(struct record){.kind = RECORD_ADMIN_LOG, .admin_log = line});
+}
+
+/* A reply stays in memory until its client has read it all. One that tells of a change must go out
+ * whatever its size, and so must each caller's first large one: nobody is refused for another's. */
+static bool lacks_room(const struct request *request, unsigned status) {
+    bool changed = status < 300 && !request_is_read(request) && !request->dry_run;
+    if (changed || request->reply.body.size <= SMALL_REPLY_BYTES_MAX ||
+        !text_starts_with(request->path, API_ROOT))
+        return false;
+    size_t unread = 0, own = 0;
+    EACH(void *, it, request->admin->requests) {
+        const struct request *other = *it;
+        if (!other->connection || !other->reply.status) continue;
+        unread += other->reply.body.size;
+        if (text_equal(other->caller.owner, request->caller.owner)) own += other->reply.body.size;
+    }
+    return unread > UNREAD_REPLIES_BYTES_MAX && own > SMALL_REPLY_BYTES_MAX;
+}
+
+void reply_with(struct request *request, unsigned status) {
+    struct reply *reply = &request->reply;
+    if (lacks_room(request, status)) {
+        buffer_free(&reply->body);
+        reply->headers.count = 0;
+        reply_error(request, REASON_OVERLOADED, "Too many large answers are waiting to be read.");
+        return;
+    }
+    reply->status = status;
+    if (status < 300 && reply->log_detail && !request->dry_run) log_change(request);
+    receipt_end(request);
+    /* Pages and monitoring tell of no change, and must work when the disk is slow. */
+    if (text_starts_with(request->path, API_ROOT)) reply->gate = app_gate(request->admin->app);
+    requests_retry(request->admin);
+}
+
+void reply_ok(struct request *request) {
+    reply_with(request, MHD_HTTP_OK);
+}
+
+void reply_refusal_begin(struct request *request, const struct refusal *refusal) {
+    request->reply.body.size = 0;
+    request->reply.media_type = request->reply.caching = NULL;
+    request->writer.needs_comma = false;
+    write_object(&request->writer, NULL);
+    write_refusal_fields(&request->writer, refusal);
+}
+
+void reply_refusal_end(struct request *request, const struct refusal *refusal) {
+    write_object_end(&request->writer);
+    if (refusal->reason == REASON_UNAUTHORIZED) reply_header(request, "WWW-Authenticate", "Bearer");
+    if (refusal->reason == REASON_OVERLOADED) reply_header(request, "Retry-After", "1");
+    reply_with(request, statuses[refusal->reason] ? statuses[refusal->reason] : MHD_HTTP_CONFLICT);
+}
+
+void reply_refusal(struct request *request, const struct refusal *refusal,
+                   const struct problems *problems) {
+    reply_refusal_begin(request, refusal);
+    write_problems(&request->writer, "errors", problems ? problems : &(struct problems){0});
+    reply_refusal_end(request, refusal);
+}
+
+bool reply_error(struct request *request, enum reason reason, const char *format, ...) {
+    struct refusal refusal = {.reason = reason};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(refusal.message, sizeof refusal.message, format, arguments);
+    va_end(arguments);
+    reply_refusal(request, &refusal, NULL);
+    return false;
+}
+
+void reply_page_begin(struct request *request) {
+    write_object(&request->writer, NULL);
+    write_array(&request->writer, "data");
+}
+
+void reply_page_end(struct request *request, const char *next) {
+    write_array_end(&request->writer);
+    write_text(&request->writer, "next", next);
+    write_object_end(&request->writer);
+    reply_ok(request);
+}
+
+static void add_headers(struct MHD_Response *response, const struct reply *reply) {
+    const struct header usual[] = {
+        {"Cache-Control", reply->caching ? reply->caching : "no-store"},
+        {"Content-Security-Policy",
+         reply->policy ? reply->policy : "default-src 'none'; frame-ancestors 'none'"},
+        {"X-Content-Type-Options", "nosniff"},
+        {"Referrer-Policy", "same-origin"},
+    };
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        MHD_add_response_header(response, usual[i].name, usual[i].value);
+    if (reply->media_type || reply->body.size)
+        MHD_add_response_header(response, "Content-Type",
+                                reply->media_type ? reply->media_type : "application/json");
+    EACH(const struct header, header, reply->headers) {
+        MHD_add_response_header(response, header->name, header->value);
+    }
+}
+
+enum MHD_Result reply_send(struct request *request) {
+    struct reply *reply = &request->reply;
+    request->stream.reading = request->stream.open;
+    struct MHD_Response *response =
+        request->stream.open ? MHD_create_response_from_callback(
+                                   MHD_SIZE_UNKNOWN, STREAM_PIECE_BYTES, stream_read, request, NULL)
+                             : MHD_create_response_from_buffer(reply->body.size, reply->body.bytes,
+                                                               MHD_RESPMEM_PERSISTENT);
+    if (!response) return MHD_NO;
+    add_headers(response, reply);
+    enum MHD_Result queued = MHD_queue_response(request->connection, reply->status, response);
+    MHD_destroy_response(response);
+    request->admin->replies[reply->status / 100 - 1]++;
+    return queued;
+}

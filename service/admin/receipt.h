@@ -1,9 +1,0 @@
-/* Idempotency-Key. The first success is saved in the transaction of its effect, and told again. */
-#pragma once
-
-#include "admin/request.h"
-
-/* A step: answers from the request's receipt if it has one, and otherwise runs its handler. */
-void receipt_begin(struct request *request);
-/* Once it is answered: saves a success, and lets go of the key. */
-void receipt_end(struct request *request);

@@ -1,0 +1,164 @@
+/* Accounts and API keys, as an admin manages them. */
+#include "admin/http/listing.h"
+#include "admin/http/passwords.h"
+#include "admin/routes/table.h"
+#include "base/text.h"
+
+enum { ACCOUNTS_MAX = 1000, KEYS_MAX = 1000 };
+
+/* The body's schema has checked it. */
+static enum role asked_role(const struct request *request, enum role otherwise) {
+    int role = text_index(role_names, ROLE_COUNT, json_text(request->json, "role", ""));
+    return role < 0 ? otherwise : (enum role)role;
+}
+
+static void write_account(struct writer *writer, const void *value) {
+    const struct account *account = value;
+    write_object(writer, NULL);
+    write_text(writer, "name", account->name);
+    write_text(writer, "role", role_names[account->role]);
+    write_integer(writer, "created_ms", account->created_ms);
+    write_object_end(writer);
+}
+
+void list_accounts(struct request *request) {
+    listing entries = {0};
+    MAP_EACH(const struct account, account, &request->admin->access.accounts) {
+        VEC_PUSH(entries, (struct listed){account->name, account});
+    }
+    reply_listing(request, &entries, write_account);
+}
+
+static void reply_account(struct request *request, const struct account *account, unsigned status) {
+    write_account(&request->writer, account);
+    request->reply.log_detail = buffer_text(&request->reply.body);
+    reply_with(request, status);
+}
+
+static void finish_creating(struct request *request) {
+    const struct password_work *work = request->state;
+    struct access *access = &request->admin->access;
+    const char *name = json_text(request->json, "name", "");
+    enum role role = asked_role(request, ROLE_VIEWER);
+    if (map_get(&access->accounts, name))
+        reply_error(request, REASON_IN_USE, "There is already an account named %s.", name);
+    else if (access->accounts.count >= ACCOUNTS_MAX)
+        reply_error(request, REASON_LIMIT_REACHED, "There are %d accounts already.", ACCOUNTS_MAX);
+    else if (access->accounts.count == 0 && role != ROLE_ADMIN)
+        reply_error(request, REASON_BAD_REQUEST, "The first account must be an admin.");
+    else
+        reply_account(
+            request,
+            access_put_account(access, name, role, work->hash, app_now_ms(request->admin->app)),
+            MHD_HTTP_CREATED);
+}
+
+void create_account(struct request *request) {
+    struct refusal refusal;
+    if (!account_name_check(json_text(request->json, "name", ""), &refusal))
+        reply_refusal(request, &refusal, NULL);
+    else
+        passwords_work(request,
+                       (struct password_work){.password = json_text(request->json, "password", ""),
+                                              .then = finish_creating});
+}
+
+/* NULL, having refused the request, if there is none. */
+static const struct account *named_account(struct request *request) {
+    const struct account *account = map_get(&request->admin->access.accounts, request->id);
+    if (!account)
+        reply_error(request, REASON_NOT_FOUND, "There is no account named %s.", request->id);
+    return account;
+}
+
+static bool can_be_spared(struct request *request, const struct account *account) {
+    return !access_is_last_admin(&request->admin->access, account) ||
+           reply_error(request, REASON_IN_USE, "%s is the last admin. Make another first.",
+                       account->name);
+}
+
+static void finish_updating(struct request *request) {
+    const struct password_work *work = request->state;
+    struct access *access = &request->admin->access;
+    const struct account *account = named_account(request);
+    if (!account) return;
+    enum role role = asked_role(request, account->role);
+    if (role != ROLE_ADMIN && !can_be_spared(request, account)) return;
+    access_put_account(access, account->name, role, work ? work->hash : NULL, 0);
+    if (work) access_end_sessions(access, account->name, request->caller.digest);
+    reply_account(request, account, MHD_HTTP_OK);
+}
+
+void update_account(struct request *request) {
+    const char *password = json_text(request->json, "password", NULL);
+    if (password)
+        passwords_work(request,
+                       (struct password_work){.password = password, .then = finish_updating});
+    else
+        finish_updating(request);
+}
+
+void delete_account(struct request *request) {
+    const struct account *account = named_account(request);
+    if (!account || !can_be_spared(request, account)) return;
+    access_delete_account(&request->admin->access, request->id);
+    request->reply.log_detail = "{}";
+    reply_with(request, MHD_HTTP_NO_CONTENT);
+}
+
+static void write_key(struct writer *writer, const struct credential_record *key,
+                      const char *secret) {
+    write_object(writer, NULL);
+    write_text(writer, "id", key->id);
+    write_text(writer, "name", key->name);
+    write_text(writer, "role", role_names[key->role]);
+    write_integer(writer, "created_ms", key->created_ms);
+    write_optional_text(writer, "key", secret);
+    write_object_end(writer);
+}
+
+static void write_listed_key(struct writer *writer, const void *key) {
+    write_key(writer, key, NULL);
+}
+
+static const char *describe_key(struct request *request, const struct credential_record *key) {
+    struct buffer text = {0};
+    write_key(&(struct writer){.out = &text}, key, NULL);
+    const char *kept = arena_text(&request->arena, buffer_text(&text));
+    buffer_free(&text);
+    return kept;
+}
+
+void list_keys(struct request *request) {
+    listing entries = {0};
+    MAP_EACH(const struct credential_record, key, &request->admin->access.keys) {
+        VEC_PUSH(entries, (struct listed){key->id, key});
+    }
+    reply_listing(request, &entries, write_listed_key);
+}
+
+void create_key(struct request *request) {
+    struct access *access = &request->admin->access;
+    if (access->keys.count >= KEYS_MAX) {
+        reply_error(request, REASON_LIMIT_REACHED, "There are %d keys already.", KEYS_MAX);
+        return;
+    }
+    char secret[SECRET_SIZE];
+    const struct credential_record *key =
+        access_make_key(access, json_text(request->json, "name", ""),
+                        asked_role(request, ROLE_VIEWER), app_now_ms(request->admin->app), secret);
+    write_key(&request->writer, key, secret);
+    request->reply.log_detail = request->reply.body_to_keep = describe_key(request, key);
+    reply_with(request, MHD_HTTP_CREATED);
+}
+
+void revoke_key(struct request *request) {
+    const struct credential_record *key = map_get(&request->admin->access.keys, request->id);
+    if (!key) {
+        reply_error(request, REASON_NOT_FOUND, "There is no key with that id.");
+        return;
+    }
+    request->reply.log_detail = describe_key(request, key);
+    access_revoke_key(&request->admin->access, request->id);
+    reply_with(request, MHD_HTTP_NO_CONTENT);
+}

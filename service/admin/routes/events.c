@@ -1,0 +1,91 @@
+/* The event feed. Its stream is the same query as its pages, asked again whenever the reader has
+ * caught up and something has been saved: so the two cannot disagree, and a slow reader costs no
+ * memory. */
+#include "admin/http/server.h"
+#include "admin/routes/queries.h"
+#include "admin/routes/table.h"
+#include "base/text.h"
+
+struct feed {
+    char *cursor;
+    uint64_t asked_at; /* The last round that was saved when it last asked. */
+    bool more;
+};
+
+static void free_feed(void *feed) {
+    free(((struct feed *)feed)->cursor);
+}
+
+static void stream_page(struct request *request) {
+    struct feed *feed = request->state;
+    struct buffer *body = &request->inquiry.answer.body;
+    cJSON *page = json_parse(body->bytes, body->size, NULL), *events = json_get(page, "data");
+    struct buffer text = {0};
+    JSON_EACH(event, events) {
+        text.size = 0;
+        write_json(&(struct writer){.out = &text}, NULL, event);
+        stream_add(request, json_text(event, "cursor", NULL), text.bytes, text.size);
+    }
+    /* A reader that started at "now" must know where that was, or it would resume with a gap. One
+     * whose filter passes nothing must keep up too, or its cursor would expire. */
+    const char *cursor = json_text(page, "cursor", NULL);
+    if (!text.size && !text_equal(cursor, feed->cursor)) stream_add(request, cursor, NULL, 0);
+
+    free(feed->cursor);
+    feed->cursor = mem_text(cursor);
+    feed->more = json_text(page, "next", NULL);
+    buffer_free(&text);
+    buffer_free(body);
+    cJSON_Delete(page);
+}
+
+static void on_page(struct inquiry *inquiry) {
+    struct request *request = CONTAINER_OF(inquiry, struct request, inquiry);
+    const struct refusal *refusal = &inquiry->answer.refusal;
+    request->inquiring = false;
+    if (refusal->reason)
+        stream_end(request, reason_names[refusal->reason], refusal->message);
+    else
+        stream_page(request);
+}
+
+static void ask_again(struct request *request) {
+    struct app *app = request->admin->app;
+    struct feed *feed = request->state;
+    if (request->inquiring || (!feed->more && feed->asked_at == app_gate(app))) return;
+    feed->asked_at = app_saved(app);
+    request->inquiring = true;
+    request->inquiry = (struct inquiry){.query = request->inquiry.query, .done = on_page};
+    request->inquiry.query.after = feed->cursor;
+    request->inquiry.query.limit = QUERY_LIMIT_MAX;
+    app_inquire(app, &request->inquiry);
+}
+
+static void start_stream(struct request *request) {
+    if (!stream_allowed(request)) return;
+    stream_page(request);
+    stream_open(request, ask_again);
+}
+
+static void reply_page(struct request *request) {
+    query_take_answer(request);
+    reply_ok(request);
+}
+
+void get_events(struct request *request) {
+    if (!query_from_request(request, QUERY_EVENTS)) return;
+    const char *type = request->inquiry.query.type;
+    if (type && !text_equal(type, "item") && !text_equal(type, "use")) {
+        reply_error(request, REASON_BAD_REQUEST, "type must be item or use.");
+        return;
+    }
+    const char *accept = request_header(request, "Accept"), *cursor = stream_cursor(request);
+    if (!accept || !strstr(accept, "text/event-stream")) {
+        request_inquire(request, reply_page);
+        return;
+    }
+    struct feed *feed = request_state(request, sizeof *feed, free_feed);
+    feed->asked_at = app_saved(request->admin->app);
+    request->inquiry.query.after = cursor && *cursor ? cursor : NULL;
+    request_inquire(request, start_stream);
+}

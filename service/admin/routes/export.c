@@ -1,0 +1,98 @@
+/* Content as a file to take away. */
+#include "import/export.h"
+
+#include "admin/routes/content.h"
+#include "admin/routes/table.h"
+#include "base/text.h"
+
+struct export {
+    char separator; /* 0 for the pack. */
+    struct map named;
+    VEC(const char *) wanted; /* The icons that the pack names; not all are pictures of ours. */
+    size_t asked;
+    VEC(struct icon_file) icons;
+};
+
+static void free_export(void *state) {
+    struct export *export = state;
+    map_free(&export->named);
+    VEC_FREE(export->wanted);
+    VEC_FREE(export->icons);
+}
+
+static void write_file(struct request *request, const struct catalogue *catalogue) {
+    const struct export *export = request->state;
+    struct buffer *out = &request->reply.body;
+    if (export->separator) {
+        export_items_csv(out, catalogue->pack, export->separator);
+        request->reply.media_type = "text/csv; charset=utf-8";
+    } else {
+        export_pack(out, catalogue->pack, export->icons.at, export->icons.count);
+    }
+    reply_header(request, "Content-Disposition",
+                 export->separator ? "attachment; filename=\"items.csv\""
+                                   : "attachment; filename=\"content.json\"");
+}
+
+static void find_icons(struct request *request, const cJSON *value) {
+    struct export *export = request->state;
+    if (cJSON_IsString(value) && text_equal(value->string, "icon") &&
+        !map_get(&export->named, value->valuestring)) {
+        char *id = arena_text(&request->arena, value->valuestring);
+        map_put(&export->named, id, id);
+        VEC_PUSH(export->wanted, id);
+    }
+    for (const cJSON *member = value->child; member; member = member->next)
+        find_icons(request, member);
+}
+
+static void list_icons(struct request *request, const struct catalogue *catalogue) {
+    find_icons(request, catalogue->pack);
+}
+
+static void fetch_next_icon(struct request *request);
+
+static void on_icon(struct inquiry *inquiry) {
+    struct request *request = CONTAINER_OF(inquiry, struct request, inquiry);
+    struct export *export = request->state;
+    struct answer *answer = &inquiry->answer;
+    if (!answer->refusal.reason) {
+        struct icon_file icon = {inquiry->query.id, arena_text(&request->arena, answer->media_type),
+                                 arena_copy(&request->arena, answer->body.bytes, answer->body.size),
+                                 answer->body.size};
+        VEC_PUSH(export->icons, icon);
+    } else if (answer->refusal.reason != REASON_NOT_FOUND) {
+        reply_refusal(request, &answer->refusal, NULL);
+        return;
+    }
+    buffer_free(&answer->body);
+    fetch_next_icon(request);
+}
+
+static void fetch_next_icon(struct request *request) {
+    struct export *export = request->state;
+    if (export->asked == export->wanted.count) {
+        content_read(request, write_file, reply_ok);
+        return;
+    }
+    request->inquiry = (struct inquiry){
+        .query = {.kind = QUERY_ICON, .id = export->wanted.at[export->asked++]}, .done = on_icon};
+    app_inquire(request->admin->app, &request->inquiry);
+}
+
+void export_content(struct request *request) {
+    const char *format = request_parameter(request, "format");
+    const char *separator = request_parameter(request, "separator");
+    bool csv = text_equal(format, "csv"), icons;
+    if (!request_flag(request, "icons", &icons)) return;
+    if (format && !csv && !text_equal(format, "json")) {
+        reply_error(request, REASON_BAD_REQUEST, "format must be json or csv.");
+    } else if (separator && !text_equal(separator, ",") && !text_equal(separator, ";")) {
+        reply_error(request, REASON_BAD_REQUEST, "separator must be a comma or a semicolon.");
+    } else {
+        struct export *export = request_state(request, sizeof *export, free_export);
+        if (csv) export->separator = separator ? *separator : ',';
+        content_read(request, icons && !csv ? list_icons : write_file,
+                     icons && !csv ? fetch_next_icon : reply_ok);
+    }
+}

@@ -1,0 +1,98 @@
+/* The counters in Prometheus's text format. */
+#include "admin/http/server.h"
+#include "admin/routes/table.h"
+
+#include <inttypes.h>
+
+/* Prometheus's own convention: a counter's name, and only that, ends in _total. */
+static void introduce(struct buffer *out, const char *name, const char *type, const char *help) {
+    if (!type) type = strstr(name, "_total") ? "counter" : "gauge";
+    buffer_format(out, "# HELP latch_%s %s\n# TYPE latch_%s %s\n", name, help, name, type);
+}
+
+static void add_number(struct buffer *out, const char *name, uint64_t value, const char *help) {
+    introduce(out, name, NULL, help);
+    buffer_format(out, "latch_%s %" PRIu64 "\n", name, value);
+}
+
+static void add_family(struct buffer *out, const char *name, const char *label,
+                       const char *const *labels, const uint64_t *values, size_t count,
+                       const char *help) {
+    introduce(out, name, NULL, help);
+    for (size_t i = 0; i < count; i++)
+        buffer_format(out, "latch_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, labels[i], values[i]);
+}
+
+static void add_histogram(struct buffer *out, const char *name, const struct histogram *histogram,
+                          const char *help) {
+    introduce(out, name, "histogram", help);
+    uint64_t so_far = 0;
+    for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++) {
+        so_far += histogram->buckets[i];
+        buffer_format(out, "latch_%s_bucket{le=\"%g\"} %" PRIu64 "\n", name,
+                      histogram_bounds_ms[i] / 1000, so_far);
+    }
+    buffer_format(out, "latch_%s_bucket{le=\"+Inf\"} %" PRIu64 "\n", name, histogram->count);
+    buffer_format(out, "latch_%s_sum %.6f\n", name, histogram->sum_ms / 1000);
+    buffer_format(out, "latch_%s_count %" PRIu64 "\n", name, histogram->count);
+}
+
+static void add_game_port(struct buffer *out, const struct game_stats *game) {
+    add_number(out, "connections", game->connections, "Open game sockets.");
+    add_number(out, "hosts", game->hosts, "Open game sockets that are hosts.");
+    add_number(out, "send_queue_bytes", game->queued_bytes, "Waiting to go to game clients.");
+    add_number(out, "connections_accepted_total", game->connections_accepted,
+               "Game sockets opened.");
+    add_number(out, "connections_refused_total", game->connections_refused,
+               "Turned away at a limit.");
+    add_family(out, "connections_closed_total", "reason", closing_names, game->closings,
+               CLOSING_COUNT, "Game sockets that the server closed.");
+    add_number(out, "guests_made_total", game->guests_made, "New guests.");
+    add_number(out, "messages_received_total", game->messages_received, "From game clients.");
+    add_number(out, "received_bytes_total", game->bytes_received, "From game clients.");
+    add_number(out, "frames_sent_total", game->frames_sent, "To game clients.");
+    add_number(out, "sent_bytes_total", game->bytes_sent, "To game clients.");
+}
+
+static void add_app(struct buffer *out, const struct app_stats *app) {
+    add_number(out, "rooms", app->rooms_loaded, "Rooms in memory.");
+    add_number(out, "players", app->players_loaded, "Players in memory.");
+    add_number(out, "players_online", app->players_online, "Players with a socket or a host.");
+    add_number(out, "commands_total", app->commands, "Requests made of the world.");
+    add_number(out, "commands_parked", app->commands_parked,
+               "Waiting for a room or player to load.");
+    add_number(out, "uses_started_total", app->uses_started, "Uses begun.");
+    add_family(out, "uses_finished_total", "outcome", (const char *[]){"completed", "cancelled"},
+               (uint64_t[]){app->uses_completed, app->uses_cancelled}, 2, "Uses ended.");
+    add_family(out, "refusals_total", "reason", reason_names + 1, app->refusals + 1,
+               REASON_NOT_FOUND - 1, "Requests refused.");
+    add_number(out, "faults_total", app->faults, "Times that content misbehaved.");
+    add_number(out, "store_queue_depth", app->records_queued, "Records waiting to be saved.");
+    add_number(out, "records_saved_total", app->records_saved, "Records synced to disk.");
+    add_histogram(out, "commit_duration_seconds", &app->commit_time, "Time to save a batch.");
+    add_histogram(out, "loop_lag_seconds", &app->loop_lag, "How late deadlines are met.");
+}
+
+static void add_process(struct buffer *out, const struct admin *admin) {
+    size_t resident = 0;
+    uv_resident_set_memory(&resident);
+    introduce(out, "build_info", NULL, "The version that is running.");
+    buffer_add_text(out, "latch_build_info{version=\"" LATCH_VERSION "\"} 1\n");
+    add_number(out, "start_time_seconds", (uint64_t)admin->started_ms / 1000, "Since 1970.");
+    add_number(out, "resident_memory_bytes", resident, "Memory in use.");
+    add_number(out, "content_revision", (uint64_t)app_catalogue(admin->app)->revision,
+               "The revision in use.");
+    add_number(out, "http_connections", admin->peers.count, "Open on the admin port.");
+    add_number(out, "http_body_bytes", admin->body_bytes, "Request bodies in memory.");
+    add_family(out, "http_responses_total", "status", (const char *[]){"2xx", "3xx", "4xx", "5xx"},
+               admin->replies + 1, 4, "Answers of the admin port.");
+}
+
+void get_metrics(struct request *request) {
+    struct counters now = stats_now(request->admin);
+    add_game_port(&request->reply.body, &now.game);
+    add_app(&request->reply.body, &now.app);
+    add_process(&request->reply.body, request->admin);
+    request->reply.media_type = "text/plain; version=0.0.4; charset=utf-8";
+    reply_ok(request);
+}

@@ -1,0 +1,46 @@
+/* One room, live: the stream is a client of the app, and hears what a host would. */
+#include "admin/http/server.h"
+#include "admin/routes/table.h"
+#include "protocol/encode.h"
+
+static struct request *request_of(struct client *client) {
+    return CONTAINER_OF(client, struct request, client);
+}
+
+static void on_reply(struct client *client, const struct command *command,
+                     const struct result *result) {
+    (void)command;
+    struct request *request = request_of(client);
+    if (result->refusal.reason)
+        reply_refusal(request, &result->refusal, NULL);
+    else if (stream_allowed(request))
+        stream_open(request, NULL);
+}
+
+static void on_event(struct client *client, const struct event *event, bool urgent) {
+    (void)urgent;
+    struct request *request = request_of(client);
+    if (request->stream.ending) return;
+    struct buffer lines = {0};
+    encode_event(&lines, event, true, NULL);
+    stream_add_lines(request, &lines);
+    buffer_free(&lines);
+}
+
+/* Streams go out on a tick of their own. */
+static void on_flush(struct client *client) {
+    (void)client;
+}
+
+static void on_dismiss(struct client *client, const char *reason) {
+    stream_end(request_of(client), reason, "The room is gone.");
+}
+
+static const struct client_calls calls = {on_reply, on_event, on_flush, on_dismiss};
+
+void watch_room(struct request *request) {
+    request->client = (struct client){.calls = &calls, .kind = CLIENT_ADMIN};
+    app_submit(request->admin->app, &request->client,
+               &(struct command){
+                   .type = COMMAND_WATCH_ROOM, .room = request->id, .actor = request->caller.name});
+}

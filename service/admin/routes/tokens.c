@@ -1,0 +1,98 @@
+/* Tokens for the game port, and what the playground needs to find it. */
+#include "admin/http/origin.h"
+#include "admin/routes/table.h"
+#include "auth/token.h"
+#include "base/text.h"
+
+enum { TOKEN_LIFE_DEFAULT_S = 3600, PLAY_TOKEN_LIFE_S = 12 * 3600 };
+
+/* A designer may play only as those whose ids start so, and never as one of the studio's players.
+ */
+static const char test_player_prefix[] = "playground-";
+
+static void reply_token(struct request *request, const char *player, struct token_claims claims,
+                        int64_t life_s) {
+    const char *room = json_text(request->json, "room", NULL);
+    const char *name = json_text(request->json, "name", "");
+    if (!player_id_valid(player)) {
+        reply_error(request, REASON_BAD_REQUEST,
+                    "A player's id is 1 to %d bytes of printable text, with no '/'.",
+                    PLAYER_ID_BYTES_MAX);
+        return;
+    }
+    if (room && !id_valid(room)) {
+        reply_error(request, REASON_BAD_REQUEST, "\"%s\" cannot be a room's id.", room);
+        return;
+    }
+    text_copy(claims.subject, sizeof claims.subject, player);
+    text_copy(claims.name, sizeof claims.name, name);
+    text_copy(claims.room, sizeof claims.room, room);
+    claims.expires_s = app_utc_ms(request->admin->app) / 1000 + life_s;
+    char *token = token_sign(request->admin->options.token_secrets, &claims);
+
+    write_object(&request->writer, NULL);
+    write_text(&request->writer, "token", token);
+    write_text(&request->writer, "player", player);
+    write_integer(&request->writer, "expires_ms", claims.expires_s * 1000);
+    write_object_end(&request->writer);
+    free(token);
+    reply_ok(request);
+}
+
+void create_token(struct request *request) {
+    bool host = text_equal(json_text(request->json, "role", NULL), "host");
+    if (host) request_log_body(request); /* Players' tokens are too many to be worth a line each. */
+    reply_token(request, json_text(request->json, "player", ""),
+                (struct token_claims){.host = host},
+                json_integer(request->json, "ttl_s", TOKEN_LIFE_DEFAULT_S));
+}
+
+static bool is_test_player(struct request *request, const char *player) {
+    if (text_starts_with(player, test_player_prefix)) return true;
+    reply_error(request, REASON_FORBIDDEN, "A test player's id starts with \"%s\".",
+                test_player_prefix);
+    return false;
+}
+
+void create_play_token(struct request *request) {
+    char id[MINTED_ID_SIZE];
+    app_mint_id(request->admin->app, id);
+    const char *player = json_text(request->json, "player",
+                                   arena_format(&request->arena, "%s%s", test_player_prefix, id));
+    if (is_test_player(request, player))
+        reply_token(request, player, (struct token_claims){0}, PLAY_TOKEN_LIFE_S);
+}
+
+/* The one action that a designer may apply. The body becomes that of an ordinary `act`. */
+void teleport_test_player(struct request *request) {
+    request->id = json_text(request->json, "player", "");
+    if (!is_test_player(request, request->id)) return;
+    cJSON *teleport = cJSON_CreateObject();
+    cJSON_AddStringToObject(teleport, "type", "teleport");
+    cJSON_AddItemToObject(teleport, "pos",
+                          cJSON_DetachItemFromObjectCaseSensitive(request->json, "pos"));
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(request->json, "actions"), teleport);
+    run_command(request);
+}
+
+void get_play(struct request *request) {
+    struct writer *writer = &request->writer;
+    bool guests = request->admin->options.guests;
+    write_object(writer, NULL);
+    write_text(writer, "game_url", origin_game_url(request));
+    write_bool(writer, "guests", guests);
+    write_array(writer, "layouts");
+    definition_list layouts = app_catalogue(request->admin->app)->definitions[COLLECTION_LAYOUTS];
+    if (!guests && request->caller.kind == CALLER_NOBODY) layouts.count = 0;
+    EACH(const struct definition *const, it, layouts) {
+        const struct layout *layout = (const struct layout *)*it;
+        if (!layout->on_demand || !layout->entry || (*it)->archived) continue;
+        write_object(writer, NULL);
+        write_text(writer, "id", (*it)->id);
+        write_text(writer, "name", json_text((*it)->source, "name", (*it)->id));
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+    write_object_end(writer);
+    reply_ok(request);
+}

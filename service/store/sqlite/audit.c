@@ -1,0 +1,177 @@
+/* Replays the ledger, one instance at a time, and compares where that ends with what exists.
+ * SQLite does the sorting, on disk if need be, so memory does not grow with the database. */
+#include "base/text.h"
+#include "store/sqlite/postings.h"
+#include "store/sqlite/reading.h"
+
+/* Like "carried alice/quick/2". No name holds a '/'. */
+#define LOCATION_TEXT(place, owner, part, slot)                                                    \
+    place " || ' ' || " owner " || coalesce('/' || " part ", '') || coalesce('/' || " slot ", '')"
+
+enum stage { STAGE_OPENING, STAGE_POSTING, STAGE_PRESENT };
+enum column { ID, STAGE, SEQ, PREVIOUS, KIND, ITEM, COUNT, CHANGE, BEGINS, WAS, NOW };
+
+// clang-format off
+static const char books_sql[] =
+    "SELECT instance, 0, last_entry, 0, '', item, count, 0, 0, '',"
+    "  " LOCATION_TEXT("place", "owner", "part", "slot") " FROM opening_balances"
+    " UNION ALL SELECT instance, 1, seq, previous, kind, item, count, change, begins,"
+    "  " LOCATION_TEXT("was_place", "was_owner", "was_part", "was_slot") ","
+    "  " LOCATION_TEXT("now_place", "now_owner", "now_part", "now_slot") " FROM (" POSTINGS_SQL ")"
+    " UNION ALL SELECT id, 2, last_entry, 0, '', item, count, 0, 0, '',"
+    "  " LOCATION_TEXT("place", "coalesce(player, room)", "coalesce(section, object)", "slot")
+    " FROM instances ORDER BY 1, 2, 3";
+
+/* What else must hold. Each lists an instance, if there is one to name, and a sentence. */
+static const struct rule {
+    const char *kind, *sql;
+} rules[] = {
+    {"shared_slot",
+     "SELECT max(id), printf('%d instances are in one slot, %s: %s.', count(*), at, group_concat(id, ', '))"
+     " FROM (SELECT id, " LOCATION_TEXT("place", "coalesce(player, room)", "coalesce(section, object)", "slot")
+     "  AS at FROM instances) GROUP BY at HAVING count(*) > 1"},
+    {"no_holder",
+     "SELECT id, printf('It is with player %s, who does not exist.', player) FROM instances"
+     " WHERE player IS NOT NULL AND NOT EXISTS (SELECT 1 FROM players WHERE id = player)"
+     " UNION ALL SELECT id, printf('It is in object %s of room %s, which is not there.', object, room)"
+     " FROM instances AS held WHERE room IS NOT NULL AND NOT EXISTS (SELECT 1 FROM objects"
+     "  WHERE room = held.room AND id = held.object AND presence = 'here')"},
+    {"broken_reference",
+     "SELECT NULL, printf('%d rows of %s name a row of %s that does not exist.', count(*), \"table\", parent)"
+     " FROM pragma_foreign_key_check WHERE \"table\" <> 'instances' GROUP BY \"table\", parent"},
+    {"missing_events",
+     "SELECT NULL, printf('%d events are missing from the feed.', max(seq) - pruned_through - count(*))"
+     " FROM (SELECT seq FROM ledger UNION ALL SELECT seq FROM uses), bookkeeping"
+     " HAVING max(seq) - pruned_through > count(*)"},
+};
+// clang-format on
+
+enum { LOCATION_SIZE = 320 };
+
+struct audit {
+    struct writer differences;
+    int64_t difference_count, instances;
+
+    /* What the ledger has said so far of one instance. */
+    struct account {
+        char id[ID_SIZE], item[ID_SIZE], location[LOCATION_SIZE];
+        int64_t count, last_entry;
+        bool exists;
+    } account;
+};
+
+PRINTF_LIKE(4)
+static void differ(struct audit *audit, const char *kind, const char *instance, const char *format,
+                   ...) {
+    if (++audit->difference_count > QUERY_LIMIT_MAX) return;
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(message, sizeof message, format, arguments);
+    va_end(arguments);
+    write_object(&audit->differences, NULL);
+    write_text(&audit->differences, "kind", kind);
+    write_optional_text(&audit->differences, "instance", instance);
+    write_text(&audit->differences, "message", message);
+    write_object_end(&audit->differences);
+}
+
+static const char *text_at(sqlite3_stmt *row, enum column column) {
+    return column_is_null(row, column) ? "nowhere" : column_text(row, column);
+}
+
+/* What stops the entry from following on from those before it, or NULL. */
+static const char *fault_in(const struct account *account, sqlite3_stmt *row) {
+    int64_t change = sqlite3_column_int64(row, CHANGE);
+    if (sqlite3_column_int(row, BEGINS))
+        return account->last_entry ? "begins it a second time" : NULL;
+    if (account->count <= 0) return "comes when it does not exist";
+    if (!text_equal(text_at(row, ITEM), account->item)) return "names another item";
+    if (!text_equal(text_at(row, WAS), account->location)) return "finds it in another place";
+    if (account->count + change < 0) return "takes more units than it has";
+    if (!change && sqlite3_column_int64(row, COUNT) != account->count) return "moves another count";
+    if (sqlite3_column_int64(row, PREVIOUS) != account->last_entry) return "skips the entry before";
+    return NULL;
+}
+
+static void post(struct audit *audit, sqlite3_stmt *row, int64_t change) {
+    struct account *account = &audit->account;
+    if (!account->last_entry) text_copy(account->item, sizeof account->item, text_at(row, ITEM));
+    text_copy(account->location, sizeof account->location, text_at(row, NOW));
+    account->count += change;
+    account->last_entry = sqlite3_column_int64(row, SEQ);
+}
+
+static void replay(struct audit *audit, sqlite3_stmt *row) {
+    const char *fault = fault_in(&audit->account, row);
+    if (fault)
+        differ(audit, "bad_entry", audit->account.id, "Ledger entry %s (%s) %s.", text_at(row, SEQ),
+               text_at(row, KIND), fault);
+    post(audit, row, sqlite3_column_int64(row, CHANGE));
+}
+
+static void compare(struct audit *audit, sqlite3_stmt *row) {
+    struct account *account = &audit->account;
+    const char *id = account->id, *item = text_at(row, ITEM), *location = text_at(row, NOW);
+    long long count = sqlite3_column_int64(row, COUNT);
+    account->exists = true;
+    audit->instances++;
+
+    if (account->count <= 0)
+        differ(audit, "unaccounted", id, "%lld of %s are at %s, and the ledger has none.", count,
+               item, location);
+    else if (!text_equal(item, account->item))
+        differ(audit, "wrong_item", id, "It is %s; the ledger says %s.", item, account->item);
+    else if (count != account->count)
+        differ(audit, "wrong_count", id, "It has %lld of %s; the ledger says %lld.", count, item,
+               (long long)account->count);
+    else if (!text_equal(location, account->location))
+        differ(audit, "wrong_place", id, "It is at %s; the ledger says %s.", location,
+               account->location);
+    else if (sqlite3_column_int64(row, SEQ) != account->last_entry)
+        differ(audit, "bad_entry", id, "It does not point at its last ledger entry, %lld.",
+               (long long)account->last_entry);
+}
+
+static void close_account(struct audit *audit) {
+    const struct account *account = &audit->account;
+    if (account->count > 0 && !account->exists)
+        differ(audit, "missing", account->id, "The ledger has %lld of %s at %s, and it is gone.",
+               (long long)account->count, account->item, account->location);
+    audit->account = (struct account){0};
+}
+
+static void check_books(struct audit *audit, struct database *database) {
+    sqlite3_stmt *row = SQL(database, books_sql);
+    while (database_row(database, row)) {
+        if (!text_equal(text_at(row, ID), audit->account.id)) {
+            close_account(audit);
+            text_copy(audit->account.id, sizeof audit->account.id, text_at(row, ID));
+        }
+        switch ((enum stage)sqlite3_column_int(row, STAGE)) {
+        case STAGE_OPENING: post(audit, row, sqlite3_column_int64(row, COUNT)); break;
+        case STAGE_POSTING: replay(audit, row); break;
+        case STAGE_PRESENT: compare(audit, row); break;
+        }
+    }
+    close_account(audit);
+}
+
+void audit_answer(struct reading *reading) {
+    struct database *database = reading->database;
+    struct buffer differences = {0};
+    struct audit audit = {.differences.out = &differences};
+    write_array(&audit.differences, NULL);
+    check_books(&audit, database);
+    for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+        for (sqlite3_stmt *row = SQL(database, rule->sql); database_row(database, row);)
+            differ(&audit, rule->kind, column_text(row, 0), "%s", column_text(row, 1));
+    write_array_end(&audit.differences);
+
+    write_bool(reading->writer, "ok", !audit.difference_count);
+    write_integer(reading->writer, "instances", audit.instances);
+    write_integer(reading->writer, "entries", SQL_INTEGER(database, "SELECT count(*) FROM ledger"));
+    write_integer(reading->writer, "difference_count", audit.difference_count);
+    write_raw(reading->writer, "differences", buffer_text(&differences));
+    buffer_free(&differences);
+}

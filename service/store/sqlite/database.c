@@ -1,0 +1,110 @@
+#include "store/sqlite/database.h"
+
+#include "base/text.h"
+
+#include <pthread.h>
+
+bool database_fail(struct database *database, const char *format, ...) {
+    if (database->failed) return false;
+    database->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(database->error, sizeof database->error, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool check(struct database *database, int status) {
+    if (status == SQLITE_OK) return true;
+    const char *file = sqlite3_db_filename(database->handle, "main");
+    return database_fail(database, "SQLite reports \"%s\" (code %d) for %s.",
+                         sqlite3_errmsg(database->handle), status, file ? file : "the database");
+}
+
+/* Counting its memory would take a lock, shared by all threads, for each allocation. */
+static void stop_counting_memory(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
+void database_configure_library(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, stop_counting_memory);
+}
+
+bool database_open(struct database *database, const char *path, int flags, const char *vfs) {
+    database_configure_library();
+    if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, vfs) != SQLITE_OK) {
+        int cause = sqlite3_system_errno(database->handle);
+        return database_fail(database, "Cannot open %s: %s.", path,
+                             cause ? strerror(cause) : sqlite3_errmsg(database->handle));
+    }
+    sqlite3_extended_result_codes(database->handle, true);
+    sqlite3_busy_timeout(database->handle, DATABASE_BUSY_TIMEOUT_MS);
+    /* Or a misspelt column in double quotes would be taken for a string. */
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
+    return true;
+}
+
+void database_close(struct database *database) {
+    EACH(struct prepared, prepared, database->prepared) sqlite3_finalize(prepared->statement);
+    VEC_FREE(database->prepared);
+    sqlite3_close(database->handle);
+    database->handle = NULL;
+}
+
+static sqlite3_stmt *prepare(struct database *database, const char *sql) {
+    EACH(struct prepared, prepared, database->prepared)
+        if (prepared->sql == sql) return prepared->statement;
+
+    sqlite3_stmt *statement = NULL;
+    int status =
+        sqlite3_prepare_v3(database->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL);
+    if (check(database, status)) VEC_PUSH(database->prepared, (struct prepared){sql, statement});
+    return statement;
+}
+
+static int bind(sqlite3_stmt *statement, int number, const struct value *value) {
+    switch (value->type) {
+    case SQLITE_TEXT: return sqlite3_bind_text(statement, number, value->bytes, -1, SQLITE_STATIC);
+    case SQLITE_INTEGER: return sqlite3_bind_int64(statement, number, value->integer);
+    case SQLITE_FLOAT: return sqlite3_bind_double(statement, number, value->real);
+    case SQLITE_BLOB:
+        return sqlite3_bind_blob64(statement, number, value->bytes, value->size, SQLITE_STATIC);
+    default: return sqlite3_bind_null(statement, number);
+    }
+}
+
+sqlite3_stmt *database_bind(struct database *database, const char *sql, const struct value *values,
+                            size_t count) {
+    sqlite3_stmt *statement = database->failed ? NULL : prepare(database, sql);
+    int wanted = sqlite3_bind_parameter_count(statement);
+    for (int number = 1; number <= wanted && (size_t)number < count; number++)
+        if (!check(database, bind(statement, number, &values[number]))) return NULL;
+    return statement;
+}
+
+bool database_row(struct database *database, sqlite3_stmt *statement) {
+    int status = database->failed ? SQLITE_DONE : sqlite3_step(statement);
+    if (status == SQLITE_ROW) return true;
+    if (status != SQLITE_DONE) check(database, status);
+    sqlite3_reset(statement);
+    return false;
+}
+
+bool database_run(struct database *database, sqlite3_stmt *statement) {
+    while (database_row(database, statement)) continue;
+    return !database->failed;
+}
+
+int64_t database_integer(struct database *database, sqlite3_stmt *statement) {
+    if (!database_row(database, statement)) return 0;
+    int64_t integer = sqlite3_column_int64(statement, 0);
+    sqlite3_reset(statement);
+    return integer;
+}
+
+bool database_script(struct database *database, const char *sql) {
+    return !database->failed &&
+           check(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
+}

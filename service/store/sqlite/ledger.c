@@ -1,0 +1,139 @@
+#include "store/sqlite/ledger.h"
+
+/* Writes say OR FAIL because any failure ends the whole transaction: SQLite then keeps no journal
+ * for undoing one statement. */
+
+static const char *const kind_names[] = {"create", "move", "split", "merge", "destroy"};
+
+struct touched {
+    const char *id;
+    bool on_disk;
+    int64_t last_entry, saved_entry; /* Or 0. They differ while its row is behind the ledger. */
+};
+
+int64_t ledger_last_seq(struct database *database) {
+    return SQL_INTEGER(database, "SELECT max(pruned_through,"
+                                 " coalesce((SELECT max(seq) FROM ledger), 0),"
+                                 " coalesce((SELECT max(seq) FROM uses), 0))"
+                                 " FROM bookkeeping");
+}
+
+void ledger_free(struct ledger *ledger) {
+    map_free(&ledger->by_id);
+    VEC_FREE(ledger->changed);
+    arena_free(&ledger->arena);
+}
+
+static struct touched *touch(struct ledger *ledger, struct database *database, const char *id) {
+    struct touched *touched = map_get(&ledger->by_id, id);
+    if (touched) return touched;
+
+    touched = ARENA_NEW(&ledger->arena, struct touched, 1);
+    touched->id = arena_text(&ledger->arena, id);
+    sqlite3_stmt *row = SQL(database, "SELECT last_entry FROM instances WHERE id = ?", as_text(id));
+    while (database_row(database, row)) {
+        touched->on_disk = true;
+        touched->last_entry = touched->saved_entry = sqlite3_column_int64(row, 0);
+    }
+    map_put(&ledger->by_id, touched->id, touched);
+    return touched;
+}
+
+/* Makes `seq` the instance's newest entry, and returns the one that was. */
+static struct value extend_chain(struct ledger *ledger, struct database *database, const char *id,
+                                 int64_t seq) {
+    if (!id) return (struct value){0};
+    struct touched *touched = touch(ledger, database, id);
+    struct value previous = as_optional(touched->last_entry, 0);
+    touched->last_entry = seq;
+    VEC_PUSH(ledger->changed, touched);
+    return previous;
+}
+
+/* A location's columns, with NULL in those that its type of place does not have. */
+struct location_values {
+    struct value place, player, section, room, object, slot, owner, part;
+};
+
+static struct location_values location_values(const struct location *location) {
+    struct location_values values = {0};
+    if (location->type == PLACE_VOID) return values;
+    values.place = as_text(place_type_names[location->type]);
+    if (location->type != PLACE_GROUND) values.slot = as_optional(location->slot, NO_SLOT);
+    if (location->type == PLACE_CARRIED) values.part = values.section = as_text(location->section);
+    if (location->type == PLACE_CARRIED || location->type == PLACE_STASH) {
+        values.owner = values.player = as_text(location->player);
+    } else {
+        values.owner = values.room = as_text(location->room);
+        values.part = values.object = as_text(location->object);
+    }
+    return values;
+}
+
+void ledger_add_entry(struct ledger *ledger, struct database *database,
+                      const struct ledger_record *entry) {
+    int64_t seq = ++ledger->last_seq;
+    struct value previous = extend_chain(ledger, database, entry->instance, seq);
+    struct value other_previous = extend_chain(ledger, database, entry->other, seq);
+    struct location_values from = location_values(&entry->from), to = location_values(&entry->to);
+    SQL_RUN(database,
+            "INSERT OR FAIL INTO ledger VALUES (?,?,?,?,?, ?,?, ?,?, ?,?,?,?, ?,?,?,?, ?,?,?,?,?)",
+            as_integer(seq), as_integer(entry->at_ms), as_text(kind_names[entry->kind]),
+            as_text(entry->item), as_integer(entry->count), as_text(entry->instance), previous,
+            as_text(entry->other), other_previous, from.place, from.owner, from.part, from.slot,
+            to.place, to.owner, to.part, to.slot, as_text(entry->actor), as_text(entry->room),
+            as_text(entry->cause), as_text(entry->object), as_text(entry->option));
+}
+
+void ledger_add_use(struct ledger *ledger, struct database *database,
+                    const struct use_record *use) {
+    int64_t seq = ++ledger->last_seq;
+    SQL_RUN(database, "INSERT OR FAIL INTO uses VALUES (?,?,?,?,?,?,?)", as_integer(seq),
+            as_integer(use->at_ms), as_text(use->id), as_text(use->room), as_text(use->player),
+            as_text(use->object), as_text(use->option));
+}
+
+static void save_image(struct database *database, const struct touched *touched,
+                       const struct instance_record *instance) {
+    static const char insert[] = "INSERT OR FAIL INTO instances VALUES (?,?,?,?,?, ?,?,?,?,?,?, ?)";
+    /* An instance never changes its item, so that index is left alone. */
+    static const char update[] =
+        "UPDATE OR FAIL instances SET count = ?3, charges = ?4, activated = ?5, place = ?6,"
+        " player = ?7, section = ?8, room = ?9, object = ?10, slot = ?11, last_entry = ?12"
+        " WHERE id = ?1";
+    struct location_values at = location_values(&instance->location);
+    SQL_RUN(database, touched->on_disk ? update : insert, as_text(instance->id),
+            as_text(instance->item), as_integer(instance->count), as_integer(instance->charges),
+            as_integer(instance->activated), at.place, at.player, at.section, at.room, at.object,
+            at.slot, as_optional(touched->last_entry, 0));
+}
+
+void ledger_add_instance(struct ledger *ledger, struct database *database,
+                         const struct record *record) {
+    struct touched *touched = touch(ledger, database, record->instance.id);
+    if (!record->deleted)
+        save_image(database, touched, &record->instance);
+    else if (touched->on_disk)
+        SQL_RUN(database, "DELETE FROM instances WHERE id = ?", as_text(touched->id));
+    touched->on_disk = !record->deleted;
+    touched->saved_entry = touched->on_disk ? touched->last_entry : 0;
+    if (record->deleted) VEC_PUSH(ledger->changed, touched);
+}
+
+/* It has ended, or an entry came without a new image: it gave as much as it got, say. */
+static void catch_up(struct database *database, struct touched *touched) {
+    static const char living[] = "UPDATE OR FAIL instances SET last_entry = ?2 WHERE id = ?1";
+    static const char ended[] = "INSERT OR REPLACE INTO ended_instances VALUES (?, ?)";
+    if (touched->last_entry != touched->saved_entry)
+        SQL_RUN(database, touched->on_disk ? living : ended, as_text(touched->id),
+                as_integer(touched->last_entry));
+    touched->saved_entry = touched->last_entry;
+}
+
+void ledger_flush(struct ledger *ledger, struct database *database) {
+    EACH(void *, touched, ledger->changed) catch_up(database, *touched);
+    ledger->changed.count = 0;
+    if (ledger->by_id.count < LEDGER_REMEMBERED_MAX) return;
+    map_free(&ledger->by_id);
+    arena_reset(&ledger->arena);
+}

@@ -1,0 +1,31 @@
+/* Saves instances, ledger entries and uses. They go together because each entry points at the one
+ * before it for the same instance, and each instance at its newest. */
+#pragma once
+
+#include "base/map.h"
+#include "model/record.h"
+#include "store/sqlite/database.h"
+
+/* What is used once is often used again soon, so this many instances outlast their transaction. */
+enum { LEDGER_REMEMBERED_MAX = 8192 };
+
+/* Starts as `{.last_seq = ledger_last_seq(database)}`. */
+struct ledger {
+    int64_t last_seq;
+    struct map by_id;    /* The instances that were touched lately. */
+    pointer_vec changed; /* Those of them whose rows this transaction may have left behind. */
+    struct arena arena;
+};
+
+/* Of the newest event ever saved, whether or not it has been pruned. */
+int64_t ledger_last_seq(struct database *database);
+void ledger_free(struct ledger *ledger);
+
+/* ledger_flush() must follow these, before the commit.
+ * Any order is right, but an instance that follows its entries is written only once. */
+void ledger_add_entry(struct ledger *ledger, struct database *database,
+                      const struct ledger_record *entry);
+void ledger_add_instance(struct ledger *ledger, struct database *database,
+                         const struct record *record);
+void ledger_add_use(struct ledger *ledger, struct database *database, const struct use_record *use);
+void ledger_flush(struct ledger *ledger, struct database *database);

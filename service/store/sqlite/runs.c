@@ -1,0 +1,95 @@
+#include "store/sqlite/runs.h"
+
+#include "store/sqlite/internal.h"
+
+#include <assert.h>
+
+/* Every column that holds a deadline of the game must be here. An effect of 0 never ends. */
+static void bring_deadlines_forward(struct database *database, int64_t by_ms) {
+    struct value by = as_integer(by_ms);
+    SQL_RUN(database, "UPDATE timers SET due_ms = max(due_ms - ?, 1) WHERE kind <> 'expire'", by);
+    SQL_RUN(database, "UPDATE objects SET created_ms = created_ms - ? WHERE origin = 'dropped'",
+            by);
+    SQL_RUN(database,
+            "UPDATE player_facts SET value = max(value - ?, 1)"
+            " WHERE kind IN ('effect', 'cooldown') AND value > 0",
+            by);
+    SQL_RUN(database,
+            "UPDATE room_facts SET value = max(value - ?, 1) WHERE kind = 'cooldown' AND value > 0",
+            by);
+}
+
+/* Nobody could come back while the server was down. An empty room keeps the time that it had left,
+ * and each player who is in a room is given a new timer when that loads. */
+static void excuse_absences(struct database *database, int64_t gap_ms) {
+    SQL_RUN(database, "UPDATE timers SET due_ms = max(due_ms + ?, 1) WHERE kind = 'expire'",
+            as_integer(gap_ms));
+    SQL_RUN(database, "DELETE FROM timers WHERE kind = 'rejoin'");
+}
+
+static void load_runs(struct runs *runs, struct database *database) {
+    runs->list.count = 0;
+    sqlite3_stmt *row =
+        SQL(database, "SELECT started_ms, ended_ms, system_ms FROM runs ORDER BY number");
+    while (database_row(database, row)) {
+        struct run run = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+        VEC_PUSH(runs->list, run);
+        runs->system_ms = sqlite3_column_int64(row, 2);
+    }
+}
+
+bool store_begin_run(struct store *store, int64_t now_ms, int64_t *gap_ms) {
+    struct database *database = &store->database;
+    struct runs *runs = &store->runs;
+    SQL_RUN(database, "BEGIN IMMEDIATE");
+    load_runs(runs, database);
+    *gap_ms = 0;
+    if (runs->list.count) {
+        *gap_ms = now_ms - runs->list.at[runs->list.count - 1].ended_ms;
+        /* If the system's clock was set back during the last run, it knows the downtime better. */
+        int64_t down_ms = MAX(0, MAX(*gap_ms, now_ms - runs->system_ms));
+        if (down_ms > *gap_ms) bring_deadlines_forward(database, down_ms - *gap_ms);
+        excuse_absences(database, *gap_ms);
+    }
+    struct run run = {now_ms, now_ms};
+    VEC_PUSH(runs->list, run);
+    runs->system_ms = now_ms;
+    SQL_RUN(database, "INSERT INTO runs (started_ms, ended_ms, system_ms) VALUES (?1, ?1, ?1)",
+            as_integer(now_ms));
+    return SQL_RUN(database, "COMMIT");
+}
+
+void store_set_clock(struct store *store, int64_t now_ms, int64_t system_ms) {
+    struct runs *runs = &store->runs;
+    assert(runs->list.count);
+    runs->list.at[runs->list.count - 1].ended_ms = now_ms;
+    runs->system_ms = system_ms;
+}
+
+void runs_save_clock(const struct runs *runs, struct database *database) {
+    if (!runs->list.count) return;
+    SQL_RUN(database,
+            "UPDATE OR FAIL runs SET ended_ms = ?, system_ms = ?"
+            " WHERE number = (SELECT max(number) FROM runs)",
+            as_integer(runs->list.at[runs->list.count - 1].ended_ms), as_integer(runs->system_ms));
+}
+
+struct recent_stamps runs_recent_stamps(const struct runs *runs, int64_t running_ms,
+                                        int64_t now_ms) {
+    struct recent_stamps recent = {now_ms, now_ms, now_ms};
+    if (!runs->list.count) recent.from_ms -= running_ms;
+    for (size_t i = runs->list.count; i-- > 0;) {
+        struct run run = runs->list.at[i];
+        recent.ahead_until_ms = MAX(recent.ahead_until_ms, run.ended_ms);
+        if (running_ms < 0) continue;
+        int64_t from_ms = run.ended_ms - running_ms;
+        recent.from_ms = MIN(recent.from_ms, i ? MAX(from_ms, run.started_ms) : from_ms);
+        recent.until_ms = MAX(recent.until_ms, run.ended_ms);
+        running_ms -= run.ended_ms - run.started_ms;
+    }
+    return recent;
+}
+
+int64_t store_cutoff_ms(const struct store *store, int64_t kept_ms, int64_t now_ms) {
+    return runs_recent_stamps(&store->runs, kept_ms, now_ms).from_ms;
+}
