@@ -21,7 +21,7 @@ static struct actor {
 static struct app *app;
 static VEC(struct task *) tasks;
 static struct buffer said;
-static struct phrasebook phrasebook;
+static struct json_cache json_cache;
 static int64_t clock_ms = 1800000000000, wake_ms;
 static int ticks;
 
@@ -75,7 +75,7 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     if (event->type == EVENT_INVENTORY && event->inventory.instances.count)
         text_copy(actor->instance, MINTED_ID_SIZE, event->inventory.instances.at->id);
     said.size = 0;
-    if (event->player) encode_event(&said, event, false, &phrasebook);
+    if (event->player) encode_event(&said, event, false, &json_cache);
 }
 
 static void flush(struct client *client) {

@@ -45,15 +45,15 @@ void admin_wake(struct admin *admin) {
 /* A backup is wanted whether or not its caller waits to hear of it. */
 static bool is_unwanted(const struct request *request) {
     return request->admin->stop.begun ||
-           (request->inquiry.query.kind != QUERY_BACKUP && peer_hung_up(request->connection));
+           (request->query_task.query.kind != QUERY_BACKUP && peer_hung_up(request->connection));
 }
 
 /* Whether the request needs more ticks. libmicrohttpd does not watch a suspended connection. */
 static bool tick(struct request *request) {
     if (request->stream.open) {
         stream_tick(request);
-    } else if (request->inquiry.stage != INQUIRY_IDLE) {
-        if (is_unwanted(request)) app_abandon(&request->inquiry);
+    } else if (request->query_task.stage != QUERY_TASK_IDLE) {
+        if (is_unwanted(request)) app_abandon_query(&request->query_task);
     } else if (request->pack_turn == PACK_TURN_AWAITED && !request->reply.status) {
         if (is_unwanted(request))
             reply_error(
@@ -94,7 +94,8 @@ static void on_turn_ended(struct observer *observer) {
     struct admin *admin = CONTAINER_OF(observer, struct admin, observer);
     EACH(void *, it, admin->requests) {
         struct request *request = *it;
-        bool released = request->reply.status && request->reply.gate <= app_saved(admin->app);
+        bool released =
+            request->reply.status && request->reply.round <= app_saved_round(admin->app);
         if (!request->stream.reading && (request->step || released)) request_resume(request);
     }
 }
@@ -220,7 +221,7 @@ static void finish_stopping(struct admin *admin) {
     bool patient = app_now_ms(admin->app) < admin->stop.deadline_ms;
     EACH(void *, it, admin->requests) {
         const struct request *request = *it;
-        if (patient || request->suspended || request->inquiring) return;
+        if (patient || request->suspended || request->querying) return;
     }
 
     uv_handle_t *handles[] = {(uv_handle_t *)&admin->sockets, (uv_handle_t *)&admin->wake,

@@ -27,7 +27,7 @@ struct admin_options {
     bool guests;
     const char *trusted_proxies; /* As for proxies_parse(). */
 
-    struct game_stats (*game_stats)(void *context);
+    struct gateway_stats (*gateway_stats)(void *context);
     void *context;
 };
 

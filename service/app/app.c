@@ -1,8 +1,8 @@
 /* The app's life, and its turn of the loop. */
-#include "app/hearers.h"
-#include "app/lanes.h"
+#include "app/queues.h"
 #include "app/residency.h"
 #include "app/rounds.h"
+#include "app/subscribers.h"
 #include "app/upkeep.h"
 #include "base/hash.h"
 #include "base/heap.h"
@@ -25,7 +25,7 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
     app->now_ms = app_now_ms(app);
     /* Ids are public and the seed is secret, so they get only part of a hash of it. */
     app->mint = mint_start(app->now_ms, hash_text(config->seed, "mint"));
-    app->listener = hearers_listener();
+    app->listener = subscribers_listener();
     app->filling = &app->rounds[0];
     struct world_config world = {config->catalogue, config->scripts,
                                  &app->mint,        MAX(1, 1000 / config->tick_hz),
@@ -36,7 +36,7 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
 }
 
 void app_destroy(struct app *app) {
-    lanes_free(app);
+    queues_free(app);
     world_destroy(app->world);
     residency_free(app);
     rounds_free(app);
@@ -65,7 +65,7 @@ int64_t app_turn(struct app *app) {
     app_collect_commands(app);
     app_advance(app);
     if (app->resume_wanted || (app->unpause_ms && app->now_ms >= app->unpause_ms))
-        lanes_resume(app);
+        queues_resume(app);
     int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);
     int64_t seal_ms = rounds_seal(app);
 
@@ -82,7 +82,8 @@ int64_t app_turn(struct app *app) {
 void app_wind_down(struct app *app) {
     if (!app->winding_down) upkeep_save_clock(app);
     app->winding_down = true;
-    MAP_EACH(struct seat, seat, &app->seats) world_save_player(app->world, seat->player);
+    MAP_EACH(struct player_handle, player, &app->players)
+        world_save_player(app->world, player->in_world);
 }
 
 bool app_settled(const struct app *app) {
@@ -131,7 +132,7 @@ void app_collect_commands(struct app *app) {
     }
 }
 
-void app_tell_observers(struct app *app, const struct event *event) {
+void app_emit_to_observers(struct app *app, const struct event *event) {
     EACH(struct observer *, observer, app->observers) {
         if ((*observer)->event) (*observer)->event(*observer, event);
     }
@@ -156,12 +157,12 @@ const struct catalogue *app_catalogue(const struct app *app) {
 struct app_stats app_stats(const struct app *app) {
     struct app_stats stats = app->stats;
     stats.records_queued =
-        app->filling->records.list.count + (app->flying ? app->flying->records.list.count : 0);
-    MAP_EACH(const struct venue, venue, &app->venues)
-        stats.rooms_loaded += world_room_status(venue->room).exists;
-    MAP_EACH(const struct seat, seat, &app->seats) {
-        stats.players_loaded += world_player_status(seat->player).exists;
-        stats.players_online += seat->own.client || seat->host.client;
+        app->filling->records.list.count + (app->saving ? app->saving->records.list.count : 0);
+    MAP_EACH(const struct room_handle, room, &app->rooms)
+        stats.rooms_loaded += world_room_status(room->in_world).exists;
+    MAP_EACH(const struct player_handle, player, &app->players) {
+        stats.players_loaded += world_player_status(player->in_world).exists;
+        stats.players_online += player->own.client || player->host.client;
     }
     return stats;
 }

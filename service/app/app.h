@@ -2,7 +2,8 @@
  *
  * Changes gather in a round, and a round is one transaction. Transports are told of a change at
  * once, while its data can still be borrowed, and must hold what they make of it until the round
- * is saved: note app_gate() when producing output, and send once app_saved() has reached it.
+ * is saved: note app_pending_round() when producing output, and send once app_saved_round() has
+ * reached it.
  *
  * Everything here is called, and calls back, on the loop's thread. A callback may read the app
  * and call app_save(), but must not submit or disconnect: leave that for `turn_ended`. */
@@ -49,7 +50,7 @@ enum { CLIENT_HOT_BYTES = 256 };
  * run in the order submitted. */
 void app_submit(struct app *app, struct client *client, const struct command *command);
 /* Starts fetching into the cache what commands will need, for up to PREFETCH_GROUP_MAX players. */
-void app_prefetch(const struct app *app, const char *const *players, size_t count);
+void app_prefetch(const struct app *app, const char *const *ids, size_t count);
 /* Frees the claims of the client's players and drops its parked commands. No callback follows. */
 void app_disconnect(struct app *app, struct client *client);
 
@@ -62,7 +63,8 @@ struct observer {
     /* Submit the commands that have arrived and been held back. It comes as a turn begins, and
      * before an admin's command, which would otherwise overtake them. */
     void (*submit_waiting)(struct observer *observer);
-    /* The loop is about to sleep, and app_saved() may have moved: the time to write to sockets. */
+    /* The loop is about to sleep, and app_saved_round() may have moved: the time to write to
+     * sockets. */
     void (*turn_ended)(struct observer *observer);
     /* A record has joined the filling round. */
     void (*record)(struct observer *observer, const struct record *record);
@@ -72,8 +74,8 @@ void app_observe(struct app *app, struct observer *observer);
 void app_unobserve(struct app *app, struct observer *observer);
 
 /* The round that must be saved before anything that is known now may be said. */
-uint64_t app_gate(const struct app *app);
-uint64_t app_saved(const struct app *app);
+uint64_t app_pending_round(const struct app *app);
+uint64_t app_saved_round(const struct app *app);
 
 /* UTC, but advancing with the monotonic clock. */
 int64_t app_now_ms(const struct app *app);
@@ -96,17 +98,22 @@ void app_offload(struct app *app, struct task *task);
 
 /* A query, answered on a worker once all that is known now is saved. The caller keeps the query's
  * strings until `done`, and frees `answer.body`. */
-struct inquiry {
+struct query_task {
     struct query query;
     struct answer answer;
-    void (*done)(struct inquiry *inquiry);
+    void (*done)(struct query_task *query_task);
 
     /* The app's. */
     struct app *app;
     struct task task;
-    enum inquiry_stage { INQUIRY_IDLE, INQUIRY_SAVING, INQUIRY_WAITING, INQUIRY_RUNNING } stage;
+    enum query_task_stage {
+        QUERY_TASK_IDLE,
+        QUERY_TASK_SAVING,
+        QUERY_TASK_WAITING,
+        QUERY_TASK_RUNNING
+    } stage;
     enum read_class { READ_QUICK, READ_ORDINARY, READ_HEAVY, READ_CLASS_COUNT } read_class;
-    struct inquiry *next;
+    struct query_task *next;
     atomic_bool abandoned;
 };
 
@@ -116,10 +123,10 @@ enum { HEAVY_READS_WAITING_MAX = 8 };
 /* Each class of read has a queue, and runs one at a time: so between them they leave workers free,
  * and no read waits behind one of a slower class. An ordinary read that proves slow starts again as
  * a heavy one. If too many heavy ones are waiting, the answer is REASON_OVERLOADED. */
-void app_inquire(struct app *app, struct inquiry *inquiry);
+void app_query(struct app *app, struct query_task *query_task);
 /* Nobody waits for it any more. Unless it is quick or has finished, it ends soon with
  * REASON_OVERLOADED, perhaps before this returns. */
-void app_abandon(struct inquiry *inquiry);
+void app_abandon_query(struct query_task *query_task);
 
 /* Finds a receipt, counting those not yet saved. `found` gets NULL if there is none. */
 void app_find_receipt(struct app *app, const char *scope, const char *key,
@@ -131,7 +138,7 @@ void app_find_receipt(struct app *app, const char *scope, const char *key,
 void app_swap_catalogue(struct app *app, struct catalogue *catalogue);
 
 /* Whether the player has a live connection or host. */
-bool app_player_online(const struct app *app, const char *player);
+bool app_player_online(const struct app *app, const char *id);
 
 enum { HISTOGRAM_BUCKETS = 12 };
 

@@ -1,6 +1,6 @@
 #include "app/receipts.h"
 
-#include "app/lanes.h"
+#include "app/queues.h"
 #include "app/rounds.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -43,13 +43,13 @@ static uint32_t key_hash(const char *key) {
     return MAX((uint32_t)hash_text(0, key), 1);
 }
 
-static bool read_key_hashes(struct store *store, struct read *read) {
+static bool read_key_hashes(struct store *store, struct round_read *read) {
     return store_load_key_hashes(store, read->subject, &read->hashes);
 }
 
-static bool filter_ready(struct app *app, struct seat *seat) {
-    struct key_filter *filter = &seat->keys;
-    const struct read *read = seat_take_answer(seat, read_key_hashes);
+static bool filter_ready(struct app *app, struct player_handle *player) {
+    struct key_filter *filter = &player->keys;
+    const struct round_read *read = queue_take_read(player, read_key_hashes);
     if (read) {
         free(filter->slots);
         *filter = (struct key_filter){.loaded_count = read->hashes.count};
@@ -58,11 +58,11 @@ static bool filter_ready(struct app *app, struct seat *seat) {
     }
     if (filter->slots && filter->count < MAX(filter->loaded_count * 2, FILTER_RELOAD_MIN))
         return true;
-    seat_ask(app, seat, (struct read){read_key_hashes, .subject = seat->id});
+    queue_request_read(app, player, (struct round_read){read_key_hashes, .subject = player->id});
     return false;
 }
 
-static void replay(const struct seat *seat, const char *answer, struct result *result) {
+static void replay(const struct player_handle *player, const char *answer, struct result *result) {
     cJSON *saved = json_parse(answer, strlen(answer), NULL);
     result->replayed = true;
     text_copy(result->object, sizeof result->object, json_text(saved, "object", ""));
@@ -71,7 +71,7 @@ static void replay(const struct seat *seat, const char *answer, struct result *r
     result->committed = json_bool(saved, "committed", false);
     result->phase = PHASE_FINISHED;
 
-    struct player_status status = world_player_status(seat->player);
+    struct player_status status = world_player_status(player->in_world);
     if (text_equal(status.use, result->use))
         result->phase = status.phase;
     else if (result->use[0] && !json_bool(saved, "finished", false))
@@ -79,20 +79,21 @@ static void replay(const struct seat *seat, const char *answer, struct result *r
     cJSON_Delete(saved);
 }
 
-enum key_status receipts_check(struct app *app, struct seat *seat, const struct command *command,
-                               struct result *result) {
-    if (!filter_ready(app, seat)) return KEY_PENDING;
-    if (!*filter_slot(&seat->keys, key_hash(command->key))) return KEY_NEW;
-    const struct read *read = seat_take_answer(seat, read_receipt);
+enum key_status receipts_check(struct app *app, struct player_handle *player,
+                               const struct command *command, struct result *result) {
+    if (!filter_ready(app, player)) return KEY_PENDING;
+    if (!*filter_slot(&player->keys, key_hash(command->key))) return KEY_NEW;
+    const struct round_read *read = queue_take_read(player, rounds_load_receipt);
     if (!read || !text_equal(read->detail, command->key)) {
-        seat_ask(app, seat,
-                 (struct read){read_receipt, .subject = seat->id, .detail = command->key});
+        queue_request_read(app, player,
+                           (struct round_read){rounds_load_receipt, .subject = player->id,
+                                               .detail = command->key});
         return KEY_PENDING;
     }
-    const struct receipt_record *receipt = receipt_read(app, read);
+    const struct receipt_record *receipt = rounds_found_receipt(app, read);
     if (!receipt) return KEY_NEW;
     if (receipt->fingerprint == command->fingerprint)
-        replay(seat, receipt->answer, result);
+        replay(player, receipt->answer, result);
     else
         refuse(&result->refusal, REASON_KEY_REUSED,
                "That idempotency key was used for another request.");
@@ -123,37 +124,38 @@ static const char *unless_empty(const char *text) {
     return text[0] ? text : NULL;
 }
 
-void receipts_save(struct app *app, struct seat *seat, const struct command *command,
+void receipts_save(struct app *app, struct player_handle *player, const struct command *command,
                    const struct result *result) {
     bool finished = result->phase == PHASE_FINISHED;
-    filter_add(&seat->keys, key_hash(command->key));
-    save(
-        app,
-        (struct receipt_record){seat->id, command->key, command->fingerprint, .at_ms = app->now_ms},
-        (struct first_answer){unless_empty(result->object), unless_empty(result->use),
-                              unless_empty(result->cause), result->committed, finished});
+    filter_add(&player->keys, key_hash(command->key));
+    save(app,
+         (struct receipt_record){player->id, command->key, command->fingerprint,
+                                 .at_ms = app->now_ms},
+         (struct first_answer){unless_empty(result->object), unless_empty(result->use),
+                               unless_empty(result->cause), result->committed, finished});
     if (!result->use[0] || finished) return;
 
-    struct keyed_use *keyed = seat->keyed_use = mem_resize(seat->keyed_use, sizeof *keyed);
+    struct keyed_use *keyed = player->keyed_use = mem_resize(player->keyed_use, sizeof *keyed);
     *keyed = (struct keyed_use){.fingerprint = command->fingerprint, .at_ms = app->now_ms};
     text_copy(keyed->use, sizeof keyed->use, result->use);
     text_copy(keyed->key, sizeof keyed->key, command->key);
 }
 
-void receipts_follow_use(struct app *app, struct seat *seat, const struct use_info *use) {
-    struct keyed_use *keyed = seat->keyed_use;
+void receipts_follow_use(struct app *app, struct player_handle *player,
+                         const struct use_info *use) {
+    struct keyed_use *keyed = player->keyed_use;
     bool finished = use->phase == PHASE_FINISHED;
     if (!keyed || !text_equal(keyed->use, use->id) || !(finished || use->phase == PHASE_COMMITTED))
         return;
     save(app,
-         (struct receipt_record){seat->id, keyed->key, keyed->fingerprint, .at_ms = keyed->at_ms},
+         (struct receipt_record){player->id, keyed->key, keyed->fingerprint, .at_ms = keyed->at_ms},
          (struct first_answer){NULL, use->id, use->cause, use->committed, finished});
     if (!finished) return;
     free(keyed);
-    seat->keyed_use = NULL;
+    player->keyed_use = NULL;
 }
 
-void receipts_forget(struct seat *seat) {
-    free(seat->keys.slots);
-    free(seat->keyed_use);
+void receipts_forget(struct player_handle *player) {
+    free(player->keys.slots);
+    free(player->keyed_use);
 }

@@ -8,10 +8,10 @@ enum key_status { KEY_NEW, KEY_ANSWERED, KEY_PENDING };
 
 /* With KEY_ANSWERED, `result` is the first answer, or a refusal if the key was another request's.
  */
-enum key_status receipts_check(struct app *app, struct seat *seat, const struct command *command,
-                               struct result *result);
-void receipts_save(struct app *app, struct seat *seat, const struct command *command,
+enum key_status receipts_check(struct app *app, struct player_handle *player,
+                               const struct command *command, struct result *result);
+void receipts_save(struct app *app, struct player_handle *player, const struct command *command,
                    const struct result *result);
 /* Keeps the receipt of a running use true. */
-void receipts_follow_use(struct app *app, struct seat *seat, const struct use_info *use);
-void receipts_forget(struct seat *seat);
+void receipts_follow_use(struct app *app, struct player_handle *player, const struct use_info *use);
+void receipts_forget(struct player_handle *player);

@@ -5,144 +5,145 @@
 
 #include <string.h>
 
-struct seat *seat_for(struct app *app, const char *id) {
-    struct seat *seat = map_get(&app->seats, id);
-    if (seat) return seat;
+struct player_handle *residency_player(struct app *app, const char *id) {
+    struct player_handle *player = map_get(&app->players, id);
+    if (player) return player;
     size_t size = strlen(id) + 1;
-    seat = mem_alloc(sizeof *seat + size);
-    memcpy(seat->id, id, size);
-    seat->lane.used_ms = app->now_ms;
-    seat->player = world_add_player(app->world, id, seat);
-    map_put(&app->seats, seat->id, seat);
-    return seat;
+    player = mem_alloc(sizeof *player + size);
+    memcpy(player->id, id, size);
+    player->queue.used_ms = app->now_ms;
+    player->in_world = world_add_player(app->world, id, player);
+    map_put(&app->players, player->id, player);
+    return player;
 }
 
-struct venue *venue_for(struct app *app, const char *id) {
-    struct venue *venue = map_get(&app->venues, id);
-    if (venue) return venue;
+struct room_handle *residency_room(struct app *app, const char *id) {
+    struct room_handle *room = map_get(&app->rooms, id);
+    if (room) return room;
     size_t size = strlen(id) + 1;
-    venue = mem_alloc(sizeof *venue + size);
-    memcpy(venue->id, id, size);
-    venue->lane = (struct lane){.for_room = true, .used_ms = app->now_ms};
-    venue->room = world_add_room(app->world, id, venue);
-    map_put(&app->venues, venue->id, venue);
-    return venue;
+    room = mem_alloc(sizeof *room + size);
+    memcpy(room->id, id, size);
+    room->queue = (struct command_queue){.for_room = true, .used_ms = app->now_ms};
+    room->in_world = world_add_room(app->world, id, room);
+    map_put(&app->rooms, room->id, room);
+    return room;
 }
 
 bool residency_admit(struct app *app, const struct records *records) {
     const struct record *first = records->list.at;
     if (!records->list.count) return true;
-    struct lane *lane = first->kind == RECORD_ROOM ? &venue_for(app, first->room.id)->lane
-                                                   : &seat_for(app, first->player.id)->lane;
-    if (lane->residence == RESIDENT) return true;
+    struct command_queue *queue = first->kind == RECORD_ROOM
+                                      ? &residency_room(app, first->room.id)->queue
+                                      : &residency_player(app, first->player.id)->queue;
+    if (queue->residence == RESIDENT) return true;
     struct refusal refusal;
     if (!world_can_load(app->world, records, &refusal)) {
         log_line(LOG_ERROR, "load_failed", "%s", refusal.message);
         return false;
     }
-    lane->residence = RESIDENT;
+    queue->residence = RESIDENT;
     EACH(const struct record, record, records->list) {
         if (record->kind == RECORD_PLAYER)
-            seat_for(app, record->player.id)->lane.residence = RESIDENT;
+            residency_player(app, record->player.id)->queue.residence = RESIDENT;
     }
     world_load(app->world, records);
     return true;
 }
 
-static bool load_player(struct store *store, struct read *read) {
+static bool load_player(struct store *store, struct round_read *read) {
     return store_load_player(store, read->subject, &read->records);
 }
 
-static bool load_room(struct store *store, struct read *read) {
+static bool load_room(struct store *store, struct round_read *read) {
     return store_load_room(store, read->subject, &read->records);
 }
 
-static void loaded(struct app *app, struct read *read) {
-    struct lane *lane = read->context;
-    lane->reading = false;
-    if (lane->residence != ABSENT) return;
+static void loaded(struct app *app, struct round_read *read) {
+    struct command_queue *queue = read->context;
+    queue->reading = false;
+    if (queue->residence != ABSENT) return;
     if (!read->records.list.count)
-        lane->residence = RESIDENT;
+        queue->residence = RESIDENT;
     else if (!residency_admit(app, &read->records))
-        lane->residence = UNLOADABLE;
+        queue->residence = UNLOADABLE;
 }
 
-static bool ready(struct app *app, struct lane *lane, const char *id) {
-    if (lane->residence != ABSENT) return true;
-    if (!lane->reading)
-        rounds_read(app, (struct read){lane->for_room ? load_room : load_player, loaded, id,
-                                       .context = lane});
-    lane->reading = true;
+static bool ready(struct app *app, struct command_queue *queue, const char *id) {
+    if (queue->residence != ABSENT) return true;
+    if (!queue->reading)
+        rounds_read(app, (struct round_read){queue->for_room ? load_room : load_player, loaded, id,
+                                             .context = queue});
+    queue->reading = true;
     return false;
 }
 
-bool seat_ready(struct app *app, struct seat *seat) {
-    return ready(app, &seat->lane, seat->id);
+bool residency_load_player(struct app *app, struct player_handle *player) {
+    return ready(app, &player->queue, player->id);
 }
 
-bool venue_ready(struct app *app, struct venue *venue) {
-    venue->lane.used_ms = app->now_ms;
-    return ready(app, &venue->lane, venue->id);
+bool residency_load_room(struct app *app, struct room_handle *room) {
+    room->queue.used_ms = app->now_ms;
+    return ready(app, &room->queue, room->id);
 }
 
-void refuse_unloadable(struct refusal *refusal) {
+void residency_refuse_unloadable(struct refusal *refusal) {
     refuse(refusal, REASON_INTERNAL, "What is saved does not fit the content. The log says why.");
 }
 
-static bool lane_idle(const struct lane *lane, int64_t since_ms) {
-    return !lane->first && !lane->stalled && !lane->reading && lane->used_ms <= since_ms;
+static bool queue_idle(const struct command_queue *queue, int64_t since_ms) {
+    return !queue->first && !queue->stalled && !queue->reading && queue->used_ms <= since_ms;
 }
 
-static bool seat_idle(const struct seat *seat, int64_t since_ms) {
-    return !seat->own.client && !seat->host.client && lane_idle(&seat->lane, since_ms);
+static bool player_idle(const struct player_handle *player, int64_t since_ms) {
+    return !player->own.client && !player->host.client && queue_idle(&player->queue, since_ms);
 }
 
-static bool venue_idle(const struct app *app, const struct venue *venue, int64_t since_ms) {
-    if (venue->hearers.count || !lane_idle(&venue->lane, since_ms)) return false;
-    for (size_t i = world_room_status(venue->room).player_count; i-- > 0;)
-        if (!seat_idle(world_room_member(venue->room, i), since_ms)) return false;
-    return world_room_due_ms(venue->room) > app->horizon_ms;
+static bool room_idle(const struct app *app, const struct room_handle *room, int64_t since_ms) {
+    if (room->subscribers.count || !queue_idle(&room->queue, since_ms)) return false;
+    for (size_t i = world_room_status(room->in_world).player_count; i-- > 0;)
+        if (!player_idle(world_room_member(room->in_world, i), since_ms)) return false;
+    return world_room_due_ms(room->in_world) > app->horizon_ms;
 }
 
-static void seat_free(struct seat *seat) {
-    receipts_forget(seat);
-    free(seat);
+static void player_handle_free(struct player_handle *player) {
+    receipts_forget(player);
+    free(player);
 }
 
-static void venue_free(struct venue *venue) {
-    VEC_FREE(venue->hearers);
-    free(venue);
+static void room_handle_free(struct room_handle *room) {
+    VEC_FREE(room->subscribers);
+    free(room);
 }
 
 void residency_unload_idle(struct app *app) {
     int64_t since_ms = app->now_ms - app->config.idle_ms;
-    VEC(struct venue *) venues = {0};
-    VEC(struct seat *) seats = {0};
-    MAP_EACH(struct seat, seat, &app->seats) {
-        if (seat_idle(seat, since_ms) && !world_player_status(seat->player).room)
-            VEC_PUSH(seats, seat);
+    VEC(struct room_handle *) rooms = {0};
+    VEC(struct player_handle *) players = {0};
+    MAP_EACH(struct player_handle, player, &app->players) {
+        if (player_idle(player, since_ms) && !world_player_status(player->in_world).room)
+            VEC_PUSH(players, player);
     }
-    MAP_EACH(struct venue, venue, &app->venues)
-        if (venue_idle(app, venue, since_ms)) VEC_PUSH(venues, venue);
+    MAP_EACH(struct room_handle, room, &app->rooms)
+        if (room_idle(app, room, since_ms)) VEC_PUSH(rooms, room);
 
-    EACH(struct venue *, at, venues) {
-        struct venue *venue = *at;
-        for (size_t i = world_room_status(venue->room).player_count; i-- > 0;)
-            VEC_PUSH(seats, world_room_member(venue->room, i));
-        world_remove_room(app->world, venue->room);
-        venue_free(map_remove(&app->venues, venue->id));
+    EACH(struct room_handle *, at, rooms) {
+        struct room_handle *room = *at;
+        for (size_t i = world_room_status(room->in_world).player_count; i-- > 0;)
+            VEC_PUSH(players, world_room_member(room->in_world, i));
+        world_remove_room(app->world, room->in_world);
+        room_handle_free(map_remove(&app->rooms, room->id));
     }
-    EACH(struct seat *, seat, seats) {
-        world_remove_player(app->world, (*seat)->player);
-        seat_free(map_remove(&app->seats, (*seat)->id));
+    EACH(struct player_handle *, player, players) {
+        world_remove_player(app->world, (*player)->in_world);
+        player_handle_free(map_remove(&app->players, (*player)->id));
     }
-    VEC_FREE(venues);
-    VEC_FREE(seats);
+    VEC_FREE(rooms);
+    VEC_FREE(players);
 }
 
 void residency_free(struct app *app) {
-    MAP_EACH(struct venue, venue, &app->venues) venue_free(venue);
-    MAP_EACH(struct seat, seat, &app->seats) seat_free(seat);
-    map_free(&app->venues);
-    map_free(&app->seats);
+    MAP_EACH(struct room_handle, room, &app->rooms) room_handle_free(room);
+    MAP_EACH(struct player_handle, player, &app->players) player_handle_free(player);
+    map_free(&app->rooms);
+    map_free(&app->players);
 }

@@ -5,14 +5,14 @@
 #include "app/state.h"
 
 /* These add one that is not known yet, as ABSENT. */
-struct seat *seat_for(struct app *app, const char *id);
-struct venue *venue_for(struct app *app, const char *id);
+struct player_handle *residency_player(struct app *app, const char *id);
+struct room_handle *residency_room(struct app *app, const char *id);
 
 /* False while it is being loaded, which this starts. It may turn out to be UNLOADABLE. */
-bool seat_ready(struct app *app, struct seat *seat);
-bool venue_ready(struct app *app, struct venue *venue);
+bool residency_load_player(struct app *app, struct player_handle *player);
+bool residency_load_room(struct app *app, struct room_handle *room);
 
-void refuse_unloadable(struct refusal *refusal);
+void residency_refuse_unloadable(struct refusal *refusal);
 
 /* Takes in what store_load_room() or store_load_player() gave, unless it is resident already. */
 bool residency_admit(struct app *app, const struct records *records);

@@ -6,11 +6,11 @@
 /* The busier the last round was, the longer the next one gathers. A lone client barely waits. */
 enum { RECORDS_PER_GAP_MS = 3 };
 
-uint64_t app_gate(const struct app *app) {
+uint64_t app_pending_round(const struct app *app) {
     return app->sealed + (app->filling->records.list.count > 0);
 }
 
-uint64_t app_saved(const struct app *app) {
+uint64_t app_saved_round(const struct app *app) {
     return app->saved;
 }
 
@@ -22,8 +22,8 @@ void app_save(struct app *app, const struct record *record) {
     app->turn_wanted = true;
 }
 
-void rounds_read(struct app *app, struct read read) {
-    struct read *queued = mem_alloc(sizeof *queued);
+void rounds_read(struct app *app, struct round_read read) {
+    struct round_read *queued = mem_alloc(sizeof *queued);
     *queued = read;
     queued->subject = mem_text(read.subject);
     queued->detail = mem_text(read.detail);
@@ -31,7 +31,7 @@ void rounds_read(struct app *app, struct read read) {
     app->turn_wanted = true;
 }
 
-static void read_free(struct read *read) {
+static void read_free(struct round_read *read) {
     free((void *)read->subject);
     free((void *)read->detail);
     records_free(&read->records);
@@ -44,7 +44,7 @@ static void work(struct task *task) {
     struct store *store = round->app->config.store;
     store_set_clock(store, round->sealed_ms, round->sealed_utc_ms);
     round->failed = round->records.list.count && !store_commit(store, &round->records);
-    EACH(struct read *, read, round->reads) {
+    EACH(struct round_read *, read, round->reads) {
         if (!round->failed && (*read)->work) round->failed = !(*read)->work(store, *read);
     }
 }
@@ -64,14 +64,14 @@ static void done(struct task *task) {
         histogram_add(&app->stats.commit_time, app_now_ms(app) - round->sealed_ms);
         records_clear(&round->records);
     }
-    EACH(struct read *, read, round->reads) {
+    EACH(struct round_read *, read, round->reads) {
         app_advance(app);
         (*read)->done(app, *read);
         read_free(*read);
         app->resume_wanted = true;
     }
     round->reads.count = 0;
-    app->flying = NULL;
+    app->saving = NULL;
 }
 
 static bool is_empty(const struct round *round) {
@@ -84,12 +84,12 @@ void rounds_hurry(struct app *app) {
 
 int64_t rounds_seal(struct app *app) {
     struct round *round = app->filling;
-    if (app->flying || is_empty(round)) return NEVER_MS;
+    if (app->saving || is_empty(round)) return NEVER_MS;
     if (!round->reads.count && app->now_ms < app->next_commit_ms) return app->next_commit_ms;
     int64_t gap_ms = (int64_t)round->records.list.count / RECORDS_PER_GAP_MS;
     if (gap_ms) app->next_commit_ms = app->now_ms + MIN(gap_ms, app->config.commit_gap_ms);
-    app->sealed = app_gate(app);
-    app->flying = round;
+    app->sealed = app_pending_round(app);
+    app->saving = round;
     app->filling = &app->rounds[round == &app->rounds[0]];
     round->app = app;
     round->task = (struct task){work, done};
@@ -100,22 +100,23 @@ int64_t rounds_seal(struct app *app) {
 }
 
 bool rounds_idle(const struct app *app) {
-    return !app->flying && is_empty(app->filling);
+    return !app->saving && is_empty(app->filling);
 }
 
 void rounds_free(struct app *app) {
     for (size_t i = 0; i < COUNT_OF(app->rounds); i++) {
-        EACH(struct read *, read, app->rounds[i].reads) read_free(*read);
+        EACH(struct round_read *, read, app->rounds[i].reads) read_free(*read);
         VEC_FREE(app->rounds[i].reads);
         records_free(&app->rounds[i].records);
     }
 }
 
-bool read_receipt(struct store *store, struct read *read) {
+bool rounds_load_receipt(struct store *store, struct round_read *read) {
     return store_load_receipt(store, read->subject, read->detail, &read->records);
 }
 
-const struct receipt_record *receipt_read(const struct app *app, const struct read *read) {
+const struct receipt_record *rounds_found_receipt(const struct app *app,
+                                                  const struct round_read *read) {
     const struct records *unsaved = &app->filling->records;
     for (size_t i = unsaved->list.count; i-- > 0;) {
         const struct record *record = &unsaved->list.at[i];
@@ -126,8 +127,8 @@ const struct receipt_record *receipt_read(const struct app *app, const struct re
     return read->records.list.count ? &read->records.list.at->receipt : NULL;
 }
 
-static void receipt_done(struct app *app, struct read *read) {
-    const struct receipt_record *found = receipt_read(app, read);
+static void receipt_done(struct app *app, struct round_read *read) {
+    const struct receipt_record *found = rounds_found_receipt(app, read);
     /* The callback may save, which could move the filling round's records. */
     struct receipt_record copy = found ? *found : (struct receipt_record){0};
     read->found(read->context, found ? &copy : NULL);
@@ -136,6 +137,6 @@ static void receipt_done(struct app *app, struct read *read) {
 void app_find_receipt(struct app *app, const char *scope, const char *key,
                       void (*found)(void *context, const struct receipt_record *receipt),
                       void *context) {
-    rounds_read(app, (struct read){read_receipt, receipt_done, scope, key, .context = context,
-                                   .found = found});
+    rounds_read(app, (struct round_read){rounds_load_receipt, receipt_done, scope, key,
+                                         .context = context, .found = found});
 }

@@ -7,9 +7,10 @@
 
 /* A question for the store. It is asked after its round is committed, so it sees all that was
  * known when it was queued. */
-struct read {
-    bool (*work)(struct store *store, struct read *read); /* On the store's thread. May be NULL. */
-    void (*done)(struct app *app, struct read *read);
+struct round_read {
+    bool (*work)(struct store *store,
+                 struct round_read *read); /* On the store's thread. May be NULL. */
+    void (*done)(struct app *app, struct round_read *read);
     const char *subject, *detail;
     int64_t from_ms, until_ms;
     void *context;
@@ -26,13 +27,13 @@ struct round {
     struct task task;
     struct app *app;
     struct records records;
-    VEC(struct read *) reads;
+    VEC(struct round_read *) reads;
     int64_t sealed_ms, sealed_utc_ms;
     bool failed;
 };
 
-struct parked {
-    struct parked *next;
+struct parked_command {
+    struct parked_command *next;
     struct client *client; /* NULL once it has gone. */
     int64_t since_ms;
     struct command command;
@@ -40,20 +41,20 @@ struct parked {
     struct result *held; /* It has run, and its reply waits for the travel that it began. */
 };
 
-/* What seats and venues share: their commands wait here, in order, for them to be resident. */
-struct lane {
-    struct parked *first, *last;
+/* What players and rooms share: their commands wait here, in order, for them to be resident. */
+struct command_queue {
+    struct parked_command *first, *last;
     enum residence { ABSENT, RESIDENT, UNLOADABLE } residence;
     bool for_room;
-    bool stalled; /* It is among the app's stalled lanes. */
+    bool stalled; /* It is among the app's stalled queues. */
     bool reading; /* It waits for a read of its own. */
     int64_t used_ms;
 };
 
 /* One connection's hold on a player. */
-struct link {
+struct player_link {
     struct client *client;
-    struct venue *venue; /* Where it has joined, or NULL. */
+    struct room_handle *room; /* Where it has joined, or NULL. */
     bool poses, travelling;
 };
 
@@ -64,27 +65,27 @@ struct key_filter {
 };
 
 /* A player, as the app knows them. */
-struct seat {
-    struct lane lane;
-    struct player *player;
-    struct link own, host;
-    const struct link *claimant; /* Which of the two pressed last. */
+struct player_handle {
+    struct command_queue queue;
+    struct player *in_world;
+    struct player_link own, host;
+    const struct player_link *claimant; /* Which of the two pressed last. */
     struct key_filter keys;
     struct keyed_use *keyed_use;
-    struct read *answer; /* Only while the lane resumes from it. */
+    struct round_read *answer; /* Only while the queue resumes from it. */
     char id[];
 };
 
-struct hearer {
+struct subscriber {
     struct client *client;
     int links, pose_links;
 };
 
 /* A room, as the app knows it. */
-struct venue {
-    struct lane lane;
-    struct room *room;
-    VEC(struct hearer) hearers;
+struct room_handle {
+    struct command_queue queue;
+    struct room *in_world;
+    VEC(struct subscriber) subscribers;
     char id[];
 };
 
@@ -95,21 +96,21 @@ struct app {
     struct world_listener listener;
     struct mint mint;
     uint64_t rooms_made;
-    struct map seats, venues;
-    VEC(struct lane *) stalled;
+    struct map players, rooms;
+    VEC(struct command_queue *) stalled;
     VEC(struct observer *) observers;
 
     struct round rounds[2];
-    struct round *filling, *flying; /* `flying` is NULL while the store is idle. */
+    struct round *filling, *saving; /* `saving` is NULL while the store is idle. */
     uint64_t sealed, saved;
     int64_t next_commit_ms;
     size_t tasks_out;
-    struct inquiry *inquiries[READ_CLASS_COUNT]; /* Queues. The first of each is running. */
+    struct query_task *inquiries[READ_CLASS_COUNT]; /* Queues. The first of each is running. */
 
     int64_t now_ms;         /* As of the last app_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
     int64_t upkeep_ms, prune_ms, clock_saved_ms;
-    int64_t unpause_ms; /* When the first lane that its scripts paused may go on, or 0. */
+    int64_t unpause_ms; /* When the first queue that its scripts paused may go on, or 0. */
     int64_t horizon_ms; /* Every room with a timer due by then is resident, or on its way. */
     bool resume_wanted, turn_wanted, winding_down, halted;
     struct player_info player_read; /* What the last reply to an admin borrows. */
@@ -121,5 +122,5 @@ struct app {
 /* Sets the world's time, and does what is due. */
 void app_advance(struct app *app);
 void app_collect_commands(struct app *app);
-void app_tell_observers(struct app *app, const struct event *event);
+void app_emit_to_observers(struct app *app, const struct event *event);
 void histogram_add(struct histogram *histogram, int64_t ms);

@@ -9,78 +9,79 @@ enum { UPKEEP_EVERY_MS = 1000, LOOK_AHEAD_MS = 3000, PRUNE_EVERY_MS = 10000 };
 /* An idle server that is killed forgets at most this much of the time that it ran. */
 enum { SAVE_CLOCK_EVERY_MS = 10000 };
 
-static void wake_rooms(struct app *app, struct read *read) {
+static void wake_rooms(struct app *app, struct round_read *read) {
     EACH(const struct record, record, read->records.list) {
-        if (!app->winding_down) venue_ready(app, venue_for(app, record->room.id));
+        if (!app->winding_down) residency_load_room(app, residency_room(app, record->room.id));
     }
 }
 
-static bool find_occupied_rooms(struct store *store, struct read *read) {
+static bool find_occupied_rooms(struct store *store, struct round_read *read) {
     return store_find_occupied_rooms(store, &read->records);
 }
 
-static bool find_due_rooms(struct store *store, struct read *read) {
+static bool find_due_rooms(struct store *store, struct round_read *read) {
     return store_find_due_rooms(store, read->from_ms, read->until_ms, &read->records);
 }
 
-static bool commit_clock(struct store *store, struct read *read) {
+static bool commit_clock(struct store *store, struct round_read *read) {
     (void)read;
     return store_commit(store, &(struct records){0});
 }
 
-static void clock_committed(struct app *app, struct read *read) {
+static void clock_committed(struct app *app, struct round_read *read) {
     (void)app, (void)read;
 }
 
 void upkeep_save_clock(struct app *app) {
     app->clock_saved_ms = app->now_ms;
-    rounds_read(app, (struct read){commit_clock, clock_committed});
+    rounds_read(app, (struct round_read){commit_clock, clock_committed});
 }
 
 void upkeep_start(struct app *app) {
     clock_start(app);
     app->clock_saved_ms = app->now_ms;
-    rounds_read(app, (struct read){find_occupied_rooms, wake_rooms});
+    rounds_read(app, (struct round_read){find_occupied_rooms, wake_rooms});
 }
 
-static bool load_guest(struct store *store, struct read *read) {
+static bool load_guest(struct store *store, struct round_read *read) {
     return store_load_player(store, read->subject, &read->records);
 }
 
 /* Checked again, since the guest may have come back meanwhile. */
-static void erase_guest(struct app *app, struct read *read) {
+static void erase_guest(struct app *app, struct round_read *read) {
     if (!read->records.list.count || !residency_admit(app, &read->records)) return;
-    struct seat *seat = map_get(&app->seats, read->subject);
-    if (!seat || seat->lane.residence != RESIDENT || seat->own.client || seat->lane.first) return;
-    struct player_status status = world_player_status(seat->player);
+    struct player_handle *player = map_get(&app->players, read->subject);
+    if (!player || player->queue.residence != RESIDENT || player->own.client || player->queue.first)
+        return;
+    struct player_status status = world_player_status(player->in_world);
     if (status.exists && status.guest && !status.room && status.seen_ms < read->from_ms)
-        world_erase_player(app->world, seat->player);
+        world_erase_player(app->world, player->in_world);
 }
 
-static bool prune(struct store *store, struct read *read) {
+static bool prune(struct store *store, struct round_read *read) {
     const struct retention *retention = read->context;
     read->from_ms = store_cutoff_ms(store, retention->guest_ms, read->until_ms);
     return store_prune(store, retention, read->until_ms, &read->more) &&
            (!retention->guest_ms || store_find_stale_guests(store, read->from_ms, &read->records));
 }
 
-static void pruned(struct app *app, struct read *read) {
+static void pruned(struct app *app, struct round_read *read) {
     /* A backlog is worked off a little in each round, between the commits. */
     app->prune_ms = app->now_ms + (read->more                 ? 0
                                    : read->records.list.count ? UPKEEP_EVERY_MS
                                                               : PRUNE_EVERY_MS);
     EACH(const struct record, record, read->records.list)
-        rounds_read(app, (struct read){load_guest, erase_guest, record->player.id,
-                                       .from_ms = read->from_ms});
+        rounds_read(app, (struct round_read){load_guest, erase_guest, record->player.id,
+                                             .from_ms = read->from_ms});
 }
 
 int64_t upkeep_turn(struct app *app) {
     int64_t now_ms = app->now_ms;
-    if (app->flying) return NEVER_MS; /* Its return ends the sleep. */
+    if (app->saving) return NEVER_MS; /* Its return ends the sleep. */
     if (now_ms >= app->upkeep_ms) {
         app->upkeep_ms = now_ms + UPKEEP_EVERY_MS;
-        rounds_read(app, (struct read){find_due_rooms, wake_rooms, .from_ms = app->horizon_ms,
-                                       .until_ms = now_ms + LOOK_AHEAD_MS});
+        rounds_read(app, (struct round_read){find_due_rooms, wake_rooms, .from_ms = app->horizon_ms,
+                                             .until_ms = now_ms + LOOK_AHEAD_MS});
         app->horizon_ms = now_ms + LOOK_AHEAD_MS;
         residency_unload_idle(app);
         clock_watch(app);
@@ -88,8 +89,8 @@ int64_t upkeep_turn(struct app *app) {
     }
     if (now_ms >= app->prune_ms) {
         app->prune_ms = NEVER_MS;
-        rounds_read(app, (struct read){prune, pruned, .until_ms = now_ms,
-                                       .context = &app->config.retention});
+        rounds_read(app, (struct round_read){prune, pruned, .until_ms = now_ms,
+                                             .context = &app->config.retention});
     }
     return MIN(app->upkeep_ms, app->prune_ms);
 }

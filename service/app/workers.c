@@ -1,27 +1,27 @@
 /* Work that is too slow for the loop and for the store's thread. */
 #include "app/rounds.h"
 
-struct errand {
+struct worker_task {
     struct task task;
     struct task *inner;
     struct app *app;
 };
 
-static void errand_work(struct task *task) {
-    struct task *inner = CONTAINER_OF(task, struct errand, task)->inner;
+static void run_inner(struct task *task) {
+    struct task *inner = CONTAINER_OF(task, struct worker_task, task)->inner;
     inner->work(inner);
 }
 
-static void errand_done(struct task *task) {
-    struct errand *errand = CONTAINER_OF(task, struct errand, task);
-    errand->app->tasks_out--;
-    errand->inner->done(errand->inner);
-    free(errand);
+static void finish_inner(struct task *task) {
+    struct worker_task *wrapper = CONTAINER_OF(task, struct worker_task, task);
+    wrapper->app->tasks_out--;
+    wrapper->inner->done(wrapper->inner);
+    free(wrapper);
 }
 
 void app_offload(struct app *app, struct task *task) {
-    struct errand *errand = mem_alloc(sizeof *errand);
-    *errand = (struct errand){{errand_work, errand_done}, task, app};
+    struct worker_task *wrapper = mem_alloc(sizeof *wrapper);
+    *wrapper = (struct worker_task){{run_inner, finish_inner}, task, app};
     app->tasks_out++;
-    app->runtime->on_worker(app->runtime, &errand->task);
+    app->runtime->on_worker(app->runtime, &wrapper->task);
 }

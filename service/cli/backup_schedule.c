@@ -4,12 +4,12 @@
 
 enum { RETRY_MS = 10 * 60 * 1000 };
 
-static void answered(struct inquiry *inquiry);
+static void answered(struct query_task *query_task);
 
 static void ask(struct backup_schedule *schedule, enum query_kind kind) {
-    schedule->inquiry = (struct inquiry){
+    schedule->query_task = (struct query_task){
         .query = {.kind = kind, .now_ms = app_now_ms(schedule->app)}, .done = answered};
-    app_inquire(schedule->app, &schedule->inquiry);
+    app_query(schedule->app, &schedule->query_task);
 }
 
 static void back_up(uv_timer_t *timer) {
@@ -27,17 +27,17 @@ static int64_t newest_age_ms(const cJSON *backups, int64_t now_ms) {
 }
 
 /* Of the list of backups, asked at the start, or of the one just made. */
-static void answered(struct inquiry *inquiry) {
-    struct backup_schedule *schedule = CONTAINER_OF(inquiry, struct backup_schedule, inquiry);
-    struct answer *answer = &inquiry->answer;
+static void answered(struct query_task *query_task) {
+    struct backup_schedule *schedule = CONTAINER_OF(query_task, struct backup_schedule, query_task);
+    struct answer *answer = &query_task->answer;
     cJSON *body = json_parse(buffer_text(&answer->body), answer->body.size, NULL);
     int64_t wait_ms = schedule->every_ms;
 
     if (answer->refusal.reason) {
-        if (!inquiry->abandoned)
+        if (!query_task->abandoned)
             log_line(LOG_ERROR, "backup_failed", "%s", answer->refusal.message);
         wait_ms = MIN(wait_ms, RETRY_MS);
-    } else if (inquiry->query.kind == QUERY_BACKUP) {
+    } else if (query_task->query.kind == QUERY_BACKUP) {
         log_line(LOG_INFO, "backup", "Made %s", json_text(body, "file", ""));
     } else {
         int64_t age_ms = newest_age_ms(json_get(body, "data"), app_now_ms(schedule->app));
@@ -57,6 +57,6 @@ void backup_schedule_start(struct backup_schedule *schedule, uv_loop_t *uv, stru
 
 void backup_schedule_stop(struct backup_schedule *schedule) {
     schedule->stopped = true;
-    app_abandon(&schedule->inquiry);
+    app_abandon_query(&schedule->query_task);
     uv_close((uv_handle_t *)&schedule->timer, NULL);
 }

@@ -11,7 +11,7 @@ struct backup_schedule {
     int64_t every_ms;
     bool stopped;
     uv_timer_t timer;
-    struct inquiry inquiry;
+    struct query_task query_task;
 };
 
 /* With an interval of 0 it makes none. */

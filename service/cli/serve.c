@@ -38,7 +38,7 @@ struct server {
     uv_signal_t signals[2];
     struct app_loop *loop;
     struct app *app;
-    struct game *game;
+    struct gateway *gateway;
     struct admin_options admin_options;
     struct admin *admin;
     bool stop_asked;
@@ -107,26 +107,26 @@ static bool make_demo_room(struct server *server) {
         server->app, &demo.client,
         &(struct command){
             .type = COMMAND_CREATE_ROOM, .room = DEMO_ROOM, .layout = DEMO_ROOM, .actor = "demo"});
-    while (!demo.answered || app_saved(server->app) < app_gate(server->app))
+    while (!demo.answered || app_saved_round(server->app) < app_pending_round(server->app))
         uv_run(&server->uv, UV_RUN_ONCE);
     app_disconnect(server->app, &demo.client);
     return demo.made;
 }
 
-static struct game_stats read_game_stats(void *game) {
-    return game_stats(game);
+static struct gateway_stats read_gateway_stats(void *gateway) {
+    return gateway_stats(gateway);
 }
 
 static bool open_ports(struct server *server) {
     const struct settings *settings = server->settings;
     char error[ERROR_SIZE];
-    struct game_options game = {.address = server->game_address,
-                                .guests = settings->guests || settings->demo,
-                                .secrets = server->secrets,
-                                .trusted_proxies = settings->trusted_proxies,
-                                .limits = settings->limits};
-    server->game = game_start(&server->uv, server->app, &game, error, sizeof error);
-    if (!server->game) return complain("%s", error);
+    struct gateway_options game = {.address = server->game_address,
+                                   .guests = settings->guests || settings->demo,
+                                   .secrets = server->secrets,
+                                   .trusted_proxies = settings->trusted_proxies,
+                                   .limits = settings->limits};
+    server->gateway = gateway_start(&server->uv, server->app, &game, error, sizeof error);
+    if (!server->gateway) return complain("%s", error);
 
     server->admin_options =
         (struct admin_options){.address = (const struct sockaddr *)&server->admin_address,
@@ -136,11 +136,11 @@ static bool open_ports(struct server *server) {
                                .compile_options = &compile_options,
                                .public_url = settings->public_url,
                                .game_url = settings->game_url,
-                               .game_port = game_port(server->game),
+                               .game_port = gateway_port(server->gateway),
                                .guests = game.guests,
                                .trusted_proxies = settings->trusted_proxies,
-                               .game_stats = read_game_stats,
-                               .context = server->game};
+                               .gateway_stats = read_gateway_stats,
+                               .context = server->gateway};
     server->admin =
         admin_start(&server->uv, server->app, &server->admin_options, error, sizeof error);
     return server->admin || complain("%s", error);
@@ -155,7 +155,7 @@ static void format_at_port(struct endpoint endpoint, int port, char text[ENDPOIN
 static void announce(struct server *server) {
     const struct settings *settings = server->settings;
     char game[ENDPOINT_TEXT_SIZE], admin[ENDPOINT_TEXT_SIZE], link[1024];
-    format_at_port(settings->game, game_port(server->game), game);
+    format_at_port(settings->game, gateway_port(server->gateway), game);
     format_at_port(settings->admin, admin_port(server->admin), admin);
     log_line(LOG_INFO, "started",
              "Latch " LATCH_VERSION " with data in %s, at content revision %lld", settings->data,
@@ -215,8 +215,8 @@ static void finish_steps(struct server *server) {
 /* The ports go first, while the app still turns and can save what their clients are owed. */
 static void shut_down(struct server *server) {
     app_wind_down(server->app);
-    server->steps_left = (server->game != NULL) + (server->admin != NULL);
-    if (server->game) game_stop(server->game, step_done, server);
+    server->steps_left = (server->gateway != NULL) + (server->admin != NULL);
+    if (server->gateway) gateway_stop(server->gateway, step_done, server);
     if (server->admin) admin_stop(server->admin, step_done, server);
     finish_steps(server);
 
@@ -227,7 +227,7 @@ static void shut_down(struct server *server) {
     app_loop_close(server->loop);
     release_signals(server);
     while (uv_run(&server->uv, UV_RUN_DEFAULT)) continue;
-    if (server->game) game_free(server->game);
+    if (server->gateway) gateway_free(server->gateway);
 }
 
 static bool run_loop(struct server *server) {

@@ -101,8 +101,8 @@ flag_vec flags_for(enum subcommand_bit subcommand) {
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].subcommands & subcommand) VEC_PUSH(chosen, flags[i]);
 
-    for (size_t i = 0; subcommand == FOR_SERVE && i < GAME_LIMIT_COUNT; i++) {
-        const struct game_limit *limit = &game_limit_table[i];
+    for (size_t i = 0; subcommand == FOR_SERVE && i < GATEWAY_LIMIT_COUNT; i++) {
+        const struct gateway_limit *limit = &gateway_limit_table[i];
         struct flag flag = {.name = limit->flag,
                             .type = FLAG_INTEGER,
                             .offset = offsetof(struct settings, limits) + limit->offset,

@@ -36,7 +36,7 @@ struct settings {
     int64_t log_level, log_format;
     struct retention retention;
     int64_t backup_every_ms, backups_kept;
-    struct game_limits limits;
+    struct gateway_limits limits;
 
     const char *content, *room, *layout, *name;
     int64_t role, ttl_ms, timeout_ms, count, seconds, seed;

@@ -4,8 +4,8 @@
  * whose socket takes no more, which is called choked, is closed as too slow. */
 #include "gateway/connection.h"
 
-static size_t total_limit(const struct game *game) {
-    return (size_t)game->options.limits.total_send_queue_bytes;
+static size_t total_limit(const struct gateway *gateway) {
+    return (size_t)gateway->options.limits.total_send_queue_bytes;
 }
 
 static bool over_own_limit(const struct connection *connection) {
@@ -20,35 +20,36 @@ static void drop(struct connection *connection, enum closing reason) {
 }
 
 /* The longest choked go first, so that a reader's short pause does not count against it. */
-static void drop_choked(struct game *game) {
-    while (game->choked.head && game->stationery.queued_bytes > total_limit(game)) {
-        struct connection *oldest = CONTAINER_OF(game->choked.head, struct connection, in_choked);
+static void drop_choked(struct gateway *gateway) {
+    while (gateway->choked.head && gateway->message_pool.queued_bytes > total_limit(gateway)) {
+        struct connection *oldest =
+            CONTAINER_OF(gateway->choked.head, struct connection, in_choked);
         lws_dll2_remove(&oldest->in_choked);
         if (oldest->outbox.size > BACKLOG_FREE_BYTES) drop(oldest, CLOSING_TOO_SLOW);
     }
 }
 
 void backlog_check(struct connection *connection) {
-    struct game *game = connection->game;
+    struct gateway *gateway = connection->gateway;
     if (connection->in_choked.owner && over_own_limit(connection))
         drop(connection, CLOSING_TOO_SLOW);
-    drop_choked(game);
+    drop_choked(gateway);
     /* The last resort, as when the disk stalls and nothing may be sent. */
-    if (game->stationery.queued_bytes > 2 * total_limit(game) &&
+    if (gateway->message_pool.queued_bytes > 2 * total_limit(gateway) &&
         connection->outbox.size > BACKLOG_FREE_BYTES)
         drop(connection, CLOSING_OVERLOADED);
 }
 
 void backlog_note_choked(struct connection *connection) {
     if (!connection->in_choked.owner)
-        lws_dll2_add_tail(&connection->in_choked, &connection->game->choked);
+        lws_dll2_add_tail(&connection->in_choked, &connection->gateway->choked);
     backlog_check(connection);
 }
 
 bool backlog_admits_snapshot(struct connection *connection) {
-    struct game *game = connection->game;
-    drop_choked(game);
-    size_t limit = total_limit(game);
+    struct gateway *gateway = connection->gateway;
+    drop_choked(gateway);
+    size_t limit = total_limit(gateway);
     if (connection->outbox.size <= BACKLOG_FREE_BYTES) limit += limit / 2;
-    return !over_own_limit(connection) && game->stationery.queued_bytes <= limit;
+    return !over_own_limit(connection) && gateway->message_pool.queued_bytes <= limit;
 }

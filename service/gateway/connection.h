@@ -1,4 +1,4 @@
-/* What the files of game/ share.
+/* What the files of gateway/ share.
  *
  *   listener.c   accepts, within the limits on connections
  *   handshake.c  refuses a bad handshake in HTTP
@@ -8,7 +8,7 @@
  *   output.c     queues what the app says, and sends it when it is saved and due
  *   backlog.c    keeps what is queued within the limits on memory
  *   health.c     finds out whether the port works
- *   game.c       starts, stops, and keeps the deadlines
+ *   gateway.c       starts, stops, and keeps the deadlines
  *
  * The app's callbacks only queue. Sockets are written, and clients disconnected, as a turn ends. */
 #pragma once
@@ -16,10 +16,10 @@
 #include "auth/address.h"
 #include "base/log.h"
 #include "base/prefetch.h"
-#include "gateway/allowances.h"
 #include "gateway/gateway.h"
-#include "gateway/inflow.h"
 #include "gateway/outbox.h"
+#include "gateway/rate_usage.h"
+#include "gateway/tcp_counters.h"
 #include "protocol/encode.h"
 #include "protocol/moves.h"
 
@@ -29,7 +29,7 @@ enum {
     BURST_S = 5, /* How many seconds' worth of a rate may come at once. */
     PACE_MS = 20,
     TICK_WAIT_MS = 10,
-    FAREWELL_MS = 1000,                       /* For a client to answer a close frame. */
+    CLOSE_REPLY_MS = 1000,                    /* For a client to answer a close frame. */
     BACKLOG_FREE_BYTES = 2 * FRAME_BYTES_MAX, /* A queue of up to this is never dropped. */
 };
 
@@ -59,14 +59,14 @@ enum stage {
 struct deferred_refusal {
     struct deferred_refusal *next;
     uint64_t after; /* How many commands had been submitted. */
-    letter_vec letters;
+    message_vec messages;
 };
 
 /* Each connection has left the cache since its last turn, so what is used together lies together:
  * first what an event needs, then a frame going out, then a message coming in. */
 struct connection {
     struct client client;
-    struct game *game;
+    struct gateway *gateway;
     enum stage stage;
     enum sender sender;
     struct outbox outbox;
@@ -83,18 +83,18 @@ struct connection {
     struct lws *wsi;
     struct lws_dll2 in_choked;
 
-    int64_t heard_ms;
-    bool probed;                  /* It was sent a WebSocket ping since it was last heard. */
+    int64_t received_ms;
+    bool pinged;                  /* It was sent a WebSocket ping since it was last heard. */
     bool attached;                /* The app may know it, so it needs its app_disconnect(). */
-    bool greeted;                 /* It has the content, and so needs each change. */
+    bool has_content;             /* It has the content, and so needs each change. */
     char *identity;               /* The player's id, or the host's name. */
     struct buffer partial;        /* A frame that has not all come. */
-    struct allowances *spent;     /* The player's, or else `spent_alone`. */
+    struct rate_usage *spent;     /* The player's, or else `spent_alone`. */
     uint64_t submitted, answered; /* Commands, to and from the app. */
     struct deferred_refusal *first_deferred, *last_deferred;
 
     struct lws_dll2 in_all;
-    struct allowances spent_alone; /* By a host, or before hello. */
+    struct rate_usage spent_alone; /* By a host, or before hello. */
     int descriptor;
     enum closing closing;
     struct address address;
@@ -102,7 +102,7 @@ struct connection {
     char *only_room;     /* Or NULL. */
     int64_t deadline_ms; /* For hello, or for this stage of closing. */
     int64_t metered_ms;
-    struct inflow metered; /* As it was then. */
+    struct tcp_counters metered; /* As it was then. */
 };
 
 struct inbox {
@@ -121,20 +121,20 @@ struct health {
     unsigned sweeps;
 };
 
-struct game {
+struct gateway {
     uv_loop_t *uv;
     struct app *app;
     struct observer observer;
-    struct game_options options;
+    struct gateway_options options;
     struct quota player_quota, host_quota;
-    struct game_stats stats;
+    struct gateway_stats stats;
     struct log_limit log_limit;
 
     int listener, port;
     uv_poll_t accepting;
     struct proxies proxies;
     struct map peers;
-    struct player_allowances allowances;
+    struct rate_usage_table rate_usage;
     struct health health;
 
     struct lws_context *context;
@@ -145,19 +145,19 @@ struct game {
     struct lws_dll2_owner pausing; /* The same, or after the next pace if that is sooner. */
     struct lws_dll2_owner choked;  /* Whose sockets take no more, in the order that they stopped. */
     struct inbox inbox;
-    struct stationery stationery;
+    struct message_pool message_pool;
     uint64_t saved;
     uv_timer_t sweeping, pacing;
 
     /* Scratch, kept for its storage. */
     struct plain_moves moves;
     struct buffer id_text, lines, frame;
-    letter_vec letters;
+    message_vec messages;
 
     uint64_t shared_serial; /* Of the room event in `shared`. */
-    letter_vec shared;
-    letter_vec content; /* All of it; empty until it is needed. */
-    struct phrasebook phrasebook;
+    message_vec shared;
+    message_vec content; /* All of it; empty until it is needed. */
+    struct json_cache json_cache;
 
     void (*stopped)(void *context); /* Set once it is stopping. */
     void *stopped_context;
@@ -165,13 +165,14 @@ struct game {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares `it`.
 /* The body may free `it`, and no other. */
-#define CONNECTION_EACH(it, game)                                                                  \
-    for (struct connection *it = connection_after(game, NULL), *next_##it;                         \
-         it && (next_##it = connection_after(game, it), true); it = next_##it)
+#define CONNECTION_EACH(it, gateway)                                                               \
+    for (struct connection *it = connection_after(gateway, NULL), *next_##it;                      \
+         it && (next_##it = connection_after(gateway, it), true); it = next_##it)
 // NOLINTEND(bugprone-macro-parentheses)
 
-static inline struct connection *connection_after(struct game *game, struct connection *previous) {
-    struct lws_dll2 *next = previous ? previous->in_all.next : game->all.head;
+static inline struct connection *connection_after(struct gateway *gateway,
+                                                  struct connection *previous) {
+    struct lws_dll2 *next = previous ? previous->in_all.next : gateway->all.head;
     return next ? CONTAINER_OF(next, struct connection, in_all) : NULL;
 }
 
@@ -180,17 +181,18 @@ prefetch_connection(const struct connection *connection) {
     prefetch(connection, offsetof(struct connection, in_all));
 }
 
-static inline int64_t game_now_ms(const struct game *game) {
-    return (int64_t)uv_now(game->uv);
+static inline int64_t gateway_now_ms(const struct gateway *gateway) {
+    return (int64_t)uv_now(gateway->uv);
 }
 
 static inline const struct quota *connection_quota(const struct connection *connection) {
-    const struct game *game = connection->game;
-    return connection->sender == SENDER_HOST ? &game->host_quota : &game->player_quota;
+    const struct gateway *gateway = connection->gateway;
+    return connection->sender == SENDER_HOST ? &gateway->host_quota : &gateway->player_quota;
 }
 
-/* game.c */
-struct connection *connection_create(struct game *game, int descriptor, struct address address);
+/* gateway.c */
+struct connection *connection_create(struct gateway *gateway, int descriptor,
+                                     struct address address);
 /* Sends what it is owed, then `closing`, then closes. Safe in the app's callbacks. */
 void connection_close(struct connection *connection, enum closing reason);
 /* Frees its players' claims. Not for the app's callbacks. */
@@ -198,17 +200,17 @@ void connection_detach(struct connection *connection);
 void connection_free(struct connection *connection);
 
 /* listener.c */
-bool listener_open(struct game *game, char *error, size_t error_size);
+bool listener_open(struct gateway *gateway, char *error, size_t error_size);
 /* Accepts, or goes on accepting after descriptors ran out. */
-void listener_resume(struct game *game);
-void listener_close(struct game *game);
+void listener_resume(struct gateway *gateway);
+void listener_close(struct gateway *gateway);
 /* Counts it against its address. False, having told it so, if that has too many. */
 bool peer_admit(struct connection *connection);
 bool peer_spend_guest(struct connection *connection);
 /* Forgets the addresses that have nothing left to count. */
-void peers_sweep(struct game *game);
+void peers_sweep(struct gateway *gateway);
 /* Answers in HTTP, on a socket that is about to be closed. */
-void refuse_handshake(int descriptor, const char *status, const char *sentence);
+void handshake_refuse(int descriptor, const char *status, const char *sentence);
 
 /* handshake.c */
 void handshake_refuse_http(const struct connection *connection);
@@ -216,14 +218,14 @@ void handshake_refuse_http(const struct connection *connection);
 bool handshake_check(const struct connection *connection, const char *upgrade);
 
 /* health.c */
-void health_sweep(struct game *game);
+void health_sweep(struct gateway *gateway);
 /* The library has completed a handshake that belongs to no connection. */
 void health_note_established(struct health *health);
 void health_stop(struct health *health);
 
 /* socket.c */
 extern const struct lws_protocols socket_protocols[];
-bool sockets_start(struct game *game);
+bool sockets_start(struct gateway *gateway);
 /* Takes the connection, whatever comes of it. */
 void socket_adopt(struct connection *connection);
 /* Whether nothing may be written: the last frame has yet to leave, and the connection is served
@@ -231,11 +233,11 @@ void socket_adopt(struct connection *connection);
 bool socket_choked(struct connection *connection);
 /* `frame` starts with LWS_PRE spare bytes. */
 void socket_send(struct connection *connection, struct buffer *frame);
-void socket_probe(struct connection *connection);
+void socket_ping(struct connection *connection);
 /* With a close frame. It may free the connection. */
 void socket_close(struct connection *connection);
 /* Without a word. The connection is freed on a later turn. */
-void socket_cut(struct connection *connection);
+void socket_abort(struct connection *connection);
 
 /* inbox.c */
 void inbox_add(struct connection *connection, const char *bytes, size_t size);
@@ -262,7 +264,7 @@ void output_closing(struct connection *connection, const char *message);
 void output_content_changed(struct observer *observer, const struct catalogue *previous);
 void output_turn_ended(struct observer *observer);
 void output_make_ready(struct connection *connection);
-void output_free(struct game *game);
+void output_free(struct gateway *gateway);
 
 /* backlog.c. Each may close connections, and is safe in the app's callbacks. */
 /* Due when a queue has grown beyond BACKLOG_FREE_BYTES. */

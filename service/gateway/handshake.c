@@ -29,7 +29,7 @@ static bool offers_ours(const char *list) {
     }
 }
 
-static const char *fault_of(struct lws *wsi) {
+static const char *problem_of(struct lws *wsi) {
     char text[SUBPROTOCOLS_BYTES_MAX + 1];
     if (lws_hdr_copy(wsi, text, sizeof text, WSI_TOKEN_CONNECTION) <= 0 ||
         !strcasestr(text, "upgrade") || !lws_hdr_total_length(wsi, WSI_TOKEN_HOST) ||
@@ -45,7 +45,7 @@ static const char *fault_of(struct lws *wsi) {
 }
 
 void handshake_refuse_http(const struct connection *connection) {
-    refuse_handshake(connection->descriptor, "426 Upgrade Required",
+    handshake_refuse(connection->descriptor, "426 Upgrade Required",
                      "This is Latch's game port. Connect to it with a WebSocket.");
 }
 
@@ -54,7 +54,7 @@ bool handshake_check(const struct connection *connection, const char *upgrade) {
         handshake_refuse_http(connection);
         return false;
     }
-    const char *fault = fault_of(connection->wsi);
-    if (fault) refuse_handshake(connection->descriptor, "400 Bad Request", fault);
+    const char *fault = problem_of(connection->wsi);
+    if (fault) handshake_refuse(connection->descriptor, "400 Bad Request", fault);
     return !fault;
 }

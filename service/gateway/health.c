@@ -24,22 +24,22 @@ void health_note_established(struct health *health) {
     health_stop(health);
 }
 
-static bool begin_trial(struct game *game) {
+static bool begin_trial(struct gateway *gateway) {
     static const char handshake[] =
         "GET / HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0) return false;
-    game->health.trying = true;
-    game->health.client = ends[0];
+    gateway->health.trying = true;
+    gateway->health.client = ends[0];
     send(ends[0], handshake, strlen(handshake), MSG_NOSIGNAL);
-    return lws_adopt_socket_vhost(game->vhost, ends[1]);
+    return lws_adopt_socket_vhost(gateway->vhost, ends[1]);
 }
 
-void health_sweep(struct game *game) {
-    struct health *health = &game->health;
+void health_sweep(struct gateway *gateway) {
+    struct health *health = &gateway->health;
     if (health->sweeps++ % SWEEPS_PER_TRIAL) return;
     bool unanswered = health->trying;
     health_stop(health);
-    if (!begin_trial(game) || unanswered) set_failing(health, true);
+    if (!begin_trial(gateway) || unanswered) set_failing(health, true);
 }

@@ -4,7 +4,7 @@
 #include "gateway/connection.h"
 
 void inbox_add(struct connection *connection, const char *bytes, size_t size) {
-    struct inbox *inbox = &connection->game->inbox;
+    struct inbox *inbox = &connection->gateway->inbox;
     VEC_PUSH(inbox->frames, (struct received_frame){connection, inbox->text.size, size});
     buffer_add(&inbox->text, bytes, size);
 }
@@ -15,7 +15,7 @@ static void run_group(struct inbox *inbox, const struct received_frame *frames, 
         prefetch_connection(frames[i].connection);
         prefetch(players[i] = frames[i].connection->identity, 1);
     }
-    app_prefetch(frames->connection->game->app, players, count);
+    app_prefetch(frames->connection->gateway->app, players, count);
     for (size_t i = 0; i < count; i++)
         input_take_frame(frames[i].connection, buffer_text(&inbox->text) + frames[i].start,
                          frames[i].size);

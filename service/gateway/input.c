@@ -8,7 +8,7 @@ static const struct command unknown_command = {.type = COMMAND_TYPE_COUNT};
 static void submit(struct connection *connection, const struct command *command) {
     connection->attached = true;
     connection->submitted++;
-    app_submit(connection->game->app, &connection->client, command);
+    app_submit(connection->gateway->app, &connection->client, command);
 }
 
 /* For what needs no player, and so nothing from the app. */
@@ -18,18 +18,18 @@ static void succeed(struct connection *connection, const struct command *command
 
 static bool make_guest(struct connection *connection, const char *name, struct token_claims *claims,
                        struct refusal *refusal) {
-    struct game *game = connection->game;
-    if (!game->options.guests)
+    struct gateway *gateway = connection->gateway;
+    if (!gateway->options.guests)
         return refuse(refusal, REASON_UNAUTHORIZED, "This server takes no guests. Send a token.");
     if (!peer_spend_guest(connection))
         return refuse(refusal, REASON_RATE_LIMITED,
                       "This address has made too many guests. Come back with a guest's token.");
     char id[MINTED_ID_SIZE];
-    app_mint_id(game->app, id);
+    app_mint_id(gateway->app, id);
     *claims = (struct token_claims){.guest = true};
     text_format(claims->subject, sizeof claims->subject, "guest-%s", id);
     text_copy(claims->name, sizeof claims->name, name);
-    game->stats.guests_made++;
+    gateway->stats.guests_made++;
     return true;
 }
 
@@ -42,27 +42,27 @@ static bool refuse_rate(struct refusal *refusal, struct rate rate) {
 /* From its hello on, which is the first thing charged, a connection spends its player's rates. */
 static bool charge_to_player(struct connection *connection, const char *player, int cost,
                              struct refusal *refusal) {
-    struct game *game = connection->game;
-    struct rate rate = game->player_quota.messages;
-    struct allowances *spent = allowances_hold(&game->allowances, player);
-    if (!allowance_spend(&spent->messages, rate, cost, game_now_ms(game))) {
-        allowances_release(&game->allowances, spent);
+    struct gateway *gateway = connection->gateway;
+    struct rate rate = gateway->player_quota.messages;
+    struct rate_usage *spent = rate_usage_hold(&gateway->rate_usage, player);
+    if (!allowance_spend(&spent->messages, rate, cost, gateway_now_ms(gateway))) {
+        rate_usage_release(&gateway->rate_usage, spent);
         return refuse_rate(refusal, rate);
     }
     connection->spent = spent;
     return true;
 }
 
-static bool greet(struct connection *connection, struct game_request *request,
-                  struct refusal *refusal) {
-    struct game *game = connection->game;
+static bool take_hello(struct connection *connection, struct decoded_message *request,
+                       struct refusal *refusal) {
+    struct gateway *gateway = connection->gateway;
     struct command command = request->command;
     struct token_claims claims;
     if (request->token) {
-        const char *fault =
-            token_verify(&game->options.secrets, request->token, app_utc_ms(game->app), &claims);
+        const char *fault = token_verify(&gateway->options.secrets, request->token,
+                                         app_utc_ms(gateway->app), &claims);
         /* Each return renews a guest's token, so it would never run out by itself. */
-        if (!fault && claims.guest && !game->options.guests)
+        if (!fault && claims.guest && !gateway->options.guests)
             fault = "The token is a guest's, and this server takes no guests.";
         if (fault) return refuse(refusal, REASON_UNAUTHORIZED, "%s", fault);
     } else if (!make_guest(connection, command.name, &claims, refusal)) {
@@ -76,7 +76,7 @@ static bool greet(struct connection *connection, struct game_request *request,
     connection->identity = mem_text(claims.subject);
     connection->only_room = *claims.room ? mem_text(claims.room) : NULL;
     if (claims.host) {
-        game->stats.hosts++;
+        gateway->stats.hosts++;
         succeed(connection, &command);
         return true;
     }
@@ -87,10 +87,10 @@ static bool greet(struct connection *connection, struct game_request *request,
     return true;
 }
 
-static bool run(struct connection *connection, struct game_request *request,
+static bool run(struct connection *connection, struct decoded_message *request,
                 struct refusal *refusal) {
     struct command *command = &request->command;
-    if (command->type == COMMAND_HELLO) return greet(connection, request, refusal);
+    if (command->type == COMMAND_HELLO) return take_hello(connection, request, refusal);
     if (command->room && connection->only_room && !text_equal(command->room, connection->only_room))
         return refuse(refusal, REASON_FORBIDDEN, "This token is only for the room %s.",
                       connection->only_room);
@@ -112,46 +112,47 @@ static bool run(struct connection *connection, struct game_request *request,
 }
 
 /* Beyond its rate a client is refused, and beyond twice that it is no longer worth answering. */
-static bool pay(struct connection *connection, int cost, struct refusal *refusal) {
+static bool charge_rate(struct connection *connection, int cost, struct refusal *refusal) {
     struct rate rate = connection_quota(connection)->messages;
-    int64_t now_ms = game_now_ms(connection->game);
+    int64_t now_ms = gateway_now_ms(connection->gateway);
     if (allowance_spend(&connection->spent->messages, rate, cost, now_ms)) return true;
     if (!allowance_spend(&connection->spent->excess, rate, 1, now_ms))
         connection_close(connection, CLOSING_RATE_LIMITED);
     return refuse_rate(refusal, rate);
 }
 
-/* `refusal` already says why, unless the request is `sound`. */
-static void take_request(struct connection *connection, struct game_request *request, bool sound,
+/* `refusal` already says why, unless the request is `valid`. */
+static void take_request(struct connection *connection, struct decoded_message *request, bool valid,
                          struct refusal *refusal) {
     if (connection->stage != STAGE_OPEN) return;
-    connection->game->stats.messages_received++;
-    if (!pay(connection, request->cost, refusal) || !sound || !run(connection, request, refusal))
+    connection->gateway->stats.messages_received++;
+    if (!charge_rate(connection, request->cost, refusal) || !valid ||
+        !run(connection, request, refusal))
         output_refusal(connection, &request->command, refusal);
 }
 
 static void take_message(struct connection *connection, const cJSON *message) {
-    struct game_request request;
+    struct decoded_message request;
     struct refusal refusal;
-    bool sound =
-        decode_message(message, connection->sender, &connection->game->id_text, &request, &refusal);
-    take_request(connection, &request, sound, &refusal);
+    bool valid = decode_message(message, connection->sender, &connection->gateway->id_text,
+                                &request, &refusal);
+    take_request(connection, &request, valid, &refusal);
 }
 
-static void prefetch_movers(const struct game *game, size_t first) {
+static void prefetch_movers(const struct gateway *gateway, size_t first) {
     const char *players[PREFETCH_GROUP_MAX];
-    size_t count = MIN(game->moves.list.count - first, PREFETCH_GROUP_MAX);
-    for (size_t i = 0; i < count; i++) players[i] = game->moves.list.at[first + i].player;
-    app_prefetch(game->app, players, count);
+    size_t count = MIN(gateway->moves.list.count - first, PREFETCH_GROUP_MAX);
+    for (size_t i = 0; i < count; i++) players[i] = gateway->moves.list.at[first + i].player;
+    app_prefetch(gateway->app, players, count);
 }
 
 static void take_plain_moves(struct connection *connection) {
-    const struct game *game = connection->game;
-    for (size_t i = 0; i < game->moves.list.count; i++) {
+    const struct gateway *gateway = connection->gateway;
+    for (size_t i = 0; i < gateway->moves.list.count; i++) {
         if (connection->sender == SENDER_HOST && i % PREFETCH_GROUP_MAX == 0)
-            prefetch_movers(game, i);
-        struct game_request request = {.command = plain_move_command(&game->moves.list.at[i]),
-                                       .cost = 1};
+            prefetch_movers(gateway, i);
+        struct decoded_message request = {.command = plain_move_command(&gateway->moves.list.at[i]),
+                                          .cost = 1};
         struct refusal refusal;
         take_request(connection, &request, true, &refusal);
     }
@@ -161,7 +162,7 @@ static void take_plain_moves(struct connection *connection) {
 enum { FRAME_BYTES_PER_VALUE = 4 };
 
 void input_take_frame(struct connection *connection, const char *text, size_t size) {
-    if (plain_moves_scan(&connection->game->moves, text, size, connection->sender)) {
+    if (plain_moves_scan(&connection->gateway->moves, text, size, connection->sender)) {
         take_plain_moves(connection);
         return;
     }
@@ -174,7 +175,7 @@ void input_take_frame(struct connection *connection, const char *text, size_t si
     if (!frame) {
         refuse(&refusal, REASON_BAD_REQUEST, "The frame is %s. %s",
                error.too_many_values ? "too large" : "not JSON", error.message);
-        take_request(connection, &(struct game_request){.command = unknown_command, .cost = 1},
+        take_request(connection, &(struct decoded_message){.command = unknown_command, .cost = 1},
                      false, &refusal);
     } else if (cJSON_IsArray(batch)) {
         JSON_EACH(message, batch) take_message(connection, message);
@@ -196,22 +197,22 @@ void input_receive(struct connection *connection, const char *bytes, size_t size
                    bool last) {
     const struct quota *quota = connection_quota(connection);
     struct buffer *partial = &connection->partial;
-    connection->game->stats.bytes_received += size;
+    connection->gateway->stats.bytes_received += size;
     if (connection->stage != STAGE_OPEN) return;
 
     bool oversize =
         coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes;
-    bool too_fast =
-        !oversize && !allowance_spend(&connection->spent->bytes, quota->bytes,
-                                      (double)size + BYTES_PER_READ, game_now_ms(connection->game));
+    bool too_fast = !oversize && !allowance_spend(&connection->spent->bytes, quota->bytes,
+                                                  (double)size + BYTES_PER_READ,
+                                                  gateway_now_ms(connection->gateway));
     bool whole = last && !partial->size;
-    /* A stranger's hello may change their quota, and a host's frames are batches already. */
+    /* A new client's hello may change their quota, and a host's frames are batches already. */
     if (whole && !oversize && !too_fast && connection->sender == SENDER_PLAYER) {
         inbox_add(connection, bytes, size);
         return;
     }
 
-    inbox_run(&connection->game->inbox);
+    inbox_run(&connection->gateway->inbox);
     if (oversize) {
         refuse_oversize(connection, quota->frame_bytes);
     } else if (too_fast) {
@@ -232,7 +233,8 @@ void input_receive(struct connection *connection, const char *bytes, size_t size
 void input_meter(struct connection *connection, int64_t now_ms) {
     double seconds = (double)(now_ms - connection->metered_ms) / 1000;
     if (seconds < BURST_S) return;
-    struct inflow before = connection->metered, now = inflow_of(connection->descriptor);
+    struct tcp_counters before = connection->metered,
+                        now = tcp_counters_read(connection->descriptor);
     connection->metered = now;
     connection->metered_ms = now_ms;
 

@@ -2,9 +2,9 @@
 
 enum { KIB = 1024, MIB = 1024 * KIB, GIB = 1024 * MIB, HOUR_MS = 3600 * 1000 };
 
-#define FIELD(name) offsetof(struct game_limits, name)
+#define FIELD(name) offsetof(struct gateway_limits, name)
 
-const struct game_limit game_limit_table[] = {
+const struct gateway_limit gateway_limit_table[] = {
     {"max-connections", FIELD(connections), 16000, 1, 1000000, "Game connections in all"},
     {"max-connections-per-address", FIELD(connections_per_address), 1024, 1, 1000000,
      "Game connections from one address"},

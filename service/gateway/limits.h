@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct game_limits {
+struct gateway_limits {
     int64_t connections, connections_per_address, guests_per_minute;
     int64_t hello_ms, silence_ms;
     int64_t frame_bytes, messages_per_second, send_queue_bytes;
@@ -13,12 +13,12 @@ struct game_limits {
 };
 
 /* One row for each field, from which the command line makes its flags. */
-struct game_limit {
+struct gateway_limit {
     const char *flag; /* Without its dashes. */
-    size_t offset;    /* In struct game_limits. */
+    size_t offset;    /* In struct gateway_limits. */
     int64_t standard, least, most;
     const char *help;
 };
 
-enum { GAME_LIMIT_COUNT = sizeof(struct game_limits) / sizeof(int64_t) };
-extern const struct game_limit game_limit_table[GAME_LIMIT_COUNT];
+enum { GATEWAY_LIMIT_COUNT = sizeof(struct gateway_limits) / sizeof(int64_t) };
+extern const struct gateway_limit gateway_limit_table[GATEWAY_LIMIT_COUNT];

@@ -12,18 +12,18 @@ enum {
     KERNEL_UNSENT_BYTES = 128 * 1024,
 };
 
-bool listener_open(struct game *game, char *error, size_t error_size) {
-    game->listener = listen_at((const struct sockaddr *)&game->options.address, "game", &game->port,
-                               error, error_size);
-    return game->listener >= 0;
+bool listener_open(struct gateway *gateway, char *error, size_t error_size) {
+    gateway->listener = listen_at((const struct sockaddr *)&gateway->options.address, "game",
+                                  &gateway->port, error, error_size);
+    return gateway->listener >= 0;
 }
 
-void listener_close(struct game *game) {
-    uv_close((uv_handle_t *)&game->accepting, NULL);
-    close(game->listener);
+void listener_close(struct gateway *gateway) {
+    uv_close((uv_handle_t *)&gateway->accepting, NULL);
+    close(gateway->listener);
 }
 
-void refuse_handshake(int descriptor, const char *status, const char *sentence) {
+void handshake_refuse(int descriptor, const char *status, const char *sentence) {
     char text[4096];
     /* Closing with the request unread would reset the connection, and might lose the answer. */
     recv(descriptor, text, sizeof text, MSG_DONTWAIT);
@@ -34,28 +34,30 @@ void refuse_handshake(int descriptor, const char *status, const char *sentence) 
     send(descriptor, text, strlen(text), MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-static void turn_away(struct connection *connection, const char *status, const char *sentence) {
-    struct game *game = connection->game;
-    game->stats.connections_refused++;
-    refuse_handshake(connection->descriptor, status, sentence);
-    if (!log_allowed(&game->log_limit, "connection_refused", game_now_ms(game))) return;
+static void refuse_connection(struct connection *connection, const char *status,
+                              const char *sentence) {
+    struct gateway *gateway = connection->gateway;
+    gateway->stats.connections_refused++;
+    handshake_refuse(connection->descriptor, status, sentence);
+    if (!log_allowed(&gateway->log_limit, "connection_refused", gateway_now_ms(gateway))) return;
     char key[ADDRESS_KEY_SIZE];
     address_key(connection->address, key);
     log_line(LOG_WARN, "connection_refused", "From %s: %s", key, sentence);
 }
 
 bool peer_admit(struct connection *connection) {
-    struct game *game = connection->game;
+    struct gateway *gateway = connection->gateway;
     char key[ADDRESS_KEY_SIZE];
     address_key(connection->address, key);
-    struct peer *peer = map_get(&game->peers, key);
+    struct peer *peer = map_get(&gateway->peers, key);
     if (!peer) {
         peer = mem_alloc(sizeof *peer);
         memcpy(peer->key, key, sizeof key);
-        map_put(&game->peers, peer->key, peer);
+        map_put(&gateway->peers, peer->key, peer);
     }
-    if (peer->connections >= game->options.limits.connections_per_address) {
-        turn_away(connection, "429 Too Many Requests", "This address has too many connections.");
+    if (peer->connections >= gateway->options.limits.connections_per_address) {
+        refuse_connection(connection, "429 Too Many Requests",
+                          "This address has too many connections.");
         return false;
     }
     peer->connections++;
@@ -63,45 +65,47 @@ bool peer_admit(struct connection *connection) {
     return true;
 }
 
-static struct rate guest_rate(const struct game *game) {
-    double per_minute = (double)game->options.limits.guests_per_minute;
+static struct rate guest_rate(const struct gateway *gateway) {
+    double per_minute = (double)gateway->options.limits.guests_per_minute;
     return (struct rate){per_minute / 60, per_minute};
 }
 
 bool peer_spend_guest(struct connection *connection) {
-    const struct game *game = connection->game;
-    return allowance_spend(&connection->peer->guests, guest_rate(game), 1, game_now_ms(game));
+    const struct gateway *gateway = connection->gateway;
+    return allowance_spend(&connection->peer->guests, guest_rate(gateway), 1,
+                           gateway_now_ms(gateway));
 }
 
-void peers_sweep(struct game *game) {
+void peers_sweep(struct gateway *gateway) {
     VEC(struct peer *) idle = {0};
-    MAP_EACH(struct peer, peer, &game->peers) {
+    MAP_EACH(struct peer, peer, &gateway->peers) {
         if (!peer->connections &&
-            allowance_spent(&peer->guests, guest_rate(game), game_now_ms(game)) == 0)
+            allowance_spent(&peer->guests, guest_rate(gateway), gateway_now_ms(gateway)) == 0)
             VEC_PUSH(idle, peer);
     }
-    EACH(struct peer *, peer, idle) free(map_remove(&game->peers, (*peer)->key));
+    EACH(struct peer *, peer, idle) free(map_remove(&gateway->peers, (*peer)->key));
     VEC_FREE(idle);
 }
 
 static bool admit(struct connection *connection) {
-    struct game *game = connection->game;
-    if (game->all.count > game->options.limits.connections) {
-        turn_away(connection, "503 Service Unavailable", "The server has too many connections.");
+    struct gateway *gateway = connection->gateway;
+    if (gateway->all.count > gateway->options.limits.connections) {
+        refuse_connection(connection, "503 Service Unavailable",
+                          "The server has too many connections.");
         return false;
     }
     /* A proxy says whom it speaks for in the handshake, and that address is counted then. */
-    return proxies_trust(&game->proxies, connection->address) || peer_admit(connection);
+    return proxies_trust(&gateway->proxies, connection->address) || peer_admit(connection);
 }
 
-static void take_connection(struct game *game, int descriptor, struct address address) {
-    struct connection *connection = connection_create(game, descriptor, address);
+static void take_connection(struct gateway *gateway, int descriptor, struct address address) {
+    struct connection *connection = connection_create(gateway, descriptor, address);
     if (!admit(connection)) {
         close(descriptor);
         connection_free(connection);
         return;
     }
-    game->stats.connections_accepted++;
+    gateway->stats.connections_accepted++;
     setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     /* Otherwise the kernel hides megabytes for a client that does not read. */
     setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){KERNEL_UNSENT_BYTES},
@@ -111,13 +115,13 @@ static void take_connection(struct game *game, int descriptor, struct address ad
 
 static void accept_some(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
-    struct game *game = CONTAINER_OF(poll, struct game, accepting);
+    struct gateway *gateway = CONTAINER_OF(poll, struct gateway, accepting);
     for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
         struct sockaddr_storage from = {0};
-        int descriptor = accept4(game->listener, (struct sockaddr *)&from,
+        int descriptor = accept4(gateway->listener, (struct sockaddr *)&from,
                                  &(socklen_t){sizeof from}, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (descriptor >= 0) {
-            take_connection(game, descriptor, address_of((struct sockaddr *)&from));
+            take_connection(gateway, descriptor, address_of((struct sockaddr *)&from));
             continue;
         }
         if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
@@ -128,7 +132,7 @@ static void accept_some(uv_poll_t *poll, int status, int events) {
     }
 }
 
-void listener_resume(struct game *game) {
-    if (!uv_is_active((uv_handle_t *)&game->accepting))
-        uv_poll_start(&game->accepting, UV_READABLE, accept_some);
+void listener_resume(struct gateway *gateway) {
+    if (!uv_is_active((uv_handle_t *)&gateway->accepting))
+        uv_poll_start(&gateway->accepting, UV_READABLE, accept_some);
 }

@@ -10,17 +10,17 @@ uint64_t outbox_last_round(const struct outbox *outbox) {
     return outbox->size ? outbox->queue.at[outbox->queue.count - 1].round : 0;
 }
 
-void outbox_add(struct outbox *outbox, letter_vec letters, uint64_t round, uint64_t saved) {
-    VEC_RESERVE(outbox->queue, outbox->queue.count + letters.count);
-    struct posting *queue = outbox->queue.at;
+void outbox_add(struct outbox *outbox, message_vec messages, uint64_t round, uint64_t saved) {
+    VEC_RESERVE(outbox->queue, outbox->queue.count + messages.count);
+    struct outbox_entry *queue = outbox->queue.at;
     size_t place = outbox->queue.count;
     for (; place > outbox->taken && queue[place - 1].round > MAX(round, saved); place--)
-        queue[place - 1 + letters.count] = queue[place - 1];
-    EACH(struct letter *, letter, letters) {
-        queue[place++] = letter_post(*letter, round);
-        outbox->size += (*letter)->size;
+        queue[place - 1 + messages.count] = queue[place - 1];
+    EACH(struct message *, message, messages) {
+        queue[place++] = message_retain(*message, round);
+        outbox->size += (*message)->size;
     }
-    outbox->queue.count += letters.count;
+    outbox->queue.count += messages.count;
 }
 
 bool outbox_has_released(const struct outbox *outbox, uint64_t saved) {
@@ -38,24 +38,24 @@ static void close_gap(struct outbox *outbox) {
 }
 
 /* Its size is not known without waiting for it. */
-__attribute__((always_inline)) static inline void prefetch_letter(const struct outbox *outbox,
-                                                                  size_t place) {
+__attribute__((always_inline)) static inline void prefetch_message(const struct outbox *outbox,
+                                                                   size_t place) {
     enum { USUAL_BYTES = 512 };
-    if (place < outbox->queue.count) prefetch(outbox->queue.at[place].letter, USUAL_BYTES);
+    if (place < outbox->queue.count) prefetch(outbox->queue.at[place].message, USUAL_BYTES);
 }
 
 void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
     buffer_add_text(frame, "{\"messages\":[");
     size_t size = 0;
     do {
-        prefetch_letter(outbox, outbox->taken + 2);
-        struct letter *letter = outbox->queue.at[outbox->taken].letter;
-        if (size && size + letter->size > LINE_BYTES_MAX) break;
-        buffer_add(frame, letter->text, letter->size);
-        size += letter->size;
-        outbox->size -= letter->size;
+        prefetch_message(outbox, outbox->taken + 2);
+        struct message *message = outbox->queue.at[outbox->taken].message;
+        if (size && size + message->size > LINE_BYTES_MAX) break;
+        buffer_add(frame, message->text, message->size);
+        size += message->size;
+        outbox->size -= message->size;
         outbox->taken++;
-        letter_unpost(letter);
+        message_release(message);
     } while (outbox_has_released(outbox, saved));
     frame->size--; /* The last comma. */
     buffer_add_text(frame, "]}");
@@ -64,7 +64,7 @@ void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *fra
 
 void outbox_free(struct outbox *outbox) {
     for (size_t i = outbox->taken; i < outbox->queue.count; i++)
-        letter_unpost(outbox->queue.at[i].letter);
+        message_release(outbox->queue.at[i].message);
     free(outbox->queue.at);
     *outbox = (struct outbox){0};
 }

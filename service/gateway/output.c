@@ -11,9 +11,9 @@ static struct connection *connection_of(struct client *client) {
     return CONTAINER_OF(client, struct connection, client);
 }
 
-static struct buffer *fresh_lines(struct game *game) {
-    game->lines.size = 0;
-    return &game->lines;
+static struct buffer *fresh_lines(struct gateway *gateway) {
+    gateway->lines.size = 0;
+    return &gateway->lines;
 }
 
 static void move_to(struct connection *connection, struct lws_dll2_owner *list) {
@@ -23,7 +23,7 @@ static void move_to(struct connection *connection, struct lws_dll2_owner *list) 
 }
 
 void output_make_ready(struct connection *connection) {
-    move_to(connection, &connection->game->ready);
+    move_to(connection, &connection->gateway->ready);
 }
 
 /* Asks for a frame as soon as `round` is saved. */
@@ -34,68 +34,68 @@ static void make_due(struct connection *connection, uint64_t round) {
     output_make_ready(connection);
 }
 
-static void add(struct connection *connection, letter_vec letters, uint64_t round) {
-    outbox_add(&connection->outbox, letters, round, app_saved(connection->game->app));
+static void add(struct connection *connection, message_vec messages, uint64_t round) {
+    outbox_add(&connection->outbox, messages, round, app_saved_round(connection->gateway->app));
 }
 
-static void queue(struct connection *connection, letter_vec letters, uint64_t round) {
+static void queue(struct connection *connection, message_vec messages, uint64_t round) {
     if (connection->stage != STAGE_OPEN) return;
-    add(connection, letters, round);
+    add(connection, messages, round);
     if (connection->outbox.size > BACKLOG_FREE_BYTES) backlog_check(connection);
 }
 
 /* What was last written to fresh_lines(), until this is next called. */
-static letter_vec as_letters(struct game *game) {
-    letters_write(&game->letters, &game->stationery, &game->lines);
-    return game->letters;
+static message_vec as_messages(struct gateway *gateway) {
+    messages_write(&gateway->messages, &gateway->message_pool, &gateway->lines);
+    return gateway->messages;
 }
 
 void output_closing(struct connection *connection, const char *message) {
-    struct game *game = connection->game;
-    uint64_t round = app_gate(game->app);
-    encode_closing(fresh_lines(game), closing_names[connection->closing], message);
-    add(connection, as_letters(game), round);
+    struct gateway *gateway = connection->gateway;
+    uint64_t round = app_pending_round(gateway->app);
+    encode_closing(fresh_lines(gateway), closing_names[connection->closing], message);
+    add(connection, as_messages(gateway), round);
     make_due(connection, round);
 }
 
-static void write_content(struct game *game, const struct catalogue *previous,
-                          letter_vec *letters) {
+static void write_content(struct gateway *gateway, const struct catalogue *previous,
+                          message_vec *messages) {
     struct buffer lines = {0}; /* Too large to keep as scratch. */
-    encode_content(&lines, app_catalogue(game->app), previous);
-    letters_write(letters, &game->stationery, &lines);
+    encode_content(&lines, app_catalogue(gateway->app), previous);
+    messages_write(messages, &gateway->message_pool, &lines);
     buffer_free(&lines);
 }
 
 static void send_content(struct connection *connection) {
-    struct game *game = connection->game;
-    if (!game->content.count) write_content(game, NULL, &game->content);
-    queue(connection, game->content, app_gate(game->app));
-    connection->greeted = true;
+    struct gateway *gateway = connection->gateway;
+    if (!gateway->content.count) write_content(gateway, NULL, &gateway->content);
+    queue(connection, gateway->content, app_pending_round(gateway->app));
+    connection->has_content = true;
 }
 
 void output_content_changed(struct observer *observer, const struct catalogue *previous) {
-    struct game *game = CONTAINER_OF(observer, struct game, observer);
-    uint64_t round = app_gate(game->app);
-    letters_clear(&game->content);
-    letter_vec changes = {0};
-    write_content(game, previous, &changes);
-    CONNECTION_EACH(connection, game) {
-        if (!connection->greeted) continue;
+    struct gateway *gateway = CONTAINER_OF(observer, struct gateway, observer);
+    uint64_t round = app_pending_round(gateway->app);
+    messages_clear(&gateway->content);
+    message_vec changes = {0};
+    write_content(gateway, previous, &changes);
+    CONNECTION_EACH(connection, gateway) {
+        if (!connection->has_content) continue;
         queue(connection, changes, round);
         make_due(connection, round);
     }
-    letters_free(&changes);
+    messages_free(&changes);
 }
 
 static void write_reply(struct buffer *lines, const struct connection *connection,
                         const struct command *command, const struct result *result,
                         const char *token) {
-    struct game *game = connection->game;
+    struct gateway *gateway = connection->gateway;
     struct reply_context context = {
         .host = connection->sender == SENDER_HOST,
-        .now_ms = app_now_ms(game->app),
+        .now_ms = app_now_ms(gateway->app),
         .identity = connection->identity,
-        .revision = app_catalogue(game->app)->revision,
+        .revision = app_catalogue(gateway->app)->revision,
         .token = token,
     };
     encode_reply(lines, command, result, &context);
@@ -103,11 +103,11 @@ static void write_reply(struct buffer *lines, const struct connection *connectio
 
 static void send_reply(struct connection *connection, const struct command *command,
                        const struct result *result, const char *token) {
-    struct game *game = connection->game;
+    struct gateway *gateway = connection->gateway;
     /* A ping tells of no change, so it waits only to keep the replies in order. */
-    if (command->type != COMMAND_PING) connection->ping_round = app_gate(game->app);
-    write_reply(fresh_lines(game), connection, command, result, token);
-    queue(connection, as_letters(game), connection->ping_round);
+    if (command->type != COMMAND_PING) connection->ping_round = app_pending_round(gateway->app);
+    write_reply(fresh_lines(gateway), connection, command, result, token);
+    queue(connection, as_messages(gateway), connection->ping_round);
     make_due(connection, connection->ping_round);
 }
 
@@ -116,18 +116,18 @@ void output_send_deferred(struct connection *connection, uint64_t answered) {
     while ((first = connection->first_deferred) && first->after <= answered) {
         connection->first_deferred = first->next;
         if (connection->stage == STAGE_OPEN) {
-            add(connection, first->letters, connection->ping_round);
+            add(connection, first->messages, connection->ping_round);
             make_due(connection, connection->ping_round);
         }
-        letters_free(&first->letters);
+        messages_free(&first->messages);
         free(first);
     }
 }
 
 void output_refusal(struct connection *connection, const struct command *command,
                     const struct refusal *refusal) {
-    struct game *game = connection->game;
-    game->stats.refusals[refusal->reason]++;
+    struct gateway *gateway = connection->gateway;
+    gateway->stats.refusals[refusal->reason]++;
     struct result result = {.refusal = *refusal};
     /* A host's players have no order among them. */
     if (connection->sender == SENDER_HOST || connection->answered == connection->submitted) {
@@ -136,8 +136,8 @@ void output_refusal(struct connection *connection, const struct command *command
     }
     struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
     deferred->after = connection->submitted;
-    write_reply(fresh_lines(game), connection, command, &result, NULL);
-    letters_write(&deferred->letters, &game->stationery, &game->lines);
+    write_reply(fresh_lines(gateway), connection, command, &result, NULL);
+    messages_write(&deferred->messages, &gateway->message_pool, &gateway->lines);
     *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
         deferred;
     connection->last_deferred = deferred;
@@ -145,13 +145,13 @@ void output_refusal(struct connection *connection, const struct command *command
 
 /* A new one at each hello, so that only a guest who stays away loses the way back. */
 static char *guest_token(const struct connection *connection, const char *name) {
-    const struct game *game = connection->game;
+    const struct gateway *gateway = connection->gateway;
     struct token_claims claims = {.guest = true,
-                                  .expires_s = app_utc_ms(game->app) / 1000 + GUEST_TOKEN_S};
+                                  .expires_s = app_utc_ms(gateway->app) / 1000 + GUEST_TOKEN_S};
     text_copy(claims.subject, sizeof claims.subject, connection->identity);
     text_copy(claims.name, sizeof claims.name, name);
     text_copy(claims.room, sizeof claims.room, connection->only_room);
-    return token_sign(&game->options.secrets, &claims);
+    return token_sign(&gateway->options.secrets, &claims);
 }
 
 static void on_reply(struct client *client, const struct command *command,
@@ -163,25 +163,25 @@ static void on_reply(struct client *client, const struct command *command,
     if (command->reply_id || !ok)
         send_reply(connection, command, result, token);
     else if (hello)
-        make_due(connection, app_gate(connection->game->app));
+        make_due(connection, app_pending_round(connection->gateway->app));
     output_send_deferred(connection, ++connection->answered);
     if (hello && !ok) connection_close(connection, CLOSING_OVERLOADED);
     free(token);
 }
 
-static letter_vec encoded(struct connection *connection, const struct event *event) {
-    struct game *game = connection->game;
+static message_vec encoded(struct connection *connection, const struct event *event) {
+    struct gateway *gateway = connection->gateway;
     if (event->player) {
-        encode_event(fresh_lines(game), event, connection->sender == SENDER_HOST,
-                     &game->phrasebook);
-        return as_letters(game);
+        encode_event(fresh_lines(gateway), event, connection->sender == SENDER_HOST,
+                     &gateway->json_cache);
+        return as_messages(gateway);
     }
-    if (!game->shared.count || game->shared_serial != event->serial) {
-        game->shared_serial = event->serial;
-        encode_event(fresh_lines(game), event, false, &game->phrasebook);
-        letters_write(&game->shared, &game->stationery, &game->lines);
+    if (!gateway->shared.count || gateway->shared_serial != event->serial) {
+        gateway->shared_serial = event->serial;
+        encode_event(fresh_lines(gateway), event, false, &gateway->json_cache);
+        messages_write(&gateway->shared, &gateway->message_pool, &gateway->lines);
     }
-    return game->shared;
+    return gateway->shared;
 }
 
 /* Poses do not wait for the disk, but would mean nothing, or be undone, ahead of these. */
@@ -192,8 +192,8 @@ static bool places_players(enum event_type type) {
 
 static void on_event(struct client *client, const struct event *event, bool urgent) {
     struct connection *connection = connection_of(client);
-    uint64_t round =
-        event->type == EVENT_POSES ? connection->pose_round : app_gate(connection->game->app);
+    uint64_t round = event->type == EVENT_POSES ? connection->pose_round
+                                                : app_pending_round(connection->gateway->app);
     if (places_players(event->type)) connection->pose_round = round;
     queue(connection, encoded(connection, event), round);
     if (urgent) make_due(connection, round);
@@ -205,7 +205,7 @@ static void on_flush(struct client *client) {
     connection->tick_round = outbox_last_round(&connection->outbox);
     /* A host hears so many ticks that its replies would mostly be waiting. */
     if (!connection->tick_due_ms && connection->sender != SENDER_HOST)
-        connection->tick_due_ms = game_now_ms(connection->game) + TICK_WAIT_MS;
+        connection->tick_due_ms = gateway_now_ms(connection->gateway) + TICK_WAIT_MS;
     make_due(connection, 0);
     make_due(connection, connection->tick_round);
 }
@@ -219,7 +219,7 @@ const struct client_calls output_calls = {on_reply, on_event, on_flush, on_dismi
 
 /* A game engine reads its socket once a frame, into a buffer that two full frames would fill. */
 static bool must_pause(struct connection *connection) {
-    int64_t now_ms = game_now_ms(connection->game);
+    int64_t now_ms = gateway_now_ms(connection->gateway);
     if (now_ms - connection->pace_start_ms >= PACE_MS) {
         connection->pace_start_ms = now_ms;
         connection->paced_bytes = 0;
@@ -229,15 +229,15 @@ static bool must_pause(struct connection *connection) {
 }
 
 static void send_frame(struct connection *connection) {
-    struct game *game = connection->game;
-    game->frame.size = 0;
-    buffer_reserve(&game->frame, LWS_PRE);
-    game->frame.size = LWS_PRE;
-    outbox_take_frame(&connection->outbox, game->saved, &game->frame);
-    game->stats.frames_sent++;
-    game->stats.bytes_sent += game->frame.size - LWS_PRE;
-    connection->paced_bytes += game->frame.size - LWS_PRE;
-    socket_send(connection, &game->frame);
+    struct gateway *gateway = connection->gateway;
+    gateway->frame.size = 0;
+    buffer_reserve(&gateway->frame, LWS_PRE);
+    gateway->frame.size = LWS_PRE;
+    outbox_take_frame(&connection->outbox, gateway->saved, &gateway->frame);
+    gateway->stats.frames_sent++;
+    gateway->stats.bytes_sent += gateway->frame.size - LWS_PRE;
+    connection->paced_bytes += gateway->frame.size - LWS_PRE;
+    socket_send(connection, &gateway->frame);
 }
 
 static void wake(struct lws_dll2_owner *list) {
@@ -245,27 +245,28 @@ static void wake(struct lws_dll2_owner *list) {
 }
 
 static void on_pace(uv_timer_t *timer) {
-    wake(&CONTAINER_OF(timer, struct game, pacing)->pausing);
+    wake(&CONTAINER_OF(timer, struct gateway, pacing)->pausing);
 }
 
 static void serve_shortly(struct connection *connection) {
-    struct game *game = connection->game;
-    move_to(connection, &game->pausing);
-    if (!uv_is_active((uv_handle_t *)&game->pacing))
-        uv_timer_start(&game->pacing, on_pace, PACE_MS / 4, 0);
+    struct gateway *gateway = connection->gateway;
+    move_to(connection, &gateway->pausing);
+    if (!uv_is_active((uv_handle_t *)&gateway->pacing))
+        uv_timer_start(&gateway->pacing, on_pace, PACE_MS / 4, 0);
 }
 
 /* False if it has to go on later, which is then seen to. */
 static bool send_released(struct connection *connection) {
-    struct game *game = connection->game;
+    struct gateway *gateway = connection->gateway;
     /* A busy server always has a commit on its way. Were poses never to wait for it, each tick
      * would take two frames. */
-    if (connection->tick_round > game->saved && game_now_ms(game) < connection->tick_due_ms) {
+    if (connection->tick_round > gateway->saved &&
+        gateway_now_ms(gateway) < connection->tick_due_ms) {
         serve_shortly(connection);
         return false;
     }
     connection->tick_due_ms = 0;
-    while (outbox_has_released(&connection->outbox, game->saved)) {
+    while (outbox_has_released(&connection->outbox, gateway->saved)) {
         if (connection->stage == STAGE_ENDED) return false;
         if (socket_choked(connection)) {
             backlog_note_choked(connection);
@@ -282,18 +283,18 @@ static bool send_released(struct connection *connection) {
 }
 
 static void serve(struct connection *connection) {
-    struct game *game = connection->game;
+    struct gateway *gateway = connection->gateway;
     if (connection->stage > STAGE_OPEN) connection_detach(connection);
-    if (connection->due && connection->first_due <= game->saved) {
+    if (connection->due && connection->first_due <= gateway->saved) {
         if (!send_released(connection)) return;
-        connection->first_due = game->saved + 1;
-        connection->due = connection->last_due > game->saved;
+        connection->first_due = gateway->saved + 1;
+        connection->due = connection->last_due > gateway->saved;
     }
-    if (connection->due) move_to(connection, &game->waiting);
+    if (connection->due) move_to(connection, &gateway->waiting);
     if (connection->stage == STAGE_DRAINING && !connection->outbox.size &&
         !socket_choked(connection)) {
         connection->stage = STAGE_LINGERING;
-        connection->deadline_ms = game_now_ms(game) + LINGER_MS;
+        connection->deadline_ms = gateway_now_ms(gateway) + LINGER_MS;
     }
 }
 
@@ -308,27 +309,27 @@ static void prefetch_for_sending(struct lws_dll2 *pending) {
 }
 
 void output_turn_ended(struct observer *observer) {
-    struct game *game = CONTAINER_OF(observer, struct game, observer);
-    if (game->saved != app_saved(game->app)) {
-        wake(&game->waiting);
-        wake(&game->pausing);
+    struct gateway *gateway = CONTAINER_OF(observer, struct gateway, observer);
+    if (gateway->saved != app_saved_round(gateway->app)) {
+        wake(&gateway->waiting);
+        wake(&gateway->pausing);
     }
-    game->saved = app_saved(game->app);
-    while (game->ready.head) {
+    gateway->saved = app_saved_round(gateway->app);
+    while (gateway->ready.head) {
         struct connection *connection =
-            CONTAINER_OF(game->ready.head, struct connection, in_pending);
+            CONTAINER_OF(gateway->ready.head, struct connection, in_pending);
         lws_dll2_remove(&connection->in_pending);
-        if (game->ready.head) prefetch_for_sending(game->ready.head);
+        if (gateway->ready.head) prefetch_for_sending(gateway->ready.head);
         serve(connection);
     }
 }
 
-void output_free(struct game *game) {
-    buffer_free(&game->lines);
-    buffer_free(&game->frame);
-    letters_free(&game->letters);
-    letters_free(&game->shared);
-    letters_free(&game->content);
-    stationery_free(&game->stationery);
-    phrasebook_free(&game->phrasebook);
+void output_free(struct gateway *gateway) {
+    buffer_free(&gateway->lines);
+    buffer_free(&gateway->frame);
+    messages_free(&gateway->messages);
+    messages_free(&gateway->shared);
+    messages_free(&gateway->content);
+    message_pool_free(&gateway->message_pool);
+    json_cache_free(&gateway->json_cache);
 }

@@ -22,19 +22,20 @@ static bool admit_forwarded(struct connection *connection) {
     int size = lws_hdr_total_length(connection->wsi, WSI_TOKEN_X_FORWARDED_FOR) + 1;
     char *header = mem_alloc((size_t)size);
     lws_hdr_copy(connection->wsi, header, size, WSI_TOKEN_X_FORWARDED_FOR);
-    connection->address = proxies_client(&connection->game->proxies, connection->address, header);
+    connection->address =
+        proxies_client(&connection->gateway->proxies, connection->address, header);
     free(header);
     return peer_admit(connection);
 }
 
-static void hear(struct connection *connection) {
-    connection->heard_ms = game_now_ms(connection->game);
-    connection->probed = false;
+static void note_received(struct connection *connection) {
+    connection->received_ms = gateway_now_ms(connection->gateway);
+    connection->pinged = false;
 }
 
 static void stop_writing(struct connection *connection) {
     connection->stage = STAGE_ENDED;
-    connection->deadline_ms = game_now_ms(connection->game) + FAREWELL_MS;
+    connection->deadline_ms = gateway_now_ms(connection->gateway) + CLOSE_REPLY_MS;
 }
 
 /* On a frame that breaks the protocol the library sends a close frame itself, with no callback. */
@@ -43,7 +44,7 @@ static bool library_is_closing(const struct connection *connection) {
 }
 
 static void end(struct connection *connection) {
-    inbox_run(&connection->game->inbox); /* What it said last still counts. */
+    inbox_run(&connection->gateway->inbox); /* What it said last still counts. */
     stop_writing(connection);
     connection_detach(connection);
 }
@@ -53,8 +54,8 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
     (void)user;
     struct connection *connection = wsi ? lws_get_opaque_user_data(wsi) : NULL;
     if (!connection && reason == LWS_CALLBACK_ESTABLISHED) {
-        struct game *game = lws_context_user(lws_get_context(wsi));
-        health_note_established(&game->health);
+        struct gateway *gateway = lws_context_user(lws_get_context(wsi));
+        health_note_established(&gateway->health);
     }
     if (!connection || connection->wsi != wsi) return 0;
     switch (reason) {
@@ -66,11 +67,11 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
         if (connection->stage == STAGE_HANDSHAKE) connection->stage = STAGE_OPEN;
         break;
     case LWS_CALLBACK_RECEIVE:
-        hear(connection);
+        note_received(connection);
         input_receive(connection, in, size, lws_remaining_packet_payload(wsi),
                       lws_is_final_fragment(wsi));
         break;
-    case LWS_CALLBACK_RECEIVE_PONG: hear(connection); break;
+    case LWS_CALLBACK_RECEIVE_PONG: note_received(connection); break;
     case LWS_CALLBACK_SERVER_WRITEABLE: output_make_ready(connection); break;
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
     case LWS_CALLBACK_CLOSED: end(connection); break;
@@ -93,15 +94,16 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
 const struct lws_protocols socket_protocols[] = {
     PROTOCOL("latch"), PROTOCOL("ws"), PROTOCOL("wss"), {0}};
 
-bool sockets_start(struct game *game) {
-    game->options.limits.connections = websockets_fit_descriptors(game->options.limits.connections);
-    game->vhost = websockets_start(game->uv, CONTEXT_PORT_NO_LISTEN_SERVER, socket_protocols, game,
-                                   &game->context);
-    return game->vhost != NULL;
+bool sockets_start(struct gateway *gateway) {
+    gateway->options.limits.connections =
+        websockets_fit_descriptors(gateway->options.limits.connections);
+    gateway->vhost = websockets_start(gateway->uv, CONTEXT_PORT_NO_LISTEN_SERVER, socket_protocols,
+                                      gateway, &gateway->context);
+    return gateway->vhost != NULL;
 }
 
 void socket_adopt(struct connection *connection) {
-    connection->wsi = lws_adopt_socket_vhost(connection->game->vhost, connection->descriptor);
+    connection->wsi = lws_adopt_socket_vhost(connection->gateway->vhost, connection->descriptor);
     if (connection->wsi)
         lws_set_opaque_user_data(connection->wsi, connection);
     else
@@ -123,17 +125,17 @@ bool socket_choked(struct connection *connection) {
 static void write_frame(struct connection *connection, void *padded, size_t size,
                         enum lws_write_protocol kind) {
     if (lws_write(connection->wsi, (unsigned char *)padded + LWS_PRE, size - LWS_PRE, kind) < 0)
-        socket_cut(connection);
+        socket_abort(connection);
 }
 
 void socket_send(struct connection *connection, struct buffer *frame) {
     write_frame(connection, frame->bytes, frame->size, LWS_WRITE_TEXT);
 }
 
-void socket_probe(struct connection *connection) {
+void socket_ping(struct connection *connection) {
     if (socket_choked(connection)) return;
     char ping[LWS_PRE + 1] = {[LWS_PRE] = '?'}; /* An empty pong would not be reported. */
-    connection->probed = true;
+    connection->pinged = true;
     write_frame(connection, ping, sizeof ping, LWS_WRITE_PING);
 }
 
@@ -148,7 +150,7 @@ void socket_close(struct connection *connection) {
 }
 
 /* The library then sees the end of the stream, whatever state it is in. */
-void socket_cut(struct connection *connection) {
+void socket_abort(struct connection *connection) {
     connection->stage = STAGE_ENDED;
     shutdown(connection->descriptor, SHUT_RDWR);
 }

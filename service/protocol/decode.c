@@ -164,18 +164,18 @@ static const struct kind
 struct field {
     const char *key;
     const struct kind *kind;
-    size_t offset; /* In struct game_request, as is `given`. */
+    size_t offset; /* In struct decoded_message, as is `given`. */
     enum { OPTIONAL, REQUIRED, HOSTS_ONLY } use;
     size_t given; /* A flag to set when the field is there; 0 for none. */
 };
 
-#define AT(member) offsetof(struct game_request, command.member)
+#define AT(member) offsetof(struct decoded_message, command.member)
 #define FIELD(key, kind, member, use)                                                              \
     { key, &(kind), AT(member), use, 0 }
 #define FLAGGED(member, kind, use)                                                                 \
     { #member, &(kind), AT(member), use, AT(has_##member) }
 #define WHOLE(key, kind, use)                                                                      \
-    { key, &(kind), offsetof(struct game_request, command), use, 0 }
+    { key, &(kind), offsetof(struct decoded_message, command), use, 0 }
 #define KEY FIELD("idempotency_key", short_text, key, OPTIONAL)
 
 /* A snapshot is worth many moves, and so is a view that is computed out of its turn. */
@@ -186,10 +186,10 @@ static const struct message {
     int cost;
     struct field fields[MESSAGE_FIELDS_MAX];
 } messages[] = {
-    [COMMAND_HELLO] = {SENDER_STRANGER,
+    [COMMAND_HELLO] = {SENDER_ANONYMOUS,
                        SNAPSHOT_COST,
                        {WHOLE("protocol", protocol, REQUIRED),
-                        {"token", &any_text, offsetof(struct game_request, token), OPTIONAL, 0},
+                        {"token", &any_text, offsetof(struct decoded_message, token), OPTIONAL, 0},
                         {"guest", &name, AT(name), OPTIONAL, AT(guest)}}},
     [COMMAND_JOIN] = {SENDER_PLAYER,
                       SNAPSHOT_COST,
@@ -247,7 +247,7 @@ static const struct message {
 static const struct field acting_player = FIELD("player", player, player, HOSTS_ONLY);
 
 static bool read_field(const cJSON *message, const struct field *field, enum sender sender,
-                       struct game_request *request, struct refusal *refusal) {
+                       struct decoded_message *request, struct refusal *refusal) {
     const cJSON *value = json_get(message, field->key);
     if (!value && field->use != REQUIRED) return true;
     if (field->use == HOSTS_ONLY && sender != SENDER_HOST) {
@@ -296,15 +296,16 @@ static bool read_envelope(const cJSON *message, struct buffer *id_text, struct c
 }
 
 static bool check_sender(enum command_type type, enum sender sender, struct refusal *refusal) {
-    if (type == COMMAND_HELLO && sender != SENDER_STRANGER)
+    if (type == COMMAND_HELLO && sender != SENDER_ANONYMOUS)
         return refuse(refusal, REASON_BAD_REQUEST, "This connection has already said hello.");
     if (sender >= messages[type].least) return true;
-    if (sender == SENDER_STRANGER) return refuse(refusal, REASON_UNAUTHORIZED, "Say hello first.");
+    if (sender == SENDER_ANONYMOUS) return refuse(refusal, REASON_UNAUTHORIZED, "Say hello first.");
     return refuse(refusal, REASON_FORBIDDEN, "Only a host may send %s.", command_names[type]);
 }
 
 /* What no one field can tell. */
-static bool check_whole(struct game_request *request, enum sender sender, struct refusal *refusal) {
+static bool check_whole(struct decoded_message *request, enum sender sender,
+                        struct refusal *refusal) {
     struct command *command = &request->command;
     if (command->type == COMMAND_HELLO && request->token && command->guest)
         return refuse(refusal, REASON_BAD_REQUEST, "Send \"token\" or \"guest\", not both.");
@@ -322,8 +323,8 @@ static bool check_whole(struct game_request *request, enum sender sender, struct
 }
 
 bool decode_message(const cJSON *message, enum sender sender, struct buffer *id_text,
-                    struct game_request *request, struct refusal *refusal) {
-    *request = (struct game_request){.command.type = COMMAND_TYPE_COUNT, .cost = PLAIN_COST};
+                    struct decoded_message *request, struct refusal *refusal) {
+    *request = (struct decoded_message){.command.type = COMMAND_TYPE_COUNT, .cost = PLAIN_COST};
     struct command *command = &request->command;
     if (!read_envelope(message, id_text, command, refusal)) return false;
     if (!check_sender(command->type, sender, refusal)) return false;

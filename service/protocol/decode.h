@@ -4,10 +4,10 @@
 #include "base/buffer.h"
 #include "model/command.h"
 
-enum sender { SENDER_STRANGER, SENDER_PLAYER, SENDER_HOST };
+enum sender { SENDER_ANONYMOUS, SENDER_PLAYER, SENDER_HOST };
 
 /* Its strings are borrowed from the message. */
-struct game_request {
+struct decoded_message {
     struct command command;
     const char *token; /* hello: this, or else the guest's name in `command.name`. */
     int cost;          /* Against the sender's rate limit. */
@@ -17,6 +17,6 @@ struct game_request {
  * command has the message's `reply_id`, written into `id_text`, and its type, which is
  * COMMAND_TYPE_COUNT if unknown. A player's command is left without its `player`. */
 bool decode_message(const cJSON *message, enum sender sender, struct buffer *id_text,
-                    struct game_request *request, struct refusal *refusal);
+                    struct decoded_message *request, struct refusal *refusal);
 
 enum { COORDINATE_MAX = 1000000 };

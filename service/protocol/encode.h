@@ -7,7 +7,7 @@
 #include "content/catalogue.h"
 #include "model/command.h"
 #include "model/event.h"
-#include "protocol/phrasebook.h"
+#include "protocol/json_cache.h"
 #include "json/writer.h"
 
 enum {
@@ -19,9 +19,9 @@ enum {
 const char *event_name(enum event_type type);
 
 /* With `name_player`, an event that is meant for one player says so in `for_player`.
- * The phrasebook may be NULL. It makes views quicker to write, and changes nothing in them. */
+ * The cache may be NULL. It makes views quicker to write, and changes nothing in them. */
 void encode_event(struct buffer *out, const struct event *event, bool name_player,
-                  struct phrasebook *phrasebook);
+                  struct json_cache *json_cache);
 /* The same fields, unpaged, into an object that the caller has opened. */
 void write_event_fields(struct writer *writer, const struct event *event, bool name_player);
 /* What differs from `previous`, or everything if that is NULL. */

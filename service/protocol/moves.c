@@ -119,7 +119,7 @@ static bool take_move(struct cursor *cursor, struct plain_moves *moves, bool hos
 
 bool plain_moves_scan(struct plain_moves *moves, const char *text, size_t size,
                       enum sender sender) {
-    if (sender == SENDER_STRANGER || !size) return false;
+    if (sender == SENDER_ANONYMOUS || !size) return false;
     moves->list.count = 0;
     arena_reset(&moves->names);
 

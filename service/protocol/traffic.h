@@ -18,7 +18,7 @@ enum closing {
 };
 extern const char *const closing_names[CLOSING_COUNT];
 
-struct game_stats {
+struct gateway_stats {
     bool serving;                            /* A client could open a WebSocket. */
     size_t connections, hosts, queued_bytes; /* Now. The rest only grow. */
     uint64_t connections_accepted, connections_refused, guests_made;

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "protocol/encode.h"
 
-enum { PATIENCE_STEPS = 100, BROWSING_STEPS = 20, DIRECTIONS_TRIED = 8 };
+enum { STEPS_PER_GOAL_MAX = 100, BROWSING_STEPS = 20, DIRECTIONS_TRIED = 8 };
 
-static const double stroll_m_per_s = 3, clearance_m = 0.25, waist_m = 0.8;
+static const double walk_m_per_s = 3, clearance_m = 0.25, waist_m = 0.8;
 
 static int pick(struct bot *bot, int count) {
     bot->random = hash_integer(bot->random, 1);
@@ -28,7 +28,7 @@ static struct writer begin(struct bot *bot, const char *type) {
     return writer;
 }
 
-static void say(struct bot *bot, const char *type, const char *key, const char *text) {
+static void send_message(struct bot *bot, const char *type, const char *key, const char *text) {
     struct writer writer = begin(bot, type);
     write_optional_text(&writer, key, text);
     write_object_end(&writer);
@@ -40,15 +40,15 @@ void bot_begin(struct bot *bot, const char *name, const char *token) {
     write_text(&writer, token ? "token" : "guest", token ? token : name);
     write_object_end(&writer);
     writer = begin(bot, "join");
-    write_text(&writer, "room", bot->troupe->room);
-    write_optional_text(&writer, "layout", bot->troupe->layout);
+    write_text(&writer, "room", bot->group->room);
+    write_optional_text(&writer, "layout", bot->group->layout);
     write_object_end(&writer);
     bot->look = (struct vec3){0, 0, 1};
 }
 
 void bot_fail(struct bot *bot, const char *why) {
-    struct troupe *troupe = bot->troupe;
-    if (!*troupe->failure) text_copy(troupe->failure, sizeof troupe->failure, why);
+    struct bot_group *group = bot->group;
+    if (!*group->failure) text_copy(group->failure, sizeof group->failure, why);
     bot->failed = true;
 }
 
@@ -57,34 +57,34 @@ static void wander(struct bot *bot) {
     bot->steps_left = 0;
 }
 
-static void hear_position(struct bot *bot, const cJSON *message) {
+static void on_position(struct bot *bot, const cJSON *message) {
     json_vec3(message, "pos", &bot->pos);
     bot->epoch = json_integer(message, "epoch", 0);
     wander(bot);
 }
 
-static void hear_correction(struct bot *bot, const cJSON *message) {
-    bot->troupe->corrections++;
-    hear_position(bot, message);
+static void on_correction(struct bot *bot, const cJSON *message) {
+    bot->group->corrections++;
+    on_position(bot, message);
 }
 
-static void hear_reply(struct bot *bot, const cJSON *reply) {
+static void on_reply(struct bot *bot, const cJSON *reply) {
     const char *request = json_text(reply, "id", NULL);
     bool hello = text_equal(request, "hello"), join = text_equal(request, "join");
     if (!json_bool(reply, "ok", false)) {
-        bot->troupe->refusals++;
+        bot->group->refusals++;
         if (hello || join) bot_fail(bot, json_text(reply, "message", ""));
         if (text_equal(request, "interact")) wander(bot);
     } else if (hello) {
         text_copy(bot->player, sizeof bot->player, json_text(reply, "player", ""));
     } else if (join) {
         bot->joined = true;
-        hear_position(bot, reply);
+        on_position(bot, reply);
     }
 }
 
-static void hear_content(struct bot *bot, const cJSON *message) {
-    struct map *known = &bot->troupe->interactables;
+static void on_content(struct bot *bot, const cJSON *message) {
+    struct map *known = &bot->group->interactables;
     JSON_EACH(definition, json_get(message, "interactables")) {
         cJSON *copy = cJSON_Duplicate(definition, true);
         cJSON_Delete(map_remove(known, json_text(copy, "id", "")));
@@ -110,12 +110,12 @@ static void remove_obstacles(struct bot *bot, const char *id) {
         if (text_equal(bot->obstacles.at[i].id, id)) VEC_SWAP_REMOVE(bot->obstacles, i);
 }
 
-static void hear_room(struct bot *bot, const cJSON *message) {
+static void on_room(struct bot *bot, const cJSON *message) {
     (void)message;
     bot->obstacles.count = 0;
 }
 
-static void hear_solids(struct bot *bot, const cJSON *message) {
+static void on_solids(struct bot *bot, const cJSON *message) {
     if (!bot->more_solids) remove_obstacles(bot, "");
     bot->more_solids = json_bool(message, "more", false);
     JSON_EACH(solid, json_get(message, "solids")) add_obstacle(bot, solid);
@@ -123,14 +123,14 @@ static void hear_solids(struct bot *bot, const cJSON *message) {
 
 static bool blocks(const struct bot *bot, const cJSON *object) {
     const cJSON *definition =
-        map_get(&bot->troupe->interactables, json_text(object, "interactable", NULL));
+        map_get(&bot->group->interactables, json_text(object, "interactable", NULL));
     JSON_EACH(state, json_get(definition, "blocks")) {
         if (text_equal(state->valuestring, json_text(object, "state", "default"))) return true;
     }
     return false;
 }
 
-static void hear_objects(struct bot *bot, const cJSON *message) {
+static void on_objects(struct bot *bot, const cJSON *message) {
     JSON_EACH(object, json_get(message, "removed")) remove_obstacles(bot, object->valuestring);
     JSON_EACH(object, json_get(message, "set")) {
         remove_obstacles(bot, json_text(object, "id", NULL));
@@ -138,25 +138,25 @@ static void hear_objects(struct bot *bot, const cJSON *message) {
     }
 }
 
-static void hear_character(struct bot *bot, const cJSON *message) {
-    bot->speed = json_number(json_get(message, "attributes"), "speed", stroll_m_per_s);
+static void on_character(struct bot *bot, const cJSON *message) {
+    bot->speed = json_number(json_get(message, "attributes"), "speed", walk_m_per_s);
 }
 
-static void hear_view(struct bot *bot, const cJSON *message) {
+static void on_view(struct bot *bot, const cJSON *message) {
     cJSON_Delete(bot->view);
     bot->view = cJSON_Duplicate(json_get(message, "near"), true);
 }
 
-static void hear_inventory(struct bot *bot, const cJSON *message) {
+static void on_inventory(struct bot *bot, const cJSON *message) {
     cJSON_Delete(bot->inventory);
     bot->inventory = cJSON_Duplicate(json_get(message, "instances"), true);
 }
 
-static void hear_use(struct bot *bot, const cJSON *use) {
+static void on_use(struct bot *bot, const cJSON *use) {
     if (!text_equal(json_text(use, "player", NULL), bot->player)) return;
     const char *phase = json_text(use, "phase", NULL);
     if (text_equal(phase, "finished")) {
-        bot->troupe->completed += text_equal(json_text(use, "outcome", NULL), "completed");
+        bot->group->completed += text_equal(json_text(use, "outcome", NULL), "completed");
         wander(bot);
     } else if (text_equal(phase, "moving") && json_vec3(use, "spot", &bot->goal)) {
         json_vec3(use, "spot_look", &bot->goal_look);
@@ -167,7 +167,7 @@ static void hear_use(struct bot *bot, const cJSON *use) {
     }
 }
 
-static void hear_container(struct bot *bot, const cJSON *message) {
+static void on_container(struct bot *bot, const cJSON *message) {
     const cJSON *instance = pick_element(bot, json_get(message, "instances"));
     if (!instance || pick(bot, 3) == 0) return;
     struct writer writer = begin(bot, "transfer");
@@ -176,31 +176,29 @@ static void hear_container(struct bot *bot, const cJSON *message) {
     write_object_end(&writer);
 }
 
-static void hear_dialogue(struct bot *bot, const cJSON *message) {
+static void on_dialogue(struct bot *bot, const cJSON *message) {
     const cJSON *choice = pick_element(bot, json_get(message, "choices"));
-    if (choice && pick(bot, 4)) say(bot, "choose", "choice", json_text(choice, "id", ""));
+    if (choice && pick(bot, 4)) send_message(bot, "choose", "choice", json_text(choice, "id", ""));
 }
 
-static void hear_closing(struct bot *bot, const cJSON *message) {
+static void on_closing(struct bot *bot, const cJSON *message) {
     bot_fail(bot, json_text(message, "message", "The server closed the connection."));
 }
 
-void bot_hear(struct bot *bot, const cJSON *message) {
+void bot_receive(struct bot *bot, const cJSON *message) {
     static const struct {
         const char *type;
-        void (*hear)(struct bot *bot, const cJSON *message);
-    } ears[] = {
-        {"reply", hear_reply},       {"content", hear_content},
-        {"room", hear_room},         {"solids", hear_solids},
-        {"objects", hear_objects},   {"character", hear_character},
-        {"view", hear_view},         {"inventory", hear_inventory},
-        {"use", hear_use},           {"container", hear_container},
-        {"dialogue", hear_dialogue}, {"correction", hear_correction},
-        {"closing", hear_closing},
+        void (*handle)(struct bot *bot, const cJSON *message);
+    } handlers[] = {
+        {"reply", on_reply},         {"content", on_content},     {"room", on_room},
+        {"solids", on_solids},       {"objects", on_objects},     {"character", on_character},
+        {"view", on_view},           {"inventory", on_inventory}, {"use", on_use},
+        {"container", on_container}, {"dialogue", on_dialogue},   {"correction", on_correction},
+        {"closing", on_closing},
     };
     const char *type = json_text(message, "type", NULL);
-    for (size_t i = 0; i < COUNT_OF(ears); i++)
-        if (text_equal(type, ears[i].type)) ears[i].hear(bot, message);
+    for (size_t i = 0; i < COUNT_OF(handlers); i++)
+        if (text_equal(type, handlers[i].type)) handlers[i].handle(bot, message);
 }
 
 static bool way_is_clear(const struct bot *bot, struct vec3 to) {
@@ -218,7 +216,7 @@ static bool way_is_clear(const struct bot *bot, struct vec3 to) {
 
 /* Half of the time toward something in view, and otherwise anywhere that there is room. */
 static void choose_goal(struct bot *bot) {
-    bot->steps_left = PATIENCE_STEPS;
+    bot->steps_left = STEPS_PER_GOAL_MAX;
     if (pick(bot, 2) && json_vec3(pick_element(bot, bot->view), "anchor", &bot->goal)) {
         bot->goal.y = bot->pos.y;
         return;
@@ -232,7 +230,7 @@ static void choose_goal(struct bot *bot) {
 
 /* False once it is there, or cannot go on. */
 static bool walk(struct bot *bot) {
-    double stride = MIN(bot->speed * 0.8, stroll_m_per_s) * BOT_STEP_MS / 1000;
+    double stride = MIN(bot->speed * 0.8, walk_m_per_s) * BOT_STEP_MS / 1000;
     struct vec3 way = vec3_sub(bot->goal, bot->pos);
     bool arriving = vec3_length(way) <= stride;
     bot->look = vec3_unit(vec3_flat(way), bot->look);
@@ -246,7 +244,7 @@ static bool walk(struct bot *bot) {
     write_vec3(&writer, "look", bot->look);
     write_integer(&writer, "epoch", bot->epoch);
     write_object_end(&writer);
-    bot->troupe->moves++;
+    bot->group->moves++;
     return !arriving;
 }
 
@@ -259,19 +257,19 @@ static bool press_something(struct bot *bot) {
     write_text(&writer, "option", json_text(row, "option", ""));
     write_text(&writer, "input", json_text(row, "input", ""));
     write_object_end(&writer);
-    bot->troupe->presses++;
+    bot->group->presses++;
     bot->activity = BOT_BUSY;
-    bot->steps_left = PATIENCE_STEPS;
+    bot->steps_left = STEPS_PER_GOAL_MAX;
     bot->steps_resting = 10 + pick(bot, 30);
     return true;
 }
 
 /* Takes things in hand, and drops some, so that there is always something to find. */
-static void rummage(struct bot *bot) {
+static void select_or_drop(struct bot *bot) {
     const cJSON *instance = pick_element(bot, bot->inventory);
     if (!instance) return;
     if (pick(bot, 2)) {
-        say(bot, "drop", "instance", json_text(instance, "id", ""));
+        send_message(bot, "drop", "instance", json_text(instance, "id", ""));
         return;
     }
     struct writer writer = begin(bot, "select");
@@ -286,11 +284,11 @@ void bot_step(struct bot *bot) {
             bot->steps_resting--;
         else if (press_something(bot))
             return;
-        if (pick(bot, 50) == 0) rummage(bot);
+        if (pick(bot, 50) == 0) select_or_drop(bot);
         if (bot->steps_left-- <= 0) choose_goal(bot);
         if (!walk(bot)) bot->steps_left = 0;
     } else if (bot->steps_left-- <= 0) {
-        say(bot, bot->activity == BOT_BROWSING ? "close" : "release", NULL, NULL);
+        send_message(bot, bot->activity == BOT_BROWSING ? "close" : "release", NULL, NULL);
         wander(bot);
     } else if (bot->activity == BOT_APPROACHING && !walk(bot)) {
         bot->activity = BOT_BUSY;
@@ -304,7 +302,7 @@ void bot_free(struct bot *bot) {
     cJSON_Delete(bot->inventory);
 }
 
-void troupe_free(struct troupe *troupe) {
-    MAP_EACH(cJSON, definition, &troupe->interactables) cJSON_Delete(definition);
-    map_free(&troupe->interactables);
+void bot_group_free(struct bot_group *group) {
+    MAP_EACH(cJSON, definition, &group->interactables) cJSON_Delete(definition);
+    map_free(&group->interactables);
 }

@@ -8,7 +8,7 @@
 enum { BOT_STEP_MS = 100 };
 
 /* What all the bots know and count together. Empty when zeroed. */
-struct troupe {
+struct bot_group {
     const char *room, *layout;
     struct map interactables; /* Of cJSON, by id, from `content`. */
     uint64_t moves, presses, completed, refusals, corrections;
@@ -16,7 +16,7 @@ struct troupe {
 };
 
 struct bot {
-    struct troupe *troupe;
+    struct bot_group *group;
     struct buffer out; /* Messages to send, with commas between. */
     uint64_t random;
     bool joined, failed;
@@ -40,9 +40,9 @@ struct bot {
 
 /* With no `token` it comes as a guest. */
 void bot_begin(struct bot *bot, const char *name, const char *token);
-void bot_hear(struct bot *bot, const cJSON *message);
+void bot_receive(struct bot *bot, const cJSON *message);
 /* Call every BOT_STEP_MS, and never sooner. */
 void bot_step(struct bot *bot);
 void bot_fail(struct bot *bot, const char *why);
 void bot_free(struct bot *bot);
-void troupe_free(struct troupe *troupe);
+void bot_group_free(struct bot_group *group);

@@ -11,17 +11,17 @@
 
 enum { ARRIVALS_PER_STEP = 50, TOKEN_S = 3600 };
 
-struct seat {
+struct bot_connection {
     struct bot bot;
     struct lws *wsi; /* Once it is connected. */
-    struct buffer heard;
+    struct buffer received;
 };
 
 struct run {
     const struct bots_options *options;
-    struct troupe troupe;
-    struct seat *seats;
-    int seated;
+    struct bot_group group;
+    struct bot_connection *connections;
+    int started;
     bool over;
 
     uv_loop_t uv;
@@ -32,15 +32,15 @@ struct run {
     struct buffer frame;
 };
 
-static void hear_frame(struct seat *seat) {
-    cJSON *frame = json_parse(seat->heard.bytes, seat->heard.size, NULL);
-    JSON_EACH(message, json_get(frame, "messages")) bot_hear(&seat->bot, message);
+static void on_frame(struct bot_connection *connection) {
+    cJSON *frame = json_parse(connection->received.bytes, connection->received.size, NULL);
+    JSON_EACH(message, json_get(frame, "messages")) bot_receive(&connection->bot, message);
     cJSON_Delete(frame);
-    seat->heard.size = 0;
+    connection->received.size = 0;
 }
 
-static int send_messages(struct run *run, struct seat *seat) {
-    struct buffer *frame = &run->frame, *out = &seat->bot.out;
+static int send_messages(struct run *run, struct bot_connection *connection) {
+    struct buffer *frame = &run->frame, *out = &connection->bot.out;
     if (!out->size) return 0;
     frame->size = 0;
     buffer_reserve(frame, LWS_PRE);
@@ -48,45 +48,47 @@ static int send_messages(struct run *run, struct seat *seat) {
     buffer_format(frame, "{\"messages\":[%s]}", buffer_text(out));
     out->size = 0;
     unsigned char *payload = (unsigned char *)frame->bytes + LWS_PRE;
-    return lws_write(seat->wsi, payload, frame->size - LWS_PRE, LWS_WRITE_TEXT) < 0 ? -1 : 0;
+    return lws_write(connection->wsi, payload, frame->size - LWS_PRE, LWS_WRITE_TEXT) < 0 ? -1 : 0;
 }
 
-static void lose(struct run *run, struct seat *seat, const char *what) {
+static void lose(struct run *run, struct bot_connection *connection, const char *what) {
     char why[160];
     text_format(why, sizeof why, "%s %s port %d.", what, run->options->host, run->options->port);
-    if (!run->over) bot_fail(&seat->bot, why);
-    seat->wsi = NULL;
+    if (!run->over) bot_fail(&connection->bot, why);
+    connection->wsi = NULL;
 }
 
 static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                      size_t size) {
-    struct seat *seat = user;
-    if (!seat) return 0;
-    struct run *run = CONTAINER_OF(seat->bot.troupe, struct run, troupe);
+    struct bot_connection *connection = user;
+    if (!connection) return 0;
+    struct run *run = CONTAINER_OF(connection->bot.group, struct run, group);
     switch (reason) {
-    case LWS_CALLBACK_CLIENT_ESTABLISHED: seat->wsi = wsi; break;
+    case LWS_CALLBACK_CLIENT_ESTABLISHED: connection->wsi = wsi; break;
     case LWS_CALLBACK_CLIENT_RECEIVE:
-        buffer_add(&seat->heard, in, size);
-        if (lws_is_final_fragment(wsi)) hear_frame(seat);
+        buffer_add(&connection->received, in, size);
+        if (lws_is_final_fragment(wsi)) on_frame(connection);
         break;
-    case LWS_CALLBACK_CLIENT_WRITEABLE: return seat->bot.failed ? -1 : send_messages(run, seat);
-    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR: lose(run, seat, "Cannot connect to"); break;
-    case LWS_CALLBACK_CLIENT_CLOSED: lose(run, seat, "Lost the connection to"); break;
+    case LWS_CALLBACK_CLIENT_WRITEABLE:
+        return connection->bot.failed ? -1 : send_messages(run, connection);
+    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR: lose(run, connection, "Cannot connect to"); break;
+    case LWS_CALLBACK_CLIENT_CLOSED: lose(run, connection, "Lost the connection to"); break;
     default: break;
     }
     return 0;
 }
 
-static void take_seat(struct run *run, int number) {
+static void start_bot(struct run *run, int number) {
     const struct bots_options *options = run->options;
-    struct seat *seat = &run->seats[number];
-    seat->bot = (struct bot){.troupe = &run->troupe, .random = hash_integer(options->seed, number)};
+    struct bot_connection *connection = &run->connections[number];
+    connection->bot =
+        (struct bot){.group = &run->group, .random = hash_integer(options->seed, number)};
 
     struct token_claims claims = {.expires_s = time(NULL) + TOKEN_S};
     text_format(claims.subject, sizeof claims.subject, "bot-%s-%d", options->room, number + 1);
     text_format(claims.name, sizeof claims.name, "Bot %d", number + 1);
     char *token = options->secrets.current ? token_sign(&options->secrets, &claims) : NULL;
-    bot_begin(&seat->bot, claims.name, token);
+    bot_begin(&connection->bot, claims.name, token);
     free(token);
 
     struct lws_client_connect_info info = {
@@ -96,9 +98,9 @@ static void take_seat(struct run *run, int number) {
         .host = options->host,
         .port = options->port,
         .path = "/",
-        .userdata = seat,
+        .userdata = connection,
     };
-    if (!lws_client_connect_via_info(&info)) lose(run, seat, "Cannot connect to");
+    if (!lws_client_connect_via_info(&info)) lose(run, connection, "Cannot connect to");
 }
 
 static void finish(struct run *run) {
@@ -120,28 +122,30 @@ static void on_signal(uv_signal_t *signal, int number) {
 
 static void on_step(uv_timer_t *timer) {
     struct run *run = timer->loop->data;
-    for (int i = 0; i < ARRIVALS_PER_STEP && run->seated < run->options->count; i++)
-        take_seat(run, run->seated++);
+    for (int i = 0; i < ARRIVALS_PER_STEP && run->started < run->options->count; i++)
+        start_bot(run, run->started++);
     int failed = 0;
-    for (struct seat *seat = run->seats; seat < run->seats + run->seated; seat++) {
-        failed += seat->bot.failed;
-        if (!seat->wsi) continue;
-        bot_step(&seat->bot);
-        if (seat->bot.out.size || seat->bot.failed) lws_callback_on_writable(seat->wsi);
+    for (struct bot_connection *connection = run->connections;
+         connection < run->connections + run->started; connection++) {
+        failed += connection->bot.failed;
+        if (!connection->wsi) continue;
+        bot_step(&connection->bot);
+        if (connection->bot.out.size || connection->bot.failed)
+            lws_callback_on_writable(connection->wsi);
     }
     if (failed == run->options->count) finish(run);
 }
 
 static int report(const struct run *run) {
-    const struct troupe *troupe = &run->troupe;
+    const struct bot_group *group = &run->group;
     int played = 0;
-    for (int i = 0; i < run->seated; i++)
-        played += run->seats[i].bot.joined && !run->seats[i].bot.failed;
+    for (int i = 0; i < run->started; i++)
+        played += run->connections[i].bot.joined && !run->connections[i].bot.failed;
     printf("%d of %d bots played in %s: %" PRIu64 " moves, %" PRIu64 " corrections, %" PRIu64
            " presses, %" PRIu64 " uses completed, %" PRIu64 " refusals\n",
-           played, run->options->count, troupe->room, troupe->moves, troupe->corrections,
-           troupe->presses, troupe->completed, troupe->refusals);
-    if (*troupe->failure) fprintf(stderr, "%s\n", troupe->failure);
+           played, run->options->count, group->room, group->moves, group->corrections,
+           group->presses, group->completed, group->refusals);
+    if (*group->failure) fprintf(stderr, "%s\n", group->failure);
     return played == run->options->count ? 0 : 1;
 }
 
@@ -163,8 +167,8 @@ int bots_run(const struct bots_options *options) {
     static const struct lws_protocols protocols[] = {{.name = "bot", .callback = on_socket}, {0}};
     struct run run = {
         .options = options,
-        .troupe = {.room = options->room, .layout = options->layout},
-        .seats = mem_alloc(sizeof(struct seat) * (size_t)options->count),
+        .group = {.room = options->room, .layout = options->layout},
+        .connections = mem_alloc(sizeof(struct bot_connection) * (size_t)options->count),
     };
     websockets_fit_descriptors(options->count);
     uv_loop_init(&run.uv);
@@ -173,17 +177,17 @@ int bots_run(const struct bots_options *options) {
     if (run.vhost)
         play(&run);
     else
-        text_copy(run.troupe.failure, sizeof run.troupe.failure, websockets_missing);
+        text_copy(run.group.failure, sizeof run.group.failure, websockets_missing);
     int status = report(&run);
 
     if (run.context) lws_context_destroy(run.context);
     uv_loop_close(&run.uv);
-    for (int i = 0; i < run.seated; i++) {
-        bot_free(&run.seats[i].bot);
-        buffer_free(&run.seats[i].heard);
+    for (int i = 0; i < run.started; i++) {
+        bot_free(&run.connections[i].bot);
+        buffer_free(&run.connections[i].received);
     }
-    troupe_free(&run.troupe);
+    bot_group_free(&run.group);
     buffer_free(&run.frame);
-    free(run.seats);
+    free(run.connections);
     return status;
 }

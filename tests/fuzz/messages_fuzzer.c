@@ -21,7 +21,7 @@ static void compare_short_cut(const char *text, size_t size, const cJSON *frame,
     const cJSON *message = messages_in(frame);
     size_t count = plain_moves_scan(&moves, text, size, sender) ? moves.list.count : 0;
     for (size_t i = 0; i < count; i++, message = message->next) {
-        struct game_request request;
+        struct decoded_message request;
         struct refusal refusal;
         assert(message && decode_message(message, sender, &id, &request, &refusal));
         struct vec3 quick = moves.list.at[i].pos, full = request.command.pos;

@@ -105,7 +105,7 @@ static void submit(enum speaker speaker, struct command *command) {
 
 void session_say(enum speaker speaker, const cJSON *message) {
     struct buffer id = {0};
-    struct game_request request;
+    struct decoded_message request;
     struct result refused = {0};
     enum sender sender = speaker == SPEAKER_HOST ? SENDER_HOST : SENDER_PLAYER;
     if (decode_message(message, sender, &id, &request, &refused.refusal))

@@ -120,7 +120,7 @@ static void observe_record(struct observer *observer, const struct record *recor
 static void release_output(void) {
     size_t left = 0;
     EACH(const struct output, output, machine.held) {
-        if (output->gate > app_saved(machine.app))
+        if (output->gate > app_saved_round(machine.app))
             machine.held.at[left++] = *output;
         else
             REQUIRE(output->batch <= books_kept(), SAID_IS_SAVED, "Output left before its commit.");
@@ -129,7 +129,7 @@ static void release_output(void) {
 }
 
 void machine_note_output(void) {
-    struct output output = {app_gate(machine.app), machine.newest_batch};
+    struct output output = {app_pending_round(machine.app), machine.newest_batch};
     const struct output *last =
         machine.held.count ? &machine.held.at[machine.held.count - 1] : NULL;
     if (last && last->gate == output.gate && last->batch == output.batch) return;

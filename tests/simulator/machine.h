@@ -34,8 +34,8 @@ void machine_run_worker(void);
 /* Runs both until nothing is left to do. */
 void machine_settle(void);
 
-/* A client is being told something, which its transport would hold behind app_gate(). Fails if the
- * gate opens before the disk has all that is known now. */
+/* A client is being told something, which its transport would hold behind app_pending_round().
+ * Fails if the gate opens before the disk has all that is known now. */
 void machine_note_output(void);
 
 /* Each ends with a new app, on a disk that has been checked against the model. */

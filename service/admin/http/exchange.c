@@ -109,7 +109,7 @@ enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connectio
         step(request);
     }
     request->step = NULL;
-    if (request->reply.status && request->reply.gate <= app_saved(request->admin->app))
+    if (request->reply.status && request->reply.round <= app_saved_round(request->admin->app))
         return reply_send(request);
     request_suspend(request);
     return MHD_YES;
@@ -145,7 +145,7 @@ void exchange_complete(void *context, struct MHD_Connection *connection, void **
 static void free_request(struct request *request) {
     if (request->free_state) request->free_state(request->state);
     body_drop(request);
-    buffer_free(&request->inquiry.answer.body);
+    buffer_free(&request->query_task.answer.body);
     stream_free(&request->stream);
     buffer_free(&request->reply.body);
     VEC_FREE(request->reply.headers);
@@ -157,7 +157,7 @@ void exchange_sweep(struct admin *admin) {
     size_t kept = 0;
     EACH(void *, it, admin->requests) {
         struct request *request = *it;
-        if (request->connection || request->inquiring)
+        if (request->connection || request->querying)
             admin->requests.at[kept++] = request;
         else
             free_request(request);

@@ -77,7 +77,8 @@ void reply_with(struct request *request, unsigned status) {
     if (status < 300 && reply->log_detail && !request->dry_run) log_change(request);
     receipt_end(request);
     /* Pages and monitoring tell of no change, and must work when the disk is slow. */
-    if (text_starts_with(request->path, API_ROOT)) reply->gate = app_gate(request->admin->app);
+    if (text_starts_with(request->path, API_ROOT))
+        reply->round = app_pending_round(request->admin->app);
     requests_retry(request->admin);
 }
 

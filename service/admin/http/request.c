@@ -70,18 +70,19 @@ void *request_state(struct request *request, size_t size, void (*release)(void *
     return request->state = arena_alloc(&request->arena, size);
 }
 
-static void on_answer(struct inquiry *inquiry) {
-    struct request *request = CONTAINER_OF(inquiry, struct request, inquiry);
-    if (inquiry->answer.refusal.reason)
-        reply_refusal(request, &inquiry->answer.refusal, NULL);
+static void on_answer(struct query_task *query_task) {
+    struct request *request = CONTAINER_OF(query_task, struct request, query_task);
+    if (query_task->answer.refusal.reason)
+        reply_refusal(request, &query_task->answer.refusal, NULL);
     else
-        request->after_inquiry(request);
+        request->after_query(request);
 }
 
-void request_inquire(struct request *request, request_step *then) {
-    buffer_free(&request->inquiry.answer.body);
-    request->inquiry = (struct inquiry){.query = request->inquiry.query, .done = on_answer};
-    request->after_inquiry = then;
-    app_inquire(request->admin->app, &request->inquiry);
+void request_query(struct request *request, request_step *then) {
+    buffer_free(&request->query_task.answer.body);
+    request->query_task =
+        (struct query_task){.query = request->query_task.query, .done = on_answer};
+    request->after_query = then;
+    app_query(request->admin->app, &request->query_task);
     admin_keep_ticking(request->admin);
 }

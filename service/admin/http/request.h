@@ -22,7 +22,7 @@ struct header {
 
 struct reply {
     unsigned status; /* 0 until it is answered. */
-    uint64_t gate;   /* It goes out once this round is saved. */
+    uint64_t round;  /* It goes out once this round is saved. */
     struct buffer body;
     const char *media_type; /* NULL for JSON. */
     const char *caching;    /* Cache-Control; NULL for no-store. */
@@ -50,7 +50,7 @@ struct request {
     request_step *retry; /* Becomes `step` when any other request is answered. */
     bool suspended;
     bool cut_short; /* Refused before its body was read. */
-    bool inquiring; /* A stream's query is out. */
+    bool querying;  /* A stream's query is out. */
     /* Requests read the whole pack in turns, and one holds its turn until it is answered. */
     enum { PACK_TURN_NONE, PACK_TURN_AWAITED, PACK_TURN_HELD } pack_turn;
     struct pack_reading *pack_reading;
@@ -62,8 +62,8 @@ struct request {
     } receipt;
 
     struct client client;
-    struct inquiry inquiry;
-    request_step *after_inquiry;
+    struct query_task query_task;
+    request_step *after_query;
     struct stream stream;
     void *state; /* The handler's, from request_state(). */
     void (*free_state)(void *state);
@@ -95,8 +95,8 @@ void requests_retry(struct admin *admin);
 
 /* Zeroed storage that lasts as long as the request. `release`, or NULL, frees what it holds. */
 NEVER_NULL void *request_state(struct request *request, size_t size, void (*release)(void *state));
-/* Asks request->inquiry.query. A refusal answers the request, and `then` follows otherwise. */
-void request_inquire(struct request *request, request_step *then);
+/* Asks request->query_task.query. A refusal answers the request, and `then` follows otherwise. */
+void request_query(struct request *request, request_step *then);
 
 /* Work on the reply, and then one call that answers. */
 void reply_header(struct request *request, const char *name, const char *value);

@@ -18,8 +18,8 @@ bool stream_allowed(struct request *request) {
 /* Holds what was just added until all that it may tell of is saved. */
 static void hold(struct request *request) {
     struct stream *stream = &request->stream;
-    struct stream_hold added = {stream->bytes.size, app_gate(request->admin->app)};
-    if (stream->holds.count && stream->holds.at[stream->holds.count - 1].gate == added.gate)
+    struct stream_hold added = {stream->bytes.size, app_pending_round(request->admin->app)};
+    if (stream->holds.count && stream->holds.at[stream->holds.count - 1].round == added.round)
         stream->holds.count--;
     VEC_PUSH(stream->holds, added);
     stream->spoke_ms = app_now_ms(request->admin->app);
@@ -29,7 +29,7 @@ static void release(struct request *request) {
     struct stream *stream = &request->stream;
     size_t still_held = 0;
     EACH(const struct stream_hold, held, stream->holds) {
-        if (held->gate <= app_saved(request->admin->app))
+        if (held->round <= app_saved_round(request->admin->app))
             stream->saved = held->end;
         else
             stream->holds.at[still_held++] = *held;

@@ -12,10 +12,10 @@ struct request;
 /* All of them can be sent the snapshot of a room of 10,000 objects at once. */
 enum { STREAMS_MAX = 64, STREAM_BACKLOG_BYTES_MAX = 8 << 20, ALL_STREAMS_BYTES_MAX = 176 << 20 };
 
-/* The bytes before `end` may go out once `gate` is saved. */
+/* The bytes before `end` may go out once `round` is saved. */
 struct stream_hold {
     size_t end;
-    uint64_t gate;
+    uint64_t round;
 };
 
 struct stream {

@@ -90,7 +90,7 @@ static cJSON *draft_restored(struct save *save, const struct catalogue *present)
 static void restore(struct request *request) {
     static const struct save_kind kind = {draft_restored, etag_of_pack, SENT_PACK};
     /* It waits for its turn in memory, as an upload does. */
-    struct buffer *revision = &request->inquiry.answer.body;
+    struct buffer *revision = &request->query_task.answer.body;
     body_drop(request);
     if (!body_add(request, revision->bytes, revision->size)) return;
     buffer_free(revision);

@@ -18,7 +18,7 @@ static void free_feed(void *feed) {
 
 static void stream_page(struct request *request) {
     struct feed *feed = request->state;
-    struct buffer *body = &request->inquiry.answer.body;
+    struct buffer *body = &request->query_task.answer.body;
     cJSON *page = json_parse(body->bytes, body->size, NULL), *events = json_get(page, "data");
     struct buffer text = {0};
     JSON_EACH(event, events) {
@@ -39,10 +39,10 @@ static void stream_page(struct request *request) {
     cJSON_Delete(page);
 }
 
-static void on_page(struct inquiry *inquiry) {
-    struct request *request = CONTAINER_OF(inquiry, struct request, inquiry);
-    const struct refusal *refusal = &inquiry->answer.refusal;
-    request->inquiring = false;
+static void on_page(struct query_task *query_task) {
+    struct request *request = CONTAINER_OF(query_task, struct request, query_task);
+    const struct refusal *refusal = &query_task->answer.refusal;
+    request->querying = false;
     if (refusal->reason)
         stream_end(request, reason_names[refusal->reason], refusal->message);
     else
@@ -52,13 +52,13 @@ static void on_page(struct inquiry *inquiry) {
 static void ask_again(struct request *request) {
     struct app *app = request->admin->app;
     struct feed *feed = request->state;
-    if (request->inquiring || (!feed->more && feed->asked_at == app_gate(app))) return;
-    feed->asked_at = app_saved(app);
-    request->inquiring = true;
-    request->inquiry = (struct inquiry){.query = request->inquiry.query, .done = on_page};
-    request->inquiry.query.after = feed->cursor;
-    request->inquiry.query.limit = QUERY_LIMIT_MAX;
-    app_inquire(app, &request->inquiry);
+    if (request->querying || (!feed->more && feed->asked_at == app_pending_round(app))) return;
+    feed->asked_at = app_saved_round(app);
+    request->querying = true;
+    request->query_task = (struct query_task){.query = request->query_task.query, .done = on_page};
+    request->query_task.query.after = feed->cursor;
+    request->query_task.query.limit = QUERY_LIMIT_MAX;
+    app_query(app, &request->query_task);
 }
 
 static void start_stream(struct request *request) {
@@ -74,18 +74,18 @@ static void reply_page(struct request *request) {
 
 void get_events(struct request *request) {
     if (!query_from_request(request, QUERY_EVENTS)) return;
-    const char *type = request->inquiry.query.type;
+    const char *type = request->query_task.query.type;
     if (type && !text_equal(type, "item") && !text_equal(type, "use")) {
         reply_error(request, REASON_BAD_REQUEST, "type must be item or use.");
         return;
     }
     const char *accept = request_header(request, "Accept"), *cursor = stream_cursor(request);
     if (!accept || !strstr(accept, "text/event-stream")) {
-        request_inquire(request, reply_page);
+        request_query(request, reply_page);
         return;
     }
     struct feed *feed = request_state(request, sizeof *feed, free_feed);
-    feed->asked_at = app_saved(request->admin->app);
-    request->inquiry.query.after = cursor && *cursor ? cursor : NULL;
-    request_inquire(request, start_stream);
+    feed->asked_at = app_saved_round(request->admin->app);
+    request->query_task.query.after = cursor && *cursor ? cursor : NULL;
+    request_query(request, start_stream);
 }

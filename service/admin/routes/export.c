@@ -52,14 +52,14 @@ static void list_icons(struct request *request, const struct catalogue *catalogu
 
 static void fetch_next_icon(struct request *request);
 
-static void on_icon(struct inquiry *inquiry) {
-    struct request *request = CONTAINER_OF(inquiry, struct request, inquiry);
+static void on_icon(struct query_task *query_task) {
+    struct request *request = CONTAINER_OF(query_task, struct request, query_task);
     struct export *export = request->state;
-    struct answer *answer = &inquiry->answer;
+    struct answer *answer = &query_task->answer;
     if (!answer->refusal.reason) {
-        struct icon_file icon = {inquiry->query.id, arena_text(&request->arena, answer->media_type),
-                                 arena_copy(&request->arena, answer->body.bytes, answer->body.size),
-                                 answer->body.size};
+        struct icon_file icon = {
+            query_task->query.id, arena_text(&request->arena, answer->media_type),
+            arena_copy(&request->arena, answer->body.bytes, answer->body.size), answer->body.size};
         VEC_PUSH(export->icons, icon);
     } else if (answer->refusal.reason != REASON_NOT_FOUND) {
         reply_refusal(request, &answer->refusal, NULL);
@@ -75,9 +75,9 @@ static void fetch_next_icon(struct request *request) {
         content_read(request, write_file, reply_ok);
         return;
     }
-    request->inquiry = (struct inquiry){
+    request->query_task = (struct query_task){
         .query = {.kind = QUERY_ICON, .id = export->wanted.at[export->asked++]}, .done = on_icon};
-    app_inquire(request->admin->app, &request->inquiry);
+    app_query(request->admin->app, &request->query_task);
 }
 
 void export_content(struct request *request) {

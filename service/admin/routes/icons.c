@@ -60,7 +60,7 @@ void upload_icon(struct request *request) {
 }
 
 static void reply_icon(struct request *request) {
-    const struct buffer *image = &request->inquiry.answer.body;
+    const struct buffer *image = &request->query_task.answer.body;
     char etag[ETAG_SIZE];
     etag_of_hash(hash_bytes(0, image->bytes, image->size), etag);
     request->reply.caching = "public, max-age=3600";
@@ -71,5 +71,5 @@ static void reply_icon(struct request *request) {
 }
 
 void get_icon(struct request *request) {
-    if (query_from_request(request, QUERY_ICON)) request_inquire(request, reply_icon);
+    if (query_from_request(request, QUERY_ICON)) request_query(request, reply_icon);
 }

@@ -37,7 +37,7 @@ static void add_histogram(struct buffer *out, const char *name, const struct his
     buffer_format(out, "latch_%s_count %" PRIu64 "\n", name, histogram->count);
 }
 
-static void add_game_port(struct buffer *out, const struct game_stats *game) {
+static void add_game_port(struct buffer *out, const struct gateway_stats *game) {
     add_number(out, "connections", game->connections, "Open game sockets.");
     add_number(out, "hosts", game->hosts, "Open game sockets that are hosts.");
     add_number(out, "send_queue_bytes", game->queued_bytes, "Waiting to go to game clients.");
@@ -90,7 +90,7 @@ static void add_process(struct buffer *out, const struct admin *admin) {
 
 void get_metrics(struct request *request) {
     struct counters now = stats_now(request->admin);
-    add_game_port(&request->reply.body, &now.game);
+    add_game_port(&request->reply.body, &now.gateway);
     add_app(&request->reply.body, &now.app);
     add_process(&request->reply.body, request->admin);
     request->reply.media_type = "text/plain; version=0.0.4; charset=utf-8";

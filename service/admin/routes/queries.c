@@ -12,7 +12,7 @@ static const char *filter(struct request *request, const char *name) {
 bool query_from_request(struct request *request, enum query_kind kind) {
     int64_t limit = 0;
     if (!request_integer(request, "limit", 1, QUERY_LIMIT_MAX, &limit)) return false;
-    request->inquiry.query = (struct query){
+    request->query_task.query = (struct query){
         .kind = kind,
         .id = request->id ? request->id : filter(request, "id"),
         .item = filter(request, "item"),
@@ -29,7 +29,7 @@ bool query_from_request(struct request *request, enum query_kind kind) {
 }
 
 void query_take_answer(struct request *request) {
-    struct answer *answer = &request->inquiry.answer;
+    struct answer *answer = &request->query_task.answer;
     buffer_free(&request->reply.body);
     request->reply.body = answer->body;
     answer->body = (struct buffer){0};
@@ -47,11 +47,11 @@ static void pass_on(struct request *request) {
 }
 
 void ask_database(struct request *request) {
-    if (query_from_request(request, request->route->query)) request_inquire(request, pass_on);
+    if (query_from_request(request, request->route->query)) request_query(request, pass_on);
 }
 
 static void add_presence(struct request *request) {
-    const struct buffer *body = &request->inquiry.answer.body;
+    const struct buffer *body = &request->query_task.answer.body;
     cJSON *page = json_parse(body->bytes, body->size, NULL), *players = json_get(page, "data"),
           *player;
     cJSON_ArrayForEach(player, players) {
@@ -64,7 +64,7 @@ static void add_presence(struct request *request) {
 }
 
 void list_players(struct request *request) {
-    if (query_from_request(request, QUERY_PLAYERS)) request_inquire(request, add_presence);
+    if (query_from_request(request, QUERY_PLAYERS)) request_query(request, add_presence);
 }
 
 void query_revision(struct request *request, request_step *then) {
@@ -76,11 +76,11 @@ void query_revision(struct request *request, request_step *then) {
     if (request->id[digits]) {
         reply_error(request, REASON_NOT_FOUND, "A revision is named by its number.");
     } else if (number == 0) {
-        buffer_add_text(&request->inquiry.answer.body, before_any);
+        buffer_add_text(&request->query_task.answer.body, before_any);
         then(request);
     } else {
-        request->inquiry.query = (struct query){.kind = QUERY_REVISION, .revision = number};
-        request_inquire(request, then);
+        request->query_task.query = (struct query){.kind = QUERY_REVISION, .revision = number};
+        request_query(request, then);
     }
 }
 

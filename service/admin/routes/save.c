@@ -140,7 +140,7 @@ static void begin_answer(struct save *save) {
 }
 
 static void reply_impact(struct request *request) {
-    write_raw(&request->writer, "impact", buffer_text(&request->inquiry.answer.body));
+    write_raw(&request->writer, "impact", buffer_text(&request->query_task.answer.body));
     write_object_end(&request->writer);
     reply_ok(request);
 }
@@ -155,8 +155,8 @@ static void answer(struct save *save) {
     }
     begin_answer(save);
     if (request->dry_run) {
-        request->inquiry.query = edit->impact;
-        request_inquire(request, reply_impact);
+        request->query_task.query = edit->impact;
+        request_query(request, reply_impact);
         return;
     }
 

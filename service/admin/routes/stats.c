@@ -5,8 +5,8 @@
 
 struct counters stats_now(const struct admin *admin) {
     struct counters now = {app_stats(admin->app),
-                           admin->options.game_stats(admin->options.context)};
-    for (size_t i = 0; i < REASON_COUNT; i++) now.app.refusals[i] += now.game.refusals[i];
+                           admin->options.gateway_stats(admin->options.context)};
+    for (size_t i = 0; i < REASON_COUNT; i++) now.app.refusals[i] += now.gateway.refusals[i];
     return now;
 }
 
@@ -89,7 +89,7 @@ void get_stats(struct request *request) {
     struct writer *writer = &request->writer;
     write_object(writer, NULL);
     write_integer(writer, "now_ms", app_now_ms(request->admin->app));
-    write_count(writer, "connections", now.game.connections);
+    write_count(writer, "connections", now.gateway.connections);
     write_count(writer, "players_loaded", now.app.players_loaded);
     write_count(writer, "rooms_loaded", now.app.rooms_loaded);
     write_count(writer, "commands_parked", now.app.commands_parked);
@@ -117,7 +117,7 @@ void get_status(struct request *request) {
     write_bool(writer, "guests", admin->options.guests);
     write_text(writer, "game_url", origin_game_url(request));
     write_raw(writer, "rules", catalogue->rules.json);
-    write_count(writer, "connections", now.game.connections);
+    write_count(writer, "connections", now.gateway.connections);
     write_count(writer, "players_online", now.app.players_online);
     write_count(writer, "rooms_loaded", now.app.rooms_loaded);
     write_object_end(writer);
@@ -126,7 +126,7 @@ void get_status(struct request *request) {
 
 void get_health(struct request *request) {
     const struct admin_options *options = &request->admin->options;
-    if (!options->game_stats(options->context).serving) {
+    if (!options->gateway_stats(options->context).serving) {
         reply_error(request, REASON_OVERLOADED, "The game port takes no connections. See the log.");
         return;
     }

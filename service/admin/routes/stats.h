@@ -20,7 +20,7 @@ struct sample_log {
 /* The app's refusals include those of the game port, which never reached it. */
 struct counters {
     struct app_stats app;
-    struct game_stats game;
+    struct gateway_stats gateway;
 };
 
 struct counters stats_now(const struct admin *admin);

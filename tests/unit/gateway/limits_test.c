@@ -7,8 +7,8 @@
 TEST(each_limit_has_a_field_of_its_own_and_its_default_in_the_manual) {
     struct buffer manual = {0};
     assert_true(buffer_add_file(&manual, "docs/limits.md"));
-    for (size_t i = 0; i < GAME_LIMIT_COUNT; i++) {
-        const struct game_limit *limit = &game_limit_table[i];
+    for (size_t i = 0; i < GATEWAY_LIMIT_COUNT; i++) {
+        const struct gateway_limit *limit = &gateway_limit_table[i];
         assert_int_equal(limit->offset, i * sizeof(int64_t));
         assert_in_range(limit->standard, limit->least, limit->most);
         char row[128];

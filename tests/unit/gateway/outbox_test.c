@@ -5,14 +5,14 @@
 #include "unit/check.h"
 #include "json/reader.h"
 
-static struct stationery stationery;
+static struct message_pool message_pool;
 
 static void add_lines(struct outbox *outbox, const struct buffer *lines, uint64_t round,
                       uint64_t saved) {
-    letter_vec letters = {0};
-    letters_write(&letters, &stationery, lines);
-    outbox_add(outbox, letters, round, saved);
-    letters_free(&letters);
+    message_vec messages = {0};
+    messages_write(&messages, &message_pool, lines);
+    outbox_add(outbox, messages, round, saved);
+    messages_free(&messages);
 }
 
 static void add(struct outbox *outbox, const char *line, uint64_t round, uint64_t saved) {
@@ -56,13 +56,13 @@ TEST(a_line_passes_only_what_waits_for_a_later_round) {
 TEST(pages_stay_together_and_outlive_the_first_to_send_them) {
     struct outbox quick = {0}, slow = {0};
     struct buffer lines = {0};
-    letter_vec pages = {0};
+    message_vec pages = {0};
     buffer_add_text(&lines, "1\n2\n");
-    letters_write(&pages, &stationery, &lines);
+    messages_write(&pages, &message_pool, &lines);
     add(&slow, "3", 6, 4);
     outbox_add(&quick, pages, 5, 4);
     outbox_add(&slow, pages, 5, 4);
-    letters_free(&pages);
+    messages_free(&pages);
     buffer_free(&lines);
 
     assert_next_frame(&quick, 5, "{\"messages\":[1,2]}");
@@ -96,13 +96,13 @@ static int check_frame(struct outbox *outbox, uint64_t saved, int *last_number) 
 TEST(random_traffic_comes_out_whole_in_order_and_never_early) {
     struct outbox outbox = {0};
     struct buffer line = {0};
-    uint64_t random = 1, saved = 1, gate = 1;
+    uint64_t random = 1, saved = 1, pending = 1;
     int last_number[2] = {0}, taken = 0;
     for (int number = 1; number <= STEPS; number++) {
         random = hash_integer(random, 0);
-        gate += random % 7 == 0;
-        saved += saved < gate && random % 5 == 0;
-        uint64_t round = random % 3 ? gate : 0;
+        pending += random % 7 == 0;
+        saved += saved < pending && random % 5 == 0;
+        uint64_t round = random % 3 ? pending : 0;
         int padding = (int)(random >> 32) % (random % 11 ? 100 : 20000);
         line.size = 0;
         buffer_format(&line, "[%d,%d,\"%*s\"]\n", (int)round, number, abs(padding), "");
@@ -110,7 +110,8 @@ TEST(random_traffic_comes_out_whole_in_order_and_never_early) {
         if (random % 13 == 0 && outbox_has_released(&outbox, saved))
             taken += check_frame(&outbox, saved, last_number);
     }
-    while (outbox_has_released(&outbox, gate)) taken += check_frame(&outbox, gate, last_number);
+    while (outbox_has_released(&outbox, pending))
+        taken += check_frame(&outbox, pending, last_number);
     assert_int_equal(taken, STEPS);
     buffer_free(&line);
     outbox_free(&outbox);

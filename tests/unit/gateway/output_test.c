@@ -4,19 +4,19 @@
 
 #include "unit/check.h"
 
-static uint64_t gate, saved;
+static uint64_t pending, saved;
 static bool choked;
 static struct buffer sent; /* Each frame, as the types of its messages in brackets. */
 static uv_loop_t uv;
-static struct game game;
+static struct gateway gateway;
 static struct connection player;
 
-uint64_t app_gate(const struct app *app) {
+uint64_t app_pending_round(const struct app *app) {
     (void)app;
-    return gate;
+    return pending;
 }
 
-uint64_t app_saved(const struct app *app) {
+uint64_t app_saved_round(const struct app *app) {
     (void)app;
     return saved;
 }
@@ -63,31 +63,31 @@ void socket_send(struct connection *connection, struct buffer *frame) {
 
 static int set_up(void **state) {
     (void)state;
-    gate = saved = 1;
+    pending = saved = 1;
     choked = false;
-    game = (struct game){.uv = &uv,
-                         .player_quota.send_queue_bytes = SIZE_MAX,
-                         .options.limits.total_send_queue_bytes = INT32_MAX};
+    gateway = (struct gateway){.uv = &uv,
+                               .player_quota.send_queue_bytes = SIZE_MAX,
+                               .options.limits.total_send_queue_bytes = INT32_MAX};
     uv_loop_init(&uv);
-    uv_timer_init(&uv, &game.pacing);
-    player = (struct connection){.game = &game, .stage = STAGE_OPEN, .sender = SENDER_PLAYER};
+    uv_timer_init(&uv, &gateway.pacing);
+    player = (struct connection){.gateway = &gateway, .stage = STAGE_OPEN, .sender = SENDER_PLAYER};
     return 0;
 }
 
 static int tear_down(void **state) {
     (void)state;
-    assert_int_equal(game.stationery.queued_bytes, 0);
+    assert_int_equal(gateway.message_pool.queued_bytes, 0);
     assert_int_equal(player.stage, STAGE_OPEN);
     outbox_free(&player.outbox);
-    uv_close((uv_handle_t *)&game.pacing, NULL);
+    uv_close((uv_handle_t *)&gateway.pacing, NULL);
     uv_run(&uv, UV_RUN_NOWAIT);
     uv_loop_close(&uv);
-    output_free(&game);
+    output_free(&gateway);
     buffer_free(&sent);
     return 0;
 }
 
-static void tell(enum event_type type, bool urgent) {
+static void emit(enum event_type type, bool urgent) {
     static uint64_t serial;
     output_calls.event(&player.client, &(struct event){.type = type, .serial = ++serial}, urgent);
 }
@@ -99,16 +99,16 @@ static void answer(enum command_type type, const char *id) {
 
 static void assert_turn_sends(const char *expected) {
     sent.size = 0;
-    output_turn_ended(&game.observer);
+    output_turn_ended(&gateway.observer);
     assert_string_equal(buffer_text(&sent), expected);
 }
 
 TEST(a_reply_and_its_events_go_together_once_they_are_saved) {
-    gate = 2;
-    tell(EVENT_INVENTORY, true);
+    pending = 2;
+    emit(EVENT_INVENTORY, true);
     answer(COMMAND_DROP, "\"drop\"");
     assert_turn_sends("");
-    gate = 3;
+    pending = 3;
     answer(COMMAND_SELECT, "\"select\"");
     saved = 2;
     assert_turn_sends("[inventory drop]");
@@ -117,27 +117,27 @@ TEST(a_reply_and_its_events_go_together_once_they_are_saved) {
 }
 
 TEST(what_others_do_goes_in_one_frame_at_the_tick) {
-    for (gate = 2; gate <= 3; gate++) {
-        tell(EVENT_OBJECTS, false);
-        saved = gate;
+    for (pending = 2; pending <= 3; pending++) {
+        emit(EVENT_OBJECTS, false);
+        saved = pending;
         assert_turn_sends("");
     }
-    tell(EVENT_POSES, false);
+    emit(EVENT_POSES, false);
     output_calls.flush(&player.client);
     assert_turn_sends("[objects objects poses]");
 }
 
 static void outwait_the_tick(void) {
     assert_turn_sends("");
-    int64_t end_ms = game_now_ms(&game) + TICK_WAIT_MS;
-    while (game_now_ms(&game) < end_ms) uv_update_time(&uv);
+    int64_t end_ms = gateway_now_ms(&gateway) + TICK_WAIT_MS;
+    while (gateway_now_ms(&gateway) < end_ms) uv_update_time(&uv);
     uv_run(&uv, UV_RUN_DEFAULT);
 }
 
 TEST(a_tick_stays_one_frame_if_the_disk_is_quick) {
-    gate = 2;
-    tell(EVENT_OBJECTS, false);
-    tell(EVENT_POSES, false);
+    pending = 2;
+    emit(EVENT_OBJECTS, false);
+    emit(EVENT_POSES, false);
     output_calls.flush(&player.client);
     assert_turn_sends("");
     saved = 2;
@@ -145,9 +145,9 @@ TEST(a_tick_stays_one_frame_if_the_disk_is_quick) {
 }
 
 TEST(poses_and_pings_pass_what_waits_for_the_disk) {
-    gate = 2;
-    tell(EVENT_OBJECTS, false);
-    tell(EVENT_POSES, false);
+    pending = 2;
+    emit(EVENT_OBJECTS, false);
+    emit(EVENT_POSES, false);
     output_calls.flush(&player.client);
     outwait_the_tick();
     assert_turn_sends("[poses]");
@@ -158,12 +158,12 @@ TEST(poses_and_pings_pass_what_waits_for_the_disk) {
 }
 
 TEST(but_not_an_arrival_or_an_earlier_reply) {
-    gate = 2;
-    tell(EVENT_PLAYERS, false);
+    pending = 2;
+    emit(EVENT_PLAYERS, false);
     answer(COMMAND_DROP, "\"drop\"");
-    gate = 3;
-    tell(EVENT_OBJECTS, false);
-    tell(EVENT_POSES, false);
+    pending = 3;
+    emit(EVENT_OBJECTS, false);
+    emit(EVENT_POSES, false);
     answer(COMMAND_PING, "\"ping\"");
     output_calls.flush(&player.client);
     outwait_the_tick();
@@ -192,7 +192,7 @@ static void queue_replies(struct connection *connection, size_t bytes) {
 
 TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
     struct connection deaf = player;
-    game.options.limits.total_send_queue_bytes = 300000;
+    gateway.options.limits.total_send_queue_bytes = 300000;
     queue_replies(&deaf, 100000);
     assert_turn_sends("");
     choked = true;
@@ -209,9 +209,9 @@ TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
 
 TEST(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds) {
     struct buffer line = {0};
-    letter_vec page = {0};
+    message_vec page = {0};
     buffer_format(&line, "{\"type\":\"page\"%*s}\n", LINE_BYTES_MAX - 100, "");
-    letters_write(&page, &game.stationery, &line);
+    messages_write(&page, &gateway.message_pool, &line);
     uv_update_time(&uv);
     for (int i = 0; i < 200; i++) outbox_add(&player.outbox, page, saved, saved);
     answer(COMMAND_PING, "1");
@@ -220,7 +220,7 @@ TEST(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds) {
     output_make_ready(&player);
     assert_turn_sends("[page][page]");
     outbox_free(&player.outbox);
-    letters_free(&page);
+    messages_free(&page);
     buffer_free(&line);
 }
 

@@ -36,14 +36,14 @@ static const char *const good_messages[] = {
 
 /* Decodes it with `key` set to `value`, which it takes, or with no such key for NULL. */
 static bool decodes_with(enum command_type type, const char *key, cJSON *value,
-                         struct game_request *request) {
+                         struct decoded_message *request) {
     cJSON *message = json_parse(good_messages[type], strlen(good_messages[type]), NULL);
     cJSON_AddStringToObject(message, "player", "ada");
     cJSON_DeleteItemFromObjectCaseSensitive(message, key);
     if (value) cJSON_AddItemToObject(message, key, value);
     struct refusal refusal;
     struct buffer id_text = {0};
-    enum sender sender = type == COMMAND_HELLO ? SENDER_STRANGER : SENDER_HOST;
+    enum sender sender = type == COMMAND_HELLO ? SENDER_ANONYMOUS : SENDER_HOST;
     bool good = decode_message(message, sender, &id_text, request, &refusal);
     buffer_free(&id_text);
     cJSON_Delete(message);
@@ -55,7 +55,7 @@ TEST(every_field_in_the_schema_is_read_and_every_required_one_is_needed) {
     assert_int_equal(cJSON_GetArraySize(all), COUNT_OF(good_messages));
     for (enum command_type type = 0; type < COUNT_OF(good_messages); type++) {
         const cJSON *shape = definition("client_", command_names[type]);
-        struct game_request request;
+        struct decoded_message request;
         assert_non_null(shape);
         assert_true(decodes_with(type, "from_the_future", cJSON_CreateTrue(), &request));
         assert_int_equal(request.command.type, type);
@@ -87,7 +87,7 @@ TEST(the_schema_has_every_event_reason_and_cause_of_closing) {
 
 static uint64_t fingerprint_of(const char *text, enum sender sender) {
     cJSON *message = json_parse(text, strlen(text), NULL);
-    struct game_request request;
+    struct decoded_message request;
     struct refusal refusal;
     struct buffer id_text = {0};
     assert_true(decode_message(message, sender, &id_text, &request, &refusal));

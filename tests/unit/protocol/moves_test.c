@@ -14,7 +14,7 @@ static const char *const usual_frames[] = {
 
 static void assert_same_move(const struct plain_move *move, const cJSON *message,
                              enum sender sender) {
-    struct game_request request;
+    struct decoded_message request;
     struct refusal refusal;
     struct buffer id_text = {0};
     assert_true(decode_message(message, sender, &id_text, &request, &refusal));
@@ -51,7 +51,7 @@ static enum sender sender_of(const char *frame) {
 
 TEST(it_takes_what_engines_send_but_only_from_the_right_sender) {
     for (size_t i = 0; i < COUNT_OF(usual_frames); i++)
-        for (enum sender sender = SENDER_STRANGER; sender <= SENDER_HOST; sender++)
+        for (enum sender sender = SENDER_ANONYMOUS; sender <= SENDER_HOST; sender++)
             assert_int_equal(agrees(usual_frames[i], strlen(usual_frames[i]), sender),
                              sender == sender_of(usual_frames[i]));
 }

@@ -32,7 +32,7 @@ static struct stage {
     bool stalled;
     VEC(struct actor *) actors;
     struct buffer text, faults;
-    struct phrasebook phrasebook;
+    struct json_cache json_cache;
     struct arena arena;
 } stage;
 
@@ -192,7 +192,7 @@ int stage_close(void **state) {
     VEC_FREE(stage.actors);
     buffer_free(&stage.text);
     buffer_free(&stage.faults);
-    phrasebook_free(&stage.phrasebook);
+    json_cache_free(&stage.json_cache);
     arena_free(&stage.arena);
     stage.app = NULL;
     return 0;
@@ -208,7 +208,7 @@ static cJSON *take_lines(struct actor *actor) {
 
 static void hear_event(struct client *client, const struct event *event, bool urgent) {
     (void)urgent;
-    encode_event(&stage.text, event, client->kind == CLIENT_HOST, &stage.phrasebook);
+    encode_event(&stage.text, event, client->kind == CLIENT_HOST, &stage.json_cache);
     /* They would differ if a hash left out something that a view says. */
     struct buffer afresh = {0};
     encode_event(&afresh, event, client->kind == CLIENT_HOST, NULL);
@@ -303,7 +303,7 @@ const cJSON *say(struct actor *actor, const char *format, ...) {
     FORMATTED(members, format);
     bool is_host = actor->client.kind == CLIENT_HOST;
     struct buffer id = {0};
-    struct game_request request = {0};
+    struct decoded_message request = {0};
     struct refusal refusal;
     if (!decode_message(keep(quoted_json("{'id': 1, %s}", members)),
                         is_host ? SENDER_HOST : SENDER_PLAYER, &id, &request, &refusal))

@@ -1,17 +1,17 @@
-#include "gateway/allowances.h"
+#include "gateway/rate_usage.h"
 
 #include <assert.h>
 #include <string.h>
 
-struct remembered_player {
-    struct allowances spent;
+struct player_usage {
+    struct rate_usage spent;
     size_t connections;
     bool listed; /* In `absent`, which they leave only when it is next swept. */
     char id[];
 };
 
-struct allowances *allowances_hold(struct player_allowances *all, const char *player) {
-    struct remembered_player *known = map_get(&all->by_player, player);
+struct rate_usage *rate_usage_hold(struct rate_usage_table *all, const char *player) {
+    struct player_usage *known = map_get(&all->by_player, player);
     if (!known) {
         size_t size = strlen(player) + 1;
         known = mem_alloc(sizeof *known + size);
@@ -22,22 +22,22 @@ struct allowances *allowances_hold(struct player_allowances *all, const char *pl
     return &known->spent;
 }
 
-void allowances_release(struct player_allowances *all, struct allowances *held) {
-    struct remembered_player *known = CONTAINER_OF(held, struct remembered_player, spent);
+void rate_usage_release(struct rate_usage_table *all, struct rate_usage *held) {
+    struct player_usage *known = CONTAINER_OF(held, struct player_usage, spent);
     if (--known->connections || known->listed) return;
     known->listed = true;
     VEC_PUSH(all->absent, known);
 }
 
-static int64_t last_spent_ms(const struct allowances *spent) {
+static int64_t last_spent_ms(const struct rate_usage *spent) {
     int64_t counted_ms = MAX(spent->messages.at_ms, spent->excess.at_ms);
     return MAX(counted_ms, spent->bytes.at_ms);
 }
 
-void allowances_forget(struct player_allowances *all, int64_t before_ms) {
+void rate_usage_forget(struct rate_usage_table *all, int64_t before_ms) {
     size_t kept = 0;
     for (size_t i = 0; i < all->absent.count; i++) {
-        struct remembered_player *known = all->absent.at[i];
+        struct player_usage *known = all->absent.at[i];
         if (known->connections)
             known->listed = false;
         else if (last_spent_ms(&known->spent) > before_ms)
@@ -48,8 +48,8 @@ void allowances_forget(struct player_allowances *all, int64_t before_ms) {
     all->absent.count = kept;
 }
 
-void allowances_free(struct player_allowances *all) {
-    allowances_forget(all, INT64_MAX);
+void rate_usage_free(struct rate_usage_table *all) {
+    rate_usage_forget(all, INT64_MAX);
     assert(!all->by_player.count);
     map_free(&all->by_player);
     VEC_FREE(all->absent);

@@ -5,18 +5,18 @@
 #include "json/writer.h"
 
 enum {
-    PHRASES_MAX = 6144,
-    PHRASEBOOK_BYTES_MAX = 2 * 1024 * 1024, /* At either limit it starts afresh. */
+    JSON_CACHE_ENTRIES_MAX = 6144,
+    JSON_CACHE_BYTES_MAX = 2 * 1024 * 1024, /* At either limit it starts afresh. */
 };
 
-struct phrasebook {
-    struct phrase *slots;
+struct json_cache {
+    struct json_cache_entry *slots;
     size_t count;
     struct buffer text;
 };
 
 /* Writes an array's element: as it was written for that hash before, or else by `write`. */
-void phrasebook_write(struct phrasebook *book, struct writer *writer, uint64_t hash,
+void json_cache_write(struct json_cache *cache, struct writer *writer, uint64_t hash,
                       void (*write)(struct writer *writer, const void *subject),
                       const void *subject);
-void phrasebook_free(struct phrasebook *book);
+void json_cache_free(struct json_cache *cache);

@@ -6,21 +6,21 @@
 #include "base/map.h"
 #include "base/vec.h"
 
-struct allowances {
+struct rate_usage {
     struct allowance messages, bytes;
     struct allowance excess; /* Messages that were refused for rate. */
 };
 
 /* Empty when zeroed. */
-struct player_allowances {
+struct rate_usage_table {
     struct map by_player;
-    VEC(struct remembered_player *) absent;
+    VEC(struct player_usage *) absent;
 };
 
-/* For one connection, until it calls allowances_release(). */
-NEVER_NULL struct allowances *allowances_hold(struct player_allowances *all, const char *player);
-void allowances_release(struct player_allowances *all, struct allowances *held);
+/* For one connection, until it calls rate_usage_release(). */
+NEVER_NULL struct rate_usage *rate_usage_hold(struct rate_usage_table *all, const char *player);
+void rate_usage_release(struct rate_usage_table *all, struct rate_usage *held);
 /* Forgets each player who has no connection and has spent nothing after `before_ms`. */
-void allowances_forget(struct player_allowances *all, int64_t before_ms);
+void rate_usage_forget(struct rate_usage_table *all, int64_t before_ms);
 /* Only once nothing is held. */
-void allowances_free(struct player_allowances *all);
+void rate_usage_free(struct rate_usage_table *all);

@@ -1,11 +1,11 @@
 /* Apart from the rest, since the C library's shorter `struct tcp_info` clashes with this one. */
-#include "gateway/inflow.h"
+#include "gateway/tcp_counters.h"
 
 #include <linux/tcp.h>
 #include <netinet/in.h>
 
-struct inflow inflow_of(int descriptor) {
+struct tcp_counters tcp_counters_read(int descriptor) {
     struct tcp_info info = {0};
     getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
-    return (struct inflow){info.tcpi_bytes_received, info.tcpi_data_segs_in};
+    return (struct tcp_counters){info.tcpi_bytes_received, info.tcpi_data_segs_in};
 }

@@ -4,10 +4,10 @@
 
 #include <stdint.h>
 
-struct inflow {
+struct tcp_counters {
     uint64_t bytes;
     uint32_t segments; /* It wraps. */
 };
 
 /* Zeroes where the system does not count. */
-struct inflow inflow_of(int descriptor);
+struct tcp_counters tcp_counters_read(int descriptor);
