@@ -2,7 +2,7 @@
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
 #include "content/catalogue.h"
-#include "import/export.h"
+#include "import/export/export.h"
 #include "script/script.h"
 
 #include <errno.h>

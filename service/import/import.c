@@ -2,10 +2,10 @@
 
 #include "import/check.h"
 #include "import/encoding.h"
-#include "import/level.h"
+#include "import/map/level.h"
 #include "import/options.h"
 #include "import/pack_file.h"
-#include "import/sheet.h"
+#include "import/sheet/sheet.h"
 
 enum { EDIT_VALUES_MAX = 100000 };
 

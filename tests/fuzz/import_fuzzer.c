@@ -2,7 +2,7 @@
  * What is imported is merged in, exported as a sheet, and then imported over itself. */
 #include "content/pack.h"
 #include "fuzz/fuzz.h"
-#include "import/export.h"
+#include "import/export/export.h"
 
 static const char present_text[] =
     "{\"format\": 1, \"items\": [{\"id\": \"wire\", \"stack\": 10}, {\"id\": \"vault_key\"}],"

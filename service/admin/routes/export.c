@@ -1,5 +1,5 @@
 /* Content as a file to take away. */
-#include "import/export.h"
+#include "import/export/export.h"
 
 #include "admin/routes/content.h"
 #include "admin/routes/table.h"

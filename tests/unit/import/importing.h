@@ -2,7 +2,7 @@
  * "name=value&name=value". */
 #pragma once
 
-#include "import/export.h"
+#include "import/export/export.h"
 #include "unit/content/packs.h"
 
 #define FIXTURES "tests/fixtures/import/"

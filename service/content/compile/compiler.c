@@ -1,0 +1,200 @@
+#include "content/compile/compiler.h"
+
+#include "base/suggestion.h"
+#include "base/text.h"
+#include "json/path.h"
+#include "json/schema.h"
+#include "json/writer.h"
+
+enum { PASSED_ON_BYTES_MAX = MESSAGE_BYTES_MAX / 3 }; /* An object's props have three layers. */
+
+void holdings_free(struct holdings *holdings) {
+    EACH(cJSON *, tree, holdings->trees) cJSON_Delete(*tree);
+    VEC_FREE(holdings->trees);
+    map_free(&holdings->forms);
+    arena_free(&holdings->arena);
+}
+
+cJSON *compiler_own(struct compiler *compiler, cJSON *tree) {
+    VEC_PUSH(compiler->holdings->trees, tree);
+    return tree;
+}
+
+size_t compiler_bytes(const struct compiler *compiler) {
+    return arena_size(compiler->arena) + compiler->bytes_copied;
+}
+
+bool compiler_is_full(const struct compiler *compiler) {
+    return compiler->bytes_max && compiler_bytes(compiler) > compiler->bytes_max;
+}
+
+void compiler_count_copy(struct compiler *compiler, const cJSON *value, bool deep) {
+    enum { BLOCK_OVERHEAD = 24 };
+    compiler->bytes_copied += sizeof *value + BLOCK_OVERHEAD;
+    if (value->string) compiler->bytes_copied += strlen(value->string) + BLOCK_OVERHEAD;
+    if (value->valuestring) compiler->bytes_copied += strlen(value->valuestring) + BLOCK_OVERHEAD;
+    if (deep)
+        JSON_EACH(member, value) compiler_count_copy(compiler, member, true);
+}
+
+void compiler_enter(struct compiler *compiler, struct origin origin, bool tolerant) {
+    compiler->scope = (struct scope){
+        .origin = origin, .problems = compiler->scope.problems, .tolerant = tolerant};
+}
+
+const char *compiler_path(struct compiler *compiler, struct origin origin, const cJSON *at) {
+    struct buffer path = {0};
+    buffer_add_text(&path, origin.name);
+    if (origin.index >= 0) path_add_step(&path, NULL, (size_t)origin.index);
+    if (origin.root) path_add_route(&path, origin.root, at);
+    const char *text = arena_text(compiler->arena, buffer_text(&path));
+    buffer_free(&path);
+    return text;
+}
+
+void compiler_fault(struct compiler *compiler, const cJSON *at, const char *format, ...) {
+    struct scope *scope = &compiler->scope;
+    scope->faults++;
+    if (scope->tolerant) return;
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(message, sizeof message, format, arguments);
+    va_end(arguments);
+    bool kept = scope->problems->total < PROBLEMS_KEPT_MAX;
+    problems_add(scope->problems, kept ? compiler_path(compiler, scope->origin, at) : "", "%s",
+                 message);
+}
+
+bool compiler_forgives(struct compiler *compiler, size_t before) {
+    if (!compiler->scope.tolerant || compiler->scope.faults == before) return false;
+    compiler->scope.faults = before;
+    return true;
+}
+
+const void *compiler_find(struct compiler *compiler, enum collection collection, const cJSON *name,
+                          enum archived archived) {
+    if (!name) return NULL;
+    const char *id = name->valuestring, *plural = collection_names[collection];
+    int noun_size = (int)strlen(plural) - 1;
+    const struct definition *found = catalogue_find(compiler->catalogue, collection, id);
+    if (found && found->archived && archived == ARCHIVED_REFUSED && !compiler->scope.tolerant)
+        compiler_fault(compiler, name, "The %.*s \"%s\" is archived.", noun_size, plural, id);
+    if (found) return found;
+
+    struct suggestion suggestion = {.written = id};
+    definition_list all = compiler->catalogue->definitions[collection];
+    if (all.count <= SUGGESTIONS_SEARCHED_MAX &&
+        compiler->scope.problems->total < PROBLEMS_KEPT_MAX)
+        EACH(const struct definition *const, other, all)
+            if (!(*other)->archived) suggestion_offer(&suggestion, (*other)->id);
+    compiler_fault(compiler, name, "There is no %.*s \"%s\".%s", noun_size, plural, id,
+                   suggestion_sentence(&suggestion));
+    return NULL;
+}
+
+bool compiler_check_listed(struct compiler *compiler, const cJSON *name, text_list names,
+                           const char *noun, const char *owner) {
+    if (text_listed(names, name->valuestring)) return true;
+    struct suggestion suggestion = {.written = name->valuestring};
+    EACH(const char *const, other, names) suggestion_offer(&suggestion, *other);
+    compiler_fault(compiler, name, "There is no %s \"%s\" in \"%s\".%s", noun, name->valuestring,
+                   owner, suggestion_sentence(&suggestion));
+    return false;
+}
+
+void compiler_check_unique(struct compiler *compiler, const cJSON *array) {
+    struct map seen = {0};
+    JSON_EACH(element, array) {
+        cJSON *id = json_get(element, "id");
+        if (map_get(&seen, id->valuestring))
+            compiler_fault(compiler, id, "The id \"%s\" is already taken.", id->valuestring);
+        map_put(&seen, id->valuestring, id);
+    }
+    map_free(&seen);
+}
+
+void compiler_check_either(struct compiler *compiler, const cJSON *json, const char *one,
+                           const char *other) {
+    bool has_one = json_get(json, one), has_other = json_get(json, other);
+    if (has_one == has_other)
+        compiler_fault(compiler, json, "Give \"%s\" or \"%s\"%s.", one, other,
+                       has_one ? ", not both" : "");
+}
+
+static const char *text_of(__attribute__((unused)) struct compiler *compiler, const cJSON *json) {
+    return json->valuestring;
+}
+
+static const char *id_of(__attribute__((unused)) struct compiler *compiler, const cJSON *json) {
+    return json_text(json, "id", NULL);
+}
+
+text_list compile_texts(struct compiler *compiler, const cJSON *array) {
+    text_list texts;
+    COMPILE_ALL(compiler, texts, array, text_of);
+    return texts;
+}
+
+text_list compile_ids(struct compiler *compiler, const cJSON *array) {
+    text_list ids;
+    COMPILE_ALL(compiler, ids, array, id_of);
+    return ids;
+}
+
+const char *compile_json(struct compiler *compiler, const cJSON *value) {
+    char *printed = json_print(value);
+    const char *text = arena_text(compiler->arena, printed);
+    free(printed);
+    return text;
+}
+
+bool check_passed_on(struct compiler *compiler, const cJSON *value) {
+    char *printed = json_print(value);
+    size_t size = printed ? strlen(printed) : 0;
+    free(printed);
+    if (size > PASSED_ON_BYTES_MAX)
+        compiler_fault(compiler, value, "This takes %zu bytes as JSON; players can be sent %d.",
+                       size, PASSED_ON_BYTES_MAX);
+    return size <= PASSED_ON_BYTES_MAX;
+}
+
+const char *compile_passed_on(struct compiler *compiler, const cJSON *value) {
+    return check_passed_on(compiler, value) ? compile_json(compiler, value) : "{}";
+}
+
+int compile_word(const cJSON *json, const char *key, const char *const *names, size_t count,
+                 int otherwise) {
+    int index = text_index(names, count, json_text(json, key, NULL));
+    return index < 0 ? otherwise : index;
+}
+
+struct shape compile_shape(const cJSON *json) {
+    struct shape shape = {0};
+    double diameter = 2 * json_number(json, "sphere", 0);
+    if (json_vec3(json, "box", &shape.size)) shape.kind = SHAPE_BOX;
+    if (diameter > 0) shape = (struct shape){SHAPE_SPHERE, {diameter, diameter, diameter}};
+    return shape;
+}
+
+struct frame compile_frame(const cJSON *json) {
+    struct vec3 pos = {0};
+    json_vec3(json, "pos", &pos);
+    return frame_at(pos, json_number(json, "yaw_deg", 0));
+}
+
+var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *json) {
+    if (!json) return base;
+    size_t count = 0, most = base.count + (size_t)cJSON_GetArraySize(json);
+    struct var *vars = ARENA_NEW(compiler->arena, struct var, most);
+    EACH(const struct var, var, base)
+        if (!json_get(json, var->name)) vars[count++] = *var;
+    JSON_EACH(member, json) vars[count++] = (struct var){member->string, member->valuedouble};
+    return (var_list){vars, count};
+}
+
+const cJSON *content_default(const char *definition, const char *property) {
+    const cJSON *all = json_get(schema_source(schema_find("content.schema.json")), "$defs");
+    const cJSON *properties = json_get(json_get(all, definition), "properties");
+    return json_get(json_get(properties, property), "default");
+}

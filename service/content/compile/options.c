@@ -1,0 +1,136 @@
+#include "base/hash.h"
+#include "base/text.h"
+#include "content/compile/compiler.h"
+
+/* `manner` with what `json` gives. Unless a commit point was ever given, it follows the end. */
+static struct manner overlay_manner(struct compiler *compiler, struct manner manner,
+                                    const cJSON *json) {
+    static const char *const approach_names[] = {"none", "before", "parallel"};
+    bool commits_at_end = manner.commit_ms == manner.duration_ms;
+    manner.when = compile_conditions(compiler, json_get(json, "when"));
+    manner.verb = json_text(json, "verb", manner.verb);
+    manner.approach = COMPILE_WORD(json, "approach", approach_names, manner.approach);
+    if (json_get(json, "payload"))
+        manner.payload = compile_passed_on(compiler, json_get(json, "payload"));
+    manner.duration_ms = json_integer(json, "duration_ms", manner.duration_ms);
+    manner.commit_ms = json_integer(json, "commit_ms",
+                                    commits_at_end ? manner.duration_ms
+                                                   : MIN(manner.commit_ms, manner.duration_ms));
+    if (manner.commit_ms > manner.duration_ms)
+        compiler_fault(compiler, json_get(json, "commit_ms"),
+                       "The commit comes after the end, which is at %lld ms.",
+                       (long long)manner.duration_ms);
+    return manner;
+}
+
+static void compile_manners(struct compiler *compiler, struct option *option, const cJSON *json) {
+    option->manner = overlay_manner(compiler, (struct manner){.verb = option->id}, json);
+    int64_t longest_ms = option->manner.duration_ms;
+    const cJSON *array = json_get(json, "variants");
+    struct manner *variants =
+        ARENA_NEW(compiler->arena, struct manner, (size_t)cJSON_GetArraySize(array));
+    option->variants.at = variants;
+    JSON_EACH(variant, array) {
+        struct manner manner = overlay_manner(compiler, option->manner, variant);
+        longest_ms = MAX(longest_ms, manner.duration_ms);
+        variants[option->variants.count++] = manner;
+    }
+    if (longest_ms && json_get(json, "channel"))
+        compiler_fault(compiler, json_get(json, "channel"),
+                       "A channel lasts as long as it takes, so it cannot have a duration.");
+}
+
+static const struct channel *compile_channel(struct compiler *compiler, const cJSON *json) {
+    if (!json) return NULL;
+    struct channel *channel = ARENA_NEW(compiler->arena, struct channel, 1);
+    channel->from = compile_quantity(compiler, json_get(json, "from"));
+    channel->to = compile_quantity(compiler, json_get(json, "to"));
+    channel->per_second = json_number(json, "per_second", 0);
+    if (channel->from.kind == channel->to.kind &&
+        text_equal(channel->from.name, channel->to.name) &&
+        text_equal(channel->from.object, channel->to.object))
+        compiler_fault(compiler, json_get(json, "to"), "The target is the same as the source.");
+    return channel;
+}
+
+static void compile_opening(struct compiler *compiler, struct option *option, const cJSON *json) {
+    static const char *const names[] = {[PLACE_CONTAINER] = "own", [PLACE_STASH] = "stash"};
+    const struct interactable *self = compiler->scope.self;
+    const cJSON *container = json_get(json, "container");
+    option->container = COMPILE_WORD(json, "container", names, PLACE_VOID);
+    if (option->container == PLACE_CONTAINER && self && !self->slots)
+        compiler_fault(compiler, container, "\"%s\" has no slots to open.", self->id);
+
+    const struct dialogue_definition *dialogue =
+        compiler_find(compiler, COLLECTION_DIALOGUES, json_get(json, "dialogue"), ARCHIVED_REFUSED);
+    if (!dialogue) return;
+    if (container) compiler_fault(compiler, json, "Give \"container\" or \"dialogue\", not both.");
+    option->dialogue = &dialogue->dialogue;
+    option->fingerprint =
+        hash_integer(option->fingerprint, dialogue->dialogue.definition.fingerprint);
+    compiler_inherit_needs(compiler, dialogue->needs);
+}
+
+static unsigned compile_interrupts(const cJSON *array) {
+    if (!array) return 1u << INTERRUPT_MOVE | 1u << INTERRUPT_DAMAGE | 1u << INTERRUPT_RELEASE;
+    unsigned interrupts = 0;
+    for (unsigned interrupt = 0; interrupt < INTERRUPT_COUNT; interrupt++)
+        JSON_EACH(name, array)
+            if (text_equal(name->valuestring, interrupt_names[interrupt]))
+                interrupts |= 1u << interrupt;
+    return interrupts;
+}
+
+static void check_states_and_sides(struct compiler *compiler, const cJSON *json) {
+    const struct interactable *self = compiler->scope.self;
+    if (!self) return;
+    JSON_EACH(state, json_get(json, "states"))
+        compiler_check_listed(compiler, state, self->states, "state", self->id);
+    if (!json_get(json, "sides")) return;
+    const char **ids = ARENA_NEW(compiler->arena, const char *, self->sides.count);
+    for (size_t i = 0; i < self->sides.count; i++) ids[i] = self->sides.at[i].id;
+    JSON_EACH(side, json_get(json, "sides"))
+        compiler_check_listed(compiler, side, (text_list){ids, self->sides.count}, "side",
+                              self->id);
+}
+
+static struct option compile_option(struct compiler *compiler, const cJSON *json) {
+    struct option option = {
+        .id = json_text(json, "id", NULL),
+        .name = json_text(json, "name", NULL),
+        .icon = json_text(json, "icon", NULL),
+        .states = compile_texts(compiler, json_get(json, "states")),
+        .sides = compile_texts(compiler, json_get(json, "sides")),
+        .input = COMPILE_WORD(json, "input", input_names, INPUT_INTERACT),
+        .priority = (int)json_integer(json, "priority", 0),
+        .required_tags = compile_texts(compiler, json_get(json, "required_tags")),
+        .blocked_tags = compile_texts(compiler, json_get(json, "blocked_tags")),
+        .cancel_on = compile_interrupts(json_get(json, "cancel_on")),
+        .restricts = compile_texts(compiler, json_get(json, "restricts")),
+        .server_only = json_bool(json, "server_only", false),
+        .cooldown_ms = json_integer(json, "cooldown_ms", 0),
+        .source = json,
+        .fingerprint = json_hash(json),
+    };
+    check_states_and_sides(compiler, json);
+    option.visible = compile_conditions(compiler, json_get(json, "visible"));
+    option.usable = compile_conditions(compiler, json_get(json, "usable"));
+    compile_manners(compiler, &option, json);
+    option.channel = compile_channel(compiler, json_get(json, "channel"));
+    compile_opening(compiler, &option, json);
+    option.actions = compile_actions(compiler, json_get(json, "actions"));
+    return option;
+}
+
+static int compare_options(const void *left, const void *right) {
+    const struct option *a = left, *b = right;
+    return a->priority != b->priority ? b->priority - a->priority : strcmp(a->id, b->id);
+}
+
+option_list compile_options(struct compiler *compiler, const cJSON *array) {
+    compiler_check_unique(compiler, array);
+    LIST(struct option) options;
+    COMPILE_SOUND(compiler, options, array, compile_option);
+    qsort(options.at, options.count, sizeof *options.at, compare_options);
+    return (option_list){options.at, options.count};
+}

@@ -1,0 +1,82 @@
+#include "base/suggestion.h"
+#include "base/text.h"
+#include "content/compile/compiler.h"
+#include "json/schema.h"
+
+#include <ctype.h>
+
+enum {
+    /* Each distinct set of params copies its interactable. This is some hundreds of megabytes. */
+    VALUES_COPIED_MAX = 4000000,
+    SUPPLIED = 1, /* Marks a string that came from a param, in a field that strings do not use. */
+};
+
+bool is_param(const cJSON *value) {
+    const char *text = cJSON_GetStringValue(value);
+    if (!text || *text++ != '$' || !*text || isdigit((unsigned char)*text)) return false;
+    while (isalnum((unsigned char)*text) || *text == '_') text++;
+    return !*text;
+}
+
+bool params_supplied(const cJSON *value) {
+    return cJSON_IsString(value) && value->valueint == SUPPLIED;
+}
+
+static bool mentions_param(const cJSON *value) {
+    JSON_EACH(member, value)
+        if (mentions_param(member)) return true;
+    return is_param(value);
+}
+
+static const cJSON *value_of(struct compiler *compiler, const cJSON *mention, const cJSON *params) {
+    const char *name = mention->valuestring + 1;
+    const cJSON *value = json_get(params, name);
+    if (!value) {
+        struct suggestion suggestion = {.written = name};
+        JSON_EACH(param, params) suggestion_offer(&suggestion, param->string);
+        compiler_fault(compiler, mention, "There is no param \"%s\".%s", name,
+                       suggestion_sentence(&suggestion));
+    } else if (mentions_param(value)) {
+        compiler_fault(compiler, mention, "The param \"%s\" cannot stand for another.", name);
+        return NULL;
+    }
+    return value;
+}
+
+static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const cJSON *params,
+                          int depth) {
+    bool supplied = is_param(value);
+    if (supplied) value = value_of(compiler, value, params);
+    if (!value) return cJSON_CreateNull();
+    compiler_count_copy(compiler, value, false);
+    if (depth >= JSON_DEPTH_MAX || ++compiler->values_copied > VALUES_COPIED_MAX ||
+        compiler_is_full(compiler)) {
+        if (!compiler->scope.faults)
+            compiler_fault(compiler, NULL, "Filling in params makes the content too large.");
+        return cJSON_CreateNull();
+    }
+    cJSON *copy = cJSON_Duplicate(value, false);
+    if (supplied && cJSON_IsString(copy)) copy->valueint = SUPPLIED;
+    JSON_EACH(member, value) {
+        cJSON *inner = filled_copy(compiler, member, params, depth + 1);
+        if (cJSON_IsObject(value))
+            cJSON_AddItemToObject(copy, member->string, inner);
+        else
+            cJSON_AddItemToArray(copy, inner);
+    }
+    return copy;
+}
+
+const cJSON *params_fill_in(struct compiler *compiler, const cJSON *source, const cJSON *params) {
+    if (!mentions_param(source)) return source;
+    struct scope *scope = &compiler->scope;
+    const cJSON *filled = compiler_own(compiler, filled_copy(compiler, source, params, 0));
+    if (scope->faults) return NULL;
+    struct problems unheard = {0};
+    bool fits = schema_check(schema_find("content.schema.json#/$defs/interactable"), filled,
+                             compiler_path(compiler, scope->origin, source),
+                             scope->tolerant ? &unheard : scope->problems);
+    problems_free(&unheard);
+    scope->faults += !fits;
+    return fits ? filled : NULL;
+}

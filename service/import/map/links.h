@@ -1,0 +1,9 @@
+/* A map's references between entities, as wiring. */
+#pragma once
+
+#include "import/map/classes.h"
+
+/* Wires `entry`, an object or a zone, for one reference field. Where the meaning is not clear it
+ * warns instead. */
+void entity_link(struct classes *classes, const struct entity *entity, const cJSON *field,
+                 cJSON *entry);

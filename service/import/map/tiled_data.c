@@ -1,0 +1,82 @@
+#include "import/map/tiled_data.h"
+
+#include "import/pack_file.h"
+
+#define ZLIB_CONST
+#include <endian.h>
+#include <zlib.h>
+#include <zstd.h>
+
+enum { ZLIB_OR_GZIP = MAX_WBITS + 32 };
+
+/* Each is true only if the input makes exactly `size` bytes. */
+typedef bool unpacker(void *out, size_t size, const void *in, size_t in_size);
+
+static bool unpack_plain(void *out, size_t size, const void *in, size_t in_size) {
+    if (in_size == size) memcpy(out, in, size);
+    return in_size == size;
+}
+
+static bool unpack_zlib(void *out, size_t size, const void *in, size_t in_size) {
+    z_stream stream = {
+        .next_in = in, .avail_in = (uInt)in_size, .next_out = out, .avail_out = (uInt)size};
+    if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) return false;
+    bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_out == 0;
+    inflateEnd(&stream);
+    return whole;
+}
+
+static bool unpack_zstd(void *out, size_t size, const void *in, size_t in_size) {
+    return ZSTD_decompress(out, size, in, in_size) == size;
+}
+
+static unpacker *unpacker_for(const char *compression) {
+    if (!*compression) return unpack_plain;
+    if (text_equal(compression, "zlib") || text_equal(compression, "gzip")) return unpack_zlib;
+    return text_equal(compression, "zstd") ? unpack_zstd : NULL;
+}
+
+struct filling {
+    uint32_t *gids;
+    size_t room;
+    bool broken;
+};
+
+static void add_gid(const cJSON *gid, void *context) {
+    struct filling *filling = context;
+    filling->broken |= !filling->room || !json_is_integer(gid);
+    if (filling->broken) return;
+    *filling->gids++ = tiled_plain_gid((int64_t)gid->valuedouble);
+    filling->room--;
+}
+
+static bool read_array(uint32_t *gids, size_t count, const cJSON *data) {
+    struct filling filling = {gids, count, !cJSON_IsArray(data) && !cJSON_IsRaw(data)};
+    json_visit(data, add_gid, &filling);
+    return !filling.broken && !filling.room;
+}
+
+static bool read_base64(uint32_t *gids, size_t count, const char *text, unpacker *unpack) {
+    struct arena scratch = {0};
+    size_t size;
+    const void *bytes = import_decode_base64(&scratch, text, &size);
+    bool whole = bytes && unpack && unpack(gids, count * sizeof *gids, bytes, size);
+    for (size_t i = 0; whole && i < count; i++) gids[i] = tiled_plain_gid(le32toh(gids[i]));
+    arena_free(&scratch);
+    return whole;
+}
+
+uint32_t *tiled_decode(struct import_job *job, const cJSON *layer, const cJSON *data, size_t count,
+                       const char *path) {
+    uint32_t *gids = mem_alloc((count + 1) * sizeof *gids);
+    unpacker *unpack = unpacker_for(json_text(layer, "compression", ""));
+    if (cJSON_IsString(data) ? read_base64(gids, count, data->valuestring, unpack)
+                             : read_array(gids, count, data))
+        return gids;
+    job_error(
+        job, AT(.path = path),
+        "The layer's data is not %zu tiles. Save the map again, with the Tile Layer Format CSV.",
+        count);
+    free(gids);
+    return NULL;
+}

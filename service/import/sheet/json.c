@@ -1,0 +1,98 @@
+#include "import/sheet/sheet.h"
+#include "import/spelling.h"
+#include "json/tree.h"
+
+struct flattening {
+    struct import_job *job;
+    struct sheet *sheet;
+    struct map positions; /* Of size_t, by header. */
+    VEC(struct sheet_cell) cells;
+};
+
+static bool holds_only_objects(const cJSON *value) {
+    if (!tree_is_container(value)) return false;
+    JSON_EACH(member, value)
+        if (!cJSON_IsObject(member)) return false;
+    return true;
+}
+
+/* The rows may be inside a wrapper, such as {"version": 2, "items": [...]}. */
+static const cJSON *find_rows(const cJSON *json) {
+    if (cJSON_IsArray(json)) return json;
+    const cJSON *list = NULL;
+    size_t lists = 0;
+    JSON_EACH(member, json) {
+        if (!holds_only_objects(member)) continue;
+        if (spelling_among(member->string, "items rows data")) return member;
+        if (!cJSON_IsArray(member) || !member->child) continue;
+        list = member;
+        lists++;
+    }
+    if (holds_only_objects(json)) return json;
+    return lists == 1 && !json_get(json, "id") ? list : NULL;
+}
+
+static void add_cell(struct flattening *flat, const char *header, const char *text,
+                     const cJSON *json) {
+    struct arena *arena = &flat->sheet->arena;
+    size_t *position = map_get(&flat->positions, header);
+    if (flat->sheet->columns.count > SHEET_COLUMNS_MAX) return;
+    if (!position) {
+        header = arena_text(flat->job->arena, header);
+        position = arena_copy(arena, &flat->sheet->columns.count, sizeof *position);
+        map_put(&flat->positions, header, position);
+        VEC_PUSH(flat->sheet->columns, (struct sheet_column){.header = header});
+    }
+    if (tree_measure(json).bytes > SHEET_CELL_BYTES_MAX) {
+        job_error(flat->job, AT(.row = flat->sheet->rows.count + 1, .column = header),
+                  "A cell may have 1 MiB.");
+        return;
+    }
+    if (text && spelling_padded(text)) text = spelling_trim(arena, text, strlen(text));
+    VEC_PUSH(flat->cells, (struct sheet_cell){*position, text && *text ? text : NULL, json});
+}
+
+static void add_row(struct flattening *flat, cJSON *source) {
+    struct arena *arena = &flat->sheet->arena;
+    flat->cells.count = 0;
+    if (flat->sheet->keyed) add_cell(flat, "(key)", source->string, NULL);
+    JSON_EACH(member, source) {
+        if (!cJSON_IsObject(member) || !text_equal(member->string, "props")) {
+            add_cell(flat, member->string, cJSON_GetStringValue(member), member);
+            continue;
+        }
+        JSON_EACH(prop, member)
+            add_cell(flat, arena_format(arena, "props.%s", prop->string),
+                     cJSON_GetStringValue(prop), prop);
+    }
+    size_t count = flat->cells.count, number = flat->sheet->rows.count + 1;
+    struct sheet_cell *cells =
+        count ? arena_copy(arena, flat->cells.at, count * sizeof *cells) : NULL;
+    VEC_PUSH(flat->sheet->rows, (struct sheet_row){number, {cells, count}, source});
+}
+
+void sheet_from_json(struct import_job *job, struct sheet *sheet, cJSON *json) {
+    const cJSON *rows = find_rows(json);
+    if (!rows) {
+        job_error(
+            job, WHOLE_FILE,
+            "This JSON is not a list of items, an object of items by id, a Tiled or LDtk map, "
+            "or a content pack with \"format\": 1.");
+        return;
+    }
+    sheet->keyed = cJSON_IsObject(rows);
+    struct flattening flat = {.job = job, .sheet = sheet};
+    for (cJSON *row = rows->child; row && !job_failed(job); row = row->next) {
+        struct import_note at = AT(.row = sheet->rows.count + 1);
+        if (cJSON_IsObject(row))
+            add_row(&flat, row);
+        else
+            job_error(job, at, "Each item must be an object, such as {\"id\": \"rope\"}.");
+        if (sheet->columns.count > SHEET_COLUMNS_MAX)
+            job_error(job, at, "A sheet may have %d different fields.", SHEET_COLUMNS_MAX);
+        if (sheet->rows.count > IMPORT_ROWS_MAX)
+            job_error(job, WHOLE_FILE, "A sheet may have %d rows. Split it.", IMPORT_ROWS_MAX);
+    }
+    map_free(&flat.positions);
+    VEC_FREE(flat.cells);
+}
