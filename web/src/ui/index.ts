@@ -1,8 +1,8 @@
-import "./tokens.css";
-import "./base.css";
-import "./controls.css";
-import "./surfaces.css";
-import "./table.css";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/surfaces.css";
+import "./styles/table.css";
 
 export * from "./button.tsx";
 export * from "./dialog.tsx";

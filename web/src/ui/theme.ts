@@ -23,7 +23,7 @@ export function toggleTheme(): void {
   chosen.value = next;
 }
 
-/** The present value of a colour in tokens.css, for drawing on a canvas. */
+/** The present value of a colour in styles/tokens.css, for drawing on a canvas. */
 export function themeColor(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
