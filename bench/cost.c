@@ -14,7 +14,7 @@ enum { PLAYERS = 4, REPEATS = 500, TICK_MS = 100, LAP_MOVES = 50, LAP_RADIUS_M =
 
 static struct actor {
     struct client client;
-    char id[16], instance[MINTED_ID_SIZE], dropped[MINTED_ID_SIZE];
+    char id[16], instance[GENERATED_ID_SIZE], dropped[GENERATED_ID_SIZE];
     struct vec3 middle;
 } actors[PLAYERS];
 
@@ -66,14 +66,14 @@ static void hear_reply(struct client *client, const struct command *command,
     struct actor *actor = (struct actor *)client;
     require(!result->refusal.reason, result->refusal.message);
     if (command->type == COMMAND_JOIN) actor->middle = result->pos;
-    if (command->type == COMMAND_DROP) text_copy(actor->dropped, MINTED_ID_SIZE, result->object);
+    if (command->type == COMMAND_DROP) text_copy(actor->dropped, GENERATED_ID_SIZE, result->object);
 }
 
 static void hear_event(struct client *client, const struct event *event, bool urgent) {
     (void)urgent;
     struct actor *actor = (struct actor *)client;
     if (event->type == EVENT_INVENTORY && event->inventory.instances.count)
-        text_copy(actor->instance, MINTED_ID_SIZE, event->inventory.instances.at->id);
+        text_copy(actor->instance, GENERATED_ID_SIZE, event->inventory.instances.at->id);
     said.size = 0;
     if (event->player) encode_event(&said, event, false, &json_cache);
 }

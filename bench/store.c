@@ -24,7 +24,7 @@ enum {
 
 static struct store *store;
 static struct records batch;
-static struct mint mint;
+static struct id_generator ids;
 static int64_t now_ms;
 
 #define ADD(KIND, member, ...)                                                                     \
@@ -62,12 +62,12 @@ static void report(const char *what, struct watch start, double count) {
 }
 
 /* Scattered, as a studio's own ids are. */
-static void name_player(char id[MINTED_ID_SIZE], uint64_t number) {
-    text_format(id, MINTED_ID_SIZE, "%016llx", (unsigned long long)hash_integer(1, number));
+static void name_player(char id[GENERATED_ID_SIZE], uint64_t number) {
+    text_format(id, GENERATED_ID_SIZE, "%016llx", (unsigned long long)hash_integer(1, number));
 }
 
-static void create(char id[MINTED_ID_SIZE], const char *item, struct location at) {
-    mint_id(&mint, id);
+static void create(char id[GENERATED_ID_SIZE], const char *item, struct location at) {
+    id_generate(&ids, id);
     ADD(INSTANCE, instance, id, item, 1, CHARGES_UNLIMITED, false, at);
     ADD(LEDGER, ledger, LEDGER_CREATE, id, NULL, item, 1, .to = at, .cause = "admin",
         .at_ms = now_ms);
@@ -75,7 +75,7 @@ static void create(char id[MINTED_ID_SIZE], const char *item, struct location at
 
 static void fill(int players) {
     for (int i = 0; i < players; i++) {
-        char player[MINTED_ID_SIZE], id[MINTED_ID_SIZE], item[16];
+        char player[GENERATED_ID_SIZE], id[GENERATED_ID_SIZE], item[16];
         name_player(player, i);
         ADD(PLAYER, player, .id = player, .name = player, .selected = NO_SLOT, .seen_ms = now_ms);
         for (int slot = 0; slot < STACKS_EACH; slot++) {
@@ -123,7 +123,8 @@ static void time_start(const char *label, const char *binary, const char *direct
 
 /* One player, and the one instance that they keep picking up and dropping. */
 static struct actor {
-    char player[MINTED_ID_SIZE], room[16], instance[MINTED_ID_SIZE], object[MINTED_ID_SIZE];
+    char player[GENERATED_ID_SIZE], room[16], instance[GENERATED_ID_SIZE],
+        object[GENERATED_ID_SIZE];
     int operations;
 } actors[ACTIVE_PLAYERS];
 
@@ -155,8 +156,8 @@ static void open_rooms(void) {
 
 static void operate(struct actor *actor) {
     bool dropping = actor->operations++ % 2 == 0;
-    char use[MINTED_ID_SIZE], key[48];
-    mint_id(&mint, dropping ? actor->object : use);
+    char use[GENERATED_ID_SIZE], key[48];
+    id_generate(&ids, dropping ? actor->object : use);
     text_format(key, sizeof key, "%.8s-%d", actor->player, actor->operations);
     struct location from = dropping ? hand(actor) : ground(actor),
                     to = dropping ? ground(actor) : hand(actor);
@@ -182,7 +183,7 @@ static void time_store(int players) {
 
     watch = watch_start();
     for (int i = 0; i < LOADS; i++) {
-        char player[MINTED_ID_SIZE];
+        char player[GENERATED_ID_SIZE];
         name_player(player, hash_integer(2, i) % (players - ACTIVE_PLAYERS) + ACTIVE_PLAYERS);
         require(store_load_player(store, player, &batch) && batch.list.count > STACKS_EACH,
                 "No player.");
@@ -225,7 +226,7 @@ int main(int count, char **words) {
     int players = atoi(words[1]);
     struct store_options options = {.directory = words[2]};
     now_ms = (int64_t)read_clock_ms(CLOCK_REALTIME);
-    mint = mint_start(now_ms, 1);
+    ids = id_generator_start(now_ms, 1);
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("%d players, %d instances\n", players, players * STACKS_EACH);
 

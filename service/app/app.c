@@ -24,11 +24,11 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
     app->runtime = runtime;
     app->now_ms = app_now_ms(app);
     /* Ids are public and the seed is secret, so they get only part of a hash of it. */
-    app->mint = mint_start(app->now_ms, hash_text(config->seed, "mint"));
+    app->ids = id_generator_start(app->now_ms, hash_text(config->seed, "mint"));
     app->listener = subscribers_listener();
     app->filling = &app->rounds[0];
     struct world_config world = {config->catalogue, config->scripts,
-                                 &app->mint,        MAX(1, 1000 / config->tick_hz),
+                                 &app->ids,         MAX(1, 1000 / config->tick_hz),
                                  app->now_ms,       hash_text(config->seed, "world")};
     app->world = world_create(&world, &app->listener);
     upkeep_start(app);
@@ -146,8 +146,8 @@ int64_t app_utc_ms(const struct app *app) {
     return app->runtime->utc_ms(app->runtime);
 }
 
-void app_mint_id(struct app *app, char id[MINTED_ID_SIZE]) {
-    mint_id(&app->mint, id);
+void app_generate_id(struct app *app, char id[GENERATED_ID_SIZE]) {
+    id_generate(&app->ids, id);
 }
 
 const struct catalogue *app_catalogue(const struct app *app) {

@@ -81,7 +81,7 @@ uint64_t app_saved_round(const struct app *app);
 int64_t app_now_ms(const struct app *app);
 /* The system's clock, which may jump. It is for times that other machines wrote, as in tokens. */
 int64_t app_utc_ms(const struct app *app);
-void app_mint_id(struct app *app, char id[MINTED_ID_SIZE]);
+void app_generate_id(struct app *app, char id[GENERATED_ID_SIZE]);
 const struct catalogue *app_catalogue(const struct app *app);
 
 /* Adds a record that is not the world's to the filling round. From a `reply` or `done` callback,

@@ -112,8 +112,8 @@ static bool load_destination(struct store *store, struct round_read *read) {
 static struct room_handle *new_copy(struct app *app, struct player_handle *player,
                                     const char *group, const char *layout,
                                     struct refusal *refusal) {
-    char id[MINTED_ID_SIZE];
-    app_mint_id(app, id);
+    char id[GENERATED_ID_SIZE];
+    app_generate_id(app, id);
     struct room_handle *room = residency_room(app, id);
     room->queue.residence = RESIDENT;
     struct room_order order = {layout, group, .actor = player->id, .purpose = ROOM_FOR_TRAVEL};

@@ -10,7 +10,7 @@
 enum { FILTER_RELOAD_MIN = 1 << 16, FILTER_CAPACITY_MIN = 16 };
 
 struct keyed_use {
-    char use[MINTED_ID_SIZE];
+    char use[GENERATED_ID_SIZE];
     uint64_t fingerprint;
     int64_t at_ms;
     char key[IDEMPOTENCY_KEY_BYTES_MAX + 1];

@@ -94,7 +94,7 @@ struct app {
     struct runtime *runtime;
     struct world *world;
     struct world_listener listener;
-    struct mint mint;
+    struct id_generator ids;
     uint64_t rooms_made;
     struct map players, rooms;
     VEC(struct command_queue *) stalled;

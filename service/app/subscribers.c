@@ -81,7 +81,8 @@ void link_lose(struct app *app, struct player_handle *player, struct player_link
 }
 
 void link_displace(struct app *app, struct player_handle *player, struct player_link *link) {
-    struct event event = {.type = EVENT_LEFT, .player = player->id, .left.cause = "replaced"};
+    struct event event = {
+        .type = EVENT_LEFT, .player = player->id, .left.cause = LEAVE_HOST_REPLACED};
     if (link->room) {
         event.serial = world_new_serial(app->world);
         event.room = link->room->id;
@@ -151,7 +152,7 @@ static void deliver_to_link(struct app *app, struct player_handle *player, struc
     deliver(link->client, event, true);
     if (event->type != EVENT_LEFT) return;
     link_unsubscribe(app, link);
-    link->travelling = text_equal(event->left.cause, "travel");
+    link->travelling = event->left.cause == LEAVE_TRAVEL;
     if (link == &player->host && !link->travelling) link_detach(app, player, link);
 }
 
@@ -183,7 +184,7 @@ static void tell(struct world_listener *listener, enum audience audience, void *
     case AUDIENCE_OWN_SOCKET:
         if (player->own.room && player->own.poses) deliver(player->own.client, event, false);
         break;
-    case AUDIENCE_OVERSEERS:
+    case AUDIENCE_HOSTS_AND_WATCHERS:
         EACH(struct subscriber, subscriber, room->subscribers) {
             if (subscriber->client->kind != CLIENT_PLAYER && subscriber->pose_links)
                 deliver(subscriber->client, event, false);

@@ -6,8 +6,8 @@
 
 enum approach { APPROACH_NONE, APPROACH_BEFORE, APPROACH_PARALLEL };
 
-/* How an option looks and runs for one player. A variant inherits what it leaves out. */
-struct manner {
+/* How an option looks and runs. Each of its `variants` takes what it leaves out from its `base`. */
+struct variant {
     condition_list when; /* Empty for the option's own. */
     const char *verb;
     int64_t duration_ms;
@@ -29,9 +29,9 @@ struct option {
     int priority;
     text_list required_tags, blocked_tags;
     condition_list visible, usable;
-    struct manner manner;
-    LIST(const struct manner) variants; /* The first that applies is taken. */
-    unsigned cancel_on;                 /* A bit for each enum interrupt. */
+    struct variant base;
+    LIST(const struct variant) variants; /* The first that applies is taken. */
+    unsigned cancel_on;                  /* A bit for each enum interrupt. */
     text_list restricts;
     bool server_only;
     int64_t cooldown_ms;

@@ -24,8 +24,8 @@ static bool make_guest(struct connection *connection, const char *name, struct t
     if (!peer_spend_guest(connection))
         return refuse(refusal, REASON_RATE_LIMITED,
                       "This address has made too many guests. Come back with a guest's token.");
-    char id[MINTED_ID_SIZE];
-    app_mint_id(gateway->app, id);
+    char id[GENERATED_ID_SIZE];
+    app_generate_id(gateway->app, id);
     *claims = (struct token_claims){.guest = true};
     text_format(claims->subject, sizeof claims->subject, "guest-%s", id);
     text_copy(claims->name, sizeof claims->name, name);

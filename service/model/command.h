@@ -87,12 +87,12 @@ struct result {
     struct refusal refusal;
     bool replayed; /* It is the first answer to this idempotency key, told again. */
 
-    char use[MINTED_ID_SIZE]; /* interact. */
+    char use[GENERATED_ID_SIZE]; /* interact. */
     enum phase phase;
     bool committed;
     char cause[24]; /* Or "". */
 
-    char object[MINTED_ID_SIZE]; /* drop. */
+    char object[GENERATED_ID_SIZE]; /* drop. */
 
     char room_id[ID_SIZE]; /* join. */
     struct vec3 pos;

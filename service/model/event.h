@@ -46,7 +46,7 @@ struct event {
         } players;
         pose_list poses; /* May include the hearer's own. */
         struct {
-            const char *cause; /* leave, travel, timeout, admin, deleted or replaced. */
+            enum leave_cause cause;
         } left;
         struct inventory_info inventory;
         struct {

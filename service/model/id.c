@@ -23,23 +23,23 @@ static char *put_base32(char *at, uint64_t value, int digits) {
     return at + digits;
 }
 
-struct mint mint_start(int64_t now_ms, uint64_t random) {
-    struct mint mint = {0};
-    put_base32(put_base32(mint.prefix, (uint64_t)now_ms, 9), random, 6);
-    return mint;
+struct id_generator id_generator_start(int64_t now_ms, uint64_t random) {
+    struct id_generator ids = {0};
+    put_base32(put_base32(ids.prefix, (uint64_t)now_ms, 9), random, 6);
+    return ids;
 }
 
-void mint_id(struct mint *mint, char id[MINTED_ID_SIZE]) {
-    uint64_t number = ++mint->count;
+void id_generate(struct id_generator *ids, char id[GENERATED_ID_SIZE]) {
+    uint64_t number = ++ids->count;
     int digits = 1;
     for (uint64_t rest = number / 32; rest; rest /= 32) digits++;
     /* The length comes first, so that longer numbers sort later. */
-    put_base32(put_base32(stpcpy(id, mint->prefix), (uint64_t)digits, 1), number, digits);
+    put_base32(put_base32(stpcpy(id, ids->prefix), (uint64_t)digits, 1), number, digits);
 }
 
-bool mint_reserves(const struct mint *mint, const char *id) {
-    char next[MINTED_ID_SIZE];
-    struct mint copy = *mint;
-    mint_id(&copy, next);
-    return strncmp(id, mint->prefix, strlen(mint->prefix)) == 0 && strcmp(id, next) >= 0;
+bool id_reserved(const struct id_generator *ids, const char *id) {
+    char next[GENERATED_ID_SIZE];
+    struct id_generator copy = *ids;
+    id_generate(&copy, next);
+    return strncmp(id, ids->prefix, strlen(ids->prefix)) == 0 && strcmp(id, next) >= 0;
 }

@@ -9,7 +9,7 @@ enum {
     ID_SIZE = ID_BYTES_MAX + 1,
     PLAYER_ID_BYTES_MAX = 128,
     IDEMPOTENCY_KEY_BYTES_MAX = 64,
-    MINTED_ID_SIZE = 32,
+    GENERATED_ID_SIZE = 32,
 };
 
 /* For content and rooms: letters, digits, '_', '-' and '.', and not starting with a '.'. */
@@ -18,12 +18,12 @@ bool id_valid(const char *id);
 bool player_id_valid(const char *id);
 
 /* Makes ids that no other run or server makes, and that sort in the order made. */
-struct mint {
+struct id_generator {
     char prefix[16];
     uint64_t count;
 };
 
-struct mint mint_start(int64_t now_ms, uint64_t random);
-void mint_id(struct mint *mint, char id[MINTED_ID_SIZE]);
+struct id_generator id_generator_start(int64_t now_ms, uint64_t random);
+void id_generate(struct id_generator *ids, char id[GENERATED_ID_SIZE]);
 /* Whether it may yet make this id, which nobody else must then choose. */
-bool mint_reserves(const struct mint *mint, const char *id);
+bool id_reserved(const struct id_generator *ids, const char *id);

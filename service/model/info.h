@@ -83,7 +83,7 @@ struct room_info {
     LIST(struct timer_info) timers;
 };
 
-struct row {
+struct prompt_row {
     const char *option, *verb, *name;
     const char *icon; /* Or NULL. */
     enum input input;
@@ -100,7 +100,7 @@ struct near_object {
     struct vec3 anchor;
     bool visible, usable;
     enum reason reason; /* Why it is not usable. */
-    LIST(const struct row) rows;
+    LIST(const struct prompt_row) rows;
     uint64_t hash; /* Of all the above. */
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "model/words.h"
+#include "model/enums.h"
 
 enum { NO_SLOT = -1, COUNT_MAX = 1000000, CHARGES_UNLIMITED = -1 };
 

@@ -114,7 +114,7 @@ static struct paged_lists write_poses_event(struct writer *writer, const struct 
 }
 
 static struct paged_lists write_left_event(struct writer *writer, const struct event *event) {
-    write_text(writer, "cause", event->left.cause);
+    write_text(writer, "cause", leave_cause_names[event->left.cause]);
     return NO_LISTS;
 }
 

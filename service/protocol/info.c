@@ -86,7 +86,7 @@ void write_object_fields(struct writer *writer, const struct object_info *object
     if (object->instance) write_instance(writer, "instance", object->instance);
 }
 
-static void write_row(struct writer *writer, const struct row *row) {
+static void write_row(struct writer *writer, const struct prompt_row *row) {
     write_object(writer, NULL);
     write_text(writer, "option", row->option);
     write_text(writer, "input", input_names[row->input]);
@@ -111,7 +111,7 @@ void write_near_object(struct writer *writer, const char *key, const struct near
     write_bool(writer, "usable", near->usable);
     write_optional_text(writer, "reason", reason_names[near->reason]);
     write_array(writer, "rows");
-    EACH(const struct row, row, near->rows) write_row(writer, row);
+    EACH(const struct prompt_row, row, near->rows) write_row(writer, row);
     write_array_end(writer);
     write_object_end(writer);
 }

@@ -284,6 +284,6 @@ bool change_finish(struct world *world, bool succeeded) {
     if (succeeded)
         change_commit(world);
     else
-        journal_roll_back(world, (struct mark){.minted = world->mint->count});
+        journal_roll_back(world, (struct mark){.minted = world->ids->count});
     return succeeded;
 }

@@ -73,7 +73,8 @@ static bool leave(struct world_request *request) {
     bool kicked = request->command->type == COMMAND_KICK;
     if (kicked) force_release(request);
     if (request->scene.room)
-        member_leave(request->scene.world, request->scene.player, kicked ? "admin" : "leave");
+        member_leave(request->scene.world, request->scene.player,
+                     kicked ? LEAVE_KICKED : LEAVE_ASKED);
     return true;
 }
 

@@ -62,7 +62,7 @@ struct pose_info describe_pose(const struct player *player) {
 }
 
 struct use_info describe_use(const struct use *use) {
-    const struct manner *manner = use_manner(use);
+    const struct variant *variant = use_variant(use);
     return (struct use_info){
         .id = use->id,
         .player = use->player->id,
@@ -73,10 +73,10 @@ struct use_info describe_use(const struct use *use) {
         .has_spot = use->has_spot,
         .spot = use->spot,
         .spot_look = use->spot_look,
-        .duration_ms = manner->duration_ms,
-        .commit_ms = manner->commit_ms,
+        .duration_ms = variant->duration_ms,
+        .commit_ms = variant->commit_ms,
         .channel = use->option->channel != NULL,
-        .payload = manner->payload,
+        .payload = variant->payload,
         .acting_since_ms = use->acting_ms,
         .committed = use->committed,
         .cause = use->cause,

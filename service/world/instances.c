@@ -43,8 +43,8 @@ static void put(const struct scene *scene, struct instance *instance, int count,
 
 static struct instance *mint_instance(const struct scene *scene, const struct kind *kind, int count,
                                       struct spot spot) {
-    char id[MINTED_ID_SIZE];
-    mint_id(scene->world->mint, id);
+    char id[GENERATED_ID_SIZE];
+    id_generate(scene->world->ids, id);
     struct instance *instance = entity_new(ENTITY_INSTANCE, id);
     instance->item = bound_item(scene->world, kind->item);
     instance->charges = kind->charges;

@@ -68,7 +68,7 @@ void journal_set_exists(struct world *world, struct entity *entity, bool exists)
 struct mark journal_mark(const struct world *world) {
     const struct journal *journal = &world->journal;
     return (struct mark){journal->entries.count, journal->history.count, journal->notices.count,
-                         journal->draws.count, world->mint->count};
+                         journal->draws.count, world->ids->count};
 }
 
 /* Rooms and players belong to whoever added them. */
@@ -90,7 +90,7 @@ void journal_roll_back(struct world *world, struct mark mark) {
     journal->history.count = mark.history;
     journal->notices.count = mark.notices;
     journal->draws.count = mark.draws;
-    world->mint->count = mark.minted;
+    world->ids->count = mark.minted;
 }
 
 void journal_clear(struct world *world) {

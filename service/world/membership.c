@@ -42,7 +42,7 @@ static void forget_zones(struct world *world, struct player *player) {
     }
 }
 
-void member_leave(struct world *world, struct player *player, const char *cause) {
+void member_leave(struct world *world, struct player *player, enum leave_cause cause) {
     struct room *room = player->room;
     struct refusal refusal;
     struct scene scene = scene_of_player(world, player, "leave", &refusal);
@@ -117,7 +117,7 @@ bool world_enter(struct world *world, struct player *player, struct room *room,
     if (!world_admits(room, player, arrival, refusal)) return false;
     struct travel travel = arrival == ARRIVAL_TRAVEL ? player->travel : (struct travel){0};
     if (player->room) {
-        member_leave(world, player, arrival == ARRIVAL_TRAVEL ? "travel" : "leave");
+        member_leave(world, player, arrival == ARRIVAL_TRAVEL ? LEAVE_TRAVEL : LEAVE_ASKED);
         change_commit(world);
     }
     const struct spawn *spawn = spawn_find(room->layout, travel.spawn);

@@ -6,7 +6,7 @@
 /* NULL unless that player is in the room. */
 struct player *member_find(const struct world *world, const struct room *room, const char *id);
 /* Fires `leave`, and leaves the change in the journal. `cause` is a literal. */
-void member_leave(struct world *world, struct player *player, const char *cause);
+void member_leave(struct world *world, struct player *player, enum leave_cause cause);
 /* Starts the clock for a member who has no connection, unless it is running. */
 void member_await(struct world *world, struct player *player);
 /* Leaves the change in the journal. */

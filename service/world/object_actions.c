@@ -55,12 +55,12 @@ static bool spawn_point(const struct scene *scene, const struct placed *placed,
  * A request counts on the id that it chose. */
 static bool choose_id(const struct scene *scene, const char *wanted, char id[ID_SIZE]) {
     if (wanted && !map_get(&scene->room->objects, wanted) &&
-        !mint_reserves(scene->world->mint, wanted))
+        !id_reserved(scene->world->ids, wanted))
         text_copy(id, ID_SIZE, wanted);
     else if (wanted && scene->requested)
         return deny(scene, REASON_BAD_REQUEST, "The id '%s' is taken in this room.", wanted);
     else
-        mint_id(scene->world->mint, id);
+        id_generate(scene->world->ids, id);
     return true;
 }
 

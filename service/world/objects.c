@@ -102,8 +102,8 @@ void object_begin(const struct scene *scene, struct object *object, const struct
 
 struct object *object_for_drop(const struct scene *scene, const struct item *item,
                                struct vec3 pos) {
-    char id[MINTED_ID_SIZE];
-    mint_id(scene->world->mint, id);
+    char id[GENERATED_ID_SIZE];
+    id_generate(scene->world->ids, id);
     struct object *object = object_new(scene->room, id, ORIGIN_DROPPED, scene->billed);
     struct frame frame = frame_at(pos, 0);
     appear(scene->world, object, bound_item(scene->world, item)->ground, &frame);

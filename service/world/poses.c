@@ -97,7 +97,7 @@ void poses_tell(struct world *world, struct room *room) {
         if ((*player)->moved || reunited)
             event.poses.at[event.poses.count++] = describe_pose(*player);
     }
-    tell(world, AUDIENCE_OVERSEERS, room, NULL, &event);
+    tell(world, AUDIENCE_HOSTS_AND_WATCHERS, room, NULL, &event);
 
     if (together)
         EACH(struct player *, player, room->players) tell_one(world, *player, &event);

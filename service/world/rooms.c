@@ -45,7 +45,7 @@ bool world_make_room(struct world *world, struct room *room, const struct room_o
     journal_sweep(world);
     const struct layout *layout = catalogue_layout(world->catalogue, order->layout);
     if (!may_make(room, layout, order, refusal)) return false;
-    if (mint_reserves(world->mint, room->id))
+    if (id_reserved(world->ids, room->id))
         return refuse(refusal, REASON_FORBIDDEN, "The id '%s' is kept for the server's own use.",
                       room->id);
 
@@ -92,7 +92,7 @@ void room_delete(const struct scene *scene) {
     struct world *world = scene->world;
     struct room *room = scene->room;
     while (room->players.count) {
-        member_leave(world, room->players.at[0], "deleted");
+        member_leave(world, room->players.at[0], LEAVE_ROOM_DELETED);
         change_commit(world);
     }
     object_pointers objects = objects_in(world, room);

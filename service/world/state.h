@@ -268,7 +268,7 @@ struct world {
     const struct catalogue *catalogue;
     struct script_engine *scripts;
     struct world_listener *listener;
-    struct mint *mint;
+    struct id_generator *ids;
     int64_t now_ms, tick_ms;
     uint64_t seed, serial;
     struct map rooms, players, groups;
@@ -306,8 +306,8 @@ static inline const struct rules *room_rules(const struct room *room) {
     return &room->layout->rules;
 }
 
-static inline const struct manner *use_manner(const struct use *use) {
-    return use->variant ? &use->option->variants.at[use->variant - 1] : &use->option->manner;
+static inline const struct variant *use_variant(const struct use *use) {
+    return use->variant ? &use->option->variants.at[use->variant - 1] : &use->option->base;
 }
 
 static inline const char *timer_name(const struct timer *timer) {

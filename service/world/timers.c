@@ -68,7 +68,7 @@ static void respawn(struct scene *scene, const struct timer *timer) {
 
 static void give_up_on_player(struct scene *scene, const struct timer *timer) {
     struct player *player = member_find(scene->world, scene->room, timer_name(timer));
-    if (player) member_leave(scene->world, player, "timeout");
+    if (player) member_leave(scene->world, player, LEAVE_TIMEOUT);
 }
 
 static void expire_room(struct scene *scene, const struct timer *timer) {
@@ -157,11 +157,11 @@ void timers_cancel(struct world *world, struct room *room, bool all) {
 
 bool timer_after(struct scene *scene, const struct action *action) {
     struct world *world = scene->world;
-    char minted[MINTED_ID_SIZE];
+    char minted[GENERATED_ID_SIZE];
     if (action->timer)
         timer_cancel(world, scene->room, TIMER_ACTIONS, action->timer);
     else
-        mint_id(world->mint, minted);
+        id_generate(world->ids, minted);
     if (!share_has_room(scene, STOCK_TIMERS)) return false;
     struct timer_record record = {
         .kind = TIMER_ACTIONS,

@@ -27,7 +27,7 @@ void unfinished_use_note(struct world *world, const struct use *use) {
     write_text(&writer, "option", use->option->id);
     write_text(&writer, "side", use->side);
     write_bool(&writer, "committed", use->committed);
-    write_integer(&writer, "duration_ms", use_manner(use)->duration_ms);
+    write_integer(&writer, "duration_ms", use_variant(use)->duration_ms);
     if (use->acting_ms) write_integer(&writer, "elapsed_ms", world->now_ms - use->acting_ms);
     write_object_end(&writer);
     timer_set_from(world, room,
@@ -46,7 +46,7 @@ static void end(struct world *world, const struct timer_record *note, struct pla
                 struct object *object) {
     cJSON *progress = json_parse(note->actions, strlen(note->actions), NULL);
     struct option option = {.id = world_intern(world, json_text(progress, "option", "")),
-                            .manner.duration_ms = json_integer(progress, "duration_ms", 0)};
+                            .base.duration_ms = json_integer(progress, "duration_ms", 0)};
     struct use *use = entity_new(ENTITY_USE, note->name);
     use->player = player;
     use->object = object;

@@ -19,7 +19,7 @@ struct deadlines {
 static struct deadlines deadlines_of(struct world *world, const struct use *use) {
     struct deadlines due = {NEVER_MS, NEVER_MS, NEVER_MS, NEVER_MS, NEVER_MS};
     if (!use->entity.exists) return due;
-    const struct manner *manner = use_manner(use);
+    const struct variant *variant = use_variant(use);
     if (use->approaching) {
         struct interactor interactor = interactor_of(world, use->player);
         due.timeout_ms = use->started_ms + interactor.approach_timeout_ms;
@@ -28,12 +28,12 @@ static struct deadlines deadlines_of(struct world *world, const struct use *use)
     if (use->phase == PHASE_OPEN) {
         due.timeout_ms = use->request_ms + room_rules(use->object->room)->open_idle_ms;
     } else if (use->committed) {
-        due.end_ms = use->acting_ms + manner->duration_ms + 1;
+        due.end_ms = use->acting_ms + variant->duration_ms + 1;
     } else if (use->acting_ms) {
         int64_t wait_ms = budget_wait_ms(world, &use->player->budget);
         if (use_steps(world, use))
             due.step_ms = MAX(use->stepped_ms + world->tick_ms, world->now_ms + wait_ms);
-        if (manner->duration_ms) due.commit_ms = use->acting_ms + manner->commit_ms + 1;
+        if (variant->duration_ms) due.commit_ms = use->acting_ms + variant->commit_ms + 1;
     }
     return due;
 }

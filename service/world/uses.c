@@ -238,9 +238,9 @@ void use_commit(struct world *world, struct use *use) {
     use_waive_own_closing(world, use);
     if (vec3_distance(player->pos, player->saved_pos) > UNSAVED_WALK_M)
         journal_save(world, &player->entity);
-    const struct manner *manner = use_manner(use);
-    if (world->now_ms - use->acting_ms < manner->commit_ms ||
-        manner->commit_ms == manner->duration_ms)
+    const struct variant *variant = use_variant(use);
+    if (world->now_ms - use->acting_ms < variant->commit_ms ||
+        variant->commit_ms == variant->duration_ms)
         use_conclude(world, use);
 }
 
@@ -283,7 +283,7 @@ void use_step(struct world *world, struct use *use) {
     journal_save(world, &use->entity);
     use->stepped_ms = world->now_ms;
 
-    bool instant = !channel && !use_manner(use)->duration_ms && said == SCRIPT_SILENT;
+    bool instant = !channel && !use_variant(use)->duration_ms && said == SCRIPT_SILENT;
     if (said == SCRIPT_CANCEL)
         use_finish(world, use, "script");
     else if (flowed == SCRIPT_COMPLETE || said == SCRIPT_COMPLETE || instant)
@@ -301,13 +301,13 @@ static void begin_acting(struct world *world, struct use *use) {
     journal_save(world, &use->entity);
     use->acting_ms = use->stepped_ms = world->now_ms;
     settle(world, use);
-    const struct manner *manner = use_manner(use);
+    const struct variant *variant = use_variant(use);
     bool steps = use_steps(world, use);
-    if (manner->duration_ms || steps) enter_phase(world, use, PHASE_ACTING);
+    if (variant->duration_ms || steps) enter_phase(world, use, PHASE_ACTING);
     if (!run_part(world, use, start_hook, NULL)) return;
-    if (steps && !manner->duration_ms)
+    if (steps && !variant->duration_ms)
         use_step(world, use);
-    else if (!manner->commit_ms)
+    else if (!variant->commit_ms)
         use_commit(world, use);
 }
 
@@ -346,8 +346,8 @@ static void aim_at_spot(struct use *use, const struct side *side) {
 
 struct use *use_start(struct press *press, unsigned checks) {
     struct world *world = press->scene.world;
-    char id[MINTED_ID_SIZE];
-    mint_id(world->mint, id);
+    char id[GENERATED_ID_SIZE];
+    id_generate(world->ids, id);
     struct use *use = entity_new(ENTITY_USE, id);
     use->player = press->scene.player;
     use->object = press->scene.object;
@@ -364,7 +364,7 @@ struct use *use_start(struct press *press, unsigned checks) {
         return NULL;
     }
 
-    enum approach approach = use_manner(use)->approach;
+    enum approach approach = use_variant(use)->approach;
     if (approach != APPROACH_NONE && press->side && press->side->has_spot)
         aim_at_spot(use, press->side);
     journal_set_exists(world, &use->entity, true);

@@ -29,26 +29,26 @@ static enum reason earlier(enum reason a, enum reason b) {
     return a == REASON_NONE || (b != REASON_NONE && b < a) ? b : a;
 }
 
-static bool make_row(struct press *press, enum reason reason, struct row *row) {
+static bool make_row(struct press *press, enum reason reason, struct prompt_row *row) {
     const struct option *option = press->option;
     const struct placed *placed = press->scene.object->placed;
     const struct inquest *inquest = &press->inquest;
     bool by_condition = reason == REASON_CONDITION_FAILED;
-    size_t variant;
+    size_t number;
     if (reason == REASON_CONTENT_ERROR || (by_condition && !inquest->reason_tag) ||
-        !press_variant(press, &variant))
+        !press_variant(press, &number))
         return false;
 
-    const struct manner *manner = variant ? &option->variants.at[variant - 1] : &option->manner;
-    *row = (struct row){
+    const struct variant *variant = number ? &option->variants.at[number - 1] : &option->base;
+    *row = (struct prompt_row){
         .option = option->id,
-        .verb = by_condition && inquest->verb ? inquest->verb : manner->verb,
+        .verb = by_condition && inquest->verb ? inquest->verb : variant->verb,
         .name = option->name ? option->name : placed->name,
         .icon = option->icon ? option->icon : placed->icon,
         .input = option->input,
-        .duration_ms = manner->duration_ms,
-        .hold =
-            (manner->duration_ms || option->channel) && option->cancel_on & 1u << INTERRUPT_RELEASE,
+        .duration_ms = variant->duration_ms,
+        .hold = (variant->duration_ms || option->channel) &&
+                option->cancel_on & 1u << INTERRUPT_RELEASE,
         .reason = reason,
         .reason_tag = by_condition ? inquest->reason_tag : NULL,
         .client.count = inquest->client_count,
@@ -69,14 +69,14 @@ struct offer {
     enum reason furthest; /* Of the options that failed. */
     bool offered, passed, lasts;
     size_t row_count;
-    struct row rows[INPUT_COUNT];
+    struct prompt_row rows[INPUT_COUNT];
 };
 
 static size_t offer_size(const struct offer *offer) {
-    return offsetof(struct offer, rows) + offer->row_count * sizeof(struct row);
+    return offsetof(struct offer, rows) + offer->row_count * sizeof(struct prompt_row);
 }
 
-static uint64_t hash_row(uint64_t hash, const struct row *row) {
+static uint64_t hash_row(uint64_t hash, const struct prompt_row *row) {
     hash = hash_text(hash_text(hash_text(hash, row->option), row->verb), row->name);
     hash = hash_text(hash_text(hash, row->icon), row->reason_tag);
     EACH(const char *const, name, row->client) hash = hash_text(hash, *name);
@@ -103,9 +103,9 @@ static const struct offer *make_offer(struct press *press) {
     world->read_position = false;
     option_list options;
     if (!script_options(&press->scene, &options)) options.count = 0;
-    struct row *rows = offer->rows;
+    struct prompt_row *rows = offer->rows;
     EACH(const struct option, option, options) {
-        struct row *row = &rows[option->input], candidate;
+        struct prompt_row *row = &rows[option->input], candidate;
         if (!option_in_state(option, object) || (row->option && !row->reason)) continue;
         press_set_option(press, option);
         enum reason reason = reason_of(press, ROW_CHECKS);
@@ -152,7 +152,7 @@ static void show_offer(const struct offer *offer, enum reason object_reason,
     near->visible = offer->offered && !object_reason;
     near->rows.at = offer->rows;
     near->rows.count = offer->row_count;
-    EACH(const struct row, row, near->rows) near->usable |= near->visible && !row->reason;
+    EACH(const struct prompt_row, row, near->rows) near->usable |= near->visible && !row->reason;
     if (near->usable) return;
     /* The object's reason is that of the option that got furthest. */
     if (offer->passed && object_reason)

@@ -10,7 +10,7 @@ struct world *world_create(const struct world_config *config, struct world_liste
     world->catalogue = config->catalogue;
     world->scripts = config->scripts;
     world->listener = listener;
-    world->mint = config->mint;
+    world->ids = config->ids;
     world->now_ms = config->now_ms;
     world->tick_ms = config->tick_ms;
     world->seed = config->seed;

@@ -30,7 +30,7 @@ enum audience {
     AUDIENCE_ROOM,       /* All who hear the room. The player, if any, is whom it is about. */
     AUDIENCE_PLAYER,     /* The player's own connection, and their host. */
     AUDIENCE_OWN_SOCKET, /* The player's own connection alone. */
-    AUDIENCE_OVERSEERS,  /* The room's hosts and watchers. */
+    AUDIENCE_HOSTS_AND_WATCHERS, /* The room's hosts and watchers. */
     AUDIENCE_OBSERVERS,
 };
 
@@ -50,7 +50,7 @@ struct world_listener {
 struct world_config {
     const struct catalogue *catalogue;
     struct script_engine *scripts; /* Or NULL. */
-    struct mint *mint;
+    struct id_generator *ids;
     int64_t tick_ms, now_ms;
     uint64_t seed; /* A secret, for hashes that players must not foresee. */
 };

@@ -7,7 +7,7 @@
 struct connection;
 
 struct claim {
-    char use[MINTED_ID_SIZE], room[ID_SIZE], object[ID_SIZE];
+    char use[GENERATED_ID_SIZE], room[ID_SIZE], object[ID_SIZE];
     enum phase phase;
     bool has_spot;
     struct vec3 spot, spot_look;

@@ -38,7 +38,8 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     bool is_change = event->type != EVENT_VIEW && event->type != EVENT_CORRECTION;
     anything_told |= is_change;
     asking.changes_told |= is_change;
-    if (event->type == EVENT_LEFT) census_add("Told of leaving by", event->left.cause);
+    if (event->type == EVENT_LEFT)
+        census_add("Told of leaving by", leave_cause_names[event->left.cause]);
     mirror_hear(&CONTAINER_OF(client, struct connection, client)->mirror, event);
 }
 

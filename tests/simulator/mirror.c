@@ -111,7 +111,7 @@ static void see_view(struct seen_player *player, const struct view *view) {
     player->views++;
     player->offers.count = 0;
     EACH(const struct near_object, near, view->near) {
-        EACH(const struct row, row, near->rows)
+        EACH(const struct prompt_row, row, near->rows)
             if (near->usable && !row->reason)
                 VEC_PUSH(player->offers,
                          (struct offer){name_of(near->object), name_of(row->option), row->input});

@@ -6,7 +6,7 @@
 #include "simulator/cast.h"
 
 struct name {
-    char text[MINTED_ID_SIZE];
+    char text[GENERATED_ID_SIZE];
 };
 
 struct name name_of(const char *text);

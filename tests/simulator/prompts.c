@@ -33,7 +33,7 @@ static void hear_view(const struct result *result, void *context) {
     EACH(const struct near_object, near, result->view->near) {
         if (!text_equal(near->object, testimony->object.text)) continue;
         testimony->visible = near->visible;
-        EACH(const struct row, row, near->rows) {
+        EACH(const struct prompt_row, row, near->rows) {
             if (row->input != testimony->input) continue;
             testimony->input_has_row = true;
             testimony->input_has_usable_row = !row->reason;

@@ -8,7 +8,7 @@
  * actions.json  What hosts and admins ask for, as lists to choose from, under a name. */
 #pragma once
 
-#include "model/words.h"
+#include "model/enums.h"
 #include "json/reader.h"
 
 void scenario_load(const char *directory);

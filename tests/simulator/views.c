@@ -32,7 +32,7 @@ static void check_rows(const char *player, const struct near_object *near) {
     for (size_t i = 0; i < COUNT_OF(always_offered); i++) {
         if (!text_equal(always_offered[i].object, near->object)) continue;
         bool found = false;
-        EACH(const struct row, row, near->rows)
+        EACH(const struct prompt_row, row, near->rows)
             found |= text_equal(row->option, always_offered[i].option);
         REQUIRE(found, PROMPT_EXISTS, "%s has no row for %s on %s.", player,
                 always_offered[i].option, near->object);

@@ -43,9 +43,9 @@ void run_command(struct request *request) {
                               .object = json_text(request->json, "object", NULL),
                               .target = json_text(request->json, "target", NULL),
                               .actions = json_get(request->json, "actions")};
-    char new_id[MINTED_ID_SIZE];
+    char new_id[GENERATED_ID_SIZE];
     if (command.type == COMMAND_CREATE_ROOM) {
-        app_mint_id(app, new_id);
+        app_generate_id(app, new_id);
         command.room = json_text(request->json, "id", new_id);
     } else if (command.type > COMMAND_CREATE_ROOM) {
         command.room = request->id;

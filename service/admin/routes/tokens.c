@@ -55,8 +55,8 @@ static bool is_test_player(struct request *request, const char *player) {
 }
 
 void create_play_token(struct request *request) {
-    char id[MINTED_ID_SIZE];
-    app_mint_id(request->admin->app, id);
+    char id[GENERATED_ID_SIZE];
+    app_generate_id(request->admin->app, id);
     const char *player = json_text(request->json, "player",
                                    arena_format(&request->arena, "%s%s", test_player_prefix, id));
     if (is_test_player(request, player))

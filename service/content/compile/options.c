@@ -2,38 +2,38 @@
 #include "base/text.h"
 #include "content/compile/compiler.h"
 
-/* `manner` with what `json` gives. Unless a commit point was ever given, it follows the end. */
-static struct manner overlay_manner(struct compiler *compiler, struct manner manner,
-                                    const cJSON *json) {
+/* `base` with what `json` gives. Unless a commit point was ever given, it follows the end. */
+static struct variant overlay_variant(struct compiler *compiler, struct variant base,
+                                      const cJSON *json) {
     static const char *const approach_names[] = {"none", "before", "parallel"};
-    bool commits_at_end = manner.commit_ms == manner.duration_ms;
-    manner.when = compile_conditions(compiler, json_get(json, "when"));
-    manner.verb = json_text(json, "verb", manner.verb);
-    manner.approach = COMPILE_WORD(json, "approach", approach_names, manner.approach);
+    bool commits_at_end = base.commit_ms == base.duration_ms;
+    base.when = compile_conditions(compiler, json_get(json, "when"));
+    base.verb = json_text(json, "verb", base.verb);
+    base.approach = COMPILE_WORD(json, "approach", approach_names, base.approach);
     if (json_get(json, "payload"))
-        manner.payload = compile_passed_on(compiler, json_get(json, "payload"));
-    manner.duration_ms = json_integer(json, "duration_ms", manner.duration_ms);
-    manner.commit_ms = json_integer(json, "commit_ms",
-                                    commits_at_end ? manner.duration_ms
-                                                   : MIN(manner.commit_ms, manner.duration_ms));
-    if (manner.commit_ms > manner.duration_ms)
+        base.payload = compile_passed_on(compiler, json_get(json, "payload"));
+    base.duration_ms = json_integer(json, "duration_ms", base.duration_ms);
+    base.commit_ms =
+        json_integer(json, "commit_ms",
+                     commits_at_end ? base.duration_ms : MIN(base.commit_ms, base.duration_ms));
+    if (base.commit_ms > base.duration_ms)
         compiler_fault(compiler, json_get(json, "commit_ms"),
                        "The commit comes after the end, which is at %lld ms.",
-                       (long long)manner.duration_ms);
-    return manner;
+                       (long long)base.duration_ms);
+    return base;
 }
 
 static void compile_manners(struct compiler *compiler, struct option *option, const cJSON *json) {
-    option->manner = overlay_manner(compiler, (struct manner){.verb = option->id}, json);
-    int64_t longest_ms = option->manner.duration_ms;
+    option->base = overlay_variant(compiler, (struct variant){.verb = option->id}, json);
+    int64_t longest_ms = option->base.duration_ms;
     const cJSON *array = json_get(json, "variants");
-    struct manner *variants =
-        ARENA_NEW(compiler->arena, struct manner, (size_t)cJSON_GetArraySize(array));
+    struct variant *variants =
+        ARENA_NEW(compiler->arena, struct variant, (size_t)cJSON_GetArraySize(array));
     option->variants.at = variants;
     JSON_EACH(variant, array) {
-        struct manner manner = overlay_manner(compiler, option->manner, variant);
-        longest_ms = MAX(longest_ms, manner.duration_ms);
-        variants[option->variants.count++] = manner;
+        struct variant overlaid = overlay_variant(compiler, option->base, variant);
+        longest_ms = MAX(longest_ms, overlaid.duration_ms);
+        variants[option->variants.count++] = overlaid;
     }
     if (longest_ms && json_get(json, "channel"))
         compiler_fault(compiler, json_get(json, "channel"),

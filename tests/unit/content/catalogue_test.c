@@ -26,13 +26,13 @@ TEST(compiles_the_station) {
     assert_string_equal(unlock->id, "unlock");
     assert_ptr_equal(unlock->visible.at[0].item, catalogue_item(station, "vault_key"));
     const struct option *kick = &door->interactable->options.at[2];
-    assert_int_equal(kick->manner.commit_ms, 400);
+    assert_int_equal(kick->base.commit_ms, 400);
     assert_int_equal(kick->cancel_on, 1u << INTERRUPT_DAMAGE | 1u << INTERRUPT_ABILITY);
-    assert_string_equal(kick->manner.payload, "{\"animation\":\"kick\"}");
+    assert_string_equal(kick->base.payload, "{\"animation\":\"kick\"}");
 
     const struct placed *drum = placed_in(station, "station", "drum_1");
     assert_string_equal(drum->name, "Cable drum");
-    assert_int_equal(drum->interactable->options.at[0].manner.duration_ms, 800);
+    assert_int_equal(drum->interactable->options.at[0].base.duration_ms, 800);
     assert_ptr_equal(drum->interactable, catalogue_item(station, "drum")->ground->interactable);
 
     const struct action *after =

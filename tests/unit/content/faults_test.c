@@ -247,7 +247,7 @@ TEST(a_standing_object_outlives_what_it_named) {
                    &problems);
     assert_non_null(snippet);
     assert_string_equal(snippet->placed->state, "shut");
-    assert_int_equal(snippet->placed->interactable->options.at[0].manner.duration_ms, 7);
+    assert_int_equal(snippet->placed->interactable->options.at[0].base.duration_ms, 7);
     assert_int_equal(snippet->placed->on.count, 1);
     assert_string_equal(snippet->placed->on.at[0].event, "state:open");
     snippet_free(snippet);

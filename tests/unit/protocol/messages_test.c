@@ -154,7 +154,7 @@ TEST(a_view_too_large_for_a_reply_goes_ahead_of_it_in_pages) {
     static struct near_object near[32];
     char verb[2000] = {0};
     memset(verb, 'v', sizeof verb - 1);
-    struct row row = {.verb = verb};
+    struct prompt_row row = {.verb = verb};
     for (size_t i = 0; i < COUNT_OF(near); i++)
         near[i] = (struct near_object){.object = "o", .rows = {&row, 1}};
     struct view view = {.near = {near, COUNT_OF(near)}};

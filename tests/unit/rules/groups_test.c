@@ -113,7 +113,7 @@ TEST(naming_a_room_for_a_group_does_not_lead_into_it) {
 TEST(nobody_may_take_an_id_that_the_server_will_make) {
     stage_open(CONTENT, LAB);
     struct actor *eve = with_fare("eve", "r");
-    char id[MINTED_ID_SIZE], spawn[200];
+    char id[GENERATED_ID_SIZE], spawn[200];
     text_copy(id, sizeof id, instance_of("eve", "wire"));
     id[strlen(id) - 1] = 'x';
     assert_refused(say(eve, "'type': 'join', 'room': '%s', 'layout': 'lab'", id), "forbidden");

@@ -41,6 +41,18 @@ enum phase {
 };
 extern const char *const phase_names[PHASE_COUNT];
 
+/* Why a player is no longer in a room, or no longer a host's. */
+enum leave_cause {
+    LEAVE_ASKED,
+    LEAVE_TRAVEL,
+    LEAVE_TIMEOUT,
+    LEAVE_KICKED,
+    LEAVE_ROOM_DELETED,
+    LEAVE_HOST_REPLACED,
+    LEAVE_CAUSE_COUNT,
+};
+extern const char *const leave_cause_names[LEAVE_CAUSE_COUNT];
+
 enum place_type {
     PLACE_VOID,
     PLACE_CARRIED,
