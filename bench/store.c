@@ -68,7 +68,7 @@ static void name_player(char id[GENERATED_ID_SIZE], uint64_t number) {
 
 static void create(char id[GENERATED_ID_SIZE], const char *item, struct location at) {
     id_generate(&ids, id);
-    ADD(INSTANCE, instance, id, item, 1, CHARGES_UNLIMITED, false, at);
+    ADD(INSTANCE, instance, id, item, 1, {CHARGES_UNLIMITED}, at);
     ADD(LEDGER, ledger, LEDGER_CREATE, id, NULL, item, 1, .to = at, .cause = "admin",
         .at_ms = now_ms);
 }
@@ -165,7 +165,7 @@ static void operate(struct actor *actor) {
     ADD(OBJECT, object, actor->room, actor->object, ORIGIN_DROPPED, .item = "wire", .enabled = true,
         .pos = {1.25, 0, 3.5}, .created_ms = now_ms);
     batch.list.at[batch.list.count - 1].deleted = !dropping;
-    ADD(INSTANCE, instance, actor->instance, "wire", 1, CHARGES_UNLIMITED, false, to);
+    ADD(INSTANCE, instance, actor->instance, "wire", 1, {CHARGES_UNLIMITED}, to);
     ADD(LEDGER, ledger, LEDGER_MOVE, actor->instance, NULL, "wire", 1, from, to, actor->player,
         actor->room, dropping ? "drop" : "interact", .at_ms = now_ms);
     if (!dropping) ADD(USE, use, use, actor->room, actor->player, actor->object, "pick_up", now_ms);

@@ -6,6 +6,7 @@
 #include "base/vec.h"
 #include "model/access.h"
 #include "model/place.h"
+#include "model/traits.h"
 
 /* Saved once, when the room is made. Saving an id that is taken fails the commit. */
 struct room_record {
@@ -61,8 +62,8 @@ struct object_record {
 
 struct instance_record {
     const char *id, *item;
-    int count, charges;
-    bool activated;
+    int count;
+    struct traits traits;
     struct location location;
 };
 

@@ -51,8 +51,9 @@ void write_instance(struct writer *writer, const char *key,
     write_text(writer, "id", instance->id);
     write_text(writer, "item", instance->item);
     write_integer(writer, "count", instance->count);
-    write_integer(writer, "charges", instance->charges);
-    write_bool(writer, "activated", instance->activated);
+#define WRITE_TRAIT(type, name)                                                                    \
+    _Generic((type)0, int : write_integer, bool : write_bool)(writer, #name, instance->traits.name);
+    TRAITS(WRITE_TRAIT)
     write_object(writer, "place");
     write_text(writer, "type", place_type_names[location->type]);
     write_optional_text(writer, "section", location->section);

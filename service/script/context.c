@@ -81,8 +81,9 @@ static void push_instance(lua_State *lua, const struct instance_record *instance
     set_text(lua, "id", instance->id);
     set_text(lua, "item", instance->item);
     set_number(lua, "count", instance->count);
-    set_number(lua, "charges", instance->charges);
-    set_bool(lua, "activated", instance->activated);
+#define SET_TRAIT(type, name)                                                                      \
+    _Generic((type)0, int : set_number, bool : set_bool)(lua, #name, instance->traits.name);
+    TRAITS(SET_TRAIT)
     set_text(lua, "section", instance->location.section);
     if (instance->location.slot != NO_SLOT) set_number(lua, "slot", instance->location.slot);
 }

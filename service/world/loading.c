@@ -77,8 +77,8 @@ static void load_instance(struct world *world, struct room *room,
     struct instance *instance = entity_new(ENTITY_INSTANCE, record->id);
     instance->item = bound_item(world, catalogue_item(world->catalogue, record->item));
     instance->count = record->count;
-    instance->charges = record->charges;
-    instance->activated = record->activated;
+    instance->charges = record->traits.charges;
+    instance->activated = record->traits.activated;
     instance->spot = (struct spot){
         .type = location->type,
         .slot = location->slot,

@@ -23,8 +23,7 @@ struct instance_record instance_as_record(const struct instance *instance) {
         .id = instance->id,
         .item = instance->item->definition.id,
         .count = instance->count,
-        .charges = instance->charges,
-        .activated = instance->activated,
+        .traits = {instance->charges, instance->activated},
         .location = spot_as_location(&instance->spot),
     };
 }

@@ -52,8 +52,10 @@ static void tell_if_news(struct world *world, struct player *player, struct even
 static uint64_t hash_instances(uint64_t hash, instance_list instances) {
     EACH(const struct instance_record, instance, instances) {
         hash = hash_text(hash_text(hash, instance->id), instance->location.section);
-        hash = hash_integer(hash, (uint64_t)instance->count << 32 | (uint32_t)instance->charges);
-        hash = hash_integer(hash, (uint64_t)instance->location.slot << 1 | instance->activated);
+        hash = hash_integer(hash,
+                            (uint64_t)instance->count << 32 | (uint32_t)instance->traits.charges);
+        hash =
+            hash_integer(hash, (uint64_t)instance->location.slot << 1 | instance->traits.activated);
     }
     return hash_integer(hash, instances.count);
 }

@@ -26,8 +26,7 @@ static uint64_t hash_pos(uint64_t hash, struct vec3 pos) {
 
 uint64_t instance_digest(const struct instance_record *instance) {
     uint64_t hash = hash_text(whereabouts(instance->item, &instance->location), instance->id);
-    hash = hash_integer(hash_integer(hash, (uint64_t)instance->count), instance->activated);
-    return hash_integer(hash, (uint64_t)instance->charges);
+    return traits_hash(hash_integer(hash, (uint64_t)instance->count), instance->traits);
 }
 
 uint64_t object_digest(const char *id, const char *state, struct vec3 pos, double yaw_deg) {

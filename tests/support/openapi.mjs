@@ -4,14 +4,19 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import Ajv from "ajv/dist/2020.js";
 
-const text = readFileSync(new URL("../../schema/openapi.json", import.meta.url), "utf8");
-export const openapi = JSON.parse(text);
+const read = (name) => readFileSync(new URL(`../../schema/${name}`, import.meta.url), "utf8");
+export const openapi = JSON.parse(read("openapi.json"));
 
 // The published shapes leave room for later fields. Here, one that they do not name is an error.
-const closed = JSON.parse(text, (_, value) =>
-  value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value,
-);
-const ajv = new Ajv({ strict: false }).addSchema(closed, "openapi");
+// The protocol's `instance` stays open, because Instance adds to it.
+const closed = (name) =>
+  JSON.parse(read(name), (key, value) => {
+    if (value?.type !== "object" || !value.properties || key === "instance") return value;
+    return { [value.allOf ? "unevaluatedProperties" : "additionalProperties"]: false, ...value };
+  });
+const ajv = new Ajv({ strict: false })
+  .addSchema(closed("protocol.schema.json"), "protocol.schema.json")
+  .addSchema(closed("openapi.json"), "openapi");
 
 const collections = openapi.components.parameters.collection.schema.enum.join("|");
 

@@ -93,19 +93,26 @@ void ledger_add_use(struct ledger *ledger, struct database *database,
             as_text(use->object), as_text(use->option));
 }
 
+#define TRAIT_NAME(type, name) ", " #name
+#define TRAIT_PARAMETER(type, name) ", ?"
+#define TRAIT_ASSIGNMENT(type, name) ", " #name " = ?"
+#define TRAIT_VALUE(type, name) , as_integer(instance->traits.name)
+
 static void save_image(struct database *database, const struct touched *touched,
                        const struct instance_record *instance) {
-    static const char insert[] = "INSERT OR FAIL INTO instances VALUES (?,?,?,?,?, ?,?,?,?,?,?, ?)";
+    // clang-format off
+    static const char insert[] =
+        "INSERT OR FAIL INTO instances (id, item, count, place, player, section, room, object, slot,"
+        " last_entry" TRAITS(TRAIT_NAME) ") VALUES (?,?,?, ?,?,?,?,?,?, ?" TRAITS(TRAIT_PARAMETER) ")";
     /* An instance never changes its item, so that index is left alone. */
     static const char update[] =
-        "UPDATE OR FAIL instances SET count = ?3, charges = ?4, activated = ?5, place = ?6,"
-        " player = ?7, section = ?8, room = ?9, object = ?10, slot = ?11, last_entry = ?12"
-        " WHERE id = ?1";
+        "UPDATE OR FAIL instances SET count = ?3, place = ?4, player = ?5, section = ?6, room = ?7,"
+        " object = ?8, slot = ?9, last_entry = ?10" TRAITS(TRAIT_ASSIGNMENT) " WHERE id = ?1";
+    // clang-format on
     struct location_values at = location_values(&instance->location);
     SQL_RUN(database, touched->on_disk ? update : insert, as_text(instance->id),
-            as_text(instance->item), as_integer(instance->count), as_integer(instance->charges),
-            as_integer(instance->activated), at.place, at.player, at.section, at.room, at.object,
-            at.slot, as_optional(touched->last_entry, 0));
+            as_text(instance->item), as_integer(instance->count), at.place, at.player, at.section,
+            at.room, at.object, at.slot, as_optional(touched->last_entry, 0) TRAITS(TRAIT_VALUE));
 }
 
 void ledger_add_instance(struct ledger *ledger, struct database *database,

@@ -45,9 +45,10 @@ static const char *const credential_names[] = {"api_key", "session"};
 #define WORD(name, field, words) {name, FIELD_WORD, offsetof(struct record, field), {words, COUNT_OF(words)}}
 #define VEC3(prefix, field) \
     COLUMN(prefix "x", DOUBLE, field.x), COLUMN(prefix "y", DOUBLE, field.y), COLUMN(prefix "z", DOUBLE, field.z)
+#define TRAIT_COLUMN(type, name) \
+    {#name, _Generic((type)0, int: FIELD_INT, bool: FIELD_BOOL), offsetof(struct record, instance.traits.name), {0}},
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Columns are in the order of the migrations. */
 static const struct table tables[TABLE_COUNT] = {
     [TABLE_ROOMS] = {"rooms", RECORD_ROOM, 1, {
         COLUMN("id", TEXT, room.id),
@@ -88,8 +89,7 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("id", TEXT, instance.id),
         COLUMN("item", TEXT, instance.item),
         COLUMN("count", INT, instance.count),
-        COLUMN("charges", INT, instance.charges),
-        COLUMN("activated", BOOL, instance.activated),
+        TRAITS(TRAIT_COLUMN)
         WORD("place", instance.location.type, place_type_names),
         COLUMN("player", TEXT, instance.location.player),
         COLUMN("section", TEXT, instance.location.section),
@@ -243,15 +243,30 @@ void table_save(struct database *database, struct table_statements *statements, 
     database_run(database, database_bind(database, *sql, values, count));
 }
 
+/* Where the rows have the column, which is most often at `expected`. */
+static int find_column(struct database *database, sqlite3_stmt *rows, const char *name,
+                       int expected) {
+    int count = sqlite3_column_count(rows);
+    for (int i = 0; i < count; i++)
+        if (text_equal(sqlite3_column_name(rows, (expected + i) % count), name))
+            return (expected + i) % count;
+    database_fail(database, "The database has no column %s. A migration must add it.", name);
+    return 0;
+}
+
 bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
                 struct records *into) {
     const struct table *table = &tables[id];
-    while (database_row(database, rows)) {
+    int positions[COLUMNS_MAX];
+    for (bool first = true; database_row(database, rows); first = false) {
         struct record record = {.kind = table->kind};
-        for (int i = 0; table->columns[i].name; i++)
-            if (!set_field(&record, &table->columns[i], rows, i))
+        for (int i = 0; table->columns[i].name; i++) {
+            const struct column *column = &table->columns[i];
+            if (first) positions[i] = find_column(database, rows, column->name, i);
+            if (!set_field(&record, column, rows, positions[i]))
                 database_fail(database, "The database is damaged: %s.%s holds \"%s\".", table->name,
-                              table->columns[i].name, column_text(rows, i));
+                              column->name, column_text(rows, positions[i]));
+        }
         if (!database->failed) records_add(into, &record);
     }
     return !database->failed;

@@ -48,7 +48,9 @@ TEST(damaged_holdings_fail_the_audit_also_after_pruning) {
         {"INSERT INTO instances VALUES ('c', 'wire', 2, -1, 0, 'stash', 'bo', NULL, NULL, NULL, 0, "
          "5)",
          "unaccounted"},
-        {"INSERT INTO instances SELECT 'copy', item, count, charges, activated, place, player,"
+        {"INSERT INTO instances (id, item, count, charges, activated, place, player, section, room,"
+         " object, slot, last_entry)"
+         " SELECT 'copy', item, count, charges, activated, place, player,"
          " section, room, object, slot, last_entry FROM instances WHERE id = 'b'",
          "unaccounted shared_slot"},
         {"DELETE FROM players WHERE id = 'ada'", "no_holder"},

@@ -90,7 +90,7 @@ static void enter(struct depot *depot, const struct instance_record *stack,
 
 struct instance_record stack_create(struct depot *depot, const char *id, const char *item,
                                     int count, struct location at) {
-    struct instance_record stack = {id, item, count, CHARGES_UNLIMITED, false, at};
+    struct instance_record stack = {id, item, count, {CHARGES_UNLIMITED}, at};
     save(depot, &stack); /* Images come before or after their entries. */
     enter(depot, &stack, (struct ledger_record){LEDGER_CREATE, .count = count, .to = at});
     return stack;
@@ -106,7 +106,7 @@ void stack_move(struct depot *depot, struct instance_record *stack, struct locat
 
 struct instance_record stack_split(struct depot *depot, struct instance_record *stack,
                                    const char *id, int count, struct location to) {
-    struct instance_record part = {id, stack->item, count, CHARGES_UNLIMITED, false, to};
+    struct instance_record part = {id, stack->item, count, {CHARGES_UNLIMITED}, to};
     enter(depot, &part,
           (struct ledger_record){LEDGER_SPLIT, .other = stack->id, .count = count,
                                  .from = stack->location, .to = to});

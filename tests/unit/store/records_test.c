@@ -32,9 +32,9 @@ DEPOT_TEST(a_room_comes_back_with_every_field) {
     ADD(depot, FACT, fact, NULL, "den", "door", FACT_COOLDOWN, "pry", 1.7e12);
     ADD(depot, FACT, fact, NULL, "den", NULL, FACT_VAR, "alarm", 0.1);
     ADD(depot, FACT, fact, "cy", NULL, NULL, FACT_ROLLS, "", 3);
-    ADD(depot, INSTANCE, instance, "i1", "lamp", 2, 0, true,
+    ADD(depot, INSTANCE, instance, "i1", "lamp", 2, {0, true},
         {PLACE_GROUND, NO_SLOT, NULL, NULL, "den", "door"});
-    ADD(depot, INSTANCE, instance, "i2", "wire", 5, -1, false, carried("cy", 3));
+    ADD(depot, INSTANCE, instance, "i2", "wire", 5, {-1}, carried("cy", 3));
     ADD(depot, OBJECT, object, "den", "door", ORIGIN_SPAWNED, PRESENCE_WITHDRAWN, "{}", "lamp",
         "open", false, true, {1, 2, 1.0 / 3}, 90, 11, "bo");
     ADD(depot, PLAYER, player, "cy", "Cý", true, "den", {4, 5, 6}, {0, 0, -1}, NO_SLOT,
@@ -69,11 +69,11 @@ DEPOT_TEST(a_room_comes_back_with_every_field) {
     assert_vec3(object->pos, 1, 2, 1.0 / 3);
 
     const struct instance_record *lamp = &at[3].instance, *wire = &at[4].instance;
-    assert_true(text_equal(lamp->item, "lamp") && lamp->count == 2 && !lamp->charges &&
-                lamp->activated);
+    assert_true(text_equal(lamp->item, "lamp") && lamp->count == 2 && !lamp->traits.charges &&
+                lamp->traits.activated);
     assert_true(lamp->location.type == PLACE_GROUND && lamp->location.slot == NO_SLOT);
     assert_true(text_equal(lamp->location.object, "door") && !lamp->location.player);
-    assert_true(wire->charges == CHARGES_UNLIMITED && wire->location.slot == 3);
+    assert_true(wire->traits.charges == CHARGES_UNLIMITED && wire->location.slot == 3);
     assert_true(text_equal(wire->location.section, "quick") && !wire->location.room);
 
     assert_true(!at[5].fact.object && at[5].fact.kind == FACT_VAR && at[5].fact.value == 0.1);
