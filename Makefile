@@ -16,13 +16,17 @@ LIBRARIES := $(patsubst %/,%,$(dir $(LEAST_VERSIONS)))
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
             -Wno-missing-field-initializers $(if $(STRICT),-Werror)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
-LANGUAGE := -std=c11 -D_GNU_SOURCE -DLATCH_VERSION='"$(VERSION)"' -Iservice $(LIBRARY_CFLAGS)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DLATCH_VERSION='"$(VERSION)"' -Iservice -Ibuild \
+            $(LIBRARY_CFLAGS)
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread
 
 MAIN := service/cli/main.c
 SOURCES := $(filter-out $(MAIN),$(sort $(shell find service -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
-EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql)
+# Made from the protocol's schema, once for every BUILD.
+COMMAND_TABLES := $(patsubst %,build/generated/command_%.inc,types members offsets specs)
+ASYNCAPI := build/schema/asyncapi.json
+EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql) $(ASYNCAPI)
 
 .PHONY: all run clean check-libraries
 .DELETE_ON_ERROR:
@@ -48,7 +52,11 @@ check-libraries:
 	    echo 'Latch needs $(subst /,>=,$(LEAST_VERSIONS)).' \
 	        'On Debian 12 or later, run deploy/install-packages.sh build.' >&2; exit 1; }
 
-$(BUILD)/%.o: %.c | check-libraries
+$(COMMAND_TABLES) $(ASYNCAPI): schema/protocol.schema.json $(wildcard schema/generate/*.mjs)
+	@echo "  GEN $@"
+	@node schema/generate/main.mjs $@
+
+$(BUILD)/%.o: %.c | check-libraries $(COMMAND_TABLES)
 	@mkdir -p $(@D) && echo "  CC $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 

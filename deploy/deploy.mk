@@ -5,11 +5,12 @@ PREFIX ?= /usr/local
 DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/latch
 
 .PHONY: install uninstall deb test-image test-compose test-proxy test-debian13 test-metrics
-install: $(BUILD)/latch
+install: $(BUILD)/latch $(ASYNCAPI)
 	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/latch
 	@for file in README.md deploy/Caddyfile deploy/nginx.conf deploy/haproxy.cfg \
-	    $$(find docs schema -type f); do \
+	    $$(find docs schema -type f ! -path 'schema/generate/*'); do \
 	    install -D -m 644 $$file $(DOC_DIR)/$$file || exit; done
+	install -m 644 $(ASYNCAPI) $(DOC_DIR)/schema/
 
 uninstall:
 	rm -rf $(DESTDIR)$(PREFIX)/bin/latch $(DOC_DIR)

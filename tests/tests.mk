@@ -44,12 +44,12 @@ $(NODE_TOOLS): tests/package-lock.json
 
 C_FILES := $(sort $(shell find service tests bench -name node_modules -prune -o -name '*.[ch]' -print))
 
-.PHONY: lint lint-all lint-format lint-layers check-layers lint-tidy lint-biome format
+.PHONY: lint lint-all lint-format lint-layers check-layers lint-tidy lint-biome lint-generator format
 lint:
 	@deploy/install-packages.sh build lint
 	@$(MAKE) $(JOBS) --output-sync lint-all
 
-lint-all: lint-format lint-layers lint-tidy lint-biome
+lint-all: lint-format lint-layers lint-tidy lint-biome lint-generator
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -61,13 +61,16 @@ check-layers: $(SOURCES:%.c=$(BUILD)/%.o) $(MAIN:%.c=$(BUILD)/%.o)
 	@node tests/lint/layers.mjs $(BUILD)
 
 lint-tidy: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
-build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+build/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) $(COMMAND_TABLES)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests > $@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 lint-biome: $(NODE_TOOLS)
 	tests/node_modules/.bin/biome ci --error-on-warnings
+
+lint-generator: $(NODE_TOOLS)
+	tests/node_modules/.bin/tsc --project schema/generate
 
 format: $(NODE_TOOLS)
 	clang-format -i $(C_FILES)

@@ -5,11 +5,6 @@
 #include "app/residency.h"
 #include "app/subscribers.h"
 
-bool command_is_light(enum command_type type) {
-    return type == COMMAND_PING || type == COMMAND_MOVE || type == COMMAND_RELEASE ||
-           type == COMMAND_CLOSE || type == COMMAND_CANCEL || type == COMMAND_LEAVE;
-}
-
 static void run_as_admin(struct app *app, struct player_handle *player,
                          const struct command *command, struct result *result) {
     world_run(app->world, player->in_world, command, false, result);
@@ -26,18 +21,16 @@ static void run_as_admin(struct app *app, struct player_handle *player,
 }
 
 /* Whether a connection that has not joined the player to a room may still send this. */
-static bool needs_no_room(const struct player_handle *player, bool linked, enum command_type type) {
-    bool unheld = !player->own.room && !player->host.room;
-    switch (type) {
-    /* A host that comes back may let go of a player, unless another connection has them by now. */
-    case COMMAND_LEAVE: return linked || unheld;
-    case COMMAND_CONFIGURE: return linked;
-    /* A key may come up just after its player was put out of the room. */
-    case COMMAND_RELEASE:
-    case COMMAND_CLOSE:
-    case COMMAND_CANCEL: return linked && unheld;
-    default: return false;
+static bool allowed_before_join(const struct player_handle *player, bool linked,
+                                enum command_type type) {
+    bool is_free = !player->own.room && !player->host.room;
+    switch (command_specs[type].before_join) {
+    case BEFORE_JOIN_IF_LINKED: return linked;
+    case BEFORE_JOIN_IF_LINKED_OR_FREE: return linked || is_free;
+    case BEFORE_JOIN_IF_LINKED_AND_FREE: return linked && is_free;
+    case BEFORE_JOIN_NEVER: break;
     }
+    return false;
 }
 
 static bool run_for_player(struct app *app, struct player_handle *player, struct client *client,
@@ -49,7 +42,7 @@ static bool run_for_player(struct app *app, struct player_handle *player, struct
     enum key_status key = command->key ? receipts_check(app, player, command, result) : KEY_NEW;
     if (key != KEY_NEW) return key == KEY_ANSWERED;
 
-    if (!(linked && link->room) && !needs_no_room(player, linked, command->type)) {
+    if (!(linked && link->room) && !allowed_before_join(player, linked, command->type)) {
         refuse(&result->refusal, REASON_NOT_JOINED, "%s",
                from_host ? "This host has not joined that player to a room."
                          : "Join a room first.");
@@ -116,7 +109,7 @@ static void report_refusal(struct app *app, const struct command *command,
         .type = EVENT_REFUSAL,
         .room = room ? room->id : command->room,
         .player = command->player,
-        .refused = {command_names[command->type], command->object, command->option, refusal},
+        .refused = {command_specs[command->type].name, command->object, command->option, refusal},
     };
     app->stats.refusals[refusal->reason]++;
     if (log_allowed(&app->refusal_log, "refused", app->now_ms))

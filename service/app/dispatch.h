@@ -9,5 +9,3 @@ bool dispatch_command(struct app *app, struct command_queue *queue, struct clien
 /* Replies, and tells observers of a refusal. */
 void dispatch_reply(struct app *app, struct client *client, const struct command *command,
                     const struct result *result);
-/* Whether it saves next to nothing, or only ends things, and so is never refused as overload. */
-bool command_is_light(enum command_type type);

@@ -71,7 +71,7 @@ static void enter(struct app *app, struct player_handle *player, struct client *
     struct player_link *link = client->kind == CLIENT_HOST ? &player->host : &player->own;
     if (link->client && link->client != client) link_displace(app, player, link);
     link_attach(player, link, client);
-    link_subscribe(app, link, room, !command->no_poses);
+    link_subscribe(app, link, room, !command->has_poses || command->poses);
     world_welcome(app->world, player->in_world, arrival, true);
     joining_fill_result(player, result);
 }

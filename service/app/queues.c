@@ -33,7 +33,7 @@ static void unpark_first(struct app *app, struct command_queue *queue) {
     struct parked_command *parked = queue->first;
     queue->first = parked->next;
     app->stats.commands_parked--;
-    cJSON_Delete((cJSON *)parked->command.actions);
+    command_free_copy(&parked->command);
     arena_free(&parked->arena);
     free(parked);
 }
@@ -65,9 +65,10 @@ static bool pauses(struct app *app, struct command_queue *queue, const struct cl
                    enum command_type type) {
     if (queue->for_room || app->winding_down) return false;
     int64_t wait_ms = world_player_wait_ms(app->world, player_of(queue)->in_world);
-    if (!wait_ms || client->kind == CLIENT_ADMIN || type == COMMAND_HELLO || type == COMMAND_ACT ||
-        (type == COMMAND_MOVE ? client->kind == CLIENT_HOST : command_is_light(type)))
-        return false;
+    if (!wait_ms || client->kind == CLIENT_ADMIN) return false;
+    const struct command_spec *spec = &command_specs[type];
+    if (spec->throttled == THROTTLED_NEVER) return false;
+    if (spec->throttled == THROTTLED_UNLESS_HOST && client->kind == CLIENT_HOST) return false;
     if (!app->unpause_ms || app->now_ms + wait_ms < app->unpause_ms)
         app->unpause_ms = app->now_ms + wait_ms;
     return true;
@@ -168,7 +169,7 @@ static bool overloaded(const struct app *app, const struct client *client,
         (app->stats.commands_parked >= PARKED_MAX || client->waiting >= PARKED_PER_CLIENT_MAX))
         return true;
     return app->filling->records.list.count >= RECORDS_QUEUED_MAX &&
-           !command_is_light(command->type);
+           !command_specs[command->type].is_light;
 }
 
 void app_prefetch(const struct app *app, const char *const *ids, size_t count) {
@@ -190,7 +191,7 @@ void app_submit(struct app *app, struct client *client, const struct command *co
     app->stats.commands++;
     app->turn_wanted = true;
     app_advance(app);
-    struct command_queue *queue = command->type >= COMMAND_CREATE_ROOM
+    struct command_queue *queue = command_specs[command->type].for_room
                                       ? &residency_room(app, command->room)->queue
                                       : &residency_player(app, command->player)->queue;
     queue->used_ms = app->now_ms;

@@ -58,8 +58,8 @@ static bool take_hello(struct connection *connection, struct decoded_message *re
     struct gateway *gateway = connection->gateway;
     struct command command = request->command;
     struct token_claims claims;
-    if (request->token) {
-        const char *fault = token_verify(&gateway->options.secrets, request->token,
+    if (command.token) {
+        const char *fault = token_verify(&gateway->options.secrets, command.token,
                                          app_utc_ms(gateway->app), &claims);
         /* Each return renews a guest's token, so it would never run out by itself. */
         if (!fault && claims.guest && !gateway->options.guests)
@@ -80,6 +80,7 @@ static bool take_hello(struct connection *connection, struct decoded_message *re
         succeed(connection, &command);
         return true;
     }
+    command.token = NULL; /* It has done its work, and need not be copied if the command waits. */
     command.player = connection->identity;
     command.name = *claims.name ? claims.name : NULL;
     command.guest = claims.guest;
@@ -152,7 +153,7 @@ static void take_plain_moves(struct connection *connection) {
         if (connection->sender == SENDER_HOST && i % PREFETCH_GROUP_MAX == 0)
             prefetch_movers(gateway, i);
         struct decoded_message request = {.command = plain_move_command(&gateway->moves.list.at[i]),
-                                          .cost = 1};
+                                          .cost = command_specs[COMMAND_MOVE].cost};
         struct refusal refusal;
         take_request(connection, &request, true, &refusal);
     }
@@ -175,7 +176,8 @@ void input_take_frame(struct connection *connection, const char *text, size_t si
     if (!frame) {
         refuse(&refusal, REASON_BAD_REQUEST, "The frame is %s. %s",
                error.too_many_values ? "too large" : "not JSON", error.message);
-        take_request(connection, &(struct decoded_message){.command = unknown_command, .cost = 1},
+        take_request(connection,
+                     &(struct decoded_message){.command = unknown_command, .cost = MALFORMED_COST},
                      false, &refusal);
     } else if (cJSON_IsArray(batch)) {
         JSON_EACH(message, batch) take_message(connection, message);

@@ -1,44 +1,69 @@
 #include "model/command.h"
 
-const char *const command_names[COMMAND_TYPE_COUNT] = {
-    [COMMAND_HELLO] = "hello",
-    [COMMAND_JOIN] = "join",
-    [COMMAND_LEAVE] = "leave",
-    [COMMAND_PING] = "ping",
-    [COMMAND_MOVE] = "move",
-    [COMMAND_INTERACT] = "interact",
-    [COMMAND_RELEASE] = "release",
-    [COMMAND_CLOSE] = "close",
-    [COMMAND_CANCEL] = "cancel",
-    [COMMAND_CHOOSE] = "choose",
-    [COMMAND_SELECT] = "select",
-    [COMMAND_USE_ITEM] = "use_item",
-    [COMMAND_DROP] = "drop",
-    [COMMAND_TRANSFER] = "transfer",
-    [COMMAND_CONFIGURE] = "configure",
-    [COMMAND_REFRESH] = "refresh",
-    [COMMAND_ACT] = "act",
-    [COMMAND_READ_PLAYER] = "read_player",
-    [COMMAND_EXPLAIN] = "explain",
-    [COMMAND_FORCE_RELEASE] = "force_release",
-    [COMMAND_KICK] = "kick",
-    [COMMAND_CREATE_ROOM] = "create_room",
-    [COMMAND_READ_ROOM] = "read_room",
-    [COMMAND_WATCH_ROOM] = "watch_room",
-    [COMMAND_ACT_ON_ROOM] = "act_on_room",
-    [COMMAND_RESET_ROOM] = "reset_room",
-    [COMMAND_DELETE_ROOM] = "delete_room",
+const struct command_spec command_specs[COMMAND_TYPE_COUNT] = {
+#include "generated/command_specs.inc"
+    [COMMAND_READ_PLAYER] = {"read_player"},
+    [COMMAND_EXPLAIN] = {"explain"},
+    [COMMAND_FORCE_RELEASE] = {"force_release"},
+    [COMMAND_KICK] = {"kick"},
+    [COMMAND_CREATE_ROOM] = {"create_room", .for_room = true},
+    [COMMAND_READ_ROOM] = {"read_room", .for_room = true},
+    [COMMAND_WATCH_ROOM] = {"watch_room", .for_room = true},
+    [COMMAND_ACT_ON_ROOM] = {"act_on_room", .for_room = true},
+    [COMMAND_RESET_ROOM] = {"reset_room", .for_room = true},
+    [COMMAND_DELETE_ROOM] = {"delete_room", .for_room = true},
 };
+
+static const struct member {
+    enum field_kind kind;
+    size_t offset;
+} members[] = {
+#include "generated/command_offsets.inc"
+};
+
+static void copy_text(const char **text, struct arena *arena) {
+    *text = arena_text(arena, *text);
+}
+
+/* There is no default, so that the compiler asks about each new kind. */
+static void copy_member(enum field_kind kind, void *member, struct arena *arena) {
+    switch (kind) {
+    case FIELD_STRING:
+    case FIELD_TEXT:
+    case FIELD_ID:
+    case FIELD_NAME:
+    case FIELD_PLAYER:
+    case FIELD_TARGET: copy_text(member, arena); break;
+    case FIELD_ARRAY:
+        *(const cJSON **)member = cJSON_Duplicate(*(const cJSON **)member, true);
+        break;
+    case FIELD_DESTINATION: {
+        struct place *place = member;
+        copy_text(&place->section, arena);
+        copy_text(&place->object, arena);
+        copy_text(&place->zone, arena);
+        break;
+    }
+    case FIELD_FLAG:
+    case FIELD_INT:
+    case FIELD_INT64:
+    case FIELD_WORD:
+    case FIELD_VECTOR: break;
+    }
+}
 
 struct command command_copy(const struct command *command, struct arena *arena) {
     struct command copy = *command;
-    const char **texts[] = {
-        &copy.reply_id, &copy.player,     &copy.room,      &copy.actor,
-        &copy.key,      &copy.name,       &copy.layout,    &copy.group,
-        &copy.object,   &copy.option,     &copy.choice,    &copy.instance,
-        &copy.target,   &copy.to.section, &copy.to.object, &copy.to.zone,
-    };
-    for (size_t i = 0; i < COUNT_OF(texts); i++) *texts[i] = arena_text(arena, *texts[i]);
-    copy.actions = cJSON_Duplicate(command->actions, true);
+    copy_text(&copy.reply_id, arena);
+    copy_text(&copy.actor, arena);
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        copy_member(members[i].kind, (char *)&copy + members[i].offset, arena);
     return copy;
+}
+
+void command_free_copy(struct command *copy) {
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        void *member = (char *)copy + members[i].offset;
+        if (members[i].kind == FIELD_ARRAY) cJSON_Delete((cJSON *)*(const cJSON **)member);
+    }
 }

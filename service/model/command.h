@@ -1,4 +1,8 @@
-/* A request from either transport, already parsed and authorised, and its answer. */
+/* A request from either transport, already parsed and authorised, and its answer.
+ *
+ * The commands that a game can send are the client messages of schema/protocol.schema.json. The
+ * build turns that schema into the files included here, which are in build/generated/. The commands
+ * that only the admin port gives are written by hand. */
 #pragma once
 
 #include "model/info.h"
@@ -6,29 +10,11 @@
 #include "json/reader.h"
 
 enum command_type {
-    /* These need `player`. */
-    COMMAND_HELLO, /* Makes the client the player's own connection. An unknown player is created. */
-    COMMAND_JOIN,
-    COMMAND_LEAVE,
-    COMMAND_PING, /* Does nothing, in its turn. */
-    COMMAND_MOVE,
-    COMMAND_INTERACT,
-    COMMAND_RELEASE,
-    COMMAND_CLOSE,
-    COMMAND_CANCEL,
-    COMMAND_CHOOSE,
-    COMMAND_SELECT,
-    COMMAND_USE_ITEM,
-    COMMAND_DROP,
-    COMMAND_TRANSFER,
-    COMMAND_CONFIGURE,
-    COMMAND_REFRESH,
-    COMMAND_ACT, /* From a host or an admin. An unknown player is created. */
+#include "generated/command_types.inc"
     COMMAND_READ_PLAYER,
     COMMAND_EXPLAIN,
     COMMAND_FORCE_RELEASE,
     COMMAND_KICK, /* Leaves the room, and closes the player's own connection. */
-    /* These need `room`. */
     COMMAND_CREATE_ROOM,
     COMMAND_READ_ROOM,
     COMMAND_WATCH_ROOM, /* The client gets a snapshot, then the room's events and all poses. */
@@ -37,51 +23,81 @@ enum command_type {
     COMMAND_DELETE_ROOM,
     COMMAND_TYPE_COUNT,
 };
-extern const char *const command_names[COMMAND_TYPE_COUNT];
 
-/* A zeroed field means that it was not given, unless a `has_` flag says. */
+/* Each field of a message is a member of the same name, such as `player`, `room` or `pos`. One that
+ * was left out is zero, and unless it is a pointer it has a flag to say so, such as `has_pos`.
+ * `idempotency_key` is `key`. A `target` that is an object is put in `object`. */
 struct command {
     enum command_type type;
     const char *reply_id; /* The message's `id` as JSON, only to be handed back. */
-    const char *player, *room;
-    const char *actor; /* An admin's or host's name, for the ledger. */
-
-    const char *key;      /* Makes a player's request idempotent. */
+    const char *actor;    /* An admin's or host's name, for the ledger. */
     uint64_t fingerprint; /* With `key`: a hash of the request without its `id`. */
-
-    const char *name; /* hello, and a host's join: what to call the player. */
-    bool guest;
-    const char *layout, *group; /* join, create room. */
-    bool no_poses;
-    bool resume; /* join: a player who still has a place in any room goes back to that one. */
-
-    bool has_pos, has_look, has_camera, has_epoch; /* move; `pos` also for a host's drop. */
-    struct vec3 pos, look, camera;
-    int64_t epoch;
-
-    const char *object, *option; /* interact; `object` also for use_item's target and for act. */
-    enum input input;
-    bool has_validation;
-    enum validation validation;
-
-    enum interrupt cause; /* cancel. */
-    const char *choice;
-    int slot; /* select: always given, and NO_SLOT for none. */
-
-    const char *instance; /* use_item, drop, transfer. */
-    const char *target;   /* A player, for use_item and act. */
-    int count;            /* 0 for the whole stack. */
-    struct place to;
-
-    bool has_detection, has_tracking;
-    enum detection detection;
-    enum tracking tracking;
-
-    const cJSON *actions; /* Unchecked: the world checks them against today's content. */
+    bool guest;           /* hello: the player is one. */
+#include "generated/command_members.inc"
 };
 
-/* A deep copy, for a command that has to wait. Its `actions` are for cJSON_Delete(). */
+/* A deep copy, for a command that has to wait. It needs command_free_copy() as well as the arena.
+ */
 struct command command_copy(const struct command *command, struct arena *arena);
+void command_free_copy(struct command *copy);
+
+/* How a field is checked and stored. protocol/decode.c has a reader for each. */
+enum field_kind {
+    FIELD_STRING,
+    FIELD_TEXT, /* A string of `least` to `most` bytes. */
+    FIELD_ID,
+    FIELD_NAME,
+    FIELD_PLAYER,
+    FIELD_TARGET,
+    FIELD_ARRAY, /* Kept as JSON, with its elements unchecked. */
+    FIELD_FLAG,
+    FIELD_INT, /* From `least` to `most`, as is the next. */
+    FIELD_INT64,
+    FIELD_WORD, /* One of `words`, stored as an enum. */
+    FIELD_VECTOR,
+    FIELD_DESTINATION,
+};
+
+struct field_spec {
+    const char *key;
+    enum field_kind kind;
+    size_t offset, has_offset; /* In struct command. The second is of its flag, or 0. */
+    bool required, hosts_only;
+    bool nullable; /* An integer that may be null, which is stored as -1. */
+    int64_t least, most;
+    const struct field_word {
+        const char *word; /* NULL ends the list. */
+        int value;
+    } * words;
+    const char *expected; /* What a refusal says that it must be, if its kind does not say. */
+};
+
+/* Each may send all that those before it may, but for hello. */
+enum sender { SENDER_ANONYMOUS, SENDER_PLAYER, SENDER_HOST };
+
+/* All that the server knows about a type of command, but for what it does. */
+struct command_spec {
+    const char *name;
+    /* In the order that they are checked, up to one with no key. NULL if it is not a message. */
+    const struct field_spec *fields;
+    enum sender sender; /* The least that may send it. */
+    int cost;           /* Against the sender's limit on messages a second. */
+    bool for_room;      /* It is about its `room`, and not about a `player`. */
+    bool needs_room;    /* The player must be in a room. */
+    bool is_play;  /* It may set wiring off. Unless refused, it delays what is open timing out. */
+    bool is_light; /* It saves next to nothing, so a store that is behind is no reason to refuse. */
+    /* Whether it waits while its player's scripts are over their budget. */
+    enum { THROTTLED_ALWAYS, THROTTLED_UNLESS_HOST, THROTTLED_NEVER } throttled;
+    /* Whether a connection that has not joined the player to a room may send it. It is linked if it
+     * speaks for the player, and the player is free if no connection has joined them. */
+    enum {
+        BEFORE_JOIN_NEVER,
+        BEFORE_JOIN_IF_LINKED,
+        BEFORE_JOIN_IF_LINKED_OR_FREE,  /* As when a host comes back to let go of a player. */
+        BEFORE_JOIN_IF_LINKED_AND_FREE, /* As when a key comes up just after its player left. */
+    } before_join;
+};
+extern const struct command_spec command_specs[COMMAND_TYPE_COUNT];
 
 struct result {
     struct refusal refusal;

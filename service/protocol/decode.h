@@ -4,13 +4,12 @@
 #include "base/buffer.h"
 #include "model/command.h"
 
-enum sender { SENDER_ANONYMOUS, SENDER_PLAYER, SENDER_HOST };
+enum { COORDINATE_MAX = 1000000, MALFORMED_COST = 1 };
 
 /* Its strings are borrowed from the message. */
 struct decoded_message {
     struct command command;
-    const char *token; /* hello: this, or else the guest's name in `command.name`. */
-    int cost;          /* Against the sender's rate limit. */
+    int cost; /* Against the sender's rate limit. */
 };
 
 /* False, with a refusal, if the message is malformed or not the sender's to send. Either way the
@@ -18,5 +17,3 @@ struct decoded_message {
  * COMMAND_TYPE_COUNT if unknown. A player's command is left without its `player`. */
 bool decode_message(const cJSON *message, enum sender sender, struct buffer *id_text,
                     struct decoded_message *request, struct refusal *refusal);
-
-enum { COORDINATE_MAX = 1000000 };

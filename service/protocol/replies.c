@@ -18,7 +18,7 @@ static void write_failure(struct writer *writer, const struct command *command,
     enum command_type type = command->type == COMMAND_ACT_ON_ROOM ? COMMAND_ACT : command->type;
     struct refusal refusal = result->refusal;
     if (refusal.reason == REASON_INVALID_CONTENT) refusal.reason = REASON_BAD_REQUEST;
-    if (type != COMMAND_TYPE_COUNT) write_text(writer, "request", command_names[type]);
+    if (type != COMMAND_TYPE_COUNT) write_text(writer, "request", command_specs[type].name);
     write_refusal_fields(writer, &refusal);
     if (!result->problems) return;
     struct problems first = *result->problems;

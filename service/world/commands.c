@@ -199,8 +199,8 @@ void world_run(struct world *world, struct player *player, const struct command 
                bool from_host, struct result *result) {
     journal_sweep(world);
     struct world_request request = {
-        scene_of_player(world, player, command_names[command->type], &result->refusal), command,
-        result, from_host};
+        scene_of_player(world, player, command_specs[command->type].name, &result->refusal),
+        command, result, from_host};
     request.scene.trusted = from_host || command->type == COMMAND_ACT;
     if (command->type == COMMAND_ACT && command->actor) request.scene.actor = command->actor;
     if (run(&request)) result->refusal.reason = REASON_NONE;

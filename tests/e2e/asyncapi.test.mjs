@@ -10,8 +10,10 @@ const typesFrom = (side) =>
   schema.$defs[`${side}_message`].oneOf.map(({ $ref }) => $ref.replace(`#/$defs/${side}_`, ""));
 
 test("the standard parser accepts the AsyncAPI document, which has every message", async () => {
-  const source = asyncapi.fromFile(new asyncapi.Parser(), join(root, "schema/asyncapi.json"));
-  const { document, diagnostics } = await source.parse();
+  // It is served and installed beside the schema that it refers to.
+  const source = join(root, "schema/asyncapi.json");
+  const text = readFileSync(join(root, "build/schema/asyncapi.json"), "utf8");
+  const { document, diagnostics } = await new asyncapi.Parser().parse(text, { source });
   const errorsAndWarnings = diagnostics.filter(({ severity }) => severity <= 1);
   assert.deepEqual(errorsAndWarnings, []);
 

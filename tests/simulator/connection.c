@@ -47,13 +47,13 @@ static void hear_reply(struct client *client, const struct command *command,
                        const struct result *result) {
     struct connection *connection = CONTAINER_OF(client, struct connection, client);
     enum reason reason = result->refusal.reason;
-    trace("%s for %s: %s", command_names[command->type],
+    trace("%s for %s: %s", command_specs[command->type].name,
           command->player ? command->player : command->room,
           reason             ? result->refusal.message
           : result->replayed ? "replayed"
                              : "ok");
     REQUIRE(connection->unanswered-- > 0, KEEPS_RUNNING, "A command was answered twice.");
-    census_try("Commands", command_names[command->type], !reason);
+    census_try("Commands", command_specs[command->type].name, !reason);
     if (reason) census_add("Refusals", reason_names[reason]);
     machine_note_output();
     mirror_hear_reply(&connection->mirror, command, result);
@@ -125,7 +125,7 @@ bool connection_ask(struct connection *connection, struct command command,
     if (!asking.answered) census_add("Also", "commands that had to wait");
     if (calm && asking.refused)
         REQUIRE(records == model_record_count() && !asking.changes_told, ALL_OR_NOTHING,
-                "A refused %s changed something.", command_names[command.type]);
+                "A refused %s changed something.", command_specs[command.type].name);
     return asking.answered;
 }
 

@@ -22,8 +22,9 @@ static void send_perhaps_keyed(const struct actor *actor, struct command command
 
 static void join(const struct actor *actor) {
     static const char *const yards[] = {"yard1", "yard2", "yard3"};
-    struct command command = {COMMAND_JOIN, .room = HUB, .resume = chance(50),
-                              .no_poses = chance(20)};
+    struct command command = {COMMAND_JOIN, .room = HUB, .has_poses = true};
+    command.poses = !chance(20);
+    command.resume = chance(50);
     if (chance(35)) command.room = PICK(yards), command.layout = chance(95) ? "yard" : "vault";
     if (actor_is_host(actor) && chance(50)) command.name = chance(50) ? "Scout" : "Porter";
     actor_send(actor, command);
@@ -42,8 +43,9 @@ static double metres_within(double most) {
 static void walk(const struct actor *actor) {
     const struct claim *claim = claim_of(actor->index);
     struct vec3 away = {metres_within(1.5), chance(97) ? 0 : metres_within(1), metres_within(1.5)};
-    struct command command = {COMMAND_MOVE, .has_pos = true, .has_look = true,
-                              .has_epoch = chance(50), .epoch = actor->seen->epoch - chance(3)};
+    struct command command = {COMMAND_MOVE, .has_pos = true, .has_look = true};
+    command.has_epoch = chance(50);
+    command.epoch = actor->seen->epoch - chance(3);
     command.pos = vec3_add(any_object(actor)->pos, away);
     command.look = vec3_scale(away, chance(90) ? -1 : 1);
     if (claim && claim->has_spot) command.pos = claim->spot, command.look = claim->spot_look;

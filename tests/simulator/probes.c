@@ -105,7 +105,7 @@ static void require_blocked(const struct actor *actor, struct command command) {
     if (!model_has_effect(player_name(actor->index), "stunned")) return;
     enum reason reason = actor_ask(actor, command);
     REQUIRE(reason, STILL_ENTITLED, "%s was stunned, and a %s worked.", player_name(actor->index),
-            command_names[command.type]);
+            command_specs[command.type].name);
     if (reason == REASON_BLOCKED_TAG) coverage_count(CASE_STUNNED_REQUEST);
 }
 

@@ -11,7 +11,10 @@ export const schema = JSON.parse(text, (_, value) =>
   value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value,
 );
 
-const ajv = new Ajv({ allowUnionTypes: true }).addSchema(schema, "protocol");
+const ajv = new Ajv({ allowUnionTypes: true, keywords: ["x-command", "x-field"] }).addSchema(
+  schema,
+  "protocol",
+);
 
 /** `side` is "client", "server" or "admin". */
 export function checkMessage(side, message) {

@@ -16,8 +16,9 @@ static void check_reply(enum client_kind hearer, const struct command *command,
         reason == REASON_RATE_LIMITED || reason == REASON_OVERLOADED ||
         (reason == REASON_LIMIT_REACHED && command->type != COMMAND_JOIN) ||
         (sound && (reason == REASON_CONTENT_ERROR || (bell && reason == REASON_NO_ROOM)));
-    REQUIRE(!starved, OWN_SPENDING, "%s for %s was refused as %s: %s", command_names[command->type],
-            command->player, reason_names[reason], result->refusal.message);
+    REQUIRE(!starved, OWN_SPENDING, "%s for %s was refused as %s: %s",
+            command_specs[command->type].name, command->player, reason_names[reason],
+            result->refusal.message);
 }
 
 /* Not even the hog's: what has begun is finished, and paid for afterwards. */

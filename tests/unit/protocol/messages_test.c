@@ -14,30 +14,30 @@ static const cJSON *definition(const char *side, const char *type) {
     return json_get(json_get(schema, "$defs"), name);
 }
 
-static const char *const good_messages[] = {
-    "{\"type\":\"hello\",\"protocol\":1,\"guest\":\"Ada\"}",
-    "{\"type\":\"join\",\"room\":\"r\"}",
-    "{\"type\":\"leave\"}",
-    "{\"type\":\"ping\"}",
-    "{\"type\":\"move\",\"pos\":[0,0,0]}",
-    "{\"type\":\"interact\",\"object\":\"a\",\"option\":\"b\"}",
-    "{\"type\":\"release\"}",
-    "{\"type\":\"close\"}",
-    "{\"type\":\"cancel\",\"cause\":\"damage\"}",
-    "{\"type\":\"choose\",\"choice\":\"a\"}",
-    "{\"type\":\"select\",\"slot\":null}",
-    "{\"type\":\"use_item\",\"instance\":\"a\"}",
-    "{\"type\":\"drop\",\"instance\":\"a\"}",
-    "{\"type\":\"transfer\",\"instance\":\"a\",\"to\":{\"type\":\"stash\"}}",
-    "{\"type\":\"configure\"}",
-    "{\"type\":\"refresh\"}",
-    "{\"type\":\"act\",\"actions\":[]}",
-};
+/* The least value that fits the shape. */
+static cJSON *sample_of(const cJSON *shape) {
+    const char *reference = json_text(shape, "$ref", NULL);
+    if (reference) return sample_of(definition("", strrchr(reference, '/') + 1));
+    if (json_get(shape, "const")) return cJSON_Duplicate(json_get(shape, "const"), true);
+    if (json_get(shape, "enum")) return cJSON_Duplicate(json_get(shape, "enum")->child, true);
+    const char *type = json_text(shape, "type", "");
+    if (text_equal(type, "string")) return cJSON_CreateString("a");
+    if (text_equal(type, "boolean")) return cJSON_CreateFalse();
+    if (text_equal(type, "array")) return cJSON_CreateIntArray((int[]){0, 0, 0}, 3);
+    if (!text_equal(type, "object")) return cJSON_CreateNumber(json_number(shape, "minimum", 0));
+    cJSON *object = cJSON_CreateObject();
+    JSON_EACH(key, json_get(shape, "required")) {
+        const cJSON *field = json_get(json_get(shape, "properties"), key->valuestring);
+        cJSON_AddItemToObject(object, key->valuestring, sample_of(field));
+    }
+    return object;
+}
 
 /* Decodes it with `key` set to `value`, which it takes, or with no such key for NULL. */
 static bool decodes_with(enum command_type type, const char *key, cJSON *value,
                          struct decoded_message *request) {
-    cJSON *message = json_parse(good_messages[type], strlen(good_messages[type]), NULL);
+    cJSON *message = sample_of(definition("client_", command_specs[type].name));
+    if (type == COMMAND_HELLO) cJSON_AddStringToObject(message, "guest", "Ada");
     cJSON_AddStringToObject(message, "player", "ada");
     cJSON_DeleteItemFromObjectCaseSensitive(message, key);
     if (value) cJSON_AddItemToObject(message, key, value);
@@ -52,20 +52,53 @@ static bool decodes_with(enum command_type type, const char *key, cJSON *value,
 
 TEST(every_field_in_the_schema_is_read_and_every_required_one_is_needed) {
     const cJSON *all = json_get(definition("client_", "message"), "oneOf");
-    assert_int_equal(cJSON_GetArraySize(all), COUNT_OF(good_messages));
-    for (enum command_type type = 0; type < COUNT_OF(good_messages); type++) {
-        const cJSON *shape = definition("client_", command_names[type]);
+    for (enum command_type type = 0; (int)type < cJSON_GetArraySize(all); type++) {
+        const cJSON *shape = definition("client_", command_specs[type].name);
         struct decoded_message request;
         assert_non_null(shape);
         assert_true(decodes_with(type, "from_the_future", cJSON_CreateTrue(), &request));
         assert_int_equal(request.command.type, type);
         JSON_EACH(field, json_get(shape, "properties")) {
             if (decodes_with(type, field->string, cJSON_CreateObject(), &request))
-                fail_msg("%s takes {} for %s", command_names[type], field->string);
+                fail_msg("%s takes {} for %s", command_specs[type].name, field->string);
         }
         JSON_EACH(field, json_get(shape, "required"))
             assert_false(decodes_with(type, field->valuestring, NULL, &request));
     }
+}
+
+TEST(no_game_can_send_a_command_of_the_admin_port) {
+    for (enum command_type type = COMMAND_READ_PLAYER; type < COMMAND_TYPE_COUNT; type++) {
+        struct decoded_message request;
+        cJSON *name = cJSON_CreateString(command_specs[type].name);
+        assert_false(decodes_with(COMMAND_JOIN, "type", name, &request));
+        assert_int_equal(request.command.type, COMMAND_TYPE_COUNT);
+    }
+}
+
+TEST(a_copy_of_a_command_outlives_its_message) {
+    static const char *const texts[] = {
+        "{\"type\":\"act\",\"player\":\"p\",\"actions\":[7],\"target\":{\"player\":\"q\"}}",
+        "{\"type\":\"transfer\",\"id\":1,\"player\":\"p\",\"instance\":\"a\","
+        "\"to\":{\"type\":\"carried\",\"section\":\"bag\"}}"};
+    struct command copies[COUNT_OF(texts)];
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        cJSON *message = json_parse(texts[i], strlen(texts[i]), NULL);
+        struct decoded_message request;
+        struct buffer id_text = {0};
+        assert_true(decode_message(message, SENDER_HOST, &id_text, &request, &(struct refusal){0}));
+        copies[i] = command_copy(&request.command, &arena);
+        buffer_free(&id_text);
+        cJSON_Delete(message);
+    }
+    assert_int_equal(copies[0].actions->child->valueint, 7);
+    assert_string_equal(copies[0].target, "q");
+    assert_string_equal(copies[1].reply_id, "1");
+    assert_string_equal(copies[1].instance, "a");
+    assert_string_equal(copies[1].to.section, "bag");
+    for (size_t i = 0; i < COUNT_OF(texts); i++) command_free_copy(&copies[i]);
+    arena_free(&arena);
 }
 
 TEST(the_schema_has_every_event_reason_and_cause_of_closing) {
@@ -176,6 +209,8 @@ int main(void) {
     schema = json_parse(file->bytes, file->size, NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_in_the_schema_is_read_and_every_required_one_is_needed),
+        cmocka_unit_test(no_game_can_send_a_command_of_the_admin_port),
+        cmocka_unit_test(a_copy_of_a_command_outlives_its_message),
         cmocka_unit_test(the_schema_has_every_event_reason_and_cause_of_closing),
         cmocka_unit_test(a_fingerprint_is_of_the_request_and_not_of_how_it_was_sent),
         cmocka_unit_test(pages_repeat_the_head_and_hold_each_element_once),

@@ -278,8 +278,8 @@ static const cJSON *submit(struct actor *actor, const struct command *command) {
 
 struct actor *hello(const char *id) {
     struct actor *actor = connect_as(id, CLIENT_PLAYER);
-    assert_ok(submit(
-        actor, &(struct command){COMMAND_HELLO, "1", id, .guest = text_starts_with(id, "guest")}));
+    assert_ok(submit(actor, &(struct command){COMMAND_HELLO, "1", .player = id,
+                                              .guest = text_starts_with(id, "guest")}));
     return actor;
 }
 
