@@ -1,22 +1,14 @@
 /* The app's life, and its turn of the loop. */
+#include "app/clock.h"
+#include "app/observers.h"
 #include "app/queues.h"
 #include "app/residency.h"
 #include "app/rounds.h"
+#include "app/scheduler.h"
 #include "app/subscribers.h"
 #include "app/upkeep.h"
 #include "base/hash.h"
 #include "base/heap.h"
-
-const double histogram_bounds_ms[HISTOGRAM_BUCKETS] = {1,   2,   5,   10,   20,   50,
-                                                       100, 200, 500, 1000, 2000, 5000};
-
-void histogram_add(struct histogram *histogram, int64_t ms) {
-    size_t bucket = 0;
-    while (bucket < HISTOGRAM_BUCKETS && (double)ms > histogram_bounds_ms[bucket]) bucket++;
-    if (bucket < HISTOGRAM_BUCKETS) histogram->buckets[bucket]++;
-    histogram->count++;
-    histogram->sum_ms += (double)ms;
-}
 
 struct app *app_create(const struct app_config *config, struct runtime *runtime) {
     struct app *app = mem_alloc(sizeof *app);
@@ -47,25 +39,12 @@ void app_destroy(struct app *app) {
     free(app);
 }
 
-void app_advance(struct app *app) {
-    int64_t before_ms = app->now_ms, due_ms = world_next_ms(app->world);
-    app->now_ms = app_now_ms(app);
-    if (app->winding_down) {
-        world_set_clock(app->world, app->now_ms);
-        return;
-    }
-    /* What fell due while its room was not loaded says nothing about the loop. */
-    if (due_ms > before_ms && due_ms <= app->now_ms)
-        histogram_add(&app->stats.loop_lag, app->now_ms - due_ms);
-    world_advance(app->world, app->now_ms);
-}
-
 int64_t app_turn(struct app *app) {
     if (app->halted) return NEVER_MS;
-    app_collect_commands(app);
-    app_advance(app);
-    if (app->resume_wanted || (app->unpause_ms && app->now_ms >= app->unpause_ms))
-        queues_resume(app);
+    observers_collect_commands(app);
+    clock_advance(app);
+    if (app->resume_wanted || (app->throttle_end_ms && app->now_ms >= app->throttle_end_ms))
+        scheduler_resume(app);
     int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);
     int64_t seal_ms = rounds_seal(app);
 
@@ -75,7 +54,7 @@ int64_t app_turn(struct app *app) {
         if (observer && observer->turn_ended) observer->turn_ended(observer);
     }
     if (app->turn_wanted || app->resume_wanted) return app->now_ms;
-    if (app->unpause_ms) seal_ms = MIN(seal_ms, app->unpause_ms);
+    if (app->throttle_end_ms) seal_ms = MIN(seal_ms, app->throttle_end_ms);
     return app->winding_down ? seal_ms : MIN(MIN(wake_ms, seal_ms), world_next_ms(app->world));
 }
 
@@ -104,7 +83,7 @@ static void disposed(struct task *task) {
 }
 
 void app_swap_catalogue(struct app *app, struct catalogue *catalogue) {
-    app_advance(app);
+    clock_advance(app);
     struct catalogue *previous = app->config.catalogue;
     app->config.catalogue = catalogue;
     EACH(struct observer *, observer, app->observers) {
@@ -118,51 +97,10 @@ void app_swap_catalogue(struct app *app, struct catalogue *catalogue) {
     app_offload(app, &disposal->task);
 }
 
-void app_observe(struct app *app, struct observer *observer) {
-    VEC_PUSH(app->observers, observer);
-}
-
-void app_unobserve(struct app *app, struct observer *observer) {
-    VEC_DISCARD(app->observers, observer);
-}
-
-void app_collect_commands(struct app *app) {
-    EACH(struct observer *, observer, app->observers) {
-        if ((*observer)->submit_waiting) (*observer)->submit_waiting(*observer);
-    }
-}
-
-void app_emit_to_observers(struct app *app, const struct event *event) {
-    EACH(struct observer *, observer, app->observers) {
-        if ((*observer)->event) (*observer)->event(*observer, event);
-    }
-}
-
-int64_t app_now_ms(const struct app *app) {
-    return app->runtime->now_ms(app->runtime);
-}
-
-int64_t app_utc_ms(const struct app *app) {
-    return app->runtime->utc_ms(app->runtime);
-}
-
 void app_generate_id(struct app *app, char id[GENERATED_ID_SIZE]) {
     id_generate(&app->ids, id);
 }
 
 const struct catalogue *app_catalogue(const struct app *app) {
     return app->config.catalogue;
-}
-
-struct app_stats app_stats(const struct app *app) {
-    struct app_stats stats = app->stats;
-    stats.records_queued =
-        app->filling->records.list.count + (app->saving ? app->saving->records.list.count : 0);
-    MAP_EACH(const struct room_handle, room, &app->rooms)
-        stats.rooms_loaded += world_room_status(room->in_world).exists;
-    MAP_EACH(const struct player_handle, player, &app->players) {
-        stats.players_loaded += world_player_status(player->in_world).exists;
-        stats.players_online += player->own.client || player->host.client;
-    }
-    return stats;
 }

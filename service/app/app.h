@@ -17,6 +17,10 @@
 struct app;
 struct client;
 
+/* Why the app ends a client. */
+enum dismissal { DISMISSAL_REPLACED, DISMISSAL_KICKED, DISMISSAL_ROOM_DELETED, DISMISSAL_COUNT };
+extern const char *const dismissal_names[DISMISSAL_COUNT];
+
 struct client_calls {
     /* Exactly once for each command, unless the client disconnects first; perhaps before
      * app_submit() returns. */
@@ -25,11 +29,10 @@ struct client_calls {
     /* An `urgent` event is about one of the client's own players; others can wait for `flush`.
      * A client that never says hello, joins or watches needs none of these three. */
     void (*event)(struct client *client, const struct event *event, bool urgent);
-    /* A room that it hears has ticked. */
+    /* A room that it subscribes to has ticked. */
     void (*flush)(struct client *client);
-    /* It is to be closed: replaced or kicked, or deleted for a watched room. It hears no more, and
-     * still needs its app_disconnect(). */
-    void (*dismiss)(struct client *client, const char *reason);
+    /* It is to be closed. It gets nothing more, and still needs its app_disconnect(). */
+    void (*dismiss)(struct client *client, enum dismissal reason);
 };
 
 /* One connection or HTTP request. Embed it, zeroed but for `calls` and `kind`. */
@@ -54,7 +57,7 @@ void app_prefetch(const struct app *app, const char *const *ids, size_t count);
 /* Frees the claims of the client's players and drops its parked commands. No callback follows. */
 void app_disconnect(struct app *app, struct client *client);
 
-/* Hears what concerns the whole service. Any callback may be NULL. */
+/* Follows what concerns the whole service. Any callback may be NULL. */
 struct observer {
     /* Uses, refusals and faults, in every room. */
     void (*event)(struct observer *observer, const struct event *event);

@@ -3,6 +3,27 @@
 /* Less than a jump may be a leap second, or a pause between reading the two clocks. */
 enum { JUMP_MIN_MS = 2000, LONG_GAP_MS = 30 * 60 * 1000 };
 
+int64_t app_now_ms(const struct app *app) {
+    return app->runtime->now_ms(app->runtime);
+}
+
+int64_t app_utc_ms(const struct app *app) {
+    return app->runtime->utc_ms(app->runtime);
+}
+
+void clock_advance(struct app *app) {
+    int64_t before_ms = app->now_ms, due_ms = world_next_ms(app->world);
+    app->now_ms = app_now_ms(app);
+    if (app->winding_down) {
+        world_set_clock(app->world, app->now_ms);
+        return;
+    }
+    /* What fell due while its room was not loaded says nothing about the loop. */
+    if (due_ms > before_ms && due_ms <= app->now_ms)
+        histogram_add(&app->stats.loop_lag, app->now_ms - due_ms);
+    world_advance(app->world, app->now_ms);
+}
+
 static long long seconds(int64_t ms) {
     return (llabs(ms) + 500) / 1000;
 }

@@ -4,6 +4,8 @@
 
 #include "app/state.h"
 
+/* Sets the world's time, and does what is due. */
+void clock_advance(struct app *app);
 /* Uses the store directly, so it comes before the first round, which reports any failure. */
 void clock_start(struct app *app);
 /* Logs any jump of the system's clock since the last call. */

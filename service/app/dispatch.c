@@ -1,16 +1,17 @@
 #include "app/dispatch.h"
 
 #include "app/joining.h"
+#include "app/links.h"
+#include "app/observers.h"
 #include "app/receipts.h"
 #include "app/residency.h"
-#include "app/subscribers.h"
 
 static void run_as_admin(struct app *app, struct player_handle *player,
                          const struct command *command, struct result *result) {
     world_run(app->world, player->in_world, command, false, result);
     if (result->refusal.reason) return;
     if (command->type == COMMAND_KICK && player->own.client)
-        client_dismiss(app, player->own.client, "kicked");
+        links_dismiss(app, player->own.client, DISMISSAL_KICKED);
     if (command->type == COMMAND_ACT)
         world_run(app->world, player->in_world, &(struct command){.type = COMMAND_READ_PLAYER},
                   false, result);
@@ -77,7 +78,7 @@ static void dispatch_to_room(struct app *app, struct room_handle *room, struct c
         if (!joining_make_room(app, room, order, &result->refusal)) return;
     }
     if (command->type == COMMAND_WATCH_ROOM && world_room_status(room->in_world).exists)
-        subscribers_watch_room(app, room, client);
+        links_watch_room(app, room, client);
     else
         world_run_on_room(app->world, room->in_world, command, result);
     if (command->type == COMMAND_ACT_ON_ROOM && client->kind == CLIENT_ADMIN &&
@@ -92,7 +93,7 @@ bool dispatch_command(struct app *app, struct command_queue *queue, struct clien
     struct room_handle *room = CONTAINER_OF(queue, struct room_handle, queue);
     if (!(queue->for_room ? residency_load_room(app, room) : residency_load_player(app, player)))
         return false;
-    if (queue->residence == UNLOADABLE)
+    if (queue->residence == RESIDENCE_UNLOADABLE)
         residency_refuse_unloadable(&result->refusal);
     else if (queue->for_room)
         dispatch_to_room(app, room, client, command, result);
@@ -116,7 +117,7 @@ static void report_refusal(struct app *app, const struct command *command,
         log_line(LOG_INFO, "refused", "player=%s room=%s request=%s reason=%s: %s",
                  event.player ? event.player : "-", event.room ? event.room : "-",
                  event.refused.request, reason_names[refusal->reason], refusal->message);
-    app_emit_to_observers(app, &event);
+    observers_emit(app, &event);
 }
 
 void dispatch_reply(struct app *app, struct client *client, const struct command *command,

@@ -3,7 +3,7 @@
 
 #include "app/state.h"
 
-/* False if it has to wait for the store, which has then been asked. */
+/* False, having changed nothing, if it has to wait for a load or for its player's `needed` read. */
 bool dispatch_command(struct app *app, struct command_queue *queue, struct client *client,
                       const struct command *command, struct result *result);
 /* Replies, and tells observers of a refusal. */

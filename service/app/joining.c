@@ -1,15 +1,15 @@
 #include "app/joining.h"
 
+#include "app/links.h"
 #include "app/queues.h"
 #include "app/residency.h"
-#include "app/subscribers.h"
 #include "base/hash.h"
 #include "base/text.h"
 
 void joining_hello(struct app *app, struct player_handle *player, struct client *client,
                    const struct command *command) {
     if (player->own.client && player->own.client != client)
-        client_dismiss(app, player->own.client, "replaced");
+        links_dismiss(app, player->own.client, DISMISSAL_REPLACED);
     link_attach(player, &player->own, client);
     world_greet(app->world, player->in_world, command->name, command->guest);
 }
@@ -31,12 +31,9 @@ static bool make_on_demand(struct app *app, struct player_handle *player,
     struct room_order order = {command->layout, command->group, .actor = player->id,
                                .purpose = ROOM_FOR_JOIN};
     if (client->kind == CLIENT_PLAYER) {
-        const struct round_read *owned = queue_take_read(player, count_owned_rooms);
-        if (!owned) {
-            queue_request_read(app, player,
-                               (struct round_read){count_owned_rooms, .subject = player->id});
-            return false;
-        }
+        const struct round_read *owned =
+            queue_await_read(player, (struct needed_read){count_owned_rooms, player->id});
+        if (!owned) return false;
         if (owned->count >= app->config.rooms_per_player) {
             refuse(refusal, REASON_LIMIT_REACHED,
                    "You already have %d rooms. They go when they have been empty for a while.",
@@ -90,7 +87,7 @@ bool joining_join(struct app *app, struct player_handle *player, struct client *
     struct room_handle *room = residency_room(app, command->room);
     if (!residency_load_room(app, room)) return false;
     if (command->resume) room = resumed(player, room);
-    if (room->queue.residence == UNLOADABLE) {
+    if (room->queue.residence == RESIDENCE_UNLOADABLE) {
         residency_refuse_unloadable(&result->refusal);
         return true;
     }
@@ -113,9 +110,9 @@ static struct room_handle *new_copy(struct app *app, struct player_handle *playe
                                     const char *group, const char *layout,
                                     struct refusal *refusal) {
     char id[GENERATED_ID_SIZE];
-    app_generate_id(app, id);
+    id_generate(&app->ids, id);
     struct room_handle *room = residency_room(app, id);
-    room->queue.residence = RESIDENT;
+    room->queue.residence = RESIDENCE_LOADED;
     struct room_order order = {layout, group, .actor = player->id, .purpose = ROOM_FOR_TRAVEL};
     return joining_make_room(app, room, order, refusal) ? room : NULL;
 }
@@ -136,22 +133,20 @@ bool joining_finish_travel(struct app *app, struct player_handle *player) {
         if (!layout) return true;
         const char *group = world_room_status(((struct room_handle *)status.room)->in_world).group;
 
-        const struct round_read *search = queue_take_read(player, load_destination);
-        if (search && !(text_equal(search->subject, group) && text_equal(search->detail, layout)))
-            search = NULL;
+        struct needed_read destinations = {load_destination, group, layout};
+        const struct round_read *search = queue_take_read(player, destinations);
         struct refusal refusal = {0};
         if (search && !residency_admit(app, &search->records))
             residency_refuse_unloadable(&refusal);
         struct destination_status destination = world_destination(player->in_world);
         if (!destination.occupied && !search) {
-            queue_request_read(
-                app, player,
-                (struct round_read){load_destination, .subject = group, .detail = layout});
+            player->needed = destinations;
             return false;
         }
         struct room_handle *room = destination.room ? residency_room(app, destination.room) : NULL;
         if (room && !residency_load_room(app, room)) return false;
-        if (room && room->queue.residence == UNLOADABLE) residency_refuse_unloadable(&refusal);
+        if (room && room->queue.residence == RESIDENCE_UNLOADABLE)
+            residency_refuse_unloadable(&refusal);
         if (!refusal.reason && (room || (room = new_copy(app, player, group, layout, &refusal))) &&
             world_enter(app->world, player->in_world, room->in_world, ARRIVAL_TRAVEL, &refusal))
             arrive(app, player, room);

@@ -34,7 +34,7 @@ static void start(struct query_task *query_task) {
 }
 
 static void enqueue(struct query_task *query_task) {
-    struct query_task **first = &query_task->app->inquiries[query_task->read_class], **end = first;
+    struct query_task **first = &query_task->app->queries[query_task->read_class], **end = first;
     int alike = 0;
     for (; *end; end = &(*end)->next)
         alike += end != first && (*end)->query.kind == query_task->query.kind;
@@ -54,7 +54,7 @@ static void enqueue(struct query_task *query_task) {
 }
 
 static void dequeue(struct query_task *query_task) {
-    struct query_task **link = &query_task->app->inquiries[query_task->read_class];
+    struct query_task **link = &query_task->app->queries[query_task->read_class];
     while (*link != query_task) link = &(*link)->next;
     *link = query_task->next;
 }

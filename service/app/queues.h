@@ -1,19 +1,21 @@
-/* Commands that have to wait, kept in order for each player and each room. */
+/* Commands that have to wait, kept in order for each player and each room. scheduler.c runs them.
+ */
 #pragma once
 
 #include "app/state.h"
 
-/* Has the queue looked at again, even if no command is in it. */
+/* Has the scheduler look at the queue again, even if no command is in it. */
 void queue_stall(struct app *app, struct command_queue *queue);
-/* Tries every stalled queue again. */
-void queues_resume(struct app *app);
+/* Puts a copy of the command at the end. */
+struct parked_command *queue_park(struct app *app, struct command_queue *queue,
+                                  struct client *client, const struct command *command);
+void queue_remove_first(struct app *app, struct command_queue *queue);
 /* Forgets the client's parked commands. */
 void queues_drop(struct app *app, struct client *client);
 void queues_free(struct app *app);
 
-/* Asks the store something for the command at the head of the player's queue, which is then tried
- * again at once, while the answer is still true. */
-void queue_request_read(struct app *app, struct player_handle *player, struct round_read read);
-/* That answer if it came from `work`, once; else NULL. */
-struct round_read *queue_take_read(struct player_handle *player,
-                                   bool (*work)(struct store *, struct round_read *));
+/* The answer to that read, if the player's queue is being resumed with it; else NULL. It is given
+ * once, since whatever is done with it may make it untrue. */
+const struct round_read *queue_take_read(struct player_handle *player, struct needed_read read);
+/* The same, but with NULL the read becomes the player's `needed`, and the caller must wait. */
+const struct round_read *queue_await_read(struct player_handle *player, struct needed_read read);

@@ -47,9 +47,10 @@ static bool read_key_hashes(struct store *store, struct round_read *read) {
     return store_load_key_hashes(store, read->subject, &read->hashes);
 }
 
-static bool filter_ready(struct app *app, struct player_handle *player) {
+static bool filter_ready(struct player_handle *player) {
     struct key_filter *filter = &player->keys;
-    const struct round_read *read = queue_take_read(player, read_key_hashes);
+    struct needed_read hashes = {read_key_hashes, player->id};
+    const struct round_read *read = queue_take_read(player, hashes);
     if (read) {
         free(filter->slots);
         *filter = (struct key_filter){.loaded_count = read->hashes.count};
@@ -58,7 +59,7 @@ static bool filter_ready(struct app *app, struct player_handle *player) {
     }
     if (filter->slots && filter->count < MAX(filter->loaded_count * 2, FILTER_RELOAD_MIN))
         return true;
-    queue_request_read(app, player, (struct round_read){read_key_hashes, .subject = player->id});
+    player->needed = hashes;
     return false;
 }
 
@@ -79,18 +80,45 @@ static void replay(const struct player_handle *player, const char *answer, struc
     cJSON_Delete(saved);
 }
 
+static bool load_receipt(struct store *store, struct round_read *read) {
+    return store_load_receipt(store, read->subject, read->detail, &read->records);
+}
+
+/* What that read found, or what has been made since. NULL if there is none. */
+static const struct receipt_record *found_receipt(const struct app *app,
+                                                  const struct round_read *read) {
+    const struct records *unsaved = &app->filling->records;
+    for (size_t i = unsaved->list.count; i-- > 0;) {
+        const struct record *record = &unsaved->list.at[i];
+        if (record->kind == RECORD_RECEIPT && text_equal(record->receipt.key, read->detail) &&
+            text_equal(record->receipt.scope, read->subject))
+            return &record->receipt;
+    }
+    return read->records.list.count ? &read->records.list.at->receipt : NULL;
+}
+
+static void receipt_done(struct app *app, struct round_read *read) {
+    const struct receipt_record *found = found_receipt(app, read);
+    /* The callback may save, which could move the filling round's records. */
+    struct receipt_record copy = found ? *found : (struct receipt_record){0};
+    read->found(read->context, found ? &copy : NULL);
+}
+
+void app_find_receipt(struct app *app, const char *scope, const char *key,
+                      void (*found)(void *context, const struct receipt_record *receipt),
+                      void *context) {
+    rounds_read(app, (struct round_read){load_receipt, receipt_done, scope, key, .context = context,
+                                         .found = found});
+}
+
 enum key_status receipts_check(struct app *app, struct player_handle *player,
                                const struct command *command, struct result *result) {
-    if (!filter_ready(app, player)) return KEY_PENDING;
+    if (!filter_ready(player)) return KEY_PENDING;
     if (!*filter_slot(&player->keys, key_hash(command->key))) return KEY_NEW;
-    const struct round_read *read = queue_take_read(player, rounds_load_receipt);
-    if (!read || !text_equal(read->detail, command->key)) {
-        queue_request_read(app, player,
-                           (struct round_read){rounds_load_receipt, .subject = player->id,
-                                               .detail = command->key});
-        return KEY_PENDING;
-    }
-    const struct receipt_record *receipt = rounds_found_receipt(app, read);
+    const struct round_read *read =
+        queue_await_read(player, (struct needed_read){load_receipt, player->id, command->key});
+    if (!read) return KEY_PENDING;
+    const struct receipt_record *receipt = found_receipt(app, read);
     if (!receipt) return KEY_NEW;
     if (receipt->fingerprint == command->fingerprint)
         replay(player, receipt->answer, result);

@@ -2,7 +2,9 @@
 
 #include "app/receipts.h"
 #include "app/rounds.h"
+#include "base/prefetch.h"
 
+#include <assert.h>
 #include <string.h>
 
 struct player_handle *residency_player(struct app *app, const char *id) {
@@ -35,44 +37,44 @@ bool residency_admit(struct app *app, const struct records *records) {
     struct command_queue *queue = first->kind == RECORD_ROOM
                                       ? &residency_room(app, first->room.id)->queue
                                       : &residency_player(app, first->player.id)->queue;
-    if (queue->residence == RESIDENT) return true;
+    if (queue->residence == RESIDENCE_LOADED) return true;
     struct refusal refusal;
     if (!world_can_load(app->world, records, &refusal)) {
         log_line(LOG_ERROR, "load_failed", "%s", refusal.message);
         return false;
     }
-    queue->residence = RESIDENT;
+    queue->residence = RESIDENCE_LOADED;
     EACH(const struct record, record, records->list) {
         if (record->kind == RECORD_PLAYER)
-            residency_player(app, record->player.id)->queue.residence = RESIDENT;
+            residency_player(app, record->player.id)->queue.residence = RESIDENCE_LOADED;
     }
     world_load(app->world, records);
     return true;
 }
 
-static bool load_player(struct store *store, struct round_read *read) {
+bool residency_read_player(struct store *store, struct round_read *read) {
     return store_load_player(store, read->subject, &read->records);
 }
 
-static bool load_room(struct store *store, struct round_read *read) {
+static bool read_room(struct store *store, struct round_read *read) {
     return store_load_room(store, read->subject, &read->records);
 }
 
 static void loaded(struct app *app, struct round_read *read) {
     struct command_queue *queue = read->context;
     queue->reading = false;
-    if (queue->residence != ABSENT) return;
+    if (queue->residence != RESIDENCE_UNKNOWN) return;
     if (!read->records.list.count)
-        queue->residence = RESIDENT;
+        queue->residence = RESIDENCE_LOADED;
     else if (!residency_admit(app, &read->records))
-        queue->residence = UNLOADABLE;
+        queue->residence = RESIDENCE_UNLOADABLE;
 }
 
 static bool ready(struct app *app, struct command_queue *queue, const char *id) {
-    if (queue->residence != ABSENT) return true;
+    if (queue->residence != RESIDENCE_UNKNOWN) return true;
     if (!queue->reading)
-        rounds_read(app, (struct round_read){queue->for_room ? load_room : load_player, loaded, id,
-                                             .context = queue});
+        rounds_read(app, (struct round_read){queue->for_room ? read_room : residency_read_player,
+                                             loaded, id, .context = queue});
     queue->reading = true;
     return false;
 }
@@ -116,6 +118,7 @@ static void room_handle_free(struct room_handle *room) {
 }
 
 void residency_unload_idle(struct app *app) {
+    assert(!app->saving);
     int64_t since_ms = app->now_ms - app->config.idle_ms;
     VEC(struct room_handle *) rooms = {0};
     VEC(struct player_handle *) players = {0};
@@ -134,6 +137,7 @@ void residency_unload_idle(struct app *app) {
         room_handle_free(map_remove(&app->rooms, room->id));
     }
     EACH(struct player_handle *, player, players) {
+        assert(player_idle(*player, since_ms));
         world_remove_player(app->world, (*player)->in_world);
         player_handle_free(map_remove(&app->players, (*player)->id));
     }
@@ -146,4 +150,17 @@ void residency_free(struct app *app) {
     MAP_EACH(struct player_handle, player, &app->players) player_handle_free(player);
     map_free(&app->rooms);
     map_free(&app->players);
+}
+
+void app_prefetch(const struct app *app, const char *const *ids, size_t count) {
+    const struct player_handle *players[PREFETCH_GROUP_MAX];
+    const struct player *resident[PREFETCH_GROUP_MAX];
+    size_t found = 0;
+    map_prefetch(&app->players, ids, count);
+    for (size_t i = 0; i < count; i++) {
+        players[found] = map_get(&app->players, ids[i]);
+        if (players[found]) prefetch(players[found++], sizeof(struct player_handle));
+    }
+    for (size_t i = 0; i < found; i++) resident[i] = players[i]->in_world;
+    world_prefetch(resident, found);
 }

@@ -1,7 +1,9 @@
 #include "app/rounds.h"
 
+#include "app/clock.h"
 #include "base/heap.h"
-#include "base/text.h"
+
+#include <assert.h>
 
 /* The busier the last round was, the longer the next one gathers. A lone client barely waits. */
 enum { RECORDS_PER_GAP_MS = 3 };
@@ -52,6 +54,7 @@ static void work(struct task *task) {
 static void done(struct task *task) {
     struct round *round = CONTAINER_OF(task, struct round, task);
     struct app *app = round->app;
+    assert(round == app->saving);
     if (round->failed) {
         app->halted = true;
         app->runtime->halt(app->runtime, store_error(app->config.store));
@@ -65,8 +68,8 @@ static void done(struct task *task) {
         records_clear(&round->records);
     }
     EACH(struct round_read *, read, round->reads) {
-        app_advance(app);
-        (*read)->done(app, *read);
+        clock_advance(app);
+        if ((*read)->done) (*read)->done(app, *read);
         read_free(*read);
         app->resume_wanted = true;
     }
@@ -88,6 +91,7 @@ int64_t rounds_seal(struct app *app) {
     if (!round->reads.count && app->now_ms < app->next_commit_ms) return app->next_commit_ms;
     int64_t gap_ms = (int64_t)round->records.list.count / RECORDS_PER_GAP_MS;
     if (gap_ms) app->next_commit_ms = app->now_ms + MIN(gap_ms, app->config.commit_gap_ms);
+    assert(app->saved == app->sealed);
     app->sealed = app_pending_round(app);
     app->saving = round;
     app->filling = &app->rounds[round == &app->rounds[0]];
@@ -109,34 +113,4 @@ void rounds_free(struct app *app) {
         VEC_FREE(app->rounds[i].reads);
         records_free(&app->rounds[i].records);
     }
-}
-
-bool rounds_load_receipt(struct store *store, struct round_read *read) {
-    return store_load_receipt(store, read->subject, read->detail, &read->records);
-}
-
-const struct receipt_record *rounds_found_receipt(const struct app *app,
-                                                  const struct round_read *read) {
-    const struct records *unsaved = &app->filling->records;
-    for (size_t i = unsaved->list.count; i-- > 0;) {
-        const struct record *record = &unsaved->list.at[i];
-        if (record->kind == RECORD_RECEIPT && text_equal(record->receipt.key, read->detail) &&
-            text_equal(record->receipt.scope, read->subject))
-            return &record->receipt;
-    }
-    return read->records.list.count ? &read->records.list.at->receipt : NULL;
-}
-
-static void receipt_done(struct app *app, struct round_read *read) {
-    const struct receipt_record *found = rounds_found_receipt(app, read);
-    /* The callback may save, which could move the filling round's records. */
-    struct receipt_record copy = found ? *found : (struct receipt_record){0};
-    read->found(read->context, found ? &copy : NULL);
-}
-
-void app_find_receipt(struct app *app, const char *scope, const char *key,
-                      void (*found)(void *context, const struct receipt_record *receipt),
-                      void *context) {
-    rounds_read(app, (struct round_read){rounds_load_receipt, receipt_done, scope, key,
-                                         .context = context, .found = found});
 }

@@ -12,9 +12,3 @@ int64_t rounds_seal(struct app *app);
 void rounds_hurry(struct app *app);
 bool rounds_idle(const struct app *app);
 void rounds_free(struct app *app);
-
-/* For a read of the receipt for `subject` and `detail`. */
-bool rounds_load_receipt(struct store *store, struct round_read *read);
-/* What that read found, or what has been made since. NULL if there is none. */
-const struct receipt_record *rounds_found_receipt(const struct app *app,
-                                                  const struct round_read *read);

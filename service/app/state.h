@@ -1,16 +1,41 @@
-/* What the app is made of. Only app/ includes this. */
+/* What the app is made of. Only app/ includes this.
+ *
+ * A file calls only those on the lines below its own:
+ *
+ *   loop.c       gives it a real clock and real threads
+ *   app.c        makes it, and does one turn of the loop
+ *   scheduler.c  runs a command now, or parks it and tries it again
+ *   dispatch.c   runs one command; upkeep.c does what nobody asks for
+ *   joining.c    takes a player into a room; subscribers.c hands the world's events to clients
+ *   links.c      ties clients to players and rooms; residency.c loads and unloads those
+ *   receipts.c   answers a retry; queries.c runs the admin's reads on workers
+ *   queues.c     holds parked commands; rounds.c commits records in groups
+ *   clock.c, observers.c, workers.c, and below them stats.c
+ *
+ * Invariants:
+ *   1. saved <= sealed <= saved + 1, and they differ only while a round is with the store.
+ *   2. The commands of one player, or of one room, are answered once each and in order, but for
+ *      one that is refused as overload on arrival.
+ *   3. A queue that holds a command is stalled, and a stalled queue is in `app.stalled` once.
+ *   4. A client's `waiting` counts the parked commands that name it.
+ *   5. A queue has at most one read of its own with the store, and runs nothing meanwhile.
+ *   6. A link that has a room has a client, which is one of that room's subscribers.
+ *   7. A room or player is unloaded only while no round is with the store, and only if no command,
+ *      read or client refers to it. */
 #pragma once
 
 #include "app/runtime.h"
 #include "base/log.h"
 #include "world/world.h"
 
+struct round_read;
+typedef bool read_function(struct store *store, struct round_read *read);
+
 /* A question for the store. It is asked after its round is committed, so it sees all that was
  * known when it was queued. */
 struct round_read {
-    bool (*work)(struct store *store,
-                 struct round_read *read); /* On the store's thread. May be NULL. */
-    void (*done)(struct app *app, struct round_read *read);
+    read_function *work;                                    /* On the store's thread, or NULL. */
+    void (*done)(struct app *app, struct round_read *read); /* On the loop's, or NULL. */
     const char *subject, *detail;
     int64_t from_ms, until_ms;
     void *context;
@@ -32,6 +57,13 @@ struct round {
     bool failed;
 };
 
+/* What a player's command must learn from the store before it can run. */
+struct needed_read {
+    read_function *work;
+    const char *subject, *detail;
+};
+
+/* A command that waits. The top of scheduler.c draws its states. */
 struct parked_command {
     struct parked_command *next;
     struct client *client; /* NULL once it has gone. */
@@ -44,7 +76,8 @@ struct parked_command {
 /* What players and rooms share: their commands wait here, in order, for them to be resident. */
 struct command_queue {
     struct parked_command *first, *last;
-    enum residence { ABSENT, RESIDENT, UNLOADABLE } residence;
+    /* One that the store does not have counts as loaded, and may then be created. */
+    enum residence { RESIDENCE_UNKNOWN, RESIDENCE_LOADED, RESIDENCE_UNLOADABLE } residence;
     bool for_room;
     bool stalled; /* It is among the app's stalled queues. */
     bool reading; /* It waits for a read of its own. */
@@ -72,13 +105,16 @@ struct player_handle {
     const struct player_link *claimant; /* Which of the two pressed last. */
     struct key_filter keys;
     struct keyed_use *keyed_use;
-    struct round_read *answer; /* Only while the queue resumes from it. */
+    struct needed_read needed;       /* Only until the scheduler has asked for it. */
+    const struct round_read *answer; /* Only while the queue resumes from it. */
     char id[];
 };
 
+/* A client that gets a room's events. */
 struct subscriber {
     struct client *client;
-    int links, pose_links;
+    int links,
+        pose_links; /* Its players in the room, or 1 for a watcher; and those wanting poses. */
 };
 
 /* A room, as the app knows it. */
@@ -102,16 +138,17 @@ struct app {
 
     struct round rounds[2];
     struct round *filling, *saving; /* `saving` is NULL while the store is idle. */
-    uint64_t sealed, saved;
+    uint64_t sealed,
+        saved; /* The numbers of the last rounds that went to the store, and came back. */
     int64_t next_commit_ms;
     size_t tasks_out;
-    struct query_task *inquiries[READ_CLASS_COUNT]; /* Queues. The first of each is running. */
+    struct query_task *queries[READ_CLASS_COUNT]; /* Queues. The first of each is running. */
 
-    int64_t now_ms;         /* As of the last app_advance(). */
+    int64_t now_ms;         /* As of the last clock_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
     int64_t upkeep_ms, prune_ms, clock_saved_ms;
-    int64_t unpause_ms; /* When the first queue that its scripts paused may go on, or 0. */
-    int64_t horizon_ms; /* Every room with a timer due by then is resident, or on its way. */
+    int64_t throttle_end_ms; /* When the first queue that is throttled may go on, or 0. */
+    int64_t horizon_ms;      /* Every room with a timer due by then is resident, or on its way. */
     bool resume_wanted, turn_wanted, winding_down, halted;
     struct player_info player_read; /* What the last reply to an admin borrows. */
     struct buffer receipt_text;
@@ -119,8 +156,4 @@ struct app {
     struct log_limit refusal_log, fault_log;
 };
 
-/* Sets the world's time, and does what is due. */
-void app_advance(struct app *app);
-void app_collect_commands(struct app *app);
-void app_emit_to_observers(struct app *app, const struct event *event);
 void histogram_add(struct histogram *histogram, int64_t ms);

@@ -1,124 +1,14 @@
 #include "app/subscribers.h"
 
+#include "app/links.h"
+#include "app/observers.h"
 #include "app/queues.h"
 #include "app/receipts.h"
 #include "app/rounds.h"
 #include "base/prefetch.h"
-#include "base/text.h"
 
 static struct app *app_of(struct world_listener *listener) {
     return CONTAINER_OF(listener, struct app, listener);
-}
-
-static struct subscriber *subscriber_find(const struct room_handle *room,
-                                          const struct client *client) {
-    EACH(struct subscriber, subscriber, room->subscribers)
-        if (subscriber->client == client) return subscriber;
-    return NULL;
-}
-
-/* Returns whether the client is new to the room. */
-static bool subscriber_add(struct room_handle *room, struct client *client, bool poses) {
-    struct subscriber *subscriber = subscriber_find(room, client);
-    if (!subscriber) {
-        VEC_PUSH(room->subscribers, (struct subscriber){client, 1, poses});
-        return true;
-    }
-    subscriber->links++;
-    subscriber->pose_links += poses;
-    return false;
-}
-
-static void subscriber_remove(struct app *app, struct room_handle *room,
-                              const struct client *client, bool poses) {
-    struct subscriber *subscriber = subscriber_find(room, client);
-    room->queue.used_ms = app->now_ms;
-    subscriber->pose_links -= poses;
-    if (--subscriber->links) return;
-    /* What it has been told and not yet sent would otherwise wait for a tick that never comes. */
-    if (!client->dismissed) client->calls->flush(subscriber->client);
-    VEC_SWAP_REMOVE(room->subscribers, (size_t)(subscriber - room->subscribers.at));
-}
-
-static void deliver_snapshot(void *context, const struct event *event) {
-    struct client *client = context;
-    client->calls->event(client, event, true);
-}
-
-void link_attach(struct player_handle *player, struct player_link *link, struct client *client) {
-    if (link->client == client) return;
-    *link = (struct player_link){.client = client};
-    VEC_PUSH(client->players, player);
-}
-
-static void link_unsubscribe(struct app *app, struct player_link *link) {
-    if (link->room) subscriber_remove(app, link->room, link->client, link->poses);
-    link->room = NULL;
-}
-
-static void link_detach(struct app *app, struct player_handle *player, struct player_link *link) {
-    link_unsubscribe(app, link);
-    VEC_DISCARD(link->client->players, (void *)player);
-    *link = (struct player_link){0};
-    player->queue.used_ms = app->now_ms;
-}
-
-void link_subscribe(struct app *app, struct player_link *link, struct room_handle *room,
-                    bool poses) {
-    bool is_new = subscriber_add(room, link->client, poses);
-    link_unsubscribe(app, link);
-    *link = (struct player_link){link->client, room, poses};
-    if (is_new || link->client->kind != CLIENT_HOST)
-        world_snapshot(app->world, room->in_world, deliver_snapshot, link->client);
-}
-
-void link_lose(struct app *app, struct player_handle *player, struct player_link *link) {
-    bool joined = link->room != NULL;
-    link_detach(app, player, link);
-    if (joined)
-        world_lose_connection(app->world, player->in_world, player->claimant == link,
-                              !player->own.room && !player->host.room);
-}
-
-void link_displace(struct app *app, struct player_handle *player, struct player_link *link) {
-    struct event event = {
-        .type = EVENT_LEFT, .player = player->id, .left.cause = LEAVE_HOST_REPLACED};
-    if (link->room) {
-        event.serial = world_new_serial(app->world);
-        event.room = link->room->id;
-        link->client->calls->event(link->client, &event, true);
-    }
-    link_lose(app, player, link);
-}
-
-void subscribers_watch_room(struct app *app, struct room_handle *room, struct client *client) {
-    subscriber_add(room, client, true);
-    VEC_PUSH(client->rooms, room);
-    world_snapshot(app->world, room->in_world, deliver_snapshot, client);
-}
-
-void app_disconnect(struct app *app, struct client *client) {
-    client->dismissed = true;
-    app->turn_wanted = true;
-    world_set_clock(app->world, app_now_ms(app)); /* The loop may have slept until this. */
-    queues_drop(app, client);
-    EACH(void *, room, client->rooms) subscriber_remove(app, *room, client, true);
-    while (client->players.count) {
-        struct player_handle *player = client->players.at[client->players.count - 1];
-        link_lose(app, player, client->kind == CLIENT_HOST ? &player->host : &player->own);
-    }
-    VEC_FREE(client->rooms);
-    VEC_FREE(client->players);
-}
-
-void client_dismiss(struct app *app, struct client *client, const char *reason) {
-    app_disconnect(app, client);
-    client->calls->dismiss(client, reason);
-}
-
-bool app_player_online(const struct app *app, const char *id) {
-    const struct player_handle *player = map_get(&app->players, id);
-    return player && (player->own.client || player->host.client);
 }
 
 static void deliver(struct client *client, const struct event *event, bool urgent) {
@@ -133,7 +23,7 @@ static void follow_use(struct app *app, struct player_handle *player, const stru
     /* Its player has watched a ring fill, and would notice it hang. */
     if (use->phase == PHASE_COMMITTED && use->commit_ms) rounds_hurry(app);
     receipts_follow_use(app, player, use);
-    app_emit_to_observers(app, event);
+    observers_emit(app, event);
 }
 
 static void deliver_to_room(struct room_handle *room, const struct player_handle *about,
@@ -164,7 +54,7 @@ static void report_fault(struct app *app, const struct event *event) {
                  event->fault.option ? event->fault.option : "-",
                  event->fault.script ? event->fault.script : "-", event->fault.line,
                  event->fault.message);
-    app_emit_to_observers(app, event);
+    observers_emit(app, event);
 }
 
 static void tell(struct world_listener *listener, enum audience audience, void *room_owner,
@@ -214,11 +104,11 @@ static void ticked(struct world_listener *listener, void *room_owner) {
         subscriber->client->calls->flush(subscriber->client);
 }
 
-/* Its players have left, so only watchers still hear it, and those hold no player. */
+/* Its players have left, so only watchers still subscribe, and those hold no player. */
 static void room_ended(struct world_listener *listener, void *room_owner) {
     struct room_handle *room = room_owner;
     while (room->subscribers.count)
-        client_dismiss(app_of(listener), room->subscribers.at->client, "deleted");
+        links_dismiss(app_of(listener), room->subscribers.at->client, DISMISSAL_ROOM_DELETED);
 }
 
 static void travel_begun(struct world_listener *listener, void *player_owner) {

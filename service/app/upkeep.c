@@ -28,13 +28,9 @@ static bool commit_clock(struct store *store, struct round_read *read) {
     return store_commit(store, &(struct records){0});
 }
 
-static void clock_committed(struct app *app, struct round_read *read) {
-    (void)app, (void)read;
-}
-
 void upkeep_save_clock(struct app *app) {
     app->clock_saved_ms = app->now_ms;
-    rounds_read(app, (struct round_read){commit_clock, clock_committed});
+    rounds_read(app, (struct round_read){commit_clock});
 }
 
 void upkeep_start(struct app *app) {
@@ -43,15 +39,12 @@ void upkeep_start(struct app *app) {
     rounds_read(app, (struct round_read){find_occupied_rooms, wake_rooms});
 }
 
-static bool load_guest(struct store *store, struct round_read *read) {
-    return store_load_player(store, read->subject, &read->records);
-}
-
 /* Checked again, since the guest may have come back meanwhile. */
 static void erase_guest(struct app *app, struct round_read *read) {
     if (!read->records.list.count || !residency_admit(app, &read->records)) return;
     struct player_handle *player = map_get(&app->players, read->subject);
-    if (!player || player->queue.residence != RESIDENT || player->own.client || player->queue.first)
+    if (!player || player->queue.residence != RESIDENCE_LOADED || player->own.client ||
+        player->queue.first)
         return;
     struct player_status status = world_player_status(player->in_world);
     if (status.exists && status.guest && !status.room && status.seen_ms < read->from_ms)
@@ -71,7 +64,7 @@ static void pruned(struct app *app, struct round_read *read) {
                                    : read->records.list.count ? UPKEEP_EVERY_MS
                                                               : PRUNE_EVERY_MS);
     EACH(const struct record, record, read->records.list)
-        rounds_read(app, (struct round_read){load_guest, erase_guest, record->player.id,
+        rounds_read(app, (struct round_read){residency_read_player, erase_guest, record->player.id,
                                              .from_ms = read->from_ms});
 }
 

@@ -210,9 +210,9 @@ static void on_flush(struct client *client) {
     make_due(connection, connection->tick_round);
 }
 
-static void on_dismiss(struct client *client, const char *reason) {
+static void on_dismiss(struct client *client, enum dismissal reason) {
     connection_close(connection_of(client),
-                     text_equal(reason, "replaced") ? CLOSING_REPLACED : CLOSING_KICKED);
+                     reason == DISMISSAL_REPLACED ? CLOSING_REPLACED : CLOSING_KICKED);
 }
 
 const struct client_calls output_calls = {on_reply, on_event, on_flush, on_dismiss};

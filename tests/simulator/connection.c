@@ -74,8 +74,8 @@ static void flush(struct client *client) {
     (void)client;
 }
 
-static void dismiss(struct client *client, const char *reason) {
-    census_add("Connections closed as", reason);
+static void dismiss(struct client *client, enum dismissal reason) {
+    census_add("Connections closed as", dismissal_names[reason]);
     CONTAINER_OF(client, struct connection, client)->open = false;
 }
 

@@ -32,8 +32,8 @@ static void on_flush(struct client *client) {
     (void)client;
 }
 
-static void on_dismiss(struct client *client, const char *reason) {
-    stream_end(request_of(client), reason, "The room is gone.");
+static void on_dismiss(struct client *client, enum dismissal reason) {
+    stream_end(request_of(client), dismissal_names[reason], "The room is gone.");
 }
 
 static const struct client_calls calls = {on_reply, on_event, on_flush, on_dismiss};

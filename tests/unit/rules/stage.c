@@ -244,8 +244,8 @@ static void flush(struct client *client) {
     (void)client;
 }
 
-static void dismiss(struct client *client, const char *reason) {
-    encode_closing(&stage.text, reason, "");
+static void dismiss(struct client *client, enum dismissal reason) {
+    encode_closing(&stage.text, dismissal_names[reason], "");
     take_lines((struct actor *)client);
 }
 

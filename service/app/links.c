@@ -1,0 +1,121 @@
+#include "app/links.h"
+
+#include "app/queues.h"
+
+#include <assert.h>
+
+const char *const dismissal_names[] = {"replaced", "kicked", "deleted"};
+
+static struct subscriber *subscriber_find(const struct room_handle *room,
+                                          const struct client *client) {
+    EACH(struct subscriber, subscriber, room->subscribers)
+        if (subscriber->client == client) return subscriber;
+    return NULL;
+}
+
+/* Returns whether the client is new to the room. */
+static bool subscriber_add(struct room_handle *room, struct client *client, bool poses) {
+    struct subscriber *subscriber = subscriber_find(room, client);
+    if (!subscriber) {
+        VEC_PUSH(room->subscribers, (struct subscriber){client, 1, poses});
+        return true;
+    }
+    subscriber->links++;
+    subscriber->pose_links += poses;
+    return false;
+}
+
+static void subscriber_remove(struct app *app, struct room_handle *room,
+                              const struct client *client, bool poses) {
+    struct subscriber *subscriber = subscriber_find(room, client);
+    assert(subscriber && subscriber->pose_links >= poses);
+    room->queue.used_ms = app->now_ms;
+    subscriber->pose_links -= poses;
+    if (--subscriber->links) return;
+    /* What it has been told and not yet sent would otherwise wait for a tick that never comes. */
+    if (!client->dismissed) client->calls->flush(subscriber->client);
+    VEC_SWAP_REMOVE(room->subscribers, (size_t)(subscriber - room->subscribers.at));
+}
+
+static void deliver_snapshot(void *context, const struct event *event) {
+    struct client *client = context;
+    client->calls->event(client, event, true);
+}
+
+void link_attach(struct player_handle *player, struct player_link *link, struct client *client) {
+    if (link->client == client) return;
+    assert(!link->client);
+    *link = (struct player_link){.client = client};
+    VEC_PUSH(client->players, player);
+}
+
+void link_unsubscribe(struct app *app, struct player_link *link) {
+    if (link->room) subscriber_remove(app, link->room, link->client, link->poses);
+    link->room = NULL;
+}
+
+void link_detach(struct app *app, struct player_handle *player, struct player_link *link) {
+    link_unsubscribe(app, link);
+    VEC_DISCARD(link->client->players, (void *)player);
+    *link = (struct player_link){0};
+    player->queue.used_ms = app->now_ms;
+}
+
+void link_subscribe(struct app *app, struct player_link *link, struct room_handle *room,
+                    bool poses) {
+    assert(link->client);
+    bool is_new = subscriber_add(room, link->client, poses);
+    link_unsubscribe(app, link);
+    *link = (struct player_link){link->client, room, poses};
+    if (is_new || link->client->kind != CLIENT_HOST)
+        world_snapshot(app->world, room->in_world, deliver_snapshot, link->client);
+}
+
+void link_lose(struct app *app, struct player_handle *player, struct player_link *link) {
+    bool joined = link->room != NULL;
+    link_detach(app, player, link);
+    if (joined)
+        world_lose_connection(app->world, player->in_world, player->claimant == link,
+                              !player->own.room && !player->host.room);
+}
+
+void link_displace(struct app *app, struct player_handle *player, struct player_link *link) {
+    struct event event = {
+        .type = EVENT_LEFT, .player = player->id, .left.cause = LEAVE_HOST_REPLACED};
+    if (link->room) {
+        event.serial = world_new_serial(app->world);
+        event.room = link->room->id;
+        link->client->calls->event(link->client, &event, true);
+    }
+    link_lose(app, player, link);
+}
+
+void links_watch_room(struct app *app, struct room_handle *room, struct client *client) {
+    subscriber_add(room, client, true);
+    VEC_PUSH(client->rooms, room);
+    world_snapshot(app->world, room->in_world, deliver_snapshot, client);
+}
+
+void app_disconnect(struct app *app, struct client *client) {
+    client->dismissed = true;
+    app->turn_wanted = true;
+    world_set_clock(app->world, app_now_ms(app)); /* The loop may have slept until this. */
+    queues_drop(app, client);
+    EACH(void *, room, client->rooms) subscriber_remove(app, *room, client, true);
+    while (client->players.count) {
+        struct player_handle *player = client->players.at[client->players.count - 1];
+        link_lose(app, player, client->kind == CLIENT_HOST ? &player->host : &player->own);
+    }
+    VEC_FREE(client->rooms);
+    VEC_FREE(client->players);
+}
+
+void links_dismiss(struct app *app, struct client *client, enum dismissal reason) {
+    app_disconnect(app, client);
+    client->calls->dismiss(client, reason);
+}
+
+bool app_player_online(const struct app *app, const char *id) {
+    const struct player_handle *player = map_get(&app->players, id);
+    return player && (player->own.client || player->host.client);
+}

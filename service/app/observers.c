@@ -1,0 +1,21 @@
+#include "app/observers.h"
+
+void app_observe(struct app *app, struct observer *observer) {
+    VEC_PUSH(app->observers, observer);
+}
+
+void app_unobserve(struct app *app, struct observer *observer) {
+    VEC_DISCARD(app->observers, observer);
+}
+
+void observers_collect_commands(struct app *app) {
+    EACH(struct observer *, observer, app->observers) {
+        if ((*observer)->submit_waiting) (*observer)->submit_waiting(*observer);
+    }
+}
+
+void observers_emit(struct app *app, const struct event *event) {
+    EACH(struct observer *, observer, app->observers) {
+        if ((*observer)->event) (*observer)->event(*observer, event);
+    }
+}
