@@ -11,6 +11,8 @@
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
+/* For a list of rows, `#define ROWS(X) X(CONSTANT, ...) ...`, this makes the enum's constants. */
+#define AS_CONSTANT(constant, ...) constant,
 #ifndef MIN
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -10,16 +10,37 @@
 #include "content/rules.h"
 #include "json/problems.h"
 
-enum collection {
-    COLLECTION_ITEMS,
-    COLLECTION_EFFECTS,
-    COLLECTION_INTERACTABLES,
-    COLLECTION_DIALOGUES,
-    COLLECTION_LAYOUTS,
-    COLLECTION_SCRIPTS,
-    COLLECTION_COUNT,
+/* Definitions are compiled stage by stage. One may point at any other, but may look inside only
+ * those of earlier stages. */
+enum compile_stage {
+    STAGE_SCRIPTS,
+    STAGE_EFFECTS,
+    STAGE_DATA, /* For whatever interactables and dialogues may name. */
+    STAGE_DIALOGUES,
+    STAGE_INTERACTABLES,
+    STAGE_ITEM_USES, /* The rest of an item: its `use` and its `ground`. */
+    STAGE_LAYOUTS,
+    STAGE_COUNT,
 };
+
+/* The kinds of content. A row is the constant, the key in a pack and in a URL, what one is called,
+ * its compiled type, which starts with a `struct definition`, the function in content/compile/ that
+ * fills that in, and its stage. A new kind needs a row, that function, and its list in
+ * schema/content.schema.json. Routes, diffs, references, import, export and the admin follow. */
+#define COLLECTIONS(X)                                                                             \
+    X(COLLECTION_ITEMS, "items", "item", struct item, compile_item, STAGE_DATA)                    \
+    X(COLLECTION_EFFECTS, "effects", "effect", struct effect, compile_effect, STAGE_EFFECTS)       \
+    X(COLLECTION_INTERACTABLES, "interactables", "interactable", struct interactable_definition,   \
+      compile_interactable, STAGE_INTERACTABLES)                                                   \
+    X(COLLECTION_DIALOGUES, "dialogues", "dialogue", struct dialogue_definition, compile_dialogue, \
+      STAGE_DIALOGUES)                                                                             \
+    X(COLLECTION_LAYOUTS, "layouts", "layout", struct layout, compile_layout, STAGE_LAYOUTS)       \
+    X(COLLECTION_SCRIPTS, "scripts", "script", struct script, compile_script, STAGE_SCRIPTS)
+
+enum collection { COLLECTIONS(AS_CONSTANT) COLLECTION_COUNT };
 extern const char *const collection_names[COLLECTION_COUNT];
+extern const char *const collection_nouns[COLLECTION_COUNT];
+extern const enum compile_stage collection_stages[COLLECTION_COUNT];
 
 /* The interactable that items are on the ground. It is built in, unless a pack has its own. */
 #define PICKUP_ID "pickup"
@@ -128,9 +149,11 @@ struct catalogue {
     LIST(const struct section) sections; /* Never empty. */
     int stash_slots;
     LIST(const struct encumbrance_tier) encumbrance;
-    definition_list definitions[COLLECTION_COUNT]; /* By id; the built-in `pickup` among them. */
+    definition_list
+        definitions[COLLECTION_COUNT]; /* Sorted by id; the built-in `pickup` among them. */
+    struct map by_id[COLLECTION_COUNT];
     size_t bytes; /* About how much memory it takes, beside `pack`. */
-    struct catalogue_storage *storage;
+    struct compiled_memory *memory;
 };
 
 /* What compiling needs from outside. */

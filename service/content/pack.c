@@ -39,7 +39,7 @@ static struct map index_by_id(const cJSON *list) {
     return by_id;
 }
 
-bool pack_check_form(const cJSON *pack, struct problems *problems) {
+bool pack_check_schema(const cJSON *pack, struct problems *problems) {
     const cJSON *unreadable = tree_find_unreadable(pack, PACK_DEPTH_MAX);
     if (!unreadable) return schema_check(schema_find("content.schema.json"), pack, "", problems);
 

@@ -6,7 +6,7 @@
 #include "content/catalogue.h"
 
 /* Whether the pack fits the content schema, and could be read back once saved. */
-bool pack_check_form(const cJSON *pack, struct problems *problems);
+bool pack_check_schema(const cJSON *pack, struct problems *problems);
 
 /* The pack of an empty database. Free each pack with cJSON_Delete(). */
 NEVER_NULL cJSON *pack_empty(void);

@@ -6,7 +6,7 @@
 #include "json/path.h"
 #include "json/schema.h"
 
-struct hunt {
+struct reference_search {
     const cJSON *pack;
     const char *collection, *id; /* What is sought. */
     struct origin origin;        /* What is being searched. */
@@ -16,8 +16,8 @@ struct hunt {
     struct arena arena;
 };
 
-static void report(struct hunt *hunt, const cJSON *value) {
-    struct origin origin = hunt->origin;
+static void report(struct reference_search *search, const cJSON *value) {
+    struct origin origin = search->origin;
     struct buffer path = {0};
     buffer_add_text(&path, origin.name);
     if (origin.index >= 0) path_add_step(&path, NULL, (size_t)origin.index);
@@ -27,92 +27,94 @@ static void report(struct hunt *hunt, const cJSON *value) {
         cJSON_AddStringToObject(reference, "id", json_text(origin.root, "id", ""));
     path_add_route(&path, origin.root, value);
     cJSON_AddStringToObject(reference, "path", buffer_text(&path));
-    cJSON_AddItemToArray(hunt->found, reference);
+    cJSON_AddItemToArray(search->found, reference);
     buffer_free(&path);
 }
 
-static bool names_sought_kind(const struct hunt *hunt, const cJSON *schema) {
-    return text_equal(json_text(schema, "x-ref", NULL), hunt->collection);
+static bool names_sought_kind(const struct reference_search *search, const cJSON *schema) {
+    return text_equal(json_text(schema, "x-ref", NULL), search->collection);
 }
 
-static bool passes(const struct hunt *hunt, const char *interactable, const char *param) {
+static bool passes(const struct reference_search *search, const char *interactable,
+                   const char *param) {
     char key[160];
     text_format(key, sizeof key, "%s$%s", interactable, param);
-    return map_get(&hunt->passing, key);
+    return map_get(&search->passing, key);
 }
 
-static void note_passing(struct hunt *hunt, const cJSON *mention) {
-    char *key = arena_format(&hunt->arena, "%s%s", json_text(hunt->origin.root, "id", ""),
+static void note_passing(struct reference_search *search, const cJSON *mention) {
+    char *key = arena_format(&search->arena, "%s%s", json_text(search->origin.root, "id", ""),
                              mention->valuestring);
-    map_put(&hunt->passing, key, key);
+    map_put(&search->passing, key, key);
 }
 
 /* The interactable whose params `value` declares or overrides, or NULL. */
-static const char *owner_of_params(const struct hunt *hunt, const cJSON *schema,
+static const char *owner_of_params(const struct reference_search *search, const cJSON *schema,
                                    const cJSON *value) {
     if (!json_get(value, "params")) return NULL;
     if (json_get(schema, "x-params")) return json_text(value, "id", NULL);
     if (!json_get(json_get(schema, "properties"), "interactable")) return NULL;
-    const cJSON *item = map_get(&hunt->items, json_text(value, "item", NULL));
+    const cJSON *item = map_get(&search->items, json_text(value, "item", NULL));
     return json_text(item ? json_get(item, "ground") : value, "interactable", PICKUP_ID);
 }
 
-static void visit_name(struct hunt *hunt, const cJSON *name) {
-    if (is_param(name))
-        note_passing(hunt, name);
-    else if (hunt->found && text_equal(cJSON_GetStringValue(name), hunt->id))
-        report(hunt, name);
+static void visit_name(struct reference_search *search, const cJSON *name) {
+    if (params_is_mention(name))
+        note_passing(search, name);
+    else if (search->found && text_equal(cJSON_GetStringValue(name), search->id))
+        report(search, name);
 }
 
 static void visit(void *context, const cJSON *schema, const cJSON *value) {
-    struct hunt *hunt = context;
-    if (names_sought_kind(hunt, schema)) visit_name(hunt, value);
-    const char *owner = owner_of_params(hunt, schema, value);
+    struct reference_search *search = context;
+    if (names_sought_kind(search, schema)) visit_name(search, value);
+    const char *owner = owner_of_params(search, schema, value);
     if (!owner) return;
     JSON_EACH(param, json_get(value, "params"))
-        if (passes(hunt, owner, param->string)) visit_name(hunt, param);
+        if (passes(search, owner, param->string)) visit_name(search, param);
 }
 
-static void search(struct hunt *hunt, struct origin origin, const char *schema) {
-    hunt->origin = origin;
+static void search_part(struct reference_search *search, struct origin origin, const char *schema) {
+    search->origin = origin;
     char reference[96];
     text_format(reference, sizeof reference, "content.schema.json#/properties/%s%s", origin.name,
                 schema);
-    if (origin.root) schema_walk(schema_find(reference), origin.root, visit, hunt);
+    if (origin.root) schema_walk(schema_find(reference), origin.root, visit, search);
 }
 
-static void search_collection(struct hunt *hunt, enum collection collection) {
+static void search_collection(struct reference_search *search, enum collection collection) {
     const char *name = collection_names[collection];
     int index = 0;
-    JSON_EACH(definition, json_get(hunt->pack, name)) {
+    JSON_EACH(definition, json_get(search->pack, name)) {
         bool itself =
-            name == hunt->collection && text_equal(json_text(definition, "id", NULL), hunt->id);
+            name == search->collection && text_equal(json_text(definition, "id", NULL), search->id);
         if (!itself && !json_bool(definition, "archived", false))
-            search(hunt, (struct origin){definition, name, index}, "/items");
+            search_part(search, (struct origin){definition, name, index}, "/items");
         index++;
     }
 }
 
 cJSON *pack_references(const cJSON *pack, enum collection collection, const char *id) {
-    struct hunt hunt = {.pack = pack, .collection = collection_names[collection], .id = id};
+    struct reference_search search = {
+        .pack = pack, .collection = collection_names[collection], .id = id};
     JSON_EACH(item, json_get(pack, "items"))
         if (json_text(item, "id", NULL))
-            map_put(&hunt.items, json_text(item, "id", NULL), (void *)item);
+            map_put(&search.items, json_text(item, "id", NULL), (void *)item);
 
     /* One interactable may pass a param on to another that it spawns. */
     size_t known;
     do {
-        known = hunt.passing.count;
-        search_collection(&hunt, COLLECTION_INTERACTABLES);
-    } while (hunt.passing.count > known);
+        known = search.passing.count;
+        search_collection(&search, COLLECTION_INTERACTABLES);
+    } while (search.passing.count > known);
 
-    hunt.found = cJSON_CreateArray();
-    search(&hunt, (struct origin){json_get(pack, "rules"), "rules", -1}, "");
-    search(&hunt, (struct origin){json_get(pack, "encumbrance"), "encumbrance", -1}, "");
-    for (int each = 0; each < COLLECTION_COUNT; each++) search_collection(&hunt, each);
+    search.found = cJSON_CreateArray();
+    search_part(&search, (struct origin){json_get(pack, "rules"), "rules", -1}, "");
+    search_part(&search, (struct origin){json_get(pack, "encumbrance"), "encumbrance", -1}, "");
+    for (int each = 0; each < COLLECTION_COUNT; each++) search_collection(&search, each);
 
-    map_free(&hunt.passing);
-    map_free(&hunt.items);
-    arena_free(&hunt.arena);
-    return hunt.found;
+    map_free(&search.passing);
+    map_free(&search.items);
+    arena_free(&search.arena);
+    return search.found;
 }

@@ -1,5 +1,11 @@
 /* Conditions and actions, compiled. Params are already replaced by their values, and a field that
- * was left out is NULL or has its default. A NULL `object` means the one in use. */
+ * was left out is NULL or has its default. A NULL `object` means the one in use.
+ *
+ * To add one, describe it in schema/content.schema.json, give it a row in CONDITION_TYPES or
+ * ACTION_TYPES and its struct a member for each new field, and say in world/ what it does. A row is
+ * the constant, the name, and how to read each field: content/compile/fields.h lists the ways.
+ * A unit test fails unless the rows have the schema's types, in its order, and all of its fields.
+ */
 #pragma once
 
 #include "base/vec.h"
@@ -26,19 +32,23 @@ struct script_use {
     const cJSON *params;         /* Or NULL. */
 };
 
-enum condition_type {
-    CONDITION_HAS_TAG,
-    CONDITION_HAS_ITEM,
-    CONDITION_COMPARE,
-    CONDITION_STATE,
-    CONDITION_DISTANCE,
-    CONDITION_SIGHT,
-    CONDITION_ANY,
-    CONDITION_ALL,
-    CONDITION_CLIENT,
-    CONDITION_SCRIPT,
-    CONDITION_TYPE_COUNT,
-};
+#define CONDITION_TYPES(X)                                                                         \
+    X(CONDITION_HAS_TAG, "has_tag", PLAIN(tag))                                                    \
+    X(CONDITION_HAS_ITEM, "has_item", CHECK(check_item_or_tag),                                    \
+      NAMED_OR_ARCHIVED(item, COLLECTION_ITEMS), PLAIN(tag), PLAIN(count))                         \
+    X(CONDITION_COMPARE, "compare", CUSTOM(read_quantity, "attribute var scope object"),           \
+      OPTIONAL(below, has_below), OPTIONAL(at_least, has_at_least), OPTIONAL(equals, has_equals),  \
+      CHECK(check_some_bound))                                                                     \
+    X(CONDITION_STATE, "state", OBJECT_WITH_STATE(object), PLAIN(state))                           \
+    X(CONDITION_DISTANCE, "distance", OBJECT(object), PLAIN(max_m))                                \
+    X(CONDITION_SIGHT, "sight", OBJECT(object), OPTIONAL(from_height_m, has_from_height),          \
+      OPTIONAL(to_height_m, has_to_height))                                                        \
+    X(CONDITION_ANY, "any", CUSTOM(read_group, "of"))                                              \
+    X(CONDITION_ALL, "all", CUSTOM(read_group, "of"))                                              \
+    X(CONDITION_CLIENT, "client", PLAIN(name))                                                     \
+    X(CONDITION_SCRIPT, "script", CUSTOM(read_script, "script params"))
+
+enum condition_type { CONDITION_TYPES(AS_CONSTANT) CONDITION_TYPE_COUNT };
 
 struct condition {
     enum condition_type type;
@@ -62,25 +72,32 @@ struct condition {
     struct script_use script;
 };
 
-enum action_type {
-    ACTION_SET_STATE,
-    ACTION_SET_ENABLED,
-    ACTION_GIVE,
-    ACTION_TAKE,
-    ACTION_MOVE_ITEMS,
-    ACTION_SPAWN,
-    ACTION_REMOVE,
-    ACTION_PLACE,
-    ACTION_ADJUST,
-    ACTION_APPLY_EFFECT,
-    ACTION_REMOVE_EFFECT,
-    ACTION_CUE,
-    ACTION_TELEPORT,
-    ACTION_AFTER,
-    ACTION_CANCEL_TIMER,
-    ACTION_SCRIPT,
-    ACTION_TYPE_COUNT,
-};
+#define ACTION_TYPES(X)                                                                            \
+    X(ACTION_SET_STATE, "set_state", OBJECT_WITH_STATE(object), PLAIN(state))                      \
+    X(ACTION_SET_ENABLED, "set_enabled", OBJECT(object), PLAIN(enabled))                           \
+    X(ACTION_GIVE, "give", NAMED(item, COLLECTION_ITEMS), PLAIN(count),                            \
+      CUSTOM(read_charges, "charges"), CUSTOM(read_destination, "to overflow"))                    \
+    X(ACTION_TAKE, "take", NAMED_OR_ARCHIVED(item, COLLECTION_ITEMS), PLAIN(tag), PLAIN(instance), \
+      PLAIN(count), CUSTOM(read_source, "from"), CHECK(check_some_item))                           \
+    X(ACTION_MOVE_ITEMS, "move_items", NAMED_OR_ARCHIVED(item, COLLECTION_ITEMS), PLAIN(tag),      \
+      PLAIN(instance), PLAIN(count), CUSTOM(read_source, "from"),                                  \
+      CUSTOM(read_destination, "to overflow"))                                                     \
+    X(ACTION_SPAWN, "spawn", CUSTOM(read_spawn, "placed"))                                         \
+    X(ACTION_REMOVE, "remove", OBJECT(object))                                                     \
+    X(ACTION_PLACE, "place", OBJECT(object), OPTIONAL(pos, has_pos), OPTIONAL(yaw_deg, has_yaw),   \
+      CHECK(check_pos_or_yaw))                                                                     \
+    X(ACTION_ADJUST, "adjust", CUSTOM(read_adjustment, "by to attribute var scope object"),        \
+      PLAIN(strict))                                                                               \
+    X(ACTION_APPLY_EFFECT, "apply_effect", NAMED(effect, COLLECTION_EFFECTS))                      \
+    X(ACTION_REMOVE_EFFECT, "remove_effect", NAMED_OR_ARCHIVED(effect, COLLECTION_EFFECTS))        \
+    X(ACTION_CUE, "cue", PLAIN(name), CUSTOM(read_cue, "data to"), OBJECT_OR_NONE(object))         \
+    X(ACTION_TELEPORT, "teleport", OPTIONAL(pos, has_pos), OPTIONAL(yaw_deg, has_yaw),             \
+      PLAIN(spawn), PLAIN(layout), CHECK(check_teleport))                                          \
+    X(ACTION_AFTER, "after", PLAIN(ms), PLAIN(timer), CUSTOM(read_delayed, "actions"))             \
+    X(ACTION_CANCEL_TIMER, "cancel_timer", PLAIN(timer))                                           \
+    X(ACTION_SCRIPT, "script", CUSTOM(read_script, "script params"))
+
+enum action_type { ACTION_TYPES(AS_CONSTANT) ACTION_TYPE_COUNT };
 
 struct action {
     enum action_type type;

@@ -47,11 +47,11 @@ static bool mentions(const cJSON *value, const struct map *ids) {
     return false;
 }
 
-/* Lists the collection's definitions that were edited or that name one of `touched`, and then
+/* Lists the collection's definitions that were edited or that name one of `affected`, and then
  * adds them to it. */
-static text_list spread(const cJSON *diff, const struct catalogue *after,
-                        enum collection collection, bool all, struct map *touched,
-                        struct arena *arena) {
+static text_list add_affected(const cJSON *diff, const struct catalogue *after,
+                              enum collection collection, bool all, struct map *affected,
+                              struct arena *arena) {
     struct map edited = {0};
     for (enum change change = CHANGE_CHANGED; change < CHANGE_COUNT; change++) {
         cJSON *ids = json_get(json_get(diff, collection_names[collection]), change_names[change]);
@@ -62,10 +62,10 @@ static text_list spread(const cJSON *diff, const struct catalogue *after,
     const char **found = ARENA_NEW(arena, const char *, definitions.count);
     size_t count = 0;
     EACH(const struct definition *const, it, definitions) {
-        if (all || map_get(&edited, (*it)->id) || mentions((*it)->source, touched))
+        if (all || map_get(&edited, (*it)->id) || mentions((*it)->source, affected))
             found[count++] = arena_text(arena, (*it)->id);
     }
-    for (size_t i = 0; i < count; i++) map_put(touched, found[i], &found[i]);
+    for (size_t i = 0; i < count; i++) map_put(affected, found[i], &found[i]);
     map_free(&edited);
     return (text_list){found, count};
 }
@@ -74,15 +74,19 @@ struct query content_changes_impact(const cJSON *diff, const struct catalogue *a
                                     struct arena *arena) {
     struct query query = {.kind = QUERY_IMPACT};
     bool everywhere = json_get(diff, "rules") || json_get(diff, "encumbrance");
-    struct map behaviour = {0};
-    spread(diff, after, COLLECTION_SCRIPTS, false, &behaviour, arena);
-    spread(diff, after, COLLECTION_EFFECTS, false, &behaviour, arena);
-    spread(diff, after, COLLECTION_DIALOGUES, false, &behaviour, arena);
-    query.interactables = spread(diff, after, COLLECTION_INTERACTABLES, false, &behaviour, arena);
-    query.layouts = spread(diff, after, COLLECTION_LAYOUTS, everywhere, &behaviour, arena);
+    struct map affected = {0};
+    for (enum compile_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        for (enum collection each = 0; each < COLLECTION_COUNT; each++) {
+            if (collection_stages[each] != stage || each == COLLECTION_ITEMS) continue;
+            bool all = everywhere && each == COLLECTION_LAYOUTS;
+            text_list ids = add_affected(diff, after, each, all, &affected, arena);
+            if (each == COLLECTION_INTERACTABLES) query.interactables = ids;
+            if (each == COLLECTION_LAYOUTS) query.layouts = ids;
+        }
+    }
     /* Items come last: the rooms that they touch are those that hold one, which the store knows. */
-    EACH(const char *const, layout, query.layouts) map_remove(&behaviour, *layout);
-    query.items = spread(diff, after, COLLECTION_ITEMS, false, &behaviour, arena);
-    map_free(&behaviour);
+    EACH(const char *const, layout, query.layouts) map_remove(&affected, *layout);
+    query.items = add_affected(diff, after, COLLECTION_ITEMS, false, &affected, arena);
+    map_free(&affected);
     return query;
 }

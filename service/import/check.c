@@ -37,7 +37,7 @@ void import_explain(struct import *import, const cJSON *merged, const struct pro
 
 void import_check_schema(struct import_job *job) {
     struct problems problems = {0};
-    pack_check_form(job->pack, &problems);
+    pack_check_schema(job->pack, &problems);
     import_explain(job->import, job->pack, &problems);
     problems_free(&problems);
 }

@@ -376,10 +376,9 @@ bool json_bool(const cJSON *object, const char *key, bool otherwise) {
     return cJSON_IsBool(member) ? cJSON_IsTrue(member) : otherwise;
 }
 
-bool json_vec3(const cJSON *object, const char *key, struct vec3 *vector) {
-    const cJSON *member = json_get(object, key);
-    if (!cJSON_IsArray(member) || cJSON_GetArraySize(member) != 3) return false;
-    const cJSON *x = member->child, *y = x->next, *z = y->next;
+bool json_as_vec3(const cJSON *value, struct vec3 *vector) {
+    if (!cJSON_IsArray(value) || cJSON_GetArraySize(value) != 3) return false;
+    const cJSON *x = value->child, *y = x->next, *z = y->next;
     if (!cJSON_IsNumber(x) || !cJSON_IsNumber(y) || !cJSON_IsNumber(z)) return false;
     *vector = (struct vec3){x->valuedouble, y->valuedouble, z->valuedouble};
     return true;

@@ -47,8 +47,12 @@ double json_number(const cJSON *object, const char *key, double otherwise);
 /* `otherwise` unless the member is a whole number that a double holds exactly. */
 int64_t json_integer(const cJSON *object, const char *key, int64_t otherwise);
 bool json_bool(const cJSON *object, const char *key, bool otherwise);
-/* False, leaving *vector alone, unless the member is three numbers. */
-bool json_vec3(const cJSON *object, const char *key, struct vec3 *vector);
+/* False, leaving *vector alone, unless the value is three numbers. */
+bool json_as_vec3(const cJSON *value, struct vec3 *vector);
+
+static inline bool json_vec3(const cJSON *object, const char *key, struct vec3 *vector) {
+    return json_as_vec3(json_get(object, key), vector);
+}
 
 static inline const cJSON *json_first(const cJSON *container) {
     return container ? container->child : NULL;

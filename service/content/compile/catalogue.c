@@ -1,18 +1,11 @@
+/* Compiles a whole pack into a catalogue: declares every definition, so that any may name any
+ * other, and then fills each in, stage by stage. */
+#include "content/pack.h"
 #include "base/text.h"
 #include "content/compile/compiler.h"
-#include "content/pack.h"
 
-const char *const collection_names[] = {"items",     "effects", "interactables",
-                                        "dialogues", "layouts", "scripts"};
-
-static const size_t definition_sizes[COLLECTION_COUNT] = {
-    [COLLECTION_ITEMS] = sizeof(struct item),
-    [COLLECTION_EFFECTS] = sizeof(struct effect),
-    [COLLECTION_INTERACTABLES] = sizeof(struct interactable_definition),
-    [COLLECTION_DIALOGUES] = sizeof(struct dialogue_definition),
-    [COLLECTION_LAYOUTS] = sizeof(struct layout),
-    [COLLECTION_SCRIPTS] = sizeof(struct script),
-};
+#define AS_SIZE(constant, name, noun, type, ...) sizeof(type),
+static const size_t definition_sizes[] = {COLLECTIONS(AS_SIZE)};
 
 static const char built_in_pickup[] =
     "{\"id\": \"" PICKUP_ID "\", \"name\": \"Item\", \"shape\": {\"sphere\": 0.15},"
@@ -30,14 +23,13 @@ struct entry {
 struct build {
     struct compiler compiler;
     struct catalogue *catalogue;
-    const struct compile_options *options;
     VEC(struct entry) entries[COLLECTION_COUNT]; /* In the pack's order. */
-    claim_vec claims;
+    reference_groups groups;
 };
 
 static void declare(struct build *build, enum collection collection, const cJSON *json, int index) {
     struct compiler *compiler = &build->compiler;
-    struct map *by_id = &build->catalogue->storage->by_id[collection];
+    struct map *by_id = &build->catalogue->by_id[collection];
     struct origin origin = {json, collection_names[collection], index};
     const cJSON *id = json_get(json, "id");
     if (map_get(by_id, id->valuestring)) {
@@ -82,84 +74,64 @@ static void declare_all(struct build *build, enum collection collection) {
     catalogue->definitions[collection] = (definition_list){sorted, count};
 }
 
-static void claim_needs(struct build *build, const struct layout *layout) {
+static void keep_references(struct build *build, const struct layout *layout) {
     const struct scope *scope = &build->compiler.scope;
-    if (scope->needs || layout)
-        VEC_PUSH(build->claims, (struct claim){scope->needs, layout, scope->origin});
+    if (scope->references || layout)
+        VEC_PUSH(build->groups, (struct reference_group){scope->references, layout, scope->origin});
 }
 
-static void build_script(struct build *build, void *definition) {
-    struct script *script = definition;
+void compile_script(struct compiler *compiler, struct script *script) {
     const cJSON *source = json_get(script->definition.source, "source");
     script->text = source->valuestring;
     char error[256];
-    if (build->options && build->options->check_script && !script->definition.archived &&
-        !build->options->check_script(script->text, error, sizeof error))
-        compiler_fault(&build->compiler, source, "%s", error);
+    if (compiler->options.check_script && !script->definition.archived &&
+        !compiler->options.check_script(script->text, error, sizeof error))
+        compiler_fault(compiler, source, "%s", error);
 }
 
-static void build_effect(struct build *build, void *definition) {
-    compile_effect(&build->compiler, definition);
+#define AS_CASE(constant, name, noun, type, compile, stage)                                        \
+    case constant: compile(compiler, definition); break;
+
+static void compile_definition(struct compiler *compiler, enum collection collection,
+                               void *definition) {
+    switch (collection) {
+        COLLECTIONS(AS_CASE)
+    case COLLECTION_COUNT: break;
+    }
 }
 
-static void build_item(struct build *build, void *definition) {
-    compile_item(&build->compiler, definition);
+static void run_stage(struct build *build, enum compile_stage stage, enum collection collection) {
+    bool item_uses = stage == STAGE_ITEM_USES && collection == COLLECTION_ITEMS;
+    if (stage != collection_stages[collection] && !item_uses) return;
+    EACH(const struct entry, entry, build->entries[collection]) {
+        void *definition = entry->definition;
+        bool archived = entry->definition->archived;
+        compiler_enter(&build->compiler, entry->origin, archived);
+        if (item_uses)
+            compile_item_behaviour(&build->compiler, definition);
+        else
+            compile_definition(&build->compiler, collection, definition);
+        keep_references(build, collection == COLLECTION_LAYOUTS && !archived ? definition : NULL);
+    }
 }
-
-static void build_dialogue(struct build *build, void *definition) {
-    compile_dialogue(&build->compiler, definition);
-    claim_needs(build, NULL);
-}
-
-static void build_interactable(struct build *build, void *definition) {
-    compile_interactable(&build->compiler, definition);
-    claim_needs(build, NULL);
-}
-
-static void build_item_behaviour(struct build *build, void *definition) {
-    compile_item_behaviour(&build->compiler, definition);
-    claim_needs(build, NULL);
-}
-
-static void build_layout(struct build *build, void *definition) {
-    struct layout *layout = definition;
-    compile_layout(&build->compiler, layout);
-    if (!layout->definition.archived) claim_needs(build, layout);
-}
-
-/* Each step may point at any definition, and read what the steps before it made. */
-static const struct step {
-    enum collection collection;
-    void (*run)(struct build *build, void *definition);
-} steps[] = {
-    {COLLECTION_SCRIPTS, build_script},
-    {COLLECTION_EFFECTS, build_effect},
-    {COLLECTION_ITEMS, build_item},
-    {COLLECTION_DIALOGUES, build_dialogue},
-    {COLLECTION_INTERACTABLES, build_interactable},
-    {COLLECTION_ITEMS, build_item_behaviour},
-    {COLLECTION_LAYOUTS, build_layout},
-};
 
 static void build_catalogue(struct build *build) {
     struct compiler *compiler = &build->compiler;
     for (int collection = 0; collection < COLLECTION_COUNT; collection++)
         declare_all(build, collection);
     compile_game_rules(compiler, build->catalogue);
-    for (const struct step *step = steps; step < steps + COUNT_OF(steps); step++) {
-        EACH(const struct entry, entry, build->entries[step->collection]) {
-            compiler_enter(compiler, entry->origin, entry->definition->archived);
-            step->run(build, entry->definition);
-        }
-    }
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        for (int collection = 0; collection < COLLECTION_COUNT; collection++)
+            run_stage(build, stage, collection);
     compile_attribute_wiring(compiler, build->catalogue);
-    claim_needs(build, NULL);
+    keep_references(build, NULL);
     placed_vec spawned = compile_spawned(compiler);
-    claim_needs(build, NULL);
-    check_claims(compiler, build->claims, spawned);
+    keep_references(build, NULL);
+    room_references_check(compiler, build->groups, spawned);
 
     VEC_FREE(spawned);
-    VEC_FREE(build->claims);
+    VEC_FREE(compiler->from_params);
+    VEC_FREE(build->groups);
     for (int collection = 0; collection < COLLECTION_COUNT; collection++)
         VEC_FREE(build->entries[collection]);
 }
@@ -170,26 +142,24 @@ static void report_too_large(const struct compiler *compiler, struct problems *p
     problems_add(problems, "",
                  "The content would take more than %zu MiB of memory. Each object with props or "
                  "params of its own holds a copy of its interactable's.",
-                 compiler->bytes_max >> 20);
+                 compiler->options.bytes_max >> 20);
 }
 
 struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
                                     const struct compile_options *options,
                                     struct problems *problems) {
     size_t before = problems->total;
-    if (!pack_check_form(pack, problems)) {
+    if (!pack_check_schema(pack, problems)) {
         cJSON_Delete(pack);
         return NULL;
     }
     struct catalogue *catalogue = mem_alloc(sizeof *catalogue);
     catalogue->revision = revision;
-    catalogue->storage = mem_alloc(sizeof *catalogue->storage);
-    struct holdings *holdings = &catalogue->storage->holdings;
-    struct build build = {.compiler = {catalogue, holdings, &holdings->arena,
-                                       .scope.problems = problems,
-                                       .bytes_max = options ? options->bytes_max : 0},
-                          .catalogue = catalogue,
-                          .options = options};
+    catalogue->memory = mem_alloc(sizeof *catalogue->memory);
+    struct build build = {.compiler = {catalogue, catalogue->memory, &catalogue->memory->arena,
+                                       .scope.problems = problems},
+                          .catalogue = catalogue};
+    if (options) build.compiler.options = *options;
     catalogue->pack = compiler_own(&build.compiler, pack);
     build_catalogue(&build);
     catalogue->bytes = compiler_bytes(&build.compiler);
@@ -203,20 +173,14 @@ struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
 
 void catalogue_free(struct catalogue *catalogue) {
     if (!catalogue) return;
-    struct catalogue_storage *storage = catalogue->storage;
-    MAP_EACH(struct layout, layout, &storage->by_id[COLLECTION_LAYOUTS]) {
+    MAP_EACH(struct layout, layout, &catalogue->by_id[COLLECTION_LAYOUTS]) {
         map_free(&layout->objects_by_id);
         grid_free(&layout->solid_grid);
         grid_free(&layout->zone_grid);
     }
     for (int collection = 0; collection < COLLECTION_COUNT; collection++)
-        map_free(&storage->by_id[collection]);
-    holdings_free(&storage->holdings);
-    free(storage);
+        map_free(&catalogue->by_id[collection]);
+    compiled_memory_free(catalogue->memory);
+    free(catalogue->memory);
     free(catalogue);
-}
-
-const struct definition *catalogue_find(const struct catalogue *catalogue,
-                                        enum collection collection, const char *id) {
-    return map_get(&catalogue->storage->by_id[collection], id);
 }

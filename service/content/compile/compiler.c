@@ -6,17 +6,17 @@
 #include "json/schema.h"
 #include "json/writer.h"
 
-enum { PASSED_ON_BYTES_MAX = MESSAGE_BYTES_MAX / 3 }; /* An object's props have three layers. */
+enum { CLIENT_JSON_BYTES_MAX = MESSAGE_BYTES_MAX / 3 }; /* An object's props have three layers. */
 
-void holdings_free(struct holdings *holdings) {
-    EACH(cJSON *, tree, holdings->trees) cJSON_Delete(*tree);
-    VEC_FREE(holdings->trees);
-    map_free(&holdings->forms);
-    arena_free(&holdings->arena);
+void compiled_memory_free(struct compiled_memory *memory) {
+    EACH(cJSON *, tree, memory->trees) cJSON_Delete(*tree);
+    VEC_FREE(memory->trees);
+    map_free(&memory->specializations);
+    arena_free(&memory->arena);
 }
 
 cJSON *compiler_own(struct compiler *compiler, cJSON *tree) {
-    VEC_PUSH(compiler->holdings->trees, tree);
+    VEC_PUSH(compiler->memory->trees, tree);
     return tree;
 }
 
@@ -25,7 +25,7 @@ size_t compiler_bytes(const struct compiler *compiler) {
 }
 
 bool compiler_is_full(const struct compiler *compiler) {
-    return compiler->bytes_max && compiler_bytes(compiler) > compiler->bytes_max;
+    return compiler->options.bytes_max && compiler_bytes(compiler) > compiler->options.bytes_max;
 }
 
 void compiler_count_copy(struct compiler *compiler, const cJSON *value, bool deep) {
@@ -66,7 +66,7 @@ void compiler_fault(struct compiler *compiler, const cJSON *at, const char *form
                  message);
 }
 
-bool compiler_forgives(struct compiler *compiler, size_t before) {
+bool compiler_drop_faults(struct compiler *compiler, size_t before) {
     if (!compiler->scope.tolerant || compiler->scope.faults == before) return false;
     compiler->scope.faults = before;
     return true;
@@ -75,11 +75,10 @@ bool compiler_forgives(struct compiler *compiler, size_t before) {
 const void *compiler_find(struct compiler *compiler, enum collection collection, const cJSON *name,
                           enum archived archived) {
     if (!name) return NULL;
-    const char *id = name->valuestring, *plural = collection_names[collection];
-    int noun_size = (int)strlen(plural) - 1;
+    const char *id = name->valuestring, *noun = collection_nouns[collection];
     const struct definition *found = catalogue_find(compiler->catalogue, collection, id);
     if (found && found->archived && archived == ARCHIVED_REFUSED && !compiler->scope.tolerant)
-        compiler_fault(compiler, name, "The %.*s \"%s\" is archived.", noun_size, plural, id);
+        compiler_fault(compiler, name, "The %s \"%s\" is archived.", noun, id);
     if (found) return found;
 
     struct suggestion suggestion = {.written = id};
@@ -88,7 +87,19 @@ const void *compiler_find(struct compiler *compiler, enum collection collection,
         compiler->scope.problems->total < PROBLEMS_KEPT_MAX)
         EACH(const struct definition *const, other, all)
             if (!(*other)->archived) suggestion_offer(&suggestion, (*other)->id);
-    compiler_fault(compiler, name, "There is no %.*s \"%s\".%s", noun_size, plural, id,
+    compiler_fault(compiler, name, "There is no %s \"%s\".%s", noun, id,
+                   suggestion_sentence(&suggestion));
+    return NULL;
+}
+
+const struct attribute *compiler_find_attribute(struct compiler *compiler, const char *id,
+                                                const cJSON *at) {
+    const struct attribute *found = catalogue_attribute(compiler->catalogue, id);
+    if (found) return found;
+    struct suggestion suggestion = {.written = id};
+    EACH(const struct attribute, attribute, compiler->catalogue->attributes)
+        suggestion_offer(&suggestion, attribute->id);
+    compiler_fault(compiler, at, "There is no attribute \"%s\".%s", id,
                    suggestion_sentence(&suggestion));
     return NULL;
 }
@@ -122,11 +133,11 @@ void compiler_check_either(struct compiler *compiler, const cJSON *json, const c
                        has_one ? ", not both" : "");
 }
 
-static const char *text_of(__attribute__((unused)) struct compiler *compiler, const cJSON *json) {
+static const char *text_of(UNUSED struct compiler *compiler, const cJSON *json) {
     return json->valuestring;
 }
 
-static const char *id_of(__attribute__((unused)) struct compiler *compiler, const cJSON *json) {
+static const char *id_of(UNUSED struct compiler *compiler, const cJSON *json) {
     return json_text(json, "id", NULL);
 }
 
@@ -149,18 +160,18 @@ const char *compile_json(struct compiler *compiler, const cJSON *value) {
     return text;
 }
 
-bool check_passed_on(struct compiler *compiler, const cJSON *value) {
+bool compiler_check_client_json(struct compiler *compiler, const cJSON *value) {
     char *printed = json_print(value);
     size_t size = printed ? strlen(printed) : 0;
     free(printed);
-    if (size > PASSED_ON_BYTES_MAX)
+    if (size > CLIENT_JSON_BYTES_MAX)
         compiler_fault(compiler, value, "This takes %zu bytes as JSON; players can be sent %d.",
-                       size, PASSED_ON_BYTES_MAX);
-    return size <= PASSED_ON_BYTES_MAX;
+                       size, CLIENT_JSON_BYTES_MAX);
+    return size <= CLIENT_JSON_BYTES_MAX;
 }
 
-const char *compile_passed_on(struct compiler *compiler, const cJSON *value) {
-    return check_passed_on(compiler, value) ? compile_json(compiler, value) : "{}";
+const char *compile_client_json(struct compiler *compiler, const cJSON *value) {
+    return compiler_check_client_json(compiler, value) ? compile_json(compiler, value) : "{}";
 }
 
 int compile_word(const cJSON *json, const char *key, const char *const *names, size_t count,
@@ -193,8 +204,7 @@ var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *jso
     return (var_list){vars, count};
 }
 
-const cJSON *content_default(const char *definition, const char *property) {
-    const cJSON *all = json_get(schema_source(schema_find("content.schema.json")), "$defs");
-    const cJSON *properties = json_get(json_get(all, definition), "properties");
+const cJSON *compile_default(const char *schema, const char *property) {
+    const cJSON *properties = json_get(schema_source(schema_find(schema)), "properties");
     return json_get(json_get(properties, property), "default");
 }

@@ -5,21 +5,20 @@
 
 #include "content/catalogue.h"
 
+#define UNUSED __attribute__((unused))
+/* One of the content schema's definitions, for schema_find(). */
+#define CONTENT_SCHEMA(name) "content.schema.json#/$defs/" name
+
 /* What one message to a player may carry of content, which leaves room in a 32 KiB frame. */
 enum { MESSAGE_BYTES_MAX = 24 * 1024 };
 /* Among more names than this, a misspelt one gets no suggestion: each costs a search of all. */
 enum { SUGGESTIONS_SEARCHED_MAX = 2000 };
 
 /* What a catalogue or a snippet owns. Empty when zeroed. */
-struct holdings {
+struct compiled_memory {
     struct arena arena;
     VEC(cJSON *) trees;
-    struct map forms; /* By interactable and params. */
-};
-
-struct catalogue_storage {
-    struct holdings holdings;
-    struct map by_id[COLLECTION_COUNT];
+    struct map specializations; /* By interactable and params. */
 };
 
 /* A tree that is being compiled. A fault names a value in it, and gets its path from a search. */
@@ -30,36 +29,42 @@ struct origin {
 };
 
 /* A name that means something only in a room. */
-struct need {
-    enum need_kind { NEED_OBJECT, NEED_STATE, NEED_CONTAINER, NEED_ZONE, NEED_SPAWN } kind;
+struct room_reference {
+    enum reference_kind {
+        REFERENCE_OBJECT,
+        REFERENCE_STATE,
+        REFERENCE_CONTAINER,
+        REFERENCE_ZONE,
+        REFERENCE_SPAWN
+    } kind;
     const cJSON *name;           /* NULL for the object in use. */
-    const cJSON *user;           /* The condition, action or place that has the need. */
+    const cJSON *parent;         /* The condition, action or place that holds the name. */
     const struct layout *layout; /* Where it must be, if not in the room at hand. */
     struct origin origin;
-    const struct need *next;
+    const struct room_reference *next;
 };
 
 /* An interactable with one set of params filled in, and what its objects start from. */
-struct form {
+struct specialization {
     struct interactable interactable;
     const cJSON *json;
     const char *props;
     var_list vars;
     wiring on;
-    const struct need *needs;
+    const struct room_reference *references;
     const struct problem *fault;     /* Its first, if it is unfit to place. */
-    const struct layout *checked_in; /* The last that its needs were held against. */
+    const struct layout *checked_in; /* The last that its references were checked in. */
 };
 
 struct interactable_definition {
     struct definition definition;
     int index;
-    struct form *usual; /* With its default params. */
+    struct specialization *with_defaults;
 };
 
 struct dialogue_definition {
     struct dialogue dialogue;
-    const struct need *needs;
+    const struct room_reference *references;
 };
 
 /* What holds for the part that is being compiled. */
@@ -71,8 +76,8 @@ struct scope {
     bool tolerant;
     size_t faults;
     const struct interactable *self; /* The object in use, if that is known. */
-    bool selfless;                   /* It is known that there is none. */
-    const struct need *needs;
+    bool no_self;                    /* It is known that there is none. */
+    const struct room_reference *references;
 };
 
 struct pending_spawn {
@@ -82,12 +87,13 @@ struct pending_spawn {
 
 struct compiler {
     const struct catalogue *catalogue;
-    struct holdings *holdings;
+    struct compiled_memory *memory;
     struct arena *arena;
     struct scope scope;
     VEC(struct pending_spawn) spawns;   /* Checked last, since a thing may spawn its like. */
     size_t values_copied, bytes_copied; /* To fill in params. */
-    size_t bytes_max;                   /* 0 for no limit. */
+    VEC(const cJSON *) from_params;     /* The strings that took the place of a "$name". */
+    struct compile_options options;
 };
 
 /* Fills `list` with what `compile` makes of each element of `array`, if `keep` holds after it. */
@@ -98,7 +104,7 @@ struct compiler {
         __typeof__(compile(compiler, array_)) *at_ =                                               \
             arena_alloc((compiler)->arena, sizeof *at_ * (size_t)cJSON_GetArraySize(array_));      \
         JSON_EACH(element_, array_) {                                                              \
-            __attribute__((unused)) size_t faults_ = (compiler)->scope.faults;                     \
+            UNUSED size_t faults_ = (compiler)->scope.faults;                                      \
             at_[count_] = compile(compiler, element_);                                             \
             if (keep) count_++;                                                                    \
         }                                                                                          \
@@ -107,11 +113,11 @@ struct compiler {
     } while (0)
 #define COMPILE_ALL(compiler, list, array, compile) COMPILE_IF(compiler, list, array, compile, true)
 /* For elements that stand alone, so that a tolerant scope can drop one and keep the rest. */
-#define COMPILE_SOUND(compiler, list, array, compile)                                              \
-    COMPILE_IF(compiler, list, array, compile, !compiler_forgives(compiler, faults_))
+#define COMPILE_VALID(compiler, list, array, compile)                                              \
+    COMPILE_IF(compiler, list, array, compile, !compiler_drop_faults(compiler, faults_))
 
 /* compiler.c */
-void holdings_free(struct holdings *holdings);
+void compiled_memory_free(struct compiled_memory *memory);
 cJSON *compiler_own(struct compiler *compiler, cJSON *tree);
 /* An object with props, params, variables or wiring of its own holds a copy of its interactable's,
  * so a small pack can compile into a large catalogue. Nothing more is copied once it is full. */
@@ -124,14 +130,16 @@ void compiler_enter(struct compiler *compiler, struct origin origin, bool tolera
 PRINTF_LIKE(3)
 void compiler_fault(struct compiler *compiler, const cJSON *at, const char *format, ...);
 /* In a tolerant scope, takes back the faults since there were `before`; true if there were any. */
-bool compiler_forgives(struct compiler *compiler, size_t before);
-/* The path of a value, for as long as the holdings last. */
+bool compiler_drop_faults(struct compiler *compiler, size_t before);
+/* The path of a value, for as long as what is compiled lasts. */
 const char *compiler_path(struct compiler *compiler, struct origin origin, const cJSON *at);
 
 enum archived { ARCHIVED_REFUSED, ARCHIVED_ALLOWED };
 /* The definition that `name` names. NULL if `name` is, or after a fault. */
 const void *compiler_find(struct compiler *compiler, enum collection collection, const cJSON *name,
                           enum archived archived);
+const struct attribute *compiler_find_attribute(struct compiler *compiler, const char *id,
+                                                const cJSON *at);
 /* Faults unless `name` is among `names`, which are those of `owner`'s `noun`s. */
 bool compiler_check_listed(struct compiler *compiler, const cJSON *name, text_list names,
                            const char *noun, const char *owner);
@@ -146,8 +154,8 @@ text_list compile_ids(struct compiler *compiler, const cJSON *array);
 /* Compact text, or NULL for NULL. */
 const char *compile_json(struct compiler *compiler, const cJSON *value);
 /* The same for free JSON that players are sent, which must fit in a frame. */
-const char *compile_passed_on(struct compiler *compiler, const cJSON *value);
-bool check_passed_on(struct compiler *compiler, const cJSON *value);
+const char *compile_client_json(struct compiler *compiler, const cJSON *value);
+bool compiler_check_client_json(struct compiler *compiler, const cJSON *value);
 /* The position of the member's text among `names`. */
 int compile_word(const cJSON *json, const char *key, const char *const *names, size_t count,
                  int otherwise);
@@ -158,8 +166,13 @@ struct shape compile_shape(const cJSON *json);
 struct frame compile_frame(const cJSON *json);
 /* `base` with the members of `json` laid over it. */
 var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *json);
-/* The `default` of a property of one of the content schema's definitions. */
-const cJSON *content_default(const char *definition, const char *property);
+/* The `default` of a property of a CONTENT_SCHEMA(). */
+const cJSON *compile_default(const char *schema, const char *property);
+
+/* The function that each row of COLLECTIONS names. The definition's id and source are set. */
+#define AS_PROTOTYPE(constant, name, noun, type, compile, stage)                                   \
+    void compile(struct compiler *, type *);
+COLLECTIONS(AS_PROTOTYPE)
 
 /* conditions.c */
 condition_list compile_conditions(struct compiler *compiler, const cJSON *array);
@@ -176,34 +189,25 @@ void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue);
 void compile_attribute_wiring(struct compiler *compiler, struct catalogue *catalogue);
 struct rules compile_layout_rules(struct compiler *compiler, const cJSON *json);
 const struct interactor_overrides *compile_overrides(struct compiler *compiler, const cJSON *json);
-const struct attribute *compiler_find_attribute(struct compiler *compiler, const char *id,
-                                                const cJSON *at);
 
 /* items.c */
-void compile_effect(struct compiler *compiler, struct effect *effect);
-void compile_item(struct compiler *compiler, struct item *item);
-/* Apart, since it may name any definition. */
+/* Apart from compile_item(), since it looks inside interactables. */
 void compile_item_behaviour(struct compiler *compiler, struct item *item);
-
-/* dialogue.c */
-void compile_dialogue(struct compiler *compiler, struct dialogue_definition *definition);
 
 /* options.c */
 option_list compile_options(struct compiler *compiler, const cJSON *array);
 
 /* params.c */
-bool is_param(const cJSON *value);
+bool params_is_mention(const cJSON *value);
 /* The interactable's source with each "$name" replaced, or NULL after a fault. */
 const cJSON *params_fill_in(struct compiler *compiler, const cJSON *source, const cJSON *params);
-bool params_supplied(const cJSON *value);
 
 /* interactable.c */
-void compile_interactable(struct compiler *compiler, struct interactable_definition *definition);
 /* With the params `inherited`, which were checked elsewhere, and then `own` laid over its defaults.
  * Either may be NULL. After a fault, it has its defaults. */
-const struct form *compiler_form(struct compiler *compiler,
-                                 const struct interactable_definition *definition,
-                                 const cJSON *inherited, const cJSON *own);
+const struct specialization *compiler_specialize(struct compiler *compiler,
+                                                 const struct interactable_definition *definition,
+                                                 const cJSON *inherited, const cJSON *own);
 /* `base`, then the entries of `on`, which are about the object in use. */
 wiring compile_object_wiring(struct compiler *compiler, wiring base, const cJSON *on);
 
@@ -212,28 +216,27 @@ wiring compile_object_wiring(struct compiler *compiler, wiring base, const cJSON
 struct placed compile_placed(struct compiler *compiler, const cJSON *json);
 struct placed compile_ground(struct compiler *compiler, const struct item *item);
 
-/* Checks each pending spawn, and returns what they make, for VEC_FREE(). Their needs are left in
- * the scope. */
+/* Checks each pending spawn, and returns what they make, for VEC_FREE(). Their references are left
+ * in the scope. */
 typedef VEC(struct placed) placed_vec;
 placed_vec compile_spawned(struct compiler *compiler);
 
-/* layout.c */
-void compile_layout(struct compiler *compiler, struct layout *layout);
+/* room_references.c */
+/* Notes that the member `key` of `parent` names something in a room, and returns that name. */
+const char *room_reference_add(struct compiler *compiler, enum reference_kind kind,
+                               const cJSON *parent, const char *key);
+void room_reference_add_spawn(struct compiler *compiler, const cJSON *parent,
+                              const struct layout *layout);
+/* Takes on the references of a dialogue that the object in use opens. */
+void room_references_inherit(struct compiler *compiler, const struct room_reference *references);
 
-/* needs.c */
-/* Notes that the member `key` of `user` names something in a room, and returns that name. */
-const char *compiler_need(struct compiler *compiler, enum need_kind kind, const cJSON *user,
-                          const char *key);
-void compiler_need_spawn(struct compiler *compiler, const cJSON *user, const struct layout *layout);
-/* Takes on the needs of a dialogue that the object in use opens. */
-void compiler_inherit_needs(struct compiler *compiler, const struct need *needs);
-
-/* Needs to be met once every layout is compiled: in `layout` or, if that is NULL, in any. */
-struct claim {
-    const struct need *needs;
+/* References to be resolved once every layout is compiled: in `layout` or, if that is NULL, in any.
+ */
+struct reference_group {
+    const struct room_reference *references;
     const struct layout *layout;
     struct origin origin; /* The layout's. */
 };
-typedef VEC(struct claim) claim_vec;
+typedef VEC(struct reference_group) reference_groups;
 /* What is `spawned` may be in any room. */
-void check_claims(struct compiler *compiler, claim_vec claims, placed_vec spawned);
+void room_references_check(struct compiler *compiler, reference_groups groups, placed_vec spawned);

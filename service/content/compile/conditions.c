@@ -1,5 +1,6 @@
-#include "base/text.h"
-#include "content/compile/compiler.h"
+/* Compiles conditions. The rows of CONDITION_TYPES say how each is read. The functions here are
+ * those that the rows name, for fields that are not plain or that depend on each other. */
+#include "content/compile/fields.h"
 
 struct quantity compile_quantity(struct compiler *compiler, const cJSON *json) {
     static const char *const scopes[] = {[QUANTITY_OBJECT_VAR] = "object",
@@ -16,7 +17,7 @@ struct quantity compile_quantity(struct compiler *compiler, const cJSON *json) {
             compiler_fault(compiler, json_get(json, "scope"), "Only a \"var\" has a scope.");
     }
     if (quantity.kind == QUANTITY_OBJECT_VAR && quantity.name)
-        quantity.object = compiler_need(compiler, NEED_OBJECT, json, "object");
+        quantity.object = room_reference_add(compiler, REFERENCE_OBJECT, json, "object");
     else if (json_get(json, "object"))
         compiler_fault(compiler, json_get(json, "object"),
                        "Only a \"var\" with the scope \"object\" has an object.");
@@ -29,83 +30,34 @@ struct script_use compile_script_use(struct compiler *compiler, const cJSON *jso
         json_get(json, "params")};
 }
 
-static bool read_optional(const cJSON *json, const char *key, double *number) {
-    *number = json_number(json, key, 0);
-    return json_get(json, key);
-}
-
-static void read_has_tag(__attribute__((unused)) struct compiler *compiler, const cJSON *json,
-                         struct condition *condition) {
-    condition->tag = json_text(json, "tag", NULL);
-}
-
-static void read_has_item(struct compiler *compiler, const cJSON *json,
-                          struct condition *condition) {
+static void check_item_or_tag(struct compiler *compiler, const cJSON *json, UNUSED void *target) {
     compiler_check_either(compiler, json, "item", "tag");
-    condition->item =
-        compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "item"), ARCHIVED_ALLOWED);
-    condition->tag = json_text(json, "tag", NULL);
-    condition->count = (int)json_integer(json, "count", 1);
 }
 
-static void read_compare(struct compiler *compiler, const cJSON *json,
-                         struct condition *condition) {
-    condition->quantity = compile_quantity(compiler, json);
-    condition->has_below = read_optional(json, "below", &condition->below);
-    condition->has_at_least = read_optional(json, "at_least", &condition->at_least);
-    condition->has_equals = read_optional(json, "equals", &condition->equals);
-    if (!condition->has_below && !condition->has_at_least && !condition->has_equals)
+static void read_quantity(struct compiler *compiler, const cJSON *json, void *target) {
+    ((struct condition *)target)->quantity = compile_quantity(compiler, json);
+}
+
+static void check_some_bound(struct compiler *compiler, const cJSON *json, UNUSED void *target) {
+    if (!json_get(json, "below") && !json_get(json, "at_least") && !json_get(json, "equals"))
         compiler_fault(compiler, json, "Give \"below\", \"at_least\" or \"equals\".");
 }
 
-static void read_state(struct compiler *compiler, const cJSON *json, struct condition *condition) {
-    condition->object = compiler_need(compiler, NEED_STATE, json, "object");
-    condition->state = json_text(json, "state", NULL);
+static void read_group(struct compiler *compiler, const cJSON *json, void *target) {
+    ((struct condition *)target)->of = compile_conditions(compiler, json_get(json, "of"));
 }
 
-static void read_distance(struct compiler *compiler, const cJSON *json,
-                          struct condition *condition) {
-    condition->object = compiler_need(compiler, NEED_OBJECT, json, "object");
-    condition->max_m = json_number(json, "max_m", 0);
+static void read_script(struct compiler *compiler, const cJSON *json, void *target) {
+    ((struct condition *)target)->script = compile_script_use(compiler, json);
 }
 
-static void read_sight(struct compiler *compiler, const cJSON *json, struct condition *condition) {
-    condition->object = compiler_need(compiler, NEED_OBJECT, json, "object");
-    condition->has_from_height = read_optional(json, "from_height_m", &condition->from_height_m);
-    condition->has_to_height = read_optional(json, "to_height_m", &condition->to_height_m);
-}
-
-static void read_group(struct compiler *compiler, const cJSON *json, struct condition *condition) {
-    condition->of = compile_conditions(compiler, json_get(json, "of"));
-}
-
-static void read_client(__attribute__((unused)) struct compiler *compiler, const cJSON *json,
-                        struct condition *condition) {
-    condition->name = json_text(json, "name", NULL);
-}
-
-static void read_script(struct compiler *compiler, const cJSON *json, struct condition *condition) {
-    condition->script = compile_script_use(compiler, json);
-}
-
-static const struct {
-    const char *name;
-    void (*read)(struct compiler *compiler, const cJSON *json, struct condition *condition);
-} types[CONDITION_TYPE_COUNT] = {
-    [CONDITION_HAS_TAG] = {"has_tag", read_has_tag},
-    [CONDITION_HAS_ITEM] = {"has_item", read_has_item},
-    [CONDITION_COMPARE] = {"compare", read_compare},
-    [CONDITION_STATE] = {"state", read_state},
-    [CONDITION_DISTANCE] = {"distance", read_distance},
-    [CONDITION_SIGHT] = {"sight", read_sight},
-    [CONDITION_ANY] = {"any", read_group},
-    [CONDITION_ALL] = {"all", read_group},
-    [CONDITION_CLIENT] = {"client", read_client},
-    [CONDITION_SCRIPT] = {"script", read_script},
-};
+#define FIELDS_OF struct condition
+#define AS_FIELDS(constant, name, ...)                                                             \
+    {name, CONTENT_SCHEMA(name "_condition"), FIELD_LIST(__VA_ARGS__)},
+const struct typed_fields condition_fields[] = {CONDITION_TYPES(AS_FIELDS)};
 
 const char *condition_type_name(enum condition_type type) {
-    return types[type].name;
+    return condition_fields[type].name;
 }
 
 static struct condition compile_condition(struct compiler *compiler, const cJSON *json) {
@@ -114,9 +66,9 @@ static struct condition compile_condition(struct compiler *compiler, const cJSON
                                   .secret = json_bool(json, "secret", false),
                                   .reason_tag = json_text(json, "reason_tag", NULL),
                                   .verb = json_text(json, "verb", NULL)};
-    const char *name = json_text(json, "type", NULL);
-    while (!text_equal(types[condition.type].name, name)) condition.type++;
-    types[condition.type].read(compiler, json, &condition);
+    condition.type = fields_find_type(condition_fields, CONDITION_TYPE_COUNT, json);
+    const struct typed_fields *type = &condition_fields[condition.type];
+    fields_read(compiler, type->fields, type->schema, json, &condition);
     return condition;
 }
 

@@ -1,3 +1,4 @@
+/* Compiles a dialogue: its nodes, their choices, and where each choice leads. */
 #include "base/text.h"
 #include "content/compile/compiler.h"
 #include "json/writer.h"
@@ -29,7 +30,7 @@ static void compile_choices(struct compiler *compiler, const struct nodes *nodes
         choice->visible = compile_conditions(compiler, json_get(json, "visible"));
         choice->actions = compile_actions(compiler, json_get(json, "actions"));
         choice->next = find_node(compiler, nodes, json_get(json, "next"));
-        if (!compiler_forgives(compiler, faults)) node->choices.count++;
+        if (!compiler_drop_faults(compiler, faults)) node->choices.count++;
     }
 }
 
@@ -60,5 +61,5 @@ void compile_dialogue(struct compiler *compiler, struct dialogue_definition *def
     }
     const struct node *start = find_node(compiler, &nodes, json_get(source, "start"));
     dialogue->start = start ? start : nodes.at;
-    definition->needs = compiler->scope.needs;
+    definition->references = compiler->scope.references;
 }

@@ -1,10 +1,11 @@
+/* Compiles an interactable, once with its default params and once for each other set that it is
+ * placed with. */
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "content/compile/compiler.h"
 #include "json/writer.h"
 
-static struct side compile_side(__attribute__((unused)) struct compiler *compiler,
-                                const cJSON *json) {
+static struct side compile_side(UNUSED struct compiler *compiler, const cJSON *json) {
     struct side side = {.id = json_text(json, "id", NULL),
                         .yaw_deg = json_number(json, "yaw_deg", 0),
                         .arc_deg = json_number(json, "arc_deg", 180)};
@@ -35,7 +36,7 @@ static struct wire compile_object_wire(struct compiler *compiler, const cJSON *m
 wiring compile_object_wiring(struct compiler *compiler, wiring base, const cJSON *on) {
     if (!on) return base;
     wiring own;
-    COMPILE_SOUND(compiler, own, on, compile_object_wire);
+    COMPILE_VALID(compiler, own, on, compile_object_wire);
     if (!base.count) return own;
     struct wire *both = ARENA_NEW(compiler->arena, struct wire, base.count + own.count);
     memcpy(both, base.at, base.count * sizeof *both);
@@ -56,43 +57,46 @@ static void compile_outline(struct compiler *compiler, struct interactable *self
     self->facing_deg = json_number(json, "facing_deg", 0);
     const cJSON *sides = json_get(json, "sides");
     compiler_check_unique(compiler, sides);
-    COMPILE_ALL(compiler, self->sides, sides ? sides : content_default("interactable", "sides"),
+    COMPILE_ALL(compiler, self->sides,
+                sides ? sides : compile_default(CONTENT_SCHEMA("interactable"), "sides"),
                 compile_side);
     self->required_tags = compile_texts(compiler, json_get(json, "required_tags"));
     self->blocked_tags = compile_texts(compiler, json_get(json, "blocked_tags"));
 }
 
-static void compile_behaviour(struct compiler *compiler, struct form *form, const cJSON *params) {
-    struct interactable *self = &form->interactable;
+static void compile_behaviour(struct compiler *compiler, struct specialization *filled,
+                              const cJSON *params) {
+    struct interactable *self = &filled->interactable;
     size_t faults = compiler->scope.faults;
-    self->script = (struct script_use){compile_script_use(compiler, form->json).script, params};
-    self->visible = compile_conditions(compiler, json_get(form->json, "visible"));
-    self->usable = compile_conditions(compiler, json_get(form->json, "usable"));
-    if (compiler_forgives(compiler, faults)) {
+    self->script = (struct script_use){compile_script_use(compiler, filled->json).script, params};
+    self->visible = compile_conditions(compiler, json_get(filled->json, "visible"));
+    self->usable = compile_conditions(compiler, json_get(filled->json, "usable"));
+    if (compiler_drop_faults(compiler, faults)) {
         /* What guarded its options is broken, so it offers none. */
         self->visible = self->usable = (condition_list){0};
         self->script.script = NULL;
     } else {
-        self->options = compile_options(compiler, json_get(form->json, "options"));
+        self->options = compile_options(compiler, json_get(filled->json, "options"));
     }
-    form->on = compile_object_wiring(compiler, (wiring){0}, json_get(form->json, "on"));
+    filled->on = compile_object_wiring(compiler, (wiring){0}, json_get(filled->json, "on"));
 }
 
 /* If its params cannot be filled in, it comes out as a thing with no options. */
-static struct form *compile_form(struct compiler *compiler, const struct definition *definition,
-                                 const cJSON *params) {
-    struct form *form = ARENA_NEW(compiler->arena, struct form, 1);
-    form->interactable.id = definition->id;
-    form->json = params_fill_in(compiler, definition->source, params);
-    if (form->json) compiler->scope.origin.root = form->json;
-    compiler->scope.self = &form->interactable;
-    compile_outline(compiler, &form->interactable, form->json);
-    compile_behaviour(compiler, form, params);
-    const cJSON *props = json_get(form->json, "props");
-    form->props = props ? compile_passed_on(compiler, props) : "{}";
-    form->vars = compile_vars(compiler, (var_list){0}, json_get(form->json, "vars"));
-    form->needs = compiler->scope.needs;
-    return form;
+static struct specialization *compile_specialization(struct compiler *compiler,
+                                                     const struct definition *definition,
+                                                     const cJSON *params) {
+    struct specialization *filled = ARENA_NEW(compiler->arena, struct specialization, 1);
+    filled->interactable.id = definition->id;
+    filled->json = params_fill_in(compiler, definition->source, params);
+    if (filled->json) compiler->scope.origin.root = filled->json;
+    compiler->scope.self = &filled->interactable;
+    compile_outline(compiler, &filled->interactable, filled->json);
+    compile_behaviour(compiler, filled, params);
+    const cJSON *props = json_get(filled->json, "props");
+    filled->props = props ? compile_client_json(compiler, props) : "{}";
+    filled->vars = compile_vars(compiler, (var_list){0}, json_get(filled->json, "vars"));
+    filled->references = compiler->scope.references;
+    return filled;
 }
 
 static struct problem *first_of(struct compiler *compiler, const struct problems *problems,
@@ -109,27 +113,30 @@ void compile_interactable(struct compiler *compiler, struct interactable_definit
     size_t before = problems->total;
     definition->index = compiler->scope.origin.index;
     const cJSON *params = json_get(definition->definition.source, "params");
-    definition->usual = compile_form(compiler, &definition->definition, params);
-    if (problems->total > before) definition->usual->fault = first_of(compiler, problems, before);
+    definition->with_defaults = compile_specialization(compiler, &definition->definition, params);
+    if (problems->total > before)
+        definition->with_defaults->fault = first_of(compiler, problems, before);
 }
 
 /* Its faults are kept with it, since they are to be reported where it is placed. */
-static struct form *compile_variation(struct compiler *compiler,
-                                      const struct interactable_definition *definition,
-                                      const cJSON *params) {
+static struct specialization *compile_with_params(struct compiler *compiler,
+                                                  const struct interactable_definition *definition,
+                                                  const cJSON *params) {
     struct scope outer = compiler->scope;
     size_t spawns = compiler->spawns.count;
     struct problems problems = {0};
-    compiler->scope = (struct scope){
-        .origin = {definition->definition.source, "interactables", definition->index},
-        .problems = &problems,
-        .tolerant = definition->definition.archived};
-    struct form *form = compile_form(compiler, &definition->definition, params);
-    if (problems.total) form->fault = first_of(compiler, &problems, 0);
+    compiler->scope =
+        (struct scope){.origin = {definition->definition.source,
+                                  collection_names[COLLECTION_INTERACTABLES], definition->index},
+                       .problems = &problems,
+                       .tolerant = definition->definition.archived};
+    struct specialization *filled =
+        compile_specialization(compiler, &definition->definition, params);
+    if (problems.total) filled->fault = first_of(compiler, &problems, 0);
     if (problems.total || outer.tolerant) compiler->spawns.count = spawns;
     problems_free(&problems);
     compiler->scope = outer;
-    return form;
+    return filled;
 }
 
 /* The interactable's params, in its own order, so that equal sets print alike. */
@@ -155,36 +162,38 @@ static void check_declared(struct compiler *compiler, const cJSON *params,
     }
 }
 
-static const struct form *find_variation(struct compiler *compiler,
-                                         const struct interactable_definition *definition,
-                                         cJSON *params) {
+static const struct specialization *
+find_or_compile(struct compiler *compiler, const struct interactable_definition *definition,
+                cJSON *params) {
     struct buffer key = {0};
     buffer_add_text(&key, definition->definition.id);
     write_json(&(struct writer){.out = &key}, NULL, params);
-    struct form *form = map_get(&compiler->catalogue->storage->holdings.forms, buffer_text(&key));
-    if (!form) form = map_get(&compiler->holdings->forms, buffer_text(&key));
-    if (form) {
+    struct specialization *filled =
+        map_get(&compiler->catalogue->memory->specializations, buffer_text(&key));
+    if (!filled) filled = map_get(&compiler->memory->specializations, buffer_text(&key));
+    if (filled) {
         cJSON_Delete(params);
     } else {
         compiler_count_copy(compiler, params, true);
-        form = compile_variation(compiler, definition, compiler_own(compiler, params));
-        map_put(&compiler->holdings->forms, arena_text(compiler->arena, buffer_text(&key)), form);
+        filled = compile_with_params(compiler, definition, compiler_own(compiler, params));
+        map_put(&compiler->memory->specializations, arena_text(compiler->arena, buffer_text(&key)),
+                filled);
     }
     buffer_free(&key);
-    return form;
+    return filled;
 }
 
-const struct form *compiler_form(struct compiler *compiler,
-                                 const struct interactable_definition *definition,
-                                 const cJSON *inherited, const cJSON *own) {
+const struct specialization *compiler_specialize(struct compiler *compiler,
+                                                 const struct interactable_definition *definition,
+                                                 const cJSON *inherited, const cJSON *own) {
     check_declared(compiler, own, &definition->definition);
-    if ((!inherited && !own) || definition->usual->fault) return definition->usual;
+    if ((!inherited && !own) || definition->with_defaults->fault) return definition->with_defaults;
     const cJSON *defaults = json_get(definition->definition.source, "params");
-    const struct form *form =
-        find_variation(compiler, definition, merge_params(defaults, inherited, own));
-    if (!form->fault) return form;
+    const struct specialization *filled =
+        find_or_compile(compiler, definition, merge_params(defaults, inherited, own));
+    if (!filled->fault) return filled;
     if (own)
         compiler_fault(compiler, cJSON_GetArraySize(own) == 1 ? own->child : own,
-                       "%s It is used at %s.", form->fault->message, form->fault->path);
-    return definition->usual;
+                       "%s It is used at %s.", filled->fault->message, filled->fault->path);
+    return definition->with_defaults;
 }

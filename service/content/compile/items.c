@@ -1,3 +1,4 @@
+/* Compiles items and effects. */
 #include "content/compile/compiler.h"
 
 static struct modifier compile_modifier(struct compiler *compiler, const cJSON *member) {
@@ -8,7 +9,7 @@ static struct modifier compile_modifier(struct compiler *compiler, const cJSON *
 void compile_effect(struct compiler *compiler, struct effect *effect) {
     const cJSON *json = effect->definition.source;
     effect->tags = compile_texts(compiler, json_get(json, "tags"));
-    COMPILE_SOUND(compiler, effect->add, json_get(json, "add"), compile_modifier);
+    COMPILE_VALID(compiler, effect->add, json_get(json, "add"), compile_modifier);
     effect->duration_ms = json_integer(json, "duration_ms", 0);
     effect->interactor = compile_overrides(compiler, json_get(json, "interactor"));
 }
@@ -29,7 +30,7 @@ void compile_item(struct compiler *compiler, struct item *item) {
     item->held_effect = effect_at(compiler, json, "held_effect");
     item->carried_effect = effect_at(compiler, json, "carried_effect");
     item->active_effect = effect_at(compiler, json, "active_effect");
-    if (!item->definition.archived) check_passed_on(compiler, json_get(json, "props"));
+    if (!item->definition.archived) compiler_check_client_json(compiler, json_get(json, "props"));
 }
 
 static const struct item_use *compile_use(struct compiler *compiler, const cJSON *json) {
@@ -43,7 +44,7 @@ static const struct item_use *compile_use(struct compiler *compiler, const cJSON
     use->cooldown_ms = json_integer(json, "cooldown_ms", 0);
     use->toggle = json_bool(json, "toggle", false);
     use->consumed = json_bool(json, "consumed", false);
-    return compiler_forgives(compiler, faults) ? NULL : use;
+    return compiler_drop_faults(compiler, faults) ? NULL : use;
 }
 
 void compile_item_behaviour(struct compiler *compiler, struct item *item) {

@@ -1,3 +1,4 @@
+/* Compiles a layout: its spawns, zones, solids and objects, and the grids that index them. */
 #include "content/compile/compiler.h"
 
 enum { GRID_ENTRIES_MAX = 2000000 };
@@ -21,8 +22,7 @@ static void compile_spawns(struct compiler *compiler, struct layout *layout, con
     layout->spawns.count = 1;
 }
 
-static struct body compile_body(__attribute__((unused)) struct compiler *compiler,
-                                const cJSON *json) {
+static struct body compile_body(UNUSED struct compiler *compiler, const cJSON *json) {
     return (struct body){compile_frame(json), compile_shape(json_get(json, "shape"))};
 }
 
@@ -72,7 +72,7 @@ static void compile_objects(struct compiler *compiler, struct layout *layout, co
 
 void compile_layout(struct compiler *compiler, struct layout *layout) {
     const cJSON *json = layout->definition.source;
-    compiler->scope.selfless = true;
+    compiler->scope.no_self = true;
     layout->rules = compile_layout_rules(compiler, json_get(json, "rules"));
     layout->on_demand = json_bool(json, "on_demand", false);
     layout->entry = json_bool(json, "entry", true);

@@ -1,3 +1,4 @@
+/* Compiles an interactable's options, with their variants and channels. */
 #include "base/hash.h"
 #include "base/text.h"
 #include "content/compile/compiler.h"
@@ -11,7 +12,7 @@ static struct variant overlay_variant(struct compiler *compiler, struct variant 
     base.verb = json_text(json, "verb", base.verb);
     base.approach = COMPILE_WORD(json, "approach", approach_names, base.approach);
     if (json_get(json, "payload"))
-        base.payload = compile_passed_on(compiler, json_get(json, "payload"));
+        base.payload = compile_client_json(compiler, json_get(json, "payload"));
     base.duration_ms = json_integer(json, "duration_ms", base.duration_ms);
     base.commit_ms =
         json_integer(json, "commit_ms",
@@ -68,7 +69,7 @@ static void compile_opening(struct compiler *compiler, struct option *option, co
     option->dialogue = &dialogue->dialogue;
     option->fingerprint =
         hash_integer(option->fingerprint, dialogue->dialogue.definition.fingerprint);
-    compiler_inherit_needs(compiler, dialogue->needs);
+    room_references_inherit(compiler, dialogue->references);
 }
 
 static unsigned compile_interrupts(const cJSON *array) {
@@ -130,7 +131,7 @@ static int compare_options(const void *left, const void *right) {
 option_list compile_options(struct compiler *compiler, const cJSON *array) {
     compiler_check_unique(compiler, array);
     LIST(struct option) options;
-    COMPILE_SOUND(compiler, options, array, compile_option);
+    COMPILE_VALID(compiler, options, array, compile_option);
     qsort(options.at, options.count, sizeof *options.at, compare_options);
     return (option_list){options.at, options.count};
 }

@@ -1,3 +1,4 @@
+/* Fills in params: copies an interactable's JSON with a value in place of each "$name". */
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "content/compile/compiler.h"
@@ -5,27 +6,20 @@
 
 #include <ctype.h>
 
-enum {
-    /* Each distinct set of params copies its interactable. This is some hundreds of megabytes. */
-    VALUES_COPIED_MAX = 4000000,
-    SUPPLIED = 1, /* Marks a string that came from a param, in a field that strings do not use. */
-};
+/* Each distinct set of params copies its interactable. This is some hundreds of megabytes. */
+enum { VALUES_COPIED_MAX = 4000000 };
 
-bool is_param(const cJSON *value) {
+bool params_is_mention(const cJSON *value) {
     const char *text = cJSON_GetStringValue(value);
     if (!text || *text++ != '$' || !*text || isdigit((unsigned char)*text)) return false;
     while (isalnum((unsigned char)*text) || *text == '_') text++;
     return !*text;
 }
 
-bool params_supplied(const cJSON *value) {
-    return cJSON_IsString(value) && value->valueint == SUPPLIED;
-}
-
 static bool mentions_param(const cJSON *value) {
     JSON_EACH(member, value)
         if (mentions_param(member)) return true;
-    return is_param(value);
+    return params_is_mention(value);
 }
 
 static const cJSON *value_of(struct compiler *compiler, const cJSON *mention, const cJSON *params) {
@@ -45,7 +39,7 @@ static const cJSON *value_of(struct compiler *compiler, const cJSON *mention, co
 
 static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const cJSON *params,
                           int depth) {
-    bool supplied = is_param(value);
+    bool supplied = params_is_mention(value);
     if (supplied) value = value_of(compiler, value, params);
     if (!value) return cJSON_CreateNull();
     compiler_count_copy(compiler, value, false);
@@ -56,7 +50,7 @@ static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const c
         return cJSON_CreateNull();
     }
     cJSON *copy = cJSON_Duplicate(value, false);
-    if (supplied && cJSON_IsString(copy)) copy->valueint = SUPPLIED;
+    if (supplied && cJSON_IsString(copy)) VEC_PUSH(compiler->from_params, copy);
     JSON_EACH(member, value) {
         cJSON *inner = filled_copy(compiler, member, params, depth + 1);
         if (cJSON_IsObject(value))
@@ -72,11 +66,11 @@ const cJSON *params_fill_in(struct compiler *compiler, const cJSON *source, cons
     struct scope *scope = &compiler->scope;
     const cJSON *filled = compiler_own(compiler, filled_copy(compiler, source, params, 0));
     if (scope->faults) return NULL;
-    struct problems unheard = {0};
-    bool fits = schema_check(schema_find("content.schema.json#/$defs/interactable"), filled,
+    struct problems ignored = {0};
+    bool fits = schema_check(schema_find(CONTENT_SCHEMA("interactable")), filled,
                              compiler_path(compiler, scope->origin, source),
-                             scope->tolerant ? &unheard : scope->problems);
-    problems_free(&unheard);
+                             scope->tolerant ? &ignored : scope->problems);
+    problems_free(&ignored);
     scope->faults += !fits;
     return fits ? filled : NULL;
 }

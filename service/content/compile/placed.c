@@ -1,23 +1,25 @@
+/* Compiles one object as a layout or a spawn places it, or as an item lies on the ground. */
 #include "base/hash.h"
 #include "content/compile/compiler.h"
 
-/* What an object takes each field from: its own JSON, else its item's `ground`, else its form. */
+/* What an object takes each field from: its own JSON, else its item's `ground`, else its
+ * interactable. */
 struct layers {
     const cJSON *own, *ground;
-    const struct form *form;
+    const struct specialization *filled;
 };
 
 static const cJSON *topmost(const struct layers *layers, const char *key) {
     const cJSON *value = json_get(layers->own, key);
     if (!value) value = json_get(layers->ground, key);
-    return value ? value : json_get(layers->form->json, key);
+    return value ? value : json_get(layers->filled->json, key);
 }
 
 static const char *compile_props(struct compiler *compiler, const struct layers *layers) {
     const cJSON *own = json_get(layers->own, "props"), *ground = json_get(layers->ground, "props");
-    if (!own && !ground) return layers->form->props;
-    if (!check_passed_on(compiler, own)) return layers->form->props;
-    const cJSON *lowest_first[] = {json_get(layers->form->json, "props"), ground, own};
+    if (!own && !ground) return layers->filled->props;
+    if (!compiler_check_client_json(compiler, own)) return layers->filled->props;
+    const cJSON *lowest_first[] = {json_get(layers->filled->json, "props"), ground, own};
     cJSON *merged = cJSON_CreateObject();
     for (size_t i = 0; i < COUNT_OF(lowest_first); i++) {
         JSON_EACH(prop, lowest_first[i]) {
@@ -52,7 +54,7 @@ static struct stack compile_stack(struct compiler *compiler, const cJSON *json) 
 }
 
 static void compile_contents(struct compiler *compiler, struct placed *placed, const cJSON *array) {
-    COMPILE_SOUND(compiler, placed->contents, array, compile_stack);
+    COMPILE_VALID(compiler, placed->contents, array, compile_stack);
     /* Counts are not held to `stack`, or shrinking one would break every layout that places it. */
     if (placed->contents.count <= (size_t)placed->interactable->slots) return;
     compiler_fault(compiler, array, "This fills %zu slots, and \"%s\" has %d.",
@@ -70,34 +72,35 @@ static const char *starting_state(struct compiler *compiler, const struct intera
 static struct placed assemble(struct compiler *compiler, const struct layers *layers,
                               const struct item *item) {
     const cJSON *json = layers->own, *shape = topmost(layers, "shape");
-    const struct form *form = layers->form;
-    const char *name = item ? item->name : json_text(form->json, "name", form->interactable.id);
-    const char *icon = json_text(form->json, "icon", NULL);
+    const struct specialization *filled = layers->filled;
+    const char *name = item ? item->name : json_text(filled->json, "name", filled->interactable.id);
+    const char *icon = json_text(filled->json, "icon", NULL);
     if (item) icon = json_text(item->definition.source, "icon", icon);
     struct placed placed = {
         .id = json_text(json, "id", NULL),
-        .interactable = &form->interactable,
+        .interactable = &filled->interactable,
         .name = json_text(json, "name", name),
         .icon = json_text(json, "icon", icon),
         .props = compile_props(compiler, layers),
         .has_pos = json_get(json, "pos"),
         .body = {compile_frame(json),
-                 compile_shape(shape ? shape : content_default("interactable", "shape"))},
+                 compile_shape(shape ? shape
+                                     : compile_default(CONTENT_SCHEMA("interactable"), "shape"))},
         .trigger = compile_shape(topmost(layers, "trigger")),
         .enabled = json_bool(json, "enabled", true),
-        .vars = compile_vars(compiler, form->vars, json_get(json, "vars")),
+        .vars = compile_vars(compiler, filled->vars, json_get(json, "vars")),
         .respawn_ms = json_integer(json, "respawn_ms", 0),
     };
     placed.has_anchor = json_vec3(json, "anchor", &placed.anchor) ||
-                        json_vec3(form->json, "anchor", &placed.anchor);
+                        json_vec3(filled->json, "anchor", &placed.anchor);
     if (item) placed.stack = stack_of(item, json);
     if (json_get(json, "attached_to"))
-        placed.attached_to = compiler_need(compiler, NEED_OBJECT, json, "attached_to");
+        placed.attached_to = room_reference_add(compiler, REFERENCE_OBJECT, json, "attached_to");
     placed.fingerprint = fingerprint_of(&placed);
     /* The faults of a broken interactable are reported once, and not again for each object. */
-    if (!json || form->fault) {
+    if (!json || filled->fault) {
         placed.state = starting_state(compiler, placed.interactable, NULL);
-        placed.on = form->on;
+        placed.on = filled->on;
         return placed;
     }
 
@@ -105,7 +108,7 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
     compile_contents(compiler, &placed, json_get(json, "contents"));
     struct scope *scope = &compiler->scope;
     scope->self = placed.interactable;
-    placed.on = compile_object_wiring(compiler, form->on, json_get(json, "on"));
+    placed.on = compile_object_wiring(compiler, filled->on, json_get(json, "on"));
     scope->self = NULL;
     return placed;
 }
@@ -120,9 +123,10 @@ struct placed compile_ground(struct compiler *compiler, const struct item *item)
     const struct interactable_definition *definition = compiler_find(
         compiler, COLLECTION_INTERACTABLES, json_get(ground, "interactable"), ARCHIVED_REFUSED);
     if (!definition) definition = pickup_of(compiler->catalogue);
-    check_passed_on(compiler, json_get(ground, "props"));
-    const struct form *form = compiler_form(compiler, definition, NULL, json_get(ground, "params"));
-    return assemble(compiler, &(struct layers){NULL, ground, form}, item);
+    compiler_check_client_json(compiler, json_get(ground, "props"));
+    const struct specialization *filled =
+        compiler_specialize(compiler, definition, NULL, json_get(ground, "params"));
+    return assemble(compiler, &(struct layers){NULL, ground, filled}, item);
 }
 
 static struct placed compile_lying_item(struct compiler *compiler, const cJSON *json) {
@@ -132,9 +136,9 @@ static struct placed compile_lying_item(struct compiler *compiler, const cJSON *
     const cJSON *ground = json_get(item->definition.source, "ground");
     const void *definition = catalogue_find(compiler->catalogue, COLLECTION_INTERACTABLES,
                                             item->ground->interactable->id);
-    const struct form *form =
-        compiler_form(compiler, definition, json_get(ground, "params"), json_get(json, "params"));
-    return assemble(compiler, &(struct layers){json, ground, form}, item);
+    const struct specialization *filled = compiler_specialize(
+        compiler, definition, json_get(ground, "params"), json_get(json, "params"));
+    return assemble(compiler, &(struct layers){json, ground, filled}, item);
 }
 
 struct placed compile_placed(struct compiler *compiler, const cJSON *json) {
@@ -149,22 +153,23 @@ struct placed compile_placed(struct compiler *compiler, const cJSON *json) {
     const struct interactable_definition *definition = compiler_find(
         compiler, COLLECTION_INTERACTABLES, json_get(json, "interactable"), ARCHIVED_REFUSED);
     if (!definition) return (struct placed){0};
-    const struct form *form = compiler_form(compiler, definition, NULL, json_get(json, "params"));
-    return assemble(compiler, &(struct layers){json, NULL, form}, NULL);
+    const struct specialization *filled =
+        compiler_specialize(compiler, definition, NULL, json_get(json, "params"));
+    return assemble(compiler, &(struct layers){json, NULL, filled}, NULL);
 }
 
 placed_vec compile_spawned(struct compiler *compiler) {
     placed_vec spawned = {0};
-    const struct need *needs = NULL;
+    const struct room_reference *references = NULL;
     for (size_t i = 0; i < compiler->spawns.count; i++) {
         struct pending_spawn spawn = compiler->spawns.at[i];
         compiler_enter(compiler, spawn.origin, false);
-        compiler->scope.needs = needs;
+        compiler->scope.references = references;
         struct placed placed = compile_placed(compiler, spawn.placed);
         VEC_PUSH(spawned, placed);
-        needs = compiler->scope.needs;
+        references = compiler->scope.references;
     }
-    compiler->scope.needs = needs;
+    compiler->scope.references = references;
     VEC_FREE(compiler->spawns);
     return spawned;
 }

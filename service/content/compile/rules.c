@@ -1,104 +1,58 @@
-#include "base/suggestion.h"
+/* Compiles the game's settings: the rules and a layout's changes to them, attributes, sections and
+ * encumbrance. */
 #include "base/text.h"
-#include "content/compile/compiler.h"
+#include "content/compile/fields.h"
 #include "json/writer.h"
 
-/* One setting: its name in JSON, and its place in a struct. Its default is in the schema. */
-struct field {
-    const char *name;
-    size_t offset, size;
-    enum { FIELD_NUMBER, FIELD_MILLISECONDS, FIELD_TAGS, FIELD_WORD } kind;
-    text_list words;
-};
-typedef LIST(const struct field) field_list;
-
-#define AT(type, member) #member, offsetof(struct type, member), sizeof((struct type){0}.member)
-#define WORDS(names) .kind = FIELD_WORD, .words = {names, COUNT_OF(names)}
+#include <assert.h>
 
 static const char *const movement_names[] = {"checked", "trusted", "host"};
 static const char *const reach_metric_names[] = {"shape", "flat"};
 static const char *const sight_names[] = {"none", "eye", "view"};
 
-static const struct field rule_rows[] = {
-    {AT(rules, validation), WORDS(validation_names)},
-    {AT(rules, movement), WORDS(movement_names)},
-    {AT(rules, move_burst_ms), .kind = FIELD_MILLISECONDS},
-    {AT(rules, hold_drift_m), .kind = FIELD_NUMBER},
-    {AT(rules, drop_flight_ms), .kind = FIELD_MILLISECONDS},
-    {AT(rules, open_idle_ms), .kind = FIELD_MILLISECONDS},
-    {AT(rules, rejoin_ms), .kind = FIELD_MILLISECONDS},
-    {AT(rules, pose_range_m), .kind = FIELD_NUMBER},
-    {AT(rules, ground_expire_ms), .kind = FIELD_MILLISECONDS},
-};
+#define FIELDS_OF struct rules
+static const field_list rule_fields =
+    FIELD_LIST(WORD(validation, validation_names), WORD(movement, movement_names),
+               PLAIN(move_burst_ms), PLAIN(hold_drift_m), PLAIN(drop_flight_ms),
+               PLAIN(open_idle_ms), PLAIN(rejoin_ms), PLAIN(pose_range_m), PLAIN(ground_expire_ms));
 
+#undef FIELDS_OF
+#define FIELDS_OF struct interactor
 static const struct field interactor_rows[] = {
-    {AT(interactor, detection), WORDS(detection_names)},
-    {AT(interactor, tracking), WORDS(tracking_names)},
-    {AT(interactor, near_m), .kind = FIELD_NUMBER},
-    {AT(interactor, eye_height_m), .kind = FIELD_NUMBER},
-    {AT(interactor, reach_m), .kind = FIELD_NUMBER},
-    {AT(interactor, reach_tolerance_m), .kind = FIELD_NUMBER},
-    {AT(interactor, reach_metric), WORDS(reach_metric_names)},
-    {AT(interactor, facing_deg), .kind = FIELD_NUMBER},
-    {AT(interactor, sight), WORDS(sight_names)},
-    {AT(interactor, focus_half_angle_deg), .kind = FIELD_NUMBER},
-    {AT(interactor, aim_radius_m), .kind = FIELD_NUMBER},
-    {AT(interactor, required_tags), .kind = FIELD_TAGS},
-    {AT(interactor, blocked_tags), .kind = FIELD_TAGS},
-    {AT(interactor, approach_radius_m), .kind = FIELD_NUMBER},
-    {AT(interactor, approach_angle_deg), .kind = FIELD_NUMBER},
-    {AT(interactor, approach_stall_ms), .kind = FIELD_MILLISECONDS},
-    {AT(interactor, approach_timeout_ms), .kind = FIELD_MILLISECONDS},
+    WORD(detection, detection_names),
+    WORD(tracking, tracking_names),
+    PLAIN(near_m),
+    PLAIN(eye_height_m),
+    PLAIN(reach_m),
+    PLAIN(reach_tolerance_m),
+    WORD(reach_metric, reach_metric_names),
+    PLAIN(facing_deg),
+    WORD(sight, sight_names),
+    PLAIN(focus_half_angle_deg),
+    PLAIN(aim_radius_m),
+    PLAIN(required_tags),
+    PLAIN(blocked_tags),
+    PLAIN(approach_radius_m),
+    PLAIN(approach_angle_deg),
+    PLAIN(approach_stall_ms),
+    PLAIN(approach_timeout_ms),
 };
-
-static const field_list rule_fields = {rule_rows, COUNT_OF(rule_rows)};
 static const field_list interactor_fields = {interactor_rows, COUNT_OF(interactor_rows)};
 
 struct interactor_overrides {
     struct interactor values;
-    uint32_t given; /* A bit for each of interactor_rows. */
+    bool given[COUNT_OF(interactor_rows)];
 };
-
-static void read_field(struct compiler *compiler, const struct field *field, const cJSON *value,
-                       void *settings) {
-    void *at = (char *)settings + field->offset;
-    switch (field->kind) {
-    case FIELD_NUMBER: *(double *)at = value->valuedouble; break;
-    case FIELD_MILLISECONDS: *(int64_t *)at = (int64_t)value->valuedouble; break;
-    case FIELD_TAGS: *(text_list *)at = compile_texts(compiler, value); break;
-    case FIELD_WORD:
-        *(int *)at = text_index(field->words.at, field->words.count, value->valuestring);
-        break;
-    }
-}
-
-/* Returns a bit for each field that `json` gives. */
-static uint32_t read_fields(struct compiler *compiler, field_list fields, const cJSON *json,
-                            void *settings) {
-    uint32_t given = 0;
-    for (size_t i = 0; i < fields.count; i++) {
-        const cJSON *value = json_get(json, fields.at[i].name);
-        if (!value) continue;
-        read_field(compiler, &fields.at[i], value, settings);
-        given |= 1u << i;
-    }
-    return given;
-}
-
-static void read_defaults(struct compiler *compiler, field_list fields, const char *definition,
-                          void *settings) {
-    EACH(const struct field, field, fields)
-        read_field(compiler, field, content_default(definition, field->name), settings);
-}
 
 static void write_fields(struct writer *writer, field_list fields, const void *settings) {
     EACH(const struct field, field, fields) {
         const void *at = (const char *)settings + field->offset;
         switch (field->kind) {
-        case FIELD_NUMBER: write_number(writer, field->name, *(const double *)at); break;
-        case FIELD_MILLISECONDS: write_integer(writer, field->name, *(const int64_t *)at); break;
-        case FIELD_TAGS: write_texts(writer, field->name, *(const text_list *)at); break;
-        case FIELD_WORD: write_text(writer, field->name, field->words.at[*(const int *)at]); break;
+        case FIELD_NUMBER: write_number(writer, field->key, *(const double *)at); break;
+        case FIELD_INT64: write_integer(writer, field->key, *(const int64_t *)at); break;
+        case FIELD_TEXTS: write_texts(writer, field->key, *(const text_list *)at); break;
+        case FIELD_WORD: write_text(writer, field->key, field->words.at[*(const int *)at]); break;
+        default: assert(!"Players cannot be sent a rule of this kind yet.");
         }
     }
 }
@@ -107,7 +61,9 @@ const struct interactor_overrides *compile_overrides(struct compiler *compiler, 
     if (!json) return NULL;
     struct interactor_overrides *overrides =
         ARENA_NEW(compiler->arena, struct interactor_overrides, 1);
-    overrides->given = read_fields(compiler, interactor_fields, json, &overrides->values);
+    fields_read(compiler, interactor_fields, NULL, json, &overrides->values);
+    for (size_t i = 0; i < interactor_fields.count; i++)
+        overrides->given[i] = json_get(json, interactor_rows[i].key);
     return overrides;
 }
 
@@ -115,7 +71,7 @@ void interactor_override(struct interactor *interactor,
                          const struct interactor_overrides *overrides) {
     for (size_t i = 0; overrides && i < interactor_fields.count; i++) {
         const struct field *field = &interactor_rows[i];
-        if (overrides->given & 1u << i)
+        if (overrides->given[i])
             memcpy((char *)interactor + field->offset,
                    (const char *)&overrides->values + field->offset, field->size);
     }
@@ -146,8 +102,8 @@ static void write_inventory_rules(struct writer *writer, const struct catalogue 
 }
 
 static struct rules overlay(struct compiler *compiler, struct rules rules, const cJSON *json) {
-    read_fields(compiler, rule_fields, json, &rules);
-    read_fields(compiler, interactor_fields, json_get(json, "interactor"), &rules.interactor);
+    fields_read(compiler, rule_fields, NULL, json, &rules);
+    fields_read(compiler, interactor_fields, NULL, json_get(json, "interactor"), &rules.interactor);
 
     struct buffer text = {0};
     struct writer writer = {.out = &text};
@@ -171,7 +127,8 @@ struct rules compile_layout_rules(struct compiler *compiler, const cJSON *json) 
 }
 
 static const cJSON *given_or_default(const cJSON *rules, const char *key) {
-    return json_get(rules, key) ? json_get(rules, key) : content_default("rules", key);
+    return json_get(rules, key) ? json_get(rules, key)
+                                : compile_default(CONTENT_SCHEMA("rules"), key);
 }
 
 static struct attribute compile_attribute(struct compiler *compiler, const cJSON *json) {
@@ -179,7 +136,8 @@ static struct attribute compile_attribute(struct compiler *compiler, const cJSON
                                   .min = json_number(json, "min", -INFINITY),
                                   .max = json_number(json, "max", INFINITY),
                                   .damage = json_bool(json, "damage", false)};
-    const cJSON *usual = json_get(content_default("rules", "attributes"), attribute.id);
+    const cJSON *usual =
+        json_get(compile_default(CONTENT_SCHEMA("rules"), "attributes"), attribute.id);
     attribute.start = json_number(
         json, "start", clamp(json_number(usual, "start", 0), attribute.min, attribute.max));
     if (attribute.min > attribute.max)
@@ -198,7 +156,8 @@ static void compile_attributes(struct compiler *compiler, struct catalogue *cata
     for (size_t i = 0; i < COUNT_OF(essential); i++)
         if (!json_get(json, essential[i]))
             attributes[count++] = compile_attribute(
-                compiler, json_get(content_default("rules", "attributes"), essential[i]));
+                compiler,
+                json_get(compile_default(CONTENT_SCHEMA("rules"), "attributes"), essential[i]));
     catalogue->attributes.at = attributes;
     catalogue->attributes.count = count;
     catalogue->speed = catalogue_attribute(catalogue, "speed");
@@ -225,8 +184,9 @@ void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue) 
     catalogue->stash_slots = given_or_default(json, "stash_slots")->valueint;
 
     struct rules defaults = {0};
-    read_defaults(compiler, rule_fields, "rules", &defaults);
-    read_defaults(compiler, interactor_fields, "interactor", &defaults.interactor);
+    fields_read(compiler, rule_fields, CONTENT_SCHEMA("rules"), NULL, &defaults);
+    fields_read(compiler, interactor_fields, CONTENT_SCHEMA("interactor"), NULL,
+                &defaults.interactor);
     catalogue->rules = overlay(compiler, defaults, json);
 
     const cJSON *tiers = json_get(catalogue->pack, "encumbrance");
@@ -243,22 +203,4 @@ void compile_attribute_wiring(struct compiler *compiler, struct catalogue *catal
         if (attribute->on.count && !isfinite(attribute->min))
             compiler_fault(compiler, json_get(json, "on"), "With no \"min\", this never fires.");
     }
-}
-
-const struct attribute *catalogue_attribute(const struct catalogue *catalogue, const char *id) {
-    EACH(const struct attribute, attribute, catalogue->attributes)
-        if (text_equal(attribute->id, id)) return attribute;
-    return NULL;
-}
-
-const struct attribute *compiler_find_attribute(struct compiler *compiler, const char *id,
-                                                const cJSON *at) {
-    const struct attribute *found = catalogue_attribute(compiler->catalogue, id);
-    if (found) return found;
-    struct suggestion suggestion = {.written = id};
-    EACH(const struct attribute, attribute, compiler->catalogue->attributes)
-        suggestion_offer(&suggestion, attribute->id);
-    compiler_fault(compiler, at, "There is no attribute \"%s\".%s", id,
-                   suggestion_sentence(&suggestion));
-    return NULL;
 }

@@ -5,16 +5,16 @@
 
 struct owned_snippet {
     struct snippet snippet;
-    struct holdings holdings;
+    struct compiled_memory memory;
 };
 
 static const struct {
     const char *name, *schema;
 } kinds[] = {
-    [SNIPPET_ACTIONS] = {"actions", "content.schema.json#/$defs/actions"},
-    [SNIPPET_PLACED] = {"placed", "content.schema.json#/$defs/placed"},
-    [SNIPPET_STANDING] = {"placed", "content.schema.json#/$defs/placed"},
-    [SNIPPET_OPTIONS] = {"options", "content.schema.json#/$defs/interactable/properties/options"},
+    [SNIPPET_ACTIONS] = {"actions", CONTENT_SCHEMA("actions")},
+    [SNIPPET_PLACED] = {"placed", CONTENT_SCHEMA("placed")},
+    [SNIPPET_STANDING] = {"placed", CONTENT_SCHEMA("placed")},
+    [SNIPPET_OPTIONS] = {"options", CONTENT_SCHEMA("interactable/properties/options")},
 };
 
 static const struct placed *compile_object(struct compiler *compiler, const cJSON *json) {
@@ -32,7 +32,7 @@ struct snippet *snippet_compile(const struct catalogue *catalogue, enum snippet_
 
     struct owned_snippet *owned = mem_alloc(sizeof *owned);
     struct snippet *snippet = &owned->snippet;
-    struct compiler compiler = {catalogue, &owned->holdings, &owned->holdings.arena,
+    struct compiler compiler = {catalogue, &owned->memory, &owned->memory.arena,
                                 .scope.problems = problems};
     json = compiler_own(&compiler, cJSON_Duplicate(json, true));
     compiler_enter(&compiler, (struct origin){json, kinds[kind].name, -1},
@@ -43,9 +43,10 @@ struct snippet *snippet_compile(const struct catalogue *catalogue, enum snippet_
     case SNIPPET_PLACED:
     case SNIPPET_STANDING: snippet->placed = compile_object(&compiler, json); break;
     }
-    /* Its needs are left to the world, which knows the room. */
+    /* Its room references are left to the world, which knows the room. */
     placed_vec spawned = compile_spawned(&compiler);
     VEC_FREE(spawned);
+    VEC_FREE(compiler.from_params);
 
     if (problems->total == before) return snippet;
     snippet_free(snippet);
@@ -59,6 +60,6 @@ void snippet_convert_empties(enum snippet_kind kind, cJSON *json) {
 void snippet_free(struct snippet *snippet) {
     if (!snippet) return;
     struct owned_snippet *owned = CONTAINER_OF(snippet, struct owned_snippet, snippet);
-    holdings_free(&owned->holdings);
+    compiled_memory_free(&owned->memory);
     free(owned);
 }

@@ -12,7 +12,8 @@ enum {
     DEFINITION_DEPTH = 2, /* The pack, a collection, a definition. */
 };
 
-/* These come first, in this order; other keys follow in the alphabet's. */
+/* These come first, in this order. Other keys, and so any other collection, follow in the
+ * alphabet's. */
 static const char *const leading_keys[] = {
     "$schema",       "format",    "id",      "name",        "type",    "interactable",
     "item",          "pos",       "rules",   "encumbrance", "effects", "items",

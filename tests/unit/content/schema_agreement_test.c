@@ -1,5 +1,6 @@
 /* Holds the compiler's tables and defaults against schema/content.schema.json. */
 #include "base/text.h"
+#include "content/compile/fields.h"
 #include "content/snippet.h"
 #include "unit/content/packs.h"
 #include "json/schema.h"
@@ -35,6 +36,80 @@ TEST(the_tables_have_the_schema_s_rows) {
         assert_true(text_index(place_type_names, PLACE_TYPE_COUNT, branch_type("place", type)) >=
                     0);
     assert_null(branch_type("place", PLACE_TYPE_COUNT));
+}
+
+static bool has_word(const char *words, const char *word) {
+    char padded[256], wanted[80];
+    text_format(padded, sizeof padded, " %s ", words);
+    text_format(wanted, sizeof wanted, " %s ", word);
+    return strstr(padded, wanted);
+}
+
+/* A keyword of a property, or of what it refers to, or of its alternative that is not a param. */
+static const cJSON *keyword_of(const cJSON *property, const char *keyword) {
+    if (!property || json_get(property, keyword)) return json_get(property, keyword);
+    const char *reference = json_text(property, "$ref", NULL);
+    if (!reference) return keyword_of(json_first(json_get(property, "anyOf")), keyword);
+    char whole[160];
+    text_format(whole, sizeof whole, "content.schema.json%s", reference);
+    return keyword_of(schema_source(schema_find(whole)), keyword);
+}
+
+static bool reads_rightly(const struct field *field, const cJSON *property) {
+    static const char *const json_types[] = {
+        [FIELD_FLAG] = "boolean",     [FIELD_INT] = "integer",  [FIELD_INT64] = "integer",
+        [FIELD_NUMBER] = "number",    [FIELD_VECTOR] = "array", [FIELD_TEXT] = "string",
+        [FIELD_TEXTS] = "array",      [FIELD_WORD] = "string",  [FIELD_OBJECT] = "string",
+        [FIELD_DEFINITION] = "string"};
+    const char *names = cJSON_GetStringValue(keyword_of(property, "x-ref"));
+    if (field->kind == FIELD_DEFINITION && !text_equal(names, collection_names[field->collection]))
+        return false;
+    if (field->kind == FIELD_INT &&
+        !(cJSON_GetNumberValue(keyword_of(property, "maximum")) <= INT32_MAX))
+        return false;
+    JSON_EACH(word, field->kind == FIELD_WORD ? keyword_of(property, "enum") : NULL)
+        if (!text_listed(field->words, word->valuestring)) return false;
+    /* The compiler looks for a default only on the property itself. */
+    return (field->kind == FIELD_OBJECT) == text_equal(names, "object") &&
+           keyword_of(property, "default") == json_get(property, "default") &&
+           text_equal(cJSON_GetStringValue(keyword_of(property, "type")), json_types[field->kind]);
+}
+
+static void assert_fields_agree(const struct typed_fields *type, const char *shared) {
+    assert_non_null(schema_find(type->schema));
+    const cJSON *properties = json_get(schema_source(schema_find(type->schema)), "properties");
+    JSON_EACH(property, properties) {
+        bool read = text_equal(property->string, "type") || property_of(shared, property->string);
+        EACH(const struct field, field, type->fields)
+            read |= has_word(field->key, property->string);
+        if (!read) fail_msg("The row of %s does not read %s", type->name, property->string);
+    }
+    EACH(const struct field, field, type->fields)
+        if (field->kind != FIELD_CUSTOM && !reads_rightly(field, json_get(properties, field->key)))
+            fail_msg("The row of %s reads %s otherwise than the schema has it", type->name,
+                     field->key);
+}
+
+TEST(the_rows_read_every_field_of_the_schema) {
+    for (int type = 0; type < CONDITION_TYPE_COUNT; type++)
+        assert_fields_agree(&condition_fields[type], "condition_fields");
+    for (int type = 0; type < ACTION_TYPE_COUNT; type++)
+        assert_fields_agree(&action_fields[type], "action_fields");
+}
+
+/* The admin and the reference take a list of what can be archived to be a collection. */
+TEST(the_collections_are_the_schema_s) {
+    int count = 0;
+    JSON_EACH(list, json_get(schema_source(schema_find("content.schema.json")), "properties")) {
+        const cJSON *definition = json_get(list, "items");
+        if (!json_get(keyword_of(definition, "properties"), "archived")) continue;
+        int collection = text_index(collection_names, COLLECTION_COUNT, list->string);
+        if (collection < 0) fail_msg("COLLECTIONS has no row for %s", list->string);
+        assert_string_equal(strrchr(json_text(definition, "$ref", "/"), '/') + 1,
+                            collection_nouns[collection]);
+        count++;
+    }
+    assert_int_equal(count, COLLECTION_COUNT);
 }
 
 /* Sets one rule, and finds it again in what players are sent. */
@@ -162,6 +237,8 @@ TEST(every_field_of_an_action_reaches_the_world) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tables_have_the_schema_s_rows),
+        cmocka_unit_test(the_rows_read_every_field_of_the_schema),
+        cmocka_unit_test(the_collections_are_the_schema_s),
         cmocka_unit_test(every_rule_and_each_of_its_words_is_read),
         cmocka_unit_test(the_defaults_are_those_stated),
         cmocka_unit_test(every_field_of_an_action_reaches_the_world),
