@@ -205,13 +205,11 @@ static void time_query(const char *label, const struct store_options *options, s
     struct watch start = watch_start();
     store_query(options, &query, &answer);
     require(!answer.refusal.reason, answer.refusal.message);
-    require(query.kind != QUERY_AUDIT ||
-                text_starts_with(buffer_text(&answer.body), "{\"ok\":true"),
-            "The audit failed.");
+    require(!answer.audit.difference_count, "The audit failed.");
     struct watch end = watch_start();
     printf("  %-34s %7.1f ms, %7.1f ms of CPU\n", label, end.wall_ms - start.wall_ms,
            end.cpu_ms - start.cpu_ms);
-    buffer_free(&answer.body);
+    answer_free(&answer);
 }
 
 static void open_store(const struct store_options *options) {

@@ -100,7 +100,7 @@ struct task {
 void app_offload(struct app *app, struct task *task);
 
 /* A query, answered on a worker once all that is known now is saved. The caller keeps the query's
- * strings until `done`, and frees `answer.body`. */
+ * strings until `done`, and frees `answer`. */
 struct query_task {
     struct query query;
     struct answer answer;

@@ -25,6 +25,7 @@
 #pragma once
 
 #include "app/runtime.h"
+#include "base/buffer.h"
 #include "base/log.h"
 #include "world/world.h"
 

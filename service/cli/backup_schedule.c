@@ -18,9 +18,9 @@ static void back_up(uv_timer_t *timer) {
 
 /* Of the newest in the list, or -1. One made by a clock that was ahead must not put off the next.
  */
-static int64_t newest_age_ms(const cJSON *backups, int64_t now_ms) {
-    JSON_EACH(backup, backups) {
-        int64_t age_ms = now_ms - json_integer(backup, "at_ms", 0);
+static int64_t newest_age_ms(const struct answer *backups, int64_t now_ms) {
+    EACH(const struct answer_row, row, backups->rows) {
+        int64_t age_ms = now_ms - row->backup.at_ms;
         if (age_ms >= 0) return age_ms;
     }
     return -1;
@@ -30,7 +30,6 @@ static int64_t newest_age_ms(const cJSON *backups, int64_t now_ms) {
 static void answered(struct query_task *query_task) {
     struct backup_schedule *schedule = CONTAINER_OF(query_task, struct backup_schedule, query_task);
     struct answer *answer = &query_task->answer;
-    cJSON *body = json_parse(buffer_text(&answer->body), answer->body.size, NULL);
     int64_t wait_ms = schedule->every_ms;
 
     if (answer->refusal.reason) {
@@ -38,13 +37,12 @@ static void answered(struct query_task *query_task) {
             log_line(LOG_ERROR, "backup_failed", "%s", answer->refusal.message);
         wait_ms = MIN(wait_ms, RETRY_MS);
     } else if (query_task->query.kind == QUERY_BACKUP) {
-        log_line(LOG_INFO, "backup", "Made %s", json_text(body, "file", ""));
+        log_line(LOG_INFO, "backup", "Made %s", answer->rows.at->backup.name);
     } else {
-        int64_t age_ms = newest_age_ms(json_get(body, "data"), app_now_ms(schedule->app));
+        int64_t age_ms = newest_age_ms(answer, app_now_ms(schedule->app));
         wait_ms = age_ms < 0 ? 0 : MAX(wait_ms - age_ms, 0);
     }
-    cJSON_Delete(body);
-    buffer_free(&answer->body);
+    answer_free(answer);
     if (!schedule->stopped) uv_timer_start(&schedule->timer, back_up, (uint64_t)wait_ms, 0);
 }
 

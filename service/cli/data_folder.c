@@ -4,8 +4,8 @@
 #include "cli/secrets.h"
 #include "cli/subcommands.h"
 #include "cli/terminal.h"
+#include "protocol/answers.h"
 #include "store/folder.h"
-#include "json/writer.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -18,47 +18,41 @@ int64_t wall_clock_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* NULL, having complained, if it is refused. */
-static cJSON *ask(const struct settings *settings, enum query_kind kind, const char *doing) {
+/* False, having complained, if it is refused. */
+static bool ask(const struct settings *settings, enum query_kind kind, const char *doing,
+                struct answer *answer) {
     struct store_options options = settings_store(settings);
-    struct answer answer = {0};
     struct progress *progress = progress_begin(doing);
-    store_query(&options, &(struct query){.kind = kind, .now_ms = wall_clock_ms()}, &answer);
+    store_query(&options, &(struct query){.kind = kind, .now_ms = wall_clock_ms()}, answer);
     progress_end(progress);
-
-    struct json_error error;
-    cJSON *body = json_parse(buffer_text(&answer.body), answer.body.size, &error);
-    if (!body) complain("%s", answer.refusal.reason ? answer.refusal.message : error.message);
-    buffer_free(&answer.body);
-    return body;
+    return !answer->refusal.reason || complain("%s", answer->refusal.message);
 }
 
-static void print_audit(const cJSON *report) {
-    const cJSON *difference;
-    cJSON_ArrayForEach(difference, json_get(report, "differences")) {
-        const char *instance = json_text(difference, "instance", NULL);
-        printf("%s: ", json_text(difference, "kind", ""));
-        if (instance) printf("instance %s: ", instance);
-        puts(json_text(difference, "message", ""));
+static void print_audit(const struct answer *report) {
+    EACH(const struct answer_row, row, report->rows) {
+        printf("%s: ", row->difference.kind);
+        if (row->difference.instance) printf("instance %s: ", row->difference.instance);
+        puts(row->difference.message);
     }
-    printf("The audit %s. Instances: %.0f. Ledger entries: %.0f. Differences: %.0f.\n",
-           json_bool(report, "ok", false) ? "is clean" : "failed",
-           json_number(report, "instances", 0), json_number(report, "entries", 0),
-           json_number(report, "difference_count", 0));
+    printf("The audit %s. Instances: %lld. Ledger entries: %lld. Differences: %lld.\n",
+           report->audit.difference_count ? "failed" : "is clean",
+           (long long)report->audit.instances, (long long)report->audit.entries,
+           (long long)report->audit.difference_count);
 }
 
 bool run_audit(const struct settings *settings) {
-    cJSON *report = ask(settings, QUERY_AUDIT, "Auditing");
-    if (!report) return false;
+    struct answer report = {0};
+    if (!ask(settings, QUERY_AUDIT, "Auditing", &report)) return false;
     if (settings->json) {
-        char *text = json_print(report);
-        puts(text);
-        free(text);
+        struct buffer text = {0};
+        write_answer(&(struct writer){.out = &text}, NULL, QUERY_AUDIT, &report);
+        puts(buffer_text(&text));
+        buffer_free(&text);
     } else {
-        print_audit(report);
+        print_audit(&report);
     }
-    bool clean = json_bool(report, "ok", false);
-    cJSON_Delete(report);
+    bool clean = !report.audit.difference_count;
+    answer_free(&report);
     return clean;
 }
 
@@ -89,10 +83,10 @@ static bool back_up_to(const struct settings *settings, const char *path) {
 
 bool run_backup(const struct settings *settings) {
     if (settings->operand) return back_up_to(settings, settings->operand);
-    cJSON *backup = may_write(settings) ? ask(settings, QUERY_BACKUP, "Backing up") : NULL;
-    if (!backup) return false;
-    puts(in_backups(settings, json_text(backup, "file", "")).text);
-    cJSON_Delete(backup);
+    struct answer made = {0};
+    if (!may_write(settings) || !ask(settings, QUERY_BACKUP, "Backing up", &made)) return false;
+    puts(in_backups(settings, made.rows.at->backup.name).text);
+    answer_free(&made);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "base/buffer.h"
 
 enum { CONTENT_JOBS_MAX = 64 };
 

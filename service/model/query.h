@@ -1,20 +1,12 @@
-/* A question for the database alone, asked off the loop. The answer is an HTTP body.
+/* A read of the database alone, made off the loop, and the rows that answer it. protocol/answers.h
+ * turns an answer into an HTTP body.
  *
- * A PAGE is {"data": [...], "next": CURSOR or null}, and takes `after` and `limit`. Cursors are
- * opaque and safe in a URL. One that this kind of query did not give is REASON_BAD_REQUEST.
- * A field marked ? is left out when it does not apply; the others are always there.
- *
- * PLACE    {type, section?, slot?, object?}
- * LOCATION {place: PLACE, player?, room?}: `player` if carried or stashed, else `room`.
- * ENTRY    {type: "item", kind, at_ms, instance, other?, item, count, from?: LOCATION,
- *           to?: LOCATION, actor?, room?, cause, object?, option?}: one line of the ledger, whose
- *           `kind` is create, move, split, merge or destroy, as in model/record.h.
- *
+ * A kind that is PAGED takes `after` and `limit`, and its answer has `next`. Cursors are opaque and
+ * safe in a URL. One that this kind of query did not give is REASON_BAD_REQUEST.
  * If the database cannot be read, the refusal is REASON_INTERNAL. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/vec.h"
+#include "model/record.h"
 #include "model/refusal.h"
 
 #include <stdatomic.h>
@@ -22,51 +14,43 @@
 enum { QUERY_LIMIT_DEFAULT = 100, QUERY_LIMIT_MAX = 1000, QUERY_EVENTS_SEARCHED_MAX = 20000 };
 
 enum query_kind {
-    /* Optional `id`, `layout`, and `search` in the id. In order of id.
-     * PAGE of {id, layout, group, owner (or null), on_demand, created_ms, player_count}. */
+    /* PAGED rooms, by id. Optional `id`, `layout`, and `search` in the id. */
     QUERY_ROOMS,
-    /* Optional `id`, `room`, and `search` in the id or name, whatever the ASCII case. By id.
-     * PAGE of {id, name, guest, room (or null), seen_ms}. */
+    /* PAGED players, by id. Optional `id`, `room`, and `search` in the id or name, whatever the
+     * ASCII case. */
     QUERY_PLAYERS,
-    /* Any of `id`, `item`, `player` and `room` narrow it. Oldest first.
-     * PAGE of {id, item, count, charges, activated, place: PLACE, player?, room?}. */
+    /* PAGED instances, oldest first. Any of `id`, `item`, `player` and `room` narrow it. */
     QUERY_INSTANCES,
-    /* `id`: an instance, which may have ended; REASON_NOT_FOUND if nothing is known of it.
-     * PAGE of ENTRY, oldest first: its own, and those of each stack that it was split from or that
-     * merged into it, up to that moment. The page also has `exists`, and `complete`, which is false
-     * when its beginnings have been pruned. */
+    /* PAGED ledger entries, oldest first, of the instance `id`, which may have ended: its own, and
+     * those of each stack that it was split from or that merged into it, up to that moment.
+     * REASON_NOT_FOUND if nothing is known of it. */
     QUERY_HISTORY,
-    /* Each item of which any exists, in order of id. `item`, `player` and `room` narrow what is
-     * counted. PAGE of {item, instances, count}. */
+    /* PAGED item counts, by item, of each item of which any exists. `item`, `player` and `room`
+     * narrow what is counted. */
     QUERY_ITEM_COUNTS,
-    /* Committed uses and ledger entries in the order saved. With no `after` it starts at the oldest
+    /* PAGED uses and ledger entries, in the order saved. With no `after` it starts at the oldest
      * kept, and with "now" after the newest. REASON_CURSOR_EXPIRED if something after the cursor
      * has been pruned, or the database has since been restored or replaced.
-     * PAGE of ENTRY or {type: "use", at_ms, use, room, player, object, option}, each with its own
-     * `cursor`. The page has a `cursor` too, never null: where to ask from next time.
      * `player`, `room`, `item` and `type` narrow it. A page is taken from the next
      * QUERY_EVENTS_SEARCHED_MAX events, so it may be short or empty and still have a `next`. */
     QUERY_EVENTS,
-    /* {ok, instances, entries, difference_count, differences: [{kind, instance?, message}]}.
-     * Only the first QUERY_LIMIT_MAX differences are listed. */
+    /* The first QUERY_LIMIT_MAX differences between the ledger and what exists. */
     QUERY_AUDIT,
-    /* Newest first. PAGE of {revision, at_ms, author, changes}. */
+    /* PAGED revisions, newest first, without their packs. */
     QUERY_REVISIONS,
-    /* `revision`, or REASON_NOT_FOUND. {revision, at_ms, author, changes, pack}. */
+    /* The revision numbered `revision`, or REASON_NOT_FOUND. */
     QUERY_REVISION,
-    /* `items`, `layouts`, `interactables`. {instances, players, rooms}: how many instances of the
-     * items exist; how many players, online or not, have one; and how many rooms hold one, are a
-     * copy of one of the layouts, or have a spawned object of one of the interactables. The store
-     * does not read content, so name the layouts that place those interactables too. */
+    /* No rows, but the `impact` of changing `items`, `layouts` and `interactables`. The store does
+     * not read content, so name the layouts that place those interactables too. */
     QUERY_IMPACT,
-    /* `id`, or REASON_NOT_FOUND. The image's bytes, with its `media_type`. */
+    /* The icon `id`, or REASON_NOT_FOUND. */
     QUERY_ICON,
-    /* Newest first. PAGE of {at_ms, actor, action, detail (or null)}. */
+    /* PAGED lines of the admin's log, newest first. */
     QUERY_ADMIN_LOG,
     /* Makes a checked copy in the data folder's backups/, named for `now_ms`, and removes the
-     * oldest beyond the number to keep. {file, bytes, at_ms}, where `file` has no folder. */
+     * oldest beyond the number to keep. Its one row is the new backup. */
     QUERY_BACKUP,
-    /* What is in backups/, newest first. {data: [{file, bytes, at_ms}], next: null}. */
+    /* The backups in backups/, newest first. */
     QUERY_BACKUPS,
     QUERY_KIND_COUNT,
 };
@@ -75,7 +59,8 @@ enum query_kind {
 struct query {
     enum query_kind kind;
     const char *id;
-    const char *item, *player, *room, *layout, *search, *type;
+    const char *item, *player, *room, *layout, *search;
+    enum feed_filter { FEED_ALL, FEED_LEDGER, FEED_USES } type;
     int64_t revision, now_ms;
     text_list items, layouts, interactables;
     const char *after;
@@ -86,10 +71,60 @@ struct query {
     const atomic_bool *abandoned;
 };
 
-/* Start it zeroed. With a refusal the body is empty. */
+struct item_count {
+    const char *item;
+    int64_t instances, units;
+};
+
+struct audit_difference {
+    const char *kind, *message;
+    const char *instance; /* Or NULL. */
+};
+
+struct backup_file {
+    const char *name; /* Without its folder. */
+    int64_t bytes, at_ms;
+};
+
+struct answer_row {
+    union {
+        struct record record; /* Unless the query's kind is one of the next three. */
+        struct item_count item_count;
+        struct audit_difference difference;
+        struct backup_file backup;
+    };
+    const char *key;      /* In a page: the value that the rows are ordered by. */
+    const char *cursor;   /* Of an event: where to go on from after it. */
+    int64_t player_count; /* Of a room. */
+    bool online;          /* Of a player. The store cannot know, and leaves it for the asker. */
+};
+
+/* Start it zeroed, and end it with answer_free(). With a refusal the rest means nothing. */
 struct answer {
     struct refusal refusal;
-    struct buffer body;
-    char media_type[32]; /* "" for JSON. */
-    bool cut_short;      /* The refusal is then REASON_OVERLOADED. */
+    bool cut_short; /* The refusal is then REASON_OVERLOADED. */
+
+    VEC(struct answer_row) rows;
+    const char *next;   /* The cursor of the next page, or NULL on the last. */
+    const char *cursor; /* Of QUERY_EVENTS, and never NULL: where to ask from next time. */
+    struct {
+        bool exists;   /* The instance has not ended. */
+        bool complete; /* Its first entries have not been pruned. */
+    } history;
+    struct {
+        int64_t instances, entries, difference_count;
+    } audit;
+    /* How many instances of the items exist; how many players, online or not, have one; and how
+     * many rooms hold one, are a copy of a layout, or have a spawned object of an interactable. */
+    struct {
+        int64_t instances, players, rooms;
+    } impact;
+    struct arena arena; /* Owns every string. */
 };
+
+/* Leaves it zeroed. */
+static inline void answer_free(struct answer *answer) {
+    VEC_FREE(answer->rows);
+    arena_free(&answer->arena);
+    *answer = (struct answer){0};
+}

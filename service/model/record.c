@@ -1,32 +1,38 @@
 #include "model/record.h"
 
-enum { TEXTS_MAX = 17, RECORDS_KEPT_MAX = 4096 };
+enum { RECORDS_KEPT_MAX = 4096 };
+
+const char *const ledger_kind_names[] = {"create", "move", "split", "merge", "destroy"};
 
 #define AT(field) offsetof(struct record, field)
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot be parenthesised.
 #define LOCATION_AT(field) AT(field.player), AT(field.section), AT(field.room), AT(field.object)
+#define OFFSETS(...) ((const uint16_t[]){__VA_ARGS__, 0})
 
 /* Where each kind of record keeps its strings. 0 ends a row. */
-static const uint16_t text_offsets[RECORD_KIND_COUNT][TEXTS_MAX] = {
-    [RECORD_ROOM] = {AT(room.id), AT(room.layout), AT(room.group), AT(room.owner)},
-    [RECORD_PLAYER] = {AT(player.id), AT(player.name), AT(player.room), AT(player.travel.layout),
-                       AT(player.travel.spawn)},
-    [RECORD_OBJECT] = {AT(object.room), AT(object.id), AT(object.placed), AT(object.item),
-                       AT(object.state), AT(object.added_by)},
-    [RECORD_INSTANCE] = {AT(instance.id), AT(instance.item), LOCATION_AT(instance.location)},
-    [RECORD_FACT] = {AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name)},
-    [RECORD_TIMER] = {AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
-                      AT(timer.player), AT(timer.target), AT(timer.added_by)},
-    [RECORD_LEDGER] = {AT(ledger.instance), AT(ledger.other), AT(ledger.item),
-                       LOCATION_AT(ledger.from), LOCATION_AT(ledger.to), AT(ledger.actor),
-                       AT(ledger.room), AT(ledger.cause), AT(ledger.object), AT(ledger.option)},
-    [RECORD_USE] = {AT(use.id), AT(use.room), AT(use.player), AT(use.object), AT(use.option)},
-    [RECORD_RECEIPT] = {AT(receipt.scope), AT(receipt.key), AT(receipt.answer)},
-    [RECORD_REVISION] = {AT(revision.author), AT(revision.changes), AT(revision.pack)},
-    [RECORD_ICON] = {AT(icon.id), AT(icon.media_type)},
-    [RECORD_ACCOUNT] = {AT(account.name), AT(account.password_hash)},
-    [RECORD_CREDENTIAL] = {AT(credential.id), AT(credential.name), AT(credential.secret_hash)},
-    [RECORD_ADMIN_LOG] = {AT(admin_log.actor), AT(admin_log.action), AT(admin_log.detail)},
+static const uint16_t *const text_offsets[RECORD_KIND_COUNT] = {
+    [RECORD_ROOM] = OFFSETS(AT(room.id), AT(room.layout), AT(room.group), AT(room.owner)),
+    [RECORD_PLAYER] = OFFSETS(AT(player.id), AT(player.name), AT(player.room),
+                              AT(player.travel.layout), AT(player.travel.spawn)),
+    [RECORD_OBJECT] = OFFSETS(AT(object.room), AT(object.id), AT(object.placed), AT(object.item),
+                              AT(object.state), AT(object.added_by)),
+    [RECORD_INSTANCE] = OFFSETS(AT(instance.id), AT(instance.item), LOCATION_AT(instance.location)),
+    [RECORD_FACT] = OFFSETS(AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name)),
+    [RECORD_TIMER] = OFFSETS(AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
+                             AT(timer.player), AT(timer.target), AT(timer.added_by)),
+    [RECORD_LEDGER] =
+        OFFSETS(AT(ledger.instance), AT(ledger.other), AT(ledger.item), LOCATION_AT(ledger.from),
+                LOCATION_AT(ledger.to), AT(ledger.actor), AT(ledger.room), AT(ledger.cause),
+                AT(ledger.object), AT(ledger.option)),
+    [RECORD_USE] =
+        OFFSETS(AT(use.id), AT(use.room), AT(use.player), AT(use.object), AT(use.option)),
+    [RECORD_RECEIPT] = OFFSETS(AT(receipt.scope), AT(receipt.key), AT(receipt.answer)),
+    [RECORD_REVISION] = OFFSETS(AT(revision.author), AT(revision.changes), AT(revision.pack)),
+    [RECORD_ICON] = OFFSETS(AT(icon.id), AT(icon.media_type)),
+    [RECORD_ACCOUNT] = OFFSETS(AT(account.name), AT(account.password_hash)),
+    [RECORD_CREDENTIAL] =
+        OFFSETS(AT(credential.id), AT(credential.name), AT(credential.secret_hash)),
+    [RECORD_ADMIN_LOG] = OFFSETS(AT(admin_log.actor), AT(admin_log.action), AT(admin_log.detail)),
 };
 
 void records_add(struct records *records, const struct record *record) {

@@ -112,7 +112,9 @@ enum ledger_kind {
     LEDGER_SPLIT,   /* Units leave `other`, at `from`, and begin `instance`, at `to`. */
     LEDGER_MERGE,   /* Units leave `instance`, at `from`, and join `other`, at `to`. */
     LEDGER_DESTROY, /* Units of `instance`, at `from`, end. */
+    LEDGER_KIND_COUNT,
 };
+extern const char *const ledger_kind_names[LEDGER_KIND_COUNT];
 
 /* An instance ends when its last unit is merged or destroyed. */
 struct ledger_record {

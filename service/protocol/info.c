@@ -44,22 +44,29 @@ void write_slot(struct writer *writer, const char *key, int slot) {
         write_integer(writer, key, slot);
 }
 
-void write_instance(struct writer *writer, const char *key,
-                    const struct instance_record *instance) {
-    const struct location *location = &instance->location;
-    write_object(writer, key);
-    write_text(writer, "id", instance->id);
-    write_text(writer, "item", instance->item);
-    write_integer(writer, "count", instance->count);
-#define WRITE_TRAIT(type, name)                                                                    \
-    _Generic((type)0, int : write_integer, bool : write_bool)(writer, #name, instance->traits.name);
-    TRAITS(WRITE_TRAIT)
+void write_place(struct writer *writer, const struct location *location) {
     write_object(writer, "place");
     write_text(writer, "type", place_type_names[location->type]);
     write_optional_text(writer, "section", location->section);
     write_optional_text(writer, "object", location->object);
     if (location->slot != NO_SLOT) write_integer(writer, "slot", location->slot);
     write_object_end(writer);
+}
+
+void write_instance_fields(struct writer *writer, const struct instance_record *instance) {
+    write_text(writer, "id", instance->id);
+    write_text(writer, "item", instance->item);
+    write_integer(writer, "count", instance->count);
+#define WRITE_TRAIT(type, name)                                                                    \
+    _Generic((type)0, int : write_integer, bool : write_bool)(writer, #name, instance->traits.name);
+    TRAITS(WRITE_TRAIT)
+    write_place(writer, &instance->location);
+}
+
+void write_instance(struct writer *writer, const char *key,
+                    const struct instance_record *instance) {
+    write_object(writer, key);
+    write_instance_fields(writer, instance);
     write_object_end(writer);
 }
 

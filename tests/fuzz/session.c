@@ -189,9 +189,9 @@ static void remove_data(void) {
 void session_end(void) {
     struct answer audit = {0};
     store_query(&session.store_options, &(struct query){QUERY_AUDIT}, &audit);
-    if (!text_starts_with(buffer_text(&audit.body), "{\"ok\":true"))
-        abort_with(NULL, audit.body.bytes);
-    buffer_free(&audit.body);
+    if (audit.refusal.reason) abort_with(NULL, audit.refusal.message);
+    if (audit.rows.count) abort_with(NULL, audit.rows.at->difference.message);
+    answer_free(&audit);
 
     stop();
     remove_data();

@@ -79,37 +79,34 @@ bool disk_is_mark(const struct record *record) {
 bool disk_has_mark(uint64_t batch) {
     struct answer answer = {0};
     store_query(&options, &(struct query){QUERY_ICON, .id = MARK_ID}, &answer);
-    bool has = answer.body.size == sizeof batch && !memcmp(answer.body.bytes, &batch, sizeof batch);
-    buffer_free(&answer.body);
+    const struct icon_record *mark = answer.rows.count ? &answer.rows.at->record.icon : NULL;
+    bool has = mark && mark->size == sizeof batch && !memcmp(mark->bytes, &batch, sizeof batch);
+    answer_free(&answer);
     return has;
 }
 
-static cJSON *ask(enum query_kind kind) {
+static struct answer ask(enum query_kind kind) {
     struct answer answer = {0};
     store_query(&options, &(struct query){kind, .limit = QUERY_LIMIT_MAX}, &answer);
     REQUIRE(!answer.refusal.reason, KEEPS_RUNNING, "A query failed: %s", answer.refusal.message);
-    cJSON *body = json_parse(answer.body.bytes, answer.body.size, NULL);
-    buffer_free(&answer.body);
-    return body;
+    return answer;
 }
 
 static void load_all(struct records *loaded) {
-    cJSON *rooms = ask(QUERY_ROOMS), *players = ask(QUERY_PLAYERS);
-    JSON_EACH(room, json_get(rooms, "data"))
-        store_load_room(store, json_text(room, "id", ""), loaded);
-    JSON_EACH(player, json_get(players, "data")) {
-        if (!json_text(player, "room", NULL))
-            store_load_player(store, json_text(player, "id", ""), loaded);
-    }
-    cJSON_Delete(rooms);
-    cJSON_Delete(players);
+    struct answer rooms = ask(QUERY_ROOMS), players = ask(QUERY_PLAYERS);
+    EACH(const struct answer_row, row, rooms.rows)
+        store_load_room(store, row->record.room.id, loaded);
+    EACH(const struct answer_row, row, players.rows)
+        if (!row->record.player.room) store_load_player(store, row->record.player.id, loaded);
+    answer_free(&rooms);
+    answer_free(&players);
 }
 
 void disk_check(void) {
-    cJSON *audit = ask(QUERY_AUDIT);
-    REQUIRE(json_bool(audit, "ok", false), ONE_PLACE, "The audit says: %s",
-            json_text(json_first(json_get(audit, "differences")), "message", ""));
-    cJSON_Delete(audit);
+    struct answer audit = ask(QUERY_AUDIT);
+    REQUIRE(!audit.rows.count, ONE_PLACE, "The audit says: %s",
+            audit.rows.count ? audit.rows.at->difference.message : "");
+    answer_free(&audit);
     records_clear(&checked);
     load_all(&checked);
     EACH(const struct record, record, checked.list) {

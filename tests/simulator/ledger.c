@@ -48,6 +48,7 @@ void ledger_post(const struct ledger_record *line) {
     census_add("Ledger lines", kind_names[line->kind]);
     REQUIRE(line->count > 0, ONE_PLACE, "A line about %s has no units.", line->instance);
     switch (line->kind) {
+    case LEDGER_KIND_COUNT: abort();
     case LEDGER_CREATE:
         check_relics(line);
         begin(line->instance, to, line->count);

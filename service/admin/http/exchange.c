@@ -145,7 +145,7 @@ void exchange_complete(void *context, struct MHD_Connection *connection, void **
 static void free_request(struct request *request) {
     if (request->free_state) request->free_state(request->state);
     body_drop(request);
-    buffer_free(&request->query_task.answer.body);
+    answer_free(&request->query_task.answer);
     stream_free(&request->stream);
     buffer_free(&request->reply.body);
     VEC_FREE(request->reply.headers);

@@ -79,7 +79,7 @@ static void on_answer(struct query_task *query_task) {
 }
 
 void request_query(struct request *request, request_step *then) {
-    buffer_free(&request->query_task.answer.body);
+    answer_free(&request->query_task.answer);
     request->query_task =
         (struct query_task){.query = request->query_task.query, .done = on_answer};
     request->after_query = then;

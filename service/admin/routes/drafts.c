@@ -77,9 +77,7 @@ void put_content(struct request *request) {
 
 static cJSON *draft_restored(struct save *save, const struct catalogue *present) {
     const struct buffer *text = &save->request->body;
-    cJSON *revision = json_parse(text->bytes, text->size, NULL);
-    cJSON *pack = cJSON_DetachItemFromObjectCaseSensitive(revision, "pack");
-    cJSON_Delete(revision);
+    cJSON *pack = json_parse(text->bytes, text->size, NULL);
     if (pack)
         pack_keep_omitted(pack, present->pack);
     else
@@ -90,10 +88,10 @@ static cJSON *draft_restored(struct save *save, const struct catalogue *present)
 static void restore(struct request *request) {
     static const struct save_kind kind = {draft_restored, etag_of_pack, SENT_PACK};
     /* It waits for its turn in memory, as an upload does. */
-    struct buffer *revision = &request->query_task.answer.body;
+    const char *pack = request->query_task.answer.rows.at->record.revision.pack;
     body_drop(request);
-    if (!body_add(request, revision->bytes, revision->size)) return;
-    buffer_free(revision);
+    if (!body_add(request, pack, strlen(pack))) return;
+    answer_free(&request->query_task.answer);
     save_start(request, &kind, NULL);
 }
 

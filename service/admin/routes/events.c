@@ -5,6 +5,7 @@
 #include "admin/routes/queries.h"
 #include "admin/routes/table.h"
 #include "base/text.h"
+#include "protocol/answers.h"
 
 struct feed {
     char *cursor;
@@ -18,25 +19,23 @@ static void free_feed(void *feed) {
 
 static void stream_page(struct request *request) {
     struct feed *feed = request->state;
-    struct buffer *body = &request->query_task.answer.body;
-    cJSON *page = json_parse(body->bytes, body->size, NULL), *events = json_get(page, "data");
+    struct answer *answer = &request->query_task.answer;
     struct buffer text = {0};
-    JSON_EACH(event, events) {
+    EACH(const struct answer_row, event, answer->rows) {
         text.size = 0;
-        write_json(&(struct writer){.out = &text}, NULL, event);
-        stream_add(request, json_text(event, "cursor", NULL), text.bytes, text.size);
+        write_answer_row(&(struct writer){.out = &text}, QUERY_EVENTS, event);
+        stream_add(request, event->cursor, text.bytes, text.size);
     }
     /* A reader that started at "now" must know where that was, or it would resume with a gap. One
      * whose filter passes nothing must keep up too, or its cursor would expire. */
-    const char *cursor = json_text(page, "cursor", NULL);
-    if (!text.size && !text_equal(cursor, feed->cursor)) stream_add(request, cursor, NULL, 0);
+    if (!answer->rows.count && !text_equal(answer->cursor, feed->cursor))
+        stream_add(request, answer->cursor, NULL, 0);
 
     free(feed->cursor);
-    feed->cursor = mem_text(cursor);
-    feed->more = json_text(page, "next", NULL);
+    feed->cursor = mem_text(answer->cursor);
+    feed->more = answer->next;
     buffer_free(&text);
-    buffer_free(body);
-    cJSON_Delete(page);
+    answer_free(answer);
 }
 
 static void on_page(struct query_task *query_task) {
@@ -67,21 +66,20 @@ static void start_stream(struct request *request) {
     stream_open(request, ask_again);
 }
 
-static void reply_page(struct request *request) {
-    query_take_answer(request);
-    reply_ok(request);
-}
-
 void get_events(struct request *request) {
+    static const char *const types[] = {
+        [FEED_ALL] = "", [FEED_LEDGER] = "item", [FEED_USES] = "use"};
     if (!query_from_request(request, QUERY_EVENTS)) return;
-    const char *type = request->query_task.query.type;
-    if (type && !text_equal(type, "item") && !text_equal(type, "use")) {
+    const char *name = request_parameter(request, "type");
+    int type = name ? text_index(types, COUNT_OF(types), name) : FEED_ALL;
+    if (type < 0) {
         reply_error(request, REASON_BAD_REQUEST, "type must be item or use.");
         return;
     }
+    request->query_task.query.type = (enum feed_filter)type;
     const char *accept = request_header(request, "Accept"), *cursor = stream_cursor(request);
     if (!accept || !strstr(accept, "text/event-stream")) {
-        request_query(request, reply_page);
+        request_query(request, query_reply);
         return;
     }
     struct feed *feed = request_state(request, sizeof *feed, free_feed);

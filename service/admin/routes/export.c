@@ -57,15 +57,16 @@ static void on_icon(struct query_task *query_task) {
     struct export *export = request->state;
     struct answer *answer = &query_task->answer;
     if (!answer->refusal.reason) {
+        const struct icon_record *saved = &answer->rows.at->record.icon;
         struct icon_file icon = {
-            query_task->query.id, arena_text(&request->arena, answer->media_type),
-            arena_copy(&request->arena, answer->body.bytes, answer->body.size), answer->body.size};
+            query_task->query.id, arena_text(&request->arena, saved->media_type),
+            arena_copy(&request->arena, saved->bytes, saved->size), saved->size};
         VEC_PUSH(export->icons, icon);
     } else if (answer->refusal.reason != REASON_NOT_FOUND) {
         reply_refusal(request, &answer->refusal, NULL);
         return;
     }
-    buffer_free(&answer->body);
+    answer_free(answer);
     fetch_next_icon(request);
 }
 

@@ -60,13 +60,14 @@ void upload_icon(struct request *request) {
 }
 
 static void reply_icon(struct request *request) {
-    const struct buffer *image = &request->query_task.answer.body;
+    const struct icon_record *image = &request->query_task.answer.rows.at->record.icon;
     char etag[ETAG_SIZE];
     etag_of_hash(hash_bytes(0, image->bytes, image->size), etag);
     request->reply.caching = "public, max-age=3600";
     reply_header(request, "Access-Control-Allow-Origin", "*"); /* For games in a browser. */
     if (reply_if_unchanged(request, etag)) return;
-    query_take_answer(request);
+    request->reply.media_type = image->media_type;
+    buffer_add(&request->reply.body, image->bytes, image->size);
     reply_ok(request);
 }
 

@@ -4,6 +4,7 @@
 #include "admin/routes/content.h"
 #include "admin/routes/icons.h"
 #include "base/text.h"
+#include "protocol/answers.h"
 
 enum { LARGE_BODY_BYTES = 256 * 1024 };
 
@@ -140,7 +141,7 @@ static void begin_answer(struct save *save) {
 }
 
 static void reply_impact(struct request *request) {
-    write_raw(&request->writer, "impact", buffer_text(&request->query_task.answer.body));
+    write_answer(&request->writer, "impact", QUERY_IMPACT, &request->query_task.answer);
     write_object_end(&request->writer);
     reply_ok(request);
 }

@@ -59,7 +59,7 @@ static const struct route table[] = {
     API(POST,   "/rooms/{id}/reset",       ADMIN,    run_command, .command = COMMAND_RESET_ROOM),
     API(POST,   "/rooms/{id}/actions",     ADMIN,    run_command, .command = COMMAND_ACT_ON_ROOM, .schema = "Actions"),
     API(GET,    "/rooms/{id}/live",        VIEWER,   watch_room),
-    API(GET,    "/players",                VIEWER,   list_players),
+    API(GET,    "/players",                VIEWER,   ask_database, .query = QUERY_PLAYERS),
     API(GET,    "/players/{id}",           VIEWER,   run_command, .command = COMMAND_READ_PLAYER),
     API(GET,    "/players/{id}/explain",   VIEWER,   run_command, .command = COMMAND_EXPLAIN),
     API(POST,   "/players/{id}/actions",   ADMIN,    run_command, .command = COMMAND_ACT, .schema = "Actions"),

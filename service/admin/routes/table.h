@@ -59,7 +59,7 @@ bool route_keeps_receipt(const struct route *route);
 /* live.c     */ request_step watch_live, list_faults;
 /* metrics.c  */ request_step get_metrics;
 /* pages.c    */ request_step get_page, get_schema;
-/* queries.c  */ request_step ask_database, list_players, get_revision;
+/* queries.c  */ request_step ask_database, get_revision;
 /* sessions.c */ request_step get_session, sign_in, sign_out, set_up, change_password;
 /* stats.c    */ request_step get_health, get_status, get_stats;
 /* tokens.c   */ request_step create_token, get_play, create_play_token, teleport_test_player;

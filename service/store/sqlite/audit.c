@@ -2,7 +2,7 @@
  * SQLite does the sorting, on disk if need be, so memory does not grow with the database. */
 #include "base/text.h"
 #include "store/sqlite/postings.h"
-#include "store/sqlite/reading.h"
+#include "store/sqlite/query.h"
 
 /* Like "carried alice/quick/2". No name holds a '/'. */
 #define LOCATION_TEXT(place, owner, part, slot)                                                    \
@@ -49,8 +49,7 @@ static const struct rule {
 enum { LOCATION_SIZE = 320 };
 
 struct audit {
-    struct writer differences;
-    int64_t difference_count, instances;
+    struct answer *answer;
 
     /* What the ledger has said so far of one instance. */
     struct account {
@@ -63,17 +62,16 @@ struct audit {
 PRINTF_LIKE(4)
 static void differ(struct audit *audit, const char *kind, const char *instance, const char *format,
                    ...) {
-    if (++audit->difference_count > QUERY_LIMIT_MAX) return;
+    struct answer *answer = audit->answer;
+    if (++answer->audit.difference_count > QUERY_LIMIT_MAX) return;
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
-    write_object(&audit->differences, NULL);
-    write_text(&audit->differences, "kind", kind);
-    write_optional_text(&audit->differences, "instance", instance);
-    write_text(&audit->differences, "message", message);
-    write_object_end(&audit->differences);
+    struct audit_difference difference = {kind, arena_text(&answer->arena, message),
+                                          arena_text(&answer->arena, instance)};
+    VEC_PUSH(answer->rows, (struct answer_row){.difference = difference});
 }
 
 static const char *text_at(sqlite3_stmt *row, enum column column) {
@@ -115,7 +113,7 @@ static void compare(struct audit *audit, sqlite3_stmt *row) {
     const char *id = account->id, *item = text_at(row, ITEM), *location = text_at(row, NOW);
     long long count = sqlite3_column_int64(row, COUNT);
     account->exists = true;
-    audit->instances++;
+    audit->answer->audit.instances++;
 
     if (account->count <= 0)
         differ(audit, "unaccounted", id, "%lld of %s are at %s, and the ledger has none.", count,
@@ -157,21 +155,12 @@ static void check_books(struct audit *audit, struct database *database) {
     close_account(audit);
 }
 
-void audit_answer(struct reading *reading) {
-    struct database *database = reading->database;
-    struct buffer differences = {0};
-    struct audit audit = {.differences.out = &differences};
-    write_array(&audit.differences, NULL);
+void audit_answer(struct query_run *run) {
+    struct database *database = run->database;
+    struct audit audit = {run->answer};
     check_books(&audit, database);
     for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
         for (sqlite3_stmt *row = SQL(database, rule->sql); database_row(database, row);)
             differ(&audit, rule->kind, column_text(row, 0), "%s", column_text(row, 1));
-    write_array_end(&audit.differences);
-
-    write_bool(reading->writer, "ok", !audit.difference_count);
-    write_integer(reading->writer, "instances", audit.instances);
-    write_integer(reading->writer, "entries", SQL_INTEGER(database, "SELECT count(*) FROM ledger"));
-    write_integer(reading->writer, "difference_count", audit.difference_count);
-    write_raw(reading->writer, "differences", buffer_text(&differences));
-    buffer_free(&differences);
+    run->answer->audit.entries = SQL_INTEGER(database, "SELECT count(*) FROM ledger");
 }

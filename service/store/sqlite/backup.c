@@ -114,23 +114,21 @@ static struct file_path path_for(const char *folder, int64_t at_ms) {
     return file_path_join(folder, name);
 }
 
-static void write_backup(struct writer *writer, const char *folder, int64_t at_ms) {
+static void add_row(struct answer *answer, const char *folder, int64_t at_ms) {
     struct file_path path = path_for(folder, at_ms);
     struct stat status;
-    write_object(writer, NULL);
-    write_text(writer, "file", strrchr(path.text, '/') + 1);
-    write_integer(writer, "bytes", stat(path.text, &status) == 0 ? status.st_size : 0);
-    write_integer(writer, "at_ms", at_ms);
-    write_object_end(writer);
+    struct backup_file backup = {arena_text(&answer->arena, strrchr(path.text, '/') + 1),
+                                 stat(path.text, &status) == 0 ? status.st_size : 0, at_ms};
+    VEC_PUSH(answer->rows, (struct answer_row){.backup = backup});
 }
 
 void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
-                 struct cutoff *cutoff, struct writer *writer) {
+                 struct cutoff *cutoff, struct answer *answer) {
     struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
     if (!folder_make(database, folder.text) ||
         !copy_until(database, path_for(folder.text, now_ms).text, NULL, cutoff))
         return;
-    write_backup(writer, folder.text, now_ms);
+    add_row(answer, folder.text, now_ms);
 
     remove_abandoned(folder.text);
     time_vec times = scan(database, folder.text);
@@ -142,15 +140,10 @@ void backup_make(struct database *database, const struct store_options *options,
 }
 
 void backup_list(struct database *errors, const struct store_options *options,
-                 struct writer *writer) {
+                 struct answer *answer) {
     struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
     time_vec times = scan(errors, folder.text);
-    write_object(writer, NULL);
-    write_array(writer, "data");
-    EACH(int64_t, at_ms, times) write_backup(writer, folder.text, *at_ms);
-    write_array_end(writer);
-    write_text(writer, "next", NULL);
-    write_object_end(writer);
+    EACH(int64_t, at_ms, times) add_row(answer, folder.text, *at_ms);
     VEC_FREE(times);
 }
 

@@ -3,14 +3,13 @@
 
 #include "store/sqlite/cutoff.h"
 #include "store/store.h"
-#include "json/writer.h"
 
 /* Copies one consistent snapshot, checks the copy, and only then puts it durably at `path`, in
  * place of anything there. `finish` is SQL to run on the copy first, or NULL. */
 bool backup_copy(struct database *database, const char *path, const char *finish);
 
-/* The bodies of QUERY_BACKUP and QUERY_BACKUPS. */
+/* These answer QUERY_BACKUP and QUERY_BACKUPS. */
 void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
-                 struct cutoff *cutoff, struct writer *writer);
+                 struct cutoff *cutoff, struct answer *answer);
 void backup_list(struct database *errors, const struct store_options *options,
-                 struct writer *writer);
+                 struct answer *answer);

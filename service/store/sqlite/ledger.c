@@ -3,8 +3,6 @@
 /* Writes say OR FAIL because any failure ends the whole transaction: SQLite then keeps no journal
  * for undoing one statement. */
 
-static const char *const kind_names[] = {"create", "move", "split", "merge", "destroy"};
-
 struct touched {
     const char *id;
     bool on_disk;
@@ -16,6 +14,10 @@ int64_t ledger_last_seq(struct database *database) {
                                  " coalesce((SELECT max(seq) FROM ledger), 0),"
                                  " coalesce((SELECT max(seq) FROM uses), 0))"
                                  " FROM bookkeeping");
+}
+
+int64_t ledger_pruned_through(struct database *database) {
+    return SQL_INTEGER(database, "SELECT pruned_through FROM bookkeeping");
 }
 
 void ledger_free(struct ledger *ledger) {
@@ -78,7 +80,7 @@ void ledger_add_entry(struct ledger *ledger, struct database *database,
     struct location_values from = location_values(&entry->from), to = location_values(&entry->to);
     SQL_RUN(database,
             "INSERT OR FAIL INTO ledger VALUES (?,?,?,?,?, ?,?, ?,?, ?,?,?,?, ?,?,?,?, ?,?,?,?,?)",
-            as_integer(seq), as_integer(entry->at_ms), as_text(kind_names[entry->kind]),
+            as_integer(seq), as_integer(entry->at_ms), as_text(ledger_kind_names[entry->kind]),
             as_text(entry->item), as_integer(entry->count), as_text(entry->instance), previous,
             as_text(entry->other), other_previous, from.place, from.owner, from.part, from.slot,
             to.place, to.owner, to.part, to.slot, as_text(entry->actor), as_text(entry->room),

@@ -19,6 +19,8 @@ struct ledger {
 
 /* Of the newest event ever saved, whether or not it has been pruned. */
 int64_t ledger_last_seq(struct database *database);
+/* Events up to this seq have been pruned. */
+int64_t ledger_pruned_through(struct database *database);
 void ledger_free(struct ledger *ledger);
 
 /* ledger_flush() must follow these, before the commit.

@@ -51,7 +51,11 @@ bool store_load_player(struct store *store, const char *player, struct records *
 }
 
 bool store_load_content(struct store *store, struct records *into) {
-    return revisions_load(&store->database, revisions_newest(&store->database), into);
+    size_t first = into->list.count;
+    LOAD(store, TABLE_REVISIONS, into, "SELECT * FROM revisions ORDER BY number DESC LIMIT 1");
+    if (into->list.count > first)
+        revisions_load_pack(&store->database, &into->list.at[first].revision, &into->arena);
+    return !store->database.failed;
 }
 
 bool store_load_access(struct store *store, struct records *into) {

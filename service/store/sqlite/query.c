@@ -1,11 +1,11 @@
-/* Answers the questions in model/query.h. */
-#include "base/text.h"
+/* Answers the queries of model/query.h, each on a read-only connection of its own. */
+#include "store/sqlite/query.h"
+
+#include "store/cursor.h"
 #include "store/sqlite/backup.h"
 #include "store/sqlite/migrate.h"
-#include "store/sqlite/reading.h"
 #include "store/sqlite/revisions.h"
-
-#define JSON_BOOL(column) "json(iif(" column ", 'true', 'false'))"
+#include "json/writer.h"
 
 /* Every list is given the same parameters, and uses those that it needs. */
 #define AFTER "?1"
@@ -17,15 +17,20 @@
 #define LAYOUT "?7"
 #define SEARCH "?8"
 
-static void list(struct reading *reading, const char *sql) {
-    const struct query *query = reading->query;
-    char *after = page_start(reading);
-    if (reading->answer->refusal.reason) return;
-    page_write(reading, SQL(reading->database, sql, as_text(after ? after : ""),
-                            as_integer(reading->limit + 1), as_text(query->id),
-                            as_text(query->item), as_text(query->player), as_text(query->room),
-                            as_text(query->layout), as_text(query->search)));
-    free(after);
+/* The statement that gives a page of the list, or NULL having refused its cursor. */
+static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
+    const struct query *query = run->query;
+    const char *after = page_start(query, run->answer);
+    if (!after) return NULL;
+    return SQL(run->database, sql, as_text(after), as_integer(page_size(query) + 1),
+               as_text(query->id), as_text(query->item), as_text(query->player),
+               as_text(query->room), as_text(query->layout), as_text(query->search));
+}
+
+static void list(struct query_run *run, enum table_id table, const char *sql) {
+    sqlite3_stmt *rows = bind_list(run, sql);
+    if (rows) table_answer(run->database, table, rows, run->answer);
+    page_end(run->query, run->answer);
 }
 
 #define MATCHES(column, wanted) " AND (" wanted " IS NULL OR " column " = " wanted ")"
@@ -35,88 +40,85 @@ static void list(struct reading *reading, const char *sql) {
     " ORDER BY " column " DESC" LIMIT
 
 // clang-format off
-static void answer_rooms(struct reading *reading) {
-    list(reading,
-         "SELECT id, json_object('id', id, 'layout', layout, 'owner', owner,"
-         "  'group', substr(room_group, 1, instr(room_group || '/', '/') - 1),"
-         "  'on_demand', " JSON_BOOL("on_demand") ", 'created_ms', created_ms,"
-         "  'player_count', (SELECT count(*) FROM players WHERE room = rooms.id))"
-         " FROM rooms WHERE id > " AFTER MATCHES("id", ID) MATCHES("layout", LAYOUT)
+static void answer_rooms(struct query_run *run) {
+    list(run, TABLE_ROOMS,
+         "SELECT * FROM rooms WHERE id > " AFTER MATCHES("id", ID) MATCHES("layout", LAYOUT)
          " AND " FOUND_IN("id") " ORDER BY id" LIMIT);
+    EACH(struct answer_row, row, run->answer->rows)
+        row->player_count = SQL_INTEGER(run->database, "SELECT count(*) FROM players WHERE room = ?",
+                                        as_text(row->record.room.id));
 }
 
 /* Each filter that has an index gets a statement of its own, so that SQLite can use it. */
 #define PLAYERS_WHERE(condition) \
-    "SELECT id, json_object('id', id, 'name', name, 'guest', " JSON_BOOL("guest") "," \
-    "  'room', room, 'seen_ms', seen_ms)" \
-    " FROM players WHERE " condition " AND id > " AFTER MATCHES("room", ROOM) \
+    "SELECT * FROM players WHERE " condition " AND id > " AFTER MATCHES("room", ROOM) \
     " AND (" FOUND_IN("id") " OR " FOUND_IN("name") ") ORDER BY id" LIMIT
 
-static void answer_players(struct reading *reading) {
-    const struct query *query = reading->query;
-    list(reading, query->id   ? PLAYERS_WHERE("id = " ID)
-                : query->room ? PLAYERS_WHERE("room = " ROOM)
-                              : PLAYERS_WHERE("true"));
+static void answer_players(struct query_run *run) {
+    const struct query *query = run->query;
+    list(run, TABLE_PLAYERS, query->id   ? PLAYERS_WHERE("id = " ID)
+                           : query->room ? PLAYERS_WHERE("room = " ROOM)
+                                         : PLAYERS_WHERE("true"));
 }
 
 #define INSTANCES_WHERE(condition) \
-    "SELECT id, " SPARSE_JSON( \
-        "'id', id, 'item', item, 'count', count, 'charges', charges," \
-        "'activated', " JSON_BOOL("activated") "," \
-        "'place', json_object('type', place, 'section', section, 'slot', slot, 'object', object)," \
-        "'player', player, 'room', room") \
-    " FROM instances WHERE " condition " AND id > " AFTER \
+    "SELECT * FROM instances WHERE " condition " AND id > " AFTER \
     MATCHES("item", ITEM) MATCHES("player", PLAYER) MATCHES("room", ROOM) " ORDER BY id" LIMIT
 
-static void answer_instances(struct reading *reading) {
-    const struct query *query = reading->query;
-    list(reading, query->id     ? INSTANCES_WHERE("id = " ID)
-                : query->player ? INSTANCES_WHERE("player = " PLAYER)
-                : query->room   ? INSTANCES_WHERE("room = " ROOM)
-                : query->item   ? INSTANCES_WHERE("item = " ITEM)
-                                : INSTANCES_WHERE("true"));
+static void answer_instances(struct query_run *run) {
+    const struct query *query = run->query;
+    list(run, TABLE_INSTANCES, query->id     ? INSTANCES_WHERE("id = " ID)
+                             : query->player ? INSTANCES_WHERE("player = " PLAYER)
+                             : query->room   ? INSTANCES_WHERE("room = " ROOM)
+                             : query->item   ? INSTANCES_WHERE("item = " ITEM)
+                                             : INSTANCES_WHERE("true"));
 }
 
 #define COUNTS_WHERE(condition) \
-    "SELECT item, json_object('item', item, 'instances', count(*), 'count', sum(count))" \
-    " FROM instances WHERE " condition " AND item > " AFTER \
+    "SELECT item, count(*), sum(count) FROM instances WHERE " condition " AND item > " AFTER \
     MATCHES("item", ITEM) MATCHES("room", ROOM) " GROUP BY item ORDER BY item" LIMIT
 
-static void answer_item_counts(struct reading *reading) {
-    const struct query *query = reading->query;
-    list(reading, query->player ? COUNTS_WHERE("player = " PLAYER)
-                : query->room   ? COUNTS_WHERE("room = " ROOM)
-                : query->item   ? COUNTS_WHERE("item = " ITEM)
-                                : COUNTS_WHERE("true"));
-}
-
-static void answer_revisions(struct reading *reading) {
-    list(reading,
-         "SELECT number, json_object('revision', number, 'at_ms', at_ms, 'author', author,"
-         "  'changes', json(changes)) FROM revisions" NEWEST_FIRST("number"));
-}
-
-static void answer_admin_log(struct reading *reading) {
-    list(reading,
-         "SELECT seq, json_object('at_ms', at_ms, 'actor', actor, 'action', action,"
-         "  'detail', json(detail)) FROM admin_log" NEWEST_FIRST("seq"));
+static void answer_item_counts(struct query_run *run) {
+    const struct query *query = run->query;
+    sqlite3_stmt *row = bind_list(run, query->player ? COUNTS_WHERE("player = " PLAYER)
+                                     : query->room   ? COUNTS_WHERE("room = " ROOM)
+                                     : query->item   ? COUNTS_WHERE("item = " ITEM)
+                                                     : COUNTS_WHERE("true"));
+    while (row && database_row(run->database, row)) {
+        struct item_count count = {arena_text(&run->answer->arena, column_text(row, 0)),
+                                   sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
+        VEC_PUSH(run->answer->rows, (struct answer_row){.item_count = count, .key = count.item});
+    }
+    page_end(query, run->answer);
 }
 // clang-format on
 
-static void answer_revision(struct reading *reading) {
-    int64_t number = reading->query->revision;
-    struct records found = {0};
-    if (revisions_load(reading->database, number, &found) && !found.list.count)
-        refuse(&reading->answer->refusal, REASON_NOT_FOUND, "There is no revision %lld.",
-               (long long)number);
-    EACH(const struct record, record, found.list) {
-        write_integer(reading->writer, "revision", number);
-        write_integer(reading->writer, "at_ms", record->revision.at_ms);
-        write_text(reading->writer, "author", record->revision.author);
-        write_raw(reading->writer, "changes", record->revision.changes);
-        write_raw(reading->writer, "pack", record->revision.pack);
-    }
-    records_free(&found);
+static void answer_revisions(struct query_run *run) {
+    list(run, TABLE_REVISIONS, "SELECT * FROM revisions" NEWEST_FIRST("number"));
+}
+
+static void answer_admin_log(struct query_run *run) {
+    list(run, TABLE_ADMIN_LOG, "SELECT * FROM admin_log" NEWEST_FIRST("seq"));
+}
+
+static void answer_revision(struct query_run *run) {
+    struct answer *answer = run->answer;
+    int64_t number = run->query->revision;
+    table_answer(run->database, TABLE_REVISIONS,
+                 SQL(run->database, "SELECT * FROM revisions WHERE number = ?", as_integer(number)),
+                 answer);
+    if (answer->rows.count)
+        revisions_load_pack(run->database, &answer->rows.at->record.revision, &answer->arena);
+    else
+        refuse(&answer->refusal, REASON_NOT_FOUND, "There is no revision %lld.", (long long)number);
+}
+
+static void answer_icon(struct query_run *run) {
+    table_answer(run->database, TABLE_ICONS,
+                 SQL(run->database, "SELECT * FROM icons WHERE id = ?", as_text(run->query->id)),
+                 run->answer);
+    if (!run->answer->rows.count)
+        refuse(&run->answer->refusal, REASON_NOT_FOUND, "There is no such icon.");
 }
 
 static struct value as_json_array(struct buffer *json, text_list texts) {
@@ -124,11 +126,11 @@ static struct value as_json_array(struct buffer *json, text_list texts) {
     return as_text(buffer_text(json));
 }
 
-static void answer_impact(struct reading *reading) {
-    const struct query *query = reading->query;
+static void answer_impact(struct query_run *run) {
+    const struct query *query = run->query;
     struct buffer items = {0}, layouts = {0}, interactables = {0};
     sqlite3_stmt *row =
-        SQL(reading->database,
+        SQL(run->database,
             "WITH held AS (SELECT player, room FROM instances"
             "  WHERE item IN (SELECT value FROM json_each(?1)))"
             " SELECT count(*), count(DISTINCT player), (SELECT count(room) FROM ("
@@ -139,80 +141,60 @@ static void answer_impact(struct reading *reading) {
             " FROM held",
             as_json_array(&items, query->items), as_json_array(&layouts, query->layouts),
             as_json_array(&interactables, query->interactables));
-    while (database_row(reading->database, row)) {
-        write_integer(reading->writer, "instances", sqlite3_column_int64(row, 0));
-        write_integer(reading->writer, "players", sqlite3_column_int64(row, 1));
-        write_integer(reading->writer, "rooms", sqlite3_column_int64(row, 2));
+    while (database_row(run->database, row)) {
+        run->answer->impact.instances = sqlite3_column_int64(row, 0);
+        run->answer->impact.players = sqlite3_column_int64(row, 1);
+        run->answer->impact.rooms = sqlite3_column_int64(row, 2);
     }
     buffer_free(&items);
     buffer_free(&layouts);
     buffer_free(&interactables);
 }
 
-static void answer_icon(struct database *database, const char *id, struct answer *answer) {
-    sqlite3_stmt *row =
-        SQL(database, "SELECT media_type, bytes FROM icons WHERE id = ?", as_text(id));
-    if (!database_row(database, row)) {
-        refuse(&answer->refusal, REASON_NOT_FOUND, "There is no such icon.");
-        return;
-    }
-    text_copy(answer->media_type, sizeof answer->media_type, column_text(row, 0));
-    const void *bytes = sqlite3_column_blob(row, 1);
-    buffer_add(&answer->body, bytes, (size_t)sqlite3_column_bytes(row, 1));
-}
+/* Those that read the tables. The two about backups work on any format of the database. */
+static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
+    [QUERY_ROOMS] = answer_rooms,
+    [QUERY_PLAYERS] = answer_players,
+    [QUERY_INSTANCES] = answer_instances,
+    [QUERY_HISTORY] = history_answer,
+    [QUERY_ITEM_COUNTS] = answer_item_counts,
+    [QUERY_EVENTS] = feed_answer,
+    [QUERY_AUDIT] = audit_answer,
+    [QUERY_REVISIONS] = answer_revisions,
+    [QUERY_REVISION] = answer_revision,
+    [QUERY_IMPACT] = answer_impact,
+    [QUERY_ICON] = answer_icon,
+    [QUERY_ADMIN_LOG] = answer_admin_log,
+};
 
-static void answer_from_snapshot(struct database *database, const struct query *query,
-                                 struct answer *answer) {
-    static void (*const answers[QUERY_KIND_COUNT])(struct reading *) = {
-        [QUERY_ROOMS] = answer_rooms,
-        [QUERY_PLAYERS] = answer_players,
-        [QUERY_INSTANCES] = answer_instances,
-        [QUERY_HISTORY] = history_answer,
-        [QUERY_ITEM_COUNTS] = answer_item_counts,
-        [QUERY_EVENTS] = events_answer,
-        [QUERY_AUDIT] = audit_answer,
-        [QUERY_REVISIONS] = answer_revisions,
-        [QUERY_REVISION] = answer_revision,
-        [QUERY_IMPACT] = answer_impact,
-        [QUERY_ADMIN_LOG] = answer_admin_log,
-    };
-    struct writer writer = {.out = &answer->body};
-    int limit = query->limit > 0 ? MIN(query->limit, QUERY_LIMIT_MAX) : QUERY_LIMIT_DEFAULT;
-    if (!database_script(database, "BEGIN")) return; /* Closing ends it. */
-    write_object(&writer, NULL);
-    answers[query->kind](&(struct reading){database, query, limit, answer, &writer});
-    write_object_end(&writer);
-}
-
-static void answer_query(struct database *database, const struct store_options *options,
-                         const struct query *query, struct cutoff *cutoff, struct answer *answer) {
-    struct writer writer = {.out = &answer->body};
+static void answer_query(struct query_run *run, const struct store_options *options,
+                         struct cutoff *cutoff) {
+    struct database *database = run->database;
     int version = database_open_reader(database, options);
     if (database->failed) return;
     cutoff_apply(cutoff, database);
 
-    if (query->kind == QUERY_BACKUP)
-        backup_make(database, options, query->now_ms, cutoff, &writer);
-    else if (query->kind == QUERY_BACKUPS)
-        backup_list(database, options, &writer);
+    if (run->query->kind == QUERY_BACKUP)
+        backup_make(database, options, run->query->now_ms, cutoff, run->answer);
+    else if (run->query->kind == QUERY_BACKUPS)
+        backup_list(database, options, run->answer);
     else if (version < migration_count())
         database_fail(database, "The database has an older format. `latch serve` migrates it.");
-    else if (query->kind == QUERY_ICON)
-        answer_icon(database, query->id, answer);
-    else
-        answer_from_snapshot(database, query, answer);
+    else if (database_script(database, "BEGIN")) /* One snapshot, which closing ends. */
+        table_readers[run->query->kind](run);
 }
 
 void store_query(const struct store_options *options, const struct query *query,
                  struct answer *answer) {
     struct database database = {0};
     struct cutoff cutoff = {query};
-    answer_query(&database, options, query, &cutoff, answer);
+    answer_query(&(struct query_run){&database, query, answer}, options, &cutoff);
     database_close(&database);
-    answer->cut_short = database.failed && cutoff.reached;
+    if (!database.failed) return;
+    answer_free(answer);
+    answer->cut_short = cutoff.reached;
     if (answer->cut_short)
         refuse(&answer->refusal, REASON_OVERLOADED, "The read was cut short.");
-    else if (database.failed)
+    else
         refuse(&answer->refusal, REASON_INTERNAL, "%s", database.error);
-    if (answer->refusal.reason) buffer_free(&answer->body);
 }

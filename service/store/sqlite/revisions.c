@@ -9,23 +9,11 @@ void revisions_add(struct database *database, const struct revision_record *revi
             as_text(revision->changes), as_integer(root));
 }
 
-bool revisions_load(struct database *database, int64_t number, struct records *into) {
-    sqlite3_stmt *row =
-        SQL(database, "SELECT at_ms, author, changes, pack_root FROM revisions WHERE number = ?",
-            as_integer(number));
-    while (database_row(database, row)) {
-        struct buffer pack = {0};
-        if (chunks_load(database, sqlite3_column_int64(row, 3), &pack)) {
-            struct revision_record revision = {number, sqlite3_column_int64(row, 0),
-                                               column_text(row, 1), column_text(row, 2),
-                                               buffer_text(&pack)};
-            records_add(into, &(struct record){.kind = RECORD_REVISION, .revision = revision});
-        }
-        buffer_free(&pack);
-    }
-    return !database->failed;
-}
-
-int64_t revisions_newest(struct database *database) {
-    return SQL_INTEGER(database, "SELECT max(number) FROM revisions");
+void revisions_load_pack(struct database *database, struct revision_record *revision,
+                         struct arena *arena) {
+    struct buffer pack = {0};
+    int64_t root = SQL_INTEGER(database, "SELECT pack_root FROM revisions WHERE number = ?",
+                               as_integer(revision->number));
+    if (chunks_load(database, root, &pack)) revision->pack = arena_text(arena, buffer_text(&pack));
+    buffer_free(&pack);
 }

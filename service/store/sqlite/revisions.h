@@ -5,7 +5,6 @@
 #include "store/sqlite/database.h"
 
 void revisions_add(struct database *database, const struct revision_record *revision);
-/* Appends its record, if there is such a revision. */
-bool revisions_load(struct database *database, int64_t number, struct records *into);
-/* 0 if there is none. */
-int64_t revisions_newest(struct database *database);
+/* Sets the `pack` of a revision that has been loaded from TABLE_REVISIONS, which leaves it out. */
+void revisions_load_pack(struct database *database, struct revision_record *revision,
+                         struct arena *arena);

@@ -3,7 +3,9 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
-enum { COLUMNS_MAX = 18 };
+#include <assert.h>
+
+enum { COLUMNS_MAX = 32 };
 
 enum field_type {
     FIELD_TEXT,
@@ -15,6 +17,7 @@ enum field_type {
     FIELD_INT64,
     FIELD_DOUBLE,
     FIELD_ICON_BYTES,
+    FIELD_LEDGER_END, /* A location, in this column and the next three. It is only loaded. */
 };
 
 struct column {
@@ -28,7 +31,7 @@ struct table {
     const char *name;
     enum record_kind kind;
     size_t key_count; /* How many of the first columns identify a row; 0 if rows are only added. */
-    struct column columns[COLUMNS_MAX + 1];
+    LIST(const struct column) columns;
     bool never_updated; /* Saving a key that is taken is a failure. */
 };
 
@@ -47,18 +50,21 @@ static const char *const credential_names[] = {"api_key", "session"};
     COLUMN(prefix "x", DOUBLE, field.x), COLUMN(prefix "y", DOUBLE, field.y), COLUMN(prefix "z", DOUBLE, field.z)
 #define TRAIT_COLUMN(type, name) \
     {#name, _Generic((type)0, int: FIELD_INT, bool: FIELD_BOOL), offsetof(struct record, instance.traits.name), {0}},
+#define COLUMN_COUNT(...) COUNT_OF(((const struct column[]){__VA_ARGS__}))
+#define COLUMNS(...) {(const struct column[]){__VA_ARGS__}, COLUMN_COUNT(__VA_ARGS__) + \
+    0 * sizeof(struct { int unused; static_assert(COLUMN_COUNT(__VA_ARGS__) <= COLUMNS_MAX, "Raise COLUMNS_MAX."); })}
 // NOLINTEND(bugprone-macro-parentheses)
 
 static const struct table tables[TABLE_COUNT] = {
-    [TABLE_ROOMS] = {"rooms", RECORD_ROOM, 1, {
+    [TABLE_ROOMS] = {"rooms", RECORD_ROOM, 1, COLUMNS(
         COLUMN("id", TEXT, room.id),
         COLUMN("layout", TEXT, room.layout),
         COLUMN("room_group", TEXT, room.group),
         COLUMN("owner", TEXT, room.owner),
         COLUMN("on_demand", BOOL, room.on_demand),
         COLUMN("seed", INT64, room.seed),
-        COLUMN("created_ms", INT64, room.created_ms)}, .never_updated = true},
-    [TABLE_PLAYERS] = {"players", RECORD_PLAYER, 1, {
+        COLUMN("created_ms", INT64, room.created_ms)), .never_updated = true},
+    [TABLE_PLAYERS] = {"players", RECORD_PLAYER, 1, COLUMNS(
         COLUMN("id", TEXT, player.id),
         COLUMN("name", TEXT, player.name),
         COLUMN("guest", BOOL, player.guest),
@@ -70,8 +76,8 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("travel_spawn", TEXT, player.travel.spawn),
         COLUMN("travel_has_pos", BOOL, player.travel.has_pos),
         VEC3("travel_", player.travel.pos),
-        COLUMN("seen_ms", INT64, player.seen_ms)}},
-    [TABLE_OBJECTS] = {"objects", RECORD_OBJECT, 2, {
+        COLUMN("seen_ms", INT64, player.seen_ms))},
+    [TABLE_OBJECTS] = {"objects", RECORD_OBJECT, 2, COLUMNS(
         COLUMN("room", TEXT, object.room),
         COLUMN("id", TEXT, object.id),
         WORD("origin", object.origin, origin_names),
@@ -84,8 +90,8 @@ static const struct table tables[TABLE_COUNT] = {
         VEC3("", object.pos),
         COLUMN("yaw_deg", DOUBLE, object.yaw_deg),
         COLUMN("created_ms", INT64, object.created_ms),
-        COLUMN("added_by", TEXT, object.added_by)}},
-    [TABLE_INSTANCES] = {"instances", RECORD_INSTANCE, 1, {
+        COLUMN("added_by", TEXT, object.added_by))},
+    [TABLE_INSTANCES] = {"instances", RECORD_INSTANCE, 1, COLUMNS(
         COLUMN("id", TEXT, instance.id),
         COLUMN("item", TEXT, instance.item),
         COLUMN("count", INT, instance.count),
@@ -95,19 +101,19 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("section", TEXT, instance.location.section),
         COLUMN("room", TEXT, instance.location.room),
         COLUMN("object", TEXT, instance.location.object),
-        COLUMN("slot", SLOT, instance.location.slot)}},
-    [TABLE_PLAYER_FACTS] = {"player_facts", RECORD_FACT, 3, {
+        COLUMN("slot", SLOT, instance.location.slot))},
+    [TABLE_PLAYER_FACTS] = {"player_facts", RECORD_FACT, 3, COLUMNS(
         COLUMN("player", TEXT, fact.player),
         WORD("kind", fact.kind, fact_names),
         COLUMN("name", TEXT, fact.name),
-        COLUMN("value", DOUBLE, fact.value)}},
-    [TABLE_ROOM_FACTS] = {"room_facts", RECORD_FACT, 4, {
+        COLUMN("value", DOUBLE, fact.value))},
+    [TABLE_ROOM_FACTS] = {"room_facts", RECORD_FACT, 4, COLUMNS(
         COLUMN("room", TEXT, fact.room),
         COLUMN("object", KEY_TEXT, fact.object),
         WORD("kind", fact.kind, fact_names),
         COLUMN("name", TEXT, fact.name),
-        COLUMN("value", DOUBLE, fact.value)}},
-    [TABLE_TIMERS] = {"timers", RECORD_TIMER, 3, {
+        COLUMN("value", DOUBLE, fact.value))},
+    [TABLE_TIMERS] = {"timers", RECORD_TIMER, 3, COLUMNS(
         COLUMN("room", TEXT, timer.room),
         WORD("kind", timer.kind, timer_names),
         COLUMN("name", TEXT, timer.name),
@@ -116,48 +122,74 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("object", TEXT, timer.object),
         COLUMN("player", TEXT, timer.player),
         COLUMN("target", TEXT, timer.target),
-        COLUMN("added_by", TEXT, timer.added_by)}},
-    [TABLE_RECEIPTS] = {"receipts", RECORD_RECEIPT, 0, {
+        COLUMN("added_by", TEXT, timer.added_by))},
+    [TABLE_LEDGER] = {"ledger", RECORD_LEDGER, 0, COLUMNS(
+        COLUMN("at_ms", INT64, ledger.at_ms),
+        WORD("kind", ledger.kind, ledger_kind_names),
+        COLUMN("item", TEXT, ledger.item),
+        COLUMN("count", INT, ledger.count),
+        COLUMN("instance", TEXT, ledger.instance),
+        COLUMN("other", TEXT, ledger.other),
+        COLUMN("from_place", LEDGER_END, ledger.from),
+        COLUMN("to_place", LEDGER_END, ledger.to),
+        COLUMN("actor", TEXT, ledger.actor),
+        COLUMN("room", TEXT, ledger.room),
+        COLUMN("cause", TEXT, ledger.cause),
+        COLUMN("object", TEXT, ledger.object),
+        COLUMN("option", TEXT, ledger.option))},
+    [TABLE_USES] = {"uses", RECORD_USE, 0, COLUMNS(
+        COLUMN("at_ms", INT64, use.at_ms),
+        COLUMN("id", TEXT, use.id),
+        COLUMN("room", TEXT, use.room),
+        COLUMN("player", TEXT, use.player),
+        COLUMN("object", TEXT, use.object),
+        COLUMN("option", TEXT, use.option))},
+    [TABLE_REVISIONS] = {"revisions", RECORD_REVISION, 0, COLUMNS(
+        COLUMN("number", INT64, revision.number),
+        COLUMN("at_ms", INT64, revision.at_ms),
+        COLUMN("author", TEXT, revision.author),
+        COLUMN("changes", TEXT, revision.changes))},
+    [TABLE_RECEIPTS] = {"receipts", RECORD_RECEIPT, 0, COLUMNS(
         COLUMN("scope", TEXT, receipt.scope),
         COLUMN("key", TEXT, receipt.key),
         COLUMN("fingerprint", INT64, receipt.fingerprint),
         COLUMN("answer", TEXT, receipt.answer),
-        COLUMN("at_ms", INT64, receipt.at_ms)}},
-    [TABLE_ICONS] = {"icons", RECORD_ICON, 1, {
+        COLUMN("at_ms", INT64, receipt.at_ms))},
+    [TABLE_ICONS] = {"icons", RECORD_ICON, 1, COLUMNS(
         COLUMN("id", TEXT, icon.id),
         COLUMN("media_type", TEXT, icon.media_type),
-        COLUMN("bytes", ICON_BYTES, icon)}},
-    [TABLE_ACCOUNTS] = {"accounts", RECORD_ACCOUNT, 1, {
+        COLUMN("bytes", ICON_BYTES, icon))},
+    [TABLE_ACCOUNTS] = {"accounts", RECORD_ACCOUNT, 1, COLUMNS(
         COLUMN("name", TEXT, account.name),
         WORD("role", account.role, role_names),
         COLUMN("password_hash", TEXT, account.password_hash),
-        COLUMN("created_ms", INT64, account.created_ms)}},
-    [TABLE_CREDENTIALS] = {"credentials", RECORD_CREDENTIAL, 1, {
+        COLUMN("created_ms", INT64, account.created_ms))},
+    [TABLE_CREDENTIALS] = {"credentials", RECORD_CREDENTIAL, 1, COLUMNS(
         COLUMN("id", TEXT, credential.id),
         WORD("kind", credential.kind, credential_names),
         COLUMN("name", TEXT, credential.name),
         WORD("role", credential.role, role_names),
         COLUMN("secret_hash", TEXT, credential.secret_hash),
         COLUMN("created_ms", INT64, credential.created_ms),
-        COLUMN("expires_ms", INT64, credential.expires_ms)}},
-    [TABLE_ADMIN_LOG] = {"admin_log", RECORD_ADMIN_LOG, 0, {
+        COLUMN("expires_ms", INT64, credential.expires_ms))},
+    [TABLE_ADMIN_LOG] = {"admin_log", RECORD_ADMIN_LOG, 0, COLUMNS(
         COLUMN("at_ms", INT64, admin_log.at_ms),
         COLUMN("actor", TEXT, admin_log.actor),
         COLUMN("action", TEXT, admin_log.action),
-        COLUMN("detail", TEXT, admin_log.detail)}},
+        COLUMN("detail", TEXT, admin_log.detail))},
 };
 // clang-format on
 
 static char *save_sql(const struct table *table) {
-    const struct column *columns = table->columns;
+    const struct column *columns = table->columns.at;
+    size_t count = table->columns.count;
     struct buffer sql = {0};
     buffer_format(&sql, "INSERT OR FAIL INTO %s ", table->name);
-    for (size_t i = 0; columns[i].name; i++)
-        buffer_format(&sql, "%s%s", i ? ", " : "(", columns[i].name);
-    for (size_t i = 0; columns[i].name; i++) buffer_add_text(&sql, i ? ", ?" : ") VALUES (?");
+    for (size_t i = 0; i < count; i++) buffer_format(&sql, "%s%s", i ? ", " : "(", columns[i].name);
+    for (size_t i = 0; i < count; i++) buffer_add_text(&sql, i ? ", ?" : ") VALUES (?");
     buffer_add_text(&sql, ")");
     bool updates = table->key_count && !table->never_updated;
-    for (size_t i = table->key_count; updates && columns[i].name; i++)
+    for (size_t i = table->key_count; updates && i < count; i++)
         buffer_format(&sql, "%s %s = ?%zu",
                       i > table->key_count ? "," : " ON CONFLICT DO UPDATE SET", columns[i].name,
                       i + 1);
@@ -168,7 +200,7 @@ static char *remove_sql(const struct table *table) {
     struct buffer sql = {0};
     buffer_format(&sql, "DELETE FROM %s", table->name);
     for (size_t i = 0; i < table->key_count; i++)
-        buffer_format(&sql, " %s %s = ?", i ? "AND" : "WHERE", table->columns[i].name);
+        buffer_format(&sql, " %s %s = ?", i ? "AND" : "WHERE", table->columns.at[i].name);
     return buffer_text(&sql);
 }
 
@@ -196,34 +228,9 @@ static struct value get_field(const struct record *record, const struct column *
     case FIELD_DOUBLE: return (struct value){.type = SQLITE_FLOAT, .real = *(const double *)field};
     case FIELD_ICON_BYTES:
         return (struct value){SQLITE_BLOB, record->icon.size, .bytes = record->icon.bytes};
+    case FIELD_LEDGER_END: break;
     }
     abort();
-}
-
-/* False if the row holds a word that this program does not know. */
-static bool set_field(struct record *record, const struct column *column, sqlite3_stmt *row,
-                      int at) {
-    void *field = (char *)record + column->offset;
-    const char **text = field;
-    switch (column->type) {
-    case FIELD_TEXT: *text = column_text(row, at); break;
-    case FIELD_KEY_TEXT: *text = sqlite3_column_bytes(row, at) ? column_text(row, at) : NULL; break;
-    case FIELD_WORD:
-        *(int *)field = text_index(column->words.at, column->words.count, column_text(row, at));
-        return *(int *)field >= 0;
-    case FIELD_BOOL: *(bool *)field = sqlite3_column_int(row, at); break;
-    case FIELD_INT:
-    case FIELD_SLOT:
-        *(int *)field = column_is_null(row, at) ? NO_SLOT : sqlite3_column_int(row, at);
-        break;
-    case FIELD_INT64: *(int64_t *)field = sqlite3_column_int64(row, at); break;
-    case FIELD_DOUBLE: *(double *)field = sqlite3_column_double(row, at); break;
-    case FIELD_ICON_BYTES:
-        record->icon.bytes = sqlite3_column_blob(row, at);
-        record->icon.size = (size_t)sqlite3_column_bytes(row, at);
-        break;
-    }
-    return true;
 }
 
 void table_save(struct database *database, struct table_statements *statements, enum table_id id,
@@ -238,36 +245,112 @@ void table_save(struct database *database, struct table_statements *statements, 
 
     struct value values[COLUMNS_MAX + 1];
     size_t count = 1;
-    for (const struct column *column = table->columns; column->name; column++)
-        values[count++] = get_field(record, column);
+    EACH(const struct column, column, table->columns) values[count++] = get_field(record, column);
     database_run(database, database_bind(database, *sql, values, count));
 }
 
-/* Where the rows have the column, which is most often at `expected`. */
-static int find_column(struct database *database, sqlite3_stmt *rows, const char *name,
-                       int expected) {
-    int count = sqlite3_column_count(rows);
-    for (int i = 0; i < count; i++)
-        if (text_equal(sqlite3_column_name(rows, (expected + i) % count), name))
-            return (expected + i) % count;
-    database_fail(database, "The database has no column %s. A migration must add it.", name);
-    return 0;
+/* Turns the rows of one statement into records. Starts as `{database, table, rows, arena}`. */
+struct table_reader {
+    struct database *database;
+    const struct table *table;
+    sqlite3_stmt *rows;
+    struct arena *arena; /* For the records' strings. */
+    bool has_positions;
+    int positions[COLUMNS_MAX]; /* Of each of the table's columns, among the statement's. */
+};
+
+/* A migration adds a column at the end, wherever the table here lists it. Most are in order, so
+ * each search starts where the last one ended. */
+static void find_positions(struct table_reader *reader) {
+    int count = sqlite3_column_count(reader->rows), at = 0, *position = reader->positions;
+    EACH(const struct column, column, reader->table->columns) {
+        int tried = 0;
+        while (tried < count && !text_equal(sqlite3_column_name(reader->rows, at), column->name))
+            at = (at + 1) % count, tried++;
+        if (tried == count)
+            database_fail(reader->database, "No migration has added the column %s.%s.",
+                          reader->table->name, column->name);
+        *position++ = at;
+        at = (at + 1) % count;
+    }
+    reader->has_positions = true;
+}
+
+static const char *read_text(struct table_reader *reader, int at) {
+    return arena_text(reader->arena, column_text(reader->rows, at));
+}
+
+static int read_slot(struct table_reader *reader, int at) {
+    return column_is_null(reader->rows, at) ? NO_SLOT : sqlite3_column_int(reader->rows, at);
+}
+
+static int read_word(struct table_reader *reader, int at, text_list words) {
+    int word = text_index(words.at, words.count, column_text(reader->rows, at));
+    if (word < 0)
+        database_fail(reader->database, "The database is damaged: %s.%s holds \"%s\".",
+                      reader->table->name, sqlite3_column_name(reader->rows, at),
+                      column_text(reader->rows, at));
+    return word;
+}
+
+/* The columns are a place, an owner (the player or room), a part (the section or object) and a
+ * slot. */
+static struct location read_ledger_end(struct table_reader *reader, int at) {
+    if (column_is_null(reader->rows, at)) return (struct location){PLACE_VOID, NO_SLOT};
+    enum place_type type = read_word(reader, at, (text_list){place_type_names, PLACE_TYPE_COUNT});
+    const char *owner = read_text(reader, at + 1), *part = read_text(reader, at + 2);
+    int slot = read_slot(reader, at + 3);
+    return type == PLACE_CARRIED || type == PLACE_STASH
+               ? (struct location){type, slot, .player = owner, .section = part}
+               : (struct location){type, slot, .room = owner, .object = part};
+}
+
+static void set_field(struct record *record, const struct column *column,
+                      struct table_reader *reader, int at) {
+    sqlite3_stmt *row = reader->rows;
+    void *field = (char *)record + column->offset;
+    const char **text = field;
+    switch (column->type) {
+    case FIELD_TEXT: *text = read_text(reader, at); break;
+    case FIELD_KEY_TEXT:
+        *text = sqlite3_column_bytes(row, at) ? read_text(reader, at) : NULL;
+        break;
+    case FIELD_WORD: *(int *)field = read_word(reader, at, column->words); break;
+    case FIELD_BOOL: *(bool *)field = sqlite3_column_int(row, at); break;
+    case FIELD_INT: *(int *)field = sqlite3_column_int(row, at); break;
+    case FIELD_SLOT: *(int *)field = read_slot(reader, at); break;
+    case FIELD_INT64: *(int64_t *)field = sqlite3_column_int64(row, at); break;
+    case FIELD_DOUBLE: *(double *)field = sqlite3_column_double(row, at); break;
+    case FIELD_LEDGER_END: *(struct location *)field = read_ledger_end(reader, at); break;
+    case FIELD_ICON_BYTES:
+        record->icon.size = (size_t)sqlite3_column_bytes(row, at);
+        record->icon.bytes =
+            arena_copy(reader->arena, sqlite3_column_blob(row, at), record->icon.size);
+        break;
+    }
+}
+
+/* False after the last row, or on a failure. */
+static bool read_record(struct table_reader *reader, struct record *record) {
+    if (!database_row(reader->database, reader->rows)) return false;
+    if (!reader->has_positions) find_positions(reader);
+    const struct table *table = reader->table;
+    *record = (struct record){.kind = table->kind};
+    for (size_t i = 0; i < table->columns.count; i++)
+        set_field(record, &table->columns.at[i], reader, reader->positions[i]);
+    return !reader->database->failed;
 }
 
 bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
                 struct records *into) {
-    const struct table *table = &tables[id];
-    int positions[COLUMNS_MAX];
-    for (bool first = true; database_row(database, rows); first = false) {
-        struct record record = {.kind = table->kind};
-        for (int i = 0; table->columns[i].name; i++) {
-            const struct column *column = &table->columns[i];
-            if (first) positions[i] = find_column(database, rows, column->name, i);
-            if (!set_field(&record, column, rows, positions[i]))
-                database_fail(database, "The database is damaged: %s.%s holds \"%s\".", table->name,
-                              column->name, column_text(rows, positions[i]));
-        }
-        if (!database->failed) records_add(into, &record);
-    }
+    struct table_reader reader = {database, &tables[id], rows, &into->arena};
+    for (struct record record; read_record(&reader, &record);) VEC_PUSH(into->list, record);
     return !database->failed;
+}
+
+void table_answer(struct database *database, enum table_id id, sqlite3_stmt *rows,
+                  struct answer *into) {
+    struct table_reader reader = {database, &tables[id], rows, &into->arena};
+    for (struct record record; read_record(&reader, &record);)
+        VEC_PUSH(into->rows, (struct answer_row){.record = record, .key = read_text(&reader, 0)});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/runtime.h"
+#include "base/buffer.h"
 #include "unit/check.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 #include "unit/store/depot.h"
 
 #include "base/text.h"
+#include "protocol/answers.h"
 #include "json/writer.h"
 
 #include <ftw.h>
@@ -138,10 +139,14 @@ const cJSON *depot_ask(struct depot *depot, struct query query) {
     struct answer answer = {0};
     store_query(&depot->options, &query, &answer);
     cJSON_Delete(depot->answer);
-    depot->answer = json_parse(buffer_text(&answer.body), answer.body.size, NULL);
+    struct buffer body = {0};
+    if (!answer.refusal.reason)
+        write_answer(&(struct writer){.out = &body}, NULL, query.kind, &answer);
+    depot->answer = json_parse(buffer_text(&body), body.size, NULL);
     depot->refusal = answer.refusal;
-    if (!depot->answer && !answer.refusal.reason) fail_msg("Not JSON: %s", answer.body.bytes);
-    buffer_free(&answer.body);
+    if (!depot->answer && !answer.refusal.reason) fail_msg("Not JSON: %s", body.bytes);
+    buffer_free(&body);
+    answer_free(&answer);
     return depot->answer;
 }
 

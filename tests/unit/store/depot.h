@@ -1,6 +1,7 @@
 /* A store in a folder of its own, and short ways to fill it and to ask it. */
 #pragma once
 
+#include "base/buffer.h"
 #include "store/store.h"
 #include "unit/check.h"
 #include "json/reader.h"

@@ -45,7 +45,7 @@ DEPOT_TEST(rooms_and_players_are_listed_and_searched) {
     PAGES(depot, "name", "Ada Robert", PLAYERS, .room = "hall");
     assert_json(ASK(depot, PLAYERS, .search = "bo"),
                 "{'data': [{'id': 'bo', 'name': 'Robin', 'guest': true, 'room': null, 'seen_ms': "
-                "9}], 'next': null}");
+                "9, 'online': false}], 'next': null}");
 }
 
 DEPOT_TEST(instances_are_listed_counted_and_weighed_for_an_edit) {
@@ -100,10 +100,11 @@ DEPOT_TEST(revisions_the_log_and_icons_are_read) {
 
     struct answer answer = {0};
     store_query(&depot->options, &(struct query){QUERY_ICON, .id = "dot"}, &answer);
-    assert_string_equal(answer.media_type, "image/png");
-    assert_int_equal(answer.body.size, 3);
-    assert_memory_equal(answer.body.bytes, "a\0b", 3);
-    buffer_free(&answer.body);
+    const struct icon_record *icon = &answer.rows.at->record.icon;
+    assert_string_equal(icon->media_type, "image/png");
+    assert_int_equal(icon->size, 3);
+    assert_memory_equal(icon->bytes, "a\0b", 3);
+    answer_free(&answer);
     assert_true(!ASK(depot, ICON, .id = "none") && depot->refusal.reason == REASON_NOT_FOUND);
 }
 

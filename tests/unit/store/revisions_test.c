@@ -19,10 +19,12 @@ static void save(struct depot *depot, int number, struct buffer *pack) {
 }
 
 static uint64_t hash_loaded(struct depot *depot, int number) {
-    struct records found = {0};
-    assert_true(revisions_load(&depot->store->database, number, &found) && found.list.count == 1);
-    uint64_t hash = hash_text(0, found.list.at->revision.pack);
-    records_free(&found);
+    struct arena arena = {0};
+    struct revision_record revision = {number};
+    revisions_load_pack(&depot->store->database, &revision, &arena);
+    assert_non_null(revision.pack);
+    uint64_t hash = hash_text(0, revision.pack);
+    arena_free(&arena);
     return hash;
 }
 

@@ -1,0 +1,178 @@
+#include "protocol/answers.h"
+
+#include "protocol/info.h"
+
+#include <assert.h>
+
+static void room_fields(struct writer *writer, const struct answer_row *row) {
+    const struct room_record *room = &row->record.room;
+    char *group = mem_text(room->group);
+    if (group) group[strcspn(group, "/")] = '\0'; /* Its name, without whose it is. */
+    write_text(writer, "id", room->id);
+    write_text(writer, "layout", room->layout);
+    write_text(writer, "owner", room->owner);
+    write_text(writer, "group", group);
+    write_bool(writer, "on_demand", room->on_demand);
+    write_integer(writer, "created_ms", room->created_ms);
+    write_integer(writer, "player_count", row->player_count);
+    free(group);
+}
+
+static void player_fields(struct writer *writer, const struct answer_row *row) {
+    const struct player_record *player = &row->record.player;
+    write_text(writer, "id", player->id);
+    write_text(writer, "name", player->name);
+    write_bool(writer, "guest", player->guest);
+    write_text(writer, "room", player->room);
+    write_integer(writer, "seen_ms", player->seen_ms);
+    write_bool(writer, "online", row->online);
+}
+
+static void owner_fields(struct writer *writer, const struct location *location) {
+    write_optional_text(writer, "player", location->player);
+    write_optional_text(writer, "room", location->room);
+}
+
+static void instance_fields(struct writer *writer, const struct answer_row *row) {
+    write_instance_fields(writer, &row->record.instance);
+    owner_fields(writer, &row->record.instance.location);
+}
+
+static void write_location(struct writer *writer, const char *key,
+                           const struct location *location) {
+    if (location->type == PLACE_VOID) return;
+    write_object(writer, key);
+    write_place(writer, location);
+    owner_fields(writer, location);
+    write_object_end(writer);
+}
+
+static void entry_fields(struct writer *writer, const struct answer_row *row) {
+    const struct ledger_record *entry = &row->record.ledger;
+    write_text(writer, "type", "item");
+    write_text(writer, "kind", ledger_kind_names[entry->kind]);
+    write_integer(writer, "at_ms", entry->at_ms);
+    write_text(writer, "instance", entry->instance);
+    write_optional_text(writer, "other", entry->other);
+    write_text(writer, "item", entry->item);
+    write_integer(writer, "count", entry->count);
+    write_location(writer, "from", &entry->from);
+    write_location(writer, "to", &entry->to);
+    write_optional_text(writer, "actor", entry->actor);
+    write_optional_text(writer, "room", entry->room);
+    write_text(writer, "cause", entry->cause);
+    write_optional_text(writer, "object", entry->object);
+    write_optional_text(writer, "option", entry->option);
+}
+
+static void use_fields(struct writer *writer, const struct use_record *use) {
+    write_text(writer, "type", "use");
+    write_integer(writer, "at_ms", use->at_ms);
+    write_text(writer, "use", use->id);
+    write_text(writer, "room", use->room);
+    write_text(writer, "player", use->player);
+    write_text(writer, "object", use->object);
+    write_text(writer, "option", use->option);
+}
+
+static void event_fields(struct writer *writer, const struct answer_row *row) {
+    if (row->record.kind == RECORD_USE)
+        use_fields(writer, &row->record.use);
+    else
+        entry_fields(writer, row);
+    write_text(writer, "cursor", row->cursor);
+}
+
+static void item_count_fields(struct writer *writer, const struct answer_row *row) {
+    write_text(writer, "item", row->item_count.item);
+    write_integer(writer, "instances", row->item_count.instances);
+    write_integer(writer, "count", row->item_count.units);
+}
+
+static void difference_fields(struct writer *writer, const struct answer_row *row) {
+    write_text(writer, "kind", row->difference.kind);
+    write_optional_text(writer, "instance", row->difference.instance);
+    write_text(writer, "message", row->difference.message);
+}
+
+static void revision_fields(struct writer *writer, const struct answer_row *row) {
+    const struct revision_record *revision = &row->record.revision;
+    write_integer(writer, "revision", revision->number);
+    write_integer(writer, "at_ms", revision->at_ms);
+    write_text(writer, "author", revision->author);
+    write_raw(writer, "changes", revision->changes);
+    write_raw(writer, "pack", revision->pack);
+}
+
+static void admin_log_fields(struct writer *writer, const struct answer_row *row) {
+    const struct admin_log_record *line = &row->record.admin_log;
+    write_integer(writer, "at_ms", line->at_ms);
+    write_text(writer, "actor", line->actor);
+    write_text(writer, "action", line->action);
+    write_raw(writer, "detail", line->detail ? line->detail : "null");
+}
+
+static void backup_fields(struct writer *writer, const struct answer_row *row) {
+    write_text(writer, "file", row->backup.name);
+    write_integer(writer, "bytes", row->backup.bytes);
+    write_integer(writer, "at_ms", row->backup.at_ms);
+}
+
+static void (*const row_fields[QUERY_KIND_COUNT])(struct writer *, const struct answer_row *) = {
+    [QUERY_ROOMS] = room_fields,
+    [QUERY_PLAYERS] = player_fields,
+    [QUERY_INSTANCES] = instance_fields,
+    [QUERY_HISTORY] = entry_fields,
+    [QUERY_ITEM_COUNTS] = item_count_fields,
+    [QUERY_EVENTS] = event_fields,
+    [QUERY_AUDIT] = difference_fields,
+    [QUERY_REVISIONS] = revision_fields,
+    [QUERY_REVISION] = revision_fields,
+    [QUERY_ADMIN_LOG] = admin_log_fields,
+    [QUERY_BACKUP] = backup_fields,
+    [QUERY_BACKUPS] = backup_fields,
+};
+
+void write_answer_row(struct writer *writer, enum query_kind kind, const struct answer_row *row) {
+    assert(row_fields[kind]);
+    write_object(writer, NULL);
+    row_fields[kind](writer, row);
+    write_object_end(writer);
+}
+
+static void write_rows(struct writer *writer, const char *key, enum query_kind kind,
+                       const struct answer *answer) {
+    write_array(writer, key);
+    EACH(const struct answer_row, row, answer->rows) write_answer_row(writer, kind, row);
+    write_array_end(writer);
+}
+
+void write_answer(struct writer *writer, const char *key, enum query_kind kind,
+                  const struct answer *answer) {
+    write_object(writer, key);
+    switch (kind) {
+    case QUERY_REVISION:
+    case QUERY_BACKUP: row_fields[kind](writer, answer->rows.at); break;
+    case QUERY_IMPACT:
+        write_integer(writer, "instances", answer->impact.instances);
+        write_integer(writer, "players", answer->impact.players);
+        write_integer(writer, "rooms", answer->impact.rooms);
+        break;
+    case QUERY_AUDIT:
+        write_bool(writer, "ok", !answer->audit.difference_count);
+        write_integer(writer, "instances", answer->audit.instances);
+        write_integer(writer, "entries", answer->audit.entries);
+        write_integer(writer, "difference_count", answer->audit.difference_count);
+        write_rows(writer, "differences", kind, answer);
+        break;
+    default:
+        write_rows(writer, "data", kind, answer);
+        write_text(writer, "next", answer->next);
+        write_optional_text(writer, "cursor", answer->cursor);
+    }
+    if (kind == QUERY_HISTORY) {
+        write_bool(writer, "exists", answer->history.exists);
+        write_bool(writer, "complete", answer->history.complete);
+    }
+    write_object_end(writer);
+}

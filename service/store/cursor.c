@@ -1,0 +1,44 @@
+#include "store/cursor.h"
+
+#include <assert.h>
+#include <sodium.h>
+#include <string.h>
+
+/* Clients keep cursors, so a letter never changes. */
+static const char letters[QUERY_KIND_COUNT] = {
+    [QUERY_ROOMS] = 'g',     [QUERY_PLAYERS] = 'h',     [QUERY_INSTANCES] = 'i',
+    [QUERY_HISTORY] = 'j',   [QUERY_ITEM_COUNTS] = 'k', [QUERY_REVISIONS] = 'n',
+    [QUERY_ADMIN_LOG] = 'r',
+};
+
+int page_size(const struct query *query) {
+    return query->limit > 0 ? MIN(query->limit, QUERY_LIMIT_MAX) : QUERY_LIMIT_DEFAULT;
+}
+
+bool page_refuse_cursor(struct answer *answer) {
+    return refuse(&answer->refusal, REASON_BAD_REQUEST,
+                  "`after` is not a cursor that this list gave.");
+}
+
+const char *page_start(const struct query *query, struct answer *answer) {
+    assert(letters[query->kind]);
+    const char *cursor = query->after;
+    if (!cursor) return "";
+    size_t size = strlen(cursor);
+    char *key = arena_alloc(&answer->arena, size + 1);
+    if (size > 1 && cursor[0] == letters[query->kind] &&
+        sodium_hex2bin((unsigned char *)key, size, cursor + 1, size - 1, NULL, NULL, NULL) == 0)
+        return key;
+    page_refuse_cursor(answer);
+    return NULL;
+}
+
+void page_end(const struct query *query, struct answer *answer) {
+    if (answer->rows.count <= (size_t)page_size(query)) return;
+    const char *key = answer->rows.at[--answer->rows.count - 1].key;
+    size_t digits = 2 * strlen(key);
+    char *next = arena_alloc(&answer->arena, digits + 2);
+    next[0] = letters[query->kind];
+    sodium_bin2hex(next + 1, digits + 1, (const unsigned char *)key, strlen(key));
+    answer->next = next;
+}
