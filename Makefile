@@ -28,7 +28,7 @@ COMMAND_TABLES := $(patsubst %,build/generated/command_%.inc,types members offse
 ASYNCAPI := build/schema/asyncapi.json
 EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql) $(ASYNCAPI)
 
-.PHONY: all run clean check-libraries
+.PHONY: all run clean reference check-libraries
 .DELETE_ON_ERROR:
 all: $(BUILD)/latch
 
@@ -36,6 +36,10 @@ run:
 	@deploy/install-packages.sh build
 	@$(MAKE) $(JOBS) all
 	$(BUILD)/latch serve --demo
+
+# The parts of docs/content.md and schema/openapi.json that follow from the content schema.
+reference:
+	node schema/generate/reference.mjs
 
 clean:
 	rm -rf build

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, field } from "../support/admin-pages.mjs";
+import { button, dialog, field, save } from "../support/admin-pages.mjs";
 import { assertAccessible, NARROW, openPage } from "../support/browser.mjs";
 import { startServer } from "../support/server.mjs";
 
@@ -65,4 +65,38 @@ test("from an empty database, each page offers the next step", async (t) => {
     objects.map(({ item }) => item),
     ["coin"],
   );
+});
+
+test("a collection with no page of its own is listed and edited from its schema", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server, "/#/effects");
+  const row = page.getByRole("row", { name: /Second wind/ });
+  await button(page, "New effect").click();
+  await field(page, "Name").fill("Second wind");
+  await field(page, "Duration (ms)").fill("1500");
+  await save(page);
+  await row.getByText("1,500").waitFor();
+  assert.deepEqual((await page.getByRole("columnheader").allInnerTexts()).slice(1), [
+    "Name",
+    "Id",
+    "Tags",
+    "Modifiers",
+    "Duration (ms)",
+  ]);
+
+  await row.getByRole("link").click();
+  await field(dialog(page, "Second wind"), "Duration (ms)").fill("2500");
+  await save(page);
+  await row.getByText("2,500").waitFor();
+
+  await row.getByRole("checkbox").check();
+  await button(page, "Archive").click();
+  await button(dialog(page, "Archive Second wind?"), "Archive").click();
+  await row.waitFor({ state: "detached" });
+  assert.deepEqual(await server.must("GET", "/effects/second_wind"), {
+    id: "second_wind",
+    name: "Second wind",
+    duration_ms: 2500,
+    archived: true,
+  });
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { page, withReference } from "../support/content-reference.mjs";
+import { followers } from "../../schema/generate/reference.mjs";
 import { root, startServer } from "../support/server.mjs";
 
 const packsIn = (name) =>
@@ -21,9 +21,11 @@ async function rowOf(client, object) {
   return view.near.find((near) => near.object === object).rows[0];
 }
 
-test("the content reference is up to date with the schema", () => {
-  const text = readFileSync(page, "utf8");
-  assert.ok(text === withReference(text), "Run: node tests/support/content-reference.mjs");
+test("the content reference and OpenAPI are up to date with the schema", () => {
+  for (const { file, update } of followers) {
+    const text = readFileSync(file, "utf8");
+    assert.ok(text === update(text), `${file} is out of date. Run: make reference`);
+  }
 });
 
 describe("recipes", () => {

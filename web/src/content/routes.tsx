@@ -6,6 +6,7 @@ import {
   Map as MapIcon,
   MessagesSquare,
   Package,
+  Shapes,
   SlidersHorizontal,
   Sparkles,
 } from "lucide-preact";
@@ -13,12 +14,13 @@ import { lazy } from "../shell/lazy.tsx";
 import type { Route } from "../shell/router.ts";
 import { humanize } from "../ui/index.ts";
 import { DialogueEditor, DialogueList } from "./dialogues/pages.tsx";
+import { defaultPages } from "./editing/default-pages.tsx";
 import { collectionPage, type Parts } from "./editing/frames.tsx";
-import { EffectEditor, EffectList } from "./effects/pages.tsx";
 import { InteractableEditor, InteractableList } from "./interactables/pages.tsx";
 import { ItemEditor } from "./items/editor.tsx";
 import { ItemList } from "./items/list.tsx";
 import { LayoutList } from "./layouts/list.tsx";
+import { COLLECTIONS } from "./model/schema.ts";
 import type { Collection } from "./model/types.ts";
 import { RevisionsPage } from "./revisions/page.tsx";
 import { RulesPage } from "./rules/page.tsx";
@@ -31,17 +33,25 @@ function route(path: string, label: string, icon: typeof Package, page: Route["p
   return { path, page, nav: { group: "Content", label, icon } };
 }
 
-function collection(name: Collection, icon: typeof Package, parts: Parts): Route {
+/** In the sidebar's order. Any other collection follows, and what has no `parts` gets the default. */
+const LOOKS: Partial<Record<Collection, { icon: typeof Package; parts?: Parts }>> = {
+  items: { icon: Package, parts: { List: ItemList, Editor: ItemEditor, overList: true } },
+  interactables: { icon: DoorOpen, parts: { List: InteractableList, Editor: InteractableEditor } },
+  layouts: { icon: MapIcon, parts: { List: LayoutList, Editor: LayoutEditor } },
+  effects: { icon: Sparkles },
+  dialogues: { icon: MessagesSquare, parts: { List: DialogueList, Editor: DialogueEditor } },
+  scripts: { icon: FileCode, parts: { List: ScriptList, Editor: ScriptEditor } },
+};
+
+function collectionRoute(name: Collection): Route {
+  const { icon = Shapes, parts = defaultPages(name, icon) } = LOOKS[name] ?? {};
   return route(`/${name}/:id?`, humanize(name), icon, collectionPage(name, parts));
 }
 
+const collections = new Set([...(Object.keys(LOOKS) as Collection[]), ...COLLECTIONS]);
+
 export const routes: Route[] = [
-  collection("items", Package, { List: ItemList, Editor: ItemEditor, overList: true }),
-  collection("interactables", DoorOpen, { List: InteractableList, Editor: InteractableEditor }),
-  collection("layouts", MapIcon, { List: LayoutList, Editor: LayoutEditor }),
-  collection("effects", Sparkles, { List: EffectList, Editor: EffectEditor, overList: true }),
-  collection("dialogues", MessagesSquare, { List: DialogueList, Editor: DialogueEditor }),
-  collection("scripts", FileCode, { List: ScriptList, Editor: ScriptEditor }),
+  ...[...collections].map(collectionRoute),
   route("/rules", "Rules", SlidersHorizontal, RulesPage),
   route("/revisions/:number?", "Revisions", History, RevisionsPage),
   route("/import", "Import & export", ArrowLeftRight, TransferPage),

@@ -19,8 +19,8 @@ import { FormContext, messageOf, type Scope } from "../form/context.ts";
 import { FieldGrid } from "../form/object.tsx";
 import { Value } from "../form/value.tsx";
 import { formatPath, setAt } from "../model/json.ts";
-import { childSchema, packSchema, schemaNamed } from "../model/schema.ts";
-import { type Definition, singular } from "../model/types.ts";
+import { childSchema, memberSchema, packSchema } from "../model/schema.ts";
+import type { Definition } from "../model/types.ts";
 import { pack } from "../store.ts";
 import { setArchived } from "./bulk.tsx";
 import { type DefinitionEditor, NEW } from "./definition.ts";
@@ -148,7 +148,7 @@ export function EditorTabs<T>({ editor, label = "Form", children }: EditorTabsPr
       <Failures editor={editor} />
       {tab === "json" ? (
         <JsonEditor
-          schema={collection ? schemaNamed(singular(collection)) : packSchema}
+          schema={collection ? memberSchema(collection) : packSchema}
           value={draft.value}
           onChange={draft.edit}
           faults={editor.faults}
@@ -176,7 +176,7 @@ export function DefinitionForm<T extends Definition>({
   const { collection, draft, faults, isNew, edit } = editor;
   const { value } = draft;
   const errorOf = (key: string) => messageOf(faults.filter((fault) => fault.path[0] === key));
-  const schema = schemaNamed(singular(collection));
+  const schema = memberSchema(collection);
   const shared = ["icon", "description"].filter((key) => schema.properties?.[key]);
   const name = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import { currentQuery, href, navigate } from "../../shell/router.ts";
 import { toast } from "../../ui/index.ts";
 import { equal, freeId, slug } from "../model/json.ts";
-import { type Collection, type Definition, nameOf, singular } from "../model/types.ts";
+import { singular } from "../model/schema.ts";
+import { type Collection, type Definition, nameOf } from "../model/types.ts";
 import { find } from "../store.ts";
 import { type Editor, useEditor } from "./editor.ts";
 

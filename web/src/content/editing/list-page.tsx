@@ -16,7 +16,8 @@ import {
   SearchInput,
   Table,
 } from "../../ui/index.ts";
-import { type Collection, type Definition, nameOf, singular } from "../model/types.ts";
+import { singular } from "../model/schema.ts";
+import { type Collection, type Definition, nameOf } from "../model/types.ts";
 import { Picture } from "../picture.tsx";
 import { pack } from "../store.ts";
 import { setArchived } from "./bulk.tsx";

@@ -1,15 +1,14 @@
 // What a picker offers, for each `x-ref` of the schema.
 import { isFields } from "../model/json.ts";
-import { packSchema, resolve, type Schema, schemaNamed, walk } from "../model/schema.ts";
 import {
   COLLECTIONS,
-  type Fields,
-  type Interactable,
-  type Layout,
-  type Pack,
-  type Placed,
-  type Rules,
-} from "../model/types.ts";
+  packSchema,
+  resolve,
+  type Schema,
+  schemaNamed,
+  walk,
+} from "../model/schema.ts";
+import type { Fields, Interactable, Layout, Pack, Placed, Rules } from "../model/types.ts";
 import { find, inUse, pack } from "../store.ts";
 import type { Suggestion } from "./combobox.tsx";
 import type { Scope } from "./context.ts";

@@ -1,7 +1,7 @@
 // Reads schema/content.schema.json, from which every form is made.
 import document from "../../../../schema/content.schema.json";
 import { getAt, isFields, member, type Path } from "./json.ts";
-import type { Fields } from "./types.ts";
+import type { Collection, Fields } from "./types.ts";
 
 export interface Schema {
   $ref?: string;
@@ -52,6 +52,20 @@ export function schemaNamed(name: string): Schema {
 }
 
 export const packSchema = document as unknown as Schema;
+
+/** The schema of one of a list's members. */
+export function memberSchema(list: string): Schema {
+  return resolve(packSchema.properties?.[list]?.items ?? {});
+}
+
+/** The lists in a pack whose members can be archived. */
+export const COLLECTIONS = Object.keys(document.properties).filter(
+  (key) => memberSchema(key).properties?.archived,
+) as Collection[];
+
+export function singular(collection: Collection): string {
+  return memberSchema(collection).name ?? collection;
+}
 
 export function propertiesOf(schema: Schema): [string, Schema][] {
   return Object.entries(schema.properties ?? {}).map(([key, child]) => [key, resolve(child)]);

@@ -1,14 +1,9 @@
 // The parts of schema/content.schema.json that pages read by name. Forms read the schema itself.
 
-export const COLLECTIONS = [
-  "items",
-  "interactables",
-  "effects",
-  "dialogues",
-  "layouts",
-  "scripts",
-] as const;
-export type Collection = (typeof COLLECTIONS)[number];
+import type document from "../../../../schema/content.schema.json";
+
+type NotCollections = "$schema" | "format" | "rules" | "encumbrance" | "icons";
+export type Collection = Exclude<keyof typeof document.properties, NotCollections>;
 export type Vector = [number, number, number];
 export type Fields = Record<string, unknown>;
 
@@ -42,12 +37,6 @@ export interface Item extends Definition {
   stack?: number;
   tags?: string[];
   ground?: { interactable?: string; shape?: Shape };
-}
-
-export interface Effect extends Definition {
-  tags?: string[];
-  add?: Record<string, number>;
-  duration_ms?: number;
 }
 
 export interface Option {
@@ -117,12 +106,11 @@ export interface Rules extends Fields {
   interactor?: Fields;
 }
 
-export interface Pack {
+export interface Pack extends Partial<Record<Collection, Definition[]>> {
   rules?: Rules;
   encumbrance?: Fields[];
   items?: Item[];
   interactables?: Interactable[];
-  effects?: Effect[];
   dialogues?: Dialogue[];
   layouts?: Layout[];
   scripts?: Script[];
@@ -143,10 +131,6 @@ export interface Saved {
 
 export function nameOf(definition: Definition): string {
   return definition.name || definition.id;
-}
-
-export function singular(collection: Collection): string {
-  return collection.slice(0, -1);
 }
 
 export interface Revision {

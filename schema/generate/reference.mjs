@@ -1,10 +1,12 @@
-// Makes the reference in docs/content.md from the schema. Run it to bring the page up to date.
+// Usage: make reference
+//
+// Brings up to date the committed files that follow from content.schema.json: the reference in
+// docs/content.md, and the names of the collections in openapi.json.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-export const page = new URL("../../docs/content.md", import.meta.url);
-const root = JSON.parse(readFileSync(new URL("../../schema/content.schema.json", import.meta.url)));
+const root = JSON.parse(readFileSync(new URL("../content.schema.json", import.meta.url)));
 const { $defs } = root;
 
 const target = (schema) =>
@@ -82,7 +84,7 @@ function unionBody(union) {
 }
 
 /** `text`, with the reference in place of whatever follows its introduction. */
-export function withReference(text) {
+function withReference(text) {
   const reference = sections.map((schema) => {
     const body = schema.oneOf ? unionBody(schema) : table(schema);
     return `### ${schema.title}\n\n${schema.description}\n\n${body}`;
@@ -90,5 +92,32 @@ export function withReference(text) {
   return `${text.split(`### ${root.title}\n`)[0]}${reference.join("").trimEnd()}\n`;
 }
 
+const collections = Object.keys(root.properties).filter((key) => {
+  const { items } = root.properties[key];
+  return items?.$ref && target(items).properties?.archived;
+});
+
+/** `text` is edited as text, so that the rest keeps its layout. */
+function withCollections(text) {
+  const names = collections.map((name) => `"${name}"`).join(", ");
+  const list = '{"type": "array", "items": {"$ref": "#/components/schemas/Definition"}}';
+  const lists = collections.map((name) => `          "${name}": ${list},\n`).join("");
+  const edits = [
+    [/(?<="collection": \{\s+"name": "collection",[^}]*"enum": \[)[^\]]*/, names],
+    [/(?<="Part": \{"enum": \[).*(?=, "rules")/, names],
+    [/(?<="Patch": \{\n.*\n.*\n +"properties": \{\n)(.*schemas\/Definition.*\n)+/, lists],
+  ];
+  return edits.reduce((edited, [pattern, replacement]) => {
+    if (!pattern.test(edited)) throw new Error(`Nothing in openapi.json matches ${pattern}.`);
+    return edited.replace(pattern, () => replacement);
+  }, text);
+}
+
+/** Each file, and the function from its text to what that should be. */
+export const followers = [
+  { file: new URL("../../docs/content.md", import.meta.url), update: withReference },
+  { file: new URL("../openapi.json", import.meta.url), update: withCollections },
+];
+
 if (process.argv[1] === fileURLToPath(import.meta.url))
-  writeFileSync(page, withReference(readFileSync(page, "utf8")));
+  for (const { file, update } of followers) writeFileSync(file, update(readFileSync(file, "utf8")));
