@@ -56,7 +56,7 @@ static void serve_store(void *context) {
         task->work(task);
         atomic_store(&loop->finished, task);
         uv_async_send(&loop->task_finished);
-        store_checkpoint(loop->store); /* While the replies go out and the next round gathers. */
+        store_maintain(loop->store); /* While the replies go out and the next round gathers. */
     }
 }
 

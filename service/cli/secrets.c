@@ -91,11 +91,11 @@ bool token_secret_make(const char *data, char **secret) {
 
     struct file_path kept = file_path_join(data, TOKEN_SECRET_FILE);
     struct file_path partial = file_path_join(data, TOKEN_SECRET_FILE ".partial");
-    struct database errors = {0};
+    struct first_error error = {0};
     FILE *file = fopen(partial.text, "we");
     bool written = file && fprintf(file, "%s\n", text) > 0;
-    if ((file && fclose(file) != 0) || !written) file_fail(&errors, "write", partial.text);
-    if (!file_publish(&errors, partial.text, kept.text)) return complain("%s", errors.error);
+    if ((file && fclose(file) != 0) || !written) file_fail(&error, "write", partial.text);
+    if (!file_publish(&error, partial.text, kept.text)) return complain("%s", error.message);
     *secret = mem_text(text);
     return true;
 }

@@ -17,7 +17,7 @@ static void set_bool(lua_State *lua, const char *key, bool value) {
 
 /* Whole numbers go as integers, so that they read "3" in a string, not "3.0". */
 static void push_number(lua_State *lua, double number) {
-    value_push(lua, &(cJSON){.type = cJSON_Number, .valuedouble = number});
+    script_push_json(lua, &(cJSON){.type = cJSON_Number, .valuedouble = number});
 }
 
 static void set_number(lua_State *lua, const char *key, double number) {
@@ -26,7 +26,7 @@ static void set_number(lua_State *lua, const char *key, double number) {
 }
 
 static void set_json(lua_State *lua, const char *key, const cJSON *json) {
-    value_push(lua, json ? json : &(cJSON){.type = cJSON_Object});
+    script_push_json(lua, json ? json : &(cJSON){.type = cJSON_Object});
     lua_setfield(lua, -2, key);
 }
 
@@ -47,9 +47,9 @@ static int zero_for_a_name(lua_State *lua) {
 }
 
 /* Pushes a table in which a name that was never set reads as 0. */
-static void push_tally(lua_State *lua) {
+static void push_counters(lua_State *lua) {
     lua_newtable(lua);
-    if (luaL_newmetatable(lua, "latch.tally")) {
+    if (luaL_newmetatable(lua, "latch.counters")) {
         lua_pushcfunction(lua, zero_for_a_name);
         lua_setfield(lua, -2, "__index");
     }
@@ -57,7 +57,7 @@ static void push_tally(lua_State *lua) {
 }
 
 static void set_numbers(lua_State *lua, const char *key, number_list numbers) {
-    push_tally(lua);
+    push_counters(lua);
     EACH(const struct named_number, number, numbers) set_number(lua, number->name, number->value);
     lua_setfield(lua, -2, key);
 }
@@ -88,7 +88,7 @@ static void push_instance(lua_State *lua, const struct instance_record *instance
     if (instance->location.slot != NO_SLOT) set_number(lua, "slot", instance->location.slot);
 }
 
-static void set_holdings(lua_State *lua, instance_list instances) {
+static void set_instances(lua_State *lua, instance_list instances) {
     lua_createtable(lua, (int)instances.count, 0);
     for (size_t i = 0; i < instances.count; i++) {
         push_instance(lua, &instances.at[i]);
@@ -96,7 +96,7 @@ static void set_holdings(lua_State *lua, instance_list instances) {
     }
     lua_setfield(lua, -2, "instances");
 
-    push_tally(lua);
+    push_counters(lua);
     EACH(const struct instance_record, instance, instances) {
         lua_getfield(lua, -1, instance->item);
         double count = lua_tonumber(lua, -1) + instance->count;
@@ -116,7 +116,7 @@ static void set_player(lua_State *lua, const struct player_info *player) {
     set_numbers(lua, "attributes", player->character.attributes);
     set_numbers(lua, "effects", player->character.effects);
     set_numbers(lua, "vars", player->vars);
-    set_holdings(lua, player->inventory.instances);
+    set_instances(lua, player->inventory.instances);
     set_number(lua, "weight_kg", player->inventory.weight_kg);
     if (player->inventory.selected != NO_SLOT)
         set_number(lua, "selected", player->inventory.selected);
@@ -134,7 +134,7 @@ static void set_object(lua_State *lua, const struct object_info *object, const c
     set_bool(lua, "enabled", object->enabled);
     set_json(lua, "props", props);
     set_numbers(lua, "vars", object->vars);
-    set_holdings(lua, object->contents);
+    set_instances(lua, object->contents);
     if (object->instance) {
         push_instance(lua, object->instance);
         lua_setfield(lua, -2, "instance");
@@ -161,7 +161,7 @@ static void set_use(lua_State *lua, const struct use_info *use) {
     lua_setfield(lua, -2, "use");
 }
 
-void context_push(lua_State *lua, const struct script_call *call, const cJSON *props) {
+void script_push_context(lua_State *lua, const struct script_call *call, const cJSON *props) {
     lua_createtable(lua, 0, 8);
     set_json(lua, "params", call->params);
     set_text(lua, "side", call->side);
@@ -170,5 +170,6 @@ void context_push(lua_State *lua, const struct script_call *call, const cJSON *p
     if (call->room) set_room(lua, call->room);
     if (call->options) set_json(lua, "options", call->options);
     if (call->use) set_use(lua, call->use);
-    if (call->hook >= HOOK_START) set_number(lua, "elapsed_ms", (double)call->elapsed_ms);
+    if (call->hook == HOOK_START || call->hook == HOOK_TICK || call->hook == HOOK_FINISH)
+        set_number(lua, "elapsed_ms", (double)call->elapsed_ms);
 }

@@ -18,7 +18,7 @@ static double length_of_first(lua_State *lua) {
     return (double)lua_rawlen(lua, 1);
 }
 
-/* Doubles cannot tell neighbours apart this far out, so such a range is simply too dear. */
+/* Doubles cannot tell neighbours apart this far out, so such a range is simply too costly. */
 static double span(double first, double last) {
     return fabs(first) > 0x1p52 || fabs(last) > 0x1p52 ? INFINITY : last - first + 1;
 }
@@ -107,75 +107,46 @@ struct member {
     double (*cost)(lua_State *lua); /* For those that loop in C, where no hook sees them. */
 };
 
-#define KEPT(text)                                                                                 \
-    { .name = (text) }
-
-static const struct member base_members[] = {
-    KEPT("assert"),
-    KEPT("error"),
-    KEPT("ipairs"),
-    KEPT("next"),
-    KEPT("pairs"),
-    KEPT("select"),
-    KEPT("tonumber"),
-    KEPT("tostring"),
-    KEPT("type"),
-    {"print", .replacement = print_to_log},
-    {0},
+/* What scripts get of a standard library. Both lists end with a zero. */
+struct library {
+    lua_CFunction open;
+    const char *const *unchanged;
+    const struct member *changed;
 };
 
-static const struct member math_members[] = {
-    KEPT("abs"),
-    KEPT("acos"),
-    KEPT("asin"),
-    KEPT("atan"),
-    KEPT("ceil"),
-    KEPT("cos"),
-    KEPT("deg"),
-    KEPT("exp"),
-    KEPT("floor"),
-    KEPT("fmod"),
-    KEPT("huge"),
-    KEPT("log"),
-    KEPT("max"),
-    KEPT("maxinteger"),
-    KEPT("min"),
-    KEPT("mininteger"),
-    KEPT("modf"),
-    KEPT("pi"),
-    KEPT("rad"),
-    KEPT("sin"),
-    KEPT("sqrt"),
-    KEPT("tan"),
-    KEPT("tointeger"),
-    KEPT("type"),
-    {"random", .replacement = seeded_random},
-    {0},
+static const struct library base_library = {
+    luaopen_base,
+    (const char *const[]){"assert", "error", "ipairs", "next", "pairs", "select", "tonumber",
+                          "tostring", "type", NULL},
+    (const struct member[]){{"print", print_to_log}, {0}},
 };
 
-static const struct member string_members[] = {
-    KEPT("byte"),
-    KEPT("char"),
-    KEPT("format"),
-    KEPT("len"),
-    KEPT("lower"),
-    KEPT("reverse"),
-    KEPT("sub"),
-    KEPT("upper"),
-    {"find", .replacement = plain_find},
-    {"rep", .cost = cost_of_rep},
-    {0},
+static const struct library math_library = {
+    luaopen_math,
+    (const char *const[]){"abs", "acos",       "asin", "atan", "ceil", "cos", "deg",
+                          "exp", "floor",      "fmod", "huge", "log",  "max", "maxinteger",
+                          "min", "mininteger", "modf", "pi",   "rad",  "sin", "sqrt",
+                          "tan", "tointeger",  "type", NULL},
+    (const struct member[]){{"random", seeded_random}, {0}},
 };
 
-static const struct member table_members[] = {
-    KEPT("pack"),
-    {"concat", .cost = cost_of_concat},
-    {"insert", .cost = cost_of_insert},
-    {"move", .cost = cost_of_range},
-    {"remove", .cost = cost_of_remove},
-    {"sort", .cost = cost_of_sort},
-    {"unpack", .cost = cost_of_range},
-    {0},
+static const struct library string_library = {
+    luaopen_string,
+    (const char *const[]){"byte", "char", "format", "len", "lower", "reverse", "sub", "upper",
+                          NULL},
+    (const struct member[]){{"find", plain_find}, {"rep", .cost = cost_of_rep}, {0}},
+};
+
+static const struct library table_library = {
+    luaopen_table,
+    (const char *const[]){"pack", NULL},
+    (const struct member[]){{"concat", .cost = cost_of_concat},
+                            {"insert", .cost = cost_of_insert},
+                            {"move", .cost = cost_of_range},
+                            {"remove", .cost = cost_of_remove},
+                            {"sort", .cost = cost_of_sort},
+                            {"unpack", .cost = cost_of_range},
+                            {0}},
 };
 
 static int call_at_cost(lua_State *lua) {
@@ -184,17 +155,20 @@ static int call_at_cost(lua_State *lua) {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
-/* Pushes a table of the listed members of a standard library. */
-static void push_pruned(lua_State *lua, lua_CFunction open, const struct member *members) {
-    lua_pushcfunction(lua, open);
+/* Pushes a table of the library's members. */
+static void push_library(lua_State *lua, const struct library *library) {
+    lua_pushcfunction(lua, library->open);
     lua_call(lua, 0, 1);
     lua_newtable(lua);
-    for (const struct member *member = members; member->name; member++) {
-        if (member->replacement)
+    for (const char *const *name = library->unchanged; *name; name++) {
+        lua_getfield(lua, -2, *name);
+        lua_setfield(lua, -2, *name);
+    }
+    for (const struct member *member = library->changed; member->name; member++) {
+        if (member->replacement) {
             lua_pushcfunction(lua, member->replacement);
-        else
+        } else {
             lua_getfield(lua, -2, member->name);
-        if (member->cost) {
             lua_pushlightuserdata(lua, (void *)member);
             lua_pushcclosure(lua, call_at_cost, 2);
         }
@@ -228,21 +202,21 @@ static void set_string_methods(lua_State *lua) {
     lua_pop(lua, 2);
 }
 
-void library_install(lua_State *lua) {
+void script_install_library(lua_State *lua) {
     luaL_newmetatable(lua, globals_metatable);
-    push_pruned(lua, luaopen_base, base_members);
-    push_pruned(lua, luaopen_math, math_members);
+    push_library(lua, &base_library);
+    push_library(lua, &math_library);
     set_read_only(lua, "math");
-    push_pruned(lua, luaopen_table, table_members);
+    push_library(lua, &table_library);
     set_read_only(lua, "table");
-    push_pruned(lua, luaopen_string, string_members);
+    push_library(lua, &string_library);
     set_string_methods(lua);
     set_read_only(lua, "string");
     lua_setfield(lua, -2, "__index");
     lua_pop(lua, 1);
 }
 
-void library_push_globals(lua_State *lua) {
+void script_push_globals(lua_State *lua) {
     lua_newtable(lua);
     luaL_setmetatable(lua, globals_metatable);
 }

@@ -84,7 +84,6 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
 void sandbox_open(struct sandbox *sandbox) {
     /* Unmetered allocation cannot fail, so neither can this. */
     sandbox->lua = lua_newstate(allocate, sandbox);
-    library_install(sandbox->lua);
 }
 
 void sandbox_close(struct sandbox *sandbox) {

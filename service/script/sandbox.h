@@ -46,16 +46,16 @@ void sandbox_charge(lua_State *lua, double instructions);
 void sandbox_load(lua_State *lua, const char *text);
 
 /* library.c */
-void library_install(lua_State *lua);
+void script_install_library(lua_State *lua);
 /* Pushes a new table of globals, through which the allowed library shows. */
-void library_push_globals(lua_State *lua);
+void script_push_globals(lua_State *lua);
 
 /* values.c */
-void value_push(lua_State *lua, const cJSON *json);
+void script_push_json(lua_State *lua, const cJSON *json);
 /* NULL, with a reason in *why, for what JSON cannot hold. It raises no error. A list of `rows`
  * loses only the elements that are at fault, and *why is set all the same. */
-cJSON *value_to_json(lua_State *lua, int index, bool rows, const char **why);
+cJSON *script_to_json(lua_State *lua, int index, bool rows, const char **why);
 
 /* context.c */
 /* `props` are the object's, parsed. */
-void context_push(lua_State *lua, const struct script_call *call, const cJSON *props);
+void script_push_context(lua_State *lua, const struct script_call *call, const cJSON *props);

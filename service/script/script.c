@@ -11,7 +11,7 @@ enum { BYTES_PER_STEP = 16, STEPS_PER_CALL = 1000, STEPS_OUT_OF_TIME = 1000000 }
 static const char *const hook_names[HOOK_COUNT] = {"check", "run",  "options",
                                                    "start", "tick", "finish"};
 
-struct loaded {
+struct compiled_script {
     char *id;
     uint64_t fingerprint;
     int chunk;      /* Its place in Lua's registry, or LUA_NOREF if it does not load. */
@@ -22,81 +22,85 @@ struct loaded {
 struct lua_engine {
     struct script_engine interface;
     struct sandbox sandbox;
-    struct map loaded; /* By id. */
+    struct map compiled; /* By id. */
 };
 
 /* Runs the chunk on top of the stack, and puts its table of functions there instead. */
 static void run_chunk(lua_State *lua) {
-    library_push_globals(lua);
+    script_push_globals(lua);
     lua_setupvalue(lua, -2, 1);
     sandbox_start_meter(lua);
     lua_call(lua, 0, 1);
     if (!lua_istable(lua, -1)) luaL_error(lua, "The script must return a table of functions.");
 }
 
-struct loading {
+struct load_arguments {
     const char *text;
-    struct loaded *loaded;
+    struct compiled_script *compiled;
 };
 
 static int load_protected(lua_State *lua) {
-    const struct loading *loading = lua_touserdata(lua, 1);
-    sandbox_load(lua, loading->text);
+    const struct load_arguments *arguments = lua_touserdata(lua, 1);
+    sandbox_load(lua, arguments->text);
     lua_pushvalue(lua, -1);
     run_chunk(lua);
     for (int hook = 0; hook < HOOK_COUNT; hook++) {
         int type = lua_getfield(lua, -1, hook_names[hook]);
         if (type != LUA_TNIL && type != LUA_TFUNCTION)
             luaL_error(lua, "The script's \"%s\" must be a function.", hook_names[hook]);
-        if (type == LUA_TFUNCTION) loading->loaded->hooks |= 1u << hook;
+        if (type == LUA_TFUNCTION) arguments->compiled->hooks |= 1u << hook;
         lua_pop(lua, 1);
     }
     lua_pop(lua, 1);
     return 1;
 }
 
-static bool load(struct sandbox *sandbox, const char *text, struct loaded *loaded) {
-    loaded->hooks = 0;
-    loaded->chunk = LUA_NOREF;
+static bool load(struct sandbox *sandbox, const char *text, struct compiled_script *compiled) {
+    if (!sandbox->lua) {
+        sandbox_open(sandbox);
+        script_install_library(sandbox->lua);
+    }
+    compiled->hooks = 0;
+    compiled->chunk = LUA_NOREF;
     sandbox->seed = 0;
     sandbox->script_id = NULL;
-    if (!sandbox_protect(sandbox, load_protected, &(struct loading){text, loaded},
-                         &loaded->failure))
+    if (!sandbox_protect(sandbox, load_protected, &(struct load_arguments){text, compiled},
+                         &compiled->failure))
         return false;
-    loaded->chunk = luaL_ref(sandbox->lua, LUA_REGISTRYINDEX);
+    compiled->chunk = luaL_ref(sandbox->lua, LUA_REGISTRYINDEX);
     return true;
 }
 
 bool script_check(const char *text, char *error, size_t error_size) {
     struct sandbox sandbox = {0};
-    struct loaded loaded = {0};
-    sandbox_open(&sandbox);
-    bool loads = load(&sandbox, text, &loaded);
+    struct compiled_script compiled = {0};
+    bool loads = load(&sandbox, text, &compiled);
     sandbox_close(&sandbox);
-    if (loaded.failure.line)
-        text_format(error, error_size, "line %d: %s", loaded.failure.line, loaded.failure.error);
+    if (compiled.failure.line)
+        text_format(error, error_size, "line %d: %s", compiled.failure.line,
+                    compiled.failure.error);
     else
-        text_copy(error, error_size, loaded.failure.error);
+        text_copy(error, error_size, compiled.failure.error);
     return loads;
 }
 
-static struct loaded *loaded_of(struct lua_engine *engine, const struct script *script) {
-    struct loaded *loaded = map_get(&engine->loaded, script->definition.id);
-    if (loaded && loaded->fingerprint == script->definition.fingerprint) return loaded;
-    if (!engine->sandbox.lua) sandbox_open(&engine->sandbox);
-    if (loaded) {
-        luaL_unref(engine->sandbox.lua, LUA_REGISTRYINDEX, loaded->chunk);
+static struct compiled_script *find_or_compile(struct lua_engine *engine,
+                                               const struct script *script) {
+    struct compiled_script *compiled = map_get(&engine->compiled, script->definition.id);
+    if (compiled && compiled->fingerprint == script->definition.fingerprint) return compiled;
+    if (compiled) {
+        luaL_unref(engine->sandbox.lua, LUA_REGISTRYINDEX, compiled->chunk);
     } else {
-        loaded = mem_alloc(sizeof *loaded);
-        loaded->id = mem_text(script->definition.id);
-        map_put(&engine->loaded, loaded->id, loaded);
+        compiled = mem_alloc(sizeof *compiled);
+        compiled->id = mem_text(script->definition.id);
+        map_put(&engine->compiled, compiled->id, compiled);
     }
-    loaded->fingerprint = script->definition.fingerprint;
-    load(&engine->sandbox, script->text, loaded);
-    return loaded;
+    compiled->fingerprint = script->definition.fingerprint;
+    load(&engine->sandbox, script->text, compiled);
+    return compiled;
 }
 
-struct calling {
+struct call_arguments {
     const struct script_call *call;
     const cJSON *props;
     int chunk;
@@ -104,16 +108,16 @@ struct calling {
 };
 
 static int call_protected(lua_State *lua) {
-    struct calling *calling = lua_touserdata(lua, 1);
-    const struct script_call *call = calling->call;
-    context_push(lua, call, calling->props);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, calling->chunk);
+    struct call_arguments *arguments = lua_touserdata(lua, 1);
+    const struct script_call *call = arguments->call;
+    script_push_context(lua, call, arguments->props);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, arguments->chunk);
     run_chunk(lua);
     if (lua_getfield(lua, -1, hook_names[call->hook]) == LUA_TFUNCTION) {
         lua_Debug function;
         lua_pushvalue(lua, -1);
         lua_getinfo(lua, ">S", &function);
-        calling->line = MAX(function.linedefined, 0);
+        arguments->line = MAX(function.linedefined, 0);
     }
     lua_pushvalue(lua, 2);
     if (call->hook == HOOK_TICK)
@@ -124,36 +128,36 @@ static int call_protected(lua_State *lua) {
     return SCRIPT_VALUES_MAX;
 }
 
-static void collect_values(lua_State *lua, const struct calling *calling,
+static void collect_values(lua_State *lua, const struct call_arguments *arguments,
                            struct script_outcome *outcome) {
     const char *why = NULL;
-    bool rows = calling->call->hook == HOOK_OPTIONS, failed = false;
-    outcome->line = calling->line;
+    bool rows = arguments->call->hook == HOOK_OPTIONS, failed = false;
+    outcome->line = arguments->line;
     for (int i = 0; i < SCRIPT_VALUES_MAX && !failed; i++) {
         if (lua_isnil(lua, i + 1)) continue;
-        outcome->values[i] = value_to_json(lua, i + 1, rows, &why);
+        outcome->values[i] = script_to_json(lua, i + 1, rows, &why);
         failed = !outcome->values[i];
     }
     if (!why) return;
     if (failed) {
         for (int i = 0; i < SCRIPT_VALUES_MAX; i++) cJSON_Delete(outcome->values[i]);
-        *outcome = (struct script_outcome){.status = SCRIPT_FAILED, .line = calling->line};
+        *outcome = (struct script_outcome){.status = SCRIPT_FAILED, .line = arguments->line};
     }
     text_format(outcome->error, sizeof outcome->error, "\"%s\" returned %s.",
-                hook_names[calling->call->hook], why);
+                hook_names[arguments->call->hook], why);
 }
 
-static void run(struct lua_engine *engine, struct loaded *loaded, const struct script_call *call,
-                struct script_outcome *outcome) {
+static void run(struct lua_engine *engine, struct compiled_script *compiled,
+                const struct script_call *call, struct script_outcome *outcome) {
     struct sandbox *sandbox = &engine->sandbox;
     sandbox->seed = call->seed;
-    sandbox->script_id = loaded->id;
+    sandbox->script_id = compiled->id;
     sandbox->now_ms = call->now_ms;
     const char *props_text = call->object ? call->object->props : NULL;
     cJSON *props = props_text ? json_parse(props_text, strlen(props_text), NULL) : NULL;
-    struct calling calling = {call, props, loaded->chunk, 0};
-    if (sandbox_protect(sandbox, call_protected, &calling, outcome))
-        collect_values(sandbox->lua, &calling, outcome);
+    struct call_arguments arguments = {call, props, compiled->chunk, 0};
+    if (sandbox_protect(sandbox, call_protected, &arguments, outcome))
+        collect_values(sandbox->lua, &arguments, outcome);
     cJSON_Delete(props);
     outcome->drew = sandbox->rolls > 0;
     outcome->steps = sandbox->out_of_time ? STEPS_OUT_OF_TIME
@@ -164,31 +168,32 @@ static void run(struct lua_engine *engine, struct loaded *loaded, const struct s
 static void engine_call(struct script_engine *interface, const struct script_call *call,
                         struct script_outcome *outcome) {
     struct lua_engine *engine = CONTAINER_OF(interface, struct lua_engine, interface);
-    struct loaded *loaded = loaded_of(engine, call->script);
+    struct compiled_script *compiled = find_or_compile(engine, call->script);
     *outcome = (struct script_outcome){.status = SCRIPT_RETURNED};
-    if (loaded->chunk == LUA_NOREF)
-        *outcome = loaded->failure;
-    else if (!(loaded->hooks & 1u << call->hook))
+    if (compiled->chunk == LUA_NOREF)
+        *outcome = compiled->failure;
+    else if (!(compiled->hooks & 1u << call->hook))
         outcome->status = SCRIPT_UNDEFINED;
     else
-        run(engine, loaded, call, outcome);
+        run(engine, compiled, call, outcome);
 }
 
-/* One that does not load claims every hook, so that calling it fails rather than being skipped. */
+/* One that does not load claims every hook, so that calling it fails rather than being skipped.
+ */
 static bool engine_defines(struct script_engine *interface, const struct script *script,
                            enum script_hook hook) {
-    const struct loaded *loaded =
-        loaded_of(CONTAINER_OF(interface, struct lua_engine, interface), script);
-    return loaded->chunk == LUA_NOREF || loaded->hooks & 1u << hook;
+    const struct compiled_script *compiled =
+        find_or_compile(CONTAINER_OF(interface, struct lua_engine, interface), script);
+    return compiled->chunk == LUA_NOREF || compiled->hooks & 1u << hook;
 }
 
 static void engine_forget(struct script_engine *interface) {
     struct lua_engine *engine = CONTAINER_OF(interface, struct lua_engine, interface);
-    MAP_EACH(struct loaded, loaded, &engine->loaded) {
-        free(loaded->id);
-        free(loaded);
+    MAP_EACH(struct compiled_script, compiled, &engine->compiled) {
+        free(compiled->id);
+        free(compiled);
     }
-    map_free(&engine->loaded);
+    map_free(&engine->compiled);
     sandbox_close(&engine->sandbox);
 }
 

@@ -1,3 +1,4 @@
+/* Copies values between JSON and Lua. */
 #include "base/text.h"
 #include "script/sandbox.h"
 
@@ -6,13 +7,13 @@ enum { DEPTH_MAX = 32, VALUES_MAX = 10000, TEXT_BYTES_MAX = 256 * 1024 };
 /* An empty table goes back as a list, unless it has this to show that it came as an object. */
 static const char empty_object[] = "latch.object";
 
-void value_push(lua_State *lua, const cJSON *json) {
+void script_push_json(lua_State *lua, const cJSON *json) {
     luaL_checkstack(lua, 3, NULL);
     if (cJSON_IsObject(json)) {
         lua_createtable(lua, 0, cJSON_GetArraySize(json));
         JSON_EACH(member, json) {
             if (cJSON_IsNull(member)) continue;
-            value_push(lua, member);
+            script_push_json(lua, member);
             lua_setfield(lua, -2, member->string);
         }
         luaL_newmetatable(lua, empty_object);
@@ -21,7 +22,7 @@ void value_push(lua_State *lua, const cJSON *json) {
         lua_createtable(lua, cJSON_GetArraySize(json), 0);
         lua_Integer count = 0;
         JSON_EACH(element, json) {
-            value_push(lua, element);
+            script_push_json(lua, element);
             lua_rawseti(lua, -2, ++count);
         }
     } else if (json_is_integer(json)) {
@@ -47,7 +48,7 @@ struct copier {
 
 static cJSON *copy_top(struct copier *copier, int depth);
 
-static void *give_up(struct copier *copier, const char *why) {
+static void *fail(struct copier *copier, const char *why) {
     copier->why = why;
     return NULL;
 }
@@ -56,9 +57,9 @@ static const char *text_at(struct copier *copier, int index) {
     size_t size;
     const char *text = lua_tolstring(copier->lua, index, &size);
     copier->text_bytes += size;
-    if (copier->text_bytes > TEXT_BYTES_MAX) return give_up(copier, "more than 256 KiB of text");
+    if (copier->text_bytes > TEXT_BYTES_MAX) return fail(copier, "more than 256 KiB of text");
     if (strlen(text) != size || !utf8_valid(text, size))
-        return give_up(copier, "a string that is not UTF-8 text");
+        return fail(copier, "a string that is not UTF-8 text");
     return text;
 }
 
@@ -106,7 +107,7 @@ static cJSON *copy_fields(struct copier *copier, int depth) {
 static cJSON *copy_table(struct copier *copier, int depth) {
     lua_State *lua = copier->lua;
     if (depth >= DEPTH_MAX || !lua_checkstack(lua, 4))
-        return give_up(copier, "a table that is nested too deeply, or holds itself");
+        return fail(copier, "a table that is nested too deeply, or holds itself");
     size_t count = 0, named = 0, numbered = 0, length = lua_rawlen(lua, -1);
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1), count++) {
         named += lua_type(lua, -2) == LUA_TSTRING;
@@ -118,25 +119,25 @@ static cJSON *copy_table(struct copier *copier, int depth) {
     }
     if (numbered == count && length == count) return copy_list(copier, count, depth);
     if (named == count) return copy_fields(copier, depth);
-    return give_up(copier, "a table that is neither a list without gaps nor a set of named fields");
+    return fail(copier, "a table that is neither a list without gaps nor a set of named fields");
 }
 
 static cJSON *copy_top(struct copier *copier, int depth) {
     lua_State *lua = copier->lua;
-    if (++copier->values > VALUES_MAX) return give_up(copier, "more than 10,000 values");
+    if (++copier->values > VALUES_MAX) return fail(copier, "more than 10,000 values");
     switch (lua_type(lua, -1)) {
     case LUA_TLIGHTUSERDATA: return cJSON_CreateNull();
     case LUA_TBOOLEAN: return cJSON_CreateBool(lua_toboolean(lua, -1));
     case LUA_TTABLE: return copy_table(copier, depth);
     case LUA_TSTRING: return text_at(copier, -1) ? cJSON_CreateString(lua_tostring(lua, -1)) : NULL;
     case LUA_TNUMBER:
-        if (!isfinite(lua_tonumber(lua, -1))) return give_up(copier, "a number that is not finite");
+        if (!isfinite(lua_tonumber(lua, -1))) return fail(copier, "a number that is not finite");
         return cJSON_CreateNumber(lua_tonumber(lua, -1));
-    default: return give_up(copier, "a function or a library");
+    default: return fail(copier, "a function or a library");
     }
 }
 
-cJSON *value_to_json(lua_State *lua, int index, bool rows, const char **why) {
+cJSON *script_to_json(lua_State *lua, int index, bool rows, const char **why) {
     struct copier copier = {.lua = lua, .rows = rows};
     lua_pushvalue(lua, index);
     cJSON *json = copy_top(&copier, 0);

@@ -18,14 +18,14 @@ struct file_path file_path_join(const char *directory, const char *name) {
     return path;
 }
 
-bool file_fail(struct database *errors, const char *verb, const char *path) {
-    return database_fail(errors, "Cannot %s %s: %s.", verb, path, strerror(errno));
+bool file_fail(struct first_error *error, const char *verb, const char *path) {
+    return first_error_set(error, "Cannot %s %s: %s.", verb, path, strerror(errno));
 }
 
-bool file_sync(struct database *errors, const char *path) {
+bool file_sync(struct first_error *error, const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return file_fail(errors, "open", path);
-    bool synced = fsync(file) == 0 || file_fail(errors, "sync", path);
+    if (file < 0) return file_fail(error, "open", path);
+    bool synced = fsync(file) == 0 || file_fail(error, "sync", path);
     close(file);
     return synced;
 }
@@ -37,39 +37,39 @@ static struct file_path parent_of(const char *path) {
     return parent;
 }
 
-bool file_publish(struct database *errors, const char *partial, const char *path) {
-    if (!errors->failed && file_sync(errors, partial) && rename(partial, path) != 0)
-        file_fail(errors, "write", path);
-    if (!errors->failed) return file_sync(errors, parent_of(path).text);
+bool file_publish(struct first_error *error, const char *partial, const char *path) {
+    if (!error->failed && file_sync(error, partial) && rename(partial, path) != 0)
+        file_fail(error, "write", path);
+    if (!error->failed) return file_sync(error, parent_of(path).text);
     unlink(partial);
     return false;
 }
 
-bool folder_make(struct database *errors, const char *directory) {
+bool folder_make(struct first_error *error, const char *directory) {
     if (access(directory, F_OK) == 0) return true;
     struct file_path parent = parent_of(directory);
-    if (!text_equal(parent.text, directory) && !folder_make(errors, parent.text)) return false;
+    if (!text_equal(parent.text, directory) && !folder_make(error, parent.text)) return false;
     if (mkdir(directory, S_IRWXU) != 0 && errno != EEXIST)
-        return file_fail(errors, "make the folder", directory);
-    return file_sync(errors, parent.text);
+        return file_fail(error, "make the folder", directory);
+    return file_sync(error, parent.text);
 }
 
-int folder_lock(struct database *errors, const char *directory) {
-    if (!folder_make(errors, directory)) return -1;
+int folder_lock(struct first_error *error, const char *directory) {
+    if (!folder_make(error, directory)) return -1;
     /* Not the database itself: closing a descriptor for that would drop SQLite's own locks. */
     int lock = open(file_path_join(directory, "lock").text, O_RDWR | O_CREAT | O_CLOEXEC,
                     S_IRUSR | S_IWUSR);
     if (lock < 0) {
-        file_fail(errors, "write in", directory);
+        file_fail(error, "write in", directory);
         return -1;
     }
     if (flock(lock, LOCK_EX | LOCK_NB) == 0) return lock;
 
     if (errno == EWOULDBLOCK)
-        database_fail(errors, "Another server is using the data folder %s. Stop it first.",
-                      directory);
+        first_error_set(error, "Another server is using the data folder %s. Stop it first.",
+                        directory);
     else
-        file_fail(errors, "lock", directory);
+        file_fail(error, "lock", directory);
     close(lock);
     return -1;
 }

@@ -1,8 +1,7 @@
-/* The data folder's files. Each call that fails says why through database_fail(), so that one
- * sticky error covers files and SQL alike. */
+/* The data folder, and durable ways to write the files in it. */
 #pragma once
 
-#include "store/sqlite/database.h"
+#include "store/error.h"
 
 #include <limits.h>
 
@@ -15,12 +14,12 @@ struct file_path {
 
 struct file_path file_path_join(const char *directory, const char *name);
 /* Fails with errno's reason, as in "Cannot `verb` `path`: ...". */
-bool file_fail(struct database *errors, const char *verb, const char *path);
-bool file_sync(struct database *errors, const char *path);
+bool file_fail(struct first_error *error, const char *verb, const char *path);
+bool file_sync(struct first_error *error, const char *path);
 /* Durably renames a finished file. If anything has failed, now or before, removes it instead. */
-bool file_publish(struct database *errors, const char *partial, const char *path);
+bool file_publish(struct first_error *error, const char *partial, const char *path);
 
 /* Makes it and any missing parents, for their owner alone. */
-bool folder_make(struct database *errors, const char *directory);
+bool folder_make(struct first_error *error, const char *directory);
 /* Makes it, and keeps other writers out until the descriptor is closed. -1 on failure. */
-int folder_lock(struct database *errors, const char *directory);
+int folder_lock(struct first_error *error, const char *directory);

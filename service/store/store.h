@@ -1,5 +1,6 @@
-/* Records to SQLite and back.
- * One connection makes every write and checkpoint, so a store belongs to one thread at a time.
+/* Saves records and loads them back. This is all that the rest of the service knows of a database:
+ * a backend defines these functions, as sqlite/ does.
+ * A store belongs to one thread at a time, and is the only writer of its data.
  * After any call on a store fails, store_error() says why, and every later call fails too. */
 #pragma once
 
@@ -9,9 +10,9 @@
 struct store;
 
 struct store_options {
-    const char *directory; /* Made if missing, and locked against other servers. */
-    const char *vfs;       /* NULL for the system's. */
-    int backups_kept;      /* By QUERY_BACKUP; 0 keeps them all. */
+    const char *directory;   /* Made if missing, and locked against other servers. */
+    const char *file_system; /* NULL, or the name of a simulated one that a test has installed. */
+    int backups_kept;        /* By QUERY_BACKUP; 0 keeps them all. */
 };
 
 /* Creates or migrates the database. NULL, with a sentence in `error`, if it cannot be used. */
@@ -31,9 +32,9 @@ void store_set_clock(struct store *store, int64_t now_ms, int64_t system_ms);
  * hold only at its end. On failure the outcome is unknown, and the store must not be used again.
  * Ledger entries, uses, receipts, revisions and the admin's log are never `deleted`. */
 bool store_commit(struct store *store, const struct records *records);
-/* Folds the log into the database, if that is due. A commit begins with this, so calling it between
+/* Does the backend's own upkeep, if any is due. A commit begins with this, so calling it between
  * commits only gets it out of their way. */
-void store_checkpoint(struct store *store);
+void store_maintain(struct store *store);
 
 /* Loads append to `into`, in this order of kinds: room, players, objects, instances, facts, timers.
  * Finding nothing is no failure. */

@@ -15,7 +15,7 @@
 static const char MARK_ID[] = "batch";
 
 static char directory[64];
-static const struct store_options options = {.directory = directory, .vfs = FAULTY_DISK};
+static const struct store_options options = {.directory = directory, .file_system = FAULTY_DISK};
 static struct faulty_disk *disk;
 static struct store *store;
 static struct records checked; /* All that was on the disk when it was last looked at. */

@@ -12,7 +12,7 @@ enum stage { STAGE_OPENING, STAGE_POSTING, STAGE_PRESENT };
 enum column { ID, STAGE, SEQ, PREVIOUS, KIND, ITEM, COUNT, CHANGE, BEGINS, WAS, NOW };
 
 // clang-format off
-static const char books_sql[] =
+static const char replay_sql[] =
     "SELECT instance, 0, last_entry, 0, '', item, count, 0, 0, '',"
     "  " LOCATION_TEXT("place", "owner", "part", "slot") " FROM opening_balances"
     " UNION ALL SELECT instance, 1, seq, previous, kind, item, count, change, begins,"
@@ -23,9 +23,9 @@ static const char books_sql[] =
     " FROM instances ORDER BY 1, 2, 3";
 
 /* What else must hold. Each lists an instance, if there is one to name, and a sentence. */
-static const struct rule {
+static const struct constraint {
     const char *kind, *sql;
-} rules[] = {
+} constraints[] = {
     {"shared_slot",
      "SELECT max(id), printf('%d instances are in one slot, %s: %s.', count(*), at, group_concat(id, ', '))"
      " FROM (SELECT id, " LOCATION_TEXT("place", "coalesce(player, room)", "coalesce(section, object)", "slot")
@@ -52,16 +52,16 @@ struct audit {
     struct answer *answer;
 
     /* What the ledger has said so far of one instance. */
-    struct account {
+    struct balance {
         char id[ID_SIZE], item[ID_SIZE], location[LOCATION_SIZE];
         int64_t count, last_entry;
         bool exists;
-    } account;
+    } balance;
 };
 
 PRINTF_LIKE(4)
-static void differ(struct audit *audit, const char *kind, const char *instance, const char *format,
-                   ...) {
+static void add_difference(struct audit *audit, const char *kind, const char *instance,
+                           const char *format, ...) {
     struct answer *answer = audit->answer;
     if (++answer->audit.difference_count > QUERY_LIMIT_MAX) return;
     char message[1024];
@@ -79,88 +79,92 @@ static const char *text_at(sqlite3_stmt *row, enum column column) {
 }
 
 /* What stops the entry from following on from those before it, or NULL. */
-static const char *fault_in(const struct account *account, sqlite3_stmt *row) {
+static const char *posting_problem(const struct balance *balance, sqlite3_stmt *row) {
     int64_t change = sqlite3_column_int64(row, CHANGE);
     if (sqlite3_column_int(row, BEGINS))
-        return account->last_entry ? "begins it a second time" : NULL;
-    if (account->count <= 0) return "comes when it does not exist";
-    if (!text_equal(text_at(row, ITEM), account->item)) return "names another item";
-    if (!text_equal(text_at(row, WAS), account->location)) return "finds it in another place";
-    if (account->count + change < 0) return "takes more units than it has";
-    if (!change && sqlite3_column_int64(row, COUNT) != account->count) return "moves another count";
-    if (sqlite3_column_int64(row, PREVIOUS) != account->last_entry) return "skips the entry before";
+        return balance->last_entry ? "begins it a second time" : NULL;
+    if (balance->count <= 0) return "comes when it does not exist";
+    if (!text_equal(text_at(row, ITEM), balance->item)) return "names another item";
+    if (!text_equal(text_at(row, WAS), balance->location)) return "finds it in another place";
+    if (balance->count + change < 0) return "takes more units than it has";
+    if (!change && sqlite3_column_int64(row, COUNT) != balance->count) return "moves another count";
+    if (sqlite3_column_int64(row, PREVIOUS) != balance->last_entry) return "skips the entry before";
     return NULL;
 }
 
-static void post(struct audit *audit, sqlite3_stmt *row, int64_t change) {
-    struct account *account = &audit->account;
-    if (!account->last_entry) text_copy(account->item, sizeof account->item, text_at(row, ITEM));
-    text_copy(account->location, sizeof account->location, text_at(row, NOW));
-    account->count += change;
-    account->last_entry = sqlite3_column_int64(row, SEQ);
+static void apply_posting(struct audit *audit, sqlite3_stmt *row, int64_t change) {
+    struct balance *balance = &audit->balance;
+    if (!balance->last_entry) text_copy(balance->item, sizeof balance->item, text_at(row, ITEM));
+    text_copy(balance->location, sizeof balance->location, text_at(row, NOW));
+    balance->count += change;
+    balance->last_entry = sqlite3_column_int64(row, SEQ);
 }
 
-static void replay(struct audit *audit, sqlite3_stmt *row) {
-    const char *fault = fault_in(&audit->account, row);
-    if (fault)
-        differ(audit, "bad_entry", audit->account.id, "Ledger entry %s (%s) %s.", text_at(row, SEQ),
-               text_at(row, KIND), fault);
-    post(audit, row, sqlite3_column_int64(row, CHANGE));
+static void check_posting(struct audit *audit, sqlite3_stmt *row) {
+    const char *problem = posting_problem(&audit->balance, row);
+    if (problem)
+        add_difference(audit, "bad_entry", audit->balance.id, "Ledger entry %s (%s) %s.",
+                       text_at(row, SEQ), text_at(row, KIND), problem);
+    apply_posting(audit, row, sqlite3_column_int64(row, CHANGE));
 }
 
-static void compare(struct audit *audit, sqlite3_stmt *row) {
-    struct account *account = &audit->account;
-    const char *id = account->id, *item = text_at(row, ITEM), *location = text_at(row, NOW);
+static void check_instance(struct audit *audit, sqlite3_stmt *row) {
+    struct balance *balance = &audit->balance;
+    const char *id = balance->id, *item = text_at(row, ITEM), *location = text_at(row, NOW);
     long long count = sqlite3_column_int64(row, COUNT);
-    account->exists = true;
+    balance->exists = true;
     audit->answer->audit.instances++;
 
-    if (account->count <= 0)
-        differ(audit, "unaccounted", id, "%lld of %s are at %s, and the ledger has none.", count,
-               item, location);
-    else if (!text_equal(item, account->item))
-        differ(audit, "wrong_item", id, "It is %s; the ledger says %s.", item, account->item);
-    else if (count != account->count)
-        differ(audit, "wrong_count", id, "It has %lld of %s; the ledger says %lld.", count, item,
-               (long long)account->count);
-    else if (!text_equal(location, account->location))
-        differ(audit, "wrong_place", id, "It is at %s; the ledger says %s.", location,
-               account->location);
-    else if (sqlite3_column_int64(row, SEQ) != account->last_entry)
-        differ(audit, "bad_entry", id, "It does not point at its last ledger entry, %lld.",
-               (long long)account->last_entry);
+    if (balance->count <= 0)
+        add_difference(audit, "unaccounted", id, "%lld of %s are at %s, and the ledger has none.",
+                       count, item, location);
+    else if (!text_equal(item, balance->item))
+        add_difference(audit, "wrong_item", id, "It is %s; the ledger says %s.", item,
+                       balance->item);
+    else if (count != balance->count)
+        add_difference(audit, "wrong_count", id, "It has %lld of %s; the ledger says %lld.", count,
+                       item, (long long)balance->count);
+    else if (!text_equal(location, balance->location))
+        add_difference(audit, "wrong_place", id, "It is at %s; the ledger says %s.", location,
+                       balance->location);
+    else if (sqlite3_column_int64(row, SEQ) != balance->last_entry)
+        add_difference(audit, "bad_entry", id, "It does not point at its last ledger entry, %lld.",
+                       (long long)balance->last_entry);
 }
 
-static void close_account(struct audit *audit) {
-    const struct account *account = &audit->account;
-    if (account->count > 0 && !account->exists)
-        differ(audit, "missing", account->id, "The ledger has %lld of %s at %s, and it is gone.",
-               (long long)account->count, account->item, account->location);
-    audit->account = (struct account){0};
+static void close_balance(struct audit *audit) {
+    const struct balance *balance = &audit->balance;
+    if (balance->count > 0 && !balance->exists)
+        add_difference(audit, "missing", balance->id,
+                       "The ledger has %lld of %s at %s, and it is gone.",
+                       (long long)balance->count, balance->item, balance->location);
+    audit->balance = (struct balance){0};
 }
 
-static void check_books(struct audit *audit, struct database *database) {
-    sqlite3_stmt *row = SQL(database, books_sql);
+static void replay_ledger(struct audit *audit, struct database *database) {
+    sqlite3_stmt *row = SQL(database, replay_sql);
     while (database_row(database, row)) {
-        if (!text_equal(text_at(row, ID), audit->account.id)) {
-            close_account(audit);
-            text_copy(audit->account.id, sizeof audit->account.id, text_at(row, ID));
+        if (!text_equal(text_at(row, ID), audit->balance.id)) {
+            close_balance(audit);
+            text_copy(audit->balance.id, sizeof audit->balance.id, text_at(row, ID));
         }
         switch ((enum stage)sqlite3_column_int(row, STAGE)) {
-        case STAGE_OPENING: post(audit, row, sqlite3_column_int64(row, COUNT)); break;
-        case STAGE_POSTING: replay(audit, row); break;
-        case STAGE_PRESENT: compare(audit, row); break;
+        case STAGE_OPENING: apply_posting(audit, row, sqlite3_column_int64(row, COUNT)); break;
+        case STAGE_POSTING: check_posting(audit, row); break;
+        case STAGE_PRESENT: check_instance(audit, row); break;
         }
     }
-    close_account(audit);
+    close_balance(audit);
 }
 
 void audit_answer(struct query_run *run) {
     struct database *database = run->database;
     struct audit audit = {run->answer};
-    check_books(&audit, database);
-    for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
-        for (sqlite3_stmt *row = SQL(database, rule->sql); database_row(database, row);)
-            differ(&audit, rule->kind, column_text(row, 0), "%s", column_text(row, 1));
+    replay_ledger(&audit, database);
+    for (const struct constraint *constraint = constraints;
+         constraint < constraints + COUNT_OF(constraints); constraint++)
+        for (sqlite3_stmt *row = SQL(database, constraint->sql); database_row(database, row);)
+            add_difference(&audit, constraint->kind, column_text(row, 0), "%s",
+                           column_text(row, 1));
     run->answer->audit.entries = SQL_INTEGER(database, "SELECT count(*) FROM ledger");
 }

@@ -1,8 +1,7 @@
 #include "store/sqlite/backup.h"
 
-#include "base/text.h"
 #include "store/folder.h"
-#include "store/sqlite/migrate.h"
+#include "store/sqlite/version.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -23,31 +22,27 @@ static void check_integrity(struct database *database, const char *called) {
             database_fail(database, "%s is damaged: %s", called, column_text(row, 0));
 }
 
-/* `cutoff` may be NULL. */
-static bool copy_until(struct database *database, const char *path, const char *finish,
-                       struct cutoff *cutoff) {
-    if (database->failed) return false;
+bool backup_copy(struct database *database, const char *path, const char *finish) {
+    if (database->error.failed) return false;
     struct file_path partial;
     text_format(partial.text, sizeof partial.text, "%s%s" PARTIAL_MARK "XXXXXX",
                 path[0] == '/' ? "" : "./", path);
     int file = mkstemp(partial.text);
-    if (file < 0) return file_fail(database, "write", path);
+    if (file < 0) return file_fail(&database->error, "write", path);
     close(file);
 
     struct database copy = {0};
     if (SQL_RUN(database, "VACUUM INTO ?", as_text(partial.text)) &&
         database_open(&copy, partial.text, SQLITE_OPEN_READWRITE, NULL)) {
-        if (cutoff) cutoff_apply(cutoff, &copy);
+        copy.steps = database->steps;
+        if (database->query) database_limit(&copy, database->query);
         check_integrity(&copy, "The copy");
         if (finish) database_script(&copy, finish);
     }
     database_close(&copy);
-    if (copy.failed) database_fail(database, "%s", copy.error);
-    return file_publish(database, partial.text, path);
-}
-
-bool backup_copy(struct database *database, const char *path, const char *finish) {
-    return copy_until(database, path, finish, NULL);
+    database->cut_short |= copy.cut_short;
+    if (copy.error.failed) database_fail(database, "%s", copy.error.message);
+    return file_publish(&database->error, partial.text, path);
 }
 
 /* Like latch-20260131T235959.123Z.db, so that names sort by time. */
@@ -92,11 +87,11 @@ static void remove_abandoned(const char *folder) {
 }
 
 /* When each backup was made. */
-static time_vec scan(struct database *errors, const char *folder) {
+static time_vec list_times(struct first_error *error, const char *folder) {
     time_vec times = {0};
     DIR *listing = opendir(folder);
     if (!listing) {
-        if (errno != ENOENT) file_fail(errors, "read", folder);
+        if (errno != ENOENT) file_fail(error, "read", folder);
         return times;
     }
     for (const struct dirent *entry; (entry = readdir(listing));) {
@@ -123,15 +118,15 @@ static void add_row(struct answer *answer, const char *folder, int64_t at_ms) {
 }
 
 void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
-                 struct cutoff *cutoff, struct answer *answer) {
+                 struct answer *answer) {
     struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
-    if (!folder_make(database, folder.text) ||
-        !copy_until(database, path_for(folder.text, now_ms).text, NULL, cutoff))
+    if (!folder_make(&database->error, folder.text) ||
+        !backup_copy(database, path_for(folder.text, now_ms).text, NULL))
         return;
     add_row(answer, folder.text, now_ms);
 
     remove_abandoned(folder.text);
-    time_vec times = scan(database, folder.text);
+    time_vec times = list_times(&database->error, folder.text);
     int kept = 1; /* The new one, even if the clock has gone back. */
     EACH(int64_t, at_ms, times)
         if (*at_ms != now_ms && options->backups_kept && ++kept > options->backups_kept)
@@ -139,10 +134,10 @@ void backup_make(struct database *database, const struct store_options *options,
     VEC_FREE(times);
 }
 
-void backup_list(struct database *errors, const struct store_options *options,
+void backup_list(struct first_error *error, const struct store_options *options,
                  struct answer *answer) {
     struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
-    time_vec times = scan(errors, folder.text);
+    time_vec times = list_times(error, folder.text);
     EACH(int64_t, at_ms, times) add_row(answer, folder.text, *at_ms);
     VEC_FREE(times);
 }
@@ -155,13 +150,13 @@ bool store_backup(const struct store_options *options, const char *path, char *e
     else if (database_open_reader(&database, options))
         backup_copy(&database, path, NULL);
     database_close(&database);
-    text_copy(error, error_size, database.error);
-    return !database.failed;
+    text_copy(error, error_size, database.error.message);
+    return !database.error.failed;
 }
 
 /* Keeps the present database, with any log, under another name. `live` stays whole meanwhile. */
-static bool set_aside(struct database *errors, const char *directory, int64_t now_ms,
-                      struct restore_result *result) {
+static bool keep_replaced(struct first_error *error, const char *directory, int64_t now_ms,
+                          struct restore_result *result) {
     struct file_path live = file_path_join(directory, DATABASE_FILE);
     struct file_path log = file_path_join(directory, DATABASE_FILE "-wal");
     if (access(live.text, F_OK) == 0) {
@@ -176,19 +171,19 @@ static bool set_aside(struct database *errors, const char *directory, int64_t no
         struct file_path folder = file_path_join(directory, BACKUPS_FOLDER);
         struct file_path kept = file_path_join(folder.text, name), kept_log;
         text_format(kept_log.text, sizeof kept_log.text, "%s-wal", kept.text);
-        if (!folder_make(errors, folder.text)) return false;
+        if (!folder_make(error, folder.text)) return false;
         /* Where there are no hard links, there is a moment without a database. */
         if (link(live.text, kept.text) != 0 && rename(live.text, kept.text) != 0)
-            return file_fail(errors, "set aside", live.text);
+            return file_fail(error, "set aside", live.text);
         if (rename(log.text, kept_log.text) != 0 && errno != ENOENT)
-            return file_fail(errors, "set aside", log.text);
+            return file_fail(error, "set aside", log.text);
         text_copy(result->replaced, sizeof result->replaced, kept.text);
-        if (!file_sync(errors, folder.text)) return false;
+        if (!file_sync(error, folder.text)) return false;
     }
     /* Another database's log would corrupt the restored one. */
-    if (unlink(log.text) != 0 && errno != ENOENT) return file_fail(errors, "remove", log.text);
+    if (unlink(log.text) != 0 && errno != ENOENT) return file_fail(error, "remove", log.text);
     unlink(file_path_join(directory, DATABASE_FILE "-shm").text);
-    return file_sync(errors, directory);
+    return file_sync(error, directory);
 }
 
 bool store_restore(const struct store_options *options, const char *path, int64_t now_ms,
@@ -201,15 +196,15 @@ bool store_restore(const struct store_options *options, const char *path, int64_
         !database_version(&backup, migration_count()))
         database_fail(&backup, "%s is not a Latch database.", path);
 
-    int lock = backup.failed ? -1 : folder_lock(&backup, options->directory);
+    int lock = backup.error.failed ? -1 : folder_lock(&backup.error, options->directory);
     check_integrity(&backup, path);
     backup_copy(&backup, ready.text, "UPDATE bookkeeping SET timeline = lower(hex(randomblob(8)))");
     database_close(&backup);
     if (lock >= 0) {
-        if (!backup.failed) set_aside(&backup, options->directory, now_ms, result);
-        file_publish(&backup, ready.text, live.text);
+        if (!backup.error.failed) keep_replaced(&backup.error, options->directory, now_ms, result);
+        file_publish(&backup.error, ready.text, live.text);
         close(lock);
     }
-    text_copy(result->error, sizeof result->error, backup.error);
-    return !backup.failed;
+    text_copy(result->error, sizeof result->error, backup.error.message);
+    return !backup.error.failed;
 }

@@ -71,15 +71,15 @@ bool chunks_load(struct database *database, int64_t root, struct buffer *text) {
         SQL_INTEGER(database, "SELECT height FROM chunks WHERE id = ?", as_integer(root));
     struct buffer ids = {0};
     buffer_format(&ids, " %" PRId64, root);
-    for (; height >= 0 && !database->failed; height--) {
+    for (; height >= 0 && !database->error.failed; height--) {
         struct buffer ids_below = {0};
-        for (char *at = buffer_text(&ids); *at && !database->failed;)
+        for (char *at = buffer_text(&ids); *at && !database->error.failed;)
             load_chunk(database, strtoll(at, &at, 10), height, height ? &ids_below : text);
         buffer_free(&ids);
         ids = ids_below;
     }
     buffer_free(&ids);
-    return !database->failed;
+    return !database->error.failed;
 }
 
 static void save_from_sql(sqlite3_context *call, int count, sqlite3_value **arguments) {
@@ -87,7 +87,7 @@ static void save_from_sql(sqlite3_context *call, int count, sqlite3_value **argu
     struct database *database = sqlite3_user_data(call);
     const char *text = (const char *)sqlite3_value_text(arguments[0]);
     if (text) sqlite3_result_int64(call, chunks_save(database, text));
-    if (database->failed) sqlite3_result_error(call, database->error, -1);
+    if (database->error.failed) sqlite3_result_error(call, database->error.message, -1);
 }
 
 void chunks_define_sql_function(struct database *database) {

@@ -1,18 +1,8 @@
 #include "store/sqlite/database.h"
 
-#include "base/text.h"
-
 #include <pthread.h>
 
-bool database_fail(struct database *database, const char *format, ...) {
-    if (database->failed) return false;
-    database->failed = true;
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(database->error, sizeof database->error, format, arguments);
-    va_end(arguments);
-    return false;
-}
+enum { STEPS_BETWEEN_CHECKS = 1000 };
 
 static bool check(struct database *database, int status) {
     if (status == SQLITE_OK) return true;
@@ -53,14 +43,31 @@ void database_close(struct database *database) {
     database->handle = NULL;
 }
 
-static sqlite3_stmt *prepare(struct database *database, const char *sql) {
-    EACH(struct prepared, prepared, database->prepared)
-        if (prepared->sql == sql) return prepared->statement;
+static int check_limit(void *context) {
+    struct database *database = context;
+    const struct query *query = database->query;
+    database->steps += STEPS_BETWEEN_CHECKS;
+    database->cut_short |= (query->steps_max && database->steps > query->steps_max) ||
+                           (query->abandoned && atomic_load(query->abandoned));
+    return database->cut_short;
+}
 
+void database_limit(struct database *database, const struct query *query) {
+    database->query = query;
+    sqlite3_progress_handler(database->handle, STEPS_BETWEEN_CHECKS, check_limit, database);
+}
+
+sqlite3_stmt *database_find(const struct database *database, const void *key) {
+    EACH(const struct prepared, prepared, database->prepared)
+        if (prepared->key == key) return prepared->statement;
+    return NULL;
+}
+
+sqlite3_stmt *database_prepare(struct database *database, const void *key, const char *sql) {
     sqlite3_stmt *statement = NULL;
     int status =
         sqlite3_prepare_v3(database->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL);
-    if (check(database, status)) VEC_PUSH(database->prepared, (struct prepared){sql, statement});
+    if (check(database, status)) VEC_PUSH(database->prepared, (struct prepared){key, statement});
     return statement;
 }
 
@@ -75,17 +82,24 @@ static int bind(sqlite3_stmt *statement, int number, const struct value *value) 
     }
 }
 
+bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
+                         struct value value) {
+    return check(database, bind(statement, number, &value));
+}
+
 sqlite3_stmt *database_bind(struct database *database, const char *sql, const struct value *values,
                             size_t count) {
-    sqlite3_stmt *statement = database->failed ? NULL : prepare(database, sql);
+    if (database->error.failed) return NULL;
+    sqlite3_stmt *statement = database_find(database, sql);
+    if (!statement) statement = database_prepare(database, sql, sql);
     int wanted = sqlite3_bind_parameter_count(statement);
     for (int number = 1; number <= wanted && (size_t)number < count; number++)
-        if (!check(database, bind(statement, number, &values[number]))) return NULL;
+        if (!database_bind_value(database, statement, number, values[number])) return NULL;
     return statement;
 }
 
 bool database_row(struct database *database, sqlite3_stmt *statement) {
-    int status = database->failed ? SQLITE_DONE : sqlite3_step(statement);
+    int status = database->error.failed ? SQLITE_DONE : sqlite3_step(statement);
     if (status == SQLITE_ROW) return true;
     if (status != SQLITE_DONE) check(database, status);
     sqlite3_reset(statement);
@@ -94,7 +108,7 @@ bool database_row(struct database *database, sqlite3_stmt *statement) {
 
 bool database_run(struct database *database, sqlite3_stmt *statement) {
     while (database_row(database, statement)) continue;
-    return !database->failed;
+    return !database->error.failed;
 }
 
 int64_t database_integer(struct database *database, sqlite3_stmt *statement) {
@@ -105,6 +119,6 @@ int64_t database_integer(struct database *database, sqlite3_stmt *statement) {
 }
 
 bool database_script(struct database *database, const char *sql) {
-    return !database->failed &&
+    return !database->error.failed &&
            check(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
 }

@@ -1,16 +1,17 @@
 /* One SQLite connection, with its statements prepared once.
  * The first failure sticks: later calls do nothing and find no rows, so a run of them needs one
- * check of `failed` at its end, and nothing can be written after a transaction has been lost. */
+ * check of `error` at its end, and nothing can be written after a transaction has been lost. */
 #pragma once
 
-#include "base/vec.h"
+#include "model/query.h"
+#include "store/error.h"
 
 #include <sqlite3.h>
 
 enum { DATABASE_BUSY_TIMEOUT_MS = 5000 };
 
 struct prepared {
-    const char *sql;
+    const void *key; /* Most often the address of its SQL. */
     sqlite3_stmt *statement;
 };
 
@@ -18,18 +19,25 @@ struct prepared {
 struct database {
     sqlite3 *handle;
     VEC(struct prepared) prepared;
-    bool failed;
-    char error[512]; /* A sentence. */
+    struct first_error error;
+
+    /* See database_limit(). */
+    const struct query *query;
+    int64_t steps;
+    bool cut_short;
 };
 
 /* Opening does this. Call it before any other first use of SQLite. */
 void database_configure_library(void);
 /* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. */
 bool database_open(struct database *database, const char *path, int flags, const char *vfs);
-/* Rolls back what is not committed, and leaves `failed` and `error` to be read. */
+/* Rolls back what is not committed, and leaves `error` to be read. */
 void database_close(struct database *database);
 /* Returns false, for `return database_fail(...)`. */
-PRINTF_LIKE(2) bool database_fail(struct database *database, const char *format, ...);
+#define database_fail(database, ...) first_error_set(&(database)->error, __VA_ARGS__)
+/* From now on a statement fails, and sets `cut_short`, once the query has used its `steps_max` or
+ * has been abandoned. */
+void database_limit(struct database *database, const struct query *query);
 
 /* A parameter: NULL when zeroed. Text and bytes are borrowed while the statement runs. */
 struct value {
@@ -55,6 +63,11 @@ static inline struct value as_optional(int64_t integer, int64_t none) {
     return integer == none ? (struct value){0} : as_integer(integer);
 }
 
+/* The statement that was prepared under `key`, or NULL. */
+sqlite3_stmt *database_find(const struct database *database, const void *key);
+sqlite3_stmt *database_prepare(struct database *database, const void *key, const char *sql);
+bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
+                         struct value value);
 /* The statement, ready to step, with values[N] bound to ?N for each N that it has. Statements are
  * remembered by the address of `sql`, which must last as long as the connection. */
 sqlite3_stmt *database_bind(struct database *database, const char *sql, const struct value *values,

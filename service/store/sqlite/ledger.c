@@ -3,7 +3,7 @@
 /* Writes say OR FAIL because any failure ends the whole transaction: SQLite then keeps no journal
  * for undoing one statement. */
 
-struct touched {
+struct cached_instance {
     const char *id;
     bool on_disk;
     int64_t last_entry, saved_entry; /* Or 0. They differ while its row is behind the ledger. */
@@ -26,29 +26,30 @@ void ledger_free(struct ledger *ledger) {
     arena_free(&ledger->arena);
 }
 
-static struct touched *touch(struct ledger *ledger, struct database *database, const char *id) {
-    struct touched *touched = map_get(&ledger->by_id, id);
-    if (touched) return touched;
+static struct cached_instance *cache_instance(struct ledger *ledger, struct database *database,
+                                              const char *id) {
+    struct cached_instance *cached = map_get(&ledger->by_id, id);
+    if (cached) return cached;
 
-    touched = ARENA_NEW(&ledger->arena, struct touched, 1);
-    touched->id = arena_text(&ledger->arena, id);
+    cached = ARENA_NEW(&ledger->arena, struct cached_instance, 1);
+    cached->id = arena_text(&ledger->arena, id);
     sqlite3_stmt *row = SQL(database, "SELECT last_entry FROM instances WHERE id = ?", as_text(id));
     while (database_row(database, row)) {
-        touched->on_disk = true;
-        touched->last_entry = touched->saved_entry = sqlite3_column_int64(row, 0);
+        cached->on_disk = true;
+        cached->last_entry = cached->saved_entry = sqlite3_column_int64(row, 0);
     }
-    map_put(&ledger->by_id, touched->id, touched);
-    return touched;
+    map_put(&ledger->by_id, cached->id, cached);
+    return cached;
 }
 
 /* Makes `seq` the instance's newest entry, and returns the one that was. */
 static struct value extend_chain(struct ledger *ledger, struct database *database, const char *id,
                                  int64_t seq) {
     if (!id) return (struct value){0};
-    struct touched *touched = touch(ledger, database, id);
-    struct value previous = as_optional(touched->last_entry, 0);
-    touched->last_entry = seq;
-    VEC_PUSH(ledger->changed, touched);
+    struct cached_instance *cached = cache_instance(ledger, database, id);
+    struct value previous = as_optional(cached->last_entry, 0);
+    cached->last_entry = seq;
+    VEC_PUSH(ledger->changed, cached);
     return previous;
 }
 
@@ -100,8 +101,8 @@ void ledger_add_use(struct ledger *ledger, struct database *database,
 #define TRAIT_ASSIGNMENT(type, name) ", " #name " = ?"
 #define TRAIT_VALUE(type, name) , as_integer(instance->traits.name)
 
-static void save_image(struct database *database, const struct touched *touched,
-                       const struct instance_record *instance) {
+static void save_instance(struct database *database, const struct cached_instance *cached,
+                          const struct instance_record *instance) {
     // clang-format off
     static const char insert[] =
         "INSERT OR FAIL INTO instances (id, item, count, place, player, section, room, object, slot,"
@@ -112,37 +113,38 @@ static void save_image(struct database *database, const struct touched *touched,
         " object = ?8, slot = ?9, last_entry = ?10" TRAITS(TRAIT_ASSIGNMENT) " WHERE id = ?1";
     // clang-format on
     struct location_values at = location_values(&instance->location);
-    SQL_RUN(database, touched->on_disk ? update : insert, as_text(instance->id),
+    SQL_RUN(database, cached->on_disk ? update : insert, as_text(instance->id),
             as_text(instance->item), as_integer(instance->count), at.place, at.player, at.section,
-            at.room, at.object, at.slot, as_optional(touched->last_entry, 0) TRAITS(TRAIT_VALUE));
+            at.room, at.object, at.slot, as_optional(cached->last_entry, 0) TRAITS(TRAIT_VALUE));
 }
 
 void ledger_add_instance(struct ledger *ledger, struct database *database,
                          const struct record *record) {
-    struct touched *touched = touch(ledger, database, record->instance.id);
+    struct cached_instance *cached = cache_instance(ledger, database, record->instance.id);
     if (!record->deleted)
-        save_image(database, touched, &record->instance);
-    else if (touched->on_disk)
-        SQL_RUN(database, "DELETE FROM instances WHERE id = ?", as_text(touched->id));
-    touched->on_disk = !record->deleted;
-    touched->saved_entry = touched->on_disk ? touched->last_entry : 0;
-    if (record->deleted) VEC_PUSH(ledger->changed, touched);
+        save_instance(database, cached, &record->instance);
+    else if (cached->on_disk)
+        SQL_RUN(database, "DELETE FROM instances WHERE id = ?", as_text(cached->id));
+    cached->on_disk = !record->deleted;
+    cached->saved_entry = cached->on_disk ? cached->last_entry : 0;
+    if (record->deleted) VEC_PUSH(ledger->changed, cached);
 }
 
-/* It has ended, or an entry came without a new image: it gave as much as it got, say. */
-static void catch_up(struct database *database, struct touched *touched) {
-    static const char living[] = "UPDATE OR FAIL instances SET last_entry = ?2 WHERE id = ?1";
+/* It has ended, or an entry came without a new record of the instance: it gave as much as it got,
+ * say. */
+static void save_last_entry(struct database *database, struct cached_instance *cached) {
+    static const char existing[] = "UPDATE OR FAIL instances SET last_entry = ?2 WHERE id = ?1";
     static const char ended[] = "INSERT OR REPLACE INTO ended_instances VALUES (?, ?)";
-    if (touched->last_entry != touched->saved_entry)
-        SQL_RUN(database, touched->on_disk ? living : ended, as_text(touched->id),
-                as_integer(touched->last_entry));
-    touched->saved_entry = touched->last_entry;
+    if (cached->last_entry != cached->saved_entry)
+        SQL_RUN(database, cached->on_disk ? existing : ended, as_text(cached->id),
+                as_integer(cached->last_entry));
+    cached->saved_entry = cached->last_entry;
 }
 
 void ledger_flush(struct ledger *ledger, struct database *database) {
-    EACH(void *, touched, ledger->changed) catch_up(database, *touched);
+    EACH(void *, cached, ledger->changed) save_last_entry(database, *cached);
     ledger->changed.count = 0;
-    if (ledger->by_id.count < LEDGER_REMEMBERED_MAX) return;
+    if (ledger->by_id.count < LEDGER_CACHED_MAX) return;
     map_free(&ledger->by_id);
     arena_reset(&ledger->arena);
 }

@@ -7,12 +7,12 @@
 #include "store/sqlite/database.h"
 
 /* What is used once is often used again soon, so this many instances outlast their transaction. */
-enum { LEDGER_REMEMBERED_MAX = 8192 };
+enum { LEDGER_CACHED_MAX = 8192 };
 
 /* Starts as `{.last_seq = ledger_last_seq(database)}`. */
 struct ledger {
     int64_t last_seq;
-    struct map by_id;    /* The instances that were touched lately. */
+    struct map by_id;    /* The instances that were written lately. */
     pointer_vec changed; /* Those of them whose rows this transaction may have left behind. */
     struct arena arena;
 };

@@ -1,6 +1,6 @@
 /* What the running server reads. Each goes by an index, so none slows as the database grows. */
-#include "store/sqlite/internal.h"
 #include "store/sqlite/revisions.h"
+#include "store/sqlite/store.h"
 
 struct load {
     enum table_id table;
@@ -55,7 +55,7 @@ bool store_load_content(struct store *store, struct records *into) {
     LOAD(store, TABLE_REVISIONS, into, "SELECT * FROM revisions ORDER BY number DESC LIMIT 1");
     if (into->list.count > first)
         revisions_load_pack(&store->database, &into->list.at[first].revision, &into->arena);
-    return !store->database.failed;
+    return !store->database.error.failed;
 }
 
 bool store_load_access(struct store *store, struct records *into) {
@@ -98,7 +98,7 @@ bool store_find_occupied_rooms(struct store *store, struct records *into) {
 bool store_count_owned_rooms(struct store *store, const char *player, int *count) {
     *count = (int)SQL_INTEGER(&store->database, "SELECT count(*) FROM rooms WHERE owner = ?",
                               as_text(player));
-    return !store->database.failed;
+    return !store->database.error.failed;
 }
 
 bool store_find_stale_guests(struct store *store, int64_t before_ms, struct records *into) {

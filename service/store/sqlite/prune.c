@@ -1,6 +1,6 @@
 /* Retention. Only the oldest rows go, so what is kept is always an unbroken run. */
-#include "store/sqlite/internal.h"
 #include "store/sqlite/postings.h"
+#include "store/sqlite/store.h"
 
 /* Few enough that the commits waiting behind are not held up for long. */
 enum { PRUNE_ROWS = 500 };
@@ -63,7 +63,7 @@ bool store_prune(struct store *store, const struct retention *retention, int64_t
                                   retention->history_ms, now_ms, more);
     int64_t receipt = last_expired(store, "SELECT seq, at_ms FROM receipts ORDER BY seq LIMIT ?",
                                    retention->receipt_ms, now_ms, more);
-    if (!event && !logged && !receipt) return !database->failed;
+    if (!event && !logged && !receipt) return !database->error.failed;
 
     SQL_RUN(database, "BEGIN IMMEDIATE");
     if (event) prune_events(database, event);

@@ -3,8 +3,8 @@
 
 #include "store/cursor.h"
 #include "store/sqlite/backup.h"
-#include "store/sqlite/migrate.h"
 #include "store/sqlite/revisions.h"
+#include "store/sqlite/version.h"
 #include "json/writer.h"
 
 /* Every list is given the same parameters, and uses those that it needs. */
@@ -167,17 +167,16 @@ static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_ADMIN_LOG] = answer_admin_log,
 };
 
-static void answer_query(struct query_run *run, const struct store_options *options,
-                         struct cutoff *cutoff) {
+static void answer_query(struct query_run *run, const struct store_options *options) {
     struct database *database = run->database;
     int version = database_open_reader(database, options);
-    if (database->failed) return;
-    cutoff_apply(cutoff, database);
+    if (database->error.failed) return;
+    database_limit(database, run->query);
 
     if (run->query->kind == QUERY_BACKUP)
-        backup_make(database, options, run->query->now_ms, cutoff, run->answer);
+        backup_make(database, options, run->query->now_ms, run->answer);
     else if (run->query->kind == QUERY_BACKUPS)
-        backup_list(database, options, run->answer);
+        backup_list(&database->error, options, run->answer);
     else if (version < migration_count())
         database_fail(database, "The database has an older format. `latch serve` migrates it.");
     else if (database_script(database, "BEGIN")) /* One snapshot, which closing ends. */
@@ -187,14 +186,13 @@ static void answer_query(struct query_run *run, const struct store_options *opti
 void store_query(const struct store_options *options, const struct query *query,
                  struct answer *answer) {
     struct database database = {0};
-    struct cutoff cutoff = {query};
-    answer_query(&(struct query_run){&database, query, answer}, options, &cutoff);
+    answer_query(&(struct query_run){&database, query, answer}, options);
     database_close(&database);
-    if (!database.failed) return;
+    if (!database.error.failed) return;
     answer_free(answer);
-    answer->cut_short = cutoff.reached;
+    answer->cut_short = database.cut_short;
     if (answer->cut_short)
         refuse(&answer->refusal, REASON_OVERLOADED, "The read was cut short.");
     else
-        refuse(&answer->refusal, REASON_INTERNAL, "%s", database.error);
+        refuse(&answer->refusal, REASON_INTERNAL, "%s", database.error.message);
 }

@@ -96,7 +96,7 @@ bool receipts_load(const struct receipts *receipts, struct database *database, c
     int64_t seq = SQL_INTEGER(database, "SELECT seq FROM receipt_keys WHERE scope = ? AND key = ?",
                               as_text(scope), as_text(key));
     if (seq) load_row(database, seq, scope, key, into);
-    return !database->failed;
+    return !database->error.failed;
 }
 
 bool receipts_load_key_hashes(const struct receipts *receipts, struct database *database,
@@ -109,7 +109,7 @@ bool receipts_load_key_hashes(const struct receipts *receipts, struct database *
     uint64_t scope_hash = hash_text(0, scope);
     EACH(const struct unfiled_receipt, unfiled, receipts->unfiled)
         if (unfiled->scope_hash == scope_hash) VEC_PUSH(*into, (uint32_t)unfiled->key_hash);
-    return !database->failed;
+    return !database->error.failed;
 }
 
 void receipts_prune(struct receipts *receipts, struct database *database, int64_t seq) {

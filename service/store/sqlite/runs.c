@@ -1,6 +1,6 @@
 #include "store/sqlite/runs.h"
 
-#include "store/sqlite/internal.h"
+#include "store/sqlite/store.h"
 
 #include <assert.h>
 
@@ -21,7 +21,7 @@ static void bring_deadlines_forward(struct database *database, int64_t by_ms) {
 
 /* Nobody could come back while the server was down. An empty room keeps the time that it had left,
  * and each player who is in a room is given a new timer when that loads. */
-static void excuse_absences(struct database *database, int64_t gap_ms) {
+static void pause_absence_timers(struct database *database, int64_t gap_ms) {
     SQL_RUN(database, "UPDATE timers SET due_ms = max(due_ms + ?, 1) WHERE kind = 'expire'",
             as_integer(gap_ms));
     SQL_RUN(database, "DELETE FROM timers WHERE kind = 'rejoin'");
@@ -49,7 +49,7 @@ bool store_begin_run(struct store *store, int64_t now_ms, int64_t *gap_ms) {
         /* If the system's clock was set back during the last run, it knows the downtime better. */
         int64_t down_ms = MAX(0, MAX(*gap_ms, now_ms - runs->system_ms));
         if (down_ms > *gap_ms) bring_deadlines_forward(database, down_ms - *gap_ms);
-        excuse_absences(database, *gap_ms);
+        pause_absence_timers(database, *gap_ms);
     }
     struct run run = {now_ms, now_ms};
     VEC_PUSH(runs->list, run);

@@ -1,8 +1,8 @@
 /* Opening a store, and committing to it. */
+#include "store/sqlite/store.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "store/folder.h"
-#include "store/sqlite/internal.h"
 #include "store/sqlite/migrate.h"
 #include "store/sqlite/revisions.h"
 
@@ -10,7 +10,7 @@
 
 enum {
     CHECKPOINT_PAGES = 4096,               /* 16 MiB. */
-    LONG_LOG_PAGES = 3 * CHECKPOINT_PAGES, /* Readers have kept it from starting over. */
+    LONG_WAL_PAGES = 3 * CHECKPOINT_PAGES, /* Readers have kept it from starting over. */
     CHECKPOINT_COMMITS = 64,
     READER_WAIT_MS = 100,
 };
@@ -18,9 +18,9 @@ enum {
 static int after_commit(void *context, sqlite3 *handle, const char *name, int pages) {
     (void)handle, (void)name;
     struct store *store = context;
-    int before = pages < store->log_pages ? 0 : store->log_pages;
-    store->log_pages = pages;
-    store->log_grown |= pages / CHECKPOINT_PAGES != before / CHECKPOINT_PAGES;
+    int before = pages < store->wal_pages ? 0 : store->wal_pages;
+    store->wal_pages = pages;
+    store->wal_grown |= pages / CHECKPOINT_PAGES != before / CHECKPOINT_PAGES;
     store->commits_since_checkpoint++;
     return SQLITE_OK;
 }
@@ -29,12 +29,12 @@ static int after_commit(void *context, sqlite3 *handle, const char *name, int pa
  * commits are small it comes sooner, and is short. Readers that overlap without a pause would keep
  * the log growing for ever, so a long log waits a little for them. One long reader, such as a
  * backup, is not waited out: players come first, and the file shrinks afterwards. */
-void store_checkpoint(struct store *store) {
-    bool due = store->log_grown || store->commits_since_checkpoint >= CHECKPOINT_COMMITS;
-    if (!due || store->database.failed) return;
-    int mode = store->log_grown && store->log_pages >= LONG_LOG_PAGES ? SQLITE_CHECKPOINT_RESTART
+void store_maintain(struct store *store) {
+    bool due = store->wal_grown || store->commits_since_checkpoint >= CHECKPOINT_COMMITS;
+    if (!due || store->database.error.failed) return;
+    int mode = store->wal_grown && store->wal_pages >= LONG_WAL_PAGES ? SQLITE_CHECKPOINT_RESTART
                                                                       : SQLITE_CHECKPOINT_PASSIVE;
-    store->log_grown = false;
+    store->wal_grown = false;
     store->commits_since_checkpoint = 0;
 
     sqlite3 *handle = store->database.handle;
@@ -46,7 +46,7 @@ void store_checkpoint(struct store *store) {
         log_line(LOG_WARN, "checkpoint_failed", "%s", sqlite3_errstr(status));
 }
 
-static void use_log(struct database *database, const char *directory) {
+static void use_wal(struct database *database, const char *directory) {
     sqlite3_stmt *row = SQL(database, "PRAGMA journal_mode = WAL");
     while (database_row(database, row))
         if (!text_equal(column_text(row, 0), "wal"))
@@ -57,14 +57,14 @@ static void use_log(struct database *database, const char *directory) {
 static bool open_database(struct store *store, const struct store_options *options) {
     struct database *database = &store->database;
     database_configure_library();
-    const char *vfs = gathering_vfs_register(&store->vfs, options->vfs);
+    const char *vfs = gathering_vfs_register(&store->vfs, options->file_system);
     if (!database_open(database, file_path_join(options->directory, DATABASE_FILE).text,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, vfs))
         return false;
     database_version(database, migration_count()); /* Before another program's file is changed. */
     database_script(database, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF");
-    use_log(database, options->directory);
-    migrate(database, options);
+    use_wal(database, options->directory);
+    migrate_database(database, options);
     database_script(database, "PRAGMA foreign_keys = ON;"
                               "PRAGMA temp_store = MEMORY;"
                               "PRAGMA cache_size = -16384;" /* KiB. */
@@ -72,14 +72,14 @@ static bool open_database(struct store *store, const struct store_options *optio
     sqlite3_wal_hook(database->handle, after_commit, store);
     store->ledger.last_seq = ledger_last_seq(database);
     receipts_open(&store->receipts, database);
-    return !database->failed;
+    return !database->error.failed;
 }
 
 struct store *store_open(const struct store_options *options, char *error, size_t error_size) {
     struct store *store = mem_alloc(sizeof *store);
-    store->lock = folder_lock(&store->database, options->directory);
+    store->lock = folder_lock(&store->database.error, options->directory);
     if (store->lock >= 0 && open_database(store, options)) return store;
-    text_copy(error, error_size, store->database.error);
+    text_copy(error, error_size, store->database.error.message);
     store_close(store);
     return NULL;
 }
@@ -88,7 +88,6 @@ void store_close(struct store *store) {
     if (!store) return;
     database_close(&store->database);
     gathering_vfs_unregister(&store->vfs);
-    table_statements_free(&store->statements);
     ledger_free(&store->ledger);
     receipts_free(&store->receipts);
     VEC_FREE(store->runs.list);
@@ -97,7 +96,7 @@ void store_close(struct store *store) {
 }
 
 const char *store_error(const struct store *store) {
-    return store->database.error;
+    return store->database.error.message;
 }
 
 static void save(struct store *store, const struct record *record) {
@@ -119,10 +118,9 @@ static void save(struct store *store, const struct record *record) {
     case RECORD_RECEIPT: receipts_add(&store->receipts, database, &record->receipt); break;
     case RECORD_REVISION: revisions_add(database, &record->revision); break;
     case RECORD_FACT:
-        table_save(database, &store->statements,
-                   record->fact.player ? TABLE_PLAYER_FACTS : TABLE_ROOM_FACTS, record);
+        table_save(database, record->fact.player ? TABLE_PLAYER_FACTS : TABLE_ROOM_FACTS, record);
         break;
-    default: table_save(database, &store->statements, tables[record->kind], record);
+    default: table_save(database, tables[record->kind], record);
     }
 }
 
@@ -139,7 +137,7 @@ static void explain_broken_references(struct database *database) {
 
 bool store_commit(struct store *store, const struct records *records) {
     struct database *database = &store->database;
-    store_checkpoint(store);
+    store_maintain(store);
     SQL_RUN(database, "BEGIN IMMEDIATE");
     EACH(const struct record, record, records->list) save(store, record);
     ledger_flush(&store->ledger, database);

@@ -10,7 +10,7 @@ enum { COLUMNS_MAX = 32 };
 enum field_type {
     FIELD_TEXT,
     FIELD_KEY_TEXT, /* NULL is saved as '', since a key cannot hold one. */
-    FIELD_WORD,     /* An enum, saved by name. */
+    FIELD_ENUM,     /* Saved by name. */
     FIELD_BOOL,
     FIELD_INT,
     FIELD_SLOT, /* NO_SLOT is saved as NULL. */
@@ -24,7 +24,7 @@ struct column {
     const char *name;
     enum field_type type;
     size_t offset;
-    text_list words;
+    text_list names;
 };
 
 struct table {
@@ -45,7 +45,7 @@ static const char *const credential_names[] = {"api_key", "session"};
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be parenthesised.
 #define COLUMN(name, type, field) {name, FIELD_##type, offsetof(struct record, field), {0}}
-#define WORD(name, field, words) {name, FIELD_WORD, offsetof(struct record, field), {words, COUNT_OF(words)}}
+#define ENUM(name, field, names) {name, FIELD_ENUM, offsetof(struct record, field), {names, COUNT_OF(names)}}
 #define VEC3(prefix, field) \
     COLUMN(prefix "x", DOUBLE, field.x), COLUMN(prefix "y", DOUBLE, field.y), COLUMN(prefix "z", DOUBLE, field.z)
 #define TRAIT_COLUMN(type, name) \
@@ -80,8 +80,8 @@ static const struct table tables[TABLE_COUNT] = {
     [TABLE_OBJECTS] = {"objects", RECORD_OBJECT, 2, COLUMNS(
         COLUMN("room", TEXT, object.room),
         COLUMN("id", TEXT, object.id),
-        WORD("origin", object.origin, origin_names),
-        WORD("presence", object.presence, presence_names),
+        ENUM("origin", object.origin, origin_names),
+        ENUM("presence", object.presence, presence_names),
         COLUMN("placed", TEXT, object.placed),
         COLUMN("item", TEXT, object.item),
         COLUMN("state", TEXT, object.state),
@@ -96,7 +96,7 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("item", TEXT, instance.item),
         COLUMN("count", INT, instance.count),
         TRAITS(TRAIT_COLUMN)
-        WORD("place", instance.location.type, place_type_names),
+        ENUM("place", instance.location.type, place_type_names),
         COLUMN("player", TEXT, instance.location.player),
         COLUMN("section", TEXT, instance.location.section),
         COLUMN("room", TEXT, instance.location.room),
@@ -104,18 +104,18 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("slot", SLOT, instance.location.slot))},
     [TABLE_PLAYER_FACTS] = {"player_facts", RECORD_FACT, 3, COLUMNS(
         COLUMN("player", TEXT, fact.player),
-        WORD("kind", fact.kind, fact_names),
+        ENUM("kind", fact.kind, fact_names),
         COLUMN("name", TEXT, fact.name),
         COLUMN("value", DOUBLE, fact.value))},
     [TABLE_ROOM_FACTS] = {"room_facts", RECORD_FACT, 4, COLUMNS(
         COLUMN("room", TEXT, fact.room),
         COLUMN("object", KEY_TEXT, fact.object),
-        WORD("kind", fact.kind, fact_names),
+        ENUM("kind", fact.kind, fact_names),
         COLUMN("name", TEXT, fact.name),
         COLUMN("value", DOUBLE, fact.value))},
     [TABLE_TIMERS] = {"timers", RECORD_TIMER, 3, COLUMNS(
         COLUMN("room", TEXT, timer.room),
-        WORD("kind", timer.kind, timer_names),
+        ENUM("kind", timer.kind, timer_names),
         COLUMN("name", TEXT, timer.name),
         COLUMN("due_ms", INT64, timer.due_ms),
         COLUMN("actions", TEXT, timer.actions),
@@ -125,7 +125,7 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("added_by", TEXT, timer.added_by))},
     [TABLE_LEDGER] = {"ledger", RECORD_LEDGER, 0, COLUMNS(
         COLUMN("at_ms", INT64, ledger.at_ms),
-        WORD("kind", ledger.kind, ledger_kind_names),
+        ENUM("kind", ledger.kind, ledger_kind_names),
         COLUMN("item", TEXT, ledger.item),
         COLUMN("count", INT, ledger.count),
         COLUMN("instance", TEXT, ledger.instance),
@@ -161,14 +161,14 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("bytes", ICON_BYTES, icon))},
     [TABLE_ACCOUNTS] = {"accounts", RECORD_ACCOUNT, 1, COLUMNS(
         COLUMN("name", TEXT, account.name),
-        WORD("role", account.role, role_names),
+        ENUM("role", account.role, role_names),
         COLUMN("password_hash", TEXT, account.password_hash),
         COLUMN("created_ms", INT64, account.created_ms))},
     [TABLE_CREDENTIALS] = {"credentials", RECORD_CREDENTIAL, 1, COLUMNS(
         COLUMN("id", TEXT, credential.id),
-        WORD("kind", credential.kind, credential_names),
+        ENUM("kind", credential.kind, credential_names),
         COLUMN("name", TEXT, credential.name),
-        WORD("role", credential.role, role_names),
+        ENUM("role", credential.role, role_names),
         COLUMN("secret_hash", TEXT, credential.secret_hash),
         COLUMN("created_ms", INT64, credential.created_ms),
         COLUMN("expires_ms", INT64, credential.expires_ms))},
@@ -180,35 +180,25 @@ static const struct table tables[TABLE_COUNT] = {
 };
 // clang-format on
 
-static char *save_sql(const struct table *table) {
+/* The first columns of the table are the parameters ?1, ?2 and so on, in both statements. */
+static void add_save_sql(struct buffer *sql, const struct table *table) {
     const struct column *columns = table->columns.at;
     size_t count = table->columns.count;
-    struct buffer sql = {0};
-    buffer_format(&sql, "INSERT OR FAIL INTO %s ", table->name);
-    for (size_t i = 0; i < count; i++) buffer_format(&sql, "%s%s", i ? ", " : "(", columns[i].name);
-    for (size_t i = 0; i < count; i++) buffer_add_text(&sql, i ? ", ?" : ") VALUES (?");
-    buffer_add_text(&sql, ")");
+    buffer_format(sql, "INSERT OR FAIL INTO %s ", table->name);
+    for (size_t i = 0; i < count; i++) buffer_format(sql, "%s%s", i ? ", " : "(", columns[i].name);
+    for (size_t i = 0; i < count; i++) buffer_add_text(sql, i ? ", ?" : ") VALUES (?");
+    buffer_add_text(sql, ")");
     bool updates = table->key_count && !table->never_updated;
     for (size_t i = table->key_count; updates && i < count; i++)
-        buffer_format(&sql, "%s %s = ?%zu",
+        buffer_format(sql, "%s %s = ?%zu",
                       i > table->key_count ? "," : " ON CONFLICT DO UPDATE SET", columns[i].name,
                       i + 1);
-    return buffer_text(&sql);
 }
 
-static char *remove_sql(const struct table *table) {
-    struct buffer sql = {0};
-    buffer_format(&sql, "DELETE FROM %s", table->name);
+static void add_delete_sql(struct buffer *sql, const struct table *table) {
+    buffer_format(sql, "DELETE FROM %s", table->name);
     for (size_t i = 0; i < table->key_count; i++)
-        buffer_format(&sql, " %s %s = ?", i ? "AND" : "WHERE", table->columns.at[i].name);
-    return buffer_text(&sql);
-}
-
-void table_statements_free(struct table_statements *statements) {
-    for (size_t i = 0; i < TABLE_COUNT; i++) {
-        free(statements->save[i]);
-        free(statements->remove[i]);
-    }
+        buffer_format(sql, " %s %s = ?", i ? "AND" : "WHERE", table->columns.at[i].name);
 }
 
 static struct value get_field(const struct record *record, const struct column *column) {
@@ -217,9 +207,9 @@ static struct value get_field(const struct record *record, const struct column *
     switch (column->type) {
     case FIELD_TEXT: return as_text(*text);
     case FIELD_KEY_TEXT: return as_text(*text ? *text : "");
-    case FIELD_WORD: {
-        unsigned word = *(const unsigned *)field;
-        return as_text(word < column->words.count ? column->words.at[word] : NULL);
+    case FIELD_ENUM: {
+        unsigned index = *(const unsigned *)field;
+        return as_text(index < column->names.count ? column->names.at[index] : NULL);
     }
     case FIELD_BOOL: return as_integer(*(const bool *)field);
     case FIELD_INT: return as_integer(*(const int *)field);
@@ -233,20 +223,24 @@ static struct value get_field(const struct record *record, const struct column *
     abort();
 }
 
-void table_save(struct database *database, struct table_statements *statements, enum table_id id,
-                const struct record *record) {
+void table_save(struct database *database, enum table_id id, const struct record *record) {
     const struct table *table = &tables[id];
-    if (record->deleted && !table->key_count) {
+    if (record->deleted && !table->key_count)
         database_fail(database, "A row of %s cannot be deleted.", table->name);
-        return;
-    }
-    char **sql = record->deleted ? &statements->remove[id] : &statements->save[id];
-    if (!*sql) *sql = record->deleted ? remove_sql(table) : save_sql(table);
+    if (database->error.failed) return;
 
-    struct value values[COLUMNS_MAX + 1];
-    size_t count = 1;
-    EACH(const struct column, column, table->columns) values[count++] = get_field(record, column);
-    database_run(database, database_bind(database, *sql, values, count));
+    /* Any two addresses that are this table's own will do as keys. */
+    const void *key = record->deleted ? (const void *)&table->key_count : &table->columns;
+    sqlite3_stmt *statement = database_find(database, key);
+    if (!statement) {
+        struct buffer sql = {0};
+        (record->deleted ? add_delete_sql : add_save_sql)(&sql, table);
+        statement = database_prepare(database, key, buffer_text(&sql));
+        buffer_free(&sql);
+    }
+    for (int i = 0; i < sqlite3_bind_parameter_count(statement); i++)
+        database_bind_value(database, statement, i + 1, get_field(record, &table->columns.at[i]));
+    database_run(database, statement);
 }
 
 /* Turns the rows of one statement into records. Starts as `{database, table, rows, arena}`. */
@@ -284,20 +278,20 @@ static int read_slot(struct table_reader *reader, int at) {
     return column_is_null(reader->rows, at) ? NO_SLOT : sqlite3_column_int(reader->rows, at);
 }
 
-static int read_word(struct table_reader *reader, int at, text_list words) {
-    int word = text_index(words.at, words.count, column_text(reader->rows, at));
-    if (word < 0)
+static int read_enum(struct table_reader *reader, int at, text_list names) {
+    int index = text_index(names.at, names.count, column_text(reader->rows, at));
+    if (index < 0)
         database_fail(reader->database, "The database is damaged: %s.%s holds \"%s\".",
                       reader->table->name, sqlite3_column_name(reader->rows, at),
                       column_text(reader->rows, at));
-    return word;
+    return index;
 }
 
 /* The columns are a place, an owner (the player or room), a part (the section or object) and a
  * slot. */
 static struct location read_ledger_end(struct table_reader *reader, int at) {
     if (column_is_null(reader->rows, at)) return (struct location){PLACE_VOID, NO_SLOT};
-    enum place_type type = read_word(reader, at, (text_list){place_type_names, PLACE_TYPE_COUNT});
+    enum place_type type = read_enum(reader, at, (text_list){place_type_names, PLACE_TYPE_COUNT});
     const char *owner = read_text(reader, at + 1), *part = read_text(reader, at + 2);
     int slot = read_slot(reader, at + 3);
     return type == PLACE_CARRIED || type == PLACE_STASH
@@ -315,7 +309,7 @@ static void set_field(struct record *record, const struct column *column,
     case FIELD_KEY_TEXT:
         *text = sqlite3_column_bytes(row, at) ? read_text(reader, at) : NULL;
         break;
-    case FIELD_WORD: *(int *)field = read_word(reader, at, column->words); break;
+    case FIELD_ENUM: *(int *)field = read_enum(reader, at, column->names); break;
     case FIELD_BOOL: *(bool *)field = sqlite3_column_int(row, at); break;
     case FIELD_INT: *(int *)field = sqlite3_column_int(row, at); break;
     case FIELD_SLOT: *(int *)field = read_slot(reader, at); break;
@@ -338,14 +332,14 @@ static bool read_record(struct table_reader *reader, struct record *record) {
     *record = (struct record){.kind = table->kind};
     for (size_t i = 0; i < table->columns.count; i++)
         set_field(record, &table->columns.at[i], reader, reader->positions[i]);
-    return !reader->database->failed;
+    return !reader->database->error.failed;
 }
 
 bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
                 struct records *into) {
     struct table_reader reader = {database, &tables[id], rows, &into->arena};
     for (struct record record; read_record(&reader, &record);) VEC_PUSH(into->list, record);
-    return !database->failed;
+    return !database->error.failed;
 }
 
 void table_answer(struct database *database, enum table_id id, sqlite3_stmt *rows,

@@ -24,17 +24,8 @@ enum table_id {
     TABLE_COUNT,
 };
 
-/* The SQL that writes each table, made when first needed. Ready when zeroed; free it after the
- * database has closed. */
-struct table_statements {
-    char *save[TABLE_COUNT], *remove[TABLE_COUNT];
-};
-
-void table_statements_free(struct table_statements *statements);
-
 /* Inserts, updates or deletes the record's row. */
-void table_save(struct database *database, struct table_statements *statements, enum table_id id,
-                const struct record *record);
+void table_save(struct database *database, enum table_id id, const struct record *record);
 /* Adds a record for each row of a SELECT * from the table. Columns are found by name. */
 bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
                 struct records *into);

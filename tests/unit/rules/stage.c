@@ -9,7 +9,7 @@
 #include "protocol/info.h"
 #include "script/script.h"
 #include "unit/content/packs.h"
-#include "unit/store/depot.h"
+#include "unit/store/fixture.h"
 
 struct actor {
     struct client client;
@@ -21,7 +21,7 @@ struct actor {
 static struct stage {
     struct runtime runtime;
     struct observer observer;
-    struct depot *depot;
+    struct fixture *fixture;
     struct script_engine *scripts;
     struct app *app;
     cJSON *pack, *kept;
@@ -99,9 +99,9 @@ static struct catalogue *compile(void) {
 }
 
 static void start(void) {
-    depot_open(stage.depot);
-    struct app_config config = {stage.depot->store,
-                                &stage.depot->options,
+    fixture_open(stage.fixture);
+    struct app_config config = {stage.fixture->store,
+                                &stage.fixture->options,
                                 compile(),
                                 stage.scripts,
                                 .seed = ++stage.runs,
@@ -162,7 +162,7 @@ void stage_open(const char *more, const char *layout) {
     log_configure(LOG_SILENT, LOG_AS_TEXT);
     stage = (struct stage){{now_ms, utc_ms, post, post, halt},
                            {observe},
-                           depot_create(),
+                           fixture_create(),
                            script_engine_create(),
                            .kept = cJSON_CreateArray(),
                            .now_ms = 1800000000000};
@@ -184,8 +184,8 @@ int stage_close(void **state) {
     (void)state;
     if (!stage.app) return 0;
     stop();
-    assert_audit_clean(stage.depot);
-    depot_destroy(stage.depot);
+    assert_audit_clean(stage.fixture);
+    fixture_destroy(stage.fixture);
     script_engine_destroy(stage.scripts);
     cJSON_Delete(stage.kept);
     VEC_FREE(stage.tasks);
@@ -432,7 +432,7 @@ int count_of(const char *player, const char *item) {
 }
 
 const cJSON *ask(struct query query) {
-    return depot_ask(stage.depot, query);
+    return fixture_ask(stage.fixture, query);
 }
 
 int total_of(const char *item) {

@@ -1,39 +1,39 @@
 /* The audit passes what is right, fails what is damaged, and is not upset by pruning. */
 #include "base/hash.h"
 #include "base/text.h"
-#include "unit/store/depot.h"
+#include "unit/store/fixture.h"
 
 /* Leaves 5 of `a` in the crate and 5 of `b` with ada, by way of six entries. `c` has merged. */
-static void play(struct depot *depot) {
-    struct instance_record a = stack_create(depot, "a", "wire", 9, in_crate(0));
-    struct instance_record b = stack_split(depot, &a, "b", 4, carried("ada", 0));
-    stack_move(depot, &b, carried("ada", 1));
-    struct instance_record c = stack_create(depot, "c", "wire", 2, stashed("bo", 0));
-    stack_merge(depot, &c, &b, 2);
-    stack_destroy(depot, &b, 1);
-    depot_commit(depot);
+static void play(struct fixture *fixture) {
+    struct instance_record a = stack_create(fixture, "a", "wire", 9, in_crate(0));
+    struct instance_record b = stack_split(fixture, &a, "b", 4, carried("ada", 0));
+    stack_move(fixture, &b, carried("ada", 1));
+    struct instance_record c = stack_create(fixture, "c", "wire", 2, stashed("bo", 0));
+    stack_merge(fixture, &c, &b, 2);
+    stack_destroy(fixture, &b, 1);
+    fixture_commit(fixture);
 }
 
-static void prune_all(struct depot *depot, int64_t history_ms) {
+static void prune_all(struct fixture *fixture, int64_t history_ms) {
     for (bool more = true; more;)
-        assert_true(store_prune(depot->store, &(struct retention){.history_ms = history_ms},
-                                depot->now_ms, &more));
+        assert_true(store_prune(fixture->store, &(struct retention){.history_ms = history_ms},
+                                fixture->now_ms, &more));
 }
 
 static void assert_caught(const char *damage, const char *kinds, bool pruned) {
     void *state;
-    depot_setup(&state);
-    struct depot *depot = state;
-    play(depot);
-    depot->now_ms += 2;
-    if (pruned) prune_all(depot, 1);
-    assert_audit_clean(depot);
+    fixture_setup(&state);
+    struct fixture *fixture = state;
+    play(fixture);
+    fixture->now_ms += 2;
+    if (pruned) prune_all(fixture, 1);
+    assert_audit_clean(fixture);
 
-    depot_close(depot);
-    depot_sql(depot, damage);
-    assert_false(json_bool(ASK(depot, AUDIT, ), "ok", true));
-    assert_string_equal(depot_listed(depot, "differences", "kind"), kinds);
-    depot_destroy(depot);
+    fixture_close(fixture);
+    fixture_sql(fixture, damage);
+    assert_false(json_bool(ASK(fixture, AUDIT, ), "ok", true));
+    assert_string_equal(fixture_listed(fixture, "differences", "kind"), kinds);
+    fixture_destroy(fixture);
 }
 
 TEST(damaged_holdings_fail_the_audit_also_after_pruning) {
@@ -73,12 +73,12 @@ TEST(a_damaged_ledger_fails_the_audit) {
     assert_caught("DELETE FROM opening_balances WHERE instance = 'a'", "unaccounted", true);
 }
 
-DEPOT_TEST(a_difference_is_named) {
-    play(depot);
-    depot_close(depot);
-    depot_sql(depot, "UPDATE instances SET player = 'bo' WHERE id = 'b'");
+FIXTURE_TEST(a_difference_is_named) {
+    play(fixture);
+    fixture_close(fixture);
+    fixture_sql(fixture, "UPDATE instances SET player = 'bo' WHERE id = 'b'");
     assert_json(
-        ASK(depot, AUDIT, ),
+        ASK(fixture, AUDIT, ),
         "{'ok': false, 'instances': 2, 'entries': 6, 'difference_count': 1, 'differences': ["
         " {'kind': 'wrong_place', 'instance': 'b', 'message':"
         "  'It is at carried bo/quick/1; the ledger says carried ada/quick/1.'}]}");
@@ -92,68 +92,69 @@ static struct location slot_location(size_t slot) {
                       : stashed("bo", (int)slot);
 }
 
-static void take_step(struct depot *depot, struct instance_record stacks[SLOTS], const char *new_id,
-                      uint64_t random) {
+static void take_step(struct fixture *fixture, struct instance_record stacks[SLOTS],
+                      const char *new_id, uint64_t random) {
     size_t first = random % SLOTS, second = (random >> 8) % SLOTS;
     struct instance_record *from = &stacks[first], *to = &stacks[second];
     int some = from->count ? 1 + (int)(random >> 40) % from->count : 0;
     if (!from->count) {
-        *from = stack_create(depot, new_id, "wire", 5, slot_location(first));
+        *from = stack_create(fixture, new_id, "wire", 5, slot_location(first));
     } else if (from == to) {
-        stack_destroy(depot, from, some);
+        stack_destroy(fixture, from, some);
     } else if (to->count) {
-        stack_merge(depot, from, to, some);
+        stack_merge(fixture, from, to, some);
     } else if (some < from->count) {
-        *to = stack_split(depot, from, new_id, some, slot_location(second));
+        *to = stack_split(fixture, from, new_id, some, slot_location(second));
     } else {
-        stack_move(depot, from, slot_location(second));
+        stack_move(fixture, from, slot_location(second));
         *to = *from;
         from->count = 0;
     }
 }
 
-DEPOT_TEST(random_play_adds_up_wherever_it_is_pruned) {
+FIXTURE_TEST(random_play_adds_up_wherever_it_is_pruned) {
     static char ids[STEPS][8];
     struct instance_record stacks[SLOTS] = {0};
-    for (int step = 0; step < STEPS; step++, depot->now_ms++) {
+    for (int step = 0; step < STEPS; step++, fixture->now_ms++) {
         uint64_t random = hash_integer(42, (uint64_t)step);
         text_format(ids[step], sizeof ids[step], "i%d", step);
-        take_step(depot, stacks, ids[step], random);
+        take_step(fixture, stacks, ids[step], random);
         if ((random >> 20) % 40) continue;
-        depot_commit(depot);
+        fixture_commit(fixture);
         /* The first third is left to pile up, to need several passes. */
-        if (step > STEPS / 3) prune_all(depot, 1 + (int64_t)(random >> 30) % 60);
-        assert_audit_clean(depot);
+        if (step > STEPS / 3) prune_all(fixture, 1 + (int64_t)(random >> 30) % 60);
+        assert_audit_clean(fixture);
     }
-    ADD(depot, ADMIN_LOG, admin_log, 1, "ada", "PUT /rules", NULL);
-    depot_commit(depot);
-    depot->now_ms += 2;
-    prune_all(depot, 1);
-    assert_audit_clean(depot);
+    ADD(fixture, ADMIN_LOG, admin_log, 1, "ada", "PUT /rules", NULL);
+    fixture_commit(fixture);
+    fixture->now_ms += 2;
+    prune_all(fixture, 1);
+    assert_audit_clean(fixture);
     assert_string_equal(
-        depot_sql(depot, "SELECT (SELECT count(*) FROM ledger) + (SELECT count(*) FROM admin_log)"
-                         " + (SELECT count(*) FROM ended_instances)"),
+        fixture_sql(fixture,
+                    "SELECT (SELECT count(*) FROM ledger) + (SELECT count(*) FROM admin_log)"
+                    " + (SELECT count(*) FROM ended_instances)"),
         "0");
     assert_string_equal(
-        depot_sql(depot,
-                  "SELECT count(*) = (SELECT count(*) FROM instances) FROM opening_balances"),
+        fixture_sql(fixture,
+                    "SELECT count(*) = (SELECT count(*) FROM instances) FROM opening_balances"),
         "1");
 }
 
-DEPOT_TEST(nothing_is_pruned_that_is_kept_for_ever) {
-    play(depot);
-    depot->now_ms = INT64_MAX;
-    prune_all(depot, 0);
-    assert_int_equal(json_integer(ASK(depot, AUDIT, ), "entries", 0), 6);
+FIXTURE_TEST(nothing_is_pruned_that_is_kept_for_ever) {
+    play(fixture);
+    fixture->now_ms = INT64_MAX;
+    prune_all(fixture, 0);
+    assert_int_equal(json_integer(ASK(fixture, AUDIT, ), "entries", 0), 6);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_holdings_fail_the_audit_also_after_pruning),
         cmocka_unit_test(a_damaged_ledger_fails_the_audit),
-        depot_test(a_difference_is_named),
-        depot_test(random_play_adds_up_wherever_it_is_pruned),
-        depot_test(nothing_is_pruned_that_is_kept_for_ever),
+        fixture_test(a_difference_is_named),
+        fixture_test(random_play_adds_up_wherever_it_is_pruned),
+        fixture_test(nothing_is_pruned_that_is_kept_for_ever),
     };
     return cmocka_run_group_tests_name("store/audit", tests, NULL, NULL);
 }

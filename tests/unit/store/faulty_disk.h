@@ -1,5 +1,5 @@
 /* A SQLite VFS over the real files that fails on demand and knows what has been synced, which a
- * kill cannot tell. Give FAULTY_DISK as store_options.vfs. For one thread at a time. */
+ * kill cannot tell. Give FAULTY_DISK as store_options.file_system. For one thread at a time. */
 #pragma once
 
 #include <stdbool.h>

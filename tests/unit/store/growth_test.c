@@ -1,56 +1,56 @@
 /* What the running server asks of the store goes by indexes: counted in SQLite's own steps, it
  * costs the same however much else is stored. */
 #include "base/text.h"
-#include "store/sqlite/internal.h"
-#include "unit/store/depot.h"
+#include "store/sqlite/store.h"
+#include "unit/store/fixture.h"
 
-static void add_bystanders(struct depot *depot, int count) {
+static void add_bystanders(struct fixture *fixture, int count) {
     for (int i = 0; i < count; i++) {
         char id[16];
         text_format(id, sizeof id, "z%d", i);
-        ADD(depot, ROOM, room, id, "cave", id, id);
-        ADD(depot, OBJECT, object, .room = id, .id = id);
-        ADD(depot, PLAYER, player, .id = id, .guest = true, .seen_ms = 5000);
-        ADD(depot, FACT, fact, .player = id, .name = "score");
-        ADD(depot, FACT, fact, .room = id, .name = "alarm");
-        ADD(depot, TIMER, timer, .room = id, .name = "t", .due_ms = 5000);
-        ADD(depot, RECEIPT, receipt, id, "key", 0, "ok", 5000);
-        ADD(depot, USE, use, .id = id, .at_ms = 5000);
+        ADD(fixture, ROOM, room, id, "cave", id, id);
+        ADD(fixture, OBJECT, object, .room = id, .id = id);
+        ADD(fixture, PLAYER, player, .id = id, .guest = true, .seen_ms = 5000);
+        ADD(fixture, FACT, fact, .player = id, .name = "score");
+        ADD(fixture, FACT, fact, .room = id, .name = "alarm");
+        ADD(fixture, TIMER, timer, .room = id, .name = "t", .due_ms = 5000);
+        ADD(fixture, RECEIPT, receipt, id, "key", 0, "ok", 5000);
+        ADD(fixture, USE, use, .id = id, .at_ms = 5000);
         struct location ground = {PLACE_GROUND, NO_SLOT, .room = id, .object = id};
-        struct instance_record stack = stack_create(depot, id, "wire", 1, ground);
-        if (i % 3 == 1) stack_move(depot, &stack, stashed(id, 0));
-        if (i % 3 == 2) stack_destroy(depot, &stack, 1);
+        struct instance_record stack = stack_create(fixture, id, "wire", 1, ground);
+        if (i % 3 == 1) stack_move(fixture, &stack, stashed(id, 0));
+        if (i % 3 == 2) stack_destroy(fixture, &stack, 1);
     }
-    depot_commit(depot);
+    fixture_commit(fixture);
 }
 
-static void prune(struct depot *depot, int64_t before_ms) {
+static void prune(struct fixture *fixture, int64_t before_ms) {
     bool more;
-    assert_true(store_prune(depot->store, &(struct retention){1, 1, 1}, before_ms + 1, &more));
+    assert_true(store_prune(fixture->store, &(struct retention){1, 1, 1}, before_ms + 1, &more));
 }
 
 static int steps_with(int bystanders) {
     void *state;
-    depot_setup(&state);
-    struct depot *depot = state;
-    struct instance_record wire = stack_create(depot, "a", "wire", 1, in_crate(0));
-    ADD(depot, RECEIPT, receipt, "ada", "oldest", 0, "ok", 1);
-    ADD(depot, RECEIPT, receipt, "ada", "old", 0, "ok", 1000);
-    depot->now_ms = 5000;
-    add_bystanders(depot, bystanders);
-    prune(depot, 2); /* Which files the receipts. */
-    depot_open(depot);
+    fixture_setup(&state);
+    struct fixture *fixture = state;
+    struct instance_record wire = stack_create(fixture, "a", "wire", 1, in_crate(0));
+    ADD(fixture, RECEIPT, receipt, "ada", "oldest", 0, "ok", 1);
+    ADD(fixture, RECEIPT, receipt, "ada", "old", 0, "ok", 1000);
+    fixture->now_ms = 5000;
+    add_bystanders(fixture, bystanders);
+    prune(fixture, 2); /* Which files the receipts. */
+    fixture_open(fixture);
 
-    struct store *store = depot->store;
-    stack_move(depot, &wire, carried("ada", 0));
-    REMOVE(depot, OBJECT, object, .room = "hall", .id = "crate");
-    REMOVE(depot, PLAYER, player, .id = "bo");
-    ADD(depot, ROOM, room, .id = "brief", .layout = "cave");
-    REMOVE(depot, ROOM, room, .id = "brief");
-    depot_commit(depot);
-    prune(depot, 2000);
+    struct store *store = fixture->store;
+    stack_move(fixture, &wire, carried("ada", 0));
+    REMOVE(fixture, OBJECT, object, .room = "hall", .id = "crate");
+    REMOVE(fixture, PLAYER, player, .id = "bo");
+    ADD(fixture, ROOM, room, .id = "brief", .layout = "cave");
+    REMOVE(fixture, ROOM, room, .id = "brief");
+    fixture_commit(fixture);
+    prune(fixture, 2000);
 
-    struct records *into = &depot->batch;
+    struct records *into = &fixture->batch;
     key_hash_vec hashes = {0};
     int owned;
     assert_true(
@@ -64,7 +64,7 @@ static int steps_with(int bystanders) {
     int steps = 0;
     EACH(struct prepared, prepared, store->database.prepared)
         steps += sqlite3_stmt_status(prepared->statement, SQLITE_STMTSTATUS_VM_STEP, false);
-    depot_destroy(depot);
+    fixture_destroy(fixture);
     return steps;
 }
 

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "store/sqlite/ledger.h"
 
-#include "unit/store/depot.h"
+#include "unit/store/fixture.h"
 #include <sys/stat.h>
 
 static struct records loaded;
@@ -26,24 +26,24 @@ static void assert_vec3(struct vec3 actual, double x, double y, double z) {
     assert_true(actual.x == x && actual.y == y && actual.z == z);
 }
 
-DEPOT_TEST(a_room_comes_back_with_every_field) {
+FIXTURE_TEST(a_room_comes_back_with_every_field) {
     /* Children first: references need hold only at the end. */
-    ADD(depot, TIMER, timer, "den", TIMER_REJOIN, "cy", 77, "[]", "door", "cy", "bo");
-    ADD(depot, FACT, fact, NULL, "den", "door", FACT_COOLDOWN, "pry", 1.7e12);
-    ADD(depot, FACT, fact, NULL, "den", NULL, FACT_VAR, "alarm", 0.1);
-    ADD(depot, FACT, fact, "cy", NULL, NULL, FACT_ROLLS, "", 3);
-    ADD(depot, INSTANCE, instance, "i1", "lamp", 2, {0, true},
+    ADD(fixture, TIMER, timer, "den", TIMER_REJOIN, "cy", 77, "[]", "door", "cy", "bo");
+    ADD(fixture, FACT, fact, NULL, "den", "door", FACT_COOLDOWN, "pry", 1.7e12);
+    ADD(fixture, FACT, fact, NULL, "den", NULL, FACT_VAR, "alarm", 0.1);
+    ADD(fixture, FACT, fact, "cy", NULL, NULL, FACT_ROLLS, "", 3);
+    ADD(fixture, INSTANCE, instance, "i1", "lamp", 2, {0, true},
         {PLACE_GROUND, NO_SLOT, NULL, NULL, "den", "door"});
-    ADD(depot, INSTANCE, instance, "i2", "wire", 5, {-1}, carried("cy", 3));
-    ADD(depot, OBJECT, object, "den", "door", ORIGIN_SPAWNED, PRESENCE_WITHDRAWN, "{}", "lamp",
+    ADD(fixture, INSTANCE, instance, "i2", "wire", 5, {-1}, carried("cy", 3));
+    ADD(fixture, OBJECT, object, "den", "door", ORIGIN_SPAWNED, PRESENCE_WITHDRAWN, "{}", "lamp",
         "open", false, true, {1, 2, 1.0 / 3}, 90, 11, "bo");
-    ADD(depot, PLAYER, player, "cy", "Cý", true, "den", {4, 5, 6}, {0, 0, -1}, NO_SLOT,
+    ADD(fixture, PLAYER, player, "cy", "Cý", true, "den", {4, 5, 6}, {0, 0, -1}, NO_SLOT,
         {"cellar", "stairs", true, {7, 8, 9}}, 12);
-    ADD(depot, ROOM, room, "den", "cave", "party", "cy", true, UINT64_MAX - 1, 13);
-    depot_commit(depot);
-    depot_open(depot);
+    ADD(fixture, ROOM, room, "den", "cave", "party", "cy", true, UINT64_MAX - 1, 13);
+    fixture_commit(fixture);
+    fixture_open(fixture);
 
-    assert_true(store_load_room(depot->store, "den", fresh()));
+    assert_true(store_load_room(fixture->store, "den", fresh()));
     assert_string_equal(loaded_kinds(), "rpoiiffft");
     const struct record *at = loaded.list.at;
     const struct room_record *room = &at[0].room;
@@ -87,98 +87,98 @@ DEPOT_TEST(a_room_comes_back_with_every_field) {
                 text_equal(timer->target, "bo"));
 }
 
-DEPOT_TEST(a_player_comes_alone_or_with_their_room) {
-    stack_create(depot, "a", "wire", 1, stashed("ada", 0));
-    stack_create(depot, "b", "wire", 1, stashed("bo", 0));
-    ADD(depot, FACT, fact, .player = "bo", .name = "score");
-    depot_commit(depot);
+FIXTURE_TEST(a_player_comes_alone_or_with_their_room) {
+    stack_create(fixture, "a", "wire", 1, stashed("ada", 0));
+    stack_create(fixture, "b", "wire", 1, stashed("bo", 0));
+    ADD(fixture, FACT, fact, .player = "bo", .name = "score");
+    fixture_commit(fixture);
 
-    assert_true(store_load_player(depot->store, "ada", fresh()));
+    assert_true(store_load_player(fixture->store, "ada", fresh()));
     assert_string_equal(loaded_kinds(), "rpoi");
-    assert_true(store_load_player(depot->store, "bo", fresh()));
+    assert_true(store_load_player(fixture->store, "bo", fresh()));
     assert_string_equal(loaded_kinds(), "pif");
-    assert_true(store_load_player(depot->store, "nobody", fresh()));
-    assert_true(store_load_room(depot->store, "nowhere", &loaded));
+    assert_true(store_load_player(fixture->store, "nobody", fresh()));
+    assert_true(store_load_room(fixture->store, "nowhere", &loaded));
     assert_string_equal(loaded_kinds(), "");
 }
 
-DEPOT_TEST(a_swap_passes_through_a_shared_slot) {
-    struct instance_record a = stack_create(depot, "a", "wire", 1, carried("bo", 0));
-    struct instance_record b = stack_create(depot, "b", "lamp", 1, carried("bo", 1));
-    depot_commit(depot);
-    stack_move(depot, &a, carried("bo", 1));
-    stack_move(depot, &b, carried("bo", 0));
-    depot_commit(depot);
-    ASK(depot, INSTANCES, .id = "b");
-    assert_json(json_get(cJSON_GetArrayItem(json_get(depot->answer, "data"), 0), "place"),
+FIXTURE_TEST(a_swap_passes_through_a_shared_slot) {
+    struct instance_record a = stack_create(fixture, "a", "wire", 1, carried("bo", 0));
+    struct instance_record b = stack_create(fixture, "b", "lamp", 1, carried("bo", 1));
+    fixture_commit(fixture);
+    stack_move(fixture, &a, carried("bo", 1));
+    stack_move(fixture, &b, carried("bo", 0));
+    fixture_commit(fixture);
+    ASK(fixture, INSTANCES, .id = "b");
+    assert_json(json_get(cJSON_GetArrayItem(json_get(fixture->answer, "data"), 0), "place"),
                 "{'type': 'carried', 'section': 'quick', 'slot': 0}");
-    assert_audit_clean(depot);
+    assert_audit_clean(fixture);
 }
 
-DEPOT_TEST(an_instance_s_history_is_whole_whether_or_not_it_is_remembered) {
-    struct instance_record lamp = stack_create(depot, "lamp", "lamp", 1, carried("bo", 0));
-    depot_commit(depot);
-    stack_move(depot, &lamp, carried("bo", 1));
-    for (int i = 0; i < LEDGER_REMEMBERED_MAX; i++) {
+FIXTURE_TEST(an_instance_s_history_is_whole_whether_or_not_it_is_remembered) {
+    struct instance_record lamp = stack_create(fixture, "lamp", "lamp", 1, carried("bo", 0));
+    fixture_commit(fixture);
+    stack_move(fixture, &lamp, carried("bo", 1));
+    for (int i = 0; i < LEDGER_CACHED_MAX; i++) {
         char id[16];
         text_format(id, sizeof id, "wire_%d", i);
-        stack_create(depot, id, "wire", 1, stashed("ada", i));
+        stack_create(fixture, id, "wire", 1, stashed("ada", i));
     }
-    depot_commit(depot);
-    stack_destroy(depot, &lamp, 1);
-    depot_commit(depot);
-    assert_string_equal(depot_sql(depot, "SELECT group_concat(previous) FROM ledger"), "1,2");
-    assert_string_equal(depot_sql(depot, "SELECT last_entry = (SELECT max(seq) FROM ledger)"
-                                         " FROM ended_instances"),
+    fixture_commit(fixture);
+    stack_destroy(fixture, &lamp, 1);
+    fixture_commit(fixture);
+    assert_string_equal(fixture_sql(fixture, "SELECT group_concat(previous) FROM ledger"), "1,2");
+    assert_string_equal(fixture_sql(fixture, "SELECT last_entry = (SELECT max(seq) FROM ledger)"
+                                             " FROM ended_instances"),
                         "1");
-    assert_audit_clean(depot);
+    assert_audit_clean(fixture);
 }
 
-DEPOT_TEST(small_commits_are_checkpointed_long_before_the_log_is_full) {
-    struct instance_record lamp = stack_create(depot, "lamp", "lamp", 1, carried("bo", 0));
+FIXTURE_TEST(small_commits_are_checkpointed_long_before_the_log_is_full) {
+    struct instance_record lamp = stack_create(fixture, "lamp", "lamp", 1, carried("bo", 0));
     for (int i = 1; i <= 400; i++) {
-        stack_move(depot, &lamp, i % 2 ? in_crate(0) : carried("bo", 0));
-        depot_commit(depot);
+        stack_move(fixture, &lamp, i % 2 ? in_crate(0) : carried("bo", 0));
+        fixture_commit(fixture);
     }
     struct stat log;
-    assert_int_equal(stat(depot_path(depot, "latch.db-wal"), &log), 0);
+    assert_int_equal(stat(fixture_path(fixture, "latch.db-wal"), &log), 0);
     assert_in_range(log.st_size, 1, 2 << 20);
 }
 
-DEPOT_TEST(a_checkpoint_comes_after_the_commit_that_makes_it_due) {
+FIXTURE_TEST(a_checkpoint_comes_after_the_commit_that_makes_it_due) {
     struct stat before, committed, folded;
-    assert_int_equal(stat(depot_path(depot, "latch.db"), &before), 0);
-    memset(depot->text, 'x', sizeof depot->text - 1);
-    for (int i = 0; i < 5000; i++) ADD(depot, RECEIPT, receipt, "ada", "k", 0, depot->text, 1);
-    depot_commit(depot);
-    assert_int_equal(stat(depot_path(depot, "latch.db"), &committed), 0);
-    store_checkpoint(depot->store);
-    assert_int_equal(stat(depot_path(depot, "latch.db"), &folded), 0);
+    assert_int_equal(stat(fixture_path(fixture, "latch.db"), &before), 0);
+    memset(fixture->text, 'x', sizeof fixture->text - 1);
+    for (int i = 0; i < 5000; i++) ADD(fixture, RECEIPT, receipt, "ada", "k", 0, fixture->text, 1);
+    fixture_commit(fixture);
+    assert_int_equal(stat(fixture_path(fixture, "latch.db"), &committed), 0);
+    store_maintain(fixture->store);
+    assert_int_equal(stat(fixture_path(fixture, "latch.db"), &folded), 0);
     assert_int_equal(committed.st_size, before.st_size);
     assert_true(folded.st_size > 16 << 20);
 }
 
-DEPOT_TEST(a_room_can_go_before_what_is_in_it) {
-    struct instance_record wire = stack_create(depot, "a", "wire", 4, in_crate(0));
-    ADD(depot, TIMER, timer, .room = "hall", .name = "t");
-    ADD(depot, FACT, fact, .room = "hall", .name = "alarm");
-    depot_commit(depot);
+FIXTURE_TEST(a_room_can_go_before_what_is_in_it) {
+    struct instance_record wire = stack_create(fixture, "a", "wire", 4, in_crate(0));
+    ADD(fixture, TIMER, timer, .room = "hall", .name = "t");
+    ADD(fixture, FACT, fact, .room = "hall", .name = "alarm");
+    fixture_commit(fixture);
 
-    REMOVE(depot, ROOM, room, .id = "hall");
-    REMOVE(depot, OBJECT, object, .room = "hall", .id = "crate");
-    REMOVE(depot, OBJECT, object, .room = "hall", .id = "never_saved");
-    REMOVE(depot, INSTANCE, instance, .id = "never_saved");
-    REMOVE(depot, TIMER, timer, .room = "hall", .name = "t");
-    REMOVE(depot, FACT, fact, .room = "hall", .name = "alarm");
-    stack_destroy(depot, &wire, 4);
-    ADD(depot, PLAYER, player, .id = "ada");
-    depot_commit(depot);
-    assert_true(store_load_room(depot->store, "hall", fresh()));
+    REMOVE(fixture, ROOM, room, .id = "hall");
+    REMOVE(fixture, OBJECT, object, .room = "hall", .id = "crate");
+    REMOVE(fixture, OBJECT, object, .room = "hall", .id = "never_saved");
+    REMOVE(fixture, INSTANCE, instance, .id = "never_saved");
+    REMOVE(fixture, TIMER, timer, .room = "hall", .name = "t");
+    REMOVE(fixture, FACT, fact, .room = "hall", .name = "alarm");
+    stack_destroy(fixture, &wire, 4);
+    ADD(fixture, PLAYER, player, .id = "ada");
+    fixture_commit(fixture);
+    assert_true(store_load_room(fixture->store, "hall", fresh()));
     assert_string_equal(loaded_kinds(), "");
-    assert_audit_clean(depot);
+    assert_audit_clean(fixture);
 }
 
-DEPOT_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
+FIXTURE_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
     const struct {
         struct record record;
         const char *cause;
@@ -197,33 +197,33 @@ DEPOT_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
         {{RECORD_ADMIN_LOG, true, .admin_log.at_ms = 1}, "cannot be deleted"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        stack_create(depot, "good", "wire", 1, stashed("bo", 0));
-        records_add(&depot->batch, &cases[i].record);
-        assert_false(store_commit(depot->store, &depot->batch));
-        if (!strstr(store_error(depot->store), cases[i].cause))
-            fail_msg("%s", store_error(depot->store));
-        records_clear(&depot->batch);
-        assert_false(store_commit(depot->store, &depot->batch));
+        stack_create(fixture, "good", "wire", 1, stashed("bo", 0));
+        records_add(&fixture->batch, &cases[i].record);
+        assert_false(store_commit(fixture->store, &fixture->batch));
+        if (!strstr(store_error(fixture->store), cases[i].cause))
+            fail_msg("%s", store_error(fixture->store));
+        records_clear(&fixture->batch);
+        assert_false(store_commit(fixture->store, &fixture->batch));
 
-        depot_open(depot);
-        assert_string_equal(depot_sql(depot, "SELECT count(*) FROM instances, rooms"), "0");
-        assert_string_equal(depot_sql(depot, "SELECT count(*) FROM ledger"), "0");
+        fixture_open(fixture);
+        assert_string_equal(fixture_sql(fixture, "SELECT count(*) FROM instances, rooms"), "0");
+        assert_string_equal(fixture_sql(fixture, "SELECT count(*) FROM ledger"), "0");
     }
 }
 
-DEPOT_TEST(content_and_access_come_back) {
-    assert_true(store_load_content(depot->store, fresh()) && !loaded.list.count);
-    ADD(depot, REVISION, revision, 1, 10, "ada", "{}", "{\"format\":1}");
-    ADD(depot, REVISION, revision, 2, 20, "bo", "{}", "{\"items\":[]}");
-    ADD(depot, ACCOUNT, account, "ada", ROLE_VIEWER, "old", 1);
-    ADD(depot, ACCOUNT, account, "ada", ROLE_DESIGNER, "new", 1);
-    ADD(depot, CREDENTIAL, credential, "c1", CREDENTIAL_SESSION, "ada", ROLE_ADMIN, "hash", 2, 3);
-    ADD(depot, CREDENTIAL, credential, "c2", CREDENTIAL_API_KEY, "ci", ROLE_ADMIN, "other", 2, 0);
-    REMOVE(depot, CREDENTIAL, credential, .id = "c2");
-    depot_commit(depot);
+FIXTURE_TEST(content_and_access_come_back) {
+    assert_true(store_load_content(fixture->store, fresh()) && !loaded.list.count);
+    ADD(fixture, REVISION, revision, 1, 10, "ada", "{}", "{\"format\":1}");
+    ADD(fixture, REVISION, revision, 2, 20, "bo", "{}", "{\"items\":[]}");
+    ADD(fixture, ACCOUNT, account, "ada", ROLE_VIEWER, "old", 1);
+    ADD(fixture, ACCOUNT, account, "ada", ROLE_DESIGNER, "new", 1);
+    ADD(fixture, CREDENTIAL, credential, "c1", CREDENTIAL_SESSION, "ada", ROLE_ADMIN, "hash", 2, 3);
+    ADD(fixture, CREDENTIAL, credential, "c2", CREDENTIAL_API_KEY, "ci", ROLE_ADMIN, "other", 2, 0);
+    REMOVE(fixture, CREDENTIAL, credential, .id = "c2");
+    fixture_commit(fixture);
 
-    assert_true(store_load_content(depot->store, fresh()) &&
-                store_load_access(depot->store, &loaded));
+    assert_true(store_load_content(fixture->store, fresh()) &&
+                store_load_access(fixture->store, &loaded));
     assert_int_equal(loaded.list.count, 3);
     const struct record *at = loaded.list.at;
     assert_true(at[0].revision.number == 2 && text_equal(at[0].revision.pack, "{\"items\":[]}"));
@@ -233,24 +233,24 @@ DEPOT_TEST(content_and_access_come_back) {
     assert_string_equal(at[2].credential.secret_hash, "hash");
 }
 
-DEPOT_TEST(rooms_and_guests_are_found) {
-    ADD(depot, ROOM, room, "a_newer", "cave", "party", "bo", .created_ms = 2);
-    ADD(depot, ROOM, room, "older", "cave", "party", "bo", .created_ms = 1);
-    ADD(depot, TIMER, timer, "older", .name = "one", .due_ms = 100);
-    ADD(depot, TIMER, timer, "older", .name = "two", .due_ms = 100);
-    ADD(depot, TIMER, timer, "hall", .name = "one", .due_ms = 50);
-    ADD(depot, PLAYER, player, .id = "playing", .guest = true, .room = "hall");
-    ADD(depot, PLAYER, player, .id = "member");
-    depot_commit(depot);
+FIXTURE_TEST(rooms_and_guests_are_found) {
+    ADD(fixture, ROOM, room, "a_newer", "cave", "party", "bo", .created_ms = 2);
+    ADD(fixture, ROOM, room, "older", "cave", "party", "bo", .created_ms = 1);
+    ADD(fixture, TIMER, timer, "older", .name = "one", .due_ms = 100);
+    ADD(fixture, TIMER, timer, "older", .name = "two", .due_ms = 100);
+    ADD(fixture, TIMER, timer, "hall", .name = "one", .due_ms = 50);
+    ADD(fixture, PLAYER, player, .id = "playing", .guest = true, .room = "hall");
+    ADD(fixture, PLAYER, player, .id = "member");
+    fixture_commit(fixture);
 
     int owned;
-    assert_true(store_count_owned_rooms(depot->store, "bo", &owned) && owned == 2);
-    assert_true(store_find_room(depot->store, "party", "cave", fresh()));
-    assert_true(store_find_room(depot->store, "party", "station", &loaded));
-    assert_true(store_find_due_rooms(depot->store, 50, 100, &loaded));
-    assert_true(store_find_occupied_rooms(depot->store, &loaded));
-    assert_true(store_find_stale_guests(depot->store, 9, &loaded));
-    assert_true(store_find_stale_guests(depot->store, 10, &loaded));
+    assert_true(store_count_owned_rooms(fixture->store, "bo", &owned) && owned == 2);
+    assert_true(store_find_room(fixture->store, "party", "cave", fresh()));
+    assert_true(store_find_room(fixture->store, "party", "station", &loaded));
+    assert_true(store_find_due_rooms(fixture->store, 50, 100, &loaded));
+    assert_true(store_find_occupied_rooms(fixture->store, &loaded));
+    assert_true(store_find_stale_guests(fixture->store, 9, &loaded));
+    assert_true(store_find_stale_guests(fixture->store, 10, &loaded));
     assert_string_equal(loaded_kinds(), "rrrp");
     assert_string_equal(loaded.list.at[0].room.id, "older");
     assert_string_equal(loaded.list.at[1].room.id, "older");
@@ -258,29 +258,29 @@ DEPOT_TEST(rooms_and_guests_are_found) {
     assert_string_equal(loaded.list.at[3].player.id, "bo");
 }
 
-static const char *copy_found(struct depot *depot) {
-    depot_commit(depot);
-    assert_true(store_find_room(depot->store, "party", "cave", fresh()));
+static const char *copy_found(struct fixture *fixture) {
+    fixture_commit(fixture);
+    assert_true(store_find_room(fixture->store, "party", "cave", fresh()));
     return loaded.list.at->room.id;
 }
 
-DEPOT_TEST(the_oldest_copy_with_players_comes_before_the_oldest) {
-    ADD(depot, ROOM, room, "a", "cave", "party", .created_ms = 3);
-    ADD(depot, ROOM, room, "b", "cave", "party", .created_ms = 2);
-    ADD(depot, ROOM, room, "d", "cave", "party", .created_ms = 1);
-    ADD(depot, ROOM, room, "c", "cave", "party", .created_ms = 1);
-    assert_string_equal(copy_found(depot), "c");
-    ADD(depot, PLAYER, player, .id = "cy", .room = "a");
-    assert_string_equal(copy_found(depot), "a");
-    ADD(depot, PLAYER, player, .id = "di", .room = "b");
-    assert_string_equal(copy_found(depot), "b");
+FIXTURE_TEST(the_oldest_copy_with_players_comes_before_the_oldest) {
+    ADD(fixture, ROOM, room, "a", "cave", "party", .created_ms = 3);
+    ADD(fixture, ROOM, room, "b", "cave", "party", .created_ms = 2);
+    ADD(fixture, ROOM, room, "d", "cave", "party", .created_ms = 1);
+    ADD(fixture, ROOM, room, "c", "cave", "party", .created_ms = 1);
+    assert_string_equal(copy_found(fixture), "c");
+    ADD(fixture, PLAYER, player, .id = "cy", .room = "a");
+    assert_string_equal(copy_found(fixture), "a");
+    ADD(fixture, PLAYER, player, .id = "di", .room = "b");
+    assert_string_equal(copy_found(fixture), "b");
 }
 
-DEPOT_TEST(every_kind_of_timer_comes_back) {
+FIXTURE_TEST(every_kind_of_timer_comes_back) {
     for (enum timer_kind kind = TIMER_ACTIONS; kind <= TIMER_USE; kind++)
-        ADD(depot, TIMER, timer, "hall", kind, "t");
-    depot_commit(depot);
-    assert_true(store_load_room(depot->store, "hall", fresh()));
+        ADD(fixture, TIMER, timer, "hall", kind, "t");
+    fixture_commit(fixture);
+    assert_true(store_load_room(fixture->store, "hall", fresh()));
     unsigned kinds = 0;
     EACH(const struct record, record, loaded.list)
         if (record->kind == RECORD_TIMER) kinds |= 1U << record->timer.kind;
@@ -289,18 +289,18 @@ DEPOT_TEST(every_kind_of_timer_comes_back) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        depot_test(a_room_comes_back_with_every_field),
-        depot_test(a_player_comes_alone_or_with_their_room),
-        depot_test(a_swap_passes_through_a_shared_slot),
-        depot_test(an_instance_s_history_is_whole_whether_or_not_it_is_remembered),
-        depot_test(small_commits_are_checkpointed_long_before_the_log_is_full),
-        depot_test(a_checkpoint_comes_after_the_commit_that_makes_it_due),
-        depot_test(a_room_can_go_before_what_is_in_it),
-        depot_test(a_batch_that_breaks_a_rule_saves_nothing),
-        depot_test(content_and_access_come_back),
-        depot_test(rooms_and_guests_are_found),
-        depot_test(the_oldest_copy_with_players_comes_before_the_oldest),
-        depot_test(every_kind_of_timer_comes_back),
+        fixture_test(a_room_comes_back_with_every_field),
+        fixture_test(a_player_comes_alone_or_with_their_room),
+        fixture_test(a_swap_passes_through_a_shared_slot),
+        fixture_test(an_instance_s_history_is_whole_whether_or_not_it_is_remembered),
+        fixture_test(small_commits_are_checkpointed_long_before_the_log_is_full),
+        fixture_test(a_checkpoint_comes_after_the_commit_that_makes_it_due),
+        fixture_test(a_room_can_go_before_what_is_in_it),
+        fixture_test(a_batch_that_breaks_a_rule_saves_nothing),
+        fixture_test(content_and_access_come_back),
+        fixture_test(rooms_and_guests_are_found),
+        fixture_test(the_oldest_copy_with_players_comes_before_the_oldest),
+        fixture_test(every_kind_of_timer_comes_back),
     };
     int failed = cmocka_run_group_tests_name("store/records", tests, NULL, NULL);
     records_free(&loaded);

@@ -1,16 +1,17 @@
 /* Holds the migrations and the protocol's schema to the list of traits in model/traits.h. */
 #include "protocol/info.h"
-#include "unit/store/depot.h"
+#include "unit/store/fixture.h"
 #include "json/schema.h"
 
 /* 1 is a value of every type, and is not what a forgotten field would hold. */
 #define SET_TO_ONE(type, name) .name = 1,
 static const struct traits all_set = {TRAITS(SET_TO_ONE)};
 
-static struct traits saved_traits(struct depot *depot) {
+static struct traits saved_traits(struct fixture *fixture) {
     struct records loaded = {0};
-    depot_open(depot);
-    if (!store_load_player(depot->store, "ada", &loaded)) fail_msg("%s", store_error(depot->store));
+    fixture_open(fixture);
+    if (!store_load_player(fixture->store, "ada", &loaded))
+        fail_msg("%s", store_error(fixture->store));
     struct traits traits = {0};
     EACH(const struct record, record, loaded.list)
         if (record->kind == RECORD_INSTANCE) traits = record->instance.traits;
@@ -18,19 +19,19 @@ static struct traits saved_traits(struct depot *depot) {
     return traits;
 }
 
-DEPOT_TEST(every_trait_is_inserted_updated_and_loaded) {
-    ADD(depot, INSTANCE, instance, "a", "lamp", 1, all_set, stashed("ada", 0));
-    depot_commit(depot);
-    assert_true(traits_equal(saved_traits(depot), all_set));
+FIXTURE_TEST(every_trait_is_inserted_updated_and_loaded) {
+    ADD(fixture, INSTANCE, instance, "a", "lamp", 1, all_set, stashed("ada", 0));
+    fixture_commit(fixture);
+    assert_true(traits_equal(saved_traits(fixture), all_set));
 
 #define CLEAR_ONE(type, name)                                                                      \
     changed = all_set;                                                                             \
     changed.name = 0;                                                                              \
     assert_false(traits_equal(changed, all_set));                                                  \
     assert_true(traits_hash(0, changed) != traits_hash(0, all_set));                               \
-    ADD(depot, INSTANCE, instance, "a", "lamp", 1, changed, stashed("ada", 0));                    \
-    depot_commit(depot);                                                                           \
-    assert_true(traits_equal(saved_traits(depot), changed));
+    ADD(fixture, INSTANCE, instance, "a", "lamp", 1, changed, stashed("ada", 0));                  \
+    fixture_commit(fixture);                                                                       \
+    assert_true(traits_equal(saved_traits(fixture), changed));
     struct traits changed;
     TRAITS(CLEAR_ONE)
 }
@@ -56,7 +57,7 @@ static void the_schema_names_exactly_what_an_instance_is_sent_with(void **state)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        depot_test(every_trait_is_inserted_updated_and_loaded),
+        fixture_test(every_trait_is_inserted_updated_and_loaded),
         cmocka_unit_test(the_schema_names_exactly_what_an_instance_is_sent_with),
     };
     return cmocka_run_group_tests_name("store/traits", tests, NULL, NULL);

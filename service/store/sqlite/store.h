@@ -1,4 +1,4 @@
-/* What the files of an open store share. */
+/* An open store, as the files that implement store/store.h on SQLite share it. */
 #pragma once
 
 #include "store/sqlite/ledger.h"
@@ -13,9 +13,8 @@ struct store {
     struct gathering_vfs vfs;
     int lock;
     int commits_since_checkpoint;
-    int log_pages;  /* In the write-ahead log after the last commit. */
-    bool log_grown; /* By a step, since the last checkpoint. */
-    struct table_statements statements;
+    int wal_pages;  /* In the write-ahead log after the last commit. */
+    bool wal_grown; /* By a step, since the last checkpoint. */
     struct ledger ledger;
     struct receipts receipts;
     struct runs runs;
