@@ -2,7 +2,7 @@
  *
  * A long queue is no fault of a client's: the pace and the disk hold output back too. Only one
  * whose socket takes no more, which is called choked, is closed as too slow. */
-#include "gateway/connection.h"
+#include "gateway/state.h"
 
 static size_t total_limit(const struct gateway *gateway) {
     return (size_t)gateway->options.limits.total_send_queue_bytes;
@@ -14,25 +14,24 @@ static bool over_own_limit(const struct connection *connection) {
 
 static void drop(struct connection *connection, enum closing reason) {
     if (connection->stage != STAGE_OPEN) return;
-    output_send_deferred(connection, connection->submitted);
+    connection_send_deferred(connection, connection->submitted);
     outbox_free(&connection->outbox);
     connection_close(connection, reason);
 }
 
 /* The longest choked go first, so that a reader's short pause does not count against it. */
 static void drop_choked(struct gateway *gateway) {
-    while (gateway->choked.head && gateway->message_pool.queued_bytes > total_limit(gateway)) {
-        struct connection *oldest =
-            CONTAINER_OF(gateway->choked.head, struct connection, in_choked);
-        lws_dll2_remove(&oldest->in_choked);
+    struct connection *oldest;
+    while ((oldest = TAILQ_FIRST(&gateway->choked)) &&
+           gateway->message_pool.queued_bytes > total_limit(gateway)) {
+        connection_clear_choked(oldest);
         if (oldest->outbox.size > BACKLOG_FREE_BYTES) drop(oldest, CLOSING_TOO_SLOW);
     }
 }
 
 void backlog_check(struct connection *connection) {
     struct gateway *gateway = connection->gateway;
-    if (connection->in_choked.owner && over_own_limit(connection))
-        drop(connection, CLOSING_TOO_SLOW);
+    if (connection->choked && over_own_limit(connection)) drop(connection, CLOSING_TOO_SLOW);
     drop_choked(gateway);
     /* The last resort, as when the disk stalls and nothing may be sent. */
     if (gateway->message_pool.queued_bytes > 2 * total_limit(gateway) &&
@@ -41,8 +40,8 @@ void backlog_check(struct connection *connection) {
 }
 
 void backlog_note_choked(struct connection *connection) {
-    if (!connection->in_choked.owner)
-        lws_dll2_add_tail(&connection->in_choked, &connection->gateway->choked);
+    if (!connection->choked) TAILQ_INSERT_TAIL(&connection->gateway->choked, connection, in_choked);
+    connection->choked = true;
     backlog_check(connection);
 }
 

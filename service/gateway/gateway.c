@@ -1,81 +1,11 @@
 #include "base/text.h"
-#include "gateway/connection.h"
+#include "gateway/state.h"
 #include "gateway/websockets.h"
 
 enum {
     SWEEP_MS = 250,
-    DRAIN_MS = 3000, /* For a client to take what it is owed before `closing`. */
     BYTES_PER_MESSAGE = 256,
 };
-
-static const char *const closing_messages[CLOSING_COUNT] = {
-    [CLOSING_REPLACED] = "This player logged in on another connection.",
-    [CLOSING_KICKED] = "An admin removed this player.",
-    [CLOSING_SHUTDOWN] = "The server is stopping.",
-    [CLOSING_TOO_SLOW] = "Too much was waiting for this client to read it.",
-    [CLOSING_TOO_LARGE] = "A frame was larger than the limit.",
-    [CLOSING_RATE_LIMITED] = "This client sent far more than its rate limit.",
-    [CLOSING_OVERLOADED] = "The server cannot take this player now. Try again shortly.",
-    [CLOSING_HELLO_TIMEOUT] = "No good hello came in time.",
-    [CLOSING_SILENT] = "Nothing was heard from this client for too long.",
-};
-
-struct connection *connection_create(struct gateway *gateway, int descriptor,
-                                     struct address address) {
-    struct connection *connection = mem_alloc(sizeof *connection);
-    connection->gateway = gateway;
-    connection->descriptor = descriptor;
-    connection->address = address;
-    connection->received_ms = connection->metered_ms = gateway_now_ms(gateway);
-    connection->deadline_ms = gateway_now_ms(gateway) + gateway->options.limits.hello_ms;
-    connection->spent = &connection->spent_alone;
-    connection->client.calls = &output_calls;
-    lws_dll2_add_tail(&connection->in_all, &gateway->all);
-    return connection;
-}
-
-void connection_close(struct connection *connection, enum closing reason) {
-    struct gateway *gateway = connection->gateway;
-    if (connection->stage == STAGE_HANDSHAKE) socket_abort(connection);
-    if (connection->stage != STAGE_OPEN) return;
-    gateway->stats.closings[reason]++;
-    if (reason > CLOSING_SHUTDOWN &&
-        log_allowed(&gateway->log_limit, "closing", gateway_now_ms(gateway)))
-        log_line(LOG_INFO, "closing", "%s from %s: %s",
-                 connection->identity ? connection->identity : "A client", connection->peer->key,
-                 closing_names[reason]);
-
-    output_send_deferred(connection, connection->submitted);
-    connection->stage = STAGE_DRAINING;
-    connection->closing = reason;
-    connection->deadline_ms = gateway_now_ms(gateway) + DRAIN_MS;
-    output_closing(connection, closing_messages[reason]);
-}
-
-void connection_detach(struct connection *connection) {
-    if (!connection->attached) return;
-    connection->attached = false;
-    app_disconnect(connection->gateway->app, &connection->client);
-}
-
-void connection_free(struct connection *connection) {
-    inbox_run(&connection->gateway->inbox);
-    connection->stage = STAGE_ENDED;
-    connection_detach(connection);
-    output_send_deferred(connection, connection->submitted);
-    outbox_free(&connection->outbox);
-    lws_dll2_remove(&connection->in_all);
-    lws_dll2_remove(&connection->in_pending);
-    lws_dll2_remove(&connection->in_choked);
-    if (connection->spent != &connection->spent_alone)
-        rate_usage_release(&connection->gateway->rate_usage, connection->spent);
-    if (connection->peer) connection->peer->connections--;
-    if (connection->sender == SENDER_HOST) connection->gateway->stats.hosts--;
-    buffer_free(&connection->partial);
-    free(connection->identity);
-    free(connection->only_room);
-    free(connection);
-}
 
 static void check_silence(struct connection *connection, int64_t now_ms) {
     int64_t silent_ms = now_ms - connection->received_ms;
@@ -87,7 +17,7 @@ static void check_silence(struct connection *connection, int64_t now_ms) {
 }
 
 static void check_deadline(struct connection *connection, int64_t now_ms) {
-    if (connection->stage == STAGE_OPEN) input_meter(connection, now_ms);
+    if (connection->stage == STAGE_OPEN) frames_meter(connection, now_ms);
     if (connection->stage == STAGE_OPEN && connection->sender != SENDER_ANONYMOUS) {
         check_silence(connection, now_ms);
     } else if (now_ms <= connection->deadline_ms) {
@@ -113,13 +43,17 @@ static void finish_stopping(struct gateway *gateway) {
 static void sweep(uv_timer_t *timer) {
     struct gateway *gateway = CONTAINER_OF(timer, struct gateway, sweeping);
     inbox_run(&gateway->inbox);
-    CONNECTION_EACH(connection, gateway) check_deadline(connection, gateway_now_ms(gateway));
+    for (struct connection *next, *connection = TAILQ_FIRST(&gateway->all); connection;
+         connection = next) {
+        next = TAILQ_NEXT(connection, in_all); /* The check may free this one, and no other. */
+        check_deadline(connection, gateway_now_ms(gateway));
+    }
     peers_sweep(gateway);
     rate_usage_forget(&gateway->rate_usage, gateway_now_ms(gateway) - BURST_S * 1000);
     if (!gateway->stopped) {
         listener_resume(gateway);
         health_sweep(gateway);
-    } else if (!gateway->all.count) {
+    } else if (TAILQ_EMPTY(&gateway->all)) {
         finish_stopping(gateway);
     }
 }
@@ -145,7 +79,7 @@ static bool open_port(struct gateway *gateway, char *error, size_t error_size) {
         return false;
     }
     if (!listener_open(gateway, error, error_size)) return false;
-    if (sockets_start(gateway)) return true;
+    if (socket_events_start(gateway)) return true;
     close(gateway->listener);
     text_copy(error, error_size, websockets_missing);
     return false;
@@ -164,8 +98,13 @@ struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gatew
         .app = app,
         .observer = {.submit_waiting = run_input,
                      .content_changed = output_content_changed,
-                     .turn_ended = output_turn_ended},
+                     .turn_ended = sending_turn_ended},
         .options = *options,
+        .all = TAILQ_HEAD_INITIALIZER(gateway->all),
+        .ready = TAILQ_HEAD_INITIALIZER(gateway->ready),
+        .waiting = TAILQ_HEAD_INITIALIZER(gateway->waiting),
+        .pausing = TAILQ_HEAD_INITIALIZER(gateway->pausing),
+        .choked = TAILQ_HEAD_INITIALIZER(gateway->choked),
         .player_quota =
             quota_of(limits->frame_bytes, limits->messages_per_second, limits->send_queue_bytes),
         .host_quota = quota_of(limits->host_frame_bytes, limits->host_messages_per_second,
@@ -191,7 +130,6 @@ int gateway_port(const struct gateway *gateway) {
 
 struct gateway_stats gateway_stats(const struct gateway *gateway) {
     struct gateway_stats stats = gateway->stats;
-    stats.connections = gateway->all.count;
     stats.queued_bytes = gateway->message_pool.queued_bytes;
     stats.serving = !gateway->stopped && !gateway->health.failing;
     return stats;
@@ -204,7 +142,8 @@ void gateway_stop(struct gateway *gateway, void (*stopped)(void *context), void 
     gateway->stopped_context = context;
     listener_close(gateway);
     health_stop(&gateway->health);
-    CONNECTION_EACH(connection, gateway) connection_close(connection, CLOSING_SHUTDOWN);
+    struct connection *connection;
+    TAILQ_FOREACH(connection, &gateway->all, in_all) connection_close(connection, CLOSING_SHUTDOWN);
     uv_timer_start(&gateway->sweeping, sweep, 0, STOPPING_SWEEP_MS);
 }
 

@@ -1,9 +1,7 @@
+/* Turns each frame into commands for the app, within the limits on messages. A hello is checked
+ * here, since the app knows nothing of tokens. */
 #include "base/text.h"
-#include "gateway/connection.h"
-
-enum { BYTES_PER_READ = 32 }; /* So that a flood of empty frames costs something too. */
-
-static const struct command unknown_command = {.type = COMMAND_TYPE_COUNT};
+#include "gateway/state.h"
 
 static void submit(struct connection *connection, const struct command *command) {
     connection->attached = true;
@@ -176,73 +174,14 @@ void input_take_frame(struct connection *connection, const char *text, size_t si
     if (!frame) {
         refuse(&refusal, REASON_BAD_REQUEST, "The frame is %s. %s",
                error.too_many_values ? "too large" : "not JSON", error.message);
-        take_request(connection,
-                     &(struct decoded_message){.command = unknown_command, .cost = MALFORMED_COST},
-                     false, &refusal);
+        take_request(
+            connection,
+            &(struct decoded_message){.command.type = COMMAND_TYPE_COUNT, .cost = MALFORMED_COST},
+            false, &refusal);
     } else if (cJSON_IsArray(batch)) {
         JSON_EACH(message, batch) take_message(connection, message);
     } else {
         take_message(connection, frame);
     }
     cJSON_Delete(frame);
-}
-
-static void refuse_oversize(struct connection *connection, size_t limit) {
-    struct refusal refusal;
-    refuse(&refusal, REASON_BAD_REQUEST, "A frame may be at most %zu bytes.", limit);
-    refusal_add_number(&refusal, "limit_bytes", (double)limit);
-    output_refusal(connection, &unknown_command, &refusal);
-    connection_close(connection, CLOSING_TOO_LARGE);
-}
-
-void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
-                   bool last) {
-    const struct quota *quota = connection_quota(connection);
-    struct buffer *partial = &connection->partial;
-    connection->gateway->stats.bytes_received += size;
-    if (connection->stage != STAGE_OPEN) return;
-
-    bool oversize =
-        coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes;
-    bool too_fast = !oversize && !allowance_spend(&connection->spent->bytes, quota->bytes,
-                                                  (double)size + BYTES_PER_READ,
-                                                  gateway_now_ms(connection->gateway));
-    bool whole = last && !partial->size;
-    /* A new client's hello may change their quota, and a host's frames are batches already. */
-    if (whole && !oversize && !too_fast && connection->sender == SENDER_PLAYER) {
-        inbox_add(connection, bytes, size);
-        return;
-    }
-
-    inbox_run(&connection->gateway->inbox);
-    if (oversize) {
-        refuse_oversize(connection, quota->frame_bytes);
-    } else if (too_fast) {
-        connection_close(connection, CLOSING_RATE_LIMITED);
-    } else if (whole) {
-        input_take_frame(connection, bytes, size);
-    } else if (!last) {
-        buffer_add(partial, bytes, size);
-    } else {
-        buffer_add(partial, bytes, size);
-        input_take_frame(connection, partial->bytes, partial->size);
-        partial->size = 0;
-        /* A host's every batch comes in pieces. */
-        if (connection->sender != SENDER_HOST) buffer_free(partial);
-    }
-}
-
-void input_meter(struct connection *connection, int64_t now_ms) {
-    double seconds = (double)(now_ms - connection->metered_ms) / 1000;
-    if (seconds < BURST_S) return;
-    struct tcp_counters before = connection->metered,
-                        now = tcp_counters_read(connection->descriptor);
-    connection->metered = now;
-    connection->metered_ms = now_ms;
-
-    struct rate rate = connection_quota(connection)->bytes;
-    double cost = (double)(now.bytes - before.bytes) +
-                  (double)(now.segments - before.segments) * BYTES_PER_READ;
-    if (cost > rate.burst + rate.per_second * seconds)
-        connection_close(connection, CLOSING_RATE_LIMITED);
 }

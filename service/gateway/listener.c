@@ -1,8 +1,7 @@
 /* The listening socket is ours and not libwebsockets', which binds every interface when told
  * 127.0.0.1, spins when descriptors run out, and cannot say why it turns a client away. */
 #include "base/listen.h"
-#include "base/text.h"
-#include "gateway/connection.h"
+#include "gateway/state.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -23,75 +22,10 @@ void listener_close(struct gateway *gateway) {
     close(gateway->listener);
 }
 
-void handshake_refuse(int descriptor, const char *status, const char *sentence) {
-    char text[4096];
-    /* Closing with the request unread would reset the connection, and might lose the answer. */
-    recv(descriptor, text, sizeof text, MSG_DONTWAIT);
-    text_format(text, sizeof text,
-                "HTTP/1.1 %s\r\nContent-Type: text/plain\r\nContent-Length: %zu\r\n"
-                "Connection: close\r\n\r\n%s\n",
-                status, strlen(sentence) + 1, sentence);
-    send(descriptor, text, strlen(text), MSG_DONTWAIT | MSG_NOSIGNAL);
-}
-
-static void refuse_connection(struct connection *connection, const char *status,
-                              const char *sentence) {
-    struct gateway *gateway = connection->gateway;
-    gateway->stats.connections_refused++;
-    handshake_refuse(connection->descriptor, status, sentence);
-    if (!log_allowed(&gateway->log_limit, "connection_refused", gateway_now_ms(gateway))) return;
-    char key[ADDRESS_KEY_SIZE];
-    address_key(connection->address, key);
-    log_line(LOG_WARN, "connection_refused", "From %s: %s", key, sentence);
-}
-
-bool peer_admit(struct connection *connection) {
-    struct gateway *gateway = connection->gateway;
-    char key[ADDRESS_KEY_SIZE];
-    address_key(connection->address, key);
-    struct peer *peer = map_get(&gateway->peers, key);
-    if (!peer) {
-        peer = mem_alloc(sizeof *peer);
-        memcpy(peer->key, key, sizeof key);
-        map_put(&gateway->peers, peer->key, peer);
-    }
-    if (peer->connections >= gateway->options.limits.connections_per_address) {
-        refuse_connection(connection, "429 Too Many Requests",
-                          "This address has too many connections.");
-        return false;
-    }
-    peer->connections++;
-    connection->peer = peer;
-    return true;
-}
-
-static struct rate guest_rate(const struct gateway *gateway) {
-    double per_minute = (double)gateway->options.limits.guests_per_minute;
-    return (struct rate){per_minute / 60, per_minute};
-}
-
-bool peer_spend_guest(struct connection *connection) {
-    const struct gateway *gateway = connection->gateway;
-    return allowance_spend(&connection->peer->guests, guest_rate(gateway), 1,
-                           gateway_now_ms(gateway));
-}
-
-void peers_sweep(struct gateway *gateway) {
-    VEC(struct peer *) idle = {0};
-    MAP_EACH(struct peer, peer, &gateway->peers) {
-        if (!peer->connections &&
-            allowance_spent(&peer->guests, guest_rate(gateway), gateway_now_ms(gateway)) == 0)
-            VEC_PUSH(idle, peer);
-    }
-    EACH(struct peer *, peer, idle) free(map_remove(&gateway->peers, (*peer)->key));
-    VEC_FREE(idle);
-}
-
 static bool admit(struct connection *connection) {
     struct gateway *gateway = connection->gateway;
-    if (gateway->all.count > gateway->options.limits.connections) {
-        refuse_connection(connection, "503 Service Unavailable",
-                          "The server has too many connections.");
+    if ((int64_t)gateway->stats.connections > gateway->options.limits.connections) {
+        peer_refuse(connection, "503 Service Unavailable", "The server has too many connections.");
         return false;
     }
     /* A proxy says whom it speaks for in the handshake, and that address is counted then. */
@@ -100,6 +34,7 @@ static bool admit(struct connection *connection) {
 
 static void take_connection(struct gateway *gateway, int descriptor, struct address address) {
     struct connection *connection = connection_create(gateway, descriptor, address);
+    connection->client.calls = &output_calls;
     if (!admit(connection)) {
         close(descriptor);
         connection_free(connection);

@@ -1,5 +1,6 @@
-/* The kernel's count of what a socket has received. libwebsockets answers pings without telling
- * us, so this is the only place where they show. */
+/* The kernel's count of what a socket has received. It is how a flood of WebSocket pings is held
+ * to the rate limit: libwebsockets reads and answers them itself, and by design has no callback for
+ * them, so no call of the library's would show them. */
 #pragma once
 
 #include <stdint.h>

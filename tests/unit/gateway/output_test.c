@@ -1,6 +1,6 @@
 /* What is sent when, with a disk that saves only when the test says so. The app and the socket are
  * replaced at link time by the functions here. */
-#include "gateway/connection.h"
+#include "gateway/state.h"
 
 #include "unit/check.h"
 
@@ -37,13 +37,13 @@ const struct catalogue *app_catalogue(const struct app *app) {
     return &empty;
 }
 
-void connection_close(struct connection *connection, enum closing reason) {
-    connection->stage = STAGE_DRAINING;
-    connection->closing = reason;
+void app_disconnect(struct app *app, struct client *client) {
+    (void)app;
+    client->dismissed = true;
 }
 
-void connection_detach(struct connection *connection) {
-    (void)connection;
+void socket_abort(struct connection *connection) {
+    connection->stage = STAGE_ENDED;
 }
 
 bool socket_choked(struct connection *connection) {
@@ -66,6 +66,10 @@ static int set_up(void **state) {
     pending = saved = 1;
     choked = false;
     gateway = (struct gateway){.uv = &uv,
+                               .ready = TAILQ_HEAD_INITIALIZER(gateway.ready),
+                               .waiting = TAILQ_HEAD_INITIALIZER(gateway.waiting),
+                               .pausing = TAILQ_HEAD_INITIALIZER(gateway.pausing),
+                               .choked = TAILQ_HEAD_INITIALIZER(gateway.choked),
                                .player_quota.send_queue_bytes = SIZE_MAX,
                                .options.limits.total_send_queue_bytes = INT32_MAX};
     uv_loop_init(&uv);
@@ -99,7 +103,7 @@ static void answer(enum command_type type, const char *id) {
 
 static void assert_turn_sends(const char *expected) {
     sent.size = 0;
-    output_turn_ended(&gateway.observer);
+    sending_turn_ended(&gateway.observer);
     assert_string_equal(buffer_text(&sent), expected);
 }
 
@@ -179,7 +183,7 @@ TEST(nothing_is_written_while_part_of_a_frame_has_yet_to_leave) {
     answer(COMMAND_PING, "\"ping\"");
     assert_turn_sends("");
     choked = false;
-    output_make_ready(&player);
+    connection_make_ready(&player);
     assert_turn_sends("[ping]");
 }
 
@@ -192,6 +196,7 @@ static void queue_replies(struct connection *connection, size_t bytes) {
 
 TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
     struct connection deaf = player;
+    deaf.peer = &(struct peer){"192.0.2.1"};
     gateway.options.limits.total_send_queue_bytes = 300000;
     queue_replies(&deaf, 100000);
     assert_turn_sends("");
@@ -203,7 +208,8 @@ TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
     queue_replies(&player, 200000);
     assert_int_equal(deaf.stage, STAGE_DRAINING);
     assert_int_equal(deaf.closing, CLOSING_TOO_SLOW);
-    assert_int_equal(deaf.outbox.size, 0);
+    assert_int_equal(deaf.outbox.queue.count, 1); /* Only `closing` is left. */
+    outbox_free(&deaf.outbox);
     outbox_free(&player.outbox);
 }
 
@@ -217,7 +223,7 @@ TEST(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds) {
     answer(COMMAND_PING, "1");
     assert_turn_sends("[page]");
     for (int i = 0; i < 1100; i++) outbox_add(&player.outbox, page, saved, saved);
-    output_make_ready(&player);
+    connection_make_ready(&player);
     assert_turn_sends("[page][page]");
     outbox_free(&player.outbox);
     messages_free(&page);

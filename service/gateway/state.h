@@ -1,14 +1,20 @@
-/* What the files of gateway/ share.
+/* What the gateway is made of. Only gateway/ includes this.
  *
- *   listener.c   accepts, within the limits on connections
- *   handshake.c  refuses a bad handshake in HTTP
- *   socket.c     is libwebsockets' side of a connection: frames in, frames out, closing
- *   inbox.c      gathers the players' frames of one turn
- *   input.c      turns frames into commands, within the limits on rate
- *   output.c     queues what the app says, and sends it when it is saved and due
- *   backlog.c    keeps what is queued within the limits on memory
- *   health.c     finds out whether the port works
- *   gateway.c       starts, stops, and keeps the deadlines
+ * A file calls only those listed below it:
+ *
+ *   gateway.c        starts, stops, and keeps the deadlines
+ *   listener.c       accepts, within the limit on connections
+ *   socket_events.c  takes libwebsockets' callbacks
+ *   health.c         finds out whether the port works
+ *   frames.c         puts frames together, within the limits on bytes
+ *   input.c          turns frames into commands, within the limits on messages
+ *   peers.c          keeps the limits on each address
+ *   handshake.c      refuses a bad handshake in HTTP
+ *   output.c         encodes and queues what the app says
+ *   sending.c        sends it when it is saved and due
+ *   backlog.c        keeps what is queued within the limits on memory
+ *   connection.c     makes, closes and frees a connection
+ *   socket.c         writes frames
  *
  * The app's callbacks only queue. Sockets are written, and clients disconnected, as a turn ends. */
 #pragma once
@@ -24,6 +30,7 @@
 #include "protocol/moves.h"
 
 #include <libwebsockets.h>
+#include <sys/queue.h>
 
 enum {
     BURST_S = 5, /* How many seconds' worth of a rate may come at once. */
@@ -62,6 +69,8 @@ struct deferred_refusal {
     message_vec messages;
 };
 
+TAILQ_HEAD(connection_list, connection);
+
 /* Each connection has left the cache since its last turn, so what is used together lies together:
  * first what an event needs, then a frame going out, then a message coming in. */
 struct connection {
@@ -71,7 +80,8 @@ struct connection {
     enum sender sender;
     struct outbox outbox;
 
-    struct lws_dll2 in_pending;
+    struct connection_list *pending; /* The list that `in_pending` is in, or NULL. */
+    TAILQ_ENTRY(connection) in_pending;
     /* A frame is wanted as soon as `first_due` is saved, and after each round up to `last_due`. */
     bool due;
     uint64_t first_due, last_due;
@@ -81,7 +91,8 @@ struct connection {
     int64_t pace_start_ms;
     size_t paced_bytes;
     struct lws *wsi;
-    struct lws_dll2 in_choked;
+    bool choked; /* It is in the gateway's list of those. */
+    TAILQ_ENTRY(connection) in_choked;
 
     int64_t received_ms;
     bool pinged;                  /* It was sent a WebSocket ping since it was last heard. */
@@ -93,7 +104,7 @@ struct connection {
     uint64_t submitted, answered; /* Commands, to and from the app. */
     struct deferred_refusal *first_deferred, *last_deferred;
 
-    struct lws_dll2 in_all;
+    TAILQ_ENTRY(connection) in_all;
     struct rate_usage spent_alone; /* By a host, or before hello. */
     int descriptor;
     enum closing closing;
@@ -139,11 +150,11 @@ struct gateway {
 
     struct lws_context *context;
     struct lws_vhost *vhost;
-    struct lws_dll2_owner all;
-    struct lws_dll2_owner ready;   /* To be served as this turn ends. */
-    struct lws_dll2_owner waiting; /* To be served after the next commit. */
-    struct lws_dll2_owner pausing; /* The same, or after the next pace if that is sooner. */
-    struct lws_dll2_owner choked;  /* Whose sockets take no more, in the order that they stopped. */
+    struct connection_list all;
+    struct connection_list ready;   /* To be served as this turn ends. */
+    struct connection_list waiting; /* To be served after the next commit. */
+    struct connection_list pausing; /* The same, or after the next pace if that is sooner. */
+    struct connection_list choked; /* Whose sockets take no more, in the order that they stopped. */
     struct inbox inbox;
     struct message_pool message_pool;
     uint64_t saved;
@@ -163,19 +174,6 @@ struct gateway {
     void *stopped_context;
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares `it`.
-/* The body may free `it`, and no other. */
-#define CONNECTION_EACH(it, gateway)                                                               \
-    for (struct connection *it = connection_after(gateway, NULL), *next_##it;                      \
-         it && (next_##it = connection_after(gateway, it), true); it = next_##it)
-// NOLINTEND(bugprone-macro-parentheses)
-
-static inline struct connection *connection_after(struct gateway *gateway,
-                                                  struct connection *previous) {
-    struct lws_dll2 *next = previous ? previous->in_all.next : gateway->all.head;
-    return next ? CONTAINER_OF(next, struct connection, in_all) : NULL;
-}
-
 __attribute__((always_inline)) static inline void
 prefetch_connection(const struct connection *connection) {
     prefetch(connection, offsetof(struct connection, in_all));
@@ -190,32 +188,18 @@ static inline const struct quota *connection_quota(const struct connection *conn
     return connection->sender == SENDER_HOST ? &gateway->host_quota : &gateway->player_quota;
 }
 
-/* gateway.c */
-struct connection *connection_create(struct gateway *gateway, int descriptor,
-                                     struct address address);
-/* Sends what it is owed, then `closing`, then closes. Safe in the app's callbacks. */
-void connection_close(struct connection *connection, enum closing reason);
-/* Frees its players' claims. Not for the app's callbacks. */
-void connection_detach(struct connection *connection);
-void connection_free(struct connection *connection);
-
 /* listener.c */
 bool listener_open(struct gateway *gateway, char *error, size_t error_size);
 /* Accepts, or goes on accepting after descriptors ran out. */
 void listener_resume(struct gateway *gateway);
 void listener_close(struct gateway *gateway);
-/* Counts it against its address. False, having told it so, if that has too many. */
-bool peer_admit(struct connection *connection);
-bool peer_spend_guest(struct connection *connection);
-/* Forgets the addresses that have nothing left to count. */
-void peers_sweep(struct gateway *gateway);
-/* Answers in HTTP, on a socket that is about to be closed. */
-void handshake_refuse(int descriptor, const char *status, const char *sentence);
 
-/* handshake.c */
-void handshake_refuse_http(const struct connection *connection);
-/* False, having answered it, unless it is a WebSocket handshake that the library will take. */
-bool handshake_check(const struct connection *connection, const char *upgrade);
+/* socket_events.c */
+bool socket_events_start(struct gateway *gateway);
+/* Takes the connection, whatever comes of it. */
+void socket_adopt(struct connection *connection);
+/* With a close frame. It may free the connection. */
+void socket_close(struct connection *connection);
 
 /* health.c */
 void health_sweep(struct gateway *gateway);
@@ -223,48 +207,46 @@ void health_sweep(struct gateway *gateway);
 void health_note_established(struct health *health);
 void health_stop(struct health *health);
 
-/* socket.c */
-extern const struct lws_protocols socket_protocols[];
-bool sockets_start(struct gateway *gateway);
-/* Takes the connection, whatever comes of it. */
-void socket_adopt(struct connection *connection);
-/* Whether nothing may be written: the last frame has yet to leave, and the connection is served
- * again when it has; or the library has begun to close it, and its stage is then STAGE_ENDED. */
-bool socket_choked(struct connection *connection);
-/* `frame` starts with LWS_PRE spare bytes. */
-void socket_send(struct connection *connection, struct buffer *frame);
-void socket_ping(struct connection *connection);
-/* With a close frame. It may free the connection. */
-void socket_close(struct connection *connection);
-/* Without a word. The connection is freed on a later turn. */
-void socket_abort(struct connection *connection);
-
-/* inbox.c */
-void inbox_add(struct connection *connection, const char *bytes, size_t size);
+/* frames.c */
+/* `coming` is how much more of the frame is known to follow. */
+void frames_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
+                    bool last);
+/* Holds what never gets that far, such as WebSocket pings, to the rate in bytes. */
+void frames_meter(struct connection *connection, int64_t now_ms);
 /* Due as a turn begins, and before anything else is done about a connection's input. */
 void inbox_run(struct inbox *inbox);
 void inbox_free(struct inbox *inbox);
 
 /* input.c */
 void input_take_frame(struct connection *connection, const char *text, size_t size);
-/* `coming` is how much more of the frame is known to follow. */
-void input_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
-                   bool last);
-/* Holds what never gets that far, such as WebSocket pings, to the rate in bytes. */
-void input_meter(struct connection *connection, int64_t now_ms);
+
+/* peers.c */
+/* Counts it against its address. False, having told it so, if that has too many. */
+bool peer_admit(struct connection *connection);
+/* Answers in HTTP, and counts and logs it. */
+void peer_refuse(struct connection *connection, const char *status, const char *sentence);
+bool peer_spend_guest(struct connection *connection);
+/* Forgets the addresses that have nothing left to count. */
+void peers_sweep(struct gateway *gateway);
+
+/* handshake.c */
+/* Answers in HTTP, on a socket that is about to be closed. */
+void handshake_refuse(int descriptor, const char *status, const char *sentence);
+void handshake_refuse_http(const struct connection *connection);
+/* False, having answered it, unless it is a WebSocket handshake that the library will take. */
+bool handshake_check(const struct connection *connection, const char *upgrade,
+                     const struct lws_protocols *ours);
 
 /* output.c */
 extern const struct client_calls output_calls;
 /* Answers a message that never reached the app. */
 void output_refusal(struct connection *connection, const struct command *command,
                     const struct refusal *refusal);
-/* Lets go of the refusals that wait for no more than this many answers. */
-void output_send_deferred(struct connection *connection, uint64_t answered);
-void output_closing(struct connection *connection, const char *message);
 void output_content_changed(struct observer *observer, const struct catalogue *previous);
-void output_turn_ended(struct observer *observer);
-void output_make_ready(struct connection *connection);
 void output_free(struct gateway *gateway);
+
+/* sending.c */
+void sending_turn_ended(struct observer *observer);
 
 /* backlog.c. Each may close connections, and is safe in the app's callbacks. */
 /* Due when a queue has grown beyond BACKLOG_FREE_BYTES. */
@@ -272,3 +254,43 @@ void backlog_check(struct connection *connection);
 void backlog_note_choked(struct connection *connection);
 /* Whether there is memory for a room's snapshot, which no other client shares. */
 bool backlog_admits_snapshot(struct connection *connection);
+
+/* connection.c */
+extern const struct closing_spec {
+    const char *message;
+    enum lws_close_status status;
+    bool logged;
+} closing_specs[CLOSING_COUNT];
+/* An empty buffer to encode into, and then its lines as messages, which last until the next time.
+ */
+struct buffer *gateway_fresh_lines(struct gateway *gateway);
+message_vec gateway_lines_as_messages(struct gateway *gateway);
+struct connection *connection_create(struct gateway *gateway, int descriptor,
+                                     struct address address);
+/* Queues the messages, to go once `round` is saved. */
+void connection_add(struct connection *connection, message_vec messages, uint64_t round);
+/* Asks for a frame as soon as `round` is saved. */
+void connection_make_due(struct connection *connection, uint64_t round);
+void connection_make_ready(struct connection *connection);
+/* `list` is the gateway's `ready`, `waiting` or `pausing`, or NULL for none of them. */
+void connection_move_to(struct connection *connection, struct connection_list *list);
+void connection_clear_choked(struct connection *connection);
+/* Lets go of the refusals that wait for no more than this many answers. */
+void connection_send_deferred(struct connection *connection, uint64_t answered);
+/* Sends what it is owed, then `closing`, then closes. Safe in the app's callbacks. */
+void connection_close(struct connection *connection, enum closing reason);
+/* Frees its players' claims. Not for the app's callbacks. */
+void connection_detach(struct connection *connection);
+void connection_free(struct connection *connection);
+
+/* socket.c */
+/* Whether nothing may be written: the last frame has yet to leave, and the connection is served
+ * again when it has; or the library has begun to close it, and its stage is then STAGE_ENDED. */
+bool socket_choked(struct connection *connection);
+bool socket_is_closing(const struct connection *connection);
+/* `frame` starts with LWS_PRE spare bytes. */
+void socket_send(struct connection *connection, struct buffer *frame);
+void socket_ping(struct connection *connection);
+void socket_stop_writing(struct connection *connection);
+/* Closes without a word. The connection is freed on a later turn. */
+void socket_abort(struct connection *connection);

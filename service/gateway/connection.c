@@ -1,0 +1,133 @@
+/* A connection's life, and what is queued for it. Nothing here reads or writes its socket. */
+#include "gateway/state.h"
+
+enum { DRAIN_MS = 3000 }; /* For a client to take what it is owed before `closing`. */
+
+const struct closing_spec closing_specs[CLOSING_COUNT] = {
+    [CLOSING_REPLACED] = {"This player logged in on another connection.", LWS_CLOSE_STATUS_NORMAL},
+    [CLOSING_KICKED] = {"An admin removed this player.", LWS_CLOSE_STATUS_NORMAL},
+    [CLOSING_SHUTDOWN] = {"The server is stopping.", LWS_CLOSE_STATUS_GOINGAWAY},
+    [CLOSING_TOO_SLOW] = {"Too much was waiting for this client to read it.",
+                          LWS_CLOSE_STATUS_POLICY_VIOLATION, .logged = true},
+    [CLOSING_TOO_LARGE] = {"A frame was larger than the limit.", LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE,
+                           .logged = true},
+    [CLOSING_RATE_LIMITED] = {"This client sent far more than its rate limit.",
+                              LWS_CLOSE_STATUS_POLICY_VIOLATION, .logged = true},
+    [CLOSING_OVERLOADED] = {"The server cannot take this player now. Try again shortly.",
+                            LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, .logged = true},
+    [CLOSING_HELLO_TIMEOUT] = {"No good hello came in time.", LWS_CLOSE_STATUS_POLICY_VIOLATION,
+                               .logged = true},
+    [CLOSING_SILENT] = {"Nothing was heard from this client for too long.",
+                        LWS_CLOSE_STATUS_POLICY_VIOLATION, .logged = true},
+};
+
+struct buffer *gateway_fresh_lines(struct gateway *gateway) {
+    gateway->lines.size = 0;
+    return &gateway->lines;
+}
+
+message_vec gateway_lines_as_messages(struct gateway *gateway) {
+    messages_write(&gateway->messages, &gateway->message_pool, &gateway->lines);
+    return gateway->messages;
+}
+
+void connection_move_to(struct connection *connection, struct connection_list *list) {
+    if (connection->pending == list) return;
+    if (connection->pending) TAILQ_REMOVE(connection->pending, connection, in_pending);
+    if (list) TAILQ_INSERT_TAIL(list, connection, in_pending);
+    connection->pending = list;
+}
+
+void connection_make_ready(struct connection *connection) {
+    connection_move_to(connection, &connection->gateway->ready);
+}
+
+void connection_make_due(struct connection *connection, uint64_t round) {
+    connection->first_due = connection->due ? MIN(connection->first_due, round) : round;
+    connection->last_due = MAX(connection->last_due, round);
+    connection->due = true;
+    connection_make_ready(connection);
+}
+
+void connection_add(struct connection *connection, message_vec messages, uint64_t round) {
+    outbox_add(&connection->outbox, messages, round, app_saved_round(connection->gateway->app));
+}
+
+void connection_send_deferred(struct connection *connection, uint64_t answered) {
+    struct deferred_refusal *first;
+    while ((first = connection->first_deferred) && first->after <= answered) {
+        connection->first_deferred = first->next;
+        if (connection->stage == STAGE_OPEN) {
+            connection_add(connection, first->messages, connection->ping_round);
+            connection_make_due(connection, connection->ping_round);
+        }
+        messages_free(&first->messages);
+        free(first);
+    }
+}
+
+void connection_clear_choked(struct connection *connection) {
+    if (connection->choked) TAILQ_REMOVE(&connection->gateway->choked, connection, in_choked);
+    connection->choked = false;
+}
+
+struct connection *connection_create(struct gateway *gateway, int descriptor,
+                                     struct address address) {
+    struct connection *connection = mem_alloc(sizeof *connection);
+    connection->gateway = gateway;
+    connection->descriptor = descriptor;
+    connection->address = address;
+    connection->received_ms = connection->metered_ms = gateway_now_ms(gateway);
+    connection->deadline_ms = gateway_now_ms(gateway) + gateway->options.limits.hello_ms;
+    connection->spent = &connection->spent_alone;
+    TAILQ_INSERT_TAIL(&gateway->all, connection, in_all);
+    gateway->stats.connections++;
+    return connection;
+}
+
+void connection_close(struct connection *connection, enum closing reason) {
+    struct gateway *gateway = connection->gateway;
+    if (connection->stage == STAGE_HANDSHAKE) socket_abort(connection);
+    if (connection->stage != STAGE_OPEN) return;
+    gateway->stats.closings[reason]++;
+    if (closing_specs[reason].logged &&
+        log_allowed(&gateway->log_limit, "closing", gateway_now_ms(gateway)))
+        log_line(LOG_INFO, "closing", "%s from %s: %s",
+                 connection->identity ? connection->identity : "A client", connection->peer->key,
+                 closing_names[reason]);
+
+    connection_send_deferred(connection, connection->submitted);
+    connection->stage = STAGE_DRAINING;
+    connection->closing = reason;
+    connection->deadline_ms = gateway_now_ms(gateway) + DRAIN_MS;
+    uint64_t round = app_pending_round(gateway->app);
+    encode_closing(gateway_fresh_lines(gateway), closing_names[reason],
+                   closing_specs[reason].message);
+    connection_add(connection, gateway_lines_as_messages(gateway), round);
+    connection_make_due(connection, round);
+}
+
+void connection_detach(struct connection *connection) {
+    if (!connection->attached) return;
+    connection->attached = false;
+    app_disconnect(connection->gateway->app, &connection->client);
+}
+
+void connection_free(struct connection *connection) {
+    connection->stage = STAGE_ENDED;
+    connection_detach(connection);
+    connection_send_deferred(connection, connection->submitted);
+    outbox_free(&connection->outbox);
+    connection_move_to(connection, NULL);
+    connection_clear_choked(connection);
+    TAILQ_REMOVE(&connection->gateway->all, connection, in_all);
+    connection->gateway->stats.connections--;
+    if (connection->spent != &connection->spent_alone)
+        rate_usage_release(&connection->gateway->rate_usage, connection->spent);
+    if (connection->peer) connection->peer->connections--;
+    if (connection->sender == SENDER_HOST) connection->gateway->stats.hosts--;
+    buffer_free(&connection->partial);
+    free(connection->identity);
+    free(connection->only_room);
+    free(connection);
+}

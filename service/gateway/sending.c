@@ -1,0 +1,110 @@
+/* As a turn of the loop ends, sends each connection what has been saved and is due. */
+#include "gateway/state.h"
+
+enum {
+    LINGER_MS = 200,
+    QUEUE_DRAIN_MS = 10000, /* The pace rises for a queue that would take longer than this. */
+};
+
+/* A game engine reads its socket once a frame, into a buffer that two full frames would fill. */
+static bool must_pause(struct connection *connection) {
+    int64_t now_ms = gateway_now_ms(connection->gateway);
+    if (now_ms - connection->pace_start_ms >= PACE_MS) {
+        connection->pace_start_ms = now_ms;
+        connection->paced_bytes = 0;
+    }
+    return connection->sender != SENDER_HOST && connection->paced_bytes >= FRAME_BYTES_MAX / 2 &&
+           connection->paced_bytes >= connection->outbox.size / (QUEUE_DRAIN_MS / PACE_MS);
+}
+
+static void send_frame(struct connection *connection) {
+    struct gateway *gateway = connection->gateway;
+    gateway->frame.size = 0;
+    buffer_reserve(&gateway->frame, LWS_PRE);
+    gateway->frame.size = LWS_PRE;
+    outbox_take_frame(&connection->outbox, gateway->saved, &gateway->frame);
+    gateway->stats.frames_sent++;
+    gateway->stats.bytes_sent += gateway->frame.size - LWS_PRE;
+    connection->paced_bytes += gateway->frame.size - LWS_PRE;
+    socket_send(connection, &gateway->frame);
+}
+
+static void wake(struct connection_list *list) {
+    while (!TAILQ_EMPTY(list)) connection_make_ready(TAILQ_FIRST(list));
+}
+
+static void on_pace(uv_timer_t *timer) {
+    wake(&CONTAINER_OF(timer, struct gateway, pacing)->pausing);
+}
+
+static void serve_shortly(struct connection *connection) {
+    struct gateway *gateway = connection->gateway;
+    connection_move_to(connection, &gateway->pausing);
+    if (!uv_is_active((uv_handle_t *)&gateway->pacing))
+        uv_timer_start(&gateway->pacing, on_pace, PACE_MS / 4, 0);
+}
+
+/* False if it has to go on later, which is then seen to. */
+static bool send_released(struct connection *connection) {
+    struct gateway *gateway = connection->gateway;
+    /* A busy server always has a commit on its way. Were poses never to wait for it, each tick
+     * would take two frames. */
+    if (connection->tick_round > gateway->saved &&
+        gateway_now_ms(gateway) < connection->tick_due_ms) {
+        serve_shortly(connection);
+        return false;
+    }
+    connection->tick_due_ms = 0;
+    while (outbox_has_released(&connection->outbox, gateway->saved)) {
+        if (connection->stage == STAGE_ENDED) return false;
+        if (socket_choked(connection)) {
+            backlog_note_choked(connection);
+            return false;
+        }
+        connection_clear_choked(connection);
+        if (must_pause(connection)) {
+            serve_shortly(connection);
+            return false;
+        }
+        send_frame(connection);
+    }
+    return true;
+}
+
+static void serve(struct connection *connection) {
+    struct gateway *gateway = connection->gateway;
+    if (connection->stage > STAGE_OPEN) connection_detach(connection);
+    if (connection->due && connection->first_due <= gateway->saved) {
+        if (!send_released(connection)) return;
+        connection->first_due = gateway->saved + 1;
+        connection->due = connection->last_due > gateway->saved;
+    }
+    if (connection->due) connection_move_to(connection, &gateway->waiting);
+    if (connection->stage == STAGE_DRAINING && !connection->outbox.size &&
+        !socket_choked(connection)) {
+        connection->stage = STAGE_LINGERING;
+        connection->deadline_ms = gateway_now_ms(gateway) + LINGER_MS;
+    }
+}
+
+/* While one connection's frame is with the kernel, the next two are on their way. */
+static void prefetch_for_sending(const struct connection *next) {
+    enum { LIBRARY_STATE_BYTES = 768 };
+    prefetch(next->wsi, LIBRARY_STATE_BYTES);
+    prefetch(next->outbox.queue.at, 1);
+    if (TAILQ_NEXT(next, in_pending)) prefetch_connection(TAILQ_NEXT(next, in_pending));
+}
+
+void sending_turn_ended(struct observer *observer) {
+    struct gateway *gateway = CONTAINER_OF(observer, struct gateway, observer);
+    if (gateway->saved != app_saved_round(gateway->app)) {
+        wake(&gateway->waiting);
+        wake(&gateway->pausing);
+    }
+    gateway->saved = app_saved_round(gateway->app);
+    for (struct connection *connection; (connection = TAILQ_FIRST(&gateway->ready));) {
+        connection_move_to(connection, NULL);
+        if (!TAILQ_EMPTY(&gateway->ready)) prefetch_for_sending(TAILQ_FIRST(&gateway->ready));
+        serve(connection);
+    }
+}
