@@ -19,9 +19,13 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
     app->ids = id_generator_start(app->now_ms, hash_text(config->seed, "mint"));
     app->listener = subscribers_listener();
     app->filling = &app->rounds[0];
-    struct world_config world = {config->catalogue, config->scripts,
-                                 &app->ids,         MAX(1, 1000 / config->tick_hz),
-                                 app->now_ms,       hash_text(config->seed, "world")};
+    struct world_config world = {config->catalogue,
+                                 config->scripts,
+                                 &app->ids,
+                                 MAX(1, 1000 / config->tick_hz),
+                                 app->now_ms,
+                                 hash_text(config->seed, "world"),
+                                 config->rooms_per_player};
     app->world = world_create(&world, &app->listener);
     upkeep_start(app);
     return app;

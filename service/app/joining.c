@@ -11,7 +11,7 @@ void joining_hello(struct app *app, struct player_handle *player, struct client 
     if (player->own.client && player->own.client != client)
         links_dismiss(app, player->own.client, DISMISSAL_REPLACED);
     link_attach(player, &player->own, client);
-    world_greet(app->world, player->in_world, command->name, command->guest);
+    world_log_in(app->world, player->in_world, command->name, command->guest);
 }
 
 bool joining_make_room(struct app *app, struct room_handle *room, struct room_order order,
@@ -34,27 +34,11 @@ static bool make_on_demand(struct app *app, struct player_handle *player,
         const struct round_read *owned =
             queue_await_read(player, (struct needed_read){count_owned_rooms, player->id});
         if (!owned) return false;
-        if (owned->count >= app->config.rooms_per_player) {
-            refuse(refusal, REASON_LIMIT_REACHED,
-                   "You already have %d rooms. They go when they have been empty for a while.",
-                   owned->count);
-            refusal_add_number(refusal, "limit", app->config.rooms_per_player);
-            return true;
-        }
+        if (!world_may_own_room(app->world, owned->count, refusal)) return true;
         order.owner = player->id;
     }
     joining_make_room(app, room, order, refusal);
     return true;
-}
-
-/* Only within a group, so that a token for one room leads nowhere that a teleport did not. */
-static struct room_handle *resumed(const struct player_handle *player, struct room_handle *asked) {
-    struct room_handle *present = world_player_status(player->in_world).room;
-    if (!present) return asked;
-    struct room_status status = world_room_status(present->in_world);
-    bool related = text_equal(status.group_name, asked->id) ||
-                   text_equal(status.group, world_room_status(asked->in_world).group);
-    return related ? present : asked;
 }
 
 static void enter(struct app *app, struct player_handle *player, struct client *client,
@@ -62,14 +46,14 @@ static void enter(struct app *app, struct player_handle *player, struct client *
     enum arrival arrival =
         world_player_status(player->in_world).room == room ? ARRIVAL_REJOIN : ARRIVAL_JOIN;
     if (!world_admits(room->in_world, player->in_world, arrival, &result->refusal)) return;
-    if (command->name) world_greet(app->world, player->in_world, command->name, false);
+    if (command->name) world_log_in(app->world, player->in_world, command->name, false);
     world_enter(app->world, player->in_world, room->in_world, arrival, &result->refusal);
 
     struct player_link *link = client->kind == CLIENT_HOST ? &player->host : &player->own;
     if (link->client && link->client != client) link_displace(app, player, link);
     link_attach(player, link, client);
     link_subscribe(app, link, room, !command->has_poses || command->poses);
-    world_welcome(app->world, player->in_world, arrival, true);
+    world_finish_join(app->world, player->in_world, arrival, true);
     joining_fill_result(player, result);
 }
 
@@ -86,7 +70,7 @@ bool joining_join(struct app *app, struct player_handle *player, struct client *
                   const struct command *command, struct result *result) {
     struct room_handle *room = residency_room(app, command->room);
     if (!residency_load_room(app, room)) return false;
-    if (command->resume) room = resumed(player, room);
+    if (command->resume) room = world_room_to_resume(player->in_world, room->in_world);
     if (room->queue.residence == RESIDENCE_UNLOADABLE) {
         residency_refuse_unloadable(&result->refusal);
         return true;
@@ -122,8 +106,8 @@ static void arrive(struct app *app, struct player_handle *player, struct room_ha
     struct player_link *links[] = {&player->own, &player->host};
     for (size_t i = 0; i < COUNT_OF(links); i++)
         if (links[i]->travelling) link_subscribe(app, links[i], room, links[i]->poses);
-    world_welcome(app->world, player->in_world, ARRIVAL_TRAVEL,
-                  player->own.room || player->host.room);
+    world_finish_join(app->world, player->in_world, ARRIVAL_TRAVEL,
+                      player->own.room || player->host.room);
 }
 
 bool joining_finish_travel(struct app *app, struct player_handle *player) {
@@ -151,6 +135,6 @@ bool joining_finish_travel(struct app *app, struct player_handle *player) {
             world_enter(app->world, player->in_world, room->in_world, ARRIVAL_TRAVEL, &refusal))
             arrive(app, player, room);
         else
-            world_halt_travel(app->world, player->in_world, refusal.message);
+            world_give_up_travel(app->world, player->in_world, refusal.message);
     }
 }

@@ -92,6 +92,7 @@ struct frame frame_at(struct vec3 pos, double yaw_deg);
 struct vec3 frame_to_world(const struct frame *frame, struct vec3 local);
 struct vec3 frame_to_local(const struct frame *frame, struct vec3 world);
 
+#define RECT_EVERYWHERE ((struct rect){-INFINITY, -INFINITY, INFINITY, INFINITY})
 struct rect rect_around(struct vec3 a, struct vec3 b, double margin);
 
 struct vec3 body_centre(const struct body *body);

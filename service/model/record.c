@@ -1,5 +1,9 @@
 #include "model/record.h"
 
+#include "base/hash.h"
+
+#include <assert.h>
+
 enum { RECORDS_KEPT_MAX = 4096 };
 
 const char *const ledger_kind_names[] = {"create", "move", "split", "merge", "destroy"};
@@ -34,6 +38,46 @@ static const uint16_t *const text_offsets[RECORD_KIND_COUNT] = {
         OFFSETS(AT(credential.id), AT(credential.name), AT(credential.secret_hash)),
     [RECORD_ADMIN_LOG] = OFFSETS(AT(admin_log.actor), AT(admin_log.action), AT(admin_log.detail)),
 };
+
+static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count) {
+    /* Adding zero makes -0 into 0, as saving it does. */
+    for (size_t i = 0; i < count; i++) hash = hash_number(hash, numbers[i] + 0.0);
+    return hash;
+}
+
+#define HASH_NUMBERS(hash, ...)                                                                    \
+    hash_numbers(hash, (double[]){__VA_ARGS__}, COUNT_OF(((double[]){__VA_ARGS__})))
+#define XYZ(vector) (vector).x, (vector).y, (vector).z
+
+uint64_t record_hash(const struct record *record) {
+    uint64_t hash = hash_integer(record->kind, record->deleted);
+    for (const uint16_t *offset = text_offsets[record->kind]; *offset; offset++)
+        hash =
+            hash_text(hash, *(const char *const *)(const void *)((const char *)record + *offset));
+
+    const struct player_record *player = &record->player;
+    const struct object_record *object = &record->object;
+    const struct instance_record *instance = &record->instance;
+    switch (record->kind) {
+    case RECORD_ROOM:
+        return HASH_NUMBERS(hash_integer(hash, record->room.seed), record->room.on_demand,
+                            record->room.created_ms);
+    case RECORD_PLAYER:
+        return HASH_NUMBERS(hash, player->guest, XYZ(player->pos), XYZ(player->look),
+                            player->selected, player->travel.has_pos, XYZ(player->travel.pos),
+                            player->seen_ms);
+    case RECORD_OBJECT:
+        return HASH_NUMBERS(hash, object->origin, object->presence, object->enabled, object->moved,
+                            XYZ(object->pos), object->yaw_deg, object->created_ms);
+    case RECORD_INSTANCE:
+        return HASH_NUMBERS(traits_hash(hash, instance->traits), instance->count,
+                            instance->location.type, instance->location.slot);
+    case RECORD_FACT: return HASH_NUMBERS(hash, record->fact.kind, record->fact.value);
+    default:
+        assert(record->kind == RECORD_TIMER);
+        return HASH_NUMBERS(hash, record->timer.kind, record->timer.due_ms);
+    }
+}
 
 void records_add(struct records *records, const struct record *record) {
     VEC_PUSH(records->list, *record);

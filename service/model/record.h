@@ -93,6 +93,9 @@ enum timer_kind {
     TIMER_REJOIN,  /* Until the player that it names counts as having left. */
     TIMER_EXPIRE,  /* Of an empty room. */
     TIMER_USE,     /* A use whose wiring must still fire if the server stops during it. */
+    /* These two name a dropped object, and are never saved. */
+    TIMER_LANDING,
+    TIMER_DECAY,
 };
 
 struct timer_record {
@@ -201,6 +204,9 @@ struct records {
     VEC(struct record) list;
     struct arena arena;
 };
+
+/* Of every field, for a record of a room, a player or what they own. */
+uint64_t record_hash(const struct record *record);
 
 void records_add(struct records *records, const struct record *record);
 /* Empties them, and keeps some storage for the next. */

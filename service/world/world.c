@@ -1,20 +1,144 @@
-/* The world itself: its clock, and the rooms and players that are resident. */
-#include "world/bindings.h"
-#include "world/groups.h"
-#include "world/journal.h"
-#include "world/membership.h"
-#include "world/shares.h"
+/* Every change to the world begins and ends in this file. The folders below make edits, which the
+ * journal records. They never commit, so any of them can be used inside a larger change. */
+#include "world/world.h"
 
-struct world *world_create(const struct world_config *config, struct world_listener *listener) {
-    struct world *world = mem_alloc(sizeof *world);
-    world->catalogue = config->catalogue;
-    world->scripts = config->scripts;
-    world->listener = listener;
-    world->ids = config->ids;
-    world->now_ms = config->now_ms;
-    world->tick_ms = config->tick_ms;
-    world->seed = config->seed;
-    return world;
+#include "world/commands.h"
+#include "world/play/due_timers.h"
+#include "world/play/membership.h"
+#include "world/play/reconcile.h"
+#include "world/play/rooms.h"
+#include "world/play/unfinished_uses.h"
+#include "world/play/use_progress.h"
+#include "world/play/uses.h"
+#include "world/publish/changes.h"
+#include "world/publish/player_events.h"
+#include "world/publish/tick.h"
+#include "world/publish/views.h"
+#include "world/rules/attributes.h"
+#include "world/rules/context.h"
+#include "world/rules/quotas.h"
+#include "world/rules/random.h"
+#include "world/state/definitions.h"
+#include "world/state/journal.h"
+#include "world/state/load.h"
+#include "world/state/scratch.h"
+
+static void begin(struct world *world) {
+    scratch_reset(world);
+}
+
+/* Makes one change final: what must go with it, then its records, then its events. */
+static void commit_one(struct world *world) {
+    quota_evict(world);
+    uses_finish_on_removed_objects(world);
+    unfinished_uses_note(world);
+    random_commit(world);
+    journal_seal(world);
+    changes_save(world);
+    changes_emit(world);
+    journal_clear(world);
+}
+
+static void update_use(struct world *world, struct use *use) {
+    bool was_open = use->now.phase == PHASE_OPEN;
+    use_update(world, use);
+    if (was_open && use->now.exists) player_events_emit_open(world, use);
+}
+
+/* Commits the change, and then each that follows from it: `min` wiring that a lost modifier sets
+ * off, and the next step of each use that it bears on. That ends, because a use only moves forward
+ * and such wiring is limited. */
+static void commit(struct world *world) {
+    const struct journal *journal = &world->journal;
+    if (journal->entries.count || journal->events.count || journal->draws.count ||
+        world->stale_inventories.count)
+        commit_one(world);
+    size_t settled = 0, updated = 0;
+    while (settled < world->unsettled.count || updated < world->stale_uses.count) {
+        if (settled < world->unsettled.count) {
+            attributes_settle(world, world->unsettled.at[settled++]);
+        } else {
+            struct player *player = world->stale_uses.at[updated++];
+            player->use_stale = false;
+            if (player->use) update_use(world, player->use);
+        }
+        if (journal->entries.count) commit_one(world);
+    }
+    EACH(struct player *, player, world->unsettled) (*player)->late_min_count = 0;
+    world->unsettled.count = world->stale_uses.count = 0;
+}
+
+/* The command is one change: all of it commits, or none. */
+static void run_request(struct world *world, struct world_request *request) {
+    if (!commands_run(request)) {
+        journal_roll_back(world, (struct savepoint){.ids = world->ids->count});
+        return;
+    }
+    commit(world);
+    request->result->refusal.reason = REASON_NONE;
+    commands_report(request);
+}
+
+void world_run(struct world *world, struct player *player, const struct command *command,
+               bool from_host, struct result *result) {
+    begin(world);
+    struct world_request request = {
+        context_for_player(world, player, command_specs[command->type].name, &result->refusal),
+        command, result, from_host};
+    request.context.trusted = from_host || command->type == COMMAND_ACT;
+    if (command->type == COMMAND_ACT && command->actor) request.context.actor = command->actor;
+    run_request(world, &request);
+    /* A move that wants no reply can wait for the tick. */
+    if (command->type != COMMAND_MOVE || command->reply_id) view_emit(world, player);
+}
+
+/* Each player's leaving is a change of its own. */
+static void delete_room(struct world *world, struct room *room, const char *cause,
+                        const char *actor) {
+    while (room->players.count) {
+        membership_leave(world, room->players.at[0], LEAVE_ROOM_DELETED);
+        commit(world);
+    }
+    struct context context = context_for_room(world, room, cause, NULL);
+    context.actor = actor;
+    room_erase(&context);
+    commit(world);
+    room_forget(world, room);
+    world->listener->room_ended(world->listener, room->owner);
+}
+
+void world_run_on_room(struct world *world, struct room *room, const struct command *command,
+                       struct result *result) {
+    begin(world);
+    struct world_request request = {context_for_room(world, room, "admin", &result->refusal),
+                                    command, result};
+    request.context.actor = command->actor;
+    request.context.trusted = true;
+    if (!room->now.exists)
+        refuse(&result->refusal, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
+    else if (command->type == COMMAND_DELETE_ROOM)
+        delete_room(world, room, "delete_room", command->actor);
+    else
+        run_request(world, &request);
+}
+
+static void run_alarm(struct world *world, struct alarm *alarm) {
+    begin(world);
+    switch (alarm->kind) {
+    case ALARM_FACT:
+        journal_set_exists(world, &CONTAINER_OF(alarm, struct fact, alarm)->entity, false);
+        break;
+    case ALARM_USE: use_advance(world, CONTAINER_OF(alarm, struct use, alarm)); break;
+    case ALARM_TIMER: {
+        struct timer *timer = CONTAINER_OF(alarm, struct timer, alarm);
+        due_timer_run(world, timer);
+        if (timer->kind == TIMER_EXPIRE) delete_room(world, timer->room, "expire", NULL);
+        break;
+    }
+    case ALARM_TICK: tick_invalidate_views(world, CONTAINER_OF(alarm, struct room, tick)); break;
+    }
+    commit(world);
+    if (alarm->kind == ALARM_TICK) tick_emit(world, CONTAINER_OF(alarm, struct room, tick));
 }
 
 void world_set_clock(struct world *world, int64_t now_ms) {
@@ -23,160 +147,124 @@ void world_set_clock(struct world *world, int64_t now_ms) {
 
 void world_advance(struct world *world, int64_t now_ms) {
     world_set_clock(world, now_ms);
-    struct deadline *deadline;
-    for (int rung = 0;
-         rung < ALARMS_PER_PASS_MAX && (deadline = heap_pop_due(&world->alarms, world->now_ms));
-         rung++) {
-        journal_sweep(world);
-        struct alarm *alarm = CONTAINER_OF(deadline, struct alarm, deadline);
-        alarm->ring(world, alarm);
-    }
-}
-
-int64_t world_next_ms(const struct world *world) {
-    return heap_next_ms(&world->alarms);
+    struct deadline *due;
+    for (int i = 0; i < ALARMS_PER_PASS_MAX && (due = heap_pop_due(&world->alarms, world->now_ms));
+         i++)
+        run_alarm(world, CONTAINER_OF(due, struct alarm, deadline));
 }
 
 uint64_t world_new_serial(struct world *world) {
     return ++world->serial;
 }
 
-struct room *world_add_room(struct world *world, const char *id, void *owner) {
-    struct room *room = entity_new(ENTITY_ROOM, id);
-    room->owner = owner;
-    map_put(&world->rooms, room->id, room);
-    return room;
+void world_swap_catalogue(struct world *world, const struct catalogue *catalogue) {
+    begin(world);
+    bool additions_edited = reconcile_begin_swap(world, catalogue);
+    MAP_EACH(struct room, room, &world->rooms) {
+        if (!room->now.exists) continue;
+        reconcile_edited_room(world, room, additions_edited);
+        commit(world);
+        scratch_reset(world);
+    }
+    reconcile_roomless_players(world);
+    commit(world);
+    scratch_reset(world);
+    definitions_end_swap(world);
 }
 
-struct player *world_add_player(struct world *world, const char *id, void *owner) {
-    struct player *player = entity_new(ENTITY_PLAYER, id);
-    player->owner = owner;
-    player->name = player->id;
-    player->selected = NO_SLOT;
-    player->look.z = 1;
-    player->prompt_budget.for_prompts = true;
-    map_put(&world->players, player->id, player);
-    return player;
-}
+void world_load(struct world *world, const struct records *records) {
+    begin(world);
+    struct room *room = load_records(world, records);
+    journal_seal(world);
+    journal_clear(world); /* All of that is saved already, and is news to nobody. */
+    if (!room) return;
 
-static void free_instances(struct world *world, struct instance *instance) {
-    for (struct instance *next; instance; instance = next) {
-        next = instance->next;
-        entity_free(world, &instance->entity);
+    /* After a restart nobody has a timer, so each gets the whole of `rejoin_ms`. */
+    EACH(struct player *, player, room->players) {
+        membership_await_rejoin(world, *player);
+        if ((*player)->now.travel.layout)
+            world->listener->travel_begun(world->listener, (*player)->owner);
+    }
+    reconcile_loaded_room(world, room);
+    commit(world);
+    EACH(const struct record, record, records->list) {
+        if (record->kind != RECORD_TIMER || record->timer.kind != TIMER_USE) continue;
+        unfinished_use_end(world, room, &record->timer);
+        commit(world);
     }
 }
 
-static void free_facts(struct world *world, struct fact *fact) {
-    for (struct fact *next; fact; fact = next) {
-        next = fact->next;
-        entity_free(world, &fact->entity);
+bool world_make_room(struct world *world, struct room *room, const struct room_order *order,
+                     struct refusal *refusal) {
+    begin(world);
+    if (!room_make(world, room, order, refusal)) return false;
+    commit(world);
+    return true;
+}
+
+void world_log_in(struct world *world, struct player *player, const char *name, bool guest) {
+    begin(world);
+    membership_create_player(world, player, guest);
+    EDIT(world, player, next) next->seen_ms = world->now_ms;
+    if (name) player_rename(player, name);
+    /* Saved, with no events: joining a room will send the player what they have. */
+    journal_seal(world);
+    changes_save(world);
+    journal_clear(world);
+}
+
+bool world_enter(struct world *world, struct player *player, struct room *room,
+                 enum arrival arrival, struct refusal *refusal) {
+    begin(world);
+    if (player->now.room == room) return true;
+    if (!membership_admits(room, player, arrival, refusal)) return false;
+    struct travel travel = player->now.travel;
+    if (player->now.room) {
+        membership_leave(world, player, arrival == ARRIVAL_TRAVEL ? LEAVE_TRAVEL : LEAVE_ASKED);
+        commit(world);
     }
+    membership_enter(world, player, room, arrival == ARRIVAL_TRAVEL ? &travel : NULL);
+    player->entering = true;
+    commit(world);
+    player->entering = false;
+    return true;
 }
 
-static void free_room(struct world *world, struct room *room) {
-    MAP_EACH(struct object, object, &room->objects) {
-        free_instances(world, object->ground);
-        free_instances(world, object->contents);
-        free_facts(world, object->facts);
-        entity_free(world, &object->entity);
-    }
-    MAP_EACH(struct timer, timer, &room->timers) entity_free(world, &timer->entity);
-    free_facts(world, room->facts);
-    heap_set(&world->alarms, &room->tick.deadline, NEVER_MS);
-    map_free(&room->objects);
-    map_free(&room->timers);
-    shares_free(room);
-    grid_free(&room->layout_grid);
-    bvh_free(&room->spawned_tree);
-    bvh_free(&room->dropped_tree);
-    grid_free(&room->blocker_grid);
-    VEC_FREE(room->players);
-    free(room->creator);
-    free(room);
+void world_finish_join(struct world *world, struct player *player, enum arrival arrival,
+                       bool online) {
+    begin(world);
+    membership_finish_join(world, player, arrival, online);
+    commit(world);
+    view_emit(world, player);
 }
 
-static void free_player(struct world *world, struct player *player) {
-    free_instances(world, player->carried);
-    free_instances(world, player->stash);
-    free_facts(world, player->facts);
-    if (player->use) entity_free(world, &player->use->entity);
-    VEC_FREE(player->character.effects);
-    buffer_free(&player->offers);
-    player_rename(player, player->id);
-    free(player);
+void world_give_up_travel(struct world *world, struct player *player, const char *why) {
+    begin(world);
+    struct refusal refusal;
+    struct context context = context_for_player(world, player, "travel", &refusal);
+    context_fault(&context, "The teleport to '%s' was given up: %s", player->now.travel.layout,
+                  why);
+    EDIT(world, player, next) next->travel = (struct travel){0};
+    commit(world);
 }
 
-void world_remove_room(struct world *world, struct room *room) {
-    map_remove(&world->rooms, room->id);
-    group_remove_room(world, room);
-    free_room(world, room);
+void world_lose_connection(struct world *world, struct player *player, bool held_claim, bool last) {
+    begin(world);
+    if (!player->now.room) return;
+    if (player->use && (held_claim || last)) use_finish(world, player->use, "left");
+    if (last) membership_go_offline(world, player);
+    commit(world);
 }
 
-void world_remove_player(struct world *world, struct player *player) {
-    map_remove(&world->players, player->id);
-    free_player(world, player);
+void world_save_player(struct world *world, struct player *player) {
+    begin(world);
+    if (!player->now.room || vec3_equal(player->now.pos, player->saved_pos)) return;
+    journal_include(world, &player->entity);
+    commit(world);
 }
 
-void world_destroy(struct world *world) {
-    journal_sweep(world);
-    MAP_EACH(struct room, room, &world->rooms) free_room(world, room);
-    MAP_EACH(struct player, player, &world->players) free_player(world, player);
-    MAP_EACH(struct group, group, &world->groups) group_free(group);
-    MAP_EACH(struct section, section, &world->lost_sections) free(section);
-    MAP_EACH(char, name, &world->names) free(name);
-    bindings_free(world);
-    map_free(&world->rooms);
-    map_free(&world->players);
-    map_free(&world->groups);
-    map_free(&world->spawned);
-    map_free(&world->lost_sections);
-    map_free(&world->names);
-    heap_free(&world->alarms);
-    VEC_FREE(world->journal.entries);
-    VEC_FREE(world->journal.history);
-    VEC_FREE(world->journal.notices);
-    VEC_FREE(world->journal.draws);
-    arena_free(&world->journal.arena);
-    VEC_FREE(world->announced);
-    VEC_FREE(world->touched);
-    VEC_FREE(world->stirred);
-    VEC_FREE(world->unsettled);
-    arena_free(&world->scratch);
-    VEC_FREE(world->ended);
-    VEC_FREE(world->snippets);
-    problems_free(&world->problems);
-    VEC_FREE(world->found);
-    free(world);
-}
-
-struct room_status world_room_status(const struct room *room) {
-    if (!room->entity.exists) return (struct room_status){0};
-    return (struct room_status){true, room->layout->definition.id, room->group->id,
-                                room->group->name, room->players.count};
-}
-
-struct player_status world_player_status(const struct player *player) {
-    return (struct player_status){
-        .exists = player->entity.exists,
-        .guest = player->guest,
-        .seen_ms = player->seen_ms,
-        .room = player->room ? player->room->owner : NULL,
-        .travel_layout = player->travel.layout,
-        .use = player->use ? player->use->id : NULL,
-        .phase = player->use ? player->use->phase : PHASE_FINISHED,
-        .pos = player->pos,
-        .epoch = player->epoch,
-    };
-}
-
-void *world_room_member(const struct room *room, size_t index) {
-    return room->players.at[index]->owner;
-}
-
-int64_t world_room_due_ms(const struct room *room) {
-    int64_t due_ms = NEVER_MS;
-    MAP_EACH(const struct timer, timer, &room->timers) {
-        if (timer->kind < TIMER_LANDING) due_ms = MIN(due_ms, timer->due_ms);
-    }
-    return due_ms;
+void world_erase_player(struct world *world, struct player *player) {
+    begin(world);
+    membership_erase_player(world, player);
+    commit(world);
 }

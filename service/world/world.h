@@ -1,5 +1,5 @@
 /* The rules of the game. It has no socket, SQL, clock or global: time and ids are passed in, and
- * what happens is handed to a listener, as records to save and then as events to tell.
+ * what happens is handed to a listener, as records to save and then as events to send.
  *
  * What a call returns or answers is borrowed until the next call. A listener must not call back. */
 #pragma once
@@ -13,12 +13,13 @@ enum {
     ACTIONS_PER_CHANGE_MAX = 10000,
     ACTION_DEPTH_MAX = 16,       /* Wiring or scripts, set off by wiring or scripts. */
     TIMERS_PER_ROOM_MAX = 1000,  /* Those set by `after`. */
-    HASTY_TIMER_MS = 10,         /* Timers shorter than this... */
-    HASTY_TIMER_CHAIN_MAX = 100, /* ...may set one another only so often. */
+    SHORT_TIMER_MS = 10,         /* Timers shorter than this... */
+    SHORT_TIMER_CHAIN_MAX = 100, /* ...may set one another only so often. */
     ADDED_OBJECTS_MAX = 10000,   /* Dropped and spawned, in one room. */
-    HOPS_PER_SECOND_MAX = 16,    /* Teleports of one player to other levels. */
+    TRAVELS_PER_SECOND_MAX = 16, /* Teleports of one player to other levels. */
     FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
     SCRIPT_STEPS_PER_CHANGE_MAX = 3000000,
+    QUOTA_RESERVE_PCT = 20,     /* How far timers may take a room past its timers and objects. */
     ALARMS_PER_PASS_MAX = 1000, /* Not a refusal: the rest wait for the next pass. */
 };
 
@@ -37,9 +38,9 @@ enum audience {
 /* Rooms and players are named by the `owner` that they were added with. */
 struct world_listener {
     void (*save)(struct world_listener *listener, const struct record *record);
-    void (*tell)(struct world_listener *listener, enum audience audience, void *room, void *player,
+    void (*emit)(struct world_listener *listener, enum audience audience, void *room, void *player,
                  const struct event *event);
-    /* A room's tick tells of its views and poses between these two. */
+    /* A room's tick emits its views and poses between these two. */
     void (*ticking)(struct world_listener *listener, void *room);
     void (*ticked)(struct world_listener *listener, void *room);
     void (*room_ended)(struct world_listener *listener, void *room);
@@ -53,6 +54,7 @@ struct world_config {
     struct id_generator *ids;
     int64_t tick_ms, now_ms;
     uint64_t seed; /* A secret, for hashes that players must not foresee. */
+    int rooms_per_player;
 };
 
 struct world *world_create(const struct world_config *config, struct world_listener *listener);
@@ -82,10 +84,18 @@ bool world_can_load(const struct world *world, const struct records *records,
 /* Fills in the room and players that the records are about, which must have just been added. */
 void world_load(struct world *world, const struct records *records);
 
+/* Adds to `records` all that is saved of the room and its players, as it stands now. Another world
+ * can load them. It is then as after a restart: nobody is online, and uses have been cancelled. */
+void world_export_room(struct world *world, struct room *room, struct records *records);
+/* Of the same, so it is equal in any two worlds that have the room in the same state. */
+uint64_t world_hash_room(struct world *world, struct room *room);
+/* The first of the invariants in state/state.h that is broken, or NULL. It is slow: for tests. */
+const char *world_check(struct world *world);
+
 struct room_status {
     bool exists;
     const char *layout;
-    const char *group, *group_name; /* The id tells apart groups that players gave one name. */
+    const char *group;
     size_t player_count;
 };
 
@@ -124,20 +134,26 @@ struct room_order {
     uint64_t seed;
 };
 
+/* Whether a player who has made so many, which only the store knows, may make another. */
+bool world_may_own_room(const struct world *world, int rooms_owned, struct refusal *refusal);
 bool world_make_room(struct world *world, struct room *room, const struct room_order *order,
                      struct refusal *refusal);
 /* Reads, acts on, resets or deletes a room. */
 void world_run_on_room(struct world *world, struct room *room, const struct command *command,
                        struct result *result);
 
-/* Players. Joining is world_enter(), then world_snapshot() for new hearers, then world_welcome().
+/* Players. Joining is world_enter(), then world_snapshot() for new subscribers, then
+ * world_finish_join().
  */
 
 /* Creates the player if need be. `name` may be NULL. */
-void world_greet(struct world *world, struct player *player, const char *name, bool guest);
+void world_log_in(struct world *world, struct player *player, const char *name, bool guest);
 
 enum arrival { ARRIVAL_JOIN, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
 
+/* For a join that asks to resume: the owner of the room that the player is in, if teleports could
+ * have led there from `asked`, and else of `asked`. So a token for one room opens no other. */
+void *world_room_to_resume(const struct player *player, struct room *asked);
 /* Whether world_enter() would succeed. A traveller has had a place since the teleport was granted.
  */
 bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
@@ -146,11 +162,12 @@ bool world_admits(const struct room *room, const struct player *player, enum arr
 bool world_enter(struct world *world, struct player *player, struct room *room,
                  enum arrival arrival, struct refusal *refusal);
 void world_snapshot(struct world *world, struct room *room,
-                    void (*hear)(void *context, const struct event *event), void *context);
+                    void (*hear)(void *listener, const struct event *event), void *listener);
 /* A traveller may be offline. */
-void world_welcome(struct world *world, struct player *player, enum arrival arrival, bool online);
+void world_finish_join(struct world *world, struct player *player, enum arrival arrival,
+                       bool online);
 /* Gives a travel up, and reports why. */
-void world_halt_travel(struct world *world, struct player *player, const char *why);
+void world_give_up_travel(struct world *world, struct player *player, const char *why);
 
 /* A connection that spoke for the player is gone, with its claim if `held_claim`. If it was the
  * `last`, the player's place is kept for `rejoin_ms`. */

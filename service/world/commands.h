@@ -1,0 +1,17 @@
+/* What each command does. world.c runs one as a change, and commits it if it succeeds. */
+#pragma once
+
+#include "world/rules/context.h"
+
+struct world_request {
+    struct context context;
+    const struct command *command;
+    struct result *result;
+    bool from_host;
+    const struct use *use; /* The one that it started. */
+};
+
+/* False if it is refused. */
+bool commands_run(struct world_request *request);
+/* After the commit, fills in what the result says of how things then stand. */
+void commands_report(struct world_request *request);

@@ -1,0 +1,34 @@
+#include "world/play/dialogue.h"
+
+#include "base/text.h"
+#include "world/play/uses.h"
+#include "world/rules/actions.h"
+#include "world/rules/conditions.h"
+#include "world/state/journal.h"
+
+static bool choose(const struct context *context, struct use *use, const struct choice *choice) {
+    if (!use_takes_requests(context) ||
+        !conditions_enforce(context, choice->visible, DISCLOSE_NOTHING) ||
+        !actions_apply(context, choice->actions))
+        return false;
+    use_waive_own_closing(context->world, use);
+    if (!choice->next) {
+        use_finish(context->world, use, NULL);
+        return true;
+    }
+    EDIT(context->world, use, next) next->node = choice->next;
+    use->sent_open = 0; /* A choice may lead back to its own node. */
+    return true;
+}
+
+bool dialogue_choose(const struct context *given, const char *id) {
+    struct use *use = given->player->use;
+    if (!use || !use->now.node)
+        return context_refuse(given, REASON_NO_OPTION, "You have no dialogue open.");
+    struct context context = context_for_use(given->world, use, given->refusal);
+    context.cause = given->cause;
+    context.trusted = given->trusted;
+    EACH(const struct choice, choice, use->now.node->choices)
+        if (text_equal(choice->id, id)) return choose(&context, use, choice);
+    return context_refuse(&context, REASON_NO_OPTION, "There is no choice '%s' here.", id);
+}

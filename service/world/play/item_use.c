@@ -1,0 +1,128 @@
+#include "world/play/item_use.h"
+
+#include "world/play/inventory.h"
+#include "world/play/press.h"
+#include "world/rules/actions.h"
+#include "world/rules/conditions.h"
+#include "world/rules/instances.h"
+#include "world/rules/placement.h"
+#include "world/space/obstacles.h"
+#include "world/space/reach.h"
+#include "world/state/character.h"
+#include "world/state/facts.h"
+#include "world/state/lookup.h"
+
+static bool reaches_player(const struct context *context) {
+    struct world *world = context->world;
+    struct player *player = context->player, *target = context->target;
+    struct interactor interactor = character_interactor(world, player),
+                      theirs = character_interactor(world, target);
+    struct body body = {frame_at(target->now.pos, 0), {SHAPE_BOX, {0, theirs.eye_height_m, 0}}};
+    if (!press_within_reach(context, target->name, reach_to(player->now.pos, &interactor, &body),
+                            interactor.reach_m + interactor.reach_tolerance_m))
+        return false;
+    if (interactor.sight == SIGHT_NONE) return true;
+
+    struct obstacle obstacle;
+    struct line to_head = {reach_eye(player->now.pos, &interactor),
+                           reach_eye(target->now.pos, &theirs)};
+    struct line to_waist = {to_head.from, body_centre(&body)};
+    return !obstacle_on_line(world, context->room, &to_head, &obstacle) ||
+           !obstacle_on_line(world, context->room, &to_waist, &obstacle) ||
+           press_refuse_unseen(context, target->name, &obstacle);
+}
+
+static bool find_target(struct context *context, const struct command *command,
+                        enum validation validation) {
+    context->item_lacks_target = !command->object;
+    if (command->target) {
+        context->target = room_find_player(context->world, context->room, command->target);
+        if (!context->target)
+            return context_refuse(context, REASON_UNKNOWN_PLAYER,
+                                  "There is no player '%s' in this room.", command->target);
+        return validation != VALIDATION_FULL || reaches_player(context);
+    }
+    if (!command->object) return true;
+    context->object = room_find_object(context->room, command->object);
+    struct press press = press_begin(context, PURPOSE_PRESS);
+    press.object_id = command->object;
+    unsigned checks = CHECK(CHECK_OBJECT) | CHECK(CHECK_REACH) | CHECK(CHECK_SIGHT);
+    return press_passes(&press, checks & press_checks_for(validation));
+}
+
+static bool not_blocked(const struct context *context, const struct item *item,
+                        enum validation validation) {
+    if (validation == VALIDATION_OFF) return true;
+    if (item->use && item->use->has_blocked_tags)
+        return press_lacks_tags(context, item->use->blocked_tags);
+    return press_lacks_tags(context,
+                            character_interactor(context->world, context->player).blocked_tags);
+}
+
+static bool ready(const struct context *context, const struct instance *instance,
+                  enum validation validation) {
+    const struct item *item = instance->now.item;
+    if (instance->now.traits.charges == 0)
+        return context_refuse(context, REASON_DEPLETED, "%s has no charges left.", item->name);
+    if (validation != VALIDATION_OFF &&
+        !conditions_enforce(context, item->use->usable, DISCLOSE_ALL))
+        return false;
+    return press_cooled_down(
+        context, item->name,
+        cooldown_left_ms(context->world, context->player->facts, item->definition.id));
+}
+
+/* One unit pays, and leaves its stack if that makes it different from the rest. */
+static bool spend(const struct context *context, struct instance *instance) {
+    const struct item_use *use = instance->now.item->use;
+    struct units unit = units_of(instance, 1);
+    if (unit.key.traits.charges > 0) unit.key.traits.charges--;
+    unit.key.traits.activated |= use->toggle;
+
+    if (use->consumed && unit.key.traits.charges <= 0 && !use->toggle) {
+        instance_destroy(context, instance, 1);
+    } else if (instance->now.count == 1) {
+        instance_set_traits(context->world, instance, unit.key.traits);
+    } else if (!stack_key_matches(instance, &unit.key)) {
+        struct resolved_place to = {{{&context->player->entity, PLACE_CARRIED}, NO_SLOT}};
+        placement_put(context, &unit, &to);
+        if (unit.count) return placement_refuse(context, &unit, &to);
+    }
+    return true;
+}
+
+/* A consumable that is switched on burns until it is switched off. */
+static void switch_off(const struct context *context, struct instance *instance) {
+    struct traits off = instance->now.traits;
+    off.activated = false;
+    if (instance->now.item->use && instance->now.item->use->consumed &&
+        instance->now.traits.charges == 0)
+        instance_destroy(context, instance, instance->now.count);
+    else
+        instance_set_traits(context->world, instance, off);
+}
+
+bool item_use(const struct context *given, const struct command *command,
+              enum validation validation) {
+    struct context context = *given;
+    struct units units;
+    if (!inventory_find_units(&context, command, false, &units)) return false;
+    const struct item *item = units.key.item;
+    if (!not_blocked(&context, item, validation)) return false;
+    if (units.key.traits.activated) {
+        switch_off(&context, units.instance);
+        return true;
+    }
+    if (!item->use) return context_refuse(&context, REASON_NO_OPTION, "%s has no use.", item->name);
+    if (!find_target(&context, command, validation) || !ready(&context, units.instance, validation))
+        return false;
+    cooldown_start(context.world, &context.player->entity, item->definition.id,
+                   item->use->cooldown_ms);
+    struct action_counts counts = {0};
+    context.counts = &counts;
+    if (!spend(&context, units.instance) || !actions_apply(&context, item->use->actions))
+        return false;
+    bool spent = !item->use->toggle && (item->use->consumed || units.key.traits.charges > 0);
+    return !spent || counts.applied || !counts.skipped ||
+           context_refuse(&context, REASON_NO_OBJECT, "%s needs a target.", item->name);
+}

@@ -1,0 +1,161 @@
+#include "world/play/membership.h"
+
+#include "world/play/uses.h"
+#include "world/rules/instances.h"
+#include "world/rules/quotas.h"
+#include "world/rules/random.h"
+#include "world/rules/teleport.h"
+#include "world/rules/wiring.h"
+#include "world/rules/zones.h"
+#include "world/state/describe.h"
+#include "world/state/emit.h"
+#include "world/state/facts.h"
+#include "world/state/groups.h"
+#include "world/state/invalidate.h"
+#include "world/state/journal.h"
+#include "world/state/lookup.h"
+#include "world/state/scratch.h"
+#include "world/state/timers.h"
+
+#include <assert.h>
+
+/* Time for the player who caused a room to be made to come into it. */
+enum { EXPIRE_MIN_MS = 1 };
+
+void membership_update_expiry(struct world *world, struct room *room) {
+    if (!room->on_demand) return;
+    if (room->players.count)
+        timer_cancel(world, room, TIMER_EXPIRE, room->id);
+    else
+        timer_set(world, room, TIMER_EXPIRE, room->id,
+                  world->now_ms + MAX(room->layout->expire_ms, EXPIRE_MIN_MS));
+}
+
+static void set_room(struct world *world, struct player *player, struct room *room) {
+    EDIT(world, player, next) {
+        next->room = room;
+        next->travel = (struct travel){0};
+        next->seen_ms = world->now_ms;
+    }
+}
+
+/* Exit wiring may teleport the player into yet another zone. */
+static void forget_zones(struct world *world, struct player *player) {
+    for (struct fact *fact = player->facts, *next; fact; fact = next) {
+        next = fact->next;
+        if (fact->kind == FACT_ZONE) journal_set_exists(world, &fact->entity, false);
+    }
+}
+
+void membership_leave(struct world *world, struct player *player, enum leave_cause cause) {
+    struct room *room = player->now.room;
+    struct refusal refusal;
+    struct context context = context_for_player(world, player, "leave", &refusal);
+    if (player->use) use_finish(world, player->use, "left");
+    wiring_fire_isolated(&context, room->layout->on, "leave", "");
+    zones_leave_all(&context);
+    forget_zones(world, player);
+    timer_cancel(world, room, TIMER_REJOIN, player->id);
+
+    const char **ids = SCRATCH(world, const char *, 1);
+    ids[0] = player->id;
+    emit_on_commit_to_player(world, player,
+                             (struct event){.type = EVENT_LEFT, .left.cause = cause});
+    emit_on_commit_to_room(world, room, NULL,
+                           (struct event){.type = EVENT_PLAYERS, .players.left = {ids, 1}});
+    set_room(world, player, NULL);
+    membership_update_expiry(world, room);
+    player->online = false;
+}
+
+void membership_await_rejoin(struct world *world, struct player *player) {
+    struct room *room = player->now.room;
+    if (!timer_find(room, TIMER_REJOIN, player->id))
+        timer_set(world, room, TIMER_REJOIN, player->id,
+                  world->now_ms + room_rules(room)->rejoin_ms);
+}
+
+void membership_go_offline(struct world *world, struct player *player) {
+    player->online = player->has_detection = player->has_tracking = false;
+    EDIT(world, player, next) next->seen_ms = world->now_ms;
+    membership_await_rejoin(world, player);
+}
+
+void membership_create_player(struct world *world, struct player *player, bool guest) {
+    if (player->now.exists) return;
+    EDIT(world, player, next) {
+        next->exists = true;
+        next->guest = guest;
+        next->seen_ms = world->now_ms;
+    }
+}
+
+void membership_erase_player(struct world *world, struct player *player) {
+    assert(!player->now.room);
+    struct context context = context_for_room(world, NULL, "expire", NULL);
+    instances_destroy_all(&context, &player->entity);
+    facts_clear(world, &player->entity);
+    journal_set_exists(world, &player->entity, false);
+}
+
+bool membership_admits(const struct room *room, const struct player *player, enum arrival arrival,
+                       struct refusal *refusal) {
+    const struct layout *layout = room->layout;
+    if (player->now.room == room) return true;
+    if (!room->now.exists)
+        return refuse(refusal, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
+    if (arrival == ARRIVAL_TRAVEL) return true;
+    if (!layout->entry)
+        return refuse(refusal, REASON_FORBIDDEN, "The room '%s' is reached only by a teleport.",
+                      room->id);
+    size_t inbound = group_inbound(room->group, layout->definition.id, player);
+    if (room->players.count + inbound < (size_t)layout->max_players)
+        return quota_allows_request(room, player, refusal);
+    refuse(refusal, REASON_ROOM_FULL, "The room '%s' is full.", room->id);
+    refusal_add_number(refusal, "max_players", layout->max_players);
+    return false;
+}
+
+void membership_enter(struct world *world, struct player *player, struct room *room,
+                      const struct travel *travel) {
+    assert(!player->now.room);
+    const struct spawn *spawn = layout_find_spawn(room->layout, travel ? travel->spawn : NULL);
+    if (!spawn) spawn = room->layout->spawns.at;
+    membership_create_player(world, player, false);
+    set_room(world, player, room);
+    teleport_put(world, player, travel && travel->has_pos ? travel->pos : spawn->pos,
+                 travel ? player->now.look : spawn->look);
+    membership_update_expiry(world, room);
+
+    struct pose_info *pose = SCRATCH(world, struct pose_info, 1);
+    *pose = describe_pose(player);
+    emit_on_commit_to_room(world, room, NULL,
+                           (struct event){.type = EVENT_PLAYERS, .players.joined = {pose, 1}});
+}
+
+void membership_finish_join(struct world *world, struct player *player, enum arrival arrival,
+                            bool online) {
+
+    struct room *room = player->now.room;
+    /* A full budget on every rejoin would be a way to run faster. */
+    if (arrival != ARRIVAL_REJOIN || !player->credit_at_ms) {
+        player->credit_ms = (double)room_rules(room)->move_burst_ms;
+        player->credit_at_ms = world->now_ms;
+    }
+    player->online = online;
+    if (world->catalogue->definitions[COLLECTION_SCRIPTS].count) random_save_secret(world, player);
+    if (online)
+        timer_cancel(world, room, TIMER_REJOIN, player->id);
+    else
+        membership_await_rejoin(world, player);
+    player->sent_inventory = player->sent_character = player->sent_view = 0;
+    if (player->use) player->use->sent_open = 0;
+    invalidate_inventory(world, player);
+    if (arrival == ARRIVAL_TRAVEL)
+        emit_on_commit_to_player(world, player, describe_correction(player));
+
+    struct refusal refusal;
+    struct context context = context_for_player(world, player, "join", &refusal);
+    if (arrival != ARRIVAL_REJOIN) wiring_fire_isolated(&context, room->layout->on, "join", "");
+    zones_update(&context, NULL);
+}

@@ -1,0 +1,87 @@
+#include "world/play/options.h"
+
+#include "world/rules/actions.h"
+#include "world/rules/conditions.h"
+#include "world/rules/quantities.h"
+#include "world/rules/wiring.h"
+#include "world/state/facts.h"
+#include "world/state/journal.h"
+
+#include <string.h>
+
+bool option_choose_variant(const struct context *context, const struct option *option,
+                           size_t *variant) {
+    for (*variant = 1; *variant <= option->variants.count; ++*variant) {
+        struct evaluation when = {0};
+        if (conditions_pass(context, option_variant(option, *variant)->when, &when)) return true;
+        if (when.content_fault) return false;
+    }
+    *variant = 0;
+    return true;
+}
+
+bool option_run_hook(const struct context *context, enum script_hook hook,
+                     enum script_verdict *verdict) {
+    const struct script_use *script = object_script(context->use->object);
+    return !script_defines(context->world, script, hook) ||
+           script_run(context, script, hook, verdict);
+}
+
+bool option_apply(const struct context *context) {
+    const struct option *option = context->use->now.option;
+    wiring on = context->object->now.placed->on;
+    if (object_is_here(&context->object->now))
+        cooldown_start(context->world, &context->object->entity, option->id, option->cooldown_ms);
+    if (actions_apply(context, option->actions) && wiring_fire(context, on, "option:", option->id))
+        return true;
+    /* To a player who presses, all the ways of not fitting are one. */
+    enum reason *reason = &context->refusal->reason;
+    if (*reason == REASON_WRONG_SECTION || *reason == REASON_LIMIT_REACHED)
+        *reason = REASON_NO_ROOM;
+    return false;
+}
+
+static bool find_channel(const struct context *context, struct quantity_ref *from,
+                         struct quantity_ref *to) {
+    const struct channel *channel = context->use->now.option->channel;
+    return quantity_require(context, &channel->from, from) &&
+           quantity_require(context, &channel->to, to);
+}
+
+bool option_run_channel(const struct context *context, enum script_verdict *verdict) {
+    struct quantity_ref from, to;
+    if (!find_channel(context, &from, &to)) return false;
+    double elapsed_s = (double)(context->world->now_ms - context->use->now.stepped_ms) / 1000;
+    double space = to.max - to.value,
+           available = fmax(0, from.value - (isinf(from.min) ? 0 : from.min));
+    double amount = fmin(value_rounded(context->use->now.option->channel->per_second * elapsed_s),
+                         fmin(space, available));
+    *verdict = amount >= space       ? SCRIPT_COMPLETE
+               : amount >= available ? SCRIPT_CANCEL
+                                     : SCRIPT_CONTINUE;
+    return quantity_add(context, &from, -amount) && find_channel(context, &from, &to) &&
+           quantity_add(context, &to, amount);
+}
+
+/* A press has no use yet, so its dry run gets one that is linked to nothing, with an empty id. */
+static const struct use *imagined_use(const struct context *context, const struct option *option) {
+    struct use use = {.now = {.phase = PHASE_ACTING, .option = option},
+                      .player = context->player,
+                      .object = context->object,
+                      .side = context->side};
+    if (!option_choose_variant(context, option, &use.variant)) return NULL;
+    return memcpy(arena_alloc(&context->world->scratch, sizeof use + 1), &use, sizeof use);
+}
+
+bool option_dry_run(const struct context *outer, const struct option *option) {
+    struct context context = *outer;
+    if (!context.use) context.use = imagined_use(outer, option);
+    if (!context.use) return false;
+    struct quantity_ref from, to;
+    struct savepoint savepoint = journal_savepoint(context.world);
+    bool fits = (!context.use->now.option->channel || find_channel(&context, &from, &to)) &&
+                (context.use->now.acting_ms || option_run_hook(&context, HOOK_START, NULL)) &&
+                option_apply(&context);
+    journal_roll_back(context.world, savepoint);
+    return fits;
+}

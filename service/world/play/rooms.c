@@ -1,0 +1,112 @@
+#include "world/play/rooms.h"
+
+#include "base/text.h"
+#include "world/play/membership.h"
+#include "world/play/reconcile.h"
+#include "world/play/uses.h"
+#include "world/rules/objects.h"
+#include "world/state/facts.h"
+#include "world/state/groups.h"
+#include "world/state/journal.h"
+#include "world/state/lookup.h"
+#include "world/state/timers.h"
+
+#include <assert.h>
+
+bool room_limit_allows(const struct world *world, int rooms_owned, struct refusal *refusal) {
+    if (rooms_owned < world->rooms_per_player) return true;
+    refuse(refusal, REASON_LIMIT_REACHED,
+           "You already have %d rooms. They go when they have been empty for a while.",
+           rooms_owned);
+    refusal_add_number(refusal, "limit", world->rooms_per_player);
+    return false;
+}
+
+static bool may_make(const struct room *room, const struct layout *layout,
+                     const struct room_order *order, struct refusal *refusal) {
+    bool joining = order->purpose == ROOM_FOR_JOIN;
+    if (room->now.exists)
+        return refuse(refusal, REASON_ROOM_EXISTS, "There is already a room '%s'.", room->id);
+    if (!layout || layout->definition.archived)
+        return refuse(refusal, joining ? REASON_UNKNOWN_ROOM : REASON_BAD_REQUEST,
+                      "There is no layout '%s' to make the room from.", order->layout);
+    if (joining && !layout->entry)
+        return refuse(refusal, REASON_FORBIDDEN, "The layout '%s' is reached only by a teleport.",
+                      order->layout);
+    if (joining && !layout->on_demand)
+        return refuse(refusal, REASON_UNKNOWN_ROOM,
+                      "There is no room '%s', and the layout '%s' is not made on demand.", room->id,
+                      order->layout);
+    return true;
+}
+
+bool room_make(struct world *world, struct room *room, const struct room_order *order,
+               struct refusal *refusal) {
+
+    const struct layout *layout = catalogue_layout(world->catalogue, order->layout);
+    if (!may_make(room, layout, order, refusal)) return false;
+    if (id_reserved(world->ids, room->id))
+        return refuse(refusal, REASON_FORBIDDEN, "The id '%s' is kept for the server's own use.",
+                      room->id);
+
+    journal_set_exists(world, &room->entity, true);
+    room->layout = layout;
+    free(room->creator);
+    room->creator = mem_text(order->owner);
+    room->on_demand = order->purpose != ROOM_FOR_ADMIN;
+    room->seed = order->seed;
+    room->created_ms = world->now_ms;
+    const char *group = order->owner ? group_id_for(world, room->id, order->owner) : room->id;
+    group_add_room(world, order->group ? order->group : group, room);
+
+    struct context context = context_for_room(world, room, "layout", refusal);
+    context.actor = order->actor;
+    reconcile_missing_objects(&context);
+    membership_update_expiry(world, room);
+    return true;
+}
+
+struct room *room_to_resume(const struct player *player, struct room *asked) {
+    struct room *present = player->now.room;
+    bool related =
+        present && (text_equal(present->group->name, asked->id) || present->group == asked->group);
+    return related ? present : asked;
+}
+
+void room_reset(const struct context *context) {
+    struct world *world = context->world;
+    struct room *room = context->room;
+    EACH(struct player *, player, room->players)
+        if ((*player)->use) use_finish(world, (*player)->use, "admin");
+    timers_cancel(world, room, false);
+    facts_clear(world, &room->entity);
+
+    object_pointers objects = room_objects(world, room);
+    EACH(struct object *, at, objects) {
+        struct object *object = *at;
+        if (object->origin == ORIGIN_LAYOUT && object->now.placed) {
+            object_empty(context, object);
+            object_begin(context, object, object->now.placed, NULL);
+        } else {
+            object_erase(context, object);
+        }
+    }
+    reconcile_missing_objects(context);
+}
+
+void room_erase(const struct context *context) {
+    struct world *world = context->world;
+    struct room *room = context->room;
+    assert(!room->players.count);
+    object_pointers objects = room_objects(world, room);
+    EACH(struct object *, object, objects) object_erase(context, *object);
+    timers_cancel(world, room, true);
+    facts_clear(world, &room->entity);
+    journal_set_exists(world, &room->entity, false);
+}
+
+void room_forget(struct world *world, struct room *room) {
+    alarm_set(world, &room->tick, ALARM_TICK, NEVER_MS);
+    group_remove_room(world, room);
+    room->layout = NULL;
+}

@@ -1,0 +1,330 @@
+#include "world/play/uses.h"
+
+#include "world/play/options.h"
+#include "world/rules/context.h"
+#include "world/rules/scripts.h"
+#include "world/rules/wiring.h"
+#include "world/state/character.h"
+#include "world/state/definitions.h"
+#include "world/state/describe.h"
+#include "world/state/emit.h"
+#include "world/state/journal.h"
+#include "world/state/script_budget.h"
+
+/* Positions lag behind presses, so drift is not counted at first. */
+enum { SETTLING_MS = 250 };
+/* A commit saves where its player stands, if that is this far from what was saved. */
+static const double UNSAVED_WALK_M = 2;
+
+static const unsigned WATCHED = CHECK(CHECK_OBJECT) | CHECK(CHECK_ENABLED) | CHECK(CHECK_OPTION) |
+                                CHECK(CHECK_REACH) | CHECK(CHECK_REQUIRED_TAGS) |
+                                CHECK(CHECK_SIGHT) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE) |
+                                CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
+
+static const unsigned MAY_RUN_SCRIPTS =
+    CHECK(CHECK_OPTION) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE) | CHECK(CHECK_FITS);
+
+static void enter_phase(struct world *world, struct use *use, enum phase phase) {
+    EDIT(world, use, next) next->phase = phase;
+    if (phase == PHASE_ACTING && use->now.option->server_only) return;
+    emit_on_commit_to_room(world, use->object->room, use->player,
+                           (struct event){.type = EVENT_USE, .use = describe_use(use)});
+}
+
+static bool finish_hook(const struct context *context, const void *argument) {
+    (void)argument;
+    return option_run_hook(context, HOOK_FINISH, NULL);
+}
+
+void use_fire_ending(struct world *world, struct use *use) {
+    const struct placed *placed = use->object->now.placed;
+    if (!placed) return;
+    struct refusal refusal;
+    struct context context = context_for_use(world, use, &refusal);
+    if (use->now.acting_ms && object_script(use->object)->script)
+        wiring_run_isolated(&context, "The script's 'finish'", finish_hook, NULL);
+    wiring_fire_isolated(&context, placed->on,
+                         use->now.committed ? "end:" : "cancel:", use->now.option->id);
+}
+
+void use_finish(struct world *world, struct use *use, const char *cause) {
+    EDIT(world, use, next) next->cause = cause;
+    enter_phase(world, use, PHASE_FINISHED);
+    journal_set_exists(world, &use->entity, false);
+    use_fire_ending(world, use);
+}
+
+static void finish_refused(struct world *world, struct use *use, const struct refusal *refusal) {
+    use_finish(world, use,
+               refusal->reason == REASON_CONTENT_ERROR ? "content" : reason_names[refusal->reason]);
+}
+
+bool use_interrupt(struct world *world, struct use *use, enum interrupt interrupt) {
+    if (use->now.phase == PHASE_OPEN || !(use->now.option->cancel_on & 1u << interrupt))
+        return false;
+    use_finish(world, use, interrupt_names[interrupt]);
+    return true;
+}
+
+static struct press press_for_use(struct world *world, struct use *use, struct refusal *refusal) {
+    struct context context = context_for_use(world, use, refusal);
+    context.reason_only = true;
+    struct press press = press_begin(&context, PURPOSE_PRESS);
+    press_set_option(&press, use->now.option);
+    press.waived_conditions = use->now.waived_conditions;
+    return press;
+}
+
+static bool still_passes(struct press *press, struct use *use, unsigned checks) {
+    if (press_passes(press, checks & use->now.watched)) return true;
+    finish_refused(press->context.world, use, press->context.refusal);
+    return false;
+}
+
+/* Anybody's change may cause a recheck, so it is paid for as a prompt is, and goes stale likewise.
+ */
+bool use_recheck(struct world *world, struct use *use, unsigned checks) {
+    struct refusal refusal;
+    struct press press = press_for_use(world, use, &refusal);
+    press.context.budget = &use->player->prompt_budget;
+    use->skipped_checks = script_budget_wait_ms(world, press.context.budget) > 0;
+    return still_passes(&press, use, use->skipped_checks ? checks & ~MAY_RUN_SCRIPTS : checks);
+}
+
+/* Before it pays anything, no check is left out. */
+static bool passes_every_check(struct world *world, struct use *use, bool commits) {
+    struct refusal refusal;
+    struct press press = press_for_use(world, use, &refusal);
+    press.context.uses_draws = commits;
+    use->skipped_checks = false;
+    return still_passes(&press, use, commits ? ~CHECK(CHECK_FITS) : ~0u);
+}
+
+static bool lacks_own_blocked_tags(const struct context *context, const struct use *use) {
+    return press_lacks_tags(context, use->object->now.placed->interactable->blocked_tags) &&
+           press_lacks_tags(context, use->now.option->blocked_tags);
+}
+
+bool use_takes_requests(const struct context *context) {
+    const struct use *use = context->player->use;
+    return !use->checks_blocked_tags ||
+           (press_lacks_tags(context,
+                             character_interactor(context->world, context->player).blocked_tags) &&
+            (use->now.blocks_itself || lacks_own_blocked_tags(context, use)));
+}
+
+void use_waive_own_closing(struct world *world, struct use *use) {
+    struct refusal refusal;
+    struct context context = context_for_use(world, use, &refusal);
+    context.reason_only = true;
+    bool disabled = !object_is_enabled(&use->object->now),
+         blocked = !lacks_own_blocked_tags(&context, use);
+    if (!disabled && !blocked) return;
+    EDIT(world, use, next) {
+        if (disabled) next->watched &= ~CHECK(CHECK_ENABLED);
+        next->blocks_itself |= blocked;
+    }
+}
+
+/* A use ignores its own changes: what they made fail is no longer watched. */
+static void waive_own_changes(struct world *world, struct use *use) {
+    if (!object_is_here(&use->object->now)) return;
+    struct refusal refusal;
+    struct press press = press_for_use(world, use, &refusal);
+    uint64_t failing_conditions = press_failing_conditions(&press);
+    unsigned failing_checks = 0;
+    static const enum check waivable[] = {CHECK_ENABLED, CHECK_OPTION, CHECK_REACH,
+                                          CHECK_REQUIRED_TAGS, CHECK_SIGHT};
+    for (size_t i = 0; i < COUNT_OF(waivable); i++)
+        if (!press_passes(&press, CHECK(waivable[i]))) failing_checks |= CHECK(waivable[i]);
+    EDIT(world, use, next) {
+        next->waived_conditions |= failing_conditions;
+        next->watched &= ~failing_checks;
+    }
+}
+
+/* Runs a part of the use whole or not at all. If it fails, the use is over. */
+static bool run_part(struct world *world, struct use *use,
+                     bool (*part)(const struct context *context, enum script_verdict *verdict),
+                     enum script_verdict *verdict) {
+    struct refusal refusal;
+    struct context context = context_for_use(world, use, &refusal);
+    struct savepoint savepoint = journal_savepoint(world);
+    if (!part(&context, verdict)) {
+        journal_roll_back(world, savepoint);
+        finish_refused(world, use, &refusal);
+        return false;
+    }
+    if (world->journal.entries.count > savepoint.entries) waive_own_changes(world, use);
+    return true;
+}
+
+void use_conclude(struct world *world, struct use *use) {
+    const struct option *option = use->now.option;
+    if ((option->container == PLACE_VOID && !option->dialogue) ||
+        !object_is_here(&use->object->now)) {
+        use_finish(world, use, NULL);
+        return;
+    }
+    enter_phase(world, use, PHASE_OPEN);
+    if (option->dialogue) EDIT(world, use, next) next->node = option->dialogue->start;
+    use->request_ms = world->now_ms;
+}
+
+void use_commit(struct world *world, struct use *use) {
+    if (!passes_every_check(world, use, true)) return;
+    struct refusal refusal;
+    struct context context = context_for_use(world, use, &refusal);
+    struct player *player = use->player;
+    struct savepoint savepoint = journal_savepoint(world);
+
+    EDIT(world, use, next) {
+        next->committed = true;
+        next->approaching = false;
+    }
+    enter_phase(world, use, PHASE_COMMITTED);
+    struct use_record record = {use->id,         context.room->id,    player->id,
+                                use->object->id, use->now.option->id, world->now_ms};
+    VEC_PUSH(world->journal.history, (struct record){.kind = RECORD_USE, .use = record});
+    if (!option_apply(&context)) {
+        journal_roll_back(world, savepoint);
+        finish_refused(world, use, &refusal);
+        return;
+    }
+    use_waive_own_closing(world, use);
+    if (vec3_distance(player->now.pos, player->saved_pos) > UNSAVED_WALK_M)
+        journal_include(world, &player->entity);
+    const struct variant *variant = use_variant(use);
+    if (world->now_ms - use->now.acting_ms < variant->commit_ms ||
+        variant->commit_ms == variant->duration_ms)
+        use_conclude(world, use);
+}
+
+static bool tick_hook(const struct context *context, enum script_verdict *verdict) {
+    return option_run_hook(context, HOOK_TICK, verdict);
+}
+
+static bool start_hook(const struct context *context, enum script_verdict *verdict) {
+    (void)verdict;
+    return option_run_hook(context, HOOK_START, NULL);
+}
+
+bool use_steps(struct world *world, const struct use *use) {
+    return use->now.option->channel || script_defines(world, object_script(use->object), HOOK_TICK);
+}
+
+void use_step(struct world *world, struct use *use) {
+    if (use->skipped_checks && !passes_every_check(world, use, false)) return;
+    bool channel = use->now.option->channel != NULL;
+    enum script_verdict flowed = SCRIPT_SILENT, said = SCRIPT_SILENT;
+    if ((channel && !run_part(world, use, option_run_channel, &flowed)) ||
+        !run_part(world, use, tick_hook, &said))
+        return;
+    EDIT(world, use, next) next->stepped_ms = world->now_ms;
+
+    bool instant = !channel && !use_variant(use)->duration_ms && said == SCRIPT_SILENT;
+    if (said == SCRIPT_CANCEL)
+        use_finish(world, use, "script");
+    else if (flowed == SCRIPT_COMPLETE || said == SCRIPT_COMPLETE || instant)
+        use_commit(world, use);
+    else if (flowed == SCRIPT_CANCEL)
+        use_finish(world, use, "source_empty");
+}
+
+static void start_measuring_drift(struct world *world, struct use *use) {
+    use->rest = use->player->now.pos;
+    use->settled_ms = world->now_ms + SETTLING_MS;
+}
+
+static void begin_acting(struct world *world, struct use *use) {
+    EDIT(world, use, next) next->acting_ms = next->stepped_ms = world->now_ms;
+    start_measuring_drift(world, use);
+    const struct variant *variant = use_variant(use);
+    bool steps = use_steps(world, use);
+    if (variant->duration_ms || steps) enter_phase(world, use, PHASE_ACTING);
+    if (!run_part(world, use, start_hook, NULL)) return;
+    if (steps && !variant->duration_ms)
+        use_step(world, use);
+    else if (!variant->commit_ms)
+        use_commit(world, use);
+}
+
+void use_arrive(struct world *world, struct use *use) {
+    enter_phase(world, use, PHASE_ARRIVED);
+    EDIT(world, use, next) {
+        next->approaching = false;
+        if (next->acting_ms) next->phase = PHASE_ACTING;
+    }
+    start_measuring_drift(world, use);
+    if (!use->now.acting_ms) begin_acting(world, use);
+}
+
+const struct option *use_own_option(struct world *world, struct use *use, const cJSON *source) {
+    struct problems problems = {0};
+    cJSON *list = cJSON_CreateArray();
+    cJSON_AddItemReferenceToArray(list, (cJSON *)source);
+    struct snippet *snippet = snippet_compile(world->catalogue, SNIPPET_OPTIONS, list, &problems);
+    cJSON_Delete(list);
+    problems_free(&problems);
+    if (!snippet) return NULL;
+    if (use->scripted) VEC_PUSH(world->snippets, use->scripted);
+    use->scripted = snippet;
+    return snippet->options.at;
+}
+
+static void aim_at_spot(struct use *use, const struct side *side) {
+    const struct frame *frame = &use->object->now.body.frame;
+    use->has_spot = true;
+    use->spot = frame_to_world(frame, side->spot);
+    use->spot_look = vec3_unit(vec3_flat(vec3_sub(frame->pos, use->spot)), use->player->now.look);
+    use->closest_m = use->closest_deg = INFINITY;
+    use->progress_ms = use->started_ms;
+}
+
+struct use *use_start(struct press *press, unsigned checks) {
+    struct world *world = press->context.world;
+    const struct option *option = press->option;
+    char id[GENERATED_ID_SIZE];
+    id_generate(world->ids, id);
+    struct use *use = entity_new(ENTITY_USE, id);
+    use->player = press->context.player;
+    use->object = press->context.object;
+    use->side = definitions_intern(world, press->context.side);
+    use->checks_blocked_tags = checks & CHECK(CHECK_BLOCKED_TAGS);
+    use->started_ms = world->now_ms;
+    if (!option_choose_variant(&press->context, option, &use->variant))
+        option = NULL;
+    else if (script_defines(world, object_script(use->object), HOOK_OPTIONS))
+        option = use_own_option(world, use, option->source);
+    if (!option) {
+        entity_free(world, &use->entity);
+        context_refuse(&press->context, REASON_CONTENT_ERROR, "A script failed.");
+        return NULL;
+    }
+
+    enum approach approach = option_variant(option, use->variant)->approach;
+    if (approach != APPROACH_NONE && press->side && press->side->has_spot)
+        aim_at_spot(use, press->side);
+    EDIT(world, use, next) {
+        next->exists = true;
+        next->option = option;
+        next->watched = checks & WATCHED;
+        next->approaching = use->has_spot;
+    }
+    enter_phase(world, use, PHASE_STARTED);
+    if (use->now.approaching) enter_phase(world, use, PHASE_MOVING);
+    if (!use->now.approaching || approach == APPROACH_PARALLEL) begin_acting(world, use);
+    return use;
+}
+
+/* The ending of a use may remove more objects, so the journal can grow meanwhile. */
+void uses_finish_on_removed_objects(struct world *world) {
+    for (size_t i = 0; i < world->journal.entries.count; i++) {
+        struct object *object = (struct object *)world->journal.entries.at[i].entity;
+        if (object->entity.kind != ENTITY_OBJECT) continue;
+        while (object->uses && !object_is_here(&object->now)) {
+            struct use *use = object->uses;
+            use_finish(world, use, use->now.committed ? NULL : reason_names[REASON_NO_OBJECT]);
+        }
+    }
+}

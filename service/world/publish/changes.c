@@ -1,0 +1,204 @@
+#include "world/publish/changes.h"
+
+#include "world/play/use_progress.h"
+#include "world/publish/player_events.h"
+#include "world/rules/attributes.h"
+#include "world/rules/teleport.h"
+#include "world/state/describe.h"
+#include "world/state/emit.h"
+#include "world/state/export.h"
+#include "world/state/facts.h"
+#include "world/state/holders.h"
+#include "world/state/invalidate.h"
+#include "world/state/lookup.h"
+#include "world/state/scratch.h"
+#include "world/state/timers.h"
+
+#include <assert.h>
+
+/* Invariant 13. An instance that has ended keeps its last count, which no longer counts. */
+static inline bool ledger_adds_up(const struct journal *journal) {
+    int64_t units = 0;
+    EACH(const struct journal_entry, entry, journal->entries) {
+        if (entry->entity->kind != ENTITY_INSTANCE) continue;
+        const struct instance_state *now = &((struct instance *)entry->entity)->now,
+                                    *before = entry->before;
+        units += (now->exists ? now->count : 0) - (before->exists ? before->count : 0);
+    }
+    EACH(const struct record, record, journal->history) {
+        if (record->kind != RECORD_LEDGER) continue;
+        if (record->ledger.kind == LEDGER_CREATE) units -= record->ledger.count;
+        if (record->ledger.kind == LEDGER_DESTROY) units += record->ledger.count;
+    }
+    return units == 0;
+}
+
+void changes_save(struct world *world) {
+    struct world_listener *listener = world->listener;
+    assert(ledger_adds_up(&world->journal));
+    EACH(struct record, record, world->journal.history) listener->save(listener, record);
+    EACH(struct journal_entry, entry, world->journal.entries) {
+        struct record record;
+        if (!export_is_needed(entry->entity, entry->before) ||
+            !export_entity(entry->entity, &record))
+            continue;
+        listener->save(listener, &record);
+        if (record.kind == RECORD_PLAYER)
+            ((struct player *)entry->entity)->saved_pos = record.player.pos;
+    }
+}
+
+static bool looks_different(const struct object_state *now, const struct object_state *before) {
+    if (!object_is_here(now) || !object_is_here(before))
+        return object_is_here(now) != object_is_here(before);
+    return now->state != before->state || object_is_enabled(now) != object_is_enabled(before) ||
+           now->placed->fingerprint != before->placed->fingerprint ||
+           !vec3_equal(now->body.frame.pos, before->body.frame.pos) ||
+           now->body.frame.yaw_deg != before->body.frame.yaw_deg;
+}
+
+/* A condition anywhere in the room may ask about an object, but seldom about a plain item. */
+static void object_changed(struct world *world, struct object *object,
+                           const struct object_state *before) {
+    const struct object_state *now = &object->now;
+    if (!looks_different(now, before)) return;
+    invalidate_object(world, object);
+    const struct placed *placed = object_is_here(now) ? now->placed : before->placed;
+    if (!placed->stack.item || placed->interactable->states.count ||
+        placed->interactable->blocks.count) {
+        invalidate_room_views(world, object->room);
+        return;
+    }
+    if (object_is_here(before)) invalidate_views_near(world, object, &before->body);
+    if (object_is_here(now)) invalidate_views_near(world, object, &now->body);
+}
+
+static void holder_changed(struct world *world, const struct holder *holder) {
+    struct object *object = holder_object(holder);
+    if (!object) {
+        invalidate_inventory(world, holder_player(holder));
+    } else if (holder->type != PLACE_GROUND) {
+        invalidate_room_views(world, object->room);
+    } else if (object_is_here(&object->now) && !object->stale) {
+        invalidate_object(world, object);
+        invalidate_views_near(world, object, &object->now.body);
+    }
+}
+
+static void instance_changed(struct world *world, const struct instance *instance,
+                             const struct instance_state *before) {
+    if (before->exists) holder_changed(world, &before->slot.holder);
+    if (instance->now.exists) holder_changed(world, &instance->now.slot.holder);
+}
+
+static void fact_changed(struct world *world, struct fact *fact) {
+    fact_schedule(world, fact);
+    struct object *object = (struct object *)fact->owner;
+    if (fact->owner->kind == ENTITY_PLAYER)
+        invalidate_inventory(world, (struct player *)fact->owner);
+    else if (fact->owner->kind == ENTITY_ROOM)
+        invalidate_room_views(world, (struct room *)fact->owner);
+    else if (fact->kind == FACT_COOLDOWN)
+        invalidate_views_near(world, object, &object->now.body);
+    else
+        invalidate_room_views(world, object->room);
+}
+
+static void use_changed(struct world *world, struct use *use, const struct use_state *before) {
+    use_schedule(world, use);
+    if (use->now.option->restricts.count) invalidate_inventory(world, use->player);
+    invalidate_view(world, use->player);
+    if (use->now.exists == before->exists || !object_is_here(&use->object->now)) return;
+    invalidate_object(world, use->object);
+    invalidate_views_near(world, use->object, &use->object->now.body);
+}
+
+/* For prompts that asked whether another level is full. */
+static void group_changed(struct world *world, const struct room *room) {
+    if (!room) return;
+    EACH(struct group_room, other, room->group->rooms)
+        invalidate_readers(world, other->room, READ_VACANCIES);
+}
+
+static void player_changed(struct world *world, struct player *player,
+                           const struct player_state *before) {
+    const struct player_state *now = &player->now;
+    invalidate_inventory(world, player);
+    invalidate_readers(world, before->room, READ_PLAYERS);
+    if (now->room && now->epoch != before->epoch) {
+        player->moved = !player->entering; /* The event of their joining has their pose. */
+        player->has_camera = false;
+        invalidate_room_tick(world, now->room);
+    }
+    if (now->room != before->room || now->travel.layout != before->travel.layout) {
+        group_changed(world, before->room);
+        group_changed(world, now->room);
+    }
+    if (!now->travel.layout || before->travel.layout) return;
+    teleport_count(world, player);
+    world->listener->travel_begun(world->listener, player->owner);
+}
+
+static void entity_changed(struct world *world, struct entity *entity, const void *before) {
+    /* What came and went within the change matters to nobody, but a use has said that it did. */
+    if (!entity_exists(entity) && !state_exists(before) && entity->kind != ENTITY_USE) return;
+    switch (entity->kind) {
+    case ENTITY_PLAYER: player_changed(world, (struct player *)entity, before); break;
+    case ENTITY_OBJECT: object_changed(world, (struct object *)entity, before); break;
+    case ENTITY_INSTANCE: instance_changed(world, (struct instance *)entity, before); break;
+    case ENTITY_FACT: fact_changed(world, (struct fact *)entity); break;
+    case ENTITY_USE: use_changed(world, (struct use *)entity, before); break;
+    case ENTITY_TIMER: timer_schedule(world, (struct timer *)entity); break;
+    default: break;
+    }
+}
+
+static void emit_objects_set(struct world *world) {
+    if (!world->stale_objects.count) return;
+    object_list set = {SCRATCH(world, struct object_info, world->stale_objects.count), 0};
+    EACH(struct object *, object, world->stale_objects) {
+        if (object_is_here(&(*object)->now)) set.at[set.count++] = describe_object(world, *object);
+    }
+    if (set.count)
+        emit_now_to_room(world, world->stale_objects.at[0]->room,
+                         (struct event){.type = EVENT_OBJECTS, .objects.set = set});
+}
+
+static void emit_objects_removed(struct world *world) {
+    if (!world->stale_objects.count) return;
+    struct room *room = world->stale_objects.at[0]->room;
+    const char **ids = SCRATCH(world, const char *, world->stale_objects.count);
+    size_t count = 0;
+    EACH(struct object *, object, world->stale_objects) {
+        (*object)->stale = false;
+        /* Another of the same id may have taken its place. */
+        if (!object_is_here(&(*object)->now) && !room_find_object(room, (*object)->id))
+            ids[count++] = (*object)->id;
+    }
+    world->stale_objects.count = 0;
+    if (count)
+        emit_now_to_room(world, room,
+                         (struct event){.type = EVENT_OBJECTS, .objects.removed = {ids, count}});
+}
+
+static void emit_inventories(struct world *world) {
+    EACH(struct player *, player, world->stale_inventories) {
+        (*player)->inventory_stale = false;
+        if (!(*player)->now.exists) continue;
+        player_events_emit_own(world, *player);
+        if (attributes_need_settling(*player)) VEC_PUSH(world->unsettled, *player);
+    }
+    world->stale_inventories.count = 0;
+}
+
+/* State comes first, so that whoever hears of a use's end already knows what it did. Removals come
+ * last, so that nothing is said of an object after it has gone. */
+void changes_emit(struct world *world) {
+    EACH(struct journal_entry, entry, world->journal.entries)
+        entity_changed(world, entry->entity, entry->before);
+    emit_objects_set(world);
+    emit_inventories(world);
+    EACH(struct pending_event, pending, world->journal.events)
+        emit_now(world, pending->audience, pending->room, pending->player, &pending->event);
+    emit_objects_removed(world);
+}

@@ -1,0 +1,294 @@
+#include "world/publish/views.h"
+
+#include "base/hash.h"
+#include "base/prefetch.h"
+#include "world/play/options.h"
+#include "world/play/press.h"
+#include "world/rules/context.h"
+#include "world/rules/scripts.h"
+#include "world/space/detection.h"
+#include "world/space/reach.h"
+#include "world/state/character.h"
+#include "world/state/emit.h"
+#include "world/state/invalidate.h"
+#include "world/state/lookup.h"
+#include "world/state/scratch.h"
+#include "world/state/script_budget.h"
+
+/* A view asks the checks of a press in three groups: once for the object, for each option's
+ * having a row at all, and for that row's being usable. */
+static const unsigned OBJECT_CHECKS = CHECK(CHECK_IDLE) | CHECK(CHECK_ENABLED) |
+                                      CHECK(CHECK_VACANT) | CHECK(CHECK_REACH) |
+                                      CHECK(CHECK_FACING) | CHECK(CHECK_SIGHT);
+static const unsigned ROW_CHECKS = CHECK(CHECK_SIDE) | CHECK(CHECK_REQUIRED_TAGS) |
+                                   CHECK(CHECK_BLOCKED_TAGS) | CHECK(CHECK_VISIBLE);
+static const unsigned USABLE_CHECKS =
+    CHECK(CHECK_USABLE) | CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
+
+static enum reason reason_of(struct press *press, unsigned checks) {
+    return press_passes(press, checks) ? REASON_NONE : press->context.refusal->reason;
+}
+
+/* How far an option got before it was refused: the order of the checks, then what actions refuse.
+ */
+static const uint8_t progress[REASON_COUNT] = {
+    [REASON_NO_OBJECT] = 1,    [REASON_BUSY] = 2,           [REASON_DISABLED] = 3,
+    [REASON_OCCUPIED] = 4,     [REASON_NO_OPTION] = 5,      [REASON_WRONG_SIDE] = 6,
+    [REASON_OUT_OF_REACH] = 7, [REASON_NOT_FACING] = 8,     [REASON_MISSING_TAG] = 9,
+    [REASON_BLOCKED_TAG] = 10, [REASON_NO_SIGHT] = 11,      [REASON_CONDITION_FAILED] = 12,
+    [REASON_COOLDOWN] = 13,    [REASON_NO_ROOM] = 14,       [REASON_NOT_ENOUGH] = 15,
+    [REASON_ROOM_FULL] = 16,   [REASON_WRONG_SECTION] = 17, [REASON_LIMIT_REACHED] = 18,
+};
+
+static bool make_row(struct press *press, enum reason reason, struct prompt_row *row) {
+    const struct option *option = press->option;
+    const struct placed *placed = press->context.object->now.placed;
+    const struct evaluation *evaluation = &press->evaluation;
+    bool by_condition = reason == REASON_CONDITION_FAILED;
+    size_t number;
+    if (reason == REASON_CONTENT_ERROR || (by_condition && !evaluation->reason_tag) ||
+        !option_choose_variant(&press->context, option, &number))
+        return false;
+
+    const struct variant *variant = option_variant(option, number);
+    *row = (struct prompt_row){
+        .option = option->id,
+        .verb = by_condition && evaluation->verb ? evaluation->verb : variant->verb,
+        .name = option->name ? option->name : placed->name,
+        .icon = option->icon ? option->icon : placed->icon,
+        .input = option->input,
+        .duration_ms = variant->duration_ms,
+        .hold = (variant->duration_ms || option->channel) &&
+                option->cancel_on & 1u << INTERRUPT_RELEASE,
+        .reason = reason,
+        .reason_tag = by_condition ? evaluation->reason_tag : NULL,
+        .client.count = evaluation->client_count,
+    };
+    if (row->client.count)
+        row->client.at = arena_copy(&press->context.world->scratch, evaluation->client,
+                                    row->client.count * sizeof *evaluation->client);
+    return true;
+}
+
+/* The rows that an object shows one player from one side, wherever on that side they stand. Working
+ * them out takes dry runs of actions, so a player's cache keeps those of their last view until
+ * invalidate_view(). A plain move leaves them be. They lie end to end, without their unused rows.
+ */
+struct prompt {
+    const struct object *object; /* Never followed: it may be gone. */
+    const struct side *side;
+    uint64_t view_serial, hash;
+    enum reason furthest; /* Of the options that failed. */
+    bool offered, passed, cacheable;
+    size_t row_count;
+    struct prompt_row rows[INPUT_COUNT];
+};
+
+static size_t prompt_size(const struct prompt *prompt) {
+    return offsetof(struct prompt, rows) + prompt->row_count * sizeof(struct prompt_row);
+}
+
+static uint64_t hash_row(uint64_t hash, const struct prompt_row *row) {
+    hash = hash_text(hash_text(hash_text(hash, row->option), row->verb), row->name);
+    hash = hash_text(hash_text(hash, row->icon), row->reason_tag);
+    EACH(const char *const, name, row->client) hash = hash_text(hash, *name);
+    return hash_integer(hash, (uint64_t)row->duration_ms << 16 | row->reason << 8 |
+                                  row->input << 1 | row->hold);
+}
+
+/* Seeded, or a player might drop something just where it would pass for another object. */
+static uint64_t hash_prompt(const struct world *world, const struct prompt *prompt) {
+    struct vec3 anchor = reach_anchor(prompt->object);
+    uint64_t hash = hash_text(hash_text(world->seed, prompt->object->id),
+                              prompt->side ? prompt->side->id : NULL);
+    hash = hash_number(hash_number(hash_number(hash, anchor.x), anchor.y), anchor.z);
+    for (size_t i = 0; i < prompt->row_count; i++) hash = hash_row(hash, &prompt->rows[i]);
+    return hash;
+}
+
+/* Options come best first, so a row gives way only if it is greyed and the later one is not. */
+static const struct prompt *make_prompt(struct press *press) {
+    struct world *world = press->context.world;
+    const struct object *object = press->context.object;
+    struct prompt *prompt = SCRATCH(world, struct prompt, 1);
+    *prompt = (struct prompt){object, press->side, object->view_serial, .cacheable = true};
+    world->position_was_read = false;
+    option_list options;
+    if (!script_options(&press->context, &options)) options.count = 0;
+    struct prompt_row *rows = prompt->rows;
+    EACH(const struct option, option, options) {
+        struct prompt_row *row = &rows[option->input], candidate;
+        if (!object_offers(object, option) || (row->option && !row->reason)) continue;
+        press_set_option(press, option);
+        enum reason reason = reason_of(press, ROW_CHECKS);
+        if (!reason) {
+            reason = reason_of(press, USABLE_CHECKS);
+            prompt->offered |= reason != REASON_CONTENT_ERROR;
+            if ((!row->option || !reason) && make_row(press, reason, &candidate)) *row = candidate;
+        }
+        prompt->passed |= !reason;
+        if (progress[reason] > progress[prompt->furthest]) prompt->furthest = reason;
+    }
+    for (size_t input = 0; input < INPUT_COUNT; input++) {
+        if (!rows[input].option) continue;
+        prompt->cacheable &= !rows[input].client.count; /* That list is in the scratch arena. */
+        rows[prompt->row_count++] = rows[input];
+    }
+    prompt->cacheable &= !world->position_was_read;
+    prompt->hash = hash_prompt(world, prompt);
+    return prompt;
+}
+
+/* A copy, so that the player's can be replaced while the view still points at its rows. */
+static const struct prompt *find_cached(const struct press *press) {
+    const struct object *object = press->context.object;
+    const struct buffer *kept = &press->context.player->prompt_cache;
+    for (size_t at = 0; at < kept->size;) {
+        const struct prompt *prompt = (const void *)(kept->bytes + at);
+        if (prompt->object == object && prompt->side == press->side &&
+            prompt->view_serial == object->view_serial)
+            return arena_copy(&press->context.world->scratch, prompt, prompt_size(prompt));
+        at += prompt_size(prompt);
+    }
+    return NULL;
+}
+
+static void cache_prompts(struct player *player, const struct prompt **prompts, size_t count) {
+    player->prompt_cache.size = 0;
+    for (size_t i = 0; i < count; i++)
+        if (prompts[i]->cacheable)
+            buffer_add(&player->prompt_cache, prompts[i], prompt_size(prompts[i]));
+}
+
+static void show_prompt(const struct prompt *prompt, enum reason object_reason,
+                        struct near_object *near) {
+    near->visible = prompt->offered && !object_reason;
+    near->rows.at = prompt->rows;
+    near->rows.count = prompt->row_count;
+    EACH(const struct prompt_row, row, near->rows) near->usable |= near->visible && !row->reason;
+    if (near->usable) return;
+    /* The object's reason is that of the option that got furthest. */
+    enum reason furthest = prompt->furthest ? prompt->furthest : REASON_NO_OPTION;
+    bool object_first =
+        object_reason && (prompt->passed || progress[object_reason] <= progress[furthest]);
+    near->reason = object_first ? object_reason : furthest;
+}
+
+/* `hash` differs whenever the view does. */
+static struct view compute(struct world *world, struct player *player, struct script_budget *budget,
+                           uint64_t *hash) {
+    struct refusal refusal;
+    struct context context = context_for_player(world, player, "interact", &refusal);
+    context.reason_only = true;
+    context.budget = budget;
+    struct press press = press_begin(&context, PURPOSE_PROMPT);
+    struct candidate candidates[NEAR_OBJECTS_MAX];
+    size_t count = detection_find(world, player, &press.interactor, candidates);
+    player->near_m = press.interactor.near_m;
+
+    struct view view = {.near = {SCRATCH(world, struct near_object, count), count}};
+    const char *first_greyed = NULL;
+    const struct prompt *prompts[NEAR_OBJECTS_MAX];
+    size_t kept_size = 0;
+    bool all_kept = true;
+    *hash = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct object *object = candidates[i].object;
+        struct near_object *near = &view.near.at[i];
+        press_set_object(&press, object);
+        near->object = object->id;
+        near->side = press.context.side;
+        near->anchor = reach_anchor(object);
+        const struct prompt *kept = find_cached(&press);
+        prompts[i] = kept ? kept : make_prompt(&press);
+        all_kept &= kept != NULL;
+        kept_size += prompt_size(prompts[i]);
+        show_prompt(prompts[i], reason_of(&press, OBJECT_CHECKS), near);
+        near->hash =
+            hash_integer(prompts[i]->hash, near->reason << 2 | near->visible << 1 | near->usable);
+        *hash = hash_integer(*hash, near->hash);
+
+        if (candidates[i].tier == TIER_UNDETECTED) continue;
+        if (!view.focus && near->usable) view.focus = object->id;
+        if (!first_greyed && near->visible && near->rows.count) first_greyed = object->id;
+    }
+    if (!view.focus) view.focus = first_greyed;
+    *hash = hash_text(*hash, view.focus);
+    if (!all_kept || kept_size != player->prompt_cache.size) cache_prompts(player, prompts, count);
+    return view;
+}
+
+static bool tracks(struct world *world, struct player *player) {
+    return player->online && character_interactor(world, player).tracking == TRACKING_CONTINUOUS;
+}
+
+static void emit_if_changed(struct world *world, struct player *player, const struct view *view,
+                            uint64_t hash) {
+    if (hash == player->sent_view) return;
+    player->sent_view = hash;
+    emit_now_to_player(world, player, (struct event){.type = EVENT_VIEW, .view = *view});
+}
+
+void view_prefetch(const struct player *player) {
+    for (size_t at = 0; player->view_stale && at < player->prompt_cache.size;) {
+        const struct prompt *prompt = (const void *)(player->prompt_cache.bytes + at);
+        prefetch(prompt->object, sizeof *prompt->object);
+        at += prompt_size(prompt);
+    }
+}
+
+void view_emit(struct world *world, struct player *player) {
+    if (!player->view_stale || !player->now.room) return;
+    if (script_budget_wait_ms(world, &player->prompt_budget)) {
+        invalidate_room_tick(world, player->now.room);
+        return;
+    }
+    player->view_stale = false;
+    if (!tracks(world, player)) {
+        player->sent_view = 0;
+        return;
+    }
+    uint64_t hash;
+    struct view view = compute(world, player, &player->prompt_budget, &hash);
+    emit_if_changed(world, player, &view, hash);
+}
+
+const struct view *view_refresh(struct world *world, struct player *player) {
+    player->prompt_cache.size = 0;
+    uint64_t hash;
+    struct view view = compute(world, player, &player->budget, &hash);
+    player->view_stale = false;
+    if (tracks(world, player)) emit_if_changed(world, player, &view, hash);
+    return arena_copy(&world->scratch, &view, sizeof view);
+}
+
+explanation_list view_explain(struct world *world, struct player *player) {
+    struct context context = context_for_player(world, player, "interact", NULL);
+    context.trusted = true;
+    context.budget = &player->now.room->budget;
+    struct press press = press_begin(&context, PURPOSE_PRESS);
+    struct candidate candidates[NEAR_OBJECTS_MAX];
+    size_t count = detection_find(world, player, &press.interactor, candidates);
+    VEC(struct explanation) list = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        struct object *object = candidates[i].object;
+        struct refusal ignored;
+        option_list options;
+        press.context.refusal = &ignored;
+        press_set_object(&press, object);
+        script_options(&press.context, &options);
+        EACH(const struct option, option, options) {
+            struct explanation explanation = {object->id, option->id};
+            press.context.refusal = &explanation.refusal;
+            press_set_option(&press, option);
+            if (press_passes(&press, press_checks_for(room_rules(player->now.room)->validation)))
+                explanation.refusal = (struct refusal){0};
+            VEC_PUSH(list, explanation);
+        }
+    }
+    explanation_list explanations = {
+        arena_copy(&world->scratch, list.at, list.count * sizeof *list.at), list.count};
+    VEC_FREE(list);
+    return explanations;
+}

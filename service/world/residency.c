@@ -1,0 +1,69 @@
+/* The functions of world.h that make and free the world, and its rooms and players in memory. */
+#include "world/state/definitions.h"
+#include "world/state/groups.h"
+#include "world/state/scratch.h"
+
+struct world *world_create(const struct world_config *config, struct world_listener *listener) {
+    struct world *world = mem_alloc(sizeof *world);
+    world->catalogue = config->catalogue;
+    world->scripts = config->scripts;
+    world->listener = listener;
+    world->ids = config->ids;
+    world->now_ms = config->now_ms;
+    world->tick_ms = config->tick_ms;
+    world->rooms_per_player = config->rooms_per_player;
+    world->seed = config->seed;
+    return world;
+}
+
+struct room *world_add_room(struct world *world, const char *id, void *owner) {
+    struct room *room = entity_new(ENTITY_ROOM, id);
+    room->owner = owner;
+    map_put(&world->rooms, room->id, room);
+    return room;
+}
+
+struct player *world_add_player(struct world *world, const char *id, void *owner) {
+    struct player *player = player_new(id);
+    player->owner = owner;
+    map_put(&world->players, player->id, player);
+    return player;
+}
+
+void world_remove_room(struct world *world, struct room *room) {
+    map_remove(&world->rooms, room->id);
+    group_remove_room(world, room);
+    entity_free(world, &room->entity);
+}
+
+void world_remove_player(struct world *world, struct player *player) {
+    map_remove(&world->players, player->id);
+    entity_free(world, &player->entity);
+}
+
+void world_destroy(struct world *world) {
+    scratch_reset(world);
+    MAP_EACH(struct room, room, &world->rooms) entity_free(world, &room->entity);
+    MAP_EACH(struct player, player, &world->players) entity_free(world, &player->entity);
+    MAP_EACH(struct group, group, &world->groups) group_free(group);
+    definitions_free(world);
+    map_free(&world->rooms);
+    map_free(&world->players);
+    map_free(&world->groups);
+    heap_free(&world->alarms);
+    VEC_FREE(world->journal.entries);
+    VEC_FREE(world->journal.history);
+    VEC_FREE(world->journal.events);
+    VEC_FREE(world->journal.draws);
+    arena_free(&world->journal.images);
+    VEC_FREE(world->stale_objects);
+    VEC_FREE(world->stale_inventories);
+    VEC_FREE(world->stale_uses);
+    VEC_FREE(world->unsettled);
+    arena_free(&world->scratch);
+    VEC_FREE(world->ended);
+    VEC_FREE(world->snippets);
+    problems_free(&world->problems);
+    VEC_FREE(world->found);
+    free(world);
+}

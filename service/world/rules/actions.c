@@ -1,0 +1,251 @@
+#include "world/rules/actions.h"
+
+#include "world/rules/conditions.h"
+#include "world/rules/item_actions.h"
+#include "world/rules/object_actions.h"
+#include "world/rules/quantities.h"
+#include "world/rules/reads.h"
+#include "world/rules/scripts.h"
+#include "world/rules/teleport.h"
+#include "world/rules/timer_actions.h"
+#include "world/state/emit.h"
+#include "world/state/facts.h"
+#include "world/state/holders.h"
+#include "world/state/journal.h"
+
+#include <assert.h>
+
+static bool adjust(struct context *context, const struct action *action) {
+    struct quantity_ref ref;
+    if (!quantity_require(context, &action->quantity, &ref)) return false;
+    double value = value_rounded(action->relative ? ref.value + action->amount : action->amount);
+    /* A variable has no limits, but a strict price must not overdraw it. */
+    double min = ref.attribute || value >= ref.value ? ref.min : 0;
+    if (!action->strict || (value >= min && value <= ref.max))
+        return (action->relative ? quantity_add : quantity_set)(context, &ref, action->amount);
+
+    double limit = value < min ? min : ref.max;
+    context_refuse(context, value < min ? REASON_NOT_ENOUGH : REASON_NO_ROOM,
+                   "That would take %s from %g to %g; the limit is %g.", ref.name, ref.value, value,
+                   limit);
+    refusal_add_number(context->refusal, "value", value);
+    refusal_add_number(context->refusal, "limit", limit);
+    return false;
+}
+
+static bool apply_effect(struct context *context, const struct action *action) {
+    const struct effect *effect = action->effect;
+    int64_t until_ms = effect->duration_ms ? context->world->now_ms + effect->duration_ms : 0;
+    fact_set(context->world, &context->player->entity, FACT_EFFECT, effect->definition.id,
+             (double)until_ms);
+    return true;
+}
+
+static bool remove_effect(struct context *context, const struct action *action) {
+    fact_unset(context->world, &context->player->entity, FACT_EFFECT,
+               action->effect->definition.id);
+    return true;
+}
+
+static bool cue(struct context *context, const struct action *action) {
+    const char *object = action->object    ? action->object
+                         : context->object ? context->object->id
+                                           : NULL;
+    struct event event = {.type = EVENT_CUE, .cue = {action->name, object, action->data}};
+    if (action->to_room)
+        emit_on_commit_to_room(context->world, context->room, NULL, event);
+    else
+        emit_on_commit_to_player(context->world, context->player, event);
+    return true;
+}
+
+static bool script(struct context *context, const struct action *action) {
+    return script_run(context, &action->script, HOOK_RUN, NULL);
+}
+
+enum need { NEEDS_PLAYER = 1, NEEDS_ROOM = 2 };
+
+static unsigned place_needs(const struct place *place) {
+    if (place->type == PLACE_VOID) return 0;
+    return holder_type_is_players(place->type) ? NEEDS_PLAYER : NEEDS_ROOM;
+}
+
+/* A player who is in no room has no ground, which matters only if something overflows. */
+static unsigned give_needs(const struct action *action) {
+    unsigned overflow = action->has_overflow ? place_needs(&action->overflow) & NEEDS_PLAYER : 0;
+    return place_needs(&action->to) | overflow;
+}
+
+static unsigned take_needs(const struct action *action) {
+    return place_needs(&action->from);
+}
+
+static unsigned move_needs(const struct action *action) {
+    return take_needs(action) | give_needs(action);
+}
+
+static unsigned adjust_needs(const struct action *action) {
+    enum quantity_kind kind = action->quantity.kind;
+    return kind == QUANTITY_ATTRIBUTE || kind == QUANTITY_PLAYER_VAR ? NEEDS_PLAYER : NEEDS_ROOM;
+}
+
+static unsigned cue_needs(const struct action *action) {
+    return action->to_room ? NEEDS_ROOM : NEEDS_PLAYER;
+}
+
+/* What each action does, and what it needs at hand: always, or by its fields. */
+static const struct action_rule {
+    bool (*apply)(struct context *context, const struct action *action);
+    unsigned needs;
+    unsigned (*needs_by_fields)(const struct action *action);
+} rules[ACTION_TYPE_COUNT] = {
+    [ACTION_SET_STATE] = {action_set_state, NEEDS_ROOM},
+    [ACTION_SET_ENABLED] = {action_set_enabled, NEEDS_ROOM},
+    [ACTION_GIVE] = {action_give, 0, give_needs},
+    [ACTION_TAKE] = {action_take, 0, take_needs},
+    [ACTION_MOVE_ITEMS] = {action_move_items, 0, move_needs},
+    [ACTION_SPAWN] = {action_spawn, NEEDS_ROOM},
+    [ACTION_REMOVE] = {action_remove, NEEDS_ROOM},
+    [ACTION_PLACE] = {action_place, NEEDS_ROOM},
+    [ACTION_ADJUST] = {adjust, 0, adjust_needs},
+    [ACTION_APPLY_EFFECT] = {apply_effect, NEEDS_PLAYER},
+    [ACTION_REMOVE_EFFECT] = {remove_effect, NEEDS_PLAYER},
+    [ACTION_CUE] = {cue, 0, cue_needs},
+    [ACTION_TELEPORT] = {action_teleport, NEEDS_PLAYER | NEEDS_ROOM},
+    [ACTION_AFTER] = {action_after, NEEDS_ROOM},
+    [ACTION_CANCEL_TIMER] = {action_cancel_timer, NEEDS_ROOM},
+    [ACTION_SCRIPT] = {script},
+};
+
+static unsigned action_needs(const struct action *action) {
+    const struct action_rule *rule = &rules[action->type];
+    assert(rule->apply);
+    return rule->needs_by_fields ? rule->needs_by_fields(action) : rule->needs;
+}
+
+/* Content passes over what has nobody to act on. Whoever keeps the counts decides if that matters.
+ */
+static bool skip(const struct context *context, const struct action *action) {
+    if (context->counts) context->counts->skipped += action->type != ACTION_CUE;
+    return true;
+}
+
+/* Whether `min` wiring goes on without an action that was refused for this. Others can fill a room,
+ * so that stops no such wiring. A player's own bag and purse stop only what is not a death. */
+static bool is_excused(const struct context *context, enum reason reason) {
+    return reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
+           (trigger_types[context->trigger].survives_no_room &&
+            (reason == REASON_NO_ROOM || reason == REASON_NOT_ENOUGH));
+}
+
+static bool try_action(struct context *context, const struct action *action) {
+    struct savepoint savepoint = journal_savepoint(context->world);
+    if (rules[action->type].apply(context, action)) return true;
+    journal_roll_back(context->world, savepoint);
+    return false;
+}
+
+/* Or a player could keep all their loot by carrying more than a corpse holds. */
+static bool try_with_overflow(struct context *context, const struct action *action) {
+    if (!trigger_types[context->trigger].survives_no_room ||
+        context->refusal->reason != REASON_NO_ROOM || !context->room ||
+        (action->type != ACTION_GIVE && action->type != ACTION_MOVE_ITEMS))
+        return false;
+    struct action overflowing = *action;
+    overflowing.has_overflow = true;
+    overflowing.overflow = (struct place){.type = PLACE_GROUND, .slot = NO_SLOT};
+    return try_action(context, &overflowing);
+}
+
+/* Refusing `min` wiring would undo the damage, and make whoever can cause the refusal immortal. */
+static bool apply_or_leave_out(struct context *context, const struct action *action) {
+    if (context->price_skipped && action->type == ACTION_GIVE)
+        context_refuse(context, REASON_NOT_ENOUGH, "A price before it was not paid.");
+    else if (try_action(context, action) || try_with_overflow(context, action))
+        return true;
+    if (!is_excused(context, context->refusal->reason)) return false;
+    context->price_skipped |= context->refusal->reason == REASON_NOT_ENOUGH;
+    if (!context->reason_only)
+        context_fault(context, "A `%s` in `min` wiring was left out: %s",
+                      action_type_name(action->type), context->refusal->message);
+    return true;
+}
+
+static bool apply(struct context *context, const struct action *action) {
+    struct evaluation when = {0};
+    if (!conditions_pass(context, action->when, &when)) return !when.content_fault;
+    unsigned needs = action_needs(action);
+    if (needs & NEEDS_PLAYER && !context->player)
+        return !context->from_request
+                   ? skip(context, action)
+                   : context_refuse(
+                         context, REASON_BAD_REQUEST,
+                         "That action needs a player: act on one, or add \"who\": \"room\".");
+    if (needs & NEEDS_ROOM && !context->room)
+        return !context->from_request ||
+               context_refuse(context, REASON_NOT_JOINED,
+                              "That action needs the player to be in a room.");
+    if (context->counts && action->only_for_target && !context->target && !context->object)
+        context->counts->skipped += context->item_lacks_target;
+    else if (context->counts)
+        context->counts->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
+    return trigger_types[context->trigger].survives_limits
+               ? apply_or_leave_out(context, action)
+               : rules[action->type].apply(context, action);
+}
+
+/* For the one acted upon, the one acting is the target. */
+static bool apply_for(struct context *context, struct player *player, const struct action *action) {
+    struct player *user = context->player, *target = context->target;
+    context->player = player;
+    if (player != user) context->target = user;
+    bool applied = apply(context, action);
+    context->player = user;
+    context->target = target;
+    return applied;
+}
+
+/* Where no player is aimed at, the target is the object at hand. */
+static bool apply_for_target(struct context *context, const struct action *action) {
+    if (context->target) return apply_for(context, context->target, action);
+    if (!context->object || action_needs(action) & NEEDS_PLAYER) return skip(context, action);
+    return apply(context, action);
+}
+
+static bool apply_for_room(struct context *context, const struct action *action) {
+    bool was_room_wide = context->room_wide, applied = true;
+    size_t outer_turn = context->turn;
+    context->room_wide = true;
+    struct player *player;
+    for (context->turn = 0; applied && (player = read_room_player(context, context->turn));
+         context->turn++)
+        applied = apply_for(context, player, action);
+    context->turn = outer_turn;
+    context->room_wide = was_room_wide;
+    return applied;
+}
+
+static bool apply_for_each(struct context *context, const struct action *action) {
+    if (action->who == WHO_USER) return apply(context, action);
+    if (action->who == WHO_TARGET) return apply_for_target(context, action);
+    return !context->room || apply_for_room(context, action);
+}
+
+bool actions_apply(const struct context *outer, action_list actions) {
+    if (!actions.count) return true;
+    struct context context = *outer;
+    struct journal *journal = &context.world->journal;
+    context.spawned = NULL;
+    context.uses_draws = true;
+    if (!context.depth++) journal->script_steps = journal->action_count = 0;
+    if (context.depth > ACTION_DEPTH_MAX)
+        return context_fault(&context, "Wiring set off more wiring %d times over. Is there a loop?",
+                             ACTION_DEPTH_MAX);
+    EACH(const struct action, action, actions) {
+        if (++journal->action_count > ACTIONS_PER_CHANGE_MAX)
+            return context_fault(&context, "One change ran more than %d actions. Is there a loop?",
+                                 ACTIONS_PER_CHANGE_MAX);
+        if (!apply_for_each(&context, action)) return false;
+    }
+    return true;
+}

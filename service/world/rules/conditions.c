@@ -1,0 +1,261 @@
+#include "world/rules/conditions.h"
+
+#include "base/text.h"
+#include "world/rules/item_actions.h"
+#include "world/rules/quantities.h"
+#include "world/rules/reads.h"
+#include "world/rules/scripts.h"
+#include "world/space/obstacles.h"
+#include "world/space/reach.h"
+#include "world/state/character.h"
+
+/* UNSURE is for what the server does not answer. It passes, and so does its negation.
+ * A question about a player or object that is not there is answered NO. */
+enum verdict { NO, YES, UNSURE };
+
+static enum verdict evaluate(const struct context *context, const struct condition *condition,
+                             struct evaluation *evaluation);
+
+static enum verdict measure(struct evaluation *evaluation, bool passes, double value,
+                            double limit) {
+    evaluation->measured = true;
+    evaluation->value = value;
+    evaluation->limit = limit;
+    return passes ? YES : NO;
+}
+
+static enum verdict has_tag(const struct context *context, const struct condition *condition,
+                            struct evaluation *evaluation) {
+    (void)evaluation;
+    return context->player && context_player_has_tag(context, condition->tag) ? YES : NO;
+}
+
+static enum verdict has_item(const struct context *context, const struct condition *condition,
+                             struct evaluation *evaluation) {
+    if (!context->player) return NO;
+    double count = 0;
+    for (const struct instance *instance = context->player->carried; instance;
+         instance = instance->next)
+        if (item_matches(instance->now.item, condition->item, condition->tag))
+            count += instance->now.count;
+    return measure(evaluation, count >= condition->count, count, condition->count);
+}
+
+static enum verdict compare(const struct context *context, const struct condition *condition,
+                            struct evaluation *evaluation) {
+    struct quantity_ref ref;
+    if (!quantity_find(context, &condition->quantity, &ref)) return NO;
+    double value = ref.value;
+    bool holds = true;
+    if (condition->has_below)
+        holds = measure(evaluation, value < condition->below, value, condition->below);
+    if (holds && condition->has_at_least)
+        holds = measure(evaluation, value >= condition->at_least, value, condition->at_least);
+    if (holds && condition->has_equals)
+        holds = measure(evaluation, value == condition->equals, value, condition->equals);
+    return holds ? YES : NO;
+}
+
+static enum verdict state(const struct context *context, const struct condition *condition,
+                          struct evaluation *evaluation) {
+    (void)evaluation;
+    const struct object *object = read_object(context, condition->object);
+    return object && text_equal(object->now.state, condition->state) ? YES : NO;
+}
+
+static enum verdict distance(const struct context *context, const struct condition *condition,
+                             struct evaluation *evaluation) {
+    const struct object *object = read_object(context, condition->object);
+    if (!object || !context->player) return NO;
+
+    struct interactor interactor = character_interactor(context->world, context->player);
+    double distance_m = reach_to(read_position(context), &interactor, &object->now.body);
+    return measure(evaluation, distance_m <= condition->max_m + 1e-9, distance_m, condition->max_m);
+}
+
+static enum verdict sight(const struct context *context, const struct condition *condition,
+                          struct evaluation *evaluation) {
+    (void)evaluation;
+    const struct object *object = read_object(context, condition->object);
+    if (!object || !context->player) return NO;
+
+    double height_m = condition->has_from_height
+                          ? condition->from_height_m
+                          : character_interactor(context->world, context->player).eye_height_m;
+    struct line line = {vec3_raised(read_position(context), height_m), reach_anchor(object),
+                        .toward = object};
+    if (condition->has_to_height)
+        line.to = vec3_raised(object->now.body.frame.pos, condition->to_height_m);
+    struct obstacle obstacle;
+    return obstacle_on_line(context->world, context->room, &line, &obstacle) ? NO : YES;
+}
+
+static enum verdict any(const struct context *context, const struct condition *condition,
+                        struct evaluation *evaluation) {
+    size_t unsure = 0, client_count = evaluation->client_count;
+    EACH(const struct condition, part, condition->of) {
+        enum verdict verdict = evaluate(context, part, evaluation);
+        if (verdict == YES || evaluation->content_fault) return verdict;
+        unsure += verdict == UNSURE;
+    }
+    /* A row can ask the game for all of some conditions, but not for one of them. */
+    if (unsure > 1) evaluation->client_count = client_count;
+    return unsure ? UNSURE : NO;
+}
+
+static enum verdict all(const struct context *context, const struct condition *condition,
+                        struct evaluation *evaluation) {
+    enum verdict whole = YES;
+    EACH(const struct condition, part, condition->of) {
+        enum verdict verdict = evaluate(context, part, evaluation);
+        if (verdict == NO) return NO;
+        if (verdict == UNSURE) whole = UNSURE;
+    }
+    return whole;
+}
+
+static enum verdict client(const struct context *context, const struct condition *condition,
+                           struct evaluation *evaluation) {
+    (void)context;
+    if (evaluation->client_count < CLIENT_CONDITIONS_MAX)
+        evaluation->client[evaluation->client_count++] = condition->name;
+    return UNSURE;
+}
+
+static enum verdict script(const struct context *context, const struct condition *condition,
+                           struct evaluation *evaluation) {
+    bool passed = false;
+    evaluation->content_fault = !script_holds(context, &condition->script, &passed,
+                                              &evaluation->reason_tag, &evaluation->verb);
+    return passed ? YES : NO;
+}
+
+typedef enum verdict evaluator(const struct context *context, const struct condition *condition,
+                               struct evaluation *evaluation);
+
+static evaluator *const evaluators[CONDITION_TYPE_COUNT] = {
+    [CONDITION_HAS_TAG] = has_tag, [CONDITION_HAS_ITEM] = has_item, [CONDITION_COMPARE] = compare,
+    [CONDITION_STATE] = state,     [CONDITION_DISTANCE] = distance, [CONDITION_SIGHT] = sight,
+    [CONDITION_ANY] = any,         [CONDITION_ALL] = all,           [CONDITION_CLIENT] = client,
+    [CONDITION_SCRIPT] = script,
+};
+
+static void negate_client_conditions(const struct context *context, struct evaluation *evaluation,
+                                     size_t first) {
+    if (evaluation->client_count != first + 1) {
+        evaluation->client_count = first;
+        return;
+    }
+    const char *name = evaluation->client[first];
+    evaluation->client[first] =
+        name[0] == '!' ? name + 1 : arena_format(&context->world->scratch, "!%s", name);
+}
+
+/* A variable that must equal a number is a code, as on a keypad. */
+static enum disclosure disclosure_of(const struct condition *condition) {
+    if (condition->secret) return DISCLOSE_WORDS;
+    bool code = condition->has_equals && condition->quantity.kind != QUANTITY_ATTRIBUTE;
+    return code ? DISCLOSE_TYPE : DISCLOSE_ALL;
+}
+
+/* A failure keeps the words of the outermost condition that has some. */
+static enum verdict evaluate(const struct context *context, const struct condition *condition,
+                             struct evaluation *evaluation) {
+    if (evaluation->enforcing && !condition->validate) return UNSURE;
+    size_t client_count = evaluation->client_count;
+    evaluation->measured = false;
+    evaluation->disclosure = DISCLOSE_ALL;
+    enum verdict verdict = evaluators[condition->type](context, condition, evaluation);
+    evaluation->disclosure = MAX(evaluation->disclosure, disclosure_of(condition));
+    if (evaluation->content_fault) return NO;
+    if (verdict == UNSURE) {
+        if (condition->negated) negate_client_conditions(context, evaluation, client_count);
+    } else {
+        evaluation->client_count = client_count;
+        if (condition->negated) verdict = verdict == YES ? NO : YES;
+    }
+    if (verdict != NO) {
+        evaluation->reason_tag = evaluation->verb = NULL;
+        return verdict;
+    }
+    if (condition->type != CONDITION_ALL || condition->negated) evaluation->failed = condition;
+    if (condition->type == CONDITION_ANY) evaluation->measured = false;
+    /* The words of a part would tell which part failed. */
+    if (condition->secret && condition->of.count) evaluation->reason_tag = evaluation->verb = NULL;
+    bool scripted = condition->type == CONDITION_SCRIPT;
+    if (condition->reason_tag && !(scripted && evaluation->reason_tag))
+        evaluation->reason_tag = condition->reason_tag;
+    if (condition->verb && !(scripted && evaluation->verb)) evaluation->verb = condition->verb;
+    return NO;
+}
+
+bool condition_passes(const struct context *context, const struct condition *condition,
+                      struct evaluation *evaluation) {
+    evaluation->reason_tag = evaluation->verb = NULL;
+    return evaluate(context, condition, evaluation) != NO;
+}
+
+bool conditions_pass(const struct context *context, condition_list conditions,
+                     struct evaluation *evaluation) {
+    EACH(const struct condition, condition, conditions)
+        if (!condition_passes(context, condition, evaluation)) return false;
+    return true;
+}
+
+static const char *subject_of(const struct condition *condition) {
+    if (condition->item) return condition->item->definition.id;
+    if (condition->tag) return condition->tag;
+    if (condition->quantity.name) return condition->quantity.name;
+    if (condition->state) return condition->state;
+    return condition->script.script ? condition->script.script->definition.id : condition->object;
+}
+
+static void name_condition(const struct context *context, const struct evaluation *evaluation,
+                           bool fully) {
+    const struct condition *failed = evaluation->failed;
+    const char *subject = fully ? subject_of(failed) : NULL, *verb = evaluation->verb;
+    char numbers[80] = "";
+    if (fully && evaluation->measured)
+        text_format(numbers, sizeof numbers, " (%g against %g)", evaluation->value,
+                    evaluation->limit);
+    context_refuse(context, REASON_CONDITION_FAILED, "%s%s condition '%s%s%s%s' does not hold%s.",
+                   verb ? verb : "", verb ? ": the" : "The", failed->negated ? "not " : "",
+                   condition_type_name(failed->type), subject ? " " : "", subject ? subject : "",
+                   numbers);
+
+    struct refusal *refusal = context->refusal;
+    refusal_add_text(refusal, "condition", condition_type_name(failed->type));
+    if (numbers[0]) {
+        refusal_add_number(refusal, "value", evaluation->value);
+        refusal_add_number(refusal, "limit", evaluation->limit);
+    } else if (fully && failed->tag) {
+        refusal_add_text(refusal, "tag", failed->tag);
+    }
+}
+
+bool conditions_refuse(const struct context *context, const struct evaluation *evaluation,
+                       enum disclosure most) {
+    if (evaluation->content_fault) return false;
+    enum disclosure disclosure =
+        context->trusted ? DISCLOSE_ALL : MAX(most, evaluation->disclosure);
+    if (context->reason_only || disclosure == DISCLOSE_NOTHING)
+        return context_refuse(context, REASON_CONDITION_FAILED, "That cannot be done now.");
+    if (disclosure == DISCLOSE_WORDS)
+        context_refuse(context, REASON_CONDITION_FAILED, "%s%s cannot be done now.",
+                       evaluation->verb ? evaluation->verb : "",
+                       evaluation->verb ? ": that" : "That");
+    else
+        name_condition(context, evaluation, disclosure == DISCLOSE_ALL);
+    text_copy(context->refusal->reason_tag, sizeof context->refusal->reason_tag,
+              evaluation->reason_tag);
+    return false;
+}
+
+bool conditions_enforce(const struct context *context, condition_list conditions,
+                        enum disclosure most) {
+    struct evaluation evaluation = {.enforcing = true};
+    struct context uses_draws = *context;
+    uses_draws.uses_draws = true;
+    return conditions_pass(&uses_draws, conditions, &evaluation) ||
+           conditions_refuse(context, &evaluation, most);
+}

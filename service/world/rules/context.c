@@ -1,0 +1,128 @@
+#include "world/rules/context.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "world/state/character.h"
+#include "world/state/emit.h"
+
+enum { FAULT_REPEAT_MS = 10000 };
+
+const struct trigger_type trigger_types[] = {
+    [TRIGGER_REQUEST] = {100},
+    [TRIGGER_TIMER] = {100 + QUOTA_RESERVE_PCT},
+    [TRIGGER_EVENT] = {200, .ignores_own_quota = true},
+    [TRIGGER_MINIMUM] = {200, .ignores_own_quota = true, .survives_limits = true},
+    [TRIGGER_DEATH] = {200, .ignores_own_quota = true, .survives_limits = true,
+                       .survives_no_room = true},
+};
+
+struct context context_for_player(struct world *world, struct player *player, const char *cause,
+                                  struct refusal *refusal) {
+    struct context context = context_for_room(world, player->now.room, cause, refusal);
+    context.player = context.initiator = player;
+    context.budget = &player->budget;
+    context.actor = context.quota_player = player->id;
+    return context;
+}
+
+struct context context_for_room(struct world *world, struct room *room, const char *cause,
+                                struct refusal *refusal) {
+    return (struct context){.world = world,
+                            .room = room,
+                            .budget = room ? &room->budget : NULL,
+                            .cause = cause,
+                            .refusal = refusal};
+}
+
+struct context context_for_use(struct world *world, struct use *use, struct refusal *refusal) {
+    struct context context = context_for_player(world, use->player, "interact", refusal);
+    context.object = use->object;
+    context.use = use;
+    context.option = use->now.option->id;
+    context.side = use->side;
+    return context;
+}
+
+#define FORMAT_INTO(message, format)                                                               \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        text_vformat(message, sizeof(message), format, arguments);                                 \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+bool context_refuse(const struct context *context, enum reason reason, const char *format, ...) {
+    struct refusal *refusal = context->refusal;
+    refusal->reason = reason;
+    refusal->message[0] = refusal->reason_tag[0] = '\0';
+    refusal->detail_count = 0;
+    if (!context->reason_only) FORMAT_INTO(refusal->message, format);
+    return false;
+}
+
+bool context_refuse_or_fault(const struct context *context, enum reason reason, const char *format,
+                             ...) {
+    char message[sizeof context->refusal->message];
+    FORMAT_INTO(message, format);
+    return context->from_request ? context_refuse(context, reason, "%s", message)
+                                 : context_fault(context, "%s", message);
+}
+
+bool context_fault(const struct context *context, const char *format, ...) {
+    char message[sizeof context->refusal->message];
+    FORMAT_INTO(message, format);
+    return context_script_fault(context, NULL, 0, message);
+}
+
+/* A broken option is met by every view of it, many times a second. */
+static bool reported_lately(struct world *world, const struct event *event) {
+    uint64_t hash = hash_text(hash_text(0, event->room), event->fault.object);
+    hash = hash_text(hash_text(hash, event->fault.option), event->fault.message);
+    hash = hash_integer(hash, (uint64_t)world->catalogue->revision);
+    struct recent_fault *recent = &world->recent_faults[hash % RECENT_FAULTS];
+    if (recent->hash == hash && world->now_ms - recent->at_ms < FAULT_REPEAT_MS) return true;
+    *recent = (struct recent_fault){hash, world->now_ms};
+    return false;
+}
+
+bool context_script_fault(const struct context *context, const char *script, int line,
+                          const char *message) {
+    const struct object *object = context->use ? context->use->object : context->object;
+    struct event event = {
+        .type = EVENT_FAULT,
+        .room = context->room ? context->room->id : NULL,
+        .player = context->player ? context->player->id : NULL,
+        .fault = {object ? object->id : NULL, context->option, script, line, message},
+    };
+    if (!reported_lately(context->world, &event))
+        emit_now(context->world, AUDIENCE_OBSERVERS, context->room, context->player, &event);
+    if (!script || !context->trusted)
+        return context_refuse(context, REASON_CONTENT_ERROR, "%s", message);
+    if (line)
+        context_refuse(context, REASON_CONTENT_ERROR, "Script '%s', line %d: %s", script, line,
+                       message);
+    else
+        context_refuse(context, REASON_CONTENT_ERROR, "Script '%s': %s", script, message);
+    refusal_add_text(context->refusal, "script", script);
+    if (line) refusal_add_number(context->refusal, "line", line);
+    return false;
+}
+
+bool context_no_object(const struct context *context, const char *id) {
+    if (!id && context->item_lacks_target)
+        return context_refuse(context, REASON_NO_OBJECT,
+                              "That item needs an object as its target.");
+    if (!id)
+        return context_refuse_or_fault(context, REASON_NO_OBJECT,
+                                       "No object is named, and none is in use.");
+    return context_refuse_or_fault(context, REASON_NO_OBJECT,
+                                   "There is no object '%s' in this room.", id);
+}
+
+bool context_player_has_tag(const struct context *context, const char *tag) {
+    struct player *player = context->player;
+    const struct character *character = character_of(context->world, player);
+    EACH(const struct stacked_effect, stacked, character->effects)
+        if (tags_match(stacked->effect->tags, tag)) return true;
+    return player->use != context->use && tags_match(character_use_tags(player), tag);
+}

@@ -1,0 +1,88 @@
+#include "world/rules/object_actions.h"
+
+#include "base/text.h"
+#include "world/rules/objects.h"
+#include "world/rules/quotas.h"
+#include "world/rules/reads.h"
+#include "world/rules/spawned.h"
+#include "world/state/definitions.h"
+#include "world/state/journal.h"
+
+bool action_set_state(struct context *context, const struct action *action) {
+    struct object *object = read_object(context, action->object);
+    return object ? object_set_state(context, object, action->state)
+                  : context_no_object(context, action->object);
+}
+
+bool action_set_enabled(struct context *context, const struct action *action) {
+    struct object *object = read_object(context, action->object);
+    if (!object) return context_no_object(context, action->object);
+    if (object_is_here(&object->now))
+        EDIT(context->world, object, next) next->enabled = action->enabled;
+    return true;
+}
+
+bool action_remove(struct context *context, const struct action *action) {
+    struct object *object = read_object(context, action->object);
+    if (!object) return context_no_object(context, action->object);
+    object_remove(context, object, PRESENCE_GONE);
+    return true;
+}
+
+bool action_place(struct context *context, const struct action *action) {
+    struct object *object = read_object(context, action->object);
+    if (!object) return context_no_object(context, action->object);
+    const struct frame *frame = &object->now.body.frame;
+    if (object_is_here(&object->now))
+        object_move(context->world, object,
+                    frame_at(action->has_pos ? action->pos : frame->pos,
+                             action->has_yaw ? action->yaw_deg : frame->yaw_deg));
+    return true;
+}
+
+static bool spawn_point(const struct context *context, const struct placed *placed,
+                        struct frame *frame) {
+    *frame = placed->body.frame;
+    if (placed->has_pos) return true;
+    if (!context->player && !context->object)
+        return context_refuse_or_fault(context, REASON_BAD_REQUEST,
+                                       "A spawn needs a pos when no player or object is at hand.");
+
+    frame->pos = context->player ? read_position(context) : context->object->now.body.frame.pos;
+    return true;
+}
+
+/* Content runs again and again, as each death makes a corpse, so its id gives way to a fresh one.
+ * A request counts on the id that it chose. */
+static bool choose_id(const struct context *context, const char *wanted, char id[ID_SIZE]) {
+    if (wanted && !map_get(&context->room->objects, wanted) &&
+        !id_reserved(context->world->ids, wanted))
+        text_copy(id, ID_SIZE, wanted);
+    else if (wanted && context->from_request)
+        return context_refuse(context, REASON_BAD_REQUEST, "The id '%s' is taken in this room.",
+                              wanted);
+    else
+        id_generate(context->world->ids, id);
+    return true;
+}
+
+bool action_spawn(struct context *context, const struct action *action) {
+    struct spawned *spawned = definitions_hold_spawned(context->world, action->json);
+    const struct placed *placed = spawned_placed_for_new(context, spawned);
+    struct frame frame;
+    char id[ID_SIZE];
+    if (!placed || !quota_allows_adding(context, QUOTA_OBJECTS) ||
+        !choose_id(context, placed->id, id) || !spawn_point(context, placed, &frame)) {
+        definitions_release_spawned(context->world, spawned);
+        return false;
+    }
+    struct object *object = object_new(context->room, id, ORIGIN_SPAWNED, context->quota_player);
+    object->spawned = spawned;
+    object_begin(context, object, placed, &frame);
+
+    struct spawned_list list = {object, context->spawned_list};
+    context->spawned_list = arena_copy(&context->world->scratch, &list, sizeof list);
+    if (!context->object || context->object == context->spawned)
+        context->spawned = context->object = object;
+    return true;
+}

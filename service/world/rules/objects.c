@@ -1,0 +1,175 @@
+#include "world/rules/objects.h"
+
+#include "base/text.h"
+#include "world/rules/instances.h"
+#include "world/rules/wiring.h"
+#include "world/space/search.h"
+#include "world/state/definitions.h"
+#include "world/state/facts.h"
+#include "world/state/journal.h"
+#include "world/state/timers.h"
+
+/* How far from its parent an attached part is looked for. */
+static const double ATTACHMENT_RANGE_M = 8;
+
+static void appear(struct world *world, struct object *object, const struct placed *placed,
+                   const struct frame *frame) {
+    EDIT(world, object, next) {
+        next->exists = true;
+        next->presence = PRESENCE_HERE;
+        next->placed = placed;
+        next->state = definitions_intern(world, placed->state);
+        next->enabled = placed->enabled;
+        next->moved = frame != NULL;
+        next->body = (struct body){frame ? *frame : placed->body.frame, placed->body.shape};
+        next->created_ms = world->now_ms;
+    }
+}
+
+/* A layout's stack counts what it has issued, less what an edit took back, so that it returns
+ * without what players took. One unit needs no count: if it is taken, the object is gone. */
+static void count_issued(struct world *world, struct object *object, const struct item *item,
+                         int change) {
+    const char *name = item->definition.id;
+    double issued = fact_value(object->facts, FACT_ISSUED, name, 0) + change;
+    if (object->origin == ORIGIN_LAYOUT && issued > (change > 0 ? 1 : 0))
+        fact_set(world, &object->entity, FACT_ISSUED, name, issued);
+    else
+        fact_unset(world, &object->entity, FACT_ISSUED, name);
+}
+
+int object_stack_left(const struct object *object, const struct stack *stack) {
+    return stack->count -
+           (int)fact_value(object->facts, FACT_ISSUED, stack->item->definition.id, 0);
+}
+
+void object_begin(const struct context *context, struct object *object, const struct placed *placed,
+                  const struct frame *frame) {
+    appear(context->world, object, placed, frame);
+    if (placed->stack.item) {
+        int count = object_stack_left(object, &placed->stack);
+        instance_create(context,
+                        &(struct stack_key){placed->stack.item, {.charges = placed->stack.charges}},
+                        count, (struct slot){{&object->entity, PLACE_GROUND}});
+        count_issued(context->world, object, placed->stack.item, count);
+    }
+
+    /* Each entry has a slot. Once none is to spare, the rest of an entry is one oversized stack. */
+    struct slot slot = {{&object->entity, PLACE_CONTAINER}};
+    int spare = placed->interactable->slots - (int)placed->contents.count;
+    EACH(const struct stack, stack, placed->contents) {
+        struct stack_key key = {stack->item, {.charges = stack->charges}};
+        for (int left = stack->count, count; left > 0; left -= count, slot.index++) {
+            count = left > stack->item->stack && spare-- > 0 ? stack->item->stack : left;
+            instance_create(context, &key, count, slot);
+        }
+    }
+}
+
+struct object *object_for_drop(const struct context *context, const struct item *item,
+                               struct vec3 pos) {
+    char id[GENERATED_ID_SIZE];
+    id_generate(context->world->ids, id);
+    struct object *object = object_new(context->room, id, ORIGIN_DROPPED, context->quota_player);
+    struct frame frame = frame_at(pos, 0);
+    appear(context->world, object, definitions_item(context->world, item)->ground, &frame);
+    object_schedule_decay(context->world, object);
+    return object;
+}
+
+void object_schedule_decay(struct world *world, struct object *object) {
+    int64_t life_ms = room_rules(object->room)->ground_expire_ms;
+    if (life_ms)
+        timer_set(world, object->room, TIMER_DECAY, object->id, object->now.created_ms + life_ms);
+    else
+        timer_cancel(world, object->room, TIMER_DECAY, object->id);
+}
+
+void object_throw(struct world *world, struct object *object) {
+    int64_t flight_ms = room_rules(object->room)->drop_flight_ms;
+    if (!flight_ms) return;
+    EDIT(world, object, next) next->flying = true;
+    timer_set(world, object->room, TIMER_LANDING, object->id, world->now_ms + flight_ms);
+}
+
+bool object_set_state(const struct context *context, struct object *object, const char *state) {
+    if (!text_listed(object->now.placed->interactable->states, state))
+        return context_refuse_or_fault(context, REASON_BAD_REQUEST, "'%s' has no state '%s'.",
+                                       object->id, state);
+    if (!object_is_here(&object->now) || text_equal(object->now.state, state)) return true;
+    EDIT(context->world, object, next) next->state = definitions_intern(context->world, state);
+
+    struct context wired = *context;
+    wired.object = object;
+    return wiring_fire(&wired, object->now.placed->on, "state:", state);
+}
+
+static void move_with_parts(struct world *world, struct object *object, struct frame frame,
+                            const struct object *root) {
+    struct frame from = object->now.body.frame;
+    struct rect area = body_bounds(&object->now.body);
+    EDIT(world, object, next) {
+        next->moved = true;
+        next->body.frame = frame;
+    }
+
+    struct vec3 low = {area.min_x, 0, area.min_z}, high = {area.max_x, 0, area.max_z};
+    struct search near =
+        search_placed_objects(world, object->room, rect_around(low, high, ATTACHMENT_RANGE_M));
+    for (size_t i = near.first; i < near.end; i++) {
+        struct object *part = world->found.at[i];
+        /* Each has one parent, so a ring of attachments can only lead back to the root. */
+        if (part == root || !text_equal(part->now.placed->attached_to, object->id)) continue;
+        struct vec3 pos = frame_to_world(&frame, frame_to_local(&from, part->now.body.frame.pos));
+        double yaw_deg = part->now.body.frame.yaw_deg + turn_deg(from.yaw_deg, frame.yaw_deg);
+        move_with_parts(world, part, frame_at(pos, fmod(yaw_deg, 360)), root);
+    }
+    search_end(world, near);
+}
+
+void object_move(struct world *world, struct object *object, struct frame frame) {
+    move_with_parts(world, object, frame, object);
+}
+
+static void vanish(struct world *world, struct object *object, enum presence presence,
+                   bool on_record) {
+    if (presence == PRESENCE_GONE) facts_clear(world, &object->entity);
+    if (object->origin == ORIGIN_DROPPED) {
+        timer_cancel(world, object->room, TIMER_LANDING, object->id);
+        timer_cancel(world, object->room, TIMER_DECAY, object->id);
+    }
+    EDIT(world, object, next) {
+        next->presence = presence;
+        next->exists = on_record;
+    }
+}
+
+void object_remove(const struct context *context, struct object *object, enum presence presence) {
+    struct world *world = context->world;
+    if (!object->now.exists || object->now.presence != PRESENCE_HERE) return;
+    bool from_layout = object->origin == ORIGIN_LAYOUT;
+    vanish(world, object, from_layout ? presence : PRESENCE_GONE, from_layout);
+
+    if (object->ground) {
+        count_issued(world, object, object->ground->now.item, -object->ground->now.count);
+        instance_destroy(context, object->ground, object->ground->now.count);
+    }
+    while (object->contents) {
+        struct object *spilt =
+            object_for_drop(context, object->contents->now.item, object->now.body.frame.pos);
+        instance_move(context, object->contents, (struct slot){{&spilt->entity, PLACE_GROUND}});
+    }
+    if (from_layout && presence == PRESENCE_GONE && object->now.placed->respawn_ms)
+        timer_set(world, object->room, TIMER_RESPAWN, object->id,
+                  world->now_ms + object->now.placed->respawn_ms);
+}
+
+void object_empty(const struct context *context, struct object *object) {
+    vanish(context->world, object, PRESENCE_GONE, true);
+    instances_destroy_all(context, &object->entity);
+}
+
+void object_erase(const struct context *context, struct object *object) {
+    object_empty(context, object);
+    journal_set_exists(context->world, &object->entity, false);
+}

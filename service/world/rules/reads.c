@@ -1,0 +1,54 @@
+#include "world/rules/reads.h"
+
+#include "base/text.h"
+#include "world/state/describe.h"
+#include "world/state/groups.h"
+#include "world/state/lookup.h"
+
+struct vec3 read_position(const struct context *context) {
+    context->world->position_was_read = true;
+    if (context->room_wide) context->room->room_wide_reads |= READ_POSITIONS;
+    return context->player->now.pos;
+}
+
+struct player_info read_player_info(const struct context *context) {
+    read_position(context);
+    return describe_player(context->world, context->player);
+}
+
+struct player *read_room_player(const struct context *context, size_t index) {
+    struct room *room = context->room;
+    room->room_wide_reads |= READ_PLAYERS;
+    return index < room->players.count ? room->players.at[index] : NULL;
+}
+
+/* An object that was spawned under a fresh id still answers to the one that it was authored with.
+ */
+static bool answers_to(const struct object *object, const char *id) {
+    return text_equal(object->id, id) ||
+           (object->now.placed && text_equal(object->now.placed->id, id));
+}
+
+struct object *read_object(const struct context *context, const char *id) {
+    if (!id) return context->object;
+    for (const struct spawned_list *list = context->spawned_list; list; list = list->older)
+        if (object_is_here(&list->object->now) && answers_to(list->object, id)) return list->object;
+    if (context->object && answers_to(context->object, id)) return context->object;
+    if (!context->room) return NULL;
+    struct object *object = room_find_object(context->room, id);
+    if (!object || object->now.placed->stack.item) context->room->room_wide_reads |= READ_ITEMS;
+    return object;
+}
+
+struct search read_objects_in(const struct context *context, struct rect area) {
+    context->room->room_wide_reads |= READ_ITEMS;
+    return search_all_objects(context->world, context->room, area);
+}
+
+size_t read_places_taken(const struct context *context, const struct layout *layout) {
+    const struct group *group = context->room->group;
+    const struct group_room *destination = group_destination(group, layout->definition.id);
+    context->room->room_wide_reads |= READ_VACANCIES;
+    return (destination ? group_room_player_count(destination) : 0) +
+           group_inbound(group, layout->definition.id, context->player);
+}

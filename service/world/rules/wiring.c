@@ -1,0 +1,61 @@
+#include "world/rules/wiring.h"
+
+#include "base/text.h"
+#include "world/rules/actions.h"
+#include "world/state/journal.h"
+
+#include <string.h>
+
+static bool is_for(const struct wire *wire, const char *kind, const char *name) {
+    return text_starts_with(wire->event, kind) && text_equal(wire->event + strlen(kind), name);
+}
+
+bool wiring_has(wiring on, const char *kind, const char *name) {
+    EACH(const struct wire, wire, on)
+        if (is_for(wire, kind, name)) return true;
+    return false;
+}
+
+bool wiring_fire(const struct context *context, wiring on, const char *kind, const char *name) {
+    EACH(const struct wire, wire, on) {
+        if (!is_for(wire, kind, name)) continue;
+        struct context wired = *context;
+        wired.from_request = wired.item_lacks_target = false;
+        if (!actions_apply(&wired, wire->actions)) return false;
+    }
+    return true;
+}
+
+void wiring_run_isolated(const struct context *outer, const char *what,
+                         bool (*work)(const struct context *context, const void *argument),
+                         const void *argument) {
+    struct refusal refusal = {0};
+    struct context context = *outer;
+    context.refusal = &refusal;
+    context.reason_only = context.from_request = false;
+    context.trusted = true;
+    if (context.trigger == TRIGGER_REQUEST) context.trigger = TRIGGER_EVENT;
+    struct savepoint savepoint = journal_savepoint(context.world);
+    if (work(&context, argument)) return;
+    journal_roll_back(context.world, savepoint);
+    if (refusal.reason != REASON_CONTENT_ERROR)
+        context_fault(&context, "%s could not apply: %s", what, refusal.message);
+}
+
+struct firing {
+    wiring on;
+    const char *kind, *name;
+};
+
+static bool fire(const struct context *context, const void *argument) {
+    const struct firing *firing = argument;
+    return wiring_fire(context, firing->on, firing->kind, firing->name);
+}
+
+void wiring_fire_isolated(const struct context *context, wiring on, const char *kind,
+                          const char *name) {
+    if (!on.count) return;
+    char what[2 * ID_SIZE];
+    text_format(what, sizeof what, "The wiring for '%s%s'", kind, name);
+    wiring_run_isolated(context, what, fire, &(struct firing){on, kind, name});
+}

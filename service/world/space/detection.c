@@ -1,0 +1,165 @@
+#include "world/space/detection.h"
+
+#include "base/prefetch.h"
+#include "base/text.h"
+#include "world/space/reach.h"
+#include "world/space/search.h"
+
+#include <string.h>
+
+/* Rounding errors must not decide a tie. */
+static double to_micrometres(double metres) {
+    return (double)(int64_t)(metres * 1e6 + 0.5);
+}
+
+static bool precedes(const struct candidate *a, const struct candidate *b) {
+    if (a->tier != b->tier) return a->tier < b->tier;
+    if (a->order != b->order) return a->order < b->order;
+    return strcmp(a->object->id, b->object->id) < 0;
+}
+
+/* Into a sorted list, from which the last falls off when it has `most`. */
+static size_t insert(struct candidate *list, size_t count, size_t most,
+                     struct candidate candidate) {
+    size_t at = count;
+    for (; at > 0 && precedes(&candidate, &list[at - 1]); at--)
+        if (at < most) list[at] = list[at - 1];
+    if (at < most) list[at] = candidate;
+    return MIN(count + 1, most);
+}
+
+/* The nearest objects that have been found so far. */
+struct nearest {
+    struct bvh_seeker seeker;
+    const struct player *player;
+    const struct interactor *interactor;
+    struct candidate *at;
+    size_t count, most;
+};
+
+static inline void consider(struct nearest *nearest, struct object *object) {
+    double distance_m = reach_to(nearest->player->now.pos, nearest->interactor, &object->now.body);
+    if (distance_m <= nearest->interactor->near_m + 1e-9)
+        nearest->count =
+            insert(nearest->at, nearest->count, nearest->most,
+                   (struct candidate){object, TIER_ORDINARY, to_micrometres(distance_m)});
+}
+
+static void take(struct bvh_seeker *seeker, void *object) {
+    consider(CONTAINER_OF(seeker, struct nearest, seeker), object);
+}
+
+static bool wants(struct bvh_seeker *seeker, double distance_m, const char *id) {
+    const struct nearest *nearest = CONTAINER_OF(seeker, struct nearest, seeker);
+    if (distance_m > nearest->interactor->near_m + 1e-6) return false;
+    if (nearest->count < nearest->most) return true;
+    const struct candidate *last = &nearest->at[nearest->count - 1];
+    double order = to_micrometres(distance_m);
+    return order < last->order || (order == last->order && strcmp(id, last->object->id) < 0);
+}
+
+/* A list for what must leave room for the nearest `kept` of `others`, so that a heap of coins does
+ * not hide the lever or the corpse beneath it. */
+static struct nearest list_beside(const struct nearest *others, size_t kept,
+                                  struct candidate found[NEAR_OBJECTS_MAX]) {
+    struct nearest list = *others;
+    list.at = found;
+    list.count = 0;
+    list.most = others->most - MIN(others->count, kept);
+    return list;
+}
+
+static void merge(struct nearest *into, const struct nearest *from) {
+    for (size_t i = 0; i < from->count; i++)
+        into->count = insert(into->at, into->count, into->most, from->at[i]);
+}
+
+static void add_spawned_and_dropped(struct nearest *nearest) {
+    const struct room *room = nearest->player->now.room;
+    struct candidate found[2][NEAR_OBJECTS_MAX];
+    struct nearest added = list_beside(nearest, NEAR_LAYOUT_KEPT, found[0]);
+    bvh_seek(&room->spawned_tree, &added.seeker);
+    struct nearest dropped = list_beside(&added, NEAR_SPAWNED_KEPT, found[1]);
+    bvh_seek(&room->dropped_tree, &dropped.seeker);
+    merge(&added, &dropped);
+    merge(nearest, &added);
+}
+
+static size_t find_nearest(struct world *world, const struct player *player,
+                           const struct interactor *interactor, struct candidate *near) {
+    const struct room *room = player->now.room;
+    struct nearest nearest = {{player->now.pos, interactor->eye_height_m,
+                               interactor->reach_metric == REACH_FLAT, wants, take},
+                              player,
+                              interactor,
+                              near,
+                              0,
+                              NEAR_OBJECTS_MAX};
+    struct search search =
+        search_grid(world, &room->layout_grid,
+                    rect_around(player->now.pos, player->now.pos, interactor->near_m));
+    for (size_t i = search.first; i < search.end; i++)
+        prefetch(world->found.at[i], sizeof(struct object));
+    for (size_t i = search.first; i < search.end; i++) consider(&nearest, world->found.at[i]);
+    search_end(world, search);
+    if (room->added[QUOTA_OBJECTS]) add_spawned_and_dropped(&nearest);
+    return nearest.count;
+}
+
+static void favour(struct candidate *candidate, double order) {
+    if (candidate->tier != TIER_FAVOURED || order < candidate->order) candidate->order = order;
+    candidate->tier = TIER_FAVOURED;
+}
+
+/* A part that is hit counts for its parent too, just behind itself. */
+static void rank_by_aim(const struct player *player, const struct interactor *interactor,
+                        struct candidate *near, size_t count) {
+    struct vec3 eye = reach_eye(player->now.pos, interactor),
+                from = player->has_camera ? player->camera : eye;
+    double length_m = vec3_distance(from, eye) + interactor->near_m + interactor->eye_height_m,
+           fraction;
+    struct vec3 to = vec3_add(from, vec3_scale(player->now.look, length_m));
+    for (size_t i = 0; i < count; i++) near[i].tier = TIER_UNDETECTED;
+    for (size_t i = 0; i < count; i++) {
+        if (!body_crossed(&near[i].object->now.body, from, to, interactor->aim_radius_m, &fraction))
+            continue;
+        double order = to_micrometres(fraction * length_m);
+        favour(&near[i], order);
+        for (size_t j = 0; j < count; j++)
+            if (text_equal(near[j].object->id, near[i].object->now.placed->attached_to))
+                favour(&near[j], order + 1);
+    }
+}
+
+static void rank_by_focus(const struct player *player, const struct interactor *interactor,
+                          struct candidate *near, size_t count) {
+    struct sector focus = sector_about(0, interactor->focus_half_angle_deg);
+    for (size_t i = 0; i < count; i++)
+        if (sector_holds(&focus,
+                         body_turn(&near[i].object->now.body, player->now.pos, player->now.look)))
+            near[i].tier = TIER_FAVOURED;
+}
+
+static void rank_by_overlap(const struct player *player, const struct interactor *interactor,
+                            struct candidate *near, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct body trigger = {near[i].object->now.body.frame, near[i].object->now.placed->trigger};
+        bool inside = trigger.shape.kind != SHAPE_NONE &&
+                      reach_stands_in(player->now.pos, interactor, &trigger);
+        near[i].tier = inside ? TIER_FAVOURED : TIER_UNDETECTED;
+    }
+}
+
+size_t detection_find(struct world *world, const struct player *player,
+                      const struct interactor *interactor,
+                      struct candidate near[NEAR_OBJECTS_MAX]) {
+    size_t count = find_nearest(world, player, interactor, near);
+    switch (interactor->detection) {
+    case DETECTION_FOCUSED: rank_by_focus(player, interactor, near, count); break;
+    case DETECTION_AIM: rank_by_aim(player, interactor, near, count); break;
+    case DETECTION_OVERLAP: rank_by_overlap(player, interactor, near, count); break;
+    default: return count;
+    }
+    for (size_t i = 1; i < count; i++) insert(near, i, NEAR_OBJECTS_MAX, near[i]);
+    return count;
+}

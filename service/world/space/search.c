@@ -1,0 +1,31 @@
+#include "world/space/search.h"
+
+struct search search_grid(struct world *world, const struct grid *grid, struct rect area) {
+    size_t first = world->found.count;
+    grid_search(grid, area, &world->found);
+    return (struct search){first, world->found.count};
+}
+
+struct search search_placed_objects(struct world *world, const struct room *room,
+                                    struct rect area) {
+    size_t first = search_grid(world, &room->layout_grid, area).first;
+    bvh_search(&room->spawned_tree, area, &world->found);
+    return (struct search){first, world->found.count};
+}
+
+struct search search_all_objects(struct world *world, const struct room *room, struct rect area) {
+    size_t first = search_placed_objects(world, room, area).first;
+    bvh_search(&room->dropped_tree, area, &world->found);
+    return (struct search){first, world->found.count};
+}
+
+struct search search_added_objects(struct world *world, const struct room *room) {
+    size_t first = world->found.count;
+    bvh_search(&room->spawned_tree, RECT_EVERYWHERE, &world->found);
+    bvh_search(&room->dropped_tree, RECT_EVERYWHERE, &world->found);
+    return (struct search){first, world->found.count};
+}
+
+void search_end(struct world *world, struct search search) {
+    world->found.count = search.first;
+}

@@ -1,0 +1,155 @@
+#include "world/state/check.h"
+
+#include "base/hash.h"
+#include "world/state/character.h"
+#include "world/state/definitions.h"
+#include "world/state/facts.h"
+#include "world/state/holders.h"
+#include "world/state/timers.h"
+
+#include <string.h>
+
+struct checker {
+    struct world *world;
+    const char *broken;
+};
+
+#define REQUIRE(number, subject, condition) require(checker, number, subject, #condition, condition)
+
+static void require(struct checker *checker, int number, const char *subject, const char *text,
+                    bool holds) {
+    if (!holds && !checker->broken)
+        checker->broken = arena_format(
+            &checker->world->scratch, "Invariant %d is broken for '%s': %s", number, subject, text);
+}
+
+static void check_holder(struct checker *checker, const struct holder *holder) {
+    struct world *world = checker->world;
+    for (const struct instance *instance = *holder_list(holder); instance;
+         instance = instance->next) {
+        const struct instance_state *now = &instance->now;
+        const struct section *section = now->slot.holder.section;
+        const char *id = instance->id;
+        REQUIRE(2, id, now->exists && now->count > 0);
+        REQUIRE(2, id, slot_is_within(&now->slot, &(struct slot){*holder, NO_SLOT}));
+        REQUIRE(2, id, !instance->next || slot_comes_before(&now->slot, &instance->next->now.slot));
+        REQUIRE(11, id,
+                items_equal(now->item, catalogue_item(world->catalogue, now->item->definition.id)));
+        REQUIRE(11, id, !section || section == definitions_section(world, section->id));
+    }
+}
+
+static void check_belongings(struct checker *checker, struct entity *owner) {
+    for (struct holder holder = {owner}; holder_next(&holder);) check_holder(checker, &holder);
+    for (const struct fact *fact = *facts_of(owner); fact; fact = fact->next) {
+        REQUIRE(8, fact->name, fact->now.exists && fact->owner == owner);
+        REQUIRE(8, fact->name, !fact->next || strcmp(fact->name, fact->next->name) <= 0);
+        REQUIRE(9, fact->name, fact->alarm.deadline.position || fact_end_ms(fact) == NEVER_MS);
+    }
+}
+
+static size_t count_in(struct player *const *players, size_t count, const struct player *player) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) found += players[i] == player;
+    return found;
+}
+
+static uint64_t hash_character(const struct character *character) {
+    uint64_t hash = hash_number((uint64_t)character->weight_g, character->speed);
+    EACH(const struct stacked_effect, stacked, character->effects)
+        hash =
+            hash_integer(hash_integer(hash, (uintptr_t)stacked->effect), (uint64_t)stacked->stacks);
+    return hash;
+}
+
+static void check_player(struct checker *checker, struct player *player) {
+    const struct room *room = player->now.room;
+    const struct use *use = player->use;
+    const char *id = player->id;
+    check_belongings(checker, &player->entity);
+    REQUIRE(1, id, !player->inventory_stale && !player->use_stale && !player->entering);
+    if (room) {
+        const struct group *group = room->group;
+        size_t travelling = player->now.travel.layout != NULL;
+        REQUIRE(4, id, count_in(room->players.at, room->players.count, player) == 1);
+        REQUIRE(4, id,
+                count_in(group->travellers.at, group->travellers.count, player) == travelling);
+    } else {
+        REQUIRE(4, id, !player->online && !use && !player->now.travel.layout);
+    }
+    if (use) {
+        const struct use *listed = use->object->uses;
+        while (listed && listed != use) listed = listed->next;
+        REQUIRE(5, id, use->now.exists && use->player == player && listed);
+        REQUIRE(5, id, use->object->room == room);
+    }
+    if (!player->character.fresh) return;
+    uint64_t cached = hash_character(&player->character);
+    player->character.fresh = false;
+    REQUIRE(10, id, cached == hash_character(character_of(checker->world, player)));
+}
+
+static bool grid_has(struct world *world, const struct grid *grid, const struct object *object) {
+    grid_search(grid, body_bounds(&object->now.body), &world->found);
+    bool found = false;
+    while (world->found.count) found |= world->found.at[--world->found.count] == object;
+    return found;
+}
+
+static void check_object(struct checker *checker, struct object *object) {
+    struct world *world = checker->world;
+    const struct room *room = object->room;
+    const struct placed *placed = object->now.placed;
+    const char *id = object->id;
+    bool here = object_is_here(&object->now);
+    check_belongings(checker, &object->entity);
+    REQUIRE(1, id, !object->stale);
+    REQUIRE(3, id, !object->ground == !(here && placed->stack.item));
+    REQUIRE(3, id, here || (!object->contents && !object->uses));
+    for (const struct use *use = object->uses; use; use = use->next)
+        REQUIRE(5, id, use->object == object && use->player->use == use);
+    REQUIRE(6, id,
+            grid_has(world, &room->blocker_grid, object) ==
+                (here && placed->interactable->blocks.count));
+    if (object->origin != ORIGIN_LAYOUT) return;
+    REQUIRE(6, id, grid_has(world, &room->layout_grid, object) == here);
+    REQUIRE(11, id, placed == definitions_layout_object(world, room->layout, id));
+}
+
+static void check_room(struct checker *checker, struct room *room) {
+    struct world *world = checker->world;
+    int added[QUOTA_COUNT] = {0};
+    check_belongings(checker, &room->entity);
+    REQUIRE(11, room->id,
+            room->layout == catalogue_layout(world->catalogue, room->layout->definition.id));
+    EACH(struct player *, player, room->players) REQUIRE(4, room->id, (*player)->now.room == room);
+    MAP_EACH(struct object, object, &room->objects) {
+        check_object(checker, object);
+        added[QUOTA_OBJECTS] += object->origin != ORIGIN_LAYOUT;
+    }
+    MAP_EACH(const struct timer, timer, &room->timers) {
+        REQUIRE(9, timer_name(timer),
+                timer->alarm.deadline.position || !timer_types[timer->kind].comes_due);
+        added[QUOTA_TIMERS] += timer->kind == TIMER_ACTIONS;
+    }
+    for (int quota = 0; quota < QUOTA_COUNT; quota++)
+        REQUIRE(7, room->id, added[quota] == room->added[quota]);
+
+    bvh_search(&room->spawned_tree, RECT_EVERYWHERE, &world->found);
+    bvh_search(&room->dropped_tree, RECT_EVERYWHERE, &world->found);
+    REQUIRE(6, room->id, world->found.count == (size_t)added[QUOTA_OBJECTS]);
+    world->found.count = 0;
+}
+
+const char *check_invariants(struct world *world) {
+    struct checker *checker = &(struct checker){world};
+    const struct journal *journal = &world->journal;
+    REQUIRE(1, "journal", !journal->entries.count && !journal->history.count);
+    REQUIRE(1, "journal", !journal->events.count && !journal->draws.count);
+    REQUIRE(1, "world", !world->stale_objects.count && !world->stale_inventories.count);
+    REQUIRE(1, "world", !world->stale_uses.count && !world->unsettled.count && !world->found.count);
+    MAP_EACH(struct player, player, &world->players) check_player(checker, player);
+    MAP_EACH(struct room, room, &world->rooms)
+        if (room->now.exists) check_room(checker, room);
+    return checker->broken;
+}

@@ -1,0 +1,218 @@
+#include "world/state/describe.h"
+
+#include "base/text.h"
+#include "world/state/character.h"
+#include "world/state/export.h"
+#include "world/state/facts.h"
+#include "world/state/lookup.h"
+#include "world/state/scratch.h"
+
+#include <string.h>
+
+instance_list describe_instances(struct world *world, const struct instance *first) {
+    size_t count = 0;
+    for (const struct instance *instance = first; instance; instance = instance->next) count++;
+    instance_list list = {SCRATCH(world, struct instance_record, count), 0};
+    for (const struct instance *instance = first; instance; instance = instance->next)
+        list.at[list.count++] = export_instance(instance);
+    return list;
+}
+
+struct inventory_info describe_inventory(struct world *world, struct player *player) {
+    return (struct inventory_info){describe_instances(world, player->carried), player->now.selected,
+                                   (double)character_of(world, player)->weight_g / 1000};
+}
+
+static text_list describe_tags(struct world *world, struct player *player) {
+    const struct character *character = character_of(world, player);
+    text_list restricts = character_use_tags(player);
+    size_t most = restricts.count, count = 0;
+    EACH(const struct stacked_effect, stacked, character->effects)
+        most += stacked->effect->tags.count;
+
+    const char **tags = SCRATCH(world, const char *, most);
+    for (size_t i = 0; i <= character->effects.count; i++) {
+        text_list more =
+            i < character->effects.count ? character->effects.at[i].effect->tags : restricts;
+        EACH(const char *const, tag, more)
+            if (text_index(tags, count, *tag) < 0) tags[count++] = *tag;
+    }
+    return (text_list){tags, count};
+}
+
+struct character_info describe_character(struct world *world, struct player *player) {
+    const struct character *character = character_of(world, player);
+    struct character_info info = {
+        .tags = describe_tags(world, player),
+        .attributes.at = SCRATCH(world, struct named_number, world->catalogue->attributes.count),
+        .effects.at = SCRATCH(world, struct named_number, character->effects.count),
+    };
+    EACH(const struct attribute, attribute, world->catalogue->attributes) {
+        info.attributes.at[info.attributes.count++] =
+            (struct named_number){attribute->id, character_attribute(world, player, attribute)};
+    }
+    EACH(const struct stacked_effect, stacked, character->effects) {
+        info.effects.at[info.effects.count++] =
+            (struct named_number){stacked->effect->definition.id, stacked->stacks};
+    }
+    return info;
+}
+
+struct pose_info describe_pose(const struct player *player) {
+    return (struct pose_info){player->id, player->name, player->now.pos, player->now.look};
+}
+
+struct use_info describe_use(const struct use *use) {
+    const struct variant *variant = use_variant(use);
+    return (struct use_info){
+        .id = use->id,
+        .player = use->player->id,
+        .object = use->object->id,
+        .option = use->now.option->id,
+        .phase = use->now.phase,
+        .side = use->side,
+        .has_spot = use->has_spot,
+        .spot = use->spot,
+        .spot_look = use->spot_look,
+        .duration_ms = variant->duration_ms,
+        .commit_ms = variant->commit_ms,
+        .channel = use->now.option->channel != NULL,
+        .payload = variant->payload,
+        .acting_since_ms = use->now.acting_ms,
+        .committed = use->now.committed,
+        .cause = use->now.cause,
+    };
+}
+
+/* Those that have been set, and those that still have their starting value. */
+static number_list describe_vars(struct world *world, const struct fact *facts, var_list starts) {
+    size_t most = starts.count;
+    for (const struct fact *fact = facts; fact; fact = fact->next) most++;
+    number_list vars = {SCRATCH(world, struct named_number, most), 0};
+    EACH(const struct var, var, starts) {
+        if (!fact_find(facts, FACT_VAR, var->name))
+            vars.at[vars.count++] = (struct named_number){var->name, var->start};
+    }
+    for (const struct fact *fact = facts; fact; fact = fact->next)
+        if (fact->kind == FACT_VAR)
+            vars.at[vars.count++] = (struct named_number){fact->name, fact->now.value};
+    return vars;
+}
+
+struct object_info describe_object(struct world *world, const struct object *object) {
+    size_t count = 0;
+    for (const struct use *use = object->uses; use; use = use->next) count++;
+    const char **users = SCRATCH(world, const char *, count);
+    count = 0;
+    for (const struct use *use = object->uses; use; use = use->next)
+        users[count++] = use->player->id;
+
+    return (struct object_info){
+        .id = object->id,
+        .interactable = object->now.placed->interactable->id,
+        .name = object->now.placed->name,
+        .body = object->now.body,
+        .state = object->now.state,
+        .enabled = object_is_enabled(&object->now),
+        .users = {users, count},
+        .props = object->now.placed->props,
+        .instance = object->ground ? describe_instances(world, object->ground).at : NULL,
+    };
+}
+
+struct object_info describe_object_fully(struct world *world, const struct object *object) {
+    struct object_info info = describe_object(world, object);
+    info.contents = describe_instances(world, object->contents);
+    info.vars = describe_vars(world, object->facts, object->now.placed->vars);
+    return info;
+}
+
+object_list describe_objects(struct world *world, const struct room *room, bool fully) {
+    object_pointers objects = room_objects(world, room);
+    object_list list = {SCRATCH(world, struct object_info, objects.count), 0};
+    EACH(struct object *, object, objects) {
+        if (object_is_here(&(*object)->now))
+            list.at[list.count++] =
+                (fully ? describe_object_fully : describe_object)(world, *object);
+    }
+    return list;
+}
+
+struct player_info describe_player(struct world *world, struct player *player) {
+    struct interactor interactor = character_interactor(world, player);
+    struct use_info *use = NULL;
+    if (player->use) {
+        use = SCRATCH(world, struct use_info, 1);
+        *use = describe_use(player->use);
+    }
+    return (struct player_info){
+        .pose = describe_pose(player),
+        .room = player->now.room ? player->now.room->id : NULL,
+        .online = player->online,
+        .guest = player->now.guest,
+        .reach_m = interactor.reach_m,
+        .facing_deg = interactor.facing_deg,
+        .inventory = describe_inventory(world, player),
+        .character = describe_character(world, player),
+        .vars = describe_vars(world, player->facts, (var_list){0}),
+        .use = use,
+    };
+}
+
+const struct player_info *describe_player_fully(struct world *world, struct player *player) {
+    struct player_info *info = SCRATCH(world, struct player_info, 1);
+    *info = describe_player(world, player);
+    info->stash = describe_instances(world, player->stash);
+    return info;
+}
+
+struct room_info describe_room(struct world *world, const struct room *room) {
+    return (struct room_info){
+        .id = room->id,
+        .layout = room->layout->definition.id,
+        .group = room->group->name,
+        .vars = describe_vars(world, room->facts, room->layout->vars),
+    };
+}
+
+static int soonest_first(const void *left, const void *right) {
+    const struct timer_info *a = left, *b = right;
+    return a->due_ms != b->due_ms ? (a->due_ms > b->due_ms ? 1 : -1) : strcmp(a->name, b->name);
+}
+
+const struct room_info *describe_room_fully(struct world *world, const struct room *room) {
+    struct room_info *info = SCRATCH(world, struct room_info, 1);
+    *info = describe_room(world, room);
+    info->objects = describe_objects(world, room, true);
+
+    info->players.at = SCRATCH(world, struct player_info, room->players.count);
+    EACH(struct player *, player, room->players)
+        info->players.at[info->players.count++] = describe_player(world, *player);
+
+    info->timers.at = SCRATCH(world, struct timer_info, (size_t)room->added[QUOTA_TIMERS]);
+    MAP_EACH(const struct timer, timer, &room->timers) {
+        if (timer->kind == TIMER_ACTIONS)
+            info->timers.at[info->timers.count++] =
+                (struct timer_info){timer_name(timer), timer->due_ms};
+    }
+    qsort(info->timers.at, info->timers.count, sizeof *info->timers.at, soonest_first);
+    return info;
+}
+
+struct event describe_setting(const struct room *room, enum event_type type) {
+    const struct layout *layout = room->layout;
+    struct event event = {.type = type, .room = room->id};
+    if (type == EVENT_SOLIDS) {
+        event.solids.at = layout->solids.at;
+        event.solids.count = layout->solids.count;
+    } else {
+        event.setting.layout = layout->definition.id;
+        event.setting.rules = layout->rules.json;
+    }
+    return event;
+}
+
+struct event describe_correction(const struct player *player) {
+    return (struct event){.type = EVENT_CORRECTION,
+                          .correction = {player->now.pos, player->now.epoch}};
+}

@@ -1,0 +1,35 @@
+#include "world/state/emit.h"
+
+#include "world/state/invalidate.h"
+
+void emit_now(struct world *world, enum audience audience, struct room *room, struct player *player,
+              struct event *event) {
+    if (!event->serial) event->serial = ++world->serial;
+    if (audience == AUDIENCE_ROOM) invalidate_room_tick(world, room);
+    world->listener->emit(world->listener, audience, room ? room->owner : NULL,
+                          player ? player->owner : NULL, event);
+}
+
+void emit_now_to_room(struct world *world, struct room *room, struct event event) {
+    event.room = room->id;
+    emit_now(world, AUDIENCE_ROOM, room, NULL, &event);
+}
+
+void emit_now_to_player(struct world *world, struct player *player, struct event event) {
+    event.room = player->now.room ? player->now.room->id : NULL;
+    event.player = player->id;
+    emit_now(world, AUDIENCE_PLAYER, player->now.room, player, &event);
+}
+
+void emit_on_commit_to_room(struct world *world, struct room *room, struct player *about,
+                            struct event event) {
+    event.room = room->id;
+    VEC_PUSH(world->journal.events, (struct pending_event){AUDIENCE_ROOM, room, about, event});
+}
+
+void emit_on_commit_to_player(struct world *world, struct player *player, struct event event) {
+    event.room = player->now.room ? player->now.room->id : NULL;
+    event.player = player->id;
+    VEC_PUSH(world->journal.events,
+             (struct pending_event){AUDIENCE_PLAYER, player->now.room, player, event});
+}

@@ -1,0 +1,127 @@
+#include "world/state/entities.h"
+
+#include "base/text.h"
+#include "world/state/definitions.h"
+#include "world/state/holders.h"
+#include "world/state/usage.h"
+
+#include <string.h>
+
+#define MEMORY_LAYOUT(type, name)                                                                  \
+    { sizeof(struct type##_state), offsetof(struct type, name) }
+
+static const struct memory_layout {
+    size_t state_size, name_offset;
+} layouts[ENTITY_KIND_COUNT] = {
+    [ENTITY_ROOM] = MEMORY_LAYOUT(room, id),     [ENTITY_PLAYER] = MEMORY_LAYOUT(player, id),
+    [ENTITY_OBJECT] = MEMORY_LAYOUT(object, id), [ENTITY_INSTANCE] = MEMORY_LAYOUT(instance, id),
+    [ENTITY_FACT] = MEMORY_LAYOUT(fact, name),   [ENTITY_TIMER] = MEMORY_LAYOUT(timer, key),
+    [ENTITY_USE] = MEMORY_LAYOUT(use, id),
+};
+
+size_t entity_state_size(enum entity_kind kind) {
+    return layouts[kind].state_size;
+}
+
+void *entity_new(enum entity_kind kind, const char *name) {
+    size_t offset = layouts[kind].name_offset, size = strlen(name) + 1;
+    struct entity *entity = mem_alloc(offset + MAX(size, sizeof(void *)));
+    entity->kind = kind;
+    memcpy((char *)entity + offset, name, size);
+    return entity;
+}
+
+struct player *player_new(const char *id) {
+    struct player *player = entity_new(ENTITY_PLAYER, id);
+    struct player_state *state = entity_state(&player->entity);
+    state->selected = NO_SLOT;
+    state->look.z = 1;
+    player->name = player->id;
+    player->prompt_budget.for_prompts = true;
+    return player;
+}
+
+void player_rename(struct player *player, const char *name) {
+    if (text_equal(name, player->name)) return;
+    if (player->name != player->id) free((void *)player->name);
+    player->name = text_equal(name, player->id) ? player->id : mem_text(name);
+}
+
+struct object *object_new(struct room *room, const char *id, enum origin origin,
+                          const char *added_by) {
+    struct object *object = entity_new(ENTITY_OBJECT, id);
+    object->room = room;
+    object->origin = origin;
+    object->added_by = mem_text(added_by);
+    return object;
+}
+
+static void free_instances_and_facts(struct world *world, struct entity *owner) {
+    for (struct holder holder = {owner}; holder_next(&holder);) {
+        for (struct instance *instance = *holder_list(&holder), *next; instance; instance = next) {
+            next = instance->next;
+            free(instance);
+        }
+    }
+    for (struct fact *fact = *facts_of(owner), *next; fact; fact = next) {
+        next = fact->next;
+        entity_free(world, &fact->entity);
+    }
+}
+
+static void release_room(struct world *world, struct room *room) {
+    MAP_EACH(struct object, object, &room->objects) entity_free(world, &object->entity);
+    MAP_EACH(struct timer, timer, &room->timers) entity_free(world, &timer->entity);
+    free_instances_and_facts(world, &room->entity);
+    alarm_set(world, &room->tick, ALARM_TICK, NEVER_MS);
+    map_free(&room->objects);
+    map_free(&room->timers);
+    usage_free(room);
+    grid_free(&room->layout_grid);
+    bvh_free(&room->spawned_tree);
+    bvh_free(&room->dropped_tree);
+    grid_free(&room->blocker_grid);
+    VEC_FREE(room->players);
+    free(room->creator);
+}
+
+static void release_player(struct world *world, struct player *player) {
+    free_instances_and_facts(world, &player->entity);
+    if (player->use) entity_free(world, &player->use->entity);
+    VEC_FREE(player->character.effects);
+    buffer_free(&player->prompt_cache);
+    player_rename(player, player->id);
+}
+
+static void release_object(struct world *world, struct object *object) {
+    free_instances_and_facts(world, &object->entity);
+    definitions_release_spawned(world, object->spawned);
+    free(object->added_by);
+}
+
+static void release_timer(struct world *world, struct timer *timer) {
+    alarm_set(world, &timer->alarm, ALARM_TIMER, NEVER_MS);
+    free(timer->actions);
+    free(timer->object);
+    free(timer->player);
+    free(timer->target);
+    free(timer->added_by);
+}
+
+void entity_free(struct world *world, struct entity *entity) {
+    switch (entity->kind) {
+    case ENTITY_ROOM: release_room(world, (struct room *)entity); break;
+    case ENTITY_PLAYER: release_player(world, (struct player *)entity); break;
+    case ENTITY_OBJECT: release_object(world, (struct object *)entity); break;
+    case ENTITY_TIMER: release_timer(world, (struct timer *)entity); break;
+    case ENTITY_FACT:
+        alarm_set(world, &((struct fact *)entity)->alarm, ALARM_FACT, NEVER_MS);
+        break;
+    case ENTITY_USE:
+        alarm_set(world, &((struct use *)entity)->alarm, ALARM_USE, NEVER_MS);
+        snippet_free(((struct use *)entity)->scripted);
+        break;
+    default: break;
+    }
+    free(entity);
+}

@@ -1,0 +1,330 @@
+/* The things that the world is made of. state.h lists the invariants that hold between them.
+ *
+ * Each kind keeps what a change can undo in a nested struct, `now`. It is const, so the only way to
+ * write it is EDIT() in journal.h, which saves what was there and then updates the indexes. The
+ * other fields are fixed when the entity is made, or follow from some entity's `now`, or belong to
+ * a connection and not to the game. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/bvh.h"
+#include "base/heap.h"
+#include "content/snippet.h"
+#include "world/world.h"
+
+enum entity_kind {
+    ENTITY_ROOM,
+    ENTITY_PLAYER,
+    ENTITY_OBJECT,
+    ENTITY_INSTANCE,
+    ENTITY_FACT,
+    ENTITY_TIMER,
+    ENTITY_USE,
+    ENTITY_KIND_COUNT,
+};
+
+/* The first member of each kind. `now` follows it directly, and begins with `exists`. */
+struct entity {
+    _Alignas(void *) enum entity_kind kind;
+    bool ended;  /* It no longer exists, and never will again. */
+    bool listed; /* Only inside journal_seal(). */
+};
+
+/* An entry in the world's heap of things to do. It may come due early, but never late. */
+struct alarm {
+    struct deadline deadline;
+    enum alarm_kind { ALARM_TICK, ALARM_FACT, ALARM_TIMER, ALARM_USE } kind;
+};
+
+/* What a player or a room owes for the time that their scripts took. See script_budget.h. */
+struct script_budget {
+    int64_t paid_at_us;
+    bool for_prompts;
+    struct script_budget *also; /* Another that runs into the same debt, or NULL. */
+};
+
+/* What a prompt may depend on that is not near its own player. See rules/reads.h. */
+enum room_read { READ_ITEMS = 1, READ_PLAYERS = 2, READ_POSITIONS = 4, READ_VACANCIES = 8 };
+
+/* What players add to a room, up to a limit. See rules/quotas.h. */
+enum quota { QUOTA_OBJECTS, QUOTA_TIMERS, QUOTA_COUNT };
+
+/* Anything that holds items: one section of what a player carries, a stash, a container, or the
+ * object that a stack on the ground is. holders.h gives its slots and its filter. */
+struct holder {
+    struct entity *owner;          /* A player or an object. NULL for the void. */
+    enum place_type type;          /* Which of the owner's holders it is. */
+    const struct section *section; /* Its name, where the owner has several of that type. */
+};
+
+/* Where an instance is. One that is asked for may leave out the section, or have NO_SLOT. */
+struct slot {
+    struct holder holder;
+    int index;
+};
+
+/* See groups.h. */
+struct group {
+    /* Each of its rooms that is loaded or has players. */
+    VEC(struct group_room {
+        struct room *room; /* NULL while it is not loaded. */
+        const char *layout;
+        int64_t created_ms;
+        size_t unloaded_players;
+        char id[ID_SIZE];
+    })
+    rooms;
+    VEC(struct player *) travellers; /* Granted a teleport to another level, and not yet there. */
+    char name[ID_SIZE];              /* As it is shown: its id, up to any '/'. */
+    char id[];
+};
+
+/* What spawned objects are made from. All that were spawned from the same JSON share one of these,
+ * so a thousand corpses are compiled once. rules/spawned.h does the compiling. */
+struct spawned {
+    size_t references;
+    bool compiled;
+    struct snippet *snippet;  /* NULL if the JSON does not fit today's content. */
+    struct snippet *previous; /* During a swap, uses and replaced copies still point into it. */
+    struct placed *placed;    /* A copy of the snippet's. */
+    char json[];
+};
+
+struct room {
+    struct entity entity;
+    const struct room_state { bool exists; } now;
+    void *owner;                 /* The caller's handle for it. */
+    const struct layout *layout; /* NULL unless it exists. */
+    struct group *group;
+    char *creator; /* The player whose limit on rooms it counts against, or NULL. */
+    bool on_demand;
+    uint64_t seed;
+    int64_t created_ms;
+    struct fact *facts;
+    VEC(struct player *) players;
+    struct map objects, timers;
+    /* The objects that are here, by origin. Those that players add may lie in heaps, in which a
+     * grid cannot find the nearest without visiting them all. */
+    struct grid layout_grid;
+    struct bvh spawned_tree, dropped_tree;
+    struct grid blocker_grid; /* Those of any origin that can block. */
+    int added[QUOTA_COUNT];
+    struct map usage;            /* The same counts, for each player. */
+    struct script_budget budget; /* For timers that are no player's. */
+    struct alarm tick;
+    bool poses_split;         /* At the last tick, not everybody was near everybody. */
+    unsigned room_wide_reads; /* Each enum room_read, since all its views were last invalidated. */
+    char id[];
+};
+
+/* What follows from a player's items and facts. Read it through character_of(). */
+struct character {
+    bool fresh;
+    VEC(struct stacked_effect {
+        const struct effect *effect;
+        int stacks;
+    })
+    effects;
+    int64_t weight_g;
+    double speed;
+};
+
+struct player {
+    struct entity entity;
+    const struct player_state {
+        bool exists, guest;
+        int selected;
+        struct room *room;
+        struct vec3 pos, look;
+        int64_t epoch; /* Counts teleports and corrections. A move of an older epoch is ignored. */
+        struct travel travel;
+        int64_t seen_ms;
+    } now;
+    void *owner;      /* The caller's handle for them. */
+    const char *name; /* `id` itself, or owned. */
+    struct instance *carried, *stash;
+    struct fact *facts;
+    struct use *use;
+    struct character character;
+    struct vec3 saved_pos;
+
+    /* What their connection has said. */
+    bool online, has_camera, has_detection, has_tracking;
+    struct vec3 camera;
+    enum detection detection;
+    enum tracking tracking;
+
+    /* Limits. */
+    double credit_ms; /* How long they could run at full speed, as of `credit_at_ms`. */
+    int64_t credit_at_ms;
+    struct script_budget budget, prompt_budget;
+    int travel_count; /* Teleports to other levels, in the second from `travels_since_ms`. */
+    int64_t travels_since_ms;
+    int late_min_count; /* During a commit: how often attributes_settle() has fired wiring. */
+
+    /* What they have been sent, and what may have changed since. See invalidate.h. */
+    uint64_t sent_inventory, sent_character, sent_view; /* Hashes. */
+    bool moved, view_stale, inventory_stale, use_stale;
+    bool entering;              /* Their inventory waits, to follow the new room's snapshot. */
+    bool edited;                /* During a swap: their inventory or character may be different. */
+    double near_m;              /* How far their last view looked. */
+    struct buffer prompt_cache; /* See publish/views.c. */
+    int32_t pose_cell[2];
+    char id[];
+};
+
+struct object {
+    struct entity entity;
+    const struct object_state {
+        bool exists, enabled;
+        bool flying; /* Just dropped, and disabled in memory only. */
+        bool moved;  /* Its frame is no longer the one that it was placed with. */
+        enum presence presence;
+        const struct placed *placed; /* NULL when the content no longer has it. */
+        const char *state;           /* Interned, or NULL. */
+        struct body body;
+        int64_t created_ms;
+    } now;
+    struct room *room;
+    enum origin origin;
+    bool stale; /* During a commit: the room is yet to be told of it. */
+    struct instance *ground, *contents;
+    struct fact *facts;
+    struct use *uses;
+    struct spawned *spawned; /* Set for ORIGIN_SPAWNED. */
+    char *added_by;          /* The player whose quota it counts against, or NULL. */
+    uint64_t view_serial;    /* A prompt that was cached under another is out of date. */
+    char id[];
+};
+
+/* One stack of units of an item. */
+struct instance {
+    struct entity entity;
+    const struct instance_state {
+        bool exists;
+        int count;
+        const struct item *item;
+        struct traits traits;
+        struct slot slot;
+    } now;
+    struct instance *next; /* Of the same owner and type of holder, by section and slot. */
+    char id[];
+};
+
+/* One named number of a player, an object or a room. */
+struct fact {
+    struct entity entity;
+    const struct fact_state {
+        bool exists;
+        double value;
+    } now;
+    struct entity *owner;
+    enum fact_kind kind;
+    struct fact *next;
+    struct alarm alarm;
+    char name[];
+};
+
+/* Setting one again makes a new one, so nothing but `exists` ever changes. */
+struct timer {
+    struct entity entity;
+    const struct timer_state { bool exists; } now;
+    struct room *room;
+    enum timer_kind kind;
+    int short_timer_chain; /* How many short timers, each set by the last, led to this one. */
+    int64_t due_ms;
+    char *actions, *object, *player, *target, *added_by; /* As in struct timer_record. */
+    struct alarm alarm;
+    char key[]; /* A letter for its kind, then its name. */
+};
+
+/* One player's use of one object, from the press until it is finished. It is never saved. */
+struct use {
+    struct entity entity;
+    const struct use_state {
+        bool exists, committed, approaching;
+        bool blocks_itself; /* Its own actions gave a tag that blocks its object or option. */
+        bool hurt;          /* Its player has taken damage. */
+        enum phase phase;
+        unsigned watched;           /* The checks that must go on passing. */
+        uint64_t waived_conditions; /* A bit for each that its own changes made fail. */
+        const char *cause;
+        const struct option *option;
+        const struct node *node; /* Of an open dialogue. */
+        int64_t acting_ms, stepped_ms;
+    } now;
+    struct player *player;
+    struct object *object;
+    struct use *next;         /* Of the same object. */
+    struct snippet *scripted; /* Holds `option`, if a script made it. */
+    size_t variant;           /* From 1; 0 for the option's base. */
+    const char *side;
+    bool skipped_checks;      /* The last recheck left out the checks that may run scripts. */
+    bool checks_blocked_tags; /* Its press did, so requests to what it opens do. */
+    bool has_spot;            /* Where to stand, and which way to look. */
+    struct vec3 spot, spot_look;
+    double closest_m, closest_deg;
+    int64_t started_ms, progress_ms, request_ms;
+    struct vec3 rest; /* Drift is measured from here, once it is `settled_ms`. */
+    int64_t settled_ms;
+    uint64_t sent_open; /* A hash of the container or dialogue, as last sent. */
+    struct alarm alarm;
+    char id[];
+};
+
+/* These are zeroed, and do not exist until an edit says so. `name` becomes the last member. */
+NEVER_NULL void *entity_new(enum entity_kind kind, const char *name);
+struct player *player_new(const char *id);
+/* `added_by` may be NULL. */
+struct object *object_new(struct room *room, const char *id, enum origin origin,
+                          const char *added_by);
+/* With all that it owns, and without any change: for what has ended, or is being unloaded. */
+void entity_free(struct world *world, struct entity *entity);
+
+size_t entity_state_size(enum entity_kind kind);
+void player_rename(struct player *player, const char *name);
+
+/* Its `now`, writable. Only state/ calls this. */
+static inline void *entity_state(struct entity *entity) {
+    return entity + 1;
+}
+
+/* Takes a `now`, or an image of one, of any kind. */
+static inline bool state_exists(const void *state) {
+    return *(const bool *)state;
+}
+
+static inline bool entity_exists(const struct entity *entity) {
+    return state_exists(entity + 1);
+}
+
+/* Players can see it. A layout's object still exists after it has gone, so that it stays gone. */
+static inline bool object_is_here(const struct object_state *object) {
+    return object->exists && object->presence == PRESENCE_HERE && object->placed;
+}
+
+static inline bool object_is_enabled(const struct object_state *object) {
+    return object->enabled && !object->flying;
+}
+
+static inline const struct rules *room_rules(const struct room *room) {
+    return &room->layout->rules;
+}
+
+static inline const struct variant *option_variant(const struct option *option, size_t number) {
+    return number ? &option->variants.at[number - 1] : &option->base;
+}
+
+static inline const struct variant *use_variant(const struct use *use) {
+    return option_variant(use->now.option, use->variant);
+}
+
+static inline const char *timer_name(const struct timer *timer) {
+    return timer->key + 1;
+}
+
+static inline struct fact **facts_of(struct entity *owner) {
+    if (owner->kind == ENTITY_ROOM) return &((struct room *)owner)->facts;
+    if (owner->kind == ENTITY_PLAYER) return &((struct player *)owner)->facts;
+    return &((struct object *)owner)->facts;
+}

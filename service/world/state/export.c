@@ -1,0 +1,159 @@
+#include "world/state/export.h"
+
+#include "world/state/holders.h"
+#include "world/state/lookup.h"
+#include "world/state/timers.h"
+
+struct instance_record export_instance(const struct instance *instance) {
+    return (struct instance_record){
+        .id = instance->id,
+        .item = instance->now.item->definition.id,
+        .count = instance->now.count,
+        .traits = instance->now.traits,
+        .location = slot_as_location(&instance->now.slot),
+    };
+}
+
+static struct record room_record(const struct room *room) {
+    return (struct record){RECORD_ROOM, .room = {.id = room->id,
+                                                 .layout = room->layout->definition.id,
+                                                 .group = room->group->id,
+                                                 .owner = room->creator,
+                                                 .on_demand = room->on_demand,
+                                                 .seed = room->seed,
+                                                 .created_ms = room->created_ms}};
+}
+
+static struct record player_record(const struct player *player) {
+    const struct player_state *now = &player->now;
+    return (struct record){RECORD_PLAYER, .player = {.id = player->id,
+                                                     .name = player->name,
+                                                     .guest = now->guest,
+                                                     .room = now->room ? now->room->id : NULL,
+                                                     .pos = now->pos,
+                                                     .look = now->look,
+                                                     .selected = now->selected,
+                                                     .travel = now->travel,
+                                                     .seen_ms = now->seen_ms}};
+}
+
+static struct record object_record(const struct object *object) {
+    const struct object_state *now = &object->now;
+    return (struct record){
+        RECORD_OBJECT,
+        .object = {.room = object->room->id,
+                   .id = object->id,
+                   .origin = object->origin,
+                   .presence = now->presence,
+                   .placed = object->spawned ? object->spawned->json : NULL,
+                   .item = object->ground ? object->ground->now.item->definition.id : NULL,
+                   .state = now->state,
+                   .enabled = now->enabled,
+                   .moved = now->moved,
+                   .pos = now->body.frame.pos,
+                   .yaw_deg = now->body.frame.yaw_deg,
+                   .created_ms = now->created_ms,
+                   .added_by = object->added_by}};
+}
+
+static struct record fact_record(const struct fact *fact) {
+    struct fact_record record = {.kind = fact->kind, .name = fact->name, .value = fact->now.value};
+    if (fact->owner->kind == ENTITY_PLAYER) {
+        record.player = ((const struct player *)fact->owner)->id;
+    } else if (fact->owner->kind == ENTITY_ROOM) {
+        record.room = ((const struct room *)fact->owner)->id;
+    } else {
+        record.object = ((const struct object *)fact->owner)->id;
+        record.room = ((const struct object *)fact->owner)->room->id;
+    }
+    return (struct record){RECORD_FACT, .fact = record};
+}
+
+static struct record timer_record(const struct timer *timer) {
+    return (struct record){RECORD_TIMER, .timer = {.room = timer->room->id,
+                                                   .kind = timer->kind,
+                                                   .name = timer_name(timer),
+                                                   .due_ms = timer->due_ms,
+                                                   .actions = timer->actions,
+                                                   .object = timer->object,
+                                                   .player = timer->player,
+                                                   .target = timer->target,
+                                                   .added_by = timer->added_by}};
+}
+
+bool export_entity(const struct entity *entity, struct record *record) {
+    const void *any = entity;
+    switch (entity->kind) {
+    case ENTITY_ROOM: *record = room_record(any); break;
+    case ENTITY_PLAYER: *record = player_record(any); break;
+    case ENTITY_OBJECT: *record = object_record(any); break;
+    case ENTITY_INSTANCE:
+        *record = (struct record){RECORD_INSTANCE, .instance = export_instance(any)};
+        break;
+    case ENTITY_FACT: *record = fact_record(any); break;
+    case ENTITY_TIMER: *record = timer_record(any); break;
+    default: return false;
+    }
+    record->deleted = !entity_exists(entity);
+    return entity->kind != ENTITY_TIMER || timer_types[record->timer.kind].saved;
+}
+
+static bool objects_differ(const struct object_state *a, const struct object_state *b) {
+    return a->presence != b->presence || a->state != b->state || a->enabled != b->enabled ||
+           a->moved != b->moved || a->created_ms != b->created_ms ||
+           !vec3_equal(a->body.frame.pos, b->body.frame.pos) ||
+           a->body.frame.yaw_deg != b->body.frame.yaw_deg;
+}
+
+static bool instances_differ(const struct instance_state *a, const struct instance_state *b) {
+    return a->count != b->count || !traits_equal(a->traits, b->traits) ||
+           !slot_is_within(&a->slot, &b->slot);
+}
+
+bool export_is_needed(const struct entity *entity, const void *before) {
+    if (!entity_exists(entity) || !state_exists(before))
+        return entity_exists(entity) != state_exists(before);
+    switch (entity->kind) {
+    case ENTITY_PLAYER: return true; /* Ordinary moves change it without the journal. */
+    case ENTITY_OBJECT: return objects_differ(&((const struct object *)entity)->now, before);
+    case ENTITY_INSTANCE: return instances_differ(&((const struct instance *)entity)->now, before);
+    case ENTITY_FACT:
+        return ((const struct fact *)entity)->now.value !=
+               ((const struct fact_state *)before)->value;
+    default: return false;
+    }
+}
+
+static void add_entity(struct records *records, const struct entity *entity) {
+    struct record record;
+    if (export_entity(entity, &record)) records_add(records, &record);
+}
+
+static void add_with_belongings(struct records *records, struct entity *owner) {
+    add_entity(records, owner);
+    for (struct holder holder = {owner}; holder_next(&holder);)
+        for (struct instance *instance = *holder_list(&holder); instance; instance = instance->next)
+            add_entity(records, &instance->entity);
+    for (struct fact *fact = *facts_of(owner); fact; fact = fact->next)
+        add_entity(records, &fact->entity);
+}
+
+void export_room(struct world *world, struct room *room, struct records *records) {
+    add_with_belongings(records, &room->entity);
+    EACH(struct player *, player, room->players) add_with_belongings(records, &(*player)->entity);
+    object_pointers objects = room_objects(world, room);
+    EACH(struct object *, object, objects) add_with_belongings(records, &(*object)->entity);
+    MAP_EACH(struct timer, timer, &room->timers) add_entity(records, &timer->entity);
+}
+
+uint64_t export_hash_room(struct world *world, struct room *room) {
+    struct records records = {0};
+    export_room(world, room, &records);
+    uint64_t sum = 0;
+    /* Who has a connection is no part of the game, and after a load nobody has. */
+    EACH(const struct record, record, records.list)
+        if (record->kind != RECORD_TIMER || record->timer.kind != TIMER_REJOIN)
+            sum += record_hash(record);
+    records_free(&records);
+    return sum;
+}

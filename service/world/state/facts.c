@@ -1,0 +1,53 @@
+#include "world/state/facts.h"
+
+#include "base/text.h"
+#include "world/state/journal.h"
+
+const struct fact *fact_find(const struct fact *facts, enum fact_kind kind, const char *name) {
+    while (facts && !(facts->kind == kind && text_equal(facts->name, name))) facts = facts->next;
+    return facts;
+}
+
+double fact_value(const struct fact *facts, enum fact_kind kind, const char *name,
+                  double otherwise) {
+    const struct fact *fact = fact_find(facts, kind, name);
+    return fact ? fact->now.value : otherwise;
+}
+
+void fact_set(struct world *world, struct entity *owner, enum fact_kind kind, const char *name,
+              double value) {
+    struct fact *fact = (struct fact *)fact_find(*facts_of(owner), kind, name);
+    if (!fact) {
+        fact = entity_new(ENTITY_FACT, name);
+        fact->owner = owner;
+        fact->kind = kind;
+    }
+    EDIT(world, fact, next) *next = (struct fact_state){true, value};
+}
+
+void fact_unset(struct world *world, struct entity *owner, enum fact_kind kind, const char *name) {
+    struct fact *fact = (struct fact *)fact_find(*facts_of(owner), kind, name);
+    if (fact) journal_set_exists(world, &fact->entity, false);
+}
+
+void facts_clear(struct world *world, struct entity *owner) {
+    struct fact **facts = facts_of(owner);
+    while (*facts) journal_set_exists(world, &(*facts)->entity, false);
+}
+
+int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name) {
+    return MAX(0, (int64_t)fact_value(facts, FACT_COOLDOWN, name, 0) - world->now_ms);
+}
+
+void cooldown_start(struct world *world, struct entity *owner, const char *name, int64_t ms) {
+    if (ms > 0) fact_set(world, owner, FACT_COOLDOWN, name, (double)(world->now_ms + ms));
+}
+
+int64_t fact_end_ms(const struct fact *fact) {
+    bool ends = (fact->kind == FACT_EFFECT || fact->kind == FACT_COOLDOWN) && fact->now.value > 0;
+    return ends && fact->now.exists ? (int64_t)fact->now.value : NEVER_MS;
+}
+
+void fact_schedule(struct world *world, struct fact *fact) {
+    alarm_set(world, &fact->alarm, ALARM_FACT, fact_end_ms(fact));
+}

@@ -1,0 +1,112 @@
+#include "world/state/load.h"
+
+#include "world/state/definitions.h"
+#include "world/state/facts.h"
+#include "world/state/groups.h"
+#include "world/state/journal.h"
+#include "world/state/timers.h"
+
+bool load_is_possible(const struct world *world, const struct records *records,
+                      struct refusal *refusal) {
+    EACH(const struct record, record, records->list) {
+        if (record->kind == RECORD_ROOM && !catalogue_layout(world->catalogue, record->room.layout))
+            return refuse(
+                refusal, REASON_INTERNAL,
+                "The saved room '%s' is of the layout '%s', which the content does not have.",
+                record->room.id, record->room.layout);
+        if (record->kind == RECORD_INSTANCE &&
+            !catalogue_item(world->catalogue, record->instance.item))
+            return refuse(
+                refusal, REASON_INTERNAL,
+                "The saved instance '%s' is of the item '%s', which the content does not have.",
+                record->instance.id, record->instance.item);
+    }
+    return true;
+}
+
+static void load_room(struct world *world, struct room *room, const struct room_record *record) {
+    journal_set_exists(world, &room->entity, true);
+    room->layout = catalogue_layout(world->catalogue, record->layout);
+    room->creator = mem_text(record->owner);
+    room->on_demand = record->on_demand;
+    room->seed = record->seed;
+    room->created_ms = record->created_ms;
+    group_add_room(world, record->group ? record->group : room->id, room);
+}
+
+static void load_player(struct world *world, struct room *room,
+                        const struct player_record *record) {
+    struct player *player = map_get(&world->players, record->id);
+    if (record->name) player_rename(player, record->name);
+    player->saved_pos = record->pos;
+    EDIT(world, player, next) {
+        next->exists = true;
+        next->guest = record->guest;
+        next->room = room;
+        next->pos = record->pos;
+        next->look = record->look;
+        next->selected = record->selected;
+        next->travel = record->travel;
+        next->travel.layout = definitions_intern(world, record->travel.layout);
+        next->travel.spawn = definitions_intern(world, record->travel.spawn);
+        next->seen_ms = record->seen_ms;
+    }
+}
+
+static void load_object(struct world *world, struct room *room,
+                        const struct object_record *record) {
+    struct object *object = object_new(room, record->id, record->origin, record->added_by);
+    if (record->origin == ORIGIN_SPAWNED)
+        object->spawned = definitions_hold_spawned(world, record->placed);
+    EDIT(world, object, next) {
+        next->exists = true;
+        next->presence = record->presence;
+        next->state = definitions_intern(world, record->state);
+        next->enabled = record->enabled;
+        next->moved = record->moved;
+        next->body.frame = frame_at(record->pos, record->yaw_deg);
+        next->created_ms = record->created_ms;
+    }
+}
+
+/* NULL if it is not among what has been loaded. */
+static struct entity *find_owner(struct world *world, struct room *room, const char *player,
+                                 const char *object) {
+    if (player) return map_get(&world->players, player);
+    if (!room) return NULL;
+    return object ? map_get(&room->objects, object) : &room->entity;
+}
+
+static void load_instance(struct world *world, struct room *room,
+                          const struct instance_record *record) {
+    const struct location *at = &record->location;
+    struct holder holder = {find_owner(world, room, at->player, at->object), at->type,
+                            at->section ? definitions_section(world, at->section) : NULL};
+    const struct item *item =
+        definitions_item(world, catalogue_item(world->catalogue, record->item));
+    struct instance *instance = entity_new(ENTITY_INSTANCE, record->id);
+    EDIT(world, instance, next) *next =
+        (struct instance_state){true, record->count, item, record->traits, {holder, at->slot}};
+}
+
+static void load_fact(struct world *world, struct room *room, const struct fact_record *record) {
+    struct entity *owner = find_owner(world, room, record->player, record->object);
+    if (!owner) return;
+    fact_set(world, owner, record->kind, record->name, record->value);
+    fact_schedule(world, (struct fact *)fact_find(*facts_of(owner), record->kind, record->name));
+}
+
+struct room *load_records(struct world *world, const struct records *records) {
+    const struct record *first = records->list.at;
+    struct room *room = first->kind == RECORD_ROOM ? map_get(&world->rooms, first->room.id) : NULL;
+    if (room) load_room(world, room, &first->room);
+    EACH(const struct record, record, records->list) {
+        if (record->kind == RECORD_PLAYER) load_player(world, room, &record->player);
+        if (record->kind == RECORD_INSTANCE) load_instance(world, room, &record->instance);
+        if (record->kind == RECORD_FACT) load_fact(world, room, &record->fact);
+        if (record->kind == RECORD_OBJECT && room) load_object(world, room, &record->object);
+        if (record->kind == RECORD_TIMER && room)
+            timer_schedule(world, timer_set_from(world, room, &record->timer));
+    }
+    return room;
+}

@@ -1,0 +1,55 @@
+#include "world/state/lookup.h"
+
+#include "world/rules/zones.h"
+#include "world/state/scratch.h"
+
+#include <string.h>
+
+struct object *room_find_object(const struct room *room, const char *id) {
+    struct object *object = map_get(&room->objects, id);
+    return object && object_is_here(&object->now) ? object : NULL;
+}
+
+struct player *room_find_player(const struct world *world, const struct room *room,
+                                const char *id) {
+    struct player *player = map_get(&world->players, id);
+    return player && room && player->now.room == room ? player : NULL;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp((*(struct object *const *)a)->id, (*(struct object *const *)b)->id);
+}
+
+void objects_sort_by_id(object_pointers list) {
+    qsort(list.at, list.count, sizeof *list.at, compare_ids);
+}
+
+object_pointers room_objects(struct world *world, const struct room *room) {
+    object_pointers list = {SCRATCH(world, struct object *, room->objects.count), 0};
+    MAP_EACH(struct object, object, &room->objects) list.at[list.count++] = object;
+    objects_sort_by_id(list);
+    return list;
+}
+
+struct instance *instance_find(struct instance *first, const char *id) {
+    while (first && !text_equal(first->id, id)) first = first->next;
+    return first;
+}
+
+const struct zone *layout_find_zone(const struct layout *layout, const char *id) {
+    EACH(const struct zone, zone, layout->zones)
+        if (text_equal(zone->id, id)) return zone;
+    return NULL;
+}
+
+const struct spawn *layout_find_spawn(const struct layout *layout, const char *id) {
+    EACH(const struct spawn, spawn, layout->spawns)
+        if (!id || text_equal(spawn->id, id)) return spawn;
+    return NULL;
+}
+
+const struct section *catalogue_find_section(const struct catalogue *catalogue, const char *id) {
+    EACH(const struct section, section, catalogue->sections)
+        if (text_equal(section->id, id)) return section;
+    return NULL;
+}

@@ -1,0 +1,19 @@
+#include "world/state/scratch.h"
+
+#include <assert.h>
+
+struct snippet *scratch_compile(struct world *world, enum snippet_kind kind, const cJSON *json,
+                                struct problems *problems) {
+    struct snippet *snippet = snippet_compile(world->catalogue, kind, json, problems);
+    if (snippet) VEC_PUSH(world->snippets, snippet);
+    return snippet;
+}
+
+void scratch_reset(struct world *world) {
+    assert(!world->journal.entries.count && !world->journal.events.count);
+    EACH(struct entity *, entity, world->ended) entity_free(world, *entity);
+    EACH(struct snippet *, snippet, world->snippets) snippet_free(*snippet);
+    world->ended.count = world->snippets.count = 0;
+    arena_reset(&world->journal.images);
+    arena_reset(&world->scratch);
+}

@@ -1,0 +1,43 @@
+#include "world/state/usage.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* A room has one for a player exactly while a count is above 0. */
+struct usage {
+    int counts[QUOTA_COUNT];
+    struct script_budget timer_budget;
+    char player[];
+};
+
+void usage_add(struct room *room, enum quota quota, const char *player, int change) {
+    room->added[quota] += change;
+    if (!player) return;
+    struct usage *usage = map_get(&room->usage, player);
+    if (!usage) {
+        size_t size = strlen(player) + 1;
+        usage = mem_alloc(sizeof *usage + size);
+        memcpy(usage->player, player, size);
+        map_put(&room->usage, usage->player, usage);
+    }
+    usage->counts[quota] += change;
+    assert(usage->counts[quota] >= 0);
+    if (!usage->counts[QUOTA_OBJECTS] && !usage->counts[QUOTA_TIMERS])
+        free(map_remove(&room->usage, player));
+}
+
+int usage_of(const struct room *room, enum quota quota, const char *player) {
+    const struct usage *usage = map_get(&room->usage, player);
+    return usage ? usage->counts[quota] : 0;
+}
+
+struct script_budget *usage_timer_budget(struct room *room, const char *player) {
+    if (!player) return &room->budget;
+    struct usage *usage = map_get(&room->usage, player);
+    return usage ? &usage->timer_budget : NULL;
+}
+
+void usage_free(struct room *room) {
+    MAP_EACH(struct usage, usage, &room->usage) free(usage);
+    map_free(&room->usage);
+}

@@ -1,0 +1,108 @@
+/* The functions of world.h that only read. */
+#include "base/prefetch.h"
+#include "world/play/membership.h"
+#include "world/play/rooms.h"
+#include "world/publish/snapshot.h"
+#include "world/state/check.h"
+#include "world/state/export.h"
+#include "world/state/groups.h"
+#include "world/state/load.h"
+#include "world/state/scratch.h"
+#include "world/state/script_budget.h"
+#include "world/state/timers.h"
+
+enum { SEARCHES_PER_MOVE = 2 };
+
+void world_prefetch(const struct player *const *players, size_t count) {
+    for (size_t i = 0; i < count; i++) prefetch(players[i], sizeof *players[i]);
+    for (size_t i = 0; i < count; i++)
+        if (players[i]->now.room) prefetch(players[i]->now.room, sizeof *players[i]->now.room);
+    for (size_t i = 0; i < count; i++)
+        if (players[i]->now.room && (!i || players[i]->now.room != players[i - 1]->now.room))
+            grid_prefetch(&players[i]->now.room->blocker_grid, SEARCHES_PER_MOVE);
+}
+
+struct room_status world_room_status(const struct room *room) {
+    if (!room->now.exists) return (struct room_status){0};
+    return (struct room_status){true, room->layout->definition.id, room->group->id,
+                                room->players.count};
+}
+
+struct player_status world_player_status(const struct player *player) {
+    return (struct player_status){
+        .exists = player->now.exists,
+        .guest = player->now.guest,
+        .seen_ms = player->now.seen_ms,
+        .room = player->now.room ? player->now.room->owner : NULL,
+        .travel_layout = player->now.travel.layout,
+        .use = player->use ? player->use->id : NULL,
+        .phase = player->use ? player->use->now.phase : PHASE_FINISHED,
+        .pos = player->now.pos,
+        .epoch = player->now.epoch,
+    };
+}
+
+void *world_room_member(const struct room *room, size_t index) {
+    return room->players.at[index]->owner;
+}
+
+int64_t world_room_due_ms(const struct room *room) {
+    int64_t due_ms = NEVER_MS;
+    MAP_EACH(const struct timer, timer, &room->timers) {
+        if (timer_types[timer->kind].saved) due_ms = MIN(due_ms, timer->due_ms);
+    }
+    return due_ms;
+}
+
+struct destination_status world_destination(const struct player *player) {
+    const struct group_room *room =
+        group_destination(player->now.room->group, player->now.travel.layout);
+    return (struct destination_status){room ? room->id : NULL,
+                                       room && group_room_player_count(room)};
+}
+
+void *world_room_to_resume(const struct player *player, struct room *asked) {
+    return room_to_resume(player, asked)->owner;
+}
+
+bool world_may_own_room(const struct world *world, int rooms_owned, struct refusal *refusal) {
+    return room_limit_allows(world, rooms_owned, refusal);
+}
+
+bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
+                  struct refusal *refusal) {
+    return membership_admits(room, player, arrival, refusal);
+}
+
+bool world_can_load(const struct world *world, const struct records *records,
+                    struct refusal *refusal) {
+    return load_is_possible(world, records, refusal);
+}
+
+int64_t world_player_wait_ms(const struct world *world, const struct player *player) {
+    return script_budget_wait_ms(world, &player->budget);
+}
+
+int64_t world_next_ms(const struct world *world) {
+    return heap_next_ms(&world->alarms);
+}
+
+void world_snapshot(struct world *world, struct room *room,
+                    void (*hear)(void *listener, const struct event *event), void *listener) {
+    scratch_reset(world);
+    snapshot_emit(world, room, hear, listener);
+}
+
+void world_export_room(struct world *world, struct room *room, struct records *records) {
+    scratch_reset(world);
+    export_room(world, room, records);
+}
+
+uint64_t world_hash_room(struct world *world, struct room *room) {
+    scratch_reset(world);
+    return export_hash_room(world, room);
+}
+
+const char *world_check(struct world *world) {
+    return check_invariants(world);
+}
