@@ -9,7 +9,7 @@ import { dirname, join } from "node:path";
 const FILES_PER_FOLDER_MAX = 20;
 // Only in these may files call one another in a circle.
 const RECURSIVE_FOLDERS = [
-  "world",
+  "world/rules",
   "app",
   "admin",
   "gateway",
@@ -29,6 +29,10 @@ const LIBRARY_OWNERS = {
 };
 const WORLD_PUBLIC_HEADERS = ["world/world.h", "world/script_engine.h"];
 const WORLD_SYSTEM_HEADERS = /^(assert|math|std(bool|def|int|lib)|string)\.h$/;
+
+// What rules/ must read through reads.h, so that a cached prompt knows what it depends on.
+const UNRECORDED_READS =
+  /(player|target|initiator)->now\.pos|->players\b|->group\b|room_find_object|search_all_objects|describe_player/;
 
 const files = readdirSync("service", { recursive: true }).filter((name) => /\.[ch]$/.test(name));
 const sources = files.filter((name) => name.endsWith(".c"));
@@ -65,8 +69,15 @@ function checkUse(file, used, verb) {
   }
 }
 
-function checkIncludes(file) {
+function checkText(file) {
   const text = readFileSync(join("service", file), "utf8");
+  const [read] = text.match(UNRECORDED_READS) ?? [];
+  if (read && dirname(file) === "world/rules" && !file.includes("/reads."))
+    complain(`${file} uses ${read}. Read that through world/rules/reads.h.`);
+  if (/\bentity_state\(/.test(text) && dirname(file) !== "world/state")
+    complain(`${file} uses entity_state(). Change an entity with EDIT().`);
+  if (/\bjournal_(seal|clear)\(/.test(text) && !/^world\/(world|state\/journal)\./.test(file))
+    complain(`${file} finishes a change, which only world/world.c does.`);
   for (const [, header] of text.matchAll(/^#include "(.*)"/gm))
     if (files.includes(header)) checkUse(file, header, "includes");
   for (const [, header] of text.matchAll(/^#include <(.*)>/gm)) {
@@ -122,7 +133,7 @@ function circleThrough(start, calls) {
 }
 
 checkFolders();
-files.forEach(checkIncludes);
+files.forEach(checkText);
 const calls = readCalls(process.argv[2]);
 for (const [file, callees] of calls) {
   for (const callee of callees) checkUse(file, callee, "calls");

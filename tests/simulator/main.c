@@ -19,6 +19,7 @@
 #include "simulator/retries.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
+#include "simulator/world_checks.h"
 
 #include <stdio.h>
 
@@ -100,6 +101,7 @@ static size_t draw_weights(size_t weights[COUNT_OF(steps)]) {
 }
 
 static void check(void) {
+    world_checks_run();
     model_check();
     claims_check();
     properties_check();

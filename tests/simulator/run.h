@@ -44,4 +44,6 @@ _Noreturn PRINTF_LIKE(2) void broken(const char *promise, const char *format, ..
 #define FAIR_CHANCE "Chance cannot be steered"
 #define PLACE_KEPT "Downtime never costs a player their place"
 #define NOT_STRETCHED "Deadlines are not stretched"
+#define INVARIANTS_HOLD "The invariants of the world hold"
+#define EXPORT_LOADS "An exported room loads as it was"
 #define KEEPS_RUNNING "The service keeps running"

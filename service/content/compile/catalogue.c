@@ -1,8 +1,8 @@
 /* Compiles a whole pack into a catalogue: declares every definition, so that any may name any
  * other, and then fills each in, stage by stage. */
-#include "content/pack.h"
 #include "base/text.h"
 #include "content/compile/compiler.h"
+#include "content/pack.h"
 
 #define AS_SIZE(constant, name, noun, type, ...) sizeof(type),
 static const size_t definition_sizes[] = {COLLECTIONS(AS_SIZE)};

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "world/play/uses.h"
+#include "world/rules/context.h"
 #include "world/rules/instances.h"
 #include "world/rules/objects.h"
 #include "world/space/obstacles.h"

@@ -167,7 +167,8 @@ void use_conclude(struct world *world, struct use *use) {
         return;
     }
     enter_phase(world, use, PHASE_OPEN);
-    if (option->dialogue) EDIT(world, use, next) next->node = option->dialogue->start;
+    if (option->dialogue)
+        EDIT(world, use, next) next->node = option->dialogue->start;
     use->request_ms = world->now_ms;
 }
 

@@ -55,8 +55,8 @@ static struct instance *new_instance(struct world *world, const struct stack_key
     id_generate(world->ids, id);
     struct instance *instance = entity_new(ENTITY_INSTANCE, id);
     const struct item *item = definitions_item(world, key->item);
-    EDIT(world, instance, next) *next =
-        (struct instance_state){true, count, item, key->traits, slot};
+    EDIT(world, instance, next)
+        *next = (struct instance_state){true, count, item, key->traits, slot};
     return instance;
 }
 

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "world/rules/placement.h"
 #include "world/rules/reads.h"
-#include "world/rules/zones.h"
 #include "world/space/search.h"
 #include "world/state/character.h"
 #include "world/state/definitions.h"

@@ -166,6 +166,7 @@ void object_remove(const struct context *context, struct object *object, enum pr
 
 void object_empty(const struct context *context, struct object *object) {
     vanish(context->world, object, PRESENCE_GONE, true);
+    if (object->ground) instance_destroy(context, object->ground, object->ground->now.count);
     instances_destroy_all(context, &object->entity);
 }
 

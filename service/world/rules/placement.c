@@ -4,7 +4,6 @@
 #include "world/rules/objects.h"
 #include "world/rules/quotas.h"
 #include "world/rules/reads.h"
-#include "world/rules/zones.h"
 #include "world/state/holders.h"
 #include "world/state/lookup.h"
 

@@ -4,7 +4,6 @@
 
 #include "world/rules/context.h"
 
-const struct zone *layout_find_zone(const struct layout *layout, const char *id);
 /* Fires `exit` and `enter` for the player, who walked from `*walked_from`, or else jumped. */
 void zones_update(const struct context *context, const struct vec3 *walked_from);
 void zones_leave_all(const struct context *context);

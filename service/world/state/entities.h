@@ -27,7 +27,7 @@ enum entity_kind {
 struct entity {
     _Alignas(void *) enum entity_kind kind;
     bool ended;  /* It no longer exists, and never will again. */
-    bool listed; /* Only inside journal_seal(). */
+    bool listed; /* Only while the journal is being sealed. */
 };
 
 /* An entry in the world's heap of things to do. It may come due early, but never late. */

@@ -85,8 +85,9 @@ static void load_instance(struct world *world, struct room *room,
     const struct item *item =
         definitions_item(world, catalogue_item(world->catalogue, record->item));
     struct instance *instance = entity_new(ENTITY_INSTANCE, record->id);
-    EDIT(world, instance, next) *next =
-        (struct instance_state){true, record->count, item, record->traits, {holder, at->slot}};
+    EDIT(world, instance, next)
+        *next =
+            (struct instance_state){true, record->count, item, record->traits, {holder, at->slot}};
 }
 
 static void load_fact(struct world *world, struct room *room, const struct fact_record *record) {

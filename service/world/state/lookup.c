@@ -1,6 +1,5 @@
 #include "world/state/lookup.h"
 
-#include "world/rules/zones.h"
 #include "world/state/scratch.h"
 
 #include <string.h>
