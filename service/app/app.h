@@ -46,9 +46,6 @@ struct client {
     bool dismissed;
 };
 
-/* So much, from the start of a client, is fetched into the cache ahead of a tick's events. */
-enum { CLIENT_HOT_BYTES = 256 };
-
 /* Runs the command now, or parks a copy until what it needs is loaded. The commands for one player
  * run in the order submitted. */
 void app_submit(struct app *app, struct client *client, const struct command *command);

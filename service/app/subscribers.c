@@ -5,7 +5,6 @@
 #include "app/queues.h"
 #include "app/receipts.h"
 #include "app/rounds.h"
-#include "base/prefetch.h"
 
 static struct app *app_of(struct world_listener *listener) {
     return CONTAINER_OF(listener, struct app, listener);
@@ -88,15 +87,6 @@ static void save(struct world_listener *listener, const struct record *record) {
     app_save(app_of(listener), record);
 }
 
-static void ticking(struct world_listener *listener, void *room_owner) {
-    (void)listener;
-    const struct room_handle *room = room_owner;
-    EACH(const struct subscriber, subscriber, room->subscribers)
-        prefetch(subscriber->client, CLIENT_HOT_BYTES);
-    for (size_t i = 0, count = world_room_status(room->in_world).player_count; i < count; i++)
-        prefetch(world_room_member(room->in_world, i), offsetof(struct player_handle, claimant));
-}
-
 static void ticked(struct world_listener *listener, void *room_owner) {
     (void)listener;
     struct room_handle *room = room_owner;
@@ -118,5 +108,5 @@ static void travel_begun(struct world_listener *listener, void *player_owner) {
 }
 
 struct world_listener subscribers_listener(void) {
-    return (struct world_listener){save, tell, ticking, ticked, room_ended, travel_begun};
+    return (struct world_listener){save, tell, ticked, room_ended, travel_begun};
 }

@@ -27,7 +27,7 @@ struct buffer *gateway_fresh_lines(struct gateway *gateway) {
 }
 
 message_vec gateway_lines_as_messages(struct gateway *gateway) {
-    messages_write(&gateway->messages, &gateway->message_pool, &gateway->lines);
+    messages_write(&gateway->messages, &gateway->stats.queued_bytes, &gateway->lines);
     return gateway->messages;
 }
 

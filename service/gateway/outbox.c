@@ -1,6 +1,5 @@
 #include "gateway/outbox.h"
 
-#include "base/prefetch.h"
 #include "protocol/encode.h"
 
 /* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
@@ -37,18 +36,10 @@ static void close_gap(struct outbox *outbox) {
     if (!left && outbox->queue.capacity > QUEUE_KEPT_MAX) VEC_FREE(outbox->queue);
 }
 
-/* Its size is not known without waiting for it. */
-__attribute__((always_inline)) static inline void prefetch_message(const struct outbox *outbox,
-                                                                   size_t place) {
-    enum { USUAL_BYTES = 512 };
-    if (place < outbox->queue.count) prefetch(outbox->queue.at[place].message, USUAL_BYTES);
-}
-
 void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
     buffer_add_text(frame, "{\"messages\":[");
     size_t size = 0;
     do {
-        prefetch_message(outbox, outbox->taken + 2);
         struct message *message = outbox->queue.at[outbox->taken].message;
         if (size && size + message->size > LINE_BYTES_MAX) break;
         buffer_add(frame, message->text, message->size);

@@ -18,7 +18,7 @@ static void write_content(struct gateway *gateway, const struct catalogue *previ
                           message_vec *messages) {
     struct buffer lines = {0}; /* Too large to keep as scratch. */
     encode_content(&lines, app_catalogue(gateway->app), previous);
-    messages_write(messages, &gateway->message_pool, &lines);
+    messages_write(messages, &gateway->stats.queued_bytes, &lines);
     buffer_free(&lines);
 }
 
@@ -81,7 +81,7 @@ void output_refusal(struct connection *connection, const struct command *command
     struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
     deferred->after = connection->submitted;
     write_reply(gateway_fresh_lines(gateway), connection, command, &result, NULL);
-    messages_write(&deferred->messages, &gateway->message_pool, &gateway->lines);
+    messages_write(&deferred->messages, &gateway->stats.queued_bytes, &gateway->lines);
     *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
         deferred;
     connection->last_deferred = deferred;
@@ -123,7 +123,7 @@ static message_vec encoded(struct connection *connection, const struct event *ev
     if (!gateway->shared.count || gateway->shared_serial != event->serial) {
         gateway->shared_serial = event->serial;
         encode_event(gateway_fresh_lines(gateway), event, false, &gateway->json_cache);
-        messages_write(&gateway->shared, &gateway->message_pool, &gateway->lines);
+        messages_write(&gateway->shared, &gateway->stats.queued_bytes, &gateway->lines);
     }
     return gateway->shared;
 }
@@ -147,7 +147,7 @@ static void on_flush(struct client *client) {
     struct connection *connection = connection_of(client);
     if (!connection->outbox.size) return;
     connection->tick_round = outbox_last_round(&connection->outbox);
-    /* A host hears so many ticks that its replies would mostly be waiting. */
+    /* A host gets so many rooms' ticks that its replies would mostly be waiting. */
     if (!connection->tick_due_ms && connection->sender != SENDER_HOST)
         connection->tick_due_ms = gateway_now_ms(connection->gateway) + TICK_WAIT_MS;
     connection_make_due(connection, 0);
@@ -167,6 +167,5 @@ void output_free(struct gateway *gateway) {
     messages_free(&gateway->messages);
     messages_free(&gateway->shared);
     messages_free(&gateway->content);
-    message_pool_free(&gateway->message_pool);
     json_cache_free(&gateway->json_cache);
 }

@@ -87,14 +87,6 @@ static void serve(struct connection *connection) {
     }
 }
 
-/* While one connection's frame is with the kernel, the next two are on their way. */
-static void prefetch_for_sending(const struct connection *next) {
-    enum { LIBRARY_STATE_BYTES = 768 };
-    prefetch(next->wsi, LIBRARY_STATE_BYTES);
-    prefetch(next->outbox.queue.at, 1);
-    if (TAILQ_NEXT(next, in_pending)) prefetch_connection(TAILQ_NEXT(next, in_pending));
-}
-
 void sending_turn_ended(struct observer *observer) {
     struct gateway *gateway = CONTAINER_OF(observer, struct gateway, observer);
     if (gateway->saved != app_saved_round(gateway->app)) {
@@ -104,7 +96,6 @@ void sending_turn_ended(struct observer *observer) {
     gateway->saved = app_saved_round(gateway->app);
     for (struct connection *connection; (connection = TAILQ_FIRST(&gateway->ready));) {
         connection_move_to(connection, NULL);
-        if (!TAILQ_EMPTY(&gateway->ready)) prefetch_for_sending(TAILQ_FIRST(&gateway->ready));
         serve(connection);
     }
 }

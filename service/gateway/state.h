@@ -21,7 +21,6 @@
 
 #include "auth/address.h"
 #include "base/log.h"
-#include "base/prefetch.h"
 #include "gateway/gateway.h"
 #include "gateway/outbox.h"
 #include "gateway/rate_usage.h"
@@ -71,8 +70,7 @@ struct deferred_refusal {
 
 TAILQ_HEAD(connection_list, connection);
 
-/* Each connection has left the cache since its last turn, so what is used together lies together:
- * first what an event needs, then a frame going out, then a message coming in. */
+/* What comes before `in_all` is used for every message, and is prefetched by the inbox. */
 struct connection {
     struct client client;
     struct gateway *gateway;
@@ -95,7 +93,7 @@ struct connection {
     TAILQ_ENTRY(connection) in_choked;
 
     int64_t received_ms;
-    bool pinged;                  /* It was sent a WebSocket ping since it was last heard. */
+    bool pinged;                  /* It was sent a WebSocket ping since it last sent anything. */
     bool attached;                /* The app may know it, so it needs its app_disconnect(). */
     bool has_content;             /* It has the content, and so needs each change. */
     char *identity;               /* The player's id, or the host's name. */
@@ -156,7 +154,6 @@ struct gateway {
     struct connection_list pausing; /* The same, or after the next pace if that is sooner. */
     struct connection_list choked; /* Whose sockets take no more, in the order that they stopped. */
     struct inbox inbox;
-    struct message_pool message_pool;
     uint64_t saved;
     uv_timer_t sweeping, pacing;
 
@@ -173,11 +170,6 @@ struct gateway {
     void (*stopped)(void *context); /* Set once it is stopping. */
     void *stopped_context;
 };
-
-__attribute__((always_inline)) static inline void
-prefetch_connection(const struct connection *connection) {
-    prefetch(connection, offsetof(struct connection, in_all));
-}
 
 static inline int64_t gateway_now_ms(const struct gateway *gateway) {
     return (int64_t)uv_now(gateway->uv);

@@ -1,3 +1,4 @@
+/* Each event as a message. */
 #include "protocol/encode.h"
 #include "protocol/info.h"
 #include "protocol/pages.h"

@@ -1,3 +1,4 @@
+/* The `reply` to a command, and `closing`. */
 #include "protocol/encode.h"
 #include "protocol/info.h"
 #include "protocol/pages.h"

@@ -40,8 +40,7 @@ struct world_listener {
     void (*save)(struct world_listener *listener, const struct record *record);
     void (*emit)(struct world_listener *listener, enum audience audience, void *room, void *player,
                  const struct event *event);
-    /* A room's tick emits its views and poses between these two. */
-    void (*ticking)(struct world_listener *listener, void *room);
+    /* A room has ticked, and given its views and poses. */
     void (*ticked)(struct world_listener *listener, void *room);
     void (*room_ended)(struct world_listener *listener, void *room);
     /* The player is bound for another level: find or make its room, and call world_enter(). */

@@ -25,7 +25,6 @@ void tick_invalidate_views(struct world *world, struct room *room) {
 }
 
 void tick_emit(struct world *world, struct room *room) {
-    world->listener->ticking(world->listener, room->owner);
     prefetch_views(room);
     for (size_t i = 0; i < room->players.count; i++) {
         if (i + 1 < room->players.count) view_prefetch(room->players.at[i + 1]);
