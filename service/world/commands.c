@@ -1,22 +1,5 @@
 #include "world/commands.h"
-
-#include "base/text.h"
-#include "world/play/dialogue.h"
-#include "world/play/inventory.h"
-#include "world/play/item_use.h"
-#include "world/play/membership.h"
-#include "world/play/movement.h"
-#include "world/play/press.h"
-#include "world/play/rooms.h"
-#include "world/play/uses.h"
-#include "world/publish/views.h"
-#include "world/rules/actions.h"
-#include "world/rules/quotas.h"
-#include "world/rules/reads.h"
-#include "world/state/describe.h"
-#include "world/state/invalidate.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
+#include "world/publish/publish.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* What each command does. world.c runs one as a change, and commits it if it succeeds. */
 #pragma once
 
-#include "world/rules/context.h"
+#include "world/rules/rules.h"
 
 struct world_request {
     struct context context;

@@ -1,7 +1,5 @@
 /* The functions of world.h that make and free the world, and its rooms and players in memory. */
-#include "world/state/definitions.h"
-#include "world/state/groups.h"
-#include "world/state/scratch.h"
+#include "world/state/state.h"
 
 struct world *world_create(const struct world_config *config, struct world_listener *listener) {
     struct world *world = mem_alloc(sizeof *world);

@@ -1,15 +1,6 @@
 /* The functions of world.h that only read. */
 #include "base/prefetch.h"
-#include "world/play/membership.h"
-#include "world/play/rooms.h"
-#include "world/publish/snapshot.h"
-#include "world/state/check.h"
-#include "world/state/export.h"
-#include "world/state/groups.h"
-#include "world/state/load.h"
-#include "world/state/scratch.h"
-#include "world/state/script_budget.h"
-#include "world/state/timers.h"
+#include "world/publish/publish.h"
 
 enum { SEARCHES_PER_MOVE = 2 };
 

@@ -1,27 +1,7 @@
 /* Every change to the world begins and ends in this file. The folders below make edits, which the
  * journal records. They never commit, so any of them can be used inside a larger change. */
-#include "world/world.h"
-
 #include "world/commands.h"
-#include "world/play/due_timers.h"
-#include "world/play/membership.h"
-#include "world/play/reconcile.h"
-#include "world/play/rooms.h"
-#include "world/play/unfinished_uses.h"
-#include "world/play/use_progress.h"
-#include "world/play/uses.h"
-#include "world/publish/changes.h"
-#include "world/publish/player_events.h"
-#include "world/publish/tick.h"
-#include "world/publish/views.h"
-#include "world/rules/attributes.h"
-#include "world/rules/context.h"
-#include "world/rules/quotas.h"
-#include "world/rules/random.h"
-#include "world/state/definitions.h"
-#include "world/state/journal.h"
-#include "world/state/load.h"
-#include "world/state/scratch.h"
+#include "world/publish/publish.h"
 
 static void begin(struct world *world) {
     scratch_reset(world);

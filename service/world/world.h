@@ -142,8 +142,7 @@ void world_run_on_room(struct world *world, struct room *room, const struct comm
                        struct result *result);
 
 /* Players. Joining is world_enter(), then world_snapshot() for new subscribers, then
- * world_finish_join().
- */
+ * world_finish_join(). */
 
 /* Creates the player if need be. `name` may be NULL. */
 void world_log_in(struct world *world, struct player *player, const char *name, bool guest);
@@ -153,8 +152,7 @@ enum arrival { ARRIVAL_JOIN, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
 /* For a join that asks to resume: the owner of the room that the player is in, if teleports could
  * have led there from `asked`, and else of `asked`. So a token for one room opens no other. */
 void *world_room_to_resume(const struct player *player, struct room *asked);
-/* Whether world_enter() would succeed. A traveller has had a place since the teleport was granted.
- */
+/* Whether world_enter() would succeed. A traveller's place was kept at the teleport. */
 bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
                   struct refusal *refusal);
 /* Leaves any other room first. A refusal changes nothing. */

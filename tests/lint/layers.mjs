@@ -30,7 +30,7 @@ const LIBRARY_OWNERS = {
 const WORLD_PUBLIC_HEADERS = ["world/world.h", "world/script_engine.h"];
 const WORLD_SYSTEM_HEADERS = /^(assert|math|std(bool|def|int|lib)|string)\.h$/;
 
-// What rules/ must read through reads.h, so that a cached prompt knows what it depends on.
+// What rules/ must read through reads.c, so that a cached prompt knows what it depends on.
 const UNRECORDED_READS =
   /(player|target|initiator)->now\.pos|->players\b|->group\b|room_find_object|search_all_objects|describe_player/;
 
@@ -72,11 +72,11 @@ function checkUse(file, used, verb) {
 function checkText(file) {
   const text = readFileSync(join("service", file), "utf8");
   const [read] = text.match(UNRECORDED_READS) ?? [];
-  if (read && dirname(file) === "world/rules" && !file.includes("/reads."))
-    complain(`${file} uses ${read}. Read that through world/rules/reads.h.`);
+  if (read && dirname(file) === "world/rules" && !file.endsWith("/reads.c"))
+    complain(`${file} uses ${read}. Read that through world/rules/reads.c.`);
   if (/\bentity_state\(/.test(text) && dirname(file) !== "world/state")
     complain(`${file} uses entity_state(). Change an entity with EDIT().`);
-  if (/\bjournal_(seal|clear)\(/.test(text) && !/^world\/(world|state\/journal)\./.test(file))
+  if (/^ +journal_(seal|clear)\(/m.test(text) && file !== "world/world.c")
     complain(`${file} finishes a change, which only world/world.c does.`);
   for (const [, header] of text.matchAll(/^#include "(.*)"/gm))
     if (files.includes(header)) checkUse(file, header, "includes");

@@ -2,9 +2,33 @@
 // `breaks` is the start of the property in run.h that the simulator must then report.
 export const plantedBugs = [
   {
+    name: "invariants: a grid keeps an object that has gone",
+    breaks: "The invariants of the world hold",
+    find: "if (did) grid_remove(grid, from, object);",
+    put: "if (did && does) grid_remove(grid, from, object);",
+  },
+  {
+    name: "invariants: a character outlasts a change of items",
+    breaks: "The invariants of the world hold",
+    find: "if (holder->type == PLACE_CARRIED) holder_player",
+    put: "if (false) holder_player",
+  },
+  {
+    name: "export: a room's timers are left out",
+    breaks: "An exported room loads as it was",
+    find: "add_entity(records, &timer->entity);",
+    put: "(void)timer;",
+  },
+  {
+    name: "reads: a prompt that reads a position is cached",
+    breaks: "Promise 7",
+    find: "context->world->position_was_read = true;",
+    put: "",
+  },
+  {
     name: "items: a split leaves the stack whole",
     breaks: "Promise 1",
-    find: "put(scene, instance, instance->count - count, instance->spot); struct instance *part",
+    find: "add_units(context, instance, -count); struct instance *part",
     put: "struct instance *part",
   },
   {
@@ -22,8 +46,8 @@ export const plantedBugs = [
   {
     name: "refusals: a refused list is not undone",
     breaks: "Promise 3",
-    find: "journal_roll_back(world, (struct mark){.minted = world->mint->count});",
-    put: "change_commit(world);",
+    find: "journal_roll_back(world, (struct savepoint){.ids = world->ids->count});",
+    put: "commit(world);",
   },
   {
     name: "retries: a restart forgets the keys",
@@ -40,14 +64,14 @@ export const plantedBugs = [
   {
     name: "claims: a refused request puts off the idle limit",
     breaks: "Promise 5",
-    find: "succeeded && rule->is_play",
-    put: "rule->is_play",
+    find: "if (!rule->run(request)) return false;",
+    put: "if (spec->is_play && player->use) player->use->request_ms = context->world->now_ms; if (!rule->run(request)) return false;",
   },
   {
     name: "holds: a hold commits early",
     breaks: "Promise 6",
-    find: "use->acting_ms + manner->commit_ms + 1",
-    put: "use->acting_ms + manner->commit_ms / 2",
+    find: "use->now.acting_ms + variant->commit_ms + 1",
+    put: "use->now.acting_ms + variant->commit_ms / 2",
   },
   {
     name: "prompts: a row ignores its cooldown",
@@ -76,32 +100,32 @@ export const plantedBugs = [
   {
     name: "walls: moves pass through seams",
     breaks: "Nobody is on the far side of an unbroken wall",
-    find: "if (line->may_leave) forgive_seam_at(line->from, bodies);",
+    find: "if (line->may_leave) ignore_seam_at(line->from, bodies);",
     put: "if (line->may_leave) return false;",
   },
   {
     name: "walls: sight passes through seams",
     breaks: "Nobody is on the far side of an unbroken wall",
-    find: "if (line->may_leave) forgive_seam_at(line->from, bodies);",
-    put: "if (!line->may_leave) return false; forgive_seam_at(line->from, bodies);",
+    find: "if (line->may_leave) ignore_seam_at(line->from, bodies);",
+    put: "if (!line->may_leave) return false; ignore_seam_at(line->from, bodies);",
   },
   {
     name: "payments: a teleport to a full room keeps the fare",
     breaks: "A paid action is delivered",
-    find: "if (!has_vacancy(scene, layout)) return false;",
-    put: "if (!has_vacancy(scene, layout)) return true;",
+    find: "if (!has_vacancy(context, layout)) return false;",
+    put: "if (!has_vacancy(context, layout)) return true;",
   },
   {
     name: "payments: an item is spent on no target",
     breaks: "A paid action is delivered",
-    find: "!spent || tally.applied || !tally.skipped",
+    find: "!spent || counts.applied || !counts.skipped",
     put: "true",
   },
   {
     name: "spending: one player's scripts make everybody wait",
     breaks: "One player's spending",
-    find: "return budget_wait_ms(world, &player->budget);",
-    put: "return MAX(budget_wait_ms(world, &player->budget), debt_us(world, &world->script_total) / 100000);",
+    find: "return script_budget_wait_ms(world, &player->budget);",
+    put: "return MAX(script_budget_wait_ms(world, &player->budget), (world->script_total.paid_at_us - world->now_ms * 1000) / 100000);",
   },
   {
     name: "spending: a new connection clears the debt",
@@ -112,14 +136,14 @@ export const plantedBugs = [
   {
     name: "spending: one player's timers count against all",
     breaks: "One player's spending",
-    find: "share_of(scene->room, stock, scene->billed);",
-    put: "stock == STOCK_TIMERS ? total : share_of(scene->room, stock, scene->billed);",
+    find: "usage_of(context->room, quota, context->quota_player);",
+    put: "quota == QUOTA_TIMERS ? total : usage_of(context->room, quota, context->quota_player);",
   },
   {
     name: "spending: one player's objects count against all",
     breaks: "One player's spending",
-    find: "share_of(scene->room, stock, scene->billed);",
-    put: "stock == STOCK_OBJECTS ? total : share_of(scene->room, stock, scene->billed);",
+    find: "usage_of(context->room, quota, context->quota_player);",
+    put: "quota == QUOTA_OBJECTS ? total : usage_of(context->room, quota, context->quota_player);",
   },
   {
     name: "spending: one player's deaths evict another's objects",
@@ -131,7 +155,7 @@ export const plantedBugs = [
     name: "effects: an adjustment starts from the clamped value",
     breaks: "An effect that came and went changed nothing",
     find: "clamp(base.value + amount, base.min, base.max)",
-    put: "clamp(attribute_value(scene->world, scene->player, attribute) + amount, attribute->min, attribute->max) - base.modifier",
+    put: "clamp(character_attribute(context->world, context->player, attribute) + amount, attribute->min, attribute->max) - base.modifier",
   },
   {
     name: "rights: a hold outlives its required tag",
@@ -148,13 +172,13 @@ export const plantedBugs = [
   {
     name: "rights: a disabled container stays open",
     breaks: "A use does not outlive its right",
-    find: "unsigned checks = CHECK(CHECK_ENABLED) |",
-    put: "unsigned checks =",
+    find: "use_recheck(world, use, CHECK(CHECK_ENABLED) |",
+    put: "use_recheck(world, use,",
   },
   {
     name: "rights: a stunned player loots",
     breaks: "A use does not outlive its right",
-    find: "return !use->heeds_blocked_tags ||",
+    find: "return !use->checks_blocked_tags ||",
     put: "return true ||",
   },
   {
@@ -167,13 +191,13 @@ export const plantedBugs = [
     name: "chance: another target rolls again",
     breaks: "Chance cannot be steered",
     find: "hash_text(secret, script->definition.id)",
-    put: "hash_text(secret + !scene->target, script->definition.id)",
+    put: "hash_text(secret + !context->target, script->definition.id)",
   },
   {
     name: "restarts: a crash skips cancel: and end: wiring",
     breaks: "Wiring fires exactly once",
-    find: "end(world, note, player, object);",
-    put: "change_commit(world);",
+    find: "if (player && object) fire_ending(",
+    put: "if (false) fire_ending(",
   },
   {
     name: "restarts: downtime counts against rejoin_ms",

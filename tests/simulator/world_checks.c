@@ -3,7 +3,7 @@
 #include "app/state.h"
 #include "simulator/census.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+
 #include "simulator/run.h"
 
 enum { EXPORT_EVERY = 200 };
@@ -41,15 +41,33 @@ static uint64_t hash_in_second_world(const struct app *app, const struct records
     return hash;
 }
 
+/* A player may have walked on since they were saved. */
+static uint64_t hash_but_for_players(const struct records *records) {
+    uint64_t sum = records->list.count;
+    EACH(const struct record, record, records->list)
+        if (record->kind != RECORD_PLAYER) sum += record_hash(record);
+    return sum;
+}
+
+static void compare_with_store(const struct app *app, const struct records *exported) {
+    const char *id = exported->list.at->room.id;
+    struct records stored = {0};
+    REQUIRE(store_load_room(app->config.store, id, &stored) &&
+                hash_but_for_players(&stored) == hash_but_for_players(exported),
+            EXPORT_LOADS, "The export of the room %s is not what the store has.", id);
+    census_add("Also", "exports compared with the store");
+    records_free(&stored);
+}
+
 static void check_export(struct app *app, const struct room_handle *room) {
     struct records records = {0};
     world_export_room(app->world, room->in_world, &records);
     uint64_t hash = world_hash_room(app->world, room->in_world);
+    if (app_saved_round(app) == app_pending_round(app)) compare_with_store(app, &records);
     bool load_ends_a_use = false;
     struct instance_record *instance = NULL;
     EACH(struct record, record, records.list) {
-        /* A player may have walked on since they were saved. */
-        if (record->kind != RECORD_PLAYER) model_check_loaded(record);
+
         if (record->kind == RECORD_INSTANCE) instance = &record->instance;
         load_ends_a_use |= record->kind == RECORD_TIMER && record->timer.kind == TIMER_USE;
     }

@@ -1,10 +1,5 @@
-#include "world/play/dialogue.h"
-
-#include "base/text.h"
-#include "world/play/uses.h"
-#include "world/rules/actions.h"
-#include "world/rules/conditions.h"
-#include "world/state/journal.h"
+/* A player's choices in a conversation, which is a use that is open. */
+#include "world/play/play.h"
 
 static bool choose(const struct context *context, struct use *use, const struct choice *choice) {
     if (!use_takes_requests(context) ||

@@ -1,13 +1,5 @@
-#include "world/play/due_timers.h"
-
-#include "world/play/membership.h"
-#include "world/rules/context.h"
-#include "world/rules/objects.h"
-#include "world/rules/timer_actions.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
-#include "world/state/script_budget.h"
-#include "world/state/usage.h"
+/* What each kind of timer does when it comes due. */
+#include "world/play/play.h"
 
 static void respawn(struct context *context, const struct timer *timer) {
     struct object *object = map_get(&context->room->objects, timer_name(timer));

@@ -1,14 +1,5 @@
-#include "world/play/inventory.h"
-
-#include "base/text.h"
-#include "world/play/uses.h"
-#include "world/rules/context.h"
-#include "world/rules/instances.h"
-#include "world/rules/objects.h"
-#include "world/space/obstacles.h"
-#include "world/state/holders.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
+/* Players moving their own items about. */
+#include "world/play/play.h"
 
 static bool slot_exists(const struct context *context, int slot, int slots) {
     if (slot >= 0 && slot < slots) return true;

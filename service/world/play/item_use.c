@@ -1,16 +1,5 @@
-#include "world/play/item_use.h"
-
-#include "world/play/inventory.h"
-#include "world/play/press.h"
-#include "world/rules/actions.h"
-#include "world/rules/conditions.h"
-#include "world/rules/instances.h"
-#include "world/rules/placement.h"
-#include "world/space/obstacles.h"
-#include "world/space/reach.h"
-#include "world/state/character.h"
-#include "world/state/facts.h"
-#include "world/state/lookup.h"
+/* Using a carried item, perhaps on a player or an object. */
+#include "world/play/play.h"
 
 static bool reaches_player(const struct context *context) {
     struct world *world = context->world;

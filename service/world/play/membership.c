@@ -1,21 +1,5 @@
-#include "world/play/membership.h"
-
-#include "world/play/uses.h"
-#include "world/rules/instances.h"
-#include "world/rules/quotas.h"
-#include "world/rules/random.h"
-#include "world/rules/teleport.h"
-#include "world/rules/wiring.h"
-#include "world/rules/zones.h"
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/facts.h"
-#include "world/state/groups.h"
-#include "world/state/invalidate.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
-#include "world/state/timers.h"
+/* Players coming to the server and into rooms, and leaving them. */
+#include "world/play/play.h"
 
 #include <assert.h>
 

@@ -1,13 +1,5 @@
-#include "world/play/movement.h"
-
-#include "world/rules/quotas.h"
-#include "world/rules/zones.h"
-#include "world/space/obstacles.h"
-#include "world/state/character.h"
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/invalidate.h"
-#include "world/state/journal.h"
+/* A player's own moves, checked for speed and walls. */
+#include "world/play/play.h"
 
 /* Clients round their positions. */
 static const double SLACK_M = 0.005;

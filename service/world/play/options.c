@@ -1,13 +1,6 @@
-#include "world/play/options.h"
-
-#include "world/rules/actions.h"
-#include "world/rules/conditions.h"
-#include "world/rules/quantities.h"
-#include "world/rules/wiring.h"
-#include "world/state/facts.h"
-#include "world/state/journal.h"
-
-#include <string.h>
+/* What an option does: its actions, its wiring, its channel and its object's script. A function
+ * that is given no option takes that of the context's use. */
+#include "world/play/play.h"
 
 bool option_choose_variant(const struct context *context, const struct option *option,
                            size_t *variant) {

@@ -1,12 +1,6 @@
-#include "world/play/press.h"
-
-#include "base/text.h"
-#include "world/play/options.h"
-#include "world/rules/context.h"
-#include "world/rules/scripts.h"
-#include "world/state/character.h"
-#include "world/state/facts.h"
-#include "world/state/lookup.h"
+/* The checks on a press. Prompts, presses, running uses and explanations all run these same ones,
+ * so they cannot disagree. */
+#include "world/play/play.h"
 
 static const char *name_of(const struct press *press) {
     return press->context.object->now.placed->name;

@@ -1,21 +1,7 @@
-#include "world/play/reconcile.h"
-
+/* Bringing a room or player up to date with the content, at a swap and at load. Live state stays:
+ * an edit never locks a door again, refills a crate or brings back what was taken. */
 #include "base/hash.h"
-#include "base/text.h"
-#include "world/play/uses.h"
-#include "world/rules/objects.h"
-#include "world/rules/scripts.h"
-#include "world/rules/spawned.h"
-#include "world/rules/zones.h"
-#include "world/space/search.h"
-#include "world/state/definitions.h"
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/index.h"
-#include "world/state/invalidate.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
+#include "world/play/play.h"
 
 static void rebind_player(struct world *world, struct player *player, bool rules_edited) {
     index_refile_carried(world, player);

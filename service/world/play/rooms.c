@@ -1,15 +1,5 @@
-#include "world/play/rooms.h"
-
-#include "base/text.h"
-#include "world/play/membership.h"
-#include "world/play/reconcile.h"
-#include "world/play/uses.h"
-#include "world/rules/objects.h"
-#include "world/state/facts.h"
-#include "world/state/groups.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
-#include "world/state/timers.h"
+/* A room's life: who may make one, which one a player is bound for, and its reset and its end. */
+#include "world/play/play.h"
 
 #include <assert.h>
 

@@ -1,16 +1,7 @@
-#include "world/play/unfinished_uses.h"
-
-#include "world/play/uses.h"
-#include "world/rules/scripts.h"
-#include "world/rules/wiring.h"
-#include "world/state/definitions.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
-#include "world/state/timers.h"
+/* A use lives in memory. One whose ending has wiring or a script leaves a note among its room's
+ * timers, so that these still run, once, if the server stops first. Other uses cost no write. */
+#include "world/play/play.h"
 #include "json/writer.h"
-
-#include <string.h>
 
 static bool ending_does_something(struct world *world, const struct use *use) {
     const struct placed *placed = use->object->now.placed;

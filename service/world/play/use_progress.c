@@ -1,10 +1,5 @@
-#include "world/play/use_progress.h"
-
-#include "world/play/press.h"
-#include "world/play/uses.h"
-#include "world/state/character.h"
-#include "world/state/journal.h"
-#include "world/state/script_budget.h"
+/* What moves a use on: time, and changes around it. */
+#include "world/play/play.h"
 
 /* Less than this is jitter, and not progress toward a spot. */
 static const double PROGRESS_M = 0.01, PROGRESS_DEG = 1;

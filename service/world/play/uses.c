@@ -1,15 +1,10 @@
-#include "world/play/uses.h"
-
-#include "world/play/options.h"
-#include "world/rules/context.h"
-#include "world/rules/scripts.h"
-#include "world/rules/wiring.h"
-#include "world/state/character.h"
-#include "world/state/definitions.h"
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/journal.h"
-#include "world/state/script_budget.h"
+/* The steps of a use. What makes it take the next one is in use_progress.c.
+ *
+ *     started --> moving --> arrived --> acting --> committed --> open --> finished
+ *
+ * It skips those that its option has no need of, and may go to finished from any. It commits at
+ * most once, and only that step applies the option's actions. */
+#include "world/play/play.h"
 
 /* Positions lag behind presses, so drift is not counted at first. */
 enum { SETTLING_MS = 250 };
@@ -81,8 +76,7 @@ static bool still_passes(struct press *press, struct use *use, unsigned checks) 
     return false;
 }
 
-/* Anybody's change may cause a recheck, so it is paid for as a prompt is, and goes stale likewise.
- */
+/* Anybody's change may cause a recheck, so its scripts are paid for as a prompt's are. */
 bool use_recheck(struct world *world, struct use *use, unsigned checks) {
     struct refusal refusal;
     struct press press = press_for_use(world, use, &refusal);

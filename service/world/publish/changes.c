@@ -1,18 +1,5 @@
-#include "world/publish/changes.h"
-
-#include "world/play/use_progress.h"
-#include "world/publish/player_events.h"
-#include "world/rules/attributes.h"
-#include "world/rules/teleport.h"
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/export.h"
-#include "world/state/facts.h"
-#include "world/state/holders.h"
-#include "world/state/invalidate.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
-#include "world/state/timers.h"
+/* Turning a sealed journal into records to save and events to send. Only world.c calls these. */
+#include "world/publish/publish.h"
 
 #include <assert.h>
 

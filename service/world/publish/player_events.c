@@ -1,12 +1,6 @@
-#include "world/publish/player_events.h"
-
+/* What one player alone is sent. Each is worked out whole, and sent only if its hash is new. */
 #include "base/hash.h"
-#include "world/rules/conditions.h"
-#include "world/rules/context.h"
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/holders.h"
-#include "world/state/scratch.h"
+#include "world/publish/publish.h"
 
 /* These are the player's wherever they are, so they carry no room. */
 static void emit_if_changed(struct world *world, struct player *player, struct event event,

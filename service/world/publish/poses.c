@@ -1,10 +1,7 @@
+/* Sending players where their neighbours have moved to. */
 /* Players are grouped into square cells of `pose_range_m`. All in one cell hear one event, with the
  * moves in that cell and the eight around it, so the cost grows with the crowd and not the room. */
-#include "world/publish/poses.h"
-
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/scratch.h"
+#include "world/publish/publish.h"
 
 struct member {
     int32_t x, z;

@@ -1,7 +1,5 @@
-#include "world/publish/snapshot.h"
-
-#include "world/state/describe.h"
-#include "world/state/scratch.h"
+/* A whole room, as events, for someone who starts to listen to it. */
+#include "world/publish/publish.h"
 
 void snapshot_emit(struct world *world, struct room *room,
                    void (*hear)(void *listener, const struct event *event), void *listener) {

@@ -1,10 +1,6 @@
-#include "world/publish/tick.h"
-
+/* A room's tick, which sends the views and poses that have changed since the last. */
 #include "base/prefetch.h"
-#include "world/publish/poses.h"
-#include "world/publish/views.h"
-#include "world/state/invalidate.h"
-#include "world/state/scratch.h"
+#include "world/publish/publish.h"
 
 /* A room is seldom in the cache when its tick comes. Fetching ahead, here and in the views, saves
  * 15% of the processor's time for players who come through hosts. */

@@ -1,19 +1,8 @@
-#include "world/publish/views.h"
-
+/* A view is the objects near a player, and the prompts that each shows them. What these functions
+ * return is in the scratch arena. */
 #include "base/hash.h"
 #include "base/prefetch.h"
-#include "world/play/options.h"
-#include "world/play/press.h"
-#include "world/rules/context.h"
-#include "world/rules/scripts.h"
-#include "world/space/detection.h"
-#include "world/space/reach.h"
-#include "world/state/character.h"
-#include "world/state/emit.h"
-#include "world/state/invalidate.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
-#include "world/state/script_budget.h"
+#include "world/publish/publish.h"
 
 /* A view asks the checks of a press in three groups: once for the object, for each option's
  * having a row at all, and for that row's being usable. */
@@ -29,8 +18,7 @@ static enum reason reason_of(struct press *press, unsigned checks) {
     return press_passes(press, checks) ? REASON_NONE : press->context.refusal->reason;
 }
 
-/* How far an option got before it was refused: the order of the checks, then what actions refuse.
- */
+/* How far an option got before it was refused: by the checks in order, then by its actions. */
 static const uint8_t progress[REASON_COUNT] = {
     [REASON_NO_OBJECT] = 1,    [REASON_BUSY] = 2,           [REASON_DISABLED] = 3,
     [REASON_OCCUPIED] = 4,     [REASON_NO_OPTION] = 5,      [REASON_WRONG_SIDE] = 6,
@@ -72,8 +60,7 @@ static bool make_row(struct press *press, enum reason reason, struct prompt_row 
 
 /* The rows that an object shows one player from one side, wherever on that side they stand. Working
  * them out takes dry runs of actions, so a player's cache keeps those of their last view until
- * invalidate_view(). A plain move leaves them be. They lie end to end, without their unused rows.
- */
+ * invalidate_view(). A plain move leaves them be. They lie end to end, less their unused rows. */
 struct prompt {
     const struct object *object; /* Never followed: it may be gone. */
     const struct side *side;

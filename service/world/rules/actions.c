@@ -1,17 +1,5 @@
-#include "world/rules/actions.h"
-
-#include "world/rules/conditions.h"
-#include "world/rules/item_actions.h"
-#include "world/rules/object_actions.h"
-#include "world/rules/quantities.h"
-#include "world/rules/reads.h"
-#include "world/rules/scripts.h"
-#include "world/rules/teleport.h"
-#include "world/rules/timer_actions.h"
-#include "world/state/emit.h"
-#include "world/state/facts.h"
-#include "world/state/holders.h"
-#include "world/state/journal.h"
+/* Applying a list of actions. After a refusal, the caller rolls the journal back. */
+#include "world/rules/rules.h"
 
 #include <assert.h>
 
@@ -123,8 +111,7 @@ static unsigned action_needs(const struct action *action) {
     return rule->needs_by_fields ? rule->needs_by_fields(action) : rule->needs;
 }
 
-/* Content passes over what has nobody to act on. Whoever keeps the counts decides if that matters.
- */
+/* Content passes over what has nobody to act on. Whoever counts them decides if that matters. */
 static bool skip(const struct context *context, const struct action *action) {
     if (context->counts) context->counts->skipped += action->type != ACTION_CUE;
     return true;
@@ -134,7 +121,7 @@ static bool skip(const struct context *context, const struct action *action) {
  * so that stops no such wiring. A player's own bag and purse stop only what is not a death. */
 static bool is_excused(const struct context *context, enum reason reason) {
     return reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
-           (trigger_types[context->trigger].survives_no_room &&
+           (apply_rules[context->mode].survives_no_room &&
             (reason == REASON_NO_ROOM || reason == REASON_NOT_ENOUGH));
 }
 
@@ -147,7 +134,7 @@ static bool try_action(struct context *context, const struct action *action) {
 
 /* Or a player could keep all their loot by carrying more than a corpse holds. */
 static bool try_with_overflow(struct context *context, const struct action *action) {
-    if (!trigger_types[context->trigger].survives_no_room ||
+    if (!apply_rules[context->mode].survives_no_room ||
         context->refusal->reason != REASON_NO_ROOM || !context->room ||
         (action->type != ACTION_GIVE && action->type != ACTION_MOVE_ITEMS))
         return false;
@@ -189,9 +176,8 @@ static bool apply(struct context *context, const struct action *action) {
         context->counts->skipped += context->item_lacks_target;
     else if (context->counts)
         context->counts->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
-    return trigger_types[context->trigger].survives_limits
-               ? apply_or_leave_out(context, action)
-               : rules[action->type].apply(context, action);
+    return apply_rules[context->mode].survives_limits ? apply_or_leave_out(context, action)
+                                                      : rules[action->type].apply(context, action);
 }
 
 /* For the one acted upon, the one acting is the target. */

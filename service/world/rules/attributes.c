@@ -1,9 +1,7 @@
-#include "world/rules/attributes.h"
-
-#include "world/rules/wiring.h"
-#include "world/state/character.h"
-#include "world/state/facts.h"
-#include "world/state/journal.h"
+/* Changing a player's attributes. What is saved is a base, to which effects add. The base keeps
+ * whatever a modifier pushes past a limit, so that its going takes back no more than its coming
+ * gave. If only a modifier kept it above the minimum, `min` wiring fires when that goes. */
+#include "world/rules/rules.h"
 
 /* The value of a FACT_UNSETTLED, which lasts while its attribute has a modifier, or `min`
  * wiring still to fire. */
@@ -47,7 +45,7 @@ static struct context context_for_minimum(const struct context *context,
     struct context at_minimum = *context;
     at_minimum.object = NULL;
     at_minimum.side = NULL;
-    at_minimum.trigger = attribute->damage ? TRIGGER_DEATH : TRIGGER_MINIMUM;
+    at_minimum.mode = attribute->damage ? APPLY_FOR_DEATH : APPLY_FOR_MINIMUM;
     at_minimum.price_skipped = false;
     if (!at_minimum.quota_player) at_minimum.quota_player = context->player->id;
     return at_minimum;

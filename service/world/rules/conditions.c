@@ -1,13 +1,5 @@
-#include "world/rules/conditions.h"
-
-#include "base/text.h"
-#include "world/rules/item_actions.h"
-#include "world/rules/quantities.h"
-#include "world/rules/reads.h"
-#include "world/rules/scripts.h"
-#include "world/space/obstacles.h"
-#include "world/space/reach.h"
-#include "world/state/character.h"
+/* Evaluating conditions, and saying which one failed without giving secrets away. */
+#include "world/rules/rules.h"
 
 /* UNSURE is for what the server does not answer. It passes, and so does its negation.
  * A question about a player or object that is not there is answered NO. */

@@ -1,19 +1,17 @@
-#include "world/rules/context.h"
-
+/* Who and what is at hand while conditions are evaluated and actions applied, and the ways in which
+ * they refuse. A context is a value: code that changes what is at hand works on a copy. */
 #include "base/hash.h"
-#include "base/text.h"
-#include "world/state/character.h"
-#include "world/state/emit.h"
+#include "world/rules/rules.h"
 
 enum { FAULT_REPEAT_MS = 10000 };
 
-const struct trigger_type trigger_types[] = {
-    [TRIGGER_REQUEST] = {100},
-    [TRIGGER_TIMER] = {100 + QUOTA_RESERVE_PCT},
-    [TRIGGER_EVENT] = {200, .ignores_own_quota = true},
-    [TRIGGER_MINIMUM] = {200, .ignores_own_quota = true, .survives_limits = true},
-    [TRIGGER_DEATH] = {200, .ignores_own_quota = true, .survives_limits = true,
-                       .survives_no_room = true},
+const struct apply_rule apply_rules[] = {
+    [APPLY_FOR_REQUEST] = {100},
+    [APPLY_FOR_TIMER] = {100 + QUOTA_RESERVE_PCT},
+    [APPLY_FOR_EVENT] = {200, .ignores_own_quota = true},
+    [APPLY_FOR_MINIMUM] = {200, .ignores_own_quota = true, .survives_limits = true},
+    [APPLY_FOR_DEATH] = {200, .ignores_own_quota = true, .survives_limits = true,
+                         .survives_no_room = true},
 };
 
 struct context context_for_player(struct world *world, struct player *player, const char *cause,

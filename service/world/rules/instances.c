@@ -1,8 +1,7 @@
-#include "world/rules/instances.h"
-
-#include "world/rules/objects.h"
-#include "world/state/holders.h"
-#include "world/state/journal.h"
+/* The five things that can happen to an instance. Each writes its entry in the ledger, and nothing
+ * else changes a count or a slot. They check nothing: placement.c decides what fits where.
+ * An object that is an item on the ground goes when its instance does. */
+#include "world/rules/rules.h"
 
 #include <assert.h>
 

@@ -1,15 +1,5 @@
-#include "world/rules/item_actions.h"
-
-#include "base/text.h"
-#include "world/rules/placement.h"
-#include "world/rules/reads.h"
-#include "world/space/search.h"
-#include "world/state/character.h"
-#include "world/state/definitions.h"
-#include "world/state/holders.h"
-#include "world/state/lookup.h"
-
-#include <string.h>
+/* The actions that make, destroy and move items. */
+#include "world/rules/rules.h"
 
 /* As a source, a `pos` on the ground takes in what lies this near. */
 static const double GROUND_POINT_RADIUS_M = 0.5;

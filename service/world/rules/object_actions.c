@@ -1,12 +1,5 @@
-#include "world/rules/object_actions.h"
-
-#include "base/text.h"
-#include "world/rules/objects.h"
-#include "world/rules/quotas.h"
-#include "world/rules/reads.h"
-#include "world/rules/spawned.h"
-#include "world/state/definitions.h"
-#include "world/state/journal.h"
+/* The actions on objects. */
+#include "world/rules/rules.h"
 
 bool action_set_state(struct context *context, const struct action *action) {
     struct object *object = read_object(context, action->object);

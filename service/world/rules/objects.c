@@ -1,13 +1,5 @@
-#include "world/rules/objects.h"
-
-#include "base/text.h"
-#include "world/rules/instances.h"
-#include "world/rules/wiring.h"
-#include "world/space/search.h"
-#include "world/state/definitions.h"
-#include "world/state/facts.h"
-#include "world/state/journal.h"
-#include "world/state/timers.h"
+/* Objects coming into a room, changing, and going. */
+#include "world/rules/rules.h"
 
 /* How far from its parent an attached part is looked for. */
 static const double ATTACHMENT_RANGE_M = 8;

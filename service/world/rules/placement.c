@@ -1,11 +1,5 @@
-#include "world/rules/placement.h"
-
-#include "world/rules/context.h"
-#include "world/rules/objects.h"
-#include "world/rules/quotas.h"
-#include "world/rules/reads.h"
-#include "world/state/holders.h"
-#include "world/state/lookup.h"
+/* What fits where. Items that arrive top up matching stacks, then fill the lowest free slots. */
+#include "world/rules/rules.h"
 
 static bool find_ground(const struct context *context, const struct place *place,
                         struct vec3 *pos) {

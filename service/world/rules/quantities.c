@@ -1,10 +1,5 @@
-#include "world/rules/quantities.h"
-
-#include "base/text.h"
-#include "world/rules/attributes.h"
-#include "world/rules/reads.h"
-#include "world/state/character.h"
-#include "world/state/facts.h"
+/* Attributes and variables, read and written alike. */
+#include "world/rules/rules.h"
 
 static bool find_var(struct entity *owner, var_list starts, const char *name,
                      struct quantity_ref *ref) {

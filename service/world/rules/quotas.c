@@ -1,11 +1,10 @@
-#include "world/rules/quotas.h"
-
-#include "base/text.h"
-#include "world/rules/objects.h"
-#include "world/state/scratch.h"
-#include "world/state/usage.h"
-
-#include <string.h>
+/* A room has a cap on its added objects and on its timers, and no one player can use either up.
+ *
+ * What a player sets off counts against their share, and they may add only while that is less than
+ * what is still free. Timers may go on into a reserve. Wiring for what has already happened, such
+ * as a death, may go on to twice the cap, and then the player pays: their oldest objects are
+ * removed, or their requests are refused until some of their timers have run. */
+#include "world/rules/rules.h"
 
 /* A share this small is never overdrawn, however full others have made the room. */
 enum { SMALL_SHARE = 100 };
@@ -24,10 +23,9 @@ bool quota_allows_adding(const struct context *context, enum quota quota) {
     const struct cap *cap = &caps[quota];
     int total = context->room->added[quota];
     if (2 * total < cap->most) return true;
-    const struct trigger_type *trigger = &trigger_types[context->trigger];
-    int own =
-        trigger->ignores_own_quota ? 0 : usage_of(context->room, quota, context->quota_player);
-    int limit = cap->most * trigger->quota_pct / 100;
+    const struct apply_rule *rule = &apply_rules[context->mode];
+    int own = rule->ignores_own_quota ? 0 : usage_of(context->room, quota, context->quota_player);
+    int limit = cap->most * rule->quota_pct / 100;
     if (own < limit - total) return true;
 
     if (own)

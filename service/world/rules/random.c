@@ -1,7 +1,8 @@
-#include "world/rules/random.h"
-
+/* Where scripts' random numbers come from. A seed depends only on a secret of whoever set the
+ * script off, on the script, and on how many of its draws they have committed. So no choice of
+ * target, stack, object or room, and no refusal, prompt or restart, gives a player another roll. */
 #include "base/hash.h"
-#include "world/state/facts.h"
+#include "world/rules/rules.h"
 
 /* A fact of the kind FACT_ROLLS is named for its script, and no script can have this id. */
 static const char SECRET[] = "/secret";

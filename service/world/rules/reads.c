@@ -1,9 +1,11 @@
-#include "world/rules/reads.h"
-
-#include "base/text.h"
-#include "world/state/describe.h"
-#include "world/state/groups.h"
-#include "world/state/lookup.h"
+/* How the rules read what lies beyond the player and the object at hand.
+ *
+ * A prompt is worked out by running its option's conditions and actions, and is then cached. A
+ * change to the player, or to an object near them, throws that away, as does a change to any
+ * variable, container or object that is not an item. What else a prompt may depend on changes too
+ * often for that, so it is read through these functions, which record that it was. `make lint`
+ * keeps rules/ from reading it in any other way. */
+#include "world/rules/rules.h"
 
 struct vec3 read_position(const struct context *context) {
     context->world->position_was_read = true;
@@ -22,8 +24,7 @@ struct player *read_room_player(const struct context *context, size_t index) {
     return index < room->players.count ? room->players.at[index] : NULL;
 }
 
-/* An object that was spawned under a fresh id still answers to the one that it was authored with.
- */
+/* An object that was spawned under a fresh id still answers to the one in its content. */
 static bool answers_to(const struct object *object, const char *id) {
     return text_equal(object->id, id) ||
            (object->now.placed && text_equal(object->now.placed->id, id));

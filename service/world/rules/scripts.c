@@ -1,15 +1,6 @@
-#include "world/rules/scripts.h"
-
-#include "base/text.h"
-#include "world/rules/actions.h"
-#include "world/rules/random.h"
-#include "world/rules/reads.h"
-#include "world/state/describe.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
-#include "world/state/script_budget.h"
-
-#include <string.h>
+/* Calling scripts, and holding what they return to the rules. Each call returns false, with the
+ * fault reported, if the script failed or returned something invalid. */
+#include "world/rules/rules.h"
 
 static const struct hook_type {
     bool only_answers; /* It makes no actions, so a change gets one answer however often it asks. */

@@ -1,6 +1,5 @@
-#include "world/rules/spawned.h"
-
-#include <string.h>
+/* Compiling saved JSON against today's content: spawned objects, and the actions of timers. */
+#include "world/rules/rules.h"
 
 struct snippet *spawned_compile_json(const struct context *context, enum snippet_kind kind,
                                      const char *json) {

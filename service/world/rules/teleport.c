@@ -1,12 +1,5 @@
-#include "world/rules/teleport.h"
-
-#include "world/rules/reads.h"
-#include "world/rules/zones.h"
-#include "world/state/definitions.h"
-#include "world/state/describe.h"
-#include "world/state/emit.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
+/* Teleports, within a room and to other levels. */
+#include "world/rules/rules.h"
 
 /* Levels whose `join` wiring teleports to one another would pass a player round for ever. A prompt
  * or a recheck does not ask, or it would flicker. */
@@ -61,7 +54,7 @@ bool action_teleport(struct context *context, const struct action *action) {
     }
     if (layout != context->room->layout) {
         /* A player who travels too often must still be able to die. */
-        if (!may_travel(context)) return trigger_types[context->trigger].survives_limits;
+        if (!may_travel(context)) return apply_rules[context->mode].survives_limits;
         if (!has_vacancy(context, layout)) return false;
         EDIT(world, player, next) {
             next->travel = (struct travel){definitions_intern(world, action->layout),

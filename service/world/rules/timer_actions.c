@@ -1,12 +1,5 @@
-#include "world/rules/timer_actions.h"
-
-#include "base/text.h"
-#include "world/rules/actions.h"
-#include "world/rules/quotas.h"
-#include "world/rules/spawned.h"
-#include "world/rules/wiring.h"
-#include "world/state/lookup.h"
-#include "world/state/timers.h"
+/* Actions that are put off until later. */
+#include "world/rules/rules.h"
 
 bool action_after(struct context *context, const struct action *action) {
     struct world *world = context->world;
@@ -63,7 +56,7 @@ void timer_actions_run(struct context *context, const struct timer *timer) {
     if (timer->added_by && context->initiator) context->budget->also = &context->initiator->budget;
     context->timer = timer;
     context->quota_player = timer->added_by;
-    context->trigger = TRIGGER_TIMER;
+    context->mode = APPLY_FOR_TIMER;
     context->actor = timer->player;
     context->short_timer_chain = timer->short_timer_chain;
     struct action_counts counts = {0};

@@ -1,10 +1,6 @@
-#include "world/rules/wiring.h"
-
-#include "base/text.h"
-#include "world/rules/actions.h"
-#include "world/state/journal.h"
-
-#include <string.h>
+/* Wiring is the actions that content attaches to an event. An event's name is `kind` and then
+ * `name`, as in "state:" and "open". Actions may fire more wiring, to a limited depth. */
+#include "world/rules/rules.h"
 
 static bool is_for(const struct wire *wire, const char *kind, const char *name) {
     return text_starts_with(wire->event, kind) && text_equal(wire->event + strlen(kind), name);
@@ -34,7 +30,7 @@ void wiring_run_isolated(const struct context *outer, const char *what,
     context.refusal = &refusal;
     context.reason_only = context.from_request = false;
     context.trusted = true;
-    if (context.trigger == TRIGGER_REQUEST) context.trigger = TRIGGER_EVENT;
+    if (context.mode == APPLY_FOR_REQUEST) context.mode = APPLY_FOR_EVENT;
     struct savepoint savepoint = journal_savepoint(context.world);
     if (work(&context, argument)) return;
     journal_roll_back(context.world, savepoint);

@@ -1,14 +1,6 @@
-#include "world/rules/zones.h"
-
-#include "world/rules/reads.h"
-#include "world/rules/wiring.h"
-#include "world/space/reach.h"
-#include "world/space/search.h"
-#include "world/state/character.h"
-#include "world/state/facts.h"
-#include "world/state/journal.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
+/* Only zones with wiring are tracked. Standing in one is a saved fact, so that neither `enter`
+ * nor `exit` fires twice across a restart. */
+#include "world/rules/rules.h"
 
 /* Just more than geometry forgives as a graze. */
 static const double TOUCH_M = 2e-6;

@@ -1,11 +1,6 @@
-#include "world/space/detection.h"
-
+/* Which objects are near a player, and in what order they may take the focus. */
 #include "base/prefetch.h"
-#include "base/text.h"
-#include "world/space/reach.h"
-#include "world/space/search.h"
-
-#include <string.h>
+#include "world/space/space.h"
 
 /* Rounding errors must not decide a tie. */
 static double to_micrometres(double metres) {

@@ -1,10 +1,6 @@
-#include "world/space/obstacles.h"
-
+/* What stands between two points of a room: solids, blocking objects, and the seams between. */
 #include "base/seams.h"
-#include "world/space/search.h"
-#include "world/state/character.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
+#include "world/space/space.h"
 
 static const double THROW_M = 1, WALL_CLEARANCE_M = 0.25, FALL_MAX_M = 5;
 static const double SHORT_OF_SURFACE_M = 1e-4;

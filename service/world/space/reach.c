@@ -1,7 +1,5 @@
-#include "world/space/reach.h"
-
-#include "base/text.h"
-#include "world/state/lookup.h"
+/* Where a player is relative to an object: how far, on which side, and whether they see it. */
+#include "world/space/space.h"
 
 struct vec3 reach_eye(struct vec3 feet, const struct interactor *interactor) {
     return vec3_raised(feet, interactor->eye_height_m);

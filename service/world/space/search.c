@@ -1,4 +1,5 @@
-#include "world/space/search.h"
+/* Finding what lies in an area of a room. */
+#include "world/space/space.h"
 
 struct search search_grid(struct world *world, const struct grid *grid, struct rect area) {
     size_t first = world->found.count;

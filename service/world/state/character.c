@@ -1,8 +1,5 @@
-#include "world/state/character.h"
-
-#include "world/state/facts.h"
-
-#include <string.h>
+/* What follows from a player's items and effects: tags, attributes, weight and reach. */
+#include "world/state/state.h"
 
 static void add_effect(struct character *character, const struct effect *effect, double stacks) {
     if (!effect) return;

@@ -1,13 +1,6 @@
-#include "world/state/check.h"
-
+/* Tests the invariants that state.h lists. It visits everything, so it is for tests. */
 #include "base/hash.h"
-#include "world/state/character.h"
-#include "world/state/definitions.h"
-#include "world/state/facts.h"
-#include "world/state/holders.h"
-#include "world/state/timers.h"
-
-#include <string.h>
+#include "world/state/state.h"
 
 struct checker {
     struct world *world;

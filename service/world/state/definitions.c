@@ -1,10 +1,12 @@
-#include "world/state/definitions.h"
-
-#include "base/text.h"
-#include "world/state/lookup.h"
+/* The world's own copies of definitions, which outlast any one catalogue.
+ *
+ * Objects and instances point at these, and not into the catalogue. When new content is swapped in,
+ * the copies are overwritten in place, so the cost does not grow with the number of objects and
+ * instances. Only where an object must follow an edit does it get a new copy, and the old one
+ * stays readable until the swap ends. */
+#include "world/state/state.h"
 
 #include <assert.h>
-#include <string.h>
 
 struct item_copy {
     struct item copy;

@@ -1,13 +1,5 @@
-#include "world/state/describe.h"
-
-#include "base/text.h"
-#include "world/state/character.h"
-#include "world/state/export.h"
-#include "world/state/facts.h"
-#include "world/state/lookup.h"
-#include "world/state/scratch.h"
-
-#include <string.h>
+/* Entities as clients, admins and scripts are shown them. The lists are in the scratch arena. */
+#include "world/state/state.h"
 
 instance_list describe_instances(struct world *world, const struct instance *first) {
     size_t count = 0;

@@ -1,6 +1,9 @@
-#include "world/state/emit.h"
-
-#include "world/state/invalidate.h"
+/* Handing events to the listener.
+ *
+ * An event that is emitted now cannot be taken back, so that is only for what is already final: the
+ * publishing of a commit, a view, or the report of a fault. Anything inside a change emits on
+ * commit, and is then heard only if the change is not rolled back. */
+#include "world/state/state.h"
 
 void emit_now(struct world *world, enum audience audience, struct room *room, struct player *player,
               struct event *event) {

@@ -1,11 +1,5 @@
-#include "world/state/entities.h"
-
-#include "base/text.h"
-#include "world/state/definitions.h"
-#include "world/state/holders.h"
-#include "world/state/usage.h"
-
-#include <string.h>
+/* Making and freeing entities. */
+#include "world/state/state.h"
 
 #define MEMORY_LAYOUT(type, name)                                                                  \
     { sizeof(struct type##_state), offsetof(struct type, name) }

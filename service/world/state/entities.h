@@ -1,7 +1,7 @@
 /* The things that the world is made of. state.h lists the invariants that hold between them.
  *
  * Each kind keeps what a change can undo in a nested struct, `now`. It is const, so the only way to
- * write it is EDIT() in journal.h, which saves what was there and then updates the indexes. The
+ * write it is EDIT() in journal.c, which saves what was there and then updates the indexes. The
  * other fields are fixed when the entity is made, or follow from some entity's `now`, or belong to
  * a connection and not to the game. */
 #pragma once
@@ -36,21 +36,21 @@ struct alarm {
     enum alarm_kind { ALARM_TICK, ALARM_FACT, ALARM_TIMER, ALARM_USE } kind;
 };
 
-/* What a player or a room owes for the time that their scripts took. See script_budget.h. */
+/* What a player or a room owes for the time that their scripts took. See script_budget.c. */
 struct script_budget {
     int64_t paid_at_us;
     bool for_prompts;
     struct script_budget *also; /* Another that runs into the same debt, or NULL. */
 };
 
-/* What a prompt may depend on that is not near its own player. See rules/reads.h. */
+/* What a prompt may depend on that is not near its own player. See rules/reads.c. */
 enum room_read { READ_ITEMS = 1, READ_PLAYERS = 2, READ_POSITIONS = 4, READ_VACANCIES = 8 };
 
-/* What players add to a room, up to a limit. See rules/quotas.h. */
+/* What players add to a room, up to a limit. See rules/quotas.c. */
 enum quota { QUOTA_OBJECTS, QUOTA_TIMERS, QUOTA_COUNT };
 
 /* Anything that holds items: one section of what a player carries, a stash, a container, or the
- * object that a stack on the ground is. holders.h gives its slots and its filter. */
+ * object that a stack on the ground is. holders.c gives its slots and its filter. */
 struct holder {
     struct entity *owner;          /* A player or an object. NULL for the void. */
     enum place_type type;          /* Which of the owner's holders it is. */
@@ -63,7 +63,7 @@ struct slot {
     int index;
 };
 
-/* See groups.h. */
+/* See groups.c. */
 struct group {
     /* Each of its rooms that is loaded or has players. */
     VEC(struct group_room {
@@ -80,7 +80,7 @@ struct group {
 };
 
 /* What spawned objects are made from. All that were spawned from the same JSON share one of these,
- * so a thousand corpses are compiled once. rules/spawned.h does the compiling. */
+ * so a thousand corpses are compiled once. rules/spawned.c does the compiling. */
 struct spawned {
     size_t references;
     bool compiled;
@@ -162,7 +162,7 @@ struct player {
     int64_t travels_since_ms;
     int late_min_count; /* During a commit: how often attributes_settle() has fired wiring. */
 
-    /* What they have been sent, and what may have changed since. See invalidate.h. */
+    /* What they have been sent, and what may have changed since. See invalidate.c. */
     uint64_t sent_inventory, sent_character, sent_view; /* Hashes. */
     bool moved, view_stale, inventory_stale, use_stale;
     bool entering;              /* Their inventory waits, to follow the new room's snapshot. */

@@ -1,8 +1,5 @@
-#include "world/state/export.h"
-
-#include "world/state/holders.h"
-#include "world/state/lookup.h"
-#include "world/state/timers.h"
+/* Entities as records, for the store or for another world. load.c is the way back. */
+#include "world/state/state.h"
 
 struct instance_record export_instance(const struct instance *instance) {
     return (struct instance_record){

@@ -1,7 +1,5 @@
-#include "world/state/facts.h"
-
-#include "base/text.h"
-#include "world/state/journal.h"
+/* Named numbers on players, objects and rooms: variables, attributes, effects, cooldowns. */
+#include "world/state/state.h"
 
 const struct fact *fact_find(const struct fact *facts, enum fact_kind kind, const char *name) {
     while (facts && !(facts->kind == kind && text_equal(facts->name, name))) facts = facts->next;

@@ -1,11 +1,8 @@
-#include "world/state/groups.h"
-
-#include "base/text.h"
-#include "world/state/definitions.h"
-#include "world/state/facts.h"
+/* A group is the rooms that teleports lead between. It knows who is in each and who is on their
+ * way, so that a teleport is either refused at once or certain to be made. */
+#include "world/state/state.h"
 
 #include <assert.h>
-#include <string.h>
 
 const char *group_id_for(struct world *world, const char *room, const char *maker) {
     /* The room that a group was named for may expire while its members are elsewhere in it. */

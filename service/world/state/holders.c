@@ -1,9 +1,8 @@
-#include "world/state/holders.h"
-
-#include "base/text.h"
+/* What each type of holder is: who owns it, how many slots it has and what it accepts. The rules
+ * ask here, so they treat a bag, a stash and a chest alike. */
+#include "world/state/state.h"
 
 #include <assert.h>
-#include <string.h>
 
 static int section_slots(const struct world *world, const struct holder *holder) {
     (void)world;

@@ -1,10 +1,5 @@
-#include "world/state/index.h"
-
-#include "world/state/definitions.h"
-#include "world/state/holders.h"
-#include "world/state/usage.h"
-
-#include <string.h>
+/* Keeps lists, maps, spatial indexes and counts in step with the entities that they follow from. */
+#include "world/state/state.h"
 
 /* Takes `node` out of the singly linked list at `head`. */
 #define UNLINK(type, head, node)                                                                   \

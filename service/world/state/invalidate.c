@@ -1,6 +1,7 @@
-#include "world/state/invalidate.h"
-
+/* Marking what may be out of date. The marks cost little and may be wrong in the safe direction: a
+ * commit or a tick works the thing out again, and sends it only if it differs. */
 #include "base/hash.h"
+#include "world/state/state.h"
 
 #include <assert.h>
 

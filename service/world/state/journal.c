@@ -1,9 +1,9 @@
-#include "world/state/journal.h"
-
-#include "world/state/index.h"
+/* The undo journal. Every edit first saves an image of what was there, so any part of a change can
+ * be taken back. That is how a refusal changes nothing, and how a prompt asks "would it fit?".
+ * If the change commits, the entities in the journal are the ones to save. */
+#include "world/state/state.h"
 
 #include <assert.h>
-#include <string.h>
 
 static const void *image_of(struct world *world, struct entity *entity) {
     return arena_copy(&world->journal.images, entity_state(entity),

@@ -1,10 +1,5 @@
-#include "world/state/load.h"
-
-#include "world/state/definitions.h"
-#include "world/state/facts.h"
-#include "world/state/groups.h"
-#include "world/state/journal.h"
-#include "world/state/timers.h"
+/* Records to entities. export.c is the way back. */
+#include "world/state/state.h"
 
 bool load_is_possible(const struct world *world, const struct records *records,
                       struct refusal *refusal) {

@@ -1,8 +1,5 @@
-#include "world/state/lookup.h"
-
-#include "world/state/scratch.h"
-
-#include <string.h>
+/* Finding things by id. Each returns NULL if there is none. */
+#include "world/state/state.h"
 
 struct object *room_find_object(const struct room *room, const char *id) {
     struct object *object = map_get(&room->objects, id);

@@ -1,4 +1,6 @@
-#include "world/state/scratch.h"
+/* Memory that lasts until the next call into the world, so that no pointer dangles within one
+ * request: the scratch arena, entities that have ended, and content compiled on the way. */
+#include "world/state/state.h"
 
 #include <assert.h>
 

@@ -1,4 +1,9 @@
-#include "world/state/script_budget.h"
+/* How fast each player may spend the processor on scripts. No call is ever refused for it. What a
+ * call cost is a debt that time pays off, and while a debt is large its owner's work waits.
+ *
+ * When scripts together run faster than the server should let them, debts are paid off more slowly,
+ * first those for prompts. So whoever spends most waits most, and others hardly notice. */
+#include "world/state/state.h"
 
 enum {
     OWN_STEPS_PER_US = 2,

@@ -25,6 +25,7 @@
  * 14. The objects that it changes are all in one room. */
 #pragma once
 
+#include "base/text.h"
 #include "world/state/entities.h"
 
 /* The change that is being made: what is needed to undo it, and what it will say if it commits. */
@@ -46,7 +47,7 @@ struct journal {
         struct entity *drawer;
         const struct script *script;
     })
-    draws; /* Random numbers that answered a question. See rules/random.h. */
+    draws; /* Random numbers that answered a question. See rules/random.c. */
     struct arena images;
     bool editing; /* Inside an EDIT(). */
     int action_count;
@@ -67,17 +68,17 @@ struct world {
     struct heap alarms;
     struct journal journal;
     struct script_budget script_total;
-    bool position_was_read; /* See rules/reads.h. */
+    bool position_was_read; /* See rules/reads.c. */
 
-    /* See definitions.h. */
+    /* See definitions.c. */
     struct map item_copies, layout_copies, spawned, names, lost_sections;
     VEC(struct placed *) replaced_copies;
 
-    /* What a commit has yet to send, or to look at again. See invalidate.h. */
+    /* What a commit has yet to send, or to look at again. See invalidate.c. */
     VEC(struct object *) stale_objects;
     VEC(struct player *) stale_inventories, stale_uses, unsettled;
 
-    /* See scratch.h. */
+    /* See scratch.c. */
     struct arena scratch;
     VEC(struct entity *) ended;
     VEC(struct snippet *) snippets;
@@ -96,3 +97,326 @@ static inline void alarm_set(struct world *world, struct alarm *alarm, enum alar
     alarm->kind = kind;
     heap_set(&world->alarms, &alarm->deadline, due_ms);
 }
+
+/* ---- journal.c ---- */
+/* Runs the statement that follows once, with `next` pointing at the entity's `now`:
+ *
+ *     EDIT(world, object, next) next->enabled = false;
+ *
+ * The statement must run to its end, and edit nothing else. The comma drops the `const`. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `next` is a declaration.
+#define EDIT(world, thing, next)                                                                   \
+    for (__typeof__(((void)0, (thing)->now)) *next = journal_begin_edit(world, &(thing)->entity);  \
+         next; next = journal_end_edit(world))
+// NOLINTEND(bugprone-macro-parentheses)
+
+NEVER_NULL void *journal_begin_edit(struct world *world, struct entity *entity);
+/* Returns NULL. */
+void *journal_end_edit(struct world *world);
+void journal_set_exists(struct world *world, struct entity *entity, bool exists);
+/* Makes the entity part of the change as it is, so that it is saved and looked at again. */
+void journal_include(struct world *world, struct entity *entity);
+
+/* Ordinary moves are far too many to save, and are never undone, so these two pass the journal by.
+ * They are only for when no change is open. A position is saved with the player's next change. */
+void journal_bypass_for_move(struct world *world, struct player *player, struct vec3 pos,
+                             struct vec3 look);
+void journal_bypass_for_correction(struct world *world, struct player *player);
+
+struct savepoint {
+    size_t entries, history, events, draws;
+    uint64_t ids;
+};
+
+struct savepoint journal_savepoint(const struct world *world);
+void journal_roll_back(struct world *world, struct savepoint savepoint);
+
+/* The last two steps of a commit, which only world.c takes. Sealing leaves one entry for each
+ * entity, with its image from before the change. Clearing makes the change final. */
+void journal_seal(struct world *world);
+void journal_clear(struct world *world);
+
+/* ---- index.c ---- */
+/* For the journal: the entity has just been edited, or rolled back, from the state `before`. */
+void index_update(struct entity *entity, const void *before);
+/* After a swap of catalogue, points what the player carries at the new sections, and sorts it. */
+void index_refile_carried(struct world *world, struct player *player);
+
+/* ---- scratch.c ---- */
+#define SCRATCH(world, type, count) ARENA_NEW(&(world)->scratch, type, count)
+
+/* NULL if it added to `problems`. */
+struct snippet *scratch_compile(struct world *world, enum snippet_kind kind, const cJSON *json,
+                                struct problems *problems);
+/* Frees all of it. Only between changes. */
+void scratch_reset(struct world *world);
+
+/* ---- lookup.c ---- */
+typedef LIST(struct object *) object_pointers;
+
+/* Only one that is here. */
+struct object *room_find_object(const struct room *room, const char *id);
+/* Only one who is in that room, which may be NULL. */
+struct player *room_find_player(const struct world *world, const struct room *room, const char *id);
+/* All that exist, those that have gone included, by id. The list is in the scratch arena. */
+object_pointers room_objects(struct world *world, const struct room *room);
+void objects_sort_by_id(object_pointers list);
+struct instance *instance_find(struct instance *first, const char *id);
+
+const struct zone *layout_find_zone(const struct layout *layout, const char *id);
+/* For a NULL id, the first. */
+const struct spawn *layout_find_spawn(const struct layout *layout, const char *id);
+const struct section *catalogue_find_section(const struct catalogue *catalogue, const char *id);
+
+/* An object with no states is in the one called "default". */
+static inline bool object_is_in_state(const struct object *object, text_list states) {
+    return text_listed(states, object->now.state ? object->now.state : "default");
+}
+
+static inline bool object_offers(const struct object *object, const struct option *option) {
+    return !option->states.count || object_is_in_state(object, option->states);
+}
+
+/* ---- holders.c ---- */
+typedef LIST(const struct section) section_list;
+
+/* Whether a holder of this type belongs to a player. The others but the void are an object's. */
+bool holder_type_is_players(enum place_type type);
+
+/* Steps through the types of holder that an owner has:
+ * for (struct holder holder = {owner}; holder_next(&holder);) */
+bool holder_next(struct holder *holder);
+/* The container or stash that the use has open. Else, or for NULL, the void. */
+struct holder holder_opened_by(const struct use *use);
+
+/* Each is NULL if the owner is not of that kind. */
+struct player *holder_player(const struct holder *holder);
+struct object *holder_object(const struct holder *holder);
+
+/* The head of its instances' list. All the sections of one type share a list. */
+struct instance **holder_list(const struct holder *holder);
+/* The sections that its type is divided into, in order. Empty for a type that has none. */
+section_list holder_sections(const struct world *world, const struct holder *holder);
+/* Its section must be known, if its type has them. An edit may leave instances beyond the last. */
+int holder_slot_count(const struct world *world, const struct holder *holder);
+bool holder_accepts(const struct holder *holder, const struct item *item);
+
+/* Whether `slot` is among those that `range`, which may leave things out, stands for. */
+bool slot_is_within(const struct slot *slot, const struct slot *range);
+/* The order of a holder's list. */
+bool slot_comes_before(const struct slot *a, const struct slot *b);
+struct instance *slot_occupant(const struct slot *slot);
+struct location slot_as_location(const struct slot *slot);
+
+/* ---- facts.c ---- */
+/* To six decimals, so that 0.1 + 0.2 equals 0.3. */
+static inline double value_rounded(double value) {
+    return fabs(value) < 1e9 ? round(value * 1e6) / 1e6 + 0.0 : value;
+}
+
+/* What may be saved: well inside what a double counts exactly, and what JSON readers accept. */
+static inline double value_clamped(double value) {
+    return clamp(value_rounded(value), -1e15, 1e15);
+}
+
+const struct fact *fact_find(const struct fact *facts, enum fact_kind kind, const char *name);
+double fact_value(const struct fact *facts, enum fact_kind kind, const char *name,
+                  double otherwise);
+void fact_set(struct world *world, struct entity *owner, enum fact_kind kind, const char *name,
+              double value);
+void fact_unset(struct world *world, struct entity *owner, enum fact_kind kind, const char *name);
+void facts_clear(struct world *world, struct entity *owner);
+
+/* How long a cooldown has left, or 0. */
+int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name);
+void cooldown_start(struct world *world, struct entity *owner, const char *name, int64_t ms);
+
+/* Effects and cooldowns end by themselves. For the rest it is NEVER_MS. */
+int64_t fact_end_ms(const struct fact *fact);
+/* Sets the alarm of one that has been committed or loaded. */
+void fact_schedule(struct world *world, struct fact *fact);
+
+/* ---- timers.c ---- */
+extern const struct timer_type {
+    bool saved;
+    bool comes_due;
+    bool outlasts_reset; /* It is about the room's players, and not about what lies in it. */
+} timer_types[];
+
+struct timer *timer_find(const struct room *room, enum timer_kind kind, const char *name);
+/* These replace any of the same kind and name. */
+void timer_set(struct world *world, struct room *room, enum timer_kind kind, const char *name,
+               int64_t due_ms);
+struct timer *timer_set_from(struct world *world, struct room *room,
+                             const struct timer_record *record);
+/* Sets the alarm of one that has been committed or loaded. */
+void timer_schedule(struct world *world, struct timer *timer);
+void timer_cancel(struct world *world, struct room *room, enum timer_kind kind, const char *name);
+/* All, or all but those that outlast a reset. */
+void timers_cancel(struct world *world, struct room *room, bool all);
+
+/* ---- groups.c ---- */
+/* The id of the group for a room that a player makes. It ends in their own id, so that no choice of
+ * name leads into another's group. It is in the scratch arena. */
+const char *group_id_for(struct world *world, const char *room, const char *maker);
+
+/* For a room that has been made or loaded. */
+void group_add_room(struct world *world, const char *id, struct room *room);
+/* For one that has been deleted, or is being unloaded. */
+void group_remove_room(struct world *world, struct room *room);
+void group_free(struct group *group);
+
+/* Where a teleport to the layout leads: its oldest room that has players, else its oldest. NULL if
+ * the group lists none. */
+const struct group_room *group_destination(const struct group *group, const char *layout);
+size_t group_room_player_count(const struct group_room *entry);
+/* How many, other than this player, are on their way to the layout. */
+size_t group_inbound(const struct group *group, const char *layout, const struct player *player);
+
+/* ---- usage.c ---- */
+/* For the index: one was added (1) or has gone (-1). `player` is an id, or NULL for nobody's. */
+void usage_add(struct room *room, enum quota quota, const char *player, int change);
+int usage_of(const struct room *room, enum quota quota, const char *player);
+/* What a player's timers wait for, so that neither their requests nor others' timers put them off.
+ * For nobody's it is the room's, and it is NULL for a player who has added nothing. */
+struct script_budget *usage_timer_budget(struct room *room, const char *player);
+void usage_free(struct room *room);
+
+/* ---- definitions.c ---- */
+/* A copy and its original are the same item, at different addresses. */
+static inline bool items_equal(const struct item *a, const struct item *b) {
+    return a->definition.source == b->definition.source;
+}
+
+/* A copy that lasts as long as the world, so only for names that content defines. Accepts NULL. */
+const char *definitions_intern(struct world *world, const char *name);
+/* One that the content has lost has no slots, so things can only leave it. */
+const struct section *definitions_section(struct world *world, const char *id);
+/* The copy, whose `ground` is a copy too. `item` may be one already. */
+const struct item *definitions_item(struct world *world, const struct item *item);
+/* The copy of one of the layout's objects, or NULL if it has none of that id. */
+const struct placed *definitions_layout_object(struct world *world, const struct layout *layout,
+                                               const char *id);
+struct spawned *definitions_hold_spawned(struct world *world, const char *json);
+/* Accepts NULL. */
+void definitions_release_spawned(struct world *world, struct spawned *spawned);
+/* Brings a copy up to date; either may be NULL. True if its objects must follow an edit. */
+bool definitions_update_placed(struct world *world, struct placed **copy,
+                               const struct placed *today);
+
+/* Begins a swap, once the world has its new catalogue. Returns whether the edit touches how any
+ * item lies on the ground. */
+bool definitions_begin_swap(struct world *world);
+/* These two are for the swap that is under way. */
+bool definitions_item_was_edited(const struct item *copy);
+/* The ids of the objects that were added, removed or changed, for the layout of a loaded room. */
+text_list definitions_edited_objects(const struct world *world, const struct layout *layout);
+void definitions_end_swap(struct world *world);
+void definitions_free(struct world *world);
+
+/* ---- character.c ---- */
+const struct character *character_of(const struct world *world, struct player *player);
+
+/* The sum of what the player's effects add. */
+double character_modifier(const struct world *world, struct player *player,
+                          const struct attribute *attribute);
+double character_attribute(const struct world *world, struct player *player,
+                           const struct attribute *attribute);
+
+/* The room's rules, then the player's own settings, then their effects. */
+struct interactor character_interactor(const struct world *world, struct player *player);
+
+/* Whether one of the tags is `wanted` or a dotted descendant of it. */
+bool tags_match(text_list tags, const char *wanted);
+/* The tags that the player's use puts on them just now. */
+text_list character_use_tags(const struct player *player);
+
+/* ---- script_budget.c ---- */
+void script_budget_spend(struct world *world, struct script_budget *budget, int64_t steps);
+/* How long its work has to wait, or 0. */
+int64_t script_budget_wait_ms(const struct world *world, const struct script_budget *budget);
+
+/* ---- describe.c ---- */
+instance_list describe_instances(struct world *world, const struct instance *first);
+struct inventory_info describe_inventory(struct world *world, struct player *player);
+struct character_info describe_character(struct world *world, struct player *player);
+struct pose_info describe_pose(const struct player *player);
+struct use_info describe_use(const struct use *use);
+
+/* As every player may see it. */
+struct object_info describe_object(struct world *world, const struct object *object);
+/* With its contents and variables. */
+struct object_info describe_object_fully(struct world *world, const struct object *object);
+/* Those that are here, by id. */
+object_list describe_objects(struct world *world, const struct room *room, bool fully);
+
+/* Without the stash. */
+struct player_info describe_player(struct world *world, struct player *player);
+const struct player_info *describe_player_fully(struct world *world, struct player *player);
+
+/* Without its objects, players and timers. */
+struct room_info describe_room(struct world *world, const struct room *room);
+const struct room_info *describe_room_fully(struct world *world, const struct room *room);
+
+/* The room's `room`, `rules` or `solids` event. */
+struct event describe_setting(const struct room *room, enum event_type type);
+
+/* Where the player stands, and their epoch. */
+struct event describe_correction(const struct player *player);
+
+/* ---- emit.c ---- */
+/* An event with no serial is given one. `room` and `player` may be NULL. */
+void emit_now(struct world *world, enum audience audience, struct room *room, struct player *player,
+              struct event *event);
+
+/* The rest fill in the event's `room` and `player`. */
+void emit_now_to_room(struct world *world, struct room *room, struct event event);
+void emit_now_to_player(struct world *world, struct player *player, struct event event);
+/* What the event borrows must last until the commit. `about` may be NULL. */
+void emit_on_commit_to_room(struct world *world, struct room *room, struct player *about,
+                            struct event event);
+void emit_on_commit_to_player(struct world *world, struct player *player, struct event event);
+
+/* ---- invalidate.c ---- */
+/* Something that the player's view or use may depend on is different. */
+void invalidate_view(struct world *world, struct player *player);
+/* The same, if it is only where they stand or look. Their cached prompts still hold. */
+void invalidate_view_position(struct world *world, struct player *player);
+/* Their inventory or character may be different, and so may their view. */
+void invalidate_inventory(struct world *world, struct player *player);
+
+/* The object looks different, so its room must be told. */
+void invalidate_object(struct world *world, struct object *object);
+/* The views of those who use the object, or could see it at `body`. */
+void invalidate_views_near(struct world *world, struct object *object, const struct body *body);
+void invalidate_room_views(struct world *world, struct room *room);
+/* The same, but only if some prompt has read what changed. `room` may be NULL. */
+void invalidate_readers(struct world *world, struct room *room, enum room_read changed);
+/* The room has something to send at its next tick. A quiet room does not tick. */
+void invalidate_room_tick(struct world *world, struct room *room);
+
+/* ---- export.c ---- */
+/* It borrows its strings. */
+struct instance_record export_instance(const struct instance *instance);
+/* Fills in the entity's record, which borrows its strings. False for one that is never saved. */
+bool export_entity(const struct entity *entity, struct record *record);
+/* Whether its record may differ from the one that it had in the state `before`. */
+bool export_is_needed(const struct entity *entity, const void *before);
+
+/* Adds the records of the room, its players and all that they own, in an order that loads. */
+void export_room(struct world *world, struct room *room, struct records *records);
+/* A hash of the same records, whatever their order. */
+uint64_t export_hash_room(struct world *world, struct room *room);
+
+/* ---- load.c ---- */
+/* Whether the content still defines all that the records name. It refuses if not. */
+bool load_is_possible(const struct world *world, const struct records *records,
+                      struct refusal *refusal);
+/* Fills in the room and players that the records are about, and makes all that they own. It leaves
+ * that in the journal. Objects get their definitions afterwards, when the room is reconciled.
+ * Returns the room, or NULL if the records are those of one player who is in none. */
+struct room *load_records(struct world *world, const struct records *records);
+
+/* ---- check.c ---- */
+/* The first that is broken, as a sentence in the scratch arena; or NULL. */
+const char *check_invariants(struct world *world);

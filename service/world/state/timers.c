@@ -1,8 +1,5 @@
-#include "world/state/timers.h"
-
-#include "base/text.h"
-#include "world/state/journal.h"
-#include "world/state/scratch.h"
+/* A room's timers. Each is known by its kind and name. play/due_timers.c runs them. */
+#include "world/state/state.h"
 
 enum { KEY_SIZE = 1 + PLAYER_ID_BYTES_MAX + 1 };
 

@@ -1,7 +1,7 @@
-#include "world/state/usage.h"
+/* How many objects and timers each player has added to a room. rules/quotas.c limits them. */
+#include "world/state/state.h"
 
 #include <assert.h>
-#include <string.h>
 
 /* A room has one for a player exactly while a count is above 0. */
 struct usage {
