@@ -3,7 +3,7 @@
 /* Writes say OR FAIL because any failure ends the whole transaction: SQLite then keeps no journal
  * for undoing one statement. */
 
-struct cached_instance {
+struct pending_instance {
     const char *id;
     bool on_disk;
     int64_t last_entry, saved_entry; /* Or 0. They differ while its row is behind the ledger. */
@@ -22,34 +22,34 @@ int64_t ledger_pruned_through(struct database *database) {
 
 void ledger_free(struct ledger *ledger) {
     map_free(&ledger->by_id);
-    VEC_FREE(ledger->changed);
+    VEC_FREE(ledger->pending);
     arena_free(&ledger->arena);
 }
 
-static struct cached_instance *cache_instance(struct ledger *ledger, struct database *database,
-                                              const char *id) {
-    struct cached_instance *cached = map_get(&ledger->by_id, id);
-    if (cached) return cached;
+static struct pending_instance *find_pending(struct ledger *ledger, struct database *database,
+                                             const char *id) {
+    struct pending_instance *pending = map_get(&ledger->by_id, id);
+    if (pending) return pending;
 
-    cached = ARENA_NEW(&ledger->arena, struct cached_instance, 1);
-    cached->id = arena_text(&ledger->arena, id);
+    pending = ARENA_NEW(&ledger->arena, struct pending_instance, 1);
+    pending->id = arena_text(&ledger->arena, id);
     sqlite3_stmt *row = SQL(database, "SELECT last_entry FROM instances WHERE id = ?", as_text(id));
     while (database_row(database, row)) {
-        cached->on_disk = true;
-        cached->last_entry = cached->saved_entry = sqlite3_column_int64(row, 0);
+        pending->on_disk = true;
+        pending->last_entry = pending->saved_entry = sqlite3_column_int64(row, 0);
     }
-    map_put(&ledger->by_id, cached->id, cached);
-    return cached;
+    map_put(&ledger->by_id, pending->id, pending);
+    VEC_PUSH(ledger->pending, pending);
+    return pending;
 }
 
 /* Makes `seq` the instance's newest entry, and returns the one that was. */
 static struct value extend_chain(struct ledger *ledger, struct database *database, const char *id,
                                  int64_t seq) {
     if (!id) return (struct value){0};
-    struct cached_instance *cached = cache_instance(ledger, database, id);
-    struct value previous = as_optional(cached->last_entry, 0);
-    cached->last_entry = seq;
-    VEC_PUSH(ledger->changed, cached);
+    struct pending_instance *pending = find_pending(ledger, database, id);
+    struct value previous = as_optional(pending->last_entry, 0);
+    pending->last_entry = seq;
     return previous;
 }
 
@@ -101,7 +101,7 @@ void ledger_add_use(struct ledger *ledger, struct database *database,
 #define TRAIT_ASSIGNMENT(type, name) ", " #name " = ?"
 #define TRAIT_VALUE(type, name) , as_integer(instance->traits.name)
 
-static void save_instance(struct database *database, const struct cached_instance *cached,
+static void save_instance(struct database *database, const struct pending_instance *pending,
                           const struct instance_record *instance) {
     // clang-format off
     static const char insert[] =
@@ -113,38 +113,35 @@ static void save_instance(struct database *database, const struct cached_instanc
         " object = ?8, slot = ?9, last_entry = ?10" TRAITS(TRAIT_ASSIGNMENT) " WHERE id = ?1";
     // clang-format on
     struct location_values at = location_values(&instance->location);
-    SQL_RUN(database, cached->on_disk ? update : insert, as_text(instance->id),
+    SQL_RUN(database, pending->on_disk ? update : insert, as_text(instance->id),
             as_text(instance->item), as_integer(instance->count), at.place, at.player, at.section,
-            at.room, at.object, at.slot, as_optional(cached->last_entry, 0) TRAITS(TRAIT_VALUE));
+            at.room, at.object, at.slot, as_optional(pending->last_entry, 0) TRAITS(TRAIT_VALUE));
 }
 
 void ledger_add_instance(struct ledger *ledger, struct database *database,
                          const struct record *record) {
-    struct cached_instance *cached = cache_instance(ledger, database, record->instance.id);
+    struct pending_instance *pending = find_pending(ledger, database, record->instance.id);
     if (!record->deleted)
-        save_instance(database, cached, &record->instance);
-    else if (cached->on_disk)
-        SQL_RUN(database, "DELETE FROM instances WHERE id = ?", as_text(cached->id));
-    cached->on_disk = !record->deleted;
-    cached->saved_entry = cached->on_disk ? cached->last_entry : 0;
-    if (record->deleted) VEC_PUSH(ledger->changed, cached);
+        save_instance(database, pending, &record->instance);
+    else if (pending->on_disk)
+        SQL_RUN(database, "DELETE FROM instances WHERE id = ?", as_text(pending->id));
+    pending->on_disk = !record->deleted;
+    pending->saved_entry = pending->on_disk ? pending->last_entry : 0;
 }
 
 /* It has ended, or an entry came without a new record of the instance: it gave as much as it got,
  * say. */
-static void save_last_entry(struct database *database, struct cached_instance *cached) {
+static void save_last_entry(struct database *database, struct pending_instance *pending) {
     static const char existing[] = "UPDATE OR FAIL instances SET last_entry = ?2 WHERE id = ?1";
     static const char ended[] = "INSERT OR REPLACE INTO ended_instances VALUES (?, ?)";
-    if (cached->last_entry != cached->saved_entry)
-        SQL_RUN(database, cached->on_disk ? existing : ended, as_text(cached->id),
-                as_integer(cached->last_entry));
-    cached->saved_entry = cached->last_entry;
+    if (pending->last_entry != pending->saved_entry)
+        SQL_RUN(database, pending->on_disk ? existing : ended, as_text(pending->id),
+                as_integer(pending->last_entry));
 }
 
 void ledger_flush(struct ledger *ledger, struct database *database) {
-    EACH(void *, cached, ledger->changed) save_last_entry(database, *cached);
-    ledger->changed.count = 0;
-    if (ledger->by_id.count < LEDGER_CACHED_MAX) return;
+    EACH(void *, pending, ledger->pending) save_last_entry(database, *pending);
+    ledger->pending.count = 0;
     map_free(&ledger->by_id);
     arena_reset(&ledger->arena);
 }

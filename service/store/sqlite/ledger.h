@@ -6,14 +6,12 @@
 #include "model/record.h"
 #include "store/sqlite/database.h"
 
-/* What is used once is often used again soon, so this many instances outlast their transaction. */
-enum { LEDGER_CACHED_MAX = 8192 };
-
 /* Starts as `{.last_seq = ledger_last_seq(database)}`. */
 struct ledger {
     int64_t last_seq;
-    struct map by_id;    /* The instances that were written lately. */
-    pointer_vec changed; /* Those of them whose rows this transaction may have left behind. */
+    /* The instances that this transaction has named, by id and in order. */
+    struct map by_id;
+    pointer_vec pending;
     struct arena arena;
 };
 

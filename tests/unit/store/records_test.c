@@ -1,6 +1,5 @@
 /* What is committed is what is loaded. */
 #include "base/text.h"
-#include "store/sqlite/ledger.h"
 
 #include "unit/store/fixture.h"
 #include <sys/stat.h>
@@ -115,11 +114,11 @@ FIXTURE_TEST(a_swap_passes_through_a_shared_slot) {
     assert_audit_clean(fixture);
 }
 
-FIXTURE_TEST(an_instance_s_history_is_whole_whether_or_not_it_is_remembered) {
+FIXTURE_TEST(an_instance_s_history_is_whole_across_commits_of_many_others) {
     struct instance_record lamp = stack_create(fixture, "lamp", "lamp", 1, carried("bo", 0));
     fixture_commit(fixture);
     stack_move(fixture, &lamp, carried("bo", 1));
-    for (int i = 0; i < LEDGER_CACHED_MAX; i++) {
+    for (int i = 0; i < 1000; i++) {
         char id[16];
         text_format(id, sizeof id, "wire_%d", i);
         stack_create(fixture, id, "wire", 1, stashed("ada", i));
@@ -292,7 +291,7 @@ int main(void) {
         fixture_test(a_room_comes_back_with_every_field),
         fixture_test(a_player_comes_alone_or_with_their_room),
         fixture_test(a_swap_passes_through_a_shared_slot),
-        fixture_test(an_instance_s_history_is_whole_whether_or_not_it_is_remembered),
+        fixture_test(an_instance_s_history_is_whole_across_commits_of_many_others),
         fixture_test(small_commits_are_checkpointed_long_before_the_log_is_full),
         fixture_test(a_checkpoint_comes_after_the_commit_that_makes_it_due),
         fixture_test(a_room_can_go_before_what_is_in_it),
