@@ -1,7 +1,8 @@
-/* libmicrohttpd on our loop: we watch its epoll descriptor, and run it when that or a timer says.
- */
+/* Starts and stops the admin port, and runs libmicrohttpd on our loop: whenever its epoll
+ * descriptor is readable, admin_wake() is called, or a second has passed. */
 #include "admin/http/connections.h"
 #include "admin/http/origin.h"
+#include "admin/routes/table.h"
 #include "base/listen.h"
 #include "base/text.h"
 
@@ -11,26 +12,18 @@
 enum { TICK_MS = 50, SILENCE_S = 30, STOP_WITHIN_MS = 2000 };
 
 static void finish_stopping(struct admin *admin);
-static void on_wake(uv_timer_t *timer);
 
 static void run(struct admin *admin) {
-    uv_timer_stop(&admin->wake);
-    size_t peers_before = admin->peers.count;
     MHD_run(admin->daemon);
-    /* At its limit it stops listening, and starts again only in the run after one has closed. */
-    if (admin->peers.count < peers_before) MHD_run(admin->daemon);
     exchange_sweep(admin);
-
+    /* 0 means that it has work left. Its only other deadline, SILENCE_S, is met by on_second(). */
     MHD_UNSIGNED_LONG_LONG timeout_ms;
-    /* Never 0: libuv would run the timer again before it had looked at any other socket. */
-    if (!uv_is_active((uv_handle_t *)&admin->wake) &&
-        MHD_get_timeout(admin->daemon, &timeout_ms) == MHD_YES)
-        uv_timer_start(&admin->wake, on_wake, MAX(timeout_ms, 1), 0);
+    if (MHD_get_timeout(admin->daemon, &timeout_ms) == MHD_YES && !timeout_ms) admin_wake(admin);
     if (admin->stop.begun) finish_stopping(admin);
 }
 
-static void on_wake(uv_timer_t *timer) {
-    run(CONTAINER_OF(timer, struct admin, wake));
+static void on_wake(uv_async_t *wake) {
+    run(CONTAINER_OF(wake, struct admin, wake));
 }
 
 static void on_sockets(uv_poll_t *poll, int status, int events) {
@@ -38,14 +31,10 @@ static void on_sockets(uv_poll_t *poll, int status, int events) {
     run(CONTAINER_OF(poll, struct admin, sockets));
 }
 
-void admin_wake(struct admin *admin) {
-    uv_timer_start(&admin->wake, on_wake, 0, 0);
-}
-
 /* A backup is wanted whether or not its caller waits to hear of it. */
 static bool is_unwanted(const struct request *request) {
-    return request->admin->stop.begun ||
-           (request->query_task.query.kind != QUERY_BACKUP && peer_hung_up(request->connection));
+    return request->admin->stop.begun || (request->query_task.query.kind != QUERY_BACKUP &&
+                                          connections_hung_up(request->connection));
 }
 
 /* Whether the request needs more ticks. libmicrohttpd does not watch a suspended connection. */
@@ -78,15 +67,10 @@ static void on_tick(uv_timer_t *timer) {
         uv_timer_stop(timer);
 }
 
-void admin_keep_ticking(struct admin *admin) {
-    if (!uv_is_active((uv_handle_t *)&admin->tick))
-        uv_timer_start(&admin->tick, on_tick, TICK_MS, TICK_MS);
-}
-
 static void on_second(uv_timer_t *timer) {
     struct admin *admin = CONTAINER_OF(timer, struct admin, second);
     stats_sample(admin);
-    peers_expire(admin, app_now_ms(admin->app));
+    connections_expire(admin, app_now_ms(admin->app));
     run(admin);
 }
 
@@ -122,7 +106,7 @@ static struct MHD_Daemon *start_daemon(struct admin *admin, int listener) {
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)SILENCE_S,
         MHD_OPTION_URI_LOG_CALLBACK, exchange_inspect_uri, admin,
         MHD_OPTION_NOTIFY_COMPLETED, exchange_complete, admin,
-        MHD_OPTION_NOTIFY_CONNECTION, peer_notify, admin,
+        MHD_OPTION_NOTIFY_CONNECTION, connections_notify, admin,
         MHD_OPTION_END);
     // clang-format on
 }
@@ -151,6 +135,8 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
         return NULL;
     }
     admin->app = app;
+    admin->routes = route_table;
+    admin->pages = &route_for_pages;
     admin->options = *options;
     admin->started_ms = app_now_ms(app);
     admin->content = (struct content_queue){.app = app, .options = options->compile_options};
@@ -163,8 +149,9 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
     uv_poll_init(uv, &admin->sockets,
                  MHD_get_daemon_info(admin->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_poll_start(&admin->sockets, UV_READABLE, on_sockets);
-    uv_timer_init(uv, &admin->wake);
+    uv_async_init(uv, &admin->wake, on_wake);
     uv_timer_init(uv, &admin->tick);
+    uv_timer_start(&admin->tick, on_tick, TICK_MS, TICK_MS); /* It stops when nothing needs it. */
     uv_timer_init(uv, &admin->second);
     uv_timer_start(&admin->second, on_second, 1000, 1000);
     return admin;
@@ -209,8 +196,8 @@ static void on_closed(uv_handle_t *handle) {
     attempts_free(&admin->bearer_attempts);
     live_log_free(&admin->live);
     VEC_FREE(admin->requests);
-    VEC_FREE(admin->peers);
-    VEC_FREE(admin->lingerers);
+    VEC_FREE(admin->connections);
+    VEC_FREE(admin->lingering);
     free(admin);
     done(context);
 }
@@ -218,10 +205,10 @@ static void on_closed(uv_handle_t *handle) {
 static void finish_stopping(struct admin *admin) {
     /* Work in hand is always waited for: libmicrohttpd aborts if it stops while a connection is
      * suspended. A client that is slow to send or to read is waited for only until the deadline. */
-    bool patient = app_now_ms(admin->app) < admin->stop.deadline_ms;
+    bool may_wait = app_now_ms(admin->app) < admin->stop.deadline_ms;
     EACH(void *, it, admin->requests) {
         const struct request *request = *it;
-        if (patient || request->suspended || request->querying) return;
+        if (may_wait || request->suspended || request->querying) return;
     }
 
     uv_handle_t *handles[] = {(uv_handle_t *)&admin->sockets, (uv_handle_t *)&admin->wake,
@@ -233,6 +220,6 @@ static void finish_stopping(struct admin *admin) {
     }
     MHD_stop_daemon(admin->daemon);
     exchange_sweep(admin);
-    peers_expire(admin, INT64_MAX);
+    connections_expire(admin, INT64_MAX);
     app_unobserve(admin->app, &admin->observer);
 }

@@ -3,7 +3,6 @@
 #include "admin/http/guess_limits.h"
 #include "admin/http/headers.h"
 #include "admin/http/origin.h"
-#include "admin/routes/table.h"
 
 #include <sodium.h>
 #include <strings.h>
@@ -18,7 +17,7 @@ static const char *bearer_key(const struct request *request) {
 
 static struct caller identify(struct request *request, const char *key) {
     const struct admin *admin = request->admin;
-    if (key) return caller_of_bearer_key(request, key);
+    if (key) return guess_limits_check_key(request, key);
     /* Another program may have set one of the same name, for a parent domain or a path. */
     text_list cookies = header_cookies(request, SESSION_COOKIE);
     EACH(const char *const, cookie, cookies) {
@@ -34,7 +33,7 @@ static bool shows_csrf(const struct request *request) {
            sodium_memcmp(shown, wanted, strlen(wanted)) == 0;
 }
 
-bool guard_admit(struct request *request) {
+bool authorize_request(struct request *request) {
     const struct route *route = request->route;
     if (route->audience == FOR_ANY_HOST) return true;
     const char *key = bearer_key(request);

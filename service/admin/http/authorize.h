@@ -6,4 +6,4 @@
 #define SESSION_COOKIE "latch_session"
 
 /* Sets request->caller. False, having refused the request, unless it may take its route. */
-bool guard_admit(struct request *request);
+bool authorize_request(struct request *request);

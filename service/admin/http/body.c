@@ -1,7 +1,6 @@
 #include "admin/http/body.h"
 
 #include "admin/http/server.h"
-#include "admin/routes/table.h"
 #include "json/schema.h"
 #include "json/tree.h"
 

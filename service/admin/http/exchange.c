@@ -4,17 +4,19 @@
 #include "admin/http/body.h"
 #include "admin/http/connections.h"
 #include "admin/http/idempotency.h"
-#include "admin/routes/table.h"
+#include "admin/http/parameters.h"
 #include "base/text.h"
 
-static char deceptive_uri; /* Only its address is used. */
+enum { STREAM_CHUNK_BYTES = 16 * 1024 };
+
+static char ambiguous_uri; /* Only its address is used. */
 
 /* The handler sees a URI decoded, where %00 would cut it short and %2F change its route. */
 void *exchange_inspect_uri(void *context, const char *uri, struct MHD_Connection *connection) {
     (void)context, (void)connection;
     const char *slash = strcasestr(uri, "%2f");
-    bool deceptive = strstr(uri, "%00") || (slash && slash < uri + strcspn(uri, "?"));
-    return deceptive ? &deceptive_uri : NULL;
+    bool ambiguous = strstr(uri, "%00") || (slash && slash < uri + strcspn(uri, "?"));
+    return ambiguous ? &ambiguous_uri : NULL;
 }
 
 static enum MHD_Result check_parameter(void *context, enum MHD_ValueKind kind, const char *name,
@@ -40,16 +42,19 @@ static unsigned long long declared_size(const struct request *request) {
 }
 
 /* All that can be decided from the headers. */
-static bool admit(struct request *request, bool deceptive) {
-    if (request->admin->stop.begun)
+static bool admit(struct request *request, bool ambiguous) {
+    const struct admin *admin = request->admin;
+    if (admin->stop.begun)
         return reply_error(request, REASON_OVERLOADED, "The server is stopping.");
-    if (deceptive || !utf8_valid(request->path, strlen(request->path)) ||
+    if (ambiguous || !utf8_valid(request->path, strlen(request->path)) ||
         !utf8_valid(request->method, strlen(request->method)))
         return reply_error(request, REASON_BAD_REQUEST,
                            "The address must be UTF-8, with no NUL, and no id can hold a '/'.");
-    if (!route_find(request) || !guard_admit(request)) return false;
+    if (!route_find(request, admin->routes, admin->pages) || !authorize_request(request))
+        return false;
     MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, check_parameter, request);
-    if (request->reply.status || !request_flag(request, "dry_run", &request->dry_run)) return false;
+    if (request->reply.status || !parameter_flag(request, "dry_run", &request->dry_run))
+        return false;
     return declared_size(request) <= route_body_limit(request->route) || refuse_body(request);
 }
 
@@ -64,15 +69,49 @@ static void receive(struct request *request, const char *piece, size_t size) {
 }
 
 static void begin(struct request *request) {
-    peer_await(request->admin, request->connection, AWAIT_NOTHING);
+    connections_await(request->admin, request->connection, AWAIT_NOTHING);
     /* Again, since a key may have been revoked while a slow body arrived. */
-    if (!request_is_read(request) && !guard_admit(request)) return;
-    if (!request->route->schema || body_parse(request)) receipt_begin(request);
+    if (!request_is_read(request) && !authorize_request(request)) return;
+    if (!request->route->schema || body_parse(request)) idempotency_begin(request);
+}
+
+static void add_headers(struct MHD_Response *response, const struct reply *reply) {
+    const struct header usual[] = {
+        {"Cache-Control", reply->caching ? reply->caching : "no-store"},
+        {"Content-Security-Policy",
+         reply->policy ? reply->policy : "default-src 'none'; frame-ancestors 'none'"},
+        {"X-Content-Type-Options", "nosniff"},
+        {"Referrer-Policy", "same-origin"},
+    };
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        MHD_add_response_header(response, usual[i].name, usual[i].value);
+    if (reply->media_type || reply->body.size)
+        MHD_add_response_header(response, "Content-Type",
+                                reply->media_type ? reply->media_type : "application/json");
+    EACH(const struct header, header, reply->headers) {
+        MHD_add_response_header(response, header->name, header->value);
+    }
+}
+
+static enum MHD_Result send_reply(struct request *request) {
+    struct reply *reply = &request->reply;
+    request->stream.reading = request->stream.open;
+    struct MHD_Response *response =
+        request->stream.open ? MHD_create_response_from_callback(
+                                   MHD_SIZE_UNKNOWN, STREAM_CHUNK_BYTES, stream_read, request, NULL)
+                             : MHD_create_response_from_buffer(reply->body.size, reply->body.bytes,
+                                                               MHD_RESPMEM_PERSISTENT);
+    if (!response) return MHD_NO;
+    add_headers(response, reply);
+    enum MHD_Result queued = MHD_queue_response(request->connection, reply->status, response);
+    MHD_destroy_response(response);
+    request->admin->replies[reply->status / 100 - 1]++;
+    return queued;
 }
 
 static enum MHD_Result start(struct admin *admin, struct MHD_Connection *connection,
                              const char *method, const char *path, void **state) {
-    bool deceptive = *state == &deceptive_uri;
+    bool ambiguous = *state == &ambiguous_uri;
     struct request *request = *state = mem_alloc(sizeof *request);
     request->admin = admin;
     request->connection = connection;
@@ -80,22 +119,22 @@ static enum MHD_Result start(struct admin *admin, struct MHD_Connection *connect
     request->path = arena_text(&request->arena, path);
     request->writer.out = &request->reply.body;
     VEC_PUSH(admin->requests, request);
-    peer_await(admin, connection, AWAIT_BODY);
+    connections_await(admin, connection, AWAIT_BODY);
 
-    if (admit(request, deceptive)) {
+    if (admit(request, ambiguous)) {
         request->step = begin;
         return MHD_YES;
     }
     /* Answering now closes the connection, which is only worth it to be spared a body. */
-    request->cut_short = declared_size(request) || request_header(request, "Transfer-Encoding");
-    return request->cut_short ? reply_send(request) : MHD_YES;
+    request->refused_early = declared_size(request) || request_header(request, "Transfer-Encoding");
+    return request->refused_early ? send_reply(request) : MHD_YES;
 }
 
 enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connection, const char *path,
                                  const char *method, const char *version, const char *piece,
                                  size_t *piece_size, void **state) {
     (void)version;
-    if (!*state || *state == &deceptive_uri) return start(context, connection, method, path, state);
+    if (!*state || *state == &ambiguous_uri) return start(context, connection, method, path, state);
     struct request *request = *state;
     if (*piece_size) {
         receive(request, piece, *piece_size);
@@ -110,31 +149,19 @@ enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connectio
     }
     request->step = NULL;
     if (request->reply.status && request->reply.round <= app_saved_round(request->admin->app))
-        return reply_send(request);
+        return send_reply(request);
     request_suspend(request);
     return MHD_YES;
-}
-
-void request_suspend(struct request *request) {
-    if (!request->suspended) MHD_suspend_connection(request->connection);
-    request->suspended = true;
-}
-
-void request_resume(struct request *request) {
-    if (!request->suspended) return;
-    request->suspended = false;
-    MHD_resume_connection(request->connection);
-    admin_wake(request->admin);
 }
 
 void exchange_complete(void *context, struct MHD_Connection *connection, void **state,
                        enum MHD_RequestTerminationCode code) {
     (void)code;
-    peer_await(context, connection, AWAIT_HEADERS);
-    if (!*state || *state == &deceptive_uri) return;
+    connections_await(context, connection, AWAIT_HEADERS);
+    if (!*state || *state == &ambiguous_uri) return;
     struct request *request = *state;
     *state = NULL;
-    if (request->cut_short) peer_linger(context, connection);
+    if (request->refused_early) connections_linger(context, connection);
     request->connection = NULL;
     request->receipt.key = NULL;
     if (request->client.calls) app_disconnect(request->admin->app, &request->client);

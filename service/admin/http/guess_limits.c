@@ -2,7 +2,6 @@
 
 #include "admin/http/headers.h"
 #include "admin/http/server.h"
-#include "admin/routes/table.h"
 
 static bool refuse_guess(struct request *request, int wait_s) {
     reply_header(request, "Retry-After", arena_format(&request->arena, "%d", wait_s));
@@ -15,17 +14,17 @@ static void log_wrong(struct admin *admin, const char *address) {
         log_line(LOG_WARN, "sign_in_failed", "A wrong secret came from %s.", address);
 }
 
-bool may_guess(struct request *request, const char *name) {
+bool guess_limits_allow(struct request *request, const char *name) {
     struct admin *admin = request->admin;
     char address[ADDRESS_KEY_SIZE];
-    client_address(request, address);
+    header_client_address(request, address);
     int wait_s = attempts_begin(&admin->attempts, address, name, app_now_ms(admin->app));
     return !wait_s || refuse_guess(request, wait_s);
 }
 
-bool note_guess(struct request *request, const char *name, bool right) {
+bool guess_limits_record(struct request *request, const char *name, bool right) {
     char address[ADDRESS_KEY_SIZE];
-    client_address(request, address);
+    header_client_address(request, address);
     if (right)
         attempts_forgive(&request->admin->attempts, address, name);
     else
@@ -34,13 +33,13 @@ bool note_guess(struct request *request, const char *name, bool right) {
 }
 
 /* These are counted apart from passwords, so that a person's typing cannot stop a backend. */
-struct caller caller_of_bearer_key(struct request *request, const char *key) {
+struct caller guess_limits_check_key(struct request *request, const char *key) {
     struct admin *admin = request->admin;
     struct caller caller = access_by_key(&admin->access, key);
     if (caller.kind != CALLER_NOBODY && !access_is_admin_key(&caller)) return caller;
 
     char address[ADDRESS_KEY_SIZE];
-    client_address(request, address);
+    header_client_address(request, address);
     int64_t now_ms = app_now_ms(admin->app);
     int wait_s = attempts_wait_s(&admin->bearer_attempts, address, now_ms);
     if (wait_s) {

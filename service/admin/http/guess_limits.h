@@ -5,10 +5,10 @@
 
 /* False, having refused the request, if there have been too many wrong guesses. `name` is the
  * account that is aimed at, or NULL. */
-bool may_guess(struct request *request, const char *name);
-/* Follows may_guess(), and returns `right`. */
-bool note_guess(struct request *request, const char *name, bool right);
+bool guess_limits_allow(struct request *request, const char *name);
+/* Follows guess_limits_allow(), and returns `right`. */
+bool guess_limits_record(struct request *request, const char *name, bool right);
 
 /* Who holds a bearer key. From an address that has guessed too often, a key that could be a guess
  * is nobody's, right or wrong, and a route that needs a caller is refused. */
-struct caller caller_of_bearer_key(struct request *request, const char *key);
+struct caller guess_limits_check_key(struct request *request, const char *key);

@@ -49,7 +49,7 @@ text_list header_cookies(struct request *request, const char *name) {
     return values;
 }
 
-void client_address(struct request *request, char key[ADDRESS_KEY_SIZE]) {
+void header_client_address(struct request *request, char key[ADDRESS_KEY_SIZE]) {
     const struct sockaddr *peer =
         MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
             ->client_addr;

@@ -1,7 +1,6 @@
 #include "admin/http/idempotency.h"
 
 #include "admin/http/server.h"
-#include "admin/routes/table.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -53,7 +52,7 @@ static bool key_is_held(const struct admin *admin, const char *scope, const char
     return false;
 }
 
-void receipt_begin(struct request *request) {
+void idempotency_begin(struct request *request) {
     const char *key = request_header(request, "Idempotency-Key");
     if (!key || !route_keeps_receipt(request->route) || request->dry_run) {
         request->route->handle(request);
@@ -68,27 +67,11 @@ void receipt_begin(struct request *request) {
     if (!request->receipt.scope)
         request->receipt.scope = arena_format(&request->arena, "/%s", request->caller.owner);
     if (key_is_held(request->admin, request->receipt.scope, key)) {
-        request->retry = receipt_begin;
+        request->retry = idempotency_begin;
         return;
     }
     request->receipt.key = arena_text(&request->arena, key);
     request->receipt.fingerprint = fingerprint(request);
     app_find_receipt(request->admin->app, request->receipt.scope, request->receipt.key, on_receipt,
                      request);
-}
-
-void receipt_end(struct request *request) {
-    struct reply *reply = &request->reply;
-    if (request->receipt.key && reply->status < 300) {
-        const char *body = reply->body_to_keep ? reply->body_to_keep : buffer_text(&reply->body);
-        struct receipt_record receipt = {
-            .scope = request->receipt.scope,
-            .key = request->receipt.key,
-            .fingerprint = request->receipt.fingerprint,
-            .answer = arena_format(&request->arena, "%u %s", reply->status, body),
-            .at_ms = app_now_ms(request->admin->app),
-        };
-        app_save(request->admin->app, &(struct record){.kind = RECORD_RECEIPT, .receipt = receipt});
-    }
-    request->receipt.key = NULL;
 }

@@ -4,6 +4,4 @@
 #include "admin/http/request.h"
 
 /* A step: answers from the request's receipt if it has one, and otherwise runs its handler. */
-void receipt_begin(struct request *request);
-/* Once it is answered: saves a success, and lets go of the key. */
-void receipt_end(struct request *request);
+void idempotency_begin(struct request *request);

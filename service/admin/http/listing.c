@@ -1,5 +1,8 @@
 #include "admin/http/listing.h"
 
+#include "admin/http/parameters.h"
+#include "admin/http/reply.h"
+
 static int by_name(const void *a, const void *b) {
     return strcmp(((const struct listed *)a)->name, ((const struct listed *)b)->name);
 }
@@ -15,7 +18,7 @@ static void sort(listing *entries) {
 void reply_listing(struct request *request, listing *entries,
                    void (*write_entry)(struct writer *writer, const void *value)) {
     int64_t limit = QUERY_LIMIT_DEFAULT;
-    if (request_integer(request, "limit", 1, QUERY_LIMIT_MAX, &limit)) {
+    if (parameter_integer(request, "limit", 1, QUERY_LIMIT_MAX, &limit)) {
         const char *after = request_parameter(request, "after");
         sort(entries);
         size_t next = 0;

@@ -1,14 +1,10 @@
-#include "admin/http/idempotency.h"
+#include "admin/http/reply.h"
+
 #include "admin/http/server.h"
-#include "admin/routes/table.h"
 #include "base/text.h"
 #include "protocol/info.h"
 
-enum {
-    STREAM_PIECE_BYTES = 16 * 1024,
-    SMALL_REPLY_BYTES_MAX = 256 * 1024,
-    UNREAD_REPLIES_BYTES_MAX = 64 << 20
-};
+enum { SMALL_REPLY_BYTES_MAX = 256 * 1024, UNREAD_REPLIES_BYTES_MAX = 64 << 20 };
 
 /* Any other reason is a refused action: 409. */
 static const unsigned statuses[REASON_COUNT] = {
@@ -48,6 +44,23 @@ static void log_change(const struct request *request) {
     app_save(app, &(struct record){.kind = RECORD_ADMIN_LOG, .admin_log = line});
 }
 
+/* Saves a success for idempotency.c to repeat, and lets go of the key. */
+static void save_receipt(struct request *request) {
+    struct reply *reply = &request->reply;
+    if (request->receipt.key && reply->status < 300) {
+        const char *body = reply->body_to_keep ? reply->body_to_keep : buffer_text(&reply->body);
+        struct receipt_record receipt = {
+            .scope = request->receipt.scope,
+            .key = request->receipt.key,
+            .fingerprint = request->receipt.fingerprint,
+            .answer = arena_format(&request->arena, "%u %s", reply->status, body),
+            .at_ms = app_now_ms(request->admin->app),
+        };
+        app_save(request->admin->app, &(struct record){.kind = RECORD_RECEIPT, .receipt = receipt});
+    }
+    request->receipt.key = NULL;
+}
+
 /* A reply stays in memory until its client has read it all. One that tells of a change must go out
  * whatever its size, and so must each caller's first large one: nobody is refused for another's. */
 static bool lacks_room(const struct request *request, unsigned status) {
@@ -75,7 +88,7 @@ void reply_with(struct request *request, unsigned status) {
     }
     reply->status = status;
     if (status < 300 && reply->log_detail && !request->dry_run) log_change(request);
-    receipt_end(request);
+    save_receipt(request);
     /* Pages and monitoring tell of no change, and must work when the disk is slow. */
     if (text_starts_with(request->path, API_ROOT))
         reply->round = app_pending_round(request->admin->app);
@@ -128,38 +141,4 @@ void reply_page_end(struct request *request, const char *next) {
     write_text(&request->writer, "next", next);
     write_object_end(&request->writer);
     reply_ok(request);
-}
-
-static void add_headers(struct MHD_Response *response, const struct reply *reply) {
-    const struct header usual[] = {
-        {"Cache-Control", reply->caching ? reply->caching : "no-store"},
-        {"Content-Security-Policy",
-         reply->policy ? reply->policy : "default-src 'none'; frame-ancestors 'none'"},
-        {"X-Content-Type-Options", "nosniff"},
-        {"Referrer-Policy", "same-origin"},
-    };
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        MHD_add_response_header(response, usual[i].name, usual[i].value);
-    if (reply->media_type || reply->body.size)
-        MHD_add_response_header(response, "Content-Type",
-                                reply->media_type ? reply->media_type : "application/json");
-    EACH(const struct header, header, reply->headers) {
-        MHD_add_response_header(response, header->name, header->value);
-    }
-}
-
-enum MHD_Result reply_send(struct request *request) {
-    struct reply *reply = &request->reply;
-    request->stream.reading = request->stream.open;
-    struct MHD_Response *response =
-        request->stream.open ? MHD_create_response_from_callback(
-                                   MHD_SIZE_UNKNOWN, STREAM_PIECE_BYTES, stream_read, request, NULL)
-                             : MHD_create_response_from_buffer(reply->body.size, reply->body.bytes,
-                                                               MHD_RESPMEM_PERSISTENT);
-    if (!response) return MHD_NO;
-    add_headers(response, reply);
-    enum MHD_Result queued = MHD_queue_response(request->connection, reply->status, response);
-    MHD_destroy_response(response);
-    request->admin->replies[reply->status / 100 - 1]++;
-    return queued;
 }

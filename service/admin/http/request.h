@@ -49,11 +49,11 @@ struct request {
     request_step *step;  /* To run next, or NULL. */
     request_step *retry; /* Becomes `step` when any other request is answered. */
     bool suspended;
-    bool cut_short; /* Refused before its body was read. */
-    bool querying;  /* A stream's query is out. */
+    bool refused_early; /* Refused before its body was read. */
+    bool querying;      /* A stream's query is out. */
     /* Requests read the whole pack in turns, and one holds its turn until it is answered. */
     enum { PACK_TURN_NONE, PACK_TURN_AWAITED, PACK_TURN_HELD } pack_turn;
-    struct pack_reading *pack_reading;
+    struct pack_read *pack_read;
 
     struct {
         const char *scope;
@@ -76,10 +76,6 @@ struct request {
 /* Each is NULL when absent. */
 const char *request_header(const struct request *request, const char *name);
 const char *request_parameter(const struct request *request, const char *name);
-/* These two refuse the request, and return false, if the parameter is there and malformed. */
-bool request_flag(struct request *request, const char *name, bool *flag);
-bool request_integer(struct request *request, const char *name, int64_t least, int64_t most,
-                     int64_t *integer);
 bool request_is_read(const struct request *request);
 /* Has a success logged, with the JSON body as its detail. */
 void request_log_body(struct request *request);
@@ -95,30 +91,7 @@ void requests_retry(struct admin *admin);
 
 /* Zeroed storage that lasts as long as the request. `release`, or NULL, frees what it holds. */
 NEVER_NULL void *request_state(struct request *request, size_t size, void (*release)(void *state));
-/* Asks request->query_task.query. A refusal answers the request, and `then` follows otherwise. */
-void request_query(struct request *request, request_step *then);
-
-/* Work on the reply, and then one call that answers. */
-void reply_header(struct request *request, const char *name, const char *value);
-/* Sets the ETag, and answers 304 if the client has that already. */
-bool reply_if_unchanged(struct request *request, const char *etag);
-/* A success also puts its receipt and its line of the admin log in the round that is filling: so
- * answer from the callback that made the change. */
-void reply_with(struct request *request, unsigned status);
-void reply_ok(struct request *request);
-/* Returns false, for `return reply_error(...)`. */
-PRINTF_LIKE(3)
-bool reply_error(struct request *request, enum reason reason, const char *format, ...);
-/* `problems` may be NULL. */
-void reply_refusal(struct request *request, const struct refusal *refusal,
-                   const struct problems *problems);
-/* For a refusal with more to say: between these, write `errors` and any other members. */
-void reply_refusal_begin(struct request *request, const struct refusal *refusal);
-void reply_refusal_end(struct request *request, const struct refusal *refusal);
-
-/* A page: between these, write its entries. */
-void reply_page_begin(struct request *request);
-void reply_page_end(struct request *request, const char *next);
-
-/* Hands the reply to libmicrohttpd. */
-enum MHD_Result reply_send(struct request *request);
+/* libmicrohttpd leaves a suspended connection alone until it is resumed. */
+void request_suspend(struct request *request);
+/* Lets a suspended request go on, in a moment. */
+void request_resume(struct request *request);

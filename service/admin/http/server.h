@@ -1,8 +1,10 @@
-/* What the files of the admin port share. */
+/* The state of the admin port. http/ takes a request from its socket to a route's handler, and the
+ * reply back; the handlers are in routes/. */
 #pragma once
 
 #include "admin/admin.h"
-#include "admin/http/request.h"
+#include "admin/http/reply.h"
+#include "admin/http/router.h"
 #include "admin/routes/live.h"
 #include "admin/routes/stats.h"
 #include "auth/address.h"
@@ -15,6 +17,9 @@ struct admin {
     struct admin_options options;
     int port;
     int64_t started_ms;
+
+    route_list routes;
+    const struct route *pages;
 
     struct access access;
     struct proxies proxies;
@@ -30,8 +35,9 @@ struct admin {
     struct MHD_Daemon *daemon;
     struct observer observer;
     uv_poll_t sockets;
-    uv_timer_t wake, tick, second;
-    pointer_vec requests, peers, lingerers;
+    uv_async_t wake;
+    uv_timer_t tick, second;
+    pointer_vec requests, connections, lingering;
     size_t body_bytes, body_values; /* Of all requests. */
 
     struct {
@@ -50,13 +56,15 @@ enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connectio
                                  size_t *piece_size, void **state);
 void exchange_complete(void *context, struct MHD_Connection *connection, void **state,
                        enum MHD_RequestTerminationCode code);
-void request_suspend(struct request *request);
-/* Lets a suspended request go on, in a moment. */
-void request_resume(struct request *request);
 /* Frees the requests that have closed and have no work out. */
 void exchange_sweep(struct admin *admin);
 
-/* admin.c: has libmicrohttpd run before the loop next sleeps. */
-void admin_wake(struct admin *admin);
+/* Has libmicrohttpd run before the loop next sleeps. */
+static inline void admin_wake(struct admin *admin) {
+    if (!uv_is_closing((uv_handle_t *)&admin->wake)) uv_async_send(&admin->wake);
+}
+
 /* Starts the tick that feeds streams and gives up reads that nobody waits for. */
-void admin_keep_ticking(struct admin *admin);
+static inline void admin_keep_ticking(struct admin *admin) {
+    if (!uv_is_active((uv_handle_t *)&admin->tick)) uv_timer_again(&admin->tick);
+}

@@ -22,7 +22,7 @@ static void hold(struct request *request) {
     if (stream->holds.count && stream->holds.at[stream->holds.count - 1].round == added.round)
         stream->holds.count--;
     VEC_PUSH(stream->holds, added);
-    stream->spoke_ms = app_now_ms(request->admin->app);
+    stream->last_entry_ms = app_now_ms(request->admin->app);
 }
 
 static void release(struct request *request) {
@@ -149,7 +149,7 @@ void stream_tick(struct request *request) {
 
     if (!stream->ending && stream->sent == stream->saved) {
         if (stream->refill) stream->refill(request);
-        if (now_ms - stream->spoke_ms >= HEARTBEAT_MS) {
+        if (now_ms - stream->last_entry_ms >= HEARTBEAT_MS) {
             buffer_add_text(&stream->bytes, ":\n\n");
             hold(request);
         }

@@ -24,7 +24,7 @@ struct stream {
     struct buffer bytes;
     size_t sent, saved; /* Up to `saved`, the bytes tell only of what is on disk. */
     VEC(struct stream_hold) holds;
-    int64_t spoke_ms;
+    int64_t last_entry_ms;
     /* For a stream that fetches its own entries: called each tick that finds it drained. */
     void (*refill)(struct request *request);
 };

@@ -21,7 +21,7 @@ static void write_account(struct writer *writer, const void *value) {
     write_object_end(writer);
 }
 
-void list_accounts(struct request *request) {
+void handle_list_accounts(struct request *request) {
     listing entries = {0};
     MAP_EACH(const struct account, account, &request->admin->access.accounts) {
         VEC_PUSH(entries, (struct listed){account->name, account});
@@ -53,7 +53,7 @@ static void finish_creating(struct request *request) {
             MHD_HTTP_CREATED);
 }
 
-void create_account(struct request *request) {
+void handle_create_account(struct request *request) {
     struct refusal refusal;
     if (!account_name_check(json_text(request->json, "name", ""), &refusal))
         reply_refusal(request, &refusal, NULL);
@@ -71,7 +71,7 @@ static const struct account *named_account(struct request *request) {
     return account;
 }
 
-static bool can_be_spared(struct request *request, const struct account *account) {
+static bool is_not_last_admin(struct request *request, const struct account *account) {
     return !access_is_last_admin(&request->admin->access, account) ||
            reply_error(request, REASON_IN_USE, "%s is the last admin. Make another first.",
                        account->name);
@@ -83,13 +83,13 @@ static void finish_updating(struct request *request) {
     const struct account *account = named_account(request);
     if (!account) return;
     enum role role = asked_role(request, account->role);
-    if (role != ROLE_ADMIN && !can_be_spared(request, account)) return;
+    if (role != ROLE_ADMIN && !is_not_last_admin(request, account)) return;
     access_put_account(access, account->name, role, work ? work->hash : NULL, 0);
     if (work) access_end_sessions(access, account->name, request->caller.digest);
     reply_account(request, account, MHD_HTTP_OK);
 }
 
-void update_account(struct request *request) {
+void handle_update_account(struct request *request) {
     const char *password = json_text(request->json, "password", NULL);
     if (password)
         passwords_work(request,
@@ -98,9 +98,9 @@ void update_account(struct request *request) {
         finish_updating(request);
 }
 
-void delete_account(struct request *request) {
+void handle_delete_account(struct request *request) {
     const struct account *account = named_account(request);
-    if (!account || !can_be_spared(request, account)) return;
+    if (!account || !is_not_last_admin(request, account)) return;
     access_delete_account(&request->admin->access, request->id);
     request->reply.log_detail = "{}";
     reply_with(request, MHD_HTTP_NO_CONTENT);
@@ -129,7 +129,7 @@ static const char *describe_key(struct request *request, const struct credential
     return kept;
 }
 
-void list_keys(struct request *request) {
+void handle_list_keys(struct request *request) {
     listing entries = {0};
     MAP_EACH(const struct credential_record, key, &request->admin->access.keys) {
         VEC_PUSH(entries, (struct listed){key->id, key});
@@ -137,7 +137,7 @@ void list_keys(struct request *request) {
     reply_listing(request, &entries, write_listed_key);
 }
 
-void create_key(struct request *request) {
+void handle_create_key(struct request *request) {
     struct access *access = &request->admin->access;
     if (access->keys.count >= KEYS_MAX) {
         reply_error(request, REASON_LIMIT_REACHED, "There are %d keys already.", KEYS_MAX);
@@ -152,7 +152,7 @@ void create_key(struct request *request) {
     reply_with(request, MHD_HTTP_CREATED);
 }
 
-void revoke_key(struct request *request) {
+void handle_revoke_key(struct request *request) {
     const struct credential_record *key = map_get(&request->admin->access.keys, request->id);
     if (!key) {
         reply_error(request, REASON_NOT_FOUND, "There is no key with that id.");

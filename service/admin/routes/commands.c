@@ -1,5 +1,4 @@
 /* Routes that are a command to the world: rooms and players. */
-#include "admin/http/server.h"
 #include "admin/routes/table.h"
 #include "protocol/info.h"
 
@@ -34,7 +33,7 @@ static void on_reply(struct client *client, const struct command *command,
 
 static const struct client_calls calls = {.reply = on_reply};
 
-void run_command(struct request *request) {
+void handle_command(struct request *request) {
     struct app *app = request->admin->app;
     struct command command = {.type = request->route->command,
                               .actor = request->caller.name,

@@ -15,49 +15,49 @@ static uint64_t hash_part(uint64_t hash, const cJSON *part) {
     return hash_integer(hash, part && part->child ? json_hash(part) : 0);
 }
 
-void rules_etag(const struct catalogue *catalogue, char etag[ETAG_SIZE]) {
+void content_rules_etag(const struct catalogue *catalogue, char etag[ETAG_SIZE]) {
     uint64_t hash = hash_part(0, json_get(catalogue->pack, "rules"));
     etag_of_hash(hash_part(hash, json_get(catalogue->pack, "encumbrance")), etag);
 }
 
-bool refuse_missing_definition(const struct request *request, struct refusal *refusal) {
+bool content_refuse_missing(const struct request *request, struct refusal *refusal) {
     return refuse(refusal, REASON_NOT_FOUND, "There is no \"%s\" among the %s.", request->id,
                   collection_names[request->collection]);
 }
 
-struct pack_reading {
+struct pack_read {
     struct content_job job;
     struct request *request;
     void (*work)(struct request *request, const struct catalogue *catalogue);
     request_step *then;
 };
 
-static void do_reading(struct content_job *job, const struct catalogue *present) {
-    struct pack_reading *reading = CONTAINER_OF(job, struct pack_reading, job);
+static void read_on_worker(struct content_job *job, const struct catalogue *present) {
+    struct pack_read *reading = CONTAINER_OF(job, struct pack_read, job);
     reading->work(reading->request, present);
 }
 
-static void end_reading(struct content_job *job) {
-    struct pack_reading *reading = CONTAINER_OF(job, struct pack_reading, job);
+static void finish_read(struct content_job *job) {
+    struct pack_read *reading = CONTAINER_OF(job, struct pack_read, job);
     reading->then(reading->request);
 }
 
-static bool is_in_line(const struct request *request) {
+static bool is_queued(const struct request *request) {
     return request->pack_turn != PACK_TURN_NONE && request->connection && !request->reply.status;
 }
 
-static size_t line_length(const struct admin *admin) {
+static size_t queue_length(const struct admin *admin) {
     size_t length = 0;
-    EACH(void *, it, admin->requests) length += is_in_line(*it);
+    EACH(void *, it, admin->requests) length += is_queued(*it);
     return length;
 }
 
 /* The holder of the turn, or else the oldest that waits for it. */
-static const struct request *first_in_line(const struct admin *admin) {
+static const struct request *first_queued(const struct admin *admin) {
     const struct request *first = NULL;
     EACH(void *, it, admin->requests) {
         const struct request *other = *it;
-        if (is_in_line(other) && (!first || other->pack_turn == PACK_TURN_HELD)) first = other;
+        if (is_queued(other) && (!first || other->pack_turn == PACK_TURN_HELD)) first = other;
     }
     return first;
 }
@@ -66,30 +66,30 @@ static const struct request *first_in_line(const struct admin *admin) {
  * one at a time, so that a save waits for one read at most. */
 static void take_turn(struct request *request) {
     struct admin *admin = request->admin;
-    if (first_in_line(admin) != request) {
+    if (first_queued(admin) != request) {
         request->retry = take_turn;
         admin_keep_ticking(admin);
         return;
     }
     request->pack_turn = PACK_TURN_HELD;
-    if (!content_enqueue(&admin->content, &request->pack_reading->job)) reply_content_busy(request);
+    if (!content_enqueue(&admin->content, &request->pack_read->job)) content_reply_busy(request);
 }
 
 void content_read(struct request *request,
                   void (*work)(struct request *request, const struct catalogue *catalogue),
                   request_step *then) {
-    if (!request->pack_turn && line_length(request->admin) >= CONTENT_JOBS_MAX) {
-        reply_content_busy(request);
+    if (!request->pack_turn && queue_length(request->admin) >= CONTENT_JOBS_MAX) {
+        content_reply_busy(request);
         return;
     }
-    request->pack_reading = ARENA_NEW(&request->arena, struct pack_reading, 1);
-    *request->pack_reading =
-        (struct pack_reading){{.work = do_reading, .done = end_reading}, request, work, then};
+    request->pack_read = ARENA_NEW(&request->arena, struct pack_read, 1);
+    *request->pack_read =
+        (struct pack_read){{.work = read_on_worker, .done = finish_read}, request, work, then};
     if (!request->pack_turn) request->pack_turn = PACK_TURN_AWAITED;
     take_turn(request);
 }
 
-void reply_content_busy(struct request *request) {
+void content_reply_busy(struct request *request) {
     reply_error(request, REASON_OVERLOADED, "%d requests for content are waiting already.",
                 CONTENT_JOBS_MAX);
 }
@@ -101,7 +101,7 @@ static void write_pack(struct request *request, const struct catalogue *catalogu
     write_json(&request->writer, NULL, catalogue->pack);
 }
 
-void get_content(struct request *request) {
+void handle_get_content(struct request *request) {
     char etag[ETAG_SIZE];
     content_etag(app_catalogue(request->admin->app), etag);
     if (etag_listed(request_header(request, "If-None-Match"), etag))
@@ -118,10 +118,10 @@ static void write_part(struct writer *writer, const cJSON *pack, const char *key
         write_raw(writer, key, otherwise);
 }
 
-void get_rules(struct request *request) {
+void handle_get_rules(struct request *request) {
     const struct catalogue *catalogue = app_catalogue(request->admin->app);
     char etag[ETAG_SIZE];
-    rules_etag(catalogue, etag);
+    content_rules_etag(catalogue, etag);
     if (reply_if_unchanged(request, etag)) return;
     write_object(&request->writer, NULL);
     write_part(&request->writer, catalogue->pack, "rules", "{}");
@@ -134,7 +134,7 @@ static void write_source(struct writer *writer, const void *source) {
     write_json(writer, NULL, source);
 }
 
-void list_definitions(struct request *request) {
+void handle_list_definitions(struct request *request) {
     listing entries = {0};
     definition_list all = app_catalogue(request->admin->app)->definitions[request->collection];
     EACH(const struct definition *const, it, all) {
@@ -149,13 +149,13 @@ static const struct definition *named_definition(struct request *request) {
         catalogue_find(app_catalogue(request->admin->app), request->collection, request->id);
     if (!definition) {
         struct refusal refusal;
-        refuse_missing_definition(request, &refusal);
+        content_refuse_missing(request, &refusal);
         reply_refusal(request, &refusal, NULL);
     }
     return definition;
 }
 
-void get_definition(struct request *request) {
+void handle_get_definition(struct request *request) {
     const struct definition *definition = named_definition(request);
     if (!definition) return;
     char etag[ETAG_SIZE];
@@ -174,6 +174,6 @@ static void write_references(struct request *request, const struct catalogue *ca
     cJSON_Delete(references);
 }
 
-void list_references(struct request *request) {
+void handle_list_references(struct request *request) {
     if (named_definition(request)) content_read(request, write_references, reply_ok);
 }

@@ -5,13 +5,13 @@
 
 /* Safe on any thread. */
 void content_etag(const struct catalogue *catalogue, char etag[ETAG_SIZE]);
-void rules_etag(const struct catalogue *catalogue, char etag[ETAG_SIZE]);
+void content_rules_etag(const struct catalogue *catalogue, char etag[ETAG_SIZE]);
 /* False, having set `refusal`. */
-bool refuse_missing_definition(const struct request *request, struct refusal *refusal);
+bool content_refuse_missing(const struct request *request, struct refusal *refusal);
 
 /* Runs `work` on a worker, where it may write the request's reply and state; then, on the loop,
  * `then`. Refuses the request if too much is waiting. */
 void content_read(struct request *request,
                   void (*work)(struct request *request, const struct catalogue *catalogue),
                   request_step *then);
-void reply_content_busy(struct request *request);
+void content_reply_busy(struct request *request);

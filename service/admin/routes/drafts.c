@@ -19,7 +19,7 @@ static bool etag_of_pack(const struct request *request, const struct catalogue *
 static bool etag_of_rules(const struct request *request, const struct catalogue *catalogue,
                           char etag[ETAG_SIZE]) {
     (void)request;
-    rules_etag(catalogue, etag);
+    content_rules_etag(catalogue, etag);
     return true;
 }
 
@@ -70,7 +70,7 @@ static cJSON *draft_whole(struct save *save, const struct catalogue *present) {
     return take_body(save);
 }
 
-void put_content(struct request *request) {
+void handle_put_content(struct request *request) {
     static const struct save_kind kind = {draft_whole, etag_of_pack, SENT_PACK};
     save_start(request, &kind, NULL);
 }
@@ -95,7 +95,7 @@ static void restore(struct request *request) {
     save_start(request, &kind, NULL);
 }
 
-void restore_revision(struct request *request) {
+void handle_restore_revision(struct request *request) {
     query_revision(request, restore);
 }
 
@@ -136,8 +136,8 @@ static bool expectations_hold(struct save *save, const cJSON *expect,
     struct refusal *refusal = &save->edit.refusal;
     if (expect && !cJSON_IsObject(expect))
         return refuse(refusal, REASON_BAD_REQUEST, "expect must be an object.");
-    cJSON *conflicts = save->evidence = cJSON_CreateArray();
-    save->evidence_name = "conflicts";
+    cJSON *conflicts = save->refusal_extra = cJSON_CreateArray();
+    save->refusal_extra_name = "conflicts";
     JSON_EACH(part, expect) {
         int collection = text_index(collection_names, COLLECTION_COUNT, part->string);
         const cJSON *current = json_get(present->pack, part->string);
@@ -155,7 +155,7 @@ static bool expectations_hold(struct save *save, const cJSON *expect,
         return refuse(refusal, REASON_STALE,
                       "Some of it has changed since it was read, so nothing was saved.");
     cJSON_Delete(conflicts);
-    save->evidence = NULL;
+    save->refusal_extra = NULL;
     return true;
 }
 
@@ -167,7 +167,7 @@ static cJSON *draft_patched(struct save *save, const struct catalogue *present) 
     return fresh ? pack_merged_taking(present->pack, take_body(save)) : NULL;
 }
 
-void patch_content(struct request *request) {
+void handle_patch_content(struct request *request) {
     static const struct save_kind kind = {draft_patched, etag_of_pack, SENT_PATCH};
     save_start(request, &kind, NULL);
 }
@@ -184,7 +184,7 @@ static cJSON *draft_rules(struct save *save, const struct catalogue *present) {
     return pack_merged_taking(present->pack, take_body(save));
 }
 
-void put_rules(struct request *request) {
+void handle_put_rules(struct request *request) {
     static const struct save_kind kind = {draft_rules, etag_of_rules, SENT_PATCH};
     save_start(request, &kind, NULL);
 }
@@ -207,7 +207,7 @@ static cJSON *draft_definition(struct save *save, const struct catalogue *presen
     return pack;
 }
 
-void put_definition(struct request *request) {
+void handle_put_definition(struct request *request) {
     static const struct save_kind kind = {draft_definition, etag_of_definition, SENT_DEFINITION};
     save_start(request, &kind, NULL);
 }
@@ -216,7 +216,7 @@ static bool can_be_archived(struct save *save, const struct catalogue *present) 
     const struct request *request = save->request;
     struct refusal *refusal = &save->edit.refusal;
     const struct definition *found = catalogue_find(present, request->collection, request->id);
-    if (!found) return refuse_missing_definition(request, refusal);
+    if (!found) return content_refuse_missing(request, refusal);
     if (!pack_find(present->pack, request->collection, request->id))
         return refuse(refusal, REASON_IN_USE, "\"%s\" is built in.", request->id);
     if (found->archived) return true;
@@ -226,8 +226,8 @@ static bool can_be_archived(struct save *save, const struct catalogue *present) 
         cJSON_Delete(references);
         return true;
     }
-    save->evidence = references;
-    save->evidence_name = "references";
+    save->refusal_extra = references;
+    save->refusal_extra_name = "references";
     return refuse(refusal, REASON_IN_USE, "Other content refers to \"%s\", first at %s.",
                   request->id, json_text(references->child, "path", ""));
 }
@@ -239,7 +239,7 @@ static cJSON *draft_archived(struct save *save, const struct catalogue *present)
     return pack;
 }
 
-void archive_definition(struct request *request) {
+void handle_archive_definition(struct request *request) {
     static const struct save_kind kind = {draft_archived, etag_of_definition, SENT_DEFINITION};
     save_start(request, &kind, NULL);
 }
@@ -265,7 +265,7 @@ static enum MHD_Result add_option(void *options, enum MHD_ValueKind kind, const 
     return MHD_YES;
 }
 
-void import_file(struct request *request) {
+void handle_import_file(struct request *request) {
     static const struct save_kind kind = {draft_imported, etag_of_pack, SENT_FILE};
     cJSON *options = cJSON_CreateObject();
     MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, add_option, options);

@@ -1,7 +1,6 @@
 /* The event feed. Its stream is the same query as its pages, asked again whenever the reader has
  * caught up and something has been saved: so the two cannot disagree, and a slow reader costs no
  * memory. */
-#include "admin/http/server.h"
 #include "admin/routes/queries.h"
 #include "admin/routes/table.h"
 #include "base/text.h"
@@ -48,7 +47,7 @@ static void on_page(struct query_task *query_task) {
         stream_page(request);
 }
 
-static void ask_again(struct request *request) {
+static void query_again(struct request *request) {
     struct app *app = request->admin->app;
     struct feed *feed = request->state;
     if (request->querying || (!feed->more && feed->asked_at == app_pending_round(app))) return;
@@ -63,10 +62,10 @@ static void ask_again(struct request *request) {
 static void start_stream(struct request *request) {
     if (!stream_allowed(request)) return;
     stream_page(request);
-    stream_open(request, ask_again);
+    stream_open(request, query_again);
 }
 
-void get_events(struct request *request) {
+void handle_get_events(struct request *request) {
     static const char *const types[] = {
         [FEED_ALL] = "", [FEED_LEDGER] = "item", [FEED_USES] = "use"};
     if (!query_from_request(request, QUERY_EVENTS)) return;
@@ -79,11 +78,11 @@ void get_events(struct request *request) {
     request->query_task.query.type = (enum feed_filter)type;
     const char *accept = request_header(request, "Accept"), *cursor = stream_cursor(request);
     if (!accept || !strstr(accept, "text/event-stream")) {
-        request_query(request, query_reply);
+        query_ask(request, query_reply);
         return;
     }
     struct feed *feed = request_state(request, sizeof *feed, free_feed);
     feed->asked_at = app_saved_round(request->admin->app);
     request->query_task.query.after = cursor && *cursor ? cursor : NULL;
-    request_query(request, start_stream);
+    query_ask(request, start_stream);
 }

@@ -1,6 +1,7 @@
 /* Content as a file to take away. */
 #include "import/export/export.h"
 
+#include "admin/http/parameters.h"
 #include "admin/routes/content.h"
 #include "admin/routes/table.h"
 #include "base/text.h"
@@ -81,11 +82,11 @@ static void fetch_next_icon(struct request *request) {
     app_query(request->admin->app, &request->query_task);
 }
 
-void export_content(struct request *request) {
+void handle_export_content(struct request *request) {
     const char *format = request_parameter(request, "format");
     const char *separator = request_parameter(request, "separator");
     bool csv = text_equal(format, "csv"), icons;
-    if (!request_flag(request, "icons", &icons)) return;
+    if (!parameter_flag(request, "icons", &icons)) return;
     if (format && !csv && !text_equal(format, "json")) {
         reply_error(request, REASON_BAD_REQUEST, "format must be json or csv.");
     } else if (separator && !text_equal(separator, ",") && !text_equal(separator, ";")) {

@@ -1,6 +1,5 @@
 #include "admin/routes/icons.h"
 
-#include "admin/http/server.h"
 #include "admin/routes/queries.h"
 #include "admin/routes/table.h"
 #include "base/hash.h"
@@ -37,7 +36,7 @@ void icon_save(struct app *app, const char *id, const void *bytes, size_t size) 
     app_save(app, &(struct record){.kind = RECORD_ICON, .icon = icon});
 }
 
-void upload_icon(struct request *request) {
+void handle_upload_icon(struct request *request) {
     const struct buffer *body = &request->body;
     const char *media_type = icon_media_type(body->bytes, body->size);
     if (!media_type) {
@@ -71,6 +70,6 @@ static void reply_icon(struct request *request) {
     reply_ok(request);
 }
 
-void get_icon(struct request *request) {
-    if (query_from_request(request, QUERY_ICON)) request_query(request, reply_icon);
+void handle_get_icon(struct request *request) {
+    if (query_from_request(request, QUERY_ICON)) query_ask(request, reply_icon);
 }

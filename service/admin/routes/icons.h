@@ -3,8 +3,6 @@
 
 #include "app/app.h"
 
-enum { ICON_BYTES_MAX = 256 * 1024 };
-
 /* PNG, JPEG or WebP, as its bytes say; NULL for anything else, or if it is too large. */
 const char *icon_media_type(const void *bytes, size_t size);
 /* An upload's id is its hash. False if `id` is such a hash, of another picture. */

@@ -1,6 +1,5 @@
 #include "admin/routes/live.h"
 
-#include "admin/http/server.h"
 #include "admin/routes/table.h"
 #include "base/text.h"
 #include "protocol/encode.h"
@@ -52,7 +51,7 @@ void live_log_free(struct live_log *log) {
     for (size_t i = 0; i < LIVE_FAULTS_KEPT; i++) buffer_free(&log->faults[i]);
 }
 
-void list_faults(struct request *request) {
+void handle_list_faults(struct request *request) {
     struct live_log *log = &request->admin->live;
     reply_page_begin(request);
     for (uint64_t age = 1; age <= MIN(log->fault_count, LIVE_FAULTS_KEPT); age++)
@@ -61,17 +60,18 @@ void list_faults(struct request *request) {
     reply_page_end(request, NULL);
 }
 
-/* A watcher is a place in the ring, so a slow one costs nothing: it is told of a gap. */
-struct watcher {
+/* A subscriber is a position in the ring, so a slow one costs nothing: it is told of a gap. */
+struct subscriber {
     uint64_t seen; /* How many entries lie behind it. */
     const char *type;
     uint64_t room, player; /* Hashes, or 0 for any. */
 };
 
-static bool wants(const struct watcher *watcher, const struct live_entry *entry) {
-    if (watcher->type && !text_equal(watcher->type, entry->type)) return false;
-    return entry->type == save_type || ((!watcher->room || watcher->room == entry->room) &&
-                                        (!watcher->player || watcher->player == entry->player));
+static bool wants(const struct subscriber *subscriber, const struct live_entry *entry) {
+    if (subscriber->type && !text_equal(subscriber->type, entry->type)) return false;
+    return entry->type == save_type ||
+           ((!subscriber->room || subscriber->room == entry->room) &&
+            (!subscriber->player || subscriber->player == entry->player));
 }
 
 static uint64_t oldest_kept(const struct live_log *log) {
@@ -80,51 +80,52 @@ static uint64_t oldest_kept(const struct live_log *log) {
 
 /* An id names the run that gave it, since the count starts again with the server. */
 static void add_entry(struct request *request, const char *json, size_t size) {
-    const struct watcher *watcher = request->state;
+    const struct subscriber *subscriber = request->state;
     char id[48];
-    text_format(id, sizeof id, "%" PRId64 "-%" PRIu64, request->admin->started_ms, watcher->seen);
+    text_format(id, sizeof id, "%" PRId64 "-%" PRIu64, request->admin->started_ms,
+                subscriber->seen);
     stream_add(request, id, json, size);
 }
 
 static void skip_to_oldest(struct request *request) {
-    struct watcher *watcher = request->state;
+    struct subscriber *subscriber = request->state;
     char gap[64];
     text_format(gap, sizeof gap, "{\"type\":\"gap\",\"at_ms\":%" PRId64 "}",
                 app_now_ms(request->admin->app));
-    watcher->seen = oldest_kept(&request->admin->live);
+    subscriber->seen = oldest_kept(&request->admin->live);
     add_entry(request, gap, strlen(gap));
 }
 
 static void catch_up(struct request *request) {
     const struct live_log *log = &request->admin->live;
-    struct watcher *watcher = request->state;
-    if (watcher->seen < oldest_kept(log)) skip_to_oldest(request);
-    while (watcher->seen < log->entry_count) {
-        const struct live_entry *entry = &log->entries[watcher->seen++ % LIVE_ENTRIES_KEPT];
-        if (wants(watcher, entry)) add_entry(request, entry->json.bytes, entry->json.size);
+    struct subscriber *subscriber = request->state;
+    if (subscriber->seen < oldest_kept(log)) skip_to_oldest(request);
+    while (subscriber->seen < log->entry_count) {
+        const struct live_entry *entry = &log->entries[subscriber->seen++ % LIVE_ENTRIES_KEPT];
+        if (wants(subscriber, entry)) add_entry(request, entry->json.bytes, entry->json.size);
     }
 }
 
 /* False if the id is not one of this run's. */
-static bool resume_at(struct watcher *watcher, const struct admin *admin, const char *id) {
+static bool resume_at(struct subscriber *subscriber, const struct admin *admin, const char *id) {
     char *end;
     if (strtoll(id, &end, 10) != admin->started_ms || *end != '-') return false;
-    watcher->seen = strtoull(end + 1, &end, 10);
-    return !*end && watcher->seen <= admin->live.entry_count;
+    subscriber->seen = strtoull(end + 1, &end, 10);
+    return !*end && subscriber->seen <= admin->live.entry_count;
 }
 
-void watch_live(struct request *request) {
+void handle_watch_live(struct request *request) {
     if (!stream_allowed(request)) return;
     const struct live_log *log = &request->admin->live;
     const char *cursor = stream_cursor(request), *type = request_parameter(request, "type");
-    struct watcher *watcher = request_state(request, sizeof *watcher, NULL);
-    *watcher = (struct watcher){.seen = oldest_kept(log),
-                                .type = type && *type ? type : NULL,
-                                .room = hash_of(request_parameter(request, "room")),
-                                .player = hash_of(request_parameter(request, "player"))};
+    struct subscriber *subscriber = request_state(request, sizeof *subscriber, NULL);
+    *subscriber = (struct subscriber){.seen = oldest_kept(log),
+                                      .type = type && *type ? type : NULL,
+                                      .room = hash_of(request_parameter(request, "room")),
+                                      .player = hash_of(request_parameter(request, "player"))};
     if (text_equal(cursor, "now"))
-        watcher->seen = log->entry_count;
-    else if (cursor && *cursor && !resume_at(watcher, request->admin, cursor))
+        subscriber->seen = log->entry_count;
+    else if (cursor && *cursor && !resume_at(subscriber, request->admin, cursor))
         skip_to_oldest(request);
     add_entry(request, NULL, 0);
     catch_up(request);

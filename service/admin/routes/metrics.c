@@ -1,31 +1,31 @@
 /* The counters in Prometheus's text format. */
-#include "admin/http/server.h"
 #include "admin/routes/table.h"
 
 #include <inttypes.h>
 
 /* Prometheus's own convention: a counter's name, and only that, ends in _total. */
-static void introduce(struct buffer *out, const char *name, const char *type, const char *help) {
+static void add_help_and_type(struct buffer *out, const char *name, const char *type,
+                              const char *help) {
     if (!type) type = strstr(name, "_total") ? "counter" : "gauge";
     buffer_format(out, "# HELP latch_%s %s\n# TYPE latch_%s %s\n", name, help, name, type);
 }
 
 static void add_number(struct buffer *out, const char *name, uint64_t value, const char *help) {
-    introduce(out, name, NULL, help);
+    add_help_and_type(out, name, NULL, help);
     buffer_format(out, "latch_%s %" PRIu64 "\n", name, value);
 }
 
 static void add_family(struct buffer *out, const char *name, const char *label,
                        const char *const *labels, const uint64_t *values, size_t count,
                        const char *help) {
-    introduce(out, name, NULL, help);
+    add_help_and_type(out, name, NULL, help);
     for (size_t i = 0; i < count; i++)
         buffer_format(out, "latch_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, labels[i], values[i]);
 }
 
 static void add_histogram(struct buffer *out, const char *name, const struct histogram *histogram,
                           const char *help) {
-    introduce(out, name, "histogram", help);
+    add_help_and_type(out, name, "histogram", help);
     uint64_t so_far = 0;
     for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++) {
         so_far += histogram->buckets[i];
@@ -76,19 +76,19 @@ static void add_app(struct buffer *out, const struct app_stats *app) {
 static void add_process(struct buffer *out, const struct admin *admin) {
     size_t resident = 0;
     uv_resident_set_memory(&resident);
-    introduce(out, "build_info", NULL, "The version that is running.");
+    add_help_and_type(out, "build_info", NULL, "The version that is running.");
     buffer_add_text(out, "latch_build_info{version=\"" LATCH_VERSION "\"} 1\n");
     add_number(out, "start_time_seconds", (uint64_t)admin->started_ms / 1000, "Since 1970.");
     add_number(out, "resident_memory_bytes", resident, "Memory in use.");
     add_number(out, "content_revision", (uint64_t)app_catalogue(admin->app)->revision,
                "The revision in use.");
-    add_number(out, "http_connections", admin->peers.count, "Open on the admin port.");
+    add_number(out, "http_connections", admin->connections.count, "Open on the admin port.");
     add_number(out, "http_body_bytes", admin->body_bytes, "Request bodies in memory.");
     add_family(out, "http_responses_total", "status", (const char *[]){"2xx", "3xx", "4xx", "5xx"},
                admin->replies + 1, 4, "Answers of the admin port.");
 }
 
-void get_metrics(struct request *request) {
+void handle_get_metrics(struct request *request) {
     struct counters now = stats_now(request->admin);
     add_game_port(&request->reply.body, &now.gateway);
     add_app(&request->reply.body, &now.app);

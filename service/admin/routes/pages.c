@@ -48,7 +48,7 @@ static const char *page_policy(struct request *request) {
                         game);
 }
 
-void get_page(struct request *request) {
+void handle_get_page(struct request *request) {
     const char *path = request->path + (*request->path == '/');
     const struct asset *asset = asset_find(arena_format(&request->arena, "web/%s", path));
     /* What does not look like a file is a place within a page. */
@@ -65,7 +65,7 @@ void get_page(struct request *request) {
     reply_asset(request, asset);
 }
 
-void get_schema(struct request *request) {
+void handle_get_schema(struct request *request) {
     static const char *const endings[] = {"", ".json", ".schema.json"};
     const struct asset *asset = NULL;
     for (size_t i = 0; !asset && i < COUNT_OF(endings); i++)

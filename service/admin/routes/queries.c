@@ -1,6 +1,6 @@
 #include "admin/routes/queries.h"
 
-#include "admin/http/server.h"
+#include "admin/http/parameters.h"
 #include "admin/routes/table.h"
 #include "protocol/answers.h"
 
@@ -12,7 +12,7 @@ static const char *filter(struct request *request, const char *name) {
 
 bool query_from_request(struct request *request, enum query_kind kind) {
     int64_t limit = 0;
-    if (!request_integer(request, "limit", 1, QUERY_LIMIT_MAX, &limit)) return false;
+    if (!parameter_integer(request, "limit", 1, QUERY_LIMIT_MAX, &limit)) return false;
     request->query_task.query = (struct query){
         .kind = kind,
         .id = request->id ? request->id : filter(request, "id"),
@@ -26,6 +26,23 @@ bool query_from_request(struct request *request, enum query_kind kind) {
         .now_ms = app_now_ms(request->admin->app),
     };
     return true;
+}
+
+static void on_answer(struct query_task *query_task) {
+    struct request *request = CONTAINER_OF(query_task, struct request, query_task);
+    if (query_task->answer.refusal.reason)
+        reply_refusal(request, &query_task->answer.refusal, NULL);
+    else
+        request->after_query(request);
+}
+
+void query_ask(struct request *request, request_step *then) {
+    answer_free(&request->query_task.answer);
+    request->query_task =
+        (struct query_task){.query = request->query_task.query, .done = on_answer};
+    request->after_query = then;
+    app_query(request->admin->app, &request->query_task);
+    admin_keep_ticking(request->admin);
 }
 
 void query_reply(struct request *request) {
@@ -44,8 +61,8 @@ void query_reply(struct request *request) {
     }
 }
 
-void ask_database(struct request *request) {
-    if (query_from_request(request, request->route->query)) request_query(request, query_reply);
+void handle_query(struct request *request) {
+    if (query_from_request(request, request->route->query)) query_ask(request, query_reply);
 }
 
 void query_revision(struct request *request, request_step *then) {
@@ -62,10 +79,10 @@ void query_revision(struct request *request, request_step *then) {
         VEC_PUSH(task->answer.rows, (struct answer_row){.record.revision = before_any});
         then(request);
     } else {
-        request_query(request, then);
+        query_ask(request, then);
     }
 }
 
-void get_revision(struct request *request) {
+void handle_get_revision(struct request *request) {
     query_revision(request, query_reply);
 }

@@ -1,5 +1,4 @@
 /* One room, live: the stream is a client of the app, and hears what a host would. */
-#include "admin/http/server.h"
 #include "admin/routes/table.h"
 #include "protocol/encode.h"
 
@@ -38,7 +37,7 @@ static void on_dismiss(struct client *client, enum dismissal reason) {
 
 static const struct client_calls calls = {on_reply, on_event, on_flush, on_dismiss};
 
-void watch_room(struct request *request) {
+void handle_watch_room(struct request *request) {
     request->client = (struct client){.calls = &calls, .kind = CLIENT_ADMIN};
     app_submit(request->admin->app, &request->client,
                &(struct command){

@@ -3,6 +3,7 @@
 #include "admin/http/body.h"
 #include "admin/routes/content.h"
 #include "admin/routes/icons.h"
+#include "admin/routes/queries.h"
 #include "base/text.h"
 #include "protocol/answers.h"
 
@@ -26,7 +27,7 @@ static bool preconditions_hold(struct save *save, const struct catalogue *presen
     return true;
 }
 
-static bool icons_are_sound(struct save *save) {
+static bool icons_are_valid(struct save *save) {
     EACH(const struct icon_file, icon, save->import->icons) {
         if (!icon_media_type(icon->bytes, icon->size))
             return refuse(&save->edit.refusal, REASON_INVALID_CONTENT,
@@ -52,7 +53,7 @@ static cJSON *draft(struct content_edit *edit, const struct catalogue *present) 
     if (save->request->body.size > LARGE_BODY_BYTES) mem_give_back();
     cJSON *pack = preconditions_hold(save, present) ? save->kind->draft(save, present) : NULL;
     forget_body(save);
-    if (!pack || !save->import || icons_are_sound(save)) return pack;
+    if (!pack || !save->import || icons_are_valid(save)) return pack;
     cJSON_Delete(pack);
     return NULL;
 }
@@ -123,7 +124,7 @@ static void reply_refused(struct save *save) {
         import_write(&request->writer, save->import);
     else
         write_faults(&request->writer, &save->edit);
-    write_json(&request->writer, save->evidence_name, save->evidence);
+    write_json(&request->writer, save->refusal_extra_name, save->refusal_extra);
     reply_refusal_end(request, &save->edit.refusal);
 }
 
@@ -157,7 +158,7 @@ static void answer(struct save *save) {
     begin_answer(save);
     if (request->dry_run) {
         request->query_task.query = edit->impact;
-        request_query(request, reply_impact);
+        query_ask(request, reply_impact);
         return;
     }
 
@@ -179,8 +180,8 @@ static void finish(struct content_edit *edit) {
     answer(save);
     import_free(save->import);
     save->import = NULL;
-    cJSON_Delete(save->evidence);
-    save->evidence = NULL;
+    cJSON_Delete(save->refusal_extra);
+    save->refusal_extra = NULL;
     body_drop(save->request);
 }
 
@@ -202,5 +203,5 @@ void save_start(struct request *request, const struct save_kind *kind, cJSON *op
                           .if_match = request_header(request, "If-Match"),
                           .if_none_match = request_header(request, "If-None-Match"),
                           .options = options};
-    if (!content_edit_submit(&request->admin->content, &save->edit)) reply_content_busy(request);
+    if (!content_edit_submit(&request->admin->content, &save->edit)) content_reply_busy(request);
 }

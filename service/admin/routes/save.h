@@ -27,8 +27,8 @@ struct save {
     cJSON *options; /* Of an import. */
     cJSON *body;    /* As parsed. Only on the worker, so that no two large ones are in memory. */
     struct import *import; /* Or NULL. Its icons are saved too. */
-    const char *evidence_name;
-    cJSON *evidence; /* Goes with a refusal, under that name. */
+    const char *refusal_extra_name;
+    cJSON *refusal_extra; /* Goes with a refusal, under that name. */
 };
 
 /* Queues it, and answers the request in the end. Takes `options`, which may be NULL. */

@@ -8,7 +8,7 @@
 static const char *const caller_kind_names[] = {
     [CALLER_ACCOUNT] = "account", [CALLER_KEY] = "key", [CALLER_SETUP] = "setup"};
 
-void get_session(struct request *request) {
+void handle_get_session(struct request *request) {
     const struct caller *caller = &request->caller;
     struct writer *writer = &request->writer;
     write_object(writer, NULL);
@@ -40,12 +40,12 @@ static void start_session(struct request *request, struct caller caller) {
     set_cookie(request, secret, SESSION_LIFE_S);
     request->caller = access_by_session(access, secret, now_ms);
     request->reply.log_detail = "{}";
-    get_session(request);
+    handle_get_session(request);
 }
 
 static void finish_sign_in(struct request *request) {
     const struct password_work *work = request->state;
-    if (note_guess(request, work->account, work->right))
+    if (guess_limits_record(request, work->account, work->right))
         start_session(request, access_by_account(&request->admin->access, work->account));
     else
         reply_error(request, REASON_UNAUTHORIZED, "The name or the password is wrong.");
@@ -53,19 +53,19 @@ static void finish_sign_in(struct request *request) {
 
 static void sign_in_by_key(struct request *request, const char *key) {
     struct caller caller = access_by_key(&request->admin->access, key);
-    if (note_guess(request, NULL, caller.kind != CALLER_NOBODY))
+    if (guess_limits_record(request, NULL, caller.kind != CALLER_NOBODY))
         start_session(request, caller);
     else
         reply_error(request, REASON_UNAUTHORIZED, "The key is wrong, or has been revoked.");
 }
 
-void sign_in(struct request *request) {
+void handle_sign_in(struct request *request) {
     const char *key = json_text(request->json, "key", NULL);
     const char *name = json_text(request->json, "name", NULL);
     const char *password = json_text(request->json, "password", NULL);
     if (key ? name || password : !name || !password)
         reply_error(request, REASON_BAD_REQUEST, "Send a name and a password, or else a key.");
-    else if ((!key && !passwords_admit(request, NULL)) || !may_guess(request, name))
+    else if ((!key && !passwords_admit(request, NULL)) || !guess_limits_allow(request, name))
         return;
     else if (key)
         sign_in_by_key(request, key);
@@ -74,7 +74,7 @@ void sign_in(struct request *request) {
                                     .account = name, .guess = password, .then = finish_sign_in});
 }
 
-void sign_out(struct request *request) {
+void handle_sign_out(struct request *request) {
     access_end_session(&request->admin->access, &request->caller);
     set_cookie(request, "", 0);
     reply_with(request, MHD_HTTP_NO_CONTENT);
@@ -97,17 +97,17 @@ static void finish_setup(struct request *request) {
 /* The holder of the link, or nobody, having refused the request. */
 static struct caller setup_caller(struct request *request) {
     if (request->caller.kind == CALLER_SETUP) return request->caller;
-    if (!awaits_setup(request) || !may_guess(request, NULL)) return (struct caller){0};
+    if (!awaits_setup(request) || !guess_limits_allow(request, NULL)) return (struct caller){0};
     struct caller caller =
         access_by_setup(&request->admin->access, json_text(request->json, "token", ""),
                         app_now_ms(request->admin->app));
-    if (!note_guess(request, NULL, caller.kind != CALLER_NOBODY))
+    if (!guess_limits_record(request, NULL, caller.kind != CALLER_NOBODY))
         reply_error(request, REASON_UNAUTHORIZED,
                     "The setup link is wrong or has expired. Restart the server for a new one.");
     return caller;
 }
 
-void set_up(struct request *request) {
+void handle_set_up(struct request *request) {
     struct caller caller = setup_caller(request);
     if (caller.kind == CALLER_NOBODY) return;
     const char *name = json_text(request->json, "name", "");
@@ -124,7 +124,7 @@ void set_up(struct request *request) {
 static void finish_password_change(struct request *request) {
     const struct password_work *work = request->state;
     struct access *access = &request->admin->access;
-    if (!note_guess(request, work->account, work->right)) {
+    if (!guess_limits_record(request, work->account, work->right)) {
         reply_error(request, REASON_FORBIDDEN, "The current password is wrong.");
         return;
     }
@@ -135,11 +135,12 @@ static void finish_password_change(struct request *request) {
     reply_with(request, MHD_HTTP_NO_CONTENT);
 }
 
-void change_password(struct request *request) {
+void handle_change_password(struct request *request) {
     const char *password = json_text(request->json, "password", "");
     if (request->caller.kind != CALLER_ACCOUNT)
         reply_error(request, REASON_BAD_REQUEST, "Only an account has a password.");
-    else if (passwords_admit(request, password) && may_guess(request, request->caller.owner))
+    else if (passwords_admit(request, password) &&
+             guess_limits_allow(request, request->caller.owner))
         passwords_work(request,
                        (struct password_work){.account = request->caller.owner,
                                               .guess = json_text(request->json, "current", ""),

@@ -1,6 +1,7 @@
 #include "admin/routes/stats.h"
 
 #include "admin/http/origin.h"
+#include "admin/http/parameters.h"
 #include "admin/routes/table.h"
 
 struct counters stats_now(const struct admin *admin) {
@@ -82,9 +83,9 @@ static void write_histogram(struct writer *writer, const char *key,
     write_object_end(writer);
 }
 
-void get_stats(struct request *request) {
+void handle_get_stats(struct request *request) {
     int64_t since_ms = 0;
-    if (!request_integer(request, "since_ms", 0, INT64_MAX, &since_ms)) return;
+    if (!parameter_integer(request, "since_ms", 0, INT64_MAX, &since_ms)) return;
     struct counters now = stats_now(request->admin);
     struct writer *writer = &request->writer;
     write_object(writer, NULL);
@@ -104,7 +105,7 @@ void get_stats(struct request *request) {
     reply_ok(request);
 }
 
-void get_status(struct request *request) {
+void handle_get_status(struct request *request) {
     const struct admin *admin = request->admin;
     const struct catalogue *catalogue = app_catalogue(admin->app);
     struct counters now = stats_now(admin);
@@ -124,7 +125,7 @@ void get_status(struct request *request) {
     reply_ok(request);
 }
 
-void get_health(struct request *request) {
+void handle_get_health(struct request *request) {
     const struct admin_options *options = &request->admin->options;
     if (!options->gateway_stats(options->context).serving) {
         reply_error(request, REASON_OVERLOADED, "The game port takes no connections. See the log.");

@@ -39,7 +39,7 @@ static void reply_token(struct request *request, const char *player, struct toke
     reply_ok(request);
 }
 
-void create_token(struct request *request) {
+void handle_create_token(struct request *request) {
     bool host = text_equal(json_text(request->json, "role", NULL), "host");
     if (host) request_log_body(request); /* Players' tokens are too many to be worth a line each. */
     reply_token(request, json_text(request->json, "player", ""),
@@ -54,7 +54,7 @@ static bool is_test_player(struct request *request, const char *player) {
     return false;
 }
 
-void create_play_token(struct request *request) {
+void handle_create_play_token(struct request *request) {
     char id[GENERATED_ID_SIZE];
     app_generate_id(request->admin->app, id);
     const char *player = json_text(request->json, "player",
@@ -64,7 +64,7 @@ void create_play_token(struct request *request) {
 }
 
 /* The one action that a designer may apply. The body becomes that of an ordinary `act`. */
-void teleport_test_player(struct request *request) {
+void handle_teleport_test_player(struct request *request) {
     request->id = json_text(request->json, "player", "");
     if (!is_test_player(request, request->id)) return;
     cJSON *teleport = cJSON_CreateObject();
@@ -72,10 +72,10 @@ void teleport_test_player(struct request *request) {
     cJSON_AddItemToObject(teleport, "pos",
                           cJSON_DetachItemFromObjectCaseSensitive(request->json, "pos"));
     cJSON_AddItemToArray(cJSON_AddArrayToObject(request->json, "actions"), teleport);
-    run_command(request);
+    handle_command(request);
 }
 
-void get_play(struct request *request) {
+void handle_get_play(struct request *request) {
     struct writer *writer = &request->writer;
     bool guests = request->admin->options.guests;
     write_object(writer, NULL);

@@ -1,0 +1,26 @@
+#include "admin/http/parameters.h"
+
+#include "admin/http/reply.h"
+#include "base/text.h"
+
+#include <errno.h>
+
+bool parameter_flag(struct request *request, const char *name, bool *flag) {
+    static const char *const spellings[] = {"0", "false", "1", "true", ""};
+    const char *text = request_parameter(request, name);
+    int spelling = text ? text_index(spellings, COUNT_OF(spellings), text) : 0;
+    *flag = spelling >= 2;
+    return spelling >= 0 || reply_error(request, REASON_BAD_REQUEST, "%s must be 1 or 0.", name);
+}
+
+bool parameter_integer(struct request *request, const char *name, int64_t least, int64_t most,
+                       int64_t *integer) {
+    const char *text = request_parameter(request, name);
+    if (!text) return true;
+    char *end;
+    errno = 0;
+    *integer = strtoll(text, &end, 10);
+    if (*text && !*end && !errno && *integer >= least && *integer <= most) return true;
+    return reply_error(request, REASON_BAD_REQUEST, "%s must be a whole number from %lld to %lld.",
+                       name, (long long)least, (long long)most);
+}
