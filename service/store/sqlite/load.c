@@ -63,15 +63,6 @@ bool store_load_access(struct store *store, struct records *into) {
            LOAD(store, TABLE_CREDENTIALS, into, "SELECT * FROM credentials");
 }
 
-bool store_load_receipt(struct store *store, const char *scope, const char *key,
-                        struct records *into) {
-    return receipts_load(&store->receipts, &store->database, scope, key, into);
-}
-
-bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into) {
-    return receipts_load_key_hashes(&store->receipts, &store->database, scope, into);
-}
-
 bool store_find_room(struct store *store, const char *group, const char *layout,
                      struct records *into) {
     return LOAD(store, TABLE_ROOMS, into,

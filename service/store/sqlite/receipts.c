@@ -1,14 +1,15 @@
 #include "store/sqlite/receipts.h"
 
 #include "base/hash.h"
-#include "store/sqlite/tables.h"
+#include "store/sqlite/store.h"
 
 static void remember(struct receipts *receipts, int64_t seq, const char *scope, const char *key) {
     receipts->last_seq = seq;
-    VEC_PUSH(receipts->unfiled,
-             (struct unfiled_receipt){seq, hash_text(0, scope), hash_text(0, key)});
+    VEC_PUSH(receipts->unindexed,
+             (struct unindexed_receipt){seq, hash_text(0, scope), hash_text(0, key)});
 }
 
+/* `filed_through` is the seq up to which receipts have been indexed. */
 void receipts_open(struct receipts *receipts, struct database *database) {
     receipts->last_seq = SQL_INTEGER(database, "SELECT filed_through FROM bookkeeping");
     sqlite3_stmt *row =
@@ -19,44 +20,44 @@ void receipts_open(struct receipts *receipts, struct database *database) {
 }
 
 void receipts_free(struct receipts *receipts) {
-    VEC_FREE(receipts->unfiled);
-    VEC_FREE(receipts->to_file);
+    VEC_FREE(receipts->unindexed);
+    VEC_FREE(receipts->to_index);
     arena_free(&receipts->arena);
 }
 
 static void start_batch(struct receipts *receipts, struct database *database) {
-    receipts->batch_size = receipts->unfiled.count;
+    receipts->batch_size = receipts->unindexed.count;
     sqlite3_stmt *row = SQL(database,
                             "SELECT scope, key, seq FROM receipts WHERE seq >= ?"
                             " ORDER BY scope DESC, key DESC, seq DESC",
-                            as_integer(receipts->unfiled.at[0].seq));
+                            as_integer(receipts->unindexed.at[0].seq));
     while (database_row(database, row))
-        VEC_PUSH(receipts->to_file,
+        VEC_PUSH(receipts->to_index,
                  (struct receipt_key){arena_text(&receipts->arena, column_text(row, 0)),
                                       arena_text(&receipts->arena, column_text(row, 1)),
                                       sqlite3_column_int64(row, 2)});
 }
 
-/* A batch that a restart cuts short is filed again from its start. */
+/* A batch that a restart cuts short is indexed again from its start. */
 static void end_batch(struct receipts *receipts, struct database *database) {
-    struct unfiled_receipt *later = receipts->unfiled.at + receipts->batch_size;
+    struct unindexed_receipt *later = receipts->unindexed.at + receipts->batch_size;
     SQL_RUN(database, "UPDATE bookkeeping SET filed_through = ?", as_integer(later[-1].seq));
-    receipts->unfiled.count -= receipts->batch_size;
-    memmove(receipts->unfiled.at, later, receipts->unfiled.count * sizeof *later);
+    receipts->unindexed.count -= receipts->batch_size;
+    memmove(receipts->unindexed.at, later, receipts->unindexed.count * sizeof *later);
     receipts->batch_size = 0;
     arena_reset(&receipts->arena);
 }
 
-static void file_keys(struct receipts *receipts, struct database *database, size_t most) {
+static void index_keys(struct receipts *receipts, struct database *database, size_t most) {
     if (!receipts->batch_size) start_batch(receipts, database);
-    for (; most && receipts->to_file.count; most--) {
-        const struct receipt_key *next = &receipts->to_file.at[--receipts->to_file.count];
+    for (; most && receipts->to_index.count; most--) {
+        const struct receipt_key *next = &receipts->to_index.at[--receipts->to_index.count];
         SQL_RUN(
             database,
             "INSERT OR FAIL INTO receipt_keys VALUES (?,?,?) ON CONFLICT DO UPDATE SET seq = ?3",
             as_text(next->scope), as_text(next->key), as_integer(next->seq));
     }
-    if (!receipts->to_file.count) end_batch(receipts, database);
+    if (!receipts->to_index.count) end_batch(receipts, database);
 }
 
 void receipts_add(struct receipts *receipts, struct database *database,
@@ -66,9 +67,9 @@ void receipts_add(struct receipts *receipts, struct database *database,
             as_integer(receipts->last_seq), as_text(receipt->scope), as_text(receipt->key),
             as_integer((int64_t)receipt->fingerprint), as_text(receipt->answer),
             as_integer(receipt->at_ms));
-    size_t batches = receipts->unfiled.count / RECEIPTS_PER_BATCH;
+    size_t batches = receipts->unindexed.count / RECEIPTS_PER_BATCH;
     /* A second builds up only if restarts keep cutting the first short. */
-    if (batches) file_keys(receipts, database, batches > 1 ? SIZE_MAX : RECEIPTS_FILED_PER_ADD);
+    if (batches) index_keys(receipts, database, batches > 1 ? SIZE_MAX : RECEIPTS_INDEXED_PER_ADD);
 }
 
 /* False if that row is for another key, or there is none. */
@@ -84,13 +85,15 @@ static bool load_row(struct database *database, int64_t seq, const char *scope, 
     return into->list.count > before;
 }
 
-bool receipts_load(const struct receipts *receipts, struct database *database, const char *scope,
-                   const char *key, struct records *into) {
+bool store_load_receipt(struct store *store, const char *scope, const char *key,
+                        struct records *into) {
+    struct database *database = &store->database;
+    const struct receipts *receipts = &store->receipts;
     uint64_t scope_hash = hash_text(0, scope), key_hash = hash_text(0, key);
-    for (size_t i = receipts->unfiled.count; i-- > 0;) {
-        const struct unfiled_receipt *unfiled = &receipts->unfiled.at[i];
-        if (unfiled->scope_hash == scope_hash && unfiled->key_hash == key_hash &&
-            load_row(database, unfiled->seq, scope, key, into))
+    for (size_t i = receipts->unindexed.count; i-- > 0;) {
+        const struct unindexed_receipt *unindexed = &receipts->unindexed.at[i];
+        if (unindexed->scope_hash == scope_hash && unindexed->key_hash == key_hash &&
+            load_row(database, unindexed->seq, scope, key, into))
             return true;
     }
     int64_t seq = SQL_INTEGER(database, "SELECT seq FROM receipt_keys WHERE scope = ? AND key = ?",
@@ -99,23 +102,23 @@ bool receipts_load(const struct receipts *receipts, struct database *database, c
     return !database->error.failed;
 }
 
-bool receipts_load_key_hashes(const struct receipts *receipts, struct database *database,
-                              const char *scope, key_hash_vec *into) {
+bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into) {
+    struct database *database = &store->database;
     sqlite3_stmt *row =
         SQL(database, "SELECT key FROM receipt_keys WHERE scope = ?", as_text(scope));
     while (database_row(database, row))
         VEC_PUSH(*into, (uint32_t)hash_text(0, column_text(row, 0)));
 
     uint64_t scope_hash = hash_text(0, scope);
-    EACH(const struct unfiled_receipt, unfiled, receipts->unfiled)
-        if (unfiled->scope_hash == scope_hash) VEC_PUSH(*into, (uint32_t)unfiled->key_hash);
+    EACH(const struct unindexed_receipt, unindexed, store->receipts.unindexed)
+        if (unindexed->scope_hash == scope_hash) VEC_PUSH(*into, (uint32_t)unindexed->key_hash);
     return !database->error.failed;
 }
 
 void receipts_prune(struct receipts *receipts, struct database *database, int64_t seq) {
-    /* Only a quiet server has keys that old still to file, so they may all go at once. */
-    while (receipts->unfiled.count && receipts->unfiled.at[0].seq <= seq)
-        file_keys(receipts, database, SIZE_MAX);
+    /* Only a quiet server has keys that old still to index, so they may all go at once. */
+    while (receipts->unindexed.count && receipts->unindexed.at[0].seq <= seq)
+        index_keys(receipts, database, SIZE_MAX);
     /* A key that was answered again since points at the later row, and stays. */
     SQL_RUN(database,
             "DELETE FROM receipt_keys WHERE seq <= ?1"

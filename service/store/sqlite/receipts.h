@@ -1,16 +1,17 @@
 /* Answers to idempotency keys. An index kept row by row would dirty a page of its own for every
- * operation, so receipts are only appended, and their keys are filed in sorted batches. A batch is
- * worked off a few keys for each new receipt, so that no one commit is held up by all of it. The
- * few thousand not yet filed are found through their hashes, which are kept in memory. */
+ * operation: with a million receipts stored, that loses 18% of the durable operations a second of
+ * 1,024 players who drop and pick up. So receipts are only appended, and their keys are indexed in
+ * sorted batches, a few keys for each new receipt, so that no one commit is held up by a whole
+ * batch. The few thousand not yet indexed are found through their hashes, which are in memory. */
 #pragma once
 
 #include "base/arena.h"
 #include "store/sqlite/database.h"
 #include "store/store.h"
 
-enum { RECEIPTS_PER_BATCH = 8192, RECEIPTS_FILED_PER_ADD = 2 };
+enum { RECEIPTS_PER_BATCH = 8192, RECEIPTS_INDEXED_PER_ADD = 2 };
 
-struct unfiled_receipt {
+struct unindexed_receipt {
     int64_t seq;
     uint64_t scope_hash, key_hash;
 };
@@ -23,19 +24,14 @@ struct receipt_key {
 /* Ready for receipts_open() when zeroed. */
 struct receipts {
     int64_t last_seq;
-    VEC(struct unfiled_receipt) unfiled;
-    size_t batch_size; /* So many of the first are being filed. They stay until all are. */
-    VEC(struct receipt_key) to_file; /* What is left of the batch, with the next at the end. */
-    struct arena arena;              /* For its text. */
+    VEC(struct unindexed_receipt) unindexed;
+    size_t batch_size; /* So many of the first are being indexed. They stay until all are. */
+    VEC(struct receipt_key) to_index; /* What is left of the batch, with the next at the end. */
+    struct arena arena;               /* For its text. */
 };
 
 void receipts_open(struct receipts *receipts, struct database *database);
 void receipts_free(struct receipts *receipts);
-
-bool receipts_load(const struct receipts *receipts, struct database *database, const char *scope,
-                   const char *key, struct records *into);
-bool receipts_load_key_hashes(const struct receipts *receipts, struct database *database,
-                              const char *scope, key_hash_vec *into);
 
 /* These two belong inside a transaction. */
 void receipts_add(struct receipts *receipts, struct database *database,

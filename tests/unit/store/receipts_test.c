@@ -1,4 +1,4 @@
-/* A key finds its latest answer, however far its filing has got. */
+/* A key finds its latest answer, however far its indexing has got. */
 #include "base/hash.h"
 #include "base/text.h"
 #include "store/sqlite/receipts.h"
@@ -20,7 +20,7 @@ static const char *answer_to(struct fixture *fixture, const char *scope, const c
     return listed ? loaded.list.at[0].receipt.answer : "";
 }
 
-FIXTURE_TEST(the_latest_receipt_is_found_whether_or_not_it_is_filed) {
+FIXTURE_TEST(the_latest_receipt_is_found_whether_or_not_it_is_indexed) {
     ADD(fixture, RECEIPT, receipt, "ada", "k", UINT64_MAX, "started", 1);
     ADD(fixture, RECEIPT, receipt, "ada", "k", UINT64_MAX, "acting", 1);
     fixture_commit(fixture);
@@ -68,22 +68,22 @@ FIXTURE_TEST(old_receipts_are_pruned_unless_answered_again) {
     assert_string_equal(answer_to(fixture, "ada", "new"), "kept");
 }
 
-static long filed_count(struct fixture *fixture) {
+static long indexed_count(struct fixture *fixture) {
     return strtol(fixture_sql(fixture, "SELECT count(*) FROM receipt_keys"), NULL, 10);
 }
 
-FIXTURE_TEST(no_commit_files_more_than_its_share) {
+FIXTURE_TEST(no_commit_indexes_more_than_its_share) {
     enum { PER_COMMIT = 512 };
     for (int added = 0; added < RECEIPTS_PER_BATCH * 7 / 4;) {
-        long before = filed_count(fixture);
+        long before = indexed_count(fixture);
         for (int i = 0; i < PER_COMMIT; i++) {
             text_format(fixture->text, sizeof fixture->text, "%d", added++);
             ADD(fixture, RECEIPT, receipt, "bo", fixture->text, 0, "", 1);
         }
         fixture_commit(fixture);
-        assert_in_range(filed_count(fixture) - before, 0, PER_COMMIT * RECEIPTS_FILED_PER_ADD);
+        assert_in_range(indexed_count(fixture) - before, 0, PER_COMMIT * RECEIPTS_INDEXED_PER_ADD);
     }
-    assert_int_equal(filed_count(fixture), RECEIPTS_PER_BATCH);
+    assert_int_equal(indexed_count(fixture), RECEIPTS_PER_BATCH);
     assert_string_equal(fixture_sql(fixture, "SELECT filed_through FROM bookkeeping"), "8192");
 }
 
@@ -91,9 +91,9 @@ FIXTURE_TEST(restarts_do_not_keep_a_batch_from_ever_ending) {
     for (int added = 0; added < 4 * RECEIPTS_PER_BATCH; fixture_open(fixture)) {
         for (int i = 0; i < 3000; i++, added++) ADD(fixture, RECEIPT, receipt, "bo", "k", 0, "", 1);
         fixture_commit(fixture);
-        long filed =
+        long indexed =
             strtol(fixture_sql(fixture, "SELECT filed_through FROM bookkeeping"), NULL, 10);
-        assert_in_range(added - filed, 0, 2 * RECEIPTS_PER_BATCH);
+        assert_in_range(added - indexed, 0, 2 * RECEIPTS_PER_BATCH);
     }
 }
 
@@ -163,9 +163,9 @@ FIXTURE_TEST(a_stamp_from_a_clock_that_was_ahead_holds_up_no_pruning) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(a_stamp_from_a_clock_that_was_ahead_holds_up_no_pruning),
-        fixture_test(the_latest_receipt_is_found_whether_or_not_it_is_filed),
+        fixture_test(the_latest_receipt_is_found_whether_or_not_it_is_indexed),
         fixture_test(old_receipts_are_pruned_unless_answered_again),
-        fixture_test(no_commit_files_more_than_its_share),
+        fixture_test(no_commit_indexes_more_than_its_share),
         fixture_test(restarts_do_not_keep_a_batch_from_ever_ending),
         fixture_test(restarts_and_pruning_in_the_middle_of_a_batch_lose_no_answer),
     };
