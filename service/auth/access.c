@@ -32,7 +32,7 @@ static void random_text(char text[SECRET_SIZE], const char *prefix, size_t rando
     sodium_bin2hex(digits, SECRET_SIZE - strlen(prefix), bytes, random_bytes);
 }
 
-static struct account *hold_account(struct access *access, const struct account_record *record) {
+static struct account *keep_account(struct access *access, const struct account_record *record) {
     struct account *account = mem_alloc(sizeof *account);
     *account = (struct account){.role = record->role, .created_ms = record->created_ms};
     text_copy(account->name, sizeof account->name, record->name);
@@ -48,7 +48,7 @@ static void save_account(struct access *access, const struct account *account, b
     access->save(access->context, &record);
 }
 
-static struct credential_record *hold_credential(struct access *access,
+static struct credential_record *keep_credential(struct access *access,
                                                  const struct credential_record *record) {
     struct credential *credential = mem_alloc(sizeof *credential);
     struct credential_record *copy = &credential->record;
@@ -78,7 +78,7 @@ static struct credential_record *add_credential(struct access *access,
     record.secret_hash = digest;
     access->save(access->context,
                  &(struct record){.kind = RECORD_CREDENTIAL, .credential = record});
-    return hold_credential(access, &record);
+    return keep_credential(access, &record);
 }
 
 static void delete_credential(struct access *access, struct credential_record *record) {
@@ -90,16 +90,11 @@ static void delete_credential(struct access *access, struct credential_record *r
     free_credential(record);
 }
 
-static void delete_credentials(struct access *access, pointer_vec *doomed) {
-    EACH(void *, record, *doomed) delete_credential(access, *record);
-    VEC_FREE(*doomed);
-}
-
 void access_open(struct access *access, const struct records *saved, const char *admin_key) {
     if (admin_key && *admin_key) digest_of(admin_key, "", access->admin_key_digest);
     EACH(const struct record, record, saved->list) {
-        if (record->kind == RECORD_ACCOUNT) hold_account(access, &record->account);
-        if (record->kind == RECORD_CREDENTIAL) hold_credential(access, &record->credential);
+        if (record->kind == RECORD_ACCOUNT) keep_account(access, &record->account);
+        if (record->kind == RECORD_CREDENTIAL) keep_credential(access, &record->credential);
     }
 }
 
@@ -142,8 +137,8 @@ static void key_owner(const char *id, char owner[ID_SIZE]) {
     text_format(owner, ID_SIZE, "%s%s", owner_key_prefix, id);
 }
 
-static struct caller caller_showing(const struct access *access, const char digest[DIGEST_SIZE],
-                                    enum credential_kind kind, int64_t now_ms) {
+static struct caller caller_by_digest(const struct access *access, const char digest[DIGEST_SIZE],
+                                      enum credential_kind kind, int64_t now_ms) {
     const struct credential_record *record = map_get(&access->credentials, digest);
     char owner[ID_SIZE] = "";
     if (kind == CREDENTIAL_API_KEY && digests_equal(digest, access->admin_key_digest))
@@ -163,7 +158,7 @@ static struct caller caller_showing(const struct access *access, const char dige
 struct caller access_by_key(const struct access *access, const char *secret) {
     char digest[DIGEST_SIZE];
     digest_of(secret, "", digest);
-    return caller_showing(access, digest, CREDENTIAL_API_KEY, 0);
+    return caller_by_digest(access, digest, CREDENTIAL_API_KEY, 0);
 }
 
 bool access_is_admin_key(const struct caller *caller) {
@@ -181,7 +176,7 @@ struct caller access_by_session(const struct access *access, const char *secret,
     digest_of(secret, "", digest);
     if (!map_get(&access->credentials, digest))
         digest_of(secret, session_binding(access, owner_admin_key), digest);
-    struct caller caller = caller_showing(access, digest, CREDENTIAL_SESSION, now_ms);
+    struct caller caller = caller_by_digest(access, digest, CREDENTIAL_SESSION, now_ms);
     if (caller.kind != CALLER_NOBODY) digest_of(secret, "proof against forgery", caller.csrf);
     return caller;
 }
@@ -200,7 +195,7 @@ struct caller access_by_account(const struct access *access, const char *name) {
 bool access_still_good(const struct access *access, const struct caller *caller, int64_t now_ms) {
     enum credential_kind kind = *caller->csrf ? CREDENTIAL_SESSION : CREDENTIAL_API_KEY;
     return caller->kind != CALLER_NOBODY &&
-           caller_showing(access, caller->digest, kind, now_ms).kind != CALLER_NOBODY;
+           caller_by_digest(access, caller->digest, kind, now_ms).kind != CALLER_NOBODY;
 }
 
 void access_offer_setup(struct access *access, int64_t now_ms, char secret[SECRET_SIZE]) {
@@ -214,7 +209,7 @@ const struct account *access_put_account(struct access *access, const char *name
     struct account *account = map_get(&access->accounts, name);
     if (!account)
         account =
-            hold_account(access, &(struct account_record){.name = name, .created_ms = now_ms});
+            keep_account(access, &(struct account_record){.name = name, .created_ms = now_ms});
     account->role = role;
     if (hash) text_copy(account->password_hash, sizeof account->password_hash, hash);
     save_account(access, account, false);
@@ -288,11 +283,12 @@ void access_end_session(struct access *access, const struct caller *caller) {
 }
 
 void access_end_sessions(struct access *access, const char *owner, const char *kept) {
-    pointer_vec doomed = {0};
+    pointer_vec ended = {0};
     MAP_EACH(struct credential_record, record, &access->credentials) {
         if (record->kind == CREDENTIAL_SESSION && text_equal(record->name, owner) &&
             !text_equal(record->secret_hash, kept))
-            VEC_PUSH(doomed, record);
+            VEC_PUSH(ended, record);
     }
-    delete_credentials(access, &doomed);
+    EACH(void *, record, ended) delete_credential(access, *record);
+    VEC_FREE(ended);
 }

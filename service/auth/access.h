@@ -71,7 +71,7 @@ const struct credential_record *access_make_key(struct access *access, const cha
 /* False if there is no such key. */
 bool access_revoke_key(struct access *access, const char *id);
 
-/* Also ends expired sessions, and the caller's oldest if it has too many. */
+/* Also ends the caller's oldest session, if it has too many. */
 void access_start_session(struct access *access, const struct caller *caller, int64_t now_ms,
                           char secret[SECRET_SIZE]);
 void access_end_session(struct access *access, const struct caller *caller);

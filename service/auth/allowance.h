@@ -1,4 +1,4 @@
-/* A rate limit, as a bucket that leaks. An allowance is untouched when zeroed. */
+/* A rate limit, as a leaky bucket. An allowance is untouched when zeroed. */
 #pragma once
 
 #include <math.h>

@@ -1,4 +1,5 @@
-/* Game tokens: HS256 JWTs, so that a studio's own login can mint them. Call sodium_init() first. */
+/* Game tokens: HS256 JWTs, so that a studio's own login can issue them. Call sodium_init() first.
+ */
 #pragma once
 
 #include "base/buffer.h"

@@ -8,22 +8,22 @@ static struct deadline *node_at(const struct heap *heap, size_t position) {
     return heap->nodes.at[position - 1];
 }
 
-static void seat(struct heap *heap, struct deadline *deadline, size_t position) {
+static void put_at(struct heap *heap, struct deadline *deadline, size_t position) {
     heap->nodes.at[position - 1] = deadline;
     deadline->position = position;
 }
 
-/* Seats `deadline` where it belongs, given a vacancy at `position`. */
+/* Puts `deadline` where it belongs, given a vacancy at `position`. */
 static void sift(struct heap *heap, struct deadline *deadline, size_t position) {
     for (; position > 1 && earlier(deadline, node_at(heap, position / 2)); position /= 2)
-        seat(heap, node_at(heap, position / 2), position);
+        put_at(heap, node_at(heap, position / 2), position);
     for (size_t child; (child = position * 2) <= heap->nodes.count; position = child) {
         if (child < heap->nodes.count && earlier(node_at(heap, child + 1), node_at(heap, child)))
             child++;
         if (!earlier(node_at(heap, child), deadline)) break;
-        seat(heap, node_at(heap, child), position);
+        put_at(heap, node_at(heap, child), position);
     }
-    seat(heap, deadline, position);
+    put_at(heap, deadline, position);
 }
 
 static void take_out(struct heap *heap, struct deadline *deadline) {

@@ -12,6 +12,10 @@ bool text_listed(text_list list, const char *text) {
     return text_index(list.at, list.count, text) >= 0;
 }
 
+int text_compare_pointed(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 static void drop_cut_character(char *text, size_t size) {
     size_t last = size;
     while (last > 0 && (text[--last] & 0xC0) == 0x80) continue;

@@ -18,6 +18,8 @@ static inline bool text_starts_with(const char *text, const char *start) {
 /* The position of `text` among `count` names, some of which may be NULL, or -1. */
 int text_index(const char *const *names, size_t count, const char *text);
 bool text_listed(text_list list, const char *text);
+/* For sorting an array of strings. */
+int text_compare_pointed(const void *a, const void *b);
 
 /* These cut what does not fit at a whole character. A NULL `text` copies as "". */
 void text_copy(char *to, size_t capacity, const char *text);

@@ -29,6 +29,10 @@
 #define VEC_SWAP_REMOVE(vec, index) ((vec).at[index] = (vec).at[(vec).count - 1], (vec).count--)
 #define VEC_FREE(vec) (free((vec).at), (vec).at = NULL, (vec).count = (vec).capacity = 0)
 
+/* For a LIST or a VEC. qsort() may not be given the NULL of an empty one. */
+#define LIST_SORT(list, compare)                                                                   \
+    ((list).count ? qsort((list).at, (list).count, sizeof *(list).at, compare) : (void)0)
+
 /* Removes the first element equal to `value`, if any. The order of the rest changes. */
 #define VEC_DISCARD(vec, value)                                                                    \
     do {                                                                                           \

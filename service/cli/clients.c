@@ -13,26 +13,27 @@
 static bool check_claims(const struct settings *settings) {
     const char *player = settings->operand, *name = settings->name;
     if (!player_id_valid(player) || !utf8_valid(player, strlen(player)))
-        return complain("A player's id is 1 to %d bytes of printable text, with no '/'.",
-                        PLAYER_ID_BYTES_MAX);
+        return cli_error("A player's id is 1 to %d bytes of printable text, with no '/'.",
+                         PLAYER_ID_BYTES_MAX);
     if (settings->room && !id_valid(settings->room))
-        return complain("A room's id is up to %d letters, digits, '_', '-' and '.'.", ID_BYTES_MAX);
+        return cli_error("A room's id is up to %d letters, digits, '_', '-' and '.'.",
+                         ID_BYTES_MAX);
     if (name && (strlen(name) > PLAYER_NAME_BYTES_MAX || !utf8_valid(name, strlen(name))))
-        return complain("A name is up to %d bytes of UTF-8.", PLAYER_NAME_BYTES_MAX);
+        return cli_error("A name is up to %d bytes of UTF-8.", PLAYER_NAME_BYTES_MAX);
     return true;
 }
 
-bool run_token(const struct settings *settings) {
+bool cli_token(const struct settings *settings) {
     char *secret;
     if (!check_claims(settings) || !token_secret_read(settings->data, &secret)) return false;
     if (!secret)
-        return complain("There is no token secret in %s. Give the server's --data, or set "
-                        "LATCH_TOKEN_SECRET as it has it.",
-                        settings->data);
-    token_secret_tell_source(settings->data);
+        return cli_error("There is no token secret in %s. Give the server's --data, or set "
+                         "LATCH_TOKEN_SECRET as it has it.",
+                         settings->data);
+    token_secret_print_source(settings->data);
 
     struct token_claims claims = {.host = settings->role,
-                                  .expires_s = (wall_clock_ms() + settings->ttl_ms) / 1000};
+                                  .expires_s = (cli_now_ms() + settings->ttl_ms) / 1000};
     text_copy(claims.subject, sizeof claims.subject, settings->operand);
     text_copy(claims.name, sizeof claims.name, settings->name);
     text_copy(claims.room, sizeof claims.room, settings->room);
@@ -43,10 +44,10 @@ bool run_token(const struct settings *settings) {
     return true;
 }
 
-bool run_bots(const struct settings *settings) {
+bool cli_bots(const struct settings *settings) {
     char *secret = NULL;
     if (!settings->guests && !token_secret_read(settings->data, &secret)) return false;
-    if (secret) token_secret_tell_source(settings->data);
+    if (secret) token_secret_print_source(settings->data);
     struct endpoint game = endpoint_reachable(&settings->game);
     int status = bots_run(&(struct bots_options){.host = game.host,
                                                  .port = game.port,
@@ -75,7 +76,7 @@ static int ask_health(int peer, const struct sockaddr_storage *address, int64_t 
     return text_starts_with(start, "HTTP/1.") ? atoi(start + strlen("HTTP/1.1 ")) : 0;
 }
 
-bool run_health(const struct settings *settings) {
+bool cli_health(const struct settings *settings) {
     struct endpoint admin = endpoint_reachable(&settings->admin);
     struct sockaddr_storage address;
     if (!endpoint_resolve(&admin, &address)) return false;
@@ -86,9 +87,9 @@ bool run_health(const struct settings *settings) {
 
     char where[ENDPOINT_TEXT_SIZE];
     endpoint_format(&admin, where);
-    if (status < 0) return complain("No answer from %s: %s.", where, strerror(cause));
-    if (status == 0) return complain("What listens on %s is not an admin port.", where);
-    if (status != 200) return complain("%s answered with status %d.", where, status);
+    if (status < 0) return cli_error("No answer from %s: %s.", where, strerror(cause));
+    if (status == 0) return cli_error("What listens on %s is not an admin port.", where);
+    if (status != 200) return cli_error("%s answered with status %d.", where, status);
     puts("ok");
     return true;
 }

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 static bool read_file(const char *path, struct buffer *file) {
-    return buffer_add_file(file, path) || complain("Cannot read %s: %s.", path, strerror(errno));
+    return buffer_add_file(file, path) || cli_error("Cannot read %s: %s.", path, strerror(errno));
 }
 
 static void print_note(const char *file, const char *level, const char *path, const char *message) {
@@ -36,7 +36,7 @@ static cJSON *read_pack(const char *path) {
     return pack;
 }
 
-bool run_check(const struct settings *settings) {
+bool cli_check(const struct settings *settings) {
     const char *path = settings->operand;
     cJSON *pack = read_pack(path);
     if (!pack) return false;
@@ -81,7 +81,7 @@ static bool convert(const struct settings *settings, struct buffer *file, const 
     return converted;
 }
 
-bool run_convert(const struct settings *settings) {
+bool cli_convert(const struct settings *settings) {
     cJSON *present = settings->content ? read_pack(settings->content) : NULL;
     if (settings->content && !present) return false;
     struct buffer file = {0};

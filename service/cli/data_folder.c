@@ -12,20 +12,20 @@
 #include <time.h>
 #include <unistd.h>
 
-int64_t wall_clock_ms(void) {
+int64_t cli_now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* False, having complained, if it is refused. */
+/* False, having said why, if it is refused. */
 static bool ask(const struct settings *settings, enum query_kind kind, const char *doing,
                 struct answer *answer) {
     struct store_options options = settings_store(settings);
     struct progress *progress = progress_begin(doing);
-    store_query(&options, &(struct query){.kind = kind, .now_ms = wall_clock_ms()}, answer);
+    store_query(&options, &(struct query){.kind = kind, .now_ms = cli_now_ms()}, answer);
     progress_end(progress);
-    return !answer->refusal.reason || complain("%s", answer->refusal.message);
+    return !answer->refusal.reason || cli_error("%s", answer->refusal.message);
 }
 
 static void print_audit(const struct answer *report) {
@@ -40,7 +40,7 @@ static void print_audit(const struct answer *report) {
            (long long)report->audit.difference_count);
 }
 
-bool run_audit(const struct settings *settings) {
+bool cli_audit(const struct settings *settings) {
     struct answer report = {0};
     if (!ask(settings, QUERY_AUDIT, "Auditing", &report)) return false;
     if (settings->json) {
@@ -62,8 +62,8 @@ static bool may_write(const struct settings *settings) {
     bool found = stat(file_path_join(settings->data, DATABASE_FILE).text, &status) == 0 ||
                  stat(settings->data, &status) == 0;
     if (geteuid() != 0 || !found || status.st_uid == 0) return true;
-    return complain("%s is not root's. Run this as its owner: sudo -u '#%u' latch ...",
-                    settings->data, (unsigned)status.st_uid);
+    return cli_error("%s is not root's. Run this as its owner: sudo -u '#%u' latch ...",
+                     settings->data, (unsigned)status.st_uid);
 }
 
 static struct file_path in_backups(const struct settings *settings, const char *name) {
@@ -76,12 +76,12 @@ static bool back_up_to(const struct settings *settings, const char *path) {
     struct progress *progress = progress_begin("Backing up");
     bool copied = store_backup(&options, path, error, sizeof error);
     progress_end(progress);
-    if (!copied) return complain("%s", error);
+    if (!copied) return cli_error("%s", error);
     puts(path);
     return true;
 }
 
-bool run_backup(const struct settings *settings) {
+bool cli_backup(const struct settings *settings) {
     if (settings->operand) return back_up_to(settings, settings->operand);
     struct answer made = {0};
     if (!may_write(settings) || !ask(settings, QUERY_BACKUP, "Backing up", &made)) return false;
@@ -90,7 +90,7 @@ bool run_backup(const struct settings *settings) {
     return true;
 }
 
-bool run_restore(const struct settings *settings) {
+bool cli_restore(const struct settings *settings) {
     if (!may_write(settings)) return false;
     struct file_path listed = in_backups(settings, settings->operand);
     const char *path = settings->operand;
@@ -99,24 +99,24 @@ bool run_restore(const struct settings *settings) {
     struct store_options options = settings_store(settings);
     struct restore_result result;
     struct progress *progress = progress_begin("Restoring");
-    bool restored = store_restore(&options, path, wall_clock_ms(), &result);
+    bool restored = store_restore(&options, path, cli_now_ms(), &result);
     progress_end(progress);
     if (restored) printf("Restored %s from %s.\n", settings->data, path);
     if (*result.replaced) printf("The database that was there is kept as %s.\n", result.replaced);
-    return restored || complain("%s", result.error);
+    return restored || cli_error("%s", result.error);
 }
 
-/* For free(); NULL, having complained, if there is none. */
+/* For free(); NULL, having said why, if there is none. */
 static char *read_password(void) {
     char *password;
     if (!secret_read("LATCH_ADMIN_PASSWORD", &password) || password) return password;
 
     struct buffer first = {0}, second = {0};
-    if (!read_hidden_line("Password: ", &first))
-        complain("No password was given.");
-    else if (isatty(STDIN_FILENO) && (!read_hidden_line("Again: ", &second) ||
+    if (!terminal_read_hidden("Password: ", &first))
+        cli_error("No password was given.");
+    else if (isatty(STDIN_FILENO) && (!terminal_read_hidden("Again: ", &second) ||
                                       !text_equal(buffer_text(&first), buffer_text(&second))))
-        complain("The passwords differ.");
+        cli_error("The passwords differ.");
     else
         password = mem_text(buffer_text(&first));
     buffer_free(&first);
@@ -142,26 +142,26 @@ static bool save_account(const struct settings *settings, struct store *store,
     bool loaded = store_load_access(store, &saved);
     enum role role = choose_role(settings, &saved);
     bool done = loaded &&
-                account_reset(&saved, name, password, role, wall_clock_ms(), &changes, &refusal) &&
+                account_reset(&saved, name, password, role, cli_now_ms(), &changes, &refusal) &&
                 store_commit(store, &changes);
     records_free(&saved);
     records_free(&changes);
-    if (!done) return complain("%s", refusal.reason ? refusal.message : store_error(store));
+    if (!done) return cli_error("%s", refusal.reason ? refusal.message : store_error(store));
     printf("%s can now sign in, as %s, to the server on %s.\n", name, role_names[role],
            settings->data);
     return true;
 }
 
-bool run_admin(const struct settings *settings) {
+bool cli_admin(const struct settings *settings) {
     const char *name = settings->operand;
     struct refusal refusal;
-    if (!account_name_check(name, &refusal)) return complain("%s", refusal.message);
+    if (!account_name_check(name, &refusal)) return cli_error("%s", refusal.message);
     if (!may_write(settings)) return false;
 
     struct store_options options = settings_store(settings);
     char error[512];
     struct store *store = store_open(&options, error, sizeof error);
-    if (!store) return complain("%s", error);
+    if (!store) return cli_error("%s", error);
 
     char *password = read_password();
     bool saved = password && save_account(settings, store, password);

@@ -32,7 +32,7 @@ bool endpoint_resolve(const struct endpoint *endpoint, struct sockaddr_storage *
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found;
     int status = getaddrinfo(endpoint->host, port, &hints, &found);
     if (status)
-        return complain("Cannot find the address %s: %s.", endpoint->host, gai_strerror(status));
+        return cli_error("Cannot find the address %s: %s.", endpoint->host, gai_strerror(status));
 
     const struct addrinfo *chosen = found;
     while (chosen->ai_family != AF_INET && chosen->ai_next) chosen = chosen->ai_next;

@@ -13,7 +13,7 @@ struct endpoint {
 
 bool endpoint_parse(const char *text, struct endpoint *endpoint);
 void endpoint_format(const struct endpoint *endpoint, char text[ENDPOINT_TEXT_SIZE]);
-/* Prefers IPv4 for a name that has both. Complains if it has neither. */
+/* Prefers IPv4 for a name that has both. Prints an error if it has neither. */
 bool endpoint_resolve(const struct endpoint *endpoint, struct sockaddr_storage *address);
 /* Where a client on this machine reaches a server that listens there: loopback for 0.0.0.0 or ::.
  */

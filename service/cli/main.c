@@ -21,7 +21,7 @@ static const struct subcommand {
     const char *operand; /* In brackets if it may be left out; "" if it takes none. */
     const char *summary, *more;
 } subcommands[] = {
-    {"serve", FOR_SERVE, run_serve, "", "Run the service",
+    {"serve", FOR_SERVE, cli_serve, "", "Run the service",
      "Once ready it prints `listening game=ADDR:PORT admin=ADDR:PORT`; port 0 picks a free one.\n"
      "Logs go to standard error. SIGTERM or Ctrl-C saves, tells the clients and exits.\n"
      "A TIME has a unit: 500ms, 30s, 15m, 12h, 90d.\n\n"
@@ -29,27 +29,27 @@ static const struct subcommand {
      "  LATCH_ADMIN_KEY              A key with the admin role\n"
      "  LATCH_TOKEN_SECRET           Signs tokens; if unset, one is made in the data folder\n"
      "  LATCH_TOKEN_SECRET_PREVIOUS  Still accepted, during a rotation"},
-    {"check", FOR_CHECK, run_check, "FILE", "Check a content pack, offline",
+    {"check", FOR_CHECK, cli_check, "FILE", "Check a content pack, offline",
      "Prints a path and a cause for each error, and exits 1 if there is any."},
-    {"convert", FOR_CONVERT, run_convert, "FILE", "Print a sheet or map as a content pack, offline",
+    {"convert", FOR_CONVERT, cli_convert, "FILE", "Print a sheet or map as a content pack, offline",
      "Reads CSV, TSV, JSON, Unreal DataTables, Tiled and LDtk. Warnings go to standard error.\n"
      "Each import option is a flag too, such as --decimal , or --tile-m 2 or --walls Rock,Fence\n"
      "or '--columns[Mass]=weight_kg' or '--classes[Chest]=interactable:crate'."},
-    {"audit", FOR_AUDIT, run_audit, "", "Check the ledger against what exists",
+    {"audit", FOR_AUDIT, cli_audit, "", "Check the ledger against what exists",
      "It only reads, so the server may be running. Exits 1 on any difference."},
-    {"backup", FOR_BACKUP, run_backup, "[FILE]", "Make a checked copy of the database",
+    {"backup", FOR_BACKUP, cli_backup, "[FILE]", "Make a checked copy of the database",
      "The server may be running. Without FILE, the copy goes in the data folder's backups/."},
-    {"restore", FOR_RESTORE, run_restore, "FILE", "Replace the database with a backup",
+    {"restore", FOR_RESTORE, cli_restore, "FILE", "Replace the database with a backup",
      "Stop the server first. FILE is a path, or a name in the data folder's backups/.\n"
      "The database that was there is kept in backups/."},
-    {"admin", FOR_ADMIN, run_admin, "NAME", "Make an account, or reset its password",
+    {"admin", FOR_ADMIN, cli_admin, "NAME", "Make an account, or reset its password",
      "Stop the server first. The password is asked for, or read from standard input,\n"
      "LATCH_ADMIN_PASSWORD or LATCH_ADMIN_PASSWORD_FILE. The account's sessions end."},
-    {"token", FOR_TOKEN, run_token, "PLAYER", "Print a token for a player or a host",
+    {"token", FOR_TOKEN, cli_token, "PLAYER", "Print a token for a player or a host",
      "It is signed with LATCH_TOKEN_SECRET, or else the secret in the data folder."},
-    {"bots", FOR_BOTS, run_bots, "", "Fill a room with players that walk about and use things",
+    {"bots", FOR_BOTS, cli_bots, "", "Fill a room with players that walk about and use things",
      "They sign their own tokens if there is a token secret, and otherwise come as guests."},
-    {"health", FOR_HEALTH, run_health, "", "Ask a running server whether it is well",
+    {"health", FOR_HEALTH, cli_health, "", "Ask a running server whether it is well",
      "Exits 0 if its /healthz says so, and otherwise 1."},
 };
 
@@ -84,8 +84,8 @@ static const struct subcommand *find_subcommand(const char *name) {
         if (text_equal(subcommands[i].name, name)) return &subcommands[i];
         suggestion_offer(&suggestion, subcommands[i].name);
     }
-    complain("There is no command \"%s\".%s See `latch --help`.", name,
-             suggestion_sentence(&suggestion));
+    cli_error("There is no command \"%s\".%s See `latch --help`.", name,
+              suggestion_sentence(&suggestion));
     return NULL;
 }
 
@@ -100,12 +100,12 @@ static bool set(struct parser *parser, const struct flag *flag, const char *call
                 const char *text) {
     char expected[EXPECTATION_SIZE];
     return flag_set(flag, text, parser->settings, expected) ||
-           complain("%s takes %s, not \"%s\".", called, expected, text);
+           cli_error("%s takes %s, not \"%s\".", called, expected, text);
 }
 
 static const char *take_value(struct parser *parser, const char *called) {
     if (*parser->words && !text_starts_with(*parser->words, "--")) return *parser->words++;
-    complain("%s needs a value.", called);
+    cli_error("%s needs a value.", called);
     return NULL;
 }
 
@@ -138,8 +138,8 @@ static bool read_flag(struct parser *parser, const char *word) {
     if (two_dashes && parser->subcommand->bit == FOR_CONVERT)
         return read_import_option(parser, called, value);
     if (suggestion.nearest)
-        return complain("There is no flag %s. Did you mean --%s?", called, suggestion.nearest);
-    return complain("There is no flag %s.", called);
+        return cli_error("There is no flag %s. Did you mean --%s?", called, suggestion.nearest);
+    return cli_error("There is no flag %s.", called);
 }
 
 static bool read_words(struct parser *parser) {
@@ -153,11 +153,11 @@ static bool read_words(struct parser *parser) {
         } else if (*operand && !parser->settings->operand) {
             parser->settings->operand = word;
         } else {
-            return complain("\"%s\" was not expected.", word);
+            return cli_error("\"%s\" was not expected.", word);
         }
     }
     return parser->settings->operand || !*operand || *operand == '[' ||
-           complain("%s is missing.", operand);
+           cli_error("%s is missing.", operand);
 }
 
 /* What no flag said comes from its variable, or else its default. */
@@ -221,6 +221,6 @@ int main(int count, char **words) {
 
     int status = dispatch(words + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-    complain("Cannot write the output: %s.", strerror(errno));
+    cli_error("Cannot write the output: %s.", strerror(errno));
     return EXIT_FAILURE;
 }

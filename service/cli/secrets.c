@@ -21,12 +21,12 @@ static bool read_without_line_end(struct buffer *file, const char *path) {
 static bool read_file(const char *path, char **secret) {
     struct buffer file = {0};
     if (!read_without_line_end(&file, path)) {
-        complain("Cannot read the secret in %s: %s.", path, strerror(errno));
+        cli_error("Cannot read the secret in %s: %s.", path, strerror(errno));
     } else {
         if (file.size && strlen(buffer_text(&file)) == file.size)
             *secret = mem_text(file.bytes);
         else
-            complain("%s must hold the secret as text, and is empty or binary.", path);
+            cli_error("%s must hold the secret as text, and is empty or binary.", path);
     }
     buffer_free(&file);
     return *secret;
@@ -43,7 +43,7 @@ bool secret_read(const char *variable, char **secret) {
     text_format(file_variable, sizeof file_variable, "%s_FILE", variable);
     const char *value = given(variable), *path = given(file_variable);
     *secret = NULL;
-    if (value && path) return complain("Set %s or %s, not both.", variable, file_variable);
+    if (value && path) return cli_error("Set %s or %s, not both.", variable, file_variable);
     if (path) return read_file(path, secret);
     *secret = mem_text(value);
     return true;
@@ -56,7 +56,7 @@ bool token_secret_read(const char *data, char **secret) {
            read_file(kept.text, secret);
 }
 
-void token_secret_tell_source(const char *data) {
+void token_secret_print_source(const char *data) {
     struct file_path kept = file_path_join(data, TOKEN_SECRET_FILE);
     const char *source = given("LATCH_TOKEN_SECRET_FILE");
     if (given("LATCH_TOKEN_SECRET")) source = "LATCH_TOKEN_SECRET";
@@ -95,7 +95,7 @@ bool token_secret_make(const char *data, char **secret) {
     FILE *file = fopen(partial.text, "we");
     bool written = file && fprintf(file, "%s\n", text) > 0;
     if ((file && fclose(file) != 0) || !written) file_fail(&error, "write", partial.text);
-    if (!file_publish(&error, partial.text, kept.text)) return complain("%s", error.message);
+    if (!file_publish(&error, partial.text, kept.text)) return cli_error("%s", error.message);
     *secret = mem_text(text);
     return true;
 }

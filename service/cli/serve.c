@@ -45,7 +45,7 @@ struct server {
     int steps_left; /* Of the shutdown's present stage. */
 };
 
-static void advise_on(const char *variable, const char *secret) {
+static void warn_if_short(const char *variable, const char *secret) {
     if (secret && strlen(secret) < SECRET_BYTES_ADVISED)
         log_line(LOG_WARN, "weak_secret",
                  "%s is short enough to guess. Use `openssl rand -hex 32`.", variable);
@@ -58,8 +58,8 @@ static bool read_secrets(struct server *server) {
         (!server->token_secret &&
          !token_secret_make(server->settings->data, &server->token_secret)))
         return false;
-    advise_on("LATCH_ADMIN_KEY", server->admin_key);
-    advise_on("LATCH_TOKEN_SECRET", server->token_secret);
+    warn_if_short("LATCH_ADMIN_KEY", server->admin_key);
+    warn_if_short("LATCH_TOKEN_SECRET", server->token_secret);
     server->secrets = (struct token_secrets){server->token_secret, server->previous_token_secret};
     return true;
 }
@@ -68,19 +68,19 @@ static bool open_store(struct server *server) {
     char error[ERROR_SIZE];
     server->store_options = settings_store(server->settings);
     server->store = store_open(&server->store_options, error, sizeof error);
-    if (!server->store) return complain("%s", error);
+    if (!server->store) return cli_error("%s", error);
     return store_load_access(server->store, &server->access) ||
-           complain("%s", store_error(server->store));
+           cli_error("%s", store_error(server->store));
 }
 
 static bool load_content(struct server *server) {
     struct problems problems = {0};
     const char *first_pack = server->settings->demo ? asset_find(DEMO_PACK)->bytes : NULL;
-    server->catalogue = content_load(server->store, first_pack, wall_clock_ms(), &compile_options,
+    server->catalogue = content_load(server->store, first_pack, cli_now_ms(), &compile_options,
                                      &server->seeded, &problems);
     EACH(const struct problem, problem, problems.kept)
-        complain("Cannot load the content: %s%s%s", problem->path, *problem->path ? ": " : "",
-                 problem->message);
+        cli_error("Cannot load the content: %s%s%s", problem->path, *problem->path ? ": " : "",
+                  problem->message);
     problems_free(&problems);
     return server->catalogue;
 }
@@ -95,7 +95,7 @@ static void demo_answered(struct client *client, const struct command *command,
     struct demo_client *demo = CONTAINER_OF(client, struct demo_client, client);
     demo->answered = true;
     demo->made = !result->refusal.reason ||
-                 complain("Cannot make the room %s: %s", command->room, result->refusal.message);
+                 cli_error("Cannot make the room %s: %s", command->room, result->refusal.message);
 }
 
 /* Saved before the ports open, so that the first player finds it, even if they open only next time.
@@ -126,7 +126,7 @@ static bool open_ports(struct server *server) {
                                    .trusted_proxies = settings->trusted_proxies,
                                    .limits = settings->limits};
     server->gateway = gateway_start(&server->uv, server->app, &game, error, sizeof error);
-    if (!server->gateway) return complain("%s", error);
+    if (!server->gateway) return cli_error("%s", error);
 
     server->admin_options =
         (struct admin_options){.address = (const struct sockaddr *)&server->admin_address,
@@ -143,7 +143,7 @@ static bool open_ports(struct server *server) {
                                .context = server->gateway};
     server->admin =
         admin_start(&server->uv, server->app, &server->admin_options, error, sizeof error);
-    return server->admin || complain("%s", error);
+    return server->admin || cli_error("%s", error);
 }
 
 static void format_at_port(struct endpoint endpoint, int port, char text[ENDPOINT_TEXT_SIZE]) {
@@ -262,9 +262,9 @@ static bool run_loop(struct server *server) {
     return started;
 }
 
-bool run_serve(const struct settings *settings) {
+bool cli_serve(const struct settings *settings) {
     log_configure((enum log_level)settings->log_level, (enum log_format)settings->log_format);
-    complain_to_log();
+    cli_errors_to_log();
 
     struct server server = {.settings = settings};
     bool served = endpoint_resolve(&settings->game, &server.game_address) &&

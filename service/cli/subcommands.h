@@ -3,19 +3,19 @@
 
 #include "cli/settings.h"
 
-bool run_serve(const struct settings *settings);
+bool cli_serve(const struct settings *settings);
 
-bool run_check(const struct settings *settings);
-bool run_convert(const struct settings *settings);
+bool cli_check(const struct settings *settings);
+bool cli_convert(const struct settings *settings);
 
-bool run_audit(const struct settings *settings);
-bool run_backup(const struct settings *settings);
-bool run_restore(const struct settings *settings);
-bool run_admin(const struct settings *settings);
+bool cli_audit(const struct settings *settings);
+bool cli_backup(const struct settings *settings);
+bool cli_restore(const struct settings *settings);
+bool cli_admin(const struct settings *settings);
 
-bool run_token(const struct settings *settings);
-bool run_bots(const struct settings *settings);
-bool run_health(const struct settings *settings);
+bool cli_token(const struct settings *settings);
+bool cli_bots(const struct settings *settings);
+bool cli_health(const struct settings *settings);
 
 /* UTC. */
-int64_t wall_clock_ms(void);
+int64_t cli_now_ms(void);

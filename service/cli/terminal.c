@@ -9,19 +9,19 @@
 #include <unistd.h>
 #include <uv.h>
 
-static bool complaints_are_logged;
+static bool errors_are_logged;
 
-void complain_to_log(void) {
-    complaints_are_logged = true;
+void cli_errors_to_log(void) {
+    errors_are_logged = true;
 }
 
-bool complain(const char *format, ...) {
+bool cli_error(const char *format, ...) {
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (complaints_are_logged)
+    if (errors_are_logged)
         log_line(LOG_ERROR, "cannot_start", "%s", message);
     else
         fprintf(stderr, "latch: %s\n", message);
@@ -79,7 +79,7 @@ static void interrupt_reading(int number) {
     (void)number;
 }
 
-bool read_hidden_line(const char *prompt, struct buffer *line) {
+bool terminal_read_hidden(const char *prompt, struct buffer *line) {
     struct termios before;
     struct sigaction interrupting = {.sa_handler = interrupt_reading}, usual;
     bool terminal = tcgetattr(STDIN_FILENO, &before) == 0;

@@ -3,10 +3,10 @@
 
 #include "base/buffer.h"
 
-/* Says why the command fails. Returns false, for `return complain(...)`. */
-PRINTF_LIKE(1) bool complain(const char *format, ...);
-/* From now on complaints are lines of the log, in its format. */
-void complain_to_log(void);
+/* Says why the command fails. Returns false, for `return cli_error(...)`. */
+PRINTF_LIKE(1) bool cli_error(const char *format, ...);
+/* From now on errors are lines of the log, in its format. */
+void cli_errors_to_log(void);
 
 /* Until progress_end(), says now and then that `doing` is still going on. A quick job says nothing.
  */
@@ -14,4 +14,4 @@ NEVER_NULL struct progress *progress_begin(const char *doing);
 void progress_end(struct progress *progress);
 
 /* One line of standard input, without its end. A terminal gets `prompt`, and does not echo. */
-bool read_hidden_line(const char *prompt, struct buffer *line);
+bool terminal_read_hidden(const char *prompt, struct buffer *line);

@@ -75,11 +75,6 @@ static void put_in_list(cJSON *list, cJSON *old, cJSON *definition) {
         cJSON_AddItemToArray(list, definition);
 }
 
-void pack_put(cJSON *pack, enum collection collection, cJSON *definition) {
-    put_in_list(list_for_adding(pack, collection), pack_find(pack, collection, id_of(definition)),
-                definition);
-}
-
 /* An id that `definitions` repeats goes in twice, so that the compiler reports it. */
 static void merge_list(cJSON *list, cJSON *definitions) {
     struct map replaceable = index_by_id(list);
@@ -142,10 +137,6 @@ cJSON *pack_merged_taking(const cJSON *present, cJSON *patch) {
     cJSON *pack = copy_for_merging(present, patch);
     merge_taking(pack, patch);
     return pack;
-}
-
-cJSON *pack_merged(const cJSON *present, const cJSON *patch) {
-    return pack_merged_taking(present, tree_copy(patch));
 }
 
 void pack_keep_omitted(cJSON *pack, const cJSON *present) {

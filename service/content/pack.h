@@ -17,12 +17,9 @@ cJSON *pack_find(const cJSON *pack, enum collection collection, const char *id);
 /* Each definition in `patch` replaces the one of its id, in its place, or else is added at the end.
  * `rules` and `encumbrance`, if given, replace the pack's. `patch` is only borrowed. */
 void pack_merge(cJSON *pack, const cJSON *patch);
-/* The same on a copy of `present`, or on an empty pack if that is NULL. */
-cJSON *pack_merged(const cJSON *present, const cJSON *patch);
-/* The same, but it takes `patch`, so that a large one is never in memory twice. */
+/* The same on a copy of `present`, or on an empty pack if that is NULL. It takes `patch`, so that a
+ * large one is never in memory twice. */
 cJSON *pack_merged_taking(const cJSON *present, cJSON *patch);
-/* As pack_merge(), for one definition, which it takes. */
-void pack_put(cJSON *pack, enum collection collection, cJSON *definition);
 
 /* Makes `pack` fit to replace `present`: each definition that it omits is added at the end of its
  * list, archived. `present` is only borrowed. */

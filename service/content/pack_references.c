@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "content/compile/compiler.h"
 #include "content/pack.h"
-#include "json/path.h"
 #include "json/schema.h"
 
 struct reference_search {
@@ -11,27 +10,22 @@ struct reference_search {
     const char *collection, *id; /* What is sought. */
     struct origin origin;        /* What is being searched. */
     cJSON *found;
-    struct map passing; /* "INTERACTABLE$PARAM", for each param that names one of `collection`. */
+    struct map forwarded; /* "INTERACTABLE$PARAM", for each param that names one of `collection`. */
     struct map items;
     struct arena arena;
 };
 
 static void report(struct reference_search *search, const cJSON *value) {
     struct origin origin = search->origin;
-    struct buffer path = {0};
-    buffer_add_text(&path, origin.name);
-    if (origin.index >= 0) path_add_step(&path, NULL, (size_t)origin.index);
     cJSON *reference = cJSON_CreateObject();
     cJSON_AddStringToObject(reference, "collection", origin.name);
     if (origin.index >= 0)
         cJSON_AddStringToObject(reference, "id", json_text(origin.root, "id", ""));
-    path_add_route(&path, origin.root, value);
-    cJSON_AddStringToObject(reference, "path", buffer_text(&path));
+    cJSON_AddStringToObject(reference, "path", origin_path(&search->arena, origin, value));
     cJSON_AddItemToArray(search->found, reference);
-    buffer_free(&path);
 }
 
-static bool names_sought_kind(const struct reference_search *search, const cJSON *schema) {
+static bool refers_to_collection(const struct reference_search *search, const cJSON *schema) {
     return text_equal(json_text(schema, "x-ref", NULL), search->collection);
 }
 
@@ -39,13 +33,13 @@ static bool passes(const struct reference_search *search, const char *interactab
                    const char *param) {
     char key[160];
     text_format(key, sizeof key, "%s$%s", interactable, param);
-    return map_get(&search->passing, key);
+    return map_get(&search->forwarded, key);
 }
 
-static void note_passing(struct reference_search *search, const cJSON *mention) {
+static void note_forwarded(struct reference_search *search, const cJSON *mention) {
     char *key = arena_format(&search->arena, "%s%s", json_text(search->origin.root, "id", ""),
                              mention->valuestring);
-    map_put(&search->passing, key, key);
+    map_put(&search->forwarded, key, key);
 }
 
 /* The interactable whose params `value` declares or overrides, or NULL. */
@@ -60,14 +54,14 @@ static const char *owner_of_params(const struct reference_search *search, const 
 
 static void visit_name(struct reference_search *search, const cJSON *name) {
     if (params_is_mention(name))
-        note_passing(search, name);
+        note_forwarded(search, name);
     else if (search->found && text_equal(cJSON_GetStringValue(name), search->id))
         report(search, name);
 }
 
 static void visit(void *context, const cJSON *schema, const cJSON *value) {
     struct reference_search *search = context;
-    if (names_sought_kind(search, schema)) visit_name(search, value);
+    if (refers_to_collection(search, schema)) visit_name(search, value);
     const char *owner = owner_of_params(search, schema, value);
     if (!owner) return;
     JSON_EACH(param, json_get(value, "params"))
@@ -104,16 +98,16 @@ cJSON *pack_references(const cJSON *pack, enum collection collection, const char
     /* One interactable may pass a param on to another that it spawns. */
     size_t known;
     do {
-        known = search.passing.count;
+        known = search.forwarded.count;
         search_collection(&search, COLLECTION_INTERACTABLES);
-    } while (search.passing.count > known);
+    } while (search.forwarded.count > known);
 
     search.found = cJSON_CreateArray();
     search_part(&search, (struct origin){json_get(pack, "rules"), "rules", -1}, "");
     search_part(&search, (struct origin){json_get(pack, "encumbrance"), "encumbrance", -1}, "");
     for (int each = 0; each < COLLECTION_COUNT; each++) search_collection(&search, each);
 
-    map_free(&search.passing);
+    map_free(&search.forwarded);
     map_free(&search.items);
     arena_free(&search.arena);
     return search.found;

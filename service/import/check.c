@@ -5,7 +5,7 @@
 /* Rewrites items[3].use as items[rope].use: a place in the merged pack means nothing to its author.
  * For an item from a sheet, it finds the cell instead. */
 static struct import_note locate(struct import_job *job, const cJSON *pack, const char *path) {
-    const struct origins *origins = job->import->origins;
+    const struct cell_origins *cell_origins = job->import->cell_origins;
     const char *named = "";
     const cJSON *value = pack;
     while (*path) {
@@ -15,11 +15,12 @@ static struct import_note locate(struct import_job *job, const cJSON *pack, cons
         value = *step == '[' ? cJSON_GetArrayItem(value, (int)strtol(step + 1, NULL, 10))
                              : json_get(value, step + (*step == '.'));
         const char *id = *step == '[' ? json_text(value, "id", NULL) : NULL;
-        const size_t *row = text_equal(named, "items") ? map_get(&origins->rows_by_item, id) : NULL;
+        const size_t *row =
+            text_equal(named, "items") ? map_get(&cell_origins->rows_by_item, id) : NULL;
         if (row) {
             const char *member = path + (*path == '.');
             member = arena_format(job->arena, "%.*s", (int)strcspn(member, ".["), member);
-            return AT(.row = *row, .column = map_get(&origins->headers_by_field, member));
+            return AT(.row = *row, .column = map_get(&cell_origins->headers_by_field, member));
         }
         char excerpt[EXCERPT_SIZE];
         named = arena_format(job->arena, id ? "%s[%s]" : "%s%s", named,
@@ -45,8 +46,8 @@ void import_check_schema(struct import_job *job) {
 bool import_check(struct import *import, const cJSON *present) {
     if (!import->pack) return import->errors.total == 0;
     struct problems problems = {0};
-    struct catalogue *catalogue = catalogue_compile(pack_merged(present, import->pack), 0,
-                                                    &(struct compile_options){0}, &problems);
+    struct catalogue *catalogue =
+        catalogue_compile(pack_merged_taking(present, tree_copy(import->pack)), 0, NULL, &problems);
     if (catalogue) {
         catalogue_free(catalogue);
         problems_free(&problems);

@@ -35,6 +35,9 @@ static const struct signature *signature_of(const char *bytes, size_t size) {
     return NULL;
 }
 
+/* iconv converts but does not detect. A detector such as uchardet goes by the frequency of letters,
+ * and a sheet has too few accents for that: it takes a lone "Jalapeño", in UTF-8 or Windows-1252,
+ * for other code pages, and UTF-16 without a byte-order mark for ASCII. */
 static const char *guess(const char *bytes, size_t size) {
     /* Separators and digits give UTF-16 a zero in every other byte, whatever the language. */
     size_t sample = MIN(size, SAMPLE_BYTES), zeros[2] = {0};

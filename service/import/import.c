@@ -128,7 +128,7 @@ struct import *import_read(const void *bytes, size_t size, const cJSON *options,
                            const cJSON *present) {
     struct import *import = mem_alloc(sizeof *import);
     import->report = cJSON_CreateObject();
-    import->origins = ARENA_NEW(&import->arena, struct origins, 1);
+    import->cell_origins = ARENA_NEW(&import->arena, struct cell_origins, 1);
     struct import_job job = {import,  &import->arena,       options,
                              present, .pack = pack_empty(), .report = import->report};
     job.values_max = import_values_max(present);
@@ -177,8 +177,8 @@ void import_free(struct import *import) {
     VEC_FREE(import->icons);
     VEC_FREE(import->errors.kept);
     VEC_FREE(import->warnings.kept);
-    map_free(&import->origins->rows_by_item);
-    map_free(&import->origins->headers_by_field);
+    map_free(&import->cell_origins->rows_by_item);
+    map_free(&import->cell_origins->headers_by_field);
     arena_free(&import->arena);
     free(import);
 }

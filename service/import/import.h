@@ -46,7 +46,7 @@ struct import {
     VEC(struct icon_file) icons; /* To store before `pack` is saved. */
     struct import_notes errors, warnings;
     cJSON *report; /* What was found and guessed, as far as reading got. Never NULL. */
-    struct origins *origins;
+    struct cell_origins *cell_origins;
     struct arena arena;
 };
 

@@ -21,7 +21,7 @@ struct import_job {
 };
 
 /* Which cell of a sheet each value came from. */
-struct origins {
+struct cell_origins {
     struct map rows_by_item;     /* Of size_t. */
     struct map headers_by_field; /* Of char. */
 };

@@ -63,10 +63,9 @@ void pack_file_import(struct import_job *job, cJSON *json) {
         job_error(job, AT(.path = "icons"), "Icons must be an object, from id to picture.");
     tree_set(json, "icons", NULL);
 
-    /* The result takes the file's members, and the file the empty result's. */
-    cJSON *members = json->child;
-    json->child = job->pack->child;
-    job->pack->child = members;
+    tree_set(job->pack, "format", NULL);
+    for (cJSON *member; (member = cJSON_DetachItemFromArray(json, 0));)
+        cJSON_AddItemToObject(job->pack, member->string, member);
     if (!json_get(job->pack, "format")) cJSON_AddNumberToObject(job->pack, "format", 1);
     for (size_t i = 0; i < COLLECTION_COUNT; i++) check_ids(job, collection_names[i]);
 }

@@ -67,7 +67,8 @@ bool spelling_is_id(const char *text) {
     return *text;
 }
 
-/* The plain letter under one from U+00C0 to U+017F, or a space. */
+/* The plain letter under one from U+00C0 to U+017F, or a space. iconv's //TRANSLIT depends on the
+ * locale, and an id must not. */
 static char unaccented(const unsigned char *bytes) {
     static const char letters[] =
         "AAAAAAACEEEEIIIIDNOOOOO OUUUUYTsaaaaaaaceeeeiiiidnooooo ouuuuyty"

@@ -155,12 +155,12 @@ static cJSON *build_next(struct scanner *scanner) {
 /* Every cJSON parse writes one global, so parses take turns. A large value is built in pieces, so
  * that a content pack on a worker never keeps the game's loop waiting. */
 static cJSON *build(const char *start, const char *end) {
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     bool keyed = *start == '{';
     if (end - start <= PIECE_BYTES || (!keyed && *start != '[')) {
-        pthread_mutex_lock(&turn);
+        pthread_mutex_lock(&lock);
         cJSON *value = cJSON_ParseWithLength(start, (size_t)(end - start));
-        pthread_mutex_unlock(&turn);
+        pthread_mutex_unlock(&lock);
         if (!value) mem_exhausted(); /* The text was scanned, so only memory can have run out. */
         return value;
     }
@@ -183,7 +183,8 @@ static cJSON *build(const char *start, const char *end) {
 static cJSON *keep_as_text(const char *start, const char *end) {
     struct buffer text = {0};
     buffer_add(&text, start, (size_t)(end - start));
-    cJSON *raw = cJSON_CreateNull(); /* cJSON_CreateRaw() would make a second copy. */
+    /* cJSON_CreateRaw() would make a second copy, of what may be nearly the whole file. */
+    cJSON *raw = cJSON_CreateNull();
     raw->type = cJSON_Raw;
     raw->valuestring = buffer_text(&text);
     return raw;
@@ -225,10 +226,6 @@ static cJSON *build_outline(const char *start, struct scanner *whole,
     return container;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* By sorting, since a sender could choose keys that all collide in a hash map. */
 static const char *repeated_key(const cJSON *object) {
     if (cJSON_GetArraySize(object) <= KEYS_COMPARED_IN_PAIRS) {
@@ -238,7 +235,7 @@ static const char *repeated_key(const cJSON *object) {
     }
     VEC(const char *) keys = {0};
     JSON_EACH(member, object) VEC_PUSH(keys, member->string);
-    if (keys.at) qsort(keys.at, keys.count, sizeof *keys.at, compare_keys);
+    LIST_SORT(keys, text_compare_pointed);
     const char *repeated = NULL;
     for (size_t i = 1; i < keys.count && !repeated; i++)
         if (text_equal(keys.at[i - 1], keys.at[i])) repeated = keys.at[i];

@@ -5,8 +5,8 @@
 #include "json/writer.h"
 
 /* A value and the way to it. The path is only written out for a fault. */
-struct site {
-    const struct site *parent;
+struct node {
+    const struct node *parent;
     const cJSON *value;
     const char *key;
     size_t index;
@@ -21,23 +21,23 @@ struct checker {
     void *context;
 };
 
-static void check(struct checker *checker, const struct schema *schema, const struct site *site);
+static void check(struct checker *checker, const struct schema *schema, const struct node *node);
 
-static void add_path(struct buffer *path, const struct site *site) {
-    if (!site->parent) return;
-    add_path(path, site->parent);
-    path_add_step(path, site->key, site->index);
+static void add_path(struct buffer *path, const struct node *node) {
+    if (!node->parent) return;
+    add_path(path, node->parent);
+    path_add_step(path, node->key, node->index);
 }
 
 /* Whether a fault's words would be kept, and so are worth working out. */
-static bool listening(const struct checker *checker) {
+static bool keeps_messages(const struct checker *checker) {
     return checker->problems && checker->problems->total < PROBLEMS_KEPT_MAX;
 }
 
-static PRINTF_LIKE(3) void fault(struct checker *checker, const struct site *site,
+static PRINTF_LIKE(3) void fault(struct checker *checker, const struct node *node,
                                  const char *format, ...) {
     checker->faults++;
-    if (!listening(checker)) {
+    if (!keeps_messages(checker)) {
         if (checker->problems) checker->problems->total++;
         return;
     }
@@ -48,7 +48,7 @@ static PRINTF_LIKE(3) void fault(struct checker *checker, const struct site *sit
     va_end(arguments);
     struct buffer path = {0};
     buffer_add_text(&path, checker->root_path);
-    add_path(&path, site);
+    add_path(&path, node);
     problems_add(checker->problems, buffer_text(&path), "%s", message);
     buffer_free(&path);
 }
@@ -74,138 +74,139 @@ static void add_field_names(struct buffer *text, const char *lead, const cJSON *
 }
 
 static const cJSON *properties_of(const struct checker *checker, const struct schema *schema) {
-    return schema && listening(checker) ? json_get(schema->source, "properties") : NULL;
+    return schema && keeps_messages(checker) ? json_get(schema->source, "properties") : NULL;
 }
 
 /* `schema` is NULL for a value that is none of several alternatives. */
 static void wrong_type(struct checker *checker, const struct schema *schema, unsigned types,
-                       const struct site *site) {
+                       const struct node *node) {
     static const char *const names[] = {"null", "true or false", "a number", "a whole number",
                                         "text", "a list",        "an object"};
     struct buffer wanted = {0};
-    for (size_t type = 0; listening(checker) && type < COUNT_OF(names); type++)
+    for (size_t type = 0; keeps_messages(checker) && type < COUNT_OF(names); type++)
         if (types & 1u << type)
             buffer_format(&wanted, "%s%s", wanted.size ? " or " : "", names[type]);
-    if (cJSON_IsNumber(site->value))
-        buffer_format(&wanted, ", not %.15g.", site->value->valuedouble);
+    if (cJSON_IsNumber(node->value))
+        buffer_format(&wanted, ", not %.15g.", node->value->valuedouble);
     else
-        buffer_format(&wanted, ", not %s.", names[type_of(site->value)]);
+        buffer_format(&wanted, ", not %s.", names[type_of(node->value)]);
     add_field_names(&wanted, " Its fields are ", properties_of(checker, schema));
-    fault(checker, site, "Expected %s", buffer_text(&wanted));
+    fault(checker, node, "Expected %s", buffer_text(&wanted));
     buffer_free(&wanted);
 }
 
 /* Gathers what a value could have been, for the message that says it was none of them. */
-struct menu {
+struct expected {
     struct buffer list;
     struct suggestion suggestion;
 };
 
-static void menu_add(struct menu *menu, const cJSON *choice) {
-    if (menu->list.size) buffer_add_text(&menu->list, ", ");
-    write_json(&(struct writer){.out = &menu->list}, NULL, choice);
-    if (menu->suggestion.written && cJSON_IsString(choice))
-        suggestion_offer(&menu->suggestion, choice->valuestring);
+static void expected_add(struct expected *expected, const cJSON *choice) {
+    if (expected->list.size) buffer_add_text(&expected->list, ", ");
+    write_json(&(struct writer){.out = &expected->list}, NULL, choice);
+    if (expected->suggestion.written && cJSON_IsString(choice))
+        suggestion_offer(&expected->suggestion, choice->valuestring);
 }
 
-static void not_on_menu(struct checker *checker, struct menu *menu, const struct site *site) {
-    const char *list = buffer_text(&menu->list);
-    fault(checker, site, "Expected %s%s.%s", strchr(list, ',') ? "one of " : "", list,
-          suggestion_sentence(&menu->suggestion));
-    buffer_free(&menu->list);
+static void not_as_expected(struct checker *checker, struct expected *expected,
+                            const struct node *node) {
+    const char *list = buffer_text(&expected->list);
+    fault(checker, node, "Expected %s%s.%s", strchr(list, ',') ? "one of " : "", list,
+          suggestion_sentence(&expected->suggestion));
+    buffer_free(&expected->list);
 }
 
 static void check_choices(struct checker *checker, const cJSON *first, bool alone,
-                          const struct site *site) {
+                          const struct node *node) {
     for (const cJSON *choice = first; choice; choice = alone ? NULL : choice->next)
-        if (cJSON_Compare(choice, site->value, true)) return;
-    struct menu menu = {.suggestion.written = cJSON_GetStringValue(site->value)};
-    for (const cJSON *choice = first; choice && listening(checker);
+        if (cJSON_Compare(choice, node->value, true)) return;
+    struct expected expected = {.suggestion.written = cJSON_GetStringValue(node->value)};
+    for (const cJSON *choice = first; choice && keeps_messages(checker);
          choice = alone ? NULL : choice->next)
-        menu_add(&menu, choice);
-    not_on_menu(checker, &menu, site);
+        expected_add(&expected, choice);
+    not_as_expected(checker, &expected, node);
 }
 
 static void check_number(struct checker *checker, const struct schema *schema,
-                         const struct site *site) {
-    double number = site->value->valuedouble;
+                         const struct node *node) {
+    double number = node->value->valuedouble;
     if (number < schema->value.least)
-        fault(checker, site, "Expected at least %.15g, not %.15g.", schema->value.least, number);
+        fault(checker, node, "Expected at least %.15g, not %.15g.", schema->value.least, number);
     else if (number <= schema->above)
-        fault(checker, site, "Expected more than %.15g, not %.15g.", schema->above, number);
+        fault(checker, node, "Expected more than %.15g, not %.15g.", schema->above, number);
     else if (number > schema->value.most)
-        fault(checker, site, "Expected at most %.15g, not %.15g.", schema->value.most, number);
+        fault(checker, node, "Expected at most %.15g, not %.15g.", schema->value.most, number);
 }
 
 static bool check_size(struct checker *checker, struct bounds bounds, size_t size, const char *unit,
-                       const struct site *site) {
+                       const struct node *node) {
     if (size >= bounds.least && size <= bounds.most) return true;
     bool too_few = size < bounds.least;
     double limit = too_few ? bounds.least : bounds.most;
     const char *side = bounds.least == bounds.most ? "" : too_few ? "at least " : "at most ";
-    fault(checker, site, "Expected %s%.0f %s%s, not %zu.", side, limit, unit, limit == 1 ? "" : "s",
+    fault(checker, node, "Expected %s%.0f %s%s, not %zu.", side, limit, unit, limit == 1 ? "" : "s",
           size);
     return false;
 }
 
 static void check_string(struct checker *checker, const struct schema *schema,
-                         const struct site *site) {
-    const char *text = site->value->valuestring;
+                         const struct node *node) {
+    const char *text = node->value->valuestring;
     size_t length = 0;
     for (const char *at = text; *at; at++) length += (*at & 0xC0) != 0x80;
-    if (!check_size(checker, schema->length, length, "character", site)) return;
+    if (!check_size(checker, schema->length, length, "character", node)) return;
     if (!schema->pattern || regexec(schema->pattern, text, 0, NULL, 0) == 0) return;
     char shown[72];
     text_copy(shown, sizeof shown, text);
     const char *description = json_text(schema->source, "description", NULL);
     if (description)
-        fault(checker, site, "\"%s\" is not allowed. %s", shown, description);
+        fault(checker, node, "\"%s\" is not allowed. %s", shown, description);
     else
-        fault(checker, site, "\"%s\" does not match %s.", shown,
+        fault(checker, node, "\"%s\" does not match %s.", shown,
               json_text(schema->source, "pattern", ""));
 }
 
 static void check_array(struct checker *checker, const struct schema *schema,
-                        const struct site *site) {
-    size_t count = (size_t)cJSON_GetArraySize(site->value), index = 0;
-    if (!check_size(checker, schema->item_count, count, "element", site)) return;
-    JSON_EACH(element, site->value) {
-        struct site inner = {site, element, NULL, index++};
+                        const struct node *node) {
+    size_t count = (size_t)cJSON_GetArraySize(node->value), index = 0;
+    if (!check_size(checker, schema->item_count, count, "element", node)) return;
+    JSON_EACH(element, node->value) {
+        struct node inner = {node, element, NULL, index++};
         if (schema->items) check(checker, schema->items, &inner);
         if (!schema->unique_items) continue;
-        const cJSON *first = site->value->child;
+        const cJSON *first = node->value->child;
         while (first != element && !cJSON_Compare(first, element, true)) first = first->next;
         if (first != element) fault(checker, &inner, "This is already in the list.");
     }
 }
 
 static void unknown_field(struct checker *checker, const struct schema *schema,
-                          const struct site *site) {
-    struct suggestion suggestion = {.written = site->key};
+                          const struct node *node) {
+    struct suggestion suggestion = {.written = node->key};
     const cJSON *properties = properties_of(checker, schema);
     JSON_EACH(property, properties) suggestion_offer(&suggestion, property->string);
     char shown[72];
-    text_copy(shown, sizeof shown, site->key);
+    text_copy(shown, sizeof shown, node->key);
     struct buffer hint = {0};
     buffer_add_text(&hint, suggestion_sentence(&suggestion));
     if (!hint.size) add_field_names(&hint, " Those here are ", properties);
-    fault(checker, site, "Unknown field \"%s\".%s", shown, buffer_text(&hint));
+    fault(checker, node, "Unknown field \"%s\".%s", shown, buffer_text(&hint));
     buffer_free(&hint);
 }
 
-static void missing_field(struct checker *checker, const struct site *site, const char *key) {
-    fault(checker, &(struct site){site, NULL, key, 0}, "The field \"%s\" is required.", key);
+static void missing_field(struct checker *checker, const struct node *node, const char *key) {
+    fault(checker, &(struct node){node, NULL, key, 0}, "The field \"%s\" is required.", key);
 }
 
 static void check_object(struct checker *checker, const struct schema *schema,
-                         const struct site *site) {
-    size_t count = (size_t)cJSON_GetArraySize(site->value);
-    if (!check_size(checker, schema->member_count, count, "field", site)) return;
-    JSON_EACH(member, site->value) {
-        struct site inner = {site, member, member->string, 0};
+                         const struct node *node) {
+    size_t count = (size_t)cJSON_GetArraySize(node->value);
+    if (!check_size(checker, schema->member_count, count, "field", node)) return;
+    JSON_EACH(member, node->value) {
+        struct node inner = {node, member, member->string, 0};
         if (schema->member_names) {
             cJSON name = {.type = cJSON_String, .valuestring = member->string};
-            check(checker, schema->member_names, &(struct site){site, &name, member->string, 0});
+            check(checker, schema->member_names, &(struct node){node, &name, member->string, 0});
         }
         const struct schema *property = map_get(&schema->properties, member->string);
         if (!property) property = schema->other_members;
@@ -215,12 +216,12 @@ static void check_object(struct checker *checker, const struct schema *schema,
             unknown_field(checker, schema, &inner);
     }
     JSON_EACH(key, schema->required)
-        if (!json_get(site->value, key->valuestring))
-            missing_field(checker, site, key->valuestring);
+        if (!json_get(node->value, key->valuestring))
+            missing_field(checker, node, key->valuestring);
 }
 
 /* What a schema that is only a reference stands for. */
-static const struct schema *referent(const struct schema *schema) {
+static const struct schema *follow_references(const struct schema *schema) {
     while (schema->all_of.count == 1 && !schema->types && !schema->properties.count &&
            !schema->constant)
         schema = schema->all_of.at[0];
@@ -228,13 +229,13 @@ static const struct schema *referent(const struct schema *schema) {
 }
 
 static const cJSON *constant_of(const struct schema *branch, const char *key) {
-    const struct schema *property = map_get(&referent(branch)->properties, key);
-    return property ? referent(property)->constant : NULL;
+    const struct schema *property = map_get(&follow_references(branch)->properties, key);
+    return property ? follow_references(property)->constant : NULL;
 }
 
 /* The property that tells the branches apart, or NULL. */
 static const char *discriminator_of(schema_vec branches) {
-    JSON_EACH(property, json_get(referent(branches.at[0])->source, "properties")) {
+    JSON_EACH(property, json_get(follow_references(branches.at[0])->source, "properties")) {
         size_t marked = 0;
         while (marked < branches.count && constant_of(branches.at[marked], property->string))
             marked++;
@@ -243,49 +244,51 @@ static const char *discriminator_of(schema_vec branches) {
     return NULL;
 }
 
-static void check_marked_branch(struct checker *checker, schema_vec branches, const char *key,
-                                const struct site *site) {
-    const cJSON *mark = json_get(site->value, key);
+static void check_discriminated(struct checker *checker, schema_vec branches, const char *key,
+                                const struct node *node) {
+    const cJSON *mark = json_get(node->value, key);
     if (!mark) {
-        missing_field(checker, site, key);
+        missing_field(checker, node, key);
         return;
     }
     EACH(const struct schema *, branch, branches) {
         if (!cJSON_Compare(constant_of(*branch, key), mark, true)) continue;
-        check(checker, *branch, site);
+        check(checker, *branch, node);
         return;
     }
-    struct menu menu = {.suggestion.written = cJSON_GetStringValue(mark)};
-    if (listening(checker))
-        EACH(const struct schema *, branch, branches) menu_add(&menu, constant_of(*branch, key));
-    not_on_menu(checker, &menu, &(struct site){site, mark, key, 0});
+    struct expected expected = {.suggestion.written = cJSON_GetStringValue(mark)};
+    if (keeps_messages(checker))
+        EACH(const struct schema *, branch, branches)
+            expected_add(&expected, constant_of(*branch, key));
+    not_as_expected(checker, &expected, &(struct node){node, mark, key, 0});
 }
 
 /* If no branch fits, the faults told are those of the first that takes this type of value. */
 static void check_any_branch(struct checker *checker, schema_vec branches,
-                             const struct site *site) {
+                             const struct node *node) {
     const struct schema *closest = NULL;
     unsigned types = 0;
     EACH(const struct schema *, branch, branches) {
-        const struct schema *meant = referent(*branch);
+        const struct schema *meant = follow_references(*branch);
         if (meant->is_param && !checker->params_allowed) continue;
         struct checker trial = {.params_allowed = checker->params_allowed,
                                 .converts_empties = checker->converts_empties};
-        check(&trial, *branch, site);
+        check(&trial, *branch, node);
         if (!trial.faults) {
-            if (checker->visit) check(checker, *branch, site);
+            if (checker->visit) check(checker, *branch, node);
             return;
         }
         if (meant->is_param) continue;
         types |= meant->types;
-        if (!closest && type_fits(meant->types, site->value)) closest = *branch;
+        if (!closest && type_fits(meant->types, node->value)) closest = *branch;
     }
     if (closest)
-        check(checker, closest, site);
+        check(checker, closest, node);
     else
-        wrong_type(checker, NULL, types, site);
+        wrong_type(checker, NULL, types, node);
 }
 
+/* In place, since cJSON can replace a value only through its parent, which is being walked. */
 static void convert_if_empty(unsigned types, cJSON *value) {
     if (value->child || type_fits(types, value)) return;
     bool to_object = cJSON_IsArray(value) && types & 1u << AS_OBJECT;
@@ -293,32 +296,32 @@ static void convert_if_empty(unsigned types, cJSON *value) {
     if (to_object || to_array) value->type ^= cJSON_Array | cJSON_Object;
 }
 
-static void check(struct checker *checker, const struct schema *schema, const struct site *site) {
-    const cJSON *value = site->value;
+static void check(struct checker *checker, const struct schema *schema, const struct node *node) {
+    const cJSON *value = node->value;
     if (checker->converts_empties) convert_if_empty(schema->types, (cJSON *)value);
     if (!type_fits(schema->types, value)) {
-        wrong_type(checker, schema, schema->types, site);
+        wrong_type(checker, schema, schema->types, node);
         return;
     }
     if (checker->visit) checker->visit(checker->context, schema->source, value);
     bool params_were_allowed = checker->params_allowed;
     checker->params_allowed |= schema->allows_params;
 
-    if (schema->constant) check_choices(checker, schema->constant, true, site);
-    if (schema->choices) check_choices(checker, schema->choices->child, false, site);
-    if (cJSON_IsNumber(value)) check_number(checker, schema, site);
-    if (cJSON_IsString(value)) check_string(checker, schema, site);
-    if (cJSON_IsArray(value)) check_array(checker, schema, site);
-    if (cJSON_IsObject(value)) check_object(checker, schema, site);
+    if (schema->constant) check_choices(checker, schema->constant, true, node);
+    if (schema->choices) check_choices(checker, schema->choices->child, false, node);
+    if (cJSON_IsNumber(value)) check_number(checker, schema, node);
+    if (cJSON_IsString(value)) check_string(checker, schema, node);
+    if (cJSON_IsArray(value)) check_array(checker, schema, node);
+    if (cJSON_IsObject(value)) check_object(checker, schema, node);
 
-    EACH(const struct schema *, part, schema->all_of) check(checker, *part, site);
-    if (schema->any_of.count) check_any_branch(checker, schema->any_of, site);
+    EACH(const struct schema *, part, schema->all_of) check(checker, *part, node);
+    if (schema->any_of.count) check_any_branch(checker, schema->any_of, node);
     if (schema->one_of.count) {
         const char *key = cJSON_IsObject(value) ? discriminator_of(schema->one_of) : NULL;
         if (key)
-            check_marked_branch(checker, schema->one_of, key, site);
+            check_discriminated(checker, schema->one_of, key, node);
         else
-            check_any_branch(checker, schema->one_of, site);
+            check_any_branch(checker, schema->one_of, node);
     }
     checker->params_allowed = params_were_allowed;
 }
@@ -326,16 +329,16 @@ static void check(struct checker *checker, const struct schema *schema, const st
 bool schema_check(const struct schema *schema, const cJSON *value, const char *path,
                   struct problems *problems) {
     struct checker checker = {.root_path = path, .problems = problems};
-    check(&checker, schema, &(struct site){.value = value});
+    check(&checker, schema, &(struct node){.value = value});
     return checker.faults == 0;
 }
 
 void schema_walk(const struct schema *schema, const cJSON *value, schema_visitor *visit,
                  void *context) {
     struct checker checker = {.visit = visit, .context = context};
-    check(&checker, schema, &(struct site){.value = value});
+    check(&checker, schema, &(struct node){.value = value});
 }
 
 void schema_convert_empties(const struct schema *schema, cJSON *value) {
-    check(&(struct checker){.converts_empties = true}, schema, &(struct site){.value = value});
+    check(&(struct checker){.converts_empties = true}, schema, &(struct node){.value = value});
 }

@@ -46,6 +46,7 @@ static const cJSON *document_named(const char *file) {
     return document;
 }
 
+/* cJSON_Utils can do this, but Debian does not build it. */
 static const cJSON *follow_pointer(const cJSON *value, const char *pointer) {
     while (value && *pointer++ == '/') {
         char key[256];

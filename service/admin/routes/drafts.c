@@ -202,9 +202,10 @@ static cJSON *draft_definition(struct save *save, const struct catalogue *presen
                request->id);
         return NULL;
     }
-    cJSON *pack = cJSON_Duplicate(present->pack, true);
-    pack_put(pack, request->collection, take_body(save));
-    return pack;
+    cJSON *patch = cJSON_CreateObject();
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(patch, collection_names[request->collection]),
+                         take_body(save));
+    return pack_merged_taking(present->pack, patch);
 }
 
 void handle_put_definition(struct request *request) {

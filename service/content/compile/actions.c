@@ -124,7 +124,8 @@ const char *action_type_name(enum action_type type) {
 }
 
 static struct action compile_action(struct compiler *compiler, const cJSON *json) {
-    static const char *const who_names[] = {"user", "target", "room"};
+    static const char *const who_names[] = {
+        [WHO_USER] = "user", [WHO_TARGET] = "target", [WHO_ROOM] = "room"};
     const struct place carried = {.type = PLACE_CARRIED, .slot = NO_SLOT};
     struct action action = {.when = compile_conditions(compiler, json_get(json, "when")),
                             .who = COMPILE_WORD(json, "who", who_names, WHO_USER),

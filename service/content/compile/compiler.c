@@ -42,12 +42,12 @@ void compiler_enter(struct compiler *compiler, struct origin origin, bool tolera
         .origin = origin, .problems = compiler->scope.problems, .tolerant = tolerant};
 }
 
-const char *compiler_path(struct compiler *compiler, struct origin origin, const cJSON *at) {
+const char *origin_path(struct arena *arena, struct origin origin, const cJSON *at) {
     struct buffer path = {0};
     buffer_add_text(&path, origin.name);
     if (origin.index >= 0) path_add_step(&path, NULL, (size_t)origin.index);
     if (origin.root) path_add_route(&path, origin.root, at);
-    const char *text = arena_text(compiler->arena, buffer_text(&path));
+    const char *text = arena_text(arena, buffer_text(&path));
     buffer_free(&path);
     return text;
 }
@@ -62,7 +62,7 @@ void compiler_fault(struct compiler *compiler, const cJSON *at, const char *form
     text_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     bool kept = scope->problems->total < PROBLEMS_KEPT_MAX;
-    problems_add(scope->problems, kept ? compiler_path(compiler, scope->origin, at) : "", "%s",
+    problems_add(scope->problems, kept ? origin_path(compiler->arena, scope->origin, at) : "", "%s",
                  message);
 }
 

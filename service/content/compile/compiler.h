@@ -131,8 +131,8 @@ PRINTF_LIKE(3)
 void compiler_fault(struct compiler *compiler, const cJSON *at, const char *format, ...);
 /* In a tolerant scope, takes back the faults since there were `before`; true if there were any. */
 bool compiler_drop_faults(struct compiler *compiler, size_t before);
-/* The path of a value, for as long as what is compiled lasts. */
-const char *compiler_path(struct compiler *compiler, struct origin origin, const cJSON *at);
+/* The path of the value `at`, such as items[3].use. */
+const char *origin_path(struct arena *arena, struct origin origin, const cJSON *at);
 
 enum archived { ARCHIVED_REFUSED, ARCHIVED_ALLOWED };
 /* The definition that `name` names. NULL if `name` is, or after a fault. */

@@ -6,7 +6,8 @@
 /* `base` with what `json` gives. Unless a commit point was ever given, it follows the end. */
 static struct variant overlay_variant(struct compiler *compiler, struct variant base,
                                       const cJSON *json) {
-    static const char *const approach_names[] = {"none", "before", "parallel"};
+    static const char *const approach_names[] = {
+        [APPROACH_NONE] = "none", [APPROACH_BEFORE] = "before", [APPROACH_PARALLEL] = "parallel"};
     bool commits_at_end = base.commit_ms == base.duration_ms;
     base.when = compile_conditions(compiler, json_get(json, "when"));
     base.verb = json_text(json, "verb", base.verb);
@@ -132,6 +133,6 @@ option_list compile_options(struct compiler *compiler, const cJSON *array) {
     compiler_check_unique(compiler, array);
     LIST(struct option) options;
     COMPILE_VALID(compiler, options, array, compile_option);
-    qsort(options.at, options.count, sizeof *options.at, compare_options);
+    LIST_SORT(options, compare_options);
     return (option_list){options.at, options.count};
 }

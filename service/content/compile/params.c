@@ -68,7 +68,7 @@ const cJSON *params_fill_in(struct compiler *compiler, const cJSON *source, cons
     if (scope->faults) return NULL;
     struct problems ignored = {0};
     bool fits = schema_check(schema_find(CONTENT_SCHEMA("interactable")), filled,
-                             compiler_path(compiler, scope->origin, source),
+                             origin_path(compiler->arena, scope->origin, source),
                              scope->tolerant ? &ignored : scope->problems);
     problems_free(&ignored);
     scope->faults += !fits;

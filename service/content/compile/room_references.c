@@ -195,7 +195,7 @@ static void check_references(struct compiler *compiler, const struct search *sea
             const cJSON *params = json_get(placed, "params");
             if (cJSON_GetArraySize(params) == 1) params = params->child;
             compiler_fault(compiler, params ? params : placed, "%s It is used at %s.",
-                           buffer_text(&why), compiler_path(compiler, reference->origin, at));
+                           buffer_text(&why), origin_path(compiler->arena, reference->origin, at));
         } else {
             compiler->scope.origin = reference->origin;
             compiler_fault(compiler, at, "%s", buffer_text(&why));
@@ -239,9 +239,7 @@ static void check_anywhere(struct compiler *compiler, reference_groups groups,
 }
 
 void room_references_check(struct compiler *compiler, reference_groups groups, placed_vec spawned) {
-    if (compiler->from_params.count)
-        qsort(compiler->from_params.at, compiler->from_params.count, sizeof(const cJSON *),
-              compare_addresses);
+    LIST_SORT(compiler->from_params, compare_addresses);
     struct name_set set = {0};
     EACH(const struct placed, placed, spawned)
         if (placed->id) list_object(&set, placed->id, placed->interactable);

@@ -6,9 +6,11 @@
 
 #include <assert.h>
 
-static const char *const movement_names[] = {"checked", "trusted", "host"};
-static const char *const reach_metric_names[] = {"shape", "flat"};
-static const char *const sight_names[] = {"none", "eye", "view"};
+static const char *const movement_names[] = {
+    [MOVEMENT_CHECKED] = "checked", [MOVEMENT_TRUSTED] = "trusted", [MOVEMENT_HOST] = "host"};
+static const char *const reach_metric_names[] = {[REACH_SHAPE] = "shape", [REACH_FLAT] = "flat"};
+static const char *const sight_names[] = {
+    [SIGHT_NONE] = "none", [SIGHT_EYE] = "eye", [SIGHT_VIEW] = "view"};
 
 #define FIELDS_OF struct rules
 static const field_list rule_fields =

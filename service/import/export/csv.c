@@ -1,3 +1,4 @@
+/* Writes the items as CSV that a spreadsheet can open and save without changing a value. */
 #include "import/export/export.h"
 
 #include "import/sheet/cell.h"
@@ -12,10 +13,6 @@ struct csv_export {
     VEC(const char *) props;
     size_t props_left_out;
 };
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static bool can_be_header(const char *name) {
     return !spelling_padded(name) && !strchr(name, '\r') && strlen(name) <= IMPORT_NAME_BYTES_MAX;
@@ -35,8 +32,7 @@ static void choose_props(struct csv_export *export, const cJSON *items) {
             if (can_be_header(name)) VEC_PUSH(export->props, name);
         }
     }
-    if (export->props.count)
-        qsort(export->props.at, export->props.count, sizeof(char *), compare_names);
+    LIST_SORT(export->props, text_compare_pointed);
 
     size_t room = SHEET_COLUMNS_MAX;
     EACH(const struct item_field, field, item_fields) room -= is_exported(field);

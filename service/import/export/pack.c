@@ -1,3 +1,4 @@
+/* Writes a pack as JSON in one fixed order and layout, so that exports can be compared by line. */
 #include "import/export/export.h"
 
 #include "base/text.h"

@@ -36,7 +36,7 @@ void classes_free(struct classes *classes) {
         map_free(&classes->similar[i]);
         map_free(&classes->used[i]);
     }
-    map_free(&classes->tallies);
+    map_free(&classes->reported);
 }
 
 static const cJSON *find_present(struct classes *classes, enum collection collection,
@@ -167,19 +167,19 @@ static const char *take_item_name(struct import_job *job, struct entity *entity,
     return name;
 }
 
-static void tally(struct classes *classes, const char *class, struct meaning meaning,
-                  const struct entity *entity) {
+static void report_class(struct classes *classes, const char *class, struct meaning meaning,
+                         const struct entity *entity) {
     struct import_job *job = classes->job;
     const char *as = role_names[meaning.role];
     if (meaning.definition && entity->definition)
         as = arena_format(job->arena, "%s:%s", as, entity->definition->id);
     const char *key = arena_format(job->arena, "%s %s", as, class);
-    cJSON *entry = map_get(&classes->tallies, key);
+    cJSON *entry = map_get(&classes->reported, key);
     if (!entry) {
         entry = tree_append(tree_array(job->report, "classes"));
         cJSON_AddStringToObject(entry, "class", class);
         cJSON_AddStringToObject(entry, "as", as);
-        map_put(&classes->tallies, key, entry);
+        map_put(&classes->reported, key, entry);
     }
     bool placeholder = json_bool(entry, "placeholder", false) ||
                        (entity->definition && entity->definition->placeholder);
@@ -210,5 +210,5 @@ void classes_assign(struct classes *classes, struct entity *entity) {
             meaning.definition ? meaning.definition : take_item_name(job, entity, class);
         entity->definition = use_definition(classes, COLLECTION_ITEMS, item, at);
     }
-    tally(classes, class, meaning, entity);
+    report_class(classes, class, meaning, entity);
 }

@@ -18,7 +18,7 @@ struct classes {
     struct import_job *job;
     struct map similar[COLLECTION_COUNT]; /* Present definitions by folded id. */
     struct map used[COLLECTION_COUNT];    /* Of struct map_definition, by id. */
-    struct map tallies;                   /* Entries of the report. */
+    struct map reported;                  /* Entries of the report. */
 };
 
 struct classes classes_start(struct levels *levels);

@@ -14,7 +14,7 @@ enum {
     ENTRY_VALUES = 12 /* About those of a solid, a zone or an object, without its fields. */
 };
 
-struct placing {
+struct layout_builder {
     struct classes *classes;
     struct import_job *job;
     const struct level *level;
@@ -23,14 +23,14 @@ struct placing {
     size_t solid_count;
 };
 
-static struct body body_of(const struct placing *placing, struct pixel_box box) {
-    return level_body(placing->classes->levels, placing->level, box);
+static struct body body_of(const struct layout_builder *builder, struct pixel_box box) {
+    return level_body(builder->classes->levels, builder->level, box);
 }
 
-static cJSON *add_entry(struct placing *placing, const char *list, const char *id,
+static cJSON *add_entry(struct layout_builder *builder, const char *list, const char *id,
                         const struct body *body) {
-    job_count(placing->job, (struct tree_size){ENTRY_VALUES, strlen(id)});
-    cJSON *entry = tree_append(tree_array(placing->layout, list));
+    job_count(builder->job, (struct tree_size){ENTRY_VALUES, strlen(id)});
+    cJSON *entry = tree_append(tree_array(builder->layout, list));
     cJSON_AddStringToObject(entry, "id", id);
     tree_set(entry, "pos", tree_vec3(body->frame.pos));
     double yaw_deg = round(fmod(fmod(body->frame.yaw_deg, 360) + 360, 360) * 1000) / 1000;
@@ -48,86 +48,86 @@ static bool has_area(struct pixel_box box) {
 }
 
 /* A point stands for a tile, and a line for a thin strip. */
-static struct pixel_box with_area(const struct placing *placing, struct pixel_box box) {
+static struct pixel_box with_area(const struct layout_builder *builder, struct pixel_box box) {
     bool point = box.width <= 0 && box.height <= 0;
-    double least = placing->level->tile_px * (point ? 1 : LINE_THICKNESS_TILES);
+    double least = builder->level->tile_px * (point ? 1 : LINE_THICKNESS_TILES);
     if (box.width <= 0) box.width = least;
     if (box.height <= 0) box.height = least;
     return box;
 }
 
-static void add_solid(struct placing *placing, struct pixel_box box) {
-    struct import_job *job = placing->job;
-    if (placing->solid_count++ == SOLIDS_MAX)
+static void add_solid(struct layout_builder *builder, struct pixel_box box) {
+    struct import_job *job = builder->job;
+    if (builder->solid_count++ == SOLIDS_MAX)
         job_error(job, AT(.option = "walls"), "The walls make more than %d solids.", SOLIDS_MAX);
-    if (placing->solid_count > SOLIDS_MAX || job_full(job)) return;
-    struct body body = body_of(placing, with_area(placing, box));
-    const char *id = arena_format(job->arena, MAP_ID_PREFIX "wall_%zu", placing->solid_count);
-    set_box(add_entry(placing, "solids", id, &body), body.shape.size);
+    if (builder->solid_count > SOLIDS_MAX || job_full(job)) return;
+    struct body body = body_of(builder, with_area(builder, box));
+    const char *id = arena_format(job->arena, MAP_ID_PREFIX "wall_%zu", builder->solid_count);
+    set_box(add_entry(builder, "solids", id, &body), body.shape.size);
     /* The schema check refuses the rest. */
     if (vec3_length(body.frame.pos) + vec3_length(body.shape.size) < 1e7 &&
         isfinite(body.frame.yaw_deg))
-        grid_add(&placing->solid_grid, body_bounds(&body),
+        grid_add(&builder->solid_grid, body_bounds(&body),
                  arena_copy(job->arena, &body, sizeof body));
 }
 
-static bool is_in_wall(const struct placing *placing, struct vec3 pos) {
+static bool is_in_wall(const struct layout_builder *builder, struct vec3 pos) {
     if (!(vec3_length(pos) < 1e7)) return false;
     pointer_vec near = {0};
-    grid_search(&placing->solid_grid, rect_around(pos, pos, 0.01), &near);
+    grid_search(&builder->solid_grid, rect_around(pos, pos, 0.01), &near);
     bool inside = false;
     for (size_t i = 0; i < near.count; i++) inside |= body_flat_distance(near.at[i], pos) == 0;
     VEC_FREE(near);
     return inside;
 }
 
-static void warn_if_boxed(struct placing *placing, const struct entity *entity) {
+static void warn_if_boxed(struct layout_builder *builder, const struct entity *entity) {
     if (entity->round || entity->outline.count)
-        job_warn(placing->job, AT(.path = entity->path), "The %s becomes the box that bounds it.",
+        job_warn(builder->job, AT(.path = entity->path), "The %s becomes the box that bounds it.",
                  entity->round ? "ellipse" : "outline");
 }
 
 /* A polygon or polyline is a thin wall along each edge. */
-static void place_solid(struct placing *placing, const struct entity *entity) {
+static void place_solid(struct layout_builder *builder, const struct entity *entity) {
     if (!entity->outline.count) {
-        warn_if_boxed(placing, entity);
-        add_solid(placing, entity->box);
+        warn_if_boxed(builder, entity);
+        add_solid(builder, entity->box);
     }
     for (size_t i = 1; i < entity->outline.count; i++) {
         struct pixel from = entity->outline.at[i - 1], to = entity->outline.at[i];
         double across = to.x - from.x, down = to.y - from.y;
         if (across == 0 && down == 0) continue;
-        add_solid(placing, (struct pixel_box){{from.x + across / 2, from.y + down / 2},
+        add_solid(builder, (struct pixel_box){{from.x + across / 2, from.y + down / 2},
                                               hypot(across, down),
                                               0,
                                               atan2(down, across) * 180 / M_PI});
     }
 }
 
-static void place_zone(struct placing *placing, const struct entity *entity) {
-    warn_if_boxed(placing, entity);
-    struct body body = body_of(placing, with_area(placing, entity->box));
-    cJSON *entry = add_entry(placing, "zones", entity->id, &body);
+static void place_zone(struct layout_builder *builder, const struct entity *entity) {
+    warn_if_boxed(builder, entity);
+    struct body body = body_of(builder, with_area(builder, entity->box));
+    cJSON *entry = add_entry(builder, "zones", entity->id, &body);
     set_box(entry, body.shape.size);
     JSON_EACH(field, entity->fields)
         if (json_get(entity->references, field->string))
-            entity_link(placing->classes, entity, field, entry);
+            links_add_wiring(builder->classes, entity, field, entry);
 }
 
-static void place_spawn(struct placing *placing, const struct entity *entity) {
-    struct body body = body_of(placing, entity->box);
-    cJSON *entry = add_entry(placing, "spawns", entity->id, &body);
+static void place_spawn(struct layout_builder *builder, const struct entity *entity) {
+    struct body body = body_of(builder, entity->box);
+    cJSON *entry = add_entry(builder, "spawns", entity->id, &body);
     if (json_get(entry, "yaw_deg"))
         tree_set(entry, "look",
                  tree_vec3((struct vec3){body.frame.sin_yaw, 0, body.frame.cos_yaw}));
     tree_set(entry, "yaw_deg", NULL);
-    if (is_in_wall(placing, body.frame.pos))
-        job_warn(placing->job, AT(.path = entity->path), "The spawn is in a wall.");
+    if (is_in_wall(builder, body.frame.pos))
+        job_warn(builder->job, AT(.path = entity->path), "The spawn is in a wall.");
 }
 
 /* The free tile nearest to the middle, searched for in growing squares. */
-static void invent_spawn(struct placing *placing) {
-    const struct level *level = placing->level;
+static void add_default_spawn(struct layout_builder *builder) {
+    const struct level *level = builder->level;
     double tile = level->tile_px;
     struct pixel middle = {(floor(level->area.centre.x / tile) + 0.5) * tile,
                            (floor(level->area.centre.y / tile) + 0.5) * tile};
@@ -136,10 +136,10 @@ static void invent_spawn(struct placing *placing) {
             for (int across = -reach; across <= reach;
                  across += abs(down) == reach ? 1 : 2 * reach) {
                 struct body body =
-                    body_of(placing, (struct pixel_box){.centre = {middle.x + across * tile,
+                    body_of(builder, (struct pixel_box){.centre = {middle.x + across * tile,
                                                                    middle.y + down * tile}});
-                if (is_in_wall(placing, body.frame.pos)) continue;
-                add_entry(placing, "spawns", INVENTED_SPAWN_ID, &body);
+                if (is_in_wall(builder, body.frame.pos)) continue;
+                add_entry(builder, "spawns", DEFAULT_SPAWN_ID, &body);
                 return;
             }
         }
@@ -156,25 +156,25 @@ static const char *spelled_in(const cJSON *names, const char *name) {
 }
 
 /* A param whose default is an item takes one, and a map's enum spells it its own way. */
-static void set_param(struct placing *placing, const struct entity *entity, cJSON *entry,
+static void set_param(struct layout_builder *builder, const struct entity *entity, cJSON *entry,
                       const char *name, const cJSON *value) {
     const char *usual = json_text(json_get(entity->definition->json, "params"), name, NULL);
     const struct map_definition *item = NULL;
-    if (cJSON_IsString(value) && map_get(&placing->job->present_by_id[COLLECTION_ITEMS], usual))
-        item = classes_item(placing->classes, value->valuestring, 1, entity);
+    if (cJSON_IsString(value) && map_get(&builder->job->present_by_id[COLLECTION_ITEMS], usual))
+        item = classes_item(builder->classes, value->valuestring, 1, entity);
     tree_set(tree_object(entry, "params"), name,
              item ? cJSON_CreateString(item->id) : tree_copy(value));
 }
 
-static bool set_contents(struct placing *placing, const struct entity *entity, cJSON *entry,
+static bool set_contents(struct layout_builder *builder, const struct entity *entity, cJSON *entry,
                          const cJSON *names) {
     if (!cJSON_IsArray(names) || !json_get(entity->definition->json, "slots")) return false;
     JSON_EACH(name, names)
         if (!cJSON_IsString(name)) return false;
     JSON_EACH(name, names) {
-        if (!job_count(placing->job, (struct tree_size){.values = 2})) break;
+        if (!job_count(builder->job, (struct tree_size){.values = 2})) break;
         const struct map_definition *item =
-            classes_item(placing->classes, name->valuestring, 1, entity);
+            classes_item(builder->classes, name->valuestring, 1, entity);
         if (item)
             cJSON_AddStringToObject(tree_append(tree_array(entry, "contents")), "item", item->id);
     }
@@ -182,7 +182,7 @@ static bool set_contents(struct placing *placing, const struct entity *entity, c
 }
 
 /* False if the field is none of a placed object's own. */
-static bool set_member(struct placing *placing, const struct entity *entity, cJSON *entry,
+static bool set_member(struct layout_builder *builder, const struct entity *entity, cJSON *entry,
                        const cJSON *field) {
     static const struct {
         const char *member, *names;
@@ -197,7 +197,7 @@ static bool set_member(struct placing *placing, const struct entity *entity, cJS
     };
     bool item = entity->role == ENTITY_ITEM;
     if (item && spelling_among(field->string, COUNT_FIELDS) && cJSON_IsNumber(field))
-        classes_item(placing->classes, entity->definition->id, field->valuedouble, entity);
+        classes_item(builder->classes, entity->definition->id, field->valuedouble, entity);
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         if (!spelling_among(field->string, members[i].names) || !members[i].fits(field) ||
             (members[i].items_only && !item))
@@ -206,7 +206,7 @@ static bool set_member(struct placing *placing, const struct entity *entity, cJS
         return true;
     }
     if (spelling_among(field->string, "contents content loot items"))
-        return set_contents(placing, entity, entry, field);
+        return set_contents(builder, entity, entry, field);
     if (!spelling_same(field->string, "state") || entity->definition->placeholder) return false;
 
     const char *state =
@@ -214,40 +214,40 @@ static bool set_member(struct placing *placing, const struct entity *entity, cJS
     if (state)
         tree_set(entry, "state", cJSON_CreateString(state));
     else
-        job_warn(placing->job, AT(.path = entity->path),
+        job_warn(builder->job, AT(.path = entity->path),
                  "The field \"%s\" is not a state of \"%s\", so it goes into props.", field->string,
                  entity->definition->id);
     return state != NULL;
 }
 
-static void set_fields(struct placing *placing, const struct entity *entity, cJSON *entry) {
+static void set_fields(struct layout_builder *builder, const struct entity *entity, cJSON *entry) {
     JSON_EACH(field, entity->fields) {
         const char *param = spelled_in(json_get(entity->definition->json, "params"), field->string);
         bool refers = json_get(entity->references, field->string) != NULL;
         bool unset = text_equal(cJSON_GetStringValue(field), ""); /* Tiled has no null. */
         if (param) {
-            if (!unset) set_param(placing, entity, entry, param, field);
+            if (!unset) set_param(builder, entity, entry, param, field);
             continue;
         }
-        if (refers) entity_link(placing->classes, entity, field, entry);
-        if (refers || unset || !set_member(placing, entity, entry, field))
+        if (refers) links_add_wiring(builder->classes, entity, field, entry);
+        if (refers || unset || !set_member(builder, entity, entry, field))
             tree_set(tree_object(entry, "props"), field->string, tree_copy(field));
     }
 }
 
 /* Deeper than its surface. A point on the seam between two solids is, too. */
-static bool is_sunk(const struct placing *placing, struct vec3 pos) {
+static bool is_deep_in_wall(const struct layout_builder *builder, struct vec3 pos) {
     for (int corner = 0; corner < 4; corner++)
-        if (!is_in_wall(placing, vec3_add(pos, (struct vec3){corner & 1 ? 0.01 : -0.01, 0,
+        if (!is_in_wall(builder, vec3_add(pos, (struct vec3){corner & 1 ? 0.01 : -0.01, 0,
                                                              corner & 2 ? 0.01 : -0.01})))
             return false;
     return true;
 }
 
 /* A button drawn on a wall would be hidden by it, so it grows to the faces of its tile. */
-static void bring_to_surface(struct placing *placing, const struct entity *entity, cJSON *entry,
-                             struct vec3 pos) {
-    if (!is_sunk(placing, pos)) return;
+static void grow_out_of_wall(struct layout_builder *builder, const struct entity *entity,
+                             cJSON *entry, struct vec3 pos) {
+    if (!is_deep_in_wall(builder, pos)) return;
     const cJSON *shape =
         json_get(json_get(entry, "shape") ? entry : entity->definition->json, "shape");
     double diameter = 2 * json_number(shape, "sphere", 0.25);
@@ -255,18 +255,18 @@ static void bring_to_surface(struct placing *placing, const struct entity *entit
     json_vec3(shape, "box", &size);
 
     double tile =
-        body_of(placing, (struct pixel_box){.width = placing->level->tile_px}).shape.size.x;
+        body_of(builder, (struct pixel_box){.width = builder->level->tile_px}).shape.size.x;
     double off_centre =
         fmax(fabs(remainder(pos.x - tile / 2, tile)), fabs(remainder(pos.z - tile / 2, tile)));
     double least = tile + 2 * off_centre;
     if (size.x >= least && size.z >= least) return;
     set_box(entry, (struct vec3){fmax(size.x, least), size.y, fmax(size.z, least)});
     job_warn(
-        placing->job, AT(.path = entity->path),
+        builder->job, AT(.path = entity->path),
         "It is inside a wall, so its shape is grown to fill its tile, where players can see it.");
 }
 
-static void place_object(struct placing *placing, const struct entity *entity) {
+static void place_object(struct layout_builder *builder, const struct entity *entity) {
     const struct map_definition *definition = entity->definition;
     bool item = entity->role == ENTITY_ITEM,
          blocks = json_first(json_get(definition->json, "blocks")) != NULL;
@@ -276,8 +276,8 @@ static void place_object(struct placing *placing, const struct entity *entity) {
     if (fitted && blocks && box.height > box.width)
         box = (struct pixel_box){box.centre, box.height, box.width, box.clockwise_deg + 90};
 
-    struct body body = body_of(placing, box);
-    cJSON *entry = add_entry(placing, "objects", entity->id, &body);
+    struct body body = body_of(builder, box);
+    cJSON *entry = add_entry(builder, "objects", entity->id, &body);
     cJSON_AddStringToObject(entry, item ? "item" : "interactable", definition->id);
     if (entity->name && !spelling_same(entity->name, definition->id))
         cJSON_AddStringToObject(entry, "name", entity->name);
@@ -285,10 +285,10 @@ static void place_object(struct placing *placing, const struct entity *entity) {
         struct vec3 usual = body.shape.size;
         json_vec3(json_get(definition->json, "shape"), "box", &usual);
         set_box(entry, (struct vec3){body.shape.size.x, usual.y, body.shape.size.z});
-        warn_if_boxed(placing, entity);
+        warn_if_boxed(builder, entity);
     }
-    bring_to_surface(placing, entity, entry, body.frame.pos);
-    set_fields(placing, entity, entry);
+    grow_out_of_wall(builder, entity, entry, body.frame.pos);
+    set_fields(builder, entity, entry);
 }
 
 /* Zones, spawns and solids have no props, so the layout keeps what the editor said of them. */
@@ -313,27 +313,27 @@ static void set_level_fields(const struct level *level, cJSON *layout) {
     }
 }
 
-cJSON *level_place(struct classes *classes, const struct level *level) {
-    struct placing placing = {classes, classes->job, level, .layout = cJSON_CreateObject()};
-    cJSON_AddStringToObject(placing.layout, "id", level->id);
-    set_level_fields(level, placing.layout);
+cJSON *level_to_layout(struct classes *classes, const struct level *level) {
+    struct layout_builder builder = {classes, classes->job, level, .layout = cJSON_CreateObject()};
+    cJSON_AddStringToObject(builder.layout, "id", level->id);
+    set_level_fields(level, builder.layout);
 
-    EACH(const struct pixel_box, wall, level->walls) add_solid(&placing, *wall);
+    EACH(const struct pixel_box, wall, level->walls) add_solid(&builder, *wall);
     EACH(const struct entity, entity, level->entities)
-        if (entity->role == ENTITY_SOLID) place_solid(&placing, entity);
+        if (entity->role == ENTITY_SOLID) place_solid(&builder, entity);
 
-    cJSON *props = tree_object(placing.layout, "props"), *details = tree_object(props, "entities");
+    cJSON *props = tree_object(builder.layout, "props"), *details = tree_object(props, "entities");
     EACH(const struct entity, entity, level->entities) {
-        if (job_full(placing.job)) break;
-        if (entity->role == ENTITY_ZONE) place_zone(&placing, entity);
-        if (entity->role == ENTITY_SPAWN) place_spawn(&placing, entity);
+        if (job_full(builder.job)) break;
+        if (entity->role == ENTITY_ZONE) place_zone(&builder, entity);
+        if (entity->role == ENTITY_SPAWN) place_spawn(&builder, entity);
         if (entity->definition)
-            place_object(&placing, entity);
+            place_object(&builder, entity);
         else if (entity->role != ENTITY_IGNORED)
             keep_details(details, entity);
     }
     tree_prune(props, "entities");
-    if (!json_get(placing.layout, "spawns")) invent_spawn(&placing);
-    grid_free(&placing.solid_grid);
-    return placing.layout;
+    if (!json_get(builder.layout, "spawns")) add_default_spawn(&builder);
+    grid_free(&builder.solid_grid);
+    return builder.layout;
 }

@@ -4,4 +4,4 @@
 #include "import/map/classes.h"
 
 /* A layout with only what the level says. Every entity must have its role. */
-cJSON *level_place(struct classes *classes, const struct level *level);
+cJSON *level_to_layout(struct classes *classes, const struct level *level);

@@ -1,3 +1,4 @@
+/* Reads an LDtk project, or one of its levels, into levels. */
 #include "import/map/level.h"
 #include "import/map/walls.h"
 #include "import/spelling.h"
@@ -135,7 +136,7 @@ static bool is_wall(const struct grid_layer *grid, double value) {
 }
 
 /* One layer's walls, as its tiles are visited. */
-struct tiling {
+struct tile_reader {
     struct import_job *job;
     const struct grid_layer *grid;
     double tile_px;
@@ -145,12 +146,12 @@ struct tiling {
 };
 
 static void add_grid_value(const cJSON *value, void *context) {
-    struct tiling *tiling = context;
-    int64_t i = tiling->count++;
+    struct tile_reader *tiles = context;
+    int64_t i = tiles->count++;
     if (!cJSON_IsNumber(value))
-        tiling->broken = true;
-    else if (is_wall(tiling->grid, value->valuedouble))
-        walls_add(tiling->job, &tiling->walls, i % tiling->width, i / tiling->width);
+        tiles->broken = true;
+    else if (is_wall(tiles->grid, value->valuedouble))
+        walls_add(tiles->job, &tiles->walls, i % tiles->width, i / tiles->width);
 }
 
 static bool has_grid(const cJSON *layer) {
@@ -166,26 +167,26 @@ static void read_grid(struct ldtk *ldtk, const cJSON *layer, const char *name,
     if (!grid->all && !grid->some) return;
 
     double size = json_number(layer, "__gridSize", 0);
-    struct tiling tiling = {ldtk->job, grid, .width = json_integer(layer, "__cWid", 0)};
-    if (tiling.width > 0 && size > 0)
-        json_visit(json_get(layer, "intGridCsv"), add_grid_value, &tiling);
-    if (tiling.count && !tiling.broken &&
-        (double)tiling.count == (double)tiling.width * json_number(layer, "__cHei", 0)) {
-        walls_merge(ldtk->level, &tiling.walls, offset, (struct pixel){size, size});
+    struct tile_reader tiles = {ldtk->job, grid, .width = json_integer(layer, "__cWid", 0)};
+    if (tiles.width > 0 && size > 0)
+        json_visit(json_get(layer, "intGridCsv"), add_grid_value, &tiles);
+    if (tiles.count && !tiles.broken &&
+        (double)tiles.count == (double)tiles.width * json_number(layer, "__cHei", 0)) {
+        walls_merge(ldtk->level, &tiles.walls, offset, (struct pixel){size, size});
         return;
     }
-    VEC_FREE(tiling.walls);
+    VEC_FREE(tiles.walls);
     job_error(ldtk->job, AT(.path = ldtk->path),
               "The intGridCsv of layer %s is not __cWid by __cHei numbers.",
               job_quote(ldtk->job, name));
 }
 
 static void add_tile(const cJSON *tile, void *context) {
-    struct tiling *tiling = context;
+    struct tile_reader *tiles = context;
     struct pixel at;
     if (read_pair(tile, "px", &at) && fabs(at.x) + fabs(at.y) < INT32_MAX)
-        walls_add(tiling->job, &tiling->walls, (int64_t)(at.x / tiling->tile_px),
-                  (int64_t)(at.y / tiling->tile_px));
+        walls_add(tiles->job, &tiles->walls, (int64_t)(at.x / tiles->tile_px),
+                  (int64_t)(at.y / tiles->tile_px));
 }
 
 /* Plain tiles have no values: a layer of them is walls wherever it has one. */
@@ -195,9 +196,9 @@ static void read_tiles(struct ldtk *ldtk, const cJSON *layer, const char *name,
     double size = json_number(layer, "__gridSize", 0);
     walls_report_layer(ldtk->levels, name, chosen);
     if (!chosen || size < 1) return;
-    struct tiling tiling = {ldtk->job, .tile_px = size};
-    json_visit(json_get(layer, "gridTiles"), add_tile, &tiling);
-    walls_merge(ldtk->level, &tiling.walls, offset, (struct pixel){size, size});
+    struct tile_reader tiles = {ldtk->job, .tile_px = size};
+    json_visit(json_get(layer, "gridTiles"), add_tile, &tiles);
+    walls_merge(ldtk->level, &tiles.walls, offset, (struct pixel){size, size});
 }
 
 static void read_layer(struct ldtk *ldtk, const cJSON *layer) {

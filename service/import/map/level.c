@@ -198,8 +198,7 @@ static void warn_of_gaps(struct levels *levels, const cJSON *layout, const cJSON
         job_warn(
             job, AT(.path = path, .option = "walls"),
             "No walls were found. Call their layer \"Collision\", or name it in the walls option.");
-    if (text_equal(json_text(json_first(json_get(layout, "spawns")), "id", NULL),
-                   INVENTED_SPAWN_ID))
+    if (text_equal(json_text(json_first(json_get(layout, "spawns")), "id", NULL), DEFAULT_SPAWN_ID))
         job_warn(job, AT(.path = path),
                  "There is no spawn, so one is put near the middle. Place an entity of the class "
                  "\"Spawn\".");
@@ -208,7 +207,7 @@ static void warn_of_gaps(struct levels *levels, const cJSON *layout, const cJSON
 static void add_layout(struct classes *classes, const struct level *level, const char *project) {
     struct import_job *job = classes->job;
     const cJSON *present = map_get(&job->present_by_id[COLLECTION_LAYOUTS], level->id);
-    cJSON *fresh = level_place(classes, level), *record;
+    cJSON *fresh = level_to_layout(classes, level), *record;
     if (job_full(job)) {
         cJSON_Delete(fresh);
         return;
@@ -216,7 +215,7 @@ static void add_layout(struct classes *classes, const struct level *level, const
     JSON_EACH(spawn, json_get(present, "spawns")) {
         bool added_by_hand = !text_starts_with(json_text(spawn, "id", ""), MAP_ID_PREFIX);
         const char *first = json_text(json_first(json_get(fresh, "spawns")), "id", NULL);
-        if (added_by_hand && text_equal(first, INVENTED_SPAWN_ID)) tree_set(fresh, "spawns", NULL);
+        if (added_by_hand && text_equal(first, DEFAULT_SPAWN_ID)) tree_set(fresh, "spawns", NULL);
     }
 
     cJSON *layout = reimport_merge(present, fresh, &record);

@@ -6,7 +6,7 @@
 /* Starts the id of all that a map puts in a layout, which a later import may move or remove. */
 #define MAP_ID_PREFIX "map_"
 /* Of the spawn that a level with none is given. */
-#define INVENTED_SPAWN_ID MAP_ID_PREFIX "spawn"
+#define DEFAULT_SPAWN_ID MAP_ID_PREFIX "spawn"
 
 enum { MAP_TILES_MAX = 16 << 20, MAP_FIELDS_MAX = 256 };
 

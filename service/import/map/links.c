@@ -110,8 +110,8 @@ static const char *wire(struct classes *classes, const struct entity *source, en
     return NULL;
 }
 
-void entity_link(struct classes *classes, const struct entity *entity, const cJSON *field,
-                 cJSON *entry) {
+void links_add_wiring(struct classes *classes, const struct entity *entity, const cJSON *field,
+                      cJSON *entry) {
     bool many = cJSON_IsArray(field);
     for (const cJSON *id = many ? field->child : field; id; id = many ? id->next : NULL) {
         const struct entity *target =

@@ -5,5 +5,5 @@
 
 /* Wires `entry`, an object or a zone, for one reference field. Where the meaning is not clear it
  * warns instead. */
-void entity_link(struct classes *classes, const struct entity *entity, const cJSON *field,
-                 cJSON *entry);
+void links_add_wiring(struct classes *classes, const struct entity *entity, const cJSON *field,
+                      cJSON *entry);

@@ -20,7 +20,7 @@ static void remove_equal(cJSON *array, const cJSON *value) {
     if (element) cJSON_Delete(cJSON_DetachItemViaPointer(array, element));
 }
 
-static void take_back(cJSON *entry, const cJSON *given) {
+static void remove_imported(cJSON *entry, const cJSON *given) {
     JSON_EACH(member, given) {
         cJSON *group = IS_ONE_OF(shared, member->string) ? json_get(entry, member->string) : NULL;
         JSON_EACH(part, group ? member : NULL) {
@@ -76,7 +76,7 @@ static cJSON *update(cJSON *fresh, const cJSON *present, const cJSON *given_befo
         tree_equal(json_get(fresh, "item"), json_get(present, "item"));
     if (present && same_kind) {
         cJSON *left = tree_copy(present);
-        take_back(left, given_before);
+        remove_imported(left, given_before);
         carry_over(fresh, left);
         cJSON_Delete(left);
     }

@@ -1,3 +1,4 @@
+/* Reads a Tiled map, in its JSON format, into a level. */
 #include "import/map/level.h"
 #include "import/map/tiled_data.h"
 #include "import/map/walls.h"
@@ -113,8 +114,7 @@ static void read_tilesets(struct tiled *tiled, const cJSON *map) {
                      "Tiles' collision shapes are not read. To make a whole tile a wall, give it "
                      "the property \"collides\".");
     }
-    if (tiled->tiles.count)
-        qsort(tiled->tiles.at, tiled->tiles.count, sizeof *tiled->tiles.at, compare_gids);
+    LIST_SORT(tiled->tiles, compare_gids);
 }
 
 static const struct described_tile *find_tile(const struct tiled *tiled, uint32_t gid) {

@@ -36,24 +36,24 @@ static unpacker *unpacker_for(const char *compression) {
     return text_equal(compression, "zstd") ? unpack_zstd : NULL;
 }
 
-struct filling {
+struct gid_reader {
     uint32_t *gids;
     size_t room;
     bool broken;
 };
 
 static void add_gid(const cJSON *gid, void *context) {
-    struct filling *filling = context;
-    filling->broken |= !filling->room || !json_is_integer(gid);
-    if (filling->broken) return;
-    *filling->gids++ = tiled_plain_gid((int64_t)gid->valuedouble);
-    filling->room--;
+    struct gid_reader *reader = context;
+    reader->broken |= !reader->room || !json_is_integer(gid);
+    if (reader->broken) return;
+    *reader->gids++ = tiled_plain_gid((int64_t)gid->valuedouble);
+    reader->room--;
 }
 
 static bool read_array(uint32_t *gids, size_t count, const cJSON *data) {
-    struct filling filling = {gids, count, !cJSON_IsArray(data) && !cJSON_IsRaw(data)};
-    json_visit(data, add_gid, &filling);
-    return !filling.broken && !filling.room;
+    struct gid_reader reader = {gids, count, !cJSON_IsArray(data) && !cJSON_IsRaw(data)};
+    json_visit(data, add_gid, &reader);
+    return !reader.broken && !reader.room;
 }
 
 static bool read_base64(uint32_t *gids, size_t count, const char *text, unpacker *unpack) {

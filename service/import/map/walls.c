@@ -73,7 +73,7 @@ static int compare_blocks(const void *left, const void *right) {
 void walls_merge(struct level *level, wall_tiles *tiles, struct pixel origin,
                  struct pixel tile_size) {
     wall_tiles runs = {0};
-    if (tiles->count) qsort(tiles->at, tiles->count, sizeof *tiles->at, compare_in_rows);
+    LIST_SORT(*tiles, compare_in_rows);
     EACH(const struct wall_block, run, *tiles) {
         struct wall_block *last = runs.count ? &runs.at[runs.count - 1] : NULL;
         if (last && last->top == run->top && last->right >= run->left)
@@ -83,7 +83,7 @@ void walls_merge(struct level *level, wall_tiles *tiles, struct pixel origin,
     }
     VEC_FREE(*tiles);
 
-    if (runs.count) qsort(runs.at, runs.count, sizeof *runs.at, compare_blocks);
+    LIST_SORT(runs, compare_blocks);
     for (size_t i = 0; i < runs.count;) {
         struct wall_block block = runs.at[i++];
         while (i < runs.count && runs.at[i].left == block.left && runs.at[i].right == block.right &&

@@ -1,3 +1,4 @@
+/* Decides which field of an item each column holds, from the options or else from its header. */
 #include "import/options.h"
 #include "import/sheet/sheet.h"
 #include "import/spelling.h"
@@ -114,7 +115,7 @@ static struct sheet_column *find_column(struct import_job *job, struct sheet *sh
 }
 
 /* The columns whose meaning is still to be guessed. */
-struct guessing {
+struct guesser {
     struct import_job *job;
     struct sheet *sheet;
     bool settled[SHEET_COLUMNS_MAX];
@@ -127,9 +128,9 @@ static const struct sheet_column *column_of(const struct sheet *sheet,
     return NULL;
 }
 
-static void settle(struct guessing *guessing, size_t index, const struct item_field *field) {
-    guessing->sheet->columns.at[index].field = field;
-    guessing->settled[index] = true;
+static void settle(struct guesser *guesser, size_t index, const struct item_field *field) {
+    guesser->sheet->columns.at[index].field = field;
+    guesser->settled[index] = true;
 }
 
 /* A studio's own "Use" column holds prose, not an item's `use`, and must not clear that. */
@@ -141,35 +142,35 @@ static bool samples_fit(const struct sheet_column *column, const struct item_fie
 }
 
 /* Gives `field`, if it has no column yet, the one whose header comes first in `headers`. */
-static void guess(struct guessing *guessing, const struct item_field *field, const char *headers) {
-    struct sheet *sheet = guessing->sheet;
+static void guess(struct guesser *guesser, const struct item_field *field, const char *headers) {
+    struct sheet *sheet = guesser->sheet;
     if (column_of(sheet, field)) return;
     int best = INT_MAX, ranks[SHEET_COLUMNS_MAX];
     for (size_t i = 0; i < sheet->columns.count; i++) {
         const struct sheet_column *column = &sheet->columns.at[i];
-        bool open = !guessing->settled[i] && samples_fit(column, field);
+        bool open = !guesser->settled[i] && samples_fit(column, field);
         ranks[i] = open ? spelling_rank(column->header, headers) : -1;
         if (ranks[i] >= 0) best = MIN(best, ranks[i]);
     }
     for (size_t i = 0; i < sheet->columns.count; i++)
-        if (ranks[i] == best) settle(guessing, i, field);
+        if (ranks[i] == best) settle(guesser, i, field);
 }
 
 /* "Price (gold)", if it is the only price. A weight's brackets hold a unit, which must be known. */
-static void guess_with_remark(struct guessing *guessing, const struct item_field *field) {
-    struct sheet *sheet = guessing->sheet;
+static void guess_ignoring_brackets(struct guesser *guesser, const struct item_field *field) {
+    struct sheet *sheet = guesser->sheet;
     if (column_of(sheet, field) || field->kind == ITEM_FIELD_WEIGHT ||
         field->kind == ITEM_FIELD_JSON)
         return;
     size_t found = 0, count = 0;
     for (size_t i = 0; i < sheet->columns.count; i++) {
         const char *header = sheet->columns.at[i].header;
-        const char *bare = spelling_trim(guessing->job->arena, header, strcspn(header, "(["));
-        if (guessing->settled[i] || !spelling_among(bare, field->headers)) continue;
+        const char *bare = spelling_trim(guesser->job->arena, header, strcspn(header, "(["));
+        if (guesser->settled[i] || !spelling_among(bare, field->headers)) continue;
         found = i;
         count++;
     }
-    if (count == 1) settle(guessing, found, field);
+    if (count == 1) settle(guesser, found, field);
 }
 
 static bool counts_rows(const struct sheet_column *column) {
@@ -180,8 +181,8 @@ static bool counts_rows(const struct sheet_column *column) {
     return true;
 }
 
-static void guess_key(struct guessing *guessing) {
-    struct sheet *sheet = guessing->sheet;
+static void guess_key(struct guesser *guesser) {
+    struct sheet *sheet = guesser->sheet;
     const struct sheet_column *first = sheet->columns.at;
     if (!first) return;
     bool unnamed = sheet->separator && !*first->header && first->samples[0];
@@ -189,17 +190,17 @@ static void guess_key(struct guessing *guessing) {
     for (size_t i = 0; i < sheet->columns.count; i++) {
         const char *header = sheet->columns.at[i].header;
         bool dashes = text_equal(header, "---");
-        if (dashes && !guessing->settled[i] && !column_of(sheet, id_field))
-            settle(guessing, i, id_field);
+        if (dashes && !guesser->settled[i] && !column_of(sheet, id_field))
+            settle(guesser, i, id_field);
         sheet->unreal |= dashes;
     }
 
-    bool open = !guessing->settled[0] && !column_of(sheet, id_field);
+    bool open = !guesser->settled[0] && !column_of(sheet, id_field);
     /* Numbers under no header may be only a row count, as pandas and R write one. */
-    if (open && (sheet->keyed || (unnamed && !counts_rows(first)))) settle(guessing, 0, id_field);
-    guess(guessing, id_field, id_field->headers);
-    if (open && unnamed && !column_of(sheet, id_field)) settle(guessing, 0, id_field);
-    guess(guessing, id_field, NAME_HEADERS);
+    if (open && (sheet->keyed || (unnamed && !counts_rows(first)))) settle(guesser, 0, id_field);
+    guess(guesser, id_field, id_field->headers);
+    if (open && unnamed && !column_of(sheet, id_field)) settle(guesser, 0, id_field);
+    guess(guesser, id_field, NAME_HEADERS);
 
     const struct sheet_column *key = column_of(sheet, id_field);
     sheet->unreal |= key && (!*key->header || text_equal(key->header, "Name"));
@@ -238,20 +239,20 @@ static void keep_as_prop(struct import_job *job, struct sheet *sheet, struct she
     }
 }
 
-static void guess_columns(struct guessing *guessing) {
-    struct import_job *job = guessing->job;
-    struct sheet *sheet = guessing->sheet;
-    guess_key(guessing);
-    EACH(const struct item_field, field, item_fields) guess(guessing, field, field->headers);
+static void guess_columns(struct guesser *guesser) {
+    struct import_job *job = guesser->job;
+    struct sheet *sheet = guesser->sheet;
+    guess_key(guesser);
+    EACH(const struct item_field, field, item_fields) guess(guesser, field, field->headers);
     const char *language = spelling_fold(job->arena, json_text(job->options, "language", "en"));
-    guess(guessing, name_field,
+    guess(guesser, name_field,
           arena_format(job->arena, "displayname%s name%s", language, language));
-    EACH(const struct item_field, field, item_fields) guess_with_remark(guessing, field);
+    EACH(const struct item_field, field, item_fields) guess_ignoring_brackets(guesser, field);
 
     for (size_t i = 0; i < sheet->columns.count; i++) {
         struct sheet_column *column = &sheet->columns.at[i];
         bool empty = !*column->header && !column->samples[0];
-        if (!guessing->settled[i] && !empty && !repeats_keys(sheet, i))
+        if (!guesser->settled[i] && !empty && !repeats_keys(sheet, i))
             keep_as_prop(job, sheet, column);
     }
 }
@@ -307,14 +308,14 @@ static void report_column(struct import_job *job, const struct sheet_column *col
 
 void sheet_map_columns(struct import_job *job, struct sheet *sheet) {
     describe_columns(job, sheet);
-    struct guessing guessing = {.job = job, .sheet = sheet};
+    struct guesser guesser = {.job = job, .sheet = sheet};
     JSON_EACH(choice, json_get(job->options, "columns")) {
         struct sheet_column *column = find_column(job, sheet, choice->string);
         if (!column) continue;
         map_to(job, sheet, column, choice->valuestring);
-        guessing.settled[column - sheet->columns.at] = true;
+        guesser.settled[column - sheet->columns.at] = true;
     }
-    guess_columns(&guessing);
+    guess_columns(&guesser);
     check_columns(job, sheet);
 
     cJSON *columns = tree_array(job->report, "columns"),

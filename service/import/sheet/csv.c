@@ -1,3 +1,4 @@
+/* Reads CSV and TSV into a sheet: finds the separator and the header, and leaves out comments. */
 #include "import/options.h"
 #include "import/sheet/cell.h"
 #include "import/sheet/sheet.h"
@@ -58,7 +59,8 @@ static int is_space(unsigned char byte) {
     return byte == ' ';
 }
 
-/* Strict, except that a quote inside an unquoted cell is only a character: 12" pipe. */
+/* Strict, except that a quote inside an unquoted cell is only a character: 12" pipe.
+ * libcsv has no such mode, and no call that says whether it stopped inside quotes. */
 static bool feed(struct csv_parser *parser, const char *line, size_t size,
                  struct records *records) {
     int strict = csv_get_opts(parser);
@@ -71,13 +73,14 @@ static bool feed(struct csv_parser *parser, const char *line, size_t size,
     }
 }
 
-/* Prose may hold any quotes, so it is never parsed. "#12,Sword" is left for is_comment(). */
-static bool is_prose(const char *line, char separator) {
+/* A comment may hold any quotes, so it is never parsed. "#12,Sword" is left for is_comment(). */
+static bool is_comment_line(const char *line, char separator) {
     line += strspn(line, " ");
     return line[0] == '#' && line[1] != separator && strchr(" #\n", line[1]);
 }
 
-static void cut(struct records *records, const char *text, size_t records_max, size_t header_row) {
+static void split_records(struct records *records, const char *text, size_t records_max,
+                          size_t header_row) {
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)records->separator);
@@ -89,7 +92,7 @@ static void cut(struct records *records, const char *text, size_t records_max, s
     while (*text && good && !records->fault && records->filled.count < records_max) {
         const char *end = strchr(text, '\n') + 1;
         size_t number = records->number;
-        if (between_records && number != header_row && is_prose(text, records->separator))
+        if (between_records && number != header_row && is_comment_line(text, records->separator))
             records->number++;
         else
             good = feed(&parser, text, (size_t)(end - text), records);
@@ -165,7 +168,7 @@ static char guess_separator(struct import_job *job, const char *text, size_t sta
         struct arena scratch = {0};
         struct records records = {
             .arena = &scratch, .separator = *separator, .cells_max = job->values_max};
-        cut(&records, text, stated_row ? stated_row : HEADER_SEARCH_ROWS, stated_row);
+        split_records(&records, text, stated_row ? stated_row : HEADER_SEARCH_ROWS, stated_row);
         const struct record *header = find_header(job, &records, stated_row);
         size_t score = header ? header_score(job, header) : 0;
         if (score > best_score) best = *separator;
@@ -258,7 +261,7 @@ void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *
     struct records records = {
         .arena = &sheet->arena, .separator = sheet->separator, .cells_max = job->values_max};
     size_t records_max = IMPORT_ROWS_MAX + HEADER_SEARCH_ROWS + 1;
-    cut(&records, text, records_max, stated_row);
+    split_records(&records, text, records_max, stated_row);
     const struct record *header = find_header(job, &records, stated_row);
     if (records.fault) {
         const struct sheet_cell *title = header ? sheet_cell_at(&header->row, records.width) : NULL;

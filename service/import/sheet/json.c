@@ -1,8 +1,9 @@
+/* Reads a JSON list of items, or an object of them by id, into a sheet. */
 #include "import/sheet/sheet.h"
 #include "import/spelling.h"
 #include "json/tree.h"
 
-struct flattening {
+struct json_sheet_reader {
     struct import_job *job;
     struct sheet *sheet;
     struct map positions; /* Of size_t, by header. */
@@ -32,43 +33,43 @@ static const cJSON *find_rows(const cJSON *json) {
     return lists == 1 && !json_get(json, "id") ? list : NULL;
 }
 
-static void add_cell(struct flattening *flat, const char *header, const char *text,
+static void add_cell(struct json_sheet_reader *reader, const char *header, const char *text,
                      const cJSON *json) {
-    struct arena *arena = &flat->sheet->arena;
-    size_t *position = map_get(&flat->positions, header);
-    if (flat->sheet->columns.count > SHEET_COLUMNS_MAX) return;
+    struct arena *arena = &reader->sheet->arena;
+    size_t *position = map_get(&reader->positions, header);
+    if (reader->sheet->columns.count > SHEET_COLUMNS_MAX) return;
     if (!position) {
-        header = arena_text(flat->job->arena, header);
-        position = arena_copy(arena, &flat->sheet->columns.count, sizeof *position);
-        map_put(&flat->positions, header, position);
-        VEC_PUSH(flat->sheet->columns, (struct sheet_column){.header = header});
+        header = arena_text(reader->job->arena, header);
+        position = arena_copy(arena, &reader->sheet->columns.count, sizeof *position);
+        map_put(&reader->positions, header, position);
+        VEC_PUSH(reader->sheet->columns, (struct sheet_column){.header = header});
     }
     if (tree_measure(json).bytes > SHEET_CELL_BYTES_MAX) {
-        job_error(flat->job, AT(.row = flat->sheet->rows.count + 1, .column = header),
+        job_error(reader->job, AT(.row = reader->sheet->rows.count + 1, .column = header),
                   "A cell may have 1 MiB.");
         return;
     }
     if (text && spelling_padded(text)) text = spelling_trim(arena, text, strlen(text));
-    VEC_PUSH(flat->cells, (struct sheet_cell){*position, text && *text ? text : NULL, json});
+    VEC_PUSH(reader->cells, (struct sheet_cell){*position, text && *text ? text : NULL, json});
 }
 
-static void add_row(struct flattening *flat, cJSON *source) {
-    struct arena *arena = &flat->sheet->arena;
-    flat->cells.count = 0;
-    if (flat->sheet->keyed) add_cell(flat, "(key)", source->string, NULL);
+static void add_row(struct json_sheet_reader *reader, cJSON *source) {
+    struct arena *arena = &reader->sheet->arena;
+    reader->cells.count = 0;
+    if (reader->sheet->keyed) add_cell(reader, "(key)", source->string, NULL);
     JSON_EACH(member, source) {
         if (!cJSON_IsObject(member) || !text_equal(member->string, "props")) {
-            add_cell(flat, member->string, cJSON_GetStringValue(member), member);
+            add_cell(reader, member->string, cJSON_GetStringValue(member), member);
             continue;
         }
         JSON_EACH(prop, member)
-            add_cell(flat, arena_format(arena, "props.%s", prop->string),
+            add_cell(reader, arena_format(arena, "props.%s", prop->string),
                      cJSON_GetStringValue(prop), prop);
     }
-    size_t count = flat->cells.count, number = flat->sheet->rows.count + 1;
+    size_t count = reader->cells.count, number = reader->sheet->rows.count + 1;
     struct sheet_cell *cells =
-        count ? arena_copy(arena, flat->cells.at, count * sizeof *cells) : NULL;
-    VEC_PUSH(flat->sheet->rows, (struct sheet_row){number, {cells, count}, source});
+        count ? arena_copy(arena, reader->cells.at, count * sizeof *cells) : NULL;
+    VEC_PUSH(reader->sheet->rows, (struct sheet_row){number, {cells, count}, source});
 }
 
 void sheet_from_json(struct import_job *job, struct sheet *sheet, cJSON *json) {
@@ -81,11 +82,11 @@ void sheet_from_json(struct import_job *job, struct sheet *sheet, cJSON *json) {
         return;
     }
     sheet->keyed = cJSON_IsObject(rows);
-    struct flattening flat = {.job = job, .sheet = sheet};
+    struct json_sheet_reader reader = {.job = job, .sheet = sheet};
     for (cJSON *row = rows->child; row && !job_failed(job); row = row->next) {
         struct import_note at = AT(.row = sheet->rows.count + 1);
         if (cJSON_IsObject(row))
-            add_row(&flat, row);
+            add_row(&reader, row);
         else
             job_error(job, at, "Each item must be an object, such as {\"id\": \"rope\"}.");
         if (sheet->columns.count > SHEET_COLUMNS_MAX)
@@ -93,6 +94,6 @@ void sheet_from_json(struct import_job *job, struct sheet *sheet, cJSON *json) {
         if (sheet->rows.count > IMPORT_ROWS_MAX)
             job_error(job, WHOLE_FILE, "A sheet may have %d rows. Split it.", IMPORT_ROWS_MAX);
     }
-    map_free(&flat.positions);
-    VEC_FREE(flat.cells);
+    map_free(&reader.positions);
+    VEC_FREE(reader.cells);
 }

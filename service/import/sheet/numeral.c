@@ -7,32 +7,32 @@
 enum { NUMERAL_BYTES_MAX = 64 };
 
 /* Text being rewritten for strtod(). It never grows. */
-struct rewriting {
+struct rewriter {
     const char *from;
     char *to;
 };
 
-static bool skip(struct rewriting *text, const char *start) {
+static bool skip(struct rewriter *text, const char *start) {
     if (!text_starts_with(text->from, start)) return false;
     text->from += strlen(start);
     return true;
 }
 
-static size_t copy_digits(struct rewriting *text) {
+static size_t copy_digits(struct rewriter *text) {
     size_t count = strspn(text->from, "0123456789");
     text->to = mempcpy(text->to, text->from, count);
     text->from += count;
     return count;
 }
 
-static void copy_sign(struct rewriting *text) {
+static void copy_sign(struct rewriter *text) {
     if (skip(text, "-") || skip(text, "\u2212"))
         *text->to++ = '-';
     else
         skip(text, "+");
 }
 
-static bool skip_group_mark(struct rewriting *text, const char *other_mark) {
+static bool skip_group_mark(struct rewriter *text, const char *other_mark) {
     static const char *const marks[] = {" ", "'", "\u00A0", "\u2009", "\u202F", "\u2019"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (skip(text, marks[i])) return true;
@@ -41,7 +41,7 @@ static bool skip_group_mark(struct rewriting *text, const char *other_mark) {
 
 static double read_with(const char *numeral, const char *mark, const char *other_mark) {
     char plain[NUMERAL_BYTES_MAX + 1] = {0};
-    struct rewriting text = {numeral, plain};
+    struct rewriter text = {numeral, plain};
     copy_sign(&text);
 
     bool leading_zero = *text.from == '0';

@@ -9,12 +9,13 @@ TEST(merging_replaces_in_place_and_adds_at_the_end) {
         " 'effects':[{'id':'e','name':'E'},{'id':'f'}],'scripts':[],'layouts':[{'id':'l'}]}");
     pack_merge(pack, patch);
     cJSON_Delete(patch);
-    pack_put(pack, COLLECTION_LAYOUTS, quoted_json("{'id':'l','entry':false}"));
-    pack_put(pack, COLLECTION_LAYOUTS, quoted_json("{'id':'m'}"));
+    cJSON *merged =
+        pack_merged_taking(pack, quoted_json("{'layouts':[{'id':'m'},{'id':'l','entry':false}]}"));
+    cJSON_Delete(pack);
     assert_json_equal(
-        pack, "{'format':1,'rules':{'hold_drift_m':1},'items':[{'id':'a'},{'id':'b'},{'id':'c'}],"
-              " 'effects':[{'id':'e','name':'E'},{'id':'f'}],"
-              " 'layouts':[{'id':'l','entry':false},{'id':'m'}]}");
+        merged, "{'format':1,'rules':{'hold_drift_m':1},'items':[{'id':'a'},{'id':'b'},{'id':'c'}],"
+                " 'effects':[{'id':'e','name':'E'},{'id':'f'}],"
+                " 'layouts':[{'id':'l','entry':false},{'id':'m'}]}");
 }
 
 TEST(merging_carries_faults_along_for_the_compiler) {

@@ -154,7 +154,9 @@ static cJSON *make_pack(const char *more, const char *layout) {
     if (!json_get(lab, "rules"))
         cJSON_AddItemToObject(lab, "rules", quoted_json("{'movement': 'trusted'}"));
     pack_merge(pack, keep(quoted_json("{%s}", more)));
-    pack_put(pack, COLLECTION_LAYOUTS, lab);
+    cJSON *patch = keep(cJSON_CreateObject());
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(patch, "layouts"), lab);
+    pack_merge(pack, patch);
     return keep(pack);
 }
 
