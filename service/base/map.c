@@ -25,8 +25,8 @@ uint64_t map_hash_integer(uint64_t key) {
 
 /* The key's bytes, seven at a time, are the coefficients of a polynomial, whose value is taken at
  * the secret point, modulo a prime. No coefficient is 0, so different keys are different
- * polynomials, and two of degree n agree at no more than n of the 2^60 points. SipHash would do
- * too, but adds 1 to 1.6% to the instructions of a move or a press, and this adds none. */
+ * polynomials, and two of degree n agree at no more than n of the 2^60 points. libsodium's
+ * SipHash would do too, but adds up to 1% to the instructions of a move and 2.3% to a press. */
 uint64_t map_hash(const char *key) {
     const unsigned char *at = (const unsigned char *)key;
     size_t left = strlen(key);

@@ -5,7 +5,7 @@
 #include <malloc.h>
 #include <string.h>
 
-enum { SMALL_BYTES_MAX = 1024, MAPPED_BYTES_MIN = 1 << 20, SPARE_BYTES_MAX = 4 << 20 };
+enum { MAPPED_BYTES_MIN = 1 << 20, SPARE_BYTES_MAX = 4 << 20 };
 
 /* Left to itself, glibc raises both after the first large block is freed, and each thread then
  * keeps up to 64 MiB that the others cannot use. */
@@ -29,12 +29,8 @@ static void *or_abort(void *block) {
     return block;
 }
 
-/* glibc's calloc passes over its cache of small blocks, and GCC would turn a memset into calloc. */
 void *mem_alloc(size_t size) {
-    if (size > SMALL_BYTES_MAX) return or_abort(calloc(1, size));
-    void *block = mem_resize(NULL, size);
-    explicit_bzero(block, size);
-    return block;
+    return or_abort(calloc(1, MAX(size, 1)));
 }
 
 void *mem_resize(void *block, size_t size) {

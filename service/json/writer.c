@@ -22,43 +22,14 @@ static void add_escaped(struct buffer *out, const char *text) {
     }
 }
 
-/* Whether none of eight bytes needs escaping. Subtracting borrows from a byte that is too small. */
-static bool all_plain(uint64_t bytes) {
-    const uint64_t each = 0x0101010101010101;
-    uint64_t quotes = bytes ^ each * '"', backslashes = bytes ^ each * '\\';
-    return !(((bytes - each * ' ') | (quotes - each) | (backslashes - each)) & ~bytes &
-             each * 0x80);
-}
-
-static bool copy_if_plain(char *to, const char *text, size_t size) {
-    uint64_t word;
-    if (size < sizeof word) {
-        for (size_t i = 0; i < size; i++)
-            if (!is_plain(to[i] = text[i])) return false;
-        return true;
-    }
-    for (size_t at = 0; at < size; at += sizeof word) {
-        size_t start = MIN(at, size - sizeof word);
-        memcpy(&word, text + start, sizeof word);
-        memcpy(to + start, &word, sizeof word);
-        if (!all_plain(word)) return false;
-    }
-    return true;
-}
-
 void buffer_add_quoted(struct buffer *out, const char *text) {
     if (!text) {
         buffer_add_text(out, "null");
         return;
     }
-    size_t size = strlen(text);
-    char *at = buffer_reserve(out, size + 2);
-    at[0] = at[size + 1] = '"';
-    if (copy_if_plain(at + 1, text, size)) {
-        out->size += size + 2;
-        return;
-    }
-    out->size++;
+    char *at = buffer_reserve(out, strlen(text) + 1);
+    for (*at++ = '"'; is_plain(*text);) *at++ = *text++;
+    out->size = (size_t)(at - out->bytes);
     add_escaped(out, text);
     buffer_add_byte(out, '"');
 }
@@ -85,7 +56,7 @@ void write_texts(struct writer *writer, const char *key, text_list texts) {
     write_array_end(writer);
 }
 
-/* Writes `whole`, then its `thousandths` less trailing zeros. */
+/* Writes `whole`, then its `thousandths` less trailing zeros. writer.h says what this saves. */
 static void add_decimal(struct buffer *out, bool negative, uint64_t whole, unsigned thousandths) {
     char *at = buffer_reserve(out, NUMBER_BYTES_MAX);
     *at = '-';

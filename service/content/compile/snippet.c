@@ -1,3 +1,4 @@
+/* Compiles a piece of content on its own, against a catalogue that is already in use. */
 #include "content/snippet.h"
 
 #include "content/compile/compiler.h"
