@@ -3,6 +3,10 @@
 #include "base/text.h"
 #include "unit/store/fixture.h"
 
+#define INSERT_INSTANCE                                                                            \
+    "INSERT INTO instances (id, item, count, charges, activated, place, player, section, room,"    \
+    " object, slot, last_entry)"
+
 /* Leaves 5 of `a` in the crate and 5 of `b` with ada, by way of six entries. `c` has merged. */
 static void play(struct fixture *fixture) {
     struct instance_record a = stack_create(fixture, "a", "wire", 9, in_crate(0));
@@ -45,13 +49,10 @@ TEST(damaged_holdings_fail_the_audit_also_after_pruning) {
         {"UPDATE instances SET slot = 7 WHERE id = 'a'", "wrong_place"},
         {"UPDATE instances SET last_entry = 1 WHERE id = 'a'", "bad_entry"},
         {"DELETE FROM instances WHERE id = 'b'", "missing"},
-        {"INSERT INTO instances VALUES ('c', 'wire', 2, -1, 0, 'stash', 'bo', NULL, NULL, NULL, 0, "
-         "5)",
+        {INSERT_INSTANCE " VALUES ('c', 'wire', 2, -1, 0, 'stash', 'bo', NULL, NULL, NULL, 0, 5)",
          "unaccounted"},
-        {"INSERT INTO instances (id, item, count, charges, activated, place, player, section, room,"
-         " object, slot, last_entry)"
-         " SELECT 'copy', item, count, charges, activated, place, player,"
-         " section, room, object, slot, last_entry FROM instances WHERE id = 'b'",
+        {INSERT_INSTANCE " SELECT 'copy', item, count, charges, activated, place, player,"
+                         " section, room, object, slot, last_entry FROM instances WHERE id = 'b'",
          "unaccounted shared_slot"},
         {"DELETE FROM players WHERE id = 'ada'", "no_holder"},
         {"UPDATE objects SET presence = 'gone'", "no_holder"},

@@ -65,9 +65,14 @@ FIXTURE_TEST(instances_are_listed_counted_and_weighed_for_an_edit) {
     PAGES(fixture, "id", "b", INSTANCES, .player = "bo", .item = "wire");
     PAGES(fixture, "id", "", INSTANCES, .id = "a", .player = "bo");
     PAGES(fixture, "id", "a", INSTANCES, .room = "hall");
-    assert_json(element(fixture, 0),
-                "{'id': 'a', 'item': 'wire', 'count': 3, 'charges': -1, 'activated': false,"
-                " 'place': {'type': 'container', 'object': 'crate', 'slot': 2}, 'room': 'hall'}");
+    assert_json(json_get(element(fixture, 0), "place"),
+                "{'type': 'container', 'object': 'crate', 'slot': 2}");
+    assert_null(json_get(element(fixture, 0), "player"));
+    assert_string_equal(fixture_listed(fixture, "data", "room"), "hall");
+    assert_string_equal(fixture_listed(fixture, "data", "item"), "wire");
+    assert_string_equal(fixture_listed(fixture, "data", "count"), "3");
+    assert_json(json_get(element(fixture, 0), "charges"), "-1");
+    assert_json(json_get(element(fixture, 0), "activated"), "false");
     PAGES(fixture, "count", "1 12", ITEM_COUNTS, );
     assert_json(element(fixture, 1), "{'item': 'wire', 'instances': 3, 'count': 12}");
 
