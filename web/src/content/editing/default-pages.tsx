@@ -22,8 +22,9 @@ function columnFor(key: string, schema: Schema): Column<Definition> | undefined 
   const header = labelOf(key, schema);
   const { items, additionalProperties: values } = schema;
   const list = (row: Definition) => row[key] as string[] | undefined;
-  if (isNumeric(schema))
-    return numberColumn(key, header, 140, (row) => row[key] as number | undefined);
+  // A default of 0 means none, and is shown as a dash.
+  const number = (row: Definition) => (row[key] ?? (schema.default || undefined)) as number;
+  if (isNumeric(schema)) return numberColumn(key, header, 140, number);
   if (items && resolve(items).type === "string") return wordsColumn(key, header, list);
   if (items?.$ref || items?.type === "object")
     return numberColumn(key, header, 110, (row) => list(row)?.length);
