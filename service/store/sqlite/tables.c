@@ -257,6 +257,7 @@ struct table_reader {
  * each search starts where the last one ended. */
 static void find_positions(struct table_reader *reader) {
     int count = sqlite3_column_count(reader->rows), at = 0, *position = reader->positions;
+    assert(count > 0);
     EACH(const struct column, column, reader->table->columns) {
         int tried = 0;
         while (tried < count && !text_equal(sqlite3_column_name(reader->rows, at), column->name))
