@@ -55,7 +55,7 @@ static bool take_hello(struct connection *connection, struct decoded_message *re
                        struct refusal *refusal) {
     struct gateway *gateway = connection->gateway;
     struct command command = request->command;
-    struct token_claims claims;
+    struct token_claims claims = {0};
     if (command.token) {
         const char *fault = token_verify(&gateway->options.secrets, command.token,
                                          app_utc_ms(gateway->app), &claims);

@@ -2,8 +2,8 @@
  * moves without an id. It builds no tree, and once warm allocates nothing. It refuses nothing
  * either: what it does not take goes to decode_message(), with which it must agree.
  *
- * Without it the server takes 21% more CPU time for 7,040 walking players through hosts, and 6%
- * more for 2,400 on their own sockets. */
+ * Without it the server takes 20 to 40% more CPU time for 7,040 walking players through hosts, and
+ * 6% more for 2,400 on their own sockets. */
 #pragma once
 
 #include "protocol/decode.h"
