@@ -170,8 +170,10 @@ var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *jso
 const cJSON *compile_default(const char *schema, const char *property);
 
 /* The function that each row of COLLECTIONS names. The definition's id and source are set. */
+// NOLINTBEGIN(bugprone-macro-parentheses): types cannot be parenthesised.
 #define AS_PROTOTYPE(constant, name, noun, type, compile, stage)                                   \
     void compile(struct compiler *, type *);
+// NOLINTEND(bugprone-macro-parentheses)
 COLLECTIONS(AS_PROTOTYPE)
 
 /* conditions.c */
