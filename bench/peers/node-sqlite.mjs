@@ -15,6 +15,8 @@ const { middles, objects } = hall();
 const database = new Database(join(process.argv[2], "latch.db"));
 database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
   PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4096`);
+// A migration names this function of Latch's. It is called for each revision, and here there are none.
+database.function("save_chunks", (_pack) => null);
 const migrations = new URL("../../migrations/", import.meta.url);
 for (const name of readdirSync(migrations).sort())
   database.exec(readFileSync(new URL(name, migrations), "utf8"));
@@ -25,7 +27,7 @@ const statements = {
   addRoom: "INSERT INTO rooms VALUES (?, 'hall', NULL, NULL, 1, 0, ?)",
   addPlayer: `INSERT INTO players VALUES
     (?, NULL, 0, ?, ?,?,?, 0,0,1, NULL, NULL, NULL, 0, 0,0,0, ?)`,
-  addObject: "INSERT INTO objects VALUES (?,?,?, 'here', NULL, ?, NULL, 1, 0, ?,?,?, 0, ?)",
+  addObject: "INSERT INTO objects VALUES (?,?,?, 'here', NULL, ?, NULL, 1, 0, ?,?,?, 0, ?,?)",
   removeObject: "DELETE FROM objects WHERE room = ? AND id = ?",
   addInstance: "INSERT INTO instances VALUES (?,?, 1, -1, 0, ?,?,?,?,?,?, ?)",
   moveInstance: `UPDATE instances
@@ -77,7 +79,7 @@ function openRoom(id, player) {
   sql.addRoom.run(id, Date.now());
   for (const { id: object, item = null, pos } of objects) {
     const instance = item && { id: mint(), item };
-    sql.addObject.run(id, object, "layout", item, ...pos, Date.now());
+    sql.addObject.run(id, object, "layout", item, ...pos, Date.now(), null);
     if (instance) record(instance, ground(room, object), player, "layout");
     room.objects.set(object, { pos, instance });
   }
@@ -116,7 +118,7 @@ const handlers = {
     const { room } = player;
     const object = mint();
     const pos = [player.pos[0], player.pos[1], player.pos[2] + 1];
-    sql.addObject.run(room.id, object, "dropped", instance.item, ...pos, Date.now());
+    sql.addObject.run(room.id, object, "dropped", instance.item, ...pos, Date.now(), player.id);
     record(instance, ground(room, object), player, "drop");
     player.carried.delete(id);
     room.objects.set(object, { pos, instance });
