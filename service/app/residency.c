@@ -5,14 +5,11 @@
 #include "base/prefetch.h"
 
 #include <assert.h>
-#include <string.h>
 
 struct player_handle *residency_player(struct app *app, const char *id) {
     struct player_handle *player = map_get(&app->players, id);
     if (player) return player;
-    size_t size = strlen(id) + 1;
-    player = mem_alloc(sizeof *player + size);
-    memcpy(player->id, id, size);
+    player = MEM_WITH_TEXT(struct player_handle, id, id);
     player->queue.used_ms = app->now_ms;
     player->in_world = world_add_player(app->world, id, player);
     map_put(&app->players, player->id, player);
@@ -22,9 +19,7 @@ struct player_handle *residency_player(struct app *app, const char *id) {
 struct room_handle *residency_room(struct app *app, const char *id) {
     struct room_handle *room = map_get(&app->rooms, id);
     if (room) return room;
-    size_t size = strlen(id) + 1;
-    room = mem_alloc(sizeof *room + size);
-    memcpy(room->id, id, size);
+    room = MEM_WITH_TEXT(struct room_handle, id, id);
     room->queue = (struct command_queue){.for_room = true, .used_ms = app->now_ms};
     room->in_world = world_add_room(app->world, id, room);
     map_put(&app->rooms, room->id, room);

@@ -40,3 +40,10 @@ void *mem_resize(void *block, size_t size) {
 char *mem_text(const char *text) {
     return text ? or_abort(strdup(text)) : NULL;
 }
+
+void *mem_with_text(size_t size, size_t offset, const char *text) {
+    size_t text_size = strlen(text) + 1;
+    char *block = mem_alloc(size + text_size);
+    memcpy(block + offset, text, text_size);
+    return block;
+}

@@ -30,3 +30,7 @@ NEVER_NULL void *mem_alloc(size_t size);
 NEVER_NULL void *mem_resize(void *block, size_t size);
 /* A copy of `text`, or NULL for NULL. */
 char *mem_text(const char *text);
+/* A zeroed `type` whose flexible array `member` holds a copy of `text`. Release with free(). */
+#define MEM_WITH_TEXT(type, member, text)                                                          \
+    ((type *)mem_with_text(sizeof(type), offsetof(type, member), text))
+NEVER_NULL void *mem_with_text(size_t size, size_t offset, const char *text);

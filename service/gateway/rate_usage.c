@@ -1,7 +1,6 @@
 #include "gateway/rate_usage.h"
 
 #include <assert.h>
-#include <string.h>
 
 struct player_usage {
     struct rate_usage spent;
@@ -13,9 +12,7 @@ struct player_usage {
 struct rate_usage *rate_usage_hold(struct rate_usage_table *all, const char *player) {
     struct player_usage *known = map_get(&all->by_player, player);
     if (!known) {
-        size_t size = strlen(player) + 1;
-        known = mem_alloc(sizeof *known + size);
-        memcpy(known->id, player, size);
+        known = MEM_WITH_TEXT(struct player_usage, id, player);
         map_put(&all->by_player, known->id, known);
     }
     known->connections++;
