@@ -144,7 +144,7 @@ static void open_rooms(void) {
             ADD(ROOM, room, .id = actor->room, .layout = "hall", .group = actor->room);
         for (int k = 0; k < ROOM_OBJECTS / ROOM_PLAYERS; k++) {
             text_format(actor->object, sizeof actor->object, "loot_%d_%d", i % ROOM_PLAYERS, k);
-            ADD(OBJECT, object, actor->room, actor->object, .item = "wire", .enabled = true);
+            ADD(OBJECT, object, actor->room, actor->object, .enabled = true);
             create(actor->instance, "wire", ground(actor));
         }
         name_player(actor->player, i);
@@ -162,7 +162,7 @@ static void operate(struct actor *actor) {
     struct location from = dropping ? hand(actor) : ground(actor),
                     to = dropping ? ground(actor) : hand(actor);
 
-    ADD(OBJECT, object, actor->room, actor->object, ORIGIN_DROPPED, .item = "wire", .enabled = true,
+    ADD(OBJECT, object, actor->room, actor->object, ORIGIN_DROPPED, .enabled = true,
         .pos = {1.25, 0, 3.5}, .created_ms = now_ms);
     batch.list.at[batch.list.count - 1].deleted = !dropping;
     ADD(INSTANCE, instance, actor->instance, "wire", 1, {CHARGES_UNLIMITED}, to);

@@ -50,7 +50,6 @@ struct object_record {
     enum origin origin;
     enum presence presence;
     const char *placed; /* ORIGIN_SPAWNED: its JSON, as in a layout. */
-    const char *item;   /* If it is an item on the ground. */
     const char *state;  /* Or NULL. */
     bool enabled;
     bool moved; /* `pos` and `yaw_deg` overrule the layout's. */

@@ -4,55 +4,59 @@
 #include "base/memory.h"
 #include "model/id.h"
 
+/* Each reason that a game can be given, and its name on the wire. */
+#define GAME_REASONS(ROW)                                                                          \
+    /* The checks on a press, in order. */                                                         \
+    ROW(REASON_NO_OBJECT, "no_object")                                                             \
+    ROW(REASON_BUSY, "busy")                                                                       \
+    ROW(REASON_DISABLED, "disabled")                                                               \
+    ROW(REASON_OCCUPIED, "occupied")                                                               \
+    ROW(REASON_NO_OPTION, "no_option")                                                             \
+    ROW(REASON_WRONG_SIDE, "wrong_side")                                                           \
+    ROW(REASON_OUT_OF_REACH, "out_of_reach")                                                       \
+    ROW(REASON_NOT_FACING, "not_facing")                                                           \
+    ROW(REASON_MISSING_TAG, "missing_tag")                                                         \
+    ROW(REASON_BLOCKED_TAG, "blocked_tag")                                                         \
+    ROW(REASON_NO_SIGHT, "no_sight")                                                               \
+    ROW(REASON_CONDITION_FAILED, "condition_failed")                                               \
+    ROW(REASON_WRONG_INPUT, "wrong_input")                                                         \
+    ROW(REASON_COOLDOWN, "cooldown")                                                               \
+    ROW(REASON_NO_ROOM, "no_room")                                                                 \
+    ROW(REASON_NOT_ENOUGH, "not_enough")                                                           \
+    ROW(REASON_BAD_REQUEST, "bad_request")                                                         \
+    ROW(REASON_UNAUTHORIZED, "unauthorized")                                                       \
+    ROW(REASON_FORBIDDEN, "forbidden")                                                             \
+    ROW(REASON_RATE_LIMITED, "rate_limited")                                                       \
+    ROW(REASON_OVERLOADED, "overloaded")                                                           \
+    ROW(REASON_KEY_REUSED, "key_reused")                                                           \
+    ROW(REASON_UNKNOWN_ROOM, "unknown_room")                                                       \
+    ROW(REASON_UNKNOWN_PLAYER, "unknown_player")                                                   \
+    ROW(REASON_ROOM_FULL, "room_full")                                                             \
+    ROW(REASON_ROOM_EXISTS, "room_exists")                                                         \
+    ROW(REASON_NOT_JOINED, "not_joined")                                                           \
+    ROW(REASON_NO_INSTANCE, "no_instance")                                                         \
+    ROW(REASON_WRONG_SECTION, "wrong_section")                                                     \
+    ROW(REASON_DEPLETED, "depleted")                                                               \
+    ROW(REASON_TOO_FAST, "too_fast")                                                               \
+    ROW(REASON_BLOCKED, "blocked")                                                                 \
+    ROW(REASON_LIMIT_REACHED, "limit_reached")                                                     \
+    ROW(REASON_CONTENT_ERROR,                                                                      \
+        "content_error") /* The content is at fault: a loop, a script error, a missing name. */
+
+#define HTTP_REASONS(ROW)                                                                          \
+    ROW(REASON_NOT_FOUND, "not_found")                                                             \
+    ROW(REASON_METHOD_NOT_ALLOWED, "method_not_allowed")                                           \
+    ROW(REASON_TOO_LARGE, "too_large")                                                             \
+    ROW(REASON_INVALID_CONTENT, "invalid_content")                                                 \
+    ROW(REASON_STALE, "stale")                                                                     \
+    ROW(REASON_IN_USE, "in_use")                                                                   \
+    ROW(REASON_CURSOR_EXPIRED, "cursor_expired")                                                   \
+    ROW(REASON_INTERNAL, "internal")
+
+#define REASON_CONSTANT(constant, name) constant,
 enum reason {
     REASON_NONE,
-    /* The checks on a press, in order. */
-    REASON_NO_OBJECT,
-    REASON_BUSY,
-    REASON_DISABLED,
-    REASON_OCCUPIED,
-    REASON_NO_OPTION,
-    REASON_WRONG_SIDE,
-    REASON_OUT_OF_REACH,
-    REASON_NOT_FACING,
-    REASON_MISSING_TAG,
-    REASON_BLOCKED_TAG,
-    REASON_NO_SIGHT,
-    REASON_CONDITION_FAILED,
-    REASON_WRONG_INPUT,
-    REASON_COOLDOWN,
-    REASON_NO_ROOM,
-    REASON_NOT_ENOUGH,
-
-    REASON_BAD_REQUEST,
-    REASON_UNAUTHORIZED,
-    REASON_FORBIDDEN,
-    REASON_RATE_LIMITED,
-    REASON_OVERLOADED,
-    REASON_KEY_REUSED,
-    REASON_UNKNOWN_ROOM,
-    REASON_UNKNOWN_PLAYER,
-    REASON_ROOM_FULL,
-    REASON_ROOM_EXISTS,
-    REASON_NOT_JOINED,
-    REASON_NO_INSTANCE,
-    REASON_WRONG_SECTION,
-    REASON_DEPLETED,
-    REASON_TOO_FAST,
-    REASON_BLOCKED,
-    REASON_LIMIT_REACHED,
-    REASON_CONTENT_ERROR, /* The content is at fault: a loop, a script error, a missing name. */
-
-    /* Over HTTP only. */
-    REASON_NOT_FOUND,
-    REASON_METHOD_NOT_ALLOWED,
-    REASON_TOO_LARGE,
-    REASON_INVALID_CONTENT,
-    REASON_STALE,
-    REASON_IN_USE,
-    REASON_CURSOR_EXPIRED,
-    REASON_INTERNAL,
-    REASON_COUNT,
+    GAME_REASONS(REASON_CONSTANT) HTTP_REASONS(REASON_CONSTANT) REASON_COUNT
 };
 extern const char *const reason_names[REASON_COUNT];
 

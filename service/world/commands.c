@@ -1,3 +1,4 @@
+/* What each command does. world.c runs one as a change, and commits it if it succeeds. */
 #include "world/commands.h"
 #include "world/publish/publish.h"
 
@@ -23,7 +24,6 @@ static bool interact(struct world_request *request) {
 
 static void report_use(struct world_request *request) {
     const struct use *use = request->use;
-
     struct result *result = request->result;
     text_copy(result->use, sizeof result->use, use->id);
     text_copy(result->cause, sizeof result->cause, use->now.cause);

@@ -1,4 +1,4 @@
-/* What each command does. world.c runs one as a change, and commits it if it succeeds. */
+/* Between world.c and the table of commands. */
 #pragma once
 
 #include "world/rules/rules.h"

@@ -31,8 +31,8 @@ enum audience {
     AUDIENCE_ROOM,       /* All who hear the room. The player, if any, is whom it is about. */
     AUDIENCE_PLAYER,     /* The player's own connection, and their host. */
     AUDIENCE_OWN_SOCKET, /* The player's own connection alone. */
-    AUDIENCE_HOSTS_AND_WATCHERS, /* The room's hosts and watchers. */
-    AUDIENCE_OBSERVERS,
+    AUDIENCE_HOSTS_AND_WATCHERS,
+    AUDIENCE_OBSERVERS, /* Of the whole server: its log, and the admin's live page. */
 };
 
 /* Rooms and players are named by the `owner` that they were added with. */
@@ -93,8 +93,7 @@ const char *world_check(struct world *world);
 
 struct room_status {
     bool exists;
-    const char *layout;
-    const char *group;
+    const char *layout, *group;
     size_t player_count;
 };
 
@@ -180,6 +179,6 @@ int64_t world_player_wait_ms(const struct world *world, const struct player *pla
 
 /* Starts fetching into the cache what a move of each will need. */
 void world_prefetch(const struct player *const *players, size_t count);
-/* Any other command for a player. A host's moves are believed. */
+/* Runs a command for a player, as one change. A host's moves are believed. */
 void world_run(struct world *world, struct player *player, const struct command *command,
                bool from_host, struct result *result);

@@ -7,19 +7,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const FILES_PER_FOLDER_MAX = 20;
-// Only in these may files call one another in a circle.
-const RECURSIVE_FOLDERS = [
-  "world/rules",
-  "app",
-  "admin",
-  "gateway",
-  "content",
-  "import",
-  "store",
-  "cli",
-  "script",
-  "protocol",
-];
+// Actions fire wiring, which is more actions, and content nests in the same way. In no other folder
+// may files call one another in a circle.
+const RECURSIVE_FOLDERS = ["world/rules", "content/compile"];
 const LIBRARY_OWNERS = {
   sqlite3: "store/",
   lua: "script/",
@@ -91,7 +81,7 @@ function checkText(file) {
 function checkFolders() {
   for (const folder of new Set(sources.map(dirname))) {
     const count = sources.filter((file) => dirname(file) === folder).length;
-    if (count > FILES_PER_FOLDER_MAX && !RECURSIVE_FOLDERS.includes(folder))
+    if (count > FILES_PER_FOLDER_MAX)
       complain(`${folder}/ has ${count} source files. Split it at ${FILES_PER_FOLDER_MAX}.`);
     const inWorld = layerOf(folder) === "world";
     if (inWorld ? !worldFolders.includes(folder) : !mayInclude.has(layerOf(folder)))

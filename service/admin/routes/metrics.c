@@ -64,8 +64,11 @@ static void add_app(struct buffer *out, const struct app_stats *app) {
     add_number(out, "uses_started_total", app->uses_started, "Uses begun.");
     add_family(out, "uses_finished_total", "outcome", (const char *[]){"completed", "cancelled"},
                (uint64_t[]){app->uses_completed, app->uses_cancelled}, 2, "Uses ended.");
-    add_family(out, "refusals_total", "reason", reason_names + 1, app->refusals + 1,
-               REASON_NOT_FOUND - 1, "Requests refused.");
+#define NAME_OF(constant, name) name,
+#define COUNT_FOR(constant, name) app->refusals[constant],
+    const char *const reasons[] = {GAME_REASONS(NAME_OF)};
+    add_family(out, "refusals_total", "reason", reasons, (uint64_t[]){GAME_REASONS(COUNT_FOR)},
+               COUNT_OF(reasons), "Requests refused.");
     add_number(out, "faults_total", app->faults, "Times that content misbehaved.");
     add_number(out, "store_queue_depth", app->records_queued, "Records waiting to be saved.");
     add_number(out, "records_saved_total", app->records_saved, "Records synced to disk.");

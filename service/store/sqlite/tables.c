@@ -83,7 +83,6 @@ static const struct table tables[TABLE_COUNT] = {
         ENUM("origin", object.origin, origin_names),
         ENUM("presence", object.presence, presence_names),
         COLUMN("placed", TEXT, object.placed),
-        COLUMN("item", TEXT, object.item),
         COLUMN("state", TEXT, object.state),
         COLUMN("enabled", BOOL, object.enabled),
         COLUMN("moved", BOOL, object.moved),

@@ -119,7 +119,6 @@ void membership_enter(struct world *world, struct player *player, struct room *r
 
 void membership_finish_join(struct world *world, struct player *player, enum arrival arrival,
                             bool online) {
-
     struct room *room = player->now.room;
     /* A full budget on every rejoin would be a way to run faster. */
     if (arrival != ARRIVAL_REJOIN || !player->credit_at_ms) {

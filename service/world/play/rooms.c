@@ -1,16 +1,7 @@
-/* A room's life: who may make one, which one a player is bound for, and its reset and its end. */
+/* A room's life: its making, its reset and its end. */
 #include "world/play/play.h"
 
 #include <assert.h>
-
-bool room_limit_allows(const struct world *world, int rooms_owned, struct refusal *refusal) {
-    if (rooms_owned < world->rooms_per_player) return true;
-    refuse(refusal, REASON_LIMIT_REACHED,
-           "You already have %d rooms. They go when they have been empty for a while.",
-           rooms_owned);
-    refusal_add_number(refusal, "limit", world->rooms_per_player);
-    return false;
-}
 
 static bool may_make(const struct room *room, const struct layout *layout,
                      const struct room_order *order, struct refusal *refusal) {
@@ -32,7 +23,6 @@ static bool may_make(const struct room *room, const struct layout *layout,
 
 bool room_make(struct world *world, struct room *room, const struct room_order *order,
                struct refusal *refusal) {
-
     const struct layout *layout = catalogue_layout(world->catalogue, order->layout);
     if (!may_make(room, layout, order, refusal)) return false;
     if (id_reserved(world->ids, room->id))
@@ -54,13 +44,6 @@ bool room_make(struct world *world, struct room *room, const struct room_order *
     reconcile_missing_objects(&context);
     membership_update_expiry(world, room);
     return true;
-}
-
-struct room *room_to_resume(const struct player *player, struct room *asked) {
-    struct room *present = player->now.room;
-    bool related =
-        present && (text_equal(present->group->name, asked->id) || present->group == asked->group);
-    return related ? present : asked;
 }
 
 void room_reset(const struct context *context) {

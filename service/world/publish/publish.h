@@ -32,7 +32,3 @@ void poses_emit(struct world *world, struct room *room);
 /* First, for prompts that read where room-mates stand. It is done once a tick, not at each move. */
 void tick_invalidate_views(struct world *world, struct room *room);
 void tick_emit(struct world *world, struct room *room);
-
-/* ---- snapshot.c ---- */
-void snapshot_emit(struct world *world, struct room *room,
-                   void (*hear)(void *listener, const struct event *event), void *listener);

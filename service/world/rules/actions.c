@@ -86,7 +86,7 @@ static const struct action_rule {
     bool (*apply)(struct context *context, const struct action *action);
     unsigned needs;
     unsigned (*needs_by_fields)(const struct action *action);
-} rules[ACTION_TYPE_COUNT] = {
+} rules[] = {
     [ACTION_SET_STATE] = {action_set_state, NEEDS_ROOM},
     [ACTION_SET_ENABLED] = {action_set_enabled, NEEDS_ROOM},
     [ACTION_GIVE] = {action_give, 0, give_needs},
@@ -104,6 +104,7 @@ static const struct action_rule {
     [ACTION_CANCEL_TIMER] = {action_cancel_timer, NEEDS_ROOM},
     [ACTION_SCRIPT] = {script},
 };
+_Static_assert(COUNT_OF(rules) == ACTION_TYPE_COUNT, "Each action needs a row.");
 
 static unsigned action_needs(const struct action *action) {
     const struct action_rule *rule = &rules[action->type];

@@ -125,12 +125,13 @@ static enum verdict script(const struct context *context, const struct condition
 typedef enum verdict evaluator(const struct context *context, const struct condition *condition,
                                struct evaluation *evaluation);
 
-static evaluator *const evaluators[CONDITION_TYPE_COUNT] = {
+static evaluator *const evaluators[] = {
     [CONDITION_HAS_TAG] = has_tag, [CONDITION_HAS_ITEM] = has_item, [CONDITION_COMPARE] = compare,
     [CONDITION_STATE] = state,     [CONDITION_DISTANCE] = distance, [CONDITION_SIGHT] = sight,
     [CONDITION_ANY] = any,         [CONDITION_ALL] = all,           [CONDITION_CLIENT] = client,
     [CONDITION_SCRIPT] = script,
 };
+_Static_assert(COUNT_OF(evaluators) == CONDITION_TYPE_COUNT, "Each condition needs a row.");
 
 static void negate_client_conditions(const struct context *context, struct evaluation *evaluation,
                                      size_t first) {

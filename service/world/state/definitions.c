@@ -41,9 +41,7 @@ const struct section *definitions_section(struct world *world, const char *id) {
 struct spawned *definitions_hold_spawned(struct world *world, const char *json) {
     struct spawned *spawned = map_get(&world->spawned, json);
     if (!spawned) {
-        size_t size = strlen(json) + 1;
-        spawned = mem_alloc(sizeof *spawned + size);
-        memcpy(spawned->json, json, size);
+        spawned = MEM_WITH_TEXT(struct spawned, json, json);
         map_put(&world->spawned, spawned->json, spawned);
     }
     spawned->references++;

@@ -36,21 +36,19 @@ static struct record player_record(const struct player *player) {
 
 static struct record object_record(const struct object *object) {
     const struct object_state *now = &object->now;
-    return (struct record){
-        RECORD_OBJECT,
-        .object = {.room = object->room->id,
-                   .id = object->id,
-                   .origin = object->origin,
-                   .presence = now->presence,
-                   .placed = object->spawned ? object->spawned->json : NULL,
-                   .item = object->ground ? object->ground->now.item->definition.id : NULL,
-                   .state = now->state,
-                   .enabled = now->enabled,
-                   .moved = now->moved,
-                   .pos = now->body.frame.pos,
-                   .yaw_deg = now->body.frame.yaw_deg,
-                   .created_ms = now->created_ms,
-                   .added_by = object->added_by}};
+    return (struct record){RECORD_OBJECT,
+                           .object = {.room = object->room->id,
+                                      .id = object->id,
+                                      .origin = object->origin,
+                                      .presence = now->presence,
+                                      .placed = object->spawned ? object->spawned->json : NULL,
+                                      .state = now->state,
+                                      .enabled = now->enabled,
+                                      .moved = now->moved,
+                                      .pos = now->body.frame.pos,
+                                      .yaw_deg = now->body.frame.yaw_deg,
+                                      .created_ms = now->created_ms,
+                                      .added_by = object->added_by}};
 }
 
 static struct record fact_record(const struct fact *fact) {
@@ -141,16 +139,4 @@ void export_room(struct world *world, struct room *room, struct records *records
     object_pointers objects = room_objects(world, room);
     EACH(struct object *, object, objects) add_with_belongings(records, &(*object)->entity);
     MAP_EACH(struct timer, timer, &room->timers) add_entity(records, &timer->entity);
-}
-
-uint64_t export_hash_room(struct world *world, struct room *room) {
-    struct records records = {0};
-    export_room(world, room, &records);
-    uint64_t sum = 0;
-    /* Who has a connection is no part of the game, and after a load nobody has. */
-    EACH(const struct record, record, records.list)
-        if (record->kind != RECORD_TIMER || record->timer.kind != TIMER_REJOIN)
-            sum += record_hash(record);
-    records_free(&records);
-    return sum;
 }

@@ -17,9 +17,7 @@ const char *group_id_for(struct world *world, const char *room, const char *make
 static struct group *group_for(struct world *world, const char *id) {
     struct group *group = map_get(&world->groups, id);
     if (group) return group;
-    size_t size = strlen(id) + 1;
-    group = mem_alloc(sizeof *group + size);
-    memcpy(group->id, id, size);
+    group = MEM_WITH_TEXT(struct group, id, id);
     text_format(group->name, sizeof group->name, "%.*s", (int)strcspn(id, "/"), id);
     map_put(&world->groups, group->id, group);
     return group;

@@ -1,24 +1,6 @@
 /* Records to entities. export.c is the way back. */
 #include "world/state/state.h"
 
-bool load_is_possible(const struct world *world, const struct records *records,
-                      struct refusal *refusal) {
-    EACH(const struct record, record, records->list) {
-        if (record->kind == RECORD_ROOM && !catalogue_layout(world->catalogue, record->room.layout))
-            return refuse(
-                refusal, REASON_INTERNAL,
-                "The saved room '%s' is of the layout '%s', which the content does not have.",
-                record->room.id, record->room.layout);
-        if (record->kind == RECORD_INSTANCE &&
-            !catalogue_item(world->catalogue, record->instance.item))
-            return refuse(
-                refusal, REASON_INTERNAL,
-                "The saved instance '%s' is of the item '%s', which the content does not have.",
-                record->instance.id, record->instance.item);
-    }
-    return true;
-}
-
 static void load_room(struct world *world, struct room *room, const struct room_record *record) {
     journal_set_exists(world, &room->entity, true);
     room->layout = catalogue_layout(world->catalogue, record->layout);

@@ -103,7 +103,7 @@ static inline void alarm_set(struct world *world, struct alarm *alarm, enum alar
  *
  *     EDIT(world, object, next) next->enabled = false;
  *
- * The statement must run to its end, and edit nothing else. The comma drops the `const`. */
+ * It must not return, break or edit anything else. The comma drops the `const`. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `next` is a declaration.
 #define EDIT(world, thing, next)                                                                   \
     for (__typeof__(((void)0, (thing)->now)) *next = journal_begin_edit(world, &(thing)->entity);  \
@@ -405,13 +405,8 @@ bool export_is_needed(const struct entity *entity, const void *before);
 
 /* Adds the records of the room, its players and all that they own, in an order that loads. */
 void export_room(struct world *world, struct room *room, struct records *records);
-/* A hash of the same records, whatever their order. */
-uint64_t export_hash_room(struct world *world, struct room *room);
 
 /* ---- load.c ---- */
-/* Whether the content still defines all that the records name. It refuses if not. */
-bool load_is_possible(const struct world *world, const struct records *records,
-                      struct refusal *refusal);
 /* Fills in the room and players that the records are about, and makes all that they own. It leaves
  * that in the journal. Objects get their definitions afterwards, when the room is reconciled.
  * Returns the room, or NULL if the records are those of one player who is in none. */

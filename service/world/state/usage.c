@@ -15,9 +15,7 @@ void usage_add(struct room *room, enum quota quota, const char *player, int chan
     if (!player) return;
     struct usage *usage = map_get(&room->usage, player);
     if (!usage) {
-        size_t size = strlen(player) + 1;
-        usage = mem_alloc(sizeof *usage + size);
-        memcpy(usage->player, player, size);
+        usage = MEM_WITH_TEXT(struct usage, player, player);
         map_put(&room->usage, usage->player, usage);
     }
     usage->counts[quota] += change;

@@ -34,8 +34,8 @@ FIXTURE_TEST(a_room_comes_back_with_every_field) {
     ADD(fixture, INSTANCE, instance, "i1", "lamp", 2, {0, true},
         {PLACE_GROUND, NO_SLOT, NULL, NULL, "den", "door"});
     ADD(fixture, INSTANCE, instance, "i2", "wire", 5, {-1}, carried("cy", 3));
-    ADD(fixture, OBJECT, object, "den", "door", ORIGIN_SPAWNED, PRESENCE_WITHDRAWN, "{}", "lamp",
-        "open", false, true, {1, 2, 1.0 / 3}, 90, 11, "bo");
+    ADD(fixture, OBJECT, object, "den", "door", ORIGIN_SPAWNED, PRESENCE_WITHDRAWN, "{}", "open",
+        false, true, {1, 2, 1.0 / 3}, 90, 11, "bo");
     ADD(fixture, PLAYER, player, "cy", "Cý", true, "den", {4, 5, 6}, {0, 0, -1}, NO_SLOT,
         {"cellar", "stairs", true, {7, 8, 9}}, 12);
     ADD(fixture, ROOM, room, "den", "cave", "party", "cy", true, UINT64_MAX - 1, 13);
@@ -61,7 +61,7 @@ FIXTURE_TEST(a_room_comes_back_with_every_field) {
 
     const struct object_record *object = &at[2].object;
     assert_true(object->origin == ORIGIN_SPAWNED && object->presence == PRESENCE_WITHDRAWN);
-    assert_true(text_equal(object->placed, "{}") && text_equal(object->item, "lamp"));
+    assert_true(text_equal(object->placed, "{}"));
     assert_true(text_equal(object->state, "open") && !object->enabled && object->moved);
     assert_true(object->yaw_deg == 90 && object->created_ms == 11);
     assert_string_equal(object->added_by, "bo");

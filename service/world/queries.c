@@ -1,6 +1,6 @@
-/* The functions of world.h that only read. */
+/* The functions of world.h that answer a question, and change nothing. */
 #include "base/prefetch.h"
-#include "world/publish/publish.h"
+#include "world/play/play.h"
 
 enum { SEARCHES_PER_MOVE = 2 };
 
@@ -53,11 +53,19 @@ struct destination_status world_destination(const struct player *player) {
 }
 
 void *world_room_to_resume(const struct player *player, struct room *asked) {
-    return room_to_resume(player, asked)->owner;
+    struct room *present = player->now.room;
+    bool related =
+        present && (text_equal(present->group->name, asked->id) || present->group == asked->group);
+    return (related ? present : asked)->owner;
 }
 
 bool world_may_own_room(const struct world *world, int rooms_owned, struct refusal *refusal) {
-    return room_limit_allows(world, rooms_owned, refusal);
+    if (rooms_owned < world->rooms_per_player) return true;
+    refuse(refusal, REASON_LIMIT_REACHED,
+           "You already have %d rooms. They go when they have been empty for a while.",
+           rooms_owned);
+    refusal_add_number(refusal, "limit", world->rooms_per_player);
+    return false;
 }
 
 bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
@@ -67,7 +75,20 @@ bool world_admits(const struct room *room, const struct player *player, enum arr
 
 bool world_can_load(const struct world *world, const struct records *records,
                     struct refusal *refusal) {
-    return load_is_possible(world, records, refusal);
+    EACH(const struct record, record, records->list) {
+        if (record->kind == RECORD_ROOM && !catalogue_layout(world->catalogue, record->room.layout))
+            return refuse(
+                refusal, REASON_INTERNAL,
+                "The saved room '%s' is of the layout '%s', which the content does not have.",
+                record->room.id, record->room.layout);
+        if (record->kind == RECORD_INSTANCE &&
+            !catalogue_item(world->catalogue, record->instance.item))
+            return refuse(
+                refusal, REASON_INTERNAL,
+                "The saved instance '%s' is of the item '%s', which the content does not have.",
+                record->instance.id, record->instance.item);
+    }
+    return true;
 }
 
 int64_t world_player_wait_ms(const struct world *world, const struct player *player) {
@@ -81,7 +102,19 @@ int64_t world_next_ms(const struct world *world) {
 void world_snapshot(struct world *world, struct room *room,
                     void (*hear)(void *listener, const struct event *event), void *listener) {
     scratch_reset(world);
-    snapshot_emit(world, room, hear, listener);
+    pose_list poses = {SCRATCH(world, struct pose_info, room->players.count), 0};
+    EACH(struct player *, player, room->players) poses.at[poses.count++] = describe_pose(*player);
+    struct event events[] = {
+        describe_setting(room, EVENT_ROOM),
+        describe_setting(room, EVENT_SOLIDS),
+        {.type = EVENT_OBJECTS, .objects.set = describe_objects(world, room, false)},
+        {.type = EVENT_PLAYERS, .players.joined = poses},
+    };
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        events[i].room = room->id;
+        events[i].serial = ++world->serial;
+        hear(listener, &events[i]);
+    }
 }
 
 void world_export_room(struct world *world, struct room *room, struct records *records) {
@@ -90,8 +123,15 @@ void world_export_room(struct world *world, struct room *room, struct records *r
 }
 
 uint64_t world_hash_room(struct world *world, struct room *room) {
-    scratch_reset(world);
-    return export_hash_room(world, room);
+    struct records records = {0};
+    world_export_room(world, room, &records);
+    uint64_t sum = 0;
+    /* Who has a connection is no part of the game, and after a load nobody has. */
+    EACH(const struct record, record, records.list)
+        if (record->kind != RECORD_TIMER || record->timer.kind != TIMER_REJOIN)
+            sum += record_hash(record);
+    records_free(&records);
+    return sum;
 }
 
 const char *world_check(struct world *world) {
