@@ -1,6 +1,5 @@
-#include "import/check.h"
-
-#include "json/tree.h"
+/* Faults in the pack that an import made, told in the terms of the file that it came from. */
+#include "import/job.h"
 
 /* Rewrites items[3].use as items[rope].use: a place in the merged pack means nothing to its author.
  * For an item from a sheet, it finds the cell instead. */
@@ -48,15 +47,13 @@ bool import_check(struct import *import, const cJSON *present) {
     struct problems problems = {0};
     struct catalogue *catalogue =
         catalogue_compile(pack_merged_taking(present, tree_copy(import->pack)), 0, NULL, &problems);
-    if (catalogue) {
-        catalogue_free(catalogue);
-        problems_free(&problems);
-        return true;
+    if (!catalogue) {
+        cJSON *pack = pack_merged_taking(present, import->pack);
+        import->pack = NULL;
+        import_explain(import, pack, &problems);
+        cJSON_Delete(pack);
     }
-    cJSON *pack = pack_merged_taking(present, import->pack);
-    import->pack = NULL;
-    import_explain(import, pack, &problems);
+    catalogue_free(catalogue);
     problems_free(&problems);
-    cJSON_Delete(pack);
-    return false;
+    return import->pack != NULL;
 }

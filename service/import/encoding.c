@@ -1,6 +1,5 @@
-#include "import/encoding.h"
-
-#include "base/text.h"
+/* A file's bytes as UTF-8. */
+#include "import/job.h"
 
 #include <errno.h>
 #include <iconv.h>

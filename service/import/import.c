@@ -1,22 +1,14 @@
 #include "import/import.h"
 
-#include "import/check.h"
-#include "import/encoding.h"
 #include "import/map/level.h"
-#include "import/options.h"
-#include "import/pack_file.h"
 #include "import/sheet/sheet.h"
 
 enum { EDIT_VALUES_MAX = 100000 };
 
-static void report_format(struct import_job *job, const char *format) {
-    cJSON_AddStringToObject(job->report, "format", format);
-}
-
 /* One of `text` and `json` is NULL. */
 static void read_sheet(struct import_job *job, struct buffer *text, cJSON *json) {
     struct sheet sheet = {0};
-    report_format(job, json ? "json" : "csv");
+    cJSON_AddStringToObject(job->report, "format", json ? "json" : "csv");
     if (json)
         sheet_from_json(job, &sheet, json);
     else
@@ -51,13 +43,13 @@ static void read_json(struct import_job *job, struct buffer *text) {
     } else if (!json) {
         job_error(job, WHOLE_FILE, "This is not valid JSON. %s", error.message);
     } else if (tiled_recognise(json)) {
-        report_format(job, "tiled");
+        cJSON_AddStringToObject(job->report, "format", "tiled");
         levels_import(job, json, tiled_read);
     } else if (ldtk_recognise(json)) {
-        report_format(job, "ldtk");
+        cJSON_AddStringToObject(job->report, "format", "ldtk");
         levels_import(job, json, ldtk_read);
     } else if (pack_file_recognise(json)) {
-        report_format(job, "pack");
+        cJSON_AddStringToObject(job->report, "format", "pack");
         pack_file_import(job, json);
     } else {
         read_sheet(job, NULL, json);
@@ -98,14 +90,13 @@ static void read_bytes(struct import_job *job, const void *bytes, size_t size) {
     struct json_error error;
     const char *stated = json_text(job->options, "encoding", NULL);
     const char *encoding = encoding_decode(bytes, size, stated, &text, &error);
+    if (!stated && text_equal(encoding, ENCODING_FALLBACK))
+        job_warn(job, AT(.option = "encoding"),
+                 "The file is not Unicode, so it is read as %s. If accents look wrong, name its "
+                 "encoding or save it as UTF-8.",
+                 encoding);
     if (encoding) {
         cJSON_AddStringToObject(job->report, "encoding", encoding);
-        if (!stated && text_equal(encoding, ENCODING_FALLBACK))
-            job_warn(
-                job, AT(.option = "encoding"),
-                "The file is not Unicode, so it is read as %s. If accents look wrong, name its "
-                "encoding or save it as UTF-8.",
-                encoding);
         read_text(job, &text);
     } else {
         job_error(job, WHOLE_FILE, "%s", error.message);

@@ -3,10 +3,7 @@
  * docs/import.md describes the options and what each format becomes. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/vec.h"
 #include "json/problems.h"
-#include "json/reader.h"
 #include "json/writer.h"
 
 enum {

@@ -1,7 +1,5 @@
 #include "import/job.h"
 
-#include "json/tree.h"
-
 #include <ctype.h>
 
 enum { QUOTE_BYTES_MAX = 80, MESSAGE_BYTES_MAX = 2048 };
@@ -22,32 +20,19 @@ static const char *path_of(struct import_job *job, const struct import_note *not
                         job_quote(job, note->column));
 }
 
-__attribute__((format(printf, 4, 0))) static void add_note(struct import_job *job,
-                                                           struct import_notes *notes,
-                                                           struct import_note note,
-                                                           const char *format, va_list arguments) {
+void job_note(struct import_job *job, struct import_notes *notes, struct import_note note,
+              const char *format, ...) {
     if (notes->total++ >= IMPORT_NOTES_KEPT_MAX) return;
     note.path = path_of(job, &note);
     char excerpt[EXCERPT_SIZE], message[MESSAGE_BYTES_MAX];
     note.column = arena_text(job->arena, text_excerpt(excerpt, note.column));
     note.option = arena_text(job->arena, text_excerpt(excerpt, note.option));
+    va_list arguments;
+    va_start(arguments, format);
     text_vformat(message, sizeof message, format, arguments);
+    va_end(arguments);
     note.message = arena_text(job->arena, message);
     VEC_PUSH(notes->kept, note);
-}
-
-void job_error(struct import_job *job, struct import_note at, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_note(job, &job->import->errors, at, format, arguments);
-    va_end(arguments);
-}
-
-void job_warn(struct import_job *job, struct import_note at, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_note(job, &job->import->warnings, at, format, arguments);
-    va_end(arguments);
 }
 
 bool job_count(struct import_job *job, struct tree_size more) {

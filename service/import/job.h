@@ -1,10 +1,12 @@
-/* One import under way: what every reader is given, and where it puts what it finds. */
+/* One import under way: what every reader is given, where it puts what it finds, and what the
+ * readers share. */
 #pragma once
 
 #include "base/map.h"
 #include "base/text.h"
 #include "content/pack.h"
 #include "import/import.h"
+#include "import/spelling.h"
 #include "json/tree.h"
 
 /* Of a column, a layer or a class, whose name is repeated for each row or entity. */
@@ -30,10 +32,11 @@ struct cell_origins {
 #define AT(...) ((struct import_note){__VA_ARGS__})
 #define WHOLE_FILE AT(0)
 
-PRINTF_LIKE(3)
-void job_error(struct import_job *job, struct import_note at, const char *format, ...);
-PRINTF_LIKE(3)
-void job_warn(struct import_job *job, struct import_note at, const char *format, ...);
+PRINTF_LIKE(4)
+void job_note(struct import_job *job, struct import_notes *notes, struct import_note note,
+              const char *format, ...);
+#define job_error(job, at, ...) job_note(job, &(job)->import->errors, at, __VA_ARGS__)
+#define job_warn(job, at, ...) job_note(job, &(job)->import->warnings, at, __VA_ARGS__)
 
 static inline bool job_failed(const struct import_job *job) {
     return job->import->errors.total > 0;
@@ -53,3 +56,33 @@ const char *job_quote(struct import_job *job, const char *text);
 
 /* Adds a definition to the result, and takes it. */
 void job_add(struct import_job *job, enum collection collection, cJSON *definition);
+
+/* ---- options.c ---- */
+/* Adds an error for each option with an unknown name or an impossible value. */
+void import_options_check(struct import_job *job, const cJSON *options);
+
+/* These are for options that passed the check. */
+double import_option_number(const cJSON *options, const char *name, double otherwise);
+/* The value of `name[key]`, in any spelling of the key, or NULL. */
+const char *import_option_for(const cJSON *options, const char *name, const char *key);
+
+/* ---- encoding.c ---- */
+/* Fills `text`, without a byte-order mark, and returns the encoding that it was read in: `wanted`,
+ * or if that is NULL the one that the bytes show. NULL, with `error`, if they are not such text. */
+const char *encoding_decode(const void *bytes, size_t size, const char *wanted, struct buffer *text,
+                            struct json_error *error);
+
+/* What is assumed of bytes that are not Unicode. */
+#define ENCODING_FALLBACK "Windows-1252"
+
+/* ---- pack_file.c ---- */
+bool pack_file_recognise(const cJSON *json);
+/* Moves the definitions out of `json` into the result, and decodes the icons. */
+void pack_file_import(struct import_job *job, cJSON *json);
+
+/* The bytes that `text` spells in base64, or NULL. Whitespace is passed over. */
+void *import_decode_base64(struct arena *arena, const char *text, size_t *size);
+
+/* ---- check.c ---- */
+/* Adds an error for each way in which the result breaks the content schema. */
+void import_check_schema(struct import_job *job);

@@ -1,7 +1,5 @@
-#include "import/options.h"
-
-#include "import/spelling.h"
-#include "json/tree.h"
+/* The options of an import: an object of strings, and of objects of strings for `name[key]`. */
+#include "import/job.h"
 
 enum { KEYS_MAX = 1000 };
 

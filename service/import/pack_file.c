@@ -1,6 +1,5 @@
-#include "import/pack_file.h"
-
-#include "json/tree.h"
+/* A content pack as a file to import. */
+#include "import/job.h"
 
 #include <sodium.h>
 

@@ -1,9 +1,6 @@
 /* Writes the items as CSV that a spreadsheet can open and save without changing a value. */
 #include "import/export/export.h"
-
-#include "import/sheet/cell.h"
 #include "import/sheet/sheet.h"
-#include "import/spelling.h"
 
 #include <csv.h>
 
@@ -61,7 +58,6 @@ static void end_row(struct csv_export *export) {
 
 static void write_tags(struct buffer *cell, const cJSON *tags) {
     struct buffer joined = {0};
-
     JSON_EACH(tag, tags) buffer_format(&joined, "%s%s", joined.size ? "|" : "", tag->valuestring);
     cJSON *text = cJSON_CreateString(buffer_text(&joined));
     if (joined.size) cell_write(cell, text, true, false);
@@ -88,16 +84,6 @@ static void write_item(struct csv_export *export, const cJSON *item) {
     end_row(export);
 }
 
-/* A comment, which an import passes over. It has no separator, and no name that could hold one. */
-static void tell_what_is_left_out(const struct csv_export *export) {
-    if (!export->props_left_out) return;
-    buffer_format(export->out,
-                  "# Props with no column in this sheet: %zu. A sheet holds %d columns and not "
-                  "every name can head one. Importing it leaves those props as they are. The JSON "
-                  "export has them all.\r\n",
-                  export->props_left_out, SHEET_COLUMNS_MAX);
-}
-
 void export_items_csv(struct buffer *out, const cJSON *pack, char separator) {
     struct csv_export export = {.out = out, .separator = separator};
     const cJSON *items = json_get(pack, "items");
@@ -115,7 +101,14 @@ void export_items_csv(struct buffer *out, const cJSON *pack, char separator) {
     }
     end_row(&export);
     JSON_EACH(item, items) write_item(&export, item);
-    tell_what_is_left_out(&export);
+    /* A comment, which an import skips. It has no separator, and no name that could hold one. */
+    if (export.props_left_out)
+        buffer_format(
+            out,
+            "# Props with no column in this sheet: %zu. A sheet holds %d columns and not "
+            "every name can head one. Importing it leaves those props as they are. The JSON "
+            "export has them all.\r\n",
+            export.props_left_out, SHEET_COLUMNS_MAX);
     buffer_free(&export.cell);
     VEC_FREE(export.props);
 }

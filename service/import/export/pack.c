@@ -1,8 +1,7 @@
 /* Writes a pack as JSON in one fixed order and layout, so that exports can be compared by line. */
-#include "import/export/export.h"
-
 #include "base/text.h"
 #include "content/catalogue.h"
+#include "import/export/export.h"
 #include "json/tree.h"
 
 #include <sodium.h>
@@ -34,17 +33,6 @@ static int compare_ids(const void *left, const void *right) {
                   json_text(*(const cJSON *const *)right, "id", ""));
 }
 
-typedef VEC(const cJSON *) member_vec;
-
-/* Only collections are sorted by id: elsewhere an array's order has meaning. */
-static member_vec ordered_members(const cJSON *value, bool by_id) {
-    member_vec members = {0};
-    JSON_EACH(member, value) VEC_PUSH(members, member);
-    if (members.count && (by_id || cJSON_IsObject(value)))
-        qsort(members.at, members.count, sizeof *members.at, by_id ? compare_ids : compare_keys);
-    return members;
-}
-
 static void print_key(struct buffer *out, const char *key) {
     write_text(&(struct writer){.out = out}, NULL, key);
     buffer_add_text(out, ": ");
@@ -69,9 +57,12 @@ static void print_value(struct buffer *out, const cJSON *value, int depth);
 /* Leaves the closing bracket to the caller. */
 static void print_members(struct buffer *out, const cJSON *value, int depth, bool one_line) {
     bool keyed = cJSON_IsObject(value);
+    /* Only collections are sorted by id: elsewhere an array's order has meaning. */
     bool collection =
         depth == 1 && !keyed && text_index(collection_names, COLLECTION_COUNT, value->string) >= 0;
-    member_vec members = ordered_members(value, collection);
+    VEC(const cJSON *) members = {0};
+    JSON_EACH(member, value) VEC_PUSH(members, member);
+    if (keyed || collection) LIST_SORT(members, keyed ? compare_keys : compare_ids);
     buffer_add_byte(out, keyed ? '{' : '[');
     for (size_t i = 0; i < members.count; i++) {
         if (i) buffer_add_text(out, one_line ? ", " : ",");

@@ -1,8 +1,5 @@
-#include "import/map/classes.h"
-
-#include "import/options.h"
-#include "import/spelling.h"
-#include "json/tree.h"
+/* What a map's entities are in terms of content. What content lacks gets a placeholder. */
+#include "import/map/level.h"
 
 #define ITEM_CLASSES "item items pickup pickups loot collectible collectibles collectable"
 #define ITEM_FIELDS "item itemid itemtype itemname type kind"
@@ -19,32 +16,22 @@ struct meaning {
     const char *definition; /* As the map or an option spells it; NULL if a field names the item. */
 };
 
-struct classes classes_start(struct levels *levels) {
-    struct classes classes = {.levels = levels, .job = levels->job};
+void classes_index_present(struct levels *levels) {
     for (size_t i = 0; i < COLLECTION_COUNT; i++) {
         JSON_EACH(definition, json_get(levels->job->present, collection_names[i])) {
             const char *folded = spelling_fold(levels->job->arena, json_text(definition, "id", ""));
-            if (!map_get(&classes.similar[i], folded))
-                map_put(&classes.similar[i], folded, (void *)definition);
+            if (!map_get(&levels->similar[i], folded))
+                map_put(&levels->similar[i], folded, (void *)definition);
         }
     }
-    return classes;
 }
 
-void classes_free(struct classes *classes) {
-    for (size_t i = 0; i < COLLECTION_COUNT; i++) {
-        map_free(&classes->similar[i]);
-        map_free(&classes->used[i]);
-    }
-    map_free(&classes->reported);
-}
-
-static const cJSON *find_present(struct classes *classes, enum collection collection,
+static const cJSON *find_present(struct levels *levels, enum collection collection,
                                  const char *name) {
-    struct import_job *job = classes->job;
+    struct import_job *job = levels->job;
     const cJSON *exact = map_get(&job->present_by_id[collection], name);
     return exact ? exact
-                 : map_get(&classes->similar[collection],
+                 : map_get(&levels->similar[collection],
                            spelling_fold(job->arena, spelling_id(job->arena, name)));
 }
 
@@ -64,14 +51,14 @@ static struct meaning parse_meaning(const char *text) {
 }
 
 /* The options speak first, then content, then the usual names. False if none knows the class. */
-static bool look_up(struct classes *classes, const char *class, struct meaning *meaning) {
-    const char *stated = import_option_for(classes->levels->options, "classes", class);
+static bool look_up(struct levels *levels, const char *class, struct meaning *meaning) {
+    const char *stated = import_option_for(levels->options, "classes", class);
     if (stated)
         *meaning = parse_meaning(stated);
     else if (!spelling_same(class, "pickup") &&
-             find_present(classes, COLLECTION_INTERACTABLES, class))
+             find_present(levels, COLLECTION_INTERACTABLES, class))
         *meaning = (struct meaning){ENTITY_OBJECT, class};
-    else if (find_present(classes, COLLECTION_ITEMS, class))
+    else if (find_present(levels, COLLECTION_ITEMS, class))
         *meaning = (struct meaning){ENTITY_ITEM, class};
     else if (is_spawn(class))
         *meaning = (struct meaning){ENTITY_SPAWN, NULL};
@@ -102,14 +89,14 @@ static cJSON *make_placeholder(enum collection collection, const char *id, const
 }
 
 /* NULL after an error. */
-static struct map_definition *use_definition(struct classes *classes, enum collection collection,
+static struct map_definition *use_definition(struct levels *levels, enum collection collection,
                                              const char *name, struct import_note at) {
-    struct import_job *job = classes->job;
+    struct import_job *job = levels->job;
     const char *kind = role_names[collection == COLLECTION_ITEMS ? ENTITY_ITEM : ENTITY_OBJECT];
-    const cJSON *present = find_present(classes, collection, name);
+    const cJSON *present = find_present(levels, collection, name);
     const char *id = json_text(present, "id", spelling_snake_id(job->arena, name));
     const char *key = present ? id : spelling_fold(job->arena, id);
-    struct map_definition *definition = map_get(&classes->used[collection], key);
+    struct map_definition *definition = map_get(&levels->used[collection], key);
     if (definition) return definition;
     if (!*id || json_bool(present, "archived", false)) {
         job_error(job, at, "The %s %s %s. Map the class to another.", kind, job_quote(job, name),
@@ -129,24 +116,24 @@ static struct map_definition *use_definition(struct classes *classes, enum colle
                  kind, job_quote(job, name), job_quote(job, id));
     }
     definition->placeholder = json_bool(json_get(definition->json, "props"), "placeholder", false);
-    map_put(&classes->used[collection], key, definition);
+    map_put(&levels->used[collection], key, definition);
     return definition;
 }
 
-cJSON *classes_edit(struct classes *classes, struct map_definition *placeholder) {
+cJSON *classes_edit(struct levels *levels, struct map_definition *placeholder) {
     if (!placeholder->added) {
         placeholder->json = placeholder->added = tree_copy(placeholder->json);
-        job_add(classes->job, placeholder->collection, placeholder->added);
+        job_add(levels->job, placeholder->collection, placeholder->added);
     }
     return placeholder->added;
 }
 
-struct map_definition *classes_item(struct classes *classes, const char *name, double count,
+struct map_definition *classes_item(struct levels *levels, const char *name, double count,
                                     const struct entity *entity) {
     struct map_definition *item =
-        use_definition(classes, COLLECTION_ITEMS, name, AT(.path = entity->path));
+        use_definition(levels, COLLECTION_ITEMS, name, AT(.path = entity->path));
     if (item && item->placeholder && count > json_number(item->json, "stack", 1))
-        tree_set(classes_edit(classes, item), "stack", cJSON_CreateNumber(count));
+        tree_set(classes_edit(levels, item), "stack", cJSON_CreateNumber(count));
     return item;
 }
 
@@ -167,19 +154,19 @@ static const char *take_item_name(struct import_job *job, struct entity *entity,
     return name;
 }
 
-static void report_class(struct classes *classes, const char *class, struct meaning meaning,
+static void report_class(struct levels *levels, const char *class, struct meaning meaning,
                          const struct entity *entity) {
-    struct import_job *job = classes->job;
+    struct import_job *job = levels->job;
     const char *as = role_names[meaning.role];
     if (meaning.definition && entity->definition)
         as = arena_format(job->arena, "%s:%s", as, entity->definition->id);
     const char *key = arena_format(job->arena, "%s %s", as, class);
-    cJSON *entry = map_get(&classes->reported, key);
+    cJSON *entry = map_get(&levels->classes, key);
     if (!entry) {
         entry = tree_append(tree_array(job->report, "classes"));
         cJSON_AddStringToObject(entry, "class", class);
         cJSON_AddStringToObject(entry, "as", as);
-        map_put(&classes->reported, key, entry);
+        map_put(&levels->classes, key, entry);
     }
     bool placeholder = json_bool(entry, "placeholder", false) ||
                        (entity->definition && entity->definition->placeholder);
@@ -187,15 +174,15 @@ static void report_class(struct classes *classes, const char *class, struct mean
     tree_set(entry, "placeholder", cJSON_CreateBool(placeholder));
 }
 
-void classes_assign(struct classes *classes, struct entity *entity) {
-    struct import_job *job = classes->job;
+void classes_assign(struct levels *levels, struct entity *entity) {
+    struct import_job *job = levels->job;
     struct meaning meaning;
     const char *class = entity->class;
     if (!class)
         class =
-            entity->name && look_up(classes, entity->name, &meaning) ? entity->name : entity->layer;
+            entity->name && look_up(levels, entity->name, &meaning) ? entity->name : entity->layer;
     if (!*class) class = "object";
-    if (!look_up(classes, class, &meaning))
+    if (!look_up(levels, class, &meaning))
         meaning =
             (struct meaning){entity->fallback, entity->fallback == ENTITY_OBJECT ? class : NULL};
 
@@ -204,11 +191,11 @@ void classes_assign(struct classes *classes, struct entity *entity) {
     entity->role = meaning.role;
     if (meaning.role == ENTITY_OBJECT)
         entity->definition =
-            use_definition(classes, COLLECTION_INTERACTABLES, meaning.definition, at);
+            use_definition(levels, COLLECTION_INTERACTABLES, meaning.definition, at);
     if (meaning.role == ENTITY_ITEM) {
         const char *item =
             meaning.definition ? meaning.definition : take_item_name(job, entity, class);
-        entity->definition = use_definition(classes, COLLECTION_ITEMS, item, at);
+        entity->definition = use_definition(levels, COLLECTION_ITEMS, item, at);
     }
-    report_class(classes, class, meaning, entity);
+    report_class(levels, class, meaning, entity);
 }

@@ -1,9 +1,7 @@
-#include "import/map/entities.h"
+/* A level's entities and walls as a layout's objects, zones, spawns and solids. */
 
 #include "base/grid.h"
-#include "import/map/links.h"
-#include "import/spelling.h"
-#include "json/tree.h"
+#include "import/map/level.h"
 
 #define COUNT_FIELDS "count amount quantity"
 #define LINE_THICKNESS_TILES 0.1
@@ -15,7 +13,7 @@ enum {
 };
 
 struct layout_builder {
-    struct classes *classes;
+    struct levels *levels;
     struct import_job *job;
     const struct level *level;
     cJSON *layout;
@@ -24,7 +22,7 @@ struct layout_builder {
 };
 
 static struct body body_of(const struct layout_builder *builder, struct pixel_box box) {
-    return level_body(builder->classes->levels, builder->level, box);
+    return level_body(builder->levels, builder->level, box);
 }
 
 static cJSON *add_entry(struct layout_builder *builder, const char *list, const char *id,
@@ -111,7 +109,7 @@ static void place_zone(struct layout_builder *builder, const struct entity *enti
     set_box(entry, body.shape.size);
     JSON_EACH(field, entity->fields)
         if (json_get(entity->references, field->string))
-            links_add_wiring(builder->classes, entity, field, entry);
+            links_add_wiring(builder->levels, entity, field, entry);
 }
 
 static void place_spawn(struct layout_builder *builder, const struct entity *entity) {
@@ -161,7 +159,7 @@ static void set_param(struct layout_builder *builder, const struct entity *entit
     const char *usual = json_text(json_get(entity->definition->json, "params"), name, NULL);
     const struct map_definition *item = NULL;
     if (cJSON_IsString(value) && map_get(&builder->job->present_by_id[COLLECTION_ITEMS], usual))
-        item = classes_item(builder->classes, value->valuestring, 1, entity);
+        item = classes_item(builder->levels, value->valuestring, 1, entity);
     tree_set(tree_object(entry, "params"), name,
              item ? cJSON_CreateString(item->id) : tree_copy(value));
 }
@@ -174,7 +172,7 @@ static bool set_contents(struct layout_builder *builder, const struct entity *en
     JSON_EACH(name, names) {
         if (!job_count(builder->job, (struct tree_size){.values = 2})) break;
         const struct map_definition *item =
-            classes_item(builder->classes, name->valuestring, 1, entity);
+            classes_item(builder->levels, name->valuestring, 1, entity);
         if (item)
             cJSON_AddStringToObject(tree_append(tree_array(entry, "contents")), "item", item->id);
     }
@@ -197,7 +195,7 @@ static bool set_member(struct layout_builder *builder, const struct entity *enti
     };
     bool item = entity->role == ENTITY_ITEM;
     if (item && spelling_among(field->string, COUNT_FIELDS) && cJSON_IsNumber(field))
-        classes_item(builder->classes, entity->definition->id, field->valuedouble, entity);
+        classes_item(builder->levels, entity->definition->id, field->valuedouble, entity);
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         if (!spelling_among(field->string, members[i].names) || !members[i].fits(field) ||
             (members[i].items_only && !item))
@@ -229,7 +227,7 @@ static void set_fields(struct layout_builder *builder, const struct entity *enti
             if (!unset) set_param(builder, entity, entry, param, field);
             continue;
         }
-        if (refers) links_add_wiring(builder->classes, entity, field, entry);
+        if (refers) links_add_wiring(builder->levels, entity, field, entry);
         if (refers || unset || !set_member(builder, entity, entry, field))
             tree_set(tree_object(entry, "props"), field->string, tree_copy(field));
     }
@@ -313,8 +311,8 @@ static void set_level_fields(const struct level *level, cJSON *layout) {
     }
 }
 
-cJSON *level_to_layout(struct classes *classes, const struct level *level) {
-    struct layout_builder builder = {classes, classes->job, level, .layout = cJSON_CreateObject()};
+cJSON *level_to_layout(struct levels *levels, const struct level *level) {
+    struct layout_builder builder = {levels, levels->job, level, .layout = cJSON_CreateObject()};
     cJSON_AddStringToObject(builder.layout, "id", level->id);
     set_level_fields(level, builder.layout);
 

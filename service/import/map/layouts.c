@@ -1,10 +1,6 @@
 /* Imports a map: runs its reader, gives each level the id of a layout, and merges what the level
  * becomes into the layout that an earlier import made. */
-#include "import/map/entities.h"
-#include "import/map/reimport.h"
-#include "import/map/walls.h"
-#include "import/options.h"
-#include "import/spelling.h"
+#include "import/map/level.h"
 
 enum { LEVELS_MAX = 1000, ENTITIES_MAX = 100000 };
 
@@ -13,8 +9,7 @@ static const char *const remembered[] = {"tile_m",  "wall_height_m", "walls",
                                          "classes", "z_axis",        "levels"};
 
 static void levels_free(struct levels *levels) {
-    for (size_t i = 0; i < levels->all.count; i++) {
-        struct level *level = levels->all.at[i];
+    EACH(struct level, level, levels->all) {
         EACH(struct entity, entity, level->entities) {
             cJSON_Delete(entity->fields);
             cJSON_Delete(entity->references);
@@ -23,9 +18,14 @@ static void levels_free(struct levels *levels) {
         VEC_FREE(level->entities);
         VEC_FREE(level->walls);
     }
+    for (size_t i = 0; i < COLLECTION_COUNT; i++) {
+        map_free(&levels->similar[i]);
+        map_free(&levels->used[i]);
+    }
     VEC_FREE(levels->all);
     map_free(&levels->entities_by_id);
     map_free(&levels->layers);
+    map_free(&levels->classes);
 }
 
 /* The present layout whose record has `key` equal to `value`, or NULL. */
@@ -97,8 +97,7 @@ static bool is_too_long(const char *name) {
 static void identify(struct levels *levels) {
     struct import_job *job = levels->job;
     struct map layouts = {0};
-    for (size_t i = 0; i < levels->all.count; i++) {
-        struct level *level = levels->all.at[i];
+    EACH(struct level, level, levels->all) {
         level->id = choose_id(levels, level);
         if (map_get(&layouts, level->id))
             job_error(job, WHOLE_FILE, "Two levels would be the layout \"%s\". Rename one.",
@@ -146,24 +145,24 @@ static void warn_of_gaps(struct levels *levels, const cJSON *layout, const cJSON
                  "\"Spawn\".");
 }
 
-static void add_layout(struct classes *classes, const struct level *level, const char *project) {
-    struct import_job *job = classes->job;
+static void add_layout(struct levels *levels, const struct level *level, const char *project) {
+    struct import_job *job = levels->job;
     const cJSON *present = map_get(&job->present_by_id[COLLECTION_LAYOUTS], level->id);
-    cJSON *fresh = level_to_layout(classes, level), *record;
+    cJSON *layout = level_to_layout(levels, level);
     if (job_full(job)) {
-        cJSON_Delete(fresh);
+        cJSON_Delete(layout);
         return;
     }
     JSON_EACH(spawn, json_get(present, "spawns")) {
         bool added_by_hand = !text_starts_with(json_text(spawn, "id", ""), MAP_ID_PREFIX);
-        const char *first = json_text(json_first(json_get(fresh, "spawns")), "id", NULL);
-        if (added_by_hand && text_equal(first, DEFAULT_SPAWN_ID)) tree_set(fresh, "spawns", NULL);
+        const char *first = json_text(json_first(json_get(layout, "spawns")), "id", NULL);
+        if (added_by_hand && text_equal(first, DEFAULT_SPAWN_ID)) tree_set(layout, "spawns", NULL);
     }
 
-    cJSON *layout = reimport_merge(present, fresh, &record);
+    cJSON *record = reimport_merge(present, layout);
     if (project) cJSON_AddStringToObject(record, "project", project);
     if (level->source) cJSON_AddStringToObject(record, "level", level->source);
-    tree_set(record, "options", tree_copy(classes->levels->options));
+    tree_set(record, "options", tree_copy(levels->options));
 
     const char *name = level->name ? level->name : file_name(job);
     const char *on_demand = json_text(job->options, "on_demand", NULL);
@@ -171,24 +170,23 @@ static void add_layout(struct classes *classes, const struct level *level, const
         cJSON_AddStringToObject(layout, "name", name);
     if (on_demand) tree_set(layout, "on_demand", cJSON_CreateBool(text_equal(on_demand, "true")));
     tree_set(layout, "archived", NULL);
-    warn_of_gaps(classes->levels, layout, present);
+    warn_of_gaps(levels, layout, present);
     report_layout(job, layout);
     job_add(job, COLLECTION_LAYOUTS, layout);
 }
 
 static void make_layouts(struct levels *levels, const char *project) {
-    struct classes classes = classes_start(levels);
-    for (size_t i = 0; i < levels->all.count; i++)
-        EACH(struct entity, entity, levels->all.at[i]->entities)
-            if (!job_full(levels->job)) classes_assign(&classes, entity);
-    for (size_t i = 0; i < levels->all.count && !job_failed(levels->job); i++)
-        add_layout(&classes, levels->all.at[i], project);
-    classes_free(&classes);
+    classes_index_present(levels);
+    EACH(struct level, level, levels->all)
+        EACH(struct entity, entity, level->entities)
+            if (!job_full(levels->job)) classes_assign(levels, entity);
+    EACH(const struct level, level, levels->all)
+        if (!job_failed(levels->job)) add_layout(levels, level, project);
 }
 
 static void check_size(struct levels *levels) {
     size_t entities = 0;
-    for (size_t i = 0; i < levels->all.count; i++) entities += levels->all.at[i]->entities.count;
+    EACH(const struct level, level, levels->all) entities += level->entities.count;
     if (levels->all.count > LEVELS_MAX || entities > ENTITIES_MAX)
         job_error(levels->job, WHOLE_FILE, "A map may have %d levels and %d entities.", LEVELS_MAX,
                   ENTITIES_MAX);

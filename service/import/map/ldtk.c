@@ -1,8 +1,5 @@
 /* Reads an LDtk project, or one of its levels, into levels. */
 #include "import/map/level.h"
-#include "import/map/walls.h"
-#include "import/spelling.h"
-#include "json/tree.h"
 
 #define OPEN_GROUND "floor floors ladder ladders path grass road walkable empty door doors"
 
@@ -237,8 +234,7 @@ static void read_level(struct ldtk *ldtk, const cJSON *json, const cJSON *world)
     if (!cJSON_IsArray(json_get(json, "layerInstances"))) {
         job_error(job, AT(.path = ldtk->path),
                   "The level is saved in a file of its own. Import that .ldtkl file, or turn off "
-                  "\"Save levels "
-                  "to separate files\" in the project's settings and save again.");
+                  "\"Save levels to separate files\" in the project's settings and save again.");
         return;
     }
     if (ldtk->joined)

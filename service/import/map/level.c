@@ -1,13 +1,8 @@
 #include "import/map/level.h"
 
-#include "import/options.h"
-#include "import/spelling.h"
-
 struct level *levels_add(struct levels *levels) {
-    struct level *level = ARENA_NEW(levels->job->arena, struct level, 1);
-    level->fields = cJSON_CreateObject();
-    VEC_PUSH(levels->all, level);
-    return level;
+    VEC_PUSH(levels->all, (struct level){.fields = cJSON_CreateObject()});
+    return &levels->all.at[levels->all.count - 1];
 }
 
 struct entity *level_add_entity(struct level *level) {

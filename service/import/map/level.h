@@ -61,9 +61,11 @@ struct level {
 struct levels {
     struct import_job *job;
     const cJSON *options; /* The import's, over those that the map was last imported with. */
-    VEC(struct level *) all;
+    VEC(struct level) all;
     struct map entities_by_id;
-    struct map layers; /* Entries of the report, by name. */
+    struct map layers, classes;           /* Entries of the report. */
+    struct map similar[COLLECTION_COUNT]; /* Present definitions by folded id. */
+    struct map used[COLLECTION_COUNT];    /* Of struct map_definition, by id. */
     size_t tile_count;
 };
 
@@ -77,7 +79,8 @@ void ldtk_read(struct levels *levels, const cJSON *json);
 /* Reads a map, and adds a layout for each level and placeholders for what they lack. */
 void levels_import(struct import_job *job, const cJSON *json, level_reader *read);
 
-/* For readers. What they return is zeroed but for its empty cJSON objects. */
+/* For readers. What each returns is zeroed but for its empty cJSON objects, and moves when the
+ * next is added. */
 struct level *levels_add(struct levels *levels);
 struct entity *level_add_entity(struct level *level);
 /* job_count() for an entity that has been read, and for the copies that placing it will make. */
@@ -94,3 +97,75 @@ bool levels_count_tiles(struct levels *levels, double count);
 /* Pixels to a layout's metres and yaw. */
 struct body level_body(const struct levels *levels, const struct level *level,
                        struct pixel_box box);
+
+/* ---- walls.c ---- */
+/* From its first tile to just past its last. */
+struct wall_block {
+    int64_t left, right, top, bottom;
+};
+
+/* As runs along rows. */
+typedef VEC(struct wall_block) wall_tiles;
+
+/* Whether a name such as "Collision" says that what bears it is walls. */
+bool walls_named(const char *name);
+/* Whether the `walls` option lists `name`; `guess` if there is no such option. */
+bool walls_chosen(const struct levels *levels, const char *name, bool guess);
+void walls_report_layer(struct levels *levels, const char *name, bool walls);
+/* Adds an error for each listed layer that was not reported. */
+void walls_check_option(struct levels *levels);
+
+void walls_add(struct import_job *job, wall_tiles *tiles, int64_t x, int64_t y);
+/* Adds boxes that cover exactly `tiles`, which it frees. Tile 0, 0 has its top left at `origin`. */
+void walls_merge(struct level *level, wall_tiles *tiles, struct pixel origin,
+                 struct pixel tile_size);
+
+/* ---- tiled_data.c ---- */
+/* A gid without the four bits that flip and turn its tile. */
+static inline uint32_t tiled_plain_gid(int64_t gid) {
+    return (uint32_t)gid & 0x0FFFFFFFu;
+}
+
+/* The `count` gids in `data`, which belongs to `layer` or to one of its chunks. Release them with
+ * free(). NULL after an error. */
+uint32_t *tiled_decode(struct import_job *job, const cJSON *layer, const cJSON *data, size_t count,
+                       const char *path);
+
+/* ---- classes.c ---- */
+/* An interactable or an item that a map places. */
+struct map_definition {
+    enum collection collection;
+    const char *id;
+    const cJSON *json;
+    cJSON *added; /* The same as `json`, once it is in the result. */
+    bool placeholder;
+};
+
+/* Call it before the others. */
+void classes_index_present(struct levels *levels);
+
+/* Sets the entity's role and definition. It takes away a field that only named the item. */
+void classes_assign(struct levels *levels, struct entity *entity);
+/* The item that a map calls `name`, which must hold `count` in a stack; NULL after an error. */
+struct map_definition *classes_item(struct levels *levels, const char *name, double count,
+                                    const struct entity *entity);
+/* A placeholder, to change. */
+cJSON *classes_edit(struct levels *levels, struct map_definition *placeholder);
+
+/* ---- links.c ---- */
+/* Wires `entry`, an object or a zone, for one reference field. Where the meaning is not clear it
+ * warns instead. */
+void links_add_wiring(struct levels *levels, const struct entity *entity, const cJSON *field,
+                      cJSON *entry);
+
+/* ---- entities.c ---- */
+/* A layout with only what the level says. Every entity must have its role. */
+cJSON *level_to_layout(struct levels *levels, const struct level *level);
+
+/* ---- reimport.c ---- */
+/* NULL if the layout is not from a map. */
+const cJSON *reimport_record(const cJSON *layout);
+
+/* Makes `fresh` the `present` layout, which may be NULL, with what the map gives now in place of
+ * what it gave last time. Returns the record inside it, for the caller to add to. */
+cJSON *reimport_merge(const cJSON *present, cJSON *fresh);

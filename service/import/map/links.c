@@ -1,7 +1,5 @@
-#include "import/map/links.h"
-
-#include "import/spelling.h"
-#include "json/tree.h"
+/* A map's references between entities, as wiring. */
+#include "import/map/level.h"
 
 #define ACTIVE_STATES "open opened on active activated pressed pulled unlocked"
 #define RESTING_STATES "closed shut off inactive locked sealed"
@@ -76,7 +74,7 @@ static void add_teleport(const struct levels *levels, cJSON *entry, const char *
 }
 
 /* Returns why it could not, or NULL. */
-static const char *wire(struct classes *classes, const struct entity *source, enum link link,
+static const char *wire(struct levels *levels, const struct entity *source, enum link link,
                         const struct entity *target, cJSON *entry) {
     if (!target || target->role == ENTITY_IGNORED) return "what it refers to is not imported";
     if (link == LINK_UNCLEAR)
@@ -88,19 +86,19 @@ static const char *wire(struct classes *classes, const struct entity *source, en
         return NULL;
     }
 
-    struct trigger trigger = trigger_of(classes->job->arena, source);
+    struct trigger trigger = trigger_of(levels->job->arena, source);
     if (!trigger.on) return "it is not clear which event should fire it";
     if (link == LINK_TELEPORTS || target->role == ENTITY_SPAWN) {
         if (source->role == ENTITY_ZONE && target->role == ENTITY_ZONE)
             return "a player would arrive in another zone, and might be sent on";
-        add_teleport(classes->levels, entry, trigger.on, source, target);
+        add_teleport(levels, entry, trigger.on, source, target);
         return NULL;
     }
 
     if (!placed || target->role != ENTITY_OBJECT)
         return "what it refers to is not an object in this level";
     if (target->definition->placeholder && !json_get(target->definition->json, "states"))
-        tree_set(classes_edit(classes, target->definition), "states",
+        tree_set(classes_edit(levels, target->definition), "states",
                  cJSON_CreateStringArray((const char *const[]){"closed", "open"}, 2));
     const char *forth = state_among(target, link == LINK_OPENS ? ACTIVE_STATES : RESTING_STATES);
     const char *back = state_among(target, link == LINK_OPENS ? RESTING_STATES : ACTIVE_STATES);
@@ -110,16 +108,15 @@ static const char *wire(struct classes *classes, const struct entity *source, en
     return NULL;
 }
 
-void links_add_wiring(struct classes *classes, const struct entity *entity, const cJSON *field,
+void links_add_wiring(struct levels *levels, const struct entity *entity, const cJSON *field,
                       cJSON *entry) {
     bool many = cJSON_IsArray(field);
     for (const cJSON *id = many ? field->child : field; id; id = many ? id->next : NULL) {
-        const struct entity *target =
-            map_get(&classes->levels->entities_by_id, cJSON_GetStringValue(id));
-        const char *obstacle = wire(classes, entity, link_of(field->string), target, entry);
+        const struct entity *target = map_get(&levels->entities_by_id, cJSON_GetStringValue(id));
+        const char *obstacle = wire(levels, entity, link_of(field->string), target, entry);
         if (obstacle)
-            job_warn(classes->job, AT(.path = entity->path),
+            job_warn(levels->job, AT(.path = entity->path),
                      "The reference %s is kept in props but not wired: %s.",
-                     job_quote(classes->job, field->string), obstacle);
+                     job_quote(levels->job, field->string), obstacle);
     }
 }

@@ -1,6 +1,6 @@
-#include "import/map/reimport.h"
-
-#include "json/tree.h"
+/* Importing a map over the layout that it made before, without losing what was added in Latch.
+ * The layout's `props.imported` records what the map gave, so that only that is taken back. */
+#include "import/map/level.h"
 
 static const char *const lists[] = {"spawns", "zones", "solids", "objects"};
 /* The map alone decides these, so they need no record. */
@@ -101,22 +101,22 @@ static void update_list(cJSON *fresh, const cJSON *present, const struct map *gi
     map_free(&by_id);
 }
 
-cJSON *reimport_merge(const cJSON *present, cJSON *fresh, cJSON **record) {
+cJSON *reimport_merge(const cJSON *present, cJSON *fresh) {
     const cJSON *before = reimport_record(present);
     struct map given_before = {0};
     JSON_EACH(given, json_get(before, "entries"))
         if (given->string) map_put(&given_before, given->string, (void *)given);
 
-    *record = cJSON_CreateObject();
-    tree_set(*record, "layout", update(fresh, present, json_get(before, "layout")));
+    cJSON *record = cJSON_CreateObject();
+    tree_set(record, "layout", update(fresh, present, json_get(before, "layout")));
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         /* Walls are cut afresh each time, so one is not the wall that had its id. */
         bool merged = !text_equal(lists[i], "solids");
         update_list(tree_array(fresh, lists[i]), json_get(present, lists[i]), &given_before,
-                    tree_object(*record, "entries"), merged);
+                    tree_object(record, "entries"), merged);
         tree_prune(fresh, lists[i]);
     }
-    tree_set(tree_object(fresh, "props"), "imported", *record);
+    tree_set(tree_object(fresh, "props"), "imported", record);
     map_free(&given_before);
-    return fresh;
+    return record;
 }

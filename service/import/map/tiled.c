@@ -1,10 +1,5 @@
 /* Reads a Tiled map, in its JSON format, into a level. */
 #include "import/map/level.h"
-#include "import/map/tiled_data.h"
-#include "import/map/walls.h"
-#include "import/spelling.h"
-#include "json/tree.h"
-#include "json/writer.h"
 
 #define COLLIDING_PROPERTIES "collides collide collision collidable solid"
 
@@ -173,12 +168,9 @@ static struct pixel turned(struct pixel anchor, struct pixel local, double clock
 static struct pixel tile_anchor(const cJSON *tileset) {
     const char *alignment = json_text(tileset, "objectalignment", "unspecified");
     if (text_equal(alignment, "unspecified")) alignment = "bottomleft";
-    return (struct pixel){strstr(alignment, "left")    ? 0
-                          : strstr(alignment, "right") ? 1
-                                                       : 0.5,
-                          strstr(alignment, "top")      ? 0
-                          : strstr(alignment, "bottom") ? 1
-                                                        : 0.5};
+    double across = strstr(alignment, "left") ? 0 : strstr(alignment, "right") ? 1 : 0.5;
+    double down = strstr(alignment, "top") ? 0 : strstr(alignment, "bottom") ? 1 : 0.5;
+    return (struct pixel){across, down};
 }
 
 /* Also sizes the entity's box, and returns its centre relative to `anchor`. */
@@ -219,25 +211,22 @@ static void read_geometry(struct tiled *tiled, const struct layer *layer, const 
     box->centre = turned(anchor, centre, box->clockwise_deg);
 }
 
-static void note_what_is_absent(struct tiled *tiled, const cJSON *json, uint32_t gid,
-                                struct entity *entity) {
+static void warn_of_external_files(struct tiled *tiled, const cJSON *json, uint32_t gid,
+                                   struct entity *entity) {
     struct import_job *job = tiled->job;
     const char *template = text_in(json, "template");
     const char *tileset = gid ? text_in(find_tileset(tiled, gid), "source") : NULL;
     if (template && !tiled->warned_of_template)
         job_warn(job, AT(.path = entity->path),
                  "What objects inherit from templates such as %s is not in this file, so their "
-                 "class, size and "
-                 "place may be wrong. In Tiled's Preferences, turn on the export option \"Detach "
-                 "templates\", "
-                 "and export again.",
+                 "class, size and place may be wrong. In Tiled's Preferences, turn on the export "
+                 "option \"Detach templates\", and export again.",
                  job_quote(job, template));
     if (tileset && !tiled->warned_of_tileset)
         job_warn(job, AT(.path = entity->path),
                  "What objects inherit from tilesets such as %s is not in this file. In Tiled's "
-                 "Preferences, turn on "
-                 "the export options \"Embed tilesets\" and \"Resolve object types and "
-                 "properties\", and export again.",
+                 "Preferences, turn on the export options \"Embed tilesets\" and \"Resolve object "
+                 "types and properties\", and export again.",
                  job_quote(job, tileset));
     tiled->warned_of_template |= template != NULL;
     tiled->warned_of_tileset |= tileset != NULL;
@@ -273,7 +262,7 @@ static void read_object(struct tiled *tiled, const struct layer *layer, const cJ
     read_properties(tiled, json, entity->fields, entity->references);
     levels_check_numbers(tiled->levels, json, "width height rotation gid", entity->path);
     read_geometry(tiled, layer, json, gid, entity);
-    note_what_is_absent(tiled, json, gid, entity);
+    warn_of_external_files(tiled, json, gid, entity);
 
     const cJSON *label = json_get(json, "text");
     if (label) tree_set(entity->fields, "text", tree_copy(json_get(label, "text")));

@@ -1,6 +1,5 @@
-#include "import/map/tiled_data.h"
-
-#include "import/pack_file.h"
+/* The tiles of a Tiled layer, in each way that Tiled stores them. */
+#include "import/map/level.h"
 
 #define ZLIB_CONST
 #include <endian.h>
@@ -9,31 +8,21 @@
 
 enum { ZLIB_OR_GZIP = MAX_WBITS + 32 };
 
-/* Each is true only if the input makes exactly `size` bytes. */
-typedef bool unpacker(void *out, size_t size, const void *in, size_t in_size);
-
-static bool unpack_plain(void *out, size_t size, const void *in, size_t in_size) {
-    if (in_size == size) memcpy(out, in, size);
-    return in_size == size;
-}
-
-static bool unpack_zlib(void *out, size_t size, const void *in, size_t in_size) {
+/* True only if the input makes exactly `size` bytes. */
+static bool unpack(const char *compression, void *out, size_t size, const void *in,
+                   size_t in_size) {
+    if (!*compression) {
+        if (in_size == size) memcpy(out, in, size);
+        return in_size == size;
+    }
+    if (text_equal(compression, "zstd")) return ZSTD_decompress(out, size, in, in_size) == size;
+    if (!text_equal(compression, "zlib") && !text_equal(compression, "gzip")) return false;
     z_stream stream = {
         .next_in = in, .avail_in = (uInt)in_size, .next_out = out, .avail_out = (uInt)size};
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) return false;
     bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_out == 0;
     inflateEnd(&stream);
     return whole;
-}
-
-static bool unpack_zstd(void *out, size_t size, const void *in, size_t in_size) {
-    return ZSTD_decompress(out, size, in, in_size) == size;
-}
-
-static unpacker *unpacker_for(const char *compression) {
-    if (!*compression) return unpack_plain;
-    if (text_equal(compression, "zlib") || text_equal(compression, "gzip")) return unpack_zlib;
-    return text_equal(compression, "zstd") ? unpack_zstd : NULL;
 }
 
 struct gid_reader {
@@ -56,11 +45,11 @@ static bool read_array(uint32_t *gids, size_t count, const cJSON *data) {
     return !reader.broken && !reader.room;
 }
 
-static bool read_base64(uint32_t *gids, size_t count, const char *text, unpacker *unpack) {
+static bool read_base64(uint32_t *gids, size_t count, const char *text, const char *compression) {
     struct arena scratch = {0};
     size_t size;
     const void *bytes = import_decode_base64(&scratch, text, &size);
-    bool whole = bytes && unpack && unpack(gids, count * sizeof *gids, bytes, size);
+    bool whole = bytes && unpack(compression, gids, count * sizeof *gids, bytes, size);
     for (size_t i = 0; whole && i < count; i++) gids[i] = tiled_plain_gid(le32toh(gids[i]));
     arena_free(&scratch);
     return whole;
@@ -69,8 +58,8 @@ static bool read_base64(uint32_t *gids, size_t count, const char *text, unpacker
 uint32_t *tiled_decode(struct import_job *job, const cJSON *layer, const cJSON *data, size_t count,
                        const char *path) {
     uint32_t *gids = mem_alloc((count + 1) * sizeof *gids);
-    unpacker *unpack = unpacker_for(json_text(layer, "compression", ""));
-    if (cJSON_IsString(data) ? read_base64(gids, count, data->valuestring, unpack)
+    const char *compression = json_text(layer, "compression", "");
+    if (cJSON_IsString(data) ? read_base64(gids, count, data->valuestring, compression)
                              : read_array(gids, count, data))
         return gids;
     job_error(

@@ -1,7 +1,5 @@
-#include "import/map/walls.h"
-
-#include "import/spelling.h"
-#include "json/tree.h"
+/* Which layers of a map are walls, and their tiles merged into few boxes. */
+#include "import/map/level.h"
 
 bool walls_named(const char *name) {
     /* "Wall tops" and "Wall decor" are art, so these words count only alone. */

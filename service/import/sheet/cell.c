@@ -1,9 +1,7 @@
-#include "import/sheet/cell.h"
+/* How a value is spelled in a CSV cell, in both directions.
+ * As in a spreadsheet, a leading apostrophe marks text that would otherwise be read as more. */
 
-#include "base/text.h"
-#include "import/sheet/unreal.h"
-#include "import/spelling.h"
-#include "json/writer.h"
+#include "import/sheet/sheet.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -1,8 +1,5 @@
 /* Decides which field of an item each column holds, from the options or else from its header. */
-#include "import/options.h"
 #include "import/sheet/sheet.h"
-#include "import/spelling.h"
-#include "json/tree.h"
 
 #include <limits.h>
 
@@ -47,19 +44,10 @@ bool sheet_header_known(struct import_job *job, const char *header) {
     return text_equal(header, "---") || json_get(json_get(job->options, "columns"), header);
 }
 
-static bool is_mapped(const struct sheet_column *column) {
-    return column->field || column->prop;
-}
-
 static struct import_note note_at(struct import_job *job, const struct sheet *sheet,
                                   const struct sheet_column *column) {
     return AT(.row = sheet->header_row, .column = sheet_column_name(column),
               .option = arena_format(job->arena, "columns[%s]", column->key));
-}
-
-static const char *position_key(struct import_job *job, const struct sheet *sheet,
-                                const struct sheet_column *column) {
-    return arena_format(job->arena, "#%td", column - sheet->columns.at + 1);
 }
 
 static void describe_columns(struct import_job *job, struct sheet *sheet) {
@@ -67,7 +55,8 @@ static void describe_columns(struct import_job *job, struct sheet *sheet) {
         bool unique = *column->header && *column->header != '#';
         EACH(const struct sheet_column, other, sheet->columns)
             unique &= other == column || !text_equal(other->header, column->header);
-        column->key = unique ? column->header : position_key(job, sheet, column);
+        ptrdiff_t position = column - sheet->columns.at + 1;
+        column->key = unique ? column->header : arena_format(job->arena, "#%td", position);
     }
     EACH(const struct sheet_row, row, sheet->rows) {
         EACH(const struct sheet_cell, cell, row->cells) {
@@ -94,7 +83,7 @@ static void map_to(struct import_job *job, struct sheet *sheet, struct sheet_col
                                                            : NULL;
     EACH(const struct item_field, field, item_fields)
         if (text_equal(field->name, target)) column->field = field;
-    if (!is_mapped(column) && !text_equal(target, "ignore"))
+    if (!column->field && !column->prop && !text_equal(target, "ignore"))
         job_error(
             job, note_at(job, sheet, column),
             "Items have no field %s. Use one such as weight_kg, or props, props.NAME or ignore.",

@@ -1,8 +1,5 @@
 /* Reads CSV and TSV into a sheet: finds the separator and the header, and leaves out comments. */
-#include "import/options.h"
-#include "import/sheet/cell.h"
 #include "import/sheet/sheet.h"
-#include "import/spelling.h"
 
 #include <csv.h>
 #include <ctype.h>

@@ -1,9 +1,6 @@
-#include "import/sheet/item_types.h"
-
-#include "import/options.h"
-#include "import/spelling.h"
+/* A sheet's item types, matched to those that the inventory's sections accept. */
+#include "import/sheet/sheet.h"
 #include "json/schema.h"
-#include "json/tree.h"
 
 struct item_type {
     const char *written, *id;
@@ -90,8 +87,7 @@ void item_types_finish(struct item_types *types) {
         if (!accepted && *type->id)
             job_warn(job, type->first,
                      "No section accepts the type %s (%zu item%s), so players cannot carry it. Map "
-                     "it to "
-                     "another type, or add it to a section's \"accepts\".",
+                     "it to another type, or add it to a section's \"accepts\".",
                      job_quote(job, type->id), type->count, type->count == 1 ? "" : "s");
         if (i >= IMPORT_NOTES_KEPT_MAX) continue;
         cJSON *entry = tree_append(report);

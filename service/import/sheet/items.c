@@ -1,9 +1,5 @@
 /* Makes an item of each row of a sheet, laid over the item of that id if there is one. */
-#include "import/sheet/cell.h"
-#include "import/sheet/item_types.h"
-#include "import/sheet/values.h"
-#include "import/spelling.h"
-#include "json/tree.h"
+#include "import/sheet/sheet.h"
 
 enum { PREVIEW_MAX = 100 };
 

@@ -1,7 +1,5 @@
 /* Reads a JSON list of items, or an object of them by id, into a sheet. */
 #include "import/sheet/sheet.h"
-#include "import/spelling.h"
-#include "json/tree.h"
 
 struct json_sheet_reader {
     struct import_job *job;

@@ -1,8 +1,5 @@
-#include "import/sheet/numeral.h"
-
-#include "base/text.h"
-
-#include <math.h>
+/* Numbers as spreadsheets write them: 1234.5, 1.234,5, 1 234,5, 1'234.5, 1.2E+03. */
+#include "import/sheet/sheet.h"
 
 enum { NUMERAL_BYTES_MAX = 64 };
 

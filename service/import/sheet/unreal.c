@@ -1,9 +1,6 @@
-#include "import/sheet/unreal.h"
+/* The literals that Unreal writes into a DataTable's cells. */
 
-#include "base/buffer.h"
-#include "base/text.h"
-#include "import/sheet/numeral.h"
-#include "json/tree.h"
+#include "import/sheet/sheet.h"
 
 #include <ctype.h>
 

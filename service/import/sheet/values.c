@@ -1,9 +1,6 @@
-#include "import/sheet/values.h"
+/* What a sheet's cells mean, as the values of an item's fields and props. */
 
-#include "import/sheet/cell.h"
-#include "import/sheet/unreal.h"
-#include "import/spelling.h"
-#include "json/tree.h"
+#include "import/sheet/sheet.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -77,8 +74,7 @@ struct sheet_reader sheet_reader_start(struct import_job *job, const struct shee
                 numeral_observe(&props, cell_numeral(cell->text));
         }
     }
-    /* A prop such as "1,2" or "2.1" may be a list or a version, so known fields are believed first.
-     */
+    /* A prop such as "1,2" or "2.1" may be a list or a version, so known fields count first. */
     if (fields.point || fields.comma)
         props = fields;
     else if (!fields.point_usual || !props.comma)
@@ -148,15 +144,14 @@ static const cJSON *in_language(const cJSON *texts, const char *language) {
 }
 
 static cJSON *read_translated(struct sheet_reader *reader, const struct sheet_cell *cell) {
-    const char *language = json_text(reader->job->options, "language", NULL);
-    const cJSON *text = in_language(cell->json, language ? language : "en");
+    const char *language = json_text(reader->job->options, "language", "en");
+    const cJSON *text = in_language(cell->json, language);
     if (!text && cell->json->child) {
         text = cell->json->child;
         struct import_note at = reader->at;
         at.option = "language";
         job_warn(reader->job, at, "There is no text in %s, so the one in %s is used.",
-                 job_quote(reader->job, language ? language : "en"),
-                 job_quote(reader->job, text->string));
+                 job_quote(reader->job, language), job_quote(reader->job, text->string));
     }
     return !text || cJSON_IsString(text) ? tree_copy(text) : refuse(reader, cell, "is not text.");
 }
