@@ -1,5 +1,4 @@
-#include "auth/account.h"
-
+/* Names and passwords of the admin's accounts. */
 #include "auth/access.h"
 #include "base/log.h"
 #include "base/text.h"

@@ -1,7 +1,7 @@
 #include "auth/attempts.h"
 
 #include "auth/allowance.h"
-#include "base/text.h"
+#include "base/vec.h"
 
 /* An account's allowance comes back as fast as one address's, and is larger: so it takes several
  * addresses to lock its owner out. */
@@ -43,8 +43,7 @@ static struct counter *count(struct map *counters, const char *key, struct rate 
     struct counter *counter = map_get(counters, key);
     if (!counter) {
         if (counters->count >= ATTEMPTS_TRACKED_MAX) make_room(counters, rate, now_ms);
-        counter = mem_alloc(sizeof *counter + strlen(key) + 1);
-        memcpy(counter->key, key, strlen(key) + 1);
+        counter = MEM_WITH_TEXT(struct counter, key, key);
         map_put(counters, counter->key, counter);
     }
     allowance_spend(&counter->allowance, rate, 1, now_ms);

@@ -1,5 +1,4 @@
-/* Game tokens: HS256 JWTs, so that a studio's own login can issue them. Call sodium_init() first.
- */
+/* Game tokens: HS256 JWTs, which a studio's own login can issue. Call sodium_init() first. */
 #pragma once
 
 #include "base/buffer.h"

@@ -16,8 +16,7 @@ static void back_up(uv_timer_t *timer) {
     ask(CONTAINER_OF(timer, struct backup_schedule, timer), QUERY_BACKUP);
 }
 
-/* Of the newest in the list, or -1. One made by a clock that was ahead must not put off the next.
- */
+/* -1 for no backup. One dated by a clock that was ahead must not put off the next. */
 static int64_t newest_age_ms(const struct answer *backups, int64_t now_ms) {
     EACH(const struct answer_row, row, backups->rows) {
         int64_t age_ms = now_ms - row->backup.at_ms;
@@ -26,7 +25,7 @@ static int64_t newest_age_ms(const struct answer *backups, int64_t now_ms) {
     return -1;
 }
 
-/* Of the list of backups, asked at the start, or of the one just made. */
+/* The answer is the list of backups, which is asked for at the start, or the backup just made. */
 static void answered(struct query_task *query_task) {
     struct backup_schedule *schedule = CONTAINER_OF(query_task, struct backup_schedule, query_task);
     struct answer *answer = &query_task->answer;

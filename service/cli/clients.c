@@ -1,12 +1,8 @@
 /* `latch token`, `bots` and `health`: what a server's clients need or do. */
-#include "base/text.h"
-#include "cli/secrets.h"
-#include "cli/subcommands.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 #include "tools/bots.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -49,16 +45,16 @@ bool cli_bots(const struct settings *settings) {
     if (!settings->guests && !token_secret_read(settings->data, &secret)) return false;
     if (secret) token_secret_print_source(settings->data);
     struct endpoint game = endpoint_reachable(&settings->game);
-    int status = bots_run(&(struct bots_options){.host = game.host,
-                                                 .port = game.port,
-                                                 .room = settings->room,
-                                                 .layout = settings->layout,
-                                                 .count = (int)settings->count,
-                                                 .duration_ms = settings->seconds * 1000,
-                                                 .seed = (uint64_t)settings->seed,
-                                                 .secrets.current = secret});
+    bool played = bots_run(&(struct bots_options){.host = game.host,
+                                                  .port = game.port,
+                                                  .room = settings->room,
+                                                  .layout = settings->layout,
+                                                  .count = (int)settings->count,
+                                                  .duration_ms = settings->seconds * 1000,
+                                                  .seed = (uint64_t)settings->seed,
+                                                  .secrets.current = secret});
     free(secret);
-    return status == 0;
+    return played;
 }
 
 /* The HTTP status of /healthz, 0 for an answer that is not HTTP, or -1 with errno. */
@@ -86,7 +82,7 @@ bool cli_health(const struct settings *settings) {
     if (peer >= 0) close(peer);
 
     char where[ENDPOINT_TEXT_SIZE];
-    endpoint_format(&admin, where);
+    endpoint_format(admin.host, admin.port, where);
     if (status < 0) return cli_error("No answer from %s: %s.", where, strerror(cause));
     if (status == 0) return cli_error("What listens on %s is not an admin port.", where);
     if (status != 200) return cli_error("%s answered with status %d.", where, status);

@@ -1,12 +1,10 @@
 /* `latch check` and `latch convert`. */
-#include "cli/subcommands.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 #include "content/catalogue.h"
 #include "import/export/export.h"
 #include "script/script.h"
 
 #include <errno.h>
-#include <stdio.h>
 
 static bool read_file(const char *path, struct buffer *file) {
     return buffer_add_file(file, path) || cli_error("Cannot read %s: %s.", path, strerror(errno));

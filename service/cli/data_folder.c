@@ -1,13 +1,9 @@
 /* `latch audit`, `backup`, `restore` and `admin`. */
-#include "auth/account.h"
-#include "base/text.h"
-#include "cli/secrets.h"
-#include "cli/subcommands.h"
-#include "cli/terminal.h"
+#include "auth/access.h"
+#include "cli/cli.h"
 #include "protocol/answers.h"
 #include "store/folder.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,9 +17,8 @@ int64_t cli_now_ms(void) {
 /* False, having said why, if it is refused. */
 static bool ask(const struct settings *settings, enum query_kind kind, const char *doing,
                 struct answer *answer) {
-    struct store_options options = settings_store(settings);
     struct progress *progress = progress_begin(doing);
-    store_query(&options, &(struct query){.kind = kind, .now_ms = cli_now_ms()}, answer);
+    store_query(&settings->store, &(struct query){.kind = kind, .now_ms = cli_now_ms()}, answer);
     progress_end(progress);
     return !answer->refusal.reason || cli_error("%s", answer->refusal.message);
 }
@@ -71,10 +66,9 @@ static struct file_path in_backups(const struct settings *settings, const char *
 }
 
 static bool back_up_to(const struct settings *settings, const char *path) {
-    struct store_options options = settings_store(settings);
     char error[512];
     struct progress *progress = progress_begin("Backing up");
-    bool copied = store_backup(&options, path, error, sizeof error);
+    bool copied = store_backup(&settings->store, path, error, sizeof error);
     progress_end(progress);
     if (!copied) return cli_error("%s", error);
     puts(path);
@@ -96,10 +90,9 @@ bool cli_restore(const struct settings *settings) {
     const char *path = settings->operand;
     if (access(path, F_OK) != 0 && access(listed.text, F_OK) == 0) path = listed.text;
 
-    struct store_options options = settings_store(settings);
     struct restore_result result;
     struct progress *progress = progress_begin("Restoring");
-    bool restored = store_restore(&options, path, cli_now_ms(), &result);
+    bool restored = store_restore(&settings->store, path, cli_now_ms(), &result);
     progress_end(progress);
     if (restored) printf("Restored %s from %s.\n", settings->data, path);
     if (*result.replaced) printf("The database that was there is kept as %s.\n", result.replaced);
@@ -158,9 +151,8 @@ bool cli_admin(const struct settings *settings) {
     if (!account_name_check(name, &refusal)) return cli_error("%s", refusal.message);
     if (!may_write(settings)) return false;
 
-    struct store_options options = settings_store(settings);
     char error[512];
-    struct store *store = store_open(&options, error, sizeof error);
+    struct store *store = store_open(&settings->store, error, sizeof error);
     if (!store) return cli_error("%s", error);
 
     char *password = read_password();

@@ -1,7 +1,6 @@
-#include "cli/endpoint.h"
+/* ADDR:PORT, as typed. */
 
-#include "base/text.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 
 #include <netdb.h>
 
@@ -21,9 +20,8 @@ bool endpoint_parse(const char *text, struct endpoint *endpoint) {
     return endpoint->port <= UINT16_MAX;
 }
 
-void endpoint_format(const struct endpoint *endpoint, char text[ENDPOINT_TEXT_SIZE]) {
-    text_format(text, ENDPOINT_TEXT_SIZE, strchr(endpoint->host, ':') ? "[%s]:%d" : "%s:%d",
-                endpoint->host, endpoint->port);
+void endpoint_format(const char *host, int port, char text[ENDPOINT_TEXT_SIZE]) {
+    text_format(text, ENDPOINT_TEXT_SIZE, strchr(host, ':') ? "[%s]:%d" : "%s:%d", host, port);
 }
 
 bool endpoint_resolve(const struct endpoint *endpoint, struct sockaddr_storage *address) {

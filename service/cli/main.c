@@ -1,15 +1,12 @@
 /* Reads the command line, and runs one subcommand. */
 #include "base/map.h"
 #include "base/suggestion.h"
-#include "base/text.h"
-#include "cli/subcommands.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 #include "import/import.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sodium.h>
-#include <stdio.h>
 #include <sys/stat.h>
 
 enum { EXIT_USAGE = 2 };
@@ -186,8 +183,10 @@ static int run(const struct subcommand *subcommand, char **words, bool help) {
     } else if (!read_words(&parser) || !read_environment(&parser)) {
         fprintf(stderr, "See `latch %s --help`.\n", subcommand->name);
         status = EXIT_USAGE;
-    } else if (!subcommand->run(&settings)) {
-        status = EXIT_FAILURE;
+    } else {
+        settings.store.directory = settings.data;
+        settings.store.backups_kept = (int)settings.backups_kept;
+        if (!subcommand->run(&settings)) status = EXIT_FAILURE;
     }
     VEC_FREE(parser.flags);
     cJSON_Delete(settings.import_options);

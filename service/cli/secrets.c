@@ -1,13 +1,11 @@
-#include "cli/secrets.h"
+/* Secrets come from the environment or from files, never from flags, which `ps` shows to all. */
 
 #include "base/log.h"
-#include "base/text.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 #include "store/folder.h"
 
 #include <errno.h>
 #include <sodium.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #define TOKEN_SECRET_FILE "token-secret"
@@ -20,14 +18,12 @@ static bool read_without_line_end(struct buffer *file, const char *path) {
 
 static bool read_file(const char *path, char **secret) {
     struct buffer file = {0};
-    if (!read_without_line_end(&file, path)) {
+    if (!read_without_line_end(&file, path))
         cli_error("Cannot read the secret in %s: %s.", path, strerror(errno));
-    } else {
-        if (file.size && strlen(buffer_text(&file)) == file.size)
-            *secret = mem_text(file.bytes);
-        else
-            cli_error("%s must hold the secret as text, and is empty or binary.", path);
-    }
+    else if (!file.size || strlen(buffer_text(&file)) != file.size)
+        cli_error("%s must hold the secret as text, and is empty or binary.", path);
+    else
+        *secret = mem_text(file.bytes);
     buffer_free(&file);
     return *secret;
 }

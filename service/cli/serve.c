@@ -4,9 +4,7 @@
 #include "base/assets.h"
 #include "base/log.h"
 #include "cli/backup_schedule.h"
-#include "cli/secrets.h"
-#include "cli/subcommands.h"
-#include "cli/terminal.h"
+#include "cli/cli.h"
 #include "editing/load.h"
 #include "gateway/gateway.h"
 #include "script/script.h"
@@ -28,7 +26,6 @@ struct server {
     char *admin_key, *token_secret, *previous_token_secret;
     struct token_secrets secrets;
 
-    struct store_options store_options;
     struct store *store;
     struct records access;
     struct catalogue *catalogue; /* The app's, once that starts. */
@@ -66,8 +63,7 @@ static bool read_secrets(struct server *server) {
 
 static bool open_store(struct server *server) {
     char error[ERROR_SIZE];
-    server->store_options = settings_store(server->settings);
-    server->store = store_open(&server->store_options, error, sizeof error);
+    server->store = store_open(&server->settings->store, error, sizeof error);
     if (!server->store) return cli_error("%s", error);
     return store_load_access(server->store, &server->access) ||
            cli_error("%s", store_error(server->store));
@@ -98,8 +94,7 @@ static void demo_answered(struct client *client, const struct command *command,
                  cli_error("Cannot make the room %s: %s", command->room, result->refusal.message);
 }
 
-/* Saved before the ports open, so that the first player finds it, even if they open only next time.
- */
+/* Saved before the ports open, so that it is there on the next start even if they fail to. */
 static bool make_demo_room(struct server *server) {
     static const struct client_calls calls = {.reply = demo_answered};
     struct demo_client demo = {.client = {.calls = &calls, .kind = CLIENT_ADMIN}};
@@ -146,25 +141,20 @@ static bool open_ports(struct server *server) {
     return server->admin || cli_error("%s", error);
 }
 
-static void format_at_port(struct endpoint endpoint, int port, char text[ENDPOINT_TEXT_SIZE]) {
-    endpoint.port = port;
-    endpoint_format(&endpoint, text);
-}
-
 /* On standard output, since the setup link is a secret and logs are passed around. */
 static void announce(struct server *server) {
     const struct settings *settings = server->settings;
     char game[ENDPOINT_TEXT_SIZE], admin[ENDPOINT_TEXT_SIZE], link[1024];
-    format_at_port(settings->game, gateway_port(server->gateway), game);
-    format_at_port(settings->admin, admin_port(server->admin), admin);
+    endpoint_format(settings->game.host, gateway_port(server->gateway), game);
+    endpoint_format(settings->admin.host, admin_port(server->admin), admin);
     log_line(LOG_INFO, "started",
              "Latch " LATCH_VERSION " with data in %s, at content revision %lld", settings->data,
              (long long)app_catalogue(server->app)->revision);
     printf("listening game=%s admin=%s\n", game, admin);
 
     char home[ENDPOINT_TEXT_SIZE + 8] = "http://";
-    format_at_port(endpoint_reachable(&settings->admin), admin_port(server->admin),
-                   home + strlen(home));
+    endpoint_format(endpoint_reachable(&settings->admin).host, admin_port(server->admin),
+                    home + strlen(home));
     const char *url = settings->public_url ? settings->public_url : home;
     if (admin_setup_link(server->admin, link, sizeof link))
         printf("Set up the admin: %s\n", link);
@@ -233,7 +223,7 @@ static void shut_down(struct server *server) {
 static bool run_loop(struct server *server) {
     const struct settings *settings = server->settings;
     struct app_config config = {.store = server->store,
-                                .store_options = &server->store_options,
+                                .store_options = &settings->store,
                                 .catalogue = server->catalogue,
                                 .scripts = script_engine_create(),
                                 .tick_hz = (int)settings->tick_hz,

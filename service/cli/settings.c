@@ -1,6 +1,6 @@
-#include "cli/settings.h"
-
-#include "base/text.h"
+/* What the command line and the environment can say. One table gives each flag its variable,
+ * default, check and help. */
+#include "cli/cli.h"
 
 #include <ctype.h>
 
@@ -201,9 +201,4 @@ bool flag_set(const struct flag *flag, const char *text, struct settings *settin
         break;
     }
     return *number >= flag->least && *number <= flag->most;
-}
-
-struct store_options settings_store(const struct settings *settings) {
-    return (struct store_options){.directory = settings->data,
-                                  .backups_kept = (int)settings->backups_kept};
 }

@@ -1,10 +1,8 @@
-#include "cli/terminal.h"
-
+/* Talking to whoever ran the command. All of it goes to standard error. */
 #include "base/log.h"
-#include "base/text.h"
+#include "cli/cli.h"
 
 #include <signal.h>
-#include <stdio.h>
 #include <termios.h>
 #include <unistd.h>
 #include <uv.h>

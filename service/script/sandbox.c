@@ -30,12 +30,12 @@ struct sandbox *sandbox_of(lua_State *lua) {
 }
 
 void sandbox_charge(lua_State *lua, double instructions) {
-    struct sandbox *sandbox = sandbox_of(lua);
+    struct call_state *call = &sandbox_of(lua)->call;
     /* A script can make the amount NaN, which fmax() passes over. */
-    sandbox->used.instructions += (int64_t)fmin(fmax(instructions, 0), CALL_INSTRUCTIONS_MAX + 1);
-    if (sandbox->used.instructions > CALL_INSTRUCTIONS_MAX && !sandbox->overrun)
-        sandbox->overrun = too_many_instructions;
-    if (!sandbox->overrun) return;
+    call->instructions += (int64_t)fmin(fmax(instructions, 0), CALL_INSTRUCTIONS_MAX + 1);
+    if (call->instructions > CALL_INSTRUCTIONS_MAX && !call->overrun)
+        call->overrun = too_many_instructions;
+    if (!call->overrun) return;
     lua_pushnil(lua);
     lua_error(lua);
 }
@@ -48,18 +48,18 @@ static int64_t cpu_time_ns(void) {
 }
 
 static void check_caps(lua_State *lua, __attribute__((unused)) lua_Debug *event) {
-    struct sandbox *sandbox = sandbox_of(lua);
+    struct call_state *call = &sandbox_of(lua)->call;
     int64_t now_ns = cpu_time_ns();
-    if (!sandbox->cpu_deadline_ns) sandbox->cpu_deadline_ns = now_ns + CALL_CPU_NS_MAX;
-    if (now_ns > sandbox->cpu_deadline_ns && !sandbox->overrun) {
-        sandbox->overrun = too_much_time;
-        sandbox->out_of_time = true;
+    if (!call->cpu_deadline_ns) call->cpu_deadline_ns = now_ns + CALL_CPU_NS_MAX;
+    if (now_ns > call->cpu_deadline_ns && !call->overrun) {
+        call->overrun = too_much_time;
+        call->out_of_time = true;
     }
     sandbox_charge(lua, INSTRUCTIONS_PER_CHECK);
 }
 
 static void stop_soon(struct sandbox *sandbox, const char *why) {
-    if (!sandbox->overrun) sandbox->overrun = why;
+    if (!sandbox->call.overrun) sandbox->call.overrun = why;
     lua_sethook(sandbox->lua, check_caps, LUA_MASKCOUNT, 1);
 }
 
@@ -72,11 +72,11 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     }
     size_t held = block ? old_size : 0;
     if (sandbox->metered && size > held) {
-        sandbox->used.bytes += (int64_t)MIN(size - held, CALL_BYTES_REFUSED + 1);
+        sandbox->call.bytes += (int64_t)MIN(size - held, CALL_BYTES_REFUSED + 1);
         if (!block && old_size == LUA_TSTRING && size > STRING_BYTES_MAX + STRING_HEADER_BYTES)
             stop_soon(sandbox, too_long_a_string);
-        if (sandbox->used.bytes > CALL_BYTES_MAX) stop_soon(sandbox, too_much_memory);
-        if (sandbox->used.bytes > CALL_BYTES_REFUSED) return NULL;
+        if (sandbox->call.bytes > CALL_BYTES_MAX) stop_soon(sandbox, too_much_memory);
+        if (sandbox->call.bytes > CALL_BYTES_REFUSED) return NULL;
     }
     return mem_resize(block, size);
 }
@@ -102,18 +102,18 @@ void sandbox_load(lua_State *lua, const char *text) {
 
 /* Runs while the failing frames are still on the stack. */
 static int note_error_line(lua_State *lua) {
-    struct sandbox *sandbox = sandbox_of(lua);
+    struct call_state *call = &sandbox_of(lua)->call;
     lua_Debug frame;
-    for (int level = 0; !sandbox->error_line && lua_getstack(lua, level, &frame); level++)
-        if (lua_getinfo(lua, "l", &frame)) sandbox->error_line = MAX(frame.currentline, 0);
+    for (int level = 0; !call->error_line && lua_getstack(lua, level, &frame); level++)
+        if (lua_getinfo(lua, "l", &frame)) call->error_line = MAX(frame.currentline, 0);
     return 1;
 }
 
 static void describe_error(const struct sandbox *sandbox, struct script_outcome *outcome) {
     lua_State *lua = sandbox->lua;
     outcome->status = SCRIPT_FAILED;
-    outcome->line = sandbox->error_line;
-    const char *message = sandbox->overrun;
+    outcome->line = sandbox->call.error_line;
+    const char *message = sandbox->call.overrun;
     if (!message && lua_isstring(lua, -1)) message = lua_tostring(lua, -1);
     if (!message) {
         text_format(outcome->error, sizeof outcome->error, "The script raised a %s as an error.",
@@ -135,18 +135,13 @@ static void describe_error(const struct sandbox *sandbox, struct script_outcome 
 bool sandbox_protect(struct sandbox *sandbox, lua_CFunction body, void *argument,
                      struct script_outcome *outcome) {
     lua_State *lua = sandbox->lua;
-    sandbox->used = (struct usage){0};
-    sandbox->cpu_deadline_ns = 0;
-    sandbox->overrun = NULL;
-    sandbox->out_of_time = false;
-    sandbox->error_line = 0;
-    sandbox->rolls = 0;
+    sandbox->call = (struct call_state){0};
 
     lua_settop(lua, 0);
     lua_pushcfunction(lua, note_error_line);
     lua_pushcfunction(lua, body);
     lua_pushlightuserdata(lua, argument);
-    bool succeeded = lua_pcall(lua, 1, LUA_MULTRET, 1) == LUA_OK && !sandbox->overrun;
+    bool succeeded = lua_pcall(lua, 1, LUA_MULTRET, 1) == LUA_OK && !sandbox->call.overrun;
     sandbox->metered = false;
     lua_sethook(lua, NULL, 0, 0);
     lua_remove(lua, 1);

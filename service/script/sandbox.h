@@ -10,20 +10,22 @@
 
 enum { STRING_BYTES_MAX = 64 * 1024 };
 
-/* Bytes are those ever allocated, not those in use, so that copying is paid for too. */
-struct usage {
-    int64_t instructions, bytes;
+/* Starts from zero for each call. */
+struct call_state {
+    int64_t instructions;
+    int64_t bytes;           /* All that it ever allocated, so that copying is paid for too. */
+    int64_t cpu_deadline_ns; /* 0 until it has run long enough to be worth timing. */
+    const char *overrun;     /* Which cap it has passed, or NULL. */
+    bool out_of_time;
+    int error_line;
+    uint64_t rolls;
 };
 
 struct sandbox {
     lua_State *lua;
     bool metered;
-    struct usage used;
-    int64_t cpu_deadline_ns; /* 0 until a call has run long enough to be worth timing. */
-    const char *overrun;     /* Which cap this call has passed, or NULL. */
-    bool out_of_time;
-    int error_line;
-    uint64_t seed, rolls;
+    struct call_state call;
+    uint64_t seed;
     const char *script_id;
     int64_t now_ms;
     struct log_limit prints;

@@ -12,11 +12,11 @@ static const char *const hook_names[HOOK_COUNT] = {"check", "run",  "options",
                                                    "start", "tick", "finish"};
 
 struct compiled_script {
-    char *id;
     uint64_t fingerprint;
     int chunk;      /* Its place in Lua's registry, or LUA_NOREF if it does not load. */
     unsigned hooks; /* A bit for each that it defines. */
     struct script_outcome failure; /* If it does not load. */
+    char id[];
 };
 
 struct lua_engine {
@@ -91,8 +91,7 @@ static struct compiled_script *find_or_compile(struct lua_engine *engine,
     if (compiled) {
         luaL_unref(engine->sandbox.lua, LUA_REGISTRYINDEX, compiled->chunk);
     } else {
-        compiled = mem_alloc(sizeof *compiled);
-        compiled->id = mem_text(script->definition.id);
+        compiled = MEM_WITH_TEXT(struct compiled_script, id, script->definition.id);
         map_put(&engine->compiled, compiled->id, compiled);
     }
     compiled->fingerprint = script->definition.fingerprint;
@@ -159,10 +158,10 @@ static void run(struct lua_engine *engine, struct compiled_script *compiled,
     if (sandbox_protect(sandbox, call_protected, &arguments, outcome))
         collect_values(sandbox->lua, &arguments, outcome);
     cJSON_Delete(props);
-    outcome->drew = sandbox->rolls > 0;
-    outcome->steps = sandbox->out_of_time ? STEPS_OUT_OF_TIME
-                                          : STEPS_PER_CALL + sandbox->used.instructions +
-                                                sandbox->used.bytes / BYTES_PER_STEP;
+    outcome->drew = sandbox->call.rolls > 0;
+    outcome->steps = sandbox->call.out_of_time ? STEPS_OUT_OF_TIME
+                                               : STEPS_PER_CALL + sandbox->call.instructions +
+                                                     sandbox->call.bytes / BYTES_PER_STEP;
 }
 
 static void engine_call(struct script_engine *interface, const struct script_call *call,
@@ -178,8 +177,7 @@ static void engine_call(struct script_engine *interface, const struct script_cal
         run(engine, compiled, call, outcome);
 }
 
-/* One that does not load claims every hook, so that calling it fails rather than being skipped.
- */
+/* A script that does not load claims every hook, so that a call fails and is not skipped. */
 static bool engine_defines(struct script_engine *interface, const struct script *script,
                            enum script_hook hook) {
     const struct compiled_script *compiled =
@@ -189,10 +187,7 @@ static bool engine_defines(struct script_engine *interface, const struct script 
 
 static void engine_forget(struct script_engine *interface) {
     struct lua_engine *engine = CONTAINER_OF(interface, struct lua_engine, interface);
-    MAP_EACH(struct compiled_script, compiled, &engine->compiled) {
-        free(compiled->id);
-        free(compiled);
-    }
+    MAP_EACH(struct compiled_script, compiled, &engine->compiled) free(compiled);
     map_free(&engine->compiled);
     sandbox_close(&engine->sandbox);
 }

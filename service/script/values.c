@@ -97,7 +97,7 @@ static cJSON *copy_fields(struct copier *copier, int depth) {
         const char *key = copier->why ? NULL : text_at(copier, -2);
         if (key) VEC_PUSH(fields, (struct field){key, copy_top(copier, depth + 1)});
     }
-    if (fields.at) qsort(fields.at, fields.count, sizeof *fields.at, compare_keys);
+    LIST_SORT(fields, compare_keys);
     cJSON *object = cJSON_CreateObject();
     EACH(struct field, field, fields) cJSON_AddItemToObject(object, field->key, field->value);
     VEC_FREE(fields);

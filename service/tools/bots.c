@@ -51,7 +51,7 @@ static int send_messages(struct run *run, struct bot_connection *connection) {
     return lws_write(connection->wsi, payload, frame->size - LWS_PRE, LWS_WRITE_TEXT) < 0 ? -1 : 0;
 }
 
-static void lose(struct run *run, struct bot_connection *connection, const char *what) {
+static void connection_lost(struct run *run, struct bot_connection *connection, const char *what) {
     char why[160];
     text_format(why, sizeof why, "%s %s port %d.", what, run->options->host, run->options->port);
     if (!run->over) bot_fail(&connection->bot, why);
@@ -71,8 +71,12 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
         break;
     case LWS_CALLBACK_CLIENT_WRITEABLE:
         return connection->bot.failed ? -1 : send_messages(run, connection);
-    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR: lose(run, connection, "Cannot connect to"); break;
-    case LWS_CALLBACK_CLIENT_CLOSED: lose(run, connection, "Lost the connection to"); break;
+    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
+        connection_lost(run, connection, "Cannot connect to");
+        break;
+    case LWS_CALLBACK_CLIENT_CLOSED:
+        connection_lost(run, connection, "Lost the connection to");
+        break;
     default: break;
     }
     return 0;
@@ -100,7 +104,7 @@ static void start_bot(struct run *run, int number) {
         .path = "/",
         .userdata = connection,
     };
-    if (!lws_client_connect_via_info(&info)) lose(run, connection, "Cannot connect to");
+    if (!lws_client_connect_via_info(&info)) connection_lost(run, connection, "Cannot connect to");
 }
 
 static void finish(struct run *run) {
@@ -125,8 +129,8 @@ static void on_step(uv_timer_t *timer) {
     for (int i = 0; i < ARRIVALS_PER_STEP && run->started < run->options->count; i++)
         start_bot(run, run->started++);
     int failed = 0;
-    for (struct bot_connection *connection = run->connections;
-         connection < run->connections + run->started; connection++) {
+    for (int i = 0; i < run->started; i++) {
+        struct bot_connection *connection = &run->connections[i];
         failed += connection->bot.failed;
         if (!connection->wsi) continue;
         bot_step(&connection->bot);
@@ -136,7 +140,7 @@ static void on_step(uv_timer_t *timer) {
     if (failed == run->options->count) finish(run);
 }
 
-static int report(const struct run *run) {
+static bool report(const struct run *run) {
     const struct bot_group *group = &run->group;
     int played = 0;
     for (int i = 0; i < run->started; i++)
@@ -146,7 +150,7 @@ static int report(const struct run *run) {
            played, run->options->count, group->room, group->moves, group->corrections,
            group->presses, group->completed, group->refusals);
     if (*group->failure) fprintf(stderr, "%s\n", group->failure);
-    return played == run->options->count ? 0 : 1;
+    return played == run->options->count;
 }
 
 static void play(struct run *run) {
@@ -163,7 +167,7 @@ static void play(struct run *run) {
     uv_run(&run->uv, UV_RUN_DEFAULT);
 }
 
-int bots_run(const struct bots_options *options) {
+bool bots_run(const struct bots_options *options) {
     static const struct lws_protocols protocols[] = {{.name = "bot", .callback = on_socket}, {0}};
     struct run run = {
         .options = options,
@@ -178,7 +182,7 @@ int bots_run(const struct bots_options *options) {
         play(&run);
     else
         text_copy(run.group.failure, sizeof run.group.failure, websockets_missing);
-    int status = report(&run);
+    bool played = report(&run);
 
     if (run.context) lws_context_destroy(run.context);
     uv_loop_close(&run.uv);
@@ -189,5 +193,5 @@ int bots_run(const struct bots_options *options) {
     bot_group_free(&run.group);
     buffer_free(&run.frame);
     free(run.connections);
-    return status;
+    return played;
 }

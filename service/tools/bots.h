@@ -14,6 +14,5 @@ struct bots_options {
     struct token_secrets secrets; /* With no `current`, they come as guests. */
 };
 
-/* Runs its own loop, prints a summary, and returns the exit status: 0 if every bot joined and
- * stayed to the end. */
-int bots_run(const struct bots_options *options);
+/* Runs its own loop, and prints a summary. True if every bot joined and stayed to the end. */
+bool bots_run(const struct bots_options *options);
