@@ -1,8 +1,6 @@
 /* Starts and stops the admin port, and runs libmicrohttpd on our loop: whenever its epoll
  * descriptor is readable, admin_wake() is called, or a second has passed. */
-#include "admin/http/connections.h"
-#include "admin/http/origin.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "base/listen.h"
 #include "base/text.h"
 
@@ -84,15 +82,6 @@ static void on_turn_ended(struct observer *observer) {
     }
 }
 
-static void on_event(struct observer *observer, const struct event *event) {
-    live_note_event(CONTAINER_OF(observer, struct admin, observer), event);
-}
-
-static void on_content_changed(struct observer *observer, const struct catalogue *previous) {
-    (void)previous;
-    live_note_save(CONTAINER_OF(observer, struct admin, observer));
-}
-
 static void save_record(void *app, const struct record *record) {
     app_save(app, record);
 }
@@ -143,7 +132,7 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
     admin->access = (struct access){.save = save_record, .context = app};
     access_open(&admin->access, options->access, options->admin_key);
     admin->observer = (struct observer){
-        .event = on_event, .content_changed = on_content_changed, .turn_ended = on_turn_ended};
+        .event = live_note_event, .content_changed = live_note_save, .turn_ended = on_turn_ended};
     app_observe(app, &admin->observer);
 
     uv_poll_init(uv, &admin->sockets,

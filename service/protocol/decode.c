@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "protocol/encode.h"
+#include "json/writer.h"
 
 #include <assert.h>
 
@@ -78,12 +78,9 @@ static bool read_array(const cJSON *value, const struct field_spec *field, void 
 
 static bool read_vector(const cJSON *value, const struct field_spec *field, void *to) {
     (void)field;
-    if (!cJSON_IsArray(value) || cJSON_GetArraySize(value) != 3) return false;
     JSON_EACH(part, value)
-        if (!cJSON_IsNumber(part) || fabs(part->valuedouble) > COORDINATE_MAX) return false;
-    const cJSON *x = value->child, *y = x->next, *z = y->next;
-    *(struct vec3 *)to = (struct vec3){x->valuedouble, y->valuedouble, z->valuedouble};
-    return true;
+        if (fabs(part->valuedouble) > COORDINATE_MAX) return false;
+    return json_as_vec3(value, to);
 }
 
 /* The parts of a destination and of a target. */

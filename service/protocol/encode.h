@@ -22,8 +22,8 @@ const char *event_name(enum event_type type);
  * The cache may be NULL. It makes views quicker to write, and changes nothing in them. */
 void encode_event(struct buffer *out, const struct event *event, bool name_player,
                   struct json_cache *json_cache);
-/* The same fields, unpaged, into an object that the caller has opened. */
-void write_event_fields(struct writer *writer, const struct event *event, bool name_player);
+/* The same fields, unpaged and without `for_player`, into an object that the caller has opened. */
+void write_event_fields(struct writer *writer, const struct event *event);
 /* What differs from `previous`, or everything if that is NULL. */
 void encode_content(struct buffer *out, const struct catalogue *catalogue,
                     const struct catalogue *previous);

@@ -60,17 +60,13 @@ static void write_instance_element(struct writer *writer, const void *element) {
     write_instance(writer, NULL, element);
 }
 
-static void write_near_uncached(struct writer *writer, const void *element) {
-    write_near_object(writer, NULL, element);
-}
-
 static void write_near_element(struct writer *writer, const void *element) {
     const struct near_object *near = element;
     struct json_cache *json_cache = CONTAINER_OF(writer, struct event_writer, writer)->json_cache;
     if (json_cache)
-        json_cache_write(json_cache, writer, near->hash, write_near_uncached, near);
+        json_cache_write(json_cache, writer, near->hash, write_near_object, near);
     else
-        write_near_uncached(writer, near);
+        write_near_object(writer, near);
 }
 
 static void write_choice_element(struct writer *writer, const void *element) {
@@ -222,9 +218,9 @@ static struct paged_lists write_head(struct writer *writer, const struct event *
     return kinds[event->type].write_head(writer, event);
 }
 
-void write_event_fields(struct writer *writer, const struct event *event, bool name_player) {
+void write_event_fields(struct writer *writer, const struct event *event) {
     struct event_writer outer = {*writer};
-    write_lists(&outer.writer, write_head(&outer.writer, event, name_player));
+    write_lists(&outer.writer, write_head(&outer.writer, event, false));
     *writer = outer.writer;
 }
 

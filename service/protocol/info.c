@@ -1,6 +1,10 @@
 #include "protocol/info.h"
 
-static void write_details(struct writer *writer, const struct refusal *refusal) {
+void write_refusal_fields(struct writer *writer, const struct refusal *refusal) {
+    write_text(writer, "reason", reason_names[refusal->reason]);
+    write_text(writer, "message", refusal->message);
+    if (*refusal->reason_tag) write_text(writer, "reason_tag", refusal->reason_tag);
+    if (!refusal->detail_count) return;
     write_object(writer, "detail");
     for (size_t i = 0; i < refusal->detail_count; i++) {
         const struct detail *detail = &refusal->details[i];
@@ -10,13 +14,6 @@ static void write_details(struct writer *writer, const struct refusal *refusal) 
             write_rounded(writer, detail->key, detail->number);
     }
     write_object_end(writer);
-}
-
-void write_refusal_fields(struct writer *writer, const struct refusal *refusal) {
-    write_text(writer, "reason", reason_names[refusal->reason]);
-    write_text(writer, "message", refusal->message);
-    if (*refusal->reason_tag) write_text(writer, "reason_tag", refusal->reason_tag);
-    if (refusal->detail_count) write_details(writer, refusal);
 }
 
 void write_problems(struct writer *writer, const char *key, const struct problems *problems) {
@@ -110,8 +107,9 @@ static void write_row(struct writer *writer, const struct prompt_row *row) {
     write_object_end(writer);
 }
 
-void write_near_object(struct writer *writer, const char *key, const struct near_object *near) {
-    write_object(writer, key);
+void write_near_object(struct writer *writer, const void *element) {
+    const struct near_object *near = element;
+    write_object(writer, NULL);
     write_text(writer, "object", near->object);
     write_text(writer, "side", near->side);
     write_vec3(writer, "anchor", near->anchor);

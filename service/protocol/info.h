@@ -19,7 +19,8 @@ void write_instance(struct writer *writer, const char *key, const struct instanc
 /* pos, yaw_deg, and shape if it has one. */
 void write_body_fields(struct writer *writer, const struct body *body);
 void write_object_fields(struct writer *writer, const struct object_info *object);
-void write_near_object(struct writer *writer, const char *key, const struct near_object *near);
+/* A struct near_object, as an element of an array. */
+void write_near_object(struct writer *writer, const void *element);
 /* phase, and for a use that has finished, outcome and perhaps cause. */
 void write_progress_fields(struct writer *writer, enum phase phase, bool committed,
                            const char *cause);

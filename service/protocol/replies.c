@@ -2,8 +2,13 @@
 #include "protocol/encode.h"
 #include "protocol/info.h"
 #include "protocol/pages.h"
+#include "protocol/traffic.h"
 
 enum { REPLY_PROBLEMS_MAX = 20 };
+
+const char *const closing_names[] = {"replaced",   "kicked",        "shutdown",
+                                     "too_slow",   "too_large",     "rate_limited",
+                                     "overloaded", "hello_timeout", "silent"};
 
 void encode_closing(struct buffer *out, const char *reason, const char *message) {
     struct writer writer = {.out = out};
@@ -30,9 +35,7 @@ static void write_failure(struct writer *writer, const struct command *command,
 static void write_view(struct writer *writer, const struct view *view) {
     write_object(writer, "view");
     write_text(writer, "focus", view->focus);
-    write_array(writer, "near");
-    EACH(const struct near_object, near, view->near) write_near_object(writer, NULL, near);
-    write_array_end(writer);
+    write_lists(writer, (struct paged_lists){{PAGED("near", view->near, write_near_object)}});
     write_object_end(writer);
 }
 

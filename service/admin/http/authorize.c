@@ -1,8 +1,6 @@
-#include "admin/http/authorize.h"
-
-#include "admin/http/guess_limits.h"
-#include "admin/http/headers.h"
-#include "admin/http/origin.h"
+/* Who is asking, and whether they may. */
+#include "admin/http/server.h"
+#include "base/text.h"
 
 #include <sodium.h>
 #include <strings.h>
@@ -15,13 +13,18 @@ static const char *bearer_key(const struct request *request) {
     return header + strspn(header, " ");
 }
 
-static struct caller identify(struct request *request, const char *key) {
+/* libmicrohttpd 1.0 stops reading cookies at the first that is not well-formed, and a browser sends
+ * those of every program on the host. One may have our name, for a parent domain or a path. */
+static struct caller caller_by_cookie(struct request *request) {
     const struct admin *admin = request->admin;
-    if (key) return guess_limits_check_key(request, key);
-    /* Another program may have set one of the same name, for a parent domain or a path. */
-    text_list cookies = header_cookies(request, SESSION_COOKIE);
-    EACH(const char *const, cookie, cookies) {
-        struct caller caller = access_by_session(&admin->access, *cookie, app_now_ms(admin->app));
+    char *rest = request_header_joined(request, "Cookie", ';');
+    for (char *pair; (pair = strsep(&rest, ";"));) {
+        pair += strspn(pair, " \t");
+        if (!text_starts_with(pair, SESSION_COOKIE "=")) continue;
+        char *value = pair + strlen(SESSION_COOKIE "=");
+        value += *value == '"';
+        value[strcspn(value, "\" \t")] = '\0';
+        struct caller caller = access_by_session(&admin->access, value, app_now_ms(admin->app));
         if (caller.kind != CALLER_NOBODY) return caller;
     }
     return (struct caller){0};
@@ -38,7 +41,7 @@ bool authorize_request(struct request *request) {
     if (route->audience == FOR_ANY_HOST) return true;
     const char *key = bearer_key(request);
     const struct caller *caller = &request->caller;
-    request->caller = identify(request, key);
+    request->caller = key ? guess_limits_check_key(request, key) : caller_by_cookie(request);
     if (request->reply.status) return false;
 
     /* A browser adds its cookie to whatever a stranger's page sends here. A key it does not, so

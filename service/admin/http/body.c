@@ -1,5 +1,4 @@
-#include "admin/http/body.h"
-
+/* A request's body, within the limits on the memory that all bodies may take together. */
 #include "admin/http/server.h"
 #include "json/schema.h"
 #include "json/tree.h"

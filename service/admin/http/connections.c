@@ -1,4 +1,6 @@
-#include "admin/http/connections.h"
+/* The sockets under the requests. libmicrohttpd's own timeout is for silence only, so a client that
+ * trickles its request would keep a connection for ever. The deadlines here cover all of it. */
+#include "admin/http/server.h"
 
 #include <fcntl.h>
 #include <poll.h>

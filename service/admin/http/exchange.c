@@ -1,10 +1,6 @@
 /* Takes a request through libmicrohttpd's calls: one for its headers, one for each piece of its
  * body, and then one each time that it is resumed. */
-#include "admin/http/authorize.h"
-#include "admin/http/body.h"
-#include "admin/http/connections.h"
-#include "admin/http/idempotency.h"
-#include "admin/http/parameters.h"
+#include "admin/http/server.h"
 #include "base/text.h"
 
 enum { STREAM_CHUNK_BYTES = 16 * 1024 };
@@ -19,6 +15,11 @@ void *exchange_inspect_uri(void *context, const char *uri, struct MHD_Connection
     return ambiguous ? &ambiguous_uri : NULL;
 }
 
+static bool write_takes_parameter(const struct route *route, const char *name) {
+    return route->upload == UPLOAD_IMPORT ||
+           (route->upload == UPLOAD_CONTENT && text_equal(name, "dry_run"));
+}
+
 static enum MHD_Result check_parameter(void *context, enum MHD_ValueKind kind, const char *name,
                                        const char *value) {
     (void)kind;
@@ -26,7 +27,7 @@ static enum MHD_Result check_parameter(void *context, enum MHD_ValueKind kind, c
     if (!utf8_valid(name, strlen(name)) || (value && !utf8_valid(value, strlen(value))))
         reply_error(request, REASON_BAD_REQUEST, "The query is not UTF-8.");
     /* A write must not go ahead for real because its dry_run was misspelt or is not offered. */
-    else if (!request_is_read(request) && !route_takes_parameter(request->route, name))
+    else if (!request_is_read(request) && !write_takes_parameter(request->route, name))
         reply_error(request, REASON_BAD_REQUEST, "This route has no parameter \"%s\".", name);
     return request->reply.status ? MHD_NO : MHD_YES;
 }

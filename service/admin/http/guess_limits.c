@@ -1,7 +1,16 @@
-#include "admin/http/guess_limits.h"
-
-#include "admin/http/headers.h"
+/* Limits on guessing at passwords, keys and the setup link. */
 #include "admin/http/server.h"
+
+/* What to count the client as. It sees through the trusted proxies. */
+static const char *client_address(struct request *request) {
+    const struct sockaddr *peer =
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr;
+    const char *forwarded_for = request_header_joined(request, "X-Forwarded-For", ',');
+    char *key = arena_alloc(&request->arena, ADDRESS_KEY_SIZE);
+    address_key(proxies_client(&request->admin->proxies, address_of(peer), forwarded_for), key);
+    return key;
+}
 
 static bool refuse_guess(struct request *request, int wait_s) {
     reply_header(request, "Retry-After", arena_format(&request->arena, "%d", wait_s));
@@ -16,15 +25,13 @@ static void log_wrong(struct admin *admin, const char *address) {
 
 bool guess_limits_allow(struct request *request, const char *name) {
     struct admin *admin = request->admin;
-    char address[ADDRESS_KEY_SIZE];
-    header_client_address(request, address);
+    const char *address = client_address(request);
     int wait_s = attempts_begin(&admin->attempts, address, name, app_now_ms(admin->app));
     return !wait_s || refuse_guess(request, wait_s);
 }
 
 bool guess_limits_record(struct request *request, const char *name, bool right) {
-    char address[ADDRESS_KEY_SIZE];
-    header_client_address(request, address);
+    const char *address = client_address(request);
     if (right)
         attempts_forgive(&request->admin->attempts, address, name);
     else
@@ -38,8 +45,7 @@ struct caller guess_limits_check_key(struct request *request, const char *key) {
     struct caller caller = access_by_key(&admin->access, key);
     if (caller.kind != CALLER_NOBODY && !access_is_admin_key(&caller)) return caller;
 
-    char address[ADDRESS_KEY_SIZE];
-    header_client_address(request, address);
+    const char *address = client_address(request);
     int64_t now_ms = app_now_ms(admin->app);
     int wait_s = attempts_wait_s(&admin->bearer_attempts, address, now_ms);
     if (wait_s) {

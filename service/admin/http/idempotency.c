@@ -1,5 +1,4 @@
-#include "admin/http/idempotency.h"
-
+/* Idempotency-Key. The first success is saved in the transaction of its effect, and told again. */
 #include "admin/http/server.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -54,8 +53,11 @@ static bool key_is_held(const struct admin *admin, const char *scope, const char
 
 void idempotency_begin(struct request *request) {
     const char *key = request_header(request, "Idempotency-Key");
-    if (!key || !route_keeps_receipt(request->route) || request->dry_run) {
-        request->route->handle(request);
+    const struct route *route = request->route;
+    bool keeps_receipt =
+        text_equal(route->method, "POST") && !route->signs_in && !route->no_receipt;
+    if (!key || !keeps_receipt || request->dry_run) {
+        route->handle(request);
         return;
     }
     if (!*key || strlen(key) > IDEMPOTENCY_KEY_BYTES_MAX || !utf8_valid(key, strlen(key))) {

@@ -1,7 +1,5 @@
-#include "admin/http/listing.h"
-
-#include "admin/http/parameters.h"
-#include "admin/http/reply.h"
+/* Pages of what is held in memory, in order of name. A cursor is the last name of a page. */
+#include "admin/http/server.h"
 
 static int by_name(const void *a, const void *b) {
     return strcmp(((const struct listed *)a)->name, ((const struct listed *)b)->name);

@@ -1,5 +1,5 @@
-#include "admin/http/origin.h"
-
+/* The names by which browsers reach the service. */
+#include "admin/http/server.h"
 #include "base/text.h"
 
 #include <strings.h>

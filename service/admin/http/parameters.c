@@ -1,6 +1,5 @@
-#include "admin/http/parameters.h"
-
-#include "admin/http/reply.h"
+/* Typed parameters of the query string. */
+#include "admin/http/server.h"
 #include "base/text.h"
 
 #include <errno.h>

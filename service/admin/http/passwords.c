@@ -1,5 +1,5 @@
-#include "admin/http/passwords.h"
-
+/* Checks and hashes passwords on a worker, one request at a time: each takes 64 MiB. */
+#include "admin/http/server.h"
 #include "base/text.h"
 
 enum { WAITING_MAX = 16 };

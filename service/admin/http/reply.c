@@ -1,5 +1,4 @@
-#include "admin/http/reply.h"
-
+/* Answering a request: add headers and write the body, and then make one call that answers. */
 #include "admin/http/server.h"
 #include "base/text.h"
 #include "protocol/info.h"

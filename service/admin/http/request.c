@@ -4,9 +4,35 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 const char *request_header(const struct request *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+struct joining {
+    const char *name;
+    char separator;
+    struct buffer text;
+};
+
+static enum MHD_Result join_line(void *context, enum MHD_ValueKind kind, const char *name,
+                                 const char *value) {
+    (void)kind;
+    struct joining *joining = context;
+    if (strcasecmp(name, joining->name) != 0) return MHD_YES;
+    if (joining->text.size) buffer_add_byte(&joining->text, joining->separator);
+    buffer_add_text(&joining->text, value);
+    return MHD_YES;
+}
+
+char *request_header_joined(struct request *request, const char *name, char separator) {
+    if (!request_header(request, name)) return NULL;
+    struct joining joining = {name, separator};
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, join_line, &joining);
+    char *text = arena_text(&request->arena, buffer_text(&joining.text));
+    buffer_free(&joining.text);
+    return text;
 }
 
 const char *request_parameter(const struct request *request, const char *name) {
@@ -27,8 +53,8 @@ void request_log_body(struct request *request) {
     free(text);
 }
 
-void etag_of_hash(uint64_t hash, char etag[ETAG_SIZE]) {
-    text_format(etag, ETAG_SIZE, "\"%016" PRIx64 "\"", hash);
+const char *etag_of_hash(struct request *request, uint64_t hash) {
+    return arena_format(&request->arena, "\"%016" PRIx64 "\"", hash);
 }
 
 /* Our tags are quoted, and hold no quote. A proxy that compresses puts W/ before them. */

@@ -76,13 +76,13 @@ struct request {
 /* Each is NULL when absent. */
 const char *request_header(const struct request *request, const char *name);
 const char *request_parameter(const struct request *request, const char *name);
+/* A copy of all of a header's lines, of which request_header() gives only the first. Or NULL. */
+char *request_header_joined(struct request *request, const char *name, char separator);
 bool request_is_read(const struct request *request);
 /* Has a success logged, with the JSON body as its detail. */
 void request_log_body(struct request *request);
 
-enum { ETAG_SIZE = 24 };
-
-void etag_of_hash(uint64_t hash, char etag[ETAG_SIZE]);
+const char *etag_of_hash(struct request *request, uint64_t hash);
 /* Whether the header lists `etag`, or is `*`. A NULL `etag` is of something that does not exist. */
 bool etag_listed(const char *header, const char *etag);
 

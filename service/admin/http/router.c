@@ -1,6 +1,6 @@
 #include "admin/http/router.h"
 
-#include "admin/http/reply.h"
+#include "admin/http/server.h"
 #include "base/text.h"
 #include "import/import.h"
 
@@ -56,13 +56,4 @@ size_t route_body_limit(const struct route *route) {
     case UPLOAD_IMPORT: return IMPORT_BYTES_MAX;
     default: return JSON_BODY_BYTES_MAX;
     }
-}
-
-bool route_takes_parameter(const struct route *route, const char *name) {
-    return route->upload == UPLOAD_IMPORT ||
-           (route->upload == UPLOAD_CONTENT && text_equal(name, "dry_run"));
-}
-
-bool route_keeps_receipt(const struct route *route) {
-    return text_equal(route->method, "POST") && !route->signs_in && !route->no_receipt;
 }

@@ -39,6 +39,3 @@ typedef LIST(const struct route) route_list;
  * `pages` takes the reads outside /api/ that no other route does. */
 bool route_find(struct request *request, route_list routes, const struct route *pages);
 size_t route_body_limit(const struct route *route);
-/* Of a route that writes. */
-bool route_takes_parameter(const struct route *route, const char *name);
-bool route_keeps_receipt(const struct route *route);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "admin/admin.h"
-#include "admin/http/reply.h"
 #include "admin/http/router.h"
 #include "admin/routes/live.h"
 #include "admin/routes/stats.h"
@@ -49,16 +48,6 @@ struct admin {
     } stop;
 };
 
-/* exchange.c: libmicrohttpd's callbacks for a request, whose `context` is the admin. */
-void *exchange_inspect_uri(void *context, const char *uri, struct MHD_Connection *connection);
-enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connection, const char *path,
-                                 const char *method, const char *version, const char *piece,
-                                 size_t *piece_size, void **state);
-void exchange_complete(void *context, struct MHD_Connection *connection, void **state,
-                       enum MHD_RequestTerminationCode code);
-/* Frees the requests that have closed and have no work out. */
-void exchange_sweep(struct admin *admin);
-
 /* Has libmicrohttpd run before the loop next sleeps. */
 static inline void admin_wake(struct admin *admin) {
     if (!uv_is_closing((uv_handle_t *)&admin->wake)) uv_async_send(&admin->wake);
@@ -68,3 +57,140 @@ static inline void admin_wake(struct admin *admin) {
 static inline void admin_keep_ticking(struct admin *admin) {
     if (!uv_is_active((uv_handle_t *)&admin->tick)) uv_timer_again(&admin->tick);
 }
+
+/* ---- exchange.c ---- */
+/* libmicrohttpd's callbacks for a request, whose `context` is the admin. */
+void *exchange_inspect_uri(void *context, const char *uri, struct MHD_Connection *connection);
+enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *piece,
+                                 size_t *piece_size, void **state);
+void exchange_complete(void *context, struct MHD_Connection *connection, void **state,
+                       enum MHD_RequestTerminationCode code);
+/* Frees the requests that have closed and have no work out. */
+void exchange_sweep(struct admin *admin);
+
+/* ---- connections.c ---- */
+enum awaited { AWAIT_HEADERS, AWAIT_BODY, AWAIT_NOTHING };
+
+/* libmicrohttpd's callback for a connection that starts or ends. */
+void connections_notify(void *context, struct MHD_Connection *connection, void **state,
+                        enum MHD_ConnectionNotificationCode code);
+/* Starts the clock on what the client is to send next. */
+void connections_await(struct admin *admin, struct MHD_Connection *connection,
+                       enum awaited awaited);
+/* Whether the client has closed its end, if only for sending. */
+bool connections_hung_up(struct MHD_Connection *connection);
+/* Keeps reading, for a moment, from a socket that is about to be closed. Closing on unread bytes
+ * resets the connection, and a client that is still sending would then never read its refusal.
+ * libmicrohttpd has no lingering close, and SO_LINGER covers only unsent bytes, so this reads from
+ * a duplicate of the descriptor. */
+void connections_linger(struct admin *admin, struct MHD_Connection *connection);
+/* Drops those whose time was up at `now_ms`. */
+void connections_expire(struct admin *admin, int64_t now_ms);
+
+/* ---- origin.c ---- */
+enum { ORIGIN_SIZE = 280 };
+
+bool origin_check_options(const struct admin_options *options, char *error, size_t error_size);
+/* The public URL, with no '/' at its end. False if there is none. */
+bool origin_public(const struct admin *admin, char origin[ORIGIN_SIZE]);
+
+/* Whether the Host header is a name of ours, and not one that a stranger has pointed here. */
+bool origin_host_known(const struct request *request);
+/* Whether the request comes from a page of ours, or from no page at all. */
+bool origin_is_own(const struct request *request);
+/* Whether the browser speaks TLS, to a proxy in front of us. */
+bool origin_secure(const struct request *request);
+/* Where this request's browser finds the game port. */
+const char *origin_game_url(struct request *request);
+
+/* ---- authorize.c ---- */
+#define SESSION_COOKIE "latch_session"
+
+/* Sets request->caller. False, having refused the request, unless it may take its route. */
+bool authorize_request(struct request *request);
+
+/* ---- guess_limits.c ---- */
+/* False, having refused the request, if there have been too many wrong guesses. `name` is the
+ * account that is aimed at, or NULL. */
+bool guess_limits_allow(struct request *request, const char *name);
+/* Follows guess_limits_allow(), and returns `right`. */
+bool guess_limits_record(struct request *request, const char *name, bool right);
+
+/* Who holds a bearer key. From an address that has guessed too often, a key that could be a guess
+ * is nobody's, right or wrong, and a route that needs a caller is refused. */
+struct caller guess_limits_check_key(struct request *request, const char *key);
+
+/* ---- body.c ---- */
+/* These two return false having refused the request. */
+bool body_add(struct request *request, const char *bytes, size_t size);
+/* Sets request->json, and holds it to the route's schema. */
+bool body_parse(struct request *request);
+/* Frees both forms of it. */
+void body_drop(struct request *request);
+
+/* ---- parameters.c ---- */
+/* These two refuse the request, and return false, if the parameter is there and malformed. */
+bool parameter_flag(struct request *request, const char *name, bool *flag);
+bool parameter_integer(struct request *request, const char *name, int64_t least, int64_t most,
+                       int64_t *integer);
+
+/* ---- idempotency.c ---- */
+/* A step: answers from the request's receipt if it has one, and otherwise runs its handler. */
+void idempotency_begin(struct request *request);
+
+/* ---- reply.c ---- */
+void reply_header(struct request *request, const char *name, const char *value);
+/* Sets the ETag, and answers 304 if the client has that already. */
+bool reply_if_unchanged(struct request *request, const char *etag);
+/* A success also puts its receipt and its line of the admin log in the round that is filling: so
+ * answer from the callback that made the change. */
+void reply_with(struct request *request, unsigned status);
+void reply_ok(struct request *request);
+/* Returns false, for `return reply_error(...)`. */
+PRINTF_LIKE(3)
+bool reply_error(struct request *request, enum reason reason, const char *format, ...);
+/* `problems` may be NULL. */
+void reply_refusal(struct request *request, const struct refusal *refusal,
+                   const struct problems *problems);
+/* For a refusal with more to say: between these, write `errors` and any other members. */
+void reply_refusal_begin(struct request *request, const struct refusal *refusal);
+void reply_refusal_end(struct request *request, const struct refusal *refusal);
+
+/* A page: between these, write its entries. */
+void reply_page_begin(struct request *request);
+void reply_page_end(struct request *request, const char *next);
+
+/* ---- listing.c ---- */
+struct listed {
+    const char *name;
+    const void *value;
+};
+typedef VEC(struct listed) listing;
+
+/* Answers with the page that `after` and `limit` ask for, and frees `entries`. */
+void reply_listing(struct request *request, listing *entries,
+                   void (*write_entry)(struct writer *writer, const void *value));
+
+/* ---- passwords.c ---- */
+struct password_work {
+    /* If set, `guess` is checked against this account's password. */
+    const char *account, *guess;
+    /* If set, and any guess was right, it is hashed into `hash`. */
+    const char *password;
+    /* Runs once the work is done, and finds this as request->state. */
+    request_step *then;
+
+    bool right; /* The guess is the account's password, still. */
+    char hash[PASSWORD_HASH_SIZE];
+
+    struct request *request;
+    char saved_hash[PASSWORD_HASH_SIZE];
+    struct task task;
+};
+
+/* False, having refused the request, if `password` is given and not fit to be one, or too many are
+ * waiting. Ask before counting a guess, so that only one that is checked counts. */
+bool passwords_admit(struct request *request, const char *password);
+/* Refuses the request likewise. */
+void passwords_work(struct request *request, struct password_work work);

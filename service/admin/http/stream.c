@@ -106,14 +106,6 @@ void stream_add(struct request *request, const char *id, const char *json, size_
         make_room(request->admin);
 }
 
-void stream_add_lines(struct request *request, const struct buffer *lines) {
-    for (size_t start = 0, size; start < lines->size; start += size + 1) {
-        const char *line = lines->bytes + start;
-        size = (size_t)((const char *)memchr(line, '\n', lines->size - start) - line);
-        stream_add(request, NULL, line, size);
-    }
-}
-
 void stream_end(struct request *request, const char *reason, const char *message) {
     if (request->stream.ending) return;
     request->stream.ending = true;

@@ -35,8 +35,6 @@ bool stream_allowed(struct request *request);
 void stream_open(struct request *request, void (*refill)(struct request *request));
 /* `json` is `size` bytes with no newline. Either it or `id` may be NULL. */
 void stream_add(struct request *request, const char *id, const char *json, size_t size);
-/* Each line is an entry. */
-void stream_add_lines(struct request *request, const struct buffer *lines);
 /* Ends it with a `closing` entry. */
 void stream_end(struct request *request, const char *reason, const char *message);
 /* Last-Event-ID, or else the parameter `after`. */

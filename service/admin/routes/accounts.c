@@ -1,7 +1,5 @@
 /* Accounts and API keys, as an admin manages them. */
-#include "admin/http/listing.h"
-#include "admin/http/passwords.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "base/text.h"
 
 enum { ACCOUNTS_MAX = 1000, KEYS_MAX = 1000 };

@@ -1,5 +1,5 @@
 /* Routes that are a command to the world: rooms and players. */
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "protocol/info.h"
 
 static void on_reply(struct client *client, const struct command *command,

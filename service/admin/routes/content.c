@@ -1,23 +1,25 @@
-/* Reading content. */
-#include "admin/routes/content.h"
-
-#include "admin/http/listing.h"
-#include "admin/routes/table.h"
+/* Reading content, and what saving it shares with that. */
+#include "admin/routes/routes.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "content/pack.h"
 
-void content_etag(const struct catalogue *catalogue, char etag[ETAG_SIZE]) {
-    text_format(etag, ETAG_SIZE, "\"%lld\"", (long long)catalogue->revision);
+const char *etag_of_pack(struct request *request, const struct catalogue *catalogue) {
+    return arena_format(&request->arena, "\"%lld\"", (long long)catalogue->revision);
 }
 
 static uint64_t hash_part(uint64_t hash, const cJSON *part) {
     return hash_integer(hash, part && part->child ? json_hash(part) : 0);
 }
 
-void content_rules_etag(const struct catalogue *catalogue, char etag[ETAG_SIZE]) {
+const char *etag_of_rules(struct request *request, const struct catalogue *catalogue) {
     uint64_t hash = hash_part(0, json_get(catalogue->pack, "rules"));
-    etag_of_hash(hash_part(hash, json_get(catalogue->pack, "encumbrance")), etag);
+    return etag_of_hash(request, hash_part(hash, json_get(catalogue->pack, "encumbrance")));
+}
+
+const char *etag_of_definition(struct request *request, const struct catalogue *catalogue) {
+    const struct definition *found = catalogue_find(catalogue, request->collection, request->id);
+    return found ? etag_of_hash(request, found->fingerprint) : NULL;
 }
 
 bool content_refuse_missing(const struct request *request, struct refusal *refusal) {
@@ -95,15 +97,12 @@ void content_reply_busy(struct request *request) {
 }
 
 static void write_pack(struct request *request, const struct catalogue *catalogue) {
-    char etag[ETAG_SIZE];
-    content_etag(catalogue, etag);
-    reply_header(request, "ETag", etag);
+    reply_header(request, "ETag", etag_of_pack(request, catalogue));
     write_json(&request->writer, NULL, catalogue->pack);
 }
 
 void handle_get_content(struct request *request) {
-    char etag[ETAG_SIZE];
-    content_etag(app_catalogue(request->admin->app), etag);
+    const char *etag = etag_of_pack(request, app_catalogue(request->admin->app));
     if (etag_listed(request_header(request, "If-None-Match"), etag))
         reply_if_unchanged(request, etag);
     else
@@ -120,9 +119,7 @@ static void write_part(struct writer *writer, const cJSON *pack, const char *key
 
 void handle_get_rules(struct request *request) {
     const struct catalogue *catalogue = app_catalogue(request->admin->app);
-    char etag[ETAG_SIZE];
-    content_rules_etag(catalogue, etag);
-    if (reply_if_unchanged(request, etag)) return;
+    if (reply_if_unchanged(request, etag_of_rules(request, catalogue))) return;
     write_object(&request->writer, NULL);
     write_part(&request->writer, catalogue->pack, "rules", "{}");
     write_part(&request->writer, catalogue->pack, "encumbrance", "[]");
@@ -158,9 +155,7 @@ static const struct definition *named_definition(struct request *request) {
 void handle_get_definition(struct request *request) {
     const struct definition *definition = named_definition(request);
     if (!definition) return;
-    char etag[ETAG_SIZE];
-    etag_of_hash(definition->fingerprint, etag);
-    if (reply_if_unchanged(request, etag)) return;
+    if (reply_if_unchanged(request, etag_of_hash(request, definition->fingerprint))) return;
     write_json(&request->writer, NULL, definition->source);
     reply_ok(request);
 }

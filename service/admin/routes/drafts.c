@@ -1,34 +1,10 @@
 /* The routes that save content, and the pack that each would make. Drafts run on a worker. */
-#include "admin/http/body.h"
-#include "admin/routes/content.h"
-#include "admin/routes/queries.h"
 #include "admin/routes/save.h"
-#include "admin/routes/table.h"
 #include "base/text.h"
 #include "content/pack.h"
+#include "json/tree.h"
 
 enum { CONFLICTS_LISTED_MAX = 200 };
-
-static bool etag_of_pack(const struct request *request, const struct catalogue *catalogue,
-                         char etag[ETAG_SIZE]) {
-    (void)request;
-    content_etag(catalogue, etag);
-    return true;
-}
-
-static bool etag_of_rules(const struct request *request, const struct catalogue *catalogue,
-                          char etag[ETAG_SIZE]) {
-    (void)request;
-    content_rules_etag(catalogue, etag);
-    return true;
-}
-
-static bool etag_of_definition(const struct request *request, const struct catalogue *catalogue,
-                               char etag[ETAG_SIZE]) {
-    const struct definition *found = catalogue_find(catalogue, request->collection, request->id);
-    if (found) etag_of_hash(found->fingerprint, etag);
-    return found;
-}
 
 /* Sets save->body. */
 static bool read_body(struct save *save, const struct catalogue *present) {
@@ -71,8 +47,7 @@ static cJSON *draft_whole(struct save *save, const struct catalogue *present) {
 }
 
 void handle_put_content(struct request *request) {
-    static const struct save_kind kind = {draft_whole, etag_of_pack, SENT_PACK};
-    save_start(request, &kind, NULL);
+    save_start(request, (struct save_kind){draft_whole, etag_of_pack, SENT_PACK}, NULL);
 }
 
 static cJSON *draft_restored(struct save *save, const struct catalogue *present) {
@@ -86,13 +61,12 @@ static cJSON *draft_restored(struct save *save, const struct catalogue *present)
 }
 
 static void restore(struct request *request) {
-    static const struct save_kind kind = {draft_restored, etag_of_pack, SENT_PACK};
     /* It waits for its turn in memory, as an upload does. */
     const char *pack = request->query_task.answer.rows.at->record.revision.pack;
     body_drop(request);
     if (!body_add(request, pack, strlen(pack))) return;
     answer_free(&request->query_task.answer);
-    save_start(request, &kind, NULL);
+    save_start(request, (struct save_kind){draft_restored, etag_of_pack, SENT_PACK}, NULL);
 }
 
 void handle_restore_revision(struct request *request) {
@@ -100,16 +74,14 @@ void handle_restore_revision(struct request *request) {
 }
 
 static bool same(const cJSON *expected, const cJSON *current) {
-    return current ? json_hash(expected) == json_hash(current) : cJSON_IsNull(expected);
+    return current ? tree_equal(expected, current) : cJSON_IsNull(expected);
 }
 
 static void add_conflict(cJSON *conflicts, const char *part, const char *id, const cJSON *current) {
-    cJSON *conflict = cJSON_CreateObject();
+    cJSON *conflict = tree_append(conflicts);
     cJSON_AddStringToObject(conflict, "collection", part);
     if (id) cJSON_AddStringToObject(conflict, "id", id);
-    cJSON_AddItemToObject(conflict, "current",
-                          current ? cJSON_Duplicate(current, true) : cJSON_CreateNull());
-    cJSON_AddItemToArray(conflicts, conflict);
+    cJSON_AddItemToObject(conflict, "current", current ? tree_copy(current) : cJSON_CreateNull());
 }
 
 static void find_conflicts(cJSON *conflicts, const cJSON *expected, enum collection collection,
@@ -168,8 +140,7 @@ static cJSON *draft_patched(struct save *save, const struct catalogue *present) 
 }
 
 void handle_patch_content(struct request *request) {
-    static const struct save_kind kind = {draft_patched, etag_of_pack, SENT_PATCH};
-    save_start(request, &kind, NULL);
+    save_start(request, (struct save_kind){draft_patched, etag_of_pack, SENT_PATCH}, NULL);
 }
 
 static cJSON *draft_rules(struct save *save, const struct catalogue *present) {
@@ -185,8 +156,7 @@ static cJSON *draft_rules(struct save *save, const struct catalogue *present) {
 }
 
 void handle_put_rules(struct request *request) {
-    static const struct save_kind kind = {draft_rules, etag_of_rules, SENT_PATCH};
-    save_start(request, &kind, NULL);
+    save_start(request, (struct save_kind){draft_rules, etag_of_rules, SENT_PATCH}, NULL);
 }
 
 static cJSON *draft_definition(struct save *save, const struct catalogue *present) {
@@ -209,8 +179,8 @@ static cJSON *draft_definition(struct save *save, const struct catalogue *presen
 }
 
 void handle_put_definition(struct request *request) {
-    static const struct save_kind kind = {draft_definition, etag_of_definition, SENT_DEFINITION};
-    save_start(request, &kind, NULL);
+    save_start(request, (struct save_kind){draft_definition, etag_of_definition, SENT_DEFINITION},
+               NULL);
 }
 
 static bool can_be_archived(struct save *save, const struct catalogue *present) {
@@ -235,14 +205,14 @@ static bool can_be_archived(struct save *save, const struct catalogue *present) 
 
 static cJSON *draft_archived(struct save *save, const struct catalogue *present) {
     if (!can_be_archived(save, present)) return NULL;
-    cJSON *pack = cJSON_Duplicate(present->pack, true);
+    cJSON *pack = tree_copy(present->pack);
     pack_archive(pack, save->request->collection, save->request->id);
     return pack;
 }
 
 void handle_archive_definition(struct request *request) {
-    static const struct save_kind kind = {draft_archived, etag_of_definition, SENT_DEFINITION};
-    save_start(request, &kind, NULL);
+    save_start(request, (struct save_kind){draft_archived, etag_of_definition, SENT_DEFINITION},
+               NULL);
 }
 
 static cJSON *draft_imported(struct save *save, const struct catalogue *present) {
@@ -267,8 +237,7 @@ static enum MHD_Result add_option(void *options, enum MHD_ValueKind kind, const 
 }
 
 void handle_import_file(struct request *request) {
-    static const struct save_kind kind = {draft_imported, etag_of_pack, SENT_FILE};
     cJSON *options = cJSON_CreateObject();
     MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, add_option, options);
-    save_start(request, &kind, options);
+    save_start(request, (struct save_kind){draft_imported, etag_of_pack, SENT_FILE}, options);
 }

@@ -1,8 +1,7 @@
 /* The event feed. Its stream is the same query as its pages, asked again whenever the reader has
  * caught up and something has been saved: so the two cannot disagree, and a slow reader costs no
  * memory. */
-#include "admin/routes/queries.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "base/text.h"
 #include "protocol/answers.h"
 

@@ -1,9 +1,7 @@
 /* Content as a file to take away. */
 #include "import/export/export.h"
 
-#include "admin/http/parameters.h"
-#include "admin/routes/content.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "base/text.h"
 
 struct export {

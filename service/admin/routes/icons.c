@@ -1,7 +1,5 @@
-#include "admin/routes/icons.h"
-
-#include "admin/routes/queries.h"
-#include "admin/routes/table.h"
+/* Pictures for items and options, kept in the database. */
+#include "admin/routes/routes.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -60,8 +58,7 @@ void handle_upload_icon(struct request *request) {
 
 static void reply_icon(struct request *request) {
     const struct icon_record *image = &request->query_task.answer.rows.at->record.icon;
-    char etag[ETAG_SIZE];
-    etag_of_hash(hash_bytes(0, image->bytes, image->size), etag);
+    const char *etag = etag_of_hash(request, hash_bytes(0, image->bytes, image->size));
     request->reply.caching = "public, max-age=3600";
     reply_header(request, "Access-Control-Allow-Origin", "*"); /* For games in a browser. */
     if (reply_if_unchanged(request, etag)) return;

@@ -1,6 +1,6 @@
 #include "admin/routes/live.h"
 
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "base/text.h"
 #include "protocol/encode.h"
 
@@ -24,10 +24,11 @@ static uint64_t hash_of(const char *id) {
     return id && *id ? map_hash(id) : 0;
 }
 
-void live_note_event(struct admin *admin, const struct event *event) {
+void live_note_event(struct observer *observer, const struct event *event) {
+    struct admin *admin = CONTAINER_OF(observer, struct admin, observer);
     struct writer writer;
     struct live_entry *entry = begin_entry(admin, event_name(event->type), &writer);
-    write_event_fields(&writer, event, false);
+    write_event_fields(&writer, event);
     write_object_end(&writer);
     entry->room = hash_of(event->room);
     entry->player = hash_of(event->type == EVENT_USE ? event->use.player : event->player);
@@ -38,7 +39,9 @@ void live_note_event(struct admin *admin, const struct event *event) {
     buffer_add(fault, entry->json.bytes, entry->json.size);
 }
 
-void live_note_save(struct admin *admin) {
+void live_note_save(struct observer *observer, const struct catalogue *previous) {
+    (void)previous;
+    struct admin *admin = CONTAINER_OF(observer, struct admin, observer);
     struct writer writer;
     begin_entry(admin, save_type, &writer);
     write_text(&writer, "type", save_type);

@@ -1,10 +1,8 @@
 /* What is happening now, for people to watch. It is kept in memory only, and only the latest. */
 #pragma once
 
+#include "app/app.h"
 #include "base/buffer.h"
-#include "model/event.h"
-
-struct admin;
 
 enum { LIVE_ENTRIES_KEPT = 1000, LIVE_FAULTS_KEPT = 100 };
 
@@ -19,6 +17,7 @@ struct live_log {
     uint64_t entry_count, fault_count;
 };
 
-void live_note_event(struct admin *admin, const struct event *event);
-void live_note_save(struct admin *admin);
+/* These two are callbacks of the admin's observer. */
+void live_note_event(struct observer *observer, const struct event *event);
+void live_note_save(struct observer *observer, const struct catalogue *previous);
 void live_log_free(struct live_log *log);

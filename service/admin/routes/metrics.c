@@ -1,5 +1,5 @@
 /* The counters in Prometheus's text format. */
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,5 @@
 /* Files that are built into the binary: the pages and the schemas. No path reaches the disk. */
-#include "admin/http/origin.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "base/assets.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -22,8 +21,7 @@ static void reply_asset(struct request *request, const struct asset *asset) {
     if (text_starts_with(asset->path, "web/assets/")) {
         request->reply.caching = "public, max-age=31536000, immutable";
     } else {
-        char etag[ETAG_SIZE];
-        etag_of_hash(hash_bytes(0, asset->bytes, asset->size), etag);
+        const char *etag = etag_of_hash(request, hash_bytes(0, asset->bytes, asset->size));
         request->reply.caching = "no-cache";
         if (reply_if_unchanged(request, etag)) return;
     }

@@ -1,7 +1,5 @@
-#include "admin/routes/queries.h"
-
-#include "admin/http/parameters.h"
-#include "admin/routes/table.h"
+/* Routes that the database answers. */
+#include "admin/routes/routes.h"
 #include "protocol/answers.h"
 
 /* Copied, since a stream's query may outlive its connection. */

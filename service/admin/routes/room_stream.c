@@ -1,5 +1,5 @@
 /* One room, live: the stream is a client of the app, and hears what a host would. */
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "protocol/encode.h"
 
 static struct request *request_of(struct client *client) {
@@ -22,7 +22,10 @@ static void on_event(struct client *client, const struct event *event, bool urge
     if (request->stream.ending) return;
     struct buffer lines = {0};
     encode_event(&lines, event, true, NULL);
-    stream_add_lines(request, &lines);
+    for (char *rest = buffer_text(&lines); *rest;) {
+        const char *line = strsep(&rest, "\n");
+        stream_add(request, NULL, line, strlen(line));
+    }
     buffer_free(&lines);
 }
 

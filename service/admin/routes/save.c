@@ -1,9 +1,5 @@
 #include "admin/routes/save.h"
 
-#include "admin/http/body.h"
-#include "admin/routes/content.h"
-#include "admin/routes/icons.h"
-#include "admin/routes/queries.h"
 #include "base/text.h"
 #include "protocol/answers.h"
 
@@ -15,8 +11,7 @@ static struct save *save_of(struct content_edit *edit) {
 
 /* Checked in the save's own turn, so that nothing can come between the check and the change. */
 static bool preconditions_hold(struct save *save, const struct catalogue *present) {
-    char text[ETAG_SIZE];
-    const char *etag = save->kind->etag(save->request, present, text) ? text : NULL;
+    const char *etag = save->kind.etag(save->request, present);
     save->creates = !etag;
     if (save->if_match && !etag_listed(save->if_match, etag))
         return refuse(&save->edit.refusal, REASON_STALE,
@@ -51,7 +46,7 @@ static cJSON *draft(struct content_edit *edit, const struct catalogue *present) 
     struct save *save = save_of(edit);
     /* The last save may have run on another thread. */
     if (save->request->body.size > LARGE_BODY_BYTES) mem_give_back();
-    cJSON *pack = preconditions_hold(save, present) ? save->kind->draft(save, present) : NULL;
+    cJSON *pack = preconditions_hold(save, present) ? save->kind.draft(save, present) : NULL;
     forget_body(save);
     if (!pack || !save->import || icons_are_valid(save)) return pack;
     cJSON_Delete(pack);
@@ -72,13 +67,13 @@ static int position_sent(const struct save *save, const struct content_fault *fa
 /* The compiler's paths are in the merged pack, which the sender has never seen. */
 static const char *path_for_sender(struct save *save, const struct content_fault *fault) {
     struct request *request = save->request;
-    if (!fault->collection || save->kind->sent == SENT_PACK) return fault->path;
-    if (save->kind->sent == SENT_DEFINITION && text_equal(fault->id, request->id) &&
+    if (!fault->collection || save->kind.sent == SENT_PACK) return fault->path;
+    if (save->kind.sent == SENT_DEFINITION && text_equal(fault->id, request->id) &&
         fault->collection == collection_names[request->collection])
         return fault->path_within;
 
     const char *dot = *fault->path_within ? "." : "";
-    int position = save->kind->sent == SENT_PATCH ? position_sent(save, fault) : -1;
+    int position = save->kind.sent == SENT_PATCH ? position_sent(save, fault) : -1;
     if (position >= 0)
         return arena_format(&request->arena, "%s[%d]%s%s", fault->collection, position, dot,
                             fault->path_within);
@@ -91,11 +86,11 @@ static const char *path_for_sender(struct save *save, const struct content_fault
 static void explain_rejection(struct content_edit *edit, const struct catalogue *present) {
     struct save *save = save_of(edit);
     const struct buffer *sent = &save->request->body;
-    if (save->kind->sent == SENT_FILE) {
-        cJSON *merged = save->kind->draft(save, present);
+    if (save->kind.sent == SENT_FILE) {
+        cJSON *merged = save->kind.draft(save, present);
         import_explain(save->import, merged, &edit->problems);
         cJSON_Delete(merged);
-    } else if (save->kind->sent == SENT_PATCH) {
+    } else if (save->kind.sent == SENT_PATCH) {
         save->body =
             import_parse_json(sent->bytes, sent->size, import_values_max(present->pack), NULL);
     }
@@ -120,7 +115,7 @@ static void write_faults(struct writer *writer, const struct content_edit *edit)
 static void reply_refused(struct save *save) {
     struct request *request = save->request;
     reply_refusal_begin(request, &save->edit.refusal);
-    if (save->kind->sent == SENT_FILE && save->import)
+    if (save->kind.sent == SENT_FILE && save->import)
         import_write(&request->writer, save->import);
     else
         write_faults(&request->writer, &save->edit);
@@ -132,13 +127,13 @@ static void reply_refused(struct save *save) {
 static void begin_answer(struct save *save) {
     struct request *request = save->request;
     const struct catalogue *catalogue = app_catalogue(request->admin->app);
-    char etag[ETAG_SIZE];
-    if (save->kind->etag(request, catalogue, etag)) reply_header(request, "ETag", etag);
+    const char *etag = save->kind.etag(request, catalogue);
+    if (etag) reply_header(request, "ETag", etag);
     write_object(&request->writer, NULL);
     write_integer(&request->writer, "revision", catalogue->revision);
     write_bool(&request->writer, "dry_run", request->dry_run);
     write_raw(&request->writer, "changes", buffer_text(&save->edit.changes));
-    if (save->kind->sent == SENT_FILE) import_write(&request->writer, save->import);
+    if (save->kind.sent == SENT_FILE) import_write(&request->writer, save->import);
 }
 
 static void reply_impact(struct request *request) {
@@ -191,7 +186,7 @@ static void free_save(void *state) {
     cJSON_Delete(save->options);
 }
 
-void save_start(struct request *request, const struct save_kind *kind, cJSON *options) {
+void save_start(struct request *request, struct save_kind kind, cJSON *options) {
     struct save *save = request_state(request, sizeof *save, free_save);
     *save = (struct save){.edit = {.draft = draft,
                                    .rejected = explain_rejection,

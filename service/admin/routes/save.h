@@ -1,7 +1,7 @@
 /* A request that saves content: what all of them share. drafts.c says what each one drafts. */
 #pragma once
 
-#include "admin/http/server.h"
+#include "admin/routes/routes.h"
 #include "import/import.h"
 
 struct save;
@@ -10,9 +10,7 @@ struct save_kind {
     /* On a worker: the whole pack as it is to be, or NULL having set save->edit.refusal.
      * An import's may be called again, and gives the same. */
     cJSON *(*draft)(struct save *save, const struct catalogue *present);
-    /* Of what the route names. False if that does not exist. */
-    bool (*etag)(const struct request *request, const struct catalogue *catalogue,
-                 char etag[ETAG_SIZE]);
+    const char *(*etag)(struct request *request, const struct catalogue *catalogue);
     /* How a fault's path is made to point into what was sent. */
     enum { SENT_PACK, SENT_PATCH, SENT_DEFINITION, SENT_FILE } sent;
 };
@@ -20,7 +18,7 @@ struct save_kind {
 struct save {
     struct content_edit edit;
     struct request *request;
-    const struct save_kind *kind;
+    struct save_kind kind;
     const char *if_match, *if_none_match;
     bool creates;
 
@@ -32,4 +30,4 @@ struct save {
 };
 
 /* Queues it, and answers the request in the end. Takes `options`, which may be NULL. */
-void save_start(struct request *request, const struct save_kind *kind, cJSON *options);
+void save_start(struct request *request, struct save_kind kind, cJSON *options);

@@ -1,9 +1,5 @@
 /* Signing in and out, and the first run. */
-#include "admin/http/authorize.h"
-#include "admin/http/guess_limits.h"
-#include "admin/http/origin.h"
-#include "admin/http/passwords.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 
 static const char *const caller_kind_names[] = {
     [CALLER_ACCOUNT] = "account", [CALLER_KEY] = "key", [CALLER_SETUP] = "setup"};

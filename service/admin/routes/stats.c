@@ -1,8 +1,6 @@
 #include "admin/routes/stats.h"
 
-#include "admin/http/origin.h"
-#include "admin/http/parameters.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 
 struct counters stats_now(const struct admin *admin) {
     struct counters now = {app_stats(admin->app),

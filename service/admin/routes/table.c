@@ -1,4 +1,5 @@
-#include "admin/routes/table.h"
+/* Every route, as one table, which a test holds to schema/openapi.json. */
+#include "admin/routes/routes.h"
 
 #define API(verb, place, least, ...)                                                               \
     { .method = #verb, .path = API_ROOT place, .audience = FOR_##least, .handle = __VA_ARGS__ }

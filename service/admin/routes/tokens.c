@@ -1,13 +1,12 @@
 /* Tokens for the game port, and what the playground needs to find it. */
-#include "admin/http/origin.h"
-#include "admin/routes/table.h"
+#include "admin/routes/routes.h"
 #include "auth/token.h"
 #include "base/text.h"
+#include "json/tree.h"
 
 enum { TOKEN_LIFE_DEFAULT_S = 3600, PLAY_TOKEN_LIFE_S = 12 * 3600 };
 
-/* A designer may play only as those whose ids start so, and never as one of the studio's players.
- */
+/* A designer may play only as those whose ids start so, never as one of the studio's players. */
 static const char test_player_prefix[] = "playground-";
 
 static void reply_token(struct request *request, const char *player, struct token_claims claims,
@@ -48,10 +47,9 @@ void handle_create_token(struct request *request) {
 }
 
 static bool is_test_player(struct request *request, const char *player) {
-    if (text_starts_with(player, test_player_prefix)) return true;
-    reply_error(request, REASON_FORBIDDEN, "A test player's id starts with \"%s\".",
-                test_player_prefix);
-    return false;
+    return text_starts_with(player, test_player_prefix) ||
+           reply_error(request, REASON_FORBIDDEN, "A test player's id starts with \"%s\".",
+                       test_player_prefix);
 }
 
 void handle_create_play_token(struct request *request) {
@@ -67,11 +65,10 @@ void handle_create_play_token(struct request *request) {
 void handle_teleport_test_player(struct request *request) {
     request->id = json_text(request->json, "player", "");
     if (!is_test_player(request, request->id)) return;
-    cJSON *teleport = cJSON_CreateObject();
+    cJSON *teleport = tree_append(cJSON_AddArrayToObject(request->json, "actions"));
     cJSON_AddStringToObject(teleport, "type", "teleport");
     cJSON_AddItemToObject(teleport, "pos",
                           cJSON_DetachItemFromObjectCaseSensitive(request->json, "pos"));
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(request->json, "actions"), teleport);
     handle_command(request);
 }
 

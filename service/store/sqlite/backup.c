@@ -1,7 +1,7 @@
-#include "store/sqlite/backup.h"
-
+/* Backups and restores. A backup is a copy of the database: one whole SQLite file that needs no log
+ * beside it. */
 #include "store/folder.h"
-#include "store/sqlite/version.h"
+#include "store/sqlite/store.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -99,7 +99,7 @@ static time_vec list_times(struct first_error *error, const char *folder) {
         if (at_ms >= 0) VEC_PUSH(times, at_ms);
     }
     closedir(listing);
-    if (times.count) qsort(times.at, times.count, sizeof *times.at, newest_first);
+    LIST_SORT(times, newest_first);
     return times;
 }
 

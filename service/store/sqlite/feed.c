@@ -1,9 +1,7 @@
 /* The event feed: ledger entries and uses, which share one run of `seq`. An event's cursor is the
  * database's timeline, a dash and its seq. */
-#include "base/text.h"
 #include "store/cursor.h"
-#include "store/sqlite/ledger.h"
-#include "store/sqlite/query.h"
+#include "store/sqlite/store.h"
 
 enum { TIMELINE_DIGITS = 16 };
 
@@ -82,9 +80,9 @@ void feed_answer(struct query_run *run) {
     int64_t last = MIN(newest, after + QUERY_EVENTS_SEARCHED_MAX);
     if (run->query->type != FEED_USES) add_events(run, TABLE_LEDGER, entries_sql, after, last);
     if (run->query->type != FEED_LEDGER) add_events(run, TABLE_USES, uses_sql, after, last);
-    size_t size = (size_t)page_size(run->query), found = answer->rows.count;
-    if (found) qsort(answer->rows.at, found, sizeof *answer->rows.at, by_seq);
-    if (found > size) {
+    size_t size = (size_t)page_size(run->query);
+    LIST_SORT(answer->rows, by_seq);
+    if (answer->rows.count > size) {
         answer->rows.count = size;
         last = seq_of(&answer->rows.at[size - 1]);
     }

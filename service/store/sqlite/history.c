@@ -1,7 +1,6 @@
 /* One instance's past, found by following the ledger's links back from its newest entry. */
 #include "store/cursor.h"
-#include "store/sqlite/ledger.h"
-#include "store/sqlite/query.h"
+#include "store/sqlite/store.h"
 
 /* Follows the chain back from entry ?1 of instance ?2. It also steps across to the stack that one
  * was split from, and to each that merged into it; never to where its units went. */

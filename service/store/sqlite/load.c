@@ -1,5 +1,4 @@
 /* What the running server reads. Each goes by an index, so none slows as the database grows. */
-#include "store/sqlite/revisions.h"
 #include "store/sqlite/store.h"
 
 struct load {

@@ -1,9 +1,7 @@
-#include "store/sqlite/migrate.h"
-
+/* Brings a database up to this program's version. */
 #include "base/log.h"
 #include "store/folder.h"
-#include "store/sqlite/backup.h"
-#include "store/sqlite/chunks.h"
+#include "store/sqlite/store.h"
 
 #include <time.h>
 
@@ -23,7 +21,7 @@ bool migrate_with(struct database *database, const struct store_options *options
     if (database->error.failed || version == newest) return !database->error.failed;
     if (version && !back_up_first(database, options, version)) return false;
 
-    chunks_define_sql_function(database);
+    revisions_define_sql_function(database);
     /* Foreign keys are off so that a script can rebuild a table, and are checked at the end. */
     database_script(database, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE");
     EACH(const char *const, script, scripts)

@@ -1,12 +1,10 @@
 /* Retention. Only the oldest rows go, so what is kept is always an unbroken run. */
-#include "store/sqlite/postings.h"
 #include "store/sqlite/store.h"
 
 /* Few enough that the commits waiting behind are not held up for long. */
 enum { PRUNE_ROWS = 500 };
 
-/* The last of the leading rows that are older than `kept_ms`, or 0. `oldest` lists seq and at_ms.
- */
+/* The last of the leading rows older than `kept_ms`, or 0. `oldest` selects seq and at_ms. */
 static int64_t last_expired(struct store *store, const char *oldest, int64_t kept_ms,
                             int64_t now_ms, bool *more) {
     if (!kept_ms) return 0;
@@ -24,8 +22,8 @@ static int64_t last_expired(struct store *store, const char *oldest, int64_t kep
 }
 
 #define NAMED_BY_PRUNED                                                                            \
-    "(SELECT instance FROM ledger WHERE seq <= ?1 UNION ALL SELECT other FROM ledger WHERE seq "   \
-    "<= ?1)"
+    "(SELECT instance FROM ledger WHERE seq <= ?1"                                                 \
+    " UNION ALL SELECT other FROM ledger WHERE seq <= ?1)"
 
 static void prune_events(struct database *database, int64_t seq) {
     struct value through = as_integer(seq);

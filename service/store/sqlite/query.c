@@ -1,10 +1,7 @@
 /* Answers the queries of model/query.h, each on a read-only connection of its own. */
-#include "store/sqlite/query.h"
 
 #include "store/cursor.h"
-#include "store/sqlite/backup.h"
-#include "store/sqlite/revisions.h"
-#include "store/sqlite/version.h"
+#include "store/sqlite/store.h"
 #include "json/writer.h"
 
 /* Every list is given the same parameters, and uses those that it needs. */

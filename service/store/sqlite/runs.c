@@ -1,5 +1,6 @@
-#include "store/sqlite/runs.h"
-
+/* When the server has been running. Within a run the clock that stamps rows is steady, but between
+ * two it may move by any amount, either way, and nothing tells a jump forward from downtime. So an
+ * age that decides whether something is deleted counts running time alone. */
 #include "store/sqlite/store.h"
 
 #include <assert.h>

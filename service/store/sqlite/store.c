@@ -1,10 +1,7 @@
 /* Opening a store, and committing to it. */
 #include "store/sqlite/store.h"
 #include "base/log.h"
-#include "base/text.h"
 #include "store/folder.h"
-#include "store/sqlite/migrate.h"
-#include "store/sqlite/revisions.h"
 
 #include <unistd.h>
 

@@ -1,13 +1,123 @@
-/* An open store, as the files that implement store/store.h on SQLite share it. */
+/* An open store, and what the files that implement store/store.h on SQLite share. */
 #pragma once
 
+#include "base/assets.h"
 #include "store/sqlite/ledger.h"
-#include "store/sqlite/receipts.h"
-#include "store/sqlite/runs.h"
 #include "store/sqlite/tables.h"
 #include "store/sqlite/wal_buffer.h"
 #include "store/store.h"
 
+/* ---- version.c ---- */
+enum { DATABASE_APPLICATION_ID = 0x4C746368 /* "Ltch" */ };
+
+bool asset_is_migration(const struct asset *asset);
+/* This program's version of the database. */
+int migration_count(void);
+
+/* 0 for an empty database. Fails if it is another program's, or newer than `newest`. */
+int database_version(struct database *database, int newest);
+/* Opens the data folder's database read-only, and returns its version. Fails if there is none. */
+int database_open_reader(struct database *database, const struct store_options *options);
+
+/* ---- migrate.c ---- */
+/* Applies the scripts that it has not had, all or nothing. One with data is backed up first. */
+bool migrate_with(struct database *database, const struct store_options *options,
+                  text_list scripts);
+/* The same, with the built-in scripts. */
+bool migrate_database(struct database *database, const struct store_options *options);
+
+/* ---- backup.c ---- */
+/* Copies one consistent snapshot, checks the copy, and only then puts it durably at `path`, in
+ * place of anything there. `finish` is SQL to run on the copy first, or NULL. */
+bool backup_copy(struct database *database, const char *path, const char *finish);
+
+/* These answer QUERY_BACKUP and QUERY_BACKUPS. */
+void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
+                 struct answer *answer);
+void backup_list(struct first_error *error, const struct store_options *options,
+                 struct answer *answer);
+
+/* ---- revisions.c ---- */
+void revisions_add(struct database *database, const struct revision_record *revision);
+/* Sets the `pack` of a revision that has been loaded from TABLE_REVISIONS, which leaves it out. */
+void revisions_load_pack(struct database *database, struct revision_record *revision,
+                         struct arena *arena);
+/* Gives the connection's SQL save_chunks(text), which returns the id of the root. The migration to
+ * format 2 calls it, so it must go on writing that format's table. */
+void revisions_define_sql_function(struct database *database);
+
+/* ---- audit.c, history.c and feed.c ---- */
+/* One query being answered, from one snapshot. */
+struct query_run {
+    struct database *database;
+    const struct query *query;
+    struct answer *answer;
+};
+
+void audit_answer(struct query_run *run);
+void history_answer(struct query_run *run);
+void feed_answer(struct query_run *run);
+
+/* ---- receipts.c ---- */
+enum { RECEIPTS_PER_BATCH = 8192, RECEIPTS_INDEXED_PER_ADD = 2 };
+
+struct unindexed_receipt {
+    int64_t seq;
+    uint64_t scope_hash, key_hash;
+};
+
+struct receipt_key {
+    const char *scope, *key;
+    int64_t seq;
+};
+
+/* Ready for receipts_open() when zeroed. */
+struct receipts {
+    int64_t last_seq;
+    VEC(struct unindexed_receipt) unindexed;
+    size_t batch_size; /* So many of the first are being indexed. They stay until all are. */
+    VEC(struct receipt_key) to_index; /* What is left of the batch, with the next at the end. */
+    struct arena arena;               /* For its text. */
+};
+
+void receipts_open(struct receipts *receipts, struct database *database);
+void receipts_free(struct receipts *receipts);
+
+/* These two belong inside a transaction. */
+void receipts_add(struct receipts *receipts, struct database *database,
+                  const struct receipt_record *receipt);
+/* Deletes those up to `seq`. */
+void receipts_prune(struct receipts *receipts, struct database *database, int64_t seq);
+
+/* ---- runs.c ---- */
+struct run {
+    int64_t started_ms, ended_ms;
+};
+
+/* Empty when zeroed, and until store_begin_run(). */
+struct runs {
+    VEC(struct run) list; /* Oldest first. The last is this one. */
+    int64_t system_ms;    /* The system's clock at the last one's `ended_ms`. */
+};
+
+/* Call it in each transaction that saves a stamp or a deadline, so that none is newer than this. */
+void runs_save_clock(const struct runs *runs, struct database *database);
+
+/* Every stamp given out in some last stretch of running time is within [from_ms, until_ms]. Older
+ * runs whose clock was ahead gave out stamps up to `ahead_until_ms`. */
+struct recent_stamps {
+    int64_t from_ms, until_ms, ahead_until_ms;
+};
+
+/* Time before the first run counts as running time. */
+struct recent_stamps runs_recent_stamps(const struct runs *runs, int64_t running_ms,
+                                        int64_t now_ms);
+
+static inline bool stamp_is_old(struct recent_stamps recent, int64_t at_ms) {
+    return at_ms < recent.from_ms || (at_ms > recent.until_ms && at_ms <= recent.ahead_until_ms);
+}
+
+/* ---- store.c ---- */
 struct store {
     struct database database;
     struct gathering_vfs vfs;

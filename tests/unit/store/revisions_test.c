@@ -2,7 +2,6 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "store/sqlite/revisions.h"
 #include "store/sqlite/store.h"
 #include "unit/store/faulty_disk.h"
 #include "unit/store/fixture.h"

@@ -1,0 +1,67 @@
+/* The table of routes, their handlers, and what those share. */
+#pragma once
+
+#include "admin/http/server.h"
+
+extern const route_list route_table;
+extern const struct route route_for_pages;
+
+/* The handlers, by file. */
+// clang-format off
+/* accounts.c    */ request_step handle_list_accounts, handle_create_account, handle_update_account,
+                                 handle_delete_account, handle_list_keys, handle_create_key,
+                                 handle_revoke_key;
+/* commands.c    */ request_step handle_command;
+/* content.c     */ request_step handle_get_content, handle_get_rules, handle_list_definitions,
+                                 handle_get_definition, handle_list_references;
+/* drafts.c      */ request_step handle_put_content, handle_patch_content, handle_put_rules,
+                                 handle_put_definition, handle_archive_definition,
+                                 handle_restore_revision, handle_import_file;
+/* export.c      */ request_step handle_export_content;
+/* events.c      */ request_step handle_get_events;
+/* icons.c       */ request_step handle_upload_icon, handle_get_icon;
+/* live.c        */ request_step handle_watch_live, handle_list_faults;
+/* metrics.c     */ request_step handle_get_metrics;
+/* pages.c       */ request_step handle_get_page, handle_get_schema;
+/* queries.c     */ request_step handle_query, handle_get_revision;
+/* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,
+                                 handle_change_password;
+/* stats.c       */ request_step handle_get_health, handle_get_status, handle_get_stats;
+/* tokens.c      */ request_step handle_create_token, handle_get_play, handle_create_play_token,
+                                 handle_teleport_test_player;
+/* room_stream.c */ request_step handle_watch_room;
+// clang-format on
+
+/* ---- content.c ---- */
+/* The ETag of what the route names, or NULL if that does not exist. A worker may call these. */
+const char *etag_of_pack(struct request *request, const struct catalogue *catalogue);
+const char *etag_of_rules(struct request *request, const struct catalogue *catalogue);
+const char *etag_of_definition(struct request *request, const struct catalogue *catalogue);
+/* False, having set `refusal`. */
+bool content_refuse_missing(const struct request *request, struct refusal *refusal);
+
+/* Runs `work` on a worker, where it may write the request's reply and state; then, on the loop,
+ * `then`. Refuses the request if too much is waiting. */
+void content_read(struct request *request,
+                  void (*work)(struct request *request, const struct catalogue *catalogue),
+                  request_step *then);
+void content_reply_busy(struct request *request);
+
+/* ---- icons.c ---- */
+/* PNG, JPEG or WebP, as its bytes say; NULL for anything else, or if it is too large. */
+const char *icon_media_type(const void *bytes, size_t size);
+/* An upload's id is its hash. False if `id` is such a hash, of another picture. */
+bool icon_id_fits(const char *id, const void *bytes, size_t size);
+/* It must have a media type. */
+void icon_save(struct app *app, const char *id, const void *bytes, size_t size);
+
+/* ---- queries.c ---- */
+/* Fills request->query_task.query from the path and the parameters. False, having refused the
+ * request, if they are malformed. */
+bool query_from_request(struct request *request, enum query_kind kind);
+/* Asks request->query_task.query. A refusal answers the request, and `then` follows otherwise. */
+void query_ask(struct request *request, request_step *then);
+/* Answers the request with the JSON of its query's answer. */
+void query_reply(struct request *request);
+/* Fetches the path's revision into request->query_task.answer, and goes on to `then`. */
+void query_revision(struct request *request, request_step *then);
