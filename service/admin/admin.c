@@ -102,9 +102,11 @@ static struct MHD_Daemon *start_daemon(struct admin *admin, int listener) {
 
 static bool open_port(struct admin *admin, const struct admin_options *options, char *error,
                       size_t error_size) {
-    if (!origin_check_options(options, error, error_size)) return false;
-    if (!proxies_parse(&admin->proxies, options->trusted_proxies)) {
-        text_copy(error, error_size, "Trusted proxies are addresses or ranges, like 10.0.0.0/8.");
+    const char *problem = origin_options_problem(options);
+    if (!problem && !proxies_parse(&admin->proxies, options->trusted_proxies))
+        problem = "Trusted proxies are addresses or ranges, like 10.0.0.0/8.";
+    if (problem) {
+        text_copy(error, error_size, problem);
         return false;
     }
     int listener = listen_at(options->address, "admin", &admin->port, error, error_size);

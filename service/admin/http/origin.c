@@ -28,19 +28,14 @@ static size_t name_size(const char *authority) {
     return bracket ? (size_t)(bracket + 1 - authority) : strcspn(authority, ":/");
 }
 
-bool origin_check_options(const struct admin_options *options, char *error, size_t error_size) {
+const char *origin_options_problem(const struct admin_options *options) {
     const char *rest = after_authority(after_scheme(options->public_url, "http"));
-    if (options->public_url && !text_equal(rest, "") && !text_equal(rest, "/")) {
-        text_copy(error, error_size,
-                  "The public URL must be like https://latch.example.com, with no path.");
-        return false;
-    }
+    if (options->public_url && !text_equal(rest, "") && !text_equal(rest, "/"))
+        return "The public URL must be like https://latch.example.com, with no path.";
     rest = after_authority(after_scheme(options->game_url, "ws"));
-    if (options->game_url && (!rest || rest[strspn(rest, AUTHORITY_BYTES "/")])) {
-        text_copy(error, error_size, "The game URL must be like wss://latch.example.com/game.");
-        return false;
-    }
-    return true;
+    if (options->game_url && (!rest || rest[strspn(rest, AUTHORITY_BYTES "/")]))
+        return "The game URL must be like wss://latch.example.com/game.";
+    return NULL;
 }
 
 bool origin_public(const struct admin *admin, char origin[ORIGIN_SIZE]) {

@@ -91,7 +91,8 @@ void connections_expire(struct admin *admin, int64_t now_ms);
 /* ---- origin.c ---- */
 enum { ORIGIN_SIZE = 280 };
 
-bool origin_check_options(const struct admin_options *options, char *error, size_t error_size);
+/* A sentence, or NULL if the URLs are well-formed. */
+const char *origin_options_problem(const struct admin_options *options);
 /* The public URL, with no '/' at its end. False if there is none. */
 bool origin_public(const struct admin *admin, char origin[ORIGIN_SIZE]);
 

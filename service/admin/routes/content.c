@@ -1,7 +1,6 @@
 /* Reading content, and what saving it shares with that. */
 #include "admin/routes/routes.h"
 #include "base/hash.h"
-#include "base/text.h"
 #include "content/pack.h"
 
 const char *etag_of_pack(struct request *request, const struct catalogue *catalogue) {

@@ -1,52 +1,41 @@
 /* What the running server reads. Each goes by an index, so none slows as the database grows. */
 #include "store/sqlite/store.h"
 
-struct load {
-    enum table_id table;
-    const char *sql;
-};
-
 #define LOAD(store, table, into, ...)                                                              \
     table_load(&(store)->database, table, SQL(&(store)->database, __VA_ARGS__), into)
 
+#define OF_ITS_PLAYERS " WHERE player IN (SELECT id FROM players WHERE room = ?)"
+
 /* In one transaction, which takes the log's lock once. */
-static bool load_all(struct store *store, const struct load *loads, size_t count, const char *id,
-                     struct records *into) {
+bool store_load_room(struct store *store, const char *room, struct records *into) {
+    struct value id = as_text(room);
     SQL_RUN(&store->database, "BEGIN");
-    for (size_t i = 0; i < count; i++) LOAD(store, loads[i].table, into, loads[i].sql, as_text(id));
+    LOAD(store, TABLE_ROOMS, into, "SELECT * FROM rooms WHERE id = ?", id);
+    LOAD(store, TABLE_PLAYERS, into, "SELECT * FROM players WHERE room = ?", id);
+    LOAD(store, TABLE_OBJECTS, into, "SELECT * FROM objects WHERE room = ?", id);
+    LOAD(store, TABLE_INSTANCES, into, "SELECT * FROM instances WHERE room = ?", id);
+    LOAD(store, TABLE_INSTANCES, into, "SELECT * FROM instances" OF_ITS_PLAYERS, id);
+    LOAD(store, TABLE_ROOM_FACTS, into, "SELECT * FROM room_facts WHERE room = ?", id);
+    LOAD(store, TABLE_PLAYER_FACTS, into, "SELECT * FROM player_facts" OF_ITS_PLAYERS, id);
+    LOAD(store, TABLE_TIMERS, into, "SELECT * FROM timers WHERE room = ?", id);
     return SQL_RUN(&store->database, "COMMIT");
 }
 
-#define OF_ITS_PLAYERS " WHERE player IN (SELECT id FROM players WHERE room = ?)"
-
-bool store_load_room(struct store *store, const char *room, struct records *into) {
-    static const struct load loads[] = {
-        {TABLE_ROOMS, "SELECT * FROM rooms WHERE id = ?"},
-        {TABLE_PLAYERS, "SELECT * FROM players WHERE room = ?"},
-        {TABLE_OBJECTS, "SELECT * FROM objects WHERE room = ?"},
-        {TABLE_INSTANCES, "SELECT * FROM instances WHERE room = ?"},
-        {TABLE_INSTANCES, "SELECT * FROM instances" OF_ITS_PLAYERS},
-        {TABLE_ROOM_FACTS, "SELECT * FROM room_facts WHERE room = ?"},
-        {TABLE_PLAYER_FACTS, "SELECT * FROM player_facts" OF_ITS_PLAYERS},
-        {TABLE_TIMERS, "SELECT * FROM timers WHERE room = ?"},
-    };
-    return load_all(store, loads, COUNT_OF(loads), room, into);
-}
-
 bool store_load_player(struct store *store, const char *player, struct records *into) {
-    static const struct load loads[] = {
-        {TABLE_INSTANCES, "SELECT * FROM instances WHERE player = ?"},
-        {TABLE_PLAYER_FACTS, "SELECT * FROM player_facts WHERE player = ?"},
-    };
+    struct value id = as_text(player);
     size_t first = into->list.count;
-    if (!LOAD(store, TABLE_PLAYERS, into, "SELECT * FROM players WHERE id = ?", as_text(player)))
-        return false;
+    if (!LOAD(store, TABLE_PLAYERS, into, "SELECT * FROM players WHERE id = ?", id)) return false;
     if (into->list.count == first) return true;
 
     const char *room = into->list.at[first].player.room;
-    if (!room) return load_all(store, loads, COUNT_OF(loads), player, into);
-    into->list.count = first; /* The player comes again, with the room. */
-    return store_load_room(store, room, into);
+    if (room) {
+        into->list.count = first; /* The player comes again, with the room. */
+        return store_load_room(store, room, into);
+    }
+    SQL_RUN(&store->database, "BEGIN");
+    LOAD(store, TABLE_INSTANCES, into, "SELECT * FROM instances WHERE player = ?", id);
+    LOAD(store, TABLE_PLAYER_FACTS, into, "SELECT * FROM player_facts WHERE player = ?", id);
+    return SQL_RUN(&store->database, "COMMIT");
 }
 
 bool store_load_content(struct store *store, struct records *into) {
