@@ -1,14 +1,5 @@
 /* The app's life, and its turn of the loop. */
-#include "app/clock.h"
-#include "app/observers.h"
-#include "app/queues.h"
-#include "app/residency.h"
-#include "app/rounds.h"
-#include "app/scheduler.h"
-#include "app/subscribers.h"
-#include "app/upkeep.h"
-#include "base/hash.h"
-#include "base/heap.h"
+#include "app/state.h"
 
 struct app *app_create(const struct app_config *config, struct runtime *runtime) {
     struct app *app = mem_alloc(sizeof *app);
@@ -17,7 +8,7 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
     app->now_ms = app_now_ms(app);
     /* Ids are public and the seed is secret, so they get only part of a hash of it. */
     app->ids = id_generator_start(app->now_ms, hash_text(config->seed, "mint"));
-    app->listener = subscribers_listener();
+    app->listener = subscribers_listener;
     app->filling = &app->rounds[0];
     struct world_config world = {config->catalogue,
                                  config->scripts,

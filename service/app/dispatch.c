@@ -1,10 +1,5 @@
-#include "app/dispatch.h"
-
-#include "app/joining.h"
-#include "app/links.h"
-#include "app/observers.h"
-#include "app/receipts.h"
-#include "app/residency.h"
+/* Running one command whose turn has come. */
+#include "app/state.h"
 
 static void run_as_admin(struct app *app, struct player_handle *player,
                          const struct command *command, struct result *result) {

@@ -1,10 +1,5 @@
-#include "app/joining.h"
-
-#include "app/links.h"
-#include "app/queues.h"
-#include "app/residency.h"
-#include "base/hash.h"
-#include "base/text.h"
+/* Players arriving: at the server, in a room, and in another level. */
+#include "app/state.h"
 
 void joining_hello(struct app *app, struct player_handle *player, struct client *client,
                    const struct command *command) {

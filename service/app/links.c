@@ -1,8 +1,6 @@
-#include "app/links.h"
-
-#include "app/queues.h"
-
-#include <assert.h>
+/* Which clients speak for which players, and so which rooms they subscribe to. A player has two
+ * links: one for their own connection, and one for a host. */
+#include "app/state.h"
 
 const char *const dismissal_names[] = {"replaced", "kicked", "deleted"};
 
@@ -71,7 +69,8 @@ void link_subscribe(struct app *app, struct player_link *link, struct room_handl
         world_snapshot(app->world, room->in_world, deliver_snapshot, link->client);
 }
 
-void link_lose(struct app *app, struct player_handle *player, struct player_link *link) {
+/* Frees the link, and whatever claim it held. */
+static void link_lose(struct app *app, struct player_handle *player, struct player_link *link) {
     bool joined = link->room != NULL;
     link_detach(app, player, link);
     if (joined)

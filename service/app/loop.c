@@ -2,7 +2,6 @@
 
 #include "base/heap.h"
 #include "base/log.h"
-#include "store/store.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -24,7 +23,6 @@ struct app_loop {
 
     void (*settled)(void *context);
     void *settled_context;
-    bool closing;
     int open_handles;
 };
 
@@ -102,7 +100,8 @@ static void handle_closed(uv_handle_t *handle) {
     if (!--loop->open_handles) free(loop);
 }
 
-static void close_now(struct app_loop *loop) {
+static void close_now(void *context) {
+    struct app_loop *loop = context;
     on_store_thread(&loop->runtime, NULL);
     uv_thread_join(&loop->store_thread);
     uv_sem_destroy(&loop->task_posted);
@@ -129,19 +128,15 @@ static void turn(uv_prepare_t *prepare) {
     if (loop->settled && app_settled(loop->app)) {
         void (*settled)(void *context) = loop->settled;
         loop->settled = NULL;
+        uv_timer_start(&loop->alarm, wake, 0, 0); /* First, since `settled` may close it. */
         settled(loop->settled_context);
-        wake_ms = 0;
-    } else if (loop->closing && app_settled(loop->app)) {
-        close_now(loop);
-        return;
-    }
-    if (wake_ms == NEVER_MS) {
+    } else if (wake_ms == NEVER_MS) {
         uv_timer_stop(&loop->alarm);
-        return;
+    } else {
+        uv_update_time(loop->uv);
+        int64_t wait_ms = wake_ms - now_ms(&loop->runtime);
+        uv_timer_start(&loop->alarm, wake, (uint64_t)MAX(wait_ms, 0), 0);
     }
-    uv_update_time(loop->uv);
-    int64_t wait_ms = wake_ms - now_ms(&loop->runtime);
-    uv_timer_start(&loop->alarm, wake, (uint64_t)MAX(wait_ms, 0), 0);
 }
 
 struct app_loop *app_loop_start(uv_loop_t *uv, const struct app_config *config) {
@@ -174,7 +169,5 @@ void app_loop_wind_down(struct app_loop *loop, void (*settled)(void *context), v
 }
 
 void app_loop_close(struct app_loop *loop) {
-    app_wind_down(loop->app);
-    loop->closing = true;
-    uv_timer_start(&loop->alarm, wake, 0, 0);
+    app_loop_wind_down(loop, close_now, loop);
 }

@@ -1,4 +1,5 @@
-#include "app/observers.h"
+/* Calls to the transports that follow the whole service. See `struct observer` in app.h. */
+#include "app/state.h"
 
 void app_observe(struct app *app, struct observer *observer) {
     VEC_PUSH(app->observers, observer);

@@ -1,7 +1,5 @@
 /* Queries, in three queues by how long they may take. */
-#include "app/rounds.h"
-
-#include <assert.h>
+#include "app/state.h"
 
 /* Some tens of milliseconds. The largest page of a list that has an index takes under half. */
 enum { ORDINARY_STEPS_MAX = 500000 };

@@ -1,8 +1,5 @@
-#include "app/queues.h"
-
-#include "base/text.h"
-
-#include <assert.h>
+/* Commands that have to wait, kept in order for each player and each room. */
+#include "app/state.h"
 
 void queue_stall(struct app *app, struct command_queue *queue) {
     if (!queue->stalled) VEC_PUSH(app->stalled, queue);

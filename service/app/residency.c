@@ -1,10 +1,7 @@
-#include "app/residency.h"
-
-#include "app/receipts.h"
-#include "app/rounds.h"
+/* Loading rooms and players on first use, and unloading them when idle. A room and the players in
+ * it come and go together. */
+#include "app/state.h"
 #include "base/prefetch.h"
-
-#include <assert.h>
 
 struct player_handle *residency_player(struct app *app, const char *id) {
     struct player_handle *player = map_get(&app->players, id);
@@ -65,7 +62,7 @@ static void loaded(struct app *app, struct round_read *read) {
         queue->residence = RESIDENCE_UNLOADABLE;
 }
 
-static bool ready(struct app *app, struct command_queue *queue, const char *id) {
+static bool load(struct app *app, struct command_queue *queue, const char *id) {
     if (queue->residence != RESIDENCE_UNKNOWN) return true;
     if (!queue->reading)
         rounds_read(app, (struct round_read){queue->for_room ? read_room : residency_read_player,
@@ -75,12 +72,12 @@ static bool ready(struct app *app, struct command_queue *queue, const char *id) 
 }
 
 bool residency_load_player(struct app *app, struct player_handle *player) {
-    return ready(app, &player->queue, player->id);
+    return load(app, &player->queue, player->id);
 }
 
 bool residency_load_room(struct app *app, struct room_handle *room) {
     room->queue.used_ms = app->now_ms;
-    return ready(app, &room->queue, room->id);
+    return load(app, &room->queue, room->id);
 }
 
 void residency_refuse_unloadable(struct refusal *refusal) {

@@ -1,9 +1,5 @@
-#include "app/rounds.h"
-
-#include "app/clock.h"
-#include "base/heap.h"
-
-#include <assert.h>
+/* Group commit: one round is with the store while the next fills. */
+#include "app/state.h"
 
 /* The busier the last round was, the longer the next one gathers. A lone client barely waits. */
 enum { RECORDS_PER_GAP_MS = 3 };

@@ -2,30 +2,16 @@
  * room, and once it is first there it is run again from the start, until nothing stops it. So a
  * try that has to wait must leave the world as it was.
  *
- *   app_submit() --- cannot run yet ---> BEHIND an earlier command, or its player's travel
- *        |                                  |
- *        |                                  v
- *        |       +---------------------- FIRST <---> LOADING    its player or room is being read
- *        |       |                         ^  ^----> READING    it needs a receipt, a count, ...
- *        v       v                         +-------> THROTTLED  its player's scripts are over
- * budget it runs --- and sends its player                | |        to another level ---> HELD |
- * for too long, and so is refused |                               | on arrival | v v            v
- *           +--------------------------> ANSWERED <------+
- *
- * A HELD command has `held`, its result, which waits so that the reply follows the new room's
- * snapshot. If its client disconnects, a command in any state is DROPPED: `client` is NULL, and it
- * is freed unanswered when it is first. */
-#include "app/scheduler.h"
-
-#include "app/clock.h"
-#include "app/dispatch.h"
-#include "app/joining.h"
-#include "app/observers.h"
-#include "app/queues.h"
-#include "app/residency.h"
-#include "app/rounds.h"
-
-#include <assert.h>
+ * A parked command is in one of these states, until it is answered:
+ *   BEHIND     an earlier command, or its player's travel, comes first.
+ *   LOADING    its player or room is being read.
+ *   READING    it needs a receipt, a count or the like from the store.
+ *   THROTTLED  its player's scripts are over budget. If that lasts too long, it is refused.
+ *   HELD       it has run, and sent its player to another level. `held` is its result, which waits
+ *              so that the reply follows the new room's snapshot.
+ *   DROPPED    its client has disconnected, and is NULL. It is freed unanswered when it is first.
+ */
+#include "app/state.h"
 
 enum { PARKED_MAX = 100000, PARKED_PER_CLIENT_MAX = 10000, RECORDS_QUEUED_MAX = 100000 };
 /* Longer than one wait for scripts can be, so only a player who piles requests up is refused. */

@@ -1,16 +1,7 @@
 /* What the app is made of. Only app/ includes this.
  *
- * A file calls only those on the lines below its own:
- *
- *   loop.c       gives it a real clock and real threads
- *   app.c        makes it, and does one turn of the loop
- *   scheduler.c  runs a command now, or parks it and tries it again
- *   dispatch.c   runs one command; upkeep.c does what nobody asks for
- *   joining.c    takes a player into a room; subscribers.c hands the world's events to clients
- *   links.c      ties clients to players and rooms; residency.c loads and unloads those
- *   receipts.c   answers a retry; queries.c runs the admin's reads on workers
- *   queues.c     holds parked commands; rounds.c commits records in groups
- *   clock.c, observers.c, workers.c, and below them stats.c
+ * loop.c gives it a real clock and real threads, and app.c makes it and does each turn of the loop.
+ * The other files are declared below from the top down: none calls one that comes before it.
  *
  * Invariants:
  *   1. saved <= sealed <= saved + 1, and they differ only while a round is with the store.
@@ -26,8 +17,13 @@
 
 #include "app/runtime.h"
 #include "base/buffer.h"
+#include "base/hash.h"
+#include "base/heap.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "world/world.h"
+
+#include <assert.h>
 
 struct round_read;
 typedef bool read_function(struct store *store, struct round_read *read);
@@ -64,7 +60,7 @@ struct needed_read {
     const char *subject, *detail;
 };
 
-/* A command that waits. The top of scheduler.c draws its states. */
+/* A command that waits. The top of scheduler.c lists its states. */
 struct parked_command {
     struct parked_command *next;
     struct client *client; /* NULL once it has gone. */
@@ -114,8 +110,8 @@ struct player_handle {
 /* A client that gets a room's events. */
 struct subscriber {
     struct client *client;
-    int links,
-        pose_links; /* Its players in the room, or 1 for a watcher; and those wanting poses. */
+    int links;      /* Its players in the room, or 1 for a watcher. */
+    int pose_links; /* Those of them that want poses. */
 };
 
 /* A room, as the app knows it. */
@@ -139,8 +135,7 @@ struct app {
 
     struct round rounds[2];
     struct round *filling, *saving; /* `saving` is NULL while the store is idle. */
-    uint64_t sealed,
-        saved; /* The numbers of the last rounds that went to the store, and came back. */
+    uint64_t sealed, saved; /* The last rounds that went to the store, and that came back. */
     int64_t next_commit_ms;
     size_t tasks_out;
     struct query_task *queries[READ_CLASS_COUNT]; /* Queues. The first of each is running. */
@@ -157,4 +152,125 @@ struct app {
     struct log_limit refusal_log, fault_log;
 };
 
+/* ---- scheduler.c runs a command now, or parks it and tries it again ---- */
+/* Tries every stalled queue again. */
+void scheduler_resume(struct app *app);
+
+/* ---- dispatch.c runs one command ---- */
+/* False, having changed nothing, if it has to wait for a load or for its player's `needed` read. */
+bool dispatch_command(struct app *app, struct command_queue *queue, struct client *client,
+                      const struct command *command, struct result *result);
+/* Replies, and tells observers of a refusal. */
+void dispatch_reply(struct app *app, struct client *client, const struct command *command,
+                    const struct result *result);
+
+/* ---- upkeep.c does what nobody asks for ---- */
+/* Wakes the rooms that had players in them when the server stopped. */
+void upkeep_start(struct app *app);
+/* Every commit saves the time. This makes one for that alone. */
+void upkeep_save_clock(struct app *app);
+/* Does what is due, and returns when more will be. */
+int64_t upkeep_turn(struct app *app);
+
+/* ---- joining.c takes a player into a room ---- */
+void joining_hello(struct app *app, struct player_handle *player, struct client *client,
+                   const struct command *command);
+/* False if it has to wait for the store. */
+bool joining_join(struct app *app, struct player_handle *player, struct client *client,
+                  const struct command *command, struct result *result);
+/* Fills in where the player now is. */
+void joining_fill_result(const struct player_handle *player, struct result *result);
+/* Takes the player where a teleport has sent them, if one has. False if that has to wait. */
+bool joining_finish_travel(struct app *app, struct player_handle *player);
+/* Fills in the order's seed. */
+bool joining_make_room(struct app *app, struct room_handle *room, struct room_order order,
+                       struct refusal *refusal);
+
+/* ---- subscribers.c hands the world's events to clients ---- */
+extern const struct world_listener subscribers_listener;
+
+/* ---- links.c ties clients to players and rooms ---- */
+/* Makes `client` the holder of one of the player's two links. */
+void link_attach(struct player_handle *player, struct player_link *link, struct client *client);
+/* The link joins the room, and leaves any other. Its client gets a snapshot, unless it is a host
+ * that has one. */
+void link_subscribe(struct app *app, struct player_link *link, struct room_handle *room,
+                    bool poses);
+void link_unsubscribe(struct app *app, struct player_link *link);
+/* Frees the link, without a word to the world. */
+void link_detach(struct app *app, struct player_handle *player, struct player_link *link);
+/* Frees a host's link and whatever claim it held, and tells it that another has the player. */
+void link_displace(struct app *app, struct player_handle *player, struct player_link *link);
+void links_watch_room(struct app *app, struct room_handle *room, struct client *client);
+/* Disconnects it, and has its transport close it. */
+void links_dismiss(struct app *app, struct client *client, enum dismissal reason);
+
+/* ---- residency.c loads and unloads those ---- */
+/* These add one that is not known yet, as RESIDENCE_UNKNOWN. */
+struct player_handle *residency_player(struct app *app, const char *id);
+struct room_handle *residency_room(struct app *app, const char *id);
+/* False while it is being loaded, which this starts. It may turn out to be RESIDENCE_UNLOADABLE. */
+bool residency_load_player(struct app *app, struct player_handle *player);
+bool residency_load_room(struct app *app, struct room_handle *room);
+void residency_refuse_unloadable(struct refusal *refusal);
+/* Reads all the records of the player in `subject`, and of their room. */
+read_function residency_read_player;
+/* Takes in what store_load_room() or store_load_player() gave, unless it is resident already. */
+bool residency_admit(struct app *app, const struct records *records);
+/* Only while no round is with the store: a read made earlier could bring back an older state. */
+void residency_unload_idle(struct app *app);
+void residency_free(struct app *app);
+
+/* ---- receipts.c answers a retry ---- */
+enum key_status { KEY_NEW, KEY_ANSWERED, KEY_PENDING };
+/* With KEY_ANSWERED, `result` is the first answer, or a refusal of a key that was reused. */
+enum key_status receipts_check(struct app *app, struct player_handle *player,
+                               const struct command *command, struct result *result);
+void receipts_save(struct app *app, struct player_handle *player, const struct command *command,
+                   const struct result *result);
+/* Keeps the receipt of a running use true. */
+void receipts_follow_use(struct app *app, struct player_handle *player, const struct use_info *use);
+void receipts_forget(struct player_handle *player);
+
+/* ---- queues.c holds parked commands ---- */
+/* Has the scheduler look at the queue again, even if no command is in it. */
+void queue_stall(struct app *app, struct command_queue *queue);
+/* Puts a copy of the command at the end. */
+struct parked_command *queue_park(struct app *app, struct command_queue *queue,
+                                  struct client *client, const struct command *command);
+void queue_remove_first(struct app *app, struct command_queue *queue);
+/* Forgets the client's parked commands. */
+void queues_drop(struct app *app, struct client *client);
+void queues_free(struct app *app);
+/* The answer to that read, if the player's queue is being resumed with it; else NULL. It is given
+ * once, since whatever is done with it may make it untrue. */
+const struct round_read *queue_take_read(struct player_handle *player, struct needed_read read);
+/* The same, but with NULL the read becomes the player's `needed`, and the caller must wait. */
+const struct round_read *queue_await_read(struct player_handle *player, struct needed_read read);
+
+/* ---- rounds.c commits records in groups ---- */
+/* Queues a copy of `read`, with copies of its two strings. */
+void rounds_read(struct app *app, struct round_read read);
+/* Hands the filling round to the store, if that is idle and there is anything to do. Returns when
+ * to try again if it is too soon after the last commit, or else NEVER_MS. */
+int64_t rounds_seal(struct app *app);
+/* The filling round gathers no longer than it must. */
+void rounds_hurry(struct app *app);
+bool rounds_idle(const struct app *app);
+void rounds_free(struct app *app);
+
+/* ---- clock.c keeps the time ---- */
+/* Sets the world's time, and does what is due. */
+void clock_advance(struct app *app);
+/* Uses the store directly, so it comes before the first round, which reports any failure. */
+void clock_start(struct app *app);
+/* Logs any jump of the system's clock since the last call. */
+void clock_watch(struct app *app);
+
+/* ---- observers.c calls the transports that follow the whole service ---- */
+/* Has them submit the commands that they have read and held back. */
+void observers_collect_commands(struct app *app);
+void observers_emit(struct app *app, const struct event *event);
+
+/* ---- stats.c counts ---- */
 void histogram_add(struct histogram *histogram, int64_t ms);

@@ -1,10 +1,6 @@
-#include "app/subscribers.h"
-
-#include "app/links.h"
-#include "app/observers.h"
-#include "app/queues.h"
-#include "app/receipts.h"
-#include "app/rounds.h"
+/* Where the world's output goes: its records to the filling round, and its events to the clients
+ * that subscribe to the room or speak for the player. */
+#include "app/state.h"
 
 static struct app *app_of(struct world_listener *listener) {
     return CONTAINER_OF(listener, struct app, listener);
@@ -107,6 +103,4 @@ static void travel_begun(struct world_listener *listener, void *player_owner) {
     app->resume_wanted = true;
 }
 
-struct world_listener subscribers_listener(void) {
-    return (struct world_listener){save, tell, ticked, room_ended, travel_begun};
-}
+const struct world_listener subscribers_listener = {save, tell, ticked, room_ended, travel_begun};

@@ -21,14 +21,10 @@ const struct closing_spec closing_specs[CLOSING_COUNT] = {
                         LWS_CLOSE_STATUS_POLICY_VIOLATION, .logged = true},
 };
 
-struct buffer *gateway_fresh_lines(struct gateway *gateway) {
+message_vec gateway_take_lines(struct gateway *gateway, message_vec *messages) {
+    messages_write(messages, &gateway->stats.queued_bytes, &gateway->lines);
     gateway->lines.size = 0;
-    return &gateway->lines;
-}
-
-message_vec gateway_lines_as_messages(struct gateway *gateway) {
-    messages_write(&gateway->messages, &gateway->stats.queued_bytes, &gateway->lines);
-    return gateway->messages;
+    return *messages;
 }
 
 void connection_move_to(struct connection *connection, struct connection_list *list) {
@@ -101,9 +97,8 @@ void connection_close(struct connection *connection, enum closing reason) {
     connection->closing = reason;
     connection->deadline_ms = gateway_now_ms(gateway) + DRAIN_MS;
     uint64_t round = app_pending_round(gateway->app);
-    encode_closing(gateway_fresh_lines(gateway), closing_names[reason],
-                   closing_specs[reason].message);
-    connection_add(connection, gateway_lines_as_messages(gateway), round);
+    encode_closing(&gateway->lines, closing_names[reason], closing_specs[reason].message);
+    connection_add(connection, gateway_take_lines(gateway, &gateway->messages), round);
     connection_make_due(connection, round);
 }
 

@@ -9,12 +9,6 @@
 
 enum { BYTES_PER_READ = 32 }; /* So that a flood of empty frames costs something too. */
 
-static void inbox_add(struct connection *connection, const char *bytes, size_t size) {
-    struct inbox *inbox = &connection->gateway->inbox;
-    VEC_PUSH(inbox->frames, (struct received_frame){connection, inbox->text.size, size});
-    buffer_add(&inbox->text, bytes, size);
-}
-
 static void run_group(struct inbox *inbox, const struct received_frame *frames, size_t count) {
     const char *players[PREFETCH_GROUP_MAX];
     for (size_t i = 0; i < count; i++) {
@@ -34,11 +28,6 @@ void inbox_run(struct inbox *inbox) {
     inbox->frames.count = inbox->text.size = 0;
 }
 
-void inbox_free(struct inbox *inbox) {
-    VEC_FREE(inbox->frames);
-    buffer_free(&inbox->text);
-}
-
 static void refuse_oversize(struct connection *connection, size_t limit) {
     struct refusal refusal;
     refuse(&refusal, REASON_BAD_REQUEST, "A frame may be at most %zu bytes.", limit);
@@ -50,6 +39,7 @@ static void refuse_oversize(struct connection *connection, size_t limit) {
 void frames_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
                     bool last) {
     const struct quota *quota = connection_quota(connection);
+    struct inbox *inbox = &connection->gateway->inbox;
     struct buffer *partial = &connection->partial;
     connection->gateway->stats.bytes_received += size;
     if (connection->stage != STAGE_OPEN) return;
@@ -62,11 +52,12 @@ void frames_receive(struct connection *connection, const char *bytes, size_t siz
     bool whole = last && !partial->size;
     /* A new client's hello may change their quota, and a host's frames are batches already. */
     if (whole && !oversize && !too_fast && connection->sender == SENDER_PLAYER) {
-        inbox_add(connection, bytes, size);
+        VEC_PUSH(inbox->frames, (struct received_frame){connection, inbox->text.size, size});
+        buffer_add(&inbox->text, bytes, size);
         return;
     }
 
-    inbox_run(&connection->gateway->inbox);
+    inbox_run(inbox);
     if (oversize) {
         refuse_oversize(connection, quota->frame_bytes);
     } else if (too_fast) {

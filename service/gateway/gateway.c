@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/listen.h"
 #include "gateway/state.h"
 #include "gateway/websockets.h"
 
@@ -78,7 +78,9 @@ static bool open_port(struct gateway *gateway, char *error, size_t error_size) {
                     gateway->options.trusted_proxies);
         return false;
     }
-    if (!listener_open(gateway, error, error_size)) return false;
+    gateway->listener = listen_at((const struct sockaddr *)&gateway->options.address, "game",
+                                  &gateway->port, error, error_size);
+    if (gateway->listener < 0) return false;
     if (socket_events_start(gateway)) return true;
     close(gateway->listener);
     text_copy(error, error_size, websockets_missing);
@@ -154,7 +156,8 @@ void gateway_free(struct gateway *gateway) {
     rate_usage_free(&gateway->rate_usage);
     proxies_free(&gateway->proxies);
     plain_moves_free(&gateway->moves);
-    inbox_free(&gateway->inbox);
+    VEC_FREE(gateway->inbox.frames);
+    buffer_free(&gateway->inbox.text);
     buffer_free(&gateway->id_text);
     output_free(gateway);
     free(gateway);

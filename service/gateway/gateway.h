@@ -12,8 +12,7 @@ struct gateway_options {
     struct sockaddr_storage address; /* IPv4 or IPv6. Port 0 picks a free one. */
     bool guests;
     struct token_secrets secrets; /* Borrowed. */
-    /* Addresses and CIDR ranges, with commas between, whose X-Forwarded-For is believed; or NULL.
-     */
+    /* Comma-separated addresses and CIDR ranges whose X-Forwarded-For is believed, or NULL. */
     const char *trusted_proxies;
     struct gateway_limits limits;
 };

@@ -1,6 +1,5 @@
 /* libwebsockets hangs up without a word on a handshake that it does not like. These checks come
  * before its own, so that the client is told why. */
-#include "base/text.h"
 #include "gateway/state.h"
 
 #include <strings.h>

@@ -1,6 +1,5 @@
 /* Turns each frame into commands for the app, within the limits on messages. A hello is checked
  * here, since the app knows nothing of tokens. */
-#include "base/text.h"
 #include "gateway/state.h"
 
 static void submit(struct connection *connection, const struct command *command) {

@@ -1,6 +1,5 @@
 /* The listening socket is ours and not libwebsockets', which binds every interface when told
  * 127.0.0.1, spins when descriptors run out, and cannot say why it turns a client away. */
-#include "base/listen.h"
 #include "gateway/state.h"
 
 #include <errno.h>
@@ -10,12 +9,6 @@ enum {
     ACCEPTS_PER_TURN = 64,
     KERNEL_UNSENT_BYTES = 128 * 1024,
 };
-
-bool listener_open(struct gateway *gateway, char *error, size_t error_size) {
-    gateway->listener = listen_at((const struct sockaddr *)&gateway->options.address, "game",
-                                  &gateway->port, error, error_size);
-    return gateway->listener >= 0;
-}
 
 void listener_close(struct gateway *gateway) {
     uv_close((uv_handle_t *)&gateway->accepting, NULL);

@@ -2,10 +2,31 @@
  * go. An outbox is empty when zeroed. */
 #pragma once
 
-#include "gateway/messages.h"
+#include "base/buffer.h"
+#include "base/vec.h"
+
+/* An encoded message. All its recipients share a single copy, which is freed when it is in no
+ * outbox and no longer in the message_vec that it was written to. */
+struct message {
+    /* The count of the memory behind all outboxes: each message in any once, and their entries. */
+    size_t *queued_bytes;
+    uint32_t references; /* From outboxes. */
+    uint32_t size;
+    bool listed; /* It is still in its message_vec. */
+    char text[]; /* It ends in a comma. */
+};
+typedef VEC(struct message *) message_vec;
+
+/* Lets go of what `messages` held, and fills it with a message for each of the lines. */
+void messages_write(message_vec *messages, size_t *queued_bytes, const struct buffer *lines);
+void messages_clear(message_vec *messages);
+void messages_free(message_vec *messages);
 
 struct outbox {
-    VEC(struct outbox_entry) queue;
+    VEC(struct outbox_entry {
+        struct message *message;
+        uint64_t round;
+    }) queue;
     size_t taken; /* So many at the start have gone. */
     size_t size;  /* Of the rest, in bytes. */
 };

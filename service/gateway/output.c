@@ -1,5 +1,4 @@
 /* Encodes what the app says to each client, and queues it with the round that it must wait for. */
-#include "base/text.h"
 #include "gateway/state.h"
 
 enum { GUEST_TOKEN_S = 30 * 24 * 3600 };
@@ -44,9 +43,8 @@ void output_content_changed(struct observer *observer, const struct catalogue *p
     messages_free(&changes);
 }
 
-static void write_reply(struct buffer *lines, const struct connection *connection,
-                        const struct command *command, const struct result *result,
-                        const char *token) {
+static void write_reply(const struct connection *connection, const struct command *command,
+                        const struct result *result, const char *token) {
     struct gateway *gateway = connection->gateway;
     struct reply_context context = {
         .host = connection->sender == SENDER_HOST,
@@ -55,7 +53,7 @@ static void write_reply(struct buffer *lines, const struct connection *connectio
         .revision = app_catalogue(gateway->app)->revision,
         .token = token,
     };
-    encode_reply(lines, command, result, &context);
+    encode_reply(&gateway->lines, command, result, &context);
 }
 
 static void send_reply(struct connection *connection, const struct command *command,
@@ -63,8 +61,8 @@ static void send_reply(struct connection *connection, const struct command *comm
     struct gateway *gateway = connection->gateway;
     /* A ping tells of no change, so it waits only to keep the replies in order. */
     if (command->type != COMMAND_PING) connection->ping_round = app_pending_round(gateway->app);
-    write_reply(gateway_fresh_lines(gateway), connection, command, result, token);
-    queue(connection, gateway_lines_as_messages(gateway), connection->ping_round);
+    write_reply(connection, command, result, token);
+    queue(connection, gateway_take_lines(gateway, &gateway->messages), connection->ping_round);
     connection_make_due(connection, connection->ping_round);
 }
 
@@ -80,8 +78,8 @@ void output_refusal(struct connection *connection, const struct command *command
     }
     struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
     deferred->after = connection->submitted;
-    write_reply(gateway_fresh_lines(gateway), connection, command, &result, NULL);
-    messages_write(&deferred->messages, &gateway->stats.queued_bytes, &gateway->lines);
+    write_reply(connection, command, &result, NULL);
+    gateway_take_lines(gateway, &deferred->messages);
     *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
         deferred;
     connection->last_deferred = deferred;
@@ -116,14 +114,14 @@ static void on_reply(struct client *client, const struct command *command,
 static message_vec encoded(struct connection *connection, const struct event *event) {
     struct gateway *gateway = connection->gateway;
     if (event->player) {
-        encode_event(gateway_fresh_lines(gateway), event, connection->sender == SENDER_HOST,
+        encode_event(&gateway->lines, event, connection->sender == SENDER_HOST,
                      &gateway->json_cache);
-        return gateway_lines_as_messages(gateway);
+        return gateway_take_lines(gateway, &gateway->messages);
     }
     if (!gateway->shared.count || gateway->shared_serial != event->serial) {
         gateway->shared_serial = event->serial;
-        encode_event(gateway_fresh_lines(gateway), event, false, &gateway->json_cache);
-        messages_write(&gateway->shared, &gateway->stats.queued_bytes, &gateway->lines);
+        encode_event(&gateway->lines, event, false, &gateway->json_cache);
+        gateway_take_lines(gateway, &gateway->shared);
     }
     return gateway->shared;
 }

@@ -1,26 +1,14 @@
 /* What the gateway is made of. Only gateway/ includes this.
  *
- * A file calls only those listed below it:
- *
- *   gateway.c        starts, stops, and keeps the deadlines
- *   listener.c       accepts, within the limit on connections
- *   socket_events.c  takes libwebsockets' callbacks
- *   health.c         finds out whether the port works
- *   frames.c         puts frames together, within the limits on bytes
- *   input.c          turns frames into commands, within the limits on messages
- *   peers.c          keeps the limits on each address
- *   handshake.c      refuses a bad handshake in HTTP
- *   output.c         encodes and queues what the app says
- *   sending.c        sends it when it is saved and due
- *   backlog.c        keeps what is queued within the limits on memory
- *   connection.c     makes, closes and frees a connection
- *   socket.c         writes frames
+ * gateway.c starts, stops, and keeps the deadlines. The other files are declared below from the top
+ * down: none calls one that comes before it.
  *
  * The app's callbacks only queue. Sockets are written, and clients disconnected, as a turn ends. */
 #pragma once
 
 #include "auth/address.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "gateway/gateway.h"
 #include "gateway/outbox.h"
 #include "gateway/rate_usage.h"
@@ -47,9 +35,9 @@ struct quota {
 
 /* One address, for as long as it has connections or recent guests. */
 struct peer {
-    char key[ADDRESS_KEY_SIZE];
     int64_t connections;
     struct allowance guests;
+    char key[];
 };
 
 /* Each leads only to later ones. */
@@ -180,26 +168,25 @@ static inline const struct quota *connection_quota(const struct connection *conn
     return connection->sender == SENDER_HOST ? &gateway->host_quota : &gateway->player_quota;
 }
 
-/* listener.c */
-bool listener_open(struct gateway *gateway, char *error, size_t error_size);
+/* ---- listener.c accepts, within the limit on connections ---- */
 /* Accepts, or goes on accepting after descriptors ran out. */
 void listener_resume(struct gateway *gateway);
 void listener_close(struct gateway *gateway);
 
-/* socket_events.c */
+/* ---- socket_events.c takes libwebsockets' callbacks ---- */
 bool socket_events_start(struct gateway *gateway);
 /* Takes the connection, whatever comes of it. */
 void socket_adopt(struct connection *connection);
 /* With a close frame. It may free the connection. */
 void socket_close(struct connection *connection);
 
-/* health.c */
+/* ---- health.c finds out whether the port works ---- */
 void health_sweep(struct gateway *gateway);
 /* The library has completed a handshake that belongs to no connection. */
 void health_note_established(struct health *health);
 void health_stop(struct health *health);
 
-/* frames.c */
+/* ---- frames.c puts frames together, within the limits on bytes ---- */
 /* `coming` is how much more of the frame is known to follow. */
 void frames_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
                     bool last);
@@ -207,12 +194,11 @@ void frames_receive(struct connection *connection, const char *bytes, size_t siz
 void frames_meter(struct connection *connection, int64_t now_ms);
 /* Due as a turn begins, and before anything else is done about a connection's input. */
 void inbox_run(struct inbox *inbox);
-void inbox_free(struct inbox *inbox);
 
-/* input.c */
+/* ---- input.c turns frames into commands, within the limits on messages ---- */
 void input_take_frame(struct connection *connection, const char *text, size_t size);
 
-/* peers.c */
+/* ---- peers.c keeps the limits on each address ---- */
 /* Counts it against its address. False, having told it so, if that has too many. */
 bool peer_admit(struct connection *connection);
 /* Answers in HTTP, and counts and logs it. */
@@ -221,7 +207,7 @@ bool peer_spend_guest(struct connection *connection);
 /* Forgets the addresses that have nothing left to count. */
 void peers_sweep(struct gateway *gateway);
 
-/* handshake.c */
+/* ---- handshake.c refuses a bad handshake in HTTP ---- */
 /* Answers in HTTP, on a socket that is about to be closed. */
 void handshake_refuse(int descriptor, const char *status, const char *sentence);
 void handshake_refuse_http(const struct connection *connection);
@@ -229,7 +215,7 @@ void handshake_refuse_http(const struct connection *connection);
 bool handshake_check(const struct connection *connection, const char *upgrade,
                      const struct lws_protocols *ours);
 
-/* output.c */
+/* ---- output.c encodes and queues what the app says ---- */
 extern const struct client_calls output_calls;
 /* Answers a message that never reached the app. */
 void output_refusal(struct connection *connection, const struct command *command,
@@ -237,26 +223,24 @@ void output_refusal(struct connection *connection, const struct command *command
 void output_content_changed(struct observer *observer, const struct catalogue *previous);
 void output_free(struct gateway *gateway);
 
-/* sending.c */
+/* ---- sending.c sends it when it is saved and due ---- */
 void sending_turn_ended(struct observer *observer);
 
-/* backlog.c. Each may close connections, and is safe in the app's callbacks. */
+/* ---- backlog.c bounds the queues. It may close connections, even in the app's callbacks ---- */
 /* Due when a queue has grown beyond BACKLOG_FREE_BYTES. */
 void backlog_check(struct connection *connection);
 void backlog_note_choked(struct connection *connection);
 /* Whether there is memory for a room's snapshot, which no other client shares. */
 bool backlog_admits_snapshot(struct connection *connection);
 
-/* connection.c */
+/* ---- connection.c makes, closes and frees a connection ---- */
 extern const struct closing_spec {
     const char *message;
     enum lws_close_status status;
     bool logged;
 } closing_specs[CLOSING_COUNT];
-/* An empty buffer to encode into, and then its lines as messages, which last until the next time.
- */
-struct buffer *gateway_fresh_lines(struct gateway *gateway);
-message_vec gateway_lines_as_messages(struct gateway *gateway);
+/* Moves what has been encoded into the gateway's `lines` to `messages`, and returns those. */
+message_vec gateway_take_lines(struct gateway *gateway, message_vec *messages);
 struct connection *connection_create(struct gateway *gateway, int descriptor,
                                      struct address address);
 /* Queues the messages, to go once `round` is saved. */
@@ -275,7 +259,7 @@ void connection_close(struct connection *connection, enum closing reason);
 void connection_detach(struct connection *connection);
 void connection_free(struct connection *connection);
 
-/* socket.c */
+/* ---- socket.c writes frames ---- */
 /* Whether nothing may be written: the last frame has yet to leave, and the connection is served
  * again when it has; or the library has begun to close it, and its stage is then STAGE_ENDED. */
 bool socket_choked(struct connection *connection);
