@@ -20,8 +20,7 @@
 
 /* Has large blocks go back to the system when they are freed. Call it before any thread starts. */
 void mem_configure(void);
-/* Returns free pages to the system, which is slow. Until then a thread keeps those that it freed.
- */
+/* Returns free pages to the system, which is slow. Until then a thread keeps what it freed. */
 void mem_give_back(void);
 /* Logs that memory has run out, and aborts. */
 _Noreturn void mem_exhausted(void);

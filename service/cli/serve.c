@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "cli/backup_schedule.h"
 #include "cli/cli.h"
-#include "editing/load.h"
+#include "editing/edit.h"
 #include "gateway/gateway.h"
 #include "script/script.h"
 

@@ -149,8 +149,7 @@ struct catalogue {
     LIST(const struct section) sections; /* Never empty. */
     int stash_slots;
     LIST(const struct encumbrance_tier) encumbrance;
-    definition_list
-        definitions[COLLECTION_COUNT]; /* Sorted by id; the built-in `pickup` among them. */
+    definition_list definitions[COLLECTION_COUNT]; /* Sorted by id, with the built-in `pickup`. */
     struct map by_id[COLLECTION_COUNT];
     size_t bytes; /* About how much memory it takes, beside `pack`. */
     struct compiled_memory *memory;

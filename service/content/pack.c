@@ -1,12 +1,10 @@
 #include "content/pack.h"
 
 #include "base/text.h"
-#include "json/path.h"
 #include "json/schema.h"
 #include "json/tree.h"
 
-/* Below the parser's limit, since a pack also travels inside a revision and in a patch's `expect`.
- */
+/* Below the parser's limit, since a pack also travels in a revision and in a patch's `expect`. */
 enum { PACK_DEPTH_MAX = JSON_DEPTH_MAX - 8 };
 
 /* The parts of a pack that are not collections, and so are replaced and compared whole. */
@@ -144,7 +142,7 @@ void pack_keep_omitted(cJSON *pack, const cJSON *present) {
         struct map kept = index_by_id(list_in(pack, collection));
         JSON_EACH(definition, list_in(present, collection)) {
             if (map_get(&kept, id_of(definition))) continue;
-            cJSON *copy = cJSON_Duplicate(definition, true);
+            cJSON *copy = tree_copy(definition);
             tree_set(copy, "archived", cJSON_CreateTrue());
             put_in_list(list_for_adding(pack, collection), NULL, copy);
         }
@@ -159,10 +157,7 @@ bool pack_archive(cJSON *pack, enum collection collection, const char *id) {
 }
 
 static void note_change(cJSON *diff, enum collection collection, const char *how, const char *id) {
-    cJSON *changes = json_get(diff, collection_names[collection]);
-    if (!changes) changes = cJSON_AddObjectToObject(diff, collection_names[collection]);
-    cJSON *ids = json_get(changes, how);
-    if (!ids) ids = cJSON_AddArrayToObject(changes, how);
+    cJSON *ids = tree_array(tree_object(diff, collection_names[collection]), how);
     cJSON_AddItemToArray(ids, cJSON_CreateString(id));
 }
 
@@ -177,7 +172,7 @@ static void diff_collection(cJSON *diff, enum collection collection, const cJSON
             note_change(diff, collection, "added", id);
         else if (is_archived(definition) && !is_archived(old))
             note_change(diff, collection, "archived", id);
-        else if (json_hash(definition) != json_hash(old))
+        else if (!tree_equal(definition, old))
             note_change(diff, collection, "changed", id);
     }
     JSON_EACH(definition, before)
@@ -191,7 +186,7 @@ cJSON *pack_diff(const cJSON *before, const cJSON *after) {
     for (int collection = 0; collection < COLLECTION_COUNT; collection++)
         diff_collection(diff, collection, list_in(before, collection), list_in(after, collection));
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        if (json_hash(json_get(before, settings[i])) != json_hash(json_get(after, settings[i])))
+        if (!tree_equal(json_get(before, settings[i]), json_get(after, settings[i])))
             cJSON_AddTrueToObject(diff, settings[i]);
     return diff;
 }

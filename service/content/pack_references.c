@@ -1,9 +1,7 @@
 /* The schema says which strings name definitions (`x-ref`), so this knows no field by name but
  * those through which params pass. */
-#include "base/text.h"
 #include "content/compile/compiler.h"
 #include "content/pack.h"
-#include "json/schema.h"
 
 struct reference_search {
     const cJSON *pack;

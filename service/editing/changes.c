@@ -1,5 +1,5 @@
-#include "editing/changes.h"
-
+/* What an edit does, told from pack_diff()'s answer. Safe on any thread. */
+#include "editing/edit.h"
 #include "json/writer.h"
 
 enum { ENTRIES_MAX = 1000 };

@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "content/pack.h"
-#include "editing/changes.h"
 #include "json/writer.h"
 
 /* The limit is on growth, so that whatever has been stored can still be edited. */

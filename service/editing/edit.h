@@ -65,3 +65,19 @@ struct content_edit {
  * makes it live. False as for content_enqueue(). */
 bool content_edit_submit(struct content_queue *queue, struct content_edit *edit);
 void content_edit_free(struct content_edit *edit);
+
+/* ---- changes.c ---- */
+/* As a revision keeps them: {added, changed, archived, entries: [{collection, id?, change}]}. */
+void content_changes_write(struct buffer *out, const cJSON *diff);
+/* The QUERY_IMPACT that counts what the changes may touch. Its strings go in `arena`. */
+struct query content_changes_impact(const cJSON *diff, const struct catalogue *after,
+                                    struct arena *arena);
+
+/* ---- load.c ---- */
+struct store;
+/* Compiles the newest revision. If there is none and `first_pack` (JSON text) is given, commits
+ * that as revision 1 and sets *seeded; with neither, the content is empty, at revision 0.
+ * Call it before the store goes to its thread. NULL if it added to `problems`. */
+struct catalogue *content_load(struct store *store, const char *first_pack, int64_t now_ms,
+                               const struct compile_options *options, bool *seeded,
+                               struct problems *problems);

@@ -1,7 +1,7 @@
-#include "editing/load.h"
-
+/* The content that a server starts with. */
 #include "content/pack.h"
-#include "editing/changes.h"
+#include "editing/edit.h"
+#include "store/store.h"
 #include "json/writer.h"
 
 static struct catalogue *compile_text(const char *text, int64_t revision,

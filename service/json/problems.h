@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/vec.h"
+#include "base/buffer.h"
+#include "json/reader.h"
 
 enum { PROBLEMS_KEPT_MAX = 200 };
 
@@ -20,3 +21,8 @@ struct problems {
 PRINTF_LIKE(3)
 void problems_add(struct problems *problems, const char *path, const char *format, ...);
 void problems_free(struct problems *problems);
+
+/* These write a path. A step is into the member `key` or, if that is NULL, element `index`. */
+void path_add_step(struct buffer *path, const char *key, size_t index);
+/* Adds the steps from `root` down to `target`, by searching. False if it is not in there. */
+bool path_add_route(struct buffer *path, const cJSON *root, const cJSON *target);

@@ -143,6 +143,13 @@ static bool scan_value(struct scanner *scanner, int depth) {
     }
 }
 
+void json_add(cJSON *container, const char *key, cJSON *value) {
+    if (cJSON_IsObject(container))
+        cJSON_AddItemToObject(container, key, value);
+    else
+        cJSON_AddItemToArray(container, value);
+}
+
 static cJSON *build(const char *start, const char *end);
 
 static cJSON *build_next(struct scanner *scanner) {
@@ -169,13 +176,10 @@ static cJSON *build(const char *start, const char *end) {
     struct scanner scanner = {start + 1, end, .values_max = SIZE_MAX};
     if (take_mark(&scanner, keyed ? '}' : ']')) return container;
     do {
-        cJSON *first = build_next(&scanner);
-        if (!take_mark(&scanner, ':')) {
-            cJSON_AddItemToArray(container, first);
-            continue;
-        }
-        cJSON_AddItemToObject(container, first->valuestring, build_next(&scanner));
-        cJSON_Delete(first);
+        cJSON *key = keyed ? build_next(&scanner) : NULL;
+        take_mark(&scanner, ':');
+        json_add(container, cJSON_GetStringValue(key), build_next(&scanner));
+        cJSON_Delete(key);
     } while (take_mark(&scanner, ','));
     return container;
 }
@@ -190,10 +194,6 @@ static cJSON *keep_as_text(const char *start, const char *end) {
     return raw;
 }
 
-static bool is_among(text_list keys, const cJSON *key) {
-    return key && text_listed(keys, key->valuestring);
-}
-
 /* Counts in `whole` what it builds, and stops short once that is too much. */
 static cJSON *build_outline(const char *start, struct scanner *whole,
                             const struct json_outline *outline) {
@@ -204,23 +204,21 @@ static cJSON *build_outline(const char *start, struct scanner *whole,
     if (take_mark(&scanner, keyed ? '}' : ']')) return container;
     do {
         cJSON *key = keyed ? build_next(&scanner) : NULL, *member = NULL;
+        const char *name = cJSON_GetStringValue(key);
         take_mark(&scanner, ':');
         skip_space(&scanner);
         const char *from = scanner.at;
         scanner.values = 0;
         scan_value(&scanner, 0);
-        if (keyed ? *from == '[' && is_among(outline->through, key) : *from == '{') {
+        if (keyed ? *from == '[' && text_listed(outline->through, name) : *from == '{') {
             member = build_outline(from, whole, outline);
-        } else if (*from == '[' && scanner.values > 1 && is_among(outline->unbuilt, key)) {
+        } else if (*from == '[' && scanner.values > 1 && text_listed(outline->unbuilt, name)) {
             whole->values++;
             member = keep_as_text(from, scanner.at);
         } else if ((whole->values += scanner.values) <= whole->values_max) {
             member = build(from, scanner.at);
         }
-        if (key)
-            cJSON_AddItemToObject(container, key->valuestring, member);
-        else
-            cJSON_AddItemToArray(container, member);
+        json_add(container, name, member);
         cJSON_Delete(key);
     } while (whole->values <= whole->values_max && take_mark(&scanner, ','));
     return container;

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "base/memory.h"
 #include "base/vec.h"
 
 #include <cjson/cJSON.h>
@@ -62,6 +61,8 @@ static inline const cJSON *json_first(const cJSON *container) {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a declared name cannot be parenthesised.
 #define JSON_EACH(it, container) for (const cJSON *it = json_first(container); it; it = it->next)
 
+/* Appends to an object, or to an array, which ignores `key`. */
+void json_add(cJSON *container, const char *key, cJSON *value);
 bool json_is_integer(const cJSON *value);
 /* Equal for equal values, whatever the order of their keys. */
 uint64_t json_hash(const cJSON *value);

@@ -1,6 +1,5 @@
 #include "base/suggestion.h"
 #include "base/text.h"
-#include "json/path.h"
 #include "json/schema_tree.h"
 #include "json/writer.h"
 

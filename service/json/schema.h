@@ -16,7 +16,6 @@
 #pragma once
 
 #include "json/problems.h"
-#include "json/reader.h"
 
 struct schema;
 

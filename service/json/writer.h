@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/vec.h"
 #include "json/reader.h"
 
 /* Starts as `{.out = &buffer}`, and appends to what the buffer holds. */

@@ -3,7 +3,7 @@
 #include "app/runtime.h"
 #include "base/heap.h"
 #include "base/log.h"
-#include "editing/load.h"
+#include "editing/edit.h"
 #include "script/script.h"
 #include "simulator/books.h"
 #include "simulator/census.h"

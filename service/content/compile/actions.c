@@ -1,7 +1,5 @@
 /* Compiles actions and wiring. The rows of ACTION_TYPES say how each action is read. The functions
  * here are those that the rows name, for fields that are not plain or that depend on each other. */
-#include "base/suggestion.h"
-#include "base/text.h"
 #include "content/compile/fields.h"
 
 static void check_section(struct compiler *compiler, const cJSON *name) {

@@ -1,6 +1,5 @@
 /* Compiles a whole pack into a catalogue: declares every definition, so that any may name any
  * other, and then fills each in, stage by stage. */
-#include "base/text.h"
 #include "content/compile/compiler.h"
 #include "content/pack.h"
 
@@ -130,7 +129,6 @@ static void build_catalogue(struct build *build) {
     room_references_check(compiler, build->groups, spawned);
 
     VEC_FREE(spawned);
-    VEC_FREE(compiler->from_params);
     VEC_FREE(build->groups);
     for (int collection = 0; collection < COLLECTION_COUNT; collection++)
         VEC_FREE(build->entries[collection]);

@@ -1,11 +1,5 @@
 #include "content/compile/compiler.h"
 
-#include "base/suggestion.h"
-#include "base/text.h"
-#include "json/path.h"
-#include "json/schema.h"
-#include "json/writer.h"
-
 enum { CLIENT_JSON_BYTES_MAX = MESSAGE_BYTES_MAX / 3 }; /* An object's props have three layers. */
 
 void compiled_memory_free(struct compiled_memory *memory) {
@@ -137,20 +131,10 @@ static const char *text_of(UNUSED struct compiler *compiler, const cJSON *json) 
     return json->valuestring;
 }
 
-static const char *id_of(UNUSED struct compiler *compiler, const cJSON *json) {
-    return json_text(json, "id", NULL);
-}
-
 text_list compile_texts(struct compiler *compiler, const cJSON *array) {
     text_list texts;
     COMPILE_ALL(compiler, texts, array, text_of);
     return texts;
-}
-
-text_list compile_ids(struct compiler *compiler, const cJSON *array) {
-    text_list ids;
-    COMPILE_ALL(compiler, ids, array, id_of);
-    return ids;
 }
 
 const char *compile_json(struct compiler *compiler, const cJSON *value) {

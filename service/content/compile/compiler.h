@@ -3,7 +3,11 @@
  * that names resolve, and that fields agree. Compiled strings point into that JSON. */
 #pragma once
 
+#include "base/suggestion.h"
+#include "base/text.h"
 #include "content/catalogue.h"
+#include "json/schema.h"
+#include "json/writer.h"
 
 #define UNUSED __attribute__((unused))
 /* One of the content schema's definitions, for schema_find(). */
@@ -92,7 +96,6 @@ struct compiler {
     struct scope scope;
     VEC(struct pending_spawn) spawns;   /* Checked last, since a thing may spawn its like. */
     size_t values_copied, bytes_copied; /* To fill in params. */
-    VEC(const cJSON *) from_params;     /* The strings that took the place of a "$name". */
     struct compile_options options;
 };
 
@@ -150,7 +153,6 @@ void compiler_check_either(struct compiler *compiler, const cJSON *json, const c
                            const char *other);
 
 text_list compile_texts(struct compiler *compiler, const cJSON *array);
-text_list compile_ids(struct compiler *compiler, const cJSON *array);
 /* Compact text, or NULL for NULL. */
 const char *compile_json(struct compiler *compiler, const cJSON *value);
 /* The same for free JSON that players are sent, which must fit in a frame. */
@@ -201,6 +203,8 @@ option_list compile_options(struct compiler *compiler, const cJSON *array);
 
 /* params.c */
 bool params_is_mention(const cJSON *value);
+/* Whether it is a string that took the place of a "$name". Accepts NULL. */
+bool params_supplied(const cJSON *value);
 /* The interactable's source with each "$name" replaced, or NULL after a fault. */
 const cJSON *params_fill_in(struct compiler *compiler, const cJSON *source, const cJSON *params);
 
@@ -232,8 +236,7 @@ void room_reference_add_spawn(struct compiler *compiler, const cJSON *parent,
 /* Takes on the references of a dialogue that the object in use opens. */
 void room_references_inherit(struct compiler *compiler, const struct room_reference *references);
 
-/* References to be resolved once every layout is compiled: in `layout` or, if that is NULL, in any.
- */
+/* References to resolve once every layout is compiled: in `layout` or, if that is NULL, in any. */
 struct reference_group {
     const struct room_reference *references;
     const struct layout *layout;

@@ -1,13 +1,15 @@
 /* Compiles a dialogue: its nodes, their choices, and where each choice leads. */
-#include "base/text.h"
 #include "content/compile/compiler.h"
-#include "json/writer.h"
 
 struct nodes {
     struct node *at;
     text_list ids;
     const char *dialogue;
 };
+
+static const char *id_of(UNUSED struct compiler *compiler, const cJSON *json) {
+    return json_text(json, "id", NULL);
+}
 
 static const struct node *find_node(struct compiler *compiler, const struct nodes *nodes,
                                     const cJSON *name) {
@@ -49,7 +51,8 @@ void compile_dialogue(struct compiler *compiler, struct dialogue_definition *def
     struct dialogue *dialogue = &definition->dialogue;
     const cJSON *source = dialogue->definition.source, *array = json_get(source, "nodes");
     compiler_check_unique(compiler, array);
-    struct nodes nodes = {.ids = compile_ids(compiler, array), .dialogue = dialogue->definition.id};
+    struct nodes nodes = {.dialogue = dialogue->definition.id};
+    COMPILE_ALL(compiler, nodes.ids, array, id_of);
     nodes.at = ARENA_NEW(compiler->arena, struct node, nodes.ids.count);
     dialogue->nodes.at = nodes.at;
     JSON_EACH(json, array) {

@@ -1,8 +1,5 @@
 #include "content/compile/fields.h"
 
-#include "base/text.h"
-#include "json/schema.h"
-
 #include <assert.h>
 
 static void read_value(struct compiler *compiler, const struct field *field, const cJSON *value,

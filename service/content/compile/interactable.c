@@ -1,9 +1,6 @@
 /* Compiles an interactable, once with its default params and once for each other set that it is
  * placed with. */
-#include "base/suggestion.h"
-#include "base/text.h"
 #include "content/compile/compiler.h"
-#include "json/writer.h"
 
 static struct side compile_side(UNUSED struct compiler *compiler, const cJSON *json) {
     struct side side = {.id = json_text(json, "id", NULL),

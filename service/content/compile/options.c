@@ -1,6 +1,5 @@
 /* Compiles an interactable's options, with their variants and channels. */
 #include "base/hash.h"
-#include "base/text.h"
 #include "content/compile/compiler.h"
 
 /* `base` with what `json` gives. Unless a commit point was ever given, it follows the end. */

@@ -1,8 +1,5 @@
 /* Fills in params: copies an interactable's JSON with a value in place of each "$name". */
-#include "base/suggestion.h"
-#include "base/text.h"
 #include "content/compile/compiler.h"
-#include "json/schema.h"
 
 #include <ctype.h>
 
@@ -37,6 +34,11 @@ static const cJSON *value_of(struct compiler *compiler, const cJSON *mention, co
     return value;
 }
 
+/* cJSON leaves a string's `valueint` at 0, so filled_copy() keeps the mark there. */
+bool params_supplied(const cJSON *value) {
+    return cJSON_IsString(value) && value->valueint;
+}
+
 static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const cJSON *params,
                           int depth) {
     bool supplied = params_is_mention(value);
@@ -50,14 +52,9 @@ static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const c
         return cJSON_CreateNull();
     }
     cJSON *copy = cJSON_Duplicate(value, false);
-    if (supplied && cJSON_IsString(copy)) VEC_PUSH(compiler->from_params, copy);
-    JSON_EACH(member, value) {
-        cJSON *inner = filled_copy(compiler, member, params, depth + 1);
-        if (cJSON_IsObject(value))
-            cJSON_AddItemToObject(copy, member->string, inner);
-        else
-            cJSON_AddItemToArray(copy, inner);
-    }
+    if (cJSON_IsString(copy)) copy->valueint = supplied;
+    JSON_EACH(member, value)
+        json_add(copy, member->string, filled_copy(compiler, member, params, depth + 1));
     return copy;
 }
 

@@ -1,8 +1,6 @@
 /* Compiles the game's settings: the rules and a layout's changes to them, attributes, sections and
  * encumbrance. */
-#include "base/text.h"
 #include "content/compile/fields.h"
-#include "json/writer.h"
 
 #include <assert.h>
 
