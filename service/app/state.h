@@ -205,7 +205,7 @@ void links_watch_room(struct app *app, struct room_handle *room, struct client *
 /* Disconnects it, and has its transport close it. */
 void links_dismiss(struct app *app, struct client *client, enum dismissal reason);
 
-/* ---- residency.c loads and unloads those ---- */
+/* ---- residency.c loads and unloads players and rooms ---- */
 /* These add one that is not known yet, as RESIDENCE_UNKNOWN. */
 struct player_handle *residency_player(struct app *app, const char *id);
 struct room_handle *residency_room(struct app *app, const char *id);
@@ -272,5 +272,5 @@ void clock_watch(struct app *app);
 void observers_collect_commands(struct app *app);
 void observers_emit(struct app *app, const struct event *event);
 
-/* ---- stats.c counts ---- */
+/* ---- stats.c counts what the admin port publishes ---- */
 void histogram_add(struct histogram *histogram, int64_t ms);

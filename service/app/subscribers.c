@@ -15,7 +15,7 @@ static void follow_use(struct app *app, struct player_handle *player, const stru
     app->stats.uses_started += use->phase == PHASE_STARTED;
     app->stats.uses_completed += use->phase == PHASE_FINISHED && use->committed;
     app->stats.uses_cancelled += use->phase == PHASE_FINISHED && !use->committed;
-    /* Its player has watched a ring fill, and would notice it hang. */
+    /* Its player has watched a progress bar fill, and would notice it hang. */
     if (use->phase == PHASE_COMMITTED && use->commit_ms) rounds_hurry(app);
     receipts_follow_use(app, player, use);
     observers_emit(app, event);
@@ -52,7 +52,7 @@ static void report_fault(struct app *app, const struct event *event) {
     observers_emit(app, event);
 }
 
-static void tell(struct world_listener *listener, enum audience audience, void *room_owner,
+static void emit(struct world_listener *listener, enum audience audience, void *room_owner,
                  void *player_owner, const struct event *event) {
     struct app *app = app_of(listener);
     struct room_handle *room = room_owner;
@@ -103,4 +103,4 @@ static void travel_begun(struct world_listener *listener, void *player_owner) {
     app->resume_wanted = true;
 }
 
-const struct world_listener subscribers_listener = {save, tell, ticked, room_ended, travel_begun};
+const struct world_listener subscribers_listener = {save, emit, ticked, room_ended, travel_begun};

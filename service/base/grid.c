@@ -76,7 +76,7 @@ void grid_add(struct grid *grid, struct rect bounds, void *item) {
             place(grid, (struct grid_entry){own, x, z, item});
 }
 
-/* From the end, where whatever a rehearsal has just put back will be. */
+/* From the end, where whatever a dry run has just put back will be. */
 static void remove_entry(struct grid *grid, int32_t x, int32_t z, const void *item) {
     grid_bucket *bucket = bucket_of(grid, x, z);
     for (size_t i = bucket->count; i-- > 0;) {

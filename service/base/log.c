@@ -35,10 +35,7 @@ static void make_printable(char *text) {
 void log_line(enum log_level level, const char *event, const char *format, ...) {
     if (level < least_level) return;
     char time[40], message[MESSAGE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     make_printable(message);
     format_now(time, sizeof time);
 

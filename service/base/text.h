@@ -26,6 +26,14 @@ void text_copy(char *to, size_t capacity, const char *text);
 PRINTF_LIKE(3) void text_format(char *to, size_t capacity, const char *format, ...);
 __attribute__((format(printf, 3, 0))) void text_vformat(char *to, size_t capacity,
                                                         const char *format, va_list arguments);
+/* In a variadic function, formats its own arguments into the array `message`. */
+#define TEXT_FORMAT_ARGUMENTS(message, format)                                                     \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        text_vformat(message, sizeof(message), format, arguments);                                 \
+        va_end(arguments);                                                                         \
+    } while (0)
 
 /* For a name that a sender chose, and that each of many faults repeats. It gives `text`, which may
  * be NULL, or if that is long its start and an ellipsis, in `to`. */

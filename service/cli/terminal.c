@@ -15,10 +15,7 @@ void cli_errors_to_log(void) {
 
 bool cli_error(const char *format, ...) {
     char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     if (errors_are_logged)
         log_line(LOG_ERROR, "cannot_start", "%s", message);
     else

@@ -17,7 +17,8 @@ bool peer_admit(struct connection *connection) {
     address_key(connection->address, key);
     struct peer *peer = map_get(&gateway->peers, key);
     if (!peer) {
-        peer = MEM_WITH_TEXT(struct peer, key, key);
+        peer = mem_alloc(sizeof *peer);
+        memcpy(peer->key, key, sizeof key);
         map_put(&gateway->peers, peer->key, peer);
     }
     if (peer->connections >= gateway->options.limits.connections_per_address) {

@@ -35,9 +35,9 @@ struct quota {
 
 /* One address, for as long as it has connections or recent guests. */
 struct peer {
+    char key[ADDRESS_KEY_SIZE];
     int64_t connections;
     struct allowance guests;
-    char key[];
 };
 
 /* Each leads only to later ones. */
@@ -192,7 +192,7 @@ void frames_receive(struct connection *connection, const char *bytes, size_t siz
                     bool last);
 /* Holds what never gets that far, such as WebSocket pings, to the rate in bytes. */
 void frames_meter(struct connection *connection, int64_t now_ms);
-/* Due as a turn begins, and before anything else is done about a connection's input. */
+/* Call it as a turn begins, and before anything else is done about a connection's input. */
 void inbox_run(struct inbox *inbox);
 
 /* ---- input.c turns frames into commands, within the limits on messages ---- */
@@ -223,11 +223,12 @@ void output_refusal(struct connection *connection, const struct command *command
 void output_content_changed(struct observer *observer, const struct catalogue *previous);
 void output_free(struct gateway *gateway);
 
-/* ---- sending.c sends it when it is saved and due ---- */
+/* ---- sending.c sends what is saved and due ---- */
 void sending_turn_ended(struct observer *observer);
 
-/* ---- backlog.c bounds the queues. It may close connections, even in the app's callbacks ---- */
-/* Due when a queue has grown beyond BACKLOG_FREE_BYTES. */
+/* ---- backlog.c keeps what is queued within the limits on memory ---- */
+/* Each of these may close connections, and is safe in the app's callbacks. */
+/* Call it when a queue has grown beyond BACKLOG_FREE_BYTES. */
 void backlog_check(struct connection *connection);
 void backlog_note_choked(struct connection *connection);
 /* Whether there is memory for a room's snapshot, which no other client shares. */

@@ -41,10 +41,7 @@ static PRINTF_LIKE(3) void fault(struct checker *checker, const struct node *nod
         return;
     }
     char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     struct buffer path = {0};
     buffer_add_text(&path, checker->root_path);
     add_path(&path, node);
@@ -115,13 +112,14 @@ static void not_as_expected(struct checker *checker, struct expected *expected,
     buffer_free(&expected->list);
 }
 
-static void check_choices(struct checker *checker, const cJSON *first, bool alone,
+/* The choices are `first` and its siblings up to `end`. */
+static void check_choices(struct checker *checker, const cJSON *first, const cJSON *end,
                           const struct node *node) {
-    for (const cJSON *choice = first; choice; choice = alone ? NULL : choice->next)
+    for (const cJSON *choice = first; choice != end; choice = choice->next)
         if (cJSON_Compare(choice, node->value, true)) return;
     struct expected expected = {.suggestion.written = cJSON_GetStringValue(node->value)};
-    for (const cJSON *choice = first; choice && keeps_messages(checker);
-         choice = alone ? NULL : choice->next)
+    for (const cJSON *choice = first; choice != end && keeps_messages(checker);
+         choice = choice->next)
         expected_add(&expected, choice);
     not_as_expected(checker, &expected, node);
 }
@@ -306,8 +304,8 @@ static void check(struct checker *checker, const struct schema *schema, const st
     bool params_were_allowed = checker->params_allowed;
     checker->params_allowed |= schema->allows_params;
 
-    if (schema->constant) check_choices(checker, schema->constant, true, node);
-    if (schema->choices) check_choices(checker, schema->choices->child, false, node);
+    if (schema->constant) check_choices(checker, schema->constant, schema->constant->next, node);
+    if (schema->choices) check_choices(checker, schema->choices->child, NULL, node);
     if (cJSON_IsNumber(value)) check_number(checker, schema, node);
     if (cJSON_IsString(value)) check_string(checker, schema, node);
     if (cJSON_IsArray(value)) check_array(checker, schema, node);

@@ -12,10 +12,7 @@ bool refuse(struct refusal *refusal, enum reason reason, const char *format, ...
     refusal->reason = reason;
     refusal->reason_tag[0] = '\0';
     refusal->detail_count = 0;
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(refusal->message, sizeof refusal->message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(refusal->message, format);
     return false;
 }
 

@@ -17,9 +17,6 @@ PRINTF_LIKE(2)
 static inline bool first_error_set(struct first_error *error, const char *format, ...) {
     if (error->failed) return false;
     error->failed = true;
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(error->message, format);
     return false;
 }

@@ -122,10 +122,7 @@ void reply_refusal(struct request *request, const struct refusal *refusal,
 
 bool reply_error(struct request *request, enum reason reason, const char *format, ...) {
     struct refusal refusal = {.reason = reason};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(refusal.message, sizeof refusal.message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(refusal.message, format);
     reply_refusal(request, &refusal, NULL);
     return false;
 }

@@ -51,10 +51,7 @@ void compiler_fault(struct compiler *compiler, const cJSON *at, const char *form
     scope->faults++;
     if (scope->tolerant) return;
     char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     bool kept = scope->problems->total < PROBLEMS_KEPT_MAX;
     problems_add(scope->problems, kept ? origin_path(compiler->arena, scope->origin, at) : "", "%s",
                  message);

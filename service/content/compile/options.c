@@ -24,7 +24,7 @@ static struct variant overlay_variant(struct compiler *compiler, struct variant 
     return base;
 }
 
-static void compile_manners(struct compiler *compiler, struct option *option, const cJSON *json) {
+static void compile_variants(struct compiler *compiler, struct option *option, const cJSON *json) {
     option->base = overlay_variant(compiler, (struct variant){.verb = option->id}, json);
     int64_t longest_ms = option->base.duration_ms;
     const cJSON *array = json_get(json, "variants");
@@ -116,7 +116,7 @@ static struct option compile_option(struct compiler *compiler, const cJSON *json
     check_states_and_sides(compiler, json);
     option.visible = compile_conditions(compiler, json_get(json, "visible"));
     option.usable = compile_conditions(compiler, json_get(json, "usable"));
-    compile_manners(compiler, &option, json);
+    compile_variants(compiler, &option, json);
     option.channel = compile_channel(compiler, json_get(json, "channel"));
     compile_opening(compiler, &option, json);
     option.actions = compile_actions(compiler, json_get(json, "actions"));

@@ -63,10 +63,7 @@ static void add_difference(struct audit *audit, const char *kind, const char *in
     struct answer *answer = audit->answer;
     if (++answer->audit.difference_count > QUERY_LIMIT_MAX) return;
     char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(message, sizeof message, format, arguments);
-    va_end(arguments);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     struct audit_difference difference = {kind, arena_text(&answer->arena, message),
                                           arena_text(&answer->arena, instance)};
     VEC_PUSH(answer->rows, (struct answer_row){.difference = difference});

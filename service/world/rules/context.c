@@ -41,34 +41,26 @@ struct context context_for_use(struct world *world, struct use *use, struct refu
     return context;
 }
 
-#define FORMAT_INTO(message, format)                                                               \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        text_vformat(message, sizeof(message), format, arguments);                                 \
-        va_end(arguments);                                                                         \
-    } while (0)
-
 bool context_refuse(const struct context *context, enum reason reason, const char *format, ...) {
     struct refusal *refusal = context->refusal;
     refusal->reason = reason;
     refusal->message[0] = refusal->reason_tag[0] = '\0';
     refusal->detail_count = 0;
-    if (!context->reason_only) FORMAT_INTO(refusal->message, format);
+    if (!context->reason_only) TEXT_FORMAT_ARGUMENTS(refusal->message, format);
     return false;
 }
 
 bool context_refuse_or_fault(const struct context *context, enum reason reason, const char *format,
                              ...) {
     char message[sizeof context->refusal->message];
-    FORMAT_INTO(message, format);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     return context->from_request ? context_refuse(context, reason, "%s", message)
                                  : context_fault(context, "%s", message);
 }
 
 bool context_fault(const struct context *context, const char *format, ...) {
     char message[sizeof context->refusal->message];
-    FORMAT_INTO(message, format);
+    TEXT_FORMAT_ARGUMENTS(message, format);
     return context_script_fault(context, NULL, 0, message);
 }
 
