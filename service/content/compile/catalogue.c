@@ -129,6 +129,7 @@ static void build_catalogue(struct build *build) {
     room_references_check(compiler, build->groups, spawned);
 
     VEC_FREE(spawned);
+    VEC_FREE(compiler->from_params);
     VEC_FREE(build->groups);
     for (int collection = 0; collection < COLLECTION_COUNT; collection++)
         VEC_FREE(build->entries[collection]);

@@ -96,6 +96,7 @@ struct compiler {
     struct scope scope;
     VEC(struct pending_spawn) spawns;   /* Checked last, since a thing may spawn its like. */
     size_t values_copied, bytes_copied; /* To fill in params. */
+    VEC(const cJSON *) from_params;     /* The strings that took the place of a "$name". */
     struct compile_options options;
 };
 
@@ -203,8 +204,6 @@ option_list compile_options(struct compiler *compiler, const cJSON *array);
 
 /* params.c */
 bool params_is_mention(const cJSON *value);
-/* Whether it is a string that took the place of a "$name". Accepts NULL. */
-bool params_supplied(const cJSON *value);
 /* The interactable's source with each "$name" replaced, or NULL after a fault. */
 const cJSON *params_fill_in(struct compiler *compiler, const cJSON *source, const cJSON *params);
 

@@ -34,11 +34,6 @@ static const cJSON *value_of(struct compiler *compiler, const cJSON *mention, co
     return value;
 }
 
-/* cJSON leaves a string's `valueint` at 0, so filled_copy() keeps the mark there. */
-bool params_supplied(const cJSON *value) {
-    return cJSON_IsString(value) && value->valueint;
-}
-
 static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const cJSON *params,
                           int depth) {
     bool supplied = params_is_mention(value);
@@ -52,7 +47,7 @@ static cJSON *filled_copy(struct compiler *compiler, const cJSON *value, const c
         return cJSON_CreateNull();
     }
     cJSON *copy = cJSON_Duplicate(value, false);
-    if (cJSON_IsString(copy)) copy->valueint = supplied;
+    if (supplied && cJSON_IsString(copy)) VEC_PUSH(compiler->from_params, copy);
     JSON_EACH(member, value)
         json_add(copy, member->string, filled_copy(compiler, member, params, depth + 1));
     return copy;

@@ -162,6 +162,17 @@ static const cJSON *unresolved(const struct search *search, const struct room_re
     return NULL;
 }
 
+static int compare_addresses(const void *left, const void *right) {
+    return memcmp(left, right, sizeof(const cJSON *));
+}
+
+/* room_references_check() has sorted the list. */
+static bool is_from_param(const struct compiler *compiler, const cJSON *name) {
+    return compiler->from_params.count &&
+           bsearch(&name, compiler->from_params.at, compiler->from_params.count,
+                   sizeof(const cJSON *), compare_addresses);
+}
+
 /* `placed` is the object whose interactable has the references, or NULL. A fault in what its params
  * supplied is its own. */
 static void check_references(struct compiler *compiler, const struct search *search,
@@ -169,8 +180,8 @@ static void check_references(struct compiler *compiler, const struct search *sea
     struct origin own = compiler->scope.origin;
     struct buffer why = {0};
     for (; reference; reference = reference->next, why.size = 0) {
-        bool from_params = params_supplied(reference->name) ||
-                           params_supplied(json_get(reference->parent, "state"));
+        bool from_params = is_from_param(compiler, reference->name) ||
+                           is_from_param(compiler, json_get(reference->parent, "state"));
         /* A default that names an object only holds its place until a layout gives the real one. */
         if (!search->layout && !reference->layout && from_params) continue;
         const cJSON *at = unresolved(search, reference, &why);
@@ -223,6 +234,7 @@ static void check_anywhere(struct compiler *compiler, reference_groups groups,
 }
 
 void room_references_check(struct compiler *compiler, reference_groups groups, placed_vec spawned) {
+    LIST_SORT(compiler->from_params, compare_addresses);
     struct name_set set = {0};
     EACH(const struct placed, placed, spawned)
         if (placed->id) list_object(&set, placed->id, placed->interactable);

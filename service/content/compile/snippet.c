@@ -46,6 +46,7 @@ struct snippet *snippet_compile(const struct catalogue *catalogue, enum snippet_
     /* Its room references are left to the world, which knows the room. */
     placed_vec spawned = compile_spawned(&compiler);
     VEC_FREE(spawned);
+    VEC_FREE(compiler.from_params);
 
     if (problems->total == before) return snippet;
     snippet_free(snippet);
