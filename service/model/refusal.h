@@ -40,8 +40,9 @@
     ROW(REASON_TOO_FAST, "too_fast")                                                               \
     ROW(REASON_BLOCKED, "blocked")                                                                 \
     ROW(REASON_LIMIT_REACHED, "limit_reached")                                                     \
-    ROW(REASON_CONTENT_ERROR,                                                                      \
-        "content_error") /* The content is at fault: a loop, a script error, a missing name. */
+    /* The content is at fault: a loop, a script error, a missing name. */                         \
+    ROW(REASON_CONTENT_ERROR, "content_error")                                                     \
+    ROW(REASON_INTERNAL, "internal")
 
 #define HTTP_REASONS(ROW)                                                                          \
     ROW(REASON_NOT_FOUND, "not_found")                                                             \
@@ -50,8 +51,7 @@
     ROW(REASON_INVALID_CONTENT, "invalid_content")                                                 \
     ROW(REASON_STALE, "stale")                                                                     \
     ROW(REASON_IN_USE, "in_use")                                                                   \
-    ROW(REASON_CURSOR_EXPIRED, "cursor_expired")                                                   \
-    ROW(REASON_INTERNAL, "internal")
+    ROW(REASON_CURSOR_EXPIRED, "cursor_expired")
 
 #define REASON_CONSTANT(constant, name) constant,
 enum reason {

@@ -873,5 +873,6 @@ namespace Latch.Protocol
         public const string Blocked = "blocked";
         public const string LimitReached = "limit_reached";
         public const string ContentError = "content_error";
+        public const string Internal = "internal";
     }
 }

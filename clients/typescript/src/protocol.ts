@@ -618,7 +618,8 @@ export type Reason =
   | "too_fast"
   | "blocked"
   | "limit_reached"
-  | "content_error";
+  | "content_error"
+  | "internal";
 
 /** The facts behind a refusal, such as `distance_m` and `limit_m`. */
 export type Detail = Record<string, number | string>;
