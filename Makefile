@@ -28,7 +28,7 @@ COMMAND_TABLES := $(patsubst %,build/generated/command_%.inc,types members offse
 ASYNCAPI := build/schema/asyncapi.json
 EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql) $(ASYNCAPI)
 
-.PHONY: all run clean reference check-libraries
+.PHONY: all run clean reference check-libraries check-node
 .DELETE_ON_ERROR:
 all: $(BUILD)/latch
 
@@ -56,7 +56,11 @@ check-libraries:
 	    echo 'Latch needs $(subst /,>=,$(LEAST_VERSIONS)).' \
 	        'On Debian 12 or later, run deploy/install-packages.sh build.' >&2; exit 1; }
 
-$(COMMAND_TABLES) $(ASYNCAPI): schema/protocol.schema.json $(wildcard schema/generate/*.mjs)
+check-node:
+	@node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' || \
+	    { echo "Building Latch needs Node.js 18 or later, with npm." >&2; exit 1; }
+
+$(COMMAND_TABLES) $(ASYNCAPI): schema/protocol.schema.json $(wildcard schema/generate/*.mjs) | check-node
 	@echo "  GEN $@"
 	@node schema/generate/main.mjs $@
 

@@ -5,9 +5,7 @@ WEB_MODULES := web/node_modules/.package-lock.json
 WEB_SOURCES := web/build.mjs web/tsconfig.json $(wildcard schema/*.json) \
                $(shell find web/src $(wildcard clients/typescript/src) -type f)
 
-$(WEB_MODULES): web/package-lock.json
-	@node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' || \
-	    { echo "The admin pages need Node.js 18 or later, with npm." >&2; exit 1; }
+$(WEB_MODULES): web/package-lock.json | check-node
 	cd web && npm ci --ignore-scripts --no-audit --no-fund
 
 $(WEB_BUNDLE): $(WEB_SOURCES) $(WEB_MODULES)
