@@ -180,7 +180,7 @@ int main(int count, char **words) {
     struct problems problems = {0};
     struct catalogue *catalogue =
         catalogue_compile(json_parse(pack.bytes, pack.size, NULL), 1,
-                          &(struct compile_options){script_check}, &problems);
+                          &(struct compiler_config){script_check}, &problems);
     require(catalogue, "The pack has faults. `latch check` lists them.");
     char error[512];
     struct store_options options = {.directory = words[2]};

@@ -130,7 +130,7 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
     admin->pages = &route_for_pages;
     admin->options = *options;
     admin->started_ms = app_now_ms(app);
-    admin->content = (struct content_queue){.app = app, .options = options->compile_options};
+    admin->content = (struct content_queue){.app = app, .options = options->compiler_config};
     admin->access = (struct access){.save = save_record, .context = app};
     access_open(&admin->access, options->access, options->admin_key);
     admin->observer = (struct observer){

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "protocol/traffic.h"
+#include "protocol/gateway_stats.h"
 
 #include <uv.h>
 
@@ -15,7 +15,7 @@ struct admin_options {
     const struct records *access;   /* From store_load_access(). Read only while starting. */
     const char *admin_key;          /* A key with the admin role, or NULL. */
     const struct token_secrets *token_secrets;
-    const struct compile_options *compile_options;
+    const struct compiler_config *compiler_config;
 
     /* Where browsers reach this port, like https://latch.example.com, or NULL. Without it they
      * must use an IP address or localhost. */

@@ -1,5 +1,5 @@
 /* The app's life, and its turn of the loop. */
-#include "app/state.h"
+#include "app/internal.h"
 
 struct app *app_create(const struct app_config *config, struct runtime *runtime) {
     struct app *app = mem_alloc(sizeof *app);
@@ -36,7 +36,7 @@ void app_destroy(struct app *app) {
 
 int64_t app_turn(struct app *app) {
     if (app->halted) return NEVER_MS;
-    observers_collect_commands(app);
+    observers_submit_waiting(app);
     clock_advance(app);
     if (app->resume_wanted || (app->throttle_end_ms && app->now_ms >= app->throttle_end_ms))
         scheduler_resume(app);

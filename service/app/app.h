@@ -51,7 +51,7 @@ struct client {
 void app_submit(struct app *app, struct client *client, const struct command *command);
 /* Starts fetching into the cache what commands will need, for up to PREFETCH_GROUP_MAX players. */
 void app_prefetch(const struct app *app, const char *const *ids, size_t count);
-/* Frees the claims of the client's players and drops its parked commands. No callback follows. */
+/* Ends the uses that the client began, and drops its parked commands. No callback follows. */
 void app_disconnect(struct app *app, struct client *client);
 
 /* Follows what concerns the whole service. Any callback may be NULL. */

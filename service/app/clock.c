@@ -1,6 +1,6 @@
 /* The app runs on a steady clock, which takes its time from the system's at the start. This notices
  * when the two part, and when the time has moved far since the last run. */
-#include "app/state.h"
+#include "app/internal.h"
 
 /* Less than a jump may be a leap second, or a pause between reading the two clocks. */
 enum { JUMP_MIN_MS = 2000, LONG_GAP_MS = 30 * 60 * 1000 };

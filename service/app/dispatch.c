@@ -1,5 +1,5 @@
 /* Running one command whose turn has come. */
-#include "app/state.h"
+#include "app/internal.h"
 
 static void run_as_admin(struct app *app, struct player_handle *player,
                          const struct command *command, struct result *result) {
@@ -46,7 +46,7 @@ static bool run_for_player(struct app *app, struct player_handle *player, struct
     }
     world_run(app->world, player->in_world, command, from_host, result);
     if (result->refusal.reason) return true;
-    if (command->type == COMMAND_INTERACT) player->claimant = link;
+    if (command->type == COMMAND_INTERACT) player->last_presser = link;
     if (command->key) receipts_save(app, player, command, result);
     return true;
 }

@@ -1,5 +1,5 @@
-/* Players arriving: at the server, in a room, and in another level. */
-#include "app/state.h"
+/* Players arriving: at the server, in a room, and in another room. */
+#include "app/internal.h"
 
 void joining_hello(struct app *app, struct player_handle *player, struct client *client,
                    const struct command *command) {

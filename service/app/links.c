@@ -1,6 +1,6 @@
 /* Which clients speak for which players, and so which rooms they subscribe to. A player has two
  * links: one for their own connection, and one for a host. */
-#include "app/state.h"
+#include "app/internal.h"
 
 const char *const dismissal_names[] = {"replaced", "kicked", "deleted"};
 
@@ -69,12 +69,12 @@ void link_subscribe(struct app *app, struct player_link *link, struct room_handl
         world_snapshot(app->world, room->in_world, deliver_snapshot, link->client);
 }
 
-/* Frees the link, and whatever claim it held. */
+/* Frees the link, and ends any use that it began. */
 static void link_lose(struct app *app, struct player_handle *player, struct player_link *link) {
     bool joined = link->room != NULL;
     link_detach(app, player, link);
     if (joined)
-        world_lose_connection(app->world, player->in_world, player->claimant == link,
+        world_lose_connection(app->world, player->in_world, player->last_presser == link,
                               !player->own.room && !player->host.room);
 }
 

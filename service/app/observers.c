@@ -1,5 +1,5 @@
 /* Calls to the transports that follow the whole service. See `struct observer` in app.h. */
-#include "app/state.h"
+#include "app/internal.h"
 
 void app_observe(struct app *app, struct observer *observer) {
     VEC_PUSH(app->observers, observer);
@@ -9,7 +9,7 @@ void app_unobserve(struct app *app, struct observer *observer) {
     VEC_DISCARD(app->observers, observer);
 }
 
-void observers_collect_commands(struct app *app) {
+void observers_submit_waiting(struct app *app) {
     EACH(struct observer *, observer, app->observers) {
         if ((*observer)->submit_waiting) (*observer)->submit_waiting(*observer);
     }

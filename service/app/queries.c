@@ -1,5 +1,5 @@
 /* Queries, in three queues by how long they may take. */
-#include "app/state.h"
+#include "app/internal.h"
 
 /* Some tens of milliseconds. The largest page of a list that has an index takes under half. */
 enum { ORDINARY_STEPS_MAX = 500000 };

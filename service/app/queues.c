@@ -1,5 +1,5 @@
 /* Commands that have to wait, kept in order for each player and each room. */
-#include "app/state.h"
+#include "app/internal.h"
 
 void queue_stall(struct app *app, struct command_queue *queue) {
     if (!queue->stalled) VEC_PUSH(app->stalled, queue);

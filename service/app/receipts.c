@@ -1,7 +1,7 @@
 /* Idempotency keys on the game socket. A receipt is saved in the round of its effect. A filter in
  * memory says that a key is new, so the store is asked only about one that probably is not.
  * Without the filter, 1,024 players who drop and pick up flat out get 24% fewer operations done. */
-#include "app/state.h"
+#include "app/internal.h"
 #include "json/writer.h"
 
 /* A filter that has doubled, to at least this size, is loaded again without the expired keys. */

@@ -1,6 +1,6 @@
 /* Loading rooms and players on first use, and unloading them when idle. A room and the players in
  * it come and go together. */
-#include "app/state.h"
+#include "app/internal.h"
 #include "base/prefetch.h"
 
 struct player_handle *residency_player(struct app *app, const char *id) {

@@ -1,5 +1,5 @@
 /* Group commit: one round is with the store while the next fills. */
-#include "app/state.h"
+#include "app/internal.h"
 
 /* The busier the last round was, the longer the next one gathers. A lone client barely waits. */
 enum { RECORDS_PER_GAP_MS = 3 };

@@ -7,11 +7,11 @@
  *   LOADING    its player or room is being read.
  *   READING    it needs a receipt, a count or the like from the store.
  *   THROTTLED  its player's scripts are over budget. If that lasts too long, it is refused.
- *   HELD       it has run, and sent its player to another level. `held` is its result, which waits
+ *   HELD       it has run, and sent its player to another room. `held` is its result, which waits
  *              so that the reply follows the new room's snapshot.
  *   DROPPED    its client has disconnected, and is NULL. It is freed unanswered when it is first.
  */
-#include "app/state.h"
+#include "app/internal.h"
 
 enum { PARKED_MAX = 100000, PARKED_PER_CLIENT_MAX = 10000, RECORDS_QUEUED_MAX = 100000 };
 /* Longer than one wait for scripts can be, so only a player who piles requests up is refused. */
@@ -144,7 +144,7 @@ static bool is_overloaded(const struct app *app, const struct client *client,
 }
 
 void app_submit(struct app *app, struct client *client, const struct command *command) {
-    if (client->kind == CLIENT_ADMIN) observers_collect_commands(app);
+    if (client->kind == CLIENT_ADMIN) observers_submit_waiting(app);
     if (client->dismissed || app->halted) return;
     app->stats.commands++;
     app->turn_wanted = true;

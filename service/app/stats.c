@@ -1,5 +1,5 @@
 /* What the app counts, for the admin port to publish. */
-#include "app/state.h"
+#include "app/internal.h"
 
 const double histogram_bounds_ms[HISTOGRAM_BUCKETS] = {1,   2,   5,   10,   20,   50,
                                                        100, 200, 500, 1000, 2000, 5000};

@@ -1,6 +1,6 @@
 /* Where the world's output goes: its records to the filling round, and its events to the clients
  * that subscribe to the room or speak for the player. */
-#include "app/state.h"
+#include "app/internal.h"
 
 static struct app *app_of(struct world_listener *listener) {
     return CONTAINER_OF(listener, struct app, listener);
@@ -52,11 +52,11 @@ static void report_fault(struct app *app, const struct event *event) {
     observers_emit(app, event);
 }
 
-static void emit(struct world_listener *listener, enum audience audience, void *room_owner,
-                 void *player_owner, const struct event *event) {
+static void emit(struct world_listener *listener, enum audience audience, void *room_handle,
+                 void *player_handle, const struct event *event) {
     struct app *app = app_of(listener);
-    struct room_handle *room = room_owner;
-    struct player_handle *player = player_owner;
+    struct room_handle *room = room_handle;
+    struct player_handle *player = player_handle;
     switch (audience) {
     case AUDIENCE_ROOM:
         if (event->type == EVENT_USE) follow_use(app, player, event);
@@ -83,24 +83,28 @@ static void save(struct world_listener *listener, const struct record *record) {
     app_save(app_of(listener), record);
 }
 
-static void ticked(struct world_listener *listener, void *room_owner) {
+static void ticked(struct world_listener *listener, void *room_handle) {
     (void)listener;
-    struct room_handle *room = room_owner;
+    struct room_handle *room = room_handle;
     EACH(struct subscriber, subscriber, room->subscribers)
         subscriber->client->calls->flush(subscriber->client);
 }
 
 /* Its players have left, so only watchers still subscribe, and those hold no player. */
-static void room_ended(struct world_listener *listener, void *room_owner) {
-    struct room_handle *room = room_owner;
+static void room_ended(struct world_listener *listener, void *room_handle) {
+    struct room_handle *room = room_handle;
     while (room->subscribers.count)
         links_dismiss(app_of(listener), room->subscribers.at->client, DISMISSAL_ROOM_DELETED);
 }
 
-static void travel_begun(struct world_listener *listener, void *player_owner) {
+static void travel_begun(struct world_listener *listener, void *player_handle) {
     struct app *app = app_of(listener);
-    queue_stall(app, &((struct player_handle *)player_owner)->queue);
+    queue_stall(app, &((struct player_handle *)player_handle)->queue);
     app->resume_wanted = true;
 }
 
-const struct world_listener subscribers_listener = {save, emit, ticked, room_ended, travel_begun};
+const struct world_listener subscribers_listener = {.save = save,
+                                                    .emit = emit,
+                                                    .ticked = ticked,
+                                                    .room_ended = room_ended,
+                                                    .travel_begun = travel_begun};

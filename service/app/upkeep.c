@@ -1,5 +1,5 @@
-/* What nobody asks for: waking rooms for their timers, unloading, and pruning. */
-#include "app/state.h"
+/* Background work: waking rooms for their timers, unloading, and pruning. */
+#include "app/internal.h"
 
 enum { UPKEEP_EVERY_MS = 1000, LOOK_AHEAD_MS = 3000, PRUNE_EVERY_MS = 10000 };
 /* An idle server that is killed forgets at most this much of the time that it ran. */

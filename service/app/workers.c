@@ -1,5 +1,5 @@
 /* Work that is too slow for the loop and for the store's thread. */
-#include "app/state.h"
+#include "app/internal.h"
 
 struct worker_task {
     struct task task;

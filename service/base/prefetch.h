@@ -1,6 +1,6 @@
-/* Among many rooms, each has left the cache since its last tick. Waiting for all of its lines
- * together is far quicker than for each in turn. Without any prefetching the server takes 11% more
- * CPU time for 2,400 walking players on their own sockets, and 15% more for 7,040 through hosts. */
+/* Fetches memory into the CPU's cache ahead of use. With many rooms, each has left the cache since
+ * its last tick, and its lines come far sooner together than in turn. Without this the server takes
+ * 11% more CPU time for 2,400 players on their own sockets, and 15% for 7,040 through hosts. */
 #pragma once
 
 #include <stddef.h>

@@ -40,16 +40,16 @@ struct endpoint endpoint_reachable(const struct endpoint *endpoint);
 
 /* ---- settings.c ---- */
 enum subcommand_bit {
-    FOR_SERVE = 1 << 0,
-    FOR_CHECK = 1 << 1,
-    FOR_CONVERT = 1 << 2,
-    FOR_AUDIT = 1 << 3,
-    FOR_BACKUP = 1 << 4,
-    FOR_RESTORE = 1 << 5,
-    FOR_ADMIN = 1 << 6,
-    FOR_TOKEN = 1 << 7,
-    FOR_BOTS = 1 << 8,
-    FOR_HEALTH = 1 << 9,
+    CLI_SERVE = 1 << 0,
+    CLI_CHECK = 1 << 1,
+    CLI_CONVERT = 1 << 2,
+    CLI_AUDIT = 1 << 3,
+    CLI_BACKUP = 1 << 4,
+    CLI_RESTORE = 1 << 5,
+    CLI_ADMIN = 1 << 6,
+    CLI_TOKEN = 1 << 7,
+    CLI_BOTS = 1 << 8,
+    CLI_HEALTH = 1 << 9,
 };
 
 enum { ROLE_NOT_GIVEN = -1 };
@@ -89,7 +89,7 @@ struct flag {
     enum flag_type type;
     size_t offset;
     const char *placeholder;
-    char standard[24]; /* The default as it would be typed, or "". */
+    char by_default[24]; /* The default as it would be typed, or "". */
     const char *help;
     int64_t least, most;
     bool given; /* On the command line. */

@@ -41,7 +41,7 @@ bool cli_check(const struct settings *settings) {
 
     struct problems problems = {0};
     struct catalogue *catalogue = catalogue_compile(
-        pack, 0, &(struct compile_options){.check_script = script_check}, &problems);
+        pack, 0, &(struct compiler_config){.check_script = script_check}, &problems);
     EACH(const struct problem, problem, problems.kept)
         print_note(path, "error", problem->path, problem->message);
     print_rest(path, "error", problems.kept.count, problems.total);

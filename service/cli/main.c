@@ -18,7 +18,7 @@ static const struct subcommand {
     const char *operand; /* In brackets if it may be left out; "" if it takes none. */
     const char *summary, *more;
 } subcommands[] = {
-    {"serve", FOR_SERVE, cli_serve, "", "Run the service",
+    {"serve", CLI_SERVE, cli_serve, "", "Run the service",
      "Once ready it prints `listening game=ADDR:PORT admin=ADDR:PORT`; port 0 picks a free one.\n"
      "Logs go to standard error. SIGTERM or Ctrl-C saves, tells the clients and exits.\n"
      "A TIME has a unit: 500ms, 30s, 15m, 12h, 90d.\n\n"
@@ -26,27 +26,27 @@ static const struct subcommand {
      "  LATCH_ADMIN_KEY              A key with the admin role\n"
      "  LATCH_TOKEN_SECRET           Signs tokens; if unset, one is made in the data folder\n"
      "  LATCH_TOKEN_SECRET_PREVIOUS  Still accepted, during a rotation"},
-    {"check", FOR_CHECK, cli_check, "FILE", "Check a content pack, offline",
+    {"check", CLI_CHECK, cli_check, "FILE", "Check a content pack, offline",
      "Prints a path and a cause for each error, and exits 1 if there is any."},
-    {"convert", FOR_CONVERT, cli_convert, "FILE", "Print a sheet or map as a content pack, offline",
+    {"convert", CLI_CONVERT, cli_convert, "FILE", "Print a sheet or map as a content pack, offline",
      "Reads CSV, TSV, JSON, Unreal DataTables, Tiled and LDtk. Warnings go to standard error.\n"
      "Each import option is a flag too, such as --decimal , or --tile-m 2 or --walls Rock,Fence\n"
      "or '--columns[Mass]=weight_kg' or '--classes[Chest]=interactable:crate'."},
-    {"audit", FOR_AUDIT, cli_audit, "", "Check the ledger against what exists",
+    {"audit", CLI_AUDIT, cli_audit, "", "Check the ledger against what exists",
      "It only reads, so the server may be running. Exits 1 on any difference."},
-    {"backup", FOR_BACKUP, cli_backup, "[FILE]", "Make a checked copy of the database",
+    {"backup", CLI_BACKUP, cli_backup, "[FILE]", "Make a checked copy of the database",
      "The server may be running. Without FILE, the copy goes in the data folder's backups/."},
-    {"restore", FOR_RESTORE, cli_restore, "FILE", "Replace the database with a backup",
+    {"restore", CLI_RESTORE, cli_restore, "FILE", "Replace the database with a backup",
      "Stop the server first. FILE is a path, or a name in the data folder's backups/.\n"
      "The database that was there is kept in backups/."},
-    {"admin", FOR_ADMIN, cli_admin, "NAME", "Make an account, or reset its password",
+    {"admin", CLI_ADMIN, cli_admin, "NAME", "Make an account, or reset its password",
      "Stop the server first. The password is asked for, or read from standard input,\n"
      "LATCH_ADMIN_PASSWORD or LATCH_ADMIN_PASSWORD_FILE. The account's sessions end."},
-    {"token", FOR_TOKEN, cli_token, "PLAYER", "Print a token for a player or a host",
+    {"token", CLI_TOKEN, cli_token, "PLAYER", "Print a token for a player or a host",
      "It is signed with LATCH_TOKEN_SECRET, or else the secret in the data folder."},
-    {"bots", FOR_BOTS, cli_bots, "", "Fill a room with players that walk about and use things",
+    {"bots", CLI_BOTS, cli_bots, "", "Fill a room with players that walk about and use things",
      "They sign their own tokens if there is a token secret, and otherwise come as guests."},
-    {"health", FOR_HEALTH, cli_health, "", "Ask a running server whether it is well",
+    {"health", CLI_HEALTH, cli_health, "", "Ask a running server whether it is well",
      "Exits 0 if its /healthz says so, and otherwise 1."},
 };
 
@@ -70,7 +70,7 @@ static void print_help(const struct subcommand *subcommand, const flag_vec *flag
                     flag->placeholder ? flag->placeholder : "");
         flag_variable(flag, variable);
         printf("  --%-36s %s\n      %s", usage, variable, flag->help);
-        if (*flag->standard) printf(" (default %s)", flag->standard);
+        if (*flag->by_default) printf(" (default %s)", flag->by_default);
         putchar('\n');
     }
 }
@@ -132,7 +132,7 @@ static bool read_flag(struct parser *parser, const char *word) {
         flag->given = true;
         return value && set(parser, flag, called, value);
     }
-    if (two_dashes && parser->subcommand->bit == FOR_CONVERT)
+    if (two_dashes && parser->subcommand->bit == CLI_CONVERT)
         return read_import_option(parser, called, value);
     if (suggestion.nearest)
         return cli_error("There is no flag %s. Did you mean --%s?", called, suggestion.nearest);
@@ -163,7 +163,7 @@ static bool read_environment(struct parser *parser) {
         char variable[VARIABLE_NAME_SIZE];
         flag_variable(flag, variable);
         const char *value = getenv(variable);
-        if (!value || !*value) value = flag->standard;
+        if (!value || !*value) value = flag->by_default;
         if (!flag->given && *value && !set(parser, flag, variable, value)) return false;
     }
     return true;

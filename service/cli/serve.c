@@ -18,7 +18,7 @@ enum { SECRET_BYTES_ADVISED = 32, ERROR_SIZE = 512 };
 /* A commit costs far more than a change in it, and a fast disk would take one for each change. */
 enum { COMMIT_GAP_MS = 12 };
 
-static const struct compile_options compile_options = {.check_script = script_check};
+static const struct compiler_config compiler_config = {.check_script = script_check};
 
 struct server {
     const struct settings *settings;
@@ -72,7 +72,7 @@ static bool open_store(struct server *server) {
 static bool load_content(struct server *server) {
     struct problems problems = {0};
     const char *first_pack = server->settings->demo ? asset_find(DEMO_PACK)->bytes : NULL;
-    server->catalogue = content_load(server->store, first_pack, cli_now_ms(), &compile_options,
+    server->catalogue = content_load(server->store, first_pack, cli_now_ms(), &compiler_config,
                                      &server->seeded, &problems);
     EACH(const struct problem, problem, problems.kept)
         cli_error("Cannot load the content: %s%s%s", problem->path, *problem->path ? ": " : "",
@@ -128,7 +128,7 @@ static bool open_ports(struct server *server) {
                                .access = &server->access,
                                .admin_key = server->admin_key,
                                .token_secrets = &server->secrets,
-                               .compile_options = &compile_options,
+                               .compiler_config = &compiler_config,
                                .public_url = settings->public_url,
                                .game_url = settings->game_url,
                                .game_port = gateway_port(server->gateway),

@@ -11,87 +11,87 @@
 #define CENTURY_MS (36500 * DAY_MS)
 
 enum {
-    FOR_DATA = FOR_SERVE | FOR_AUDIT | FOR_BACKUP | FOR_RESTORE | FOR_ADMIN | FOR_TOKEN | FOR_BOTS,
+    CLI_DATA = CLI_SERVE | CLI_AUDIT | CLI_BACKUP | CLI_RESTORE | CLI_ADMIN | CLI_TOKEN | CLI_BOTS,
 };
 
 // clang-format off
 #define FIELD(type, field) FLAG_##type, offsetof(struct settings, field)
 
 static const struct flag flags[] = {
-    {"data", FOR_DATA, FIELD(TEXT, data), "DIR", "./data",
+    {"data", CLI_DATA, FIELD(TEXT, data), "DIR", "./data",
      .help = "The data folder"},
-    {"game", FOR_SERVE | FOR_BOTS, FIELD(ENDPOINT, game), "ADDR:PORT", "127.0.0.1:7420",
+    {"game", CLI_SERVE | CLI_BOTS, FIELD(ENDPOINT, game), "ADDR:PORT", "127.0.0.1:7420",
      .help = "The game port"},
-    {"admin", FOR_SERVE | FOR_HEALTH, FIELD(ENDPOINT, admin), "ADDR:PORT", "127.0.0.1:7421",
+    {"admin", CLI_SERVE | CLI_HEALTH, FIELD(ENDPOINT, admin), "ADDR:PORT", "127.0.0.1:7421",
      .help = "The port for the admin and the HTTP API"},
-    {"guests", FOR_SERVE, FIELD(SWITCH, guests),
+    {"guests", CLI_SERVE, FIELD(SWITCH, guests),
      .help = "Let players in without a token"},
-    {"demo", FOR_SERVE, FIELD(SWITCH, demo),
+    {"demo", CLI_SERVE, FIELD(SWITCH, demo),
      .help = "Let guests in, and give an empty database the station and a room `station`"},
-    {"tick-hz", FOR_SERVE, FIELD(INTEGER, tick_hz), "N", "10",
+    {"tick-hz", CLI_SERVE, FIELD(INTEGER, tick_hz), "N", "10",
      .help = "How often each room sends poses and views", .least = 1, .most = 120},
 
-    {"public-url", FOR_SERVE, FIELD(TEXT, public_url), "URL",
+    {"public-url", CLI_SERVE, FIELD(TEXT, public_url), "URL",
      .help = "Where browsers reach the admin, if not by IP address or localhost"},
-    {"game-url", FOR_SERVE, FIELD(TEXT, game_url), "URL",
+    {"game-url", CLI_SERVE, FIELD(TEXT, game_url), "URL",
      .help = "Where the playground reaches the game port, if that cannot be worked out"},
-    {"trusted-proxies", FOR_SERVE, FIELD(TEXT, trusted_proxies), "LIST",
+    {"trusted-proxies", CLI_SERVE, FIELD(TEXT, trusted_proxies), "LIST",
      .help = "Addresses and CIDR ranges, with commas, whose X-Forwarded-For is believed"},
 
-    {"log-level", FOR_SERVE, FIELD(CHOICE, log_level), "debug|info|warn|error", "info",
+    {"log-level", CLI_SERVE, FIELD(CHOICE, log_level), "debug|info|warn|error", "info",
      .help = "The least that is logged"},
-    {"log-format", FOR_SERVE, FIELD(CHOICE, log_format), "text|json", "text",
+    {"log-format", CLI_SERVE, FIELD(CHOICE, log_format), "text|json", "text",
      .help = "How each line is written"},
 
-    {"prune-history-after", FOR_SERVE, FIELD(DURATION, retention.history_ms), "TIME", "90d",
+    {"prune-history-after", CLI_SERVE, FIELD(DURATION, retention.history_ms), "TIME", "90d",
      .help = "How long the ledger, the event feed and the admin's log are kept; or never",
      .least = 0, .most = CENTURY_MS},
-    {"prune-keys-after", FOR_SERVE, FIELD(DURATION, retention.receipt_ms), "TIME", "1d",
+    {"prune-keys-after", CLI_SERVE, FIELD(DURATION, retention.receipt_ms), "TIME", "1d",
      .help = "How long idempotency keys are kept", .least = DAY_MS, .most = CENTURY_MS},
-    {"prune-guests-after", FOR_SERVE, FIELD(DURATION, retention.guest_ms), "TIME", "30d",
+    {"prune-guests-after", CLI_SERVE, FIELD(DURATION, retention.guest_ms), "TIME", "30d",
      .help = "How long an absent guest and their items are kept; or never",
      .least = 0, .most = CENTURY_MS},
-    {"backup-every", FOR_SERVE, FIELD(DURATION, backup_every_ms), "TIME", "never",
+    {"backup-every", CLI_SERVE, FIELD(DURATION, backup_every_ms), "TIME", "never",
      .help = "How often to make a backup", .least = 0, .most = CENTURY_MS},
-    {"backups-kept", FOR_SERVE, FIELD(INTEGER, backups_kept), "N", "7",
+    {"backups-kept", CLI_SERVE, FIELD(INTEGER, backups_kept), "N", "7",
      .help = "How many backups stay in the data folder; 0 keeps all", .least = 0, .most = 1000000},
-    {"unload-after", FOR_SERVE, FIELD(DURATION, idle_ms), "TIME", "1m",
+    {"unload-after", CLI_SERVE, FIELD(DURATION, idle_ms), "TIME", "1m",
      .help = "How long an unused room or player stays in memory", .least = 1, .most = CENTURY_MS},
-    {"max-rooms-per-player", FOR_SERVE, FIELD(INTEGER, rooms_per_player), "N", "4",
+    {"max-rooms-per-player", CLI_SERVE, FIELD(INTEGER, rooms_per_player), "N", "4",
      .help = "Rooms that one player has made on demand", .least = 1, .most = 1000000},
 
-    {"content", FOR_CONVERT, FIELD(TEXT, content), "FILE",
+    {"content", CLI_CONVERT, FIELD(TEXT, content), "FILE",
      .help = "The pack that it will be merged into, to match names and check references"},
     /* All by default: the server on this folder may have been told to keep more than 7. */
-    {"backups-kept", FOR_BACKUP, FIELD(INTEGER, backups_kept), "N", "0",
+    {"backups-kept", CLI_BACKUP, FIELD(INTEGER, backups_kept), "N", "0",
      .help = "How many backups stay in the data folder; 0 keeps all", .least = 0, .most = 1000000},
-    {"json", FOR_AUDIT, FIELD(SWITCH, json),
+    {"json", CLI_AUDIT, FIELD(SWITCH, json),
      .help = "Print the report as JSON"},
-    {"role", FOR_ADMIN, FIELD(CHOICE, role), "viewer|designer|admin",
+    {"role", CLI_ADMIN, FIELD(CHOICE, role), "viewer|designer|admin",
      .help = "What the account may do; by default what it could before, or admin for a new one"},
-    {"timeout", FOR_HEALTH, FIELD(DURATION, timeout_ms), "TIME", "5s",
+    {"timeout", CLI_HEALTH, FIELD(DURATION, timeout_ms), "TIME", "5s",
      .help = "How long to wait", .least = 1, .most = HOUR_MS},
 
-    {"role", FOR_TOKEN, FIELD(CHOICE, role), "player|host", "player",
+    {"role", CLI_TOKEN, FIELD(CHOICE, role), "player|host", "player",
      .help = "A host is trusted to speak for many players"},
-    {"room", FOR_TOKEN, FIELD(TEXT, room), "ID",
+    {"room", CLI_TOKEN, FIELD(TEXT, room), "ID",
      .help = "The only room allowed"},
-    {"name", FOR_TOKEN, FIELD(TEXT, name), "NAME",
+    {"name", CLI_TOKEN, FIELD(TEXT, name), "NAME",
      .help = "What other players see"},
-    {"ttl", FOR_TOKEN, FIELD(DURATION, ttl_ms), "TIME", "1h",
+    {"ttl", CLI_TOKEN, FIELD(DURATION, ttl_ms), "TIME", "1h",
      .help = "How long it is good for", .least = SECOND_MS, .most = 365 * DAY_MS},
 
-    {"room", FOR_BOTS, FIELD(TEXT, room), "ID", "station",
+    {"room", CLI_BOTS, FIELD(TEXT, room), "ID", "station",
      .help = "The room to join"},
-    {"layout", FOR_BOTS, FIELD(TEXT, layout), "ID",
+    {"layout", CLI_BOTS, FIELD(TEXT, layout), "ID",
      .help = "The layout to make the room from, if there is no such room"},
-    {"count", FOR_BOTS, FIELD(INTEGER, count), "N", "8",
+    {"count", CLI_BOTS, FIELD(INTEGER, count), "N", "8",
      .help = "How many bots", .least = 1, .most = 10000},
-    {"seconds", FOR_BOTS, FIELD(INTEGER, seconds), "N", "0",
+    {"seconds", CLI_BOTS, FIELD(INTEGER, seconds), "N", "0",
      .help = "How long they play; 0 is until interrupted", .least = 0, .most = 1000000000},
-    {"seed", FOR_BOTS, FIELD(INTEGER, seed), "N", "1",
+    {"seed", CLI_BOTS, FIELD(INTEGER, seed), "N", "1",
      .help = "What their choices follow from", .least = 0, .most = 1000000000},
-    {"guests", FOR_BOTS, FIELD(SWITCH, guests),
+    {"guests", CLI_BOTS, FIELD(SWITCH, guests),
      .help = "Come as guests, even if there is a token secret"},
 };
 // clang-format on
@@ -101,7 +101,7 @@ flag_vec flags_for(enum subcommand_bit subcommand) {
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].subcommands & subcommand) VEC_PUSH(chosen, flags[i]);
 
-    for (size_t i = 0; subcommand == FOR_SERVE && i < GATEWAY_LIMIT_COUNT; i++) {
+    for (size_t i = 0; subcommand == CLI_SERVE && i < GATEWAY_LIMIT_COUNT; i++) {
         const struct gateway_limit *limit = &gateway_limit_table[i];
         struct flag flag = {.name = limit->flag,
                             .type = FLAG_INTEGER,
@@ -110,7 +110,7 @@ flag_vec flags_for(enum subcommand_bit subcommand) {
                             .help = limit->help,
                             .least = limit->least,
                             .most = limit->most};
-        text_format(flag.standard, sizeof flag.standard, "%lld", (long long)limit->standard);
+        text_format(flag.by_default, sizeof flag.by_default, "%lld", (long long)limit->by_default);
         VEC_PUSH(chosen, flag);
     }
     return chosen;

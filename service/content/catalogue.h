@@ -90,18 +90,18 @@ struct choice {
     const char *id, *text;
     condition_list visible;
     action_list actions;
-    const struct node *next; /* NULL ends the dialogue. */
+    const struct dialogue_node *next; /* NULL ends the dialogue. */
 };
 
-struct node {
+struct dialogue_node {
     const char *id, *text;
     LIST(const struct choice) choices;
 };
 
 struct dialogue {
     struct definition definition;
-    const struct node *start;
-    LIST(const struct node) nodes;
+    const struct dialogue_node *start;
+    LIST(const struct dialogue_node) nodes;
 };
 
 struct script {
@@ -156,7 +156,7 @@ struct catalogue {
 };
 
 /* What compiling needs from outside. */
-struct compile_options {
+struct compiler_config {
     /* Whether a script's text loads; if not, writes why, with the line. NULL accepts any. */
     bool (*check_script)(const char *text, char *error, size_t error_size);
     size_t bytes_max; /* For the catalogue's `bytes`; 0 for no limit. */
@@ -164,7 +164,7 @@ struct compile_options {
 
 /* Takes `pack`, whatever comes of it. NULL if it added to `problems`. */
 struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
-                                    const struct compile_options *options,
+                                    const struct compiler_config *options,
                                     struct problems *problems);
 void catalogue_free(struct catalogue *catalogue);
 

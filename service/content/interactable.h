@@ -68,7 +68,7 @@ struct interactable {
     text_list required_tags, blocked_tags;
     condition_list visible, usable;
     option_list options;      /* Highest priority first, then by id. */
-    struct script_use script; /* Its params are the object's. */
+    struct script_ref script; /* Its params are the object's. */
 };
 
 struct stack {

@@ -6,7 +6,7 @@
 struct reference_search {
     const cJSON *pack;
     const char *collection, *id; /* What is sought. */
-    struct origin origin;        /* What is being searched. */
+    struct json_origin origin;   /* What is being searched. */
     cJSON *found;
     struct map forwarded; /* "INTERACTABLE$PARAM", for each param that names one of `collection`. */
     struct map items;
@@ -14,7 +14,7 @@ struct reference_search {
 };
 
 static void report(struct reference_search *search, const cJSON *value) {
-    struct origin origin = search->origin;
+    struct json_origin origin = search->origin;
     cJSON *reference = cJSON_CreateObject();
     cJSON_AddStringToObject(reference, "collection", origin.name);
     if (origin.index >= 0)
@@ -66,7 +66,8 @@ static void visit(void *context, const cJSON *schema, const cJSON *value) {
         if (passes(search, owner, param->string)) visit_name(search, param);
 }
 
-static void search_part(struct reference_search *search, struct origin origin, const char *schema) {
+static void search_part(struct reference_search *search, struct json_origin origin,
+                        const char *schema) {
     search->origin = origin;
     char reference[96];
     text_format(reference, sizeof reference, "content.schema.json#/properties/%s%s", origin.name,
@@ -81,7 +82,7 @@ static void search_collection(struct reference_search *search, enum collection c
         bool itself =
             name == search->collection && text_equal(json_text(definition, "id", NULL), search->id);
         if (!itself && !json_bool(definition, "archived", false))
-            search_part(search, (struct origin){definition, name, index}, "/items");
+            search_part(search, (struct json_origin){definition, name, index}, "/items");
         index++;
     }
 }
@@ -101,8 +102,9 @@ cJSON *pack_references(const cJSON *pack, enum collection collection, const char
     } while (search.forwarded.count > known);
 
     search.found = cJSON_CreateArray();
-    search_part(&search, (struct origin){json_get(pack, "rules"), "rules", -1}, "");
-    search_part(&search, (struct origin){json_get(pack, "encumbrance"), "encumbrance", -1}, "");
+    search_part(&search, (struct json_origin){json_get(pack, "rules"), "rules", -1}, "");
+    search_part(&search, (struct json_origin){json_get(pack, "encumbrance"), "encumbrance", -1},
+                "");
     for (int each = 0; each < COLLECTION_COUNT; each++) search_collection(&search, each);
 
     map_free(&search.forwarded);

@@ -27,7 +27,7 @@ struct quantity {
     const char *name, *object;
 };
 
-struct script_use {
+struct script_ref {
     const struct script *script; /* NULL when there is none. */
     const cJSON *params;         /* Or NULL. */
 };
@@ -69,7 +69,7 @@ struct condition {
     double from_height_m, to_height_m;
     condition_list of;
     const char *name; /* client */
-    struct script_use script;
+    struct script_ref script;
 };
 
 #define ACTION_TYPES(X)                                                                            \
@@ -139,7 +139,7 @@ struct action {
     int64_t ms;           /* after */
     bool only_for_target; /* after: but for cues, all that it will do is for the target. */
     const char *timer;    /* after, cancel_timer */
-    struct script_use script;
+    struct script_ref script;
 };
 
 /* Events to actions. An object has its interactable's entries, then its own. */

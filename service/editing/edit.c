@@ -51,9 +51,9 @@ static text_list note_ids(const cJSON *definitions, struct arena *arena) {
     return (text_list){ids, count};
 }
 
-static struct content_fault locate(const struct problem *problem,
-                                   const text_list ids[COLLECTION_COUNT]) {
-    struct content_fault fault = {.path = problem->path, .message = problem->message};
+static struct content_problem locate(const struct problem *problem,
+                                     const text_list ids[COLLECTION_COUNT]) {
+    struct content_problem fault = {.path = problem->path, .message = problem->message};
     for (enum collection collection = 0; collection < COLLECTION_COUNT; collection++) {
         const char *name = collection_names[collection];
         if (!text_starts_with(fault.path, name) || fault.path[strlen(name)] != '[') continue;
@@ -71,7 +71,7 @@ static bool compile(struct content_edit *edit, cJSON *draft, const struct catalo
     text_list ids[COLLECTION_COUNT];
     for (enum collection collection = 0; collection < COLLECTION_COUNT; collection++)
         ids[collection] = note_ids(json_get(draft, collection_names[collection]), &edit->arena);
-    struct compile_options options = *edit->queue->options;
+    struct compiler_config options = *edit->queue->options;
     options.bytes_max = present->bytes + BYTES_ADDED_BY_A_SAVE_MAX;
     edit->catalogue = catalogue_compile(draft, present->revision + 1, &options, &edit->problems);
     if (edit->catalogue) return true;

@@ -17,7 +17,7 @@ struct content_job {
 /* Zeroed but for `app` and `options`. Keep it until `count` is 0. */
 struct content_queue {
     struct app *app;
-    const struct compile_options *options;
+    const struct compiler_config *options;
 
     struct content_job *first, *last;
     size_t count;
@@ -29,7 +29,7 @@ struct content_queue {
 bool content_enqueue(struct content_queue *queue, struct content_job *job);
 
 /* A problem in a pack, and the definition that it is in, if any. */
-struct content_fault {
+struct content_problem {
     const char *path, *message;
     const char *collection, *id;
     const char *path_within; /* From the definition's own root. */
@@ -47,9 +47,9 @@ struct content_edit {
     bool dry_run;
 
     struct refusal refusal;
-    VEC(struct content_fault) faults; /* With REASON_INVALID_CONTENT. */
-    struct problems problems;         /* Their storage, and their total. */
-    struct buffer changes;            /* JSON: {added, changed, archived, entries}. */
+    VEC(struct content_problem) faults; /* With REASON_INVALID_CONTENT. */
+    struct problems problems;           /* Their storage, and their total. */
+    struct buffer changes;              /* JSON: {added, changed, archived, entries}. */
     bool changed;
     /* For a dry run: whose instances and rooms it may touch. Ask it as it is. */
     struct query impact;
@@ -79,5 +79,5 @@ struct store;
  * that as revision 1 and sets *seeded; with neither, the content is empty, at revision 0.
  * Call it before the store goes to its thread. NULL if it added to `problems`. */
 struct catalogue *content_load(struct store *store, const char *first_pack, int64_t now_ms,
-                               const struct compile_options *options, bool *seeded,
+                               const struct compiler_config *options, bool *seeded,
                                struct problems *problems);

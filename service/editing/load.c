@@ -5,7 +5,7 @@
 #include "json/writer.h"
 
 static struct catalogue *compile_text(const char *text, int64_t revision,
-                                      const struct compile_options *options,
+                                      const struct compiler_config *options,
                                       struct problems *problems) {
     struct json_error error;
     cJSON *pack = json_parse(text, strlen(text), &error);
@@ -38,7 +38,7 @@ static bool commit_first(struct store *store, const struct catalogue *catalogue,
 }
 
 struct catalogue *content_load(struct store *store, const char *first_pack, int64_t now_ms,
-                               const struct compile_options *options, bool *seeded,
+                               const struct compiler_config *options, bool *seeded,
                                struct problems *problems) {
     struct records saved = {0};
     struct catalogue *catalogue = NULL;

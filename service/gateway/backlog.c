@@ -2,14 +2,14 @@
  *
  * A long queue is no fault of a client's: the pace and the disk hold output back too. Only one
  * whose socket takes no more, which is called choked, is closed as too slow. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 static size_t total_limit(const struct gateway *gateway) {
     return (size_t)gateway->options.limits.total_send_queue_bytes;
 }
 
 static bool over_own_limit(const struct connection *connection) {
-    return connection->outbox.size > connection_quota(connection)->send_queue_bytes;
+    return connection->outbox.size > connection_limits(connection)->send_queue_bytes;
 }
 
 static void drop(struct connection *connection, enum closing reason) {

@@ -1,5 +1,5 @@
 /* A connection's life, and what is queued for it. Nothing here reads or writes its socket. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 enum { DRAIN_MS = 3000 }; /* For a client to take what it is owed before `closing`. */
 
@@ -21,7 +21,7 @@ const struct closing_spec closing_specs[CLOSING_COUNT] = {
                         LWS_CLOSE_STATUS_POLICY_VIOLATION, .logged = true},
 };
 
-message_vec gateway_take_lines(struct gateway *gateway, message_vec *messages) {
+message_vec connection_take_lines(struct gateway *gateway, message_vec *messages) {
     messages_write(messages, &gateway->stats.queued_bytes, &gateway->lines);
     gateway->lines.size = 0;
     return *messages;
@@ -45,7 +45,7 @@ void connection_make_due(struct connection *connection, uint64_t round) {
     connection_make_ready(connection);
 }
 
-void connection_add(struct connection *connection, message_vec messages, uint64_t round) {
+void connection_queue(struct connection *connection, message_vec messages, uint64_t round) {
     outbox_add(&connection->outbox, messages, round, app_saved_round(connection->gateway->app));
 }
 
@@ -54,7 +54,7 @@ void connection_send_deferred(struct connection *connection, uint64_t answered) 
     while ((first = connection->first_deferred) && first->after <= answered) {
         connection->first_deferred = first->next;
         if (connection->stage == STAGE_OPEN) {
-            connection_add(connection, first->messages, connection->ping_round);
+            connection_queue(connection, first->messages, connection->ping_round);
             connection_make_due(connection, connection->ping_round);
         }
         messages_free(&first->messages);
@@ -98,7 +98,7 @@ void connection_close(struct connection *connection, enum closing reason) {
     connection->deadline_ms = gateway_now_ms(gateway) + DRAIN_MS;
     uint64_t round = app_pending_round(gateway->app);
     encode_closing(&gateway->lines, closing_names[reason], closing_specs[reason].message);
-    connection_add(connection, gateway_take_lines(gateway, &gateway->messages), round);
+    connection_queue(connection, connection_take_lines(gateway, &gateway->messages), round);
     connection_make_due(connection, round);
 }
 

@@ -5,7 +5,7 @@
  * time. With 2,400 walking players on their own sockets, the server takes 5% more CPU time without
  * the inbox, and 4% more without the prefetching alone. */
 #include "base/prefetch.h"
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 enum { BYTES_PER_READ = 32 }; /* So that a flood of empty frames costs something too. */
 
@@ -38,19 +38,19 @@ static void refuse_oversize(struct connection *connection, size_t limit) {
 
 void frames_receive(struct connection *connection, const char *bytes, size_t size, size_t coming,
                     bool last) {
-    const struct quota *quota = connection_quota(connection);
+    const struct sender_limits *limits = connection_limits(connection);
     struct inbox *inbox = &connection->gateway->inbox;
     struct buffer *partial = &connection->partial;
     connection->gateway->stats.bytes_received += size;
     if (connection->stage != STAGE_OPEN) return;
 
     bool oversize =
-        coming > quota->frame_bytes || partial->size + size + coming > quota->frame_bytes;
-    bool too_fast = !oversize && !allowance_spend(&connection->spent->bytes, quota->bytes,
+        coming > limits->frame_bytes || partial->size + size + coming > limits->frame_bytes;
+    bool too_fast = !oversize && !allowance_spend(&connection->spent->bytes, limits->bytes,
                                                   (double)size + BYTES_PER_READ,
                                                   gateway_now_ms(connection->gateway));
     bool whole = last && !partial->size;
-    /* A new client's hello may change their quota, and a host's frames are batches already. */
+    /* A new client's hello may change their limits, and a host's frames are batches already. */
     if (whole && !oversize && !too_fast && connection->sender == SENDER_PLAYER) {
         VEC_PUSH(inbox->frames, (struct received_frame){connection, inbox->text.size, size});
         buffer_add(&inbox->text, bytes, size);
@@ -59,7 +59,7 @@ void frames_receive(struct connection *connection, const char *bytes, size_t siz
 
     inbox_run(inbox);
     if (oversize) {
-        refuse_oversize(connection, quota->frame_bytes);
+        refuse_oversize(connection, limits->frame_bytes);
     } else if (too_fast) {
         connection_close(connection, CLOSING_RATE_LIMITED);
     } else if (whole) {
@@ -82,7 +82,7 @@ void frames_meter(struct connection *connection, int64_t now_ms) {
     connection->metered = now;
     connection->metered_ms = now_ms;
 
-    struct rate rate = connection_quota(connection)->bytes;
+    struct rate rate = connection_limits(connection)->bytes;
     double cost = (double)(now.bytes - before.bytes) +
                   (double)(now.segments - before.segments) * BYTES_PER_READ;
     if (cost > rate.burst + rate.per_second * seconds)

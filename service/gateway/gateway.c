@@ -1,5 +1,5 @@
 #include "base/listen.h"
-#include "gateway/state.h"
+#include "gateway/internal.h"
 #include "gateway/websockets.h"
 
 enum {
@@ -25,7 +25,7 @@ static void check_deadline(struct connection *connection, int64_t now_ms) {
     } else if (connection->stage == STAGE_OPEN) {
         connection_close(connection, CLOSING_HELLO_TIMEOUT);
     } else if (connection->stage == STAGE_LINGERING) {
-        socket_close(connection);
+        socket_events_close(connection);
     } else {
         socket_abort(connection);
     }
@@ -58,11 +58,11 @@ static void sweep(uv_timer_t *timer) {
     }
 }
 
-static struct quota quota_of(int64_t frame_bytes, int64_t messages_per_second,
-                             int64_t send_queue_bytes) {
+static struct sender_limits sender_limits_of(int64_t frame_bytes, int64_t messages_per_second,
+                                             int64_t send_queue_bytes) {
     double messages = (double)messages_per_second;
     double bytes = MAX((double)frame_bytes, messages * BYTES_PER_MESSAGE);
-    return (struct quota){
+    return (struct sender_limits){
         .frame_bytes = (size_t)frame_bytes,
         .send_queue_bytes = (size_t)send_queue_bytes,
         .messages = {messages, messages * BURST_S},
@@ -87,7 +87,7 @@ static bool open_port(struct gateway *gateway, char *error, size_t error_size) {
     return false;
 }
 
-static void run_input(struct observer *observer) {
+static void submit_waiting(struct observer *observer) {
     inbox_run(&CONTAINER_OF(observer, struct gateway, observer)->inbox);
 }
 
@@ -98,7 +98,7 @@ struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gatew
     *gateway = (struct gateway){
         .uv = uv,
         .app = app,
-        .observer = {.submit_waiting = run_input,
+        .observer = {.submit_waiting = submit_waiting,
                      .content_changed = output_content_changed,
                      .turn_ended = sending_turn_ended},
         .options = *options,
@@ -107,10 +107,10 @@ struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gatew
         .waiting = TAILQ_HEAD_INITIALIZER(gateway->waiting),
         .pausing = TAILQ_HEAD_INITIALIZER(gateway->pausing),
         .choked = TAILQ_HEAD_INITIALIZER(gateway->choked),
-        .player_quota =
-            quota_of(limits->frame_bytes, limits->messages_per_second, limits->send_queue_bytes),
-        .host_quota = quota_of(limits->host_frame_bytes, limits->host_messages_per_second,
-                               limits->host_send_queue_bytes),
+        .player_limits = sender_limits_of(limits->frame_bytes, limits->messages_per_second,
+                                          limits->send_queue_bytes),
+        .host_limits = sender_limits_of(limits->host_frame_bytes, limits->host_messages_per_second,
+                                        limits->host_send_queue_bytes),
     };
     if (!open_port(gateway, error, error_size)) {
         gateway_free(gateway);

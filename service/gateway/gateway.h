@@ -4,7 +4,7 @@
 #include "app/app.h"
 #include "auth/token.h"
 #include "gateway/limits.h"
-#include "protocol/traffic.h"
+#include "protocol/gateway_stats.h"
 
 #include <uv.h>
 

@@ -1,6 +1,6 @@
 /* libwebsockets hangs up without a word on a handshake that it does not like. These checks come
  * before its own, so that the client is told why. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 /* Whether the game port works. The library can fail every socket that it is given while the port
  * still accepts, so a handshake is put through it now and then. That goes over a socket pair, and
  * so counts against no limit. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 /* In sweeps and not in time, so that a stalled loop is not taken for a failure. */
 enum { SWEEPS_PER_TRIAL = 8 };

@@ -1,6 +1,6 @@
 /* Turns each frame into commands for the app, within the limits on messages. A hello is checked
  * here, since the app knows nothing of tokens. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 static void submit(struct connection *connection, const struct command *command) {
     connection->attached = true;
@@ -40,7 +40,7 @@ static bool refuse_rate(struct refusal *refusal, struct rate rate) {
 static bool charge_to_player(struct connection *connection, const char *player, int cost,
                              struct refusal *refusal) {
     struct gateway *gateway = connection->gateway;
-    struct rate rate = gateway->player_quota.messages;
+    struct rate rate = gateway->player_limits.messages;
     struct rate_usage *spent = rate_usage_hold(&gateway->rate_usage, player);
     if (!allowance_spend(&spent->messages, rate, cost, gateway_now_ms(gateway))) {
         rate_usage_release(&gateway->rate_usage, spent);
@@ -92,7 +92,7 @@ static bool run(struct connection *connection, struct decoded_message *request,
     if (command->room && connection->only_room && !text_equal(command->room, connection->only_room))
         return refuse(refusal, REASON_FORBIDDEN, "This token is only for the room %s.",
                       connection->only_room);
-    if (connection->client.waiting >= connection_quota(connection)->messages.burst)
+    if (connection->client.waiting >= connection_limits(connection)->messages.burst)
         return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
     if (command->type == COMMAND_JOIN && !backlog_admits_snapshot(connection))
         return refuse(refusal, REASON_OVERLOADED,
@@ -111,7 +111,7 @@ static bool run(struct connection *connection, struct decoded_message *request,
 
 /* Beyond its rate a client is refused, and beyond twice that it is no longer worth answering. */
 static bool charge_rate(struct connection *connection, int cost, struct refusal *refusal) {
-    struct rate rate = connection_quota(connection)->messages;
+    struct rate rate = connection_limits(connection)->messages;
     int64_t now_ms = gateway_now_ms(connection->gateway);
     if (allowance_spend(&connection->spent->messages, rate, cost, now_ms)) return true;
     if (!allowance_spend(&connection->spent->excess, rate, 1, now_ms))
@@ -157,7 +157,7 @@ void input_take_frame(struct connection *connection, const char *text, size_t si
 
     struct refusal refusal;
     struct json_error error;
-    size_t values_max = connection_quota(connection)->frame_bytes / FRAME_BYTES_PER_VALUE;
+    size_t values_max = connection_limits(connection)->frame_bytes / FRAME_BYTES_PER_VALUE;
     cJSON *frame = json_parse_at_most(text, size, values_max, &error);
     const cJSON *batch = json_get(frame, "type") ? NULL : json_get(frame, "messages");
     if (!frame) {

@@ -16,7 +16,7 @@ struct gateway_limits {
 struct gateway_limit {
     const char *flag; /* Without its dashes. */
     size_t offset;    /* In struct gateway_limits. */
-    int64_t standard, least, most;
+    int64_t by_default, least, most;
     const char *help;
 };
 

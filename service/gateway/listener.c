@@ -1,6 +1,6 @@
 /* The listening socket is ours and not libwebsockets', which binds every interface when told
  * 127.0.0.1, spins when descriptors run out, and cannot say why it turns a client away. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -38,7 +38,7 @@ static void take_connection(struct gateway *gateway, int descriptor, struct addr
     /* Otherwise the kernel hides megabytes for a client that does not read. */
     setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){KERNEL_UNSENT_BYTES},
                sizeof(int));
-    socket_adopt(connection);
+    socket_events_adopt(connection);
 }
 
 static void accept_some(uv_poll_t *poll, int status, int events) {

@@ -1,5 +1,5 @@
 /* Encodes what the app says to each client, and queues it with the round that it must wait for. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 enum { GUEST_TOKEN_S = 30 * 24 * 3600 };
 
@@ -9,7 +9,7 @@ static struct connection *connection_of(struct client *client) {
 
 static void queue(struct connection *connection, message_vec messages, uint64_t round) {
     if (connection->stage != STAGE_OPEN) return;
-    connection_add(connection, messages, round);
+    connection_queue(connection, messages, round);
     if (connection->outbox.size > BACKLOG_FREE_BYTES) backlog_check(connection);
 }
 
@@ -62,7 +62,7 @@ static void send_reply(struct connection *connection, const struct command *comm
     /* A ping tells of no change, so it waits only to keep the replies in order. */
     if (command->type != COMMAND_PING) connection->ping_round = app_pending_round(gateway->app);
     write_reply(connection, command, result, token);
-    queue(connection, gateway_take_lines(gateway, &gateway->messages), connection->ping_round);
+    queue(connection, connection_take_lines(gateway, &gateway->messages), connection->ping_round);
     connection_make_due(connection, connection->ping_round);
 }
 
@@ -79,7 +79,7 @@ void output_refusal(struct connection *connection, const struct command *command
     struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
     deferred->after = connection->submitted;
     write_reply(connection, command, &result, NULL);
-    gateway_take_lines(gateway, &deferred->messages);
+    connection_take_lines(gateway, &deferred->messages);
     *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
         deferred;
     connection->last_deferred = deferred;
@@ -116,12 +116,12 @@ static message_vec encoded(struct connection *connection, const struct event *ev
     if (event->player) {
         encode_event(&gateway->lines, event, connection->sender == SENDER_HOST,
                      &gateway->json_cache);
-        return gateway_take_lines(gateway, &gateway->messages);
+        return connection_take_lines(gateway, &gateway->messages);
     }
     if (!gateway->shared.count || gateway->shared_serial != event->serial) {
         gateway->shared_serial = event->serial;
         encode_event(&gateway->lines, event, false, &gateway->json_cache);
-        gateway_take_lines(gateway, &gateway->shared);
+        connection_take_lines(gateway, &gateway->shared);
     }
     return gateway->shared;
 }
@@ -157,7 +157,8 @@ static void on_dismiss(struct client *client, enum dismissal reason) {
                      reason == DISMISSAL_REPLACED ? CLOSING_REPLACED : CLOSING_KICKED);
 }
 
-const struct client_calls output_calls = {on_reply, on_event, on_flush, on_dismiss};
+const struct client_calls output_calls = {
+    .reply = on_reply, .event = on_event, .flush = on_flush, .dismiss = on_dismiss};
 
 void output_free(struct gateway *gateway) {
     buffer_free(&gateway->lines);

@@ -1,5 +1,5 @@
 /* The limits on each network address: its connections, and the guests that it may make. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 void peer_refuse(struct connection *connection, const char *status, const char *sentence) {
     struct gateway *gateway = connection->gateway;

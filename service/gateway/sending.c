@@ -1,5 +1,5 @@
 /* As a turn of the loop ends, sends each connection what has been saved and is due. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 enum {
     LINGER_MS = 200,

@@ -1,5 +1,5 @@
 /* Writing to a connection's WebSocket. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 void socket_stop_writing(struct connection *connection) {
     connection->stage = STAGE_ENDED;

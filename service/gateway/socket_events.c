@@ -1,5 +1,5 @@
 /* What libwebsockets reports of each connection, from its handshake to its end. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 #include "gateway/websockets.h"
 
 enum {
@@ -85,7 +85,7 @@ bool socket_events_start(struct gateway *gateway) {
     return gateway->vhost != NULL;
 }
 
-void socket_adopt(struct connection *connection) {
+void socket_events_adopt(struct connection *connection) {
     connection->wsi = lws_adopt_socket_vhost(connection->gateway->vhost, connection->descriptor);
     if (connection->wsi)
         lws_set_opaque_user_data(connection->wsi, connection);
@@ -94,7 +94,7 @@ void socket_adopt(struct connection *connection) {
 }
 
 /* On libuv, a close from the WRITEABLE callback or an asynchronous one loses the close frame. */
-void socket_close(struct connection *connection) {
+void socket_events_close(struct connection *connection) {
     const char *reason = closing_names[connection->closing];
     end(connection);
     if (socket_is_closing(connection)) return;

@@ -1,4 +1,4 @@
-/* Apart from the rest, since the C library's shorter `struct tcp_info` clashes with this one. */
+/* Reads a socket's counters. It is a file apart, since libc's shorter `struct tcp_info` clashes. */
 #include "gateway/tcp_counters.h"
 
 #include <linux/tcp.h>

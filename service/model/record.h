@@ -18,7 +18,7 @@ struct room_record {
     int64_t created_ms;
 };
 
-/* A teleport to another level, which is granted and not yet made. */
+/* A teleport to another room, which is granted and not yet made. */
 struct travel {
     const char *layout; /* NULL when there is none. */
     const char *spawn;
@@ -72,10 +72,10 @@ enum fact_kind {
     FACT_EFFECT,    /* When it ends, or 0 for never. */
     FACT_COOLDOWN,  /* When it is over; named for an object's option or a player's item. */
     FACT_ZONE,      /* The player stands in it. */
-    FACT_ROLLS,     /* How many draws of the script that it is named for were used; see chance.c. */
-    FACT_ISSUED,    /* Of the item that it is named for, by a layout's stack; see objects.c. */
-    FACT_UNSETTLED, /* That attribute was changed under a modifier; see attributes.c. */
-    FACT_GROUP,     /* The player was in that group under format 1; see groups.c. */
+    FACT_DRAWS,     /* How many random draws the named script has used; see random.c. */
+    FACT_ISSUED,    /* How many units of the named item a placed stack gave out; see objects.c. */
+    FACT_UNSETTLED, /* The named attribute was changed under a modifier; see attributes.c. */
+    FACT_GROUP,     /* The player was in the named group in database format 1; see groups.c. */
 };
 
 /* One named number about a player, a room, or (with `room` too) an object. */
@@ -131,8 +131,8 @@ struct ledger_record {
     int64_t at_ms;
 };
 
-/* A use that committed. */
-struct use_record {
+/* The line of history for a use that committed. A use in progress is never saved. */
+struct committed_use {
     const char *id, *room, *player, *object, *option;
     int64_t at_ms;
 };
@@ -188,7 +188,7 @@ struct record {
         struct fact_record fact;
         struct timer_record timer;
         struct ledger_record ledger;
-        struct use_record use;
+        struct committed_use use;
         struct receipt_record receipt;
         struct revision_record revision;
         struct icon_record icon;

@@ -23,6 +23,7 @@
     ROW(REASON_COOLDOWN, "cooldown")                                                               \
     ROW(REASON_NO_ROOM, "no_room")                                                                 \
     ROW(REASON_NOT_ENOUGH, "not_enough")                                                           \
+    /* The rest. */                                                                                \
     ROW(REASON_BAD_REQUEST, "bad_request")                                                         \
     ROW(REASON_UNAUTHORIZED, "unauthorized")                                                       \
     ROW(REASON_FORBIDDEN, "forbidden")                                                             \

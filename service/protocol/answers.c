@@ -42,7 +42,7 @@ static void write_location(struct writer *writer, const char *key,
                            const struct location *location) {
     if (location->type == PLACE_VOID) return;
     write_object(writer, key);
-    write_place(writer, location);
+    write_location_fields(writer, location);
     owner_fields(writer, location);
     write_object_end(writer);
 }
@@ -65,7 +65,7 @@ static void entry_fields(struct writer *writer, const struct answer_row *row) {
     write_optional_text(writer, "option", entry->option);
 }
 
-static void use_fields(struct writer *writer, const struct use_record *use) {
+static void use_fields(struct writer *writer, const struct committed_use *use) {
     write_text(writer, "type", "use");
     write_integer(writer, "at_ms", use->at_ms);
     write_text(writer, "use", use->id);

@@ -41,7 +41,7 @@ void write_slot(struct writer *writer, const char *key, int slot) {
         write_integer(writer, key, slot);
 }
 
-void write_place(struct writer *writer, const struct location *location) {
+void write_location_fields(struct writer *writer, const struct location *location) {
     write_object(writer, "place");
     write_text(writer, "type", place_type_names[location->type]);
     write_optional_text(writer, "section", location->section);
@@ -57,7 +57,7 @@ void write_instance_fields(struct writer *writer, const struct instance_record *
 #define WRITE_TRAIT(type, name)                                                                    \
     _Generic((type)0, int : write_integer, bool : write_bool)(writer, #name, instance->traits.name);
     TRAITS(WRITE_TRAIT)
-    write_place(writer, &instance->location);
+    write_location_fields(writer, &instance->location);
 }
 
 void write_instance(struct writer *writer, const char *key,

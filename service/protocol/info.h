@@ -13,7 +13,7 @@ void write_problems(struct writer *writer, const char *key, const struct problem
 
 void write_numbers(struct writer *writer, const char *key, number_list numbers);
 /* The member `place`, which leaves out the player or room. */
-void write_place(struct writer *writer, const struct location *location);
+void write_location_fields(struct writer *writer, const struct location *location);
 void write_instance_fields(struct writer *writer, const struct instance_record *instance);
 void write_instance(struct writer *writer, const char *key, const struct instance_record *instance);
 /* pos, yaw_deg, and shape if it has one. */

@@ -1,8 +1,8 @@
 /* The `reply` to a command, and `closing`. */
 #include "protocol/encode.h"
+#include "protocol/gateway_stats.h"
 #include "protocol/info.h"
-#include "protocol/pages.h"
-#include "protocol/traffic.h"
+#include "protocol/paging.h"
 
 enum { REPLY_PROBLEMS_MAX = 20 };
 

@@ -72,7 +72,7 @@ static int plain_find(lua_State *lua) {
 
 static int seeded_random(lua_State *lua) {
     struct sandbox *sandbox = sandbox_of(lua);
-    uint64_t bits = hash_integer(hash_integer(0, sandbox->seed), ++sandbox->call.rolls);
+    uint64_t bits = hash_integer(hash_integer(0, sandbox->seed), ++sandbox->call.draws);
     if (lua_gettop(lua) == 0) {
         lua_pushnumber(lua, (double)(bits >> 11) * 0x1p-53);
         return 1;

@@ -18,7 +18,7 @@ struct call_state {
     const char *overrun;     /* Which cap it has passed, or NULL. */
     bool out_of_time;
     int error_line;
-    uint64_t rolls;
+    uint64_t draws;
 };
 
 struct sandbox {

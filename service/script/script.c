@@ -158,7 +158,7 @@ static void run(struct lua_engine *engine, struct compiled_script *compiled,
     if (sandbox_protect(sandbox, call_protected, &arguments, outcome))
         collect_values(sandbox->lua, &arguments, outcome);
     cJSON_Delete(props);
-    outcome->drew = sandbox->call.rolls > 0;
+    outcome->drew = sandbox->call.draws > 0;
     outcome->steps = sandbox->call.out_of_time ? STEPS_OUT_OF_TIME
                                                : STEPS_PER_CALL + sandbox->call.instructions +
                                                      sandbox->call.bytes / BYTES_PER_STEP;

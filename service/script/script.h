@@ -7,5 +7,5 @@
 NEVER_NULL struct script_engine *script_engine_create(void);
 void script_engine_destroy(struct script_engine *engine);
 
-/* For compile_options.check_script, on any thread. The error starts "line N: " if it has one. */
+/* For compiler_config.check_script, on any thread. The error starts "line N: " if it has one. */
 bool script_check(const char *text, char *error, size_t error_size);

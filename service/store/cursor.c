@@ -11,16 +11,16 @@ static const char letters[QUERY_KIND_COUNT] = {
     [QUERY_ADMIN_LOG] = 'r',
 };
 
-int page_size(const struct query *query) {
+int cursor_page_size(const struct query *query) {
     return query->limit > 0 ? MIN(query->limit, QUERY_LIMIT_MAX) : QUERY_LIMIT_DEFAULT;
 }
 
-bool page_refuse_cursor(struct answer *answer) {
+bool cursor_refuse(struct answer *answer) {
     return refuse(&answer->refusal, REASON_BAD_REQUEST,
                   "`after` is not a cursor that this list gave.");
 }
 
-const char *page_start(const struct query *query, struct answer *answer) {
+const char *cursor_page_start(const struct query *query, struct answer *answer) {
     assert(letters[query->kind]);
     const char *cursor = query->after;
     if (!cursor) return "";
@@ -29,12 +29,12 @@ const char *page_start(const struct query *query, struct answer *answer) {
     if (size > 1 && cursor[0] == letters[query->kind] &&
         sodium_hex2bin((unsigned char *)key, size, cursor + 1, size - 1, NULL, NULL, NULL) == 0)
         return key;
-    page_refuse_cursor(answer);
+    cursor_refuse(answer);
     return NULL;
 }
 
-void page_end(const struct query *query, struct answer *answer) {
-    if (answer->rows.count <= (size_t)page_size(query)) return;
+void cursor_page_end(const struct query *query, struct answer *answer) {
+    if (answer->rows.count <= (size_t)cursor_page_size(query)) return;
     const char *key = answer->rows.at[--answer->rows.count - 1].key;
     size_t digits = 2 * strlen(key);
     char *next = arena_alloc(&answer->arena, digits + 2);

@@ -5,11 +5,11 @@
 #include "model/query.h"
 
 /* How many rows make a page. Fetch one more, which tells whether there is a next page. */
-int page_size(const struct query *query);
+int cursor_page_size(const struct query *query);
 /* The key after which the page starts, which is "" for the first. NULL, having refused, if the
  * query's cursor is not one of ours. */
-const char *page_start(const struct query *query, struct answer *answer);
+const char *cursor_page_start(const struct query *query, struct answer *answer);
 /* If the answer has a row too many, drops it and sets `next`. */
-void page_end(const struct query *query, struct answer *answer);
+void cursor_page_end(const struct query *query, struct answer *answer);
 /* Returns false. */
-bool page_refuse_cursor(struct answer *answer);
+bool cursor_refuse(struct answer *answer);

@@ -157,10 +157,10 @@ static void report_room(struct world_request *request) {
 }
 
 /* Either function may be NULL. The app answers the commands that have no row. */
-static const struct command_rule {
+static const struct command_handler {
     bool (*run)(struct world_request *request);
     void (*report)(struct world_request *request);
-} rules[COMMAND_TYPE_COUNT] = {
+} handlers[COMMAND_TYPE_COUNT] = {
     [COMMAND_LEAVE] = {leave},
     [COMMAND_MOVE] = {move},
     [COMMAND_INTERACT] = {interact, report_use},
@@ -189,10 +189,10 @@ bool commands_run(struct world_request *request) {
     struct context *context = &request->context;
     struct player *player = context->player;
     enum command_type type = request->command->type;
-    const struct command_rule *rule = &rules[type];
+    const struct command_handler *handler = &handlers[type];
     const struct command_spec *spec = &command_specs[type];
-    assert(rule->run || rule->report);
-    if (!player) return !rule->run || rule->run(request);
+    assert(handler->run || handler->report);
+    if (!player) return !handler->run || handler->run(request);
 
     if (!player->now.exists && type != COMMAND_ACT)
         return context_refuse(context, REASON_UNKNOWN_PLAYER, "There is no player '%s'.",
@@ -201,13 +201,13 @@ bool commands_run(struct world_request *request) {
         return context_refuse(context, REASON_NOT_JOINED, "Join a room first.");
     if (spec->is_play && !quota_allows_request(context->room, player, context->refusal))
         return false;
-    if (!rule->run(request)) return false;
+    if (!handler->run(request)) return false;
     /* Play puts off the timeout of what the player has open. */
     if (spec->is_play && player->use) player->use->request_ms = context->world->now_ms;
     return true;
 }
 
 void commands_report(struct world_request *request) {
-    const struct command_rule *rule = &rules[request->command->type];
-    if (rule->report) rule->report(request);
+    const struct command_handler *handler = &handlers[request->command->type];
+    if (handler->report) handler->report(request);
 }

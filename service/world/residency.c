@@ -14,16 +14,16 @@ struct world *world_create(const struct world_config *config, struct world_liste
     return world;
 }
 
-struct room *world_add_room(struct world *world, const char *id, void *owner) {
+struct room *world_add_room(struct world *world, const char *id, void *handle) {
     struct room *room = entity_new(ENTITY_ROOM, id);
-    room->owner = owner;
+    room->handle = handle;
     map_put(&world->rooms, room->id, room);
     return room;
 }
 
-struct player *world_add_player(struct world *world, const char *id, void *owner) {
+struct player *world_add_player(struct world *world, const char *id, void *handle) {
     struct player *player = player_new(id);
-    player->owner = owner;
+    player->handle = handle;
     map_put(&world->players, player->id, player);
     return player;
 }

@@ -1,5 +1,5 @@
 /* Every change to the world begins and ends in this file. The folders below make edits, which the
- * journal records. They never commit, so any of them can be used inside a larger change. */
+ * journal records. They never commit a change, so any of them can be used inside a larger one. */
 #include "world/commands.h"
 #include "world/publish/publish.h"
 
@@ -28,7 +28,7 @@ static void update_use(struct world *world, struct use *use) {
 /* Commits the change, and then each that follows from it: `min` wiring that a lost modifier sets
  * off, and the next step of each use that it bears on. That ends, because a use only moves forward
  * and such wiring is limited. */
-static void commit(struct world *world) {
+static void commit_change(struct world *world) {
     const struct journal *journal = &world->journal;
     if (journal->entries.count || journal->events.count || journal->draws.count ||
         world->stale_inventories.count)
@@ -54,7 +54,7 @@ static void run_request(struct world *world, struct world_request *request) {
         journal_roll_back(world, (struct savepoint){.ids = world->ids->count});
         return;
     }
-    commit(world);
+    commit_change(world);
     request->result->refusal.reason = REASON_NONE;
     commands_report(request);
 }
@@ -77,14 +77,14 @@ static void delete_room(struct world *world, struct room *room, const char *caus
                         const char *actor) {
     while (room->players.count) {
         membership_leave(world, room->players.at[0], LEAVE_ROOM_DELETED);
-        commit(world);
+        commit_change(world);
     }
     struct context context = context_for_room(world, room, cause, NULL);
     context.actor = actor;
     room_erase(&context);
-    commit(world);
+    commit_change(world);
     room_forget(world, room);
-    world->listener->room_ended(world->listener, room->owner);
+    world->listener->room_ended(world->listener, room->handle);
 }
 
 void world_run_on_room(struct world *world, struct room *room, const struct command *command,
@@ -117,7 +117,7 @@ static void run_alarm(struct world *world, struct alarm *alarm) {
     }
     case ALARM_TICK: tick_invalidate_views(world, CONTAINER_OF(alarm, struct room, tick)); break;
     }
-    commit(world);
+    commit_change(world);
     if (alarm->kind == ALARM_TICK) tick_emit(world, CONTAINER_OF(alarm, struct room, tick));
 }
 
@@ -143,11 +143,11 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
     MAP_EACH(struct room, room, &world->rooms) {
         if (!room->now.exists) continue;
         reconcile_edited_room(world, room, additions_edited);
-        commit(world);
+        commit_change(world);
         scratch_reset(world);
     }
     reconcile_roomless_players(world);
-    commit(world);
+    commit_change(world);
     scratch_reset(world);
     definitions_end_swap(world);
 }
@@ -163,14 +163,14 @@ void world_load(struct world *world, const struct records *records) {
     EACH(struct player *, player, room->players) {
         membership_await_rejoin(world, *player);
         if ((*player)->now.travel.layout)
-            world->listener->travel_begun(world->listener, (*player)->owner);
+            world->listener->travel_begun(world->listener, (*player)->handle);
     }
     reconcile_loaded_room(world, room);
-    commit(world);
+    commit_change(world);
     EACH(const struct record, record, records->list) {
         if (record->kind != RECORD_TIMER || record->timer.kind != TIMER_USE) continue;
         unfinished_use_end(world, room, &record->timer);
-        commit(world);
+        commit_change(world);
     }
 }
 
@@ -178,7 +178,7 @@ bool world_make_room(struct world *world, struct room *room, const struct room_o
                      struct refusal *refusal) {
     begin(world);
     if (!room_make(world, room, order, refusal)) return false;
-    commit(world);
+    commit_change(world);
     return true;
 }
 
@@ -201,11 +201,11 @@ bool world_enter(struct world *world, struct player *player, struct room *room,
     struct travel travel = player->now.travel;
     if (player->now.room) {
         membership_leave(world, player, arrival == ARRIVAL_TRAVEL ? LEAVE_TRAVEL : LEAVE_ASKED);
-        commit(world);
+        commit_change(world);
     }
     membership_enter(world, player, room, arrival == ARRIVAL_TRAVEL ? &travel : NULL);
     player->entering = true;
-    commit(world);
+    commit_change(world);
     player->entering = false;
     return true;
 }
@@ -214,7 +214,7 @@ void world_finish_join(struct world *world, struct player *player, enum arrival 
                        bool online) {
     begin(world);
     membership_finish_join(world, player, arrival, online);
-    commit(world);
+    commit_change(world);
     view_emit(world, player);
 }
 
@@ -225,26 +225,26 @@ void world_give_up_travel(struct world *world, struct player *player, const char
     context_fault(&context, "The teleport to '%s' was given up: %s", player->now.travel.layout,
                   why);
     EDIT(world, player, next) next->travel = (struct travel){0};
-    commit(world);
+    commit_change(world);
 }
 
-void world_lose_connection(struct world *world, struct player *player, bool held_claim, bool last) {
+void world_lose_connection(struct world *world, struct player *player, bool began_use, bool last) {
     begin(world);
     if (!player->now.room) return;
-    if (player->use && (held_claim || last)) use_finish(world, player->use, "left");
+    if (player->use && (began_use || last)) use_finish(world, player->use, "left");
     if (last) membership_go_offline(world, player);
-    commit(world);
+    commit_change(world);
 }
 
 void world_save_player(struct world *world, struct player *player) {
     begin(world);
     if (!player->now.room || vec3_equal(player->now.pos, player->saved_pos)) return;
     journal_include(world, &player->entity);
-    commit(world);
+    commit_change(world);
 }
 
 void world_erase_player(struct world *world, struct player *player) {
     begin(world);
     membership_erase_player(world, player);
-    commit(world);
+    commit_change(world);
 }

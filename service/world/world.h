@@ -16,7 +16,7 @@ enum {
     SHORT_TIMER_MS = 10,         /* Timers shorter than this... */
     SHORT_TIMER_CHAIN_MAX = 100, /* ...may set one another only so often. */
     ADDED_OBJECTS_MAX = 10000,   /* Dropped and spawned, in one room. */
-    TRAVELS_PER_SECOND_MAX = 16, /* Teleports of one player to other levels. */
+    TRAVELS_PER_SECOND_MAX = 16, /* Teleports of one player to other rooms. */
     FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
     SCRIPT_STEPS_PER_CHANGE_MAX = 3000000,
     QUOTA_RESERVE_PCT = 20,     /* How far timers may take a room past its timers and objects. */
@@ -35,7 +35,7 @@ enum audience {
     AUDIENCE_OBSERVERS, /* Of the whole server: its log, and the admin's live page. */
 };
 
-/* Rooms and players are named by the `owner` that they were added with. */
+/* Rooms and players are named by the `handle` that they were added with. */
 struct world_listener {
     void (*save)(struct world_listener *listener, const struct record *record);
     void (*emit)(struct world_listener *listener, enum audience audience, void *room, void *player,
@@ -43,7 +43,7 @@ struct world_listener {
     /* A room has ticked, and given its views and poses. */
     void (*ticked)(struct world_listener *listener, void *room);
     void (*room_ended)(struct world_listener *listener, void *room);
-    /* The player is bound for another level: find or make its room, and call world_enter(). */
+    /* The player is bound for another room: find or make its room, and call world_enter(). */
     void (*travel_begun)(struct world_listener *listener, void *player);
 };
 
@@ -72,8 +72,8 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
 /* Residency. One that is added does not exist until it is loaded or made. A room and the players
  * in it are resident together: remove the players last. */
 
-struct room *world_add_room(struct world *world, const char *id, void *owner);
-struct player *world_add_player(struct world *world, const char *id, void *owner);
+struct room *world_add_room(struct world *world, const char *id, void *handle);
+struct player *world_add_player(struct world *world, const char *id, void *handle);
 void world_remove_room(struct world *world, struct room *room);
 void world_remove_player(struct world *world, struct player *player);
 
@@ -86,7 +86,7 @@ void world_load(struct world *world, const struct records *records);
 /* Adds to `records` all that is saved of the room and its players, as it stands now. Another world
  * can load them. It is then as after a restart: nobody is online, and uses have been cancelled. */
 void world_export_room(struct world *world, struct room *room, struct records *records);
-/* Of the same, so it is equal in any two worlds that have the room in the same state. */
+/* A hash of those records: equal in any two worlds that have the room in the same state. */
 uint64_t world_hash_room(struct world *world, struct room *room);
 /* The first of the invariants in state/state.h that is broken, or NULL. It is slow: for tests. */
 const char *world_check(struct world *world);
@@ -100,7 +100,7 @@ struct room_status {
 struct player_status {
     bool exists, guest;
     int64_t seen_ms;
-    void *room;                /* Its owner, or NULL. */
+    void *room;                /* Its handle, or NULL. */
     const char *travel_layout; /* Or NULL. */
     const char *use;           /* Or NULL. */
     enum phase phase;
@@ -148,7 +148,7 @@ void world_log_in(struct world *world, struct player *player, const char *name, 
 
 enum arrival { ARRIVAL_JOIN, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
 
-/* For a join that asks to resume: the owner of the room that the player is in, if teleports could
+/* For a join that asks to resume: the handle of the room that the player is in, if teleports could
  * have led there from `asked`, and else of `asked`. So a token for one room opens no other. */
 void *world_room_to_resume(const struct player *player, struct room *asked);
 /* Whether world_enter() would succeed. A traveller's place was kept at the teleport. */
@@ -165,9 +165,9 @@ void world_finish_join(struct world *world, struct player *player, enum arrival 
 /* Gives a travel up, and reports why. */
 void world_give_up_travel(struct world *world, struct player *player, const char *why);
 
-/* A connection that spoke for the player is gone, with its claim if `held_claim`. If it was the
- * `last`, the player's place is kept for `rejoin_ms`. */
-void world_lose_connection(struct world *world, struct player *player, bool held_claim, bool last);
+/* A connection that spoke for the player is gone. Their use ends if it came through that one.
+ * If it was the `last`, their place is kept for `rejoin_ms`. */
+void world_lose_connection(struct world *world, struct player *player, bool began_use, bool last);
 /* Saves where the player stands. */
 void world_save_player(struct world *world, struct player *player);
 /* Deletes a player who is in no room, and destroys what they own. */

@@ -118,7 +118,7 @@ void session_say(enum speaker speaker, const cJSON *message) {
 static struct catalogue *compile(const cJSON *pack) {
     struct problems problems = {0};
     struct catalogue *catalogue = catalogue_compile(
-        cJSON_Duplicate(pack, true), 1, &(struct compile_options){script_check}, &problems);
+        cJSON_Duplicate(pack, true), 1, &(struct compiler_config){script_check}, &problems);
     assert(!catalogue == (problems.kept.count > 0));
     problems_free(&problems);
     return catalogue;

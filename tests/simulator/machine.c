@@ -44,7 +44,7 @@ static struct machine {
     VEC(struct output) held;
 } machine;
 
-static const struct compile_options compile_options = {script_check};
+static const struct compiler_config compiler_config = {script_check};
 
 int64_t machine_now_ms(void) {
     return machine.now_ms;
@@ -216,7 +216,7 @@ static void start(void) {
         .store = disk_store(),
         .store_options = disk_options(),
         .catalogue = content_load(disk_store(), machine.first_pack, now_ms(&machine.runtime),
-                                  &compile_options, &seeded, &problems),
+                                  &compiler_config, &seeded, &problems),
         .scripts = machine.scripts,
         .seed = roll(SIZE_MAX),
         .tick_hz = 10,
@@ -231,7 +231,7 @@ static void start(void) {
             "The content on the disk is not the revision that was saved.");
     machine.app = app_create(&config, &machine.runtime);
     disk_accept_deadlines();
-    machine.content = (struct content_queue){machine.app, &compile_options};
+    machine.content = (struct content_queue){machine.app, &compiler_config};
     app_observe(machine.app, &machine.observer);
     machine_turn();
 }

@@ -77,7 +77,7 @@ export const plantedBugs = [
     name: "prompts: a row ignores its cooldown",
     breaks: "Promise 7",
     find: "reason_of(press, USABLE_CHECKS)",
-    put: "reason_of(press, USABLE_CHECKS & ~CHECK(CHECK_COOLDOWN))",
+    put: "reason_of(press, USABLE_CHECKS & ~CHECK_BIT(CHECK_COOLDOWN))",
   },
   {
     name: "prompts: a side with no option hides one that has",
@@ -161,18 +161,18 @@ export const plantedBugs = [
     name: "rights: a hold outlives its required tag",
     breaks: "A use does not outlive its right",
     find: "checks & WATCHED;",
-    put: "checks & WATCHED & ~CHECK(CHECK_REQUIRED_TAGS);",
+    put: "checks & WATCHED & ~CHECK_BIT(CHECK_REQUIRED_TAGS);",
   },
   {
     name: "rights: two holds share one cooldown",
     breaks: "A use does not outlive its right",
     find: "checks & WATCHED;",
-    put: "checks & WATCHED & ~CHECK(CHECK_COOLDOWN);",
+    put: "checks & WATCHED & ~CHECK_BIT(CHECK_COOLDOWN);",
   },
   {
     name: "rights: a disabled container stays open",
     breaks: "A use does not outlive its right",
-    find: "use_recheck(world, use, CHECK(CHECK_ENABLED) |",
+    find: "use_recheck(world, use, CHECK_BIT(CHECK_ENABLED) |",
     put: "use_recheck(world, use,",
   },
   {

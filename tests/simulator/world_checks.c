@@ -1,6 +1,6 @@
 #include "simulator/world_checks.h"
 
-#include "app/state.h"
+#include "app/internal.h"
 #include "simulator/census.h"
 #include "simulator/machine.h"
 

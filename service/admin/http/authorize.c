@@ -38,7 +38,7 @@ static bool shows_csrf(const struct request *request) {
 
 bool authorize_request(struct request *request) {
     const struct route *route = request->route;
-    if (route->audience == FOR_ANY_HOST) return true;
+    if (route->access == FOR_ANY_HOST) return true;
     const char *key = bearer_key(request);
     const struct caller *caller = &request->caller;
     request->caller = key ? guess_limits_check_key(request, key) : caller_by_cookie(request);
@@ -46,7 +46,7 @@ bool authorize_request(struct request *request) {
 
     /* A browser adds its cookie to whatever a stranger's page sends here. A key it does not, so
      * those who hold one may call us by any name. */
-    bool needs_caller = route->audience != FOR_ANYONE, write = !request_is_read(request);
+    bool needs_caller = route->access != FOR_ANYONE, write = !request_is_read(request);
     if (needs_caller && caller->kind == CALLER_NOBODY)
         return reply_error(request, REASON_UNAUTHORIZED, "%s",
                            key ? "The key is wrong, or has been revoked."
@@ -64,8 +64,8 @@ bool authorize_request(struct request *request) {
                                "A write with the cookie needs the session's X-CSRF-Token.");
         request->caller = (struct caller){0};
     }
-    if (needs_caller && caller->role < (enum role)route->audience)
+    if (needs_caller && caller->role < (enum role)route->access)
         return reply_error(request, REASON_FORBIDDEN, "This needs the %s role, and yours is %s.",
-                           role_names[route->audience], role_names[caller->role]);
+                           role_names[route->access], role_names[caller->role]);
     return true;
 }

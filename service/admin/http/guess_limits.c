@@ -49,7 +49,7 @@ struct caller guess_limits_check_key(struct request *request, const char *key) {
     int64_t now_ms = app_now_ms(admin->app);
     int wait_s = attempts_wait_s(&admin->bearer_attempts, address, now_ms);
     if (wait_s) {
-        if (request->route->audience != FOR_ANYONE) refuse_guess(request, wait_s);
+        if (request->route->access != FOR_ANYONE) refuse_guess(request, wait_s);
         return (struct caller){0};
     }
     if (caller.kind == CALLER_NOBODY &&

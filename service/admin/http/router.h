@@ -10,13 +10,13 @@ enum { JSON_BODY_BYTES_MAX = 256 * 1024, ICON_BYTES_MAX = 256 * 1024 };
 struct route {
     const char *method, *path;
     /* Who may use it: the least role, or anyone. */
-    enum audience {
+    enum route_access {
         FOR_VIEWER = ROLE_VIEWER,
         FOR_DESIGNER = ROLE_DESIGNER,
         FOR_ADMIN = ROLE_ADMIN,
         FOR_ANYONE,
         FOR_ANY_HOST, /* Anyone, by whatever name they call us. */
-    } audience;
+    } access;
     request_step *handle;
 
     const char *schema; /* Of its JSON body, among openapi.json's. */

@@ -54,7 +54,7 @@ static cJSON *draft(struct content_edit *edit, const struct catalogue *present) 
 }
 
 /* Where the fault's definition is in a patch, or -1. */
-static int position_sent(const struct save *save, const struct content_fault *fault) {
+static int position_sent(const struct save *save, const struct content_problem *fault) {
     const cJSON *definitions = json_get(save->body, fault->collection);
     int position = 0;
     JSON_EACH(definition, definitions) {
@@ -65,7 +65,7 @@ static int position_sent(const struct save *save, const struct content_fault *fa
 }
 
 /* The compiler's paths are in the merged pack, which the sender has never seen. */
-static const char *path_for_sender(struct save *save, const struct content_fault *fault) {
+static const char *path_for_sender(struct save *save, const struct content_problem *fault) {
     struct request *request = save->request;
     if (!fault->collection || save->kind.sent == SENT_PACK) return fault->path;
     if (save->kind.sent == SENT_DEFINITION && text_equal(fault->id, request->id) &&
@@ -94,13 +94,13 @@ static void explain_rejection(struct content_edit *edit, const struct catalogue 
         save->body =
             import_parse_json(sent->bytes, sent->size, import_values_max(present->pack), NULL);
     }
-    EACH(struct content_fault, fault, edit->faults) fault->path = path_for_sender(save, fault);
+    EACH(struct content_problem, fault, edit->faults) fault->path = path_for_sender(save, fault);
     forget_body(save);
 }
 
 static void write_faults(struct writer *writer, const struct content_edit *edit) {
     write_array(writer, "errors");
-    EACH(const struct content_fault, fault, edit->faults) {
+    EACH(const struct content_problem, fault, edit->faults) {
         write_object(writer, NULL);
         write_text(writer, "path", fault->path);
         write_text(writer, "message", fault->message);

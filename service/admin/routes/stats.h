@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "protocol/traffic.h"
+#include "protocol/gateway_stats.h"
 
 struct admin;
 

@@ -2,9 +2,9 @@
 #include "admin/routes/routes.h"
 
 #define API(verb, place, least, ...)                                                               \
-    { .method = #verb, .path = API_ROOT place, .audience = FOR_##least, .handle = __VA_ARGS__ }
+    { .method = #verb, .path = API_ROOT place, .access = FOR_##least, .handle = __VA_ARGS__ }
 #define TOP(verb, place, least, ...)                                                               \
-    { .method = #verb, .path = place, .audience = FOR_##least, .handle = __VA_ARGS__ }
+    { .method = #verb, .path = place, .access = FOR_##least, .handle = __VA_ARGS__ }
 
 // clang-format off
 static const struct route table[] = {

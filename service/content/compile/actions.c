@@ -109,7 +109,7 @@ static void read_delayed(struct compiler *compiler, const cJSON *json, void *tar
 }
 
 static void read_script(struct compiler *compiler, const cJSON *json, void *target) {
-    ((struct action *)target)->script = compile_script_use(compiler, json);
+    ((struct action *)target)->script = compile_script_ref(compiler, json);
 }
 
 #define FIELDS_OF struct action

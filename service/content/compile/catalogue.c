@@ -15,7 +15,7 @@ static const char built_in_pickup[] =
 
 struct entry {
     struct definition *definition;
-    struct origin origin;
+    struct json_origin origin;
 };
 
 /* One pack on its way to being a catalogue. */
@@ -29,7 +29,7 @@ struct build {
 static void declare(struct build *build, enum collection collection, const cJSON *json, int index) {
     struct compiler *compiler = &build->compiler;
     struct map *by_id = &build->catalogue->by_id[collection];
-    struct origin origin = {json, collection_names[collection], index};
+    struct json_origin origin = {json, collection_names[collection], index};
     const cJSON *id = json_get(json, "id");
     if (map_get(by_id, id->valuestring)) {
         compiler_enter(compiler, origin, false);
@@ -145,7 +145,7 @@ static void report_too_large(const struct compiler *compiler, struct problems *p
 }
 
 struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
-                                    const struct compile_options *options,
+                                    const struct compiler_config *options,
                                     struct problems *problems) {
     size_t before = problems->total;
     if (!pack_check_schema(pack, problems)) {

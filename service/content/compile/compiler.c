@@ -31,12 +31,12 @@ void compiler_count_copy(struct compiler *compiler, const cJSON *value, bool dee
         JSON_EACH(member, value) compiler_count_copy(compiler, member, true);
 }
 
-void compiler_enter(struct compiler *compiler, struct origin origin, bool tolerant) {
+void compiler_enter(struct compiler *compiler, struct json_origin origin, bool tolerant) {
     compiler->scope = (struct scope){
         .origin = origin, .problems = compiler->scope.problems, .tolerant = tolerant};
 }
 
-const char *origin_path(struct arena *arena, struct origin origin, const cJSON *at) {
+const char *origin_path(struct arena *arena, struct json_origin origin, const cJSON *at) {
     struct buffer path = {0};
     buffer_add_text(&path, origin.name);
     if (origin.index >= 0) path_add_step(&path, NULL, (size_t)origin.index);

@@ -26,7 +26,7 @@ struct compiled_memory {
 };
 
 /* A tree that is being compiled. A fault names a value in it, and gets its path from a search. */
-struct origin {
+struct json_origin {
     const cJSON *root;
     const char *name;
     int index; /* Within the list `name`, or -1. */
@@ -44,7 +44,7 @@ struct room_reference {
     const cJSON *name;           /* NULL for the object in use. */
     const cJSON *parent;         /* The condition, action or place that holds the name. */
     const struct layout *layout; /* Where it must be, if not in the room at hand. */
-    struct origin origin;
+    struct json_origin origin;
     const struct room_reference *next;
 };
 
@@ -73,7 +73,7 @@ struct dialogue_definition {
 
 /* What holds for the part that is being compiled. */
 struct scope {
-    struct origin origin;
+    struct json_origin origin;
     struct problems *problems;
     /* For what is archived or already standing, which must go on working as best it can: it may
      * name what is archived, and a part with a fault is dropped rather than reported. */
@@ -86,7 +86,7 @@ struct scope {
 
 struct pending_spawn {
     const cJSON *placed;
-    struct origin origin;
+    struct json_origin origin;
 };
 
 struct compiler {
@@ -97,7 +97,7 @@ struct compiler {
     VEC(struct pending_spawn) spawns;   /* Checked last, since a thing may spawn its like. */
     size_t values_copied, bytes_copied; /* To fill in params. */
     VEC(const cJSON *) from_params;     /* The strings that took the place of a "$name". */
-    struct compile_options options;
+    struct compiler_config options;
 };
 
 /* Fills `list` with what `compile` makes of each element of `array`, if `keep` holds after it. */
@@ -130,13 +130,13 @@ bool compiler_is_full(const struct compiler *compiler);
 /* Counts a copy of the value, and if `deep` of all within it. */
 void compiler_count_copy(struct compiler *compiler, const cJSON *value, bool deep);
 /* Starts a scope that reports to the same problems. */
-void compiler_enter(struct compiler *compiler, struct origin origin, bool tolerant);
+void compiler_enter(struct compiler *compiler, struct json_origin origin, bool tolerant);
 PRINTF_LIKE(3)
 void compiler_fault(struct compiler *compiler, const cJSON *at, const char *format, ...);
 /* In a tolerant scope, takes back the faults since there were `before`; true if there were any. */
 bool compiler_drop_faults(struct compiler *compiler, size_t before);
 /* The path of the value `at`, such as items[3].use. */
-const char *origin_path(struct arena *arena, struct origin origin, const cJSON *at);
+const char *origin_path(struct arena *arena, struct json_origin origin, const cJSON *at);
 
 enum archived { ARCHIVED_REFUSED, ARCHIVED_ALLOWED };
 /* The definition that `name` names. NULL if `name` is, or after a fault. */
@@ -182,7 +182,7 @@ COLLECTIONS(AS_PROTOTYPE)
 /* conditions.c */
 condition_list compile_conditions(struct compiler *compiler, const cJSON *array);
 struct quantity compile_quantity(struct compiler *compiler, const cJSON *json);
-struct script_use compile_script_use(struct compiler *compiler, const cJSON *json);
+struct script_ref compile_script_ref(struct compiler *compiler, const cJSON *json);
 
 /* actions.c */
 action_list compile_actions(struct compiler *compiler, const cJSON *array);
@@ -239,7 +239,7 @@ void room_references_inherit(struct compiler *compiler, const struct room_refere
 struct reference_group {
     const struct room_reference *references;
     const struct layout *layout;
-    struct origin origin; /* The layout's. */
+    struct json_origin origin; /* The layout's. */
 };
 typedef VEC(struct reference_group) reference_groups;
 /* What is `spawned` may be in any room. */

@@ -24,8 +24,8 @@ struct quantity compile_quantity(struct compiler *compiler, const cJSON *json) {
     return quantity;
 }
 
-struct script_use compile_script_use(struct compiler *compiler, const cJSON *json) {
-    return (struct script_use){
+struct script_ref compile_script_ref(struct compiler *compiler, const cJSON *json) {
+    return (struct script_ref){
         compiler_find(compiler, COLLECTION_SCRIPTS, json_get(json, "script"), ARCHIVED_REFUSED),
         json_get(json, "params")};
 }
@@ -48,7 +48,7 @@ static void read_group(struct compiler *compiler, const cJSON *json, void *targe
 }
 
 static void read_script(struct compiler *compiler, const cJSON *json, void *target) {
-    ((struct condition *)target)->script = compile_script_use(compiler, json);
+    ((struct condition *)target)->script = compile_script_ref(compiler, json);
 }
 
 #define FIELDS_OF struct condition

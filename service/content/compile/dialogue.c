@@ -2,7 +2,7 @@
 #include "content/compile/compiler.h"
 
 struct nodes {
-    struct node *at;
+    struct dialogue_node *at;
     text_list ids;
     const char *dialogue;
 };
@@ -11,15 +11,15 @@ static const char *id_of(UNUSED struct compiler *compiler, const cJSON *json) {
     return json_text(json, "id", NULL);
 }
 
-static const struct node *find_node(struct compiler *compiler, const struct nodes *nodes,
-                                    const cJSON *name) {
+static const struct dialogue_node *find_node(struct compiler *compiler, const struct nodes *nodes,
+                                             const cJSON *name) {
     if (!name || !compiler_check_listed(compiler, name, nodes->ids, "node", nodes->dialogue))
         return NULL;
     return &nodes->at[text_index(nodes->ids.at, nodes->ids.count, name->valuestring)];
 }
 
-static void compile_choices(struct compiler *compiler, const struct nodes *nodes, struct node *node,
-                            const cJSON *array) {
+static void compile_choices(struct compiler *compiler, const struct nodes *nodes,
+                            struct dialogue_node *node, const cJSON *array) {
     compiler_check_unique(compiler, array);
     struct choice *choices =
         ARENA_NEW(compiler->arena, struct choice, (size_t)cJSON_GetArraySize(array));
@@ -36,7 +36,8 @@ static void compile_choices(struct compiler *compiler, const struct nodes *nodes
     }
 }
 
-static void check_sendable(struct compiler *compiler, const struct node *node, const cJSON *json) {
+static void check_sendable(struct compiler *compiler, const struct dialogue_node *node,
+                           const cJSON *json) {
     struct buffer text = {0};
     struct writer writer = {.out = &text};
     write_text(&writer, NULL, node->text);
@@ -53,16 +54,16 @@ void compile_dialogue(struct compiler *compiler, struct dialogue_definition *def
     compiler_check_unique(compiler, array);
     struct nodes nodes = {.dialogue = dialogue->definition.id};
     COMPILE_ALL(compiler, nodes.ids, array, id_of);
-    nodes.at = ARENA_NEW(compiler->arena, struct node, nodes.ids.count);
+    nodes.at = ARENA_NEW(compiler->arena, struct dialogue_node, nodes.ids.count);
     dialogue->nodes.at = nodes.at;
     JSON_EACH(json, array) {
-        struct node *node = &nodes.at[dialogue->nodes.count++];
+        struct dialogue_node *node = &nodes.at[dialogue->nodes.count++];
         node->id = json_text(json, "id", NULL);
         node->text = json_text(json, "text", NULL);
         compile_choices(compiler, &nodes, node, json_get(json, "choices"));
         check_sendable(compiler, node, json);
     }
-    const struct node *start = find_node(compiler, &nodes, json_get(source, "start"));
+    const struct dialogue_node *start = find_node(compiler, &nodes, json_get(source, "start"));
     dialogue->start = start ? start : nodes.at;
     definition->references = compiler->scope.references;
 }

@@ -5,23 +5,23 @@
 static void read_value(struct compiler *compiler, const struct field *field, const cJSON *value,
                        void *at) {
     switch (field->kind) {
-    case FIELD_FLAG: *(bool *)at = cJSON_IsTrue(value); break;
-    case FIELD_INT: *(int *)at = value->valueint; break;
-    case FIELD_INT64: *(int64_t *)at = (int64_t)value->valuedouble; break;
-    case FIELD_NUMBER: *(double *)at = value->valuedouble; break;
-    case FIELD_VECTOR: json_as_vec3(value, at); break;
-    case FIELD_TEXT: *(const char **)at = value->valuestring; break;
-    case FIELD_TEXTS: *(text_list *)at = compile_texts(compiler, value); break;
-    case FIELD_WORD:
+    case PARSE_FLAG: *(bool *)at = cJSON_IsTrue(value); break;
+    case PARSE_INT: *(int *)at = value->valueint; break;
+    case PARSE_INT64: *(int64_t *)at = (int64_t)value->valuedouble; break;
+    case PARSE_NUMBER: *(double *)at = value->valuedouble; break;
+    case PARSE_VECTOR: json_as_vec3(value, at); break;
+    case PARSE_TEXT: *(const char **)at = value->valuestring; break;
+    case PARSE_TEXTS: *(text_list *)at = compile_texts(compiler, value); break;
+    case PARSE_WORD:
         *(int *)at = text_index(field->words.at, field->words.count, value->valuestring);
         break;
-    case FIELD_DEFINITION: {
+    case PARSE_DEFINITION: {
         const void *found = compiler_find(compiler, field->collection, value, field->archived);
         memcpy(at, &found, sizeof found);
         break;
     }
-    case FIELD_OBJECT:
-    case FIELD_CUSTOM: break; /* These need the whole object. */
+    case PARSE_OBJECT:
+    case PARSE_CUSTOM: break; /* These need the whole object. */
     }
 }
 
@@ -34,9 +34,9 @@ void fields_read(struct compiler *compiler, field_list fields, const char *schem
         const cJSON *value = json_get(json, field->key);
         if (field->given_offset) *((bool *)target + field->given_offset) = value;
         if (!value) value = json_get(json_get(properties, field->key), "default");
-        if (field->kind == FIELD_CUSTOM)
+        if (field->kind == PARSE_CUSTOM)
             field->read(compiler, json, target);
-        else if (field->kind == FIELD_OBJECT && (value || !field->may_be_none))
+        else if (field->kind == PARSE_OBJECT && (value || !field->may_be_none))
             *(const char **)at = room_reference_add(compiler, field->reference, json, field->key);
         else if (value)
             read_value(compiler, field, value, at);

@@ -6,20 +6,20 @@
 #include "content/compile/compiler.h"
 
 struct field {
-    const char *key; /* For FIELD_CUSTOM, each key that `read` reads, with spaces between. */
+    const char *key; /* For PARSE_CUSTOM, each key that `read` reads, with spaces between. */
     size_t offset, size;
-    enum field_kind {
-        FIELD_FLAG,
-        FIELD_INT,
-        FIELD_INT64,
-        FIELD_NUMBER,
-        FIELD_VECTOR,
-        FIELD_TEXT,
-        FIELD_TEXTS,
-        FIELD_WORD,
-        FIELD_OBJECT,
-        FIELD_DEFINITION,
-        FIELD_CUSTOM,
+    enum field_parser {
+        PARSE_FLAG,
+        PARSE_INT,
+        PARSE_INT64,
+        PARSE_NUMBER,
+        PARSE_VECTOR,
+        PARSE_TEXT,
+        PARSE_TEXTS,
+        PARSE_WORD,
+        PARSE_OBJECT,
+        PARSE_DEFINITION,
+        PARSE_CUSTOM,
     } kind;
     size_t given_offset; /* Of a bool that says whether the field was there; 0 for none. */
     text_list words;
@@ -35,28 +35,28 @@ typedef LIST(const struct field) field_list;
 #define MEMBER(name) ((FIELDS_OF *)0)->name
 #define FIELD(name, ...) {#name, offsetof(FIELDS_OF, name), sizeof MEMBER(name), __VA_ARGS__}
 #define KIND_OF(name)                                                                              \
-    _Generic(MEMBER(name), bool: FIELD_FLAG, int: FIELD_INT, int64_t: FIELD_INT64,                 \
-             double: FIELD_NUMBER, struct vec3: FIELD_VECTOR, const char *: FIELD_TEXT,            \
-             text_list: FIELD_TEXTS)
+    _Generic(MEMBER(name), bool: PARSE_FLAG, int: PARSE_INT, int64_t: PARSE_INT64,                 \
+             double: PARSE_NUMBER, struct vec3: PARSE_VECTOR, const char *: PARSE_TEXT,            \
+             text_list: PARSE_TEXTS)
 
 /* A flag, a number, a vector, a text or a list of texts, as the member's type says. */
 #define PLAIN(name) FIELD(name, KIND_OF(name))
 /* The same, and the bool `given` says whether it was there. */
 #define OPTIONAL(name, given) FIELD(name, KIND_OF(name), offsetof(FIELDS_OF, given))
 /* An enum, whose constants are spelt as in the array `names`. */
-#define WORD(name, names) FIELD(name, FIELD_WORD, .words = {names, COUNT_OF(names)})
+#define WORD(name, names) FIELD(name, PARSE_WORD, .words = {names, COUNT_OF(names)})
 /* The id of an object in the room. Left out, it means the object in use. */
-#define OBJECT(name) FIELD(name, FIELD_OBJECT, .reference = REFERENCE_OBJECT)
+#define OBJECT(name) FIELD(name, PARSE_OBJECT, .reference = REFERENCE_OBJECT)
 /* The same, and the object must have the state that the field `state` names. */
-#define OBJECT_WITH_STATE(name) FIELD(name, FIELD_OBJECT, .reference = REFERENCE_STATE)
+#define OBJECT_WITH_STATE(name) FIELD(name, PARSE_OBJECT, .reference = REFERENCE_STATE)
 /* The id of an object in the room. Left out, it means none. */
-#define OBJECT_OR_NONE(name) FIELD(name, FIELD_OBJECT, .may_be_none = true)
+#define OBJECT_OR_NONE(name) FIELD(name, PARSE_OBJECT, .may_be_none = true)
 /* A pointer to the definition that the field names. */
-#define NAMED(name, in) FIELD(name, FIELD_DEFINITION, .collection = (in))
+#define NAMED(name, in) FIELD(name, PARSE_DEFINITION, .collection = (in))
 #define NAMED_OR_ARCHIVED(name, in)                                                                \
-    FIELD(name, FIELD_DEFINITION, .collection = (in), .archived = ARCHIVED_ALLOWED)
+    FIELD(name, PARSE_DEFINITION, .collection = (in), .archived = ARCHIVED_ALLOWED)
 /* A function that reads the `keys` itself, or that only checks what the rows before it read. */
-#define CUSTOM(function, keys) {keys, .kind = FIELD_CUSTOM, .read = (function)}
+#define CUSTOM(function, keys) {keys, .kind = PARSE_CUSTOM, .read = (function)}
 #define CHECK(function) CUSTOM(function, "")
 
 #define FIELD_LIST(...)                                                                            \

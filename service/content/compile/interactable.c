@@ -65,7 +65,7 @@ static void compile_behaviour(struct compiler *compiler, struct specialization *
                               const cJSON *params) {
     struct interactable *self = &filled->interactable;
     size_t faults = compiler->scope.faults;
-    self->script = (struct script_use){compile_script_use(compiler, filled->json).script, params};
+    self->script = (struct script_ref){compile_script_ref(compiler, filled->json).script, params};
     self->visible = compile_conditions(compiler, json_get(filled->json, "visible"));
     self->usable = compile_conditions(compiler, json_get(filled->json, "usable"));
     if (compiler_drop_faults(compiler, faults)) {

@@ -16,7 +16,7 @@ static void check_object(struct compiler *compiler, const struct room_reference 
 static void add_reference(struct compiler *compiler, struct room_reference reference) {
     struct scope *scope = &compiler->scope;
     if (!reference.name && scope->self) {
-        struct origin outer = scope->origin;
+        struct json_origin outer = scope->origin;
         scope->origin = reference.origin;
         check_object(compiler, &reference, scope->self);
         scope->origin = outer;
@@ -177,7 +177,7 @@ static bool is_from_param(const struct compiler *compiler, const cJSON *name) {
  * supplied is its own. */
 static void check_references(struct compiler *compiler, const struct search *search,
                              const struct room_reference *reference, const cJSON *placed) {
-    struct origin own = compiler->scope.origin;
+    struct json_origin own = compiler->scope.origin;
     struct buffer why = {0};
     for (; reference; reference = reference->next, why.size = 0) {
         bool from_params = is_from_param(compiler, reference->name) ||
@@ -242,7 +242,7 @@ void room_references_check(struct compiler *compiler, reference_groups groups, p
     EACH(const struct reference_group, group, groups)
         if (group->layout) check_layout(compiler, group, &set);
     /* What no layout has is missing from each, so this would say the same again. */
-    compiler_enter(compiler, (struct origin){NULL, "", -1}, false);
+    compiler_enter(compiler, (struct json_origin){NULL, "", -1}, false);
     if (compiler->scope.problems->total == before) check_anywhere(compiler, groups, &set);
     name_set_free(&set);
 }

@@ -48,10 +48,10 @@ static void write_fields(struct writer *writer, field_list fields, const void *s
     EACH(const struct field, field, fields) {
         const void *at = (const char *)settings + field->offset;
         switch (field->kind) {
-        case FIELD_NUMBER: write_number(writer, field->key, *(const double *)at); break;
-        case FIELD_INT64: write_integer(writer, field->key, *(const int64_t *)at); break;
-        case FIELD_TEXTS: write_texts(writer, field->key, *(const text_list *)at); break;
-        case FIELD_WORD: write_text(writer, field->key, field->words.at[*(const int *)at]); break;
+        case PARSE_NUMBER: write_number(writer, field->key, *(const double *)at); break;
+        case PARSE_INT64: write_integer(writer, field->key, *(const int64_t *)at); break;
+        case PARSE_TEXTS: write_texts(writer, field->key, *(const text_list *)at); break;
+        case PARSE_WORD: write_text(writer, field->key, field->words.at[*(const int *)at]); break;
         default: assert(!"Players cannot be sent a rule of this kind yet.");
         }
     }
@@ -177,7 +177,7 @@ static struct encumbrance_tier compile_tier(struct compiler *compiler, const cJS
 
 void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue) {
     const cJSON *json = json_get(catalogue->pack, "rules");
-    compiler_enter(compiler, (struct origin){json, "rules", -1}, false);
+    compiler_enter(compiler, (struct json_origin){json, "rules", -1}, false);
     compile_attributes(compiler, catalogue, given_or_default(json, "attributes"));
     compiler_check_unique(compiler, json_get(json, "sections"));
     COMPILE_ALL(compiler, catalogue->sections, given_or_default(json, "sections"), compile_section);
@@ -190,13 +190,13 @@ void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue) 
     catalogue->rules = overlay(compiler, defaults, json);
 
     const cJSON *tiers = json_get(catalogue->pack, "encumbrance");
-    compiler_enter(compiler, (struct origin){tiers, "encumbrance", -1}, false);
+    compiler_enter(compiler, (struct json_origin){tiers, "encumbrance", -1}, false);
     COMPILE_ALL(compiler, catalogue->encumbrance, tiers, compile_tier);
 }
 
 void compile_attribute_wiring(struct compiler *compiler, struct catalogue *catalogue) {
     const cJSON *rules = json_get(catalogue->pack, "rules");
-    compiler_enter(compiler, (struct origin){rules, "rules", -1}, false);
+    compiler_enter(compiler, (struct json_origin){rules, "rules", -1}, false);
     JSON_EACH(json, json_get(rules, "attributes")) {
         struct attribute *attribute = (void *)catalogue_attribute(catalogue, json->string);
         attribute->on = compile_wiring(compiler, json_get(json, "on"));

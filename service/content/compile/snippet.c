@@ -35,7 +35,7 @@ struct snippet *snippet_compile(const struct catalogue *catalogue, enum snippet_
     struct compiler compiler = {catalogue, &owned->memory, &owned->memory.arena,
                                 .scope.problems = problems};
     json = compiler_own(&compiler, cJSON_Duplicate(json, true));
-    compiler_enter(&compiler, (struct origin){json, kinds[kind].name, -1},
+    compiler_enter(&compiler, (struct json_origin){json, kinds[kind].name, -1},
                    kind == SNIPPET_STANDING);
     switch (kind) {
     case SNIPPET_ACTIONS: snippet->actions = compile_actions(&compiler, json); break;

@@ -7,12 +7,12 @@
     "spawn spawns spawnpoint spawnpoints spawnlocation player start startpoint startposition hero"
 
 static const char *const role_names[] = {
-    [ENTITY_OBJECT] = "interactable", [ENTITY_ITEM] = "item",   [ENTITY_ZONE] = "zone",
-    [ENTITY_SPAWN] = "spawn",         [ENTITY_SOLID] = "solid", [ENTITY_IGNORED] = "ignore",
+    [MAP_ROLE_OBJECT] = "interactable", [MAP_ROLE_ITEM] = "item",   [MAP_ROLE_ZONE] = "zone",
+    [MAP_ROLE_SPAWN] = "spawn",         [MAP_ROLE_SOLID] = "solid", [MAP_ROLE_IGNORED] = "ignore",
 };
 
 struct meaning {
-    enum entity_role role;
+    enum map_role role;
     const char *definition; /* As the map or an option spells it; NULL if a field names the item. */
 };
 
@@ -44,9 +44,9 @@ static bool is_spawn(const char *class) {
 static struct meaning parse_meaning(const char *text) {
     const char *colon = strchr(text, ':');
     if (colon)
-        return (struct meaning){text_starts_with(text, "item:") ? ENTITY_ITEM : ENTITY_OBJECT,
+        return (struct meaning){text_starts_with(text, "item:") ? MAP_ROLE_ITEM : MAP_ROLE_OBJECT,
                                 colon + 1};
-    return (struct meaning){(enum entity_role)text_index(role_names, COUNT_OF(role_names), text),
+    return (struct meaning){(enum map_role)text_index(role_names, COUNT_OF(role_names), text),
                             NULL};
 }
 
@@ -57,18 +57,18 @@ static bool look_up(struct levels *levels, const char *class, struct meaning *me
         *meaning = parse_meaning(stated);
     else if (!spelling_same(class, "pickup") &&
              find_present(levels, COLLECTION_INTERACTABLES, class))
-        *meaning = (struct meaning){ENTITY_OBJECT, class};
+        *meaning = (struct meaning){MAP_ROLE_OBJECT, class};
     else if (find_present(levels, COLLECTION_ITEMS, class))
-        *meaning = (struct meaning){ENTITY_ITEM, class};
+        *meaning = (struct meaning){MAP_ROLE_ITEM, class};
     else if (is_spawn(class))
-        *meaning = (struct meaning){ENTITY_SPAWN, NULL};
+        *meaning = (struct meaning){MAP_ROLE_SPAWN, NULL};
     else if (spelling_among(class, ITEM_CLASSES))
-        *meaning = (struct meaning){ENTITY_ITEM, NULL};
+        *meaning = (struct meaning){MAP_ROLE_ITEM, NULL};
     else if (spelling_among(class, "wall walls solid collision collider obstacle blocker"))
-        *meaning = (struct meaning){ENTITY_SOLID, NULL};
+        *meaning = (struct meaning){MAP_ROLE_SOLID, NULL};
     else if (spelling_has_word(
                  class, "zone zones area areas trigger triggers region regions volume bounds"))
-        *meaning = (struct meaning){ENTITY_ZONE, NULL};
+        *meaning = (struct meaning){MAP_ROLE_ZONE, NULL};
     else
         return false;
     return true;
@@ -92,7 +92,7 @@ static cJSON *make_placeholder(enum collection collection, const char *id, const
 static struct map_definition *use_definition(struct levels *levels, enum collection collection,
                                              const char *name, struct import_note at) {
     struct import_job *job = levels->job;
-    const char *kind = role_names[collection == COLLECTION_ITEMS ? ENTITY_ITEM : ENTITY_OBJECT];
+    const char *kind = role_names[collection == COLLECTION_ITEMS ? MAP_ROLE_ITEM : MAP_ROLE_OBJECT];
     const cJSON *present = find_present(levels, collection, name);
     const char *id = json_text(present, "id", spelling_snake_id(job->arena, name));
     const char *key = present ? id : spelling_fold(job->arena, id);
@@ -129,7 +129,7 @@ cJSON *classes_edit(struct levels *levels, struct map_definition *placeholder) {
 }
 
 struct map_definition *classes_item(struct levels *levels, const char *name, double count,
-                                    const struct entity *entity) {
+                                    const struct map_entity *entity) {
     struct map_definition *item =
         use_definition(levels, COLLECTION_ITEMS, name, AT(.path = entity->path));
     if (item && item->placeholder && count > json_number(item->json, "stack", 1))
@@ -138,7 +138,7 @@ struct map_definition *classes_item(struct levels *levels, const char *name, dou
 }
 
 /* Which item an entity of a class such as Item is: a field says, or else its name. */
-static const char *take_item_name(struct import_job *job, struct entity *entity,
+static const char *take_item_name(struct import_job *job, struct map_entity *entity,
                                   const char *class) {
     const cJSON *best = NULL;
     JSON_EACH(field, entity->fields) {
@@ -155,7 +155,7 @@ static const char *take_item_name(struct import_job *job, struct entity *entity,
 }
 
 static void report_class(struct levels *levels, const char *class, struct meaning meaning,
-                         const struct entity *entity) {
+                         const struct map_entity *entity) {
     struct import_job *job = levels->job;
     const char *as = role_names[meaning.role];
     if (meaning.definition && entity->definition)
@@ -174,7 +174,7 @@ static void report_class(struct levels *levels, const char *class, struct meanin
     tree_set(entry, "placeholder", cJSON_CreateBool(placeholder));
 }
 
-void classes_assign(struct levels *levels, struct entity *entity) {
+void classes_assign(struct levels *levels, struct map_entity *entity) {
     struct import_job *job = levels->job;
     struct meaning meaning;
     const char *class = entity->class;
@@ -184,15 +184,15 @@ void classes_assign(struct levels *levels, struct entity *entity) {
     if (!*class) class = "object";
     if (!look_up(levels, class, &meaning))
         meaning =
-            (struct meaning){entity->fallback, entity->fallback == ENTITY_OBJECT ? class : NULL};
+            (struct meaning){entity->fallback, entity->fallback == MAP_ROLE_OBJECT ? class : NULL};
 
     struct import_note at =
         AT(.path = entity->path, .option = arena_format(job->arena, "classes[%s]", class));
     entity->role = meaning.role;
-    if (meaning.role == ENTITY_OBJECT)
+    if (meaning.role == MAP_ROLE_OBJECT)
         entity->definition =
             use_definition(levels, COLLECTION_INTERACTABLES, meaning.definition, at);
-    if (meaning.role == ENTITY_ITEM) {
+    if (meaning.role == MAP_ROLE_ITEM) {
         const char *item =
             meaning.definition ? meaning.definition : take_item_name(job, entity, class);
         entity->definition = use_definition(levels, COLLECTION_ITEMS, item, at);

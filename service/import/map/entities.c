@@ -79,14 +79,14 @@ static bool is_in_wall(const struct layout_builder *builder, struct vec3 pos) {
     return inside;
 }
 
-static void warn_if_boxed(struct layout_builder *builder, const struct entity *entity) {
+static void warn_if_boxed(struct layout_builder *builder, const struct map_entity *entity) {
     if (entity->round || entity->outline.count)
         job_warn(builder->job, AT(.path = entity->path), "The %s becomes the box that bounds it.",
                  entity->round ? "ellipse" : "outline");
 }
 
 /* A polygon or polyline is a thin wall along each edge. */
-static void place_solid(struct layout_builder *builder, const struct entity *entity) {
+static void place_solid(struct layout_builder *builder, const struct map_entity *entity) {
     if (!entity->outline.count) {
         warn_if_boxed(builder, entity);
         add_solid(builder, entity->box);
@@ -102,7 +102,7 @@ static void place_solid(struct layout_builder *builder, const struct entity *ent
     }
 }
 
-static void place_zone(struct layout_builder *builder, const struct entity *entity) {
+static void place_zone(struct layout_builder *builder, const struct map_entity *entity) {
     warn_if_boxed(builder, entity);
     struct body body = body_of(builder, with_area(builder, entity->box));
     cJSON *entry = add_entry(builder, "zones", entity->id, &body);
@@ -112,7 +112,7 @@ static void place_zone(struct layout_builder *builder, const struct entity *enti
             links_add_wiring(builder->levels, entity, field, entry);
 }
 
-static void place_spawn(struct layout_builder *builder, const struct entity *entity) {
+static void place_spawn(struct layout_builder *builder, const struct map_entity *entity) {
     struct body body = body_of(builder, entity->box);
     cJSON *entry = add_entry(builder, "spawns", entity->id, &body);
     if (json_get(entry, "yaw_deg"))
@@ -154,7 +154,7 @@ static const char *spelled_in(const cJSON *names, const char *name) {
 }
 
 /* A param whose default is an item takes one, and a map's enum spells it its own way. */
-static void set_param(struct layout_builder *builder, const struct entity *entity, cJSON *entry,
+static void set_param(struct layout_builder *builder, const struct map_entity *entity, cJSON *entry,
                       const char *name, const cJSON *value) {
     const char *usual = json_text(json_get(entity->definition->json, "params"), name, NULL);
     const struct map_definition *item = NULL;
@@ -164,8 +164,8 @@ static void set_param(struct layout_builder *builder, const struct entity *entit
              item ? cJSON_CreateString(item->id) : tree_copy(value));
 }
 
-static bool set_contents(struct layout_builder *builder, const struct entity *entity, cJSON *entry,
-                         const cJSON *names) {
+static bool set_contents(struct layout_builder *builder, const struct map_entity *entity,
+                         cJSON *entry, const cJSON *names) {
     if (!cJSON_IsArray(names) || !json_get(entity->definition->json, "slots")) return false;
     JSON_EACH(name, names)
         if (!cJSON_IsString(name)) return false;
@@ -180,8 +180,8 @@ static bool set_contents(struct layout_builder *builder, const struct entity *en
 }
 
 /* False if the field is none of a placed object's own. */
-static bool set_member(struct layout_builder *builder, const struct entity *entity, cJSON *entry,
-                       const cJSON *field) {
+static bool set_member(struct layout_builder *builder, const struct map_entity *entity,
+                       cJSON *entry, const cJSON *field) {
     static const struct {
         const char *member, *names;
         cJSON_bool (*fits)(const cJSON *);
@@ -193,7 +193,7 @@ static bool set_member(struct layout_builder *builder, const struct entity *enti
         {"count", COUNT_FIELDS, cJSON_IsNumber, true},
         {"charges", "charges", cJSON_IsNumber, true},
     };
-    bool item = entity->role == ENTITY_ITEM;
+    bool item = entity->role == MAP_ROLE_ITEM;
     if (item && spelling_among(field->string, COUNT_FIELDS) && cJSON_IsNumber(field))
         classes_item(builder->levels, entity->definition->id, field->valuedouble, entity);
     for (size_t i = 0; i < COUNT_OF(members); i++) {
@@ -218,7 +218,8 @@ static bool set_member(struct layout_builder *builder, const struct entity *enti
     return state != NULL;
 }
 
-static void set_fields(struct layout_builder *builder, const struct entity *entity, cJSON *entry) {
+static void set_fields(struct layout_builder *builder, const struct map_entity *entity,
+                       cJSON *entry) {
     JSON_EACH(field, entity->fields) {
         const char *param = spelled_in(json_get(entity->definition->json, "params"), field->string);
         bool refers = json_get(entity->references, field->string) != NULL;
@@ -243,7 +244,7 @@ static bool is_deep_in_wall(const struct layout_builder *builder, struct vec3 po
 }
 
 /* A button drawn on a wall would be hidden by it, so it grows to the faces of its tile. */
-static void grow_out_of_wall(struct layout_builder *builder, const struct entity *entity,
+static void grow_out_of_wall(struct layout_builder *builder, const struct map_entity *entity,
                              cJSON *entry, struct vec3 pos) {
     if (!is_deep_in_wall(builder, pos)) return;
     const cJSON *shape =
@@ -264,9 +265,9 @@ static void grow_out_of_wall(struct layout_builder *builder, const struct entity
         "It is inside a wall, so its shape is grown to fill its tile, where players can see it.");
 }
 
-static void place_object(struct layout_builder *builder, const struct entity *entity) {
+static void place_object(struct layout_builder *builder, const struct map_entity *entity) {
     const struct map_definition *definition = entity->definition;
-    bool item = entity->role == ENTITY_ITEM,
+    bool item = entity->role == MAP_ROLE_ITEM,
          blocks = json_first(json_get(definition->json, "blocks")) != NULL;
     bool fitted = !item && has_area(entity->box) && (blocks || definition->placeholder);
     struct pixel_box box = entity->box;
@@ -290,8 +291,8 @@ static void place_object(struct layout_builder *builder, const struct entity *en
 }
 
 /* Zones, spawns and solids have no props, so the layout keeps what the editor said of them. */
-static void keep_details(cJSON *details, const struct entity *entity) {
-    if (entity->role == ENTITY_SOLID && !entity->fields->child) return;
+static void keep_details(cJSON *details, const struct map_entity *entity) {
+    if (entity->role == MAP_ROLE_SOLID && !entity->fields->child) return;
     cJSON *entry = cJSON_AddObjectToObject(details, entity->id);
     cJSON_AddStringToObject(entry, "class", entity->class ? entity->class : entity->layer);
     if (entity->name) cJSON_AddStringToObject(entry, "name", entity->name);
@@ -317,17 +318,17 @@ cJSON *level_to_layout(struct levels *levels, const struct level *level) {
     set_level_fields(level, builder.layout);
 
     EACH(const struct pixel_box, wall, level->walls) add_solid(&builder, *wall);
-    EACH(const struct entity, entity, level->entities)
-        if (entity->role == ENTITY_SOLID) place_solid(&builder, entity);
+    EACH(const struct map_entity, entity, level->entities)
+        if (entity->role == MAP_ROLE_SOLID) place_solid(&builder, entity);
 
     cJSON *props = tree_object(builder.layout, "props"), *details = tree_object(props, "entities");
-    EACH(const struct entity, entity, level->entities) {
+    EACH(const struct map_entity, entity, level->entities) {
         if (job_full(builder.job)) break;
-        if (entity->role == ENTITY_ZONE) place_zone(&builder, entity);
-        if (entity->role == ENTITY_SPAWN) place_spawn(&builder, entity);
+        if (entity->role == MAP_ROLE_ZONE) place_zone(&builder, entity);
+        if (entity->role == MAP_ROLE_SPAWN) place_spawn(&builder, entity);
         if (entity->definition)
             place_object(&builder, entity);
-        else if (entity->role != ENTITY_IGNORED)
+        else if (entity->role != MAP_ROLE_IGNORED)
             keep_details(details, entity);
     }
     tree_prune(props, "entities");

@@ -10,7 +10,7 @@ static const char *const remembered[] = {"tile_m",  "wall_height_m", "walls",
 
 static void levels_free(struct levels *levels) {
     EACH(struct level, level, levels->all) {
-        EACH(struct entity, entity, level->entities) {
+        EACH(struct map_entity, entity, level->entities) {
             cJSON_Delete(entity->fields);
             cJSON_Delete(entity->references);
         }
@@ -103,7 +103,7 @@ static void identify(struct levels *levels) {
             job_error(job, WHOLE_FILE, "Two levels would be the layout \"%s\". Rename one.",
                       level->id);
         map_put(&layouts, level->id, level);
-        EACH(struct entity, entity, level->entities) {
+        EACH(struct map_entity, entity, level->entities) {
             if (map_get(&levels->entities_by_id, entity->id))
                 job_error(job, AT(.path = entity->path),
                           "Another object has the same id. Delete one and place it again.");
@@ -178,7 +178,7 @@ static void add_layout(struct levels *levels, const struct level *level, const c
 static void make_layouts(struct levels *levels, const char *project) {
     classes_index_present(levels);
     EACH(struct level, level, levels->all)
-        EACH(struct entity, entity, level->entities)
+        EACH(struct map_entity, entity, level->entities)
             if (!job_full(levels->job)) classes_assign(levels, entity);
     EACH(const struct level, level, levels->all)
         if (!job_failed(levels->job)) add_layout(levels, level, project);

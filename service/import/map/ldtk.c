@@ -72,7 +72,7 @@ static void read_entity(struct ldtk *ldtk, const cJSON *json, const char *layer,
         return;
     }
     double width = json_number(json, "width", 0), height = json_number(json, "height", 0);
-    struct entity *entity = level_add_entity(ldtk->level);
+    struct map_entity *entity = level_add_entity(ldtk->level);
     entity->id = entity_id(ldtk, iid);
     entity->path = arena_format(ldtk->job->arena, "%s, %s at %g, %g", ldtk->path,
                                 job_quote(ldtk->job, class), at.x, at.y);

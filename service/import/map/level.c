@@ -5,13 +5,13 @@ struct level *levels_add(struct levels *levels) {
     return &levels->all.at[levels->all.count - 1];
 }
 
-struct entity *level_add_entity(struct level *level) {
-    VEC_PUSH(level->entities,
-             (struct entity){.fields = cJSON_CreateObject(), .references = cJSON_CreateObject()});
+struct map_entity *level_add_entity(struct level *level) {
+    VEC_PUSH(level->entities, (struct map_entity){.fields = cJSON_CreateObject(),
+                                                  .references = cJSON_CreateObject()});
     return &level->entities.at[level->entities.count - 1];
 }
 
-void levels_count_entity(struct levels *levels, const struct entity *entity) {
+void levels_count_entity(struct levels *levels, const struct map_entity *entity) {
     struct tree_size fields = tree_measure(entity->fields);
     job_count(levels->job, (struct tree_size){2 * fields.values, fields.bytes});
 }

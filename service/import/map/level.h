@@ -20,21 +20,21 @@ struct pixel_box {
     double width, height, clockwise_deg;
 };
 
-enum entity_role {
-    ENTITY_OBJECT,
-    ENTITY_ITEM,
-    ENTITY_ZONE,
-    ENTITY_SPAWN,
-    ENTITY_SOLID,
-    ENTITY_IGNORED,
+enum map_role {
+    MAP_ROLE_OBJECT,
+    MAP_ROLE_ITEM,
+    MAP_ROLE_ZONE,
+    MAP_ROLE_SPAWN,
+    MAP_ROLE_SOLID,
+    MAP_ROLE_IGNORED,
 };
 
-struct entity {
-    const char *id;            /* The same however the entity is moved, renamed or reclassed. */
-    const char *path;          /* For notes. */
-    const char *class, *name;  /* Each may be NULL. */
-    const char *layer;         /* Stands in for a missing class. */
-    enum entity_role fallback; /* For a class that means nothing. */
+struct map_entity {
+    const char *id;           /* The same however the entity is moved, renamed or reclassed. */
+    const char *path;         /* For notes. */
+    const char *class, *name; /* Each may be NULL. */
+    const char *layer;        /* Stands in for a missing class. */
+    enum map_role fallback;   /* For a class that means nothing. */
     struct pixel_box box;
     LIST(struct pixel) outline; /* Of a polygon or polyline, whose `box` bounds it. */
     bool round;
@@ -43,7 +43,7 @@ struct entity {
 
     /* Set once every level is read. */
     const struct level *level;
-    enum entity_role role;
+    enum map_role role;
     struct map_definition *definition; /* Of an object or an item. */
 };
 
@@ -55,7 +55,7 @@ struct level {
     struct pixel_box area;
     cJSON *fields;
     VEC(struct pixel_box) walls;
-    VEC(struct entity) entities;
+    VEC(struct map_entity) entities;
 };
 
 struct levels {
@@ -82,9 +82,9 @@ void levels_import(struct import_job *job, const cJSON *json, level_reader *read
 /* For readers. What each returns is zeroed but for its empty cJSON objects, and moves when the
  * next is added. */
 struct level *levels_add(struct levels *levels);
-struct entity *level_add_entity(struct level *level);
+struct map_entity *level_add_entity(struct level *level);
 /* job_count() for an entity that has been read, and for the copies that placing it will make. */
-void levels_count_entity(struct levels *levels, const struct entity *entity);
+void levels_count_entity(struct levels *levels, const struct map_entity *entity);
 /* `list`, such as one entity's fields; NULL, with an error, if it has too many. */
 const cJSON *levels_field_list(struct levels *levels, const cJSON *list);
 /* Adds an error for each of `keys`, which has a space between each, that is there and is not a
@@ -145,17 +145,17 @@ struct map_definition {
 void classes_index_present(struct levels *levels);
 
 /* Sets the entity's role and definition. It takes away a field that only named the item. */
-void classes_assign(struct levels *levels, struct entity *entity);
+void classes_assign(struct levels *levels, struct map_entity *entity);
 /* The item that a map calls `name`, which must hold `count` in a stack; NULL after an error. */
 struct map_definition *classes_item(struct levels *levels, const char *name, double count,
-                                    const struct entity *entity);
+                                    const struct map_entity *entity);
 /* A placeholder, to change. */
 cJSON *classes_edit(struct levels *levels, struct map_definition *placeholder);
 
 /* ---- links.c ---- */
 /* Wires `entry`, an object or a zone, for one reference field. Where the meaning is not clear it
  * warns instead. */
-void links_add_wiring(struct levels *levels, const struct entity *entity, const cJSON *field,
+void links_add_wiring(struct levels *levels, const struct map_entity *entity, const cJSON *field,
                       cJSON *entry);
 
 /* ---- entities.c ---- */

@@ -21,10 +21,10 @@ static enum link link_of(const char *field) {
 }
 
 /* The state of an object whose name comes first in `names`, or NULL. */
-static const char *state_among(const struct entity *entity, const char *names) {
+static const char *state_among(const struct map_entity *entity, const char *names) {
     const char *best = NULL;
-    JSON_EACH(state,
-              entity->role == ENTITY_OBJECT ? json_get(entity->definition->json, "states") : NULL) {
+    JSON_EACH(state, entity->role == MAP_ROLE_OBJECT ? json_get(entity->definition->json, "states")
+                                                     : NULL) {
         int rank = spelling_rank(state->valuestring, names);
         if (rank >= 0 && (!best || rank < spelling_rank(best, names))) best = state->valuestring;
     }
@@ -36,9 +36,9 @@ struct trigger {
     const char *on, *off;
 };
 
-static struct trigger trigger_of(struct arena *arena, const struct entity *source) {
-    if (source->role == ENTITY_ZONE) return (struct trigger){"enter", NULL};
-    if (source->role != ENTITY_OBJECT) return (struct trigger){0};
+static struct trigger trigger_of(struct arena *arena, const struct map_entity *source) {
+    if (source->role == MAP_ROLE_ZONE) return (struct trigger){"enter", NULL};
+    if (source->role != MAP_ROLE_OBJECT) return (struct trigger){0};
     const char *on = state_among(source, ACTIVE_STATES), *off = state_among(source, RESTING_STATES);
     if (on && !source->definition->placeholder)
         return (struct trigger){arena_format(arena, "state:%s", on),
@@ -54,7 +54,7 @@ static cJSON *add_action(cJSON *entry, const char *event, const char *type) {
     return action;
 }
 
-static void add_set_state(cJSON *entry, const char *event, const struct entity *target,
+static void add_set_state(cJSON *entry, const char *event, const struct map_entity *target,
                           const char *state) {
     cJSON *action = add_action(entry, event, "set_state");
     cJSON_AddStringToObject(action, "object", target->id);
@@ -62,11 +62,11 @@ static void add_set_state(cJSON *entry, const char *event, const struct entity *
 }
 
 static void add_teleport(const struct levels *levels, cJSON *entry, const char *event,
-                         const struct entity *source, const struct entity *target) {
+                         const struct map_entity *source, const struct map_entity *target) {
     cJSON *action = add_action(entry, event, "teleport");
     if (target->level != source->level)
         cJSON_AddStringToObject(action, "layout", target->level->id);
-    if (target->role == ENTITY_SPAWN)
+    if (target->role == MAP_ROLE_SPAWN)
         cJSON_AddStringToObject(action, "spawn", target->id);
     else
         tree_set(action, "pos",
@@ -74,9 +74,9 @@ static void add_teleport(const struct levels *levels, cJSON *entry, const char *
 }
 
 /* Returns why it could not, or NULL. */
-static const char *wire(struct levels *levels, const struct entity *source, enum link link,
-                        const struct entity *target, cJSON *entry) {
-    if (!target || target->role == ENTITY_IGNORED) return "what it refers to is not imported";
+static const char *wire(struct levels *levels, const struct map_entity *source, enum link link,
+                        const struct map_entity *target, cJSON *entry) {
+    if (!target || target->role == MAP_ROLE_IGNORED) return "what it refers to is not imported";
     if (link == LINK_UNCLEAR)
         return "its name does not say what it does, as \"opens\" or \"destination\" would";
     bool placed = target->level == source->level && target->definition;
@@ -88,14 +88,14 @@ static const char *wire(struct levels *levels, const struct entity *source, enum
 
     struct trigger trigger = trigger_of(levels->job->arena, source);
     if (!trigger.on) return "it is not clear which event should fire it";
-    if (link == LINK_TELEPORTS || target->role == ENTITY_SPAWN) {
-        if (source->role == ENTITY_ZONE && target->role == ENTITY_ZONE)
+    if (link == LINK_TELEPORTS || target->role == MAP_ROLE_SPAWN) {
+        if (source->role == MAP_ROLE_ZONE && target->role == MAP_ROLE_ZONE)
             return "a player would arrive in another zone, and might be sent on";
         add_teleport(levels, entry, trigger.on, source, target);
         return NULL;
     }
 
-    if (!placed || target->role != ENTITY_OBJECT)
+    if (!placed || target->role != MAP_ROLE_OBJECT)
         return "what it refers to is not an object in this level";
     if (target->definition->placeholder && !json_get(target->definition->json, "states"))
         tree_set(classes_edit(levels, target->definition), "states",
@@ -108,11 +108,12 @@ static const char *wire(struct levels *levels, const struct entity *source, enum
     return NULL;
 }
 
-void links_add_wiring(struct levels *levels, const struct entity *entity, const cJSON *field,
+void links_add_wiring(struct levels *levels, const struct map_entity *entity, const cJSON *field,
                       cJSON *entry) {
     bool many = cJSON_IsArray(field);
     for (const cJSON *id = many ? field->child : field; id; id = many ? id->next : NULL) {
-        const struct entity *target = map_get(&levels->entities_by_id, cJSON_GetStringValue(id));
+        const struct map_entity *target =
+            map_get(&levels->entities_by_id, cJSON_GetStringValue(id));
         const char *obstacle = wire(levels, entity, link_of(field->string), target, entry);
         if (obstacle)
             job_warn(levels->job, AT(.path = entity->path),

@@ -174,8 +174,8 @@ static struct pixel tile_anchor(const cJSON *tileset) {
 }
 
 /* Also sizes the entity's box, and returns its centre relative to `anchor`. */
-static struct pixel read_outline(struct tiled *tiled, struct entity *entity, const cJSON *points,
-                                 bool closed, struct pixel anchor) {
+static struct pixel read_outline(struct tiled *tiled, struct map_entity *entity,
+                                 const cJSON *points, bool closed, struct pixel anchor) {
     struct pixel low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     entity->outline.at =
         ARENA_NEW(tiled->job->arena, struct pixel, (size_t)cJSON_GetArraySize(points) + 1);
@@ -194,7 +194,7 @@ static struct pixel read_outline(struct tiled *tiled, struct entity *entity, con
 }
 
 static void read_geometry(struct tiled *tiled, const struct layer *layer, const cJSON *json,
-                          uint32_t gid, struct entity *entity) {
+                          uint32_t gid, struct map_entity *entity) {
     struct pixel anchor = {layer->offset.x + json_number(json, "x", 0),
                            layer->offset.y + json_number(json, "y", 0)};
     struct pixel_box *box = &entity->box;
@@ -212,7 +212,7 @@ static void read_geometry(struct tiled *tiled, const struct layer *layer, const 
 }
 
 static void warn_of_external_files(struct tiled *tiled, const cJSON *json, uint32_t gid,
-                                   struct entity *entity) {
+                                   struct map_entity *entity) {
     struct import_job *job = tiled->job;
     const char *template = text_in(json, "template");
     const char *tileset = gid ? text_in(find_tileset(tiled, gid), "source") : NULL;
@@ -252,7 +252,7 @@ static void read_object(struct tiled *tiled, const struct layer *layer, const cJ
                       IMPORT_BYTES_MAX >> 20);
         return;
     }
-    struct entity *entity = level_add_entity(tiled->level);
+    struct map_entity *entity = level_add_entity(tiled->level);
     entity->id = entity_id(tiled, id);
     entity->path = arena_format(job->arena, "%s, object %lld", layer->path, (long long)id);
     entity->class = class_of(json) || !tile ? class_of(json) : class_of(tile->json);
@@ -269,9 +269,9 @@ static void read_object(struct tiled *tiled, const struct layer *layer, const cJ
     levels_count_entity(tiled->levels, entity);
     bool sized = entity->box.width > 0 || entity->box.height > 0;
     if (layer->walls && sized && !label)
-        entity->fallback = ENTITY_SOLID;
+        entity->fallback = MAP_ROLE_SOLID;
     else if (!entity->class && sized && !gid && !label)
-        entity->fallback = ENTITY_ZONE;
+        entity->fallback = MAP_ROLE_ZONE;
 }
 
 static void read_layers(struct tiled *tiled, const struct layer *group) {

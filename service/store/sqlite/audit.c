@@ -1,6 +1,6 @@
 /* Replays the ledger, one instance at a time, and compares where that ends with what exists.
  * SQLite does the sorting, on disk if need be, so memory does not grow with the database. */
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 /* Like "carried alice/quick/2". No name holds a '/'. */
 #define LOCATION_TEXT(place, owner, part, slot)                                                    \

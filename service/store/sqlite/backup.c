@@ -1,7 +1,7 @@
 /* Backups and restores. A backup is a copy of the database: one whole SQLite file that needs no log
  * beside it. */
 #include "store/folder.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -67,7 +67,7 @@ sqlite3_stmt *database_prepare(struct database *database, const void *key, const
     return statement;
 }
 
-static int bind(sqlite3_stmt *statement, int number, const struct value *value) {
+static int bind(sqlite3_stmt *statement, int number, const struct sql_value *value) {
     switch (value->type) {
     case SQLITE_TEXT: return sqlite3_bind_text(statement, number, value->bytes, -1, SQLITE_STATIC);
     case SQLITE_INTEGER: return sqlite3_bind_int64(statement, number, value->integer);
@@ -79,12 +79,12 @@ static int bind(sqlite3_stmt *statement, int number, const struct value *value) 
 }
 
 bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
-                         struct value value) {
+                         struct sql_value value) {
     return check(database, bind(statement, number, &value));
 }
 
-sqlite3_stmt *database_bind(struct database *database, const char *sql, const struct value *values,
-                            size_t count) {
+sqlite3_stmt *database_bind(struct database *database, const char *sql,
+                            const struct sql_value *values, size_t count) {
     if (database->error.failed) return NULL;
     sqlite3_stmt *statement = database_find(database, sql);
     if (!statement) statement = database_prepare(database, sql, sql);

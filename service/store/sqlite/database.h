@@ -38,7 +38,7 @@ void database_close(struct database *database);
 void database_limit(struct database *database, const struct query *query);
 
 /* A parameter: NULL when zeroed. Text and bytes are borrowed while the statement runs. */
-struct value {
+struct sql_value {
     int type;
     size_t size;
     union {
@@ -48,28 +48,28 @@ struct value {
     };
 };
 
-static inline struct value as_text(const char *text) {
-    return (struct value){.type = text ? SQLITE_TEXT : 0, .bytes = text};
+static inline struct sql_value as_text(const char *text) {
+    return (struct sql_value){.type = text ? SQLITE_TEXT : 0, .bytes = text};
 }
 
-static inline struct value as_integer(int64_t integer) {
-    return (struct value){.type = SQLITE_INTEGER, .integer = integer};
+static inline struct sql_value as_integer(int64_t integer) {
+    return (struct sql_value){.type = SQLITE_INTEGER, .integer = integer};
 }
 
 /* NULL in place of the number that stands for none. */
-static inline struct value as_optional(int64_t integer, int64_t none) {
-    return integer == none ? (struct value){0} : as_integer(integer);
+static inline struct sql_value as_optional(int64_t integer, int64_t none) {
+    return integer == none ? (struct sql_value){0} : as_integer(integer);
 }
 
 /* The statement that was prepared under `key`, or NULL. */
 sqlite3_stmt *database_find(const struct database *database, const void *key);
 sqlite3_stmt *database_prepare(struct database *database, const void *key, const char *sql);
 bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
-                         struct value value);
+                         struct sql_value value);
 /* The statement, ready to step, with values[N] bound to ?N for each N that it has. Statements are
  * remembered by the address of `sql`, which must last as long as the connection. */
-sqlite3_stmt *database_bind(struct database *database, const char *sql, const struct value *values,
-                            size_t count);
+sqlite3_stmt *database_bind(struct database *database, const char *sql,
+                            const struct sql_value *values, size_t count);
 /* Steps. Go on until it is false, or reset the statement: an unfinished one holds a snapshot. */
 bool database_row(struct database *database, sqlite3_stmt *statement);
 bool database_run(struct database *database, sqlite3_stmt *statement);
@@ -80,8 +80,8 @@ bool database_script(struct database *database, const char *sql);
 
 /* Each takes the database, the SQL, and the values of ?1, ?2 and so on. */
 #define SQL(database, sql, ...)                                                                    \
-    database_bind(database, sql, (const struct value[]){{0}, __VA_ARGS__},                         \
-                  COUNT_OF(((const struct value[]){{0}, __VA_ARGS__})))
+    database_bind(database, sql, (const struct sql_value[]){{0}, __VA_ARGS__},                     \
+                  COUNT_OF(((const struct sql_value[]){{0}, __VA_ARGS__})))
 #define SQL_RUN(database, ...) database_run(database, SQL(database, __VA_ARGS__))
 #define SQL_INTEGER(database, ...) database_integer(database, SQL(database, __VA_ARGS__))
 

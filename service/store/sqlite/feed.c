@@ -1,7 +1,7 @@
 /* The event feed: ledger entries and uses, which share one run of `seq`. An event's cursor is the
  * database's timeline, a dash and its seq. */
 #include "store/cursor.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 enum { TIMELINE_DIGITS = 16 };
 
@@ -32,9 +32,9 @@ static bool read_cursor(struct query_run *run, const char *prefix, int64_t *seq)
     if (!cursor || text_equal(cursor, "now")) return true;
 
     if (strspn(cursor, "0123456789abcdef") != TIMELINE_DIGITS || cursor[TIMELINE_DIGITS] != '-')
-        return page_refuse_cursor(run->answer);
+        return cursor_refuse(run->answer);
     const char *number = cursor + TIMELINE_DIGITS + 1;
-    if (!*number || number[strspn(number, "0123456789")]) return page_refuse_cursor(run->answer);
+    if (!*number || number[strspn(number, "0123456789")]) return cursor_refuse(run->answer);
 
     *seq = strtoll(number, NULL, 10);
     if (!text_starts_with(cursor, prefix) || *seq > newest)
@@ -61,8 +61,8 @@ static void add_events(struct query_run *run, enum table_id table, const char *s
     const struct query *query = run->query;
     table_answer(run->database, table,
                  SQL(run->database, sql, as_integer(after), as_integer(last),
-                     as_integer(page_size(query) + 1), as_text(query->player), as_text(query->room),
-                     as_text(query->item)),
+                     as_integer(cursor_page_size(query) + 1), as_text(query->player),
+                     as_text(query->room), as_text(query->item)),
                  run->answer);
 }
 
@@ -80,7 +80,7 @@ void feed_answer(struct query_run *run) {
     int64_t last = MIN(newest, after + QUERY_EVENTS_SEARCHED_MAX);
     if (run->query->type != FEED_USES) add_events(run, TABLE_LEDGER, entries_sql, after, last);
     if (run->query->type != FEED_LEDGER) add_events(run, TABLE_USES, uses_sql, after, last);
-    size_t size = (size_t)page_size(run->query);
+    size_t size = (size_t)cursor_page_size(run->query);
     LIST_SORT(answer->rows, by_seq);
     if (answer->rows.count > size) {
         answer->rows.count = size;

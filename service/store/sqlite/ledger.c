@@ -44,18 +44,18 @@ static struct pending_instance *find_pending(struct ledger *ledger, struct datab
 }
 
 /* Makes `seq` the instance's newest entry, and returns the one that was. */
-static struct value extend_chain(struct ledger *ledger, struct database *database, const char *id,
-                                 int64_t seq) {
-    if (!id) return (struct value){0};
+static struct sql_value extend_chain(struct ledger *ledger, struct database *database,
+                                     const char *id, int64_t seq) {
+    if (!id) return (struct sql_value){0};
     struct pending_instance *pending = find_pending(ledger, database, id);
-    struct value previous = as_optional(pending->last_entry, 0);
+    struct sql_value previous = as_optional(pending->last_entry, 0);
     pending->last_entry = seq;
     return previous;
 }
 
 /* A location's columns, with NULL in those that its type of place does not have. */
 struct location_values {
-    struct value place, player, section, room, object, slot, owner, part;
+    struct sql_value place, player, section, room, object, slot, owner, part;
 };
 
 static struct location_values location_values(const struct location *location) {
@@ -76,8 +76,8 @@ static struct location_values location_values(const struct location *location) {
 void ledger_add_entry(struct ledger *ledger, struct database *database,
                       const struct ledger_record *entry) {
     int64_t seq = ++ledger->last_seq;
-    struct value previous = extend_chain(ledger, database, entry->instance, seq);
-    struct value other_previous = extend_chain(ledger, database, entry->other, seq);
+    struct sql_value previous = extend_chain(ledger, database, entry->instance, seq);
+    struct sql_value other_previous = extend_chain(ledger, database, entry->other, seq);
     struct location_values from = location_values(&entry->from), to = location_values(&entry->to);
     SQL_RUN(database,
             "INSERT OR FAIL INTO ledger VALUES (?,?,?,?,?, ?,?, ?,?, ?,?,?,?, ?,?,?,?, ?,?,?,?,?)",
@@ -89,7 +89,7 @@ void ledger_add_entry(struct ledger *ledger, struct database *database,
 }
 
 void ledger_add_use(struct ledger *ledger, struct database *database,
-                    const struct use_record *use) {
+                    const struct committed_use *use) {
     int64_t seq = ++ledger->last_seq;
     SQL_RUN(database, "INSERT OR FAIL INTO uses VALUES (?,?,?,?,?,?,?)", as_integer(seq),
             as_integer(use->at_ms), as_text(use->id), as_text(use->room), as_text(use->player),

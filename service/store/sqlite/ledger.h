@@ -27,7 +27,8 @@ void ledger_add_entry(struct ledger *ledger, struct database *database,
                       const struct ledger_record *entry);
 void ledger_add_instance(struct ledger *ledger, struct database *database,
                          const struct record *record);
-void ledger_add_use(struct ledger *ledger, struct database *database, const struct use_record *use);
+void ledger_add_use(struct ledger *ledger, struct database *database,
+                    const struct committed_use *use);
 void ledger_flush(struct ledger *ledger, struct database *database);
 
 /* The ledger as double-entry books: a posting is what one entry does to one instance.

@@ -1,5 +1,5 @@
 /* What the running server reads. Each goes by an index, so none slows as the database grows. */
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 #define LOAD(store, table, into, ...)                                                              \
     table_load(&(store)->database, table, SQL(&(store)->database, __VA_ARGS__), into)
@@ -8,7 +8,7 @@
 
 /* In one transaction, which takes the log's lock once. */
 bool store_load_room(struct store *store, const char *room, struct records *into) {
-    struct value id = as_text(room);
+    struct sql_value id = as_text(room);
     SQL_RUN(&store->database, "BEGIN");
     LOAD(store, TABLE_ROOMS, into, "SELECT * FROM rooms WHERE id = ?", id);
     LOAD(store, TABLE_PLAYERS, into, "SELECT * FROM players WHERE room = ?", id);
@@ -22,7 +22,7 @@ bool store_load_room(struct store *store, const char *room, struct records *into
 }
 
 bool store_load_player(struct store *store, const char *player, struct records *into) {
-    struct value id = as_text(player);
+    struct sql_value id = as_text(player);
     size_t first = into->list.count;
     if (!LOAD(store, TABLE_PLAYERS, into, "SELECT * FROM players WHERE id = ?", id)) return false;
     if (into->list.count == first) return true;

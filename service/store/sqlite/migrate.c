@@ -1,7 +1,7 @@
 /* Brings a database up to this program's version. */
 #include "base/log.h"
 #include "store/folder.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 #include <time.h>
 

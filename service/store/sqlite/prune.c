@@ -1,5 +1,5 @@
 /* Retention. Only the oldest rows go, so what is kept is always an unbroken run. */
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 /* Few enough that the commits waiting behind are not held up for long. */
 enum { PRUNE_ROWS = 500 };
@@ -26,7 +26,7 @@ static int64_t last_expired(struct store *store, const char *oldest, int64_t kep
     " UNION ALL SELECT other FROM ledger WHERE seq <= ?1)"
 
 static void prune_events(struct database *database, int64_t seq) {
-    struct value through = as_integer(seq);
+    struct sql_value through = as_integer(seq);
     /* Beside max(), SQLite takes the plain columns from the row that has the maximum. */
     SQL_RUN(
         database,

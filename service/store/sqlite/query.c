@@ -1,7 +1,7 @@
 /* Answers the queries of model/query.h, each on a read-only connection of its own. */
 
 #include "store/cursor.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 #include "json/writer.h"
 
 /* Every list is given the same parameters, and uses those that it needs. */
@@ -17,9 +17,9 @@
 /* The statement that gives a page of the list, or NULL having refused its cursor. */
 static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
     const struct query *query = run->query;
-    const char *after = page_start(query, run->answer);
+    const char *after = cursor_page_start(query, run->answer);
     if (!after) return NULL;
-    return SQL(run->database, sql, as_text(after), as_integer(page_size(query) + 1),
+    return SQL(run->database, sql, as_text(after), as_integer(cursor_page_size(query) + 1),
                as_text(query->id), as_text(query->item), as_text(query->player),
                as_text(query->room), as_text(query->layout), as_text(query->search));
 }
@@ -27,7 +27,7 @@ static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
 static void list(struct query_run *run, enum table_id table, const char *sql) {
     sqlite3_stmt *rows = bind_list(run, sql);
     if (rows) table_answer(run->database, table, rows, run->answer);
-    page_end(run->query, run->answer);
+    cursor_page_end(run->query, run->answer);
 }
 
 #define MATCHES(column, wanted) " AND (" wanted " IS NULL OR " column " = " wanted ")"
@@ -86,7 +86,7 @@ static void answer_item_counts(struct query_run *run) {
                                    sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
         VEC_PUSH(run->answer->rows, (struct answer_row){.item_count = count, .key = count.item});
     }
-    page_end(query, run->answer);
+    cursor_page_end(query, run->answer);
 }
 // clang-format on
 
@@ -118,7 +118,7 @@ static void answer_icon(struct query_run *run) {
         refuse(&run->answer->refusal, REASON_NOT_FOUND, "There is no such icon.");
 }
 
-static struct value as_json_array(struct buffer *json, text_list texts) {
+static struct sql_value as_json_array(struct buffer *json, text_list texts) {
     write_texts(&(struct writer){.out = json}, NULL, texts);
     return as_text(buffer_text(json));
 }

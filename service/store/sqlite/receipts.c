@@ -4,7 +4,7 @@
  * sorted batches, a few keys for each new receipt, so that no one commit is held up by a whole
  * batch. The few thousand not yet indexed are found through their hashes, which are in memory. */
 #include "base/hash.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 static void remember(struct receipts *receipts, int64_t seq, const char *scope, const char *key) {
     receipts->last_seq = seq;

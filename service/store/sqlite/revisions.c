@@ -7,7 +7,7 @@
  *
  * Where the cuts fall is no part of the format: changing that loses only the sharing. */
 #include "base/buffer.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -36,7 +36,7 @@ static int64_t save_chunk(struct database *database, uint8_t height, const char 
     crypto_generichash_update(&state, (const unsigned char *)bytes, size);
     crypto_generichash_final(&state, digest, sizeof digest);
 
-    struct value key = {SQLITE_BLOB, sizeof digest, .bytes = digest};
+    struct sql_value key = {SQLITE_BLOB, sizeof digest, .bytes = digest};
     int64_t id = SQL_INTEGER(database, "SELECT id FROM chunks WHERE digest = ?", key);
     if (id) return id;
     SQL_RUN(database, "INSERT OR FAIL INTO chunks (digest, height, bytes) VALUES (?, ?, ?)", key,

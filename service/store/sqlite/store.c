@@ -1,7 +1,7 @@
 /* Opening a store, and committing to it. */
-#include "store/sqlite/store.h"
 #include "base/log.h"
 #include "store/folder.h"
+#include "store/sqlite/internal.h"
 
 #include <unistd.h>
 

@@ -200,7 +200,7 @@ static void add_delete_sql(struct buffer *sql, const struct table *table) {
         buffer_format(sql, " %s %s = ?", i ? "AND" : "WHERE", table->columns.at[i].name);
 }
 
-static struct value get_field(const struct record *record, const struct column *column) {
+static struct sql_value get_field(const struct record *record, const struct column *column) {
     const void *field = (const char *)record + column->offset;
     const char *const *text = field;
     switch (column->type) {
@@ -214,9 +214,10 @@ static struct value get_field(const struct record *record, const struct column *
     case FIELD_INT: return as_integer(*(const int *)field);
     case FIELD_SLOT: return as_optional(*(const int *)field, NO_SLOT);
     case FIELD_INT64: return as_integer(*(const int64_t *)field);
-    case FIELD_DOUBLE: return (struct value){.type = SQLITE_FLOAT, .real = *(const double *)field};
+    case FIELD_DOUBLE:
+        return (struct sql_value){.type = SQLITE_FLOAT, .real = *(const double *)field};
     case FIELD_ICON_BYTES:
-        return (struct value){SQLITE_BLOB, record->icon.size, .bytes = record->icon.bytes};
+        return (struct sql_value){SQLITE_BLOB, record->icon.size, .bytes = record->icon.bytes};
     case FIELD_LEDGER_END: break;
     }
     abort();

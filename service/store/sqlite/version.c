@@ -1,6 +1,6 @@
 /* A database's version, or format, is how many of the files in migrations/ it has had. */
 #include "store/folder.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 #include <errno.h>
 #include <unistd.h>

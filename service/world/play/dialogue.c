@@ -6,7 +6,7 @@ static bool choose(const struct context *context, struct use *use, const struct 
         !conditions_enforce(context, choice->visible, DISCLOSE_NOTHING) ||
         !actions_apply(context, choice->actions))
         return false;
-    use_waive_own_closing(context->world, use);
+    use_waive_own_blocks(context->world, use);
     if (!choice->next) {
         use_finish(context->world, use, NULL);
         return true;

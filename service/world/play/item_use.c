@@ -35,7 +35,7 @@ static bool find_target(struct context *context, const struct command *command,
     context->object = room_find_object(context->room, command->object);
     struct press press = press_begin(context, PURPOSE_PRESS);
     press.object_id = command->object;
-    unsigned checks = CHECK(CHECK_OBJECT) | CHECK(CHECK_REACH) | CHECK(CHECK_SIGHT);
+    unsigned checks = CHECK_BIT(CHECK_OBJECT) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_SIGHT);
     return press_passes(&press, checks & press_checks_for(validation));
 }
 

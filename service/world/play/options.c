@@ -15,7 +15,7 @@ bool option_choose_variant(const struct context *context, const struct option *o
 
 bool option_run_hook(const struct context *context, enum script_hook hook,
                      enum script_verdict *verdict) {
-    const struct script_use *script = object_script(context->use->object);
+    const struct script_ref *script = object_script(context->use->object);
     return !script_defines(context->world, script, hook) ||
            script_run(context, script, hook, verdict);
 }

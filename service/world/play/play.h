@@ -20,7 +20,7 @@ bool option_run_hook(const struct context *context, enum script_hook hook,
  * and to cancel when the source is empty. */
 bool option_run_channel(const struct context *context, enum script_verdict *verdict);
 
-static inline const struct script_use *object_script(const struct object *object) {
+static inline const struct script_ref *object_script(const struct object *object) {
     return &object->now.placed->interactable->script;
 }
 
@@ -47,7 +47,7 @@ enum check {
 };
 
 /* A set of checks is these, or-ed together. */
-#define CHECK(check) (1u << (check))
+#define CHECK_BIT(check) (1u << (check))
 
 unsigned press_checks_for(enum validation validation);
 
@@ -107,12 +107,12 @@ bool use_recheck(struct world *world, struct use *use, unsigned checks);
 bool use_takes_requests(const struct context *context);
 /* After its own actions: if they disabled its object, or gave a tag that blocks the object or the
  * option, as in a chest that is searched once, what it opens can still be used. */
-void use_waive_own_closing(struct world *world, struct use *use);
+void use_waive_own_blocks(struct world *world, struct use *use);
 
 /* Whether it has a channel or a script to step. */
-bool use_steps(struct world *world, const struct use *use);
+bool use_has_steps(struct world *world, const struct use *use);
 /* Compiles an option that lasts as long as the use. NULL if it does not compile. */
-const struct option *use_own_option(struct world *world, struct use *use, const cJSON *source);
+const struct option *use_compile_option(struct world *world, struct use *use, const cJSON *source);
 
 /* Just before a commit: an object that the change removed is no longer in use. */
 void uses_finish_on_removed_objects(struct world *world);
@@ -195,5 +195,5 @@ void reconcile_edited_room(struct world *world, struct room *room, bool addition
 void reconcile_roomless_players(struct world *world);
 
 /* ---- due_timers.c ---- */
-/* Ends the timer and does that, unless it must first wait for its scripts' budget. */
+/* Ends the timer and does what it was set for, unless its scripts must wait for their budget. */
 void due_timer_run(struct world *world, struct timer *timer);

@@ -247,13 +247,13 @@ bool press_passes(struct press *press, unsigned checks) {
 }
 
 unsigned press_checks_for(enum validation validation) {
-    unsigned checks = CHECK(CHECK_COUNT) - 1;
+    unsigned checks = CHECK_BIT(CHECK_COUNT) - 1;
     if (validation != VALIDATION_FULL)
-        checks &=
-            ~(CHECK(CHECK_SIDE) | CHECK(CHECK_REACH) | CHECK(CHECK_FACING) | CHECK(CHECK_SIGHT));
+        checks &= ~(CHECK_BIT(CHECK_SIDE) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_FACING) |
+                    CHECK_BIT(CHECK_SIGHT));
     if (validation == VALIDATION_OFF)
-        checks &= ~(CHECK(CHECK_REQUIRED_TAGS) | CHECK(CHECK_BLOCKED_TAGS) | CHECK(CHECK_VISIBLE) |
-                    CHECK(CHECK_USABLE));
+        checks &= ~(CHECK_BIT(CHECK_REQUIRED_TAGS) | CHECK_BIT(CHECK_BLOCKED_TAGS) |
+                    CHECK_BIT(CHECK_VISIBLE) | CHECK_BIT(CHECK_USABLE));
     return checks;
 }
 

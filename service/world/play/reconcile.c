@@ -33,8 +33,8 @@ static void redefine_object(const struct context *context, struct object *object
     }
 }
 
-static const struct node *node_find(const struct dialogue *dialogue, const char *id) {
-    EACH(const struct node, node, dialogue->nodes)
+static const struct dialogue_node *node_find(const struct dialogue *dialogue, const char *id) {
+    EACH(const struct dialogue_node, node, dialogue->nodes)
         if (text_equal(node->id, id)) return node;
     return NULL;
 }
@@ -46,7 +46,7 @@ static const struct option *option_today(struct world *world, struct use *use) {
     if ((use->scripted != NULL) != script_defines(world, &interactable->script, HOOK_OPTIONS))
         return NULL;
     if (use->scripted) {
-        const struct option *own = use_own_option(world, use, old->source);
+        const struct option *own = use_compile_option(world, use, old->source);
         return own && own->fingerprint == old->fingerprint ? own : NULL;
     }
     EACH(const struct option, option, interactable->options)

@@ -31,8 +31,8 @@ bool room_make(struct world *world, struct room *room, const struct room_order *
 
     journal_set_exists(world, &room->entity, true);
     room->layout = layout;
-    free(room->creator);
-    room->creator = mem_text(order->owner);
+    free(room->owner);
+    room->owner = mem_text(order->owner);
     room->on_demand = order->purpose != ROOM_FOR_ADMIN;
     room->seed = order->seed;
     room->created_ms = world->now_ms;
@@ -58,7 +58,7 @@ void room_reset(const struct context *context) {
     EACH(struct object *, at, objects) {
         struct object *object = *at;
         if (object->origin == ORIGIN_LAYOUT && object->now.placed) {
-            object_empty(context, object);
+            object_destroy(context, object);
             object_begin(context, object, object->now.placed, NULL);
         } else {
             object_erase(context, object);

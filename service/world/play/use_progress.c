@@ -25,7 +25,7 @@ static struct deadlines deadlines_of(struct world *world, const struct use *use)
         due.end_ms = use->now.acting_ms + variant->duration_ms + 1;
     } else if (use->now.acting_ms) {
         int64_t wait_ms = script_budget_wait_ms(world, &use->player->budget);
-        if (use_steps(world, use))
+        if (use_has_steps(world, use))
             due.step_ms = MAX(use->now.stepped_ms + world->tick_ms, world->now_ms + wait_ms);
         if (variant->duration_ms) due.commit_ms = use->now.acting_ms + variant->commit_ms + 1;
     }
@@ -81,7 +81,8 @@ static bool has_drifted(const struct world *world, struct use *use) {
 
 void use_update(struct world *world, struct use *use) {
     if (use->now.phase == PHASE_OPEN) {
-        use_recheck(world, use, CHECK(CHECK_ENABLED) | CHECK(CHECK_REACH) | CHECK(CHECK_SIGHT));
+        use_recheck(world, use,
+                    CHECK_BIT(CHECK_ENABLED) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_SIGHT));
         return;
     }
     if (use->now.hurt && use_interrupt(world, use, INTERRUPT_DAMAGE)) return;

@@ -11,13 +11,14 @@ enum { SETTLING_MS = 250 };
 /* A commit saves where its player stands, if that is this far from what was saved. */
 static const double UNSAVED_WALK_M = 2;
 
-static const unsigned WATCHED = CHECK(CHECK_OBJECT) | CHECK(CHECK_ENABLED) | CHECK(CHECK_OPTION) |
-                                CHECK(CHECK_REACH) | CHECK(CHECK_REQUIRED_TAGS) |
-                                CHECK(CHECK_SIGHT) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE) |
-                                CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
+static const unsigned WATCHED = CHECK_BIT(CHECK_OBJECT) | CHECK_BIT(CHECK_ENABLED) |
+                                CHECK_BIT(CHECK_OPTION) | CHECK_BIT(CHECK_REACH) |
+                                CHECK_BIT(CHECK_REQUIRED_TAGS) | CHECK_BIT(CHECK_SIGHT) |
+                                CHECK_BIT(CHECK_VISIBLE) | CHECK_BIT(CHECK_USABLE) |
+                                CHECK_BIT(CHECK_COOLDOWN) | CHECK_BIT(CHECK_FITS);
 
-static const unsigned MAY_RUN_SCRIPTS =
-    CHECK(CHECK_OPTION) | CHECK(CHECK_VISIBLE) | CHECK(CHECK_USABLE) | CHECK(CHECK_FITS);
+static const unsigned MAY_RUN_SCRIPTS = CHECK_BIT(CHECK_OPTION) | CHECK_BIT(CHECK_VISIBLE) |
+                                        CHECK_BIT(CHECK_USABLE) | CHECK_BIT(CHECK_FITS);
 
 static void enter_phase(struct world *world, struct use *use, enum phase phase) {
     EDIT(world, use, next) next->phase = phase;
@@ -89,9 +90,9 @@ bool use_recheck(struct world *world, struct use *use, unsigned checks) {
 static bool passes_every_check(struct world *world, struct use *use, bool commits) {
     struct refusal refusal;
     struct press press = press_for_use(world, use, &refusal);
-    press.context.uses_draws = commits;
+    press.context.consumes_draws = commits;
     use->skipped_checks = false;
-    return still_passes(&press, use, commits ? ~CHECK(CHECK_FITS) : ~0u);
+    return still_passes(&press, use, commits ? ~CHECK_BIT(CHECK_FITS) : ~0u);
 }
 
 static bool lacks_own_blocked_tags(const struct context *context, const struct use *use) {
@@ -107,7 +108,7 @@ bool use_takes_requests(const struct context *context) {
             (use->now.blocks_itself || lacks_own_blocked_tags(context, use)));
 }
 
-void use_waive_own_closing(struct world *world, struct use *use) {
+void use_waive_own_blocks(struct world *world, struct use *use) {
     struct refusal refusal;
     struct context context = context_for_use(world, use, &refusal);
     context.reason_only = true;
@@ -115,7 +116,7 @@ void use_waive_own_closing(struct world *world, struct use *use) {
          blocked = !lacks_own_blocked_tags(&context, use);
     if (!disabled && !blocked) return;
     EDIT(world, use, next) {
-        if (disabled) next->watched &= ~CHECK(CHECK_ENABLED);
+        if (disabled) next->watched &= ~CHECK_BIT(CHECK_ENABLED);
         next->blocks_itself |= blocked;
     }
 }
@@ -130,7 +131,7 @@ static void waive_own_changes(struct world *world, struct use *use) {
     static const enum check waivable[] = {CHECK_ENABLED, CHECK_OPTION, CHECK_REACH,
                                           CHECK_REQUIRED_TAGS, CHECK_SIGHT};
     for (size_t i = 0; i < COUNT_OF(waivable); i++)
-        if (!press_passes(&press, CHECK(waivable[i]))) failing_checks |= CHECK(waivable[i]);
+        if (!press_passes(&press, CHECK_BIT(waivable[i]))) failing_checks |= CHECK_BIT(waivable[i]);
     EDIT(world, use, next) {
         next->waived_conditions |= failing_conditions;
         next->watched &= ~failing_checks;
@@ -178,15 +179,15 @@ void use_commit(struct world *world, struct use *use) {
         next->approaching = false;
     }
     enter_phase(world, use, PHASE_COMMITTED);
-    struct use_record record = {use->id,         context.room->id,    player->id,
-                                use->object->id, use->now.option->id, world->now_ms};
+    struct committed_use record = {use->id,         context.room->id,    player->id,
+                                   use->object->id, use->now.option->id, world->now_ms};
     VEC_PUSH(world->journal.history, (struct record){.kind = RECORD_USE, .use = record});
     if (!option_apply(&context)) {
         journal_roll_back(world, savepoint);
         finish_refused(world, use, &refusal);
         return;
     }
-    use_waive_own_closing(world, use);
+    use_waive_own_blocks(world, use);
     if (vec3_distance(player->now.pos, player->saved_pos) > UNSAVED_WALK_M)
         journal_include(world, &player->entity);
     const struct variant *variant = use_variant(use);
@@ -204,7 +205,7 @@ static bool start_hook(const struct context *context, enum script_verdict *verdi
     return option_run_hook(context, HOOK_START, NULL);
 }
 
-bool use_steps(struct world *world, const struct use *use) {
+bool use_has_steps(struct world *world, const struct use *use) {
     return use->now.option->channel || script_defines(world, object_script(use->object), HOOK_TICK);
 }
 
@@ -235,7 +236,7 @@ static void begin_acting(struct world *world, struct use *use) {
     EDIT(world, use, next) next->acting_ms = next->stepped_ms = world->now_ms;
     start_measuring_drift(world, use);
     const struct variant *variant = use_variant(use);
-    bool steps = use_steps(world, use);
+    bool steps = use_has_steps(world, use);
     if (variant->duration_ms || steps) enter_phase(world, use, PHASE_ACTING);
     if (!run_part(world, use, start_hook, NULL)) return;
     if (steps && !variant->duration_ms)
@@ -254,7 +255,7 @@ void use_arrive(struct world *world, struct use *use) {
     if (!use->now.acting_ms) begin_acting(world, use);
 }
 
-const struct option *use_own_option(struct world *world, struct use *use, const cJSON *source) {
+const struct option *use_compile_option(struct world *world, struct use *use, const cJSON *source) {
     struct problems problems = {0};
     cJSON *list = cJSON_CreateArray();
     cJSON_AddItemReferenceToArray(list, (cJSON *)source);
@@ -285,12 +286,12 @@ struct use *use_start(struct press *press, unsigned checks) {
     use->player = press->context.player;
     use->object = press->context.object;
     use->side = definitions_intern(world, press->context.side);
-    use->checks_blocked_tags = checks & CHECK(CHECK_BLOCKED_TAGS);
+    use->checks_blocked_tags = checks & CHECK_BIT(CHECK_BLOCKED_TAGS);
     use->started_ms = world->now_ms;
     if (!option_choose_variant(&press->context, option, &use->variant))
         option = NULL;
     else if (script_defines(world, object_script(use->object), HOOK_OPTIONS))
-        option = use_own_option(world, use, option->source);
+        option = use_compile_option(world, use, option->source);
     if (!option) {
         entity_free(world, &use->entity);
         context_refuse(&press->context, REASON_CONTENT_ERROR, "A script failed.");

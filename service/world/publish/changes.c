@@ -100,7 +100,7 @@ static void use_changed(struct world *world, struct use *use, const struct use_s
     invalidate_views_near(world, use->object, &use->object->now.body);
 }
 
-/* For prompts that asked whether another level is full. */
+/* For prompts that asked whether another room is full. */
 static void group_changed(struct world *world, const struct room *room) {
     if (!room) return;
     EACH(struct group_room, other, room->group->rooms)
@@ -123,7 +123,7 @@ static void player_changed(struct world *world, struct player *player,
     }
     if (!now->travel.layout || before->travel.layout) return;
     teleport_count(world, player);
-    world->listener->travel_begun(world->listener, player->owner);
+    world->listener->travel_begun(world->listener, player->handle);
 }
 
 static void entity_changed(struct world *world, struct entity *entity, const void *before) {

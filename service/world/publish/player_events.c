@@ -58,7 +58,7 @@ static uint64_t describe_container(struct world *world, const struct use *use,
 }
 
 static uint64_t describe_dialogue(struct world *world, struct use *use, struct event *event) {
-    const struct node *node = use->now.node;
+    const struct dialogue_node *node = use->now.node;
     struct refusal refusal;
     struct context context = context_for_use(world, use, &refusal);
     *event =

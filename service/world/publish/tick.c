@@ -28,5 +28,5 @@ void tick_emit(struct world *world, struct room *room) {
         scratch_reset(world);
     }
     poses_emit(world, room);
-    world->listener->ticked(world->listener, room->owner);
+    world->listener->ticked(world->listener, room->handle);
 }

@@ -6,13 +6,13 @@
 
 /* A view asks the checks of a press in three groups: once for the object, for each option's
  * having a row at all, and for that row's being usable. */
-static const unsigned OBJECT_CHECKS = CHECK(CHECK_IDLE) | CHECK(CHECK_ENABLED) |
-                                      CHECK(CHECK_VACANT) | CHECK(CHECK_REACH) |
-                                      CHECK(CHECK_FACING) | CHECK(CHECK_SIGHT);
-static const unsigned ROW_CHECKS = CHECK(CHECK_SIDE) | CHECK(CHECK_REQUIRED_TAGS) |
-                                   CHECK(CHECK_BLOCKED_TAGS) | CHECK(CHECK_VISIBLE);
+static const unsigned OBJECT_CHECKS = CHECK_BIT(CHECK_IDLE) | CHECK_BIT(CHECK_ENABLED) |
+                                      CHECK_BIT(CHECK_VACANT) | CHECK_BIT(CHECK_REACH) |
+                                      CHECK_BIT(CHECK_FACING) | CHECK_BIT(CHECK_SIGHT);
+static const unsigned ROW_CHECKS = CHECK_BIT(CHECK_SIDE) | CHECK_BIT(CHECK_REQUIRED_TAGS) |
+                                   CHECK_BIT(CHECK_BLOCKED_TAGS) | CHECK_BIT(CHECK_VISIBLE);
 static const unsigned USABLE_CHECKS =
-    CHECK(CHECK_USABLE) | CHECK(CHECK_COOLDOWN) | CHECK(CHECK_FITS);
+    CHECK_BIT(CHECK_USABLE) | CHECK_BIT(CHECK_COOLDOWN) | CHECK_BIT(CHECK_FITS);
 
 static enum reason reason_of(struct press *press, unsigned checks) {
     return press_passes(press, checks) ? REASON_NONE : press->context.refusal->reason;

@@ -82,11 +82,11 @@ static unsigned cue_needs(const struct action *action) {
 }
 
 /* What each action does, and what it needs at hand: always, or by its fields. */
-static const struct action_rule {
+static const struct action_handler {
     bool (*apply)(struct context *context, const struct action *action);
     unsigned needs;
     unsigned (*needs_by_fields)(const struct action *action);
-} rules[] = {
+} handlers[] = {
     [ACTION_SET_STATE] = {action_set_state, NEEDS_ROOM},
     [ACTION_SET_ENABLED] = {action_set_enabled, NEEDS_ROOM},
     [ACTION_GIVE] = {action_give, 0, give_needs},
@@ -104,12 +104,12 @@ static const struct action_rule {
     [ACTION_CANCEL_TIMER] = {action_cancel_timer, NEEDS_ROOM},
     [ACTION_SCRIPT] = {script},
 };
-_Static_assert(COUNT_OF(rules) == ACTION_TYPE_COUNT, "Each action needs a row.");
+_Static_assert(COUNT_OF(handlers) == ACTION_TYPE_COUNT, "Each action needs a row.");
 
 static unsigned action_needs(const struct action *action) {
-    const struct action_rule *rule = &rules[action->type];
-    assert(rule->apply);
-    return rule->needs_by_fields ? rule->needs_by_fields(action) : rule->needs;
+    const struct action_handler *handler = &handlers[action->type];
+    assert(handler->apply);
+    return handler->needs_by_fields ? handler->needs_by_fields(action) : handler->needs;
 }
 
 /* Content passes over what has nobody to act on. Whoever counts them decides if that matters. */
@@ -122,20 +122,20 @@ static bool skip(const struct context *context, const struct action *action) {
  * so that stops no such wiring. A player's own bag and purse stop only what is not a death. */
 static bool is_excused(const struct context *context, enum reason reason) {
     return reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
-           (apply_rules[context->mode].survives_no_room &&
+           (apply_mode_specs[context->mode].survives_full_bag &&
             (reason == REASON_NO_ROOM || reason == REASON_NOT_ENOUGH));
 }
 
 static bool try_action(struct context *context, const struct action *action) {
     struct savepoint savepoint = journal_savepoint(context->world);
-    if (rules[action->type].apply(context, action)) return true;
+    if (handlers[action->type].apply(context, action)) return true;
     journal_roll_back(context->world, savepoint);
     return false;
 }
 
-/* Or a player could keep all their loot by carrying more than a corpse holds. */
+/* On a death, what does not fit goes to the ground, so that a full corpse saves nobody's loot. */
 static bool try_with_overflow(struct context *context, const struct action *action) {
-    if (!apply_rules[context->mode].survives_no_room ||
+    if (!apply_mode_specs[context->mode].survives_full_bag ||
         context->refusal->reason != REASON_NO_ROOM || !context->room ||
         (action->type != ACTION_GIVE && action->type != ACTION_MOVE_ITEMS))
         return false;
@@ -177,8 +177,9 @@ static bool apply(struct context *context, const struct action *action) {
         context->counts->skipped += context->item_lacks_target;
     else if (context->counts)
         context->counts->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
-    return apply_rules[context->mode].survives_limits ? apply_or_leave_out(context, action)
-                                                      : rules[action->type].apply(context, action);
+    return apply_mode_specs[context->mode].survives_full_room
+               ? apply_or_leave_out(context, action)
+               : handlers[action->type].apply(context, action);
 }
 
 /* For the one acted upon, the one acting is the target. */
@@ -223,7 +224,7 @@ bool actions_apply(const struct context *outer, action_list actions) {
     struct context context = *outer;
     struct journal *journal = &context.world->journal;
     context.spawned = NULL;
-    context.uses_draws = true;
+    context.consumes_draws = true;
     if (!context.depth++) journal->script_steps = journal->action_count = 0;
     if (context.depth > ACTION_DEPTH_MAX)
         return context_fault(&context, "Wiring set off more wiring %d times over. Is there a loop?",

@@ -117,8 +117,8 @@ static enum verdict client(const struct context *context, const struct condition
 static enum verdict script(const struct context *context, const struct condition *condition,
                            struct evaluation *evaluation) {
     bool passed = false;
-    evaluation->content_fault = !script_holds(context, &condition->script, &passed,
-                                              &evaluation->reason_tag, &evaluation->verb);
+    evaluation->content_fault = !script_run_condition(context, &condition->script, &passed,
+                                                      &evaluation->reason_tag, &evaluation->verb);
     return passed ? YES : NO;
 }
 
@@ -247,8 +247,8 @@ bool conditions_refuse(const struct context *context, const struct evaluation *e
 bool conditions_enforce(const struct context *context, condition_list conditions,
                         enum disclosure most) {
     struct evaluation evaluation = {.enforcing = true};
-    struct context uses_draws = *context;
-    uses_draws.uses_draws = true;
-    return conditions_pass(&uses_draws, conditions, &evaluation) ||
+    struct context consumes_draws = *context;
+    consumes_draws.consumes_draws = true;
+    return conditions_pass(&consumes_draws, conditions, &evaluation) ||
            conditions_refuse(context, &evaluation, most);
 }

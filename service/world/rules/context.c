@@ -5,13 +5,13 @@
 
 enum { FAULT_REPEAT_MS = 10000 };
 
-const struct apply_rule apply_rules[] = {
+const struct apply_mode_spec apply_mode_specs[] = {
     [APPLY_FOR_REQUEST] = {100},
     [APPLY_FOR_TIMER] = {100 + QUOTA_RESERVE_PCT},
     [APPLY_FOR_EVENT] = {200, .ignores_own_quota = true},
-    [APPLY_FOR_MINIMUM] = {200, .ignores_own_quota = true, .survives_limits = true},
-    [APPLY_FOR_DEATH] = {200, .ignores_own_quota = true, .survives_limits = true,
-                         .survives_no_room = true},
+    [APPLY_FOR_MINIMUM] = {200, .ignores_own_quota = true, .survives_full_room = true},
+    [APPLY_FOR_DEATH] = {200, .ignores_own_quota = true, .survives_full_room = true,
+                         .survives_full_bag = true},
 };
 
 struct context context_for_player(struct world *world, struct player *player, const char *cause,

@@ -107,7 +107,7 @@ static void move_with_parts(struct world *world, struct object *object, struct f
 
     struct vec3 low = {area.min_x, 0, area.min_z}, high = {area.max_x, 0, area.max_z};
     struct search near =
-        search_placed_objects(world, object->room, rect_around(low, high, ATTACHMENT_RANGE_M));
+        search_undropped_objects(world, object->room, rect_around(low, high, ATTACHMENT_RANGE_M));
     for (size_t i = near.first; i < near.end; i++) {
         struct object *part = world->found.at[i];
         /* Each has one parent, so a ring of attachments can only lead back to the root. */
@@ -156,13 +156,13 @@ void object_remove(const struct context *context, struct object *object, enum pr
                   world->now_ms + object->now.placed->respawn_ms);
 }
 
-void object_empty(const struct context *context, struct object *object) {
+void object_destroy(const struct context *context, struct object *object) {
     vanish(context->world, object, PRESENCE_GONE, true);
     if (object->ground) instance_destroy(context, object->ground, object->ground->now.count);
     instances_destroy_all(context, &object->entity);
 }
 
 void object_erase(const struct context *context, struct object *object) {
-    object_empty(context, object);
+    object_destroy(context, object);
     journal_set_exists(context->world, &object->entity, false);
 }

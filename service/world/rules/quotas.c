@@ -23,7 +23,7 @@ bool quota_allows_adding(const struct context *context, enum quota quota) {
     const struct cap *cap = &caps[quota];
     int total = context->room->added[quota];
     if (2 * total < cap->most) return true;
-    const struct apply_rule *rule = &apply_rules[context->mode];
+    const struct apply_mode_spec *rule = &apply_mode_specs[context->mode];
     int own = rule->ignores_own_quota ? 0 : usage_of(context->room, quota, context->quota_player);
     int limit = cap->most * rule->quota_pct / 100;
     if (own < limit - total) return true;

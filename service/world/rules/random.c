@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "world/rules/rules.h"
 
-/* A fact of the kind FACT_ROLLS is named for its script, and no script can have this id. */
+/* A fact of the kind FACT_DRAWS is named for its script, and no script can have this id. */
 static const char SECRET[] = "/secret";
 
 static struct entity *drawer_of(const struct context *context) {
@@ -13,12 +13,12 @@ static struct entity *drawer_of(const struct context *context) {
 
 /* Of 52 bits, which a fact holds exactly. */
 static double secret_of(const struct world *world, const struct player *player) {
-    return fact_value(player->facts, FACT_ROLLS, SECRET,
+    return fact_value(player->facts, FACT_DRAWS, SECRET,
                       (double)(hash_text(hash_text(world->seed, SECRET), player->id) >> 12));
 }
 
 static double draws_of(struct entity *drawer, const struct script *script) {
-    return fact_value(*facts_of(drawer), FACT_ROLLS, script->definition.id, 0);
+    return fact_value(*facts_of(drawer), FACT_DRAWS, script->definition.id, 0);
 }
 
 uint64_t random_seed(const struct context *context, const struct script *script) {
@@ -30,13 +30,13 @@ uint64_t random_seed(const struct context *context, const struct script *script)
 }
 
 void random_save_secret(struct world *world, struct player *player) {
-    if (!fact_find(player->facts, FACT_ROLLS, SECRET))
-        fact_set(world, &player->entity, FACT_ROLLS, SECRET, secret_of(world, player));
+    if (!fact_find(player->facts, FACT_DRAWS, SECRET))
+        fact_set(world, &player->entity, FACT_DRAWS, SECRET, secret_of(world, player));
 }
 
 static void count_draw(struct world *world, struct entity *drawer, const struct script *script) {
     if (drawer->kind == ENTITY_PLAYER) random_save_secret(world, (struct player *)drawer);
-    fact_set(world, drawer, FACT_ROLLS, script->definition.id, draws_of(drawer, script) + 1);
+    fact_set(world, drawer, FACT_DRAWS, script->definition.id, draws_of(drawer, script) + 1);
 }
 
 void random_use_draw(const struct context *context, const struct script *script) {
@@ -45,7 +45,7 @@ void random_use_draw(const struct context *context, const struct script *script)
 
 void random_note_draw(const struct context *context, const struct script *script) {
     struct journal *journal = &context->world->journal;
-    if (!context->uses_draws) return;
+    if (!context->consumes_draws) return;
     EACH(struct draw, draw, journal->draws)
         if (draw->drawer == drawer_of(context) && draw->script == script) return;
     VEC_PUSH(journal->draws, (struct draw){drawer_of(context), script});

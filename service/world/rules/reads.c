@@ -46,7 +46,7 @@ struct search read_objects_in(const struct context *context, struct rect area) {
     return search_all_objects(context->world, context->room, area);
 }
 
-size_t read_places_taken(const struct context *context, const struct layout *layout) {
+size_t read_destination_headcount(const struct context *context, const struct layout *layout) {
     const struct group *group = context->room->group;
     const struct group_room *destination = group_destination(group, layout->definition.id);
     context->room->room_wide_reads |= READ_VACANCIES;

@@ -22,18 +22,18 @@ enum apply_mode {
     APPLY_FOR_REQUEST,
     APPLY_FOR_TIMER,
     APPLY_FOR_EVENT,   /* Wiring for what happens whatever comes of it, such as a leaving. */
-    APPLY_FOR_MINIMUM, /* `min` wiring. */
+    APPLY_FOR_MINIMUM, /* `min` wiring, which fires when an attribute falls to its minimum. */
     APPLY_FOR_DEATH,   /* `min` wiring of an attribute that counts as damage. */
 };
 
-extern const struct apply_rule {
-    int quota_pct;          /* How far it may fill a room, as a percentage of the room's limit. */
-    bool ignores_own_quota; /* The player pays afterwards. See quotas.c. */
-    bool survives_limits;   /* It goes on without an action that a full room refuses. */
-    bool survives_no_room;  /* Nor can the player's own full bag or empty purse stop it. */
-} apply_rules[];
+extern const struct apply_mode_spec {
+    int quota_pct;           /* How far it may fill a room, as a percentage of the room's limit. */
+    bool ignores_own_quota;  /* The player pays afterwards. See quotas.c. */
+    bool survives_full_room; /* It goes on without an action that a full room refuses. */
+    bool survives_full_bag;  /* Nor can the player's own full bag or empty purse stop it. */
+} apply_mode_specs[];
 
-/* Each pointer but `world` and `refusal` may be NULL. */
+/* What conditions and actions have at hand. Any pointer but `world` and `refusal` may be NULL. */
 struct context {
     struct world *world;
     struct room *room;
@@ -44,14 +44,14 @@ struct context {
     struct object *object;
     const struct object *spawned; /* `object`, if that is at hand only for having been spawned. */
     const struct spawned_list *spawned_list;
-    const struct use *use;     /* Whose doing this is. */
-    const struct timer *timer; /* Or whose. */
+    const struct use *use;     /* The use that set the actions off, if one did. */
+    const struct timer *timer; /* The timer that set them off, if one did. */
     const char *option, *side;
     const char *actor, *cause; /* For the ledger. */
     struct action_counts *counts;
     struct refusal *refusal;
     bool trusted;           /* The refusal goes to a host or an admin, who may be told secrets. */
-    bool uses_draws;        /* A change follows from the answer, so random numbers are used up. */
+    bool consumes_draws;    /* A change follows from the answer, so random numbers are used up. */
     bool reason_only;       /* Only the refusal's reason will be read, so no sentence is written. */
     bool from_request;      /* The actions come straight from a request, and not from content. */
     bool item_lacks_target; /* They are an item's, and its user named no object. */
@@ -89,7 +89,7 @@ bool context_no_object(const struct context *context, const char *id);
 /* ---- reads.c ---- */
 /* Where the context's player stands. A prompt that asks is not cached. */
 struct vec3 read_position(const struct context *context);
-/* The context's player as a script sees them, which includes that. */
+/* The context's player as a script sees them. It includes their position, so the same holds. */
 struct player_info read_player_info(const struct context *context);
 /* For each player of the room in turn, starting from 0, and then NULL. */
 struct player *read_room_player(const struct context *context, size_t index);
@@ -98,7 +98,7 @@ struct object *read_object(const struct context *context, const char *id);
 /* The objects in an area, items on the ground included. */
 struct search read_objects_in(const struct context *context, struct rect area);
 /* How many others are in the room that a teleport to the layout leads to, or on their way there. */
-size_t read_places_taken(const struct context *context, const struct layout *layout);
+size_t read_destination_headcount(const struct context *context, const struct layout *layout);
 
 /* ---- conditions.c ---- */
 enum { CLIENT_CONDITIONS_MAX = 16 };
@@ -275,7 +275,7 @@ void object_move(struct world *world, struct object *object, struct frame frame)
 /* The item that it is, if any, is destroyed, and its contents spill. Its uses end at the commit. */
 void object_remove(const struct context *context, struct object *object, enum presence presence);
 /* Takes it away and destroys all that it holds, but keeps it on record. */
-void object_empty(const struct context *context, struct object *object);
+void object_destroy(const struct context *context, struct object *object);
 /* The same, and forgets that it ever was. */
 void object_erase(const struct context *context, struct object *object);
 
@@ -305,12 +305,12 @@ bool action_cancel_timer(struct context *context, const struct action *action);
 void timer_actions_run(struct context *context, const struct timer *timer);
 
 /* ---- teleport.c ---- */
-/* To another level it only takes a place there and saves the intent, since that room may not be
+/* To another room it only takes a place there and saves the intent, since that room may not be
  * loaded. The listener hears of it at the commit, and makes the move with world_enter(). */
 bool action_teleport(struct context *context, const struct action *action);
 /* Puts the player there, and makes their moves in flight stale. It fires no wiring. */
 void teleport_put(struct world *world, struct player *player, struct vec3 pos, struct vec3 look);
-/* Counts a teleport to another level that has just been committed, toward their limit. */
+/* Counts a teleport to another room that has just been committed, toward their limit. */
 void teleport_count(struct world *world, struct player *player);
 
 /* ---- zones.c ---- */
@@ -322,13 +322,13 @@ void zones_leave_all(const struct context *context);
 enum script_verdict { SCRIPT_SILENT, SCRIPT_CONTINUE, SCRIPT_COMPLETE, SCRIPT_CANCEL };
 
 /* False when there is no script. */
-bool script_defines(struct world *world, const struct script_use *use, enum script_hook hook);
+bool script_defines(struct world *world, const struct script_ref *use, enum script_hook hook);
 
-/* The words are in the scratch arena, and are NULL if it gave none. */
-bool script_holds(const struct context *context, const struct script_use *use, bool *passed,
-                  const char **reason_tag, const char **verb);
+/* False if the script failed. The words are in the scratch arena, or NULL if it gave none. */
+bool script_run_condition(const struct context *context, const struct script_ref *use, bool *passed,
+                          const char **reason_tag, const char **verb);
 /* Applies the actions that the hook returns, so it may also be refused. `verdict` may be NULL. */
-bool script_run(const struct context *context, const struct script_use *use, enum script_hook hook,
+bool script_run(const struct context *context, const struct script_ref *use, enum script_hook hook,
                 enum script_verdict *verdict);
 /* The options of the object at hand, for the player at hand. They are in the scratch arena.
  * An invalid one is reported and left out, which is a failure only if it is the option at hand. */
@@ -351,5 +351,6 @@ bool quota_allows_adding(const struct context *context, enum quota quota);
 /* Whether the player may join the room, or ask it for what could set more timers. */
 bool quota_allows_request(const struct room *room, const struct player *player,
                           struct refusal *refusal);
-/* Just before a commit: removes the oldest objects of those whom it takes beyond the reserve. */
+/* Just before a commit: in an overfull room, removes the oldest objects of whoever added most.
+ */
 void quota_evict(struct world *world);

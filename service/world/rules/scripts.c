@@ -11,7 +11,7 @@ static const struct hook_type {
     [HOOK_FINISH] = {.sees_use = true},
 };
 
-bool script_defines(struct world *world, const struct script_use *use, enum script_hook hook) {
+bool script_defines(struct world *world, const struct script_ref *use, enum script_hook hook) {
     return use->script &&
            (!world->scripts || world->scripts->defines(world->scripts, use->script, hook));
 }
@@ -20,12 +20,12 @@ static void outcome_free(struct script_outcome *outcome) {
     for (size_t i = 0; i < SCRIPT_VALUES_MAX; i++) cJSON_Delete(outcome->values[i]);
 }
 
-static bool script_failed(const struct context *context, const struct script_use *use,
+static bool script_failed(const struct context *context, const struct script_ref *use,
                           const struct script_outcome *outcome, const char *message) {
     return context_script_fault(context, use->script->definition.id, outcome->line, message);
 }
 
-static bool call(const struct context *context, const struct script_use *use, enum script_hook hook,
+static bool call(const struct context *context, const struct script_ref *use, enum script_hook hook,
                  const cJSON *options, struct script_outcome *outcome) {
     struct world *world = context->world;
     *outcome = (struct script_outcome){0};
@@ -75,7 +75,7 @@ static struct snippet *compile_value(struct world *world, enum snippet_kind kind
     return scratch_compile(world, kind, value, problems);
 }
 
-static struct snippet *compile_returned(const struct context *context, const struct script_use *use,
+static struct snippet *compile_returned(const struct context *context, const struct script_ref *use,
                                         enum snippet_kind kind,
                                         const struct script_outcome *outcome) {
     struct problems problems = {0};
@@ -89,8 +89,8 @@ static struct snippet *compile_returned(const struct context *context, const str
     return snippet;
 }
 
-bool script_holds(const struct context *context, const struct script_use *use, bool *passed,
-                  const char **reason_tag, const char **verb) {
+bool script_run_condition(const struct context *context, const struct script_ref *use, bool *passed,
+                          const char **reason_tag, const char **verb) {
     struct script_outcome outcome;
     bool ok = call(context, use, HOOK_CHECK, NULL, &outcome);
     cJSON **values = outcome.values;
@@ -108,7 +108,7 @@ bool script_holds(const struct context *context, const struct script_use *use, b
     return ok;
 }
 
-static bool read_verdict(const struct context *context, const struct script_use *use,
+static bool read_verdict(const struct context *context, const struct script_ref *use,
                          struct script_outcome *outcome, enum script_verdict *verdict) {
     static const char *const names[] = {NULL, "continue", "complete", "cancel"};
     cJSON *first = outcome->values[0];
@@ -125,7 +125,7 @@ static bool read_verdict(const struct context *context, const struct script_use 
                                        "'tick' may say \"continue\", \"complete\" or \"cancel\".");
 }
 
-bool script_run(const struct context *outer, const struct script_use *use, enum script_hook hook,
+bool script_run(const struct context *outer, const struct script_ref *use, enum script_hook hook,
                 enum script_verdict *verdict) {
     struct context context = *outer;
     context.from_request = false;
@@ -165,7 +165,7 @@ static const char *row_problem(struct world *world, const cJSON *row, const stru
 }
 
 /* Reports and removes each invalid row. False if one of them is the option at hand. */
-static bool drop_bad_rows(const struct context *context, const struct script_use *use,
+static bool drop_bad_rows(const struct context *context, const struct script_ref *use,
                           const struct script_outcome *outcome) {
     struct world *world = context->world;
     cJSON *rows = outcome->values[0];
@@ -189,7 +189,7 @@ static bool drop_bad_rows(const struct context *context, const struct script_use
     return !wanted_is_bad;
 }
 
-static struct snippet *compile_rows(const struct context *context, const struct script_use *use,
+static struct snippet *compile_rows(const struct context *context, const struct script_ref *use,
                                     const struct script_outcome *outcome) {
     if (outcome->error[0]) script_failed(context, use, outcome, outcome->error);
     struct problems problems = {0};

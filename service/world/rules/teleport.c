@@ -1,7 +1,7 @@
-/* Teleports, within a room and to other levels. */
+/* Teleports, within a room and to other rooms. */
 #include "world/rules/rules.h"
 
-/* Levels whose `join` wiring teleports to one another would pass a player round for ever. A prompt
+/* Layouts whose `join` wiring teleports to one another would pass a player round for ever. A prompt
  * or a recheck does not ask, or it would flicker. */
 static bool may_travel(const struct context *context) {
     const struct player *player = context->player;
@@ -14,7 +14,7 @@ static bool may_travel(const struct context *context) {
 }
 
 static bool has_vacancy(const struct context *context, const struct layout *layout) {
-    if (read_places_taken(context, layout) < (size_t)layout->max_players) return true;
+    if (read_destination_headcount(context, layout) < (size_t)layout->max_players) return true;
     context_refuse(context, REASON_ROOM_FULL, "The level '%s' is full.", layout->definition.id);
     refusal_add_number(context->refusal, "max_players", layout->max_players);
     return false;
@@ -54,7 +54,7 @@ bool action_teleport(struct context *context, const struct action *action) {
     }
     if (layout != context->room->layout) {
         /* A player who travels too often must still be able to die. */
-        if (!may_travel(context)) return apply_rules[context->mode].survives_limits;
+        if (!may_travel(context)) return apply_mode_specs[context->mode].survives_full_room;
         if (!has_vacancy(context, layout)) return false;
         EDIT(world, player, next) {
             next->travel = (struct travel){definitions_intern(world, action->layout),

@@ -7,15 +7,15 @@ struct search search_grid(struct world *world, const struct grid *grid, struct r
     return (struct search){first, world->found.count};
 }
 
-struct search search_placed_objects(struct world *world, const struct room *room,
-                                    struct rect area) {
+struct search search_undropped_objects(struct world *world, const struct room *room,
+                                       struct rect area) {
     size_t first = search_grid(world, &room->layout_grid, area).first;
     bvh_search(&room->spawned_tree, area, &world->found);
     return (struct search){first, world->found.count};
 }
 
 struct search search_all_objects(struct world *world, const struct room *room, struct rect area) {
-    size_t first = search_placed_objects(world, room, area).first;
+    size_t first = search_undropped_objects(world, room, area).first;
     bvh_search(&room->dropped_tree, area, &world->found);
     return (struct search){first, world->found.count};
 }

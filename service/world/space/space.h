@@ -12,7 +12,8 @@ struct search {
 
 struct search search_grid(struct world *world, const struct grid *grid, struct rect area);
 /* The objects that are here, but for those that were dropped. */
-struct search search_placed_objects(struct world *world, const struct room *room, struct rect area);
+struct search search_undropped_objects(struct world *world, const struct room *room,
+                                       struct rect area);
 struct search search_all_objects(struct world *world, const struct room *room, struct rect area);
 /* All that were dropped or spawned, anywhere. */
 struct search search_added_objects(struct world *world, const struct room *room);

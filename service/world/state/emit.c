@@ -9,8 +9,8 @@ void emit_now(struct world *world, enum audience audience, struct room *room, st
               struct event *event) {
     if (!event->serial) event->serial = ++world->serial;
     if (audience == AUDIENCE_ROOM) invalidate_room_tick(world, room);
-    world->listener->emit(world->listener, audience, room ? room->owner : NULL,
-                          player ? player->owner : NULL, event);
+    world->listener->emit(world->listener, audience, room ? room->handle : NULL,
+                          player ? player->handle : NULL, event);
 }
 
 void emit_now_to_room(struct world *world, struct room *room, struct event event) {

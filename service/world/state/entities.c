@@ -76,7 +76,7 @@ static void release_room(struct world *world, struct room *room) {
     bvh_free(&room->dropped_tree);
     grid_free(&room->blocker_grid);
     VEC_FREE(room->players);
-    free(room->creator);
+    free(room->owner);
 }
 
 static void release_player(struct world *world, struct player *player) {

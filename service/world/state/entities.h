@@ -1,7 +1,7 @@
 /* The things that the world is made of. state.h lists the invariants that hold between them.
  *
  * Each kind keeps what a change can undo in a nested struct, `now`. It is const, so the only way to
- * write it is EDIT() in journal.c, which saves what was there and then updates the indexes. The
+ * write it is EDIT() in state.h, which saves what was there and then updates the indexes. The
  * other fields are fixed when the entity is made, or follow from some entity's `now`, or belong to
  * a connection and not to the game. */
 #pragma once
@@ -74,7 +74,7 @@ struct group {
         char id[ID_SIZE];
     })
     rooms;
-    VEC(struct player *) travellers; /* Granted a teleport to another level, and not yet there. */
+    VEC(struct player *) travellers; /* Granted a teleport to another room, and not yet there. */
     char name[ID_SIZE];              /* As it is shown: its id, up to any '/'. */
     char id[];
 };
@@ -93,10 +93,10 @@ struct spawned {
 struct room {
     struct entity entity;
     const struct room_state { bool exists; } now;
-    void *owner;                 /* The caller's handle for it. */
+    void *handle;                /* The caller's handle for it. */
     const struct layout *layout; /* NULL unless it exists. */
     struct group *group;
-    char *creator; /* The player whose limit on rooms it counts against, or NULL. */
+    char *owner; /* The player whose limit on rooms it counts against, or NULL. */
     bool on_demand;
     uint64_t seed;
     int64_t created_ms;
@@ -140,7 +140,7 @@ struct player {
         struct travel travel;
         int64_t seen_ms;
     } now;
-    void *owner;      /* The caller's handle for them. */
+    void *handle;     /* The caller's handle for them. */
     const char *name; /* `id` itself, or owned. */
     struct instance *carried, *stash;
     struct fact *facts;
@@ -158,7 +158,7 @@ struct player {
     double credit_ms; /* How long they could run at full speed, as of `credit_at_ms`. */
     int64_t credit_at_ms;
     struct script_budget budget, prompt_budget;
-    int travel_count; /* Teleports to other levels, in the second from `travels_since_ms`. */
+    int travel_count; /* Teleports to other rooms, in the second from `travels_since_ms`. */
     int64_t travels_since_ms;
     int late_min_count; /* During a commit: how often attributes_settle() has fired wiring. */
 
@@ -250,7 +250,7 @@ struct use {
         uint64_t waived_conditions; /* A bit for each that its own changes made fail. */
         const char *cause;
         const struct option *option;
-        const struct node *node; /* Of an open dialogue. */
+        const struct dialogue_node *node; /* Of an open dialogue. */
         int64_t acting_ms, stepped_ms;
     } now;
     struct player *player;

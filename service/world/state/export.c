@@ -15,7 +15,7 @@ static struct record room_record(const struct room *room) {
     return (struct record){RECORD_ROOM, .room = {.id = room->id,
                                                  .layout = room->layout->definition.id,
                                                  .group = room->group->id,
-                                                 .owner = room->creator,
+                                                 .owner = room->owner,
                                                  .on_demand = room->on_demand,
                                                  .seed = room->seed,
                                                  .created_ms = room->created_ms}};

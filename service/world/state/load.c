@@ -4,7 +4,7 @@
 static void load_room(struct world *world, struct room *room, const struct room_record *record) {
     journal_set_exists(world, &room->entity, true);
     room->layout = catalogue_layout(world->catalogue, record->layout);
-    room->creator = mem_text(record->owner);
+    room->owner = mem_text(record->owner);
     room->on_demand = record->on_demand;
     room->seed = record->seed;
     room->created_ms = record->created_ms;

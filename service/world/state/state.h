@@ -9,7 +9,7 @@
  *  3. An object that is here and is an item holds one instance on the ground, and no other object
  *     does. One that is not here holds nothing, and nobody uses it.
  *  4. A player is on the list of the room that they are in, and only then may they be online, use
- *     something or be on their way to another level. Their group lists them while they are on it.
+ *     something or be on their way to another room. Their group lists them while they are on it.
  *  5. A use is its player's only one, is on its object's list, and both are in the same room.
  *  6. A room's spatial indexes hold exactly the objects that are here.
  *  7. A room's counts of what players have added agree with its objects and timers.
@@ -70,7 +70,7 @@ struct world {
     struct script_budget script_total;
     bool position_was_read; /* See rules/reads.c. */
 
-    /* See definitions.c. */
+    /* See definition_copies.c. */
     struct map item_copies, layout_copies, spawned, names, lost_sections;
     VEC(struct placed *) replaced_copies;
 
@@ -273,7 +273,7 @@ size_t group_room_player_count(const struct group_room *entry);
 /* How many, other than this player, are on their way to the layout. */
 size_t group_inbound(const struct group *group, const char *layout, const struct player *player);
 
-/* ---- usage.c ---- */
+/* ---- quota_usage.c ---- */
 /* For the index: one was added (1) or has gone (-1). `player` is an id, or NULL for nobody's. */
 void usage_add(struct room *room, enum quota quota, const char *player, int change);
 int usage_of(const struct room *room, enum quota quota, const char *player);
@@ -282,7 +282,7 @@ int usage_of(const struct room *room, enum quota quota, const char *player);
 struct script_budget *usage_timer_budget(struct room *room, const char *player);
 void usage_free(struct room *room);
 
-/* ---- definitions.c ---- */
+/* ---- definition_copies.c ---- */
 /* A copy and its original are the same item, at different addresses. */
 static inline bool items_equal(const struct item *a, const struct item *b) {
     return a->definition.source == b->definition.source;
@@ -413,5 +413,5 @@ void export_room(struct world *world, struct room *room, struct records *records
 struct room *load_records(struct world *world, const struct records *records);
 
 /* ---- check.c ---- */
-/* The first that is broken, as a sentence in the scratch arena; or NULL. */
+/* The first invariant that is broken, as a sentence in the scratch arena; or NULL. */
 const char *check_invariants(struct world *world);

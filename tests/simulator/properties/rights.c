@@ -8,7 +8,7 @@
 #include "simulator/run.h"
 
 static void check_climb(const struct record *record) {
-    const struct use_record *use = &record->use;
+    const struct committed_use *use = &record->use;
     if (record->kind != RECORD_USE || !text_equal(use->option, "climb")) return;
     REQUIRE(model_has_effect(use->player, "chalked"), STILL_ENTITLED,
             "%s finished a climb without the tag that it requires.", use->player);

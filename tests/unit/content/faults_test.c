@@ -27,7 +27,7 @@ static void assert_refused(cJSON *patch, const char *path, const char *words) {
     pack_merge(pack, patch);
     cJSON_Delete(patch);
     struct problems problems = {0};
-    if (catalogue_compile(pack, 1, &(struct compile_options){script_check}, &problems))
+    if (catalogue_compile(pack, 1, &(struct compiler_config){script_check}, &problems))
         fail_msg("Accepted; expected %s: %s", path, words);
     assert_one_problem(&problems, path, words);
 }

@@ -48,7 +48,7 @@ static void print_problems(const struct problems *problems) {
 struct catalogue *compile_sound_pack(cJSON *pack) {
     struct problems problems = {0};
     struct catalogue *catalogue =
-        catalogue_compile(pack, 1, &(struct compile_options){script_check}, &problems);
+        catalogue_compile(pack, 1, &(struct compiler_config){script_check}, &problems);
     if (catalogue) return catalogue;
     print_problems(&problems);
     fail_msg("The pack has faults");

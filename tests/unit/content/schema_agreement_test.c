@@ -57,20 +57,20 @@ static const cJSON *keyword_of(const cJSON *property, const char *keyword) {
 
 static bool reads_rightly(const struct field *field, const cJSON *property) {
     static const char *const json_types[] = {
-        [FIELD_FLAG] = "boolean",     [FIELD_INT] = "integer",  [FIELD_INT64] = "integer",
-        [FIELD_NUMBER] = "number",    [FIELD_VECTOR] = "array", [FIELD_TEXT] = "string",
-        [FIELD_TEXTS] = "array",      [FIELD_WORD] = "string",  [FIELD_OBJECT] = "string",
-        [FIELD_DEFINITION] = "string"};
+        [PARSE_FLAG] = "boolean",     [PARSE_INT] = "integer",  [PARSE_INT64] = "integer",
+        [PARSE_NUMBER] = "number",    [PARSE_VECTOR] = "array", [PARSE_TEXT] = "string",
+        [PARSE_TEXTS] = "array",      [PARSE_WORD] = "string",  [PARSE_OBJECT] = "string",
+        [PARSE_DEFINITION] = "string"};
     const char *names = cJSON_GetStringValue(keyword_of(property, "x-ref"));
-    if (field->kind == FIELD_DEFINITION && !text_equal(names, collection_names[field->collection]))
+    if (field->kind == PARSE_DEFINITION && !text_equal(names, collection_names[field->collection]))
         return false;
-    if (field->kind == FIELD_INT &&
+    if (field->kind == PARSE_INT &&
         !(cJSON_GetNumberValue(keyword_of(property, "maximum")) <= INT32_MAX))
         return false;
-    JSON_EACH(word, field->kind == FIELD_WORD ? keyword_of(property, "enum") : NULL)
+    JSON_EACH(word, field->kind == PARSE_WORD ? keyword_of(property, "enum") : NULL)
         if (!text_listed(field->words, word->valuestring)) return false;
     /* The compiler looks for a default only on the property itself. */
-    return (field->kind == FIELD_OBJECT) == text_equal(names, "object") &&
+    return (field->kind == PARSE_OBJECT) == text_equal(names, "object") &&
            keyword_of(property, "default") == json_get(property, "default") &&
            text_equal(cJSON_GetStringValue(keyword_of(property, "type")), json_types[field->kind]);
 }
@@ -85,7 +85,7 @@ static void assert_fields_agree(const struct typed_fields *type, const char *sha
         if (!read) fail_msg("The row of %s does not read %s", type->name, property->string);
     }
     EACH(const struct field, field, type->fields)
-        if (field->kind != FIELD_CUSTOM && !reads_rightly(field, json_get(properties, field->key)))
+        if (field->kind != PARSE_CUSTOM && !reads_rightly(field, json_get(properties, field->key)))
             fail_msg("The row of %s reads %s otherwise than the schema has it", type->name,
                      field->key);
 }

@@ -10,9 +10,10 @@ TEST(each_limit_has_a_field_of_its_own_and_its_default_in_the_manual) {
     for (size_t i = 0; i < GATEWAY_LIMIT_COUNT; i++) {
         const struct gateway_limit *limit = &gateway_limit_table[i];
         assert_int_equal(limit->offset, i * sizeof(int64_t));
-        assert_in_range(limit->standard, limit->least, limit->most);
+        assert_in_range(limit->by_default, limit->least, limit->most);
         char row[128];
-        text_format(row, sizeof row, "| `--%s` | %lld |", limit->flag, (long long)limit->standard);
+        text_format(row, sizeof row, "| `--%s` | %lld |", limit->flag,
+                    (long long)limit->by_default);
         if (!strstr(buffer_text(&manual), row)) fail_msg("The manual lacks %s", row);
     }
     buffer_free(&manual);

@@ -1,6 +1,6 @@
 /* What is sent when, with a disk that saves only when the test says so. The app and the socket are
  * replaced at link time by the functions here. */
-#include "gateway/state.h"
+#include "gateway/internal.h"
 
 #include "unit/check.h"
 
@@ -70,7 +70,7 @@ static int set_up(void **state) {
                                .waiting = TAILQ_HEAD_INITIALIZER(gateway.waiting),
                                .pausing = TAILQ_HEAD_INITIALIZER(gateway.pausing),
                                .choked = TAILQ_HEAD_INITIALIZER(gateway.choked),
-                               .player_quota.send_queue_bytes = SIZE_MAX,
+                               .player_limits.send_queue_bytes = SIZE_MAX,
                                .options.limits.total_send_queue_bytes = INT32_MAX};
     uv_loop_init(&uv);
     uv_timer_init(&uv, &gateway.pacing);

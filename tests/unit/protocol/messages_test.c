@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "protocol/decode.h"
 #include "protocol/encode.h"
-#include "protocol/traffic.h"
+#include "protocol/gateway_stats.h"
 #include "unit/check.h"
 
 static cJSON *schema;

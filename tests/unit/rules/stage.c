@@ -93,7 +93,7 @@ static struct catalogue *compile(void) {
     struct problems problems = {0};
     struct catalogue *catalogue =
         catalogue_compile(cJSON_Duplicate(stage.pack, true), stage.revision,
-                          &(struct compile_options){script_check}, &problems);
+                          &(struct compiler_config){script_check}, &problems);
     if (!catalogue) fail_msg("%s: %s", problems.kept.at->path, problems.kept.at->message);
     return catalogue;
 }

@@ -1,7 +1,7 @@
 /* What the running server asks of the store goes by indexes: counted in SQLite's own steps, it
  * costs the same however much else is stored. */
 #include "base/text.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 #include "unit/store/fixture.h"
 
 static void add_bystanders(struct fixture *fixture, int count) {

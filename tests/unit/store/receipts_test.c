@@ -1,7 +1,7 @@
 /* A key finds its latest answer, however far its indexing has got. */
 #include "base/hash.h"
 #include "base/text.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 #include "unit/store/fixture.h"
 

@@ -30,7 +30,7 @@ FIXTURE_TEST(a_room_comes_back_with_every_field) {
     ADD(fixture, TIMER, timer, "den", TIMER_REJOIN, "cy", 77, "[]", "door", "cy", "bo");
     ADD(fixture, FACT, fact, NULL, "den", "door", FACT_COOLDOWN, "pry", 1.7e12);
     ADD(fixture, FACT, fact, NULL, "den", NULL, FACT_VAR, "alarm", 0.1);
-    ADD(fixture, FACT, fact, "cy", NULL, NULL, FACT_ROLLS, "", 3);
+    ADD(fixture, FACT, fact, "cy", NULL, NULL, FACT_DRAWS, "", 3);
     ADD(fixture, INSTANCE, instance, "i1", "lamp", 2, {0, true},
         {PLACE_GROUND, NO_SLOT, NULL, NULL, "den", "door"});
     ADD(fixture, INSTANCE, instance, "i2", "wire", 5, {-1}, carried("cy", 3));

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 #include "unit/store/faulty_disk.h"
 #include "unit/store/fixture.h"
 

@@ -88,7 +88,7 @@ void receipts_add(struct receipts *receipts, struct database *database,
 /* Deletes those up to `seq`. */
 void receipts_prune(struct receipts *receipts, struct database *database, int64_t seq);
 
-/* ---- runs.c ---- */
+/* ---- server_runs.c ---- */
 struct run {
     int64_t started_ms, ended_ms;
 };

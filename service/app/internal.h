@@ -99,7 +99,7 @@ struct player_handle {
     struct command_queue queue;
     struct player *in_world;
     struct player_link own, host;
-    const struct player_link *claimant; /* Which of the two pressed last. */
+    const struct player_link *last_presser; /* Which of the two pressed last. */
     struct key_filter keys;
     struct keyed_use *keyed_use;
     struct needed_read needed;       /* Only until the scheduler has asked for it. */
@@ -199,7 +199,7 @@ void link_subscribe(struct app *app, struct player_link *link, struct room_handl
 void link_unsubscribe(struct app *app, struct player_link *link);
 /* Frees the link, without a word to the world. */
 void link_detach(struct app *app, struct player_handle *player, struct player_link *link);
-/* Frees a host's link and whatever claim it held, and tells it that another has the player. */
+/* Frees a host's link, ends any use that it began, and tells it that another has the player. */
 void link_displace(struct app *app, struct player_handle *player, struct player_link *link);
 void links_watch_room(struct app *app, struct room_handle *room, struct client *client);
 /* Disconnects it, and has its transport close it. */
@@ -269,7 +269,7 @@ void clock_watch(struct app *app);
 
 /* ---- observers.c calls the transports that follow the whole service ---- */
 /* Has them submit the commands that they have read and held back. */
-void observers_collect_commands(struct app *app);
+void observers_submit_waiting(struct app *app);
 void observers_emit(struct app *app, const struct event *event);
 
 /* ---- stats.c counts what the admin port publishes ---- */

@@ -24,7 +24,7 @@ struct player_status world_player_status(const struct player *player) {
         .exists = player->now.exists,
         .guest = player->now.guest,
         .seen_ms = player->now.seen_ms,
-        .room = player->now.room ? player->now.room->owner : NULL,
+        .room = player->now.room ? player->now.room->handle : NULL,
         .travel_layout = player->now.travel.layout,
         .use = player->use ? player->use->id : NULL,
         .phase = player->use ? player->use->now.phase : PHASE_FINISHED,
@@ -34,7 +34,7 @@ struct player_status world_player_status(const struct player *player) {
 }
 
 void *world_room_member(const struct room *room, size_t index) {
-    return room->players.at[index]->owner;
+    return room->players.at[index]->handle;
 }
 
 int64_t world_room_due_ms(const struct room *room) {
@@ -56,7 +56,7 @@ void *world_room_to_resume(const struct player *player, struct room *asked) {
     struct room *present = player->now.room;
     bool related =
         present && (text_equal(present->group->name, asked->id) || present->group == asked->group);
-    return (related ? present : asked)->owner;
+    return (related ? present : asked)->handle;
 }
 
 bool world_may_own_room(const struct world *world, int rooms_owned, struct refusal *refusal) {

@@ -28,7 +28,7 @@ enum {
 };
 
 /* The limits that differ between players and hosts. */
-struct quota {
+struct sender_limits {
     size_t frame_bytes, send_queue_bytes;
     struct rate messages, bytes;
 };
@@ -123,7 +123,7 @@ struct gateway {
     struct app *app;
     struct observer observer;
     struct gateway_options options;
-    struct quota player_quota, host_quota;
+    struct sender_limits player_limits, host_limits;
     struct gateway_stats stats;
     struct log_limit log_limit;
 
@@ -163,9 +163,9 @@ static inline int64_t gateway_now_ms(const struct gateway *gateway) {
     return (int64_t)uv_now(gateway->uv);
 }
 
-static inline const struct quota *connection_quota(const struct connection *connection) {
+static inline const struct sender_limits *connection_limits(const struct connection *connection) {
     const struct gateway *gateway = connection->gateway;
-    return connection->sender == SENDER_HOST ? &gateway->host_quota : &gateway->player_quota;
+    return connection->sender == SENDER_HOST ? &gateway->host_limits : &gateway->player_limits;
 }
 
 /* ---- listener.c accepts, within the limit on connections ---- */
@@ -176,9 +176,9 @@ void listener_close(struct gateway *gateway);
 /* ---- socket_events.c takes libwebsockets' callbacks ---- */
 bool socket_events_start(struct gateway *gateway);
 /* Takes the connection, whatever comes of it. */
-void socket_adopt(struct connection *connection);
+void socket_events_adopt(struct connection *connection);
 /* With a close frame. It may free the connection. */
-void socket_close(struct connection *connection);
+void socket_events_close(struct connection *connection);
 
 /* ---- health.c finds out whether the port works ---- */
 void health_sweep(struct gateway *gateway);
@@ -241,11 +241,11 @@ extern const struct closing_spec {
     bool logged;
 } closing_specs[CLOSING_COUNT];
 /* Moves what has been encoded into the gateway's `lines` to `messages`, and returns those. */
-message_vec gateway_take_lines(struct gateway *gateway, message_vec *messages);
+message_vec connection_take_lines(struct gateway *gateway, message_vec *messages);
 struct connection *connection_create(struct gateway *gateway, int descriptor,
                                      struct address address);
 /* Queues the messages, to go once `round` is saved. */
-void connection_add(struct connection *connection, message_vec messages, uint64_t round);
+void connection_queue(struct connection *connection, message_vec messages, uint64_t round);
 /* Asks for a frame as soon as `round` is saved. */
 void connection_make_due(struct connection *connection, uint64_t round);
 void connection_make_ready(struct connection *connection);
@@ -256,7 +256,7 @@ void connection_clear_choked(struct connection *connection);
 void connection_send_deferred(struct connection *connection, uint64_t answered);
 /* Sends what it is owed, then `closing`, then closes. Safe in the app's callbacks. */
 void connection_close(struct connection *connection, enum closing reason);
-/* Frees its players' claims. Not for the app's callbacks. */
+/* Ends the uses that it began. Not for the app's callbacks. */
 void connection_detach(struct connection *connection);
 void connection_free(struct connection *connection);
 

@@ -1,4 +1,4 @@
-#include "protocol/pages.h"
+#include "protocol/paging.h"
 
 #include "protocol/encode.h"
 

@@ -1,6 +1,6 @@
-/* The `content` message. It tells what a game draws from, and nothing of how things are won. */
+/* The `content` message. It has what a game needs for drawing, and no conditions or actions. */
 #include "protocol/encode.h"
-#include "protocol/pages.h"
+#include "protocol/paging.h"
 
 typedef VEC(const struct definition *) definition_vec;
 

@@ -1,13 +1,13 @@
 /* When the server has been running. Within a run the clock that stamps rows is steady, but between
  * two it may move by any amount, either way, and nothing tells a jump forward from downtime. So an
  * age that decides whether something is deleted counts running time alone. */
-#include "store/sqlite/store.h"
+#include "store/sqlite/internal.h"
 
 #include <assert.h>
 
 /* Every column that holds a deadline of the game must be here. An effect of 0 never ends. */
 static void bring_deadlines_forward(struct database *database, int64_t by_ms) {
-    struct value by = as_integer(by_ms);
+    struct sql_value by = as_integer(by_ms);
     SQL_RUN(database, "UPDATE timers SET due_ms = max(due_ms - ?, 1) WHERE kind <> 'expire'", by);
     SQL_RUN(database, "UPDATE objects SET created_ms = created_ms - ? WHERE origin = 'dropped'",
             by);
