@@ -9,6 +9,10 @@ static void begin(struct world *world) {
 
 /* Makes one change final: what must go with it, then its records, then its events. */
 static void commit_one(struct world *world) {
+    const struct journal *journal = &world->journal;
+    if (!journal->entries.count && !journal->events.count && !journal->draws.count &&
+        !world->stale_inventories.count)
+        return;
     quota_evict(world);
     uses_finish_on_removed_objects(world);
     unfinished_uses_note(world);
@@ -29,10 +33,7 @@ static void update_use(struct world *world, struct use *use) {
  * off, and the next step of each use that it bears on. That ends, because a use only moves forward
  * and such wiring is limited. */
 static void commit_change(struct world *world) {
-    const struct journal *journal = &world->journal;
-    if (journal->entries.count || journal->events.count || journal->draws.count ||
-        world->stale_inventories.count)
-        commit_one(world);
+    commit_one(world);
     size_t settled = 0, updated = 0;
     while (settled < world->unsettled.count || updated < world->stale_uses.count) {
         if (settled < world->unsettled.count) {
@@ -42,7 +43,7 @@ static void commit_change(struct world *world) {
             player->use_stale = false;
             if (player->use) update_use(world, player->use);
         }
-        if (journal->entries.count) commit_one(world);
+        commit_one(world);
     }
     EACH(struct player *, player, world->unsettled) (*player)->late_min_count = 0;
     world->unsettled.count = world->stale_uses.count = 0;
@@ -143,7 +144,8 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
     MAP_EACH(struct room, room, &world->rooms) {
         if (!room->now.exists) continue;
         reconcile_edited_room(world, room, additions_edited);
-        commit_change(world);
+        /* What follows from it may be in a room that still has the old content, so that waits. */
+        commit_one(world);
         scratch_reset(world);
     }
     reconcile_roomless_players(world);

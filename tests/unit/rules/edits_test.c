@@ -174,6 +174,39 @@ TEST(only_a_use_whose_option_changed_is_cancelled) {
     assert_heard(ada, "'player': 'ada', 'outcome': 'completed', 'cause': 'content'");
 }
 
+#define LIFT(id, ms)                                                                               \
+    "{'id': '" id "', 'on': {'cancel:go': [{'type': 'teleport', 'layout': 'lab'}]}, 'options': "   \
+                  "[{'id': 'go', 'duration_ms': " ms                                               \
+    ", 'actions': [{'type': 'give', 'item': 'wire'}, {'type': 'teleport', 'layout': 'lab'}]}]}"
+#define SHAFT(id)                                                                                  \
+    "{'id': '" id "', 'objects': [{'id': 'lift', 'interactable': '" id "', 'pos': [0, 0, 1]}]}"
+#define LIFTS(a_ms, b_ms)                                                                          \
+    "'interactables': [" LIFT("a", a_ms) "," LIFT("b", b_ms) "], 'layouts': [" SHAFT(              \
+        "a") "," SHAFT("b") "]"
+
+/* The cancelled hold teleports, which has the hold in the group's other room checked again. */
+static void edit_one_of_two_lifts(const char *edited, const char *cancelled, const char *kept) {
+    stage_open(LIFTS("900", "900"), "");
+    for (const char *const *id = (const char *[]){"a", "b", NULL}; *id; id++) {
+        assert_ok(
+            admin((struct command){COMMAND_CREATE_ROOM, .room = *id, .layout = *id, .group = "g"}));
+        struct actor *rider = hello(*id);
+        assert_ok(say(rider, "'type': 'join', 'room': '%s'", *id));
+        assert_ok(press(rider, "lift", "go"));
+    }
+    edit(edited, "");
+    pass_ms(1000);
+    assert_int_equal(count_of(cancelled, "wire"), 0);
+    assert_int_equal(count_of(kept, "wire"), 1);
+}
+
+/* Rooms are swapped in the order of a hash table, so each of the two is edited in turn. */
+TEST(a_hold_is_not_checked_against_old_content_while_another_room_is_swapped) {
+    edit_one_of_two_lifts(LIFTS("800", "900"), "a", "b");
+    stage_close(NULL);
+    edit_one_of_two_lifts(LIFTS("900", "800"), "b", "a");
+}
+
 TEST(sections_that_were_removed_are_listed_last) {
     stage_open("", "");
     act("ada", "{'type': 'give', 'item': 'wire'}, {'type': 'give', 'item': 'lamp'}");
@@ -194,6 +227,7 @@ int main(void) {
         stage_test(a_stack_may_shrink_below_what_a_layout_places),
         stage_test(what_was_dropped_or_spawned_follows_its_own_edits_and_no_others),
         stage_test(only_a_use_whose_option_changed_is_cancelled),
+        stage_test(a_hold_is_not_checked_against_old_content_while_another_room_is_swapped),
         stage_test(sections_that_were_removed_are_listed_last),
     };
     int failed = cmocka_run_group_tests_name("rules/edits, at a swap", tests, NULL, NULL);
