@@ -81,9 +81,8 @@ void app_swap_catalogue(struct app *app, struct catalogue *catalogue) {
     clock_advance(app);
     struct catalogue *previous = app->config.catalogue;
     app->config.catalogue = catalogue;
-    EACH(struct observer *, observer, app->observers) {
+    EACH(struct observer *, observer, app->observers)
         if ((*observer)->content_changed) (*observer)->content_changed(*observer, previous);
-    }
     world_swap_catalogue(app->world, catalogue);
 
     /* Freeing a large one takes tens of milliseconds. */

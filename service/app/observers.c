@@ -10,13 +10,11 @@ void app_unobserve(struct app *app, struct observer *observer) {
 }
 
 void observers_submit_waiting(struct app *app) {
-    EACH(struct observer *, observer, app->observers) {
+    EACH(struct observer *, observer, app->observers)
         if ((*observer)->submit_waiting) (*observer)->submit_waiting(*observer);
-    }
 }
 
 void observers_emit(struct app *app, const struct event *event) {
-    EACH(struct observer *, observer, app->observers) {
+    EACH(struct observer *, observer, app->observers)
         if ((*observer)->event) (*observer)->event(*observer, event);
-    }
 }

@@ -14,9 +14,8 @@ uint64_t app_saved_round(const struct app *app) {
 
 void app_save(struct app *app, const struct record *record) {
     records_add(&app->filling->records, record);
-    EACH(struct observer *, observer, app->observers) {
+    EACH(struct observer *, observer, app->observers)
         if ((*observer)->record) (*observer)->record(*observer, record);
-    }
     app->turn_wanted = true;
 }
 
@@ -42,9 +41,8 @@ static void work(struct task *task) {
     struct store *store = round->app->config.store;
     store_set_clock(store, round->sealed_ms, round->sealed_utc_ms);
     round->failed = round->records.list.count && !store_commit(store, &round->records);
-    EACH(struct round_read *, read, round->reads) {
+    EACH(struct round_read *, read, round->reads)
         if (!round->failed && (*read)->work) round->failed = !(*read)->work(store, *read);
-    }
 }
 
 static void done(struct task *task) {

@@ -6,9 +6,8 @@ enum { UPKEEP_EVERY_MS = 1000, LOOK_AHEAD_MS = 3000, PRUNE_EVERY_MS = 10000 };
 enum { SAVE_CLOCK_EVERY_MS = 10000 };
 
 static void wake_rooms(struct app *app, struct round_read *read) {
-    EACH(const struct record, record, read->records.list) {
+    EACH(const struct record, record, read->records.list)
         if (!app->winding_down) residency_load_room(app, residency_room(app, record->room.id));
-    }
 }
 
 static bool find_occupied_rooms(struct store *store, struct round_read *read) {

@@ -228,9 +228,8 @@ void access_delete_account(struct access *access, const char *name) {
 }
 
 bool access_is_last_admin(const struct access *access, const struct account *account) {
-    MAP_EACH(const struct account, other, &access->accounts) {
+    MAP_EACH(const struct account, other, &access->accounts)
         if (other != account && other->role == ROLE_ADMIN) return false;
-    }
     return account->role == ROLE_ADMIN;
 }
 

@@ -75,9 +75,8 @@ bool proxies_parse(struct proxies *proxies, const char *list) {
 }
 
 bool proxies_trust(const struct proxies *proxies, struct address address) {
-    EACH(const struct address_range, range, proxies->ranges) {
+    EACH(const struct address_range, range, proxies->ranges)
         if (in_range(range, address)) return true;
-    }
     return false;
 }
 

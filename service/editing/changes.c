@@ -28,9 +28,7 @@ void content_changes_write(struct buffer *out, const cJSON *diff) {
         if (cJSON_IsTrue(part)) write_entry(&writer, counts, part->string, NULL, CHANGE_CHANGED);
         for (enum change change = 0; change < CHANGE_COUNT; change++) {
             const cJSON *ids = json_get(part, change_names[change]);
-            JSON_EACH(id, ids) {
-                write_entry(&writer, counts, part->string, id->valuestring, change);
-            }
+            JSON_EACH(id, ids) write_entry(&writer, counts, part->string, id->valuestring, change);
         }
     }
     write_array_end(&writer);

@@ -76,9 +76,8 @@ static bool compile(struct content_edit *edit, cJSON *draft, const struct catalo
     edit->catalogue = catalogue_compile(draft, present->revision + 1, &options, &edit->problems);
     if (edit->catalogue) return true;
 
-    EACH(const struct problem, problem, edit->problems.kept) {
+    EACH(const struct problem, problem, edit->problems.kept)
         VEC_PUSH(edit->faults, locate(problem, ids));
-    }
     size_t total = edit->problems.total;
     return refuse(&edit->refusal, REASON_INVALID_CONTENT,
                   "The content has %zu error%s, so nothing was saved.", total,

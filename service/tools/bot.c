@@ -124,9 +124,8 @@ static void on_solids(struct bot *bot, const cJSON *message) {
 static bool blocks(const struct bot *bot, const cJSON *object) {
     const cJSON *definition =
         map_get(&bot->group->interactables, json_text(object, "interactable", NULL));
-    JSON_EACH(state, json_get(definition, "blocks")) {
+    JSON_EACH(state, json_get(definition, "blocks"))
         if (text_equal(state->valuestring, json_text(object, "state", "default"))) return true;
-    }
     return false;
 }
 

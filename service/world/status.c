@@ -39,9 +39,8 @@ void *world_room_member(const struct room *room, size_t index) {
 
 int64_t world_room_due_ms(const struct room *room) {
     int64_t due_ms = NEVER_MS;
-    MAP_EACH(const struct timer, timer, &room->timers) {
+    MAP_EACH(const struct timer, timer, &room->timers)
         if (timer_types[timer->kind].saved) due_ms = MIN(due_ms, timer->due_ms);
-    }
     return due_ms;
 }
 

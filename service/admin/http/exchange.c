@@ -89,9 +89,8 @@ static void add_headers(struct MHD_Response *response, const struct reply *reply
     if (reply->media_type || reply->body.size)
         MHD_add_response_header(response, "Content-Type",
                                 reply->media_type ? reply->media_type : "application/json");
-    EACH(const struct header, header, reply->headers) {
+    EACH(const struct header, header, reply->headers)
         MHD_add_response_header(response, header->name, header->value);
-    }
 }
 
 static enum MHD_Result send_reply(struct request *request) {

@@ -21,9 +21,8 @@ static void write_account(struct writer *writer, const void *value) {
 
 void handle_list_accounts(struct request *request) {
     listing entries = {0};
-    MAP_EACH(const struct account, account, &request->admin->access.accounts) {
+    MAP_EACH(const struct account, account, &request->admin->access.accounts)
         VEC_PUSH(entries, (struct listed){account->name, account});
-    }
     reply_listing(request, &entries, write_account);
 }
 
@@ -129,9 +128,8 @@ static const char *describe_key(struct request *request, const struct credential
 
 void handle_list_keys(struct request *request) {
     listing entries = {0};
-    MAP_EACH(const struct credential_record, key, &request->admin->access.keys) {
+    MAP_EACH(const struct credential_record, key, &request->admin->access.keys)
         VEC_PUSH(entries, (struct listed){key->id, key});
-    }
     reply_listing(request, &entries, write_listed_key);
 }
 

@@ -133,9 +133,8 @@ static void write_source(struct writer *writer, const void *source) {
 void handle_list_definitions(struct request *request) {
     listing entries = {0};
     definition_list all = app_catalogue(request->admin->app)->definitions[request->collection];
-    EACH(const struct definition *const, it, all) {
+    EACH(const struct definition *const, it, all)
         VEC_PUSH(entries, (struct listed){(*it)->id, (*it)->source});
-    }
     reply_listing(request, &entries, write_source);
 }
 

@@ -158,9 +158,8 @@ static void answer(struct save *save) {
     }
 
     if (save->import) {
-        EACH(const struct icon_file, icon, save->import->icons) {
+        EACH(const struct icon_file, icon, save->import->icons)
             icon_save(app, icon->id, icon->bytes, icon->size);
-        }
     }
     if (edit->changed || (save->import && save->import->icons.count))
         request->reply.log_detail = arena_format(&request->arena, "{\"revision\":%lld}",

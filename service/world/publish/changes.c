@@ -143,9 +143,8 @@ static void entity_changed(struct world *world, struct entity *entity, const voi
 static void emit_objects_set(struct world *world) {
     if (!world->stale_objects.count) return;
     object_list set = {SCRATCH(world, struct object_info, world->stale_objects.count), 0};
-    EACH(struct object *, object, world->stale_objects) {
+    EACH(struct object *, object, world->stale_objects)
         if (object_is_here(&(*object)->now)) set.at[set.count++] = describe_object(world, *object);
-    }
     if (set.count)
         emit_now_to_room(world, world->stale_objects.at[0]->room,
                          (struct event){.type = EVENT_OBJECTS, .objects.set = set});
