@@ -15,6 +15,7 @@ static void commit_one(struct world *world) {
         return;
     quota_evict(world);
     uses_finish_on_removed_objects(world);
+    reconcile_freed_ids(world);
     unfinished_uses_note(world);
     random_commit(world);
     journal_seal(world);

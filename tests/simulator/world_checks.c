@@ -3,7 +3,6 @@
 #include "app/internal.h"
 #include "simulator/census.h"
 #include "simulator/machine.h"
-
 #include "simulator/run.h"
 
 enum { EXPORT_EVERY = 200 };
@@ -67,7 +66,6 @@ static void check_export(struct app *app, const struct room_handle *room) {
     bool load_ends_a_use = false;
     struct instance_record *instance = NULL;
     EACH(struct record, record, records.list) {
-
         if (record->kind == RECORD_INSTANCE) instance = &record->instance;
         load_ends_a_use |= record->kind == RECORD_TIMER && record->timer.kind == TIMER_USE;
     }

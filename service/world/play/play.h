@@ -187,6 +187,8 @@ void room_forget(struct world *world, struct room *room);
 void reconcile_loaded_room(struct world *world, struct room *room);
 /* Places the layout's objects that the room has never had. */
 void reconcile_missing_objects(const struct context *context);
+/* Just before a commit: places any layout object whose id a spawned object had until now. */
+void reconcile_freed_ids(struct world *world);
 
 /* A swap is these three, with the second for each room. The first gives the world its new
  * catalogue, and returns whether the edit touches any object that players have added. */

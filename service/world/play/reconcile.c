@@ -101,6 +101,16 @@ void reconcile_missing_objects(const struct context *context) {
         place_if_missing(context, placed->id);
 }
 
+void reconcile_freed_ids(struct world *world) {
+    for (size_t i = 0; i < world->journal.entries.count; i++) {
+        const struct object *object = (const struct object *)world->journal.entries.at[i].entity;
+        if (object->entity.kind != ENTITY_OBJECT || object->now.exists || !object->room->now.exists)
+            continue;
+        struct context context = context_for_room(world, object->room, "content", NULL);
+        place_if_missing(&context, object->id);
+    }
+}
+
 static void rebind_layout(struct world *world, struct room *room) {
     const struct layout *old = room->layout;
     room->layout = catalogue_layout(world->catalogue, old->definition.id);

@@ -174,9 +174,25 @@ TEST(only_a_use_whose_option_changed_is_cancelled) {
     assert_heard(ada, "'player': 'ada', 'outcome': 'completed', 'cause': 'content'");
 }
 
+TEST(an_object_whose_id_was_taken_appears_when_it_is_free) {
+    stage_open("", "");
+    assert_ok(act_on_room(
+        "{'type': 'spawn', 'placed': {'id': 'crate', 'item': 'lamp', 'pos': [0, 0, 1]}}"));
+    edit_either_way("", OBJECTS(CRATE));
+    assert_fits(object_read("crate"), "{'instance': {'item': 'lamp'}}");
+    struct actor *ada = join("ada");
+    assert_ok(press(ada, "crate", "pick_up"));
+    assert_heard(ada, "'type': 'objects', 'set': [{'id': 'crate', 'interactable': 'crate'}]");
+    assert_unheard(ada, "'type': 'objects', 'removed': ['crate']");
+    crash(0);
+    assert_fits(room_read("r"), "{'objects': [{'id': 'crate', 'interactable': 'crate'}]}");
+    assert_int_equal(total_of("wire"), 12);
+    assert_int_equal(count_of("ada", "lamp"), 1);
+}
+
 #define LIFT(id, ms)                                                                               \
     "{'id': '" id "', 'on': {'cancel:go': [{'type': 'teleport', 'layout': 'lab'}]}, 'options': "   \
-                  "[{'id': 'go', 'duration_ms': " ms                                               \
+    "[{'id': 'go', 'duration_ms': " ms                                                             \
     ", 'actions': [{'type': 'give', 'item': 'wire'}, {'type': 'teleport', 'layout': 'lab'}]}]}"
 #define SHAFT(id)                                                                                  \
     "{'id': '" id "', 'objects': [{'id': 'lift', 'interactable': '" id "', 'pos': [0, 0, 1]}]}"
@@ -227,6 +243,7 @@ int main(void) {
         stage_test(a_stack_may_shrink_below_what_a_layout_places),
         stage_test(what_was_dropped_or_spawned_follows_its_own_edits_and_no_others),
         stage_test(only_a_use_whose_option_changed_is_cancelled),
+        stage_test(an_object_whose_id_was_taken_appears_when_it_is_free),
         stage_test(a_hold_is_not_checked_against_old_content_while_another_room_is_swapped),
         stage_test(sections_that_were_removed_are_listed_last),
     };
