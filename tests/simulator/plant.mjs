@@ -1,7 +1,8 @@
 // Usage: node tests/simulator/plant.mjs [START_OF_NAME]    from the top of the tree
 //
 // Plants each of planted-bugs.mjs in turn in a copy of the service, and fails unless the simulator
-// then reports the property that the bug breaks. The copy is built without the sanitizers.
+// then reports the property that the bug breaks. The copy is built without the sanitizers and
+// assertions, which would otherwise stop some bugs before the simulator's own checks saw them.
 import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -33,7 +34,8 @@ function run(command, args) {
 }
 
 function build() {
-  return run("make", ["-s", `-j${availableParallelism()}`, "BUILD=build", "CFLAGS=-O1", SIMULATOR]);
+  const jobs = `-j${availableParallelism()}`;
+  return run("make", ["-s", jobs, "BUILD=build", "CFLAGS=-O1 -DNDEBUG", SIMULATOR]);
 }
 
 function simulate(seed) {

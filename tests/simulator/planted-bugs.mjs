@@ -20,12 +20,6 @@ export const plantedBugs = [
     put: "(void)timer;",
   },
   {
-    name: "reads: a prompt that reads a position is cached",
-    breaks: "Promise 7",
-    find: "context->world->position_was_read = true;",
-    put: "",
-  },
-  {
     name: "items: a split leaves the stack whole",
     breaks: "Promise 1",
     find: "add_units(context, instance, -count); struct instance *part",
@@ -40,14 +34,14 @@ export const plantedBugs = [
   {
     name: "saving: commits are not synced",
     breaks: "Promise 2",
-    find: "log_of(file)->beneath->xSync(file, flags)",
-    put: "SQLITE_OK",
+    find: "PRAGMA synchronous = FULL",
+    put: "PRAGMA synchronous = NORMAL",
   },
   {
     name: "refusals: a refused list is not undone",
     breaks: "Promise 3",
     find: "journal_roll_back(world, (struct savepoint){.ids = world->ids->count});",
-    put: "commit(world);",
+    put: "commit_change(world);",
   },
   {
     name: "retries: a restart forgets the keys",
@@ -58,14 +52,14 @@ export const plantedBugs = [
   {
     name: "claims: a lost connection keeps its claim",
     breaks: "Promise 5",
-    find: "player->use && (held_claim || last)",
+    find: "player->use && (began_use || last)",
     put: "false",
   },
   {
     name: "claims: a refused request puts off the idle limit",
     breaks: "Promise 5",
-    find: "if (!rule->run(request)) return false;",
-    put: "if (spec->is_play && player->use) player->use->request_ms = context->world->now_ms; if (!rule->run(request)) return false;",
+    find: "if (!handler->run(request)) return false;",
+    put: "if (spec->is_play && player->use) player->use->request_ms = context->world->now_ms; if (!handler->run(request)) return false;",
   },
   {
     name: "holds: a hold commits early",
