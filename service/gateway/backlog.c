@@ -23,7 +23,7 @@ static void drop(struct connection *connection, enum closing reason) {
 static void drop_choked(struct gateway *gateway) {
     struct connection *oldest;
     while ((oldest = TAILQ_FIRST(&gateway->choked)) &&
-           gateway->stats.queued_bytes > total_limit(gateway)) {
+           gateway->pool.queued_bytes > total_limit(gateway)) {
         connection_clear_choked(oldest);
         if (oldest->outbox.size > BACKLOG_FREE_BYTES) drop(oldest, CLOSING_TOO_SLOW);
     }
@@ -34,7 +34,7 @@ void backlog_check(struct connection *connection) {
     if (connection->choked && over_own_limit(connection)) drop(connection, CLOSING_TOO_SLOW);
     drop_choked(gateway);
     /* The last resort, as when the disk stalls and nothing may be sent. */
-    if (gateway->stats.queued_bytes > 2 * total_limit(gateway) &&
+    if (gateway->pool.queued_bytes > 2 * total_limit(gateway) &&
         connection->outbox.size > BACKLOG_FREE_BYTES)
         drop(connection, CLOSING_OVERLOADED);
 }
@@ -50,5 +50,5 @@ bool backlog_admits_snapshot(struct connection *connection) {
     drop_choked(gateway);
     size_t limit = total_limit(gateway);
     if (connection->outbox.size <= BACKLOG_FREE_BYTES) limit += limit / 2;
-    return !over_own_limit(connection) && gateway->stats.queued_bytes <= limit;
+    return !over_own_limit(connection) && gateway->pool.queued_bytes <= limit;
 }

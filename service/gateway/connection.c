@@ -22,7 +22,7 @@ const struct closing_spec closing_specs[CLOSING_COUNT] = {
 };
 
 message_vec connection_take_lines(struct gateway *gateway, message_vec *messages) {
-    messages_write(messages, &gateway->stats.queued_bytes, &gateway->lines);
+    messages_write(messages, &gateway->pool, &gateway->lines);
     gateway->lines.size = 0;
     return *messages;
 }

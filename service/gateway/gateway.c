@@ -132,6 +132,7 @@ int gateway_port(const struct gateway *gateway) {
 
 struct gateway_stats gateway_stats(const struct gateway *gateway) {
     struct gateway_stats stats = gateway->stats;
+    stats.queued_bytes = gateway->pool.queued_bytes;
     stats.serving = !gateway->stopped && !gateway->health.failing;
     return stats;
 }

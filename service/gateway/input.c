@@ -1,5 +1,6 @@
 /* Turns each frame into commands for the app, within the limits on messages. A hello is checked
  * here, since the app knows nothing of tokens. */
+#include "base/prefetch.h"
 #include "gateway/internal.h"
 
 static void submit(struct connection *connection, const struct command *command) {
@@ -137,9 +138,20 @@ static void take_message(struct connection *connection, const cJSON *message) {
     take_request(connection, &request, valid, &refusal);
 }
 
+/* Without this, 7,040 walking players through hosts take 3% more CPU time. */
+static void prefetch_movers(const struct gateway *gateway, size_t first) {
+    const char *players[PREFETCH_GROUP_MAX];
+    size_t count = MIN(gateway->moves.list.count - first, PREFETCH_GROUP_MAX);
+    for (size_t i = 0; i < count; i++) players[i] = gateway->moves.list.at[first + i].player;
+    app_prefetch(gateway->app, players, count);
+}
+
 static void take_plain_moves(struct connection *connection) {
-    EACH(const struct plain_move, move, connection->gateway->moves.list) {
-        struct decoded_message request = {plain_move_command(move),
+    const struct gateway *gateway = connection->gateway;
+    for (size_t i = 0; i < gateway->moves.list.count; i++) {
+        if (connection->sender == SENDER_HOST && i % PREFETCH_GROUP_MAX == 0)
+            prefetch_movers(gateway, i);
+        struct decoded_message request = {plain_move_command(&gateway->moves.list.at[i]),
                                           command_specs[COMMAND_MOVE].cost};
         struct refusal refusal;
         take_request(connection, &request, true, &refusal);

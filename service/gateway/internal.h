@@ -142,6 +142,7 @@ struct gateway {
     struct connection_list pausing; /* The same, or after the next pace if that is sooner. */
     struct connection_list choked; /* Whose sockets take no more, in the order that they stopped. */
     struct inbox inbox;
+    struct message_pool pool;
     uint64_t saved;
     uv_timer_t sweeping, pacing;
 

@@ -1,31 +1,66 @@
 #include "gateway/outbox.h"
 
+#include "base/prefetch.h"
 #include "protocol/encode.h"
 
 /* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
-enum { QUEUE_KEPT_MAX = 128 };
+enum { QUEUE_KEPT_MAX = 128, SPARE_BYTES_MAX = 1024 * 1024 };
+
+/* The message takes up this many times SIZE_CLASS_BYTES. */
+static size_t size_class_of(size_t text_size) {
+    return (sizeof(struct message) + text_size) / SIZE_CLASS_BYTES + 1;
+}
+
+static struct message *message_allocate(struct message_pool *pool, size_t text_size) {
+    size_t size_class = size_class_of(text_size), bytes = size_class * SIZE_CLASS_BYTES;
+    struct message *message = size_class < SIZE_CLASSES ? pool->spare[size_class] : NULL;
+    if (!message) return mem_resize(NULL, bytes);
+    pool->spare[size_class] = message->next_spare;
+    pool->spare_bytes -= bytes;
+    if (message->next_spare) prefetch(message->next_spare, bytes);
+    return message;
+}
+
+static void message_recycle(struct message *message) {
+    struct message_pool *pool = message->pool;
+    size_t size_class = size_class_of(message->size);
+    if (size_class < SIZE_CLASSES && pool->spare_bytes < SPARE_BYTES_MAX) {
+        message->next_spare = pool->spare[size_class];
+        pool->spare[size_class] = message;
+        pool->spare_bytes += size_class * SIZE_CLASS_BYTES;
+    } else {
+        free(message);
+    }
+}
+
+void message_pool_free(struct message_pool *pool) {
+    for (size_t size_class = 0; size_class < SIZE_CLASSES; size_class++)
+        for (struct message *message; (message = pool->spare[size_class]); free(message))
+            pool->spare[size_class] = message->next_spare;
+    pool->spare_bytes = 0;
+}
 
 static struct outbox_entry message_retain(struct message *message, uint64_t round) {
-    *message->queued_bytes +=
+    message->pool->queued_bytes +=
         sizeof(struct outbox_entry) + (message->references++ ? 0 : message->size);
     return (struct outbox_entry){message, round};
 }
 
 /* Undoes message_retain(), and may free the message. */
 static void message_release(struct message *message) {
-    *message->queued_bytes -= sizeof(struct outbox_entry);
+    message->pool->queued_bytes -= sizeof(struct outbox_entry);
     if (--message->references) return;
-    *message->queued_bytes -= message->size;
-    if (!message->listed) free(message);
+    message->pool->queued_bytes -= message->size;
+    if (!message->listed) message_recycle(message);
 }
 
-void messages_write(message_vec *messages, size_t *queued_bytes, const struct buffer *lines) {
+void messages_write(message_vec *messages, struct message_pool *pool, const struct buffer *lines) {
     messages_clear(messages);
     for (size_t start = 0, size; start < lines->size; start += size) {
         const char *line = lines->bytes + start;
         size = (size_t)((const char *)memchr(line, '\n', lines->size - start) - line) + 1;
-        struct message *message = mem_resize(NULL, sizeof *message + size);
-        *message = (struct message){queued_bytes, .size = (uint32_t)size, .listed = true};
+        struct message *message = message_allocate(pool, size);
+        *message = (struct message){.pool = pool, .size = (uint32_t)size, .listed = true};
         memcpy(message->text, line, size - 1);
         message->text[size - 1] = ',';
         VEC_PUSH(*messages, message);
@@ -35,7 +70,7 @@ void messages_write(message_vec *messages, size_t *queued_bytes, const struct bu
 void messages_clear(message_vec *messages) {
     EACH(struct message *, message, *messages) {
         (*message)->listed = false;
-        if (!(*message)->references) free(*message);
+        if (!(*message)->references) message_recycle(*message);
     }
     messages->count = 0;
 }

@@ -17,7 +17,7 @@ static void write_content(struct gateway *gateway, const struct catalogue *previ
                           message_vec *messages) {
     struct buffer lines = {0}; /* Too large to keep as scratch. */
     encode_content(&lines, app_catalogue(gateway->app), previous);
-    messages_write(messages, &gateway->stats.queued_bytes, &lines);
+    messages_write(messages, &gateway->pool, &lines);
     buffer_free(&lines);
 }
 
@@ -166,5 +166,6 @@ void output_free(struct gateway *gateway) {
     messages_free(&gateway->messages);
     messages_free(&gateway->shared);
     messages_free(&gateway->content);
+    message_pool_free(&gateway->pool);
     json_cache_free(&gateway->json_cache);
 }

@@ -5,12 +5,12 @@
 #include "unit/check.h"
 #include "json/reader.h"
 
-static size_t queued_bytes;
+static struct message_pool pool;
 
 static void add_lines(struct outbox *outbox, const struct buffer *lines, uint64_t round,
                       uint64_t saved) {
     message_vec messages = {0};
-    messages_write(&messages, &queued_bytes, lines);
+    messages_write(&messages, &pool, lines);
     outbox_add(outbox, messages, round, saved);
     messages_free(&messages);
 }
@@ -58,7 +58,7 @@ TEST(pages_stay_together_and_outlive_the_first_to_send_them) {
     struct buffer lines = {0};
     message_vec pages = {0};
     buffer_add_text(&lines, "1\n2\n");
-    messages_write(&pages, &queued_bytes, &lines);
+    messages_write(&pages, &pool, &lines);
     add(&slow, "3", 6, 4);
     outbox_add(&quick, pages, 5, 4);
     outbox_add(&slow, pages, 5, 4);

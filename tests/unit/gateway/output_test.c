@@ -80,7 +80,7 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     (void)state;
-    assert_int_equal(gateway.stats.queued_bytes, 0);
+    assert_int_equal(gateway.pool.queued_bytes, 0);
     assert_int_equal(player.stage, STAGE_OPEN);
     outbox_free(&player.outbox);
     uv_close((uv_handle_t *)&gateway.pacing, NULL);
@@ -217,7 +217,7 @@ TEST(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds) {
     struct buffer line = {0};
     message_vec page = {0};
     buffer_format(&line, "{\"type\":\"page\"%*s}\n", LINE_BYTES_MAX - 100, "");
-    messages_write(&page, &gateway.stats.queued_bytes, &line);
+    messages_write(&page, &gateway.pool, &line);
     uv_update_time(&uv);
     for (int i = 0; i < 200; i++) outbox_add(&player.outbox, page, saved, saved);
     answer(COMMAND_PING, "1");
