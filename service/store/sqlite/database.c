@@ -16,9 +16,13 @@ static void stop_counting_memory(void) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-bool database_open(struct database *database, const char *path, int flags, const char *vfs) {
+void database_configure_library(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, stop_counting_memory);
+}
+
+bool database_open(struct database *database, const char *path, int flags, const char *vfs) {
+    database_configure_library();
     if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, vfs) != SQLITE_OK) {
         int cause = sqlite3_system_errno(database->handle);
         return database_fail(database, "Cannot open %s: %s.", path,

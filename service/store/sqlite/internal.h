@@ -4,6 +4,7 @@
 #include "base/assets.h"
 #include "store/sqlite/ledger.h"
 #include "store/sqlite/tables.h"
+#include "store/sqlite/wal_buffer.h"
 #include "store/store.h"
 
 /* ---- version.c ---- */
@@ -119,6 +120,7 @@ static inline bool stamp_is_old(struct recent_stamps recent, int64_t at_ms) {
 /* ---- store.c ---- */
 struct store {
     struct database database;
+    struct gathering_vfs vfs;
     int lock;
     int commits_since_checkpoint;
     int wal_pages;  /* In the write-ahead log after the last commit. */

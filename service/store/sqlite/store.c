@@ -53,8 +53,10 @@ static void use_wal(struct database *database, const char *directory) {
 
 static bool open_database(struct store *store, const struct store_options *options) {
     struct database *database = &store->database;
+    database_configure_library();
+    const char *vfs = gathering_vfs_register(&store->vfs, options->file_system);
     if (!database_open(database, file_path_join(options->directory, DATABASE_FILE).text,
-                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, options->file_system))
+                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, vfs))
         return false;
     database_version(database, migration_count()); /* Before another program's file is changed. */
     database_script(database, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF");
@@ -82,6 +84,7 @@ struct store *store_open(const struct store_options *options, char *error, size_
 void store_close(struct store *store) {
     if (!store) return;
     database_close(&store->database);
+    gathering_vfs_unregister(&store->vfs);
     ledger_free(&store->ledger);
     receipts_free(&store->receipts);
     VEC_FREE(store->runs.list);
