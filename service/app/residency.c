@@ -36,10 +36,9 @@ bool residency_admit(struct app *app, const struct records *records) {
         return false;
     }
     queue->residence = RESIDENCE_LOADED;
-    EACH(const struct record, record, records->list) {
+    EACH(const struct record, record, records->list)
         if (record->kind == RECORD_PLAYER)
             residency_player(app, record->player.id)->queue.residence = RESIDENCE_LOADED;
-    }
     world_load(app->world, records);
     return true;
 }
@@ -114,10 +113,9 @@ void residency_unload_idle(struct app *app) {
     int64_t since_ms = app->now_ms - app->config.idle_ms;
     VEC(struct room_handle *) rooms = {0};
     VEC(struct player_handle *) players = {0};
-    MAP_EACH(struct player_handle, player, &app->players) {
+    MAP_EACH(struct player_handle, player, &app->players)
         if (player_idle(player, since_ms) && !world_player_status(player->in_world).room)
             VEC_PUSH(players, player);
-    }
     MAP_EACH(struct room_handle, room, &app->rooms)
         if (room_idle(app, room, since_ms)) VEC_PUSH(rooms, room);
 

@@ -70,10 +70,9 @@ static void emit(struct world_listener *listener, enum audience audience, void *
         if (player->own.room && player->own.poses) deliver(player->own.client, event, false);
         break;
     case AUDIENCE_HOSTS_AND_WATCHERS:
-        EACH(struct subscriber, subscriber, room->subscribers) {
+        EACH(struct subscriber, subscriber, room->subscribers)
             if (subscriber->client->kind != CLIENT_PLAYER && subscriber->pose_links)
                 deliver(subscriber->client, event, false);
-        }
         break;
     case AUDIENCE_OBSERVERS: report_fault(app, event); break;
     }

@@ -22,10 +22,9 @@ struct counter {
 static void make_room(struct map *counters, struct rate rate, int64_t now_ms) {
     for (int most = 0; counters->count > ATTEMPTS_TRACKED_MAX * 3 / 4; most++) {
         pointer_vec evicted = {0};
-        MAP_EACH(struct counter, counter, counters) {
+        MAP_EACH(struct counter, counter, counters)
             if (allowance_spent(&counter->allowance, rate, now_ms) <= most)
                 VEC_PUSH(evicted, counter->key);
-        }
         EACH(void *, key, evicted) free(map_remove(counters, *key));
         VEC_FREE(evicted);
     }

@@ -1,4 +1,5 @@
-#include "cli/backup_schedule.h"
+/* Makes a backup whenever the newest is older than the interval, so restarts do not put it off. */
+#include "cli/cli.h"
 
 #include "base/log.h"
 

@@ -1,11 +1,13 @@
 /* What the files of the `latch` command share. */
 #pragma once
 
+#include "app/app.h"
 #include "auth/token.h"
 #include "base/text.h"
 #include "gateway/limits.h"
 #include "store/store.h"
 #include "json/reader.h"
+#include <uv.h>
 
 #include <stdio.h>
 #include <sys/socket.h>
@@ -121,6 +123,22 @@ void token_secret_print_source(const char *data);
 void token_secret_retire(const char *data, const struct token_secrets *in_use);
 /* Draws one and keeps it in the data folder, which the caller has locked. */
 bool token_secret_make(const char *data, char **secret);
+
+/* ---- backup_schedule.c ---- */
+/* It must stay put until the loop has ended. */
+struct backup_schedule {
+    struct app *app;
+    int64_t every_ms;
+    bool stopped;
+    uv_timer_t timer;
+    struct query_task query_task;
+};
+
+/* With an interval of 0 it makes none. */
+void backup_schedule_start(struct backup_schedule *schedule, uv_loop_t *uv, struct app *app,
+                           int64_t every_ms);
+/* A backup that has begun is finished. */
+void backup_schedule_stop(struct backup_schedule *schedule);
 
 /* ---- The subcommands. Each returns whether it succeeded, having said why if not. ---- */
 bool cli_serve(const struct settings *settings);

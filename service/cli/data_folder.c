@@ -1,7 +1,7 @@
 /* `latch audit`, `backup`, `restore` and `admin`. */
 #include "auth/access.h"
 #include "cli/cli.h"
-#include "protocol/answers.h"
+#include "protocol/info.h"
 #include "store/folder.h"
 
 #include <sys/stat.h>
@@ -120,10 +120,9 @@ static char *read_password(void) {
 /* Resetting a password must not make a viewer an admin. */
 static enum role choose_role(const struct settings *settings, const struct records *saved) {
     if (settings->role != ROLE_NOT_GIVEN) return (enum role)settings->role;
-    EACH(const struct record, record, saved->list) {
+    EACH(const struct record, record, saved->list)
         if (record->kind == RECORD_ACCOUNT && text_equal(record->account.name, settings->operand))
             return record->account.role;
-    }
     return ROLE_ADMIN;
 }
 

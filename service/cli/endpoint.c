@@ -1,5 +1,4 @@
 /* ADDR:PORT, as typed. */
-
 #include "cli/cli.h"
 
 #include <netdb.h>

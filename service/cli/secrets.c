@@ -1,5 +1,4 @@
 /* Secrets come from the environment or from files, never from flags, which `ps` shows to all. */
-
 #include "base/log.h"
 #include "cli/cli.h"
 #include "store/folder.h"

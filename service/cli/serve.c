@@ -3,7 +3,6 @@
 #include "app/loop.h"
 #include "base/assets.h"
 #include "base/log.h"
-#include "cli/backup_schedule.h"
 #include "cli/cli.h"
 #include "editing/edit.h"
 #include "gateway/gateway.h"

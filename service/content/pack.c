@@ -83,7 +83,7 @@ static void merge_list(cJSON *list, cJSON *definitions) {
     map_free(&replaceable);
 }
 
-static void merge_taking(cJSON *pack, cJSON *patch) {
+void pack_merge_taking(cJSON *pack, cJSON *patch) {
     bool mergeable = cJSON_IsObject(pack) && cJSON_IsObject(patch);
     for (cJSON *member; mergeable && (member = cJSON_DetachItemFromArray(patch, 0));) {
         int collection = text_index(collection_names, COLLECTION_COUNT, member->string);
@@ -97,10 +97,6 @@ static void merge_taking(cJSON *pack, cJSON *patch) {
         cJSON_Delete(member);
     }
     cJSON_Delete(patch);
-}
-
-void pack_merge(cJSON *pack, const cJSON *patch) {
-    merge_taking(pack, tree_copy(patch));
 }
 
 /* Of a definition that one of `replacements` will replace, only the id is copied, to hold its
@@ -133,7 +129,7 @@ static cJSON *copy_for_merging(const cJSON *pack, const cJSON *patch) {
 
 cJSON *pack_merged_taking(const cJSON *present, cJSON *patch) {
     cJSON *pack = copy_for_merging(present, patch);
-    merge_taking(pack, patch);
+    pack_merge_taking(pack, patch);
     return pack;
 }
 

@@ -15,10 +15,9 @@ NEVER_NULL cJSON *pack_empty(void);
 cJSON *pack_find(const cJSON *pack, enum collection collection, const char *id);
 
 /* Each definition in `patch` replaces the one of its id, in its place, or else is added at the end.
- * `rules` and `encumbrance`, if given, replace the pack's. `patch` is only borrowed. */
-void pack_merge(cJSON *pack, const cJSON *patch);
-/* The same on a copy of `present`, or on an empty pack if that is NULL. It takes `patch`, so that a
- * large one is never in memory twice. */
+ * `rules` and `encumbrance`, if given, replace the pack's. It frees `patch`, as it goes. */
+void pack_merge_taking(cJSON *pack, cJSON *patch);
+/* The same on a copy of `present`, or on an empty pack if that is NULL. */
 cJSON *pack_merged_taking(const cJSON *present, cJSON *patch);
 
 /* Makes `pack` fit to replace `present`: each definition that it omits is added at the end of its

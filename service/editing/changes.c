@@ -59,10 +59,9 @@ static text_list add_affected(const cJSON *diff, const struct catalogue *after,
     definition_list definitions = after->definitions[collection];
     const char **found = ARENA_NEW(arena, const char *, definitions.count);
     size_t count = 0;
-    EACH(const struct definition *const, it, definitions) {
+    EACH(const struct definition *const, it, definitions)
         if (all || map_get(&edited, (*it)->id) || mentions((*it)->source, affected))
             found[count++] = arena_text(arena, (*it)->id);
-    }
     for (size_t i = 0; i < count; i++) map_put(affected, found[i], &found[i]);
     map_free(&edited);
     return (text_list){found, count};

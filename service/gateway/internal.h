@@ -7,11 +7,11 @@
 #pragma once
 
 #include "auth/address.h"
+#include "auth/allowance.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "gateway/gateway.h"
 #include "gateway/outbox.h"
-#include "gateway/rate_usage.h"
 #include "gateway/tcp_counters.h"
 #include "protocol/encode.h"
 #include "protocol/moves.h"
@@ -27,6 +27,27 @@ enum {
     BACKLOG_FREE_BYTES = 2 * FRAME_BYTES_MAX, /* A queue of up to this is never dropped. */
 };
 
+/* ---- rate_usage.c ---- */
+struct rate_usage {
+    struct allowance messages, bytes;
+    struct allowance excess; /* Messages that were refused for rate. */
+};
+
+/* Empty when zeroed. */
+struct rate_usage_table {
+    struct map by_player;
+    VEC(struct player_usage *) absent;
+};
+
+/* For one connection, until it calls rate_usage_release(). */
+NEVER_NULL struct rate_usage *rate_usage_hold(struct rate_usage_table *all, const char *player);
+void rate_usage_release(struct rate_usage_table *all, struct rate_usage *held);
+/* Forgets each player who has no connection and has spent nothing after `before_ms`. */
+void rate_usage_forget(struct rate_usage_table *all, int64_t before_ms);
+/* Only once nothing is held. */
+void rate_usage_free(struct rate_usage_table *all);
+
+/* ---- The state ---- */
 /* The limits that differ between players and hosts. */
 struct sender_limits {
     size_t frame_bytes, send_queue_bytes;

@@ -4,7 +4,7 @@
 #include "protocol/encode.h"
 
 /* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
-enum { QUEUE_KEPT_MAX = 128, SPARE_BYTES_MAX = 1024 * 1024 };
+enum { QUEUE_KEPT_MAX = 128 };
 
 /* The message takes up this many times SIZE_CLASS_BYTES. */
 static size_t size_class_of(size_t text_size) {

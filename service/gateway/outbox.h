@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/vec.h"
 
-enum { SIZE_CLASS_BYTES = 64, SIZE_CLASSES = 64 };
+enum { SIZE_CLASS_BYTES = 64, SIZE_CLASSES = 64, SPARE_BYTES_MAX = 1024 * 1024 };
 
 /* Where messages come from. It keeps spent ones by size, since a tick frees more at once than
  * malloc caches: 7,040 players through hosts take 4% more CPU time without. Empty when zeroed. */

@@ -1,4 +1,6 @@
-#include "gateway/rate_usage.h"
+/* What each client has spent of its rate limits. A player's is shared by all their connections, and
+ * remembered after the last until it has come back, so that reconnecting gains nothing. */
+#include "gateway/internal.h"
 
 #include <assert.h>
 

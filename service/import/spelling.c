@@ -1,4 +1,5 @@
-#include "import/spelling.h"
+/* Names as people write them: MaxStackSize, max_stack_size and "Max stack size" are one name. */
+#include "import/job.h"
 
 #include "base/text.h"
 

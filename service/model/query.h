@@ -1,4 +1,4 @@
-/* A read of the database alone, made off the loop, and the rows that answer it. protocol/answers.h
+/* A read of the database alone, made off the loop, and the rows that answer it. protocol/answers.c
  * turns an answer into an HTTP body.
  *
  * A kind that is PAGED takes `after` and `limit`, and its answer has `next`. Cursors are opaque and

@@ -1,5 +1,4 @@
-#include "protocol/answers.h"
-
+/* The answers to queries, as the JSON that schema/openapi.json describes. */
 #include "protocol/info.h"
 
 #include <assert.h>

@@ -1,6 +1,6 @@
 /* The `content` message. It has what a game needs for drawing, and no conditions or actions. */
 #include "protocol/encode.h"
-#include "protocol/paging.h"
+#include "protocol/info.h"
 
 typedef VEC(const struct definition *) definition_vec;
 

@@ -1,7 +1,6 @@
 /* Each event as a message. */
 #include "protocol/encode.h"
 #include "protocol/info.h"
-#include "protocol/paging.h"
 
 /* An object is never split between pages, and this many of the longest ids fit beside its props. */
 enum { USERS_LISTED_MAX = 16 };

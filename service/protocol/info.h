@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/info.h"
+#include "model/query.h"
 #include "json/problems.h"
 #include "json/writer.h"
 
@@ -38,3 +39,40 @@ void write_player_info(struct writer *writer, const char *key, const struct play
 void write_room_info(struct writer *writer, const char *key, const struct room_info *room);
 /* [{object, option, reason (null if a press would pass), message?, reason_tag?, detail}] */
 void write_explanations(struct writer *writer, const char *key, explanation_list explanations);
+
+/* ---- answers.c ---- */
+/* `answer` has no refusal. QUERY_ICON has no JSON. */
+void write_answer(struct writer *writer, const char *key, enum query_kind kind,
+                  const struct answer *answer);
+/* One of its rows, as an element of an array or by itself. */
+void write_answer_row(struct writer *writer, enum query_kind kind, const struct answer_row *row);
+
+/* ---- paging.c ---- */
+enum { PAGED_LISTS_MAX = 2 };
+
+struct paged_list {
+    const char *key; /* NULL for a list that is not there. */
+    const void *elements;
+    size_t count, element_size;
+    void (*write)(struct writer *writer, const void *element);
+    bool keyed; /* It is an object, and `write` adds a member. */
+};
+
+struct paged_lists {
+    struct paged_list at[PAGED_LISTS_MAX];
+};
+
+#define PAGED(key, list, write)                                                                    \
+    { key, (list).at, (list).count, sizeof *(list).at, write }
+#define PAGED_MAP(key, list, write)                                                                \
+    { key, (list).at, (list).count, sizeof *(list).at, write, true }
+
+/* Adds the lists to an open object, however long they are. */
+void write_lists(struct writer *writer, struct paged_lists lists);
+
+/* The open message began at byte `start` of the buffer. Each page repeats what it holds so far. */
+void write_pages(struct writer *writer, size_t start, struct paged_lists lists);
+
+/* Opens a message, and returns where it starts. */
+size_t write_message(struct writer *writer, const char *type);
+void write_message_end(struct writer *writer);

@@ -1,4 +1,5 @@
-#include "protocol/paging.h"
+/* Ends a message with its lists, and splits it into pages where they would outgrow a frame. */
+#include "protocol/info.h"
 
 #include "protocol/encode.h"
 

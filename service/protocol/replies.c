@@ -2,7 +2,6 @@
 #include "protocol/encode.h"
 #include "protocol/gateway_stats.h"
 #include "protocol/info.h"
-#include "protocol/paging.h"
 
 enum { REPLY_PROBLEMS_MAX = 20 };
 

@@ -132,7 +132,3 @@ uint64_t world_hash_room(struct world *world, struct room *room) {
     records_free(&records);
     return sum;
 }
-
-const char *world_check(struct world *world) {
-    return check_invariants(world);
-}

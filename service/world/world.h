@@ -88,7 +88,7 @@ void world_load(struct world *world, const struct records *records);
 void world_export_room(struct world *world, struct room *room, struct records *records);
 /* A hash of those records: equal in any two worlds that have the room in the same state. */
 uint64_t world_hash_room(struct world *world, struct room *room);
-/* The first of the invariants in state/state.h that is broken, or NULL. It is slow: for tests. */
+/* The first of the invariants in state/state.h that is broken, or NULL. See state/check.c. */
 const char *world_check(struct world *world);
 
 struct room_status {

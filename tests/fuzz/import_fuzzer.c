@@ -26,7 +26,7 @@ static bool merge(cJSON *present, const uint8_t *bytes, size_t size, const cJSON
     struct import *import = import_read(bytes, size, options, present);
     bool sound = import_check(import, present);
     assert(sound == (import->errors.total == 0));
-    if (sound) pack_merge(present, import->pack);
+    if (sound) pack_merge_taking(present, cJSON_Duplicate(import->pack, true));
 
     struct buffer answer = {0};
     struct writer writer = {.out = &answer};

@@ -16,10 +16,9 @@ static uint64_t fingerprint(const struct request *request) {
     if (!request->json) return hash_bytes(hash, request->body.bytes, request->body.size);
 
     /* A quick hash of a password must never reach the disk. */
-    JSON_EACH(member, request->json) {
+    JSON_EACH(member, request->json)
         if (!text_equal(member->string, "password"))
             hash += hash_text(json_hash(member), member->string);
-    }
     return hash;
 }
 

@@ -4,13 +4,52 @@
 
 #include "admin/admin.h"
 #include "admin/http/router.h"
-#include "admin/routes/live.h"
-#include "admin/routes/stats.h"
 #include "auth/address.h"
 #include "auth/attempts.h"
 #include "base/log.h"
 #include "editing/edit.h"
 
+/* ---- routes/live.c ---- */
+enum { LIVE_ENTRIES_KEPT = 1000, LIVE_FAULTS_KEPT = 100 };
+
+/* Two rings, empty when zeroed. Entry n is at n % its ring's length. */
+struct live_log {
+    struct live_entry {
+        struct buffer json;
+        const char *type;
+        uint64_t room, player; /* Hashes of their ids. */
+    } entries[LIVE_ENTRIES_KEPT];
+    struct buffer faults[LIVE_FAULTS_KEPT]; /* Apart, so that a busy game does not flush them. */
+    uint64_t entry_count, fault_count;
+};
+
+/* These two are callbacks of the admin's observer. */
+void live_note_event(struct observer *observer, const struct event *event);
+void live_note_save(struct observer *observer, const struct catalogue *previous);
+void live_log_free(struct live_log *log);
+
+/* ---- routes/stats.c ---- */
+enum { SAMPLES_KEPT = 300 };
+
+/* A ring of the counters as they stood each second. Empty when zeroed. */
+struct sample_log {
+    struct sample {
+        int64_t at_ms;
+        struct app_stats stats;
+    } samples[SAMPLES_KEPT + 1];
+    uint64_t count;
+};
+
+/* The app's refusals include those of the game port, which never reached it. */
+struct counters {
+    struct app_stats app;
+    struct gateway_stats gateway;
+};
+
+struct counters stats_now(const struct admin *admin);
+void stats_sample(struct admin *admin);
+
+/* ---- admin.c ---- */
 struct admin {
     struct app *app;
     struct admin_options options;

@@ -3,7 +3,7 @@
  * memory. */
 #include "admin/routes/routes.h"
 #include "base/text.h"
-#include "protocol/answers.h"
+#include "protocol/info.h"
 
 struct feed {
     char *cursor;

@@ -1,5 +1,4 @@
-#include "admin/routes/live.h"
-
+/* What is happening now, for people to watch. It is kept in memory only, and only the latest. */
 #include "admin/routes/routes.h"
 #include "base/text.h"
 #include "protocol/encode.h"

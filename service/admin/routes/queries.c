@@ -1,6 +1,6 @@
 /* Routes that the database answers. */
 #include "admin/routes/routes.h"
-#include "protocol/answers.h"
+#include "protocol/info.h"
 
 /* Copied, since a stream's query may outlive its connection. */
 static const char *filter(struct request *request, const char *name) {

@@ -1,7 +1,7 @@
 #include "admin/routes/save.h"
 
 #include "base/text.h"
-#include "protocol/answers.h"
+#include "protocol/info.h"
 
 enum { LARGE_BODY_BYTES = 256 * 1024 };
 

@@ -1,5 +1,4 @@
-#include "admin/routes/stats.h"
-
+/* The service's counters, and their recent past for charts. */
 #include "admin/routes/routes.h"
 
 struct counters stats_now(const struct admin *admin) {

@@ -1,5 +1,4 @@
 /* A level's entities and walls as a layout's objects, zones, spawns and solids. */
-
 #include "base/grid.h"
 #include "import/map/level.h"
 

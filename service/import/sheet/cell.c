@@ -1,6 +1,5 @@
 /* How a value is spelled in a CSV cell, in both directions.
  * As in a spreadsheet, a leading apostrophe marks text that would otherwise be read as more. */
-
 #include "import/sheet/sheet.h"
 
 #include <ctype.h>

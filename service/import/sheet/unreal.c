@@ -1,5 +1,4 @@
 /* The literals that Unreal writes into a DataTable's cells. */
-
 #include "import/sheet/sheet.h"
 
 #include <ctype.h>

@@ -1,5 +1,4 @@
 /* What a sheet's cells mean, as the values of an item's fields and props. */
-
 #include "import/sheet/sheet.h"
 
 #include <ctype.h>

@@ -1,7 +1,5 @@
 #include "store/sqlite/database.h"
 
-#include <pthread.h>
-
 enum { STEPS_BETWEEN_CHECKS = 1000 };
 
 static bool check(struct database *database, int status) {
@@ -11,18 +9,12 @@ static bool check(struct database *database, int status) {
                          sqlite3_errmsg(database->handle), status, file ? file : "the database");
 }
 
-/* Counting its memory would take a lock, shared by all threads, for each allocation. */
-static void stop_counting_memory(void) {
+/* Counting memory takes a lock, shared by all threads. It can be turned off only before any use. */
+__attribute__((constructor)) static void stop_counting_memory(void) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-void database_configure_library(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, stop_counting_memory);
-}
-
 bool database_open(struct database *database, const char *path, int flags, const char *vfs) {
-    database_configure_library();
     if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, vfs) != SQLITE_OK) {
         int cause = sqlite3_system_errno(database->handle);
         return database_fail(database, "Cannot open %s: %s.", path,

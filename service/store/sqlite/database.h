@@ -27,8 +27,6 @@ struct database {
     bool cut_short;
 };
 
-/* Opening does this. Call it before any other first use of SQLite. */
-void database_configure_library(void);
 /* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. */
 bool database_open(struct database *database, const char *path, int flags, const char *vfs);
 /* Rolls back what is not committed, and leaves `error` to be read. */

@@ -2,10 +2,103 @@
 #pragma once
 
 #include "base/assets.h"
-#include "store/sqlite/ledger.h"
-#include "store/sqlite/tables.h"
-#include "store/sqlite/wal_buffer.h"
+#include "base/map.h"
+#include "store/sqlite/database.h"
 #include "store/store.h"
+
+/* ---- tables.c ---- */
+enum table_id {
+    TABLE_ROOMS,
+    TABLE_PLAYERS,
+    TABLE_OBJECTS,
+    TABLE_PLAYER_FACTS,
+    TABLE_ROOM_FACTS,
+    TABLE_TIMERS,
+    TABLE_ICONS,
+    TABLE_ACCOUNTS,
+    TABLE_CREDENTIALS,
+    TABLE_ADMIN_LOG,
+    /* These have columns that are in no record, so table_save() cannot write them. */
+    TABLE_INSTANCES,
+    TABLE_LEDGER,
+    TABLE_USES,
+    TABLE_RECEIPTS,
+    TABLE_REVISIONS,
+    TABLE_COUNT,
+};
+
+/* Inserts, updates or deletes the record's row. */
+void table_save(struct database *database, enum table_id id, const struct record *record);
+/* Adds a record for each row of a SELECT * from the table. Columns are found by name. */
+bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
+                struct records *into);
+/* The same, into an answer. The table's first column is each row's `key`. */
+void table_answer(struct database *database, enum table_id id, sqlite3_stmt *rows,
+                  struct answer *into);
+
+/* ---- ledger.c ---- */
+/* Starts as `{.last_seq = ledger_last_seq(database)}`. */
+struct ledger {
+    int64_t last_seq;
+    /* The instances that this transaction has named, by id and in order. */
+    struct map by_id;
+    pointer_vec pending;
+    struct arena arena;
+};
+
+/* Of the newest event ever saved, whether or not it has been pruned. */
+int64_t ledger_last_seq(struct database *database);
+/* Events up to this seq have been pruned. */
+int64_t ledger_pruned_through(struct database *database);
+void ledger_free(struct ledger *ledger);
+
+/* ledger_flush() must follow these, before the commit.
+ * Any order is right, but an instance that follows its entries is written only once. */
+void ledger_add_entry(struct ledger *ledger, struct database *database,
+                      const struct ledger_record *entry);
+void ledger_add_instance(struct ledger *ledger, struct database *database,
+                         const struct record *record);
+void ledger_add_use(struct ledger *ledger, struct database *database,
+                    const struct committed_use *use);
+void ledger_flush(struct ledger *ledger, struct database *database);
+
+/* The ledger as double-entry books: a posting is what one entry does to one instance.
+ * Pruning and the audit both add these up, and so cannot disagree about what an entry means.
+ *
+ * `change` is the units gained, and `previous` the instance's entry before. `begins` marks its
+ * first posting; any other finds it at the location in was_*. It is then at the one in now_*. */
+#define POSTINGS_SQL                                                                               \
+    "SELECT instance, seq, previous, kind, item, count,"                                           \
+    "  CASE kind WHEN 'move' THEN 0 WHEN 'create' THEN count WHEN 'split' THEN count"              \
+    "    ELSE -count END AS change,"                                                               \
+    "  kind IN ('create', 'split') AS begins,"                                                     \
+    "  from_place AS was_place, from_owner AS was_owner, from_part AS was_part,"                   \
+    "  from_slot AS was_slot,"                                                                     \
+    "  iif(kind IN ('merge', 'destroy'), from_place, to_place) AS now_place,"                      \
+    "  iif(kind IN ('merge', 'destroy'), from_owner, to_owner) AS now_owner,"                      \
+    "  iif(kind IN ('merge', 'destroy'), from_part, to_part) AS now_part,"                         \
+    "  iif(kind IN ('merge', 'destroy'), from_slot, to_slot) AS now_slot"                          \
+    " FROM ledger"                                                                                 \
+    " UNION ALL SELECT other, seq, other_previous, kind, item, count, -count, 0,"                  \
+    "  from_place, from_owner, from_part, from_slot, from_place, from_owner, from_part, from_slot" \
+    " FROM ledger WHERE kind = 'split'"                                                            \
+    " UNION ALL SELECT other, seq, other_previous, kind, item, count, count, 0,"                   \
+    "  to_place, to_owner, to_part, to_slot, to_place, to_owner, to_part, to_slot"                 \
+    " FROM ledger WHERE kind = 'merge'"
+
+/* ---- wal_buffer.c ---- */
+/* It must stay put while registered. */
+struct wal_buffer_vfs {
+    sqlite3_vfs vfs;
+    sqlite3_vfs *beneath;
+    char name[32];
+};
+
+/* Returns the name to open databases with. `beneath` is NULL for the system's VFS; one that does
+ * not exist is handed back, for opening to fail on. */
+const char *wal_buffer_register(struct wal_buffer_vfs *gathering, const char *beneath);
+/* Once its databases have closed. Harmless on a zeroed one. */
+void wal_buffer_unregister(struct wal_buffer_vfs *gathering);
 
 /* ---- version.c ---- */
 enum { DATABASE_APPLICATION_ID = 0x4C746368 /* "Ltch" */ };
@@ -120,7 +213,7 @@ static inline bool stamp_is_old(struct recent_stamps recent, int64_t at_ms) {
 /* ---- store.c ---- */
 struct store {
     struct database database;
-    struct gathering_vfs vfs;
+    struct wal_buffer_vfs vfs;
     int lock;
     int commits_since_checkpoint;
     int wal_pages;  /* In the write-ahead log after the last commit. */

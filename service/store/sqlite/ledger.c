@@ -1,4 +1,6 @@
-#include "store/sqlite/ledger.h"
+/* Saves instances, ledger entries and uses. They go together because each entry points at the one
+ * before it for the same instance, and each instance at its newest. */
+#include "store/sqlite/internal.h"
 
 /* Writes say OR FAIL because any failure ends the whole transaction: SQLite then keeps no journal
  * for undoing one statement. */

@@ -1,5 +1,4 @@
 /* Answers the queries of model/query.h, each on a read-only connection of its own. */
-
 #include "store/cursor.h"
 #include "store/sqlite/internal.h"
 #include "json/writer.h"

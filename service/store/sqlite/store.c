@@ -53,8 +53,7 @@ static void use_wal(struct database *database, const char *directory) {
 
 static bool open_database(struct store *store, const struct store_options *options) {
     struct database *database = &store->database;
-    database_configure_library();
-    const char *vfs = gathering_vfs_register(&store->vfs, options->file_system);
+    const char *vfs = wal_buffer_register(&store->vfs, options->file_system);
     if (!database_open(database, file_path_join(options->directory, DATABASE_FILE).text,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, vfs))
         return false;
@@ -84,7 +83,7 @@ struct store *store_open(const struct store_options *options, char *error, size_
 void store_close(struct store *store) {
     if (!store) return;
     database_close(&store->database);
-    gathering_vfs_unregister(&store->vfs);
+    wal_buffer_unregister(&store->vfs);
     ledger_free(&store->ledger);
     receipts_free(&store->receipts);
     VEC_FREE(store->runs.list);

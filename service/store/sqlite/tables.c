@@ -1,4 +1,5 @@
-#include "store/sqlite/tables.h"
+/* Which column holds which field of a record. Saving and loading both follow from it. */
+#include "store/sqlite/internal.h"
 
 #include "base/buffer.h"
 #include "base/text.h"

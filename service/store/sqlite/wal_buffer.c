@@ -1,4 +1,8 @@
-#include "store/sqlite/wal_buffer.h"
+/* A SQLite VFS that joins neighbouring writes to the write-ahead log.
+ * SQLite writes each page with two system calls, neither on a block's edge, so without this durable
+ * operations take 8% more CPU time. What is gathered goes out before any other use of the file.
+ * That is safe only with synchronous=FULL, where no reader is told of a commit before its sync. */
+#include "store/sqlite/internal.h"
 
 #include "base/buffer.h"
 #include "base/text.h"
@@ -68,7 +72,7 @@ static int log_close(sqlite3_file *file) {
 }
 
 static int open_file(sqlite3_vfs *vfs, const char *path, sqlite3_file *file, int flags, int *got) {
-    sqlite3_vfs *beneath = CONTAINER_OF(vfs, struct gathering_vfs, vfs)->beneath;
+    sqlite3_vfs *beneath = CONTAINER_OF(vfs, struct wal_buffer_vfs, vfs)->beneath;
     int status = beneath->xOpen(beneath, path, file, flags, got);
     if (status != SQLITE_OK || !(flags & SQLITE_OPEN_WAL)) return status;
 
@@ -85,7 +89,7 @@ static int open_file(sqlite3_vfs *vfs, const char *path, sqlite3_file *file, int
     return SQLITE_OK;
 }
 
-const char *gathering_vfs_register(struct gathering_vfs *gathering, const char *beneath) {
+const char *wal_buffer_register(struct wal_buffer_vfs *gathering, const char *beneath) {
     gathering->beneath = sqlite3_vfs_find(beneath);
     if (!gathering->beneath) return beneath;
     text_format(gathering->name, sizeof gathering->name, "gather-%p", (void *)gathering);
@@ -96,6 +100,6 @@ const char *gathering_vfs_register(struct gathering_vfs *gathering, const char *
     return gathering->name;
 }
 
-void gathering_vfs_unregister(struct gathering_vfs *gathering) {
+void wal_buffer_unregister(struct wal_buffer_vfs *gathering) {
     if (gathering->beneath) sqlite3_vfs_unregister(&gathering->vfs);
 }

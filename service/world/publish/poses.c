@@ -91,10 +91,9 @@ void poses_emit(struct world *world, struct room *room) {
     room->poses_split = !together;
     struct event event = {.type = EVENT_POSES, .room = room->id};
     event.poses.at = SCRATCH(world, struct pose_info, room->players.count);
-    EACH(struct player *, player, room->players) {
+    EACH(struct player *, player, room->players)
         if ((*player)->moved || reunited)
             event.poses.at[event.poses.count++] = describe_pose(*player);
-    }
     emit_now(world, AUDIENCE_HOSTS_AND_WATCHERS, room, NULL, &event);
 
     if (together)

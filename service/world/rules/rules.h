@@ -190,10 +190,6 @@ struct stack_key {
     struct traits traits;
 };
 
-static inline struct stack_key stack_key_of(const struct instance *instance) {
-    return (struct stack_key){instance->now.item, instance->now.traits};
-}
-
 static inline bool stack_key_matches(const struct instance *instance, const struct stack_key *key) {
     return items_equal(instance->now.item, key->item) &&
            traits_equal(instance->now.traits, key->traits);
@@ -223,7 +219,7 @@ struct units {
 };
 
 static inline struct units units_of(struct instance *instance, int count) {
-    return (struct units){instance, stack_key_of(instance), count};
+    return (struct units){instance, {instance->now.item, instance->now.traits}, count};
 }
 
 /* A struct place, with its names looked up. The slot may leave out its section and index. On the

@@ -208,10 +208,9 @@ bool script_options(const struct context *context, option_list *options) {
     if (!script_defines(context->world, &interactable->script, HOOK_OPTIONS)) return true;
 
     cJSON *authored = cJSON_CreateArray();
-    EACH(const struct option, option, interactable->options) {
+    EACH(const struct option, option, interactable->options)
         if (object_offers(object, option))
             cJSON_AddItemReferenceToArray(authored, (cJSON *)option->source);
-    }
     struct script_outcome outcome;
     bool ok = call(context, &interactable->script, HOOK_OPTIONS, authored, &outcome);
     if (ok && outcome.values[0]) {

@@ -60,10 +60,9 @@ double character_modifier(const struct world *world, struct player *player,
                           const struct attribute *attribute) {
     const struct character *character = character_of(world, player);
     double sum = 0;
-    EACH(const struct stacked_effect, stacked, character->effects) {
+    EACH(const struct stacked_effect, stacked, character->effects)
         EACH(const struct modifier, modifier, stacked->effect->add)
             if (modifier->attribute == attribute) sum += modifier->amount * stacked->stacks;
-    }
     return sum;
 }
 
@@ -81,19 +80,17 @@ struct interactor character_interactor(const struct world *world, struct player 
     if (player->has_detection) interactor.detection = player->detection;
     if (player->has_tracking) interactor.tracking = player->tracking;
     const struct character *character = character_of(world, player);
-    EACH(const struct stacked_effect, stacked, character->effects) {
+    EACH(const struct stacked_effect, stacked, character->effects)
         if (stacked->effect->interactor)
             interactor_override(&interactor, stacked->effect->interactor);
-    }
     return interactor;
 }
 
 bool tags_match(text_list tags, const char *wanted) {
     size_t size = strlen(wanted);
-    EACH(const char *const, tag, tags) {
+    EACH(const char *const, tag, tags)
         if (strncmp(*tag, wanted, size) == 0 && ((*tag)[size] == '\0' || (*tag)[size] == '.'))
             return true;
-    }
     return false;
 }
 

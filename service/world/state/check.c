@@ -134,7 +134,7 @@ static void check_room(struct checker *checker, struct room *room) {
     world->found.count = 0;
 }
 
-const char *check_invariants(struct world *world) {
+const char *world_check(struct world *world) {
     struct checker *checker = &(struct checker){world};
     const struct journal *journal = &world->journal;
     REQUIRE(1, "journal", !journal->entries.count && !journal->history.count);

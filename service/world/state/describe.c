@@ -39,14 +39,12 @@ struct character_info describe_character(struct world *world, struct player *pla
         .attributes.at = SCRATCH(world, struct named_number, world->catalogue->attributes.count),
         .effects.at = SCRATCH(world, struct named_number, character->effects.count),
     };
-    EACH(const struct attribute, attribute, world->catalogue->attributes) {
+    EACH(const struct attribute, attribute, world->catalogue->attributes)
         info.attributes.at[info.attributes.count++] =
             (struct named_number){attribute->id, character_attribute(world, player, attribute)};
-    }
-    EACH(const struct stacked_effect, stacked, character->effects) {
+    EACH(const struct stacked_effect, stacked, character->effects)
         info.effects.at[info.effects.count++] =
             (struct named_number){stacked->effect->definition.id, stacked->stacks};
-    }
     return info;
 }
 
@@ -81,10 +79,9 @@ static number_list describe_vars(struct world *world, const struct fact *facts, 
     size_t most = starts.count;
     for (const struct fact *fact = facts; fact; fact = fact->next) most++;
     number_list vars = {SCRATCH(world, struct named_number, most), 0};
-    EACH(const struct var, var, starts) {
+    EACH(const struct var, var, starts)
         if (!fact_find(facts, FACT_VAR, var->name))
             vars.at[vars.count++] = (struct named_number){var->name, var->start};
-    }
     for (const struct fact *fact = facts; fact; fact = fact->next)
         if (fact->kind == FACT_VAR)
             vars.at[vars.count++] = (struct named_number){fact->name, fact->now.value};

@@ -47,10 +47,9 @@ void invalidate_inventory(struct world *world, struct player *player) {
 void invalidate_views_near(struct world *world, struct object *object, const struct body *body) {
     object->view_serial = ++world->serial;
     invalidate_readers(world, object->room, READ_ITEMS);
-    EACH(struct player *, player, object->room->players) {
+    EACH(struct player *, player, object->room->players)
         if (body_flat_distance(body, (*player)->now.pos) <= (*player)->near_m + 1e-3)
             invalidate_view(world, *player);
-    }
     for (struct use *use = object->uses; use; use = use->next) invalidate_view(world, use->player);
 }
 

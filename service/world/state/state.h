@@ -411,7 +411,3 @@ void export_room(struct world *world, struct room *room, struct records *records
  * that in the journal. Objects get their definitions afterwards, when the room is reconciled.
  * Returns the room, or NULL if the records are those of one player who is in none. */
 struct room *load_records(struct world *world, const struct records *records);
-
-/* ---- check.c ---- */
-/* The first invariant that is broken, as a sentence in the scratch arena; or NULL. */
-const char *check_invariants(struct world *world);

@@ -24,8 +24,7 @@ struct breakage {
 
 static void assert_refused(cJSON *patch, const char *path, const char *words) {
     cJSON *pack = quoted_json("%s", sound);
-    pack_merge(pack, patch);
-    cJSON_Delete(patch);
+    pack_merge_taking(pack, patch);
     struct problems problems = {0};
     if (catalogue_compile(pack, 1, &(struct compiler_config){script_check}, &problems))
         fail_msg("Accepted; expected %s: %s", path, words);

@@ -7,8 +7,7 @@ TEST(merging_replaces_in_place_and_adds_at_the_end) {
     cJSON *patch = quoted_json(
         "{'rules':{'hold_drift_m':1},'items':[{'id':'c'},{'id':'b'},{'id':'a'}],"
         " 'effects':[{'id':'e','name':'E'},{'id':'f'}],'scripts':[],'layouts':[{'id':'l'}]}");
-    pack_merge(pack, patch);
-    cJSON_Delete(patch);
+    pack_merge_taking(pack, patch);
     cJSON *merged =
         pack_merged_taking(pack, quoted_json("{'layouts':[{'id':'m'},{'id':'l','entry':false}]}"));
     cJSON_Delete(pack);
@@ -22,7 +21,7 @@ TEST(merging_carries_faults_along_for_the_compiler) {
     cJSON *pack = quoted_json("{'items':[{'id':'a'}]}");
     cJSON *patch =
         quoted_json("{'items':[{'id':'a','stack':1},{'id':'a','stack':2},7],'effects':3,'what':1}");
-    pack_merge(pack, patch);
+    pack_merge_taking(pack, cJSON_Duplicate(patch, true));
     assert_true(cJSON_Compare(pack, patch, true));
     cJSON_Delete(patch);
     cJSON_Delete(pack);

@@ -117,12 +117,30 @@ TEST(random_traffic_comes_out_whole_in_order_and_never_early) {
     outbox_free(&outbox);
 }
 
+TEST(the_pool_reuses_spent_messages_and_keeps_a_bounded_number) {
+    struct buffer lines = {0};
+    message_vec messages = {0};
+    buffer_add_text(&lines, "1\n");
+    messages_write(&messages, &pool, &lines);
+    const struct message *first = messages.at[0];
+    messages_write(&messages, &pool, &lines);
+    assert_ptr_equal(messages.at[0], first);
+
+    for (int size = 1; size < 5000; size++) buffer_format(&lines, "%*s\n", size, "");
+    messages_write(&messages, &pool, &lines);
+    messages_free(&messages);
+    assert_in_range(pool.spare_bytes, 1, SPARE_BYTES_MAX + SIZE_CLASSES * SIZE_CLASS_BYTES);
+    message_pool_free(&pool);
+    buffer_free(&lines);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_goes_before_its_round_is_saved),
         cmocka_unit_test(a_line_passes_only_what_waits_for_a_later_round),
         cmocka_unit_test(pages_stay_together_and_outlive_the_first_to_send_them),
         cmocka_unit_test(random_traffic_comes_out_whole_in_order_and_never_early),
+        cmocka_unit_test(the_pool_reuses_spent_messages_and_keeps_a_bounded_number),
     };
     return cmocka_run_group_tests_name("outbox", tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "gateway/rate_usage.h"
+#include "gateway/internal.h"
 
 #include "unit/check.h"
 

@@ -58,8 +58,7 @@ cJSON *take_pack(struct import *import) {
 
 void merge_import(cJSON *present, struct import *import) {
     cJSON *pack = take_pack(import);
-    pack_merge(present, pack);
-    cJSON_Delete(pack);
+    pack_merge_taking(present, pack);
 }
 
 cJSON *member_at(const cJSON *json, const char *path) {

@@ -1,4 +1,4 @@
-#include "protocol/json_cache.h"
+#include "protocol/encode.h"
 
 #include "base/hash.h"
 #include "unit/check.h"

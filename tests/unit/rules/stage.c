@@ -153,10 +153,10 @@ static cJSON *make_pack(const char *more, const char *layout) {
     cJSON *lab = quoted_json("{'id': 'lab'%s %s}", layout[0] ? "," : "", layout);
     if (!json_get(lab, "rules"))
         cJSON_AddItemToObject(lab, "rules", quoted_json("{'movement': 'trusted'}"));
-    pack_merge(pack, keep(quoted_json("{%s}", more)));
+    pack_merge_taking(pack, quoted_json("{%s}", more));
     cJSON *patch = keep(cJSON_CreateObject());
     cJSON_AddItemToArray(cJSON_AddArrayToObject(patch, "layouts"), lab);
-    pack_merge(pack, patch);
+    pack_merge_taking(pack, cJSON_Duplicate(patch, true));
     return keep(pack);
 }
 

@@ -1,7 +1,7 @@
 #include "unit/store/fixture.h"
 
 #include "base/text.h"
-#include "protocol/answers.h"
+#include "protocol/info.h"
 #include "json/writer.h"
 
 #include <ftw.h>
