@@ -23,10 +23,6 @@ static void report(struct reference_search *search, const cJSON *value) {
     cJSON_AddItemToArray(search->found, reference);
 }
 
-static bool refers_to_collection(const struct reference_search *search, const cJSON *schema) {
-    return text_equal(json_text(schema, "x-ref", NULL), search->collection);
-}
-
 static bool passes(const struct reference_search *search, const char *interactable,
                    const char *param) {
     char key[160];
@@ -59,7 +55,7 @@ static void visit_name(struct reference_search *search, const cJSON *name) {
 
 static void visit(void *context, const cJSON *schema, const cJSON *value) {
     struct reference_search *search = context;
-    if (refers_to_collection(search, schema)) visit_name(search, value);
+    if (text_equal(json_text(schema, "x-ref", NULL), search->collection)) visit_name(search, value);
     const char *owner = owner_of_params(search, schema, value);
     if (!owner) return;
     JSON_EACH(param, json_get(value, "params"))
