@@ -34,8 +34,8 @@ export const plantedBugs = [
   {
     name: "saving: commits are not synced",
     breaks: "Promise 2",
-    find: "PRAGMA synchronous = FULL",
-    put: "PRAGMA synchronous = NORMAL",
+    find: "log_of(file)->beneath->xSync(file, flags)",
+    put: "SQLITE_OK",
   },
   {
     name: "refusals: a refused list is not undone",
