@@ -16,6 +16,7 @@ enum compile_stage {
     STAGE_SCRIPTS,
     STAGE_EFFECTS,
     STAGE_DATA, /* For whatever interactables and dialogues may name. */
+    STAGE_TABLES,
     STAGE_DIALOGUES,
     STAGE_INTERACTABLES,
     STAGE_ITEM_USES, /* The rest of an item: its `use` and its `ground`. */
@@ -29,6 +30,7 @@ enum compile_stage {
  * schema/content.schema.json. Routes, diffs, references, import, export and the admin follow. */
 #define COLLECTIONS(X)                                                                             \
     X(COLLECTION_ITEMS, "items", "item", struct item, compile_item, STAGE_DATA)                    \
+    X(COLLECTION_TABLES, "tables", "table", struct loot_table, compile_table, STAGE_TABLES)        \
     X(COLLECTION_EFFECTS, "effects", "effect", struct effect, compile_effect, STAGE_EFFECTS)       \
     X(COLLECTION_INTERACTABLES, "interactables", "interactable", struct interactable_definition,   \
       compile_interactable, STAGE_INTERACTABLES)                                                   \
@@ -84,6 +86,10 @@ struct item {
     const struct effect *held_effect, *carried_effect, *active_effect; /* Each may be NULL. */
     const struct item_use *use;                                        /* Or NULL. */
     const struct placed *ground; /* What it is when dropped: a stack of one, at the origin. */
+};
+
+struct loot_table {
+    struct definition definition;
 };
 
 struct choice {

@@ -52,12 +52,6 @@ struct side {
     struct vec3 spot; /* In the object's own frame, as are `anchor` and `trigger`. */
 };
 
-struct var {
-    const char *name;
-    double start;
-};
-typedef LIST(const struct var) var_list;
-
 struct interactable {
     const char *id;
     text_list states, blocks; /* With no states it has one, which `blocks` may name as "default". */

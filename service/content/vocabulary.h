@@ -10,6 +10,7 @@
 
 #include "base/vec.h"
 #include "model/place.h"
+#include "model/vars.h"
 #include "json/reader.h"
 
 struct condition;

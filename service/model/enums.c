@@ -9,4 +9,4 @@ const char *const phase_names[] = {"started",   "moving", "arrived", "acting",
                                    "committed", "open",   "finished"};
 const char *const leave_cause_names[] = {"leave", "travel",  "timeout",
                                          "admin", "deleted", "replaced"};
-const char *const place_type_names[] = {"void", "carried", "stash", "container", "ground"};
+const char *const place_type_names[] = {"void", "carried", "stash", "container", "ground", "item"};

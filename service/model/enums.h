@@ -59,6 +59,7 @@ enum place_type {
     PLACE_STASH,
     PLACE_CONTAINER,
     PLACE_GROUND,
+    PLACE_ITEM, /* Inside another instance. */
     PLACE_TYPE_COUNT,
 };
 extern const char *const place_type_names[PLACE_TYPE_COUNT];

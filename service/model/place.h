@@ -15,11 +15,14 @@ struct place {
     struct vec3 pos;
 };
 
-/* Exactly where one instance is. */
+/* Exactly where one instance is. Unless it is the void it has a player or a room, which is what the
+ * instance is saved and loaded with, however deep inside other instances it lies. */
 struct location {
     enum place_type type;
-    int slot;                  /* NO_SLOT on the ground and in the void. */
-    const char *player;        /* Carried or stashed. */
-    const char *section;       /* Carried. */
-    const char *room, *object; /* In a container or on the ground. */
+    int slot; /* NO_SLOT on the ground and in the void. */
+    const char *player;
+    const char *section; /* NULL where the holder's slots have no name. */
+    const char *room;
+    const char *object;   /* In a container or on the ground. */
+    const char *instance; /* With PLACE_ITEM, the one that it is directly inside. */
 };

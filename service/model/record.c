@@ -6,11 +6,12 @@
 
 enum { RECORDS_KEPT_MAX = 4096 };
 
-const char *const ledger_kind_names[] = {"create", "move", "split", "merge", "destroy"};
+const char *const ledger_kind_names[] = {"create", "move", "split", "merge", "destroy", "change"};
 
 #define AT(field) offsetof(struct record, field)
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot be parenthesised.
-#define LOCATION_AT(field) AT(field.player), AT(field.section), AT(field.room), AT(field.object)
+#define LOCATION_AT(field)                                                                         \
+    AT(field.player), AT(field.section), AT(field.room), AT(field.object), AT(field.instance)
 #define OFFSETS(...) ((const uint16_t[]){__VA_ARGS__, 0})
 
 /* Where each kind of record keeps its strings. 0 ends a row. */
@@ -21,13 +22,19 @@ static const uint16_t *const text_offsets[RECORD_KIND_COUNT] = {
     [RECORD_OBJECT] = OFFSETS(AT(object.room), AT(object.id), AT(object.placed), AT(object.state),
                               AT(object.added_by)),
     [RECORD_INSTANCE] = OFFSETS(AT(instance.id), AT(instance.item), LOCATION_AT(instance.location)),
-    [RECORD_FACT] = OFFSETS(AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name)),
-    [RECORD_TIMER] = OFFSETS(AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
-                             AT(timer.player), AT(timer.target), AT(timer.added_by)),
+    [RECORD_FACT] =
+        OFFSETS(AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name), AT(fact.text)),
+    [RECORD_TIMER] =
+        OFFSETS(AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
+                AT(timer.player), AT(timer.target), AT(timer.added_by), AT(timer.instance)),
     [RECORD_LEDGER] =
         OFFSETS(AT(ledger.instance), AT(ledger.other), AT(ledger.item), LOCATION_AT(ledger.from),
                 LOCATION_AT(ledger.to), AT(ledger.actor), AT(ledger.room), AT(ledger.cause),
-                AT(ledger.object), AT(ledger.option)),
+                AT(ledger.object), AT(ledger.option), AT(ledger.ref)),
+    [RECORD_MONEY] = OFFSETS(AT(money.player), AT(money.attribute), AT(money.actor), AT(money.room),
+                             AT(money.cause), AT(money.object), AT(money.option), AT(money.ref)),
+    [RECORD_EMIT] = OFFSETS(AT(emit.name), AT(emit.data), AT(emit.room), AT(emit.player),
+                            AT(emit.object), AT(emit.ref)),
     [RECORD_USE] =
         OFFSETS(AT(use.id), AT(use.room), AT(use.player), AT(use.object), AT(use.option)),
     [RECORD_RECEIPT] = OFFSETS(AT(receipt.scope), AT(receipt.key), AT(receipt.answer)),
@@ -71,12 +78,17 @@ uint64_t record_hash(const struct record *record) {
                             XYZ(object->pos), object->yaw_deg, object->created_ms);
     case RECORD_INSTANCE:
         return HASH_NUMBERS(traits_hash(hash, instance->traits), instance->count,
-                            instance->location.type, instance->location.slot);
+                            instance->location.type, instance->location.slot, instance->spoils_ms);
     case RECORD_FACT: return HASH_NUMBERS(hash, record->fact.kind, record->fact.value);
     default:
         assert(record->kind == RECORD_TIMER);
-        return HASH_NUMBERS(hash, record->timer.kind, record->timer.due_ms);
+        return HASH_NUMBERS(hash, record->timer.kind, record->timer.due_ms, record->timer.repeat_ms,
+                            record->timer.catch_up);
     }
+}
+
+static void own_vars(struct records *records, struct traits *traits) {
+    traits->vars = vars_copy(&records->arena, traits->vars);
 }
 
 void records_add(struct records *records, const struct record *record) {
@@ -84,7 +96,12 @@ void records_add(struct records *records, const struct record *record) {
     struct record *copy = &records->list.at[records->list.count - 1];
     for (const uint16_t *offset = text_offsets[copy->kind]; *offset; offset++) {
         const char **text = (const char **)(void *)((char *)copy + *offset);
-        *text = arena_text(&records->arena, *text);
+        if (*text) *text = arena_text(&records->arena, *text);
+    }
+    if (copy->kind == RECORD_INSTANCE) own_vars(records, &copy->instance.traits);
+    if (copy->kind == RECORD_LEDGER) {
+        own_vars(records, &copy->ledger.traits);
+        own_vars(records, &copy->ledger.before);
     }
     if (copy->kind == RECORD_ICON)
         copy->icon.bytes = arena_copy(&records->arena, copy->icon.bytes, copy->icon.size);

@@ -64,6 +64,7 @@ struct instance_record {
     int count;
     struct traits traits;
     struct location location;
+    int64_t spoils_ms; /* Or 0. */
 };
 
 enum fact_kind {
@@ -76,22 +77,26 @@ enum fact_kind {
     FACT_ISSUED,    /* How many units of the named item a placed stack gave out; see objects.c. */
     FACT_UNSETTLED, /* The named attribute was changed under a modifier; see attributes.c. */
     FACT_GROUP,     /* The player was in the named group in database format 1; see groups.c. */
+    FACT_BALANCE,   /* Of a currency. It is the sum of the player's money records for it. */
 };
 
-/* One named number about a player, a room, or (with `room` too) an object. */
+/* One named value about a player, a room, or (with `room` too) an object. */
 struct fact_record {
     const char *player, *room, *object;
     enum fact_kind kind;
     const char *name;
     double value;
+    const char *text; /* Or NULL. It stands in place of `value`. */
 };
 
 enum timer_kind {
-    TIMER_ACTIONS, /* An `after`. */
+    TIMER_ACTIONS, /* An `after` whose scope is the room. */
     TIMER_RESPAWN, /* Of the object that it names. */
     TIMER_REJOIN,  /* Until the player that it names counts as having left. */
     TIMER_EXPIRE,  /* Of an empty room. */
     TIMER_USE,     /* A use whose wiring must still fire if the server stops during it. */
+    TIMER_OBJECT,  /* An `after` of its `object`. Its name is that id, a '/' and its own name. */
+    TIMER_PLAYER,  /* An `after` of its `player`. It has no room, and is saved with the player. */
     /* These two name a dropped object, and are never saved. */
     TIMER_LANDING,
     TIMER_DECAY,
@@ -100,11 +105,14 @@ enum timer_kind {
 struct timer_record {
     const char *room;
     enum timer_kind kind;
-    const char *name; /* Unique among the room's timers of this kind. */
+    const char *name; /* Unique among the room's, or the player's, timers of this kind. */
     int64_t due_ms;
     const char *actions; /* JSON: an `after`'s actions, or how far a use had got. */
     const char *object, *player, *target; /* Those at hand when it was set; each may be NULL. */
     const char *added_by;                 /* The player who set it off, or NULL. */
+    const char *instance;                 /* The one at hand when it was set, or NULL. */
+    int64_t repeat_ms;                    /* 0 if it fires once. */
+    int catch_up;
 };
 
 /* `count` is how many units the entry is about. */
@@ -114,11 +122,13 @@ enum ledger_kind {
     LEDGER_SPLIT,   /* Units leave `other`, at `from`, and begin `instance`, at `to`. */
     LEDGER_MERGE,   /* Units leave `instance`, at `from`, and join `other`, at `to`. */
     LEDGER_DESTROY, /* Units of `instance`, at `from`, end. */
+    LEDGER_CHANGE,  /* All of `instance` gets other charges or variables. `to` equals `from`. */
     LEDGER_KIND_COUNT,
 };
 extern const char *const ledger_kind_names[LEDGER_KIND_COUNT];
 
-/* An instance ends when its last unit is merged or destroyed. */
+/* An instance ends when its last unit is merged or destroyed. When one goes to another player or
+ * room, each instance inside it gets a move of its own, whose two ends differ only in that. */
 struct ledger_record {
     enum ledger_kind kind;
     const char *instance, *other, *item;
@@ -128,6 +138,27 @@ struct ledger_record {
     const char *room;            /* Where, or NULL. */
     const char *cause;           /* Why: interact, drop, timer, admin... */
     const char *object, *option; /* What was in use, or NULL. */
+    int64_t at_ms;
+    const char *ref; /* What the backend calls the request, such as an order's id; or NULL. */
+    /* Only their charges and variables count. A create, a split and a change have `traits`, which
+     * `instance` then has. A split and a change also have `before`, which the units had. */
+    struct traits traits, before;
+};
+
+/* One change to a player's balance of a currency. */
+struct money_record {
+    const char *player, *attribute;
+    int64_t amount;                                           /* Never 0. */
+    int64_t balance;                                          /* After it. */
+    const char *actor, *room, *cause, *object, *option, *ref; /* As in a ledger record. */
+    int64_t at_ms;
+};
+
+/* What an `emit` action puts in the event feed. */
+struct emit_record {
+    const char *name;
+    const char *data;                         /* JSON, or NULL. */
+    const char *room, *player, *object, *ref; /* Each may be NULL. */
     int64_t at_ms;
 };
 
@@ -168,6 +199,8 @@ enum record_kind {
     RECORD_TIMER,
     RECORD_LEDGER,
     RECORD_USE,
+    RECORD_MONEY,
+    RECORD_EMIT,
     RECORD_RECEIPT,
     RECORD_REVISION,
     RECORD_ICON,
@@ -189,6 +222,8 @@ struct record {
         struct timer_record timer;
         struct ledger_record ledger;
         struct committed_use use;
+        struct money_record money;
+        struct emit_record emit;
         struct receipt_record receipt;
         struct revision_record revision;
         struct icon_record icon;

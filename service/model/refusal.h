@@ -41,6 +41,8 @@
     ROW(REASON_TOO_FAST, "too_fast")                                                               \
     ROW(REASON_BLOCKED, "blocked")                                                                 \
     ROW(REASON_LIMIT_REACHED, "limit_reached")                                                     \
+    ROW(REASON_TOO_DEEP, "too_deep")                                                               \
+    ROW(REASON_BAD_VALUE, "bad_value")                                                             \
     /* The content is at fault: a loop, a script error, a missing name. */                         \
     ROW(REASON_CONTENT_ERROR, "content_error")                                                     \
     ROW(REASON_INTERNAL, "internal")

@@ -19,6 +19,8 @@ namespace Latch.Protocol
             "inventory" => new ServerInventory(json),
             "container" => new ServerContainer(json),
             "character" => new ServerCharacter(json),
+            "appearance" => new ServerAppearance(json),
+            "vars" => new ServerVars(json),
             "view" => new ServerView(json),
             "use" => new ServerUse(json),
             "dialogue" => new ServerDialogue(json),
@@ -139,7 +141,8 @@ namespace Latch.Protocol
         public readonly bool Usable;
         /// <summary>Why it is not usable.</summary>
         public readonly string Reason;
-        /// <summary>One for each input. They ignore reach, facing and sight.</summary>
+        /// <summary>One for each input, and then those of parts with `merge_rows`. They ignore
+        /// reach, facing and sight.</summary>
         public readonly IReadOnlyList<Row> Rows;
 
         public NearObject(JsonValue json) : base(json)
@@ -158,6 +161,8 @@ namespace Latch.Protocol
     public sealed class Row : Record
     {
         public readonly string Option;
+        /// <summary>What to press, if the row is that of an attached part.</summary>
+        public readonly string Object;
         public readonly string Input;
         public readonly string Verb;
         public readonly string Name;
@@ -175,6 +180,7 @@ namespace Latch.Protocol
         public Row(JsonValue json) : base(json)
         {
             Option = json["option"].AsString();
+            Object = json["object"].AsString();
             Input = json["input"].AsString();
             Verb = json["verb"].AsString();
             Name = json["name"].AsString();
@@ -222,6 +228,12 @@ namespace Latch.Protocol
         public readonly JsonValue Props;
         public readonly string Icon;
         public readonly string Description;
+        /// <summary>If it holds items: of all its sections together.</summary>
+        public readonly long? Slots;
+        /// <summary>If they have names.</summary>
+        public readonly IReadOnlyList<Section> Sections;
+        /// <summary>Present if it spoils.</summary>
+        public readonly ItemSpoil Spoil;
         /// <summary>Present if `use_item` does anything.</summary>
         public readonly ItemUse Use;
         public readonly bool Archived;
@@ -239,8 +251,48 @@ namespace Latch.Protocol
             Props = json["props"];
             Icon = json["icon"].AsString();
             Description = json["description"].AsString();
+            Slots = json["slots"].OrNull?.AsLong();
+            Sections = json["sections"].AsList(each => new Section(each));
+            Spoil = json["spoil"].IsNull ? null : new ItemSpoil(json["spoil"]);
             Use = json["use"].IsNull ? null : new ItemUse(json["use"]);
             Archived = json["archived"].AsBool();
+        }
+    }
+
+    /// <summary>Slots that hold items.</summary>
+    public sealed class Section : Record
+    {
+        public readonly string Id;
+        public readonly long Slots;
+        /// <summary>Item types; none for all.</summary>
+        public readonly IReadOnlyList<string> Accepts;
+        public readonly double? MaxWeightKg;
+        /// <summary>False if items land here only when sent here by name.</summary>
+        public readonly bool Fill;
+        /// <summary>The room is told what is in it.</summary>
+        public readonly bool Show;
+
+        public Section(JsonValue json) : base(json)
+        {
+            Id = json["id"].AsString();
+            Slots = json["slots"].AsLong();
+            Accepts = json["accepts"].AsList(each => each.AsString());
+            MaxWeightKg = json["max_weight_kg"].OrNull?.AsDouble();
+            Fill = json["fill"].AsBool();
+            Show = json["show"].AsBool();
+        }
+    }
+
+    /// <summary>Present if it spoils.</summary>
+    public sealed class ItemSpoil : Record
+    {
+        public readonly long AfterMs;
+        public readonly string Into;
+
+        public ItemSpoil(JsonValue json) : base(json)
+        {
+            AfterMs = json["after_ms"].AsLong();
+            Into = json["into"].AsString();
         }
     }
 
@@ -378,12 +430,15 @@ namespace Latch.Protocol
         public readonly double? Start;
         public readonly double? Min;
         public readonly double? Max;
+        /// <summary>It is a currency.</summary>
+        public readonly bool Ledger;
 
         public RulesAttribute(JsonValue json) : base(json)
         {
             Start = json["start"].OrNull?.AsDouble();
             Min = json["min"].OrNull?.AsDouble();
             Max = json["max"].OrNull?.AsDouble();
+            Ledger = json["ledger"].AsBool();
         }
     }
 
@@ -393,12 +448,20 @@ namespace Latch.Protocol
         public readonly long Slots;
         /// <summary>Item types; none for all.</summary>
         public readonly IReadOnlyList<string> Accepts;
+        public readonly double? MaxWeightKg;
+        /// <summary>False if items land here only when sent here by name.</summary>
+        public readonly bool Fill;
+        /// <summary>The room is told what is in it.</summary>
+        public readonly bool Show;
 
         public RulesSection(JsonValue json) : base(json)
         {
             Id = json["id"].AsString();
             Slots = json["slots"].AsLong();
             Accepts = json["accepts"].AsList(each => each.AsString());
+            MaxWeightKg = json["max_weight_kg"].OrNull?.AsDouble();
+            Fill = json["fill"].AsBool();
+            Show = json["show"].AsBool();
         }
     }
 
@@ -426,18 +489,21 @@ namespace Latch.Protocol
         }
     }
 
-    /// <summary>Something that blocks movement and sight.</summary>
+    /// <summary>Something that blocks movement, sight or both.</summary>
     public sealed class Solid : Record
     {
         public readonly Vec3 Pos;
         public readonly double YawDeg;
         public readonly Shape Shape;
+        /// <summary>`movement` or `sight`, if it blocks only one.</summary>
+        public readonly IReadOnlyList<string> Blocks;
 
         public Solid(JsonValue json) : base(json)
         {
             Pos = json["pos"].AsVec3();
             YawDeg = json["yaw_deg"].AsDouble();
             Shape = new Shape(json["shape"]);
+            Blocks = json["blocks"].AsList(each => each.AsString());
         }
     }
 
@@ -446,11 +512,15 @@ namespace Latch.Protocol
     {
         public readonly IReadOnlyList<RoomObject> Set;
         public readonly IReadOnlyList<string> Removed;
+        /// <summary>Why each removed one went: `taken`, `destroyed`, `edited`, or the action's own
+        /// `cause`.</summary>
+        public readonly IReadOnlyDictionary<string, string> Causes;
 
         public ServerObjects(JsonValue json) : base(json)
         {
             Set = json["set"].AsList(each => new RoomObject(each));
             Removed = json["removed"].AsList(each => each.AsString());
+            Causes = json["causes"].AsMap(each => each.AsString());
         }
     }
 
@@ -474,6 +544,9 @@ namespace Latch.Protocol
         public readonly JsonValue Props;
         /// <summary>If it is an item on the ground.</summary>
         public readonly Instance Instance;
+        public readonly IReadOnlyDictionary<string, JsonValue> Vars;
+        /// <summary>What is in its shown sections, or in those of the item that it is.</summary>
+        public readonly IReadOnlyList<Instance> Contents;
 
         public RoomObject(JsonValue json) : base(json)
         {
@@ -489,6 +562,8 @@ namespace Latch.Protocol
             UserCount = json["user_count"].OrNull?.AsLong();
             Props = json["props"];
             Instance = json["instance"].IsNull ? null : new Instance(json["instance"]);
+            Vars = json["vars"].AsMap(each => each);
+            Contents = json["contents"].AsList(each => new Instance(each));
         }
     }
 
@@ -501,6 +576,9 @@ namespace Latch.Protocol
         /// <summary>-1 for unlimited.</summary>
         public readonly long Charges;
         public readonly bool Activated;
+        public readonly IReadOnlyDictionary<string, JsonValue> Vars;
+        /// <summary>When it spoils, on the clock of `now_ms`.</summary>
+        public readonly long? SpoilsMs;
         public readonly Place Place;
 
         public Instance(JsonValue json) : base(json)
@@ -510,6 +588,8 @@ namespace Latch.Protocol
             Count = json["count"].AsLong();
             Charges = json["charges"].AsLong();
             Activated = json["activated"].AsBool();
+            Vars = json["vars"].AsMap(each => each);
+            SpoilsMs = json["spoils_ms"].OrNull?.AsLong();
             Place = new Place(json["place"]);
         }
     }
@@ -520,6 +600,8 @@ namespace Latch.Protocol
         public readonly string Type;
         public readonly string Section;
         public readonly string Object;
+        /// <summary>With `item`: the instance that it is inside.</summary>
+        public readonly string Instance;
         public readonly long? Slot;
 
         public Place(JsonValue json) : base(json)
@@ -527,6 +609,7 @@ namespace Latch.Protocol
             Type = json["type"].AsString();
             Section = json["section"].AsString();
             Object = json["object"].AsString();
+            Instance = json["instance"].AsString();
             Slot = json["slot"].OrNull?.AsLong();
         }
     }
@@ -598,7 +681,8 @@ namespace Latch.Protocol
         }
     }
 
-    /// <summary>All that the player carries.</summary>
+    /// <summary>All that the player carries. What is inside an item follows that
+    /// item.</summary>
     public sealed class ServerInventory : ServerMessage
     {
         /// <summary>The slot in hand.</summary>
@@ -620,7 +704,10 @@ namespace Latch.Protocol
         public readonly string Object;
         /// <summary>The `type` to transfer to.</summary>
         public readonly string Place;
+        /// <summary>Of all its sections together.</summary>
         public readonly long Slots;
+        /// <summary>If they have names.</summary>
+        public readonly IReadOnlyList<Section> Sections;
         public readonly IReadOnlyList<Instance> Instances;
 
         public ServerContainer(JsonValue json) : base(json)
@@ -628,24 +715,64 @@ namespace Latch.Protocol
             Object = json["object"].AsString();
             Place = json["place"].AsString();
             Slots = json["slots"].AsLong();
+            Sections = json["sections"].AsList(each => new Section(each));
             Instances = json["instances"].AsList(each => new Instance(each));
         }
     }
 
-    /// <summary>The player's tags, attributes and effects, whole.</summary>
+    /// <summary>The player's tags, attributes, effects and variables, whole.</summary>
     public sealed class ServerCharacter : ServerMessage
     {
         public readonly IReadOnlyList<string> Tags;
         /// <summary>Name to value, after modifiers.</summary>
         public readonly IReadOnlyDictionary<string, double> Attributes;
+        /// <summary>The maximum of each attribute whose limit an effect has moved.</summary>
+        public readonly IReadOnlyDictionary<string, double> Max;
         /// <summary>Id to stacks.</summary>
         public readonly IReadOnlyDictionary<string, double> Effects;
+        public readonly IReadOnlyDictionary<string, JsonValue> Vars;
 
         public ServerCharacter(JsonValue json) : base(json)
         {
             Tags = json["tags"].AsList(each => each.AsString());
             Attributes = json["attributes"].AsMap(each => each.AsDouble());
+            Max = json["max"].AsMap(each => each.AsDouble());
             Effects = json["effects"].AsMap(each => each.AsDouble());
+            Vars = json["vars"].AsMap(each => each);
+        }
+    }
+
+    /// <summary>What the room sees of one player, whole. It is in the snapshot, unless there is
+    /// nothing to see.</summary>
+    public sealed class ServerAppearance : ServerMessage
+    {
+        public readonly string Player;
+        /// <summary>The slot of the first section that is in hand.</summary>
+        public readonly long? Selected;
+        /// <summary>What is in hand, what is in their shown sections, and what is in the shown
+        /// sections of those.</summary>
+        public readonly IReadOnlyList<Instance> Instances;
+        /// <summary>Id to stacks, of those with `show`.</summary>
+        public readonly IReadOnlyDictionary<string, double> Effects;
+
+        public ServerAppearance(JsonValue json) : base(json)
+        {
+            Player = json["player"].AsString();
+            Selected = json["selected"].OrNull?.AsLong();
+            Instances = json["instances"].AsList(each => new Instance(each));
+            Effects = json["effects"].AsMap(each => each.AsDouble());
+        }
+    }
+
+    /// <summary>The room's variables, whole. It is in the snapshot, unless there are
+    /// none.</summary>
+    public sealed class ServerVars : ServerMessage
+    {
+        public readonly IReadOnlyDictionary<string, JsonValue> Vars;
+
+        public ServerVars(JsonValue json) : base(json)
+        {
+            Vars = json["vars"].AsMap(each => each);
         }
     }
 
@@ -872,6 +999,8 @@ namespace Latch.Protocol
         public const string TooFast = "too_fast";
         public const string Blocked = "blocked";
         public const string LimitReached = "limit_reached";
+        public const string TooDeep = "too_deep";
+        public const string BadValue = "bad_value";
         public const string ContentError = "content_error";
         public const string Internal = "internal";
     }

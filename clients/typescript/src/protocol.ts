@@ -46,6 +46,8 @@ export type ServerMessage =
   | ServerInventory
   | ServerContainer
   | ServerCharacter
+  | ServerAppearance
+  | ServerVars
   | ServerView
   | ServerUse
   | ServerDialogue
@@ -248,6 +250,8 @@ export interface ClientAct {
   object?: Id;
   /** Its `player` is whom `who: target` means. */
   target?: Target;
+  /** At most 128 bytes, such as an order's id. It goes on the ledger entries that this makes. */
+  ref?: string;
   idempotency_key?: IdempotencyKey;
 }
 
@@ -353,6 +357,8 @@ export interface ServerObjects {
   for_player?: ForPlayer;
   set: RoomObject[];
   removed: string[];
+  /** Why each removed one went: `taken`, `destroyed`, `edited`, or the action's own `cause`. */
+  causes?: Record<string, string>;
   more?: More;
 }
 
@@ -391,7 +397,7 @@ export interface ServerLeft {
   cause: "leave" | "travel" | "timeout" | "admin" | "deleted" | "replaced";
 }
 
-/** All that the player carries. */
+/** All that the player carries. What is inside an item follows that item. */
 export interface ServerInventory {
   type: "inventory";
   room?: string;
@@ -411,12 +417,15 @@ export interface ServerContainer {
   object: string;
   /** The `type` to transfer to. */
   place: "container" | "stash";
+  /** Of all its sections together. */
   slots: number;
+  /** If they have names. */
+  sections?: Section[];
   instances: Instance[];
   more?: More;
 }
 
-/** The player's tags, attributes and effects, whole. */
+/** The player's tags, attributes, effects and variables, whole. */
 export interface ServerCharacter {
   type: "character";
   room?: string;
@@ -424,8 +433,41 @@ export interface ServerCharacter {
   tags: string[];
   /** Name to value, after modifiers. */
   attributes: Record<string, number>;
+  /** The maximum of each attribute whose limit an effect has moved. */
+  max?: Record<string, number>;
   /** Id to stacks. */
   effects: Record<string, number>;
+  vars?: Vars;
+  more?: More;
+}
+
+/**
+ * What the room sees of one player, whole. It is in the snapshot, unless there is nothing
+ * to see.
+ */
+export interface ServerAppearance {
+  type: "appearance";
+  room: string;
+  for_player?: ForPlayer;
+  player: string;
+  /** The slot of the first section that is in hand. */
+  selected: number | null;
+  /**
+   * What is in hand, what is in their shown sections, and what is in the shown sections of
+   * those.
+   */
+  instances: Instance[];
+  /** Id to stacks, of those with `show`. */
+  effects: Record<string, number>;
+  more?: More;
+}
+
+/** The room's variables, whole. It is in the snapshot, unless there are none. */
+export interface ServerVars {
+  type: "vars";
+  room: string;
+  for_player?: ForPlayer;
+  vars: Vars;
   more?: More;
 }
 
@@ -618,6 +660,8 @@ export type Reason =
   | "too_fast"
   | "blocked"
   | "limit_reached"
+  | "too_deep"
+  | "bad_value"
   | "content_error"
   | "internal";
 
@@ -632,17 +676,21 @@ export interface Target {
 
 /** Without a slot, items top up matching stacks and then fill the lowest free slots. */
 export interface Destination {
-  type: "carried" | "container" | "stash";
+  type: "carried" | "container" | "stash" | "item";
   section?: Id;
   object?: Id;
+  /** With `item`: the bag, which is carried or in what is open. */
+  instance?: Id;
   slot?: number;
 }
 
 /** Where an instance is. */
 export interface Place {
-  type: "carried" | "stash" | "container" | "ground" | "void";
+  type: "carried" | "stash" | "container" | "ground" | "void" | "item";
   section?: string;
   object?: string;
+  /** With `item`: the instance that it is inside. */
+  instance?: string;
   slot?: number;
 }
 
@@ -654,7 +702,26 @@ export interface Instance {
   /** -1 for unlimited. */
   charges: number;
   activated: boolean;
+  vars?: Vars;
+  /** When it spoils, on the clock of `now_ms`. */
+  spoils_ms?: number;
   place: Place;
+}
+
+/** Variables by name. A player is sent those that `show` names, and a host all. */
+export type Vars = Record<string, number | string>;
+
+/** Slots that hold items. */
+export interface Section {
+  id: string;
+  slots: number;
+  /** Item types; none for all. */
+  accepts?: string[];
+  max_weight_kg?: number;
+  /** False if items land here only when sent here by name. */
+  fill?: boolean;
+  /** The room is told what is in it. */
+  show?: boolean;
 }
 
 /** A box or a sphere, standing on its `pos`. */
@@ -668,11 +735,13 @@ export interface Shape {
 /** Free data, as authored. */
 export type Props = Record<string, unknown>;
 
-/** Something that blocks movement and sight. */
+/** Something that blocks movement, sight or both. */
 export interface Solid {
   pos: Vec3;
   yaw_deg: number;
   shape: Shape;
+  /** `movement` or `sight`, if it blocks only one. */
+  blocks?: string[];
 }
 
 /** One thing standing in a room. */
@@ -694,6 +763,9 @@ export interface RoomObject {
   props: Props;
   /** If it is an item on the ground. */
   instance?: Instance;
+  vars?: Vars;
+  /** What is in its shown sections, or in those of the item that it is. */
+  contents?: Instance[];
 }
 
 /** Where a player stands and looks. */
@@ -723,13 +795,18 @@ export interface NearObject {
   usable: boolean;
   /** Why it is not usable. */
   reason?: Reason;
-  /** One for each input. They ignore reach, facing and sight. */
+  /**
+   * One for each input, and then those of parts with `merge_rows`. They ignore reach, facing
+   * and sight.
+   */
   rows: Row[];
 }
 
 /** One line of a prompt. */
 export interface Row {
   option: string;
+  /** What to press, if the row is that of an attached part. */
+  object?: string;
   input: Input;
   verb: string;
   name: string;
@@ -759,6 +836,15 @@ export interface Item {
   props: Props;
   icon?: string;
   description?: string;
+  /** If it holds items: of all its sections together. */
+  slots?: number;
+  /** If they have names. */
+  sections?: Section[];
+  /** Present if it spoils. */
+  spoil?: {
+    after_ms: number;
+    into?: string;
+  };
   /** Present if `use_item` does anything. */
   use?: {
     cooldown_ms: number;
@@ -808,6 +894,8 @@ export interface Rules {
       start?: number;
       min?: number;
       max?: number;
+      /** It is a currency. */
+      ledger?: boolean;
       [other: string]: unknown;
     }
   >;
@@ -816,6 +904,11 @@ export interface Rules {
     slots: number;
     /** Item types; none for all. */
     accepts?: string[];
+    max_weight_kg?: number;
+    /** False if items land here only when sent here by name. */
+    fill?: boolean;
+    /** The room is told what is in it. */
+    show?: boolean;
     [other: string]: unknown;
   }[];
   stash_slots: number;

@@ -181,7 +181,7 @@ var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *jso
     struct var *vars = ARENA_NEW(compiler->arena, struct var, most);
     EACH(const struct var, var, base)
         if (!json_get(json, var->name)) vars[count++] = *var;
-    JSON_EACH(member, json) vars[count++] = (struct var){member->string, member->valuedouble};
+    JSON_EACH(member, json) vars[count++] = (struct var){member->string, scalar_from_json(member)};
     return (var_list){vars, count};
 }
 

@@ -5,7 +5,7 @@ static bool find_var(struct entity *owner, var_list starts, const char *name,
                      struct quantity_ref *ref) {
     double start = 0;
     EACH(const struct var, var, starts)
-        if (text_equal(var->name, name)) start = var->start;
+        if (text_equal(var->name, name)) start = var->value.number;
     double value = fact_value(*facts_of(owner), FACT_VAR, name, start);
     *ref = (struct quantity_ref){owner, NULL, name, value, -INFINITY, INFINITY};
     return true;

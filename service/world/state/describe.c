@@ -81,7 +81,7 @@ static number_list describe_vars(struct world *world, const struct fact *facts, 
     number_list vars = {SCRATCH(world, struct named_number, most), 0};
     EACH(const struct var, var, starts)
         if (!fact_find(facts, FACT_VAR, var->name))
-            vars.at[vars.count++] = (struct named_number){var->name, var->start};
+            vars.at[vars.count++] = (struct named_number){var->name, var->value.number};
     for (const struct fact *fact = facts; fact; fact = fact->next)
         if (fact->kind == FACT_VAR)
             vars.at[vars.count++] = (struct named_number){fact->name, fact->now.value};

@@ -32,6 +32,7 @@ static const struct holder_type {
     [PLACE_STASH] = {ENTITY_PLAYER, offsetof(struct player, stash), stash_slots},
     [PLACE_CONTAINER] = {ENTITY_OBJECT, offsetof(struct object, contents), container_slots},
     [PLACE_GROUND] = {ENTITY_OBJECT, offsetof(struct object, ground)},
+    [PLACE_ITEM] = {ENTITY_KIND_COUNT},
 };
 
 bool holder_type_is_players(enum place_type type) {
