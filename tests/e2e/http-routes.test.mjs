@@ -72,6 +72,8 @@ test("each route answers its own role and those above, and refuses the rest", as
     putRules: () => [null, { encumbrance: [] }],
     putDefinition: () => [fresh(), { name: "New" }],
     archiveDefinition: () => ["new_spare"],
+    getOdds: () => ["new_loot"],
+    getDraftOdds: () => ["new_loot", { rows: [] }],
     getRevision: () => [1],
     restoreRevision: () => [1],
     importFile: () => [null, `id,name\n${fresh()},Sheet item\n`],
@@ -85,6 +87,7 @@ test("each route answers its own role and those above, and refuses the rest", as
     getHistory: () => [instance.id],
   };
   await server.must("PUT", "/items/new_spare", {});
+  await server.must("PUT", "/tables/new_loot", { rows: [{ item: "wire" }] });
   const usualId = (path) =>
     /rooms/.test(path) ? "station" : /players/.test(path) ? "ada" : "wire";
 

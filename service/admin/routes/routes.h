@@ -22,6 +22,7 @@ extern const struct route route_for_pages;
 /* icons.c       */ request_step handle_upload_icon, handle_get_icon;
 /* live.c        */ request_step handle_watch_live, handle_list_faults;
 /* metrics.c     */ request_step handle_get_metrics;
+/* odds.c        */ request_step handle_odds;
 /* pages.c       */ request_step handle_get_page, handle_get_schema;
 /* queries.c     */ request_step handle_query, handle_get_revision;
 /* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,

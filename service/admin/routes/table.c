@@ -41,6 +41,8 @@ static const struct route table[] = {
     API(PUT,    "/{collection}/{id}",      DESIGNER, handle_put_definition, .upload = UPLOAD_CONTENT),
     API(DELETE, "/{collection}/{id}",      DESIGNER, handle_archive_definition, .upload = UPLOAD_CONTENT),
     API(GET,    "/{collection}/{id}/references", VIEWER, handle_list_references),
+    API(GET,    "/tables/{id}/odds",       VIEWER,   handle_odds),
+    API(POST,   "/tables/{id}/odds",       VIEWER,   handle_odds, .upload = UPLOAD_CONTENT, .no_receipt = true),
     API(GET,    "/revisions",              VIEWER,   handle_query, .query = QUERY_REVISIONS),
     API(GET,    "/revisions/{id}",         VIEWER,   handle_get_revision),
     API(POST,   "/revisions/{id}/restore", DESIGNER, handle_restore_revision, .upload = UPLOAD_CONTENT),
