@@ -13,13 +13,18 @@
 
 enum { QUERY_LIMIT_DEFAULT = 100, QUERY_LIMIT_MAX = 1000, QUERY_EVENTS_SEARCHED_MAX = 20000 };
 
+/* The charges in a ledger entry's `traits` or `before` when it has none: its kind does not tell
+ * them, or it was saved before the ledger did. */
+enum { CHARGES_UNRECORDED = CHARGES_UNLIMITED - 1 };
+
 enum query_kind {
     /* PAGED rooms, by id. Optional `id`, `layout`, and `search` in the id. */
     QUERY_ROOMS,
     /* PAGED players, by id. Optional `id`, `room`, and `search` in the id or name, whatever the
      * ASCII case. */
     QUERY_PLAYERS,
-    /* PAGED instances, oldest first. Any of `id`, `item`, `player` and `room` narrow it. */
+    /* PAGED instances, oldest first. Any of `id`, `item`, `player`, `room` and `inside` narrow it.
+     */
     QUERY_INSTANCES,
     /* PAGED ledger entries, oldest first, of the instance `id`, which may have ended: its own, and
      * those of each stack that it was split from or that merged into it, up to that moment.
@@ -28,10 +33,10 @@ enum query_kind {
     /* PAGED item counts, by item, of each item of which any exists. `item`, `player` and `room`
      * narrow what is counted. */
     QUERY_ITEM_COUNTS,
-    /* PAGED uses and ledger entries, in the order saved. With no `after` it starts at the oldest
-     * kept, and with "now" after the newest. REASON_CURSOR_EXPIRED if something after the cursor
-     * has been pruned, or the database has since been restored or replaced.
-     * `player`, `room`, `item` and `type` narrow it. A page is taken from the next
+    /* PAGED ledger entries, uses, money and emits, in the order saved. With no `after` it starts at
+     * the oldest kept, and with "now" after the newest. REASON_CURSOR_EXPIRED if something after
+     * the cursor has been pruned, or the database has since been restored or replaced. `player`,
+     * `room`, `item`, `ref` and `type` narrow it. A page is taken from the next
      * QUERY_EVENTS_SEARCHED_MAX events, so it may be short or empty and still have a `next`. */
     QUERY_EVENTS,
     /* The first QUERY_LIMIT_MAX differences between the ledger and what exists. */
@@ -59,8 +64,9 @@ enum query_kind {
 struct query {
     enum query_kind kind;
     const char *id;
-    const char *item, *player, *room, *layout, *search;
-    enum feed_filter { FEED_ALL, FEED_LEDGER, FEED_USES } type;
+    const char *item, *player, *room, *layout, *search, *ref;
+    const char *inside; /* The instance that they are directly inside. */
+    enum feed_filter { FEED_ALL, FEED_LEDGER, FEED_USES, FEED_MONEY, FEED_EMITS } type;
     int64_t revision, now_ms;
     text_list items, layouts, interactables;
     const char *after;

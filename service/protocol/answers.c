@@ -46,6 +46,11 @@ static void write_location(struct writer *writer, const char *key,
     write_object_end(writer);
 }
 
+static void trait_fields(struct writer *writer, const struct traits *traits) {
+    write_integer(writer, "charges", traits->charges);
+    if (traits->vars.count) write_vars(writer, "vars", traits->vars);
+}
+
 static void entry_fields(struct writer *writer, const struct answer_row *row) {
     const struct ledger_record *entry = &row->record.ledger;
     write_text(writer, "type", "item");
@@ -57,11 +62,18 @@ static void entry_fields(struct writer *writer, const struct answer_row *row) {
     write_integer(writer, "count", entry->count);
     write_location(writer, "from", &entry->from);
     write_location(writer, "to", &entry->to);
+    if (entry->traits.charges != CHARGES_UNRECORDED) trait_fields(writer, &entry->traits);
+    if (entry->before.charges != CHARGES_UNRECORDED) {
+        write_object(writer, "before");
+        trait_fields(writer, &entry->before);
+        write_object_end(writer);
+    }
     write_optional_text(writer, "actor", entry->actor);
     write_optional_text(writer, "room", entry->room);
     write_text(writer, "cause", entry->cause);
     write_optional_text(writer, "object", entry->object);
     write_optional_text(writer, "option", entry->option);
+    write_optional_text(writer, "ref", entry->ref);
 }
 
 static void use_fields(struct writer *writer, const struct committed_use *use) {
@@ -74,11 +86,39 @@ static void use_fields(struct writer *writer, const struct committed_use *use) {
     write_text(writer, "option", use->option);
 }
 
+static void money_fields(struct writer *writer, const struct money_record *money) {
+    write_text(writer, "type", "money");
+    write_integer(writer, "at_ms", money->at_ms);
+    write_text(writer, "player", money->player);
+    write_text(writer, "attribute", money->attribute);
+    write_integer(writer, "amount", money->amount);
+    write_integer(writer, "balance", money->balance);
+    write_optional_text(writer, "actor", money->actor);
+    write_optional_text(writer, "room", money->room);
+    write_text(writer, "cause", money->cause);
+    write_optional_text(writer, "object", money->object);
+    write_optional_text(writer, "option", money->option);
+    write_optional_text(writer, "ref", money->ref);
+}
+
+static void emit_fields(struct writer *writer, const struct emit_record *emit) {
+    write_text(writer, "type", "emit");
+    write_integer(writer, "at_ms", emit->at_ms);
+    write_text(writer, "name", emit->name);
+    write_raw(writer, "data", emit->data);
+    write_optional_text(writer, "room", emit->room);
+    write_optional_text(writer, "player", emit->player);
+    write_optional_text(writer, "object", emit->object);
+    write_optional_text(writer, "ref", emit->ref);
+}
+
 static void event_fields(struct writer *writer, const struct answer_row *row) {
-    if (row->record.kind == RECORD_USE)
-        use_fields(writer, &row->record.use);
-    else
-        entry_fields(writer, row);
+    switch (row->record.kind) {
+    case RECORD_USE: use_fields(writer, &row->record.use); break;
+    case RECORD_MONEY: money_fields(writer, &row->record.money); break;
+    case RECORD_EMIT: emit_fields(writer, &row->record.emit); break;
+    default: entry_fields(writer, row);
+    }
     write_text(writer, "cursor", row->cursor);
 }
 

@@ -30,14 +30,14 @@ void store_set_clock(struct store *store, int64_t now_ms, int64_t system_ms);
 
 /* Applies the records in order, as one transaction, and syncs it. References between records need
  * hold only at its end. On failure the outcome is unknown, and the store must not be used again.
- * Ledger entries, uses, receipts, revisions and the admin's log are never `deleted`. */
+ * The feed's events, receipts, revisions and the admin's log are never `deleted`. */
 bool store_commit(struct store *store, const struct records *records);
 /* Does the backend's own upkeep, if any is due. A commit begins with this, so calling it between
  * commits only gets it out of their way. */
 void store_maintain(struct store *store);
 
 /* Loads append to `into`, in this order of kinds: room, players, objects, instances, facts, timers.
- * Finding nothing is no failure. */
+ * An instance may come before the one that it is inside. Finding nothing is no failure. */
 
 /* The room, all that is in it, and the players who are in it with all that is theirs. */
 bool store_load_room(struct store *store, const char *room, struct records *into);
@@ -60,7 +60,7 @@ bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec 
  * `created_ms`, then by `id` as strcmp() orders it. */
 bool store_find_room(struct store *store, const char *group, const char *layout,
                      struct records *into);
-/* Those with a timer due in (after_ms, until_ms]. */
+/* Those with a timer due in (after_ms, until_ms]. Their players' own timers do not count. */
 bool store_find_due_rooms(struct store *store, int64_t after_ms, int64_t until_ms,
                           struct records *into);
 bool store_find_occupied_rooms(struct store *store, struct records *into);

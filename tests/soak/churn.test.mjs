@@ -22,7 +22,7 @@ const rows = {
   timers: "timers",
   ledger: "ledger",
   uses: "uses",
-  ended: "ended_instances",
+  stale_traits: "opening_traits WHERE instance NOT IN (SELECT id FROM instances)",
   stale_balances: "opening_balances WHERE instance NOT IN (SELECT id FROM instances)",
 };
 

@@ -65,13 +65,16 @@ static void start_stream(struct request *request) {
 }
 
 void handle_get_events(struct request *request) {
-    static const char *const types[] = {
-        [FEED_ALL] = "", [FEED_LEDGER] = "item", [FEED_USES] = "use"};
+    static const char *const types[] = {[FEED_ALL] = "",
+                                        [FEED_LEDGER] = "item",
+                                        [FEED_USES] = "use",
+                                        [FEED_MONEY] = "money",
+                                        [FEED_EMITS] = "emit"};
     if (!query_from_request(request, QUERY_EVENTS)) return;
     const char *name = request_parameter(request, "type");
     int type = name ? text_index(types, COUNT_OF(types), name) : FEED_ALL;
     if (type < 0) {
-        reply_error(request, REASON_BAD_REQUEST, "type must be item or use.");
+        reply_error(request, REASON_BAD_REQUEST, "type must be item, use, money or emit.");
         return;
     }
     request->query_task.query.type = (enum feed_filter)type;

@@ -19,6 +19,8 @@ bool query_from_request(struct request *request, enum query_kind kind) {
         .room = filter(request, "room"),
         .layout = filter(request, "layout"),
         .search = filter(request, "search"),
+        .ref = filter(request, "ref"),
+        .inside = filter(request, "inside"),
         .after = filter(request, "after"),
         .limit = (int)limit,
         .now_ms = app_now_ms(request->admin->app),

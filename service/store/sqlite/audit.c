@@ -2,22 +2,15 @@
  * SQLite does the sorting, on disk if need be, so memory does not grow with the database. */
 #include "store/sqlite/internal.h"
 
-/* Like "carried alice/quick/2". No name holds a '/'. */
-#define LOCATION_TEXT(place, owner, part, slot)                                                    \
-    place " || ' ' || " owner " || coalesce('/' || " part ", '') || coalesce('/' || " slot ", '')"
-
 enum stage { STAGE_OPENING, STAGE_POSTING, STAGE_PRESENT };
-enum column { ID, STAGE, SEQ, PREVIOUS, KIND, ITEM, COUNT, CHANGE, BEGINS, WAS, NOW };
+enum column { ID, STAGE, SEQ, KIND, ITEM, COUNT, CHANGE, BEGINS, WAS, NOW };
 
 // clang-format off
 static const char replay_sql[] =
-    "SELECT instance, 0, last_entry, 0, '', item, count, 0, 0, '',"
-    "  " LOCATION_TEXT("place", "owner", "part", "slot") " FROM opening_balances"
-    " UNION ALL SELECT instance, 1, seq, previous, kind, item, count, change, begins,"
-    "  " LOCATION_TEXT("was_place", "was_owner", "was_part", "was_slot") ","
-    "  " LOCATION_TEXT("now_place", "now_owner", "now_part", "now_slot") " FROM (" POSTINGS_SQL ")"
-    " UNION ALL SELECT id, 2, last_entry, 0, '', item, count, 0, 0, '',"
-    "  " LOCATION_TEXT("place", "coalesce(player, room)", "coalesce(section, object)", "slot")
+    "SELECT instance, 0, 0, '', item, count, 0, 0, '', location FROM opening_balances"
+    " UNION ALL SELECT instance, 1, seq, kind, item, count, change, begins, was, now"
+    "  FROM (" POSTINGS_SQL ")"
+    " UNION ALL SELECT id, 2, 0, '', item, count, 0, 0, '', " LOCATION_TEXT("")
     " FROM instances ORDER BY 1, 2, 3";
 
 /* What else must hold. Each lists an instance, if there is one to name, and a sentence. */
@@ -26,20 +19,20 @@ static const struct constraint {
 } constraints[] = {
     {"shared_slot",
      "SELECT max(id), printf('%d instances are in one slot, %s: %s.', count(*), at, group_concat(id, ', '))"
-     " FROM (SELECT id, " LOCATION_TEXT("place", "coalesce(player, room)", "coalesce(section, object)", "slot")
+     " FROM (SELECT id, " LOCATION_TEXT("")
      "  AS at FROM instances) GROUP BY at HAVING count(*) > 1"},
     {"no_holder",
      "SELECT id, printf('It is with player %s, who does not exist.', player) FROM instances"
      " WHERE player IS NOT NULL AND NOT EXISTS (SELECT 1 FROM players WHERE id = player)"
      " UNION ALL SELECT id, printf('It is in object %s of room %s, which is not there.', object, room)"
-     " FROM instances AS held WHERE room IS NOT NULL AND NOT EXISTS (SELECT 1 FROM objects"
+     " FROM instances AS held WHERE object IS NOT NULL AND NOT EXISTS (SELECT 1 FROM objects"
      "  WHERE room = held.room AND id = held.object AND presence = 'here')"},
     {"broken_reference",
      "SELECT NULL, printf('%d rows of %s name a row of %s that does not exist.', count(*), \"table\", parent)"
      " FROM pragma_foreign_key_check WHERE \"table\" <> 'instances' GROUP BY \"table\", parent"},
     {"missing_events",
      "SELECT NULL, printf('%d events are missing from the feed.', max(seq) - pruned_through - count(*))"
-     " FROM (SELECT seq FROM ledger UNION ALL SELECT seq FROM uses), bookkeeping"
+     " FROM (" EVENTS_SQL("seq") "), bookkeeping"
      " HAVING max(seq) - pruned_through > count(*)"},
 };
 // clang-format on
@@ -52,8 +45,8 @@ struct audit {
     /* What the ledger has said so far of one instance. */
     struct balance {
         char id[ID_SIZE], item[ID_SIZE], location[LOCATION_SIZE];
-        int64_t count, last_entry;
-        bool exists;
+        int64_t count;
+        bool begun, exists;
     } balance;
 };
 
@@ -76,23 +69,21 @@ static const char *text_at(sqlite3_stmt *row, enum column column) {
 /* What stops the entry from following on from those before it, or NULL. */
 static const char *posting_problem(const struct balance *balance, sqlite3_stmt *row) {
     int64_t change = sqlite3_column_int64(row, CHANGE);
-    if (sqlite3_column_int(row, BEGINS))
-        return balance->last_entry ? "begins it a second time" : NULL;
+    if (sqlite3_column_int(row, BEGINS)) return balance->begun ? "begins it a second time" : NULL;
     if (balance->count <= 0) return "comes when it does not exist";
     if (!text_equal(text_at(row, ITEM), balance->item)) return "names another item";
     if (!text_equal(text_at(row, WAS), balance->location)) return "finds it in another place";
     if (balance->count + change < 0) return "takes more units than it has";
     if (!change && sqlite3_column_int64(row, COUNT) != balance->count) return "moves another count";
-    if (sqlite3_column_int64(row, PREVIOUS) != balance->last_entry) return "skips the entry before";
     return NULL;
 }
 
 static void apply_posting(struct audit *audit, sqlite3_stmt *row, int64_t change) {
     struct balance *balance = &audit->balance;
-    if (!balance->last_entry) text_copy(balance->item, sizeof balance->item, text_at(row, ITEM));
+    if (!balance->begun) text_copy(balance->item, sizeof balance->item, text_at(row, ITEM));
     text_copy(balance->location, sizeof balance->location, text_at(row, NOW));
     balance->count += change;
-    balance->last_entry = sqlite3_column_int64(row, SEQ);
+    balance->begun = true;
 }
 
 static void check_posting(struct audit *audit, sqlite3_stmt *row) {
@@ -122,9 +113,6 @@ static void check_instance(struct audit *audit, sqlite3_stmt *row) {
     else if (!text_equal(location, balance->location))
         add_difference(audit, "wrong_place", id, "It is at %s; the ledger says %s.", location,
                        balance->location);
-    else if (sqlite3_column_int64(row, SEQ) != balance->last_entry)
-        add_difference(audit, "bad_entry", id, "It does not point at its last ledger entry, %lld.",
-                       (long long)balance->last_entry);
 }
 
 static void close_balance(struct audit *audit) {

@@ -1,27 +1,33 @@
-/* The event feed: ledger entries and uses, which share one run of `seq`. An event's cursor is the
- * database's timeline, a dash and its seq. */
+/* The event feed: ledger entries, uses, money and emits, which share one run of `seq`. An event's
+ * cursor is the database's timeline, a dash and its seq. */
 #include "store/cursor.h"
 #include "store/sqlite/internal.h"
 
 enum { TIMELINE_DIGITS = 16 };
 
 // clang-format off
-#define IS_PLAYERS(end) end "_place IN ('carried', 'stash')"
+/* At most ?3 events after ?1 and up to ?2, of player ?4, room ?5, item ?6 and ref ?7. */
+#define EVENTS_WHERE(table, of_player, of_room, of_item, of_ref) \
+    "SELECT * FROM " table " WHERE seq > ?1 AND seq <= ?2" \
+    " AND (?4 IS NULL OR " of_player ") AND (?5 IS NULL OR " of_room ")" \
+    " AND (?6 IS NULL OR " of_item ") AND (?7 IS NULL OR " of_ref ") ORDER BY seq LIMIT ?3"
 
-/* Both give at most ?3 events after ?1 and up to ?2, of player ?4, room ?5 and item ?6.
- * An entry is a player's if they are at either end of it, or caused it. An admin may have a
- * player's name, and is told apart by the cause. */
-static const char entries_sql[] =
-    "SELECT * FROM ledger WHERE seq > ?1 AND seq <= ?2"
-    " AND (?4 IS NULL OR (from_owner = ?4 AND " IS_PLAYERS("from") ")"
-    "  OR (to_owner = ?4 AND " IS_PLAYERS("to") ")"
-    "  OR (actor = ?4 AND cause NOT IN ('admin', 'reset_room', 'delete_room')))"
-    " AND (?5 IS NULL OR room = ?5 OR (from_owner = ?5 AND NOT " IS_PLAYERS("from") ")"
-    "  OR (to_owner = ?5 AND NOT " IS_PLAYERS("to") "))"
-    " AND (?6 IS NULL OR item = ?6) ORDER BY seq LIMIT ?3";
-static const char uses_sql[] =
-    "SELECT * FROM uses WHERE seq > ?1 AND seq <= ?2 AND (?4 IS NULL OR player = ?4)"
-    " AND (?5 IS NULL OR room = ?5) AND ?6 IS NULL ORDER BY seq LIMIT ?3";
+/* An admin may have a player's name, and is told apart by the cause. */
+#define CAUSED_IT "(actor = ?4 AND cause NOT IN ('admin', 'reset_room', 'delete_room'))"
+
+static const struct source {
+    enum feed_filter type;
+    enum table_id table;
+    const char *sql;
+} sources[] = {
+    {FEED_LEDGER, TABLE_LEDGER,
+     EVENTS_WHERE("ledger", "from_player = ?4 OR to_player = ?4 OR " CAUSED_IT,
+                  "room = ?5 OR from_room = ?5 OR to_room = ?5", "item = ?6", "ref = ?7")},
+    {FEED_USES, TABLE_USES, EVENTS_WHERE("uses", "player = ?4", "room = ?5", "false", "false")},
+    {FEED_MONEY, TABLE_MONEY,
+     EVENTS_WHERE("money", "player = ?4 OR " CAUSED_IT, "room = ?5", "false", "ref = ?7")},
+    {FEED_EMITS, TABLE_EMITS, EVENTS_WHERE("emits", "player = ?4", "room = ?5", "false", "ref = ?7")},
+};
 // clang-format on
 
 /* Sets *seq to that after which the page starts. `prefix` is what our cursors start with. */
@@ -56,13 +62,14 @@ static int by_seq(const void *a, const void *b) {
     return (seq_of(a) > seq_of(b)) - (seq_of(a) < seq_of(b));
 }
 
-static void add_events(struct query_run *run, enum table_id table, const char *sql, int64_t after,
+static void add_events(struct query_run *run, const struct source *source, int64_t after,
                        int64_t last) {
     const struct query *query = run->query;
-    table_answer(run->database, table,
-                 SQL(run->database, sql, as_integer(after), as_integer(last),
+    if (query->type != FEED_ALL && query->type != source->type) return;
+    table_answer(run->database, source->table,
+                 SQL(run->database, source->sql, as_integer(after), as_integer(last),
                      as_integer(cursor_page_size(query) + 1), as_text(query->player),
-                     as_text(query->room), as_text(query->item)),
+                     as_text(query->room), as_text(query->item), as_text(query->ref)),
                  run->answer);
 }
 
@@ -75,11 +82,10 @@ void feed_answer(struct query_run *run) {
     int64_t after;
     if (!read_cursor(run, prefix, &after)) return;
 
-    /* The feed has no index, so that a write only appends. A page bounds its search instead. */
+    /* An index for each filter would slow every write. A page bounds its search instead. */
     int64_t newest = ledger_last_seq(run->database);
     int64_t last = MIN(newest, after + QUERY_EVENTS_SEARCHED_MAX);
-    if (run->query->type != FEED_USES) add_events(run, TABLE_LEDGER, entries_sql, after, last);
-    if (run->query->type != FEED_LEDGER) add_events(run, TABLE_USES, uses_sql, after, last);
+    for (size_t i = 0; i < COUNT_OF(sources); i++) add_events(run, &sources[i], after, last);
     size_t size = (size_t)cursor_page_size(run->query);
     LIST_SORT(answer->rows, by_seq);
     if (answer->rows.count > size) {

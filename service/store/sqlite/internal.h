@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/assets.h"
-#include "base/map.h"
 #include "store/sqlite/database.h"
 #include "store/store.h"
 
@@ -14,14 +13,17 @@ enum table_id {
     TABLE_PLAYER_FACTS,
     TABLE_ROOM_FACTS,
     TABLE_TIMERS,
+    TABLE_PLAYER_TIMERS,
     TABLE_ICONS,
     TABLE_ACCOUNTS,
     TABLE_CREDENTIALS,
     TABLE_ADMIN_LOG,
-    /* These have columns that are in no record, so table_save() cannot write them. */
+    /* table_save() cannot write these: each has a column that is not simply a field. */
     TABLE_INSTANCES,
     TABLE_LEDGER,
     TABLE_USES,
+    TABLE_MONEY,
+    TABLE_EMITS,
     TABLE_RECEIPTS,
     TABLE_REVISIONS,
     TABLE_COUNT,
@@ -37,54 +39,60 @@ void table_answer(struct database *database, enum table_id id, sqlite3_stmt *row
                   struct answer *into);
 
 /* ---- ledger.c ---- */
-/* Starts as `{.last_seq = ledger_last_seq(database)}`. */
-struct ledger {
-    int64_t last_seq;
-    /* The instances that this transaction has named, by id and in order. */
-    struct map by_id;
-    pointer_vec pending;
-    struct arena arena;
+/* Lasts for one transaction, and starts as `{database}`. The database alone knows the next `seq`,
+ * so the order of events depends on nothing that a process remembers. */
+struct ledger_writer {
+    struct database *database;
+    int64_t last_seq;                /* 0 until the first event. */
+    struct buffer vars, vars_before; /* JSON, for the statement that is running. */
 };
+
+void ledger_save_instance(struct ledger_writer *writer, const struct record *record);
+void ledger_add_entry(struct ledger_writer *writer, const struct ledger_record *entry);
+void ledger_add_use(struct ledger_writer *writer, const struct committed_use *use);
+void ledger_add_money(struct ledger_writer *writer, const struct money_record *money);
+void ledger_add_emit(struct ledger_writer *writer, const struct emit_record *emit);
+void ledger_writer_free(struct ledger_writer *writer);
 
 /* Of the newest event ever saved, whether or not it has been pruned. */
 int64_t ledger_last_seq(struct database *database);
 /* Events up to this seq have been pruned. */
 int64_t ledger_pruned_through(struct database *database);
-void ledger_free(struct ledger *ledger);
 
-/* ledger_flush() must follow these, before the commit.
- * Any order is right, but an instance that follows its entries is written only once. */
-void ledger_add_entry(struct ledger *ledger, struct database *database,
-                      const struct ledger_record *entry);
-void ledger_add_instance(struct ledger *ledger, struct database *database,
-                         const struct record *record);
-void ledger_add_use(struct ledger *ledger, struct database *database,
-                    const struct committed_use *use);
-void ledger_flush(struct ledger *ledger, struct database *database);
+// clang-format off
+/* These columns of every event in the feed. */
+#define EVENTS_SQL(columns) \
+    "SELECT " columns " FROM ledger UNION ALL SELECT " columns " FROM uses" \
+    " UNION ALL SELECT " columns " FROM money UNION ALL SELECT " columns " FROM emits"
+
+/* The location in the columns that have this prefix, like "carried ada/quick/2" or "item in room
+ * hall/BAG/0". No name holds a '/'. Opening balances are saved with it, so it must not change. */
+#define LOCATION_TEXT(at) \
+    at "place || CASE WHEN " at "inside ISNULL THEN ' '" \
+    " WHEN " at "room ISNULL THEN ' with player ' ELSE ' in room ' END" \
+    " || coalesce(" at "player, " at "room) || coalesce('/' || coalesce(" at "object, " at "inside), '')" \
+    " || coalesce('/' || " at "section, '') || coalesce('/' || " at "slot, '')"
 
 /* The ledger as double-entry books: a posting is what one entry does to one instance.
  * Pruning and the audit both add these up, and so cannot disagree about what an entry means.
  *
- * `change` is the units gained, and `previous` the instance's entry before. `begins` marks its
- * first posting; any other finds it at the location in was_*. It is then at the one in now_*. */
-#define POSTINGS_SQL                                                                               \
-    "SELECT instance, seq, previous, kind, item, count,"                                           \
-    "  CASE kind WHEN 'move' THEN 0 WHEN 'create' THEN count WHEN 'split' THEN count"              \
-    "    ELSE -count END AS change,"                                                               \
-    "  kind IN ('create', 'split') AS begins,"                                                     \
-    "  from_place AS was_place, from_owner AS was_owner, from_part AS was_part,"                   \
-    "  from_slot AS was_slot,"                                                                     \
-    "  iif(kind IN ('merge', 'destroy'), from_place, to_place) AS now_place,"                      \
-    "  iif(kind IN ('merge', 'destroy'), from_owner, to_owner) AS now_owner,"                      \
-    "  iif(kind IN ('merge', 'destroy'), from_part, to_part) AS now_part,"                         \
-    "  iif(kind IN ('merge', 'destroy'), from_slot, to_slot) AS now_slot"                          \
-    " FROM ledger"                                                                                 \
-    " UNION ALL SELECT other, seq, other_previous, kind, item, count, -count, 0,"                  \
-    "  from_place, from_owner, from_part, from_slot, from_place, from_owner, from_part, from_slot" \
-    " FROM ledger WHERE kind = 'split'"                                                            \
-    " UNION ALL SELECT other, seq, other_previous, kind, item, count, count, 0,"                   \
-    "  to_place, to_owner, to_part, to_slot, to_place, to_owner, to_part, to_slot"                 \
-    " FROM ledger WHERE kind = 'merge'"
+ * `change` is the units gained. `begins` marks the instance's first posting; any other finds it at
+ * `was`, and with `before_charges` and `before_vars` unless the charges are NULL. It is then at
+ * `now`, and likewise has `charges` and `vars`. */
+#define POSTINGS_SQL \
+    "SELECT instance, seq, kind, item, count," \
+    "  CASE kind WHEN 'move' THEN 0 WHEN 'change' THEN 0 WHEN 'create' THEN count" \
+    "    WHEN 'split' THEN count ELSE -count END AS change," \
+    "  kind IN ('create', 'split') AS begins, " LOCATION_TEXT("from_") " AS was," \
+    "  iif(kind IN ('merge', 'destroy'), " LOCATION_TEXT("from_") ", " LOCATION_TEXT("to_") ") AS now," \
+    "  before_charges, before_vars, charges, vars FROM ledger" \
+    " UNION ALL SELECT other, seq, kind, item, count, -count, 0," \
+    "  " LOCATION_TEXT("from_") ", " LOCATION_TEXT("from_") ", before_charges, before_vars, NULL, NULL" \
+    "  FROM ledger WHERE kind = 'split'" \
+    " UNION ALL SELECT other, seq, kind, item, count, count, 0," \
+    "  " LOCATION_TEXT("to_") ", " LOCATION_TEXT("to_") ", NULL, NULL, NULL, NULL" \
+    "  FROM ledger WHERE kind = 'merge'"
+// clang-format on
 
 /* ---- wal_buffer.c ---- */
 /* It must stay put while registered. */
@@ -218,7 +226,6 @@ struct store {
     int commits_since_checkpoint;
     int wal_pages;  /* In the write-ahead log after the last commit. */
     bool wal_grown; /* By a step, since the last checkpoint. */
-    struct ledger ledger;
     struct receipts receipts;
     struct runs runs;
 };

@@ -18,6 +18,7 @@ bool store_load_room(struct store *store, const char *room, struct records *into
     LOAD(store, TABLE_ROOM_FACTS, into, "SELECT * FROM room_facts WHERE room = ?", id);
     LOAD(store, TABLE_PLAYER_FACTS, into, "SELECT * FROM player_facts" OF_ITS_PLAYERS, id);
     LOAD(store, TABLE_TIMERS, into, "SELECT * FROM timers WHERE room = ?", id);
+    LOAD(store, TABLE_PLAYER_TIMERS, into, "SELECT * FROM player_timers" OF_ITS_PLAYERS, id);
     return SQL_RUN(&store->database, "COMMIT");
 }
 
@@ -35,6 +36,7 @@ bool store_load_player(struct store *store, const char *player, struct records *
     SQL_RUN(&store->database, "BEGIN");
     LOAD(store, TABLE_INSTANCES, into, "SELECT * FROM instances WHERE player = ?", id);
     LOAD(store, TABLE_PLAYER_FACTS, into, "SELECT * FROM player_facts WHERE player = ?", id);
+    LOAD(store, TABLE_PLAYER_TIMERS, into, "SELECT * FROM player_timers WHERE player = ?", id);
     return SQL_RUN(&store->database, "COMMIT");
 }
 

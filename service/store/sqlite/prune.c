@@ -21,42 +21,49 @@ static int64_t last_expired(struct store *store, const char *oldest, int64_t kep
     return seq;
 }
 
-#define NAMED_BY_PRUNED                                                                            \
-    "(SELECT instance FROM ledger WHERE seq <= ?1"                                                 \
-    " UNION ALL SELECT other FROM ledger WHERE seq <= ?1)"
+// clang-format off
+#define NAMED_BY_PRUNED \
+    "(SELECT instance FROM ledger WHERE seq <= ?1 UNION ALL SELECT other FROM ledger WHERE seq <= ?1)"
+
+/* In order, these add the events up to ?1 into what the audit starts from, and delete them.
+ * Beside max(), SQLite takes the plain columns from the row that has the maximum. */
+static const char *const prune_events_sql[] = {
+    "INSERT INTO opening_balances SELECT instance, item, units, now FROM ("
+    "  SELECT instance, item, sum(change) AS units, now, max(seq) FROM (" POSTINGS_SQL ")"
+    "  WHERE seq <= ?1 GROUP BY instance) WHERE true"
+    " ON CONFLICT DO UPDATE SET count = count + excluded.count, location = excluded.location",
+
+    /* Most instances are made with nothing to tell, and never get a row. */
+    "INSERT OR REPLACE INTO opening_traits SELECT instance, seq, charges, vars FROM ledger"
+    " WHERE seq <= ?1 AND (kind = 'change' OR charges <> -1 OR vars NOTNULL) ORDER BY seq",
+
+    "DELETE FROM opening_traits WHERE instance IN"
+    " (SELECT instance FROM opening_balances WHERE count = 0 AND instance IN " NAMED_BY_PRUNED ")",
+    "DELETE FROM opening_balances WHERE count = 0 AND instance IN " NAMED_BY_PRUNED,
+
+    "INSERT INTO opening_money SELECT player, attribute, amount FROM money WHERE seq <= ?1"
+    " ON CONFLICT DO UPDATE SET balance = balance + excluded.balance",
+    "DELETE FROM opening_money WHERE balance = 0 AND player IN (SELECT player FROM money WHERE seq <= ?1)",
+
+    "DELETE FROM ledger WHERE seq <= ?1",
+    "DELETE FROM uses WHERE seq <= ?1",
+    "DELETE FROM money WHERE seq <= ?1",
+    "DELETE FROM emits WHERE seq <= ?1",
+    "UPDATE bookkeeping SET pruned_through = ?1",
+};
+// clang-format on
 
 static void prune_events(struct database *database, int64_t seq) {
-    struct sql_value through = as_integer(seq);
-    /* Beside max(), SQLite takes the plain columns from the row that has the maximum. */
-    SQL_RUN(
-        database,
-        "INSERT INTO opening_balances"
-        " SELECT instance, item, sum(change), now_place, now_owner, now_part, now_slot, max(seq)"
-        " FROM (" POSTINGS_SQL ") WHERE seq <= ? GROUP BY instance"
-        " ON CONFLICT DO UPDATE SET count = count + excluded.count, place = excluded.place,"
-        "  owner = excluded.owner, part = excluded.part, slot = excluded.slot,"
-        "  last_entry = excluded.last_entry",
-        through);
-    SQL_RUN(database,
-            "DELETE FROM opening_balances WHERE count = 0 AND instance IN " NAMED_BY_PRUNED,
-            through);
-    SQL_RUN(database,
-            "DELETE FROM ended_instances WHERE last_entry <= ?1 AND id IN " NAMED_BY_PRUNED,
-            through);
-    SQL_RUN(database, "DELETE FROM ledger WHERE seq <= ?", through);
-    SQL_RUN(database, "DELETE FROM uses WHERE seq <= ?", through);
-    SQL_RUN(database, "UPDATE bookkeeping SET pruned_through = ?", through);
+    for (size_t i = 0; i < COUNT_OF(prune_events_sql); i++)
+        SQL_RUN(database, prune_events_sql[i], as_integer(seq));
 }
 
 bool store_prune(struct store *store, const struct retention *retention, int64_t now_ms,
                  bool *more) {
     struct database *database = &store->database;
     *more = false;
-    int64_t event =
-        last_expired(store,
-                     "SELECT seq, at_ms FROM ledger UNION ALL SELECT seq, at_ms FROM uses"
-                     " ORDER BY seq LIMIT ?",
-                     retention->history_ms, now_ms, more);
+    int64_t event = last_expired(store, EVENTS_SQL("seq, at_ms") " ORDER BY seq LIMIT ?",
+                                 retention->history_ms, now_ms, more);
     int64_t logged = last_expired(store, "SELECT seq, at_ms FROM admin_log ORDER BY seq LIMIT ?",
                                   retention->history_ms, now_ms, more);
     int64_t receipt = last_expired(store, "SELECT seq, at_ms FROM receipts ORDER BY seq LIMIT ?",

@@ -12,6 +12,7 @@
 #define ROOM "?6"
 #define LAYOUT "?7"
 #define SEARCH "?8"
+#define INSIDE "?9"
 
 /* The statement that gives a page of the list, or NULL having refused its cursor. */
 static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
@@ -20,7 +21,8 @@ static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
     if (!after) return NULL;
     return SQL(run->database, sql, as_text(after), as_integer(cursor_page_size(query) + 1),
                as_text(query->id), as_text(query->item), as_text(query->player),
-               as_text(query->room), as_text(query->layout), as_text(query->search));
+               as_text(query->room), as_text(query->layout), as_text(query->search),
+               as_text(query->inside));
 }
 
 static void list(struct query_run *run, enum table_id table, const char *sql) {
@@ -59,11 +61,13 @@ static void answer_players(struct query_run *run) {
 
 #define INSTANCES_WHERE(condition) \
     "SELECT * FROM instances WHERE " condition " AND id > " AFTER \
-    MATCHES("item", ITEM) MATCHES("player", PLAYER) MATCHES("room", ROOM) " ORDER BY id" LIMIT
+    MATCHES("item", ITEM) MATCHES("player", PLAYER) MATCHES("room", ROOM) \
+    MATCHES("inside", INSIDE) " ORDER BY id" LIMIT
 
 static void answer_instances(struct query_run *run) {
     const struct query *query = run->query;
     list(run, TABLE_INSTANCES, query->id     ? INSTANCES_WHERE("id = " ID)
+                             : query->inside ? INSTANCES_WHERE("inside = " INSIDE)
                              : query->player ? INSTANCES_WHERE("player = " PLAYER)
                              : query->room   ? INSTANCES_WHERE("room = " ROOM)
                              : query->item   ? INSTANCES_WHERE("item = " ITEM)

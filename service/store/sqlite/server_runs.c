@@ -9,6 +9,9 @@
 static void bring_deadlines_forward(struct database *database, int64_t by_ms) {
     struct sql_value by = as_integer(by_ms);
     SQL_RUN(database, "UPDATE timers SET due_ms = max(due_ms - ?, 1) WHERE kind <> 'expire'", by);
+    SQL_RUN(database, "UPDATE player_timers SET due_ms = max(due_ms - ?, 1)", by);
+    SQL_RUN(database, "UPDATE instances SET spoils_ms = max(spoils_ms - ?, 1) WHERE spoils_ms > 0",
+            by);
     SQL_RUN(database, "UPDATE objects SET created_ms = created_ms - ? WHERE origin = 'dropped'",
             by);
     SQL_RUN(database,

@@ -66,7 +66,6 @@ static bool open_database(struct store *store, const struct store_options *optio
                               "PRAGMA cache_size = -16384;" /* KiB. */
                               "PRAGMA journal_size_limit = 33554432" /* Two checkpoints' worth. */);
     sqlite3_wal_hook(database->handle, after_commit, store);
-    store->ledger.last_seq = ledger_last_seq(database);
     receipts_open(&store->receipts, database);
     return !database->error.failed;
 }
@@ -84,7 +83,6 @@ void store_close(struct store *store) {
     if (!store) return;
     database_close(&store->database);
     wal_buffer_unregister(&store->vfs);
-    ledger_free(&store->ledger);
     receipts_free(&store->receipts);
     VEC_FREE(store->runs.list);
     if (store->lock >= 0) close(store->lock);
@@ -95,26 +93,28 @@ const char *store_error(const struct store *store) {
     return store->database.error.message;
 }
 
-static void save(struct store *store, const struct record *record) {
+static void save(struct store *store, struct ledger_writer *ledger, const struct record *record) {
     static const enum table_id tables[RECORD_KIND_COUNT] = {
-        [RECORD_ROOM] = TABLE_ROOMS,
-        [RECORD_PLAYER] = TABLE_PLAYERS,
-        [RECORD_OBJECT] = TABLE_OBJECTS,
-        [RECORD_TIMER] = TABLE_TIMERS,
-        [RECORD_ICON] = TABLE_ICONS,
-        [RECORD_ACCOUNT] = TABLE_ACCOUNTS,
-        [RECORD_CREDENTIAL] = TABLE_CREDENTIALS,
+        [RECORD_ROOM] = TABLE_ROOMS,          [RECORD_PLAYER] = TABLE_PLAYERS,
+        [RECORD_OBJECT] = TABLE_OBJECTS,      [RECORD_ICON] = TABLE_ICONS,
+        [RECORD_ACCOUNT] = TABLE_ACCOUNTS,    [RECORD_CREDENTIAL] = TABLE_CREDENTIALS,
         [RECORD_ADMIN_LOG] = TABLE_ADMIN_LOG,
     };
     struct database *database = &store->database;
     switch (record->kind) {
-    case RECORD_INSTANCE: ledger_add_instance(&store->ledger, database, record); break;
-    case RECORD_LEDGER: ledger_add_entry(&store->ledger, database, &record->ledger); break;
-    case RECORD_USE: ledger_add_use(&store->ledger, database, &record->use); break;
+    case RECORD_INSTANCE: ledger_save_instance(ledger, record); break;
+    case RECORD_LEDGER: ledger_add_entry(ledger, &record->ledger); break;
+    case RECORD_USE: ledger_add_use(ledger, &record->use); break;
+    case RECORD_MONEY: ledger_add_money(ledger, &record->money); break;
+    case RECORD_EMIT: ledger_add_emit(ledger, &record->emit); break;
     case RECORD_RECEIPT: receipts_add(&store->receipts, database, &record->receipt); break;
     case RECORD_REVISION: revisions_add(database, &record->revision); break;
     case RECORD_FACT:
         table_save(database, record->fact.player ? TABLE_PLAYER_FACTS : TABLE_ROOM_FACTS, record);
+        break;
+    case RECORD_TIMER:
+        table_save(database,
+                   record->timer.kind == TIMER_PLAYER ? TABLE_PLAYER_TIMERS : TABLE_TIMERS, record);
         break;
     default: table_save(database, tables[record->kind], record);
     }
@@ -135,8 +135,9 @@ bool store_commit(struct store *store, const struct records *records) {
     struct database *database = &store->database;
     store_maintain(store);
     SQL_RUN(database, "BEGIN IMMEDIATE");
-    EACH(const struct record, record, records->list) save(store, record);
-    ledger_flush(&store->ledger, database);
+    struct ledger_writer ledger = {database};
+    EACH(const struct record, record, records->list) save(store, &ledger, record);
+    ledger_writer_free(&ledger);
     runs_save_clock(&store->runs, database);
     explain_broken_references(database);
     return SQL_RUN(database, "COMMIT");

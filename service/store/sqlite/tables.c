@@ -18,7 +18,10 @@ enum field_type {
     FIELD_INT64,
     FIELD_DOUBLE,
     FIELD_ICON_BYTES,
-    FIELD_LEDGER_END, /* A location, in this column and the next three. It is only loaded. */
+    /* These are only loaded. */
+    FIELD_PLACE,   /* NULL is the void. */
+    FIELD_CHARGES, /* NULL is CHARGES_UNRECORDED. */
+    FIELD_VARS,
 };
 
 struct column {
@@ -39,8 +42,9 @@ struct table {
 static const char *const origin_names[] = {"layout", "spawned", "dropped"};
 static const char *const presence_names[] = {"here", "gone", "withdrawn"};
 static const char *const fact_names[] = {"var",   "attribute", "effect",    "cooldown", "zone",
-                                         "rolls", "issued",    "unsettled", "group"};
-static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire", "use"};
+                                         "rolls", "issued",    "unsettled", "group",    "balance"};
+static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire",
+                                          "use",     "object",  "player"};
 static const char *const credential_names[] = {"api_key", "session"};
 
 // clang-format off
@@ -49,6 +53,11 @@ static const char *const credential_names[] = {"api_key", "session"};
 #define ENUM(name, field, names) {name, FIELD_ENUM, offsetof(struct record, field), {names, COUNT_OF(names)}}
 #define VEC3(prefix, field) \
     COLUMN(prefix "x", DOUBLE, field.x), COLUMN(prefix "y", DOUBLE, field.y), COLUMN(prefix "z", DOUBLE, field.z)
+#define LOCATION(prefix, field) \
+    COLUMN(prefix "place", PLACE, field.type), COLUMN(prefix "player", TEXT, field.player), \
+    COLUMN(prefix "room", TEXT, field.room), COLUMN(prefix "object", TEXT, field.object), \
+    COLUMN(prefix "inside", TEXT, field.instance), COLUMN(prefix "section", TEXT, field.section), \
+    COLUMN(prefix "slot", SLOT, field.slot)
 #define TRAIT_COLUMN(type, name) \
     {#name, _Generic((type)0, int: FIELD_INT, bool: FIELD_BOOL), offsetof(struct record, instance.traits.name), {0}},
 #define COLUMN_COUNT(...) COUNT_OF(((const struct column[]){__VA_ARGS__}))
@@ -96,23 +105,22 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("item", TEXT, instance.item),
         COLUMN("count", INT, instance.count),
         TRAITS(TRAIT_COLUMN)
-        ENUM("place", instance.location.type, place_type_names),
-        COLUMN("player", TEXT, instance.location.player),
-        COLUMN("section", TEXT, instance.location.section),
-        COLUMN("room", TEXT, instance.location.room),
-        COLUMN("object", TEXT, instance.location.object),
-        COLUMN("slot", SLOT, instance.location.slot))},
+        COLUMN("vars", VARS, instance.traits.vars),
+        COLUMN("spoils_ms", INT64, instance.spoils_ms),
+        LOCATION("", instance.location))},
     [TABLE_PLAYER_FACTS] = {"player_facts", RECORD_FACT, 3, COLUMNS(
         COLUMN("player", TEXT, fact.player),
         ENUM("kind", fact.kind, fact_names),
         COLUMN("name", TEXT, fact.name),
-        COLUMN("value", DOUBLE, fact.value))},
+        COLUMN("value", DOUBLE, fact.value),
+        COLUMN("text", TEXT, fact.text))},
     [TABLE_ROOM_FACTS] = {"room_facts", RECORD_FACT, 4, COLUMNS(
         COLUMN("room", TEXT, fact.room),
         COLUMN("object", KEY_TEXT, fact.object),
         ENUM("kind", fact.kind, fact_names),
         COLUMN("name", TEXT, fact.name),
-        COLUMN("value", DOUBLE, fact.value))},
+        COLUMN("value", DOUBLE, fact.value),
+        COLUMN("text", TEXT, fact.text))},
     [TABLE_TIMERS] = {"timers", RECORD_TIMER, 3, COLUMNS(
         COLUMN("room", TEXT, timer.room),
         ENUM("kind", timer.kind, timer_names),
@@ -122,7 +130,22 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("object", TEXT, timer.object),
         COLUMN("player", TEXT, timer.player),
         COLUMN("target", TEXT, timer.target),
-        COLUMN("added_by", TEXT, timer.added_by))},
+        COLUMN("added_by", TEXT, timer.added_by),
+        COLUMN("instance", TEXT, timer.instance),
+        COLUMN("repeat_ms", INT64, timer.repeat_ms),
+        COLUMN("catch_up", INT, timer.catch_up))},
+    [TABLE_PLAYER_TIMERS] = {"player_timers", RECORD_TIMER, 3, COLUMNS(
+        COLUMN("player", TEXT, timer.player),
+        ENUM("kind", timer.kind, timer_names),
+        COLUMN("name", TEXT, timer.name),
+        COLUMN("due_ms", INT64, timer.due_ms),
+        COLUMN("actions", TEXT, timer.actions),
+        COLUMN("object", TEXT, timer.object),
+        COLUMN("target", TEXT, timer.target),
+        COLUMN("added_by", TEXT, timer.added_by),
+        COLUMN("instance", TEXT, timer.instance),
+        COLUMN("repeat_ms", INT64, timer.repeat_ms),
+        COLUMN("catch_up", INT, timer.catch_up))},
     [TABLE_LEDGER] = {"ledger", RECORD_LEDGER, 0, COLUMNS(
         COLUMN("at_ms", INT64, ledger.at_ms),
         ENUM("kind", ledger.kind, ledger_kind_names),
@@ -130,13 +153,18 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("count", INT, ledger.count),
         COLUMN("instance", TEXT, ledger.instance),
         COLUMN("other", TEXT, ledger.other),
-        COLUMN("from_place", LEDGER_END, ledger.from),
-        COLUMN("to_place", LEDGER_END, ledger.to),
+        LOCATION("from_", ledger.from),
+        LOCATION("to_", ledger.to),
         COLUMN("actor", TEXT, ledger.actor),
         COLUMN("room", TEXT, ledger.room),
         COLUMN("cause", TEXT, ledger.cause),
         COLUMN("object", TEXT, ledger.object),
-        COLUMN("option", TEXT, ledger.option))},
+        COLUMN("option", TEXT, ledger.option),
+        COLUMN("ref", TEXT, ledger.ref),
+        COLUMN("charges", CHARGES, ledger.traits.charges),
+        COLUMN("vars", VARS, ledger.traits.vars),
+        COLUMN("before_charges", CHARGES, ledger.before.charges),
+        COLUMN("before_vars", VARS, ledger.before.vars))},
     [TABLE_USES] = {"uses", RECORD_USE, 0, COLUMNS(
         COLUMN("at_ms", INT64, use.at_ms),
         COLUMN("id", TEXT, use.id),
@@ -144,6 +172,26 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("player", TEXT, use.player),
         COLUMN("object", TEXT, use.object),
         COLUMN("option", TEXT, use.option))},
+    [TABLE_MONEY] = {"money", RECORD_MONEY, 0, COLUMNS(
+        COLUMN("at_ms", INT64, money.at_ms),
+        COLUMN("player", TEXT, money.player),
+        COLUMN("attribute", TEXT, money.attribute),
+        COLUMN("amount", INT64, money.amount),
+        COLUMN("balance", INT64, money.balance),
+        COLUMN("actor", TEXT, money.actor),
+        COLUMN("room", TEXT, money.room),
+        COLUMN("cause", TEXT, money.cause),
+        COLUMN("object", TEXT, money.object),
+        COLUMN("option", TEXT, money.option),
+        COLUMN("ref", TEXT, money.ref))},
+    [TABLE_EMITS] = {"emits", RECORD_EMIT, 0, COLUMNS(
+        COLUMN("at_ms", INT64, emit.at_ms),
+        COLUMN("name", TEXT, emit.name),
+        COLUMN("data", TEXT, emit.data),
+        COLUMN("room", TEXT, emit.room),
+        COLUMN("player", TEXT, emit.player),
+        COLUMN("object", TEXT, emit.object),
+        COLUMN("ref", TEXT, emit.ref))},
     [TABLE_REVISIONS] = {"revisions", RECORD_REVISION, 0, COLUMNS(
         COLUMN("number", INT64, revision.number),
         COLUMN("at_ms", INT64, revision.at_ms),
@@ -219,7 +267,9 @@ static struct sql_value get_field(const struct record *record, const struct colu
         return (struct sql_value){.type = SQLITE_FLOAT, .real = *(const double *)field};
     case FIELD_ICON_BYTES:
         return (struct sql_value){SQLITE_BLOB, record->icon.size, .bytes = record->icon.bytes};
-    case FIELD_LEDGER_END: break;
+    case FIELD_PLACE:
+    case FIELD_CHARGES:
+    case FIELD_VARS: break;
     }
     abort();
 }
@@ -276,29 +326,47 @@ static const char *read_text(struct table_reader *reader, int at) {
     return arena_text(reader->arena, column_text(reader->rows, at));
 }
 
-static int read_slot(struct table_reader *reader, int at) {
-    return column_is_null(reader->rows, at) ? NO_SLOT : sqlite3_column_int(reader->rows, at);
+static int read_optional(struct table_reader *reader, int at, int none) {
+    return column_is_null(reader->rows, at) ? none : sqlite3_column_int(reader->rows, at);
+}
+
+static void fail_as_damaged(struct table_reader *reader, int at) {
+    database_fail(reader->database, "The database is damaged: %s.%s holds \"%s\".",
+                  reader->table->name, sqlite3_column_name(reader->rows, at),
+                  column_text(reader->rows, at));
 }
 
 static int read_enum(struct table_reader *reader, int at, text_list names) {
     int index = text_index(names.at, names.count, column_text(reader->rows, at));
-    if (index < 0)
-        database_fail(reader->database, "The database is damaged: %s.%s holds \"%s\".",
-                      reader->table->name, sqlite3_column_name(reader->rows, at),
-                      column_text(reader->rows, at));
+    if (index < 0) fail_as_damaged(reader, at);
     return index;
 }
 
-/* The columns are a place, an owner (the player or room), a part (the section or object) and a
- * slot. */
-static struct location read_ledger_end(struct table_reader *reader, int at) {
-    if (column_is_null(reader->rows, at)) return (struct location){PLACE_VOID, NO_SLOT};
-    enum place_type type = read_enum(reader, at, (text_list){place_type_names, PLACE_TYPE_COUNT});
-    const char *owner = read_text(reader, at + 1), *part = read_text(reader, at + 2);
-    int slot = read_slot(reader, at + 3);
-    return type == PLACE_CARRIED || type == PLACE_STASH
-               ? (struct location){type, slot, .player = owner, .section = part}
-               : (struct location){type, slot, .room = owner, .object = part};
+static int read_place(struct table_reader *reader, int at) {
+    if (column_is_null(reader->rows, at)) return PLACE_VOID;
+    return read_enum(reader, at, (text_list){place_type_names, PLACE_TYPE_COUNT});
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const struct var *)a)->name, ((const struct var *)b)->name);
+}
+
+static var_list read_vars(struct table_reader *reader, int at) {
+    const char *text = column_text(reader->rows, at);
+    if (!text) return (var_list){0};
+    cJSON *json = json_parse(text, strlen(text), NULL);
+    bool sound = cJSON_IsObject(json);
+    VEC(struct var) found = {0};
+    JSON_EACH(member, json) {
+        sound &= cJSON_IsNumber(member) || cJSON_IsString(member);
+        if (sound) VEC_PUSH(found, (struct var){member->string, scalar_from_json(member)});
+    }
+    if (!sound) fail_as_damaged(reader, at);
+    LIST_SORT(found, by_name);
+    var_list vars = vars_copy(reader->arena, (var_list){found.at, found.count});
+    VEC_FREE(found);
+    cJSON_Delete(json);
+    return vars;
 }
 
 static void set_field(struct record *record, const struct column *column,
@@ -314,10 +382,12 @@ static void set_field(struct record *record, const struct column *column,
     case FIELD_ENUM: *(int *)field = read_enum(reader, at, column->names); break;
     case FIELD_BOOL: *(bool *)field = sqlite3_column_int(row, at); break;
     case FIELD_INT: *(int *)field = sqlite3_column_int(row, at); break;
-    case FIELD_SLOT: *(int *)field = read_slot(reader, at); break;
+    case FIELD_SLOT: *(int *)field = read_optional(reader, at, NO_SLOT); break;
     case FIELD_INT64: *(int64_t *)field = sqlite3_column_int64(row, at); break;
     case FIELD_DOUBLE: *(double *)field = sqlite3_column_double(row, at); break;
-    case FIELD_LEDGER_END: *(struct location *)field = read_ledger_end(reader, at); break;
+    case FIELD_PLACE: *(int *)field = read_place(reader, at); break;
+    case FIELD_CHARGES: *(int *)field = read_optional(reader, at, CHARGES_UNRECORDED); break;
+    case FIELD_VARS: *(var_list *)field = read_vars(reader, at); break;
     case FIELD_ICON_BYTES:
         record->icon.size = (size_t)sqlite3_column_bytes(row, at);
         record->icon.bytes =

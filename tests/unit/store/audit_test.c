@@ -5,7 +5,7 @@
 
 #define INSERT_INSTANCE                                                                            \
     "INSERT INTO instances (id, item, count, charges, activated, place, player, section, room,"    \
-    " object, slot, last_entry)"
+    " object, slot)"
 
 /* Leaves 5 of `a` in the crate and 5 of `b` with ada, by way of six entries. `c` has merged. */
 static void play(struct fixture *fixture) {
@@ -47,12 +47,11 @@ TEST(damaged_holdings_fail_the_audit_also_after_pruning) {
         {"UPDATE instances SET item = 'gold' WHERE id = 'a'", "wrong_item"},
         {"UPDATE instances SET player = 'bo' WHERE id = 'b'", "wrong_place"},
         {"UPDATE instances SET slot = 7 WHERE id = 'a'", "wrong_place"},
-        {"UPDATE instances SET last_entry = 1 WHERE id = 'a'", "bad_entry"},
         {"DELETE FROM instances WHERE id = 'b'", "missing"},
-        {INSERT_INSTANCE " VALUES ('c', 'wire', 2, -1, 0, 'stash', 'bo', NULL, NULL, NULL, 0, 5)",
+        {INSERT_INSTANCE " VALUES ('c', 'wire', 2, -1, 0, 'stash', 'bo', NULL, NULL, NULL, 0)",
          "unaccounted"},
         {INSERT_INSTANCE " SELECT 'copy', item, count, charges, activated, place, player,"
-                         " section, room, object, slot, last_entry FROM instances WHERE id = 'b'",
+                         " section, room, object, slot FROM instances WHERE id = 'b'",
          "unaccounted shared_slot"},
         {"DELETE FROM players WHERE id = 'ada'", "no_holder"},
         {"UPDATE objects SET presence = 'gone'", "no_holder"},
@@ -68,9 +67,8 @@ TEST(a_damaged_ledger_fails_the_audit) {
     assert_caught("UPDATE ledger SET count = 10 WHERE seq = 1", "wrong_count", false);
     assert_caught("UPDATE ledger SET count = 3 WHERE seq = 3", "bad_entry", false);
     assert_caught("UPDATE ledger SET count = 1 WHERE seq = 4", "bad_entry", false);
-    assert_caught("UPDATE ledger SET from_owner = 'bo' WHERE seq = 3", "bad_entry", false);
+    assert_caught("UPDATE ledger SET from_player = 'bo' WHERE seq = 3", "bad_entry", false);
     assert_caught("UPDATE ledger SET item = 'gold' WHERE seq = 6", "bad_entry", false);
-    assert_caught("UPDATE ledger SET previous = 2 WHERE seq = 6", "bad_entry", false);
     assert_caught("DELETE FROM opening_balances WHERE instance = 'a'", "unaccounted", true);
 }
 
@@ -134,7 +132,7 @@ FIXTURE_TEST(random_play_adds_up_wherever_it_is_pruned) {
     assert_string_equal(
         fixture_sql(fixture,
                     "SELECT (SELECT count(*) FROM ledger) + (SELECT count(*) FROM admin_log)"
-                    " + (SELECT count(*) FROM ended_instances)"),
+                    " + (SELECT count(*) FROM opening_traits)"),
         "0");
     assert_string_equal(
         fixture_sql(fixture,

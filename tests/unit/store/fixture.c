@@ -74,6 +74,11 @@ struct location in_crate(int slot) {
     return (struct location){PLACE_CONTAINER, slot, .room = "hall", .object = "crate"};
 }
 
+struct location in_bag(const struct instance_record *bag, const char *section, int slot) {
+    return (struct location){
+        PLACE_ITEM, slot, bag->location.player, section, bag->location.room, .instance = bag->id};
+}
+
 static void save(struct fixture *fixture, const struct instance_record *stack) {
     records_add(
         &fixture->batch,
@@ -84,6 +89,7 @@ static void enter(struct fixture *fixture, const struct instance_record *stack,
                   struct ledger_record entry) {
     entry.instance = stack->id;
     entry.item = stack->item;
+    entry.traits = stack->traits;
     entry.cause = "test";
     entry.at_ms = fixture->now_ms;
     records_add(&fixture->batch, &(struct record){.kind = RECORD_LEDGER, .ledger = entry});
@@ -91,10 +97,24 @@ static void enter(struct fixture *fixture, const struct instance_record *stack,
 
 struct instance_record stack_create(struct fixture *fixture, const char *id, const char *item,
                                     int count, struct location at) {
-    struct instance_record stack = {id, item, count, {CHARGES_UNLIMITED}, at};
+    return stack_create_with(fixture,
+                             (struct instance_record){id, item, count, {CHARGES_UNLIMITED}, at});
+}
+
+struct instance_record stack_create_with(struct fixture *fixture, struct instance_record stack) {
     save(fixture, &stack); /* Images come before or after their entries. */
-    enter(fixture, &stack, (struct ledger_record){LEDGER_CREATE, .count = count, .to = at});
+    enter(fixture, &stack,
+          (struct ledger_record){LEDGER_CREATE, .count = stack.count, .to = stack.location});
     return stack;
+}
+
+void stack_change(struct fixture *fixture, struct instance_record *stack, struct traits traits) {
+    struct traits before = stack->traits;
+    stack->traits = traits;
+    enter(fixture, stack,
+          (struct ledger_record){LEDGER_CHANGE, .count = stack->count, .from = stack->location,
+                                 .to = stack->location, .before = before});
+    save(fixture, stack);
 }
 
 void stack_move(struct fixture *fixture, struct instance_record *stack, struct location to) {
@@ -107,10 +127,10 @@ void stack_move(struct fixture *fixture, struct instance_record *stack, struct l
 
 struct instance_record stack_split(struct fixture *fixture, struct instance_record *stack,
                                    const char *id, int count, struct location to) {
-    struct instance_record part = {id, stack->item, count, {CHARGES_UNLIMITED}, to};
+    struct instance_record part = {id, stack->item, count, stack->traits, to};
     enter(fixture, &part,
           (struct ledger_record){LEDGER_SPLIT, .other = stack->id, .count = count,
-                                 .from = stack->location, .to = to});
+                                 .from = stack->location, .to = to, .before = stack->traits});
     stack->count -= count;
     save(fixture, stack);
     save(fixture, &part);
@@ -133,6 +153,13 @@ void stack_destroy(struct fixture *fixture, struct instance_record *stack, int c
           (struct ledger_record){LEDGER_DESTROY, .count = count, .from = stack->location});
     stack->count -= count;
     save(fixture, stack);
+}
+
+void balance_change(struct fixture *fixture, const char *player, const char *attribute, int64_t was,
+                    int64_t now) {
+    ADD(fixture, MONEY, money, player, attribute, now - was, now, .cause = "test",
+        .at_ms = fixture->now_ms);
+    ADD(fixture, FACT, fact, player, .kind = FACT_BALANCE, .name = attribute, .value = (double)now);
 }
 
 const cJSON *fixture_ask(struct fixture *fixture, struct query query) {

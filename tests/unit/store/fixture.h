@@ -45,16 +45,27 @@ int fixture_teardown(void **state);
 struct location carried(const char *player, int slot);
 struct location stashed(const char *player, int slot);
 struct location in_crate(int slot);
+/* With the bag's player or room. `section` may be NULL. */
+struct location in_bag(const struct instance_record *bag, const char *section, int slot);
+
+/* Like VARS({"maker", {.text = "Ada"}}, {"wear", {0.5}}), in order of name. */
+#define VARS(...)                                                                                  \
+    ((var_list){(const struct var[]){__VA_ARGS__}, COUNT_OF(((const struct var[]){__VA_ARGS__}))})
 
 /* Each adds the ledger entry and the after-images, as the world would, and updates the stacks. */
 struct instance_record stack_create(struct fixture *fixture, const char *id, const char *item,
                                     int count, struct location at);
+struct instance_record stack_create_with(struct fixture *fixture, struct instance_record stack);
+void stack_change(struct fixture *fixture, struct instance_record *stack, struct traits traits);
 void stack_move(struct fixture *fixture, struct instance_record *stack, struct location to);
 struct instance_record stack_split(struct fixture *fixture, struct instance_record *stack,
                                    const char *id, int count, struct location to);
 void stack_merge(struct fixture *fixture, struct instance_record *stack,
                  struct instance_record *into, int count);
 void stack_destroy(struct fixture *fixture, struct instance_record *stack, int count);
+/* Adds the money entry and the fact, for a balance that goes from `was` to `now`. */
+void balance_change(struct fixture *fixture, const char *player, const char *attribute, int64_t was,
+                    int64_t now);
 
 /* The answer, until the next question; NULL with `refusal`. */
 const cJSON *fixture_ask(struct fixture *fixture, struct query query);

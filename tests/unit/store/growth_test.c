@@ -14,12 +14,18 @@ static void add_bystanders(struct fixture *fixture, int count) {
         ADD(fixture, FACT, fact, .player = id, .name = "score");
         ADD(fixture, FACT, fact, .room = id, .name = "alarm");
         ADD(fixture, TIMER, timer, .room = id, .name = "t", .due_ms = 5000);
+        ADD(fixture, TIMER, timer, .player = id, .kind = TIMER_PLAYER, .name = "t");
+        ADD(fixture, EMIT, emit, "alarm", .at_ms = 5000);
+        balance_change(fixture, id, "gold", 0, 5);
         ADD(fixture, RECEIPT, receipt, id, "key", 0, "ok", 5000);
         ADD(fixture, USE, use, .id = id, .at_ms = 5000);
         struct location ground = {PLACE_GROUND, NO_SLOT, .room = id, .object = id};
         struct instance_record stack = stack_create(fixture, id, "wire", 1, ground);
         if (i % 3 == 1) stack_move(fixture, &stack, stashed(id, 0));
         if (i % 3 == 2) stack_destroy(fixture, &stack, 1);
+        char child[16];
+        text_format(child, sizeof child, "in_z%d", i);
+        if (stack.count) stack_create(fixture, child, "wire", 1, in_bag(&stack, NULL, 0));
     }
     fixture_commit(fixture);
 }
@@ -34,6 +40,9 @@ static int steps_with(int bystanders) {
     fixture_setup(&state);
     struct fixture *fixture = state;
     struct instance_record wire = stack_create(fixture, "a", "wire", 1, in_crate(0));
+    struct instance_record key = stack_create_with(
+        fixture, (struct instance_record){"key", "key", 1, {2}, in_bag(&wire, NULL, 0)});
+    balance_change(fixture, "ada", "gold", 0, 5);
     ADD(fixture, RECEIPT, receipt, "ada", "oldest", 0, "ok", 1);
     ADD(fixture, RECEIPT, receipt, "ada", "old", 0, "ok", 1000);
     fixture->now_ms = 5000;
@@ -42,6 +51,7 @@ static int steps_with(int bystanders) {
     fixture_open(fixture);
 
     struct store *store = fixture->store;
+    stack_destroy(fixture, &key, 1);
     stack_move(fixture, &wire, carried("ada", 0));
     REMOVE(fixture, OBJECT, object, .room = "hall", .id = "crate");
     REMOVE(fixture, PLAYER, player, .id = "bo");

@@ -1,5 +1,6 @@
 /* Each question in model/query.h but the audit and backups. */
 #include "base/text.h"
+#include "protocol/info.h"
 #include "unit/store/fixture.h"
 
 static const cJSON *element(struct fixture *fixture, int index) {
@@ -159,7 +160,7 @@ FIXTURE_TEST(history_follows_splits_and_merges_back) {
     assert_json(
         element(fixture, 2),
         "{'type': 'item', 'kind': 'split', 'at_ms': 3, 'instance': 'part', 'other': 'source',"
-        " 'item': 'wire', 'count': 4, 'cause': 'test',"
+        " 'item': 'wire', 'count': 4, 'cause': 'test', 'charges': -1, 'before': {'charges': -1},"
         " 'from': {'place': {'type': 'container', 'object': 'crate', 'slot': 0}, 'room': 'hall'},"
         " 'to': {'place': {'type': 'carried', 'section': 'quick', 'slot': 0}, 'player': 'ada'}}");
     assert_true(!ASK(fixture, HISTORY, .id = "none") &&
@@ -205,6 +206,116 @@ FIXTURE_TEST(the_feed_has_no_gap_or_repeat_across_restarts_and_pruning) {
     free(end);
 }
 
+FIXTURE_TEST(two_stacks_that_trade_units_have_each_entry_visited_once) {
+    struct instance_record a = stack_create(fixture, "a", "wire", 5, in_crate(0));
+    struct instance_record b = stack_create(fixture, "b", "wire", 5, in_crate(1));
+    for (int i = 0; i < 998; i++) stack_merge(fixture, i % 2 ? &a : &b, i % 2 ? &b : &a, 1);
+    fixture_commit(fixture);
+    const cJSON *page = ASK(fixture, HISTORY, .id = "a", .limit = 1000, .steps_max = 500 * 1000);
+    assert_int_equal(cJSON_GetArraySize(json_get(page, "data")), 1000);
+}
+
+FIXTURE_TEST(entries_tell_charges_and_variables_where_their_kind_does) {
+    struct traits fresh = {6, true, VARS({"maker", {.text = "A \"B\""}}, {"wear", {0.1}})};
+    struct instance_record gun = stack_create_with(
+        fixture, (struct instance_record){"gun", "gun", 1, fresh, stashed("bo", 0)});
+    stack_change(fixture, &gun, (struct traits){5});
+    stack_move(fixture, &gun, stashed("bo", 1));
+    fixture_commit(fixture);
+
+    PAGES(fixture, "kind", "create change move", HISTORY, .id = "gun");
+    ASK(fixture, HISTORY, .id = "gun");
+    assert_json(json_get(element(fixture, 0), "vars"), "{'maker': 'A \\\"B\\\"', 'wear': 0.1}");
+    assert_null(json_get(element(fixture, 0), "before"));
+    assert_json(json_get(element(fixture, 1), "charges"), "5");
+    assert_null(json_get(element(fixture, 1), "vars"));
+    assert_json(json_get(element(fixture, 1), "before"),
+                "{'charges': 6, 'vars': {'maker': 'A \\\"B\\\"', 'wear': 0.1}}");
+    assert_null(json_get(element(fixture, 2), "charges"));
+}
+
+FIXTURE_TEST(what_is_in_a_bag_is_found_by_the_bag_and_by_whoever_has_that) {
+    struct instance_record bag = stack_create(fixture, "bag", "bag", 1, stashed("bo", 0));
+    struct instance_record box = stack_create(fixture, "box", "box", 1, in_bag(&bag, "main", 0));
+    stack_create(fixture, "cord", "wire", 2, in_bag(&bag, "main", 1));
+    struct instance_record pin = stack_create(fixture, "pin", "pin", 1, in_bag(&box, NULL, 0));
+    struct instance_record tin = stack_create(fixture, "tin", "box", 1, in_crate(0));
+    fixture_commit(fixture);
+
+    PAGES(fixture, "id", "box cord", INSTANCES, .inside = "bag");
+    PAGES(fixture, "id", "cord", INSTANCES, .inside = "bag", .item = "wire");
+    PAGES(fixture, "id", "", INSTANCES, .inside = "bag", .id = "pin");
+    PAGES(fixture, "id", "", INSTANCES, .inside = "bag", .player = "ada");
+    PAGES(fixture, "id", "bag box cord pin", INSTANCES, .player = "bo");
+
+    stack_move(fixture, &pin, in_bag(&tin, NULL, 3));
+    fixture_commit(fixture);
+    PAGES(fixture, "id", "pin tin", INSTANCES, .room = "hall");
+    PAGES(fixture, "instance", "bag box cord pin pin", EVENTS, .player = "bo");
+    PAGES(fixture, "instance", "tin pin", EVENTS, .room = "hall");
+    PAGES(fixture, "instance", "", EVENTS, .room = "bo");
+    PAGES(fixture, "instance", "", EVENTS, .player = "hall");
+}
+
+FIXTURE_TEST(money_and_emits_are_in_the_feed_and_are_filtered) {
+    const int64_t most = INT64_C(1) << 53;
+    ADD(fixture, EMIT, emit, "breach", "{\"door\":[1]}", "hall", "ada", "crate", "order-1", 1);
+    ADD(fixture, LEDGER, ledger, LEDGER_CREATE, "a", NULL, "wire", 1, .to = stashed("bo", 0),
+        .cause = "admin", .at_ms = 2, .ref = "order-1");
+    ADD(fixture, MONEY, money, "bo", "gold", -1, most - 1, "ada", "hall", "interact", "crate",
+        "buy", "order-1", 3);
+    ADD(fixture, USE, use, "u1", "hall", "ada", "crate", "open", 4);
+    ADD(fixture, MONEY, money, "bo", "gems", 1 - 2 * most, 1 - most, "ada", NULL, "admin",
+        .at_ms = 5);
+    fixture_commit(fixture);
+    fixture_open(fixture);
+    ADD(fixture, EMIT, emit, "dawn", .at_ms = 6);
+    fixture_commit(fixture);
+
+    PAGES(fixture, "type", "emit item money use money emit", EVENTS, );
+    PAGES(fixture, "at_ms", "3 5", EVENTS, .type = FEED_MONEY);
+    PAGES(fixture, "at_ms", "1 6", EVENTS, .type = FEED_EMITS);
+    PAGES(fixture, "at_ms", "1 2 3", EVENTS, .ref = "order-1");
+    PAGES(fixture, "at_ms", "1 3 4", EVENTS, .player = "ada");
+    PAGES(fixture, "at_ms", "2 3 5", EVENTS, .player = "bo");
+    PAGES(fixture, "at_ms", "1 3 4", EVENTS, .room = "hall");
+    PAGES(fixture, "at_ms", "2", EVENTS, .item = "wire");
+
+    ASK(fixture, EVENTS, );
+    for (int i = 0; i < 6; i++) cJSON_DeleteItemFromObject((cJSON *)element(fixture, i), "cursor");
+    assert_json(element(fixture, 0),
+                "{'type': 'emit', 'at_ms': 1, 'name': 'breach', 'data': {'door': [1]}, 'room': "
+                "'hall', 'player': 'ada', 'object': 'crate', 'ref': 'order-1'}");
+    assert_string_equal(json_text(element(fixture, 1), "ref", ""), "order-1");
+    assert_json(element(fixture, 2),
+                "{'type': 'money', 'at_ms': 3, 'player': 'bo', 'attribute': 'gold', 'amount': -1, "
+                "'balance': 9007199254740991, 'actor': 'ada', 'room': 'hall', 'cause': 'interact', "
+                "'object': 'crate', 'option': 'buy', 'ref': 'order-1'}");
+    assert_json(element(fixture, 5), "{'type': 'emit', 'at_ms': 6, 'name': 'dawn'}");
+
+    /* As text, since a double cannot hold this amount. */
+    struct answer answer = {0};
+    struct buffer body = {0};
+    store_query(&fixture->options, &(struct query){QUERY_EVENTS, .type = FEED_MONEY}, &answer);
+    write_answer(&(struct writer){.out = &body}, NULL, QUERY_EVENTS, &answer);
+    assert_non_null(
+        strstr(buffer_text(&body), "\"amount\":-18014398509481983,\"balance\":-9007199254740991,"));
+    buffer_free(&body);
+    answer_free(&answer);
+
+    prune_before(fixture, 5);
+    PAGES(fixture, "at_ms", "5 6", EVENTS, );
+}
+
+FIXTURE_TEST(events_follow_those_that_another_connection_saved) {
+    ADD(fixture, EMIT, emit, "first");
+    fixture_commit(fixture);
+    fixture_sql(fixture, "INSERT INTO emits (seq, at_ms, name) VALUES (2, 0, 'second')");
+    ADD(fixture, EMIT, emit, "third");
+    fixture_commit(fixture);
+    PAGES(fixture, "name", "first second third", EVENTS, );
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(rooms_and_players_are_listed_and_searched),
@@ -213,6 +324,11 @@ int main(void) {
         fixture_test(a_cursor_from_elsewhere_is_refused),
         fixture_test(history_follows_splits_and_merges_back),
         fixture_test(the_feed_has_no_gap_or_repeat_across_restarts_and_pruning),
+        fixture_test(two_stacks_that_trade_units_have_each_entry_visited_once),
+        fixture_test(entries_tell_charges_and_variables_where_their_kind_does),
+        fixture_test(what_is_in_a_bag_is_found_by_the_bag_and_by_whoever_has_that),
+        fixture_test(money_and_emits_are_in_the_feed_and_are_filtered),
+        fixture_test(events_follow_those_that_another_connection_saved),
     };
     return cmocka_run_group_tests_name("store/query", tests, NULL, NULL);
 }

@@ -126,10 +126,8 @@ FIXTURE_TEST(an_instance_s_history_is_whole_across_commits_of_many_others) {
     fixture_commit(fixture);
     stack_destroy(fixture, &lamp, 1);
     fixture_commit(fixture);
-    assert_string_equal(fixture_sql(fixture, "SELECT group_concat(previous) FROM ledger"), "1,2");
-    assert_string_equal(fixture_sql(fixture, "SELECT last_entry = (SELECT max(seq) FROM ledger)"
-                                             " FROM ended_instances"),
-                        "1");
+    ASK(fixture, HISTORY, .id = "lamp");
+    assert_string_equal(fixture_listed(fixture, "data", "kind"), "create move destroy");
     assert_audit_clean(fixture);
 }
 
@@ -276,14 +274,14 @@ FIXTURE_TEST(the_oldest_copy_with_players_comes_before_the_oldest) {
 }
 
 FIXTURE_TEST(every_kind_of_timer_comes_back) {
-    for (enum timer_kind kind = TIMER_ACTIONS; kind <= TIMER_USE; kind++)
-        ADD(fixture, TIMER, timer, "hall", kind, "t");
+    for (enum timer_kind kind = TIMER_ACTIONS; kind <= TIMER_PLAYER; kind++)
+        ADD(fixture, TIMER, timer, "hall", kind, "t", .player = "ada");
     fixture_commit(fixture);
     assert_true(store_load_room(fixture->store, "hall", fresh()));
     unsigned kinds = 0;
     EACH(const struct record, record, loaded.list)
         if (record->kind == RECORD_TIMER) kinds |= 1U << record->timer.kind;
-    assert_int_equal(kinds, (2U << TIMER_USE) - 1);
+    assert_int_equal(kinds, (2U << TIMER_PLAYER) - 1);
 }
 
 int main(void) {
