@@ -23,13 +23,19 @@ const sections = [root, ...Object.values($defs)].filter(
   (schema) => schema.title && (schema.properties || schema.oneOf) && !branches.has(schema),
 );
 
-/** With its reference followed, and without the alternative of a param. */
+/** With its reference followed, and as its first alternative. `others` are the rest, but a param. */
 function flatten(schema) {
   const { $ref, anyOf, ...own } = schema;
   const inner = $ref ? target(schema) : anyOf?.[0];
   if (!inner) return schema;
   if (sections.includes(inner)) return { ...own, section: inner };
-  return { ...flatten(inner), ...(inner === $defs.id && { isId: true }), ...own };
+  const others = anyOf?.slice(1).filter((other) => other.$ref !== "#/$defs/param");
+  return {
+    ...flatten(inner),
+    ...(inner === $defs.id && { isId: true }),
+    ...(others && { others }),
+    ...own,
+  };
 }
 
 function numberType({ type, minimum, exclusiveMinimum, maximum }) {
@@ -41,11 +47,18 @@ function numberType({ type, minimum, exclusiveMinimum, maximum }) {
 }
 
 function typeOf(source) {
-  const schema = flatten(source);
+  const { others = [], ...first } = flatten(source);
+  const types = [oneTypeOf(first), ...others.map(typeOf)];
+  // "whole number, 1 to 9" must not run into what follows it.
+  return types.join(types[0].includes(",") ? ", or " : " or ");
+}
+
+function oneTypeOf(schema) {
   if (schema.section)
     return `[${schema.section.title.toLowerCase()}](#${anchor(schema.section.title)})`;
   if (schema.enum || schema.const) return (schema.enum ?? [schema.const]).map(code).join(", ");
   if (schema["x-widget"] === "vector") return "three numbers";
+  if (schema["x-widget"] === "range") return "two whole numbers";
   if (schema["x-widget"] === "wiring") return "[wiring](#wiring)";
   if (schema.items) return `list of ${typeOf(schema.items)}`;
   if (schema.additionalProperties) return `map to ${typeOf(schema.additionalProperties)}`;

@@ -8,6 +8,8 @@ import { startServer } from "../support/server.mjs";
 const PAGES = {
   items: "Reactor core",
   "items/med_patch": "Consumed",
+  tables: "New table",
+  "tables/~new": "No items yet",
   interactables: "Sealed door",
   "interactables/locked_door": "Prompt preview",
   "interactables/lever?tab=json": '"cooldown_ms"',
@@ -81,6 +83,8 @@ test("a collection with no page of its own is listed and edited from its schema"
     "Id",
     "Tags",
     "Modifiers",
+    "Limit modifiers",
+    "Shown",
     "Duration (ms)",
   ]);
 

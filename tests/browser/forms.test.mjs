@@ -51,7 +51,7 @@ test("conditions and actions are built without JSON, and the prompt follows", as
   await field(page, "New name in Params").fill("price");
   await page.keyboard.press("Enter");
   await field(page, "price").fill("3");
-  await field(group("Usable when"), "Use a param for Count").selectOption("$price");
+  await field(group("Usable when"), "Count: kind").selectOption("$price");
   await assertAccessible(page);
   await save(page);
 

@@ -1,5 +1,6 @@
 import {
   ArrowLeftRight,
+  Dices,
   DoorOpen,
   FileCode,
   History,
@@ -25,6 +26,7 @@ import type { Collection } from "./model/types.ts";
 import { RevisionsPage } from "./revisions/page.tsx";
 import { RulesPage } from "./rules/page.tsx";
 import { ScriptEditor, ScriptList } from "./scripts/pages.tsx";
+import { TableEditor, TableList } from "./tables/pages.tsx";
 import { TransferPage } from "./transfer/page.tsx";
 
 const LayoutEditor = lazy(async () => (await import("./layouts/editor.tsx")).LayoutEditor);
@@ -36,6 +38,7 @@ function route(path: string, label: string, icon: typeof Package, page: Route["p
 /** In the sidebar's order. Any other collection follows, and what has no `parts` gets the default. */
 const LOOKS: Partial<Record<Collection, { icon: typeof Package; parts?: Parts }>> = {
   items: { icon: Package, parts: { List: ItemList, Editor: ItemEditor, overList: true } },
+  tables: { icon: Dices, parts: { List: TableList, Editor: TableEditor } },
   interactables: { icon: DoorOpen, parts: { List: InteractableList, Editor: InteractableEditor } },
   layouts: { icon: MapIcon, parts: { List: LayoutList, Editor: LayoutEditor } },
   effects: { icon: Sparkles },

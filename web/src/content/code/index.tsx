@@ -4,7 +4,7 @@ import { useLeaveGuard } from "../../shell/router.ts";
 import { confirm, Notice } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
 import { formatPath, isFields } from "../model/json.ts";
-import { hasType, type Schema, walk } from "../model/schema.ts";
+import { hasType, isAlternative, type Schema, walk } from "../model/schema.ts";
 import type { CodeEditorProps } from "./code-editor.tsx";
 import "./code.css";
 
@@ -24,8 +24,7 @@ function format(value: unknown): string {
 function requireTypes(root: Schema, document: unknown): void {
   if (!isFields(document)) throw new Error("It must be an object");
   for (const { schema, value, path } of walk(root, document)) {
-    const isParam = schema.takesParam && typeof value === "string";
-    if (schema.type && !isParam && !hasType(schema, value))
+    if (schema.type && !isAlternative(schema, value) && !hasType(schema, value))
       throw new Error(`${formatPath(path)} must be of the type ${schema.type}`);
   }
 }

@@ -10,7 +10,7 @@ import { useDefinition } from "./definition.ts";
 import { closePanel, EditorPanel, type Parts } from "./frames.tsx";
 import { ListPage, numberColumn, wordsColumn } from "./list-page.tsx";
 
-const COLUMNS_MAX = 4;
+const COLUMNS_MAX = 5;
 /** Every list shows these in its own way, or not at all. */
 const NOT_COLUMNS = ["id", "name", "description", "icon", "archived"];
 
@@ -37,7 +37,13 @@ function columnFor(key: string, schema: Schema): Column<Definition> | undefined 
     const value = row[key] ?? schema.default;
     return schema.type === "boolean" ? (value ? "Yes" : "No") : `${value ?? ""}`;
   };
-  return { id: key, header, sortBy: text, cell: text };
+  return {
+    id: key,
+    header,
+    width: schema.type === "boolean" ? 90 : undefined,
+    sortBy: text,
+    cell: text,
+  };
 }
 
 export function defaultPages(collection: Collection, icon: LucideIcon): Parts {

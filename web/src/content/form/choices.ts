@@ -1,5 +1,5 @@
 // What a picker offers, for each `x-ref` of the schema.
-import { isFields } from "../model/json.ts";
+import { isFields, type Path } from "../model/json.ts";
 import {
   COLLECTIONS,
   packSchema,
@@ -8,7 +8,18 @@ import {
   schemaNamed,
   walk,
 } from "../model/schema.ts";
-import type { Fields, Interactable, Layout, Pack, Placed, Rules } from "../model/types.ts";
+import type {
+  Definition,
+  Fields,
+  Interactable,
+  Item,
+  Layout,
+  Option,
+  Pack,
+  Placed,
+  Rules,
+  Vars,
+} from "../model/types.ts";
 import { find, inUse, pack } from "../store.ts";
 import type { Suggestion } from "./combobox.tsx";
 import type { Scope } from "./context.ts";
@@ -17,8 +28,15 @@ const PICKUP: Interactable = {
   id: "pickup",
   name: "Item",
   shape: { sphere: 0.15 },
-  params: { duration_ms: 0 },
-  options: [{ id: "pick_up", verb: "Pick up", duration_ms: "$duration_ms" as never }],
+  params: { duration_ms: 0, partial: false },
+  options: [
+    {
+      id: "pick_up",
+      verb: "Pick up",
+      duration_ms: "$duration_ms" as never,
+      actions: [{ type: "move_items", partial: "$partial" }],
+    },
+  ],
 };
 
 /** Includes the one that is built in. */
@@ -73,8 +91,62 @@ function placedIn(
 function statesOf(scope: Scope, siblings: Fields): string[] {
   if (siblings.interactable) return interactableOf(siblings)?.states ?? [];
   if (!siblings.object) return scope.interactable?.states ?? [];
-  const named = placedIn(scope, "objects").filter((object) => object.id === siblings.object);
-  return named.flatMap((object) => interactableOf(object)?.states ?? []);
+  return interactablesMeant(scope, siblings).flatMap(({ states }) => states ?? []);
+}
+
+/** The items that an action, a value or a place may be about, the likeliest first. */
+function itemsMeant(scope: Scope, { item, tag }: Fields): Item[] {
+  const all = [
+    ...(scope.item ? [scope.item] : []),
+    ...inUse("items").filter(({ id }) => id !== scope.item?.id),
+  ];
+  if (item) return all.filter(({ id }) => id === item);
+  const isTagged = (own: string) => own === tag || own.startsWith(`${tag}.`);
+  return tag ? all.filter(({ tags }) => tags?.some(isTagged)) : all;
+}
+
+/** The interactables of the objects that `object` may mean. */
+function interactablesMeant(scope: Scope, { object }: Fields): Interactable[] {
+  if (!object) return scope.interactable ? [scope.interactable] : inUse("interactables");
+  const named = placedIn(scope, "objects").filter(({ id }) => id === object);
+  return named.flatMap((placed) => interactableOf(placed) ?? []);
+}
+
+/** Each name once, beside the first of the owners that declares it. */
+function declaredBy(owners: (Definition & { vars?: Vars })[]): Named[] {
+  return owners.flatMap((owner) =>
+    Object.keys(owner.vars ?? {}).map((id) => ({ id, name: owner.name ?? owner.id })),
+  );
+}
+
+const BUILT_INTO_STACKS = [
+  { id: "charges", name: "built in" },
+  { id: "count", name: "built in" },
+];
+
+/** `siblings` is a quantity, or else whatever has a `show`. */
+function variablesOf(scope: Scope, siblings: Fields): Named[] {
+  if (siblings.scope === "item")
+    return [...declaredBy(itemsMeant(scope, siblings)), ...BUILT_INTO_STACKS];
+  const own = Object.keys((siblings.vars as Vars | undefined) ?? {});
+  if (siblings === scope.item) return own;
+  const owners =
+    siblings.scope === "room"
+      ? scope.layout
+        ? [scope.layout]
+        : inUse("layouts")
+      : "var" in siblings && siblings.scope !== "player"
+        ? interactablesMeant(scope, siblings)
+        : [];
+  return [...own, ...declaredBy(owners), ...namesInUse("var")];
+}
+
+/** The defaults that the `vars` of a `give`, a stack, a row or a placed object are laid over. */
+export function defaultVars(scope: Scope, siblings: Fields, path: Path): Vars {
+  // A definition's own `vars` declare them.
+  if (path.length < 2) return {};
+  const [item] = siblings.item ? itemsMeant(scope, siblings) : [];
+  return { ...interactableOf(siblings)?.vars, ...item?.vars };
 }
 
 type Named = string | { id?: string; name?: string };
@@ -82,7 +154,12 @@ type Named = string | { id?: string; name?: string };
 const SOURCES: Record<string, (scope: Scope, siblings: Fields) => Named[]> = {
   ...Object.fromEntries(COLLECTIONS.map((collection) => [collection, () => inUse(collection)])),
   attribute: () => [...Object.keys(rule("attributes")), "speed", "max_carry_kg"],
+  var: variablesOf,
   section: () => rule("sections"),
+  object_section: (scope, siblings) =>
+    interactablesMeant(scope, siblings).flatMap(({ sections }) => sections ?? []),
+  item_section: (scope, siblings) =>
+    itemsMeant(scope, siblings).flatMap(({ sections }) => sections ?? []),
   item_type: () => [
     ...rule("sections").flatMap(({ accepts }) => accepts ?? []),
     ...namesInUse("item_type"),
@@ -104,14 +181,27 @@ export function suggestionsFor(schema: Schema, scope: Scope, siblings: Fields = 
       found.set(`$${name}`, { value: `$${name}`, note: "param" });
   for (const entry of named) {
     const { id, name } = typeof entry === "string" ? { id: entry, name: undefined } : entry;
-    if (id) found.set(id, { value: id, note: name });
+    if (id && !found.has(id)) found.set(id, { value: id, note: name });
   }
   return [...found.values()];
 }
 
-/** The events that an object can be wired to. */
-export function eventsOf(interactable?: Interactable): Suggestion[] {
-  const options = interactable?.options ?? [];
+/** What the events with fixed names mean, in words that follow "when". */
+export const EVENTS = {
+  create: "it is made or reset",
+  enter: "a player enters it",
+  exit: "a player leaves it",
+  item_enter: "an item lands in it",
+  join: "a player joins",
+  leave: "a player leaves",
+  min: "it falls to its minimum",
+  put: "an item is put in",
+  taken: "an item is taken out",
+};
+
+/** The events that an object can be wired to. `own` are the options that it adds to its kind's. */
+export function eventsOf(interactable?: Interactable, own: Option[] = []): Suggestion[] {
+  const options = [...(interactable?.options ?? []), ...own];
   const ofOptions = (event: string, what: string) =>
     options.map(({ id, verb }) => ({ value: `${event}:${id}`, note: `“${verb ?? id}” ${what}` }));
   return [
@@ -120,8 +210,10 @@ export function eventsOf(interactable?: Interactable): Suggestion[] {
       note: `it becomes ${state}`,
     })),
     ...ofOptions("option", "is done"),
+    ...(options.length > 0 ? [{ value: "option:*", note: "any option is done" }] : []),
     ...ofOptions("cancel", "is cancelled"),
     ...ofOptions("end", "ends"),
+    { value: "create", note: EVENTS.create },
   ];
 }
 
@@ -132,7 +224,15 @@ export function paramsSchema(interactable: Interactable): Schema {
     const used = resolve(uses.find((visit) => visit.value === `$${name}`)?.schema ?? {});
     return [
       name,
-      { ...used, title: name, description: undefined, default: value, "x-advanced": false },
+      {
+        ...used,
+        title: name,
+        description: undefined,
+        default: value,
+        takesValue: false,
+        "x-advanced": false,
+        "x-needs": undefined,
+      },
     ];
   });
   return { type: "object", properties: Object.fromEntries(properties) };

@@ -16,6 +16,7 @@ interface ComboboxProps {
   placeholder?: string;
   class?: string;
   "aria-label"?: string;
+  "aria-invalid"?: boolean;
 }
 
 const SHOWN_MAX = 50;

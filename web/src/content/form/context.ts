@@ -2,7 +2,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { type Path, startsWith } from "../model/json.ts";
 import type { Schema } from "../model/schema.ts";
-import type { Dialogue, Fields, Interactable, Layout } from "../model/types.ts";
+import type { Dialogue, Fields, Interactable, Item, Layout } from "../model/types.ts";
 
 /** An error from the server, at its place in the value being edited. */
 export interface Fault {
@@ -14,6 +14,8 @@ export interface Fault {
 export interface Scope {
   /** Of the object in use. */
   interactable?: Interactable;
+  /** The one being edited, which is the likeliest to be at hand. */
+  item?: Item;
   layout?: Layout;
   dialogue?: Dialogue;
   /** The names that "$name" may stand for. */

@@ -16,23 +16,23 @@ function Numbers({ label, names, values, onChange }: NumbersProps) {
   return (
     <>
       {names.map((name, index) => (
-        <Component
-          key={name}
-          name={name}
-          label={label}
-          value={values[index]}
-          onChange={(value) =>
-            onChange(names.map((_, at) => (at === index ? value : (values[at] ?? 0))))
-          }
-        />
+        <span key={name} class="component">
+          <span aria-hidden>{name[0]}</span>
+          <NumberOrParam
+            label={`${label} ${name}`}
+            value={values[index]}
+            onChange={(value) =>
+              onChange(names.map((_, at) => (at === index ? value : (values[at] ?? 0))))
+            }
+          />
+        </span>
       ))}
     </>
   );
 }
 
 /** Passes on only a number or a param, so that the half-typed "-" never moves anything. */
-function Component(props: {
-  name: string;
+export function NumberOrParam(props: {
   label: string;
   value: unknown;
   onChange: (value: unknown) => void;
@@ -46,14 +46,12 @@ function Component(props: {
     if (usable) props.onChange(value);
   }
   return (
-    <span class="component" onFocusOut={() => setUnfinished(undefined)}>
-      <span aria-hidden>{props.name[0]}</span>
-      <AnyInput
-        aria-label={`${props.label} ${props.name}`}
-        value={unfinished ? unfinished.typed : props.value}
-        onChange={change}
-      />
-    </span>
+    <AnyInput
+      aria-label={props.label}
+      value={unfinished ? unfinished.typed : props.value}
+      onChange={change}
+      onBlur={() => setUnfinished(undefined)}
+    />
   );
 }
 

@@ -118,6 +118,7 @@ function Entry({
 
   const isKind = schema.properties?.type?.const !== undefined;
   const id = member(value, "id");
+  const summary = summarize(schema, value);
   const Chevron = open ? ChevronDown : ChevronRight;
   const error = messageOf(
     faults.filter(
@@ -135,7 +136,9 @@ function Entry({
         >
           <Chevron size={15} aria-hidden />
           <strong>{typeof id === "string" ? id : schema.title}</strong>{" "}
-          <span class="muted truncate">{summarize(schema, value)}</span>
+          <span class="muted truncate" title={summary}>
+            {summary}
+          </span>
         </button>
         <div class="entry-tools">{children}</div>
       </div>

@@ -1,21 +1,24 @@
 // Objects whose keys the designer chooses: props, params, variables, attributes and wiring.
-import { Plus, X } from "lucide-preact";
+import { ListPlus, Plus, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button, IconButton } from "../../ui/index.ts";
-import { member, setAt } from "../model/json.ts";
+import { isFields, member, setAt } from "../model/json.ts";
 import { blank, childSchema, resolve } from "../model/schema.ts";
-import type { Fields } from "../model/types.ts";
+import type { Fields, Option } from "../model/types.ts";
 import {
+  defaultVars,
+  EVENTS,
   eventsOf,
   findInteractable,
   interactableOf,
   paramsSchema,
   suggestionsFor,
 } from "./choices.ts";
-import { Combobox } from "./combobox.tsx";
+import { Combobox, type Suggestion } from "./combobox.tsx";
 import { useScope, type ValueProps } from "./context.ts";
 import { Group } from "./labels.tsx";
 import { Menu, ObjectField } from "./object.tsx";
+import { AnyField } from "./scalar.tsx";
 import { isCompound, Value } from "./value.tsx";
 
 export function MapField(props: ValueProps<Fields>) {
@@ -32,11 +35,23 @@ export function MapField(props: ValueProps<Fields>) {
   const isWiring = schema["x-widget"] === "wiring";
   const entry = childSchema(schema, fields, "");
   const names = resolve(schema.propertyNames ?? {});
-  const offers = () =>
-    (isWiring && !names.enum
-      ? eventsOf(interactableOf(siblings) ?? scope.interactable)
-      : suggestionsFor(names, scope)
-    ).filter((offer) => !keys.includes(offer.value));
+  const defaults = path.at(-1) === "vars" ? defaultVars(scope, siblings, path) : {};
+  const placedKind = interactableOf(siblings);
+  const wired = placedKind ?? scope.interactable;
+
+  function known(): Suggestion[] {
+    if (isWiring && names.enum)
+      return names.enum.map((event) => ({ value: event, note: member(EVENTS, event) as string }));
+    if (isWiring) return eventsOf(wired, placedKind && (siblings.options as Option[] | undefined));
+    const declared = Object.entries(defaults).map(([name, start]) => ({
+      value: name,
+      note: `by default ${JSON.stringify(start)}`,
+    }));
+    return [...declared, ...suggestionsFor(names, scope)];
+  }
+  const offers = () => known().filter((offer) => !keys.includes(offer.value));
+  // A script may offer options that no form knows of.
+  const takesAnyName = !isWiring || (!names.enum && (!wired || wired.script !== undefined));
 
   function set(key: string, child: unknown, keep = true) {
     setEmptied([
@@ -52,7 +67,8 @@ export function MapField(props: ValueProps<Fields>) {
     setTyped("");
     if (!key || keys.includes(key)) return;
     order.push(...(order.includes(key) ? [] : [key]));
-    set(key, entry.type === "object" ? blank(entry) : undefined);
+    if (entry.takesText) set(key, member(defaults, key) ?? 0);
+    else set(key, entry.type === "object" ? blank(entry) : undefined);
   }
 
   return (
@@ -73,35 +89,63 @@ export function MapField(props: ValueProps<Fields>) {
           </div>
         );
       })}
-      {isWiring && offers().length > 0 ? (
+      {isWiring && offers().length > 0 && (
         <div class="row">
           <Menu
             label="Add event"
-            options={offers().map((offer) => [
-              offer.value,
-              offer.note ? `When ${offer.note}` : `On ${offer.value}`,
-            ])}
+            options={offers().map((offer) => [offer.value, `When ${offer.note ?? offer.value}`])}
             onPick={add}
           />
         </div>
-      ) : (
-        !(isWiring && names.enum) && (
-          <div class="row tight map-add">
-            <Combobox
-              aria-label={`New name in ${label}`}
-              placeholder="New name"
-              value={typed}
-              onChange={setTyped}
-              onPick={add}
-              suggest={offers}
-            />
-            <Button icon={Plus} onClick={() => add(typed)}>
-              Add
-            </Button>
-          </div>
-        )
+      )}
+      {takesAnyName && (
+        <div class="row tight map-add">
+          <Combobox
+            aria-label={`New name in ${label}`}
+            placeholder="New name"
+            value={typed}
+            onChange={setTyped}
+            onPick={add}
+            suggest={offers}
+          />
+          <Button icon={Plus} onClick={() => add(typed)}>
+            Add
+          </Button>
+        </div>
       )}
     </Group>
+  );
+}
+
+/** Anything at all: one value, or named ones. */
+export function DataField(props: ValueProps) {
+  const [named, setNamed] = useState(false);
+  const { value } = props;
+  if (isFields(value) || (named && value === undefined))
+    return (
+      <MapField
+        {...props}
+        value={value}
+        onChange={(changed) => {
+          setNamed(true);
+          props.onChange(changed);
+        }}
+        onRemove={() => {
+          setNamed(false);
+          props.onChange(undefined);
+        }}
+      />
+    );
+  return (
+    <AnyField {...props}>
+      {value === undefined && (
+        <IconButton
+          icon={ListPlus}
+          label={`Give ${props.label} named fields`}
+          onClick={() => setNamed(true)}
+        />
+      )}
+    </AnyField>
   );
 }
 

@@ -2,11 +2,20 @@ import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button, Field, Select } from "../../ui/index.ts";
 import { getAt, isFields, member, type Path, setAt } from "../model/json.ts";
-import { blank, propertiesOf, type Schema, schemaNamed, variantsOf } from "../model/schema.ts";
+import {
+  applies,
+  blank,
+  propertiesOf,
+  type Schema,
+  schemaNamed,
+  variantsOf,
+} from "../model/schema.ts";
 import type { Fields } from "../model/types.ts";
 import { useFaults, useScope, type ValueProps } from "./context.ts";
 import { Group, hintOf, labelOf } from "./labels.tsx";
 import { isCompound, Value } from "./value.tsx";
+import { QuantityField } from "./values/field.tsx";
+import { isQuantity, QUANTITY_KEYS } from "./values/phrases.ts";
 
 interface FieldsProps {
   schema: Schema;
@@ -24,8 +33,13 @@ export function FieldGrid({ schema, path, value, onChange, omit = [] }: FieldsPr
   const inherited = useInherited(schema);
   const declared = propertiesOf(schema);
   const unknown = Object.keys(value).filter((key) => !member(schema.properties, key));
+  const inSentence = isQuantity(schema) ? QUANTITY_KEYS : [];
   const fields = [...declared, ...unknown.map((key): [string, Schema] => [key, {}])].filter(
-    ([key, child]) => child.const === undefined && !omit.includes(key),
+    ([key, child]) =>
+      child.const === undefined &&
+      !omit.includes(key) &&
+      !inSentence.includes(key) &&
+      (applies(child, value) || member(value, key) !== undefined),
   );
 
   const isRequired = (key: string) => schema.required?.includes(key);
@@ -59,6 +73,7 @@ export function FieldGrid({ schema, path, value, onChange, omit = [] }: FieldsPr
 
   return (
     <div class="field-grid">
+      {inSentence.length > 0 && <QuantityField {...{ schema, path, value, onChange }} />}
       {fields.filter(isShown).map(([key, child]) => (
         <Value
           key={key}

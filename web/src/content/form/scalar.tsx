@@ -127,14 +127,17 @@ function OrParam({ children, ...props }: ValueProps & { children: ComponentChild
   );
 }
 
-export function AnyField(props: ValueProps) {
+export function AnyField({ children, ...props }: ValueProps & { children?: ComponentChildren }) {
   return (
     <Labelled {...props}>
-      <AnyInput
-        value={props.value}
-        onChange={props.onChange}
-        placeholder={write(props.schema.default)}
-      />
+      <div class="or-param">
+        <AnyInput
+          value={props.value}
+          onChange={props.onChange}
+          placeholder={write(props.schema.default)}
+        />
+        {children}
+      </div>
     </Labelled>
   );
 }
@@ -147,6 +150,7 @@ export function AnyInput({
 }: {
   value: unknown;
   onChange: (value: unknown) => void;
+  onBlur?: () => void;
   placeholder?: string;
   "aria-label"?: string;
 }) {

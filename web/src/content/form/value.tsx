@@ -1,15 +1,15 @@
 // Picks the control for a value from its schema.
 import type { ComponentType } from "preact";
-import { isFields } from "../model/json.ts";
 import type { Schema } from "../model/schema.ts";
-import { hasType, resolve } from "../model/schema.ts";
+import { hasType, isAlternative, resolve } from "../model/schema.ts";
 import type { ValueProps } from "./context.ts";
 import { ShapeField, VectorField } from "./geometry.tsx";
 import { IconField } from "./icon.tsx";
 import { ListField } from "./list.tsx";
-import { MapField, ParamsField } from "./map.tsx";
+import { DataField, MapField, ParamsField } from "./map.tsx";
 import { ObjectField, VariantField } from "./object.tsx";
 import { AnyField, BooleanField, EnumField, NumberField, TextField } from "./scalar.tsx";
+import { ComputableField } from "./values/field.tsx";
 import { WordsField } from "./words.tsx";
 import "./form.css";
 
@@ -20,6 +20,8 @@ function controlFor(schema: Schema): Control {
   if (schema["x-widget"] === "vector") return VectorField;
   if (schema.name === "shape") return ShapeField;
   if (schema.name === "params") return ParamsField;
+  if (schema.name === "data") return DataField;
+  if (schema.takesValue || schema.takesText) return ComputableField;
   if (schema.oneOf) return VariantField;
   if (schema.enum) return EnumField;
   switch (schema.type) {
@@ -49,10 +51,12 @@ export function Value(props: ValueProps) {
   const { schema, value } = props;
   // Whatever the usual control cannot show, such as "$name" for a number, is edited as text.
   const isParam = schema.enum && typeof value === "string" && !schema.enum.includes(value);
-  const fits = value === undefined || (hasType(schema, value) && !isParam);
-  const isMap = schema.name === "data" && isFields(value);
-  const Control = (
-    isMap ? MapField : fits ? controlFor(schema) : AnyField
-  ) as ComponentType<ValueProps>;
+  const usual = controlFor(schema);
+  const fits =
+    value === undefined ||
+    usual === DataField ||
+    (usual === ComputableField && isAlternative(schema, value)) ||
+    (hasType(schema, value) && !isParam);
+  const Control = (fits ? usual : AnyField) as ComponentType<ValueProps>;
   return <Control {...props} />;
 }

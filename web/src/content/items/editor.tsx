@@ -34,7 +34,7 @@ export function ItemEditor({ id }: { id: string }) {
   );
   return (
     <EditorPanel editor={editor} actions={actions}>
-      <DefinitionForm editor={editor} />
+      <DefinitionForm editor={editor} scope={{ item: draft.value }} />
       {fitsNowhere && (
         <Notice tone="warning">
           No section accepts the type “{type}”, so players cannot carry this. Sections are in the{" "}

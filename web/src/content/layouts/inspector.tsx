@@ -10,7 +10,8 @@ import { type Fault, FormContext, messageOf } from "../form/context.ts";
 import { FieldGrid } from "../form/object.tsx";
 import { setAt, startsWith } from "../model/json.ts";
 import { type Schema, schemaNamed } from "../model/schema.ts";
-import type { Layout } from "../model/types.ts";
+import { holdsItems, type Layout } from "../model/types.ts";
+import { find } from "../store.ts";
 import { rename } from "./edits.ts";
 import { KINDS, type Thing } from "./things.ts";
 import type { Workspace } from "./workspace.ts";
@@ -81,11 +82,14 @@ export function Inspector({
 function schemaOf({ kind, placed }: Thing): { schema: Schema; omit: string[] } {
   const schema = schemaNamed(SCHEMAS[kind]);
   if (kind !== "objects") return { schema, omit: kind === "solids" ? [] : ["id"] };
-  const { params, slots, states } = interactableOf(placed) ?? {};
+  const interactable = interactableOf(placed);
+  const item = find("items", placed.item);
+  const { params, states } = interactable ?? {};
+  const isContainer = holdsItems(interactable);
   const unused = [
     ...(placed.item ? ["interactable"] : ["item", "count", "charges"]),
     !params && "params",
-    !slots && "contents",
+    !isContainer && "contents",
     !states && "state",
   ];
   return {
@@ -94,7 +98,8 @@ function schemaOf({ kind, placed }: Thing): { schema: Schema; omit: string[] } {
       required: [
         "pos",
         ...(params && !placed.item ? ["params"] : []),
-        ...(slots ? ["contents"] : []),
+        ...(isContainer ? ["contents"] : []),
+        ...(item?.vars ? ["vars"] : []),
       ],
     },
     omit: [

@@ -1,6 +1,6 @@
 import { sizeOf, standsInTheWay, toWorld, type Vec3 } from "../../map/geometry.ts";
 import { tidy } from "./edits.ts";
-import { distanceTo, type Thing } from "./things.ts";
+import { blocksOnly, distanceTo, type Thing } from "./things.ts";
 
 const STAND_OFF_M = 0.7;
 const CLEARANCE_M = 0.35;
@@ -12,6 +12,7 @@ function spotBeside({ body, kind }: Thing, things: Thing[]): Vec3 | undefined {
   const [x = 0, , z = 0] = sizeOf(body.shape).map((side) => side / 2 + STAND_OFF_M);
   const obstacles = things.filter(
     (other) =>
+      blocksOnly(other.placed) !== "sight" &&
       (other.look === "wall" || other.look === "object") &&
       standsInTheWay(other.body, body.pos[1], EYE_HEIGHT_M),
   );

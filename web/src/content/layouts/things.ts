@@ -79,7 +79,7 @@ function describe(layout: Layout, kind: Kind, index: number, placed: Placed): Th
     body,
     area: areaOf(body),
     look,
-    label: name ?? `${look === "slab" ? "Floor or roof" : "Wall"} ${index + 1}`,
+    label: name ?? `${nameOfSolid(placed, look)} ${index + 1}`,
     pictured: definition && {
       id: definition.id,
       name: definition.name,
@@ -87,6 +87,17 @@ function describe(layout: Layout, kind: Kind, index: number, placed: Placed): Th
       icon: (placed.icon as string | undefined) ?? definition.icon,
     },
   };
+}
+
+/** What a solid stops, if that is only one of the two. */
+export function blocksOnly({ blocks }: Placed): "movement" | "sight" | undefined {
+  return Array.isArray(blocks) && blocks.length === 1 ? blocks[0] : undefined;
+}
+
+function nameOfSolid(placed: Placed, look: Look): string {
+  const only = blocksOnly(placed);
+  if (only) return only === "sight" ? "Smoke" : "Glass";
+  return look === "slab" ? "Floor or roof" : "Wall";
 }
 
 /** Gives numbers for whatever a draft holds: params, or values that a save would refuse. */

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { ask, Button, Checkbox, Dialog, Field, Select } from "../../ui/index.ts";
-import { eventsOf, interactableOf } from "../form/choices.ts";
+import { EVENTS, eventsOf, interactableOf } from "../form/choices.ts";
 import type { Action } from "../model/types.ts";
 import type { Thing } from "./things.ts";
 import { addWiring } from "./wires.ts";
@@ -34,13 +34,14 @@ export async function askForWire(workspace: Workspace, from: Thing, to: Thing): 
 function triggersOf({ kind, placed }: Thing): Trigger[] {
   if (kind === "zones")
     return [
-      { value: "enter", label: "a player enters it", opposite: "exit" },
-      { value: "exit", label: "a player leaves it", opposite: "enter" },
+      { value: "enter", label: EVENTS.enter, opposite: "exit" },
+      { value: "exit", label: EVENTS.exit, opposite: "enter" },
+      { value: "item_enter", label: EVENTS.item_enter },
     ];
   const interactable = interactableOf(placed);
   const states = (interactable?.states ?? []).map((state) => `state:${state}`);
   const start = placed.state ? `state:${placed.state}` : states[0];
-  return eventsOf(interactable)
+  return eventsOf(interactable, placed.options)
     .map(({ value, note = value }) => ({
       value,
       label: note,
@@ -69,6 +70,7 @@ function outcomesOf({ placed }: Thing): Outcome[] {
       action: { type: "set_enabled", object, enabled: false },
       opposite: "is enabled",
     },
+    { label: "is closed to those using it", action: { type: "end_uses", object } },
     { label: "is removed", action: { type: "remove", object } },
   ];
 }
@@ -107,17 +109,14 @@ function WireDialog({
       footer={
         <>
           <Button onClick={() => answer([])}>Cancel</Button>
-          <Button autofocus type="submit" kind="primary" disabled={!trigger}>
+          <Button autofocus type="submit" kind="primary">
             Add wire
           </Button>
         </>
       }
     >
       <div class="stack">
-        <Field
-          label={`At ${from.label}, when`}
-          error={trigger ? undefined : "It has no states or options, so nothing happens at it."}
-        >
+        <Field label={`At ${from.label}, when`}>
           <Select value={event} options={triggers} onChange={setEvent} />
         </Field>
         <Field label={`Then ${to.label}`}>

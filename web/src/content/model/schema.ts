@@ -24,15 +24,21 @@ export interface Schema {
   "x-ref"?: string;
   "x-widget"?: string;
   "x-advanced"?: boolean;
+  /** What other members must be for this one to mean anything. True is "set", and false "not set". */
+  "x-needs"?: Fields;
   /** Added by resolve(): the name under $defs that it ends at. */
   name?: string;
   /** Added by resolve(): "$name" may stand for it. */
   takesParam?: boolean;
+  /** Added by resolve(): a value that is worked out in play may stand for it. */
+  takesValue?: boolean;
+  /** Added by resolve(): it is a number or a text. */
+  takesText?: boolean;
 }
 
 const resolved = new WeakMap<Schema, Schema>();
 
-/** Follows $ref, and reads "this or a param" as "this". What is written beside either wins. */
+/** Follows $ref, and reads "this or something else" as "this". What is written beside either wins. */
 export function resolve(schema: Schema): Schema {
   let result = resolved.get(schema);
   if (!result) {
@@ -40,11 +46,19 @@ export function resolve(schema: Schema): Schema {
     const steps = $ref?.split("/").slice(1);
     if (steps)
       result = { name: steps.at(-1), ...resolve(getAt(document, steps) as Schema), ...own };
-    else if (anyOf?.[0]) result = { ...resolve(anyOf[0]), takesParam: true, ...own };
+    else if (anyOf?.[0]) result = { ...resolve(anyOf[0]), ...alternatives(anyOf.slice(1)), ...own };
     else result = schema;
     resolved.set(schema, result);
   }
   return result;
+}
+
+function alternatives(others: Schema[]): Schema {
+  return {
+    takesParam: others.some(({ $ref }) => $ref === "#/$defs/param"),
+    takesValue: others.some(({ $ref }) => $ref === "#/$defs/value"),
+    takesText: others.some(({ type }) => type === "string"),
+  };
 }
 
 export function schemaNamed(name: string): Schema {
@@ -80,7 +94,9 @@ export function variantsOf(schema: Schema): Map<string, Schema> {
 
 /** The schema of one member or entry of `value`. */
 export function childSchema(schema: Schema, value: unknown, key: string | number): Schema {
-  const actual = variantsOf(schema).get(`${member(value, "type")}`) ?? schema;
+  const actual = schema.takesValue
+    ? schemaNamed("value")
+    : (variantsOf(schema).get(`${member(value, "type")}`) ?? schema);
   const child =
     typeof key === "number"
       ? actual.items
@@ -136,4 +152,17 @@ export function hasType(schema: Schema, value: unknown): boolean {
   if (schema.type === "array") return Array.isArray(value);
   if (schema.type === "object") return isFields(value);
   return typeof value === (schema.type === "integer" ? "number" : schema.type);
+}
+
+/** Whether `value` has the type of one of the schema's other alternatives. */
+export function isAlternative(schema: Schema, value: unknown): boolean {
+  if (typeof value === "string") return Boolean(schema.takesParam || schema.takesText);
+  return isFields(value) && schema.takesValue === true;
+}
+
+/** Whether a member means anything, given the others. */
+export function applies(schema: Schema, siblings: Fields): boolean {
+  return Object.entries(schema["x-needs"] ?? {}).every(([key, needed]) =>
+    typeof needed === "boolean" ? Boolean(siblings[key]) === needed : siblings[key] === needed,
+  );
 }

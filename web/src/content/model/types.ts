@@ -30,13 +30,41 @@ export interface Condition extends Action {
 
 export type Wiring = Record<string, Action[]>;
 
-export interface Item extends Definition {
+export type Vars = Record<string, number | string>;
+
+export interface Section {
+  id: string;
+  slots?: number;
+  accepts?: string[];
+}
+
+/** An item or an interactable, as something that may hold items. */
+export interface Holder {
+  slots?: number;
+  sections?: Section[];
+}
+
+export function holdsItems(holder?: Holder): boolean {
+  return Boolean(holder?.slots || holder?.sections);
+}
+
+export interface Item extends Definition, Holder {
   type?: string;
   weight_kg?: number;
   value?: number;
   stack?: number;
   tags?: string[];
+  vars?: Vars;
   ground?: { interactable?: string; shape?: Shape };
+}
+
+export interface TableRow extends Fields {
+  item?: string;
+  table?: string;
+}
+
+export interface Table extends Definition {
+  rows?: TableRow[];
 }
 
 export interface Option {
@@ -49,14 +77,15 @@ export interface Option {
   sides?: string[];
   visible?: Condition[];
   usable?: Condition[];
+  actions?: Action[];
 }
 
-export interface Interactable extends Definition {
+export interface Interactable extends Definition, Holder {
   shape?: Shape;
   states?: string[];
   blocks?: string[];
   sides?: { id: string }[];
-  slots?: number;
+  vars?: Vars;
   params?: Fields;
   options?: Option[];
   visible?: Condition[];
@@ -88,12 +117,14 @@ export interface Placed extends Fields {
   item?: string;
   state?: string;
   params?: Fields;
+  options?: Option[];
   on?: Wiring;
 }
 
 export interface Layout extends Definition {
   on_demand?: boolean;
   ground_y?: number;
+  vars?: Vars;
   objects?: Placed[];
   solids?: Placed[];
   zones?: Placed[];
@@ -102,7 +133,7 @@ export interface Layout extends Definition {
 
 export interface Rules extends Fields {
   attributes?: Fields;
-  sections?: { id: string; accepts?: string[] }[];
+  sections?: Section[];
   interactor?: Fields;
 }
 
@@ -110,6 +141,7 @@ export interface Pack extends Partial<Record<Collection, Definition[]>> {
   rules?: Rules;
   encumbrance?: Fields[];
   items?: Item[];
+  tables?: Table[];
   interactables?: Interactable[];
   dialogues?: Dialogue[];
   layouts?: Layout[];

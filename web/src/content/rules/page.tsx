@@ -23,7 +23,7 @@ const SUBJECT: Subject<Settings> = {
   locate: ({ path }) => (/^(rules|encumbrance)\b/.test(path) ? path : undefined),
 };
 
-const OWN_CARDS = ["interactor", "sections", "stash_slots", "attributes"];
+const OWN_CARDS = ["interactor", "sections", "stash_slots", "attributes", "show"];
 
 export function RulesPage() {
   const resource = usePack("rules");
@@ -91,7 +91,7 @@ function RulesEditor() {
                 </div>
               </Card>
               <Card title="Players" class="form-column">
-                {part(allBut("attributes"))}
+                {part(allBut("attributes", "show"))}
               </Card>
             </div>
           </FormContext.Provider>

@@ -15,9 +15,13 @@ const HOOKS = {
     "Through a use. Each returns actions; tick adds “continue”, “complete” or “cancel”.",
 };
 
+const OF_PLAYERS =
+  "id name pos look tags attributes effects vars items instances weight_kg selected";
 const CONTEXT = {
-  "ctx.": "params side options elapsed_ms",
-  "ctx.player.": "id name pos look tags attributes effects vars items instances weight_kg selected",
+  "ctx.": "params side options elapsed_ms now_ms definitions.items",
+  "ctx.player.": OF_PLAYERS,
+  "ctx.target.": OF_PLAYERS,
+  "ctx.instance.": "id item count charges activated vars spoils_ms inside",
   "ctx.object.": "id interactable name pos yaw_deg state enabled props vars instance",
   "ctx.room.": "id layout group vars",
   "ctx.use.": "id option duration_ms committed cause",

@@ -6,7 +6,7 @@ import { overlap, sizeOf } from "../../../map/geometry.ts";
 import { standIn } from "../../../map/glyph.tsx";
 import { iconUrl, isUploaded } from "../../../ui/index.ts";
 import type { Definition } from "../../model/types.ts";
-import { isMarker, type Look, MARKER_RADIUS_PX, type Thing } from "../things.ts";
+import { blocksOnly, isMarker, type Look, MARKER_RADIUS_PX, type Thing } from "../things.ts";
 import type { Colors } from "./colors.ts";
 import { Circle, Group, Image, Line, Rect } from "./konva.ts";
 
@@ -25,6 +25,14 @@ function stylesOf(colors: Colors): Record<Look, object> {
   };
 }
 
+function glassOrSmoke({ placed }: Thing, colors: Colors): object | undefined {
+  const only = blocksOnly(placed);
+  if (!only) return undefined;
+  return only === "movement"
+    ? { stroke: colors.info, fill: `${colors.info}40`, strokeWidth: 1.5 }
+    : { fill: `${colors["map-solid"]}50`, strokeWidth: 1, dash: [3, 3] };
+}
+
 function figureOf(thing: Thing, colors: Colors): Group {
   const { body, look, pictured } = thing;
   const [width, , depth] = sizeOf(body.shape);
@@ -33,6 +41,7 @@ function figureOf(thing: Thing, colors: Colors): Group {
     strokeScaleEnabled: false,
     perfectDrawEnabled: false,
     ...stylesOf(colors)[look],
+    ...(look === "wall" && glassOrSmoke(thing, colors)),
   };
   const figure = new Group({
     x: body.pos[0],

@@ -1,0 +1,273 @@
+// A table's rows, as a sheet. What does not fit in a cell is in a form that opens under its row.
+import { ChevronDown, ChevronRight, Copy, Plus, Trash2 } from "lucide-preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button, Card, IconButton, plural, Select, TextInput } from "../../ui/index.ts";
+import { suggestionsFor } from "../form/choices.ts";
+import { Combobox } from "../form/combobox.tsx";
+import { messageOf, useFaults } from "../form/context.ts";
+import { FieldGrid } from "../form/object.tsx";
+import { summarize } from "../form/summary.ts";
+import { describeValue } from "../form/values/phrases.ts";
+import { without } from "../form/values/words.tsx";
+import { equal, isFields, setAt } from "../model/json.ts";
+import { childSchema, schemaNamed } from "../model/schema.ts";
+import type { TableRow } from "../model/types.ts";
+import { formatChance } from "./odds.tsx";
+
+const ROW = schemaNamed("table_row");
+const CELLS = ["weight", "item", "table", "count"];
+const KINDS = [
+  { value: "item", label: "Item" },
+  { value: "table", label: "Table" },
+];
+
+let lastKey = 0;
+
+export function Rows({
+  rows,
+  onChange,
+}: {
+  rows: TableRow[];
+  onChange: (rows: TableRow[]) => void;
+}) {
+  // Rows have no identity of their own, but an open one must stay open when another goes.
+  const keys = useRef<number[]>([]);
+  if (keys.current.length !== rows.length) keys.current = rows.map(() => ++lastKey);
+  const added = useRef(0);
+  const error = messageOf(useFaults(["rows"]).filter(({ path }) => path.length === 1));
+
+  function insert(index: number, row: TableRow) {
+    added.current = ++lastKey;
+    keys.current = keys.current.toSpliced(index, 0, added.current);
+    onChange(rows.toSpliced(index, 0, row));
+  }
+
+  function remove(index: number) {
+    keys.current = keys.current.toSpliced(index, 1);
+    onChange(rows.toSpliced(index, 1));
+  }
+
+  // With a computed weight, or half of one typed, there is no total to take a share of.
+  const weights = rows.map(({ weight = 1 }) => (typeof weight === "number" ? weight : Number.NaN));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+
+  return (
+    <Card title="Rows" actions={<span class="muted">{plural(rows.length, "row")}</span>}>
+      <div class="stack">
+        {error && <div class="field-error">{error}</div>}
+        <div class="rows-scroll">
+          <table class="rows" aria-label="Rows">
+            <thead>
+              <tr>
+                <th class="rows-toggle">
+                  <span class="visually-hidden">More</span>
+                </th>
+                <th class="rows-weight">Weight</th>
+                <th class="rows-share">Share</th>
+                <th>Gives</th>
+                <th class="rows-count">Count</th>
+                <th class="rows-tools">
+                  <span class="visually-hidden">Tools</span>
+                </th>
+              </tr>
+            </thead>
+            {rows.map((row, index) => (
+              <Row
+                key={keys.current[index]}
+                row={row}
+                index={index}
+                share={(weights[index] ?? 0) / total}
+                isNew={keys.current[index] === added.current}
+                onChange={(changed) => onChange(rows.with(index, changed))}
+                onDuplicate={() => insert(index + 1, row)}
+                onRemove={() => remove(index)}
+              />
+            ))}
+          </table>
+        </div>
+        <div class="row wrap">
+          <Button small icon={Plus} onClick={() => insert(rows.length, {})}>
+            Add row
+          </Button>
+          <span class="muted small">
+            A count such as <code>1-5</code> is random. Open a row for its variables, conditions and
+            actions.
+          </span>
+        </div>
+      </div>
+    </Card>
+  );
+}
+
+interface RowProps {
+  row: TableRow;
+  index: number;
+  share: number;
+  isNew: boolean;
+  onChange: (row: TableRow) => void;
+  onDuplicate: () => void;
+  onRemove: () => void;
+}
+
+function Row({ row, index, share, isNew, onChange, onDuplicate, onRemove }: RowProps) {
+  const path = ["rows", index];
+  const label = `Row ${index + 1}`;
+  const faults = useFaults(path);
+  const faultsAt = (key: string) => faults.filter((fault) => fault.path[2] === key);
+  const hasHiddenFault = faults.some(
+    ({ path }) => path.length > 2 && !CELLS.includes(`${path[2]}`),
+  );
+  const [open, setOpen] = useState(false);
+  useEffect(() => {
+    if (hasHiddenFault) setOpen(true);
+  }, [hasHiddenFault]);
+
+  const body = useRef<HTMLTableSectionElement>(null);
+  useLayoutEffect(() => {
+    if (isNew) body.current?.querySelector("input")?.select();
+  }, []);
+
+  const kind = row.table === undefined ? "item" : "table";
+  const error = messageOf(
+    faults.filter(
+      ({ path }) =>
+        path.length === 2 || path[2] === kind || (!open && CELLS.includes(`${path[2]}`)),
+    ),
+  );
+  const rest = summarize(ROW, without(row, CELLS));
+  const amount = (key: "weight" | "count") => (
+    <Amount
+      label={`${label} ${key}`}
+      value={row[key]}
+      ranges={key === "count"}
+      invalid={faultsAt(key).length > 0}
+      onChange={(changed) => onChange(setAt(row, [key], changed))}
+      onOpen={() => setOpen(true)}
+    />
+  );
+
+  return (
+    <tbody ref={body}>
+      <tr>
+        <td>
+          <IconButton
+            small
+            icon={open ? ChevronDown : ChevronRight}
+            label={`More of row ${index + 1}`}
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          />
+        </td>
+        <td>{amount("weight")}</td>
+        <td class="rows-share muted">{Number.isFinite(share) ? formatChance(share) : "–"}</td>
+        <td>
+          <div class="row tight">
+            <Select
+              aria-label={`${label} kind`}
+              options={KINDS}
+              value={kind}
+              onChange={(picked) =>
+                onChange({
+                  ...without(row, ["item", "table", "charges", "vars"]),
+                  ...(picked === "table" && { table: "" }),
+                })
+              }
+            />
+            <Combobox
+              class="picker"
+              aria-label={`${label} ${kind}`}
+              aria-invalid={faultsAt(kind).length > 0}
+              placeholder={kind === "item" ? "Nothing" : "Pick a table"}
+              value={row[kind] ?? ""}
+              onChange={(id) =>
+                onChange(setAt(row, [kind], kind === "item" ? id || undefined : id))
+              }
+              suggest={() => suggestionsFor(childSchema(ROW, row, kind), {})}
+            />
+          </div>
+        </td>
+        <td>{(row[kind] !== undefined || row.count !== undefined) && amount("count")}</td>
+        <td>
+          <div class="entry-tools">
+            <IconButton
+              small
+              icon={Copy}
+              label={`Duplicate row ${index + 1}`}
+              onClick={onDuplicate}
+            />
+            <IconButton small icon={Trash2} label={`Remove row ${index + 1}`} onClick={onRemove} />
+          </div>
+        </td>
+      </tr>
+      {(open || rest || error) && (
+        <tr>
+          <td />
+          <td colSpan={5} class="rows-more">
+            {error && <div class="field-error">{error}</div>}
+            {open ? (
+              <fieldset class="entry-body compact" aria-label={label}>
+                <FieldGrid
+                  schema={ROW}
+                  path={path}
+                  value={row}
+                  onChange={onChange}
+                  omit={["item", "table"]}
+                />
+              </fieldset>
+            ) : (
+              <div class="muted small truncate" title={rest}>
+                {rest}
+              </div>
+            )}
+          </td>
+        </tr>
+      )}
+    </tbody>
+  );
+}
+
+/** What is neither a number nor a range is kept as typed, for the server to say what is wrong. */
+function readAmount(text: string, ranges: boolean): unknown {
+  if (text.trim() === "") return undefined;
+  const [, from, to] = /^\s*(\d+)\s*(?:-|–|to)\s*(\d+)\s*$/.exec(text) ?? [];
+  if (ranges && from) return { random: [Number(from), Number(to)] };
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+/** Undefined for a value that only a sentence can say. */
+function writeAmount(value: unknown, ranges: boolean): string | undefined {
+  if (!isFields(value)) return `${value ?? ""}`;
+  const text = [value.random].flat().join("-");
+  return equal(readAmount(text, ranges), value) ? text : undefined;
+}
+
+function Amount(props: {
+  label: string;
+  value: unknown;
+  ranges: boolean;
+  invalid: boolean;
+  onChange: (value: unknown) => void;
+  onOpen: () => void;
+}) {
+  const { label, value, ranges } = props;
+  const [typed, setTyped] = useState("");
+  const text = equal(readAmount(typed, ranges), value) ? typed : writeAmount(value, ranges);
+  if (text === undefined)
+    return (
+      <Button class="rows-computed" title={describeValue(value)} onClick={props.onOpen}>
+        <span class="visually-hidden">{label} </span>varies
+      </Button>
+    );
+  return (
+    <TextInput
+      aria-label={label}
+      aria-invalid={props.invalid}
+      placeholder="1"
+      value={text}
+      onChange={(changed) => {
+        setTyped(changed);
+        props.onChange(readAmount(changed, ranges));
+      }}
+    />
+  );
+}
