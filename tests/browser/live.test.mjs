@@ -144,7 +144,14 @@ test("markup in a player's name stays text on every page", async (t) => {
   const instance = eve.carried("pry_bar").id;
 
   const page = await openPage(t, server, "/#/", { viewport: NARROW });
-  const addresses = ["rooms/station", "activity", "players", `players/${id}`, "instances"];
+  const addresses = [
+    "rooms/station",
+    "activity",
+    "players",
+    `players/${id}`,
+    "instances",
+    "ledger",
+  ];
   for (const address of [...addresses, `instances/${instance}`]) {
     await page.goto(`/#/${address}`);
     await page.reload();

@@ -1,8 +1,9 @@
 import { Pause, Play } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { StreamStatus } from "../api/index.ts";
 import { refreshPack } from "../content/store.ts";
-import { knownName, PlayerLink } from "../players/names.tsx";
+import { detailOf, lookOf, reasonsOf, What } from "../players/entries.tsx";
+import { knownName, nameOfItem, PlayerLink } from "../players/names.tsx";
 import { href, useQuery } from "../shell/router.ts";
 import {
   Badge,
@@ -14,6 +15,7 @@ import {
   Select,
   type Tone,
 } from "../ui/index.ts";
+import { type KeyedEntry, useEntries } from "./entries.ts";
 import { type Happening, useHappenings } from "./happenings.ts";
 import "./feed.css";
 
@@ -23,6 +25,9 @@ const KINDS = [
   { value: "use", label: "Uses" },
   { value: "refusal", label: "Refusals" },
   { value: "fault", label: "Faults" },
+  { value: "item", label: "Items" },
+  { value: "money", label: "Money" },
+  { value: "emit", label: "Emitted" },
 ];
 const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 
@@ -32,6 +37,24 @@ export function StreamBadge({ status }: { status: StreamStatus }) {
   return <Badge tone="warning">{status === "retrying" ? "Reconnecting" : "Connecting"}</Badge>;
 }
 
+type Row = Happening | KeyedEntry;
+
+const isEntry = (row: Row): row is KeyedEntry =>
+  row.type === "item" || row.type === "money" || row.type === "emit";
+
+/** What the filter looks in. */
+function wordsOf(row: Row): unknown[] {
+  if (!isEntry(row)) return [...Object.values(row), knownName(row.player ?? "")];
+  const players = row.type === "item" ? [row.from?.player, row.to?.player] : [row.player];
+  return [
+    ...Object.values(row).filter((value) => typeof value !== "object"),
+    ...players.flatMap((id) => (id ? [id, knownName(id)] : [])),
+    ...reasonsOf(row),
+    detailOf(row),
+    row.type === "item" ? nameOfItem(row.item) : "",
+  ];
+}
+
 interface FeedProps {
   /** Only this room's. */
   room?: string;
@@ -39,23 +62,27 @@ interface FeedProps {
 }
 
 export function Feed({ room, objectNames }: FeedProps) {
-  const { all, status } = useHappenings(room);
+  const { all: happenings, status } = useHappenings(room);
+  const entries = useEntries(room);
+  const all = useMemo(
+    (): Row[] => [...happenings, ...entries].sort((a, b) => b.at_ms - a.at_ms),
+    [happenings, entries],
+  );
   const [kind, setKind] = useQuery("kind");
   const [search, setSearch] = useQuery("search");
-  const [frozen, setFrozen] = useState<Happening[]>();
+  const [frozen, setFrozen] = useState<Row[]>();
   const [rowsMax, setRowsMax] = useState(ROWS_AT_A_TIME);
 
-  const revision = all.find(({ type }) => type === "content")?.revision;
+  const revision = happenings.find(({ type }) => type === "content")?.revision;
   useEffect(() => {
     if (revision) refreshPack().catch(() => {});
   }, [revision]);
 
   const words = search.toLowerCase().split(" ").filter(Boolean);
-  function matches(entry: Happening) {
+  function matches(entry: Row) {
     if (kind && entry.type !== kind) return false;
     if (words.length === 0) return true;
-    const names = [knownName(entry.player ?? ""), objectNames?.get(entry.object ?? "")];
-    const text = [...Object.values(entry), ...names].join(" ").toLowerCase();
+    const text = [...wordsOf(entry), objectNames?.get(entry.object ?? "")].join(" ").toLowerCase();
     return words.every((word) => text.includes(word));
   }
   const rows = (frozen ?? all).filter(matches);
@@ -90,18 +117,26 @@ export function Feed({ room, objectNames }: FeedProps) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="feed-scroll" tabIndex={0}>
         <ol class="plain-list">
-          {rows.slice(0, rowsMax).map((entry) => (
-            <Line
-              key={entry.key}
-              entry={entry}
-              showsRoom={!room}
-              objectName={objectNames?.get(entry.object ?? "")}
-            />
-          ))}
+          {rows
+            .slice(0, rowsMax)
+            .map((entry) =>
+              isEntry(entry) ? (
+                <EntryLine key={entry.key} entry={entry} />
+              ) : (
+                <Line
+                  key={entry.key}
+                  entry={entry}
+                  showsRoom={!room}
+                  objectName={objectNames?.get(entry.object ?? "")}
+                />
+              ),
+            )}
         </ol>
         {rows.length === 0 && (
           <p class="feed-end muted">
-            {all.length > 0 ? "Nothing matches." : "Uses and refusals appear here as they happen."}
+            {all.length > 0
+              ? "Nothing matches."
+              : "Uses, refusals and changes to items and money appear here as they happen."}
           </p>
         )}
         {rows.length > rowsMax && (
@@ -124,6 +159,28 @@ function verdictOf({ type, reason, phase, outcome, cause }: Happening): [Tone, s
   return outcome ? ["success", outcome] : ["info", phase ?? type];
 }
 
+function Time({ atMs }: { atMs: number }) {
+  return (
+    <time class="muted" title={formatTime(atMs)}>
+      {clock.format(atMs)}
+    </time>
+  );
+}
+
+function EntryLine({ entry }: { entry: KeyedEntry }) {
+  const notes = [detailOf(entry), ...reasonsOf(entry)].filter(Boolean);
+  return (
+    <li class="feed-line" data-type={entry.type}>
+      <Time atMs={entry.at_ms} />
+      <div class="feed-entry">
+        <What entry={entry} />
+      </div>
+      <Badge tone={lookOf(entry).tone}>{entry.type}</Badge>
+      {notes.length > 0 && <div class="feed-message muted">{notes.join(" · ")}</div>}
+    </li>
+  );
+}
+
 function Line(props: { entry: Happening; showsRoom: boolean; objectName?: string }) {
   const { entry, showsRoom, objectName } = props;
   const { type, room, player, object, script, revision } = entry;
@@ -131,9 +188,7 @@ function Line(props: { entry: Happening; showsRoom: boolean; objectName?: string
   const act = humanize(entry.option ?? entry.request ?? "");
   return (
     <li class="feed-line" data-type={type}>
-      <time class="muted" title={formatTime(entry.at_ms)}>
-        {clock.format(entry.at_ms)}
-      </time>
+      <Time atMs={entry.at_ms} />
       <div class="feed-what">
         {player && <PlayerLink id={player} />}
         {act && <span>{object ? `${act}: ${objectName ?? object}` : act}</span>}

@@ -3,13 +3,14 @@ import { ArrowLeft } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { can } from "../access/session.ts";
 import { api, path } from "../api/index.ts";
+import { holdsItems } from "../content/model/types.ts";
 import { find } from "../content/store.ts";
 import { Glyph } from "../map/glyph.tsx";
 import { PlayerDot } from "../map/marks.tsx";
-import { type Fact, Facts, formatPosition, numberFacts } from "../players/facts.tsx";
+import { type Fact, Facts, formatPosition, timerFacts, varFacts } from "../players/facts.tsx";
 import { Moderation } from "../players/moderation.tsx";
 import { knownName } from "../players/names.tsx";
-import { describeStack } from "../players/stack.tsx";
+import { byBag, Contents, StackTree } from "../players/tree.tsx";
 import { href } from "../shell/router.ts";
 import {
   Badge,
@@ -66,13 +67,32 @@ function doing(player: Player, mirror: RoomMirror): string | undefined {
   return use && `${humanize(use.option)}: ${mirror.names.get(use.object) ?? use.object}`;
 }
 
-function Roster({ room, mirror, serverNowMs }: Watched) {
-  const timers = room.timers.map(
-    ({ name, due_ms }): Fact => [
-      `Timer ${name}`,
-      `in ${Math.max(0, Math.ceil((due_ms - serverNowMs) / 1000))} s`,
-    ],
+function Part({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section class="room-part" aria-label={title}>
+      <h3>{title}</h3>
+      {children}
+    </section>
   );
+}
+
+function Listed({ title, facts }: { title: string; facts: Fact[] }) {
+  if (facts.length === 0) return null;
+  return (
+    <Part title={title}>
+      <Facts of={facts} />
+    </Part>
+  );
+}
+
+/** An object's timers, or with no `object` the room's own. */
+function Timers({ room, serverNowMs, object }: Watched & { object?: string }) {
+  const timers = room.timers.filter((timer) => timer.object === object);
+  return <Listed title="Timers" facts={timerFacts(timers, serverNowMs)} />;
+}
+
+function Roster(watched: Watched) {
+  const { room, mirror } = watched;
   return (
     <Pane title={<h2>In the room</h2>}>
       {room.players.length === 0 ? (
@@ -98,7 +118,8 @@ function Roster({ room, mirror, serverNowMs }: Watched) {
           })}
         </ul>
       )}
-      <Facts of={[...numberFacts(room.vars), ...timers]} />
+      <Listed title="Variables" facts={varFacts(room.vars)} />
+      <Timers {...watched} />
     </Pane>
   );
 }
@@ -141,7 +162,8 @@ function usersOf({ users, user_count = users.length }: RoomObject): string {
   return unlisted > 0 ? `${names} and ${plural(unlisted, "other")}` : names;
 }
 
-function ObjectDetails({ id, room, mirror }: Watched & { id: string }) {
+function ObjectDetails({ id, ...watched }: Watched & { id: string }) {
+  const { room, mirror, serverNowMs } = watched;
   const object = mirror.objects.get(id);
   if (!object) return null;
   const { contents = [], vars } = room.objects.find((other) => other.id === id) ?? {};
@@ -168,11 +190,8 @@ function ObjectDetails({ id, room, mirror }: Watched & { id: string }) {
       onChange={(next) => act({ type: "set_enabled", enabled: next })}
     />
   );
-  const stacks = [...contents, ...(object.instance ? [object.instance] : [])].map((stack) => (
-    <div key={stack.id}>
-      <a href={href(["instances", stack.id])}>{describeStack(stack, find("items", stack.item))}</a>
-    </div>
-  ));
+  const nesting = { inside: byBag(contents), nowMs: serverNowMs };
+  const held = contents.filter(({ place }) => place.type === "container");
   const kindLink = kind && <a href={href(["interactables", kind.id])}>{kind.name ?? kind.id}</a>;
   return (
     <Pane back title={<h2 class="grow truncate">{object.name}</h2>}>
@@ -181,8 +200,24 @@ function ObjectDetails({ id, room, mirror }: Watched & { id: string }) {
           ["State", state],
           ["Enabled", enabled],
           ["Used by", usersOf(object)],
-          [object.instance ? "Stack" : "Contents", stacks.length > 0 && stacks],
-          ...numberFacts(vars),
+        ]}
+      />
+      {object.instance && (
+        <Part title="Stack">
+          <StackTree stacks={[object.instance]} nesting={nesting} />
+        </Part>
+      )}
+      {(held.length > 0 || holdsItems(kind)) && (
+        <Part title="Contents">
+          <Contents of={kind} stacks={held} nesting={nesting} />
+          {held.length === 0 && !kind?.sections && <p class="muted">Nothing.</p>}
+        </Part>
+      )}
+      <Listed title="Variables" facts={varFacts(vars)} />
+      <Timers {...watched} object={id} />
+      <Listed
+        title="Object"
+        facts={[
           ["Interactable", kindLink ?? object.interactable],
           ["Id", id],
           ["Position", formatPosition(object.pos)],

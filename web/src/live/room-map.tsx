@@ -31,7 +31,8 @@ export const select = ({ player, object }: Selection) => setQuery({ player, obje
 export function heldBy(player: Player | undefined, mirror: RoomMirror) {
   const section = mirror.rules?.sections[0]?.id;
   const held = player?.instances.find(
-    ({ place }) => place.section === section && place.slot === player.selected,
+    ({ place }) =>
+      place.type === "carried" && place.section === section && place.slot === player.selected,
   );
   return held && (find("items", held.item) ?? { id: held.item, name: held.item });
 }

@@ -1,5 +1,6 @@
 // The answers of schema/openapi.json that the live pages read.
 import type { Place, RoomObject, Rules, ServerUse } from "@latch/client";
+import type { Vars } from "../content/model/types.ts";
 
 export interface Status {
   version: string;
@@ -22,6 +23,66 @@ export interface Instance extends Location {
   count: number;
   charges: number;
   activated: boolean;
+  vars?: Vars;
+  spoils_ms?: number;
+}
+
+export interface Timer {
+  name: string;
+  due_ms: number;
+  object?: string;
+  repeat_ms?: number;
+}
+
+interface Saved {
+  at_ms: number;
+  room?: string;
+  object?: string;
+  ref?: string;
+}
+
+interface Caused extends Saved {
+  actor?: string;
+  cause: string;
+  option?: string;
+}
+
+export interface ItemEntry extends Caused {
+  type: "item";
+  kind: "create" | "move" | "split" | "merge" | "destroy" | "change";
+  instance: string;
+  other?: string;
+  item: string;
+  count: number;
+  from?: Location;
+  to?: Location;
+  charges?: number;
+  vars?: Vars;
+  before?: { charges: number; vars?: Vars };
+}
+
+export interface MoneyEntry extends Caused {
+  type: "money";
+  player: string;
+  attribute: string;
+  amount: number;
+  balance: number;
+}
+
+export interface Emitted extends Saved {
+  type: "emit";
+  name: string;
+  data?: unknown;
+  player?: string;
+}
+
+/** What the lasting event feed has, besides uses. */
+export type Entry = ItemEntry | MoneyEntry | Emitted;
+
+export interface EventsPage {
+  data: ((Entry | { type: "use" }) & { cursor: string })[];
+  next: string | null;
+  cursor: string;
 }
 
 export interface Player {
@@ -39,17 +100,19 @@ export interface Player {
   tags: string[];
   attributes: Record<string, number>;
   effects: Record<string, number>;
-  vars: Record<string, number>;
+  max?: Record<string, number>;
+  vars: Vars;
+  timers?: Timer[];
   use?: ServerUse | null;
 }
 
 export interface Room {
   id: string;
   layout: string;
-  vars: Record<string, number>;
-  objects: (RoomObject & { contents?: Instance[]; vars?: Record<string, number> })[];
+  vars: Vars;
+  objects: (RoomObject & { contents?: Instance[] })[];
   players: Player[];
-  timers: { name: string; due_ms: number }[];
+  timers: Timer[];
 }
 
 export interface RoomSummary {

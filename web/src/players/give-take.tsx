@@ -1,6 +1,9 @@
 import { useState } from "preact/hooks";
 import { can } from "../access/session.ts";
 import { path } from "../api/index.ts";
+import { rule } from "../content/form/choices.ts";
+import { member } from "../content/model/json.ts";
+import type { Vars } from "../content/model/types.ts";
 import { find, inUse } from "../content/store.ts";
 import type { Instance, Player } from "../live/types.ts";
 import { href } from "../shell/router.ts";
@@ -9,6 +12,7 @@ import {
   Dialog,
   Field,
   FormDialog,
+  humanize,
   invalid,
   LinkButton,
   NumberInput,
@@ -18,7 +22,7 @@ import {
   useSubmission,
   useUniqueId,
 } from "../ui/index.ts";
-import { Facts } from "./facts.tsx";
+import { Facts, stateFacts } from "./facts.tsx";
 import { nameOfItem } from "./names.tsx";
 import { useActionsOnce } from "./once.ts";
 import { describeStack } from "./stack.tsx";
@@ -34,21 +38,78 @@ function checkedCount(count: number | undefined): number {
   throw invalid("count", "Give a whole number from 1.");
 }
 
+export function RefField(props: {
+  value: string;
+  onChange: (ref: string) => void;
+  error?: string;
+}) {
+  return (
+    <Field
+      label="Reference"
+      hint="Optional, such as a ticket’s id. It goes in the ledger."
+      error={props.error}
+    >
+      <TextInput maxLength={128} value={props.value} onChange={props.onChange} />
+    </Field>
+  );
+}
+
+/** One field for each of the item's variables, of the same type as its default. */
+function VarFields(props: {
+  defaults: Vars;
+  given: Partial<Vars>;
+  onChange: (given: Partial<Vars>) => void;
+}) {
+  const { defaults, given, onChange } = props;
+  return (
+    <fieldset class="group" aria-label="Variables">
+      <div class="field-grid">
+        {Object.entries(defaults).map(([name, start]) => {
+          const value = member(given, name);
+          const set = (changed?: number | string) => onChange({ ...given, [name]: changed });
+          return (
+            <Field key={name} label={humanize(name)}>
+              {typeof start === "string" ? (
+                <TextInput value={`${value ?? start}`} onChange={set} />
+              ) : (
+                <NumberInput
+                  placeholder={`${start}`}
+                  value={value as number | undefined}
+                  onChange={set}
+                />
+              )}
+            </Field>
+          );
+        })}
+      </div>
+    </fieldset>
+  );
+}
+
 export function Give({ player, done }: { player: Player; done: () => void }) {
   const [typed, setTyped] = useState("");
   const [count, setCount] = useState<number | undefined>(1);
   const [to, setTo] = useState("carried");
+  const [vars, setVars] = useState<Record<string, Partial<Vars>>>({});
+  const [ref, setRef] = useState("");
   const list = useUniqueId();
   const act = useActionsOnce(path`/players/${player.id}/actions`);
   const wanted = typed.trim().toLowerCase();
   const matches = inUse("items").filter(({ id, name }) =>
     `${id} ${name}`.toLowerCase().includes(wanted),
   );
-  const form = useSubmission(["item", "count"], async () => {
-    const named = matches.filter(({ name }) => name?.toLowerCase() === wanted);
-    const item = find("items", typed.trim()) ?? (named.length === 1 ? named[0] : undefined);
+  const named = matches.filter(({ name }) => name?.toLowerCase() === wanted);
+  const item = find("items", typed.trim()) ?? (named.length === 1 ? named[0] : undefined);
+  const given = member(vars, item?.id ?? "") as Partial<Vars> | undefined;
+  const sections = rule("sections").map(({ id }) => ({
+    value: `carried/${id}`,
+    label: `Their section “${id}”`,
+  }));
+  const form = useSubmission(["item", "count", "ref"], async () => {
     if (!item) throw invalid("item", "Pick an item from the list.");
-    await act([{ type: "give", item: item.id, count: checkedCount(count), to: { type: to } }]);
+    const [type, section] = to.split("/");
+    const give = { type: "give", item: item.id, count: checkedCount(count), vars: given };
+    await act([{ ...give, to: { type, section } }], ref);
     toast(`Gave ${nameOfItem(item.id)} ×${count} to ${player.name}.`);
     done();
   });
@@ -66,20 +127,40 @@ export function Give({ player, done }: { player: Player; done: () => void }) {
         <NumberInput min={1} value={count} onChange={setCount} />
       </Field>
       <Field label="Into">
-        <Select options={PLACES} value={to} onChange={setTo} />
+        <Select options={[...PLACES, ...sections]} value={to} onChange={setTo} />
       </Field>
+      {item?.vars && (
+        <VarFields
+          key={item.id}
+          defaults={item.vars}
+          given={given ?? {}}
+          onChange={(changed) => setVars({ ...vars, [item.id]: changed })}
+        />
+      )}
+      <RefField value={ref} onChange={setRef} error={form.errorOf("ref")} />
     </FormDialog>
   );
 }
 
+function outermost(instance: Instance, player: Player): Instance {
+  const bag = player.instances.find(({ id }) => id === instance.place.instance);
+  return bag ? outermost(bag, player) : instance;
+}
+
 /** One stack: what it is, the way to its history, and taking some of it away. */
-export function StackDialog(props: { player: Player; instance: Instance; done: () => void }) {
-  const { player, instance, done } = props;
-  const { id, item, place } = instance;
+export function StackDialog(props: {
+  player: Player;
+  instance: Instance;
+  nowMs: number;
+  done: () => void;
+}) {
+  const { player, instance, nowMs, done } = props;
+  const { id, item } = instance;
+  const isFull = player.instances.some(({ place }) => place.instance === id);
   const [count, setCount] = useState<number | undefined>(instance.count);
   const act = useActionsOnce(path`/players/${player.id}/actions`);
   const form = useSubmission(["count"], async () => {
-    const from = { type: place.type };
+    const from = { type: outermost(instance, player).place.type };
     await act([{ type: "take", instance: id, count: checkedCount(count), from }]);
     toast(`Took ${nameOfItem(item)} ×${count} from ${player.name}.`);
     done();
@@ -100,14 +181,13 @@ export function StackDialog(props: { player: Player; instance: Instance; done: (
   return (
     <Dialog title={title} onClose={done} onSubmit={form.submit} footer={footer}>
       <div class="stack">
-        <Facts
-          of={[
-            ["Instance", id],
-            ["Item", item],
-          ]}
-        />
+        <Facts of={[["Instance", id], ["Item", item], ...stateFacts(instance, nowMs)]} />
         {can("admin") && (
-          <Field label="How many to take" hint="They are destroyed." error={form.errorOf("count")}>
+          <Field
+            label="How many to take"
+            hint={isFull ? "It is destroyed, with all that is inside it." : "They are destroyed."}
+            error={form.errorOf("count")}
+          >
             <NumberInput min={1} max={instance.count} value={count} onChange={setCount} />
           </Field>
         )}

@@ -1,37 +1,26 @@
-import { ArrowRight, Merge, Sparkles, Split, Trash2 } from "lucide-preact";
-import { api, type List, path, useResource } from "../api/index.ts";
-import { find, usePack } from "../content/store.ts";
-import type { Instance, Location } from "../live/types.ts";
+import { api, type List, listAll, path, useResource } from "../api/index.ts";
+import { holdsItems } from "../content/model/types.ts";
+import { find, refreshPack, usePack } from "../content/store.ts";
+import { useStatus } from "../live/status.ts";
+import type { Instance, ItemEntry } from "../live/types.ts";
 import { href, type Params } from "../shell/router.ts";
-import { Badge, Card, formatTime, humanize, Notice, Page, Paged, usePages } from "../ui/index.ts";
-import { knownName, nameOfItem } from "./names.tsx";
+import { Badge, Card, Failure, Notice, Page, Paged, usePages } from "../ui/index.ts";
+import { Timeline } from "./entries.tsx";
+import { Facts, stateFacts } from "./facts.tsx";
+import { nameOfItem } from "./names.tsx";
 import { describeStack } from "./stack.tsx";
+import { byBag, Contents } from "./tree.tsx";
 import { Where } from "./where.tsx";
 
-const KINDS = {
-  create: { verb: "Created", Icon: Sparkles, tone: "success" },
-  move: { verb: "Moved", Icon: ArrowRight, tone: "info" },
-  split: { verb: "Split off", Icon: Split, tone: "violet" },
-  merge: { verb: "Merged", Icon: Merge, tone: "violet" },
-  destroy: { verb: "Destroyed", Icon: Trash2, tone: "danger" },
-};
+type History = List<ItemEntry> & { exists: boolean; complete: boolean };
 
-interface Entry {
-  kind: keyof typeof KINDS;
-  at_ms: number;
-  instance: string;
-  other?: string;
-  item: string;
-  count: number;
-  from?: Location;
-  to?: Location;
-  actor?: string;
-  cause: string;
-  object?: string;
-  option?: string;
+/** All that is inside an instance, however deep. */
+async function loadInside(id: string): Promise<Instance[]> {
+  const all = await listAll<Instance>("/instances", { inside: id });
+  for (const bag of all.filter(({ item }) => holdsItems(find("items", item))))
+    all.push(...(await loadInside(bag.id)));
+  return all;
 }
-
-type History = List<Entry> & { exists: boolean; complete: boolean };
 
 export function InstancePage({ params: { id = "" } }: { params: Params }) {
   usePack(id);
@@ -44,22 +33,14 @@ export function InstancePage({ params: { id = "" } }: { params: Params }) {
       parent={{ label: "Instances", href: href(["instances"], { item }) }}
       status={history.data?.exists === false && <Badge>Ended</Badge>}
     >
-      {now && (
-        <Card title="Now" class="timeline-card">
-          {describeStack(now, find("items", now.item))}: <Where at={now} />
-        </Card>
-      )}
+      {now && <Now instance={now} />}
       {history.data?.complete === false && (
         <Notice>Its earliest entries are older than the ledger keeps.</Notice>
       )}
       <Paged pages={history} empty={null}>
         {(entries) => (
           <Card title="History" class="timeline-card" actions={<code class="muted">{id}</code>}>
-            <ol class="timeline plain-list">
-              {entries.map((entry, index) => (
-                <Step key={index} entry={entry} subject={id} />
-              ))}
-            </ol>
+            <Timeline entries={entries} subject={id} />
           </Card>
         )}
       </Paged>
@@ -67,41 +48,34 @@ export function InstancePage({ params: { id = "" } }: { params: Params }) {
   );
 }
 
-function Step({ entry, subject }: { entry: Entry; subject: string }) {
-  const { kind, count, from, to, actor, cause, object, option } = entry;
-  const { verb, Icon, tone } = KINDS[kind];
-  const related = [entry.instance, entry.other].filter((id) => id && id !== subject) as string[];
-  const why = [
-    formatTime(entry.at_ms),
-    object && option ? `${humanize(option)} on ${object}` : humanize(cause),
-    actor && `by ${knownName(actor)}`,
-  ];
+function Now({ instance }: { instance: Instance }) {
+  const { id } = instance;
+  const item = find("items", instance.item);
+  const { nowMs } = useStatus();
+  const loaded = useResource(() => refreshPack().then(() => loadInside(id)), [id]);
+  const inside = byBag(loaded.data ?? []);
+  const contents = inside.get(id);
+  const facts = stateFacts(instance, nowMs);
   return (
-    <li data-tone={tone}>
-      <Icon size={15} aria-hidden />
-      <div>
-        <b>
-          {verb} ×{count}
-        </b>
-        {from && (
-          <>
-            {" "}
-            from <Where at={from} />
-          </>
-        )}
-        {to && (
-          <>
-            {" "}
-            {from ? "to" : to.place.type === "ground" ? "on" : "in"} <Where at={to} />
-          </>
-        )}
-        <div class="muted small">{why.filter(Boolean).join(" · ")}</div>
-        {related.map((id) => (
-          <div key={id} class="muted small">
-            Stack <a href={href(["instances", id])}>{id}</a>
-          </div>
-        ))}
-      </div>
-    </li>
+    <>
+      <Card title="Now" class="timeline-card">
+        <div class="stack">
+          <p>
+            {describeStack(instance, item)}: <Where at={instance} />
+          </p>
+          {facts.length > 0 && <Facts of={facts} />}
+        </div>
+      </Card>
+      {loaded.error && <Failure error={loaded.error} retry={loaded.reload} />}
+      {loaded.data && (contents || holdsItems(item)) && (
+        <Card title="Inside it" class="timeline-card">
+          {contents ? (
+            <Contents of={item} stacks={contents} nesting={{ inside, nowMs }} />
+          ) : (
+            <p class="muted">Nothing.</p>
+          )}
+        </Card>
+      )}
+    </>
   );
 }

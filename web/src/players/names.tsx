@@ -44,6 +44,32 @@ export function PlayerLink({ id }: { id: string }) {
 
 export const nameOfItem = (id: string) => find("items", id)?.name ?? id;
 
+const itemsOfInstances = new Map<string, Signal<string | undefined>>();
+let lastInstanceLookUp: Promise<unknown> = Promise.resolve();
+
+export function learnInstance({ id, item }: { id: string; item: string }): void {
+  const known = itemsOfInstances.get(id) ?? signal(item);
+  itemsOfInstances.set(id, known);
+  known.value = item;
+}
+
+/** A place names a bag by its id. One that has ended is only "item", unless it has been heard of. */
+export function InstanceLink({ id }: { id: string }) {
+  if (!itemsOfInstances.has(id)) {
+    itemsOfInstances.set(id, signal(undefined));
+    lastInstanceLookUp = lastInstanceLookUp
+      .then(() => api.get<List<{ id: string; item: string }>>("/instances", { id }))
+      .then(({ data }) => data.forEach(learnInstance))
+      .catch(() => itemsOfInstances.delete(id));
+  }
+  const item = itemsOfInstances.get(id)?.value;
+  return (
+    <a href={href(["instances", id])} title={id}>
+      {item ? nameOfItem(item) : "item"}
+    </a>
+  );
+}
+
 export function ItemName({ id }: { id: string }) {
   return (
     <span class="row">

@@ -1,16 +1,19 @@
 import type { Rules } from "@latch/client";
 import { Gift } from "lucide-preact";
 import { can } from "../access/session.ts";
-import { api, path, useResource } from "../api/index.ts";
+import { api, path } from "../api/index.ts";
 import { find, usePack } from "../content/store.ts";
 import { usePolled } from "../live/polling.ts";
-import type { Instance, Player, Status } from "../live/types.ts";
+import { useStatus } from "../live/status.ts";
+import type { Instance, Player } from "../live/types.ts";
 import { href, type Params } from "../shell/router.ts";
 import { ask, Badge, Button, Card, formatNumber, humanize, Loaded, Page } from "../ui/index.ts";
-import { Facts, formatPosition, numberFacts } from "./facts.tsx";
+import { Balances } from "./balances.tsx";
+import { type Fact, Facts, formatPosition, timerFacts, varFacts } from "./facts.tsx";
 import { Give, StackDialog } from "./give-take.tsx";
 import { Moderation } from "./moderation.tsx";
 import { bySlot, describeStack, StackFace } from "./stack.tsx";
+import { byBag, hasState, StackTree } from "./tree.tsx";
 
 /** A large stash is drawn only as far as it is used, and this many slots at least. */
 const STASH_SLOTS_SHOWN = 24;
@@ -18,7 +21,10 @@ const STASH_SLOTS_SHOWN = 24;
 export function PlayerPage({ params: { id = "" } }: { params: Params }) {
   usePack(id);
   const player = usePolled(() => api.get<Player>(path`/players/${id}`), [id], 2000);
-  const rules = useResource(() => api.get<Status>("/status"), []).data?.rules;
+  const { rules, nowMs } = useStatus();
+  const currencies = Object.entries(rules?.attributes ?? {}).flatMap(([name, { ledger }]) =>
+    ledger ? name : [],
+  );
   const { data, reload } = player;
 
   const status = data && (
@@ -49,8 +55,19 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
       <Loaded resource={player}>
         {(loaded) => (
           <div class="player-columns">
-            {rules ? <Belongings player={loaded} rules={rules} changed={reload} /> : <div />}
-            <Character player={loaded} />
+            {rules ? (
+              <Belongings player={loaded} rules={rules} nowMs={nowMs} changed={reload} />
+            ) : (
+              <div />
+            )}
+            <div class="stack">
+              {currencies.length > 0 && (
+                <Balances player={loaded} currencies={currencies} changed={reload} />
+              )}
+              <Character player={loaded} currencies={currencies} />
+              <Listed title="Variables" facts={varFacts(loaded.vars)} />
+              <Listed title="Timers" facts={timerFacts(loaded.timers ?? [], nowMs)} />
+            </div>
           </div>
         )}
       </Loaded>
@@ -58,8 +75,8 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
   );
 }
 
-function Belongings(props: { player: Player; rules: Rules; changed: () => void }) {
-  const { player, rules, changed } = props;
+function Belongings(props: { player: Player; rules: Rules; nowMs: number; changed: () => void }) {
+  const { player, rules, nowMs, changed } = props;
   const stashed = player.instances.filter(({ place }) => place.type === "stash");
   const carried = player.instances.filter(({ place }) => place.type === "carried");
   // An edit may have removed a section that still has something in it.
@@ -68,9 +85,19 @@ function Belongings(props: { player: Player; rules: Rules; changed: () => void }
     if (!sizes.has(place.section ?? "")) sizes.set(place.section ?? "", 0);
 
   const open = (instance: Instance) =>
-    ask<void>((done) => <StackDialog player={player} instance={instance} done={done} />).then(
-      changed,
+    ask<void>((done) => <StackDialog {...{ player, instance, nowMs, done }} />).then(changed);
+
+  const nesting = { inside: byBag(player.instances), nowMs, onOpen: open };
+  function tree(held: Instance[]) {
+    const stacks = held.filter((instance) => hasState(instance, nesting));
+    return (
+      stacks.length > 0 && (
+        <div class="under-slots">
+          <StackTree stacks={stacks} nesting={nesting} />
+        </div>
+      )
     );
+  }
 
   const grid = (held: Instance[], slots: number, inHand?: number | null) => (
     <div class="slots">
@@ -109,19 +136,39 @@ function Belongings(props: { player: Player; rules: Rules; changed: () => void }
                 slots,
                 index === 0 ? player.selected : null,
               )}
+              {tree(carried.filter(({ place }) => place.section === id))}
             </div>
           ))}
         </div>
       </Card>
       <Card title="Stash" actions={note(`${stashed.length} of ${rules.stash_slots} slots`)}>
         {grid(stashed, Math.min(rules.stash_slots, STASH_SLOTS_SHOWN))}
+        {tree(stashed)}
       </Card>
     </div>
   );
 }
 
-function Character({ player }: { player: Player }) {
+function Listed({ title, facts }: { title: string; facts: Fact[] }) {
+  if (facts.length === 0) return null;
+  return (
+    <Card title={title}>
+      <Facts of={facts} />
+    </Card>
+  );
+}
+
+function Character({ player, currencies }: { player: Player; currencies: string[] }) {
   const { id, room, use } = player;
+  const attributes = Object.entries(player.attributes)
+    .filter(([name]) => !currencies.includes(name))
+    .map(([name, value]): Fact => {
+      const max = player.max?.[name];
+      return [
+        humanize(name),
+        `${formatNumber(value)}${typeof max === "number" ? ` of ${formatNumber(max)}` : ""}`,
+      ];
+    });
   const effects = Object.entries(player.effects).map(([name, stacks]) =>
     stacks > 1 ? `${name} ×${stacks}` : name,
   );
@@ -134,8 +181,7 @@ function Character({ player }: { player: Player }) {
           ["Room", roomLink ?? "None"],
           ["Position", room && formatPosition(player.pos)],
           ["Using", use && `${use.object}: ${use.option} (${use.phase})`],
-          ...numberFacts(player.attributes),
-          ...numberFacts(player.vars),
+          ...attributes,
           ["Effects", effects.join(", ") || "None"],
           ["Tags", player.tags.join(", ") || "None"],
         ]}

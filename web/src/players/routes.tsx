@@ -1,9 +1,10 @@
-import { Boxes, ScrollText, ShieldCheck, Users } from "lucide-preact";
+import { BookText, Boxes, ScrollText, ShieldCheck, Users } from "lucide-preact";
 import type { Route } from "../shell/router.ts";
 import { AdminLogPage } from "./admin-log-page.tsx";
 import { AuditPage } from "./audit-page.tsx";
 import { InstancePage } from "./instance-page.tsx";
 import { InstancesPage } from "./instances-page.tsx";
+import { LedgerPage } from "./ledger-page.tsx";
 import { PlayerPage } from "./player-page.tsx";
 import { PlayersPage } from "./players-page.tsx";
 
@@ -16,6 +17,7 @@ export const routes: Route[] = [
     nav: { group: "Live", label: "Instances", icon: Boxes },
   },
   { path: "/instances/:id", page: InstancePage },
+  { path: "/ledger", page: LedgerPage, nav: { group: "Live", label: "Ledger", icon: BookText } },
   { path: "/audit", page: AuditPage, nav: { group: "Manage", label: "Audit", icon: ShieldCheck } },
   {
     path: "/admin-log",

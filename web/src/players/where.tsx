@@ -1,22 +1,36 @@
 import type { Location } from "../live/types.ts";
 import { href } from "../shell/router.ts";
-import { PlayerLink } from "./names.tsx";
+import { InstanceLink, PlayerLink } from "./names.tsx";
 
 /** A location in words that can follow "from", "to" or "in". */
 export function Where({ at: { place, player, room = "" } }: { at: Location }) {
-  const slot = place.slot === undefined ? "" : ` slot ${place.slot + 1}`;
   if (place.type === "void") return <>the void</>;
+  const slot = place.slot === undefined ? "" : ` slot ${place.slot + 1}`;
+  const section = place.section ? ` ${place.section}` : "";
+  const bag = place.instance && (
+    <>
+      <InstanceLink id={place.instance} />
+      {section && ","}
+      {section}
+      {slot}
+    </>
+  );
   if (player)
     return (
       <>
         <PlayerLink id={player} />
-        ’s {place.section ?? place.type}
-        {slot}
+        ’s {bag || `${place.section ?? place.type}${slot}`}
       </>
     );
+  const container = (
+    <>
+      <code>{place.object}</code>
+      {section}
+    </>
+  );
   return (
     <>
-      {place.type === "ground" ? "the ground" : <code>{place.object}</code>} in{" "}
+      {bag || (place.type === "ground" ? "the ground" : container)} in{" "}
       <a href={href(["rooms", room], { object: place.object })}>{room}</a>
     </>
   );
