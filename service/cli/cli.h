@@ -52,9 +52,11 @@ enum subcommand_bit {
     CLI_TOKEN = 1 << 7,
     CLI_BOTS = 1 << 8,
     CLI_HEALTH = 1 << 9,
+    CLI_EXPORT = 1 << 10,
 };
 
 enum { ROLE_NOT_GIVEN = -1 };
+enum { SHEET_OF_ITEMS, SHEET_OF_TABLES };
 
 /* A command gets the fields of its own flags. The rest are zero, but for `role`. */
 struct settings {
@@ -73,7 +75,7 @@ struct settings {
     struct gateway_limits limits;
 
     const char *content, *room, *layout, *name;
-    int64_t role, ttl_ms, timeout_ms, count, seconds, seed;
+    int64_t role, ttl_ms, timeout_ms, count, seconds, seed, sheet, separator;
 };
 
 enum flag_type {
@@ -144,6 +146,7 @@ void backup_schedule_stop(struct backup_schedule *schedule);
 bool cli_serve(const struct settings *settings);
 bool cli_check(const struct settings *settings);
 bool cli_convert(const struct settings *settings);
+bool cli_export(const struct settings *settings);
 bool cli_audit(const struct settings *settings);
 bool cli_backup(const struct settings *settings);
 bool cli_restore(const struct settings *settings);

@@ -1,6 +1,6 @@
-/* `latch check` and `latch convert`. */
+/* `latch check`, `latch convert` and `latch export`. */
 #include "cli/cli.h"
-#include "content/catalogue.h"
+#include "content/pack.h"
 #include "import/export/export.h"
 #include "script/script.h"
 
@@ -34,6 +34,14 @@ static cJSON *read_pack(const char *path) {
     return pack;
 }
 
+/* Frees them. */
+static void print_problems(const char *file, struct problems *problems) {
+    EACH(const struct problem, problem, problems->kept)
+        print_note(file, "error", problem->path, problem->message);
+    print_rest(file, "error", problems->kept.count, problems->total);
+    problems_free(problems);
+}
+
 bool cli_check(const struct settings *settings) {
     const char *path = settings->operand;
     cJSON *pack = read_pack(path);
@@ -42,10 +50,7 @@ bool cli_check(const struct settings *settings) {
     struct problems problems = {0};
     struct catalogue *catalogue = catalogue_compile(
         pack, 0, &(struct compiler_config){.check_script = script_check}, &problems);
-    EACH(const struct problem, problem, problems.kept)
-        print_note(path, "error", problem->path, problem->message);
-    print_rest(path, "error", problems.kept.count, problems.total);
-    problems_free(&problems);
+    print_problems(path, &problems);
     if (!catalogue) return false;
     catalogue_free(catalogue);
     printf("%s is valid.\n", path);
@@ -87,4 +92,23 @@ bool cli_convert(const struct settings *settings) {
     buffer_free(&file);
     cJSON_Delete(present);
     return converted;
+}
+
+/* The pack need only fit the schema: what `convert` prints may refer to content elsewhere. */
+bool cli_export(const struct settings *settings) {
+    cJSON *pack = read_pack(settings->operand);
+    struct problems problems = {0};
+    bool sound = pack && pack_check_schema(pack, &problems);
+    print_problems(settings->operand, &problems);
+
+    struct buffer out = {0};
+    char separator = settings->separator ? ';' : ',';
+    if (sound && settings->sheet == SHEET_OF_TABLES)
+        export_tables_csv(&out, pack, separator);
+    else if (sound)
+        export_items_csv(&out, pack, separator);
+    fputs(buffer_text(&out), stdout);
+    buffer_free(&out);
+    cJSON_Delete(pack);
+    return sound;
 }

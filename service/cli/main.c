@@ -32,6 +32,9 @@ static const struct subcommand {
      "Reads CSV, TSV, JSON, Unreal DataTables, Tiled and LDtk. Warnings go to standard error.\n"
      "Each import option is a flag too, such as --decimal , or --tile-m 2 or --walls Rock,Fence\n"
      "or '--columns[Mass]=weight_kg' or '--classes[Chest]=interactable:crate'."},
+    {"export", CLI_EXPORT, cli_export, "FILE",
+     "Print a pack's items or loot tables as CSV, offline",
+     "A spreadsheet can open and save it, and `latch convert` reads it back."},
     {"audit", CLI_AUDIT, cli_audit, "", "Check the ledger against what exists",
      "It only reads, so the server may be running. Exits 1 on any difference."},
     {"backup", CLI_BACKUP, cli_backup, "[FILE]", "Make a checked copy of the database",

@@ -1,8 +1,24 @@
 /* Faults in the pack that an import made, told in the terms of the file that it came from. */
 #include "import/job.h"
 
+/* The cell that gave what `path` leads to, within the definition `id`, which starts at `row`. */
+static struct import_note locate_cell(struct import_job *job, const char *id, size_t row,
+                                      const char *path) {
+    const struct cell_origins *origins = job->import->cell_origins;
+    path += *path == '.';
+    size_t size = strcspn(path, ".");
+    const size_t *inner =
+        map_get(&origins->rows_by_id, arena_format(job->arena, "%s %.*s", id, (int)size, path));
+    if (inner) path += size + (path[size] == '.');
+
+    char *member = arena_format(job->arena, "%.*s", (int)strcspn(path, "["), path);
+    for (char *dot; !map_get(&origins->headers_by_field, member) && (dot = strrchr(member, '.'));)
+        *dot = '\0';
+    return AT(.row = inner ? *inner : row, .column = map_get(&origins->headers_by_field, member));
+}
+
 /* Rewrites items[3].use as items[rope].use: a place in the merged pack means nothing to its author.
- * For an item from a sheet, it finds the cell instead. */
+ * For what came from a sheet, it finds the cell instead. */
 static struct import_note locate(struct import_job *job, const cJSON *pack, const char *path) {
     const struct cell_origins *cell_origins = job->import->cell_origins;
     const char *named = "";
@@ -14,13 +30,10 @@ static struct import_note locate(struct import_job *job, const cJSON *pack, cons
         value = *step == '[' ? cJSON_GetArrayItem(value, (int)strtol(step + 1, NULL, 10))
                              : json_get(value, step + (*step == '.'));
         const char *id = *step == '[' ? json_text(value, "id", NULL) : NULL;
-        const size_t *row =
-            text_equal(named, "items") ? map_get(&cell_origins->rows_by_item, id) : NULL;
-        if (row) {
-            const char *member = path + (*path == '.');
-            member = arena_format(job->arena, "%.*s", (int)strcspn(member, ".["), member);
-            return AT(.row = *row, .column = map_get(&cell_origins->headers_by_field, member));
-        }
+        const size_t *row = text_equal(named, cell_origins->collection)
+                                ? map_get(&cell_origins->rows_by_id, id)
+                                : NULL;
+        if (row) return locate_cell(job, id, *row, path);
         char excerpt[EXCERPT_SIZE];
         named = arena_format(job->arena, id ? "%s[%s]" : "%s%s", named,
                              id ? text_excerpt(excerpt, id) : step);

@@ -5,6 +5,19 @@
 
 enum { EDIT_VALUES_MAX = 100000 };
 
+static void import_rows(struct import_job *job, struct sheet *sheet) {
+    if (sheet->rows.count > IMPORT_ROWS_MAX) {
+        job_error(job, WHOLE_FILE, "A sheet may have %d rows. Split it.", IMPORT_ROWS_MAX);
+        return;
+    }
+    sheet_note_headers(job, sheet);
+    tree_array(job->report, "preview");
+    if (sheet->loot)
+        sheet_import_tables(job, sheet);
+    else
+        sheet_import_items(job, sheet);
+}
+
 /* One of `text` and `json` is NULL. */
 static void read_sheet(struct import_job *job, struct buffer *text, cJSON *json) {
     struct sheet sheet = {0};
@@ -13,8 +26,9 @@ static void read_sheet(struct import_job *job, struct buffer *text, cJSON *json)
         sheet_from_json(job, &sheet, json);
     else
         sheet_from_csv(job, &sheet, text);
-    if (sheet.columns.count <= SHEET_COLUMNS_MAX) sheet_map_columns(job, &sheet);
-    if (!job_failed(job)) sheet_import(job, &sheet);
+    if (sheet.columns.count <= SHEET_COLUMNS_MAX && sheet_choose_kind(job, &sheet))
+        sheet_map_columns(job, &sheet);
+    if (!job_failed(job)) import_rows(job, &sheet);
     VEC_FREE(sheet.columns);
     VEC_FREE(sheet.rows);
     arena_free(&sheet.arena);
@@ -38,6 +52,8 @@ static void read_json(struct import_job *job, struct buffer *text) {
     struct json_error error;
     cJSON *json = parse_file(text, job->values_max, &error);
     buffer_free(text);
+    if (!text_equal(json_text(job->options, "sheet", NULL), "items"))
+        json = pack_file_wrap_tables(json);
     if (error.too_many_values) {
         job_error(job, WHOLE_FILE, "%s Split the file.", error.message);
     } else if (!json) {
@@ -168,7 +184,7 @@ void import_free(struct import *import) {
     VEC_FREE(import->icons);
     VEC_FREE(import->errors.kept);
     VEC_FREE(import->warnings.kept);
-    map_free(&import->cell_origins->rows_by_item);
+    map_free(&import->cell_origins->rows_by_id);
     map_free(&import->cell_origins->headers_by_field);
     arena_free(&import->arena);
     free(import);

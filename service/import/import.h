@@ -1,6 +1,6 @@
-/* Turns a designer's file (item sheet, Tiled or LDtk map, content pack) into a pack to merge.
- * The format is told from the bytes. Nothing here does I/O or keeps state: any thread may call it.
- * docs/import.md describes the options and what each format becomes. */
+/* Turns a designer's file (item or loot sheet, Tiled or LDtk map, content pack) into a pack to
+ * merge. The format is told from the bytes. Nothing here does I/O or keeps state: any thread may
+ * call it. docs/import.md describes the options and what each format becomes. */
 #pragma once
 
 #include "json/problems.h"

@@ -23,8 +23,9 @@ struct import_job {
 
 /* Which cell of a sheet each value came from. */
 struct cell_origins {
-    struct map rows_by_item;     /* Of size_t. */
-    struct map headers_by_field; /* Of char. */
+    const char *collection;      /* NULL if the file is no sheet. */
+    struct map rows_by_id;       /* Of size_t. A table's rows are there too, as "ID rows[3]". */
+    struct map headers_by_field; /* Of char, by a path such as "name" or "vars.wear". */
 };
 
 /* Where a note applies. A missing `path` is made from the row and column. */
@@ -76,6 +77,9 @@ const char *encoding_decode(const void *bytes, size_t size, const char *wanted, 
 
 /* ---- pack_file.c ---- */
 bool pack_file_recognise(const cJSON *json);
+/* A table or a list of them, as the API gives them, would pass for a sheet of items. This makes a
+ * pack of those, and gives anything else back as it is. */
+cJSON *pack_file_wrap_tables(cJSON *json);
 /* Moves the definitions out of `json` into the result, and decodes the icons. */
 void pack_file_import(struct import_job *job, cJSON *json);
 

@@ -31,6 +31,8 @@ static const struct option_rule {
 } rules[] = {
     {.name = "filename"},
     {.name = "encoding"},
+    {"sheet", "\"items\" or \"tables\"", .choices = {"items", "tables"}},
+    {"table", "a table's id", .accepts = spelling_is_id},
     {"separator", "\",\", \";\", \"|\" or \"tab\"", .choices = {",", ";", "|", "tab", "\t"}},
     {"header_row", "a row number, from 1", .accepts = is_row},
     {"decimal", "\".\" or \",\"", .choices = {".", ","}},

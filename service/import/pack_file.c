@@ -13,6 +13,35 @@ bool pack_file_recognise(const cJSON *json) {
     return false;
 }
 
+static bool is_table(const cJSON *json) {
+    static const char *const members[] = {"weight",  "item", "table", "count",
+                                          "charges", "vars", "when",  "actions"};
+    const cJSON *rows = json_get(json, "rows");
+    if (!json_get(json, "id") || !cJSON_IsArray(rows)) return false;
+    JSON_EACH(row, rows) {
+        bool fits = cJSON_IsObject(row) && !row->child;
+        JSON_EACH(member, row) fits |= text_index(members, COUNT_OF(members), member->string) >= 0;
+        if (!fits || json_get(row, "id") || json_get(row, "name")) return false;
+    }
+    return true;
+}
+
+cJSON *pack_file_wrap_tables(cJSON *json) {
+    cJSON *list = cJSON_IsArray(json) ? json : json_get(json, "data");
+    bool one = is_table(json);
+    if (!one && !(cJSON_IsArray(list) && is_table(list->child))) return json;
+    cJSON *pack = pack_empty();
+    if (one) {
+        cJSON_AddItemToArray(tree_array(pack, "tables"), json);
+    } else if (list == json) {
+        tree_set(pack, "tables", json);
+    } else {
+        tree_set(pack, "tables", cJSON_DetachItemViaPointer(json, list));
+        cJSON_Delete(json);
+    }
+    return pack;
+}
+
 void *import_decode_base64(struct arena *arena, const char *text, size_t *size) {
     size_t length = strlen(text);
     for (size_t i = 0; i < length; i++)

@@ -73,3 +73,32 @@ test("what is exported imports as no change", async (t) => {
     await button(page, "Cancel").click();
   }
 });
+
+test("a sheet that could be loot is settled, previewed, imported and exported", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server, "/#/import", { refusals: [422] });
+  await bring(page, "chest.csv", "Item,Weight,Qty\nwire,3,1-5\nlamp,1,1\n");
+
+  await page.getByText(/This looks like loot/).waitFor();
+  await field(page, "The sheet holds").selectOption("tables");
+  await field(page, "Table id").fill("chest");
+  await field(page, "Table id").press("Enter");
+  await page.locator("ins", { hasText: '"random": [1, 5]' }).waitFor();
+  assert.equal(await field(page, "Column Qty").inputValue(), "count");
+  await assertAccessible(page);
+  await button(page, "Import").click();
+  await page.waitForURL(/#\/tables$/);
+  assert.deepEqual((await server.must("GET", "/tables/chest")).rows, [
+    { item: "wire", weight: 3, count: { random: [1, 5] } },
+    { item: "lamp", weight: 1, count: 1 },
+  ]);
+
+  await page.getByRole("link", { name: "Import & export" }).click();
+  await field(page, "What the sheet holds").selectOption("tables");
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Download CSV" }).click();
+  const download = await downloading;
+  assert.equal(download.suggestedFilename(), "tables.csv");
+  await bring(page, "tables.csv", readFileSync(await download.path()));
+  await page.getByText("the content already says what this file says").waitFor();
+});

@@ -27,7 +27,7 @@ test("every command has help, and the manual has every flag", async () => {
   const commands = (await succeeds(["--help"])).match(/(?<=^ {2})[a-z]+/gm);
   assert.equal(
     commands.join(" "),
-    "serve check convert audit backup restore admin token bots health",
+    "serve check convert export audit backup restore admin token bots health",
   );
   const manual = ["cli", "limits"]
     .map((page) => readFileSync(join(root, `docs/${page}.md`)))

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { refused } from "../support/admin.mjs";
+import { scratchFolder } from "../support/folder.mjs";
 import { root, runLatch, startServer, station } from "../support/server.mjs";
 import { walk } from "../support/walk.mjs";
 
@@ -73,6 +75,38 @@ test("exports come back unchanged, with their accents", async (t) => {
   const other = await startServer(t, { flags: [] });
   await other.must("POST", "/import", text);
   assert.equal((await other.http("GET", "/export")).text, text);
+});
+
+const lootItems = "Id,Stack,Charges,vars.wear,vars.maker\nscrap,50,,,\ngem,5,,,\nrifle,1,30,0,'\n";
+
+test("loot goes in and out as a sheet, over HTTP and on the command line", async (t) => {
+  const server = await startServer(t, { flags: [] });
+  await server.must("POST", "/import", lootItems);
+  const preview = await server.must("POST", "/import?dry_run=1", fixture("loot.csv"));
+  assert.deepEqual([preview.report.sheet, ...counts(preview)], ["tables", 2, 0, 0]);
+  await refused(server.http("GET", "/tables/rare"), 404, "not_found");
+
+  const { revision } = await server.must("POST", "/import", utf16(fixture("loot.csv")));
+  const { data } = await server.must("GET", "/tables/military/odds");
+  assert.equal(data.find(({ item }) => item === "rifle").chance, 0.125);
+  const { tables } = await server.must("GET", "/content");
+  const converted = await runLatch(["convert", fixturePath("loot.csv")]);
+  assert.deepEqual(JSON.parse(converted.stdout), { format: 1, tables });
+
+  const pack = scratchFolder(t)("pack.json", (await server.http("GET", "/export")).text);
+  for (const sheet of ["items", "tables"])
+    for (const separator of ",;") {
+      const { text } = await server.http("GET", `/export?sheet=${sheet}&separator=${separator}`);
+      const printed = await runLatch(["export", pack, "--sheet", sheet, "--separator", separator]);
+      const lines = (file) => file.replace("\uFEFF", "").split("\r\n").sort();
+      assert.deepEqual(lines(printed.stdout), lines(text));
+      assert.equal((await server.must("POST", "/import", text)).revision, revision);
+    }
+  await refused(server.http("GET", "/export?sheet=layouts"), 400, "bad_request");
+
+  const other = await startServer(t, { flags: [] });
+  await other.must("POST", "/import", readFileSync(pack));
+  assert.deepEqual((await other.must("GET", "/content")).tables, tables);
 });
 
 test("a changed map updates a running room and keeps its live state", async (t) => {

@@ -6,6 +6,7 @@
 
 struct export {
     char separator; /* 0 for the pack. */
+    bool tables;    /* The sheet is of those, not of the items. */
     struct map named;
     VEC(const char *) wanted; /* The icons that the pack names; not all are pictures of ours. */
     size_t asked;
@@ -23,14 +24,17 @@ static void write_file(struct request *request, const struct catalogue *catalogu
     const struct export *export = request->state;
     struct buffer *out = &request->reply.body;
     if (export->separator) {
-        export_items_csv(out, catalogue->pack, export->separator);
+        (export->tables ? export_tables_csv : export_items_csv)(out, catalogue->pack,
+                                                                export->separator);
         request->reply.media_type = "text/csv; charset=utf-8";
     } else {
         export_pack(out, catalogue->pack, export->icons.at, export->icons.count);
     }
+    const char *name = !export->separator ? "content.json"
+                       : export->tables   ? "tables.csv"
+                                          : "items.csv";
     reply_header(request, "Content-Disposition",
-                 export->separator ? "attachment; filename=\"items.csv\""
-                                   : "attachment; filename=\"content.json\"");
+                 arena_format(&request->arena, "attachment; filename=\"%s\"", name));
 }
 
 static void find_icons(struct request *request, const cJSON *value) {
@@ -83,14 +87,18 @@ static void fetch_next_icon(struct request *request) {
 void handle_export_content(struct request *request) {
     const char *format = request_parameter(request, "format");
     const char *separator = request_parameter(request, "separator");
-    bool csv = text_equal(format, "csv"), icons;
+    const char *sheet = request_parameter(request, "sheet");
+    bool csv = text_equal(format, "csv") || (sheet && !format), icons;
     if (!parameter_flag(request, "icons", &icons)) return;
     if (format && !csv && !text_equal(format, "json")) {
         reply_error(request, REASON_BAD_REQUEST, "format must be json or csv.");
     } else if (separator && !text_equal(separator, ",") && !text_equal(separator, ";")) {
         reply_error(request, REASON_BAD_REQUEST, "separator must be a comma or a semicolon.");
+    } else if (sheet && !(csv && (text_equal(sheet, "items") || text_equal(sheet, "tables")))) {
+        reply_error(request, REASON_BAD_REQUEST, "sheet must be items or tables, and is for CSV.");
     } else {
         struct export *export = request_state(request, sizeof *export, free_export);
+        export->tables = text_equal(sheet, "tables");
         if (csv) export->separator = separator ? *separator : ',';
         content_read(request, icons && !csv ? list_icons : write_file,
                      icons && !csv ? fetch_next_icon : reply_ok);

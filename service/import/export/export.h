@@ -1,4 +1,4 @@
-/* Content as files to take away. Importing either kind again changes nothing. */
+/* Content as files to take away. Importing any again changes nothing. */
 #pragma once
 
 #include "import/import.h"
@@ -6,6 +6,8 @@
 /* The pack's items as UTF-8 CSV that Excel opens correctly, with no cell that runs as a formula.
  * `separator` is ',', or ';' (with decimal commas) for an Excel that is set up that way. */
 void export_items_csv(struct buffer *out, const cJSON *pack, char separator);
+/* The loot tables likewise, with a row for each of theirs. */
+void export_tables_csv(struct buffer *out, const cJSON *pack, char separator);
 
 /* The whole pack as stable, ordered JSON. Any icons go in a last member,
  * `"icons": {ID: "data:image/png;base64,..."}`, which import_read() hands back. */

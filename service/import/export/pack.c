@@ -15,9 +15,9 @@ enum {
 /* These come first, in this order. Other keys, and so any other collection, follow in the
  * alphabet's. */
 static const char *const leading_keys[] = {
-    "$schema",       "format",    "id",      "name",        "type",    "interactable",
-    "item",          "pos",       "rules",   "encumbrance", "effects", "items",
-    "interactables", "dialogues", "layouts", "scripts",
+    "$schema", "format",        "id",        "name",        "type",    "interactable",
+    "item",    "pos",           "rules",     "encumbrance", "effects", "items",
+    "tables",  "interactables", "dialogues", "layouts",     "scripts",
 };
 
 static int compare_keys(const void *left, const void *right) {

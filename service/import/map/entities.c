@@ -165,7 +165,9 @@ static void set_param(struct layout_builder *builder, const struct map_entity *e
 
 static bool set_contents(struct layout_builder *builder, const struct map_entity *entity,
                          cJSON *entry, const cJSON *names) {
-    if (!cJSON_IsArray(names) || !json_get(entity->definition->json, "slots")) return false;
+    const cJSON *holder = entity->definition->json;
+    if (!cJSON_IsArray(names) || !(json_get(holder, "slots") || json_get(holder, "sections")))
+        return false;
     JSON_EACH(name, names)
         if (!cJSON_IsString(name)) return false;
     JSON_EACH(name, names) {

@@ -159,6 +159,7 @@ static void add_layout(struct levels *levels, const struct level *level, const c
         if (added_by_hand && text_equal(first, DEFAULT_SPAWN_ID)) tree_set(layout, "spawns", NULL);
     }
 
+    reimport_keep_blocks(job, present, layout);
     cJSON *record = reimport_merge(present, layout);
     if (project) cJSON_AddStringToObject(record, "project", project);
     if (level->source) cJSON_AddStringToObject(record, "level", level->source);

@@ -169,3 +169,6 @@ const cJSON *reimport_record(const cJSON *layout);
 /* Makes `fresh` the `present` layout, which may be NULL, with what the map gives now in place of
  * what it gave last time. Returns the record inside it, for the caller to add to. */
 cJSON *reimport_merge(const cJSON *present, cJSON *fresh);
+/* Call it before merging. A wall of the map that stands just where one did keeps that one's
+ * `blocks`; there is a warning for each that is lost. */
+void reimport_keep_blocks(struct import_job *job, const cJSON *present, cJSON *fresh);

@@ -101,6 +101,36 @@ static void update_list(cJSON *fresh, const cJSON *present, const struct map *gi
     map_free(&by_id);
 }
 
+static const char *wall_key(struct arena *arena, const cJSON *wall) {
+    return arena_format(
+        arena, "%llx %llx %.3f", (unsigned long long)json_hash(json_get(wall, "pos")),
+        (unsigned long long)json_hash(json_get(wall, "shape")), json_number(wall, "yaw_deg", 0));
+}
+
+void reimport_keep_blocks(struct import_job *job, const cJSON *present, cJSON *fresh) {
+    struct map by_place = {0};
+    struct arena scratch = {0};
+    JSON_EACH(wall, json_get(present, "solids")) {
+        const char *id = json_text(wall, "id", "");
+        if (!json_get(wall, "blocks") || !text_starts_with(id, MAP_ID_PREFIX)) continue;
+        if (!by_place.count)
+            JSON_EACH(cut, json_get(fresh, "solids"))
+                map_put(&by_place, wall_key(&scratch, cut), (void *)cut);
+        cJSON *same = map_get(&by_place, wall_key(&scratch, wall));
+        if (same)
+            tree_set(same, "blocks", tree_copy(json_get(wall, "blocks")));
+        else
+            job_warn(
+                job,
+                AT(.path = arena_format(job->arena, "layout \"%s\"", json_text(fresh, "id", ""))),
+                "The wall %s had its own \"blocks\", but the map no longer has a wall of that "
+                "place and size. Set it again on any wall that takes its place.",
+                job_quote(job, id));
+    }
+    map_free(&by_place);
+    arena_free(&scratch);
+}
+
 cJSON *reimport_merge(const cJSON *present, cJSON *fresh) {
     const cJSON *before = reimport_record(present);
     struct map given_before = {0};

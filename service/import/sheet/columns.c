@@ -1,47 +1,20 @@
-/* Decides which field of an item each column holds, from the options or else from its header. */
+/* Decides which field each column holds, from the options or else from its header. */
 #include "import/sheet/sheet.h"
 
 #include <limits.h>
+#include <strings.h>
 
-#define PROP_PREFIX "props."
 #define NAME_HEADERS "name itemname item displayname title"
 
-enum { SAMPLE_BYTES_MAX = 120 };
-
-static const struct item_field fields[] = {
-    {"id", "id", ITEM_FIELD_KEY, "rowname id itemid key itemkey identifier slug code sku", 0},
-    {"name", "name", ITEM_FIELD_TEXT, "displayname name itemname title label item nom nombre", 0},
-    {"type", "type", ITEM_FIELD_TYPE, "type itemtype category itemcategory kind typ tipo", 0},
-    {"description", "description", ITEM_FIELD_TEXT,
-     "description itemdescription desc tooltip beschreibung", 0},
-    {"icon", "icon", ITEM_FIELD_TEXT, "icon itemicon", 0},
-    {"weight_kg", "weight_kg", ITEM_FIELD_WEIGHT,
-     "weightkg weightinkg masskg weight itemweight mass kg gewicht poids peso", 1},
-    {"weight_g", "weight_kg", ITEM_FIELD_WEIGHT, "weightg weightgrams weightingrams massg grams",
-     0.001},
-    {"weight_lb", "weight_kg", ITEM_FIELD_WEIGHT, "weightlb weightlbs weightpounds lb lbs",
-     0.45359237},
-    {"value", "value", ITEM_FIELD_NUMBER,
-     "value itemvalue basevalue price baseprice cost worth wert valeur valor preis prix precio", 0},
-    {"stack", "stack", ITEM_FIELD_COUNT,
-     "stack maxstacksize maxstack stacksize stacklimit stackmax maxstackcount maxstacks", 0},
-    {"charges", "charges", ITEM_FIELD_COUNT, "charges maxcharges uses maxuses", 0},
-    {"tags", "tags", ITEM_FIELD_TAGS, "tags gameplaytags itemtags tag", 0},
-    {"held_effect", "held_effect", ITEM_FIELD_TEXT, "heldeffect", 0},
-    {"carried_effect", "carried_effect", ITEM_FIELD_TEXT, "carriedeffect", 0},
-    {"active_effect", "active_effect", ITEM_FIELD_TEXT, "activeeffect", 0},
-    {"use", "use", ITEM_FIELD_JSON, "use", 0},
-    {"ground", "ground", ITEM_FIELD_JSON, "ground", 0},
-    {"archived", "archived", ITEM_FIELD_FLAG, "archived", 0},
-};
-const item_field_list item_fields = {fields, COUNT_OF(fields)};
-static const struct item_field *const id_field = &fields[0], *const name_field = &fields[1],
-                                      *const weight_field = &fields[5];
+enum { SAMPLE_BYTES_MAX = 120, VAR_NAME_BYTES_MAX = 64 };
 
 bool sheet_header_known(struct import_job *job, const char *header) {
-    EACH(const struct item_field, field, item_fields)
-        if (spelling_among(header, field->headers)) return true;
-    return text_equal(header, "---") || json_get(json_get(job->options, "columns"), header);
+    return sheet_field_headed(item_fields, header) || sheet_field_headed(table_fields, header) ||
+           text_equal(header, "---") || json_get(json_get(job->options, "columns"), header);
+}
+
+static sheet_field_list fields_of(const struct sheet *sheet) {
+    return sheet->loot ? table_fields : item_fields;
 }
 
 static struct import_note note_at(struct import_job *job, const struct sheet *sheet,
@@ -75,19 +48,37 @@ static const char *prop_name(struct import_job *job, const struct sheet_column *
                            : arena_format(job->arena, "column_%s", column->key + 1);
 }
 
+/* What follows "vars." in the header, or NULL. */
+static const char *var_in_header(struct import_job *job, const struct sheet_column *column) {
+    const char *header = column->header, *dot = strchr(header, '.');
+    if (strncasecmp(header, VAR_PREFIX, strlen(VAR_PREFIX)) != 0 &&
+        strncasecmp(header, "var.", 4) != 0)
+        return NULL;
+    return spelling_trim(job->arena, dot + 1, strlen(dot + 1));
+}
+
+static const char *var_name(struct import_job *job, const struct sheet_column *column) {
+    const char *name = var_in_header(job, column);
+    return name ? name : spelling_snake_id(job->arena, column->header);
+}
+
 static void map_to(struct import_job *job, struct sheet *sheet, struct sheet_column *column,
                    const char *target) {
-    column->field = NULL;
-    column->prop = text_equal(target, "props")             ? prop_name(job, column)
+    column->field = sheet_field_named(fields_of(sheet), target);
+    column->var = text_equal(target, "vars")             ? var_name(job, column)
+                  : text_starts_with(target, VAR_PREFIX) ? target + strlen(VAR_PREFIX)
+                                                         : NULL;
+    column->prop = sheet->loot                             ? NULL
+                   : text_equal(target, "props")           ? prop_name(job, column)
                    : text_starts_with(target, PROP_PREFIX) ? target + strlen(PROP_PREFIX)
                                                            : NULL;
-    EACH(const struct item_field, field, item_fields)
-        if (text_equal(field->name, target)) column->field = field;
-    if (!column->field && !column->prop && !text_equal(target, "ignore"))
-        job_error(
-            job, note_at(job, sheet, column),
-            "Items have no field %s. Use one such as weight_kg, or props, props.NAME or ignore.",
-            job_quote(job, target));
+    if (column->field || column->prop || column->var || text_equal(target, "ignore")) return;
+    job_error(job, note_at(job, sheet, column),
+              sheet->loot
+                  ? "Loot tables have no field %s. Use one such as count, or vars.NAME or ignore."
+                  : "Items have no field %s. Use one such as weight_kg, or props, props.NAME, "
+                    "vars.NAME or ignore.",
+              job_quote(job, target));
 }
 
 static struct sheet_column *find_column(struct import_job *job, struct sheet *sheet,
@@ -111,34 +102,69 @@ struct guesser {
 };
 
 static const struct sheet_column *column_of(const struct sheet *sheet,
-                                            const struct item_field *field) {
+                                            const struct sheet_field *field) {
     EACH(const struct sheet_column, column, sheet->columns)
-        if (column->field && text_equal(column->field->member, field->member)) return column;
+        if (column->field && sheet_fields_overlap(column->field, field)) return column;
     return NULL;
 }
 
-static void settle(struct guesser *guesser, size_t index, const struct item_field *field) {
+static void settle(struct guesser *guesser, size_t index, const struct sheet_field *field) {
     guesser->sheet->columns.at[index].field = field;
     guesser->settled[index] = true;
 }
 
-/* A studio's own "Use" column holds prose, not an item's `use`, and must not clear that. */
-static bool samples_fit(const struct sheet_column *column, const struct item_field *field) {
+/* 8, or 8.0 as pandas writes a column that has gaps. */
+static bool is_whole(const char *text) {
+    const char *rest = text + strspn(text, "0123456789");
+    return rest > text && (!*rest || (strchr(".,", *rest) && !rest[1 + strspn(rest + 1, "0")]));
+}
+
+static bool has_vars(const struct sheet *sheet) {
+    EACH(const struct sheet_column, column, sheet->columns)
+        if (column->var || text_equal(column->header, "all_vars")) return true;
+    return false;
+}
+
+/* A studio's own "Use" column holds prose, not an item's `use`, and must not clear that. Nor is
+ * "Head" a number of slots, or "yes" a variable to show. */
+static bool samples_fit(const struct sheet *sheet, const struct sheet_column *column,
+                        const struct sheet_field *field) {
     const struct sheet_cell *sample = column->samples[0];
-    if (field->kind != ITEM_FIELD_JSON) return true;
+    if (sheet->loot || (field->kind != SHEET_JSON && !field->yields)) return true;
     if (!sample) return text_equal(column->header, field->name);
-    return sample->text ? *sample->text == '{' : cJSON_IsObject(sample->json);
+    const char *text = sample->text;
+    switch (field->kind) {
+    case SHEET_JSON: return text ? *text == '{' : cJSON_IsObject(sample->json);
+    case SHEET_JSON_LIST: return text ? *text == '[' : cJSON_IsObject(json_first(sample->json));
+    case SHEET_COUNT: return text ? is_whole(text) : cJSON_IsNumber(sample->json);
+    default:
+        if (!text) return cJSON_IsArray(sample->json);
+        return !spelling_among(text, "true false yes no y n x 0 1 wahr falsch vrai faux") ||
+               (has_vars(sheet) && text_equal(column->header, field->name));
+    }
+}
+
+/* Whether earlier imports have put the column into props. An export would say props.NAME. */
+static bool is_present_prop(const struct guesser *guesser, const struct sheet_column *column) {
+    EACH(const struct sheet_column, other, guesser->sheet->columns)
+        if (text_starts_with(other->header, PROP_PREFIX) &&
+            text_equal(other->header + strlen(PROP_PREFIX), column->header))
+            return false;
+    JSON_EACH(item, json_get(guesser->job->present, "items"))
+        if (json_get(json_get(item, "props"), column->header)) return true;
+    return false;
 }
 
 /* Gives `field`, if it has no column yet, the one whose header comes first in `headers`. */
-static void guess(struct guesser *guesser, const struct item_field *field, const char *headers) {
+static void guess(struct guesser *guesser, const struct sheet_field *field, const char *headers) {
     struct sheet *sheet = guesser->sheet;
     if (column_of(sheet, field)) return;
     int best = INT_MAX, ranks[SHEET_COLUMNS_MAX];
     for (size_t i = 0; i < sheet->columns.count; i++) {
         const struct sheet_column *column = &sheet->columns.at[i];
-        bool open = !guesser->settled[i] && samples_fit(column, field);
+        bool open = !guesser->settled[i] && samples_fit(sheet, column, field);
         ranks[i] = open ? spelling_rank(column->header, headers) : -1;
+        if (ranks[i] >= 0 && field->yields && is_present_prop(guesser, column)) ranks[i] = -1;
         if (ranks[i] >= 0) best = MIN(best, ranks[i]);
     }
     for (size_t i = 0; i < sheet->columns.count; i++)
@@ -146,10 +172,10 @@ static void guess(struct guesser *guesser, const struct item_field *field, const
 }
 
 /* "Price (gold)", if it is the only price. A weight's brackets hold a unit, which must be known. */
-static void guess_ignoring_brackets(struct guesser *guesser, const struct item_field *field) {
+static void guess_ignoring_brackets(struct guesser *guesser, const struct sheet_field *field) {
     struct sheet *sheet = guesser->sheet;
-    if (column_of(sheet, field) || field->kind == ITEM_FIELD_WEIGHT ||
-        field->kind == ITEM_FIELD_JSON)
+    if (column_of(sheet, field) || field->kind == SHEET_WEIGHT || field->kind == SHEET_JSON ||
+        field->yields)
         return;
     size_t found = 0, count = 0;
     for (size_t i = 0; i < sheet->columns.count; i++) {
@@ -172,6 +198,7 @@ static bool counts_rows(const struct sheet_column *column) {
 
 static void guess_key(struct guesser *guesser) {
     struct sheet *sheet = guesser->sheet;
+    const struct sheet_field *id_field = item_fields.at;
     const struct sheet_column *first = sheet->columns.at;
     if (!first) return;
     bool unnamed = sheet->separator && !*first->header && first->samples[0];
@@ -197,7 +224,7 @@ static void guess_key(struct guesser *guesser) {
 
 /* An object keyed by id often has each id inside its item too. */
 static bool repeats_keys(const struct sheet *sheet, size_t index) {
-    if (!sheet->keyed || !spelling_among(sheet->columns.at[index].header, id_field->headers))
+    if (!sheet->keyed || !spelling_among(sheet->columns.at[index].header, item_fields.at->headers))
         return false;
     EACH(const struct sheet_row, row, sheet->rows) {
         const struct sheet_cell *cell = sheet_cell_at(row, index);
@@ -215,28 +242,46 @@ static void keep_as_prop(struct import_job *job, struct sheet *sheet, struct she
         job_warn(job, note_at(job, sheet, column),
                  "The column has no header, so it becomes props.%s.", column->prop);
     if (text_starts_with(column->header, PROP_PREFIX)) return;
-    if (spelling_has_word(column->header, "weight mass") && !column_of(sheet, weight_field))
+    if (spelling_has_word(column->header, "weight mass") &&
+        !column_of(sheet, sheet_field_named(item_fields, "weight_kg")))
         job_warn(job, note_at(job, sheet, column),
                  "This goes into props. If it is the items' weight, map it to weight_kg, weight_g "
                  "or weight_lb.");
-    EACH(const struct item_field, field, item_fields) {
+    EACH(const struct sheet_field, field, item_fields) {
         const struct sheet_column *winner = column_of(sheet, field);
-        if (winner && spelling_among(column->header, field->headers))
+        if (!spelling_among(column->header, field->headers)) continue;
+        if (!winner && field->yields)
+            job_warn(job, note_at(job, sheet, column),
+                     "This goes into props. If it is the items' own field %s, map it to that.",
+                     field->name);
+        if (winner)
             job_warn(job, note_at(job, sheet, column),
                      "%s is the %s, so this column goes into props.",
                      job_quote(job, sheet_column_name(winner)), field->member);
     }
 }
 
-static void guess_columns(struct guesser *guesser) {
+/* In many games "Slots" is how much room an item takes up. */
+static void warn_of_slots(const struct guesser *guesser) {
+    struct import_job *job = guesser->job;
+    const struct sheet_column *column =
+        column_of(guesser->sheet, sheet_field_named(item_fields, "slots"));
+    if (column && spelling_same(column->header, "slots") && !text_equal(column->header, "slots") &&
+        !import_option_for(job->options, "columns", column->key))
+        job_warn(job, note_at(job, guesser->sheet, column),
+                 "This makes items into bags that hold so many stacks. If it means something else, "
+                 "map it to props.");
+}
+
+static void guess_item_columns(struct guesser *guesser) {
     struct import_job *job = guesser->job;
     struct sheet *sheet = guesser->sheet;
     guess_key(guesser);
-    EACH(const struct item_field, field, item_fields) guess(guesser, field, field->headers);
+    EACH(const struct sheet_field, field, item_fields) guess(guesser, field, field->headers);
     const char *language = spelling_fold(job->arena, json_text(job->options, "language", "en"));
-    guess(guesser, name_field,
+    guess(guesser, sheet_field_named(item_fields, "name"),
           arena_format(job->arena, "displayname%s name%s", language, language));
-    EACH(const struct item_field, field, item_fields) guess_ignoring_brackets(guesser, field);
+    EACH(const struct sheet_field, field, item_fields) guess_ignoring_brackets(guesser, field);
 
     for (size_t i = 0; i < sheet->columns.count; i++) {
         struct sheet_column *column = &sheet->columns.at[i];
@@ -244,17 +289,71 @@ static void guess_columns(struct guesser *guesser) {
         if (!guesser->settled[i] && !empty && !repeats_keys(sheet, i))
             keep_as_prop(job, sheet, column);
     }
+    warn_of_slots(guesser);
+}
+
+static void guess_loot_columns(struct guesser *guesser) {
+    struct import_job *job = guesser->job;
+    struct sheet *sheet = guesser->sheet;
+    const struct sheet_field *key = table_fields.at;
+    guess(guesser, key, key->headers);
+    guess_ignoring_brackets(guesser, key);
+    if (!json_get(job->options, "table")) guess(guesser, key, "tablename id name");
+    EACH(const struct sheet_field, field, table_fields) guess(guesser, field, field->headers);
+    EACH(const struct sheet_field, field, table_fields) guess_ignoring_brackets(guesser, field);
+    guess(guesser, sheet_field_named(table_fields, "item"), "id name");
+
+    for (size_t i = 0; i < sheet->columns.count; i++) {
+        const struct sheet_column *column = &sheet->columns.at[i];
+        if (!guesser->settled[i] && column->samples[0] &&
+            !spelling_among(column->header, "note notes comment comments"))
+            job_warn(job, note_at(job, sheet, column),
+                     "This column is left out. If it matters, map it to a field such as count, or "
+                     "to vars.NAME.");
+    }
+}
+
+static void guess_columns(struct guesser *guesser) {
+    struct sheet *sheet = guesser->sheet;
+    for (size_t i = 0; i < sheet->columns.count; i++) {
+        if (guesser->settled[i]) continue;
+        sheet->columns.at[i].var = var_in_header(guesser->job, &sheet->columns.at[i]);
+        guesser->settled[i] = sheet->columns.at[i].var != NULL;
+    }
+    if (sheet->loot)
+        guess_loot_columns(guesser);
+    else
+        guess_item_columns(guesser);
+}
+
+static bool gives_all_vars(const struct sheet_column *column) {
+    return column->field && column->field->exported == EXPORTED_FOR_VARS;
+}
+
+static bool overlap(const struct sheet_column *a, const struct sheet_column *b) {
+    if (a->field && b->field) return sheet_fields_overlap(a->field, b->field);
+    if (a->var) return text_equal(a->var, b->var) || gives_all_vars(b);
+    return b->var ? gives_all_vars(a) : a->prop && text_equal(a->prop, b->prop);
 }
 
 /* JSON rows may each spell a field their own way, so there only a row with both is wrong. */
 static bool clash(const struct sheet *sheet, size_t left, size_t right) {
-    const struct sheet_column *a = &sheet->columns.at[left], *b = &sheet->columns.at[right];
-    bool same = a->field && b->field ? text_equal(a->field->member, b->field->member)
-                                     : a->prop && text_equal(a->prop, b->prop);
-    if (!same || sheet->separator) return same;
+    bool same = overlap(&sheet->columns.at[left], &sheet->columns.at[right]);
+    if (!same || sheet->separator || sheet->loot) return same;
     EACH(const struct sheet_row, row, sheet->rows)
         if (sheet_cell_at(row, left) && sheet_cell_at(row, right)) return true;
     return false;
+}
+
+static void check_loot_columns(struct import_job *job, const struct sheet *sheet) {
+    if (!column_of(sheet, table_fields.at) && !json_get(job->options, "table"))
+        job_error(job, AT(.row = sheet->header_row, .option = "table"),
+                  "No column names each row's table. Call one \"Table\", or set table to an id.");
+    if (!column_of(sheet, sheet_field_named(table_fields, "item")) &&
+        !column_of(sheet, sheet_field_named(table_fields, "nested_table")))
+        job_error(job, AT(.row = sheet->header_row, .option = "columns"),
+                  "No column says what each row gives. Call one \"Item\", or map one with "
+                  "columns[HEADER]=item.");
 }
 
 static void check_columns(struct import_job *job, struct sheet *sheet) {
@@ -263,15 +362,24 @@ static void check_columns(struct import_job *job, struct sheet *sheet) {
         if (column->prop && strlen(column->prop) > IMPORT_NAME_BYTES_MAX)
             job_error(job, note_at(job, sheet, column), "A prop's name may have %d bytes.",
                       IMPORT_NAME_BYTES_MAX);
+        if (column->var &&
+            (!spelling_is_id(column->var) || strlen(column->var) > VAR_NAME_BYTES_MAX))
+            job_error(job, note_at(job, sheet, column),
+                      "%s cannot be a variable's name. Use up to %d Latin letters, digits, \"_\" "
+                      "and \"-\".",
+                      job_quote(job, column->var), VAR_NAME_BYTES_MAX);
         size_t left = 0;
         while (left < right && !clash(sheet, left, right)) left++;
         if (left < right)
             job_error(job, note_at(job, sheet, column),
                       "Columns %zu and %zu both give %s. Rename or ignore one.", left + 1,
                       right + 1,
-                      job_quote(job, column->field ? column->field->member : column->prop));
+                      job_quote(job, column->field ? column->field->member
+                                     : column->var ? column->var
+                                                   : column->prop));
     }
-    if (column_of(sheet, id_field) || !sheet->columns.count) return;
+    if (sheet->loot) check_loot_columns(job, sheet);
+    if (sheet->loot || column_of(sheet, item_fields.at) || !sheet->columns.count) return;
     job_error(
         job, AT(.row = sheet->header_row, .option = "columns"),
         "No column holds the items' ids. Call one \"Id\", or map one with columns[HEADER]=id.");
@@ -283,6 +391,10 @@ static void report_column(struct import_job *job, const struct sheet_column *col
     const char *target = column->field ? column->field->name : column->prop ? "props" : "ignore";
     if (column->prop && !text_equal(column->prop, prop_name(job, column)))
         target = arena_format(job->arena, PROP_PREFIX "%s", column->prop);
+    if (column->var)
+        target = text_equal(column->var, var_name(job, column))
+                     ? "vars"
+                     : arena_format(job->arena, VAR_PREFIX "%s", column->var);
     cJSON_AddStringToObject(entry, "field", target);
 
     cJSON *samples = tree_array(entry, "samples");
@@ -311,8 +423,9 @@ void sheet_map_columns(struct import_job *job, struct sheet *sheet) {
           *targets = tree_array(job->report, "fields");
     EACH(const struct sheet_column, column, sheet->columns)
         report_column(job, column, tree_append(columns));
-    EACH(const struct item_field, field, item_fields)
+    EACH(const struct sheet_field, field, fields_of(sheet))
         cJSON_AddItemToArray(targets, cJSON_CreateString(field->name));
-    cJSON_AddItemToArray(targets, cJSON_CreateString("props"));
+    cJSON_AddItemToArray(targets, cJSON_CreateString("vars"));
+    if (!sheet->loot) cJSON_AddItemToArray(targets, cJSON_CreateString("props"));
     cJSON_AddItemToArray(targets, cJSON_CreateString("ignore"));
 }

@@ -56,12 +56,13 @@ static void add_row(struct json_sheet_reader *reader, cJSON *source) {
     reader->cells.count = 0;
     if (reader->sheet->keyed) add_cell(reader, "(key)", source->string, NULL);
     JSON_EACH(member, source) {
-        if (!cJSON_IsObject(member) || !text_equal(member->string, "props")) {
+        if (!cJSON_IsObject(member) ||
+            !(text_equal(member->string, "props") || text_equal(member->string, "vars"))) {
             add_cell(reader, member->string, cJSON_GetStringValue(member), member);
             continue;
         }
         JSON_EACH(prop, member)
-            add_cell(reader, arena_format(arena, "props.%s", prop->string),
+            add_cell(reader, arena_format(arena, "%s.%s", member->string, prop->string),
                      cJSON_GetStringValue(prop), prop);
     }
     size_t count = reader->cells.count, number = reader->sheet->rows.count + 1;

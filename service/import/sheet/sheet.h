@@ -1,34 +1,66 @@
-/* An item sheet as rows and columns, whether it came as CSV or as JSON. */
+/* A sheet of items or of loot tables as rows and columns, whether it came as CSV or as JSON. */
 #pragma once
 
 #include "import/job.h"
 
 enum { SHEET_COLUMNS_MAX = 500, SHEET_CELL_BYTES_MAX = 1 << 20 };
 
-enum item_field_kind {
-    ITEM_FIELD_KEY,
-    ITEM_FIELD_TEXT,
-    ITEM_FIELD_TYPE,
-    ITEM_FIELD_NUMBER,
-    ITEM_FIELD_COUNT,
-    ITEM_FIELD_WEIGHT,
-    ITEM_FIELD_FLAG,
-    ITEM_FIELD_TAGS,
-    ITEM_FIELD_JSON,
+#define PROP_PREFIX "props."
+#define VAR_PREFIX "vars."
+/* Headers of a row's weight that suggest that the weights add up to a whole. */
+#define CHANCE_HEADERS "chance dropchance probability odds droprate percent"
+
+enum sheet_field_kind {
+    SHEET_KEY,
+    SHEET_TEXT,
+    SHEET_TYPE,
+    SHEET_NUMBER,
+    SHEET_COUNT,
+    SHEET_WEIGHT,
+    SHEET_FLAG,
+    SHEET_TAGS,
+    SHEET_PAIRS, /* head:armoured|back:laden */
+    SHEET_JSON,
+    SHEET_JSON_LIST,
+    SHEET_REFERENCE, /* An item or a table. */
+    SHEET_AMOUNT,    /* A whole number, a range or a value. */
+    SHEET_SHARE,     /* A number, a percentage or a value. */
 };
 
 /* What a column can be mapped to. */
-struct item_field {
+struct sheet_field {
     const char *name;
-    const char *member; /* Of an item. */
-    enum item_field_kind kind;
+    const char *member; /* Of an item, or of a table's row. */
+    enum sheet_field_kind kind;
     const char *headers; /* Best first, with a space between each. */
+    const char *part;    /* If the column holds only this much of the member. */
     double kg_per_unit;
+    enum {
+        EXPORTED_ALWAYS,
+        EXPORTED_IF_USED,
+        EXPORTED_FOR_VARS, /* When they are too many to have a column each. */
+        EXPORTED_NEVER,
+    } exported;
+    bool of_table; /* The member is the table's, not the row's. */
+    bool yields;   /* Studios have props with these headers, so the cells must fit too. */
 };
 
-typedef LIST(const struct item_field) item_field_list;
-extern const item_field_list item_fields;
+/* ---- fields.c ---- */
+typedef LIST(const struct sheet_field) sheet_field_list;
+extern const sheet_field_list item_fields, table_fields; /* Each starts with its key. */
 
+/* Each is NULL if there is none. */
+const struct sheet_field *sheet_field_named(sheet_field_list fields, const char *name);
+const struct sheet_field *sheet_field_headed(sheet_field_list fields, const char *header);
+/* Whether a sheet cannot have a column for each. */
+bool sheet_fields_overlap(const struct sheet_field *a, const struct sheet_field *b);
+
+static inline const cJSON *sheet_field_in(const cJSON *object, const struct sheet_field *field) {
+    const cJSON *member = json_get(object, field->member);
+    return field->part ? json_get(member, field->part) : member;
+}
+
+/* ---- The sheet ---- */
 struct sheet_cell {
     size_t column;
     const char *text;  /* Trimmed and not empty; NULL for any JSON but a string with text in it. */
@@ -43,9 +75,10 @@ struct sheet_row {
 
 struct sheet_column {
     const char *header;
-    const char *key;                /* The header, or #3 where that would not name it. */
-    const struct item_field *field; /* Or NULL. */
-    const char *prop;               /* Its name in `props`. With no field either, it is ignored. */
+    const char *key;                 /* The header, or #3 where that would not name it. */
+    const struct sheet_field *field; /* Or NULL. */
+    const char *prop,
+        *var; /* Its name in `props` or `vars`. With none of the three, it is ignored. */
     const struct sheet_cell *samples[3];
 };
 
@@ -57,6 +90,7 @@ struct sheet {
     char separator; /* 0 for JSON. */
     bool keyed;     /* JSON keyed by id: the first column holds the keys. */
     bool unreal;
+    bool loot; /* Of tables, not of items. */
 };
 
 /* Each fills a zeroed sheet, or adds an error. The sheet borrows from `json`. */
@@ -65,11 +99,14 @@ void sheet_from_json(struct import_job *job, struct sheet *sheet, cJSON *json);
 
 /* Whether a header is one that is known, or that the options name. */
 bool sheet_header_known(struct import_job *job, const char *header);
-/* Gives each column its field or prop, and reports them. */
+/* Sets `loot`. False, with an error, if the sheet could be either. */
+bool sheet_choose_kind(struct import_job *job, struct sheet *sheet);
+/* Gives each column its field, prop or variable, and reports them. */
 void sheet_map_columns(struct import_job *job, struct sheet *sheet);
 
 /* Adds an item for each row, and empties the row's `source`. */
-void sheet_import(struct import_job *job, struct sheet *sheet);
+void sheet_import_items(struct import_job *job, struct sheet *sheet);
+void sheet_import_tables(struct import_job *job, const struct sheet *sheet);
 
 /* NULL when blank. */
 static inline const struct sheet_cell *sheet_cell_at(const struct sheet_row *row, size_t column) {
@@ -139,15 +176,74 @@ struct sheet_reader {
     struct numeral_style field_style, prop_style;
     bool warned_of_thousands;
     struct import_note at; /* The cell being read. */
+    struct buffer scratch; /* For its owner to free. */
 };
 
 /* Finds the decimal mark, from the whole sheet. */
 struct sheet_reader sheet_reader_start(struct import_job *job, const struct sheet *sheet);
 
 /* Each gives a new value, or NULL for a blank or after an error. */
-cJSON *sheet_read_field(struct sheet_reader *reader, const struct item_field *field,
+cJSON *sheet_read_field(struct sheet_reader *reader, const struct sheet_field *field,
                         const struct sheet_cell *cell);
 cJSON *sheet_read_prop(struct sheet_reader *reader, const struct sheet_cell *cell);
+cJSON *sheet_read_var(struct sheet_reader *reader, const struct sheet_cell *cell);
+/* Adds the error "CELL WHY", and returns NULL. */
+cJSON *sheet_refuse(struct sheet_reader *reader, const struct sheet_cell *cell, const char *why);
+
+/* ---- range.c ---- */
+enum { RANGE_BYTES_MAX = 64 };
+
+struct range {
+    char low[RANGE_BYTES_MAX], high[RANGE_BYTES_MAX];
+};
+
+/* False unless the text is two numerals with a dash, "to" or the like between them. */
+bool range_split(const char *text, struct range *range);
+/* Whether it is a date such as 5-Jan or 1/5/2027, or the number of a day, such as 46392. */
+bool range_is_date(const char *text);
+bool range_is_date_serial(double number);
+
+/* ---- amounts.c ---- */
+/* These give what sheet_read_field() does. */
+cJSON *sheet_read_amount(struct sheet_reader *reader, const struct sheet_field *field,
+                         const struct sheet_cell *cell);
+cJSON *sheet_read_rolled_var(struct sheet_reader *reader, const struct sheet_cell *cell);
+cJSON *sheet_make_range(struct sheet_reader *reader, double low, double high);
+/* cell_write() for what those read. `value` may be NULL. */
+void amount_write(struct buffer *out, const cJSON *value, bool decimal_comma);
+
+/* ---- references.c ---- */
+#define REFERENCE_TO_NOTHING "(nothing)"
+
+/* Starts with its first two members. Free the map afterwards. */
+struct references {
+    struct sheet_reader *reader;
+    enum collection collection;
+    struct map by_spelling;
+    bool indexed;
+};
+
+/* The id that the cell names; NULL for none, or after an error. A row's `own` table cannot be
+ * "nothing". `cell` may be NULL. */
+const char *reference_read(struct references *references, const struct sheet_cell *cell, bool own);
+void reference_write(struct buffer *out, const cJSON *id);
+bool reference_says_total(const char *text);
+
+/* ---- members.c ---- */
+/* Takes `value`, and counts it. NULL removes the member. */
+void sheet_set_member(struct sheet_reader *reader, cJSON *object, const char *key, cJSON *value);
+/* A NULL `cell` is blank, and puts the member back to its default. */
+void sheet_set_field(struct sheet_reader *reader, cJSON *object, const struct sheet_field *field,
+                     const struct sheet_cell *cell);
+/* Likewise, if the column is a prop or a variable. */
+void sheet_set_named(struct sheet_reader *reader, cJSON *object, const struct sheet_column *column,
+                     const struct sheet_cell *cell);
+/* `key` if it is an id, or else the id that is made of it. NULL after an error. */
+const char *sheet_id_of(struct sheet_reader *reader, const char *key);
+/* Fills in the import's cell_origins, but for their rows. */
+void sheet_note_headers(struct import_job *job, const struct sheet *sheet);
+/* Adds a definition to the report's preview, if it differs and there is room. */
+void sheet_preview(struct import_job *job, size_t row, const cJSON *before, const cJSON *after);
 
 /* ---- item_types.c ---- */
 /* Starts as `{.job = job}`. */

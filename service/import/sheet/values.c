@@ -1,10 +1,10 @@
-/* What a sheet's cells mean, as the values of an item's fields and props. */
+/* What a sheet's cells mean, as the values of fields, props and variables. */
 #include "import/sheet/sheet.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-enum { AMOUNT_BYTES_MAX = 96 };
+enum { AMOUNT_BYTES_MAX = 96, PAIRS_MAX = 64 };
 
 /* A number with what a cell's format puts round it: "$ 5", "(5)", "500 g". */
 struct amount {
@@ -39,7 +39,7 @@ static double strip_weight_unit(char *text) {
     return 0;
 }
 
-static struct amount parse_amount(const struct item_field *field, const char *cell) {
+static struct amount parse_amount(const struct sheet_field *field, const char *cell) {
     char text[AMOUNT_BYTES_MAX];
     text_copy(text, sizeof text, cell + (*cell == '\''));
     size_t size = strlen(text);
@@ -47,14 +47,16 @@ static struct amount parse_amount(const struct item_field *field, const char *ce
         text[0] = '-';
         text[size - 1] = '\0';
     }
-    double kg_per_unit = field->kind == ITEM_FIELD_WEIGHT ? strip_weight_unit(text) : 0;
+    if (field->kind == SHEET_SHARE && size && text[size - 1] == '%') text[size - 1] = '\0';
+    double kg_per_unit = field->kind == SHEET_WEIGHT ? strip_weight_unit(text) : 0;
     strip_currency(text);
     return (struct amount){numeral_parse(text), kg_per_unit};
 }
 
-static bool is_numeric(const struct item_field *field) {
-    return field && (field->kind == ITEM_FIELD_NUMBER || field->kind == ITEM_FIELD_COUNT ||
-                     field->kind == ITEM_FIELD_WEIGHT);
+static bool is_numeric(const struct sheet_field *field) {
+    return field && (field->kind == SHEET_NUMBER || field->kind == SHEET_COUNT ||
+                     field->kind == SHEET_WEIGHT || field->kind == SHEET_AMOUNT ||
+                     field->kind == SHEET_SHARE);
 }
 
 struct sheet_reader sheet_reader_start(struct import_job *job, const struct sheet *sheet) {
@@ -69,7 +71,7 @@ struct sheet_reader sheet_reader_start(struct import_job *job, const struct shee
             const struct sheet_column *column = &sheet->columns.at[cell->column];
             if (cell->text && is_numeric(column->field))
                 numeral_observe(&fields, parse_amount(column->field, cell->text).numeral);
-            else if (cell->text && column->prop && !cell->json)
+            else if (cell->text && (column->prop || column->var) && !cell->json)
                 numeral_observe(&props, cell_numeral(cell->text));
         }
     }
@@ -84,7 +86,7 @@ struct sheet_reader sheet_reader_start(struct import_job *job, const struct shee
         .job = job, .sheet = sheet, .field_style = fields, .prop_style = props};
 }
 
-static cJSON *refuse(struct sheet_reader *reader, const struct sheet_cell *cell, const char *why) {
+cJSON *sheet_refuse(struct sheet_reader *reader, const struct sheet_cell *cell, const char *why) {
     char *json = cell->text ? NULL : json_print(cell->json);
     job_error(reader->job, reader->at, "%s %s", job_quote(reader->job, json ? json : cell->text),
               why);
@@ -110,19 +112,19 @@ static bool read_numeral(struct sheet_reader *reader, struct numeral_style style
     return reading != NUMERAL_NONE;
 }
 
-static cJSON *read_number(struct sheet_reader *reader, const struct item_field *field,
+static cJSON *read_number(struct sheet_reader *reader, const struct sheet_field *field,
                           const struct sheet_cell *cell) {
     double value = cJSON_GetNumberValue(cell->json), kg_per_unit = field->kg_per_unit;
     if (!cJSON_IsNumber(cell->json)) {
         struct amount amount = parse_amount(field, cell->text ? cell->text : "");
         struct numeral_style style = reader->field_style;
         /* A count of 1.000 is as likely a thousand as one, whatever the separator. */
-        style.point_usual &= field->kind != ITEM_FIELD_COUNT;
+        style.point_usual &= field->kind != SHEET_COUNT;
         if (!read_numeral(reader, style, amount.numeral, cell->text, &value))
-            return refuse(reader, cell,
-                          reader->field_style.stated
-                              ? "is not a number with the stated decimal mark."
-                              : "is not a number. Correct it, or leave the cell blank.");
+            return sheet_refuse(reader, cell,
+                                reader->field_style.stated
+                                    ? "is not a number with the stated decimal mark."
+                                    : "is not a number. Correct it, or leave the cell blank.");
         if (amount.kg_per_unit) kg_per_unit = amount.kg_per_unit;
     }
     if (kg_per_unit && kg_per_unit != 1) value = round(value * kg_per_unit * 1e6) / 1e6;
@@ -152,27 +154,29 @@ static cJSON *read_translated(struct sheet_reader *reader, const struct sheet_ce
         job_warn(reader->job, at, "There is no text in %s, so the one in %s is used.",
                  job_quote(reader->job, language), job_quote(reader->job, text->string));
     }
-    return !text || cJSON_IsString(text) ? tree_copy(text) : refuse(reader, cell, "is not text.");
+    return !text || cJSON_IsString(text) ? tree_copy(text)
+                                         : sheet_refuse(reader, cell, "is not text.");
 }
 
-static cJSON *read_text(struct sheet_reader *reader, const struct item_field *field,
+static cJSON *read_text(struct sheet_reader *reader, const struct sheet_field *field,
                         const struct sheet_cell *cell) {
-    if (cJSON_IsObject(cell->json) && field->kind == ITEM_FIELD_TEXT)
+    if (cJSON_IsObject(cell->json) && field->kind == SHEET_TEXT)
         return read_translated(reader, cell);
     if (cJSON_IsNumber(cell->json)) {
         if (fabs(cell->json->valuedouble) >= 0x1p53)
-            return refuse(reader, cell, "is too long for a JSON number. Put it in quotes.");
+            return sheet_refuse(reader, cell, "is too long for a JSON number. Put it in quotes.");
         char *digits = json_print(cell->json);
         cJSON *text = cJSON_CreateString(digits);
         free(digits);
         return text;
     }
-    if (!cell->text) return refuse(reader, cell, "is not text.");
+    if (!cell->text) return sheet_refuse(reader, cell, "is not text.");
     const char *guarded = cell->json ? NULL : cell_unguard(cell->text);
     if (guarded || !unreal_is_text(cell->text))
         return cJSON_CreateString(guarded ? guarded : cell->text);
     cJSON *text = unreal_parse(cell->text, true);
-    return text ? text : refuse(reader, cell, "is not a whole Unreal text. Check its quotes.");
+    return text ? text
+                : sheet_refuse(reader, cell, "is not a whole Unreal text. Check its quotes.");
 }
 
 static cJSON *read_flag(struct sheet_reader *reader, const struct sheet_cell *cell) {
@@ -182,7 +186,7 @@ static cJSON *read_flag(struct sheet_reader *reader, const struct sheet_cell *ce
         return cJSON_CreateTrue();
     if (number == 0 || spelling_among(cell->text, "false no n 0 falsch faux falso"))
         return cJSON_CreateFalse();
-    return refuse(reader, cell, "is neither true nor false.");
+    return sheet_refuse(reader, cell, "is neither true nor false.");
 }
 
 static bool add_tag_text(struct sheet_reader *reader, cJSON *tags, const char *text) {
@@ -223,7 +227,8 @@ static cJSON *read_tags(struct sheet_reader *reader, const struct sheet_cell *ce
     cJSON_Delete(value);
     if (good && tags->child) return tags;
     cJSON_Delete(tags);
-    return good ? NULL : refuse(reader, cell, "is not a list of tags, such as Tool.Pry|Loose.");
+    return good ? NULL
+                : sheet_refuse(reader, cell, "is not a list of tags, such as Tool.Pry|Loose.");
 }
 
 static cJSON *read_json(struct sheet_reader *reader, const struct sheet_cell *cell) {
@@ -231,24 +236,52 @@ static cJSON *read_json(struct sheet_reader *reader, const struct sheet_cell *ce
     struct json_error error;
     cJSON *value = json_parse(cell->text, strlen(cell->text), &error);
     return value ? value
-                 : refuse(reader, cell,
-                          arena_format(reader->job->arena, "is not JSON. %s", error.message));
+                 : sheet_refuse(reader, cell,
+                                arena_format(reader->job->arena, "is not JSON. %s", error.message));
 }
 
-cJSON *sheet_read_field(struct sheet_reader *reader, const struct item_field *field,
+static cJSON *read_pairs(struct sheet_reader *reader, const struct sheet_cell *cell) {
+    if (!cell->text || *cell->text == '{') return read_json(reader, cell);
+    struct arena scratch = {0};
+    cJSON *pairs = cJSON_CreateObject();
+    bool good = true;
+    size_t count = 0;
+    const char *text = cell->text + (*cell->text == '\'');
+    for (size_t size; *text && good; text += size + (text[size] != '\0')) {
+        size = strcspn(text, "|,;\n");
+        const char *pair = spelling_trim(&scratch, text, size), *mark = strpbrk(pair, ":=");
+        if (!*pair) continue;
+        const char *key = spelling_trim(&scratch, pair, mark ? (size_t)(mark - pair) : 0);
+        good = mark && *key && !json_get(pairs, key) && ++count <= PAIRS_MAX;
+        if (good)
+            cJSON_AddStringToObject(pairs, key,
+                                    spelling_trim(&scratch, mark + 1, strlen(mark + 1)));
+    }
+    arena_free(&scratch);
+    if (good) return pairs;
+    cJSON_Delete(pairs);
+    return sheet_refuse(
+        reader, cell,
+        "is not a list of sections, each with one effect, such as head:armoured|back:laden.");
+}
+
+cJSON *sheet_read_field(struct sheet_reader *reader, const struct sheet_field *field,
                         const struct sheet_cell *cell) {
     bool blank =
         !cell->text && (!cell->json || cJSON_IsNull(cell->json) || cJSON_IsString(cell->json));
-    if (blank || (text_equal(cell->text, "None") && field->kind != ITEM_FIELD_KEY)) return NULL;
+    if (blank || (text_equal(cell->text, "None") && field->kind != SHEET_KEY)) return NULL;
     if (cell_is_error(cell->text))
-        return refuse(reader, cell, "is a formula's error. Mend it in the spreadsheet.");
+        return sheet_refuse(reader, cell, "is a formula's error. Mend it in the spreadsheet.");
     switch (field->kind) {
-    case ITEM_FIELD_NUMBER:
-    case ITEM_FIELD_COUNT:
-    case ITEM_FIELD_WEIGHT: return read_number(reader, field, cell);
-    case ITEM_FIELD_FLAG: return read_flag(reader, cell);
-    case ITEM_FIELD_TAGS: return read_tags(reader, cell);
-    case ITEM_FIELD_JSON: return read_json(reader, cell);
+    case SHEET_NUMBER:
+    case SHEET_COUNT:
+    case SHEET_SHARE:
+    case SHEET_WEIGHT: return read_number(reader, field, cell);
+    case SHEET_FLAG: return read_flag(reader, cell);
+    case SHEET_TAGS: return read_tags(reader, cell);
+    case SHEET_PAIRS: return read_pairs(reader, cell);
+    case SHEET_JSON_LIST:
+    case SHEET_JSON: return read_json(reader, cell);
     default: return read_text(reader, field, cell);
     }
 }
@@ -274,4 +307,18 @@ cJSON *sheet_read_prop(struct sheet_reader *reader, const struct sheet_cell *cel
     if (foreign || !read_numeral(reader, style, numeral, cell->text, &value))
         return cJSON_CreateString(cell->text);
     return isnan(value) ? NULL : cJSON_CreateNumber(value);
+}
+
+cJSON *sheet_read_var(struct sheet_reader *reader, const struct sheet_cell *cell) {
+    if (!cell->json && cell_is_error(cell->text))
+        return sheet_refuse(reader, cell, "is a formula's error. Mend it in the spreadsheet.");
+    cJSON *value = sheet_read_prop(reader, cell);
+    if (cJSON_IsNumber(value) || cJSON_IsString(value)) return value;
+    bool blank = !value || cJSON_IsNull(value), flag = cJSON_IsBool(value);
+    cJSON_Delete(value);
+    if (blank) return NULL;
+    return sheet_refuse(reader, cell,
+                        flag ? "cannot be a variable, which is a number or a text. Write 1 or 0."
+                             : "cannot be a variable, which is a number or a text. For a text, put "
+                               "an apostrophe in front.");
 }

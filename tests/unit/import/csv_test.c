@@ -329,6 +329,39 @@ TEST(every_error_is_counted_and_the_first_are_kept) {
     buffer_free(&text);
 }
 
+TEST(a_variable_is_a_number_or_a_text) {
+    cJSON *present =
+        quoted_json("{'format': 1, 'items': [{'id': 'a', 'vars': {'old': 1, 'gone': 2}}]}");
+    assert_items(
+        import_text("Id;vars.wear;Vars.code;vars.maker;vars.gone;Heat\na;1,5;'12;';;007\n",
+                    "columns[Heat]=vars", present),
+        "[{'id': 'a', 'vars': {'old': 1, 'wear': 1.5, 'code': '12', 'maker': '', 'heat': '007'}}]");
+    struct import *import = import_text("ID,VARS.OLD\na,1\n", NULL, present);
+    assert_warned(import, "row 2, column \"VARS.OLD\"", "apart from \"old\"");
+    import_free(import);
+    assert_refused(import_text("Id,vars.lit\na,TRUE\n", NULL, NULL), "row 2, column \"vars.lit\"",
+                   "1 or 0");
+    assert_refused(import_text("Id,vars.a b\na,1\n", NULL, NULL), "row 1, column \"vars.a b\"",
+                   "name");
+    assert_refused(import_text("Id,vars.n\na,1E+13\n", NULL, NULL), "row 2, column \"vars.n\"", "");
+    assert_refused(import_text("Id,Spoil after (ms),Spoils into\na,5,dust\nb,0,\n", NULL, NULL),
+                   "row 3, column \"Spoil after (ms)\"", "1");
+    cJSON_Delete(present);
+}
+
+TEST(a_studios_own_slots_and_show_stay_props) {
+    assert_items(import_text("Id,Slots,Show,Spoil\na,Head,yes,3 days\n", NULL, NULL),
+                 "[{'id': 'a', 'props': {'Slots': 'Head', 'Show': 'yes', 'Spoil': '3 days'}}]");
+    cJSON *present = quoted_json("{'format': 1, 'items': [{'id': 'a', 'props': {'Slots': 1}}]}");
+    assert_items(import_text("Id,Slots\na,2\n", NULL, present),
+                 "[{'id': 'a', 'props': {'Slots': 2}}]");
+    cJSON_Delete(present);
+
+    struct import *import = import_text("Id,Slots\na,2\n", NULL, NULL);
+    assert_warned(import, "row 1, column \"Slots\"", "bags");
+    assert_items(import, "[{'id': 'a', 'slots': 2}]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_separator_encoding_number_style_and_line_end_gives_the_same_items),
@@ -352,6 +385,8 @@ int main(void) {
         cmocka_unit_test(a_sheet_changes_only_the_fields_that_it_has_columns_for),
         cmocka_unit_test(past_a_limit_the_sheet_is_refused),
         cmocka_unit_test(every_error_is_counted_and_the_first_are_kept),
+        cmocka_unit_test(a_variable_is_a_number_or_a_text),
+        cmocka_unit_test(a_studios_own_slots_and_show_stay_props),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,18 +52,19 @@ TEST(any_value_in_a_json_file_may_be_wrong) {
 }
 
 TEST(any_byte_in_a_csv_file_may_be_wrong) {
-    static const char *const files[] = {FIXTURES "items.csv", FIXTURES "datatable.csv"};
+    static const char *const files[] = {FIXTURES "items.csv", FIXTURES "datatable.csv",
+                                        FIXTURES "loot.csv"};
     static const char marks[] = "\"\n\r,;#()='\\ -e0\xC3\x80";
     uint64_t seed = 1;
-    for (int round = 0; round < 3000; round++) {
+    for (int round = 0; round < 4500; round++) {
         struct buffer file = {0};
-        assert_true(buffer_add_file(&file, files[round % 2]));
+        assert_true(buffer_add_file(&file, files[round % 3]));
         for (int change = 0; change <= round % 5; change++) {
             seed = hash_integer(seed, 1);
             file.bytes[(seed >> 8) % file.size] = marks[seed % sizeof marks];
         }
         assert_answered(
-            import_bytes(file.bytes, round % 3 ? file.size : seed % file.size, NULL, NULL));
+            import_bytes(file.bytes, round % 4 ? file.size : seed % file.size, NULL, NULL));
         buffer_free(&file);
     }
 }

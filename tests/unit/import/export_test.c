@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "content/pack.h"
+#include "json/schema.h"
+#include "json/tree.h"
 
 #include <csv.h>
 
@@ -127,6 +129,9 @@ TEST(any_text_and_number_survives_csv) {
                                   i % 7, i, i % 100, i % 1000, i - 2000, i % 16 - 8, i);
         cJSON_AddItemToObject(item, "name", awkward_text(&seed));
         cJSON_AddItemToObject(json_get(item, "props"), "text", awkward_text(&seed));
+        cJSON *vars = quoted_json("{'n': %d.%03d}", i - 2000, i % 1000);
+        cJSON_AddItemToObject(vars, "text", awkward_text(&seed));
+        cJSON_AddItemToObject(item, "vars", vars);
         cJSON_AddItemToArray(items, item);
     }
     assert_csv_round_trip(pack, true);
@@ -207,6 +212,45 @@ TEST(a_packs_faults_are_named_by_id) {
     cJSON_Delete(station);
 }
 
+TEST(every_field_of_an_item_survives_csv) {
+    cJSON *pack = quoted_json(
+        "{'format': 1, 'effects': [{'id': 'e'}], 'rules': {'sections': [{'id': 'head', 'slots': "
+        "1}, {'id': 'back', 'slots': 1}]}, 'items': ["
+        " {'id': 'a', 'name': 'A', 'type': 't', 'description': 'd', 'icon': 'box', 'weight_kg': 1,"
+        "  'value': 2, 'stack': 1, 'charges': 3, 'tags': ['x'], 'held_effect': 'e',"
+        "  'carried_effect': 'e', 'active_effect': 'e', 'use': {'toggle': true}, 'ground': {},"
+        "  'vars': {'x': 1.5, 'code': '12', 'maker': ''}, 'show': ['x'], 'slots': 4,"
+        "  'section_effects': {'head': 'e', 'back': 'e'}, 'archived': false, 'props': {'slots': 2},"
+        "  'spoil': {'after_ms': 31536000000, 'into': 'b', 'actions': [{'type': 'cue', 'name': "
+        "'c'}]}},"
+        " {'id': 'b', 'sections': [{'id': 's', 'slots': 2}], 'spoil': {'after_ms': 1000}}]}");
+    const cJSON *first = json_get(pack, "items")->child;
+    JSON_EACH(field,
+              json_get(schema_source(schema_find("content.schema.json#/$defs/item")), "properties"))
+        if (!json_get(first, field->string) && !json_get(first->next, field->string))
+            fail_msg("No item here has %s", field->string);
+
+    assert_csv_round_trip(pack, false);
+    struct buffer file = {0};
+    export_items_csv(&file, pack, ';');
+    cJSON *without = tree_copy(pack);
+    tree_set(without, "items", NULL);
+    merge_import(without, import_bytes(file.bytes, file.size, NULL, without));
+    assert_json_equal(pack_diff(pack, without), "{}");
+    buffer_free(&file);
+    cJSON_Delete(without);
+    cJSON_Delete(pack);
+}
+
+TEST(more_variables_than_columns_survive_csv) {
+    cJSON *pack = pack_empty();
+    for (int i = 0; i < 600; i++)
+        json_add(tree_array(pack, "items"), NULL,
+                 quoted_json("{'id': 'i%d', 'vars': {'v%d': '1'}}", i, i));
+    assert_csv_round_trip(pack, true);
+    cJSON_Delete(pack);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(csv_is_what_excel_needs),
@@ -218,6 +262,8 @@ int main(void) {
         cmocka_unit_test(icons_travel_with_a_pack),
         cmocka_unit_test(a_pack_loads_with_a_byte_order_mark_or_in_utf_16),
         cmocka_unit_test(a_packs_faults_are_named_by_id),
+        cmocka_unit_test(every_field_of_an_item_survives_csv),
+        cmocka_unit_test(more_variables_than_columns_survive_csv),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

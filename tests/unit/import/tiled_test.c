@@ -233,6 +233,25 @@ TEST(a_changed_map_takes_back_only_what_it_gave) {
     cJSON_Delete(pack);
 }
 
+TEST(a_map_imported_again_keeps_glass_and_an_objects_own_options) {
+    merge_import(*state, import_fixture("cellar.tmj", "layout=cellar", *state));
+    cJSON_AddItemToObject(member_at(*state, LAYOUT "solids/map_wall_2"), "blocks",
+                          quoted_json("['movement']"));
+    cJSON *lever = member_at(*state, LAYOUT "objects/map_3");
+    cJSON_AddItemToObject(lever, "options", quoted_json("[{'id': 'oil'}]"));
+    cJSON_AddItemToObject(lever, "vars", quoted_json("{'rust': {'random': [1, 5]}}"));
+    cJSON_AddItemToObject(lever, "usable", quoted_json("[{'type': 'has_item', 'item': 'wire'}]"));
+
+    cJSON *after = cJSON_Duplicate(*state, true);
+    merge_import(after, import_fixture("cellar.tmj", "layout=cellar", *state));
+    assert_json_equal(pack_diff(*state, after), "{}");
+    cJSON_Delete(after);
+
+    struct import *import = import_fixture("cellar.tmj", "layout=cellar&tile_m=2", *state);
+    assert_warned(import, "layout \"cellar\"", "\"map_wall_2\" had its own \"blocks\"");
+    import_free(import);
+}
+
 TEST(maps_that_cannot_be_read_are_refused) {
     assert_refused(import_text("{\"tilewidth\": 8, \"orientation\": \"isometric\", \"layers\": []}",
                                NULL, NULL),
@@ -272,6 +291,7 @@ int main(void) {
         STATION_TEST(nothing_is_dropped_in_silence),
         STATION_TEST(options_set_the_scale_and_the_classes_and_are_remembered),
         STATION_TEST(a_changed_map_takes_back_only_what_it_gave),
+        STATION_TEST(a_map_imported_again_keeps_glass_and_an_objects_own_options),
         STATION_TEST(maps_that_cannot_be_read_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,16 @@ import { Download, FileUp } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { can } from "../../access/session.ts";
 import { apiUrl } from "../../api/index.ts";
-import { Button, Card, Checkbox, Empty, FileDrop, LinkButton, Page } from "../../ui/index.ts";
+import {
+  Button,
+  Card,
+  Checkbox,
+  Empty,
+  FileDrop,
+  LinkButton,
+  Page,
+  Select,
+} from "../../ui/index.ts";
 import { ImportPreview } from "./preview.tsx";
 import "./transfer.css";
 
@@ -17,7 +26,7 @@ export function TransferPage() {
             <Empty
               icon={FileUp}
               title="Drop a file to import"
-              text="Items as CSV, TSV or JSON from Excel, Google Sheets or Unreal; a Tiled or LDtk map; or a content pack. You see what it would change before anything does."
+              text="Items or loot tables as CSV, TSV or JSON from Excel, Google Sheets or Unreal; a Tiled or LDtk map; or a content pack. You see what it would change before anything does."
             >
               <Button kind="primary" onClick={choose}>
                 Choose a file
@@ -32,15 +41,23 @@ export function TransferPage() {
 }
 
 function Exports() {
+  const [sheet, setSheet] = useState("items");
   const [semicolons, setSemicolons] = useState(false);
   const [icons, setIcons] = useState(true);
   return (
     <div class="side-by-side form-column exports">
-      <Card title="Export the items">
+      <Card title="Export a sheet">
         <div class="stack">
-          <p class="muted">
-            A sheet for Excel or Google Sheets. Edit it there, and drop it back here.
-          </p>
+          <p class="muted">For Excel or Google Sheets. Edit it there, and drop it back here.</p>
+          <Select
+            aria-label="What the sheet holds"
+            value={sheet}
+            options={[
+              { value: "items", label: "Items" },
+              { value: "tables", label: "Loot tables" },
+            ]}
+            onChange={setSheet}
+          />
           <Checkbox
             label="Semicolons and decimal commas"
             value={semicolons}
@@ -48,8 +65,8 @@ function Exports() {
           />
           <LinkButton
             icon={Download}
-            download="items.csv"
-            href={apiUrl("/export", { format: "csv", separator: semicolons ? ";" : null })}
+            download={`${sheet}.csv`}
+            href={apiUrl("/export", { format: "csv", sheet, separator: semicolons ? ";" : null })}
           >
             Download CSV
           </LinkButton>

@@ -20,7 +20,7 @@ import { setAt } from "../model/json.ts";
 import type { Saved } from "../model/types.ts";
 import { refreshPack } from "../store.ts";
 import { MapMapping } from "./map-mapping.tsx";
-import type { Answer, ImportOptions, Note } from "./report.ts";
+import type { Answer, ImportOptions, Note, Report } from "./report.ts";
 import { Settings } from "./settings.tsx";
 import { SheetMapping } from "./sheet-mapping.tsx";
 
@@ -31,6 +31,26 @@ const FORMATS = {
   ldtk: "LDtk project",
   pack: "Content pack",
 };
+
+function kindOf({ format, sheet }: Report): string | undefined {
+  if (sheet === "tables") return "Loot tables";
+  return (format === "csv" || format === "json") && !sheet ? "Sheet" : format && FORMATS[format];
+}
+
+/** Where what was imported can be seen. */
+function destination({ layouts, sheet }: Report = {}): string {
+  if (layouts?.[0]) return href(["layouts", layouts[0].id]);
+  return href([sheet ?? "items"]);
+}
+
+/** What was said of the columns of one kind of sheet means nothing for the other. */
+function withOption(options: ImportOptions, name: string, value: string): ImportOptions {
+  const kept = Object.entries(options).filter(
+    ([key]) => name !== "sheet" || !/^(columns\[|types\[|table$)/.test(key),
+  );
+  return setAt(Object.fromEntries(kept), [name], value || undefined);
+}
+
 const BYTES_MAX = 32 << 20;
 
 async function dryRun(file: File, options: ImportOptions): Promise<Answer> {
@@ -59,8 +79,7 @@ export function ImportPreview({ file, onClose }: { file: File; onClose: () => vo
       const saved = await api.post<Saved>("/import", file, { query: options, headers });
       await refreshPack();
       toast(`Imported ${file.name}: ${describeChanges(saved.changes)}.`);
-      const layout = answer?.report.layouts?.[0]?.id;
-      navigate(layout ? href(["layouts", layout]) : "#/items");
+      navigate(destination(answer?.report));
     } catch (error) {
       if (!(error instanceof ApiError) || error.status !== 412) throw error;
       toast(
@@ -74,14 +93,13 @@ export function ImportPreview({ file, onClose }: { file: File; onClose: () => vo
   const mapping = answer && {
     report: answer.report,
     options,
-    setOption: (name: string, value: string) =>
-      setOptions(setAt(options, [name], value || undefined)),
+    setOption: (name: string, value: string) => setOptions(withOption(options, name, value)),
   };
-  const format = answer?.report.format;
+  const kind = answer && kindOf(answer.report);
   return (
     <Page
       title={file.name}
-      status={format && <Badge>{FORMATS[format]}</Badge>}
+      status={kind && <Badge>{kind}</Badge>}
       actions={
         <>
           <Button onClick={onClose}>Cancel</Button>

@@ -9,6 +9,7 @@ export interface Note {
 
 export interface Report {
   format?: "csv" | "json" | "tiled" | "ldtk" | "pack";
+  sheet?: "items" | "tables";
   encoding?: string;
   separator?: string;
   header_row?: number;

@@ -16,6 +16,13 @@ const MAPS = ["tiled", "ldtk"];
 
 const SETTINGS: Setting[] = [
   {
+    name: "sheet",
+    label: "The sheet holds",
+    formats: SHEETS,
+    choices: { items: "Items", tables: "Loot tables" },
+  },
+  { name: "table", label: "Table id", formats: [] },
+  {
     name: "decimal",
     label: "Decimal mark",
     formats: SHEETS,
@@ -56,9 +63,14 @@ const SETTINGS: Setting[] = [
 /** The options for this format, and any other that an error says would settle it. */
 export function Settings({ report, options, setOption, notes }: MappingProps & { notes: Note[] }) {
   const isAsked = (name: string) => notes.some((note) => note.option === name);
+  const lacksTable =
+    report.sheet === "tables" && !report.columns?.some(({ field }) => field === "table");
   const settings = SETTINGS.filter(
     ({ name, formats }) =>
-      formats.includes(report.format ?? "") || isAsked(name) || name in options,
+      formats.includes(report.format ?? "") ||
+      isAsked(name) ||
+      name in options ||
+      (name === "table" && lacksTable),
   );
   if (settings.length === 0) return null;
   return (

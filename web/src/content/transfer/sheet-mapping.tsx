@@ -4,9 +4,11 @@ import type { MappingProps } from "./report.ts";
 
 function fieldLabel(field: string): string {
   if (field === "ignore") return "Leave out";
+  if (field === "vars") return "A variable";
+  if (field === "all_vars") return "All variables, as JSON";
   return field.startsWith("props")
     ? "Keep in props"
-    : humanize(field).replace(/ (kg|g|lb)$/, " ($1)");
+    : humanize(field.replace(".", "_")).replace(/ (kg|g|lb|ms)$/, " ($1)");
 }
 
 export function SheetMapping({ report, options, setOption }: MappingProps) {
@@ -22,7 +24,7 @@ export function SheetMapping({ report, options, setOption }: MappingProps) {
           control: (
             <Select
               aria-label={`Column ${header || key}`}
-              value={options[`columns[${key}]`] ?? field.replace(/^props\..*/s, "props")}
+              value={options[`columns[${key}]`] ?? field.replace(/^(props|vars)\..*/s, "$1")}
               options={fields.map((value) => ({ value, label: fieldLabel(value) }))}
               onChange={(picked) => setOption(`columns[${key}]`, picked)}
             />
