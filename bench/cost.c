@@ -73,7 +73,7 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     (void)urgent;
     struct actor *actor = (struct actor *)client;
     if (event->type == EVENT_INVENTORY && event->inventory.instances.count)
-        text_copy(actor->instance, GENERATED_ID_SIZE, event->inventory.instances.at->id);
+        text_copy(actor->instance, GENERATED_ID_SIZE, event->inventory.instances.at->record.id);
     said.size = 0;
     if (event->player) encode_event(&said, event, false, &json_cache);
 }

@@ -25,7 +25,7 @@ const C_TYPES = {
   int: "int ",
   int64: "int64_t ",
   vector: "struct vec3 ",
-  destination: "struct place ",
+  destination: "struct destination ",
 };
 
 /** @param {string[]} words */

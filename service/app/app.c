@@ -16,7 +16,8 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
                                  MAX(1, 1000 / config->tick_hz),
                                  app->now_ms,
                                  hash_text(config->seed, "world"),
-                                 config->rooms_per_player};
+                                 config->rooms_per_player,
+                                 app->config.draw_key};
     app->world = world_create(&world, &app->listener);
     upkeep_start(app);
     return app;

@@ -186,6 +186,10 @@ bool joining_finish_travel(struct app *app, struct player_handle *player);
 bool joining_make_room(struct app *app, struct room_handle *room, struct room_order order,
                        struct refusal *refusal);
 
+static inline bool client_may_hear(const struct client *client, const struct event *event) {
+    return !event->secret || client->kind != CLIENT_PLAYER;
+}
+
 /* ---- subscribers.c hands the world's events to clients ---- */
 extern const struct world_listener subscribers_listener;
 

@@ -37,7 +37,7 @@ static void subscriber_remove(struct app *app, struct room_handle *room,
 
 static void deliver_snapshot(void *context, const struct event *event) {
     struct client *client = context;
-    client->calls->event(client, event, true);
+    if (client_may_hear(client, event)) client->calls->event(client, event, true);
 }
 
 void link_attach(struct player_handle *player, struct player_link *link, struct client *client) {

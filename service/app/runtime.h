@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "base/keyed_hash.h"
 #include "store/store.h"
 #include "world/script_engine.h"
 
@@ -29,6 +30,7 @@ struct app_config {
     int64_t idle_ms;       /* How long an unused room or player stays loaded. */
     int64_t commit_gap_ms; /* The longest that changes may gather after a commit began. */
     struct retention retention;
+    char draw_key[HASH_KEY_SIZE]; /* Random and secret too, and never mixed into an id. */
 };
 
 struct app *app_create(const struct app_config *config, struct runtime *runtime);

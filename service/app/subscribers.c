@@ -7,7 +7,8 @@ static struct app *app_of(struct world_listener *listener) {
 }
 
 static void deliver(struct client *client, const struct event *event, bool urgent) {
-    if (!client->dismissed) client->calls->event(client, event, urgent);
+    if (!client->dismissed && client_may_hear(client, event))
+        client->calls->event(client, event, urgent);
 }
 
 static void follow_use(struct app *app, struct player_handle *player, const struct event *event) {

@@ -231,6 +231,9 @@ static bool run_loop(struct server *server) {
                                 .commit_gap_ms = COMMIT_GAP_MS,
                                 .retention = settings->retention};
     randombytes_buf(&config.seed, sizeof config.seed);
+    unsigned char draw_key[HASH_KEY_SIZE / 2];
+    randombytes_buf(draw_key, sizeof draw_key);
+    sodium_bin2hex(config.draw_key, sizeof config.draw_key, draw_key, sizeof draw_key);
     if (uv_loop_init(&server->uv) != 0) abort();
     catch_signals(server);
     server->loop = app_loop_start(&server->uv, &config);

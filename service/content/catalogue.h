@@ -19,7 +19,7 @@ enum compile_stage {
     STAGE_TABLES,
     STAGE_DIALOGUES,
     STAGE_INTERACTABLES,
-    STAGE_ITEM_USES, /* The rest of an item: its `use` and its `ground`. */
+    STAGE_ITEM_USES, /* The rest of an item: its `use`, its `ground` and the like. */
     STAGE_LAYOUTS,
     STAGE_COUNT,
 };
@@ -63,7 +63,8 @@ struct modifier {
 struct effect {
     struct definition definition;
     text_list tags;
-    LIST(const struct modifier) add;
+    LIST(const struct modifier) add, add_max;
+    bool show;
     int64_t duration_ms;                           /* 0 until removed. */
     const struct interactor_overrides *interactor; /* Or NULL. */
 };
@@ -77,19 +78,50 @@ struct item_use {
     bool toggle, consumed;
 };
 
+struct section_effect {
+    const char *section;
+    const struct effect *effect;
+};
+
+struct spoil {
+    int64_t after_ms;        /* 0 if it keeps. */
+    const struct item *into; /* NULL if it is destroyed. */
+    action_list actions;
+};
+
 struct item {
     struct definition definition;
     const char *name, *type;
     int64_t weight_g;
+    double value;
     int stack, charges;
     text_list tags;
+    var_list vars; /* In order of name. */
+    text_list show;
+    section_list sections;
+    LIST(const struct section_effect) section_effects;
+    struct spoil spoil;
     const struct effect *held_effect, *carried_effect, *active_effect; /* Each may be NULL. */
     const struct item_use *use;                                        /* Or NULL. */
     const struct placed *ground; /* What it is when dropped: a stack of one, at the origin. */
 };
 
+struct loot_row {
+    struct value weight, count;
+    condition_list when;
+    const struct item *item; /* At most one of these two. */
+    const struct loot_table *table;
+    struct trait_settings traits;
+    action_list actions;
+};
+
+/* How many tables one draw may pass through. */
+enum { TABLE_DEPTH_MAX = 8 };
+
 struct loot_table {
     struct definition definition;
+    LIST(const struct loot_row) rows;
+    int depth; /* Of the longest chain of tables that starts with it; 0 until that is known. */
 };
 
 struct choice {
@@ -134,13 +166,14 @@ struct layout {
     int max_players;
     double ground_y;
     var_list vars;
+    text_list show;
     wiring on;
     LIST(const struct spawn) spawns; /* Never empty: by default one, at ground level. */
     LIST(const struct zone) zones;
-    LIST(const struct body) solids;
+    LIST(const struct solid) solids;
     LIST(const struct placed) objects;
     struct map objects_by_id;
-    struct grid solid_grid, zone_grid; /* Of struct body and struct zone. */
+    struct grid solid_grid, zone_grid; /* Of struct solid and struct zone. */
     uint64_t solids_fingerprint;
 };
 
@@ -152,8 +185,10 @@ struct catalogue {
     struct rules rules;
     LIST(const struct attribute) attributes; /* `speed` and `max_carry_kg` are always there. */
     const struct attribute *speed, *max_carry_kg;
-    LIST(const struct section) sections; /* Never empty. */
-    int stash_slots;
+    section_list sections; /* Never empty. */
+    struct section stash;
+    text_list show; /* The variables of their own that players are told. */
+    bool draws;     /* It has a table or a random value. */
     LIST(const struct encumbrance_tier) encumbrance;
     definition_list definitions[COLLECTION_COUNT]; /* Sorted by id, with the built-in `pickup`. */
     struct map by_id[COLLECTION_COUNT];

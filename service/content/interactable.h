@@ -56,7 +56,8 @@ struct interactable {
     const char *id;
     text_list states, blocks; /* With no states it has one, which `blocks` may name as "default". */
     bool exclusive;
-    int slots;
+    section_list sections;
+    text_list show;                /* The variables that players are told. */
     double facing_deg;             /* 0 to follow the rules. */
     LIST(const struct side) sides; /* Never empty. */
     text_list required_tags, blocked_tags;
@@ -67,7 +68,9 @@ struct interactable {
 
 struct stack {
     const struct item *item;
-    int count, charges;
+    int count;
+    struct trait_settings traits;
+    const struct section *section; /* Of a container's contents: where it starts. */
 };
 
 /* How many parents an object may have above it, by `attached_to`. */
@@ -88,7 +91,9 @@ struct placed {
     const char *state;    /* To start in; NULL if it has no states. */
     bool enabled;
     const char *attached_to;
-    var_list vars; /* The interactable's, overlaid with its own. */
+    bool merge_rows;
+    var_list vars;                  /* The interactable's, overlaid with its own. */
+    var_setting_list computed_vars; /* Those of its own that are worked out as it is made. */
     wiring on;
     struct stack stack;                /* `item` is NULL unless it is an item on the ground. */
     LIST(const struct stack) contents; /* A count may be several stacks' worth. */

@@ -32,17 +32,15 @@ struct rules {
     const char *json; /* All of the above, with attributes, sections and stash_slots. */
 };
 
+/* 2^53: a double, and so any JSON reader, holds each whole number up to this. */
+#define MONEY_MAX 9007199254740992.0
+
 struct attribute {
     const char *id;
     double start, min, max; /* An open end is -INFINITY or INFINITY. */
     bool damage;
+    bool ledger; /* It is a currency. Its start and limits are whole, and within MONEY_MAX of 0. */
     wiring on;
-};
-
-struct section {
-    const char *id;
-    int slots;
-    text_list accepts; /* Empty, when left out, for every type. */
 };
 
 struct encumbrance_tier {

@@ -8,36 +8,23 @@
  */
 #pragma once
 
-#include "base/vec.h"
-#include "model/place.h"
-#include "model/vars.h"
-#include "json/reader.h"
+#include "content/values.h"
 
-struct condition;
 struct action;
-typedef LIST(const struct condition) condition_list;
 typedef LIST(const struct action) action_list;
-
-struct quantity {
-    enum quantity_kind {
-        QUANTITY_ATTRIBUTE,
-        QUANTITY_OBJECT_VAR, /* The default scope. */
-        QUANTITY_ROOM_VAR,
-        QUANTITY_PLAYER_VAR,
-    } kind;
-    const char *name, *object;
-};
 
 struct script_ref {
     const struct script *script; /* NULL when there is none. */
     const cJSON *params;         /* Or NULL. */
 };
 
+#define QUANTITY_KEYS "attribute var scope object item tag instance"
+
 #define CONDITION_TYPES(X)                                                                         \
     X(CONDITION_HAS_TAG, "has_tag", PLAIN(tag))                                                    \
-    X(CONDITION_HAS_ITEM, "has_item", CHECK(check_item_or_tag),                                    \
-      NAMED_OR_ARCHIVED(item, COLLECTION_ITEMS), PLAIN(tag), PLAIN(count))                         \
-    X(CONDITION_COMPARE, "compare", CUSTOM(read_quantity, "attribute var scope object"),           \
+    X(CONDITION_HAS_ITEM, "has_item", CUSTOM(read_stacks, "item tag instance where in"),           \
+      PLAIN(count))                                                                                \
+    X(CONDITION_COMPARE, "compare", CUSTOM(read_quantity, QUANTITY_KEYS),                          \
       OPTIONAL(below, has_below), OPTIONAL(at_least, has_at_least), OPTIONAL(equals, has_equals),  \
       CHECK(check_some_bound))                                                                     \
     X(CONDITION_STATE, "state", OBJECT_WITH_STATE(object), PLAIN(state))                           \
@@ -56,15 +43,16 @@ struct condition {
     bool negated, validate, secret;
     const char *reason_tag, *verb;
 
-    const char *tag;         /* has_tag, has_item */
-    const struct item *item; /* has_item */
-    int count;
+    const char *tag;           /* has_tag */
+    struct item_filter filter; /* has_item */
+    struct place in;
+    struct value count;
     struct quantity quantity; /* compare: every bound that is given must hold. */
     bool has_below, has_at_least, has_equals;
-    double below, at_least, equals;
+    struct value below, at_least, equals;
     const char *object; /* state, distance, sight */
     const char *state;
-    double max_m;
+    struct value max_m;
     /* sight: above the player's feet and the object's pos; by default the eye and the anchor. */
     bool has_from_height, has_to_height;
     double from_height_m, to_height_m;
@@ -77,46 +65,56 @@ struct condition {
     X(ACTION_SET_STATE, "set_state", OBJECT_WITH_STATE(object), PLAIN(state))                      \
     X(ACTION_SET_ENABLED, "set_enabled", OBJECT(object), PLAIN(enabled))                           \
     X(ACTION_GIVE, "give", NAMED(item, COLLECTION_ITEMS), PLAIN(count),                            \
-      CUSTOM(read_charges, "charges"), CUSTOM(read_destination, "to overflow"))                    \
-    X(ACTION_TAKE, "take", NAMED_OR_ARCHIVED(item, COLLECTION_ITEMS), PLAIN(tag), PLAIN(instance), \
-      PLAIN(count), CUSTOM(read_source, "from"), CHECK(check_some_item))                           \
-    X(ACTION_MOVE_ITEMS, "move_items", NAMED_OR_ARCHIVED(item, COLLECTION_ITEMS), PLAIN(tag),      \
-      PLAIN(instance), PLAIN(count), CUSTOM(read_source, "from"),                                  \
-      CUSTOM(read_destination, "to overflow"))                                                     \
+      CUSTOM(read_traits, "charges vars"), CUSTOM(read_destination, "to overflow"))                \
+    X(ACTION_TAKE, "take", CUSTOM(read_source, "item tag instance where from"), PLAIN(count),      \
+      CHECK(check_some_item))                                                                      \
+    X(ACTION_MOVE_ITEMS, "move_items", CUSTOM(read_source, "item tag instance where from"),        \
+      OPTIONAL(count, has_count), CUSTOM(read_destination, "to overflow"), PLAIN(partial))         \
     X(ACTION_SPAWN, "spawn", CUSTOM(read_spawn, "placed"))                                         \
     X(ACTION_REMOVE, "remove", OBJECT(object))                                                     \
     X(ACTION_PLACE, "place", OBJECT(object), OPTIONAL(pos, has_pos), OPTIONAL(yaw_deg, has_yaw),   \
       CHECK(check_pos_or_yaw))                                                                     \
-    X(ACTION_ADJUST, "adjust", CUSTOM(read_adjustment, "by to attribute var scope object"),        \
-      PLAIN(strict))                                                                               \
+    X(ACTION_ADJUST, "adjust", CUSTOM(read_adjustment, "by to " QUANTITY_KEYS), PLAIN(strict),     \
+      PLAIN(all))                                                                                  \
     X(ACTION_APPLY_EFFECT, "apply_effect", NAMED(effect, COLLECTION_EFFECTS))                      \
     X(ACTION_REMOVE_EFFECT, "remove_effect", NAMED_OR_ARCHIVED(effect, COLLECTION_EFFECTS))        \
     X(ACTION_CUE, "cue", PLAIN(name), CUSTOM(read_cue, "data to"), OBJECT_OR_NONE(object))         \
     X(ACTION_TELEPORT, "teleport", OPTIONAL(pos, has_pos), OPTIONAL(yaw_deg, has_yaw),             \
       PLAIN(spawn), PLAIN(layout), CHECK(check_teleport))                                          \
-    X(ACTION_AFTER, "after", PLAIN(ms), PLAIN(timer), CUSTOM(read_delayed, "actions"))             \
-    X(ACTION_CANCEL_TIMER, "cancel_timer", PLAIN(timer))                                           \
-    X(ACTION_SCRIPT, "script", CUSTOM(read_script, "script params"))
+    X(ACTION_AFTER, "after", PLAIN(ms), PLAIN(timer), CUSTOM(read_timer_owner, "scope object"),    \
+      PLAIN(repeat), PLAIN(catch_up), CUSTOM(read_delayed, "actions"))                             \
+    X(ACTION_CANCEL_TIMER, "cancel_timer", PLAIN(timer), CUSTOM(read_timer_owner, "scope object")) \
+    X(ACTION_SCRIPT, "script", CUSTOM(read_script, "script params"))                               \
+    X(ACTION_ROLL, "roll", NAMED(table, COLLECTION_TABLES), PLAIN(times), PLAIN(unique),           \
+      CUSTOM(read_destination, "to overflow"), CHECK(check_times))                                 \
+    X(ACTION_END_USES, "end_uses", OBJECT(object))                                                 \
+    X(ACTION_EMIT, "emit", PLAIN(name), CUSTOM(read_data, "data"))
 
 enum action_type { ACTION_TYPES(AS_CONSTANT) ACTION_TYPE_COUNT };
+
+enum { ROLL_TIMES_MAX = 1000, REPEAT_MS_MIN = 10 };
 
 struct action {
     enum action_type type;
     condition_list when;
     enum who { WHO_USER, WHO_TARGET, WHO_ROOM } who;
+    const char *cause;
 
-    const char *object; /* set_state, set_enabled, remove, place, cue */
+    const char
+        *object; /* set_state, set_enabled, remove, place, cue, after, cancel_timer, end_uses */
     const char *state;
     bool enabled;
 
-    const struct item *item; /* give, take, move_items */
-    const char *tag;         /* take, move_items */
-    const char *instance;    /* take, move_items */
-    int count;               /* give, take: by default 1. move_items: by default 0, for all. */
-    int charges;             /* give: by default the item's. */
-    struct place from, to;   /* By default both are `carried`. */
-    bool has_overflow;
-    struct place overflow; /* give, move_items */
+    const struct item *item; /* give */
+    struct trait_settings traits;
+    struct item_filter filter; /* take, move_items */
+    struct value count;        /* give, take, move_items */
+    bool has_count, partial;   /* move_items */
+    struct place from, to, overflow;
+
+    const struct loot_table *table; /* roll */
+    struct value times;
+    bool unique;
 
     /* spawn, after: `placed` or `actions` as JSON, checked. It is saved as text, and compiled
      * against the content of the day when it is needed. */
@@ -127,19 +125,22 @@ struct action {
     double yaw_deg;
     const char *spawn, *layout; /* teleport */
 
-    struct quantity quantity; /* adjust */
-    bool relative, strict;    /* `by` is relative; `to` is not. */
-    double amount;
+    struct quantity quantity;   /* adjust */
+    bool relative, strict, all; /* `by` is relative; `to` is not. */
+    struct value amount;
 
     const struct effect *effect;
 
-    const char *name; /* cue */
+    const char *name; /* cue, emit */
     const char *data; /* JSON, or NULL. */
     bool to_room;     /* By default a cue goes to the player. */
 
-    int64_t ms;           /* after */
+    struct value ms; /* after */
+    bool repeat;
+    int catch_up;
     bool only_for_target; /* after: but for cues, all that it will do is for the target. */
     const char *timer;    /* after, cancel_timer */
+    enum timer_scope { TIMER_SCOPE_ROOM, TIMER_SCOPE_OBJECT, TIMER_SCOPE_PLAYER } scope;
     struct script_ref script;
 };
 
@@ -149,6 +150,31 @@ struct wire {
     action_list actions;
 };
 typedef LIST(const struct wire) wiring;
+
+/* Slots that hold items. Players, items and objects have them alike. */
+struct section {
+    const char *id; /* NULL for the one that `slots` is short for. */
+    int slots;
+    text_list accepts; /* Empty, when left out, for every type. */
+    bool has_max_weight, fill, show;
+    int64_t max_weight_g;
+    condition_list can_put, can_take;
+    wiring on;
+};
+typedef LIST(const struct section) section_list;
+
+/* NULL when there is none. */
+const struct section *sections_find(section_list sections, const char *id);
+int sections_slot_count(section_list sections);
+
+static inline bool sections_are_named(section_list sections) {
+    return sections.count && sections.at->id;
+}
+
+/* As players are sent them, without conditions or wiring. The first writes a struct section as an
+ * element of an array, and the second the member `sections`, if they are named. */
+void write_section(struct writer *writer, const void *element);
+void write_sections(struct writer *writer, section_list sections);
 
 /* As content spells them. */
 const char *condition_type_name(enum condition_type type);

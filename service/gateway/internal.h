@@ -172,8 +172,10 @@ struct gateway {
     struct buffer id_text, lines, frame;
     message_vec messages;
 
-    uint64_t shared_serial; /* Of the room event in `shared`. */
-    message_vec shared;
+    struct shared_event {
+        uint64_t serial;
+        message_vec messages;
+    } shared[2];         /* The last room event, as players and as hosts are sent it. */
     message_vec content; /* All of it; empty until it is needed. */
     struct json_cache json_cache;
 

@@ -113,17 +113,18 @@ static void on_reply(struct client *client, const struct command *command,
 
 static message_vec encoded(struct connection *connection, const struct event *event) {
     struct gateway *gateway = connection->gateway;
+    bool for_host = connection->sender == SENDER_HOST;
     if (event->player) {
-        encode_event(&gateway->lines, event, connection->sender == SENDER_HOST,
-                     &gateway->json_cache);
+        encode_event(&gateway->lines, event, for_host, &gateway->json_cache);
         return connection_take_lines(gateway, &gateway->messages);
     }
-    if (!gateway->shared.count || gateway->shared_serial != event->serial) {
-        gateway->shared_serial = event->serial;
-        encode_event(&gateway->lines, event, false, &gateway->json_cache);
-        connection_take_lines(gateway, &gateway->shared);
+    struct shared_event *shared = &gateway->shared[for_host];
+    if (!shared->messages.count || shared->serial != event->serial) {
+        shared->serial = event->serial;
+        encode_event(&gateway->lines, event, for_host, &gateway->json_cache);
+        connection_take_lines(gateway, &shared->messages);
     }
-    return gateway->shared;
+    return shared->messages;
 }
 
 /* Poses do not wait for the disk, but would mean nothing, or be undone, ahead of these. */
@@ -164,7 +165,8 @@ void output_free(struct gateway *gateway) {
     buffer_free(&gateway->lines);
     buffer_free(&gateway->frame);
     messages_free(&gateway->messages);
-    messages_free(&gateway->shared);
+    for (size_t i = 0; i < COUNT_OF(gateway->shared); i++)
+        messages_free(&gateway->shared[i].messages);
     messages_free(&gateway->content);
     message_pool_free(&gateway->pool);
     json_cache_free(&gateway->json_cache);

@@ -260,10 +260,27 @@ static void check_discriminated(struct checker *checker, schema_vec branches, co
     not_as_expected(checker, &expected, &(struct node){node, mark, key, 0});
 }
 
+/* The one branch that takes this type of value, or NULL if there are none or several. */
+static const struct schema *only_branch_for(schema_vec branches, const cJSON *value) {
+    const struct schema *only = NULL;
+    EACH(const struct schema *, branch, branches) {
+        if (!type_fits(follow_references(*branch)->types, value)) continue;
+        if (only) return NULL;
+        only = *branch;
+    }
+    return only;
+}
+
 /* If no branch fits, the faults told are those of the first that takes this type of value. */
 static void check_any_branch(struct checker *checker, schema_vec branches,
                              const struct node *node) {
-    const struct schema *closest = NULL;
+    /* A trial checks a value twice, which would double at each level of one that nests. */
+    const struct schema *closest =
+        node->value->child ? only_branch_for(branches, node->value) : NULL;
+    if (closest) {
+        check(checker, closest, node);
+        return;
+    }
     unsigned types = 0;
     EACH(const struct schema *, branch, branches) {
         const struct schema *meant = follow_references(*branch);

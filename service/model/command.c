@@ -38,10 +38,10 @@ static void copy_member(enum field_kind kind, void *member, struct arena *arena)
         *(const cJSON **)member = cJSON_Duplicate(*(const cJSON **)member, true);
         break;
     case FIELD_DESTINATION: {
-        struct place *place = member;
+        struct destination *place = member;
         copy_text(&place->section, arena);
         copy_text(&place->object, arena);
-        copy_text(&place->zone, arena);
+        copy_text(&place->instance, arena);
         break;
     }
     case FIELD_FLAG:

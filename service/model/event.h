@@ -14,6 +14,8 @@ enum event_type {
     EVENT_INVENTORY,
     EVENT_CONTAINER,
     EVENT_CHARACTER,
+    EVENT_APPEARANCE,
+    EVENT_VARS, /* The room's. */
     EVENT_VIEW,
     EVENT_USE,
     EVENT_DIALOGUE,
@@ -25,20 +27,26 @@ enum event_type {
     EVENT_TYPE_COUNT,
 };
 
+struct removal {
+    const char *object, *cause;
+};
+
 struct event {
     enum event_type type;
     uint64_t serial;    /* The same for all who hear one event, so it need be encoded only once. */
     const char *room;   /* Or NULL. */
     const char *player; /* The one player that it is meant for, or NULL if it is the room's. */
+    bool secret; /* Only variables that players are not told have changed, so they are not sent it.
+                  */
     union {
         struct {
             const char *layout;
             const char *rules; /* JSON, with every default filled in. */
         } setting;             /* EVENT_ROOM and EVENT_RULES. */
-        LIST(const struct body) solids;
+        LIST(const struct solid) solids;
         struct {
             object_list set;
-            text_list removed;
+            LIST(struct removal) removed;
         } objects;
         struct {
             pose_list joined;
@@ -51,11 +59,14 @@ struct event {
         struct inventory_info inventory;
         struct {
             const char *object;
-            enum place_type type; /* PLACE_CONTAINER or PLACE_STASH. */
-            int slots;
+            enum place_type type;           /* PLACE_CONTAINER or PLACE_STASH. */
+            const struct section *sections; /* As in content/vocabulary.h. */
+            size_t section_count;
             instance_list instances;
         } container;
         struct character_info character;
+        struct appearance_info appearance;
+        struct vars_info vars;
         struct view view;
         struct use_info use;
         struct {

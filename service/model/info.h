@@ -10,19 +10,31 @@ struct named_number {
     double value;
 };
 typedef LIST(struct named_number) number_list;
-typedef LIST(struct instance_record) instance_list;
+
+/* Players are told the first `shown_count`. Hosts, admins and scripts see all. */
+struct vars_info {
+    var_list all;
+    size_t shown_count;
+};
+
+/* Its variables are likewise in an order that puts the shown ones first. */
+struct instance_info {
+    struct instance_record record;
+    size_t shown_count;
+};
+/* What is inside an instance follows it. */
+typedef LIST(struct instance_info) instance_list;
 
 struct object_info {
     const char *id, *interactable, *name;
     struct body body;
     const char *state; /* NULL if it has no states. */
     bool enabled;
-    text_list users;                        /* Players' ids. */
-    const char *props;                      /* A JSON object. */
-    const struct instance_record *instance; /* If it is an item on the ground. */
-    /* For admins and scripts only; empty in events. */
-    instance_list contents;
-    number_list vars;
+    text_list users;                      /* Players' ids. */
+    const char *props;                    /* A JSON object. */
+    const struct instance_info *instance; /* If it is an item on the ground. */
+    instance_list contents;               /* In events, only what is in shown sections. */
+    struct vars_info vars;
 };
 typedef LIST(struct object_info) object_list;
 
@@ -35,7 +47,22 @@ struct inventory_info {
 struct character_info {
     text_list tags;
     number_list attributes, effects;
+    number_list max; /* Of the attributes whose maximum an effect has moved. */
+    struct vars_info vars;
 };
+
+/* What the room sees of a player. */
+struct appearance_info {
+    const char *player;
+    int selected;
+    instance_list instances;
+    number_list effects;
+};
+
+static inline bool appearance_is_empty(const struct appearance_info *appearance) {
+    return appearance->selected == NO_SLOT && !appearance->instances.count &&
+           !appearance->effects.count;
+}
 
 struct use_info {
     const char *id, *player, *object, *option;
@@ -58,6 +85,13 @@ struct pose_info {
 };
 typedef LIST(struct pose_info) pose_list;
 
+struct timer_info {
+    const char *name;
+    const char *object; /* Its owner, if that is an object. */
+    int64_t due_ms, repeat_ms;
+};
+typedef LIST(struct timer_info) timer_list;
+
 struct player_info {
     struct pose_info pose;
     const char *room; /* Or NULL. */
@@ -66,26 +100,22 @@ struct player_info {
     struct inventory_info inventory;
     instance_list stash;
     struct character_info character;
-    number_list vars;
+    timer_list timers;
     const struct use_info *use; /* Or NULL. */
-};
-
-struct timer_info {
-    const char *name;
-    int64_t due_ms;
 };
 
 struct room_info {
     const char *id, *layout, *group;
-    number_list vars;
+    struct vars_info vars;
     object_list objects;
     LIST(struct player_info) players;
-    LIST(struct timer_info) timers;
+    timer_list timers;
 };
 
 struct prompt_row {
     const char *option, *verb, *name;
-    const char *icon; /* Or NULL. */
+    const char *object; /* The attached part that it is of, or NULL. */
+    const char *icon;   /* Or NULL. */
     enum input input;
     int64_t duration_ms;
     bool hold;              /* Key-up cancels it. */

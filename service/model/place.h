@@ -6,13 +6,11 @@
 
 enum { NO_SLOT = -1, COUNT_MAX = 1000000, CHARGES_UNLIMITED = -1 };
 
-/* As content and requests name one. What is left out comes from the player and object at hand. */
-struct place {
+/* Where a `transfer` asks for items to go. What is left out may be any. */
+struct destination {
     enum place_type type;
     int slot;
-    const char *section, *object, *zone;
-    bool has_pos;
-    struct vec3 pos;
+    const char *section, *object, *instance;
 };
 
 /* Exactly where one instance is. Unless it is the void it has a player or a room, which is what the
@@ -25,4 +23,10 @@ struct location {
     const char *room;
     const char *object;   /* In a container or on the ground. */
     const char *instance; /* With PLACE_ITEM, the one that it is directly inside. */
+};
+
+/* A wall, floor or roof. */
+struct solid {
+    struct body body;
+    bool blocks_movement, blocks_sight;
 };

@@ -1,8 +1,17 @@
 /* The part of info.h that is for admins. */
 #include "protocol/info.h"
 
-static void write_instances(struct writer *writer, instance_list instances) {
-    EACH(const struct instance_record, instance, instances) write_instance(writer, NULL, instance);
+static void write_timers(struct writer *writer, timer_list timers) {
+    write_array(writer, "timers");
+    EACH(const struct timer_info, timer, timers) {
+        write_object(writer, NULL);
+        write_text(writer, "name", timer->name);
+        write_integer(writer, "due_ms", timer->due_ms);
+        write_optional_text(writer, "object", timer->object);
+        if (timer->repeat_ms) write_integer(writer, "repeat_ms", timer->repeat_ms);
+        write_object_end(writer);
+    }
+    write_array_end(writer);
 }
 
 void write_player_info(struct writer *writer, const char *key, const struct player_info *player) {
@@ -17,15 +26,17 @@ void write_player_info(struct writer *writer, const char *key, const struct play
     write_rounded(writer, "reach_m", player->reach_m);
     write_rounded(writer, "facing_deg", player->facing_deg);
     write_array(writer, "instances");
-    write_instances(writer, player->inventory.instances);
-    write_instances(writer, player->stash);
+    write_instances(writer, player->inventory.instances, true);
+    write_instances(writer, player->stash, true);
     write_array_end(writer);
     write_slot(writer, "selected", player->inventory.selected);
     write_rounded(writer, "weight_kg", player->inventory.weight_kg);
     write_texts(writer, "tags", player->character.tags);
     write_numbers(writer, "attributes", player->character.attributes);
+    if (player->character.max.count) write_numbers(writer, "max", player->character.max);
     write_numbers(writer, "effects", player->character.effects);
-    write_numbers(writer, "vars", player->vars);
+    write_vars(writer, "vars", player->character.vars.all);
+    write_timers(writer, player->timers);
     if (player->use) {
         write_object(writer, "use");
         write_use_fields(writer, player->use);
@@ -38,11 +49,11 @@ void write_player_info(struct writer *writer, const char *key, const struct play
 
 static void write_object_info(struct writer *writer, const struct object_info *object) {
     write_object(writer, NULL);
-    write_object_fields(writer, object);
+    write_object_fields(writer, object, true);
     write_array(writer, "contents");
-    write_instances(writer, object->contents);
+    write_instances(writer, object->contents, true);
     write_array_end(writer);
-    write_numbers(writer, "vars", object->vars);
+    write_vars(writer, "vars", object->vars.all);
     write_object_end(writer);
 }
 
@@ -51,21 +62,14 @@ void write_room_info(struct writer *writer, const char *key, const struct room_i
     write_text(writer, "id", room->id);
     write_text(writer, "layout", room->layout);
     write_text(writer, "group", room->group);
-    write_numbers(writer, "vars", room->vars);
+    write_vars(writer, "vars", room->vars.all);
     write_array(writer, "objects");
     EACH(const struct object_info, object, room->objects) write_object_info(writer, object);
     write_array_end(writer);
     write_array(writer, "players");
     EACH(const struct player_info, player, room->players) write_player_info(writer, NULL, player);
     write_array_end(writer);
-    write_array(writer, "timers");
-    EACH(const struct timer_info, timer, room->timers) {
-        write_object(writer, NULL);
-        write_text(writer, "name", timer->name);
-        write_integer(writer, "due_ms", timer->due_ms);
-        write_object_end(writer);
-    }
-    write_array_end(writer);
+    write_timers(writer, room->timers);
     write_object_end(writer);
 }
 

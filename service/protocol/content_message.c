@@ -51,6 +51,14 @@ static void write_item(struct writer *writer, const void *element) {
     write_integer(writer, "charges", item->charges);
     write_texts(writer, "tags", item->tags);
     copy_field(writer, &item->definition, "description", NULL);
+    if (item->sections.count) write_integer(writer, "slots", sections_slot_count(item->sections));
+    write_sections(writer, item->sections);
+    if (item->spoil.after_ms) {
+        write_object(writer, "spoil");
+        write_integer(writer, "after_ms", item->spoil.after_ms);
+        if (item->spoil.into) write_text(writer, "into", item->spoil.into->definition.id);
+        write_object_end(writer);
+    }
     if (item->use) {
         write_object(writer, "use");
         write_integer(writer, "cooldown_ms", item->use->cooldown_ms);

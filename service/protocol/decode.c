@@ -87,18 +87,23 @@ static bool read_vector(const cJSON *value, const struct field_spec *field, void
 static const struct field_spec id_part = {.least = 1, .most = ID_BYTES_MAX};
 static const struct field_spec slot_part = {.least = 0, .most = COUNT_MAX};
 static const struct field_spec place_type_part = {
-    .words = (const struct field_word[]){
-        {"carried", PLACE_CARRIED}, {"container", PLACE_CONTAINER}, {"stash", PLACE_STASH}, {0}}};
+    .words = (const struct field_word[]){{"carried", PLACE_CARRIED},
+                                         {"container", PLACE_CONTAINER},
+                                         {"stash", PLACE_STASH},
+                                         {"item", PLACE_ITEM},
+                                         {0}}};
 
 static bool read_destination(const cJSON *value, const struct field_spec *field, void *to) {
     (void)field;
-    struct place *place = to;
+    struct destination *place = to;
     const cJSON *section = json_get(value, "section"), *object = json_get(value, "object");
     const cJSON *slot = json_get(value, "slot");
     place->slot = NO_SLOT;
     return read_word(json_get(value, "type"), &place_type_part, &place->type) &&
            (!section || read_text(section, &id_part, &place->section)) &&
            (!object || read_text(object, &id_part, &place->object)) &&
+           (place->type != PLACE_ITEM ||
+            read_text(json_get(value, "instance"), &id_part, &place->instance)) &&
            (!slot || read_int(slot, &slot_part, &place->slot));
 }
 
@@ -125,8 +130,10 @@ static const struct reader {
     [FIELD_INT64] = {read_int64},
     [FIELD_WORD] = {read_word},
     [FIELD_VECTOR] = {read_vector, "[x, y, z], each a number within 1000000 of zero"},
-    [FIELD_DESTINATION] = {read_destination, "a place: a type of carried, container or stash, and "
-                                             "perhaps a section, an object and a slot from 0"},
+    [FIELD_DESTINATION] =
+        {read_destination,
+         "a place: a type of carried, container or stash, or of item with an instance, and "
+         "perhaps a section, an object and a slot from 0"},
 };
 
 static bool read_field(const cJSON *message, const struct field_spec *field, enum sender sender,

@@ -35,9 +35,10 @@ enum {
 
 const char *event_name(enum event_type type);
 
-/* With `name_player`, an event that is meant for one player says so in `for_player`.
+/* For a host or an admin, an event that is meant for one player says so in `for_player`, and secret
+ * variables are included.
  * The cache may be NULL. It makes views quicker to write, and changes nothing in them. */
-void encode_event(struct buffer *out, const struct event *event, bool name_player,
+void encode_event(struct buffer *out, const struct event *event, bool for_host,
                   struct json_cache *json_cache);
 /* The same fields, unpaged and without `for_player`, into an object that the caller has opened. */
 void write_event_fields(struct writer *writer, const struct event *event);

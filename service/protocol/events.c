@@ -9,7 +9,26 @@ enum { USERS_LISTED_MAX = 16 };
 struct event_writer {
     struct writer writer;
     struct json_cache *json_cache; /* Or NULL. */
+    bool for_host;
 };
+
+static bool tells_secrets(struct writer *writer) {
+    return CONTAINER_OF(writer, struct event_writer, writer)->for_host;
+}
+
+static void write_var_member(struct writer *writer, const void *element) {
+    const struct var *var = element;
+    write_scalar(writer, var->name, var->value);
+}
+
+static void write_removed_element(struct writer *writer, const void *element) {
+    write_text(writer, NULL, ((const struct removal *)element)->object);
+}
+
+static void write_cause_member(struct writer *writer, const void *element) {
+    const struct removal *removal = element;
+    write_text(writer, removal->object, removal->cause);
+}
 
 static void write_text_element(struct writer *writer, const void *element) {
     write_text(writer, NULL, *(const char *const *)element);
@@ -21,8 +40,11 @@ static void write_number_member(struct writer *writer, const void *element) {
 }
 
 static void write_solid_element(struct writer *writer, const void *element) {
+    const struct solid *solid = element;
     write_object(writer, NULL);
-    write_body_fields(writer, element);
+    write_body_fields(writer, &solid->body);
+    if (solid->blocks_movement != solid->blocks_sight)
+        write_raw(writer, "blocks", solid->blocks_movement ? "[\"movement\"]" : "[\"sight\"]");
     write_object_end(writer);
 }
 
@@ -33,7 +55,15 @@ static void write_object_element(struct writer *writer, const void *element) {
         write_integer(writer, "user_count", (int64_t)object.users.count);
         object.users.count = USERS_LISTED_MAX;
     }
-    write_object_fields(writer, &object);
+    bool secrets = tells_secrets(writer);
+    write_object_fields(writer, &object, secrets);
+    if (vars_told(object.vars, secrets).count)
+        write_vars(writer, "vars", vars_told(object.vars, secrets));
+    if (object.contents.count) {
+        write_array(writer, "contents");
+        write_instances(writer, object.contents, secrets);
+        write_array_end(writer);
+    }
     write_object_end(writer);
 }
 
@@ -56,7 +86,7 @@ static void write_joined_element(struct writer *writer, const void *element) {
 }
 
 static void write_instance_element(struct writer *writer, const void *element) {
-    write_instance(writer, NULL, element);
+    write_instance(writer, NULL, element, tells_secrets(writer));
 }
 
 static void write_near_element(struct writer *writer, const void *element) {
@@ -95,7 +125,9 @@ static struct paged_lists write_solids_event(struct writer *writer, const struct
 static struct paged_lists write_objects_event(struct writer *writer, const struct event *event) {
     (void)writer;
     return LISTS(PAGED("set", event->objects.set, write_object_element),
-                 PAGED("removed", event->objects.removed, write_text_element));
+                 PAGED("removed", event->objects.removed, write_removed_element),
+                 PAGED_MAP(event->objects.removed.count ? "causes" : NULL, event->objects.removed,
+                           write_cause_member));
 }
 
 static struct paged_lists write_players_event(struct writer *writer, const struct event *event) {
@@ -123,14 +155,31 @@ static struct paged_lists write_inventory_event(struct writer *writer, const str
 static struct paged_lists write_container_event(struct writer *writer, const struct event *event) {
     write_text(writer, "object", event->container.object);
     write_text(writer, "place", place_type_names[event->container.type]);
-    write_integer(writer, "slots", event->container.slots);
-    return LISTS(PAGED("instances", event->container.instances, write_instance_element));
+    section_list sections = {event->container.sections, event->container.section_count};
+    write_integer(writer, "slots", sections_slot_count(sections));
+    return LISTS(PAGED("instances", event->container.instances, write_instance_element),
+                 PAGED(sections_are_named(sections) ? "sections" : NULL, sections, write_section));
 }
 
 static struct paged_lists write_character_event(struct writer *writer, const struct event *event) {
     write_numbers(writer, "attributes", event->character.attributes);
+    if (event->character.max.count) write_numbers(writer, "max", event->character.max);
+    var_list vars = vars_told(event->character.vars, tells_secrets(writer));
     return LISTS(PAGED("tags", event->character.tags, write_text_element),
-                 PAGED_MAP("effects", event->character.effects, write_number_member));
+                 PAGED_MAP("effects", event->character.effects, write_number_member),
+                 PAGED_MAP(vars.count ? "vars" : NULL, vars, write_var_member));
+}
+
+static struct paged_lists write_appearance_event(struct writer *writer, const struct event *event) {
+    write_text(writer, "player", event->appearance.player);
+    write_slot(writer, "selected", event->appearance.selected);
+    return LISTS(PAGED("instances", event->appearance.instances, write_instance_element),
+                 PAGED_MAP("effects", event->appearance.effects, write_number_member));
+}
+
+static struct paged_lists write_vars_event(struct writer *writer, const struct event *event) {
+    var_list vars = vars_told(event->vars, tells_secrets(writer));
+    return LISTS(PAGED_MAP("vars", vars, write_var_member));
 }
 
 static struct paged_lists write_view_event(struct writer *writer, const struct event *event) {
@@ -196,6 +245,8 @@ static const struct {
     [EVENT_INVENTORY] = {"inventory", write_inventory_event},
     [EVENT_CONTAINER] = {"container", write_container_event},
     [EVENT_CHARACTER] = {"character", write_character_event},
+    [EVENT_APPEARANCE] = {"appearance", write_appearance_event},
+    [EVENT_VARS] = {"vars", write_vars_event},
     [EVENT_VIEW] = {"view", write_view_event},
     [EVENT_USE] = {"use", write_use_event},
     [EVENT_DIALOGUE] = {"dialogue", write_dialogue_event},
@@ -209,24 +260,24 @@ const char *event_name(enum event_type type) {
     return kinds[type].name;
 }
 
-static struct paged_lists write_head(struct writer *writer, const struct event *event,
-                                     bool name_player) {
+static struct paged_lists write_head(struct writer *writer, const struct event *event) {
     write_text(writer, "type", kinds[event->type].name);
     write_optional_text(writer, "room", event->room);
-    if (name_player) write_optional_text(writer, "for_player", event->player);
+    if (CONTAINER_OF(writer, struct event_writer, writer)->for_host)
+        write_optional_text(writer, "for_player", event->player);
     return kinds[event->type].write_head(writer, event);
 }
 
 void write_event_fields(struct writer *writer, const struct event *event) {
     struct event_writer outer = {*writer};
-    write_lists(&outer.writer, write_head(&outer.writer, event, false));
+    write_lists(&outer.writer, write_head(&outer.writer, event));
     *writer = outer.writer;
 }
 
-void encode_event(struct buffer *out, const struct event *event, bool name_player,
+void encode_event(struct buffer *out, const struct event *event, bool for_host,
                   struct json_cache *json_cache) {
-    struct event_writer outer = {{.out = out}, json_cache};
+    struct event_writer outer = {{.out = out}, json_cache, for_host};
     size_t start = out->size;
     write_object(&outer.writer, NULL);
-    write_pages(&outer.writer, start, write_head(&outer.writer, event, name_player));
+    write_pages(&outer.writer, start, write_head(&outer.writer, event));
 }

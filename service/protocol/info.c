@@ -46,6 +46,7 @@ void write_location_fields(struct writer *writer, const struct location *locatio
     write_text(writer, "type", place_type_names[location->type]);
     write_optional_text(writer, "section", location->section);
     write_optional_text(writer, "object", location->object);
+    write_optional_text(writer, "instance", location->instance);
     if (location->slot != NO_SLOT) write_integer(writer, "slot", location->slot);
     write_object_end(writer);
 }
@@ -57,14 +58,23 @@ void write_instance_fields(struct writer *writer, const struct instance_record *
 #define WRITE_TRAIT(type, name)                                                                    \
     _Generic((type)0, int : write_integer, bool : write_bool)(writer, #name, instance->traits.name);
     TRAITS(WRITE_TRAIT)
+    if (instance->traits.vars.count) write_vars(writer, "vars", instance->traits.vars);
+    if (instance->spoils_ms) write_integer(writer, "spoils_ms", instance->spoils_ms);
     write_location_fields(writer, &instance->location);
 }
 
-void write_instance(struct writer *writer, const char *key,
-                    const struct instance_record *instance) {
+void write_instance(struct writer *writer, const char *key, const struct instance_info *instance,
+                    bool secrets) {
+    struct instance_record told = instance->record;
+    if (!secrets) told.traits.vars.count = instance->shown_count;
     write_object(writer, key);
-    write_instance_fields(writer, instance);
+    write_instance_fields(writer, &told);
     write_object_end(writer);
+}
+
+void write_instances(struct writer *writer, instance_list instances, bool secrets) {
+    EACH(const struct instance_info, instance, instances)
+        write_instance(writer, NULL, instance, secrets);
 }
 
 void write_body_fields(struct writer *writer, const struct body *body) {
@@ -79,7 +89,7 @@ void write_body_fields(struct writer *writer, const struct body *body) {
     write_object_end(writer);
 }
 
-void write_object_fields(struct writer *writer, const struct object_info *object) {
+void write_object_fields(struct writer *writer, const struct object_info *object, bool secrets) {
     write_text(writer, "id", object->id);
     write_text(writer, "interactable", object->interactable);
     write_text(writer, "name", object->name);
@@ -88,12 +98,13 @@ void write_object_fields(struct writer *writer, const struct object_info *object
     write_bool(writer, "enabled", object->enabled);
     write_texts(writer, "users", object->users);
     write_raw(writer, "props", object->props ? object->props : "{}");
-    if (object->instance) write_instance(writer, "instance", object->instance);
+    if (object->instance) write_instance(writer, "instance", object->instance, secrets);
 }
 
 static void write_row(struct writer *writer, const struct prompt_row *row) {
     write_object(writer, NULL);
     write_text(writer, "option", row->option);
+    write_optional_text(writer, "object", row->object);
     write_text(writer, "input", input_names[row->input]);
     write_text(writer, "verb", row->verb);
     write_text(writer, "name", row->name);

@@ -16,10 +16,17 @@ void write_numbers(struct writer *writer, const char *key, number_list numbers);
 /* The member `place`, which leaves out the player or room. */
 void write_location_fields(struct writer *writer, const struct location *location);
 void write_instance_fields(struct writer *writer, const struct instance_record *instance);
-void write_instance(struct writer *writer, const char *key, const struct instance_record *instance);
+/* Without `secrets`, only the variables that players are told. The same goes for an object. */
+void write_instance(struct writer *writer, const char *key, const struct instance_info *instance,
+                    bool secrets);
+void write_instances(struct writer *writer, instance_list instances, bool secrets);
+static inline var_list vars_told(struct vars_info vars, bool secrets) {
+    return (var_list){vars.all.at, secrets ? vars.all.count : vars.shown_count};
+}
+
 /* pos, yaw_deg, and shape if it has one. */
 void write_body_fields(struct writer *writer, const struct body *body);
-void write_object_fields(struct writer *writer, const struct object_info *object);
+void write_object_fields(struct writer *writer, const struct object_info *object, bool secrets);
 /* A struct near_object, as an element of an array. */
 void write_near_object(struct writer *writer, const void *element);
 /* phase, and for a use that has finished, outcome and perhaps cause. */
@@ -32,10 +39,10 @@ void write_slot(struct writer *writer, const char *key, int slot);
 /* The rest tell what only admins may know. */
 
 /* {id, name, online, guest, room, pos, look, reach_m, facing_deg, instances (carried, then
- * stashed), selected, weight_kg, tags, attributes, effects, vars, use (or null)} */
+ * stashed), selected, weight_kg, tags, attributes, max, effects, vars, timers, use (or null)} */
 void write_player_info(struct writer *writer, const char *key, const struct player_info *player);
 /* {id, layout, group, vars, objects (each with contents and vars), players (as above),
- * timers: [{name, due_ms}]} */
+ * timers: [{name, due_ms, object?, repeat_ms?}]} */
 void write_room_info(struct writer *writer, const char *key, const struct room_info *room);
 /* [{object, option, reason (null if a press would pass), message?, reason_tag?, detail}] */
 void write_explanations(struct writer *writer, const char *key, explanation_list explanations);
@@ -48,10 +55,10 @@ void write_answer(struct writer *writer, const char *key, enum query_kind kind,
 void write_answer_row(struct writer *writer, enum query_kind kind, const struct answer_row *row);
 
 /* ---- paging.c ---- */
-enum { PAGED_LISTS_MAX = 2 };
+enum { PAGED_LISTS_MAX = 3 };
 
 struct paged_list {
-    const char *key; /* NULL for a list that is not there. */
+    const char *key; /* NULL for a list that is not there, nor any after it. */
     const void *elements;
     size_t count, element_size;
     void (*write)(struct writer *writer, const void *element);

@@ -3,7 +3,7 @@
 
 #include "protocol/encode.h"
 
-enum { PAGE_END_BYTES = 64 }; /* For closing brackets, an empty second list, and `more`. */
+enum { PAGE_END_BYTES = 64 }; /* For closing brackets, the later lists when empty, and `more`. */
 
 size_t write_message(struct writer *writer, const char *type) {
     size_t start = writer->out->size;

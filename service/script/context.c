@@ -46,14 +46,30 @@ static int zero_for_a_name(lua_State *lua) {
     return 1;
 }
 
-/* Pushes a table in which a name that was never set reads as 0. */
-static void push_counters(lua_State *lua) {
-    lua_newtable(lua);
-    if (luaL_newmetatable(lua, "latch.counters")) {
-        lua_pushcfunction(lua, zero_for_a_name);
+/* Has `function` answer for the keys that the table lacks. `name` is its metatable's. */
+static void set_fallback(lua_State *lua, const char *name, lua_CFunction function) {
+    if (luaL_newmetatable(lua, name)) {
+        lua_pushcfunction(lua, function);
         lua_setfield(lua, -2, "__index");
     }
     lua_setmetatable(lua, -2);
+}
+
+/* Pushes a table in which a name that was never set reads as 0. */
+static void push_counters(lua_State *lua) {
+    lua_newtable(lua);
+    set_fallback(lua, "latch.counters", zero_for_a_name);
+}
+
+static void set_vars(lua_State *lua, var_list vars) {
+    push_counters(lua);
+    EACH(const struct var, var, vars) {
+        if (var->value.text)
+            set_text(lua, var->name, var->value.text);
+        else
+            set_number(lua, var->name, var->value.number);
+    }
+    lua_setfield(lua, -2, "vars");
 }
 
 static void set_numbers(lua_State *lua, const char *key, number_list numbers) {
@@ -76,14 +92,18 @@ static void set_tags(lua_State *lua, text_list tags) {
     lua_setfield(lua, -2, "tags");
 }
 
-static void push_instance(lua_State *lua, const struct instance_record *instance) {
-    lua_createtable(lua, 0, 7);
+static void push_instance(lua_State *lua, const struct instance_info *info) {
+    const struct instance_record *instance = &info->record;
+    lua_createtable(lua, 0, 8);
     set_text(lua, "id", instance->id);
     set_text(lua, "item", instance->item);
     set_number(lua, "count", instance->count);
 #define SET_TRAIT(type, name)                                                                      \
     _Generic((type)0, int : set_number, bool : set_bool)(lua, #name, instance->traits.name);
     TRAITS(SET_TRAIT)
+    if (instance->traits.vars.count) set_vars(lua, instance->traits.vars);
+    if (instance->spoils_ms) set_number(lua, "spoils_ms", (double)instance->spoils_ms);
+    set_text(lua, "inside", instance->location.instance);
     set_text(lua, "section", instance->location.section);
     if (instance->location.slot != NO_SLOT) set_number(lua, "slot", instance->location.slot);
 }
@@ -97,7 +117,8 @@ static void set_instances(lua_State *lua, instance_list instances) {
     lua_setfield(lua, -2, "instances");
 
     push_counters(lua);
-    EACH(const struct instance_record, instance, instances) {
+    EACH(const struct instance_info, info, instances) {
+        const struct instance_record *instance = &info->record;
         lua_getfield(lua, -1, instance->item);
         double count = lua_tonumber(lua, -1) + instance->count;
         lua_pop(lua, 1);
@@ -106,7 +127,7 @@ static void set_instances(lua_State *lua, instance_list instances) {
     lua_setfield(lua, -2, "items");
 }
 
-static void set_player(lua_State *lua, const struct player_info *player) {
+static void set_player(lua_State *lua, const char *key, const struct player_info *player) {
     lua_createtable(lua, 0, 12);
     set_text(lua, "id", player->pose.player);
     set_text(lua, "name", player->pose.name);
@@ -115,12 +136,12 @@ static void set_player(lua_State *lua, const struct player_info *player) {
     set_tags(lua, player->character.tags);
     set_numbers(lua, "attributes", player->character.attributes);
     set_numbers(lua, "effects", player->character.effects);
-    set_numbers(lua, "vars", player->vars);
+    set_vars(lua, player->character.vars.all);
     set_instances(lua, player->inventory.instances);
     set_number(lua, "weight_kg", player->inventory.weight_kg);
     if (player->inventory.selected != NO_SLOT)
         set_number(lua, "selected", player->inventory.selected);
-    lua_setfield(lua, -2, "player");
+    lua_setfield(lua, -2, key);
 }
 
 static void set_object(lua_State *lua, const struct object_info *object, const cJSON *props) {
@@ -133,7 +154,7 @@ static void set_object(lua_State *lua, const struct object_info *object, const c
     set_text(lua, "state", object->state);
     set_bool(lua, "enabled", object->enabled);
     set_json(lua, "props", props);
-    set_numbers(lua, "vars", object->vars);
+    set_vars(lua, object->vars.all);
     set_instances(lua, object->contents);
     if (object->instance) {
         push_instance(lua, object->instance);
@@ -147,7 +168,7 @@ static void set_room(lua_State *lua, const struct room_info *room) {
     set_text(lua, "id", room->id);
     set_text(lua, "layout", room->layout);
     set_text(lua, "group", room->group);
-    set_numbers(lua, "vars", room->vars);
+    set_vars(lua, room->vars.all);
     lua_setfield(lua, -2, "room");
 }
 
@@ -161,11 +182,53 @@ static void set_use(lua_State *lua, const struct use_info *use) {
     lua_setfield(lua, -2, "use");
 }
 
+static int item_for_an_id(lua_State *lua) {
+    const struct map *items = sandbox_of(lua)->items;
+    const struct item *item =
+        items && lua_type(lua, 2) == LUA_TSTRING ? map_get(items, lua_tostring(lua, 2)) : NULL;
+    if (!item) return 0;
+    lua_createtable(lua, 0, 10);
+    set_text(lua, "id", item->definition.id);
+    set_text(lua, "name", item->name);
+    set_text(lua, "type", item->type);
+    set_number(lua, "weight_kg", (double)item->weight_g / 1000);
+    set_number(lua, "value", item->value);
+    set_number(lua, "stack", item->stack);
+    set_number(lua, "charges", item->charges);
+    set_tags(lua, item->tags);
+    set_vars(lua, item->vars);
+    set_json(lua, "props", json_get(item->definition.source, "props"));
+    return 1;
+}
+
+/* Definitions are too many to copy, and a prompt must know whether it depends on the time, so these
+ * two are made only when a script asks. */
+static int field_on_demand(lua_State *lua) {
+    const char *key = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
+    if (strcmp(key, "now_ms") == 0) {
+        sandbox_of(lua)->call.read_clock = true;
+        lua_pushinteger(lua, sandbox_of(lua)->now_ms);
+        return 1;
+    }
+    if (strcmp(key, "definitions") != 0) return 0;
+    lua_createtable(lua, 0, 1);
+    lua_newtable(lua);
+    set_fallback(lua, "latch.items", item_for_an_id);
+    lua_setfield(lua, -2, "items");
+    return 1;
+}
+
 void script_push_context(lua_State *lua, const struct script_call *call, const cJSON *props) {
     lua_createtable(lua, 0, 8);
     set_json(lua, "params", call->params);
+    set_fallback(lua, "latch.context", field_on_demand);
     set_text(lua, "side", call->side);
-    if (call->player) set_player(lua, call->player);
+    if (call->player) set_player(lua, "player", call->player);
+    if (call->target) set_player(lua, "target", call->target);
+    if (call->instance) {
+        push_instance(lua, call->instance);
+        lua_setfield(lua, -2, "instance");
+    }
     if (call->object) set_object(lua, call->object, props);
     if (call->room) set_room(lua, call->room);
     if (call->options) set_json(lua, "options", call->options);

@@ -19,6 +19,7 @@ struct call_state {
     bool out_of_time;
     int error_line;
     uint64_t draws;
+    bool read_clock;
 };
 
 struct sandbox {
@@ -28,6 +29,7 @@ struct sandbox {
     uint64_t seed;
     const char *script_id;
     int64_t now_ms;
+    const struct map *items; /* As in struct script_call. */
     struct log_limit prints;
 };
 

@@ -118,7 +118,9 @@ static void on_room(struct bot *bot, const cJSON *message) {
 static void on_solids(struct bot *bot, const cJSON *message) {
     if (!bot->more_solids) remove_obstacles(bot, "");
     bot->more_solids = json_bool(message, "more", false);
-    JSON_EACH(solid, json_get(message, "solids")) add_obstacle(bot, solid);
+    JSON_EACH(solid, json_get(message, "solids"))
+        if (!text_equal(cJSON_GetStringValue(json_first(json_get(solid, "blocks"))), "sight"))
+            add_obstacle(bot, solid);
 }
 
 static bool blocks(const struct bot *bot, const cJSON *object) {

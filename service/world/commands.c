@@ -125,6 +125,7 @@ static bool act(struct world_request *request) {
     struct world *world = context->world;
     context->from_request = true;
     context->quota_player = NULL;
+    context->ref = command->ref;
     context->cause = request->from_host ? "host" : "admin";
 
     problems_free(&world->problems);

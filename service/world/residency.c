@@ -11,6 +11,7 @@ struct world *world_create(const struct world_config *config, struct world_liste
     world->tick_ms = config->tick_ms;
     world->rooms_per_player = config->rooms_per_player;
     world->seed = config->seed;
+    world->draw_key = config->draw_key ? config->draw_key : "";
     return world;
 }
 
@@ -53,6 +54,7 @@ void world_destroy(struct world *world) {
     VEC_FREE(world->journal.history);
     VEC_FREE(world->journal.events);
     VEC_FREE(world->journal.draws);
+    VEC_FREE(world->journal.wirings);
     arena_free(&world->journal.images);
     VEC_FREE(world->stale_objects);
     VEC_FREE(world->stale_inventories);
@@ -61,6 +63,7 @@ void world_destroy(struct world *world) {
     arena_free(&world->scratch);
     VEC_FREE(world->ended);
     VEC_FREE(world->snippets);
+    VEC_FREE(world->replaced_blocks);
     problems_free(&world->problems);
     VEC_FREE(world->found);
     free(world);

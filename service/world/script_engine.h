@@ -20,6 +20,9 @@ struct script_call {
     enum script_hook hook;
     const cJSON *params;              /* Each of these pointers may be NULL. */
     const struct player_info *player; /* Without the stash. */
+    const struct player_info *target;
+    const struct instance_info *instance; /* The one at hand. */
+    const struct map *items;              /* Each struct item, by id. */
     const struct object_info *object;
     const char *side;
     const struct room_info *room; /* Without objects, players and timers. */
@@ -27,7 +30,7 @@ struct script_call {
     const struct use_info *use;   /* From HOOK_START on. */
     int64_t elapsed_ms;           /* Since acting began. */
     uint64_t seed;                /* The only source of randomness. */
-    int64_t now_ms;               /* For limiting the log; scripts do not see it. */
+    int64_t now_ms;
 };
 
 enum { SCRIPT_VALUES_MAX = 3 };
@@ -36,8 +39,9 @@ struct script_outcome {
     enum { SCRIPT_RETURNED, SCRIPT_UNDEFINED, SCRIPT_FAILED } status;
     /* What it returned, for cJSON_Delete(). nil is NULL, and an empty table an empty array. */
     cJSON *values[SCRIPT_VALUES_MAX];
-    int64_t steps; /* What the call cost. A step is about the time of one instruction. */
-    bool drew;     /* It asked for a random number. */
+    int64_t steps;   /* What the call cost. A step is about the time of one instruction. */
+    bool drew;       /* It asked for a random number. */
+    bool read_clock; /* It asked for the time. */
     /* Why it failed or, for HOOK_OPTIONS, why a row that JSON cannot hold was left out. */
     char error[200];
     int line; /* Of the error, else of the function that returned; 0 if unknown. */

@@ -11,11 +11,13 @@ static void begin(struct world *world) {
 static void commit_one(struct world *world) {
     const struct journal *journal = &world->journal;
     if (!journal->entries.count && !journal->events.count && !journal->draws.count &&
-        !world->stale_inventories.count)
+        !world->stale_inventories.count && !world->stale_objects.count && !world->stale_vars)
         return;
-    quota_evict(world);
-    uses_finish_on_removed_objects(world);
-    reconcile_freed_ids(world);
+    do {
+        quota_evict(world);
+        uses_finish_ended(world);
+        reconcile_freed_ids(world);
+    } while (wiring_fire_leftovers(world));
     unfinished_uses_note(world);
     random_commit(world);
     journal_seal(world);
@@ -117,6 +119,8 @@ static void run_alarm(struct world *world, struct alarm *alarm) {
         if (timer->kind == TIMER_EXPIRE) delete_room(world, timer->room, "expire", NULL);
         break;
     }
+    case ALARM_SPOIL: spoilage_run(world, CONTAINER_OF(alarm, struct instance, alarm)); break;
+    case ALARM_CLOCK: invalidate_view(world, CONTAINER_OF(alarm, struct player, clock)); break;
     case ALARM_TICK: tick_invalidate_views(world, CONTAINER_OF(alarm, struct room, tick)); break;
     }
     commit_change(world);
@@ -155,13 +159,7 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
     definitions_end_swap(world);
 }
 
-void world_load(struct world *world, const struct records *records) {
-    begin(world);
-    struct room *room = load_records(world, records);
-    journal_seal(world);
-    journal_clear(world); /* All of that is saved already, and is news to nobody. */
-    if (!room) return;
-
+static void resume_room(struct world *world, struct room *room, const struct records *records) {
     /* After a restart nobody has a timer, so each gets the whole of `rejoin_ms`. */
     EACH(struct player *, player, room->players) {
         membership_await_rejoin(world, *player);
@@ -175,6 +173,28 @@ void world_load(struct world *world, const struct records *records) {
         unfinished_use_end(world, room, &record->timer);
         commit_change(world);
     }
+}
+
+void world_load(struct world *world, const struct records *records) {
+    begin(world);
+    struct room *room = load_records(world, records);
+    instance_vec spoiling = {0};
+    EACH(const struct journal_entry, entry, world->journal.entries) {
+        struct instance *instance = (struct instance *)entry->entity;
+        if (entry->entity->kind == ENTITY_INSTANCE && instance->now.spoils_ms)
+            VEC_PUSH(spoiling, instance);
+    }
+    journal_seal(world);
+    journal_clear(world); /* All of that is saved already, and is news to nobody. */
+    if (room)
+        resume_room(world, room, records);
+    else
+        reconcile_player(world, map_get(&world->players, records->list.at->player.id));
+
+    /* Alarms would do this too, but perhaps not before the request that the load is for. */
+    EACH(struct instance *, instance, spoiling) spoilage_run(world, *instance);
+    VEC_FREE(spoiling);
+    commit_change(world);
 }
 
 bool world_make_room(struct world *world, struct room *room, const struct room_order *order,

@@ -11,13 +11,17 @@
 /* Past one of these, the change is refused and reported. */
 enum {
     ACTIONS_PER_CHANGE_MAX = 10000,
-    ACTION_DEPTH_MAX = 16,       /* Wiring or scripts, set off by wiring or scripts. */
-    TIMERS_PER_ROOM_MAX = 1000,  /* Those set by `after`. */
+    ACTION_DEPTH_MAX = 16,      /* Wiring or scripts, set off by wiring or scripts. */
+    TIMERS_PER_ROOM_MAX = 1000, /* Those set by `after`. */
+    TIMERS_PER_OBJECT_MAX = 32,
+    TIMERS_PER_PLAYER_MAX = 100,
     SHORT_TIMER_MS = 10,         /* Timers shorter than this... */
     SHORT_TIMER_CHAIN_MAX = 100, /* ...may set one another only so often. */
     ADDED_OBJECTS_MAX = 10000,   /* Dropped and spawned, in one room. */
     TRAVELS_PER_SECOND_MAX = 16, /* Teleports of one player to other rooms. */
     FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
+    NESTING_DEPTH_MAX = 4,       /* How many instances one may be inside. */
+    NESTED_STACKS_MAX = 1000,    /* Inside one instance, at any depth. */
     SCRIPT_STEPS_PER_CHANGE_MAX = 3000000,
     QUOTA_RESERVE_PCT = 20,     /* How far timers may take a room past its timers and objects. */
     ALARMS_PER_PASS_MAX = 1000, /* Not a refusal: the rest wait for the next pass. */
@@ -54,6 +58,7 @@ struct world_config {
     int64_t tick_ms, now_ms;
     uint64_t seed; /* A secret, for hashes that players must not foresee. */
     int rooms_per_player;
+    const char *draw_key; /* Borrowed, or NULL. The secret from which rolls come. */
 };
 
 struct world *world_create(const struct world_config *config, struct world_listener *listener);

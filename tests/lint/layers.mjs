@@ -28,6 +28,8 @@ const files = readdirSync("service", { recursive: true }).filter((name) => /\.[c
 const sources = files.filter((name) => name.endsWith(".c"));
 const architecture = readFileSync("docs/architecture.md", "utf8");
 const layerOf = (file) => file.split("/")[0];
+// A folder within one of those of world/ is a part of it, and no layer of its own.
+const partOf = (file) => dirname(file).split("/").slice(0, 2).join("/");
 
 // A row is the folder, its job, and the folders that it may include.
 const mayInclude = new Map(
@@ -54,7 +56,7 @@ function checkUse(file, used, verb) {
   if (layerOf(file) !== "world") {
     if (used !== "world/world.c" && dirname(used) !== "world")
       complain(`${file} ${verb} ${used}. Use world/world.h.`);
-  } else if (worldFolders.indexOf(dirname(used)) > worldFolders.indexOf(dirname(file))) {
+  } else if (worldFolders.indexOf(partOf(used)) > worldFolders.indexOf(partOf(file))) {
     complain(`${file} ${verb} ${used}, which is in a folder above it.`);
   }
 }
@@ -62,7 +64,7 @@ function checkUse(file, used, verb) {
 function checkText(file) {
   const text = readFileSync(join("service", file), "utf8");
   const [read] = text.match(UNRECORDED_READS) ?? [];
-  if (read && dirname(file) === "world/rules" && !file.endsWith("/reads.c"))
+  if (read && partOf(file) === "world/rules" && !file.endsWith("/reads.c"))
     complain(`${file} uses ${read}. Read that through world/rules/reads.c.`);
   if (/\bentity_state\(/.test(text) && dirname(file) !== "world/state")
     complain(`${file} uses entity_state(). Change an entity with EDIT().`);
@@ -84,7 +86,7 @@ function checkFolders() {
     if (count > FILES_PER_FOLDER_MAX)
       complain(`${folder}/ has ${count} source files. Split it at ${FILES_PER_FOLDER_MAX}.`);
     const inWorld = layerOf(folder) === "world";
-    if (inWorld ? !worldFolders.includes(folder) : !mayInclude.has(layerOf(folder)))
+    if (inWorld ? !worldFolders.includes(partOf(`${folder}/.c`)) : !mayInclude.has(layerOf(folder)))
       complain(`${folder}/ is not in docs/architecture.md.`);
   }
 }
@@ -108,9 +110,9 @@ function readCalls(build) {
 
 // The shortest chain of calls from a file back to itself that is not wholly in one recursive folder.
 function circleThrough(start, calls) {
-  const home = RECURSIVE_FOLDERS.includes(dirname(start)) ? dirname(start) : null;
+  const home = RECURSIVE_FOLDERS.includes(partOf(start)) ? partOf(start) : null;
   const chains = [...calls.get(start)]
-    .filter((file) => dirname(file) !== home)
+    .filter((file) => partOf(file) !== home)
     .map((file) => [start, file]);
   const seen = new Set();
   for (const chain of chains) {

@@ -41,6 +41,7 @@ void handle_command(struct request *request) {
                               .group = json_text(request->json, "group", NULL),
                               .object = json_text(request->json, "object", NULL),
                               .target = json_text(request->json, "target", NULL),
+                              .ref = json_text(request->json, "ref", NULL),
                               .actions = json_get(request->json, "actions")};
     char new_id[GENERATED_ID_SIZE];
     if (command.type == COMMAND_CREATE_ROOM) {

@@ -2,51 +2,27 @@
  * here are those that the rows name, for fields that are not plain or that depend on each other. */
 #include "content/compile/fields.h"
 
-static void check_section(struct compiler *compiler, const cJSON *name) {
-    struct suggestion suggestion = {.written = name->valuestring};
-    EACH(const struct section, section, compiler->catalogue->sections)
-        if (text_equal(section->id, name->valuestring)) return;
-    EACH(const struct section, section, compiler->catalogue->sections)
-        suggestion_offer(&suggestion, section->id);
-    compiler_fault(compiler, name, "There is no section \"%s\".%s", name->valuestring,
-                   suggestion_sentence(&suggestion));
-}
-
-static struct place compile_place(struct compiler *compiler, const cJSON *json) {
-    struct place place = {.type = COMPILE_WORD(json, "type", place_type_names, PLACE_CARRIED),
-                          .slot = (int)json_integer(json, "slot", NO_SLOT),
-                          .section = json_text(json, "section", NULL)};
-    place.has_pos = json_vec3(json, "pos", &place.pos);
-    if (place.section) check_section(compiler, json_get(json, "section"));
-    if (place.type == PLACE_CONTAINER)
-        place.object = room_reference_add(compiler, REFERENCE_CONTAINER, json, "object");
-    else if (json_get(json, "object"))
-        place.object = room_reference_add(compiler, REFERENCE_OBJECT, json, "object");
-    if (json_get(json, "zone"))
-        place.zone = room_reference_add(compiler, REFERENCE_ZONE, json, "zone");
-    if (place.has_pos + !!place.zone + !!place.object > 1)
-        compiler_fault(compiler, json, "Give only one of \"pos\", \"zone\" and \"object\".");
-    return place;
-}
-
 static void read_source(struct compiler *compiler, const cJSON *json, void *target) {
     struct action *action = target;
-    action->from = compile_place(compiler, json_get(json, "from"));
-    if (action->from.type == PLACE_VOID)
-        compiler_fault(compiler, json_get(json, "from"),
-                       "Nothing comes out of the void. A \"give\" makes items.");
+    action->filter = compile_filter(compiler, json);
+    action->from = compile_source(compiler, json_get(json, "from"));
 }
 
 static void read_destination(struct compiler *compiler, const cJSON *json, void *target) {
     struct action *action = target;
     action->to = compile_place(compiler, json_get(json, "to"));
-    action->has_overflow = json_get(json, "overflow");
     action->overflow = compile_place(compiler, json_get(json, "overflow"));
 }
 
-static void read_charges(UNUSED struct compiler *compiler, const cJSON *json, void *target) {
+static void read_traits(struct compiler *compiler, const cJSON *json, void *target) {
     struct action *action = target;
-    action->charges = (int)json_integer(json, "charges", action->item ? action->item->charges : 0);
+    action->traits = compile_traits(compiler, action->item, json);
+}
+
+static void check_times(struct compiler *compiler, const cJSON *json, void *target) {
+    if (((struct action *)target)->times.constant.number > ROLL_TIMES_MAX)
+        compiler_fault(compiler, json_get(json, "times"), "A table is drawn from at most %d times.",
+                       ROLL_TIMES_MAX);
 }
 
 static void check_some_item(struct compiler *compiler, const cJSON *json, UNUSED void *target) {
@@ -74,13 +50,30 @@ static void read_adjustment(struct compiler *compiler, const cJSON *json, void *
     compiler_check_either(compiler, json, "by", "to");
     action->quantity = compile_quantity(compiler, json);
     action->relative = json_get(json, "by");
-    action->amount = json_number(json, action->relative ? "by" : "to", 0);
+    const cJSON *amount = json_get(json, action->relative ? "by" : "to");
+    if (amount) action->amount = compile_value(compiler, amount);
+
+    const struct quantity *quantity = &action->quantity;
+    bool of_item = quantity->kind == QUANTITY_ITEM_VAR;
+    if (action->amount.constant.text && (quantity->kind == QUANTITY_ATTRIBUTE ||
+                                         (of_item && text_equal(quantity->name, VAR_CHARGES))))
+        compiler_fault(compiler, amount, "\"%s\" is a number, and cannot be given a text.",
+                       quantity->name);
+    if (of_item && text_equal(quantity->name, VAR_COUNT))
+        compiler_fault(compiler, json_get(json, "var"),
+                       "A count changes by \"give\" and \"take\".");
+    if (!of_item && json_bool(json, "all", false))
+        compiler_fault(compiler, json_get(json, "all"),
+                       "Only a \"var\" with the scope \"item\" has this.");
+}
+
+static void read_data(struct compiler *compiler, const cJSON *json, void *target) {
+    ((struct action *)target)->data = compile_client_json(compiler, json_get(json, "data"));
 }
 
 static void read_cue(struct compiler *compiler, const cJSON *json, void *target) {
-    struct action *action = target;
-    action->data = compile_client_json(compiler, json_get(json, "data"));
-    action->to_room = text_equal(json_text(json, "to", NULL), "room");
+    read_data(compiler, json, target);
+    ((struct action *)target)->to_room = text_equal(json_text(json, "to", NULL), "room");
 }
 
 static void check_teleport(struct compiler *compiler, const cJSON *json, void *target) {
@@ -102,10 +95,46 @@ static bool only_for_target(action_list actions) {
     return any;
 }
 
+static void read_timer_owner(struct compiler *compiler, const cJSON *json, void *target) {
+    static const char *const scopes[] = {[TIMER_SCOPE_ROOM] = "room",
+                                         [TIMER_SCOPE_OBJECT] = "object",
+                                         [TIMER_SCOPE_PLAYER] = "player"};
+    struct action *action = target;
+    action->scope = COMPILE_WORD(json, "scope", scopes, TIMER_SCOPE_ROOM);
+    if (action->scope == TIMER_SCOPE_OBJECT)
+        action->object = room_reference_add(compiler, REFERENCE_OBJECT, json, "object");
+    else if (json_get(json, "object"))
+        compiler_fault(compiler, json_get(json, "object"),
+                       "Only a timer with the scope \"object\" has an object.");
+}
+
+/* An object's timer has that object in use when it fires, and a player's has none. */
+static action_list compile_delayed(struct compiler *compiler, const struct action *action,
+                                   const cJSON *array) {
+    struct scope *scope = &compiler->scope;
+    const struct interactable *self = scope->self;
+    bool no_self = scope->no_self;
+    if (action->object || action->scope == TIMER_SCOPE_PLAYER) {
+        scope->self = NULL;
+        scope->no_self = !action->object;
+    }
+    action_list actions = compile_actions(compiler, array);
+    scope->self = self;
+    scope->no_self = no_self;
+    return actions;
+}
+
 static void read_delayed(struct compiler *compiler, const cJSON *json, void *target) {
     struct action *action = target;
-    action->only_for_target = only_for_target(compile_actions(compiler, json_get(json, "actions")));
+    action->only_for_target =
+        only_for_target(compile_delayed(compiler, action, json_get(json, "actions")));
     action->json = compile_json(compiler, json_get(json, "actions"));
+    if (action->catch_up && !action->repeat)
+        compiler_fault(compiler, json_get(json, "catch_up"),
+                       "Only a timer that repeats has turns to make up for.");
+    if (action->repeat && !action->ms.formula && action->ms.constant.number < REPEAT_MS_MIN)
+        compiler_fault(compiler, json_get(json, "ms"), "A timer repeats at most every %d ms.",
+                       REPEAT_MS_MIN);
 }
 
 static void read_script(struct compiler *compiler, const cJSON *json, void *target) {
@@ -124,11 +153,9 @@ const char *action_type_name(enum action_type type) {
 static struct action compile_action(struct compiler *compiler, const cJSON *json) {
     static const char *const who_names[] = {
         [WHO_USER] = "user", [WHO_TARGET] = "target", [WHO_ROOM] = "room"};
-    const struct place carried = {.type = PLACE_CARRIED, .slot = NO_SLOT};
     struct action action = {.when = compile_conditions(compiler, json_get(json, "when")),
                             .who = COMPILE_WORD(json, "who", who_names, WHO_USER),
-                            .from = carried,
-                            .to = carried};
+                            .cause = json_text(json, "cause", NULL)};
     action.type = fields_find_type(action_fields, ACTION_TYPE_COUNT, json);
     const struct typed_fields *type = &action_fields[action.type];
     fields_read(compiler, type->fields, type->schema, json, &action);
@@ -136,10 +163,12 @@ static struct action compile_action(struct compiler *compiler, const cJSON *json
 }
 
 action_list compile_actions(struct compiler *compiler, const cJSON *array) {
-    bool no_self = compiler->scope.no_self;
+    bool no_self = compiler->scope.no_self, could_draw = compiler->scope.may_draw;
+    compiler->scope.may_draw = true;
     action_list actions;
     COMPILE_ALL(compiler, actions, array, compile_action);
     compiler->scope.no_self = no_self;
+    compiler->scope.may_draw = could_draw;
     return actions;
 }
 

@@ -8,10 +8,10 @@ static const size_t definition_sizes[] = {COLLECTIONS(AS_SIZE)};
 
 static const char built_in_pickup[] =
     "{\"id\": \"" PICKUP_ID "\", \"name\": \"Item\", \"shape\": {\"sphere\": 0.15},"
-    " \"params\": {\"duration_ms\": 0},"
+    " \"params\": {\"duration_ms\": 0, \"partial\": false},"
     " \"options\": [{\"id\": \"pick_up\", \"verb\": \"Pick up\", \"duration_ms\": \"$duration_ms\","
     "   \"actions\": [{\"type\": \"move_items\", \"from\": {\"type\": \"ground\"},"
-    "                  \"to\": {\"type\": \"carried\"}}]}]}";
+    "                  \"to\": {\"type\": \"carried\"}, \"partial\": \"$partial\"}]}]}";
 
 struct entry {
     struct definition *definition;
@@ -122,7 +122,7 @@ static void build_catalogue(struct build *build) {
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         for (int collection = 0; collection < COLLECTION_COUNT; collection++)
             run_stage(build, stage, collection);
-    compile_attribute_wiring(compiler, build->catalogue);
+    compile_rules_wiring(compiler, build->catalogue);
     keep_references(build, NULL);
     placed_vec spawned = compile_spawned(compiler);
     keep_references(build, NULL);
@@ -161,6 +161,7 @@ struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
     if (options) build.compiler.options = *options;
     catalogue->pack = compiler_own(&build.compiler, pack);
     build_catalogue(&build);
+    catalogue->draws = build.compiler.draws;
     catalogue->bytes = compiler_bytes(&build.compiler);
     if (compiler_is_full(&build.compiler))
         report_too_large(&build.compiler, problems);

@@ -175,16 +175,6 @@ struct frame compile_frame(const cJSON *json) {
     return frame_at(pos, json_number(json, "yaw_deg", 0));
 }
 
-var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *json) {
-    if (!json) return base;
-    size_t count = 0, most = base.count + (size_t)cJSON_GetArraySize(json);
-    struct var *vars = ARENA_NEW(compiler->arena, struct var, most);
-    EACH(const struct var, var, base)
-        if (!json_get(json, var->name)) vars[count++] = *var;
-    JSON_EACH(member, json) vars[count++] = (struct var){member->string, scalar_from_json(member)};
-    return (var_list){vars, count};
-}
-
 const cJSON *compile_default(const char *schema, const char *property) {
     const cJSON *properties = json_get(schema_source(schema_find(schema)), "properties");
     return json_get(json_get(properties, property), "default");

@@ -81,6 +81,9 @@ struct scope {
     size_t faults;
     const struct interactable *self; /* The object in use, if that is known. */
     bool no_self;                    /* It is known that there is none. */
+    const struct item *item;         /* That of the instance at hand, if that is known. */
+    bool may_draw; /* Within an action, whose outcome no prompt or refusal shows. */
+    int value_depth;
     const struct room_reference *references;
 };
 
@@ -98,6 +101,7 @@ struct compiler {
     size_t values_copied, bytes_copied; /* To fill in params. */
     VEC(const cJSON *) from_params;     /* The strings that took the place of a "$name". */
     struct compiler_config options;
+    bool draws; /* It has met a random value. */
 };
 
 /* Fills `list` with what `compile` makes of each element of `array`, if `keep` holds after it. */
@@ -119,6 +123,17 @@ struct compiler {
 /* For elements that stand alone, so that a tolerant scope can drop one and keep the rest. */
 #define COMPILE_VALID(compiler, list, array, compile)                                              \
     COMPILE_IF(compiler, list, array, compile, !compiler_drop_faults(compiler, faults_))
+
+/* Makes `list` the elements of `first`, and then those of `second`. */
+#define JOIN_LISTS(compiler, list, first, second)                                                  \
+    do {                                                                                           \
+        size_t size_ = sizeof *(list).at, first_ = (first).count, second_ = (second).count;        \
+        char *at_ = arena_alloc((compiler)->arena, size_ * (first_ + second_));                    \
+        if (first_) memcpy(at_, (first).at, size_ *first_);                                        \
+        if (second_) memcpy(at_ + size_ * first_, (second).at, size_ * second_);                   \
+        (list).at = (void *)at_;                                                                   \
+        (list).count = first_ + second_;                                                           \
+    } while (0)
 
 /* compiler.c */
 void compiled_memory_free(struct compiled_memory *memory);
@@ -167,8 +182,6 @@ int compile_word(const cJSON *json, const char *key, const char *const *names, s
 /* SHAPE_NONE for NULL. */
 struct shape compile_shape(const cJSON *json);
 struct frame compile_frame(const cJSON *json);
-/* `base` with the members of `json` laid over it. */
-var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *json);
 /* The `default` of a property of a CONTENT_SCHEMA(). */
 const cJSON *compile_default(const char *schema, const char *property);
 
@@ -179,9 +192,39 @@ const cJSON *compile_default(const char *schema, const char *property);
 // NOLINTEND(bugprone-macro-parentheses)
 COLLECTIONS(AS_PROTOTYPE)
 
+/* values.c */
+struct value compile_value(struct compiler *compiler, const cJSON *json);
+struct quantity compile_quantity(struct compiler *compiler, const cJSON *json);
+/* From the members `item`, `tag`, `instance` and `where`. */
+struct item_filter compile_filter(struct compiler *compiler, const cJSON *json);
+/* For NULL it is `carried`. */
+struct place compile_place(struct compiler *compiler, const cJSON *json);
+/* The same, for where items are looked for. */
+struct place compile_source(struct compiler *compiler, const cJSON *json);
+
+/* vars.c */
+/* `base` with the members of `json` laid over it, in order of name. */
+var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *json);
+/* Faults unless the item declares the variable. */
+void compiler_check_item_var(struct compiler *compiler, const struct item *item, const char *name,
+                             const cJSON *at);
+/* From the members `charges` and `vars`. `item` may be NULL, after a fault. */
+struct trait_settings compile_traits(struct compiler *compiler, const struct item *item,
+                                     const cJSON *json);
+/* Shares the `vars` of a placed object out between it and the stack that it is, if any. */
+void compile_placed_vars(struct compiler *compiler, struct placed *placed, const cJSON *json);
+
+/* sections.c */
+/* From the member `sections` or `slots`, and without their conditions and wiring. */
+section_list compile_sections(struct compiler *compiler, const cJSON *json);
+/* Adds those. It is apart, since they may look inside other definitions. */
+void compile_section_behaviour(struct compiler *compiler, section_list sections, const cJSON *json);
+/* The section called `id`, or a fault and NULL. */
+const struct section *compiler_find_section(struct compiler *compiler, section_list sections,
+                                            const char *id, const cJSON *at);
+
 /* conditions.c */
 condition_list compile_conditions(struct compiler *compiler, const cJSON *array);
-struct quantity compile_quantity(struct compiler *compiler, const cJSON *json);
 struct script_ref compile_script_ref(struct compiler *compiler, const cJSON *json);
 
 /* actions.c */
@@ -190,8 +233,8 @@ wiring compile_wiring(struct compiler *compiler, const cJSON *on);
 
 /* rules.c */
 void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue);
-/* Apart, since it may name any definition. */
-void compile_attribute_wiring(struct compiler *compiler, struct catalogue *catalogue);
+/* Of attributes and sections. It is apart, since it may name any definition. */
+void compile_rules_wiring(struct compiler *compiler, struct catalogue *catalogue);
 struct rules compile_layout_rules(struct compiler *compiler, const cJSON *json);
 const struct interactor_overrides *compile_overrides(struct compiler *compiler, const cJSON *json);
 
@@ -201,6 +244,8 @@ void compile_item_behaviour(struct compiler *compiler, struct item *item);
 
 /* options.c */
 option_list compile_options(struct compiler *compiler, const cJSON *array);
+/* Those of `array`, in their places among `base`. */
+option_list compile_more_options(struct compiler *compiler, option_list base, const cJSON *array);
 
 /* params.c */
 bool params_is_mention(const cJSON *value);

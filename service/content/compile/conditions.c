@@ -2,36 +2,18 @@
  * those that the rows name, for fields that are not plain or that depend on each other. */
 #include "content/compile/fields.h"
 
-struct quantity compile_quantity(struct compiler *compiler, const cJSON *json) {
-    static const char *const scopes[] = {[QUANTITY_OBJECT_VAR] = "object",
-                                         [QUANTITY_ROOM_VAR] = "room",
-                                         [QUANTITY_PLAYER_VAR] = "player"};
-    compiler_check_either(compiler, json, "attribute", "var");
-    const cJSON *attribute = json_get(json, "attribute");
-    struct quantity quantity = {.kind = COMPILE_WORD(json, "scope", scopes, QUANTITY_OBJECT_VAR),
-                                .name = json_text(json, "var", NULL)};
-    if (attribute) {
-        quantity = (struct quantity){.kind = QUANTITY_ATTRIBUTE, .name = attribute->valuestring};
-        compiler_find_attribute(compiler, quantity.name, attribute);
-        if (json_get(json, "scope"))
-            compiler_fault(compiler, json_get(json, "scope"), "Only a \"var\" has a scope.");
-    }
-    if (quantity.kind == QUANTITY_OBJECT_VAR && quantity.name)
-        quantity.object = room_reference_add(compiler, REFERENCE_OBJECT, json, "object");
-    else if (json_get(json, "object"))
-        compiler_fault(compiler, json_get(json, "object"),
-                       "Only a \"var\" with the scope \"object\" has an object.");
-    return quantity;
-}
-
 struct script_ref compile_script_ref(struct compiler *compiler, const cJSON *json) {
     return (struct script_ref){
         compiler_find(compiler, COLLECTION_SCRIPTS, json_get(json, "script"), ARCHIVED_REFUSED),
         json_get(json, "params")};
 }
 
-static void check_item_or_tag(struct compiler *compiler, const cJSON *json, UNUSED void *target) {
-    compiler_check_either(compiler, json, "item", "tag");
+static void read_stacks(struct compiler *compiler, const cJSON *json, void *target) {
+    struct condition *condition = target;
+    if (!json_get(json, "instance") && !json_get(json, "where") && !json_get(json, "in"))
+        compiler_check_either(compiler, json, "item", "tag");
+    condition->filter = compile_filter(compiler, json);
+    condition->in = compile_source(compiler, json_get(json, "in"));
 }
 
 static void read_quantity(struct compiler *compiler, const cJSON *json, void *target) {

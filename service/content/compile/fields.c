@@ -12,6 +12,7 @@ static void read_value(struct compiler *compiler, const struct field *field, con
     case PARSE_VECTOR: json_as_vec3(value, at); break;
     case PARSE_TEXT: *(const char **)at = value->valuestring; break;
     case PARSE_TEXTS: *(text_list *)at = compile_texts(compiler, value); break;
+    case PARSE_VALUE: *(struct value *)at = compile_value(compiler, value); break;
     case PARSE_WORD:
         *(int *)at = text_index(field->words.at, field->words.count, value->valuestring);
         break;

@@ -16,6 +16,7 @@ struct field {
         PARSE_VECTOR,
         PARSE_TEXT,
         PARSE_TEXTS,
+        PARSE_VALUE,
         PARSE_WORD,
         PARSE_OBJECT,
         PARSE_DEFINITION,
@@ -37,9 +38,9 @@ typedef LIST(const struct field) field_list;
 #define KIND_OF(name)                                                                              \
     _Generic(MEMBER(name), bool: PARSE_FLAG, int: PARSE_INT, int64_t: PARSE_INT64,                 \
              double: PARSE_NUMBER, struct vec3: PARSE_VECTOR, const char *: PARSE_TEXT,            \
-             text_list: PARSE_TEXTS)
+             text_list: PARSE_TEXTS, struct value: PARSE_VALUE)
 
-/* A flag, a number, a vector, a text or a list of texts, as the member's type says. */
+/* A flag, a number, a vector, a text, a list of texts or a value, as the member's type says. */
 #define PLAIN(name) FIELD(name, KIND_OF(name))
 /* The same, and the bool `given` says whether it was there. */
 #define OPTIONAL(name, given) FIELD(name, KIND_OF(name), offsetof(FIELDS_OF, given))

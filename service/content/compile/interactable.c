@@ -13,6 +13,7 @@ static struct side compile_side(UNUSED struct compiler *compiler, const cJSON *j
 
 static void check_event(struct compiler *compiler, const cJSON *member) {
     const struct interactable *self = compiler->scope.self;
+    if (text_equal(member->string, "create") || text_equal(member->string, "option:*")) return;
     const char *name = strchr(member->string, ':') + 1;
     if (text_starts_with(member->string, "state:")) {
         if (!text_listed(self->states, name))
@@ -34,11 +35,8 @@ wiring compile_object_wiring(struct compiler *compiler, wiring base, const cJSON
     if (!on) return base;
     wiring own;
     COMPILE_VALID(compiler, own, on, compile_object_wire);
-    if (!base.count) return own;
-    struct wire *both = ARENA_NEW(compiler->arena, struct wire, base.count + own.count);
-    memcpy(both, base.at, base.count * sizeof *both);
-    memcpy(both + base.count, own.at, own.count * sizeof *both);
-    return (wiring){both, base.count + own.count};
+    if (base.count) JOIN_LISTS(compiler, own, base, own);
+    return own;
 }
 
 static void compile_outline(struct compiler *compiler, struct interactable *self,
@@ -50,7 +48,8 @@ static void compile_outline(struct compiler *compiler, struct interactable *self
     JSON_EACH(state, json_get(json, "blocks"))
         compiler_check_listed(compiler, state, blockable, "state", self->id);
     self->exclusive = json_bool(json, "exclusive", true);
-    self->slots = (int)json_integer(json, "slots", 0);
+    self->sections = compile_sections(compiler, json);
+    self->show = compile_texts(compiler, json_get(json, "show"));
     self->facing_deg = json_number(json, "facing_deg", 0);
     const cJSON *sides = json_get(json, "sides");
     compiler_check_unique(compiler, sides);
@@ -75,6 +74,7 @@ static void compile_behaviour(struct compiler *compiler, struct specialization *
     } else {
         self->options = compile_options(compiler, json_get(filled->json, "options"));
     }
+    compile_section_behaviour(compiler, self->sections, filled->json);
     filled->on = compile_object_wiring(compiler, (wiring){0}, json_get(filled->json, "on"));
 }
 

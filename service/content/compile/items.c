@@ -1,15 +1,22 @@
 /* Compiles items and effects. */
 #include "content/compile/compiler.h"
 
+enum { SPOIL_STEPS_MAX = 16 };
+
 static struct modifier compile_modifier(struct compiler *compiler, const cJSON *member) {
-    return (struct modifier){compiler_find_attribute(compiler, member->string, member),
-                             member->valuedouble};
+    const struct attribute *attribute = compiler_find_attribute(compiler, member->string, member);
+    if (attribute && attribute->ledger)
+        compiler_fault(compiler, member, "\"%s\" is a currency, which no effect modifies.",
+                       attribute->id);
+    return (struct modifier){attribute, member->valuedouble};
 }
 
 void compile_effect(struct compiler *compiler, struct effect *effect) {
     const cJSON *json = effect->definition.source;
     effect->tags = compile_texts(compiler, json_get(json, "tags"));
     COMPILE_VALID(compiler, effect->add, json_get(json, "add"), compile_modifier);
+    COMPILE_VALID(compiler, effect->add_max, json_get(json, "add_max"), compile_modifier);
+    effect->show = json_bool(json, "show", false);
     effect->duration_ms = json_integer(json, "duration_ms", 0);
     effect->interactor = compile_overrides(compiler, json_get(json, "interactor"));
 }
@@ -19,17 +26,42 @@ static const struct effect *effect_at(struct compiler *compiler, const cJSON *js
     return compiler_find(compiler, COLLECTION_EFFECTS, json_get(json, key), ARCHIVED_REFUSED);
 }
 
+static struct section_effect compile_section_effect(struct compiler *compiler,
+                                                    const cJSON *member) {
+    compiler_find_section(compiler, compiler->catalogue->sections, member->string, member);
+    return (struct section_effect){
+        member->string, compiler_find(compiler, COLLECTION_EFFECTS, member, ARCHIVED_REFUSED)};
+}
+
+static void compile_item_vars(struct compiler *compiler, struct item *item, const cJSON *json) {
+    item->vars = compile_vars(compiler, (var_list){0}, json_get(json, "vars"));
+    JSON_EACH(var, json_get(json, "vars"))
+        if (text_equal(var->string, VAR_CHARGES) || text_equal(var->string, VAR_COUNT))
+            compiler_fault(compiler, var, "Every item has \"%s\" already.", var->string);
+    item->show = compile_texts(compiler, json_get(json, "show"));
+    JSON_EACH(name, json_get(json, "show"))
+        compiler_check_item_var(compiler, item, name->valuestring, name);
+}
+
 void compile_item(struct compiler *compiler, struct item *item) {
     const cJSON *json = item->definition.source;
     item->name = json_text(json, "name", item->definition.id);
     item->type = json_text(json, "type", "salvage");
     item->weight_g = llround(json_number(json, "weight_kg", 0) * 1000);
+    item->value = json_number(json, "value", 0);
     item->stack = (int)json_integer(json, "stack", 1);
     item->charges = (int)json_integer(json, "charges", CHARGES_UNLIMITED);
     item->tags = compile_texts(compiler, json_get(json, "tags"));
     item->held_effect = effect_at(compiler, json, "held_effect");
     item->carried_effect = effect_at(compiler, json, "carried_effect");
     item->active_effect = effect_at(compiler, json, "active_effect");
+    COMPILE_VALID(compiler, item->section_effects, json_get(json, "section_effects"),
+                  compile_section_effect);
+    compile_item_vars(compiler, item, json);
+    item->sections = compile_sections(compiler, json);
+    if (item->sections.count && item->stack > 1)
+        compiler_fault(compiler, json_get(json, "stack"),
+                       "An item that holds others does not stack.");
     if (!item->definition.archived) compiler_check_client_json(compiler, json_get(json, "props"));
 }
 
@@ -47,8 +79,37 @@ static const struct item_use *compile_use(struct compiler *compiler, const cJSON
     return compiler_drop_faults(compiler, faults) ? NULL : use;
 }
 
+/* What is stored catches up when it loads, a step at a time, so the steps must end. */
+static void check_spoiling_ends(struct compiler *compiler, const cJSON *into) {
+    const cJSON *next = into;
+    for (int steps = 0; next && steps < SPOIL_STEPS_MAX; steps++) {
+        const struct item *item = catalogue_item(compiler->catalogue, next->valuestring);
+        next = item ? json_get(json_get(item->definition.source, "spoil"), "into") : NULL;
+    }
+    if (next)
+        compiler_fault(
+            compiler, into,
+            "These items spoil into one another in a circle, or more than %d times over.",
+            SPOIL_STEPS_MAX);
+}
+
+static struct spoil compile_spoil(struct compiler *compiler, const cJSON *json) {
+    size_t faults = compiler->scope.faults;
+    struct spoil spoil = {
+        json_integer(json, "after_ms", 0),
+        compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "into"), ARCHIVED_REFUSED),
+        compile_actions(compiler, json_get(json, "actions"))};
+    check_spoiling_ends(compiler, json_get(json, "into"));
+    return compiler_drop_faults(compiler, faults) ? (struct spoil){0} : spoil;
+}
+
 void compile_item_behaviour(struct compiler *compiler, struct item *item) {
-    item->use = compile_use(compiler, json_get(item->definition.source, "use"));
+    const cJSON *json = item->definition.source;
+    compiler->scope.item = item;
+    item->use = compile_use(compiler, json_get(json, "use"));
+    item->spoil = compile_spoil(compiler, json_get(json, "spoil"));
+    compiler->scope.item = NULL;
+    compile_section_behaviour(compiler, item->sections, json);
     struct placed ground = compile_ground(compiler, item);
     item->ground = arena_copy(compiler->arena, &ground, sizeof ground);
 }

@@ -26,6 +26,13 @@ static struct body compile_body(UNUSED struct compiler *compiler, const cJSON *j
     return (struct body){compile_frame(json), compile_shape(json_get(json, "shape"))};
 }
 
+static struct solid compile_solid(struct compiler *compiler, const cJSON *json) {
+    text_list blocks = compile_texts(compiler, json_get(json, "blocks"));
+    return (struct solid){compile_body(compiler, json),
+                          !blocks.count || text_listed(blocks, "movement"),
+                          !blocks.count || text_listed(blocks, "sight")};
+}
+
 static struct zone compile_zone(struct compiler *compiler, const cJSON *json) {
     return (struct zone){json_text(json, "id", NULL), compile_body(compiler, json),
                          compile_wiring(compiler, json_get(json, "on"))};
@@ -80,6 +87,7 @@ void compile_layout(struct compiler *compiler, struct layout *layout) {
     layout->max_players = (int)json_integer(json, "max_players", 64);
     layout->ground_y = json_number(json, "ground_y", 0);
     layout->vars = compile_vars(compiler, (var_list){0}, json_get(json, "vars"));
+    layout->show = compile_texts(compiler, json_get(json, "show"));
     layout->on = compile_wiring(compiler, json_get(json, "on"));
     compile_spawns(compiler, layout, json_get(json, "spawns"));
 
@@ -88,9 +96,9 @@ void compile_layout(struct compiler *compiler, struct layout *layout) {
     EACH(const struct zone, zone, layout->zones)
         index_body(compiler, &layout->zone_grid, &zone->body, zone);
 
-    COMPILE_ALL(compiler, layout->solids, json_get(json, "solids"), compile_body);
-    EACH(const struct body, solid, layout->solids)
-        index_body(compiler, &layout->solid_grid, solid, solid);
+    COMPILE_ALL(compiler, layout->solids, json_get(json, "solids"), compile_solid);
+    EACH(const struct solid, solid, layout->solids)
+        index_body(compiler, &layout->solid_grid, &solid->body, solid);
     layout->solids_fingerprint = json_hash(json_get(json, "solids"));
 
     compile_objects(compiler, layout, json_get(json, "objects"));

@@ -41,11 +41,19 @@ static void compile_variants(struct compiler *compiler, struct option *option, c
                        "A channel lasts as long as it takes, so it cannot have a duration.");
 }
 
+static struct quantity compile_channel_end(struct compiler *compiler, const cJSON *json) {
+    const struct attribute *attribute =
+        catalogue_attribute(compiler->catalogue, json_text(json, "attribute", NULL));
+    if (attribute && attribute->ledger)
+        compiler_fault(compiler, json, "A channel moves fractions, so it cannot move a currency.");
+    return compile_quantity(compiler, json);
+}
+
 static const struct channel *compile_channel(struct compiler *compiler, const cJSON *json) {
     if (!json) return NULL;
     struct channel *channel = ARENA_NEW(compiler->arena, struct channel, 1);
-    channel->from = compile_quantity(compiler, json_get(json, "from"));
-    channel->to = compile_quantity(compiler, json_get(json, "to"));
+    channel->from = compile_channel_end(compiler, json_get(json, "from"));
+    channel->to = compile_channel_end(compiler, json_get(json, "to"));
     channel->per_second = json_number(json, "per_second", 0);
     if (channel->from.kind == channel->to.kind &&
         text_equal(channel->from.name, channel->to.name) &&
@@ -59,7 +67,7 @@ static void compile_opening(struct compiler *compiler, struct option *option, co
     const struct interactable *self = compiler->scope.self;
     const cJSON *container = json_get(json, "container");
     option->container = COMPILE_WORD(json, "container", names, PLACE_VOID);
-    if (option->container == PLACE_CONTAINER && self && !self->slots)
+    if (option->container == PLACE_CONTAINER && self && !self->sections.count)
         compiler_fault(compiler, container, "\"%s\" has no slots to open.", self->id);
 
     const struct dialogue_definition *dialogue =
@@ -132,6 +140,21 @@ option_list compile_options(struct compiler *compiler, const cJSON *array) {
     compiler_check_unique(compiler, array);
     LIST(struct option) options;
     COMPILE_VALID(compiler, options, array, compile_option);
+    LIST_SORT(options, compare_options);
+    return (option_list){options.at, options.count};
+}
+
+option_list compile_more_options(struct compiler *compiler, option_list base, const cJSON *array) {
+    JSON_EACH(json, array)
+        EACH(const struct option, option, base) {
+            if (!text_equal(option->id, json_text(json, "id", NULL))) continue;
+            compiler_fault(compiler, json_get(json, "id"), "The id \"%s\" is already taken.",
+                           option->id);
+            return base;
+        }
+    option_list own = compile_options(compiler, array);
+    LIST(struct option) options;
+    JOIN_LISTS(compiler, options, base, own);
     LIST_SORT(options, compare_options);
     return (option_list){options.at, options.count};
 }

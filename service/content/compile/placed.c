@@ -36,30 +36,87 @@ static uint64_t hash_vec3(uint64_t hash, struct vec3 vector) {
     return hash_number(hash_number(hash_number(hash, vector.x), vector.y), vector.z);
 }
 
-static uint64_t fingerprint_of(const struct placed *placed) {
-    uint64_t hash = hash_text(0, placed->interactable->id);
+/* Of the members that decide which variables and contents clients are told of. */
+static uint64_t hash_shown(uint64_t hash, const cJSON *json) {
+    static const char *const keys[] = {"show", "vars", "slots", "sections"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (json_get(json, keys[i]))
+            hash = hash_integer(hash + i, json_hash(json_get(json, keys[i])));
+    return hash;
+}
+
+static uint64_t fingerprint_of(const struct placed *placed, const struct layers *layers) {
+    uint64_t hash = hash_shown(vars_hash(hash_text(0, placed->interactable->id), placed->vars),
+                               layers->filled->json);
+    if (placed->stack.item) hash = hash_shown(hash, placed->stack.item->definition.source);
     hash = hash_text(hash_text(hash_text(hash, placed->name), placed->icon), placed->props);
     hash = hash_number(hash_vec3(hash, placed->body.frame.pos), placed->body.frame.yaw_deg);
     return hash_vec3(hash_integer(hash, placed->body.shape.kind), placed->body.shape.size);
 }
 
-static struct stack stack_of(const struct item *item, const cJSON *json) {
-    return (struct stack){item, (int)json_integer(json, "count", 1),
-                          (int)json_integer(json, "charges", item ? item->charges : 0)};
-}
-
-static struct stack compile_stack(struct compiler *compiler, const cJSON *json) {
-    return stack_of(
-        compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "item"), ARCHIVED_REFUSED), json);
+/* The section that it names, or the first with a slot to spare that would take its item. `used`
+ * counts the slots of each that earlier stacks have. */
+static const struct section *starting_section(struct compiler *compiler, const struct item *item,
+                                              const cJSON *json, int used[]) {
+    section_list sections = compiler->scope.self->sections;
+    const cJSON *name = json_get(json, "section");
+    if (name && !compiler_find_section(compiler, sections, name->valuestring, name)) return NULL;
+    EACH(const struct section, section, sections) {
+        bool suits = name ? text_equal(section->id, name->valuestring)
+                          : section->fill && (!section->accepts.count ||
+                                              text_listed(section->accepts, item->type));
+        if (suits && used[section - sections.at]++ < section->slots) return section;
+    }
+    compiler_fault(compiler, json, "\"%s\" has no slot left for this.", compiler->scope.self->id);
+    return NULL;
 }
 
 static void compile_contents(struct compiler *compiler, struct placed *placed, const cJSON *array) {
-    COMPILE_VALID(compiler, placed->contents, array, compile_stack);
     /* Counts are not held to `stack`, or shrinking one would break every layout that places it. */
-    if (placed->contents.count <= (size_t)placed->interactable->slots) return;
-    compiler_fault(compiler, array, "This fills %zu slots, and \"%s\" has %d.",
-                   placed->contents.count, placed->interactable->id, placed->interactable->slots);
-    placed->contents.count = 0;
+    int count = cJSON_GetArraySize(array),
+        slots = sections_slot_count(placed->interactable->sections);
+    if (count > slots) {
+        compiler_fault(compiler, array, "This fills %d slots, and \"%s\" has %d.", count,
+                       placed->interactable->id, slots);
+        return;
+    }
+    if (!count) return;
+    struct stack *stacks = ARENA_NEW(compiler->arena, struct stack, (size_t)count);
+    int *used = ARENA_NEW(compiler->arena, int, placed->interactable->sections.count);
+    placed->contents.at = stacks;
+    JSON_EACH(json, array) {
+        size_t faults = compiler->scope.faults;
+        const struct item *item =
+            compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "item"), ARCHIVED_REFUSED);
+        stacks[placed->contents.count] = (struct stack){
+            item, (int)json_integer(json, "count", 1), compile_traits(compiler, item, json),
+            item ? starting_section(compiler, item, json, used) : NULL};
+        if (!compiler_drop_faults(compiler, faults)) placed->contents.count++;
+    }
+}
+
+/* An object with options or conditions of its own gets a copy of its interactable that has them. */
+static const struct interactable *with_own_options(struct compiler *compiler,
+                                                   const struct layers *layers) {
+    const cJSON *options = json_get(layers->own, "options"),
+                *visible = json_get(layers->own, "visible"),
+                *usable = json_get(layers->own, "usable");
+    if (!options && !visible && !usable) return &layers->filled->interactable;
+    struct specialization *copy = arena_copy(compiler->arena, layers->filled, sizeof *copy);
+    struct interactable *self = &copy->interactable;
+    size_t faults = compiler->scope.faults;
+    condition_list own_visible = compile_conditions(compiler, visible),
+                   own_usable = compile_conditions(compiler, usable);
+    if (compiler_drop_faults(compiler, faults)) {
+        /* What guarded its options is broken, so it offers none. */
+        self->options = (option_list){0};
+        self->script.script = NULL;
+        return self;
+    }
+    JOIN_LISTS(compiler, self->visible, self->visible, own_visible);
+    JOIN_LISTS(compiler, self->usable, self->usable, own_usable);
+    self->options = compile_more_options(compiler, self->options, options);
+    return self;
 }
 
 static const char *starting_state(struct compiler *compiler, const struct interactable *self,
@@ -88,27 +145,32 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
                                      : compile_default(CONTENT_SCHEMA("interactable"), "shape"))},
         .trigger = compile_shape(topmost(layers, "trigger")),
         .enabled = json_bool(json, "enabled", true),
-        .vars = compile_vars(compiler, filled->vars, json_get(json, "vars")),
+        .merge_rows = json_bool(json, "merge_rows", false),
+        .vars = filled->vars,
+        .stack = {item, (int)json_integer(json, "count", 1)},
         .respawn_ms = json_integer(json, "respawn_ms", 0),
     };
     placed.has_anchor = json_vec3(json, "anchor", &placed.anchor) ||
                         json_vec3(filled->json, "anchor", &placed.anchor);
-    if (item) placed.stack = stack_of(item, json);
     if (json_get(json, "attached_to"))
         placed.attached_to = room_reference_add(compiler, REFERENCE_OBJECT, json, "attached_to");
-    placed.fingerprint = fingerprint_of(&placed);
-    /* The faults of a broken interactable are reported once, and not again for each object. */
-    if (!json || filled->fault) {
-        placed.state = starting_state(compiler, placed.interactable, NULL);
-        placed.on = filled->on;
-        return placed;
-    }
-
-    placed.state = starting_state(compiler, placed.interactable, json_get(json, "state"));
-    compile_contents(compiler, &placed, json_get(json, "contents"));
+    else if (placed.merge_rows)
+        compiler_fault(compiler, json_get(json, "merge_rows"),
+                       "Only an object with \"attached_to\" has this.");
     struct scope *scope = &compiler->scope;
     scope->self = placed.interactable;
-    placed.on = compile_object_wiring(compiler, filled->on, json_get(json, "on"));
+    compile_placed_vars(compiler, &placed, json);
+    placed.fingerprint = fingerprint_of(&placed, layers);
+    /* The faults of a broken interactable are reported once, and not again for each object. */
+    bool has_own = json && !filled->fault;
+    placed.state =
+        starting_state(compiler, placed.interactable, has_own ? json_get(json, "state") : NULL);
+    placed.on = filled->on;
+    if (has_own) {
+        compile_contents(compiler, &placed, json_get(json, "contents"));
+        scope->self = placed.interactable = with_own_options(compiler, layers);
+        placed.on = compile_object_wiring(compiler, filled->on, json_get(json, "on"));
+    }
     scope->self = NULL;
     return placed;
 }

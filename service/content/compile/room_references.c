@@ -9,7 +9,7 @@ static void check_object(struct compiler *compiler, const struct room_reference 
     if (reference->kind == REFERENCE_STATE)
         compiler_check_listed(compiler, json_get(reference->parent, "state"), object->states,
                               "state", object->id);
-    if (reference->kind == REFERENCE_CONTAINER && !object->slots)
+    if (reference->kind == REFERENCE_CONTAINER && !object->sections.count)
         compiler_fault(compiler, reference->parent, "\"%s\" has no slots.", object->id);
 }
 
@@ -76,7 +76,7 @@ static void list_object(struct name_set *set, const char *id, const struct inter
         list_name(set, "broken", id, "");
         return;
     }
-    if (object->slots) list_name(set, "container", id, "");
+    if (object->sections.count) list_name(set, "container", id, "");
     EACH(const char *const, state, object->states) list_name(set, "state", id, *state);
 }
 

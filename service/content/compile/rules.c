@@ -86,19 +86,12 @@ static void write_inventory_rules(struct writer *writer, const struct catalogue 
         if (isfinite(attribute->min)) write_number(writer, "min", attribute->min);
         if (isfinite(attribute->max)) write_number(writer, "max", attribute->max);
         if (attribute->damage) write_bool(writer, "damage", true);
+        if (attribute->ledger) write_bool(writer, "ledger", true);
         write_object_end(writer);
     }
     write_object_end(writer);
-    write_array(writer, "sections");
-    EACH(const struct section, section, catalogue->sections) {
-        write_object(writer, NULL);
-        write_text(writer, "id", section->id);
-        write_integer(writer, "slots", section->slots);
-        if (section->accepts.count) write_texts(writer, "accepts", section->accepts);
-        write_object_end(writer);
-    }
-    write_array_end(writer);
-    write_integer(writer, "stash_slots", catalogue->stash_slots);
+    write_sections(writer, catalogue->sections);
+    write_integer(writer, "stash_slots", catalogue->stash.slots);
 }
 
 static struct rules overlay(struct compiler *compiler, struct rules rules, const cJSON *json) {
@@ -131,9 +124,23 @@ static const cJSON *given_or_default(const cJSON *rules, const char *key) {
                                 : compile_default(CONTENT_SCHEMA("rules"), key);
 }
 
+static const char *const essential[] = {"speed", "max_carry_kg"};
+
+static void check_currency(struct compiler *compiler, const cJSON *json) {
+    if (text_index(essential, COUNT_OF(essential), json->string) >= 0)
+        compiler_fault(compiler, json_get(json, "ledger"), "\"%s\" cannot be a currency.",
+                       json->string);
+    JSON_EACH(member, json)
+        if (cJSON_IsNumber(member) && member->valuedouble != floor(member->valuedouble))
+            compiler_fault(compiler, member, "A currency is a whole number.");
+}
+
 static struct attribute compile_attribute(struct compiler *compiler, const cJSON *json) {
+    bool ledger = json_bool(json, "ledger", false);
+    if (ledger) check_currency(compiler, json);
     struct attribute attribute = {.id = json->string,
-                                  .min = json_number(json, "min", -INFINITY),
+                                  .ledger = ledger,
+                                  .min = json_number(json, "min", ledger ? 0 : -INFINITY),
                                   .max = json_number(json, "max", INFINITY),
                                   .damage = json_bool(json, "damage", false)};
     const cJSON *usual =
@@ -149,7 +156,6 @@ static struct attribute compile_attribute(struct compiler *compiler, const cJSON
 
 static void compile_attributes(struct compiler *compiler, struct catalogue *catalogue,
                                const cJSON *json) {
-    static const char *const essential[] = {"speed", "max_carry_kg"};
     size_t count = 0, most = (size_t)cJSON_GetArraySize(json) + COUNT_OF(essential);
     struct attribute *attributes = ARENA_NEW(compiler->arena, struct attribute, most);
     JSON_EACH(member, json) attributes[count++] = compile_attribute(compiler, member);
@@ -164,24 +170,28 @@ static void compile_attributes(struct compiler *compiler, struct catalogue *cata
     catalogue->max_carry_kg = catalogue_attribute(catalogue, "max_carry_kg");
 }
 
-static struct section compile_section(struct compiler *compiler, const cJSON *json) {
-    return (struct section){json_text(json, "id", NULL), (int)json_integer(json, "slots", 0),
-                            compile_texts(compiler, json_get(json, "accepts"))};
-}
-
 static struct encumbrance_tier compile_tier(struct compiler *compiler, const cJSON *json) {
     return (struct encumbrance_tier){
         json_number(json, "above_pct", 0), json_number(json, "every_pct", 0),
         compiler_find(compiler, COLLECTION_EFFECTS, json_get(json, "effect"), ARCHIVED_REFUSED)};
 }
 
+static section_list default_sections(struct compiler *compiler) {
+    cJSON *rules = compiler_own(compiler, cJSON_CreateObject());
+    cJSON_AddItemReferenceToObject(rules, "sections",
+                                   (cJSON *)compile_default(CONTENT_SCHEMA("rules"), "sections"));
+    return compile_sections(compiler, rules);
+}
+
 void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue) {
     const cJSON *json = json_get(catalogue->pack, "rules");
     compiler_enter(compiler, (struct json_origin){json, "rules", -1}, false);
     compile_attributes(compiler, catalogue, given_or_default(json, "attributes"));
-    compiler_check_unique(compiler, json_get(json, "sections"));
-    COMPILE_ALL(compiler, catalogue->sections, given_or_default(json, "sections"), compile_section);
-    catalogue->stash_slots = given_or_default(json, "stash_slots")->valueint;
+    catalogue->sections = compile_sections(compiler, json);
+    if (!catalogue->sections.count) catalogue->sections = default_sections(compiler);
+    catalogue->stash =
+        (struct section){.slots = given_or_default(json, "stash_slots")->valueint, .fill = true};
+    catalogue->show = compile_texts(compiler, json_get(json, "show"));
 
     struct rules defaults = {0};
     fields_read(compiler, rule_fields, CONTENT_SCHEMA("rules"), NULL, &defaults);
@@ -194,9 +204,10 @@ void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue) 
     COMPILE_ALL(compiler, catalogue->encumbrance, tiers, compile_tier);
 }
 
-void compile_attribute_wiring(struct compiler *compiler, struct catalogue *catalogue) {
+void compile_rules_wiring(struct compiler *compiler, struct catalogue *catalogue) {
     const cJSON *rules = json_get(catalogue->pack, "rules");
     compiler_enter(compiler, (struct json_origin){rules, "rules", -1}, false);
+    compile_section_behaviour(compiler, catalogue->sections, rules);
     JSON_EACH(json, json_get(rules, "attributes")) {
         struct attribute *attribute = (void *)catalogue_attribute(catalogue, json->string);
         attribute->on = compile_wiring(compiler, json_get(json, "on"));

@@ -12,7 +12,7 @@ static bool choose(const struct context *context, struct use *use, const struct 
         return true;
     }
     EDIT(context->world, use, next) next->node = choice->next;
-    use->sent_open = 0; /* A choice may lead back to its own node. */
+    use->sent_open = (struct sent){0}; /* A choice may lead back to its own node. */
     return true;
 }
 

@@ -26,27 +26,39 @@ static void decay(struct context *context, const struct timer *timer) {
 /* Deleting an empty room takes more than one change, so world.c does what TIMER_EXPIRE is for. */
 static void (*const when_due[])(struct context *context, const struct timer *timer) = {
     [TIMER_ACTIONS] = timer_actions_run,
+    [TIMER_OBJECT] = timer_actions_run,
+    [TIMER_PLAYER] = timer_actions_run,
     [TIMER_RESPAWN] = respawn,
     [TIMER_REJOIN] = give_up_on_player,
     [TIMER_LANDING] = land,
     [TIMER_DECAY] = decay,
 };
 
+/* What pays for its scripts, or NULL if it runs none. */
+static struct script_budget *budget_of(struct room *room, const struct timer *timer) {
+    if (timer->kind == TIMER_PLAYER) return &((struct player *)timer->owner)->budget;
+    if (when_due[timer->kind] != timer_actions_run) return NULL;
+    struct script_budget *budget = usage_timer_budget(room, timer->added_by);
+    return budget || timer->kind == TIMER_ACTIONS ? budget : &room->budget;
+}
+
 void due_timer_run(struct world *world, struct timer *timer) {
+    struct player *owner = timer->kind == TIMER_PLAYER ? (struct player *)timer->owner : NULL;
+    if (owner && !owner->online) return; /* Their next join sets its alarm again. */
+    struct room *room = owner ? owner->now.room : timer->room;
     /* A copy, since a player's budget goes with their last timer, and may return with the next. */
-    struct script_budget budget = {0};
-    if (timer->kind == TIMER_ACTIONS) budget = *usage_timer_budget(timer->room, timer->added_by);
+    struct script_budget *kept = budget_of(room, timer),
+                         budget = kept ? *kept : (struct script_budget){0};
     int64_t wait_ms = script_budget_wait_ms(world, &budget);
     if (wait_ms) {
         alarm_set(world, &timer->alarm, ALARM_TIMER, world->now_ms + wait_ms);
         return;
     }
     struct refusal refusal;
-    struct context context = context_for_room(world, timer->room, "timer", &refusal);
+    struct context context = context_for_room(world, room, "timer", &refusal);
     context.budget = &budget;
     journal_set_exists(world, &timer->entity, false);
     if (when_due[timer->kind]) when_due[timer->kind](&context, timer);
-    struct script_budget *kept =
-        timer->kind == TIMER_ACTIONS ? usage_timer_budget(timer->room, timer->added_by) : NULL;
+    kept = budget_of(room, timer);
     if (kept) kept->paid_at_us = budget.paid_at_us;
 }

@@ -19,20 +19,23 @@ bool inventory_select(const struct context *context, int slot) {
     return true;
 }
 
-/* What is somebody else's is refused exactly as what does not exist. */
+/* It refuses and returns NULL if there is none. What is somebody else's is refused exactly as what
+ * does not exist. */
+static struct instance *find_at_hand(const struct context *context, const char *id, bool or_open) {
+    struct holder open = holder_opened_by(context->player->use);
+    struct instance *instance =
+        instance_find(&(struct holder){&context->player->entity, PLACE_CARRIED}, id);
+    if (instance) return instance;
+    if (or_open && open.type != PLACE_VOID) instance = instance_find(&open, id);
+    if (instance) return use_takes_requests(context) ? instance : NULL;
+    context_refuse(context, REASON_NO_INSTANCE, "You have no instance '%s' at hand.", id);
+    return NULL;
+}
+
 bool inventory_find_units(const struct context *context, const struct command *command,
                           bool or_open, struct units *units) {
-    struct holder open = holder_opened_by(context->player->use);
-    struct instance *instance = instance_find(context->player->carried, command->instance);
-    if (!instance && or_open && open.type != PLACE_VOID) {
-        instance = instance_find(*holder_list(&open), command->instance);
-        if (instance && !use_takes_requests(context)) return false;
-    }
-    if (!instance) {
-        context_refuse(context, REASON_NO_INSTANCE, "You have no instance '%s' at hand.",
-                       command->instance);
-        return false;
-    }
+    struct instance *instance = find_at_hand(context, command->instance, or_open);
+    if (!instance) return false;
     *units = units_of(instance, command->count ? command->count : instance->now.count);
     if (units->count <= instance->now.count) return true;
     context_refuse(context, REASON_NOT_ENOUGH, "That stack has %d, not %d.", instance->now.count,
@@ -42,63 +45,90 @@ bool inventory_find_units(const struct context *context, const struct command *c
     return false;
 }
 
-/* With no section named, a slot is one of the first section that takes the item. */
-static bool find_section(const struct context *context, const char *id, const struct item *item,
-                         struct slot *to) {
-    if (id) {
-        to->holder.section = catalogue_find_section(context->world->catalogue, id);
-        return to->holder.section ||
-               context_refuse(context, REASON_BAD_REQUEST, "There is no section '%s'.", id);
-    }
-    section_list sections = holder_sections(context->world, &to->holder);
-    EACH(const struct section, section, sections) {
-        if (!holder_accepts(&(struct holder){.section = section}, item)) continue;
-        if (to->index != NO_SLOT) to->holder.section = section;
-        return true;
-    }
-    return context_refuse(context, REASON_WRONG_SECTION, "No section takes the type '%s'.",
-                          item->type);
-}
-
-static bool find_target(const struct context *context, const struct place *place,
-                        const struct item *item, struct slot *to) {
+static bool find_holder(const struct context *context, const struct destination *place,
+                        struct holder *to) {
     if (place->type == PLACE_VOID || place->type == PLACE_GROUND)
         return context_refuse(context, REASON_FORBIDDEN,
                               "Items go only to what you carry or have open.");
     if (place->type == PLACE_CARRIED) {
-        *to = (struct slot){{&context->player->entity, PLACE_CARRIED}, place->slot};
-        if (!find_section(context, place->section, item, to)) return false;
-    } else {
-        *to = (struct slot){holder_opened_by(context->player->use), place->slot};
-        const struct object *object = holder_object(&to->holder);
-        if (to->holder.type != place->type ||
-            (place->object && object && !text_equal(place->object, object->id)))
-            return context_refuse(context, REASON_FORBIDDEN, "You do not have that %s open.",
-                                  place_type_names[place->type]);
-        if (!use_takes_requests(context)) return false;
+        *to = (struct holder){&context->player->entity, PLACE_CARRIED};
+        return true;
     }
-    return to->index == NO_SLOT ||
-           slot_exists(context, to->index, holder_slot_count(context->world, &to->holder));
+    if (place->type == PLACE_ITEM) {
+        struct instance *bag = find_at_hand(context, place->instance, true);
+        if (bag) *to = holder_inside(bag);
+        return bag;
+    }
+    *to = holder_opened_by(context->player->use);
+    const struct object *object = holder_object(to);
+    if (to->type != place->type ||
+        (place->object && object && !text_equal(place->object, object->id)))
+        return context_refuse(context, REASON_FORBIDDEN, "You do not have that %s open.",
+                              place_type_names[place->type]);
+    return use_takes_requests(context);
 }
 
-static bool takes_whole(const struct context *context, const struct slot *slot,
-                        struct instance *instance) {
+/* The first that the item may land in without being sent there by name. It refuses and returns NULL
+ * if there is none. */
+static const struct section *first_section_for(const struct context *context,
+                                               const struct holder *holder,
+                                               const struct item *item) {
+    section_list sections = holder_sections(context->world, holder);
+    EACH(const struct section, section, sections)
+        if (section->fill && section_accepts(section, item)) return section;
+    if (sections.count)
+        context_refuse(context, REASON_WRONG_SECTION, "No section takes the type '%s'.",
+                       item->type);
+    else
+        context_refuse(context, REASON_NO_ROOM, "That holds nothing.");
+    return NULL;
+}
+
+/* With no section named, a slot is one of the first section that takes the item. */
+static bool find_target(const struct context *context, const struct destination *place,
+                        const struct item *item, struct slot *to) {
+    to->index = place->slot;
+    if (!find_holder(context, place, &to->holder)) return false;
+    section_list sections = holder_sections(context->world, &to->holder);
+    const char *id = sections_are_named(sections) ? place->section : NULL;
+    if (!id && to->index == NO_SLOT) return true;
+    const struct section *section =
+        id ? sections_find(sections, id) : first_section_for(context, &to->holder, item);
+    if (!section)
+        return id && context_refuse(context, REASON_BAD_REQUEST, "There is no section '%s'.", id);
+    to->holder.section = section->id;
+    return to->index == NO_SLOT || slot_exists(context, to->index, section->slots);
+}
+
+static bool may_leave_for(const struct context *context, const struct units *units,
+                          const struct holder *to) {
+    return holders_equal(&units->instance->now.slot.holder, to) ||
+           admission_lets_out(context, units);
+}
+
+static bool may_take_slot_of(const struct context *context, struct instance *instance,
+                             const struct instance *other) {
+    const struct slot *slot = &other->now.slot;
     struct units units = units_of(instance, instance->now.count);
-    return (holder_accepts(&slot->holder, units.key.item) &&
-            slot->index < holder_slot_count(context->world, &slot->holder)) ||
-           placement_refuse(context, &units, &(struct resolved_place){*slot});
+    if (!may_leave_for(context, &units, &slot->holder) ||
+        admission_count(context, &slot->holder, &units, other) < units.count)
+        return false;
+    return slot->index < holder_section(context->world, &slot->holder)->slots ||
+           admission_refuse_no_room(context, units.key.item, units.count);
 }
 
 static bool swap(const struct context *context, struct instance *instance, struct instance *other) {
     struct slot here = instance->now.slot, there = other->now.slot;
-    if (!takes_whole(context, &there, instance) || !takes_whole(context, &here, other))
+    if (!may_take_slot_of(context, instance, other) || !may_take_slot_of(context, other, instance))
         return false;
     instance_move(context, instance, there);
     instance_move(context, other, here);
+    admission_note_move(context, &there.holder, &here.holder, other, other->now.count);
+    admission_note_move(context, &here.holder, &there.holder, instance, instance->now.count);
     return true;
 }
 
-bool inventory_transfer(const struct context *context, const struct command *command) {
+static bool transfer(const struct context *context, const struct command *command) {
     struct units units;
     struct resolved_place to = {0};
     if (!inventory_find_units(context, command, true, &units) ||
@@ -112,18 +142,37 @@ bool inventory_transfer(const struct context *context, const struct command *com
         return swap(context, units.instance, occupant);
 
     int asked = units.count;
+    if (!may_leave_for(context, &units, &to.slot.holder)) return false;
     placement_put(context, &units, &to);
     /* A whole stack dragged onto its like tops that up, and the rest stays. */
-    bool topped_up = merges && !command->count && units.count < asked;
-    return !units.count || topped_up || placement_refuse(context, &units, &to);
+    if (!units.count || (merges && !command->count && units.count < asked)) return true;
+    return (to.slot.holder.section ||
+            first_section_for(context, &to.slot.holder, units.key.item)) &&
+           placement_refuse(context, &units, &to);
+}
+
+static bool fire_all_pending(const struct context *context, const void *unused) {
+    (void)unused;
+    return wiring_fire_pending(context, 0);
+}
+
+static bool fire_wiring_of_move(const struct context *context) {
+    return !context->world->journal.wirings.count || random_guard(context, fire_all_pending, NULL);
+}
+
+bool inventory_transfer(const struct context *context, const struct command *command) {
+    return transfer(context, command) && fire_wiring_of_move(context);
 }
 
 struct object *inventory_drop(const struct context *context, const struct command *command) {
     struct units units;
-    if (!inventory_find_units(context, command, true, &units)) return NULL;
+    if (!inventory_find_units(context, command, true, &units) ||
+        !admission_lets_out(context, &units))
+        return NULL;
     struct vec3 pos =
         command->has_pos ? command->pos : obstacle_landing_point(context->world, context->player);
     struct object *object = placement_drop(context, &units, pos);
-    if (object) object_throw(context->world, object);
-    return object;
+    if (!object) return NULL;
+    object_throw(context->world, object);
+    return fire_wiring_of_move(context) ? object : NULL;
 }

@@ -61,23 +61,35 @@ static bool ready(const struct context *context, const struct instance *instance
         cooldown_left_ms(context->world, context->player->facts, item->definition.id));
 }
 
-/* One unit pays, and leaves its stack if that makes it different from the rest. */
-static bool spend(const struct context *context, struct instance *instance) {
+static bool is_used_up(const struct instance *instance) {
     const struct item_use *use = instance->now.item->use;
-    struct units unit = units_of(instance, 1);
-    if (unit.key.traits.charges > 0) unit.key.traits.charges--;
-    unit.key.traits.activated |= use->toggle;
+    return use->consumed && instance->now.traits.charges <= 1 && !use->toggle;
+}
 
-    if (use->consumed && unit.key.traits.charges <= 0 && !use->toggle) {
-        instance_destroy(context, instance, 1);
-    } else if (instance->now.count == 1) {
-        instance_set_traits(context->world, instance, unit.key.traits);
-    } else if (!stack_key_matches(instance, &unit.key)) {
-        struct resolved_place to = {{{&context->player->entity, PLACE_CARRIED}, NO_SLOT}};
-        placement_put(context, &unit, &to);
-        if (unit.count) return placement_refuse(context, &unit, &to);
-    }
-    return true;
+/* One unit pays, and leaves its stack if that makes it different from the rest. */
+static bool spend(struct context *context, struct instance *instance) {
+    size_t first = context->world->journal.wirings.count;
+    struct traits traits = instance->now.traits;
+    if (traits.charges > 0) traits.charges--;
+    traits.activated |= instance->now.item->use->toggle;
+    context->units_spent = is_used_up(instance);
+    if (context->units_spent)
+        placement_destroy(context, instance, 1);
+    else
+        context->instance = placement_alter_unit(context, instance, traits);
+    return context->instance && wiring_fire_pending(context, first);
+}
+
+/* A parcel that one use consumes goes last, so that its actions can unpack it. */
+static bool spend_and_apply(const struct context *given, const void *unused) {
+    (void)unused;
+    struct context context = *given;
+    struct instance *instance = context.instance;
+    action_list actions = instance->now.item->use->actions;
+    if (instance->contents && is_used_up(instance))
+        return actions_apply(&context, actions) &&
+               (!instance->now.exists || spend(&context, instance));
+    return spend(&context, instance) && actions_apply(&context, actions);
 }
 
 /* A consumable that is switched on burns until it is switched off. */
@@ -86,9 +98,9 @@ static void switch_off(const struct context *context, struct instance *instance)
     off.activated = false;
     if (instance->now.item->use && instance->now.item->use->consumed &&
         instance->now.traits.charges == 0)
-        instance_destroy(context, instance, instance->now.count);
+        placement_destroy(context, instance, instance->now.count);
     else
-        instance_set_traits(context->world, instance, off);
+        instance_set_traits(context, instance, off);
 }
 
 bool item_use(const struct context *given, const struct command *command,
@@ -97,6 +109,7 @@ bool item_use(const struct context *given, const struct command *command,
     struct units units;
     if (!inventory_find_units(&context, command, false, &units)) return false;
     const struct item *item = units.key.item;
+    context = context_with_instance(&context, units.instance, 1);
     if (!not_blocked(&context, item, validation)) return false;
     if (units.key.traits.activated) {
         switch_off(&context, units.instance);
@@ -109,8 +122,7 @@ bool item_use(const struct context *given, const struct command *command,
                    item->use->cooldown_ms);
     struct action_counts counts = {0};
     context.counts = &counts;
-    if (!spend(&context, units.instance) || !actions_apply(&context, item->use->actions))
-        return false;
+    if (!random_guard(&context, spend_and_apply, NULL)) return false;
     bool spent = !item->use->toggle && (item->use->consumed || units.key.traits.charges > 0);
     return !spent || counts.applied || !counts.skipped ||
            context_refuse(&context, REASON_NO_OBJECT, "%s needs a target.", item->name);

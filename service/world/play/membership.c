@@ -72,13 +72,17 @@ void membership_create_player(struct world *world, struct player *player, bool g
         next->guest = guest;
         next->seen_ms = world->now_ms;
     }
+    reconcile_player(world, player);
 }
 
 void membership_erase_player(struct world *world, struct player *player) {
     assert(!player->now.room);
     struct context context = context_for_room(world, NULL, "expire", NULL);
+    context.player = player;
     instances_destroy_all(&context, &player->entity);
-    facts_clear(world, &player->entity);
+    money_forfeit_all(&context);
+    timers_cancel_owned(world, &player->entity);
+    facts_clear(world, &player->entity, false);
     journal_set_exists(world, &player->entity, false);
 }
 
@@ -107,6 +111,7 @@ void membership_enter(struct world *world, struct player *player, struct room *r
     if (!spawn) spawn = room->layout->spawns.at;
     membership_create_player(world, player, false);
     set_room(world, player, room);
+    player->sent_appearance = (struct sent){APPEARANCE_OF_NOTHING};
     teleport_put(world, player, travel && travel->has_pos ? travel->pos : spawn->pos,
                  travel ? player->now.look : spawn->look);
     membership_update_expiry(world, room);
@@ -126,13 +131,15 @@ void membership_finish_join(struct world *world, struct player *player, enum arr
         player->credit_at_ms = world->now_ms;
     }
     player->online = online;
-    if (world->catalogue->definitions[COLLECTION_SCRIPTS].count) random_save_secret(world, player);
+    for (struct timer *timer = player->timers; timer; timer = timer->next)
+        timer_schedule(world, timer);
     if (online)
         timer_cancel(world, room, TIMER_REJOIN, player->id);
     else
         membership_await_rejoin(world, player);
-    player->sent_inventory = player->sent_character = player->sent_view = 0;
-    if (player->use) player->use->sent_open = 0;
+    player->sent_inventory = player->sent_character = (struct sent){0};
+    player->sent_view = 0;
+    if (player->use) player->use->sent_open = (struct sent){0};
     invalidate_inventory(world, player);
     if (arrival == ARRIVAL_TRAVEL)
         emit_on_commit_to_player(world, player, describe_correction(player));

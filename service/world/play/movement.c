@@ -37,7 +37,7 @@ static bool affordable(const struct context *context, struct vec3 to, double *cr
 
 static bool leg_clear(const struct context *context, struct vec3 from, struct vec3 to,
                       struct obstacle *obstacle) {
-    struct line line = {from, to, .may_leave = true};
+    struct line line = {from, to, .may_leave = true, .of_movement = true};
     return !obstacle_on_line(context->world, context->room, &line, obstacle);
 }
 

@@ -20,16 +20,26 @@ bool option_run_hook(const struct context *context, enum script_hook hook,
            script_run(context, script, hook, verdict);
 }
 
+static bool apply_with_wiring(const struct context *outer, const void *unused) {
+    (void)unused;
+    const struct option *option = outer->use->now.option;
+    wiring on = outer->object->now.placed->on;
+    /* An item that the actions pick up is still at hand for the wiring. */
+    struct context context = context_with_instance(outer, outer->object->ground, 0);
+    return actions_apply(&context, option->actions) &&
+           wiring_fire(&context, on, "option:", option->id) &&
+           wiring_fire(&context, on, "option:", "*");
+}
+
 bool option_apply(const struct context *context) {
     const struct option *option = context->use->now.option;
-    wiring on = context->object->now.placed->on;
     if (object_is_here(&context->object->now))
         cooldown_start(context->world, &context->object->entity, option->id, option->cooldown_ms);
-    if (actions_apply(context, option->actions) && wiring_fire(context, on, "option:", option->id))
-        return true;
+    if (random_guard(context, apply_with_wiring, NULL)) return true;
     /* To a player who presses, all the ways of not fitting are one. */
     enum reason *reason = &context->refusal->reason;
-    if (*reason == REASON_WRONG_SECTION || *reason == REASON_LIMIT_REACHED)
+    if (*reason == REASON_WRONG_SECTION || *reason == REASON_LIMIT_REACHED ||
+        *reason == REASON_CONDITION_FAILED)
         *reason = REASON_NO_ROOM;
     return false;
 }
@@ -66,15 +76,20 @@ static const struct use *imagined_use(const struct context *context, const struc
     return memcpy(arena_alloc(&context->world->scratch, sizeof use + 1), &use, sizeof use);
 }
 
+static bool do_all_that_is_left(const struct context *context, const void *unused) {
+    (void)unused;
+    struct quantity_ref from, to;
+    return (!context->use->now.option->channel || find_channel(context, &from, &to)) &&
+           (context->use->now.acting_ms || option_run_hook(context, HOOK_START, NULL)) &&
+           option_apply(context);
+}
+
 bool option_dry_run(const struct context *outer, const struct option *option) {
     struct context context = *outer;
     if (!context.use) context.use = imagined_use(outer, option);
     if (!context.use) return false;
-    struct quantity_ref from, to;
     struct savepoint savepoint = journal_savepoint(context.world);
-    bool fits = (!context.use->now.option->channel || find_channel(&context, &from, &to)) &&
-                (context.use->now.acting_ms || option_run_hook(&context, HOOK_START, NULL)) &&
-                option_apply(&context);
+    bool fits = random_rehearse(&context, do_all_that_is_left, NULL);
     journal_roll_back(context.world, savepoint);
     return fits;
 }

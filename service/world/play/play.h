@@ -2,7 +2,7 @@
  * room as a whole. A function that returns false has refused, and its caller rolls back. */
 #pragma once
 
-#include "world/rules/rules.h"
+#include "world/rules/items/items.h"
 
 /* ---- options.c ---- */
 /* Which variant applies, from 1, or 0 for none. False if content is at fault. */
@@ -114,8 +114,8 @@ bool use_has_steps(struct world *world, const struct use *use);
 /* Compiles an option that lasts as long as the use. NULL if it does not compile. */
 const struct option *use_compile_option(struct world *world, struct use *use, const cJSON *source);
 
-/* Just before a commit: an object that the change removed is no longer in use. */
-void uses_finish_on_removed_objects(struct world *world);
+/* Just before a commit: finishes the uses that the change ended, or whose object it removed. */
+void uses_finish_ended(struct world *world);
 
 /* ---- use_progress.c ---- */
 /* Sets its alarm for the next thing that is due. */
@@ -185,6 +185,8 @@ void room_forget(struct world *world, struct room *room);
 
 /* ---- reconcile.c ---- */
 void reconcile_loaded_room(struct world *world, struct room *room);
+/* For one who is new, or has been loaded in no room. Those in a room are reconciled with it. */
+void reconcile_player(struct world *world, struct player *player);
 /* Places the layout's objects that the room has never had. */
 void reconcile_missing_objects(const struct context *context);
 /* Just before a commit: places any layout object whose id a spawned object had until now. */

@@ -4,10 +4,36 @@
 #include "world/play/play.h"
 
 static void rebind_player(struct world *world, struct player *player, bool rules_edited) {
-    index_refile_carried(world, player);
+    struct holder carried = {&player->entity, PLACE_CARRIED};
+    index_refile(world, &carried);
     player->edited = rules_edited;
-    for (const struct instance *instance = player->carried; instance; instance = instance->next)
-        player->edited |= definitions_item_was_edited(instance->now.item);
+    EACH_NESTED(instance, &carried)
+    player->edited |= definitions_item_was_edited(instance->now.item);
+}
+
+/* Of a player or an object. Returns whether the last swap edited the item of any. */
+static bool reconcile_instances(struct world *world, struct entity *owner) {
+    bool edited = false;
+    for (struct holder holder = {owner}; holder_next(&holder);) {
+        EACH_NESTED(instance, &holder) {
+            struct holder inside = holder_inside(instance);
+            if (instance->contents) index_refile(world, &inside);
+            spoilage_reconcile(world, instance);
+            edited |= definitions_item_was_edited(instance->now.item);
+        }
+    }
+    return edited;
+}
+
+static void reconcile_facts(struct world *world, struct player *player) {
+    struct context context = context_for_player(world, player, "content", NULL);
+    money_reconcile(&context);
+    random_save_secrets(world, &player->entity);
+}
+
+void reconcile_player(struct world *world, struct player *player) {
+    reconcile_facts(world, player);
+    reconcile_instances(world, &player->entity);
 }
 
 static const struct placed *placed_today(const struct context *context, struct object *object) {
@@ -31,6 +57,7 @@ static void redefine_object(const struct context *context, struct object *object
         next->body.shape = placed->body.shape;
         if (!next->moved) next->body.frame = placed->body.frame;
     }
+    index_refile(context->world, &(struct holder){&object->entity, PLACE_CONTAINER});
 }
 
 static const struct dialogue_node *node_find(const struct dialogue *dialogue, const char *id) {
@@ -118,20 +145,41 @@ static void rebind_layout(struct world *world, struct room *room) {
         emit_on_commit_to_room(world, room, NULL, describe_setting(room, EVENT_RULES));
     if (old->solids_fingerprint != room->layout->solids_fingerprint)
         emit_on_commit_to_room(world, room, NULL, describe_setting(room, EVENT_SOLIDS));
+    if (!vars_equal(old->vars, room->layout->vars) ||
+        json_hash(json_get(old->definition.source, "show")) !=
+            json_hash(json_get(room->layout->definition.source, "show")))
+        invalidate_room_vars(world, room,
+                             old->show.count || room->layout->show.count ? STALE_FOR_ALL
+                                                                         : STALE_FOR_HOSTS);
 }
 
 /* What an edit touches in one room. */
 struct edit {
     object_pointers objects; /* By id. */
     text_list new_ids;       /* Of layout objects that the room may lack. */
-    bool layout_edited;
+    bool layout_edited, instances_edited;
 };
+
+static void reconcile_holdings(struct world *world, struct room *room, const struct edit *edit) {
+    random_save_secrets(world, &room->entity);
+    EACH(struct player *, player, room->players)
+        (edit->instances_edited ? reconcile_player : reconcile_facts)(world, *player);
+    if (!edit->instances_edited) return;
+    object_pointers objects = room_objects(world, room);
+    EACH(struct object *, object, objects) {
+        bool edited = reconcile_instances(world, &(*object)->entity);
+        if (edited && object_is_here(&(*object)->now) &&
+            describe_object(world, *object).contents.count)
+            invalidate_object(world, *object, STALE_FOR_ALL);
+    }
+}
 
 /* Everything is rebound before anything runs, so that no wiring meets the old content. */
 static void reconcile_room(const struct context *context, const struct edit *edit) {
     struct world *world = context->world;
     struct room *room = context->room;
     EACH(struct object *, object, edit->objects) redefine_object(context, *object);
+    reconcile_holdings(world, room, edit);
 
     struct use **broken = SCRATCH(world, struct use *, room->players.count);
     size_t broken_count = 0;
@@ -158,7 +206,7 @@ void reconcile_loaded_room(struct world *world, struct room *room) {
     size_t count = room->layout->objects.count;
     const char **ids = SCRATCH(world, const char *, count);
     for (size_t i = 0; i < count; i++) ids[i] = room->layout->objects.at[i].id;
-    reconcile_room(&context, &(struct edit){room_objects(world, room), {ids, count}, true});
+    reconcile_room(&context, &(struct edit){room_objects(world, room), {ids, count}, true, true});
 }
 
 /* Of those that were dropped or spawned, the ones whose definition or decay has changed. */
@@ -192,7 +240,7 @@ void reconcile_edited_room(struct world *world, struct room *room, bool addition
     if (added) find_edited_additions(&context, decay_edited, &objects);
     objects_sort_by_id(objects);
     bool layout_edited = old->definition.fingerprint != room->layout->definition.fingerprint;
-    reconcile_room(&context, &(struct edit){objects, ids, layout_edited});
+    reconcile_room(&context, &(struct edit){objects, ids, layout_edited, world->instances_edited});
 }
 
 /* Of all that a player's inventory and character follow from, but for their own items. */
@@ -215,7 +263,9 @@ bool reconcile_begin_swap(struct world *world, const struct catalogue *catalogue
 }
 
 void reconcile_roomless_players(struct world *world) {
-    MAP_EACH(struct player, player, &world->players)
-        if (!player->now.room && player->sent_inventory && player->edited)
-            invalidate_inventory(world, player);
+    MAP_EACH(struct player, player, &world->players) {
+        if (player->now.room || !player->now.exists) continue;
+        (world->instances_edited ? reconcile_player : reconcile_facts)(world, player);
+        if (player->sent_inventory.shown && player->edited) invalidate_inventory(world, player);
+    }
 }

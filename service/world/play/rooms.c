@@ -21,6 +21,11 @@ static bool may_make(const struct room *room, const struct layout *layout,
     return true;
 }
 
+/* The wiring of its objects has been put off already, so theirs fires first. */
+static void put_off_create(struct world *world, struct room *room) {
+    wiring_put_off(world, (struct pending_wiring){room->layout->on, "create", .room = room});
+}
+
 bool room_make(struct world *world, struct room *room, const struct room_order *order,
                struct refusal *refusal) {
     const struct layout *layout = catalogue_layout(world->catalogue, order->layout);
@@ -41,7 +46,9 @@ bool room_make(struct world *world, struct room *room, const struct room_order *
 
     struct context context = context_for_room(world, room, "layout", refusal);
     context.actor = order->actor;
+    random_save_secrets(world, &room->entity);
     reconcile_missing_objects(&context);
+    put_off_create(world, room);
     membership_update_expiry(world, room);
     return true;
 }
@@ -52,7 +59,7 @@ void room_reset(const struct context *context) {
     EACH(struct player *, player, room->players)
         if ((*player)->use) use_finish(world, (*player)->use, "admin");
     timers_cancel(world, room, false);
-    facts_clear(world, &room->entity);
+    facts_clear(world, &room->entity, true); /* Else each reset would roll the same loot. */
 
     object_pointers objects = room_objects(world, room);
     EACH(struct object *, at, objects) {
@@ -65,6 +72,7 @@ void room_reset(const struct context *context) {
         }
     }
     reconcile_missing_objects(context);
+    put_off_create(world, room);
 }
 
 void room_erase(const struct context *context) {
@@ -74,7 +82,7 @@ void room_erase(const struct context *context) {
     object_pointers objects = room_objects(world, room);
     EACH(struct object *, object, objects) object_erase(context, *object);
     timers_cancel(world, room, true);
-    facts_clear(world, &room->entity);
+    facts_clear(world, &room->entity, false);
     journal_set_exists(world, &room->entity, false);
 }
 

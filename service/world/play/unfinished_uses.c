@@ -26,7 +26,7 @@ static void update_note(struct world *world, const struct use *use) {
     if (use->now.acting_ms)
         write_integer(&writer, "elapsed_ms", world->now_ms - use->now.acting_ms);
     write_object_end(&writer);
-    timer_set_from(world, room,
+    timer_set_from(world, &room->entity,
                    &(struct timer_record){.kind = TIMER_USE,
                                           .name = use->id,
                                           .due_ms = world->now_ms,

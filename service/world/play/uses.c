@@ -314,12 +314,15 @@ struct use *use_start(struct press *press, unsigned checks) {
 }
 
 /* The ending of a use may remove more objects, so the journal can grow meanwhile. */
-void uses_finish_on_removed_objects(struct world *world) {
+void uses_finish_ended(struct world *world) {
     for (size_t i = 0; i < world->journal.entries.count; i++) {
-        struct object *object = (struct object *)world->journal.entries.at[i].entity;
-        if (object->entity.kind != ENTITY_OBJECT) continue;
-        while (object->uses && !object_is_here(&object->now)) {
-            struct use *use = object->uses;
+        struct entity *entity = world->journal.entries.at[i].entity;
+        struct use *use = (struct use *)entity;
+        if (entity->kind == ENTITY_USE && use->now.exists && use->now.dismissed)
+            use_finish(world, use, "ended");
+        struct object *object = (struct object *)entity;
+        while (entity->kind == ENTITY_OBJECT && object->uses && !object_is_here(&object->now)) {
+            use = object->uses;
             use_finish(world, use, use->now.committed ? NULL : reason_names[REASON_NO_OBJECT]);
         }
     }

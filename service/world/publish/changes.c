@@ -49,7 +49,7 @@ static void object_changed(struct world *world, struct object *object,
                            const struct object_state *before) {
     const struct object_state *now = &object->now;
     if (!looks_different(now, before)) return;
-    invalidate_object(world, object);
+    invalidate_object(world, object, STALE_FOR_ALL);
     const struct placed *placed = object_is_here(now) ? now->placed : before->placed;
     if (!placed->stack.item || placed->interactable->states.count ||
         placed->interactable->blocks.count) {
@@ -60,26 +60,72 @@ static void object_changed(struct world *world, struct object *object,
     if (object_is_here(now)) invalidate_views_near(world, object, &now->body);
 }
 
-static void holder_changed(struct world *world, const struct holder *holder) {
-    struct object *object = holder_object(holder);
-    if (!object) {
-        invalidate_inventory(world, holder_player(holder));
-    } else if (holder->type != PLACE_GROUND) {
-        invalidate_room_views(world, object->room);
-    } else if (object_is_here(&object->now) && !object->stale) {
-        invalidate_object(world, object);
-        invalidate_views_near(world, object, &object->now.body);
-    }
+static bool contents_are_seen(const struct world *world, const struct holder *holder) {
+    const struct instance *bag = holder_bag(holder);
+    return holder_is_shown(world, holder) &&
+           (!bag || contents_are_seen(world, &bag->now.slot.holder));
 }
 
-static void instance_changed(struct world *world, const struct instance *instance,
+static void holder_changed(struct world *world, const struct holder *holder,
+                           enum staleness staleness) {
+    const struct holder *outermost = holder_outermost(holder);
+    struct object *object = holder_object(outermost);
+    if (!object) {
+        invalidate_inventory(world, holder_player(outermost));
+        return;
+    }
+    bool here = object_is_here(&object->now);
+    if (outermost->type != PLACE_GROUND)
+        invalidate_room_views(world, object->room);
+    else if (here && !object->stale)
+        invalidate_views_near(world, object, &object->now.body);
+    if (here && contents_are_seen(world, holder)) invalidate_object(world, object, staleness);
+}
+
+/* Who would see that it has changed, if they see it at all. */
+static enum staleness instance_staleness(const struct instance_state *now,
+                                         const struct instance_state *before) {
+    struct traits but_for_vars = before->traits;
+    but_for_vars.vars = now->traits.vars;
+    if (!before->exists || !now->exists || now->count != before->count ||
+        now->spoils_ms != before->spoils_ms || now->slot.index != before->slot.index ||
+        !holders_equal(&now->slot.holder, &before->slot.holder) ||
+        !traits_equal(now->traits, but_for_vars))
+        return STALE_FOR_ALL;
+    EACH(const char *const, name, now->item->show) {
+        const struct var *is = vars_find(now->traits.vars, *name),
+                         *was = vars_find(before->traits.vars, *name);
+        if (is && (!was || !scalars_equal(is->value, was->value))) return STALE_FOR_ALL;
+    }
+    return STALE_FOR_HOSTS;
+}
+
+static void instance_changed(struct world *world, struct instance *instance,
                              const struct instance_state *before) {
-    if (before->exists) holder_changed(world, &before->slot.holder);
-    if (instance->now.exists) holder_changed(world, &instance->now.slot.holder);
+    enum staleness staleness = instance_staleness(&instance->now, before);
+    instance_schedule(world, instance);
+    if (before->exists) holder_changed(world, &before->slot.holder, staleness);
+    if (instance->now.exists) holder_changed(world, &instance->now.slot.holder, staleness);
+}
+
+static enum staleness var_staleness(text_list show, const struct fact *var) {
+    return text_listed(show, var->name) ? STALE_FOR_ALL : STALE_FOR_HOSTS;
+}
+
+/* A player's go with their character. */
+static void var_changed(struct world *world, const struct fact *var) {
+    struct room *room = (struct room *)var->owner;
+    struct object *object = (struct object *)var->owner;
+    if (var->owner->kind == ENTITY_ROOM && room->now.exists)
+        invalidate_room_vars(world, room, var_staleness(room->layout->show, var));
+    if (var->owner->kind == ENTITY_OBJECT && object_is_here(&object->now))
+        invalidate_object(world, object,
+                          var_staleness(object->now.placed->interactable->show, var));
 }
 
 static void fact_changed(struct world *world, struct fact *fact) {
     fact_schedule(world, fact);
+    if (fact->kind == FACT_VAR) var_changed(world, fact);
     struct object *object = (struct object *)fact->owner;
     if (fact->owner->kind == ENTITY_PLAYER)
         invalidate_inventory(world, (struct player *)fact->owner);
@@ -96,7 +142,7 @@ static void use_changed(struct world *world, struct use *use, const struct use_s
     if (use->now.option->restricts.count) invalidate_inventory(world, use->player);
     invalidate_view(world, use->player);
     if (use->now.exists == before->exists || !object_is_here(&use->object->now)) return;
-    invalidate_object(world, use->object);
+    invalidate_object(world, use->object, STALE_FOR_ALL);
     invalidate_views_near(world, use->object, &use->object->now.body);
 }
 
@@ -140,31 +186,45 @@ static void entity_changed(struct world *world, struct entity *entity, const voi
     }
 }
 
-static void emit_objects_set(struct world *world) {
-    if (!world->stale_objects.count) return;
-    object_list set = {SCRATCH(world, struct object_info, world->stale_objects.count), 0};
-    EACH(struct object *, object, world->stale_objects)
-        if (object_is_here(&(*object)->now)) set.at[set.count++] = describe_object(world, *object);
+static void emit_objects_set(struct world *world, enum staleness staleness) {
+    object_list set = {0};
+    EACH(struct object *, object, world->stale_objects) {
+        if ((*object)->stale != staleness || !object_is_here(&(*object)->now)) continue;
+        if (!set.at) set.at = SCRATCH(world, struct object_info, world->stale_objects.count);
+        set.at[set.count++] = describe_object(world, *object);
+    }
     if (set.count)
         emit_now_to_room(world, world->stale_objects.at[0]->room,
-                         (struct event){.type = EVENT_OBJECTS, .objects.set = set});
+                         (struct event){.type = EVENT_OBJECTS,
+                                        .secret = staleness == STALE_FOR_HOSTS,
+                                        .objects.set = set});
 }
 
 static void emit_objects_removed(struct world *world) {
     if (!world->stale_objects.count) return;
     struct room *room = world->stale_objects.at[0]->room;
-    const char **ids = SCRATCH(world, const char *, world->stale_objects.count);
+    struct removal *removed = SCRATCH(world, struct removal, world->stale_objects.count);
     size_t count = 0;
     EACH(struct object *, object, world->stale_objects) {
-        (*object)->stale = false;
+        (*object)->stale = STALE_FOR_NOBODY;
         /* Another of the same id may have taken its place. */
         if (!object_is_here(&(*object)->now) && !room_find_object(room, (*object)->id))
-            ids[count++] = (*object)->id;
+            removed[count++] = (struct removal){(*object)->id, (*object)->removal_cause};
     }
     world->stale_objects.count = 0;
     if (count)
-        emit_now_to_room(world, room,
-                         (struct event){.type = EVENT_OBJECTS, .objects.removed = {ids, count}});
+        emit_now_to_room(
+            world, room,
+            (struct event){.type = EVENT_OBJECTS, .objects.removed = {removed, count}});
+}
+
+static void emit_room_vars(struct world *world) {
+    if (!world->stale_vars) return;
+    emit_now_to_room(world, world->stale_vars_room,
+                     (struct event){.type = EVENT_VARS,
+                                    .secret = world->stale_vars == STALE_FOR_HOSTS,
+                                    .vars = describe_room_vars(world, world->stale_vars_room)});
+    world->stale_vars = STALE_FOR_NOBODY;
 }
 
 static void emit_inventories(struct world *world) {
@@ -182,7 +242,9 @@ static void emit_inventories(struct world *world) {
 void changes_emit(struct world *world) {
     EACH(struct journal_entry, entry, world->journal.entries)
         entity_changed(world, entry->entity, entry->before);
-    emit_objects_set(world);
+    emit_objects_set(world, STALE_FOR_ALL);
+    emit_objects_set(world, STALE_FOR_HOSTS);
+    emit_room_vars(world);
     emit_inventories(world);
     EACH(struct pending_event, pending, world->journal.events)
         emit_now(world, pending->audience, pending->room, pending->player, &pending->event);

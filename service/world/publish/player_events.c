@@ -1,24 +1,43 @@
-/* What one player alone is sent. Each is worked out whole, and sent only if its hash is new. */
+/* What is sent of one player. Each event is worked out whole, and sent only if its hash is new. */
 #include "base/hash.h"
 #include "world/publish/publish.h"
 
-/* These are the player's wherever they are, so they carry no room. */
-static void emit_if_changed(struct world *world, struct player *player, struct event event,
-                            uint64_t hash, uint64_t *sent) {
-    if (hash == *sent) return;
-    *sent = hash;
-    event.player = player->id;
-    emit_now(world, AUDIENCE_PLAYER, NULL, player, &event);
+/* Whether it is to be sent. If only its secret variables are new, it is for hosts alone. */
+static bool is_news(struct event *event, struct sent hashes, struct sent *sent) {
+    event->secret = hashes.shown == sent->shown;
+    if (event->secret && hashes.secret == sent->secret) return false;
+    *sent = hashes;
+    return true;
 }
 
-static uint64_t hash_instances(uint64_t hash, instance_list instances) {
-    EACH(const struct instance_record, instance, instances) {
-        hash = hash_text(hash_text(hash, instance->id), instance->location.section);
-        hash =
-            hash_integer(hash, (uint64_t)instance->count << 32 | (uint32_t)instance->location.slot);
-        hash = traits_hash(hash, instance->traits);
+/* These are the player's wherever they are, so they carry no room. */
+static void emit_own(struct world *world, struct player *player, struct event *event,
+                     struct sent hashes, struct sent *sent) {
+    event->player = player->id;
+    if (is_news(event, hashes, sent)) emit_now(world, AUDIENCE_PLAYER, NULL, player, event);
+}
+
+static void add_vars(struct sent *hashes, struct vars_info vars) {
+    if (!vars.all.count) return;
+    hashes->shown = vars_hash(hashes->shown, (var_list){vars.all.at, vars.shown_count});
+    hashes->secret = vars_hash(hashes->secret, (var_list){vars.all.at + vars.shown_count,
+                                                          vars.all.count - vars.shown_count});
+}
+
+static struct sent hash_instances(uint64_t hash, instance_list instances) {
+    struct sent hashes = {hash_integer(hash, instances.count)};
+    EACH(const struct instance_info, info, instances) {
+        const struct instance_record *instance = &info->record;
+        const struct location *at = &instance->location;
+        struct traits built_in = instance->traits;
+        built_in.vars = (var_list){0};
+        hash = hash_text(hash_text(hashes.shown, instance->id), at->section);
+        hash = hash_integer(hash + (uint64_t)instance->spoils_ms,
+                            (uint64_t)instance->count << 32 | (uint32_t)at->slot);
+        hashes.shown = traits_hash(at->instance ? hash_text(hash, at->instance) : hash, built_in);
+        add_vars(&hashes, (struct vars_info){instance->traits.vars, info->shown_count});
     }
-    return hash_integer(hash, instances.count);
+    return hashes;
 }
 
 static uint64_t hash_numbers(uint64_t hash, number_list numbers) {
@@ -28,36 +47,56 @@ static uint64_t hash_numbers(uint64_t hash, number_list numbers) {
 }
 
 static void emit_inventory(struct world *world, struct player *player) {
-    struct inventory_info inventory = describe_inventory(world, player);
-    uint64_t hash = hash_number(hash_integer(0, (uint64_t)inventory.selected), inventory.weight_kg);
-    emit_if_changed(world, player, (struct event){.type = EVENT_INVENTORY, .inventory = inventory},
-                    hash_instances(hash, inventory.instances), &player->sent_inventory);
+    struct event event = {.type = EVENT_INVENTORY, .inventory = describe_inventory(world, player)};
+    uint64_t hash =
+        hash_number(hash_integer(0, (uint64_t)event.inventory.selected), event.inventory.weight_kg);
+    emit_own(world, player, &event, hash_instances(hash, event.inventory.instances),
+             &player->sent_inventory);
 }
 
 static void emit_character(struct world *world, struct player *player) {
-    struct character_info character = describe_character(world, player);
-    uint64_t hash = hash_numbers(hash_numbers(0, character.attributes), character.effects);
-    EACH(const char *const, tag, character.tags) hash = hash_text(hash, *tag);
-    emit_if_changed(world, player, (struct event){.type = EVENT_CHARACTER, .character = character},
-                    hash, &player->sent_character);
+    struct event event = {.type = EVENT_CHARACTER, .character = describe_character(world, player)};
+    const struct character_info *character = &event.character;
+    struct sent hashes = {hash_numbers(
+        hash_numbers(hash_numbers(0, character->attributes), character->effects), character->max)};
+    EACH(const char *const, tag, character->tags) hashes.shown = hash_text(hashes.shown, *tag);
+    add_vars(&hashes, character->vars);
+    emit_own(world, player, &event, hashes, &player->sent_character);
+}
+
+static void emit_appearance(struct world *world, struct player *player) {
+    struct event event = {.type = EVENT_APPEARANCE,
+                          .room = player->now.room->id,
+                          .appearance = describe_appearance(world, player)};
+    const struct appearance_info *appearance = &event.appearance;
+    struct sent hashes = {APPEARANCE_OF_NOTHING};
+    if (!appearance_is_empty(appearance))
+        hashes = hash_instances(hash_numbers((uint64_t)appearance->selected, appearance->effects),
+                                appearance->instances);
+    if (is_news(&event, hashes, &player->sent_appearance))
+        emit_now(world, AUDIENCE_ROOM, player->now.room, player, &event);
 }
 
 void player_events_emit_own(struct world *world, struct player *player) {
     emit_inventory(world, player);
     emit_character(world, player);
+    if (player->now.room) emit_appearance(world, player);
 }
 
-static uint64_t describe_container(struct world *world, const struct use *use,
-                                   struct event *event) {
+static struct sent describe_container(struct world *world, const struct use *use,
+                                      struct event *event) {
     struct holder holder = holder_opened_by(use);
+    section_list sections = holder_sections(world, &holder);
     *event = (struct event){.type = EVENT_CONTAINER,
-                            .container = {use->object->id, holder.type,
-                                          holder_slot_count(world, &holder),
-                                          describe_instances(world, *holder_list(&holder))}};
-    return hash_instances((uint64_t)event->container.slots, event->container.instances);
+                            .container = {use->object->id, holder.type, sections.at, sections.count,
+                                          describe_instances(world, &holder)}};
+    /* An object's fingerprint covers its sections. */
+    uint64_t hash = holder.type == PLACE_CONTAINER ? use->object->now.placed->fingerprint
+                                                   : (uint64_t)sections_slot_count(sections);
+    return hash_instances(hash, event->container.instances);
 }
 
-static uint64_t describe_dialogue(struct world *world, struct use *use, struct event *event) {
+static struct sent describe_dialogue(struct world *world, struct use *use, struct event *event) {
     const struct dialogue_node *node = use->now.node;
     struct refusal refusal;
     struct context context = context_for_use(world, use, &refusal);
@@ -72,14 +111,12 @@ static uint64_t describe_dialogue(struct world *world, struct use *use, struct e
             (struct choice_info){choice->id, choice->text};
         hash = hash_text(hash, choice->id);
     }
-    return hash;
+    return (struct sent){hash};
 }
 
 void player_events_emit_open(struct world *world, struct use *use) {
     struct event event;
-    uint64_t hash = use->now.node ? describe_dialogue(world, use, &event)
-                                  : describe_container(world, use, &event);
-    if (hash == use->sent_open) return;
-    use->sent_open = hash;
-    emit_now_to_player(world, use->player, event);
+    struct sent hashes = use->now.node ? describe_dialogue(world, use, &event)
+                                       : describe_container(world, use, &event);
+    if (is_news(&event, hashes, &use->sent_open)) emit_now_to_player(world, use->player, event);
 }

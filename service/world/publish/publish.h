@@ -9,10 +9,16 @@ void changes_save(struct world *world);
 void changes_emit(struct world *world);
 
 /* ---- player_events.c ---- */
-/* Their inventory and their character. */
+/* Their inventory and their character, and to the room their appearance. */
 void player_events_emit_own(struct world *world, struct player *player);
 /* The container or the dialogue that the use has open. */
 void player_events_emit_open(struct world *world, struct use *use);
+
+/* ---- merged_rows.c ---- */
+/* It drops the parts from both the view and its candidates. `reasons` are those of the checks on
+ * each object as a whole. */
+void view_merge_parts(struct world *world, struct view *view, struct candidate *candidates,
+                      const enum reason *reasons);
 
 /* ---- views.c ---- */
 /* Sends the player's view if it may have changed, did, and is tracked continuously. While

@@ -26,6 +26,7 @@ static const uint8_t progress[REASON_COUNT] = {
     [REASON_BLOCKED_TAG] = 10, [REASON_NO_SIGHT] = 11,      [REASON_CONDITION_FAILED] = 12,
     [REASON_COOLDOWN] = 13,    [REASON_NO_ROOM] = 14,       [REASON_NOT_ENOUGH] = 15,
     [REASON_ROOM_FULL] = 16,   [REASON_WRONG_SECTION] = 17, [REASON_LIMIT_REACHED] = 18,
+    [REASON_TOO_DEEP] = 19,    [REASON_NO_INSTANCE] = 20,   [REASON_BAD_VALUE] = 21,
 };
 
 static bool make_row(struct press *press, enum reason reason, struct prompt_row *row) {
@@ -161,7 +162,21 @@ static void show_prompt(const struct prompt *prompt, enum reason object_reason,
     near->reason = object_first ? object_reason : furthest;
 }
 
-/* `hash` differs whenever the view does. */
+/* Returns a hash that differs whenever the view does. */
+static uint64_t choose_focus(struct view *view, const struct candidate *candidates) {
+    const char *first_greyed = NULL;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < view->near.count; i++) {
+        const struct near_object *near = &view->near.at[i];
+        hash = hash_integer(hash, near->hash);
+        if (candidates[i].tier == TIER_UNDETECTED) continue;
+        if (!view->focus && near->usable) view->focus = near->object;
+        if (!first_greyed && near->visible && near->rows.count) first_greyed = near->object;
+    }
+    if (!view->focus) view->focus = first_greyed;
+    return hash_text(hash, view->focus);
+}
+
 static struct view compute(struct world *world, struct player *player, struct script_budget *budget,
                            uint64_t *hash) {
     struct refusal refusal;
@@ -174,11 +189,10 @@ static struct view compute(struct world *world, struct player *player, struct sc
     player->near_m = press.interactor.near_m;
 
     struct view view = {.near = {SCRATCH(world, struct near_object, count), count}};
-    const char *first_greyed = NULL;
+    enum reason reasons[NEAR_OBJECTS_MAX];
     const struct prompt *prompts[NEAR_OBJECTS_MAX];
     size_t kept_size = 0;
-    bool all_kept = true;
-    *hash = 0;
+    bool all_kept = true, any_parts = false;
     for (size_t i = 0; i < count; i++) {
         struct object *object = candidates[i].object;
         struct near_object *near = &view.near.at[i];
@@ -190,17 +204,14 @@ static struct view compute(struct world *world, struct player *player, struct sc
         prompts[i] = kept ? kept : make_prompt(&press);
         all_kept &= kept != NULL;
         kept_size += prompt_size(prompts[i]);
-        show_prompt(prompts[i], reason_of(&press, OBJECT_CHECKS), near);
+        reasons[i] = reason_of(&press, OBJECT_CHECKS);
+        show_prompt(prompts[i], reasons[i], near);
         near->hash =
             hash_integer(prompts[i]->hash, near->reason << 2 | near->visible << 1 | near->usable);
-        *hash = hash_integer(*hash, near->hash);
-
-        if (candidates[i].tier == TIER_UNDETECTED) continue;
-        if (!view.focus && near->usable) view.focus = object->id;
-        if (!first_greyed && near->visible && near->rows.count) first_greyed = object->id;
+        any_parts |= object->now.placed->merge_rows;
     }
-    if (!view.focus) view.focus = first_greyed;
-    *hash = hash_text(*hash, view.focus);
+    if (any_parts) view_merge_parts(world, &view, candidates, reasons);
+    *hash = choose_focus(&view, candidates);
     if (!all_kept || kept_size != player->prompt_cache.size) cache_prompts(player, prompts, count);
     return view;
 }

@@ -1,25 +1,7 @@
 /* Applying a list of actions. After a refusal, the caller rolls the journal back. */
-#include "world/rules/rules.h"
+#include "world/rules/items/items.h"
 
 #include <assert.h>
-
-static bool adjust(struct context *context, const struct action *action) {
-    struct quantity_ref ref;
-    if (!quantity_require(context, &action->quantity, &ref)) return false;
-    double value = value_rounded(action->relative ? ref.value + action->amount : action->amount);
-    /* A variable has no limits, but a strict price must not overdraw it. */
-    double min = ref.attribute || value >= ref.value ? ref.min : 0;
-    if (!action->strict || (value >= min && value <= ref.max))
-        return (action->relative ? quantity_add : quantity_set)(context, &ref, action->amount);
-
-    double limit = value < min ? min : ref.max;
-    context_refuse(context, value < min ? REASON_NOT_ENOUGH : REASON_NO_ROOM,
-                   "That would take %s from %g to %g; the limit is %g.", ref.name, ref.value, value,
-                   limit);
-    refusal_add_number(context->refusal, "value", value);
-    refusal_add_number(context->refusal, "limit", limit);
-    return false;
-}
 
 static bool apply_effect(struct context *context, const struct action *action) {
     const struct effect *effect = action->effect;
@@ -47,25 +29,44 @@ static bool cue(struct context *context, const struct action *action) {
     return true;
 }
 
+static bool emit(struct context *context, const struct action *action) {
+    struct emit_record record = {.name = action->name,
+                                 .data = action->data,
+                                 .room = context->room ? context->room->id : NULL,
+                                 .player = context->player ? context->player->id : NULL,
+                                 .object = context->object ? context->object->id : NULL,
+                                 .ref = context->ref,
+                                 .at_ms = context->world->now_ms};
+    VEC_PUSH(context->world->journal.history, (struct record){.kind = RECORD_EMIT, .emit = record});
+    return true;
+}
+
 static bool script(struct context *context, const struct action *action) {
     return script_run(context, &action->script, HOOK_RUN, NULL);
 }
 
 enum need { NEEDS_PLAYER = 1, NEEDS_ROOM = 2 };
 
+/* An instance that is named may be the one at hand, which needs nobody to carry it. */
+static unsigned carried_needs(const struct item_filter *filter) {
+    return filter && !filter->instance ? NEEDS_PLAYER : 0;
+}
+
 static unsigned place_needs(const struct place *place) {
     if (place->type == PLACE_VOID) return 0;
+    if (place->type == PLACE_ITEM) return carried_needs(place->bag);
     return holder_type_is_players(place->type) ? NEEDS_PLAYER : NEEDS_ROOM;
 }
 
 /* A player who is in no room has no ground, which matters only if something overflows. */
 static unsigned give_needs(const struct action *action) {
-    unsigned overflow = action->has_overflow ? place_needs(&action->overflow) & NEEDS_PLAYER : 0;
+    unsigned overflow = action->overflow.given ? place_needs(&action->overflow) & NEEDS_PLAYER : 0;
     return place_needs(&action->to) | overflow;
 }
 
 static unsigned take_needs(const struct action *action) {
-    return place_needs(&action->from);
+    bool computed = action->filter.instance && action->filter.instance->formula;
+    return computed && !action->from.given ? 0 : place_needs(&action->from);
 }
 
 static unsigned move_needs(const struct action *action) {
@@ -74,11 +75,16 @@ static unsigned move_needs(const struct action *action) {
 
 static unsigned adjust_needs(const struct action *action) {
     enum quantity_kind kind = action->quantity.kind;
+    if (kind == QUANTITY_ITEM_VAR) return carried_needs(action->quantity.carried);
     return kind == QUANTITY_ATTRIBUTE || kind == QUANTITY_PLAYER_VAR ? NEEDS_PLAYER : NEEDS_ROOM;
 }
 
 static unsigned cue_needs(const struct action *action) {
     return action->to_room ? NEEDS_ROOM : NEEDS_PLAYER;
+}
+
+static unsigned timer_needs(const struct action *action) {
+    return action->scope == TIMER_SCOPE_PLAYER ? NEEDS_PLAYER : NEEDS_ROOM;
 }
 
 /* What each action does, and what it needs at hand: always, or by its fields. */
@@ -95,14 +101,17 @@ static const struct action_handler {
     [ACTION_SPAWN] = {action_spawn, NEEDS_ROOM},
     [ACTION_REMOVE] = {action_remove, NEEDS_ROOM},
     [ACTION_PLACE] = {action_place, NEEDS_ROOM},
-    [ACTION_ADJUST] = {adjust, 0, adjust_needs},
+    [ACTION_ADJUST] = {action_adjust, 0, adjust_needs},
     [ACTION_APPLY_EFFECT] = {apply_effect, NEEDS_PLAYER},
     [ACTION_REMOVE_EFFECT] = {remove_effect, NEEDS_PLAYER},
     [ACTION_CUE] = {cue, 0, cue_needs},
     [ACTION_TELEPORT] = {action_teleport, NEEDS_PLAYER | NEEDS_ROOM},
-    [ACTION_AFTER] = {action_after, NEEDS_ROOM},
-    [ACTION_CANCEL_TIMER] = {action_cancel_timer, NEEDS_ROOM},
+    [ACTION_AFTER] = {action_after, 0, timer_needs},
+    [ACTION_CANCEL_TIMER] = {action_cancel_timer, 0, timer_needs},
     [ACTION_SCRIPT] = {script},
+    [ACTION_ROLL] = {action_roll, 0, give_needs},
+    [ACTION_END_USES] = {action_end_uses, NEEDS_ROOM},
+    [ACTION_EMIT] = {emit},
 };
 _Static_assert(COUNT_OF(handlers) == ACTION_TYPE_COUNT, "Each action needs a row.");
 
@@ -118,50 +127,66 @@ static bool skip(const struct context *context, const struct action *action) {
     return true;
 }
 
-/* Whether `min` wiring goes on without an action that was refused for this. Others can fill a room,
- * so that stops no such wiring. A player's own bag and purse stop only what is not a death. */
+/* The action, and then the wiring that it set off on the way. */
+static bool run_handler(struct context *context, const struct action *action) {
+    size_t first = context->world->journal.wirings.count;
+    const char *outer_cause = context->own_cause;
+    if (action->cause) context->own_cause = action->cause;
+    bool ok = handlers[action->type].apply(context, action);
+    context->own_cause = outer_cause;
+    return ok && wiring_fire_pending(context, first);
+}
+
+/* Whether the list goes on without an action that was refused for this. Others can fill a room, so
+ * that stops no `min` wiring. What a player carries or lacks stops only what is not a death. */
 static bool is_excused(const struct context *context, enum reason reason) {
+    const struct apply_mode_spec *mode = &apply_mode_specs[context->mode];
+    bool players_own = reason_is_misfit(reason) || reason == REASON_NOT_ENOUGH ||
+                       reason == REASON_NO_INSTANCE || reason == REASON_BAD_VALUE;
     return reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
-           (apply_mode_specs[context->mode].survives_full_bag &&
-            (reason == REASON_NO_ROOM || reason == REASON_NOT_ENOUGH));
+           (mode->survives_full_bag && players_own) || mode->survives_all;
 }
 
 static bool try_action(struct context *context, const struct action *action) {
     struct savepoint savepoint = journal_savepoint(context->world);
-    if (handlers[action->type].apply(context, action)) return true;
+    struct context before = *context;
+    if (run_handler(context, action)) return true;
     journal_roll_back(context->world, savepoint);
+    *context = before; /* It may have put at hand what the rollback has unmade. */
     return false;
 }
 
-/* On a death, what does not fit goes to the ground, so that a full corpse saves nobody's loot. */
+/* On a death or after a draw, what does not fit goes to the ground, so that no loot is lost. */
 static bool try_with_overflow(struct context *context, const struct action *action) {
     if (!apply_mode_specs[context->mode].survives_full_bag ||
-        context->refusal->reason != REASON_NO_ROOM || !context->room ||
+        !reason_is_misfit(context->refusal->reason) || !context->room ||
         (action->type != ACTION_GIVE && action->type != ACTION_MOVE_ITEMS))
         return false;
     struct action overflowing = *action;
-    overflowing.has_overflow = true;
-    overflowing.overflow = (struct place){.type = PLACE_GROUND, .slot = NO_SLOT};
+    overflowing.overflow = (struct place){PLACE_GROUND, NO_SLOT, true};
     return try_action(context, &overflowing);
 }
 
-/* Refusing `min` wiring would undo the damage, and make whoever can cause the refusal immortal. */
+/* Refusing `min` wiring would undo the damage, and make whoever can cause the refusal immortal.
+ * Refusing after a draw would tell the player what was drawn. */
 static bool apply_or_leave_out(struct context *context, const struct action *action) {
-    if (context->price_skipped && action->type == ACTION_GIVE)
+    if (context->price_skipped && (action->type == ACTION_GIVE || action->type == ACTION_ROLL))
         context_refuse(context, REASON_NOT_ENOUGH, "A price before it was not paid.");
     else if (try_action(context, action) || try_with_overflow(context, action))
         return true;
     if (!is_excused(context, context->refusal->reason)) return false;
     context->price_skipped |= context->refusal->reason == REASON_NOT_ENOUGH;
     if (!context->reason_only)
-        context_fault(context, "A `%s` in `min` wiring was left out: %s",
-                      action_type_name(action->type), context->refusal->message);
+        context_fault(context, "A `%s` %s was left out: %s", action_type_name(action->type),
+                      context->mode == APPLY_FOR_DRAW ? "after a random draw" : "in `min` wiring",
+                      context->refusal->message);
     return true;
 }
 
 static bool apply(struct context *context, const struct action *action) {
     struct evaluation when = {0};
-    if (!conditions_pass(context, action->when, &when)) return !when.content_fault;
+    if (!conditions_pass(context, action->when, &when))
+        return !when.content_fault || context->mode == APPLY_FOR_DRAW;
     unsigned needs = action_needs(action);
     if (needs & NEEDS_PLAYER && !context->player)
         return !context->from_request
@@ -177,9 +202,8 @@ static bool apply(struct context *context, const struct action *action) {
         context->counts->skipped += context->item_lacks_target;
     else if (context->counts)
         context->counts->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
-    return apply_mode_specs[context->mode].survives_full_room
-               ? apply_or_leave_out(context, action)
-               : handlers[action->type].apply(context, action);
+    return apply_mode_specs[context->mode].survives_full_room ? apply_or_leave_out(context, action)
+                                                              : run_handler(context, action);
 }
 
 /* For the one acted upon, the one acting is the target. */
@@ -219,21 +243,32 @@ static bool apply_for_each(struct context *context, const struct action *action)
     return !context->room || apply_for_room(context, action);
 }
 
-bool actions_apply(const struct context *outer, action_list actions) {
-    if (!actions.count) return true;
+bool actions_count_step(const struct context *context) {
+    return ++context->world->journal.action_count <= ACTIONS_PER_CHANGE_MAX ||
+           context_fault(context, "One change ran more than %d actions. Is there a loop?",
+                         ACTIONS_PER_CHANGE_MAX);
+}
+
+bool actions_within_depth(const struct context *context) {
+    return context->depth <= ACTION_DEPTH_MAX ||
+           context_fault(context, "Wiring set off more wiring %d times over. Is there a loop?",
+                         ACTION_DEPTH_MAX);
+}
+
+static bool apply_list(const struct context *outer, const void *argument) {
+    const action_list *actions = argument;
     struct context context = *outer;
     struct journal *journal = &context.world->journal;
     context.spawned = NULL;
+    context.instance = context_instance(outer); /* It stays at hand once it has been picked up. */
     context.consumes_draws = true;
     if (!context.depth++) journal->script_steps = journal->action_count = 0;
-    if (context.depth > ACTION_DEPTH_MAX)
-        return context_fault(&context, "Wiring set off more wiring %d times over. Is there a loop?",
-                             ACTION_DEPTH_MAX);
-    EACH(const struct action, action, actions) {
-        if (++journal->action_count > ACTIONS_PER_CHANGE_MAX)
-            return context_fault(&context, "One change ran more than %d actions. Is there a loop?",
-                                 ACTIONS_PER_CHANGE_MAX);
-        if (!apply_for_each(&context, action)) return false;
-    }
+    if (!actions_within_depth(&context)) return false;
+    EACH(const struct action, action, *actions)
+        if (!actions_count_step(&context) || !apply_for_each(&context, action)) return false;
     return true;
+}
+
+bool actions_apply(const struct context *context, action_list actions) {
+    return !actions.count || random_guard(context, apply_list, &actions);
 }

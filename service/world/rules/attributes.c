@@ -10,6 +10,7 @@ enum { MIN_NOT_FIRED, MIN_FIRED };
 /* The base may go as far as it could with no modifier, or further if the value then can. */
 struct base {
     double value, min, max, modifier;
+    bool modified; /* It, or its maximum, has a modifier. */
 };
 
 static double saved_base(const struct player *player, const struct attribute *attribute) {
@@ -19,9 +20,10 @@ static double saved_base(const struct player *player, const struct attribute *at
 static struct base base_of(const struct context *context, const struct attribute *attribute) {
     double modifier = character_modifier(context->world, context->player, attribute);
     double min = fmin(attribute->min, attribute->min - modifier);
-    double max = fmax(attribute->max, attribute->max - modifier);
+    double limit = character_max(context->world, context->player, attribute),
+           max = fmax(limit, limit - modifier);
     return (struct base){clamp(saved_base(context->player, attribute), min, max), min, max,
-                         modifier};
+                         modifier, modifier != 0 || limit != attribute->max};
 }
 
 static bool is_at_minimum(const struct context *context, const struct attribute *attribute) {
@@ -42,13 +44,25 @@ static void note_unsettled(const struct context *context, const struct attribute
 
 static struct context context_for_minimum(const struct context *context,
                                           const struct attribute *attribute) {
-    struct context at_minimum = *context;
+    struct context at_minimum = context_with_instance(context, NULL, 0);
     at_minimum.object = NULL;
+    at_minimum.own_cause = NULL;
     at_minimum.side = NULL;
-    at_minimum.mode = attribute->damage ? APPLY_FOR_DEATH : APPLY_FOR_MINIMUM;
+    if (context->mode != APPLY_FOR_DRAW)
+        at_minimum.mode = attribute->damage ? APPLY_FOR_DEATH : APPLY_FOR_MINIMUM;
     at_minimum.price_skipped = false;
     if (!at_minimum.quota_player) at_minimum.quota_player = context->player->id;
     return at_minimum;
+}
+
+bool attribute_lowered(const struct context *context, const struct attribute *attribute,
+                       bool reached_min) {
+    struct player *player = context->player;
+    if (attribute->damage && player->use && player->use != context->use)
+        EDIT(context->world, player->use, next) next->hurt = true;
+    if (!reached_min) return true;
+    struct context at_minimum = context_for_minimum(context, attribute);
+    return wiring_fire(&at_minimum, attribute->on, "min", "");
 }
 
 static bool set_base(const struct context *context, const struct attribute *attribute,
@@ -61,14 +75,8 @@ static bool set_base(const struct context *context, const struct attribute *attr
                      (base->value <= attribute->min || min_has_fired(player, attribute));
     fact_set(context->world, &player->entity, FACT_ATTRIBUTE, attribute->id, to);
     bool lowered = to < base->value, at_min = is_at_minimum(context, attribute);
-    if (base->modifier != 0) note_unsettled(context, attribute, at_min && (lowered || had_fired));
-    if (!lowered) return true;
-
-    if (attribute->damage && player->use && player->use != context->use)
-        EDIT(context->world, player->use, next) next->hurt = true;
-    if (!at_min || had_fired) return true;
-    struct context at_minimum = context_for_minimum(context, attribute);
-    return wiring_fire(&at_minimum, attribute->on, "min", "");
+    if (base->modified) note_unsettled(context, attribute, at_min && (lowered || had_fired));
+    return !lowered || attribute_lowered(context, attribute, at_min && !had_fired);
 }
 
 bool attribute_add(const struct context *context, const struct attribute *attribute,
@@ -79,8 +87,8 @@ bool attribute_add(const struct context *context, const struct attribute *attrib
 
 bool attribute_set(const struct context *context, const struct attribute *attribute, double value) {
     struct base base = base_of(context, attribute);
-    double to = value >= attribute->max   ? base.max
-                : value <= attribute->min ? base.min
+    double to = value >= character_max(context->world, context->player, attribute) ? base.max
+                : value <= attribute->min                                          ? base.min
                                           : value - base.modifier;
     /* Whoever is revived under a modifier must not die again when it goes. */
     if (value > attribute->min && to <= attribute->min && wiring_has(attribute->on, "min", ""))
@@ -104,7 +112,7 @@ static void settle(const struct context *context, const struct attribute *attrib
     bool fires = at_min && !fired && base.value <= attribute->min;
     /* The wiring would miss its room, so it waits for the player to join one. */
     if (fires && !player->now.room) return;
-    if (base.modifier == 0)
+    if (!base.modified)
         fact_unset(context->world, &player->entity, FACT_UNSETTLED, attribute->id);
     else
         note_unsettled(context, attribute, at_min && (fired || fires));

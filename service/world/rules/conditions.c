@@ -1,5 +1,5 @@
 /* Evaluating conditions, and saying which one failed without giving secrets away. */
-#include "world/rules/rules.h"
+#include "world/rules/items/items.h"
 
 /* UNSURE is for what the server does not answer. It passes, and so does its negation.
  * A question about a player or object that is not there is answered NO. */
@@ -22,30 +22,97 @@ static enum verdict has_tag(const struct context *context, const struct conditio
     return context->player && context_player_has_tag(context, condition->tag) ? YES : NO;
 }
 
+/* For working out a condition's values and places. What they miss is then no fault of the content.
+ */
+static struct context context_for_asking(const struct context *context) {
+    struct context asking = *context;
+    asking.from_request = true;
+    return asking;
+}
+
+/* For one of those that was refused. Only a value that makes no sense stops the whole list. */
+static enum verdict unanswered(const struct context *context, struct evaluation *evaluation) {
+    enum reason reason = context->refusal->reason;
+    evaluation->content_fault = reason == REASON_BAD_VALUE || reason == REASON_CONTENT_ERROR;
+    evaluation->measured = false;
+    return NO;
+}
+
 static enum verdict has_item(const struct context *context, const struct condition *condition,
                              struct evaluation *evaluation) {
-    if (!context->player) return NO;
-    double count = 0;
-    for (const struct instance *instance = context->player->carried; instance;
-         instance = instance->next)
-        if (item_matches(instance->now.item, condition->item, condition->tag))
-            count += instance->now.count;
-    return measure(evaluation, count >= condition->count, count, condition->count);
+    struct context asking = context_for_asking(context);
+    int needed;
+    double count;
+    if (!value_count(&asking, &condition->count, &needed) ||
+        !stacks_total(&asking, &condition->in, &condition->filter, false, &count))
+        return unanswered(context, evaluation);
+    return measure(evaluation, count >= needed, count, needed);
+}
+
+/* Those that the condition leaves out let every number pass. */
+struct bounds {
+    double below, at_least;
+    struct scalar equals;
+};
+
+static bool find_bounds(const struct context *context, const struct condition *condition,
+                        struct bounds *bounds) {
+    *bounds = (struct bounds){INFINITY, -INFINITY};
+    return (!condition->has_below || value_number(context, &condition->below, &bounds->below)) &&
+           (!condition->has_at_least ||
+            value_number(context, &condition->at_least, &bounds->at_least)) &&
+           (!condition->has_equals || value_compute(context, &condition->equals, &bounds->equals));
+}
+
+static enum verdict within_bounds(const struct context *context, const struct condition *condition,
+                                  const struct bounds *bounds, struct scalar value,
+                                  struct evaluation *evaluation) {
+    if (value.text && (condition->has_below || condition->has_at_least)) {
+        value_refuse_text(context);
+        return unanswered(context, evaluation);
+    }
+    bool holds = true;
+    if (condition->has_below)
+        holds = measure(evaluation, value.number < bounds->below, value.number, bounds->below);
+    if (holds && condition->has_at_least)
+        holds =
+            measure(evaluation, value.number >= bounds->at_least, value.number, bounds->at_least);
+    if (holds && condition->has_equals) {
+        holds = measure(evaluation, scalars_equal(value, bounds->equals), value.number,
+                        bounds->equals.number);
+        evaluation->measured = !value.text && !bounds->equals.text;
+    }
+    return holds ? YES : NO;
+}
+
+/* Of several instances that it may mean, any will do. */
+static enum verdict compare_items(const struct context *context, const struct condition *condition,
+                                  const struct bounds *bounds, struct evaluation *evaluation) {
+    const char *name = condition->quantity.name;
+    instance_vec found = {0};
+    enum verdict verdict = item_var_candidates(context, &condition->quantity, &found)
+                               ? NO
+                               : unanswered(context, evaluation);
+    for (size_t i = 0; i < found.count && verdict == NO && !evaluation->content_fault; i++) {
+        verdict = within_bounds(context, condition, bounds,
+                                item_var_read(context, found.at[i], name), evaluation);
+        if (!item_var_is_shown(found.at[i], name)) evaluation->disclosure = DISCLOSE_TYPE;
+    }
+    VEC_FREE(found);
+    return verdict;
 }
 
 static enum verdict compare(const struct context *context, const struct condition *condition,
                             struct evaluation *evaluation) {
+    struct context asking = context_for_asking(context);
+    struct bounds bounds;
     struct quantity_ref ref;
+    if (!find_bounds(&asking, condition, &bounds)) return unanswered(context, evaluation);
+    if (condition->quantity.kind == QUANTITY_ITEM_VAR)
+        return compare_items(&asking, condition, &bounds, evaluation);
     if (!quantity_find(context, &condition->quantity, &ref)) return NO;
-    double value = ref.value;
-    bool holds = true;
-    if (condition->has_below)
-        holds = measure(evaluation, value < condition->below, value, condition->below);
-    if (holds && condition->has_at_least)
-        holds = measure(evaluation, value >= condition->at_least, value, condition->at_least);
-    if (holds && condition->has_equals)
-        holds = measure(evaluation, value == condition->equals, value, condition->equals);
-    return holds ? YES : NO;
+    return within_bounds(context, condition, &bounds, (struct scalar){ref.value, ref.text},
+                         evaluation);
 }
 
 static enum verdict state(const struct context *context, const struct condition *condition,
@@ -60,9 +127,13 @@ static enum verdict distance(const struct context *context, const struct conditi
     const struct object *object = read_object(context, condition->object);
     if (!object || !context->player) return NO;
 
+    struct context asking = context_for_asking(context);
+    double max_m;
+    if (!value_number(&asking, &condition->max_m, &max_m)) return unanswered(context, evaluation);
+
     struct interactor interactor = character_interactor(context->world, context->player);
     double distance_m = reach_to(read_position(context), &interactor, &object->now.body);
-    return measure(evaluation, distance_m <= condition->max_m + 1e-9, distance_m, condition->max_m);
+    return measure(evaluation, distance_m <= max_m + 1e-9, distance_m, max_m);
 }
 
 static enum verdict sight(const struct context *context, const struct condition *condition,
@@ -144,11 +215,15 @@ static void negate_client_conditions(const struct context *context, struct evalu
         name[0] == '!' ? name + 1 : arena_format(&context->world->scratch, "!%s", name);
 }
 
-/* A variable that must equal a number is a code, as on a keypad. */
+/* A variable that must equal a number is a code, as on a keypad. A bound that is worked out may
+ * come from a secret variable. */
 static enum disclosure disclosure_of(const struct condition *condition) {
     if (condition->secret) return DISCLOSE_WORDS;
     bool code = condition->has_equals && condition->quantity.kind != QUANTITY_ATTRIBUTE;
-    return code ? DISCLOSE_TYPE : DISCLOSE_ALL;
+    bool computed = condition->count.formula || condition->below.formula ||
+                    condition->at_least.formula || condition->equals.formula ||
+                    condition->max_m.formula;
+    return code || computed ? DISCLOSE_TYPE : DISCLOSE_ALL;
 }
 
 /* A failure keeps the words of the outermost condition that has some. */
@@ -196,7 +271,8 @@ bool conditions_pass(const struct context *context, condition_list conditions,
 }
 
 static const char *subject_of(const struct condition *condition) {
-    if (condition->item) return condition->item->definition.id;
+    if (condition->filter.item) return condition->filter.item->definition.id;
+    if (condition->filter.tag) return condition->filter.tag;
     if (condition->tag) return condition->tag;
     if (condition->quantity.name) return condition->quantity.name;
     if (condition->state) return condition->state;

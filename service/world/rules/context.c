@@ -12,6 +12,8 @@ const struct apply_mode_spec apply_mode_specs[] = {
     [APPLY_FOR_MINIMUM] = {200, .ignores_own_quota = true, .survives_full_room = true},
     [APPLY_FOR_DEATH] = {200, .ignores_own_quota = true, .survives_full_room = true,
                          .survives_full_bag = true},
+    [APPLY_FOR_DRAW] = {200, .ignores_own_quota = true, .survives_full_room = true,
+                        .survives_full_bag = true, .survives_all = true},
 };
 
 struct context context_for_player(struct world *world, struct player *player, const char *cause,
@@ -39,6 +41,22 @@ struct context context_for_use(struct world *world, struct use *use, struct refu
     context.option = use->now.option->id;
     context.side = use->side;
     return context;
+}
+
+struct instance *context_instance(const struct context *context) {
+    struct instance *instance = context->instance;
+    if (!instance) return context->object ? context->object->ground : NULL;
+    while (!instance->now.exists && instance->merged_into) instance = instance->merged_into;
+    return instance;
+}
+
+struct context context_with_instance(const struct context *context, struct instance *instance,
+                                     int units) {
+    struct context copy = *context;
+    copy.instance = instance;
+    copy.units = units;
+    copy.units_spent = false;
+    return copy;
 }
 
 bool context_refuse(const struct context *context, enum reason reason, const char *format, ...) {

@@ -25,11 +25,22 @@ bool action_remove(struct context *context, const struct action *action) {
 bool action_place(struct context *context, const struct action *action) {
     struct object *object = read_object(context, action->object);
     if (!object) return context_no_object(context, action->object);
-    const struct frame *frame = &object->now.body.frame;
-    if (object_is_here(&object->now))
-        object_move(context->world, object,
-                    frame_at(action->has_pos ? action->pos : frame->pos,
-                             action->has_yaw ? action->yaw_deg : frame->yaw_deg));
+    struct body from = object->now.body;
+    if (!object_is_here(&object->now)) return true;
+    object_move(context->world, object,
+                frame_at(action->has_pos ? action->pos : from.frame.pos,
+                         action->has_yaw ? action->yaw_deg : from.frame.yaw_deg));
+    zones_note_item(context, object, &from);
+    return true;
+}
+
+/* The use whose option this is part of runs its course, unless it is open. */
+bool action_end_uses(struct context *context, const struct action *action) {
+    struct object *object = read_object(context, action->object);
+    if (!object) return context_no_object(context, action->object);
+    for (struct use *use = object->uses; use; use = use->next)
+        if (use != context->use || use->now.phase == PHASE_OPEN)
+            EDIT(context->world, use, next) next->dismissed = true;
     return true;
 }
 
@@ -71,7 +82,8 @@ bool action_spawn(struct context *context, const struct action *action) {
     }
     struct object *object = object_new(context->room, id, ORIGIN_SPAWNED, context->quota_player);
     object->spawned = spawned;
-    object_begin(context, object, placed, &frame);
+    if (!object_begin(context, object, placed, &frame)) return false;
+    zones_note_item(context, object, NULL);
 
     struct spawned_list list = {object, context->spawned_list};
     context->spawned_list = arena_copy(&context->world->scratch, &list, sizeof list);

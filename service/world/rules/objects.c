@@ -1,5 +1,5 @@
 /* Objects coming into a room, changing, and going. */
-#include "world/rules/rules.h"
+#include "world/rules/items/items.h"
 
 /* How far from its parent an attached part is looked for. */
 static const double ATTACHMENT_RANGE_M = 8;
@@ -16,6 +16,8 @@ static void appear(struct world *world, struct object *object, const struct plac
         next->body = (struct body){frame ? *frame : placed->body.frame, placed->body.shape};
         next->created_ms = world->now_ms;
     }
+    wiring_put_off(world, (struct pending_wiring){placed->on, "create", .room = object->room,
+                                                  .object = object});
 }
 
 /* A layout's stack counts what it has issued, less what an edit took back, so that it returns
@@ -35,27 +37,58 @@ int object_stack_left(const struct object *object, const struct stack *stack) {
            (int)fact_value(object->facts, FACT_ISSUED, stack->item->definition.id, 0);
 }
 
-void object_begin(const struct context *context, struct object *object, const struct placed *placed,
-                  const struct frame *frame) {
-    appear(context->world, object, placed, frame);
-    if (placed->stack.item) {
-        int count = object_stack_left(object, &placed->stack);
-        instance_create(context,
-                        &(struct stack_key){placed->stack.item, {.charges = placed->stack.charges}},
-                        count, (struct slot){{&object->entity, PLACE_GROUND}});
-        count_issued(context->world, object, placed->stack.item, count);
+static bool set_computed_vars(const struct context *context, struct object *object) {
+    EACH(const struct var_setting, setting, object->now.placed->computed_vars) {
+        struct scalar value;
+        if (!value_compute(context, &setting->value, &value)) return false;
+        value.number = value_clamped(value.number);
+        fact_set_scalar(context->world, &object->entity, FACT_VAR, setting->name, value);
     }
+    return true;
+}
 
-    /* Each entry has a slot. Once none is to spare, the rest of an entry is one oversized stack. */
-    struct slot slot = {{&object->entity, PLACE_CONTAINER}};
-    int spare = placed->interactable->slots - (int)placed->contents.count;
+/* Each entry has a slot. Once none is to spare, the rest of an entry is one oversized stack. */
+static bool fill_section(const struct context *context, struct object *object,
+                         const struct section *section) {
+    const struct placed *placed = object->now.placed;
+    struct slot slot = {{&object->entity, PLACE_CONTAINER, section->id}};
+    int spare = section->slots;
+    bool ok = true;
+    EACH(const struct stack, stack, placed->contents) spare -= stack->section == section;
     EACH(const struct stack, stack, placed->contents) {
-        struct stack_key key = {stack->item, {.charges = stack->charges}};
-        for (int left = stack->count, count; left > 0; left -= count, slot.index++) {
+        for (int left = stack->count, count; stack->section == section && left > 0;
+             left -= count, slot.index++) {
+            struct stack_key key;
+            ok &= stack_key_make(context, stack->item, &stack->traits, &key);
             count = left > stack->item->stack && spare-- > 0 ? stack->item->stack : left;
             instance_create(context, &key, count, slot);
         }
     }
+    return ok;
+}
+
+bool object_begin(const struct context *outer, struct object *object, const struct placed *placed,
+                  const struct frame *frame) {
+    struct refusal refusal;
+    struct context context = *outer;
+    context.object = object;
+    context.refusal = &refusal;
+    appear(context.world, object, placed, frame);
+    bool ok = set_computed_vars(&context, object);
+    if (placed->stack.item) {
+        struct stack_key key;
+        int count = object_stack_left(object, &placed->stack);
+        ok &= stack_key_make(&context, placed->stack.item, &placed->stack.traits, &key);
+        instance_create(&context, &key, count, (struct slot){{&object->entity, PLACE_GROUND}});
+        count_issued(context.world, object, placed->stack.item, count);
+    }
+    EACH(const struct section, section, placed->interactable->sections)
+        ok &= fill_section(&context, object, section);
+    if (ok) return true;
+    if (outer->refusal) *outer->refusal = refusal;
+    if (!context.from_request && refusal.reason != REASON_CONTENT_ERROR)
+        context_fault(&context, "A starting value could not be worked out: %s", refusal.message);
+    return false;
 }
 
 struct object *object_for_drop(const struct context *context, const struct item *item,
@@ -66,6 +99,7 @@ struct object *object_for_drop(const struct context *context, const struct item 
     struct frame frame = frame_at(pos, 0);
     appear(context->world, object, definitions_item(context->world, item)->ground, &frame);
     object_schedule_decay(context->world, object);
+    zones_note_item(context, object, NULL);
     return object;
 }
 
@@ -91,7 +125,8 @@ bool object_set_state(const struct context *context, struct object *object, cons
     if (!object_is_here(&object->now) || text_equal(object->now.state, state)) return true;
     EDIT(context->world, object, next) next->state = definitions_intern(context->world, state);
 
-    struct context wired = *context;
+    struct context wired =
+        object->ground ? context_with_instance(context, object->ground, 0) : *context;
     wired.object = object;
     return wiring_fire(&wired, object->now.placed->on, "state:", state);
 }
@@ -123,9 +158,12 @@ void object_move(struct world *world, struct object *object, struct frame frame)
     move_with_parts(world, object, frame, object);
 }
 
-static void vanish(struct world *world, struct object *object, enum presence presence,
+static void vanish(const struct context *context, struct object *object, enum presence presence,
                    bool on_record) {
-    if (presence == PRESENCE_GONE) facts_clear(world, &object->entity);
+    struct world *world = context->world;
+    object->removal_cause = context->own_cause ? context->own_cause : "destroyed";
+    if (presence == PRESENCE_GONE) facts_clear(world, &object->entity, false);
+    timers_cancel_owned(world, &object->entity);
     if (object->origin == ORIGIN_DROPPED) {
         timer_cancel(world, object->room, TIMER_LANDING, object->id);
         timer_cancel(world, object->room, TIMER_DECAY, object->id);
@@ -140,7 +178,8 @@ void object_remove(const struct context *context, struct object *object, enum pr
     struct world *world = context->world;
     if (!object->now.exists || object->now.presence != PRESENCE_HERE) return;
     bool from_layout = object->origin == ORIGIN_LAYOUT;
-    vanish(world, object, from_layout ? presence : PRESENCE_GONE, from_layout);
+    vanish(context, object, from_layout ? presence : PRESENCE_GONE, from_layout);
+    if (presence == PRESENCE_WITHDRAWN) object->removal_cause = "edited";
 
     if (object->ground) {
         count_issued(world, object, object->ground->now.item, -object->ground->now.count);
@@ -157,7 +196,7 @@ void object_remove(const struct context *context, struct object *object, enum pr
 }
 
 void object_destroy(const struct context *context, struct object *object) {
-    vanish(context->world, object, PRESENCE_GONE, true);
+    vanish(context, object, PRESENCE_GONE, true);
     if (object->ground) instance_destroy(context, object->ground, object->ground->now.count);
     instances_destroy_all(context, &object->entity);
 }

@@ -1,13 +1,14 @@
 /* Attributes and variables, read and written alike. */
-#include "world/rules/rules.h"
+#include "world/rules/items/items.h"
 
 static bool find_var(struct entity *owner, var_list starts, const char *name,
                      struct quantity_ref *ref) {
-    double start = 0;
-    EACH(const struct var, var, starts)
-        if (text_equal(var->name, name)) start = var->value.number;
-    double value = fact_value(*facts_of(owner), FACT_VAR, name, start);
-    *ref = (struct quantity_ref){owner, NULL, name, value, -INFINITY, INFINITY};
+    const struct fact *fact = fact_find(*facts_of(owner), FACT_VAR, name);
+    const struct var *start = fact ? NULL : vars_find(starts, name);
+    struct scalar value = fact    ? (struct scalar){fact->now.value, fact->now.text}
+                          : start ? start->value
+                                  : (struct scalar){0};
+    *ref = (struct quantity_ref){owner, NULL, name, value.number, -INFINITY, INFINITY, value.text};
     return true;
 }
 
@@ -16,8 +17,12 @@ static bool find_attribute(const struct context *context, const char *name,
     const struct attribute *attribute = catalogue_attribute(context->world->catalogue, name);
     if (!attribute) return false;
     double value = character_attribute(context->world, context->player, attribute);
-    *ref = (struct quantity_ref){&context->player->entity, attribute,     name, value,
-                                 attribute->min,           attribute->max};
+    *ref = (struct quantity_ref){&context->player->entity,
+                                 attribute,
+                                 name,
+                                 value,
+                                 attribute->min,
+                                 character_max(context->world, context->player, attribute)};
     return true;
 }
 
@@ -48,10 +53,11 @@ bool quantity_require(const struct context *context, const struct quantity *quan
     return false;
 }
 
-static bool set_var(const struct context *context, const struct quantity_ref *ref, double value) {
+static bool set_var(const struct context *context, const struct quantity_ref *ref,
+                    struct scalar value) {
     struct entity *owner = ref->owner;
-    value = value_clamped(value);
-    if (value == ref->value) return true;
+    value.number = value_clamped(value.number);
+    if (scalars_equal(value, (struct scalar){ref->value, ref->text})) return true;
     if (owner->kind == ENTITY_OBJECT && !object_is_here(&((struct object *)owner)->now))
         return true;
     size_t others = 0;
@@ -61,16 +67,53 @@ static bool set_var(const struct context *context, const struct quantity_ref *re
         return context_refuse_or_fault(context, REASON_LIMIT_REACHED,
                                        "'%s' would be one more than %d variables.", ref->name,
                                        FACTS_PER_OWNER_MAX);
-    fact_set(context->world, owner, FACT_VAR, ref->name, value);
+    fact_set_scalar(context->world, owner, FACT_VAR, ref->name, value);
     return true;
 }
 
 bool quantity_add(const struct context *context, const struct quantity_ref *ref, double amount) {
+    if (ref->text) return value_refuse_text(context);
     return ref->attribute ? attribute_add(context, ref->attribute, amount)
-                          : set_var(context, ref, ref->value + amount);
+                          : set_var(context, ref, (struct scalar){ref->value + amount});
 }
 
-bool quantity_set(const struct context *context, const struct quantity_ref *ref, double value) {
-    return ref->attribute ? attribute_set(context, ref->attribute, value)
-                          : set_var(context, ref, value);
+bool quantity_refuse_limit(const struct context *context, const char *name, double from, double to,
+                           double limit) {
+    /* Past 2^53 a double may not tell `to` from the limit. */
+    enum reason reason =
+        to < limit || (to == limit && to < from) ? REASON_NOT_ENOUGH : REASON_NO_ROOM;
+    if (!name) return context_refuse(context, reason, "That would go past a limit.");
+    context_refuse(context, reason, "That would take %s from %.16g to %.16g; the limit is %.16g.",
+                   name, from, to, limit);
+    refusal_add_number(context->refusal, "value", to);
+    refusal_add_number(context->refusal, "limit", limit);
+    return false;
+}
+
+static bool adjust_number(const struct context *context, const struct action *action,
+                          const struct quantity_ref *ref, double amount) {
+    if (ref->attribute && ref->attribute->ledger)
+        return money_adjust(context, ref->attribute, action->relative, (int64_t)floor(amount));
+    double value = value_rounded(action->relative ? ref->value + amount : amount);
+    /* A variable has no limits, but a strict price must not overdraw it. */
+    double min = ref->attribute || value >= ref->value ? ref->min : 0;
+    if (action->strict && (value < min || value > ref->max))
+        return quantity_refuse_limit(context, ref->name, ref->value, value,
+                                     value < min ? min : ref->max);
+    if (action->relative) return quantity_add(context, ref, amount);
+    return ref->attribute ? attribute_set(context, ref->attribute, amount)
+                          : set_var(context, ref, (struct scalar){amount});
+}
+
+bool action_adjust(struct context *context, const struct action *action) {
+    struct scalar amount;
+    struct quantity_ref ref;
+    if (!value_compute(context, &action->amount, &amount)) return false;
+    if (amount.text && action->relative) return value_refuse_text(context);
+    if (action->quantity.kind == QUANTITY_ITEM_VAR) return item_var_adjust(context, action, amount);
+    if (!quantity_require(context, &action->quantity, &ref)) return false;
+    if (amount.text ? ref.attribute != NULL : ref.text && action->relative)
+        return value_refuse_text(context);
+    return amount.text ? set_var(context, &ref, amount)
+                       : adjust_number(context, action, &ref, amount.number);
 }

@@ -7,6 +7,9 @@
  * keeps rules/ from reading it in any other way. */
 #include "world/rules/rules.h"
 
+/* How often a prompt that reads the time in milliseconds is worked out again. */
+enum { CLOCK_STEP_MIN_MS = 100 };
+
 struct vec3 read_position(const struct context *context) {
     context->world->position_was_read = true;
     if (context->room_wide) context->room->room_wide_reads |= READ_POSITIONS;
@@ -16,6 +19,12 @@ struct vec3 read_position(const struct context *context) {
 struct player_info read_player_info(const struct context *context) {
     read_position(context);
     return describe_player(context->world, context->player);
+}
+
+struct player_info read_target_info(const struct context *context) {
+    struct context theirs = *context;
+    theirs.player = context->target;
+    return read_player_info(&theirs);
 }
 
 struct player *read_room_player(const struct context *context, size_t index) {
@@ -52,4 +61,19 @@ size_t read_destination_headcount(const struct context *context, const struct la
     context->room->room_wide_reads |= READ_VACANCIES;
     return (destination ? group_room_player_count(destination) : 0) +
            group_inbound(group, layout->definition.id, context->player);
+}
+
+int64_t read_clock(const struct context *context, int64_t unit_ms) {
+    struct world *world = context->world;
+    struct player *reader = context->initiator;
+    int64_t step_ms = MAX(unit_ms, CLOCK_STEP_MIN_MS),
+            turns_ms = (world->now_ms / step_ms + 1) * step_ms;
+    if (reader && reader->online &&
+        (!reader->clock.deadline.position || turns_ms < reader->clock.deadline.due_ms))
+        alarm_set(world, &reader->clock, ALARM_CLOCK, turns_ms);
+    return world->now_ms / unit_ms;
+}
+
+const char *read_group_name(const struct context *context) {
+    return context->room->group->name;
 }

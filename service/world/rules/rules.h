@@ -1,6 +1,7 @@
 /* Conditions and actions, which are the words that content is written in, and all that actions do.
  * These edit the state inside a change that somebody else began. Actions fire wiring, which is more
- * actions, so this is the one folder of world/ whose files may call one another in a circle. */
+ * actions, so this is the one folder of world/ whose files may call one another in a circle.
+ * The part of it that is about items is in items/. */
 #pragma once
 
 #include "world/space/space.h"
@@ -24,6 +25,7 @@ enum apply_mode {
     APPLY_FOR_EVENT,   /* Wiring for what happens whatever comes of it, such as a leaving. */
     APPLY_FOR_MINIMUM, /* `min` wiring, which fires when an attribute falls to its minimum. */
     APPLY_FOR_DEATH,   /* `min` wiring of an attribute that counts as damage. */
+    APPLY_FOR_DRAW,    /* A list that passed its rehearsal, and now makes its random draws. */
 };
 
 extern const struct apply_mode_spec {
@@ -31,6 +33,7 @@ extern const struct apply_mode_spec {
     bool ignores_own_quota;  /* The player pays afterwards. See quotas.c. */
     bool survives_full_room; /* It goes on without an action that a full room refuses. */
     bool survives_full_bag;  /* Nor can the player's own full bag or empty purse stop it. */
+    bool survives_all;       /* Nor can anything else. */
 } apply_mode_specs[];
 
 /* What conditions and actions have at hand. Any pointer but `world` and `refusal` may be NULL. */
@@ -44,10 +47,15 @@ struct context {
     struct object *object;
     const struct object *spawned; /* `object`, if that is at hand only for having been spawned. */
     const struct spawned_list *spawned_list;
+    struct instance *instance; /* Read it through context_instance(). */
+    int units;                 /* How many of its units are at hand, or 0 for all. */
+    bool units_spent; /* They were used up. They can still be read, but not changed or moved. */
     const struct use *use;     /* The use that set the actions off, if one did. */
     const struct timer *timer; /* The timer that set them off, if one did. */
     const char *option, *side;
-    const char *actor, *cause; /* For the ledger. */
+    const char *actor, *cause, *ref; /* For the ledger. */
+    const char *own_cause;           /* The `cause` of the action that is being applied, or NULL. */
+    const struct loot_table *table;  /* The one that the outermost `roll` named, if within one. */
     struct action_counts *counts;
     struct refusal *refusal;
     bool trusted;           /* The refusal goes to a host or an admin, who may be told secrets. */
@@ -67,6 +75,16 @@ struct context context_for_player(struct world *world, struct player *player, co
 struct context context_for_room(struct world *world, struct room *room, const char *cause,
                                 struct refusal *refusal);
 struct context context_for_use(struct world *world, struct use *use, struct refusal *refusal);
+
+/* The instance at hand, or else the one that the object is, or NULL. It may have ended. */
+struct instance *context_instance(const struct context *context);
+/* A copy with that instance at hand. */
+struct context context_with_instance(const struct context *context, struct instance *instance,
+                                     int units);
+/* What the ledger gives as the reason. */
+static inline const char *context_cause(const struct context *context) {
+    return context->own_cause ? context->own_cause : context->cause;
+}
 
 /* The tags of a use do not count against that same use. */
 bool context_player_has_tag(const struct context *context, const char *tag);
@@ -91,6 +109,7 @@ bool context_no_object(const struct context *context, const char *id);
 struct vec3 read_position(const struct context *context);
 /* The context's player as a script sees them. It includes their position, so the same holds. */
 struct player_info read_player_info(const struct context *context);
+struct player_info read_target_info(const struct context *context);
 /* For each player of the room in turn, starting from 0, and then NULL. */
 struct player *read_room_player(const struct context *context, size_t index);
 /* The object of that id if it is here, or for NULL the one at hand, which may have just gone. */
@@ -99,6 +118,22 @@ struct object *read_object(const struct context *context, const char *id);
 struct search read_objects_in(const struct context *context, struct rect area);
 /* How many others are in the room that a teleport to the layout leads to, or on their way there. */
 size_t read_destination_headcount(const struct context *context, const struct layout *layout);
+/* The time, in whole units since 1970. A prompt that asks is worked out again when that changes. */
+int64_t read_clock(const struct context *context, int64_t unit_ms);
+/* The name of the room's group, which never changes. */
+const char *read_group_name(const struct context *context);
+
+/* ---- values.c ---- */
+/* Each refuses if something that the value reads is not here, or it is not of the kind wanted. */
+bool value_compute(const struct context *context, const struct value *value, struct scalar *result);
+bool value_number(const struct context *context, const struct value *value, double *number);
+bool value_text(const struct context *context, const struct value *value, const char **text);
+/* Rounded down. `what` names it in the refusal, if it is outside the limits. */
+bool value_whole(const struct context *context, const struct value *value, const char *what,
+                 double least, double most, int64_t *whole);
+bool value_count(const struct context *context, const struct value *value, int *count);
+/* For a text where a number belongs. */
+bool value_refuse_text(const struct context *context);
 
 /* ---- conditions.c ---- */
 enum { CLIENT_CONDITIONS_MAX = 16 };
@@ -115,7 +150,8 @@ enum disclosure {
 /* One list being evaluated, and what came of it. Start it zeroed, but for `enforcing`. */
 struct evaluation {
     bool enforcing;     /* For a press: conditions with `validate: false` pass. */
-    bool content_fault; /* Content is at fault, and the context's refusal says how. */
+    bool content_fault; /* It has no answer, as after a script's error. The context's refusal says
+                           why. */
     /* Of the condition that failed. */
     const struct condition *failed;
     const char *reason_tag, *verb;
@@ -140,6 +176,10 @@ bool conditions_enforce(const struct context *context, condition_list conditions
 
 /* ---- actions.c ---- */
 bool actions_apply(const struct context *context, action_list actions);
+/* Counts one more step toward the change's limit of actions. It refuses past that. */
+bool actions_count_step(const struct context *context);
+/* Whether lists have nested no deeper than they may. It refuses if not. */
+bool actions_within_depth(const struct context *context);
 
 /* ---- wiring.c ---- */
 bool wiring_has(wiring on, const char *kind, const char *name);
@@ -153,24 +193,46 @@ void wiring_run_isolated(const struct context *outer, const char *what,
                          bool (*work)(const struct context *context, const void *argument),
                          const void *argument);
 
+/* For an event in the middle of a step, such as a move of items, which wiring could upset. It waits
+ * for wiring_fire_pending(), and is dropped if the journal rolls back first. */
+void wiring_put_off(struct world *world, struct pending_wiring pending);
+/* Fires what has been put off since the journal had `first` of them. */
+bool wiring_fire_pending(const struct context *context, size_t first);
+/* Just before a commit: fires, each in isolation, what no action or request was there to fire.
+ * Returns whether there was any. */
+bool wiring_fire_leftovers(struct world *world);
+
 /* ---- attributes.c ---- */
 /* These act on the context's player, and stop at the limits. They may count as damage, and fire
  * `min` wiring. */
 bool attribute_add(const struct context *context, const struct attribute *attribute, double amount);
 bool attribute_set(const struct context *context, const struct attribute *attribute, double value);
+/* After any fall: it may count as damage, and `min` wiring fires if it has `reached_min`. */
+bool attribute_lowered(const struct context *context, const struct attribute *attribute,
+                       bool reached_min);
 
 /* Whether one of them was changed under a modifier, and so must be checked after each change. */
 bool attributes_need_settling(const struct player *player);
 /* Checks them, and fires any `min` wiring that is now due. */
 void attributes_settle(struct world *world, struct player *player);
 
+/* ---- money.c ---- */
+/* Changes the player's balance by the amount or, unless `relative`, to it. It never clamps. */
+bool money_adjust(const struct context *context, const struct attribute *currency, bool relative,
+                  int64_t amount);
+/* Opens a balance for each currency, and closes those that have become plain attributes. */
+void money_reconcile(const struct context *context);
+/* For a player who is being erased: brings each balance to 0. */
+void money_forfeit_all(const struct context *context);
+
 /* ---- quantities.c ---- */
-/* A quantity, found in a context. */
+/* A quantity, found in a context. Those of items are in items/item_vars.c. */
 struct quantity_ref {
     struct entity *owner;
     const struct attribute *attribute; /* NULL for a variable. */
     const char *name;
     double value, min, max;
+    const char *text; /* A variable may have one in place of its value. */
 };
 
 /* False if its player, object, room or attribute is not there. That is no refusal yet. */
@@ -179,79 +241,21 @@ bool quantity_find(const struct context *context, const struct quantity *quantit
 /* The same, but it refuses. */
 bool quantity_require(const struct context *context, const struct quantity *quantity,
                       struct quantity_ref *ref);
-/* These stop at the limits. They may count as damage, and fire `min` wiring. */
+/* It stops at the limits. It may count as damage, and fire `min` wiring. */
 bool quantity_add(const struct context *context, const struct quantity_ref *ref, double amount);
-bool quantity_set(const struct context *context, const struct quantity_ref *ref, double value);
+/* For a `strict` adjustment that would leave the limits. With no `name`, it tells no numbers. */
+bool quantity_refuse_limit(const struct context *context, const char *name, double from, double to,
+                           double limit);
+bool action_adjust(struct context *context, const struct action *action);
 
-/* ---- instances.c ---- */
-/* Units stack only if their keys are equal. */
-struct stack_key {
-    const struct item *item;
-    struct traits traits;
-};
-
-static inline bool stack_key_matches(const struct instance *instance, const struct stack_key *key) {
-    return items_equal(instance->now.item, key->item) &&
-           traits_equal(instance->now.traits, key->traits);
-}
-
-struct instance *instance_create(const struct context *context, const struct stack_key *key,
-                                 int count, struct slot to);
-void instance_move(const struct context *context, struct instance *instance, struct slot to);
-/* `count` is less than the whole. The part has `key`, whose traits may differ from the rest's. */
-void instance_split(const struct context *context, struct instance *instance, int count,
-                    const struct stack_key *key, struct slot to);
-void instance_merge(const struct context *context, struct instance *instance, int count,
-                    struct instance *into);
-void instance_destroy(const struct context *context, struct instance *instance, int count);
-
-/* All that a player or an object holds. */
-void instances_destroy_all(const struct context *context, struct entity *owner);
-/* Traits are not in the ledger. */
-void instance_set_traits(struct world *world, struct instance *instance, struct traits traits);
-
-/* ---- placement.c ---- */
-/* Units on their way somewhere. */
-struct units {
-    struct instance *instance; /* NULL for units that are yet to be made. */
-    struct stack_key key;
-    int count; /* How many are left to place. */
-};
-
-static inline struct units units_of(struct instance *instance, int count) {
-    return (struct units){instance, {instance->now.item, instance->now.traits}, count};
-}
-
-/* A struct place, with its names looked up. The slot may leave out its section and index. On the
- * ground it has no owner, since each stack becomes a new object at `pos`. */
-struct resolved_place {
-    struct slot slot;
-    struct vec3 pos;
-};
-
-/* It refuses if the place names something that is not here. */
-bool placement_resolve(const struct context *context, const struct place *place,
-                       struct resolved_place *to);
-/* Places as many as fit, and counts the units down. */
-void placement_put(const struct context *context, struct units *units,
-                   const struct resolved_place *to);
-/* Lays one stack down as an object, or refuses and returns NULL. */
-struct object *placement_drop(const struct context *context, struct units *units, struct vec3 pos);
-/* Refuses, for units that are left over. */
-bool placement_refuse(const struct context *context, const struct units *units,
-                      const struct resolved_place *to);
-
-/* ---- item_actions.c ---- */
-/* Either filter may be NULL. */
-bool item_matches(const struct item *item, const struct item *wanted, const char *tag);
-
-bool action_give(struct context *context, const struct action *action);
-bool action_take(struct context *context, const struct action *action);
-bool action_move_items(struct context *context, const struct action *action);
+/* ---- rolls.c ---- */
+bool action_roll(struct context *context, const struct action *action);
 
 /* ---- objects.c ---- */
-/* Makes it what `placed` says, at `frame` if given, and creates what it starts with. */
-void object_begin(const struct context *context, struct object *object, const struct placed *placed,
+/* Makes it what `placed` says, at `frame` if given, and creates what it starts with. Its
+ * `create` wiring is put off. If a value cannot be worked out, that is reported and the default
+ * stands; it then also refuses, for a caller that can undo it. */
+bool object_begin(const struct context *context, struct object *object, const struct placed *placed,
                   const struct frame *frame);
 /* How many of a placed stack the object has yet to give out. */
 int object_stack_left(const struct object *object, const struct stack *stack);
@@ -282,6 +286,7 @@ bool action_set_enabled(struct context *context, const struct action *action);
 bool action_spawn(struct context *context, const struct action *action);
 bool action_remove(struct context *context, const struct action *action);
 bool action_place(struct context *context, const struct action *action);
+bool action_end_uses(struct context *context, const struct action *action);
 
 /* ---- spawned.c ---- */
 /* If it no longer fits, this reports why and returns NULL. */
@@ -313,6 +318,9 @@ void teleport_count(struct world *world, struct player *player);
 /* Fires `exit` and `enter` for the player, who walked from `*walked_from`, or else jumped. */
 void zones_update(const struct context *context, const struct vec3 *walked_from);
 void zones_leave_all(const struct context *context);
+/* Puts off `item_enter` for the zones that an item now lies in, but for any that it lay in at
+ * `from`. */
+void zones_note_item(const struct context *context, struct object *object, const struct body *from);
 
 /* ---- scripts.c ---- */
 enum script_verdict { SCRIPT_SILENT, SCRIPT_CONTINUE, SCRIPT_COMPLETE, SCRIPT_CANCEL };
@@ -338,8 +346,21 @@ void random_use_draw(const struct context *context, const struct script *script)
  * each player in turn under `who: "room"`, and the draw is used up by random_commit(). */
 void random_note_draw(const struct context *context, const struct script *script);
 void random_commit(struct world *world);
-/* Saves the player's secret, so that it outlasts this run of the server. */
-void random_save_secret(struct world *world, struct player *player);
+/* Saves the secrets of a player or a room that the content may draw on, so that they outlast this
+ * run of the server. */
+void random_save_secrets(struct world *world, struct entity *drawer);
+
+typedef bool guarded_work(const struct context *context, const void *argument);
+/* Does work that may use `roll` and random values, so that no refusal depends on what is drawn. */
+bool random_guard(const struct context *context, guarded_work *work, const void *argument);
+/* Whether that would succeed. It draws nothing, and leaves the caller to roll the journal back. */
+bool random_rehearse(const struct context *context, guarded_work *work, const void *argument);
+/* Notes that something would be drawn here. False in a rehearsal, which must do without. */
+bool random_may_draw(const struct context *context);
+/* From 0 up to but not including 1. Only after random_may_draw(). */
+double random_fraction(const struct context *context);
+/* Both ends are included. A rehearsal gets one of them. */
+int64_t random_between(const struct context *context, int64_t least, int64_t most);
 
 /* ---- quotas.c ---- */
 /* Whether the context may add one more. It refuses if not. */

@@ -36,14 +36,22 @@ static bool call(const struct context *context, const struct script_ref *use, en
             context, use, outcome,
             "The scripts of one list of actions ran for more than 3,000,000 steps.");
 
-    struct script_call call = {use->script,        hook,
-                               use->params,        .side = context->side,
-                               .options = options, .now_ms = world->now_ms};
-    struct player_info player;
+    struct script_call call = {use->script,
+                               hook,
+                               use->params,
+                               .side = context->side,
+                               .options = options,
+                               .now_ms = world->now_ms,
+                               .items = &world->catalogue->by_id[COLLECTION_ITEMS]};
+    struct player_info player, target;
+    struct instance_info instance;
     struct object_info object;
     struct room_info room;
     struct use_info running;
     if (context->player) call.player = (player = read_player_info(context), &player);
+    if (context->target) call.target = (target = read_target_info(context), &target);
+    if (context_instance(context))
+        call.instance = (instance = describe_instance(world, context_instance(context)), &instance);
     if (context->object)
         call.object = (object = describe_object_fully(world, context->object), &object);
     if (context->room) call.room = (room = describe_room(world, context->room), &room);
@@ -56,6 +64,7 @@ static bool call(const struct context *context, const struct script_ref *use, en
     world->scripts->call(world->scripts, &call, outcome);
     world->journal.script_steps += outcome->steps;
     script_budget_spend(world, context->budget, outcome->steps);
+    if (outcome->read_clock) read_clock(context, 1);
     if (outcome->drew && hook_types[hook].only_answers) random_note_draw(context, use->script);
     if (outcome->status == SCRIPT_RETURNED) return true;
     if (outcome->status == SCRIPT_FAILED)

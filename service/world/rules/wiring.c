@@ -55,3 +55,45 @@ void wiring_fire_isolated(const struct context *context, wiring on, const char *
     text_format(what, sizeof what, "The wiring for '%s%s'", kind, name);
     wiring_run_isolated(context, what, fire, &(struct firing){on, kind, name});
 }
+
+void wiring_put_off(struct world *world, struct pending_wiring pending) {
+    if (wiring_has(pending.on, pending.event, "")) VEC_PUSH(world->journal.wirings, pending);
+}
+
+static bool fire_one_pending(const struct context *outer, struct pending_wiring pending,
+                             bool isolated) {
+    /* Earlier wiring may have taken the object away. Only a section's is about something else. */
+    if (pending.object && !pending.instance && !object_is_here(&pending.object->now)) return true;
+    struct context context = context_with_instance(outer, pending.instance, pending.units);
+    context.own_cause = NULL;
+    if (pending.player) context.player = pending.player;
+    if (pending.object) context.object = pending.object;
+    if (!isolated) return wiring_fire(&context, pending.on, pending.event, "");
+    wiring_fire_isolated(&context, pending.on, pending.event, "");
+    return true;
+}
+
+/* What that wiring puts off in its turn is fired by its own actions, so the list does not grow. */
+bool wiring_fire_pending(const struct context *context, size_t first) {
+    struct journal *journal = &context->world->journal;
+    for (size_t i = first; i < journal->wirings.count; i++)
+        if (!fire_one_pending(context, journal->wirings.at[i], journal->wirings.at[i].isolated))
+            return false;
+    journal->wirings.count = first;
+    return true;
+}
+
+bool wiring_fire_leftovers(struct world *world) {
+    struct journal *journal = &world->journal;
+    if (!journal->wirings.count) return false;
+    for (size_t i = 0; i < journal->wirings.count; i++) {
+        struct pending_wiring pending = journal->wirings.at[i];
+        struct refusal refusal;
+        struct context context =
+            pending.player ? context_for_player(world, pending.player, pending.event, &refusal)
+                           : context_for_room(world, pending.room, pending.event, &refusal);
+        fire_one_pending(&context, pending, true);
+    }
+    journal->wirings.count = 0;
+    return true;
+}

@@ -86,3 +86,23 @@ void zones_update(const struct context *context, const struct vec3 *walked_from)
 void zones_leave_all(const struct context *context) {
     leave_zones(context, NULL);
 }
+
+static bool lies_in(const struct zone *zone, const struct body *item) {
+    return body_distance(&zone->body, item->frame.pos, item->shape.size.y) < 1e-9;
+}
+
+void zones_note_item(const struct context *context, struct object *object,
+                     const struct body *from) {
+    struct world *world = context->world;
+    const struct layout *layout = object->room->layout;
+    if (!layout->zones.count || !object->now.placed->stack.item) return;
+    struct vec3 pos = object->now.body.frame.pos;
+    struct search zones = search_grid(world, &layout->zone_grid, rect_around(pos, pos, 1e-6));
+    for (size_t i = zones.first; i < zones.end; i++) {
+        const struct zone *zone = world->found.at[i];
+        if (lies_in(zone, &object->now.body) && !(from && lies_in(zone, from)))
+            wiring_put_off(world, (struct pending_wiring){zone->on, "item_enter", true,
+                                                          object->room, .object = object});
+    }
+    search_end(world, zones);
+}

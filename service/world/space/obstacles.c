@@ -100,8 +100,11 @@ bool obstacle_on_line(struct world *world, const struct room *room, const struct
     struct search blockers = search_grid(world, &room->blocker_grid, area);
     struct near_bodies bodies = {NULL,       0,          blockers.end - solids.first,
                                  {INFINITY}, {INFINITY}, {INFINITY}};
-    for (size_t i = solids.first; i < solids.end; i++)
-        test_body(world, line, world->found.at[i], NULL, &bodies);
+    for (size_t i = solids.first; i < solids.end; i++) {
+        const struct solid *solid = world->found.at[i];
+        if (line->of_movement ? solid->blocks_movement : solid->blocks_sight)
+            test_body(world, line, &solid->body, NULL, &bodies);
+    }
     for (size_t i = blockers.first; i < blockers.end; i++) {
         const struct object *object = world->found.at[i];
         if (object_blocks(object)) test_body(world, line, &object->now.body, object, &bodies);
@@ -121,13 +124,14 @@ struct vec3 obstacle_landing_point(struct world *world, struct player *player) {
     struct obstacle obstacle;
 
     double thrown_m = THROW_M;
-    struct line flight = {hand, vec3_add(hand, vec3_scale(ahead, THROW_M + WALL_CLEARANCE_M))};
+    struct line flight = {hand, vec3_add(hand, vec3_scale(ahead, THROW_M + WALL_CLEARANCE_M)),
+                          .of_movement = true};
     if (obstacle_on_line(world, room, &flight, &obstacle))
         thrown_m = fmax(0, obstacle.fraction * (THROW_M + WALL_CLEARANCE_M) - WALL_CLEARANCE_M);
 
     struct vec3 top = vec3_add(hand, vec3_scale(ahead, thrown_m));
     double depth_m = waist_m + FALL_MAX_M, surface_y = room->layout->ground_y;
-    struct line fall = {top, vec3_raised(top, -depth_m), .may_leave = true};
+    struct line fall = {top, vec3_raised(top, -depth_m), .may_leave = true, .of_movement = true};
     if (obstacle_on_line(world, room, &fall, &obstacle)) {
         /* A seam is met a little above its bodies. */
         double met_y = fmin(top.y - obstacle.fraction * depth_m,

@@ -30,6 +30,7 @@ struct line {
     struct vec3 from, to;
     const struct object *toward; /* Neither it nor what it is attached to is an obstacle. */
     bool may_leave;              /* Nor is anything that the line starts inside. */
+    bool of_movement; /* It is the path of a player or an item, and not a line of sight. */
 };
 
 /* Whether a solid, a blocking object or a seam between them is on the line; if so, the first is put

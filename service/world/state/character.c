@@ -13,6 +13,13 @@ static void add_effect(struct character *character, const struct effect *effect,
     stacked->stacks = (int)fmin(stacked->stacks + stacks, COUNT_MAX);
 }
 
+bool instance_is_held(const struct world *world, const struct instance *instance) {
+    const struct slot *slot = &instance->now.slot;
+    return slot->holder.type == PLACE_CARRIED &&
+           slot->index == holder_player(&slot->holder)->now.selected &&
+           text_equal(slot->holder.section, world->catalogue->sections.at->id);
+}
+
 static void add_item(const struct world *world, struct player *player,
                      const struct instance *instance) {
     struct character *character = &player->character;
@@ -21,9 +28,11 @@ static void add_item(const struct world *world, struct player *player,
     add_effect(character, item->carried_effect, instance->now.count);
     if (instance->now.traits.activated)
         add_effect(character, item->active_effect, instance->now.count);
-    if (instance->now.slot.holder.section == world->catalogue->sections.at &&
-        instance->now.slot.index == player->now.selected)
-        add_effect(character, item->held_effect, 1);
+    const struct slot *slot = &instance->now.slot;
+    if (slot->holder.type != PLACE_CARRIED) return;
+    if (instance_is_held(world, instance)) add_effect(character, item->held_effect, 1);
+    EACH(const struct section_effect, worn, item->section_effects)
+        if (text_equal(worn->section, slot->holder.section)) add_effect(character, worn->effect, 1);
 }
 
 /* The limit is taken before any tier applies, so that a tier cannot change its own cause. */
@@ -49,8 +58,8 @@ const struct character *character_of(const struct world *world, struct player *p
     for (const struct fact *fact = player->facts; fact; fact = fact->next)
         if (fact->kind == FACT_EFFECT)
             add_effect(character, catalogue_effect(world->catalogue, fact->name), 1);
-    for (const struct instance *instance = player->carried; instance; instance = instance->next)
-        add_item(world, player, instance);
+    struct holder carried = {&player->entity, PLACE_CARRIED};
+    EACH_NESTED(instance, &carried) add_item(world, player, instance);
     add_encumbrance(world, player);
     character->speed = character_attribute(world, player, world->catalogue->speed);
     return character;
@@ -66,11 +75,24 @@ double character_modifier(const struct world *world, struct player *player,
     return sum;
 }
 
+double character_max(const struct world *world, struct player *player,
+                     const struct attribute *attribute) {
+    double max = attribute->max;
+    const struct character *character = character_of(world, player);
+    EACH(const struct stacked_effect, stacked, character->effects)
+        EACH(const struct modifier, modifier, stacked->effect->add_max)
+            if (modifier->attribute == attribute)
+                max = value_rounded(max + modifier->amount * stacked->stacks);
+    return MAX(max, attribute->min);
+}
+
 double character_attribute(const struct world *world, struct player *player,
                            const struct attribute *attribute) {
     double base = fact_value(player->facts, FACT_ATTRIBUTE, attribute->id, attribute->start);
+    if (attribute->ledger)
+        return fact_value(player->facts, FACT_BALANCE, attribute->id, floor(base));
     return clamp(value_rounded(base + character_modifier(world, player, attribute)), attribute->min,
-                 attribute->max);
+                 character_max(world, player, attribute));
 }
 
 struct interactor character_interactor(const struct world *world, struct player *player) {

@@ -16,24 +16,31 @@ static void require(struct checker *checker, int number, const char *subject, co
             &checker->world->scratch, "Invariant %d is broken for '%s': %s", number, subject, text);
 }
 
-static void check_holder(struct checker *checker, const struct holder *holder) {
+static void check_holder(struct checker *checker, const struct holder *holder, int depth) {
     struct world *world = checker->world;
+    section_list sections = holder_sections(world, holder);
     for (const struct instance *instance = *holder_list(holder); instance;
          instance = instance->next) {
         const struct instance_state *now = &instance->now;
-        const struct section *section = now->slot.holder.section;
+        const struct section *section = sections_find(sections, now->slot.holder.section);
         const char *id = instance->id;
         REQUIRE(2, id, now->exists && now->count > 0);
         REQUIRE(2, id, slot_is_within(&now->slot, &(struct slot){*holder, NO_SLOT}));
-        REQUIRE(2, id, !instance->next || slot_comes_before(&now->slot, &instance->next->now.slot));
+        REQUIRE(2, id, !instance->next || instance_comes_before(instance, instance->next));
+        REQUIRE(2, id,
+                instance->section_rank == (section ? section - sections.at : (int)sections.count));
+        REQUIRE(2, id, depth <= NESTING_DEPTH_MAX && (!instance->contents || now->count == 1));
+        REQUIRE(9, id, !instance->alarm.deadline.position == !now->spoils_ms);
         REQUIRE(11, id,
                 items_equal(now->item, catalogue_item(world->catalogue, now->item->definition.id)));
-        REQUIRE(11, id, !section || section == definitions_section(world, section->id));
+        REQUIRE(11, id, !now->spoils_ms == !now->item->spoil.after_ms);
+        struct holder inside = holder_inside(instance);
+        check_holder(checker, &inside, depth + 1);
     }
 }
 
 static void check_belongings(struct checker *checker, struct entity *owner) {
-    for (struct holder holder = {owner}; holder_next(&holder);) check_holder(checker, &holder);
+    for (struct holder holder = {owner}; holder_next(&holder);) check_holder(checker, &holder, 0);
     for (const struct fact *fact = *facts_of(owner); fact; fact = fact->next) {
         REQUIRE(8, fact->name, fact->now.exists && fact->owner == owner);
         REQUIRE(8, fact->name, !fact->next || strcmp(fact->name, fact->next->name) <= 0);
@@ -70,6 +77,8 @@ static void check_player(struct checker *checker, struct player *player) {
     } else {
         REQUIRE(4, id, !player->online && !use && !player->now.travel.layout);
     }
+    for (const struct timer *timer = player->timers; timer; timer = timer->next)
+        REQUIRE(9, timer_name(timer), timer->alarm.deadline.position || !player->online);
     if (use) {
         const struct use *listed = use->object->uses;
         while (listed && listed != use) listed = listed->next;
@@ -98,7 +107,7 @@ static void check_object(struct checker *checker, struct object *object) {
     check_belongings(checker, &object->entity);
     REQUIRE(1, id, !object->stale);
     REQUIRE(3, id, !object->ground == !(here && placed->stack.item));
-    REQUIRE(3, id, here || (!object->contents && !object->uses));
+    REQUIRE(3, id, here || (!object->contents && !object->timers && !object->uses));
     for (const struct use *use = object->uses; use; use = use->next)
         REQUIRE(5, id, use->object == object && use->player->use == use);
     REQUIRE(6, id,
@@ -139,6 +148,7 @@ const char *world_check(struct world *world) {
     const struct journal *journal = &world->journal;
     REQUIRE(1, "journal", !journal->entries.count && !journal->history.count);
     REQUIRE(1, "journal", !journal->events.count && !journal->draws.count);
+    REQUIRE(1, "journal", !journal->wirings.count && !journal->draw_mode && !world->stale_vars);
     REQUIRE(1, "world", !world->stale_objects.count && !world->stale_inventories.count);
     REQUIRE(1, "world", !world->stale_uses.count && !world->unsettled.count && !world->found.count);
     MAP_EACH(struct player, player, &world->players) check_player(checker, player);

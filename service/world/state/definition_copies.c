@@ -28,16 +28,6 @@ const char *definitions_intern(struct world *world, const char *name) {
     return known;
 }
 
-const struct section *definitions_section(struct world *world, const char *id) {
-    const struct section *section = catalogue_find_section(world->catalogue, id);
-    if (!section) section = map_get(&world->lost_sections, id);
-    if (section) return section;
-    struct section *lost = mem_alloc(sizeof *lost);
-    lost->id = definitions_intern(world, id);
-    map_put(&world->lost_sections, lost->id, lost);
-    return lost;
-}
-
 struct spawned *definitions_hold_spawned(struct world *world, const char *json) {
     struct spawned *spawned = map_get(&world->spawned, json);
     if (!spawned) {
@@ -87,8 +77,14 @@ bool definitions_update_placed(struct world *world, struct placed **copy,
     return edited;
 }
 
+static bool instances_must_follow(const struct item *old, const struct item *today) {
+    return !old->spoil.after_ms != !today->spoil.after_ms || old->sections.count ||
+           today->sections.count || old->vars.count || today->vars.count;
+}
+
 static bool update_item(struct world *world, struct item_copy *kept, const struct item *today) {
     kept->edited = kept->copy.definition.fingerprint != today->definition.fingerprint;
+    world->instances_edited |= kept->edited && instances_must_follow(&kept->copy, today);
     bool ground_edited = definitions_update_placed(world, &kept->ground, today->ground);
     kept->copy = *today;
     kept->copy.ground = kept->ground;
@@ -175,7 +171,7 @@ bool definitions_begin_swap(struct world *world) {
     }
     release_layouts(world, &old);
 
-    bool ground_edited = false;
+    bool ground_edited = world->instances_edited = false;
     MAP_EACH(struct item_copy, kept, &world->item_copies) {
         const struct item *today = catalogue_item(world->catalogue, kept->copy.definition.id);
         ground_edited |= update_item(world, kept, today);
@@ -194,11 +190,9 @@ void definitions_free(struct world *world) {
         free(kept->ground);
         free(kept);
     }
-    MAP_EACH(struct section, section, &world->lost_sections) free(section);
     MAP_EACH(char, name, &world->names) free(name);
     map_free(&world->item_copies);
     map_free(&world->spawned);
-    map_free(&world->lost_sections);
     map_free(&world->names);
     definitions_end_swap(world);
 }

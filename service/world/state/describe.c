@@ -1,18 +1,33 @@
 /* Entities as clients, admins and scripts are shown them. The lists are in the scratch arena. */
 #include "world/state/state.h"
 
-instance_list describe_instances(struct world *world, const struct instance *first) {
-    size_t count = 0;
-    for (const struct instance *instance = first; instance; instance = instance->next) count++;
-    instance_list list = {SCRATCH(world, struct instance_record, count), 0};
-    for (const struct instance *instance = first; instance; instance = instance->next)
-        list.at[list.count++] = export_instance(instance);
-    return list;
+static struct vars_info describe_player_vars(struct world *world, const struct player *player) {
+    return describe_vars(world, player->facts, (var_list){0}, world->catalogue->show);
+}
+
+struct vars_info describe_room_vars(struct world *world, const struct room *room) {
+    return describe_vars(world, room->facts, room->layout->vars, room->layout->show);
 }
 
 struct inventory_info describe_inventory(struct world *world, struct player *player) {
-    return (struct inventory_info){describe_instances(world, player->carried), player->now.selected,
-                                   (double)character_of(world, player)->weight_g / 1000};
+    return (struct inventory_info){
+        describe_instances(world, &(struct holder){&player->entity, PLACE_CARRIED}),
+        player->now.selected, (double)character_of(world, player)->weight_g / 1000};
+}
+
+struct appearance_info describe_appearance(struct world *world, struct player *player) {
+    const struct character *character = character_of(world, player);
+    struct appearance_info info = {player->id, player->now.selected};
+    describe_add_instances(world, &info.instances, &(struct holder){&player->entity, PLACE_CARRIED},
+                           true);
+    EACH(const struct stacked_effect, stacked, character->effects) {
+        if (!stacked->effect->show) continue;
+        if (!info.effects.at)
+            info.effects.at = SCRATCH(world, struct named_number, character->effects.count);
+        info.effects.at[info.effects.count++] =
+            (struct named_number){stacked->effect->definition.id, stacked->stacks};
+    }
+    return info;
 }
 
 static text_list describe_tags(struct world *world, struct player *player) {
@@ -38,10 +53,17 @@ struct character_info describe_character(struct world *world, struct player *pla
         .tags = describe_tags(world, player),
         .attributes.at = SCRATCH(world, struct named_number, world->catalogue->attributes.count),
         .effects.at = SCRATCH(world, struct named_number, character->effects.count),
+        .vars = describe_player_vars(world, player),
     };
-    EACH(const struct attribute, attribute, world->catalogue->attributes)
+    EACH(const struct attribute, attribute, world->catalogue->attributes) {
         info.attributes.at[info.attributes.count++] =
             (struct named_number){attribute->id, character_attribute(world, player, attribute)};
+        double max = character_max(world, player, attribute);
+        if (max == attribute->max) continue;
+        if (!info.max.at)
+            info.max.at = SCRATCH(world, struct named_number, world->catalogue->attributes.count);
+        info.max.at[info.max.count++] = (struct named_number){attribute->id, max};
+    }
     EACH(const struct stacked_effect, stacked, character->effects)
         info.effects.at[info.effects.count++] =
             (struct named_number){stacked->effect->definition.id, stacked->stacks};
@@ -74,21 +96,8 @@ struct use_info describe_use(const struct use *use) {
     };
 }
 
-/* Those that have been set, and those that still have their starting value. */
-static number_list describe_vars(struct world *world, const struct fact *facts, var_list starts) {
-    size_t most = starts.count;
-    for (const struct fact *fact = facts; fact; fact = fact->next) most++;
-    number_list vars = {SCRATCH(world, struct named_number, most), 0};
-    EACH(const struct var, var, starts)
-        if (!fact_find(facts, FACT_VAR, var->name))
-            vars.at[vars.count++] = (struct named_number){var->name, var->value.number};
-    for (const struct fact *fact = facts; fact; fact = fact->next)
-        if (fact->kind == FACT_VAR)
-            vars.at[vars.count++] = (struct named_number){fact->name, fact->now.value};
-    return vars;
-}
-
-struct object_info describe_object(struct world *world, const struct object *object) {
+static struct object_info describe_object_with(struct world *world, const struct object *object,
+                                               bool shown_only) {
     size_t count = 0;
     for (const struct use *use = object->uses; use; use = use->next) count++;
     const char **users = SCRATCH(world, const char *, count);
@@ -96,7 +105,7 @@ struct object_info describe_object(struct world *world, const struct object *obj
     for (const struct use *use = object->uses; use; use = use->next)
         users[count++] = use->player->id;
 
-    return (struct object_info){
+    struct object_info info = {
         .id = object->id,
         .interactable = object->now.placed->interactable->id,
         .name = object->now.placed->name,
@@ -105,15 +114,27 @@ struct object_info describe_object(struct world *world, const struct object *obj
         .enabled = object_is_enabled(&object->now),
         .users = {users, count},
         .props = object->now.placed->props,
-        .instance = object->ground ? describe_instances(world, object->ground).at : NULL,
+        .vars = describe_vars(world, object->facts, object->now.placed->vars,
+                              object->now.placed->interactable->show),
     };
+    if (object->ground) {
+        struct instance_info instance = describe_instance(world, object->ground);
+        struct holder inside = holder_inside(object->ground);
+        info.instance = arena_copy(&world->scratch, &instance, sizeof instance);
+        describe_add_instances(world, &info.contents, &inside, shown_only);
+    }
+    describe_add_instances(world, &info.contents,
+                           &(struct holder){(struct entity *)&object->entity, PLACE_CONTAINER},
+                           shown_only);
+    return info;
+}
+
+struct object_info describe_object(struct world *world, const struct object *object) {
+    return describe_object_with(world, object, true);
 }
 
 struct object_info describe_object_fully(struct world *world, const struct object *object) {
-    struct object_info info = describe_object(world, object);
-    info.contents = describe_instances(world, object->contents);
-    info.vars = describe_vars(world, object->facts, object->now.placed->vars);
-    return info;
+    return describe_object_with(world, object, false);
 }
 
 object_list describe_objects(struct world *world, const struct room *room, bool fully) {
@@ -125,6 +146,29 @@ object_list describe_objects(struct world *world, const struct room *room, bool 
                 (fully ? describe_object_fully : describe_object)(world, *object);
     }
     return list;
+}
+
+static struct timer_info describe_timer(const struct timer *timer) {
+    bool of_object = timer->kind == TIMER_OBJECT;
+    return (struct timer_info){timer_name(timer) + (of_object ? strlen(timer->object) + 1 : 0),
+                               of_object ? timer->object : NULL, timer->due_ms, timer->repeat_ms};
+}
+
+static int soonest_first(const void *left, const void *right) {
+    const struct timer_info *a = left, *b = right;
+    if (a->due_ms != b->due_ms) return a->due_ms > b->due_ms ? 1 : -1;
+    int by_owner = strcmp(a->object ? a->object : "", b->object ? b->object : "");
+    return by_owner ? by_owner : strcmp(a->name, b->name);
+}
+
+static timer_list describe_player_timers(struct world *world, const struct player *player) {
+    size_t count = 0;
+    for (const struct timer *timer = player->timers; timer; timer = timer->next) count++;
+    timer_list timers = {SCRATCH(world, struct timer_info, count)};
+    for (const struct timer *timer = player->timers; timer; timer = timer->next)
+        timers.at[timers.count++] = describe_timer(timer);
+    LIST_SORT(timers, soonest_first);
+    return timers;
 }
 
 struct player_info describe_player(struct world *world, struct player *player) {
@@ -143,7 +187,7 @@ struct player_info describe_player(struct world *world, struct player *player) {
         .facing_deg = interactor.facing_deg,
         .inventory = describe_inventory(world, player),
         .character = describe_character(world, player),
-        .vars = describe_vars(world, player->facts, (var_list){0}),
+        .timers = describe_player_timers(world, player),
         .use = use,
     };
 }
@@ -151,7 +195,7 @@ struct player_info describe_player(struct world *world, struct player *player) {
 const struct player_info *describe_player_fully(struct world *world, struct player *player) {
     struct player_info *info = SCRATCH(world, struct player_info, 1);
     *info = describe_player(world, player);
-    info->stash = describe_instances(world, player->stash);
+    info->stash = describe_instances(world, &(struct holder){&player->entity, PLACE_STASH});
     return info;
 }
 
@@ -160,13 +204,8 @@ struct room_info describe_room(struct world *world, const struct room *room) {
         .id = room->id,
         .layout = room->layout->definition.id,
         .group = room->group->name,
-        .vars = describe_vars(world, room->facts, room->layout->vars),
+        .vars = describe_room_vars(world, room),
     };
-}
-
-static int soonest_first(const void *left, const void *right) {
-    const struct timer_info *a = left, *b = right;
-    return a->due_ms != b->due_ms ? (a->due_ms > b->due_ms ? 1 : -1) : strcmp(a->name, b->name);
 }
 
 const struct room_info *describe_room_fully(struct world *world, const struct room *room) {
@@ -178,13 +217,12 @@ const struct room_info *describe_room_fully(struct world *world, const struct ro
     EACH(struct player *, player, room->players)
         info->players.at[info->players.count++] = describe_player(world, *player);
 
-    info->timers.at = SCRATCH(world, struct timer_info, (size_t)room->added[QUOTA_TIMERS]);
+    info->timers.at = SCRATCH(world, struct timer_info, room->timers.count);
     MAP_EACH(const struct timer, timer, &room->timers) {
-        if (timer->kind == TIMER_ACTIONS)
-            info->timers.at[info->timers.count++] =
-                (struct timer_info){timer_name(timer), timer->due_ms};
+        if (timer->kind == TIMER_ACTIONS || timer->kind == TIMER_OBJECT)
+            info->timers.at[info->timers.count++] = describe_timer(timer);
     }
-    qsort(info->timers.at, info->timers.count, sizeof *info->timers.at, soonest_first);
+    LIST_SORT(info->timers, soonest_first);
     return info;
 }
 

@@ -50,13 +50,43 @@ struct object *object_new(struct room *room, const char *id, enum origin origin,
     return object;
 }
 
-static void free_instances_and_facts(struct world *world, struct entity *owner) {
-    for (struct holder holder = {owner}; holder_next(&holder);) {
-        for (struct instance *instance = *holder_list(&holder), *next; instance; instance = next) {
-            next = instance->next;
-            free(instance);
-        }
+/* Others in the same change may still point at the old block, so it goes with the scratch memory.
+ */
+static void *replace_block(struct world *world, void *old, size_t size) {
+    if (old) VEC_PUSH(world->replaced_blocks, old);
+    return size ? mem_alloc(size) : NULL;
+}
+
+static void own_vars(struct world *world, struct instance *instance) {
+    var_list *vars = &((struct instance_state *)entity_state(&instance->entity))->traits.vars;
+    if (!vars->count || vars->at == instance->own_vars) return;
+    instance->own_vars = replace_block(world, instance->own_vars, vars_size(*vars));
+    *vars = vars_copy_to(instance->own_vars, *vars);
+}
+
+static void own_text(struct world *world, struct fact *fact) {
+    const char **text = &((struct fact_state *)entity_state(&fact->entity))->text;
+    if (*text == fact->own_text) return;
+    size_t size = *text ? strlen(*text) + 1 : 0;
+    fact->own_text = replace_block(world, fact->own_text, size);
+    if (size) *text = memcpy(fact->own_text, *text, size);
+}
+
+void entity_own_strings(struct world *world, struct entity *entity) {
+    if (entity->kind == ENTITY_INSTANCE) own_vars(world, (struct instance *)entity);
+    if (entity->kind == ENTITY_FACT) own_text(world, (struct fact *)entity);
+}
+
+static void free_instances(struct world *world, struct instance *instance) {
+    for (struct instance *next; instance; instance = next) {
+        next = instance->next;
+        entity_free(world, &instance->entity);
     }
+}
+
+static void free_instances_and_facts(struct world *world, struct entity *owner) {
+    for (struct holder holder = {owner}; holder_next(&holder);)
+        free_instances(world, *holder_list(&holder));
     for (struct fact *fact = *facts_of(owner), *next; fact; fact = next) {
         next = fact->next;
         entity_free(world, &fact->entity);
@@ -82,6 +112,11 @@ static void release_room(struct world *world, struct room *room) {
 static void release_player(struct world *world, struct player *player) {
     free_instances_and_facts(world, &player->entity);
     if (player->use) entity_free(world, &player->use->entity);
+    for (struct timer *timer = player->timers, *next; timer; timer = next) {
+        next = timer->next;
+        entity_free(world, &timer->entity);
+    }
+    alarm_set(world, &player->clock, ALARM_CLOCK, NEVER_MS);
     VEC_FREE(player->character.effects);
     buffer_free(&player->prompt_cache);
     player_rename(player, player->id);
@@ -93,12 +128,19 @@ static void release_object(struct world *world, struct object *object) {
     free(object->added_by);
 }
 
+static void release_instance(struct world *world, struct instance *instance) {
+    free_instances(world, instance->contents);
+    alarm_set(world, &instance->alarm, ALARM_SPOIL, NEVER_MS);
+    free(instance->own_vars);
+}
+
 static void release_timer(struct world *world, struct timer *timer) {
     alarm_set(world, &timer->alarm, ALARM_TIMER, NEVER_MS);
     free(timer->actions);
     free(timer->object);
     free(timer->player);
     free(timer->target);
+    free(timer->instance);
     free(timer->added_by);
 }
 
@@ -107,9 +149,11 @@ void entity_free(struct world *world, struct entity *entity) {
     case ENTITY_ROOM: release_room(world, (struct room *)entity); break;
     case ENTITY_PLAYER: release_player(world, (struct player *)entity); break;
     case ENTITY_OBJECT: release_object(world, (struct object *)entity); break;
+    case ENTITY_INSTANCE: release_instance(world, (struct instance *)entity); break;
     case ENTITY_TIMER: release_timer(world, (struct timer *)entity); break;
     case ENTITY_FACT:
         alarm_set(world, &((struct fact *)entity)->alarm, ALARM_FACT, NEVER_MS);
+        free(((struct fact *)entity)->own_text);
         break;
     case ENTITY_USE:
         alarm_set(world, &((struct use *)entity)->alarm, ALARM_USE, NEVER_MS);

@@ -33,7 +33,14 @@ struct entity {
 /* An entry in the world's heap of things to do. It may come due early, but never late. */
 struct alarm {
     struct deadline deadline;
-    enum alarm_kind { ALARM_TICK, ALARM_FACT, ALARM_TIMER, ALARM_USE } kind;
+    enum alarm_kind {
+        ALARM_TICK,
+        ALARM_FACT,
+        ALARM_TIMER,
+        ALARM_USE,
+        ALARM_SPOIL,
+        ALARM_CLOCK
+    } kind;
 };
 
 /* What a player or a room owes for the time that their scripts took. See script_budget.c. */
@@ -49,12 +56,12 @@ enum room_read { READ_ITEMS = 1, READ_PLAYERS = 2, READ_POSITIONS = 4, READ_VACA
 /* What players add to a room, up to a limit. See rules/quotas.c. */
 enum quota { QUOTA_OBJECTS, QUOTA_TIMERS, QUOTA_COUNT };
 
-/* Anything that holds items: one section of what a player carries, a stash, a container, or the
- * object that a stack on the ground is. holders.c gives its slots and its filter. */
+/* Anything that holds items: one section of what a player carries, of a stash, of a container or of
+ * a bag, or the object that a stack on the ground is. holders.c gives its sections. */
 struct holder {
-    struct entity *owner;          /* A player or an object. NULL for the void. */
-    enum place_type type;          /* Which of the owner's holders it is. */
-    const struct section *section; /* Its name, where the owner has several of that type. */
+    struct entity *owner; /* A player, an object or an instance. NULL for the void. */
+    enum place_type type; /* Which of the owner's holders it is. */
+    const char *section;  /* Its id, if it has one. An instance's is interned. */
 };
 
 /* Where an instance is. One that is asked for may leave out the section, or have NO_SLOT. */
@@ -62,6 +69,18 @@ struct slot {
     struct holder holder;
     int index;
 };
+
+/* Who has yet to be told of a change. Hosts and admins see variables that players do not. */
+enum staleness { STALE_FOR_NOBODY, STALE_FOR_HOSTS, STALE_FOR_ALL };
+
+/* Hashes of an event as it was last sent: of what players are told, and of the rest. Zeroed, it
+ * equals no event's. */
+struct sent {
+    uint64_t shown, secret;
+};
+
+/* The hash of an appearance with nothing to see, which a room assumes of whoever joins it. */
+enum { APPEARANCE_OF_NOTHING = 1 };
 
 /* See groups.c. */
 struct group {
@@ -144,6 +163,7 @@ struct player {
     const char *name; /* `id` itself, or owned. */
     struct instance *carried, *stash;
     struct fact *facts;
+    struct timer *timers;
     struct use *use;
     struct character character;
     struct vec3 saved_pos;
@@ -163,7 +183,9 @@ struct player {
     int late_min_count; /* During a commit: how often attributes_settle() has fired wiring. */
 
     /* What they have been sent, and what may have changed since. See invalidate.c. */
-    uint64_t sent_inventory, sent_character, sent_view; /* Hashes. */
+    struct sent sent_inventory, sent_character, sent_appearance;
+    uint64_t sent_view; /* A hash. */
+    struct alarm clock; /* When a prompt that read the time may turn. */
     bool moved, view_stale, inventory_stale, use_stale;
     bool entering;              /* Their inventory waits, to follow the new room's snapshot. */
     bool edited;                /* During a swap: their inventory or character may be different. */
@@ -187,9 +209,11 @@ struct object {
     } now;
     struct room *room;
     enum origin origin;
-    bool stale; /* During a commit: the room is yet to be told of it. */
+    enum staleness stale;      /* During a commit. */
+    const char *removal_cause; /* During the commit of the change that removed it. */
     struct instance *ground, *contents;
     struct fact *facts;
+    struct timer *timers; /* They are among the room's too. */
     struct use *uses;
     struct spawned *spawned; /* Set for ORIGIN_SPAWNED. */
     char *added_by;          /* The player whose quota it counts against, or NULL. */
@@ -206,18 +230,27 @@ struct instance {
         const struct item *item;
         struct traits traits;
         struct slot slot;
+        int64_t spoils_ms; /* Or 0. */
     } now;
     struct instance *next; /* Of the same owner and type of holder, by section and slot. */
+    struct instance *contents;
+    int section_rank; /* Where its section comes among its holder's. */
+    struct instance
+        *merged_into; /* Once it has ended, the stack that took its last units; or NULL. */
+    void *own_vars;   /* The memory of its variables. See entity_own_strings(). */
+    struct alarm alarm;
     char id[];
 };
 
-/* One named number of a player, an object or a room. */
+/* One named value of a player, an object or a room. */
 struct fact {
     struct entity entity;
     const struct fact_state {
         bool exists;
         double value;
+        const char *text; /* Or NULL. A variable may have one in place of its value. */
     } now;
+    char *own_text; /* See entity_own_strings(). */
     struct entity *owner;
     enum fact_kind kind;
     struct fact *next;
@@ -229,11 +262,14 @@ struct fact {
 struct timer {
     struct entity entity;
     const struct timer_state { bool exists; } now;
-    struct room *room;
+    struct entity *owner; /* A room, an object or a player. */
+    struct room *room;    /* NULL for a player's. */
+    struct timer *next;   /* Of the same object or player. */
     enum timer_kind kind;
     int short_timer_chain; /* How many short timers, each set by the last, led to this one. */
-    int64_t due_ms;
-    char *actions, *object, *player, *target, *added_by; /* As in struct timer_record. */
+    int64_t due_ms, repeat_ms;
+    int catch_up;
+    char *actions, *object, *player, *target, *instance, *added_by; /* As in struct timer_record. */
     struct alarm alarm;
     char key[]; /* A letter for its kind, then its name. */
 };
@@ -245,6 +281,7 @@ struct use {
         bool exists, committed, approaching;
         bool blocks_itself; /* Its own actions gave a tag that blocks its object or option. */
         bool hurt;          /* Its player has taken damage. */
+        bool dismissed;     /* An `end_uses` has ended it, which takes effect at the commit. */
         enum phase phase;
         unsigned watched;           /* The checks that must go on passing. */
         uint64_t waived_conditions; /* A bit for each that its own changes made fail. */
@@ -267,7 +304,7 @@ struct use {
     int64_t started_ms, progress_ms, request_ms;
     struct vec3 rest; /* Drift is measured from here, once it is `settled_ms`. */
     int64_t settled_ms;
-    uint64_t sent_open; /* A hash of the container or dialogue, as last sent. */
+    struct sent sent_open; /* The container or dialogue. */
     struct alarm alarm;
     char id[];
 };
@@ -280,6 +317,10 @@ struct object *object_new(struct room *room, const char *id, enum origin origin,
                           const char *added_by);
 /* With all that it owns, and without any change: for what has ended, or is being unloaded. */
 void entity_free(struct world *world, struct entity *entity);
+
+/* An edit may point an instance's variables or a fact's text at anything that outlasts the change,
+ * so undoing it frees nothing. When the change is final, this gives the entity its own copy. */
+void entity_own_strings(struct world *world, struct entity *entity);
 
 size_t entity_state_size(enum entity_kind kind);
 void player_rename(struct player *player, const char *name);
@@ -327,4 +368,10 @@ static inline struct fact **facts_of(struct entity *owner) {
     if (owner->kind == ENTITY_ROOM) return &((struct room *)owner)->facts;
     if (owner->kind == ENTITY_PLAYER) return &((struct player *)owner)->facts;
     return &((struct object *)owner)->facts;
+}
+
+/* Of an object or a player. */
+static inline struct timer **timers_of(struct entity *owner) {
+    return owner->kind == ENTITY_PLAYER ? &((struct player *)owner)->timers
+                                        : &((struct object *)owner)->timers;
 }

@@ -8,6 +8,7 @@ struct instance_record export_instance(const struct instance *instance) {
         .count = instance->now.count,
         .traits = instance->now.traits,
         .location = slot_as_location(&instance->now.slot),
+        .spoils_ms = instance->now.spoils_ms,
     };
 }
 
@@ -52,7 +53,8 @@ static struct record object_record(const struct object *object) {
 }
 
 static struct record fact_record(const struct fact *fact) {
-    struct fact_record record = {.kind = fact->kind, .name = fact->name, .value = fact->now.value};
+    struct fact_record record = {
+        .kind = fact->kind, .name = fact->name, .value = fact->now.value, .text = fact->now.text};
     if (fact->owner->kind == ENTITY_PLAYER) {
         record.player = ((const struct player *)fact->owner)->id;
     } else if (fact->owner->kind == ENTITY_ROOM) {
@@ -64,16 +66,19 @@ static struct record fact_record(const struct fact *fact) {
     return (struct record){RECORD_FACT, .fact = record};
 }
 
-static struct record timer_record(const struct timer *timer) {
-    return (struct record){RECORD_TIMER, .timer = {.room = timer->room->id,
-                                                   .kind = timer->kind,
-                                                   .name = timer_name(timer),
-                                                   .due_ms = timer->due_ms,
-                                                   .actions = timer->actions,
-                                                   .object = timer->object,
-                                                   .player = timer->player,
-                                                   .target = timer->target,
-                                                   .added_by = timer->added_by}};
+struct timer_record export_timer(const struct timer *timer) {
+    return (struct timer_record){.room = timer->room ? timer->room->id : NULL,
+                                 .kind = timer->kind,
+                                 .name = timer_name(timer),
+                                 .due_ms = timer->due_ms,
+                                 .actions = timer->actions,
+                                 .object = timer->object,
+                                 .player = timer->player,
+                                 .target = timer->target,
+                                 .added_by = timer->added_by,
+                                 .instance = timer->instance,
+                                 .repeat_ms = timer->repeat_ms,
+                                 .catch_up = timer->catch_up};
 }
 
 bool export_entity(const struct entity *entity, struct record *record) {
@@ -86,7 +91,7 @@ bool export_entity(const struct entity *entity, struct record *record) {
         *record = (struct record){RECORD_INSTANCE, .instance = export_instance(any)};
         break;
     case ENTITY_FACT: *record = fact_record(any); break;
-    case ENTITY_TIMER: *record = timer_record(any); break;
+    case ENTITY_TIMER: *record = (struct record){RECORD_TIMER, .timer = export_timer(any)}; break;
     default: return false;
     }
     record->deleted = !entity_exists(entity);
@@ -100,9 +105,16 @@ static bool objects_differ(const struct object_state *a, const struct object_sta
            a->body.frame.yaw_deg != b->body.frame.yaw_deg;
 }
 
+/* One that is in a bag may have gone with it to another player or room, which its state does not
+ * show. */
 static bool instances_differ(const struct instance_state *a, const struct instance_state *b) {
-    return a->count != b->count || !traits_equal(a->traits, b->traits) ||
-           !slot_is_within(&a->slot, &b->slot);
+    return a->slot.holder.type == PLACE_ITEM || a->count != b->count ||
+           a->slot.index != b->slot.index || !holders_equal(&a->slot.holder, &b->slot.holder) ||
+           !traits_equal(a->traits, b->traits) || a->spoils_ms != b->spoils_ms;
+}
+
+static bool facts_differ(const struct fact_state *a, const struct fact_state *b) {
+    return a->value != b->value || !text_equal(a->text, b->text);
 }
 
 bool export_is_needed(const struct entity *entity, const void *before) {
@@ -112,9 +124,7 @@ bool export_is_needed(const struct entity *entity, const void *before) {
     case ENTITY_PLAYER: return true; /* Ordinary moves change it without the journal. */
     case ENTITY_OBJECT: return objects_differ(&((const struct object *)entity)->now, before);
     case ENTITY_INSTANCE: return instances_differ(&((const struct instance *)entity)->now, before);
-    case ENTITY_FACT:
-        return ((const struct fact *)entity)->now.value !=
-               ((const struct fact_state *)before)->value;
+    case ENTITY_FACT: return facts_differ(&((const struct fact *)entity)->now, before);
     default: return false;
     }
 }
@@ -127,8 +137,7 @@ static void add_entity(struct records *records, const struct entity *entity) {
 static void add_with_belongings(struct records *records, struct entity *owner) {
     add_entity(records, owner);
     for (struct holder holder = {owner}; holder_next(&holder);)
-        for (struct instance *instance = *holder_list(&holder); instance; instance = instance->next)
-            add_entity(records, &instance->entity);
+        EACH_NESTED(instance, &holder) add_entity(records, &instance->entity);
     for (struct fact *fact = *facts_of(owner); fact; fact = fact->next)
         add_entity(records, &fact->entity);
 }
@@ -139,4 +148,7 @@ void export_room(struct world *world, struct room *room, struct records *records
     object_pointers objects = room_objects(world, room);
     EACH(struct object *, object, objects) add_with_belongings(records, &(*object)->entity);
     MAP_EACH(struct timer, timer, &room->timers) add_entity(records, &timer->entity);
+    EACH(struct player *, player, room->players)
+        for (struct timer *timer = (*player)->timers; timer; timer = timer->next)
+            add_entity(records, &timer->entity);
 }

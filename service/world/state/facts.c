@@ -1,4 +1,4 @@
-/* Named numbers on players, objects and rooms: variables, attributes, effects, cooldowns. */
+/* Named values on players, objects and rooms: variables, attributes, effects, cooldowns. */
 #include "world/state/state.h"
 
 const struct fact *fact_find(const struct fact *facts, enum fact_kind kind, const char *name) {
@@ -14,13 +14,18 @@ double fact_value(const struct fact *facts, enum fact_kind kind, const char *nam
 
 void fact_set(struct world *world, struct entity *owner, enum fact_kind kind, const char *name,
               double value) {
+    fact_set_scalar(world, owner, kind, name, (struct scalar){value});
+}
+
+void fact_set_scalar(struct world *world, struct entity *owner, enum fact_kind kind,
+                     const char *name, struct scalar value) {
     struct fact *fact = (struct fact *)fact_find(*facts_of(owner), kind, name);
     if (!fact) {
         fact = entity_new(ENTITY_FACT, name);
         fact->owner = owner;
         fact->kind = kind;
     }
-    EDIT(world, fact, next) *next = (struct fact_state){true, value};
+    EDIT(world, fact, next) *next = (struct fact_state){true, value.number, value.text};
 }
 
 void fact_unset(struct world *world, struct entity *owner, enum fact_kind kind, const char *name) {
@@ -28,9 +33,12 @@ void fact_unset(struct world *world, struct entity *owner, enum fact_kind kind, 
     if (fact) journal_set_exists(world, &fact->entity, false);
 }
 
-void facts_clear(struct world *world, struct entity *owner) {
-    struct fact **facts = facts_of(owner);
-    while (*facts) journal_set_exists(world, &(*facts)->entity, false);
+void facts_clear(struct world *world, struct entity *owner, bool keep_rolls) {
+    for (struct fact *fact = *facts_of(owner), *next; fact; fact = next) {
+        next = fact->next;
+        if (!keep_rolls || fact->kind != FACT_DRAWS)
+            journal_set_exists(world, &fact->entity, false);
+    }
 }
 
 int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name) {

@@ -1,38 +1,19 @@
-/* What each type of holder is: who owns it, how many slots it has and what it accepts. The rules
- * ask here, so they treat a bag, a stash and a chest alike. */
+/* What each type of holder is: who owns it, and which sections it has. The rules ask here, so they
+ * treat a pocket, a bag, a stash and a chest alike. */
 #include "world/state/state.h"
 
 #include <assert.h>
 
-static int section_slots(const struct world *world, const struct holder *holder) {
-    (void)world;
-    return holder->section->slots;
-}
-
-static int stash_slots(const struct world *world, const struct holder *holder) {
-    (void)holder;
-    return world->catalogue->stash_slots;
-}
-
-static int container_slots(const struct world *world, const struct holder *holder) {
-    (void)world;
-    const struct object_state *object = &holder_object(holder)->now;
-    return object_is_here(object) ? object->placed->interactable->slots : 0;
-}
-
 static const struct holder_type {
     enum entity_kind owner;
     size_t list_offset;
-    /* NULL if its one instance has no slot number. */
-    int (*slot_count)(const struct world *world, const struct holder *holder);
-    bool has_sections;
 } types[PLACE_TYPE_COUNT] = {
     [PLACE_VOID] = {ENTITY_KIND_COUNT},
-    [PLACE_CARRIED] = {ENTITY_PLAYER, offsetof(struct player, carried), section_slots, true},
-    [PLACE_STASH] = {ENTITY_PLAYER, offsetof(struct player, stash), stash_slots},
-    [PLACE_CONTAINER] = {ENTITY_OBJECT, offsetof(struct object, contents), container_slots},
+    [PLACE_CARRIED] = {ENTITY_PLAYER, offsetof(struct player, carried)},
+    [PLACE_STASH] = {ENTITY_PLAYER, offsetof(struct player, stash)},
+    [PLACE_CONTAINER] = {ENTITY_OBJECT, offsetof(struct object, contents)},
     [PLACE_GROUND] = {ENTITY_OBJECT, offsetof(struct object, ground)},
-    [PLACE_ITEM] = {ENTITY_KIND_COUNT},
+    [PLACE_ITEM] = {ENTITY_INSTANCE, offsetof(struct instance, contents)},
 };
 
 bool holder_type_is_players(enum place_type type) {
@@ -61,57 +42,91 @@ struct object *holder_object(const struct holder *holder) {
     return types[holder->type].owner == ENTITY_OBJECT ? (struct object *)holder->owner : NULL;
 }
 
+struct instance *holder_bag(const struct holder *holder) {
+    return holder->type == PLACE_ITEM ? (struct instance *)holder->owner : NULL;
+}
+
+const struct holder *holder_outermost(const struct holder *holder) {
+    while (holder_bag(holder)) holder = &holder_bag(holder)->now.slot.holder;
+    return holder;
+}
+
 struct instance **holder_list(const struct holder *holder) {
     assert(holder->owner && holder->owner->kind == types[holder->type].owner);
     return (void *)((char *)holder->owner + types[holder->type].list_offset);
 }
 
 section_list holder_sections(const struct world *world, const struct holder *holder) {
-    if (!types[holder->type].has_sections) return (section_list){0};
-    return (section_list){world->catalogue->sections.at, world->catalogue->sections.count};
+    switch (holder->type) {
+    case PLACE_CARRIED: return world->catalogue->sections;
+    case PLACE_STASH: return (section_list){&world->catalogue->stash, 1};
+    case PLACE_ITEM: return holder_bag(holder)->now.item->sections;
+    case PLACE_CONTAINER: {
+        const struct placed *placed = holder_object(holder)->now.placed;
+        return placed ? placed->interactable->sections : (section_list){0};
+    }
+    default: return (section_list){0};
+    }
 }
 
-int holder_slot_count(const struct world *world, const struct holder *holder) {
-    return types[holder->type].slot_count(world, holder);
+const struct section *holder_section(const struct world *world, const struct holder *holder) {
+    return sections_find(holder_sections(world, holder), holder->section);
 }
 
-bool holder_accepts(const struct holder *holder, const struct item *item) {
-    const struct section *section = holder->section;
-    return !section || !section->accepts.count || text_listed(section->accepts, item->type);
+bool holder_is_shown(const struct world *world, const struct holder *holder) {
+    const struct section *section = holder_section(world, holder);
+    return section ? section->show : holder->type == PLACE_GROUND;
+}
+
+bool holders_equal(const struct holder *a, const struct holder *b) {
+    return a->owner == b->owner && a->type == b->type && text_equal(a->section, b->section);
+}
+
+bool section_accepts(const struct section *section, const struct item *item) {
+    return !section->accepts.count || text_listed(section->accepts, item->type);
+}
+
+void instance_schedule(struct world *world, struct instance *instance) {
+    bool spoils = instance->now.exists && instance->now.spoils_ms;
+    if (spoils || instance->alarm.deadline.position)
+        alarm_set(world, &instance->alarm, ALARM_SPOIL,
+                  spoils ? instance->now.spoils_ms : NEVER_MS);
 }
 
 bool slot_is_within(const struct slot *slot, const struct slot *range) {
     return slot->holder.owner == range->holder.owner && slot->holder.type == range->holder.type &&
-           (!range->holder.section || slot->holder.section == range->holder.section) &&
-           (range->index == NO_SLOT || slot->index == range->index);
+           (range->index == NO_SLOT || slot->index == range->index) &&
+           (!range->holder.section || text_equal(slot->holder.section, range->holder.section));
 }
 
-/* A catalogue's sections are one array, so their addresses give their order. Those that it has
- * lost have no slots, and follow by id. */
-bool slot_comes_before(const struct slot *a, const struct slot *b) {
-    const struct section *first = a->holder.section, *second = b->holder.section;
-    if (first == second) return a->index < b->index;
-    if (first->slots && second->slots) return first < second;
-    if (first->slots || second->slots) return first->slots > 0;
-    return strcmp(first->id, second->id) < 0;
+/* Sections that an edit has removed share the last rank, and go by id. */
+bool instance_comes_before(const struct instance *a, const struct instance *b) {
+    const char *first = a->now.slot.holder.section, *second = b->now.slot.holder.section;
+    if (first == second) return a->now.slot.index < b->now.slot.index;
+    if (a->section_rank != b->section_rank) return a->section_rank < b->section_rank;
+    return !first || (second && strcmp(first, second) < 0);
 }
 
 struct instance *slot_occupant(const struct slot *slot) {
     struct instance *instance = *holder_list(&slot->holder);
-    while (instance && !slot_is_within(&instance->now.slot, slot)) instance = instance->next;
+    while (instance && (instance->now.slot.index != slot->index ||
+                        !holders_equal(&instance->now.slot.holder, &slot->holder)))
+        instance = instance->next;
     return instance;
 }
 
 struct location slot_as_location(const struct slot *slot) {
-    const struct holder *holder = &slot->holder;
-    const struct player *player = holder_player(holder);
-    const struct object *object = holder_object(holder);
+    const struct holder *holder = &slot->holder, *outermost = holder_outermost(holder);
+    const struct player *player = holder_player(outermost);
+    const struct object *object = holder_object(outermost);
+    const struct instance *bag = holder_bag(holder);
     return (struct location){
         .type = holder->type,
-        .slot = types[holder->type].slot_count ? slot->index : NO_SLOT,
+        .slot = holder->type == PLACE_GROUND || holder->type == PLACE_VOID ? NO_SLOT : slot->index,
         .player = player ? player->id : NULL,
-        .section = holder->section ? holder->section->id : NULL,
+        .section = holder->section,
         .room = object ? object->room->id : NULL,
-        .object = object ? object->id : NULL,
+        .object = object && !bag ? object->id : NULL,
+        .instance = bag ? bag->id : NULL,
     };
 }

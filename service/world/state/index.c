@@ -66,37 +66,47 @@ static void update_object(struct object *object, const struct object_state *befo
 }
 
 static void invalidate_character(const struct holder *holder) {
+    holder = holder_outermost(holder);
     if (holder->type == PLACE_CARRIED) holder_player(holder)->character.fresh = false;
 }
 
-static void link_instance(struct instance *instance) {
-    const struct slot *slot = &instance->now.slot;
-    struct instance **link = holder_list(&slot->holder);
-    while (*link && slot_comes_before(&(*link)->now.slot, slot)) link = &(*link)->next;
+static void link_instance(const struct world *world, struct instance *instance) {
+    const struct holder *holder = &instance->now.slot.holder;
+    section_list sections = holder_sections(world, holder);
+    const struct section *section = sections_find(sections, holder->section);
+    instance->section_rank = (int)(section ? (size_t)(section - sections.at) : sections.count);
+    struct instance **link = holder_list(holder);
+    while (*link && instance_comes_before(*link, instance)) link = &(*link)->next;
     instance->next = *link;
     *link = instance;
-    invalidate_character(&slot->holder);
 }
 
-static void update_instance(struct instance *instance, const struct instance_state *before) {
-    if (before->exists) {
+static void update_instance(const struct world *world, struct instance *instance,
+                            const struct instance_state *before) {
+    const struct instance_state *now = &instance->now;
+    bool stays = before->exists && now->exists && before->slot.index == now->slot.index &&
+                 holders_equal(&before->slot.holder, &now->slot.holder);
+    if (before->exists && !stays) {
         UNLINK(struct instance, holder_list(&before->slot.holder), instance);
         invalidate_character(&before->slot.holder);
     }
-    if (instance->now.exists) link_instance(instance);
+    if (!now->exists) return;
+    if (!stays) link_instance(world, instance);
+    invalidate_character(&now->slot.holder);
 }
 
-void index_refile_carried(struct world *world, struct player *player) {
-    struct instance *instance = player->carried;
-    player->carried = NULL;
-    player->character.fresh = false;
-    for (struct instance *next; instance; instance = next) {
-        next = instance->next;
-        struct holder *holder =
-            &((struct instance_state *)entity_state(&instance->entity))->slot.holder;
-        holder->section = definitions_section(world, holder->section->id);
-        link_instance(instance);
+void index_refile(const struct world *world, const struct holder *holder) {
+    struct instance *reversed = NULL, **list = holder_list(holder);
+    for (struct instance *instance; (instance = *list); reversed = instance) {
+        *list = instance->next;
+        instance->next = reversed;
     }
+    /* Last first, so that each one that is still in order goes straight to the head. */
+    for (struct instance *next; reversed; reversed = next) {
+        next = reversed->next;
+        link_instance(world, reversed);
+    }
+    invalidate_character(holder);
 }
 
 static void update_fact(struct fact *fact, const struct fact_state *before) {
@@ -113,8 +123,21 @@ static void update_fact(struct fact *fact, const struct fact_state *before) {
     *link = fact;
 }
 
+static void update_owners_timers(struct timer *timer) {
+    struct timer **link = timers_of(timer->owner);
+    if (!timer->now.exists) {
+        UNLINK(struct timer, link, timer);
+        return;
+    }
+    while (*link && strcmp((*link)->key, timer->key) < 0) link = &(*link)->next;
+    timer->next = *link;
+    *link = timer;
+}
+
 static void update_timer(struct timer *timer) {
     struct room *room = timer->room;
+    if (timer->owner->kind != ENTITY_ROOM) update_owners_timers(timer);
+    if (!room) return;
     if (timer->now.exists)
         map_put(&room->timers, timer->key, timer);
     else
@@ -135,12 +158,12 @@ static void update_use(struct use *use) {
     *link = use;
 }
 
-void index_update(struct entity *entity, const void *before) {
+void index_update(const struct world *world, struct entity *entity, const void *before) {
     bool began_or_ended = entity_exists(entity) != state_exists(before);
     switch (entity->kind) {
     case ENTITY_PLAYER: update_player((struct player *)entity, before); break;
     case ENTITY_OBJECT: update_object((struct object *)entity, before); break;
-    case ENTITY_INSTANCE: update_instance((struct instance *)entity, before); break;
+    case ENTITY_INSTANCE: update_instance(world, (struct instance *)entity, before); break;
     case ENTITY_FACT: update_fact((struct fact *)entity, before); break;
     case ENTITY_TIMER:
         if (began_or_ended) update_timer((struct timer *)entity);

@@ -53,10 +53,15 @@ void invalidate_views_near(struct world *world, struct object *object, const str
     for (struct use *use = object->uses; use; use = use->next) invalidate_view(world, use->player);
 }
 
-void invalidate_object(struct world *world, struct object *object) {
-    if (object->stale) return;
+void invalidate_object(struct world *world, struct object *object, enum staleness staleness) {
     /* Invariant 14. */
     assert(!world->stale_objects.count || world->stale_objects.at[0]->room == object->room);
-    object->stale = true;
-    VEC_PUSH(world->stale_objects, object);
+    if (!object->stale) VEC_PUSH(world->stale_objects, object);
+    object->stale = MAX(object->stale, staleness);
+}
+
+void invalidate_room_vars(struct world *world, struct room *room, enum staleness staleness) {
+    assert(!world->stale_vars || world->stale_vars_room == room);
+    world->stale_vars_room = room;
+    world->stale_vars = MAX(world->stale_vars, staleness);
 }

@@ -32,7 +32,7 @@ void *journal_end_edit(struct world *world) {
     struct journal_entry entry = journal->entries.at[journal->entries.count - 1];
     journal->editing = false;
     entry.entity->ended = can_end(entry.entity) && !entity_exists(entry.entity);
-    index_update(entry.entity, entry.before);
+    index_update(world, entry.entity, entry.before);
     return NULL;
 }
 
@@ -57,7 +57,7 @@ void journal_bypass_for_correction(struct world *world, struct player *player) {
 struct savepoint journal_savepoint(const struct world *world) {
     const struct journal *journal = &world->journal;
     return (struct savepoint){journal->entries.count, journal->history.count, journal->events.count,
-                              journal->draws.count, world->ids->count};
+                              journal->draws.count,   journal->wirings.count, world->ids->count};
 }
 
 void journal_roll_back(struct world *world, struct savepoint savepoint) {
@@ -68,7 +68,7 @@ void journal_roll_back(struct world *world, struct savepoint savepoint) {
         struct entity *entity = entry.entity;
         const void *undone = image_of(world, entity);
         memcpy(entity_state(entity), entry.before, entity_state_size(entity->kind));
-        index_update(entity, undone);
+        index_update(world, entity, undone);
         /* If it does not exist now, that was the edit which made it. */
         entity->ended = can_end(entity) && !entity_exists(entity);
         if (entity->ended) VEC_PUSH(world->ended, entity);
@@ -76,6 +76,7 @@ void journal_roll_back(struct world *world, struct savepoint savepoint) {
     journal->history.count = savepoint.history;
     journal->events.count = savepoint.events;
     journal->draws.count = savepoint.draws;
+    journal->wirings.count = savepoint.wirings;
     world->ids->count = savepoint.ids;
 }
 
@@ -93,8 +94,12 @@ void journal_seal(struct world *world) {
 
 void journal_clear(struct world *world) {
     struct journal *journal = &world->journal;
-    EACH(struct journal_entry, entry, journal->entries)
-        if (entry->entity->ended) VEC_PUSH(world->ended, entry->entity);
+    EACH(struct journal_entry, entry, journal->entries) {
+        if (entry->entity->ended)
+            VEC_PUSH(world->ended, entry->entity);
+        else
+            entity_own_strings(world, entry->entity);
+    }
     journal->entries.count = journal->history.count = journal->events.count = 0;
     arena_reset(&journal->images);
 }

@@ -54,23 +54,51 @@ static struct entity *find_owner(struct world *world, struct room *room, const c
     return object ? map_get(&room->objects, object) : &room->entity;
 }
 
-static void load_instance(struct world *world, struct room *room,
-                          const struct instance_record *record) {
+static struct instance *load_instance(struct world *world, struct entity *owner,
+                                      const struct instance_record *record) {
     const struct location *at = &record->location;
-    struct holder holder = {find_owner(world, room, at->player, at->object), at->type,
-                            at->section ? definitions_section(world, at->section) : NULL};
+    struct slot slot = {{owner, at->type, definitions_intern(world, at->section)}, at->slot};
     const struct item *item =
         definitions_item(world, catalogue_item(world->catalogue, record->item));
     struct instance *instance = entity_new(ENTITY_INSTANCE, record->id);
     EDIT(world, instance, next)
-        *next =
-            (struct instance_state){true, record->count, item, record->traits, {holder, at->slot}};
+        *next = (struct instance_state){true,           record->count, item,
+                                        record->traits, slot,          record->spoils_ms};
+    instance_schedule(world, instance);
+    return instance;
+}
+
+/* They come in any order, so each pass loads those whose bags have been. */
+static void load_instances(struct world *world, struct room *room, const struct records *records) {
+    struct map loaded = {0};
+    for (size_t before = SIZE_MAX; loaded.count != before;) {
+        before = loaded.count;
+        EACH(const struct record, record, records->list) {
+            if (record->kind != RECORD_INSTANCE || map_get(&loaded, record->instance.id)) continue;
+            const struct location *at = &record->instance.location;
+            struct entity *owner = at->type == PLACE_ITEM
+                                       ? map_get(&loaded, at->instance)
+                                       : find_owner(world, room, at->player, at->object);
+            if (owner)
+                map_put(&loaded, record->instance.id,
+                        load_instance(world, owner, &record->instance));
+        }
+    }
+    map_free(&loaded);
+}
+
+static void load_timer(struct world *world, struct room *room, const struct timer_record *record) {
+    struct entity *owner =
+        find_owner(world, room, record->kind == TIMER_PLAYER ? record->player : NULL,
+                   record->kind == TIMER_OBJECT ? record->object : NULL);
+    if (owner) timer_schedule(world, timer_set_from(world, owner, record));
 }
 
 static void load_fact(struct world *world, struct room *room, const struct fact_record *record) {
     struct entity *owner = find_owner(world, room, record->player, record->object);
     if (!owner) return;
-    fact_set(world, owner, record->kind, record->name, record->value);
+    fact_set_scalar(world, owner, record->kind, record->name,
+                    (struct scalar){record->value, record->text});
     fact_schedule(world, (struct fact *)fact_find(*facts_of(owner), record->kind, record->name));
 }
 
@@ -80,11 +108,10 @@ struct room *load_records(struct world *world, const struct records *records) {
     if (room) load_room(world, room, &first->room);
     EACH(const struct record, record, records->list) {
         if (record->kind == RECORD_PLAYER) load_player(world, room, &record->player);
-        if (record->kind == RECORD_INSTANCE) load_instance(world, room, &record->instance);
         if (record->kind == RECORD_FACT) load_fact(world, room, &record->fact);
         if (record->kind == RECORD_OBJECT && room) load_object(world, room, &record->object);
-        if (record->kind == RECORD_TIMER && room)
-            timer_schedule(world, timer_set_from(world, room, &record->timer));
+        if (record->kind == RECORD_TIMER) load_timer(world, room, &record->timer);
     }
+    load_instances(world, room, records);
     return room;
 }

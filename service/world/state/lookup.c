@@ -27,9 +27,10 @@ object_pointers room_objects(struct world *world, const struct room *room) {
     return list;
 }
 
-struct instance *instance_find(struct instance *first, const char *id) {
-    while (first && !text_equal(first->id, id)) first = first->next;
-    return first;
+struct instance *instance_find(const struct holder *holder, const char *id) {
+    EACH_NESTED(instance, holder)
+    if (text_equal(instance->id, id)) return instance;
+    return NULL;
 }
 
 const struct zone *layout_find_zone(const struct layout *layout, const char *id) {
@@ -41,11 +42,5 @@ const struct zone *layout_find_zone(const struct layout *layout, const char *id)
 const struct spawn *layout_find_spawn(const struct layout *layout, const char *id) {
     EACH(const struct spawn, spawn, layout->spawns)
         if (!id || text_equal(spawn->id, id)) return spawn;
-    return NULL;
-}
-
-const struct section *catalogue_find_section(const struct catalogue *catalogue, const char *id) {
-    EACH(const struct section, section, catalogue->sections)
-        if (text_equal(section->id, id)) return section;
     return NULL;
 }

@@ -5,16 +5,17 @@
  *  1. No change is open: the journal and the lists of what is stale are empty, as is the stack of
  *     searches.
  *  2. An instance has at least one unit, is on the list of the holder that its slot names, and
- *     shares that slot with no other. A list is in order of section and slot.
+ *     shares that slot with no other. A list is in order of section and slot. One that holds
+ *     others is a single unit, and none is inside more than NESTING_DEPTH_MAX.
  *  3. An object that is here and is an item holds one instance on the ground, and no other object
- *     does. One that is not here holds nothing, and nobody uses it.
+ *     does. One that is not here holds nothing, has no timers, and nobody uses it.
  *  4. A player is on the list of the room that they are in, and only then may they be online, use
  *     something or be on their way to another room. Their group lists them while they are on it.
  *  5. A use is its player's only one, is on its object's list, and both are in the same room.
  *  6. A room's spatial indexes hold exactly the objects that are here.
  *  7. A room's counts of what players have added agree with its objects and timers.
  *  8. An owner's facts are in order of name, and each names that owner.
- *  9. Whatever ends by itself has its alarm set.
+ *  9. Whatever ends by itself has its alarm set, but for the timers of a player who is away.
  * 10. A character that is marked fresh is what the player's items and facts give.
  * 11. Every definition that is pointed at is the present catalogue's, or a copy that equals it.
  *
@@ -48,6 +49,21 @@ struct journal {
         const struct script *script;
     })
     draws; /* Random numbers that answered a question. See rules/random.c. */
+    VEC(struct pending_wiring {
+        wiring on;
+        const char *event;
+        bool isolated; /* A refusal undoes only the wiring, and not what set it off. */
+        /* Those that are not NULL take the place of what is at hand. */
+        struct room *room;
+        struct player *player;
+        struct object *object;
+        struct instance *instance;
+        int units;
+    })
+    wirings; /* Set off in the middle of a step, and waiting for its end. See rules/wiring.c. */
+    /* See random_guard() in rules/random.c. */
+    enum draw_mode { DRAW_UNGUARDED, DRAW_LOWEST, DRAW_HIGHEST, DRAW_FOR_REAL } draw_mode;
+    bool drew;
     struct arena images;
     bool editing; /* Inside an EDIT(). */
     int action_count;
@@ -64,6 +80,7 @@ struct world {
     int64_t now_ms, tick_ms;
     int rooms_per_player;
     uint64_t seed, serial;
+    const char *draw_key;
     struct map rooms, players, groups;
     struct heap alarms;
     struct journal journal;
@@ -71,17 +88,22 @@ struct world {
     bool position_was_read; /* See rules/reads.c. */
 
     /* See definition_copies.c. */
-    struct map item_copies, layout_copies, spawned, names, lost_sections;
+    struct map item_copies, layout_copies, spawned, names;
     VEC(struct placed *) replaced_copies;
+    bool instances_edited; /* The swap under way edits an item that has sections or variables, or
+                              whether it spoils. */
 
     /* What a commit has yet to send, or to look at again. See invalidate.c. */
     VEC(struct object *) stale_objects;
     VEC(struct player *) stale_inventories, stale_uses, unsettled;
+    struct room *stale_vars_room;
+    enum staleness stale_vars;
 
     /* See scratch.c. */
     struct arena scratch;
     VEC(struct entity *) ended;
     VEC(struct snippet *) snippets;
+    pointer_vec replaced_blocks;
 
     struct problems problems; /* With the actions of the last request. */
     pointer_vec found;        /* A stack of spatial searches. */
@@ -124,7 +146,7 @@ void journal_bypass_for_move(struct world *world, struct player *player, struct 
 void journal_bypass_for_correction(struct world *world, struct player *player);
 
 struct savepoint {
-    size_t entries, history, events, draws;
+    size_t entries, history, events, draws, wirings;
     uint64_t ids;
 };
 
@@ -138,9 +160,9 @@ void journal_clear(struct world *world);
 
 /* ---- index.c ---- */
 /* For the journal: the entity has just been edited, or rolled back, from the state `before`. */
-void index_update(struct entity *entity, const void *before);
-/* After a swap of catalogue, points what the player carries at the new sections, and sorts it. */
-void index_refile_carried(struct world *world, struct player *player);
+void index_update(const struct world *world, struct entity *entity, const void *before);
+/* Sorts the holder's list again, after an edit to its sections. */
+void index_refile(const struct world *world, const struct holder *holder);
 
 /* ---- scratch.c ---- */
 #define SCRATCH(world, type, count) ARENA_NEW(&(world)->scratch, type, count)
@@ -161,12 +183,12 @@ struct player *room_find_player(const struct world *world, const struct room *ro
 /* All that exist, those that have gone included, by id. The list is in the scratch arena. */
 object_pointers room_objects(struct world *world, const struct room *room);
 void objects_sort_by_id(object_pointers list);
-struct instance *instance_find(struct instance *first, const char *id);
+/* In the holder, at any depth. */
+struct instance *instance_find(const struct holder *holder, const char *id);
 
 const struct zone *layout_find_zone(const struct layout *layout, const char *id);
 /* For a NULL id, the first. */
 const struct spawn *layout_find_spawn(const struct layout *layout, const char *id);
-const struct section *catalogue_find_section(const struct catalogue *catalogue, const char *id);
 
 /* An object with no states is in the one called "default". */
 static inline bool object_is_in_state(const struct object *object, text_list states) {
@@ -178,9 +200,7 @@ static inline bool object_offers(const struct object *object, const struct optio
 }
 
 /* ---- holders.c ---- */
-typedef LIST(const struct section) section_list;
-
-/* Whether a holder of this type belongs to a player. The others but the void are an object's. */
+/* Whether a holder of this type belongs to a player. */
 bool holder_type_is_players(enum place_type type);
 
 /* Steps through the types of holder that an owner has:
@@ -192,19 +212,49 @@ struct holder holder_opened_by(const struct use *use);
 /* Each is NULL if the owner is not of that kind. */
 struct player *holder_player(const struct holder *holder);
 struct object *holder_object(const struct holder *holder);
+struct instance *holder_bag(const struct holder *holder);
+/* That of a player or an object: itself, or the one that the bags around it are in. */
+const struct holder *holder_outermost(const struct holder *holder);
+
+static inline struct holder holder_inside(const struct instance *bag) {
+    return (struct holder){(struct entity *)&bag->entity, PLACE_ITEM};
+}
 
 /* The head of its instances' list. All the sections of one type share a list. */
 struct instance **holder_list(const struct holder *holder);
-/* The sections that its type is divided into, in order. Empty for a type that has none. */
+/* All of its owner's for that type, in order. The ground has none. */
 section_list holder_sections(const struct world *world, const struct holder *holder);
-/* Its section must be known, if its type has them. An edit may leave instances beyond the last. */
-int holder_slot_count(const struct world *world, const struct holder *holder);
-bool holder_accepts(const struct holder *holder, const struct item *item);
+/* The one that it names. NULL if an edit has removed that, so that things can only leave it. An
+ * edit may likewise leave instances beyond a section's last slot. */
+const struct section *holder_section(const struct world *world, const struct holder *holder);
+/* Whether the room is told what is in it, if it is told of the instance or object that owns it. */
+bool holder_is_shown(const struct world *world, const struct holder *holder);
+bool holders_equal(const struct holder *a, const struct holder *b);
+bool section_accepts(const struct section *section, const struct item *item);
+
+/* Visits all that is in the holder's list, each instance before what is inside it. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `it` is a declaration.
+#define EACH_NESTED(it, holder)                                                                    \
+    for (struct instance *it = *holder_list(holder); it;                                           \
+         it = it->contents ? it->contents : instance_after(it, (holder)->owner))
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* What follows the instance and its contents, among all that `owner` holds. */
+static inline struct instance *instance_after(const struct instance *instance,
+                                              const struct entity *owner) {
+    while (!instance->next && instance->now.slot.holder.owner != owner)
+        instance = (const struct instance *)instance->now.slot.holder.owner;
+    return instance->next;
+}
+
+/* Sets the alarm of one that has been committed or loaded. */
+void instance_schedule(struct world *world, struct instance *instance);
 
 /* Whether `slot` is among those that `range`, which may leave things out, stands for. */
 bool slot_is_within(const struct slot *slot, const struct slot *range);
 /* The order of a holder's list. */
-bool slot_comes_before(const struct slot *a, const struct slot *b);
+bool instance_comes_before(const struct instance *a, const struct instance *b);
+/* Its section must be known. */
 struct instance *slot_occupant(const struct slot *slot);
 struct location slot_as_location(const struct slot *slot);
 
@@ -224,8 +274,11 @@ double fact_value(const struct fact *facts, enum fact_kind kind, const char *nam
                   double otherwise);
 void fact_set(struct world *world, struct entity *owner, enum fact_kind kind, const char *name,
               double value);
+void fact_set_scalar(struct world *world, struct entity *owner, enum fact_kind kind,
+                     const char *name, struct scalar value);
 void fact_unset(struct world *world, struct entity *owner, enum fact_kind kind, const char *name);
-void facts_clear(struct world *world, struct entity *owner);
+/* All but the counts of its rolls, if `keep_rolls`. */
+void facts_clear(struct world *world, struct entity *owner, bool keep_rolls);
 
 /* How long a cooldown has left, or 0. */
 int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name);
@@ -247,8 +300,11 @@ struct timer *timer_find(const struct room *room, enum timer_kind kind, const ch
 /* These replace any of the same kind and name. */
 void timer_set(struct world *world, struct room *room, enum timer_kind kind, const char *name,
                int64_t due_ms);
-struct timer *timer_set_from(struct world *world, struct room *room,
+struct timer *timer_set_from(struct world *world, struct entity *owner,
                              const struct timer_record *record);
+/* Of an object or a player, by the name in its record. */
+struct timer *timer_find_owned(struct entity *owner, const char *name);
+void timers_cancel_owned(struct world *world, struct entity *owner);
 /* Sets the alarm of one that has been committed or loaded. */
 void timer_schedule(struct world *world, struct timer *timer);
 void timer_cancel(struct world *world, struct room *room, enum timer_kind kind, const char *name);
@@ -290,8 +346,6 @@ static inline bool items_equal(const struct item *a, const struct item *b) {
 
 /* A copy that lasts as long as the world, so only for names that content defines. Accepts NULL. */
 const char *definitions_intern(struct world *world, const char *name);
-/* One that the content has lost has no slots, so things can only leave it. */
-const struct section *definitions_section(struct world *world, const char *id);
 /* The copy, whose `ground` is a copy too. `item` may be one already. */
 const struct item *definitions_item(struct world *world, const struct item *item);
 /* The copy of one of the layout's objects, or NULL if it has none of that id. */
@@ -316,12 +370,17 @@ void definitions_free(struct world *world);
 
 /* ---- character.c ---- */
 const struct character *character_of(const struct world *world, struct player *player);
+/* Whether it is in the selected slot of a player's first section. */
+bool instance_is_held(const struct world *world, const struct instance *instance);
 
 /* The sum of what the player's effects add. */
 double character_modifier(const struct world *world, struct player *player,
                           const struct attribute *attribute);
 double character_attribute(const struct world *world, struct player *player,
                            const struct attribute *attribute);
+/* Its maximum, where effects have moved that. */
+double character_max(const struct world *world, struct player *player,
+                     const struct attribute *attribute);
 
 /* The room's rules, then the player's own settings, then their effects. */
 struct interactor character_interactor(const struct world *world, struct player *player);
@@ -336,16 +395,28 @@ void script_budget_spend(struct world *world, struct script_budget *budget, int6
 /* How long its work has to wait, or 0. */
 int64_t script_budget_wait_ms(const struct world *world, const struct script_budget *budget);
 
+/* ---- describe_items.c ---- */
+/* Those among the facts, and those that still have their starting value. */
+struct vars_info describe_vars(struct world *world, const struct fact *facts, var_list starts,
+                               text_list show);
+struct instance_info describe_instance(struct world *world, const struct instance *instance);
+/* All that is in the holder's list, at any depth. */
+instance_list describe_instances(struct world *world, const struct holder *holder);
+/* Appends the same or, with `shown_only`, what is in hand and in shown sections. */
+void describe_add_instances(struct world *world, instance_list *list, const struct holder *holder,
+                            bool shown_only);
+
 /* ---- describe.c ---- */
-instance_list describe_instances(struct world *world, const struct instance *first);
+struct appearance_info describe_appearance(struct world *world, struct player *player);
+struct vars_info describe_room_vars(struct world *world, const struct room *room);
 struct inventory_info describe_inventory(struct world *world, struct player *player);
 struct character_info describe_character(struct world *world, struct player *player);
 struct pose_info describe_pose(const struct player *player);
 struct use_info describe_use(const struct use *use);
 
-/* As every player may see it. */
+/* With only the contents that are shown. */
 struct object_info describe_object(struct world *world, const struct object *object);
-/* With its contents and variables. */
+/* With all of them. */
 struct object_info describe_object_fully(struct world *world, const struct object *object);
 /* Those that are here, by id. */
 object_list describe_objects(struct world *world, const struct room *room, bool fully);
@@ -386,7 +457,8 @@ void invalidate_view_position(struct world *world, struct player *player);
 void invalidate_inventory(struct world *world, struct player *player);
 
 /* The object looks different, so its room must be told. */
-void invalidate_object(struct world *world, struct object *object);
+void invalidate_object(struct world *world, struct object *object, enum staleness staleness);
+void invalidate_room_vars(struct world *world, struct room *room, enum staleness staleness);
 /* The views of those who use the object, or could see it at `body`. */
 void invalidate_views_near(struct world *world, struct object *object, const struct body *body);
 void invalidate_room_views(struct world *world, struct room *room);
@@ -396,8 +468,9 @@ void invalidate_readers(struct world *world, struct room *room, enum room_read c
 void invalidate_room_tick(struct world *world, struct room *room);
 
 /* ---- export.c ---- */
-/* It borrows its strings. */
+/* These borrow their strings. */
 struct instance_record export_instance(const struct instance *instance);
+struct timer_record export_timer(const struct timer *timer);
 /* Fills in the entity's record, which borrows its strings. False for one that is never saved. */
 bool export_entity(const struct entity *entity, struct record *record);
 /* Whether its record may differ from the one that it had in the state `before`. */

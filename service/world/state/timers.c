@@ -1,7 +1,8 @@
-/* A room's timers. Each is known by its kind and name. play/due_timers.c runs them. */
+/* The timers of rooms, objects and players. Each is known by its kind and name.
+ * play/due_timers.c runs them. */
 #include "world/state/state.h"
 
-enum { KEY_SIZE = 1 + PLAYER_ID_BYTES_MAX + 1 };
+enum { KEY_SIZE = 1 + MAX(PLAYER_ID_BYTES_MAX + 1, 2 * ID_SIZE) };
 
 const struct timer_type timer_types[] = {
     [TIMER_ACTIONS] = {.saved = true, .comes_due = true},
@@ -9,6 +10,8 @@ const struct timer_type timer_types[] = {
     [TIMER_REJOIN] = {.saved = true, .comes_due = true, .outlasts_reset = true},
     [TIMER_EXPIRE] = {.saved = true, .comes_due = true, .outlasts_reset = true},
     [TIMER_USE] = {.saved = true},
+    [TIMER_OBJECT] = {.saved = true, .comes_due = true},
+    [TIMER_PLAYER] = {.saved = true, .comes_due = true},
     [TIMER_LANDING] = {.comes_due = true},
     [TIMER_DECAY] = {.comes_due = true},
 };
@@ -24,18 +27,39 @@ struct timer *timer_find(const struct room *room, enum timer_kind kind, const ch
     return room->timers.count ? map_get(&room->timers, key_of(key, kind, name)) : NULL;
 }
 
-struct timer *timer_set_from(struct world *world, struct room *room,
+struct timer *timer_find_owned(struct entity *owner, const char *name) {
+    struct timer *timer = *timers_of(owner);
+    while (timer && !text_equal(timer_name(timer), name)) timer = timer->next;
+    return timer;
+}
+
+void timers_cancel_owned(struct world *world, struct entity *owner) {
+    for (struct timer **first = timers_of(owner); *first;)
+        journal_set_exists(world, &(*first)->entity, false);
+}
+
+struct timer *timer_set_from(struct world *world, struct entity *owner,
                              const struct timer_record *record) {
+    struct room *room = owner->kind == ENTITY_ROOM     ? (struct room *)owner
+                        : owner->kind == ENTITY_OBJECT ? ((struct object *)owner)->room
+                                                       : NULL;
+    struct timer *old =
+        room ? timer_find(room, record->kind, record->name) : timer_find_owned(owner, record->name);
+    if (old) journal_set_exists(world, &old->entity, false);
+
     char key[KEY_SIZE];
-    timer_cancel(world, room, record->kind, record->name);
     struct timer *timer = entity_new(ENTITY_TIMER, key_of(key, record->kind, record->name));
+    timer->owner = owner;
     timer->room = room;
     timer->kind = record->kind;
     timer->due_ms = record->due_ms;
+    timer->repeat_ms = record->repeat_ms;
+    timer->catch_up = record->catch_up;
     timer->actions = mem_text(record->actions);
     timer->object = mem_text(record->object);
     timer->player = mem_text(record->player);
     timer->target = mem_text(record->target);
+    timer->instance = mem_text(record->instance);
     timer->added_by = mem_text(record->added_by);
     journal_set_exists(world, &timer->entity, true);
     return timer;
@@ -43,7 +67,7 @@ struct timer *timer_set_from(struct world *world, struct room *room,
 
 void timer_set(struct world *world, struct room *room, enum timer_kind kind, const char *name,
                int64_t due_ms) {
-    timer_set_from(world, room,
+    timer_set_from(world, &room->entity,
                    &(struct timer_record){.kind = kind, .name = name, .due_ms = due_ms});
 }
 

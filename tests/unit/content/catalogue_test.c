@@ -24,7 +24,7 @@ TEST(compiles_the_station) {
     assert_string_equal(door->state, "locked");
     const struct option *unlock = &door->interactable->options.at[0];
     assert_string_equal(unlock->id, "unlock");
-    assert_ptr_equal(unlock->visible.at[0].item, catalogue_item(station, "vault_key"));
+    assert_ptr_equal(unlock->visible.at[0].filter.item, catalogue_item(station, "vault_key"));
     const struct option *kick = &door->interactable->options.at[2];
     assert_int_equal(kick->base.commit_ms, 400);
     assert_int_equal(kick->cancel_on, 1u << INTERRUPT_DAMAGE | 1u << INTERRUPT_ABILITY);
@@ -106,7 +106,7 @@ TEST(an_object_is_laid_over_its_interactable) {
     assert_near(big->body.shape.size.x, 3);
     assert_string_equal(big->props, "{\"b\":3,\"price\":\"$5\",\"a\":9}");
     assert_int_equal(big->vars.count, 2);
-    assert_near(big->vars.at[1].start, 5);
+    assert_near(big->vars.at[1].value.number, 5);
     assert_string_equal(big->on.at[0].event, "state:on");
     assert_string_equal(big->on.at[1].event, "state:off");
     assert_int_not_equal(plain->fingerprint, big->fingerprint);

@@ -149,7 +149,7 @@ TEST(actions) {
         {"'type':'set_enabled','object':'gate','enabled':true", ".object", "no object"},
         {"'type':'adjust','attribute':'helth','by':1", ".attribute", "\"health\"?"},
         {"'type':'adjust','var':'v','by':1,'to':2", "", "not both"},
-        {"'type':'adjust','var':'v','by':1e13", ".by", "at most"},
+        {"'type':'adjust','var':'v','by':1e16", ".by", "at most"},
         {"'type':'apply_effect','effect':'old'", ".effect", "archived"},
         {"'type':'teleport'", "", "\"pos\" or \"spawn\""},
         {"'type':'teleport','spawn':'in'", ".spawn", "in the layout \"b\""},

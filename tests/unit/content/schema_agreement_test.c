@@ -61,6 +61,10 @@ static bool reads_rightly(const struct field *field, const cJSON *property) {
         [PARSE_NUMBER] = "number",    [PARSE_VECTOR] = "array", [PARSE_TEXT] = "string",
         [PARSE_TEXTS] = "array",      [PARSE_WORD] = "string",  [PARSE_OBJECT] = "string",
         [PARSE_DEFINITION] = "string"};
+    const cJSON *last = cJSON_GetArrayItem(keyword_of(property, "anyOf"),
+                                           cJSON_GetArraySize(keyword_of(property, "anyOf")) - 1);
+    bool takes_value = text_equal(json_text(last, "$ref", NULL), "#/$defs/value");
+    if (takes_value || field->kind == PARSE_VALUE) return takes_value && field->kind == PARSE_VALUE;
     const char *names = cJSON_GetStringValue(keyword_of(property, "x-ref"));
     if (field->kind == PARSE_DEFINITION && !text_equal(names, collection_names[field->collection]))
         return false;
@@ -128,7 +132,7 @@ static void assert_rule_takes(const char *parent, const char *name, const cJSON 
 
 static void assert_rules_take(const char *parent, const char *definition) {
     JSON_EACH(rule, json_get(definition_named(definition), "properties")) {
-        if (text_equal(rule->string, "interactor")) continue;
+        if (text_equal(rule->string, "interactor") || text_equal(rule->string, "show")) continue;
         assert_rule_takes(parent, rule->string, json_get(rule, "default"));
         if (json_get(rule, "maximum"))
             assert_rule_takes(parent, rule->string, json_get(rule, "maximum"));
@@ -186,9 +190,9 @@ TEST(the_defaults_are_those_stated) {
             if (text_equal(word->valuestring, interrupt_names[bit])) stated |= 1u << bit;
     assert_int_equal(option->cancel_on, stated);
     assert_default("condition_fields", "validate", option->usable.at[0].validate);
-    assert_default("has_item_condition", "count", option->usable.at[0].count);
-    assert_default("give_action", "count", option->actions.at[0].count);
-    assert_default("take_action", "count", option->actions.at[1].count);
+    assert_default("has_item_condition", "count", option->usable.at[0].count.constant.number);
+    assert_default("give_action", "count", option->actions.at[0].count.constant.number);
+    assert_default("take_action", "count", option->actions.at[1].count.constant.number);
     catalogue_free(catalogue);
 }
 
@@ -214,17 +218,19 @@ TEST(every_field_of_an_action_reaches_the_world) {
     const struct action *give = snippet->actions.at, *move = give + 1, *adjust = give + 2;
     const struct action *cue = give + 3, *teleport = give + 4, *script = give + 5;
     const struct condition *sight = give->when.at, *compare = sight + 1;
-    assert_true(give->count == 2 && give->charges == 3 && give->who == WHO_ROOM);
+    assert_true(give->count.constant.number == 2 && give->traits.charges.constant.number == 3 &&
+                give->who == WHO_ROOM);
     assert_true(give->to.slot == 4 && text_equal(give->to.object, "c"));
-    assert_true(give->has_overflow && give->overflow.has_pos && give->overflow.pos.z == 3);
+    assert_true(give->overflow.given && give->overflow.has_pos && give->overflow.pos.z == 3);
     assert_true(sight->negated && !sight->validate && !sight->has_from_height &&
                 sight->to_height_m == 2);
-    assert_true(compare->quantity.kind == QUANTITY_PLAYER_VAR && compare->below == 5 &&
-                !compare->has_equals);
-    assert_true(move->count == 0 && move->from.slot == NO_SLOT && move->to.type == PLACE_VOID);
-    assert_true(text_equal(move->from.section, "quick") && text_equal(move->instance, "n") &&
-                text_equal(move->tag, "T"));
-    assert_true(!adjust->relative && adjust->strict && adjust->amount == -4 &&
+    assert_true(compare->quantity.kind == QUANTITY_PLAYER_VAR &&
+                compare->below.constant.number == 5 && !compare->has_equals);
+    assert_true(!move->has_count && move->from.slot == NO_SLOT && move->to.type == PLACE_VOID);
+    assert_true(text_equal(move->from.section, "quick") &&
+                text_equal(move->filter.instance->constant.text, "n") &&
+                text_equal(move->filter.tag, "T"));
+    assert_true(!adjust->relative && adjust->strict && adjust->amount.constant.number == -4 &&
                 text_equal(adjust->quantity.object, "o"));
     assert_true(cue->to_room && text_equal(cue->data, "[1]"));
     assert_true(!teleport->has_pos && teleport->yaw_deg == 90 &&

@@ -157,14 +157,17 @@ TEST(pages_repeat_the_head_and_hold_each_element_once) {
     static struct object_info objects[MOST];
     static const char *ids[MOST];
     struct arena arena = {0};
+    static struct removal removals[MOST];
     for (int i = 0; i < MOST; i++) {
         ids[i] = arena_format(&arena, "%0*d", 1 + i % 60, i);
+        removals[i] = (struct removal){ids[i], "taken"};
         objects[i] = (struct object_info){.id = ids[i], .interactable = "x", .name = "two\nlines"};
     }
     for (size_t count = 0; count <= MOST; count += count < 250 ? 1 : 250) {
         struct event event = {.type = EVENT_OBJECTS, .room = "r", .player = "p"};
         event.objects.set = (object_list){objects, count};
-        event.objects.removed = (text_list){ids, count};
+        event.objects.removed.at = removals;
+        event.objects.removed.count = count;
         struct buffer lines = {0};
         encode_event(&lines, &event, true, NULL);
         cJSON *pages = parse_lines(&lines);

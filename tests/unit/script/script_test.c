@@ -73,15 +73,16 @@ TEST(json_comes_back_as_it_went_in) {
 
 TEST(ctx_pictures_the_player_object_and_room) {
     static const char *const tags[] = {"Tool.Pry.Heavy"};
-    struct instance_record carried[] = {
-        {"i1", "wire", 2, {-1}, {PLACE_CARRIED, 0, .section = "backpack"}},
-        {"i2", "wire", 8, {-1}, {PLACE_CARRIED, 3, .section = "backpack"}}};
-    struct named_number health = {"health", 62.5}, air = {"air", 500};
+    struct instance_info carried[] = {
+        {{"i1", "wire", 2, {-1}, {PLACE_CARRIED, 0, .section = "backpack"}}},
+        {{"i2", "wire", 8, {-1}, {PLACE_CARRIED, 3, .section = "backpack"}}}};
+    struct named_number health = {"health", 62.5};
+    struct var air = {"air", {500}};
     struct player_info player = {.pose = {"ada", "Ada", {1, 0, 2}, {0, 0, 1}},
                                  .inventory = {{carried, 2}, NO_SLOT, 3},
                                  .character = {{tags, 1}, {&health, 1}, {0}}};
     struct object_info object = {"pad", "keypad", "Keypad", .state = "idle", .props = "{\"a\":1}"};
-    struct room_info room = {"r1", "station", .vars = {&air, 1}};
+    struct room_info room = {"r1", "station", .vars.all = {&air, 1}};
     struct use_info use = {.option = "hack", .committed = true};
     struct script_call call = {
         .player = &player, .object = &object, .room = &room, .side = "front", .use = &use};

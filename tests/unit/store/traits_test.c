@@ -39,8 +39,9 @@ FIXTURE_TEST(every_trait_is_inserted_updated_and_loaded) {
 static void the_schema_names_exactly_what_an_instance_is_sent_with(void **state) {
     (void)state;
     struct buffer text = {0};
-    write_instance(&(struct writer){.out = &text}, NULL,
-                   &(struct instance_record){"a", "lamp", 1, all_set, stashed("ada", 0)});
+    struct instance_info instance = {{"a", "lamp", 1, all_set, stashed("ada", 0), .spoils_ms = 1}};
+    instance.record.traits.vars = (var_list){&(struct var){"wear", {1}}, 1};
+    write_instance(&(struct writer){.out = &text}, NULL, &instance, true);
     cJSON *sent = json_parse(text.bytes, text.size, NULL);
     const struct schema *schema = schema_find("protocol.schema.json#/$defs/instance");
     const cJSON *properties = json_get(schema_source(schema), "properties");
