@@ -6,8 +6,6 @@
 #include "simulator/census.h"
 #include "simulator/run.h"
 
-static const char *const kind_names[] = {"create", "move", "split", "merge", "destroy"};
-
 uint64_t whereabouts(const char *item, const struct location *at) {
     uint64_t hash = hash_text(hash_text(hash_text(at->type, item), at->player), at->section);
     return hash_integer(hash_text(hash_text(hash, at->room), at->object), (uint64_t)at->slot);
@@ -38,17 +36,19 @@ static void check_relics(const struct ledger_record *line) {
                                          "expire", "reset_room", "delete_room"};
     if (!text_equal(line->item, "relic")) return;
     REQUIRE(text_index(causes, COUNT_OF(causes), line->cause) >= 0, ONE_PLACE,
-            "The ledger has '%s' of a relic, for '%s'.", kind_names[line->kind], line->cause);
+            "The ledger has '%s' of a relic, for '%s'.", ledger_kind_names[line->kind],
+            line->cause);
 }
 
 void ledger_post(const struct ledger_record *line) {
     uint64_t from = whereabouts(line->item, &line->from), to = whereabouts(line->item, &line->to);
-    trace("ledger: %s %d %s of %s", kind_names[line->kind], line->count, line->item,
+    trace("ledger: %s %d %s of %s", ledger_kind_names[line->kind], line->count, line->item,
           line->instance);
-    census_add("Ledger lines", kind_names[line->kind]);
+    census_add("Ledger lines", ledger_kind_names[line->kind]);
     REQUIRE(line->count > 0, ONE_PLACE, "A line about %s has no units.", line->instance);
     switch (line->kind) {
     case LEDGER_KIND_COUNT: abort();
+    case LEDGER_CHANGE: add(line->instance, from, 0); break;
     case LEDGER_CREATE:
         check_relics(line);
         begin(line->instance, to, line->count);

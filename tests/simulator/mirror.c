@@ -13,7 +13,7 @@ struct name name_of(const char *text) {
 
 uint64_t instances_digest(instance_list instances) {
     uint64_t sum = 0;
-    EACH(const struct instance_record, instance, instances) sum += instance_digest(instance);
+    EACH(const struct instance_info, it, instances) sum += instance_digest(&it->record);
     return sum;
 }
 
@@ -30,7 +30,7 @@ uint64_t character_digest(const struct character_info *character) {
 struct seen_object see_object(const struct object_info *object) {
     const struct frame *frame = &object->body.frame;
     uint64_t saved = object_digest(object->id, object->state, frame->pos, frame->yaw_deg);
-    if (object->instance) saved += instance_digest(object->instance);
+    if (object->instance) saved += instance_digest(&object->instance->record);
     uint64_t whole =
         hash_text(hash_text(saved + object->enabled, object->interactable), object->name);
     EACH(const char *const, user, object->users) whole += hash_text(0, *user);
@@ -83,8 +83,9 @@ static void hear_of_room(struct mirror *mirror, const struct event *event) {
         forget_object(room, object->id);
         VEC_PUSH(room->objects, see_object(object));
     }
-    EACH(const char *const, id, event->objects.removed)
-        REQUIRE(forget_object(room, *id), TRUE_MIRROR, "%s was removed, and never there.", *id);
+    EACH(const struct removal, it, event->objects.removed)
+        REQUIRE(forget_object(room, it->object), TRUE_MIRROR, "%s was removed, and never there.",
+                it->object);
 }
 
 static void see_shelf(struct seen_shelf *shelf, instance_list instances, uint64_t saved) {
@@ -93,10 +94,12 @@ static void see_shelf(struct seen_shelf *shelf, instance_list instances, uint64_
     REQUIRE(shelf->digest == saved, SAID_IS_SAVED,
             "Instances were told of, and are not those saved.");
     shelf->instances.count = 0;
-    EACH(const struct instance_record, it, instances)
+    EACH(const struct instance_info, instance, instances) {
+        const struct instance_record *it = &instance->record;
         VEC_PUSH(shelf->instances,
                  (struct seen_instance){name_of(it->id), name_of(it->item), it->count,
                                         text_index(usable, COUNT_OF(usable), it->item) >= 0});
+    }
 }
 
 static uint64_t opened_holdings(int index, enum place_type type) {

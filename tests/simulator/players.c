@@ -92,11 +92,11 @@ static void transfer(const struct actor *actor) {
     const struct seen_instance *instance = any_instance(actor, opened != PLACE_VOID);
     if (!instance) return;
     struct name id = instance->id;
-    struct place to = {PLACE_CARRIED, chance(50) ? NO_SLOT : (int)roll(4)};
+    struct destination to = {PLACE_CARRIED, chance(50) ? NO_SLOT : (int)roll(4)};
     if (opened != PLACE_VOID && chance(50))
         to.type = opened;
     else if (chance(3))
-        to.type = (enum place_type)roll(PLACE_TYPE_COUNT);
+        to.type = (enum place_type)roll(PLACE_ITEM);
     else if (chance(15))
         to.section = PICK(sections);
     send_perhaps_keyed(actor, (struct command){COMMAND_TRANSFER, .instance = id.text,

@@ -9,11 +9,13 @@
     REQUIRE(holds, SAID_IS_SAVED, "In memory, %s of %s differ from those saved.", what, whose)
 
 /* A player's variables have no starting values, so each must have been saved. */
-static void check_vars(number_list vars, const char *player, const char *room, const char *object) {
-    EACH(const struct named_number, var, vars) {
-        double saved = player ? NAN : var->value;
+static void check_vars(struct vars_info vars, const char *player, const char *room,
+                       const char *object) {
+    EACH(const struct var, var, vars.all) {
+        double saved = player ? NAN : var->value.number;
         model_var(player, room, object, var->name, &saved);
-        REQUIRE_SAVED(fabs(saved - var->value) < 1e-5, "the variables", player ? player : room);
+        REQUIRE_SAVED(fabs(saved - var->value.number) < 1e-5, "the variables",
+                      player ? player : room);
     }
 }
 
@@ -25,7 +27,7 @@ static void check_carrier(const struct player_info *player) {
                       model_holdings(PLACE_CARRIED, id, NULL),
                   "the items", id);
     REQUIRE_SAVED(model_members(player->room) >> index & 1, "the whereabouts", id);
-    check_vars(player->vars, id, NULL, NULL);
+    check_vars(player->character.vars, id, NULL, NULL);
     REQUIRE(text_equal(player->use ? player->use->id : NULL, claim ? claim->use : NULL),
             LIVE_HOLDER, "%s has a use that nobody was told of, or the reverse.", id);
     for (size_t i = 0; i < CONNECTION_COUNT; i++) {
