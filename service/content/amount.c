@@ -2,17 +2,19 @@
 
 #include <math.h>
 
-/* Up to this many outcomes are added one by one, and so round exactly as a roll does. */
-enum { OUTCOMES_ADDED_MAX = 1000 };
+enum { COUNT_MOST = 1000000 };
+
+/* A roll rounds a value to six decimals before it rounds it down, so 10 * 0.7 is 7. */
+#define ROUNDING 5e-7L
 
 static bool is_fixed(struct amount amount) {
     return amount.low == amount.high || amount.times == 0;
 }
 
 /* The `index`th outcome, from the least. */
-static double outcome(struct amount amount, int64_t index) {
+static long double outcome(struct amount amount, int64_t index) {
     int64_t drawn = amount.times < 0 ? amount.high - index : amount.low + index;
-    return (double)drawn * amount.times + amount.plus;
+    return (long double)drawn * amount.times + amount.plus + ROUNDING;
 }
 
 static int64_t outcome_count(struct amount amount) {
@@ -21,10 +23,6 @@ static int64_t outcome_count(struct amount amount) {
 
 double amount_mean(struct amount amount) {
     return (double)(amount.low + amount.high) / 2 * amount.times + amount.plus;
-}
-
-double amount_highest(struct amount amount) {
-    return outcome(amount, outcome_count(amount) - 1);
 }
 
 /* Swaps the two if need be, so that the first has the range, and gives the second as a number. */
@@ -68,7 +66,7 @@ struct amount amount_read(const struct catalogue *catalogue, const cJSON *value,
     return amount;
 }
 
-static int64_t outcomes_below(struct amount amount, double least) {
+static int64_t outcomes_below(struct amount amount, int least) {
     int64_t from = 0, to = outcome_count(amount);
     while (from < to) {
         int64_t middle = from + (to - from) / 2;
@@ -80,9 +78,14 @@ static int64_t outcomes_below(struct amount amount, double least) {
     return from;
 }
 
-double amount_chance(struct amount amount, double least) {
-    int64_t all = outcome_count(amount);
-    return (double)(all - outcomes_below(amount, least)) / (double)all;
+int amount_highest_count(struct amount amount) {
+    int64_t to = outcomes_below(amount, COUNT_MOST + 1);
+    return to ? (int)fmaxl(0, outcome(amount, to - 1)) : 0;
+}
+
+double amount_chance(struct amount amount, int least) {
+    int64_t from = outcomes_below(amount, least), to = outcomes_below(amount, COUNT_MOST + 1);
+    return (double)(to - from) / (double)outcome_count(amount);
 }
 
 /* The sum of floor(start + i * step) for i from 0 to count - 1, where none is negative. That is the
@@ -103,18 +106,9 @@ static long double sum_of_floors(long double start, long double step, long doubl
     return sum + floorl(start) * count;
 }
 
-double amount_mean_count(struct amount amount, double most) {
-    int64_t all = outcome_count(amount);
-    int64_t from = outcomes_below(amount, 1), to = outcomes_below(amount, most);
-    long double sum = (long double)(all - to) * most;
-    double step = fabs(amount.times);
-    if (step == floor(step)) {
-        sum += sum_of_floors(floor(outcome(amount, from)), step, (long double)(to - from));
-    } else if (to - from > OUTCOMES_ADDED_MAX) {
-        /* 0.7 is stored as a little less, yet a roll's 10 * 0.7 rounds to 7. */
-        sum += sum_of_floors(outcome(amount, from) + 1e-9L, step, (long double)(to - from));
-    } else {
-        for (int64_t index = from; index < to; index++) sum += floor(outcome(amount, index));
-    }
-    return (double)(sum / (long double)all);
+double amount_mean_count(struct amount amount) {
+    int64_t from = outcomes_below(amount, 1), to = outcomes_below(amount, COUNT_MOST + 1);
+    long double sum =
+        sum_of_floors(outcome(amount, from), fabs(amount.times), (long double)(to - from));
+    return (double)(sum / (long double)outcome_count(amount));
 }

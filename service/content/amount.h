@@ -14,8 +14,10 @@ struct amount {
 struct amount amount_read(const struct catalogue *catalogue, const cJSON *value, double otherwise,
                           bool *exact);
 double amount_mean(struct amount amount);
-double amount_highest(struct amount amount);
-/* The chance that it comes to `least` or more. */
-double amount_chance(struct amount amount, double least);
-/* Its average as a count: rounded down, and held between 0 and `most`. */
-double amount_mean_count(struct amount amount, double most);
+
+/* These take it as a count, which is rounded down. One below 0 or above 1,000,000 gives nothing. */
+double amount_mean_count(struct amount amount);
+/* No count is higher. */
+int amount_highest_count(struct amount amount);
+/* The chance of a count of `least` or more, which is at least 1. */
+double amount_chance(struct amount amount, int least);

@@ -9,12 +9,11 @@
 #include <math.h>
 
 enum {
-    UNITS_MAX = 1000000,
     DRAWS_MAX = 1000,
-    NESTED_MAX = 8,
+    NESTED_MAX = 8, /* The top table counts. */
     /* What things cost, in steps of about a nanosecond. The last also bounds the memory kept. */
     STEPS_FOR_ROW = 4,
-    STEPS_FOR_SEARCH = 40,
+    STEPS_FOR_SEARCH = 100,
     STEPS_FOR_KEEPING = 100,
 };
 
@@ -103,7 +102,7 @@ static struct node *nested_table(struct solver *solver, const cJSON *name) {
         fault_along_trail(solver, "A table cannot lead back to itself", id);
     else if (!node && !saved)
         fault(solver, arena_format(&solver->arena, "There is no table \"%s\".", id));
-    else if (depth + (size_t)(node ? node->nested : 0) > NESTED_MAX)
+    else if (depth + (size_t)(node ? node->nested : 0) >= NESTED_MAX)
         fault_along_trail(
             solver, arena_format(&solver->arena, "Tables nest at most %d deep", NESTED_MAX), id);
     else if (!node)
@@ -137,7 +136,7 @@ static void read_part(struct solver *solver, struct node *node, struct row *row,
     } else if (item) {
         row->parts.at[row->parts.count++] =
             (struct part){.tally = tally_of(solver, item),
-                          .yield = {amount_chance(count, 1), amount_mean_count(count, UNITS_MAX)}};
+                          .yield = {amount_chance(count, 1), amount_mean_count(count)}};
     } else {
         struct node *table = nested_table(solver, name);
         if (!table) return;
@@ -209,7 +208,7 @@ static bool spend(struct solver *solver, size_t steps) {
 static struct node *passed_to(const struct row *row) {
     const struct part *part = row->parts.at;
     bool once = row->parts.count == 1 && part->table && part->draws.low == part->draws.high &&
-                floor(amount_mean(part->draws)) == 1;
+                amount_highest_count(part->draws) == 1;
     return once ? part->table : NULL;
 }
 
@@ -234,11 +233,11 @@ static void add_to_row(struct solver *solver, struct tally *tally, struct yield 
 /* An item first comes at a draw if that draw is made, and all before it missed. Summing these keeps
  * the digits of a tiny chance, which 1 - (1 - p)^n would lose. */
 static void add_draws(struct solver *solver, const struct part *part) {
-    size_t most = (size_t)fmax(0, fmin(amount_highest(part->draws), DRAWS_MAX));
+    size_t most = MIN((size_t)amount_highest_count(part->draws), DRAWS_MAX);
     size_t items = part->table->odds.count;
     if (!spend(solver, most * (items + STEPS_FOR_SEARCH) + items * STEPS_FOR_ROW)) return;
     double made[DRAWS_MAX], draws = 0;
-    for (size_t i = 0; i < most; i++) draws += made[i] = amount_chance(part->draws, (double)i + 1);
+    for (size_t i = 0; i < most; i++) draws += made[i] = amount_chance(part->draws, (int)i + 1);
     EACH(const struct known, known, part->table->odds) {
         double miss = 1 - known->yield.chance, tries = 0;
         for (size_t i = most; i-- > 0;) tries = tries * miss + made[i];

@@ -228,14 +228,19 @@ static void note_weight(struct table_builder *builder, struct draft *draft,
 static void add_row(struct table_builder *builder, struct draft *draft,
                     const struct sheet_row *row) {
     cJSON *json = start_row(builder, draft);
+    /* People fill in a count of 0 or 1 beside "nothing". Beside a blank it is more likely a slip.
+     */
+    bool nothing =
+        cell_in(builder, builder->item) && !json_get(json, "item") && !json_get(json, "table");
     EACH(const struct sheet_column, column, builder->sheet->columns) {
         const struct sheet_field *field = column->field;
+        if (nothing && field && field->kind == SHEET_AMOUNT) continue;
         if (column->var)
             sheet_set_named(&builder->reader, json, column, cell_in(builder, column));
         else if (field && !field->of_table && !field->part && field->kind != SHEET_REFERENCE)
             sheet_set_field(&builder->reader, json, field, cell_in(builder, column));
     }
-    if (builder->least || builder->most) set_count_between(builder, json);
+    if (!nothing && (builder->least || builder->most)) set_count_between(builder, json);
     note_weight(builder, draft, row, json);
     note_origin(builder,
                 arena_format(builder->job->arena, "%s rows[%zu]", draft->id, draft->row_count++));

@@ -54,23 +54,26 @@ TEST(a_random_count_is_rounded_down_and_none_is_a_miss) {
     check("{'item':'a','count':{'random':[0,3]}}", "a 0.75 1.5");
     check("{'item':'a','count':{'random':[1,4],'times':0.5}}", "a 0.75 1");
     check("{'item':'a','count':{'random':[1,4],'times':-2,'plus':6}}", "a 0.5 1.5");
+    check("{'item':'a','count':{'random':[100,100],'times':0.29}}", "a 1 29");
+    check("{'item':'a','count':{'random':[1,2000000]}}", "a 0.5 250000.25");
     check("{'item':'a','count':{'random':[1,1000000000000],'times':0.000001}}",
           "a 0.999999 499999.5");
 }
 
 TEST(wide_ranges_agree_with_counting_every_outcome) {
     const double times[] = {1, 3, 0.5, 0.7, 0.1, 1.0 / 3, 2.5, -0.3, 0.001, 3.14159265358979, 977};
-    const double plus[] = {0, 0.5, -7, 1200.25};
+    const double plus[] = {0, 0.5, -7, 1200.25, 999000};
     for (size_t t = 0; t < COUNT_OF(times); t++) {
         for (size_t p = 0; p < COUNT_OF(plus); p++) {
             struct amount amount = {-9000, 40000, times[t], plus[p]};
             double sum = 0, some = 0, all = 49001;
             for (int64_t drawn = amount.low; drawn <= amount.high; drawn++) {
-                double count = floor((double)drawn * times[t] + plus[p] + 1e-9);
-                sum += fmax(0, fmin(count, 100000));
-                some += count >= 1;
+                double count = floor((double)drawn * times[t] + plus[p] + 5e-7);
+                if (count < 1 || count > 1000000) continue;
+                sum += count;
+                some++;
             }
-            assert_near(amount_mean_count(amount, 100000), sum / all);
+            assert_near(amount_mean_count(amount), sum / all);
             assert_near(amount_chance(amount, 1), some / all);
         }
     }
@@ -81,6 +84,7 @@ TEST(a_count_of_a_table_is_so_many_draws) {
     check("{'table':'coin','count':3}", "a 0.875 3");
     check("{'table':'coin','count':{'random':[0,3]}}", "a 0.53125 1.5");
     check("{'table':'rare','count':1000}", "c 1e-09 1e-09");
+    check("{'table':'coin','count':{'random':[1000,5000]}}", "a 1 1000");
 }
 
 TEST(what_depends_on_the_game_is_assumed_and_said) {
@@ -122,6 +126,11 @@ TEST(a_shared_table_is_worked_out_once) {
     check_in(ladder(7, 1000, 2), "{'table':'t1'}", "a 1 64");
 }
 
+TEST(a_draft_may_not_nest_too_deep) {
+    check_in(ladder(8, 1, 1), "{'table':'t2'},{'table':'t1'}",
+             "rows[1].table: Tables nest at most 8 deep: top → t1 → t2.");
+}
+
 TEST(too_much_work_is_refused) {
     cJSON *pack = pack_of("{'id':'wide','rows':[]},{'id':'many','rows':[]}");
     const cJSON *wide = json_get(pack, "tables")->child;
@@ -144,6 +153,7 @@ int main(void) {
         cmocka_unit_test(what_depends_on_the_game_is_assumed_and_said),
         cmocka_unit_test(a_fault_is_told_at_the_row_that_leads_to_it),
         cmocka_unit_test(a_shared_table_is_worked_out_once),
+        cmocka_unit_test(a_draft_may_not_nest_too_deep),
         cmocka_unit_test(too_much_work_is_refused),
     };
     return cmocka_run_group_tests_name("odds", tests, NULL, NULL);

@@ -122,6 +122,7 @@ TEST(a_sheet_may_be_laid_out_for_people) {
     assert_tables(import, "[{'id': 'boss_chest', 'name': 'Boss Chest', 'rows': [{'item': 'scrap',"
                           " 'weight': 62.5}, {'item': 'gem', 'weight': 12.5}, {'weight': 25}]},"
                           " {'id': 'small', 'rows': [{'item': 'gem', 'weight': 1}]}]");
+    assert_tables(loot("Table,Item,Count\nt,Nothing,0\n"), "[{'id': 't', 'rows': [{}]}]");
     assert_tables(loot("Table,Item\na,gem\nb,gem\na,scrap\n"),
                   "[{'id': 'a', 'rows': [{'item': 'gem'}, {'item': 'scrap'}]},"
                   " {'id': 'b', 'rows': [{'item': 'gem'}]}]");
@@ -244,8 +245,10 @@ TEST(what_a_cell_cannot_say_plainly_comes_back_too) {
         "  {'weight': 0.125, 'item': 'nothing'}, {'weight': 1, 'item': 'total'}, {'item': '007'},"
         "  {'weight': 1e12, 'table': 'None'}, {'table': 'empty', 'when': []}, {'weight': 3, "
         "'table': '-1'},"
-        "  {'weight': {'attribute': 'luck', 'plus': 0.5}, 'count': {'random': [1, 5], 'times': 2}},"
-        "  {'count': {'random': [-1, 1]}, 'charges': -1}, {'count': {'random': [3, 3]}},"
+        "  {'weight': {'attribute': 'luck', 'plus': 0.5}, 'item': 'gem', 'count': {'random': [1, "
+        "5], 'times': 2}},"
+        "  {'item': 'gem', 'count': {'random': [-1, 1]}, 'charges': -1}, {'item': 'gem', 'count': "
+        "{'random': [3, 3]}},"
         "  {'when': [{'type': 'has_tag', 'tag': 'a'}], 'actions': [{'type': 'cue', 'name': 'b'}]},"
         "  {'vars': {'a': {'id': 'player'}, 'b': 9007199254740991, 'c': -1.125, 'd': 1e-7}}]},"
         " {'id': '-1', 'rows': [{'weight': 1000}]}]"));
