@@ -136,8 +136,21 @@ SELECT seq, at_ms, kind, item, count, instance, other,
 FROM old_ledger;
 DROP TABLE old_ledger;
 DROP TABLE ended_instances;
-CREATE INDEX ledger_by_instance ON ledger (instance);
-CREATE INDEX ledger_by_other ON ledger (other) WHERE other IS NOT NULL;
+
+-- The entries that name an instance, as `instance` or as `other`, up to `indexed_through`.
+-- It is filled thousands of entries at a time, with one row for each instance that they name.
+CREATE TABLE ledger_index (
+    instance TEXT NOT NULL,
+    last_seq INTEGER NOT NULL, -- The row goes when this is pruned.
+    seqs     TEXT NOT NULL,    -- A JSON array.
+    PRIMARY KEY (instance, last_seq)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ledger_index
+SELECT instance, max(seq), json_group_array(seq)
+FROM (SELECT instance, seq FROM ledger UNION ALL SELECT other, seq FROM ledger WHERE other NOTNULL)
+GROUP BY instance, seq / 16384;
+ALTER TABLE bookkeeping ADD COLUMN indexed_through INTEGER NOT NULL DEFAULT 0;
+UPDATE bookkeeping SET indexed_through = (SELECT coalesce(max(seq), 0) FROM ledger);
 
 -- Each change to a balance. The balance itself is a row of `player_facts`.
 CREATE TABLE money (

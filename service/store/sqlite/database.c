@@ -85,8 +85,12 @@ sqlite3_stmt *database_bind(struct database *database, const char *sql,
     sqlite3_stmt *statement = database_find(database, sql);
     if (!statement) statement = database_prepare(database, sql, sql);
     int wanted = sqlite3_bind_parameter_count(statement);
+    if (!statement) return NULL;
+    sqlite3_clear_bindings(statement); /* Cheaper than binding each NULL. */
     for (int number = 1; number <= wanted && (size_t)number < count; number++)
-        if (!database_bind_value(database, statement, number, values[number])) return NULL;
+        if (values[number].type &&
+            !database_bind_value(database, statement, number, values[number]))
+            return NULL;
     return statement;
 }
 

@@ -1,47 +1,83 @@
-/* One instance's past, found by stepping back through the ledger from its newest entry. */
+/* One instance's past: its own entries, and up to that moment those of the stack that it was split
+ * from and of each that merged into it. It never follows its units to where they went. */
 #include "store/cursor.h"
 #include "store/sqlite/internal.h"
 
-// clang-format off
-/* The newest entry before `seq` that names the instance, or 0. */
-#define ENTRY_BEFORE(id, seq) \
-    "max(coalesce((SELECT max(seq) FROM ledger WHERE instance = " id " AND seq < " seq "), 0)," \
-    " coalesce((SELECT max(seq) FROM ledger WHERE other = " id " AND seq < " seq "), 0))"
+struct ancestor {
+    struct instance_entries *entries;
+    int64_t until_seq;
+};
 
-/* Steps back from entry ?1 of instance ?2. It also steps across to the stack that one was split
- * from, and to each that merged into it; never to where its units went. One step at a time visits
- * each entry once, however often two stacks have traded units. A seq of 0 is a pruned entry. */
-#define WITH_ANCESTRY \
-    "WITH RECURSIVE ancestry (seq, followed) AS (VALUES (?1, ?2)" \
-    "  UNION SELECT " ENTRY_BEFORE("entry.instance", "entry.seq") ", instance" \
-    "   FROM ancestry JOIN ledger AS entry USING (seq)" \
-    "   WHERE kind = 'merge' OR (instance = followed AND kind NOT IN ('create', 'split'))" \
-    "  UNION SELECT " ENTRY_BEFORE("entry.other", "entry.seq") ", other" \
-    "   FROM ancestry JOIN ledger AS entry USING (seq) WHERE kind = 'split' OR other = followed)"
-// clang-format on
+struct ancestry {
+    struct ledger_index index;
+    VEC(struct ancestor) to_follow;
+    seq_vec seqs; /* In no order. An entry that names two ancestors comes twice. */
+    bool lost_a_start;
+};
+
+static void add_ancestor(struct ancestry *ancestry, const char *id, int64_t until_seq) {
+    struct ancestor ancestor = {ledger_index_find(&ancestry->index, id), until_seq};
+    ancestry->lost_a_start |= !ancestor.entries->seqs.count;
+    VEC_PUSH(ancestry->to_follow, ancestor);
+}
+
+static void take_entry(struct ancestry *ancestry, const char *id, int64_t seq, bool is_first) {
+    struct database *database = ancestry->index.database;
+    VEC_PUSH(ancestry->seqs, seq);
+    sqlite3_stmt *row = SQL(database,
+                            "SELECT instance = ?1 AND (kind = 'create' OR kind = 'split'),"
+                            " CASE WHEN kind = 'split' AND instance = ?1 THEN other"
+                            "  WHEN kind = 'merge' AND other = ?1 THEN instance END"
+                            " FROM ledger WHERE seq = ?2",
+                            as_text(id), as_integer(seq));
+    while (database_row(database, row)) {
+        ancestry->lost_a_start |= is_first && !sqlite3_column_int(row, 0);
+        if (!column_is_null(row, 1)) add_ancestor(ancestry, column_text(row, 1), seq);
+    }
+}
+
+/* It goes on from where it stopped, however often two stacks have traded units. */
+static void follow(struct ancestry *ancestry, struct ancestor ancestor) {
+    struct instance_entries *entries = ancestor.entries;
+    for (; entries->taken < entries->seqs.count; entries->taken++) {
+        int64_t seq = entries->seqs.at[entries->taken];
+        if (seq > ancestor.until_seq) break;
+        take_entry(ancestry, entries->id, seq, !entries->taken);
+    }
+}
+
+static void answer_page(struct query_run *run, seq_vec seqs) {
+    const char *after = cursor_page_start(run->query, run->answer);
+    if (!after) return;
+    int64_t last = strtoll(after, NULL, 10);
+    LIST_SORT(seqs, seq_compare);
+    EACH(const int64_t, seq, seqs) {
+        if (*seq <= last) continue;
+        if (run->answer->rows.count > (size_t)cursor_page_size(run->query)) break;
+        last = *seq;
+        table_answer(run->database, TABLE_LEDGER,
+                     SQL(run->database, "SELECT * FROM ledger WHERE seq = ?", as_integer(last)),
+                     run->answer);
+    }
+    cursor_page_end(run->query, run->answer);
+}
 
 void history_answer(struct query_run *run) {
     struct database *database = run->database;
     struct answer *answer = run->answer;
-    struct sql_value id = as_text(run->query->id);
-    struct sql_value newest =
-        as_integer(SQL_INTEGER(database, "SELECT " ENTRY_BEFORE("?1", "1 << 62"), id));
-    answer->history.exists = SQL_INTEGER(database, "SELECT 1 FROM instances WHERE id = ?", id);
-    if (!newest.integer && !answer->history.exists) {
-        refuse(&answer->refusal, REASON_NOT_FOUND, "Nothing is known of that instance.");
-        return;
-    }
-    const char *after = cursor_page_start(run->query, answer);
-    if (!after) return;
+    struct ancestry ancestry = {ledger_index_open(database)};
+    add_ancestor(&ancestry, run->query->id, INT64_MAX);
+    while (ancestry.to_follow.count)
+        follow(&ancestry, ancestry.to_follow.at[--ancestry.to_follow.count]);
 
-    table_answer(database, TABLE_LEDGER,
-                 SQL(database,
-                     WITH_ANCESTRY " SELECT * FROM ledger WHERE seq IN (SELECT seq FROM ancestry)"
-                                   " AND seq > CAST(?3 AS INTEGER) ORDER BY seq LIMIT ?4",
-                     newest, id, as_text(after), as_integer(cursor_page_size(run->query) + 1)),
-                 answer);
-    cursor_page_end(run->query, answer);
-    answer->history.complete =
-        !ledger_pruned_through(database) ||
-        SQL_INTEGER(database, WITH_ANCESTRY " SELECT min(seq) FROM ancestry", newest, id) > 0;
+    answer->history.exists =
+        SQL_INTEGER(database, "SELECT 1 FROM instances WHERE id = ?", as_text(run->query->id));
+    answer->history.complete = !ancestry.lost_a_start || !ledger_pruned_through(database);
+    if (answer->history.exists || ancestry.seqs.count)
+        answer_page(run, ancestry.seqs);
+    else
+        refuse(&answer->refusal, REASON_NOT_FOUND, "Nothing is known of that instance.");
+    VEC_FREE(ancestry.to_follow);
+    VEC_FREE(ancestry.seqs);
+    ledger_index_close(&ancestry.index);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/assets.h"
+#include "base/map.h"
 #include "store/sqlite/database.h"
 #include "store/store.h"
 
@@ -43,7 +44,7 @@ void table_answer(struct database *database, enum table_id id, sqlite3_stmt *row
  * so the order of events depends on nothing that a process remembers. */
 struct ledger_writer {
     struct database *database;
-    int64_t last_seq;                /* 0 until the first event. */
+    int64_t first_seq, last_seq;     /* 0 until the first event. */
     struct buffer vars, vars_before; /* JSON, for the statement that is running. */
 };
 
@@ -52,7 +53,8 @@ void ledger_add_entry(struct ledger_writer *writer, const struct ledger_record *
 void ledger_add_use(struct ledger_writer *writer, const struct committed_use *use);
 void ledger_add_money(struct ledger_writer *writer, const struct money_record *money);
 void ledger_add_emit(struct ledger_writer *writer, const struct emit_record *emit);
-void ledger_writer_free(struct ledger_writer *writer);
+/* Call it before the commit. */
+void ledger_writer_finish(struct ledger_writer *writer);
 
 /* Of the newest event ever saved, whether or not it has been pruned. */
 int64_t ledger_last_seq(struct database *database);
@@ -93,6 +95,34 @@ int64_t ledger_pruned_through(struct database *database);
     "  " LOCATION_TEXT("to_") ", " LOCATION_TEXT("to_") ", NULL, NULL, NULL, NULL" \
     "  FROM ledger WHERE kind = 'merge'"
 // clang-format on
+
+/* ---- ledger_index.c ---- */
+enum { EVENTS_PER_INDEXING = 16384 };
+
+/* Call it in a transaction that has added these events. Most calls find nothing to do. */
+void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq);
+
+typedef VEC(int64_t) seq_vec;
+int seq_compare(const void *a, const void *b);
+
+struct instance_entries {
+    const char *id;
+    seq_vec seqs; /* Of those that have not been pruned, oldest first. */
+    bool whole;   /* Until it is, `seqs` has only the unindexed ones. */
+    size_t taken; /* For the caller. It starts at 0. */
+};
+
+/* For reading one snapshot. */
+struct ledger_index {
+    struct database *database;
+    struct map by_id;
+    struct arena arena;
+};
+
+struct ledger_index ledger_index_open(struct database *database);
+/* The same for each call with one id, until the index is closed. Never NULL. */
+struct instance_entries *ledger_index_find(struct ledger_index *index, const char *id);
+void ledger_index_close(struct ledger_index *index);
 
 /* ---- wal_buffer.c ---- */
 /* It must stay put while registered. */

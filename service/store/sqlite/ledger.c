@@ -17,14 +17,17 @@ int64_t ledger_pruned_through(struct database *database) {
     return SQL_INTEGER(database, "SELECT pruned_through FROM bookkeeping");
 }
 
-void ledger_writer_free(struct ledger_writer *writer) {
+void ledger_writer_finish(struct ledger_writer *writer) {
+    if (writer->first_seq)
+        ledger_index_update(writer->database, writer->first_seq, writer->last_seq);
     buffer_free(&writer->vars);
     buffer_free(&writer->vars_before);
 }
 
 static struct sql_value next_seq(struct ledger_writer *writer) {
-    if (!writer->last_seq) writer->last_seq = ledger_last_seq(writer->database);
-    return as_integer(++writer->last_seq);
+    if (writer->first_seq) return as_integer(++writer->last_seq);
+    writer->first_seq = writer->last_seq = ledger_last_seq(writer->database) + 1;
+    return as_integer(writer->last_seq);
 }
 
 /* Equal variables give equal text, which is what the audit compares. */
@@ -112,14 +115,15 @@ void ledger_add_emit(struct ledger_writer *writer, const struct emit_record *emi
 void ledger_save_instance(struct ledger_writer *writer, const struct record *record) {
     // clang-format off
     static const char insert[] =
-        "INSERT OR FAIL INTO instances (id, item, count, place, player, room, object, inside,"
+        "INSERT OR REPLACE INTO instances (id, item, count, place, player, room, object, inside,"
         " section, slot, spoils_ms, vars" TRAITS(TRAIT_NAME) ")"
         " VALUES (?,?,?, ?,?,?,?,?,?,?, ?,?" TRAITS(TRAIT_PARAMETER) ")";
-    /* An instance never changes its item, so that index is left alone. */
+    /* An instance never changes its item, so that index is left alone. Setting `inside` would have
+     * SQLite write every index again, so one that enters or leaves a bag is replaced instead. */
     static const char update[] =
         "UPDATE OR FAIL instances SET count = ?3, place = ?4, player = ?5, room = ?6, object = ?7,"
-        " inside = ?8, section = ?9, slot = ?10, spoils_ms = ?11, vars = ?12"
-        TRAITS(TRAIT_ASSIGNMENT) " WHERE id = ?1";
+        " section = ?9, slot = ?10, spoils_ms = ?11, vars = ?12" TRAITS(TRAIT_ASSIGNMENT)
+        " WHERE id = ?1 AND inside IS ?8";
     // clang-format on
     struct database *database = writer->database;
     const struct instance_record *instance = &record->instance;

@@ -45,6 +45,7 @@ static const char *const prune_events_sql[] = {
     " ON CONFLICT DO UPDATE SET balance = balance + excluded.balance",
     "DELETE FROM opening_money WHERE balance = 0 AND player IN (SELECT player FROM money WHERE seq <= ?1)",
 
+    "DELETE FROM ledger_index WHERE last_seq <= ?1 AND instance IN " NAMED_BY_PRUNED,
     "DELETE FROM ledger WHERE seq <= ?1",
     "DELETE FROM uses WHERE seq <= ?1",
     "DELETE FROM money WHERE seq <= ?1",

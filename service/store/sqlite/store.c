@@ -137,7 +137,7 @@ bool store_commit(struct store *store, const struct records *records) {
     SQL_RUN(database, "BEGIN IMMEDIATE");
     struct ledger_writer ledger = {database};
     EACH(const struct record, record, records->list) save(store, &ledger, record);
-    ledger_writer_free(&ledger);
+    ledger_writer_finish(&ledger);
     runs_save_clock(&store->runs, database);
     explain_broken_references(database);
     return SQL_RUN(database, "COMMIT");

@@ -1,6 +1,7 @@
 /* Each question in model/query.h but the audit and backups. */
 #include "base/text.h"
 #include "protocol/info.h"
+#include "store/sqlite/internal.h"
 #include "unit/store/fixture.h"
 
 static const cJSON *element(struct fixture *fixture, int index) {
@@ -130,8 +131,9 @@ FIXTURE_TEST(a_cursor_from_elsewhere_is_refused) {
 }
 
 static void prune_before(struct fixture *fixture, int64_t ms) {
-    bool more;
-    assert_true(store_prune(fixture->store, &(struct retention){.history_ms = 1}, ms + 1, &more));
+    for (bool more = true; more;)
+        assert_true(
+            store_prune(fixture->store, &(struct retention){.history_ms = 1}, ms + 1, &more));
 }
 
 FIXTURE_TEST(history_follows_splits_and_merges_back) {
@@ -213,6 +215,47 @@ FIXTURE_TEST(two_stacks_that_trade_units_have_each_entry_visited_once) {
     fixture_commit(fixture);
     const cJSON *page = ASK(fixture, HISTORY, .id = "a", .limit = 1000, .steps_max = 500 * 1000);
     assert_int_equal(cJSON_GetArraySize(json_get(page, "data")), 1000);
+}
+
+static void commit_until_indexed(struct fixture *fixture) {
+    for (int i = 0; i < EVENTS_PER_INDEXING; i++)
+        ADD(fixture, EMIT, emit, "tick", .at_ms = fixture->now_ms);
+    fixture_commit(fixture);
+}
+
+FIXTURE_TEST(history_is_whole_across_indexing_restarts_and_pruning) {
+    fixture->now_ms = 1;
+    struct instance_record source = stack_create(fixture, "source", "wire", 9, in_crate(0));
+    fixture->now_ms = 2;
+    struct instance_record part = stack_split(fixture, &source, "part", 4, carried("ada", 0));
+    commit_until_indexed(fixture);
+    fixture->now_ms = 3;
+    struct instance_record extra = stack_create(fixture, "extra", "wire", 2, stashed("bo", 0));
+    stack_move(fixture, &source, in_crate(1));
+    fixture_commit(fixture);
+    fixture_open(fixture);
+    fixture->now_ms = 4;
+    stack_merge(fixture, &extra, &part, 2);
+    commit_until_indexed(fixture);
+    fixture->now_ms = 5;
+    stack_destroy(fixture, &part, 1);
+    fixture_commit(fixture);
+    static const char index_sql[] = "SELECT group_concat(instance, ' ') FROM ledger_index";
+    assert_string_equal(fixture_sql(fixture, index_sql), "extra part part source source");
+
+    PAGES(fixture, "at_ms", "1 2 3 4 5", HISTORY, .id = "part");
+    PAGES(fixture, "at_ms", "1 2 3", HISTORY, .id = "source");
+    prune_before(fixture, 2);
+    PAGES(fixture, "at_ms", "2 3 4 5", HISTORY, .id = "part");
+    assert_false(json_bool(fixture->answer, "complete", true));
+    PAGES(fixture, "at_ms", "3 4", HISTORY, .id = "extra");
+    assert_true(json_bool(fixture->answer, "complete", false));
+    assert_audit_clean(fixture);
+
+    prune_before(fixture, 5);
+    PAGES(fixture, "at_ms", "5", HISTORY, .id = "part");
+    assert_null(ASK(fixture, HISTORY, .id = "extra"));
+    assert_string_equal(fixture_sql(fixture, index_sql), "");
 }
 
 FIXTURE_TEST(entries_tell_charges_and_variables_where_their_kind_does) {
@@ -325,6 +368,7 @@ int main(void) {
         fixture_test(history_follows_splits_and_merges_back),
         fixture_test(the_feed_has_no_gap_or_repeat_across_restarts_and_pruning),
         fixture_test(two_stacks_that_trade_units_have_each_entry_visited_once),
+        fixture_test(history_is_whole_across_indexing_restarts_and_pruning),
         fixture_test(entries_tell_charges_and_variables_where_their_kind_does),
         fixture_test(what_is_in_a_bag_is_found_by_the_bag_and_by_whoever_has_that),
         fixture_test(money_and_emits_are_in_the_feed_and_are_filtered),

@@ -1,0 +1,63 @@
+/* Which ledger entries name an instance, as `instance` or as `other`.
+ *
+ * An index that SQLite kept row by row would dirty a page of its own for every entry: a pick-up or
+ * drop would take half as much CPU time again to save. So entries are only appended, and are
+ * indexed thousands at a time, with one row for each instance. A reader scans the newest few. */
+#include "store/sqlite/internal.h"
+
+/* Each instance that an entry after `seq` names, with that entry. */
+#define NAMED_AFTER(seq)                                                                           \
+    "SELECT instance, seq FROM ledger WHERE seq > " seq                                            \
+    " UNION ALL SELECT other, seq FROM ledger WHERE other NOTNULL AND seq > " seq
+#define UNINDEXED NAMED_AFTER("(SELECT indexed_through FROM bookkeeping)")
+
+void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
+    if ((first_seq - 1) / EVENTS_PER_INDEXING == last_seq / EVENTS_PER_INDEXING) return;
+    SQL_RUN(database, "INSERT OR FAIL INTO ledger_index"
+                      " SELECT instance, max(seq), json_group_array(seq) FROM (" UNINDEXED ")"
+                      " GROUP BY instance");
+    SQL_RUN(database, "UPDATE OR FAIL bookkeeping SET indexed_through = ?", as_integer(last_seq));
+}
+
+static struct instance_entries *entries_of(struct ledger_index *index, const char *id) {
+    struct instance_entries *entries = map_get(&index->by_id, id);
+    if (entries) return entries;
+    entries = ARENA_NEW(&index->arena, struct instance_entries, 1);
+    entries->id = arena_text(&index->arena, id);
+    map_put(&index->by_id, entries->id, entries);
+    return entries;
+}
+
+struct ledger_index ledger_index_open(struct database *database) {
+    struct ledger_index index = {database};
+    for (sqlite3_stmt *row = SQL(database, UNINDEXED); database_row(database, row);) {
+        struct instance_entries *entries = entries_of(&index, column_text(row, 0));
+        VEC_PUSH(entries->seqs, sqlite3_column_int64(row, 1));
+    }
+    return index;
+}
+
+void ledger_index_close(struct ledger_index *index) {
+    MAP_EACH(struct instance_entries, entries, &index->by_id) VEC_FREE(entries->seqs);
+    map_free(&index->by_id);
+    arena_free(&index->arena);
+}
+
+int seq_compare(const void *a, const void *b) {
+    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+struct instance_entries *ledger_index_find(struct ledger_index *index, const char *id) {
+    struct instance_entries *entries = entries_of(index, id);
+    if (entries->whole) return entries;
+    sqlite3_stmt *row = SQL(index->database,
+                            "SELECT value FROM ledger_index, json_each(seqs) WHERE instance = ?"
+                            " AND value > (SELECT pruned_through FROM bookkeeping)",
+                            as_text(entries->id));
+    while (database_row(index->database, row))
+        VEC_PUSH(entries->seqs, sqlite3_column_int64(row, 0));
+    LIST_SORT(entries->seqs, seq_compare);
+    entries->whole = true;
+    return entries;
+}
