@@ -7,12 +7,16 @@ static void begin(struct world *world) {
     scratch_reset(world);
 }
 
+static bool has_anything_to_commit(const struct world *world) {
+    const struct journal *journal = &world->journal;
+    return journal->entries.count || journal->history.count || journal->events.count ||
+           journal->draws.count || world->stale_inventories.count || world->stale_objects.count ||
+           world->stale_vars;
+}
+
 /* Makes one change final: what must go with it, then its records, then its events. */
 static void commit_one(struct world *world) {
-    const struct journal *journal = &world->journal;
-    if (!journal->entries.count && !journal->events.count && !journal->draws.count &&
-        !world->stale_inventories.count && !world->stale_objects.count && !world->stale_vars)
-        return;
+    if (!has_anything_to_commit(world)) return;
     do {
         quota_evict(world);
         uses_finish_ended(world);

@@ -173,7 +173,12 @@ action_list compile_actions(struct compiler *compiler, const cJSON *array) {
 }
 
 static struct wire compile_wire(struct compiler *compiler, const cJSON *member) {
-    return (struct wire){member->string, compile_actions(compiler, member)};
+    bool no_self = compiler->scope.no_self;
+    /* The item that has landed in a zone is the object at hand. */
+    if (text_equal(member->string, "item_enter")) compiler->scope.no_self = false;
+    struct wire wire = {member->string, compile_actions(compiler, member)};
+    compiler->scope.no_self = no_self;
+    return wire;
 }
 
 wiring compile_wiring(struct compiler *compiler, const cJSON *on) {

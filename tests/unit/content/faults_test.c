@@ -94,6 +94,75 @@ TEST(definitions) {
     check_rows("{", "}", "", rows, COUNT_OF(rows));
 }
 
+TEST(items_with_state) {
+    static const struct breakage rows[] = {
+        {"'items':[{'id':'a','slots':2,'stack':2}]", "items[2].stack", "does not stack"},
+        {"'items':[{'id':'a','slots':2,'sections':[{'id':'s','slots':1}]}]", "items[2]",
+         "not both"},
+        {"'items':[{'id':'a','vars':{'charges':1}}]", "items[2].vars.charges", "already"},
+        {"'items':[{'id':'a','vars':{'wear':1},'show':['waer']}]", "items[2].show[0]", "\"wear\"?"},
+        {"'items':[{'id':'a','section_effects':{'hed':'lit'}}]", "items[2].section_effects.hed",
+         "no section"},
+        {"'items':[{'id':'a','spoil':{'after_ms':1,'into':'a'}}]", "items[2].spoil.into", "circle"},
+        {"'items':[{'id':'a','use':{'actions':[{'type':'adjust','scope':'item','var':'v','by':1}]}}"
+         "]",
+         "items[2].use.actions[0].var", "has no variable"},
+        {"'items':[{'id':'a','use':{'usable':[{'type':'compare','attribute':'health',"
+         "'below':{'random':[1,2]}}]}}]",
+         "items[2].use.usable[0].below.random", "Only an action"},
+        {"'tables':[{'id':'t','rows':[{'table':'t'}]}]", "tables[0].rows", "circle: t > t."},
+        {"'tables':[{'id':'t','rows':[{'actions':[{'type':'roll','table':'t'}]}]}]",
+         "tables[0].rows", "circle"},
+        {"'tables':[{'id':'t','rows':[{'item':'kye'}]}]", "tables[0].rows[0].item", "\"key\"?"},
+        {"'tables':[{'id':'t','rows':[{'count':2}]}]", "tables[0].rows[0].count", "Only a row"},
+        {"'tables':[{'id':'t','rows':[{'weight':{'random':[1,2]}}]}]",
+         "tables[0].rows[0].weight.random", "Only an action"},
+        {"'rules':{'attributes':{'gold':{'ledger':true,'start':0.5}}}",
+         "rules.attributes.gold.start", "whole number"},
+        {"'rules':{'attributes':{'speed':{'ledger':true}}}", "rules.attributes.speed.ledger",
+         "cannot be"},
+        {"'rules':{'attributes':{'gold':{'ledger':true}}},'effects':[{'id':'e','add':{'gold':1}}]",
+         "effects[2].add.gold", "currency"},
+    };
+    check_rows("{", "}", "", rows, COUNT_OF(rows));
+}
+
+TEST(values) {
+    static const struct breakage rows[] = {
+        {"1.5", "", "whole number"},
+        {"'3'", "", "whole number"},
+        {"{}", "", "Give one of"},
+        {"{'clock':'ms','id':'room'}", "", "Give one of"},
+        {"{'clock':'ms','scope':'room'}", ".scope", "Only a \"var\""},
+        {"{'random':[5,1]}", ".random", "above the second"},
+        {"{'id':'room','times':2}", "", "is a text"},
+        {"{'attribute':'helth'}", ".attribute", "\"health\"?"},
+        {"{'var':'v','scope':'room','item':'key'}", "", "scope \"item\""},
+        {"{'count':{'in':{'type':'item','item':'key'}}}", ".count.in", "has no slots"},
+        {"{'worth':{'item':'kye'}}", ".worth.item", "\"key\"?"},
+    };
+    check_rows("{'items':[{'id':'a','use':{'actions':[{'type':'give','item':'key','count':",
+               "}]}}]}", "items[2].use.actions[0].count", rows, COUNT_OF(rows));
+}
+
+/* Were each level checked twice, this would take hours. */
+TEST(a_deep_value_with_a_fault_is_refused_at_once) {
+    enum { DEPTH = 33 };
+    struct buffer value = {0}, path = {0};
+    buffer_add_text(&path, "tables[0].rows[0].weight");
+    for (int i = 0; i < DEPTH; i++) {
+        buffer_add_text(&value, "{'clock':'ms','plus':");
+        buffer_add_text(&path, ".plus");
+    }
+    buffer_add_text(&value, "true");
+    for (int i = 0; i < DEPTH; i++) buffer_add_byte(&value, '}');
+    assert_refused(
+        quoted_json("{'tables':[{'id':'t','rows':[{'weight':%s}]}]}", buffer_text(&value)),
+        buffer_text(&path), "Expected");
+    buffer_free(&value);
+    buffer_free(&path);
+}
+
 TEST(interactables) {
     static const struct breakage rows[] = {
         {"'blocks':['of']", "blocks[0]", "\"off\"?"},
@@ -300,6 +369,9 @@ TEST(a_damaged_station_is_compiled_or_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(definitions),
+        cmocka_unit_test(items_with_state),
+        cmocka_unit_test(values),
+        cmocka_unit_test(a_deep_value_with_a_fault_is_refused_at_once),
         cmocka_unit_test(interactables),
         cmocka_unit_test(actions),
         cmocka_unit_test(placed_objects),

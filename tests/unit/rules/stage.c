@@ -324,6 +324,19 @@ const cJSON *move(struct actor *actor, double x, double y, double z) {
     return say(actor, "'type': 'move', 'pos': [%g, %g, %g]", x, y, z);
 }
 
+const cJSON *transfer(struct actor *actor, const char *instance, const char *to, ...) {
+    FORMATTED(members, to);
+    return say(actor, "'type': 'transfer', 'instance': '%s', 'to': {%s}", instance, members);
+}
+
+const cJSON *drop(struct actor *actor, const char *instance) {
+    return say(actor, "'type': 'drop', 'instance': '%s'", instance);
+}
+
+const cJSON *use_item(struct actor *actor, const char *instance) {
+    return say(actor, "'type': 'use_item', 'instance': '%s'", instance);
+}
+
 const cJSON *admin(struct command command) {
     command.actor = "admin";
     return submit(connect_as("/admin", CLIENT_ADMIN), &command);
@@ -332,6 +345,11 @@ const cJSON *admin(struct command command) {
 const cJSON *act(const char *player, const char *actions) {
     return admin((struct command){COMMAND_ACT, .player = player,
                                   .actions = keep(quoted_json("[%s]", actions))});
+}
+
+const cJSON *act_with(const char *player, const char *format, ...) {
+    FORMATTED(actions, format);
+    return act(player, actions);
 }
 
 const cJSON *act_on_room(const char *actions) {
@@ -415,9 +433,12 @@ const cJSON *player_read(const char *id) {
     return json_get(admin((struct command){COMMAND_READ_PLAYER, .player = id}), "read");
 }
 
+const cJSON *stack_of(const char *player, const char *item) {
+    return element_with(json_get(player_read(player), "instances"), "item", item);
+}
+
 const char *instance_of(const char *player, const char *item) {
-    return json_text(element_with(json_get(player_read(player), "instances"), "item", item), "id",
-                     "none");
+    return json_text(stack_of(player, item), "id", "none");
 }
 
 static int units_in(const cJSON *list, const char *item) {

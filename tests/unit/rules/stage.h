@@ -44,9 +44,15 @@ void hang_up(struct actor *actor);
 PRINTF_LIKE(2) const cJSON *say(struct actor *actor, const char *format, ...);
 const cJSON *press(struct actor *actor, const char *object, const char *option);
 const cJSON *move(struct actor *actor, double x, double y, double z);
+/* `to` is the members of a destination. */
+PRINTF_LIKE(3)
+const cJSON *transfer(struct actor *actor, const char *instance, const char *to, ...);
+const cJSON *drop(struct actor *actor, const char *instance);
+const cJSON *use_item(struct actor *actor, const char *instance);
 /* As an admin. The answer has `ok`, and the player or room as `read`. */
 const cJSON *admin(struct command command);
 const cJSON *act(const char *player, const char *actions);
+PRINTF_LIKE(2) const cJSON *act_with(const char *player, const char *format, ...);
 const cJSON *act_on_room(const char *actions);
 
 /* The last message that fits the pattern, or NULL. */
@@ -61,7 +67,8 @@ const char *faults(void);
 const cJSON *room_read(const char *id);
 const cJSON *object_read(const char *id);
 const cJSON *player_read(const char *id);
-/* The player's first instance of an item, and how many units they own. */
+/* The player's first instance of an item, its id, and how many units they own. */
+const cJSON *stack_of(const char *player, const char *item);
 const char *instance_of(const char *player, const char *item);
 int count_of(const char *player, const char *item);
 /* How many units the database holds anywhere. */
