@@ -52,6 +52,10 @@ export function csharp(definitions) {
     const [only, ...others] = types.filter((type) => type !== "null");
     if (others.length || !SCALARS[only]) return ["JsonValue", json];
     const [type, read] = SCALARS[only];
+    // The server leaves out a field that has its default.
+    if (optional && "default" in schema) {
+      return [type, `${json}.OrNull?.${read} ?? ${JSON.stringify(schema.default)}`];
+    }
     const nullable = (optional || types.includes("null")) && !["string", "bool"].includes(type);
     return nullable ? [`${type}?`, `${json}.OrNull?.${read}`] : [type, `${json}.${read}`];
   }

@@ -2,9 +2,10 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { referredTo, typeName, wrap } from "./names.mjs";
 
-function comment({ description }) {
-  if (!description) return "";
-  const lines = wrap(description, 88);
+function comment({ description, default: usual }) {
+  const lines = description ? wrap(description, 88) : [];
+  if (usual !== undefined) lines.push(`@default ${JSON.stringify(usual)}`);
+  if (lines.length === 0) return "";
   return lines.length === 1 ? `/** ${lines[0]} */\n` : `/**\n * ${lines.join("\n * ")}\n */\n`;
 }
 

@@ -11,11 +11,15 @@ namespace Latch
         public event Action<Content> ContentChanged;
         /// <summary>A snapshot starts: forget what was drawn of this room. It may already hold objects.</summary>
         public event Action<LatchRoom> RoomEntered;
-        public event Action<LatchRoom> RulesChanged, SolidsChanged;
+        public event Action<LatchRoom> RulesChanged, SolidsChanged, VarsChanged;
         /// <summary>An object appeared or changed.</summary>
         public event Action<RoomObject, LatchRoom> ObjectChanged;
         public event Action<RoomObject, LatchRoom> ObjectRemoved;
+        /// <summary>The same, with <c>taken</c>, <c>destroyed</c>, <c>edited</c> or the action's own cause. An older server gives null.</summary>
+        public event Action<RoomObject, LatchRoom, string> ObjectRemovedWithCause;
         public event Action<Occupant, LatchRoom> PlayerJoined, PlayerLeft, PlayerMoved;
+        /// <summary>What anyone holds, wears or shows changed.</summary>
+        public event Action<ServerAppearance, LatchRoom> AppearanceChanged;
         /// <summary>Anyone's use entered a phase.</summary>
         public event Action<ServerUse, LatchRoom> UseSeen;
         public event Action<ServerCue> Cue;
@@ -36,11 +40,14 @@ namespace Latch
         internal void OnRoom(LatchRoom room) => RoomEntered?.Invoke(room);
         internal void OnRules(LatchRoom room) => RulesChanged?.Invoke(room);
         internal void OnSolids(LatchRoom room) => SolidsChanged?.Invoke(room);
+        internal void OnVars(LatchRoom room) => VarsChanged?.Invoke(room);
         internal void OnObject(RoomObject thing, LatchRoom room) => ObjectChanged?.Invoke(thing, room);
         internal void OnObjectRemoved(RoomObject thing, LatchRoom room) => ObjectRemoved?.Invoke(thing, room);
+        internal void OnObjectRemoved(RoomObject thing, LatchRoom room, string cause) => ObjectRemovedWithCause?.Invoke(thing, room, cause);
         internal void OnPlayerJoined(Occupant player, LatchRoom room) => PlayerJoined?.Invoke(player, room);
         internal void OnPlayerLeft(Occupant player, LatchRoom room) => PlayerLeft?.Invoke(player, room);
         internal void OnPlayerMoved(Occupant player, LatchRoom room) => PlayerMoved?.Invoke(player, room);
+        internal void OnAppearance(ServerAppearance appearance, LatchRoom room) => AppearanceChanged?.Invoke(appearance, room);
         internal void OnUse(ServerUse use, LatchRoom room) => UseSeen?.Invoke(use, room);
         internal void OnCue(ServerCue cue) => Cue?.Invoke(cue);
         internal void OnMessage(ServerMessage message) => MessageReceived?.Invoke(message);

@@ -37,12 +37,12 @@ namespace Latch
         /// Applies actions that need no player. They take no idempotency key, so they are never sent
         /// twice: a lost socket fails them with <c>disconnected</c>.
         /// </summary>
-        public Pending<ServerReply> Act(string room, IEnumerable<JsonValue> actions, string objectId = null)
+        public Pending<ServerReply> Act(string room, IEnumerable<JsonValue> actions, string objectId = null, string reference = null)
         {
             var pending = new Pending<ServerReply>(Session.Callbacks);
             var message = new JsonValue
             {
-                { "type", "act" }, { "room", room }, { "actions", JsonValue.Array(actions) }, { "object", objectId },
+                { "type", "act" }, { "room", room }, { "actions", JsonValue.Array(actions) }, { "object", objectId }, { "ref", reference },
             };
             Session.Connection.Send(message, (reply, error) => pending.Settle(reply, error));
             return pending;

@@ -20,12 +20,15 @@ namespace Latch
     {
         internal readonly JsonValue Json;
 
-        Destination(string type, string section, int? slot) =>
-            Json = new JsonValue { { "type", type }, { "section", section }, { "slot", slot } };
+        Destination(string type, string section, int? slot, string bag = null) =>
+            Json = new JsonValue { { "type", type }, { "instance", bag }, { "section", section }, { "slot", slot } };
 
         public static Destination Carried(string section = null, int? slot = null) => new("carried", section, slot);
         public static Destination Container(int? slot = null) => new("container", null, slot);
+        public static Destination ContainerSection(string section, int? slot = null) => new("container", section, slot);
         public static Destination Stash(int? slot = null) => new("stash", null, slot);
+        /// <summary>Inside the instance with that id, which is carried or in what is open.</summary>
+        public static Destination Item(string bag, string section = null, int? slot = null) => new("item", section, slot, bag);
     }
 
     public partial class LatchPlayer
@@ -79,10 +82,12 @@ namespace Latch
         }
 
         /// <summary>Completes when the use has started. Await its <c>Finished</c> for the end of a hold.</summary>
-        public Pending<Use> Interact(string objectId, string option, PressOptions options = null)
+        public Pending<Use> Interact(string objectId, string option, PressOptions options = null) =>
+            Interact(objectId, option, RowFor(objectId, option)?.Input, options ?? new PressOptions());
+
+        internal Pending<Use> Interact(string objectId, string option, string rowInput, PressOptions options)
         {
-            options ??= new PressOptions();
-            var input = options.Input ?? Handle(objectId)?.Rows.FirstOrDefault(row => row.Option == option)?.Input;
+            var input = options.Input ?? rowInput;
             var fields = new JsonValue
             {
                 { "object", objectId },
@@ -149,12 +154,17 @@ namespace Latch
         });
 
         /// <summary>Hosts only: applies actions to this player, all or none.</summary>
+        /// <remarks>The <c>reference</c>, such as an order's id, is the <c>ref</c> of the ledger entries that this makes.</remarks>
         public Pending<ServerReply> Act(
-            IEnumerable<JsonValue> actions, string objectId = null, string targetPlayer = null, string idempotencyKey = null)
+            IEnumerable<JsonValue> actions, string objectId = null, string targetPlayer = null, string idempotencyKey = null,
+            string reference = null)
         {
             var fields = new JsonValue
             {
-                { "actions", JsonValue.Array(actions) }, { "object", objectId }, { "target", Target(targetPlayer, null) },
+                { "actions", JsonValue.Array(actions) },
+                { "object", objectId },
+                { "target", Target(targetPlayer, null) },
+                { "ref", reference },
             };
             return Command("act", Keyed(fields, idempotencyKey));
         }

@@ -62,14 +62,38 @@ namespace Latch
         /// <summary>The use that is running or predicted, or null.</summary>
         public Use Use => presses.Current;
         public bool Interacting => Use != null;
+        /// <summary>The stack in the selected slot, or null.</summary>
+        public Instance Held => Room == null ? null : Reading.InHand(Inventory.Instances, Inventory.Selected, Room.Rules);
+        /// <summary>Each currency of the room's rules, and how much of it the player has.</summary>
+        public IReadOnlyDictionary<string, long> Balances =>
+            Room?.Rules.Attributes.Where(each => each.Value.Ledger).ToDictionary(each => each.Key, each => Balance(each.Key))
+            ?? new Dictionary<string, long>();
 
         string Key => acting ?? Session.Self;
 
         /// <summary>Null if the object is not in range.</summary>
         public ObjectHandle Handle(string objectId) => Handles.FirstOrDefault(handle => handle.Id == objectId);
 
+        /// <summary>The object's handle or, for a part with <c>merge_rows</c>, the one that shows its rows.</summary>
+        public ObjectHandle HandleFor(string objectId) =>
+            Handle(objectId) ?? Handles.FirstOrDefault(handle => handle.Rows.Any(row => (row.Object ?? handle.Id) == objectId));
+
+        /// <summary>0 for a currency that the player has never had.</summary>
+        public long Balance(string currency) => (long)Character.Attributes.GetValueOrDefault(currency);
+
+        /// <summary>An attribute's maximum, as effects have moved it. Null if it has none.</summary>
+        public double? MaxOf(string attribute) =>
+            Character.Max.TryGetValue(attribute, out var moved) ? moved : Room?.Rules.Attributes.GetValueOrDefault(attribute)?.Max;
+
         /// <summary>Asks the game's conditions again. Call it when their answers may have changed.</summary>
         public void Update() => surroundings.Update();
+
+        /// <summary>A part and its parent may each have an option of the same name.</summary>
+        internal Row RowFor(string objectId, string option)
+        {
+            var handle = HandleFor(objectId);
+            return handle?.Rows.FirstOrDefault(row => row.Option == option && (row.Object ?? handle.Id) == objectId);
+        }
 
         internal void Receive(ServerMessage message)
         {

@@ -21,6 +21,7 @@ namespace Latch
         readonly Dictionary<string, RoomObject> objects = new();
         readonly Dictionary<string, Occupant> players = new();
         readonly Dictionary<string, ServerUse> uses = new();
+        readonly Dictionary<string, ServerAppearance> appearances = new();
 
         internal LatchRoom(ServerRoom start) => (Id, Layout, Rules) = (start.Room, start.Layout, start.Rules);
 
@@ -28,10 +29,17 @@ namespace Latch
         public string Layout { get; }
         public Rules Rules { get; private set; }
         public IReadOnlyList<Solid> Solids { get; private set; } = Array.Empty<Solid>();
+        public IReadOnlyDictionary<string, JsonValue> Vars { get; private set; } = new Dictionary<string, JsonValue>();
         public IReadOnlyDictionary<string, RoomObject> Objects => objects;
         public IReadOnlyDictionary<string, Occupant> Players => players;
         /// <summary>The uses that are running, by player.</summary>
         public IReadOnlyDictionary<string, ServerUse> Uses => uses;
+        /// <summary>By player. One who has had nothing to show has none.</summary>
+        public IReadOnlyDictionary<string, ServerAppearance> Appearances => appearances;
+
+        /// <summary>The stack that a player has in hand, or null.</summary>
+        public Instance HeldBy(string player) =>
+            appearances.TryGetValue(player, out var seen) ? Reading.InHand(seen.Instances, seen.Selected, Rules) : null;
 
         internal void Apply(ServerMessage message, Announce announce)
         {
@@ -45,6 +53,10 @@ namespace Latch
                     Solids = edit.Solids;
                     announce(hearer => hearer.OnSolids(this));
                     break;
+                case ServerVars change:
+                    Vars = change.Vars;
+                    announce(hearer => hearer.OnVars(this));
+                    break;
                 case ServerObjects change:
                     Apply(change, announce);
                     break;
@@ -53,6 +65,10 @@ namespace Latch
                     break;
                 case ServerPoses change:
                     foreach (var pose in change.Poses) Move(pose.Player, pose.Pos, pose.Look, announce);
+                    break;
+                case ServerAppearance appearance when players.ContainsKey(appearance.Player):
+                    appearances[appearance.Player] = appearance;
+                    announce(hearer => hearer.OnAppearance(appearance, this));
                     break;
                 case ServerUse use:
                     if (use.Phase == Phases.Finished) uses.Remove(use.Player);
@@ -66,7 +82,9 @@ namespace Latch
         {
             foreach (var id in change.Removed)
             {
-                if (objects.Remove(id, out var gone)) announce(hearer => hearer.OnObjectRemoved(gone, this));
+                if (!objects.Remove(id, out var gone)) continue;
+                announce(hearer => hearer.OnObjectRemoved(gone, this));
+                announce(hearer => hearer.OnObjectRemoved(gone, this, change.Causes.GetValueOrDefault(id)));
             }
             foreach (var thing in change.Set)
             {
@@ -80,6 +98,7 @@ namespace Latch
             foreach (var id in change.Left)
             {
                 uses.Remove(id);
+                appearances.Remove(id);
                 if (players.Remove(id, out var gone)) announce(hearer => hearer.OnPlayerLeft(gone, this));
             }
             foreach (var joined in change.Joined)

@@ -51,13 +51,17 @@ namespace Latch
         public string Side => look.Side;
         public IReadOnlyList<Row> Rows => look.Rows;
 
-        public Row RowFor(string input = Inputs.Interact) => Rows.FirstOrDefault(row => row.Input == input);
+        /// <summary>Merged parts can put several rows on one input: this is the first usable, or else the first.</summary>
+        public Row RowFor(string input = Inputs.Interact) =>
+            Rows.FirstOrDefault(row => row.Input == input && row.Usable) ?? Rows.FirstOrDefault(row => row.Input == input);
 
         /// <summary>Presses the row on that input. Completes with null if there is none.</summary>
         public Pending<Use> Press(string input = Inputs.Interact, PressOptions options = null) =>
-            RowFor(input) is Row row
-                ? Player.Interact(Id, row.Option, options)
-                : new Pending<Use>(Callbacks).Settle(null);
+            RowFor(input) is Row row ? PressRow(row, options) : new Pending<Use>(Callbacks).Settle(null);
+
+        /// <summary>Presses one of its rows, on the attached part that the row names if it names one.</summary>
+        public Pending<Use> PressRow(Row row, PressOptions options = null) =>
+            Player.Interact(row.Object ?? Id, row.Option, row.Input, options ?? new PressOptions());
 
         Callbacks Callbacks => Player.Session.Callbacks;
 

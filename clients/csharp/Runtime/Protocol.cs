@@ -278,7 +278,7 @@ namespace Latch.Protocol
             Slots = json["slots"].AsLong();
             Accepts = json["accepts"].AsList(each => each.AsString());
             MaxWeightKg = json["max_weight_kg"].OrNull?.AsDouble();
-            Fill = json["fill"].AsBool();
+            Fill = json["fill"].OrNull?.AsBool() ?? true;
             Show = json["show"].AsBool();
         }
     }
@@ -460,7 +460,7 @@ namespace Latch.Protocol
             Slots = json["slots"].AsLong();
             Accepts = json["accepts"].AsList(each => each.AsString());
             MaxWeightKg = json["max_weight_kg"].OrNull?.AsDouble();
-            Fill = json["fill"].AsBool();
+            Fill = json["fill"].OrNull?.AsBool() ?? true;
             Show = json["show"].AsBool();
         }
     }

@@ -1,6 +1,6 @@
 namespace Latch.Protocol
 {
-    /// <summary>Something that the server sent. An optional field that it left out is null, false or empty.</summary>
+    /// <summary>Something that the server sent. An optional field that it left out has its default, or else is null, false or empty.</summary>
     public abstract class Record
     {
         /// <summary>All of it, with any fields that are newer than this library.</summary>

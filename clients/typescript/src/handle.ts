@@ -51,15 +51,22 @@ export class ObjectHandle extends Emitter<HandleEvents> {
     super();
   }
 
+  /** Merged parts can put several rows on one input: this is the first usable, or else the first. */
   row(input: Input = "interact"): Row | undefined {
-    return this.rows.find((row) => row.input === input);
+    const rows = this.rows.filter((row) => row.input === input);
+    return rows.find((row) => row.usable) ?? rows[0];
   }
 
   /** Presses the row on that input. Resolves with null if there is none. */
   press(input: Input = "interact", options: PressOptions = {}): Promise<Use | null> {
     const row = this.row(input);
-    if (!row) return Promise.resolve(null);
-    return this.player.interact(this.id, row.option, { ...options, input });
+    return row ? this.pressRow(row, options) : Promise.resolve(null);
+  }
+
+  /** Presses one of its rows, on the attached part that the row names if it names one. */
+  pressRow(row: Row, options: PressOptions = {}): Promise<Use> {
+    const { object = this.id, option, input } = row;
+    return this.player.interact(object, option, { ...options, input });
   }
 
   /** @internal Takes on the new look, and returns a function that tells of what changed. */

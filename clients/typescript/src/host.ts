@@ -57,9 +57,15 @@ export class LatchHost extends Emitter<SharedEvents> {
    * Applies actions that need no player. They take no idempotency key, so they are never sent
    * twice: a lost socket rejects with `disconnected`.
    */
-  act(room: string, actions: ClientAct["actions"], object?: string): Promise<void> {
+  act(
+    room: string,
+    actions: ClientAct["actions"],
+    object?: string,
+    options: Pick<ClientAct, "ref"> = {},
+  ): Promise<void> {
+    const { ref } = options;
     const promise = new Promise<void>((resolve, reject) => {
-      this.#session.connection.request({ type: "act", room, actions, object }, (result) =>
+      this.#session.connection.request({ type: "act", room, actions, object, ref }, (result) =>
         result instanceof LatchError ? reject(result) : resolve(),
       );
     });

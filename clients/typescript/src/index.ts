@@ -3,6 +3,7 @@ export type { Status } from "./connection.js";
 export { type ErrorReason, LatchError } from "./error.js";
 export { type HandleEvents, ObjectHandle } from "./handle.js";
 export { LatchHost } from "./host.js";
+export { contentsOf, outermost } from "./items.js";
 export type { HandleClass, LatchOptions, Socket } from "./options.js";
 export type {
   ActOptions,
@@ -13,5 +14,5 @@ export type {
   PlayerEvents,
 } from "./player.js";
 export type * from "./protocol.js";
-export type { Content, LatchRoom, Occupant, SharedEvents } from "./room.js";
+export { blocks, type Content, type LatchRoom, type Occupant, type SharedEvents } from "./room.js";
 export type { InteractOptions, KeyOptions, PressOptions, Use } from "./use.js";

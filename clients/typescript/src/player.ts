@@ -2,7 +2,9 @@ import type { Status } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { ignorable, LatchError } from "./error.js";
 import type { ObjectHandle } from "./handle.js";
+import { inHand } from "./items.js";
 import { newIdempotencyKey } from "./keys.js";
+import { own } from "./own.js";
 import { Presses } from "./presses.js";
 import type * as Wire from "./protocol.js";
 import type { Content, LatchRoom, SharedEvents } from "./room.js";
@@ -11,9 +13,12 @@ import { EMPTY_VIEW, Surroundings } from "./surroundings.js";
 import type { InteractOptions, KeyOptions, Use } from "./use.js";
 
 export type Inventory = Pick<Wire.ServerInventory, "instances" | "selected" | "weight_kg">;
-export type Character = Pick<Wire.ServerCharacter, "tags" | "attributes" | "effects">;
+export type Character = Pick<
+  Wire.ServerCharacter,
+  "tags" | "attributes" | "max" | "effects" | "vars"
+>;
 export type JoinOptions = Pick<Wire.ClientJoin, "layout" | "poses" | "name" | "group">;
-export type ActOptions = KeyOptions & Pick<Wire.ClientAct, "object" | "target">;
+export type ActOptions = KeyOptions & Pick<Wire.ClientAct, "object" | "target" | "ref">;
 
 export interface PlayerEvents extends SharedEvents {
   /** Put the player here: after a join, a rejoin, a teleport or a refused move. */
@@ -94,6 +99,40 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   get interacting(): boolean {
     return this.use !== null;
   }
+  /** The stack in the selected slot. */
+  get held(): Wire.Instance | undefined {
+    return this.room ? inHand(this.inventory, this.room.rules) : undefined;
+  }
+  /** Each currency of the room's rules, and how much of it the player has. */
+  get balances(): Map<string, number> {
+    const attributes = Object.entries(this.room?.rules.attributes ?? {});
+    const currencies = attributes.filter(([, { ledger }]) => ledger);
+    return new Map(currencies.map(([name]) => [name, this.balance(name)]));
+  }
+
+  /** 0 for a currency that the player has never had. */
+  balance(currency: string): number {
+    return own(this.character.attributes, currency) ?? 0;
+  }
+
+  /** An attribute's maximum, as effects have moved it. Undefined if it has none. */
+  maxOf(attribute: string): number | undefined {
+    return own(this.character.max, attribute) ?? own(this.room?.rules.attributes, attribute)?.max;
+  }
+
+  /** The object's handle or, for a part with `merge_rows`, the one that shows its rows. */
+  handleFor(object: string): ObjectHandle | undefined {
+    const showsIt = ({ rows }: ObjectHandle) => rows.some((row) => row.object === object);
+    return this.handles.get(object) ?? [...this.handles.values()].find(showsIt);
+  }
+
+  /** @internal A part and its parent may each have an option of the same name. */
+  rowFor(object: string, option: string): Wire.Row | undefined {
+    const handle = this.handleFor(object);
+    return handle?.rows.find(
+      (row) => row.option === option && (row.object ?? handle.id) === object,
+    );
+  }
 
   /** Connects if need be, and resolves once the room's snapshot is whole. */
   join(room: string, options: JoinOptions = {}): Promise<LatchRoom> {
@@ -132,8 +171,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /** Resolves when the use has started. Await its `finished` for the end of a hold. */
   interact(object: string, option: string, options: InteractOptions = {}): Promise<Use> {
-    const row = this.handles.get(object)?.rows.find((row) => row.option === option);
-    const input = options.input ?? row?.input;
+    const input = options.input ?? this.rowFor(object, option)?.input;
     const message: Wire.ClientInteract = {
       type: "interact",
       player: this.#acting,
@@ -207,8 +245,8 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /** Hosts only: applies actions to this player, all or none. */
   act(actions: Wire.ClientAct["actions"], options: ActOptions = {}): Promise<void> {
-    const { object, target } = options;
-    return this.#command({ type: "act", actions, object, target, ...keyed(options) });
+    const { object, target, ref } = options;
+    return this.#command({ type: "act", actions, object, target, ref, ...keyed(options) });
   }
 
   /** Asks the game's `conditions` again. Call it when their answers may have changed. */

@@ -47,7 +47,7 @@ export class Presses {
       });
     });
     if (optimistic && this.#live.has(press) && !this.current) {
-      const row = handle?.rows.find((row) => row.option === use.option);
+      const row = this.player.rowFor(use.object, use.option);
       use.details = { duration_ms: row?.duration_ms };
       use.actingSinceMs = this.connection.serverNowMs;
       use.predictedState = optimistic === true ? undefined : optimistic.state;
@@ -86,7 +86,7 @@ export class Presses {
 
   #add(object: string, option: string, message?: ClientInteract): Press {
     const use = new Use(object, option, () => this.connection.serverNowMs);
-    const handle = this.player.handles.get(object);
+    const handle = this.player.handleFor(object);
     const press = { use, handle, message, awaitingReply: false, shown: false };
     this.#live.add(press);
     return press;
@@ -127,7 +127,7 @@ export class Presses {
     const { use } = press;
     if (!this.#live.has(press) || (press.shown && use.phase === phase)) return;
     press.shown = true;
-    press.handle = this.player.handles.get(use.object) ?? press.handle;
+    press.handle = this.player.handleFor(use.object) ?? press.handle;
     use.phase = phase;
     use.committed ||= phase === "committed" || phase === "open" || outcome === "completed";
     if (use.committed) use.predictedState = undefined;

@@ -718,7 +718,10 @@ export interface Section {
   /** Item types; none for all. */
   accepts?: string[];
   max_weight_kg?: number;
-  /** False if items land here only when sent here by name. */
+  /**
+   * False if items land here only when sent here by name.
+   * @default true
+   */
   fill?: boolean;
   /** The room is told what is in it. */
   show?: boolean;
@@ -905,7 +908,10 @@ export interface Rules {
     /** Item types; none for all. */
     accepts?: string[];
     max_weight_kg?: number;
-    /** False if items land here only when sent here by name. */
+    /**
+     * False if items land here only when sent here by name.
+     * @default true
+     */
     fill?: boolean;
     /** The room is told what is in it. */
     show?: boolean;

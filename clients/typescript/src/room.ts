@@ -1,15 +1,20 @@
 import type { Status } from "./connection.js";
 import type { LatchError } from "./error.js";
+import { inHand } from "./items.js";
+import { own } from "./own.js";
 import type {
+  Instance,
   Interactable,
   Item,
   PlayerPose,
   RoomObject,
   Rules,
+  ServerAppearance,
   ServerCue,
   ServerMessage,
   ServerUse,
   Solid,
+  Vars,
 } from "./protocol.js";
 
 export interface Occupant extends PlayerPose {
@@ -34,10 +39,15 @@ export interface SharedEvents {
   solids: [solids: Solid[], room: LatchRoom];
   /** An object appeared or changed. */
   object: [object: RoomObject, room: LatchRoom];
-  objectRemoved: [object: RoomObject, room: LatchRoom];
+  /** `taken`, `destroyed`, `edited`, or the action's own cause. An older server gives none. */
+  objectRemoved: [object: RoomObject, room: LatchRoom, cause?: string];
+  /** The room's variables, whole. */
+  vars: [vars: Vars, room: LatchRoom];
   playerJoined: [player: Occupant, room: LatchRoom];
   playerLeft: [player: Occupant, room: LatchRoom];
   pose: [player: Occupant, room: LatchRoom];
+  /** What anyone holds, wears or shows changed. */
+  appearance: [appearance: ServerAppearance, room: LatchRoom];
   /** Anyone's use entered a phase. */
   use: [use: ServerUse, room: LatchRoom];
   cue: [cue: ServerCue];
@@ -53,16 +63,25 @@ export type Announce = <Name extends keyof SharedEvents>(
 /** A mirror of one room. Each snapshot makes a new one. */
 export class LatchRoom {
   solids: Solid[] = [];
+  vars: Vars = {};
   readonly objects = new Map<string, RoomObject>();
   readonly players = new Map<string, Occupant>();
   /** The uses that are running, by player. */
   readonly uses = new Map<string, ServerUse>();
+  /** By player. One who has had nothing to show has none. */
+  readonly appearances = new Map<string, ServerAppearance>();
 
   constructor(
     readonly id: string,
     readonly layout: string,
     public rules: Rules,
   ) {}
+
+  /** The stack that a player has in hand. */
+  heldBy(player: string): Instance | undefined {
+    const appearance = this.appearances.get(player);
+    return appearance && inHand(appearance, this.rules);
+  }
 
   /** @internal */
   apply(message: ServerMessage, announce: Announce) {
@@ -73,9 +92,12 @@ export class LatchRoom {
       case "solids":
         this.solids = message.solids;
         return announce("solids", this.solids, this);
+      case "vars":
+        this.vars = message.vars;
+        return announce("vars", this.vars, this);
       case "objects":
         for (const object of takeOut(this.objects, message.removed)) {
-          announce("objectRemoved", object, this);
+          announce("objectRemoved", object, this, own(message.causes, object.id));
         }
         for (const object of message.set) this.objects.set(object.id, object);
         for (const object of message.set) announce("object", object, this);
@@ -83,6 +105,7 @@ export class LatchRoom {
       case "players":
         for (const player of takeOut(this.players, message.left)) {
           this.uses.delete(player.player);
+          this.appearances.delete(player.player);
           announce("playerLeft", player, this);
         }
         for (const player of message.joined) {
@@ -98,12 +121,21 @@ export class LatchRoom {
           if (player) announce("pose", Object.assign(player, pose), this);
         }
         return;
+      case "appearance":
+        if (!this.players.has(message.player)) return;
+        this.appearances.set(message.player, message);
+        return announce("appearance", message, this);
       case "use":
         if (message.phase === "finished") this.uses.delete(message.player);
         else this.uses.set(message.player, message);
         return announce("use", message, this);
     }
   }
+}
+
+/** Glass does not block sight, and smoke does not block movement. */
+export function blocks(solid: Solid, what: "movement" | "sight"): boolean {
+  return solid.blocks?.includes(what) ?? true;
 }
 
 function takeOut<Value>(map: Map<string, Value>, keys: string[]): Value[] {

@@ -1,6 +1,7 @@
 import { guarded } from "./emitter.js";
 import { type Appearance, ObjectHandle, UNSEEN } from "./handle.js";
 import type { LatchOptions } from "./options.js";
+import { own } from "./own.js";
 import type { LatchPlayer } from "./player.js";
 import type { Detection, NearObject, RoomObject, Row, View } from "./protocol.js";
 
@@ -112,9 +113,4 @@ export class Surroundings {
       candidates.find(([, look]) => look.visible && look.rows.length > 0);
     return best?.[0] ?? null;
   }
-}
-
-/** Names come from content, where `constructor` is as good as any other. */
-function own<Value>(table: Record<string, Value> | undefined, name: string): Value | undefined {
-  return table && Object.hasOwn(table, name) ? table[name] : undefined;
 }

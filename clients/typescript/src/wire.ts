@@ -74,7 +74,7 @@ export class Wire {
     const key = JSON.stringify([page.type, page.room, page.for_player]);
     for (const [name, earlier] of Object.entries(this.#pages.get(key) ?? {})) {
       if (Array.isArray(earlier)) page[name] = earlier.concat(page[name] ?? []);
-      else if (earlier instanceof Object) page[name] = Object.assign(earlier, page[name]);
+      else if (earlier instanceof Object) page[name] = { ...earlier, ...(page[name] as object) };
     }
     if (more) this.#pages.set(key, page);
     else this.#pages.delete(key);

@@ -44,7 +44,7 @@ namespace Latch
             });
             if ((options.Optimistic || options.PredictedState != null) && live.Contains(press) && Current == null)
             {
-                var row = press.Handle?.Rows.FirstOrDefault(each => each.Option == use.Option);
+                var row = player.RowFor(use.Object, use.Option);
                 use.Learn(new JsonValue { { "duration_ms", row?.DurationMs } });
                 use.ActingSinceMs = session.Connection.ServerNowMs;
                 use.PredictedState = options.PredictedState;
@@ -81,7 +81,7 @@ namespace Latch
 
         Press Add(string objectId, string option)
         {
-            var press = new Press { Use = new Use(objectId, option, session), Handle = player.Handle(objectId) };
+            var press = new Press { Use = new Use(objectId, option, session), Handle = player.HandleFor(objectId) };
             live.Add(press);
             return press;
         }
@@ -124,7 +124,7 @@ namespace Latch
         {
             var use = press.Use;
             if (!live.Contains(press) || (press.Shown && use.Phase == phase)) return;
-            var handle = press.Handle = player.Handle(use.Object) ?? press.Handle;
+            var handle = press.Handle = player.HandleFor(use.Object) ?? press.Handle;
             press.Shown = true;
             use.Phase = phase;
             use.Committed |= phase is Phases.Committed or Phases.Open || outcome == Outcomes.Completed;

@@ -103,9 +103,12 @@ namespace Latch
             {
                 foreach (var list in earlier.Where(field => field.Value.IsArray))
                     page.Add(list.Key, JsonValue.Array(list.Value.Items.Concat(page[list.Key].Items)));
-                foreach (var map in earlier)
-                    foreach (var member in map.Value)
-                        page[map.Key].Add(member.Key, member.Value);
+                // A page may leave out a map to which it has nothing to add.
+                foreach (var map in earlier.Where(field => field.Value.Any()))
+                {
+                    foreach (var member in page[map.Key]) map.Value.Add(member.Key, member.Value);
+                    page.Add(map.Key, map.Value);
+                }
             }
             if (!page["more"].AsBool()) return true;
             pages[key] = page;
