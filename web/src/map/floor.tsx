@@ -1,5 +1,13 @@
 import { useUniqueId } from "../ui/index.ts";
-import { type Area, type Body, sizeOf, standsInTheWay, type Vec3 } from "./geometry.ts";
+import {
+  type Area,
+  type Body,
+  isGlass,
+  isSmoke,
+  sizeOf,
+  standsInTheWay,
+  type Vec3,
+} from "./geometry.ts";
 
 /** Where a point of the world is in the map's own pixels, before the camera moves them. */
 export const placed = ([x, , z]: Vec3, scale: number) => `translate(${x * scale} ${-z * scale})`;
@@ -53,6 +61,7 @@ export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: Fl
   };
   const underneath = solids.filter((solid) => solid.pos[1] < feetY + eyeHeightM);
   const walls = new Set(underneath.filter((solid) => standsInTheWay(solid, feetY, eyeHeightM)));
+  const opaque = [...walls].filter((wall) => !isGlass(wall));
   const draw = (bodies: Body[], name: string) =>
     bodies.map((body, index) => (
       <g key={index} transform={placed(body.pos, scale)}>
@@ -66,7 +75,7 @@ export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: Fl
       </pattern>
       <rect class="map-floor" {...floor} />
       {draw(
-        underneath.filter((solid) => !walls.has(solid)),
+        underneath.filter((solid) => !walls.has(solid) && !isSmoke(solid)),
         "map-low",
       )}
       <rect fill={`url(#${grid})`} {...floor} />
@@ -76,8 +85,10 @@ export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: Fl
           <text class="map-zone-name">{zone.id}</text>
         </g>
       ))}
-      <g transform={`translate(0 ${scale * 0.09})`}>{draw([...walls], "map-shadow")}</g>
-      {draw([...walls], "map-wall")}
+      <g transform={`translate(0 ${scale * 0.09})`}>{draw(opaque, "map-shadow")}</g>
+      {draw(underneath.filter(isSmoke), "map-smoke")}
+      {draw([...walls].filter(isGlass), "map-glass")}
+      {draw(opaque, "map-wall")}
     </g>
   );
 }

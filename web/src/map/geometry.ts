@@ -8,6 +8,8 @@ export interface Body {
   pos: Vec3;
   yaw_deg?: number;
   shape: Shape;
+  /** Of a solid: `movement`, `sight` or, by default, both. */
+  blocks?: readonly string[];
 }
 
 /** An area seen from above. */
@@ -70,8 +72,12 @@ export function areaAround(bodies: readonly Body[]): Area {
 export const overlap = (a: Area, b: Area) =>
   a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;
 
-/** Whether somebody whose feet are at `feetY` would walk into it, as opposed to over or under. */
+export const isSmoke = (body: Body) => body.blocks?.includes("movement") === false;
+export const isGlass = (body: Body) => body.blocks?.includes("sight") === false;
+
+/** Whether somebody whose feet are at `feetY` would walk into it, and not over, under or through. */
 export function standsInTheWay(body: Body, feetY: number, eyeHeightM: number): boolean {
+  if (isSmoke(body)) return false;
   const waistY = feetY + eyeHeightM / 2;
   return body.pos[1] <= waistY && body.pos[1] + sizeOf(body.shape)[1] >= waistY;
 }

@@ -1,13 +1,15 @@
 import type { ComponentChildren } from "preact";
 import { Outline, placed } from "./floor.tsx";
 import { areaOf, clamp, sizeOf, turned, type Vec3, yawOf } from "./geometry.ts";
-import { Glyph, standIn } from "./glyph.tsx";
+import { Glyph, type Pictured, standIn } from "./glyph.tsx";
 import { hueOf, type SceneObject, type ScenePlayer } from "./scene.ts";
 import "./map.css";
 
 /** Further out than this, names would cover each other. */
 const NAMES_FROM_SCALE = 22;
 const NAME_LETTERS_MAX = 22;
+/** Of the small pictures of what a player wears, or an object shows. */
+const PIPS_MAX = 3;
 
 function shortened(name: string): string {
   const letters = [...name];
@@ -44,9 +46,24 @@ const tokenRadius = (scale: number) => clamp(scale * 0.33, 2.5, 18);
 const playerRadius = (scale: number) => clamp(scale * 0.32, 6, 24);
 export const ringRadius = (scale: number) => playerRadius(scale) + 6;
 
+/** Small pictures, each where `at` puts it. The last counts those that there is no room for. */
+function Pips(props: { of: Pictured[]; radius: number; at: (index: number) => string }) {
+  const { of, radius, at } = props;
+  return of.slice(0, PIPS_MAX).map((picture, index) => (
+    <g key={index} class="map-pip" transform={at(index)} data-item={picture.id}>
+      <circle r={radius} />
+      {index === PIPS_MAX - 1 && of.length > PIPS_MAX ? (
+        <text>+{Math.min(9, of.length - index)}</text>
+      ) : (
+        <Glyph centred of={picture} size={radius * 1.3} />
+      )}
+    </g>
+  ));
+}
+
 export function ObjectMark(props: MarkProps & { object: SceneObject; named: boolean }) {
   const { object, scale, selected, named, children } = props;
-  const { name, state, count, passage, picture } = object;
+  const { name, state, count, passage, picture, contents = [] } = object;
   const [width, , depth] = sizeOf(object.shape);
   const side = Math.min(width, depth) * scale;
   // What is too small to carry its own picture is drawn as a round token.
@@ -54,6 +71,7 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
   const radius = tokenRadius(scale);
   const area = areaOf(object);
   const extent = isToken ? radius : ((area.maxZ - area.minZ) / 2) * scale;
+  const halfWidth = isToken ? radius : ((area.maxX - area.minX) / 2) * scale;
   // A fixture's name goes in front of it, since behind there is often a wall.
   const facesUp = !isToken && turned([0, 0, 1], object.yaw_deg ?? 0)[2] > 0.5;
   const nameIsAbove = facesUp || count !== undefined;
@@ -79,6 +97,13 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
       )}
       {isToken && radius > 7 && <Glyph centred of={picture} size={radius * 1.25} />}
       {!isToken && side > 12 && <Glyph centred of={picture} size={Math.min(side * 0.75, 30)} />}
+      {scale >= NAMES_FROM_SCALE && (
+        <Pips
+          of={contents}
+          radius={9}
+          at={(index) => `translate(${halfWidth + 6 + index * 16} 0)`}
+        />
+      )}
       {named && (selected || scale >= NAMES_FROM_SCALE) && (
         <text class="map-name" y={nameIsAbove ? -extent - (state ? 19 : 6) : extent + 14}>
           {label}{" "}
@@ -108,6 +133,7 @@ interface PlayerProps extends MarkProps {
 export function PlayerMark(props: PlayerProps) {
   const { player, scale, selected, glides, away, claim, reach, children } = props;
   const radius = playerRadius(scale);
+  const { wearing = [], effects = [] } = player;
   const [x, , z] = player.pos;
   const [sin, , cos] = turned([0, 0, 1], yawOf(player.look));
   return (
@@ -124,6 +150,7 @@ export function PlayerMark(props: PlayerProps) {
       {...asButton(shortened(player.name), props)}
     >
       {claim && <line class="map-claim" x2={(claim[0] - x) * scale} y2={(z - claim[2]) * scale} />}
+      {effects.length > 0 && <circle class="map-aura" r={radius * 1.9} />}
       {/* A matrix, unlike an angle, eases the short way round. */}
       <g class="map-turn" style={{ transform: `matrix(${cos}, ${sin}, ${-sin}, ${cos}, 0, 0)` }}>
         {reach && <path class="map-reach" d={sector(reach.metres * scale, reach.facingDeg)} />}
@@ -132,8 +159,22 @@ export function PlayerMark(props: PlayerProps) {
         <path class="map-visor" d="M-.4 -.3L0 -.58L.4 -.3" transform={`scale(${radius})`} />
       </g>
       {children}
+      {radius > 8 && (
+        <Pips
+          of={wearing}
+          radius={radius * 0.35 + 4}
+          at={(index) => {
+            const [right, , up] = turned([0, 0, radius * 1.3 + 3], -30 - index * 46);
+            return `translate(${right} ${-up})`;
+          }}
+        />
+      )}
       {player.holding && radius > 8 && (
-        <g class="map-held" transform={`translate(${radius * 1.25} ${radius * 0.7})`}>
+        <g
+          class="map-pip map-held"
+          data-item={player.holding.id}
+          transform={`translate(${radius * 1.25} ${radius * 0.7})`}
+        >
           <circle r={radius * 0.45 + 4} />
           <Glyph centred of={player.holding} size={radius * 0.6 + 5} />
         </g>
@@ -141,6 +182,11 @@ export function PlayerMark(props: PlayerProps) {
       {(selected || scale >= NAMES_FROM_SCALE / 2) && (
         <text class="map-name" y={ringRadius(scale) + 12}>
           {shortened(player.name)}
+          {effects.length > 0 && (
+            <tspan class="map-effects" x={0} dy={player.name ? 13 : 0}>
+              {shortened(effects.join(", "))}
+            </tspan>
+          )}
         </text>
       )}
     </g>

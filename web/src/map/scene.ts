@@ -13,6 +13,8 @@ export interface SceneObject extends Body {
   count?: number;
   /** "open" is something that blocks the way in other states. */
   passage?: "shut" | "open";
+  /** What can be seen in it. */
+  contents?: Pictured[];
 }
 
 export interface ScenePlayer {
@@ -21,6 +23,9 @@ export interface ScenePlayer {
   pos: Vec3;
   look: Vec3;
   holding?: Pictured;
+  wearing?: Pictured[];
+  /** The names of those that the room is shown. */
+  effects?: string[];
 }
 
 /** An object as the server tells of it. */
@@ -35,6 +40,7 @@ export interface ToldObject {
   enabled: boolean;
   users: readonly string[];
   instance?: { id: string; item: string; count: number };
+  contents?: readonly { item: string; place: { instance?: string } }[];
 }
 
 export interface Definitions {
@@ -46,10 +52,12 @@ const POINT: Shape = { sphere: 0.15 };
 
 export const vec3 = ([x = 0, y = 0, z = 0]: readonly number[]): Vec3 => [x, y, z];
 
-export function bodyOf(told: Pick<ToldObject, "pos" | "shape"> & { yaw_deg?: number }): Body {
+export function bodyOf(
+  told: Pick<ToldObject, "pos" | "shape"> & Pick<Body, "yaw_deg" | "blocks">,
+): Body {
   const { box, sphere } = told.shape ?? {};
   const shape = box ? { box: vec3(box) } : sphere ? { sphere } : POINT;
-  return { pos: vec3(told.pos), yaw_deg: told.yaw_deg, shape };
+  return { pos: vec3(told.pos), yaw_deg: told.yaw_deg, shape, blocks: told.blocks };
 }
 
 /** In the order to draw them: items lie on top. */
@@ -73,6 +81,9 @@ function sceneObject(told: ToldObject, definitions: Definitions): SceneObject {
     inUse: told.users.length > 0,
     picture: picture ?? { id: instance?.item ?? told.interactable, name },
     count: instance?.count,
+    contents: told.contents
+      ?.filter(({ place }) => place.instance === instance?.id)
+      .map(({ item }) => definitions.item(item) ?? { id: item }),
     passage: blocks.includes(state ?? "default") ? "shut" : blocks.length > 0 ? "open" : undefined,
   };
 }

@@ -1,10 +1,11 @@
-import type { Destination, Instance } from "@latch/client";
+import { contentsOf, type Destination, type Instance, outermost } from "@latch/client";
 import { X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { bySlot, describeStack } from "../players/stack.tsx";
 import { Button, formatNumber, humanize, IconButton, NumberInput } from "../ui/index.ts";
+import { Wear } from "./facts.tsx";
 import type { Game } from "./game.ts";
-import { Slot } from "./slot.tsx";
+import { type Handling, Shelves } from "./shelves.tsx";
+import { nameStack } from "./slot.tsx";
 
 /** All that the player carries, and the container or stash that they have open. */
 export function Bag({ game }: { game: Game }) {
@@ -12,6 +13,8 @@ export function Bag({ game }: { game: Game }) {
   const { container, inventory, room } = client;
   const [pickedId, setPickedId] = useState<string>();
   const [count, setCount] = useState<number>();
+  const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const [lastToggled, setLastToggled] = useState<string>();
   if (!room || (!container && !game.bagOpen.value)) return null;
 
   const all = [...inventory.instances, ...(container?.instances ?? [])];
@@ -20,8 +23,12 @@ export function Bag({ game }: { game: Game }) {
     type: container.place,
     object: container.place === "container" ? container.object : undefined,
   };
-  const otherSide = ({ place }: Instance): Destination | null =>
-    place.type === "carried" ? opened : { type: "carried" };
+  const isCarried = (instance: Instance) => inventory.instances.includes(instance);
+  const otherSide = (instance: Instance): Destination | null =>
+    isCarried(instance) ? opened : { type: "carried" };
+  const isWorn = ({ place }: Instance) =>
+    place.type === "carried" &&
+    room.rules.sections.some(({ id, fill }) => id === place.section && fill === false);
 
   function pick(instance?: Instance) {
     setPickedId(instance?.id);
@@ -33,32 +40,21 @@ export function Bag({ game }: { game: Game }) {
     pick();
   }
 
-  function click(event: MouseEvent, place: Destination, instance?: Instance) {
-    if (instance && event.shiftKey) move(instance, otherSide(instance));
-    else if (instance) pick(instance === picked ? undefined : instance);
-    else if (picked) move(picked, place, count);
-  }
-
-  const grid = (label: string, note: string, to: Destination, held: Instance[], slots: number) => (
-    <section key={to.section ?? to.type} aria-label={label}>
-      <div class="slots-heading">
-        <h3 class="truncate">{label}</h3>
-        {note}
-      </div>
-      <div class="slots">
-        {bySlot(held, slots).map((instance, slot) => (
-          <Slot
-            key={slot}
-            game={game}
-            place={{ ...to, slot }}
-            instance={instance}
-            pressed={instance !== undefined && instance === picked}
-            onClick={(event) => click(event, { ...to, slot }, instance)}
-          />
-        ))}
-      </div>
-    </section>
-  );
+  const handling: Handling = {
+    game,
+    picked,
+    click(event, place, instance) {
+      if (instance && event.shiftKey) move(instance, otherSide(instance));
+      else if (instance) pick(instance === picked ? undefined : instance);
+      else if (picked) move(picked, place, count);
+    },
+    lastToggled,
+    isOpen: (bag) => toggled.get(bag.id) ?? isWorn(bag),
+    setOpen(bag, open) {
+      setToggled(new Map(toggled).set(bag.id, open));
+      setLastToggled(bag.id);
+    },
+  };
 
   const containerName = room.objects.get(container?.object ?? "")?.name ?? "Container";
   return (
@@ -68,25 +64,29 @@ export function Bag({ game }: { game: Game }) {
         <IconButton small icon={X} label="Close" onClick={() => game.close()} />
       </div>
       {container && opened && (
-        <div class="play-container">
-          {grid(containerName, "", opened, container.instances, container.slots)}
-        </div>
+        <section class="play-container stack" aria-label={containerName}>
+          <h3 class="truncate">{containerName}</h3>
+          <Shelves
+            handling={handling}
+            holder={container}
+            held={outermost(container.instances)}
+            to={opened}
+          />
+        </section>
       )}
-      <div class="play-carried stack">
-        {room.rules.sections.map(({ id, slots, accepts }) =>
-          grid(
-            humanize(id),
-            accepts?.join(", ") ?? "",
-            { type: "carried", section: id },
-            inventory.instances.filter(({ place }) => place.section === id),
-            slots,
-          ),
-        )}
-      </div>
+      <section class="play-carried stack" aria-label="Carried">
+        <h3 class="visually-hidden">Carried</h3>
+        <Shelves
+          handling={handling}
+          holder={room.rules}
+          held={outermost(inventory.instances)}
+          to={{ type: "carried" }}
+        />
+      </section>
       <div class="play-picked stack tight">
         {picked ? (
           <>
-            <About game={game} instance={picked} />
+            <About game={game} instance={picked} among={all} />
             <div class="row wrap tight">
               {picked.count > 1 && (
                 <NumberInput
@@ -100,15 +100,25 @@ export function Bag({ game }: { game: Game }) {
               )}
               {container && (
                 <Button small kind="primary" onClick={() => move(picked, otherSide(picked), count)}>
-                  {picked.place.type === "carried" ? "Store" : "Take"}
+                  {isCarried(picked) ? "Store" : "Take"}
                 </Button>
               )}
-              {picked.place.type === "carried" && game.itemOf(picked)?.use && (
+              {game.isBag(picked) && (
+                <Button small onClick={() => handling.setOpen(picked, !handling.isOpen(picked))}>
+                  {handling.isOpen(picked) ? "Shut" : "Open"}
+                </Button>
+              )}
+              {isCarried(picked) && picked.place.type === "item" && (
+                <Button small onClick={() => move(picked, { type: "carried" }, count)}>
+                  Take out
+                </Button>
+              )}
+              {isCarried(picked) && game.itemOf(picked)?.use && (
                 <Button small onClick={() => game.useItem(picked)}>
                   Use
                 </Button>
               )}
-              {picked.place.type === "carried" && (
+              {isCarried(picked) && (
                 <Button small onClick={() => void client.drop(picked.id, { count })}>
                   Drop
                 </Button>
@@ -119,6 +129,7 @@ export function Bag({ game }: { game: Game }) {
           <p class="muted small">
             Drag a stack to a slot or out to the floor, or click it and then an empty slot.
             {container && " Shift-click sends it across."}
+            {all.some((instance) => game.isBag(instance)) && " Double-click a bag to open it."}
           </p>
         )}
       </div>
@@ -126,18 +137,25 @@ export function Bag({ game }: { game: Game }) {
   );
 }
 
-function About({ game, instance }: { game: Game; instance: Instance }) {
+function About({ game, instance, among }: { game: Game; instance: Instance; among: Instance[] }) {
   const item = game.itemOf(instance);
+  const whole = [instance, ...contentsOf(among, instance.id, { deep: true })];
+  const total = (field: "weight_kg" | "value") =>
+    formatNumber(
+      whole.reduce((sum, each) => sum + (game.itemOf(each)?.[field] ?? 0) * each.count, 0),
+    );
   return (
-    <div>
-      <h3>{describeStack(instance, item)}</h3>
+    <div class="play-about">
+      <h3>{nameStack(instance, item)}</h3>
       {item && (
         <p class="muted small">
-          {humanize(item.type)} · {formatNumber(item.weight_kg * instance.count)} kg · worth{" "}
-          {formatNumber(item.value * instance.count)}
+          {humanize(item.type)} · {total("weight_kg")} kg · worth {total("value")}
         </p>
       )}
       {item?.description && <p class="small">{item.description}</p>}
+      <div class="play-details">
+        <Wear game={game} instance={instance} />
+      </div>
     </div>
   );
 }

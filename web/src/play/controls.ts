@@ -31,8 +31,9 @@ const DIRECTIONS: [codes: string[], heading: Vec3][] = [
 
 const COMMANDS: Record<string, (game: Game) => void> = {
   KeyQ: (game) => game.useItem(),
-  KeyG: (game) => game.held && void game.client.drop(game.held.id),
+  KeyG: ({ client }) => client.held && void client.drop(client.held.id),
   KeyI: (game) => game.toggleBag(),
+  KeyV: (game) => game.studyNextPlayer(),
   Escape: (game) => game.close(),
   Backquote: ({ debugging }) => {
     debugging.value = !debugging.value;
@@ -89,6 +90,7 @@ export function startControls(game: Game): () => void {
   let frame = requestAnimationFrame(function tick(nowMs) {
     if (nowMs > lastMs) game.walker.advance(nowMs - lastMs);
     lastMs = nowMs;
+    game.second.value = Math.floor(game.client.serverNowMs / 1000);
     frame = requestAnimationFrame(tick);
   });
 

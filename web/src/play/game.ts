@@ -1,10 +1,12 @@
 /** The playground's state: the client's mirrors as signals, and what a player can ask for. */
-import type { Input, Instance, Item, LatchClient, Target } from "@latch/client";
+import type { Input, Instance, Item, LatchClient, ObjectHandle, Row, Target } from "@latch/client";
 import { computed, signal } from "@preact/signals";
 import { flatDistance, standsInTheWay } from "../map/geometry.ts";
 import { bodyOf, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
 import { hint, hintCue, hintEnd, hintFailure } from "./hints.ts";
+import { byBag } from "./holders.ts";
 import { Walker } from "./walker.ts";
+import { wearOf } from "./wear.ts";
 
 const TRAFFIC_KEPT = 10;
 
@@ -18,10 +20,15 @@ export class Game {
   readonly done = signal<ReadonlySet<string>>(new Set());
   readonly corrections = signal(0);
   readonly traffic = signal<string[]>([]);
+  /** Whom or what the card tells of. */
+  readonly studied = signal<Target>({});
+  /** The server's clock, which changes once a second. */
+  readonly second = signal(0);
 
   private readonly heard = signal(0);
   private readonly sceneChanges = signal(0);
   private readonly solidChanges = signal(0);
+  private readonly itemChanges = signal(0);
   private holding: Input | undefined;
 
   readonly objects = computed<SceneObject[]>(() => {
@@ -39,6 +46,12 @@ export class Game {
     return this.client.room?.solids.map(bodyOf) ?? [];
   });
 
+  private readonly bags = computed(() => {
+    this.itemChanges.value;
+    const { inventory, container } = this.client;
+    return byBag([...inventory.instances, ...(container?.instances ?? [])]);
+  });
+
   constructor(readonly client: LatchClient) {
     this.walker = new Walker(client, () => this.walls());
     for (const name of ["message", "status", "phase", "rows", "container", "dialogue"] as const)
@@ -47,6 +60,8 @@ export class Game {
       client.on(name, () => this.sceneChanges.value++);
     for (const name of ["room", "solids"] as const)
       client.on(name, () => this.solidChanges.value++);
+    for (const name of ["inventory", "container"] as const)
+      client.on(name, () => this.itemChanges.value++);
 
     client.on("cue", hintCue);
     client.on("refused", hintFailure);
@@ -80,24 +95,45 @@ export class Game {
     return this.client;
   }
 
-  get held(): Instance | undefined {
-    const { inventory, room } = this.live;
-    const section = room?.rules.sections[0]?.id;
-    return inventory.instances.find(
-      ({ place }) => place.section === section && place.slot === inventory.selected,
-    );
-  }
-
   itemOf({ item }: Instance): Item | undefined {
     return this.client.content.items.get(item);
   }
 
+  /** What is directly inside a bag that is carried or in the open container. */
+  inside(bag: Instance): readonly Instance[] {
+    return this.bags.value.get(bag.id) ?? [];
+  }
+
+  /** One whose slots an edit removed is a bag until it has been emptied. */
+  isBag(instance: Instance): boolean {
+    return Boolean(this.itemOf(instance)?.slots) || this.inside(instance).length > 0;
+  }
+
+  wearOf(instance: Instance) {
+    return wearOf(instance, this.itemOf(instance), () => {
+      this.second.value;
+      return this.client.serverNowMs;
+    });
+  }
+
   press(input: Input): void {
-    const row = this.client.focus?.row(input);
-    if (!row || this.client.use?.phase === "open") return;
+    const { focus } = this.client;
+    const row = focus?.row(input);
+    if (focus && row) this.pressRow(focus, row);
+  }
+
+  pressRow(handle: ObjectHandle, row: Row): void {
+    if (this.client.use?.phase === "open") return;
     this.walker.goal.value = null;
-    if (row.hold) this.holding = input;
-    void this.client.press(input);
+    if (row.hold) this.holding = row.input;
+    void handle.pressRow(row);
+  }
+
+  /** Goes through the other players, and after the last looks at nobody. */
+  studyNextPlayer(): void {
+    const { room, id } = this.client;
+    const others = [...(room?.players.keys() ?? [])].filter((player) => player !== id);
+    this.studied.value = { player: others[others.indexOf(this.studied.value.player ?? "") + 1] };
   }
 
   release(input = this.holding): void {
@@ -111,7 +147,7 @@ export class Game {
     void this.client.select(this.client.inventory.selected === slot ? null : slot);
   }
 
-  useItem(instance = this.held): void {
+  useItem(instance = this.client.held): void {
     if (instance) void this.client.useItem(instance.id, { target: this.target() });
     else hint({ text: "Take something in hand first, with the number keys.", tone: "info" });
   }
@@ -125,6 +161,7 @@ export class Game {
   close(): void {
     const { use } = this.client;
     this.bagOpen.value = false;
+    this.studied.value = {};
     if (use) void (use.phase === "open" ? this.client.close() : this.client.cancel("ability"));
   }
 

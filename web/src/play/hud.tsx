@@ -1,29 +1,20 @@
-import { Backpack, X } from "lucide-preact";
-import { clamp } from "../map/geometry.ts";
+import { outermost } from "@latch/client";
+import { Backpack, Coins, X } from "lucide-preact";
 import { PlayerDot } from "../map/marks.tsx";
-import { bySlot } from "../players/stack.tsx";
-import { Badge, formatNumber, humanize, IconButton, TONE_ICONS } from "../ui/index.ts";
+import { formatNumber, humanize, IconButton, TONE_ICONS } from "../ui/index.ts";
+import { Effects, Facts, Gauge, LOW_SHARE } from "./facts.tsx";
 import type { Game } from "./game.ts";
 import { hints } from "./hints.ts";
+import { shelvesOf } from "./holders.ts";
 import { Slot } from "./slot.tsx";
+import { factsOf } from "./wear.ts";
 
-function Gauge(props: { label: string; text: string; share: number; alarming: boolean }) {
-  return (
-    <div class="play-gauge" data-tone={props.alarming ? "warning" : "accent"}>
-      <span class="muted truncate">{props.label}</span>
-      <b>{props.text}</b>
-      <i style={{ "--share": `${clamp(props.share, 0, 1)}` }} />
-    </div>
-  );
-}
-
-/** A gauge for each attribute that has a maximum, the load, and the effects. */
+/** A gauge for each attribute that has a maximum; the load, wallet, variables and effects. */
 export function Vitals({ game }: { game: Game }) {
-  const { id, room, character, inventory } = game.live;
-  const limits = (room?.rules.attributes ?? {}) as Record<string, { max?: number }>;
+  const client = game.live;
+  const { id, room, character, inventory, balances } = client;
   const carryKg = character.attributes.max_carry_kg;
   const weight = formatNumber(inventory.weight_kg);
-  const effects = Object.entries(character.effects);
   return (
     <section class="play-vitals play-panel" aria-label="Character">
       <div class="row">
@@ -31,17 +22,16 @@ export function Vitals({ game }: { game: Game }) {
         <h2 class="truncate">{room?.players.get(id)?.name}</h2>
       </div>
       {Object.entries(character.attributes).map(([name, value]) => {
-        const max = limits[name]?.max;
-        if (!max) return null;
-        const share = value / max;
-        const text = formatNumber(Math.round(value));
+        const max = client.maxOf(name);
+        if (!max || balances.has(name)) return null;
+        const moved = Object.hasOwn(character.max ?? {}, name);
         return (
           <Gauge
             key={name}
             label={humanize(name)}
-            text={text}
-            share={share}
-            alarming={share < 0.25}
+            text={`${formatNumber(Math.round(value))}${moved ? ` / ${formatNumber(max)}` : ""}`}
+            share={value / max}
+            tone={value / max < LOW_SHARE ? "warning" : "accent"}
           />
         );
       })}
@@ -49,33 +39,42 @@ export function Vitals({ game }: { game: Game }) {
         label="Load"
         text={carryKg ? `${weight} / ${formatNumber(carryKg)} kg` : `${weight} kg`}
         share={carryKg ? inventory.weight_kg / carryKg : 0}
-        alarming={inventory.weight_kg > (carryKg ?? Infinity)}
+        tone={inventory.weight_kg > (carryKg ?? Infinity) ? "warning" : "accent"}
       />
-      {effects.length > 0 && (
-        <div class="row wrap tight">
-          {effects.map(([id, stacks]) => (
-            <Badge key={id} tone="violet">
-              {humanize(id)}
-              {stacks > 1 && ` ×${stacks}`}
-            </Badge>
-          ))}
-        </div>
+      {balances.size > 0 && (
+        <section class="play-wallet" aria-label="Wallet">
+          <Coins size={16} aria-hidden />
+          <Facts facts={factsOf(Object.fromEntries(balances))} />
+        </section>
       )}
+      <Facts facts={factsOf(character.vars)} />
+      <Effects effects={character.effects} />
+    </section>
+  );
+}
+
+export function RoomVars({ game }: { game: Game }) {
+  const facts = factsOf(game.live.room?.vars);
+  if (facts.length === 0) return null;
+  return (
+    <section class="play-vitals play-panel" aria-label="This room">
+      <h2>This room</h2>
+      <Facts facts={facts} />
     </section>
   );
 }
 
 export function QuickSlots({ game }: { game: Game }) {
   const { room, inventory, container } = game.live;
-  const section = room?.rules.sections[0];
+  const [section] = room ? shelvesOf(room.rules, outermost(inventory.instances)) : [];
   if (!section) return null;
-  const held = inventory.instances.filter(({ place }) => place.section === section.id);
-  const others = inventory.instances.length - held.length;
+  const others = inventory.instances.length - section.cells.filter((cell) => cell.instance).length;
   return (
     <section class="play-quick play-panel" aria-label="Quick slots">
-      {bySlot(held, section.slots).map((instance, slot) => (
+      {section.cells.map(({ slot, instance, stray }) => (
         <Slot
-          key={slot}
+          key={stray ? instance?.id : slot}
+          stray={stray}
           game={game}
           place={{ type: "carried", section: section.id, slot }}
           instance={instance}

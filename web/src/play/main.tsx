@@ -11,10 +11,11 @@ import { Debug } from "./debug.tsx";
 import { Game } from "./game.ts";
 import { Guide } from "./guide.tsx";
 import { hintFailure } from "./hints.ts";
-import { Dialogue, Hints, QuickSlots, Vitals } from "./hud.tsx";
+import { Dialogue, Hints, QuickSlots, RoomVars, Vitals } from "./hud.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { World } from "./world.tsx";
 import "./play.css";
+import "./items.css";
 
 async function start() {
   const { client, lobby } = await arrive();
@@ -40,6 +41,7 @@ function Playing({ game, lobby }: { game: Game; lobby: Lobby }) {
         <World game={game} />
         <div class="play-left">
           <Vitals game={game} />
+          <RoomVars game={game} />
           {game.debugging.value ? <Debug game={game} /> : <Guide game={game} />}
         </div>
         <Bag game={game} />

@@ -1,25 +1,25 @@
 import type { ObjectHandle, Row } from "@latch/client";
+import { Pointer } from "lucide-preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Camera, toScreen } from "../map/camera.ts";
 import { areaOf, clamp, type Vec3 } from "../map/geometry.ts";
 import { Ring } from "../map/ring.tsx";
 import { bodyOf, vec3 } from "../map/scene.ts";
 import { formatNumber, humanize } from "../ui/index.ts";
 import { INPUT_KEYS } from "./controls.ts";
+import { ObjectFacts } from "./facts.tsx";
 import type { Game } from "./game.ts";
 
 const HALF_WIDTH_PX = 110;
-const TITLE_PX = 34;
-const ROW_PX = 38;
 const GAP_PX = 24;
 const QUICK_SLOTS_PX = 90;
 
 /** Clear of both the object and the player: on the object's side if there is room there. */
-function pin(handle: ObjectHandle, player: Vec3, camera: Camera) {
+function pin(handle: ObjectHandle, player: Vec3, camera: Camera, height: number) {
   const { minZ, maxZ } = areaOf(bodyOf(handle.object));
   const anchor = vec3(handle.anchor);
   const above = toScreen(camera, [0, 0, Math.max(maxZ, player[2])]).y - GAP_PX;
   const below = toScreen(camera, [0, 0, Math.min(minZ, player[2])]).y + GAP_PX;
-  const height = TITLE_PX + ROW_PX * Math.max(1, handle.rows.length);
   const fitsBelow = below + height < camera.height - QUICK_SLOTS_PX;
   const isAbove = above > height && (anchor[2] >= player[2] || !fitsBelow);
   const x = clamp(toScreen(camera, anchor).x, HALF_WIDTH_PX, camera.width - HALF_WIDTH_PX);
@@ -29,21 +29,35 @@ function pin(handle: ObjectHandle, player: Vec3, camera: Camera) {
 /** What the object in focus offers. */
 export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
   const { focus, handles, use, room } = game.live;
+  const panel = useRef<HTMLElement>(null);
+  const [height, setHeight] = useState(0);
+  // Measured when what it says may have changed, and not at every step.
+  useLayoutEffect(
+    () => setHeight(panel.current?.offsetHeight ?? 0),
+    [focus, focus?.rows, focus?.object, use, handles],
+  );
   const taken = [...handles.values()].find((handle) => handle.reason === "occupied");
-  const handle = (use && handles.get(use.object)) ?? focus ?? taken;
+  const handle = (use && game.client.handleFor(use.object)) ?? focus ?? taken;
   if (!handle || use?.phase === "open") return null;
 
-  const { isAbove, ...at } = pin(handle, game.walker.pose.value.pos, camera);
+  const { isAbove, ...at } = pin(handle, game.walker.pose.value.pos, camera, height);
   const style = { left: `${at.x}px`, top: `${at.y}px` };
   const users = handle.object.users.map((id) => room?.players.get(id)?.name ?? id);
   return (
-    <section class="play-prompt play-panel" aria-label="Prompt" data-above={isAbove} style={style}>
-      <h2 class="truncate">{handle.rows[0]?.name ?? handle.object.name}</h2>
+    <section
+      ref={panel}
+      class="play-prompt play-panel"
+      aria-label="Prompt"
+      data-above={isAbove}
+      style={style}
+    >
+      <h2 class="truncate">{handle.rows.find((row) => !row.object)?.name ?? handle.object.name}</h2>
+      <ObjectFacts game={game} object={handle.object} />
       {handle === taken ? (
         <p class="muted small">In use by {users.join(", ")}</p>
       ) : (
         handle.rows.map((row) => (
-          <PromptRow key={row.input} game={game} handle={handle} row={row} />
+          <PromptRow key={`${row.object} ${row.input}`} game={game} handle={handle} row={row} />
         ))
       )}
     </section>
@@ -52,8 +66,13 @@ export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
 
 function PromptRow({ game, handle, row }: { game: Game; handle: ObjectHandle; row: Row }) {
   const { use, serverNowMs } = game.live;
-  const running = use?.object === handle.id && use.option === row.option ? use.details : undefined;
+  const running =
+    use?.object === (row.object ?? handle.id) && use.option === row.option
+      ? use.details
+      : undefined;
   const usable = row.usable || running !== undefined;
+  // Of the rows that merged parts put on one input, the key presses one. The others are clicked.
+  const hasKey = handle.row(row.input) === row;
   const seconds = row.duration_ms > 0 ? `${formatNumber(row.duration_ms / 1000)} s` : "";
   const note = usable
     ? `${row.hold && (seconds || running?.channel) ? "Hold " : ""}${seconds}`
@@ -62,7 +81,7 @@ function PromptRow({ game, handle, row }: { game: Game; handle: ObjectHandle; ro
 
   function pointerDown(event: PointerEvent) {
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
-    game.press(row.input);
+    game.pressRow(handle, row);
   }
 
   return (
@@ -72,14 +91,14 @@ function PromptRow({ game, handle, row }: { game: Game; handle: ObjectHandle; ro
       data-usable={usable}
       onPointerDown={pointerDown}
       onLostPointerCapture={() => game.release(row.input)}
-      onKeyDown={(event) => isActivation(event) && game.press(row.input)}
+      onKeyDown={(event) => isActivation(event) && game.pressRow(handle, row)}
       onKeyUp={(event) => isActivation(event) && game.release(row.input)}
       onContextMenu={(event) => event.preventDefault()}
     >
       <span class="play-key">
-        {INPUT_KEYS[row.input]}
+        {hasKey ? INPUT_KEYS[row.input] : <Pointer size={13} aria-hidden />}
         {running?.acting_since_ms !== undefined && (
-          <svg viewBox="-18 -18 36 36" aria-hidden="true">
+          <svg class="play-progress" viewBox="-18 -18 36 36" aria-hidden="true">
             <Ring
               key={running.use}
               radius={16}
@@ -90,6 +109,7 @@ function PromptRow({ game, handle, row }: { game: Game; handle: ObjectHandle; ro
         )}
       </span>
       <span class="play-verb truncate">{row.verb}</span>
+      {row.object && <span class="small truncate">{row.name}</span>}
       {note && <span class="muted small truncate">{note}</span>}
     </button>
   );

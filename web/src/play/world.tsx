@@ -1,4 +1,4 @@
-import type { ServerUse } from "@latch/client";
+import { type Instance, outermost, type ServerUse } from "@latch/client";
 import { useMemo, useRef } from "preact/hooks";
 import { areaInSight, fromScreen, useSize } from "../map/camera.ts";
 import { Floor, placed } from "../map/floor.tsx";
@@ -6,6 +6,8 @@ import { areaAround, areaOf, overlap } from "../map/geometry.ts";
 import { ObjectMark, PlayerMark, ringRadius } from "../map/marks.tsx";
 import { Ring } from "../map/ring.tsx";
 import { vec3 } from "../map/scene.ts";
+import { humanize } from "../ui/index.ts";
+import { Card } from "./card.tsx";
 import { following } from "./follow.ts";
 import type { Game } from "./game.ts";
 import { Prompt } from "./prompt.tsx";
@@ -18,7 +20,7 @@ export function World({ game }: { game: Game }) {
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame);
   const { room, focus, use } = game.live;
-  const prompted = use?.object ?? focus?.id;
+  const prompted = use ? (game.client.handleFor(use.object)?.id ?? use.object) : focus?.id;
   const { pos } = game.walker.pose.value;
   const goal = game.walker.goal.value;
   const solids = game.solids.value;
@@ -55,6 +57,11 @@ export function World({ game }: { game: Game }) {
     game.walker.goal.value = fromScreen(camera, event.clientX - left, event.clientY - top);
   }
 
+  function study({ target }: PointerEvent) {
+    const mark = (target as Element).closest<SVGElement>("[data-player], [data-object]");
+    game.studied.value = { player: mark?.dataset.player, object: mark?.dataset.object };
+  }
+
   return (
     <div class="play-world" ref={frame}>
       <svg
@@ -62,6 +69,11 @@ export function World({ game }: { game: Game }) {
         role="img"
         aria-label="The room, seen from above"
         onPointerDown={walkTo}
+        onPointerOver={study}
+        onPointerLeave={({ pointerType }) => {
+          // A finger leaves as it lifts.
+          if (pointerType !== "touch") game.studied.value = {};
+        }}
         onPointerMove={(event) => goal && walkTo(event)}
         {...dropTarget((instance) => void game.client.drop(instance))}
       >
@@ -74,15 +86,25 @@ export function World({ game }: { game: Game }) {
         </g>
       </svg>
       <Prompt game={game} camera={camera} />
+      <Card game={game} camera={camera} prompted={prompted} />
     </div>
   );
 }
 
 function Players({ game, scale }: { game: Game; scale: number }) {
-  const { room, id, serverNowMs } = game.live;
+  const { room, id, held, serverNowMs } = game.live;
   if (!room) return null;
-  const { held } = game;
   const { reach_m, facing_deg } = room.rules.interactor;
+  const picture = (instance: Instance) => game.itemOf(instance) ?? { id: instance.item };
+  const outfit = (player: string, inHand = room.heldBy(player)) => {
+    const { instances = [], effects = {} } = room.appearances.get(player) ?? {};
+    const worn = outermost(instances).filter((instance) => instance.id !== inHand?.id);
+    return {
+      holding: inHand && picture(inHand),
+      wearing: worn.map(picture),
+      effects: Object.keys(effects).map(humanize),
+    };
+  };
   const ring = (use: ServerUse | undefined) =>
     use?.acting_since_ms !== undefined &&
     use.phase !== "open" && (
@@ -102,7 +124,7 @@ function Players({ game, scale }: { game: Game; scale: number }) {
             key={player}
             glides
             scale={scale}
-            player={{ id: player, name, pos: vec3(pos), look: vec3(look) }}
+            player={{ id: player, name, pos: vec3(pos), look: vec3(look), ...outfit(player) }}
           >
             {ring(room.uses.get(player))}
           </PlayerMark>
@@ -111,7 +133,7 @@ function Players({ game, scale }: { game: Game; scale: number }) {
         selected
         glides={false}
         scale={scale}
-        player={{ id, name: "", ...game.walker.pose.value, holding: held && game.itemOf(held) }}
+        player={{ id, name: "", ...game.walker.pose.value, ...outfit(id, held) }}
         reach={game.debugging.value ? { metres: reach_m, facingDeg: facing_deg } : undefined}
       >
         {ring(room.uses.get(id))}
