@@ -5,6 +5,22 @@ import { eventually } from "./wait.mjs";
 
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 
+export const slot = (within, name) =>
+  within.getByRole("button", { name }).and(within.locator(".slot"));
+
+/** How full each kind of bar on a slot is, in per cent. */
+export const barsOf = (slot) =>
+  slot
+    .locator("[data-bar]")
+    .evaluateAll((bars) =>
+      Object.fromEntries(
+        bars.map(({ dataset, style }) => [
+          dataset.bar,
+          Math.round(style.getPropertyValue("--share") * 100),
+        ]),
+      ),
+    );
+
 /** The map's origin on the screen, its pixels to the metre, and where the player is drawn. */
 export function readMap(page) {
   return page.locator('.map-player[data-selected="true"]').evaluate((player) => {

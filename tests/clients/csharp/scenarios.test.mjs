@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
 import { makeToken, root, startServer } from "../../support/server.mjs";
+import { campContent } from "../camp.mjs";
 import { startProxy } from "../proxy.mjs";
 import { yardContent } from "../yard.mjs";
 
@@ -16,14 +17,17 @@ const program = join(root, "build/csharp/bin/Scenarios/debug/Scenarios.dll");
 const scenarios = execFileSync(dotnet, [program], { encoding: "utf8" }).trim().split("\n");
 
 describe("the C# client", () => {
-  let server;
+  let yard;
+  let camp;
   before(async () => {
-    server = await startServer(null, { content: yardContent() });
+    yard = await startServer(null, { content: yardContent() });
+    camp = await startServer(null, { content: campContent() });
   });
-  after(() => server.close());
+  after(() => Promise.all([yard.close(), camp?.close()]));
 
   for (const scenario of scenarios) {
     test(scenario, async (t) => {
+      const server = scenario.startsWith("Carrying.") ? camp : yard;
       const proxy = await startProxy(t, server);
       const services = {
         urls: () => ({ proxy: proxy.url, game: server.gameUrl, admin: `ws://${server.admin}` }),

@@ -20,7 +20,7 @@ let count = 0;
 export const unique = (prefix) => `${prefix}-${++count}`;
 
 /** Call it in a `describe`: its tests share one server, each with its own players and rooms. */
-export function sharedYard() {
+export function sharedYard(content = yardContent()) {
   const yard = {
     /** A new player, behind a proxy, who has not connected yet. */
     async client(t, options) {
@@ -38,7 +38,7 @@ export function sharedYard() {
     },
   };
   before(async () => {
-    yard.server = await startServer(null, { content: yardContent() });
+    yard.server = await startServer(null, { content });
   });
   after(() => yard.server.close());
   return yard;
