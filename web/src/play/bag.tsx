@@ -2,10 +2,11 @@ import { contentsOf, type Destination, type Instance, outermost } from "@latch/c
 import { X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button, formatNumber, humanize, IconButton, NumberInput } from "../ui/index.ts";
-import { Wear } from "./facts.tsx";
+import { Facts, Wear } from "./facts.tsx";
 import type { Game } from "./game.ts";
 import { type Handling, Shelves } from "./shelves.tsx";
 import { nameStack } from "./slot.tsx";
+import { factsOf } from "./wear.ts";
 
 /** All that the player carries, and the container or stash that they have open. */
 export function Bag({ game }: { game: Game }) {
@@ -56,7 +57,8 @@ export function Bag({ game }: { game: Game }) {
     },
   };
 
-  const containerName = room.objects.get(container?.object ?? "")?.name ?? "Container";
+  const { name: containerName = "Container", vars } =
+    room.objects.get(container?.object ?? "") ?? {};
   return (
     <aside class="play-bag play-panel" aria-label="Inventory">
       <div class="row">
@@ -66,6 +68,7 @@ export function Bag({ game }: { game: Game }) {
       {container && opened && (
         <section class="play-container stack" aria-label={containerName}>
           <h3 class="truncate">{containerName}</h3>
+          <Facts facts={factsOf(vars)} />
           <Shelves
             handling={handling}
             holder={container}

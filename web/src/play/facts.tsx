@@ -10,7 +10,7 @@ import { type Bar, type Fact, factsOf } from "./wear.ts";
 const LISTED_MAX = 8;
 export const LOW_SHARE = 0.25;
 
-const BAR_TONES = { charges: "info", freshness: "success", variable: "accent" };
+const BAR_TONES = { charges: "info", freshness: "success", variable: "violet" };
 export const toneOf = ({ kind, share }: Bar) => (share < LOW_SHARE ? "danger" : BAR_TONES[kind]);
 
 export function Gauge(props: Fact & { share: number; tone: string }) {

@@ -57,7 +57,7 @@ export function RoomVars({ game }: { game: Game }) {
   const facts = factsOf(game.live.room?.vars);
   if (facts.length === 0) return null;
   return (
-    <section class="play-vitals play-panel" aria-label="This room">
+    <section class="play-vitals play-room play-panel" aria-label="This room">
       <h2>This room</h2>
       <Facts facts={facts} />
     </section>
