@@ -84,6 +84,12 @@ test("bags open and nest, by mouse and by keyboard, and in a container too", asy
   await page.keyboard.press("Escape");
   await region(page, "Prompt").getByText("Heat120").waitFor();
   await region(page, "Prompt").getByText("Coal ×6").waitFor();
+
+  // Its one section takes only what is sent there by name.
+  await act(give("holster"), give("rifle"));
+  const quick = region(page, "Quick slots");
+  await slot(quick, "Rifle").dragTo(slot(quick, "Holster"));
+  await slot(quick, "Holster, 1 stack inside").waitFor();
 });
 
 test("wear, freshness, money, variables and a moved maximum show", async (t) => {

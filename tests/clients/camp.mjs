@@ -66,6 +66,7 @@ export function campContent() {
         type: "bag",
         sections: [{ id: "quick", slots: 2, show: true }],
       },
+      { id: "holster", name: "Holster", sections: [{ id: "gun", slots: 1, fill: false }] },
       {
         id: "trunk",
         name: "Trunk",

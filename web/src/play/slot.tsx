@@ -73,8 +73,9 @@ export function Slot(props: SlotProps) {
     stray && "This slot no longer exists",
   ].filter(Boolean);
 
-  // What is dropped on a bag goes into it.
-  const to: Destination = isBag ? { type: "item", instance: instance.id } : place;
+  // What is dropped on a bag goes into it. A lone section is named, in case it is not one that fills.
+  const section = item?.sections?.length === 1 ? item.sections[0]?.id : undefined;
+  const to: Destination = isBag ? { type: "item", instance: instance.id, section } : place;
   const receive = (id: string) => id !== instance?.id && void game.client.transfer(id, to);
   return (
     <button
