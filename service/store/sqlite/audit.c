@@ -2,52 +2,111 @@
  * SQLite does the sorting, on disk if need be, so memory does not grow with the database. */
 #include "store/sqlite/internal.h"
 
-enum stage { STAGE_OPENING, STAGE_POSTING, STAGE_PRESENT };
-enum column { ID, STAGE, SEQ, KIND, ITEM, COUNT, CHANGE, BEGINS, WAS, NOW };
+enum stage { STAGE_OPENING, STAGE_POSTING, STAGE_OPENING_TRAITS, STAGE_PRESENT };
+enum column {
+    ID,
+    SEQ,
+    STAGE,
+    KIND,
+    ITEM,
+    COUNT,
+    CHANGE,
+    BEGINS,
+    WAS,
+    NOW,
+    HAD_CHARGES,
+    HAD_VARS,
+    CHARGES,
+    VARS
+};
 
 // clang-format off
 static const char replay_sql[] =
-    "SELECT instance, 0, 0, '', item, count, 0, 0, '', location FROM opening_balances"
-    " UNION ALL SELECT instance, 1, seq, kind, item, count, change, begins, was, now"
-    "  FROM (" POSTINGS_SQL ")"
-    " UNION ALL SELECT id, 2, 0, '', item, count, 0, 0, '', " LOCATION_TEXT("")
-    " FROM instances ORDER BY 1, 2, 3";
+    "SELECT instance, 0, 0, '', item, count, 0, 0, '', location, NULL, NULL, NULL, NULL"
+    "  FROM opening_balances"
+    " UNION ALL SELECT instance, seq, 1, kind, item, count, change, begins, was, now,"
+    "  before_charges, before_vars, charges, vars FROM (" POSTINGS_SQL ")"
+    " UNION ALL SELECT instance, seq, 2, '', '', 0, 0, 0, '', '', NULL, NULL, charges, vars"
+    "  FROM opening_traits"
+    " UNION ALL SELECT id, 1 << 62, 3, '', item, count, 0, 0, '', " LOCATION_TEXT("") ","
+    "  NULL, NULL, charges, vars FROM instances ORDER BY 1, 2, 3";
+
+/* The replay meets the two sides of a merge far apart, so it notes their charges here, unless those
+ * are unlimited. Their variables may differ: one may be from before a variable was declared. */
+static const char merges_sql[] = "CREATE TEMP TABLE merged_charges (seq, instance, charges)";
+
+/* Each balance that the ledger has told, from the opening one at seq 0. */
+#define BALANCES_SQL \
+    "SELECT player, attribute, 0 AS seq, balance AS amount, balance FROM opening_money" \
+    " UNION ALL SELECT player, attribute, seq, amount, balance FROM money"
 
 /* What else must hold. Each lists an instance, if there is one to name, and a sentence. */
 static const struct constraint {
     const char *kind, *sql;
 } constraints[] = {
+    {"bad_entry",
+     "SELECT max(instance), printf('Ledger entry %d (merge) joins units whose charges differ.', seq)"
+     " FROM merged_charges GROUP BY seq HAVING count(*) = 1 OR min(charges) <> max(charges)"},
+    {"bad_entry",
+     "SELECT NULL, printf('Money entry %d leaves player %s with %d %s, but they had %d and it adds %d.',"
+     "  seq, player, balance, attribute, had, amount)"
+     " FROM (SELECT *, lag(balance, 1, 0) OVER (PARTITION BY player, attribute ORDER BY seq) AS had"
+     "  FROM (" BALANCES_SQL ")) WHERE had + amount <> balance"},
+    /* Beside max(), SQLite takes the plain columns from the row that has the maximum. */
+    {"wrong_balance",
+     "SELECT NULL, printf('Player %s has %s %s; the ledger says %d.', player,"
+     "  iif(sum(held) = CAST(sum(held) AS INTEGER), CAST(sum(held) AS INTEGER), sum(held)), attribute, sum(told))"
+     " FROM (SELECT player, attribute, balance AS told, 0 AS held, max(seq) FROM (" BALANCES_SQL ")"
+     "   GROUP BY player, attribute"
+     "  UNION ALL SELECT player, name, 0, value, 0 FROM player_facts WHERE kind = 'balance')"
+     " GROUP BY player, attribute HAVING sum(held) <> sum(told)"},
     {"shared_slot",
      "SELECT max(id), printf('%d instances are in one slot, %s: %s.', count(*), at, group_concat(id, ', '))"
-     " FROM (SELECT id, " LOCATION_TEXT("")
-     "  AS at FROM instances) GROUP BY at HAVING count(*) > 1"},
+     " FROM (SELECT id, " LOCATION_TEXT("") " AS at FROM instances) GROUP BY at HAVING count(*) > 1"},
     {"no_holder",
      "SELECT id, printf('It is with player %s, who does not exist.', player) FROM instances"
      " WHERE player IS NOT NULL AND NOT EXISTS (SELECT 1 FROM players WHERE id = player)"
      " UNION ALL SELECT id, printf('It is in object %s of room %s, which is not there.', object, room)"
      " FROM instances AS held WHERE object IS NOT NULL AND NOT EXISTS (SELECT 1 FROM objects"
-     "  WHERE room = held.room AND id = held.object AND presence = 'here')"},
+     "  WHERE room = held.room AND id = held.object AND presence = 'here')"
+     " UNION ALL SELECT id, printf('It is inside instance %s, which does not exist.', inside)"
+     " FROM instances AS held WHERE inside IS NOT NULL"
+     "  AND NOT EXISTS (SELECT 1 FROM instances WHERE id = held.inside)"},
+    {"bad_nesting",
+     "SELECT held.id, printf('It is inside instance %s, which has another player or room.', bag.id)"
+     " FROM instances AS held JOIN instances AS bag ON bag.id = held.inside"
+     " WHERE held.inside IS NOT NULL AND (held.player IS NOT bag.player OR held.room IS NOT bag.room)"},
+    {"bad_nesting",
+     "WITH RECURSIVE outwards (held, bag, depth) AS ("
+     "  SELECT id, inside, 1 FROM instances WHERE inside IS NOT NULL"
+     "  UNION ALL SELECT held, inside, depth + 1 FROM outwards JOIN instances ON id = bag"
+     "   WHERE inside IS NOT NULL AND bag <> held AND depth <= ?1)"
+     " SELECT held, iif(bag = held, 'It is inside itself.', printf('It is inside more than %d others.', ?1))"
+     " FROM outwards WHERE bag = held OR depth > ?1"},
     {"broken_reference",
      "SELECT NULL, printf('%d rows of %s name a row of %s that does not exist.', count(*), \"table\", parent)"
      " FROM pragma_foreign_key_check WHERE \"table\" <> 'instances' GROUP BY \"table\", parent"},
     {"missing_events",
      "SELECT NULL, printf('%d events are missing from the feed.', max(seq) - pruned_through - count(*))"
-     " FROM (" EVENTS_SQL("seq") "), bookkeeping"
-     " HAVING max(seq) - pruned_through > count(*)"},
+     " FROM (" EVENTS_SQL("seq") "), bookkeeping HAVING max(seq) - pruned_through > count(*)"},
 };
 // clang-format on
 
-enum { LOCATION_SIZE = 320 };
+/* As in the world's rules. */
+enum { BAGS_AROUND_MAX = 4 };
+enum { LOCATION_SIZE = 4 * ID_SIZE + 64 };
 
 struct audit {
+    struct database *database;
     struct answer *answer;
 
     /* What the ledger has said so far of one instance. */
     struct balance {
         char id[ID_SIZE], item[ID_SIZE], location[LOCATION_SIZE];
-        int64_t count;
+        int64_t count, charges;
         bool begun, exists;
     } balance;
+    struct buffer vars; /* Its variables, as JSON. */
 };
 
 PRINTF_LIKE(4)
@@ -66,15 +125,36 @@ static const char *text_at(sqlite3_stmt *row, enum column column) {
     return column_is_null(row, column) ? "nowhere" : column_text(row, column);
 }
 
+static const char *vars_at(sqlite3_stmt *row, enum column column) {
+    return column_is_null(row, column) ? "{}" : column_text(row, column);
+}
+
+static void set_traits(struct audit *audit, int64_t charges, const char *vars) {
+    audit->balance.charges = charges;
+    audit->vars.size = 0;
+    buffer_add_text(&audit->vars, vars);
+}
+
+static void apply_traits(struct audit *audit, sqlite3_stmt *row) {
+    if (!column_is_null(row, CHARGES))
+        set_traits(audit, sqlite3_column_int64(row, CHARGES), vars_at(row, VARS));
+}
+
 /* What stops the entry from following on from those before it, or NULL. */
-static const char *posting_problem(const struct balance *balance, sqlite3_stmt *row) {
+static const char *posting_problem(struct audit *audit, sqlite3_stmt *row) {
+    const struct balance *balance = &audit->balance;
     int64_t change = sqlite3_column_int64(row, CHANGE);
     if (sqlite3_column_int(row, BEGINS)) return balance->begun ? "begins it a second time" : NULL;
     if (balance->count <= 0) return "comes when it does not exist";
     if (!text_equal(text_at(row, ITEM), balance->item)) return "names another item";
     if (!text_equal(text_at(row, WAS), balance->location)) return "finds it in another place";
     if (balance->count + change < 0) return "takes more units than it has";
-    if (!change && sqlite3_column_int64(row, COUNT) != balance->count) return "moves another count";
+    if (!change && sqlite3_column_int64(row, COUNT) != balance->count) return "has another count";
+    if (column_is_null(row, HAD_CHARGES)) return NULL;
+    if (sqlite3_column_int64(row, HAD_CHARGES) != balance->charges)
+        return "finds it with other charges";
+    if (!text_equal(vars_at(row, HAD_VARS), buffer_text(&audit->vars)))
+        return "finds it with other variables";
     return NULL;
 }
 
@@ -84,14 +164,34 @@ static void apply_posting(struct audit *audit, sqlite3_stmt *row, int64_t change
     text_copy(balance->location, sizeof balance->location, text_at(row, NOW));
     balance->count += change;
     balance->begun = true;
+    apply_traits(audit, row);
 }
 
 static void check_posting(struct audit *audit, sqlite3_stmt *row) {
-    const char *problem = posting_problem(&audit->balance, row);
+    const char *problem = posting_problem(audit, row);
     if (problem)
         add_difference(audit, "bad_entry", audit->balance.id, "Ledger entry %s (%s) %s.",
                        text_at(row, SEQ), text_at(row, KIND), problem);
+    if (audit->balance.charges != CHARGES_UNLIMITED && text_equal(text_at(row, KIND), "merge"))
+        SQL_RUN(audit->database, "INSERT INTO merged_charges VALUES (?, ?, ?)",
+                as_integer(sqlite3_column_int64(row, SEQ)), as_text(audit->balance.id),
+                as_integer(audit->balance.charges));
     apply_posting(audit, row, sqlite3_column_int64(row, CHANGE));
+}
+
+static void check_traits(struct audit *audit, sqlite3_stmt *row) {
+    const struct balance *balance = &audit->balance;
+    long long charges = sqlite3_column_int64(row, CHARGES);
+    const char *vars = vars_at(row, VARS), *told = buffer_text(&audit->vars);
+    char excerpts[2][EXCERPT_SIZE];
+    if (charges != balance->charges)
+        add_difference(audit, "wrong_charges", balance->id,
+                       "Its charges are %lld; the ledger says %lld.", charges,
+                       (long long)balance->charges);
+    else if (!text_equal(vars, told))
+        add_difference(audit, "wrong_vars", balance->id,
+                       "Its variables are %s; the ledger says %s.", text_excerpt(excerpts[0], vars),
+                       text_excerpt(excerpts[1], told));
 }
 
 static void check_instance(struct audit *audit, sqlite3_stmt *row) {
@@ -113,6 +213,8 @@ static void check_instance(struct audit *audit, sqlite3_stmt *row) {
     else if (!text_equal(location, balance->location))
         add_difference(audit, "wrong_place", id, "It is at %s; the ledger says %s.", location,
                        balance->location);
+    else
+        check_traits(audit, row);
 }
 
 static void close_balance(struct audit *audit) {
@@ -122,9 +224,12 @@ static void close_balance(struct audit *audit) {
                        "The ledger has %lld of %s at %s, and it is gone.",
                        (long long)balance->count, balance->item, balance->location);
     audit->balance = (struct balance){0};
+    set_traits(audit, CHARGES_UNLIMITED, "{}");
 }
 
-static void replay_ledger(struct audit *audit, struct database *database) {
+static void replay_ledger(struct audit *audit) {
+    struct database *database = audit->database;
+    database_script(database, merges_sql);
     sqlite3_stmt *row = SQL(database, replay_sql);
     while (database_row(database, row)) {
         if (!text_equal(text_at(row, ID), audit->balance.id)) {
@@ -134,6 +239,7 @@ static void replay_ledger(struct audit *audit, struct database *database) {
         switch ((enum stage)sqlite3_column_int(row, STAGE)) {
         case STAGE_OPENING: apply_posting(audit, row, sqlite3_column_int64(row, COUNT)); break;
         case STAGE_POSTING: check_posting(audit, row); break;
+        case STAGE_OPENING_TRAITS: apply_traits(audit, row); break;
         case STAGE_PRESENT: check_instance(audit, row); break;
         }
     }
@@ -142,12 +248,20 @@ static void replay_ledger(struct audit *audit, struct database *database) {
 
 void audit_answer(struct query_run *run) {
     struct database *database = run->database;
-    struct audit audit = {run->answer};
-    replay_ledger(&audit, database);
+    struct audit audit = {database, run->answer};
+    replay_ledger(&audit);
+    buffer_free(&audit.vars);
     for (const struct constraint *constraint = constraints;
-         constraint < constraints + COUNT_OF(constraints); constraint++)
-        for (sqlite3_stmt *row = SQL(database, constraint->sql); database_row(database, row);)
+         constraint < constraints + COUNT_OF(constraints); constraint++) {
+        sqlite3_stmt *row = SQL(database, constraint->sql, as_integer(BAGS_AROUND_MAX));
+        while (database_row(database, row))
             add_difference(&audit, constraint->kind, column_text(row, 0), "%s",
                            column_text(row, 1));
-    run->answer->audit.entries = SQL_INTEGER(database, "SELECT count(*) FROM ledger");
+    }
+    if (!ledger_index_is_whole(database))
+        add_difference(&audit, "bad_index", NULL,
+                       "The index of the ledger does not list the entries that it has, so a "
+                       "history may be wrong.");
+    run->answer->audit.entries = SQL_INTEGER(
+        database, "SELECT (SELECT count(*) FROM ledger) + (SELECT count(*) FROM money)");
 }

@@ -102,6 +102,9 @@ enum { EVENTS_PER_INDEXING = 16384 };
 /* Call it in a transaction that has added these events. Most calls find nothing to do. */
 void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq);
 
+/* Whether it lists exactly the entries that it should. It reads them all. */
+bool ledger_index_is_whole(struct database *database);
+
 typedef VEC(int64_t) seq_vec;
 int seq_compare(const void *a, const void *b);
 

@@ -3,6 +3,7 @@
  * An index that SQLite kept row by row would dirty a page of its own for every entry: a pick-up or
  * drop would take half as much CPU time again to save. So entries are only appended, and are
  * indexed thousands at a time, with one row for each instance. A reader scans the newest few. */
+#include "base/hash.h"
 #include "store/sqlite/internal.h"
 
 /* Each instance that an entry after `seq` names, with that entry. */
@@ -10,6 +11,9 @@
     "SELECT instance, seq FROM ledger WHERE seq > " seq                                            \
     " UNION ALL SELECT other, seq FROM ledger WHERE other NOTNULL AND seq > " seq
 #define UNINDEXED NAMED_AFTER("(SELECT indexed_through FROM bookkeeping)")
+#define INDEXED                                                                                    \
+    "SELECT instance, value FROM ledger_index, json_each(seqs)"                                    \
+    " WHERE value > (SELECT pruned_through FROM bookkeeping)"
 
 void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
     if ((first_seq - 1) / EVENTS_PER_INDEXING == last_seq / EVENTS_PER_INDEXING) return;
@@ -17,6 +21,20 @@ void ledger_index_update(struct database *database, int64_t first_seq, int64_t l
                       " SELECT instance, max(seq), json_group_array(seq) FROM (" UNINDEXED ")"
                       " GROUP BY instance");
     SQL_RUN(database, "UPDATE OR FAIL bookkeeping SET indexed_through = ?", as_integer(last_seq));
+}
+
+/* Of the pairs of an instance and a seq, in any order. */
+static uint64_t sum_of_hashes(struct database *database, const char *sql) {
+    uint64_t sum = 0;
+    for (sqlite3_stmt *row = SQL(database, sql); database_row(database, row);)
+        sum +=
+            hash_integer(hash_text(0, column_text(row, 0)), (uint64_t)sqlite3_column_int64(row, 1));
+    return sum;
+}
+
+bool ledger_index_is_whole(struct database *database) {
+    return sum_of_hashes(database, INDEXED " UNION ALL " UNINDEXED) ==
+           sum_of_hashes(database, NAMED_AFTER("0"));
 }
 
 static struct instance_entries *entries_of(struct ledger_index *index, const char *id) {
@@ -51,12 +69,9 @@ int seq_compare(const void *a, const void *b) {
 struct instance_entries *ledger_index_find(struct ledger_index *index, const char *id) {
     struct instance_entries *entries = entries_of(index, id);
     if (entries->whole) return entries;
-    sqlite3_stmt *row = SQL(index->database,
-                            "SELECT value FROM ledger_index, json_each(seqs) WHERE instance = ?"
-                            " AND value > (SELECT pruned_through FROM bookkeeping)",
-                            as_text(entries->id));
+    sqlite3_stmt *row = SQL(index->database, INDEXED " AND instance = ?", as_text(entries->id));
     while (database_row(index->database, row))
-        VEC_PUSH(entries->seqs, sqlite3_column_int64(row, 0));
+        VEC_PUSH(entries->seqs, sqlite3_column_int64(row, 1));
     LIST_SORT(entries->seqs, seq_compare);
     entries->whole = true;
     return entries;
