@@ -17,7 +17,7 @@ async function open(t, fixture, query = "SELECT 0") {
   const before = execFileSync("sqlite3", [database, query], { encoding: "utf8" });
   const keepAll = ["--prune-history-after", "never", "--prune-keys-after", "36500d"];
   const server = await startServer(t, { flags: ["--data", dirname(database), ...keepAll] });
-  return { server, before };
+  return { server, before, database };
 }
 
 test("format 1", async (t) => {
@@ -92,6 +92,66 @@ test("format 1's groups stay open to those who were in them, and to nobody else"
     assert.equal(room === "den", reachesDen);
     await server.must("DELETE", "/rooms/home");
   }
+});
+
+test("format 1's cursors and histories go on where they were", async (t) => {
+  const { server } = await open(t, "format-1.sql");
+  const [wire, merged, dropped] = ["12", "14", "16"].map((end) => `1map54pcz6zhsxh${end}`);
+  const history = async (id) => {
+    const { data, exists, complete } = await server.must("GET", `/instances/${id}/history`);
+    return [data.map(({ kind }) => kind).join(" "), exists, complete];
+  };
+  assert.deepEqual(await history(merged), ["create split merge", false, true]);
+  assert.deepEqual(await history(dropped), ["create split merge split", true, true]);
+
+  await server.must("POST", "/players/ada/actions", { actions: [{ type: "take", item: "wire" }] });
+  assert.deepEqual(await history(wire), ["create split merge split destroy destroy", true, true]);
+  const { data } = await server.must("GET", "/events?after=7175f4b86b3e228b-17");
+  assert.deepEqual(
+    data.map(({ cursor }) => cursor.split("-")[1]),
+    ["18", "19", "20", "21"],
+  );
+  const { from, to, charges } = data[0];
+  assert.deepEqual(from, { place: { type: "carried", section: "backpack", slot: 0 }, player: "ada" });
+  assert.deepEqual(to, { place: { type: "ground", object: "1map54pcz6zhsxh15" }, room: "station" });
+  assert.equal(charges, undefined, "Format 1 did not record them.");
+});
+
+test("format 1's pruned history and present charges are where the audit starts", async (t) => {
+  const { server, database } = await open(
+    t,
+    "format-1.sql",
+    `INSERT INTO opening_balances
+       SELECT instance, item, count, to_place, to_owner, to_part, to_slot, max(seq)
+       FROM ledger WHERE seq <= 15 GROUP BY instance;
+     DELETE FROM ledger WHERE seq <= 15;
+     DELETE FROM uses;
+     UPDATE bookkeeping SET pruned_through = 15;
+     UPDATE instances SET charges = 2 WHERE item = 'lamp'`,
+  );
+  assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+  const [lamp] = (await server.must("GET", "/instances?item=lamp")).data;
+  const ada = await server.player("ada", "station");
+  await server.must("POST", "/players/ada/actions", {
+    actions: [
+      { type: "move_items", from: { type: "ground", object: "lamp_1" }, to: { type: "carried" } },
+    ],
+  });
+  await ada.must("use_item", { instance: lamp.id });
+  const { data, complete } = await server.must("GET", `/instances/${lamp.id}/history`);
+  const { kind, before, charges } = data.at(-1);
+  assert.deepEqual([kind, before, charges, complete], ["change", { charges: 2 }, 1, false]);
+  assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+
+  execFileSync("sqlite3", [
+    database,
+    "UPDATE instances SET charges = 9 WHERE item = 'med_patch' AND place = 'stash'",
+  ]);
+  const { differences } = await server.must("GET", "/audit");
+  assert.deepEqual(
+    differences.map(({ message }) => message),
+    ["Its charges are 9; the ledger says 1."],
+  );
 });
 
 test("format 2", async (t) => {
