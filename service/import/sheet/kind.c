@@ -69,13 +69,8 @@ static const char *guess_kind(struct import_job *job, const struct sheet *sheet)
     bool like_items = signs.item_only || (signs.naming && !(signs.table && like_loot));
     if (!signs.table && !signs.nested) {
         if (like_items) return "items";
-        if (like_loot) {
-            job_error(job, at,
-                      "This looks like loot, but no column names its table. Add a \"Table\" "
-                      "column, or set table to an id. If these are items, set sheet to \"items\".");
-            return NULL;
-        }
-        if (signs.weight && !signs.unknown)
+        /* Programs that were written before there were loot sheets import these as items. */
+        if (like_loot || (signs.weight && !signs.unknown))
             job_warn(job, at,
                      "This is read as items and what they weigh. If it is loot, add a \"Table\" "
                      "column, or set table to an id.");

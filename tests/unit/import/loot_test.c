@@ -153,7 +153,6 @@ TEST(what_could_be_misread_is_refused_or_pointed_out) {
 TEST(loot_and_items_are_not_taken_for_each_other) {
     const char *one_table = "Item,Weight,Count\nscrap,70,2\n",
                *either = "Table,Item,Weight,Value\nt,scrap,70,2\n";
-    assert_refused(loot(one_table), "row 1", "looks like loot");
     assert_tables(import_text(one_table, "table=t", present),
                   "[{'id': 't', 'rows': [{'item': 'scrap', 'weight': 70, 'count': 2}]}]");
     assert_refused(loot("Table,Name,Weight\nt,scrap,70\n"), "row 1", "looks like loot");
@@ -169,6 +168,9 @@ TEST(loot_and_items_are_not_taken_for_each_other) {
                  "[{'id': 'box', 'name': 'Box', 'props': {'LootTable': 't'}}]");
 
     struct import *import = loot("Item,Weight\nscrap,70\n");
+    assert_warned(import, "row 1", "what they weigh");
+    import_free(import);
+    import = loot(one_table);
     assert_warned(import, "row 1", "what they weigh");
     import_free(import);
 }
