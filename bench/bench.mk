@@ -1,9 +1,10 @@
 # make bench         measures Latch and its peers, and writes build/bench.json and build/bench.svg
-# make bench-cost    counts the instructions of a press, a view and a quiet tick
+# make bench-cost    counts the instructions of a press, a view, a quiet tick, bags and spoilage
 # make bench-store   times the store, and a server's start, at two sizes of database
 # None is in CI. See docs/performance.md.
 
 LOAD := $(BUILD)/bench/load/load
+COUNTERS := $(BUILD)/bench/cost $(BUILD)/bench/item_cost
 PEERS := bench/node_modules/.package-lock.json
 
 .PHONY: bench bench-cost bench-store
@@ -14,7 +15,7 @@ bench:
 
 bench-cost:
 	@deploy/install-packages.sh build bench
-	@$(MAKE) $(JOBS) $(BUILD)/bench/cost
+	@$(MAKE) $(JOBS) $(COUNTERS)
 	node bench/cost.mjs
 
 bench-store: $(BUILD)/bench/store $(BUILD)/latch
@@ -22,7 +23,10 @@ bench-store: $(BUILD)/bench/store $(BUILD)/latch
 	    rm -rf $(BUILD)/bench-store && $< $$players $(BUILD)/bench-store $(BUILD)/latch || exit; \
 	done; rm -rf $(BUILD)/bench-store
 
-$(BUILD)/bench/cost $(BUILD)/bench/store: %: %.o $(BUILD)/liblatch.a
+$(COUNTERS): %: %.o $(BUILD)/bench/counting.o $(BUILD)/liblatch.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+$(BUILD)/bench/store: %: %.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 $(LOAD): $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/load/*.c)) $(BUILD)/liblatch.a

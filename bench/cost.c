@@ -1,92 +1,11 @@
 /* cost PACK NEW_FOLDER DROPPED_ITEMS
  *
- * The real app, world, store and encoder on a fake clock, for callgrind to count: see cost.mjs.
  * Each `count_` function does REPEATS of one thing for each player. */
-#include "app/runtime.h"
-#include "base/log.h"
-#include "base/text.h"
-#include "protocol/encode.h"
-#include "script/script.h"
+#include "counting.h"
 
-#include <stdio.h>
+enum { PLAYERS = 4, REPEATS = 500, LAP_MOVES = 50, LAP_RADIUS_M = 3 };
 
-enum { PLAYERS = 4, REPEATS = 500, TICK_MS = 100, LAP_MOVES = 50, LAP_RADIUS_M = 3 };
-
-static struct actor {
-    struct client client;
-    char id[16], instance[GENERATED_ID_SIZE], dropped[GENERATED_ID_SIZE];
-    struct vec3 middle;
-} actors[PLAYERS];
-
-static struct app *app;
-static VEC(struct task *) tasks;
-static struct buffer said;
-static struct json_cache json_cache;
-static int64_t clock_ms = 1800000000000, wake_ms;
-static int ticks;
-
-static void require(bool done, const char *otherwise) {
-    if (done) return;
-    fprintf(stderr, "%s\n", otherwise);
-    exit(EXIT_FAILURE);
-}
-
-static int64_t now_ms(struct runtime *runtime) {
-    (void)runtime;
-    return clock_ms;
-}
-
-static void post(struct runtime *runtime, struct task *task) {
-    (void)runtime;
-    VEC_PUSH(tasks, task);
-}
-
-static void halt(struct runtime *runtime, const char *cause) {
-    (void)runtime;
-    require(false, cause);
-}
-
-static void settle(void) {
-    while ((wake_ms = app_turn(app)) <= clock_ms || tasks.count) {
-        if (!tasks.count) continue;
-        struct task *task = tasks.at[--tasks.count];
-        task->work(task);
-        task->done(task);
-    }
-}
-
-static void pass_ms(int64_t ms) {
-    settle();
-    for (int64_t end_ms = clock_ms + ms; clock_ms < end_ms; settle())
-        clock_ms = MIN(wake_ms, end_ms);
-}
-
-static void hear_reply(struct client *client, const struct command *command,
-                       const struct result *result) {
-    struct actor *actor = (struct actor *)client;
-    require(!result->refusal.reason, result->refusal.message);
-    if (command->type == COMMAND_JOIN) actor->middle = result->pos;
-    if (command->type == COMMAND_DROP) text_copy(actor->dropped, GENERATED_ID_SIZE, result->object);
-}
-
-static void hear_event(struct client *client, const struct event *event, bool urgent) {
-    (void)urgent;
-    struct actor *actor = (struct actor *)client;
-    if (event->type == EVENT_INVENTORY && event->inventory.instances.count)
-        text_copy(actor->instance, GENERATED_ID_SIZE, event->inventory.instances.at->record.id);
-    said.size = 0;
-    if (event->player) encode_event(&said, event, false, &json_cache);
-}
-
-static void flush(struct client *client) {
-    (void)client;
-    ticks++;
-}
-
-static void submit(struct actor *actor, struct command command) {
-    command.player = actor->id;
-    app_submit(app, &actor->client, &command);
-}
+static struct actor actors[PLAYERS];
 
 /* A checked move, and the tick that works out and tells the view. */
 static void count_views(void) {
@@ -116,8 +35,7 @@ static void count_presses(void) {
 
 /* An admin heaps so many items in the middle of each player's lap. */
 static void heap_items(int count) {
-    static const struct client_calls calls = {hear_reply, hear_event, flush};
-    struct actor admin = {{&calls, CLIENT_ADMIN}};
+    struct actor admin = {{&actor_calls, CLIENT_ADMIN}};
     const struct item *item = NULL;
     EACH(const struct definition *const, definition,
          app_catalogue(app)->definitions[COLLECTION_ITEMS])
@@ -150,9 +68,8 @@ static void count_nobody(void) {
 }
 
 static void join_all(void) {
-    static const struct client_calls calls = {hear_reply, hear_event, flush};
     for (int i = 0; i < PLAYERS; i++) {
-        actors[i].client.calls = &calls;
+        actors[i].client.calls = &actor_calls;
         text_format(actors[i].id, sizeof actors[i].id, "player_%d", i);
         submit(&actors[i], (struct command){COMMAND_HELLO});
         submit(&actors[i], (struct command){COMMAND_JOIN, .room = "room", .layout = "hall"});
@@ -160,41 +77,9 @@ static void join_all(void) {
     }
 }
 
-/* Callgrind writes out its counts at each call. */
-__attribute__((noinline)) static void dump_counts(void) {
-    __asm__ volatile("");
-}
-
-static void measure(void (*counted)(void)) {
-    pass_ms(20000); /* Past the upkeep of a start. */
-    dump_counts();
-    counted();
-    dump_counts();
-}
-
 int main(int count, char **words) {
-    struct buffer pack = {0};
-    require(count == 4 && buffer_add_file(&pack, words[1]),
-            "Usage: cost PACK NEW_FOLDER DROPPED_ITEMS");
-    log_configure(LOG_WARN, LOG_AS_TEXT);
-    struct problems problems = {0};
-    struct catalogue *catalogue =
-        catalogue_compile(json_parse(pack.bytes, pack.size, NULL), 1,
-                          &(struct compiler_config){script_check}, &problems);
-    require(catalogue, "The pack has faults. `latch check` lists them.");
-    char error[512];
-    struct store_options options = {.directory = words[2]};
-    struct store *store = store_open(&options, error, sizeof error);
-    require(store, error);
-    struct app_config config = {store,
-                                &options,
-                                catalogue,
-                                script_engine_create(),
-                                .tick_hz = 1000 / TICK_MS,
-                                .rooms_per_player = 1,
-                                .idle_ms = 60000};
-    app = app_create(&config, &(struct runtime){now_ms, now_ms, post, post, halt});
-
+    require(count == 4, "Usage: cost PACK NEW_FOLDER DROPPED_ITEMS");
+    start_app(words[1], words[2]);
     measure(count_nobody);
     join_all();
     measure(count_standing);
