@@ -55,6 +55,7 @@ void world_destroy(struct world *world) {
     VEC_FREE(world->journal.events);
     VEC_FREE(world->journal.draws);
     VEC_FREE(world->journal.wirings);
+    VEC_FREE(world->journal.landings);
     arena_free(&world->journal.images);
     VEC_FREE(world->stale_objects);
     VEC_FREE(world->stale_inventories);

@@ -15,7 +15,7 @@ static bool has_anything_to_commit(const struct world *world) {
 }
 
 /* Makes one change final: what must go with it, then its records, then its events. */
-static void commit_one(struct world *world) {
+static void commit_journal(struct world *world) {
     if (!has_anything_to_commit(world)) return;
     do {
         quota_evict(world);
@@ -28,6 +28,15 @@ static void commit_one(struct world *world) {
     changes_save(world);
     changes_emit(world);
     journal_clear(world);
+}
+
+/* The change, and then what the zones do with any items that it laid in them. */
+static void commit_one(struct world *world) {
+    commit_journal(world);
+    for (int generation = 0; world->journal.landings.count; generation++) {
+        zones_fire_landings(world, generation);
+        commit_journal(world);
+    }
 }
 
 static void update_use(struct world *world, struct use *use) {

@@ -74,9 +74,16 @@ static const struct section *first_section_for(const struct context *context,
                                                const struct holder *holder,
                                                const struct item *item) {
     section_list sections = holder_sections(context->world, holder);
-    EACH(const struct section, section, sections)
-        if (section->fill && section_accepts(section, item)) return section;
-    if (sections.count)
+    const struct section *by_name = NULL;
+    EACH(const struct section, section, sections) {
+        if (!section_accepts(section, item)) continue;
+        if (section->fill) return section;
+        by_name = section;
+    }
+    if (by_name)
+        context_refuse(context, REASON_WRONG_SECTION,
+                       "Items go to the section '%s' only if it is named.", by_name->id);
+    else if (sections.count)
         context_refuse(context, REASON_WRONG_SECTION, "No section takes the type '%s'.",
                        item->type);
     else
@@ -109,11 +116,12 @@ static bool may_leave_for(const struct context *context, const struct units *uni
 static bool may_take_slot_of(const struct context *context, struct instance *instance,
                              const struct instance *other) {
     const struct slot *slot = &other->now.slot;
+    const struct section *section = holder_section(context->world, &slot->holder);
     struct units units = units_of(instance, instance->now.count);
     if (!may_leave_for(context, &units, &slot->holder) ||
-        admission_count(context, &slot->holder, &units, other) < units.count)
+        admission_count(context, &slot->holder, section, &units, other) < units.count)
         return false;
-    return slot->index < holder_section(context->world, &slot->holder)->slots ||
+    return slot->index < section->slots ||
            admission_refuse_no_room(context, units.key.item, units.count);
 }
 

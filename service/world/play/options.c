@@ -24,6 +24,7 @@ static bool apply_with_wiring(const struct context *outer, const void *unused) {
     (void)unused;
     const struct option *option = outer->use->now.option;
     wiring on = outer->object->now.placed->on;
+    if (!on.count) return actions_apply(outer, option->actions);
     /* An item that the actions pick up is still at hand for the wiring. */
     struct context context = context_with_instance(outer, outer->object->ground, 0);
     return actions_apply(&context, option->actions) &&

@@ -37,20 +37,33 @@ static void add_rows(struct world *world, struct near_object *whole, const struc
     whole->hash = hash_integer(hash_integer(whole->hash, part->hash), reason);
 }
 
+static int compare_ids(const void *a, const void *b) {
+    return strcmp((*(const struct near_object *const *)a)->object,
+                  (*(const struct near_object *const *)b)->object);
+}
+
+/* Parts go by id, so that rows keep their places as the player moves. */
+static void gather_rows(struct world *world, struct view *view, size_t index, const size_t *into,
+                        const enum reason *reasons) {
+    const struct near_object *parts[NEAR_OBJECTS_MAX];
+    size_t count = 0;
+    for (size_t i = 0; i < view->near.count; i++)
+        if (i != index && into[i] == index) parts[count++] = &view->near.at[i];
+    if (!count) return;
+    qsort(parts, count, sizeof *parts, compare_ids);
+    struct near_object *whole = &view->near.at[index], own = *whole;
+    whole->rows.count = 0;
+    add_rows(world, whole, &own, reasons[index]);
+    for (size_t i = 0; i < count; i++)
+        add_rows(world, whole, parts[i], reasons[parts[i] - view->near.at]);
+}
+
 void view_merge_parts(struct world *world, struct view *view, struct candidate *candidates,
                       const enum reason *reasons) {
     size_t count = view->near.count, into[NEAR_OBJECTS_MAX];
-    bool has_parts[NEAR_OBJECTS_MAX] = {0};
     for (size_t i = 0; i < count; i++) into[i] = merges_into(candidates, count, i);
     for (size_t i = 0; i < count; i++) {
-        struct near_object *whole = &view->near.at[into[i]], own = *whole;
-        if (into[i] == i) continue;
-        if (!has_parts[into[i]]) {
-            whole->rows.count = 0;
-            add_rows(world, whole, &own, reasons[into[i]]);
-        }
-        has_parts[into[i]] = true;
-        add_rows(world, whole, &view->near.at[i], reasons[i]);
+        gather_rows(world, view, i, into, reasons);
         candidates[into[i]].tier = MIN(candidates[into[i]].tier, candidates[i].tier);
     }
     view->near.count = 0;

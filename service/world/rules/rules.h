@@ -318,9 +318,11 @@ void teleport_count(struct world *world, struct player *player);
 /* Fires `exit` and `enter` for the player, who walked from `*walked_from`, or else jumped. */
 void zones_update(const struct context *context, const struct vec3 *walked_from);
 void zones_leave_all(const struct context *context);
-/* Puts off `item_enter` for the zones that an item now lies in, but for any that it lay in at
- * `from`. */
+/* Notes the zones that an item now lies in, but for any that it lay in at `from`. */
 void zones_note_item(const struct context *context, struct object *object, const struct body *from);
+/* Fires their `item_enter`. That is a change of its own, so that the room sees an item land before
+ * it sees what came of that. `generation` counts how many such changes led to this one. */
+void zones_fire_landings(struct world *world, int generation);
 
 /* ---- scripts.c ---- */
 enum script_verdict { SCRIPT_SILENT, SCRIPT_CONTINUE, SCRIPT_COMPLETE, SCRIPT_CANCEL };

@@ -77,8 +77,7 @@ static bool fire_one_pending(const struct context *outer, struct pending_wiring 
 bool wiring_fire_pending(const struct context *context, size_t first) {
     struct journal *journal = &context->world->journal;
     for (size_t i = first; i < journal->wirings.count; i++)
-        if (!fire_one_pending(context, journal->wirings.at[i], journal->wirings.at[i].isolated))
-            return false;
+        if (!fire_one_pending(context, journal->wirings.at[i], false)) return false;
     journal->wirings.count = first;
     return true;
 }

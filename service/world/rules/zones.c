@@ -100,9 +100,34 @@ void zones_note_item(const struct context *context, struct object *object,
     struct search zones = search_grid(world, &layout->zone_grid, rect_around(pos, pos, 1e-6));
     for (size_t i = zones.first; i < zones.end; i++) {
         const struct zone *zone = world->found.at[i];
-        if (lies_in(zone, &object->now.body) && !(from && lies_in(zone, from)))
-            wiring_put_off(world, (struct pending_wiring){zone->on, "item_enter", true,
-                                                          object->room, .object = object});
+        if (wiring_has(zone->on, "item_enter", "") && lies_in(zone, &object->now.body) &&
+            !(from && lies_in(zone, from)))
+            VEC_PUSH(world->journal.landings, (struct landing){zone, object, context->initiator});
     }
     search_end(world, zones);
+}
+
+static void fire_landing(struct world *world, struct landing landing, int generation) {
+    struct room *room = landing.object->room;
+    if (!object_is_here(&landing.object->now)) return;
+    struct refusal refusal;
+    struct context context = landing.player && landing.player->now.room == room
+                                 ? context_for_player(world, landing.player, "zone", &refusal)
+                                 : context_for_room(world, room, "zone", &refusal);
+    context.object = landing.object;
+    if (generation < ACTION_DEPTH_MAX)
+        wiring_fire_isolated(&context, landing.zone->on, "item_enter", "");
+    else
+        context_fault(&context,
+                      "`item_enter` laid more items in zones %d times over. Is there a loop?",
+                      ACTION_DEPTH_MAX);
+}
+
+void zones_fire_landings(struct world *world, int generation) {
+    struct journal *journal = &world->journal;
+    size_t count = journal->landings.count;
+    for (size_t i = 0; i < count; i++) fire_landing(world, journal->landings.at[i], generation);
+    journal->landings.count -= count;
+    memmove(journal->landings.at, journal->landings.at + count,
+            journal->landings.count * sizeof *journal->landings.at);
 }

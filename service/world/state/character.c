@@ -3,6 +3,7 @@
 
 static void add_effect(struct character *character, const struct effect *effect, double stacks) {
     if (!effect) return;
+    character->modified |= effect->add.count || effect->add_max.count;
     struct stacked_effect *stacked = NULL;
     EACH(struct stacked_effect, known, character->effects)
         if (known->effect == effect) stacked = known;
@@ -53,6 +54,7 @@ const struct character *character_of(const struct world *world, struct player *p
     struct character *character = &player->character;
     if (character->fresh) return character;
     character->fresh = true;
+    character->modified = false;
     character->effects.count = 0;
     character->weight_g = 0;
     for (const struct fact *fact = player->facts; fact; fact = fact->next)
@@ -91,6 +93,8 @@ double character_attribute(const struct world *world, struct player *player,
     double base = fact_value(player->facts, FACT_ATTRIBUTE, attribute->id, attribute->start);
     if (attribute->ledger)
         return fact_value(player->facts, FACT_BALANCE, attribute->id, floor(base));
+    if (!character_of(world, player)->modified)
+        return clamp(value_rounded(base), attribute->min, attribute->max);
     return clamp(value_rounded(base + character_modifier(world, player, attribute)), attribute->min,
                  character_max(world, player, attribute));
 }

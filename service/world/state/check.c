@@ -148,7 +148,9 @@ const char *world_check(struct world *world) {
     const struct journal *journal = &world->journal;
     REQUIRE(1, "journal", !journal->entries.count && !journal->history.count);
     REQUIRE(1, "journal", !journal->events.count && !journal->draws.count);
-    REQUIRE(1, "journal", !journal->wirings.count && !journal->draw_mode && !world->stale_vars);
+    REQUIRE(1, "journal",
+            !journal->wirings.count && !journal->landings.count && !journal->draw_mode &&
+                !world->stale_vars);
     REQUIRE(1, "world", !world->stale_objects.count && !world->stale_inventories.count);
     REQUIRE(1, "world", !world->stale_uses.count && !world->unsettled.count && !world->found.count);
     MAP_EACH(struct player, player, &world->players) check_player(checker, player);

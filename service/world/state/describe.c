@@ -58,7 +58,7 @@ struct character_info describe_character(struct world *world, struct player *pla
     EACH(const struct attribute, attribute, world->catalogue->attributes) {
         info.attributes.at[info.attributes.count++] =
             (struct named_number){attribute->id, character_attribute(world, player, attribute)};
-        double max = character_max(world, player, attribute);
+        double max = character->modified ? character_max(world, player, attribute) : attribute->max;
         if (max == attribute->max) continue;
         if (!info.max.at)
             info.max.at = SCRATCH(world, struct named_number, world->catalogue->attributes.count);

@@ -139,6 +139,7 @@ struct room {
 /* What follows from a player's items and facts. Read it through character_of(). */
 struct character {
     bool fresh;
+    bool modified; /* One of the effects adds to an attribute or to its maximum. */
     VEC(struct stacked_effect {
         const struct effect *effect;
         int stacks;

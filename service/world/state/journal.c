@@ -56,8 +56,10 @@ void journal_bypass_for_correction(struct world *world, struct player *player) {
 
 struct savepoint journal_savepoint(const struct world *world) {
     const struct journal *journal = &world->journal;
-    return (struct savepoint){journal->entries.count, journal->history.count, journal->events.count,
-                              journal->draws.count,   journal->wirings.count, world->ids->count};
+    return (struct savepoint){journal->entries.count, journal->history.count,
+                              journal->events.count,  journal->draws.count,
+                              journal->wirings.count, journal->landings.count,
+                              world->ids->count};
 }
 
 void journal_roll_back(struct world *world, struct savepoint savepoint) {
@@ -77,6 +79,7 @@ void journal_roll_back(struct world *world, struct savepoint savepoint) {
     journal->events.count = savepoint.events;
     journal->draws.count = savepoint.draws;
     journal->wirings.count = savepoint.wirings;
+    journal->landings.count = savepoint.landings;
     world->ids->count = savepoint.ids;
 }
 

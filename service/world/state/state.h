@@ -52,7 +52,6 @@ struct journal {
     VEC(struct pending_wiring {
         wiring on;
         const char *event;
-        bool isolated; /* A refusal undoes only the wiring, and not what set it off. */
         /* Those that are not NULL take the place of what is at hand. */
         struct room *room;
         struct player *player;
@@ -61,6 +60,12 @@ struct journal {
         int units;
     })
     wirings; /* Set off in the middle of a step, and waiting for its end. See rules/wiring.c. */
+    VEC(struct landing {
+        const struct zone *zone;
+        struct object *object;
+        struct player *player; /* Or NULL. */
+    })
+    landings; /* Items that have come to lie in zones. See rules/zones.c. */
     /* See random_guard() in rules/random.c. */
     enum draw_mode { DRAW_UNGUARDED, DRAW_LOWEST, DRAW_HIGHEST, DRAW_FOR_REAL } draw_mode;
     bool drew;
@@ -146,7 +151,7 @@ void journal_bypass_for_move(struct world *world, struct player *player, struct 
 void journal_bypass_for_correction(struct world *world, struct player *player);
 
 struct savepoint {
-    size_t entries, history, events, draws, wirings;
+    size_t entries, history, events, draws, wirings, landings;
     uint64_t ids;
 };
 

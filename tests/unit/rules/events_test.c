@@ -50,7 +50,9 @@ TEST(a_breach_takes_what_lands_in_it_and_says_why) {
         " 'objects': [{'id': 'far', 'item': 'wire', 'pos': [5, 0, 5]}]");
     struct actor *ada = join("ada");
     act("ada", "{'type': 'give', 'item': 'wire'}, {'type': 'give', 'item': 'drum'}");
-    assert_ok(drop(ada, instance_of("ada", "wire")));
+    const char *thrown = json_text(drop(ada, instance_of("ada", "wire")), "object", "");
+    assert_heard(ada, "'type': 'objects', 'set': [{'id': '%s'}]", thrown);
+    assert_heard(ada, "'type': 'objects', 'causes': {'%s': 'vented'}", thrown);
     assert_ok(drop(ada, instance_of("ada", "drum")));
     pass_ms(1000);
     assert_int_equal(total_of("wire") + total_of("drum"), 2);

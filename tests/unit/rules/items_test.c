@@ -1,11 +1,7 @@
 #include "unit/rules/stage.h"
 
-static const cJSON *transfer(struct actor *actor, const char *instance, const char *rest) {
+static const cJSON *transfer_to(struct actor *actor, const char *instance, const char *rest) {
     return say(actor, "'type': 'transfer', 'instance': '%s', 'to': %s", instance, rest);
-}
-
-static const cJSON *use(struct actor *actor, const char *instance) {
-    return say(actor, "'type': 'use_item', 'instance': '%s'", instance);
 }
 
 static const char *id_at(const cJSON *holder, const char *list, int index) {
@@ -49,26 +45,26 @@ TEST(a_transfer_moves_splits_merges_and_swaps) {
     act("ada", "{'type': 'give', 'item': 'wire', 'count': 10}, {'type': 'give', 'item': 'core'}, "
                "{'type': 'give', 'item': 'lamp'}");
     const char *wire = instance_of("ada", "wire"), *core = instance_of("ada", "core");
-    assert_refused(transfer(ada, wire, "{'type': 'carried', 'slot': 5}, 'count': 11"),
+    assert_refused(transfer_to(ada, wire, "{'type': 'carried', 'slot': 5}, 'count': 11"),
                    "not_enough");
-    assert_refused(transfer(ada, wire, "{'type': 'carried', 'slot': 1}, 'count': 2"), "no_room");
-    assert_refused(transfer(ada, wire, "{'type': 'carried', 'slot': 12}"), "bad_request");
-    assert_refused(transfer(ada, wire, "{'type': 'carried', 'section': 'quick', 'slot': 0}"),
+    assert_refused(transfer_to(ada, wire, "{'type': 'carried', 'slot': 1}, 'count': 2"), "no_room");
+    assert_refused(transfer_to(ada, wire, "{'type': 'carried', 'slot': 12}"), "bad_request");
+    assert_refused(transfer_to(ada, wire, "{'type': 'carried', 'section': 'quick', 'slot': 0}"),
                    "wrong_section");
-    assert_refused(transfer(ada, wire, "{'type': 'stash'}"), "forbidden");
-    assert_refused(transfer(join("bo"), wire, "{'type': 'carried'}"), "no_instance");
+    assert_refused(transfer_to(ada, wire, "{'type': 'stash'}"), "forbidden");
+    assert_refused(transfer_to(join("bo"), wire, "{'type': 'carried'}"), "no_instance");
 
-    assert_ok(transfer(ada, wire, "{'type': 'carried', 'slot': 5}, 'count': 2"));
-    assert_ok(transfer(ada, core, "{'type': 'carried', 'slot': 0}"));
+    assert_ok(transfer_to(ada, wire, "{'type': 'carried', 'slot': 5}, 'count': 2"));
+    assert_ok(transfer_to(ada, core, "{'type': 'carried', 'slot': 0}"));
     assert_carries("ada", "{'item': 'lamp'}, {'item': 'core'}, {'count': 8, 'place': {'slot': 1}}, "
                           "{'count': 2, 'place': {'slot': 5}}");
     assert_ok(act("ada", "{'type': 'take', 'item': 'wire', 'count': 10}, {'type': 'give', 'item': "
                          "'wire', 'count': 17}"));
-    assert_ok(
-        transfer(ada, id_at(player_read("ada"), "instances", 2), "{'type': 'carried', 'slot': 2}"));
+    assert_ok(transfer_to(ada, id_at(player_read("ada"), "instances", 2),
+                          "{'type': 'carried', 'slot': 2}"));
     assert_carries("ada", "{}, {}, {'count': 7}, {'count': 10}");
-    assert_refused(transfer(ada, id_at(player_read("ada"), "instances", 2),
-                            "{'type': 'carried', 'slot': 2}, 'count': 1"),
+    assert_refused(transfer_to(ada, id_at(player_read("ada"), "instances", 2),
+                               "{'type': 'carried', 'slot': 2}, 'count': 1"),
                    "no_room");
 }
 
@@ -83,16 +79,16 @@ TEST(two_players_share_a_container_and_both_see_it_change) {
     stage_open(CHEST, CHEST_AND_LOCKER);
     struct actor *ada = join("ada"), *bo = join("bo");
     const char *wire = id_at(object_read("chest"), "contents", 0);
-    assert_refused(transfer(ada, wire, "{'type': 'carried'}"), "no_instance");
+    assert_refused(transfer_to(ada, wire, "{'type': 'carried'}"), "no_instance");
     press(ada, "chest", "open");
     press(bo, "chest", "open");
-    assert_ok(transfer(ada, wire, "{'type': 'carried'}, 'count': 9"));
+    assert_ok(transfer_to(ada, wire, "{'type': 'carried'}, 'count': 9"));
     assert_heard(bo, "'type': 'container', 'instances': [{'count': 1}]");
-    assert_refused(transfer(bo, wire, "{'type': 'carried'}, 'count': 10"), "not_enough");
+    assert_refused(transfer_to(bo, wire, "{'type': 'carried'}, 'count': 10"), "not_enough");
     int taken = 0;
     for (int i = 0; i < 50; i++)
-        taken +=
-            fits(transfer(i ? ada : bo, wire, "{'type': 'carried'}, 'count': 1"), "{'ok': true}");
+        taken += fits(transfer_to(i ? ada : bo, wire, "{'type': 'carried'}, 'count': 1"),
+                      "{'ok': true}");
     assert_int_equal(taken, 1);
     assert_heard(ada, "'type': 'container', 'instances': []");
     assert_int_equal(count_of("ada", "wire"), 9);
@@ -104,12 +100,12 @@ TEST(a_swap_must_suit_both_sections) {
     struct actor *ada = join("ada");
     act("ada", "{'type': 'give', 'item': 'lamp'}");
     press(ada, "chest", "open");
-    assert_refused(transfer(ada, instance_of("ada", "lamp"), "{'type': 'container', 'slot': 0}"),
+    assert_refused(transfer_to(ada, instance_of("ada", "lamp"), "{'type': 'container', 'slot': 0}"),
                    "wrong_section");
     assert_refused(
-        transfer(ada, instance_of("ada", "lamp"), "{'type': 'container', 'object': 'locker'}"),
+        transfer_to(ada, instance_of("ada", "lamp"), "{'type': 'container', 'object': 'locker'}"),
         "forbidden");
-    assert_ok(transfer(ada, instance_of("ada", "lamp"), "{'type': 'container'}"));
+    assert_ok(transfer_to(ada, instance_of("ada", "lamp"), "{'type': 'container'}"));
 }
 
 TEST(a_stash_is_its_owners_and_a_retried_deposit_happens_once) {
@@ -120,10 +116,10 @@ TEST(a_stash_is_its_owners_and_a_retried_deposit_happens_once) {
                *deposit = "{'type': 'stash'}, 'count': 3, 'idempotency_key': 'k'";
     press(bo, "locker", "open");
     press(ada, "locker", "open");
-    assert_ok(transfer(ada, wire, deposit));
+    assert_ok(transfer_to(ada, wire, deposit));
     assert_unheard(bo, "'type': 'container', 'instances': [{}]");
     crash(0);
-    assert_ok(transfer(join("ada"), wire, deposit));
+    assert_ok(transfer_to(join("ada"), wire, deposit));
     assert_carries("ada", "{'count': 7}, {'count': 3, 'place': {'type': 'stash'}}");
 }
 
@@ -134,19 +130,19 @@ TEST(a_use_splits_a_unit_off_and_spends_its_charge) {
     struct actor *ada = join("ada");
     act("ada", "{'type': 'give', 'item': 'flare', 'count': 3}");
     const char *fresh = instance_of("ada", "flare");
-    assert_ok(use(ada, fresh));
-    assert_refused(use(ada, fresh), "cooldown");
+    assert_ok(use_item(ada, fresh));
+    assert_refused(use_item(ada, fresh), "cooldown");
     pass_ms(100);
-    assert_ok(use(ada, fresh));
+    assert_ok(use_item(ada, fresh));
     assert_carries("ada", "{'count': 1, 'charges': 2}, {'count': 2, 'charges': 1}");
     act("ada", "{'type': 'give', 'item': 'lamp', 'count': 2}");
     pass_ms(100);
     const char *used = id_at(player_read("ada"), "instances", 1);
-    assert_refused(use(ada, used), "no_room");
+    assert_refused(use_item(ada, used), "no_room");
     act("ada", "{'type': 'take', 'item': 'lamp'}");
-    assert_ok(use(ada, used));
+    assert_ok(use_item(ada, used));
     pass_ms(100);
-    assert_refused(use(ada, id_at(player_read("ada"), "instances", 2)), "depleted");
+    assert_refused(use_item(ada, id_at(player_read("ada"), "instances", 2)), "depleted");
 }
 
 TEST(a_toggle_costs_a_charge_and_switching_off_is_free) {
@@ -154,7 +150,7 @@ TEST(a_toggle_costs_a_charge_and_switching_off_is_free) {
     struct actor *ada = join("ada");
     act("ada", "{'type': 'give', 'item': 'lamp', 'charges': 1}");
     const char *lamp = instance_of("ada", "lamp");
-    use(ada, lamp);
+    use_item(ada, lamp);
     assert_heard(ada, "'type': 'character', 'tags': ['State.Lit']");
     const char *object =
         json_text(say(ada, "'type': 'drop', 'instance': '%s'", lamp), "object", "");
@@ -164,8 +160,8 @@ TEST(a_toggle_costs_a_charge_and_switching_off_is_free) {
     ada = join("ada");
     assert_ok(press(ada, object, "pick_up"));
     assert_carries("ada", "{'charges': 0, 'activated': true}");
-    assert_ok(use(ada, lamp));
-    assert_refused(use(ada, lamp), "depleted");
+    assert_ok(use_item(ada, lamp));
+    assert_refused(use_item(ada, lamp), "depleted");
 }
 
 TEST(a_consumable_goes_and_a_target_must_be_in_reach) {
@@ -173,7 +169,7 @@ TEST(a_consumable_goes_and_a_target_must_be_in_reach) {
     struct actor *ada = join("ada"), *bo = join("bo");
     act("ada", "{'type': 'give', 'item': 'med_patch', 'count': 2}, {'type': 'give', 'item': "
                "'pry_bar'}, {'type': 'adjust', 'attribute': 'health', 'to': 90}");
-    use(ada, instance_of("ada", "med_patch"));
+    use_item(ada, instance_of("ada", "med_patch"));
     assert_fits(player_read("ada"),
                 "{'attributes': {'health': 100}, 'instances': [{'count': 1}, {}]}");
     const char *bar = instance_of("ada", "pry_bar");

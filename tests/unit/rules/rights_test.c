@@ -26,7 +26,7 @@ static void stun(const char *player) {
     assert_ok(act(player, "{'type': 'apply_effect', 'effect': 'stunned'}"));
 }
 
-static const cJSON *use_item(struct actor *ada, const char *item) {
+static const cJSON *use_one(struct actor *ada, const char *item) {
     return say(ada, "'type': 'use_item', 'instance': '%s'", instance_of("ada", item));
 }
 
@@ -103,9 +103,9 @@ TEST(a_blocked_tag_stops_choices_and_items_but_for_a_cure) {
         json_text(json_get(heard(ada, "'type': 'dialogue'"), "choices")->child, "id", "");
     stun("ada");
     assert_refused(say(ada, "'type': 'choose', 'choice': '%s'", choice), "blocked_tag");
-    assert_refused(use_item(ada, "med_patch"), "blocked_tag");
-    assert_ok(use_item(ada, "salts"));
-    assert_ok(use_item(ada, "med_patch"));
+    assert_refused(use_one(ada, "med_patch"), "blocked_tag");
+    assert_ok(use_one(ada, "salts"));
+    assert_ok(use_one(ada, "med_patch"));
     assert_ok(say(ada, "'type': 'choose', 'choice': '%s'", choice));
 }
 
@@ -124,7 +124,7 @@ TEST(an_item_is_not_spent_on_nobody) {
     join("bob");
     act("ada", "{'type': 'give', 'item': 'bandage'}");
     const char *bandage = instance_of("ada", "bandage");
-    assert_refused(use_item(ada, "bandage"), "no_object");
+    assert_refused(use_one(ada, "bandage"), "no_object");
     assert_refused(
         say(ada, "'type': 'use_item', 'instance': '%s', 'target': {'object': 'ore'}", bandage),
         "no_object");
@@ -177,7 +177,7 @@ TEST(an_item_that_acts_on_its_target_later_needs_one_now) {
                "");
     struct actor *ada = join("ada");
     act("ada", "{'type': 'give', 'item': 'dart'}");
-    assert_refused(use_item(ada, "dart"), "no_object");
+    assert_refused(use_one(ada, "dart"), "no_object");
     join("bob");
     assert_ok(say(ada, "'type': 'use_item', 'instance': '%s', 'target': {'player': 'bob'}",
                   instance_of("ada", "dart")));

@@ -121,8 +121,8 @@ static int count_that_weighs(const struct context *context, const struct holder 
 }
 
 int admission_count(const struct context *context, const struct holder *holder,
-                    const struct units *units, const struct instance *leaving) {
-    const struct section *section = holder_section(context->world, holder);
+                    const struct section *section, const struct units *units,
+                    const struct instance *leaving) {
     const struct item *item = units->key.item;
     if (!section || (holder_object(holder) && !object_is_here(&holder_object(holder)->now)))
         return admission_refuse_no_room(context, item, units->count);

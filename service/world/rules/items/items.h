@@ -76,10 +76,12 @@ static inline struct units units_of(struct instance *instance, int count) {
     return (struct units){instance, {instance->now.item, instance->now.traits}, count};
 }
 
-/* How many of the units may enter the holder's section, whatever slots it has free. For fewer than
- * all, it says why in the context's refusal. `leaving` goes the other way in a swap, or is NULL. */
+/* How many of the units may enter `section`, which is the holder's or NULL, whatever slots it has
+ * free. For fewer than all, it says why in the context's refusal. `leaving` goes the other way in a
+ * swap, or is NULL. */
 int admission_count(const struct context *context, const struct holder *holder,
-                    const struct units *units, const struct instance *leaving);
+                    const struct section *section, const struct units *units,
+                    const struct instance *leaving);
 /* Whether `can_take` lets a player move them out of their section. It refuses if not. */
 bool admission_lets_out(const struct context *context, const struct units *units);
 bool admission_refuse_no_room(const struct context *context, const struct item *item, int count);

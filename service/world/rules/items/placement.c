@@ -77,7 +77,8 @@ static void in_each_section(const struct context *context, struct units *units, 
             !section_accepts(section, units->key.item))
             continue;
         struct slot within = {{range.holder.owner, range.holder.type, section->id}, range.index};
-        int kept_out = units->count - admission_count(context, &within.holder, units, NULL);
+        int kept_out =
+            units->count - admission_count(context, &within.holder, section, units, NULL);
         units->count -= kept_out;
         if (units->count) fill(context, units, within, section->slots);
         units->count += kept_out;
@@ -122,7 +123,8 @@ void placement_put(const struct context *context, struct units *units,
         while (units->count && placement_drop(context, units, to->pos)) continue;
     } else {
         /* An item that an edit has let stack may still have something inside it. */
-        if (units->key.item->stack > 1 && !(units->instance && units->instance->contents))
+        if (units->key.item->stack > 1 && *holder_list(&to->slot.holder) &&
+            !(units->instance && units->instance->contents))
             in_holder_and_bags(context, units, to->slot, top_up);
         in_holder_and_bags(context, units, to->slot, fill_free_slots);
     }
@@ -140,7 +142,7 @@ bool placement_refuse(const struct context *context, const struct units *units,
             (!range->holder.section && !section_accepts(section, units->key.item)))
             continue;
         struct holder within = {range->holder.owner, range->holder.type, section->id};
-        kept_out = admission_count(context, &within, units, NULL) < units->count;
+        kept_out = admission_count(context, &within, section, units, NULL) < units->count;
         if (!kept_out) break;
     }
     return !kept_out && admission_refuse_no_room(context, units->key.item, units->count);
