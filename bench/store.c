@@ -70,7 +70,7 @@ static void create(char id[GENERATED_ID_SIZE], const char *item, struct location
     id_generate(&ids, id);
     ADD(INSTANCE, instance, id, item, 1, {CHARGES_UNLIMITED}, at);
     ADD(LEDGER, ledger, LEDGER_CREATE, id, NULL, item, 1, .to = at, .cause = "admin",
-        .at_ms = now_ms);
+        .at_ms = now_ms, .traits = {CHARGES_UNLIMITED});
 }
 
 static void fill(int players) {
@@ -175,11 +175,17 @@ static void operate(struct actor *actor) {
 static void time_store(int players) {
     open_rooms();
     struct watch watch = watch_start();
+    double dearest_ms = 0;
     for (int i = 1; i <= OPERATIONS; i++) {
         operate(&actors[i * 389 % ACTIVE_PLAYERS]); /* Each in turn, in no room's order. */
-        if (i % BATCH_OPERATIONS == 0) commit();
+        if (i % BATCH_OPERATIONS) continue;
+        double start_ms = read_clock_ms(CLOCK_PROCESS_CPUTIME_ID);
+        commit();
+        double spent_ms = read_clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start_ms;
+        dearest_ms = MAX(dearest_ms, spent_ms);
     }
     report("a pick-up or drop, 256 to a sync", watch, OPERATIONS);
+    printf("  %-34s %7.1f ms of CPU\n", "the dearest of those commits", dearest_ms);
 
     watch = watch_start();
     for (int i = 0; i < LOADS; i++) {

@@ -112,7 +112,10 @@ test("format 1's cursors and histories go on where they were", async (t) => {
     ["18", "19", "20", "21"],
   );
   const { from, to, charges } = data[0];
-  assert.deepEqual(from, { place: { type: "carried", section: "backpack", slot: 0 }, player: "ada" });
+  assert.deepEqual(from, {
+    place: { type: "carried", section: "backpack", slot: 0 },
+    player: "ada",
+  });
   assert.deepEqual(to, { place: { type: "ground", object: "1map54pcz6zhsxh15" }, room: "station" });
   assert.equal(charges, undefined, "Format 1 did not record them.");
 });
@@ -172,4 +175,31 @@ test("format 2", async (t) => {
   const { room } = await ada.next("room", { layout: "cellar" });
   assert.equal(room, (await server.must("GET", "/players/bob")).room);
   assert.ok((await server.must("GET", "/audit")).ok);
+});
+
+test("format 3", async (t) => {
+  const { server } = await open(t, "format-3.sql");
+  const list = async (path) => (await server.must("GET", path)).data;
+  const [fish] = await list("/instances?player=cy");
+  assert.ok(fish.spoils_ms > 0);
+
+  const { attributes, vars, timers, instances } = await server.must("GET", "/players/ada");
+  assert.deepEqual([attributes.credits, vars.title, timers[0].name], [250, "Scout", "daily"]);
+  const bag = instances.find(({ item }) => item === "bag");
+  const [rifle, ...others] = await list(`/instances?inside=${bag.id}`);
+  assert.deepEqual([rifle.charges, rifle.vars, others], [29, { maker: "Ada", wear: 0.5 }, []]);
+
+  const kinds = async (path) => (await list(path)).map(({ kind, type }) => kind ?? type).join(" ");
+  assert.equal(await kinds(`/instances/${rifle.id}/history`), "create change change move");
+  assert.equal(await kinds("/instances/1mb0q11fb0azfsc14/history"), "create split");
+  assert.equal(await kinds("/events?ref=order-1"), "create create money emit");
+  assert.deepEqual((await list("/events?type=emit"))[0].data, { kit: 1 });
+
+  const actions = [{ type: "adjust", attribute: "credits", by: -50 }];
+  await server.must("POST", "/players/ada/actions", { actions });
+  assert.deepEqual(
+    (await list("/events?type=money")).map(({ balance }) => balance),
+    [250, 200],
+  );
+  assert.deepEqual((await server.must("GET", "/audit")).differences, []);
 });
