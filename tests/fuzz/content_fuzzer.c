@@ -51,6 +51,9 @@ static void try_object(const cJSON *pack, const cJSON *object) {
 
 static void try_item(const cJSON *item) {
     say("\"type\": \"act\", \"actions\": [{\"type\": \"give\", \"item\": \"%s\"}]", id_of(item));
+    say("\"type\": \"act\", \"actions\": [{\"type\": \"give\", \"item\": \"%s\", "
+        "\"to\": {\"type\": \"item\", \"item\": \"%s\"}}]",
+        id_of(item), id_of(item));
     const char *instance = first_heard("inventory", "instances");
     say("\"type\": \"select\", \"slot\": 0");
     say("\"type\": \"use_item\", \"instance\": \"%s\"", instance);

@@ -1,6 +1,6 @@
 /* The input is a client's frame, played in the station. Three fields that the server ignores steer
  * the session: `as` (0 and 1 are players, 2 a host), `wait_ms` and `restart`. Since minted ids
- * cannot be guessed, a number for `instance` or `object` picks one that was lately heard of. */
+ * cannot be guessed, a number for an `instance` or `object` picks one that was lately heard of. */
 #include "base/assets.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/session.h"
@@ -45,6 +45,7 @@ static void play(const cJSON *original) {
     if (json_integer(message, "instance", 0) % 2)
         resolve(message, "instance", "container", "instances");
     resolve(message, "instance", "inventory", "instances");
+    resolve(json_get(message, "to"), "instance", "inventory", "instances");
     resolve(message, "object", "objects", "set");
     session_say((uint64_t)json_integer(message, "as", 0) % SPEAKER_COUNT, message);
     session_wait(MIN(json_integer(message, "wait_ms", 0), WAIT_MS_MAX));
@@ -52,10 +53,25 @@ static void play(const cJSON *original) {
     cJSON_Delete(message);
 }
 
+/* With a bag, an item that has variables and spoils, a table and a currency. */
+static cJSON *load_station(void) {
+    const struct asset *file = asset_find("schema/examples/station.json");
+    cJSON *station = json_parse(file->bytes, file->size, NULL), *items = json_get(station, "items");
+    json_add(items, NULL, cJSON_Parse("{\"id\": \"pouch\", \"slots\": 2}"));
+    json_add(items, NULL,
+             cJSON_Parse("{\"id\": \"berry\", \"stack\": 5, \"spoil\": {\"after_ms\": 5000},"
+                         " \"vars\": {\"grade\": 1, \"picker\": \"\"}, \"show\": [\"grade\"]}"));
+    json_add(station, "tables",
+             cJSON_Parse(
+                 "[{\"id\": \"junk\", \"rows\": [{\"item\": \"berry\"}, {\"item\": \"pouch\"}]}]"));
+    json_add(json_get(json_get(station, "rules"), "attributes"), "credits",
+             cJSON_Parse("{\"start\": 10, \"ledger\": true}"));
+    return station;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static cJSON *station;
-    const struct asset *file = asset_find("schema/examples/station.json");
-    if (!station) station = json_parse(file->bytes, file->size, NULL);
+    if (!station) station = load_station();
 
     cJSON *frame = json_parse((const char *)bytes, size, NULL);
     compare_short_cut((const char *)bytes, size, frame, SENDER_PLAYER);

@@ -12,6 +12,40 @@ const filesIn = (folder, pattern = /./) =>
     .filter((name) => pattern.test(name))
     .map((name) => read(join(folder, name)));
 
+/** Stretches that use what messages_fuzzer.c adds to the station. */
+function gearStretches() {
+  const act = (...actions) => ({ type: "act", actions, ref: "order 1" });
+  const transfer = (instance, to) => ({ type: "transfer", instance, to });
+  const grade = { scope: "item", item: "berry", var: "grade" };
+  const pay = { type: "adjust", attribute: "credits", by: { worth: { item: "wire" }, plus: -3 } };
+  const vars = { grade: { random: [1, 3] }, picker: { id: "player" } };
+  const roll = { type: "roll", table: "junk", times: 2 };
+  return [
+    [
+      act({ type: "give", item: "pouch", count: 3 }),
+      transfer(4, { type: "item", instance: 5 }),
+      transfer(4, { type: "item", instance: 6, slot: 1 }),
+      transfer(6, { type: "carried", section: "backpack", slot: 2 }),
+      { type: "drop", instance: 4, restart: true },
+    ],
+    [
+      act({ type: "give", item: "berry", count: 3, vars }),
+      act({ type: "adjust", ...grade, by: 1 }, pay),
+      act({ type: "take", item: "berry", count: { ...grade, times: 0.5 } }),
+      { ...act({ type: "emit", name: "picked" }), wait_ms: 6000 },
+    ],
+    [
+      act(roll, {
+        type: "move_items",
+        from: { type: "item", item: "pouch" },
+        to: { type: "stash" },
+      }),
+      act({ type: "after", scope: "player", ms: 500, repeat: true, catch_up: 2, actions: [roll] }),
+      { ...act(pay), wait_ms: 2000, restart: true },
+    ],
+  ];
+}
+
 /** Stretches of the recorded transcripts, each after enough to get three players going. */
 function messages() {
   const sent = filesIn("tests/e2e/transcripts")
@@ -41,12 +75,30 @@ function messages() {
       hosted({ type: "act", object: id, actions, wait_ms: 30_000 }),
     ),
   );
+  const gear = gearStretches().map((stretch) => stretch.map(hosted));
   const move = { type: "move", pos: [0, 0, -2.5], look: [0, 0, 1], camera: [0, 2, -4], epoch: 0 };
   return [
-    ...[...stretches, acts].map((stretch) => ({ messages: [...opening, ...stretch] })),
+    ...[...stretches, acts, ...gear].map((stretch) => ({ messages: [...opening, ...stretch] })),
     move,
     { messages: [{ ...move, player: "ada" }] },
   ];
+}
+
+/** The simulator's bags, currencies, tables and spoilage, around one object at a time. */
+function gearPacks() {
+  const pack = JSON.parse(read("tests/simulator/content.json"));
+  const { format, rules, effects, tables } = pack;
+  const only = (list, ...ids) => list.filter(({ id }) => ids.includes(id));
+  const gear = ["pouch", "rig", "helmet", "rifle", "pass", "berry", "mush"];
+  const items = only(pack.items, "relic", "wire", ...gear);
+  const [hub] = pack.layouts;
+  return ["stove", "broker"].map((id) => ({
+    ...{ format, rules, effects, items, tables },
+    interactables: only(pack.interactables, id),
+    layouts: [
+      { ...hub, zones: only(hub.zones, "breach"), objects: only(hub.objects, id, ...gear) },
+    ],
+  }));
 }
 
 /** The examples, and the station cut down to one object at a time, which runs faster. */
@@ -59,7 +111,7 @@ function content() {
       interactables: interactables.filter(({ id }) => id === object.interactable),
       layouts: [{ ...layouts[0], solids: [], objects: [{ ...object, on: undefined }] }],
     }));
-  return [...filesIn("schema/examples"), market(), ...small];
+  return [...filesIn("schema/examples"), market(), ...small, ...gearPacks()];
 }
 
 async function tokens() {

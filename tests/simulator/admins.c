@@ -33,7 +33,9 @@ static struct name any_room(void) {
 
 void admins_act_on_player(void) {
     struct command command = {COMMAND_ACT, .player = any_player()};
-    command.actions = scenario_actions("player");
+    bool money = chance(15);
+    command.actions = scenario_actions(money ? "money" : chance(50) ? "gear" : "player");
+    if (money) command.ref = ORDER_REF;
     if (chance(5)) command.target = any_player();
     if (chance(5)) command.object = "crate";
     send(command);

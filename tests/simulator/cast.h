@@ -17,3 +17,6 @@ static inline int player_index(const char *name) {
 
 /* An admin makes this room, of the layout `hub`. Players make the others, of `yard`. */
 #define HUB "hub"
+
+/* The `ref` of each request by a host or an admin that is about money. */
+#define ORDER_REF "order 17"

@@ -10,7 +10,8 @@
 /* From content.json: its `open_idle_ms`, more than any option there can take, and the objects that
  * are not exclusive. */
 enum { OPEN_IDLE_MS = 3000, ACTING_MS_MAX = 5000 };
-static const char *const shared_objects[] = {"locker", "trader", "portal", "crank", "rope", "bell"};
+static const char *const shared_objects[] = {"locker", "trader", "portal",  "crank", "rope",
+                                             "bell",   "stove",  "brazier", "stub"};
 
 static struct claim claims[PLAYER_COUNT];
 

@@ -40,6 +40,7 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     asking.changes_told |= is_change;
     if (event->type == EVENT_LEFT)
         census_add("Told of leaving by", leave_cause_names[event->left.cause]);
+    properties_hear_told(client->kind, event);
     mirror_hear(&CONTAINER_OF(client, struct connection, client)->mirror, event);
 }
 
@@ -84,6 +85,7 @@ static void begin(struct connection *connection, enum client_kind kind, int play
         .reply = hear_reply, .event = hear_event, .flush = flush, .dismiss = dismiss};
     mirror_free(&connection->mirror);
     *connection = (struct connection){{.calls = &calls, .kind = kind}, true, player};
+    connection->mirror.secrets = kind != CLIENT_PLAYER;
 }
 
 struct connection *connection_at(size_t index) {

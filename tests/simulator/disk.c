@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "simulator/books.h"
+#include "simulator/holdings.h"
 #include "simulator/model.h"
+#include "simulator/properties.h"
 #include "simulator/run.h"
 #include "unit/store/faulty_disk.h"
 #include "json/reader.h"
@@ -109,8 +111,10 @@ void disk_check(void) {
     answer_free(&audit);
     records_clear(&checked);
     load_all(&checked);
+    holdings_clear();
     EACH(const struct record, record, checked.list) {
         model_check_loaded(record);
+        if (record->kind == RECORD_INSTANCE) holdings_enter(&record->instance, true);
         if (record->kind == RECORD_PLAYER) model_check_player(record->player.id);
     }
     REQUIRE(checked.list.count == model_loadable_count(), SAID_IS_SAVED,
@@ -120,6 +124,7 @@ void disk_check(void) {
 
 static bool is_deadline(const struct record *record) {
     return record->kind == RECORD_TIMER ||
+           (record->kind == RECORD_INSTANCE && record->instance.spoils_ms) ||
            (record->kind == RECORD_FACT &&
             (record->fact.kind == FACT_EFFECT || record->fact.kind == FACT_COOLDOWN));
 }
@@ -130,6 +135,7 @@ static size_t overrule_deadlines(const struct records *records, bool exist) {
     EACH(const struct record, record, records->list) {
         if (!is_deadline(record)) continue;
         model_overrule(record, exist);
+        if (exist) properties_hear_restarted(record);
         count += record->kind != RECORD_TIMER || record->timer.kind != TIMER_REJOIN;
     }
     return count;

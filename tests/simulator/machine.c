@@ -10,6 +10,8 @@
 #include "simulator/claims.h"
 #include "simulator/connection.h"
 #include "simulator/disk.h"
+#include "simulator/edition.h"
+#include "simulator/holdings.h"
 #include "simulator/model.h"
 #include "simulator/properties.h"
 #include "simulator/restarts.h"
@@ -247,6 +249,7 @@ static void stop(void) {
     model_check();
     connections_vanish();
     claims_clear();
+    edition_forget();
     app_destroy(machine.app);
     machine.storing.task = NULL;
     machine.held.count = 0;
@@ -331,6 +334,7 @@ void machine_close(void) {
     check_disk();
     disk_destroy();
     books_clear();
+    holdings_clear();
     script_engine_destroy(machine.scripts);
     VEC_FREE(machine.working);
     VEC_FREE(machine.held);

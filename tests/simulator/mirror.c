@@ -1,9 +1,16 @@
 #include "simulator/mirror.h"
 
 #include "base/hash.h"
+#include "simulator/census.h"
 #include "simulator/claims.h"
+#include "simulator/coverage.h"
 #include "simulator/model.h"
 #include "simulator/run.h"
+#include "simulator/sights.h"
+
+/* Variables and appearances are checked as they are told. What was not told stays wrong for a
+ * while, so it is enough to look for that at one check in so many. */
+enum { THOROUGH_EVERY = 5 };
 
 struct name name_of(const char *text) {
     struct name name;
@@ -11,32 +18,42 @@ struct name name_of(const char *text) {
     return name;
 }
 
-uint64_t instances_digest(instance_list instances) {
+uint64_t numbers_digest(number_list numbers) {
     uint64_t sum = 0;
-    EACH(const struct instance_info, it, instances) sum += instance_digest(&it->record);
+    EACH(const struct named_number, it, numbers)
+        sum += hash_number(hash_text(0, it->name), it->value);
     return sum;
 }
 
 uint64_t character_digest(const struct character_info *character) {
     uint64_t sum = 0;
     EACH(const char *const, tag, character->tags) sum += hash_text(0, *tag);
-    EACH(const struct named_number, it, character->attributes)
-        sum += hash_number(hash_text(1, it->name), it->value);
-    EACH(const struct named_number, it, character->effects)
-        sum += hash_number(hash_text(2, it->name), it->value);
-    return sum;
+    sum = hash_integer(sum, numbers_digest(character->attributes));
+    return hash_integer(sum + numbers_digest(character->max), numbers_digest(character->effects));
+}
+
+static bool is_plain(const struct object_info *object) {
+    static const char *const lively[] = {"stove", "keypad", "vendor", "rig", "helmet",
+                                         "rifle", "pass",   "berry",  "mush"};
+    const char *kind = object->instance ? object->instance->record.item : object->interactable;
+    return text_index(lively, COUNT_OF(lively), kind) < 0;
 }
 
 struct seen_object see_object(const struct object_info *object) {
     const struct frame *frame = &object->body.frame;
     uint64_t saved = object_digest(object->id, object->state, frame->pos, frame->yaw_deg);
-    if (object->instance) saved += instance_digest(&object->instance->record);
+    if (object->instance) saved += outward_digest(&object->instance->record);
     uint64_t whole =
         hash_text(hash_text(saved + object->enabled, object->interactable), object->name);
     EACH(const char *const, user, object->users) whole += hash_text(0, *user);
-    return (struct seen_object){
-        name_of(object->id),     hash_text(0, object->id), frame->pos, saved, whole,
-        object->instance != NULL};
+    return (struct seen_object){name_of(object->id),
+                                name_of(object->interactable),
+                                hash_text(0, object->id),
+                                frame->pos,
+                                saved,
+                                whole,
+                                .is_item = object->instance != NULL,
+                                is_plain(object)};
 }
 
 static struct seen_room *find_room(const struct mirror *mirror, const char *id) {
@@ -54,7 +71,7 @@ const struct seen_room *mirror_room(const struct mirror *mirror, const char *id)
 static void begin_room(struct mirror *mirror, const char *id) {
     struct seen_room *room = find_room(mirror, id);
     if (room)
-        room->objects.count = room->members = 0;
+        *room = (struct seen_room){room->id, {room->objects.at, 0, room->objects.capacity}};
     else
         VEC_PUSH(mirror->rooms, (struct seen_room){name_of(id)});
 }
@@ -69,55 +86,107 @@ static bool forget_object(struct seen_room *room, const char *id) {
     return false;
 }
 
+static void check_state(const struct seen_room *room, const struct seen_object *object,
+                        bool secrets) {
+    REQUIRE(object->state_digest == due_object_state(room->id.text, object->id.text,
+                                                     object->interactable.text, secrets, false),
+            TRUE_MIRROR, "A client has the wrong variables or contents for %s in %s.",
+            object->id.text, room->id.text);
+}
+
+static void check_vars(const struct seen_room *room, bool secrets) {
+    REQUIRE(room->vars_digest == due_room_vars(room->id.text, secrets), TRUE_MIRROR,
+            "A client has the wrong variables for %s.", room->id.text);
+}
+
+static void check_appearance(const struct seen_room *room, int index, bool secrets) {
+    REQUIRE(room->appearances[index].digest == due_appearance(player_name(index), secrets),
+            TRUE_MIRROR, "A client has the wrong appearance for %s.", player_name(index));
+}
+
+static void see_objects(struct seen_room *room, const struct event *event, bool secrets) {
+    EACH(const struct object_info, object, event->objects.set) {
+        struct seen_object seen = see_object(object);
+        seen.state_digest = told_object_state(object, secrets);
+        if (!seen.is_plain || object->contents.count) check_state(room, &seen, secrets);
+        if (object->contents.count) coverage_count(CASE_CONTENTS_SEEN);
+        forget_object(room, object->id);
+        VEC_PUSH(room->objects, seen);
+    }
+    EACH(const struct removal, removal, event->objects.removed) {
+        REQUIRE(forget_object(room, removal->object) && removal->cause, TRUE_MIRROR,
+                "%s was removed for no cause, or was never there.", removal->object);
+        census_add("Told of removal by", removal->cause);
+    }
+}
+
+static void see_players(struct seen_room *room, const struct event *event) {
+    EACH(const struct pose_info, pose, event->players.joined)
+        room->members |= 1u << player_index(pose->player);
+    EACH(const char *const, id, event->players.left) {
+        room->members &= ~(1u << player_index(*id));
+        room->appearances[player_index(*id)] = (struct seen_appearance){0};
+    }
+}
+
+static void see_appearance(struct seen_room *room, const struct appearance_info *it, bool secrets) {
+    int index = player_index(it->player);
+    REQUIRE(room->members >> index & 1 && it->selected == model_selected(it->player), TRUE_MIRROR,
+            "An appearance of %s came with the wrong slot, or with them not there.", it->player);
+    room->appearances[index] = (struct seen_appearance){told_instances(it->instances, secrets),
+                                                        numbers_digest(it->effects)};
+    check_appearance(room, index, secrets);
+    EACH(const struct instance_info, instance, it->instances)
+        if (instance->record.location.type == PLACE_ITEM) coverage_count(CASE_APPEARANCE_SEEN);
+}
+
 static void hear_of_room(struct mirror *mirror, const struct event *event) {
     struct seen_room *room = find_room(mirror, event->room);
     REQUIRE(room, TRUE_MIRROR, "News of %s came before its snapshot.", event->room);
-    if (event->type == EVENT_PLAYERS) {
-        EACH(const struct pose_info, pose, event->players.joined)
-            room->members |= 1u << player_index(pose->player);
-        EACH(const char *const, id, event->players.left)
-            room->members &= ~(1u << player_index(*id));
-        return;
-    }
-    EACH(const struct object_info, object, event->objects.set) {
-        forget_object(room, object->id);
-        VEC_PUSH(room->objects, see_object(object));
-    }
-    EACH(const struct removal, it, event->objects.removed)
-        REQUIRE(forget_object(room, it->object), TRUE_MIRROR, "%s was removed, and never there.",
-                it->object);
+    if (event->type == EVENT_OBJECTS) see_objects(room, event, mirror->secrets);
+    if (event->type == EVENT_PLAYERS) see_players(room, event);
+    if (event->type == EVENT_APPEARANCE) see_appearance(room, &event->appearance, mirror->secrets);
+    if (event->type != EVENT_VARS) return;
+    room->vars_digest = told_vars(event->vars, mirror->secrets);
+    check_vars(room, mirror->secrets);
 }
 
-static void see_shelf(struct seen_shelf *shelf, instance_list instances, uint64_t saved) {
-    static const char *const usable[] = {"bar", "lamp", "flare", "patch", "dart"};
-    shelf->digest = instances_digest(instances);
-    REQUIRE(shelf->digest == saved, SAID_IS_SAVED,
+static void see_shelf(struct seen_shelf *shelf, instance_list instances, const stack_list *saved,
+                      bool secrets) {
+    static const char *const usable[] = {"bar", "lamp", "flare", "patch", "dart", "rifle", "pass"};
+    shelf->digest = told_instances(instances, secrets);
+    REQUIRE(shelf->digest == due_instances(saved, secrets), SAID_IS_SAVED,
             "Instances were told of, and are not those saved.");
     shelf->instances.count = 0;
     EACH(const struct instance_info, instance, instances) {
         const struct instance_record *it = &instance->record;
-        VEC_PUSH(shelf->instances,
-                 (struct seen_instance){name_of(it->id), name_of(it->item), it->count,
-                                        text_index(usable, COUNT_OF(usable), it->item) >= 0});
+        VEC_PUSH(
+            shelf->instances,
+            (struct seen_instance){name_of(it->id), name_of(it->item), it->count,
+                                   text_index(usable, COUNT_OF(usable), it->item) >= 0,
+                                   text_equal(it->item, "pouch") || text_equal(it->item, "rig")});
     }
 }
 
-static uint64_t opened_holdings(int index, enum place_type type) {
+static const stack_list *opened_holdings(int index, enum place_type type) {
     const struct claim *claim = claim_of(index);
     REQUIRE(claim && claim->phase == PHASE_OPEN, TRUE_MIRROR, "%s was shown into what is not open.",
             player_name(index));
-    return type == PLACE_STASH ? model_holdings(type, player_name(index), NULL)
-                               : model_holdings(type, claim->room, claim->object);
+    return type == PLACE_STASH ? holdings_in(type, player_name(index), NULL)
+                               : holdings_in(type, claim->room, claim->object);
 }
 
 static void see_view(struct seen_player *player, const struct view *view) {
     player->views++;
     player->offers.count = 0;
     EACH(const struct near_object, near, view->near) {
-        EACH(const struct prompt_row, row, near->rows)
-            if (near->usable && !row->reason)
-                VEC_PUSH(player->offers,
-                         (struct offer){name_of(near->object), name_of(row->option), row->input});
+        EACH(const struct prompt_row, row, near->rows) {
+            if (!near->usable || row->reason) continue;
+            if (row->object) coverage_count(CASE_MERGED_ROW);
+            VEC_PUSH(player->offers,
+                     (struct offer){name_of(row->object ? row->object : near->object),
+                                    name_of(row->option), row->input});
+        }
     }
 }
 
@@ -131,16 +200,19 @@ static void hear_of_player(struct mirror *mirror, const struct event *event) {
         player->opened_type = PLACE_VOID;
         break;
     case EVENT_CORRECTION: player->epoch = event->correction.epoch; break;
-    case EVENT_CHARACTER: player->character_digest = character_digest(&event->character); break;
+    case EVENT_CHARACTER:
+        player->character_digest = character_digest(&event->character);
+        player->vars_digest = told_vars(event->character.vars, mirror->secrets);
+        break;
     case EVENT_VIEW: see_view(player, &event->view); break;
     case EVENT_INVENTORY:
         see_shelf(&player->carried, event->inventory.instances,
-                  model_holdings(PLACE_CARRIED, event->player, NULL));
+                  holdings_in(PLACE_CARRIED, event->player, NULL), mirror->secrets);
         break;
     case EVENT_CONTAINER:
         player->opened_type = event->container.type;
         see_shelf(&player->opened, event->container.instances,
-                  opened_holdings(index, event->container.type));
+                  opened_holdings(index, event->container.type), mirror->secrets);
         break;
     case EVENT_DIALOGUE:
         player->choices.count = 0;
@@ -154,7 +226,8 @@ static void hear_of_player(struct mirror *mirror, const struct event *event) {
 void mirror_hear(struct mirror *mirror, const struct event *event) {
     if (event->type == EVENT_ROOM) {
         begin_room(mirror, event->room);
-    } else if (event->type == EVENT_OBJECTS || event->type == EVENT_PLAYERS) {
+    } else if (event->type == EVENT_OBJECTS || event->type == EVENT_PLAYERS ||
+               event->type == EVENT_APPEARANCE || event->type == EVENT_VARS) {
         hear_of_room(mirror, event);
     } else if (event->type == EVENT_USE && event->use.phase == PHASE_FINISHED) {
         struct seen_player *player = &mirror->players[player_index(event->use.player)];
@@ -186,6 +259,12 @@ static void check_room(const struct mirror *mirror, const char *id) {
     REQUIRE(scenery == model_scenery(id), TRUE_MIRROR, "A client has the wrong objects in %s.", id);
     REQUIRE(room->members == model_members(id), TRUE_MIRROR,
             "A client has the wrong players in %s.", id);
+    if (model_record_count() % THOROUGH_EVERY) return;
+    check_vars(room, mirror->secrets);
+    EACH(const struct seen_object, object, room->objects)
+        if (!object->is_plain) check_state(room, object, mirror->secrets);
+    for (int i = 0; i < PLAYER_COUNT; i++)
+        if (room->members >> i & 1) check_appearance(room, i, mirror->secrets);
 }
 
 void mirror_check(const struct mirror *mirror) {
@@ -197,10 +276,14 @@ void mirror_check(const struct mirror *mirror) {
         REQUIRE(model_members(player->room) >> i & 1, TRUE_MIRROR,
                 "%s has left %s, and a client was not told.", name, player->room);
         check_room(mirror, player->room);
-        REQUIRE(player->carried.digest == model_holdings(PLACE_CARRIED, name, NULL), TRUE_MIRROR,
-                "A client has the wrong inventory for %s.", name);
+        REQUIRE(player->carried.digest ==
+                    due_instances(holdings_in(PLACE_CARRIED, name, NULL), mirror->secrets),
+                TRUE_MIRROR, "A client has the wrong inventory for %s.", name);
+        REQUIRE(player->vars_digest == due_player_vars(name, mirror->secrets), TRUE_MIRROR,
+                "A client has the wrong variables for %s.", name);
         REQUIRE(player->opened_type == PLACE_VOID ||
-                    player->opened.digest == opened_holdings(i, player->opened_type),
+                    player->opened.digest ==
+                        due_instances(opened_holdings(i, player->opened_type), mirror->secrets),
                 TRUE_MIRROR, "A client has the wrong contents in what %s has open.", name);
     }
 }

@@ -12,26 +12,31 @@ struct name {
 struct name name_of(const char *text);
 
 struct seen_object {
-    struct name id;
+    struct name id, interactable;
     uint64_t id_hash; /* A room may have thousands to look through. */
     struct vec3 pos;
-    uint64_t saved_digest, whole_digest;
+    uint64_t saved_digest, whole_digest, state_digest;
     bool is_item;
+    bool is_plain; /* Whatever the edits, it has no variables and shows no contents. */
 };
 
 struct seen_room {
     struct name id;
     VEC(struct seen_object) objects;
-    uint64_t members;
+    uint64_t members, vars_digest;
+    struct seen_appearance {
+        uint64_t digest, effects_digest;
+    } appearances[PLAYER_COUNT];
+};
+
+struct seen_instance {
+    struct name id, item;
+    int count;
+    bool usable, is_bag;
 };
 
 struct seen_shelf {
-    VEC(struct seen_instance {
-        struct name id;
-        struct name item;
-        int count;
-        bool usable;
-    }) instances;
+    VEC(struct seen_instance) instances;
     uint64_t digest;
 };
 
@@ -46,7 +51,7 @@ struct seen_player {
     int64_t epoch;
     struct seen_shelf carried, opened;
     enum place_type opened_type; /* PLACE_VOID until a use opens something. */
-    uint64_t character_digest, views;
+    uint64_t character_digest, vars_digest, views;
     VEC(struct offer) offers; /* The view's usable rows. */
     VEC(struct name) choices;
 };
@@ -56,6 +61,7 @@ struct mirror {
     VEC(struct seen_room) rooms;
     struct seen_player players[PLAYER_COUNT];
     char watched[ID_SIZE]; /* Or "". */
+    bool secrets;          /* It is a host's or an admin's. */
 };
 
 /* Fails if the event tells of what the model has not seen saved. */
@@ -68,6 +74,6 @@ const struct seen_room *mirror_room(const struct mirror *mirror, const char *id)
 void mirror_check(const struct mirror *mirror);
 void mirror_free(struct mirror *mirror);
 
-uint64_t instances_digest(instance_list instances);
+uint64_t numbers_digest(number_list numbers);
 uint64_t character_digest(const struct character_info *character);
 struct seen_object see_object(const struct object_info *object);

@@ -3,8 +3,11 @@
 #include "base/hash.h"
 #include "simulator/books.h"
 #include "simulator/cast.h"
+#include "simulator/holdings.h"
 #include "simulator/ledger.h"
 #include "simulator/machine.h"
+#include "simulator/money.h"
+#include "simulator/properties.h"
 #include "simulator/run.h"
 
 /* Facts are kept as whole numbers of this part of 1. */
@@ -24,22 +27,28 @@ static uint64_t hash_pos(uint64_t hash, struct vec3 pos) {
     return hash_number(hash_number(hash_number(hash, pos.x + 0.0), pos.y + 0.0), pos.z + 0.0);
 }
 
-uint64_t instance_digest(const struct instance_record *instance) {
+uint64_t outward_digest(const struct instance_record *instance) {
+    struct traits traits = instance->traits;
+    traits.vars.count = 0;
     uint64_t hash = hash_text(whereabouts(instance->item, &instance->location), instance->id);
-    return traits_hash(hash_integer(hash, (uint64_t)instance->count), instance->traits);
+    hash =
+        hash_integer(hash_integer(hash, (uint64_t)instance->count), (uint64_t)instance->spoils_ms);
+    return traits_hash(hash, traits);
+}
+
+static uint64_t instance_digest(const struct instance_record *instance) {
+    uint64_t sum = outward_digest(instance);
+    EACH(const struct var, var, instance->traits.vars) sum += var_digest(var->name, var->value);
+    return sum;
 }
 
 uint64_t object_digest(const char *id, const char *state, struct vec3 pos, double yaw_deg) {
     return hash_number(hash_pos(hash_text(hash_text(0, id), state), pos), yaw_deg + 0.0);
 }
 
-static struct key holder_key(enum place_type type, const char *owner, const char *object) {
-    return KEY(place_type_names[type], owner, object);
-}
-
 static struct key slot_key(const struct location *at) {
     return KEY(place_type_names[at->type], at->player, at->section, at->room, at->object,
-               digit(at->slot));
+               at->instance, digit(at->slot));
 }
 
 static struct key fact_key(const struct fact_record *fact) {
@@ -51,11 +60,8 @@ static struct key enter_instance(const struct instance_record *instance, struct 
     entry->digest = instance_digest(instance);
     entry->number = instance->count;
     entry->shares[1] = (struct share){slot_key(at), 1};
-    entry->shares[2].amount = entry->digest;
-    entry->shares[2].total =
-        at->type == PLACE_GROUND
-            ? KEY("scenery", at->room)
-            : holder_key(at->type, at->player ? at->player : at->room, at->object);
+    if (at->type == PLACE_GROUND)
+        entry->shares[2] = (struct share){KEY("scenery", at->room), outward_digest(instance)};
     return KEY("instance", instance->id);
 }
 
@@ -79,22 +85,35 @@ static struct key enter_player(const struct player_record *player, struct entry 
     return KEY("player", player->id);
 }
 
+static struct key vars_key(const struct fact_record *owner) {
+    return KEY("vars", owner->player, owner->room, owner->object);
+}
+
+static struct key enter_fact(const struct fact_record *fact, struct entry *entry) {
+    entry->digest = var_digest(fact->name, (struct scalar){fact->value, fact->text});
+    entry->number = llround(fact->value / FACT_UNIT);
+    if (fact->kind == FACT_VAR) entry->shares[1] = (struct share){vars_key(fact), entry->digest};
+    return fact_key(fact);
+}
+
+static struct key enter_timer(const struct timer_record *timer, struct entry *entry) {
+    uint64_t hash = hash_text(hash_text((uint64_t)timer->due_ms, timer->actions), timer->player);
+    hash = hash_text(hash_text(hash, timer->object), timer->instance);
+    entry->digest =
+        hash_integer(hash_integer(hash, (uint64_t)timer->repeat_ms), (uint64_t)timer->catch_up);
+    const char *owner = timer->kind == TIMER_PLAYER ? timer->player : timer->room;
+    return KEY("timer", owner, digit((int)timer->kind), timer->name);
+}
+
 /* The row of a thing that is loaded with its room or player. */
 static struct key enter_loadable(const struct record *record, struct entry *entry) {
-    const struct timer_record *timer = &record->timer;
     *entry = (struct entry){.shares[0] = {KEY("loadable"), 1}};
     switch (record->kind) {
     case RECORD_INSTANCE: return enter_instance(&record->instance, entry);
     case RECORD_OBJECT: return enter_object(&record->object, entry);
     case RECORD_PLAYER: return enter_player(&record->player, entry);
-    case RECORD_FACT:
-        entry->digest = hash_number(0, record->fact.value + 0.0);
-        entry->number = llround(record->fact.value / FACT_UNIT);
-        return fact_key(&record->fact);
-    case RECORD_TIMER:
-        entry->digest =
-            hash_text(hash_text((uint64_t)timer->due_ms, timer->actions), timer->player);
-        return KEY("timer", timer->room, digit((int)timer->kind), timer->name);
+    case RECORD_FACT: return enter_fact(&record->fact, entry);
+    case RECORD_TIMER: return enter_timer(&record->timer, entry);
     default:
         entry->digest =
             hash_text(hash_text(record->room.seed, record->room.layout), record->room.group);
@@ -123,8 +142,14 @@ void model_record(const struct record *record) {
         trace("%s %s as %016llx", record->deleted ? "deleted" : "saved", key.text,
               (unsigned long long)entry.digest);
         books_put(key, record->deleted ? NULL : &entry);
+        if (record->kind == RECORD_INSTANCE) holdings_enter(&record->instance, !record->deleted);
+        if (record->kind == RECORD_PLAYER)
+            books_put(KEY("selected", record->player.id),
+                      &(struct entry){.number = record->player.selected});
     } else if (record->kind == RECORD_LEDGER) {
         ledger_post(&record->ledger);
+    } else if (record->kind == RECORD_MONEY) {
+        money_post(&record->money);
     } else if (record->kind == RECORD_RECEIPT) {
         enter_receipt(&record->receipt);
     } else if (record->kind == RECORD_USE) {
@@ -142,10 +167,16 @@ uint64_t model_record_count(void) {
     return record_count;
 }
 
+static int64_t whole_fact(struct fact_record fact) {
+    return llround((double)books_number(fact_key(&fact)) * FACT_UNIT);
+}
+
 int64_t model_counter(const char *player, const char *name) {
-    double value = 0;
-    model_var(player, NULL, NULL, name, &value);
-    return llround(value);
+    return whole_fact((struct fact_record){player, .kind = FACT_VAR, name});
+}
+
+int64_t model_balance(const char *player, const char *currency) {
+    return whole_fact((struct fact_record){player, .kind = FACT_BALANCE, currency});
 }
 
 /* The content counts with variables: see content.json. */
@@ -158,6 +189,7 @@ void model_check_player(const char *player) {
     REQUIRE((uint64_t)model_counter(player, PAID) == books_total(KEY(PAID, player)), SAFE_RETRY,
             "%s was paid %lld times for %llu keys.", player, (long long)model_counter(player, PAID),
             (unsigned long long)books_total(KEY(PAID, player)));
+    money_check(player);
 }
 
 static void check_balance(const char *instance) {
@@ -169,21 +201,29 @@ static void check_instance(const struct instance_record *instance) {
     const struct location *at = &instance->location;
     const struct entry *entry = books_get(KEY("instance", instance->id));
     check_balance(instance->id);
+    holdings_check(instance->id);
     if (!entry || entry->digest != instance_digest(instance)) return; /* A later record holds. */
-    ledger_check_place(instance);
+    ledger_check_instance(instance);
     REQUIRE(books_total(slot_key(at)) == 1, ONE_PLACE, "Two instances are at %s.",
             slot_key(at).text);
-    REQUIRE(at->player ? books_get(KEY("player", at->player)) != NULL
-                       : books_number(KEY("object", at->room, at->object)) != 0,
+    if (at->type == PLACE_ITEM) return;
+    REQUIRE(at->player ? model_has_player(at->player) : model_has_object(at->room, at->object),
             ONE_PLACE, "%s is at %s, which is not there.", instance->id, slot_key(at).text);
 }
 
 static void check_object(const struct object_record *object) {
-    struct location ground = {PLACE_GROUND, NO_SLOT, .room = object->room, .object = object->id};
-    if (books_number(KEY("object", object->room, object->id))) return;
-    REQUIRE(!books_total(slot_key(&ground)) &&
-                !model_holdings(PLACE_CONTAINER, object->room, object->id),
+    if (model_has_object(object->room, object->id)) return;
+    REQUIRE(!holdings_in(PLACE_GROUND, object->room, object->id)->count &&
+                !holdings_in(PLACE_CONTAINER, object->room, object->id)->count,
             ONE_PLACE, "The object %s has gone, with an instance in it.", object->id);
+}
+
+static void check_line(const struct ledger_record *line) {
+    check_balance(line->instance);
+    if (line->other) check_balance(line->other);
+    ledger_check_line(line);
+    const struct instance_record *instance = holdings_find(line->instance);
+    if (instance) ledger_check_instance(instance);
 }
 
 void model_check(void) {
@@ -191,11 +231,11 @@ void model_check(void) {
     EACH(const struct record, record, unchecked.list) {
         if (record->kind == RECORD_INSTANCE) check_instance(&record->instance);
         if (record->kind == RECORD_OBJECT) check_object(&record->object);
-        if (record->kind == RECORD_LEDGER) check_balance(record->ledger.instance);
-        if (record->kind == RECORD_LEDGER && record->ledger.other)
-            check_balance(record->ledger.other);
+        if (record->kind == RECORD_LEDGER) check_line(&record->ledger);
+        properties_hear_settled(record);
         const char *player = record->kind == RECORD_PLAYER    ? record->player.id
                              : record->kind == RECORD_FACT    ? record->fact.player
+                             : record->kind == RECORD_MONEY   ? record->money.player
                              : record->kind == RECORD_RECEIPT ? record->receipt.scope
                                                               : NULL;
         if (player) concerned[player_index(player)] = true;
@@ -217,14 +257,11 @@ void model_overrule(const struct record *record, bool exists) {
     struct entry entry;
     struct key key = enter_loadable(record, &entry);
     books_put(key, exists ? &entry : NULL);
+    if (record->kind == RECORD_INSTANCE) holdings_enter(&record->instance, exists);
 }
 
 uint64_t model_loadable_count(void) {
     return books_total(KEY("loadable"));
-}
-
-uint64_t model_holdings(enum place_type type, const char *owner, const char *object) {
-    return books_total(holder_key(type, owner, object));
 }
 
 uint64_t model_scenery(const char *room) {
@@ -235,12 +272,14 @@ uint64_t model_members(const char *room) {
     return books_total(KEY("members", room));
 }
 
-bool model_var(const char *player, const char *room, const char *object, const char *name,
-               double *value) {
-    const struct entry *entry =
-        books_get(fact_key(&(struct fact_record){player, room, object, FACT_VAR, name}));
-    if (entry) *value = (double)entry->number * FACT_UNIT;
-    return entry != NULL;
+uint64_t model_var_digest(const struct fact_record *owner, const char *name) {
+    struct fact_record var = {owner->player, owner->room, owner->object, FACT_VAR, name};
+    const struct entry *entry = books_get(fact_key(&var));
+    return entry ? entry->digest : 0;
+}
+
+uint64_t model_vars_digest(const struct fact_record *owner) {
+    return books_total(vars_key(owner));
 }
 
 int64_t model_counter_step(const struct record *record, const char *name) {
@@ -254,13 +293,20 @@ bool model_has_player(const char *player) {
     return books_get(KEY("player", player)) != NULL;
 }
 
+bool model_has_object(const char *room, const char *object) {
+    return books_number(KEY("object", room, object));
+}
+
+int model_selected(const char *player) {
+    return (int)books_number(KEY("selected", player));
+}
+
 bool model_has_effect(const char *player, const char *effect) {
     return books_get(fact_key(&(struct fact_record){player, .kind = FACT_EFFECT, effect})) != NULL;
 }
 
 int64_t model_cooldown_ms(const char *room, const char *object, const char *option) {
-    struct key key = fact_key(&(struct fact_record){NULL, room, object, FACT_COOLDOWN, option});
-    return llround((double)books_number(key) * FACT_UNIT);
+    return whole_fact((struct fact_record){NULL, room, object, FACT_COOLDOWN, option});
 }
 
 bool model_is_disabled(const char *room, const char *object) {

@@ -19,22 +19,25 @@ void model_overrule(const struct record *record, bool exists);
 uint64_t model_loadable_count(void);
 
 /* Sets of things are compared by the sum of their digests. */
-uint64_t instance_digest(const struct instance_record *instance);
+/* Of all but its variables, of which not everybody is told the same. */
+uint64_t outward_digest(const struct instance_record *instance);
 uint64_t object_digest(const char *id, const char *state, struct vec3 pos, double yaw_deg);
-/* Of the instances in a player's slots or stash, or (given `object`) a room's container. */
-uint64_t model_holdings(enum place_type type, const char *owner, const char *object);
 /* Of a room's objects, and the instances on its ground. */
 uint64_t model_scenery(const char *room);
 /* A bit for each player who is in the room. */
 uint64_t model_members(const char *room);
-/* False if it has never been set. */
-bool model_var(const char *player, const char *room, const char *object, const char *name,
-               double *value);
+/* Of one variable of whoever `owner` names, or 0 if it has never been set; and of all that have. */
+uint64_t model_var_digest(const struct fact_record *owner, const char *name);
+uint64_t model_vars_digest(const struct fact_record *owner);
 /* A player's variable that counts something, as a whole number. */
 int64_t model_counter(const char *player, const char *name);
 /* What a record that is not yet taken in adds to such a variable, or 0. */
 int64_t model_counter_step(const struct record *record, const char *name);
+/* The saved balance of a currency, or 0. */
+int64_t model_balance(const char *player, const char *currency);
 bool model_has_player(const char *player);
+bool model_has_object(const char *room, const char *object);
+int model_selected(const char *player);
 /* Of those that an action applies. */
 bool model_has_effect(const char *player, const char *effect);
 /* When it is over, or 0. */

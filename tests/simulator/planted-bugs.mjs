@@ -16,13 +16,13 @@ export const plantedBugs = [
   {
     name: "export: a room's timers are left out",
     breaks: "An exported room loads as it was",
-    find: "add_entity(records, &timer->entity);",
-    put: "(void)timer;",
+    find: "&room->timers) add_entity(records, &timer->entity);",
+    put: "&room->timers) (void)timer;",
   },
   {
     name: "items: a split leaves the stack whole",
     breaks: "Promise 1",
-    find: "add_units(context, instance, -count); struct instance *part",
+    find: "add_units(context->world, instance, -count); struct instance *part",
     put: "struct instance *part",
   },
   {
@@ -177,8 +177,8 @@ export const plantedBugs = [
   },
   {
     name: "secrets: a refusal quotes a code",
-    breaks: "A secret number reaches no player",
-    find: "code ? DISCLOSE_TYPE : DISCLOSE_ALL",
+    breaks: "A secret reaches no player",
+    find: "code || computed ? DISCLOSE_TYPE : DISCLOSE_ALL",
     put: "DISCLOSE_ALL",
   },
   {
@@ -210,5 +210,89 @@ export const plantedBugs = [
     breaks: "Deadlines are not stretched",
     find: "if (down_ms > *gap_ms) bring_deadlines_forward",
     put: "if (false) bring_deadlines_forward",
+  },
+  {
+    name: "bags: contents stay saved with the bag's last owner",
+    breaks: "Promise 1",
+    find: "journal_include(context->world, &instance->entity);",
+    put: "",
+  },
+  {
+    name: "bags: one goes too deep",
+    breaks: "Nothing is inside itself, or too deep",
+    find: "int depth = load.depth;",
+    put: "int depth = 0;",
+  },
+  {
+    name: "bags: a swap fires no `taken`",
+    breaks: "Wiring fires exactly once",
+    find: "admission_note_move(context, &there.holder, &here.holder, other, other->now.count);",
+    put: "",
+  },
+  {
+    name: "sections: a swap passes can_take",
+    breaks: "A section holds only what it may",
+    find: "!may_leave_for(context, &units, &slot->holder) ||",
+    put: "",
+  },
+  {
+    name: "sections: a bag's contents weigh nothing where it is put",
+    breaks: "A section holds only what it may",
+    find: "units->key.item->weight_g + load_of(units->instance).weight_g",
+    put: "units->key.item->weight_g",
+  },
+  {
+    name: "variables: unlike stacks merge",
+    breaks: "A unit keeps its own state",
+    find: "if (!other || !scalars_equal(var->value, other->value)) return false;",
+    put: "",
+  },
+  {
+    name: "variables: a change is left out of the ledger",
+    breaks: "Promise 1",
+    find: "traits.charges == before.charges && vars_equal(traits.vars, before.vars)",
+    put: "traits.charges == before.charges",
+  },
+  {
+    name: "money: a payment is left out of the ledger",
+    breaks: "Money adds up",
+    find: "if (!amount) return; struct money_record",
+    put: "if (amount <= 0) return; struct money_record",
+  },
+  {
+    name: "money: turning the ledger off loses the balance",
+    breaks: "Money adds up",
+    find: "(double)saved_balance(player, attribute->id) + fraction",
+    put: "fraction",
+  },
+  {
+    name: "spoilage: a merge freshens the older stack",
+    breaks: "Things spoil on time",
+    find: "if (instance->now.spoils_ms < into->now.spoils_ms)",
+    put: "if (false)",
+  },
+  {
+    name: "timers: one that repeats makes up for every turn",
+    breaks: "A timer goes with its owner",
+    find: "(turns_lost + 1) * timer->repeat_ms",
+    put: "timer->repeat_ms",
+  },
+  {
+    name: "mirrors: the room is not told what is put on a tray",
+    breaks: "What a client is told adds up",
+    find: "if (here && contents_are_seen(world, holder))",
+    put: "if (here && holder->type == PLACE_GROUND)",
+  },
+  {
+    name: "secrets: players are sent all of an item's variables",
+    breaks: "A secret reaches no player",
+    find: "if (!secrets) told.traits.vars.count = instance->shown_count;",
+    put: "",
+  },
+  {
+    name: "chance: a restart draws again",
+    breaks: "Chance cannot be steered",
+    find: '"%s/%lld", name, (long long)count',
+    put: '"%s/%lld", name, (long long)count + world->now_ms',
   },
 ];

@@ -86,19 +86,33 @@ static int any_count(const struct seen_instance *instance) {
     return chance(60) ? 0 : 1 + (int)roll((size_t)instance->count + chance(10));
 }
 
+/* Mostly a bag, if there is one. */
+static const struct seen_instance *any_bag(const struct actor *actor, bool or_opened) {
+    for (int tries = 0; tries < 6; tries++) {
+        const struct seen_instance *instance = any_instance(actor, or_opened);
+        if (instance && (instance->is_bag || chance(1))) return instance;
+    }
+    return NULL;
+}
+
 static void transfer(const struct actor *actor) {
-    static const char *const sections[] = {"quick", "backpack", "belt"};
+    static const char *const sections[] = {"quick", "backpack", "belt", "head", "back"};
+    static const char *const inner_sections[] = {"main", "holster", "holster", "fuel", "tray"};
     enum place_type opened = actor->seen->opened_type;
     const struct seen_instance *instance = any_instance(actor, opened != PLACE_VOID);
     if (!instance) return;
-    struct name id = instance->id;
-    struct destination to = {PLACE_CARRIED, chance(50) ? NO_SLOT : (int)roll(4)};
-    if (opened != PLACE_VOID && chance(50))
+    const struct seen_instance *bag = chance(45) ? any_bag(actor, opened != PLACE_VOID) : NULL;
+    struct name id = instance->id, bag_id = bag ? bag->id : id;
+    struct destination to = {PLACE_CARRIED, chance(50) ? NO_SLOT : (int)roll(chance(50) ? 2 : 4)};
+    if (bag)
+        to.type = PLACE_ITEM;
+    else if (opened != PLACE_VOID && chance(50))
         to.type = opened;
     else if (chance(3))
-        to.type = (enum place_type)roll(PLACE_ITEM);
-    else if (chance(15))
-        to.section = PICK(sections);
+        to.type = (enum place_type)roll(PLACE_TYPE_COUNT);
+    if (to.type == PLACE_ITEM) to.instance = bag_id.text;
+    if (to.type == PLACE_CARRIED ? chance(25) : chance(10))
+        to.section = to.type == PLACE_CARRIED ? PICK(sections) : PICK(inner_sections);
     send_perhaps_keyed(actor, (struct command){COMMAND_TRANSFER, .instance = id.text,
                                                .count = any_count(instance), .to = to});
 }
@@ -170,8 +184,12 @@ static void cross_examine(const struct actor *actor) {
 static void act(const struct actor *actor) {
     struct command command = {COMMAND_ACT, .player = player_name(actor->index), .actor = "host"};
     if (!actor_is_host(actor)) return;
-    bool pays = actor->index < FIRST_GUEST && chance(40);
-    command.actions = scenario_actions(pays ? "payment" : "player");
+    bool pays = actor->index < FIRST_GUEST && chance(30), money = !pays && chance(25);
+    command.actions = scenario_actions(pays         ? "payment"
+                                       : money      ? "money"
+                                       : chance(50) ? "gear"
+                                                    : "player");
+    if (money) command.ref = ORDER_REF;
     if (pays)
         retries_send(actor->connection, command, PAID);
     else
@@ -191,7 +209,7 @@ static const struct habit {
     {walk,          { 1, 50,  8,  2,  2}},
     {press,         { 1, 70,  1,  1,  1}},
     {cross_examine, { 0,  8,  1,  1,  1}},
-    {transfer,      { 1, 12,  2, 60,  1}},
+    {transfer,      { 1, 24,  2, 60,  1}},
     {drop,          { 0,  8,  2,  2,  2}},
     {use_item,      { 0, 20,  2,  1,  1}},
     {choose,        { 0,  1,  0,  0, 60}},

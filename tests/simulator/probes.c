@@ -4,6 +4,7 @@
 #include "simulator/cell.h"
 #include "simulator/claims.h"
 #include "simulator/coverage.h"
+#include "simulator/gear_probes.h"
 #include "simulator/machine.h"
 #include "simulator/model.h"
 #include "simulator/run.h"
@@ -127,7 +128,7 @@ static void talk_while_stunned(const struct actor *actor) {
 
 static void lose_the_locker(const struct actor *actor) {
     if (actor_go_to(actor, "locker") && !actor_press(actor, "locker", "open_stash"))
-        actor_receive(actor, "disable locker");
+        actor_receive(actor, chance(70) ? "disable locker" : "close locker");
 }
 
 /* With refused requests alone, for longer than `open_idle_ms`. claims.c judges that. */
@@ -158,7 +159,9 @@ static const struct probe {
     {"portal", throw_a_dart, 6},         {"locker", loot_while_stunned, 4},
     {"trader", talk_while_stunned, 2},   {"locker", lose_the_locker, 3},
     {"portal", roll_with_a_full_bag, 3}, {"keypad", litter, 1},
-    {"locker", cling_to_the_locker, 1},
+    {"locker", cling_to_the_locker, 1},  {"portal", probe_nesting, 4},
+    {"portal", probe_helmet, 4},         {"portal", probe_stacks, 6},
+    {"portal", probe_lottery, 1},
 };
 
 void probes_try_one(void) {

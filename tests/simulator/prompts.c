@@ -31,12 +31,15 @@ static void hear_view(const struct result *result, void *context) {
     struct testimony *testimony = context;
     if (result->refusal.reason) return;
     EACH(const struct near_object, near, result->view->near) {
-        if (!text_equal(near->object, testimony->object.text)) continue;
-        testimony->visible = near->visible;
         EACH(const struct prompt_row, row, near->rows) {
-            if (row->input != testimony->input) continue;
+            const char *object = row->object ? row->object : near->object;
+            if (!text_equal(object, testimony->object.text) || row->input != testimony->input)
+                continue;
+            /* Only merged rows speak of reach, of which a press gets a little more. */
+            bool beyond_reach = row->reason == REASON_OUT_OF_REACH;
+            testimony->visible = near->visible && !beyond_reach;
             testimony->input_has_row = true;
-            testimony->input_has_usable_row = !row->reason;
+            testimony->input_has_usable_row = !row->reason || beyond_reach;
             if (!text_equal(row->option, testimony->option.text)) continue;
             testimony->has_row = true;
             testimony->greyed = row->reason;

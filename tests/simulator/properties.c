@@ -1,8 +1,10 @@
 #include "simulator/properties.h"
 
 static const struct property *const properties[] = {
-    &walls_property,  &payments_property, &spending_property,   &modifiers_property,
-    &rights_property, &secrets_property,  &use_wiring_property, &clocks_property,
+    &walls_property,    &payments_property,   &spending_property,   &modifiers_property,
+    &rights_property,   &secrets_property,    &use_wiring_property, &clocks_property,
+    &sections_property, &unit_state_property, &wallets_property,    &spoilage_property,
+    &timers_property,   &wiring_property,
 };
 
 #define TELL_ALL(call, ...)                                                                        \
@@ -13,8 +15,20 @@ void properties_hear_record(const struct record *record) {
     TELL_ALL(record, record);
 }
 
+void properties_hear_settled(const struct record *record) {
+    TELL_ALL(settled, record);
+}
+
+void properties_hear_restarted(const struct record *record) {
+    TELL_ALL(restarted, record);
+}
+
 void properties_hear_event(const struct event *event) {
     TELL_ALL(event, event);
+}
+
+void properties_hear_told(enum client_kind hearer, const struct event *event) {
+    TELL_ALL(told, hearer, event);
 }
 
 void properties_hear_reply(enum client_kind hearer, const struct command *command,

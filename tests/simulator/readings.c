@@ -2,20 +2,30 @@
 
 #include "simulator/claims.h"
 #include "simulator/connection.h"
+#include "simulator/edition.h"
 #include "simulator/model.h"
 #include "simulator/run.h"
+#include "simulator/sights.h"
 
 #define REQUIRE_SAVED(holds, what, whose)                                                          \
     REQUIRE(holds, SAID_IS_SAVED, "In memory, %s of %s differ from those saved.", what, whose)
 
-/* A player's variables have no starting values, so each must have been saved. */
-static void check_vars(struct vars_info vars, const char *player, const char *room,
-                       const char *object) {
-    EACH(const struct var, var, vars.all) {
-        double saved = player ? NAN : var->value.number;
-        model_var(player, room, object, var->name, &saved);
-        REQUIRE_SAVED(fabs(saved - var->value.number) < 1e-5, "the variables",
-                      player ? player : room);
+static bool are_saved(instance_list instances, enum place_type type, const char *player) {
+    return told_instances(instances, true) == due_instances(holdings_in(type, player, NULL), true);
+}
+
+static void check_shown_effects(const struct player_info *player) {
+    uint64_t shown = 0;
+    EACH(struct named_number, effect, player->character.effects)
+        if (json_bool(edition_find(NULL, "effects", effect->name), "show", false))
+            shown += numbers_digest((number_list){effect, 1});
+    for (size_t i = 0; player->room && i < CONNECTION_COUNT; i++) {
+        const struct connection *connection = connection_at(i);
+        const struct seen_room *room =
+            connection->open ? mirror_room(&connection->mirror, player->room) : NULL;
+        REQUIRE(!room ||
+                    room->appearances[player_index(player->pose.player)].effects_digest == shown,
+                TRUE_MIRROR, "A client sees the wrong effects on %s.", player->pose.player);
     }
 }
 
@@ -23,11 +33,11 @@ static void check_carrier(const struct player_info *player) {
     const char *id = player->pose.player;
     int index = player_index(id);
     const struct claim *claim = claim_of(index);
-    REQUIRE_SAVED(instances_digest(player->inventory.instances) ==
-                      model_holdings(PLACE_CARRIED, id, NULL),
-                  "the items", id);
+    REQUIRE_SAVED(are_saved(player->inventory.instances, PLACE_CARRIED, id), "the items", id);
     REQUIRE_SAVED(model_members(player->room) >> index & 1, "the whereabouts", id);
-    check_vars(player->character.vars, id, NULL, NULL);
+    REQUIRE_SAVED(told_vars(player->character.vars, true) == due_player_vars(id, true),
+                  "the variables", id);
+    check_shown_effects(player);
     REQUIRE(text_equal(player->use ? player->use->id : NULL, claim ? claim->use : NULL),
             LIVE_HOLDER, "%s has a use that nobody was told of, or the reverse.", id);
     for (size_t i = 0; i < CONNECTION_COUNT; i++) {
@@ -41,8 +51,7 @@ static void check_carrier(const struct player_info *player) {
 void readings_check_player(const struct player_info *player) {
     const char *id = player->pose.player;
     check_carrier(player);
-    REQUIRE_SAVED(instances_digest(player->stash) == model_holdings(PLACE_STASH, id, NULL),
-                  "the stashed items", id);
+    REQUIRE_SAVED(are_saved(player->stash, PLACE_STASH, id), "the stashed items", id);
 }
 
 static void check_object(const char *room, const struct object_info *object) {
@@ -50,10 +59,9 @@ static void check_object(const char *room, const struct object_info *object) {
     EACH(const char *const, user, object->users) users |= 1u << player_index(*user);
     REQUIRE(users == claims_on(room, object->id), LIVE_HOLDER, "%s has the wrong users.",
             object->id);
-    REQUIRE_SAVED(instances_digest(object->contents) ==
-                      model_holdings(PLACE_CONTAINER, room, object->id),
-                  "the contents", object->id);
-    check_vars(object->vars, NULL, room, object->id);
+    REQUIRE_SAVED(told_object_state(object, true) ==
+                      due_object_state(room, object->id, object->interactable, true, true),
+                  "the contents or variables", object->id);
 }
 
 void readings_check_room(const struct room_info *room) {
@@ -65,7 +73,8 @@ void readings_check_room(const struct room_info *room) {
         check_object(room->id, object);
     }
     REQUIRE_SAVED(saved == model_scenery(room->id), "the objects", room->id);
-    check_vars(room->vars, NULL, room->id, NULL);
+    REQUIRE_SAVED(told_vars(room->vars, true) == due_room_vars(room->id, true), "the variables",
+                  room->id);
     EACH(const struct player_info, player, room->players) check_carrier(player);
     for (size_t i = 0; i < CONNECTION_COUNT; i++) {
         const struct connection *connection = connection_at(i);

@@ -2,6 +2,7 @@
 
 #include "simulator/actor.h"
 #include "simulator/coverage.h"
+#include "simulator/edition.h"
 #include "simulator/machine.h"
 #include "simulator/model.h"
 #include "simulator/run.h"
@@ -58,8 +59,8 @@ void restarts_note_places(void) {
 }
 
 void restarts_check(int64_t down_ms, int64_t jump_ms) {
-    const cJSON *rules = json_get(app_catalogue(machine_app())->pack, "rules");
-    int64_t rejoin_ms = json_integer(rules, "rejoin_ms", 0), started_ms = machine_now_ms();
+    int64_t rejoin_ms = json_integer(edition_rules(), "rejoin_ms", 0),
+            started_ms = machine_now_ms();
     restarts_note_places();
     /* Settling loads their rooms. The other times, players come back while that is under way. */
     bool judged = rejoin_ms && chance(70);

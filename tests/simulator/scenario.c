@@ -39,9 +39,9 @@ const cJSON *scenario_actions(const char *target) {
 }
 
 enum input scenario_input(const char *option) {
-    static const char *const secondary[] = {"rummage", "kick", "blow", "loot", "bank",
-                                            "scrap",   "roll", "hold", "chalk"};
-    static const char *const tertiary[] = {"build", "peek"};
+    static const char *const secondary[] = {"rummage", "kick", "blow",  "loot",  "bank",  "scrap",
+                                            "roll",    "hold", "chalk", "douse", "raffle"};
+    static const char *const tertiary[] = {"build", "peek", "swipe", "scoop"};
     return text_index(secondary, COUNT_OF(secondary), option) >= 0 ? INPUT_SECONDARY
            : text_index(tertiary, COUNT_OF(tertiary), option) >= 0 ? INPUT_TERTIARY
                                                                    : INPUT_INTERACT;

@@ -9,6 +9,9 @@ static const double NEAR_M = 2.5;
 /* A view has so many objects, and keeps so many places from items that lie about. */
 enum { VIEW_OBJECTS = 32, KEPT_PLACES = 16 };
 
+/* Its rows join those of the barrel. */
+static const char MERGED_PART[] = "handle";
+
 /* Anybody who is not stunned has these rows, from anywhere. */
 static const struct {
     const char *object, *option;
@@ -56,6 +59,7 @@ static void check_view(const struct result *result, void *context) {
     const struct seen_room *room = mirror_room(&actor->connection->mirror, actor->seen->room);
     EACH(const struct seen_object, object, room->objects) {
         if (vec3_distance(object->pos, viewer->pos) > NEAR_M) continue;
+        if (text_equal(object->id.text, MERGED_PART)) continue;
         /* A few of the kept places may go to items that the layout placed. */
         if (full && (object->is_item || fixtures >= KEPT_PLACES / 2)) continue;
         REQUIRE(listed(result->view, object->id.text), PROMPT_EXISTS,
