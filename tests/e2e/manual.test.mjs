@@ -32,6 +32,23 @@ test("every link leads to a file and a heading, and the README lists every page"
   );
 });
 
+test("the actions that the page on items shows apply", async (t) => {
+  const content = {
+    format: 1,
+    rules: { attributes: { credits: { ledger: true, start: 20 } } },
+    items: [{ id: "rope" }, { id: "rifle", vars: { wear: 0 } }],
+  };
+  const server = await startServer(t, { content });
+  for (const [, json] of read("docs/items.md").matchAll(/```json\n([^`]+)```/g))
+    await server.must("POST", "/players/ada/actions", { actions: JSON.parse(json) });
+  const { attributes, instances } = await server.must("GET", "/players/ada");
+  assert.equal(attributes.credits, 8);
+  assert.deepEqual(
+    instances.map(({ item }) => item),
+    ["rifle", "rifle", "rifle", "rope"],
+  );
+});
+
 test("the first game's commands make a chest that its key opens", async (t) => {
   const server = await startServer(t, { flags: ["--guests"] });
   const blocks = (kind) =>
