@@ -175,7 +175,7 @@ function EntryLine({ entry }: { entry: KeyedEntry }) {
       <div class="feed-entry">
         <What entry={entry} />
       </div>
-      <Badge tone={lookOf(entry).tone}>{entry.type}</Badge>
+      <Badge tone={lookOf(entry).tone}>{entry.type === "item" ? entry.kind : entry.type}</Badge>
       {notes.length > 0 && <div class="feed-message muted">{notes.join(" · ")}</div>}
     </li>
   );

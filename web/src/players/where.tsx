@@ -25,7 +25,7 @@ export function Where({ at: { place, player, room = "" } }: { at: Location }) {
   const container = (
     <>
       <code>{place.object}</code>
-      {section}
+      {section && `’s${section}`}
     </>
   );
   return (

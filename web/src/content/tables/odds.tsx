@@ -22,7 +22,11 @@ const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 const formatFigure = (figure: number) =>
   Math.abs(figure) >= 1000 ? formatNumber(Math.round(figure)) : figures.format(figure);
 
-export const formatChance = (chance: number) => `${figures.format(chance * 100)}%`;
+function formatChance(chance: number): string {
+  const percent = figures.format(chance * 100);
+  // Rounding must not promise what is only very likely.
+  return percent === "100" && 1 - chance > 1e-12 ? ">99.99%" : `${percent}%`;
+}
 
 /** "rows[2].item" as "Row 3, item". */
 function describeFailure(error: Error): string {
@@ -91,6 +95,7 @@ function Chart({ odds, stale }: { odds: Odds; stale: boolean }) {
     .sort((a, b) => b.chance - a.chance || b.worth - a.worth);
   const total = lines.reduce((sum, { worth }) => sum + worth, 0);
   const mostWorth = lines.reduce((most, { worth }) => Math.max(most, worth), 0);
+  const mostChance = lines[0]?.chance ?? 1;
   const unlisted = lines.length - ITEMS_SHOWN;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
@@ -117,7 +122,7 @@ function Chart({ odds, stale }: { odds: Odds; stale: boolean }) {
               </th>
               <td>
                 {formatChance(chance)}
-                <Bar tone="accent" part={chance} />
+                <Bar tone="accent" part={chance / mostChance} />
               </td>
               <td>{formatFigure(expected)}</td>
               <td>
@@ -147,6 +152,7 @@ function Chart({ odds, stale }: { odds: Odds; stale: boolean }) {
   );
 }
 
+/** `part` is of the largest in its column. */
 function Bar({ tone, part }: { tone: string; part: number }) {
   return (
     <span class="odds-bar" data-tone={tone}>

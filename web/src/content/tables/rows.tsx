@@ -12,7 +12,6 @@ import { without } from "../form/values/words.tsx";
 import { equal, isFields, setAt } from "../model/json.ts";
 import { childSchema, schemaNamed } from "../model/schema.ts";
 import type { TableRow } from "../model/types.ts";
-import { formatChance } from "./odds.tsx";
 
 const ROW = schemaNamed("table_row");
 const CELLS = ["weight", "item", "table", "count"];
@@ -20,6 +19,9 @@ const KINDS = [
   { value: "item", label: "Item" },
   { value: "table", label: "Table" },
 ];
+
+/** Every row that is shown is drawn again at each keystroke. */
+const ROWS_PER_PAGE = 50;
 
 let lastKey = 0;
 
@@ -34,11 +36,25 @@ export function Rows({
   const keys = useRef<number[]>([]);
   if (keys.current.length !== rows.length) keys.current = rows.map(() => ++lastKey);
   const added = useRef(0);
-  const error = messageOf(useFaults(["rows"]).filter(({ path }) => path.length === 1));
+  const faults = useFaults(["rows"]);
+  const error = messageOf(faults.filter(({ path }) => path.length === 1));
+
+  const [inSight, setInSight] = useState(0);
+  const faulty = faults.find(({ path }) => path.length > 1)?.path[1];
+  useEffect(() => {
+    if (typeof faulty === "number") setInSight(faulty);
+  }, [faulty]);
+  const page = Math.floor(Math.max(0, Math.min(inSight, rows.length - 1)) / ROWS_PER_PAGE);
+  const pages = Array.from({ length: Math.ceil(rows.length / ROWS_PER_PAGE) }, (_, each) => ({
+    value: `${each}`,
+    label: `${each * ROWS_PER_PAGE + 1} to ${Math.min((each + 1) * ROWS_PER_PAGE, rows.length)}`,
+  }));
+  const shown = [...rows.entries()].slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE);
 
   function insert(index: number, row: TableRow) {
     added.current = ++lastKey;
     keys.current = keys.current.toSpliced(index, 0, added.current);
+    setInSight(index);
     onChange(rows.toSpliced(index, 0, row));
   }
 
@@ -51,8 +67,21 @@ export function Rows({
   const weights = rows.map(({ weight = 1 }) => (typeof weight === "number" ? weight : Number.NaN));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
 
+  const pager = (
+    <div class="row">
+      {pages.length > 1 && (
+        <Select
+          aria-label="Rows shown"
+          options={pages}
+          value={`${page}`}
+          onChange={(picked) => setInSight(Number(picked) * ROWS_PER_PAGE)}
+        />
+      )}
+      <span class="muted">{plural(rows.length, "row")}</span>
+    </div>
+  );
   return (
-    <Card title="Rows" actions={<span class="muted">{plural(rows.length, "row")}</span>}>
+    <Card title="Rows" actions={pager}>
       <div class="stack">
         {error && <div class="field-error">{error}</div>}
         <div class="rows-scroll">
@@ -71,7 +100,7 @@ export function Rows({
                 </th>
               </tr>
             </thead>
-            {rows.map((row, index) => (
+            {shown.map(([index, row]) => (
               <Row
                 key={keys.current[index]}
                 row={row}
@@ -97,6 +126,12 @@ export function Rows({
       </div>
     </Card>
   );
+}
+
+/** Roughly, to fit its cell. The chart has the exact figures. */
+function formatShare(share: number): string {
+  if (!Number.isFinite(share)) return "–";
+  return share > 0 && share < 0.001 ? "<0.1%" : `${Number((share * 100).toFixed(1))}%`;
 }
 
 interface RowProps {
@@ -159,7 +194,7 @@ function Row({ row, index, share, isNew, onChange, onDuplicate, onRemove }: RowP
           />
         </td>
         <td>{amount("weight")}</td>
-        <td class="rows-share muted">{Number.isFinite(share) ? formatChance(share) : "–"}</td>
+        <td class="rows-share muted">{formatShare(share)}</td>
         <td>
           <div class="row tight">
             <Select
