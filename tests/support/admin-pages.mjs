@@ -2,6 +2,7 @@
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 export const field = (within, name) => within.getByLabel(name, { exact: true });
+export const group = (within, name) => within.getByRole("group", { name, exact: true });
 export const dialog = (page, name) => page.getByRole("dialog", { name });
 
 /** Saves, agrees to what that touches if `review`, and waits until it is done. */
@@ -9,6 +10,22 @@ export async function save(page, { review = false } = {}) {
   await button(page, "Save").click();
   if (review) await button(dialog(page, "Save to the running game?"), "Save now").click();
   await page.getByText("Unsaved", { exact: true }).waitFor({ state: "hidden" });
+}
+
+/** What a picker offers before anything is typed in it. */
+export async function suggestionsOf(picker) {
+  await picker.click();
+  const names = picker.page().getByRole("listbox").locator("[role=option] > :first-child");
+  await names.first().waitFor();
+  const offered = await names.allInnerTexts();
+  await picker.press("Escape");
+  return offered;
+}
+
+/** Adds a name to a map, such as "Variables". */
+export async function addName(within, map, name) {
+  await field(within, `New name in ${map}`).fill(name);
+  await field(within, `New name in ${map}`).press("Enter");
 }
 
 /** The text of what describes a control: its hint, or its error. */
