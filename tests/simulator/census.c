@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "simulator/books.h"
+#include "simulator/model/books.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "simulator/census.h"
 #include "simulator/connection.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 
 /* From content.json: its `open_idle_ms`, more than any option there can take, and the objects that

@@ -4,7 +4,7 @@
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/readings.h"
 #include "simulator/retries.h"

@@ -1,9 +1,9 @@
 #include "simulator/disk.h"
 
 #include "base/text.h"
-#include "simulator/books.h"
-#include "simulator/holdings.h"
-#include "simulator/model.h"
+#include "simulator/model/books.h"
+#include "simulator/model/holdings.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 #include "unit/store/faulty_disk.h"

@@ -4,9 +4,9 @@
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/coverage.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
+#include "simulator/model/sights.h"
 #include "simulator/run.h"
-#include "simulator/sights.h"
 
 /* Variables and appearances are checked as they are told. What was not told stays wrong for a
  * while, so it is enough to look for that at one check in so many. */

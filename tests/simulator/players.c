@@ -1,11 +1,11 @@
 #include "simulator/players.h"
 
 #include "simulator/actor.h"
-#include "simulator/cell.h"
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/connection.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
+#include "simulator/probes/cell.h"
 #include "simulator/prompts.h"
 #include "simulator/retries.h"
 #include "simulator/run.h"

@@ -2,10 +2,10 @@
 
 #include "simulator/claims.h"
 #include "simulator/connection.h"
-#include "simulator/edition.h"
-#include "simulator/model.h"
+#include "simulator/model/edition.h"
+#include "simulator/model/model.h"
+#include "simulator/model/sights.h"
 #include "simulator/run.h"
-#include "simulator/sights.h"
 
 #define REQUIRE_SAVED(holds, what, whose)                                                          \
     REQUIRE(holds, SAID_IS_SAVED, "In memory, %s of %s differ from those saved.", what, whose)

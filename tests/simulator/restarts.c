@@ -2,9 +2,9 @@
 
 #include "simulator/actor.h"
 #include "simulator/coverage.h"
-#include "simulator/edition.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/edition.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
 

@@ -1,11 +1,11 @@
 #include "simulator/retries.h"
 
 #include "base/hash.h"
-#include "simulator/books.h"
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/books.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 
 enum { RETRY_WITHIN_MS = RECEIPT_MS / 4, REMEMBERED = 4 };

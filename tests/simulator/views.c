@@ -1,7 +1,7 @@
 #include "simulator/views.h"
 
 #include "simulator/coverage.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 
 /* The least `near_m` in content.json. An object's position is a point of its shape. */

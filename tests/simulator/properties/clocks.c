@@ -1,9 +1,9 @@
 /* By the true time, whatever the server's clock says: no effect lasts longer than its duration
  * while the server runs, and no guest is erased early. */
-#include "simulator/books.h"
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
 #include "simulator/machine.h"
+#include "simulator/model/books.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"

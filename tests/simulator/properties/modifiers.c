@@ -1,9 +1,9 @@
 /* Works out each player's stamina from its adjustments, which the variable `strain` sums, and from
  * the effects that add to it. No list has both an adjustment and an effect. */
-#include "simulator/books.h"
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
-#include "simulator/model.h"
+#include "simulator/model/books.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

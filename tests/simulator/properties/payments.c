@@ -1,10 +1,10 @@
 /* Whoever pays a fare leaves the room, and each dart that is spent hits somebody. The variable
  * `fares` rises in the same list as a teleport to another level, and `hits` in a dart's. */
 #include "base/hash.h"
-#include "simulator/books.h"
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
-#include "simulator/model.h"
+#include "simulator/model/books.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

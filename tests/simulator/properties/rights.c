@@ -3,7 +3,7 @@
 #include "simulator/cast.h"
 #include "simulator/claims.h"
 #include "simulator/coverage.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

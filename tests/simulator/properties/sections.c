@@ -3,8 +3,8 @@
  * weight. */
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
-#include "simulator/holdings.h"
-#include "simulator/model.h"
+#include "simulator/model/holdings.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"

@@ -1,10 +1,10 @@
 /* A berry turns into mush, and mush into nothing: not early, not late, and no later for having been
  * split or merged. A berry's `spoil.actions` put one entry in the feed. */
 #include "base/heap.h"
-#include "simulator/books.h"
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
 #include "simulator/machine.h"
+#include "simulator/model/books.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"

@@ -1,10 +1,10 @@
 /* A player's variable `posted` counts timers of their own that were set, and `delivered` those that
  * fired. Their timer `drip` repeats until `doses` has run down. A stove's `burn` repeats too. */
-#include "simulator/books.h"
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/books.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

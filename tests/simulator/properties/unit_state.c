@@ -2,7 +2,7 @@
  * its last charge. No edit costs a stack a variable that it had. */
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
-#include "simulator/edition.h"
+#include "simulator/model/edition.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

@@ -1,10 +1,10 @@
 /* Each use of the crank that is over has fired `end:` if it committed, and else `cancel:`. That
  * wiring counts in the player's variables `ends` and `cancels`. */
-#include "simulator/books.h"
 #include "simulator/cast.h"
 #include "simulator/claims.h"
 #include "simulator/coverage.h"
-#include "simulator/model.h"
+#include "simulator/model/books.h"
+#include "simulator/model/model.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

@@ -3,9 +3,9 @@
  */
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
-#include "simulator/edition.h"
-#include "simulator/model.h"
-#include "simulator/money.h"
+#include "simulator/model/edition.h"
+#include "simulator/model/model.h"
+#include "simulator/model/money.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"

@@ -1,7 +1,7 @@
 /* No player, dropped item or line of sight gets into the sealed cell. */
 #include "simulator/cast.h"
-#include "simulator/cell.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
+#include "simulator/probes/cell.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

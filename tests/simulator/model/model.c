@@ -1,12 +1,12 @@
-#include "simulator/model.h"
+#include "simulator/model/model.h"
 
 #include "base/hash.h"
-#include "simulator/books.h"
 #include "simulator/cast.h"
-#include "simulator/holdings.h"
-#include "simulator/ledger.h"
 #include "simulator/machine.h"
-#include "simulator/money.h"
+#include "simulator/model/books.h"
+#include "simulator/model/holdings.h"
+#include "simulator/model/ledger.h"
+#include "simulator/model/money.h"
 #include "simulator/properties.h"
 #include "simulator/run.h"
 

@@ -1,10 +1,10 @@
-#include "simulator/sights.h"
+#include "simulator/model/sights.h"
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "simulator/edition.h"
-#include "simulator/ledger.h"
-#include "simulator/model.h"
+#include "simulator/model/edition.h"
+#include "simulator/model/ledger.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 
 uint64_t told_vars(struct vars_info vars, bool secrets) {

@@ -1,4 +1,4 @@
-#include "simulator/cell.h"
+#include "simulator/probes/cell.h"
 
 #include "base/text.h"
 #include "simulator/run.h"

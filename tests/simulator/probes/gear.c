@@ -1,8 +1,8 @@
-#include "simulator/gear_probes.h"
+#include "simulator/probes/gear.h"
 
 #include "simulator/coverage.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 
 enum { POUCHES = 5 };

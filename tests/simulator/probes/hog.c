@@ -1,9 +1,9 @@
-#include "simulator/hog.h"
+#include "simulator/probes/hog.h"
 
 #include "simulator/actor.h"
 #include "simulator/coverage.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 
 /* More than it takes to be stopped. */

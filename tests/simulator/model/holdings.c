@@ -1,9 +1,9 @@
-#include "simulator/holdings.h"
+#include "simulator/model/holdings.h"
 
 #include "base/map.h"
 #include "base/text.h"
-#include "simulator/books.h"
 #include "simulator/coverage.h"
+#include "simulator/model/books.h"
 #include "simulator/run.h"
 
 /* How many others an instance may be inside. */

@@ -1,4 +1,4 @@
-#include "simulator/books.h"
+#include "simulator/model/books.h"
 
 #include "base/map.h"
 

@@ -1,8 +1,8 @@
-#include "simulator/money.h"
+#include "simulator/model/money.h"
 
-#include "simulator/books.h"
 #include "simulator/census.h"
-#include "simulator/model.h"
+#include "simulator/model/books.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 
 const char *const currencies[CURRENCY_COUNT] = {"credits", "scrip", "favour"};

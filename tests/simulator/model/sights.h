@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/info.h"
-#include "simulator/holdings.h"
+#include "simulator/model/holdings.h"
 
 /* Fails unless what is inside each instance follows it. */
 uint64_t told_instances(instance_list instances, bool secrets);

@@ -1,4 +1,4 @@
-#include "simulator/edition.h"
+#include "simulator/model/edition.h"
 
 #include "base/map.h"
 #include "base/text.h"

@@ -1,10 +1,10 @@
-#include "simulator/ledger.h"
+#include "simulator/model/ledger.h"
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "simulator/books.h"
 #include "simulator/census.h"
 #include "simulator/coverage.h"
+#include "simulator/model/books.h"
 #include "simulator/run.h"
 
 uint64_t whereabouts(const char *item, const struct location *at) {

@@ -1,12 +1,12 @@
-#include "simulator/probes.h"
+#include "simulator/probes/probes.h"
 
 #include "simulator/actor.h"
-#include "simulator/cell.h"
 #include "simulator/claims.h"
 #include "simulator/coverage.h"
-#include "simulator/gear_probes.h"
 #include "simulator/machine.h"
-#include "simulator/model.h"
+#include "simulator/model/model.h"
+#include "simulator/probes/cell.h"
+#include "simulator/probes/gear.h"
 #include "simulator/run.h"
 #include "simulator/views.h"
 
