@@ -188,6 +188,7 @@ struct catalogue {
     section_list sections; /* Never empty. */
     struct section stash;
     text_list show; /* The variables of their own that players are told. */
+    var_list vars;  /* What a player's own start as. */
     bool draws;     /* It has a table or a random value. */
     LIST(const struct encumbrance_tier) encumbrance;
     definition_list definitions[COLLECTION_COUNT]; /* Sorted by id, with the built-in `pickup`. */

@@ -66,12 +66,20 @@ struct interactable {
     struct script_ref script; /* Its params are the object's. */
 };
 
+struct stack;
+typedef LIST(const struct stack) contents_list;
+
+/* Items that an object starts with. */
 struct stack {
     const struct item *item;
-    int count;
+    struct value count; /* It may be several stacks' worth. */
     struct trait_settings traits;
-    const struct section *section; /* Of a container's contents: where it starts. */
+    const struct section *section; /* Where it starts, unless it is on the ground. */
+    contents_list contents;        /* Only if its count is 1. */
 };
+
+/* How many instances one may be inside. */
+enum { NESTING_DEPTH_MAX = 4 };
 
 /* How many parents an object may have above it, by `attached_to`. */
 enum { ATTACHMENT_DEPTH_MAX = 16 };
@@ -95,8 +103,8 @@ struct placed {
     var_list vars;                  /* The interactable's, overlaid with its own. */
     var_setting_list computed_vars; /* Those of its own that are worked out as it is made. */
     wiring on;
-    struct stack stack;                /* `item` is NULL unless it is an item on the ground. */
-    LIST(const struct stack) contents; /* A count may be several stacks' worth. */
-    int64_t respawn_ms;                /* 0 for never. */
-    uint64_t fingerprint;              /* Changes when anything that clients are told of it does. */
+    struct stack stack; /* `item` is NULL unless it is an item on the ground. */
+    contents_list contents;
+    int64_t respawn_ms;   /* 0 for never. */
+    uint64_t fingerprint; /* Changes when anything that clients are told of it does. */
 };

@@ -1,6 +1,6 @@
 /* Questions about a list of sections. */
 #include "base/text.h"
-#include "content/vocabulary.h"
+#include "content/catalogue.h"
 
 const struct section *sections_find(section_list sections, const char *id) {
     EACH(const struct section, section, sections)
@@ -12,6 +12,10 @@ int sections_slot_count(section_list sections) {
     int count = 0;
     EACH(const struct section, section, sections) count += section->slots;
     return count;
+}
+
+bool section_accepts(const struct section *section, const struct item *item) {
+    return !section->accepts.count || text_listed(section->accepts, item->type);
 }
 
 void write_section(struct writer *writer, const void *element) {

@@ -37,6 +37,8 @@ struct place {
     struct vec3 pos;
 };
 
+#define OVERFLOW_TO_GROUND ((struct place){PLACE_GROUND, NO_SLOT, .given = true})
+
 /* With QUANTITY_ITEM_VAR, these two names are built in. */
 #define VAR_CHARGES "charges"
 #define VAR_COUNT "count"
@@ -73,10 +75,14 @@ struct formula {
         ID_OF_OBJECT,
         ID_OF_ROOM,
         ID_OF_GROUP,
-        ID_OF_INSTANCE
+        ID_OF_INSTANCE,
+        ID_OF_COUNT
     } id;
     const struct value *times, *plus; /* Each may be NULL. */
 };
+
+/* As content spells each enum id_of. */
+extern const char *const id_of_names[ID_OF_COUNT];
 
 struct var_setting {
     const char *name;

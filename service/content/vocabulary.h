@@ -65,7 +65,8 @@ struct condition {
     X(ACTION_SET_STATE, "set_state", OBJECT_WITH_STATE(object), PLAIN(state))                      \
     X(ACTION_SET_ENABLED, "set_enabled", OBJECT(object), PLAIN(enabled))                           \
     X(ACTION_GIVE, "give", NAMED(item, COLLECTION_ITEMS), PLAIN(count),                            \
-      CUSTOM(read_traits, "charges vars"), CUSTOM(read_destination, "to overflow"))                \
+      CUSTOM(read_traits, "charges vars"), CUSTOM(read_destination, "to overflow"),                \
+      CHECK(overflow_if_random))                                                                   \
     X(ACTION_TAKE, "take", CUSTOM(read_source, "item tag instance where from"), PLAIN(count),      \
       CHECK(check_some_item))                                                                      \
     X(ACTION_MOVE_ITEMS, "move_items", CUSTOM(read_source, "item tag instance where from"),        \
@@ -140,7 +141,12 @@ struct action {
     int catch_up;
     bool only_for_target; /* after: but for cues, all that it will do is for the target. */
     const char *timer;    /* after, cancel_timer */
-    enum timer_scope { TIMER_SCOPE_ROOM, TIMER_SCOPE_OBJECT, TIMER_SCOPE_PLAYER } scope;
+    enum timer_scope {
+        TIMER_SCOPE_ROOM,
+        TIMER_SCOPE_OBJECT,
+        TIMER_SCOPE_PLAYER,
+        TIMER_SCOPE_ANY
+    } scope;
     struct script_ref script;
 };
 
@@ -166,6 +172,7 @@ typedef LIST(const struct section) section_list;
 /* NULL when there is none. */
 const struct section *sections_find(section_list sections, const char *id);
 int sections_slot_count(section_list sections);
+bool section_accepts(const struct section *section, const struct item *item);
 
 static inline bool sections_are_named(section_list sections) {
     return sections.count && sections.at->id;

@@ -20,7 +20,6 @@ enum {
     ADDED_OBJECTS_MAX = 10000,   /* Dropped and spawned, in one room. */
     TRAVELS_PER_SECOND_MAX = 16, /* Teleports of one player to other rooms. */
     FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
-    NESTING_DEPTH_MAX = 4,       /* How many instances one may be inside. */
     NESTED_STACKS_MAX = 1000,    /* Inside one instance, at any depth. */
     SCRIPT_STEPS_PER_CHANGE_MAX = 3000000,
     QUOTA_RESERVE_PCT = 20,     /* How far timers may take a room past its timers and objects. */

@@ -19,6 +19,19 @@ static void read_traits(struct compiler *compiler, const cJSON *json, void *targ
     action->traits = compile_traits(compiler, action->item, json);
 }
 
+static bool is_random(const struct value *value) {
+    const struct formula *formula = value ? value->formula : NULL;
+    return formula && (formula->kind == FORMULA_RANDOM || is_random(formula->times) ||
+                       is_random(formula->plus));
+}
+
+/* Whether a drawn count fits must decide nothing, as with a `roll`. */
+static void overflow_if_random(UNUSED struct compiler *compiler, UNUSED const cJSON *json,
+                               void *target) {
+    struct action *action = target;
+    if (!action->overflow.given && is_random(&action->count)) action->overflow = OVERFLOW_TO_GROUND;
+}
+
 static void check_times(struct compiler *compiler, const cJSON *json, void *target) {
     if (((struct action *)target)->times.constant.number > ROLL_TIMES_MAX)
         compiler_fault(compiler, json_get(json, "times"), "A table is drawn from at most %d times.",
@@ -100,7 +113,8 @@ static void read_timer_owner(struct compiler *compiler, const cJSON *json, void 
                                          [TIMER_SCOPE_OBJECT] = "object",
                                          [TIMER_SCOPE_PLAYER] = "player"};
     struct action *action = target;
-    action->scope = COMPILE_WORD(json, "scope", scopes, TIMER_SCOPE_ROOM);
+    action->scope = COMPILE_WORD(json, "scope", scopes,
+                                 action->type == ACTION_AFTER ? TIMER_SCOPE_ROOM : TIMER_SCOPE_ANY);
     if (action->scope == TIMER_SCOPE_OBJECT)
         action->object = room_reference_add(compiler, REFERENCE_OBJECT, json, "object");
     else if (json_get(json, "object"))

@@ -208,6 +208,8 @@ var_list compile_vars(struct compiler *compiler, var_list base, const cJSON *jso
 /* Faults unless the item declares the variable. */
 void compiler_check_item_var(struct compiler *compiler, const struct item *item, const char *name,
                              const cJSON *at);
+/* Of new units, from the member `count`. */
+struct value compile_count(struct compiler *compiler, const cJSON *json);
 /* From the members `charges` and `vars`. `item` may be NULL, after a fault. */
 struct trait_settings compile_traits(struct compiler *compiler, const struct item *item,
                                      const cJSON *json);
@@ -260,6 +262,15 @@ const struct specialization *compiler_specialize(struct compiler *compiler,
                                                  const cJSON *inherited, const cJSON *own);
 /* `base`, then the entries of `on`, which are about the object in use. */
 wiring compile_object_wiring(struct compiler *compiler, wiring base, const cJSON *on);
+
+/* contents.c */
+/* What the holder of those sections starts with. `depth` is how many instances that is inside,
+ * itself included. */
+contents_list compile_contents(struct compiler *compiler, section_list sections, const char *holder,
+                               const cJSON *array, int depth);
+/* From the member `contents`, for a stack whose item and count are known. */
+void compile_bag_contents(struct compiler *compiler, struct stack *bag, const cJSON *json,
+                          int depth);
 
 /* placed.c */
 /* Its `interactable` is NULL if there is nothing to make it from. */

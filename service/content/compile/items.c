@@ -11,11 +11,18 @@ static struct modifier compile_modifier(struct compiler *compiler, const cJSON *
     return (struct modifier){attribute, member->valuedouble};
 }
 
+static struct modifier compile_max_modifier(struct compiler *compiler, const cJSON *member) {
+    struct modifier modifier = compile_modifier(compiler, member);
+    if (modifier.attribute && !modifier.attribute->ledger && isinf(modifier.attribute->max))
+        compiler_fault(compiler, member, "\"%s\" has no maximum to move.", member->string);
+    return modifier;
+}
+
 void compile_effect(struct compiler *compiler, struct effect *effect) {
     const cJSON *json = effect->definition.source;
     effect->tags = compile_texts(compiler, json_get(json, "tags"));
     COMPILE_VALID(compiler, effect->add, json_get(json, "add"), compile_modifier);
-    COMPILE_VALID(compiler, effect->add_max, json_get(json, "add_max"), compile_modifier);
+    COMPILE_VALID(compiler, effect->add_max, json_get(json, "add_max"), compile_max_modifier);
     effect->show = json_bool(json, "show", false);
     effect->duration_ms = json_integer(json, "duration_ms", 0);
     effect->interactor = compile_overrides(compiler, json_get(json, "interactor"));

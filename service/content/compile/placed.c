@@ -54,45 +54,14 @@ static uint64_t fingerprint_of(const struct placed *placed, const struct layers 
     return hash_vec3(hash_integer(hash, placed->body.shape.kind), placed->body.shape.size);
 }
 
-/* The section that it names, or the first with a slot to spare that would take its item. `used`
- * counts the slots of each that earlier stacks have. */
-static const struct section *starting_section(struct compiler *compiler, const struct item *item,
-                                              const cJSON *json, int used[]) {
-    section_list sections = compiler->scope.self->sections;
-    const cJSON *name = json_get(json, "section");
-    if (name && !compiler_find_section(compiler, sections, name->valuestring, name)) return NULL;
-    EACH(const struct section, section, sections) {
-        bool suits = name ? text_equal(section->id, name->valuestring)
-                          : section->fill && (!section->accepts.count ||
-                                              text_listed(section->accepts, item->type));
-        if (suits && used[section - sections.at]++ < section->slots) return section;
-    }
-    compiler_fault(compiler, json, "\"%s\" has no slot left for this.", compiler->scope.self->id);
-    return NULL;
-}
-
-static void compile_contents(struct compiler *compiler, struct placed *placed, const cJSON *array) {
-    /* Counts are not held to `stack`, or shrinking one would break every layout that places it. */
-    int count = cJSON_GetArraySize(array),
-        slots = sections_slot_count(placed->interactable->sections);
-    if (count > slots) {
-        compiler_fault(compiler, array, "This fills %d slots, and \"%s\" has %d.", count,
-                       placed->interactable->id, slots);
-        return;
-    }
-    if (!count) return;
-    struct stack *stacks = ARENA_NEW(compiler->arena, struct stack, (size_t)count);
-    int *used = ARENA_NEW(compiler->arena, int, placed->interactable->sections.count);
-    placed->contents.at = stacks;
-    JSON_EACH(json, array) {
-        size_t faults = compiler->scope.faults;
-        const struct item *item =
-            compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "item"), ARCHIVED_REFUSED);
-        stacks[placed->contents.count] = (struct stack){
-            item, (int)json_integer(json, "count", 1), compile_traits(compiler, item, json),
-            item ? starting_section(compiler, item, json, used) : NULL};
-        if (!compiler_drop_faults(compiler, faults)) placed->contents.count++;
-    }
+/* An item whose interactable has slots of its own is a container while it lies there. */
+static void compile_holdings(struct compiler *compiler, struct placed *placed, const cJSON *json) {
+    const struct interactable *self = placed->interactable;
+    if (placed->stack.item && !self->sections.count)
+        compile_bag_contents(compiler, &placed->stack, json, 0);
+    else
+        placed->contents =
+            compile_contents(compiler, self->sections, self->id, json_get(json, "contents"), 0);
 }
 
 /* An object with options or conditions of its own gets a copy of its interactable that has them. */
@@ -147,7 +116,7 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
         .enabled = json_bool(json, "enabled", true),
         .merge_rows = json_bool(json, "merge_rows", false),
         .vars = filled->vars,
-        .stack = {item, (int)json_integer(json, "count", 1)},
+        .stack.item = item,
         .respawn_ms = json_integer(json, "respawn_ms", 0),
     };
     placed.has_anchor = json_vec3(json, "anchor", &placed.anchor) ||
@@ -159,6 +128,7 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
                        "Only an object with \"attached_to\" has this.");
     struct scope *scope = &compiler->scope;
     scope->self = placed.interactable;
+    if (item) placed.stack.count = compile_count(compiler, json);
     compile_placed_vars(compiler, &placed, json);
     placed.fingerprint = fingerprint_of(&placed, layers);
     /* The faults of a broken interactable are reported once, and not again for each object. */
@@ -167,7 +137,7 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
         starting_state(compiler, placed.interactable, has_own ? json_get(json, "state") : NULL);
     placed.on = filled->on;
     if (has_own) {
-        compile_contents(compiler, &placed, json_get(json, "contents"));
+        compile_holdings(compiler, &placed, json);
         scope->self = placed.interactable = with_own_options(compiler, layers);
         placed.on = compile_object_wiring(compiler, filled->on, json_get(json, "on"));
     }

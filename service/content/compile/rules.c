@@ -191,6 +191,7 @@ void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue) 
     if (!catalogue->sections.count) catalogue->sections = default_sections(compiler);
     catalogue->stash =
         (struct section){.slots = given_or_default(json, "stash_slots")->valueint, .fill = true};
+    catalogue->vars = compile_vars(compiler, (var_list){0}, json_get(json, "vars"));
     catalogue->show = compile_texts(compiler, json_get(json, "show"));
 
     struct rules defaults = {0};

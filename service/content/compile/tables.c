@@ -57,10 +57,6 @@ static void check_nesting(struct compiler *compiler, struct loot_table *table) {
     buffer_free(&names);
 }
 
-static struct value value_or_one(struct compiler *compiler, const cJSON *json) {
-    return json ? compile_value(compiler, json) : (struct value){.constant.number = 1};
-}
-
 static void check_fields_agree(struct compiler *compiler, const struct loot_row *row,
                                const cJSON *json) {
     const cJSON *item = json_get(json, "item"), *table = json_get(json, "table"),
@@ -75,16 +71,15 @@ static void check_fields_agree(struct compiler *compiler, const struct loot_row 
 }
 
 static struct loot_row compile_row(struct compiler *compiler, const cJSON *json) {
+    const cJSON *weight = json_get(json, "weight");
     struct loot_row row = {
-        .weight = value_or_one(compiler, json_get(json, "weight")),
+        .weight = weight ? compile_value(compiler, weight) : (struct value){.constant.number = 1},
         .when = compile_conditions(compiler, json_get(json, "when")),
         .item = compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "item"), ARCHIVED_REFUSED),
         .table =
             compiler_find(compiler, COLLECTION_TABLES, json_get(json, "table"), ARCHIVED_REFUSED),
         .actions = compile_actions(compiler, json_get(json, "actions"))};
-    compiler->scope.may_draw = true;
-    row.count = value_or_one(compiler, json_get(json, "count"));
-    compiler->scope.may_draw = false;
+    row.count = compile_count(compiler, json);
     row.traits = compile_traits(compiler, row.item, json);
     check_fields_agree(compiler, &row, json);
     return row;

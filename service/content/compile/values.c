@@ -3,6 +3,8 @@
 
 enum { VALUE_DEPTH_MAX = 8, DAY_MS = 24 * 60 * 60 * 1000 };
 
+const char *const id_of_names[] = {"player", "target", "object", "room", "group", "instance"};
+
 static const struct value *optional_value(struct compiler *compiler, const cJSON *json) {
     if (!json) return NULL;
     struct value value = compile_value(compiler, json);
@@ -149,9 +151,6 @@ static const cJSON *find_source(struct compiler *compiler, const cJSON *json,
 }
 
 static void compile_formula(struct compiler *compiler, struct formula *formula, const cJSON *json) {
-    static const char *const ids[] = {
-        [ID_OF_PLAYER] = "player", [ID_OF_TARGET] = "target", [ID_OF_OBJECT] = "object",
-        [ID_OF_ROOM] = "room",     [ID_OF_GROUP] = "group",   [ID_OF_INSTANCE] = "instance"};
     const cJSON *source = find_source(compiler, json, &formula->kind);
     if (!source) return;
     formula->times = optional_value(compiler, json_get(json, "times"));
@@ -168,7 +167,7 @@ static void compile_formula(struct compiler *compiler, struct formula *formula, 
         formula->clock_unit_ms = text_equal(source->valuestring, "day") ? DAY_MS : 1;
         break;
     case FORMULA_ID:
-        formula->id = COMPILE_WORD(json, "id", ids, ID_OF_PLAYER);
+        formula->id = COMPILE_WORD(json, "id", id_of_names, ID_OF_PLAYER);
         if (formula->times || formula->plus)
             compiler_fault(compiler, json, "An id is a text, so it has no \"times\" or \"plus\".");
         break;

@@ -36,6 +36,11 @@ static struct value compile_starting_value(struct compiler *compiler, const cJSO
     return value;
 }
 
+struct value compile_count(struct compiler *compiler, const cJSON *json) {
+    const cJSON *count = json_get(json, "count");
+    return count ? compile_starting_value(compiler, count) : (struct value){.constant.number = 1};
+}
+
 static struct var_setting compile_setting(struct compiler *compiler, const cJSON *member) {
     return (struct var_setting){member->string, compile_starting_value(compiler, member)};
 }

@@ -109,7 +109,7 @@ static void reconcile_object(const struct context *context, struct object *objec
     if (object->now.presence != PRESENCE_WITHDRAWN || !placed) return;
     /* An item was destroyed when it was withdrawn, but a container's contents spilled. */
     if (placed->stack.item) {
-        if (object_stack_left(object, &placed->stack) > 0)
+        if (object_has_stack_left(object, &placed->stack))
             object_begin(context, object, placed, NULL);
         return;
     }

@@ -52,7 +52,7 @@ static void gather_rows(struct world *world, struct view *view, size_t index, co
     if (!count) return;
     qsort(parts, count, sizeof *parts, compare_ids);
     struct near_object *whole = &view->near.at[index], own = *whole;
-    whole->rows.count = 0;
+    whole->hash = whole->rows.count = 0;
     add_rows(world, whole, &own, reasons[index]);
     for (size_t i = 0; i < count; i++)
         add_rows(world, whole, parts[i], reasons[parts[i] - view->near.at]);

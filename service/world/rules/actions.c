@@ -131,10 +131,15 @@ static bool skip(const struct context *context, const struct action *action) {
 static bool run_handler(struct context *context, const struct action *action) {
     size_t first = context->world->journal.wirings.count;
     const char *outer_cause = context->own_cause;
+    enum apply_mode outer_mode = context->mode;
     if (action->cause) context->own_cause = action->cause;
-    bool ok = handlers[action->type].apply(context, action);
+    /* Lists that were not rehearsed apply whole or not at all, or a price in one could go unpaid.
+     */
+    if (outer_mode == APPLY_FOR_DRAW) context->mode = APPLY_WITHIN_DRAW;
+    bool ok = handlers[action->type].apply(context, action) && wiring_fire_pending(context, first);
     context->own_cause = outer_cause;
-    return ok && wiring_fire_pending(context, first);
+    context->mode = outer_mode;
+    return ok;
 }
 
 /* Whether the list goes on without an action that was refused for this. Others can fill a room, so
@@ -143,8 +148,9 @@ static bool is_excused(const struct context *context, enum reason reason) {
     const struct apply_mode_spec *mode = &apply_mode_specs[context->mode];
     bool players_own = reason_is_misfit(reason) || reason == REASON_NOT_ENOUGH ||
                        reason == REASON_NO_INSTANCE || reason == REASON_BAD_VALUE;
-    return reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
-           (mode->survives_full_bag && players_own) || mode->survives_all;
+    bool rooms = reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED;
+    return (mode->survives_full_room && rooms) || (mode->survives_full_bag && players_own) ||
+           mode->survives_all;
 }
 
 static bool try_action(struct context *context, const struct action *action) {
@@ -158,19 +164,19 @@ static bool try_action(struct context *context, const struct action *action) {
 
 /* On a death or after a draw, what does not fit goes to the ground, so that no loot is lost. */
 static bool try_with_overflow(struct context *context, const struct action *action) {
-    if (!apply_mode_specs[context->mode].survives_full_bag ||
-        !reason_is_misfit(context->refusal->reason) || !context->room ||
-        (action->type != ACTION_GIVE && action->type != ACTION_MOVE_ITEMS))
+    if (!apply_mode_specs[context->mode].overflows || !reason_is_misfit(context->refusal->reason) ||
+        !context->room || (action->type != ACTION_GIVE && action->type != ACTION_MOVE_ITEMS))
         return false;
     struct action overflowing = *action;
-    overflowing.overflow = (struct place){PLACE_GROUND, NO_SLOT, true};
+    overflowing.overflow = OVERFLOW_TO_GROUND;
     return try_action(context, &overflowing);
 }
 
 /* Refusing `min` wiring would undo the damage, and make whoever can cause the refusal immortal.
  * Refusing after a draw would tell the player what was drawn. */
 static bool apply_or_leave_out(struct context *context, const struct action *action) {
-    if (context->price_skipped && (action->type == ACTION_GIVE || action->type == ACTION_ROLL))
+    if (context->price_skipped && (context->mode == APPLY_FOR_DRAW || action->type == ACTION_GIVE ||
+                                   action->type == ACTION_ROLL))
         context_refuse(context, REASON_NOT_ENOUGH, "A price before it was not paid.");
     else if (try_action(context, action) || try_with_overflow(context, action))
         return true;
@@ -202,8 +208,9 @@ static bool apply(struct context *context, const struct action *action) {
         context->counts->skipped += context->item_lacks_target;
     else if (context->counts)
         context->counts->applied += action->type != ACTION_CUE && action->type != ACTION_SCRIPT;
-    return apply_mode_specs[context->mode].survives_full_room ? apply_or_leave_out(context, action)
-                                                              : run_handler(context, action);
+    const struct apply_mode_spec *mode = &apply_mode_specs[context->mode];
+    return mode->survives_full_room || mode->overflows ? apply_or_leave_out(context, action)
+                                                       : run_handler(context, action);
 }
 
 /* For the one acted upon, the one acting is the target. */

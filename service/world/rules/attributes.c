@@ -48,8 +48,7 @@ static struct context context_for_minimum(const struct context *context,
     at_minimum.object = NULL;
     at_minimum.own_cause = NULL;
     at_minimum.side = NULL;
-    if (context->mode != APPLY_FOR_DRAW)
-        at_minimum.mode = attribute->damage ? APPLY_FOR_DEATH : APPLY_FOR_MINIMUM;
+    at_minimum.mode = attribute->damage ? APPLY_FOR_DEATH : APPLY_FOR_MINIMUM;
     at_minimum.price_skipped = false;
     if (!at_minimum.quota_player) at_minimum.quota_player = context->player->id;
     return at_minimum;

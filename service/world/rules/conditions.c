@@ -68,7 +68,7 @@ static enum verdict within_bounds(const struct context *context, const struct co
                                   const struct bounds *bounds, struct scalar value,
                                   struct evaluation *evaluation) {
     if (value.text && (condition->has_below || condition->has_at_least)) {
-        value_refuse_text(context);
+        value_refuse_text(context, condition->quantity.name);
         return unanswered(context, evaluation);
     }
     bool holds = true;
@@ -111,6 +111,8 @@ static enum verdict compare(const struct context *context, const struct conditio
     if (condition->quantity.kind == QUANTITY_ITEM_VAR)
         return compare_items(&asking, condition, &bounds, evaluation);
     if (!quantity_find(context, &condition->quantity, &ref)) return NO;
+    /* One that has no value is as much an empty text as it is 0. */
+    if (ref.unset && text_equal(bounds.equals.text, "")) bounds.equals.text = NULL;
     return within_bounds(context, condition, &bounds, (struct scalar){ref.value, ref.text},
                          evaluation);
 }

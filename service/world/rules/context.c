@@ -10,10 +10,11 @@ const struct apply_mode_spec apply_mode_specs[] = {
     [APPLY_FOR_TIMER] = {100 + QUOTA_RESERVE_PCT},
     [APPLY_FOR_EVENT] = {200, .ignores_own_quota = true},
     [APPLY_FOR_MINIMUM] = {200, .ignores_own_quota = true, .survives_full_room = true},
-    [APPLY_FOR_DEATH] = {200, .ignores_own_quota = true, .survives_full_room = true,
-                         .survives_full_bag = true},
-    [APPLY_FOR_DRAW] = {200, .ignores_own_quota = true, .survives_full_room = true,
-                        .survives_full_bag = true, .survives_all = true},
+    [APPLY_FOR_DEATH] = {200, .ignores_own_quota = true, .overflows = true,
+                         .survives_full_room = true, .survives_full_bag = true},
+    [APPLY_FOR_DRAW] = {200, .ignores_own_quota = true, .overflows = true,
+                        .survives_full_room = true, .survives_all = true},
+    [APPLY_WITHIN_DRAW] = {200, .ignores_own_quota = true, .overflows = true},
 };
 
 struct context context_for_player(struct world *world, struct player *player, const char *cause,

@@ -32,9 +32,12 @@ static void count_issued(struct world *world, struct object *object, const struc
         fact_unset(world, &object->entity, FACT_ISSUED, name);
 }
 
-int object_stack_left(const struct object *object, const struct stack *stack) {
-    return stack->count -
-           (int)fact_value(object->facts, FACT_ISSUED, stack->item->definition.id, 0);
+static int issued_of(const struct object *object, const struct stack *stack) {
+    return (int)fact_value(object->facts, FACT_ISSUED, stack->item->definition.id, 0);
+}
+
+bool object_has_stack_left(const struct object *object, const struct stack *stack) {
+    return stack->count.formula || stack->count.constant.number > issued_of(object, stack);
 }
 
 static bool set_computed_vars(const struct context *context, struct object *object) {
@@ -47,24 +50,57 @@ static bool set_computed_vars(const struct context *context, struct object *obje
     return true;
 }
 
+static bool fill_holder(const struct context *context, struct holder holder,
+                        contents_list contents);
+
+static bool create_stack(const struct context *context, const struct stack *stack, int count,
+                         struct slot slot) {
+    struct stack_key key;
+    bool ok = stack_key_make(context, stack->item, &stack->traits, &key);
+    struct instance *instance = instance_create(context, &key, count, slot);
+    return fill_holder(context, holder_inside(instance), stack->contents) && ok;
+}
+
 /* Each entry has a slot. Once none is to spare, the rest of an entry is one oversized stack. */
-static bool fill_section(const struct context *context, struct object *object,
-                         const struct section *section) {
-    const struct placed *placed = object->now.placed;
-    struct slot slot = {{&object->entity, PLACE_CONTAINER, section->id}};
+static bool fill_section(const struct context *context, struct holder holder,
+                         const struct section *section, contents_list contents) {
+    struct slot slot = {{holder.owner, holder.type, section->id}};
     int spare = section->slots;
     bool ok = true;
-    EACH(const struct stack, stack, placed->contents) spare -= stack->section == section;
-    EACH(const struct stack, stack, placed->contents) {
-        for (int left = stack->count, count; stack->section == section && left > 0;
-             left -= count, slot.index++) {
-            struct stack_key key;
-            ok &= stack_key_make(context, stack->item, &stack->traits, &key);
+    EACH(const struct stack, stack, contents) spare -= text_equal(stack->section->id, section->id);
+    EACH(const struct stack, stack, contents) {
+        int left = 0;
+        if (text_equal(stack->section->id, section->id))
+            ok &= value_count(context, &stack->count, &left);
+        for (int count; left > 0; left -= count, slot.index++) {
             count = left > stack->item->stack && spare-- > 0 ? stack->item->stack : left;
-            instance_create(context, &key, count, slot);
+            ok &= create_stack(context, stack, count, slot);
         }
     }
     return ok;
+}
+
+static bool fill_holder(const struct context *context, struct holder holder,
+                        contents_list contents) {
+    bool ok = true;
+    section_list sections = holder_sections(context->world, &holder);
+    EACH(const struct section, section, sections)
+        ok &= fill_section(context, holder, section, contents);
+    return ok;
+}
+
+/* If its count comes to nothing, the object goes again. */
+static bool lay_own_stack(const struct context *context, struct object *object,
+                          const struct stack *stack) {
+    int count;
+    bool ok = value_count(context, &stack->count, &count);
+    count -= issued_of(object, stack);
+    if (count <= 0) {
+        object_remove(context, object, PRESENCE_GONE);
+        return ok;
+    }
+    count_issued(context->world, object, stack->item, count);
+    return create_stack(context, stack, count, (struct slot){{&object->entity, PLACE_GROUND}});
 }
 
 bool object_begin(const struct context *outer, struct object *object, const struct placed *placed,
@@ -75,15 +111,10 @@ bool object_begin(const struct context *outer, struct object *object, const stru
     context.refusal = &refusal;
     appear(context.world, object, placed, frame);
     bool ok = set_computed_vars(&context, object);
-    if (placed->stack.item) {
-        struct stack_key key;
-        int count = object_stack_left(object, &placed->stack);
-        ok &= stack_key_make(&context, placed->stack.item, &placed->stack.traits, &key);
-        instance_create(&context, &key, count, (struct slot){{&object->entity, PLACE_GROUND}});
-        count_issued(context.world, object, placed->stack.item, count);
-    }
-    EACH(const struct section, section, placed->interactable->sections)
-        ok &= fill_section(&context, object, section);
+    if (placed->stack.item) ok &= lay_own_stack(&context, object, &placed->stack);
+    if (object_is_here(&object->now))
+        ok &= fill_holder(&context, (struct holder){&object->entity, PLACE_CONTAINER},
+                          placed->contents);
     if (ok) return true;
     if (outer->refusal) *outer->refusal = refusal;
     if (!context.from_request && refusal.reason != REASON_CONTENT_ERROR)

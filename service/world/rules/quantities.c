@@ -8,7 +8,8 @@ static bool find_var(struct entity *owner, var_list starts, const char *name,
     struct scalar value = fact    ? (struct scalar){fact->now.value, fact->now.text}
                           : start ? start->value
                                   : (struct scalar){0};
-    *ref = (struct quantity_ref){owner, NULL, name, value.number, -INFINITY, INFINITY, value.text};
+    *ref = (struct quantity_ref){owner,     NULL,     name,       value.number,
+                                 -INFINITY, INFINITY, value.text, !fact && !start};
     return true;
 }
 
@@ -33,7 +34,8 @@ bool quantity_find(const struct context *context, const struct quantity *quantit
     struct room *room = context->room;
     switch (quantity->kind) {
     case QUANTITY_ATTRIBUTE: return player && find_attribute(context, name, ref);
-    case QUANTITY_PLAYER_VAR: return player && find_var(&player->entity, (var_list){0}, name, ref);
+    case QUANTITY_PLAYER_VAR:
+        return player && find_var(&player->entity, context->world->catalogue->vars, name, ref);
     case QUANTITY_ROOM_VAR: return room && find_var(&room->entity, room->layout->vars, name, ref);
     default: {
         struct object *object = read_object(context, quantity->object);
@@ -72,7 +74,7 @@ static bool set_var(const struct context *context, const struct quantity_ref *re
 }
 
 bool quantity_add(const struct context *context, const struct quantity_ref *ref, double amount) {
-    if (ref->text) return value_refuse_text(context);
+    if (ref->text) return value_refuse_text(context, ref->name);
     return ref->attribute ? attribute_add(context, ref->attribute, amount)
                           : set_var(context, ref, (struct scalar){ref->value + amount});
 }
@@ -83,6 +85,8 @@ bool quantity_refuse_limit(const struct context *context, const char *name, doub
     enum reason reason =
         to < limit || (to == limit && to < from) ? REASON_NOT_ENOUGH : REASON_NO_ROOM;
     if (!name) return context_refuse(context, reason, "That would go past a limit.");
+    if (to == limit) /* Then the sum cannot be shown either. */
+        return context_refuse(context, reason, "That would take %s past %.16g.", name, limit);
     context_refuse(context, reason, "That would take %s from %.16g to %.16g; the limit is %.16g.",
                    name, from, to, limit);
     refusal_add_number(context->refusal, "value", to);
@@ -109,11 +113,11 @@ bool action_adjust(struct context *context, const struct action *action) {
     struct scalar amount;
     struct quantity_ref ref;
     if (!value_compute(context, &action->amount, &amount)) return false;
-    if (amount.text && action->relative) return value_refuse_text(context);
+    if (amount.text && action->relative) return value_refuse_text(context, action->quantity.name);
     if (action->quantity.kind == QUANTITY_ITEM_VAR) return item_var_adjust(context, action, amount);
     if (!quantity_require(context, &action->quantity, &ref)) return false;
     if (amount.text ? ref.attribute != NULL : ref.text && action->relative)
-        return value_refuse_text(context);
+        return value_refuse_text(context, action->quantity.name);
     return amount.text ? set_var(context, &ref, amount)
                        : adjust_number(context, action, &ref, amount.number);
 }

@@ -42,7 +42,7 @@ static const struct loot_row *pick_row(const struct context *context, const stru
 static bool draw(const struct context *outer, struct roll *roll, const struct loot_table *table,
                  int times);
 
-/* A `give`, so that what stops one row's items is dealt with as for any action after a draw. */
+/* As a `give`, so that its items overflow and fire wiring as any others do. */
 static bool give_row(const struct context *context, const struct roll *roll,
                      const struct loot_row *row) {
     struct action give = {.type = ACTION_GIVE,
@@ -65,6 +65,18 @@ static bool apply_row(const struct context *context, struct roll *roll,
     return actions_apply(context, row->actions);
 }
 
+/* A row applies whole or not at all. One that cannot is a blank, and its draw is still used up. */
+static bool apply_or_leave_out(const struct context *context, struct roll *roll,
+                               const struct loot_row *row) {
+    struct savepoint savepoint = journal_savepoint(context->world);
+    if (apply_row(context, roll, row)) return true;
+    if (context->mode != APPLY_WITHIN_DRAW) return false;
+    journal_roll_back(context->world, savepoint);
+    context_fault(context, "A row drawn from '%s' was left out: %s", context->table->definition.id,
+                  context->refusal->message);
+    return true;
+}
+
 static bool draw(const struct context *outer, struct roll *roll, const struct loot_table *table,
                  int times) {
     struct context context = *outer;
@@ -73,7 +85,7 @@ static bool draw(const struct context *outer, struct roll *roll, const struct lo
     for (int i = 0; i < times; i++) {
         const struct loot_row *row = pick_row(&context, roll, table);
         if (!row) break;
-        if (!actions_count_step(&context) || !apply_row(&context, roll, row)) return false;
+        if (!actions_count_step(&context) || !apply_or_leave_out(&context, roll, row)) return false;
     }
     return true;
 }
@@ -101,6 +113,7 @@ bool action_roll(struct context *outer, const struct action *action) {
 
     struct context context = *outer;
     if (!context.table) context.table = action->table;
+    if (context.room) context.mode = APPLY_WITHIN_DRAW; /* Even within a death's wiring. */
     bool ok = draw(&context, &roll, action->table, (int)times);
     VEC_FREE(roll.drawn);
     return ok;

@@ -26,11 +26,13 @@ enum apply_mode {
     APPLY_FOR_MINIMUM, /* `min` wiring, which fires when an attribute falls to its minimum. */
     APPLY_FOR_DEATH,   /* `min` wiring of an attribute that counts as damage. */
     APPLY_FOR_DRAW,    /* A list that passed its rehearsal, and now makes its random draws. */
+    APPLY_WITHIN_DRAW, /* What one of its actions sets off, such as a row of a table. */
 };
 
 extern const struct apply_mode_spec {
     int quota_pct;           /* How far it may fill a room, as a percentage of the room's limit. */
     bool ignores_own_quota;  /* The player pays afterwards. See quotas.c. */
+    bool overflows;          /* What does not fit goes to the ground. */
     bool survives_full_room; /* It goes on without an action that a full room refuses. */
     bool survives_full_bag;  /* Nor can the player's own full bag or empty purse stop it. */
     bool survives_all;       /* Nor can anything else. */
@@ -132,8 +134,8 @@ bool value_text(const struct context *context, const struct value *value, const 
 bool value_whole(const struct context *context, const struct value *value, const char *what,
                  double least, double most, int64_t *whole);
 bool value_count(const struct context *context, const struct value *value, int *count);
-/* For a text where a number belongs. */
-bool value_refuse_text(const struct context *context);
+/* For a text where a number belongs. `name` is the variable or attribute concerned, or NULL. */
+bool value_refuse_text(const struct context *context, const char *name);
 
 /* ---- conditions.c ---- */
 enum { CLIENT_CONDITIONS_MAX = 16 };
@@ -233,6 +235,7 @@ struct quantity_ref {
     const char *name;
     double value, min, max;
     const char *text; /* A variable may have one in place of its value. */
+    bool unset;       /* It is a variable that has not been set, and has no starting value. */
 };
 
 /* False if its player, object, room or attribute is not there. That is no refusal yet. */
@@ -257,8 +260,8 @@ bool action_roll(struct context *context, const struct action *action);
  * stands; it then also refuses, for a caller that can undo it. */
 bool object_begin(const struct context *context, struct object *object, const struct placed *placed,
                   const struct frame *frame);
-/* How many of a placed stack the object has yet to give out. */
-int object_stack_left(const struct object *object, const struct stack *stack);
+/* Whether the object may have some of a placed stack yet to give out. */
+bool object_has_stack_left(const struct object *object, const struct stack *stack);
 /* An object for one instance of the item to lie in. */
 struct object *object_for_drop(const struct context *context, const struct item *item,
                                struct vec3 pos);

@@ -11,26 +11,28 @@ struct timer_address {
 };
 
 /* It refuses if the timer is an object's, and there is no such object. */
-static bool find_address(const struct context *context, const struct action *action,
-                         const char *name, struct timer_address *address) {
+static bool find_address(const struct context *context, enum timer_scope scope,
+                         const char *object_id, const char *name, struct timer_address *address) {
     *address = (struct timer_address){(struct entity *)context->room, TIMER_ACTIONS};
-    if (action->scope == TIMER_SCOPE_PLAYER)
+    if (scope == TIMER_SCOPE_PLAYER)
         *address = (struct timer_address){&context->player->entity, TIMER_PLAYER};
     text_copy(address->name, sizeof address->name, name);
-    if (action->scope != TIMER_SCOPE_OBJECT) return true;
+    if (scope != TIMER_SCOPE_OBJECT) return true;
 
-    struct object *object = read_object(context, action->object);
-    if (!object) return context_no_object(context, action->object);
+    struct object *object = read_object(context, object_id);
+    if (!object) return context_no_object(context, object_id);
     *address = (struct timer_address){&object->entity, TIMER_OBJECT};
     text_format(address->name, sizeof address->name, "%s/%s", object->id, name);
     return true;
 }
 
-static void cancel_at(const struct context *context, const struct timer_address *address) {
+/* Returns whether there was one. */
+static bool cancel_at(const struct context *context, const struct timer_address *address) {
     struct timer *timer = address->kind == TIMER_ACTIONS
                               ? timer_find(context->room, TIMER_ACTIONS, address->name)
                               : timer_find_owned(address->owner, address->name);
     if (timer) journal_set_exists(context->world, &timer->entity, false);
+    return timer;
 }
 
 static bool owner_may_add(const struct context *context, const struct timer_address *address) {
@@ -78,7 +80,8 @@ bool action_after(struct context *context, const struct action *action) {
     if (!action->timer) id_generate(world->ids, generated);
     if (!value_whole(context, &action->ms, "A delay", action->repeat ? REPEAT_MS_MIN : 0,
                      DELAY_MAX_MS, &ms) ||
-        !find_address(context, action, action->timer ? action->timer : generated, &address))
+        !find_address(context, action->scope, action->object,
+                      action->timer ? action->timer : generated, &address))
         return false;
     if (address.kind == TIMER_OBJECT && !object_is_here(&((struct object *)address.owner)->now))
         return true;
@@ -99,8 +102,14 @@ bool action_after(struct context *context, const struct action *action) {
 
 bool action_cancel_timer(struct context *context, const struct action *action) {
     struct timer_address address;
-    if (!find_address(context, action, action->timer, &address)) return false;
-    cancel_at(context, &address);
+    const bool at_hand[] = {[TIMER_SCOPE_ROOM] = true,
+                            [TIMER_SCOPE_OBJECT] = context->object,
+                            [TIMER_SCOPE_PLAYER] = context->player};
+    for (enum timer_scope scope = 0; scope < TIMER_SCOPE_ANY; scope++) {
+        if (action->scope == TIMER_SCOPE_ANY ? !at_hand[scope] : action->scope != scope) continue;
+        if (!find_address(context, scope, action->object, action->timer, &address)) return false;
+        if (cancel_at(context, &address)) break;
+    }
     return true;
 }
 

@@ -1,8 +1,18 @@
 /* Working out values: the numbers and texts that content reads from the game. */
 #include "world/rules/items/items.h"
 
-bool value_refuse_text(const struct context *context) {
-    return context_refuse(context, REASON_BAD_VALUE, "There is a text where a number belongs.");
+bool value_refuse_text(const struct context *context, const char *name) {
+    if (!name)
+        return context_refuse(context, REASON_BAD_VALUE,
+                              "An id is a text, and a number belongs there.");
+    context_refuse(context, REASON_BAD_VALUE, "'%s' would be used both as a text and as a number.",
+                   name);
+    refusal_add_text(context->refusal, "var", name);
+    return false;
+}
+
+static const char *name_read_by(const struct value *value) {
+    return value->formula ? value->formula->quantity.name : NULL;
 }
 
 /* With none to pick, it is 0, like any variable that has not been set. */
@@ -34,9 +44,8 @@ static const char *id_at_hand(const struct context *context, enum id_of of) {
     case ID_OF_OBJECT: return object;
     case ID_OF_ROOM: return context->room ? context->room->id : NULL;
     case ID_OF_GROUP: return context->room ? read_group_name(context) : NULL;
-    case ID_OF_INSTANCE: return instance ? instance->id : NULL;
+    default: return instance ? instance->id : NULL;
     }
-    return NULL;
 }
 
 static bool read_source(const struct context *context, const struct formula *formula,
@@ -55,8 +64,8 @@ static bool read_source(const struct context *context, const struct formula *for
     case FORMULA_ID:
         result->text = id_at_hand(context, formula->id);
         return result->text ||
-               context_refuse(context, REASON_NO_OBJECT,
-                              "That needs the id of something that is not at hand.");
+               context_refuse(context, REASON_NO_OBJECT, "No %s is at hand to have an id.",
+                              id_of_names[formula->id]);
     }
     return true;
 }
@@ -69,7 +78,9 @@ bool value_compute(const struct context *context, const struct value *value,
         return true;
     }
     if (!read_source(context, formula, result)) return false;
-    if (result->text) return (!formula->times && !formula->plus) || value_refuse_text(context);
+    if (result->text)
+        return (!formula->times && !formula->plus) ||
+               value_refuse_text(context, name_read_by(value));
     double times = 1, plus = 0;
     if ((formula->times && !value_number(context, formula->times, &times)) ||
         (formula->plus && !value_number(context, formula->plus, &plus)))
@@ -85,7 +96,7 @@ bool value_number(const struct context *context, const struct value *value, doub
     struct scalar result;
     if (!value_compute(context, value, &result)) return false;
     *number = result.number;
-    return !result.text || value_refuse_text(context);
+    return !result.text || value_refuse_text(context, name_read_by(value));
 }
 
 bool value_text(const struct context *context, const struct value *value, const char **text) {

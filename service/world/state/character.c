@@ -50,9 +50,8 @@ static void add_encumbrance(const struct world *world, struct player *player) {
     }
 }
 
-const struct character *character_of(const struct world *world, struct player *player) {
+void character_refresh(const struct world *world, struct player *player) {
     struct character *character = &player->character;
-    if (character->fresh) return character;
     character->fresh = true;
     character->modified = false;
     character->effects.count = 0;
@@ -64,7 +63,6 @@ const struct character *character_of(const struct world *world, struct player *p
     EACH_NESTED(instance, &carried) add_item(world, player, instance);
     add_encumbrance(world, player);
     character->speed = character_attribute(world, player, world->catalogue->speed);
-    return character;
 }
 
 double character_modifier(const struct world *world, struct player *player,

@@ -61,7 +61,7 @@ static const char *item_id_of(const struct placed *placed) {
 /* Whether an object can go from one to the other with nothing to save, tell or index. */
 static bool interchangeable(const struct placed *a, const struct placed *b) {
     return a->fingerprint == b->fingerprint && text_equal(item_id_of(a), item_id_of(b)) &&
-           a->stack.count == b->stack.count &&
+           a->stack.count.constant.number == b->stack.count.constant.number &&
            !a->interactable->blocks.count == !b->interactable->blocks.count &&
            same_states(a->interactable->states, b->interactable->states);
 }

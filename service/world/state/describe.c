@@ -2,7 +2,7 @@
 #include "world/state/state.h"
 
 static struct vars_info describe_player_vars(struct world *world, const struct player *player) {
-    return describe_vars(world, player->facts, (var_list){0}, world->catalogue->show);
+    return describe_vars(world, player->facts, world->catalogue->vars, world->catalogue->show);
 }
 
 struct vars_info describe_room_vars(struct world *world, const struct room *room) {

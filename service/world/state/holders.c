@@ -82,10 +82,6 @@ bool holders_equal(const struct holder *a, const struct holder *b) {
     return a->owner == b->owner && a->type == b->type && text_equal(a->section, b->section);
 }
 
-bool section_accepts(const struct section *section, const struct item *item) {
-    return !section->accepts.count || text_listed(section->accepts, item->type);
-}
-
 void instance_schedule(struct world *world, struct instance *instance) {
     bool spoils = instance->now.exists && instance->now.spoils_ms;
     if (spoils || instance->alarm.deadline.position)

@@ -235,7 +235,6 @@ const struct section *holder_section(const struct world *world, const struct hol
 /* Whether the room is told what is in it, if it is told of the instance or object that owns it. */
 bool holder_is_shown(const struct world *world, const struct holder *holder);
 bool holders_equal(const struct holder *a, const struct holder *b);
-bool section_accepts(const struct section *section, const struct item *item);
 
 /* Visits all that is in the holder's list, each instance before what is inside it. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `it` is a declaration.
@@ -374,7 +373,14 @@ void definitions_end_swap(struct world *world);
 void definitions_free(struct world *world);
 
 /* ---- character.c ---- */
-const struct character *character_of(const struct world *world, struct player *player);
+void character_refresh(const struct world *world, struct player *player);
+
+static inline const struct character *character_of(const struct world *world,
+                                                   struct player *player) {
+    if (!player->character.fresh) character_refresh(world, player);
+    return &player->character;
+}
+
 /* Whether it is in the selected slot of a player's first section. */
 bool instance_is_held(const struct world *world, const struct instance *instance);
 

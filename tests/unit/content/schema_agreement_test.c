@@ -132,7 +132,7 @@ static void assert_rule_takes(const char *parent, const char *name, const cJSON 
 
 static void assert_rules_take(const char *parent, const char *definition) {
     JSON_EACH(rule, json_get(definition_named(definition), "properties")) {
-        if (text_equal(rule->string, "interactor") || text_equal(rule->string, "show")) continue;
+        if (!json_get(rule, "default")) continue;
         assert_rule_takes(parent, rule->string, json_get(rule, "default"));
         if (json_get(rule, "maximum"))
             assert_rule_takes(parent, rule->string, json_get(rule, "maximum"));

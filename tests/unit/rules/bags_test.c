@@ -99,6 +99,30 @@ TEST(nothing_goes_inside_itself_by_any_route) {
     assert_refused(put_in(ada, outer, wire), "no_room");
 }
 
+TEST(packing_everything_passes_over_the_bag_itself) {
+    stage_open(BAGS, "");
+    give("bag", 1, 0);
+    give("wire", 1, 1);
+    assert_ok(act("ada", "{'type': 'move_items', 'from': {'type': 'carried'},"
+                         " 'to': {'type': 'item', 'item': 'bag'}, 'overflow': {'type': 'void'}}"));
+    assert_fits(player_read("ada"),
+                "{'instances': [{'item': 'bag'}, {'place': {'type': 'item'}}]}");
+}
+
+TEST(a_placed_bag_starts_with_its_contents) {
+    stage_open(BAGS,
+               "'objects': [{'id': 'kit', 'item': 'bag', 'pos': [0, 0, 1], 'contents': ["
+               " {'item': 'wire', 'count': {'random': [12, 12]}},"
+               " {'item': 'core', 'count': {'random': [0, 0]}},"
+               " {'item': 'pouch', 'contents': [{'item': 'relay'}]}]},"
+               " {'id': 'none', 'item': 'wire', 'pos': [0, 0, 1], 'count': {'random': [0, 0]}}]");
+    assert_null(object_read("none"));
+    assert_ok(press(join("ada"), "kit", "pick_up"));
+    assert_fits(player_read("ada"),
+                "{'instances': [{'item': 'bag'}, {'count': 10}, {'count': 2},"
+                " {'item': 'pouch'}, {'item': 'relay', 'place': {'section': 'in'}}]}");
+}
+
 TEST(nothing_is_inside_more_than_four) {
     stage_open(BAGS, "");
     struct actor *ada = join("ada");
@@ -192,6 +216,8 @@ int main(void) {
         stage_test(what_a_player_carries_includes_their_bags),
         stage_test(a_take_passes_over_a_full_bag_unless_it_names_it),
         stage_test(nothing_goes_inside_itself_by_any_route),
+        stage_test(packing_everything_passes_over_the_bag_itself),
+        stage_test(a_placed_bag_starts_with_its_contents),
         stage_test(nothing_is_inside_more_than_four),
         stage_test(one_item_holds_only_so_many_stacks),
         stage_test(a_weight_limit_holds_through_inner_bags_and_swaps),

@@ -68,6 +68,17 @@ TEST(the_item_that_lands_is_the_object_at_hand) {
     assert_int_equal(total_of("wire"), 0);
 }
 
+TEST(a_unit_that_is_split_off_a_heap_does_not_land_again) {
+    stage_open(
+        "'items': [{'id': 'cloth', 'stack': 9, 'vars': {'wet': 0}}]",
+        "'zones': [{'id': 'z', 'pos': [0, 0, 0], 'shape': {'box': [9, 3, 9]}, 'on': {'item_enter':"
+        " [{'type': 'adjust', 'scope': 'item', 'var': 'wet', 'by': 1}]}}]");
+    act_on_room(
+        "{'type': 'give', 'item': 'cloth', 'count': 3, 'to': {'type': 'ground', 'zone': 'z'}}");
+    assert_fits(room_read("r"),
+                "{'objects': [{'instance': {'count': 2}}, {'instance': {'vars': {'wet': 1}}}]}");
+}
+
 TEST(item_enter_that_drops_the_item_again_is_stopped) {
     stage_open("", "'zones': [{'id': 'z', 'pos': [0, 0, 0], 'shape': {'box': [9, 3, 9]}, 'on': {"
                    " 'item_enter': [{'type': 'move_items', 'from': {'type': 'ground'}, 'to': "
@@ -138,6 +149,17 @@ TEST(a_part_s_rows_join_its_parent_s) {
                  "'type': 'view', 'focus': 'crate', 'near': [{'rows': [{}, {'option': 'push'}]}]");
 }
 
+TEST(a_parent_s_own_rows_still_turn) {
+    stage_open("",
+               "'objects': [{'id': 'big', 'interactable': 'lever', 'pos': [0, 0, 1]},"
+               " {'id': 'small', 'interactable': 'crate', 'pos': [0.5, 0, 1], 'attached_to': 'big',"
+               " 'merge_rows': true}]");
+    struct actor *ada = join("ada");
+    act_on_room("{'type': 'set_state', 'object': 'big', 'state': 'on'}");
+    pass_ms(200);
+    assert_heard(ada, "'type': 'view', 'near': [{'rows': [{'option': 'push'}, {}]}]");
+}
+
 TEST(glass_stops_movement_and_smoke_stops_sight) {
     stage_open("", "'rules': {'movement': 'checked'}, 'solids': ["
                    " {'pos': [0, 0, 0.5], 'shape': {'box': [0.6, 3, 0.1]}, 'blocks': ['movement']},"
@@ -170,11 +192,13 @@ int main(void) {
         stage_test(an_object_has_options_and_conditions_of_its_own),
         stage_test(a_breach_takes_what_lands_in_it_and_says_why),
         stage_test(the_item_that_lands_is_the_object_at_hand),
+        stage_test(a_unit_that_is_split_off_a_heap_does_not_land_again),
         stage_test(item_enter_that_drops_the_item_again_is_stopped),
         stage_test(each_removal_has_a_cause),
         stage_test(end_uses_closes_it_for_those_who_have_it_open),
         stage_test(emit_is_in_the_feed_only_if_its_list_applies),
         stage_test(a_part_s_rows_join_its_parent_s),
+        stage_test(a_parent_s_own_rows_still_turn),
         stage_test(glass_stops_movement_and_smoke_stops_sight),
         stage_test(a_partial_pickup_takes_what_fits),
     };

@@ -81,6 +81,14 @@ TEST(what_does_not_fit_goes_to_the_ground) {
     assert_string_equal(faults(), "");
 }
 
+TEST(a_random_count_overflows_as_a_roll_does) {
+    stage_open(LOOT, "");
+    join("ada");
+    assert_ok(act("ada", "{'type': 'give', 'item': 'drum', 'count': {'random': [13, 14]}}"));
+    assert_int_equal(count_of("ada", "drum"), 12);
+    assert_in_range(total_of("drum"), 13, 14);
+}
+
 TEST(a_player_in_no_room_overflows_to_their_stash) {
     stage_open(LOOT, "");
     act("ada", "{'type': 'give', 'item': 'drum', 'count': 12}");
@@ -88,12 +96,20 @@ TEST(a_player_in_no_room_overflows_to_their_stash) {
     assert_fits(stack_of("ada", "scrap"), "{'place': {'type': 'stash'}}");
 }
 
-TEST(a_row_s_action_that_cannot_apply_is_left_out) {
+TEST(a_row_applies_whole_or_not_at_all) {
     stage_open(LOOT, "");
     join("ada");
     assert_ok(act("ada", "{'type': 'roll', 'table': 'trap'}"));
-    assert_int_equal(total_of("gem"), 1);
-    assert_non_null(strstr(faults(), "after a random draw was left out"));
+    assert_int_equal(total_of("gem"), 0);
+    assert_non_null(strstr(faults(), "A row drawn from 'trap' was left out"));
+
+    /* The rehearsal finds the price there, and then the row takes it. */
+    assert_ok(act(
+        "ada",
+        "{'type': 'give', 'item': 'core'}, {'type': 'roll', 'table': 'trap'},"
+        " {'type': 'take', 'item': 'core'}, {'type': 'adjust', 'attribute': 'oxygen', 'by': 50}"));
+    assert_fits(player_read("ada"),
+                "{'instances': [{'item': 'gem'}], 'attributes': {'oxygen': 40}}");
 }
 
 TEST(a_random_price_must_be_affordable_at_its_worst) {
@@ -136,8 +152,9 @@ int main(void) {
         stage_test(unique_draws_each_row_at_most_once),
         stage_test(nothing_but_a_committed_draw_changes_the_next),
         stage_test(what_does_not_fit_goes_to_the_ground),
+        stage_test(a_random_count_overflows_as_a_roll_does),
         stage_test(a_player_in_no_room_overflows_to_their_stash),
-        stage_test(a_row_s_action_that_cannot_apply_is_left_out),
+        stage_test(a_row_applies_whole_or_not_at_all),
         stage_test(a_random_price_must_be_affordable_at_its_worst),
         stage_test(each_stack_that_is_given_has_its_own_draw),
         stage_test(each_reset_of_a_room_rolls_afresh),

@@ -57,6 +57,19 @@ TEST(a_merged_stack_takes_the_earlier_deadline_and_a_split_keeps_it) {
     assert_int_equal(total_of("rot"), 3);
 }
 
+TEST(a_bag_that_turns_into_something_else_loses_none_of_its_contents) {
+    stage_open("'items': [{'id': 'ice', 'slots': 2, 'spoil': {'after_ms': 100, 'into': 'drum'}}]",
+               "");
+    act("ada",
+        "{'type': 'give', 'item': 'ice'}, {'type': 'give', 'item': 'core', 'count': 10},"
+        " {'type': 'give', 'item': 'harness', 'count': 2, 'to': {'type': 'item', 'item': 'ice'}}");
+    pass_ms(100);
+    assert_int_equal(count_of("ada", "harness"), 2);
+    assert_fits(stack_of("ada", "drum")->next, "{'item': 'harness', 'place': {'type': 'item'}}");
+    assert_fits(cJSON_GetArrayItem(json_get(player_read("ada"), "instances"), 12),
+                "{'item': 'harness', 'place': {'type': 'carried'}}");
+}
+
 TEST(an_edit_starts_and_stops_the_clock) {
     stage_open("'items': [{'id': 'milk'}]", "");
     join("ada");
@@ -74,6 +87,7 @@ int main(void) {
         stage_test(it_spoils_wherever_it_is),
         stage_test(what_is_stored_catches_up_when_it_loads),
         stage_test(a_merged_stack_takes_the_earlier_deadline_and_a_split_keeps_it),
+        stage_test(a_bag_that_turns_into_something_else_loses_none_of_its_contents),
         stage_test(an_edit_starts_and_stops_the_clock),
     };
     return cmocka_run_group_tests_name("rules/spoilage", tests, NULL, NULL);

@@ -75,6 +75,16 @@ TEST(a_player_s_timer_follows_them_and_waits_while_they_are_away) {
     assert_int_equal(total_of("core"), 2);
 }
 
+TEST(with_no_scope_a_cancel_finds_the_timer_s_owner) {
+    stage_open("", "");
+    join("ada");
+    act("ada", "{'type': 'after', 'scope': 'player', 'timer': 't', 'ms': 9, 'actions': []}");
+    act("ada", "{'type': 'cancel_timer', 'scope': 'room', 'timer': 't'}");
+    assert_fits(player_read("ada"), "{'timers': [{'name': 't'}]}");
+    act("ada", "{'type': 'cancel_timer', 'timer': 't'}");
+    assert_fits(player_read("ada"), "{'timers': []}");
+}
+
 TEST(each_owner_has_a_limit_of_its_own) {
     stage_open("", CRATES);
     for (int i = 0; i < 100; i++) assert_ok(act("ada", GIFT));
@@ -104,6 +114,7 @@ int main(void) {
         stage_test(a_repeating_timer_makes_up_for_so_many_turns_and_keeps_its_beat),
         stage_test(a_repeating_timer_can_cancel_itself),
         stage_test(a_player_s_timer_follows_them_and_waits_while_they_are_away),
+        stage_test(with_no_scope_a_cancel_finds_the_timer_s_owner),
         stage_test(each_owner_has_a_limit_of_its_own),
         stage_test(a_timer_remembers_the_instance_at_hand),
     };

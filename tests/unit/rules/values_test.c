@@ -57,6 +57,7 @@ TEST(a_value_that_makes_no_sense_refuses_the_whole_list) {
     static const char *const actions[] = {
         "'type': 'adjust', 'scope': 'player', 'var': 'x', 'by': 1",
         "'type': 'adjust', 'attribute': 'health', 'to': {'id': 'player'}",
+        "'type': 'give', 'item': 'lamp', 'charges': {'var': 'y', 'scope': 'player', 'plus': -1}",
         "'type': 'take', 'instance': {'attribute': 'health'}",
         "'type': 'after', 'scope': 'player', 'actions': [],"
         " 'ms': {'attribute': 'health', 'times': -1}",
@@ -94,6 +95,17 @@ TEST(a_text_is_set_compared_and_saved) {
     assert_refused(rekey(bo), "condition_failed");
     assert_ok(rekey(ada));
     assert_fits(object_read("box"), "{'vars': {'owner': 'ada', 'pin': 5}}");
+}
+
+TEST(a_player_s_variable_has_a_default_or_else_is_empty) {
+    stage_open("'rules': {'vars': {'rank': 'cadet'}, 'show': ['rank']}", "");
+    assert_heard(join("ada"), "'type': 'character', 'vars': {'rank': 'cadet'}");
+    assert_ok(act("ada",
+                  "{'type': 'give', 'item': 'wire', 'when': ["
+                  " {'type': 'compare', 'scope': 'player', 'var': 'rank', 'equals': 'cadet'},"
+                  " {'type': 'compare', 'scope': 'player', 'var': 'guild', 'equals': ''},"
+                  " {'type': 'compare', 'scope': 'player', 'var': 'guild', 'equals': 0}]}"));
+    assert_int_equal(total_of("wire"), 1);
 }
 
 static int var_count(const cJSON *holder) {
@@ -165,6 +177,7 @@ int main(void) {
         stage_test(a_computed_count_is_rounded_down_and_may_be_zero),
         stage_test(a_value_that_makes_no_sense_refuses_the_whole_list),
         stage_test(a_text_is_set_compared_and_saved),
+        stage_test(a_player_s_variable_has_a_default_or_else_is_empty),
         stage_test(players_are_told_shown_variables_and_hosts_all),
         stage_test(a_prompt_that_reads_the_clock_turns_with_it),
         stage_test(a_script_sees_the_time_the_target_the_instance_and_definitions),

@@ -66,10 +66,14 @@ static bool passes(const struct context *context, const struct holder *holder,
     return conditions_enforce(&asked, conditions, DISCLOSE_ALL);
 }
 
-bool admission_refuse_no_room(const struct context *context, const struct item *item, int count) {
-    context_refuse(context, REASON_NO_ROOM, "There is no room for %d × %s.", count, item->name);
+static void add_misfit_details(const struct context *context, const struct item *item, int count) {
     refusal_add_text(context->refusal, "item", item->definition.id);
     refusal_add_number(context->refusal, "count", count);
+}
+
+bool admission_refuse_no_room(const struct context *context, const struct item *item, int count) {
+    context_refuse(context, REASON_NO_ROOM, "There is no room for %d × %s.", count, item->name);
+    add_misfit_details(context, item, count);
     return false;
 }
 
@@ -114,8 +118,11 @@ static int count_that_weighs(const struct context *context, const struct holder 
             if (holders_equal(&held->now.slot.holder, at)) spare_g -= weight_of(held);
         if (!unit_g || spare_g / unit_g >= count) continue;
         count = (int)MAX(0, spare_g / unit_g);
-        admission_refuse_no_room(context, units->key.item, units->count - count);
-        refusal_add_number(context->refusal, "max_weight_kg", (double)section->max_weight_g / 1000);
+        double max_kg = (double)section->max_weight_g / 1000;
+        context_refuse(context, REASON_NO_ROOM, "%d × %s would take the section '%s' past %g kg.",
+                       units->count - count, units->key.item->name, section->id, max_kg);
+        add_misfit_details(context, units->key.item, units->count - count);
+        refusal_add_number(context->refusal, "max_weight_kg", max_kg);
     }
     return count;
 }
@@ -129,8 +136,7 @@ int admission_count(const struct context *context, const struct holder *holder,
     if (!section_accepts(section, item)) {
         context_refuse(context, REASON_WRONG_SECTION,
                        "The section '%s' does not take the type '%s'.", section->id, item->type);
-        refusal_add_text(context->refusal, "item", item->definition.id);
-        refusal_add_number(context->refusal, "count", units->count);
+        add_misfit_details(context, item, units->count);
         return 0;
     }
     bool arrives = !units->instance || !holders_equal(&units->instance->now.slot.holder, holder);

@@ -11,8 +11,9 @@ bool stack_key_make(const struct context *context, const struct item *item,
                     const struct trait_settings *settings, struct stack_key *key) {
     *key = (struct stack_key){item, {.charges = item->charges, .vars = item->vars}};
     int64_t charges;
-    if (!value_whole(context, &settings->charges, "The charges", CHARGES_UNLIMITED, COUNT_MAX,
-                     &charges))
+    /* Unlimited has to be asked for, and is never what a sum comes to. */
+    double least = settings->charges.formula ? 0 : CHARGES_UNLIMITED;
+    if (!value_whole(context, &settings->charges, "The charges", least, COUNT_MAX, &charges))
         return false;
     key->traits.charges = (int)charges;
     EACH(const struct var_setting, setting, settings->vars) {

@@ -14,8 +14,12 @@ static bool enough_found(const struct context *context, const struct action *act
     EACH(struct instance *, instance, found) have += (*instance)->now.count;
     if (have >= needed) return true;
     const char *name = filter->item ? filter->item->name : filter->tag ? filter->tag : "item";
-    context_refuse(context, REASON_NOT_ENOUGH, "That takes %d × %s, and there are %d.", needed,
-                   name, (int)have);
+    bool of_bags = action->type == ACTION_TAKE && filter->item && filter->item->sections.count;
+    context_refuse(context, REASON_NOT_ENOUGH, "That takes %d × %s, and there are %d%s.", needed,
+                   name, (int)have,
+                   filter->where.count ? " that will do"
+                   : of_bags           ? " with nothing inside"
+                                       : "");
     if (filter->item) refusal_add_text(context->refusal, "item", filter->item->definition.id);
     refusal_add_number(context->refusal, "count", (double)have);
     refusal_add_number(context->refusal, "needed", needed);
@@ -37,6 +41,12 @@ static bool deliver(const struct context *context, const struct action *action, 
     return !units->count || placement_refuse(context, units, &to);
 }
 
+/* Whether the place is inside the instance, at any depth. */
+static bool encloses(const struct instance *instance, const struct holder *holder) {
+    const struct instance *bag = holder_bag(holder);
+    return bag && (bag == instance || encloses(instance, &bag->now.slot.holder));
+}
+
 /* `count` is 0 for all that there are. */
 static bool move_found(const struct context *context, const struct action *action,
                        instance_vec found, int count, const struct resolved_place *to) {
@@ -48,6 +58,11 @@ static bool move_found(const struct context *context, const struct action *actio
         struct units units = units_of(instance, asked);
         if (count) wanted -= asked;
         if (slot_is_within(&instance->now.slot, &to->slot)) continue;
+        /* "Pack everything" leaves out the bag that it is packed in, unless that is all there is.
+         */
+        if (found.count > 1 && item_filter_is_empty(&action->filter) && !count &&
+            encloses(instance, &to->slot.holder))
+            continue;
         if (!deliver(context, action, &units, *to)) {
             if (!action->partial || !reason_is_misfit(context->refusal->reason)) return false;
             any_left = true;

@@ -21,6 +21,7 @@ bool item_var_candidates(const struct context *context, const struct quantity *q
     if (!stacks_find(context, &(struct place){PLACE_CARRIED, NO_SLOT}, quantity->carried,
                      SEARCH_TO_READ, found))
         return false;
+    if (quantity->carried->instance) return true;
     size_t kept = 0;
     EACH(struct instance *, instance, *found)
         if (is_built_in(quantity->name) || find_var(*instance, quantity->name))
@@ -64,8 +65,8 @@ static bool plan_for(const struct context *context, const struct action *action,
     if (!charges && !find_var(instance, name))
         return context_refuse(context, REASON_BAD_VALUE, "%s has no variable '%s'.",
                               instance->now.item->name, name);
-    if (amount.text) return !charges || value_refuse_text(context);
-    if (action->relative && from.text) return value_refuse_text(context);
+    if (amount.text) return !charges || value_refuse_text(context, name);
+    if (action->relative && from.text) return value_refuse_text(context, name);
 
     double step = charges ? floor(amount.number) : amount.number;
     plan->to.number = value_clamped(action->relative ? from.number + step : step);
@@ -83,6 +84,9 @@ static bool plan_for(const struct context *context, const struct action *action,
 /* For the first that would stay within its limits, or else the first. */
 static bool choose(const struct context *context, const struct action *action, struct scalar amount,
                    instance_vec found, struct adjustment *chosen) {
+    if (!found.count && action->quantity.carried->instance)
+        return context_refuse(context, REASON_NO_INSTANCE,
+                              "The player carries no instance of that id.");
     if (!found.count) {
         const struct item *item = action->quantity.carried->item;
         return context_refuse(context, REASON_NOT_ENOUGH, "That takes %s, and there is none.",

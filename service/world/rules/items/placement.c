@@ -160,6 +160,7 @@ struct instance *placement_alter_unit(const struct context *context, struct inst
     struct holder from = instance->now.slot.holder, outermost = *holder_outermost(&from);
     const struct section *section = holder_section(context->world, &from);
     struct resolved_place to = {{from, NO_SLOT}};
+    size_t landings = context->world->journal.landings.count;
     if (from.type == PLACE_GROUND) to.pos = holder_object(&from)->now.body.frame.pos;
     /* It leaves equipment or a bag only for want of room, and a section with `can_take` never. */
     bool may_leave = outermost.type == PLACE_CARRIED && !(section && section->can_take.count);
@@ -170,5 +171,6 @@ struct instance *placement_alter_unit(const struct context *context, struct inst
         placement_put(context, &unit, &to);
     }
     if (unit.count) placement_refuse(context, &unit, &to);
+    context->world->journal.landings.count = landings; /* On the ground, it was there already. */
     return unit.placed;
 }

@@ -39,12 +39,24 @@ static struct instance *make_successor(const struct context *context, struct ins
     if (successor->now.spoils_ms)
         EDIT(world, successor, next)
             next->spoils_ms = instance->now.spoils_ms + key.item->spoil.after_ms;
-    while (instance->contents && key.item->sections.count) {
+    while (instance->contents) {
         struct slot inside = instance->contents->now.slot;
         inside.holder.owner = &successor->entity;
         instance_move(context, instance->contents, inside);
     }
     return successor;
+}
+
+/* For one that holds nothing. What finds no room beside it stays inside, and can be taken out. */
+static void spill(const struct context *context, struct instance *instance) {
+    struct resolved_place beside = {{*holder_outermost(&instance->now.slot.holder), NO_SLOT}};
+    beside.slot.holder.section = NULL;
+    if (context->object) beside.pos = context->object->now.body.frame.pos;
+    for (struct instance *inner = instance->contents, *next; inner; inner = next) {
+        next = inner->next;
+        struct units units = units_of(inner, inner->now.count);
+        placement_put(context, &units, &beside);
+    }
 }
 
 static bool apply_spoil_actions(const struct context *context, const void *argument) {
@@ -70,6 +82,7 @@ static struct instance *spoil_once(struct world *world, struct instance *instanc
     if (successor)
         admission_note_move(&context, &(struct holder){0}, &successor->now.slot.holder, successor,
                             successor->now.count);
+    if (successor && !successor->now.item->sections.count) spill(&context, successor);
     return successor;
 }
 
