@@ -107,18 +107,12 @@ static bool find_target(const struct context *context, const struct destination 
     return to->index == NO_SLOT || slot_exists(context, to->index, section->slots);
 }
 
-static bool may_leave_for(const struct context *context, const struct units *units,
-                          const struct holder *to) {
-    return holders_equal(&units->instance->now.slot.holder, to) ||
-           admission_lets_out(context, units);
-}
-
 static bool may_take_slot_of(const struct context *context, struct instance *instance,
-                             const struct instance *other) {
+                             struct instance *other) {
     const struct slot *slot = &other->now.slot;
     const struct section *section = holder_section(context->world, &slot->holder);
     struct units units = units_of(instance, instance->now.count);
-    if (!may_leave_for(context, &units, &slot->holder) ||
+    if (!admission_lets_out(context, &units, &slot->holder) ||
         admission_count(context, &slot->holder, section, &units, other) < units.count)
         return false;
     return slot->index < section->slots ||
@@ -150,7 +144,7 @@ static bool transfer(const struct context *context, const struct command *comman
         return swap(context, units.instance, occupant);
 
     int asked = units.count;
-    if (!may_leave_for(context, &units, &to.slot.holder)) return false;
+    if (!admission_lets_out(context, &units, &to.slot.holder)) return false;
     placement_put(context, &units, &to);
     /* A whole stack dragged onto its like tops that up, and the rest stays. */
     if (!units.count || (merges && !command->count && units.count < asked)) return true;
@@ -175,7 +169,7 @@ bool inventory_transfer(const struct context *context, const struct command *com
 struct object *inventory_drop(const struct context *context, const struct command *command) {
     struct units units;
     if (!inventory_find_units(context, command, true, &units) ||
-        !admission_lets_out(context, &units))
+        !admission_lets_out(context, &units, NULL))
         return NULL;
     struct vec3 pos =
         command->has_pos ? command->pos : obstacle_landing_point(context->world, context->player);

@@ -81,15 +81,24 @@ static bool spend(struct context *context, struct instance *instance) {
 }
 
 /* A parcel that one use consumes goes last, so that its actions can unpack it. */
-static bool spend_and_apply(const struct context *given, const void *unused) {
-    (void)unused;
-    struct context context = *given;
+static bool spend_and_apply(struct context context) {
     struct instance *instance = context.instance;
     action_list actions = instance->now.item->use->actions;
-    if (instance->contents && is_used_up(instance))
-        return actions_apply(&context, actions) &&
-               (!instance->now.exists || spend(&context, instance));
-    return spend(&context, instance) && actions_apply(&context, actions);
+    if (!instance->contents || !is_used_up(instance))
+        return spend(&context, instance) && actions_apply(&context, actions);
+    context.being_consumed = instance;
+    return actions_apply(&context, actions) && (!instance->now.exists || spend(&context, instance));
+}
+
+/* Nothing is spent on a use whose actions all had nobody to act on. */
+static bool use_to_some_effect(const struct context *context, const void *unused) {
+    (void)unused;
+    const struct item *item = context->instance->now.item;
+    bool spends =
+        !item->use->toggle && (item->use->consumed || context->instance->now.traits.charges > 0);
+    return spend_and_apply(*context) &&
+           (!spends || context->counts->applied || !context->counts->skipped ||
+            context_refuse(context, REASON_NO_OBJECT, "%s needs a target.", item->name));
 }
 
 /* A consumable that is switched on burns until it is switched off. */
@@ -122,8 +131,5 @@ bool item_use(const struct context *given, const struct command *command,
                    item->use->cooldown_ms);
     struct action_counts counts = {0};
     context.counts = &counts;
-    if (!random_guard(&context, spend_and_apply, NULL)) return false;
-    bool spent = !item->use->toggle && (item->use->consumed || units.key.traits.charges > 0);
-    return !spent || counts.applied || !counts.skipped ||
-           context_refuse(&context, REASON_NO_OBJECT, "%s needs a target.", item->name);
+    return random_guard(&context, use_to_some_effect, NULL);
 }

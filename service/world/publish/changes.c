@@ -172,6 +172,17 @@ static void player_changed(struct world *world, struct player *player,
     world->listener->travel_begun(world->listener, player->handle);
 }
 
+/* A row that sets a timer is greyed while its player or object can have no more of them. */
+static void timer_changed(struct world *world, struct timer *timer) {
+    timer_schedule(world, timer);
+    if (timer->owner->kind == ENTITY_PLAYER) {
+        invalidate_view(world, (struct player *)timer->owner);
+    } else if (timer->kind == TIMER_OBJECT) {
+        struct object *object = (struct object *)timer->owner;
+        invalidate_views_near(world, object, &object->now.body);
+    }
+}
+
 static void entity_changed(struct world *world, struct entity *entity, const void *before) {
     /* What came and went within the change matters to nobody, but a use has said that it did. */
     if (!entity_exists(entity) && !state_exists(before) && entity->kind != ENTITY_USE) return;
@@ -181,7 +192,7 @@ static void entity_changed(struct world *world, struct entity *entity, const voi
     case ENTITY_INSTANCE: instance_changed(world, (struct instance *)entity, before); break;
     case ENTITY_FACT: fact_changed(world, (struct fact *)entity); break;
     case ENTITY_USE: use_changed(world, (struct use *)entity, before); break;
-    case ENTITY_TIMER: timer_schedule(world, (struct timer *)entity); break;
+    case ENTITY_TIMER: timer_changed(world, (struct timer *)entity); break;
     default: break;
     }
 }

@@ -127,18 +127,27 @@ static bool skip(const struct context *context, const struct action *action) {
     return true;
 }
 
+/* How much was missing, or did not fit, would give away a count that comes from a secret. */
+static void hide_secret_amount(const struct context *context, const struct action *action) {
+    enum reason reason = context->refusal->reason;
+    if (context->trusted ||
+        !(value_may_be_secret(&action->count) || value_may_be_secret(&action->amount)))
+        return;
+    if (reason == REASON_NOT_ENOUGH)
+        context_refuse(context, reason, "That takes more than there is.");
+    else if (reason == REASON_NO_ROOM || reason == REASON_WRONG_SECTION)
+        context_refuse(context, reason, "There is no room for that.");
+}
+
 /* The action, and then the wiring that it set off on the way. */
 static bool run_handler(struct context *context, const struct action *action) {
     size_t first = context->world->journal.wirings.count;
     const char *outer_cause = context->own_cause;
-    enum apply_mode outer_mode = context->mode;
     if (action->cause) context->own_cause = action->cause;
-    /* Lists that were not rehearsed apply whole or not at all, or a price in one could go unpaid.
-     */
-    if (outer_mode == APPLY_FOR_DRAW) context->mode = APPLY_WITHIN_DRAW;
-    bool ok = handlers[action->type].apply(context, action) && wiring_fire_pending(context, first);
+    bool ok = handlers[action->type].apply(context, action);
+    if (!ok) hide_secret_amount(context, action);
+    ok = ok && wiring_fire_pending(context, first);
     context->own_cause = outer_cause;
-    context->mode = outer_mode;
     return ok;
 }
 
@@ -149,8 +158,7 @@ static bool is_excused(const struct context *context, enum reason reason) {
     bool players_own = reason_is_misfit(reason) || reason == REASON_NOT_ENOUGH ||
                        reason == REASON_NO_INSTANCE || reason == REASON_BAD_VALUE;
     bool rooms = reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED;
-    return (mode->survives_full_room && rooms) || (mode->survives_full_bag && players_own) ||
-           mode->survives_all;
+    return (mode->survives_full_room && rooms) || (mode->survives_full_bag && players_own);
 }
 
 static bool try_action(struct context *context, const struct action *action) {
@@ -172,27 +180,24 @@ static bool try_with_overflow(struct context *context, const struct action *acti
     return try_action(context, &overflowing);
 }
 
-/* Refusing `min` wiring would undo the damage, and make whoever can cause the refusal immortal.
- * Refusing after a draw would tell the player what was drawn. */
+/* Refusing `min` wiring would undo the damage, and make whoever can cause the refusal immortal. */
 static bool apply_or_leave_out(struct context *context, const struct action *action) {
-    if (context->price_skipped && (context->mode == APPLY_FOR_DRAW || action->type == ACTION_GIVE ||
-                                   action->type == ACTION_ROLL))
+    if (context->price_skipped && (action->type == ACTION_GIVE || action->type == ACTION_ROLL))
         context_refuse(context, REASON_NOT_ENOUGH, "A price before it was not paid.");
     else if (try_action(context, action) || try_with_overflow(context, action))
         return true;
     if (!is_excused(context, context->refusal->reason)) return false;
     context->price_skipped |= context->refusal->reason == REASON_NOT_ENOUGH;
     if (!context->reason_only)
-        context_fault(context, "A `%s` %s was left out: %s", action_type_name(action->type),
-                      context->mode == APPLY_FOR_DRAW ? "after a random draw" : "in `min` wiring",
-                      context->refusal->message);
+        context_fault(context, "A `%s` in `min` wiring was left out: %s",
+                      action_type_name(action->type), context->refusal->message);
     return true;
 }
 
 static bool apply(struct context *context, const struct action *action) {
     struct evaluation when = {0};
     if (!conditions_pass(context, action->when, &when))
-        return !when.content_fault || context->mode == APPLY_FOR_DRAW;
+        return !when.content_fault || is_excused(context, context->refusal->reason);
     unsigned needs = action_needs(action);
     if (needs & NEEDS_PLAYER && !context->player)
         return !context->from_request

@@ -225,7 +225,9 @@ static enum disclosure disclosure_of(const struct condition *condition) {
     bool computed = condition->count.formula || condition->below.formula ||
                     condition->at_least.formula || condition->equals.formula ||
                     condition->max_m.formula;
-    return code || computed ? DISCLOSE_TYPE : DISCLOSE_ALL;
+    bool unseen = condition->type == CONDITION_HAS_ITEM &&
+                  stacks_may_be_secret(&condition->in, &condition->filter);
+    return code || computed || unseen ? DISCLOSE_TYPE : DISCLOSE_ALL;
 }
 
 /* A failure keeps the words of the outermost condition that has some. */

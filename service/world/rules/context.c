@@ -12,9 +12,7 @@ const struct apply_mode_spec apply_mode_specs[] = {
     [APPLY_FOR_MINIMUM] = {200, .ignores_own_quota = true, .survives_full_room = true},
     [APPLY_FOR_DEATH] = {200, .ignores_own_quota = true, .overflows = true,
                          .survives_full_room = true, .survives_full_bag = true},
-    [APPLY_FOR_DRAW] = {200, .ignores_own_quota = true, .overflows = true,
-                        .survives_full_room = true, .survives_all = true},
-    [APPLY_WITHIN_DRAW] = {200, .ignores_own_quota = true, .overflows = true},
+    [APPLY_FOR_DRAW] = {200, .ignores_own_quota = true, .overflows = true},
 };
 
 struct context context_for_player(struct world *world, struct player *player, const char *cause,
@@ -46,7 +44,7 @@ struct context context_for_use(struct world *world, struct use *use, struct refu
 
 struct instance *context_instance(const struct context *context) {
     struct instance *instance = context->instance;
-    if (!instance) return context->object ? context->object->ground : NULL;
+    if (!instance) return context->object && !context->units_spent ? context->object->ground : NULL;
     while (!instance->now.exists && instance->merged_into) instance = instance->merged_into;
     return instance;
 }

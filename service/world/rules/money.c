@@ -80,6 +80,8 @@ bool money_adjust(const struct context *context, const struct attribute *currenc
             to = relative ? from + amount : amount;
     int64_t min = (int64_t)currency->min, max = (int64_t)fmin(currency->max, MONEY_MAX);
     if (to == from) return true;
+    if (to > from && context->price_skipped)
+        return context_refuse(context, REASON_NOT_ENOUGH, "A price before it was not paid.");
     /* An edit may have left it beyond a limit, from where it can still move back. */
     if (to < from ? to < min : to > max)
         return quantity_refuse_limit(context, currency->id, (double)from, (double)to,

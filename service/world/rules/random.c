@@ -97,7 +97,14 @@ static uint64_t draw_bits(const struct context *context) {
 bool random_may_draw(const struct context *context) {
     struct journal *journal = &context->world->journal;
     journal->drew = true;
-    return journal->draw_mode != DRAW_LOWEST && journal->draw_mode != DRAW_HIGHEST;
+    /* A blank uses up its draw, or the player would meet the same one for ever. */
+    if (journal->draw_mode == DRAW_BLANK) draw_bits(context);
+    return journal->draw_mode != DRAW_LOWEST && journal->draw_mode != DRAW_HIGHEST &&
+           journal->draw_mode != DRAW_BLANK;
+}
+
+bool random_loot_is_in_the_way(const struct context *context) {
+    return context->world->journal.draw_mode == DRAW_TO_GROUND;
 }
 
 double random_fraction(const struct context *context) {
@@ -107,16 +114,31 @@ double random_fraction(const struct context *context) {
 /* A range has fewer than 2^41 numbers, so the remainder's bias is under one in eight million. */
 int64_t random_between(const struct context *context, int64_t least, int64_t most) {
     if (!random_may_draw(context))
-        return context->world->journal.draw_mode == DRAW_LOWEST ? least : most;
+        return context->world->journal.draw_mode == DRAW_HIGHEST ? most : least;
     return least + (int64_t)(draw_bits(context) % (uint64_t)(most - least + 1));
+}
+
+/* Whether the work must be undone, and done again in the next mode. */
+static bool needs_another_pass(const struct context *context, bool ok, bool for_real) {
+    const struct journal *journal = &context->world->journal;
+    switch (journal->draw_mode) {
+    case DRAW_LOWEST: return ok && journal->drew;
+    case DRAW_HIGHEST: return ok && for_real;
+    case DRAW_BLANK: return false;
+    /* With no room there is no ground, and no player to learn from a refusal. */
+    default: return !ok && context->room;
+    }
 }
 
 /* Work is first done with no draws: a roll does nothing, and a random value is its lowest. If it
  * meets neither, as most does not, that was the real thing. Otherwise it is undone and rehearsed
  * again with each random value at its highest. Only those two rehearsals can refuse it.
- * Then it is done for real, when an action that fails is left out and the rest go on. */
+ *
+ * Then it is done for real. That can still fail, as when loot takes the slot that a later action
+ * needs, so it is tried again with the loot on the ground. Failing that, the draws are blanks, and
+ * it ends as the first rehearsal did. Whichever pass stands is whole, so every price is paid. */
 static bool run_guarded(const struct context *context, guarded_work *work, const void *argument,
-                        enum draw_mode last) {
+                        bool for_real) {
     struct journal *journal = &context->world->journal;
     if (journal->draw_mode) return work(context, argument);
     struct savepoint savepoint = journal_savepoint(context->world);
@@ -124,12 +146,16 @@ static bool run_guarded(const struct context *context, guarded_work *work, const
     journal->drew = false;
     journal->draw_mode = DRAW_LOWEST;
     bool ok = work(context, argument);
-    while (ok && journal->drew && journal->draw_mode < last) {
+    while (needs_another_pass(context, ok, for_real)) {
         journal_roll_back(context->world, savepoint);
         if (context->counts) *context->counts = counts;
         struct context again = *context;
-        /* With no room there is no ground to overflow to, and no player to learn from a refusal. */
-        if (++journal->draw_mode == DRAW_FOR_REAL && context->room) again.mode = APPLY_FOR_DRAW;
+        if (++journal->draw_mode == DRAW_BLANK)
+            context_fault(context, "What was drawn could not apply, so it counts as a blank: %s",
+                          context->refusal->message);
+        else if (journal->draw_mode >= DRAW_FOR_REAL && context->room &&
+                 !apply_mode_specs[context->mode].survives_full_room)
+            again.mode = APPLY_FOR_DRAW;
         ok = work(&again, argument);
     }
     journal->draw_mode = DRAW_UNGUARDED;
@@ -137,9 +163,9 @@ static bool run_guarded(const struct context *context, guarded_work *work, const
 }
 
 bool random_guard(const struct context *context, guarded_work *work, const void *argument) {
-    return run_guarded(context, work, argument, DRAW_FOR_REAL);
+    return run_guarded(context, work, argument, true);
 }
 
 bool random_rehearse(const struct context *context, guarded_work *work, const void *argument) {
-    return run_guarded(context, work, argument, DRAW_HIGHEST);
+    return run_guarded(context, work, argument, false);
 }

@@ -1,42 +1,40 @@
 /* Drawing from tables. random.c says where the draws come from, and why none can be refused. */
 #include "world/rules/items/items.h"
 
-struct roll {
-    struct action action;               /* With its overflow filled in. */
-    VEC(const struct loot_row *) drawn; /* With `unique`. */
+struct drawn_row {
+    const struct loot_table *table;
+    size_t index;
 };
 
-static bool was_drawn(const struct roll *roll, const struct loot_row *row) {
-    EACH(const struct loot_row *const, drawn, roll->drawn)
-        if (*drawn == row) return true;
-    return false;
-}
+struct roll {
+    struct action action;        /* With its overflow filled in. */
+    VEC(struct drawn_row) drawn; /* With `unique`. */
+};
 
 /* A row whose weight or conditions cannot be worked out has none. */
-static double weight_of(const struct context *context, const struct roll *roll,
-                        const struct loot_row *row) {
+static double weight_of(const struct context *context, const struct loot_row *row) {
     double weight;
-    bool drawable = !was_drawn(roll, row) &&
-                    conditions_pass(context, row->when, &(struct evaluation){0}) &&
+    bool drawable = conditions_pass(context, row->when, &(struct evaluation){0}) &&
                     value_number(context, &row->weight, &weight);
     return drawable ? fmax(weight, 0) : 0;
 }
 
 /* NULL if no row has any weight. */
-static const struct loot_row *pick_row(const struct context *context, const struct roll *roll,
+static const struct loot_row *pick_row(const struct context *context, struct roll *roll,
                                        const struct loot_table *table) {
-    VEC(double) ends = {0};
-    double total = 0;
-    EACH(const struct loot_row, row, table->rows) {
-        total += weight_of(context, roll, row);
-        VEC_PUSH(ends, total);
-    }
-    const struct loot_row *picked = NULL;
+    VEC(double) weights = {0};
+    EACH(const struct loot_row, row, table->rows) VEC_PUSH(weights, weight_of(context, row));
+    EACH(const struct drawn_row, drawn, roll->drawn)
+        if (drawn->table == table) weights.at[drawn->index] = 0;
+    double total = 0, end = 0;
+    EACH(const double, weight, weights) total += *weight;
     double point = total > 0 ? random_fraction(context) * total : 0;
-    for (size_t i = 0; i < ends.count && !picked; i++)
-        if (point < ends.at[i]) picked = &table->rows.at[i];
-    VEC_FREE(ends);
-    return picked;
+    size_t index = 0;
+    while (index < weights.count && point >= (end += weights.at[index])) index++;
+    VEC_FREE(weights);
+    if (index == table->rows.count) return NULL;
+    if (roll->action.unique) VEC_PUSH(roll->drawn, (struct drawn_row){table, index});
+    return &table->rows.at[index];
 }
 
 static bool draw(const struct context *outer, struct roll *roll, const struct loot_table *table,
@@ -57,7 +55,6 @@ static bool give_row(const struct context *context, const struct roll *roll,
 static bool apply_row(const struct context *context, struct roll *roll,
                       const struct loot_row *row) {
     int times;
-    if (roll->action.unique) VEC_PUSH(roll->drawn, row);
     if (row->item && !give_row(context, roll, row)) return false;
     if (row->table && value_count(context, &row->count, &times) &&
         !draw(context, roll, row->table, MIN(times, ROLL_TIMES_MAX)))
@@ -70,7 +67,7 @@ static bool apply_or_leave_out(const struct context *context, struct roll *roll,
                                const struct loot_row *row) {
     struct savepoint savepoint = journal_savepoint(context->world);
     if (apply_row(context, roll, row)) return true;
-    if (context->mode != APPLY_WITHIN_DRAW) return false;
+    if (context->mode != APPLY_FOR_DRAW) return false;
     journal_roll_back(context->world, savepoint);
     context_fault(context, "A row drawn from '%s' was left out: %s", context->table->definition.id,
                   context->refusal->message);
@@ -109,11 +106,12 @@ bool action_roll(struct context *outer, const struct action *action) {
         return false;
     if (!times) return true;
     if (!can_deliver(outer, &roll.action)) return false;
-    if (!random_may_draw(outer)) return true;
 
     struct context context = *outer;
     if (!context.table) context.table = action->table;
-    if (context.room) context.mode = APPLY_WITHIN_DRAW; /* Even within a death's wiring. */
+    if (!random_may_draw(&context)) return true;
+    if (random_loot_is_in_the_way(&context)) roll.action.to = OVERFLOW_TO_GROUND;
+    if (context.room) context.mode = APPLY_FOR_DRAW; /* Even within a death's wiring. */
     bool ok = draw(&context, &roll, action->table, (int)times);
     VEC_FREE(roll.drawn);
     return ok;

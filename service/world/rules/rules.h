@@ -26,7 +26,6 @@ enum apply_mode {
     APPLY_FOR_MINIMUM, /* `min` wiring, which fires when an attribute falls to its minimum. */
     APPLY_FOR_DEATH,   /* `min` wiring of an attribute that counts as damage. */
     APPLY_FOR_DRAW,    /* A list that passed its rehearsal, and now makes its random draws. */
-    APPLY_WITHIN_DRAW, /* What one of its actions sets off, such as a row of a table. */
 };
 
 extern const struct apply_mode_spec {
@@ -35,7 +34,6 @@ extern const struct apply_mode_spec {
     bool overflows;          /* What does not fit goes to the ground. */
     bool survives_full_room; /* It goes on without an action that a full room refuses. */
     bool survives_full_bag;  /* Nor can the player's own full bag or empty purse stop it. */
-    bool survives_all;       /* Nor can anything else. */
 } apply_mode_specs[];
 
 /* What conditions and actions have at hand. Any pointer but `world` and `refusal` may be NULL. */
@@ -52,8 +50,9 @@ struct context {
     struct instance *instance; /* Read it through context_instance(). */
     int units;                 /* How many of its units are at hand, or 0 for all. */
     bool units_spent; /* They were used up. They can still be read, but not changed or moved. */
-    const struct use *use;     /* The use that set the actions off, if one did. */
-    const struct timer *timer; /* The timer that set them off, if one did. */
+    const struct instance *being_consumed; /* A bag that is about to go, so nothing lands in it. */
+    const struct use *use;                 /* The use that set the actions off, if one did. */
+    const struct timer *timer;             /* The timer that set them off, if one did. */
     const char *option, *side;
     const char *actor, *cause, *ref; /* For the ledger. */
     const char *own_cause;           /* The `cause` of the action that is being applied, or NULL. */
@@ -134,6 +133,8 @@ bool value_text(const struct context *context, const struct value *value, const 
 bool value_whole(const struct context *context, const struct value *value, const char *what,
                  double least, double most, int64_t *whole);
 bool value_count(const struct context *context, const struct value *value, int *count);
+/* Whether it reads what the player at hand may not be able to see. */
+bool value_may_be_secret(const struct value *value);
 /* For a text where a number belongs. `name` is the variable or attribute concerned, or NULL. */
 bool value_refuse_text(const struct context *context, const char *name);
 
@@ -362,6 +363,8 @@ bool random_guard(const struct context *context, guarded_work *work, const void 
 bool random_rehearse(const struct context *context, guarded_work *work, const void *argument);
 /* Notes that something would be drawn here. False in a rehearsal, which must do without. */
 bool random_may_draw(const struct context *context);
+/* Whether what rolls give must go to the ground, wherever they would send it. */
+bool random_loot_is_in_the_way(const struct context *context);
 /* From 0 up to but not including 1. Only after random_may_draw(). */
 double random_fraction(const struct context *context);
 /* Both ends are included. A rehearsal gets one of them. */

@@ -139,6 +139,7 @@ void timer_actions_run(struct context *context, const struct timer *timer) {
     context->initiator = room_find_player(context->world, context->room,
                                           timer->added_by ? timer->added_by : timer->player);
     context->instance = timer->instance ? stacks_find_by_id(context, timer->instance) : NULL;
+    context->units_spent = timer->instance && !context->instance;
     if (timer->added_by && context->initiator) context->budget->also = &context->initiator->budget;
     context->timer = timer;
     context->quota_player = timer->added_by;

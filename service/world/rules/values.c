@@ -92,6 +92,15 @@ bool value_compute(const struct context *context, const struct value *value,
            context_refuse(context, REASON_BAD_VALUE, "A value came to more than 2^53.");
 }
 
+bool value_may_be_secret(const struct value *value) {
+    const struct formula *formula = value ? value->formula : NULL;
+    if (!formula) return false;
+    bool counts = formula->kind == FORMULA_COUNT || formula->kind == FORMULA_WORTH;
+    return (formula->kind == FORMULA_QUANTITY && formula->quantity.kind != QUANTITY_ATTRIBUTE) ||
+           (counts && stacks_may_be_secret(&formula->in, &formula->filter)) ||
+           value_may_be_secret(formula->times) || value_may_be_secret(formula->plus);
+}
+
 bool value_number(const struct context *context, const struct value *value, double *number) {
     struct scalar result;
     if (!value_compute(context, value, &result)) return false;

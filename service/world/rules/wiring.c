@@ -32,7 +32,7 @@ void wiring_run_isolated(const struct context *outer, const char *what,
     context.trusted = true;
     if (context.mode == APPLY_FOR_REQUEST) context.mode = APPLY_FOR_EVENT;
     struct savepoint savepoint = journal_savepoint(context.world);
-    if (work(&context, argument)) return;
+    if (random_guard(&context, work, argument)) return;
     journal_roll_back(context.world, savepoint);
     if (refusal.reason != REASON_CONTENT_ERROR)
         context_fault(&context, "%s could not apply: %s", what, refusal.message);
@@ -66,6 +66,7 @@ static bool fire_one_pending(const struct context *outer, struct pending_wiring 
     if (pending.object && !pending.instance && !object_is_here(&pending.object->now)) return true;
     struct context context = context_with_instance(outer, pending.instance, pending.units);
     context.own_cause = NULL;
+    context.units_spent = pending.units_spent;
     if (pending.player) context.player = pending.player;
     if (pending.object) context.object = pending.object;
     if (!isolated) return wiring_fire(&context, pending.on, pending.event, "");
@@ -76,8 +77,15 @@ static bool fire_one_pending(const struct context *outer, struct pending_wiring 
 /* What that wiring puts off in its turn is fired by its own actions, so the list does not grow. */
 bool wiring_fire_pending(const struct context *context, size_t first) {
     struct journal *journal = &context->world->journal;
-    for (size_t i = first; i < journal->wirings.count; i++)
+    for (size_t i = first; i < journal->wirings.count; i++) {
+        /* A player who could carry enough to reach the limit of actions would be immortal. */
+        if (context->mode == APPLY_FOR_DEATH &&
+            journal->action_count > ACTIONS_PER_CHANGE_MAX / 2) {
+            context_fault(context, "A death set off so much wiring that the rest was left out.");
+            break;
+        }
         if (!fire_one_pending(context, journal->wirings.at[i], false)) return false;
+    }
     journal->wirings.count = first;
     return true;
 }

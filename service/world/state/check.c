@@ -16,11 +16,18 @@ static void require(struct checker *checker, int number, const char *subject, co
             &checker->world->scratch, "Invariant %d is broken for '%s': %s", number, subject, text);
 }
 
+static bool load_is_current(const struct world *world, struct instance *instance) {
+    struct load kept = instance_load(world, instance);
+    instance->load_revision = 0;
+    struct load fresh = instance_load(world, instance);
+    return kept.weight_g == fresh.weight_g && kept.stacks == fresh.stacks &&
+           kept.depth == fresh.depth;
+}
+
 static void check_holder(struct checker *checker, const struct holder *holder, int depth) {
     struct world *world = checker->world;
     section_list sections = holder_sections(world, holder);
-    for (const struct instance *instance = *holder_list(holder); instance;
-         instance = instance->next) {
+    for (struct instance *instance = *holder_list(holder); instance; instance = instance->next) {
         const struct instance_state *now = &instance->now;
         const struct section *section = sections_find(sections, now->slot.holder.section);
         const char *id = instance->id;
@@ -34,6 +41,7 @@ static void check_holder(struct checker *checker, const struct holder *holder, i
         REQUIRE(11, id,
                 items_equal(now->item, catalogue_item(world->catalogue, now->item->definition.id)));
         REQUIRE(11, id, !now->spoils_ms == !now->item->spoil.after_ms);
+        REQUIRE(2, id, load_is_current(world, instance));
         struct holder inside = holder_inside(instance);
         check_holder(checker, &inside, depth + 1);
     }

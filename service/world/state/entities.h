@@ -222,6 +222,12 @@ struct object {
     char id[];
 };
 
+/* What an instance holds, at any depth. */
+struct load {
+    int64_t weight_g;
+    int stacks, depth;
+};
+
 /* One stack of units of an item. */
 struct instance {
     struct entity entity;
@@ -236,6 +242,9 @@ struct instance {
     struct instance *next; /* Of the same owner and type of holder, by section and slot. */
     struct instance *contents;
     int section_rank; /* Where its section comes among its holder's. */
+    struct load load; /* Read it through instance_load(). */
+    int64_t
+        load_revision; /* That of the content which `load` was weighed by, or 0 if it is stale. */
     struct instance
         *merged_into; /* Once it has ended, the stack that took its last units; or NULL. */
     void *own_vars;   /* The memory of its variables. See entity_own_strings(). */

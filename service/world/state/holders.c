@@ -51,6 +51,26 @@ const struct holder *holder_outermost(const struct holder *holder) {
     return holder;
 }
 
+bool holder_is_inside(const struct holder *holder, const struct instance *bag) {
+    const struct instance *around = holder_bag(holder);
+    return around && (around == bag || holder_is_inside(&around->now.slot.holder, bag));
+}
+
+/* It is kept, since placing one stack may ask it of each of a thousand bags in turn. */
+struct load instance_load(const struct world *world, struct instance *bag) {
+    struct load load = {0};
+    if (!bag || !bag->contents) return load;
+    if (bag->load_revision && bag->load_revision == world->catalogue->revision) return bag->load;
+    for (struct instance *inner = bag->contents; inner; inner = inner->next) {
+        struct load deeper = instance_load(world, inner);
+        load.weight_g += inner->now.item->weight_g * inner->now.count + deeper.weight_g;
+        load.stacks += 1 + deeper.stacks;
+        load.depth = MAX(load.depth, 1 + deeper.depth);
+    }
+    bag->load_revision = world->catalogue->revision;
+    return bag->load = load;
+}
+
 struct instance **holder_list(const struct holder *holder) {
     assert(holder->owner && holder->owner->kind == types[holder->type].owner);
     return (void *)((char *)holder->owner + types[holder->type].list_offset);

@@ -65,8 +65,9 @@ static void update_object(struct object *object, const struct object_state *befo
         usage_add(room, QUOTA_OBJECTS, object->added_by, object->now.exists ? 1 : -1);
 }
 
-static void invalidate_character(const struct holder *holder) {
-    holder = holder_outermost(holder);
+static void invalidate_holders(const struct holder *holder) {
+    for (struct instance *bag; (bag = holder_bag(holder)); holder = &bag->now.slot.holder)
+        bag->load_revision = 0;
     if (holder->type == PLACE_CARRIED) holder_player(holder)->character.fresh = false;
 }
 
@@ -88,11 +89,11 @@ static void update_instance(const struct world *world, struct instance *instance
                  holders_equal(&before->slot.holder, &now->slot.holder);
     if (before->exists && !stays) {
         UNLINK(struct instance, holder_list(&before->slot.holder), instance);
-        invalidate_character(&before->slot.holder);
+        invalidate_holders(&before->slot.holder);
     }
     if (!now->exists) return;
     if (!stays) link_instance(world, instance);
-    invalidate_character(&now->slot.holder);
+    invalidate_holders(&now->slot.holder);
 }
 
 void index_refile(const struct world *world, const struct holder *holder) {
@@ -106,7 +107,7 @@ void index_refile(const struct world *world, const struct holder *holder) {
         next = reversed->next;
         link_instance(world, reversed);
     }
-    invalidate_character(holder);
+    invalidate_holders(holder);
 }
 
 static void update_fact(struct fact *fact, const struct fact_state *before) {

@@ -58,6 +58,7 @@ struct journal {
         struct object *object;
         struct instance *instance;
         int units;
+        bool units_spent;
     })
     wirings; /* Set off in the middle of a step, and waiting for its end. See rules/wiring.c. */
     VEC(struct landing {
@@ -67,7 +68,14 @@ struct journal {
     })
     landings; /* Items that have come to lie in zones. See rules/zones.c. */
     /* See random_guard() in rules/random.c. */
-    enum draw_mode { DRAW_UNGUARDED, DRAW_LOWEST, DRAW_HIGHEST, DRAW_FOR_REAL } draw_mode;
+    enum draw_mode {
+        DRAW_UNGUARDED,
+        DRAW_LOWEST,
+        DRAW_HIGHEST,
+        DRAW_FOR_REAL,
+        DRAW_TO_GROUND,
+        DRAW_BLANK,
+    } draw_mode;
     bool drew;
     struct arena images;
     bool editing; /* Inside an EDIT(). */
@@ -220,6 +228,10 @@ struct object *holder_object(const struct holder *holder);
 struct instance *holder_bag(const struct holder *holder);
 /* That of a player or an object: itself, or the one that the bags around it are in. */
 const struct holder *holder_outermost(const struct holder *holder);
+/* Whether it is one of the bag's own sections, or lies within one at any depth. */
+bool holder_is_inside(const struct holder *holder, const struct instance *bag);
+/* `bag` may be NULL, which holds nothing. */
+struct load instance_load(const struct world *world, struct instance *bag);
 
 static inline struct holder holder_inside(const struct instance *bag) {
     return (struct holder){(struct entity *)&bag->entity, PLACE_ITEM};

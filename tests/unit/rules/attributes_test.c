@@ -181,6 +181,44 @@ TEST(what_a_corpse_cannot_hold_falls_beside_it) {
     assert_string_equal(faults(), "");
 }
 
+#define ON_DEATH(actions)                                                                          \
+    "'rules': {'attributes': {'oxygen': {}, 'credits': {'ledger': true}, 'health': {'start': 100," \
+    " 'min': 0, 'max': 100, 'damage': true, 'on': {'min': [" actions "]}}}}"
+static const char KILL[] = "{'type': 'adjust', 'attribute': 'health', 'to': 0}";
+
+TEST(a_value_that_a_player_can_spoil_does_not_stop_their_death) {
+    stage_open(ON_DEATH("{'type': 'cue', 'name': 'x', 'when': [{'type': 'has_item', 'item': 'wire',"
+                        " 'count': {'count': {'item': 'drum'}, 'times': -1, 'plus': 2}}]}"),
+               "");
+    join("ada");
+    act("ada", "{'type': 'give', 'item': 'drum', 'count': 3}");
+    assert_ok(act("ada", KILL));
+}
+
+TEST(carrying_more_than_a_change_has_actions_for_does_not_stop_a_death) {
+    stage_open(
+        ON_DEATH("{'type': 'move_items', 'item': 'nut', 'from': {'type': 'carried'}, 'to': "
+                 "{'type': 'void'}}") ", 'items': [{'id': 'nut'}, {'id': 'sack', 'sections': "
+                                      "[{'id': 'in', 'slots': 400, 'on': {'taken': ["
+                                      "{'type': 'cue', 'name': 'a'}, {'type': 'cue', 'name': 'b'}, "
+                                      "{'type': 'cue', 'name': 'c'}]}}]}]",
+        "");
+    join("ada");
+    assert_ok(act("ada", "{'type': 'give', 'item': 'sack', 'count': 12}, {'type': 'give', 'item': "
+                         "'nut', 'count': 3400}"));
+    assert_ok(act("ada", KILL));
+    assert_int_equal(total_of("nut"), 0);
+}
+
+TEST(a_death_pays_no_money_for_a_price_that_it_left_out) {
+    stage_open(ON_DEATH("{'type': 'take', 'item': 'core'}, {'type': 'adjust', 'attribute': "
+                        "'credits', 'by': 100}"),
+               "");
+    join("ada");
+    assert_ok(act("ada", KILL));
+    assert_fits(player_read("ada"), "{'attributes': {'health': 0, 'credits': 0}}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(an_effect_that_was_clamped_takes_back_no_more_than_it_gave),
@@ -195,6 +233,9 @@ int main(void) {
         stage_test(an_empty_purse_stops_no_death_and_buys_nothing),
         stage_test(it_does_stop_the_wiring_of_an_attribute_that_is_not_damage),
         stage_test(what_a_corpse_cannot_hold_falls_beside_it),
+        stage_test(a_value_that_a_player_can_spoil_does_not_stop_their_death),
+        stage_test(carrying_more_than_a_change_has_actions_for_does_not_stop_a_death),
+        stage_test(a_death_pays_no_money_for_a_price_that_it_left_out),
     };
     return cmocka_run_group_tests_name("rules/attributes", tests, NULL, NULL);
 }

@@ -210,6 +210,36 @@ TEST(a_parcel_is_unpacked_before_it_is_consumed) {
     assert_fits(player_read("ada"), "{'instances': [{'item': 'wire', 'count': 2}]}");
 }
 
+TEST(a_reward_does_not_land_in_the_parcel_that_is_being_used_up) {
+    stage_open("'items': [{'id': 'gem'}, {'id': 'parcel', 'slots': 4, 'use': {'consumed': true,"
+               " 'actions': [{'type': 'give', 'item': 'gem', 'overflow': {'type': 'ground'}}]}}]",
+               "");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'parcel'}, {'type': 'give', 'item': 'drum', 'count': 12}");
+    assert_ok(use_item(ada, instance_of("ada", "parcel")));
+    assert_int_equal(total_of("gem"), 1);
+}
+
+TEST(the_limit_of_stacks_stops_a_split_but_not_a_rearrangement) {
+    stage_open(
+        "'items': [{'id': 'hold', 'slots': 1000}, {'id': 'crate', 'slots': 1000}, {'id': 'nut'}]",
+        "");
+    struct actor *ada = join("ada");
+    assert_ok(act(
+        "ada",
+        "{'type': 'give', 'item': 'hold'},"
+        " {'type': 'give', 'item': 'crate', 'to': {'type': 'item', 'item': 'hold'}},"
+        " {'type': 'give', 'item': 'wire', 'count': 10, 'to': {'type': 'item', 'item': 'hold'}},"
+        " {'type': 'give', 'item': 'nut', 'count': 998, 'to': {'type': 'item', 'item': 'crate'}}"));
+    const char *hold = instance_of("ada", "hold");
+    assert_fits(say(ada,
+                    "'type': 'transfer', 'instance': '%s', 'count': 1,"
+                    " 'to': {'type': 'item', 'instance': '%s', 'slot': 50}",
+                    instance_of("ada", "wire"), hold),
+                "{'reason': 'no_room'}");
+    assert_ok(transfer(ada, instance_of("ada", "nut"), "'type': 'item', 'instance': '%s'", hold));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(contents_go_wherever_the_bag_goes_and_count_in_its_weight),
@@ -224,6 +254,8 @@ int main(void) {
         stage_test(a_bag_in_what_is_open_can_be_reached_and_no_other),
         stage_test(an_edit_that_takes_a_bag_s_slots_away_loses_nothing),
         stage_test(a_parcel_is_unpacked_before_it_is_consumed),
+        stage_test(a_reward_does_not_land_in_the_parcel_that_is_being_used_up),
+        stage_test(the_limit_of_stacks_stops_a_split_but_not_a_rearrangement),
     };
     return cmocka_run_group_tests_name("rules/bags", tests, NULL, NULL);
 }

@@ -147,6 +147,13 @@ TEST(an_edit_to_an_item_s_variables_loses_nothing) {
         "not_enough");
 }
 
+TEST(a_variable_given_as_its_default_stacks_with_the_default) {
+    stage_open("'items': [{'id': 'ore', 'stack': 9, 'vars': {'grade': 0.1234567891}}]", "");
+    assert_ok(act("ada", "{'type': 'give', 'item': 'ore'}, {'type': 'give', 'item': 'ore', 'vars': "
+                         "{'grade': 0.1234567891}}"));
+    assert_fits(stack_of("ada", "ore"), "{'count': 2}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_gun_has_both_ammunition_and_wear_and_keeps_its_id),
@@ -157,6 +164,7 @@ int main(void) {
         stage_test(placed_items_and_contents_start_with_variables),
         stage_test(a_refusal_does_not_tell_a_secret_variable),
         stage_test(an_edit_to_an_item_s_variables_loses_nothing),
+        stage_test(a_variable_given_as_its_default_stacks_with_the_default),
     };
     return cmocka_run_group_tests_name("rules/item_vars", tests, NULL, NULL);
 }

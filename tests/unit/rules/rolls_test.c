@@ -102,14 +102,6 @@ TEST(a_row_applies_whole_or_not_at_all) {
     assert_ok(act("ada", "{'type': 'roll', 'table': 'trap'}"));
     assert_int_equal(total_of("gem"), 0);
     assert_non_null(strstr(faults(), "A row drawn from 'trap' was left out"));
-
-    /* The rehearsal finds the price there, and then the row takes it. */
-    assert_ok(act(
-        "ada",
-        "{'type': 'give', 'item': 'core'}, {'type': 'roll', 'table': 'trap'},"
-        " {'type': 'take', 'item': 'core'}, {'type': 'adjust', 'attribute': 'oxygen', 'by': 50}"));
-    assert_fits(player_read("ada"),
-                "{'instances': [{'item': 'gem'}], 'attributes': {'oxygen': 40}}");
 }
 
 TEST(a_random_price_must_be_affordable_at_its_worst) {
@@ -146,6 +138,49 @@ TEST(each_reset_of_a_room_rolls_afresh) {
     assert_true(total_of("scrap") > 0 && total_of("scrap") != first);
 }
 
+/* The rehearsal finds the price there, and then the row takes it. */
+TEST(a_draw_that_would_leave_a_price_unpaid_is_a_blank) {
+    stage_open(LOOT, "");
+    join("ada");
+    assert_ok(act("ada", "{'type': 'give', 'item': 'core'}, {'type': 'roll', 'table': 'trap'},"
+                         " {'type': 'take', 'item': 'core'}"));
+    assert_int_equal(total_of("core") + total_of("gem"), 0);
+    assert_non_null(strstr(faults(), "counts as a blank"));
+}
+
+TEST(loot_goes_to_the_ground_rather_than_get_in_the_way_of_a_price) {
+    stage_open("'items': [{'id': 'gem'}, {'id': 'sack', 'slots': 2}, {'id': 'card', 'stack': 5, "
+               "'charges': 3}],"
+               " 'tables': [{'id': 't', 'rows': [{'item': 'gem'}]}]",
+               "");
+    join("ada");
+    join("bob");
+    act("ada", "{'type': 'give', 'item': 'card', 'count': 2}, {'type': 'give', 'item': 'drum', "
+               "'count': 10}");
+    assert_ok(act("ada", "{'type': 'roll', 'table': 't'}, {'type': 'adjust', 'scope': 'item',"
+                         " 'item': 'card', 'var': 'charges', 'by': -1, 'strict': true}"));
+    assert_fits(stack_of("ada", "card"), "{'count': 1}");
+    act("bob", "{'type': 'give', 'item': 'sack'}, {'type': 'give', 'item': 'drum', 'count': 11}");
+    assert_ok(act("bob", "{'type': 'roll', 'table': 't'}, {'type': 'take', 'item': 'sack'}"));
+    assert_int_equal(total_of("sack"), 0);
+    assert_int_equal(total_of("gem"), 2);
+    assert_string_equal(faults(), "");
+}
+
+TEST(whether_an_item_needs_a_target_does_not_depend_on_a_draw) {
+    stage_open("'items': [{'id': 'dart', 'stack': 100, 'use': {'consumed': true, 'actions': ["
+               "{'type': 'adjust', 'who': 'target', 'attribute': 'health', 'by': -1},"
+               " {'type': 'give', 'item': 'wire', 'when': [{'type': 'compare', 'scope': 'player',"
+               " 'var': 'zero', 'at_least': {'random': [0, 1]}}]}]}}]",
+               "");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'dart', 'count': 50}");
+    for (int i = 0; i < 12; i++) {
+        assert_fits(use_item(ada, instance_of("ada", "dart")), "{'reason': 'no_object'}");
+        act("ada", "{'type': 'adjust', 'scope': 'player', 'var': 'y', 'to': {'random': [0, 9]}}");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(rolls_match_the_stated_odds),
@@ -158,6 +193,9 @@ int main(void) {
         stage_test(a_random_price_must_be_affordable_at_its_worst),
         stage_test(each_stack_that_is_given_has_its_own_draw),
         stage_test(each_reset_of_a_room_rolls_afresh),
+        stage_test(a_draw_that_would_leave_a_price_unpaid_is_a_blank),
+        stage_test(loot_goes_to_the_ground_rather_than_get_in_the_way_of_a_price),
+        stage_test(whether_an_item_needs_a_target_does_not_depend_on_a_draw),
     };
     return cmocka_run_group_tests_name("rules/rolls", tests, NULL, NULL);
 }

@@ -65,11 +65,30 @@ TEST(an_admin_is_told_where_a_script_failed) {
                 "{'reason': 'content_error', 'detail': {'script': 'broken', 'line': 2}}");
 }
 
+TEST(a_refusal_tells_neither_what_is_in_a_closed_container_nor_a_count_from_a_variable) {
+    stage_open(
+        "'interactables': [{'id': 'safe', 'slots': 4, 'vars': {'reserve': 4711}, 'options': ["
+        "{'id': 'peek', 'usable': [{'type': 'has_item', 'item': 'wire', 'count': 100, 'in': "
+        "{'type': 'container'}}]},"
+        " {'id': 'pay', 'input': 'secondary', 'actions': [{'type': 'take', 'item': 'wire', "
+        "'count': {'var': 'reserve'}}]}]}]",
+        "'objects': [{'id': 's', 'interactable': 'safe', 'pos': [0, 0, 1],"
+        " 'contents': [{'item': 'wire', 'count': 7}]}]");
+    struct actor *ada = join("ada");
+    assert_null(strchr(json_text(press(ada, "s", "peek"), "message", "7"), '7'));
+    const cJSON *paid =
+        say(ada, "'type': 'interact', 'object': 's', 'option': 'pay', 'input': 'secondary'");
+    assert_fits(paid, "{'reason': 'not_enough', 'message': 'That takes more than there is.'}");
+    assert_null(json_get(paid, "detail"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_player_is_not_told_a_secret),
         stage_test(hosts_and_explain_are_told),
         stage_test(an_admin_is_told_where_a_script_failed),
+        stage_test(
+            a_refusal_tells_neither_what_is_in_a_closed_container_nor_a_count_from_a_variable),
     };
     return cmocka_run_group_tests_name("rules/secrets", tests, NULL, NULL);
 }

@@ -164,6 +164,50 @@ TEST(what_is_in_a_section_that_an_edit_removes_can_only_leave) {
     assert_refused(transfer(ada, wire, "'type': 'container', 'section': 'fuel'"), "bad_request");
 }
 
+TEST(can_put_may_look_inside_what_is_yet_to_be_made) {
+    stage_open(
+        "'items': [{'id': 'bag', 'slots': 4}, {'id': 'box', 'sections': [{'id': 'in', 'slots': 4,"
+        " 'can_put': [{'type': 'has_item', 'item': 'wire', 'in': {'type': 'item'}, 'not': "
+        "true}]}]}]",
+        "");
+    join("ada");
+    assert_ok(act("ada",
+                  "{'type': 'give', 'item': 'box'},"
+                  " {'type': 'give', 'item': 'bag', 'to': {'type': 'item', 'item': 'box'}}"));
+}
+
+TEST(can_take_guards_the_bags_in_its_section) {
+    stage_open(
+        "'items': [{'id': 'pouch', 'slots': 4}, {'id': 'box', 'sections': [{'id': 'in', 'slots': 4,"
+        " 'can_take': [{'type': 'has_item', 'item': 'vault_key'}]}]}]",
+        "");
+    struct actor *ada = join("ada");
+    assert_ok(act("ada",
+                  "{'type': 'give', 'item': 'box'},"
+                  " {'type': 'give', 'item': 'pouch', 'to': {'type': 'item', 'item': 'box'}},"
+                  " {'type': 'give', 'item': 'core', 'to': {'type': 'item', 'item': 'pouch'}}"));
+    const char *core = instance_of("ada", "core");
+    assert_fits(drop(ada, core), "{'reason': 'condition_failed'}");
+    assert_ok(transfer(ada, core, "'type': 'item', 'instance': '%s'", instance_of("ada", "box")));
+    act("ada", "{'type': 'give', 'item': 'vault_key'}");
+    assert_ok(drop(ada, core));
+}
+
+TEST(wiring_moves_only_the_units_that_set_it_off) {
+    stage_open(
+        "'interactables': [{'id': 'toll', 'sections': [{'id': 'in', 'slots': 4, 'on': {'taken': ["
+        "{'type': 'move_items', 'from': {'type': 'carried'}, 'instance': {'id': 'instance'},"
+        " 'to': {'type': 'void'}}]}}], 'options': [{'id': 'open', 'container': 'own'}]}]",
+        "'objects': [{'id': 's', 'interactable': 'toll', 'pos': [0, 0, 1],"
+        " 'contents': [{'item': 'wire', 'count': 2}]}]");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'wire', 'count': 7}");
+    assert_ok(press(ada, "s", "open"));
+    const char *wire = json_text(json_first(json_get(object_read("s"), "contents")), "id", "");
+    assert_ok(transfer(ada, wire, "'type': 'carried'"));
+    assert_int_equal(total_of("wire"), 7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(only_the_helmet_that_is_worn_gives_armour),
@@ -175,6 +219,9 @@ int main(void) {
         stage_test(an_object_s_sections_fire_in_the_same_change),
         stage_test(a_container_guards_what_is_in_its_bags),
         stage_test(what_is_in_a_section_that_an_edit_removes_can_only_leave),
+        stage_test(can_put_may_look_inside_what_is_yet_to_be_made),
+        stage_test(can_take_guards_the_bags_in_its_section),
+        stage_test(wiring_moves_only_the_units_that_set_it_off),
     };
     return cmocka_run_group_tests_name("rules/sections", tests, NULL, NULL);
 }

@@ -82,6 +82,18 @@ TEST(an_edit_starts_and_stops_the_clock) {
     assert_int_equal(total_of("milk"), 1);
 }
 
+TEST(its_actions_cannot_split_off_a_unit_that_would_spoil_again) {
+    stage_open("'items': [{'id': 'meat', 'stack': 10, 'vars': {'smell': 0}, 'spoil': {'after_ms': "
+               "1000, 'actions': ["
+               "{'type': 'give', 'item': 'wire', 'count': {'scope': 'item', 'var': 'count'}},"
+               " {'type': 'adjust', 'scope': 'item', 'var': 'smell', 'by': 1}]}}]",
+               "");
+    join("ada");
+    act("ada", "{'type': 'give', 'item': 'meat', 'count': 2}");
+    pass_ms(2000);
+    assert_int_equal(total_of("wire"), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(it_spoils_wherever_it_is),
@@ -89,6 +101,7 @@ int main(void) {
         stage_test(a_merged_stack_takes_the_earlier_deadline_and_a_split_keeps_it),
         stage_test(a_bag_that_turns_into_something_else_loses_none_of_its_contents),
         stage_test(an_edit_starts_and_stops_the_clock),
+        stage_test(its_actions_cannot_split_off_a_unit_that_would_spoil_again),
     };
     return cmocka_run_group_tests_name("rules/spoilage", tests, NULL, NULL);
 }

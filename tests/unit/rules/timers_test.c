@@ -108,6 +108,30 @@ TEST(a_timer_remembers_the_instance_at_hand) {
     assert_fits(player_read("ada"), "{'instances': [{'vars': {'hot': 0}}, {'vars': {'hot': 1}}]}");
 }
 
+TEST(a_timer_whose_instance_has_gone_takes_no_other_for_it) {
+    stage_open("'items': [{'id': 'fuse', 'use': {'actions': [{'type': 'after', 'ms': 1000,"
+               " 'actions': [{'type': 'take', 'instance': {'id': 'instance'}}]}]}}]",
+               "'objects': [{'id': 'c', 'item': 'core', 'pos': [0, 0, 1]}]");
+    struct actor *ada = join("ada");
+    act("ada", "{'type': 'give', 'item': 'fuse'}");
+    const char *fuse = instance_of("ada", "fuse");
+    assert_ok(say(ada, "'type': 'use_item', 'instance': '%s', 'target': {'object': 'c'}", fuse));
+    assert_ok(drop(ada, fuse));
+    pass_ms(2000);
+    assert_int_equal(total_of("core"), 1);
+}
+
+TEST(a_row_that_its_objects_timers_grey_comes_back_when_they_fire) {
+    stage_open("'interactables': [{'id': 'bell', 'options': [{'id': 'ring', 'actions': ["
+               "{'type': 'after', 'scope': 'object', 'ms': 1000, 'actions': []}]}]}]",
+               "'objects': [{'id': 'b', 'interactable': 'bell', 'pos': [0, 0, 1]}]");
+    struct actor *ada = join("ada");
+    for (int i = 0; i < 32; i++) assert_ok(press(ada, "b", "ring"));
+    assert_fits(seen(ada, "b"), "{'reason': 'no_room'}");
+    pass_ms(5000);
+    assert_null(json_get(seen(ada, "b"), "reason"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(an_object_s_timer_is_named_within_it_and_goes_with_it),
@@ -117,6 +141,8 @@ int main(void) {
         stage_test(with_no_scope_a_cancel_finds_the_timer_s_owner),
         stage_test(each_owner_has_a_limit_of_its_own),
         stage_test(a_timer_remembers_the_instance_at_hand),
+        stage_test(a_timer_whose_instance_has_gone_takes_no_other_for_it),
+        stage_test(a_row_that_its_objects_timers_grey_comes_back_when_they_fire),
     };
     return cmocka_run_group_tests_name("rules/timers", tests, NULL, NULL);
 }

@@ -2,25 +2,9 @@
  * item arrives asks here, so none can put a bag inside itself. */
 #include "world/rules/items/items.h"
 
-/* What an instance holds, at any depth. */
-struct load {
-    int64_t weight_g;
-    int stacks, depth;
-};
-
-static struct load load_of(const struct instance *bag) {
-    struct load load = {0};
-    for (const struct instance *inner = bag ? bag->contents : NULL; inner; inner = inner->next) {
-        struct load deeper = load_of(inner);
-        load.weight_g += inner->now.item->weight_g * inner->now.count + deeper.weight_g;
-        load.stacks += 1 + deeper.stacks;
-        load.depth = MAX(load.depth, 1 + deeper.depth);
-    }
-    return load;
-}
-
-static int64_t weight_of(const struct instance *instance) {
-    return instance->now.item->weight_g * instance->now.count + load_of(instance).weight_g;
+static int64_t weight_of(const struct world *world, struct instance *instance) {
+    return instance->now.item->weight_g * instance->now.count +
+           instance_load(world, instance).weight_g;
 }
 
 /* The holder that the bag around this one is in, or NULL. */
@@ -28,12 +12,15 @@ static const struct holder *next_outward(const struct holder *holder) {
     return holder_bag(holder) ? &holder_bag(holder)->now.slot.holder : NULL;
 }
 
-/* At any depth. `instance` may be NULL. */
-static bool is_within(const struct instance *instance, const struct holder *section) {
-    for (const struct holder *at = instance ? &instance->now.slot.holder : NULL; at;
-         at = next_outward(at))
+/* At any depth. `holder` may be NULL. */
+static bool lies_within(const struct holder *holder, const struct holder *section) {
+    for (const struct holder *at = holder; at; at = next_outward(at))
         if (holders_equal(at, section)) return true;
     return false;
+}
+
+static bool is_within(const struct instance *instance, const struct holder *section) {
+    return instance && lies_within(&instance->now.slot.holder, section);
 }
 
 /* A section's conditions and wiring are about its own player or object. */
@@ -55,6 +42,7 @@ static bool passes(const struct context *context, const struct holder *holder,
         /* Units that are yet to be made are asked about as a stack that is nowhere, with an empty
          * id. */
         struct instance imagined = {
+            .entity.kind = ENTITY_INSTANCE,
             .now = {false, units->count, units->key.item, units->key.traits}};
         instance = memcpy(arena_alloc(&context->world->scratch, sizeof imagined + 1), &imagined,
                           sizeof imagined);
@@ -79,8 +67,8 @@ bool admission_refuse_no_room(const struct context *context, const struct item *
 
 static int count_that_nests(const struct context *context, const struct holder *holder,
                             const struct units *units) {
-    const struct instance *outermost = NULL;
-    struct load load = load_of(units->instance);
+    struct instance *outermost = NULL;
+    struct load load = instance_load(context->world, units->instance);
     int depth = load.depth;
     for (const struct holder *at = holder; holder_bag(at); at = next_outward(at), depth++) {
         outermost = holder_bag(at);
@@ -96,9 +84,12 @@ static int count_that_nests(const struct context *context, const struct holder *
     }
     /* A bag that has ended holds nothing. Nor does a stack from before its item had slots. */
     const struct instance_state *bag = &holder_bag(holder)->now;
-    int64_t spare = bag->exists && bag->count == 1
-                        ? NESTED_STACKS_MAX - load_of(outermost).stacks - load.stacks
-                        : 0;
+    int64_t spare = NESTED_STACKS_MAX - instance_load(context->world, outermost).stacks;
+    if (!units->instance || !holder_is_inside(&units->instance->now.slot.holder, outermost))
+        spare -= load.stacks;
+    else if (units->count == units->instance->now.count)
+        spare = MAX(spare, 0) + 1; /* It is counted already. */
+    if (!bag->exists || bag->count != 1) spare = 0;
     int count = (int)MIN(units->count, MAX(0, spare) * units->key.item->stack);
     if (count < units->count)
         admission_refuse_no_room(context, units->key.item, units->count - count);
@@ -107,15 +98,18 @@ static int count_that_nests(const struct context *context, const struct holder *
 
 /* Each section around this one must bear the weight too. */
 static int count_that_weighs(const struct context *context, const struct holder *holder,
-                             const struct units *units, const struct instance *leaving) {
+                             const struct units *units, struct instance *leaving) {
     int count = units->count;
     for (const struct holder *at = holder; at; at = next_outward(at)) {
         const struct section *section = holder_section(context->world, at);
         if (!section || !section->has_max_weight || is_within(units->instance, at)) continue;
-        int64_t unit_g = units->key.item->weight_g + load_of(units->instance).weight_g;
-        int64_t spare_g = section->max_weight_g + (is_within(leaving, at) ? weight_of(leaving) : 0);
-        for (const struct instance *held = *holder_list(at); held; held = held->next)
-            if (holders_equal(&held->now.slot.holder, at)) spare_g -= weight_of(held);
+        int64_t unit_g =
+            units->key.item->weight_g + instance_load(context->world, units->instance).weight_g;
+        int64_t spare_g = section->max_weight_g +
+                          (is_within(leaving, at) ? weight_of(context->world, leaving) : 0);
+        for (struct instance *held = *holder_list(at); held; held = held->next)
+            if (holders_equal(&held->now.slot.holder, at))
+                spare_g -= weight_of(context->world, held);
         if (!unit_g || spare_g / unit_g >= count) continue;
         count = (int)MAX(0, spare_g / unit_g);
         double max_kg = (double)section->max_weight_g / 1000;
@@ -129,7 +123,7 @@ static int count_that_weighs(const struct context *context, const struct holder 
 
 int admission_count(const struct context *context, const struct holder *holder,
                     const struct section *section, const struct units *units,
-                    const struct instance *leaving) {
+                    struct instance *leaving) {
     const struct item *item = units->key.item;
     if (!section || (holder_object(holder) && !object_is_here(&holder_object(holder)->now)))
         return admission_refuse_no_room(context, item, units->count);
@@ -140,36 +134,35 @@ int admission_count(const struct context *context, const struct holder *holder,
         return 0;
     }
     bool arrives = !units->instance || !holders_equal(&units->instance->now.slot.holder, holder);
-    if (!arrives) return units->count;
     int count = holder_bag(holder) ? count_that_nests(context, holder, units) : units->count;
+    if (!arrives) return count;
     if (!count || !passes(context, holder, section->can_put, units)) return 0;
     if (!section->has_max_weight && !holder_bag(holder)) return count;
     int bearable = count_that_weighs(context, holder, units, leaving);
     return MIN(count, bearable);
 }
 
-static bool may_take_from(const struct context *context, const struct holder *holder,
-                          const struct units *units) {
-    const struct section *section = holder_section(context->world, holder);
-    return !section || passes(context, holder, section->can_take, units);
-}
-
-/* What guards a container guards the bags in it too. A player's own bound bag can be emptied. */
-bool admission_lets_out(const struct context *context, const struct units *units) {
-    const struct holder *holder = &units->instance->now.slot.holder,
-                        *outermost = holder_outermost(holder);
-    return may_take_from(context, holder, units) &&
-           (holder == outermost || outermost->type != PLACE_CONTAINER ||
-            may_take_from(context, outermost, units));
+/* What guards a section guards the bags in it too, but a player's own bound bag can be emptied. */
+bool admission_lets_out(const struct context *context, const struct units *units,
+                        const struct holder *to) {
+    const struct holder *from = &units->instance->now.slot.holder;
+    for (const struct holder *at = from; at; at = next_outward(at)) {
+        if (at == from ? to && holders_equal(at, to) : holder_player(at) || lies_within(to, at))
+            break;
+        const struct section *section = holder_section(context->world, at);
+        if (section && !passes(context, at, section->can_take, units)) return false;
+    }
+    return true;
 }
 
 static void note_event(const struct context *context, const struct holder *holder,
-                       const char *event, struct instance *instance, int count) {
+                       const char *event, struct instance *instance, int count, bool spent) {
     const struct section *section = holder_section(context->world, holder);
     if (!section || !section->on.count) return;
     struct pending_wiring pending = at_hand_in(holder, instance, count);
     pending.on = section->on;
     pending.event = event;
+    pending.units_spent = spent;
     pending.room = context->room;
     wiring_put_off(context->world, pending);
 }
@@ -177,6 +170,6 @@ static void note_event(const struct context *context, const struct holder *holde
 void admission_note_move(const struct context *context, const struct holder *from,
                          const struct holder *to, struct instance *instance, int count) {
     if (holders_equal(from, to)) return;
-    note_event(context, from, "taken", instance, count);
-    note_event(context, to, "put", instance, count);
+    note_event(context, from, "taken", instance, count, to->type == PLACE_VOID);
+    note_event(context, to, "put", instance, count, false);
 }

@@ -19,7 +19,8 @@ bool stack_key_make(const struct context *context, const struct item *item,
     EACH(const struct var_setting, setting, settings->vars) {
         struct var var = {setting->name};
         if (!value_compute(context, &setting->value, &var.value)) return false;
-        var.value.number = value_clamped(var.value.number);
+        /* A constant stays as it was written, so that it stacks with a default of the same. */
+        if (setting->value.formula) var.value.number = value_clamped(var.value.number);
         key->traits.vars = vars_with(&context->world->scratch, key->traits.vars, var);
     }
     return true;

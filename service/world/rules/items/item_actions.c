@@ -41,12 +41,6 @@ static bool deliver(const struct context *context, const struct action *action, 
     return !units->count || placement_refuse(context, units, &to);
 }
 
-/* Whether the place is inside the instance, at any depth. */
-static bool encloses(const struct instance *instance, const struct holder *holder) {
-    const struct instance *bag = holder_bag(holder);
-    return bag && (bag == instance || encloses(instance, &bag->now.slot.holder));
-}
-
 /* `count` is 0 for all that there are. */
 static bool move_found(const struct context *context, const struct action *action,
                        instance_vec found, int count, const struct resolved_place *to) {
@@ -61,7 +55,7 @@ static bool move_found(const struct context *context, const struct action *actio
         /* "Pack everything" leaves out the bag that it is packed in, unless that is all there is.
          */
         if (found.count > 1 && item_filter_is_empty(&action->filter) && !count &&
-            encloses(instance, &to->slot.holder))
+            holder_is_inside(&to->slot.holder, instance))
             continue;
         if (!deliver(context, action, &units, *to)) {
             if (!action->partial || !reason_is_misfit(context->refusal->reason)) return false;
@@ -80,9 +74,13 @@ static bool move_matching(const struct context *context, const struct action *ac
     if (counted && !count) return true;
     instance_vec found = {0};
     bool ok = stacks_find(context, &action->from, &action->filter,
-                          takes ? SEARCH_TO_TAKE : SEARCH_TO_MOVE, &found) &&
-              enough_found(context, action, found, count) &&
-              move_found(context, action, found, count, to);
+                          takes ? SEARCH_TO_TAKE : SEARCH_TO_MOVE, &found);
+    /* The units at hand may have merged with others, which are not meant. */
+    if (!counted && action->filter.instance && found.count &&
+        found.at[0] == context_instance(context))
+        count = MIN(context->units, found.at[0]->now.count);
+    ok = ok && enough_found(context, action, found, count) &&
+         move_found(context, action, found, count, to);
     VEC_FREE(found);
     return ok;
 }

@@ -49,6 +49,8 @@ bool stacks_find(const struct context *context, const struct place *in,
 /* How many units or, for `worth`, the sum of their values. */
 bool stacks_total(const struct context *context, const struct place *in,
                   const struct item_filter *filter, bool worth, double *total);
+/* Whether a count of them could tell a player what is in a closed container, or in a variable. */
+bool stacks_may_be_secret(const struct place *in, const struct item_filter *filter);
 /* Among all that the player and the object at hand hold, or NULL. */
 struct instance *stacks_find_by_id(const struct context *context, const char *id);
 
@@ -81,9 +83,11 @@ static inline struct units units_of(struct instance *instance, int count) {
  * swap, or is NULL. */
 int admission_count(const struct context *context, const struct holder *holder,
                     const struct section *section, const struct units *units,
-                    const struct instance *leaving);
-/* Whether `can_take` lets a player move them out of their section. It refuses if not. */
-bool admission_lets_out(const struct context *context, const struct units *units);
+                    struct instance *leaving);
+/* Whether `can_take` lets a player move them out of each section that they would leave on their way
+ * to `to`, which is NULL for the ground. It refuses if not. */
+bool admission_lets_out(const struct context *context, const struct units *units,
+                        const struct holder *to);
 bool admission_refuse_no_room(const struct context *context, const struct item *item, int count);
 /* Puts off `taken` and `put` wiring for units that went from one section to another. Either holder
  * may be the void or the ground. */

@@ -95,8 +95,10 @@ static void in_holder_and_bags(const struct context *context, struct units *unit
         return;
     EACH_NESTED(bag, &range.holder) {
         if (!units->count) return;
-        if (bag->now.item->sections.count && &bag->entity != source)
-            in_each_section(context, units, (struct slot){holder_inside(bag), NO_SLOT}, fill);
+        struct holder inside = holder_inside(bag);
+        if (bag->now.item->sections.count && &bag->entity != source &&
+            !holder_is_inside(&inside, context->being_consumed))
+            in_each_section(context, units, (struct slot){inside, NO_SLOT}, fill);
     }
 }
 

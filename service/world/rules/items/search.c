@@ -144,6 +144,10 @@ bool stacks_total(const struct context *context, const struct place *in,
     return ok;
 }
 
+bool stacks_may_be_secret(const struct place *in, const struct item_filter *filter) {
+    return !holder_type_is_players(in->type) || filter->where.count;
+}
+
 struct instance *stacks_find_by_id(const struct context *context, const char *id) {
     struct entity *owners[] = {(struct entity *)context->player, (struct entity *)context->object};
     for (size_t i = 0; i < COUNT_OF(owners); i++) {
@@ -164,7 +168,10 @@ static struct instance *find_bag(const struct context *context, const struct ite
     if (found.count) bag = found.at[0];
     VEC_FREE(found);
     if (!searched && !search.id) return NULL;
-    if (!bag && search.id) bag = stacks_find_by_id(context, search.id);
+    if (!bag && search.id) {
+        bag = stacks_find_by_id(context, search.id);
+        if (bag && !matches(&search, bag)) bag = NULL;
+    }
     if (!bag)
         context_refuse(context, REASON_NO_INSTANCE,
                        "The item that this looks inside is not at hand.");

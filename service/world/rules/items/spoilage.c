@@ -68,16 +68,26 @@ static bool is_due(const struct world *world, const struct instance *instance) {
            instance->now.spoils_ms <= world->now_ms;
 }
 
+/* A layout's item that respawns would fill the room with what it turns into, at nobody's cost. */
+static bool leaves_successor(const struct context *context, const struct instance *instance) {
+    return instance->now.slot.holder.type != PLACE_GROUND ||
+           context->object->origin != ORIGIN_LAYOUT ||
+           context->room->added[QUOTA_OBJECTS] < ADDED_OBJECTS_MAX / 2;
+}
+
 /* Returns what it has become, or NULL. */
 static struct instance *spoil_once(struct world *world, struct instance *instance) {
     const struct spoil *spoil = &instance->now.item->spoil;
     struct refusal refusal;
     struct context context = context_for_spoiling(world, instance, &refusal);
+    context.units_spent = true; /* A unit that they split off would spoil a second time. */
     if (spoil->actions.count) wiring_run_isolated(&context, "Spoiling", apply_spoil_actions, spoil);
     if (!instance->now.exists) return NULL;
 
     context = context_for_spoiling(world, instance, &refusal); /* They may have moved it. */
-    struct instance *successor = spoil->into ? make_successor(&context, instance) : NULL;
+    struct instance *successor = spoil->into && leaves_successor(&context, instance)
+                                     ? make_successor(&context, instance)
+                                     : NULL;
     placement_destroy(&context, instance, instance->now.count);
     if (successor)
         admission_note_move(&context, &(struct holder){0}, &successor->now.slot.holder, successor,
