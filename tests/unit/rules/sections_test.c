@@ -188,7 +188,8 @@ TEST(can_take_guards_the_bags_in_its_section) {
                   " {'type': 'give', 'item': 'core', 'to': {'type': 'item', 'item': 'pouch'}}"));
     const char *core = instance_of("ada", "core");
     assert_fits(drop(ada, core), "{'reason': 'condition_failed'}");
-    assert_ok(transfer(ada, core, "'type': 'item', 'instance': '%s'", instance_of("ada", "box")));
+    assert_ok(transfer(ada, core, "'type': 'item', 'instance': '%s', 'section': 'in'",
+                       instance_of("ada", "box")));
     act("ada", "{'type': 'give', 'item': 'vault_key'}");
     assert_ok(drop(ada, core));
 }
