@@ -298,6 +298,44 @@ test("no refusal depends on a draw", async (t) => {
   assert.equal(ada.carried("rifle"), undefined);
 });
 
+test("a part's rows join its parent's, whose own still change", async (t) => {
+  const options = (...ids) => ids.map((id) => ({ id, states: [id] }));
+  const server = await startServer(t, {
+    content: {
+      format: 1,
+      interactables: [
+        { id: "door", states: ["shut", "ajar"], options: options("shut", "ajar") },
+        { id: "bell", states: ["ring"], options: options("ring") },
+      ],
+      layouts: [
+        {
+          id: "porch",
+          on_demand: true,
+          objects: [
+            { id: "door", interactable: "door", pos: [0, 0, 1] },
+            {
+              id: "bell",
+              interactable: "bell",
+              pos: [0, 0, 1],
+              attached_to: "door",
+              merge_rows: true,
+            },
+          ],
+        },
+      ],
+    },
+  });
+  const ada = await server.player("ada", { room: "porch", layout: "porch" });
+  const rows = () =>
+    ada.view?.near.flatMap(({ object, rows }) =>
+      rows.map((row) => `${object}: ${row.option} ${row.object ?? object}`),
+    );
+  await ada.until(() => rows()?.join() === "door: shut door,door: ring bell");
+  const actions = [{ type: "set_state", object: "door", state: "ajar" }];
+  await server.must("POST", "/rooms/porch/actions", { actions });
+  await ada.until(() => rows().join() === "door: ajar door,door: ring bell");
+});
+
 test("what spoils in a bag becomes another item in its slot", async (t) => {
   const { server, ada, act } = await startYard(t);
   await act("ada", give("bag"), give("milk", { ...into("bag"), vars: { farm: { id: "room" } } }));
