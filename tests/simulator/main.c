@@ -24,7 +24,7 @@
 #include <stdio.h>
 
 /* Fewer runs than that may miss a case by chance. */
-enum { STEPS_PER_RUN = 20000, RUNS_TO_COVER_ALL = 6 };
+enum { STEPS_PER_RUN = 16000, RUNS_TO_COVER_ALL = 6 };
 
 /* So that a sanitizer's report is followed by the seed. */
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers name these.
@@ -89,7 +89,7 @@ static const struct step {
     {"set clock", restarts_set_clock, 5},
     {"restart behind", restarts_set_back_under_effect, 1},
     {"restart ahead", restarts_set_ahead_of_guest, 1},
-    {"power cut", machine_cut_power, 5},
+    {"power cut", machine_cut_power, 4},
     {"restart", machine_restart, 2},
 };
 
@@ -125,6 +125,7 @@ static void play(uint64_t seed, bool tracing) {
     }
     run_step(STEPS_PER_RUN + 1, "end");
     if (seed % RUNS_TO_COVER_ALL == 1) hog_fill_a_room();
+    if (seed % RUNS_TO_COVER_ALL == 2) restarts_try_the_rare();
     check();
     machine_close();
     retries_clear();

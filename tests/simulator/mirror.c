@@ -176,7 +176,26 @@ static const stack_list *opened_holdings(int index, enum place_type type) {
                                : holdings_in(type, claim->room, claim->object);
 }
 
+/* A view is sent when its hashes change, so one that they do not tell from the last would not be.
+ */
+static void check_view_hash(struct seen_player *player, const struct view *view) {
+    uint64_t hash = 0, digest = 0;
+    EACH(const struct near_object, near, view->near) {
+        hash += hash_text(near->hash, near->object);
+        uint64_t rows =
+            hash_text(near->reason << 2 | near->visible << 1 | near->usable, near->object);
+        EACH(const struct prompt_row, row, near->rows)
+            rows = hash_integer(hash_text(hash_text(rows, row->option), row->verb), row->reason);
+        digest += rows;
+    }
+    REQUIRE(hash != player->view_hash || digest == player->view_digest, ONE_EVALUATOR,
+            "A view has changed, and its hashes have not.");
+    player->view_hash = hash;
+    player->view_digest = digest;
+}
+
 static void see_view(struct seen_player *player, const struct view *view) {
+    check_view_hash(player, view);
     player->views++;
     player->offers.count = 0;
     EACH(const struct near_object, near, view->near) {

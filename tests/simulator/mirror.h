@@ -52,7 +52,8 @@ struct seen_player {
     struct seen_shelf carried, opened;
     enum place_type opened_type; /* PLACE_VOID until a use opens something. */
     uint64_t character_digest, vars_digest, views;
-    VEC(struct offer) offers; /* The view's usable rows. */
+    uint64_t view_hash, view_digest; /* By the server, and by what the view says. */
+    VEC(struct offer) offers;        /* The view's usable rows. */
     VEC(struct name) choices;
 };
 

@@ -112,7 +112,7 @@ export const plantedBugs = [
   {
     name: "payments: an item is spent on no target",
     breaks: "A paid action is delivered",
-    find: "!spent || counts.applied || !counts.skipped",
+    find: "!spends || context->counts->applied || !context->counts->skipped",
     put: "true",
   },
   {
@@ -178,8 +178,8 @@ export const plantedBugs = [
   {
     name: "secrets: a refusal quotes a code",
     breaks: "A secret reaches no player",
-    find: "code || computed ? DISCLOSE_TYPE : DISCLOSE_ALL",
-    put: "DISCLOSE_ALL",
+    find: "code || computed || unseen",
+    put: "computed || unseen",
   },
   {
     name: "chance: another target rolls again",
@@ -220,8 +220,8 @@ export const plantedBugs = [
   {
     name: "bags: one goes too deep",
     breaks: "Nothing is inside itself, or too deep",
-    find: "int depth = load.depth;",
-    put: "int depth = 0;",
+    find: "NESTING_DEPTH_MAX = 4",
+    put: "NESTING_DEPTH_MAX = 5",
   },
   {
     name: "bags: a swap fires no `taken`",
@@ -232,13 +232,13 @@ export const plantedBugs = [
   {
     name: "sections: a swap passes can_take",
     breaks: "A section holds only what it may",
-    find: "!may_leave_for(context, &units, &slot->holder) ||",
+    find: "!admission_lets_out(context, &units, &slot->holder) ||",
     put: "",
   },
   {
     name: "sections: a bag's contents weigh nothing where it is put",
     breaks: "A section holds only what it may",
-    find: "units->key.item->weight_g + load_of(units->instance).weight_g",
+    find: "units->key.item->weight_g + instance_load(context->world, units->instance).weight_g",
     put: "units->key.item->weight_g",
   },
   {
@@ -282,6 +282,12 @@ export const plantedBugs = [
     breaks: "What a client is told adds up",
     find: "if (here && contents_are_seen(world, holder))",
     put: "if (here && holder->type == PLACE_GROUND)",
+  },
+  {
+    name: "prompts: an object with merged rows keeps its old ones",
+    breaks: "Promise 7",
+    find: "whole->hash = whole->rows.count = 0;",
+    put: "whole->rows.count = 0;",
   },
   {
     name: "secrets: players are sent all of an item's variables",

@@ -14,6 +14,9 @@
 /* The vault's, which is the shortest but for an edit's 0. */
 enum { REJOIN_MS_MIN = 500 };
 
+/* Longer than a guest is kept, with the time between two prunings. */
+enum { GUEST_WAIT_MS = 30000 };
+
 static bool placed[PLAYER_COUNT];
 
 void restarts_set_clock(void) {
@@ -52,6 +55,21 @@ void restarts_set_ahead_of_guest(void) {
 
     machine_settle();
     if (model_has_player(player_name(FIRST_GUEST))) coverage_count(CASE_GUEST_AFTER_JUMP);
+}
+
+void restarts_try_the_rare(void) {
+    connections_close_all();
+    machine_settle();
+    struct actor actor = actor_on(connection_open(CLIENT_PLAYER, 0), 0);
+    actor_send(&actor, (struct command){COMMAND_HELLO});
+    actor_send(&actor, (struct command){COMMAND_JOIN, .room = "last", .layout = "yard"});
+    machine_settle();
+    restarts_set_back_under_effect();
+    restarts_set_ahead_of_guest();
+    for (int ms = 0; ms < GUEST_WAIT_MS && model_has_player(player_name(FIRST_GUEST)); ms += 1000) {
+        machine_pass_ms(1000);
+        machine_settle();
+    }
 }
 
 void restarts_note_places(void) {

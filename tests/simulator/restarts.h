@@ -9,6 +9,8 @@ void restarts_set_clock(void);
 void restarts_set_back_under_effect(void);
 /* A guest leaves, and the server starts again with its clock 40 days ahead. */
 void restarts_set_ahead_of_guest(void);
+/* Both of those, and then waits for the guest to be erased. Chance alone may miss all three. */
+void restarts_try_the_rare(void);
 
 /* The server is stopping, with nothing left to do: all who are in a room now must stay in one. */
 void restarts_note_places(void);

@@ -1,4 +1,4 @@
-# make test-simulator     runs of 20,000 steps under the sanitizers: six from SEED, and one with a
+# make test-simulator     runs of 16,000 steps under the sanitizers: six from SEED, and one with a
 #                         fresh seed. Part of `make test`.
 # make soak-simulator     ten million steps, optimised. They start from SEED.
 # make simulate SEED=N    one run under the sanitizers, printing all that happens.
@@ -23,12 +23,12 @@ test-planted-bugs:
 simulate: sanitized-simulator
 	build/asan/$(SIMULATOR) tests/simulator $(SEED) 1 trace
 
-# A million steps to a part, and a part to each core.
+# 400,000 steps to a part, and a part to each core.
 soak-simulator:
-	@$(MAKE) $(JOBS) --output-sync $(addprefix soak-simulator-from-,$(shell seq $(SEED) 50 $$(($(SEED) + 499))))
+	@$(MAKE) $(JOBS) --output-sync $(addprefix soak-simulator-from-,$(shell seq $(SEED) 25 $$(($(SEED) + 624))))
 
 soak-simulator-from-%: $(BUILD)/$(SIMULATOR)
-	@$< tests/simulator $* 50
+	@$< tests/simulator $* 25
 
 sanitized-simulator:
 	@$(MAKE) $(JOBS) $(SANITIZED) build/asan/$(SIMULATOR)

@@ -70,6 +70,7 @@ void probe_helmet(const struct actor *actor) {
 void probe_stacks(const struct actor *actor) {
     actor_receive(actor, "empty hands");
     actor_receive(actor, "stacks");
+    actor_receive(actor, "stashed berry");
     machine_pass_ms(1 + (int64_t)roll(20));
     for (size_t i = 0; i < 8 && actor->connection->open; i++) {
         if (chance(30)) {

@@ -17,7 +17,8 @@ enum { WIRE_WORTH = 2, PRIZE_COST = 3, CREDITS_MAX = 150 };
 static int64_t sales, raffles;
 
 static void follow_money(const struct money_record *line) {
-    bool ordered = text_equal(line->cause, "admin") || text_equal(line->cause, "host");
+    bool ordered = text_equal(line->cause, "admin") || text_equal(line->cause, "host") ||
+                   (text_equal(line->cause, "sale") && !line->object);
     REQUIRE(text_equal(line->ref, ordered ? ORDER_REF : NULL), MONEY_ADDS_UP,
             "A line of %s for '%s' has the wrong ref.", line->attribute, line->cause);
     REQUIRE(!text_equal(line->attribute, "credits") || line->balance <= CREDITS_MAX, MONEY_ADDS_UP,
