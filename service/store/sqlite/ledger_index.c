@@ -5,6 +5,7 @@
  * indexed thousands at a time, with one row for each instance. A reader scans the newest few. */
 #include "base/hash.h"
 #include "store/sqlite/internal.h"
+#include "json/writer.h"
 
 /* Each instance that an entry after `seq` names, with that entry. */
 #define NAMED_AFTER(seq)                                                                           \
@@ -14,14 +15,6 @@
 #define INDEXED                                                                                    \
     "SELECT instance, value FROM ledger_index, json_each(seqs)"                                    \
     " WHERE value > (SELECT pruned_through FROM bookkeeping)"
-
-void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
-    if ((first_seq - 1) / EVENTS_PER_INDEXING == last_seq / EVENTS_PER_INDEXING) return;
-    SQL_RUN(database, "INSERT OR FAIL INTO ledger_index"
-                      " SELECT instance, max(seq), json_group_array(seq) FROM (" UNINDEXED ")"
-                      " GROUP BY instance");
-    SQL_RUN(database, "UPDATE OR FAIL bookkeeping SET indexed_through = ?", as_integer(last_seq));
-}
 
 /* Of the pairs of an instance and a seq, in any order. */
 static uint64_t sum_of_hashes(struct database *database, const char *sql) {
@@ -75,4 +68,39 @@ struct instance_entries *ledger_index_find(struct ledger_index *index, const cha
     LIST_SORT(entries->seqs, seq_compare);
     entries->whole = true;
     return entries;
+}
+
+static int by_id(const void *a, const void *b) {
+    const struct instance_entries *first = *(void *const *)a, *second = *(void *const *)b;
+    return strcmp(first->id, second->id);
+}
+
+static void add_row(struct database *database, const struct instance_entries *entries,
+                    struct buffer *json) {
+    json->size = 0;
+    struct writer writer = {.out = json};
+    int64_t last_seq = 0;
+    write_array(&writer, NULL);
+    EACH(const int64_t, seq, entries->seqs) {
+        write_integer(&writer, NULL, *seq);
+        last_seq = MAX(last_seq, *seq);
+    }
+    write_array_end(&writer);
+    SQL_RUN(database, "INSERT OR FAIL INTO ledger_index VALUES (?, ?, ?)", as_text(entries->id),
+            as_integer(last_seq), as_text(buffer_text(json)));
+}
+
+/* GROUP BY would sort every entry. This sorts only the instances, to visit each page once. */
+void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
+    if ((first_seq - 1) / EVENTS_PER_INDEXING == last_seq / EVENTS_PER_INDEXING) return;
+    struct ledger_index index = ledger_index_open(database);
+    pointer_vec named = {0};
+    struct buffer json = {0};
+    MAP_EACH(struct instance_entries, entries, &index.by_id) VEC_PUSH(named, entries);
+    LIST_SORT(named, by_id);
+    EACH(void *, entries, named) add_row(database, *entries, &json);
+    SQL_RUN(database, "UPDATE OR FAIL bookkeeping SET indexed_through = ?", as_integer(last_seq));
+    buffer_free(&json);
+    VEC_FREE(named);
+    ledger_index_close(&index);
 }
