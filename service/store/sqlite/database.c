@@ -49,9 +49,17 @@ void database_limit(struct database *database, const struct query *query) {
     sqlite3_progress_handler(database->handle, STEPS_BETWEEN_CHECKS, check_limit, database);
 }
 
-sqlite3_stmt *database_find(const struct database *database, const void *key) {
-    EACH(const struct prepared, prepared, database->prepared)
-        if (prepared->key == key) return prepared->statement;
+/* Each use moves a statement one place forward, so those of a commit are soon found first. */
+sqlite3_stmt *database_find(struct database *database, const void *key) {
+    EACH(struct prepared, prepared, database->prepared) {
+        if (prepared->key != key) continue;
+        struct prepared found = *prepared;
+        if (prepared != database->prepared.at) {
+            *prepared = prepared[-1];
+            prepared[-1] = found;
+        }
+        return found.statement;
+    }
     return NULL;
 }
 

@@ -62,7 +62,7 @@ static inline struct sql_value as_optional(int64_t integer, int64_t none) {
 }
 
 /* The statement that was prepared under `key`, or NULL. */
-sqlite3_stmt *database_find(const struct database *database, const void *key);
+sqlite3_stmt *database_find(struct database *database, const void *key);
 sqlite3_stmt *database_prepare(struct database *database, const void *key, const char *sql);
 bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
                          struct sql_value value);

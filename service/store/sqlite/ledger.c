@@ -118,12 +118,12 @@ void ledger_save_instance(struct ledger_writer *writer, const struct record *rec
         "INSERT OR REPLACE INTO instances (id, item, count, place, player, room, object, inside,"
         " section, slot, spoils_ms, vars" TRAITS(TRAIT_NAME) ")"
         " VALUES (?,?,?, ?,?,?,?,?,?,?, ?,?" TRAITS(TRAIT_PARAMETER) ")";
-    /* An instance never changes its item, so that index is left alone. Setting `inside` would have
-     * SQLite write every index again, so one that enters or leaves a bag is replaced instead. */
+    /* SQLite rewrites the index of each column that is set, changed or not, and every index if
+     * `inside` is. So a row whose bag or deadline has changed, which is rare, is replaced instead. */
     static const char update[] =
         "UPDATE OR FAIL instances SET count = ?3, place = ?4, player = ?5, room = ?6, object = ?7,"
-        " section = ?9, slot = ?10, spoils_ms = ?11, vars = ?12" TRAITS(TRAIT_ASSIGNMENT)
-        " WHERE id = ?1 AND inside IS ?8";
+        " section = ?9, slot = ?10, vars = ?12" TRAITS(TRAIT_ASSIGNMENT)
+        " WHERE id = ?1 AND inside IS ?8 AND spoils_ms = ?11";
     // clang-format on
     struct database *database = writer->database;
     const struct instance_record *instance = &record->instance;

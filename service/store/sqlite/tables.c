@@ -289,7 +289,7 @@ void table_save(struct database *database, enum table_id id, const struct record
         statement = database_prepare(database, key, buffer_text(&sql));
         buffer_free(&sql);
     }
-    for (int i = 0; i < sqlite3_bind_parameter_count(statement); i++)
+    for (int i = 0, count = sqlite3_bind_parameter_count(statement); i < count; i++)
         database_bind_value(database, statement, i + 1, get_field(record, &table->columns.at[i]));
     database_run(database, statement);
 }

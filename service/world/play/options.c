@@ -67,16 +67,6 @@ bool option_run_channel(const struct context *context, enum script_verdict *verd
            quantity_add(context, &to, amount);
 }
 
-/* A press has no use yet, so its dry run gets one that is linked to nothing, with an empty id. */
-static const struct use *imagined_use(const struct context *context, const struct option *option) {
-    struct use use = {.now = {.phase = PHASE_ACTING, .option = option},
-                      .player = context->player,
-                      .object = context->object,
-                      .side = context->side};
-    if (!option_choose_variant(context, option, &use.variant)) return NULL;
-    return memcpy(arena_alloc(&context->world->scratch, sizeof use + 1), &use, sizeof use);
-}
-
 static bool do_all_that_is_left(const struct context *context, const void *unused) {
     (void)unused;
     struct quantity_ref from, to;
@@ -85,12 +75,21 @@ static bool do_all_that_is_left(const struct context *context, const void *unuse
            option_apply(context);
 }
 
-bool option_dry_run(const struct context *outer, const struct option *option) {
-    struct context context = *outer;
-    if (!context.use) context.use = imagined_use(outer, option);
-    if (!context.use) return false;
-    struct savepoint savepoint = journal_savepoint(context.world);
-    bool fits = random_rehearse(&context, do_all_that_is_left, NULL);
-    journal_roll_back(context.world, savepoint);
+static bool rehearse(const struct context *context) {
+    struct savepoint savepoint = journal_savepoint(context->world);
+    bool fits = random_rehearse(context, do_all_that_is_left, NULL);
+    journal_roll_back(context->world, savepoint);
     return fits;
+}
+
+bool option_dry_run(const struct context *outer, const struct option *option) {
+    if (outer->use) return rehearse(outer);
+    struct use use = {.now = {.phase = PHASE_ACTING, .option = option},
+                      .player = outer->player,
+                      .object = outer->object,
+                      .side = outer->side,
+                      .imagined = true};
+    struct context context = *outer;
+    context.use = &use;
+    return option_choose_variant(outer, option, &use.variant) && rehearse(&context);
 }

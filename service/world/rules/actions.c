@@ -195,9 +195,11 @@ static bool apply_or_leave_out(struct context *context, const struct action *act
 }
 
 static bool apply(struct context *context, const struct action *action) {
-    struct evaluation when = {0};
-    if (!conditions_pass(context, action->when, &when))
-        return !when.content_fault || is_excused(context, context->refusal->reason);
+    if (action->when.count) {
+        struct evaluation when = {0};
+        if (!conditions_pass(context, action->when, &when))
+            return !when.content_fault || is_excused(context, context->refusal->reason);
+    }
     unsigned needs = action_needs(action);
     if (needs & NEEDS_PLAYER && !context->player)
         return !context->from_request

@@ -77,7 +77,7 @@ struct pose_info describe_pose(const struct player *player) {
 struct use_info describe_use(const struct use *use) {
     const struct variant *variant = use_variant(use);
     return (struct use_info){
-        .id = use->id,
+        .id = use->imagined ? "" : use->id,
         .player = use->player->id,
         .object = use->object->id,
         .option = use->now.option->id,

@@ -306,7 +306,8 @@ struct use {
     struct snippet *scripted; /* Holds `option`, if a script made it. */
     size_t variant;           /* From 1; 0 for the option's base. */
     const char *side;
-    bool skipped_checks;      /* The last recheck left out the checks that may run scripts. */
+    bool imagined;       /* For the dry run of a press. It is linked to nothing, and has no id. */
+    bool skipped_checks; /* The last recheck left out the checks that may run scripts. */
     bool checks_blocked_tags; /* Its press did, so requests to what it opens do. */
     bool has_spot;            /* Where to stand, and which way to look. */
     struct vec3 spot, spot_look;

@@ -128,10 +128,14 @@ static void hand_over_contents(const struct context *context, struct instance *b
 void instance_move(const struct context *context, struct instance *instance, struct slot to) {
     struct holder from = instance->now.slot.holder;
     to.holder.section = definitions_intern(context->world, to.holder.section);
+    /* A dry run is rolled back, and a prompt for a full bag need not list all that is in it. */
     const struct ledger_record *entry =
-        write_ledger(context, LEDGER_MOVE, instance, instance->now.count, &instance->now.slot, &to);
+        context->use && context->use->imagined
+            ? NULL
+            : write_ledger(context, LEDGER_MOVE, instance, instance->now.count, &instance->now.slot,
+                           &to);
     EDIT(context->world, instance, next) next->slot = to;
-    if (instance->contents &&
+    if (entry && instance->contents &&
         (entry->from.player != entry->to.player || entry->from.room != entry->to.room))
         hand_over_contents(context, instance, entry->from);
     remove_if_emptied(context, &from, "taken");
