@@ -36,18 +36,17 @@ static void count_presses(void) {
 /* An admin heaps so many items in the middle of each player's lap. */
 static void heap_items(int count) {
     struct actor admin = {{&actor_calls, CLIENT_ADMIN}};
-    const struct item *item = NULL;
+    const char *item = NULL;
     EACH(const struct definition *const, definition,
          app_catalogue(app)->definitions[COLLECTION_ITEMS])
-        if (!item && ((const struct item *)*definition)->stack == 1)
-            item = (const void *)*definition;
+        if (!item && ((const struct item *)*definition)->stack == 1) item = (*definition)->id;
     require(item, "The pack has no item that does not stack.");
     for (struct actor *actor = actors; actor < actors + PLAYERS; actor++) {
         char text[300];
         text_format(text, sizeof text,
                     "[{\"type\": \"give\", \"item\": \"%s\", \"count\": %d,"
                     " \"to\": {\"type\": \"ground\", \"pos\": [%g, 0, %g]}}]",
-                    item->definition.id, count, actor->middle.x, actor->middle.z);
+                    item, count, actor->middle.x, actor->middle.z);
         cJSON *actions = json_parse(text, strlen(text), NULL);
         app_submit(app, &admin.client,
                    &(struct command){COMMAND_ACT_ON_ROOM, .room = "room", .actions = actions});

@@ -78,9 +78,6 @@ struct stack {
     contents_list contents;        /* Only if its count is 1. */
 };
 
-/* How many instances one may be inside. */
-enum { NESTING_DEPTH_MAX = 4 };
-
 /* How many parents an object may have above it, by `attached_to`. */
 enum { ATTACHMENT_DEPTH_MAX = 16 };
 

@@ -5,6 +5,8 @@
 #include "model/enums.h"
 
 enum { NO_SLOT = -1, COUNT_MAX = 1000000, CHARGES_UNLIMITED = -1 };
+/* How many instances one may be inside. */
+enum { NESTING_DEPTH_MAX = 4 };
 
 /* Where a `transfer` asks for items to go. What is left out may be any. */
 struct destination {

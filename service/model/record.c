@@ -9,9 +9,10 @@ enum { RECORDS_KEPT_MAX = 4096 };
 const char *const ledger_kind_names[] = {"create", "move", "split", "merge", "destroy", "change"};
 
 #define AT(field) offsetof(struct record, field)
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot be parenthesised.
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be parenthesised.
 #define LOCATION_AT(field)                                                                         \
     AT(field.player), AT(field.section), AT(field.room), AT(field.object), AT(field.instance)
+// NOLINTEND(bugprone-macro-parentheses)
 #define OFFSETS(...) ((const uint16_t[]){__VA_ARGS__, 0})
 
 /* Where each kind of record keeps its strings. 0 ends a row. */

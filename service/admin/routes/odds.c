@@ -15,6 +15,13 @@ static void free_asking(void *state) {
     problems_free(&((struct asking *)state)->problems);
 }
 
+/* Sums of products leave noise in the last digits, as in 2.4000000000000004. */
+static double without_noise(double number) {
+    char digits[32];
+    text_format(digits, sizeof digits, "%.14g", number);
+    return strtod(digits, NULL);
+}
+
 static void write_odds(struct request *request, const struct catalogue *catalogue,
                        const cJSON *table) {
     struct asking *asking = request->state;
@@ -26,8 +33,8 @@ static void write_odds(struct request *request, const struct catalogue *catalogu
     EACH(const struct item_odds, one, odds.items) {
         write_object(writer, NULL);
         write_text(writer, "item", one->item);
-        write_number(writer, "chance", one->chance);
-        write_number(writer, "expected", one->expected);
+        write_number(writer, "chance", without_noise(one->chance));
+        write_number(writer, "expected", without_noise(one->expected));
         write_object_end(writer);
     }
     write_array_end(writer);

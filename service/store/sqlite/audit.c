@@ -92,8 +92,6 @@ static const struct constraint {
 };
 // clang-format on
 
-/* As in the world's rules. */
-enum { BAGS_AROUND_MAX = 4 };
 enum { LOCATION_SIZE = 4 * ID_SIZE + 64 };
 
 struct audit {
@@ -253,7 +251,7 @@ void audit_answer(struct query_run *run) {
     buffer_free(&audit.vars);
     for (const struct constraint *constraint = constraints;
          constraint < constraints + COUNT_OF(constraints); constraint++) {
-        sqlite3_stmt *row = SQL(database, constraint->sql, as_integer(BAGS_AROUND_MAX));
+        sqlite3_stmt *row = SQL(database, constraint->sql, as_integer(NESTING_DEPTH_MAX));
         while (database_row(database, row))
             add_difference(&audit, constraint->kind, column_text(row, 0), "%s",
                            column_text(row, 1));

@@ -139,13 +139,26 @@ static void hide_secret_amount(const struct context *context, const struct actio
         context_refuse(context, reason, "There is no room for that.");
 }
 
+/* A player sees only a grey row or a refusal, and it is nearly always the content's mistake. */
+static void report_bad_value(const struct context *context) {
+    if (context->refusal->reason != REASON_BAD_VALUE || context->mode != APPLY_FOR_REQUEST ||
+        context->from_request || context->reason_only)
+        return;
+    struct context reporting = *context;
+    reporting.refusal = &(struct refusal){0};
+    context_fault(&reporting, "%s", context->refusal->message);
+}
+
 /* The action, and then the wiring that it set off on the way. */
 static bool run_handler(struct context *context, const struct action *action) {
     size_t first = context->world->journal.wirings.count;
     const char *outer_cause = context->own_cause;
     if (action->cause) context->own_cause = action->cause;
     bool ok = handlers[action->type].apply(context, action);
-    if (!ok) hide_secret_amount(context, action);
+    if (!ok) {
+        report_bad_value(context);
+        hide_secret_amount(context, action);
+    }
     ok = ok && wiring_fire_pending(context, first);
     context->own_cause = outer_cause;
     return ok;

@@ -25,7 +25,7 @@ static const struct loot_row *pick_row(const struct context *context, struct rol
     VEC(double) weights = {0};
     EACH(const struct loot_row, row, table->rows) VEC_PUSH(weights, weight_of(context, row));
     EACH(const struct drawn_row, drawn, roll->drawn)
-        if (drawn->table == table) weights.at[drawn->index] = 0;
+        if (drawn->table == table && drawn->index < weights.count) weights.at[drawn->index] = 0;
     double total = 0, end = 0;
     EACH(const double, weight, weights) total += *weight;
     double point = total > 0 ? random_fraction(context) * total : 0;

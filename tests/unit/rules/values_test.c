@@ -171,6 +171,15 @@ TEST(a_script_sees_the_time_the_target_the_instance_and_definitions) {
     assert_heard(ada, "'type': 'cue', 'data': [1800000000000, 'bo', 'mk2', 20, true]");
 }
 
+TEST(a_press_that_comes_to_a_bad_value_is_reported) {
+    stage_open(
+        "'interactables': [{'id': 'tap', 'vars': {'n': -1}, 'options': [{'id': 'pour', 'actions': ["
+        "{'type': 'give', 'item': 'wire', 'count': {'var': 'n'}}]}]}]",
+        "'objects': [{'id': 't', 'interactable': 'tap', 'pos': [0, 0, 1]}]");
+    assert_refused(press(join("ada"), "t", "pour"), "bad_value");
+    assert_non_null(strstr(faults(), "A count must be from 0"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(each_kind_of_value_is_read),
@@ -181,6 +190,7 @@ int main(void) {
         stage_test(players_are_told_shown_variables_and_hosts_all),
         stage_test(a_prompt_that_reads_the_clock_turns_with_it),
         stage_test(a_script_sees_the_time_the_target_the_instance_and_definitions),
+        stage_test(a_press_that_comes_to_a_bad_value_is_reported),
     };
     return cmocka_run_group_tests_name("rules/values", tests, NULL, NULL);
 }

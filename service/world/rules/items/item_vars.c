@@ -1,6 +1,8 @@
 /* Reading and adjusting the variables and charges of instances. */
 #include "world/rules/items/items.h"
 
+#include <assert.h>
+
 static const struct var *find_var(const struct instance *instance, const char *name) {
     const struct var *var = vars_find(instance->now.traits.vars, name);
     return var ? var : vars_find(instance->now.item->vars, name);
@@ -144,6 +146,7 @@ bool item_var_adjust(struct context *context, const struct action *action, struc
                    choose(context, action, amount, found, &plan);
     VEC_FREE(found);
     if (!planned) return false;
+    assert(plan.instance);
     if (!action->strict || is_within_limits(&plan)) return carry_out(context, action, &plan);
     bool told = context->trusted || item_var_is_shown(plan.instance, name);
     return quantity_refuse_limit(context, told ? name : NULL, plan.from.number, plan.to.number,
