@@ -1,5 +1,6 @@
 /* The odds of a table, saved or still being typed. They are worked out on a worker. */
 #include "content/odds.h"
+#include "base/text.h"
 
 #include "admin/routes/routes.h"
 #include "import/import.h"
