@@ -79,7 +79,7 @@ test("a sheet that could be loot is settled, previewed, imported and exported", 
   const page = await openPage(t, server, "/#/import", { refusals: [422] });
   await bring(page, "chest.csv", "Item,Weight,Qty\nwire,3,1-5\nlamp,1,1\n");
 
-  await page.getByText(/This looks like loot/).waitFor();
+  await page.getByText(/read as items and what they weigh. If it is loot/).waitFor();
   await field(page, "The sheet holds").selectOption("tables");
   await field(page, "Table id").fill("chest");
   await field(page, "Table id").press("Enter");
