@@ -22,7 +22,7 @@ const rows = {
   timers: "timers",
   ledger: "ledger",
   uses: "uses",
-  indexed: "ledger_index",
+  index_rows: "ledger_index",
   stale_traits: "opening_traits WHERE instance NOT IN (SELECT id FROM instances)",
   stale_balances: "opening_balances WHERE instance NOT IN (SELECT id FROM instances)",
 };
