@@ -21,6 +21,7 @@ const C_TYPES = {
   player: "const char *",
   target: "const char *",
   array: "const cJSON *",
+  object: "const cJSON *",
   flag: "bool ",
   int: "int ",
   int64: "int64_t ",

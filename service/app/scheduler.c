@@ -149,7 +149,7 @@ void app_submit(struct app *app, struct client *client, const struct command *co
     app->stats.commands++;
     app->turn_wanted = true;
     clock_advance(app);
-    struct command_queue *queue = command_specs[command->type].for_room
+    struct command_queue *queue = command_specs[command->type].subject == SUBJECT_ROOM
                                       ? &residency_room(app, command->room)->queue
                                       : &residency_player(app, command->player)->queue;
     queue->used_ms = app->now_ms;

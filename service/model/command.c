@@ -6,12 +6,14 @@ const struct command_spec command_specs[COMMAND_TYPE_COUNT] = {
     [COMMAND_EXPLAIN] = {"explain"},
     [COMMAND_FORCE_RELEASE] = {"force_release"},
     [COMMAND_KICK] = {"kick"},
-    [COMMAND_CREATE_ROOM] = {"create_room", .for_room = true},
-    [COMMAND_READ_ROOM] = {"read_room", .for_room = true},
-    [COMMAND_WATCH_ROOM] = {"watch_room", .for_room = true},
-    [COMMAND_ACT_ON_ROOM] = {"act_on_room", .for_room = true},
-    [COMMAND_RESET_ROOM] = {"reset_room", .for_room = true},
-    [COMMAND_DELETE_ROOM] = {"delete_room", .for_room = true},
+    [COMMAND_CREATE_ROOM] = {"create_room", .subject = SUBJECT_ROOM},
+    [COMMAND_READ_ROOM] = {"read_room", .subject = SUBJECT_ROOM},
+    [COMMAND_WATCH_ROOM] = {"watch_room", .subject = SUBJECT_ROOM},
+    [COMMAND_ACT_ON_ROOM] = {"act_on_room", .subject = SUBJECT_ROOM},
+    [COMMAND_RESET_ROOM] = {"reset_room", .subject = SUBJECT_ROOM},
+    [COMMAND_DELETE_ROOM] = {"delete_room", .subject = SUBJECT_ROOM},
+    [COMMAND_READ_STORE] = {"read_store", .subject = SUBJECT_STORE},
+    [COMMAND_ACT_ON_STORE] = {"act_on_store", .subject = SUBJECT_STORE},
 };
 
 static const struct member {
@@ -35,6 +37,7 @@ static void copy_member(enum field_kind kind, void *member, struct arena *arena)
     case FIELD_PLAYER:
     case FIELD_TARGET: copy_text(member, arena); break;
     case FIELD_ARRAY:
+    case FIELD_OBJECT:
         *(const cJSON **)member = cJSON_Duplicate(*(const cJSON **)member, true);
         break;
     case FIELD_DESTINATION: {
@@ -56,6 +59,7 @@ struct command command_copy(const struct command *command, struct arena *arena) 
     struct command copy = *command;
     copy_text(&copy.reply_id, arena);
     copy_text(&copy.actor, arena);
+    copy_text(&copy.store, arena);
     for (size_t i = 0; i < COUNT_OF(members); i++)
         copy_member(members[i].kind, (char *)&copy + members[i].offset, arena);
     return copy;
@@ -64,6 +68,7 @@ struct command command_copy(const struct command *command, struct arena *arena) 
 void command_free_copy(struct command *copy) {
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         void *member = (char *)copy + members[i].offset;
-        if (members[i].kind == FIELD_ARRAY) cJSON_Delete((cJSON *)*(const cJSON **)member);
+        if (members[i].kind == FIELD_ARRAY || members[i].kind == FIELD_OBJECT)
+            cJSON_Delete((cJSON *)*(const cJSON **)member);
     }
 }

@@ -21,6 +21,8 @@ enum command_type {
     COMMAND_ACT_ON_ROOM,
     COMMAND_RESET_ROOM,
     COMMAND_DELETE_ROOM,
+    COMMAND_READ_STORE,
+    COMMAND_ACT_ON_STORE,
     COMMAND_TYPE_COUNT,
 };
 
@@ -33,6 +35,8 @@ struct command {
     const char *actor;    /* An admin's or host's name, for the ledger. */
     uint64_t fingerprint; /* With `key`: a hash of the request without its `id`. */
     bool guest;           /* hello: the player is one. */
+    bool invited;         /* join: it comes from a host, or with a token that names the room. */
+    const char *store;    /* The address of the one that an admin reads or acts on. */
 #include "generated/command_members.inc"
 };
 
@@ -49,7 +53,8 @@ enum field_kind {
     FIELD_NAME,
     FIELD_PLAYER,
     FIELD_TARGET,
-    FIELD_ARRAY, /* Kept as JSON, with its elements unchecked. */
+    FIELD_ARRAY,  /* Kept as JSON, with its elements unchecked. */
+    FIELD_OBJECT, /* Likewise. */
     FIELD_FLAG,
     FIELD_INT, /* From `least` to `most`, as is the next. */
     FIELD_INT64,
@@ -82,9 +87,13 @@ struct command_spec {
     const struct field_spec *fields;
     enum sender sender; /* The least that may send it. */
     int cost;           /* Against the sender's limit on messages a second. */
-    bool for_room;      /* It is about its `room`, and not about a `player`. */
-    bool needs_room;    /* The player must be in a room. */
-    bool is_play;  /* It may set wiring off. Unless refused, it delays what is open timing out. */
+    enum subject {
+        SUBJECT_PLAYER,
+        SUBJECT_ROOM,
+        SUBJECT_STORE
+    } subject;       /* Which member it is about. */
+    bool needs_room; /* The player must be in a room. */
+    bool is_play;    /* It may set wiring off. Unless refused, it delays what is open timing out. */
     bool is_light; /* It saves next to nothing, so a store that is behind is no reason to refuse. */
     /* Whether it waits while its player's scripts are over their budget. */
     enum { THROTTLED_ALWAYS, THROTTLED_UNLESS_HOST, THROTTLED_NEVER } throttled;
@@ -119,5 +128,6 @@ struct result {
     const struct view *view;          /* refresh. */
     const struct player_info *player; /* Read player, and an admin's act. */
     const struct room_info *room;     /* Create, read and reset room, and an admin's act on it. */
+    const struct store_info *store;   /* Read store, and act on it. */
     explanation_list explanations;
 };

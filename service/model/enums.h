@@ -1,7 +1,14 @@
 /* The small closed vocabularies, and their names on the wire, in content and on disk. */
 #pragma once
 
-enum input { INPUT_INTERACT, INPUT_SECONDARY, INPUT_TERTIARY, INPUT_QUATERNARY, INPUT_COUNT };
+enum input {
+    INPUT_INTERACT,
+    INPUT_SECONDARY,
+    INPUT_TERTIARY,
+    INPUT_QUATERNARY,
+    INPUT_MENU, /* Those before it are keys, for which options compete. */
+    INPUT_COUNT,
+};
 extern const char *const input_names[INPUT_COUNT];
 
 enum validation { VALIDATION_FULL, VALIDATION_NO_GEOMETRY, VALIDATION_OFF, VALIDATION_COUNT };
@@ -60,6 +67,8 @@ enum place_type {
     PLACE_CONTAINER,
     PLACE_GROUND,
     PLACE_ITEM, /* Inside another instance. */
+    PLACE_STORE,
+    PLACE_MAIL,
     PLACE_TYPE_COUNT,
 };
 extern const char *const place_type_names[PLACE_TYPE_COUNT];

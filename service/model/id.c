@@ -1,5 +1,7 @@
 #include "model/id.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 bool id_valid(const char *id) {
@@ -42,4 +44,11 @@ bool id_reserved(const struct id_generator *ids, const char *id) {
     struct id_generator copy = *ids;
     id_generate(&copy, next);
     return strncmp(id, ids->prefix, strlen(ids->prefix)) == 0 && strcmp(id, next) >= 0;
+}
+
+struct store_name store_name_of(const char *address) {
+    size_t size = strcspn(address, "/");
+    struct store_name name = {.key = address + size + (address[size] == '/')};
+    text_format(name.kind, sizeof name.kind, "%.*s", (int)size, address);
+    return name;
 }

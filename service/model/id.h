@@ -17,6 +17,18 @@ bool id_valid(const char *id);
 /* A studio's login names its players, so any printable text will do but for '/'. */
 bool player_id_valid(const char *id);
 
+/* A shared store is known by its address: its kind, a '/' and its key, which is any text that a
+ * player's id could be. A mailbox is the store of the kind MAIL_KIND whose key is its player's id.
+ */
+#define MAIL_KIND "mail"
+enum { STORE_ADDRESS_SIZE = ID_SIZE + PLAYER_ID_BYTES_MAX + 1 };
+
+struct store_name {
+    char kind[ID_SIZE];
+    const char *key; /* It points into the address. */
+};
+struct store_name store_name_of(const char *address);
+
 /* Makes ids that no other run or server makes, and that sort in the order made. */
 struct id_generator {
     char prefix[16];

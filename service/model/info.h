@@ -112,6 +112,15 @@ struct room_info {
     timer_list timers;
 };
 
+struct store_info {
+    const char *address;
+    const struct section *sections; /* As in content/vocabulary.h. */
+    size_t section_count;
+    instance_list instances;
+    struct vars_info vars;
+    var_list senders; /* Of a mailbox: the ids of instances, each with who sent it. */
+};
+
 struct prompt_row {
     const char *option, *verb, *name;
     const char *object; /* The attached part that it is of, or NULL. */

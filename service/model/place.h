@@ -15,8 +15,8 @@ struct destination {
     const char *section, *object, *instance;
 };
 
-/* Exactly where one instance is. Unless it is the void it has a player or a room, which is what the
- * instance is saved and loaded with, however deep inside other instances it lies. */
+/* Exactly where one instance is. Unless it is the void it has a player, a room or a store, which
+ * is what the instance is saved and loaded with, however deep inside other instances it lies. */
 struct location {
     enum place_type type;
     int slot; /* NO_SLOT on the ground and in the void. */
@@ -25,6 +25,7 @@ struct location {
     const char *room;
     const char *object;   /* In a container or on the ground. */
     const char *instance; /* With PLACE_ITEM, the one that it is directly inside. */
+    const char *store;    /* The address of a store or a mailbox. */
 };
 
 /* A wall, floor or roof. */

@@ -11,23 +11,25 @@ const char *const ledger_kind_names[] = {"create", "move", "split", "merge", "de
 #define AT(field) offsetof(struct record, field)
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be parenthesised.
 #define LOCATION_AT(field)                                                                         \
-    AT(field.player), AT(field.section), AT(field.room), AT(field.object), AT(field.instance)
+    AT(field.player), AT(field.section), AT(field.room), AT(field.object), AT(field.instance),     \
+        AT(field.store)
 // NOLINTEND(bugprone-macro-parentheses)
 #define OFFSETS(...) ((const uint16_t[]){__VA_ARGS__, 0})
 
 /* Where each kind of record keeps its strings. 0 ends a row. */
 static const uint16_t *const text_offsets[RECORD_KIND_COUNT] = {
     [RECORD_ROOM] = OFFSETS(AT(room.id), AT(room.layout), AT(room.group), AT(room.owner)),
-    [RECORD_PLAYER] = OFFSETS(AT(player.id), AT(player.name), AT(player.room),
-                              AT(player.travel.layout), AT(player.travel.spawn)),
+    [RECORD_PLAYER] =
+        OFFSETS(AT(player.id), AT(player.name), AT(player.room), AT(player.travel.layout),
+                AT(player.travel.spawn), AT(player.travel.room)),
     [RECORD_OBJECT] = OFFSETS(AT(object.room), AT(object.id), AT(object.placed), AT(object.state),
                               AT(object.added_by)),
     [RECORD_INSTANCE] = OFFSETS(AT(instance.id), AT(instance.item), LOCATION_AT(instance.location)),
-    [RECORD_FACT] =
-        OFFSETS(AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name), AT(fact.text)),
-    [RECORD_TIMER] =
-        OFFSETS(AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
-                AT(timer.player), AT(timer.target), AT(timer.added_by), AT(timer.instance)),
+    [RECORD_FACT] = OFFSETS(AT(fact.player), AT(fact.room), AT(fact.object), AT(fact.name),
+                            AT(fact.text), AT(fact.store)),
+    [RECORD_TIMER] = OFFSETS(AT(timer.room), AT(timer.name), AT(timer.actions), AT(timer.object),
+                             AT(timer.player), AT(timer.target), AT(timer.added_by),
+                             AT(timer.instance), AT(timer.params)),
     [RECORD_LEDGER] =
         OFFSETS(AT(ledger.instance), AT(ledger.other), AT(ledger.item), LOCATION_AT(ledger.from),
                 LOCATION_AT(ledger.to), AT(ledger.actor), AT(ledger.room), AT(ledger.cause),

@@ -24,6 +24,7 @@ struct travel {
     const char *spawn;
     bool has_pos;
     struct vec3 pos;
+    const char *room; /* If it is to one room, which is made if need be; else NULL. */
 };
 
 struct player_record {
@@ -78,15 +79,18 @@ enum fact_kind {
     FACT_UNSETTLED, /* The named attribute was changed under a modifier; see attributes.c. */
     FACT_GROUP,     /* The player was in the named group in database format 1; see groups.c. */
     FACT_BALANCE,   /* Of a currency. It is the sum of the player's money records for it. */
+    FACT_SENDER,    /* Its text is who sent what lies in the named slot of a mailbox. */
+    FACT_CAME_FROM, /* Its text is a room or group that the player left; see teleport.c. */
 };
 
-/* One named value about a player, a room, or (with `room` too) an object. */
+/* One named value about a player, a room, a store, or (with `room` too) an object. */
 struct fact_record {
     const char *player, *room, *object;
     enum fact_kind kind;
     const char *name;
     double value;
-    const char *text; /* Or NULL. It stands in place of `value`. */
+    const char *text;  /* Or NULL. It stands in place of `value`. */
+    const char *store; /* Its address. */
 };
 
 enum timer_kind {
@@ -113,6 +117,7 @@ struct timer_record {
     const char *instance;                 /* The one at hand when it was set, or NULL. */
     int64_t repeat_ms;                    /* 0 if it fires once. */
     int catch_up;
+    const char *params; /* JSON: what the player had been asked for, or NULL. */
 };
 
 /* `count` is how many units the entry is about. */
@@ -127,8 +132,9 @@ enum ledger_kind {
 };
 extern const char *const ledger_kind_names[LEDGER_KIND_COUNT];
 
-/* An instance ends when its last unit is merged or destroyed. When one goes to another player or
- * room, each instance inside it gets a move of its own, whose two ends differ only in that. */
+/* An instance ends when its last unit is merged or destroyed. When one goes to another player,
+ * room or store, each instance inside it gets a move of its own, whose two ends differ only in
+ * that. */
 struct ledger_record {
     enum ledger_kind kind;
     const char *instance, *other, *item;
@@ -164,7 +170,9 @@ struct emit_record {
 
 /* The line of history for a use that committed. A use in progress is never saved. */
 struct committed_use {
-    const char *id, *room, *player, *object, *option;
+    const char *id, *room, *player;
+    const char *object; /* NULL for a player's own option, and for an item's use. */
+    const char *option;
     int64_t at_ms;
 };
 

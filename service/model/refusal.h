@@ -43,6 +43,8 @@
     ROW(REASON_LIMIT_REACHED, "limit_reached")                                                     \
     ROW(REASON_TOO_DEEP, "too_deep")                                                               \
     ROW(REASON_BAD_VALUE, "bad_value")                                                             \
+    ROW(REASON_NO_STORE, "no_store")                                                               \
+    ROW(REASON_STALE, "stale")                                                                     \
     /* The content is at fault: a loop, a script error, a missing name. */                         \
     ROW(REASON_CONTENT_ERROR, "content_error")                                                     \
     ROW(REASON_INTERNAL, "internal")
@@ -52,7 +54,6 @@
     ROW(REASON_METHOD_NOT_ALLOWED, "method_not_allowed")                                           \
     ROW(REASON_TOO_LARGE, "too_large")                                                             \
     ROW(REASON_INVALID_CONTENT, "invalid_content")                                                 \
-    ROW(REASON_STALE, "stale")                                                                     \
     ROW(REASON_IN_USE, "in_use")                                                                   \
     ROW(REASON_CURSOR_EXPIRED, "cursor_expired")
 

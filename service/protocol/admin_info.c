@@ -1,6 +1,8 @@
 /* The part of info.h that is for admins. */
 #include "protocol/info.h"
 
+#include "content/vocabulary.h"
+
 static void write_timers(struct writer *writer, timer_list timers) {
     write_array(writer, "timers");
     EACH(const struct timer_info, timer, timers) {
@@ -70,6 +72,22 @@ void write_room_info(struct writer *writer, const char *key, const struct room_i
     EACH(const struct player_info, player, room->players) write_player_info(writer, NULL, player);
     write_array_end(writer);
     write_timers(writer, room->timers);
+    write_object_end(writer);
+}
+
+void write_store_info(struct writer *writer, const char *key, const struct store_info *store) {
+    struct store_name name = store_name_of(store->address);
+    section_list sections = {store->sections, store->section_count};
+    write_object(writer, key);
+    write_text(writer, "store", name.kind);
+    write_text(writer, "key", name.key);
+    write_integer(writer, "slots", sections_slot_count(sections));
+    write_sections(writer, sections);
+    write_array(writer, "instances");
+    write_instances(writer, store->instances, true);
+    write_array_end(writer);
+    write_vars(writer, "vars", store->vars.all);
+    if (store->senders.count) write_vars(writer, "senders", store->senders);
     write_object_end(writer);
 }
 

@@ -76,6 +76,12 @@ static bool read_array(const cJSON *value, const struct field_spec *field, void 
     return cJSON_IsArray(value);
 }
 
+static bool read_object(const cJSON *value, const struct field_spec *field, void *to) {
+    (void)field;
+    *(const cJSON **)to = value;
+    return cJSON_IsObject(value);
+}
+
 static bool read_vector(const cJSON *value, const struct field_spec *field, void *to) {
     (void)field;
     JSON_EACH(part, value)
@@ -91,6 +97,8 @@ static const struct field_spec place_type_part = {
                                          {"container", PLACE_CONTAINER},
                                          {"stash", PLACE_STASH},
                                          {"item", PLACE_ITEM},
+                                         {"store", PLACE_STORE},
+                                         {"mail", PLACE_MAIL},
                                          {0}}};
 
 static bool read_destination(const cJSON *value, const struct field_spec *field, void *to) {
@@ -125,6 +133,7 @@ static const struct reader {
     [FIELD_PLAYER] = {read_player, "printable text of 1 to 128 bytes, without a '/'"},
     [FIELD_TARGET] = {read_target, "either {\"player\": ID} or {\"object\": ID}"},
     [FIELD_ARRAY] = {read_array, "an array"},
+    [FIELD_OBJECT] = {read_object, "an object"},
     [FIELD_FLAG] = {read_flag, "true or false"},
     [FIELD_INT] = {read_int},
     [FIELD_INT64] = {read_int64},
@@ -132,7 +141,7 @@ static const struct reader {
     [FIELD_VECTOR] = {read_vector, "[x, y, z], each a number within 1000000 of zero"},
     [FIELD_DESTINATION] =
         {read_destination,
-         "a place: a type of carried, container or stash, or of item with an instance, and "
+         "a place: a type of carried, container, stash or store, or of item with an instance, and "
          "perhaps a section, an object and a slot from 0"},
 };
 

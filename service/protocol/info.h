@@ -44,6 +44,8 @@ void write_player_info(struct writer *writer, const char *key, const struct play
 /* {id, layout, group, vars, objects (each with contents and vars), players (as above),
  * timers: [{name, due_ms, object?, repeat_ms?}]} */
 void write_room_info(struct writer *writer, const char *key, const struct room_info *room);
+/* {store, key, slots, sections?, instances, vars, senders?} */
+void write_store_info(struct writer *writer, const char *key, const struct store_info *store);
 /* [{object, option, reason (null if a press would pass), message?, reason_tag?, detail}] */
 void write_explanations(struct writer *writer, const char *key, explanation_list explanations);
 

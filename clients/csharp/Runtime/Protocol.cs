@@ -24,6 +24,9 @@ namespace Latch.Protocol
             "view" => new ServerView(json),
             "use" => new ServerUse(json),
             "dialogue" => new ServerDialogue(json),
+            "menu" => new ServerMenu(json),
+            "menu_closed" => new ServerMenuClosed(json),
+            "trade" => new ServerTrade(json),
             "cue" => new ServerCue(json),
             "correction" => new ServerCorrection(json),
             "closing" => new ServerClosing(json),
@@ -144,6 +147,8 @@ namespace Latch.Protocol
         /// <summary>One for each input, and then those of parts with `merge_rows`. They ignore
         /// reach, facing and sight.</summary>
         public readonly IReadOnlyList<Row> Rows;
+        /// <summary>It has a menu.</summary>
+        public readonly bool Menu;
 
         public NearObject(JsonValue json) : base(json)
         {
@@ -154,6 +159,7 @@ namespace Latch.Protocol
             Usable = json["usable"].AsBool();
             Reason = json["reason"].AsString();
             Rows = json["rows"].AsList(each => new Row(each));
+            Menu = json["menu"].AsBool();
         }
     }
 
@@ -176,6 +182,7 @@ namespace Latch.Protocol
         public readonly string ReasonTag;
         /// <summary>Conditions for the game to answer; a leading `!` negates one.</summary>
         public readonly IReadOnlyList<string> Client;
+        public readonly IReadOnlyDictionary<string, Question> Ask;
 
         public Row(JsonValue json) : base(json)
         {
@@ -191,6 +198,28 @@ namespace Latch.Protocol
             Reason = json["reason"].AsString();
             ReasonTag = json["reason_tag"].AsString();
             Client = json["client"].AsList(each => each.AsString());
+            Ask = json["ask"].AsMap(each => new Question(each));
+        }
+    }
+
+    /// <summary>One param that a request must carry.</summary>
+    public sealed class Question : Record
+    {
+        public readonly string Type;
+        public readonly string Label;
+        /// <summary>Of a count, or of the characters of a text.</summary>
+        public readonly long? Min;
+        public readonly long? Max;
+        /// <summary>Of a `pos`.</summary>
+        public readonly double? MaxM;
+
+        public Question(JsonValue json) : base(json)
+        {
+            Type = json["type"].AsString();
+            Label = json["label"].AsString();
+            Min = json["min"].OrNull?.AsLong();
+            Max = json["max"].OrNull?.AsLong();
+            MaxM = json["max_m"].OrNull?.AsDouble();
         }
     }
 
@@ -302,12 +331,33 @@ namespace Latch.Protocol
         public readonly long CooldownMs;
         public readonly bool Toggle;
         public readonly bool Consumed;
+        /// <summary>Of the hold, if it is one.</summary>
+        public readonly long? DurationMs;
+        public readonly IReadOnlyDictionary<string, Question> Ask;
+        public readonly ItemUseTarget Target;
 
         public ItemUse(JsonValue json) : base(json)
         {
             CooldownMs = json["cooldown_ms"].AsLong();
             Toggle = json["toggle"].AsBool();
             Consumed = json["consumed"].AsBool();
+            DurationMs = json["duration_ms"].OrNull?.AsLong();
+            Ask = json["ask"].AsMap(each => new Question(each));
+            Target = json["target"].IsNull ? null : new ItemUseTarget(json["target"]);
+        }
+    }
+
+    public sealed class ItemUseTarget : Record
+    {
+        public readonly string Kind;
+        public readonly bool Required;
+        public readonly double? ReachM;
+
+        public ItemUseTarget(JsonValue json) : base(json)
+        {
+            Kind = json["kind"].AsString();
+            Required = json["required"].AsBool();
+            ReachM = json["reach_m"].OrNull?.AsDouble();
         }
     }
 
@@ -382,6 +432,8 @@ namespace Latch.Protocol
         public readonly IReadOnlyDictionary<string, RulesAttribute> Attributes;
         public readonly IReadOnlyList<RulesSection> Sections;
         public readonly long StashSlots;
+        /// <summary>Players have options of their own, and so a menu.</summary>
+        public readonly bool HasOptions;
 
         public Rules(JsonValue json) : base(json)
         {
@@ -396,6 +448,7 @@ namespace Latch.Protocol
             Attributes = json["attributes"].AsMap(each => new RulesAttribute(each));
             Sections = json["sections"].AsList(each => new RulesSection(each));
             StashSlots = json["stash_slots"].AsLong();
+            HasOptions = json["has_options"].AsBool();
         }
     }
 
@@ -530,6 +583,8 @@ namespace Latch.Protocol
         public readonly string Id;
         public readonly string Interactable;
         public readonly string Name;
+        /// <summary>The player that it is. It then stands where their pose says.</summary>
+        public readonly string Player;
         public readonly Vec3 Pos;
         /// <summary>Turns +Z, its front, toward +X.</summary>
         public readonly double YawDeg;
@@ -553,6 +608,7 @@ namespace Latch.Protocol
             Id = json["id"].AsString();
             Interactable = json["interactable"].AsString();
             Name = json["name"].AsString();
+            Player = json["player"].AsString();
             Pos = json["pos"].AsVec3();
             YawDeg = json["yaw_deg"].AsDouble();
             Shape = json["shape"].IsNull ? null : new Shape(json["shape"]);
@@ -698,12 +754,23 @@ namespace Latch.Protocol
         }
     }
 
-    /// <summary>All that is in the container or stash that the player has open.</summary>
+    /// <summary>All that is in the container, stash, store or mailbox that the player has
+    /// open.</summary>
     public sealed class ServerContainer : ServerMessage
     {
+        /// <summary>Left out if one of the player's own options opened it.</summary>
         public readonly string Object;
         /// <summary>The `type` to transfer to.</summary>
         public readonly string Place;
+        /// <summary>The other player, if it is what they carry.</summary>
+        public readonly string Player;
+        /// <summary>The kind of store.</summary>
+        public readonly string Store;
+        public readonly string Key;
+        /// <summary>A store's shown variables.</summary>
+        public readonly IReadOnlyDictionary<string, JsonValue> Vars;
+        /// <summary>Of mail from other players: the sender of each instance, by its id.</summary>
+        public readonly IReadOnlyDictionary<string, string> Senders;
         /// <summary>Of all its sections together.</summary>
         public readonly long Slots;
         /// <summary>If they have names.</summary>
@@ -714,6 +781,11 @@ namespace Latch.Protocol
         {
             Object = json["object"].AsString();
             Place = json["place"].AsString();
+            Player = json["player"].AsString();
+            Store = json["store"].AsString();
+            Key = json["key"].AsString();
+            Vars = json["vars"].AsMap(each => each);
+            Senders = json["senders"].AsMap(each => each.AsString());
             Slots = json["slots"].AsLong();
             Sections = json["sections"].AsList(each => new Section(each));
             Instances = json["instances"].AsList(each => new Instance(each));
@@ -796,8 +868,11 @@ namespace Latch.Protocol
     {
         public readonly string Use;
         public readonly string Player;
+        /// <summary>Left out for a player's own option, and for the use of an item.</summary>
         public readonly string Object;
         public readonly string Option;
+        /// <summary>The item that is being used. `option` is then `use`.</summary>
+        public readonly string Item;
         public readonly string Phase;
         public readonly string Side;
         /// <summary>Where the game should walk the player.</summary>
@@ -824,6 +899,7 @@ namespace Latch.Protocol
             Player = json["player"].AsString();
             Object = json["object"].AsString();
             Option = json["option"].AsString();
+            Item = json["item"].AsString();
             Phase = json["phase"].AsString();
             Side = json["side"].AsString();
             Spot = json["spot"].OrNull?.AsVec3();
@@ -860,11 +936,148 @@ namespace Latch.Protocol
     {
         public readonly string Id;
         public readonly string Text;
+        public readonly IReadOnlyDictionary<string, Question> Ask;
 
         public ServerDialogueChoice(JsonValue json) : base(json)
         {
             Id = json["id"].AsString();
             Text = json["text"].AsString();
+            Ask = json["ask"].AsMap(each => new Question(each));
+        }
+    }
+
+    /// <summary>The whole of the menu that the player has open.</summary>
+    public sealed class ServerMenu : ServerMessage
+    {
+        /// <summary>Left out for the player's own options.</summary>
+        public readonly string Object;
+        public readonly IReadOnlyList<MenuRow> Rows;
+
+        public ServerMenu(JsonValue json) : base(json)
+        {
+            Object = json["object"].AsString();
+            Rows = json["rows"].AsList(each => new MenuRow(each));
+        }
+    }
+
+    /// <summary>A row of a menu. One that asks for a count is worked out for its
+    /// `min`.</summary>
+    public sealed class MenuRow : Record
+    {
+        public readonly string Option;
+        public readonly string Input;
+        public readonly string Verb;
+        public readonly string Name;
+        public readonly string Icon;
+        public readonly long DurationMs;
+        /// <summary>Key-up cancels it.</summary>
+        public readonly bool Hold;
+        /// <summary>False when greyed.</summary>
+        public readonly bool Usable;
+        public readonly string Reason;
+        public readonly string ReasonTag;
+        /// <summary>Conditions for the game to answer; a leading `!` negates one.</summary>
+        public readonly IReadOnlyList<string> Client;
+        public readonly IReadOnlyDictionary<string, Question> Ask;
+        /// <summary>Why it is greyed, as a sentence.</summary>
+        public readonly string Message;
+        public readonly IReadOnlyDictionary<string, JsonValue> Detail;
+        public readonly IReadOnlyList<Portion> Takes;
+        public readonly IReadOnlyList<Portion> Gives;
+
+        public MenuRow(JsonValue json) : base(json)
+        {
+            Option = json["option"].AsString();
+            Input = json["input"].AsString();
+            Verb = json["verb"].AsString();
+            Name = json["name"].AsString();
+            Icon = json["icon"].AsString();
+            DurationMs = json["duration_ms"].AsLong();
+            Hold = json["hold"].AsBool();
+            Usable = json["usable"].AsBool();
+            Reason = json["reason"].AsString();
+            ReasonTag = json["reason_tag"].AsString();
+            Client = json["client"].AsList(each => each.AsString());
+            Ask = json["ask"].AsMap(each => new Question(each));
+            Message = json["message"].AsString();
+            Detail = json["detail"].AsMap(each => each);
+            Takes = json["takes"].AsList(each => new Portion(each));
+            Gives = json["gives"].AsList(each => new Portion(each));
+        }
+    }
+
+    /// <summary>Something that a row plainly takes or gives: an `item`, any item with a `tag`,
+    /// or an `attribute`.</summary>
+    public sealed class Portion : Record
+    {
+        public readonly string Item;
+        public readonly string Tag;
+        public readonly string Attribute;
+        public readonly double Count;
+
+        public Portion(JsonValue json) : base(json)
+        {
+            Item = json["item"].AsString();
+            Tag = json["tag"].AsString();
+            Attribute = json["attribute"].AsString();
+            Count = json["count"].AsDouble();
+        }
+    }
+
+    /// <summary>The menu is no longer open. This is not sent when another takes its
+    /// place.</summary>
+    public sealed class ServerMenuClosed : ServerMessage
+    {
+        public readonly string Object;
+        /// <summary>`close`, `left`, or the press reason that now fails.</summary>
+        public readonly string Cause;
+
+        public ServerMenuClosed(JsonValue json) : base(json)
+        {
+            Object = json["object"].AsString();
+            Cause = json["cause"].AsString();
+        }
+    }
+
+    /// <summary>The whole of the player's trade. Pages repeat it, and their `items` are
+    /// joined.</summary>
+    public sealed class ServerTrade : ServerMessage
+    {
+        /// <summary>The other player's id.</summary>
+        public readonly string With;
+        public readonly long Version;
+        public readonly TradeSide Mine;
+        public readonly TradeSide Theirs;
+        /// <summary>Only the last has this.</summary>
+        public readonly string Outcome;
+        /// <summary>Why it was cancelled: `close`, or as for a use.</summary>
+        public readonly string Cause;
+
+        public ServerTrade(JsonValue json) : base(json)
+        {
+            With = json["with"].AsString();
+            Version = json["version"].AsLong();
+            Mine = new TradeSide(json["mine"]);
+            Theirs = new TradeSide(json["theirs"]);
+            Outcome = json["outcome"].AsString();
+            Cause = json["cause"].AsString();
+        }
+    }
+
+    /// <summary>What one player offers.</summary>
+    public sealed class TradeSide : Record
+    {
+        /// <summary>Each has the `count` that is offered and the place `carried`. What is inside it
+        /// follows it.</summary>
+        public readonly IReadOnlyList<Instance> Items;
+        public readonly IReadOnlyDictionary<string, long> Amounts;
+        public readonly bool Accepted;
+
+        public TradeSide(JsonValue json) : base(json)
+        {
+            Items = json["items"].AsList(each => new Instance(each));
+            Amounts = json["amounts"].AsMap(each => each.AsLong());
+            Accepted = json["accepted"].AsBool();
         }
     }
 
@@ -921,6 +1134,7 @@ namespace Latch.Protocol
         public const string Secondary = "secondary";
         public const string Tertiary = "tertiary";
         public const string Quaternary = "quaternary";
+        public const string Menu = "menu";
     }
 
     public static class Validations
@@ -1001,6 +1215,8 @@ namespace Latch.Protocol
         public const string LimitReached = "limit_reached";
         public const string TooDeep = "too_deep";
         public const string BadValue = "bad_value";
+        public const string NoStore = "no_store";
+        public const string Stale = "stale";
         public const string ContentError = "content_error";
         public const string Internal = "internal";
     }

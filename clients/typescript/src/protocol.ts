@@ -30,7 +30,10 @@ export type ClientMessage =
   | ClientTransfer
   | ClientConfigure
   | ClientRefresh
-  | ClientAct;
+  | ClientAct
+  | ClientMenu
+  | ClientOffer
+  | ClientAccept;
 
 /** Ignore types and fields that you do not know. */
 export type ServerMessage =
@@ -51,6 +54,9 @@ export type ServerMessage =
   | ServerView
   | ServerUse
   | ServerDialogue
+  | ServerMenu
+  | ServerMenuClosed
+  | ServerTrade
   | ServerCue
   | ServerCorrection
   | ServerClosing;
@@ -133,10 +139,12 @@ export interface ClientInteract {
   type: "interact";
   id?: RequestId;
   player?: ActingPlayer;
-  object: Id;
+  /** Left out, the option is one of the player's own. */
+  object?: Id;
   option: Id;
   /** By default `interact`. */
   input?: Input;
+  params?: Params;
   /** Hosts only: which checks to skip. */
   validation?: Validation;
   idempotency_key?: IdempotencyKey;
@@ -154,6 +162,8 @@ export interface ClientClose {
   type: "close";
   id?: RequestId;
   player?: ActingPlayer;
+  /** By default it closes all three. */
+  only?: "use" | "menu" | "trade";
 }
 
 /**
@@ -173,6 +183,7 @@ export interface ClientChoose {
   id?: RequestId;
   player?: ActingPlayer;
   choice: Id;
+  params?: Params;
   idempotency_key?: IdempotencyKey;
 }
 
@@ -185,13 +196,14 @@ export interface ClientSelect {
   slot: number | null;
 }
 
-/** Uses one unit of a carried instance. */
+/** Uses one unit of a carried instance. If that is a hold, the reply is as for `interact`. */
 export interface ClientUseItem {
   type: "use_item";
   id?: RequestId;
   player?: ActingPlayer;
   instance: Id;
   target?: Target;
+  params?: Params;
   idempotency_key?: IdempotencyKey;
 }
 
@@ -252,6 +264,35 @@ export interface ClientAct {
   target?: Target;
   /** At most 128 bytes, such as an order's id. It goes on the ledger entries that this makes. */
   ref?: string;
+  idempotency_key?: IdempotencyKey;
+}
+
+/** Opens a menu, in place of any other. A `menu` event comes before the reply. */
+export interface ClientMenu {
+  type: "menu";
+  id?: RequestId;
+  player?: ActingPlayer;
+  /** Left out, it is the player's own options. */
+  object?: Id;
+}
+
+/** Replaces the sender's side of their trade. */
+export interface ClientOffer {
+  type: "offer";
+  id?: RequestId;
+  player?: ActingPlayer;
+  items?: Offered[];
+  /** Of currencies, by name. */
+  amounts?: Amounts;
+  idempotency_key?: IdempotencyKey;
+}
+
+/** Accepts one version of the trade. An old one is refused as `stale`. */
+export interface ClientAccept {
+  type: "accept";
+  id?: RequestId;
+  player?: ActingPlayer;
+  version: number;
   idempotency_key?: IdempotencyKey;
 }
 
@@ -409,14 +450,24 @@ export interface ServerInventory {
   more?: More;
 }
 
-/** All that is in the container or stash that the player has open. */
+/** All that is in the container, stash, store or mailbox that the player has open. */
 export interface ServerContainer {
   type: "container";
   room?: string;
   for_player?: ForPlayer;
-  object: string;
+  /** Left out if one of the player's own options opened it. */
+  object?: string;
   /** The `type` to transfer to. */
-  place: "container" | "stash";
+  place: "container" | "stash" | "store" | "mail";
+  /** The other player, if it is what they carry. */
+  player?: string;
+  /** The kind of store. */
+  store?: string;
+  key?: string;
+  /** A store's shown variables. */
+  vars?: Vars;
+  /** Of mail from other players: the sender of each instance, by its id. */
+  senders?: Record<string, string>;
   /** Of all its sections together. */
   slots: number;
   /** If they have names. */
@@ -490,8 +541,11 @@ export interface ServerUse {
   for_player?: ForPlayer;
   use: string;
   player: string;
-  object: string;
+  /** Left out for a player's own option, and for the use of an item. */
+  object?: string;
   option: string;
+  /** The item that is being used. `option` is then `use`. */
+  item?: string;
   phase: Phase;
   side?: string;
   /** Where the game should walk the player. */
@@ -526,7 +580,46 @@ export interface ServerDialogue {
   choices: {
     id: string;
     text: string;
+    ask?: Ask;
   }[];
+  more?: More;
+}
+
+/** The whole of the menu that the player has open. */
+export interface ServerMenu {
+  type: "menu";
+  room?: string;
+  for_player?: ForPlayer;
+  /** Left out for the player's own options. */
+  object?: string;
+  rows: MenuRow[];
+  more?: More;
+}
+
+/** The menu is no longer open. This is not sent when another takes its place. */
+export interface ServerMenuClosed {
+  type: "menu_closed";
+  room?: string;
+  for_player?: ForPlayer;
+  object?: string;
+  /** `close`, `left`, or the press reason that now fails. */
+  cause: string;
+}
+
+/** The whole of the player's trade. Pages repeat it, and their `items` are joined. */
+export interface ServerTrade {
+  type: "trade";
+  room?: string;
+  for_player?: ForPlayer;
+  /** The other player's id. */
+  with: string;
+  version: number;
+  mine: TradeSide;
+  theirs: TradeSide;
+  /** Only the last has this. */
+  outcome?: Outcome;
+  /** Why it was cancelled: `close`, or as for a use. */
+  cause?: string;
   more?: More;
 }
 
@@ -606,7 +699,7 @@ export type Count = number;
 /** [x, y, z] in metres, with +Y up. */
 export type Vec3 = [number, number, number];
 
-export type Input = "interact" | "secondary" | "tertiary" | "quaternary";
+export type Input = "interact" | "secondary" | "tertiary" | "quaternary" | "menu";
 
 export type Validation = "full" | "no_geometry" | "off";
 
@@ -662,6 +755,8 @@ export type Reason =
   | "limit_reached"
   | "too_deep"
   | "bad_value"
+  | "no_store"
+  | "stale"
   | "content_error"
   | "internal";
 
@@ -676,7 +771,7 @@ export interface Target {
 
 /** Without a slot, items top up matching stacks and then fill the lowest free slots. */
 export interface Destination {
-  type: "carried" | "container" | "stash" | "item";
+  type: "carried" | "container" | "stash" | "item" | "store";
   section?: Id;
   object?: Id;
   /** With `item`: the bag, which is carried or in what is open. */
@@ -686,7 +781,7 @@ export interface Destination {
 
 /** Where an instance is. */
 export interface Place {
-  type: "carried" | "stash" | "container" | "ground" | "void" | "item";
+  type: "carried" | "stash" | "container" | "ground" | "void" | "item" | "store" | "mail";
   section?: string;
   object?: string;
   /** With `item`: the instance that it is inside. */
@@ -752,6 +847,8 @@ export interface RoomObject {
   id: string;
   interactable: string;
   name: string;
+  /** The player that it is. It then stands where their pose says. */
+  player?: string;
   pos: Vec3;
   /** Turns +Z, its front, toward +X. */
   yaw_deg: number;
@@ -803,6 +900,8 @@ export interface NearObject {
    * and sight.
    */
   rows: Row[];
+  /** It has a menu. */
+  menu?: boolean;
 }
 
 /** One line of a prompt. */
@@ -823,6 +922,81 @@ export interface Row {
   reason_tag?: string;
   /** Conditions for the game to answer; a leading `!` negates one. */
   client?: string[];
+  ask?: Ask;
+}
+
+/** A row of a menu. One that asks for a count is worked out for its `min`. */
+export interface MenuRow {
+  option: string;
+  input: Input;
+  verb: string;
+  name: string;
+  icon?: string;
+  duration_ms: number;
+  /** Key-up cancels it. */
+  hold: boolean;
+  /** False when greyed. */
+  usable: boolean;
+  reason?: Reason;
+  reason_tag?: string;
+  /** Conditions for the game to answer; a leading `!` negates one. */
+  client?: string[];
+  ask?: Ask;
+  /** Why it is greyed, as a sentence. */
+  message?: string;
+  detail?: Detail;
+  takes: Portion[];
+  gives: Portion[];
+}
+
+/**
+ * Something that a row plainly takes or gives: an `item`, any item with a `tag`, or an
+ * `attribute`.
+ */
+export interface Portion {
+  item?: string;
+  tag?: string;
+  attribute?: string;
+  count: number;
+}
+
+/** One param that a request must carry. */
+export interface Question {
+  type: "count" | "text" | "pos" | "instance";
+  label?: string;
+  /** Of a count, or of the characters of a text. */
+  min?: number;
+  max?: number;
+  /** Of a `pos`. */
+  max_m?: number;
+}
+
+/** The params that a request must carry, by name. */
+export type Ask = Record<string, Question>;
+
+/**
+ * What was asked for, by name. A `pos` is `[x, y, z]` or `{"pos": [x, y, z], "yaw_deg":
+ * 90}`.
+ */
+export type Params = Record<string, unknown>;
+
+/** A carried stack, or `count` of its units. */
+export interface Offered {
+  instance: Id;
+  count?: Count;
+}
+
+export type Amounts = Record<string, number>;
+
+/** What one player offers. */
+export interface TradeSide {
+  /**
+   * Each has the `count` that is offered and the place `carried`. What is inside it follows
+   * it.
+   */
+  items: Instance[];
+  amounts: Amounts;
+  accepted: boolean;
 }
 
 /** An item's definition, less its rules. */
@@ -853,6 +1027,14 @@ export interface Item {
     cooldown_ms: number;
     toggle: boolean;
     consumed: boolean;
+    /** Of the hold, if it is one. */
+    duration_ms?: number;
+    ask?: Ask;
+    target?: {
+      kind: "any" | "player" | "object";
+      required: boolean;
+      reach_m?: number;
+    };
   };
   archived?: boolean;
 }
@@ -918,5 +1100,7 @@ export interface Rules {
     [other: string]: unknown;
   }[];
   stash_slots: number;
+  /** Players have options of their own, and so a menu. */
+  has_options?: boolean;
   [other: string]: unknown;
 }

@@ -47,7 +47,7 @@ void handle_command(struct request *request) {
     if (command.type == COMMAND_CREATE_ROOM) {
         app_generate_id(app, new_id);
         command.room = json_text(request->json, "id", new_id);
-    } else if (command_specs[command.type].for_room) {
+    } else if (command_specs[command.type].subject == SUBJECT_ROOM) {
         command.room = request->id;
     } else {
         command.player = request->id;
