@@ -43,6 +43,8 @@ void store_maintain(struct store *store);
 bool store_load_room(struct store *store, const char *room, struct records *into);
 /* The player and all that is theirs; if they are in a room, what store_load_room() gives. */
 bool store_load_player(struct store *store, const char *player, struct records *into);
+/* What the shared store or mailbox holds, and its facts. One that was never used gives nothing. */
+bool store_load_shared_store(struct store *store, const char *address, struct records *into);
 /* The newest revision, if there is one. */
 bool store_load_content(struct store *store, struct records *into);
 /* Accounts and credentials. */

@@ -73,9 +73,10 @@ static const struct constraint {
      " FROM instances AS held WHERE inside IS NOT NULL"
      "  AND NOT EXISTS (SELECT 1 FROM instances WHERE id = held.inside)"},
     {"bad_nesting",
-     "SELECT held.id, printf('It is inside instance %s, which has another player or room.', bag.id)"
+     "SELECT held.id, printf('It is inside instance %s, which has another player, room or store.', bag.id)"
      " FROM instances AS held JOIN instances AS bag ON bag.id = held.inside"
-     " WHERE held.inside IS NOT NULL AND (held.player IS NOT bag.player OR held.room IS NOT bag.room)"},
+     " WHERE held.inside IS NOT NULL AND (held.player IS NOT bag.player OR held.room IS NOT bag.room"
+     "  OR held.store IS NOT bag.store)"},
     {"bad_nesting",
      "WITH RECURSIVE outwards (held, bag, depth) AS ("
      "  SELECT id, inside, 1 FROM instances WHERE inside IS NOT NULL"
@@ -92,7 +93,7 @@ static const struct constraint {
 };
 // clang-format on
 
-enum { LOCATION_SIZE = 4 * ID_SIZE + 64 };
+enum { LOCATION_SIZE = STORE_ADDRESS_SIZE + 2 * ID_SIZE + 64 };
 
 struct audit {
     struct database *database;

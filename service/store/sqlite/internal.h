@@ -13,6 +13,7 @@ enum table_id {
     TABLE_OBJECTS,
     TABLE_PLAYER_FACTS,
     TABLE_ROOM_FACTS,
+    TABLE_STORE_FACTS,
     TABLE_TIMERS,
     TABLE_PLAYER_TIMERS,
     TABLE_ICONS,
@@ -68,11 +69,14 @@ int64_t ledger_pruned_through(struct database *database);
     " UNION ALL SELECT " columns " FROM money UNION ALL SELECT " columns " FROM emits"
 
 /* The location in the columns that have this prefix, like "carried ada/quick/2" or "item in room
- * hall/BAG/0". No name holds a '/'. Opening balances are saved with it, so it must not change. */
+ * hall/BAG/0". No name holds a '/' but a store's address, which has exactly one. Opening balances
+ * are saved with it, so it must not change. */
 #define LOCATION_TEXT(at) \
     at "place || CASE WHEN " at "inside ISNULL THEN ' '" \
+    " WHEN " at "store NOTNULL THEN ' in store '" \
     " WHEN " at "room ISNULL THEN ' with player ' ELSE ' in room ' END" \
-    " || coalesce(" at "player, " at "room) || coalesce('/' || coalesce(" at "object, " at "inside), '')" \
+    " || coalesce(" at "player, " at "room, " at "store)" \
+    " || coalesce('/' || coalesce(" at "object, " at "inside), '')" \
     " || coalesce('/' || " at "section, '') || coalesce('/' || " at "slot, '')"
 
 /* The ledger as double-entry books: a posting is what one entry does to one instance.

@@ -40,8 +40,9 @@ static struct sql_value as_vars(struct buffer *json, var_list vars) {
 
 /* A location's columns, with NULL in those that its type of place does not have. */
 struct location_values {
-    struct sql_value place, player, room, object, inside, section, slot;
+    struct sql_value place, player, room, object, inside, section, slot, store;
 };
+/* All but the store, whose column came later and is at the end of a table. */
 #define LOCATION_VALUES(at)                                                                        \
     (at).place, (at).player, (at).room, (at).object, (at).inside, (at).section, (at).slot
 
@@ -51,7 +52,9 @@ static struct location_values location_values(const struct location *location) {
     if (type == PLACE_VOID) return values;
     values.place = as_text(place_type_names[type]);
     bool in_object = type == PLACE_CONTAINER || type == PLACE_GROUND;
-    if (!in_object) values.player = as_text(location->player);
+    bool in_store = type == PLACE_STORE || type == PLACE_MAIL;
+    if (!in_object && !in_store) values.player = as_text(location->player);
+    if (in_store || type == PLACE_ITEM) values.store = as_text(location->store);
     if (in_object || type == PLACE_ITEM) values.room = as_text(location->room);
     if (in_object) values.object = as_text(location->object);
     if (type == PLACE_ITEM) values.inside = as_text(location->instance);
@@ -75,13 +78,13 @@ void ledger_add_entry(struct ledger_writer *writer, const struct ledger_record *
     struct sql_value seq = next_seq(writer);
     SQL_RUN(writer->database,
             "INSERT OR FAIL INTO ledger"
-            " VALUES (?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?, ?,?,?,?)",
+            " VALUES (?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?, ?,?,?,?, ?,?)",
             seq, as_integer(entry->at_ms), as_text(ledger_kind_names[entry->kind]),
             as_text(entry->item), as_integer(entry->count), as_text(entry->instance),
             as_text(entry->other), LOCATION_VALUES(from), LOCATION_VALUES(to),
             as_text(entry->actor), as_text(entry->room), as_text(entry->cause),
             as_text(entry->object), as_text(entry->option), as_text(entry->ref), charges, vars,
-            charges_before, vars_before);
+            charges_before, vars_before, from.store, to.store);
 }
 
 void ledger_add_use(struct ledger_writer *writer, const struct committed_use *use) {
@@ -115,15 +118,16 @@ void ledger_add_emit(struct ledger_writer *writer, const struct emit_record *emi
 void ledger_save_instance(struct ledger_writer *writer, const struct record *record) {
     // clang-format off
     static const char insert[] =
-        "INSERT OR REPLACE INTO instances (id, item, count, place, player, room, object, inside,"
-        " section, slot, spoils_ms, vars" TRAITS(TRAIT_NAME) ")"
-        " VALUES (?,?,?, ?,?,?,?,?,?,?, ?,?" TRAITS(TRAIT_PARAMETER) ")";
+        "INSERT OR REPLACE INTO instances (id, item, count, store, place, player, room, object,"
+        " inside, section, slot, spoils_ms, vars" TRAITS(TRAIT_NAME) ")"
+        " VALUES (?,?,?, ?,?,?,?,?,?,?,?, ?,?" TRAITS(TRAIT_PARAMETER) ")";
     /* SQLite rewrites the index of each column that is set, changed or not, and every index if
-     * `inside` is. So a row whose bag or deadline has changed, which is rare, is replaced instead. */
+     * `inside` is. So a row whose bag, deadline or store has changed, which is rare, is replaced
+     * instead. */
     static const char update[] =
-        "UPDATE OR FAIL instances SET count = ?3, place = ?4, player = ?5, room = ?6, object = ?7,"
-        " section = ?9, slot = ?10, vars = ?12" TRAITS(TRAIT_ASSIGNMENT)
-        " WHERE id = ?1 AND inside IS ?8 AND spoils_ms = ?11";
+        "UPDATE OR FAIL instances SET count = ?3, place = ?5, player = ?6, room = ?7, object = ?8,"
+        " section = ?10, slot = ?11, vars = ?13" TRAITS(TRAIT_ASSIGNMENT)
+        " WHERE id = ?1 AND store IS ?4 AND inside IS ?9 AND spoils_ms = ?12";
     // clang-format on
     struct database *database = writer->database;
     const struct instance_record *instance = &record->instance;
@@ -136,6 +140,7 @@ void ledger_save_instance(struct ledger_writer *writer, const struct record *rec
                                        as_text(instance->id),
                                        as_text(instance->item),
                                        as_integer(instance->count),
+                                       at.store,
                                        LOCATION_VALUES(at),
                                        as_integer(instance->spoils_ms),
                                        as_vars(&writer->vars, instance->traits.vars)

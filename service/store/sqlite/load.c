@@ -40,6 +40,14 @@ bool store_load_player(struct store *store, const char *player, struct records *
     return SQL_RUN(&store->database, "COMMIT");
 }
 
+bool store_load_shared_store(struct store *store, const char *address, struct records *into) {
+    struct sql_value id = as_text(address);
+    SQL_RUN(&store->database, "BEGIN");
+    LOAD(store, TABLE_INSTANCES, into, "SELECT * FROM instances WHERE store = ?", id);
+    LOAD(store, TABLE_STORE_FACTS, into, "SELECT * FROM store_facts WHERE store = ?", id);
+    return SQL_RUN(&store->database, "COMMIT");
+}
+
 bool store_load_content(struct store *store, struct records *into) {
     size_t first = into->list.count;
     LOAD(store, TABLE_REVISIONS, into, "SELECT * FROM revisions ORDER BY number DESC LIMIT 1");

@@ -93,6 +93,11 @@ const char *store_error(const struct store *store) {
     return store->database.error.message;
 }
 
+static enum table_id table_of_fact(const struct fact_record *fact) {
+    if (fact->store) return TABLE_STORE_FACTS;
+    return fact->player ? TABLE_PLAYER_FACTS : TABLE_ROOM_FACTS;
+}
+
 static void save(struct store *store, struct ledger_writer *ledger, const struct record *record) {
     static const enum table_id tables[RECORD_KIND_COUNT] = {
         [RECORD_ROOM] = TABLE_ROOMS,          [RECORD_PLAYER] = TABLE_PLAYERS,
@@ -109,9 +114,7 @@ static void save(struct store *store, struct ledger_writer *ledger, const struct
     case RECORD_EMIT: ledger_add_emit(ledger, &record->emit); break;
     case RECORD_RECEIPT: receipts_add(&store->receipts, database, &record->receipt); break;
     case RECORD_REVISION: revisions_add(database, &record->revision); break;
-    case RECORD_FACT:
-        table_save(database, record->fact.player ? TABLE_PLAYER_FACTS : TABLE_ROOM_FACTS, record);
-        break;
+    case RECORD_FACT: table_save(database, table_of_fact(&record->fact), record); break;
     case RECORD_TIMER:
         table_save(database,
                    record->timer.kind == TIMER_PLAYER ? TABLE_PLAYER_TIMERS : TABLE_TIMERS, record);

@@ -6,7 +6,7 @@
 
 #include <assert.h>
 
-enum { COLUMNS_MAX = 32 };
+enum { COLUMNS_MAX = 40 };
 
 enum field_type {
     FIELD_TEXT,
@@ -41,8 +41,9 @@ struct table {
 
 static const char *const origin_names[] = {"layout", "spawned", "dropped"};
 static const char *const presence_names[] = {"here", "gone", "withdrawn"};
-static const char *const fact_names[] = {"var",   "attribute", "effect",    "cooldown", "zone",
-                                         "rolls", "issued",    "unsettled", "group",    "balance"};
+static const char *const fact_names[] = {"var",   "attribute", "effect", "cooldown",
+                                         "zone",  "rolls",     "issued", "unsettled",
+                                         "group", "balance",   "sender", "came_from"};
 static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire",
                                           "use",     "object",  "player"};
 static const char *const credential_names[] = {"api_key", "session"};
@@ -57,7 +58,7 @@ static const char *const credential_names[] = {"api_key", "session"};
     COLUMN(prefix "place", PLACE, field.type), COLUMN(prefix "player", TEXT, field.player), \
     COLUMN(prefix "room", TEXT, field.room), COLUMN(prefix "object", TEXT, field.object), \
     COLUMN(prefix "inside", TEXT, field.instance), COLUMN(prefix "section", TEXT, field.section), \
-    COLUMN(prefix "slot", SLOT, field.slot)
+    COLUMN(prefix "slot", SLOT, field.slot), COLUMN(prefix "store", TEXT, field.store)
 #define TRAIT_COLUMN(type, name) \
     {#name, _Generic((type)0, int: FIELD_INT, bool: FIELD_BOOL), offsetof(struct record, instance.traits.name), {0}},
 #define COLUMN_COUNT(...) COUNT_OF(((const struct column[]){__VA_ARGS__}))
@@ -86,7 +87,8 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("travel_spawn", TEXT, player.travel.spawn),
         COLUMN("travel_has_pos", BOOL, player.travel.has_pos),
         VEC3("travel_", player.travel.pos),
-        COLUMN("seen_ms", INT64, player.seen_ms))},
+        COLUMN("seen_ms", INT64, player.seen_ms),
+        COLUMN("travel_room", TEXT, player.travel.room))},
     [TABLE_OBJECTS] = {"objects", RECORD_OBJECT, 2, COLUMNS(
         COLUMN("room", TEXT, object.room),
         COLUMN("id", TEXT, object.id),
@@ -121,6 +123,12 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("name", TEXT, fact.name),
         COLUMN("value", DOUBLE, fact.value),
         COLUMN("text", TEXT, fact.text))},
+    [TABLE_STORE_FACTS] = {"store_facts", RECORD_FACT, 3, COLUMNS(
+        COLUMN("store", TEXT, fact.store),
+        ENUM("kind", fact.kind, fact_names),
+        COLUMN("name", TEXT, fact.name),
+        COLUMN("value", DOUBLE, fact.value),
+        COLUMN("text", TEXT, fact.text))},
     [TABLE_TIMERS] = {"timers", RECORD_TIMER, 3, COLUMNS(
         COLUMN("room", TEXT, timer.room),
         ENUM("kind", timer.kind, timer_names),
@@ -133,7 +141,8 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("added_by", TEXT, timer.added_by),
         COLUMN("instance", TEXT, timer.instance),
         COLUMN("repeat_ms", INT64, timer.repeat_ms),
-        COLUMN("catch_up", INT, timer.catch_up))},
+        COLUMN("catch_up", INT, timer.catch_up),
+        COLUMN("params", TEXT, timer.params))},
     [TABLE_PLAYER_TIMERS] = {"player_timers", RECORD_TIMER, 3, COLUMNS(
         COLUMN("player", TEXT, timer.player),
         ENUM("kind", timer.kind, timer_names),
@@ -145,7 +154,8 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("added_by", TEXT, timer.added_by),
         COLUMN("instance", TEXT, timer.instance),
         COLUMN("repeat_ms", INT64, timer.repeat_ms),
-        COLUMN("catch_up", INT, timer.catch_up))},
+        COLUMN("catch_up", INT, timer.catch_up),
+        COLUMN("params", TEXT, timer.params))},
     [TABLE_LEDGER] = {"ledger", RECORD_LEDGER, 0, COLUMNS(
         COLUMN("at_ms", INT64, ledger.at_ms),
         ENUM("kind", ledger.kind, ledger_kind_names),

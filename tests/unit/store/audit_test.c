@@ -184,7 +184,7 @@ FIXTURE_TEST(a_bag_that_leaves_its_contents_behind_fails_the_audit_though_the_le
     fixture_commit(fixture);
     assert_json(json_get(ASK(fixture, AUDIT, ), "differences"),
                 "[{'kind': 'bad_nesting', 'instance': 'pin', 'message':"
-                " 'It is inside instance bag, which has another player or room.'}]");
+                " 'It is inside instance bag, which has another player, room or store.'}]");
 }
 
 /* Ada ends with 70 gold, and with gems one short of 2^53. Bo was erased, and has no fact. */

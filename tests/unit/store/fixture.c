@@ -75,8 +75,13 @@ struct location in_crate(int slot) {
 }
 
 struct location in_bag(const struct instance_record *bag, const char *section, int slot) {
-    return (struct location){
-        PLACE_ITEM, slot, bag->location.player, section, bag->location.room, .instance = bag->id};
+    return (struct location){PLACE_ITEM,
+                             slot,
+                             bag->location.player,
+                             section,
+                             bag->location.room,
+                             .instance = bag->id,
+                             .store = bag->location.store};
 }
 
 static void save(struct fixture *fixture, const struct instance_record *stack) {

@@ -45,7 +45,7 @@ int fixture_teardown(void **state);
 struct location carried(const char *player, int slot);
 struct location stashed(const char *player, int slot);
 struct location in_crate(int slot);
-/* With the bag's player or room. `section` may be NULL. */
+/* With the bag's player, room or store. `section` may be NULL. */
 struct location in_bag(const struct instance_record *bag, const char *section, int slot);
 
 /* Like VARS({"maker", {.text = "Ada"}}, {"wear", {0.5}}), in order of name. */

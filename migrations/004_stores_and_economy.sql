@@ -1,0 +1,70 @@
+-- Items may lie in stores and mailboxes, which belong to no player or room.
+-- SQLite cannot change a CHECK, so `instances` is copied. The ledger only gains columns.
+--
+-- A store has no row of its own. It is known by its address, which is its kind, a '/' and its key,
+-- and a mailbox's address is 'mail/' and a player's id.
+
+-- The world ---------------------------------------------------------------------------------------
+
+ALTER TABLE instances RENAME TO old_instances;
+-- An instance is one row, and a row has exactly one place. That no two share a slot is left to the
+-- audit: a swap passes through that state, and SQLite cannot defer a unique index.
+-- One that is inside another has the player, room or store of the outermost, and is loaded with that.
+CREATE TABLE instances (
+    id        TEXT PRIMARY KEY,
+    item      TEXT NOT NULL,
+    count     INTEGER NOT NULL CHECK (count > 0),
+    charges   INTEGER NOT NULL CHECK (charges >= -1), -- -1 is unlimited.
+    activated INTEGER NOT NULL CHECK (activated IN (0, 1)),
+    vars      TEXT,                       -- A JSON object in order of name, or NULL for none.
+    spoils_ms INTEGER NOT NULL DEFAULT 0, -- 0 for never.
+    place     TEXT NOT NULL,
+    player    TEXT REFERENCES players DEFERRABLE INITIALLY DEFERRED,
+    room      TEXT,
+    object    TEXT,
+    inside    TEXT REFERENCES instances DEFERRABLE INITIALLY DEFERRED,
+    section   TEXT,
+    slot      INTEGER CHECK (slot >= 0),
+    store     TEXT,
+    FOREIGN KEY (room, object) REFERENCES objects DEFERRABLE INITIALLY DEFERRED,
+    CONSTRAINT exactly_one_place CHECK ((player NOTNULL) + (room NOTNULL) + (store NOTNULL) = 1 AND CASE place
+        WHEN 'carried'   THEN player NOTNULL AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND section NOTNULL
+        WHEN 'ground'    THEN room NOTNULL   AND object NOTNULL AND inside ISNULL AND slot ISNULL  AND section ISNULL
+        WHEN 'stash'     THEN player NOTNULL AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND section ISNULL
+        WHEN 'container' THEN room NOTNULL   AND object NOTNULL AND inside ISNULL AND slot NOTNULL
+        WHEN 'item'      THEN object ISNULL  AND inside NOTNULL AND slot NOTNULL
+        WHEN 'store'     THEN store NOTNULL  AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND substr(store, 1, 5) <> 'mail/'
+        WHEN 'mail'      THEN store NOTNULL  AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND substr(store, 1, 5) = 'mail/'
+        ELSE 0 END)
+) STRICT, WITHOUT ROWID;
+INSERT INTO instances
+SELECT id, item, count, charges, activated, vars, spoils_ms, place, player, room, object, inside, section, slot, NULL
+FROM old_instances;
+DROP TABLE old_instances;
+CREATE INDEX instances_by_player ON instances (player) WHERE player IS NOT NULL;
+CREATE INDEX instances_by_object ON instances (room, object) WHERE room IS NOT NULL;
+CREATE INDEX instances_by_store ON instances (store) WHERE store IS NOT NULL;
+CREATE INDEX instances_by_item ON instances (item);
+CREATE INDEX instances_by_parent ON instances (inside) WHERE inside IS NOT NULL;
+CREATE INDEX spoiling_instances ON instances (spoils_ms) WHERE spoils_ms > 0;
+
+CREATE TABLE store_facts (
+    store TEXT NOT NULL,
+    kind  TEXT NOT NULL,
+    name  TEXT NOT NULL,
+    value REAL NOT NULL,
+    text  TEXT, -- It stands in place of `value`.
+    PRIMARY KEY (store, kind, name)
+) STRICT, WITHOUT ROWID;
+
+-- The one room that the teleport is to, which may not have been made yet.
+ALTER TABLE players ADD COLUMN travel_room TEXT;
+
+-- JSON: what the player had been asked for.
+ALTER TABLE timers ADD COLUMN params TEXT;
+ALTER TABLE player_timers ADD COLUMN params TEXT;
+
+-- History -----------------------------------------------------------------------------------------
+
+ALTER TABLE ledger ADD COLUMN from_store TEXT;
+ALTER TABLE ledger ADD COLUMN to_store TEXT;
