@@ -1,5 +1,6 @@
 # docker compose up                                              a server
 # LATCH_DEMO=true docker compose up                              with the demo, open to guests
+# LATCH_EXAMPLE=outpost docker compose up                        with the outpost, open to guests
 # LATCH_DOMAIN=play.example.com docker compose --profile tls up  behind https and wss
 #
 # Settings may also go in a file named .env beside this one. An empty one counts as unset.
@@ -30,6 +31,7 @@ services:
         required: false
     environment:
       LATCH_DEMO: ${LATCH_DEMO:-}
+      LATCH_EXAMPLE: ${LATCH_EXAMPLE:-}
       LATCH_ADMIN_KEY: ${LATCH_ADMIN_KEY:-}
       LATCH_TOKEN_SECRET: ${LATCH_TOKEN_SECRET:-}
       LATCH_BACKUP_EVERY: ${LATCH_BACKUP_EVERY:-1d}

@@ -56,9 +56,10 @@ enum subcommand_bit {
 };
 
 enum { ROLE_NOT_GIVEN = -1 };
+enum { EXAMPLE_NOT_GIVEN = -1, EXAMPLE_STATION, EXAMPLE_OUTPOST };
 enum { SHEET_OF_ITEMS, SHEET_OF_TABLES };
 
-/* A command gets the fields of its own flags. The rest are zero, but for `role`. */
+/* A command gets the fields of its own flags. The rest are zero, but for `role` and `example`. */
 struct settings {
     const char *operand; /* Or NULL. */
     cJSON *import_options;
@@ -67,7 +68,7 @@ struct settings {
     const char *data;
     struct endpoint game, admin;
     bool guests, demo, json;
-    int64_t tick_hz, rooms_per_player, idle_ms;
+    int64_t example, tick_hz, rooms_per_player, idle_ms;
     const char *public_url, *game_url, *trusted_proxies;
     int64_t log_level, log_format;
     struct retention retention;

@@ -178,7 +178,9 @@ static bool is_help(const char *word) {
 
 static int run(const struct subcommand *subcommand, char **words, bool help) {
     for (char **word = words; *word && !text_equal(*word, "--"); word++) help |= is_help(*word);
-    struct settings settings = {.import_options = cJSON_CreateObject(), .role = ROLE_NOT_GIVEN};
+    struct settings settings = {.import_options = cJSON_CreateObject(),
+                                .role = ROLE_NOT_GIVEN,
+                                .example = EXAMPLE_NOT_GIVEN};
     struct parser parser = {subcommand, flags_for(subcommand->bit), words, &settings};
     int status = EXIT_SUCCESS;
     if (help) {

@@ -10,8 +10,13 @@
 
 #include <sodium.h>
 
-#define DEMO_PACK "schema/examples/station.json"
-#define DEMO_ROOM "station"
+static const struct example {
+    const char *name; /* Also that of the layout and the room where players start. */
+    const char *pack;
+} examples[] = {
+    [EXAMPLE_STATION] = {"station", "schema/examples/station.json"},
+    [EXAMPLE_OUTPOST] = {"outpost", "schema/examples/outpost.json"},
+};
 
 enum { SECRET_BYTES_ADVISED = 32, ERROR_SIZE = 512 };
 /* A commit costs far more than a change in it, and a fast disk would take one for each change. */
@@ -27,7 +32,8 @@ struct server {
 
     struct store *store;
     struct records access;
-    struct catalogue *catalogue; /* The app's, once that starts. */
+    struct catalogue *catalogue;   /* The app's, once that starts. */
+    const struct example *example; /* Or NULL. */
     bool seeded;
 
     uv_loop_t uv;
@@ -70,7 +76,7 @@ static bool open_store(struct server *server) {
 
 static bool load_content(struct server *server) {
     struct problems problems = {0};
-    const char *first_pack = server->settings->demo ? asset_find(DEMO_PACK)->bytes : NULL;
+    const char *first_pack = server->example ? asset_find(server->example->pack)->bytes : NULL;
     server->catalogue = content_load(server->store, first_pack, cli_now_ms(), &compiler_config,
                                      &server->seeded, &problems);
     EACH(const struct problem, problem, problems.kept)
@@ -78,6 +84,24 @@ static bool load_content(struct server *server) {
                   problem->message);
     problems_free(&problems);
     return server->catalogue;
+}
+
+static const struct example *choose_example(const struct settings *settings) {
+    if (settings->example != EXAMPLE_NOT_GIVEN) return &examples[settings->example];
+    return settings->demo ? &examples[EXAMPLE_STATION] : NULL;
+}
+
+/* An example never replaces content. --demo serves what it finds, since `make run` must go on
+ * working for one who has made a game of their own. */
+static bool holds_asked_example(struct server *server) {
+    if (server->settings->example == EXAMPLE_NOT_GIVEN) return true;
+    const char *name = server->example->name, *data = server->settings->data;
+    EACH(const struct definition *const, layout, server->catalogue->definitions[COLLECTION_LAYOUTS])
+        if (text_equal((*layout)->id, name) && !(*layout)->archived) return true;
+    catalogue_free(server->catalogue);
+    return cli_error("%s holds another game, which is left as it is. Give the example a folder of "
+                     "its own: latch serve --example %s --data %s/%s",
+                     data, name, data, name);
 }
 
 struct demo_client {
@@ -97,10 +121,10 @@ static void demo_answered(struct client *client, const struct command *command,
 static bool make_demo_room(struct server *server) {
     static const struct client_calls calls = {.reply = demo_answered};
     struct demo_client demo = {.client = {.calls = &calls, .kind = CLIENT_ADMIN}};
-    app_submit(
-        server->app, &demo.client,
-        &(struct command){
-            .type = COMMAND_CREATE_ROOM, .room = DEMO_ROOM, .layout = DEMO_ROOM, .actor = "demo"});
+    const char *name = server->example->name;
+    app_submit(server->app, &demo.client,
+               &(struct command){
+                   .type = COMMAND_CREATE_ROOM, .room = name, .layout = name, .actor = "demo"});
     while (!demo.answered || app_saved_round(server->app) < app_pending_round(server->app))
         uv_run(&server->uv, UV_RUN_ONCE);
     app_disconnect(server->app, &demo.client);
@@ -115,7 +139,7 @@ static bool open_ports(struct server *server) {
     const struct settings *settings = server->settings;
     char error[ERROR_SIZE];
     struct gateway_options game = {.address = server->game_address,
-                                   .guests = settings->guests || settings->demo,
+                                   .guests = settings->guests || server->example,
                                    .secrets = server->secrets,
                                    .trusted_proxies = settings->trusted_proxies,
                                    .limits = settings->limits};
@@ -159,8 +183,15 @@ static void announce(struct server *server) {
         printf("Set up the admin: %s\n", link);
     else
         printf("Open the admin:   %s\n", url);
-    if (settings->demo)
-        printf("Play the demo:    %s%splay\n", url, url[strlen(url) - 1] == '/' ? "" : "/");
+    const char *slash = url[strlen(url) - 1] == '/' ? "" : "/";
+    if (settings->example != EXAMPLE_NOT_GIVEN) {
+        printf("Play the example: %s%splay?layout=%s\n", url, slash, server->example->name);
+    } else if (settings->demo) {
+        printf("Play the demo:    %s%splay\n", url, slash);
+        printf("For shops, trade and raids, stop this and run: latch serve --example outpost "
+               "--data %s/outpost\n",
+               settings->data);
+    }
     fflush(stdout);
 }
 
@@ -258,11 +289,11 @@ bool cli_serve(const struct settings *settings) {
     log_configure((enum log_level)settings->log_level, (enum log_format)settings->log_format);
     cli_errors_to_log();
 
-    struct server server = {.settings = settings};
+    struct server server = {.settings = settings, .example = choose_example(settings)};
     bool served = endpoint_resolve(&settings->game, &server.game_address) &&
                   endpoint_resolve(&settings->admin, &server.admin_address) &&
                   open_store(&server) && read_secrets(&server) && load_content(&server) &&
-                  run_loop(&server);
+                  holds_asked_example(&server) && run_loop(&server);
     store_close(server.store);
     records_free(&server.access);
     free(server.admin_key);

@@ -28,6 +28,8 @@ static const struct flag flags[] = {
      .help = "Let players in without a token"},
     {"demo", CLI_SERVE, FIELD(SWITCH, demo),
      .help = "Let guests in, and give an empty database the station and a room `station`"},
+    {"example", CLI_SERVE, FIELD(CHOICE, example), "station|outpost",
+     .help = "Let guests in, and play this game. A database with another game is refused"},
     {"tick-hz", CLI_SERVE, FIELD(INTEGER, tick_hz), "N", "10",
      .help = "How often each room sends poses and views", .least = 1, .most = 120},
 

@@ -57,6 +57,7 @@ test("each route answers its own role and those above, and refuses the rest", as
   // For each route that needs them: [the path's id, a body, the status if that is not 2xx].
   const examples = {
     getSchema: () => ["content"],
+    getExample: () => ["outpost"],
     signIn: () => [null, { key: keys.viewer }],
     setUp: () => [null, { token: "late" }, 403],
     changePassword: () => [null, { current: password, password }, 400],

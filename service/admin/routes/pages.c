@@ -1,4 +1,4 @@
-/* Files that are built into the binary: the pages and the schemas. No path reaches the disk. */
+/* Files that are built into the binary: pages, schemas and examples. No path reaches the disk. */
 #include "admin/routes/routes.h"
 #include "base/assets.h"
 #include "base/hash.h"
@@ -73,4 +73,14 @@ void handle_get_schema(struct request *request) {
     else
         reply_error(request, REASON_NOT_FOUND,
                     "The schemas are content, protocol, openapi and asyncapi.");
+}
+
+void handle_get_example(struct request *request) {
+    const struct asset *asset =
+        asset_find(arena_format(&request->arena, "schema/examples/%s.json", request->id));
+    if (asset)
+        reply_asset(request, asset);
+    else
+        reply_error(request, REASON_NOT_FOUND,
+                    "The examples are station, outpost, extraction and scripted.");
 }

@@ -23,7 +23,7 @@ extern const struct route route_for_pages;
 /* live.c        */ request_step handle_watch_live, handle_list_faults;
 /* metrics.c     */ request_step handle_get_metrics;
 /* odds.c        */ request_step handle_odds;
-/* pages.c       */ request_step handle_get_page, handle_get_schema;
+/* pages.c       */ request_step handle_get_page, handle_get_schema, handle_get_example;
 /* queries.c     */ request_step handle_query, handle_get_revision;
 /* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,
                                  handle_change_password;

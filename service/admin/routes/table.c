@@ -13,6 +13,7 @@ static const struct route table[] = {
     API(GET,    "/status",                 VIEWER,   handle_get_status),
     API(GET,    "/stats",                  VIEWER,   handle_get_stats),
     API(GET,    "/schema/{id}",            ANY_HOST, handle_get_schema),
+    API(GET,    "/examples/{id}",          VIEWER,   handle_get_example),
 
     API(GET,    "/session",                ANYONE,   handle_get_session),
     API(POST,   "/session",                ANYONE,   handle_sign_in, .schema = "SignIn", .signs_in = true),
