@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { referredTo, typeName, wrap } from "./names.mjs";
+import { asReleased } from "./released.mjs";
 
 function comment({ description, default: usual }) {
   const lines = description ? wrap(description, 88) : [];
@@ -37,7 +38,7 @@ function typeOf(schema) {
 }
 
 export function typescript(definitions) {
-  const declarations = [...definitions].map(([name, schema]) => {
+  const declarations = [...asReleased(definitions)].map(([name, schema]) => {
     const head = schema.properties ? `interface ${typeName(name)}` : `type ${typeName(name)} =`;
     return `\n${comment(schema)}export ${head} ${typeOf(schema)}\n`;
   });

@@ -1,7 +1,7 @@
 import { Emitter } from "./emitter.js";
 import type { LatchError } from "./error.js";
 import type { LatchPlayer } from "./player.js";
-import type { Input, NearObject, RoomObject, Row, Vec3 } from "./protocol.js";
+import type { Input, NearObject, RoomObject, Row, ServerMenu, Vec3 } from "./protocol.js";
 import type { PressOptions, Use } from "./use.js";
 
 export interface HandleEvents {
@@ -32,8 +32,7 @@ export const UNSEEN: Appearance = { visible: false, usable: false, side: null, r
 export class ObjectHandle extends Emitter<HandleEvents> {
   /** As last heard. Set before `enter`. */
   object!: RoomObject;
-  /** Where a prompt pins. */
-  anchor: Vec3 = [0, 0, 0];
+  hasMenu = false;
   /** The object's state, or the one that an optimistic press predicts. */
   state: string | null = null;
   visible = false;
@@ -44,11 +43,25 @@ export class ObjectHandle extends Emitter<HandleEvents> {
   rows: Row[] = [];
   focused = false;
 
+  #anchor: Vec3 = [0, 0, 0];
+  #anchorHeightM = 0;
+
   constructor(
     readonly player: LatchPlayer,
     readonly id: string,
   ) {
     super();
+  }
+
+  /** Where a prompt pins. On a player it follows their pose, for which no view is sent. */
+  get anchor(): Vec3 {
+    if (this.object?.player === undefined) return this.#anchor;
+    const [x, y, z] = this.object.pos;
+    return [x, y + this.#anchorHeightM, z];
+  }
+  set anchor(anchor: Vec3) {
+    if (anchor !== this.#anchor) this.#anchorHeightM = anchor[1] - (this.object?.pos[1] ?? 0);
+    this.#anchor = anchor;
   }
 
   /** Merged parts can put several rows on one input: this is the first usable, or else the first. */
@@ -67,6 +80,10 @@ export class ObjectHandle extends Emitter<HandleEvents> {
   pressRow(row: Row, options: PressOptions = {}): Promise<Use> {
     const { object = this.id, option, input } = row;
     return this.player.interact(object, option, { ...options, input });
+  }
+
+  openMenu(): Promise<ServerMenu | null> {
+    return this.player.openMenu(this.id);
   }
 
   /** @internal Takes on the new look, and returns a function that tells of what changed. */

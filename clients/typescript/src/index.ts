@@ -11,8 +11,17 @@ export type {
   Inventory,
   JoinOptions,
   LatchPlayer,
+  Offer,
   PlayerEvents,
 } from "./player.js";
 export type * from "./protocol.js";
 export { blocks, type Content, type LatchRoom, type Occupant, type SharedEvents } from "./room.js";
-export type { InteractOptions, KeyOptions, PressOptions, Use } from "./use.js";
+export type {
+  AskOptions,
+  InteractOptions,
+  ItemOptions,
+  KeyOptions,
+  MenuPressOptions,
+  PressOptions,
+  Use,
+} from "./use.js";

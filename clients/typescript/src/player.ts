@@ -1,4 +1,5 @@
 import type { Status } from "./connection.js";
+import { Dealings } from "./dealings.js";
 import { Emitter } from "./emitter.js";
 import { ignorable, LatchError } from "./error.js";
 import type { ObjectHandle } from "./handle.js";
@@ -10,7 +11,15 @@ import type * as Wire from "./protocol.js";
 import type { Content, LatchRoom, SharedEvents } from "./room.js";
 import type { Session } from "./session.js";
 import { EMPTY_VIEW, Surroundings } from "./surroundings.js";
-import type { InteractOptions, KeyOptions, Use } from "./use.js";
+import type {
+  AskOptions,
+  InteractOptions,
+  ItemOptions,
+  KeyOptions,
+  MenuPressOptions,
+  PressOptions,
+  Use,
+} from "./use.js";
 
 export type Inventory = Pick<Wire.ServerInventory, "instances" | "selected" | "weight_kg">;
 export type Character = Pick<
@@ -19,6 +28,8 @@ export type Character = Pick<
 >;
 export type JoinOptions = Pick<Wire.ClientJoin, "layout" | "poses" | "name" | "group">;
 export type ActOptions = KeyOptions & Pick<Wire.ClientAct, "object" | "target" | "ref">;
+
+export type Offer = Pick<Wire.ClientOffer, "items" | "amounts">;
 
 export interface PlayerEvents extends SharedEvents {
   /** Put the player here: after a join, a rejoin, a teleport or a refused move. */
@@ -30,6 +41,12 @@ export interface PlayerEvents extends SharedEvents {
   /** Null when it closes. */
   container: [container: Wire.ServerContainer | null];
   dialogue: [dialogue: Wire.ServerDialogue | null];
+  /** Null when it closes, with the server's cause, or `left` or `disconnected`. */
+  menu: [menu: Wire.ServerMenu | null, cause?: string];
+  /** It opened or changed, whoever began it. Null when it is over, and `tradeEnded` follows. */
+  trade: [trade: Wire.ServerTrade | null];
+  /** How it last stood. It has no `outcome` if the connection was lost after an acceptance. */
+  tradeEnded: [trade: Wire.ServerTrade];
   /** An object came into range. */
   enter: [handle: ObjectHandle];
   exit: [handle: ObjectHandle];
@@ -59,11 +76,13 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   readonly #acting: string | undefined;
   readonly #surroundings: Surroundings;
   readonly #presses: Presses;
+  readonly #dealings: Dealings;
   #lastJoin: (JoinOptions & { room: string }) | undefined;
   #configuration: Pick<Wire.ClientConfigure, "detection" | "tracking"> | undefined;
   #epoch: number | undefined;
   #leavesPending = 0;
   #departed = false;
+  #acceptsPending = 0;
 
   /** @internal */
   constructor(session: Session, acting: string | undefined) {
@@ -72,6 +91,10 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     this.#acting = acting;
     this.#surroundings = new Surroundings(this, session.settings);
     this.#presses = new Presses(this, session.connection, (use) => this.#closeWindows(use.object));
+    this.#dealings = new Dealings(this, (row, object) => {
+      const handle = row.client && object ? this.handleFor(object) : undefined;
+      return !handle || this.#surroundings.allows(row, handle);
+    });
     session.players.set(acting, this);
   }
 
@@ -91,6 +114,12 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   }
   get rows(): Wire.Row[] {
     return this.#surroundings.rows;
+  }
+  get menu(): Wire.ServerMenu | null {
+    return this.#dealings.menu;
+  }
+  get trade(): Wire.ServerTrade | null {
+    return this.#dealings.trade;
   }
   /** The use that is running, or predicted. */
   get use(): Use | null {
@@ -127,18 +156,23 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   }
 
   /** @internal A part and its parent may each have an option of the same name. */
-  rowFor(object: string, option: string): Wire.Row | undefined {
+  rowFor(object: string, option: string): Wire.Row | Wire.MenuRow | undefined {
     const handle = this.handleFor(object);
-    return handle?.rows.find(
-      (row) => row.option === option && (row.object ?? handle.id) === object,
+    const listed = (this.menu?.object ?? "") === object ? this.menu?.rows : undefined;
+    return (
+      handle?.rows.find((row) => row.option === option && (row.object ?? handle.id) === object) ??
+      listed?.find((row) => row.option === option)
     );
   }
 
   /** Connects if need be, and resolves once the room's snapshot is whole. */
   join(room: string, options: JoinOptions = {}): Promise<LatchRoom> {
     this.session.connection.connect();
+    const menuBefore = this.menu;
     return this.#request({ type: "join", room, ...options }, (reply) => {
       this.#lastJoin = { room, ...options };
+      // The server shuts a menu without a word, even on a join to the same room.
+      if (this.menu === menuBefore) this.#dealings.closeMenu("left");
       this.#arrive(reply);
       return this.room as LatchRoom;
     });
@@ -159,6 +193,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   move(pos: Wire.Vec3, look?: Wire.Vec3, camera?: Wire.Vec3) {
     if (this.#epoch === undefined) return;
     this.pos = [...pos];
+    this.room?.bodies.follow(this.id, { pos: this.pos, look: look && [...look] });
     this.session.connection.move({
       type: "move",
       player: this.#acting,
@@ -169,16 +204,20 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     });
   }
 
-  /** Resolves when the use has started. Await its `finished` for the end of a hold. */
-  interact(object: string, option: string, options: InteractOptions = {}): Promise<Use> {
-    const input = options.input ?? this.rowFor(object, option)?.input;
+  /**
+   * Resolves when the use has started. Await its `finished` for the end of a hold. With a null
+   * `object`, the option is one of the player's own.
+   */
+  interact(object: string | null, option: string, options: MenuPressOptions = {}): Promise<Use> {
+    const input = options.input ?? this.rowFor(object ?? "", option)?.input;
     const message: Wire.ClientInteract = {
       type: "interact",
       player: this.#acting,
-      object,
+      object: object ?? undefined,
       option,
       // One spelling of the default, so that a retry by hand is the same request.
       input: input === "interact" ? undefined : input,
+      params: copied(options.params),
       validation: options.validation,
       ...keyed(options),
     };
@@ -195,25 +234,65 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     return this.#command({ type: "release" });
   }
 
-  /** Closes the open container or dialogue. */
+  /** Closes the open container or dialogue, the menu and the trade. */
   close(): Promise<void> {
     return this.#command({ type: "close" });
+  }
+
+  closeOnly(only: NonNullable<Wire.ClientClose["only"]>): Promise<void> {
+    return this.#command({ type: "close", only });
+  }
+
+  /** An object's menu, or with none the player's own. Resolves with it, unless it shut at once. */
+  openMenu(object?: string): Promise<Wire.ServerMenu | null> {
+    return this.#request({ type: "menu", object }, () => this.menu);
+  }
+
+  /** Presses a row of the open menu. */
+  pressMenuRow(row: Wire.MenuRow, options: PressOptions = {}): Promise<Use> {
+    if (this.menu) {
+      return this.interact(this.menu.object ?? null, row.option, { ...options, input: row.input });
+    }
+    // Sent with no object, it could press an option of the player's own that has the same name.
+    const error = new LatchError("no_option", "No menu is open.");
+    this.emit("refused", error);
+    return ignorable(Promise.reject(error));
+  }
+
+  /** Replaces this player's side of the trade. */
+  offer({ items, amounts }: Offer, options: KeyOptions = {}): Promise<void> {
+    return this.#command({ type: "offer", items, amounts, ...keyed(options) });
+  }
+
+  /** Give the version that the player was shown, so that they accept nothing unseen. */
+  accept(version: number, options: KeyOptions = {}): Promise<void> {
+    this.#acceptsPending++;
+    const accepted = this.#command({ type: "accept", version, ...keyed(options) });
+    return ignorable(accepted.finally(() => this.#acceptsPending--));
   }
 
   cancel(cause: Wire.ClientCancel["cause"]): Promise<void> {
     return this.#command({ type: "cancel", cause });
   }
 
-  choose(choice: string, options: KeyOptions = {}): Promise<void> {
-    return this.#command({ type: "choose", choice, ...keyed(options) });
+  choose(choice: string, options: AskOptions = {}): Promise<void> {
+    return this.#command({ type: "choose", choice, params: options.params, ...keyed(options) });
   }
 
   select(slot: number | null): Promise<void> {
     return this.#command({ type: "select", slot });
   }
 
-  useItem(instance: string, options: KeyOptions & { target?: Wire.Target } = {}): Promise<void> {
-    return this.#command({ type: "use_item", instance, target: options.target, ...keyed(options) });
+  /** Resolves once it is used or, if that is a hold, once the hold has started. */
+  useItem(instance: string, options: ItemOptions = {}): Promise<void> {
+    return ignorable(this.pressItem(instance, options).then(() => {}));
+  }
+
+  /** As `useItem`, but resolves with the `Use` of a hold, and with null for any other. */
+  pressItem(instance: string, options: ItemOptions = {}): Promise<Use | null> {
+    const asked = copied({ target: options.target, params: options.params });
+    const request = { player: this.#acting, instance, ...asked, ...keyed(options) };
+    return ignorable(this.#presses.startItem({ type: "use_item", ...request }));
   }
 
   /** Resolves with the id of the object on the ground. Only a host may give `pos`. */
@@ -227,6 +306,8 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   transfer(instance: string, to: Wire.Destination, options: KeyOptions & { count?: number } = {}) {
     const { count } = options;
+    // A mailbox is no destination to the server, which says why when asked for what is open.
+    if (to.type === "mail") to = { ...to, type: "container" };
     return this.#command({ type: "transfer", instance, to, count, ...keyed(options) });
   }
 
@@ -252,6 +333,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   /** Asks the game's `conditions` again. Call it when their answers may have changed. */
   update() {
     this.#surroundings.update();
+    this.#dealings.filterMenu();
   }
 
   /** @internal */
@@ -269,6 +351,12 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
       case "dialogue":
         this.dialogue = message;
         return this.emit("dialogue", message);
+      case "menu":
+        return this.#dealings.showMenu(message);
+      case "menu_closed":
+        return this.#dealings.closeMenu(message.cause);
+      case "trade":
+        return this.#dealings.showTrade(message);
       case "view":
         this.enter(message.room);
         return this.#see(message);
@@ -298,7 +386,10 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /** @internal The frame is over. */
   settle() {
-    if (this.#departed) this.#presses.loseTrack("left");
+    if (this.#departed) {
+      this.#presses.loseTrack("left");
+      this.#dealings.loseTrade("left", false);
+    }
     this.#departed = false;
     this.update();
   }
@@ -307,6 +398,9 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   connectionChanged(status: Status) {
     if (status !== "reconnecting" && status !== "closed") return;
     this.#closeWindows();
+    this.#dealings.closeMenu("disconnected");
+    const agreed = this.#acceptsPending > 0 || this.trade?.mine.accepted === true;
+    this.#dealings.loseTrade("disconnected", agreed);
     this.#presses.loseTrack("disconnected");
     if (status === "closed") this.#depart("disconnected");
     this.#departed = false;
@@ -343,6 +437,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     this.#epoch = undefined;
     this.#departed = true;
     this.#closeWindows();
+    this.#dealings.closeMenu("left");
     this.#see(EMPTY_VIEW);
     this.emit("left", cause, room);
   }
@@ -351,6 +446,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     this.session.connection.forgetMove(this.#acting);
     this.pos = pos;
     this.#epoch = epoch;
+    this.room?.bodies.follow(this.id, { pos });
     this.emit("correction", pos);
   }
 
@@ -363,7 +459,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   #closeWindows(object?: string) {
     for (const name of ["container", "dialogue"] as const) {
       const open = this[name];
-      if (!open || (object && open.object && open.object !== object)) continue;
+      if (!open || (object !== undefined && (open.object ?? object) !== object)) continue;
       this[name] = null;
       this.emit(name, null);
     }
@@ -386,6 +482,9 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 }
 
 type PlayerRequest = Exclude<Wire.ClientMessage, Wire.ClientHello>;
+
+/** A running use's request is repeated after a reconnection, whatever the game has done since. */
+const copied = <Value>(value: Value): Value => value && JSON.parse(JSON.stringify(value));
 
 const keyed = (options: KeyOptions) => ({
   idempotency_key: options.idempotencyKey ?? newIdempotencyKey(),

@@ -2,15 +2,17 @@ import type { Connection } from "./connection.js";
 import { LatchError } from "./error.js";
 import type { ObjectHandle } from "./handle.js";
 import type { LatchPlayer } from "./player.js";
-import type { ClientInteract, ServerReply, ServerUse } from "./protocol.js";
+import type { ClientInteract, ClientUseItem, ServerReply, ServerUse } from "./protocol.js";
 import { type PressOptions, Use } from "./use.js";
+
+type Request = ClientInteract | ClientUseItem;
 
 interface Press {
   use: Use;
   /** Kept, since the object may be gone by the time that its use finishes. */
   handle: ObjectHandle | undefined;
   /** None if the use was started elsewhere: by the player's host, say. */
-  message?: ClientInteract;
+  message?: Request;
   awaitingReply: boolean;
   shown: boolean;
 }
@@ -36,16 +38,9 @@ export class Presses {
   }
 
   start(message: ClientInteract, optimistic: PressOptions["optimistic"]): Promise<Use> {
-    const press = this.#add(message.object, message.option, message);
-    const { use, handle } = press;
-    const promise = new Promise<Use>((resolve, reject) => {
-      this.#ask(press, message, (error) => {
-        if (!error) return resolve(press.use);
-        reject(error);
-        handle?.emit("refused", error);
-        this.player.emit("refused", error);
-      });
-    });
+    const press = this.#add(message.object ?? "", message.option, message);
+    const { use } = press;
+    const promise = this.#send(press, message);
     if (optimistic && this.#live.has(press) && !this.current) {
       const row = this.player.rowFor(use.object, use.option);
       use.details = { duration_ms: row?.duration_ms };
@@ -55,6 +50,12 @@ export class Presses {
       this.player.update();
     }
     return promise;
+  }
+
+  /** Resolves with null if the item's use is no hold: the server then starts no use. */
+  startItem(message: ClientUseItem): Promise<Use | null> {
+    const started = this.#send(this.#add("", "use", message), message);
+    return started.then((use) => (use.id === undefined ? null : use));
   }
 
   receive(event: ServerUse) {
@@ -84,7 +85,7 @@ export class Presses {
     }
   }
 
-  #add(object: string, option: string, message?: ClientInteract): Press {
+  #add(object: string, option: string, message?: Request): Press {
     const use = new Use(object, option, () => this.connection.serverNowMs);
     const handle = this.player.handleFor(object);
     const press = { use, handle, message, awaitingReply: false, shown: false };
@@ -92,7 +93,19 @@ export class Presses {
     return press;
   }
 
-  #ask(press: Press, message: ClientInteract, done: (error?: LatchError) => void) {
+  #send(press: Press, message: Request): Promise<Use> {
+    const { handle } = press;
+    return new Promise((resolve, reject) => {
+      this.#ask(press, message, (error) => {
+        if (!error) return resolve(press.use);
+        reject(error);
+        handle?.emit("refused", error);
+        this.player.emit("refused", error);
+      });
+    });
+  }
+
+  #ask(press: Press, message: Request, done: (error?: LatchError) => void) {
     press.awaitingReply = true;
     this.connection.request(message, (result) => {
       press.awaitingReply = false;
@@ -104,6 +117,7 @@ export class Presses {
   }
 
   #confirm(press: Press, reply: ServerReply) {
+    if (reply.use === undefined && !press.shown) return void this.#live.delete(press);
     const original = [...this.#live].find((other) => other !== press && other.use.id === reply.use);
     if (original) {
       // The game repeated the key of a use that is still running.
@@ -137,7 +151,7 @@ export class Presses {
       use.cause = cause;
       use.endedMs = this.connection.serverNowMs;
       use.resolve(use);
-      this.ended(use);
+      if (use.id !== undefined) this.ended(use);
     } else {
       this.#tellInteracting();
     }

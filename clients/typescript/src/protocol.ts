@@ -143,7 +143,7 @@ export interface ClientInteract {
   object?: Id;
   option: Id;
   /** By default `interact`. */
-  input?: Input;
+  input?: AnyInput;
   params?: Params;
   /** Hosts only: which checks to skip. */
   validation?: Validation;
@@ -455,8 +455,8 @@ export interface ServerContainer {
   type: "container";
   room?: string;
   for_player?: ForPlayer;
-  /** Left out if one of the player's own options opened it. */
-  object?: string;
+  /** Empty for a player's own option, and for the use of an item. */
+  object: string;
   /** The `type` to transfer to. */
   place: "container" | "stash" | "store" | "mail";
   /** The other player, if it is what they carry. */
@@ -541,8 +541,8 @@ export interface ServerUse {
   for_player?: ForPlayer;
   use: string;
   player: string;
-  /** Left out for a player's own option, and for the use of an item. */
-  object?: string;
+  /** Empty for a player's own option, and for the use of an item. */
+  object: string;
   option: string;
   /** The item that is being used. `option` is then `use`. */
   item?: string;
@@ -699,7 +699,7 @@ export type Count = number;
 /** [x, y, z] in metres, with +Y up. */
 export type Vec3 = [number, number, number];
 
-export type Input = "interact" | "secondary" | "tertiary" | "quaternary" | "menu";
+export type Input = "interact" | "secondary" | "tertiary" | "quaternary";
 
 export type Validation = "full" | "no_geometry" | "off";
 
@@ -771,7 +771,7 @@ export interface Target {
 
 /** Without a slot, items top up matching stacks and then fill the lowest free slots. */
 export interface Destination {
-  type: "carried" | "container" | "stash" | "item" | "store";
+  type: "carried" | "container" | "stash" | "item" | "store" | "mail";
   section?: Id;
   object?: Id;
   /** With `item`: the bag, which is carried or in what is open. */
@@ -928,7 +928,7 @@ export interface Row {
 /** A row of a menu. One that asks for a count is worked out for its `min`. */
 export interface MenuRow {
   option: string;
-  input: Input;
+  input: AnyInput;
   verb: string;
   name: string;
   icon?: string;
@@ -1104,3 +1104,5 @@ export interface Rules {
   has_options?: boolean;
   [other: string]: unknown;
 }
+
+export type AnyInput = Input | "menu";

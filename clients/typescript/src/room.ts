@@ -1,3 +1,4 @@
+import { Bodies } from "./bodies.js";
 import type { Status } from "./connection.js";
 import type { LatchError } from "./error.js";
 import { inHand } from "./items.js";
@@ -39,7 +40,7 @@ export interface SharedEvents {
   solids: [solids: Solid[], room: LatchRoom];
   /** An object appeared or changed. */
   object: [object: RoomObject, room: LatchRoom];
-  /** `taken`, `destroyed`, `edited`, or the action's own cause. An older server gives none. */
+  /** `taken`, `destroyed`, `edited`, `left`, or the action's own. An older server gives none. */
   objectRemoved: [object: RoomObject, room: LatchRoom, cause?: string];
   /** The room's variables, whole. */
   vars: [vars: Vars, room: LatchRoom];
@@ -70,6 +71,8 @@ export class LatchRoom {
   readonly uses = new Map<string, ServerUse>();
   /** By player. One who has had nothing to show has none. */
   readonly appearances = new Map<string, ServerAppearance>();
+  /** @internal */
+  readonly bodies = new Bodies();
 
   constructor(
     readonly id: string,
@@ -81,6 +84,11 @@ export class LatchRoom {
   heldBy(player: string): Instance | undefined {
     const appearance = this.appearances.get(player);
     return appearance && inHand(appearance, this.rules);
+  }
+
+  /** The object that a player is, if the rules make them one. It follows their pose. */
+  objectOf(player: string): RoomObject | undefined {
+    return this.bodies.of(player);
   }
 
   /** @internal */
@@ -96,21 +104,27 @@ export class LatchRoom {
         this.vars = message.vars;
         return announce("vars", this.vars, this);
       case "objects":
-        for (const object of takeOut(this.objects, message.removed)) {
-          announce("objectRemoved", object, this, own(message.causes, object.id));
+        this.#removeObjects(message.removed, (id) => own(message.causes, id), announce);
+        for (const object of message.set) {
+          this.objects.set(object.id, object);
+          this.bodies.add(object);
         }
-        for (const object of message.set) this.objects.set(object.id, object);
         for (const object of message.set) announce("object", object, this);
         return;
       case "players":
         for (const player of takeOut(this.players, message.left)) {
           this.uses.delete(player.player);
           this.appearances.delete(player.player);
+          this.bodies.forgetPose(player.player);
+          const returns = message.joined.some((other) => other.player === player.player);
+          const body = returns ? undefined : this.objectOf(player.player);
+          if (body) this.#removeObjects([body.id], () => "left", announce);
           announce("playerLeft", player, this);
         }
         for (const player of message.joined) {
           const known = this.players.has(player.player);
           this.players.set(player.player, player);
+          if (known) this.bodies.follow(player.player, player);
           announce(known ? "pose" : "playerJoined", player, this);
         }
         return;
@@ -118,7 +132,9 @@ export class LatchRoom {
         for (const pose of message.poses) {
           // Poses may overtake the news that a player came.
           const player = this.players.get(pose.player);
-          if (player) announce("pose", Object.assign(player, pose), this);
+          if (!player) continue;
+          this.bodies.follow(pose.player, pose);
+          announce("pose", Object.assign(player, pose), this);
         }
         return;
       case "appearance":
@@ -130,6 +146,12 @@ export class LatchRoom {
         else this.uses.set(message.player, message);
         return announce("use", message, this);
     }
+  }
+
+  #removeObjects(ids: string[], causeOf: (id: string) => string | undefined, announce: Announce) {
+    const objects = takeOut(this.objects, ids);
+    for (const object of objects) this.bodies.remove(object);
+    for (const object of objects) announce("objectRemoved", object, this, causeOf(object.id));
   }
 }
 

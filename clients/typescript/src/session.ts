@@ -81,6 +81,8 @@ export class Session {
   }
 
   #receive(message: ServerMessage) {
+    // These are strings in the released types, whether or not the server names an object.
+    if (message.type === "use" || message.type === "container") message.object ??= "";
     const owner = "for_player" in message ? message.for_player : SELF;
     const player = this.players.get(owner);
     const room = "room" in message ? message.room : undefined;
@@ -93,7 +95,9 @@ export class Session {
     if (message.type === "room") return this.#startSnapshot(message, player);
     if (message.type === "cue") return announce("cue", message);
     this.rooms.get(room ?? "")?.apply(message, announce);
-    if (message.type === "objects") for (const member of inRoom) this.touch(member);
+    if (message.type === "objects" || (message.type === "players" && message.left.length > 0)) {
+      for (const member of inRoom) this.touch(member);
+    }
 
     const addressee =
       message.type === "use" && this.host ? this.players.get(message.player) : player;

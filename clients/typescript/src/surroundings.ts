@@ -46,6 +46,7 @@ export class Surroundings {
       const handle = known.get(object.id) ?? this.#create(object);
       handle.object = object;
       handle.anchor = near.anchor;
+      handle.hasMenu = near.menu ?? false;
       looks.set(handle, this.#appearance(handle, near));
     }
     const focus = this.#chooseFocus(looks);
@@ -84,17 +85,23 @@ export class Surroundings {
     return guarded(() => new Handle(this.player, id)) ?? new ObjectHandle(this.player, id);
   }
 
-  #appearance(handle: ObjectHandle, near: NearObject): Appearance {
+  /** Whether the game's own conditions let the row be shown. */
+  allows(row: Pick<Row, "client">, handle: ObjectHandle): boolean {
     const passes = (condition: string) => {
       const negated = condition.startsWith("!");
       const answer = own(this.options.conditions, condition.slice(negated ? 1 : 0));
       return !answer || Boolean(guarded(() => answer(handle))) !== negated;
     };
-    const rows = near.rows.filter((row) => row.client?.every(passes) ?? true);
+    return row.client?.every(passes) ?? true;
+  }
+
+  #appearance(handle: ObjectHandle, near: NearObject): Appearance {
+    const rows = near.rows.filter((row) => this.allows(row, handle));
     if (rows.length === near.rows.length) return near;
-    const usable = near.usable && rows.some((row) => row.usable);
+    const usable = near.usable && (handle.hasMenu || rows.some((row) => row.usable));
     const reason = near.reason ?? (usable ? undefined : "condition_failed");
-    return { side: near.side, rows, visible: near.visible && rows.length > 0, usable, reason };
+    const visible = near.visible && (handle.hasMenu || rows.length > 0);
+    return { side: near.side, rows, visible, usable, reason };
   }
 
   /** The server's choice stands, unless the game's conditions took away what it was chosen for. */

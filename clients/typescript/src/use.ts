@@ -1,11 +1,29 @@
-import type { Input, Outcome, Phase, ServerUse, Validation } from "./protocol.js";
+import type {
+  AnyInput,
+  Input,
+  Outcome,
+  Params,
+  Phase,
+  ServerUse,
+  Target,
+  Validation,
+} from "./protocol.js";
 
 export interface KeyOptions {
   /** By default a new one. Give your own to make a retry safe across your own restart. */
   idempotencyKey?: string;
 }
 
-export interface PressOptions extends KeyOptions {
+export interface AskOptions extends KeyOptions {
+  /** The answers to the `ask` of the row, the choice or the item's use. */
+  params?: Params;
+}
+
+export interface ItemOptions extends AskOptions {
+  target?: Target;
+}
+
+export interface PressOptions extends AskOptions {
   /**
    * Starts the use here and now, and rolls it back if the server refuses. With a `state`, the
    * handle also shows that state until the use commits or ends.
@@ -20,7 +38,12 @@ export interface InteractOptions extends PressOptions {
   input?: Input;
 }
 
-/** The player's running of one option. Every use that starts also finishes. */
+export interface MenuPressOptions extends PressOptions {
+  /** `menu` presses an option of a menu that need not be open. */
+  input?: AnyInput;
+}
+
+/** The player's running of one option, or a held use of an item. Every one that starts finishes. */
 export class Use {
   /** Unknown while the use is only predicted. */
   id?: string;
@@ -45,6 +68,7 @@ export class Use {
   endedMs?: number;
 
   constructor(
+    /** Empty for one of the player's own options, and for an item's use. */
     readonly object: string,
     readonly option: string,
     private readonly serverNowMs: () => number,

@@ -5,6 +5,8 @@ import type { ClientMessage, ServerFrame, ServerMessage } from "./protocol.js";
 const BATCH_CHARACTERS = 8_000;
 const SILENCE_CHECKS = 4;
 
+type Page = Record<string, unknown>;
+
 export interface WireListener {
   opened(): void;
   /** The whole messages of one frame. */
@@ -18,7 +20,7 @@ export interface WireListener {
 export class Wire {
   readonly #socket: Socket;
   readonly #watchdog: ReturnType<typeof setInterval>;
-  readonly #pages = new Map<string, Record<string, unknown>>();
+  readonly #pages = new Map<string, Page>();
   #batch: string[] = [];
   #batchCharacters = 0;
   #silentChecks = 0;
@@ -69,16 +71,23 @@ export class Wire {
   }
 
   #assemble(message: ServerMessage): ServerMessage[] {
-    const { more, ...page } = message as unknown as Record<string, unknown>;
+    const { more, ...page } = message as unknown as Page;
     if (!more && this.#pages.size === 0) return [message];
     const key = JSON.stringify([page.type, page.room, page.for_player]);
-    for (const [name, earlier] of Object.entries(this.#pages.get(key) ?? {})) {
-      if (Array.isArray(earlier)) page[name] = earlier.concat(page[name] ?? []);
-      else if (earlier instanceof Object) page[name] = { ...earlier, ...(page[name] as object) };
-    }
+    joinPages(this.#pages.get(key) ?? {}, page);
     if (more) this.#pages.set(key, page);
     else this.#pages.delete(key);
     return more ? [] : [page as unknown as ServerMessage];
+  }
+}
+
+/** Puts what came earlier into `page`. A trade's lists are one level down, in its sides. */
+function joinPages(before: Page, page: Page) {
+  for (const [name, earlier] of Object.entries(before)) {
+    if (Array.isArray(earlier)) page[name] = earlier.concat(page[name] ?? []);
+    else if (!(earlier instanceof Object)) continue;
+    else if (page.type === "trade") joinPages(earlier as Page, page[name] as Page);
+    else page[name] = { ...earlier, ...(page[name] as Page) };
   }
 }
 
