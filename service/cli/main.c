@@ -47,7 +47,7 @@ static const struct subcommand {
      "LATCH_ADMIN_PASSWORD or LATCH_ADMIN_PASSWORD_FILE. The account's sessions end."},
     {"token", CLI_TOKEN, cli_token, "PLAYER", "Print a token for a player or a host",
      "It is signed with LATCH_TOKEN_SECRET, or else the secret in the data folder."},
-    {"bots", CLI_BOTS, cli_bots, "", "Fill a room with players that walk about and use things",
+    {"bots", CLI_BOTS, cli_bots, "", "Fill a room with players that use things, shop and trade",
      "They sign their own tokens if there is a token secret, and otherwise come as guests."},
     {"health", CLI_HEALTH, cli_health, "", "Ask a running server whether it is well",
      "Exits 0 if its /healthz says so, and otherwise 1."},

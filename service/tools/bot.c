@@ -1,48 +1,27 @@
 #include "tools/bot.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "protocol/encode.h"
+#include "tools/deals.h"
+#include "tools/requests.h"
 
-enum { STEPS_PER_GOAL_MAX = 100, BROWSING_STEPS = 20, DIRECTIONS_TRIED = 8 };
+enum { BROWSING_STEPS = 20, VISITING_STEPS = 100, DIRECTIONS_TRIED = 8 };
 
 static const double walk_m_per_s = 3, clearance_m = 0.25, waist_m = 0.8;
 
-static int pick(struct bot *bot, int count) {
-    bot->random = hash_integer(bot->random, 1);
-    return (int)(bot->random % (uint64_t)count);
-}
-
-/* NULL if the array is empty. */
-static const cJSON *pick_element(struct bot *bot, const cJSON *array) {
-    int count = cJSON_GetArraySize(array);
-    return count ? cJSON_GetArrayItem(array, pick(bot, count)) : NULL;
-}
-
-/* The message's id is its type, which is all that a bot needs to know of a reply. */
-static struct writer begin(struct bot *bot, const char *type) {
-    struct writer writer = {.out = &bot->out, .needs_comma = bot->out.size > 0};
-    write_object(&writer, NULL);
-    write_text(&writer, "type", type);
-    if (!text_equal(type, "move")) write_text(&writer, "id", type);
-    return writer;
-}
-
-static void send_message(struct bot *bot, const char *type, const char *key, const char *text) {
-    struct writer writer = begin(bot, type);
-    write_optional_text(&writer, key, text);
+static void join(struct bot *bot) {
+    struct writer writer = bot_request(bot, "join");
+    write_text(&writer, "room", bot->group->room);
+    write_optional_text(&writer, "layout", bot->group->layout);
     write_object_end(&writer);
 }
 
 void bot_begin(struct bot *bot, const char *name, const char *token) {
-    struct writer writer = begin(bot, "hello");
+    struct writer writer = bot_request(bot, "hello");
     write_integer(&writer, "protocol", PROTOCOL_VERSION);
     write_text(&writer, token ? "token" : "guest", token ? token : name);
     write_object_end(&writer);
-    writer = begin(bot, "join");
-    write_text(&writer, "room", bot->group->room);
-    write_optional_text(&writer, "layout", bot->group->layout);
-    write_object_end(&writer);
+    join(bot);
     bot->look = (struct vec3){0, 0, 1};
 }
 
@@ -55,6 +34,7 @@ void bot_fail(struct bot *bot, const char *why) {
 static void wander(struct bot *bot) {
     bot->activity = BOT_WANDERING;
     bot->steps_left = 0;
+    bot->buying = false;
 }
 
 static void on_position(struct bot *bot, const cJSON *message) {
@@ -70,14 +50,15 @@ static void on_correction(struct bot *bot, const cJSON *message) {
 
 static void on_reply(struct bot *bot, const cJSON *reply) {
     const char *request = json_text(reply, "id", NULL);
-    bool hello = text_equal(request, "hello"), join = text_equal(request, "join");
+    bool hello = text_equal(request, "hello"), joining = text_equal(request, "join");
     if (!json_bool(reply, "ok", false)) {
         bot->group->refusals++;
-        if (hello || join) bot_fail(bot, json_text(reply, "message", ""));
+        if (hello || joining) bot_fail(bot, json_text(reply, "message", ""));
         if (text_equal(request, "interact")) wander(bot);
     } else if (hello) {
         text_copy(bot->player, sizeof bot->player, json_text(reply, "player", ""));
-    } else if (join) {
+        map_put(&bot->group->players, bot->player, bot);
+    } else if (joining) {
         bot->joined = true;
         on_position(bot, reply);
     }
@@ -111,8 +92,19 @@ static void remove_obstacles(struct bot *bot, const char *id) {
 }
 
 static void on_room(struct bot *bot, const cJSON *message) {
-    (void)message;
     bot->obstacles.count = 0;
+    bot_forget_deals(bot);
+    bool at_home = text_equal(json_text(message, "room", NULL), bot->group->room);
+    bot->steps_visiting = at_home ? 0 : VISITING_STEPS;
+
+    const cJSON *rules = json_get(message, "rules");
+    bot->has_options = json_bool(rules, "has_options", false);
+    bot->reach_m = json_number(json_get(rules, "interactor"), "reach_m", 0);
+    *bot->currency = '\0';
+    JSON_EACH(attribute, json_get(rules, "attributes"))
+        if (!*bot->currency && json_bool(attribute, "ledger", false) &&
+            json_bool(attribute, "tradable", true))
+            text_copy(bot->currency, sizeof bot->currency, attribute->string);
 }
 
 static void on_solids(struct bot *bot, const cJSON *message) {
@@ -131,16 +123,26 @@ static bool blocks(const struct bot *bot, const cJSON *object) {
     return false;
 }
 
+/* Keeps an even sample, however many there are. */
+static void note_landmark(struct bot *bot, const cJSON *object) {
+    if (json_get(object, "instance") || json_get(object, "player")) return;
+    int seen = ++bot->landmarks_seen;
+    int place = seen <= BOT_LANDMARKS_MAX ? seen - 1 : bot_pick(bot, seen);
+    if (place < BOT_LANDMARKS_MAX) json_vec3(object, "pos", &bot->landmarks[place]);
+}
+
 static void on_objects(struct bot *bot, const cJSON *message) {
     JSON_EACH(object, json_get(message, "removed")) remove_obstacles(bot, object->valuestring);
     JSON_EACH(object, json_get(message, "set")) {
         remove_obstacles(bot, json_text(object, "id", NULL));
         if (blocks(bot, object)) add_obstacle(bot, object);
+        if (!bot->joined) note_landmark(bot, object);
     }
 }
 
 static void on_character(struct bot *bot, const cJSON *message) {
     bot->speed = json_number(json_get(message, "attributes"), "speed", walk_m_per_s);
+    bot->balance = json_number(json_get(message, "attributes"), bot->currency, 0);
 }
 
 static void on_view(struct bot *bot, const cJSON *message) {
@@ -157,7 +159,9 @@ static void on_use(struct bot *bot, const cJSON *use) {
     if (!text_equal(json_text(use, "player", NULL), bot->player)) return;
     const char *phase = json_text(use, "phase", NULL);
     if (text_equal(phase, "finished")) {
-        bot->group->completed += text_equal(json_text(use, "outcome", NULL), "completed");
+        bool completed = text_equal(json_text(use, "outcome", NULL), "completed");
+        bot->group->completed += completed;
+        bot->group->purchases += completed && bot->buying;
         wander(bot);
     } else if (text_equal(phase, "moving") && json_vec3(use, "spot", &bot->goal)) {
         json_vec3(use, "spot_look", &bot->goal_look);
@@ -169,17 +173,21 @@ static void on_use(struct bot *bot, const cJSON *use) {
 }
 
 static void on_container(struct bot *bot, const cJSON *message) {
-    const cJSON *instance = pick_element(bot, json_get(message, "instances"));
-    if (!instance || pick(bot, 3) == 0) return;
-    struct writer writer = begin(bot, "transfer");
+    const cJSON *instance = bot_pick_element(bot, json_get(message, "instances"));
+    if (!instance || bot_pick(bot, 3) == 0) return;
+    struct writer writer = bot_request(bot, "transfer");
     write_text(&writer, "instance", json_text(instance, "id", ""));
     write_raw(&writer, "to", "{\"type\":\"carried\"}");
     write_object_end(&writer);
 }
 
 static void on_dialogue(struct bot *bot, const cJSON *message) {
-    const cJSON *choice = pick_element(bot, json_get(message, "choices"));
-    if (choice && pick(bot, 4)) send_message(bot, "choose", "choice", json_text(choice, "id", ""));
+    const cJSON *choice = bot_pick_element(bot, json_get(message, "choices"));
+    if (!choice || !bot_can_answer(bot, choice) || bot_pick(bot, 4) == 0) return;
+    struct writer writer = bot_request(bot, "choose");
+    write_text(&writer, "choice", json_text(choice, "id", ""));
+    bot_answer(bot, &writer, choice);
+    write_object_end(&writer);
 }
 
 static void on_closing(struct bot *bot, const cJSON *message) {
@@ -191,11 +199,22 @@ void bot_receive(struct bot *bot, const cJSON *message) {
         const char *type;
         void (*handle)(struct bot *bot, const cJSON *message);
     } handlers[] = {
-        {"reply", on_reply},         {"content", on_content},     {"room", on_room},
-        {"solids", on_solids},       {"objects", on_objects},     {"character", on_character},
-        {"view", on_view},           {"inventory", on_inventory}, {"use", on_use},
-        {"container", on_container}, {"dialogue", on_dialogue},   {"correction", on_correction},
+        {"reply", on_reply},
+        {"content", on_content},
+        {"room", on_room},
+        {"solids", on_solids},
+        {"objects", on_objects},
+        {"character", on_character},
+        {"view", on_view},
+        {"inventory", on_inventory},
+        {"use", on_use},
+        {"container", on_container},
+        {"dialogue", on_dialogue},
+        {"correction", on_correction},
         {"closing", on_closing},
+        {"menu", bot_on_menu},
+        {"menu_closed", bot_on_menu_closed},
+        {"trade", bot_on_trade},
     };
     const char *type = json_text(message, "type", NULL);
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
@@ -215,16 +234,21 @@ static bool way_is_clear(const struct bot *bot, struct vec3 to) {
     return true;
 }
 
-/* Half of the time toward something in view, and otherwise anywhere that there is room. */
+/* Toward something in view, or a fixture however far, or else anywhere that there is room. */
 static void choose_goal(struct bot *bot) {
-    bot->steps_left = STEPS_PER_GOAL_MAX;
-    if (pick(bot, 2) && json_vec3(pick_element(bot, bot->view), "anchor", &bot->goal)) {
+    bot->steps_left = BOT_PATIENCE_STEPS;
+    if (bot_pick(bot, 2) && json_vec3(bot_pick_element(bot, bot->view), "anchor", &bot->goal)) {
+        bot->goal.y = bot->pos.y;
+        return;
+    }
+    if (bot->landmarks_seen && !bot->steps_visiting && bot_pick(bot, 2)) {
+        bot->goal = bot->landmarks[bot_pick(bot, MIN(bot->landmarks_seen, BOT_LANDMARKS_MAX))];
         bot->goal.y = bot->pos.y;
         return;
     }
     for (int i = 0; i < DIRECTIONS_TRIED; i++) {
-        struct frame heading = frame_at(bot->pos, pick(bot, 360));
-        bot->goal = frame_to_world(&heading, (struct vec3){0, 0, 1 + pick(bot, 6)});
+        struct frame heading = frame_at(bot->pos, bot_pick(bot, 360));
+        bot->goal = frame_to_world(&heading, (struct vec3){0, 0, 1 + bot_pick(bot, 6)});
         if (way_is_clear(bot, bot->goal)) return;
     }
 }
@@ -240,7 +264,7 @@ static bool walk(struct bot *bot) {
     if (arriving && bot->activity == BOT_APPROACHING) bot->look = bot->goal_look;
     bot->pos = to;
 
-    struct writer writer = begin(bot, "move");
+    struct writer writer = bot_request(bot, "move");
     write_vec3(&writer, "pos", bot->pos);
     write_vec3(&writer, "look", bot->look);
     write_integer(&writer, "epoch", bot->epoch);
@@ -249,47 +273,56 @@ static bool walk(struct bot *bot) {
     return !arriving;
 }
 
+static bool within_reach(const struct bot *bot, const cJSON *near) {
+    struct vec3 anchor;
+    return json_vec3(near, "anchor", &anchor) &&
+           vec3_length(vec3_flat(vec3_sub(anchor, bot->pos))) <= bot->reach_m;
+}
+
 static bool press_something(struct bot *bot) {
-    const cJSON *near = pick_element(bot, bot->view);
-    const cJSON *row = pick_element(bot, json_get(near, "rows"));
-    if (!json_bool(near, "usable", false) || !json_bool(row, "usable", false)) return false;
-    struct writer writer = begin(bot, "interact");
-    write_text(&writer, "object", json_text(near, "object", ""));
-    write_text(&writer, "option", json_text(row, "option", ""));
-    write_text(&writer, "input", json_text(row, "input", ""));
-    write_object_end(&writer);
-    bot->group->presses++;
-    bot->activity = BOT_BUSY;
-    bot->steps_left = STEPS_PER_GOAL_MAX;
-    bot->steps_resting = 10 + pick(bot, 30);
+    const cJSON *near = bot_pick_element(bot, bot->view);
+    const cJSON *row = bot_pick_element(bot, json_get(near, "rows"));
+    const char *object = json_text(near, "object", "");
+    if (json_bool(near, "usable", false) && json_bool(row, "usable", false) &&
+        bot_can_answer(bot, row))
+        bot_press(bot, object, row);
+    else if (json_bool(near, "menu", false) && within_reach(bot, near))
+        bot_send(bot, "menu", "object", object);
+    else
+        return false;
+    bot->steps_resting = 10 + bot_pick(bot, 30);
     return true;
 }
 
 /* Takes things in hand, and drops some, so that there is always something to find. */
 static void select_or_drop(struct bot *bot) {
-    const cJSON *instance = pick_element(bot, bot->inventory);
+    const cJSON *instance = bot_pick_element(bot, bot->inventory);
     if (!instance) return;
-    if (pick(bot, 2)) {
-        send_message(bot, "drop", "instance", json_text(instance, "id", ""));
+    if (bot_pick(bot, 2)) {
+        bot_send(bot, "drop", "instance", json_text(instance, "id", ""));
         return;
     }
-    struct writer writer = begin(bot, "select");
+    struct writer writer = bot_request(bot, "select");
     write_integer(&writer, "slot", json_integer(json_get(instance, "place"), "slot", 0));
     write_object_end(&writer);
 }
 
 void bot_step(struct bot *bot) {
     if (!bot->joined) return;
+    /* It is there to fill one room, so it comes back from wherever the game sends it. */
+    if (bot->steps_visiting && --bot->steps_visiting == 0) join(bot);
+    if (bot_deal(bot)) return;
     if (bot->activity == BOT_WANDERING) {
         if (bot->steps_resting > 0)
             bot->steps_resting--;
         else if (press_something(bot))
             return;
-        if (pick(bot, 50) == 0) select_or_drop(bot);
+        if (bot_pick(bot, 50) == 0) select_or_drop(bot);
+        if (bot->has_options && bot_pick(bot, 200) == 0) bot_send(bot, "menu", NULL, NULL);
         if (bot->steps_left-- <= 0) choose_goal(bot);
         if (!walk(bot)) bot->steps_left = 0;
     } else if (bot->steps_left-- <= 0) {
-        send_message(bot, bot->activity == BOT_BROWSING ? "close" : "release", NULL, NULL);
+        bot_send(bot, bot->activity == BOT_BROWSING ? "close" : "release", NULL, NULL);
         wander(bot);
     } else if (bot->activity == BOT_APPROACHING && !walk(bot)) {
         bot->activity = BOT_BUSY;
@@ -301,9 +334,11 @@ void bot_free(struct bot *bot) {
     VEC_FREE(bot->obstacles);
     cJSON_Delete(bot->view);
     cJSON_Delete(bot->inventory);
+    bot_forget_deals(bot);
 }
 
 void bot_group_free(struct bot_group *group) {
     MAP_EACH(cJSON, definition, &group->interactables) cJSON_Delete(definition);
     map_free(&group->interactables);
+    map_free(&group->players);
 }

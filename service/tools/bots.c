@@ -146,9 +146,10 @@ static bool report(const struct run *run) {
     for (int i = 0; i < run->started; i++)
         played += run->connections[i].bot.joined && !run->connections[i].bot.failed;
     printf("%d of %d bots played in %s: %" PRIu64 " moves, %" PRIu64 " corrections, %" PRIu64
-           " presses, %" PRIu64 " uses completed, %" PRIu64 " refusals\n",
+           " presses, %" PRIu64 " uses completed, %" PRIu64 " refusals, %" PRIu64
+           " purchases, %" PRIu64 " trades\n",
            played, run->options->count, group->room, group->moves, group->corrections,
-           group->presses, group->completed, group->refusals);
+           group->presses, group->completed, group->refusals, group->purchases, group->trades);
     if (*group->failure) fprintf(stderr, "%s\n", group->failure);
     return played == run->options->count;
 }

@@ -1,4 +1,5 @@
-/* `latch bots`: players that fill a room, walk about honestly, and use what they find. */
+/* `latch bots`: players that fill a room, walk about honestly, use what they find, shop and trade.
+ */
 #pragma once
 
 #include "auth/token.h"
