@@ -68,3 +68,53 @@ ALTER TABLE player_timers ADD COLUMN params TEXT;
 
 ALTER TABLE ledger ADD COLUMN from_store TEXT;
 ALTER TABLE ledger ADD COLUMN to_store TEXT;
+
+-- The economy -------------------------------------------------------------------------------------
+-- Running totals of the ledger, kept by each commit and never pruned. `type` is 'item' or 'currency'.
+-- Amounts are whole, and are REAL because a sum of balances may outgrow any INTEGER.
+
+-- The day comes first, so that a commit writes to few pages.
+CREATE TABLE economy_days (
+    day       INTEGER NOT NULL, -- In UTC, counting from 1970.
+    type      TEXT NOT NULL,
+    id        TEXT NOT NULL,
+    cause     TEXT NOT NULL,    -- Beyond 32 for one thing and day, the rest are '(other)'.
+    made      REAL NOT NULL,
+    destroyed REAL NOT NULL,
+    PRIMARY KEY (day, type, id, cause)
+) STRICT, WITHOUT ROWID;
+INSERT INTO economy_days
+SELECT day, type, id, iif(rank <= 32, cause, '(other)'), total(made), total(destroyed) FROM (
+    SELECT *, row_number() OVER (PARTITION BY day, type, id ORDER BY made + destroyed DESC, cause) AS rank
+    FROM (
+        SELECT at_ms / 86400000 AS day, 'item' AS type, item AS id, cause,
+            total(iif(kind = 'create', count, 0)) AS made, total(iif(kind = 'destroy', count, 0)) AS destroyed
+        FROM ledger WHERE kind = 'create' OR kind = 'destroy' GROUP BY 1, 3, 4
+        UNION ALL
+        SELECT at_ms / 86400000, 'currency', attribute, cause, total(max(amount, 0)), total(max(-amount, 0))
+        FROM money GROUP BY 1, 3, 4))
+GROUP BY 1, 2, 3, 4;
+
+CREATE TABLE economy (
+    type    TEXT NOT NULL,
+    id      TEXT NOT NULL,
+    opening REAL NOT NULL, -- What the history that was pruned before this format adds up to.
+    amount  REAL NOT NULL, -- What exists: that, and all that its days made and destroyed.
+    PRIMARY KEY (type, id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO economy
+SELECT type, id, total(opening), total(opening + change) FROM (
+              SELECT type, id, 0 AS opening, made - destroyed AS change FROM economy_days
+    UNION ALL SELECT 'item', item, count, 0 FROM opening_balances
+    UNION ALL SELECT 'currency', attribute, balance, 0 FROM opening_money)
+GROUP BY type, id;
+
+-- If history had been pruned by now, the time from which the days are whole.
+ALTER TABLE bookkeeping ADD COLUMN economy_since_ms INTEGER;
+UPDATE bookkeeping SET economy_since_ms = coalesce(
+    (          SELECT at_ms FROM ledger WHERE seq = pruned_through + 1
+     UNION ALL SELECT at_ms FROM uses   WHERE seq = pruned_through + 1
+     UNION ALL SELECT at_ms FROM money  WHERE seq = pruned_through + 1
+     UNION ALL SELECT at_ms FROM emits  WHERE seq = pruned_through + 1),
+    strftime('%s', 'now') * 1000)
+WHERE pruned_through > 0;

@@ -6,6 +6,7 @@
  * If the database cannot be read, the refusal is REASON_INTERNAL. */
 #pragma once
 
+#include "model/economy.h"
 #include "model/record.h"
 #include "model/refusal.h"
 
@@ -23,20 +24,28 @@ enum query_kind {
     /* PAGED players, by id. Optional `id`, `room`, and `search` in the id or name, whatever the
      * ASCII case. */
     QUERY_PLAYERS,
-    /* PAGED instances, oldest first. Any of `id`, `item`, `player`, `room` and `inside` narrow it.
-     */
+    /* PAGED instances, oldest first. Any of `id`, `item`, `player`, `room`, `store`, `key` and
+     * `inside` narrow it. A player's mail counts as theirs, here and in every other query. */
     QUERY_INSTANCES,
     /* PAGED ledger entries, oldest first, of the instance `id`, which may have ended: its own, and
      * those of each stack that it was split from or that merged into it, up to that moment.
      * REASON_NOT_FOUND if nothing is known of it. */
     QUERY_HISTORY,
-    /* PAGED item counts, by item, of each item of which any exists. `item`, `player` and `room`
-     * narrow what is counted. */
+    /* PAGED item counts, by item, of each item of which any exists. `item`, `player`, `room`,
+     * `store` and `key` narrow what is counted. */
     QUERY_ITEM_COUNTS,
+    /* PAGED keys of the shared stores of the kind `id` that have an instance or a fact. Optional
+     * `search` in the key. */
+    QUERY_STORE_KEYS,
+    /* PAGED supplies, by type and id, with their turnover in `days`. Optional `supply`, and
+     * `search` in the id. */
+    QUERY_ECONOMY,
+    /* A row for each of `days`, about the item or currency that `supply` and `id` name. */
+    QUERY_ECONOMY_DAYS,
     /* PAGED ledger entries, uses, money and emits, in the order saved. With no `after` it starts at
      * the oldest kept, and with "now" after the newest. REASON_CURSOR_EXPIRED if something after
      * the cursor has been pruned, or the database has since been restored or replaced. `player`,
-     * `room`, `item`, `ref` and `type` narrow it. A page is taken from the next
+     * `room`, `item`, `store`, `key`, `ref` and `type` narrow it. A page is taken from the next
      * QUERY_EVENTS_SEARCHED_MAX events, so it may be short or empty and still have a `next`. */
     QUERY_EVENTS,
     /* The first QUERY_LIMIT_MAX differences between the ledger and what exists. */
@@ -65,7 +74,10 @@ struct query {
     enum query_kind kind;
     const char *id;
     const char *item, *player, *room, *layout, *search, *ref;
-    const char *inside; /* The instance that they are directly inside. */
+    const char *inside;      /* The instance that they are directly inside. */
+    const char *store, *key; /* The two halves of a shared store's address. */
+    enum supply_type supply;
+    struct day_range days; /* At most ECONOMY_DAYS_MAX. */
     enum feed_filter { FEED_ALL, FEED_LEDGER, FEED_USES, FEED_MONEY, FEED_EMITS } type;
     int64_t revision, now_ms;
     text_list items, layouts, interactables;
@@ -82,6 +94,11 @@ struct item_count {
     int64_t instances, units;
 };
 
+struct store_key {
+    const char *key;
+    int64_t instances, units;
+};
+
 struct audit_difference {
     const char *kind, *message;
     const char *instance; /* Or NULL. */
@@ -94,8 +111,11 @@ struct backup_file {
 
 struct answer_row {
     union {
-        struct record record; /* Unless the query's kind is one of the next three. */
+        struct record record; /* Unless the query's kind has one of its own below. */
         struct item_count item_count;
+        struct store_key store_key;
+        struct supply supply;
+        struct supply_day day;
         struct audit_difference difference;
         struct backup_file backup;
     };
@@ -120,10 +140,16 @@ struct answer {
     struct {
         int64_t instances, entries, difference_count;
     } audit;
-    /* How many instances of the items exist; how many players, online or not, have one; and how
-     * many rooms hold one, are a copy of a layout, or have a spawned object of an interactable. */
     struct {
-        int64_t instances, players, rooms;
+        struct day_range days; /* As asked. The rest is for QUERY_ECONOMY_DAYS. */
+        struct supply supply;
+        int64_t since_ms; /* Nothing is known from before it; 0 if everything is. */
+    } economy;
+    /* How many instances of the items exist; how many players, online or not, and how many stores
+     * have one; and how many rooms hold one, are a copy of a layout, or have a spawned object of an
+     * interactable. */
+    struct {
+        int64_t instances, players, stores, rooms;
     } impact;
     struct arena arena; /* Owns every string. */
 };

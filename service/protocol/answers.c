@@ -1,7 +1,10 @@
 /* The answers to queries, as the JSON that schema/openapi.json describes. */
 #include "protocol/info.h"
 
+#include "base/text.h"
+
 #include <assert.h>
+#include <time.h>
 
 static void room_fields(struct writer *writer, const struct answer_row *row) {
     const struct room_record *room = &row->record.room;
@@ -30,6 +33,11 @@ static void player_fields(struct writer *writer, const struct answer_row *row) {
 static void owner_fields(struct writer *writer, const struct location *location) {
     write_optional_text(writer, "player", location->player);
     write_optional_text(writer, "room", location->room);
+    if (!location->store) return;
+    struct store_name name = store_name_of(location->store);
+    write_text(writer, "store", name.kind);
+    write_text(writer, "key", name.key);
+    if (text_equal(name.kind, MAIL_KIND)) write_text(writer, "player", name.key);
 }
 
 static void instance_fields(struct writer *writer, const struct answer_row *row) {
@@ -128,6 +136,55 @@ static void item_count_fields(struct writer *writer, const struct answer_row *ro
     write_integer(writer, "count", row->item_count.units);
 }
 
+static void store_key_fields(struct writer *writer, const struct answer_row *row) {
+    write_text(writer, "key", row->store_key.key);
+    write_integer(writer, "instances", row->store_key.instances);
+    write_integer(writer, "units", row->store_key.units);
+}
+
+static void write_day(struct writer *writer, const char *key, int64_t day) {
+    time_t start_s = day * (ECONOMY_DAY_MS / 1000);
+    struct tm date;
+    char text[32];
+    strftime(text, sizeof text, "%Y-%m-%d", gmtime_r(&start_s, &date));
+    write_text(writer, key, text);
+}
+
+static void day_range_fields(struct writer *writer, struct day_range days) {
+    write_day(writer, "from", days.first);
+    write_day(writer, "until", days.last);
+}
+
+static void turnover_fields(struct writer *writer, struct turnover turnover) {
+    write_number(writer, "made", turnover.made);
+    write_number(writer, "destroyed", turnover.destroyed);
+}
+
+static void supply_fields(struct writer *writer, const struct supply *supply) {
+    write_text(writer, "type", supply_type_names[supply->type]);
+    write_text(writer, "id", supply->id);
+    write_number(writer, "exists", supply->exists);
+    turnover_fields(writer, supply->turnover);
+}
+
+static void economy_fields(struct writer *writer, const struct answer_row *row) {
+    supply_fields(writer, &row->supply);
+}
+
+static void economy_day_fields(struct writer *writer, const struct answer_row *row) {
+    write_day(writer, "day", row->day.day);
+    write_number(writer, "exists", row->day.exists);
+    turnover_fields(writer, row->day.turnover);
+    write_array(writer, "causes");
+    EACH(const struct cause_turnover, each, row->day.causes) {
+        write_object(writer, NULL);
+        write_text(writer, "cause", each->cause);
+        turnover_fields(writer, each->turnover);
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+}
+
 static void difference_fields(struct writer *writer, const struct answer_row *row) {
     write_text(writer, "kind", row->difference.kind);
     write_optional_text(writer, "instance", row->difference.instance);
@@ -163,6 +220,9 @@ static void (*const row_fields[QUERY_KIND_COUNT])(struct writer *, const struct 
     [QUERY_INSTANCES] = instance_fields,
     [QUERY_HISTORY] = entry_fields,
     [QUERY_ITEM_COUNTS] = item_count_fields,
+    [QUERY_STORE_KEYS] = store_key_fields,
+    [QUERY_ECONOMY] = economy_fields,
+    [QUERY_ECONOMY_DAYS] = economy_day_fields,
     [QUERY_EVENTS] = event_fields,
     [QUERY_AUDIT] = difference_fields,
     [QUERY_REVISIONS] = revision_fields,
@@ -196,6 +256,14 @@ void write_answer(struct writer *writer, const char *key, enum query_kind kind,
         write_integer(writer, "instances", answer->impact.instances);
         write_integer(writer, "players", answer->impact.players);
         write_integer(writer, "rooms", answer->impact.rooms);
+        if (answer->impact.stores) write_integer(writer, "stores", answer->impact.stores);
+        break;
+    case QUERY_ECONOMY_DAYS:
+        supply_fields(writer, &answer->economy.supply);
+        day_range_fields(writer, answer->economy.days);
+        if (answer->economy.since_ms)
+            write_day(writer, "since", answer->economy.since_ms / ECONOMY_DAY_MS);
+        write_rows(writer, "days", kind, answer);
         break;
     case QUERY_AUDIT:
         write_bool(writer, "ok", !answer->audit.difference_count);
@@ -209,6 +277,7 @@ void write_answer(struct writer *writer, const char *key, enum query_kind kind,
         write_text(writer, "next", answer->next);
         write_optional_text(writer, "cursor", answer->cursor);
     }
+    if (kind == QUERY_ECONOMY) day_range_fields(writer, answer->economy.days);
     if (kind == QUERY_HISTORY) {
         write_bool(writer, "exists", answer->history.exists);
         write_bool(writer, "complete", answer->history.complete);

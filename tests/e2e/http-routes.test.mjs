@@ -85,6 +85,8 @@ test("each route answers its own role and those above, and refuses the rest", as
     resetRoom: async () => [await newRoom()],
     actOnRoom: () => ["station", { actions: [{ type: "cue", name: "bell", to: "room" }] }],
     actOnPlayer: () => ["ada", give("wire")],
+    getStore: () => ["mail"],
+    actOnStore: () => ["mail", { actions: [{ type: "emit", name: "bell" }] }],
     getHistory: () => [instance.id],
   };
   await server.must("PUT", "/items/new_spare", {});
@@ -96,7 +98,10 @@ test("each route answers its own role and those above, and refuses the rest", as
     for (const role of roles) {
       const allowed = roles.indexOf(role) >= roles.indexOf(least);
       const [id, body, expected] = allowed ? ((await examples[operationId]?.()) ?? []) : [];
-      const url = path.replace("{collection}", "items").replace("{id}", id ?? usualId(path));
+      const url = path
+        .replace("{collection}", "items")
+        .replace("{id}", id ?? usualId(path))
+        .replace("{key}", "ada");
       const response = await fetch(server.adminUrl + url, {
         method,
         headers: keys[role] ? { authorization: `Bearer ${keys[role]}` } : {},
@@ -121,7 +126,7 @@ test("a game token opens no route, whether a player's or a host's", async (t) =>
     await refused(server.http("POST", "/session", { key: token }), 401, "unauthorized");
     for (const { method, path, "x-role": least } of operations) {
       if (least === "anyone") continue;
-      const url = path.replace("{collection}", "items").replace("{id}", "ada");
+      const url = path.replace("{collection}", "items").replace(/{(id|key)}/g, "ada");
       const headers = { authorization: `Bearer ${token}` };
       const response = await plainRequest(server, url, { method, headers });
       assert.equal(response.resume().statusCode, 401, `${role}: ${method} ${url}`);

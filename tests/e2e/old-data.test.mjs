@@ -203,3 +203,63 @@ test("format 3", async (t) => {
   );
   assert.deepEqual((await server.must("GET", "/audit")).differences, []);
 });
+
+for (const format of [1, 2, 3]) {
+  test(`format ${format}'s history becomes the economy's totals`, async (t) => {
+    const { server, before } = await open(
+      t,
+      `format-${format}.sql`,
+      `SELECT json_group_array(json_array(item, day, cause, made, destroyed)) FROM (
+         SELECT item, date(at_ms / 1000, 'unixepoch') AS day, cause,
+           sum(count * (kind = 'create')) AS made, sum(count * (kind = 'destroy')) AS destroyed
+         FROM ledger WHERE kind IN ('create', 'destroy') GROUP BY 1, 2, 3)`,
+    );
+    const expected = JSON.parse(before);
+    const until = expected
+      .map(([, day]) => day)
+      .sort()
+      .at(-1);
+    const found = [];
+    for (const { id } of (await server.must("GET", "/economy?type=item")).data) {
+      const { days, since } = await server.must("GET", `/economy/items/${id}?until=${until}`);
+      assert.equal(since, undefined);
+      for (const { day, causes } of days)
+        found.push(
+          ...causes.map(({ cause, made, destroyed }) => [id, day, cause, made, destroyed]),
+        );
+    }
+    assert.ok(found.length > 0);
+    assert.deepEqual(found, expected);
+    assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+  });
+}
+
+test("what format 3 had pruned is where the economy starts, and its causes are limited", async (t) => {
+  // Ada's 250 credits came from 200 that were pruned, and then 50 for 50 different causes.
+  const { server } = await open(
+    t,
+    "format-3.sql",
+    `CREATE TEMP TABLE last AS SELECT max(seq) AS seq FROM
+       (SELECT seq FROM ledger UNION SELECT seq FROM uses UNION SELECT seq FROM money UNION SELECT seq FROM emits);
+     DELETE FROM ledger; DELETE FROM uses; DELETE FROM money; DELETE FROM emits;
+     DELETE FROM ledger_index; DELETE FROM instances; DELETE FROM opening_traits;
+     DELETE FROM objects WHERE origin = 'dropped';
+     UPDATE bookkeeping SET pruned_through = (SELECT seq FROM last);
+     INSERT INTO instances (id, item, count, charges, activated, place, player, slot)
+       VALUES ('old', 'coin', 7, -1, 0, 'stash', 'ada', 0);
+     INSERT INTO opening_balances VALUES ('old', 'coin', 7, 'stash ada/0');
+     INSERT INTO opening_money VALUES ('ada', 'credits', 200);
+     INSERT INTO money (seq, at_ms, player, attribute, amount, balance, cause)
+       SELECT seq + value, 1728000000000, 'ada', 'credits', 1, 200 + value, 'cause_' || value
+       FROM last, generate_series(1, 50)`,
+  );
+  const range = "until=2024-10-04&days=2";
+  const { since, days } = await server.must("GET", `/economy/currencies/credits?${range}`);
+  assert.deepEqual([since, days[0].exists, days[1].exists], ["2024-10-04", 200, 250]);
+  assert.deepEqual(
+    [days[1].causes.length, days[1].causes[0]],
+    [33, { cause: "(other)", made: 18, destroyed: 0 }],
+  );
+  assert.equal((await server.must("GET", `/economy/items/coin?${range}`)).exists, 7);
+  assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+});

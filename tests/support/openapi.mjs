@@ -27,7 +27,7 @@ export const operations = Object.entries(openapi.paths).flatMap(([path, methods]
     method: method.toUpperCase(),
     path,
     pattern: new RegExp(
-      `^${path.replace("{collection}", `(${collections})`).replace("{id}", "[^/?]+")}(\\?|$)`,
+      `^${path.replace("{collection}", `(${collections})`).replace(/{(id|key)}/g, "[^/?]+")}(\\?|$)`,
     ),
   })),
 );

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <time.h>
 
 bool parameter_flag(struct request *request, const char *name, bool *flag) {
     static const char *const spellings[] = {"0", "false", "1", "true", ""};
@@ -22,4 +23,18 @@ bool parameter_integer(struct request *request, const char *name, int64_t least,
     if (*text && !*end && !errno && *integer >= least && *integer <= most) return true;
     return reply_error(request, REASON_BAD_REQUEST, "%s must be a whole number from %lld to %lld.",
                        name, (long long)least, (long long)most);
+}
+
+bool parameter_day(struct request *request, const char *name, int64_t *day) {
+    const char *text = request_parameter(request, name);
+    if (!text) return true;
+    struct tm date = {0};
+    char again[32] = "";
+    if (strptime(text, "%Y-%m-%d", &date)) {
+        /* timegm() makes 2 March of 30 February, which then reads differently. */
+        *day = timegm(&date) / (ECONOMY_DAY_MS / 1000);
+        strftime(again, sizeof again, "%Y-%m-%d", &date);
+    }
+    if (*again && text_equal(again, text) && *day >= 0) return true;
+    return reply_error(request, REASON_BAD_REQUEST, "%s must be a date like 2026-01-31.", name);
 }

@@ -38,6 +38,7 @@ struct request {
     const char *method, *path;
     const struct route *route;
     const char *id;             /* The path's {id}. */
+    const char *key;            /* The path's {key}. */
     enum collection collection; /* The path's {collection}. */
     struct caller caller;
     bool dry_run;

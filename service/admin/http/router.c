@@ -4,8 +4,12 @@
 #include "base/text.h"
 #include "import/import.h"
 
+static const char *segment_at(struct request *request, const char *start) {
+    return start ? arena_format(&request->arena, "%.*s", (int)strcspn(start, "/"), start) : NULL;
+}
+
 static bool matches(struct request *request, const char *pattern) {
-    const char *path = request->path, *id = NULL;
+    const char *path = request->path, *id = NULL, *key = NULL;
     while (*pattern) {
         if (*pattern != '{') {
             if (*pattern++ != *path++) return false;
@@ -16,6 +20,8 @@ static bool matches(struct request *request, const char *pattern) {
         if (size == 0) return false;
         if (text_starts_with(pattern, "{id}")) {
             id = path;
+        } else if (text_starts_with(pattern, "{key}")) {
+            key = path;
         } else {
             text_copy(segment, MIN(size + 1, sizeof segment), path);
             int collection = text_index(collection_names, COLLECTION_COUNT, segment);
@@ -26,7 +32,8 @@ static bool matches(struct request *request, const char *pattern) {
         pattern += strcspn(pattern, "/");
     }
     if (*path) return false;
-    if (id) request->id = arena_format(&request->arena, "%.*s", (int)strcspn(id, "/"), id);
+    request->id = segment_at(request, id);
+    request->key = segment_at(request, key);
     return true;
 }
 

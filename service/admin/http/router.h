@@ -35,7 +35,7 @@ struct route {
 
 typedef LIST(const struct route) route_list;
 
-/* Sets the request's route, id and collection. False, having refused it, if there is no route.
+/* Sets the request's route, id, key and collection. False, having refused it, if there is no route.
  * `pages` takes the reads outside /api/ that no other route does. */
 bool route_find(struct request *request, route_list routes, const struct route *pages);
 size_t route_body_limit(const struct route *route);

@@ -170,10 +170,12 @@ bool body_parse(struct request *request);
 void body_drop(struct request *request);
 
 /* ---- parameters.c ---- */
-/* These two refuse the request, and return false, if the parameter is there and malformed. */
+/* These refuse the request, and return false, if the parameter is there and malformed. */
 bool parameter_flag(struct request *request, const char *name, bool *flag);
 bool parameter_integer(struct request *request, const char *name, int64_t least, int64_t most,
                        int64_t *integer);
+/* A date like 2026-01-31, as a count of days from 1970. */
+bool parameter_day(struct request *request, const char *name, int64_t *day);
 
 /* ---- idempotency.c ---- */
 /* A step: answers from the request's receipt if it has one, and otherwise runs its handler. */

@@ -1,4 +1,4 @@
-/* Routes that are a command to the world: rooms and players. */
+/* Routes that are a command to the world: rooms, players and stores. */
 #include "admin/routes/routes.h"
 #include "protocol/info.h"
 
@@ -20,6 +20,8 @@ static void on_reply(struct client *client, const struct command *command,
         write_room_info(writer, NULL, result->room);
     } else if (result->player) {
         write_player_info(writer, NULL, result->player);
+    } else if (result->store) {
+        write_store_info(writer, NULL, result->store);
     } else if (command->type == COMMAND_EXPLAIN) {
         write_object(writer, NULL);
         write_explanations(writer, "data", result->explanations);
@@ -49,6 +51,8 @@ void handle_command(struct request *request) {
         command.room = json_text(request->json, "id", new_id);
     } else if (command_specs[command.type].subject == SUBJECT_ROOM) {
         command.room = request->id;
+    } else if (command_specs[command.type].subject == SUBJECT_STORE) {
+        command.store = arena_format(&request->arena, "%s/%s", request->id, request->key);
     } else {
         command.player = request->id;
     }
@@ -58,6 +62,11 @@ void handle_command(struct request *request) {
                     "A player's id is 1 to %d bytes of printable text.", PLAYER_ID_BYTES_MAX);
     } else if (command.room && !id_valid(command.room)) {
         reply_error(request, REASON_UNKNOWN_ROOM, "No room can have that id.");
+    } else if (command.store && !id_valid(request->id)) {
+        reply_error(request, REASON_NOT_FOUND, "No kind of store can have that id.");
+    } else if (command.store && !player_id_valid(request->key)) {
+        reply_error(request, REASON_BAD_REQUEST,
+                    "A store's key is 1 to %d bytes of printable text.", PLAYER_ID_BYTES_MAX);
     } else {
         request->client = (struct client){.calls = &calls, .kind = CLIENT_ADMIN};
         app_submit(app, &request->client, &command);

@@ -1,5 +1,6 @@
 /* Routes that the database answers. */
 #include "admin/routes/routes.h"
+#include "base/text.h"
 #include "protocol/info.h"
 
 /* Copied, since a stream's query may outlive its connection. */
@@ -21,6 +22,8 @@ bool query_from_request(struct request *request, enum query_kind kind) {
         .search = filter(request, "search"),
         .ref = filter(request, "ref"),
         .inside = filter(request, "inside"),
+        .store = filter(request, "store"),
+        .key = filter(request, "key"),
         .after = filter(request, "after"),
         .limit = (int)limit,
         .now_ms = app_now_ms(request->admin->app),
@@ -63,6 +66,37 @@ void query_reply(struct request *request) {
 
 void handle_query(struct request *request) {
     if (query_from_request(request, request->route->query)) query_ask(request, query_reply);
+}
+
+static void ask_economy(struct request *request, enum query_kind kind, enum supply_type type) {
+    struct query *query = &request->query_task.query;
+    int64_t count = ECONOMY_DAYS_DEFAULT, last = app_now_ms(request->admin->app) / ECONOMY_DAY_MS;
+    if (!query_from_request(request, kind) || !parameter_day(request, "until", &last) ||
+        !parameter_integer(request, "days", 1, ECONOMY_DAYS_MAX, &count))
+        return;
+    query->supply = type;
+    query->days = (struct day_range){last - count + 1, last};
+    query_ask(request, query_reply);
+}
+
+void handle_list_economy(struct request *request) {
+    const char *name = filter(request, "type");
+    if (!name)
+        ask_economy(request, QUERY_ECONOMY, SUPPLY_ANY);
+    else if (text_equal(name, supply_type_names[SUPPLY_ITEM]))
+        ask_economy(request, QUERY_ECONOMY, SUPPLY_ITEM);
+    else if (text_equal(name, supply_type_names[SUPPLY_CURRENCY]))
+        ask_economy(request, QUERY_ECONOMY, SUPPLY_CURRENCY);
+    else
+        reply_error(request, REASON_BAD_REQUEST, "type must be item or currency.");
+}
+
+void handle_get_item_economy(struct request *request) {
+    ask_economy(request, QUERY_ECONOMY_DAYS, SUPPLY_ITEM);
+}
+
+void handle_get_currency_economy(struct request *request) {
+    ask_economy(request, QUERY_ECONOMY_DAYS, SUPPLY_CURRENCY);
 }
 
 void query_revision(struct request *request, request_step *then) {

@@ -24,10 +24,12 @@ extern const struct route route_for_pages;
 /* metrics.c     */ request_step handle_get_metrics;
 /* odds.c        */ request_step handle_odds;
 /* pages.c       */ request_step handle_get_page, handle_get_schema, handle_get_example;
-/* queries.c     */ request_step handle_query, handle_get_revision;
+/* queries.c     */ request_step handle_query, handle_get_revision, handle_list_economy,
+                                 handle_get_item_economy, handle_get_currency_economy;
 /* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,
                                  handle_change_password;
 /* stats.c       */ request_step handle_get_health, handle_get_status, handle_get_stats;
+/* stores.c      */ request_step handle_list_store_kinds;
 /* tokens.c      */ request_step handle_create_token, handle_get_play, handle_create_play_token,
                                  handle_teleport_test_player;
 /* room_stream.c */ request_step handle_watch_room;

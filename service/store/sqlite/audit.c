@@ -91,6 +91,21 @@ static const struct constraint {
      "SELECT NULL, printf('%d events are missing from the feed.', max(seq) - pruned_through - count(*))"
      " FROM (" EVENTS_SQL("seq") "), bookkeeping HAVING max(seq) - pruned_through > count(*)"},
 };
+
+/* For each item and currency: what exists, what its total says, and what its days add up to.
+ * Once more than 2^53 has been made and destroyed, the sums have been rounded. */
+static const char totals_sql[] =
+    "SELECT iif(abs(held - told) > slack,"
+    "  printf('The economy has %.0f of the %s %s, but %.0f exist.', told, type, id, held),"
+    "  printf('The economy has %.0f of the %s %s, but its days add up to %.0f.', told, type, id, summed))"
+    " FROM (SELECT type, id, total(held) AS held, total(told) AS told, total(summed) AS summed,"
+    "   iif(total(gross) < 1 << 53, 0, total(gross) / 1e6) AS slack FROM ("
+    "  SELECT type, id, 0 AS held, amount AS told, opening AS summed, abs(opening) AS gross FROM economy"
+    "  UNION ALL SELECT type, id, 0, 0, made - destroyed, made + destroyed FROM economy_days"
+    "  UNION ALL SELECT 'item', item, sum(count), 0, 0, 0 FROM instances NOT INDEXED GROUP BY item"
+    "  UNION ALL SELECT 'currency', name, value, 0, 0, 0 FROM player_facts WHERE kind = 'balance')"
+    "  GROUP BY type, id)"
+    " WHERE abs(held - told) > slack OR abs(summed - told) > slack";
 // clang-format on
 
 enum { LOCATION_SIZE = STORE_ADDRESS_SIZE + 2 * ID_SIZE + 64 };
@@ -245,6 +260,12 @@ static void replay_ledger(struct audit *audit) {
     close_balance(audit);
 }
 
+static void check_totals(struct audit *audit) {
+    sqlite3_stmt *row = SQL(audit->database, totals_sql);
+    while (database_row(audit->database, row))
+        add_difference(audit, "wrong_total", NULL, "%s", column_text(row, 0));
+}
+
 void audit_answer(struct query_run *run) {
     struct database *database = run->database;
     struct audit audit = {database, run->answer};
@@ -257,6 +278,8 @@ void audit_answer(struct query_run *run) {
             add_difference(&audit, constraint->kind, column_text(row, 0), "%s",
                            column_text(row, 1));
     }
+    /* The totals follow the ledger, so where that is at odds with what exists they only echo it. */
+    if (!run->answer->audit.difference_count) check_totals(&audit);
     if (!ledger_index_is_whole(database))
         add_difference(&audit, "bad_index", NULL,
                        "The index of the ledger does not list the entries that it has, so a "

@@ -56,6 +56,10 @@ static inline struct sql_value as_integer(int64_t integer) {
     return (struct sql_value){.type = SQLITE_INTEGER, .integer = integer};
 }
 
+static inline struct sql_value as_real(double real) {
+    return (struct sql_value){.type = SQLITE_FLOAT, .real = real};
+}
+
 /* NULL in place of the number that stands for none. */
 static inline struct sql_value as_optional(int64_t integer, int64_t none) {
     return integer == none ? (struct sql_value){0} : as_integer(integer);

@@ -6,11 +6,13 @@
 enum { TIMELINE_DIGITS = 16 };
 
 // clang-format off
-/* At most ?3 events after ?1 and up to ?2, of player ?4, room ?5, item ?6 and ref ?7. */
-#define EVENTS_WHERE(table, of_player, of_room, of_item, of_ref) \
+/* At most ?3 events after ?1 and up to ?2, of player ?4, room ?5, item ?6 and ref ?7, and of
+ * stores of the kind ?8 and with the key ?9. */
+#define EVENTS_WHERE(table, of_player, of_room, of_item, of_ref, of_store) \
     "SELECT * FROM " table " WHERE seq > ?1 AND seq <= ?2" \
     " AND (?4 IS NULL OR " of_player ") AND (?5 IS NULL OR " of_room ")" \
-    " AND (?6 IS NULL OR " of_item ") AND (?7 IS NULL OR " of_ref ") ORDER BY seq LIMIT ?3"
+    " AND (?6 IS NULL OR " of_item ") AND (?7 IS NULL OR " of_ref ")" \
+    " AND (?8 IS NULL AND ?9 IS NULL OR " of_store ") ORDER BY seq LIMIT ?3"
 
 /* An admin may have a player's name, and is told apart by the cause. */
 #define CAUSED_IT "(actor = ?4 AND cause NOT IN ('admin', 'reset_room', 'delete_room'))"
@@ -21,12 +23,14 @@ static const struct source {
     const char *sql;
 } sources[] = {
     {FEED_LEDGER, TABLE_LEDGER,
-     EVENTS_WHERE("ledger", "from_player = ?4 OR to_player = ?4 OR " CAUSED_IT,
-                  "room = ?5 OR from_room = ?5 OR to_room = ?5", "item = ?6", "ref = ?7")},
-    {FEED_USES, TABLE_USES, EVENTS_WHERE("uses", "player = ?4", "room = ?5", "false", "false")},
+     EVENTS_WHERE("ledger", "from_player = ?4 OR to_player = ?4 OR " CAUSED_IT
+                  " OR from_store = " MAILBOX_OF("?4") " OR to_store = " MAILBOX_OF("?4"),
+                  "room = ?5 OR from_room = ?5 OR to_room = ?5", "item = ?6", "ref = ?7",
+                  ADDRESS_MATCHES("from_store", "?8", "?9") " OR " ADDRESS_MATCHES("to_store", "?8", "?9"))},
+    {FEED_USES, TABLE_USES, EVENTS_WHERE("uses", "player = ?4", "room = ?5", "false", "false", "false")},
     {FEED_MONEY, TABLE_MONEY,
-     EVENTS_WHERE("money", "player = ?4 OR " CAUSED_IT, "room = ?5", "false", "ref = ?7")},
-    {FEED_EMITS, TABLE_EMITS, EVENTS_WHERE("emits", "player = ?4", "room = ?5", "false", "ref = ?7")},
+     EVENTS_WHERE("money", "player = ?4 OR " CAUSED_IT, "room = ?5", "false", "ref = ?7", "false")},
+    {FEED_EMITS, TABLE_EMITS, EVENTS_WHERE("emits", "player = ?4", "room = ?5", "false", "ref = ?7", "false")},
 };
 // clang-format on
 
@@ -69,7 +73,8 @@ static void add_events(struct query_run *run, const struct source *source, int64
     table_answer(run->database, source->table,
                  SQL(run->database, source->sql, as_integer(after), as_integer(last),
                      as_integer(cursor_page_size(query) + 1), as_text(query->player),
-                     as_text(query->room), as_text(query->item), as_text(query->ref)),
+                     as_text(query->room), as_text(query->item), as_text(query->ref),
+                     as_text(query->store), as_text(query->key)),
                  run->answer);
 }
 

@@ -40,6 +40,20 @@ bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
 void table_answer(struct database *database, enum table_id id, sqlite3_stmt *rows,
                   struct answer *into);
 
+/* ---- economy.c ---- */
+/* Its strings are borrowed from the record that is being committed. */
+struct supply_change {
+    enum supply_type type;
+    const char *id, *cause;
+    int64_t day, amount;
+};
+typedef VEC(struct supply_change) supply_change_vec;
+
+void economy_note_entry(supply_change_vec *changes, const struct ledger_record *entry);
+void economy_note_money(supply_change_vec *changes, const struct money_record *money);
+/* Adds them to the totals, in the transaction that saves their entries. It reorders them. */
+void economy_save(struct database *database, supply_change_vec *changes);
+
 /* ---- ledger.c ---- */
 /* Lasts for one transaction, and starts as `{database}`. The database alone knows the next `seq`,
  * so the order of events depends on nothing that a process remembers. */
@@ -47,6 +61,7 @@ struct ledger_writer {
     struct database *database;
     int64_t first_seq, last_seq;     /* 0 until the first event. */
     struct buffer vars, vars_before; /* JSON, for the statement that is running. */
+    supply_change_vec supply_changes;
 };
 
 void ledger_save_instance(struct ledger_writer *writer, const struct record *record);
@@ -78,6 +93,14 @@ int64_t ledger_pruned_through(struct database *database);
     " || coalesce(" at "player, " at "room, " at "store)" \
     " || coalesce('/' || coalesce(" at "object, " at "inside), '')" \
     " || coalesce('/' || " at "section, '') || coalesce('/' || " at "slot, '')"
+
+/* The address of the player's mailbox. */
+#define MAILBOX_OF(player) "'" MAIL_KIND "/' || " player
+
+/* Whether the address has that kind and that key, either of which may be NULL for any. */
+#define ADDRESS_MATCHES(address, kind, key) \
+    "((" kind " IS NULL OR substr(" address ", 1, instr(" address ", '/') - 1) = " kind ")" \
+    " AND (" key " IS NULL OR substr(" address ", instr(" address ", '/') + 1) = " key "))"
 
 /* The ledger as double-entry books: a posting is what one entry does to one instance.
  * Pruning and the audit both add these up, and so cannot disagree about what an entry means.
@@ -184,7 +207,7 @@ void revisions_load_pack(struct database *database, struct revision_record *revi
  * format 2 calls it, so it must go on writing that format's table. */
 void revisions_define_sql_function(struct database *database);
 
-/* ---- audit.c, history.c and feed.c ---- */
+/* ---- audit.c, history.c, feed.c and economy_query.c ---- */
 /* One query being answered, from one snapshot. */
 struct query_run {
     struct database *database;
@@ -195,6 +218,8 @@ struct query_run {
 void audit_answer(struct query_run *run);
 void history_answer(struct query_run *run);
 void feed_answer(struct query_run *run);
+void economy_answer(struct query_run *run);
+void economy_days_answer(struct query_run *run);
 
 /* ---- receipts.c ---- */
 enum { RECEIPTS_PER_BATCH = 8192, RECEIPTS_INDEXED_PER_ADD = 2 };

@@ -20,6 +20,8 @@ int64_t ledger_pruned_through(struct database *database) {
 void ledger_writer_finish(struct ledger_writer *writer) {
     if (writer->first_seq)
         ledger_index_update(writer->database, writer->first_seq, writer->last_seq);
+    economy_save(writer->database, &writer->supply_changes);
+    VEC_FREE(writer->supply_changes);
     buffer_free(&writer->vars);
     buffer_free(&writer->vars_before);
 }
@@ -85,6 +87,7 @@ void ledger_add_entry(struct ledger_writer *writer, const struct ledger_record *
             as_text(entry->actor), as_text(entry->room), as_text(entry->cause),
             as_text(entry->object), as_text(entry->option), as_text(entry->ref), charges, vars,
             charges_before, vars_before, from.store, to.store);
+    economy_note_entry(&writer->supply_changes, entry);
 }
 
 void ledger_add_use(struct ledger_writer *writer, const struct committed_use *use) {
@@ -101,6 +104,7 @@ void ledger_add_money(struct ledger_writer *writer, const struct money_record *m
             as_integer(money->amount), as_integer(money->balance), as_text(money->actor),
             as_text(money->room), as_text(money->cause), as_text(money->object),
             as_text(money->option), as_text(money->ref));
+    economy_note_money(&writer->supply_changes, money);
 }
 
 void ledger_add_emit(struct ledger_writer *writer, const struct emit_record *emit) {

@@ -13,6 +13,8 @@
 #define LAYOUT "?7"
 #define SEARCH "?8"
 #define INSIDE "?9"
+#define STORE "?10"
+#define KEY "?11"
 
 /* The statement that gives a page of the list, or NULL having refused its cursor. */
 static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
@@ -22,7 +24,7 @@ static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
     return SQL(run->database, sql, as_text(after), as_integer(cursor_page_size(query) + 1),
                as_text(query->id), as_text(query->item), as_text(query->player),
                as_text(query->room), as_text(query->layout), as_text(query->search),
-               as_text(query->inside));
+               as_text(query->inside), as_text(query->store), as_text(query->key));
 }
 
 static void list(struct query_run *run, enum table_id table, const char *sql) {
@@ -59,29 +61,44 @@ static void answer_players(struct query_run *run) {
                                          : PLAYERS_WHERE("true"));
 }
 
+/* '0' is the character after '/'. */
+#define OF_KIND(kind) "store > " kind " || '/' AND store < " kind " || '0'"
+#define IN_ONE_STORE "store = " STORE " || '/' || " KEY
+#define WITH_PLAYER \
+    "id IN (SELECT id FROM instances WHERE player = " PLAYER \
+    " UNION ALL SELECT id FROM instances WHERE store = " MAILBOX_OF(PLAYER) ")"
+#define INSTANCE_MATCHES \
+    MATCHES("item", ITEM) MATCHES("room", ROOM) " AND " ADDRESS_MATCHES("store", STORE, KEY) \
+    " AND (" PLAYER " IS NULL OR player = " PLAYER " OR store = " MAILBOX_OF(PLAYER) ")"
+
 #define INSTANCES_WHERE(condition) \
     "SELECT * FROM instances WHERE " condition " AND id > " AFTER \
-    MATCHES("item", ITEM) MATCHES("player", PLAYER) MATCHES("room", ROOM) \
-    MATCHES("inside", INSIDE) " ORDER BY id" LIMIT
+    INSTANCE_MATCHES MATCHES("inside", INSIDE) " ORDER BY id" LIMIT
 
 static void answer_instances(struct query_run *run) {
     const struct query *query = run->query;
+    bool one_store = query->store && query->key;
     list(run, TABLE_INSTANCES, query->id     ? INSTANCES_WHERE("id = " ID)
                              : query->inside ? INSTANCES_WHERE("inside = " INSIDE)
-                             : query->player ? INSTANCES_WHERE("player = " PLAYER)
+                             : query->player ? INSTANCES_WHERE(WITH_PLAYER)
+                             : one_store     ? INSTANCES_WHERE(IN_ONE_STORE)
                              : query->room   ? INSTANCES_WHERE("room = " ROOM)
+                             : query->store  ? INSTANCES_WHERE(OF_KIND(STORE))
                              : query->item   ? INSTANCES_WHERE("item = " ITEM)
                                              : INSTANCES_WHERE("true"));
 }
 
 #define COUNTS_WHERE(condition) \
     "SELECT item, count(*), sum(count) FROM instances WHERE " condition " AND item > " AFTER \
-    MATCHES("item", ITEM) MATCHES("room", ROOM) " GROUP BY item ORDER BY item" LIMIT
+    INSTANCE_MATCHES " GROUP BY item ORDER BY item" LIMIT
 
 static void answer_item_counts(struct query_run *run) {
     const struct query *query = run->query;
-    sqlite3_stmt *row = bind_list(run, query->player ? COUNTS_WHERE("player = " PLAYER)
+    bool one_store = query->store && query->key;
+    sqlite3_stmt *row = bind_list(run, query->player ? COUNTS_WHERE(WITH_PLAYER)
+                                     : one_store     ? COUNTS_WHERE(IN_ONE_STORE)
                                      : query->room   ? COUNTS_WHERE("room = " ROOM)
+                                     : query->store  ? COUNTS_WHERE(OF_KIND(STORE))
                                      : query->item   ? COUNTS_WHERE("item = " ITEM)
                                                      : COUNTS_WHERE("true"));
     while (row && database_row(run->database, row)) {
@@ -90,6 +107,24 @@ static void answer_item_counts(struct query_run *run) {
         VEC_PUSH(run->answer->rows, (struct answer_row){.item_count = count, .key = count.item});
     }
     cursor_page_end(query, run->answer);
+}
+
+#define KEY_OF(address) "substr(" address ", length(" ID ") + 2)"
+#define ADDRESSES_IN(table) \
+    "SELECT store AS address FROM " table " WHERE store > " ID " || '/' || " AFTER \
+    " AND store < " ID " || '0' AND " FOUND_IN(KEY_OF("store"))
+
+static void answer_store_keys(struct query_run *run) {
+    sqlite3_stmt *row = bind_list(run,
+        "SELECT " KEY_OF("address") ", count(id), coalesce(sum(count), 0)"
+        " FROM (" ADDRESSES_IN("instances") " UNION " ADDRESSES_IN("store_facts") " ORDER BY 1" LIMIT ")"
+        " LEFT JOIN instances ON store = address GROUP BY address ORDER BY address");
+    while (row && database_row(run->database, row)) {
+        struct store_key store = {arena_text(&run->answer->arena, column_text(row, 0)),
+                                  sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
+        VEC_PUSH(run->answer->rows, (struct answer_row){.store_key = store, .key = store.key});
+    }
+    cursor_page_end(run->query, run->answer);
 }
 // clang-format on
 
@@ -131,20 +166,23 @@ static void answer_impact(struct query_run *run) {
     struct buffer items = {0}, layouts = {0}, interactables = {0};
     sqlite3_stmt *row =
         SQL(run->database,
-            "WITH held AS (SELECT player, room FROM instances"
+            "WITH held AS (SELECT room, iif(store GLOB '" MAIL_KIND "/*', NULL, store) AS store,"
+            "  iif(store GLOB '" MAIL_KIND "/*', substr(store, instr(store, '/') + 1), player)"
+            "  AS player FROM instances"
             "  WHERE item IN (SELECT value FROM json_each(?1)))"
             " SELECT count(*), count(DISTINCT player), (SELECT count(room) FROM ("
             "  SELECT room FROM held"
             "  UNION SELECT id FROM rooms WHERE layout IN (SELECT value FROM json_each(?2))"
             "  UNION SELECT room FROM objects WHERE ?3 <> '[]' AND presence = 'here'"
-            "   AND json_extract(placed, '$.interactable') IN (SELECT value FROM json_each(?3))))"
-            " FROM held",
+            "   AND json_extract(placed, '$.interactable') IN (SELECT value FROM json_each(?3)))),"
+            " count(DISTINCT store) FROM held",
             as_json_array(&items, query->items), as_json_array(&layouts, query->layouts),
             as_json_array(&interactables, query->interactables));
     while (database_row(run->database, row)) {
         run->answer->impact.instances = sqlite3_column_int64(row, 0);
         run->answer->impact.players = sqlite3_column_int64(row, 1);
         run->answer->impact.rooms = sqlite3_column_int64(row, 2);
+        run->answer->impact.stores = sqlite3_column_int64(row, 3);
     }
     buffer_free(&items);
     buffer_free(&layouts);
@@ -158,6 +196,9 @@ static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_INSTANCES] = answer_instances,
     [QUERY_HISTORY] = history_answer,
     [QUERY_ITEM_COUNTS] = answer_item_counts,
+    [QUERY_STORE_KEYS] = answer_store_keys,
+    [QUERY_ECONOMY] = economy_answer,
+    [QUERY_ECONOMY_DAYS] = economy_days_answer,
     [QUERY_EVENTS] = feed_answer,
     [QUERY_AUDIT] = audit_answer,
     [QUERY_REVISIONS] = answer_revisions,

@@ -273,8 +273,7 @@ static struct sql_value get_field(const struct record *record, const struct colu
     case FIELD_INT: return as_integer(*(const int *)field);
     case FIELD_SLOT: return as_optional(*(const int *)field, NO_SLOT);
     case FIELD_INT64: return as_integer(*(const int64_t *)field);
-    case FIELD_DOUBLE:
-        return (struct sql_value){.type = SQLITE_FLOAT, .real = *(const double *)field};
+    case FIELD_DOUBLE: return as_real(*(const double *)field);
     case FIELD_ICON_BYTES:
         return (struct sql_value){SQLITE_BLOB, record->icon.size, .bytes = record->icon.bytes};
     case FIELD_PLACE:

@@ -17,6 +17,11 @@ static void add_bystanders(struct fixture *fixture, int count) {
         ADD(fixture, TIMER, timer, .player = id, .kind = TIMER_PLAYER, .name = "t");
         ADD(fixture, EMIT, emit, "alarm", .at_ms = 5000);
         balance_change(fixture, id, "gold", 0, 5);
+        balance_change(fixture, id, id, 0, 5);
+        char address[32];
+        text_format(address, sizeof address, "guild/%s", id);
+        ADD(fixture, FACT, fact, .name = "dues", .store = address);
+        stack_create(fixture, address, "wire", 1, (struct location){PLACE_STORE, .store = address});
         ADD(fixture, RECEIPT, receipt, id, "key", 0, "ok", 5000);
         ADD(fixture, USE, use, .id = id, .at_ms = 5000);
         struct location ground = {PLACE_GROUND, NO_SLOT, .room = id, .object = id};
@@ -65,6 +70,7 @@ static int steps_with(int bystanders) {
     int owned;
     assert_true(
         store_load_player(store, "ada", into) && store_load_player(store, "z1", into) &&
+        store_load_shared_store(store, "guild/z1", into) &&
         store_load_receipt(store, "z1", "key", into) &&
         store_load_key_hashes(store, "z1", &hashes) && store_find_room(store, "z1", "cave", into) &&
         store_find_due_rooms(store, 0, 2000, into) && store_find_occupied_rooms(store, into) &&
