@@ -9,6 +9,8 @@ const SCALARS = {
   number: ["double", "AsDouble()"],
 };
 const IN_EVERY_MESSAGE = ["type", "room", "for_player", "more"];
+/** What the library itself changes, as an object that is a player follows their pose. */
+const FOLLOWED = ["RoomObject.Pos", "RoomObject.YawDeg"];
 
 const indent = (lines) => lines.map((line) => line && `    ${line}`);
 const block = (head, lines) => [head, "{", ...indent(lines), "}"];
@@ -71,7 +73,10 @@ export function csharp(definitions) {
       const member = pascalCase(key);
       const optional = !schema.required?.includes(key);
       const [type, read] = reader(field, name + member, `json["${key}"]`, optional);
-      fields.push(...comment(field), `public readonly ${type} ${member};`);
+      const declared = FOLLOWED.includes(`${name}.${member}`)
+        ? `${type} ${member} { get; internal set; }`
+        : `readonly ${type} ${member};`;
+      fields.push(...comment(field), `public ${declared}`);
       reads.push(`${member} = ${read};`);
     }
     const head = `public sealed class ${name} : ${isMessage ? "ServerMessage" : "Record"}`;

@@ -71,6 +71,10 @@ namespace Latch
             else Fields[name] = field;
         }
 
+        /// <summary>A shallow copy of an object, with one field set as by <see cref="Add"/>.</summary>
+        internal JsonValue With(string name, JsonValue field) =>
+            new JsonValue(this.ToDictionary(each => each.Key, each => each.Value)) { { name, field } };
+
         public IEnumerator<KeyValuePair<string, JsonValue>> GetEnumerator() =>
             (Fields ?? Enumerable.Empty<KeyValuePair<string, JsonValue>>()).GetEnumerator();
 

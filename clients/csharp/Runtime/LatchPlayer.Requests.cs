@@ -24,6 +24,7 @@ namespace Latch
             Json = new JsonValue { { "type", type }, { "instance", bag }, { "section", section }, { "slot", slot } };
 
         public static Destination Carried(string section = null, int? slot = null) => new("carried", section, slot);
+        /// <summary>Whatever is open: a container, a store, or what another player carries.</summary>
         public static Destination Container(int? slot = null) => new("container", null, slot);
         public static Destination ContainerSection(string section, int? slot = null) => new("container", section, slot);
         public static Destination Stash(int? slot = null) => new("stash", null, slot);
@@ -52,9 +53,12 @@ namespace Latch
                 { "name", options.Name },
                 { "group", options.Group },
             };
+            var menuBefore = Menu;
             return Request("join", fields, reply =>
             {
                 lastJoin = fields;
+                // The server shuts a menu without a word, even on a join to the same room.
+                if (Menu == menuBefore) dealings.CloseMenu("left");
                 Arrive(reply);
                 return Room;
             });
@@ -78,10 +82,12 @@ namespace Latch
         {
             if (epoch == null) return;
             (Pos, lastLook, lastCamera) = (pos, look, camera);
+            Room?.Bodies.Follow(Id, pos, look);
             Session.Connection.Move(Key, encodeMove);
         }
 
         /// <summary>Completes when the use has started. Await its <c>Finished</c> for the end of a hold.</summary>
+        /// <remarks>With a null object, the option is one of the player's own.</remarks>
         public Pending<Use> Interact(string objectId, string option, PressOptions options = null) =>
             Interact(objectId, option, RowFor(objectId, option)?.Input, options ?? new PressOptions());
 
@@ -94,6 +100,7 @@ namespace Latch
                 { "option", option },
                 // One spelling of the default, so that a retry by hand is the same request.
                 { "input", input == Inputs.Interact ? null : input },
+                { "params", Copied(options.Params) },
                 { "validation", options.Validation },
             };
             return presses.Start(Message("interact", Keyed(fields, options.IdempotencyKey)), options);
@@ -106,24 +113,35 @@ namespace Latch
         /// <summary>Key-up.</summary>
         public Pending<ServerReply> Release() => Command("release", new JsonValue());
 
-        /// <summary>Closes the open container or dialogue.</summary>
+        /// <summary>Closes the open container or dialogue, the menu and the trade.</summary>
         public Pending<ServerReply> Close() => Command("close", new JsonValue());
+
+        /// <param name="only"><c>use</c>, <c>menu</c> or <c>trade</c>.</param>
+        public Pending<ServerReply> CloseOnly(string only) => Command("close", new JsonValue { { "only", only } });
 
         /// <param name="cause"><c>ability</c> or <c>damage</c>.</param>
         public Pending<ServerReply> Cancel(string cause) => Command("cancel", new JsonValue { { "cause", cause } });
 
-        public Pending<ServerReply> Choose(string choice, string idempotencyKey = null) =>
-            Command("choose", Keyed(new JsonValue { { "choice", choice } }, idempotencyKey));
+        public Pending<ServerReply> Choose(string choice, string idempotencyKey = null) => ChooseWith(choice, null, idempotencyKey);
+
+        /// <summary>For a choice that asks for params.</summary>
+        public Pending<ServerReply> ChooseWith(string choice, JsonValue answers, string idempotencyKey = null) =>
+            Command("choose", Keyed(new JsonValue { { "choice", choice }, { "params", answers } }, idempotencyKey));
 
         public Pending<ServerReply> Select(int? slot) =>
             Command("select", new JsonValue { { "slot", (JsonValue)slot ?? JsonValue.Null } });
 
+        /// <summary>Completes once it is used or, if that is a hold, once the hold has started.</summary>
         public Pending<ServerReply> UseItem(
             string instance, string targetPlayer = null, string targetObject = null, string idempotencyKey = null)
         {
-            var fields = new JsonValue { { "instance", instance }, { "target", Target(targetPlayer, targetObject) } };
-            return Command("use_item", Keyed(fields, idempotencyKey));
+            var options = new ItemOptions { TargetPlayer = targetPlayer, TargetObject = targetObject, IdempotencyKey = idempotencyKey };
+            return presses.StartItem(ItemMessage(instance, options), (reply, _) => reply);
         }
+
+        /// <summary>As <see cref="UseItem"/>, but takes params, and completes with the use of a hold or with null for any other.</summary>
+        public Pending<Use> PressItem(string instance, ItemOptions options = null) =>
+            presses.StartItem(ItemMessage(instance, options ?? new ItemOptions()), (_, use) => use);
 
         /// <summary>Completes with the id of the object on the ground. Only a host may give a position.</summary>
         public Pending<string> Drop(string instance, int? count = null, Vec3? pos = null, string idempotencyKey = null)
@@ -197,6 +215,16 @@ namespace Latch
 
         JsonValue EncodeMove() =>
             Message("move", new JsonValue { { "pos", Pos }, { "look", lastLook }, { "camera", lastCamera }, { "epoch", epoch } });
+
+        JsonValue ItemMessage(string instance, ItemOptions options)
+        {
+            var target = Target(options.TargetPlayer, options.TargetObject);
+            var fields = new JsonValue { { "instance", instance }, { "target", target }, { "params", Copied(options.Params) } };
+            return Message("use_item", Keyed(fields, options.IdempotencyKey));
+        }
+
+        /// <summary>A running use's request is repeated after a reconnection, whatever the game has done since.</summary>
+        static JsonValue Copied(JsonValue value) => value == null ? null : JsonValue.Parse(value.ToString());
 
         static JsonValue Choices(string detection, string tracking) =>
             new JsonValue { { "detection", detection }, { "tracking", tracking } };

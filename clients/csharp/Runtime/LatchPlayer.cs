@@ -5,7 +5,7 @@ using Latch.Protocol;
 
 namespace Latch
 {
-    /// <summary>What one player knows. What they can ask for is in LatchPlayer.Requests.cs.</summary>
+    /// <summary>What one player knows. What they can ask for is in the files beside this.</summary>
     public partial class LatchPlayer : LatchEndpoint
     {
         // Set only on a host, whose messages must say whom they are for.
@@ -42,6 +42,7 @@ namespace Latch
             this.acting = acting;
             surroundings = new Surroundings(this);
             presses = new Presses(this);
+            dealings = new Dealings(this, Passes);
             encodeMove = EncodeMove;
             session.Players[Key] = this;
         }
@@ -86,13 +87,19 @@ namespace Latch
             Character.Max.TryGetValue(attribute, out var moved) ? moved : Room?.Rules.Attributes.GetValueOrDefault(attribute)?.Max;
 
         /// <summary>Asks the game's conditions again. Call it when their answers may have changed.</summary>
-        public void Update() => surroundings.Update();
+        public void Update()
+        {
+            surroundings.Update();
+            dealings.FilterMenu();
+        }
 
         /// <summary>A part and its parent may each have an option of the same name.</summary>
-        internal Row RowFor(string objectId, string option)
+        internal (string Input, long DurationMs)? RowFor(string objectId, string option)
         {
             var handle = HandleFor(objectId);
-            return handle?.Rows.FirstOrDefault(row => row.Option == option && (row.Object ?? handle.Id) == objectId);
+            if (handle?.Rows.FirstOrDefault(each => each.Option == option && (each.Object ?? handle.Id) == objectId) is Row row)
+                return (row.Input, row.DurationMs);
+            return MenuRowFor(objectId, option) is MenuRow listed ? (listed.Input, listed.DurationMs) : null;
         }
 
         internal void Receive(ServerMessage message)
@@ -112,6 +119,15 @@ namespace Latch
                     break;
                 case ServerDialogue dialogue:
                     Show(dialogue);
+                    break;
+                case ServerMenu menu:
+                    dealings.Show(menu);
+                    break;
+                case ServerMenuClosed closed:
+                    dealings.CloseMenu(closed.Cause);
+                    break;
+                case ServerTrade trade:
+                    dealings.Show(trade);
                     break;
                 case ServerView view:
                     Enter(view.Room);
@@ -150,7 +166,11 @@ namespace Latch
         /// <summary>The frame is over.</summary>
         internal void Settle()
         {
-            if (departed) presses.LoseTrack("left");
+            if (departed)
+            {
+                presses.LoseTrack("left");
+                dealings.LoseTrade("left", mayHaveCompleted: false);
+            }
             departed = false;
             Update();
         }
@@ -158,18 +178,17 @@ namespace Latch
         internal void GoOffline()
         {
             CloseWindows();
+            LoseDealings();
             presses.LoseTrack(LatchException.Disconnected);
             if (Status == ConnectionStatus.Closed) Depart(LatchException.Disconnected);
             departed = false;
         }
 
-        /// <summary>Closes the container and the dialogue, or only those of one object.</summary>
-        internal void CloseWindows(string objectId = null)
+        /// <summary>Closes the container and the dialogue, or only those that one use opened.</summary>
+        internal void CloseWindows(Use use = null)
         {
-            if (Container != null && Concerns(Container.Object)) Show((ServerContainer)null);
-            if (Dialogue != null && Concerns(Dialogue.Object)) Show((ServerDialogue)null);
-
-            bool Concerns(string owner) => objectId == null || owner == null || owner == objectId;
+            if (Container != null && (use == null || Container.Object == use.Object)) Show((ServerContainer)null);
+            if (Dialogue != null && (use == null || Dialogue.Object == null || Dialogue.Object == use.Object)) Show((ServerDialogue)null);
         }
 
         internal void OnEntered(ObjectHandle handle) => HandleEntered?.Invoke(handle);
@@ -202,6 +221,7 @@ namespace Latch
             Session.Touch(this);
             (Room, epoch, departed) = (null, null, true);
             CloseWindows();
+            dealings.CloseMenu("left");
             surroundings.Clear();
             Post(() => Left?.Invoke(cause, room));
         }
@@ -210,6 +230,7 @@ namespace Latch
         {
             Session.Connection.ForgetMove(Key);
             (Pos, epoch) = (pos, newEpoch);
+            Room?.Bodies.Follow(Id, pos, null);
             Post(() => Corrected?.Invoke(pos));
         }
     }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using Latch.Protocol;
 
 namespace Latch
@@ -23,6 +24,8 @@ namespace Latch
         readonly Dictionary<string, ServerUse> uses = new();
         readonly Dictionary<string, ServerAppearance> appearances = new();
 
+        internal readonly Bodies Bodies = new();
+
         internal LatchRoom(ServerRoom start) => (Id, Layout, Rules) = (start.Room, start.Layout, start.Rules);
 
         public string Id { get; }
@@ -40,6 +43,9 @@ namespace Latch
         /// <summary>The stack that a player has in hand, or null.</summary>
         public Instance HeldBy(string player) =>
             appearances.TryGetValue(player, out var seen) ? Reading.InHand(seen.Instances, seen.Selected, Rules) : null;
+
+        /// <summary>The object that a player is, or null if the rules make them none. It follows their pose.</summary>
+        public RoomObject ObjectOf(string player) => Bodies.Of(player);
 
         internal void Apply(ServerMessage message, Announce announce)
         {
@@ -80,17 +86,21 @@ namespace Latch
 
         void Apply(ServerObjects change, Announce announce)
         {
-            foreach (var id in change.Removed)
-            {
-                if (!objects.Remove(id, out var gone)) continue;
-                announce(hearer => hearer.OnObjectRemoved(gone, this));
-                announce(hearer => hearer.OnObjectRemoved(gone, this, change.Causes.GetValueOrDefault(id)));
-            }
+            foreach (var id in change.Removed) RemoveObject(id, change.Causes.GetValueOrDefault(id), announce);
             foreach (var thing in change.Set)
             {
                 objects[thing.Id] = thing;
+                Bodies.Add(thing);
                 announce(hearer => hearer.OnObject(thing, this));
             }
+        }
+
+        void RemoveObject(string id, string cause, Announce announce)
+        {
+            if (!objects.Remove(id, out var gone)) return;
+            Bodies.Remove(gone);
+            announce(hearer => hearer.OnObjectRemoved(gone, this));
+            announce(hearer => hearer.OnObjectRemoved(gone, this, cause));
         }
 
         void Apply(ServerPlayers change, Announce announce)
@@ -99,6 +109,9 @@ namespace Latch
             {
                 uses.Remove(id);
                 appearances.Remove(id);
+                Bodies.ForgetPose(id);
+                if (ObjectOf(id) is RoomObject body && change.Joined.All(joined => joined.Player != id))
+                    RemoveObject(body.Id, "left", announce);
                 if (players.Remove(id, out var gone)) announce(hearer => hearer.OnPlayerLeft(gone, this));
             }
             foreach (var joined in change.Joined)
@@ -114,6 +127,7 @@ namespace Latch
             // Poses may overtake the news that a player came.
             if (!players.TryGetValue(id, out var player)) return;
             (player.Pos, player.Look) = (pos, look);
+            Bodies.Follow(id, pos, look);
             announce(hearer => hearer.OnPlayerMoved(player, this));
         }
     }

@@ -19,6 +19,8 @@ namespace Latch
     public class ObjectHandle
     {
         Appearance look = new Appearance();
+        NearObject pinned;
+        float anchorHeight;
 
         /// <summary>The object came into range. The handle is filled in, and the other events follow.</summary>
         public event Action Entered;
@@ -39,8 +41,10 @@ namespace Latch
         public string Id => Object.Id;
         /// <summary>As last heard.</summary>
         public RoomObject Object { get; internal set; }
-        /// <summary>Where a prompt pins.</summary>
-        public Vec3 Anchor { get; internal set; }
+        /// <summary>Where a prompt pins. On a player it follows their pose, for which no view is sent.</summary>
+        public Vec3 Anchor =>
+            Object?.Player == null ? pinned?.Anchor ?? default : new Vec3(Object.Pos.X, Object.Pos.Y + anchorHeight, Object.Pos.Z);
+        public bool HasMenu { get; internal set; }
         /// <summary>The object's state, or the one that an optimistic press predicts.</summary>
         public string State { get; private set; }
         public bool Focused { get; private set; }
@@ -63,7 +67,15 @@ namespace Latch
         public Pending<Use> PressRow(Row row, PressOptions options = null) =>
             Player.Interact(row.Object ?? Id, row.Option, row.Input, options ?? new PressOptions());
 
+        public Pending<ServerMenu> OpenMenu() => Player.OpenMenu(Id);
+
         Callbacks Callbacks => Player.Session.Callbacks;
+
+        internal void Pin(NearObject entry)
+        {
+            if (entry != pinned) anchorHeight = entry.Anchor.Y - Object.Pos.Y;
+            pinned = entry;
+        }
 
         internal void Show(Appearance next, string state, bool focused, bool entering = false)
         {

@@ -585,9 +585,9 @@ namespace Latch.Protocol
         public readonly string Name;
         /// <summary>The player that it is. It then stands where their pose says.</summary>
         public readonly string Player;
-        public readonly Vec3 Pos;
+        public Vec3 Pos { get; internal set; }
         /// <summary>Turns +Z, its front, toward +X.</summary>
-        public readonly double YawDeg;
+        public double YawDeg { get; internal set; }
         public readonly Shape Shape;
         /// <summary>Null if it has no states.</summary>
         public readonly string State;

@@ -11,13 +11,24 @@ namespace Latch
         public string PredictedState;
         /// <summary>One of <see cref="Inputs"/>. By default that of the option's row, or else <c>interact</c>.</summary>
         public string Input;
+        /// <summary>The answers to the row's <c>Ask</c>: <c>new JsonValue { { "n", 3 } }</c>.</summary>
+        public JsonValue Params;
         /// <summary>Hosts only: one of <see cref="Validations"/>.</summary>
         public string Validation;
         /// <summary>By default a new one. Give your own to make a retry safe across your own restart.</summary>
         public string IdempotencyKey;
     }
 
-    /// <summary>The player's running of one option. Every use that starts also finishes.</summary>
+    public sealed class ItemOptions
+    {
+        public string TargetPlayer, TargetObject;
+        /// <summary>The answers to the <c>Ask</c> of the item's use.</summary>
+        public JsonValue Params;
+        /// <summary>By default a new one. Give your own to make a retry safe across your own restart.</summary>
+        public string IdempotencyKey;
+    }
+
+    /// <summary>The player's running of one option, or a held use of an item. Every one that starts finishes.</summary>
     public sealed class Use
     {
         readonly Connection connection;
@@ -33,6 +44,7 @@ namespace Latch
 
         /// <summary>Null while the use is only predicted.</summary>
         public string Id { get; internal set; }
+        /// <summary>Null for one of the player's own options, and for an item's use.</summary>
         public string Object { get; }
         public string Option { get; }
         public string Phase { get; internal set; } = Phases.Started;

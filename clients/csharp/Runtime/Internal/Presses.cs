@@ -33,24 +33,26 @@ namespace Latch
             var press = Add(message["object"].AsString(), message["option"].AsString());
             var use = press.Use;
             press.Message = message;
-            Ask(press, error =>
-            {
-                if (error != null)
-                {
-                    session.Callbacks.Post(() => press.Handle?.OnRefused(error));
-                    session.Callbacks.Post(() => player.OnRefused(error));
-                }
-                pending.Settle(error == null ? press.Use : null, error);
-            });
+            Ask(press, (_, error) => pending.Settle(error == null ? press.Use : null, Report(press, error)));
             if ((options.Optimistic || options.PredictedState != null) && live.Contains(press) && Current == null)
             {
-                var row = player.RowFor(use.Object, use.Option);
-                use.Learn(new JsonValue { { "duration_ms", row?.DurationMs } });
+                use.Learn(new JsonValue { { "duration_ms", player.RowFor(use.Object, use.Option)?.DurationMs } });
                 use.ActingSinceMs = session.Connection.ServerNowMs;
                 use.PredictedState = options.PredictedState;
                 Advance(press, Phases.Started);
                 player.Update();
             }
+            return pending;
+        }
+
+        /// <summary>The use is null if the item's is no hold: the server then starts none.</summary>
+        public Pending<T> StartItem<T>(JsonValue message, Func<ServerReply, Use, T> read)
+        {
+            var pending = new Pending<T>(session.Callbacks);
+            var press = Add(null, "use");
+            press.Message = message;
+            Ask(press, (reply, error) =>
+                pending.Settle(error == null ? read(reply, reply.Use == null ? null : press.Use) : default, Report(press, error)));
             return pending;
         }
 
@@ -74,7 +76,7 @@ namespace Latch
         {
             foreach (var press in live.FindAll(each => !each.AwaitingReply))
             {
-                if (press.Message != null && !press.Use.Committed) Ask(press, _ => { });
+                if (press.Message != null && !press.Use.Committed) Ask(press, (_, _) => { });
                 else Advance(press, Phases.Finished, cause: cause);
             }
         }
@@ -86,7 +88,15 @@ namespace Latch
             return press;
         }
 
-        void Ask(Press press, Action<LatchException> done)
+        LatchException Report(Press press, LatchException error)
+        {
+            if (error == null) return null;
+            session.Callbacks.Post(() => press.Handle?.OnRefused(error));
+            session.Callbacks.Post(() => player.OnRefused(error));
+            return error;
+        }
+
+        void Ask(Press press, Action<ServerReply, LatchException> done)
         {
             press.AwaitingReply = true;
             session.Connection.Send(press.Message, (reply, error) =>
@@ -95,12 +105,17 @@ namespace Latch
                 if (error != null) RollBack(press, error);
                 else Confirm(press, reply);
                 player.Update();
-                done(error);
+                done(reply, error);
             });
         }
 
         void Confirm(Press press, ServerReply reply)
         {
+            if (reply.Use == null)
+            {
+                live.Remove(press);
+                return;
+            }
             if (live.Find(other => other != press && other.Use.Id == reply.Use) is Press original)
             {
                 // The game repeated the key of a use that is still running.
@@ -140,7 +155,7 @@ namespace Latch
             use.Cause = cause;
             use.EndedMs = session.Connection.ServerNowMs;
             if (use.Outcome == Outcomes.Cancelled) session.Callbacks.Post(() => handle?.OnInterrupted(use));
-            player.CloseWindows(use.Object);
+            if (use.Id != null) player.CloseWindows(use);
             TellInteracting();
             use.Finished.Settle(use);
         }

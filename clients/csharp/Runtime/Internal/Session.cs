@@ -101,6 +101,7 @@ namespace Latch
                     announce(hearer => hearer.OnCue(cue));
                     break;
                 case ServerObjects:
+                case ServerPlayers { Left: { Count: > 0 } }:
                     unsettled.UnionWith(inRoom);
                     break;
                 case ServerUse use when Host != null:

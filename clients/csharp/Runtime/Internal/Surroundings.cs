@@ -38,7 +38,8 @@ namespace Latch
             {
                 if (player.Room?.Objects.GetValueOrDefault(entry.Object) is not RoomObject thing) continue;
                 var handle = player.Handle(thing.Id) ?? Create(thing);
-                (handle.Player, handle.Object, handle.Anchor) = (player, thing, entry.Anchor);
+                (handle.Player, handle.Object, handle.HasMenu) = (player, thing, entry.Menu);
+                handle.Pin(entry);
                 seen.Add((handle, Filter(handle, entry)));
             }
             var (known, previous) = (Handles, Focus);
@@ -65,21 +66,25 @@ namespace Latch
             Rows = rows;
         }
 
+        /// <summary>Whether the game's own conditions let a row be shown.</summary>
+        public bool Allows(IEnumerable<string> conditions, ObjectHandle handle) =>
+            conditions.All(condition => Passes(condition, handle));
+
         ObjectHandle Create(RoomObject thing) =>
             callbacks.Ask(options.CreateHandleFor.GetValueOrDefault(thing.Interactable) ?? options.CreateHandle)
             ?? new ObjectHandle();
 
         Appearance Filter(ObjectHandle handle, NearObject entry)
         {
-            var rows = entry.Rows.Where(row => row.Client.All(condition => Passes(condition, handle))).ToArray();
+            var rows = entry.Rows.Where(row => Allows(row.Client, handle)).ToArray();
             var filtered = rows.Length < entry.Rows.Count;
-            var usable = entry.Usable && (!filtered || rows.Any(row => row.Usable));
+            var usable = entry.Usable && (!filtered || entry.Menu || rows.Any(row => row.Usable));
             return new Appearance
             {
                 Filtered = filtered,
                 Rows = rows,
                 Side = entry.Side,
-                Visible = entry.Visible && (!filtered || rows.Length > 0),
+                Visible = entry.Visible && (!filtered || entry.Menu || rows.Length > 0),
                 Usable = usable,
                 Reason = usable == entry.Usable ? entry.Reason : Reasons.ConditionFailed,
             };

@@ -99,20 +99,24 @@ namespace Latch
         bool Assemble(JsonValue page)
         {
             var key = (page["type"].AsString(), page["room"].AsString(), page["for_player"].AsString());
-            if (pages.Remove(key, out var earlier))
-            {
-                foreach (var list in earlier.Where(field => field.Value.IsArray))
-                    page.Add(list.Key, JsonValue.Array(list.Value.Items.Concat(page[list.Key].Items)));
-                // A page may leave out a map to which it has nothing to add.
-                foreach (var map in earlier.Where(field => field.Value.Any()))
-                {
-                    foreach (var member in page[map.Key]) map.Value.Add(member.Key, member.Value);
-                    page.Add(map.Key, map.Value);
-                }
-            }
+            if (pages.Remove(key, out var earlier)) Join(earlier, page);
             if (!page["more"].AsBool()) return true;
             pages[key] = page;
             return false;
+        }
+
+        static void Join(JsonValue earlier, JsonValue page)
+        {
+            foreach (var list in earlier.Where(field => field.Value.IsArray))
+                page.Add(list.Key, JsonValue.Array(list.Value.Items.Concat(page[list.Key].Items)));
+            // A page may leave out a map to which it has nothing to add.
+            foreach (var map in earlier.Where(field => field.Value.Any()))
+            {
+                // A trade's lists are one level down, in its sides.
+                if (page["type"].AsString() == "trade") Join(map.Value, page[map.Key]);
+                foreach (var member in page[map.Key]) map.Value.Add(member.Key, member.Value);
+                page.Add(map.Key, map.Value);
+            }
         }
     }
 }
