@@ -11,6 +11,8 @@ namespace Latch
         public string Layout;
         /// <summary>False for a game with its own movement sync.</summary>
         public bool Poses = true;
+        /// <summary>Goes back to wherever the player has travelled, if their place is still kept.</summary>
+        public bool Resume;
         /// <summary>Hosts only: what to call the player, and the group of a room that this makes.</summary>
         public string Name, Group;
     }
@@ -50,6 +52,7 @@ namespace Latch
                 { "room", room },
                 { "layout", options.Layout },
                 { "poses", options.Poses },
+                { "resume", options.Resume },
                 { "name", options.Name },
                 { "group", options.Group },
             };

@@ -26,7 +26,7 @@ export type Character = Pick<
   Wire.ServerCharacter,
   "tags" | "attributes" | "max" | "effects" | "vars"
 >;
-export type JoinOptions = Pick<Wire.ClientJoin, "layout" | "poses" | "name" | "group">;
+export type JoinOptions = Pick<Wire.ClientJoin, "layout" | "poses" | "name" | "group" | "resume">;
 export type ActOptions = KeyOptions & Pick<Wire.ClientAct, "object" | "target" | "ref">;
 
 export type Offer = Pick<Wire.ClientOffer, "items" | "amounts">;

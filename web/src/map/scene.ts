@@ -33,6 +33,8 @@ export interface ToldObject {
   id: string;
   interactable: string;
   name: string;
+  /** The player that it is. */
+  player?: string;
   pos: readonly number[];
   yaw_deg: number;
   shape?: { box?: readonly number[]; sphere?: number };
@@ -60,9 +62,10 @@ export function bodyOf(
   return { pos: vec3(told.pos), yaw_deg: told.yaw_deg, shape, blocks: told.blocks };
 }
 
-/** In the order to draw them: items lie on top. */
+/** In the order to draw them: items lie on top. A player is drawn as one, and not as an object. */
 export function sceneObjects(told: Iterable<ToldObject>, definitions: Definitions): SceneObject[] {
   return [...told]
+    .filter(({ player }) => !player)
     .sort((a, b) => Number(Boolean(a.instance)) - Number(Boolean(b.instance)))
     .map((object) => sceneObject(object, definitions));
 }

@@ -91,13 +91,19 @@ async function chooseRoom(lobby: Lobby): Promise<{ room: string; layout?: string
   return { room: first.id };
 }
 
+/** A reload comes back to wherever the player has travelled, and any other visit goes as it says. */
+function wasReloaded(): boolean {
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return visit?.type === "reload";
+}
+
 export async function arrive(): Promise<{ client: LatchClient; lobby: Lobby }> {
   const [lobby] = await Promise.all([api.get<Lobby>("/play"), loadSession()]);
   if (!lobby.guests && !can("designer")) throw new NotYet("sign-in");
   const { room, layout } = await chooseRoom(lobby);
   const client = await connect(lobby);
   try {
-    await client.join(room, { layout }).catch(async (error) => {
+    await client.join(room, { layout, resume: wasReloaded() }).catch(async (error) => {
       // Players cannot make a room of a layout that is not on demand, but a designer can.
       const mayMake = layout && can("designer") && refusedWith(error, "unknown_room", "forbidden");
       if (!mayMake) throw error;

@@ -8,10 +8,11 @@ import { type Handling, Shelves } from "./shelves.tsx";
 import { nameStack } from "./slot.tsx";
 import { factsOf } from "./wear.ts";
 
-/** All that the player carries, and the container or stash that they have open. */
+/** All that the player carries, and the container, stash or store that they have open. */
 export function Bag({ game }: { game: Game }) {
   const client = game.live;
-  const { container, inventory, room } = client;
+  const { inventory, room } = client;
+  const container = game.shelved;
   const [pickedId, setPickedId] = useState<string>();
   const [count, setCount] = useState<number>();
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
@@ -22,7 +23,7 @@ export function Bag({ game }: { game: Game }) {
   const picked = all.find((instance) => instance.id === pickedId);
   const opened = container && {
     type: container.place,
-    object: container.place === "container" ? container.object : undefined,
+    object: (container.place === "container" && container.object) || undefined,
   };
   const isCarried = (instance: Instance) => inventory.instances.includes(instance);
   const otherSide = (instance: Instance): Destination | null =>
@@ -57,13 +58,13 @@ export function Bag({ game }: { game: Game }) {
     },
   };
 
-  const { name: containerName = "Container", vars } =
-    room.objects.get(container?.object ?? "") ?? {};
+  const containerName = container ? game.nameOfOpen(container) : "";
+  const vars = container?.vars ?? room.objects.get(container?.object ?? "")?.vars;
   return (
     <aside class="play-bag play-panel" aria-label="Inventory">
       <div class="row">
         <h2 class="grow">Inventory</h2>
-        <IconButton small icon={X} label="Close" onClick={() => game.close()} />
+        <IconButton small icon={X} label="Close" onClick={() => game.toggleBag()} />
       </div>
       {container && opened && (
         <section class="play-container stack" aria-label={containerName}>

@@ -30,6 +30,8 @@ export function Card(props: { game: Game; camera: Camera; prompted: string | und
   const player = room?.players.get(studied.player ?? "");
   const object = room?.objects.get(studied.object ?? "");
 
+  // A card beside a player would lie over the prompt that is about them.
+  if (player && prompted && room?.objectOf(player.player)?.id === prompted) return null;
   if (room && player) {
     const { instances = [], effects = {} } = room.appearances.get(player.player) ?? {};
     const pos = player.player === id ? game.walker.pose.value.pos : player.pos;

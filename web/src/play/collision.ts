@@ -25,7 +25,7 @@ function nearest(body: Body, point: Vec3): Vec3 {
   return toWorld(body, [x * share, y, z * share]);
 }
 
-const gap = (body: Body, point: Vec3) => flatDistance(nearest(body, point), point);
+export const gap = (body: Body, point: Vec3) => flatDistance(nearest(body, point), point);
 const isInside = (body: Body, point: Vec3) => gap(body, point) < 1e-6;
 
 function step(from: Vec3, by: Vec3, walls: readonly Body[], radius: number): Vec3 {

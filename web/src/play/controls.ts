@@ -33,6 +33,8 @@ const COMMANDS: Record<string, (game: Game) => void> = {
   KeyQ: (game) => game.useItem(),
   KeyG: ({ client }) => client.held && void client.drop(client.held.id),
   KeyI: (game) => game.toggleBag(),
+  KeyC: (game) => game.client.room?.rules.has_options && game.toggleMenu(),
+  KeyM: (game) => game.prompted?.hasMenu && game.toggleMenu(game.prompted.id),
   KeyV: (game) => game.studyNextPlayer(),
   Escape: (game) => game.close(),
   Backquote: ({ debugging }) => {
@@ -47,7 +49,7 @@ const inputOf = (code: string) =>
 function pressNumber(game: Game, index: number) {
   const { dialogue, room } = game.client;
   const choice = dialogue?.choices[index];
-  if (choice) void game.client.choose(choice.id);
+  if (choice) game.choose(choice);
   else if (!dialogue && index < (room?.rules.sections[0]?.slots ?? 0)) game.toggleSlot(index);
 }
 
@@ -64,12 +66,16 @@ export function startControls(game: Game): () => void {
     const { code } = event;
     const typing = (event.target as Element).closest?.("input, select") && code !== "Escape";
     if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (DIRECTIONS.some(([codes]) => codes.includes(code))) game.chosen.value = undefined;
+    const asked = game.asking.value;
     down.add(code);
     steer();
     const input = inputOf(code);
     if (input) game.press(input);
     if (/^Digit[1-9]$/.test(code)) pressNumber(game, Number(code.at(-1)) - 1);
     COMMANDS[code]?.(game);
+    // A key that opens a form must not be typed into it.
+    if (game.asking.value !== asked) event.preventDefault();
   }
 
   function keyUp({ code }: KeyboardEvent) {

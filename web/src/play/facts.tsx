@@ -4,6 +4,7 @@ import { clamp } from "../map/geometry.ts";
 import { Glyph } from "../map/glyph.tsx";
 import { Badge, formatNumber, humanize } from "../ui/index.ts";
 import type { Game } from "./game.ts";
+import { depthsOf } from "./holders.ts";
 import { type Bar, type Fact, factsOf } from "./wear.ts";
 
 /** Of the stacks that a card lists. */
@@ -69,15 +70,12 @@ export function Wear({ game, instance }: { game: Game; instance: Instance }) {
 export function Stacks(props: { game: Game; instances: Instance[]; held?: Instance }) {
   const { game, instances, held } = props;
   if (instances.length === 0) return null;
-  const depths = new Map<string | undefined, number>();
   const unlisted = instances.length - LISTED_MAX;
   return (
     <ul class="play-stacks plain-list">
-      {instances.slice(0, LISTED_MAX).map((instance) => {
+      {depthsOf(instances.slice(0, LISTED_MAX)).map(([instance, depth]) => {
         const { id, count, place } = instance;
         const item = game.itemOf(instance) ?? { id: instance.item, name: instance.item };
-        const depth = (depths.get(place.instance) ?? -1) + 1;
-        depths.set(id, depth);
         return (
           <li key={id} class="row tight" style={{ "--depth": `${depth}` }}>
             <Glyph of={item} size={16} />
@@ -98,7 +96,8 @@ export function Stacks(props: { game: Game; instances: Instance[]; held?: Instan
 
 /** All that the room is shown of an object, beyond its name and state. */
 export function ObjectFacts({ game, object }: { game: Game; object: RoomObject }) {
-  const { instance, vars, contents = [] } = object;
+  const { instance, vars, player = "" } = object;
+  const contents = object.contents ?? game.live.room?.appearances.get(player)?.instances ?? [];
   return (
     <div class="play-details">
       {instance && <Wear game={game} instance={instance} />}

@@ -2,8 +2,8 @@ import type { Camera, Size } from "../map/camera.ts";
 import { type Area, clamp, type Vec3 } from "../map/geometry.ts";
 
 // The edges of the screen that the panels take, in pixels.
-const WIDE = { side: 290, top: 18, bottom: 94 };
-const NARROW = { side: 16, top: 190, bottom: 104 };
+const WIDE = { left: 240, right: 380, top: 18, bottom: 94 };
+const NARROW = { left: 16, right: 16, top: 190, bottom: 104 };
 const NARROW_BELOW_PX = 800;
 // In pixels to the metre.
 const WHOLE_SCALE_MIN = 31;
@@ -12,8 +12,8 @@ const FOLLOWING_SCALE = 44;
 
 /** Shows the whole level if it fits between the panels. If not, follows the player to its edge. */
 export function following([x, , z]: Vec3, area: Area, size: Size): Camera {
-  const { side, top, bottom } = size.width > NARROW_BELOW_PX ? WIDE : NARROW;
-  const free = { width: size.width - 2 * side, height: size.height - top - bottom };
+  const { left, right, top, bottom } = size.width > NARROW_BELOW_PX ? WIDE : NARROW;
+  const free = { width: size.width - left - right, height: size.height - top - bottom };
   const fit = Math.min(free.width / (area.maxX - area.minX), free.height / (area.maxZ - area.minZ));
   const scale =
     fit < WHOLE_SCALE_MIN ? FOLLOWING_SCALE : Math.floor(Math.min(fit, WHOLE_SCALE_MAX));
@@ -27,7 +27,7 @@ export function following([x, , z]: Vec3, area: Area, size: Size): Camera {
   return {
     ...size,
     scale,
-    x: middle(x, area.minX, area.maxX, free.width),
+    x: middle(x, area.minX, area.maxX, free.width) + (right - left) / 2 / scale,
     z: middle(z, area.minZ, area.maxZ, free.height) - (bottom - top) / 2 / scale,
   };
 }

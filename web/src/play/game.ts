@@ -1,14 +1,38 @@
 /** The playground's state: the client's mirrors as signals, and what a player can ask for. */
-import type { Input, Instance, Item, LatchClient, ObjectHandle, Row, Target } from "@latch/client";
+import type {
+  Input,
+  Instance,
+  Item,
+  LatchClient,
+  MenuRow,
+  ObjectHandle,
+  Params,
+  Row,
+  ServerContainer,
+  ServerDialogue,
+  Target,
+} from "@latch/client";
 import { computed, signal } from "@preact/signals";
 import { flatDistance, standsInTheWay } from "../map/geometry.ts";
 import { bodyOf, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
-import { hint, hintCue, hintEnd, hintFailure } from "./hints.ts";
+import { humanize } from "../ui/index.ts";
+import { Asking, type Request } from "./asking.ts";
+import { hint, hintCue, hintEnd, hintFailure, hintTrade } from "./hints.ts";
 import { byBag } from "./holders.ts";
+import { candidatesFor } from "./targets.ts";
 import { Walker } from "./walker.ts";
 import { wearOf } from "./wear.ts";
 
 const TRAFFIC_KEPT = 10;
+const OUT_OF_PLAY = ["out_of_reach", "not_facing", "no_sight"];
+
+/** The words of an id may name what it builds: `build_chest`, `chest_kit`. */
+const namesIn = (id: string) => [
+  id,
+  id.replace(/^.*?_/, ""),
+  id.replace(/_[^_]*$/, ""),
+  ...id.split("_"),
+];
 
 export class Game {
   readonly walker: Walker;
@@ -22,6 +46,9 @@ export class Game {
   readonly traffic = signal<string[]>([]);
   /** Whom or what the card tells of. */
   readonly studied = signal<Target>({});
+  /** The object that was clicked. While it is in reach, it has the prompt in place of the focus. */
+  readonly chosen = signal<string | undefined>(undefined);
+  readonly asking = signal<Asking | null>(null);
   /** The server's clock, which changes once a second. */
   readonly second = signal(0);
 
@@ -54,7 +81,8 @@ export class Game {
 
   constructor(readonly client: LatchClient) {
     this.walker = new Walker(client, () => this.walls());
-    for (const name of ["message", "status", "phase", "rows", "container", "dialogue"] as const)
+    const windows = ["container", "dialogue", "menu", "trade"] as const;
+    for (const name of ["message", "status", "phase", "rows", ...windows] as const)
       client.on(name, () => this.heard.value++);
     for (const name of ["room", "object", "objectRemoved", "content"] as const)
       client.on(name, () => this.sceneChanges.value++);
@@ -64,6 +92,7 @@ export class Game {
       client.on(name, () => this.itemChanges.value++);
 
     client.on("cue", hintCue);
+    client.on("tradeEnded", hintTrade);
     client.on("refused", hintFailure);
     client.on("rules", () => this.adaptRules());
     client.on("correction", () => this.adaptRules());
@@ -80,6 +109,7 @@ export class Game {
       );
     });
     client.on("left", (cause) => {
+      this.stopAsking();
       if (cause === "deleted") this.ending.value = "This room was deleted.";
       else if (cause !== "travel") this.ending.value ||= `You left the room (${cause}).`;
     });
@@ -93,6 +123,33 @@ export class Game {
   get live(): LatchClient {
     this.heard.value;
     return this.client;
+  }
+
+  /** What the prompt and its keys are about. */
+  get prompted(): ObjectHandle | null {
+    const { use, handles, focus } = this.live;
+    const chosen = handles.get(this.chosen.value ?? "");
+    const atHand = chosen?.visible && !OUT_OF_PLAY.includes(chosen.reason ?? "");
+    return (use && this.client.handleFor(use.object)) ?? (atHand ? chosen : focus);
+  }
+
+  /** The open container, if it has slots that things can be put in. */
+  get shelved(): ServerContainer | null {
+    const { container } = this.live;
+    const listed = container?.place === "mail" || (container?.store && container.slots === 0);
+    return listed ? null : container;
+  }
+
+  /** Only the id is known of one who is not in the room. */
+  nameOf(player: string): string {
+    return this.client.room?.players.get(player)?.name ?? player;
+  }
+
+  nameOfOpen({ place, player, store, slots, object }: ServerContainer): string {
+    if (place === "mail") return "Your mail";
+    if (player) return `Carried by ${this.nameOf(player)}`;
+    const opener = store && slots === 0 ? undefined : this.client.room?.objects.get(object);
+    return opener?.name ?? humanize(store ?? place);
   }
 
   itemOf({ item }: Instance): Item | undefined {
@@ -117,16 +174,55 @@ export class Game {
   }
 
   press(input: Input): void {
-    const { focus } = this.client;
-    const row = focus?.row(input);
-    if (focus && row) this.pressRow(focus, row);
+    const handle = this.prompted;
+    const row = handle?.row(input);
+    if (handle && row) this.pressRow(handle, row);
+    else if (handle?.hasMenu && input === "interact") void handle.openMenu();
   }
 
   pressRow(handle: ObjectHandle, row: Row): void {
     if (this.client.use?.phase === "open") return;
     this.walker.goal.value = null;
-    if (row.hold) this.holding = row.input;
-    void handle.pressRow(row);
+    const send = (params?: Params) => handle.pressRow(row, { params });
+    const asks = row.ask && row.usable;
+    if (row.hold && !asks) this.holding = row.input;
+    if (asks) this.askFor(row, send);
+    else void send();
+  }
+
+  /** A click is enough for a hold here, since nothing sends `release`. */
+  pressMenuRow(row: MenuRow, answered?: Params): void {
+    const send = (params?: Params) => this.client.pressMenuRow(row, { params });
+    if (row.ask && !answered) this.askFor(row, send);
+    else void send(answered);
+  }
+
+  choose({ id, text, ask }: ServerDialogue["choices"][number]): void {
+    const send = (params?: Params) => this.client.choose(id, { params });
+    if (ask) this.ask({ title: text, verb: "Answer", ask, builds: namesIn(id), send });
+    else void send();
+  }
+
+  /** Walks up to an object, and gives it the prompt. */
+  visit(id: string): void {
+    const object = this.client.room?.objects.get(id);
+    if (!object) return;
+    const { use, trade } = this.client;
+    if (use?.phase === "open" && use.object !== id && !trade) void this.client.closeOnly("use");
+    this.chosen.value = id;
+    this.walker.walkTo(vec3(object.pos), bodyOf(object));
+  }
+
+  /** An object's menu, or with none the player's own. */
+  toggleMenu(object?: string): void {
+    const { menu } = this.client;
+    this.stopAsking();
+    if (menu && menu.object === object) void this.client.closeOnly("menu");
+    else void this.client.openMenu(object);
+  }
+
+  stopAsking(): void {
+    this.asking.value = null;
   }
 
   /** Goes through the other players, and after the last looks at nobody. */
@@ -148,21 +244,48 @@ export class Game {
   }
 
   useItem(instance = this.client.held): void {
-    if (instance) void this.client.useItem(instance.id, { target: this.target() });
-    else hint({ text: "Take something in hand first, with the number keys.", tone: "info" });
+    if (!instance) {
+      hint({ text: "Take something in hand first, with the number keys.", tone: "info" });
+      return;
+    }
+    const { id, name = instance.item, use, props } = this.itemOf(instance) ?? {};
+    const { ask, target: aim } = use ?? {};
+    const candidates = aim && candidatesFor(this.client, aim);
+    const send = (params?: Params, target?: Target) =>
+      this.client.useItem(instance.id, { params, target: aim ? target : this.target() });
+    const builds = [props?.ghost, ...namesIn(id ?? "")];
+    if (ask || candidates) this.ask({ title: name, verb: "Use", ask, candidates, builds, send });
+    else void send();
   }
 
   toggleBag(): void {
-    if (this.client.container) this.close();
-    else this.bagOpen.value = !this.bagOpen.value;
+    if (this.shelved) void this.client.closeOnly("use");
+    this.bagOpen.value = !this.shelved && !this.bagOpen.value;
   }
 
   /** Backs out of whatever is going on. */
   close(): void {
-    const { use } = this.client;
+    const { use, menu, trade } = this.client;
+    if (this.asking.value) {
+      this.stopAsking();
+      return;
+    }
     this.bagOpen.value = false;
     this.studied.value = {};
-    if (use) void (use.phase === "open" ? this.client.close() : this.client.cancel("ability"));
+    if (use && use.phase !== "open") void this.client.cancel("ability");
+    else if (use || menu || trade) void this.client.close();
+  }
+
+  private askFor({ option, name, verb, ask, icon }: Row | MenuRow, send: Request["send"]) {
+    this.ask({ title: name, verb, ask, builds: [icon, ...namesIn(option)], send });
+  }
+
+  private ask(request: Request) {
+    const asking: Asking = new Asking(
+      request,
+      () => this.asking.value === asking && this.stopAsking(),
+    );
+    this.asking.value = asking;
   }
 
   /** Another player within reach and not behind a wall, or else the object in focus. */

@@ -1,4 +1,4 @@
-import { LatchError, type ServerCue, type Use } from "@latch/client";
+import { LatchError, type ServerCue, type ServerTrade, type Use } from "@latch/client";
 import { signal } from "@preact/signals";
 import { humanize } from "../ui/index.ts";
 
@@ -30,6 +30,12 @@ export function hintCue({ name, data }: ServerCue): void {
   const text = (data as { text?: unknown } | null | undefined)?.text;
   if (typeof text === "string") hint({ text, tone: "info" });
   else hint({ text: humanize(name), tone: "info", code: "cue" });
+}
+
+export function hintTrade({ outcome, cause }: ServerTrade): void {
+  if (outcome === "completed") hint({ text: "The trade is done.", tone: "success" });
+  else if (outcome) hint({ text: "The trade is off. Nothing moved.", tone: "info", code: cause });
+  else hint({ text: "The trade was cut short. Check your inventory.", tone: "warning" });
 }
 
 const CAUSES = new Map([

@@ -40,6 +40,16 @@ export function shelvesOf({ slots = 0, sections }: Holder, held: readonly Instan
   return [...shelves.values()];
 }
 
+/** Each instance of a list, with how many of the list's bags it is inside. */
+export function depthsOf(instances: readonly Instance[]): [Instance, number][] {
+  const depths = new Map<string | undefined, number>();
+  return instances.map((instance) => {
+    const depth = (depths.get(instance.place.instance) ?? -1) + 1;
+    depths.set(instance.id, depth);
+    return [instance, depth];
+  });
+}
+
 /** What is directly inside each bag, by the bag's id. */
 export function byBag(instances: readonly Instance[]): Map<string, Instance[]> {
   const bags = new Map<string, Instance[]>();

@@ -1,7 +1,8 @@
 import { outermost } from "@latch/client";
-import { Backpack, Coins, X } from "lucide-preact";
+import { Backpack, Coins, Hammer, X } from "lucide-preact";
 import { PlayerDot } from "../map/marks.tsx";
-import { formatNumber, humanize, IconButton, TONE_ICONS } from "../ui/index.ts";
+import { Ring } from "../map/ring.tsx";
+import { Button, formatNumber, humanize, IconButton, TONE_ICONS } from "../ui/index.ts";
 import { Effects, Facts, Gauge, LOW_SHARE } from "./facts.tsx";
 import type { Game } from "./game.ts";
 import { hints } from "./hints.ts";
@@ -65,7 +66,7 @@ export function RoomVars({ game }: { game: Game }) {
 }
 
 export function QuickSlots({ game }: { game: Game }) {
-  const { room, inventory, container } = game.live;
+  const { room, inventory, menu } = game.live;
   const [section] = room ? shelvesOf(room.rules, outermost(inventory.instances)) : [];
   if (!section) return null;
   const others = inventory.instances.length - section.cells.filter((cell) => cell.instance).length;
@@ -91,13 +92,53 @@ export function QuickSlots({ game }: { game: Game }) {
         data-filled="true"
         title="Inventory"
         aria-label="Inventory"
-        aria-pressed={game.bagOpen.value || container !== null}
+        aria-pressed={game.bagOpen.value || game.shelved !== null}
         onClick={() => game.toggleBag()}
       >
         <Backpack size={24} aria-hidden />
         <span class="slot-number" data-mark="I" />
         {others > 0 && <span class="slot-count" data-mark={others} />}
       </button>
+      {room?.rules.has_options && (
+        <button
+          type="button"
+          class="slot"
+          data-filled="true"
+          title="Your actions"
+          aria-label="Your actions"
+          aria-pressed={menu !== null && menu.object === undefined}
+          onClick={() => game.toggleMenu()}
+        >
+          <Hammer size={24} aria-hidden />
+          <span class="slot-number" data-mark="C" />
+        </button>
+      )}
+    </section>
+  );
+}
+
+/** A hold that no row of the prompt shows: an item's, or one from a menu. */
+export function Doing({ game }: { game: Game }) {
+  const client = game.live;
+  const { use, menu, content, serverNowMs } = client;
+  const { acting_since_ms, duration_ms, item } = use?.details ?? {};
+  if (!use || use.phase === "open" || acting_since_ms === undefined) return null;
+  if (client.handleFor(use.object)?.rows.some(({ option }) => option === use.option)) return null;
+  const row = menu?.rows.find(({ option }) => option === use.option);
+  return (
+    <section class="play-doing play-panel row" aria-label="In progress">
+      <svg viewBox="-12 -12 24 24" aria-hidden="true">
+        <Ring
+          key={use.id}
+          radius={10}
+          durationMs={duration_ms}
+          elapsedMs={serverNowMs - acting_since_ms}
+        />
+      </svg>
+      <b>{content.items.get(item ?? "")?.name ?? row?.name ?? humanize(use.option)}</b>
+      <Button small onClick={() => void client.cancel("ability")}>
+        Stop
+      </Button>
     </section>
   );
 }
@@ -112,10 +153,10 @@ export function Dialogue({ game }: { game: Game }) {
         <IconButton small icon={X} label="Walk away" onClick={() => game.close()} />
       </div>
       <p aria-live="polite">{dialogue.text}</p>
-      {dialogue.choices.map(({ id, text }, index) => (
-        <button key={id} type="button" class="play-row" onClick={() => void game.client.choose(id)}>
+      {dialogue.choices.map((choice, index) => (
+        <button key={choice.id} type="button" class="play-row" onClick={() => game.choose(choice)}>
           <span class="play-key">{index + 1}</span>
-          {text}
+          {choice.text}
         </button>
       ))}
     </section>

@@ -5,17 +5,18 @@ import { useEffect } from "preact/hooks";
 import { useResource } from "../api/index.ts";
 import { Button, Empty, LinkButton, Loading } from "../ui/index.ts";
 import { arrive, goToAskedSpot, type Lobby, NotYet } from "./arrival.ts";
-import { Bag } from "./bag.tsx";
 import { startControls } from "./controls.ts";
 import { Debug } from "./debug.tsx";
+import { Dock } from "./dock.tsx";
 import { Game } from "./game.ts";
 import { Guide } from "./guide.tsx";
 import { hintFailure } from "./hints.ts";
-import { Dialogue, Hints, QuickSlots, RoomVars, Vitals } from "./hud.tsx";
+import { Dialogue, Doing, Hints, QuickSlots, RoomVars, Vitals } from "./hud.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { World } from "./world.tsx";
 import "./play.css";
 import "./items.css";
+import "./windows.css";
 
 async function start() {
   const { client, lobby } = await arrive();
@@ -44,9 +45,10 @@ function Playing({ game, lobby }: { game: Game; lobby: Lobby }) {
           <RoomVars game={game} />
           {game.debugging.value ? <Debug game={game} /> : <Guide game={game} />}
         </div>
-        <Bag game={game} />
+        <Dock game={game} />
         <div class="play-bottom">
           <Hints game={game} />
+          <Doing game={game} />
           <Dialogue game={game} />
           <QuickSlots game={game} />
         </div>

@@ -1,11 +1,11 @@
 import type { ObjectHandle, Row } from "@latch/client";
-import { Pointer } from "lucide-preact";
+import { List, Pointer } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Camera, toScreen } from "../map/camera.ts";
 import { areaOf, clamp, type Vec3 } from "../map/geometry.ts";
 import { Ring } from "../map/ring.tsx";
 import { bodyOf, vec3 } from "../map/scene.ts";
-import { formatNumber, humanize } from "../ui/index.ts";
+import { formatNumber, humanize, IconButton } from "../ui/index.ts";
 import { INPUT_KEYS } from "./controls.ts";
 import { ObjectFacts } from "./facts.tsx";
 import type { Game } from "./game.ts";
@@ -28,17 +28,19 @@ function pin(handle: ObjectHandle, player: Vec3, camera: Camera, height: number)
 
 /** What the object in focus offers. */
 export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
-  const { focus, handles, use, room } = game.live;
+  const { handles, use, room, menu } = game.live;
+  const focus = game.prompted;
   const panel = useRef<HTMLElement>(null);
   const [height, setHeight] = useState(0);
   // Measured when what it says may have changed, and not at every step.
   useLayoutEffect(
     () => setHeight(panel.current?.offsetHeight ?? 0),
-    [focus, focus?.rows, focus?.object, use, handles],
+    [focus, focus?.rows, focus?.object, use, handles, menu, game.asking.value],
   );
   const taken = [...handles.values()].find((handle) => handle.reason === "occupied");
-  const handle = (use && game.client.handleFor(use.object)) ?? focus ?? taken;
-  if (!handle || use?.phase === "open") return null;
+  const handle = focus ?? taken;
+  if (!handle || use?.phase === "open" || game.asking.value || menu?.object === handle.id)
+    return null;
 
   const { isAbove, ...at } = pin(handle, game.walker.pose.value.pos, camera, height);
   const style = { left: `${at.x}px`, top: `${at.y}px` };
@@ -51,7 +53,14 @@ export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
       data-above={isAbove}
       style={style}
     >
-      <h2 class="truncate">{handle.rows.find((row) => !row.object)?.name ?? handle.object.name}</h2>
+      <header class="row">
+        <h2 class="grow truncate">
+          {handle.rows.find((row) => !row.object)?.name ?? handle.object.name}
+        </h2>
+        {handle.hasMenu && handle.rows.length > 0 && (
+          <IconButton small icon={List} label="Menu" onClick={() => game.toggleMenu(handle.id)} />
+        )}
+      </header>
       <ObjectFacts game={game} object={handle.object} />
       {handle === taken ? (
         <p class="muted small">In use by {users.join(", ")}</p>
@@ -59,6 +68,12 @@ export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
         handle.rows.map((row) => (
           <PromptRow key={`${row.object} ${row.input}`} game={game} handle={handle} row={row} />
         ))
+      )}
+      {handle.hasMenu && handle.rows.length === 0 && (
+        <button type="button" class="play-row" onClick={() => game.toggleMenu(handle.id)}>
+          <span class="play-key">{INPUT_KEYS.interact}</span>
+          <span class="play-verb">Menu</span>
+        </button>
       )}
     </section>
   );
@@ -108,7 +123,10 @@ function PromptRow({ game, handle, row }: { game: Game; handle: ObjectHandle; ro
           </svg>
         )}
       </span>
-      <span class="play-verb truncate">{row.verb}</span>
+      <span class="play-verb truncate">
+        {row.verb}
+        {row.ask && row.usable && "…"}
+      </span>
       {row.object && <span class="small truncate">{row.name}</span>}
       {note && <span class="muted small truncate">{note}</span>}
     </button>

@@ -42,7 +42,8 @@ export const nameStack = (instance: Instance, item: Item | undefined) =>
 
 interface SlotProps {
   game: Game;
-  place: Destination & { slot: number };
+  /** None for a stack that is only to be picked. */
+  place?: Destination & { slot: number };
   instance: Instance | undefined;
   pressed: boolean;
   /** An edit removed the slot. */
@@ -75,25 +76,27 @@ export function Slot(props: SlotProps) {
 
   // What is dropped on a bag goes into it. A lone section is named, in case it is not one that fills.
   const section = item?.sections?.length === 1 ? item.sections[0]?.id : undefined;
-  const to: Destination = isBag ? { type: "item", instance: instance.id, section } : place;
-  const receive = (id: string) => id !== instance?.id && void game.client.transfer(id, to);
+  const to: Destination | undefined = isBag
+    ? { type: "item", instance: instance.id, section }
+    : place;
+  const receive = (id: string) => to && id !== instance?.id && void game.client.transfer(id, to);
   return (
     <button
       type="button"
       class="slot"
       style={{ "--bars": `${drawn.length}` }}
       title={lines.join("\n") || undefined}
-      aria-label={`Slot ${place.slot + 1}: ${lines.join(", ") || "empty"}`}
+      aria-label={`${place ? `Slot ${place.slot + 1}: ` : ""}${lines.join(", ") || "empty"}`}
       aria-pressed={pressed}
       data-filled={instance !== undefined}
       data-over={over}
       data-stray={stray}
       data-open={open}
-      draggable={instance !== undefined}
+      draggable={place && instance !== undefined}
       onDragStart={(event) => event.dataTransfer?.setData(DRAGGED, instance?.id ?? "")}
       onClick={props.onClick}
       onDblClick={props.onDblClick}
-      {...(stray && !isBag ? {} : dropTarget(receive, setOver))}
+      {...(!place || (stray && !isBag) ? {} : dropTarget(receive, setOver))}
     >
       {instance && <StackFace stack={plain(instance)} of={item} />}
       {!instance && meantFor && <Glyph of={meantFor} size={22} />}

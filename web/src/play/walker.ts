@@ -1,8 +1,9 @@
 import type { LatchClient } from "@latch/client";
 import { signal } from "@preact/signals";
-import { type Body, flatDistance, plus, type Vec3 } from "../map/geometry.ts";
+import { type Body, clamp, flatDistance, plus, type Vec3 } from "../map/geometry.ts";
 import { vec3 } from "../map/scene.ts";
-import { slide } from "./collision.ts";
+import { gap, slide } from "./collision.ts";
+import { cornersBetween } from "./route.ts";
 
 // The server sees straight lines between reports. These three keep each line shorter than half a
 // turn round the end of a wall at the player's radius, so that none of them cuts through it.
@@ -15,6 +16,9 @@ const SHARE_OF_SPEED = 0.7;
 /** A spot may be closer to its object than a player would otherwise stand. */
 const APPROACH_RADIUS_M = 0.15;
 
+/** How near to come to what was clicked, as a share of the reach. */
+const SHARE_OF_REACH = 0.5;
+
 /** Moves the player: by the keys, to where they clicked, or to the spot that a use asks for. */
 export class Walker {
   readonly pose;
@@ -22,6 +26,10 @@ export class Walker {
   readonly goal = signal<Vec3 | null>(null);
   /** The direction of the keys that are down. */
   heading: Vec3 = [0, 0, 0];
+
+  private corners: Vec3[] = [];
+  /** What stands at the goal, to be walked up to and faced. */
+  private visited: Body | undefined;
 
   constructor(
     private readonly client: LatchClient,
@@ -33,6 +41,19 @@ export class Walker {
       this.pose.value = { ...this.pose.value, pos: vec3(pos) };
       this.goal.value = null;
     });
+  }
+
+  /** Round walls, if there is a way. */
+  walkTo(goal: Vec3, visited?: Body): void {
+    this.steerTo(goal);
+    this.visited = visited;
+    this.corners = cornersBetween(this.pose.value.pos, goal, this.walls());
+  }
+
+  steerTo(goal: Vec3): void {
+    this.goal.value = goal;
+    this.corners = [];
+    this.visited = undefined;
   }
 
   advance(elapsedMs: number): void {
@@ -52,17 +73,26 @@ export class Walker {
       this.goal.value = null;
       this.stride(this.heading, strideM);
     } else if (goal) {
-      const { pos } = this.pose.value;
-      const leftM = flatDistance(pos, goal);
-      if (leftM > 0.01) this.stride(plus(goal, pos, -1), Math.min(strideM, leftM));
-      const gainedM = leftM - flatDistance(this.pose.value.pos, goal);
-      if (gainedM < strideM / 20) this.goal.value = null;
+      this.follow(goal, strideM, room.rules.interactor.reach_m * SHARE_OF_REACH);
     }
   }
 
   canWalkTo(there: Vec3): boolean {
     const { pos } = this.pose.value;
     return flatDistance(slide(pos, plus(there, pos, -1), this.walls()), there) < 0.01;
+  }
+
+  private follow(goal: Vec3, strideM: number, nearM: number) {
+    const { pos } = this.pose.value;
+    const [corner] = this.corners;
+    const next = corner ?? goal;
+    const leftM = flatDistance(pos, next);
+    // A stride of no length only turns the player.
+    const shortM = !corner && this.visited ? gap(this.visited, pos) - nearM : leftM;
+    if (leftM > 0.01) this.stride(plus(next, pos, -1), clamp(shortM, 0, strideM));
+    const stillM = flatDistance(this.pose.value.pos, next);
+    if (corner && stillM <= 0.01) this.corners.shift();
+    else if (leftM - stillM < strideM / 20) this.goal.value = null;
   }
 
   private approach(spot: Vec3, spotLook: Vec3 | undefined, strideM: number) {

@@ -2,7 +2,7 @@ import { type Instance, outermost, type ServerUse } from "@latch/client";
 import { useMemo, useRef } from "preact/hooks";
 import { areaInSight, fromScreen, useSize } from "../map/camera.ts";
 import { Floor, placed } from "../map/floor.tsx";
-import { areaAround, areaOf, overlap } from "../map/geometry.ts";
+import { areaAround, areaOf, overlap, type Vec3 } from "../map/geometry.ts";
 import { ObjectMark, PlayerMark, ringRadius } from "../map/marks.tsx";
 import { Ring } from "../map/ring.tsx";
 import { vec3 } from "../map/scene.ts";
@@ -10,17 +10,29 @@ import { humanize } from "../ui/index.ts";
 import { Card } from "./card.tsx";
 import { following } from "./follow.ts";
 import type { Game } from "./game.ts";
+import { Ghost } from "./ghost.tsx";
 import { Prompt } from "./prompt.tsx";
 import { dropTarget } from "./slot.tsx";
 
 /** What is drawn is chosen again each time that the camera has gone this far. */
 const CULL_STEP_M = 4;
+/** A hand that shakes less than this has clicked, and is not steering. */
+const DRAG_PX = 12;
+
+function markUnder({ target }: PointerEvent) {
+  const mark = (target as Element).closest<SVGElement>("[data-player], [data-object]");
+  return { player: mark?.dataset.player, object: mark?.dataset.object };
+}
 
 export function World({ game }: { game: Game }) {
   const frame = useRef<HTMLDivElement>(null);
+  const pressedAt = useRef({ x: 0, y: 0 });
   const size = useSize(frame);
-  const { room, focus, use } = game.live;
-  const prompted = use ? (game.client.handleFor(use.object)?.id ?? use.object) : focus?.id;
+  const { room, id, menu } = game.live;
+  const prompted = game.prompted?.id;
+  const asking = game.asking.value;
+  // The prompt names its object, but gives way to that object's menu.
+  const unnamed = menu?.object === prompted || asking ? undefined : prompted;
   const { pos } = game.walker.pose.value;
   const goal = game.walker.goal.value;
   const solids = game.solids.value;
@@ -43,23 +55,36 @@ export function World({ game }: { game: Game }) {
               key={object.id}
               object={object}
               scale={scale}
-              named={object.id !== prompted}
+              named={object.id !== unnamed}
               selected={object.id === prompted}
             />
           ))}
       </g>
     );
-  }, [area, prompted, cell, size, pos[1], eyeHeightM]);
+  }, [area, prompted, unnamed, cell, size, pos[1], eyeHeightM]);
 
-  function walkTo(event: PointerEvent) {
-    if (event.buttons !== 1) return;
+  function pointAt(event: PointerEvent): Vec3 {
     const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
-    game.walker.goal.value = fromScreen(camera, event.clientX - left, event.clientY - top);
+    const [x, , z] = fromScreen(camera, event.clientX - left, event.clientY - top);
+    return [x, pos[1], z];
   }
 
-  function study({ target }: PointerEvent) {
-    const mark = (target as Element).closest<SVGElement>("[data-player], [data-object]");
-    game.studied.value = { player: mark?.dataset.player, object: mark?.dataset.object };
+  function pointerDown(event: PointerEvent) {
+    if (event.buttons !== 1) return;
+    pressedAt.current = { x: event.clientX, y: event.clientY };
+    if (asking?.placing) return asking.answer(asking.placing[0], pointAt(event));
+    const { player, object } = markUnder(event);
+    const clicked = player && player !== id ? room?.objectOf(player)?.id : object;
+    if (clicked) return game.visit(clicked);
+    game.chosen.value = undefined;
+    game.walker.walkTo(pointAt(event));
+  }
+
+  function pointerMove(event: PointerEvent) {
+    const { x, y } = pressedAt.current;
+    const dragged = Math.hypot(event.clientX - x, event.clientY - y) > DRAG_PX;
+    if (asking?.placing) asking.pointer.value = pointAt(event);
+    else if (goal && event.buttons === 1 && dragged) game.walker.steerTo(pointAt(event));
   }
 
   return (
@@ -68,13 +93,15 @@ export function World({ game }: { game: Game }) {
         class="map"
         role="img"
         aria-label="The room, seen from above"
-        onPointerDown={walkTo}
-        onPointerOver={study}
+        onPointerDown={pointerDown}
+        onPointerOver={(event) => {
+          game.studied.value = markUnder(event);
+        }}
         onPointerLeave={({ pointerType }) => {
           // A finger leaves as it lifts.
           if (pointerType !== "touch") game.studied.value = {};
         }}
-        onPointerMove={(event) => goal && walkTo(event)}
+        onPointerMove={pointerMove}
         {...dropTarget((instance) => void game.client.drop(instance))}
       >
         <g
@@ -82,6 +109,7 @@ export function World({ game }: { game: Game }) {
         >
           {scenery}
           {goal && <circle class="play-goal" r={7} transform={placed(goal, scale)} />}
+          {asking && <Ghost game={game} asking={asking} scale={scale} />}
           <Players game={game} scale={scale} />
         </g>
       </svg>

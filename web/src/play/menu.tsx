@@ -1,0 +1,132 @@
+import type { MenuRow, Portion, ServerMenu } from "@latch/client";
+import { ArrowRight } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Glyph, type Pictured } from "../map/glyph.tsx";
+import { Button, formatNumber, humanize, TextInput } from "../ui/index.ts";
+import { Facts } from "./facts.tsx";
+import type { Game } from "./game.ts";
+import { Stepper, Tile, Window } from "./parts.tsx";
+import { factsOf } from "./wear.ts";
+
+const SEARCH_FROM_ROWS = 12;
+/** The search finds the others. */
+const ROWS_MAX = 100;
+
+/** A shop, a workbench or the player's own options: whatever rows the server sends. */
+export function Menu({ game, menu }: { game: Game; menu: ServerMenu }) {
+  const [search, setSearch] = useState("");
+  const object = game.live.room?.objects.get(menu.object ?? "");
+  const kind = object && game.client.content.interactables.get(object.interactable);
+  const found = menu.rows.filter(({ verb, name }) =>
+    `${verb} ${name}`.toLowerCase().includes(search.toLowerCase()),
+  );
+
+  // A variable that is named after a row is that row's stock.
+  const vars = new Map(Object.entries(object?.vars ?? {}));
+  const stockName = ({ option, gives }: MenuRow) =>
+    [option, ...gives.map(({ item }) => item)]
+      .map((id) => `stock_${id}`)
+      .find((name) => vars.has(name)) ?? "";
+  const stocks = new Set(menu.rows.map(stockName));
+  const others = Object.fromEntries([...vars].filter(([name]) => !stocks.has(name)));
+
+  return (
+    <Window
+      label="Menu"
+      title={object?.name ?? "Your actions"}
+      mark={<Tile of={kind ?? { id: "hammer" }} />}
+      closeLabel="Close the menu"
+      onClose={() => void game.client.closeOnly("menu")}
+    >
+      <Facts facts={factsOf(others)} />
+      {(menu.rows.length >= SEARCH_FROM_ROWS || search) && (
+        <TextInput aria-label="Search" placeholder="Search" value={search} onChange={setSearch} />
+      )}
+      <ul class="play-scroll play-menu plain-list">
+        {found.slice(0, ROWS_MAX).map((row) => (
+          <Row key={row.option} game={game} row={row} stock={vars.get(stockName(row))} />
+        ))}
+        {found.length === 0 && <li class="muted">Nothing to choose.</li>}
+        {found.length > ROWS_MAX && (
+          <li class="muted">Search for {formatNumber(found.length - ROWS_MAX)} more.</li>
+        )}
+      </ul>
+    </Window>
+  );
+}
+
+/** `Shop.SoldOut` is "Sold out". */
+const inWords = (tag: string) =>
+  humanize((tag.split(".").at(-1) ?? "").replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
+
+function Row({ game, row, stock }: { game: Game; row: MenuRow; stock?: number | string }) {
+  const { name, verb, usable, takes, gives, reason_tag, reason = "", message } = row;
+  // A count that is all that is asked is given in the row. Anything more takes a form.
+  const questions = Object.entries(row.ask ?? {});
+  const [param, counted] = questions.length === 1 ? (questions[0] ?? []) : [];
+  const inline = counted?.type === "count" ? counted : undefined;
+  const { min = 1, max } = inline ?? {};
+  const [count, setCount] = useState(min);
+
+  const item = [...gives, ...takes].find((portion) => portion.item)?.item;
+  const picture = game.client.content.items.get(item ?? "") ?? { id: row.option, name };
+  const why = reason_tag ? inWords(reason_tag) : (message ?? humanize(reason));
+  return (
+    <li class="play-line" data-usable={usable} data-option={row.option}>
+      <Tile of={{ ...picture, icon: row.icon ?? ("icon" in picture ? picture.icon : undefined) }} />
+      <div class="grow">
+        <b>{name}</b>
+        {stock !== undefined && <span class="muted small"> · {stock} left</span>}
+        <div class="play-portions" title={inline && `For ${formatNumber(min)}`}>
+          <Portions game={game} portions={takes} word="Takes" />
+          {takes.length > 0 && gives.length > 0 && <ArrowRight size={12} aria-hidden />}
+          <Portions game={game} portions={gives} word="Gives" />
+        </div>
+        {!usable && why !== verb && <p class="play-why small">{why}</p>}
+      </div>
+      {inline && usable && (
+        <Stepper label={`${verb} ${name}`} min={min} max={max} value={count} onChange={setCount} />
+      )}
+      <Button
+        small
+        aria-label={`${verb}: ${name}`}
+        disabled={!usable}
+        onClick={() => game.pressMenuRow(row, inline && param ? { [param]: count } : undefined)}
+      >
+        {verb}
+        {questions.length > 0 && !inline && "…"}
+      </Button>
+    </li>
+  );
+}
+
+function Portions(props: { game: Game; portions: Portion[]; word: "Takes" | "Gives" }) {
+  const { game, portions, word } = props;
+  const client = game.live;
+  return portions.map(({ item, tag, attribute, count }, index) => {
+    const id = item ?? tag ?? attribute ?? "";
+    const type = attribute && client.balances.has(attribute) ? "currency" : undefined;
+    const picture: Pictured = (item && client.content.items.get(item)) || { id, type };
+    const had = attribute
+      ? client.balance(attribute)
+      : client.inventory.instances
+          .filter((each) => (tag ? game.itemOf(each)?.tags.includes(tag) : each.item === item))
+          .reduce((sum, each) => sum + each.count, 0);
+    const name = picture.name ?? humanize(id);
+    const label = `${word} ${formatNumber(count)} ${name}`;
+    return (
+      <span
+        key={index}
+        class="play-portion"
+        role="img"
+        aria-label={label}
+        title={`${label}. You have ${formatNumber(had)}.`}
+        data-short={word === "Takes" && had < count}
+      >
+        <Glyph of={picture} size={13} />
+        {formatNumber(count)}
+        {word === "Takes" && !type && ` ${name}`}
+      </span>
+    );
+  });
+}
