@@ -55,9 +55,14 @@ export function Menu({ game, menu }: { game: Game; menu: ServerMenu }) {
   );
 }
 
-/** `Shop.SoldOut` is "Sold out". */
+/** `Out.Of.Stock` and `OutOfStock` are "Out of stock". */
 const inWords = (tag: string) =>
-  humanize((tag.split(".").at(-1) ?? "").replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
+  humanize(
+    tag
+      .replace(/([a-z])([A-Z])/g, "$1.$2")
+      .replaceAll(".", " ")
+      .toLowerCase(),
+  );
 
 function Row({ game, row, stock }: { game: Game; row: MenuRow; stock?: number | string }) {
   const { name, verb, usable, takes, gives, reason_tag, reason = "", message } = row;
