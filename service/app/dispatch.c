@@ -46,7 +46,7 @@ static bool run_for_player(struct app *app, struct player_handle *player, struct
     }
     world_run(app->world, player->in_world, command, from_host, result);
     if (result->refusal.reason) return true;
-    if (command->type == COMMAND_INTERACT) player->last_presser = link;
+    if (result->use[0]) player->last_presser = link;
     if (command->key) receipts_save(app, player, command, result);
     return true;
 }
@@ -86,15 +86,21 @@ bool dispatch_command(struct app *app, struct command_queue *queue, struct clien
                       const struct command *command, struct result *result) {
     struct player_handle *player = CONTAINER_OF(queue, struct player_handle, queue);
     struct room_handle *room = CONTAINER_OF(queue, struct room_handle, queue);
-    if (!(queue->for_room ? residency_load_room(app, room) : residency_load_player(app, player)))
+    struct store_handle *store = CONTAINER_OF(queue, struct store_handle, queue);
+    enum subject subject = queue->subject;
+    if (!(subject == SUBJECT_PLAYER ? residency_load_player(app, player)
+          : subject == SUBJECT_ROOM ? residency_load_room(app, room)
+                                    : residency_load_store(app, store)))
         return false;
     if (queue->residence == RESIDENCE_UNLOADABLE)
         residency_refuse_unloadable(&result->refusal);
-    else if (queue->for_room)
+    else if (subject == SUBJECT_ROOM)
         dispatch_to_room(app, room, client, command, result);
-    else
-        return dispatch_to_player(app, player, client, command, result);
-    return true;
+    else if (subject == SUBJECT_STORE)
+        world_run_on_store(app->world, store->in_world, command, result);
+    else if (!dispatch_to_player(app, player, client, command, result))
+        return false;
+    return result->refusal.reason != REASON_LOADING;
 }
 
 static void report_refusal(struct app *app, const struct command *command,

@@ -5,14 +5,14 @@
  *
  * Invariants:
  *   1. saved <= sealed <= saved + 1, and they differ only while a round is with the store.
- *   2. The commands of one player, or of one room, are answered once each and in order, but for
+ *   2. The commands of one player, room or store are answered once each and in order, but for
  *      one that is refused as overload on arrival.
  *   3. A queue that holds a command is stalled, and a stalled queue is in `app.stalled` once.
  *   4. A client's `waiting` counts the parked commands that name it.
  *   5. A queue has at most one read of its own with the store, and runs nothing meanwhile.
  *   6. A link that has a room has a client, which is one of that room's subscribers.
- *   7. A room or player is unloaded only while no round is with the store, and only if no command,
- *      read or client refers to it. */
+ *   7. A room, player or store is unloaded only while no round is with the store, and only if no
+ * command, read or client refers to it. */
 #pragma once
 
 #include "app/runtime.h"
@@ -70,12 +70,13 @@ struct parked_command {
     struct result *held; /* It has run, and its reply waits for the travel that it began. */
 };
 
-/* What players and rooms share: their commands wait here, in order, for them to be resident. */
+/* What players, rooms and stores share: their commands wait here, in order, for them to be
+ * resident. */
 struct command_queue {
     struct parked_command *first, *last;
     /* One that the store does not have counts as loaded, and may then be created. */
     enum residence { RESIDENCE_UNKNOWN, RESIDENCE_LOADED, RESIDENCE_UNLOADABLE } residence;
-    bool for_room;
+    enum subject subject;
     bool stalled; /* It is among the app's stalled queues. */
     bool reading; /* It waits for a read of its own. */
     int64_t used_ms;
@@ -122,6 +123,13 @@ struct room_handle {
     char id[];
 };
 
+/* A shared store, as the app knows it. */
+struct store_handle {
+    struct command_queue queue;
+    struct shared_store *in_world; /* NULL until it is loaded. */
+    char address[];
+};
+
 struct app {
     struct app_config config;
     struct runtime *runtime;
@@ -129,7 +137,7 @@ struct app {
     struct world_listener listener;
     struct id_generator ids;
     uint64_t rooms_made;
-    struct map players, rooms;
+    struct map players, rooms, stores;
     VEC(struct command_queue *) stalled;
     VEC(struct observer *) observers;
 
@@ -209,13 +217,17 @@ void links_watch_room(struct app *app, struct room_handle *room, struct client *
 /* Disconnects it, and has its transport close it. */
 void links_dismiss(struct app *app, struct client *client, enum dismissal reason);
 
-/* ---- residency.c loads and unloads players and rooms ---- */
+/* ---- residency.c loads and unloads players, rooms and stores ---- */
 /* These add one that is not known yet, as RESIDENCE_UNKNOWN. */
 struct player_handle *residency_player(struct app *app, const char *id);
 struct room_handle *residency_room(struct app *app, const char *id);
+struct store_handle *residency_store(struct app *app, const char *address);
 /* False while it is being loaded, which this starts. It may turn out to be RESIDENCE_UNLOADABLE. */
 bool residency_load_player(struct app *app, struct player_handle *player);
 bool residency_load_room(struct app *app, struct room_handle *room);
+bool residency_load_store(struct app *app, struct store_handle *store);
+/* The same for a room that the world asks about. It does not call the world. */
+bool residency_require_room(struct app *app, const char *id);
 void residency_refuse_unloadable(struct refusal *refusal);
 /* Reads all the records of the player in `subject`, and of their room. */
 read_function residency_read_player;

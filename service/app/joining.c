@@ -24,7 +24,8 @@ static bool make_on_demand(struct app *app, struct player_handle *player,
                            const struct client *client, struct room_handle *room,
                            const struct command *command, struct refusal *refusal) {
     struct room_order order = {command->layout, command->group, .actor = player->id,
-                               .purpose = ROOM_FOR_JOIN};
+                               .purpose =
+                                   client->kind == CLIENT_HOST ? ROOM_FOR_HOST : ROOM_FOR_JOIN};
     if (client->kind == CLIENT_PLAYER) {
         const struct round_read *owned =
             queue_await_read(player, (struct needed_read){count_owned_rooms, player->id});
@@ -38,11 +39,14 @@ static bool make_on_demand(struct app *app, struct player_handle *player,
 
 static void enter(struct app *app, struct player_handle *player, struct client *client,
                   struct room_handle *room, const struct command *command, struct result *result) {
-    enum arrival arrival =
-        world_player_status(player->in_world).room == room ? ARRIVAL_REJOIN : ARRIVAL_JOIN;
-    if (!world_admits(room->in_world, player->in_world, arrival, &result->refusal)) return;
+    enum arrival arrival = world_player_status(player->in_world).room == room ? ARRIVAL_REJOIN
+                           : command->invited || client->kind == CLIENT_HOST  ? ARRIVAL_INVITED
+                                                                              : ARRIVAL_JOIN;
+    if (!world_admits(app->world, room->in_world, player->in_world, arrival, &result->refusal))
+        return;
     if (command->name) world_log_in(app->world, player->in_world, command->name, false);
-    world_enter(app->world, player->in_world, room->in_world, arrival, &result->refusal);
+    if (!world_enter(app->world, player->in_world, room->in_world, arrival, &result->refusal))
+        return;
 
     struct player_link *link = client->kind == CLIENT_HOST ? &player->host : &player->own;
     if (link->client && link->client != client) link_displace(app, player, link);
@@ -85,17 +89,6 @@ static bool load_destination(struct store *store, struct round_read *read) {
     return ok;
 }
 
-static struct room_handle *new_copy(struct app *app, struct player_handle *player,
-                                    const char *group, const char *layout,
-                                    struct refusal *refusal) {
-    char id[GENERATED_ID_SIZE];
-    id_generate(&app->ids, id);
-    struct room_handle *room = residency_room(app, id);
-    room->queue.residence = RESIDENCE_LOADED;
-    struct room_order order = {layout, group, .actor = player->id, .purpose = ROOM_FOR_TRAVEL};
-    return joining_make_room(app, room, order, refusal) ? room : NULL;
-}
-
 static void arrive(struct app *app, struct player_handle *player, struct room_handle *room) {
     room->queue.used_ms = app->now_ms;
     struct player_link *links[] = {&player->own, &player->host};
@@ -105,30 +98,49 @@ static void arrive(struct app *app, struct player_handle *player, struct room_ha
                       player->own.room || player->host.room);
 }
 
+/* The group's copy of the layout, or a handle for a new one. NULL if that has to wait. */
+static struct room_handle *find_in_group(struct app *app, struct player_handle *player,
+                                         const char *group, const char *layout,
+                                         struct refusal *refusal) {
+    struct needed_read destinations = {load_destination, group, layout};
+    const struct round_read *search = queue_take_read(player, destinations);
+    if (search && !residency_admit(app, &search->records)) residency_refuse_unloadable(refusal);
+    struct destination_status destination = world_destination(player->in_world);
+    if (!destination.occupied && !search) {
+        player->needed = destinations;
+        return NULL;
+    }
+    if (destination.room) return residency_room(app, destination.room);
+    char id[GENERATED_ID_SIZE];
+    id_generate(&app->ids, id);
+    struct room_handle *room = residency_room(app, id);
+    room->queue.residence = RESIDENCE_LOADED;
+    return room;
+}
+
+/* A room that a teleport names is made in a group of its own. */
 bool joining_finish_travel(struct app *app, struct player_handle *player) {
     for (;;) {
         struct player_status status = world_player_status(player->in_world);
-        const char *layout = status.travel_layout;
-        if (!layout) return true;
-        const char *group = world_room_status(((struct room_handle *)status.room)->in_world).group;
-
-        struct needed_read destinations = {load_destination, group, layout};
-        const struct round_read *search = queue_take_read(player, destinations);
+        if (!status.travel_layout) return true;
+        struct room_order order = {status.travel_layout, .actor = player->id,
+                                   .purpose = ROOM_FOR_TRAVEL};
+        if (!status.travel_room)
+            order.group = world_room_status(((struct room_handle *)status.room)->in_world).group;
         struct refusal refusal = {0};
-        if (search && !residency_admit(app, &search->records))
-            residency_refuse_unloadable(&refusal);
-        struct destination_status destination = world_destination(player->in_world);
-        if (!destination.occupied && !search) {
-            player->needed = destinations;
-            return false;
-        }
-        struct room_handle *room = destination.room ? residency_room(app, destination.room) : NULL;
-        if (room && !residency_load_room(app, room)) return false;
-        if (room && room->queue.residence == RESIDENCE_UNLOADABLE)
-            residency_refuse_unloadable(&refusal);
-        if (!refusal.reason && (room || (room = new_copy(app, player, group, layout, &refusal))) &&
+        struct room_handle *room =
+            status.travel_room ? residency_room(app, status.travel_room)
+                               : find_in_group(app, player, order.group, order.layout, &refusal);
+        if (!room || !residency_load_room(app, room)) return false;
+        if (room->queue.residence == RESIDENCE_UNLOADABLE) residency_refuse_unloadable(&refusal);
+
+        if (!refusal.reason &&
+            (world_room_status(room->in_world).exists ||
+             joining_make_room(app, room, order, &refusal)) &&
             world_enter(app->world, player->in_world, room->in_world, ARRIVAL_TRAVEL, &refusal))
             arrive(app, player, room);
+        else if (refusal.reason == REASON_LOADING)
+            return false;
         else
             world_give_up_travel(app->world, player->in_world, refusal.message);
     }

@@ -1,4 +1,4 @@
-/* Commands that have to wait, kept in order for each player and each room. */
+/* Commands that have to wait, kept in order for each player, room and store. */
 #include "app/internal.h"
 
 void queue_stall(struct app *app, struct command_queue *queue) {

@@ -1,5 +1,5 @@
-/* Loading rooms and players on first use, and unloading them when idle. A room and the players in
- * it come and go together. */
+/* Loading rooms, players and stores on first use, and unloading them when idle. A room and the
+ * players in it come and go together. */
 #include "app/internal.h"
 #include "base/prefetch.h"
 
@@ -17,10 +17,26 @@ struct room_handle *residency_room(struct app *app, const char *id) {
     struct room_handle *room = map_get(&app->rooms, id);
     if (room) return room;
     room = MEM_WITH_TEXT(struct room_handle, id, id);
-    room->queue = (struct command_queue){.for_room = true, .used_ms = app->now_ms};
+    room->queue = (struct command_queue){.subject = SUBJECT_ROOM, .used_ms = app->now_ms};
     room->in_world = world_add_room(app->world, id, room);
     map_put(&app->rooms, room->id, room);
     return room;
+}
+
+struct store_handle *residency_store(struct app *app, const char *address) {
+    struct store_handle *store = map_get(&app->stores, address);
+    if (store) return store;
+    store = MEM_WITH_TEXT(struct store_handle, address, address);
+    store->queue = (struct command_queue){.subject = SUBJECT_STORE, .used_ms = app->now_ms};
+    map_put(&app->stores, store->address, store);
+    return store;
+}
+
+static bool can_load(const struct app *app, const struct records *records) {
+    struct refusal refusal;
+    if (world_can_load(app->world, records, &refusal)) return true;
+    log_line(LOG_ERROR, "load_failed", "%s", refusal.message);
+    return false;
 }
 
 bool residency_admit(struct app *app, const struct records *records) {
@@ -30,11 +46,7 @@ bool residency_admit(struct app *app, const struct records *records) {
                                       ? &residency_room(app, first->room.id)->queue
                                       : &residency_player(app, first->player.id)->queue;
     if (queue->residence == RESIDENCE_LOADED) return true;
-    struct refusal refusal;
-    if (!world_can_load(app->world, records, &refusal)) {
-        log_line(LOG_ERROR, "load_failed", "%s", refusal.message);
-        return false;
-    }
+    if (!can_load(app, records)) return false;
     queue->residence = RESIDENCE_LOADED;
     EACH(const struct record, record, records->list)
         if (record->kind == RECORD_PLAYER)
@@ -51,20 +63,25 @@ static bool read_room(struct store *store, struct round_read *read) {
     return store_load_room(store, read->subject, &read->records);
 }
 
+static void take_in(struct app *app, struct command_queue *queue, const struct records *records) {
+    if (queue->residence != RESIDENCE_UNKNOWN) return;
+    if (!records->list.count)
+        queue->residence = RESIDENCE_LOADED;
+    else if (!residency_admit(app, records))
+        queue->residence = RESIDENCE_UNLOADABLE;
+}
+
 static void loaded(struct app *app, struct round_read *read) {
     struct command_queue *queue = read->context;
     queue->reading = false;
-    if (queue->residence != RESIDENCE_UNKNOWN) return;
-    if (!read->records.list.count)
-        queue->residence = RESIDENCE_LOADED;
-    else if (!residency_admit(app, &read->records))
-        queue->residence = RESIDENCE_UNLOADABLE;
+    take_in(app, queue, &read->records);
 }
 
 static bool load(struct app *app, struct command_queue *queue, const char *id) {
     if (queue->residence != RESIDENCE_UNKNOWN) return true;
     if (!queue->reading)
-        rounds_read(app, (struct round_read){queue->for_room ? read_room : residency_read_player,
+        rounds_read(app, (struct round_read){queue->subject == SUBJECT_ROOM ? read_room
+                                                                            : residency_read_player,
                                              loaded, id, .context = queue});
     queue->reading = true;
     return false;
@@ -77,6 +94,42 @@ bool residency_load_player(struct app *app, struct player_handle *player) {
 bool residency_load_room(struct app *app, struct room_handle *room) {
     room->queue.used_ms = app->now_ms;
     return load(app, &room->queue, room->id);
+}
+
+static void required_room_loaded(struct app *app, struct round_read *read) {
+    take_in(app, &residency_room(app, read->subject)->queue, &read->records);
+    world_resume(app->world);
+}
+
+bool residency_require_room(struct app *app, const char *id) {
+    struct room_handle *room = map_get(&app->rooms, id);
+    if (room) room->queue.used_ms = app->now_ms;
+    if (room && room->queue.residence != RESIDENCE_UNKNOWN) return true;
+    rounds_read(app, (struct round_read){read_room, required_room_loaded, id});
+    return false;
+}
+
+static bool read_store(struct store *store, struct round_read *read) {
+    return store_load_shared_store(store, read->subject, &read->records);
+}
+
+static void store_loaded(struct app *app, struct round_read *read) {
+    struct store_handle *store = read->context;
+    bool loadable = can_load(app, &read->records);
+    store->queue.reading = false;
+    store->queue.residence = loadable ? RESIDENCE_LOADED : RESIDENCE_UNLOADABLE;
+    store->in_world =
+        world_load_store(app->world, store->address, loadable ? &read->records : NULL);
+    world_resume(app->world);
+}
+
+bool residency_load_store(struct app *app, struct store_handle *store) {
+    if (store->queue.residence != RESIDENCE_UNKNOWN) return true;
+    if (!store->queue.reading)
+        rounds_read(
+            app, (struct round_read){read_store, store_loaded, store->address, .context = store});
+    store->queue.reading = true;
+    return false;
 }
 
 void residency_refuse_unloadable(struct refusal *refusal) {
@@ -108,6 +161,19 @@ static void room_handle_free(struct room_handle *room) {
     free(room);
 }
 
+static void unload_idle_stores(struct app *app, int64_t since_ms) {
+    VEC(struct store_handle *) idle = {0};
+    MAP_EACH(struct store_handle, store, &app->stores)
+        if (queue_idle(&store->queue, since_ms) &&
+            (!store->in_world || world_store_is_idle(store->in_world, since_ms)))
+            VEC_PUSH(idle, store);
+    EACH(struct store_handle *, store, idle) {
+        if ((*store)->in_world) world_remove_store(app->world, (*store)->in_world);
+        free(map_remove(&app->stores, (*store)->address));
+    }
+    VEC_FREE(idle);
+}
+
 void residency_unload_idle(struct app *app) {
     assert(!app->saving);
     int64_t since_ms = app->now_ms - app->config.idle_ms;
@@ -133,11 +199,14 @@ void residency_unload_idle(struct app *app) {
     }
     VEC_FREE(rooms);
     VEC_FREE(players);
+    unload_idle_stores(app, since_ms);
 }
 
 void residency_free(struct app *app) {
     MAP_EACH(struct room_handle, room, &app->rooms) room_handle_free(room);
     MAP_EACH(struct player_handle, player, &app->players) player_handle_free(player);
+    MAP_EACH(struct store_handle, store, &app->stores) free(store);
+    map_free(&app->stores);
     map_free(&app->rooms);
     map_free(&app->players);
 }

@@ -4,7 +4,7 @@
  *
  * A parked command is in one of these states, until it is answered:
  *   BEHIND     an earlier command, or its player's travel, comes first.
- *   LOADING    its player or room is being read.
+ *   LOADING    its player or room is being read, or a store that it met.
  *   READING    it needs a receipt, a count or the like from the store.
  *   THROTTLED  its player's scripts are over budget. If that lasts too long, it is refused.
  *   HELD       it has run, and sent its player to another room. `held` is its result, which waits
@@ -22,7 +22,7 @@ enum attempt { ATTEMPT_DONE, ATTEMPT_WAITS, ATTEMPT_HELD };
 static bool resume(struct app *app, struct command_queue *queue);
 
 static struct player_handle *player_of(struct command_queue *queue) {
-    assert(!queue->for_room);
+    assert(queue->subject == SUBJECT_PLAYER);
     return CONTAINER_OF(queue, struct player_handle, queue);
 }
 
@@ -49,14 +49,15 @@ static void start_needed_read(struct app *app, struct player_handle *player) {
 /* Whether the queue's next command may be tried. A player's travel is finished first. */
 static bool is_clear(struct app *app, struct command_queue *queue) {
     if (queue->reading) return false;
-    if (queue->for_room || joining_finish_travel(app, player_of(queue))) return true;
+    if (queue->subject != SUBJECT_PLAYER || joining_finish_travel(app, player_of(queue)))
+        return true;
     start_needed_read(app, player_of(queue));
     return false;
 }
 
 static bool is_throttled(struct app *app, struct command_queue *queue, const struct client *client,
                          enum command_type type) {
-    if (queue->for_room || app->winding_down) return false;
+    if (queue->subject != SUBJECT_PLAYER || app->winding_down) return false;
     int64_t wait_ms = world_player_wait_ms(app->world, player_of(queue)->in_world);
     if (!wait_ms || client->kind == CLIENT_ADMIN) return false;
     const struct command_spec *spec = &command_specs[type];
@@ -70,13 +71,14 @@ static bool is_throttled(struct app *app, struct command_queue *queue, const str
 static enum attempt try_command(struct app *app, struct command_queue *queue, struct client *client,
                                 const struct command *command, struct result *result) {
     if (!dispatch_command(app, queue, client, command, result)) {
-        if (!queue->for_room) start_needed_read(app, player_of(queue));
+        if (queue->subject == SUBJECT_PLAYER) start_needed_read(app, player_of(queue));
         return ATTEMPT_WAITS;
     }
     /* A travel stalls its queue. An admin's reply is not held, so that its receipt is saved with
      * its effect; nor is a view, which is only borrowed. */
-    bool held = queue->stalled && !queue->for_room && client->kind != CLIENT_ADMIN &&
-                !result->view && world_player_status(player_of(queue)->in_world).travel_layout;
+    bool held = queue->stalled && queue->subject == SUBJECT_PLAYER &&
+                client->kind != CLIENT_ADMIN && !result->view &&
+                world_player_status(player_of(queue)->in_world).travel_layout;
     return held ? ATTEMPT_HELD : ATTEMPT_DONE;
 }
 
@@ -143,15 +145,21 @@ static bool is_overloaded(const struct app *app, const struct client *client,
            !command_specs[command->type].is_light;
 }
 
+static struct command_queue *queue_for(struct app *app, const struct command *command) {
+    switch (command_specs[command->type].subject) {
+    case SUBJECT_ROOM: return &residency_room(app, command->room)->queue;
+    case SUBJECT_STORE: return &residency_store(app, command->store)->queue;
+    default: return &residency_player(app, command->player)->queue;
+    }
+}
+
 void app_submit(struct app *app, struct client *client, const struct command *command) {
     if (client->kind == CLIENT_ADMIN) observers_submit_waiting(app);
     if (client->dismissed || app->halted) return;
     app->stats.commands++;
     app->turn_wanted = true;
     clock_advance(app);
-    struct command_queue *queue = command_specs[command->type].subject == SUBJECT_ROOM
-                                      ? &residency_room(app, command->room)->queue
-                                      : &residency_player(app, command->player)->queue;
+    struct command_queue *queue = queue_for(app, command);
     queue->used_ms = app->now_ms;
 
     bool waits = queue->first || queue->reading || (queue->stalled && !is_clear(app, queue)) ||

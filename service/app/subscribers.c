@@ -103,8 +103,18 @@ static void travel_begun(struct world_listener *listener, void *player_handle) {
     app->resume_wanted = true;
 }
 
+static void store_wanted(struct world_listener *listener, const char *address) {
+    residency_load_store(app_of(listener), residency_store(app_of(listener), address));
+}
+
+static bool require_room(struct world_listener *listener, const char *id) {
+    return residency_require_room(app_of(listener), id);
+}
+
 const struct world_listener subscribers_listener = {.save = save,
                                                     .emit = emit,
                                                     .ticked = ticked,
                                                     .room_ended = room_ended,
-                                                    .travel_begun = travel_begun};
+                                                    .travel_begun = travel_begun,
+                                                    .store_wanted = store_wanted,
+                                                    .require_room = require_room};

@@ -58,9 +58,14 @@ static void pruned(struct app *app, struct round_read *read) {
     app->prune_ms = app->now_ms + (read->more                 ? 0
                                    : read->records.list.count ? UPKEEP_EVERY_MS
                                                               : PRUNE_EVERY_MS);
-    EACH(const struct record, record, read->records.list)
+    EACH(const struct record, record, read->records.list) {
+        /* Their mail goes with them, so it is read first. */
+        char mailbox[STORE_ADDRESS_SIZE];
+        text_format(mailbox, sizeof mailbox, MAIL_KIND "/%s", record->player.id);
+        residency_load_store(app, residency_store(app, mailbox));
         rounds_read(app, (struct round_read){residency_read_player, erase_guest, record->player.id,
                                              .from_ms = read->from_ms});
+    }
 }
 
 int64_t upkeep_turn(struct app *app) {

@@ -109,6 +109,27 @@ double body_flat_distance(const struct body *body, struct vec3 point) {
     return vec3_length(overhang(body, vec3_flat(from_centre(body, point))));
 }
 
+/* Whether one of the box's own level axes runs between it and the other box. */
+static bool axis_separates(const struct body *box, const struct body *other, double touch_m) {
+    struct body local = {
+        frame_at(from_centre(box, other->frame.pos), other->frame.yaw_deg - box->frame.yaw_deg),
+        other->shape};
+    struct rect bounds = body_bounds(&local);
+    struct vec3 half = half_size(box);
+    return bounds.min_x >= half.x - touch_m || bounds.max_x <= touch_m - half.x ||
+           bounds.min_z >= half.z - touch_m || bounds.max_z <= touch_m - half.z;
+}
+
+bool bodies_overlap(const struct body *a, const struct body *b) {
+    static const double TOUCH_M = 1e-3;
+    if (a->shape.kind == SHAPE_SPHERE)
+        return body_distance(b, body_centre(a), 0) < half_size(a).x - TOUCH_M;
+    if (b->shape.kind == SHAPE_SPHERE) return bodies_overlap(b, a);
+    double apart_m = fabs(body_centre(a).y - body_centre(b).y);
+    return apart_m < half_size(a).y + half_size(b).y - TOUCH_M && !axis_separates(a, b, TOUCH_M) &&
+           !axis_separates(b, a, TOUCH_M);
+}
+
 struct vec3 body_turn(const struct body *body, struct vec3 from, struct vec3 look) {
     struct vec3 half = half_size(body), eye = vec3_flat(from_centre(body, from));
     struct vec3 gap = overhang(body, eye);

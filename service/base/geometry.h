@@ -108,6 +108,8 @@ double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look
 struct vec3 body_turn(const struct body *body, struct vec3 from, struct vec3 look);
 /* Inside, and not merely on the surface. */
 bool body_encloses(const struct body *body, struct vec3 point);
+/* Whether they share any space. To touch, to within a millimetre, is not to overlap. */
+bool bodies_overlap(const struct body *a, const struct body *b);
 /* Whether a ball of `radius` moving from `from` to `to` enters the body. If so, *fraction is how
  * far along it first does. A box's edges count as square. */
 bool body_crossed(const struct body *body, struct vec3 from, struct vec3 to, double radius,

@@ -81,3 +81,9 @@ void utf8_repair(char *text) {
         size = 1;
     }
 }
+
+size_t utf8_length(const char *text) {
+    size_t count = 0;
+    for (; *text; text++) count += ((unsigned char)*text & 0xC0) != 0x80;
+    return count;
+}

@@ -42,6 +42,8 @@ const char *text_excerpt(char to[EXCERPT_SIZE], const char *text);
 
 /* How many bytes the character at `bytes` takes, or 0 if it is not well-formed UTF-8. */
 size_t utf8_character_size(const char *bytes, size_t available);
+/* How many characters well-formed text has. */
+size_t utf8_length(const char *text);
 bool utf8_valid(const char *bytes, size_t size);
 /* Puts a '?' for each byte that is not part of a character. */
 void utf8_repair(char *text);

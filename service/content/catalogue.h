@@ -19,7 +19,8 @@ enum compile_stage {
     STAGE_TABLES,
     STAGE_DIALOGUES,
     STAGE_INTERACTABLES,
-    STAGE_ITEM_USES, /* The rest of an item: its `use`, its `ground` and the like. */
+    STAGE_ITEM_USES, /* The rest of an item: its `use`, its `ground` and the like; and an effect's
+                        object. */
     STAGE_LAYOUTS,
     STAGE_COUNT,
 };
@@ -67,6 +68,7 @@ struct effect {
     bool show;
     int64_t duration_ms;                           /* 0 until removed. */
     const struct interactor_overrides *interactor; /* Or NULL. */
+    const struct placed *player_object; /* What its bearer is to other players, or NULL. */
 };
 
 struct item_use {
@@ -76,6 +78,13 @@ struct item_use {
     action_list actions;
     int64_t cooldown_ms;
     bool toggle, consumed;
+    struct item_target {
+        enum { TARGET_ANY, TARGET_PLAYER, TARGET_OBJECT } kind;
+        bool required, has_reach;
+        double reach_m;
+    } target;
+    /* What it asks for, how long it takes and what cancels it, in the form that a use runs on. */
+    struct option option;
 };
 
 struct section_effect {
@@ -127,6 +136,7 @@ struct loot_table {
 struct choice {
     const char *id, *text;
     condition_list visible;
+    struct ask ask;
     action_list actions;
     const struct dialogue_node *next; /* NULL ends the dialogue. */
 };
@@ -190,6 +200,13 @@ struct catalogue {
     text_list show; /* The variables of their own that players are told. */
     var_list vars;  /* What a player's own start as. */
     bool draws;     /* It has a table or a random value. */
+    LIST(const struct store_kind) stores;
+    struct store_kind mail;
+    struct interactable own_options;    /* It has nothing but `rules.options`. */
+    const struct placed *player_object; /* What a player is to the others, or NULL. */
+    bool has_player_objects;            /* By that, or by an effect. */
+    double
+        player_radius_m; /* How far the widest of them reaches from its player, seen from above. */
     LIST(const struct encumbrance_tier) encumbrance;
     definition_list definitions[COLLECTION_COUNT]; /* Sorted by id, with the built-in `pickup`. */
     struct map by_id[COLLECTION_COUNT];
@@ -229,3 +246,5 @@ static inline const struct layout *catalogue_layout(const struct catalogue *cata
 }
 
 const struct attribute *catalogue_attribute(const struct catalogue *catalogue, const char *id);
+/* Mail is one too. */
+const struct store_kind *catalogue_store(const struct catalogue *catalogue, const char *id);

@@ -35,11 +35,15 @@ struct option {
     text_list restricts;
     bool server_only;
     int64_t cooldown_ms;
-    const struct channel *channel;   /* Or NULL. */
-    enum place_type container;       /* PLACE_CONTAINER for `own`, PLACE_STASH, or PLACE_VOID. */
-    const struct dialogue *dialogue; /* Or NULL. */
+    const struct channel *channel; /* Or NULL. */
+    struct ask ask;
+    /* What it opens, if anything: one of these three. */
+    struct place container; /* PLACE_VOID for none. What the target carries is PLACE_CARRIED. */
+    const struct dialogue *dialogue;
+    bool trade;
     action_list actions;
     const cJSON *source;  /* With params replaced. */
+    size_t position;      /* In the list that it was written in. */
     uint64_t fingerprint; /* Changes when the option, or its dialogue, does. */
 };
 typedef LIST(const struct option) option_list;
@@ -62,7 +66,9 @@ struct interactable {
     LIST(const struct side) sides; /* Never empty. */
     text_list required_tags, blocked_tags;
     condition_list visible, usable;
-    option_list options;      /* Highest priority first, then by id. */
+    /* Those on keys and then those on the menu, each with the highest priority first. The first
+     * then go by id, and the second as they were written. */
+    option_list options;
     struct script_ref script; /* Its params are the object's. */
 };
 
@@ -86,9 +92,10 @@ struct placed {
     const char *id; /* NULL for an item's `ground`, and for a spawn that names none. */
     const struct interactable *interactable;
     const char *name;
-    const char *icon;  /* Or NULL. */
-    const char *props; /* A JSON object: the interactable's, overlaid with its own. */
-    bool has_pos;      /* Only a spawn may leave it out. */
+    const char *icon;      /* Or NULL. */
+    const char *props;     /* A JSON object: the interactable's, overlaid with its own. */
+    bool has_pos;          /* Only a spawn may leave it out. */
+    const char *pos_param; /* Of a spawn: the param that says where, or NULL. */
     struct body body;
     bool has_anchor;
     struct vec3 anchor;

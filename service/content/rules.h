@@ -28,6 +28,7 @@ struct rules {
     double hold_drift_m;
     double pose_range_m;      /* Players this near always hear each other's poses. Default 30. */
     int64_t ground_expire_ms; /* A dropped item is destroyed after this long. Default 0: never. */
+    int64_t builds_per_player;
     struct interactor interactor;
     const char *json; /* All of the above, with attributes, sections and stash_slots. */
 };
@@ -40,7 +41,16 @@ struct attribute {
     double start, min, max; /* An open end is -INFINITY or INFINITY. */
     bool damage;
     bool ledger; /* It is a currency. Its start and limits are whole, and within MONEY_MAX of 0. */
+    bool tradable;
     wiring on;
+};
+
+/* One of `rules.stores`, or mail. */
+struct store_kind {
+    const char *id;
+    section_list sections;
+    var_list vars;
+    text_list show;
 };
 
 struct encumbrance_tier {

@@ -1,4 +1,5 @@
 /* Questions about a list of sections. */
+#include "base/hash.h"
 #include "base/text.h"
 #include "content/catalogue.h"
 
@@ -36,4 +37,11 @@ void write_sections(struct writer *writer, section_list sections) {
     write_array(writer, "sections");
     EACH(const struct section, section, sections) write_section(writer, section);
     write_array_end(writer);
+}
+
+uint64_t section_hash(uint64_t hash, const struct section *section) {
+    EACH(const char *const, type, section->accepts) hash = hash_text(hash, *type);
+    hash = hash_integer(hash_text(hash, section->id), (uint64_t)section->max_weight_g);
+    return hash_integer(hash, (uint64_t)section->slots << 3 | section->has_max_weight << 2 |
+                                  section->fill << 1 | section->show);
 }

@@ -8,6 +8,9 @@
 struct condition;
 typedef LIST(const struct condition) condition_list;
 
+/* Whom something is about: the player at hand, their target, or each player in the room. */
+enum who { WHO_USER, WHO_TARGET, WHO_ROOM };
+
 /* A number or a text: the constant, unless there is a formula. */
 struct value {
     const struct formula *formula;
@@ -26,6 +29,12 @@ static inline bool item_filter_is_empty(const struct item_filter *filter) {
     return !filter->item && !filter->tag && !filter->instance && !filter->where.count;
 }
 
+/* Which shared store is meant. With no `kind`, it is the one at hand. */
+struct store_ref {
+    const struct store_kind *kind;
+    const struct value *key; /* NULL for the mailbox of the player at hand. */
+};
+
 /* As content names one. What is left out comes from the player, object and instance at hand. */
 struct place {
     enum place_type type;
@@ -35,6 +44,9 @@ struct place {
     const struct item_filter *bag; /* PLACE_ITEM: which one, or NULL for the instance at hand. */
     bool has_pos;
     struct vec3 pos;
+    const char *pos_param; /* The param that stands in place of `pos`, or NULL. */
+    enum who who;
+    struct store_ref store; /* PLACE_STORE and PLACE_MAIL. */
 };
 
 #define OVERFLOW_TO_GROUND ((struct place){PLACE_GROUND, NO_SLOT, .given = true})
@@ -50,9 +62,11 @@ struct quantity {
         QUANTITY_ROOM_VAR,
         QUANTITY_PLAYER_VAR,
         QUANTITY_ITEM_VAR,
+        QUANTITY_STORE_VAR,
     } kind;
     const char *name, *object;
     const struct item_filter *carried; /* Of an item: which, or NULL for the instance at hand. */
+    struct store_ref store;
 };
 
 struct formula {
@@ -63,7 +77,10 @@ struct formula {
         FORMULA_WORTH,
         FORMULA_CLOCK,
         FORMULA_ID,
+        FORMULA_PARAM,
     } kind;
+    enum who who;
+    const char *param;
     struct quantity quantity;
     int64_t least, most; /* random */
     struct place in;     /* count, worth */
@@ -95,3 +112,22 @@ struct trait_settings {
     struct value charges;
     var_setting_list vars;
 };
+
+/* One param that a request must carry. */
+struct question {
+    const char *name;
+    enum question_type { QUESTION_COUNT, QUESTION_TEXT, QUESTION_POS, QUESTION_INSTANCE } type;
+    int64_t min, max; /* Of a count, or of the characters of a text. */
+    double max_m;
+};
+
+/* What an option, a choice or an item's use asks for. Zeroed, it asks for nothing. */
+struct ask {
+    LIST(const struct question) questions;
+    const char *json; /* As players are sent it. */
+    /* The params that rows are worked out for: each count at its `min`, and null for the rest. */
+    const cJSON *for_rows;
+};
+
+/* NULL when there is none. */
+const struct question *ask_find(const struct ask *ask, const char *name);

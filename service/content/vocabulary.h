@@ -18,7 +18,7 @@ struct script_ref {
     const cJSON *params;         /* Or NULL. */
 };
 
-#define QUANTITY_KEYS "attribute var scope object item tag instance"
+#define QUANTITY_KEYS "attribute var scope object item tag instance store key"
 
 #define CONDITION_TYPES(X)                                                                         \
     X(CONDITION_HAS_TAG, "has_tag", PLAIN(tag))                                                    \
@@ -41,6 +41,7 @@ enum condition_type { CONDITION_TYPES(AS_CONSTANT) CONDITION_TYPE_COUNT };
 struct condition {
     enum condition_type type;
     bool negated, validate, secret;
+    enum who who;
     const char *reason_tag, *verb;
 
     const char *tag;           /* has_tag */
@@ -71,17 +72,17 @@ struct condition {
       CHECK(check_some_item))                                                                      \
     X(ACTION_MOVE_ITEMS, "move_items", CUSTOM(read_source, "item tag instance where from"),        \
       OPTIONAL(count, has_count), CUSTOM(read_destination, "to overflow"), PLAIN(partial))         \
-    X(ACTION_SPAWN, "spawn", CUSTOM(read_spawn, "placed"))                                         \
+    X(ACTION_SPAWN, "spawn", CUSTOM(read_spawn, "placed"), PLAIN(must_fit))                        \
     X(ACTION_REMOVE, "remove", OBJECT(object))                                                     \
-    X(ACTION_PLACE, "place", OBJECT(object), OPTIONAL(pos, has_pos), OPTIONAL(yaw_deg, has_yaw),   \
+    X(ACTION_PLACE, "place", OBJECT(object), CUSTOM(read_pos, "pos"), OPTIONAL(yaw_deg, has_yaw),  \
       CHECK(check_pos_or_yaw))                                                                     \
     X(ACTION_ADJUST, "adjust", CUSTOM(read_adjustment, "by to " QUANTITY_KEYS), PLAIN(strict),     \
       PLAIN(all))                                                                                  \
     X(ACTION_APPLY_EFFECT, "apply_effect", NAMED(effect, COLLECTION_EFFECTS))                      \
     X(ACTION_REMOVE_EFFECT, "remove_effect", NAMED_OR_ARCHIVED(effect, COLLECTION_EFFECTS))        \
     X(ACTION_CUE, "cue", PLAIN(name), CUSTOM(read_cue, "data to"), OBJECT_OR_NONE(object))         \
-    X(ACTION_TELEPORT, "teleport", OPTIONAL(pos, has_pos), OPTIONAL(yaw_deg, has_yaw),             \
-      PLAIN(spawn), PLAIN(layout), CHECK(check_teleport))                                          \
+    X(ACTION_TELEPORT, "teleport", CUSTOM(read_pos, "pos"), OPTIONAL(yaw_deg, has_yaw),            \
+      PLAIN(spawn), PLAIN(layout), PLAIN(fresh), OPTIONAL(room, has_room), CHECK(check_teleport))  \
     X(ACTION_AFTER, "after", PLAIN(ms), PLAIN(timer), CUSTOM(read_timer_owner, "scope object"),    \
       PLAIN(repeat), PLAIN(catch_up), CUSTOM(read_delayed, "actions"))                             \
     X(ACTION_CANCEL_TIMER, "cancel_timer", PLAIN(timer), CUSTOM(read_timer_owner, "scope object")) \
@@ -89,7 +90,8 @@ struct condition {
     X(ACTION_ROLL, "roll", NAMED(table, COLLECTION_TABLES), PLAIN(times), PLAIN(unique),           \
       CUSTOM(read_destination, "to overflow"), CHECK(check_times))                                 \
     X(ACTION_END_USES, "end_uses", OBJECT(object))                                                 \
-    X(ACTION_EMIT, "emit", PLAIN(name), CUSTOM(read_data, "data"))
+    X(ACTION_EMIT, "emit", PLAIN(name), CUSTOM(read_data, "data"))                                 \
+    X(ACTION_SHOW_MENU, "show_menu", OBJECT_OR_NONE(object))
 
 enum action_type { ACTION_TYPES(AS_CONSTANT) ACTION_TYPE_COUNT };
 
@@ -98,11 +100,11 @@ enum { ROLL_TIMES_MAX = 1000, REPEAT_MS_MIN = 10 };
 struct action {
     enum action_type type;
     condition_list when;
-    enum who { WHO_USER, WHO_TARGET, WHO_ROOM } who;
+    enum who who;
     const char *cause;
+    const cJSON *source;
 
-    const char
-        *object; /* set_state, set_enabled, remove, place, cue, after, cancel_timer, end_uses */
+    const char *object; /* Of each that is about one. */
     const char *state;
     bool enabled;
 
@@ -120,11 +122,15 @@ struct action {
     /* spawn, after: `placed` or `actions` as JSON, checked. It is saved as text, and compiled
      * against the content of the day when it is needed. */
     const char *json;
+    bool must_fit; /* spawn */
 
     bool has_pos, has_yaw; /* place, teleport */
     struct vec3 pos;
+    const char *pos_param;
     double yaw_deg;
     const char *spawn, *layout; /* teleport */
+    bool fresh, has_room;
+    struct value room;
 
     struct quantity quantity;   /* adjust */
     bool relative, strict, all; /* `by` is relative; `to` is not. */
@@ -157,7 +163,7 @@ struct wire {
 };
 typedef LIST(const struct wire) wiring;
 
-/* Slots that hold items. Players, items and objects have them alike. */
+/* Slots that hold items. Players, items, objects and stores have them alike. */
 struct section {
     const char *id; /* NULL for the one that `slots` is short for. */
     int slots;
@@ -182,6 +188,9 @@ static inline bool sections_are_named(section_list sections) {
  * element of an array, and the second the member `sections`, if they are named. */
 void write_section(struct writer *writer, const void *element);
 void write_sections(struct writer *writer, section_list sections);
+
+/* Of all that players are sent of it. */
+uint64_t section_hash(uint64_t hash, const struct section *section);
 
 /* As content spells them. */
 const char *condition_type_name(enum condition_type type);

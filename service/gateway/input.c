@@ -99,6 +99,7 @@ static bool run(struct connection *connection, struct decoded_message *request,
         return refuse(refusal, REASON_OVERLOADED,
                       "Too much output is waiting to be sent. Try again shortly.");
 
+    command->invited = connection->only_room;
     if (connection->sender == SENDER_HOST)
         command->actor = connection->identity;
     else

@@ -35,7 +35,7 @@ struct command {
     const char *actor;    /* An admin's or host's name, for the ledger. */
     uint64_t fingerprint; /* With `key`: a hash of the request without its `id`. */
     bool guest;           /* hello: the player is one. */
-    bool invited;         /* join: it comes from a host, or with a token that names the room. */
+    bool invited;         /* join: its token names the room. */
     const char *store;    /* The address of the one that an admin reads or acts on. */
 #include "generated/command_members.inc"
 };
@@ -128,6 +128,6 @@ struct result {
     const struct view *view;          /* refresh. */
     const struct player_info *player; /* Read player, and an admin's act. */
     const struct room_info *room;     /* Create, read and reset room, and an admin's act on it. */
-    const struct store_info *store;   /* Read store, and act on it. */
+    const struct container_info *store; /* Read store, and act on it. */
     explanation_list explanations;
 };

@@ -19,6 +19,9 @@ enum event_type {
     EVENT_VIEW,
     EVENT_USE,
     EVENT_DIALOGUE,
+    EVENT_MENU,
+    EVENT_MENU_CLOSED,
+    EVENT_TRADE,
     EVENT_CUE,
     EVENT_CORRECTION,
     /* For observers only. */
@@ -59,10 +62,7 @@ struct event {
         struct inventory_info inventory;
         struct {
             const char *object;
-            enum place_type type;           /* PLACE_CONTAINER or PLACE_STASH. */
-            const struct section *sections; /* As in content/vocabulary.h. */
-            size_t section_count;
-            instance_list instances;
+            struct container_info info;
         } container;
         struct character_info character;
         struct appearance_info appearance;
@@ -73,6 +73,12 @@ struct event {
             const char *object, *node, *text;
             LIST(struct choice_info) choices;
         } dialogue;
+        struct {
+            const char *object; /* NULL for the player's own options. */
+            menu_row_list rows;
+            const char *cause; /* EVENT_MENU_CLOSED. */
+        } menu;
+        const struct trade_info *trade;
         struct {
             const char *name, *object;
             const char *data; /* JSON, or NULL. */

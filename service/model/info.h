@@ -27,6 +27,7 @@ typedef LIST(struct instance_info) instance_list;
 
 struct object_info {
     const char *id, *interactable, *name;
+    const char *player; /* The one that it is, or NULL. */
     struct body body;
     const char *state; /* NULL if it has no states. */
     bool enabled;
@@ -65,7 +66,8 @@ static inline bool appearance_is_empty(const struct appearance_info *appearance)
 }
 
 struct use_info {
-    const char *id, *player, *object, *option;
+    const char *id, *player, *object, *option; /* `object` may be NULL. */
+    const char *item;                          /* The one that is being used, or NULL. */
     enum phase phase;
     const char *side; /* Or NULL. */
     bool has_spot;    /* Where to stand, and which way to look. */
@@ -112,13 +114,16 @@ struct room_info {
     timer_list timers;
 };
 
-struct store_info {
-    const char *address;
+/* All that is in a container, a stash or a store. */
+struct container_info {
+    enum place_type type;           /* What a `transfer` calls it. */
+    const char *player;             /* If it is what another player carries. */
     const struct section *sections; /* As in content/vocabulary.h. */
     size_t section_count;
     instance_list instances;
+    const char *address; /* Of a store or a mailbox. It alone has the rest. */
     struct vars_info vars;
-    var_list senders; /* Of a mailbox: the ids of instances, each with who sent it. */
+    var_list senders; /* The ids of instances, each with the player who mailed it. */
 };
 
 struct prompt_row {
@@ -131,13 +136,42 @@ struct prompt_row {
     enum reason reason;     /* Why it is greyed; REASON_NONE when usable. */
     const char *reason_tag; /* Or NULL. */
     text_list client;       /* Conditions for the game to answer; a leading '!' negates one. */
+    const char *ask;        /* JSON, or NULL. */
+};
+
+/* Something that a menu's row plainly takes or gives. */
+struct portion {
+    const char *kind, *name; /* An "item", a "tag" or an "attribute", and which. */
+    double count;
+};
+typedef LIST(struct portion) portion_list;
+
+struct menu_row {
+    struct prompt_row row;
+    const struct refusal *refusal; /* Why it is greyed, or NULL. */
+    portion_list takes, gives;
+};
+typedef LIST(struct menu_row) menu_row_list;
+
+struct trade_side_info {
+    instance_list items; /* Each has the count that is offered. */
+    number_list amounts;
+    bool accepted;
+};
+
+struct trade_info {
+    const char *with;
+    int64_t version;
+    struct trade_side_info mine, theirs;
+    bool finished, completed;
+    const char *cause; /* Why it was cancelled, or NULL. */
 };
 
 struct near_object {
     const char *object;
     const char *side; /* NULL between sides. */
     struct vec3 anchor;
-    bool visible, usable;
+    bool visible, usable, has_menu;
     enum reason reason; /* Why it is not usable. */
     LIST(const struct prompt_row) rows;
     uint64_t hash; /* Of all the above. */
@@ -150,6 +184,7 @@ struct view {
 
 struct choice_info {
     const char *id, *text;
+    const char *ask; /* JSON, or NULL. */
 };
 
 /* What a press of one option would meet now. */

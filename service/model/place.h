@@ -4,7 +4,7 @@
 #include "base/geometry.h"
 #include "model/enums.h"
 
-enum { NO_SLOT = -1, COUNT_MAX = 1000000, CHARGES_UNLIMITED = -1 };
+enum { NO_SLOT = -1, COUNT_MAX = 1000000, CHARGES_UNLIMITED = -1, COORDINATE_MAX = 1000000 };
 /* How many instances one may be inside. */
 enum { NESTING_DEPTH_MAX = 4 };
 

@@ -37,7 +37,8 @@ struct player_record {
     int64_t seen_ms;
 };
 
-enum origin { ORIGIN_LAYOUT, ORIGIN_SPAWNED, ORIGIN_DROPPED };
+/* An object that is a player is never saved. */
+enum origin { ORIGIN_LAYOUT, ORIGIN_SPAWNED, ORIGIN_DROPPED, ORIGIN_PLAYER };
 
 /* A layout's objects stay on record after they go, so that no edit brings back what was taken. */
 enum presence {

@@ -60,7 +60,11 @@
 #define REASON_CONSTANT(constant, name) constant,
 enum reason {
     REASON_NONE,
-    GAME_REASONS(REASON_CONSTANT) HTTP_REASONS(REASON_CONSTANT) REASON_COUNT
+    GAME_REASONS(REASON_CONSTANT) HTTP_REASONS(REASON_CONSTANT)
+    /* Nobody is told this. It met a store or a room that is not in memory, and is to be tried
+       again. */
+    REASON_LOADING,
+    REASON_COUNT
 };
 extern const char *const reason_names[REASON_COUNT];
 
@@ -80,6 +84,8 @@ struct refusal {
     char reason_tag[ID_SIZE]; /* The authored tag, or "". */
     struct detail details[REFUSAL_DETAILS_MAX];
     size_t detail_count;
+    bool
+        is_exact; /* Its reason is told as it is, where one of its kind would be told as no_room. */
 };
 
 /* Starts the refusal afresh. Returns false, for `return refuse(...)`. */

@@ -75,7 +75,7 @@ void write_room_info(struct writer *writer, const char *key, const struct room_i
     write_object_end(writer);
 }
 
-void write_store_info(struct writer *writer, const char *key, const struct store_info *store) {
+void write_store_info(struct writer *writer, const char *key, const struct container_info *store) {
     struct store_name name = store_name_of(store->address);
     section_list sections = {store->sections, store->section_count};
     write_object(writer, key);

@@ -40,6 +40,26 @@ static void write_definition_fields(struct writer *writer, const struct definiti
     if (definition->archived) write_bool(writer, "archived", true);
 }
 
+static void write_item_use(struct writer *writer, const struct item_use *use) {
+    static const char *const kinds[] = {
+        [TARGET_ANY] = "any", [TARGET_PLAYER] = "player", [TARGET_OBJECT] = "object"};
+    write_object(writer, "use");
+    write_integer(writer, "cooldown_ms", use->cooldown_ms);
+    write_bool(writer, "toggle", use->toggle);
+    write_bool(writer, "consumed", use->consumed);
+    if (use->option.base.duration_ms)
+        write_integer(writer, "duration_ms", use->option.base.duration_ms);
+    write_raw(writer, "ask", use->option.ask.json);
+    if (use->target.kind != TARGET_ANY || use->target.required || use->target.has_reach) {
+        write_object(writer, "target");
+        write_text(writer, "kind", kinds[use->target.kind]);
+        write_bool(writer, "required", use->target.required);
+        if (use->target.has_reach) write_rounded(writer, "reach_m", use->target.reach_m);
+        write_object_end(writer);
+    }
+    write_object_end(writer);
+}
+
 static void write_item(struct writer *writer, const void *element) {
     const struct item *item = *(const struct item *const *)element;
     write_object(writer, NULL);
@@ -59,13 +79,7 @@ static void write_item(struct writer *writer, const void *element) {
         if (item->spoil.into) write_text(writer, "into", item->spoil.into->definition.id);
         write_object_end(writer);
     }
-    if (item->use) {
-        write_object(writer, "use");
-        write_integer(writer, "cooldown_ms", item->use->cooldown_ms);
-        write_bool(writer, "toggle", item->use->toggle);
-        write_bool(writer, "consumed", item->use->consumed);
-        write_object_end(writer);
-    }
+    if (item->use) write_item_use(writer, item->use);
     write_object_end(writer);
 }
 

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "model/command.h"
 
-enum { COORDINATE_MAX = 1000000, MALFORMED_COST = 1 };
+enum { MALFORMED_COST = 1 };
 
 /* Its strings are borrowed from the message. */
 struct decoded_message {

@@ -103,7 +103,55 @@ static void write_choice_element(struct writer *writer, const void *element) {
     write_object(writer, NULL);
     write_text(writer, "id", choice->id);
     write_text(writer, "text", choice->text);
+    write_raw(writer, "ask", choice->ask);
     write_object_end(writer);
+}
+
+static void write_portions(struct writer *writer, const char *key, portion_list portions) {
+    write_array(writer, key);
+    EACH(const struct portion, portion, portions) {
+        write_object(writer, NULL);
+        write_text(writer, portion->kind, portion->name);
+        write_rounded(writer, "count", portion->count);
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+}
+
+static void write_menu_row_element(struct writer *writer, const void *element) {
+    const struct menu_row *row = element;
+    write_object(writer, NULL);
+    write_row_fields(writer, &row->row);
+    if (row->refusal) {
+        write_text(writer, "message", row->refusal->message);
+        write_refusal_detail(writer, row->refusal);
+    }
+    write_portions(writer, "takes", row->takes);
+    write_portions(writer, "gives", row->gives);
+    write_object_end(writer);
+}
+
+static void open_trade_side(struct writer *writer, const char *key,
+                            const struct trade_side_info *side) {
+    write_object(writer, key);
+    write_numbers(writer, "amounts", side->amounts);
+    write_bool(writer, "accepted", side->accepted);
+}
+
+static void open_mine(struct writer *writer, const void *side) {
+    open_trade_side(writer, "mine", side);
+}
+
+static void open_theirs(struct writer *writer, const void *side) {
+    open_trade_side(writer, "theirs", side);
+}
+
+static struct paged_list trade_items(const struct trade_side_info *side,
+                                     void (*open)(struct writer *writer, const void *side)) {
+    struct paged_list list = PAGED("items", side->items, write_instance_element);
+    list.open_parent = open;
+    list.parent = side;
+    return list;
 }
 
 /* Each of these writes an event's plain fields, and returns its lists. */
@@ -153,12 +201,26 @@ static struct paged_lists write_inventory_event(struct writer *writer, const str
 }
 
 static struct paged_lists write_container_event(struct writer *writer, const struct event *event) {
-    write_text(writer, "object", event->container.object);
-    write_text(writer, "place", place_type_names[event->container.type]);
-    section_list sections = {event->container.sections, event->container.section_count};
+    const struct container_info *info = &event->container.info;
+    section_list sections = {info->sections, info->section_count};
+    write_optional_text(writer, "object", event->container.object);
+    write_text(writer, "place", place_type_names[info->type]);
+    write_optional_text(writer, "player", info->player);
     write_integer(writer, "slots", sections_slot_count(sections));
-    return LISTS(PAGED("instances", event->container.instances, write_instance_element),
-                 PAGED(sections_are_named(sections) ? "sections" : NULL, sections, write_section));
+    struct paged_lists lists = LISTS(PAGED("instances", info->instances, write_instance_element));
+    struct paged_list *next = &lists.at[1];
+    if (sections_are_named(sections))
+        *next++ = (struct paged_list)PAGED("sections", sections, write_section);
+    if (info->type == PLACE_MAIL)
+        *next = (struct paged_list)PAGED_MAP("senders", info->senders, write_var_member);
+    if (info->type != PLACE_STORE) return lists;
+
+    struct store_name name = store_name_of(info->address);
+    write_text(writer, "store", name.kind);
+    write_text(writer, "key", name.key);
+    var_list vars = vars_told(info->vars, tells_secrets(writer));
+    *next = (struct paged_list)PAGED_MAP("vars", vars, write_var_member);
+    return lists;
 }
 
 static struct paged_lists write_character_event(struct writer *writer, const struct event *event) {
@@ -197,6 +259,28 @@ static struct paged_lists write_dialogue_event(struct writer *writer, const stru
     write_text(writer, "node", event->dialogue.node);
     write_text(writer, "text", event->dialogue.text);
     return LISTS(PAGED("choices", event->dialogue.choices, write_choice_element));
+}
+
+static struct paged_lists write_menu_event(struct writer *writer, const struct event *event) {
+    write_optional_text(writer, "object", event->menu.object);
+    return LISTS(PAGED("rows", event->menu.rows, write_menu_row_element));
+}
+
+static struct paged_lists write_menu_closed_event(struct writer *writer,
+                                                  const struct event *event) {
+    write_optional_text(writer, "object", event->menu.object);
+    write_text(writer, "cause", event->menu.cause);
+    return NO_LISTS;
+}
+
+static struct paged_lists write_trade_event(struct writer *writer, const struct event *event) {
+    const struct trade_info *trade = event->trade;
+    write_text(writer, "with", trade->with);
+    write_integer(writer, "version", trade->version);
+    if (trade->finished)
+        write_text(writer, "outcome", trade->completed ? "completed" : "cancelled");
+    write_optional_text(writer, "cause", trade->cause);
+    return LISTS(trade_items(&trade->mine, open_mine), trade_items(&trade->theirs, open_theirs));
 }
 
 static struct paged_lists write_cue_event(struct writer *writer, const struct event *event) {
@@ -250,6 +334,9 @@ static const struct {
     [EVENT_VIEW] = {"view", write_view_event},
     [EVENT_USE] = {"use", write_use_event},
     [EVENT_DIALOGUE] = {"dialogue", write_dialogue_event},
+    [EVENT_MENU] = {"menu", write_menu_event},
+    [EVENT_MENU_CLOSED] = {"menu_closed", write_menu_closed_event},
+    [EVENT_TRADE] = {"trade", write_trade_event},
     [EVENT_CUE] = {"cue", write_cue_event},
     [EVENT_CORRECTION] = {"correction", write_correction_event},
     [EVENT_REFUSAL] = {"refusal", write_refusal_event},

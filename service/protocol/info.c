@@ -4,6 +4,10 @@ void write_refusal_fields(struct writer *writer, const struct refusal *refusal) 
     write_text(writer, "reason", reason_names[refusal->reason]);
     write_text(writer, "message", refusal->message);
     if (*refusal->reason_tag) write_text(writer, "reason_tag", refusal->reason_tag);
+    write_refusal_detail(writer, refusal);
+}
+
+void write_refusal_detail(struct writer *writer, const struct refusal *refusal) {
     if (!refusal->detail_count) return;
     write_object(writer, "detail");
     for (size_t i = 0; i < refusal->detail_count; i++) {
@@ -93,6 +97,7 @@ void write_object_fields(struct writer *writer, const struct object_info *object
     write_text(writer, "id", object->id);
     write_text(writer, "interactable", object->interactable);
     write_text(writer, "name", object->name);
+    write_optional_text(writer, "player", object->player);
     write_body_fields(writer, &object->body);
     write_text(writer, "state", object->state);
     write_bool(writer, "enabled", object->enabled);
@@ -101,8 +106,7 @@ void write_object_fields(struct writer *writer, const struct object_info *object
     if (object->instance) write_instance(writer, "instance", object->instance, secrets);
 }
 
-static void write_row(struct writer *writer, const struct prompt_row *row) {
-    write_object(writer, NULL);
+void write_row_fields(struct writer *writer, const struct prompt_row *row) {
     write_text(writer, "option", row->option);
     write_optional_text(writer, "object", row->object);
     write_text(writer, "input", input_names[row->input]);
@@ -115,7 +119,7 @@ static void write_row(struct writer *writer, const struct prompt_row *row) {
     write_optional_text(writer, "reason", reason_names[row->reason]);
     write_optional_text(writer, "reason_tag", row->reason_tag);
     if (row->client.count) write_texts(writer, "client", row->client);
-    write_object_end(writer);
+    write_raw(writer, "ask", row->ask);
 }
 
 void write_near_object(struct writer *writer, const void *element) {
@@ -128,8 +132,13 @@ void write_near_object(struct writer *writer, const void *element) {
     write_bool(writer, "usable", near->usable);
     write_optional_text(writer, "reason", reason_names[near->reason]);
     write_array(writer, "rows");
-    EACH(const struct prompt_row, row, near->rows) write_row(writer, row);
+    EACH(const struct prompt_row, row, near->rows) {
+        write_object(writer, NULL);
+        write_row_fields(writer, row);
+        write_object_end(writer);
+    }
     write_array_end(writer);
+    if (near->has_menu) write_bool(writer, "menu", true);
     write_object_end(writer);
 }
 
@@ -144,8 +153,9 @@ void write_progress_fields(struct writer *writer, enum phase phase, bool committ
 void write_use_fields(struct writer *writer, const struct use_info *use) {
     write_text(writer, "use", use->id);
     write_text(writer, "player", use->player);
-    write_text(writer, "object", use->object);
+    write_optional_text(writer, "object", use->object);
     write_text(writer, "option", use->option);
+    write_optional_text(writer, "item", use->item);
     write_progress_fields(writer, use->phase, use->committed, use->cause);
     write_optional_text(writer, "side", use->side);
     if (use->has_spot) {

@@ -9,6 +9,7 @@
 
 /* reason, message, and reason_tag and detail if it has any. */
 void write_refusal_fields(struct writer *writer, const struct refusal *refusal);
+void write_refusal_detail(struct writer *writer, const struct refusal *refusal);
 /* [{path, message}] */
 void write_problems(struct writer *writer, const char *key, const struct problems *problems);
 
@@ -27,6 +28,7 @@ static inline var_list vars_told(struct vars_info vars, bool secrets) {
 /* pos, yaw_deg, and shape if it has one. */
 void write_body_fields(struct writer *writer, const struct body *body);
 void write_object_fields(struct writer *writer, const struct object_info *object, bool secrets);
+void write_row_fields(struct writer *writer, const struct prompt_row *row);
 /* A struct near_object, as an element of an array. */
 void write_near_object(struct writer *writer, const void *element);
 /* phase, and for a use that has finished, outcome and perhaps cause. */
@@ -45,7 +47,7 @@ void write_player_info(struct writer *writer, const char *key, const struct play
  * timers: [{name, due_ms, object?, repeat_ms?}]} */
 void write_room_info(struct writer *writer, const char *key, const struct room_info *room);
 /* {store, key, slots, sections?, instances, vars, senders?} */
-void write_store_info(struct writer *writer, const char *key, const struct store_info *store);
+void write_store_info(struct writer *writer, const char *key, const struct container_info *store);
 /* [{object, option, reason (null if a press would pass), message?, reason_tag?, detail}] */
 void write_explanations(struct writer *writer, const char *key, explanation_list explanations);
 
@@ -65,6 +67,9 @@ struct paged_list {
     size_t count, element_size;
     void (*write)(struct writer *writer, const void *element);
     bool keyed; /* It is an object, and `write` adds a member. */
+    /* For a list that is inside an object of the message: opens that, with its other fields. */
+    void (*open_parent)(struct writer *writer, const void *parent);
+    const void *parent;
 };
 
 struct paged_lists {

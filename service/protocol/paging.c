@@ -3,7 +3,8 @@
 
 #include "protocol/encode.h"
 
-enum { PAGE_END_BYTES = 64 }; /* For closing brackets, the later lists when empty, and `more`. */
+/* For closing brackets, the later lists when empty, and `more`; and for the fields of a parent. */
+enum { PAGE_END_BYTES = 64, PARENT_BYTES = 1024 };
 
 size_t write_message(struct writer *writer, const char *type) {
     size_t start = writer->out->size;
@@ -24,6 +25,10 @@ static bool fill_page(struct writer *writer, struct paged_lists *lists, size_t s
     bool empty = true, full = false;
     for (struct paged_list *list = lists->at; list < lists->at + PAGED_LISTS_MAX; list++) {
         if (!list->key) break;
+        if (list->open_parent) {
+            list->open_parent(writer, list->parent);
+            size_max -= PARENT_BYTES;
+        }
         (list->keyed ? write_object : write_array)(writer, list->key);
         while (list->count && !full) {
             size_t size_before = writer->out->size;
@@ -38,6 +43,7 @@ static bool fill_page(struct writer *writer, struct paged_lists *lists, size_t s
             empty = false;
         }
         (list->keyed ? write_object_end : write_array_end)(writer);
+        if (list->open_parent) write_object_end(writer);
     }
     return full;
 }

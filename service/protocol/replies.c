@@ -56,6 +56,8 @@ static void write_success(struct writer *writer, const struct command *command,
         write_integer(writer, "epoch", result->epoch);
         break;
     case COMMAND_INTERACT:
+    case COMMAND_USE_ITEM:
+        if (!*result->use) break;
         write_text(writer, "use", result->use);
         write_progress_fields(writer, result->phase, result->committed, result->cause);
         break;

@@ -149,6 +149,7 @@ static void set_object(lua_State *lua, const struct object_info *object, const c
     set_text(lua, "id", object->id);
     set_text(lua, "interactable", object->interactable);
     set_text(lua, "name", object->name);
+    set_text(lua, "player", object->player);
     set_vec3(lua, "pos", object->body.frame.pos);
     set_number(lua, "yaw_deg", object->body.frame.yaw_deg);
     set_text(lua, "state", object->state);
@@ -180,6 +181,23 @@ static void set_use(lua_State *lua, const struct use_info *use) {
     set_bool(lua, "committed", use->committed);
     set_text(lua, "cause", use->cause);
     lua_setfield(lua, -2, "use");
+}
+
+/* A position is a vector like any other, however it was sent. */
+static void set_asked(lua_State *lua, const cJSON *asked) {
+    lua_newtable(lua);
+    JSON_EACH(param, asked) {
+        struct vec3 pos;
+        if (!json_as_vec3(param, &pos) && !json_vec3(param, "pos", &pos)) {
+            set_json(lua, param->string, param);
+            continue;
+        }
+        lua_createtable(lua, 0, 2);
+        set_vec3(lua, "pos", pos);
+        set_number(lua, "yaw_deg", json_number(param, "yaw_deg", 0));
+        lua_setfield(lua, -2, param->string);
+    }
+    lua_setfield(lua, -2, "asked");
 }
 
 static int item_for_an_id(lua_State *lua) {
@@ -221,6 +239,7 @@ static int field_on_demand(lua_State *lua) {
 void script_push_context(lua_State *lua, const struct script_call *call, const cJSON *props) {
     lua_createtable(lua, 0, 8);
     set_json(lua, "params", call->params);
+    if (call->asked) set_asked(lua, call->asked);
     set_fallback(lua, "latch.context", field_on_demand);
     set_text(lua, "side", call->side);
     if (call->player) set_player(lua, "player", call->player);

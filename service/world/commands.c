@@ -15,6 +15,8 @@ static bool interact(struct world_request *request) {
     struct press press = press_begin(&request->context, PURPOSE_PRESS);
     press_set_object(&press, room_find_object(press.context.room, command->object));
     press.object_id = command->object;
+    press.own = !command->object;
+    press.with_geometry = validation_of(request) == VALIDATION_FULL;
     press.context.option = command->option;
     press.input = command->input;
     unsigned checks = press_checks_for(validation_of(request));
@@ -25,6 +27,7 @@ static bool interact(struct world_request *request) {
 static void report_use(struct world_request *request) {
     const struct use *use = request->use;
     struct result *result = request->result;
+    if (!use) return;
     text_copy(result->use, sizeof result->use, use->id);
     text_copy(result->cause, sizeof result->cause, use->now.cause);
     result->phase = use->now.phase;
@@ -44,10 +47,42 @@ static bool interrupt(struct world_request *request) {
     return true;
 }
 
-static bool close_use(struct world_request *request) {
-    struct use *use = request->context.player->use;
-    if (use && use->now.phase == PHASE_OPEN) use_finish(request->context.world, use, NULL);
+static bool closes(const struct command *command, enum command_only what) {
+    return !command->has_only || command->only == what;
+}
+
+static bool close_all(struct world_request *request) {
+    struct world *world = request->context.world;
+    struct player *player = request->context.player;
+    struct use *trade = trade_of(player), *use = player->use;
+    if (trade && closes(request->command, COMMAND_ONLY_TRADE)) use_finish(world, trade, NULL);
+    if (use && use->now.exists && use->now.phase == PHASE_OPEN &&
+        closes(request->command, COMMAND_ONLY_USE))
+        use_finish(world, use, NULL);
     return true;
+}
+
+static void close_menu(struct world_request *request) {
+    struct context *context = &request->context;
+    if (closes(request->command, COMMAND_ONLY_MENU))
+        menu_close(context->world, context->player, context->room, "close");
+}
+
+static bool menu(struct world_request *request) {
+    struct context *context = &request->context;
+    struct object *object;
+    if (!menu_may_open(context, request->command->object, &object)) return false;
+    menu_open(context->world, context->player, object);
+    menu_emit(context->world, context->player);
+    return true;
+}
+
+static bool offer(struct world_request *request) {
+    return trade_offer(&request->context, request->command);
+}
+
+static bool accept_trade(struct world_request *request) {
+    return trade_accept(&request->context, request->command->trade_version);
 }
 
 static bool force_release(struct world_request *request) {
@@ -66,7 +101,7 @@ static bool leave(struct world_request *request) {
 }
 
 static bool choose(struct world_request *request) {
-    return dialogue_choose(&request->context, request->command->choice);
+    return dialogue_choose(&request->context, request->command->choice, validation_of(request));
 }
 
 static bool select_slot(struct world_request *request) {
@@ -74,7 +109,13 @@ static bool select_slot(struct world_request *request) {
 }
 
 static bool use_item(struct world_request *request) {
-    return item_use(&request->context, request->command, validation_of(request));
+    const struct command *command = request->command;
+    struct item_request use = {command->instance, command->target, command->object,
+                               validation_of(request)};
+    const struct instance *instance = item_use_find(&request->context, use.instance);
+    if (!instance || !item_use_is_hold(instance))
+        return instance && item_use(&request->context, &use);
+    return (request->use = use_start_with_item(&request->context, instance->now.item, &use));
 }
 
 static bool drop(struct world_request *request) {
@@ -143,6 +184,7 @@ static bool act(struct world_request *request) {
         !(context->target = room_find_player(world, context->room, command->target)))
         return context_refuse(context, REASON_UNKNOWN_PLAYER,
                               "There is no player '%s' in this room.", command->target);
+    if (context->object && !context->target) context->target = context->object->bearer;
     if (context->player) membership_create_player(world, context->player, false);
     return actions_apply(context, snippet->actions);
 }
@@ -157,6 +199,13 @@ static void report_room(struct world_request *request) {
     request->result->room = describe_room_fully(request->context.world, request->context.room);
 }
 
+static void report_store(struct world_request *request) {
+    struct world *world = request->context.world;
+    struct holder holder = holder_of_store(request->context.store);
+    struct container_info info = describe_container(world, &holder);
+    request->result->store = arena_copy(&world->scratch, &info, sizeof info);
+}
+
 /* Either function may be NULL. The app answers the commands that have no row. */
 static const struct command_handler {
     bool (*run)(struct world_request *request);
@@ -167,15 +216,18 @@ static const struct command_handler {
     [COMMAND_INTERACT] = {interact, report_use},
     [COMMAND_RELEASE] = {interrupt},
     [COMMAND_CANCEL] = {interrupt},
-    [COMMAND_CLOSE] = {close_use},
+    [COMMAND_CLOSE] = {close_all, close_menu},
     [COMMAND_CHOOSE] = {choose},
     [COMMAND_SELECT] = {select_slot},
-    [COMMAND_USE_ITEM] = {use_item},
+    [COMMAND_USE_ITEM] = {use_item, report_use},
     [COMMAND_DROP] = {drop},
     [COMMAND_TRANSFER] = {transfer},
     [COMMAND_CONFIGURE] = {configure},
     [COMMAND_REFRESH] = {refresh},
     [COMMAND_ACT] = {act},
+    [COMMAND_MENU] = {menu},
+    [COMMAND_OFFER] = {offer},
+    [COMMAND_ACCEPT] = {accept_trade},
     [COMMAND_READ_PLAYER] = {read_player},
     [COMMAND_EXPLAIN] = {explain},
     [COMMAND_FORCE_RELEASE] = {force_release},
@@ -184,6 +236,8 @@ static const struct command_handler {
     [COMMAND_READ_ROOM] = {NULL, report_room},
     [COMMAND_ACT_ON_ROOM] = {act},
     [COMMAND_RESET_ROOM] = {reset_room, report_room},
+    [COMMAND_READ_STORE] = {NULL, report_store},
+    [COMMAND_ACT_ON_STORE] = {act, report_store},
 };
 
 bool commands_run(struct world_request *request) {
@@ -202,6 +256,7 @@ bool commands_run(struct world_request *request) {
         return context_refuse(context, REASON_NOT_JOINED, "Join a room first.");
     if (spec->is_play && !quota_allows_request(context->room, player, context->refusal))
         return false;
+    context->params = request->command->params;
     if (!handler->run(request)) return false;
     /* Play puts off the timeout of what the player has open. */
     if (spec->is_play && player->use) player->use->request_ms = context->world->now_ms;

@@ -1,4 +1,5 @@
-/* The functions of world.h that make and free the world, and its rooms and players in memory. */
+/* The functions of world.h that make and free the world, and its rooms, players and stores in
+ * memory. */
 #include "world/state/state.h"
 
 struct world *world_create(const struct world_config *config, struct world_listener *listener) {
@@ -40,15 +41,32 @@ void world_remove_player(struct world *world, struct player *player) {
     entity_free(world, &player->entity);
 }
 
+bool world_store_is_idle(const struct shared_store *store, int64_t since_ms) {
+    return !store->open_count && store->used_ms <= since_ms;
+}
+
+/* Its readers would miss its next change, so they look again when anything is next loaded. */
+void world_remove_store(struct world *world, struct shared_store *store) {
+    scratch_reset(world);
+    EACH(struct player *, reader, store->readers) waiting_add_player(world, *reader);
+    map_remove(&world->stores, store->address);
+    entity_free(world, &store->entity);
+}
+
 void world_destroy(struct world *world) {
     scratch_reset(world);
     MAP_EACH(struct room, room, &world->rooms) entity_free(world, &room->entity);
     MAP_EACH(struct player, player, &world->players) entity_free(world, &player->entity);
+    MAP_EACH(struct shared_store, store, &world->stores) entity_free(world, &store->entity);
     MAP_EACH(struct group, group, &world->groups) group_free(group);
     definitions_free(world);
     map_free(&world->rooms);
     map_free(&world->players);
     map_free(&world->groups);
+    map_free(&world->stores);
+    VEC_FREE(world->travellers);
+    VEC_FREE(world->waiting_alarms);
+    VEC_FREE(world->waiting_players);
     heap_free(&world->alarms);
     VEC_FREE(world->journal.entries);
     VEC_FREE(world->journal.history);
@@ -56,6 +74,7 @@ void world_destroy(struct world *world) {
     VEC_FREE(world->journal.draws);
     VEC_FREE(world->journal.wirings);
     VEC_FREE(world->journal.landings);
+    VEC_FREE(world->journal.menus);
     arena_free(&world->journal.images);
     VEC_FREE(world->stale_objects);
     VEC_FREE(world->stale_inventories);
@@ -64,6 +83,7 @@ void world_destroy(struct world *world) {
     arena_free(&world->scratch);
     VEC_FREE(world->ended);
     VEC_FREE(world->snippets);
+    VEC_FREE(world->trees);
     VEC_FREE(world->replaced_blocks);
     problems_free(&world->problems);
     VEC_FREE(world->found);

@@ -19,6 +19,7 @@ struct script_call {
     const struct script *script;
     enum script_hook hook;
     const cJSON *params;              /* Each of these pointers may be NULL. */
+    const cJSON *asked;               /* The params that the player sent. */
     const struct player_info *player; /* Without the stash. */
     const struct player_info *target;
     const struct instance_info *instance; /* The one at hand. */

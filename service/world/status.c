@@ -26,6 +26,7 @@ struct player_status world_player_status(const struct player *player) {
         .seen_ms = player->now.seen_ms,
         .room = player->now.room ? player->now.room->handle : NULL,
         .travel_layout = player->now.travel.layout,
+        .travel_room = player->now.travel.room,
         .use = player->use ? player->use->id : NULL,
         .phase = player->use ? player->use->now.phase : PHASE_FINISHED,
         .pos = player->now.pos,
@@ -53,8 +54,8 @@ struct destination_status world_destination(const struct player *player) {
 
 void *world_room_to_resume(const struct player *player, struct room *asked) {
     struct room *present = player->now.room;
-    bool related =
-        present && (text_equal(present->group->name, asked->id) || present->group == asked->group);
+    bool related = present && (text_equal(present->group->name, asked->id) ||
+                               present->group == asked->group || teleport_came_from(player, asked));
     return (related ? present : asked)->handle;
 }
 
@@ -67,9 +68,9 @@ bool world_may_own_room(const struct world *world, int rooms_owned, struct refus
     return false;
 }
 
-bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
-                  struct refusal *refusal) {
-    return membership_admits(room, player, arrival, refusal);
+bool world_admits(const struct world *world, const struct room *room, const struct player *player,
+                  enum arrival arrival, struct refusal *refusal) {
+    return membership_admits(world, room, player, arrival, refusal);
 }
 
 bool world_can_load(const struct world *world, const struct records *records,

@@ -5,38 +5,67 @@
 
 static void begin(struct world *world) {
     scratch_reset(world);
+    world->journal.missed = false;
+}
+
+/* For a change that could not be made again later. See actions_apply(). It lasts until the commit.
+ */
+static void begin_without_waiting(struct world *world) {
+    begin(world);
+    world->journal.cannot_wait = true;
+}
+
+static void roll_back(struct world *world) {
+    journal_roll_back(world, (struct savepoint){.ids = world->ids->count});
+}
+
+static bool must_wait(const struct world *world) {
+    return world->journal.missed && !world->journal.cannot_wait;
+}
+
+static bool refuse_loading(struct refusal *refusal) {
+    return refuse(refusal, REASON_LOADING, "Something that this needs is being loaded.");
 }
 
 static bool has_anything_to_commit(const struct world *world) {
     const struct journal *journal = &world->journal;
     return journal->entries.count || journal->history.count || journal->events.count ||
            journal->draws.count || world->stale_inventories.count || world->stale_objects.count ||
-           world->stale_vars;
+           world->stale_vars || journal->menus.count;
 }
 
-/* Makes one change final: what must go with it, then its records, then its events. */
-static void commit_journal(struct world *world) {
-    if (!has_anything_to_commit(world)) return;
+/* Makes one change final: what must go with it, then its records, then its events. False if it has
+ * met something that is not loaded, and so has been rolled back. */
+static bool commit_journal(struct world *world) {
+    if (!has_anything_to_commit(world)) return !must_wait(world);
     do {
         quota_evict(world);
         uses_finish_ended(world);
         reconcile_freed_ids(world);
     } while (wiring_fire_leftovers(world));
+    if (must_wait(world)) {
+        roll_back(world);
+        return false;
+    }
     unfinished_uses_note(world);
     random_commit(world);
     journal_seal(world);
     changes_save(world);
     changes_emit(world);
     journal_clear(world);
+    return true;
 }
 
 /* The change, and then what the zones do with any items that it laid in them. */
-static void commit_one(struct world *world) {
-    commit_journal(world);
+static bool commit_one(struct world *world) {
+    bool committed = commit_journal(world);
     for (int generation = 0; world->journal.landings.count; generation++) {
+        world->journal.cannot_wait = true;
         zones_fire_landings(world, generation);
         commit_journal(world);
     }
+    world->journal.missed = world->journal.cannot_wait = false;
+    return committed;
 }
 
 static void update_use(struct world *world, struct use *use) {
@@ -45,35 +74,47 @@ static void update_use(struct world *world, struct use *use) {
     if (was_open && use->now.exists) player_events_emit_open(world, use);
 }
 
-/* Commits the change, and then each that follows from it: `min` wiring that a lost modifier sets
- * off, and the next step of each use that it bears on. That ends, because a use only moves forward
- * and such wiring is limited. */
-static void commit_change(struct world *world) {
-    commit_one(world);
+static void commit_follow_ups(struct world *world) {
     size_t settled = 0, updated = 0;
     while (settled < world->unsettled.count || updated < world->stale_uses.count) {
+        struct player *player;
         if (settled < world->unsettled.count) {
-            attributes_settle(world, world->unsettled.at[settled++]);
+            player = world->unsettled.at[settled++];
+            attributes_settle(world, player);
+            player_object_update(world, player);
         } else {
-            struct player *player = world->stale_uses.at[updated++];
+            player = world->stale_uses.at[updated++];
             player->use_stale = false;
             if (player->use) update_use(world, player->use);
         }
-        commit_one(world);
+        if (!commit_one(world)) waiting_add_player(world, player);
     }
     EACH(struct player *, player, world->unsettled) (*player)->late_min_count = 0;
     world->unsettled.count = world->stale_uses.count = 0;
 }
 
+/* Commits the change, and then each that follows from it: `min` wiring that a lost modifier sets
+ * off, what a player's effects make of their object, and the next step of each use that it bears
+ * on. That ends, because a use only moves forward and such wiring is limited. False if the change
+ * has to wait instead. */
+static bool commit_change(struct world *world) {
+    bool committed = commit_one(world);
+    if (world->unsettled.count || world->stale_uses.count) commit_follow_ups(world);
+    return committed;
+}
+
 /* The command is one change: all of it commits, or none. */
 static void run_request(struct world *world, struct world_request *request) {
+    struct refusal *refusal = &request->result->refusal;
     if (!commands_run(request)) {
-        journal_roll_back(world, (struct savepoint){.ids = world->ids->count});
-        return;
+        roll_back(world);
+        if (must_wait(world)) refuse_loading(refusal);
+    } else if (commit_change(world)) {
+        refusal->reason = REASON_NONE;
+        commands_report(request);
+    } else {
+        refuse_loading(refusal);
     }
-    commit_change(world);
-    request->result->refusal.reason = REASON_NONE;
-    commands_report(request);
 }
 
 void world_run(struct world *world, struct player *player, const struct command *command,
@@ -84,17 +125,28 @@ void world_run(struct world *world, struct player *player, const struct command 
         command, result, from_host};
     request.context.trusted = from_host || command->type == COMMAND_ACT;
     if (command->type == COMMAND_ACT && command->actor) request.context.actor = command->actor;
+    struct vec3 pos = player->now.pos, look = player->now.look;
+    double credit_ms = player->credit_ms;
+    int64_t credit_at_ms = player->credit_at_ms;
     run_request(world, &request);
-    /* A move that wants no reply can wait for the tick. */
-    if (command->type != COMMAND_MOVE || command->reply_id) view_emit(world, player);
+    if (result->refusal.reason == REASON_LOADING) {
+        /* A move passes the journal by, and must enter its zones when it is made again. */
+        journal_bypass_for_move(world, player, pos, look);
+        player->credit_ms = credit_ms;
+        player->credit_at_ms = credit_at_ms;
+    } else if (command->type != COMMAND_MOVE || command->reply_id) {
+        /* A move that wants no reply can wait for the tick. */
+        view_emit(world, player);
+        if (player->menu) menu_emit(world, player);
+    }
 }
 
-/* Each player's leaving is a change of its own. */
-static void delete_room(struct world *world, struct room *room, const char *cause,
+/* Each player's leaving is a change of its own. False if one has to wait. */
+static bool delete_room(struct world *world, struct room *room, const char *cause,
                         const char *actor) {
     while (room->players.count) {
         membership_leave(world, room->players.at[0], LEAVE_ROOM_DELETED);
-        commit_change(world);
+        if (!commit_change(world)) return false;
     }
     struct context context = context_for_room(world, room, cause, NULL);
     context.actor = actor;
@@ -102,6 +154,7 @@ static void delete_room(struct world *world, struct room *room, const char *caus
     commit_change(world);
     room_forget(world, room);
     world->listener->room_ended(world->listener, room->handle);
+    return true;
 }
 
 void world_run_on_room(struct world *world, struct room *room, const struct command *command,
@@ -113,10 +166,29 @@ void world_run_on_room(struct world *world, struct room *room, const struct comm
     request.context.trusted = true;
     if (!room->now.exists)
         refuse(&result->refusal, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
-    else if (command->type == COMMAND_DELETE_ROOM)
-        delete_room(world, room, "delete_room", command->actor);
+    else if (command->type != COMMAND_DELETE_ROOM)
+        run_request(world, &request);
+    else if (!delete_room(world, room, "delete_room", command->actor))
+        refuse_loading(&result->refusal);
+}
+
+void world_run_on_store(struct world *world, struct shared_store *store,
+                        const struct command *command, struct result *result) {
+    begin(world);
+    struct world_request request = {context_for_store(world, store, "admin", &result->refusal),
+                                    command, result};
+    request.context.actor = command->actor;
+    request.context.trusted = true;
+    if (!store->kind && !store->contents && !store->facts)
+        refuse(&result->refusal, REASON_NOT_FOUND, "There is no store '%s' in the rules.",
+               store_name_of(store->address).kind);
     else
         run_request(world, &request);
+}
+
+static void clock_turned(struct world *world, struct player *player) {
+    invalidate_view(world, player);
+    if (player->menu && player->menu->reads.clock) invalidate_menu(world, player);
 }
 
 static void run_alarm(struct world *world, struct alarm *alarm) {
@@ -133,10 +205,10 @@ static void run_alarm(struct world *world, struct alarm *alarm) {
         break;
     }
     case ALARM_SPOIL: spoilage_run(world, CONTAINER_OF(alarm, struct instance, alarm)); break;
-    case ALARM_CLOCK: invalidate_view(world, CONTAINER_OF(alarm, struct player, clock)); break;
+    case ALARM_CLOCK: clock_turned(world, CONTAINER_OF(alarm, struct player, clock)); break;
     case ALARM_TICK: tick_invalidate_views(world, CONTAINER_OF(alarm, struct room, tick)); break;
     }
-    commit_change(world);
+    if (!commit_change(world)) waiting_add_alarm(world, alarm);
     if (alarm->kind == ALARM_TICK) tick_emit(world, CONTAINER_OF(alarm, struct room, tick));
 }
 
@@ -152,6 +224,23 @@ void world_advance(struct world *world, int64_t now_ms) {
         run_alarm(world, CONTAINER_OF(due, struct alarm, deadline));
 }
 
+void world_resume(struct world *world) {
+    begin(world);
+    EACH(struct alarm *, at, world->waiting_alarms) {
+        (*at)->waits = false;
+        alarm_set(world, *at, (*at)->kind, world->now_ms);
+    }
+    EACH(struct player *, at, world->waiting_players) {
+        struct player *player = *at;
+        player->waits = false;
+        invalidate_view(world, player);
+        invalidate_menu(world, player);
+        VEC_PUSH(world->unsettled, player);
+    }
+    world->waiting_alarms.count = world->waiting_players.count = 0;
+    commit_change(world);
+}
+
 uint64_t world_new_serial(struct world *world) {
     return ++world->serial;
 }
@@ -161,12 +250,15 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
     bool additions_edited = reconcile_begin_swap(world, catalogue);
     MAP_EACH(struct room, room, &world->rooms) {
         if (!room->now.exists) continue;
+        world->journal.cannot_wait = true;
         reconcile_edited_room(world, room, additions_edited);
         /* What follows from it may be in a room that still has the old content, so that waits. */
         commit_one(world);
         scratch_reset(world);
     }
+    world->journal.cannot_wait = true;
     reconcile_roomless_players(world);
+    MAP_EACH(struct shared_store, store, &world->stores) reconcile_store(world, store);
     commit_change(world);
     scratch_reset(world);
     definitions_end_swap(world);
@@ -179,18 +271,19 @@ static void resume_room(struct world *world, struct room *room, const struct rec
         if ((*player)->now.travel.layout)
             world->listener->travel_begun(world->listener, (*player)->handle);
     }
+    world->journal.cannot_wait = true;
     reconcile_loaded_room(world, room);
     commit_change(world);
     EACH(const struct record, record, records->list) {
         if (record->kind != RECORD_TIMER || record->timer.kind != TIMER_USE) continue;
+        world->journal.cannot_wait = true;
         unfinished_use_end(world, room, &record->timer);
         commit_change(world);
     }
 }
 
-void world_load(struct world *world, const struct records *records) {
-    begin(world);
-    struct room *room = load_records(world, records);
+/* Makes what was just loaded final, and returns the instances that may have spoilt meanwhile. */
+static instance_vec finish_loading(struct world *world) {
     instance_vec spoiling = {0};
     EACH(const struct journal_entry, entry, world->journal.entries) {
         struct instance *instance = (struct instance *)entry->entity;
@@ -199,46 +292,82 @@ void world_load(struct world *world, const struct records *records) {
     }
     journal_seal(world);
     journal_clear(world); /* All of that is saved already, and is news to nobody. */
+    return spoiling;
+}
+
+/* Alarms would do this too, but perhaps not before the request that the load is for. They still do
+ * it for any that has to wait. */
+static void catch_up(struct world *world, instance_vec spoiling) {
+    commit_change(world);
+    EACH(struct instance *, instance, spoiling) {
+        spoilage_run(world, *instance);
+        commit_change(world);
+    }
+    VEC_FREE(spoiling);
+}
+
+void world_load(struct world *world, const struct records *records) {
+    begin(world);
+    struct room *room = load_records(world, records);
+    instance_vec spoiling = finish_loading(world);
     if (room)
         resume_room(world, room, records);
     else
         reconcile_player(world, map_get(&world->players, records->list.at->player.id));
+    catch_up(world, spoiling);
+}
 
-    /* Alarms would do this too, but perhaps not before the request that the load is for. */
-    EACH(struct instance *, instance, spoiling) spoilage_run(world, *instance);
-    VEC_FREE(spoiling);
-    commit_change(world);
+struct shared_store *world_load_store(struct world *world, const char *address,
+                                      const struct records *records) {
+    begin(world);
+    struct shared_store *store = store_new(world->catalogue, address);
+    store->used_ms = world->now_ms;
+    store->unloadable = !records;
+    map_put(&world->stores, store->address, store);
+    if (records) load_store_records(world, records);
+    instance_vec spoiling = finish_loading(world);
+    reconcile_store(world, store);
+    catch_up(world, spoiling);
+    return store;
 }
 
 bool world_make_room(struct world *world, struct room *room, const struct room_order *order,
                      struct refusal *refusal) {
     begin(world);
     if (!room_make(world, room, order, refusal)) return false;
-    commit_change(world);
-    return true;
+    if (commit_change(world)) return true;
+    room_forget(world, room);
+    return refuse_loading(refusal);
 }
 
 void world_log_in(struct world *world, struct player *player, const char *name, bool guest) {
     begin(world);
     membership_create_player(world, player, guest);
     EDIT(world, player, next) next->seen_ms = world->now_ms;
-    if (name) player_rename(player, name);
+    bool renamed = name && !text_equal(name, player->name);
+    if (renamed) player_rename(player, name);
     /* Saved, with no events: joining a room will send the player what they have. */
     journal_seal(world);
     changes_save(world);
     journal_clear(world);
+    if (!renamed || !player->object) return;
+    invalidate_object(world, player->object, STALE_FOR_ALL);
+    invalidate_room_views(world, player->now.room);
+    invalidate_menus(world, player->now.room, &player->entity, NULL);
+    commit_change(world);
 }
 
 bool world_enter(struct world *world, struct player *player, struct room *room,
                  enum arrival arrival, struct refusal *refusal) {
     begin(world);
     if (player->now.room == room) return true;
-    if (!membership_admits(room, player, arrival, refusal)) return false;
+    if (!membership_admits(world, room, player, arrival, refusal)) return false;
     struct travel travel = player->now.travel;
     if (player->now.room) {
         membership_leave(world, player, arrival == ARRIVAL_TRAVEL ? LEAVE_TRAVEL : LEAVE_ASKED);
-        commit_change(world);
+        if (!commit_change(world)) return refuse_loading(refusal);
     }
+    world->journal.cannot_wait = true;
     membership_enter(world, player, room, arrival == ARRIVAL_TRAVEL ? &travel : NULL);
     player->entering = true;
     commit_change(world);
@@ -248,10 +377,12 @@ bool world_enter(struct world *world, struct player *player, struct room *room,
 
 void world_finish_join(struct world *world, struct player *player, enum arrival arrival,
                        bool online) {
-    begin(world);
+    begin_without_waiting(world);
+    menu_close(world, player, player->now.room, NULL);
     membership_finish_join(world, player, arrival, online);
     commit_change(world);
     view_emit(world, player);
+    menu_emit(world, player);
 }
 
 void world_give_up_travel(struct world *world, struct player *player, const char *why) {
@@ -265,8 +396,9 @@ void world_give_up_travel(struct world *world, struct player *player, const char
 }
 
 void world_lose_connection(struct world *world, struct player *player, bool began_use, bool last) {
-    begin(world);
     if (!player->now.room) return;
+    begin_without_waiting(world);
+    if (last) menu_close(world, player, player->now.room, NULL);
     if (player->use && (began_use || last)) use_finish(world, player->use, "left");
     if (last) membership_go_offline(world, player);
     commit_change(world);
@@ -281,6 +413,8 @@ void world_save_player(struct world *world, struct player *player) {
 
 void world_erase_player(struct world *world, struct player *player) {
     begin(world);
-    membership_erase_player(world, player);
+    const char *address = arena_format(&world->scratch, MAIL_KIND "/%s", player->id);
+    struct shared_store *mailbox = waiting_require_store(world, address);
+    if (mailbox) membership_erase_player(world, player, mailbox);
     commit_change(world);
 }

@@ -1,6 +1,10 @@
 /* The rules of the game. It has no socket, SQL, clock or global: time and ids are passed in, and
  * what happens is handed to a listener, as records to save and then as events to send.
  *
+ * A change that meets a shared store or a named room that is not in memory is rolled back, and the
+ * listener is asked to load that. A request is then refused with REASON_LOADING, which means that
+ * it is to be made again later. Holds, timers and views go on by themselves at world_resume().
+ *
  * What a call returns or answers is borrowed until the next call. A listener must not call back. */
 #pragma once
 
@@ -29,6 +33,7 @@ enum {
 struct world;
 struct room;
 struct player;
+struct shared_store;
 
 enum audience {
     AUDIENCE_ROOM,       /* All who hear the room. The player, if any, is whom it is about. */
@@ -48,6 +53,10 @@ struct world_listener {
     void (*room_ended)(struct world_listener *listener, void *room);
     /* The player is bound for another room: find or make its room, and call world_enter(). */
     void (*travel_begun)(struct world_listener *listener, void *player);
+    /* Load the store, and call world_load_store(). It may be asked for again meanwhile. */
+    void (*store_wanted)(struct world_listener *listener, const char *address);
+    /* Whether the room is loaded, or known not to exist. If not, load it. */
+    bool (*require_room)(struct world_listener *listener, const char *id);
 };
 
 struct world_config {
@@ -87,6 +96,16 @@ bool world_can_load(const struct world *world, const struct records *records,
 /* Fills in the room and players that the records are about, which must have just been added. */
 void world_load(struct world *world, const struct records *records);
 
+/* Adds a store with its saved instances and variables, of which there may be none. With NULL they
+ * could not be loaded, and it refuses every use. */
+struct shared_store *world_load_store(struct world *world, const char *address,
+                                      const struct records *records);
+/* Whether nobody has it open, and nothing has met it after `since_ms`. */
+bool world_store_is_idle(const struct shared_store *store, int64_t since_ms);
+void world_remove_store(struct world *world, struct shared_store *store);
+/* Something has been loaded, so all that waited is tried again. */
+void world_resume(struct world *world);
+
 /* Adds to `records` all that is saved of the room and its players, as it stands now. Another world
  * can load them. It is then as after a restart: nobody is online, and uses have been cancelled. */
 void world_export_room(struct world *world, struct room *room, struct records *records);
@@ -106,6 +125,7 @@ struct player_status {
     int64_t seen_ms;
     void *room;                /* Its handle, or NULL. */
     const char *travel_layout; /* Or NULL. */
+    const char *travel_room;   /* Or NULL, if the group decides. */
     const char *use;           /* Or NULL. */
     enum phase phase;
     struct vec3 pos;
@@ -132,7 +152,7 @@ struct room_order {
     const char *group; /* By default, the room's own id. */
     const char *owner; /* The player who asks for it, against their quota; or NULL. */
     const char *actor;
-    enum { ROOM_FOR_ADMIN, ROOM_FOR_JOIN, ROOM_FOR_TRAVEL } purpose;
+    enum { ROOM_FOR_ADMIN, ROOM_FOR_JOIN, ROOM_FOR_HOST, ROOM_FOR_TRAVEL } purpose;
     uint64_t seed;
 };
 
@@ -144,20 +164,25 @@ bool world_make_room(struct world *world, struct room *room, const struct room_o
 void world_run_on_room(struct world *world, struct room *room, const struct command *command,
                        struct result *result);
 
+/* Reads or acts on a store. */
+void world_run_on_store(struct world *world, struct shared_store *store,
+                        const struct command *command, struct result *result);
+
 /* Players. Joining is world_enter(), then world_snapshot() for new subscribers, then
  * world_finish_join(). */
 
 /* Creates the player if need be. `name` may be NULL. */
 void world_log_in(struct world *world, struct player *player, const char *name, bool guest);
 
-enum arrival { ARRIVAL_JOIN, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
+/* One who is invited may join a room that is otherwise reached only by a teleport. */
+enum arrival { ARRIVAL_JOIN, ARRIVAL_INVITED, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
 
 /* For a join that asks to resume: the handle of the room that the player is in, if teleports could
  * have led there from `asked`, and else of `asked`. So a token for one room opens no other. */
 void *world_room_to_resume(const struct player *player, struct room *asked);
 /* Whether world_enter() would succeed. A traveller's place was kept at the teleport. */
-bool world_admits(const struct room *room, const struct player *player, enum arrival arrival,
-                  struct refusal *refusal);
+bool world_admits(const struct world *world, const struct room *room, const struct player *player,
+                  enum arrival arrival, struct refusal *refusal);
 /* Leaves any other room first. A refusal changes nothing. */
 bool world_enter(struct world *world, struct player *player, struct room *room,
                  enum arrival arrival, struct refusal *refusal);
@@ -174,7 +199,8 @@ void world_give_up_travel(struct world *world, struct player *player, const char
 void world_lose_connection(struct world *world, struct player *player, bool began_use, bool last);
 /* Saves where the player stands. */
 void world_save_player(struct world *world, struct player *player);
-/* Deletes a player who is in no room, and destroys what they own. */
+/* Deletes a player who is in no room, and destroys what they own. It does nothing unless their
+ * mailbox is loaded. */
 void world_erase_player(struct world *world, struct player *player);
 
 /* How long a player's requests should wait, because of what their scripts have spent; mostly 0. */

@@ -48,9 +48,16 @@ static void read_spawn(struct compiler *compiler, const cJSON *json, void *targe
     const cJSON *placed = json_get(json, "placed");
     action->json = compile_json(compiler, placed);
     if (!compiler->scope.tolerant)
-        VEC_PUSH(compiler->spawns, (struct pending_spawn){placed, compiler->scope.origin});
+        VEC_PUSH(compiler->spawns,
+                 (struct pending_spawn){placed, compiler->scope.origin, compiler->scope.request});
     /* Where no object is in use, the rest of the list is about this one. */
     compiler->scope.no_self = false;
+}
+
+static void read_pos(struct compiler *compiler, const cJSON *json, void *target) {
+    struct action *action = target;
+    action->pos_param = compile_pos_param(compiler, json);
+    action->has_pos = json_vec3(json, "pos", &action->pos) || action->pos_param;
 }
 
 static void check_pos_or_yaw(struct compiler *compiler, const cJSON *json, UNUSED void *target) {
@@ -93,9 +100,12 @@ static void check_teleport(struct compiler *compiler, const cJSON *json, void *t
     const struct action *action = target;
     const struct layout *layout =
         compiler_find(compiler, COLLECTION_LAYOUTS, json_get(json, "layout"), ARCHIVED_REFUSED);
-    if (action->spawn && (layout || !action->layout))
+    if (action->spawn && (layout || !(action->layout || action->has_room)))
         room_reference_add_spawn(compiler, json, layout);
-    if (!action->layout || action->spawn) compiler_check_either(compiler, json, "pos", "spawn");
+    if (!(action->layout || action->fresh || action->has_room) || action->spawn)
+        compiler_check_either(compiler, json, "pos", "spawn");
+    if (action->fresh && action->has_room)
+        compiler_fault(compiler, json, "Give \"fresh\" or \"room\", not both.");
 }
 
 static bool only_for_target(action_list actions) {
@@ -122,12 +132,14 @@ static void read_timer_owner(struct compiler *compiler, const cJSON *json, void 
                        "Only a timer with the scope \"object\" has an object.");
 }
 
-/* An object's timer has that object in use when it fires, and a player's has none. */
+/* An object's timer has that object in use when it fires, and a player's has none. Params are
+ * saved with any timer, but the store at hand is not. */
 static action_list compile_delayed(struct compiler *compiler, const struct action *action,
                                    const cJSON *array) {
     struct scope *scope = &compiler->scope;
     const struct interactable *self = scope->self;
-    bool no_self = scope->no_self;
+    bool no_self = scope->no_self, has_store = scope->request.has_store;
+    scope->request.has_store = false;
     if (action->object || action->scope == TIMER_SCOPE_PLAYER) {
         scope->self = NULL;
         scope->no_self = !action->object;
@@ -135,6 +147,7 @@ static action_list compile_delayed(struct compiler *compiler, const struct actio
     action_list actions = compile_actions(compiler, array);
     scope->self = self;
     scope->no_self = no_self;
+    scope->request.has_store = has_store;
     return actions;
 }
 
@@ -165,11 +178,10 @@ const char *action_type_name(enum action_type type) {
 }
 
 static struct action compile_action(struct compiler *compiler, const cJSON *json) {
-    static const char *const who_names[] = {
-        [WHO_USER] = "user", [WHO_TARGET] = "target", [WHO_ROOM] = "room"};
     struct action action = {.when = compile_conditions(compiler, json_get(json, "when")),
-                            .who = COMPILE_WORD(json, "who", who_names, WHO_USER),
-                            .cause = json_text(json, "cause", NULL)};
+                            .who = compile_who(json),
+                            .cause = json_text(json, "cause", NULL),
+                            .source = json};
     action.type = fields_find_type(action_fields, ACTION_TYPE_COUNT, json);
     const struct typed_fields *type = &action_fields[action.type];
     fields_read(compiler, type->fields, type->schema, json, &action);

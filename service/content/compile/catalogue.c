@@ -100,14 +100,17 @@ static void compile_definition(struct compiler *compiler, enum collection collec
 }
 
 static void run_stage(struct build *build, enum compile_stage stage, enum collection collection) {
-    bool item_uses = stage == STAGE_ITEM_USES && collection == COLLECTION_ITEMS;
-    if (stage != collection_stages[collection] && !item_uses) return;
+    bool item_uses = stage == STAGE_ITEM_USES && collection == COLLECTION_ITEMS,
+         effect_objects = stage == STAGE_ITEM_USES && collection == COLLECTION_EFFECTS;
+    if (stage != collection_stages[collection] && !item_uses && !effect_objects) return;
     EACH(const struct entry, entry, build->entries[collection]) {
         void *definition = entry->definition;
         bool archived = entry->definition->archived;
         compiler_enter(&build->compiler, entry->origin, archived);
         if (item_uses)
             compile_item_behaviour(&build->compiler, definition);
+        else if (effect_objects)
+            compile_effect_behaviour(&build->compiler, definition);
         else
             compile_definition(&build->compiler, collection, definition);
         keep_references(build, collection == COLLECTION_LAYOUTS && !archived ? definition : NULL);
@@ -162,6 +165,8 @@ struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
     catalogue->pack = compiler_own(&build.compiler, pack);
     build_catalogue(&build);
     catalogue->draws = build.compiler.draws;
+    catalogue->has_player_objects = build.compiler.has_player_objects;
+    catalogue->player_radius_m = build.compiler.player_radius_m;
     catalogue->bytes = compiler_bytes(&build.compiler);
     if (compiler_is_full(&build.compiler))
         report_too_large(&build.compiler, problems);

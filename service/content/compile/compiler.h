@@ -71,6 +71,13 @@ struct dialogue_definition {
     const struct room_reference *references;
 };
 
+/* What the request that sets a part off is known to bring to it. */
+struct request_scope {
+    struct ask ask;
+    bool has_store; /* A store is at hand. */
+    bool unknown;   /* Any request may set it off, so it is checked as it runs. */
+};
+
 /* What holds for the part that is being compiled. */
 struct scope {
     struct json_origin origin;
@@ -84,12 +91,14 @@ struct scope {
     const struct item *item;         /* That of the instance at hand, if that is known. */
     bool may_draw; /* Within an action, whose outcome no prompt or refusal shows. */
     int value_depth;
+    struct request_scope request;
     const struct room_reference *references;
 };
 
 struct pending_spawn {
     const cJSON *placed;
     struct json_origin origin;
+    struct request_scope request;
 };
 
 struct compiler {
@@ -101,7 +110,9 @@ struct compiler {
     size_t values_copied, bytes_copied; /* To fill in params. */
     VEC(const cJSON *) from_params;     /* The strings that took the place of a "$name". */
     struct compiler_config options;
-    bool draws; /* It has met a random value. */
+    bool draws;              /* It has met a random value. */
+    bool has_player_objects; /* It has met an interactable for players to be. */
+    double player_radius_m;
 };
 
 /* Fills `list` with what `compile` makes of each element of `array`, if `keep` holds after it. */
@@ -193,6 +204,9 @@ const cJSON *compile_default(const char *schema, const char *property);
 COLLECTIONS(AS_PROTOTYPE)
 
 /* values.c */
+enum who compile_who(const cJSON *json);
+/* NULL for NULL. */
+const struct value *compile_optional_value(struct compiler *compiler, const cJSON *json);
 struct value compile_value(struct compiler *compiler, const cJSON *json);
 struct quantity compile_quantity(struct compiler *compiler, const cJSON *json);
 /* From the members `item`, `tag`, `instance` and `where`. */
@@ -201,6 +215,22 @@ struct item_filter compile_filter(struct compiler *compiler, const cJSON *json);
 struct place compile_place(struct compiler *compiler, const cJSON *json);
 /* The same, for where items are looked for. */
 struct place compile_source(struct compiler *compiler, const cJSON *json);
+
+/* ask.c */
+/* From the member `ask`. It becomes that of the scope. */
+struct ask compile_ask(struct compiler *compiler, const cJSON *json);
+/* The param that `name` names, for where a position belongs or else for a value. */
+const char *compile_param(struct compiler *compiler, const cJSON *name, bool as_pos);
+/* The param that the member `pos` names, or NULL if that is not one. */
+const char *compile_pos_param(struct compiler *compiler, const cJSON *json);
+
+/* stores.c */
+/* Without the conditions and wiring of their sections, which the second adds. */
+void compile_stores(struct compiler *compiler, struct catalogue *catalogue, const cJSON *rules);
+void compile_store_behaviour(struct compiler *compiler, struct catalogue *catalogue,
+                             const cJSON *rules);
+/* From the members `store` and `key`. */
+struct store_ref compile_store_ref(struct compiler *compiler, const cJSON *json);
 
 /* vars.c */
 /* `base` with the members of `json` laid over it, in order of name. */
@@ -235,7 +265,8 @@ wiring compile_wiring(struct compiler *compiler, const cJSON *on);
 
 /* rules.c */
 void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue);
-/* Of attributes and sections. It is apart, since it may name any definition. */
+/* Of attributes and sections, and what players are and can do. It is apart, since it may name any
+ * definition. */
 void compile_rules_wiring(struct compiler *compiler, struct catalogue *catalogue);
 struct rules compile_layout_rules(struct compiler *compiler, const cJSON *json);
 const struct interactor_overrides *compile_overrides(struct compiler *compiler, const cJSON *json);
@@ -243,8 +274,11 @@ const struct interactor_overrides *compile_overrides(struct compiler *compiler, 
 /* items.c */
 /* Apart from compile_item(), since it looks inside interactables. */
 void compile_item_behaviour(struct compiler *compiler, struct item *item);
+void compile_effect_behaviour(struct compiler *compiler, struct effect *effect);
 
 /* options.c */
+/* From the member `cancel_on`. */
+unsigned compile_interrupts(const cJSON *json);
 option_list compile_options(struct compiler *compiler, const cJSON *array);
 /* Those of `array`, in their places among `base`. */
 option_list compile_more_options(struct compiler *compiler, option_list base, const cJSON *array);
@@ -263,7 +297,7 @@ const struct specialization *compiler_specialize(struct compiler *compiler,
 /* `base`, then the entries of `on`, which are about the object in use. */
 wiring compile_object_wiring(struct compiler *compiler, wiring base, const cJSON *on);
 
-/* contents.c */
+/* layouts/contents.c */
 /* What the holder of those sections starts with. `depth` is how many instances that is inside,
  * itself included. */
 contents_list compile_contents(struct compiler *compiler, section_list sections, const char *holder,
@@ -272,17 +306,19 @@ contents_list compile_contents(struct compiler *compiler, section_list sections,
 void compile_bag_contents(struct compiler *compiler, struct stack *bag, const cJSON *json,
                           int depth);
 
-/* placed.c */
+/* layouts/placed.c */
 /* Its `interactable` is NULL if there is nothing to make it from. */
 struct placed compile_placed(struct compiler *compiler, const cJSON *json);
 struct placed compile_ground(struct compiler *compiler, const struct item *item);
+/* What a player is, as the interactable that `name` names. NULL if `name` is, or after a fault. */
+const struct placed *compile_player_object(struct compiler *compiler, const cJSON *name);
 
 /* Checks each pending spawn, and returns what they make, for VEC_FREE(). Their references are left
  * in the scope. */
 typedef VEC(struct placed) placed_vec;
 placed_vec compile_spawned(struct compiler *compiler);
 
-/* room_references.c */
+/* layouts/room_references.c */
 /* Notes that the member `key` of `parent` names something in a room, and returns that name. */
 const char *room_reference_add(struct compiler *compiler, enum reference_kind kind,
                                const cJSON *parent, const char *key);

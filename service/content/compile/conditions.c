@@ -46,6 +46,7 @@ static struct condition compile_condition(struct compiler *compiler, const cJSON
     struct condition condition = {.negated = json_bool(json, "not", false),
                                   .validate = json_bool(json, "validate", true),
                                   .secret = json_bool(json, "secret", false),
+                                  .who = compile_who(json),
                                   .reason_tag = json_text(json, "reason_tag", NULL),
                                   .verb = json_text(json, "verb", NULL)};
     condition.type = fields_find_type(condition_fields, CONDITION_TYPE_COUNT, json);

@@ -29,6 +29,7 @@ static void compile_choices(struct compiler *compiler, const struct nodes *nodes
         struct choice *choice = &choices[node->choices.count];
         choice->id = json_text(json, "id", NULL);
         choice->text = json_text(json, "text", NULL);
+        choice->ask = compile_ask(compiler, json);
         choice->visible = compile_conditions(compiler, json_get(json, "visible"));
         choice->actions = compile_actions(compiler, json_get(json, "actions"));
         choice->next = find_node(compiler, nodes, json_get(json, "next"));

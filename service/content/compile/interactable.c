@@ -34,7 +34,10 @@ static struct wire compile_object_wire(struct compiler *compiler, const cJSON *m
 wiring compile_object_wiring(struct compiler *compiler, wiring base, const cJSON *on) {
     if (!on) return base;
     wiring own;
+    struct request_scope outer = compiler->scope.request;
+    compiler->scope.request.unknown = true;
     COMPILE_VALID(compiler, own, on, compile_object_wire);
+    compiler->scope.request = outer;
     if (base.count) JOIN_LISTS(compiler, own, base, own);
     return own;
 }

@@ -28,6 +28,11 @@ void compile_effect(struct compiler *compiler, struct effect *effect) {
     effect->interactor = compile_overrides(compiler, json_get(json, "interactor"));
 }
 
+void compile_effect_behaviour(struct compiler *compiler, struct effect *effect) {
+    effect->player_object =
+        compile_player_object(compiler, json_get(effect->definition.source, "interactable"));
+}
+
 static const struct effect *effect_at(struct compiler *compiler, const cJSON *json,
                                       const char *key) {
     return compiler_find(compiler, COLLECTION_EFFECTS, json_get(json, key), ARCHIVED_REFUSED);
@@ -72,10 +77,25 @@ void compile_item(struct compiler *compiler, struct item *item) {
     if (!item->definition.archived) compiler_check_client_json(compiler, json_get(json, "props"));
 }
 
+static struct item_target compile_target(const cJSON *json) {
+    static const char *const kinds[] = {
+        [TARGET_ANY] = "any", [TARGET_PLAYER] = "player", [TARGET_OBJECT] = "object"};
+    return (struct item_target){COMPILE_WORD(json, "kind", kinds, TARGET_ANY),
+                                json_bool(json, "required", false), json_get(json, "reach_m"),
+                                json_number(json, "reach_m", 0)};
+}
+
 static const struct item_use *compile_use(struct compiler *compiler, const cJSON *json) {
     if (!json) return NULL;
     size_t faults = compiler->scope.faults;
     struct item_use *use = ARENA_NEW(compiler->arena, struct item_use, 1);
+    int64_t duration_ms = json_integer(json, "duration_ms", 0);
+    use->option = (struct option){.id = "use",
+                                  .base = {.duration_ms = duration_ms, .commit_ms = duration_ms},
+                                  .cancel_on = compile_interrupts(json),
+                                  .ask = compile_ask(compiler, json),
+                                  .fingerprint = json_hash(json)};
+    use->target = compile_target(json_get(json, "target"));
     use->has_blocked_tags = json_get(json, "blocked_tags");
     use->blocked_tags = compile_texts(compiler, json_get(json, "blocked_tags"));
     use->usable = compile_conditions(compiler, json_get(json, "usable"));
@@ -83,6 +103,7 @@ static const struct item_use *compile_use(struct compiler *compiler, const cJSON
     use->cooldown_ms = json_integer(json, "cooldown_ms", 0);
     use->toggle = json_bool(json, "toggle", false);
     use->consumed = json_bool(json, "consumed", false);
+    compiler->scope.request = (struct request_scope){0};
     return compiler_drop_faults(compiler, faults) ? NULL : use;
 }
 

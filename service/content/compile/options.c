@@ -62,13 +62,35 @@ static const struct channel *compile_channel(struct compiler *compiler, const cJ
     return channel;
 }
 
+static struct place compile_container(struct compiler *compiler, const cJSON *json) {
+    static const char *const names[] = {[PLACE_CONTAINER] = "own",
+                                        [PLACE_STASH] = "stash",
+                                        [PLACE_CARRIED] = "target",
+                                        [PLACE_MAIL] = "mail"};
+    const cJSON *container = json_get(json, "container");
+    struct place place = {COMPILE_WORD(json, "container", names, PLACE_VOID), NO_SLOT};
+    if (place.type == PLACE_MAIL) place.store.kind = &compiler->catalogue->mail;
+    if (!cJSON_IsObject(container)) return place;
+    if (json_get(container, "section") || json_get(container, "slot"))
+        compiler_fault(compiler, container, "A store is opened whole, with no section or slot.");
+    place = compile_place(compiler, container);
+    compiler->scope.request.has_store = true;
+    return place;
+}
+
 static void compile_opening(struct compiler *compiler, struct option *option, const cJSON *json) {
-    static const char *const names[] = {[PLACE_CONTAINER] = "own", [PLACE_STASH] = "stash"};
     const struct interactable *self = compiler->scope.self;
     const cJSON *container = json_get(json, "container");
-    option->container = COMPILE_WORD(json, "container", names, PLACE_VOID);
-    if (option->container == PLACE_CONTAINER && self && !self->sections.count)
+    option->container = compile_container(compiler, json);
+    option->trade = json_bool(json, "trade", false);
+    enum place_type type = option->container.type;
+    if (type == PLACE_CONTAINER && self && !self->sections.count)
         compiler_fault(compiler, container, "\"%s\" has no slots to open.", self->id);
+    if (compiler->scope.no_self && !self &&
+        (type == PLACE_CONTAINER || type == PLACE_CARRIED || option->trade))
+        compiler_fault(compiler, json, "A player's own option has no object or target to open.");
+    if (option->trade && (container || json_get(json, "dialogue")))
+        compiler_fault(compiler, json, "A trade opens nothing else.");
 
     const struct dialogue_definition *dialogue =
         compiler_find(compiler, COLLECTION_DIALOGUES, json_get(json, "dialogue"), ARCHIVED_REFUSED);
@@ -80,7 +102,8 @@ static void compile_opening(struct compiler *compiler, struct option *option, co
     room_references_inherit(compiler, dialogue->references);
 }
 
-static unsigned compile_interrupts(const cJSON *array) {
+unsigned compile_interrupts(const cJSON *json) {
+    const cJSON *array = json_get(json, "cancel_on");
     if (!array) return 1u << INTERRUPT_MOVE | 1u << INTERRUPT_DAMAGE | 1u << INTERRUPT_RELEASE;
     unsigned interrupts = 0;
     for (unsigned interrupt = 0; interrupt < INTERRUPT_COUNT; interrupt++)
@@ -92,6 +115,8 @@ static unsigned compile_interrupts(const cJSON *array) {
 
 static void check_states_and_sides(struct compiler *compiler, const cJSON *json) {
     const struct interactable *self = compiler->scope.self;
+    if (!self && compiler->scope.no_self && (json_get(json, "states") || json_get(json, "sides")))
+        compiler_fault(compiler, json, "A player's own option has no states or sides.");
     if (!self) return;
     JSON_EACH(state, json_get(json, "states"))
         compiler_check_listed(compiler, state, self->states, "state", self->id);
@@ -114,7 +139,7 @@ static struct option compile_option(struct compiler *compiler, const cJSON *json
         .priority = (int)json_integer(json, "priority", 0),
         .required_tags = compile_texts(compiler, json_get(json, "required_tags")),
         .blocked_tags = compile_texts(compiler, json_get(json, "blocked_tags")),
-        .cancel_on = compile_interrupts(json_get(json, "cancel_on")),
+        .cancel_on = compile_interrupts(json),
         .restricts = compile_texts(compiler, json_get(json, "restricts")),
         .server_only = json_bool(json, "server_only", false),
         .cooldown_ms = json_integer(json, "cooldown_ms", 0),
@@ -122,26 +147,44 @@ static struct option compile_option(struct compiler *compiler, const cJSON *json
         .fingerprint = json_hash(json),
     };
     check_states_and_sides(compiler, json);
+    struct request_scope outer = compiler->scope.request;
+    option.ask = compile_ask(compiler, json);
+    compile_opening(compiler, &option, json);
     option.visible = compile_conditions(compiler, json_get(json, "visible"));
     option.usable = compile_conditions(compiler, json_get(json, "usable"));
     compile_variants(compiler, &option, json);
     option.channel = compile_channel(compiler, json_get(json, "channel"));
-    compile_opening(compiler, &option, json);
     option.actions = compile_actions(compiler, json_get(json, "actions"));
+    compiler->scope.request = outer;
     return option;
 }
 
 static int compare_options(const void *left, const void *right) {
     const struct option *a = left, *b = right;
-    return a->priority != b->priority ? b->priority - a->priority : strcmp(a->id, b->id);
+    bool on_menu = a->input == INPUT_MENU;
+    if (on_menu != (b->input == INPUT_MENU)) return on_menu ? 1 : -1;
+    if (a->priority != b->priority) return b->priority - a->priority;
+    return on_menu ? (a->position > b->position) - (a->position < b->position)
+                   : strcmp(a->id, b->id);
+}
+
+/* Those from `first` on are newly written, and take their places after the rest. */
+static option_list in_order(struct option *options, size_t count, size_t first) {
+    for (size_t i = first; i < count; i++) options[i].position = i;
+    if (count) qsort(options, count, sizeof *options, compare_options);
+    return (option_list){options, count};
+}
+
+static option_list compile_unsorted(struct compiler *compiler, const cJSON *array) {
+    compiler_check_unique(compiler, array);
+    option_list options;
+    COMPILE_VALID(compiler, options, array, compile_option);
+    return options;
 }
 
 option_list compile_options(struct compiler *compiler, const cJSON *array) {
-    compiler_check_unique(compiler, array);
-    LIST(struct option) options;
-    COMPILE_VALID(compiler, options, array, compile_option);
-    LIST_SORT(options, compare_options);
-    return (option_list){options.at, options.count};
+    option_list options = compile_unsorted(compiler, array);
+    return in_order((struct option *)options.at, options.count, 0);
 }
 
 option_list compile_more_options(struct compiler *compiler, option_list base, const cJSON *array) {
@@ -152,9 +195,8 @@ option_list compile_more_options(struct compiler *compiler, option_list base, co
                            option->id);
             return base;
         }
-    option_list own = compile_options(compiler, array);
+    option_list own = compile_unsorted(compiler, array);
     LIST(struct option) options;
     JOIN_LISTS(compiler, options, base, own);
-    LIST_SORT(options, compare_options);
-    return (option_list){options.at, options.count};
+    return in_order(options.at, options.count, base.count);
 }

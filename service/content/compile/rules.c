@@ -11,10 +11,10 @@ static const char *const sight_names[] = {
     [SIGHT_NONE] = "none", [SIGHT_EYE] = "eye", [SIGHT_VIEW] = "view"};
 
 #define FIELDS_OF struct rules
-static const field_list rule_fields =
-    FIELD_LIST(WORD(validation, validation_names), WORD(movement, movement_names),
-               PLAIN(move_burst_ms), PLAIN(hold_drift_m), PLAIN(drop_flight_ms),
-               PLAIN(open_idle_ms), PLAIN(rejoin_ms), PLAIN(pose_range_m), PLAIN(ground_expire_ms));
+static const field_list rule_fields = FIELD_LIST(
+    WORD(validation, validation_names), WORD(movement, movement_names), PLAIN(move_burst_ms),
+    PLAIN(hold_drift_m), PLAIN(drop_flight_ms), PLAIN(open_idle_ms), PLAIN(rejoin_ms),
+    PLAIN(pose_range_m), PLAIN(ground_expire_ms), PLAIN(builds_per_player));
 
 #undef FIELDS_OF
 #define FIELDS_OF struct interactor
@@ -87,11 +87,15 @@ static void write_inventory_rules(struct writer *writer, const struct catalogue 
         if (isfinite(attribute->max)) write_number(writer, "max", attribute->max);
         if (attribute->damage) write_bool(writer, "damage", true);
         if (attribute->ledger) write_bool(writer, "ledger", true);
+        if (attribute->ledger && !attribute->tradable) write_bool(writer, "tradable", false);
         write_object_end(writer);
     }
     write_object_end(writer);
     write_sections(writer, catalogue->sections);
     write_integer(writer, "stash_slots", catalogue->stash.slots);
+    write_integer(writer, "mail_slots", catalogue->mail.sections.at->slots);
+    if (json_first(json_get(json_get(catalogue->pack, "rules"), "options")))
+        write_bool(writer, "has_options", true);
 }
 
 static struct rules overlay(struct compiler *compiler, struct rules rules, const cJSON *json) {
@@ -140,6 +144,7 @@ static struct attribute compile_attribute(struct compiler *compiler, const cJSON
     if (ledger) check_currency(compiler, json);
     struct attribute attribute = {.id = json->string,
                                   .ledger = ledger,
+                                  .tradable = ledger && json_bool(json, "tradable", true),
                                   .min = json_number(json, "min", ledger ? 0 : -INFINITY),
                                   .max = json_number(json, "max", INFINITY),
                                   .damage = json_bool(json, "damage", false)};
@@ -193,6 +198,7 @@ void compile_game_rules(struct compiler *compiler, struct catalogue *catalogue) 
         (struct section){.slots = given_or_default(json, "stash_slots")->valueint, .fill = true};
     catalogue->vars = compile_vars(compiler, (var_list){0}, json_get(json, "vars"));
     catalogue->show = compile_texts(compiler, json_get(json, "show"));
+    compile_stores(compiler, catalogue, json);
 
     struct rules defaults = {0};
     fields_read(compiler, rule_fields, CONTENT_SCHEMA("rules"), NULL, &defaults);
@@ -215,4 +221,9 @@ void compile_rules_wiring(struct compiler *compiler, struct catalogue *catalogue
         if (attribute->on.count && !isfinite(attribute->min))
             compiler_fault(compiler, json_get(json, "on"), "With no \"min\", this never fires.");
     }
+    compile_store_behaviour(compiler, catalogue, rules);
+    catalogue->player_object =
+        compile_player_object(compiler, json_get(rules, "player_interactable"));
+    compiler->scope.no_self = true;
+    catalogue->own_options.options = compile_options(compiler, json_get(rules, "options"));
 }

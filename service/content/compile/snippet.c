@@ -37,6 +37,7 @@ struct snippet *snippet_compile(const struct catalogue *catalogue, enum snippet_
     json = compiler_own(&compiler, cJSON_Duplicate(json, true));
     compiler_enter(&compiler, (struct json_origin){json, kinds[kind].name, -1},
                    kind == SNIPPET_STANDING);
+    compiler.scope.request.unknown = true;
     switch (kind) {
     case SNIPPET_ACTIONS: snippet->actions = compile_actions(&compiler, json); break;
     case SNIPPET_OPTIONS: snippet->options = compile_options(&compiler, json); break;

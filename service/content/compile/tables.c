@@ -86,6 +86,7 @@ static struct loot_row compile_row(struct compiler *compiler, const cJSON *json)
 }
 
 void compile_table(struct compiler *compiler, struct loot_table *table) {
+    compiler->scope.request.unknown = true;
     COMPILE_VALID(compiler, table->rows, json_get(table->definition.source, "rows"), compile_row);
     check_nesting(compiler, table);
     compiler->draws = true;

@@ -5,7 +5,13 @@ enum { VALUE_DEPTH_MAX = 8, DAY_MS = 24 * 60 * 60 * 1000 };
 
 const char *const id_of_names[] = {"player", "target", "object", "room", "group", "instance"};
 
-static const struct value *optional_value(struct compiler *compiler, const cJSON *json) {
+enum who compile_who(const cJSON *json) {
+    static const char *const names[] = {
+        [WHO_USER] = "user", [WHO_TARGET] = "target", [WHO_ROOM] = "room"};
+    return COMPILE_WORD(json, "who", names, WHO_USER);
+}
+
+const struct value *compile_optional_value(struct compiler *compiler, const cJSON *json) {
     if (!json) return NULL;
     struct value value = compile_value(compiler, json);
     return arena_copy(compiler->arena, &value, sizeof value);
@@ -14,7 +20,7 @@ static const struct value *optional_value(struct compiler *compiler, const cJSON
 struct item_filter compile_filter(struct compiler *compiler, const cJSON *json) {
     struct item_filter filter = {
         compiler_find(compiler, COLLECTION_ITEMS, json_get(json, "item"), ARCHIVED_ALLOWED),
-        json_text(json, "tag", NULL), optional_value(compiler, json_get(json, "instance"))};
+        json_text(json, "tag", NULL), compile_optional_value(compiler, json_get(json, "instance"))};
     const struct item *at_hand = compiler->scope.item;
     compiler->scope.item = filter.item;
     filter.where = compile_conditions(compiler, json_get(json, "where"));
@@ -39,7 +45,8 @@ struct quantity compile_quantity(struct compiler *compiler, const cJSON *json) {
     static const char *const scopes[] = {[QUANTITY_OBJECT_VAR] = "object",
                                          [QUANTITY_ROOM_VAR] = "room",
                                          [QUANTITY_PLAYER_VAR] = "player",
-                                         [QUANTITY_ITEM_VAR] = "item"};
+                                         [QUANTITY_ITEM_VAR] = "item",
+                                         [QUANTITY_STORE_VAR] = "store"};
     compiler_check_either(compiler, json, "attribute", "var");
     const cJSON *attribute = json_get(json, "attribute");
     struct quantity quantity = {.kind = COMPILE_WORD(json, "scope", scopes, QUANTITY_OBJECT_VAR),
@@ -56,6 +63,12 @@ struct quantity compile_quantity(struct compiler *compiler, const cJSON *json) {
         compiler_fault(compiler, json_get(json, "object"),
                        "Only a \"var\" with the scope \"object\" has an object.");
 
+    if (quantity.kind == QUANTITY_STORE_VAR)
+        quantity.store = compile_store_ref(compiler, json);
+    else if (json_get(json, "store") || json_get(json, "key"))
+        compiler_fault(compiler, json,
+                       "Only a \"var\" with the scope \"store\" has a store and a key.");
+
     quantity.carried = optional_filter(compiler, json);
     const struct item *item = item_meant(compiler, quantity.carried);
     if (quantity.kind != QUANTITY_ITEM_VAR && quantity.carried)
@@ -71,6 +84,7 @@ struct quantity compile_quantity(struct compiler *compiler, const cJSON *json) {
 static section_list known_sections(const struct compiler *compiler, const struct place *place) {
     const struct item *item = item_meant(compiler, place->bag);
     if (place->type == PLACE_CARRIED) return compiler->catalogue->sections;
+    if (place->store.kind) return place->store.kind->sections;
     if (place->type == PLACE_ITEM && item) return item->sections;
     if (place->type == PLACE_CONTAINER && !place->object && compiler->scope.self)
         return compiler->scope.self->sections;
@@ -82,8 +96,14 @@ struct place compile_place(struct compiler *compiler, const cJSON *json) {
                           .slot = (int)json_integer(json, "slot", NO_SLOT),
                           .given = json,
                           .section = json_text(json, "section", NULL),
-                          .bag = optional_filter(compiler, json)};
-    place.has_pos = json_vec3(json, "pos", &place.pos);
+                          .bag = optional_filter(compiler, json),
+                          .pos_param = compile_pos_param(compiler, json),
+                          .who = compile_who(json)};
+    place.has_pos = json_vec3(json, "pos", &place.pos) || place.pos_param;
+    if (place.type == PLACE_STORE) place.store = compile_store_ref(compiler, json);
+    if (place.type == PLACE_MAIL)
+        place.store = (struct store_ref){
+            &compiler->catalogue->mail, compile_optional_value(compiler, json_get(json, "player"))};
     if (place.type == PLACE_CONTAINER)
         place.object = room_reference_add(compiler, REFERENCE_CONTAINER, json, "object");
     else if (json_get(json, "object"))
@@ -97,6 +117,8 @@ struct place compile_place(struct compiler *compiler, const cJSON *json) {
     const struct item *bag = place.type == PLACE_ITEM ? item_meant(compiler, place.bag) : NULL;
     if (bag && !sections.count)
         compiler_fault(compiler, json, "\"%s\" has no slots.", bag->definition.id);
+    if (place.store.kind && !sections.count)
+        compiler_fault(compiler, json, "\"%s\" has no slots.", place.store.kind->id);
     if (place.section && sections.count)
         compiler_find_section(compiler, sections, place.section, json_get(json, "section"));
     return place;
@@ -126,7 +148,9 @@ static const cJSON *find_source(struct compiler *compiler, const cJSON *json,
                                 enum formula_kind *kind) {
     static const char *const keys[] = {
         [FORMULA_QUANTITY] = "var", [FORMULA_RANDOM] = "random", [FORMULA_COUNT] = "count",
-        [FORMULA_WORTH] = "worth",  [FORMULA_CLOCK] = "clock",   [FORMULA_ID] = "id"};
+        [FORMULA_WORTH] = "worth",  [FORMULA_CLOCK] = "clock",   [FORMULA_ID] = "id",
+        [FORMULA_PARAM] = "param"};
+    static const char *const common[] = {"times", "plus", "who"};
     const cJSON *source = NULL, *stray = NULL;
     size_t sources = 0;
     JSON_EACH(member, json) {
@@ -137,14 +161,14 @@ static const cJSON *find_source(struct compiler *compiler, const cJSON *json,
             *kind = (enum formula_kind)index;
             source = member;
             sources++;
-        } else if (!text_equal(member->string, "times") && !text_equal(member->string, "plus")) {
+        } else if (text_index(common, COUNT_OF(common), member->string) < 0) {
             stray = member;
         }
     }
     if (sources != 1)
         compiler_fault(compiler, json,
                        "Give one of \"attribute\", \"var\", \"random\", \"count\", \"worth\", "
-                       "\"clock\" and \"id\".");
+                       "\"clock\", \"id\" and \"param\".");
     else if (stray && *kind != FORMULA_QUANTITY)
         compiler_fault(compiler, stray, "Only a \"var\" has this.");
     return sources == 1 ? source : NULL;
@@ -153,8 +177,9 @@ static const cJSON *find_source(struct compiler *compiler, const cJSON *json,
 static void compile_formula(struct compiler *compiler, struct formula *formula, const cJSON *json) {
     const cJSON *source = find_source(compiler, json, &formula->kind);
     if (!source) return;
-    formula->times = optional_value(compiler, json_get(json, "times"));
-    formula->plus = optional_value(compiler, json_get(json, "plus"));
+    formula->who = compile_who(json);
+    formula->times = compile_optional_value(compiler, json_get(json, "times"));
+    formula->plus = compile_optional_value(compiler, json_get(json, "plus"));
     switch (formula->kind) {
     case FORMULA_QUANTITY: formula->quantity = compile_quantity(compiler, json); break;
     case FORMULA_RANDOM: compile_range(compiler, formula, source); break;
@@ -166,6 +191,7 @@ static void compile_formula(struct compiler *compiler, struct formula *formula, 
     case FORMULA_CLOCK:
         formula->clock_unit_ms = text_equal(source->valuestring, "day") ? DAY_MS : 1;
         break;
+    case FORMULA_PARAM: formula->param = compile_param(compiler, source, false); break;
     case FORMULA_ID:
         formula->id = COMPILE_WORD(json, "id", id_of_names, ID_OF_PLAYER);
         if (formula->times || formula->plus)

@@ -21,20 +21,20 @@ bool inventory_select(const struct context *context, int slot) {
 
 /* It refuses and returns NULL if there is none. What is somebody else's is refused exactly as what
  * does not exist. */
-static struct instance *find_at_hand(const struct context *context, const char *id, bool or_open) {
+static struct instance *find_at_hand(const struct context *context, const char *id) {
     struct holder open = holder_opened_by(context->player->use);
     struct instance *instance =
         instance_find(&(struct holder){&context->player->entity, PLACE_CARRIED}, id);
     if (instance) return instance;
-    if (or_open && open.type != PLACE_VOID) instance = instance_find(&open, id);
+    if (open.type != PLACE_VOID) instance = instance_find(&open, id);
     if (instance) return use_takes_requests(context) ? instance : NULL;
     context_refuse(context, REASON_NO_INSTANCE, "You have no instance '%s' at hand.", id);
     return NULL;
 }
 
-bool inventory_find_units(const struct context *context, const struct command *command,
-                          bool or_open, struct units *units) {
-    struct instance *instance = find_at_hand(context, command->instance, or_open);
+static bool find_units(const struct context *context, const struct command *command,
+                       struct units *units) {
+    struct instance *instance = find_at_hand(context, command->instance);
     if (!instance) return false;
     *units = units_of(instance, command->count ? command->count : instance->now.count);
     if (units->count <= instance->now.count) return true;
@@ -55,13 +55,15 @@ static bool find_holder(const struct context *context, const struct destination 
         return true;
     }
     if (place->type == PLACE_ITEM) {
-        struct instance *bag = find_at_hand(context, place->instance, true);
+        struct instance *bag = find_at_hand(context, place->instance);
         if (bag) *to = holder_inside(bag);
         return bag;
     }
     *to = holder_opened_by(context->player->use);
     const struct object *object = holder_object(to);
-    if (to->type != place->type ||
+    /* "container" means whatever is open, so that a game needs no case for each. */
+    bool any = place->type == PLACE_CONTAINER && to->type != PLACE_VOID && to->type != PLACE_STASH;
+    if ((to->type != place->type && !any) ||
         (place->object && object && !text_equal(place->object, object->id)))
         return context_refuse(context, REASON_FORBIDDEN, "You do not have that %s open.",
                               place_type_names[place->type]);
@@ -91,11 +93,17 @@ static const struct section *first_section_for(const struct context *context,
     return NULL;
 }
 
+static bool is_not_mail(const struct context *context, const struct holder *to) {
+    return holder_outermost(to)->type != PLACE_MAIL ||
+           context_refuse(context, REASON_FORBIDDEN, "Mail can only be taken out.");
+}
+
 /* With no section named, a slot is one of the first section that takes the item. */
 static bool find_target(const struct context *context, const struct destination *place,
                         const struct item *item, struct slot *to) {
     to->index = place->slot;
-    if (!find_holder(context, place, &to->holder)) return false;
+    if (!find_holder(context, place, &to->holder) || !is_not_mail(context, &to->holder))
+        return false;
     section_list sections = holder_sections(context->world, &to->holder);
     const char *id = sections_are_named(sections) ? place->section : NULL;
     if (!id && to->index == NO_SLOT) return true;
@@ -112,7 +120,8 @@ static bool may_take_slot_of(const struct context *context, struct instance *ins
     const struct slot *slot = &other->now.slot;
     const struct section *section = holder_section(context->world, &slot->holder);
     struct units units = units_of(instance, instance->now.count);
-    if (!admission_lets_out(context, &units, &slot->holder) ||
+    if (!is_not_mail(context, &slot->holder) ||
+        !admission_lets_out(context, &units, &slot->holder) ||
         admission_count(context, &slot->holder, section, &units, other) < units.count)
         return false;
     return slot->index < section->slots ||
@@ -133,7 +142,7 @@ static bool swap(const struct context *context, struct instance *instance, struc
 static bool transfer(const struct context *context, const struct command *command) {
     struct units units;
     struct resolved_place to = {0};
-    if (!inventory_find_units(context, command, true, &units) ||
+    if (!find_units(context, command, &units) ||
         !find_target(context, &command->to, units.key.item, &to.slot))
         return false;
 
@@ -168,8 +177,7 @@ bool inventory_transfer(const struct context *context, const struct command *com
 
 struct object *inventory_drop(const struct context *context, const struct command *command) {
     struct units units;
-    if (!inventory_find_units(context, command, true, &units) ||
-        !admission_lets_out(context, &units, NULL))
+    if (!find_units(context, command, &units) || !admission_lets_out(context, &units, NULL))
         return NULL;
     struct vec3 pos =
         command->has_pos ? command->pos : obstacle_landing_point(context->world, context->player);

@@ -1,10 +1,17 @@
 /* Using a carried item, perhaps on a player or an object. */
 #include "world/play/play.h"
 
+static struct press press_for_item(const struct context *context) {
+    const struct item_target *target = &context->instance->now.item->use->target;
+    struct press press = press_begin(context, PURPOSE_PRESS);
+    if (target->has_reach) press.interactor.reach_m = target->reach_m;
+    return press;
+}
+
 static bool reaches_player(const struct context *context) {
     struct world *world = context->world;
     struct player *player = context->player, *target = context->target;
-    struct interactor interactor = character_interactor(world, player),
+    struct interactor interactor = press_for_item(context).interactor,
                       theirs = character_interactor(world, target);
     struct body body = {frame_at(target->now.pos, 0), {SHAPE_BOX, {0, theirs.eye_height_m, 0}}};
     if (!press_within_reach(context, target->name, reach_to(player->now.pos, &interactor, &body),
@@ -21,22 +28,38 @@ static bool reaches_player(const struct context *context) {
            press_refuse_unseen(context, target->name, &obstacle);
 }
 
-static bool find_target(struct context *context, const struct command *command,
-                        enum validation validation) {
-    context->item_lacks_target = !command->object;
-    if (command->target) {
-        context->target = room_find_player(context->world, context->room, command->target);
+static bool target_suits(const struct context *context) {
+    const struct item *item = context->instance->now.item;
+    const struct item_target *wanted = &item->use->target;
+    if (!context->target && !context->object)
+        return !wanted->required ||
+               context_refuse(context, REASON_NO_OBJECT, "%s needs a target.", item->name);
+    return wanted->kind == TARGET_ANY ||
+           (wanted->kind == TARGET_PLAYER) == (context->target != NULL) ||
+           context_refuse(context, REASON_BAD_REQUEST, "%s is used on %s.", item->name,
+                          wanted->kind == TARGET_PLAYER ? "a player" : "an object");
+}
+
+/* An object that is a player stands for that player. */
+static bool find_target(struct context *context, const struct item_request *request) {
+    struct object *object = room_find_object(context->room, request->object);
+    const char *player = object && object->bearer ? object->bearer->id : request->target;
+    context->item_lacks_target = player || !request->object;
+    if (player) {
+        context->target = room_find_player(context->world, context->room, player);
         if (!context->target)
             return context_refuse(context, REASON_UNKNOWN_PLAYER,
-                                  "There is no player '%s' in this room.", command->target);
-        return validation != VALIDATION_FULL || reaches_player(context);
+                                  "There is no player '%s' in this room.", player);
+        return target_suits(context) &&
+               (request->validation != VALIDATION_FULL || reaches_player(context));
     }
-    if (!command->object) return true;
-    context->object = room_find_object(context->room, command->object);
-    struct press press = press_begin(context, PURPOSE_PRESS);
-    press.object_id = command->object;
-    unsigned checks = CHECK_BIT(CHECK_OBJECT) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_SIGHT);
-    return press_passes(&press, checks & press_checks_for(validation));
+    if (!request->object) return target_suits(context);
+    context->object = object;
+    struct press press = press_for_item(context);
+    press.object_id = request->object;
+    unsigned checks = CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_SIGHT);
+    return press_passes(&press, CHECK_BIT(CHECK_OBJECT)) && target_suits(context) &&
+           press_passes(&press, checks & press_checks_for(request->validation));
 }
 
 static bool not_blocked(const struct context *context, const struct item *item,
@@ -112,24 +135,48 @@ static void switch_off(const struct context *context, struct instance *instance)
         instance_set_traits(context, instance, off);
 }
 
-bool item_use(const struct context *given, const struct command *command,
-              enum validation validation) {
-    struct context context = *given;
-    struct units units;
-    if (!inventory_find_units(&context, command, false, &units)) return false;
-    const struct item *item = units.key.item;
-    context = context_with_instance(&context, units.instance, 1);
+struct instance *item_use_find(const struct context *context, const char *id) {
+    struct instance *instance =
+        instance_find(&(struct holder){&context->player->entity, PLACE_CARRIED}, id);
+    if (!instance)
+        context_refuse(context, REASON_NO_INSTANCE, "You have no instance '%s' at hand.", id);
+    return instance;
+}
+
+bool item_use_is_hold(const struct instance *instance) {
+    const struct item_use *use = instance->now.item->use;
+    return use && use->option.base.duration_ms && !instance->now.traits.activated;
+}
+
+bool item_use(const struct context *given, const struct item_request *request) {
+    struct instance *instance = item_use_find(given, request->instance);
+    if (!instance) return false;
+    const struct item *item = instance->now.item;
+    enum validation validation = request->validation;
+    struct context context = context_with_instance(given, instance, 1);
     if (!not_blocked(&context, item, validation)) return false;
-    if (units.key.traits.activated) {
-        switch_off(&context, units.instance);
+    if (instance->now.traits.activated) {
+        switch_off(&context, instance);
         return true;
     }
     if (!item->use) return context_refuse(&context, REASON_NO_OPTION, "%s has no use.", item->name);
-    if (!find_target(&context, command, validation) || !ready(&context, units.instance, validation))
+    if (!asking_check(&context, &item->use->option.ask, validation == VALIDATION_FULL) ||
+        !find_target(&context, request) || !ready(&context, instance, validation))
         return false;
     cooldown_start(context.world, &context.player->entity, item->definition.id,
                    item->use->cooldown_ms);
     struct action_counts counts = {0};
     context.counts = &counts;
     return random_guard(&context, use_to_some_effect, NULL);
+}
+
+static bool use_as_asked(const struct context *context, const void *request) {
+    return item_use(context, request);
+}
+
+bool item_use_dry_run(const struct context *context, const struct item_request *request) {
+    struct savepoint savepoint = journal_savepoint(context->world);
+    bool fits = random_rehearse(context, use_as_asked, request);
+    journal_roll_back(context->world, savepoint);
+    return fits;
 }

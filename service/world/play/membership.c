@@ -36,7 +36,9 @@ void membership_leave(struct world *world, struct player *player, enum leave_cau
     struct refusal refusal;
     struct context context = context_for_player(world, player, "leave", &refusal);
     if (player->use) use_finish(world, player->use, "left");
+    player_object_remove(world, player, "left");
     wiring_fire_isolated(&context, room->layout->on, "leave", "");
+    wiring_fire_isolated(&context, room->layout->on, "leave:", leave_cause_names[cause]);
     zones_leave_all(&context);
     forget_zones(world, player);
     timer_cancel(world, room, TIMER_REJOIN, player->id);
@@ -49,7 +51,6 @@ void membership_leave(struct world *world, struct player *player, enum leave_cau
                            (struct event){.type = EVENT_PLAYERS, .players.left = {ids, 1}});
     set_room(world, player, NULL);
     membership_update_expiry(world, room);
-    player->online = false;
 }
 
 void membership_await_rejoin(struct world *world, struct player *player) {
@@ -60,6 +61,8 @@ void membership_await_rejoin(struct world *world, struct player *player) {
 }
 
 void membership_go_offline(struct world *world, struct player *player) {
+    struct use *trade = trade_of(player);
+    if (trade) use_finish(world, trade, "left");
     player->online = player->has_detection = player->has_tracking = false;
     EDIT(world, player, next) next->seen_ms = world->now_ms;
     membership_await_rejoin(world, player);
@@ -75,28 +78,31 @@ void membership_create_player(struct world *world, struct player *player, bool g
     reconcile_player(world, player);
 }
 
-void membership_erase_player(struct world *world, struct player *player) {
+void membership_erase_player(struct world *world, struct player *player,
+                             struct shared_store *mailbox) {
     assert(!player->now.room);
     struct context context = context_for_room(world, NULL, "expire", NULL);
     context.player = player;
     instances_destroy_all(&context, &player->entity);
+    instances_destroy_all(&context, &mailbox->entity);
     money_forfeit_all(&context);
     timers_cancel_owned(world, &player->entity);
     facts_clear(world, &player->entity, false);
     journal_set_exists(world, &player->entity, false);
 }
 
-bool membership_admits(const struct room *room, const struct player *player, enum arrival arrival,
-                       struct refusal *refusal) {
+bool membership_admits(const struct world *world, const struct room *room,
+                       const struct player *player, enum arrival arrival, struct refusal *refusal) {
     const struct layout *layout = room->layout;
     if (player->now.room == room) return true;
     if (!room->now.exists)
         return refuse(refusal, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
     if (arrival == ARRIVAL_TRAVEL) return true;
-    if (!layout->entry)
+    if (!layout->entry && arrival != ARRIVAL_INVITED)
         return refuse(refusal, REASON_FORBIDDEN, "The room '%s' is reached only by a teleport.",
                       room->id);
-    size_t inbound = group_inbound(room->group, layout->definition.id, player);
+    size_t inbound =
+        travellers_inbound(world, room->group, layout->definition.id, room->id, player);
     if (room->players.count + inbound < (size_t)layout->max_players)
         return quota_allows_request(room, player, refusal);
     refuse(refusal, REASON_ROOM_FULL, "The room '%s' is full.", room->id);
@@ -114,6 +120,8 @@ void membership_enter(struct world *world, struct player *player, struct room *r
     player->sent_appearance = (struct sent){APPEARANCE_OF_NOTHING};
     teleport_put(world, player, travel && travel->has_pos ? travel->pos : spawn->pos,
                  travel ? player->now.look : spawn->look);
+    teleport_forget_origins(world, player, travel);
+    player_object_update(world, player);
     membership_update_expiry(world, room);
 
     struct pose_info *pose = SCRATCH(world, struct pose_info, 1);
@@ -140,6 +148,8 @@ void membership_finish_join(struct world *world, struct player *player, enum arr
     player->sent_inventory = player->sent_character = (struct sent){0};
     player->sent_view = 0;
     if (player->use) player->use->sent_open = (struct sent){0};
+    struct use *trade = trade_of(player);
+    if (trade) trade->trade->sent[trade->player != player] = (struct sent){0};
     invalidate_inventory(world, player);
     if (arrival == ARRIVAL_TRAVEL)
         emit_on_commit_to_player(world, player, describe_correction(player));

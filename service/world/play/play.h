@@ -4,6 +4,23 @@
 
 #include "world/rules/items/items.h"
 
+/* ---- asking.c ---- */
+/* Whether the context's params are what `ask` asks for. It refuses if not. */
+bool asking_check(const struct context *context, const struct ask *ask, bool with_geometry);
+
+/* ---- openings.c ---- */
+static inline bool option_opens(const struct option *option) {
+    return option->container.type != PLACE_VOID || option->dialogue || option->trade;
+}
+
+/* Whether the option's container or trade could open now. `store` gets the one that it would. */
+bool opening_is_possible(const struct context *context, const struct option *option,
+                         struct shared_store **store);
+
+/* The limit on invitations to trade that go unanswered, and on offers made in them. */
+enum { INVITATION_COST_MS = 5000, INVITATIONS_AT_ONCE = 10, UNANSWERED_OFFER_COST_MS = 1000 };
+bool opening_may_disturb(const struct context *context, int64_t cost_ms);
+
 /* ---- options.c ---- */
 /* Which variant applies, from 1, or 0 for none. False if content is at fault. */
 bool option_choose_variant(const struct context *context, const struct option *option,
@@ -20,9 +37,23 @@ bool option_run_hook(const struct context *context, enum script_hook hook,
  * and to cancel when the source is empty. */
 bool option_run_channel(const struct context *context, enum script_verdict *verdict);
 
-static inline const struct script_ref *object_script(const struct object *object) {
-    return &object->now.placed->interactable->script;
+/* With no object, it is one that has only the player's own options. */
+static inline const struct interactable *interactable_of(const struct world *world,
+                                                         const struct object *object) {
+    return object ? object->now.placed->interactable : &world->catalogue->own_options;
 }
+
+static inline const struct script_ref *object_script(const struct world *world,
+                                                     const struct object *object) {
+    return &interactable_of(world, object)->script;
+}
+
+/* Of an option's cooldown: the object's, or for the player's own option the player's. */
+struct cooldown_ref {
+    struct entity *owner;
+    const char *name;
+};
+struct cooldown_ref option_cooldown(const struct context *context, const struct option *option);
 
 /* ---- press.c ---- */
 /* The first to fail names the refusal, so this order is part of the protocol. */
@@ -32,6 +63,7 @@ enum check {
     CHECK_ENABLED,
     CHECK_VACANT,
     CHECK_OPTION,
+    CHECK_PARAMS,
     CHECK_SIDE,
     CHECK_REACH,
     CHECK_FACING,
@@ -59,6 +91,8 @@ struct press {
     enum purpose purpose;
     struct interactor interactor;
     const char *object_id; /* For the refusal, when the context has no object. */
+    bool own;           /* The option is one of the player's own, so there is no object to check. */
+    bool with_geometry; /* Whether a position that was asked for must be near and in sight. */
     enum input input;
     const struct side *side;
     const struct option *option; /* Given, or found by CHECK_OPTION from `context.option`. */
@@ -69,6 +103,8 @@ struct press {
 struct press press_begin(const struct context *context, enum purpose purpose);
 /* Turns to another object, which may be NULL, and finds the player's side of it. */
 void press_set_object(struct press *press, struct object *object);
+/* Turns to the player's own options. */
+void press_set_own(struct press *press);
 void press_set_option(struct press *press, const struct option *option);
 /* Runs the checks in order, and refuses at the first that fails. */
 bool press_passes(struct press *press, unsigned checks);
@@ -76,6 +112,7 @@ bool press_passes(struct press *press, unsigned checks);
 uint64_t press_failing_conditions(struct press *press);
 
 /* Refusals that the use of an item shares. */
+bool press_is_idle(const struct context *context);
 bool press_lacks_tags(const struct context *context, text_list blocked);
 bool press_within_reach(const struct context *context, const char *name, double distance_m,
                         double limit_m);
@@ -83,10 +120,24 @@ bool press_refuse_unseen(const struct context *context, const char *name,
                          const struct obstacle *obstacle);
 bool press_cooled_down(const struct context *context, const char *name, int64_t left_ms);
 
+/* ---- item_use.c ---- */
+/* The context has the params. It refuses and returns NULL unless the player carries the instance.
+ */
+struct instance *item_use_find(const struct context *context, const char *id);
+/* Whether using it takes time. Switching it off never does. */
+bool item_use_is_hold(const struct instance *instance);
+/* All the checks, and then the use, at once. */
+bool item_use(const struct context *context, const struct item_request *request);
+/* Whether that would succeed. */
+bool item_use_dry_run(const struct context *context, const struct item_request *request);
+
 /* ---- uses.c ---- */
 /* For a press that has passed `checks`. An instant use is finished when this returns.
  * NULL if it is refused after all, because a script failed. */
 struct use *use_start(struct press *press, unsigned checks);
+/* For an item whose use is a hold. NULL if it is refused. */
+struct use *use_start_with_item(const struct context *context, const struct item *item,
+                                const struct item_request *request);
 
 void use_arrive(struct world *world, struct use *use);
 /* Moves its channel on, and asks its script. */
@@ -97,12 +148,15 @@ void use_commit(struct world *world, struct use *use);
 void use_conclude(struct world *world, struct use *use);
 /* `cause` is a literal, or NULL if it ran its course. */
 void use_finish(struct world *world, struct use *use, const char *cause);
+void use_finish_refused(struct world *world, struct use *use, const struct refusal *refusal);
 /* Its script's `finish`, and its `cancel:` or `end:` wiring. use_finish() does this. */
 void use_fire_ending(struct world *world, struct use *use);
 /* Finishes it if its `cancel_on` lists that, unless it is open. Returns whether it did. */
 bool use_interrupt(struct world *world, struct use *use, enum interrupt interrupt);
 /* Finishes it unless those of the checks that it watches still pass. Returns whether they do. */
 bool use_recheck(struct world *world, struct use *use, unsigned checks);
+/* Whether what it has open may stay so. It refuses if not. */
+bool use_may_stay_open(struct world *world, struct use *use, struct refusal *refusal);
 /* Whether the player may choose, or move items, in what their use has open. It refuses if not. */
 bool use_takes_requests(const struct context *context);
 /* After its own actions: if they disabled its object, or gave a tag that blocks the object or the
@@ -132,21 +186,36 @@ void unfinished_uses_note(struct world *world);
 void unfinished_use_end(struct world *world, struct room *room, const struct timer_record *note);
 
 /* ---- dialogue.c ---- */
-bool dialogue_choose(const struct context *context, const char *choice);
+bool dialogue_choose(const struct context *context, const char *choice, enum validation validation);
 
 /* ---- inventory.c ---- */
-/* The units that a command names, from what the player carries or, if `or_open`, has open. */
-bool inventory_find_units(const struct context *context, const struct command *command,
-                          bool or_open, struct units *units);
-
 bool inventory_select(const struct context *context, int slot);
 bool inventory_transfer(const struct context *context, const struct command *command);
 /* Returns the new object, or refuses and returns NULL. */
 struct object *inventory_drop(const struct context *context, const struct command *command);
 
-/* ---- item_use.c ---- */
-bool item_use(const struct context *context, const struct command *command,
-              enum validation validation);
+/* ---- trade.c ---- */
+bool trade_offer(const struct context *context, const struct command *command);
+bool trade_accept(const struct context *context, int64_t version);
+/* Cuts the offers down to what is still there, and makes a new version if they are different. */
+void trade_review(struct world *world, struct use *use);
+
+/* ---- offers.c ---- */
+/* Fills in an empty offer for the context's player, which the caller frees whatever comes of it. */
+bool offer_read(const struct context *context, const struct command *command, struct offer *offer);
+/* Leaves out what the player no longer has. */
+void offer_trim(struct world *world, struct offer *offer, struct player *player);
+
+/* ---- player_objects.c ---- */
+static inline bool player_object_is_stale(const struct world *world, struct player *player) {
+    return world->catalogue->has_player_objects &&
+           character_player_object(world, player) !=
+               (player->object ? player->object->now.placed : NULL);
+}
+
+/* Makes, changes or ends the object that the player is, as their room and effects say. */
+void player_object_update(struct world *world, struct player *player);
+void player_object_remove(struct world *world, struct player *player, const char *cause);
 
 /* ---- movement.c ---- */
 /* A bad move is refused, and the player corrected. A host's move is believed. */
@@ -156,10 +225,11 @@ bool movement_apply(const struct context *context, const struct command *command
 /* Makes the player exist, unless they do. */
 void membership_create_player(struct world *world, struct player *player, bool guest);
 /* Destroys all that they own, and then them. They are in no room. */
-void membership_erase_player(struct world *world, struct player *player);
+void membership_erase_player(struct world *world, struct player *player,
+                             struct shared_store *mailbox);
 
-bool membership_admits(const struct room *room, const struct player *player, enum arrival arrival,
-                       struct refusal *refusal);
+bool membership_admits(const struct world *world, const struct room *room,
+                       const struct player *player, enum arrival arrival, struct refusal *refusal);
 /* Puts a player who is in no room at a spawn, or where `travel` says if it is not NULL. */
 void membership_enter(struct world *world, struct player *player, struct room *room,
                       const struct travel *travel);
@@ -197,6 +267,8 @@ void reconcile_freed_ids(struct world *world);
 bool reconcile_begin_swap(struct world *world, const struct catalogue *catalogue);
 void reconcile_edited_room(struct world *world, struct room *room, bool additions_edited);
 void reconcile_roomless_players(struct world *world);
+/* For one that has been loaded, and for each after a swap. */
+void reconcile_store(struct world *world, struct shared_store *store);
 
 /* ---- due_timers.c ---- */
 /* Ends the timer and does what it was set for, unless its scripts must wait for their budget. */

@@ -3,22 +3,33 @@
 #include "world/play/play.h"
 
 static const char *name_of(const struct press *press) {
-    return press->context.object->now.placed->name;
+    return press->own ? press->option->id : object_name(press->context.object);
+}
+
+static const struct interactable *interactable_at(const struct press *press) {
+    return interactable_of(press->context.world, press->context.object);
 }
 
 static bool object_is_present(struct press *press) {
-    if (press->context.object && object_is_here(&press->context.object->now)) return true;
+    const struct object *object = press->context.object;
+    if (object && object_is_here(&object->now) && object->bearer != press->context.player)
+        return true;
     return context_refuse(&press->context, REASON_NO_OBJECT,
                           "There is no object '%s' in this room.", press->object_id);
 }
 
-static bool player_is_idle(struct press *press) {
-    const struct use *use = press->context.player->use;
+bool press_is_idle(const struct context *context) {
+    const struct use *use = context->player->use;
     if (!use) return true;
-    context_refuse(&press->context, REASON_BUSY, "You are already using %s.",
-                   use->object->now.placed->name);
-    refusal_add_text(press->context.refusal, "object", use->object->id);
+    if (!use->object)
+        return context_refuse(context, REASON_BUSY, "You are already doing something.");
+    context_refuse(context, REASON_BUSY, "You are already using %s.", object_name(use->object));
+    refusal_add_text(context->refusal, "object", use->object->id);
     return false;
+}
+
+static bool player_is_idle(struct press *press) {
+    return press_is_idle(&press->context);
 }
 
 static bool object_is_not_disabled(struct press *press) {
@@ -26,12 +37,15 @@ static bool object_is_not_disabled(struct press *press) {
            context_refuse(&press->context, REASON_DISABLED, "%s is disabled.", name_of(press));
 }
 
+/* A trade occupies nobody, or an unwanted one could keep a player from being revived. */
 static bool object_is_vacant(struct press *press) {
     const struct object *object = press->context.object;
-    if (!object->uses || !object->now.placed->interactable->exclusive) return true;
-    context_refuse(&press->context, REASON_OCCUPIED, "%s is using %s.", object->uses->player->name,
+    const struct use *use = object->uses;
+    while (use && use->now.option->trade) use = use->next;
+    if (!use || !object->now.placed->interactable->exclusive) return true;
+    context_refuse(&press->context, REASON_OCCUPIED, "%s is using %s.", use->player->name,
                    name_of(press));
-    refusal_add_text(press->context.refusal, "player", object->uses->player->id);
+    refusal_add_text(press->context.refusal, "player", use->player->id);
     return false;
 }
 
@@ -43,13 +57,23 @@ static bool option_exists(struct press *press) {
         if (!text_equal(option->id, context->option) || !object_offers(context->object, option))
             continue;
         if (!press->option) press->option = option;
+        press->context.opened = &press->option->container.store;
         return true;
     }
+    if (press->own)
+        return context_refuse(context, REASON_NO_OPTION, "You have no option '%s' of your own.",
+                              context->option);
     const char *state = context->object->now.state;
     context_refuse(context, REASON_NO_OPTION, "%s has no option '%s'%s%s.", name_of(press),
                    context->option, state ? " while it is " : "", state ? state : "");
     if (state) refusal_add_text(context->refusal, "state", state);
     return false;
+}
+
+static bool params_are_right(struct press *press) {
+    const struct ask *ask = &press->option->ask;
+    return (!press->context.params && !ask->questions.count) ||
+           asking_check(&press->context, ask, press->with_geometry);
 }
 
 static bool side_is_right(struct press *press) {
@@ -119,14 +143,14 @@ bool press_lacks_tags(const struct context *context, text_list blocked) {
 static bool has_required_tags(struct press *press) {
     const struct context *context = &press->context;
     return tags_are(context, press->interactor.required_tags, true) &&
-           tags_are(context, context->object->now.placed->interactable->required_tags, true) &&
+           tags_are(context, interactable_at(press)->required_tags, true) &&
            tags_are(context, press->option->required_tags, true);
 }
 
 static bool lacks_blocked_tags(struct press *press) {
     const struct context *context = &press->context;
     return press_lacks_tags(context, press->interactor.blocked_tags) &&
-           press_lacks_tags(context, context->object->now.placed->interactable->blocked_tags) &&
+           press_lacks_tags(context, interactable_at(press)->blocked_tags) &&
            press_lacks_tags(context, press->option->blocked_tags);
 }
 
@@ -158,7 +182,7 @@ enum { CONDITION_LISTS = 4, FIRST_USABLE_LIST = 2 };
 /* Evaluates the lists from `first` up to `end`, until one fails or, with `failing`, to the last.
  * Conditions are numbered across all four, and those past the 63rd share a bit. */
 static bool evaluate_lists(struct press *press, size_t first, size_t end, uint64_t *failing) {
-    const struct interactable *interactable = press->context.object->now.placed->interactable;
+    const struct interactable *interactable = interactable_at(press);
     condition_list lists[CONDITION_LISTS] = {interactable->visible, press->option->visible,
                                              interactable->usable, press->option->usable};
     size_t number = 0;
@@ -212,9 +236,10 @@ bool press_cooled_down(const struct context *context, const char *name, int64_t 
 
 static bool cooldown_is_over(struct press *press) {
     const struct context *context = &press->context;
+    struct cooldown_ref cooldown = option_cooldown(context, press->option);
     return press_cooled_down(
         context, name_of(press),
-        cooldown_left_ms(context->world, context->object->facts, press->option->id));
+        cooldown_left_ms(context->world, *facts_of(cooldown.owner), cooldown.name));
 }
 
 static bool actions_fit(struct press *press) {
@@ -227,6 +252,7 @@ static bool (*const checks_in_order[CHECK_COUNT])(struct press *press) = {
     [CHECK_ENABLED] = object_is_not_disabled,
     [CHECK_VACANT] = object_is_vacant,
     [CHECK_OPTION] = option_exists,
+    [CHECK_PARAMS] = params_are_right,
     [CHECK_SIDE] = side_is_right,
     [CHECK_REACH] = object_is_in_reach,
     [CHECK_FACING] = player_is_facing,
@@ -240,7 +266,13 @@ static bool (*const checks_in_order[CHECK_COUNT])(struct press *press) = {
     [CHECK_FITS] = actions_fit,
 };
 
+static const unsigned OF_AN_OBJECT = CHECK_BIT(CHECK_OBJECT) | CHECK_BIT(CHECK_ENABLED) |
+                                     CHECK_BIT(CHECK_VACANT) | CHECK_BIT(CHECK_SIDE) |
+                                     CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_FACING) |
+                                     CHECK_BIT(CHECK_SIGHT);
+
 bool press_passes(struct press *press, unsigned checks) {
+    if (press->own) checks &= ~OF_AN_OBJECT;
     for (; checks; checks &= checks - 1)
         if (!checks_in_order[__builtin_ctz(checks)](press)) return false;
     return true;
@@ -265,14 +297,22 @@ struct press press_begin(const struct context *context, enum purpose purpose) {
 
 void press_set_object(struct press *press, struct object *object) {
     press->context.object = object;
+    press->context.target = object ? object->bearer : NULL;
     press->context.option = NULL;
     press->side = object ? reach_side_at(object, press->context.player->now.pos) : NULL;
     press->context.side = press->side ? press->side->id : NULL;
 }
 
+void press_set_own(struct press *press) {
+    press_set_object(press, NULL);
+    press->own = true;
+}
+
 void press_set_option(struct press *press, const struct option *option) {
     press->option = option;
     press->context.option = option->id;
+    press->context.opened = &option->container.store;
+    if (press->context.for_row) press->context.params = option->ask.for_rows;
     press->input = option->input;
     press->evaluation.content_fault = false;
     press->evaluation.client_count = 0;

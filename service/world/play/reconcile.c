@@ -11,7 +11,7 @@ static void rebind_player(struct world *world, struct player *player, bool rules
     player->edited |= definitions_item_was_edited(instance->now.item);
 }
 
-/* Of a player or an object. Returns whether the last swap edited the item of any. */
+/* Of a player, an object or a store. Returns whether the last swap edited the item of any. */
 static bool reconcile_instances(struct world *world, struct entity *owner) {
     bool edited = false;
     for (struct holder holder = {owner}; holder_next(&holder);) {
@@ -36,7 +36,13 @@ void reconcile_player(struct world *world, struct player *player) {
     reconcile_instances(world, &player->entity);
 }
 
+void reconcile_store(struct world *world, struct shared_store *store) {
+    reconcile_instances(world, &store->entity);
+    invalidate_store_readers(world, store);
+}
+
 static const struct placed *placed_today(const struct context *context, struct object *object) {
+    if (object->bearer) return character_player_object(context->world, object->bearer);
     if (object->origin == ORIGIN_LAYOUT)
         return definitions_layout_object(context->world, context->room->layout, object->id);
     if (object->origin == ORIGIN_DROPPED)
@@ -55,7 +61,7 @@ static void redefine_object(const struct context *context, struct object *object
                                                              : next->state ? states.at[0]
                                                                            : placed->state);
         next->body.shape = placed->body.shape;
-        if (!next->moved) next->body.frame = placed->body.frame;
+        if (!next->moved && !object->bearer) next->body.frame = placed->body.frame;
     }
     index_refile(context->world, &(struct holder){&object->entity, PLACE_CONTAINER});
 }
@@ -69,7 +75,11 @@ static const struct dialogue_node *node_find(const struct dialogue *dialogue, co
 /* The use's option in the new content, or NULL if it is not there unchanged. */
 static const struct option *option_today(struct world *world, struct use *use) {
     const struct option *old = use->now.option;
-    const struct interactable *interactable = use->object->now.placed->interactable;
+    const struct interactable *interactable = interactable_of(world, use->object);
+    if (use->item) {
+        const struct item_use *today = use->item->use;
+        return today && today->option.fingerprint == old->fingerprint ? &today->option : NULL;
+    }
     if ((use->scripted != NULL) != script_defines(world, &interactable->script, HOOK_OPTIONS))
         return NULL;
     if (use->scripted) {
@@ -83,7 +93,8 @@ static const struct option *option_today(struct world *world, struct use *use) {
 }
 
 static bool rebind_use(struct world *world, struct use *use) {
-    const struct option *option = use->object->now.placed ? option_today(world, use) : NULL;
+    const struct option *option =
+        !use->object || use->object->now.placed ? option_today(world, use) : NULL;
     if (!option) return false;
     EDIT(world, use, next) {
         next->option = option;
@@ -179,6 +190,8 @@ static void reconcile_room(const struct context *context, const struct edit *edi
     struct world *world = context->world;
     struct room *room = context->room;
     EACH(struct object *, object, edit->objects) redefine_object(context, *object);
+    EACH(struct player *, player, room->players)
+        if ((*player)->object) redefine_object(context, (*player)->object);
     reconcile_holdings(world, room, edit);
 
     struct use **broken = SCRATCH(world, struct use *, room->players.count);
@@ -193,6 +206,8 @@ static void reconcile_room(const struct context *context, const struct edit *edi
 
     EACH(struct player *, player, room->players) {
         struct context theirs = context_for_player(world, *player, "content", context->refusal);
+        player_object_update(world, *player);
+        invalidate_menu(world, *player);
         bool edited = edit->layout_edited || (*player)->edited;
         if (edited && (*player)->online) zones_update(&theirs, NULL);
         /* A prompt may depend on any definition. */
@@ -259,6 +274,11 @@ bool reconcile_begin_swap(struct world *world, const struct catalogue *catalogue
     bool additions_edited = definitions_begin_swap(world);
     additions_edited |= spawned_recompile_all(world);
     MAP_EACH(struct player, player, &world->players) rebind_player(world, player, rules_edited);
+    MAP_EACH(struct shared_store, store, &world->stores) {
+        struct holder holder = holder_of_store(store);
+        store->kind = catalogue_store(catalogue, store_name_of(store->address).kind);
+        index_refile(world, &holder);
+    }
     return additions_edited;
 }
 

@@ -5,13 +5,13 @@
 
 static bool may_make(const struct room *room, const struct layout *layout,
                      const struct room_order *order, struct refusal *refusal) {
-    bool joining = order->purpose == ROOM_FOR_JOIN;
+    bool joining = order->purpose == ROOM_FOR_JOIN || order->purpose == ROOM_FOR_HOST;
     if (room->now.exists)
         return refuse(refusal, REASON_ROOM_EXISTS, "There is already a room '%s'.", room->id);
     if (!layout || layout->definition.archived)
         return refuse(refusal, joining ? REASON_UNKNOWN_ROOM : REASON_BAD_REQUEST,
                       "There is no layout '%s' to make the room from.", order->layout);
-    if (joining && !layout->entry)
+    if (order->purpose == ROOM_FOR_JOIN && !layout->entry)
         return refuse(refusal, REASON_FORBIDDEN, "The layout '%s' is reached only by a teleport.",
                       order->layout);
     if (joining && !layout->on_demand)
@@ -67,7 +67,7 @@ void room_reset(const struct context *context) {
         if (object->origin == ORIGIN_LAYOUT && object->now.placed) {
             object_destroy(context, object);
             object_begin(context, object, object->now.placed, NULL);
-        } else {
+        } else if (!object->bearer) {
             object_erase(context, object);
         }
     }

@@ -4,6 +4,7 @@
 #include "json/writer.h"
 
 static bool ending_does_something(struct world *world, const struct use *use) {
+    if (!use->object) return false;
     const struct placed *placed = use->object->now.placed;
     return wiring_has(placed->on, use->now.committed ? "end:" : "cancel:", use->now.option->id) ||
            (use->now.acting_ms &&
@@ -11,7 +12,7 @@ static bool ending_does_something(struct world *world, const struct use *use) {
 }
 
 static void update_note(struct world *world, const struct use *use) {
-    struct room *room = use->object->room;
+    struct room *room = use->room;
     if (!use->now.exists || !ending_does_something(world, use)) {
         timer_cancel(world, room, TIMER_USE, use->id);
         return;
@@ -26,13 +27,15 @@ static void update_note(struct world *world, const struct use *use) {
     if (use->now.acting_ms)
         write_integer(&writer, "elapsed_ms", world->now_ms - use->now.acting_ms);
     write_object_end(&writer);
-    timer_set_from(world, &room->entity,
-                   &(struct timer_record){.kind = TIMER_USE,
-                                          .name = use->id,
-                                          .due_ms = world->now_ms,
-                                          .actions = buffer_text(&progress),
-                                          .object = use->object->id,
-                                          .player = use->player->id});
+    timer_set_from(
+        world, &room->entity,
+        &(struct timer_record){.kind = TIMER_USE,
+                               .name = use->id,
+                               .due_ms = world->now_ms,
+                               .actions = buffer_text(&progress),
+                               .object = use->object->id,
+                               .player = use->player->id,
+                               .target = use->object->bearer ? use->object->bearer->id : NULL});
     buffer_free(&progress);
 }
 
@@ -60,6 +63,7 @@ static void fire_ending(struct world *world, const struct timer_record *note, st
     struct use *use = entity_new(ENTITY_USE, note->name);
     use->player = player;
     use->object = object;
+    use->room = object->room;
     use->side = definitions_intern(world, json_text(progress, "side", NULL));
     EDIT(world, use, next) {
         next->option = option;
@@ -75,7 +79,8 @@ static void fire_ending(struct world *world, const struct timer_record *note, st
 
 void unfinished_use_end(struct world *world, struct room *room, const struct timer_record *note) {
     struct player *player = room_find_player(world, room, note->player);
-    struct object *object = map_get(&room->objects, note->object);
+    struct player *bearer = room_find_player(world, room, note->target);
+    struct object *object = bearer ? bearer->object : map_get(&room->objects, note->object);
     timer_cancel(world, room, TIMER_USE, note->name);
     if (player && object) fire_ending(world, note, player, object);
 }

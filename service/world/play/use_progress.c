@@ -20,7 +20,7 @@ static struct deadlines deadlines_of(struct world *world, const struct use *use)
         due.stall_ms = use->progress_ms + interactor.approach_stall_ms;
     }
     if (use->now.phase == PHASE_OPEN) {
-        due.timeout_ms = use->request_ms + room_rules(use->object->room)->open_idle_ms;
+        due.timeout_ms = use->request_ms + room_rules(use->room)->open_idle_ms;
     } else if (use->now.committed) {
         due.end_ms = use->now.acting_ms + variant->duration_ms + 1;
     } else if (use->now.acting_ms) {
@@ -76,13 +76,16 @@ static bool has_drifted(const struct world *world, struct use *use) {
     if (use->now.approaching) return false;
     if (world->now_ms < use->settled_ms) use->rest = use->player->now.pos;
     return vec3_distance(use->rest, use->player->now.pos) >
-           room_rules(use->object->room)->hold_drift_m + 1e-9;
+           room_rules(use->room)->hold_drift_m + 1e-9;
 }
 
 void use_update(struct world *world, struct use *use) {
     if (use->now.phase == PHASE_OPEN) {
-        use_recheck(world, use,
-                    CHECK_BIT(CHECK_ENABLED) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_SIGHT));
+        struct refusal refusal;
+        if (!use_may_stay_open(world, use, &refusal))
+            use_finish_refused(world, use, &refusal);
+        else if (use->trade)
+            trade_review(world, use);
         return;
     }
     if (use->now.hurt && use_interrupt(world, use, INTERRUPT_DAMAGE)) return;

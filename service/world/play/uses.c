@@ -11,11 +11,11 @@ enum { SETTLING_MS = 250 };
 /* A commit saves where its player stands, if that is this far from what was saved. */
 static const double UNSAVED_WALK_M = 2;
 
-static const unsigned WATCHED = CHECK_BIT(CHECK_OBJECT) | CHECK_BIT(CHECK_ENABLED) |
-                                CHECK_BIT(CHECK_OPTION) | CHECK_BIT(CHECK_REACH) |
-                                CHECK_BIT(CHECK_REQUIRED_TAGS) | CHECK_BIT(CHECK_SIGHT) |
-                                CHECK_BIT(CHECK_VISIBLE) | CHECK_BIT(CHECK_USABLE) |
-                                CHECK_BIT(CHECK_COOLDOWN) | CHECK_BIT(CHECK_FITS);
+static const unsigned WATCHED =
+    CHECK_BIT(CHECK_OBJECT) | CHECK_BIT(CHECK_ENABLED) | CHECK_BIT(CHECK_OPTION) |
+    CHECK_BIT(CHECK_PARAMS) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_REQUIRED_TAGS) |
+    CHECK_BIT(CHECK_SIGHT) | CHECK_BIT(CHECK_VISIBLE) | CHECK_BIT(CHECK_USABLE) |
+    CHECK_BIT(CHECK_COOLDOWN) | CHECK_BIT(CHECK_FITS);
 
 static const unsigned MAY_RUN_SCRIPTS = CHECK_BIT(CHECK_OPTION) | CHECK_BIT(CHECK_VISIBLE) |
                                         CHECK_BIT(CHECK_USABLE) | CHECK_BIT(CHECK_FITS);
@@ -23,7 +23,7 @@ static const unsigned MAY_RUN_SCRIPTS = CHECK_BIT(CHECK_OPTION) | CHECK_BIT(CHEC
 static void enter_phase(struct world *world, struct use *use, enum phase phase) {
     EDIT(world, use, next) next->phase = phase;
     if (phase == PHASE_ACTING && use->now.option->server_only) return;
-    emit_on_commit_to_room(world, use->object->room, use->player,
+    emit_on_commit_to_room(world, use->room, use->player,
                            (struct event){.type = EVENT_USE, .use = describe_use(use)});
 }
 
@@ -33,24 +33,37 @@ static bool finish_hook(const struct context *context, const void *argument) {
 }
 
 void use_fire_ending(struct world *world, struct use *use) {
-    const struct placed *placed = use->object->now.placed;
+    const struct placed *placed = use->object ? use->object->now.placed : NULL;
     if (!placed) return;
     struct refusal refusal;
     struct context context = context_for_use(world, use, &refusal);
-    if (use->now.acting_ms && object_script(use->object)->script)
+    if (use->now.acting_ms && object_script(world, use->object)->script)
         wiring_run_isolated(&context, "The script's 'finish'", finish_hook, NULL);
     wiring_fire_isolated(&context, placed->on,
                          use->now.committed ? "end:" : "cancel:", use->now.option->id);
 }
 
+static void emit_trade_cancelled(struct world *world, const struct use *use, const char *cause) {
+    for (int side = 0; side < 2; side++) {
+        struct trade_info *last = SCRATCH(world, struct trade_info, 1);
+        *last = describe_trade(world, use, side);
+        last->finished = true;
+        last->cause = cause ? cause : "close";
+        emit_on_commit_to_player(world, trade_player(use, side),
+                                 (struct event){.type = EVENT_TRADE, .trade = last});
+    }
+}
+
 void use_finish(struct world *world, struct use *use, const char *cause) {
+    if (use->now.phase == PHASE_OPEN && use->trade && use->trade->version && !use->now.traded)
+        emit_trade_cancelled(world, use, cause);
     EDIT(world, use, next) next->cause = cause;
     enter_phase(world, use, PHASE_FINISHED);
     journal_set_exists(world, &use->entity, false);
     use_fire_ending(world, use);
 }
 
-static void finish_refused(struct world *world, struct use *use, const struct refusal *refusal) {
+void use_finish_refused(struct world *world, struct use *use, const struct refusal *refusal) {
     use_finish(world, use,
                refusal->reason == REASON_CONTENT_ERROR ? "content" : reason_names[refusal->reason]);
 }
@@ -67,13 +80,18 @@ static struct press press_for_use(struct world *world, struct use *use, struct r
     context.reason_only = true;
     struct press press = press_begin(&context, PURPOSE_PRESS);
     press_set_option(&press, use->now.option);
+    press.own = !use->object;
+    press.with_geometry = use->checks_geometry;
     press.waived_conditions = use->now.waived_conditions;
     return press;
 }
 
 static bool still_passes(struct press *press, struct use *use, unsigned checks) {
-    if (press_passes(press, checks & use->now.watched)) return true;
-    finish_refused(press->context.world, use, press->context.refusal);
+    if (use->item ? !(checks & CHECK_BIT(CHECK_FITS)) ||
+                        item_use_dry_run(&press->context, &use->item_request)
+                  : press_passes(press, checks & use->now.watched))
+        return true;
+    use_finish_refused(press->context.world, use, press->context.refusal);
     return false;
 }
 
@@ -86,6 +104,28 @@ bool use_recheck(struct world *world, struct use *use, unsigned checks) {
     return still_passes(&press, use, use->skipped_checks ? checks & ~MAY_RUN_SCRIPTS : checks);
 }
 
+/* What belongs to others closes as soon as the player could no longer open it: a prisoner who is
+ * set free keeps their things, as does a guild that has thrown somebody out. */
+static bool opens_what_is_others(const struct option *option) {
+    return option->trade || option->container.type == PLACE_CARRIED ||
+           option->container.type == PLACE_STORE;
+}
+
+bool use_may_stay_open(struct world *world, struct use *use, struct refusal *refusal) {
+    const struct option *option = use->now.option;
+    struct press press = press_for_use(world, use, refusal);
+    press.context.reason_only = false;
+    press.context.budget = &use->player->prompt_budget;
+    unsigned checks = CHECK_BIT(CHECK_ENABLED) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_SIGHT);
+    if (opens_what_is_others(option))
+        checks |=
+            CHECK_BIT(CHECK_REQUIRED_TAGS) | CHECK_BIT(CHECK_VISIBLE) | CHECK_BIT(CHECK_USABLE);
+    if (!press_passes(&press, checks & use->now.watched)) return false;
+    return !use->now.store ||
+           store_resolve(&press.context, &option->container.store) == use->now.store ||
+           context_refuse(&press.context, REASON_NO_STORE, "That is no longer your store.");
+}
+
 /* Before it pays anything, no check is left out. */
 static bool passes_every_check(struct world *world, struct use *use, bool commits) {
     struct refusal refusal;
@@ -96,7 +136,7 @@ static bool passes_every_check(struct world *world, struct use *use, bool commit
 }
 
 static bool lacks_own_blocked_tags(const struct context *context, const struct use *use) {
-    return press_lacks_tags(context, use->object->now.placed->interactable->blocked_tags) &&
+    return press_lacks_tags(context, interactable_of(context->world, use->object)->blocked_tags) &&
            press_lacks_tags(context, use->now.option->blocked_tags);
 }
 
@@ -112,7 +152,7 @@ void use_waive_own_blocks(struct world *world, struct use *use) {
     struct refusal refusal;
     struct context context = context_for_use(world, use, &refusal);
     context.reason_only = true;
-    bool disabled = !object_is_enabled(&use->object->now),
+    bool disabled = use->object && !object_is_enabled(&use->object->now),
          blocked = !lacks_own_blocked_tags(&context, use);
     if (!disabled && !blocked) return;
     EDIT(world, use, next) {
@@ -123,7 +163,7 @@ void use_waive_own_blocks(struct world *world, struct use *use) {
 
 /* A use ignores its own changes: what they made fail is no longer watched. */
 static void waive_own_changes(struct world *world, struct use *use) {
-    if (!object_is_here(&use->object->now)) return;
+    if (use->object && !object_is_here(&use->object->now)) return;
     struct refusal refusal;
     struct press press = press_for_use(world, use, &refusal);
     uint64_t failing_conditions = press_failing_conditions(&press);
@@ -147,20 +187,38 @@ static bool run_part(struct world *world, struct use *use,
     struct savepoint savepoint = journal_savepoint(world);
     if (!part(&context, verdict)) {
         journal_roll_back(world, savepoint);
-        finish_refused(world, use, &refusal);
+        use_finish_refused(world, use, &refusal);
         return false;
     }
     if (world->journal.entries.count > savepoint.entries) waive_own_changes(world, use);
     return true;
 }
 
+/* The opener may have been invited to another, and not have answered. */
+static void begin_trade(struct world *world, struct use *use) {
+    struct use *invitation = trade_of(use->player);
+    if (invitation)
+        EDIT(world, invitation, next) next->dismissal = "close";
+    if (!use->trade) use->trade = mem_alloc(sizeof *use->trade);
+}
+
 void use_conclude(struct world *world, struct use *use) {
     const struct option *option = use->now.option;
-    if ((option->container == PLACE_VOID && !option->dialogue) ||
-        !object_is_here(&use->object->now)) {
+    if (!option_opens(option) || (use->object && !object_is_here(&use->object->now))) {
         use_finish(world, use, NULL);
         return;
     }
+    struct refusal refusal;
+    struct context context = context_for_use(world, use, &refusal);
+    struct shared_store *store;
+    if (!opening_is_possible(&context, option, &store)) {
+        use_finish_refused(world, use, &refusal);
+        return;
+    }
+    if (store)
+        EDIT(world, use, next) next->store = store;
+    if (option->trade) begin_trade(world, use);
+    if (opens_what_is_others(option)) waive_own_changes(world, use);
     enter_phase(world, use, PHASE_OPEN);
     if (option->dialogue)
         EDIT(world, use, next) next->node = option->dialogue->start;
@@ -179,12 +237,13 @@ void use_commit(struct world *world, struct use *use) {
         next->approaching = false;
     }
     enter_phase(world, use, PHASE_COMMITTED);
-    struct committed_use record = {use->id,         context.room->id,    player->id,
-                                   use->object->id, use->now.option->id, world->now_ms};
+    struct committed_use record = {
+        use->id,      context.room->id, player->id, use_object_id(use), use->now.option->id,
+        world->now_ms};
     VEC_PUSH(world->journal.history, (struct record){.kind = RECORD_USE, .use = record});
-    if (!option_apply(&context)) {
+    if (!(use->item ? item_use(&context, &use->item_request) : option_apply(&context))) {
         journal_roll_back(world, savepoint);
-        finish_refused(world, use, &refusal);
+        use_finish_refused(world, use, &refusal);
         return;
     }
     use_waive_own_blocks(world, use);
@@ -206,7 +265,8 @@ static bool start_hook(const struct context *context, enum script_verdict *verdi
 }
 
 bool use_has_steps(struct world *world, const struct use *use) {
-    return use->now.option->channel || script_defines(world, object_script(use->object), HOOK_TICK);
+    return use->now.option->channel ||
+           script_defines(world, object_script(world, use->object), HOOK_TICK);
 }
 
 void use_step(struct world *world, struct use *use) {
@@ -277,20 +337,45 @@ static void aim_at_spot(struct use *use, const struct side *side) {
     use->progress_ms = use->started_ms;
 }
 
+static struct use *new_use(const struct context *context) {
+    char id[GENERATED_ID_SIZE];
+    id_generate(context->world->ids, id);
+    struct use *use = entity_new(ENTITY_USE, id);
+    use->player = context->player;
+    use->room = context->room;
+    use->object = context->object;
+    use->params = context->params ? cJSON_Duplicate(context->params, true) : NULL;
+    use->started_ms = context->world->now_ms;
+    return use;
+}
+
+struct use *use_start_with_item(const struct context *context, const struct item *item,
+                                const struct item_request *request) {
+    if (!press_is_idle(context) || !item_use_dry_run(context, request)) return NULL;
+    struct use *use = new_use(context);
+    use->item = item;
+    use->item_request =
+        (struct item_request){mem_text(request->instance), mem_text(request->target),
+                              mem_text(request->object), request->validation};
+    EDIT(context->world, use, next) {
+        next->exists = true;
+        next->option = &item->use->option;
+    }
+    enter_phase(context->world, use, PHASE_STARTED);
+    begin_acting(context->world, use);
+    return use;
+}
+
 struct use *use_start(struct press *press, unsigned checks) {
     struct world *world = press->context.world;
     const struct option *option = press->option;
-    char id[GENERATED_ID_SIZE];
-    id_generate(world->ids, id);
-    struct use *use = entity_new(ENTITY_USE, id);
-    use->player = press->context.player;
-    use->object = press->context.object;
+    struct use *use = new_use(&press->context);
     use->side = definitions_intern(world, press->context.side);
     use->checks_blocked_tags = checks & CHECK_BIT(CHECK_BLOCKED_TAGS);
-    use->started_ms = world->now_ms;
+    use->checks_geometry = press->with_geometry;
     if (!option_choose_variant(&press->context, option, &use->variant))
         option = NULL;
-    else if (script_defines(world, object_script(use->object), HOOK_OPTIONS))
+    else if (script_defines(world, object_script(world, use->object), HOOK_OPTIONS))
         option = use_compile_option(world, use, option->source);
     if (!option) {
         entity_free(world, &use->entity);
@@ -318,8 +403,8 @@ void uses_finish_ended(struct world *world) {
     for (size_t i = 0; i < world->journal.entries.count; i++) {
         struct entity *entity = world->journal.entries.at[i].entity;
         struct use *use = (struct use *)entity;
-        if (entity->kind == ENTITY_USE && use->now.exists && use->now.dismissed)
-            use_finish(world, use, "ended");
+        if (entity->kind == ENTITY_USE && use->now.exists && use->now.dismissal)
+            use_finish(world, use, use->now.dismissal);
         struct object *object = (struct object *)entity;
         while (entity->kind == ENTITY_OBJECT && object->uses && !object_is_here(&object->now)) {
             use = object->uses;

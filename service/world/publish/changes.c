@@ -50,6 +50,7 @@ static void object_changed(struct world *world, struct object *object,
     const struct object_state *now = &object->now;
     if (!looks_different(now, before)) return;
     invalidate_object(world, object, STALE_FOR_ALL);
+    invalidate_menus(world, object->room, &object->entity, NULL);
     const struct placed *placed = object_is_here(now) ? now->placed : before->placed;
     if (!placed->stack.item || placed->interactable->states.count ||
         placed->interactable->blocks.count) {
@@ -70,10 +71,14 @@ static void holder_changed(struct world *world, const struct holder *holder,
                            enum staleness staleness) {
     const struct holder *outermost = holder_outermost(holder);
     struct object *object = holder_object(outermost);
-    if (!object) {
-        invalidate_inventory(world, holder_player(outermost));
-        return;
+    struct player *player = holder_player(outermost);
+    if (player) {
+        invalidate_inventory(world, player);
+        invalidate_menus(world, player->now.room, &player->entity, NULL);
     }
+    if (holder_store(outermost)) invalidate_store_readers(world, holder_store(outermost));
+    if (!object) return;
+    invalidate_menus(world, object->room, &object->entity, NULL);
     bool here = object_is_here(&object->now);
     if (outermost->type != PLACE_GROUND)
         invalidate_room_views(world, object->room);
@@ -123,8 +128,22 @@ static void var_changed(struct world *world, const struct fact *var) {
                           var_staleness(object->now.placed->interactable->show, var));
 }
 
+/* NULL for a player who is in none. */
+static struct room *room_of(struct entity *owner) {
+    if (owner->kind == ENTITY_PLAYER) return ((struct player *)owner)->now.room;
+    return owner->kind == ENTITY_OBJECT ? ((struct object *)owner)->room : (struct room *)owner;
+}
+
 static void fact_changed(struct world *world, struct fact *fact) {
     fact_schedule(world, fact);
+    if (fact->owner->kind == ENTITY_STORE) {
+        invalidate_store_readers(world, (struct shared_store *)fact->owner);
+        return;
+    }
+    /* Effects and cooldowns are not read by name. */
+    bool named =
+        fact->kind != FACT_EFFECT && fact->kind != FACT_COOLDOWN && fact->kind != FACT_CAME_FROM;
+    invalidate_menus(world, room_of(fact->owner), fact->owner, named ? fact->name : NULL);
     if (fact->kind == FACT_VAR) var_changed(world, fact);
     struct object *object = (struct object *)fact->owner;
     if (fact->owner->kind == ENTITY_PLAYER)
@@ -139,9 +158,18 @@ static void fact_changed(struct world *world, struct fact *fact) {
 
 static void use_changed(struct world *world, struct use *use, const struct use_state *before) {
     use_schedule(world, use);
-    if (use->now.option->restricts.count) invalidate_inventory(world, use->player);
+    const struct option *option = use->now.option;
+    if (option->restricts.count || option->trade) {
+        invalidate_inventory(world, use->player);
+        invalidate_menus(world, use->room, &use->player->entity, NULL);
+    }
+    if (option->trade && use->object && use->object->bearer) {
+        invalidate_inventory(world, use->object->bearer);
+        invalidate_menus(world, use->room, &use->object->bearer->entity, NULL);
+    }
     invalidate_view(world, use->player);
-    if (use->now.exists == before->exists || !object_is_here(&use->object->now)) return;
+    if (use->now.exists == before->exists || !use->object || !object_is_here(&use->object->now))
+        return;
     invalidate_object(world, use->object, STALE_FOR_ALL);
     invalidate_views_near(world, use->object, &use->object->now.body);
 }
@@ -156,6 +184,14 @@ static void group_changed(struct world *world, const struct room *room) {
 static void player_changed(struct world *world, struct player *player,
                            const struct player_state *before) {
     const struct player_state *now = &player->now;
+    if (!now->room) {
+        player->online = false;
+        menu_close(world, player, before->room, "left");
+    }
+    /* They are also part of a change just to have their position saved. */
+    if (now->selected != before->selected || now->seen_ms != before->seen_ms ||
+        now->travel.layout != before->travel.layout)
+        invalidate_menus(world, now->room, &player->entity, NULL);
     invalidate_inventory(world, player);
     invalidate_readers(world, before->room, READ_PLAYERS);
     if (now->room && now->epoch != before->epoch) {
@@ -175,6 +211,7 @@ static void player_changed(struct world *world, struct player *player,
 /* A row that sets a timer is greyed while its player or object can have no more of them. */
 static void timer_changed(struct world *world, struct timer *timer) {
     timer_schedule(world, timer);
+    invalidate_menus(world, room_of(timer->owner), timer->owner, READ_OF_TIMERS);
     if (timer->owner->kind == ENTITY_PLAYER) {
         invalidate_view(world, (struct player *)timer->owner);
     } else if (timer->kind == TIMER_OBJECT) {
@@ -243,7 +280,8 @@ static void emit_inventories(struct world *world) {
         (*player)->inventory_stale = false;
         if (!(*player)->now.exists) continue;
         player_events_emit_own(world, *player);
-        if (attributes_need_settling(*player)) VEC_PUSH(world->unsettled, *player);
+        if (attributes_need_settling(*player) || player_object_is_stale(world, *player))
+            VEC_PUSH(world->unsettled, *player);
     }
     world->stale_inventories.count = 0;
 }
@@ -259,5 +297,7 @@ void changes_emit(struct world *world) {
     emit_inventories(world);
     EACH(struct pending_event, pending, world->journal.events)
         emit_now(world, pending->audience, pending->room, pending->player, &pending->event);
+    EACH(struct shown_menu, shown, world->journal.menus)
+        menu_open(world, shown->player, shown->object);
     emit_objects_removed(world);
 }

@@ -83,40 +83,61 @@ void player_events_emit_own(struct world *world, struct player *player) {
     if (player->now.room) emit_appearance(world, player);
 }
 
-static struct sent describe_container(struct world *world, const struct use *use,
-                                      struct event *event) {
+static struct sent describe_opened(struct world *world, const struct use *use,
+                                   struct event *event) {
     struct holder holder = holder_opened_by(use);
-    section_list sections = holder_sections(world, &holder);
     *event = (struct event){.type = EVENT_CONTAINER,
-                            .container = {use->object->id, holder.type, sections.at, sections.count,
-                                          describe_instances(world, &holder)}};
-    /* An object's fingerprint covers its sections. */
-    uint64_t hash = holder.type == PLACE_CONTAINER ? use->object->now.placed->fingerprint
-                                                   : (uint64_t)sections_slot_count(sections);
-    return hash_instances(hash, event->container.instances);
+                            .container = {use_object_id(use), describe_container(world, &holder)}};
+    const struct container_info *info = &event->container.info;
+    uint64_t hash = vars_hash(0, info->senders);
+    for (size_t i = 0; i < info->section_count; i++) hash = section_hash(hash, &info->sections[i]);
+    struct sent hashes = hash_instances(hash, info->instances);
+    add_vars(&hashes, info->vars);
+    return hashes;
 }
 
 static struct sent describe_dialogue(struct world *world, struct use *use, struct event *event) {
     const struct dialogue_node *node = use->now.node;
     struct refusal refusal;
     struct context context = context_for_use(world, use, &refusal);
-    *event =
-        (struct event){.type = EVENT_DIALOGUE, .dialogue = {use->object->id, node->id, node->text}};
+    context.for_row = true;
+    *event = (struct event){.type = EVENT_DIALOGUE,
+                            .dialogue = {use_object_id(use), node->id, node->text}};
     event->dialogue.choices.at = SCRATCH(world, struct choice_info, node->choices.count);
 
     uint64_t hash = hash_text(0, node->id);
     EACH(const struct choice, choice, node->choices) {
+        context.params = choice->ask.for_rows;
         if (!conditions_pass(&context, choice->visible, &(struct evaluation){0})) continue;
         event->dialogue.choices.at[event->dialogue.choices.count++] =
-            (struct choice_info){choice->id, choice->text};
+            (struct choice_info){choice->id, choice->text, choice->ask.json};
         hash = hash_text(hash, choice->id);
     }
     return (struct sent){hash};
 }
 
+/* Any change to what is offered is a new version. */
+static void emit_trade(struct world *world, struct use *use) {
+    struct trade *trade = use->trade;
+    struct sent hashes = {(uint64_t)trade->version << 2 | trade->offers[0].accepted << 1 |
+                          trade->offers[1].accepted};
+    for (int side = 0; side < 2; side++) {
+        struct event event = {.type = EVENT_TRADE};
+        if (!is_news(&event, hashes, &trade->sent[side])) continue;
+        struct trade_info info = describe_trade(world, use, side);
+        event.trade = &info;
+        emit_now_to_player(world, trade_player(use, side), event);
+    }
+}
+
 void player_events_emit_open(struct world *world, struct use *use) {
+    if (use->trade) {
+        emit_trade(world, use);
+        return;
+    }
     struct event event;
-    struct sent hashes = use->now.node ? describe_dialogue(world, use, &event)
-                                       : describe_container(world, use, &event);
-    if (is_news(&event, hashes, &use->sent_open)) emit_now_to_player(world, use->player, event);
+    struct sent hashes =
+        use->now.node ? describe_dialogue(world, use, &event) : describe_opened(world, use, &event);
+    if (!world->journal.missed && is_news(&event, hashes, &use->sent_open))
+        emit_now_to_player(world, use->player, event);
 }

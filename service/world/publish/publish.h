@@ -11,7 +11,7 @@ void changes_emit(struct world *world);
 /* ---- player_events.c ---- */
 /* Their inventory and their character, and to the room their appearance. */
 void player_events_emit_own(struct world *world, struct player *player);
-/* The container or the dialogue that the use has open. */
+/* The container, dialogue or trade that the use has open. */
 void player_events_emit_open(struct world *world, struct use *use);
 
 /* ---- merged_rows.c ---- */
@@ -19,6 +19,37 @@ void player_events_emit_open(struct world *world, struct use *use);
  * each object as a whole. */
 void view_merge_parts(struct world *world, struct view *view, struct candidate *candidates,
                       const enum reason *reasons);
+
+/* ---- rows.c ---- */
+/* A view asks the checks of a press in three groups: once for the object, for each option's
+ * having a row at all, and for that row's being usable. */
+enum {
+    OBJECT_CHECKS = CHECK_BIT(CHECK_IDLE) | CHECK_BIT(CHECK_ENABLED) | CHECK_BIT(CHECK_VACANT) |
+                    CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_FACING) | CHECK_BIT(CHECK_SIGHT),
+    ROW_CHECKS = CHECK_BIT(CHECK_SIDE) | CHECK_BIT(CHECK_REQUIRED_TAGS) |
+                 CHECK_BIT(CHECK_BLOCKED_TAGS) | CHECK_BIT(CHECK_VISIBLE),
+    USABLE_CHECKS = CHECK_BIT(CHECK_USABLE) | CHECK_BIT(CHECK_COOLDOWN) | CHECK_BIT(CHECK_FITS),
+};
+
+static inline enum reason reason_of(struct press *press, unsigned checks) {
+    return press_passes(press, checks) ? REASON_NONE : press->context.refusal->reason;
+}
+
+/* For the press's option, which met `reason`. False if it has no row. */
+bool row_make(struct press *press, enum reason reason, struct prompt_row *row);
+uint64_t row_hash(uint64_t hash, const struct prompt_row *row);
+/* Fills in what the actions plainly take from the context's player, and give them. */
+void row_add_portions(const struct context *context, action_list actions, struct menu_row *row);
+
+/* ---- menus.c ---- */
+/* Whether the player may have the menu of that object open, or for NULL their own. */
+bool menu_may_open(const struct context *context, const char *object, struct object **found);
+/* In place of any other. `object` is NULL for their own options. Its rows follow at menu_emit(). */
+void menu_open(struct world *world, struct player *player, const struct object *object);
+/* `room` is where it was open. With no `cause`, nothing is sent. */
+void menu_close(struct world *world, struct player *player, struct room *room, const char *cause);
+/* Closes it if it is out of reach, and else sends it if something that it read has changed. */
+void menu_emit(struct world *world, struct player *player);
 
 /* ---- views.c ---- */
 /* Sends the player's view if it may have changed, did, and is tracked continuously. While

@@ -15,9 +15,42 @@ static void prefetch_views(const struct room *room) {
     grid_prefetch(&room->blocker_grid, views);
 }
 
-void tick_invalidate_views(struct world *world, struct room *room) {
+/* Whoever moved themselves is looked at again anyway, and in a busy room that is nearly everybody.
+ */
+static void invalidate_views_of_movers(struct world *world, struct room *room) {
+    LIST(struct player *) still = {SCRATCH(world, struct player *, room->players.count)};
     EACH(struct player *, player, room->players)
-        if ((*player)->moved) invalidate_readers(world, room, READ_POSITIONS);
+        if (!(*player)->view_stale && (*player)->online) still.at[still.count++] = *player;
+    EACH(struct player *, at, room->players) {
+        const struct player *mover = *at;
+        if (!mover->moved || !mover->object) continue;
+        EACH(struct player *, viewer, still)
+            if (detection_may_find(*viewer, mover) || view_lists_player(*viewer, mover))
+                invalidate_view_position(world, *viewer);
+        for (const struct use *use = mover->object->uses; use; use = use->next)
+            invalidate_view_position(world, use->player);
+    }
+}
+
+static bool target_has_moved(const struct world *world, const struct use *use) {
+    const struct item_request *request = &use->item_request;
+    const struct object *object = room_find_object(use->room, request->object);
+    const struct player *target =
+        object ? object->bearer : room_find_player(world, use->room, request->target);
+    return target && target->moved;
+}
+
+void tick_invalidate_views(struct world *world, struct room *room) {
+    bool anyone_moved = false;
+    EACH(struct player *, player, room->players) {
+        const struct use *use = (*player)->use;
+        anyone_moved |= (*player)->moved;
+        if (use && use->item && target_has_moved(world, use))
+            invalidate_view_position(world, *player);
+    }
+    if (!anyone_moved) return;
+    invalidate_readers(world, room, READ_POSITIONS);
+    if (world->catalogue->has_player_objects) invalidate_views_of_movers(world, room);
 }
 
 void tick_emit(struct world *world, struct room *room) {
@@ -25,6 +58,7 @@ void tick_emit(struct world *world, struct room *room) {
     for (size_t i = 0; i < room->players.count; i++) {
         if (i + 1 < room->players.count) view_prefetch(room->players.at[i + 1]);
         view_emit(world, room->players.at[i]);
+        if (room->players.at[i]->menu) menu_emit(world, room->players.at[i]);
         scratch_reset(world);
     }
     poses_emit(world, room);

@@ -4,20 +4,6 @@
 #include "base/prefetch.h"
 #include "world/publish/publish.h"
 
-/* A view asks the checks of a press in three groups: once for the object, for each option's
- * having a row at all, and for that row's being usable. */
-static const unsigned OBJECT_CHECKS = CHECK_BIT(CHECK_IDLE) | CHECK_BIT(CHECK_ENABLED) |
-                                      CHECK_BIT(CHECK_VACANT) | CHECK_BIT(CHECK_REACH) |
-                                      CHECK_BIT(CHECK_FACING) | CHECK_BIT(CHECK_SIGHT);
-static const unsigned ROW_CHECKS = CHECK_BIT(CHECK_SIDE) | CHECK_BIT(CHECK_REQUIRED_TAGS) |
-                                   CHECK_BIT(CHECK_BLOCKED_TAGS) | CHECK_BIT(CHECK_VISIBLE);
-static const unsigned USABLE_CHECKS =
-    CHECK_BIT(CHECK_USABLE) | CHECK_BIT(CHECK_COOLDOWN) | CHECK_BIT(CHECK_FITS);
-
-static enum reason reason_of(struct press *press, unsigned checks) {
-    return press_passes(press, checks) ? REASON_NONE : press->context.refusal->reason;
-}
-
 /* How far an option got before it was refused: by the checks in order, then by its actions. */
 static const uint8_t progress[REASON_COUNT] = {
     [REASON_NO_OBJECT] = 1,    [REASON_BUSY] = 2,           [REASON_DISABLED] = 3,
@@ -27,37 +13,8 @@ static const uint8_t progress[REASON_COUNT] = {
     [REASON_COOLDOWN] = 13,    [REASON_NO_ROOM] = 14,       [REASON_NOT_ENOUGH] = 15,
     [REASON_ROOM_FULL] = 16,   [REASON_WRONG_SECTION] = 17, [REASON_LIMIT_REACHED] = 18,
     [REASON_TOO_DEEP] = 19,    [REASON_NO_INSTANCE] = 20,   [REASON_BAD_VALUE] = 21,
+    [REASON_NO_STORE] = 22,    [REASON_BLOCKED] = 23,       [REASON_UNKNOWN_PLAYER] = 24,
 };
-
-static bool make_row(struct press *press, enum reason reason, struct prompt_row *row) {
-    const struct option *option = press->option;
-    const struct placed *placed = press->context.object->now.placed;
-    const struct evaluation *evaluation = &press->evaluation;
-    bool by_condition = reason == REASON_CONDITION_FAILED;
-    size_t number;
-    if (reason == REASON_CONTENT_ERROR || (by_condition && !evaluation->reason_tag) ||
-        !option_choose_variant(&press->context, option, &number))
-        return false;
-
-    const struct variant *variant = option_variant(option, number);
-    *row = (struct prompt_row){
-        .option = option->id,
-        .verb = by_condition && evaluation->verb ? evaluation->verb : variant->verb,
-        .name = option->name ? option->name : placed->name,
-        .icon = option->icon ? option->icon : placed->icon,
-        .input = option->input,
-        .duration_ms = variant->duration_ms,
-        .hold = (variant->duration_ms || option->channel) &&
-                option->cancel_on & 1u << INTERRUPT_RELEASE,
-        .reason = reason,
-        .reason_tag = by_condition ? evaluation->reason_tag : NULL,
-        .client.count = evaluation->client_count,
-    };
-    if (row->client.count)
-        row->client.at = arena_copy(&press->context.world->scratch, evaluation->client,
-                                    row->client.count * sizeof *evaluation->client);
-    return true;
-}
 
 /* The rows that an object shows one player from one side, wherever on that side they stand. Working
  * them out takes dry runs of actions, so a player's cache keeps those of their last view until
@@ -67,30 +24,22 @@ struct prompt {
     const struct side *side;
     uint64_t view_serial, hash;
     enum reason furthest; /* Of the options that failed. */
-    bool offered, passed, cacheable;
+    bool offered, passed, cacheable, has_menu;
     size_t row_count;
-    struct prompt_row rows[INPUT_COUNT];
+    struct prompt_row rows[INPUT_MENU];
 };
 
 static size_t prompt_size(const struct prompt *prompt) {
     return offsetof(struct prompt, rows) + prompt->row_count * sizeof(struct prompt_row);
 }
 
-static uint64_t hash_row(uint64_t hash, const struct prompt_row *row) {
-    hash = hash_text(hash_text(hash_text(hash, row->option), row->verb), row->name);
-    hash = hash_text(hash_text(hash, row->icon), row->reason_tag);
-    EACH(const char *const, name, row->client) hash = hash_text(hash, *name);
-    return hash_integer(hash, (uint64_t)row->duration_ms << 16 | row->reason << 8 |
-                                  row->input << 1 | row->hold);
-}
-
 /* Seeded, or a player might drop something just where it would pass for another object. */
 static uint64_t hash_prompt(const struct world *world, const struct prompt *prompt) {
-    struct vec3 anchor = reach_anchor(prompt->object);
-    uint64_t hash = hash_text(hash_text(world->seed, prompt->object->id),
+    struct vec3 anchor = prompt->object->bearer ? (struct vec3){0} : reach_anchor(prompt->object);
+    uint64_t hash = hash_text(hash_text(world->seed + prompt->has_menu, prompt->object->id),
                               prompt->side ? prompt->side->id : NULL);
     hash = hash_number(hash_number(hash_number(hash, anchor.x), anchor.y), anchor.z);
-    for (size_t i = 0; i < prompt->row_count; i++) hash = hash_row(hash, &prompt->rows[i]);
+    for (size_t i = 0; i < prompt->row_count; i++) hash = row_hash(hash, &prompt->rows[i]);
     return hash;
 }
 
@@ -105,6 +54,10 @@ static const struct prompt *make_prompt(struct press *press) {
     if (!script_options(&press->context, &options)) options.count = 0;
     struct prompt_row *rows = prompt->rows;
     EACH(const struct option, option, options) {
+        if (option->input == INPUT_MENU) {
+            if ((prompt->has_menu = object_offers(object, option))) break;
+            continue;
+        }
         struct prompt_row *row = &rows[option->input], candidate;
         if (!object_offers(object, option) || (row->option && !row->reason)) continue;
         press_set_option(press, option);
@@ -112,17 +65,17 @@ static const struct prompt *make_prompt(struct press *press) {
         if (!reason) {
             reason = reason_of(press, USABLE_CHECKS);
             prompt->offered |= reason != REASON_CONTENT_ERROR;
-            if ((!row->option || !reason) && make_row(press, reason, &candidate)) *row = candidate;
+            if ((!row->option || !reason) && row_make(press, reason, &candidate)) *row = candidate;
         }
         prompt->passed |= !reason;
         if (progress[reason] > progress[prompt->furthest]) prompt->furthest = reason;
     }
-    for (size_t input = 0; input < INPUT_COUNT; input++) {
+    for (size_t input = 0; input < INPUT_MENU; input++) {
         if (!rows[input].option) continue;
         prompt->cacheable &= !rows[input].client.count; /* That list is in the scratch arena. */
         rows[prompt->row_count++] = rows[input];
     }
-    prompt->cacheable &= !world->position_was_read;
+    prompt->cacheable &= !world->position_was_read && !world->journal.missed;
     prompt->hash = hash_prompt(world, prompt);
     return prompt;
 }
@@ -152,6 +105,7 @@ static void show_prompt(const struct prompt *prompt, enum reason object_reason,
                         struct near_object *near) {
     near->visible = prompt->offered && !object_reason;
     near->rows.at = prompt->rows;
+    near->has_menu = prompt->has_menu;
     near->rows.count = prompt->row_count;
     EACH(const struct prompt_row, row, near->rows) near->usable |= near->visible && !row->reason;
     if (near->usable) return;
@@ -167,8 +121,14 @@ static uint64_t choose_focus(struct view *view, const struct candidate *candidat
     const char *first_greyed = NULL;
     uint64_t hash = 0;
     for (size_t i = 0; i < view->near.count; i++) {
-        const struct near_object *near = &view->near.at[i];
+        struct near_object *near = &view->near.at[i];
         hash = hash_integer(hash, near->hash);
+        /* A player's moving is no reason for a new view, but one that is sent has where they are.
+         */
+        if (candidates[i].object->bearer)
+            near->hash =
+                hash_number(hash_number(hash_number(near->hash, near->anchor.x), near->anchor.y),
+                            near->anchor.z);
         if (candidates[i].tier == TIER_UNDETECTED) continue;
         if (!view->focus && near->usable) view->focus = near->object;
         if (!first_greyed && near->visible && near->rows.count) first_greyed = near->object;
@@ -181,7 +141,7 @@ static struct view compute(struct world *world, struct player *player, struct sc
                            uint64_t *hash) {
     struct refusal refusal;
     struct context context = context_for_player(world, player, "interact", &refusal);
-    context.reason_only = true;
+    context.reason_only = context.for_row = true;
     context.budget = budget;
     struct press press = press_begin(&context, PURPOSE_PROMPT);
     struct candidate candidates[NEAR_OBJECTS_MAX];
@@ -247,14 +207,19 @@ void view_emit(struct world *world, struct player *player) {
         return;
     }
     uint64_t hash;
+    world->journal.missed = false;
     struct view view = compute(world, player, &player->prompt_budget, &hash);
-    emit_if_changed(world, player, &view, hash);
+    if (world->journal.missed)
+        waiting_add_player(world, player);
+    else
+        emit_if_changed(world, player, &view, hash);
 }
 
 const struct view *view_refresh(struct world *world, struct player *player) {
     player->prompt_cache.size = 0;
     uint64_t hash;
     struct view view = compute(world, player, &player->budget, &hash);
+    if (world->journal.missed) return NULL;
     player->view_stale = false;
     if (tracks(world, player)) emit_if_changed(world, player, &view, hash);
     return arena_copy(&world->scratch, &view, sizeof view);
@@ -262,22 +227,23 @@ const struct view *view_refresh(struct world *world, struct player *player) {
 
 explanation_list view_explain(struct world *world, struct player *player) {
     struct context context = context_for_player(world, player, "interact", NULL);
-    context.trusted = true;
+    context.trusted = context.for_row = true;
     context.budget = &player->now.room->budget;
     struct press press = press_begin(&context, PURPOSE_PRESS);
     struct candidate candidates[NEAR_OBJECTS_MAX];
     size_t count = detection_find(world, player, &press.interactor, candidates);
     VEC(struct explanation) list = {0};
 
-    for (size_t i = 0; i < count; i++) {
-        struct object *object = candidates[i].object;
+    for (size_t i = 0; i <= count; i++) {
+        struct object *object = i < count ? candidates[i].object : NULL;
         struct refusal ignored;
         option_list options;
         press.context.refusal = &ignored;
         press_set_object(&press, object);
+        press.own = !object;
         script_options(&press.context, &options);
         EACH(const struct option, option, options) {
-            struct explanation explanation = {object->id, option->id};
+            struct explanation explanation = {object ? object->id : NULL, option->id};
             press.context.refusal = &explanation.refusal;
             press_set_option(&press, option);
             if (press_passes(&press, press_checks_for(room_rules(player->now.room)->validation)))

@@ -53,7 +53,8 @@ static unsigned carried_needs(const struct item_filter *filter) {
 }
 
 static unsigned place_needs(const struct place *place) {
-    if (place->type == PLACE_VOID) return 0;
+    if (place->type == PLACE_VOID || place->type == PLACE_STORE) return 0;
+    if (place->type == PLACE_MAIL) return place->store.key ? 0 : NEEDS_PLAYER;
     if (place->type == PLACE_ITEM) return carried_needs(place->bag);
     return holder_type_is_players(place->type) ? NEEDS_PLAYER : NEEDS_ROOM;
 }
@@ -75,6 +76,7 @@ static unsigned move_needs(const struct action *action) {
 
 static unsigned adjust_needs(const struct action *action) {
     enum quantity_kind kind = action->quantity.kind;
+    if (kind == QUANTITY_STORE_VAR) return 0;
     if (kind == QUANTITY_ITEM_VAR) return carried_needs(action->quantity.carried);
     return kind == QUANTITY_ATTRIBUTE || kind == QUANTITY_PLAYER_VAR ? NEEDS_PLAYER : NEEDS_ROOM;
 }
@@ -112,6 +114,7 @@ static const struct action_handler {
     [ACTION_ROLL] = {action_roll, 0, give_needs},
     [ACTION_END_USES] = {action_end_uses, NEEDS_ROOM},
     [ACTION_EMIT] = {emit},
+    [ACTION_SHOW_MENU] = {action_show_menu, NEEDS_PLAYER | NEEDS_ROOM},
 };
 _Static_assert(COUNT_OF(handlers) == ACTION_TYPE_COUNT, "Each action needs a row.");
 
@@ -169,8 +172,10 @@ static bool run_handler(struct context *context, const struct action *action) {
 static bool is_excused(const struct context *context, enum reason reason) {
     const struct apply_mode_spec *mode = &apply_mode_specs[context->mode];
     bool players_own = reason_is_misfit(reason) || reason == REASON_NOT_ENOUGH ||
-                       reason == REASON_NO_INSTANCE || reason == REASON_BAD_VALUE;
-    bool rooms = reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED;
+                       reason == REASON_NO_INSTANCE || reason == REASON_BAD_VALUE ||
+                       reason == REASON_NO_STORE;
+    bool rooms = reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
+                 reason == REASON_BLOCKED || reason == REASON_UNKNOWN_ROOM;
     return (mode->survives_full_room && rooms) || (mode->survives_full_bag && players_own);
 }
 
@@ -210,8 +215,9 @@ static bool apply_or_leave_out(struct context *context, const struct action *act
 static bool apply(struct context *context, const struct action *action) {
     if (action->when.count) {
         struct evaluation when = {0};
-        if (!conditions_pass(context, action->when, &when))
-            return !when.content_fault || is_excused(context, context->refusal->reason);
+        bool passes = conditions_pass(context, action->when, &when);
+        if (when.unanswered) return false; /* A row cannot know what follows. */
+        if (!passes) return !when.content_fault || is_excused(context, context->refusal->reason);
     }
     unsigned needs = action_needs(action);
     if (needs & NEEDS_PLAYER && !context->player)
@@ -223,7 +229,8 @@ static bool apply(struct context *context, const struct action *action) {
     if (needs & NEEDS_ROOM && !context->room)
         return !context->from_request ||
                context_refuse(context, REASON_NOT_JOINED,
-                              "That action needs the player to be in a room.");
+                              context->player ? "That action needs the player to be in a room."
+                                              : "That action needs a room.");
     if (context->counts && action->only_for_target && !context->target && !context->object)
         context->counts->skipped += context->item_lacks_target;
     else if (context->counts)
@@ -296,6 +303,24 @@ static bool apply_list(const struct context *outer, const void *argument) {
     return true;
 }
 
+/* A join or a lost connection cannot be made again later, so its actions alone wait for a store. */
+static bool apply_or_put_off(const struct context *context, action_list actions) {
+    struct journal *journal = &context->world->journal;
+    struct savepoint savepoint = journal_savepoint(context->world);
+    journal->missed = false;
+    bool applied = random_guard(context, apply_list, &actions);
+    if (!journal->missed) return applied;
+    journal->missed = false;
+    journal_roll_back(context->world, savepoint);
+    return timer_actions_put_off(context, actions) ||
+           context_fault(
+               context,
+               "These actions met a store that was not loaded, and could not wait for it.");
+}
+
 bool actions_apply(const struct context *context, action_list actions) {
-    return !actions.count || random_guard(context, apply_list, &actions);
+    if (!actions.count) return true;
+    return context->world->journal.cannot_wait && !context->depth
+               ? apply_or_put_off(context, actions)
+               : random_guard(context, apply_list, &actions);
 }

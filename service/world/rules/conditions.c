@@ -110,7 +110,8 @@ static enum verdict compare(const struct context *context, const struct conditio
     if (!find_bounds(&asking, condition, &bounds)) return unanswered(context, evaluation);
     if (condition->quantity.kind == QUANTITY_ITEM_VAR)
         return compare_items(&asking, condition, &bounds, evaluation);
-    if (!quantity_find(context, &condition->quantity, &ref)) return NO;
+    if (!quantity_find(&asking, &condition->quantity, &ref)) return NO;
+    if (ref.owner->kind == ENTITY_STORE && !ref.shown) evaluation->disclosure = DISCLOSE_TYPE;
     /* One that has no value is as much an empty text as it is 0. */
     if (ref.unset && text_equal(bounds.equals.text, "")) bounds.equals.text = NULL;
     return within_bounds(context, condition, &bounds, (struct scalar){ref.value, ref.text},
@@ -227,7 +228,43 @@ static enum disclosure disclosure_of(const struct condition *condition) {
                     condition->max_m.formula;
     bool unseen = condition->type == CONDITION_HAS_ITEM &&
                   stacks_may_be_secret(&condition->in, &condition->filter);
-    return code || computed || unseen ? DISCLOSE_TYPE : DISCLOSE_ALL;
+    return code || computed || unseen || condition->who != WHO_USER ? DISCLOSE_TYPE : DISCLOSE_ALL;
+}
+
+static enum verdict ask_about(const struct context *context, struct player *player,
+                              const struct condition *condition, struct evaluation *evaluation) {
+    struct context theirs = context_about(context, player);
+    return player ? evaluators[condition->type](&theirs, condition, evaluation) : NO;
+}
+
+static enum verdict ask_about_whom(const struct context *context, const struct condition *condition,
+                                   struct evaluation *evaluation) {
+    if (condition->who == WHO_USER)
+        return evaluators[condition->type](context, condition, evaluation);
+    if (condition->who == WHO_TARGET)
+        return ask_about(context, context->target, condition, evaluation);
+    enum verdict whole = context->room ? YES : NO;
+    struct player *player;
+    for (size_t i = 0; whole != NO && (player = read_room_player(context, i)); i++) {
+        enum verdict verdict = ask_about(context, player, condition, evaluation);
+        if (verdict != YES) whole = verdict;
+    }
+    return whole;
+}
+
+static enum verdict ask_for_row(const struct context *context, const struct condition *condition,
+                                struct evaluation *evaluation) {
+    struct journal *journal = &context->world->journal;
+    bool outer = journal->unanswered;
+    journal->unanswered = false;
+    enum verdict verdict = ask_about_whom(context, condition, evaluation);
+    if (journal->unanswered) {
+        evaluation->unanswered = true;
+        evaluation->content_fault = false;
+        verdict = UNSURE;
+    }
+    journal->unanswered |= outer;
+    return verdict;
 }
 
 /* A failure keeps the words of the outermost condition that has some. */
@@ -237,7 +274,9 @@ static enum verdict evaluate(const struct context *context, const struct conditi
     size_t client_count = evaluation->client_count;
     evaluation->measured = false;
     evaluation->disclosure = DISCLOSE_ALL;
-    enum verdict verdict = evaluators[condition->type](context, condition, evaluation);
+    enum verdict verdict = context->for_row && context->params && !condition->of.count
+                               ? ask_for_row(context, condition, evaluation)
+                               : ask_about_whom(context, condition, evaluation);
     evaluation->disclosure = MAX(evaluation->disclosure, disclosure_of(condition));
     if (evaluation->content_fault) return NO;
     if (verdict == UNSURE) {

@@ -36,10 +36,30 @@ struct context context_for_room(struct world *world, struct room *room, const ch
 struct context context_for_use(struct world *world, struct use *use, struct refusal *refusal) {
     struct context context = context_for_player(world, use->player, "interact", refusal);
     context.object = use->object;
+    context.target = use->object ? use->object->bearer : NULL;
+    context.params = use->params;
+    context.store = use->now.store;
+    context.opened = &use->now.option->container.store;
+    if (use->item) context.cause = "use_item";
     context.use = use;
     context.option = use->now.option->id;
     context.side = use->side;
     return context;
+}
+
+struct context context_for_store(struct world *world, struct shared_store *store, const char *cause,
+                                 struct refusal *refusal) {
+    struct context context = context_for_room(world, NULL, cause, refusal);
+    context.store = store;
+    context.budget = &store->budget;
+    return context;
+}
+
+struct context context_about(const struct context *context, struct player *player) {
+    struct context copy = *context;
+    copy.player = player;
+    if (player != context->player) copy.target = context->player;
+    return copy;
 }
 
 struct instance *context_instance(const struct context *context) {
@@ -63,6 +83,7 @@ bool context_refuse(const struct context *context, enum reason reason, const cha
     refusal->reason = reason;
     refusal->message[0] = refusal->reason_tag[0] = '\0';
     refusal->detail_count = 0;
+    refusal->is_exact = false;
     if (!context->reason_only) TEXT_FORMAT_ARGUMENTS(refusal->message, format);
     return false;
 }
@@ -94,14 +115,16 @@ static bool reported_lately(struct world *world, const struct event *event) {
 
 bool context_script_fault(const struct context *context, const char *script, int line,
                           const char *message) {
-    const struct object *object = context->use ? context->use->object : context->object;
+    const struct object *object =
+        use_object_id(context->use) ? context->use->object : context->object;
     struct event event = {
         .type = EVENT_FAULT,
         .room = context->room ? context->room->id : NULL,
         .player = context->player ? context->player->id : NULL,
         .fault = {object ? object->id : NULL, context->option, script, line, message},
     };
-    if (!reported_lately(context->world, &event))
+    /* What went wrong for want of a store is about to be tried again. */
+    if (!context->world->journal.missed && !reported_lately(context->world, &event))
         emit_now(context->world, AUDIENCE_OBSERVERS, context->room, context->player, &event);
     if (!script || !context->trusted)
         return context_refuse(context, REASON_CONTENT_ERROR, "%s", message);

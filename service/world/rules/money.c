@@ -21,7 +21,7 @@ static void set_balance(const struct context *context, const char *currency, int
         .actor = context->actor,
         .room = context->room ? context->room->id : NULL,
         .cause = context_cause(context),
-        .object = context->use ? context->use->object->id : NULL,
+        .object = use_object_id(context->use),
         .option = context->use ? context->use->now.option->id : NULL,
         .ref = context->ref,
         .at_ms = world->now_ms,

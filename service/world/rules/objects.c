@@ -117,7 +117,7 @@ bool object_begin(const struct context *outer, struct object *object, const stru
                           placed->contents);
     if (ok) return true;
     if (outer->refusal) *outer->refusal = refusal;
-    if (!context.from_request && refusal.reason != REASON_CONTENT_ERROR)
+    if (!context.from_request && refusal.reason != REASON_CONTENT_ERROR && !context.for_row)
         context_fault(&context, "A starting value could not be worked out: %s", refusal.message);
     return false;
 }

@@ -1,15 +1,22 @@
 /* Attributes and variables, read and written alike. */
 #include "world/rules/items/items.h"
 
-static bool find_var(struct entity *owner, var_list starts, const char *name,
+static bool find_var(struct entity *owner, var_list starts, text_list show, const char *name,
                      struct quantity_ref *ref) {
     const struct fact *fact = fact_find(*facts_of(owner), FACT_VAR, name);
     const struct var *start = fact ? NULL : vars_find(starts, name);
     struct scalar value = fact    ? (struct scalar){fact->now.value, fact->now.text}
                           : start ? start->value
                                   : (struct scalar){0};
-    *ref = (struct quantity_ref){owner,     NULL,     name,       value.number,
-                                 -INFINITY, INFINITY, value.text, !fact && !start};
+    *ref = (struct quantity_ref){owner,
+                                 NULL,
+                                 name,
+                                 value.number,
+                                 -INFINITY,
+                                 INFINITY,
+                                 value.text,
+                                 !fact && !start,
+                                 text_listed(show, name)};
     return true;
 }
 
@@ -23,25 +30,44 @@ static bool find_attribute(const struct context *context, const char *name,
                                  name,
                                  value,
                                  attribute->min,
-                                 character_max(context->world, context->player, attribute)};
+                                 character_max(context->world, context->player, attribute),
+                                 .shown = true};
     return true;
 }
 
-bool quantity_find(const struct context *context, const struct quantity *quantity,
-                   struct quantity_ref *ref) {
+static bool find_store_var(const struct context *context, const struct quantity *quantity,
+                           struct quantity_ref *ref) {
+    struct shared_store *store = store_resolve(context, &quantity->store);
+    struct store_kind kind = store && store->kind ? *store->kind : (struct store_kind){0};
+    return store && find_var(&store->entity, kind.vars, kind.show, quantity->name, ref);
+}
+
+static bool find_by_kind(const struct context *context, const struct quantity *quantity,
+                         struct quantity_ref *ref) {
     const char *name = quantity->name;
     struct player *player = context->player;
     struct room *room = context->room;
     switch (quantity->kind) {
     case QUANTITY_ATTRIBUTE: return player && find_attribute(context, name, ref);
     case QUANTITY_PLAYER_VAR:
-        return player && find_var(&player->entity, context->world->catalogue->vars, name, ref);
-    case QUANTITY_ROOM_VAR: return room && find_var(&room->entity, room->layout->vars, name, ref);
+        return player && find_var(&player->entity, context->world->catalogue->vars,
+                                  context->world->catalogue->show, name, ref);
+    case QUANTITY_ROOM_VAR:
+        return room && find_var(&room->entity, room->layout->vars, room->layout->show, name, ref);
+    case QUANTITY_STORE_VAR: return find_store_var(context, quantity, ref);
     default: {
         struct object *object = read_object(context, quantity->object);
-        return object && find_var(&object->entity, object->now.placed->vars, name, ref);
+        return object && find_var(&object->entity, object->now.placed->vars,
+                                  object->now.placed->interactable->show, name, ref);
     }
     }
+}
+
+bool quantity_find(const struct context *context, const struct quantity *quantity,
+                   struct quantity_ref *ref) {
+    if (!find_by_kind(context, quantity, ref)) return false;
+    read_set_note(context->world, ref->owner, ref->name);
+    return true;
 }
 
 bool quantity_require(const struct context *context, const struct quantity *quantity,
@@ -49,7 +75,7 @@ bool quantity_require(const struct context *context, const struct quantity *quan
     if (quantity_find(context, quantity, ref)) return true;
     if (quantity->kind == QUANTITY_OBJECT_VAR)
         context_no_object(context, quantity->object);
-    else
+    else if (quantity->kind != QUANTITY_STORE_VAR) /* Finding a store says why it failed. */
         context_refuse_or_fault(context, REASON_BAD_REQUEST, "Nothing here has a '%s'.",
                                 quantity->name);
     return false;
@@ -101,8 +127,9 @@ static bool adjust_number(const struct context *context, const struct action *ac
     double value = value_rounded(action->relative ? ref->value + amount : amount);
     /* A variable has no limits, but a strict price must not overdraw it. */
     double min = ref->attribute || value >= ref->value ? ref->min : 0;
+    bool told = ref->shown || context->trusted || ref->owner->kind != ENTITY_STORE;
     if (action->strict && (value < min || value > ref->max))
-        return quantity_refuse_limit(context, ref->name, ref->value, value,
+        return quantity_refuse_limit(context, told ? ref->name : NULL, ref->value, value,
                                      value < min ? min : ref->max);
     if (action->relative) return quantity_add(context, ref, amount);
     return ref->attribute ? attribute_set(context, ref->attribute, amount)

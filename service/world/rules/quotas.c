@@ -41,6 +41,23 @@ bool quota_allows_adding(const struct context *context, enum quota quota) {
     return false;
 }
 
+bool quota_allows_building(const struct context *context) {
+    const struct room *room = context->room;
+    const char *player = context->quota_player;
+    int64_t limit = room_rules(room)->builds_per_player, built = 0;
+    if (!player || usage_of(room, QUOTA_OBJECTS, player) < limit) return true;
+    MAP_EACH(const struct object, object, &room->objects)
+        built += object->spawned && object->now.placed->pos_param &&
+                 text_equal(object->added_by, player);
+    if (built < limit) return true;
+    context_refuse(context, REASON_LIMIT_REACHED,
+                   "You have built %lld things in this room, which is the limit.",
+                   (long long)built);
+    refusal_add_number(context->refusal, "limit", (double)limit);
+    context->refusal->is_exact = true;
+    return false;
+}
+
 static bool overdrawn(const struct room *room, enum quota quota, const char *player) {
     int free_count = caps[quota].most * (100 + QUOTA_RESERVE_PCT) / 100 - room->added[quota];
     return free_count < room->added[quota] &&

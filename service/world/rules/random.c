@@ -11,7 +11,8 @@ static const char SECRET[] = "/secret", KEY[] = "/key", VALUE_DRAWS[] = "/random
                   TABLE_DRAWS[] = "/table/";
 
 static struct entity *drawer_of(const struct context *context) {
-    return context->initiator ? &context->initiator->entity : &context->room->entity;
+    if (context->initiator) return &context->initiator->entity;
+    return context->room ? &context->room->entity : &context->store->entity;
 }
 
 /* Of 52 bits, which a fact holds exactly. */
@@ -26,7 +27,8 @@ static double draws_of(struct entity *drawer, const struct script *script) {
 
 uint64_t random_seed(const struct context *context, const struct script *script) {
     uint64_t secret = context->initiator ? (uint64_t)secret_of(context->world, context->initiator)
-                                         : context->room->seed;
+                      : context->room    ? context->room->seed
+                                         : hash_text(context->world->seed, context->store->address);
     uint64_t seed =
         hash_number(hash_text(secret, script->definition.id), draws_of(drawer_of(context), script));
     return context->turn ? hash_integer(seed, context->turn) : seed;
@@ -64,7 +66,9 @@ static const char *saved_key(struct world *world, struct entity *drawer) {
     const struct fact *saved = fact_find(*facts_of(drawer), FACT_DRAWS, KEY);
     if (saved) return saved->now.text;
     const struct room *room = drawer->kind == ENTITY_ROOM ? (struct room *)drawer : NULL;
-    const char *id = room ? room->id : ((struct player *)drawer)->id;
+    const char *id = room                           ? room->id
+                     : drawer->kind == ENTITY_STORE ? ((struct shared_store *)drawer)->address
+                                                    : ((struct player *)drawer)->id;
     unsigned long long seed = room ? room->seed : world->seed, halves[2];
     for (int i = 0; i < 2; i++)
         halves[i] =
@@ -121,6 +125,7 @@ int64_t random_between(const struct context *context, int64_t least, int64_t mos
 /* Whether the work must be undone, and done again in the next mode. */
 static bool needs_another_pass(const struct context *context, bool ok, bool for_real) {
     const struct journal *journal = &context->world->journal;
+    if (journal->missed && !journal->cannot_wait) return false;
     switch (journal->draw_mode) {
     case DRAW_LOWEST: return ok && journal->drew;
     case DRAW_HIGHEST: return ok && for_real;

@@ -54,14 +54,19 @@ struct context {
     const struct use *use;                 /* The use that set the actions off, if one did. */
     const struct timer *timer;             /* The timer that set them off, if one did. */
     const char *option, *side;
-    const char *actor, *cause, *ref; /* For the ledger. */
-    const char *own_cause;           /* The `cause` of the action that is being applied, or NULL. */
-    const struct loot_table *table;  /* The one that the outermost `roll` named, if within one. */
+    const cJSON *params;                 /* What the player was asked for, checked. See params.c. */
+    struct shared_store *store;          /* The one at hand. Without it, that is... */
+    const struct store_ref *opened;      /* ...the one that the option opens, if any. */
+    const struct departures *departures; /* In a trade, the units that are yet to go. */
+    const char *actor, *cause, *ref;     /* For the ledger. */
+    const char *own_cause;          /* The `cause` of the action that is being applied, or NULL. */
+    const struct loot_table *table; /* The one that the outermost `roll` named, if within one. */
     struct action_counts *counts;
     struct refusal *refusal;
     bool trusted;           /* The refusal goes to a host or an admin, who may be told secrets. */
     bool consumes_draws;    /* A change follows from the answer, so random numbers are used up. */
     bool reason_only;       /* Only the refusal's reason will be read, so no sentence is written. */
+    bool for_row;           /* It only works out what a press would meet, for a prompt or a menu. */
     bool from_request;      /* The actions come straight from a request, and not from content. */
     bool item_lacks_target; /* They are an item's, and its user named no object. */
     bool price_skipped;     /* A price in this list was left out, so it gives nothing more. */
@@ -76,6 +81,10 @@ struct context context_for_player(struct world *world, struct player *player, co
 struct context context_for_room(struct world *world, struct room *room, const char *cause,
                                 struct refusal *refusal);
 struct context context_for_use(struct world *world, struct use *use, struct refusal *refusal);
+struct context context_for_store(struct world *world, struct shared_store *store, const char *cause,
+                                 struct refusal *refusal);
+/* A copy that is about that player, which may be NULL. For them, the one acting is the target. */
+struct context context_about(const struct context *context, struct player *player);
 
 /* The instance at hand, or else the one that the object is, or NULL. It may have ended. */
 struct instance *context_instance(const struct context *context);
@@ -121,20 +130,44 @@ struct search read_objects_in(const struct context *context, struct rect area);
 size_t read_destination_headcount(const struct context *context, const struct layout *layout);
 /* The time, in whole units since 1970. A prompt that asks is worked out again when that changes. */
 int64_t read_clock(const struct context *context, int64_t unit_ms);
+/* How many others are in a room that a teleport names, or on their way there. `room` is NULL if it
+ * is yet to be made. */
+size_t read_room_headcount(const struct context *context, const struct room *room, const char *id);
+/* The room of that id, or NULL if there is none. False if that is not known yet. */
+bool read_room(const struct context *context, const char *id, const struct room **room);
+/* Marks the one who set it all off as a reader of the store. */
+void read_store(const struct context *context, struct shared_store *store);
+/* What a new body would meet in the room, as obstacle_to_body() says. */
+const char *read_obstacle(const struct context *context, const struct body *body);
 /* The name of the room's group, which never changes. */
 const char *read_group_name(const struct context *context);
+
+/* ---- params.c ---- */
+/* Each refuses if the request brought no such param. */
+bool param_read(const struct context *context, const char *name, struct scalar *result);
+/* The frame keeps its yaw unless the param carries one. */
+bool param_read_frame(const struct context *context, const char *name, struct frame *frame);
+/* Either form that a position may be sent in. `yaw_deg` is left alone unless it has one. */
+bool param_as_pos(const cJSON *param, struct vec3 *pos, double *yaw_deg);
+/* Refuses, as reading it would, if a row does not know one of them. For a script, which sees all.
+ */
+bool params_all_known(const struct context *context);
 
 /* ---- values.c ---- */
 /* Each refuses if something that the value reads is not here, or it is not of the kind wanted. */
 bool value_compute(const struct context *context, const struct value *value, struct scalar *result);
 bool value_number(const struct context *context, const struct value *value, double *number);
 bool value_text(const struct context *context, const struct value *value, const char **text);
+/* A text, or a number written as one. For 0 it is "". */
+bool value_key(const struct context *context, const struct value *value, const char **key);
 /* Rounded down. `what` names it in the refusal, if it is outside the limits. */
 bool value_whole(const struct context *context, const struct value *value, const char *what,
                  double least, double most, int64_t *whole);
 bool value_count(const struct context *context, const struct value *value, int *count);
 /* Whether it reads what the player at hand may not be able to see. */
 bool value_may_be_secret(const struct value *value);
+/* Whether it is the same each time, and reads nothing that the player at hand is not told. */
+bool value_is_plain(const struct context *context, const struct value *value);
 /* For a text where a number belongs. `name` is the variable or attribute concerned, or NULL. */
 bool value_refuse_text(const struct context *context, const char *name);
 
@@ -155,6 +188,7 @@ struct evaluation {
     bool enforcing;     /* For a press: conditions with `validate: false` pass. */
     bool content_fault; /* It has no answer, as after a script's error. The context's refusal says
                            why. */
+    bool unanswered; /* For a row: it read a param that only a press gives, and that part passed. */
     /* Of the condition that failed. */
     const struct condition *failed;
     const char *reason_tag, *verb;
@@ -237,9 +271,10 @@ struct quantity_ref {
     double value, min, max;
     const char *text; /* A variable may have one in place of its value. */
     bool unset;       /* It is a variable that has not been set, and has no starting value. */
+    bool shown;       /* Players are told it. */
 };
 
-/* False if its player, object, room or attribute is not there. That is no refusal yet. */
+/* False if its player, object, room, store or attribute is not there. That is no refusal yet. */
 bool quantity_find(const struct context *context, const struct quantity *quantity,
                    struct quantity_ref *ref);
 /* The same, but it refuses. */
@@ -291,6 +326,7 @@ bool action_spawn(struct context *context, const struct action *action);
 bool action_remove(struct context *context, const struct action *action);
 bool action_place(struct context *context, const struct action *action);
 bool action_end_uses(struct context *context, const struct action *action);
+bool action_show_menu(struct context *context, const struct action *action);
 
 /* ---- spawned.c ---- */
 /* If it no longer fits, this reports why and returns NULL. */
@@ -306,6 +342,8 @@ bool spawned_recompile_all(struct world *world);
 /* ---- timer_actions.c ---- */
 bool action_after(struct context *context, const struct action *action);
 bool action_cancel_timer(struct context *context, const struct action *action);
+/* Saves the actions as a timer of the room that is due at once. False if there is no room. */
+bool timer_actions_put_off(const struct context *context, action_list actions);
 /* Applies the actions of an `after` that has come due. A failure is rolled back, and reported. */
 void timer_actions_run(struct context *context, const struct timer *timer);
 
@@ -315,6 +353,10 @@ void timer_actions_run(struct context *context, const struct timer *timer);
 bool action_teleport(struct context *context, const struct action *action);
 /* Puts the player there, and makes their moves in flight stale. It fires no wiring. */
 void teleport_put(struct world *world, struct player *player, struct vec3 pos, struct vec3 look);
+/* Whether a teleport took the player out of the room's group, since they last joined a room. */
+bool teleport_came_from(const struct player *player, const struct room *room);
+/* For one who has just come into a room, by a teleport or else by a join. */
+void teleport_forget_origins(struct world *world, struct player *player, bool teleported);
 /* Counts a teleport to another room that has just been committed, toward their limit. */
 void teleport_count(struct world *world, struct player *player);
 
@@ -340,7 +382,7 @@ bool script_run_condition(const struct context *context, const struct script_ref
 /* Applies the actions that the hook returns, so it may also be refused. `verdict` may be NULL. */
 bool script_run(const struct context *context, const struct script_ref *use, enum script_hook hook,
                 enum script_verdict *verdict);
-/* The options of the object at hand, for the player at hand. They are in the scratch arena.
+/* The options of the object at hand, or else the player's own. They are in the scratch arena.
  * An invalid one is reported and left out, which is a failure only if it is the option at hand. */
 bool script_options(const struct context *context, option_list *options);
 
@@ -373,6 +415,8 @@ int64_t random_between(const struct context *context, int64_t least, int64_t mos
 /* ---- quotas.c ---- */
 /* Whether the context may add one more. It refuses if not. */
 bool quota_allows_adding(const struct context *context, enum quota quota);
+/* Whether the player may spawn one more object at a position of their choice. It refuses if not. */
+bool quota_allows_building(const struct context *context);
 /* Whether the player may join the room, or ask it for what could set more timers. */
 bool quota_allows_request(const struct room *room, const struct player *player,
                           struct refusal *refusal);

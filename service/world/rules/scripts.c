@@ -25,6 +25,12 @@ static bool script_failed(const struct context *context, const struct script_ref
     return context_script_fault(context, use->script->definition.id, outcome->line, message);
 }
 
+static void note_reads(const struct context *context) {
+    const void *seen[] = {context->player, context->target, context->object, context->room};
+    for (size_t i = 0; context->world->reading && i < COUNT_OF(seen); i++)
+        read_set_add_all_names(context->world->reading, seen[i]);
+}
+
 static bool call(const struct context *context, const struct script_ref *use, enum script_hook hook,
                  const cJSON *options, struct script_outcome *outcome) {
     struct world *world = context->world;
@@ -36,9 +42,13 @@ static bool call(const struct context *context, const struct script_ref *use, en
             context, use, outcome,
             "The scripts of one list of actions ran for more than 3,000,000 steps.");
 
+    if (hook != HOOK_OPTIONS && !params_all_known(context)) return false;
+    note_reads(context);
+
     struct script_call call = {use->script,
                                hook,
                                use->params,
+                               .asked = hook == HOOK_OPTIONS ? NULL : context->params,
                                .side = context->side,
                                .options = options,
                                .now_ms = world->now_ms,
@@ -212,7 +222,8 @@ static struct snippet *compile_rows(const struct context *context, const struct 
 
 bool script_options(const struct context *context, option_list *options) {
     const struct object *object = context->object;
-    const struct interactable *interactable = object->now.placed->interactable;
+    const struct interactable *interactable =
+        object ? object->now.placed->interactable : &context->world->catalogue->own_options;
     *options = interactable->options;
     if (!script_defines(context->world, &interactable->script, HOOK_OPTIONS)) return true;
 

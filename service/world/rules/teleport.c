@@ -1,11 +1,32 @@
-/* Teleports, within a room and to other rooms. */
+/* Teleports, within a room and to other rooms.
+ *
+ * A fresh copy is in a group of its own, so the group cannot say where its players go back to. Each
+ * therefore keeps a FACT_CAME_FROM, named for the layout that they left, whose text is the room. */
 #include "world/rules/rules.h"
+
+/* Another of those facts: the group that the player joined, and that a teleport took them out of.
+ */
+static const char FIRST_GROUP[] = "/group";
+
+/* A room outlasts its players by minutes, so a player's teleports may make only so many. */
+enum { ROOM_COST_MS = 10000, ROOMS_AT_ONCE = 30 };
+
+/* Where a teleport leads. */
+struct goal {
+    const struct layout *layout;
+    const char *id;          /* NULL where the group decides. */
+    const struct room *room; /* That of the id, or NULL if it is yet to be made. */
+};
+
+static bool is_forecast(const struct context *context) {
+    return context->reason_only || context->for_row;
+}
 
 /* Layouts whose `join` wiring teleports to one another would pass a player round for ever. A prompt
  * or a recheck does not ask, or it would flicker. */
 static bool may_travel(const struct context *context) {
     const struct player *player = context->player;
-    return context->reason_only || player->travel_count < TRAVELS_PER_SECOND_MAX ||
+    return is_forecast(context) || player->travel_count < TRAVELS_PER_SECOND_MAX ||
            context->world->now_ms - player->travels_since_ms >= 1000 ||
            context_fault(
                context,
@@ -13,10 +34,23 @@ static bool may_travel(const struct context *context) {
                TRAVELS_PER_SECOND_MAX);
 }
 
-static bool has_vacancy(const struct context *context, const struct layout *layout) {
-    if (read_destination_headcount(context, layout) < (size_t)layout->max_players) return true;
+static bool has_vacancy(const struct context *context, const struct goal *goal) {
+    const struct layout *layout = goal->layout;
+    size_t headcount = goal->id ? read_room_headcount(context, goal->room, goal->id)
+                                : read_destination_headcount(context, layout);
+    if (headcount < (size_t)layout->max_players) return true;
     context_refuse(context, REASON_ROOM_FULL, "The level '%s' is full.", layout->definition.id);
     refusal_add_number(context->refusal, "max_players", layout->max_players);
+    return false;
+}
+
+static bool may_make_room(const struct context *context) {
+    if (is_forecast(context) || debt_allows(context->world, context->player->rooms_paid_ms,
+                                            ROOM_COST_MS, ROOMS_AT_ONCE * ROOM_COST_MS))
+        return true;
+    context_refuse(context, REASON_LIMIT_REACHED,
+                   "You have had too many new rooms made. Wait a few seconds.");
+    context->refusal->is_exact = true;
     return false;
 }
 
@@ -34,37 +68,136 @@ void teleport_count(struct world *world, struct player *player) {
         player->travels_since_ms = world->now_ms;
     }
     player->travel_count++;
+    if (player->now.travel_makes_room) debt_add(world, &player->rooms_paid_ms, ROOM_COST_MS);
+}
+
+static const char *came_from(const struct player *player, const char *name) {
+    const struct fact *fact = fact_find(player->facts, FACT_CAME_FROM, name);
+    return fact ? fact->now.text : NULL;
+}
+
+bool teleport_came_from(const struct player *player, const struct room *room) {
+    const char *group = came_from(player, FIRST_GROUP);
+    if (!group) return false;
+    /* A group is named for its first room, which may have expired since. */
+    size_t size = strcspn(group, "/");
+    return (strlen(room->id) == size && !strncmp(group, room->id, size)) ||
+           (room->now.exists && text_equal(room_group_id(room), group));
+}
+
+void teleport_forget_origins(struct world *world, struct player *player, bool teleported) {
+    const char *layout = player->now.room->layout->definition.id;
+    for (struct fact *fact = player->facts, *next; fact; fact = next) {
+        next = fact->next;
+        if (fact->kind == FACT_CAME_FROM && (!teleported || text_equal(fact->name, layout)))
+            journal_set_exists(world, &fact->entity, false);
+    }
+}
+
+static void note_origin(const struct context *context, const char *name, const char *text) {
+    fact_set_scalar(context->world, &context->player->entity, FACT_CAME_FROM, name,
+                    (struct scalar){.text = text});
+}
+
+/* Those whom one change sends to a layout share one copy of it. */
+static const char *fresh_id(struct world *world, const struct layout *layout) {
+    EACH(struct player *, traveller, world->travellers) {
+        const struct player_state *now = &(*traveller)->now;
+        if (now->fresh_change == world->journal.number + 1 &&
+            text_equal(now->travel.layout, layout->definition.id))
+            return now->travel.room;
+    }
+    char *id = SCRATCH(world, char, GENERATED_ID_SIZE);
+    id_generate(world->ids, id);
+    return id;
+}
+
+static bool find_named(const struct context *context, const struct action *action,
+                       struct goal *goal) {
+    if (!value_key(context, &action->room, &goal->id)) return false;
+    if (!id_valid(goal->id) || id_reserved(context->world->ids, goal->id))
+        return context_refuse(context, REASON_UNKNOWN_ROOM, "No room can have that id.");
+    if (is_forecast(context))
+        return true; /* It would keep the room loaded for as long as it is seen. */
+    if (!read_room(context, goal->id, &goal->room))
+        return context_refuse(context, REASON_LOADING, "The room is being loaded.");
+    if (!goal->room)
+        return action->layout ||
+               context_refuse(context, REASON_UNKNOWN_ROOM, "There is no room '%s'.", goal->id);
+    if (action->layout && !text_equal(goal->room->layout->definition.id, action->layout))
+        return context_refuse(context, REASON_UNKNOWN_ROOM,
+                              "The room '%s' is not of the layout '%s'.", goal->id, action->layout);
+    goal->layout = goal->room->layout;
+    return true;
+}
+
+static bool find_way_back(const struct context *context, struct goal *goal) {
+    const char *id = came_from(context->player, goal->layout->definition.id);
+    const struct room *room = NULL;
+    if (id && !is_forecast(context) && !read_room(context, id, &room))
+        return context_refuse(context, REASON_LOADING, "The room is being loaded.");
+    if (!room || text_equal(room->layout->definition.id, goal->layout->definition.id))
+        *goal = (struct goal){goal->layout, id, room};
+    return true;
+}
+
+static bool find_goal(const struct context *context, const struct action *action,
+                      struct goal *goal) {
+    *goal =
+        (struct goal){action->layout ? catalogue_layout(context->world->catalogue, action->layout)
+                                     : context->room->layout};
+    if (action->has_room) return find_named(context, action, goal);
+    if (action->fresh) goal->id = fresh_id(context->world, goal->layout);
+    return goal->id || goal->layout == context->room->layout || find_way_back(context, goal);
+}
+
+static bool begin_travel(const struct context *context, const struct action *action,
+                         const struct goal *goal, struct travel travel, struct vec3 look) {
+    struct world *world = context->world;
+    struct player *player = context->player;
+    bool makes_room = goal->id && !goal->room;
+    /* A player who travels too often must still be able to die. */
+    if (!may_travel(context)) return apply_mode_specs[context->mode].survives_full_room;
+    if (!has_vacancy(context, goal) || (makes_room && !may_make_room(context))) return false;
+    if (action->fresh && goal->layout != context->room->layout)
+        note_origin(context, context->room->layout->definition.id, context->room->id);
+    if (goal->id && !came_from(player, FIRST_GROUP))
+        note_origin(context, FIRST_GROUP, room_group_id(context->room));
+    travel.layout = definitions_intern(world, goal->layout->definition.id);
+    travel.spawn = definitions_intern(world, action->spawn);
+    travel.room = arena_text(&world->scratch, goal->id);
+    EDIT(world, player, next) {
+        next->travel = travel;
+        next->travel_makes_room = makes_room;
+        next->fresh_change = action->fresh ? world->journal.number + 1 : 0;
+        next->look = vec3_unit(look, next->look);
+    }
+    return true;
 }
 
 bool action_teleport(struct context *context, const struct action *action) {
     struct world *world = context->world;
     struct player *player = context->player;
-    const struct layout *layout =
-        action->layout ? catalogue_layout(world->catalogue, action->layout) : context->room->layout;
-    const struct spawn *spawn = layout ? layout_find_spawn(layout, action->spawn) : NULL;
+    struct goal goal;
+    if (!find_goal(context, action, &goal)) return false;
+    if (action->has_room && is_forecast(context)) return true;
+    const struct spawn *spawn = layout_find_spawn(goal.layout, action->spawn);
     if (!spawn)
         return context_refuse_or_fault(context, REASON_BAD_REQUEST,
                                        "That layout has no spawn '%s'.",
                                        action->spawn ? action->spawn : "");
 
+    struct frame frame = frame_at(action->pos, action->yaw_deg);
+    if (action->pos_param && !param_read_frame(context, action->pos_param, &frame)) return false;
+    if (action->pos_param && context->for_row) return true;
     struct vec3 look = action->has_pos ? player->now.look : spawn->look;
-    if (action->has_yaw) {
-        struct frame turned = frame_at((struct vec3){0}, action->yaw_deg);
-        look = (struct vec3){turned.sin_yaw, 0, turned.cos_yaw};
-    }
-    if (layout != context->room->layout) {
-        /* A player who travels too often must still be able to die. */
-        if (!may_travel(context)) return apply_mode_specs[context->mode].survives_full_room;
-        if (!has_vacancy(context, layout)) return false;
-        EDIT(world, player, next) {
-            next->travel = (struct travel){definitions_intern(world, action->layout),
-                                           definitions_intern(world, action->spawn),
-                                           action->has_pos, action->pos};
-            next->look = vec3_unit(look, next->look);
-        }
-        return true;
-    }
-    teleport_put(world, player, action->has_pos ? action->pos : spawn->pos, look);
+    if (action->has_yaw ||
+        json_get(json_get(context->params, action->pos_param ? action->pos_param : ""), "yaw_deg"))
+        look = (struct vec3){frame.sin_yaw, 0, frame.cos_yaw};
+    if (goal.id ? goal.room != context->room : goal.layout != context->room->layout)
+        return begin_travel(context, action, &goal,
+                            (struct travel){.has_pos = action->has_pos, .pos = frame.pos}, look);
+    teleport_put(world, player, action->has_pos ? frame.pos : spawn->pos, look);
     emit_on_commit_to_player(world, player, describe_correction(player));
     zones_update(context, NULL);
     return true;

@@ -38,6 +38,7 @@ static bool cancel_at(const struct context *context, const struct timer_address 
 static bool owner_may_add(const struct context *context, const struct timer_address *address) {
     if (address->kind == TIMER_ACTIONS) return quota_allows_adding(context, QUOTA_TIMERS);
     bool players = address->kind == TIMER_PLAYER;
+    read_set_note(context->world, address->owner, READ_OF_TIMERS);
     int count = 0, limit = players ? TIMERS_PER_PLAYER_MAX : TIMERS_PER_OBJECT_MAX;
     for (const struct timer *timer = *timers_of(address->owner); timer; timer = timer->next)
         count++;
@@ -46,6 +47,14 @@ static bool owner_may_add(const struct context *context, const struct timer_addr
                    players ? "player" : "object", limit);
     refusal_add_number(context->refusal, "limit", limit);
     return false;
+}
+
+/* In the scratch arena, or NULL for NULL. */
+static const char *print_json(struct world *world, const cJSON *json) {
+    char *printed = json_print(json);
+    const char *text = arena_text(&world->scratch, printed);
+    free(printed);
+    return text;
 }
 
 /* Who and what will be at hand when it fires, if they are still there. */
@@ -62,6 +71,7 @@ static struct timer_record record_at_hand(const struct context *context,
         .player = context->player ? context->player->id : NULL,
         .target = context->target ? context->target->id : NULL,
         .instance = instance ? instance->id : NULL,
+        .params = context->params ? print_json(context->world, context->params) : NULL,
     };
     record.added_by = address->kind == TIMER_PLAYER ? record.player : context->quota_player;
     /* A timer passes on those who have left, so that what they miss is reported. */
@@ -98,6 +108,22 @@ bool action_after(struct context *context, const struct action *action) {
     return timer->short_timer_chain <= SHORT_TIMER_CHAIN_MAX ||
            context_fault(context, "Timers under %d ms set one another %d times. Is there a loop?",
                          SHORT_TIMER_MS, SHORT_TIMER_CHAIN_MAX);
+}
+
+bool timer_actions_put_off(const struct context *context, action_list actions) {
+    struct world *world = context->world;
+    if (!context->room) return false;
+    struct timer_address address = {&context->room->entity, TIMER_ACTIONS};
+    id_generate(world->ids, address.name);
+    cJSON *list = cJSON_CreateArray();
+    EACH(const struct action, action, actions)
+        cJSON_AddItemReferenceToArray(list, (cJSON *)action->source);
+    struct timer_record record = record_at_hand(context, &address);
+    record.due_ms = world->now_ms;
+    record.actions = print_json(world, list);
+    cJSON_Delete(list);
+    timer_set_from(world, address.owner, &record);
+    return true;
 }
 
 bool action_cancel_timer(struct context *context, const struct action *action) {
@@ -141,6 +167,11 @@ void timer_actions_run(struct context *context, const struct timer *timer) {
     context->instance = timer->instance ? stacks_find_by_id(context, timer->instance) : NULL;
     context->units_spent = timer->instance && !context->instance;
     if (timer->added_by && context->initiator) context->budget->also = &context->initiator->budget;
+    if (timer->params) {
+        cJSON *params = json_parse(timer->params, strlen(timer->params), NULL);
+        VEC_PUSH(context->world->trees, params);
+        context->params = params;
+    }
     context->timer = timer;
     context->quota_player = timer->added_by;
     context->mode = APPLY_FOR_TIMER;

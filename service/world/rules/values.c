@@ -12,7 +12,8 @@ bool value_refuse_text(const struct context *context, const char *name) {
 }
 
 static const char *name_read_by(const struct value *value) {
-    return value->formula ? value->formula->quantity.name : NULL;
+    const struct formula *formula = value->formula;
+    return !formula ? NULL : formula->param ? formula->param : formula->quantity.name;
 }
 
 /* With none to pick, it is 0, like any variable that has not been set. */
@@ -61,6 +62,7 @@ static bool read_source(const struct context *context, const struct formula *for
         return stacks_total(context, &formula->in, &formula->filter, formula->kind == FORMULA_WORTH,
                             &result->number);
     case FORMULA_CLOCK: result->number = (double)read_clock(context, formula->clock_unit_ms); break;
+    case FORMULA_PARAM: return param_read(context, formula->param, result);
     case FORMULA_ID:
         result->text = id_at_hand(context, formula->id);
         return result->text ||
@@ -70,6 +72,14 @@ static bool read_source(const struct context *context, const struct formula *for
     return true;
 }
 
+static bool read_targets_source(const struct context *context, const struct formula *formula,
+                                struct scalar *result) {
+    struct context theirs = context_about(context, context->target);
+    return context->target
+               ? read_source(&theirs, formula, result)
+               : context_refuse(context, REASON_UNKNOWN_PLAYER, "No player is the target.");
+}
+
 bool value_compute(const struct context *context, const struct value *value,
                    struct scalar *result) {
     const struct formula *formula = value->formula;
@@ -77,7 +87,8 @@ bool value_compute(const struct context *context, const struct value *value,
         *result = value->constant;
         return true;
     }
-    if (!read_source(context, formula, result)) return false;
+    if (!(formula->who == WHO_TARGET ? read_targets_source : read_source)(context, formula, result))
+        return false;
     if (result->text)
         return (!formula->times && !formula->plus) ||
                value_refuse_text(context, name_read_by(value));
@@ -96,9 +107,29 @@ bool value_may_be_secret(const struct value *value) {
     const struct formula *formula = value ? value->formula : NULL;
     if (!formula) return false;
     bool counts = formula->kind == FORMULA_COUNT || formula->kind == FORMULA_WORTH;
-    return (formula->kind == FORMULA_QUANTITY && formula->quantity.kind != QUANTITY_ATTRIBUTE) ||
+    return formula->who == WHO_TARGET ||
+           (formula->kind == FORMULA_QUANTITY && formula->quantity.kind != QUANTITY_ATTRIBUTE) ||
            (counts && stacks_may_be_secret(&formula->in, &formula->filter)) ||
            value_may_be_secret(formula->times) || value_may_be_secret(formula->plus);
+}
+
+static bool source_is_plain(const struct context *context, const struct formula *formula) {
+    struct quantity_ref ref;
+    switch (formula->kind) {
+    case FORMULA_QUANTITY:
+        return formula->quantity.kind != QUANTITY_ITEM_VAR &&
+               quantity_find(context, &formula->quantity, &ref) && ref.shown;
+    case FORMULA_COUNT:
+    case FORMULA_WORTH: return !stacks_may_be_secret(&formula->in, &formula->filter);
+    default: return formula->kind != FORMULA_RANDOM;
+    }
+}
+
+bool value_is_plain(const struct context *context, const struct value *value) {
+    const struct formula *formula = value ? value->formula : NULL;
+    return !formula ||
+           (formula->who == WHO_USER && source_is_plain(context, formula) &&
+            value_is_plain(context, formula->times) && value_is_plain(context, formula->plus));
 }
 
 bool value_number(const struct context *context, const struct value *value, double *number) {
@@ -114,6 +145,16 @@ bool value_text(const struct context *context, const struct value *value, const 
     *text = result.text;
     return result.text ||
            context_refuse(context, REASON_BAD_VALUE, "There is a number where a text belongs.");
+}
+
+bool value_key(const struct context *context, const struct value *value, const char **key) {
+    struct scalar result;
+    if (!value_compute(context, value, &result)) return false;
+    /* A variable that was never set is 0, and must be as empty as one that is "". */
+    *key = result.text     ? result.text
+           : result.number ? arena_format(&context->world->scratch, "%.16g", result.number)
+                           : "";
+    return true;
 }
 
 bool value_whole(const struct context *context, const struct value *value, const char *what,

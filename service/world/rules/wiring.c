@@ -67,7 +67,8 @@ static bool fire_one_pending(const struct context *outer, struct pending_wiring 
     struct context context = context_with_instance(outer, pending.instance, pending.units);
     context.own_cause = NULL;
     context.units_spent = pending.units_spent;
-    if (pending.player) context.player = pending.player;
+    if (pending.player) context = context_about(&context, pending.player);
+    if (pending.store) context.store = pending.store;
     if (pending.object) context.object = pending.object;
     if (!isolated) return wiring_fire(&context, pending.on, pending.event, "");
     wiring_fire_isolated(&context, pending.on, pending.event, "");
@@ -98,7 +99,8 @@ bool wiring_fire_leftovers(struct world *world) {
         struct refusal refusal;
         struct context context =
             pending.player ? context_for_player(world, pending.player, pending.event, &refusal)
-                           : context_for_room(world, pending.room, pending.event, &refusal);
+            : pending.room ? context_for_room(world, pending.room, pending.event, &refusal)
+                           : context_for_store(world, pending.store, pending.event, &refusal);
         fire_one_pending(&context, pending, true);
     }
     journal->wirings.count = 0;

@@ -80,7 +80,25 @@ static void add_spawned_and_dropped(struct nearest *nearest) {
     merge(nearest, &added);
 }
 
-static size_t find_nearest(struct world *world, const struct player *player,
+/* They take the last places, so no heap of items hides a team-mate. */
+static void add_players(const struct world *world, struct nearest *nearest, struct player *viewer) {
+    struct interactor within_reach = *nearest->interactor;
+    within_reach.near_m =
+        fmin(within_reach.near_m, within_reach.reach_m + within_reach.reach_tolerance_m);
+    viewer->player_range_m = within_reach.near_m + world->catalogue->player_radius_m;
+    struct candidate found[NEAR_PLAYERS_MAX];
+    struct nearest players = {
+        .player = viewer, .interactor = &within_reach, .at = found, .most = NEAR_PLAYERS_MAX};
+    EACH(struct player *const, other, viewer->now.room->players)
+        if (detection_may_find(viewer, *other) && *other != viewer && (*other)->object)
+            consider(&players, (*other)->object);
+    for (size_t i = 0; i < NEAR_PLAYERS_MAX; i++)
+        viewer->near_players[i] = i < players.count ? found[i].object->bearer : NULL;
+    nearest->count = MIN(nearest->count, nearest->most - players.count);
+    merge(nearest, &players);
+}
+
+static size_t find_nearest(struct world *world, struct player *player,
                            const struct interactor *interactor, struct candidate *near) {
     const struct room *room = player->now.room;
     struct nearest nearest = {{player->now.pos, interactor->eye_height_m,
@@ -98,6 +116,7 @@ static size_t find_nearest(struct world *world, const struct player *player,
     for (size_t i = search.first; i < search.end; i++) consider(&nearest, world->found.at[i]);
     search_end(world, search);
     if (room->added[QUOTA_OBJECTS]) add_spawned_and_dropped(&nearest);
+    if (world->catalogue->has_player_objects) add_players(world, &nearest, player);
     return nearest.count;
 }
 
@@ -145,7 +164,7 @@ static void rank_by_overlap(const struct player *player, const struct interactor
     }
 }
 
-size_t detection_find(struct world *world, const struct player *player,
+size_t detection_find(struct world *world, struct player *player,
                       const struct interactor *interactor,
                       struct candidate near[NEAR_OBJECTS_MAX]) {
     size_t count = find_nearest(world, player, interactor, near);

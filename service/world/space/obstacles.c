@@ -116,6 +116,36 @@ bool obstacle_on_line(struct world *world, const struct room *room, const struct
     return obstacle->body;
 }
 
+static const char *player_in_the_way(const struct world *world, const struct room *room,
+                                     const struct body *body) {
+    static const double RADIUS_M = 0.3;
+    EACH(struct player *const, player, room->players) {
+        double height_m = character_interactor(world, *player).eye_height_m;
+        if (body_distance(body, vec3_raised((*player)->now.pos, RADIUS_M),
+                          fmax(0, height_m - RADIUS_M)) < RADIUS_M - SHORT_OF_SURFACE_M)
+            return (*player)->name;
+    }
+    return NULL;
+}
+
+const char *obstacle_to_body(struct world *world, const struct room *room,
+                             const struct body *body) {
+    if (body->frame.pos.y < room->layout->ground_y - SHORT_OF_SURFACE_M) return "the ground";
+    const char *name = NULL;
+    struct search solids = search_grid(world, &room->layout->solid_grid, body_bounds(body));
+    struct search objects = search_all_objects(world, room, body_bounds(body));
+    for (size_t i = solids.first; i < solids.end && !name; i++) {
+        const struct solid *solid = world->found.at[i];
+        if (solid->blocks_movement && bodies_overlap(body, &solid->body)) name = "a wall";
+    }
+    for (size_t i = objects.first; i < objects.end && !name; i++) {
+        const struct object *object = world->found.at[i];
+        if (bodies_overlap(body, &object->now.body)) name = object_name(object);
+    }
+    search_end(world, solids);
+    return name ? name : player_in_the_way(world, room, body);
+}
+
 struct vec3 obstacle_landing_point(struct world *world, struct player *player) {
     const struct room *room = player->now.room;
     double waist_m = character_interactor(world, player).eye_height_m / 2;

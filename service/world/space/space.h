@@ -38,6 +38,9 @@ struct line {
 bool obstacle_on_line(struct world *world, const struct room *room, const struct line *line,
                       struct obstacle *obstacle);
 
+/* What a new body would meet: the name of an object or a player, or "a wall". NULL if it fits. */
+const char *obstacle_to_body(struct world *world, const struct room *room, const struct body *body);
+
 /* Where something that the player throws down comes to rest. */
 struct vec3 obstacle_landing_point(struct world *world, struct player *player);
 
@@ -66,6 +69,12 @@ struct candidate {
     double order;
 };
 
-/* Fills in the nearest, in focus order, and returns how many there are. */
-size_t detection_find(struct world *world, const struct player *player,
+/* Fills in the nearest, in focus order, and returns how many there are. Other players count only
+ * within reach, since they are for ever moving and each move would be a new view. */
+size_t detection_find(struct world *world, struct player *player,
                       const struct interactor *interactor, struct candidate near[NEAR_OBJECTS_MAX]);
+/* Whether a search from the viewer's last one might find the player's object. It is quick. */
+static inline bool detection_may_find(const struct player *viewer, const struct player *player) {
+    return fabs(player->now.pos.x - viewer->now.pos.x) <= viewer->player_range_m &&
+           fabs(player->now.pos.z - viewer->now.pos.z) <= viewer->player_range_m;
+}

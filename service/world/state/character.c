@@ -110,6 +110,15 @@ struct interactor character_interactor(const struct world *world, struct player 
     return interactor;
 }
 
+const struct placed *character_player_object(const struct world *world, struct player *player) {
+    if (!world->catalogue->has_player_objects || !player->now.room) return NULL;
+    const struct placed *placed = world->catalogue->player_object;
+    const struct character *character = character_of(world, player);
+    EACH(const struct stacked_effect, stacked, character->effects)
+        if (stacked->effect->player_object) placed = stacked->effect->player_object;
+    return placed;
+}
+
 bool tags_match(text_list tags, const char *wanted) {
     size_t size = strlen(wanted);
     EACH(const char *const, tag, tags)

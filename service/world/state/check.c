@@ -16,6 +16,10 @@ static void require(struct checker *checker, int number, const char *subject, co
             &checker->world->scratch, "Invariant %d is broken for '%s': %s", number, subject, text);
 }
 
+static bool is_set(const struct alarm *alarm) {
+    return alarm->deadline.position || alarm->waits;
+}
+
 static bool load_is_current(const struct world *world, struct instance *instance) {
     struct load kept = instance_load(world, instance);
     instance->load_revision = 0;
@@ -37,7 +41,7 @@ static void check_holder(struct checker *checker, const struct holder *holder, i
         REQUIRE(2, id,
                 instance->section_rank == (section ? section - sections.at : (int)sections.count));
         REQUIRE(2, id, depth <= NESTING_DEPTH_MAX && (!instance->contents || now->count == 1));
-        REQUIRE(9, id, !instance->alarm.deadline.position == !now->spoils_ms);
+        REQUIRE(9, id, is_set(&instance->alarm) == (now->spoils_ms != 0));
         REQUIRE(11, id,
                 items_equal(now->item, catalogue_item(world->catalogue, now->item->definition.id)));
         REQUIRE(11, id, !now->spoils_ms == !now->item->spoil.after_ms);
@@ -52,7 +56,7 @@ static void check_belongings(struct checker *checker, struct entity *owner) {
     for (const struct fact *fact = *facts_of(owner); fact; fact = fact->next) {
         REQUIRE(8, fact->name, fact->now.exists && fact->owner == owner);
         REQUIRE(8, fact->name, !fact->next || strcmp(fact->name, fact->next->name) <= 0);
-        REQUIRE(9, fact->name, fact->alarm.deadline.position || fact_end_ms(fact) == NEVER_MS);
+        REQUIRE(9, fact->name, is_set(&fact->alarm) || fact_end_ms(fact) == NEVER_MS);
     }
 }
 
@@ -77,22 +81,28 @@ static void check_player(struct checker *checker, struct player *player) {
     check_belongings(checker, &player->entity);
     REQUIRE(1, id, !player->inventory_stale && !player->use_stale && !player->entering);
     if (room) {
-        const struct group *group = room->group;
+        const struct world *world = checker->world;
         size_t travelling = player->now.travel.layout != NULL;
         REQUIRE(4, id, count_in(room->players.at, room->players.count, player) == 1);
         REQUIRE(4, id,
-                count_in(group->travellers.at, group->travellers.count, player) == travelling);
+                count_in(world->travellers.at, world->travellers.count, player) == travelling);
     } else {
-        REQUIRE(4, id, !player->online && !use && !player->now.travel.layout);
+        REQUIRE(4, id,
+                !player->online && !use && !player->now.travel.layout && !player->menu &&
+                    !player->object);
     }
     for (const struct timer *timer = player->timers; timer; timer = timer->next)
-        REQUIRE(9, timer_name(timer), timer->alarm.deadline.position || !player->online);
+        REQUIRE(9, timer_name(timer), is_set(&timer->alarm) || !player->online);
     if (use) {
-        const struct use *listed = use->object->uses;
+        const struct use *listed = use->object ? use->object->uses : use;
         while (listed && listed != use) listed = listed->next;
         REQUIRE(5, id, use->now.exists && use->player == player && listed);
-        REQUIRE(5, id, use->object->room == room);
+        REQUIRE(5, id, use->room == room && (!use->object || use->object->room == room));
     }
+    size_t trades = use && use->now.phase == PHASE_OPEN && use->trade;
+    for (use = player->object ? player->object->uses : NULL; use; use = use->next)
+        trades += use->now.phase == PHASE_OPEN && use->trade;
+    REQUIRE(5, id, trades <= 1);
     if (!player->character.fresh) return;
     uint64_t cached = hash_character(&player->character);
     player->character.fresh = false;
@@ -121,6 +131,12 @@ static void check_object(struct checker *checker, struct object *object) {
     REQUIRE(6, id,
             grid_has(world, &room->blocker_grid, object) ==
                 (here && placed->interactable->blocks.count));
+    const struct player *bearer = object->bearer;
+    if (bearer) {
+        REQUIRE(6, id, bearer->object == object && bearer->now.room == room && !object->contents);
+        REQUIRE(6, id, vec3_equal(object->now.body.frame.pos, bearer->now.pos));
+        REQUIRE(11, id, bearer->waits || placed == character_player_object(world, object->bearer));
+    }
     if (object->origin != ORIGIN_LAYOUT) return;
     REQUIRE(6, id, grid_has(world, &room->layout_grid, object) == here);
     REQUIRE(11, id, placed == definitions_layout_object(world, room->layout, id));
@@ -135,11 +151,10 @@ static void check_room(struct checker *checker, struct room *room) {
     EACH(struct player *, player, room->players) REQUIRE(4, room->id, (*player)->now.room == room);
     MAP_EACH(struct object, object, &room->objects) {
         check_object(checker, object);
-        added[QUOTA_OBJECTS] += object->origin != ORIGIN_LAYOUT;
+        added[QUOTA_OBJECTS] += object->origin != ORIGIN_LAYOUT && !object->bearer;
     }
     MAP_EACH(const struct timer, timer, &room->timers) {
-        REQUIRE(9, timer_name(timer),
-                timer->alarm.deadline.position || !timer_types[timer->kind].comes_due);
+        REQUIRE(9, timer_name(timer), is_set(&timer->alarm) || !timer_types[timer->kind].comes_due);
         added[QUOTA_TIMERS] += timer->kind == TIMER_ACTIONS;
     }
     for (int quota = 0; quota < QUOTA_COUNT; quota++)
@@ -155,7 +170,7 @@ const char *world_check(struct world *world) {
     struct checker *checker = &(struct checker){world};
     const struct journal *journal = &world->journal;
     REQUIRE(1, "journal", !journal->entries.count && !journal->history.count);
-    REQUIRE(1, "journal", !journal->events.count && !journal->draws.count);
+    REQUIRE(1, "journal", !journal->events.count && !journal->draws.count && !journal->menus.count);
     REQUIRE(1, "journal",
             !journal->wirings.count && !journal->landings.count && !journal->draw_mode &&
                 !world->stale_vars);
@@ -164,5 +179,6 @@ const char *world_check(struct world *world) {
     MAP_EACH(struct player, player, &world->players) check_player(checker, player);
     MAP_EACH(struct room, room, &world->rooms)
         if (room->now.exists) check_room(checker, room);
+    MAP_EACH(struct shared_store, store, &world->stores) check_belongings(checker, &store->entity);
     return checker->broken;
 }

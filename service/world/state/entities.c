@@ -7,10 +7,14 @@
 static const struct memory_layout {
     size_t state_size, name_offset;
 } layouts[ENTITY_KIND_COUNT] = {
-    [ENTITY_ROOM] = MEMORY_LAYOUT(room, id),     [ENTITY_PLAYER] = MEMORY_LAYOUT(player, id),
-    [ENTITY_OBJECT] = MEMORY_LAYOUT(object, id), [ENTITY_INSTANCE] = MEMORY_LAYOUT(instance, id),
-    [ENTITY_FACT] = MEMORY_LAYOUT(fact, name),   [ENTITY_TIMER] = MEMORY_LAYOUT(timer, key),
+    [ENTITY_ROOM] = MEMORY_LAYOUT(room, id),
+    [ENTITY_PLAYER] = MEMORY_LAYOUT(player, id),
+    [ENTITY_OBJECT] = MEMORY_LAYOUT(object, id),
+    [ENTITY_INSTANCE] = MEMORY_LAYOUT(instance, id),
+    [ENTITY_FACT] = MEMORY_LAYOUT(fact, name),
+    [ENTITY_TIMER] = MEMORY_LAYOUT(timer, key),
     [ENTITY_USE] = MEMORY_LAYOUT(use, id),
+    [ENTITY_STORE] = MEMORY_LAYOUT(shared_store, address),
 };
 
 size_t entity_state_size(enum entity_kind kind) {
@@ -33,6 +37,13 @@ struct player *player_new(const char *id) {
     player->name = player->id;
     player->prompt_budget.for_prompts = true;
     return player;
+}
+
+struct shared_store *store_new(const struct catalogue *catalogue, const char *address) {
+    struct shared_store *store = entity_new(ENTITY_STORE, address);
+    *(bool *)entity_state(&store->entity) = true;
+    store->kind = catalogue_store(catalogue, store_name_of(address).kind);
+    return store;
 }
 
 void player_rename(struct player *player, const char *name) {
@@ -64,17 +75,26 @@ static void own_vars(struct world *world, struct instance *instance) {
     *vars = vars_copy_to(instance->own_vars, *vars);
 }
 
-static void own_text(struct world *world, struct fact *fact) {
-    const char **text = &((struct fact_state *)entity_state(&fact->entity))->text;
-    if (*text == fact->own_text) return;
+static void own_text(struct world *world, const char **text, char **own) {
+    if (*text == *own) return;
     size_t size = *text ? strlen(*text) + 1 : 0;
-    fact->own_text = replace_block(world, fact->own_text, size);
-    if (size) *text = memcpy(fact->own_text, *text, size);
+    *own = replace_block(world, *own, size);
+    if (size) *text = memcpy(*own, *text, size);
 }
 
 void entity_own_strings(struct world *world, struct entity *entity) {
+    void *state = entity_state(entity);
     if (entity->kind == ENTITY_INSTANCE) own_vars(world, (struct instance *)entity);
-    if (entity->kind == ENTITY_FACT) own_text(world, (struct fact *)entity);
+    if (entity->kind == ENTITY_FACT)
+        own_text(world, &((struct fact_state *)state)->text, &((struct fact *)entity)->own_text);
+    if (entity->kind == ENTITY_PLAYER)
+        own_text(world, &((struct player_state *)state)->travel.room,
+                 &((struct player *)entity)->own_travel_room);
+}
+
+void menu_free(struct menu *menu) {
+    if (menu) VEC_FREE(menu->reads.entities);
+    free(menu);
 }
 
 static void free_instances(struct world *world, struct instance *instance) {
@@ -106,6 +126,7 @@ static void release_room(struct world *world, struct room *room) {
     bvh_free(&room->dropped_tree);
     grid_free(&room->blocker_grid);
     VEC_FREE(room->players);
+    VEC_FREE(room->menu_players);
     free(room->owner);
 }
 
@@ -119,6 +140,12 @@ static void release_player(struct world *world, struct player *player) {
     alarm_set(world, &player->clock, ALARM_CLOCK, NEVER_MS);
     VEC_FREE(player->character.effects);
     buffer_free(&player->prompt_cache);
+    menu_free(player->menu);
+    EACH(struct shared_store *, store, player->stores_read) VEC_DISCARD((*store)->readers, player);
+    VEC_FREE(player->stores_read);
+    if (player->waits) VEC_DISCARD(world->waiting_players, player);
+    if (player->now.travel.layout) VEC_DISCARD(world->travellers, player);
+    free(player->own_travel_room);
     player_rename(player, player->id);
 }
 
@@ -142,6 +169,25 @@ static void release_timer(struct world *world, struct timer *timer) {
     free(timer->target);
     free(timer->instance);
     free(timer->added_by);
+    free(timer->params);
+}
+
+static void release_use(struct world *world, struct use *use) {
+    alarm_set(world, &use->alarm, ALARM_USE, NEVER_MS);
+    if (use->now.exists && use->now.store) use->now.store->open_count--;
+    snippet_free(use->scripted);
+    cJSON_Delete(use->params);
+    free((void *)use->item_request.instance);
+    free((void *)use->item_request.target);
+    free((void *)use->item_request.object);
+    for (int side = 0; use->trade && side < 2; side++) offer_free(&use->trade->offers[side]);
+    free(use->trade);
+}
+
+static void release_store(struct world *world, struct shared_store *store) {
+    free_instances_and_facts(world, &store->entity);
+    EACH(struct player *, reader, store->readers) VEC_DISCARD((*reader)->stores_read, store);
+    VEC_FREE(store->readers);
 }
 
 void entity_free(struct world *world, struct entity *entity) {
@@ -155,10 +201,8 @@ void entity_free(struct world *world, struct entity *entity) {
         alarm_set(world, &((struct fact *)entity)->alarm, ALARM_FACT, NEVER_MS);
         free(((struct fact *)entity)->own_text);
         break;
-    case ENTITY_USE:
-        alarm_set(world, &((struct use *)entity)->alarm, ALARM_USE, NEVER_MS);
-        snippet_free(((struct use *)entity)->scripted);
-        break;
+    case ENTITY_USE: release_use(world, (struct use *)entity); break;
+    case ENTITY_STORE: release_store(world, (struct shared_store *)entity); break;
     default: break;
     }
     free(entity);

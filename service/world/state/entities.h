@@ -20,6 +20,7 @@ enum entity_kind {
     ENTITY_FACT,
     ENTITY_TIMER,
     ENTITY_USE,
+    ENTITY_STORE,
     ENTITY_KIND_COUNT,
 };
 
@@ -41,6 +42,7 @@ struct alarm {
         ALARM_SPOIL,
         ALARM_CLOCK
     } kind;
+    bool waits; /* It came due, and is out of the heap until something has been loaded. */
 };
 
 /* What a player or a room owes for the time that their scripts took. See script_budget.c. */
@@ -56,10 +58,10 @@ enum room_read { READ_ITEMS = 1, READ_PLAYERS = 2, READ_POSITIONS = 4, READ_VACA
 /* What players add to a room, up to a limit. See rules/quotas.c. */
 enum quota { QUOTA_OBJECTS, QUOTA_TIMERS, QUOTA_COUNT };
 
-/* Anything that holds items: one section of what a player carries, of a stash, of a container or of
- * a bag, or the object that a stack on the ground is. holders.c gives its sections. */
+/* Anything that holds items: one section of what a player carries, of a stash, a container, a store
+ * or a bag, or the object that a stack on the ground is. holders.c gives its sections. */
 struct holder {
-    struct entity *owner; /* A player, an object or an instance. NULL for the void. */
+    struct entity *owner; /* A player, an object, an instance or a store. NULL for the void. */
     enum place_type type; /* Which of the owner's holders it is. */
     const char *section;  /* Its id, if it has one. An instance's is interned. */
 };
@@ -93,8 +95,7 @@ struct group {
         char id[ID_SIZE];
     })
     rooms;
-    VEC(struct player *) travellers; /* Granted a teleport to another room, and not yet there. */
-    char name[ID_SIZE];              /* As it is shown: its id, up to any '/'. */
+    char name[ID_SIZE]; /* As it is shown: its id, up to any '/'. */
     char id[];
 };
 
@@ -121,6 +122,7 @@ struct room {
     int64_t created_ms;
     struct fact *facts;
     VEC(struct player *) players;
+    VEC(struct player *) menu_players; /* Those who have a menu open. */
     struct map objects, timers;
     /* The objects that are here, by origin. Those that players add may lie in heaps, in which a
      * grid cannot find the nearest without visiting them all. */
@@ -135,6 +137,48 @@ struct room {
     unsigned room_wide_reads; /* Each enum room_read, since all its views were last invalidated. */
     char id[];
 };
+
+/* Storage that belongs to no room: one key of one of `rules.stores`, or a mailbox. It has no state
+ * of its own, and exists for as long as it is in memory. */
+struct shared_store {
+    struct entity entity;
+    const struct shared_store_state { bool exists; } now;
+    const struct store_kind *kind; /* NULL when the rules no longer have it. */
+    bool unloadable;
+    struct instance *contents,
+        *mail; /* A mailbox has only the second, and others only the first. */
+    struct fact *facts;
+    int open_count;               /* How many uses have it open. */
+    VEC(struct player *) readers; /* Those whose prompts, menu or use may depend on it. */
+    struct script_budget budget;  /* For what no player or room set off. */
+    int64_t used_ms;
+    char address[];
+};
+
+/* What working something out has read. See read_sets.c. */
+struct read_set {
+    VEC(struct entity_read {
+        const struct entity *entity; /* Never followed: it may be gone. */
+        uint64_t names;              /* A bit for the hash of each fact's name. */
+    })
+    entities;
+    unsigned room_reads; /* Each enum room_read. */
+    bool position, clock;
+};
+
+/* The menu that a player has open. See publish/menus.c. */
+struct menu {
+    char object[ID_SIZE]; /* "" for their own options. */
+    bool stale;
+    uint64_t sent; /* A hash. */
+    /* What its rows were worked out from. */
+    struct read_set reads;
+    const struct side *side;
+    struct vec3 pos;
+};
+
+/* How many other players a view lists. */
+enum { NEAR_PLAYERS_MAX = 4 };
 
 /* What follows from a player's items and facts. Read it through character_of(). */
 struct character {
@@ -158,6 +202,8 @@ struct player {
         struct vec3 pos, look;
         int64_t epoch; /* Counts teleports and corrections. A move of an older epoch is ignored. */
         struct travel travel;
+        bool travel_makes_room;
+        uint64_t fresh_change; /* The change that sent them to a fresh copy, or 0. */
         int64_t seen_ms;
     } now;
     void *handle;     /* The caller's handle for them. */
@@ -166,6 +212,8 @@ struct player {
     struct fact *facts;
     struct timer *timers;
     struct use *use;
+    struct object *object; /* The one that they are, or NULL. */
+    char *own_travel_room; /* See entity_own_strings(). */
     struct character character;
     struct vec3 saved_pos;
 
@@ -181,6 +229,8 @@ struct player {
     struct script_budget budget, prompt_budget;
     int travel_count; /* Teleports to other rooms, in the second from `travels_since_ms`. */
     int64_t travels_since_ms;
+    int64_t rooms_paid_ms, invitations_paid_ms; /* When each debt is paid off. See debt_allows(). */
+    int64_t trade_version;                      /* The last that they were told. */
     int late_min_count; /* During a commit: how often attributes_settle() has fired wiring. */
 
     /* What they have been sent, and what may have changed since. See invalidate.c. */
@@ -192,6 +242,13 @@ struct player {
     bool edited;                /* During a swap: their inventory or character may be different. */
     double near_m;              /* How far their last view looked. */
     struct buffer prompt_cache; /* See publish/views.c. */
+    struct menu *menu;          /* Or NULL. */
+    VEC(struct shared_store *) stores_read; /* Those that list them as a reader. */
+    bool waits; /* Their view, menu or use met something that is being loaded. */
+    /* The other players in their last view, who are never followed, and how far it looked for them.
+     */
+    const struct player *near_players[NEAR_PLAYERS_MAX];
+    double player_range_m;
     int32_t pose_cell[2];
     char id[];
 };
@@ -217,6 +274,7 @@ struct object {
     struct timer *timers; /* They are among the room's too. */
     struct use *uses;
     struct spawned *spawned; /* Set for ORIGIN_SPAWNED. */
+    struct player *bearer;   /* Set for ORIGIN_PLAYER. Its frame then follows from their pose. */
     char *added_by;          /* The player whose quota it counts against, or NULL. */
     uint64_t view_serial;    /* A prompt that was cached under another is out of date. */
     char id[];
@@ -252,7 +310,7 @@ struct instance {
     char id[];
 };
 
-/* One named value of a player, an object or a room. */
+/* One named value of a player, an object, a room or a store. */
 struct fact {
     struct entity entity;
     const struct fact_state {
@@ -279,29 +337,68 @@ struct timer {
     int short_timer_chain; /* How many short timers, each set by the last, led to this one. */
     int64_t due_ms, repeat_ms;
     int catch_up;
-    char *actions, *object, *player, *target, *instance, *added_by; /* As in struct timer_record. */
+    char *actions, *object, *player, *target, *instance, *added_by,
+        *params; /* As in struct timer_record. */
     struct alarm alarm;
     char key[]; /* A letter for its kind, then its name. */
 };
 
-/* One player's use of one object, from the press until it is finished. It is never saved. */
+/* What one player offers in a trade. */
+struct offer {
+    VEC(struct offered {
+        char instance[ID_SIZE];
+        int count;
+    })
+    items;
+    VEC(struct named_number) amounts; /* The names are interned. */
+    bool accepted;
+};
+
+/* It holds nothing and is never saved, so no ending of it can lose anything. See play/trade.c. */
+struct trade {
+    struct offer offers[2]; /* Of the player who opened it, and of the other. */
+    int64_t version;
+    uint64_t hash;   /* Of all that is offered, as of that version. */
+    bool answered;   /* The other has offered or accepted. */
+    int64_t debt_ms; /* What it has cost its opener until then. */
+    struct sent sent[2];
+};
+
+/* A request to use an item. */
+struct item_request {
+    const char *instance;
+    const char *target, *object; /* At most one of these. */
+    enum validation validation;
+};
+
+/* One player's use of an object, of an option of their own or of an item, from the press until it
+ * is finished. It is never saved. */
 struct use {
     struct entity entity;
     const struct use_state {
         bool exists, committed, approaching;
         bool blocks_itself; /* Its own actions gave a tag that blocks its object or option. */
         bool hurt;          /* Its player has taken damage. */
-        bool dismissed;     /* An `end_uses` has ended it, which takes effect at the commit. */
+        bool traded;        /* Its trade has been carried out. */
+        const char
+            *dismissal; /* The cause with which it is to be finished at the commit, or NULL. */
         enum phase phase;
         unsigned watched;           /* The checks that must go on passing. */
         uint64_t waived_conditions; /* A bit for each that its own changes made fail. */
         const char *cause;
         const struct option *option;
         const struct dialogue_node *node; /* Of an open dialogue. */
+        struct shared_store *store;       /* The one that it has open, or NULL. */
         int64_t acting_ms, stepped_ms;
     } now;
     struct player *player;
-    struct object *object;
+    struct room *room;
+    struct object *object; /* Or NULL. */
+    cJSON *params;         /* What the player was asked for, or NULL. */
+    const struct item
+        *item; /* The one that is being used, or NULL. Its request owns its strings. */
+    struct item_request item_request;
+    struct trade *trade;      /* Or NULL. */
     struct use *next;         /* Of the same object. */
     struct snippet *scripted; /* Holds `option`, if a script made it. */
     size_t variant;           /* From 1; 0 for the option's base. */
@@ -309,6 +406,7 @@ struct use {
     bool imagined;       /* For the dry run of a press. It is linked to nothing, and has no id. */
     bool skipped_checks; /* The last recheck left out the checks that may run scripts. */
     bool checks_blocked_tags; /* Its press did, so requests to what it opens do. */
+    bool checks_geometry;     /* Likewise, of a position that it was asked for. */
     bool has_spot;            /* Where to stand, and which way to look. */
     struct vec3 spot, spot_look;
     double closest_m, closest_deg;
@@ -326,11 +424,21 @@ struct player *player_new(const char *id);
 /* `added_by` may be NULL. */
 struct object *object_new(struct room *room, const char *id, enum origin origin,
                           const char *added_by);
+/* Unlike those, it exists at once. */
+struct shared_store *store_new(const struct catalogue *catalogue, const char *address);
 /* With all that it owns, and without any change: for what has ended, or is being unloaded. */
 void entity_free(struct world *world, struct entity *entity);
+/* Accepts NULL. */
+void menu_free(struct menu *menu);
 
-/* An edit may point an instance's variables or a fact's text at anything that outlasts the change,
- * so undoing it frees nothing. When the change is final, this gives the entity its own copy. */
+static inline void offer_free(struct offer *offer) {
+    VEC_FREE(offer->items);
+    VEC_FREE(offer->amounts);
+}
+
+/* An edit may point an instance's variables, a fact's text or a travel's room at anything that
+ * outlasts the change, so undoing it frees nothing. When the change is final, this gives the entity
+ * its own copy. */
 void entity_own_strings(struct world *world, struct entity *entity);
 
 size_t entity_state_size(enum entity_kind kind);
@@ -363,12 +471,24 @@ static inline const struct rules *room_rules(const struct room *room) {
     return &room->layout->rules;
 }
 
+static inline const char *room_group_id(const struct room *room) {
+    return room->group->id;
+}
+
 static inline const struct variant *option_variant(const struct option *option, size_t number) {
     return number ? &option->variants.at[number - 1] : &option->base;
 }
 
 static inline const struct variant *use_variant(const struct use *use) {
     return option_variant(use->now.option, use->variant);
+}
+
+static inline const char *use_object_id(const struct use *use) {
+    return use && use->object ? use->object->id : NULL;
+}
+
+static inline const char *object_name(const struct object *object) {
+    return object->bearer ? object->bearer->name : object->now.placed->name;
 }
 
 static inline const char *timer_name(const struct timer *timer) {
@@ -378,6 +498,7 @@ static inline const char *timer_name(const struct timer *timer) {
 static inline struct fact **facts_of(struct entity *owner) {
     if (owner->kind == ENTITY_ROOM) return &((struct room *)owner)->facts;
     if (owner->kind == ENTITY_PLAYER) return &((struct player *)owner)->facts;
+    if (owner->kind == ENTITY_STORE) return &((struct shared_store *)owner)->facts;
     return &((struct object *)owner)->facts;
 }
 

@@ -59,6 +59,8 @@ static struct record fact_record(const struct fact *fact) {
         record.player = ((const struct player *)fact->owner)->id;
     } else if (fact->owner->kind == ENTITY_ROOM) {
         record.room = ((const struct room *)fact->owner)->id;
+    } else if (fact->owner->kind == ENTITY_STORE) {
+        record.store = ((const struct shared_store *)fact->owner)->address;
     } else {
         record.object = ((const struct object *)fact->owner)->id;
         record.room = ((const struct object *)fact->owner)->room->id;
@@ -78,10 +80,19 @@ struct timer_record export_timer(const struct timer *timer) {
                                  .added_by = timer->added_by,
                                  .instance = timer->instance,
                                  .repeat_ms = timer->repeat_ms,
-                                 .catch_up = timer->catch_up};
+                                 .catch_up = timer->catch_up,
+                                 .params = timer->params};
+}
+
+/* An object that is a player is not saved, and nor is anything that it owns. */
+static bool is_of_player_object(const struct entity *entity) {
+    if (entity->kind == ENTITY_FACT) entity = ((const struct fact *)entity)->owner;
+    if (entity->kind == ENTITY_TIMER) entity = ((const struct timer *)entity)->owner;
+    return entity->kind == ENTITY_OBJECT && ((const struct object *)entity)->bearer;
 }
 
 bool export_entity(const struct entity *entity, struct record *record) {
+    if (is_of_player_object(entity)) return false;
     const void *any = entity;
     switch (entity->kind) {
     case ENTITY_ROOM: *record = room_record(any); break;
@@ -105,8 +116,8 @@ static bool objects_differ(const struct object_state *a, const struct object_sta
            a->body.frame.yaw_deg != b->body.frame.yaw_deg;
 }
 
-/* One that is in a bag may have gone with it to another player or room, which its state does not
- * show. */
+/* One that is in a bag may have gone with it to another player, room or store, which its state does
+ * not show. */
 static bool instances_differ(const struct instance_state *a, const struct instance_state *b) {
     return a->slot.holder.type == PLACE_ITEM || a->count != b->count ||
            a->slot.index != b->slot.index || !holders_equal(&a->slot.holder, &b->slot.holder) ||

@@ -1,4 +1,4 @@
-/* Named values on players, objects and rooms: variables, attributes, effects, cooldowns. */
+/* Named values on players, objects, rooms and stores: variables, attributes, effects, cooldowns. */
 #include "world/state/state.h"
 
 const struct fact *fact_find(const struct fact *facts, enum fact_kind kind, const char *name) {
@@ -39,6 +39,25 @@ void facts_clear(struct world *world, struct entity *owner, bool keep_rolls) {
         if (!keep_rolls || fact->kind != FACT_DRAWS)
             journal_set_exists(world, &fact->entity, false);
     }
+}
+
+enum { SLOT_NAME_SIZE = 12 };
+
+const char *fact_sender(const struct slot *slot) {
+    char name[SLOT_NAME_SIZE];
+    text_format(name, sizeof name, "%d", slot->index);
+    const struct fact *fact = fact_find(*facts_of(slot->holder.owner), FACT_SENDER, name);
+    return fact ? fact->now.text : NULL;
+}
+
+void fact_set_sender(struct world *world, const struct slot *slot, const char *sender) {
+    char name[SLOT_NAME_SIZE];
+    text_format(name, sizeof name, "%d", slot->index);
+    if (sender)
+        fact_set_scalar(world, slot->holder.owner, FACT_SENDER, name,
+                        (struct scalar){.text = sender});
+    else
+        fact_unset(world, slot->holder.owner, FACT_SENDER, name);
 }
 
 int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name) {

@@ -1,5 +1,5 @@
-/* A group is the rooms that teleports lead between. It knows who is in each and who is on their
- * way, so that a teleport is either refused at once or certain to be made. */
+/* A group is the rooms that teleports lead between. The world knows who is in each and who is on
+ * their way, so that a teleport is either refused at once or certain to be made. */
 #include "world/state/state.h"
 
 #include <assert.h>
@@ -55,7 +55,6 @@ void group_remove_room(struct world *world, struct room *room) {
 
 void group_free(struct group *group) {
     VEC_FREE(group->rooms);
-    VEC_FREE(group->travellers);
     free(group);
 }
 
@@ -78,9 +77,15 @@ const struct group_room *group_destination(const struct group *group, const char
     return first;
 }
 
-size_t group_inbound(const struct group *group, const char *layout, const struct player *player) {
+size_t travellers_inbound(const struct world *world, const struct group *group, const char *layout,
+                          const char *room, const struct player *player) {
     size_t count = 0;
-    EACH(struct player *const, traveller, group->travellers)
-        count += *traveller != player && text_equal((*traveller)->now.travel.layout, layout);
+    EACH(struct player *const, traveller, world->travellers) {
+        const struct player_state *now = &(*traveller)->now;
+        if (*traveller == player) continue;
+        count += now->travel.room
+                     ? text_equal(now->travel.room, room)
+                     : now->room->group == group && text_equal(now->travel.layout, layout);
+    }
     return count;
 }

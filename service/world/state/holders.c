@@ -1,5 +1,5 @@
 /* What each type of holder is: who owns it, and which sections it has. The rules ask here, so they
- * treat a pocket, a bag, a stash and a chest alike. */
+ * treat a pocket, a bag, a stash, a chest and a store alike. */
 #include "world/state/state.h"
 
 #include <assert.h>
@@ -14,6 +14,8 @@ static const struct holder_type {
     [PLACE_CONTAINER] = {ENTITY_OBJECT, offsetof(struct object, contents)},
     [PLACE_GROUND] = {ENTITY_OBJECT, offsetof(struct object, ground)},
     [PLACE_ITEM] = {ENTITY_INSTANCE, offsetof(struct instance, contents)},
+    [PLACE_STORE] = {ENTITY_STORE, offsetof(struct shared_store, contents)},
+    [PLACE_MAIL] = {ENTITY_STORE, offsetof(struct shared_store, mail)},
 };
 
 bool holder_type_is_players(enum place_type type) {
@@ -28,10 +30,23 @@ bool holder_next(struct holder *holder) {
 
 struct holder holder_opened_by(const struct use *use) {
     enum place_type type =
-        use && use->now.phase == PHASE_OPEN ? use->now.option->container : PLACE_VOID;
-    if (type == PLACE_VOID) return (struct holder){0};
-    return (struct holder){
-        holder_type_is_players(type) ? &use->player->entity : &use->object->entity, type};
+        use && use->now.phase == PHASE_OPEN ? use->now.option->container.type : PLACE_VOID;
+    switch (type) {
+    case PLACE_VOID: return (struct holder){0};
+    case PLACE_STASH: return (struct holder){&use->player->entity, type};
+    case PLACE_CONTAINER: return (struct holder){&use->object->entity, type};
+    case PLACE_CARRIED: return (struct holder){&use->object->bearer->entity, type};
+    default: return holder_of_store(use->now.store);
+    }
+}
+
+struct holder holder_of_store(const struct shared_store *store) {
+    bool mailbox = text_starts_with(store->address, MAIL_KIND "/");
+    return (struct holder){(struct entity *)&store->entity, mailbox ? PLACE_MAIL : PLACE_STORE};
+}
+
+struct shared_store *holder_store(const struct holder *holder) {
+    return types[holder->type].owner == ENTITY_STORE ? (struct shared_store *)holder->owner : NULL;
 }
 
 struct player *holder_player(const struct holder *holder) {
@@ -85,6 +100,11 @@ section_list holder_sections(const struct world *world, const struct holder *hol
         const struct placed *placed = holder_object(holder)->now.placed;
         return placed ? placed->interactable->sections : (section_list){0};
     }
+    case PLACE_STORE:
+    case PLACE_MAIL: {
+        const struct store_kind *kind = holder_store(holder)->kind;
+        return kind ? kind->sections : (section_list){0};
+    }
     default: return (section_list){0};
     }
 }
@@ -104,7 +124,7 @@ bool holders_equal(const struct holder *a, const struct holder *b) {
 
 void instance_schedule(struct world *world, struct instance *instance) {
     bool spoils = instance->now.exists && instance->now.spoils_ms;
-    if (spoils || instance->alarm.deadline.position)
+    if (spoils || instance->alarm.deadline.position || instance->alarm.waits)
         alarm_set(world, &instance->alarm, ALARM_SPOIL,
                   spoils ? instance->now.spoils_ms : NEVER_MS);
 }
@@ -135,6 +155,7 @@ struct location slot_as_location(const struct slot *slot) {
     const struct holder *holder = &slot->holder, *outermost = holder_outermost(holder);
     const struct player *player = holder_player(outermost);
     const struct object *object = holder_object(outermost);
+    const struct shared_store *store = holder_store(outermost);
     const struct instance *bag = holder_bag(holder);
     return (struct location){
         .type = holder->type,
@@ -144,5 +165,6 @@ struct location slot_as_location(const struct slot *slot) {
         .room = object ? object->room->id : NULL,
         .object = object && !bag ? object->id : NULL,
         .instance = bag ? bag->id : NULL,
+        .store = store ? store->address : NULL,
     };
 }

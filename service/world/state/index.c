@@ -9,11 +9,18 @@
         *link_ = (node)->next;                                                                     \
     } while (0)
 
-static void update_player(struct player *player, const struct player_state *before) {
+void index_follow_pose(const struct player *player) {
+    if (!player->object) return;
+    struct object_state *state = entity_state(&player->object->entity);
+    state->body.frame = frame_at(player->now.pos, yaw_of(player->now.look));
+}
+
+static void update_player(struct world *world, struct player *player,
+                          const struct player_state *before) {
     player->character.fresh = false;
-    if (before->room && before->travel.layout) VEC_DISCARD(before->room->group->travellers, player);
-    if (player->now.room && player->now.travel.layout)
-        VEC_PUSH(player->now.room->group->travellers, player);
+    index_follow_pose(player);
+    if (before->room && before->travel.layout) VEC_DISCARD(world->travellers, player);
+    if (player->now.room && player->now.travel.layout) VEC_PUSH(world->travellers, player);
     if (player->now.room == before->room) return;
     if (before->room) VEC_DISCARD(before->room->players, player);
     if (player->now.room) VEC_PUSH(player->now.room->players, player);
@@ -50,18 +57,23 @@ static void update_tree(struct bvh *tree, struct object *object,
 
 static void update_object(struct object *object, const struct object_state *before) {
     struct room *room = object->room;
-    if (object->origin == ORIGIN_LAYOUT)
+    struct player *bearer = object->bearer;
+    if (bearer) {
+        bearer->object = object->now.exists ? object : NULL;
+        index_follow_pose(bearer);
+    } else if (object->origin == ORIGIN_LAYOUT) {
         update_grid(&room->layout_grid, object, before, object_is_here);
-    else
+    } else {
         update_tree(object->origin == ORIGIN_DROPPED ? &room->dropped_tree : &room->spawned_tree,
                     object, before);
+    }
     update_grid(&room->blocker_grid, object, before, can_block);
     if (object->now.exists == before->exists) return;
     if (object->now.exists)
         map_put(&room->objects, object->id, object);
     else
         map_remove(&room->objects, object->id);
-    if (object->origin != ORIGIN_LAYOUT)
+    if (object->origin != ORIGIN_LAYOUT && !bearer)
         usage_add(room, QUOTA_OBJECTS, object->added_by, object->now.exists ? 1 : -1);
 }
 
@@ -147,8 +159,12 @@ static void update_timer(struct timer *timer) {
         usage_add(room, QUOTA_TIMERS, timer->added_by, timer->now.exists ? 1 : -1);
 }
 
-static void update_use(struct use *use) {
+static void update_use(struct use *use, const struct use_state *before) {
+    if (before->exists && before->store) before->store->open_count--;
+    if (use->now.exists && use->now.store) use->now.store->open_count++;
+    if (use->now.exists == before->exists) return;
     use->player->use = use->now.exists ? use : NULL;
+    if (!use->object) return;
     if (!use->now.exists) {
         UNLINK(struct use, &use->object->uses, use);
         return;
@@ -159,19 +175,17 @@ static void update_use(struct use *use) {
     *link = use;
 }
 
-void index_update(const struct world *world, struct entity *entity, const void *before) {
+void index_update(struct world *world, struct entity *entity, const void *before) {
     bool began_or_ended = entity_exists(entity) != state_exists(before);
     switch (entity->kind) {
-    case ENTITY_PLAYER: update_player((struct player *)entity, before); break;
+    case ENTITY_PLAYER: update_player(world, (struct player *)entity, before); break;
     case ENTITY_OBJECT: update_object((struct object *)entity, before); break;
     case ENTITY_INSTANCE: update_instance(world, (struct instance *)entity, before); break;
     case ENTITY_FACT: update_fact((struct fact *)entity, before); break;
     case ENTITY_TIMER:
         if (began_or_ended) update_timer((struct timer *)entity);
         break;
-    case ENTITY_USE:
-        if (began_or_ended) update_use((struct use *)entity);
-        break;
+    case ENTITY_USE: update_use((struct use *)entity, before); break;
     default: break;
     }
 }

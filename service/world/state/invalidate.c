@@ -33,12 +33,56 @@ void invalidate_room_views(struct world *world, struct room *room) {
 }
 
 void invalidate_readers(struct world *world, struct room *room, enum room_read changed) {
-    if (room && room->room_wide_reads & changed) invalidate_room_views(world, room);
+    if (!room) return;
+    if (room->room_wide_reads & changed) invalidate_room_views(world, room);
+    EACH(struct player *, player, room->menu_players)
+        if ((*player)->menu->reads.room_reads & changed) invalidate_menu(world, *player);
+}
+
+void invalidate_menu(struct world *world, struct player *player) {
+    if (!player->menu) return;
+    player->menu->stale = true;
+    if (player->now.room) invalidate_room_tick(world, player->now.room);
+}
+
+/* Any object may be what stands in the way of a sight line, or lies in an area that was searched.
+ */
+void invalidate_menus(struct world *world, struct room *room, const struct entity *changed,
+                      const char *name) {
+    if (!room) return;
+    EACH(struct player *, player, room->menu_players) {
+        const struct read_set *reads = &(*player)->menu->reads;
+        bool spatial = changed->kind == ENTITY_OBJECT && !name &&
+                       (reads->position || reads->room_reads & READ_ITEMS);
+        if (!(*player)->menu->stale && (spatial || read_set_has(reads, changed, name)))
+            invalidate_menu(world, *player);
+    }
+}
+
+/* Each becomes a reader again as their view, menu or open container is worked out. */
+void invalidate_store_readers(struct world *world, struct shared_store *store) {
+    EACH(struct player *, at, store->readers) {
+        struct player *reader = *at;
+        VEC_DISCARD(reader->stores_read, store);
+        invalidate_view(world, reader);
+        if (reader->menu && read_set_has(&reader->menu->reads, &store->entity, NULL))
+            invalidate_menu(world, reader);
+    }
+    store->readers.count = 0;
+}
+
+void invalidate_views_of_player(struct world *world, const struct player *player) {
+    struct object *object = player->object;
+    object->view_serial = ++world->serial;
+    EACH(struct player *, viewer, object->room->players)
+        if (view_lists_player(*viewer, player)) invalidate_view_position(world, *viewer);
+    for (struct use *use = object->uses; use; use = use->next) invalidate_view(world, use->player);
 }
 
 void invalidate_inventory(struct world *world, struct player *player) {
     invalidate_readers(world, player->now.room, READ_PLAYERS);
     invalidate_view(world, player);
+    if (player->object) invalidate_views_of_player(world, player);
     if (player->inventory_stale || player->entering) return;
     player->inventory_stale = true;
     VEC_PUSH(world->stale_inventories, player);

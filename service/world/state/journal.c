@@ -47,6 +47,7 @@ void journal_bypass_for_move(struct world *world, struct player *player, struct 
     struct player_state *state = entity_state(&player->entity);
     state->pos = pos;
     state->look = look;
+    if (player->object) index_follow_pose(player);
 }
 
 void journal_bypass_for_correction(struct world *world, struct player *player) {
@@ -59,7 +60,7 @@ struct savepoint journal_savepoint(const struct world *world) {
     return (struct savepoint){journal->entries.count, journal->history.count,
                               journal->events.count,  journal->draws.count,
                               journal->wirings.count, journal->landings.count,
-                              world->ids->count};
+                              journal->menus.count,   world->ids->count};
 }
 
 void journal_roll_back(struct world *world, struct savepoint savepoint) {
@@ -80,6 +81,7 @@ void journal_roll_back(struct world *world, struct savepoint savepoint) {
     journal->draws.count = savepoint.draws;
     journal->wirings.count = savepoint.wirings;
     journal->landings.count = savepoint.landings;
+    journal->menus.count = savepoint.menus;
     world->ids->count = savepoint.ids;
 }
 
@@ -103,6 +105,8 @@ void journal_clear(struct world *world) {
         else
             entity_own_strings(world, entry->entity);
     }
-    journal->entries.count = journal->history.count = journal->events.count = 0;
+    journal->entries.count = journal->history.count = journal->events.count = journal->menus.count =
+        0;
+    journal->number++;
     arena_reset(&journal->images);
 }

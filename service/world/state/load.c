@@ -48,7 +48,8 @@ static void load_object(struct world *world, struct room *room,
 
 /* NULL if it is not among what has been loaded. */
 static struct entity *find_owner(struct world *world, struct room *room, const char *player,
-                                 const char *object) {
+                                 const char *object, const char *store) {
+    if (store) return map_get(&world->stores, store);
     if (player) return map_get(&world->players, player);
     if (!room) return NULL;
     return object ? map_get(&room->objects, object) : &room->entity;
@@ -78,7 +79,7 @@ static void load_instances(struct world *world, struct room *room, const struct 
             const struct location *at = &record->instance.location;
             struct entity *owner = at->type == PLACE_ITEM
                                        ? map_get(&loaded, at->instance)
-                                       : find_owner(world, room, at->player, at->object);
+                                       : find_owner(world, room, at->player, at->object, at->store);
             if (owner)
                 map_put(&loaded, record->instance.id,
                         load_instance(world, owner, &record->instance));
@@ -90,12 +91,12 @@ static void load_instances(struct world *world, struct room *room, const struct 
 static void load_timer(struct world *world, struct room *room, const struct timer_record *record) {
     struct entity *owner =
         find_owner(world, room, record->kind == TIMER_PLAYER ? record->player : NULL,
-                   record->kind == TIMER_OBJECT ? record->object : NULL);
+                   record->kind == TIMER_OBJECT ? record->object : NULL, NULL);
     if (owner) timer_schedule(world, timer_set_from(world, owner, record));
 }
 
 static void load_fact(struct world *world, struct room *room, const struct fact_record *record) {
-    struct entity *owner = find_owner(world, room, record->player, record->object);
+    struct entity *owner = find_owner(world, room, record->player, record->object, record->store);
     if (!owner) return;
     fact_set_scalar(world, owner, record->kind, record->name,
                     (struct scalar){record->value, record->text});
@@ -114,4 +115,10 @@ struct room *load_records(struct world *world, const struct records *records) {
     }
     load_instances(world, room, records);
     return room;
+}
+
+void load_store_records(struct world *world, const struct records *records) {
+    EACH(const struct record, record, records->list)
+        if (record->kind == RECORD_FACT) load_fact(world, NULL, &record->fact);
+    load_instances(world, NULL, records);
 }

@@ -33,6 +33,17 @@ struct instance *instance_find(const struct holder *holder, const char *id) {
     return NULL;
 }
 
+static bool is_trading(const struct use *use) {
+    return use && use->now.phase == PHASE_OPEN && use->now.option->trade && !use->now.dismissal;
+}
+
+struct use *trade_of(const struct player *player) {
+    if (is_trading(player->use)) return player->use;
+    struct use *use = player->object ? player->object->uses : NULL;
+    while (use && !is_trading(use)) use = use->next;
+    return use;
+}
+
 const struct zone *layout_find_zone(const struct layout *layout, const char *id) {
     EACH(const struct zone, zone, layout->zones)
         if (text_equal(zone->id, id)) return zone;

@@ -15,8 +15,10 @@ void scratch_reset(struct world *world) {
     assert(!world->journal.entries.count && !world->journal.events.count);
     EACH(struct entity *, entity, world->ended) entity_free(world, *entity);
     EACH(struct snippet *, snippet, world->snippets) snippet_free(*snippet);
+    EACH(cJSON *, tree, world->trees) cJSON_Delete(*tree);
     EACH(void *, block, world->replaced_blocks) free(*block);
-    world->replaced_blocks.count = world->ended.count = world->snippets.count = 0;
+    world->replaced_blocks.count = world->ended.count = world->snippets.count = world->trees.count =
+        0;
     arena_reset(&world->journal.images);
     arena_reset(&world->scratch);
 }

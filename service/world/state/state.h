@@ -10,12 +10,15 @@
  *  3. An object that is here and is an item holds one instance on the ground, and no other object
  *     does. One that is not here holds nothing, has no timers, and nobody uses it.
  *  4. A player is on the list of the room that they are in, and only then may they be online, use
- *     something or be on their way to another room. Their group lists them while they are on it.
- *  5. A use is its player's only one, is on its object's list, and both are in the same room.
- *  6. A room's spatial indexes hold exactly the objects that are here.
+ *     something or be on their way to another room. The world lists them while they are on it.
+ *  5. A use is its player's only one, is on the list of any object that it has, and all are in the
+ *     same room. A player is in at most one trade.
+ *  6. A room's spatial indexes hold exactly the objects that are here, but for those that are
+ *     players. Such an object is in its player's room, stands where they do, and holds nothing.
  *  7. A room's counts of what players have added agree with its objects and timers.
  *  8. An owner's facts are in order of name, and each names that owner.
- *  9. Whatever ends by itself has its alarm set, but for the timers of a player who is away.
+ *  9. Whatever ends by itself has its alarm set or waiting, but for the timers of a player who is
+ * away.
  * 10. A character that is marked fresh is what the player's items and facts give.
  * 11. Every definition that is pointed at is the present catalogue's, or a copy that equals it.
  *
@@ -59,6 +62,7 @@ struct journal {
         struct instance *instance;
         int units;
         bool units_spent;
+        struct shared_store *store;
     })
     wirings; /* Set off in the middle of a step, and waiting for its end. See rules/wiring.c. */
     VEC(struct landing {
@@ -67,6 +71,11 @@ struct journal {
         struct player *player; /* Or NULL. */
     })
     landings; /* Items that have come to lie in zones. See rules/zones.c. */
+    VEC(struct shown_menu {
+        struct player *player;
+        struct object *object; /* NULL for their own options. */
+    })
+    menus; /* To be opened at the commit. */
     /* See random_guard() in rules/random.c. */
     enum draw_mode {
         DRAW_UNGUARDED,
@@ -77,6 +86,10 @@ struct journal {
         DRAW_BLANK,
     } draw_mode;
     bool drew;
+    bool missed;      /* It has met something that is not in memory. See waiting.c. */
+    bool cannot_wait; /* It has to commit even so. */
+    bool unanswered;  /* A row has read a param that only a press gives. See rules/params.c. */
+    uint64_t number;  /* Counts changes. */
     struct arena images;
     bool editing; /* Inside an EDIT(). */
     int action_count;
@@ -94,11 +107,17 @@ struct world {
     int rooms_per_player;
     uint64_t seed, serial;
     const char *draw_key;
-    struct map rooms, players, groups;
+    struct map rooms, players, groups, stores;
+    VEC(struct player *) travellers; /* Granted a teleport to another room, and not yet there. */
     struct heap alarms;
     struct journal journal;
     struct script_budget script_total;
-    bool position_was_read; /* See rules/reads.c. */
+    bool position_was_read;   /* See rules/reads.c. */
+    struct read_set *reading; /* Where reads are noted, or NULL. */
+
+    /* See waiting.c. */
+    VEC(struct alarm *) waiting_alarms;
+    VEC(struct player *) waiting_players;
 
     /* See definition_copies.c. */
     struct map item_copies, layout_copies, spawned, names;
@@ -116,6 +135,7 @@ struct world {
     struct arena scratch;
     VEC(struct entity *) ended;
     VEC(struct snippet *) snippets;
+    VEC(cJSON *) trees;
     pointer_vec replaced_blocks;
 
     struct problems problems; /* With the actions of the last request. */
@@ -129,8 +149,21 @@ struct world {
 /* NEVER_MS unsets it. world.c acts on it by its kind, when it is due. */
 static inline void alarm_set(struct world *world, struct alarm *alarm, enum alarm_kind kind,
                              int64_t due_ms) {
+    if (alarm->waits) VEC_DISCARD(world->waiting_alarms, alarm);
+    alarm->waits = false;
     alarm->kind = kind;
     heap_set(&world->alarms, &alarm->deadline, due_ms);
+}
+
+/* A limit on a rate. Each deed adds its cost to a debt that time pays off, and none is allowed that
+ * would take the debt past `most_ms`. */
+static inline bool debt_allows(const struct world *world, int64_t paid_ms, int64_t cost_ms,
+                               int64_t most_ms) {
+    return paid_ms - world->now_ms + cost_ms <= most_ms;
+}
+
+static inline void debt_add(const struct world *world, int64_t *paid_ms, int64_t cost_ms) {
+    *paid_ms = MAX(*paid_ms, world->now_ms) + cost_ms;
 }
 
 /* ---- journal.c ---- */
@@ -159,7 +192,7 @@ void journal_bypass_for_move(struct world *world, struct player *player, struct 
 void journal_bypass_for_correction(struct world *world, struct player *player);
 
 struct savepoint {
-    size_t entries, history, events, draws, wirings, landings;
+    size_t entries, history, events, draws, wirings, landings, menus;
     uint64_t ids;
 };
 
@@ -173,9 +206,32 @@ void journal_clear(struct world *world);
 
 /* ---- index.c ---- */
 /* For the journal: the entity has just been edited, or rolled back, from the state `before`. */
-void index_update(const struct world *world, struct entity *entity, const void *before);
+void index_update(struct world *world, struct entity *entity, const void *before);
+/* Stands the object that the player is, if any, where they do. */
+void index_follow_pose(const struct player *player);
 /* Sorts the holder's list again, after an edit to its sections. */
 void index_refile(const struct world *world, const struct holder *holder);
+
+/* ---- waiting.c ---- */
+/* Each returns NULL or false, and marks the change as `missed`, if that is not in memory. */
+struct shared_store *waiting_require_store(struct world *world, const char *address);
+bool waiting_require_room(struct world *world, const char *id);
+/* These are tried again once anything has been loaded. */
+void waiting_add_alarm(struct world *world, struct alarm *alarm);
+void waiting_add_player(struct world *world, struct player *player);
+
+/* ---- read_sets.c ---- */
+/* What no fact is called, for reads and changes of an owner's number of timers. */
+#define READ_OF_TIMERS "/timers"
+
+/* With no `name`, it notes only the entity itself: its items, effects, cooldowns and state. */
+void read_set_add(struct read_set *set, const struct entity *entity, const char *name);
+void read_set_add_all_names(struct read_set *set, const struct entity *entity);
+bool read_set_has(const struct read_set *set, const struct entity *entity, const char *name);
+
+static inline void read_set_note(const struct world *world, const void *entity, const char *name) {
+    if (world->reading) read_set_add(world->reading, entity, name);
+}
 
 /* ---- scratch.c ---- */
 #define SCRATCH(world, type, count) ARENA_NEW(&(world)->scratch, type, count)
@@ -199,15 +255,30 @@ void objects_sort_by_id(object_pointers list);
 /* In the holder, at any depth. */
 struct instance *instance_find(const struct holder *holder, const char *id);
 
+/* The use whose open trade the player is in, on either side. */
+struct use *trade_of(const struct player *player);
+
+/* The player on that side, 0 or 1, of the use's trade. */
+static inline struct player *trade_player(const struct use *use, int side) {
+    return side ? use->object->bearer : use->player;
+}
+
 const struct zone *layout_find_zone(const struct layout *layout, const char *id);
 /* For a NULL id, the first. */
 const struct spawn *layout_find_spawn(const struct layout *layout, const char *id);
+
+static inline bool view_lists_player(const struct player *viewer, const struct player *player) {
+    for (size_t i = 0; i < NEAR_PLAYERS_MAX && viewer->near_players[i]; i++)
+        if (viewer->near_players[i] == player) return true;
+    return false;
+}
 
 /* An object with no states is in the one called "default". */
 static inline bool object_is_in_state(const struct object *object, text_list states) {
     return text_listed(states, object->now.state ? object->now.state : "default");
 }
 
+/* `object` is NULL for a player's own option, which has no states. */
 static inline bool object_offers(const struct object *object, const struct option *option) {
     return !option->states.count || object_is_in_state(object, option->states);
 }
@@ -219,14 +290,17 @@ bool holder_type_is_players(enum place_type type);
 /* Steps through the types of holder that an owner has:
  * for (struct holder holder = {owner}; holder_next(&holder);) */
 bool holder_next(struct holder *holder);
-/* The container or stash that the use has open. Else, or for NULL, the void. */
+/* The holder that the use has open. Else, or for NULL, the void. */
 struct holder holder_opened_by(const struct use *use);
 
 /* Each is NULL if the owner is not of that kind. */
 struct player *holder_player(const struct holder *holder);
 struct object *holder_object(const struct holder *holder);
 struct instance *holder_bag(const struct holder *holder);
-/* That of a player or an object: itself, or the one that the bags around it are in. */
+struct shared_store *holder_store(const struct holder *holder);
+/* What a store keeps its items in. */
+struct holder holder_of_store(const struct shared_store *store);
+/* That of a player, an object or a store: itself, or the one that the bags around it are in. */
 const struct holder *holder_outermost(const struct holder *holder);
 /* Whether it is one of the bag's own sections, or lies within one at any depth. */
 bool holder_is_inside(const struct holder *holder, const struct instance *bag);
@@ -296,6 +370,10 @@ void fact_unset(struct world *world, struct entity *owner, enum fact_kind kind, 
 /* All but the counts of its rolls, if `keep_rolls`. */
 void facts_clear(struct world *world, struct entity *owner, bool keep_rolls);
 
+/* The player who mailed what lies in that slot of a mailbox, or NULL if no other player did. */
+const char *fact_sender(const struct slot *slot);
+void fact_set_sender(struct world *world, const struct slot *slot, const char *sender);
+
 /* How long a cooldown has left, or 0. */
 int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name);
 void cooldown_start(struct world *world, struct entity *owner, const char *name, int64_t ms);
@@ -342,8 +420,10 @@ void group_free(struct group *group);
  * the group lists none. */
 const struct group_room *group_destination(const struct group *group, const char *layout);
 size_t group_room_player_count(const struct group_room *entry);
-/* How many, other than this player, are on their way to the layout. */
-size_t group_inbound(const struct group *group, const char *layout, const struct player *player);
+/* How many, other than this player, are on their way to the group's copy of the layout, or by name
+ * to the room. Either `group` or `room` may be NULL. */
+size_t travellers_inbound(const struct world *world, const struct group *group, const char *layout,
+                          const char *room, const struct player *player);
 
 /* ---- quota_usage.c ---- */
 /* For the index: one was added (1) or has gone (-1). `player` is an id, or NULL for nobody's. */
@@ -408,6 +488,9 @@ double character_max(const struct world *world, struct player *player,
 /* The room's rules, then the player's own settings, then their effects. */
 struct interactor character_interactor(const struct world *world, struct player *player);
 
+/* What they are to be to other players, or NULL. */
+const struct placed *character_player_object(const struct world *world, struct player *player);
+
 /* Whether one of the tags is `wanted` or a dotted descendant of it. */
 bool tags_match(text_list tags, const char *wanted);
 /* The tags that the player's use puts on them just now. */
@@ -418,7 +501,7 @@ void script_budget_spend(struct world *world, struct script_budget *budget, int6
 /* How long its work has to wait, or 0. */
 int64_t script_budget_wait_ms(const struct world *world, const struct script_budget *budget);
 
-/* ---- describe_items.c ---- */
+/* ---- describe/items.c ---- */
 /* Those among the facts, and those that still have their starting value. */
 struct vars_info describe_vars(struct world *world, const struct fact *facts, var_list starts,
                                text_list show);
@@ -429,7 +512,12 @@ instance_list describe_instances(struct world *world, const struct holder *holde
 void describe_add_instances(struct world *world, instance_list *list, const struct holder *holder,
                             bool shown_only);
 
-/* ---- describe.c ---- */
+/* Of the holder of a player, an object or a store. */
+struct container_info describe_container(struct world *world, const struct holder *holder);
+/* As `side`, which is 0 or 1, sees it. What is no longer carried is left out. */
+struct trade_info describe_trade(struct world *world, const struct use *use, int side);
+
+/* ---- describe/entities.c ---- */
 struct appearance_info describe_appearance(struct world *world, struct player *player);
 struct vars_info describe_room_vars(struct world *world, const struct room *room);
 struct inventory_info describe_inventory(struct world *world, struct player *player);
@@ -487,6 +575,13 @@ void invalidate_views_near(struct world *world, struct object *object, const str
 void invalidate_room_views(struct world *world, struct room *room);
 /* The same, but only if some prompt has read what changed. `room` may be NULL. */
 void invalidate_readers(struct world *world, struct room *room, enum room_read changed);
+/* The views of those who have the player's object in view or in use. */
+void invalidate_views_of_player(struct world *world, const struct player *player);
+/* The menus of the room, which may be NULL, that read it. `name` is as for read_set_add(). */
+void invalidate_menus(struct world *world, struct room *room, const struct entity *changed,
+                      const char *name);
+void invalidate_menu(struct world *world, struct player *player);
+void invalidate_store_readers(struct world *world, struct shared_store *store);
 /* The room has something to send at its next tick. A quiet room does not tick. */
 void invalidate_room_tick(struct world *world, struct room *room);
 
@@ -507,3 +602,5 @@ void export_room(struct world *world, struct room *room, struct records *records
  * that in the journal. Objects get their definitions afterwards, when the room is reconciled.
  * Returns the room, or NULL if the records are those of one player who is in none. */
 struct room *load_records(struct world *world, const struct records *records);
+/* The same for what is in a store. */
+void load_store_records(struct world *world, const struct records *records);

@@ -61,6 +61,7 @@ struct timer *timer_set_from(struct world *world, struct entity *owner,
     timer->target = mem_text(record->target);
     timer->instance = mem_text(record->instance);
     timer->added_by = mem_text(record->added_by);
+    timer->params = mem_text(record->params);
     journal_set_exists(world, &timer->entity, true);
     return timer;
 }

@@ -23,7 +23,27 @@ static bool is_within(const struct instance *instance, const struct holder *sect
     return instance && lies_within(&instance->now.slot.holder, section);
 }
 
-/* A section's conditions and wiring are about its own player or object. */
+bool admission_is_departing(const struct context *context, const struct instance *instance) {
+    if (!context->departures) return false;
+    EACH(const struct units, units, context->departures->units)
+        if (units->count && units->count == units->instance->now.count &&
+            (units->instance == instance ||
+             holder_is_inside(&instance->now.slot.holder, units->instance)))
+            return true;
+    return false;
+}
+
+static int64_t departing_weight(const struct context *context, const struct holder *section) {
+    int64_t weight_g = 0;
+    if (!context->departures) return 0;
+    EACH(const struct units, units, context->departures->units)
+        if (units->count && is_within(units->instance, section))
+            weight_g += units->key.item->weight_g * units->count +
+                        instance_load(context->world, units->instance).weight_g;
+    return weight_g;
+}
+
+/* A section's conditions and wiring are about its own player, object or store. */
 static struct pending_wiring at_hand_in(const struct holder *holder, struct instance *instance,
                                         int count) {
     const struct holder *outermost = holder_outermost(holder);
@@ -31,7 +51,8 @@ static struct pending_wiring at_hand_in(const struct holder *holder, struct inst
         .player = holder_player(outermost),
         .object = outermost->type == PLACE_CONTAINER ? holder_object(outermost) : NULL,
         .instance = instance,
-        .units = count};
+        .units = count,
+        .store = holder_store(outermost)};
 }
 
 static bool passes(const struct context *context, const struct holder *holder,
@@ -49,7 +70,8 @@ static bool passes(const struct context *context, const struct holder *holder,
     }
     struct pending_wiring own = at_hand_in(holder, instance, units->count);
     struct context asked = context_with_instance(context, instance, units->count);
-    if (own.player) asked.player = own.player;
+    if (own.player) asked = context_about(&asked, own.player);
+    if (own.store) asked.store = own.store;
     if (own.object) asked.object = own.object;
     return conditions_enforce(&asked, conditions, DISCLOSE_ALL);
 }
@@ -105,7 +127,7 @@ static int count_that_weighs(const struct context *context, const struct holder 
         if (!section || !section->has_max_weight || is_within(units->instance, at)) continue;
         int64_t unit_g =
             units->key.item->weight_g + instance_load(context->world, units->instance).weight_g;
-        int64_t spare_g = section->max_weight_g +
+        int64_t spare_g = section->max_weight_g + departing_weight(context, at) +
                           (is_within(leaving, at) ? weight_of(context->world, leaving) : 0);
         for (struct instance *held = *holder_list(at); held; held = held->next)
             if (holders_equal(&held->now.slot.holder, at))
@@ -147,8 +169,8 @@ bool admission_lets_out(const struct context *context, const struct units *units
                         const struct holder *to) {
     const struct holder *from = &units->instance->now.slot.holder;
     for (const struct holder *at = from; at; at = next_outward(at)) {
-        if (at == from ? to && holders_equal(at, to) : holder_player(at) || lies_within(to, at))
-            break;
+        bool own = context->player && holder_player(at) == context->player;
+        if (at == from ? to && holders_equal(at, to) : own || lies_within(to, at)) break;
         const struct section *section = holder_section(context->world, at);
         if (section && !passes(context, at, section->can_take, units)) return false;
     }

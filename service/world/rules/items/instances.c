@@ -62,7 +62,7 @@ static struct ledger_record *write_ledger(const struct context *context, enum le
                                  .actor = context->actor,
                                  .room = context->room ? context->room->id : NULL,
                                  .cause = context_cause(context),
-                                 .object = context->use ? context->use->object->id : NULL,
+                                 .object = use_object_id(context->use),
                                  .option = context->use ? context->use->now.option->id : NULL,
                                  .at_ms = context->world->now_ms,
                                  .ref = context->ref,
@@ -70,9 +70,13 @@ static struct ledger_record *write_ledger(const struct context *context, enum le
     return &journal->history.at[journal->history.count - 1].ledger;
 }
 
-/* `cause` is what the room is told, if that was the last of an item on the ground. */
-static void remove_if_emptied(const struct context *context, const struct holder *holder,
+/* Ends what lasted only while the slot was filled: a sender's mark, or an item on the ground.
+ * `cause` is what the room is told of that. */
+static void remove_if_emptied(const struct context *context, const struct slot *slot,
                               const char *cause) {
+    const struct holder *holder = &slot->holder;
+    if (holder->type == PLACE_MAIL && !slot_occupant(slot))
+        fact_set_sender(context->world, slot, NULL);
     struct object *object = holder_object(holder);
     if (holder->type != PLACE_GROUND || object->ground || !object_is_here(&object->now)) return;
     object_remove(context, object, PRESENCE_GONE);
@@ -111,7 +115,8 @@ struct instance *instance_create(const struct context *context, const struct sta
     return instance;
 }
 
-/* Each instance is saved with a player or a room, and the ledger says who gained and lost it. */
+/* Each instance is saved with a player, a room or a store, and the ledger says who gained and lost
+ * it. */
 static void hand_over_contents(const struct context *context, struct instance *bag,
                                struct location from) {
     struct holder inside = holder_inside(bag);
@@ -121,12 +126,13 @@ static void hand_over_contents(const struct context *context, struct instance *b
             write_ledger(context, LEDGER_MOVE, instance, instance->now.count, slot, slot);
         entry->from.player = from.player;
         entry->from.room = from.room;
+        entry->from.store = from.store;
         journal_include(context->world, &instance->entity);
     }
 }
 
 void instance_move(const struct context *context, struct instance *instance, struct slot to) {
-    struct holder from = instance->now.slot.holder;
+    struct slot from = instance->now.slot;
     to.holder.section = definitions_intern(context->world, to.holder.section);
     /* A dry run is rolled back, and a prompt for a full bag need not list all that is in it. */
     const struct ledger_record *entry =
@@ -136,7 +142,8 @@ void instance_move(const struct context *context, struct instance *instance, str
                            &to);
     EDIT(context->world, instance, next) next->slot = to;
     if (entry && instance->contents &&
-        (entry->from.player != entry->to.player || entry->from.room != entry->to.room))
+        (entry->from.player != entry->to.player || entry->from.room != entry->to.room ||
+         entry->from.store != entry->to.store))
         hand_over_contents(context, instance, entry->from);
     remove_if_emptied(context, &from, "taken");
 }
@@ -165,7 +172,7 @@ void instance_merge(const struct context *context, struct instance *instance, in
         EDIT(world, into, next) next->spoils_ms = instance->now.spoils_ms;
     add_units(world, instance, -count);
     instance->merged_into = into;
-    remove_if_emptied(context, &instance->now.slot.holder, "taken");
+    remove_if_emptied(context, &instance->now.slot, "taken");
 }
 
 void instance_destroy(const struct context *context, struct instance *instance, int count) {
@@ -173,7 +180,7 @@ void instance_destroy(const struct context *context, struct instance *instance, 
     write_ledger(context, LEDGER_DESTROY, instance, count, &instance->now.slot, &NOWHERE);
     add_units(context->world, instance, -count);
     instance->merged_into = NULL;
-    remove_if_emptied(context, &instance->now.slot.holder, "destroyed");
+    remove_if_emptied(context, &instance->now.slot, "destroyed");
 }
 
 /* Switching on and off is worth nothing, so it is left out of the ledger. */

@@ -29,7 +29,7 @@ void instance_destroy(const struct context *context, struct instance *instance, 
 void instance_set_traits(const struct context *context, struct instance *instance,
                          struct traits traits);
 
-/* All that a player or an object holds. */
+/* All that a player, an object or a store holds. */
 void instances_destroy_all(const struct context *context, struct entity *owner);
 
 /* ---- search.c ---- */
@@ -65,6 +65,14 @@ struct resolved_place {
 bool place_resolve(const struct context *context, const struct place *place,
                    struct resolved_place *to);
 
+/* ---- stores.c ---- */
+/* It refuses and returns NULL if there is none, or it is not in memory. */
+struct shared_store *store_resolve(const struct context *context, const struct store_ref *ref);
+/* Whose share of the mailbox what arrives takes up. NULL for its owner, a host or an admin. */
+const char *mail_sender(const struct context *context, const struct holder *mailbox);
+/* Whether they may fill one more of its slots. */
+bool mail_has_share(const struct context *context, const struct holder *mailbox, int slots);
+
 /* ---- admission.c ---- */
 /* Units on their way somewhere. */
 struct units {
@@ -77,6 +85,14 @@ struct units {
 static inline struct units units_of(struct instance *instance, int count) {
     return (struct units){instance, {instance->now.item, instance->now.traits}, count};
 }
+
+/* Units that are about to leave, and so take up no room: two full inventories can trade. */
+struct departures {
+    LIST(struct units) units; /* Each counts down as it goes. */
+};
+
+/* Whether all of the stack is to go, or a bag that it is in. */
+bool admission_is_departing(const struct context *context, const struct instance *instance);
 
 /* How many of the units may enter `section`, which is the holder's or NULL, whatever slots it has
  * free. For fewer than all, it says why in the context's refusal. `leaving` goes the other way in a

@@ -36,6 +36,10 @@ static void top_up(const struct context *context, struct units *units, struct sl
             !holders_equal(&slot->holder, &range.holder) || !slot_is_within(slot, &range) ||
             slot->index >= slot_count)
             continue;
+        if (admission_is_departing(context, stack) ||
+            (range.holder.type == PLACE_MAIL &&
+             !text_equal(fact_sender(slot), mail_sender(context, &range.holder))))
+            continue;
         units->count -= count;
         /* Units that are new or altered are a stack of their own first, so the ledger shows it. */
         bool unaltered = units->instance && stack_key_matches(units->instance, &units->key);
@@ -48,9 +52,11 @@ static void top_up(const struct context *context, struct units *units, struct sl
 }
 
 /* The lowest at or above `from`. */
-static int free_index(const struct holder *holder, int from) {
+static int free_index(const struct context *context, const struct holder *holder, int from) {
     for (const struct instance *stack = *holder_list(holder); stack; stack = stack->next)
-        if (stack->now.slot.index == from && holders_equal(&stack->now.slot.holder, holder)) from++;
+        if (stack->now.slot.index == from && holders_equal(&stack->now.slot.holder, holder) &&
+            !admission_is_departing(context, stack))
+            from++;
     return from;
 }
 
@@ -58,8 +64,13 @@ static void fill_free_slots(const struct context *context, struct units *units, 
                             int slot_count) {
     int end = slot.index == NO_SLOT ? slot_count : MIN(slot_count, slot.index + 1);
     slot.index = MAX(slot.index, 0);
-    while (units->count && (slot.index = free_index(&slot.holder, slot.index)) < end)
+    while (units->count && (slot.index = free_index(context, &slot.holder, slot.index)) < end) {
+        if (slot.holder.type == PLACE_MAIL) {
+            if (!mail_has_share(context, &slot.holder, slot_count)) return;
+            fact_set_sender(context->world, &slot, mail_sender(context, &slot.holder));
+        }
         begin_stack(context, units, MIN(units->count, units->key.item->stack), slot);
+    }
 }
 
 static bool is_wanted(const struct section *section, const struct slot *range) {
@@ -97,7 +108,8 @@ static void in_holder_and_bags(const struct context *context, struct units *unit
         if (!units->count) return;
         struct holder inside = holder_inside(bag);
         if (bag->now.item->sections.count && &bag->entity != source &&
-            !holder_is_inside(&inside, context->being_consumed))
+            !holder_is_inside(&inside, context->being_consumed) &&
+            !admission_is_departing(context, bag))
             in_each_section(context, units, (struct slot){inside, NO_SLOT}, fill);
     }
 }

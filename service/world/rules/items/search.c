@@ -77,7 +77,11 @@ static bool search_ground(struct stack_search *search, const struct place *in) {
         search_area(search, &zone->body);
     } else if (in->has_pos) {
         double size_m = 2 * GROUND_POINT_RADIUS_M;
-        struct body ball = {frame_at(vec3_raised(in->pos, -GROUND_POINT_RADIUS_M), 0),
+        struct frame at = {in->pos};
+        if (in->pos_param &&
+            !(params_all_known(context) && param_read_frame(context, in->pos_param, &at)))
+            return false;
+        struct body ball = {frame_at(vec3_raised(at.pos, -GROUND_POINT_RADIUS_M), 0),
                             {SHAPE_SPHERE, {size_m, size_m, size_m}}};
         search_area(search, &ball);
     } else if (object) {
@@ -145,7 +149,7 @@ bool stacks_total(const struct context *context, const struct place *in,
 }
 
 bool stacks_may_be_secret(const struct place *in, const struct item_filter *filter) {
-    return !holder_type_is_players(in->type) || filter->where.count;
+    return !holder_type_is_players(in->type) || in->who == WHO_TARGET || filter->where.count;
 }
 
 struct instance *stacks_find_by_id(const struct context *context, const char *id) {
@@ -182,7 +186,9 @@ static bool find_ground(const struct context *context, const struct place *place
                         struct vec3 *pos) {
     if (!require_room(context)) return false;
     if (place->has_pos) {
-        *pos = place->pos;
+        struct frame at = {place->pos};
+        if (place->pos_param && !param_read_frame(context, place->pos_param, &at)) return false;
+        *pos = at.pos;
     } else if (place->zone) {
         const struct zone *zone = find_zone(context, place->zone);
         if (!zone) return false;
@@ -197,8 +203,8 @@ static bool find_ground(const struct context *context, const struct place *place
     return true;
 }
 
-bool place_resolve(const struct context *context, const struct place *place,
-                   struct resolved_place *to) {
+static bool resolve(const struct context *context, const struct place *place,
+                    struct resolved_place *to) {
     *to = (struct resolved_place){{{.type = place->type, .section = place->section}, place->slot}};
     struct holder *holder = &to->slot.holder;
     switch (place->type) {
@@ -212,6 +218,14 @@ bool place_resolve(const struct context *context, const struct place *place,
         holder->owner = (struct entity *)read_object(context, place->object);
         if (!holder->owner) return context_no_object(context, place->object);
         break;
+    case PLACE_STORE:
+    case PLACE_MAIL: {
+        const struct shared_store *store = store_resolve(context, &place->store);
+        if (!store) return false;
+        holder->owner = (struct entity *)store;
+        holder->type = holder_of_store(store).type;
+        break;
+    }
     default:
         holder->owner = (struct entity *)context->player;
         if (!holder->owner)
@@ -220,4 +234,13 @@ bool place_resolve(const struct context *context, const struct place *place,
     return !place->section || holder_section(context->world, holder) ||
            context_refuse_or_fault(context, REASON_BAD_REQUEST, "There is no section '%s'.",
                                    place->section);
+}
+
+bool place_resolve(const struct context *context, const struct place *place,
+                   struct resolved_place *to) {
+    if (place->who == WHO_USER) return resolve(context, place, to);
+    struct context theirs = context_about(context, context->target);
+    return context->target
+               ? resolve(&theirs, place, to)
+               : context_refuse(context, REASON_UNKNOWN_PLAYER, "No player is the target.");
 }

@@ -3,14 +3,16 @@
  * have. */
 #include "world/rules/items/items.h"
 
-/* It has the player or object that holds the instance, but is nobody's doing. */
+/* It has the player, object or store that holds the instance, but is nobody's doing. */
 static struct context context_for_spoiling(struct world *world, struct instance *instance,
                                            struct refusal *refusal) {
     const struct holder *outermost = holder_outermost(&instance->now.slot.holder);
     struct player *player = holder_player(outermost);
     struct object *object = holder_object(outermost);
-    struct context context = player ? context_for_player(world, player, "spoil", refusal)
-                                    : context_for_room(world, object->room, "spoil", refusal);
+    struct context context =
+        player   ? context_for_player(world, player, "spoil", refusal)
+        : object ? context_for_room(world, object->room, "spoil", refusal)
+                 : context_for_store(world, holder_store(outermost), "spoil", refusal);
     context.object = object;
     context.instance = instance;
     context.actor = NULL;

@@ -109,6 +109,7 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
         .icon = json_text(json, "icon", icon),
         .props = compile_props(compiler, layers),
         .has_pos = json_get(json, "pos"),
+        .pos_param = compile_pos_param(compiler, json),
         .body = {compile_frame(json),
                  compile_shape(shape ? shape
                                      : compile_default(CONTENT_SCHEMA("interactable"), "shape"))},
@@ -138,8 +139,11 @@ static struct placed assemble(struct compiler *compiler, const struct layers *la
     placed.on = filled->on;
     if (has_own) {
         compile_holdings(compiler, &placed, json);
+        struct request_scope spawning = scope->request;
+        scope->request = (struct request_scope){0}; /* Its conditions are met by later requests. */
         scope->self = placed.interactable = with_own_options(compiler, layers);
         placed.on = compile_object_wiring(compiler, filled->on, json_get(json, "on"));
+        scope->request = spawning;
     }
     scope->self = NULL;
     return placed;
@@ -159,6 +163,27 @@ struct placed compile_ground(struct compiler *compiler, const struct item *item)
     const struct specialization *filled =
         compiler_specialize(compiler, definition, NULL, json_get(ground, "params"));
     return assemble(compiler, &(struct layers){NULL, ground, filled}, item);
+}
+
+const struct placed *compile_player_object(struct compiler *compiler, const cJSON *name) {
+    static const struct shape STANDING = {SHAPE_BOX, {0.6, 1.8, 0.6}};
+    const struct interactable_definition *definition =
+        compiler_find(compiler, COLLECTION_INTERACTABLES, name, ARCHIVED_REFUSED);
+    if (!definition) return NULL;
+    const struct specialization *filled = definition->with_defaults;
+    /* The object is never saved, so what was put in it would be lost. */
+    if (filled->interactable.sections.count || filled->interactable.blocks.count) {
+        compiler_fault(compiler, name,
+                       "A player cannot be \"%s\", which has slots or blocks the way.",
+                       name->valuestring);
+        return NULL;
+    }
+    struct placed placed = assemble(compiler, &(struct layers){.filled = filled}, NULL);
+    if (!json_get(filled->json, "shape")) placed.body.shape = STANDING;
+    compiler->has_player_objects = true;
+    compiler->player_radius_m =
+        fmax(compiler->player_radius_m, vec3_length(vec3_flat(placed.body.shape.size)) / 2);
+    return arena_copy(compiler->arena, &placed, sizeof placed);
 }
 
 static struct placed compile_lying_item(struct compiler *compiler, const cJSON *json) {
@@ -197,6 +222,7 @@ placed_vec compile_spawned(struct compiler *compiler) {
         struct pending_spawn spawn = compiler->spawns.at[i];
         compiler_enter(compiler, spawn.origin, false);
         compiler->scope.references = references;
+        compiler->scope.request = spawn.request;
         struct placed placed = compile_placed(compiler, spawn.placed);
         VEC_PUSH(spawned, placed);
         references = compiler->scope.references;

@@ -79,7 +79,8 @@ struct use_info describe_use(const struct use *use) {
     return (struct use_info){
         .id = use->imagined ? "" : use->id,
         .player = use->player->id,
-        .object = use->object->id,
+        .object = use_object_id(use),
+        .item = use->item ? use->item->definition.id : NULL,
         .option = use->now.option->id,
         .phase = use->now.phase,
         .side = use->side,
@@ -108,7 +109,8 @@ static struct object_info describe_object_with(struct world *world, const struct
     struct object_info info = {
         .id = object->id,
         .interactable = object->now.placed->interactable->id,
-        .name = object->now.placed->name,
+        .name = object_name(object),
+        .player = object->bearer ? object->bearer->id : NULL,
         .body = object->now.body,
         .state = object->now.state,
         .enabled = object_is_enabled(&object->now),

@@ -78,3 +78,64 @@ instance_list describe_instances(struct world *world, const struct holder *holde
     describe_add_instances(world, &list, holder, false);
     return list;
 }
+
+static var_list describe_senders(struct world *world, const struct shared_store *mailbox) {
+    size_t count = 0;
+    for (const struct instance *mail = mailbox->mail; mail; mail = mail->next) count++;
+    struct var *senders = SCRATCH(world, struct var, count);
+    count = 0;
+    for (const struct instance *mail = mailbox->mail; mail; mail = mail->next) {
+        const char *sender = fact_sender(&mail->now.slot);
+        if (sender) senders[count++] = (struct var){mail->id, {.text = sender}};
+    }
+    return (var_list){senders, count};
+}
+
+struct container_info describe_container(struct world *world, const struct holder *holder) {
+    section_list sections = holder_sections(world, holder);
+    bool carried = holder->type == PLACE_CARRIED;
+    struct container_info info = {carried ? PLACE_CONTAINER : holder->type,
+                                  carried ? holder_player(holder)->id : NULL, sections.at,
+                                  sections.count, describe_instances(world, holder)};
+    const struct shared_store *store = holder_store(holder);
+    if (!store) return info;
+    struct store_kind kind = store->kind ? *store->kind : (struct store_kind){0};
+    info.address = store->address;
+    info.vars = describe_vars(world, store->facts, kind.vars, kind.show);
+    info.senders = describe_senders(world, store);
+    return info;
+}
+
+/* Where a player keeps a stack is not the other's business. */
+static struct trade_side_info describe_offer(struct world *world, const struct offer *offer,
+                                             struct player *player) {
+    struct trade_side_info info = {.accepted = offer->accepted};
+    info.amounts = (number_list){arena_copy(&world->scratch, offer->amounts.at,
+                                            offer->amounts.count * sizeof *offer->amounts.at),
+                                 offer->amounts.count};
+    struct holder carried = {&player->entity, PLACE_CARRIED};
+    struct instance **stacks = SCRATCH(world, struct instance *, offer->items.count);
+    size_t most = 0;
+    for (size_t i = 0; i < offer->items.count; i++) {
+        stacks[i] = instance_find(&carried, offer->items.at[i].instance);
+        most += 1 + (size_t)instance_load(world, stacks[i]).stacks;
+    }
+    info.items.at = SCRATCH(world, struct instance_info, most);
+    for (size_t i = 0; i < offer->items.count; i++) {
+        if (!stacks[i]) continue;
+        struct instance_info *told = &info.items.at[info.items.count++];
+        *told = describe_instance(world, stacks[i]);
+        told->record.count = offer->items.at[i].count;
+        told->record.location = (struct location){PLACE_CARRIED, NO_SLOT};
+        struct holder inside = holder_inside(stacks[i]);
+        info.items.count += list_instances(world, &inside, false, told + 1);
+    }
+    return info;
+}
+
+struct trade_info describe_trade(struct world *world, const struct use *use, int side) {
+    const struct offer *offers = use->trade->offers;
+    return (struct trade_info){trade_player(use, !side)->id, use->trade->version,
+                               describe_offer(world, &offers[side], trade_player(use, side)),
+                               describe_offer(world, &offers[!side], trade_player(use, !side))};
+}
