@@ -20,6 +20,7 @@ enum {
     BATCH_OPERATIONS = 256,
     OPERATIONS = 200 * ACTIVE_PLAYERS,
     LOADS = 2000,
+    PRICE = 12,
 };
 
 static struct store *store;
@@ -125,7 +126,7 @@ static void time_start(const char *label, const char *binary, const char *direct
 static struct actor {
     char player[GENERATED_ID_SIZE], room[16], instance[GENERATED_ID_SIZE],
         object[GENERATED_ID_SIZE];
-    int operations;
+    int operations, purchases;
 } actors[ACTIVE_PLAYERS];
 
 static struct location ground(const struct actor *actor) {
@@ -172,6 +173,30 @@ static void operate(struct actor *actor) {
     ADD(RECEIPT, receipt, actor->player, key, hash_text(0, key), actor->object, now_ms);
 }
 
+/* Money goes, and one of many items comes, so each of a round's entries changes the economy. */
+static void buy(struct actor *actor, int choice) {
+    char id[GENERATED_ID_SIZE], use[GENERATED_ID_SIZE], key[48], item[16];
+    int slot = STACKS_EACH + actor->purchases++, balance = -actor->purchases * PRICE;
+    text_format(item, sizeof item, "item_%d", 10 + choice % 50);
+    text_format(key, sizeof key, "%.8s-%d", actor->player, ++actor->operations);
+    id_generate(&ids, use);
+    create(id, item, (struct location){PLACE_STASH, slot, .player = actor->player});
+    ADD(FACT, fact, actor->player, .kind = FACT_BALANCE, .name = "credits", .value = balance);
+    ADD(MONEY, money, actor->player, "credits", -PRICE, balance, actor->player, actor->room,
+        "interact", "vendor", "buy", .at_ms = now_ms);
+    ADD(USE, use, use, actor->room, actor->player, "vendor", "buy", now_ms);
+    ADD(RECEIPT, receipt, actor->player, key, hash_text(0, key), use, now_ms);
+}
+
+static void time_purchases(const char *label, int count, int to_a_sync) {
+    struct watch watch = watch_start();
+    for (int i = 1; i <= count; i++) {
+        buy(&actors[i * 389 % ACTIVE_PLAYERS], i);
+        if (i % to_a_sync == 0) commit();
+    }
+    report(label, watch, count);
+}
+
 static void time_store(int players) {
     open_rooms();
     struct watch watch = watch_start();
@@ -186,6 +211,8 @@ static void time_store(int players) {
     }
     report("a pick-up or drop, 256 to a sync", watch, OPERATIONS);
     printf("  %-34s %7.1f ms of CPU\n", "the dearest of those commits", dearest_ms);
+    time_purchases("a purchase, 256 to a sync", OPERATIONS / 10, BATCH_OPERATIONS);
+    time_purchases("a purchase with a sync of its own", ACTIVE_PLAYERS, 1);
 
     watch = watch_start();
     for (int i = 0; i < LOADS; i++) {
@@ -251,6 +278,8 @@ int main(int count, char **words) {
     time_query("a page of an item's instances", &options,
                (struct query){QUERY_INSTANCES, .item = "wire"});
     time_query("item counts", &options, (struct query){.kind = QUERY_ITEM_COUNTS});
+    int64_t today = now_ms / ECONOMY_DAY_MS;
+    time_query("the economy", &options, (struct query){QUERY_ECONOMY, .days = {today - 29, today}});
     time_query("the audit", &options, (struct query){.kind = QUERY_AUDIT});
     time_query("a backup", &options, (struct query){QUERY_BACKUP, .now_ms = now_ms});
     store_close(store);

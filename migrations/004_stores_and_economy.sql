@@ -10,6 +10,7 @@ ALTER TABLE instances RENAME TO old_instances;
 -- An instance is one row, and a row has exactly one place. That no two share a slot is left to the
 -- audit: a swap passes through that state, and SQLite cannot defer a unique index.
 -- One that is inside another has the player, room or store of the outermost, and is loaded with that.
+-- The CHECK calls no function: one that did would make SQLite keep a journal for each write.
 CREATE TABLE instances (
     id        TEXT PRIMARY KEY,
     item      TEXT NOT NULL,
@@ -33,8 +34,8 @@ CREATE TABLE instances (
         WHEN 'stash'     THEN player NOTNULL AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND section ISNULL
         WHEN 'container' THEN room NOTNULL   AND object NOTNULL AND inside ISNULL AND slot NOTNULL
         WHEN 'item'      THEN object ISNULL  AND inside NOTNULL AND slot NOTNULL
-        WHEN 'store'     THEN store NOTNULL  AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND substr(store, 1, 5) <> 'mail/'
-        WHEN 'mail'      THEN store NOTNULL  AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND substr(store, 1, 5) = 'mail/'
+        WHEN 'store'     THEN store NOTNULL  AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND (store < 'mail/' OR store >= 'mail0')
+        WHEN 'mail'      THEN store NOTNULL  AND object ISNULL  AND inside ISNULL AND slot NOTNULL AND store > 'mail/' AND store < 'mail0'
         ELSE 0 END)
 ) STRICT, WITHOUT ROWID;
 INSERT INTO instances
