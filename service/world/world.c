@@ -1,114 +1,19 @@
-/* Every change to the world begins and ends in this file. The folders below make edits, which the
- * journal records. They never commit a change, so any of them can be used inside a larger one. */
+/* The functions of world.h that change the world. Each begins a change, has the folders below make
+ * its edits, and commits it. */
 #include "world/commands.h"
+#include "world/commit.h"
 #include "world/publish/publish.h"
-
-static void begin(struct world *world) {
-    scratch_reset(world);
-    world->journal.missed = false;
-}
-
-/* For a change that could not be made again later. See actions_apply(). It lasts until the commit.
- */
-static void begin_without_waiting(struct world *world) {
-    begin(world);
-    world->journal.cannot_wait = true;
-}
-
-static void roll_back(struct world *world) {
-    journal_roll_back(world, (struct savepoint){.ids = world->ids->count});
-}
-
-static bool must_wait(const struct world *world) {
-    return world->journal.missed && !world->journal.cannot_wait;
-}
 
 static bool refuse_loading(struct refusal *refusal) {
     return refuse(refusal, REASON_LOADING, "Something that this needs is being loaded.");
-}
-
-static bool has_anything_to_commit(const struct world *world) {
-    const struct journal *journal = &world->journal;
-    return journal->entries.count || journal->history.count || journal->events.count ||
-           journal->draws.count || world->stale_inventories.count || world->stale_objects.count ||
-           world->stale_vars || journal->menus.count;
-}
-
-/* Makes one change final: what must go with it, then its records, then its events. False if it has
- * met something that is not loaded, and so has been rolled back. */
-static bool commit_journal(struct world *world) {
-    if (!has_anything_to_commit(world)) return !must_wait(world);
-    do {
-        quota_evict(world);
-        uses_finish_ended(world);
-        reconcile_freed_ids(world);
-    } while (wiring_fire_leftovers(world));
-    if (must_wait(world)) {
-        roll_back(world);
-        return false;
-    }
-    unfinished_uses_note(world);
-    random_commit(world);
-    journal_seal(world);
-    changes_save(world);
-    changes_emit(world);
-    journal_clear(world);
-    return true;
-}
-
-/* The change, and then what the zones do with any items that it laid in them. */
-static bool commit_one(struct world *world) {
-    bool committed = commit_journal(world);
-    for (int generation = 0; world->journal.landings.count; generation++) {
-        world->journal.cannot_wait = true;
-        zones_fire_landings(world, generation);
-        commit_journal(world);
-    }
-    world->journal.missed = world->journal.cannot_wait = false;
-    return committed;
-}
-
-static void update_use(struct world *world, struct use *use) {
-    bool was_open = use->now.phase == PHASE_OPEN;
-    use_update(world, use);
-    if (was_open && use->now.exists) player_events_emit_open(world, use);
-}
-
-static void commit_follow_ups(struct world *world) {
-    size_t settled = 0, updated = 0;
-    while (settled < world->unsettled.count || updated < world->stale_uses.count) {
-        struct player *player;
-        if (settled < world->unsettled.count) {
-            player = world->unsettled.at[settled++];
-            attributes_settle(world, player);
-            player_object_update(world, player);
-        } else {
-            player = world->stale_uses.at[updated++];
-            player->use_stale = false;
-            if (player->use) update_use(world, player->use);
-        }
-        if (!commit_one(world)) waiting_add_player(world, player);
-    }
-    EACH(struct player *, player, world->unsettled) (*player)->late_min_count = 0;
-    world->unsettled.count = world->stale_uses.count = 0;
-}
-
-/* Commits the change, and then each that follows from it: `min` wiring that a lost modifier sets
- * off, what a player's effects make of their object, and the next step of each use that it bears
- * on. That ends, because a use only moves forward and such wiring is limited. False if the change
- * has to wait instead. */
-static bool commit_change(struct world *world) {
-    bool committed = commit_one(world);
-    if (world->unsettled.count || world->stale_uses.count) commit_follow_ups(world);
-    return committed;
 }
 
 /* The command is one change: all of it commits, or none. */
 static void run_request(struct world *world, struct world_request *request) {
     struct refusal *refusal = &request->result->refusal;
     if (!commands_run(request)) {
-        roll_back(world);
-        if (must_wait(world)) refuse_loading(refusal);
+        commit_abandon(world);
+        if (commit_must_wait(world)) refuse_loading(refusal);
     } else if (commit_change(world)) {
         refusal->reason = REASON_NONE;
         commands_report(request);
@@ -119,7 +24,7 @@ static void run_request(struct world *world, struct world_request *request) {
 
 void world_run(struct world *world, struct player *player, const struct command *command,
                bool from_host, struct result *result) {
-    begin(world);
+    commit_begin(world);
     struct world_request request = {
         context_for_player(world, player, command_specs[command->type].name, &result->refusal),
         command, result, from_host};
@@ -159,7 +64,7 @@ static bool delete_room(struct world *world, struct room *room, const char *caus
 
 void world_run_on_room(struct world *world, struct room *room, const struct command *command,
                        struct result *result) {
-    begin(world);
+    commit_begin(world);
     struct world_request request = {context_for_room(world, room, "admin", &result->refusal),
                                     command, result};
     request.context.actor = command->actor;
@@ -174,7 +79,7 @@ void world_run_on_room(struct world *world, struct room *room, const struct comm
 
 void world_run_on_store(struct world *world, struct shared_store *store,
                         const struct command *command, struct result *result) {
-    begin(world);
+    commit_begin(world);
     struct world_request request = {context_for_store(world, store, "admin", &result->refusal),
                                     command, result};
     request.context.actor = command->actor;
@@ -192,7 +97,7 @@ static void clock_turned(struct world *world, struct player *player) {
 }
 
 static void run_alarm(struct world *world, struct alarm *alarm) {
-    begin(world);
+    commit_begin(world);
     switch (alarm->kind) {
     case ALARM_FACT:
         journal_set_exists(world, &CONTAINER_OF(alarm, struct fact, alarm)->entity, false);
@@ -225,7 +130,7 @@ void world_advance(struct world *world, int64_t now_ms) {
 }
 
 void world_resume(struct world *world) {
-    begin(world);
+    commit_begin(world);
     EACH(struct alarm *, at, world->waiting_alarms) {
         (*at)->waits = false;
         alarm_set(world, *at, (*at)->kind, world->now_ms);
@@ -246,14 +151,14 @@ uint64_t world_new_serial(struct world *world) {
 }
 
 void world_swap_catalogue(struct world *world, const struct catalogue *catalogue) {
-    begin(world);
+    commit_begin(world);
     bool additions_edited = reconcile_begin_swap(world, catalogue);
     MAP_EACH(struct room, room, &world->rooms) {
         if (!room->now.exists) continue;
         world->journal.cannot_wait = true;
         reconcile_edited_room(world, room, additions_edited);
         /* What follows from it may be in a room that still has the old content, so that waits. */
-        commit_one(world);
+        commit_without_follow_ups(world);
         scratch_reset(world);
     }
     world->journal.cannot_wait = true;
@@ -290,8 +195,7 @@ static instance_vec finish_loading(struct world *world) {
         if (entry->entity->kind == ENTITY_INSTANCE && instance->now.spoils_ms)
             VEC_PUSH(spoiling, instance);
     }
-    journal_seal(world);
-    journal_clear(world); /* All of that is saved already, and is news to nobody. */
+    commit_loaded(world);
     return spoiling;
 }
 
@@ -307,7 +211,7 @@ static void catch_up(struct world *world, instance_vec spoiling) {
 }
 
 void world_load(struct world *world, const struct records *records) {
-    begin(world);
+    commit_begin(world);
     struct room *room = load_records(world, records);
     instance_vec spoiling = finish_loading(world);
     if (room)
@@ -319,7 +223,7 @@ void world_load(struct world *world, const struct records *records) {
 
 struct shared_store *world_load_store(struct world *world, const char *address,
                                       const struct records *records) {
-    begin(world);
+    commit_begin(world);
     struct shared_store *store = store_new(world->catalogue, address);
     store->used_ms = world->now_ms;
     store->unloadable = !records;
@@ -333,7 +237,7 @@ struct shared_store *world_load_store(struct world *world, const char *address,
 
 bool world_make_room(struct world *world, struct room *room, const struct room_order *order,
                      struct refusal *refusal) {
-    begin(world);
+    commit_begin(world);
     if (!room_make(world, room, order, refusal)) return false;
     if (commit_change(world)) return true;
     room_forget(world, room);
@@ -341,15 +245,12 @@ bool world_make_room(struct world *world, struct room *room, const struct room_o
 }
 
 void world_log_in(struct world *world, struct player *player, const char *name, bool guest) {
-    begin(world);
+    commit_begin(world);
     membership_create_player(world, player, guest);
     EDIT(world, player, next) next->seen_ms = world->now_ms;
     bool renamed = name && !text_equal(name, player->name);
     if (renamed) player_rename(player, name);
-    /* Saved, with no events: joining a room will send the player what they have. */
-    journal_seal(world);
-    changes_save(world);
-    journal_clear(world);
+    commit_without_events(world); /* Joining a room will send the player what they have. */
     if (!renamed || !player->object) return;
     invalidate_object(world, player->object, STALE_FOR_ALL);
     invalidate_room_views(world, player->now.room);
@@ -359,7 +260,7 @@ void world_log_in(struct world *world, struct player *player, const char *name, 
 
 bool world_enter(struct world *world, struct player *player, struct room *room,
                  enum arrival arrival, struct refusal *refusal) {
-    begin(world);
+    commit_begin(world);
     if (player->now.room == room) return true;
     if (!membership_admits(world, room, player, arrival, refusal)) return false;
     struct travel travel = player->now.travel;
@@ -377,8 +278,8 @@ bool world_enter(struct world *world, struct player *player, struct room *room,
 
 void world_finish_join(struct world *world, struct player *player, enum arrival arrival,
                        bool online) {
-    begin_without_waiting(world);
-    menu_close(world, player, player->now.room, NULL);
+    commit_begin_without_waiting(world);
+    menu_close(world, player, player->now.room, "close");
     membership_finish_join(world, player, arrival, online);
     commit_change(world);
     view_emit(world, player);
@@ -386,7 +287,7 @@ void world_finish_join(struct world *world, struct player *player, enum arrival 
 }
 
 void world_give_up_travel(struct world *world, struct player *player, const char *why) {
-    begin(world);
+    commit_begin(world);
     struct refusal refusal;
     struct context context = context_for_player(world, player, "travel", &refusal);
     context_fault(&context, "The teleport to '%s' was given up: %s", player->now.travel.layout,
@@ -397,7 +298,7 @@ void world_give_up_travel(struct world *world, struct player *player, const char
 
 void world_lose_connection(struct world *world, struct player *player, bool began_use, bool last) {
     if (!player->now.room) return;
-    begin_without_waiting(world);
+    commit_begin_without_waiting(world);
     if (last) menu_close(world, player, player->now.room, NULL);
     if (player->use && (began_use || last)) use_finish(world, player->use, "left");
     if (last) membership_go_offline(world, player);
@@ -405,14 +306,14 @@ void world_lose_connection(struct world *world, struct player *player, bool bega
 }
 
 void world_save_player(struct world *world, struct player *player) {
-    begin(world);
+    commit_begin(world);
     if (!player->now.room || vec3_equal(player->now.pos, player->saved_pos)) return;
     journal_include(world, &player->entity);
     commit_change(world);
 }
 
 void world_erase_player(struct world *world, struct player *player) {
-    begin(world);
+    commit_begin(world);
     const char *address = arena_format(&world->scratch, MAIL_KIND "/%s", player->id);
     struct shared_store *mailbox = waiting_require_store(world, address);
     if (mailbox) membership_erase_player(world, player, mailbox);

@@ -68,8 +68,8 @@ function checkText(file) {
     complain(`${file} uses ${read}. Read that through world/rules/reads.c.`);
   if (/\bentity_state\(/.test(text) && dirname(file) !== "world/state")
     complain(`${file} uses entity_state(). Change an entity with EDIT().`);
-  if (/^ +journal_(seal|clear)\(/m.test(text) && file !== "world/world.c")
-    complain(`${file} finishes a change, which only world/world.c does.`);
+  if (/^ +journal_(seal|clear)\(/m.test(text) && file !== "world/commit.c")
+    complain(`${file} finishes a change, which only world/commit.c does.`);
   for (const [, header] of text.matchAll(/^#include "(.*)"/gm))
     if (files.includes(header)) checkUse(file, header, "includes");
   for (const [, header] of text.matchAll(/^#include <(.*)>/gm)) {

@@ -73,7 +73,8 @@ static struct place compile_container(struct compiler *compiler, const cJSON *js
     if (!cJSON_IsObject(container)) return place;
     if (json_get(container, "section") || json_get(container, "slot"))
         compiler_fault(compiler, container, "A store is opened whole, with no section or slot.");
-    place = compile_place(compiler, container);
+    /* One with no slots is opened for its variables. */
+    place = (struct place){PLACE_STORE, NO_SLOT, .store = compile_store_ref(compiler, container)};
     compiler->scope.request.has_store = true;
     return place;
 }

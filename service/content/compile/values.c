@@ -101,6 +101,8 @@ struct place compile_place(struct compiler *compiler, const cJSON *json) {
                           .who = compile_who(json)};
     place.has_pos = json_vec3(json, "pos", &place.pos) || place.pos_param;
     if (place.type == PLACE_STORE) place.store = compile_store_ref(compiler, json);
+    if (place.store.kind && !place.store.kind->sections.count)
+        compiler_fault(compiler, json, "\"%s\" has no slots.", place.store.kind->id);
     if (place.type == PLACE_MAIL)
         place.store = (struct store_ref){
             &compiler->catalogue->mail, compile_optional_value(compiler, json_get(json, "player"))};
@@ -117,8 +119,6 @@ struct place compile_place(struct compiler *compiler, const cJSON *json) {
     const struct item *bag = place.type == PLACE_ITEM ? item_meant(compiler, place.bag) : NULL;
     if (bag && !sections.count)
         compiler_fault(compiler, json, "\"%s\" has no slots.", bag->definition.id);
-    if (place.store.kind && !sections.count)
-        compiler_fault(compiler, json, "\"%s\" has no slots.", place.store.kind->id);
     if (place.section && sections.count)
         compiler_find_section(compiler, sections, place.section, json_get(json, "section"));
     return place;

@@ -132,13 +132,8 @@ bool item_use(const struct context *context, const struct item_request *request)
 bool item_use_dry_run(const struct context *context, const struct item_request *request);
 
 /* ---- uses.c ---- */
-/* For a press that has passed `checks`. An instant use is finished when this returns.
- * NULL if it is refused after all, because a script failed. */
-struct use *use_start(struct press *press, unsigned checks);
-/* For an item whose use is a hold. NULL if it is refused. */
-struct use *use_start_with_item(const struct context *context, const struct item *item,
-                                const struct item_request *request);
-
+void use_enter_phase(struct world *world, struct use *use, enum phase phase);
+void use_begin_acting(struct world *world, struct use *use);
 void use_arrive(struct world *world, struct use *use);
 /* Moves its channel on, and asks its script. */
 void use_step(struct world *world, struct use *use);
@@ -165,11 +160,19 @@ void use_waive_own_blocks(struct world *world, struct use *use);
 
 /* Whether it has a channel or a script to step. */
 bool use_has_steps(struct world *world, const struct use *use);
-/* Compiles an option that lasts as long as the use. NULL if it does not compile. */
-const struct option *use_compile_option(struct world *world, struct use *use, const cJSON *source);
 
 /* Just before a commit: finishes the uses that the change ended, or whose object it removed. */
 void uses_finish_ended(struct world *world);
+
+/* ---- use_starts.c ---- */
+/* For a press that has passed `checks`. An instant use is finished when this returns.
+ * NULL if it is refused after all, because a script failed. */
+struct use *use_start(struct press *press, unsigned checks);
+/* For an item whose use is a hold. NULL if it is refused. */
+struct use *use_start_with_item(const struct context *context, const struct item *item,
+                                const struct item_request *request);
+/* Compiles an option that lasts as long as the use. NULL if it does not compile. */
+const struct option *use_compile_option(struct world *world, struct use *use, const cJSON *source);
 
 /* ---- use_progress.c ---- */
 /* Sets its alarm for the next thing that is due. */

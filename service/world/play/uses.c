@@ -11,16 +11,10 @@ enum { SETTLING_MS = 250 };
 /* A commit saves where its player stands, if that is this far from what was saved. */
 static const double UNSAVED_WALK_M = 2;
 
-static const unsigned WATCHED =
-    CHECK_BIT(CHECK_OBJECT) | CHECK_BIT(CHECK_ENABLED) | CHECK_BIT(CHECK_OPTION) |
-    CHECK_BIT(CHECK_PARAMS) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_REQUIRED_TAGS) |
-    CHECK_BIT(CHECK_SIGHT) | CHECK_BIT(CHECK_VISIBLE) | CHECK_BIT(CHECK_USABLE) |
-    CHECK_BIT(CHECK_COOLDOWN) | CHECK_BIT(CHECK_FITS);
-
 static const unsigned MAY_RUN_SCRIPTS = CHECK_BIT(CHECK_OPTION) | CHECK_BIT(CHECK_VISIBLE) |
                                         CHECK_BIT(CHECK_USABLE) | CHECK_BIT(CHECK_FITS);
 
-static void enter_phase(struct world *world, struct use *use, enum phase phase) {
+void use_enter_phase(struct world *world, struct use *use, enum phase phase) {
     EDIT(world, use, next) next->phase = phase;
     if (phase == PHASE_ACTING && use->now.option->server_only) return;
     emit_on_commit_to_room(world, use->room, use->player,
@@ -58,7 +52,7 @@ void use_finish(struct world *world, struct use *use, const char *cause) {
     if (use->now.phase == PHASE_OPEN && use->trade && use->trade->version && !use->now.traded)
         emit_trade_cancelled(world, use, cause);
     EDIT(world, use, next) next->cause = cause;
-    enter_phase(world, use, PHASE_FINISHED);
+    use_enter_phase(world, use, PHASE_FINISHED);
     journal_set_exists(world, &use->entity, false);
     use_fire_ending(world, use);
 }
@@ -219,7 +213,7 @@ void use_conclude(struct world *world, struct use *use) {
         EDIT(world, use, next) next->store = store;
     if (option->trade) begin_trade(world, use);
     if (opens_what_is_others(option)) waive_own_changes(world, use);
-    enter_phase(world, use, PHASE_OPEN);
+    use_enter_phase(world, use, PHASE_OPEN);
     if (option->dialogue)
         EDIT(world, use, next) next->node = option->dialogue->start;
     use->request_ms = world->now_ms;
@@ -236,7 +230,7 @@ void use_commit(struct world *world, struct use *use) {
         next->committed = true;
         next->approaching = false;
     }
-    enter_phase(world, use, PHASE_COMMITTED);
+    use_enter_phase(world, use, PHASE_COMMITTED);
     struct committed_use record = {
         use->id,      context.room->id, player->id, use_object_id(use), use->now.option->id,
         world->now_ms};
@@ -292,12 +286,12 @@ static void start_measuring_drift(struct world *world, struct use *use) {
     use->settled_ms = world->now_ms + SETTLING_MS;
 }
 
-static void begin_acting(struct world *world, struct use *use) {
+void use_begin_acting(struct world *world, struct use *use) {
     EDIT(world, use, next) next->acting_ms = next->stepped_ms = world->now_ms;
     start_measuring_drift(world, use);
     const struct variant *variant = use_variant(use);
     bool steps = use_has_steps(world, use);
-    if (variant->duration_ms || steps) enter_phase(world, use, PHASE_ACTING);
+    if (variant->duration_ms || steps) use_enter_phase(world, use, PHASE_ACTING);
     if (!run_part(world, use, start_hook, NULL)) return;
     if (steps && !variant->duration_ms)
         use_step(world, use);
@@ -306,96 +300,13 @@ static void begin_acting(struct world *world, struct use *use) {
 }
 
 void use_arrive(struct world *world, struct use *use) {
-    enter_phase(world, use, PHASE_ARRIVED);
+    use_enter_phase(world, use, PHASE_ARRIVED);
     EDIT(world, use, next) {
         next->approaching = false;
         if (next->acting_ms) next->phase = PHASE_ACTING;
     }
     start_measuring_drift(world, use);
-    if (!use->now.acting_ms) begin_acting(world, use);
-}
-
-const struct option *use_compile_option(struct world *world, struct use *use, const cJSON *source) {
-    struct problems problems = {0};
-    cJSON *list = cJSON_CreateArray();
-    cJSON_AddItemReferenceToArray(list, (cJSON *)source);
-    struct snippet *snippet = snippet_compile(world->catalogue, SNIPPET_OPTIONS, list, &problems);
-    cJSON_Delete(list);
-    problems_free(&problems);
-    if (!snippet) return NULL;
-    if (use->scripted) VEC_PUSH(world->snippets, use->scripted);
-    use->scripted = snippet;
-    return snippet->options.at;
-}
-
-static void aim_at_spot(struct use *use, const struct side *side) {
-    const struct frame *frame = &use->object->now.body.frame;
-    use->has_spot = true;
-    use->spot = frame_to_world(frame, side->spot);
-    use->spot_look = vec3_unit(vec3_flat(vec3_sub(frame->pos, use->spot)), use->player->now.look);
-    use->closest_m = use->closest_deg = INFINITY;
-    use->progress_ms = use->started_ms;
-}
-
-static struct use *new_use(const struct context *context) {
-    char id[GENERATED_ID_SIZE];
-    id_generate(context->world->ids, id);
-    struct use *use = entity_new(ENTITY_USE, id);
-    use->player = context->player;
-    use->room = context->room;
-    use->object = context->object;
-    use->params = context->params ? cJSON_Duplicate(context->params, true) : NULL;
-    use->started_ms = context->world->now_ms;
-    return use;
-}
-
-struct use *use_start_with_item(const struct context *context, const struct item *item,
-                                const struct item_request *request) {
-    if (!press_is_idle(context) || !item_use_dry_run(context, request)) return NULL;
-    struct use *use = new_use(context);
-    use->item = item;
-    use->item_request =
-        (struct item_request){mem_text(request->instance), mem_text(request->target),
-                              mem_text(request->object), request->validation};
-    EDIT(context->world, use, next) {
-        next->exists = true;
-        next->option = &item->use->option;
-    }
-    enter_phase(context->world, use, PHASE_STARTED);
-    begin_acting(context->world, use);
-    return use;
-}
-
-struct use *use_start(struct press *press, unsigned checks) {
-    struct world *world = press->context.world;
-    const struct option *option = press->option;
-    struct use *use = new_use(&press->context);
-    use->side = definitions_intern(world, press->context.side);
-    use->checks_blocked_tags = checks & CHECK_BIT(CHECK_BLOCKED_TAGS);
-    use->checks_geometry = press->with_geometry;
-    if (!option_choose_variant(&press->context, option, &use->variant))
-        option = NULL;
-    else if (script_defines(world, object_script(world, use->object), HOOK_OPTIONS))
-        option = use_compile_option(world, use, option->source);
-    if (!option) {
-        entity_free(world, &use->entity);
-        context_refuse(&press->context, REASON_CONTENT_ERROR, "A script failed.");
-        return NULL;
-    }
-
-    enum approach approach = option_variant(option, use->variant)->approach;
-    if (approach != APPROACH_NONE && press->side && press->side->has_spot)
-        aim_at_spot(use, press->side);
-    EDIT(world, use, next) {
-        next->exists = true;
-        next->option = option;
-        next->watched = checks & WATCHED;
-        next->approaching = use->has_spot;
-    }
-    enter_phase(world, use, PHASE_STARTED);
-    if (use->now.approaching) enter_phase(world, use, PHASE_MOVING);
-    if (!use->now.approaching || approach == APPROACH_PARALLEL) begin_acting(world, use);
-    return use;
+    if (!use->now.acting_ms) use_begin_acting(world, use);
 }
 
 /* The ending of a use may remove more objects, so the journal can grow meanwhile. */

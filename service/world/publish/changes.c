@@ -1,4 +1,4 @@
-/* Turning a sealed journal into records to save and events to send. Only world.c calls these. */
+/* Turning a sealed journal into records to save and events to send. Only commit.c calls these. */
 #include "world/publish/publish.h"
 
 #include <assert.h>

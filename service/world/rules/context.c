@@ -123,8 +123,11 @@ bool context_script_fault(const struct context *context, const char *script, int
         .player = context->player ? context->player->id : NULL,
         .fault = {object ? object->id : NULL, context->option, script, line, message},
     };
-    /* What went wrong for want of a store is about to be tried again. */
-    if (!context->world->journal.missed && !reported_lately(context->world, &event))
+    /* What went wrong for want of a store is tried again, unless it is outside any list of actions
+     * in a change that cannot wait. */
+    const struct journal *journal = &context->world->journal;
+    bool retried = journal->missed && (!journal->cannot_wait || context->depth);
+    if (!retried && !reported_lately(context->world, &event))
         emit_now(context->world, AUDIENCE_OBSERVERS, context->room, context->player, &event);
     if (!script || !context->trusted)
         return context_refuse(context, REASON_CONTENT_ERROR, "%s", message);

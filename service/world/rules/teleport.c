@@ -187,13 +187,11 @@ bool action_teleport(struct context *context, const struct action *action) {
                                        "That layout has no spawn '%s'.",
                                        action->spawn ? action->spawn : "");
 
-    struct frame frame = frame_at(action->pos, action->yaw_deg);
-    if (action->pos_param && !param_read_frame(context, action->pos_param, &frame)) return false;
-    if (action->pos_param && context->for_row) return true;
     struct vec3 look = action->has_pos ? player->now.look : spawn->look;
-    if (action->has_yaw ||
-        json_get(json_get(context->params, action->pos_param ? action->pos_param : ""), "yaw_deg"))
-        look = (struct vec3){frame.sin_yaw, 0, frame.cos_yaw};
+    struct frame frame = frame_at(action->pos, action->has_yaw ? action->yaw_deg : yaw_of(look));
+    if (action->pos_param && context->for_row) return true;
+    if (action->pos_param && !param_read_frame(context, action->pos_param, &frame)) return false;
+    if (action->has_yaw || action->pos_param) look = (struct vec3){frame.sin_yaw, 0, frame.cos_yaw};
     if (goal.id ? goal.room != context->room : goal.layout != context->room->layout)
         return begin_travel(context, action, &goal,
                             (struct travel){.has_pos = action->has_pos, .pos = frame.pos}, look);

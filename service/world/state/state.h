@@ -199,7 +199,7 @@ struct savepoint {
 struct savepoint journal_savepoint(const struct world *world);
 void journal_roll_back(struct world *world, struct savepoint savepoint);
 
-/* The last two steps of a commit, which only world.c takes. Sealing leaves one entry for each
+/* The last two steps of a commit, which only commit.c takes. Sealing leaves one entry for each
  * entity, with its image from before the change. Clearing makes the change final. */
 void journal_seal(struct world *world);
 void journal_clear(struct world *world);

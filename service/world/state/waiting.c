@@ -1,7 +1,7 @@
 /* Meeting a store or a room that is not in memory.
  *
  * The rules cannot stop to wait, so they mark the change as `missed` and go on as if refused.
- * Whatever they then decide is thrown away: world.c rolls the change back, and it is made again
+ * Whatever they then decide is thrown away: commit.c rolls the change back, and it is made again
  * from the start once the listener has loaded what was wanted. */
 #include "world/state/state.h"
 
