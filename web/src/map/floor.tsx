@@ -74,11 +74,11 @@ export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: Fl
         <path class="map-grid" d={`M${tile} 0H0V${tile}`} />
       </pattern>
       <rect class="map-floor" {...floor} />
+      <rect fill={`url(#${grid})`} {...floor} />
       {draw(
         underneath.filter((solid) => !walls.has(solid) && !isSmoke(solid)),
         "map-low",
       )}
-      <rect fill={`url(#${grid})`} {...floor} />
       {zones.map((zone) => (
         <g key={zone.id} transform={placed(zone.pos, scale)}>
           <Outline class="map-zone" body={zone} scale={scale} />

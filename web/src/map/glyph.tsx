@@ -42,6 +42,7 @@ import {
   Sword,
   Tally4,
   Target,
+  Tent,
   ToggleLeft,
   TreePine,
   UserRound,
@@ -75,6 +76,8 @@ const STAND_INS: [words: string, picture: LucideIcon, hue: number][] = [
   ["marker", MapPin, 185],
   ["cloth fabric", Layers, 340],
   ["scrap", Nut, 250],
+  ["pine tree bush", TreePine, 150],
+  ["tent", Tent, 110],
   ["cables", Zap, 90],
   ["key keycard", KeyRound, 80],
   ["lamp torch flashlight lantern", Flashlight, 95],
@@ -112,6 +115,10 @@ const STAND_INS: [words: string, picture: LucideIcon, hue: number][] = [
   ["consumable", FlaskConical, 320],
   ["salvage material part", Cog, 50],
 ];
+
+const LIGHTS = [Flame, Atom];
+
+export const givesLight = (of: Pictured) => LIGHTS.includes(standIn(of).Picture);
 
 export function standIn({ id, name, type }: Pictured): { Picture: LucideIcon; hue: number } {
   const own = `${id} ${name ?? ""} ${type ?? ""}`.toLowerCase().split(/[^a-z]+/);

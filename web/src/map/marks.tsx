@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Outline, placed } from "./floor.tsx";
 import { areaOf, clamp, sizeOf, turned, type Vec3, yawOf } from "./geometry.ts";
-import { Glyph, type Pictured, standIn } from "./glyph.tsx";
+import { Glyph, givesLight, type Pictured, standIn } from "./glyph.tsx";
 import { hueOf, type SceneObject, type ScenePlayer } from "./scene.ts";
 import "./map.css";
 
@@ -10,6 +10,9 @@ const NAMES_FROM_SCALE = 22;
 const NAME_LETTERS_MAX = 22;
 /** Of the small pictures of what a player wears, or an object shows. */
 const PIPS_MAX = 3;
+/** What is lower is a marking on the floor. */
+const FLAT_M = 0.2;
+const GLOW_RADII_M = [0.85, 1.15, 1.5];
 
 function shortened(name: string): string {
   const letters = [...name];
@@ -64,10 +67,11 @@ function Pips(props: { of: Pictured[]; radius: number; at: (index: number) => st
 export function ObjectMark(props: MarkProps & { object: SceneObject; named: boolean }) {
   const { object, scale, selected, named, children } = props;
   const { name, state, count, passage, picture, contents = [] } = object;
-  const [width, , depth] = sizeOf(object.shape);
+  const [width, height, depth] = sizeOf(object.shape);
   const side = Math.min(width, depth) * scale;
   // What is too small to carry its own picture is drawn as a round token.
   const isToken = count !== undefined || (!passage && Math.max(width, depth) < 0.5);
+  const isFlat = !isToken && height < FLAT_M;
   const radius = tokenRadius(scale);
   const area = areaOf(object);
   const extent = isToken ? radius : ((area.maxZ - area.minZ) / 2) * scale;
@@ -84,19 +88,31 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
       data-object={object.id}
       data-state={state}
       data-passage={passage}
+      data-flat={isFlat}
+      data-scenery={object.scenery}
       data-enabled={object.enabled}
       data-in-use={object.inUse}
       data-selected={selected}
       {...asButton(state ? `${label} ${shortened(state)}` : label, props)}
     >
       <circle class="map-target" r={Math.min(12, scale)} />
+      {!isToken &&
+        givesLight(picture) &&
+        GLOW_RADII_M.map((metres) => <circle key={metres} class="map-glow" r={metres * scale} />)}
+      {!isToken && !isFlat && !passage && (
+        <g transform={`translate(0 ${scale * 0.09})`}>
+          <Outline class="map-shadow" body={object} scale={scale} />
+        </g>
+      )}
       {isToken ? (
         <circle class="map-body" r={radius} />
       ) : (
         <Outline class="map-body" body={object} scale={scale} />
       )}
       {isToken && radius > 7 && <Glyph centred of={picture} size={radius * 1.25} />}
-      {!isToken && side > 12 && <Glyph centred of={picture} size={Math.min(side * 0.75, 30)} />}
+      {!isToken && side > 12 && (
+        <Glyph centred of={picture} size={Math.min(side * 0.7, Math.max(30, side * 0.4))} />
+      )}
       {scale >= NAMES_FROM_SCALE && (
         <Pips
           of={contents}
@@ -104,7 +120,7 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
           at={(index) => `translate(${halfWidth + 6 + index * 16} 0)`}
         />
       )}
-      {named && (selected || scale >= NAMES_FROM_SCALE) && (
+      {named && (selected || (scale >= NAMES_FROM_SCALE && !object.scenery)) && (
         <text class="map-name" y={nameIsAbove ? -extent - (state ? 19 : 6) : extent + 14}>
           {label}{" "}
           {state && (

@@ -13,6 +13,8 @@ export interface SceneObject extends Body {
   count?: number;
   /** "open" is something that blocks the way in other states. */
   passage?: "shut" | "open";
+  /** It is only to be looked at, and goes unnamed. */
+  scenery?: boolean;
   /** What can be seen in it. */
   contents?: Pictured[];
 }
@@ -47,7 +49,9 @@ export interface ToldObject {
 
 export interface Definitions {
   item: (id: string) => Pictured | undefined;
-  interactable: (id: string) => (Pictured & { blocks?: readonly string[] }) | undefined;
+  interactable: (
+    id: string,
+  ) => (Pictured & { blocks?: readonly string[]; props?: object }) | undefined;
 }
 
 const POINT: Shape = { sphere: 0.15 };
@@ -83,6 +87,7 @@ function sceneObject(told: ToldObject, definitions: Definitions): SceneObject {
     enabled,
     inUse: told.users.length > 0,
     picture: picture ?? { id: instance?.item ?? told.interactable, name },
+    scenery: Object(kind?.props).scenery === true,
     count: instance?.count,
     contents: told.contents
       ?.filter(({ place }) => place.instance === instance?.id)

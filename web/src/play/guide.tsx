@@ -8,7 +8,7 @@ const CONTROLS: [keys: string[], does: string][] = [
   [["1", "2", "3", "4"], "Take in hand"],
   [["Q"], "Use the item"],
   [["G"], "Drop it"],
-  [["M", "C"], "Menu; your own"],
+  [["M", "C"], "Open a menu"],
   [["V"], "See players"],
   [["Esc"], "Close or stop"],
 ];
