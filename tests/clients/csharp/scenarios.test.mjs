@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
 import { makeToken, root, startServer } from "../../support/server.mjs";
 import { campContent } from "../camp.mjs";
+import { marketContent } from "../market.mjs";
 import { startProxy } from "../proxy.mjs";
 import { yardContent } from "../yard.mjs";
 
@@ -19,15 +20,17 @@ const scenarios = execFileSync(dotnet, [program], { encoding: "utf8" }).trim().s
 describe("the C# client", () => {
   let yard;
   let camp;
+  let market;
   before(async () => {
     yard = await startServer(null, { content: yardContent() });
     camp = await startServer(null, { content: campContent() });
+    market = await startServer(null, { content: marketContent() });
   });
-  after(() => Promise.all([yard.close(), camp?.close()]));
+  after(() => Promise.all([yard.close(), camp?.close(), market?.close()]));
 
   for (const scenario of scenarios) {
     test(scenario, async (t) => {
-      const server = scenario.startsWith("Carrying.") ? camp : yard;
+      const server = { Carrying: camp, Dealing: market }[scenario.split(".")[0]] ?? yard;
       const proxy = await startProxy(t, server);
       const services = {
         urls: () => ({ proxy: proxy.url, game: server.gameUrl, admin: `ws://${server.admin}` }),

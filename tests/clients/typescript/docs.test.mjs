@@ -54,10 +54,16 @@ test("the packed library installs, has types, and runs its example", async (t) =
 
   write(
     "typed.ts",
-    `import { LatchClient, ObjectHandle, type Row } from "latch-client";
+    `import { type Input, LatchClient, ObjectHandle, type Row } from "latch-client";
      class Door extends ObjectHandle {}
      const client = new LatchClient({ url: "", WebSocket, handleClasses: { door: Door } });
      client.on("rows", (rows) => rows satisfies Row[]);
+     // As games wrote before there were menus, mail, or uses with no object.
+     const keys: Record<Input, string> = { interact: "E", secondary: "", tertiary: "", quaternary: "" };
+     client.on("rows", (rows) => rows.map((row) => keys[row.input]));
+     client.on("use", (use, room) => room.objects.get(use.object));
+     client.on("container", (open) => open && client.transfer(open.object, { type: open.place }));
+     client.useItem("") satisfies Promise<void>;
      // @ts-expect-error There is no such input.
      client.press("jump");`,
   );
