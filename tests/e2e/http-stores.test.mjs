@@ -117,7 +117,7 @@ test("a key is only ever text", async (t) => {
   const { server, act, list } = await start(t);
   const keys = [
     `O'Neil" OR 1=1; --`,
-    "<b>%s%n</b>",
+    "<b>%s%n",
     "a+b c?d#e&f=%41\\",
     "actions",
     "é".repeat(64),

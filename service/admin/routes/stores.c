@@ -1,32 +1,38 @@
 /* The kinds of shared store, which come from the rules. commands.c reads and changes one store. */
 #include "admin/routes/routes.h"
+#include "base/text.h"
+
+static const char *name_of(const struct catalogue *catalogue, const char *id) {
+    JSON_EACH(authored, json_get(json_get(catalogue->pack, "rules"), "stores"))
+        if (text_equal(json_text(authored, "id", NULL), id)) return json_text(authored, "name", id);
+    return "Mail";
+}
+
+struct named_kind {
+    const struct store_kind *kind;
+    const char *name;
+};
 
 static void write_kind(struct writer *writer, const void *value) {
-    const cJSON *kind = value, *vars = json_get(kind, "vars");
-    const char *id = json_text(kind, "id", NULL);
-    double slots = json_number(kind, "slots", 0);
-    JSON_EACH(section, json_get(kind, "sections")) slots += json_number(section, "slots", 0);
+    const struct named_kind *named = value;
     write_object(writer, NULL);
-    write_text(writer, "id", id);
-    write_text(writer, "name", json_text(kind, "name", id));
-    write_number(writer, "slots", slots);
-    if (vars)
-        write_json(writer, "vars", vars);
-    else
-        write_raw(writer, "vars", "{}");
+    write_text(writer, "id", named->kind->id);
+    write_text(writer, "name", named->name);
+    write_integer(writer, "slots", sections_slot_count(named->kind->sections));
+    write_vars(writer, "vars", named->kind->vars);
     write_object_end(writer);
 }
 
+static void add_kind(struct request *request, listing *kinds, const struct store_kind *kind) {
+    struct named_kind *named = ARENA_NEW(&request->arena, struct named_kind, 1);
+    *named = (struct named_kind){kind, name_of(app_catalogue(request->admin->app), kind->id)};
+    VEC_PUSH(*kinds, (struct listed){kind->id, named});
+}
+
 void handle_list_store_kinds(struct request *request) {
-    const cJSON *rules = json_get(app_catalogue(request->admin->app)->pack, "rules");
-    cJSON *mail = cJSON_CreateObject();
-    cJSON_AddStringToObject(mail, "id", MAIL_KIND);
-    cJSON_AddStringToObject(mail, "name", "Mail");
-    cJSON_AddNumberToObject(mail, "slots", json_number(rules, "mail_slots", 200));
+    const struct catalogue *catalogue = app_catalogue(request->admin->app);
     listing kinds = {0};
-    JSON_EACH(kind, json_get(rules, "stores"))
-        VEC_PUSH(kinds, (struct listed){json_text(kind, "id", NULL), kind});
-    VEC_PUSH(kinds, (struct listed){MAIL_KIND, mail});
+    EACH(const struct store_kind, kind, catalogue->stores) add_kind(request, &kinds, kind);
+    add_kind(request, &kinds, &catalogue->mail);
     reply_listing(request, &kinds, write_kind);
-    cJSON_Delete(mail);
 }
