@@ -234,10 +234,17 @@ static bool way_is_clear(const struct bot *bot, struct vec3 to) {
     return true;
 }
 
+/* Mostly what has a menu, which would otherwise be lost among the crowd and the scenery. */
+static const cJSON *pick_near(struct bot *bot) {
+    JSON_EACH(near, bot->view)
+        if (json_bool(near, "menu", false) && bot_pick(bot, 4)) return near;
+    return bot_pick_element(bot, bot->view);
+}
+
 /* Toward something in view, or a fixture however far, or else anywhere that there is room. */
 static void choose_goal(struct bot *bot) {
     bot->steps_left = BOT_PATIENCE_STEPS;
-    if (bot_pick(bot, 2) && json_vec3(bot_pick_element(bot, bot->view), "anchor", &bot->goal)) {
+    if (bot_pick(bot, 2) && json_vec3(pick_near(bot), "anchor", &bot->goal)) {
         bot->goal.y = bot->pos.y;
         return;
     }
@@ -280,7 +287,7 @@ static bool within_reach(const struct bot *bot, const cJSON *near) {
 }
 
 static bool press_something(struct bot *bot) {
-    const cJSON *near = bot_pick_element(bot, bot->view);
+    const cJSON *near = pick_near(bot);
     const cJSON *row = bot_pick_element(bot, json_get(near, "rows"));
     const char *object = json_text(near, "object", "");
     if (json_bool(near, "usable", false) && json_bool(row, "usable", false) &&
