@@ -1,7 +1,9 @@
 /* The input is a content pack. If it compiles, a player tries its objects and items. */
+#include "base/text.h"
 #include "content/pack.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/session.h"
+#include "json/writer.h"
 
 enum { TRIED_MAX = 12, PAUSE_MS = 1100 }; /* Of each kind. */
 
@@ -27,15 +29,44 @@ static const char *first_heard(const char *type, const char *list) {
     return id_of(json_first(json_get(session_heard(type), list)));
 }
 
-static void press(const cJSON *object, const char *option, const char *input) {
-    say("\"type\": \"interact\", \"object\": \"%s\", \"option\": \"%s\", \"input\": \"%s\", "
-        "\"validation\": \"no_geometry\"",
-        id_of(object), option, input);
+/* A likely answer to each question, for free(). */
+static char *answer(const cJSON *ask, struct vec3 near) {
+    cJSON *params = cJSON_CreateObject();
+    JSON_EACH(question, ask) {
+        const char *type = json_text(question, "type", "");
+        cJSON *value = text_equal(type, "count")
+                           ? cJSON_CreateNumber(json_number(question, "min", 1))
+                       : text_equal(type, "pos")
+                           ? cJSON_CreateDoubleArray((double[]){near.x + 2, near.y, near.z - 1}, 3)
+                           : cJSON_CreateString(first_heard("inventory", "instances"));
+        cJSON_AddItemToObject(params, question->string, value);
+    }
+    char *text = json_print(params);
+    cJSON_Delete(params);
+    return text;
+}
+
+/* With no object, the option is the player's own. With no option, it is the built-in pickup. */
+static void press(const cJSON *object, const cJSON *option) {
+    struct vec3 pos = {0};
+    json_vec3(object, "pos", &pos);
+    char *params = answer(json_get(option, "ask"), pos);
+    say("\"type\": \"interact\", \"%s\": \"%s\", \"option\": \"%s\", \"input\": \"%s\", "
+        "\"validation\": \"no_geometry\", \"params\": %s",
+        object ? "object" : "ignored", id_of(object), json_text(option, "id", "pick_up"),
+        json_text(option, "input", "interact"), params);
+    free(params);
     if (!json_bool(session_heard("reply"), "ok", false)) return;
     session_wait(PAUSE_MS);
     say("\"type\": \"choose\", \"choice\": \"%s\"", first_heard("dialogue", "choices"));
     say("\"type\": \"close\"");
     say("\"type\": \"release\"");
+}
+
+static void press_each(const cJSON *object, const cJSON *options) {
+    int tried = 0;
+    JSON_EACH(option, options)
+        if (tried++ < TRIED_MAX) press(object, option);
 }
 
 static void try_object(const cJSON *pack, const cJSON *object) {
@@ -45,8 +76,9 @@ static void try_object(const cJSON *pack, const cJSON *object) {
     const char *interactable = json_text(object, "interactable", "pickup");
     const cJSON *options =
         json_get(pack_find(pack, COLLECTION_INTERACTABLES, interactable), "options");
-    if (!options) press(object, "pick_up", "interact");
-    JSON_EACH(option, options) press(object, id_of(option), json_text(option, "input", "interact"));
+    say("\"type\": \"menu\", \"object\": \"%s\"", id_of(object));
+    if (!options) press(object, NULL);
+    press_each(object, options);
 }
 
 static void try_item(const cJSON *item) {
@@ -71,6 +103,8 @@ static void try_layout(const cJSON *pack, const cJSON *layout) {
         if (objects++ < TRIED_MAX) try_object(pack, object);
     JSON_EACH(item, json_get(pack, "items"))
         if (items++ < TRIED_MAX) try_item(item);
+    say("\"type\": \"menu\"");
+    press_each(NULL, json_get(json_get(pack, "rules"), "options"));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -1,7 +1,9 @@
 /* The input is a client's frame, played in the station. Three fields that the server ignores steer
  * the session: `as` (0 and 1 are players, 2 a host), `wait_ms` and `restart`. Since minted ids
- * cannot be guessed, a number for an `instance` or `object` picks one that was lately heard of. */
+ * cannot be guessed, a number for an `instance` or `object` picks one that was lately heard of.
+ * A `body` is the id of the player whose object is meant, and a `version` of 0 is the latest. */
 #include "base/assets.h"
+#include "content/pack.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/session.h"
 #include "protocol/moves.h"
@@ -40,6 +42,17 @@ static void resolve(cJSON *message, const char *key, const char *heard_type, con
                                            cJSON_CreateString(json_text(chosen, "id", "")));
 }
 
+static void resolve_dealings(cJSON *message) {
+    JSON_EACH(offered, json_get(message, "items"))
+        resolve((cJSON *)offered, "instance", "inventory", "instances");
+    resolve(json_get(message, "params"), "instance", "inventory", "instances");
+    const char *body = session_body_of(json_text(message, "body", ""));
+    if (body) cJSON_AddStringToObject(message, "object", body);
+    const cJSON *latest = json_get(session_heard("trade"), "version");
+    if (latest && json_integer(message, "version", -1) == 0)
+        cJSON_ReplaceItemInObjectCaseSensitive(message, "version", cJSON_Duplicate(latest, false));
+}
+
 static void play(const cJSON *original) {
     cJSON *message = cJSON_Duplicate(original, true);
     if (json_integer(message, "instance", 0) % 2)
@@ -47,13 +60,14 @@ static void play(const cJSON *original) {
     resolve(message, "instance", "inventory", "instances");
     resolve(json_get(message, "to"), "instance", "inventory", "instances");
     resolve(message, "object", "objects", "set");
+    resolve_dealings(message);
     session_say((uint64_t)json_integer(message, "as", 0) % SPEAKER_COUNT, message);
     session_wait(MIN(json_integer(message, "wait_ms", 0), WAIT_MS_MAX));
     if (json_bool(message, "restart", false)) session_restart();
     cJSON_Delete(message);
 }
 
-/* With a bag, an item that has variables and spoils, a table and a currency. */
+/* With a bag, an item that has variables and spoils, a table, and dealings.json. */
 static cJSON *load_station(void) {
     const struct asset *file = asset_find("schema/examples/station.json");
     cJSON *station = json_parse(file->bytes, file->size, NULL), *items = json_get(station, "items");
@@ -64,8 +78,10 @@ static cJSON *load_station(void) {
     json_add(station, "tables",
              cJSON_Parse(
                  "[{\"id\": \"junk\", \"rows\": [{\"item\": \"berry\"}, {\"item\": \"pouch\"}]}]"));
-    json_add(json_get(json_get(station, "rules"), "attributes"), "credits",
-             cJSON_Parse("{\"start\": 10, \"ledger\": true}"));
+    struct buffer dealings = {0};
+    if (!buffer_add_file(&dealings, "tests/fuzz/dealings.json")) abort();
+    pack_merge_taking(station, json_parse(buffer_text(&dealings), dealings.size, NULL));
+    buffer_free(&dealings);
     return station;
 }
 

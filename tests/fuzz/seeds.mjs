@@ -46,6 +46,52 @@ function gearStretches() {
   ];
 }
 
+/** Stretches that use dealings.json. Ada is speaker 0, and Bob speaker 1. */
+function dealingStretches() {
+  const own = (option, params) => ({ type: "interact", input: "menu", option, params });
+  const onBob = (option) => ({ ...own(option), body: "bob" });
+  const bob = (message) => ({ ...message, as: 1 });
+  const accept = { type: "accept", version: 0, idempotency_key: "deal" };
+  const offer = { type: "offer", items: [{ instance: 0 }, { instance: 2, count: 1 }] };
+  const transfer = (instance, type) => ({ type: "transfer", instance, to: { type } });
+  return [
+    [onBob("trade"), offer, bob({ type: "offer", amounts: { credits: 3 } }), bob(accept), accept],
+    [
+      onBob("trade"),
+      offer,
+      bob(accept),
+      { type: "drop", instance: 0 },
+      accept,
+      bob({ type: "close", only: "trade" }),
+    ],
+    [
+      { type: "menu", body: "bob" },
+      onBob("frisk"),
+      transfer(0, "container"),
+      bob({ type: "leave" }),
+    ],
+    [
+      { type: "menu" },
+      own("buy", { n: 2 }),
+      own("build", { at: { pos: [1, 0, -2], yaw_deg: 90 } }),
+      { ...own("raid"), restart: true },
+    ],
+    [
+      own("enrol", { name: "red" }),
+      own("bank"),
+      { ...transfer(0, "store"), restart: true },
+      { type: "join", room: "one" },
+      own("bank"),
+      transfer(1, "carried"),
+    ],
+    [own("send", { to: "bob", instance: 0 }), bob(own("read")), bob(transfer(1, "carried"))],
+    [
+      own("buy", { n: 1 }),
+      { type: "use_item", instance: 3, target: { player: "bob" }, params: { n: 1 }, wait_ms: 1000 },
+    ],
+  ];
+}
+
 /** Stretches of the recorded transcripts, each after enough to get three players going. */
 function messages() {
   const sent = filesIn("tests/e2e/transcripts")
@@ -78,7 +124,9 @@ function messages() {
   const gear = gearStretches().map((stretch) => stretch.map(hosted));
   const move = { type: "move", pos: [0, 0, -2.5], look: [0, 0, 1], camera: [0, 2, -4], epoch: 0 };
   return [
-    ...[...stretches, acts, ...gear].map((stretch) => ({ messages: [...opening, ...stretch] })),
+    ...[...stretches, acts, ...gear, ...dealingStretches()].map((stretch) => ({
+      messages: [...opening, ...stretch],
+    })),
     move,
     { messages: [{ ...move, player: "ada" }] },
   ];

@@ -76,6 +76,15 @@ const cJSON *session_heard(const char *type) {
     return NULL;
 }
 
+const char *session_body_of(const char *player) {
+    JSON_EACH(message, session.heard) {
+        JSON_EACH(object, json_get(message, "set"))
+            if (text_equal(json_text(object, "player", NULL), player))
+                return json_text(object, "id", NULL);
+    }
+    return NULL;
+}
+
 static void on_reply(struct client *client, const struct command *command,
                      const struct result *result) {
     struct reply_context context = {client->kind == CLIENT_HOST, session.now_ms, command->player};

@@ -19,3 +19,5 @@ void session_wait(int64_t ms);
 
 /* The last message of that type that anyone heard, or NULL. It lasts until the session ends. */
 const cJSON *session_heard(const char *type);
+/* The id of the object that a player was last heard to be, or NULL. */
+const char *session_body_of(const char *player);

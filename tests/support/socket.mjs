@@ -13,14 +13,21 @@ function matcher(type, match = {}) {
   return (message) => message.type === type && (match instanceof Function ? match : fits)(message);
 }
 
+function joinPages(earlier, page) {
+  for (const [key, value] of Object.entries(earlier))
+    if (Array.isArray(value)) page[key] = value.concat(page[key]);
+    else if (key === "mine" || key === "theirs") joinPages(value, page[key]);
+    else if (value instanceof Object) page[key] = { ...value, ...page[key] };
+}
+
 class Client {
   /** All that came since forget(), with pages joined. */
   messages = [];
   /** The size and time of each frame. */
   frames = [];
 
-  // What it was last told. Also: player, token, pos, epoch, inventory, container, character, view
-  // and dialogue. A host's are a jumble of its players'.
+  // What it was last told. Also: player, token, pos, epoch, inventory, container, character, view,
+  // dialogue, menu and trade. A host's are a jumble of its players'.
   objects = new Map();
   players = new Map();
 
@@ -43,15 +50,13 @@ class Client {
   }
 
   #receive({ more, ...message }) {
-    for (const [key, list] of Object.entries(this.#pages.get(message.type) ?? {}))
-      if (Array.isArray(list)) message[key] = list.concat(message[key]);
-      else if (list instanceof Object) message[key] = { ...list, ...message[key] };
+    joinPages(this.#pages.get(message.type) ?? {}, message);
     this.#pages.set(message.type, more ? message : undefined);
     if (more) return;
     this.messages.push(message);
 
     const { type } = message;
-    if (["inventory", "container", "character", "view", "dialogue"].includes(type))
+    if (["inventory", "container", "character", "view", "dialogue", "menu", "trade"].includes(type))
       this[type] = message;
     if (type === "reply" || type === "correction")
       for (const key of ["player", "token", "pos", "epoch"]) this[key] = message[key] ?? this[key];

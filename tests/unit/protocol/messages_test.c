@@ -59,8 +59,11 @@ TEST(every_field_in_the_schema_is_read_and_every_required_one_is_needed) {
         assert_true(decodes_with(type, "from_the_future", cJSON_CreateTrue(), &request));
         assert_int_equal(request.command.type, type);
         JSON_EACH(field, json_get(shape, "properties")) {
-            if (decodes_with(type, field->string, cJSON_CreateObject(), &request))
-                fail_msg("%s takes {} for %s", command_specs[type].name, field->string);
+            bool is_map =
+                text_equal(field->string, "params") || text_equal(field->string, "amounts");
+            if (decodes_with(type, field->string,
+                             is_map ? cJSON_CreateArray() : cJSON_CreateObject(), &request))
+                fail_msg("%s takes the wrong type for %s", command_specs[type].name, field->string);
         }
         JSON_EACH(field, json_get(shape, "required"))
             assert_false(decodes_with(type, field->valuestring, NULL, &request));

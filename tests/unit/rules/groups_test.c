@@ -11,10 +11,6 @@
 #define LAB                                                                                        \
     "'on_demand': true, 'objects': [{'id': 'down', 'interactable': 'stairs', 'pos': [0, 0, 1]}]"
 
-static const char *room_of(const char *player) {
-    return json_text(player_read(player), "room", "none");
-}
-
 static struct actor *with_fare(const char *id, const char *room) {
     struct actor *actor = hello(id);
     assert_ok(say(actor, "'type': 'join', 'room': '%s', 'layout': 'lab'", room));

@@ -100,10 +100,6 @@ static const char CELLAR[] =
 static const char STAIRS[] =
     "'objects': [{'id': 'down', 'interactable': 'stairs', 'pos': [0, 0, 1]}]";
 
-static const char *room_of(const char *player) {
-    return json_text(player_read(player), "room", "none");
-}
-
 TEST(a_group_travels_to_one_copy_of_a_level_and_back) {
     stage_open(CELLAR, STAIRS);
     struct actor *ada = join("ada");

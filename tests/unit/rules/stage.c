@@ -226,6 +226,7 @@ static void write_admin_reply(const struct result *result) {
     if (result->refusal.reason) write_refusal_fields(&writer, &result->refusal);
     if (result->player) write_player_info(&writer, "read", result->player);
     if (result->room) write_room_info(&writer, "read", result->room);
+    if (result->store) write_store_info(&writer, "read", result->store);
     write_explanations(&writer, "explanations", result->explanations);
     write_object_end(&writer);
     buffer_add_byte(&stage.text, '\n');
@@ -320,6 +321,14 @@ const cJSON *press(struct actor *actor, const char *object, const char *option) 
     return say(actor, "'type': 'interact', 'object': '%s', 'option': '%s'", object, option);
 }
 
+const cJSON *pick(struct actor *actor, const char *object, const char *option, const char *params,
+                  ...) {
+    FORMATTED(members, params);
+    return say(actor, "'type': 'interact', 'input': 'menu', %s 'option': '%s', 'params': {%s}",
+               object ? arena_format(&stage.arena, "'object': '%s',", object) : "", option,
+               members);
+}
+
 const cJSON *move(struct actor *actor, double x, double y, double z) {
     return say(actor, "'type': 'move', 'pos': [%g, %g, %g]", x, y, z);
 }
@@ -354,6 +363,11 @@ const cJSON *act_with(const char *player, const char *format, ...) {
 
 const cJSON *act_on_room(const char *actions) {
     return admin((struct command){COMMAND_ACT_ON_ROOM, .room = "r",
+                                  .actions = keep(quoted_json("[%s]", actions))});
+}
+
+const cJSON *act_on_store(const char *address, const char *actions) {
+    return admin((struct command){COMMAND_ACT_ON_STORE, .store = address,
                                   .actions = keep(quoted_json("[%s]", actions))});
 }
 
@@ -421,6 +435,10 @@ static const cJSON *element_with(const cJSON *list, const char *key, const char 
     return NULL;
 }
 
+const cJSON *menu_row(const struct actor *actor, const char *option) {
+    return element_with(json_get(heard(actor, "'type': 'menu'"), "rows"), "option", option);
+}
+
 const cJSON *room_read(const char *id) {
     return json_get(admin((struct command){COMMAND_READ_ROOM, .room = id}), "read");
 }
@@ -431,6 +449,28 @@ const cJSON *object_read(const char *id) {
 
 const cJSON *player_read(const char *id) {
     return json_get(admin((struct command){COMMAND_READ_PLAYER, .player = id}), "read");
+}
+
+const cJSON *store_read(const char *address) {
+    return json_get(admin((struct command){COMMAND_READ_STORE, .store = address}), "read");
+}
+
+const char *room_of(const char *player) {
+    return json_text(player_read(player), "room", "none");
+}
+
+const char *body_of(const char *player) {
+    const cJSON *objects = json_get(room_read(room_of(player)), "objects");
+    return json_text(element_with(objects, "player", player), "id", "none");
+}
+
+int attribute_of(const char *player, const char *name) {
+    return (int)json_number(json_get(player_read(player), "attributes"), name, -1);
+}
+
+int var_of(const cJSON *read, const char *name) {
+    assert_non_null(read);
+    return (int)json_number(json_get(read, "vars"), name, 0);
 }
 
 const cJSON *stack_of(const char *player, const char *item) {
@@ -452,6 +492,17 @@ static int units_in(const cJSON *list, const char *item) {
 
 int count_of(const char *player, const char *item) {
     return units_in(json_get(player_read(player), "instances"), item);
+}
+
+const char *stored_instance(const char *address, const char *item) {
+    const cJSON *instances = json_get(store_read(address), "instances");
+    return json_text(element_with(instances, "item", item), "id", "none");
+}
+
+int stored_count(const char *address, const char *item) {
+    const cJSON *instances = json_get(store_read(address), "instances");
+    assert_non_null(instances);
+    return units_in(instances, item);
 }
 
 const cJSON *ask(struct query query) {

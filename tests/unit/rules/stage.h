@@ -43,6 +43,11 @@ void hang_up(struct actor *actor);
 /* Sends the members of a message, and returns its reply, which lasts until the stage closes. */
 PRINTF_LIKE(2) const cJSON *say(struct actor *actor, const char *format, ...);
 const cJSON *press(struct actor *actor, const char *object, const char *option);
+/* Presses a row of a menu. With no `object` it is the player's own. `params` are members. */
+PRINTF_LIKE(4)
+const cJSON *pick(struct actor *actor, const char *object, const char *option, const char *params,
+                  ...);
+#define pick_plain(actor, object, option) pick(actor, object, option, "%s", "")
 const cJSON *move(struct actor *actor, double x, double y, double z);
 /* `to` is the members of a destination. */
 PRINTF_LIKE(3)
@@ -54,11 +59,14 @@ const cJSON *admin(struct command command);
 const cJSON *act(const char *player, const char *actions);
 PRINTF_LIKE(2) const cJSON *act_with(const char *player, const char *format, ...);
 const cJSON *act_on_room(const char *actions);
+const cJSON *act_on_store(const char *address, const char *actions);
 
 /* The last message that fits the pattern, or NULL. */
 PRINTF_LIKE(2) const cJSON *heard(const struct actor *actor, const char *format, ...);
 /* One member of each such message, with spaces between. */
 const char *heard_all(const struct actor *actor, const char *members, const char *member);
+/* A row of the last menu that was heard, or NULL. */
+const cJSON *menu_row(const struct actor *actor, const char *option);
 void forget(struct actor *actor);
 /* The messages of all faults so far, one to a line. */
 const char *faults(void);
@@ -67,10 +75,21 @@ const char *faults(void);
 const cJSON *room_read(const char *id);
 const cJSON *object_read(const char *id);
 const cJSON *player_read(const char *id);
+const cJSON *store_read(const char *address);
+/* The id of the room that the player is in, and of the object that they are. Either may be "none".
+ */
+const char *room_of(const char *player);
+const char *body_of(const char *player);
+/* A variable that is not set is 0. */
+int attribute_of(const char *player, const char *name);
+int var_of(const cJSON *read, const char *name);
 /* The player's first instance of an item, its id, and how many units they own. */
 const cJSON *stack_of(const char *player, const char *item);
 const char *instance_of(const char *player, const char *item);
 int count_of(const char *player, const char *item);
+/* The same of a store or a mailbox. */
+const char *stored_instance(const char *address, const char *item);
+int stored_count(const char *address, const char *item);
 /* How many units the database holds anywhere. */
 int total_of(const char *item);
 const cJSON *ask(struct query query);
