@@ -49,6 +49,30 @@ test("the actions that the page on items shows apply", async (t) => {
   );
 });
 
+test("the options that the page on players shows can be pressed", async (t) => {
+  const blocks = [...read("docs/players.md").matchAll(/```json\n([^`]+)```/g)];
+  const content = {
+    format: 1,
+    rules: {
+      attributes: { credits: { ledger: true, start: 30 } },
+      vars: { guild: "red" },
+      stores: [{ id: "guild", slots: 4 }],
+      options: blocks.map(([, json]) => JSON.parse(json)),
+    },
+    items: [{ id: "rope" }],
+    interactables: [{ id: "chest", vars: { owner: "" }, show: ["owner"] }],
+    layouts: [{ id: "hub", on_demand: true }],
+  };
+  const server = await startServer(t, { content });
+  const ada = await server.player("ada", { room: "hub", layout: "hub" });
+  const presses = { buy_rope: { n: 2 }, build: { at: [0, 0, 2] }, bank: {} };
+  for (const { id } of content.rules.options)
+    await ada.must("interact", { option: id, input: "menu", params: presses[id] });
+  assert.equal(ada.character.attributes.credits, 6);
+  assert.equal([...ada.objects.values()][0].vars.owner, "ada");
+  assert.equal(ada.container.key, "red");
+});
+
 test("the first game's commands make a chest that its key opens", async (t) => {
   const server = await startServer(t, { flags: ["--guests"] });
   const blocks = (kind) =>
