@@ -115,13 +115,7 @@ test("requests that race for a store that is not in memory take each unit once",
 
 test("a key is only ever text", async (t) => {
   const { server, act, list } = await start(t);
-  const keys = [
-    `O'Neil" OR 1=1; --`,
-    "<b>%s%n",
-    "a+b c?d#e&f=%41\\",
-    "actions",
-    "é".repeat(64),
-  ];
+  const keys = [`O'Neil" OR 1=1; --`, "<b>%s%n", "a+b c?d#e&f=%41\\", "actions", "é".repeat(64)];
   for (const [index, key] of keys.entries()) {
     const encoded = encodeURIComponent(key);
     assert.equal((await act(`/stores/guild/${encoded}`, put(index + 1))).key, key);

@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import test from "node:test";
 import { scratchFolder } from "../support/folder.mjs";
 import { root, startServer } from "../support/server.mjs";
+import { eventually } from "../support/wait.mjs";
 
 /** A server on that fixture, and what the SQL `query` gave before the server saw the database. */
 async function open(t, fixture, query = "SELECT 0") {
@@ -201,6 +202,31 @@ test("format 3", async (t) => {
     (await list("/events?type=money")).map(({ balance }) => balance),
     [250, 200],
   );
+  assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+});
+
+test("format 4", async (t) => {
+  const { server } = await open(t, "format-4.sql");
+  const bank = "/stores/guild/Red%20Hand";
+  const { instances } = await server.must("GET", bank);
+  assert.deepEqual(
+    instances.map(({ item, place }) => `${item} ${place.type}`),
+    ["bag store", "rifle item"],
+  );
+  const mail = await server.must("GET", "/stores/mail/dee");
+  assert.deepEqual([mail.instances[0].count, Object.values(mail.senders)], [7, ["ada"]]);
+  const { exists, days } = await server.must("GET", "/economy/currencies/credits?until=2027-01-02");
+  assert.deepEqual([exists, days.at(-1).made, days.at(-1).destroyed], [243, 250, 7]);
+
+  // The 5 were paid before the dump. Her timer still has the 7 that she was asked for.
+  const actions = [{ type: "adjust", scope: "store", var: "dues", by: 5 }];
+  const headers = { "idempotency-key": "dues-1" };
+  await server.must("POST", `${bank}/actions`, { actions }, { headers });
+  const ada = await server.player("ada", { room: "camp", resume: true });
+  await eventually(async () => (await server.must("GET", bank)).vars.dues === 12);
+
+  await ada.must("interact", { option: "back", input: "menu" });
+  assert.equal((await ada.next("room", { layout: "yard" })).room, "camp");
   assert.deepEqual((await server.must("GET", "/audit")).differences, []);
 });
 
