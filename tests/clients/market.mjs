@@ -24,6 +24,7 @@ export function marketContent() {
         health: { start: 50, min: 0, max: 100 },
       },
       sections: [{ id: "pockets", slots: 8 }],
+      vars: { motto: "" },
       show: ["motto"],
       player_interactable: "person",
       stores: [{ id: "bank", slots: 4, vars: { dues: 3 }, show: ["dues"] }],

@@ -56,12 +56,9 @@ namespace Latch
                 { "name", options.Name },
                 { "group", options.Group },
             };
-            var menuBefore = Menu;
             return Request("join", fields, reply =>
             {
                 lastJoin = fields;
-                // The server shuts a menu without a word, even on a join to the same room.
-                if (Menu == menuBefore) dealings.CloseMenu("left");
                 Arrive(reply);
                 return Room;
             });

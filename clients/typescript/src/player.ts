@@ -168,11 +168,8 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   /** Connects if need be, and resolves once the room's snapshot is whole. */
   join(room: string, options: JoinOptions = {}): Promise<LatchRoom> {
     this.session.connection.connect();
-    const menuBefore = this.menu;
     return this.#request({ type: "join", room, ...options }, (reply) => {
       this.#lastJoin = { room, ...options };
-      // The server shuts a menu without a word, even on a join to the same room.
-      if (this.menu === menuBefore) this.#dealings.closeMenu("left");
       this.#arrive(reply);
       return this.room as LatchRoom;
     });

@@ -98,10 +98,9 @@ export class Surroundings {
   #appearance(handle: ObjectHandle, near: NearObject): Appearance {
     const rows = near.rows.filter((row) => this.allows(row, handle));
     if (rows.length === near.rows.length) return near;
-    const usable = near.usable && (handle.hasMenu || rows.some((row) => row.usable));
+    const usable = near.usable && rows.some((row) => row.usable);
     const reason = near.reason ?? (usable ? undefined : "condition_failed");
-    const visible = near.visible && (handle.hasMenu || rows.length > 0);
-    return { side: near.side, rows, visible, usable, reason };
+    return { side: near.side, rows, visible: near.visible && rows.length > 0, usable, reason };
   }
 
   /** The server's choice stands, unless the game's conditions took away what it was chosen for. */

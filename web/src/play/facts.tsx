@@ -97,12 +97,14 @@ export function Stacks(props: { game: Game; instances: Instance[]; held?: Instan
 /** All that the room is shown of an object, beyond its name and state. */
 export function ObjectFacts({ game, object }: { game: Game; object: RoomObject }) {
   const { instance, vars, player = "" } = object;
-  const contents = object.contents ?? game.live.room?.appearances.get(player)?.instances ?? [];
+  const appearance = game.live.room?.appearances.get(player);
+  const contents = object.contents ?? appearance?.instances ?? [];
   return (
     <div class="play-details">
       {instance && <Wear game={game} instance={instance} />}
       <Facts facts={factsOf(vars)} />
       <Stacks game={game} instances={contents} />
+      <Effects effects={appearance?.effects ?? {}} />
     </div>
   );
 }

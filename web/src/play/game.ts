@@ -17,6 +17,7 @@ import { flatDistance, standsInTheWay } from "../map/geometry.ts";
 import { bodyOf, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
 import { humanize } from "../ui/index.ts";
 import { Asking, type Request } from "./asking.ts";
+import { gap } from "./collision.ts";
 import { hint, hintCue, hintEnd, hintFailure, hintTrade } from "./hints.ts";
 import { byBag } from "./holders.ts";
 import { candidatesFor } from "./targets.ts";
@@ -24,7 +25,6 @@ import { Walker } from "./walker.ts";
 import { wearOf } from "./wear.ts";
 
 const TRAFFIC_KEPT = 10;
-const OUT_OF_PLAY = ["out_of_reach", "not_facing", "no_sight"];
 
 /** The words of an id may name what it builds: `build_chest`, `chest_kit`. */
 const namesIn = (id: string) => [
@@ -129,8 +129,12 @@ export class Game {
   get prompted(): ObjectHandle | null {
     const { use, handles, focus } = this.live;
     const chosen = handles.get(this.chosen.value ?? "");
-    const atHand = chosen?.visible && !OUT_OF_PLAY.includes(chosen.reason ?? "");
-    return (use && this.client.handleFor(use.object)) ?? (atHand ? chosen : focus);
+    return (
+      (use && this.client.handleFor(use.object)) ??
+      (chosen && (chosen.visible || this.isMenuInReach(chosen)) ? chosen : focus) ??
+      [...handles.values()].find((handle) => this.isMenuInReach(handle)) ??
+      null
+    );
   }
 
   /** The open container, if it has slots that things can be put in. */
@@ -263,6 +267,12 @@ export class Game {
     this.bagOpen.value = !this.shelved && !this.bagOpen.value;
   }
 
+  /** A hold says which causes end it, so both that are the player's own are tried. */
+  stopHold(): void {
+    void this.client.cancel("ability");
+    void this.client.release();
+  }
+
   /** Backs out of whatever is going on. */
   close(): void {
     const { use, menu, trade } = this.client;
@@ -272,8 +282,15 @@ export class Game {
     }
     this.bagOpen.value = false;
     this.studied.value = {};
-    if (use && use.phase !== "open") void this.client.cancel("ability");
+    if (use && use.phase !== "open") this.stopHold();
     else if (use || menu || trade) void this.client.close();
+  }
+
+  /** The server gives no focus to what has only a menu. */
+  private isMenuInReach({ hasMenu, rows, object }: ObjectHandle): boolean {
+    if (!hasMenu || rows.length > 0 || !object.enabled) return false;
+    const reachM = this.client.room?.rules.interactor.reach_m ?? 0;
+    return gap(bodyOf(object), this.walker.pose.value.pos) <= reachM;
   }
 
   private askFor({ option, name, verb, ask, icon }: Row | MenuRow, send: Request["send"]) {

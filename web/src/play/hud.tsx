@@ -136,7 +136,7 @@ export function Doing({ game }: { game: Game }) {
         />
       </svg>
       <b>{content.items.get(item ?? "")?.name ?? row?.name ?? humanize(use.option)}</b>
-      <Button small onClick={() => void client.cancel("ability")}>
+      <Button small onClick={() => game.stopHold()}>
         Stop
       </Button>
     </section>

@@ -28,19 +28,19 @@ function pin(handle: ObjectHandle, player: Vec3, camera: Camera, height: number)
 
 /** What the object in focus offers. */
 export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
-  const { handles, use, room, menu } = game.live;
+  const { handles, use, room, menu, trade } = game.live;
   const focus = game.prompted;
   const panel = useRef<HTMLElement>(null);
   const [height, setHeight] = useState(0);
   // Measured when what it says may have changed, and not at every step.
   useLayoutEffect(
     () => setHeight(panel.current?.offsetHeight ?? 0),
-    [focus, focus?.rows, focus?.object, use, handles, menu, game.asking.value],
+    [focus, focus?.rows, focus?.object, use, handles, menu, trade, game.asking.value],
   );
   const taken = [...handles.values()].find((handle) => handle.reason === "occupied");
   const handle = focus ?? taken;
-  if (!handle || use?.phase === "open" || game.asking.value || menu?.object === handle.id)
-    return null;
+  if (!handle || use?.phase === "open" || game.asking.value) return null;
+  if (menu?.object === handle.id || (trade && trade.with === handle.object.player)) return null;
 
   const { isAbove, ...at } = pin(handle, game.walker.pose.value.pos, camera, height);
   const style = { left: `${at.x}px`, top: `${at.y}px` };

@@ -1,6 +1,6 @@
 import { Bug, Moon, Radar, Sun, UserPlus } from "lucide-preact";
 import { href } from "../shell/router.ts";
-import { IconButton, LinkButton, Logo, Select, theme, toggleTheme } from "../ui/index.ts";
+import { humanize, IconButton, LinkButton, Logo, Select, theme, toggleTheme } from "../ui/index.ts";
 import type { Lobby } from "./arrival.ts";
 import type { Game } from "./game.ts";
 
@@ -24,7 +24,9 @@ export function TopBar({ game, lobby }: { game: Game; lobby: Lobby }) {
           onChange={(layout) => location.assign(`/play?${new URLSearchParams({ layout })}`)}
         />
       ) : (
-        <span class="play-level muted truncate">{level?.label ?? room?.id}</span>
+        <span class="play-level muted truncate" title={room?.id}>
+          {level?.label ?? humanize(room?.layout ?? "")}
+        </span>
       )}
       <span class="grow" />
       {room && (

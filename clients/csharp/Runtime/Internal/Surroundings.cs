@@ -78,13 +78,13 @@ namespace Latch
         {
             var rows = entry.Rows.Where(row => Allows(row.Client, handle)).ToArray();
             var filtered = rows.Length < entry.Rows.Count;
-            var usable = entry.Usable && (!filtered || entry.Menu || rows.Any(row => row.Usable));
+            var usable = entry.Usable && (!filtered || rows.Any(row => row.Usable));
             return new Appearance
             {
                 Filtered = filtered,
                 Rows = rows,
                 Side = entry.Side,
-                Visible = entry.Visible && (!filtered || entry.Menu || rows.Length > 0),
+                Visible = entry.Visible && (!filtered || rows.Length > 0),
                 Usable = usable,
                 Reason = usable == entry.Usable ? entry.Reason : Reasons.ConditionFailed,
             };
