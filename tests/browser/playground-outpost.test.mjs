@@ -52,7 +52,7 @@ async function shopAndCraft(ada) {
   await ada.visit("workbench");
   await ada.click("Prompt", "Craft");
   assert.ok(await ada.button("Menu", "Make: Keycard").isDisabled());
-  await ada.region("Menu").locator('[data-option="make_keycard"] .play-why').waitFor();
+  await ada.sees("Menu", "Needs 1 more control chip");
   await ada.click("Menu", "Make: Chest kit");
   await ada.slot("Quick slots", "Chest kit").waitFor();
 }

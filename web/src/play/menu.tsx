@@ -65,7 +65,7 @@ const inWords = (tag: string) =>
   );
 
 function Row({ game, row, stock }: { game: Game; row: MenuRow; stock?: number | string }) {
-  const { name, verb, usable, takes, gives, reason_tag, reason = "", message } = row;
+  const { name, verb, usable, takes, gives } = row;
   // A count that is all that is asked is given in the row. Anything more takes a form.
   const questions = Object.entries(row.ask ?? {});
   const [param, counted] = questions.length === 1 ? (questions[0] ?? []) : [];
@@ -75,9 +75,9 @@ function Row({ game, row, stock }: { game: Game; row: MenuRow; stock?: number | 
 
   const item = [...gives, ...takes].find((portion) => portion.item)?.item;
   const picture = game.client.content.items.get(item ?? "") ?? { id: row.option, name };
-  const why = reason_tag ? inWords(reason_tag) : (message ?? humanize(reason));
+  const why = usable ? undefined : whyGreyed(game, row);
   return (
-    <li class="play-line" data-usable={usable} data-option={row.option}>
+    <li class="play-line" data-usable={usable}>
       <Tile of={{ ...picture, icon: row.icon ?? ("icon" in picture ? picture.icon : undefined) }} />
       <div class="grow">
         <b>{name}</b>
@@ -87,7 +87,7 @@ function Row({ game, row, stock }: { game: Game; row: MenuRow; stock?: number | 
           {takes.length > 0 && gives.length > 0 && <ArrowRight size={12} aria-hidden />}
           <Portions game={game} portions={gives} word="Gives" />
         </div>
-        {!usable && why !== verb && <p class="play-why small">{why}</p>}
+        {why && why !== verb && <p class="play-why small">{why}</p>}
       </div>
       {inline && usable && (
         <Stepper label={`${verb} ${name}`} min={min} max={max} value={count} onChange={setCount} />
@@ -105,19 +105,35 @@ function Row({ game, row, stock }: { game: Game; row: MenuRow; stock?: number | 
   );
 }
 
+/** What a portion is of, and how much of that the player has. */
+function weigh(game: Game, { item, tag, attribute, count }: Portion) {
+  const client = game.live;
+  const id = item ?? tag ?? attribute ?? "";
+  const isMoney = attribute !== undefined && client.balances.has(attribute);
+  const picture: Pictured = (item && client.content.items.get(item)) || {
+    id,
+    type: isMoney ? "currency" : undefined,
+  };
+  const had = attribute
+    ? client.balance(attribute)
+    : client.inventory.instances
+        .filter((each) => (tag ? game.itemOf(each)?.tags.includes(tag) : each.item === item))
+        .reduce((sum, each) => sum + each.count, 0);
+  return { picture, name: picture.name ?? humanize(id), isMoney, count, had };
+}
+
+function whyGreyed(game: Game, { reason_tag, reason = "", message, takes }: MenuRow): string {
+  if (reason_tag) return inWords(reason_tag);
+  const short = takes.map((portion) => weigh(game, portion)).find(({ count, had }) => had < count);
+  return short && reason === "not_enough"
+    ? `Needs ${formatNumber(short.count - short.had)} more ${short.name.toLowerCase()}`
+    : (message ?? humanize(reason));
+}
+
 function Portions(props: { game: Game; portions: Portion[]; word: "Takes" | "Gives" }) {
   const { game, portions, word } = props;
-  const client = game.live;
-  return portions.map(({ item, tag, attribute, count }, index) => {
-    const id = item ?? tag ?? attribute ?? "";
-    const type = attribute && client.balances.has(attribute) ? "currency" : undefined;
-    const picture: Pictured = (item && client.content.items.get(item)) || { id, type };
-    const had = attribute
-      ? client.balance(attribute)
-      : client.inventory.instances
-          .filter((each) => (tag ? game.itemOf(each)?.tags.includes(tag) : each.item === item))
-          .reduce((sum, each) => sum + each.count, 0);
-    const name = picture.name ?? humanize(id);
+  return portions.map((portion, index) => {
+    const { picture, name, isMoney, count, had } = weigh(game, portion);
     const label = `${word} ${formatNumber(count)} ${name}`;
     return (
       <span
@@ -130,7 +146,7 @@ function Portions(props: { game: Game; portions: Portion[]; word: "Takes" | "Giv
       >
         <Glyph of={picture} size={13} />
         {formatNumber(count)}
-        {word === "Takes" && !type && ` ${name}`}
+        {word === "Takes" && !isMoney && ` ${name}`}
       </span>
     );
   });
