@@ -44,7 +44,7 @@ async function shopAndCraft(ada) {
   await ada.sees("Menu", "4 left");
   await buy(ada, "Scrap", 7);
   await buy(ada, "Keycard");
-  await ada.sees("Menu", "3 left");
+  await ada.slot("Quick slots", "Keycard").waitFor();
   await ada.click("Menu", "Sell: Scrap");
   await ada.sees("Wallet", /^37$/);
   await assertAccessible(ada.page);

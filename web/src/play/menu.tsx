@@ -122,12 +122,12 @@ function weigh(game: Game, { item, tag, attribute, count }: Portion) {
   return { picture, name: picture.name ?? humanize(id), isMoney, count, had };
 }
 
-function whyGreyed(game: Game, { reason_tag, reason = "", message, takes }: MenuRow): string {
+function whyGreyed(game: Game, { reason_tag, reason, message, takes }: MenuRow): string {
   if (reason_tag) return inWords(reason_tag);
   const short = takes.map((portion) => weigh(game, portion)).find(({ count, had }) => had < count);
   return short && reason === "not_enough"
     ? `Needs ${formatNumber(short.count - short.had)} more ${short.name.toLowerCase()}`
-    : (message ?? humanize(reason));
+    : (message ?? humanize(reason ?? ""));
 }
 
 function Portions(props: { game: Game; portions: Portion[]; word: "Takes" | "Gives" }) {
