@@ -23,7 +23,7 @@ static bool has_anything_to_commit(const struct world *world) {
     const struct journal *journal = &world->journal;
     return journal->entries.count || journal->history.count || journal->events.count ||
            journal->draws.count || world->stale_inventories.count || world->stale_objects.count ||
-           world->stale_vars || journal->menus.count;
+           world->stale_vars || journal->menus.count || journal->wirings.count;
 }
 
 /* Makes one change final: what must go with it, then its records, then its events. False if it has

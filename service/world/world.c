@@ -8,6 +8,17 @@ static bool refuse_loading(struct refusal *refusal) {
     return refuse(refusal, REASON_LOADING, "Something that this needs is being loaded.");
 }
 
+/* False if what was put off for the request's player or room has still to wait, and so has it. */
+static bool catch_up_first(struct world *world, const struct world_request *request) {
+    const struct context *context = &request->context;
+    if (!context->room || !context->room->put_off_count) return true;
+    /* A read also reports on an `act` that has committed, which must not be made again. */
+    enum command_type type = request->command->type;
+    if (type == COMMAND_READ_PLAYER || type == COMMAND_READ_ROOM) return true;
+    timer_actions_catch_up(world, context->room, context->player);
+    return commit_change(world) || refuse_loading(context->refusal);
+}
+
 /* The command is one change: all of it commits, or none. */
 static void run_request(struct world *world, struct world_request *request) {
     struct refusal *refusal = &request->result->refusal;
@@ -30,6 +41,7 @@ void world_run(struct world *world, struct player *player, const struct command 
         command, result, from_host};
     request.context.trusted = from_host || command->type == COMMAND_ACT;
     if (command->type == COMMAND_ACT && command->actor) request.context.actor = command->actor;
+    if (!catch_up_first(world, &request)) return;
     struct vec3 pos = player->now.pos, look = player->now.look;
     double credit_ms = player->credit_ms;
     int64_t credit_at_ms = player->credit_at_ms;
@@ -69,6 +81,7 @@ void world_run_on_room(struct world *world, struct room *room, const struct comm
                                     command, result};
     request.context.actor = command->actor;
     request.context.trusted = true;
+    if (!catch_up_first(world, &request)) return;
     if (!room->now.exists)
         refuse(&result->refusal, REASON_UNKNOWN_ROOM, "There is no room '%s'.", room->id);
     else if (command->type != COMMAND_DELETE_ROOM)
@@ -201,7 +214,7 @@ static instance_vec finish_loading(struct world *world) {
 
 /* Alarms would do this too, but perhaps not before the request that the load is for. They still do
  * it for any that has to wait. */
-static void catch_up(struct world *world, instance_vec spoiling) {
+static void spoil_overdue(struct world *world, instance_vec spoiling) {
     commit_change(world);
     EACH(struct instance *, instance, spoiling) {
         spoilage_run(world, *instance);
@@ -218,7 +231,7 @@ void world_load(struct world *world, const struct records *records) {
         resume_room(world, room, records);
     else
         reconcile_player(world, map_get(&world->players, records->list.at->player.id));
-    catch_up(world, spoiling);
+    spoil_overdue(world, spoiling);
 }
 
 struct shared_store *world_load_store(struct world *world, const char *address,
@@ -231,7 +244,7 @@ struct shared_store *world_load_store(struct world *world, const char *address,
     if (records) load_store_records(world, records);
     instance_vec spoiling = finish_loading(world);
     reconcile_store(world, store);
-    catch_up(world, spoiling);
+    spoil_overdue(world, spoiling);
     return store;
 }
 

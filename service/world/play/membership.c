@@ -35,6 +35,7 @@ void membership_leave(struct world *world, struct player *player, enum leave_cau
     struct room *room = player->now.room;
     struct refusal refusal;
     struct context context = context_for_player(world, player, "leave", &refusal);
+    timer_actions_catch_up(world, room, player);
     if (player->use) use_finish(world, player->use, "left");
     player_object_remove(world, player, "left");
     wiring_fire_isolated(&context, room->layout->on, "leave", "");

@@ -17,8 +17,8 @@ static inline bool option_opens(const struct option *option) {
 bool opening_is_possible(const struct context *context, const struct option *option,
                          struct shared_store **store);
 
-/* The limit on invitations to trade that go unanswered, and on offers made in them. */
-enum { INVITATION_COST_MS = 5000, INVITATIONS_AT_ONCE = 10, UNANSWERED_OFFER_COST_MS = 1000 };
+/* The limit on invitations to trade that go unanswered, and on changes made in them. */
+enum { INVITATION_COST_MS = 5000, INVITATIONS_AT_ONCE = 10, UNANSWERED_NEWS_COST_MS = 1000 };
 bool opening_may_disturb(const struct context *context, int64_t cost_ms);
 
 /* ---- options.c ---- */
@@ -200,8 +200,9 @@ struct object *inventory_drop(const struct context *context, const struct comman
 /* ---- trade.c ---- */
 bool trade_offer(const struct context *context, const struct command *command);
 bool trade_accept(const struct context *context, int64_t version);
-/* Cuts the offers down to what is still there, and makes a new version if they are different. */
-void trade_review(struct world *world, struct use *use);
+/* Cuts the offers down to what is still there, and makes a new version if they are different.
+ * False if that is one too many for a player who has not answered. */
+bool trade_review(struct world *world, struct use *use);
 
 /* ---- offers.c ---- */
 /* Fills in an empty offer for the context's player, which the caller frees whatever comes of it. */

@@ -44,13 +44,26 @@ static uint64_t trim_and_hash(struct world *world, struct use *use) {
     return hash;
 }
 
-void trade_review(struct world *world, struct use *use) {
+/* Each thing that the other player is told costs the opener, until they answer. */
+static bool pay_for_telling(const struct context *context, struct use *use) {
     struct trade *trade = use->trade;
-    if (!trade->version)
-        debt_add(world, &use->player->invitations_paid_ms, trade->debt_ms = INVITATION_COST_MS);
+    if (trade->answered) return true;
+    if (trade->version && !opening_may_disturb(context, UNANSWERED_NEWS_COST_MS)) return false;
+    int64_t cost_ms = trade->version ? UNANSWERED_NEWS_COST_MS : INVITATION_COST_MS;
+    debt_add(context->world, &use->player->invitations_paid_ms, cost_ms);
+    trade->debt_ms += cost_ms;
+    return true;
+}
+
+bool trade_review(struct world *world, struct use *use) {
     uint64_t hash = trim_and_hash(world, use);
-    if (hash != trade->hash) next_version(use);
-    trade->hash = hash;
+    if (hash == use->trade->hash) return true;
+    struct refusal refusal;
+    struct context opener = context_for_use(world, use, &refusal);
+    bool paid = pay_for_telling(&opener, use);
+    use->trade->hash = hash;
+    next_version(use);
+    return paid;
 }
 
 /* The opener's checks are those of their use, and the other has only their interactor's. */
@@ -92,16 +105,11 @@ bool trade_offer(const struct context *context, const struct command *command) {
     struct trade *trade = use->trade;
     struct context offering = *context;
     offering.target = trade_player(use, !side);
-    bool unanswered = !side && !trade->answered;
     struct offer offer = {0};
     if (!offer_read(&offering, command, &offer) || context->world->journal.missed ||
-        (unanswered && !opening_may_disturb(context, UNANSWERED_OFFER_COST_MS))) {
+        (!side && !pay_for_telling(context, use))) {
         offer_free(&offer);
         return false;
-    }
-    if (unanswered) {
-        debt_add(context->world, &use->player->invitations_paid_ms, UNANSWERED_OFFER_COST_MS);
-        trade->debt_ms += UNANSWERED_OFFER_COST_MS;
     }
     offer_free(&trade->offers[side]);
     trade->offers[side] = offer;
@@ -214,6 +222,7 @@ bool trade_accept(const struct context *context, int64_t version) {
         return false;
     }
     if (trade->offers[!side].accepted) return carry_out(context, use, side);
+    if (!side && !trade->offers[side].accepted && !pay_for_telling(context, use)) return false;
     trade->offers[side].accepted = true;
     note_request(context->world, use, side);
     return true;

@@ -84,8 +84,8 @@ void use_update(struct world *world, struct use *use) {
         struct refusal refusal;
         if (!use_may_stay_open(world, use, &refusal))
             use_finish_refused(world, use, &refusal);
-        else if (use->trade)
-            trade_review(world, use);
+        else if (use->trade && !trade_review(world, use))
+            use_finish(world, use, reason_names[REASON_RATE_LIMITED]);
         return;
     }
     if (use->now.hurt && use_interrupt(world, use, INTERRUPT_DAMAGE)) return;

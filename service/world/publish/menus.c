@@ -98,6 +98,7 @@ static void work_out(const struct context *context, struct object *object) {
     menu->stale = false;
     menu->side = press.side;
     menu->pos = player->now.pos;
+    if (object) menu->object_pos = object->now.body.frame.pos;
     VEC_FREE(menu->reads.entities);
     menu->reads = (struct read_set){0};
 
@@ -122,7 +123,9 @@ static void work_out(const struct context *context, struct object *object) {
 
 static bool is_stale(const struct player *player, const struct object *object) {
     const struct menu *menu = player->menu;
-    return menu->stale || (menu->reads.position && !vec3_equal(menu->pos, player->now.pos)) ||
+    bool moved = !vec3_equal(menu->pos, player->now.pos) ||
+                 (object && !vec3_equal(menu->object_pos, object->now.body.frame.pos));
+    return menu->stale || (menu->reads.position && moved) ||
            (object && menu->side != reach_side_at(object, player->now.pos));
 }
 

@@ -103,7 +103,7 @@ static void cache_prompts(struct player *player, const struct prompt **prompts, 
 
 static void show_prompt(const struct prompt *prompt, enum reason object_reason,
                         struct near_object *near) {
-    near->visible = prompt->offered && !object_reason;
+    near->visible = (prompt->offered || prompt->has_menu) && !object_reason;
     near->rows.at = prompt->rows;
     near->has_menu = prompt->has_menu;
     near->rows.count = prompt->row_count;
@@ -111,8 +111,8 @@ static void show_prompt(const struct prompt *prompt, enum reason object_reason,
     if (near->usable) return;
     /* The object's reason is that of the option that got furthest. */
     enum reason furthest = prompt->furthest ? prompt->furthest : REASON_NO_OPTION;
-    bool object_first =
-        object_reason && (prompt->passed || progress[object_reason] <= progress[furthest]);
+    bool object_first = object_reason && (prompt->passed || prompt->has_menu ||
+                                          progress[object_reason] <= progress[furthest]);
     near->reason = object_first ? object_reason : furthest;
 }
 
@@ -131,7 +131,8 @@ static uint64_t choose_focus(struct view *view, const struct candidate *candidat
                             near->anchor.z);
         if (candidates[i].tier == TIER_UNDETECTED) continue;
         if (!view->focus && near->usable) view->focus = near->object;
-        if (!first_greyed && near->visible && near->rows.count) first_greyed = near->object;
+        if (!first_greyed && near->visible && (near->rows.count || near->has_menu))
+            first_greyed = near->object;
     }
     if (!view->focus) view->focus = first_greyed;
     return hash_text(hash, view->focus);

@@ -344,6 +344,9 @@ bool action_after(struct context *context, const struct action *action);
 bool action_cancel_timer(struct context *context, const struct action *action);
 /* Saves the actions as a timer of the room that is due at once. False if there is no room. */
 bool timer_actions_put_off(const struct context *context, action_list actions);
+/* Runs now the actions that were put off for the player or, with NULL, for anybody in the room, so
+ * that nothing overtakes them. If their store is still not loaded, the change has to wait. */
+void timer_actions_catch_up(struct world *world, struct room *room, const struct player *player);
 /* Applies the actions of an `after` that has come due. A failure is rolled back, and reported. */
 void timer_actions_run(struct context *context, const struct timer *timer);
 

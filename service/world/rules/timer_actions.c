@@ -113,8 +113,8 @@ bool action_after(struct context *context, const struct action *action) {
 bool timer_actions_put_off(const struct context *context, action_list actions) {
     struct world *world = context->world;
     if (!context->room) return false;
-    struct timer_address address = {&context->room->entity, TIMER_ACTIONS};
-    id_generate(world->ids, address.name);
+    struct timer_address address = {&context->room->entity, TIMER_ACTIONS, PUT_OFF_PREFIX};
+    id_generate(world->ids, address.name + strlen(PUT_OFF_PREFIX));
     cJSON *list = cJSON_CreateArray();
     EACH(const struct action, action, actions)
         cJSON_AddItemReferenceToArray(list, (cJSON *)action->source);
@@ -188,4 +188,25 @@ void timer_actions_run(struct context *context, const struct timer *timer) {
     if (absent && counts.skipped)
         context_fault(context, "A timer skipped %d of its actions, because '%s' has left the room.",
                       counts.skipped, absent);
+}
+
+static struct timer *first_put_off(const struct room *room, const struct player *player) {
+    struct timer *first = NULL;
+    MAP_EACH(struct timer, timer, &room->timers)
+        if (timer_is_put_off(timer) && (!player || text_equal(timer->player, player->id)) &&
+            (!first || strcmp(timer->key, first->key) < 0))
+            first = timer;
+    return first;
+}
+
+void timer_actions_catch_up(struct world *world, struct room *room, const struct player *player) {
+    struct timer *timer;
+    while (room->put_off_count && !world->journal.missed && (timer = first_put_off(room, player))) {
+        struct refusal refusal;
+        struct context context = context_for_room(world, room, "timer", &refusal);
+        struct script_budget budget = room->budget;
+        context.budget = &budget;
+        journal_set_exists(world, &timer->entity, false);
+        timer_actions_run(&context, timer);
+    }
 }

@@ -80,13 +80,14 @@ static void add_spawned_and_dropped(struct nearest *nearest) {
     merge(nearest, &added);
 }
 
-/* They take the last places, so no heap of items hides a team-mate. */
-static void add_players(const struct world *world, struct nearest *nearest, struct player *viewer) {
-    struct interactor within_reach = *nearest->interactor;
+/* Returns how many it found. */
+static size_t find_players(const struct world *world, struct player *viewer,
+                           const struct interactor *interactor,
+                           struct candidate found[NEAR_PLAYERS_MAX]) {
+    struct interactor within_reach = *interactor;
     within_reach.near_m =
         fmin(within_reach.near_m, within_reach.reach_m + within_reach.reach_tolerance_m);
     viewer->player_range_m = within_reach.near_m + world->catalogue->player_radius_m;
-    struct candidate found[NEAR_PLAYERS_MAX];
     struct nearest players = {
         .player = viewer, .interactor = &within_reach, .at = found, .most = NEAR_PLAYERS_MAX};
     EACH(struct player *const, other, viewer->now.room->players)
@@ -94,20 +95,23 @@ static void add_players(const struct world *world, struct nearest *nearest, stru
             consider(&players, (*other)->object);
     for (size_t i = 0; i < NEAR_PLAYERS_MAX; i++)
         viewer->near_players[i] = i < players.count ? found[i].object->bearer : NULL;
-    nearest->count = MIN(nearest->count, nearest->most - players.count);
-    merge(nearest, &players);
+    return players.count;
 }
 
 static size_t find_nearest(struct world *world, struct player *player,
                            const struct interactor *interactor, struct candidate *near) {
     const struct room *room = player->now.room;
+    /* Their places are kept, so no heap of items hides a team-mate. */
+    struct candidate players[NEAR_PLAYERS_MAX];
+    size_t player_count =
+        world->catalogue->has_player_objects ? find_players(world, player, interactor, players) : 0;
     struct nearest nearest = {{player->now.pos, interactor->eye_height_m,
                                interactor->reach_metric == REACH_FLAT, wants, take},
                               player,
                               interactor,
                               near,
                               0,
-                              NEAR_OBJECTS_MAX};
+                              NEAR_OBJECTS_MAX - player_count};
     struct search search =
         search_grid(world, &room->layout_grid,
                     rect_around(player->now.pos, player->now.pos, interactor->near_m));
@@ -116,7 +120,8 @@ static size_t find_nearest(struct world *world, struct player *player,
     for (size_t i = search.first; i < search.end; i++) consider(&nearest, world->found.at[i]);
     search_end(world, search);
     if (room->added[QUOTA_OBJECTS]) add_spawned_and_dropped(&nearest);
-    if (world->catalogue->has_player_objects) add_players(world, &nearest, player);
+    for (size_t i = 0; i < player_count; i++)
+        nearest.count = insert(near, nearest.count, NEAR_OBJECTS_MAX, players[i]);
     return nearest.count;
 }
 

@@ -9,6 +9,7 @@
 #include "base/buffer.h"
 #include "base/bvh.h"
 #include "base/heap.h"
+#include "base/text.h"
 #include "content/snippet.h"
 #include "world/world.h"
 
@@ -130,6 +131,7 @@ struct room {
     struct bvh spawned_tree, dropped_tree;
     struct grid blocker_grid; /* Those of any origin that can block. */
     int added[QUOTA_COUNT];
+    int put_off_count;           /* How many of its timers are actions that were put off. */
     struct map usage;            /* The same counts, for each player. */
     struct script_budget budget; /* For timers that are no player's. */
     struct alarm tick;
@@ -174,7 +176,7 @@ struct menu {
     /* What its rows were worked out from. */
     struct read_set reads;
     const struct side *side;
-    struct vec3 pos;
+    struct vec3 pos, object_pos;
 };
 
 /* How many other players a view lists. */
@@ -493,6 +495,13 @@ static inline const char *object_name(const struct object *object) {
 
 static inline const char *timer_name(const struct timer *timer) {
     return timer->key + 1;
+}
+
+/* Actions that met a store in a change that could not wait are a timer whose name starts so. */
+#define PUT_OFF_PREFIX "/"
+
+static inline bool timer_is_put_off(const struct timer *timer) {
+    return timer->kind == TIMER_ACTIONS && text_starts_with(timer_name(timer), PUT_OFF_PREFIX);
 }
 
 static inline struct fact **facts_of(struct entity *owner) {

@@ -155,6 +155,7 @@ static void update_timer(struct timer *timer) {
         map_put(&room->timers, timer->key, timer);
     else
         map_remove(&room->timers, timer->key);
+    if (timer_is_put_off(timer)) room->put_off_count += timer->now.exists ? 1 : -1;
     if (timer->kind == TIMER_ACTIONS)
         usage_add(room, QUOTA_TIMERS, timer->added_by, timer->now.exists ? 1 : -1);
 }

@@ -7,9 +7,11 @@ enum { ONE_SENDER_PCT = 25, ALL_SENDERS_PCT = 75 };
 static const char *find_key(const struct context *context, const struct store_ref *ref) {
     const char *key = context->player ? context->player->id : "";
     if (ref->key && !value_key(context, ref->key, &key)) return NULL;
-    if (player_id_valid(key)) return key;
+    /* A browser takes these two for steps in a path, so no admin could open such a store. */
+    if (player_id_valid(key) && !text_equal(key, ".") && !text_equal(key, "..")) return key;
     context_refuse(context, REASON_NO_STORE,
-                   *key ? "A key of '%s' is at most 128 bytes of printable text, without a '/'."
+                   *key ? "A key of '%s' is at most 128 bytes of printable text, without a '/', "
+                          "and is not . or .."
                         : "The key of '%s' is empty.",
                    ref->kind->id);
     refusal_add_text(context->refusal, "store", ref->kind->id);
