@@ -1,6 +1,7 @@
 #include "simulator/actor.h"
 
 #include "simulator/claims.h"
+#include "simulator/machine.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
 
@@ -18,6 +19,18 @@ bool actor_find(int index, struct actor *actor) {
             *actor = actor_on(connection, index);
     }
     return found > 0;
+}
+
+bool actor_summon(int index, const char *room, const char *layout, struct actor *actor) {
+    connection_send(connection_of_admin(), (struct command){COMMAND_CREATE_ROOM, .room = room,
+                                                            .layout = layout, .actor = "admin"});
+    struct connection *connection = connection_open(CLIENT_PLAYER, index);
+    if (!connection) return false;
+    *actor = actor_on(connection, index);
+    actor_send(actor, (struct command){COMMAND_HELLO, .guest = index >= FIRST_GUEST});
+    machine_settle();
+    if (connection->open) actor_await(actor, (struct command){COMMAND_JOIN, .room = room});
+    return connection->open;
 }
 
 bool actor_is_host(const struct actor *actor) {
@@ -39,6 +52,24 @@ void actor_send(const struct actor *actor, struct command command) {
     actor_ask(actor, command);
 }
 
+enum reason actor_await(const struct actor *actor, struct command command) {
+    enum reason reason = actor_ask(actor, command);
+    if (reason != REASON_COUNT) return reason;
+    machine_settle();
+    return actor->connection->open ? actor->seen->last_answer : REASON_COUNT;
+}
+
+static void note_position(const struct result *result, void *pos) {
+    if (result->player) *(struct vec3 *)pos = result->player->pose.pos;
+}
+
+struct vec3 actor_position(const struct actor *actor) {
+    struct vec3 pos = {0};
+    struct command read = {COMMAND_READ_PLAYER, .player = player_name(actor->index)};
+    connection_ask(connection_of_admin(), read, note_position, &pos);
+    return pos;
+}
+
 void actor_read(const struct actor *actor) {
     connection_send(connection_of_admin(),
                     (struct command){COMMAND_READ_PLAYER, .player = player_name(actor->index)});
@@ -47,7 +78,8 @@ void actor_read(const struct actor *actor) {
 void actor_receive(const struct actor *actor, const char *actions) {
     connection_send(connection_of_admin(),
                     (struct command){COMMAND_ACT, .player = player_name(actor->index),
-                                     .actor = "admin", .actions = scenario_actions(actions)});
+                                     .actor = "admin", .ref = ORDER_REF,
+                                     .actions = scenario_actions(actions)});
 }
 
 const struct seen_object *actor_sees(const struct actor *actor, const char *object) {
@@ -56,6 +88,11 @@ const struct seen_object *actor_sees(const struct actor *actor, const char *obje
     EACH(const struct seen_object, seen, room->objects)
         if (text_equal(seen->id.text, object)) return seen;
     return NULL;
+}
+
+const struct seen_object *actor_sees_player(const struct actor *actor, int index) {
+    const struct seen_room *room = mirror_room(&actor->connection->mirror, actor->seen->room);
+    return room ? mirror_body(room, index) : NULL;
 }
 
 const struct seen_instance *actor_carries(const struct actor *actor, const char *item) {
@@ -89,6 +126,15 @@ bool actor_go_to(const struct actor *actor, const char *object) {
 enum reason actor_press(const struct actor *actor, const char *object, const char *option) {
     return actor_ask(actor, (struct command){COMMAND_INTERACT, .object = object, .option = option,
                                              .input = scenario_input(option)});
+}
+
+enum reason actor_choose_row(const struct actor *actor, const char *object, const char *option,
+                             cJSON *params) {
+    enum reason reason =
+        actor_ask(actor, (struct command){COMMAND_INTERACT, .object = object, .option = option,
+                                          .input = INPUT_MENU, .params = params});
+    cJSON_Delete(params);
+    return reason;
 }
 
 enum reason actor_use(const struct actor *actor, const char *item, const char *target) {

@@ -18,5 +18,8 @@ static inline int player_index(const char *name) {
 /* An admin makes this room, of the layout `hub`. Players make the others, of `yard`. */
 #define HUB "hub"
 
+/* The address of the store whose `ropes` are for sale in every room. */
+#define STOCK "stock/7"
+
 /* The `ref` of each request by a host or an admin that is about money. */
 #define ORDER_REF "order 17"

@@ -6,12 +6,14 @@
 #include "simulator/machine.h"
 #include "simulator/model/model.h"
 #include "simulator/run.h"
+#include "simulator/scenario.h"
 
 /* From content.json: its `open_idle_ms`, more than any option there can take, and the objects that
  * are not exclusive. */
 enum { OPEN_IDLE_MS = 3000, ACTING_MS_MAX = 5000 };
-static const char *const shared_objects[] = {"locker", "trader", "portal",  "crank", "rope",
-                                             "bell",   "stove",  "brazier", "stub"};
+static const char *const shared_objects[] = {"locker", "trader", "portal", "crank",
+                                             "rope",   "bell",   "stove",  "brazier",
+                                             "stub",   "kiosk",  "flag",   "mast"};
 
 static struct claim claims[PLAYER_COUNT];
 
@@ -29,7 +31,10 @@ uint64_t claims_on(const char *room, const char *object) {
 
 static void begin(struct claim *claim, const char *room, const struct use_info *use) {
     REQUIRE(!claim->use[0], LIVE_HOLDER, "%s has two uses.", use->player);
-    REQUIRE(!claims_on(room, use->object) ||
+    /* Players have generated ids. One who is down is exclusive, which `revive` shows. */
+    bool shared = !use->object || text_equal(use->option, "trade") ||
+                  text_equal(use->option, "frisk") || scenario_input(use->option) == INPUT_MENU;
+    REQUIRE(shared || !claims_on(room, use->object) ||
                 text_index(shared_objects, COUNT_OF(shared_objects), use->object) >= 0,
             LIVE_HOLDER, "Two players have %s, which is exclusive.", use->object);
     *claim =
@@ -49,7 +54,8 @@ static void finish(struct claim *claim, const struct use_info *use) {
 
 void claims_follow(const char *room, const struct use_info *use) {
     struct claim *claim = &claims[player_index(use->player)];
-    trace("%s: %s on %s is %s", use->player, use->option, use->object, phase_names[use->phase]);
+    trace("%s: %s on %s is %s", use->player, use->option, use->object ? use->object : "nothing",
+          phase_names[use->phase]);
     if (use->phase == PHASE_STARTED) begin(claim, room, use);
     REQUIRE(text_equal(claim->use, use->id), LIVE_HOLDER,
             "The use %s went on after it had finished.", use->id);

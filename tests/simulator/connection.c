@@ -35,7 +35,9 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     if (run_is_traced()) trace_event(client, event, urgent);
     if (event->type == EVENT_POSES) return; /* They wait for no gate. */
     machine_note_output();
-    bool is_change = event->type != EVENT_VIEW && event->type != EVENT_CORRECTION;
+    /* These may follow from an earlier move, and come with any request. */
+    bool is_change = event->type != EVENT_VIEW && event->type != EVENT_CORRECTION &&
+                     event->type != EVENT_MENU && event->type != EVENT_MENU_CLOSED;
     anything_told |= is_change;
     asking.changes_told |= is_change;
     if (event->type == EVENT_LEFT)
@@ -49,7 +51,9 @@ static void hear_reply(struct client *client, const struct command *command,
     struct connection *connection = CONTAINER_OF(client, struct connection, client);
     enum reason reason = result->refusal.reason;
     trace("%s for %s: %s", command_specs[command->type].name,
-          command->player ? command->player : command->room,
+          command->player ? command->player
+          : command->room ? command->room
+                          : command->store,
           reason             ? result->refusal.message
           : result->replayed ? "replayed"
                              : "ok");
@@ -62,8 +66,14 @@ static void hear_reply(struct client *client, const struct command *command,
     if (!reason && command->player && client->kind != CLIENT_ADMIN)
         claims_note_reply(player_index(command->player), connection,
                           result->replayed ? "" : result->use);
+    if (!reason && (command->type == COMMAND_OFFER || command->type == COMMAND_ACCEPT)) {
+        const struct seen_trade *trade =
+            &connection->mirror.players[player_index(command->player)].trade;
+        if (trade->open) claims_note_reply(trade->theirs.player, connection, "");
+    }
     if (!reason && result->player) readings_check_player(result->player);
     if (!reason && result->room) readings_check_room(result->room);
+    if (!reason && result->store) readings_check_store(result->store);
     properties_hear_reply(client->kind, command, result);
     if (command != asking.command) return;
     asking.answered = true;

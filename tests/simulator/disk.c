@@ -1,5 +1,6 @@
 #include "simulator/disk.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "simulator/model/books.h"
 #include "simulator/model/holdings.h"
@@ -20,6 +21,7 @@ static char directory[64];
 static const struct store_options options = {.directory = directory, .file_system = FAULTY_DISK};
 static struct faulty_disk *disk;
 static struct store *store;
+static struct map addresses;   /* Of each store that anything was ever saved in. */
 static struct records checked; /* All that was on the disk when it was last looked at. */
 
 struct store *disk_store(void) {
@@ -53,6 +55,8 @@ static int remove_file(const char *path, const struct stat *status, int type, st
 
 void disk_destroy(void) {
     records_free(&checked);
+    MAP_EACH(char, address, &addresses) free(address);
+    map_free(&addresses);
     store_close(store);
     faulty_disk_reset();
     nftw(directory, remove_file, 4, FTW_DEPTH | FTW_PHYS);
@@ -94,7 +98,14 @@ static struct answer ask(enum query_kind kind) {
     return answer;
 }
 
+void disk_note_store(const char *address) {
+    if (!address || map_get(&addresses, address)) return;
+    char *kept = mem_text(address);
+    map_put(&addresses, kept, kept);
+}
+
 static void load_all(struct records *loaded) {
+    MAP_EACH(const char, address, &addresses) store_load_shared_store(store, address, loaded);
     struct answer rooms = ask(QUERY_ROOMS), players = ask(QUERY_PLAYERS);
     EACH(const struct answer_row, row, rooms.rows)
         store_load_room(store, row->record.room.id, loaded);

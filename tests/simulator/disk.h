@@ -19,6 +19,8 @@ void disk_mark(struct app *app, uint64_t batch);
 bool disk_is_mark(const struct record *record);
 bool disk_has_mark(uint64_t batch);
 
+/* Something is being saved in the store of this address, which may be NULL. */
+void disk_note_store(const char *address);
 /* Fails unless what loads is exactly what the model has, and the store's own audit is clean. */
 void disk_check(void);
 /* A start moves saved deadlines to suit the clock and the downtime. The model takes them as they

@@ -112,6 +112,8 @@ static void observe_event(struct observer *observer, const struct event *event) 
 static void observe_record(struct observer *observer, const struct record *record) {
     (void)observer;
     if (disk_is_mark(record)) return;
+    if (record->kind == RECORD_INSTANCE) disk_note_store(record->instance.location.store);
+    if (record->kind == RECORD_FACT) disk_note_store(record->fact.store);
     properties_hear_record(record);
     model_record(record);
     if (machine.newest_batch == books_open_batch()) return;
@@ -149,6 +151,10 @@ void machine_turn(void) {
 
 bool machine_is_calm(void) {
     return machine.records_at_turn == model_record_count();
+}
+
+bool machine_is_settled(void) {
+    return app_settled(machine.app);
 }
 
 void machine_pass_ms(int64_t ms) {
@@ -221,7 +227,7 @@ static void start(void) {
                                   &compiler_config, &seeded, &problems),
         .scripts = machine.scripts,
         .seed = roll(SIZE_MAX),
-        .tick_hz = 10,
+        .tick_hz = 1000 / TICK_MS,
         .rooms_per_player = 1,
         .idle_ms = 1000,
         .commit_gap_ms = COMMIT_GAP_MS,

@@ -6,6 +6,7 @@
 
 /* How long the app keeps a receipt, and a guest who stays away. */
 enum { RECEIPT_MS = 120000, GUEST_MS = 8000 };
+enum { TICK_MS = 100 };
 
 /* Starts on an empty database. `first_pack` is JSON, and is kept. */
 void machine_open(const char *first_pack);
@@ -26,6 +27,8 @@ int64_t machine_clock_error_ms(void);
 void machine_turn(void);
 /* Whether nothing is due: all that the next command seems to do is then its own doing. */
 bool machine_is_calm(void);
+/* Whether nothing waits to be saved or loaded. */
+bool machine_is_settled(void);
 void machine_pass_ms(int64_t ms);
 void machine_sleep_until_woken(void);
 /* Each takes one task half a step on: its work is done, or the loop hears that it was. */

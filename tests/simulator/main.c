@@ -9,6 +9,7 @@
 #include "simulator/claims.h"
 #include "simulator/connection.h"
 #include "simulator/coverage.h"
+#include "simulator/dealing/stores.h"
 #include "simulator/machine.h"
 #include "simulator/model/model.h"
 #include "simulator/players.h"
@@ -25,6 +26,7 @@
 
 /* Fewer runs than that may miss a case by chance. */
 enum { STEPS_PER_RUN = 16000, RUNS_TO_COVER_ALL = 6 };
+enum { STAGED_DEALS = 150 };
 
 /* So that a sanitizer's report is followed by the seed. */
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers name these.
@@ -76,7 +78,9 @@ static const struct step {
     {"make hub", admins_make_hub, 40},
     {"clear room", admins_clear_room, 20},
     {"watch room", admins_watch_room, 10},
+    {"store admin", stores_administer, 80},
     {"probe", probes_try_one, 260},
+    {"deal", probes_try_a_deal, 130},
     {"hog scripts", hog_spend_scripts, 8},
     {"hog timers", hog_set_timers, 4},
     {"edit content", admins_edit_content, 14},
@@ -123,7 +127,14 @@ static void play(uint64_t seed, bool tracing) {
         if (chance(80)) machine_turn();
         check();
     }
-    run_step(STEPS_PER_RUN + 1, "end");
+    connections_close_all();
+    for (int64_t number = 1; number <= STAGED_DEALS; number++) {
+        run_step(STEPS_PER_RUN + number, "staged deal");
+        probes_stage_a_deal();
+        machine_turn();
+        check();
+    }
+    run_step(STEPS_PER_RUN + STAGED_DEALS + 1, "end");
     if (seed % RUNS_TO_COVER_ALL == 1) hog_fill_a_room();
     if (seed % RUNS_TO_COVER_ALL == 2) restarts_try_the_rare();
     check();

@@ -12,12 +12,6 @@
  * while, so it is enough to look for that at one check in so many. */
 enum { THOROUGH_EVERY = 5 };
 
-struct name name_of(const char *text) {
-    struct name name;
-    text_copy(name.text, sizeof name.text, text);
-    return name;
-}
-
 uint64_t numbers_digest(number_list numbers) {
     uint64_t sum = 0;
     EACH(const struct named_number, it, numbers)
@@ -33,8 +27,8 @@ uint64_t character_digest(const struct character_info *character) {
 }
 
 static bool is_plain(const struct object_info *object) {
-    static const char *const lively[] = {"stove", "keypad", "vendor", "rig", "helmet",
-                                         "rifle", "pass",   "berry",  "mush"};
+    static const char *const lively[] = {"stove", "keypad", "vendor", "rig", "helmet", "rifle",
+                                         "pass",  "berry",  "mush",   "hut", "kiosk"};
     const char *kind = object->instance ? object->instance->record.item : object->interactable;
     return text_index(lively, COUNT_OF(lively), kind) < 0;
 }
@@ -43,6 +37,8 @@ struct seen_object see_object(const struct object_info *object) {
     const struct frame *frame = &object->body.frame;
     uint64_t saved = object_digest(object->id, object->state, frame->pos, frame->yaw_deg);
     if (object->instance) saved += outward_digest(&object->instance->record);
+    /* A player's object is never saved, and nobody is told that it has moved. */
+    if (object->player) saved = 0;
     uint64_t whole =
         hash_text(hash_text(saved + object->enabled, object->interactable), object->name);
     EACH(const char *const, user, object->users) whole += hash_text(0, *user);
@@ -52,6 +48,7 @@ struct seen_object see_object(const struct object_info *object) {
                                 frame->pos,
                                 saved,
                                 whole,
+                                .bearer = object->player ? 1u << player_index(object->player) : 0,
                                 .is_item = object->instance != NULL,
                                 is_plain(object)};
 }
@@ -66,6 +63,12 @@ const struct seen_room *mirror_room(const struct mirror *mirror, const char *id)
     bool hearing = text_equal(mirror->watched, id);
     for (int i = 0; i < PLAYER_COUNT; i++) hearing |= text_equal(mirror->players[i].room, id);
     return hearing ? find_room(mirror, id) : NULL;
+}
+
+const struct seen_object *mirror_body(const struct seen_room *room, int index) {
+    EACH(const struct seen_object, object, room->objects)
+        if (object->bearer >> index & 1) return object;
+    return NULL;
 }
 
 static void begin_room(struct mirror *mirror, const char *id) {
@@ -153,7 +156,8 @@ static void hear_of_room(struct mirror *mirror, const struct event *event) {
 
 static void see_shelf(struct seen_shelf *shelf, instance_list instances, const stack_list *saved,
                       bool secrets) {
-    static const char *const usable[] = {"bar", "lamp", "flare", "patch", "dart", "rifle", "pass"};
+    static const char *const usable[] = {"bar",  "lamp",  "flare", "patch",
+                                         "dart", "rifle", "pass",  "splint"};
     shelf->digest = told_instances(instances, secrets);
     REQUIRE(shelf->digest == due_instances(saved, secrets), SAID_IS_SAVED,
             "Instances were told of, and are not those saved.");
@@ -168,10 +172,13 @@ static void see_shelf(struct seen_shelf *shelf, instance_list instances, const s
     }
 }
 
-static const stack_list *opened_holdings(int index, enum place_type type) {
+static const stack_list *opened_holdings(const struct seen_player *player, int index) {
+    enum place_type type = player->opened_type;
+    const char *owner = player->opened_owner.text;
     const struct claim *claim = claim_of(index);
     REQUIRE(claim && claim->phase == PHASE_OPEN, TRUE_MIRROR, "%s was shown into what is not open.",
             player_name(index));
+    if (owner[0]) return holdings_in(type == PLACE_CONTAINER ? PLACE_CARRIED : type, owner, NULL);
     return type == PLACE_STASH ? holdings_in(type, player_name(index), NULL)
                                : holdings_in(type, claim->room, claim->object);
 }
@@ -209,6 +216,14 @@ static void see_view(struct seen_player *player, const struct view *view) {
     }
 }
 
+static void see_container(struct seen_player *player, int index, const struct container_info *info,
+                          bool secrets) {
+    player->opened_type = info->type;
+    player->opened_owner = name_of(info->address ? info->address : info->player);
+    player->opened_vars_digest = told_vars(info->vars, secrets);
+    see_shelf(&player->opened, info->instances, opened_holdings(player, index), secrets);
+}
+
 static void hear_of_player(struct mirror *mirror, const struct event *event) {
     int index = player_index(event->player);
     struct seen_player *player = &mirror->players[index];
@@ -216,6 +231,7 @@ static void hear_of_player(struct mirror *mirror, const struct event *event) {
     switch (event->type) {
     case EVENT_LEFT:
         player->room[0] = '\0';
+        player->menu.open = player->trade.open = false;
         player->opened_type = PLACE_VOID;
         break;
     case EVENT_CORRECTION: player->epoch = event->correction.epoch; break;
@@ -229,10 +245,11 @@ static void hear_of_player(struct mirror *mirror, const struct event *event) {
                   holdings_in(PLACE_CARRIED, event->player, NULL), mirror->secrets);
         break;
     case EVENT_CONTAINER:
-        player->opened_type = event->container.type;
-        see_shelf(&player->opened, event->container.instances,
-                  opened_holdings(index, event->container.type), mirror->secrets);
+        see_container(player, index, &event->container.info, mirror->secrets);
         break;
+    case EVENT_MENU:
+    case EVENT_MENU_CLOSED: seen_menu_hear(&player->menu, event); break;
+    case EVENT_TRADE: seen_trade_hear(&player->trade, event, mirror->secrets); break;
     case EVENT_DIALOGUE:
         player->choices.count = 0;
         EACH(const struct choice_info, choice, event->dialogue.choices)
@@ -259,6 +276,8 @@ void mirror_hear(struct mirror *mirror, const struct event *event) {
 
 void mirror_hear_reply(struct mirror *mirror, const struct command *command,
                        const struct result *result) {
+    if (command->player)
+        mirror->players[player_index(command->player)].last_answer = result->refusal.reason;
     if (result->refusal.reason) return;
     if (command->type == COMMAND_WATCH_ROOM)
         text_copy(mirror->watched, sizeof mirror->watched, command->room);
@@ -268,13 +287,19 @@ void mirror_hear_reply(struct mirror *mirror, const struct command *command,
     if (command->type != COMMAND_JOIN) return;
     text_copy(player->room, sizeof player->room, result->room_id);
     player->epoch = result->epoch;
+    player->menu.open = false;
 }
 
 static void check_room(const struct mirror *mirror, const char *id) {
     const struct seen_room *room = find_room(mirror, id);
     REQUIRE(room, TRUE_MIRROR, "A client is in %s with no snapshot.", id);
-    uint64_t scenery = 0;
-    EACH(const struct seen_object, object, room->objects) scenery += object->saved_digest;
+    uint64_t scenery = 0, bearers = 0;
+    EACH(const struct seen_object, object, room->objects) {
+        scenery += object->saved_digest;
+        bearers += object->bearer;
+    }
+    REQUIRE(bearers == model_members(id), ONE_BODY,
+            "A client has the wrong players as objects in %s.", id);
     REQUIRE(scenery == model_scenery(id), TRUE_MIRROR, "A client has the wrong objects in %s.", id);
     REQUIRE(room->members == model_members(id), TRUE_MIRROR,
             "A client has the wrong players in %s.", id);
@@ -302,8 +327,14 @@ void mirror_check(const struct mirror *mirror) {
                 "A client has the wrong variables for %s.", name);
         REQUIRE(player->opened_type == PLACE_VOID ||
                     player->opened.digest ==
-                        due_instances(opened_holdings(i, player->opened_type), mirror->secrets),
+                        due_instances(opened_holdings(player, i), mirror->secrets),
                 TRUE_MIRROR, "A client has the wrong contents in what %s has open.", name);
+        REQUIRE(player->opened_type != PLACE_STORE ||
+                    player->opened_vars_digest ==
+                        due_store_vars(player->opened_owner.text, mirror->secrets),
+                TRUE_MIRROR, "A client has the wrong variables for the store that %s has open.",
+                name);
+        seen_trade_check(&player->trade);
     }
 }
 

@@ -4,18 +4,14 @@
 #include "model/command.h"
 #include "model/event.h"
 #include "simulator/cast.h"
-
-struct name {
-    char text[GENERATED_ID_SIZE];
-};
-
-struct name name_of(const char *text);
+#include "simulator/dealing/seen.h"
 
 struct seen_object {
     struct name id, interactable;
     uint64_t id_hash; /* A room may have thousands to look through. */
     struct vec3 pos;
     uint64_t saved_digest, whole_digest, state_digest;
+    uint64_t bearer; /* The bit of the player that it is, or 0. */
     bool is_item;
     bool is_plain; /* Whatever the edits, it has no variables and shows no contents. */
 };
@@ -51,6 +47,11 @@ struct seen_player {
     int64_t epoch;
     struct seen_shelf carried, opened;
     enum place_type opened_type; /* PLACE_VOID until a use opens something. */
+    struct name opened_owner;    /* The address or the other player that is open, or "". */
+    uint64_t opened_vars_digest;
+    struct seen_menu menu;
+    struct seen_trade trade;
+    enum reason last_answer;
     uint64_t character_digest, vars_digest, views;
     uint64_t view_hash, view_digest; /* By the server, and by what the view says. */
     VEC(struct offer) offers;        /* The view's usable rows. */
@@ -71,6 +72,8 @@ void mirror_hear_reply(struct mirror *mirror, const struct command *command,
                        const struct result *result);
 /* NULL unless the client is hearing that room. */
 const struct seen_room *mirror_room(const struct mirror *mirror, const char *id);
+/* The object that a player is, or NULL. */
+const struct seen_object *mirror_body(const struct seen_room *room, int index);
 /* Fails unless it equals the model. Only between changes. */
 void mirror_check(const struct mirror *mirror);
 void mirror_free(struct mirror *mirror);

@@ -4,6 +4,10 @@
 #include "simulator/census.h"
 #include "simulator/claims.h"
 #include "simulator/connection.h"
+#include "simulator/dealing/company.h"
+#include "simulator/dealing/menus.h"
+#include "simulator/dealing/params.h"
+#include "simulator/dealing/trades.h"
 #include "simulator/model/model.h"
 #include "simulator/probes/cell.h"
 #include "simulator/prompts.h"
@@ -14,10 +18,7 @@
 
 static void send_perhaps_keyed(const struct actor *actor, struct command command) {
     command.player = player_name(actor->index);
-    if (chance(25))
-        retries_send(actor->connection, command, "key");
-    else
-        connection_send(actor->connection, command);
+    retries_perhaps_send(actor->connection, command);
 }
 
 static void join(const struct actor *actor) {
@@ -136,7 +137,10 @@ static void use_item(const struct actor *actor) {
         command.target = player_name((int)roll(PLAYER_COUNT));
     else if (chance(10))
         command.object = object.text;
+    cJSON *params = params_for(actor, instance->item.text, false);
+    command.params = params;
     send_perhaps_keyed(actor, command);
+    cJSON_Delete(params);
 }
 
 static void choose(const struct actor *actor) {
@@ -152,6 +156,8 @@ static void select_slot(const struct actor *actor) {
 static void let_go(const struct actor *actor) {
     static const enum command_type types[] = {COMMAND_RELEASE, COMMAND_CLOSE, COMMAND_CANCEL};
     struct command command = {PICK(types)};
+    command.has_only = chance(20);
+    command.only = chance(50) ? COMMAND_ONLY_USE : COMMAND_ONLY_MENU;
     command.cause = chance(50) ? INTERRUPT_ABILITY : INTERRUPT_DAMAGE;
     actor_send(actor, command);
 }
@@ -196,35 +202,41 @@ static void act(const struct actor *actor) {
         send_perhaps_keyed(actor, command);
 }
 
-enum situation { OUTSIDE, FREE, ACTING, BROWSING, TALKING, SITUATION_COUNT };
+enum situation { OUTSIDE, FREE, ACTING, BROWSING, TALKING, TRADING, SITUATION_COUNT };
 
 static const struct habit {
     void (*run)(const struct actor *actor);
     size_t weights[SITUATION_COUNT];
 } habits[] = {
     // clang-format off
-    /*               outside free acting browsing talking */
-    {join,          {60,  1,  1,  1,  1}},
-    {leave,         { 2,  1,  1,  1,  1}},
-    {walk,          { 1, 50,  8,  2,  2}},
-    {press,         { 1, 70,  1,  1,  1}},
-    {cross_examine, { 0,  8,  1,  1,  1}},
-    {transfer,      { 1, 24,  2, 60,  1}},
-    {drop,          { 0,  8,  2,  2,  2}},
-    {use_item,      { 0, 20,  2,  1,  1}},
-    {choose,        { 0,  1,  0,  0, 60}},
-    {select_slot,   { 0,  5,  2,  1,  1}},
-    {let_go,        { 1,  1,  5, 30, 10}},
-    {configure,     { 1,  1,  0,  0,  0}},
-    {retry,         {10,  6,  5,  3,  3}},
-    {act,           { 1, 16,  3,  3,  3}},
-    {ping,          { 1,  1, 60,  0,  0}},
+    /*                     outside free acting browsing talking trading */
+    {join,                {60,  1,  1,  1,  1,  1}},
+    {leave,               { 2,  1,  1,  1,  1,  1}},
+    {walk,                { 1, 50,  8,  2,  2,  2}},
+    {press,               { 1, 70,  1,  1,  1,  3}},
+    {cross_examine,       { 0,  8,  1,  1,  1,  1}},
+    {transfer,            { 1, 24,  2, 60,  1,  8}},
+    {drop,                { 0,  8,  2,  2,  2,  3}},
+    {use_item,            { 0, 20,  2,  1,  1,  3}},
+    {choose,              { 0,  1,  0,  0, 60,  0}},
+    {select_slot,         { 0,  5,  2,  1,  1,  1}},
+    {let_go,              { 1,  1,  5, 30, 10,  2}},
+    {configure,           { 1,  1,  0,  0,  0,  0}},
+    {retry,               {10,  6,  5,  3,  3,  3}},
+    {act,                 { 1, 16,  3,  3,  3,  4}},
+    {ping,                { 1,  1, 60,  0,  0,  1}},
+    {company_approach,    { 0,  6,  0,  0,  0,  0}},
+    {menus_open,          { 0,  4,  1,  1,  0,  1}},
+    {menus_press,         { 1, 22,  1,  2,  1,  3}},
+    {menus_cross_examine, { 0,  2,  0,  0,  0,  0}},
+    {trades_haggle,       { 0,  1,  0,  0,  0, 70}},
     // clang-format on
 };
 
 static enum situation situation_of(const struct actor *actor) {
     const struct seen_player *seen = actor->seen;
     if (!seen->room[0]) return OUTSIDE;
+    if (seen->trade.open) return TRADING;
     if (!claim_of(actor->index)) return FREE;
     return seen->choices.count ? TALKING : seen->opened_type != PLACE_VOID ? BROWSING : ACTING;
 }

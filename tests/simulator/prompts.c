@@ -1,5 +1,6 @@
 #include "simulator/prompts.h"
 
+#include "simulator/actor.h"
 #include "simulator/census.h"
 #include "simulator/coverage.h"
 #include "simulator/machine.h"
@@ -19,9 +20,12 @@ struct testimony {
 
 static void hear_explanation(const struct result *result, void *context) {
     struct testimony *testimony = context;
-    if (!result->explanations.count) return;
-    const struct explanation *explanation =
-        &result->explanations.at[roll(result->explanations.count)];
+    const struct explanation *explanation = NULL;
+    size_t found = 0;
+    /* dealing/menus.c examines the rows of menus. */
+    EACH(const struct explanation, it, result->explanations)
+        if (scenario_input(it->option) != INPUT_MENU && !roll(++found)) explanation = it;
+    if (!explanation) return;
     *testimony = (struct testimony){name_of(explanation->object), name_of(explanation->option),
                                     scenario_input(explanation->option), true,
                                     .explained = explanation->refusal};
@@ -51,10 +55,6 @@ static void hear_press(const struct result *result, void *context) {
     ((struct testimony *)context)->pressed = result->refusal;
 }
 
-static const char *verdict(enum reason reason) {
-    return reason ? reason_names[reason] : "ok";
-}
-
 /* The option `build` has a condition that shapes its prompt, and that a press does not check. */
 static void check_row_exists(const struct testimony *said) {
     enum reason pressed = said->pressed.reason;
@@ -67,11 +67,13 @@ static void check_row_exists(const struct testimony *said) {
     coverage_count(CASE_ROW_FOR_PRESS);
 }
 
-/* Than an admin is: of a condition that is secret or hides its option, and of what was rolled. */
+/* Than an admin is: of a condition that is secret or hides its option or is about another player,
+ * and of what was rolled. */
 static bool is_told_less(const struct command *press, enum reason reason) {
     if (reason != REASON_CONDITION_FAILED) return text_equal(press->option, "hack");
-    return text_equal(press->object, "keypad") || text_equal(press->option, "unlock") ||
-           text_equal(press->option, "talk");
+    static const char *const options[] = {"unlock", "talk", "raze", "frisk"};
+    return text_equal(press->object, "keypad") ||
+           text_index(options, COUNT_OF(options), press->option) >= 0;
 }
 
 void prompts_cross_examine(struct connection *connection, int player) {
@@ -93,6 +95,8 @@ void prompts_cross_examine(struct connection *connection, int player) {
                          .option = said.option.text, .input = said.input};
     if (!connection_ask(connection, command, hear_press, &said)) return;
     enum reason pressed = said.pressed.reason;
+    /* One who has sent too many invitations. No prompt tells of a limit on a rate. */
+    if (pressed == REASON_RATE_LIMITED) return;
     bool secret = connection->client.kind == CLIENT_PLAYER && is_told_less(&command, pressed);
     REQUIRE(pressed == said.explained.reason &&
                 (!pressed || secret || text_equal(said.pressed.message, said.explained.message)),

@@ -4,7 +4,8 @@ static const struct property *const properties[] = {
     &walls_property,    &payments_property,   &spending_property,   &modifiers_property,
     &rights_property,   &secrets_property,    &use_wiring_property, &clocks_property,
     &sections_property, &unit_state_property, &wallets_property,    &spoilage_property,
-    &timers_property,   &wiring_property,
+    &timers_property,   &wiring_property,     &trades_property,     &stores_property,
+    &mail_property,     &builds_property,     &travels_property,    &asking_property,
 };
 
 #define TELL_ALL(call, ...)                                                                        \

@@ -27,7 +27,8 @@ struct property {
 extern const struct property walls_property, payments_property, spending_property,
     modifiers_property, rights_property, secrets_property, use_wiring_property, clocks_property,
     sections_property, unit_state_property, wallets_property, spoilage_property, timers_property,
-    wiring_property;
+    wiring_property, trades_property, stores_property, mail_property, builds_property,
+    travels_property, asking_property;
 
 void properties_hear_record(const struct record *record);
 void properties_hear_settled(const struct record *record);

@@ -2,6 +2,7 @@
 
 #include "simulator/claims.h"
 #include "simulator/connection.h"
+#include "simulator/coverage.h"
 #include "simulator/model/edition.h"
 #include "simulator/model/model.h"
 #include "simulator/model/sights.h"
@@ -29,6 +30,24 @@ static void check_shown_effects(const struct player_info *player) {
     }
 }
 
+static void check_body(const struct player_info *player) {
+    const char *id = player->pose.player;
+    const char *due =
+        model_has_effect(id, "downed")
+            ? json_text(edition_find(NULL, "effects", "downed"), "interactable", "person")
+            : "person";
+    for (size_t i = 0; player->room && i < CONNECTION_COUNT; i++) {
+        const struct connection *connection = connection_at(i);
+        const struct seen_room *room =
+            connection->open ? mirror_room(&connection->mirror, player->room) : NULL;
+        const struct seen_object *body = room ? mirror_body(room, player_index(id)) : NULL;
+        if (!room) continue;
+        REQUIRE(body && text_equal(body->interactable.text, due), ONE_BODY,
+                "A client does not see %s as a %s.", id, due);
+        if (text_equal(due, "body")) coverage_count(CASE_BODY_CHANGED);
+    }
+}
+
 static void check_carrier(const struct player_info *player) {
     const char *id = player->pose.player;
     int index = player_index(id);
@@ -38,6 +57,7 @@ static void check_carrier(const struct player_info *player) {
     REQUIRE_SAVED(told_vars(player->character.vars, true) == due_player_vars(id, true),
                   "the variables", id);
     check_shown_effects(player);
+    check_body(player);
     REQUIRE(text_equal(player->use ? player->use->id : NULL, claim ? claim->use : NULL),
             LIVE_HOLDER, "%s has a use that nobody was told of, or the reverse.", id);
     for (size_t i = 0; i < CONNECTION_COUNT; i++) {
@@ -52,6 +72,13 @@ void readings_check_player(const struct player_info *player) {
     const char *id = player->pose.player;
     check_carrier(player);
     REQUIRE_SAVED(are_saved(player->stash, PLACE_STASH, id), "the stashed items", id);
+}
+
+void readings_check_store(const struct container_info *store) {
+    REQUIRE_SAVED(are_saved(store->instances, store->type, store->address), "the items",
+                  store->address);
+    REQUIRE_SAVED(told_vars(store->vars, true) == due_store_vars(store->address, true),
+                  "the variables", store->address);
 }
 
 static void check_object(const char *room, const struct object_info *object) {

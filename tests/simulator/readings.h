@@ -5,4 +5,5 @@
 #include "model/info.h"
 
 void readings_check_player(const struct player_info *player);
+void readings_check_store(const struct container_info *store);
 void readings_check_room(const struct room_info *room);

@@ -27,11 +27,20 @@ void retries_send(struct connection *connection, struct command command, const c
     command.actions = NULL;
     command.key = key;
     command.fingerprint = keys_made;
+    slot->command.actions = NULL;
+    command_free_copy(&slot->command);
     arena_reset(&slot->arena);
     slot->command = command_copy(&command, &slot->arena);
     slot->command.actions = actions;
     slot->at_ms = machine_now_ms();
     connection_send(connection, slot->command);
+}
+
+void retries_perhaps_send(struct connection *connection, struct command command) {
+    if (chance(25))
+        retries_send(connection, command, "key");
+    else
+        connection_send(connection, command);
 }
 
 void retries_repeat(struct connection *connection, int player) {

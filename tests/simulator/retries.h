@@ -5,6 +5,8 @@
 
 /* Sends it under a new key that starts with `prefix`, and remembers it. */
 void retries_send(struct connection *connection, struct command command, const char *prefix);
+/* Now and then that, and otherwise with no key. */
+void retries_perhaps_send(struct connection *connection, struct command command);
 /* Sends one of the player's again, if there is one, or now and then another under its key. */
 void retries_repeat(struct connection *connection, int player);
 void retries_check_reply(const struct command *command, const struct result *result);

@@ -1,6 +1,7 @@
 #include "simulator/scenario.h"
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "simulator/run.h"
 #include "json/writer.h"
@@ -9,6 +10,7 @@ enum { EDIT_CHANCE_PERCENT = 12 };
 
 static cJSON *content, *edits, *actions;
 static char *content_text;
+static struct map asks, rows; /* By the id of an option, or of an item. */
 
 static cJSON *load(const char *directory, const char *name) {
     struct buffer text = {0};
@@ -22,11 +24,29 @@ static cJSON *load(const char *directory, const char *name) {
     return json;
 }
 
+static void note_options(const cJSON *options) {
+    JSON_EACH(option, options) {
+        const char *id = json_text(option, "id", "");
+        if (json_get(option, "ask")) map_put(&asks, id, json_get(option, "ask"));
+        if (text_equal(json_text(option, "input", ""), "menu")) map_put(&rows, id, (void *)option);
+    }
+}
+
 void scenario_load(const char *directory) {
     content = load(directory, "content.json");
     edits = load(directory, "edits.json");
     actions = load(directory, "actions.json");
     content_text = json_print(content);
+    note_options(AUTHORED("rules", "options"));
+    JSON_EACH(it, AUTHORED("interactables")) note_options(json_get(it, "options"));
+    JSON_EACH(item, AUTHORED("items")) {
+        cJSON *ask = json_get(json_get(item, "use"), "ask");
+        if (ask) map_put(&asks, json_text(item, "id", ""), ask);
+    }
+}
+
+const cJSON *scenario_ask(const char *id) {
+    return map_get(&asks, id);
 }
 
 const char *scenario_first_pack(void) {
@@ -39,9 +59,10 @@ const cJSON *scenario_actions(const char *target) {
 }
 
 enum input scenario_input(const char *option) {
-    static const char *const secondary[] = {"rummage", "kick", "blow",  "loot",  "bank",  "scrap",
-                                            "roll",    "hold", "chalk", "douse", "raffle"};
+    static const char *const secondary[] = {"rummage", "kick", "blow",  "loot",  "bank",   "scrap",
+                                            "roll",    "hold", "chalk", "douse", "raffle", "frisk"};
     static const char *const tertiary[] = {"build", "peek", "swipe", "scoop"};
+    if (map_get(&rows, option)) return INPUT_MENU;
     return text_index(secondary, COUNT_OF(secondary), option) >= 0 ? INPUT_SECONDARY
            : text_index(tertiary, COUNT_OF(tertiary), option) >= 0 ? INPUT_TERTIARY
                                                                    : INPUT_INTERACT;

@@ -19,6 +19,8 @@ const char *scenario_first_pack(void);
 const cJSON *scenario_find(const char *const *path, size_t count);
 /* The input that an option of that id is on. */
 enum input scenario_input(const char *option);
+/* What the option or the item of that id asks for, or NULL. */
+const cJSON *scenario_ask(const char *id);
 /* One of the lists of that name in actions.json, at random. */
 const cJSON *scenario_actions(const char *target);
 /* The first pack with a few edits, chosen at random. Free it with cJSON_Delete(). */

@@ -52,13 +52,14 @@ static void check_view(const struct result *result, void *context) {
     EACH(const struct near_object, near, result->view->near) {
         const struct seen_object *seen = actor_sees(actor, near->object);
         REQUIRE(seen, TRUE_MIRROR, "%s is in a view, and not in the room.", near->object);
+        REQUIRE(!(seen->bearer >> actor->index & 1), ONE_BODY, "%s is in their own view.", player);
         fixtures += !seen->is_item;
         if (!model_has_effect(player, "stunned")) check_rows(player, near);
     }
     bool full = result->view->near.count >= VIEW_OBJECTS;
     const struct seen_room *room = mirror_room(&actor->connection->mirror, actor->seen->room);
     EACH(const struct seen_object, object, room->objects) {
-        if (vec3_distance(object->pos, viewer->pos) > NEAR_M) continue;
+        if (object->bearer || vec3_distance(object->pos, viewer->pos) > NEAR_M) continue;
         if (text_equal(object->id.text, MERGED_PART)) continue;
         /* A few of the kept places may go to items that the layout placed. */
         if (full && (object->is_item || fixtures >= KEPT_PLACES / 2)) continue;

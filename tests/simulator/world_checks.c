@@ -25,8 +25,19 @@ static void ignore_travel(struct world_listener *listener, void *player) {
     (void)listener, (void)player;
 }
 
+/* The second world has no stores or other rooms, so what needs one of those never happens. */
+static void ignore_store(struct world_listener *listener, const char *address) {
+    (void)listener, (void)address;
+}
+
+static bool lack_room(struct world_listener *listener, const char *id) {
+    (void)listener, (void)id;
+    return false;
+}
+
 static uint64_t hash_in_second_world(const struct app *app, const struct records *records) {
-    struct world_listener listener = {ignore_record, ignore_event, .travel_begun = ignore_travel};
+    struct world_listener listener = {ignore_record, ignore_event, .travel_begun = ignore_travel,
+                                      .store_wanted = ignore_store, .require_room = lack_room};
     struct id_generator ids = app->ids;
     struct world_config config = {app_catalogue(app), app->config.scripts, &ids, 100, app->now_ms};
     struct world *world = world_create(&config, &listener);

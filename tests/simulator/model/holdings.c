@@ -37,13 +37,18 @@ static struct holder *holder_named(struct key key) {
 
 static struct holder *holder_at(const struct location *at) {
     if (at->type == PLACE_ITEM) return holder_named(holder_key(at->type, at->instance, NULL));
-    return holder_named(holder_key(at->type, at->player ? at->player : at->room, at->object));
+    return holder_named(holder_key(at->type,
+                                   at->store    ? at->store
+                                   : at->player ? at->player
+                                                : at->room,
+                                   at->object));
 }
 
 #define TEXTS_OF(record)                                                                           \
     {                                                                                              \
         &(record).id, &(record).item, &(record).location.player, &(record).location.section,       \
-            &(record).location.room, &(record).location.object, &(record).location.instance        \
+            &(record).location.room, &(record).location.object, &(record).location.instance,       \
+            &(record).location.store                                                               \
     }
 
 static void stack_free(struct stack *stack) {
@@ -114,9 +119,10 @@ static void check_inside(const struct instance_record *bag, int depth) {
     EACH(const struct instance_record *const, it, *contents) {
         const struct location *at = &(*it)->location;
         REQUIRE(text_equal(at->player, bag->location.player) &&
-                    text_equal(at->room, bag->location.room),
-                ONE_PLACE, "%s is in %s, and is saved with another player or room.", (*it)->id,
-                bag->id);
+                    text_equal(at->room, bag->location.room) &&
+                    text_equal(at->store, bag->location.store),
+                ONE_PLACE, "%s is in %s, and is saved with another player, room or store.",
+                (*it)->id, bag->id);
         check_inside(*it, depth + 1);
     }
 }

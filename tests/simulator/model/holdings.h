@@ -11,8 +11,8 @@ void holdings_clear(void);
 
 /* NULL if there is none. It, and each list below, lasts until the next record. */
 const struct instance_record *holdings_find(const char *id);
-/* What lies directly in a player's slots or stash, or (given `object`) a room's container or on its
- * ground. */
+/* What lies directly in a player's slots or stash, in the store or mailbox of an address, or (given
+ * `object`) in a room's container or on its ground. */
 const stack_list *holdings_in(enum place_type type, const char *owner, const char *object);
 /* These two take what this file gave out. The second has the instance itself too. */
 const stack_list *holdings_inside(const struct instance_record *bag);

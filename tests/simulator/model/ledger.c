@@ -10,7 +10,7 @@
 uint64_t whereabouts(const char *item, const struct location *at) {
     uint64_t hash = hash_text(hash_text(hash_text(at->type, item), at->player), at->section);
     hash = hash_text(hash_text(hash_text(hash, at->room), at->object), at->instance);
-    return hash_integer(hash, (uint64_t)at->slot);
+    return hash_integer(hash_text(hash, at->store), (uint64_t)at->slot);
 }
 
 uint64_t var_digest(const char *name, struct scalar value) {

@@ -17,8 +17,10 @@ static struct records unchecked;
 static uint64_t record_count;
 
 static const char *digit(int number) {
-    static const char *const digits[] = {"-1", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9"};
-    REQUIRE(number >= -1 && number <= 9, ONE_PLACE, "Nothing here has a slot %d.", number);
+    static const char *const digits[] = {"-1", "0", "1", "2", "3",  "4", "5",
+                                         "6",  "7", "8", "9", "10", "11"};
+    REQUIRE(number >= -1 && number + 1 < (int)COUNT_OF(digits), ONE_PLACE,
+            "Nothing here has a slot %d.", number);
     return digits[number + 1];
 }
 
@@ -48,11 +50,12 @@ uint64_t object_digest(const char *id, const char *state, struct vec3 pos, doubl
 
 static struct key slot_key(const struct location *at) {
     return KEY(place_type_names[at->type], at->player, at->section, at->room, at->object,
-               at->instance, digit(at->slot));
+               at->instance, at->store, digit(at->slot));
 }
 
 static struct key fact_key(const struct fact_record *fact) {
-    return KEY("fact", fact->player, fact->room, fact->object, digit((int)fact->kind), fact->name);
+    return KEY("fact", fact->player, fact->room, fact->object, fact->store, digit((int)fact->kind),
+               fact->name);
 }
 
 static struct key enter_instance(const struct instance_record *instance, struct entry *entry) {
@@ -78,7 +81,8 @@ static struct key enter_object(const struct object_record *object, struct entry 
 static struct key enter_player(const struct player_record *player, struct entry *entry) {
     uint64_t hash = hash_text(hash_text(hash_pos(0, player->pos), player->room), player->name);
     entry->digest =
-        hash_integer(hash_text(hash, player->travel.layout), (uint64_t)player->selected);
+        hash_integer(hash_text(hash_text(hash, player->travel.layout), player->travel.room),
+                     (uint64_t)player->selected);
     entry->number = player->room != NULL;
     entry->shares[1] = (struct share){KEY("members", player->room), 1u << player_index(player->id)};
     entry->shares[2] = (struct share){KEY("room of", player->id), hash_text(0, player->room)};
@@ -86,7 +90,7 @@ static struct key enter_player(const struct player_record *player, struct entry 
 }
 
 static struct key vars_key(const struct fact_record *owner) {
-    return KEY("vars", owner->player, owner->room, owner->object);
+    return KEY("vars", owner->player, owner->room, owner->object, owner->store);
 }
 
 static struct key enter_fact(const struct fact_record *fact, struct entry *entry) {
@@ -98,14 +102,14 @@ static struct key enter_fact(const struct fact_record *fact, struct entry *entry
 
 static struct key enter_timer(const struct timer_record *timer, struct entry *entry) {
     uint64_t hash = hash_text(hash_text((uint64_t)timer->due_ms, timer->actions), timer->player);
-    hash = hash_text(hash_text(hash, timer->object), timer->instance);
+    hash = hash_text(hash_text(hash_text(hash, timer->object), timer->instance), timer->params);
     entry->digest =
         hash_integer(hash_integer(hash, (uint64_t)timer->repeat_ms), (uint64_t)timer->catch_up);
     const char *owner = timer->kind == TIMER_PLAYER ? timer->player : timer->room;
     return KEY("timer", owner, digit((int)timer->kind), timer->name);
 }
 
-/* The row of a thing that is loaded with its room or player. */
+/* The row of a thing that is loaded with its room, player or store. */
 static struct key enter_loadable(const struct record *record, struct entry *entry) {
     *entry = (struct entry){.shares[0] = {KEY("loadable"), 1}};
     switch (record->kind) {
@@ -134,6 +138,12 @@ static void enter_receipt(const struct receipt_record *receipt) {
                                    {{KEY(PAID, receipt->scope), payments}}});
 }
 
+static void enter_circumstances(const struct player_record *player, bool deleted) {
+    bool camping = !deleted && model_is_of_layout(player->room, "camp");
+    books_put(KEY("selected", player->id), &(struct entry){.number = player->selected});
+    books_put(KEY("camping", player->id), camping ? &(struct entry){0} : NULL);
+}
+
 void model_record(const struct record *record) {
     record_count++;
     if (record->kind <= RECORD_TIMER) {
@@ -143,9 +153,7 @@ void model_record(const struct record *record) {
               (unsigned long long)entry.digest);
         books_put(key, record->deleted ? NULL : &entry);
         if (record->kind == RECORD_INSTANCE) holdings_enter(&record->instance, !record->deleted);
-        if (record->kind == RECORD_PLAYER)
-            books_put(KEY("selected", record->player.id),
-                      &(struct entry){.number = record->player.selected});
+        if (record->kind == RECORD_PLAYER) enter_circumstances(&record->player, record->deleted);
     } else if (record->kind == RECORD_LEDGER) {
         ledger_post(&record->ledger);
     } else if (record->kind == RECORD_MONEY) {
@@ -175,6 +183,10 @@ int64_t model_counter(const char *player, const char *name) {
     return whole_fact((struct fact_record){player, .kind = FACT_VAR, name});
 }
 
+int64_t model_store_counter(const char *address, const char *name) {
+    return whole_fact((struct fact_record){.kind = FACT_VAR, name, .store = address});
+}
+
 int64_t model_balance(const char *player, const char *currency) {
     return whole_fact((struct fact_record){player, .kind = FACT_BALANCE, currency});
 }
@@ -184,7 +196,7 @@ void model_check_player(const char *player) {
     REQUIRE(model_counter(player, "begun") == model_counter(player, "ended"), ALL_OR_NOTHING,
             "Only a part of an action list was applied to %s.", player);
     int64_t rooms = model_counter(player, "joins") - model_counter(player, "leaves");
-    REQUIRE(rooms == books_number(KEY("player", player)), WIRED_ONCE,
+    REQUIRE(rooms == books_number(KEY("player", player)) - model_is_camping(player), WIRED_ONCE,
             "%s has joined %lld times more than left.", player, (long long)rooms);
     REQUIRE((uint64_t)model_counter(player, PAID) == books_total(KEY(PAID, player)), SAFE_RETRY,
             "%s was paid %lld times for %llu keys.", player, (long long)model_counter(player, PAID),
@@ -206,7 +218,7 @@ static void check_instance(const struct instance_record *instance) {
     ledger_check_instance(instance);
     REQUIRE(books_total(slot_key(at)) == 1, ONE_PLACE, "Two instances are at %s.",
             slot_key(at).text);
-    if (at->type == PLACE_ITEM) return;
+    if (at->type == PLACE_ITEM || at->store) return;
     REQUIRE(at->player ? model_has_player(at->player) : model_has_object(at->room, at->object),
             ONE_PLACE, "%s is at %s, which is not there.", instance->id, slot_key(at).text);
 }
@@ -273,7 +285,8 @@ uint64_t model_members(const char *room) {
 }
 
 uint64_t model_var_digest(const struct fact_record *owner, const char *name) {
-    struct fact_record var = {owner->player, owner->room, owner->object, FACT_VAR, name};
+    struct fact_record var = {owner->player, owner->room, owner->object,
+                              FACT_VAR,      name,        .store = owner->store};
     const struct entry *entry = books_get(fact_key(&var));
     return entry ? entry->digest : 0;
 }
@@ -295,6 +308,10 @@ bool model_has_player(const char *player) {
 
 bool model_has_object(const char *room, const char *object) {
     return books_number(KEY("object", room, object));
+}
+
+bool model_is_camping(const char *player) {
+    return books_get(KEY("camping", player)) != NULL;
 }
 
 int model_selected(const char *player) {

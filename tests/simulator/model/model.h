@@ -31,12 +31,16 @@ uint64_t model_var_digest(const struct fact_record *owner, const char *name);
 uint64_t model_vars_digest(const struct fact_record *owner);
 /* A player's variable that counts something, as a whole number. */
 int64_t model_counter(const char *player, const char *name);
+int64_t model_store_counter(const char *address, const char *name);
 /* What a record that is not yet taken in adds to such a variable, or 0. */
 int64_t model_counter_step(const struct record *record, const char *name);
 /* The saved balance of a currency, or 0. */
 int64_t model_balance(const char *player, const char *currency);
 bool model_has_player(const char *player);
 bool model_has_object(const char *room, const char *object);
+/* In a room of the layout `camp`, whose wiring counts in a store and not in `joins` and `leaves`.
+ */
+bool model_is_camping(const char *player);
 int model_selected(const char *player);
 /* Of those that an action applies. */
 bool model_has_effect(const char *player, const char *effect);

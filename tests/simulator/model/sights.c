@@ -113,11 +113,18 @@ uint64_t due_player_vars(const char *player, bool secrets) {
     return due_vars((struct fact_record){player}, edition_rules(), secrets);
 }
 
-/* Only the hub has any to begin with. */
 uint64_t due_room_vars(const char *room, bool secrets) {
-    bool hub = model_is_of_layout(room, "hub");
-    return due_vars((struct fact_record){.room = room},
-                    hub ? edition_find(NULL, "layouts", "hub") : NULL, secrets);
+    /* The other layouts have none to begin with. */
+    const char *layout = model_is_of_layout(room, "hub")    ? "hub"
+                         : model_is_of_layout(room, "camp") ? "camp"
+                                                            : "yard";
+    return due_vars((struct fact_record){.room = room}, edition_find(NULL, "layouts", layout),
+                    secrets);
+}
+
+uint64_t due_store_vars(const char *address, bool secrets) {
+    return due_vars((struct fact_record){.store = address},
+                    edition_find(edition_rules(), "stores", store_name_of(address).kind), secrets);
 }
 
 uint64_t due_object_state(const char *room, const char *object, const char *interactable,

@@ -15,6 +15,7 @@ uint64_t told_object_state(const struct object_info *object, bool secrets);
 uint64_t due_instances(const stack_list *stacks, bool secrets);
 uint64_t due_player_vars(const char *player, bool secrets);
 uint64_t due_room_vars(const char *room, bool secrets);
+uint64_t due_store_vars(const char *address, bool secrets);
 /* An admin's reading is `whole`, and an event has only what is in shown sections. */
 uint64_t due_object_state(const char *room, const char *object, const char *interactable,
                           bool secrets, bool whole);

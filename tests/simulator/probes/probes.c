@@ -3,6 +3,10 @@
 #include "simulator/actor.h"
 #include "simulator/claims.h"
 #include "simulator/coverage.h"
+#include "simulator/dealing/company.h"
+#include "simulator/dealing/menus.h"
+#include "simulator/dealing/stores.h"
+#include "simulator/dealing/trades.h"
 #include "simulator/machine.h"
 #include "simulator/model/model.h"
 #include "simulator/probes/cell.h"
@@ -164,14 +168,44 @@ static const struct probe {
     {"portal", probe_lottery, 1},
 };
 
-void probes_try_one(void) {
+static const struct probe deals[] = {
+    {"portal", probe_trade, 90},    {"portal", probe_pestering, 3},
+    {"kiosk", probe_menu, 35},      {"portal", probe_last_item, 12},
+    {"portal", probe_last_unit, 2}, {"portal", probe_cold_store, 20},
+    {"portal", probe_mail, 8},      {"portal", probe_first_aid, 20},
+    {"portal", probe_building, 4},  {"kiosk", probe_raid, 8},
+};
+
+static void try_one_of(const struct probe *probe, size_t count) {
     size_t total = 0;
-    for (size_t i = 0; i < COUNT_OF(probes); i++) total += probes[i].weight;
-    const struct probe *probe = probes;
+    for (size_t i = 0; i < count; i++) total += probe[i].weight;
     for (size_t at = roll(total); at >= probe->weight; probe++) at -= probe->weight;
     struct actor actor;
     if (!actor_find_near(probe->object, NULL, HOG, &actor)) return;
     machine_turn();
     probe->run(&actor);
     actor_read(&actor);
+}
+
+void probes_try_one(void) {
+    try_one_of(probes, COUNT_OF(probes));
+}
+
+void probes_try_a_deal(void) {
+    try_one_of(deals, COUNT_OF(deals));
+}
+
+void probes_stage_a_deal(void) {
+    static const struct {
+        const char *room, *layout;
+    } places[] = {
+        {"stage", "hub"}, {"stage", "hub"}, {"stage", "hub"}, {"camp1", "camp"}, {"camp1", "camp"}};
+    for (int i = 0; i < (int)COUNT_OF(places); i++) {
+        struct actor actor;
+        if (!actor_find(i, &actor) || !text_equal(actor.seen->room, places[i].room))
+            actor_summon(i, places[i].room, places[i].layout, &actor);
+    }
+    machine_pass_ms(TICK_MS);
+    machine_settle();
+    probes_try_a_deal();
 }

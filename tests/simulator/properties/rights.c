@@ -19,6 +19,7 @@ static void check_climb(const struct record *record) {
 static void count_ending(const struct event *event) {
     const struct use_info *use = &event->use;
     if (event->type != EVENT_USE || use->phase != PHASE_FINISHED) return;
+    if (text_equal(use->option, "revive") && use->committed) coverage_count(CASE_REVIVED);
     if (text_equal(use->cause, "missing_tag")) coverage_count(CASE_TAG_LOST);
     if (text_equal(use->cause, "cooldown")) coverage_count(CASE_COOLDOWN_BEGUN);
     if (text_equal(use->cause, "disabled") && use->committed)

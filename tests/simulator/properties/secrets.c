@@ -36,7 +36,7 @@ static void check_refusal(enum client_kind hearer, const struct command *command
 /* Or NULL. They are quoted as a message has them. */
 static const char *secret_in(const char *message) {
     static const char *const secrets[] = {"\"serial\":", "\"bound\":", "\"recipe\":", "\"code\":",
-                                          "\"alarm\":",  "\"joins\":", (CODE "\"")};
+                                          "\"alarm\":",  "\"joins\":", "\"pin\":",    (CODE "\"")};
     for (size_t i = 0; i < COUNT_OF(secrets); i++)
         if (strstr(message, secrets[i])) return secrets[i];
     return NULL;

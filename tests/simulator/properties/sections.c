@@ -62,8 +62,9 @@ static void check_line(const struct record *record) {
     const struct instance_record *worn =
         holdings_find(line->kind == LEDGER_SPLIT ? line->other : line->instance);
     if (!worn || !vars_find(worn->traits.vars, "bound")->value.number) return;
-    REQUIRE(!text_equal(line->cause, "transfer") && !text_equal(line->cause, "drop"), SECTIONS_RULE,
-            "%s took off %s, which is bound.", line->actor, worn->id);
+    REQUIRE(!text_equal(line->cause, "transfer") && !text_equal(line->cause, "drop") &&
+                !text_equal(line->cause, "trade"),
+            SECTIONS_RULE, "%s took off %s, which is bound.", line->actor, worn->id);
     coverage_count(CASE_BOUND_STRIPPED);
 }
 

@@ -1,8 +1,10 @@
 /* Each list that adjusts a currency adds as much to the player's variable `net_` and its name. The
  * broker buys wire at its worth, and sells three prizes at a time. Hosts and admins give a `ref`.
+ * What is traded is judged in trades.c.
  */
 #include "simulator/cast.h"
 #include "simulator/coverage.h"
+#include "simulator/model/books.h"
 #include "simulator/model/edition.h"
 #include "simulator/model/model.h"
 #include "simulator/model/money.h"
@@ -23,6 +25,9 @@ static void follow_money(const struct money_record *line) {
             "A line of %s for '%s' has the wrong ref.", line->attribute, line->cause);
     REQUIRE(!text_equal(line->attribute, "credits") || line->balance <= CREDITS_MAX, MONEY_ADDS_UP,
             "%s has more credits than anybody may.", line->player);
+    struct key traded = KEY("traded", line->player, line->attribute);
+    if (text_equal(line->cause, "trade"))
+        books_put(traded, &(struct entry){.number = books_number(traded) + line->amount});
     if (ordered) coverage_count(CASE_REF_KEPT);
     if (text_equal(line->cause, "closing")) coverage_count(CASE_LEDGER_CLOSED);
     if (text_equal(line->cause, "opening") && text_equal(line->attribute, "favour"))
@@ -34,6 +39,8 @@ static void follow_money(const struct money_record *line) {
 static void follow(const struct record *record) {
     const struct ledger_record *line = &record->ledger;
     if (record->kind == RECORD_MONEY) follow_money(&record->money);
+    for (size_t i = 0; record->kind == RECORD_PLAYER && record->deleted && i < CURRENCY_COUNT; i++)
+        books_put(KEY("traded", record->player.id, currencies[i]), NULL);
     if (record->kind != RECORD_LEDGER) return;
     if (line->kind == LEDGER_DESTROY && text_equal(line->cause, "sale"))
         sales -= (int64_t)line->count * WIRE_WORTH;
@@ -52,7 +59,7 @@ static void check_currency(const struct player_info *player, const char *currenc
     const cJSON *rule = json_get(json_get(edition_rules(), "attributes"), currency);
     char counter[32];
     text_format(counter, sizeof counter, "net_%s", currency);
-    int64_t net = model_counter(id, counter);
+    int64_t net = model_counter(id, counter) + books_number(KEY("traded", id, currency));
     if (!rule && net) coverage_count(CASE_CURRENCY_REMOVED);
     if (!rule) return;
     int64_t due = json_integer(rule, "start", 0) + net;
