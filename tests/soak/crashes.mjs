@@ -1,6 +1,6 @@
 import { sleep, within } from "../support/wait.mjs";
 
-const auditEvery = 25;
+export const auditEvery = 25;
 
 /** kill -9, at a random moment while everyone trades. */
 export async function killUnderLoad(books) {

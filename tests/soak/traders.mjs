@@ -6,7 +6,7 @@ import { makeToken, startServer } from "../support/server.mjs";
 import { connect } from "../support/socket.mjs";
 import { atWell, dice, giveCoins, inMarket, market } from "./market.mjs";
 
-const isOutage = (error) =>
+export const isOutage = (error) =>
   /^Closed before|^fetch failed|^terminated|socket hang up|ECONN|EPIPE/.test(error.message);
 
 /** Has one order out at a time, and keeps it until it is answered. */
