@@ -1,10 +1,11 @@
 # make bench         measures Latch and its peers, and writes build/bench.json and build/bench.svg
-# make bench-cost    counts the instructions of a press, a view, a quiet tick, bags and spoilage
+# make bench-cost    counts the instructions of a press, a view, a quiet tick, bags, spoilage,
+#                    menus and crowds. ONLY=rooms, items, menus or crowds picks one part
 # make bench-store   times the store, and a server's start, at two sizes of database
 # None is in CI. See docs/performance.md.
 
 LOAD := $(BUILD)/bench/load/load
-COUNTERS := $(BUILD)/bench/cost $(BUILD)/bench/item_cost
+COUNTERS := $(addprefix $(BUILD)/bench/,cost item_cost menu_cost crowd_cost)
 PEERS := bench/node_modules/.package-lock.json
 
 .PHONY: bench bench-cost bench-store
@@ -16,7 +17,7 @@ bench:
 bench-cost:
 	@deploy/install-packages.sh build bench
 	@$(MAKE) $(JOBS) $(COUNTERS)
-	node bench/cost.mjs
+	node bench/cost.mjs $(ONLY)
 
 bench-store: $(BUILD)/bench/store $(BUILD)/latch
 	@for players in 10000 100000; do \

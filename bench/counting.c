@@ -9,7 +9,8 @@ static VEC(struct task *) tasks;
 static struct buffer said;
 static struct json_cache json_cache;
 static int64_t clock_ms = 1800000000000, wake_ms;
-int ticks;
+int ticks, menus;
+bool encoding = true;
 
 void require(bool done, const char *otherwise) {
     if (done) return;
@@ -61,7 +62,8 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     if (event->type == EVENT_INVENTORY && event->inventory.instances.count)
         text_copy(actor->instance, GENERATED_ID_SIZE, event->inventory.instances.at->record.id);
     said.size = 0;
-    if (event->player) encode_event(&said, event, false, &json_cache);
+    menus += event->type == EVENT_MENU;
+    if (event->player && encoding) encode_event(&said, event, false, &json_cache);
 }
 
 static void flush(struct client *client) {
@@ -74,6 +76,16 @@ const struct client_calls actor_calls = {hear_reply, hear_event, flush};
 void submit(struct actor *actor, struct command command) {
     command.player = actor->id;
     app_submit(app, &actor->client, &command);
+}
+
+void act(struct actor *actor, const char *format, ...) {
+    char text[400];
+    TEXT_FORMAT_ARGUMENTS(text, format);
+    for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';
+    cJSON *actions = json_parse(text, strlen(text), NULL);
+    submit(actor, (struct command){COMMAND_ACT, .actions = actions});
+    settle();
+    cJSON_Delete(actions);
 }
 
 /* Callgrind writes out its counts at each call. */

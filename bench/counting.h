@@ -18,12 +18,15 @@ struct actor {
 
 extern const struct client_calls actor_calls;
 extern struct app *app;
-extern int ticks;
+extern int ticks, menus; /* How many have been heard. */
+extern bool encoding;    /* Turning it off shortens what is not measured. */
 
 void require(bool done, const char *otherwise);
 void start_app(const char *pack_path, const char *folder);
 /* A refusal ends the program. */
 void submit(struct actor *actor, struct command command);
+/* A host's request, and settle(). The actions are JSON, with single quotes for double ones. */
+PRINTF_LIKE(2) void act(struct actor *actor, const char *format, ...);
 /* Runs until all is saved and nothing is due. */
 void settle(void);
 void pass_ms(int64_t ms);

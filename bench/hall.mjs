@@ -83,7 +83,7 @@ export function hall(plots = roomPlayers) {
   return { middles, objects, solids };
 }
 
-/** A script that gives each who joins the next plot, and a spool of wire to drop. */
+/** A script that gives each who joins the next seat, and a spool of wire to drop. */
 function seating(middles) {
   const source = `
     local middles = {${middles.map((pos) => `{${pos}}`)}}
@@ -98,14 +98,21 @@ function seating(middles) {
 }
 
 /** The station's content, with the hall for its layout. `rules` override the station's. */
-export function hallPack({ players = roomPlayers, plots = players, items = 100, rules } = {}) {
+export function hallPack({
+  players = roomPlayers,
+  plots = players,
+  toAPlot = 1,
+  items = 100,
+  rules,
+} = {}) {
   const station = new URL("../schema/examples/station.json", import.meta.url);
   const pack = JSON.parse(readFileSync(station, "utf8"));
   const { middles, objects, solids } = hall(plots);
   while (pack.items.length < items)
     pack.items.push({ id: `item_${pack.items.length}`, name: "Scrap", type: "salvage" });
   pack.interactables.push(winch);
-  pack.scripts = [seating(middles.slice(0, players))];
+  const seats = Array.from({ length: players }, (_, i) => middles[Math.floor(i / toAPlot)]);
+  pack.scripts = [seating(seats)];
   pack.layouts = [
     {
       id: "hall",

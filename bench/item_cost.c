@@ -7,17 +7,6 @@ enum { REPEATS = 20, BAG_STACKS = 100, STASH_SLOTS = 1000, HOARDERS = 100, IDLE_
 
 static struct actor player = {{&actor_calls, CLIENT_HOST}, "player"}, hoarders[HOARDERS];
 
-/* The actions are JSON, with single quotes for double ones. */
-PRINTF_LIKE(2) static void act(struct actor *actor, const char *format, ...) {
-    char text[400];
-    TEXT_FORMAT_ARGUMENTS(text, format);
-    for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';
-    cJSON *actions = json_parse(text, strlen(text), NULL);
-    submit(actor, (struct command){COMMAND_ACT, .actions = actions});
-    settle();
-    cJSON_Delete(actions);
-}
-
 static void join(struct actor *actor) {
     submit(actor, (struct command){COMMAND_JOIN, .room = "room", .layout = "cellar"});
     settle();
