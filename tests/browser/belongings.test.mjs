@@ -119,7 +119,7 @@ test("a room's page shows texts, sections and timers, and its feed money and cha
 
   await ada.must("interact", REPAIR);
   const lines = region(page, "Feed").getByRole("listitem");
-  await lines.filter({ hasText: /−25 credits for ada.*Repair on bench/ }).waitFor();
+  await lines.filter({ hasText: /−25 credits for ada.*Repair on Bench/ }).waitFor();
   await lines.filter({ hasText: /Changed Rifle.*wear 12 → 0/ }).waitFor();
   await lines.filter({ hasText: /Emitted repaired.*"tier":2/ }).waitFor();
   assert.equal(await region(page, "Timers").count(), 0);

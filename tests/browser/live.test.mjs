@@ -181,7 +181,7 @@ test("give and take show in slots, history, the audit and the admin log", async 
   await confirm(page, "Give");
   await dialog.getByRole("alert").waitFor();
   await dialog.getByLabel("Count").fill("7");
-  await dialog.getByLabel("Into").selectOption("stash");
+  await dialog.getByLabel("Into").selectOption("Their stash");
   await confirm(page, "Give");
   await page.getByRole("button", { name: "Wire spool ×7" }).click();
   await dialog.getByLabel("How many to take").fill("2");

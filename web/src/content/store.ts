@@ -24,6 +24,11 @@ export function refreshPack(): Promise<Pack> {
   return refresh;
 }
 
+/** Saves `content` in place of the pack that was last read. It is refused if that has changed. */
+export async function replacePack(content: Pack): Promise<void> {
+  await send("PUT", "/content", { body: content, headers: etag ? { "If-Match": etag } : {} });
+}
+
 /** The pack, checked for colleagues' changes when `page` changes and when the tab is returned to. */
 export function usePack(page: string): Resource<Pack> {
   const resource = useResource(refreshPack, [page]);

@@ -1,11 +1,17 @@
+import { useMemo, useState } from "preact/hooks";
 import { api, type List, path } from "../api/index.ts";
-import { find } from "../content/store.ts";
-import { Badge, formatNumber, humanize, Loaded } from "../ui/index.ts";
+import type { Option } from "../content/model/types.ts";
+import { find, pack } from "../content/store.ts";
+import { Badge, formatNumber, humanize, Loaded, SearchInput } from "../ui/index.ts";
 import { usePolled } from "./polling.ts";
 import type { RoomMirror } from "./room-mirror.ts";
 
+/** Of one object. A menu may have thousands. */
+const OPTIONS_SHOWN = 20;
+
 interface Explanation {
-  object: string;
+  /** Null for the player's own options. */
+  object: string | null;
   option: string;
   reason: string | null;
   message?: string;
@@ -22,24 +28,15 @@ export function Explain({ player, mirror }: { player: string; mirror: RoomMirror
     const ids = [...new Set(all.map(({ object }) => object))];
     if (ids.length === 0) return <p class="muted">Nothing is near them.</p>;
     return ids.map((id) => {
-      const object = mirror.objects.get(id);
-      const options = find("interactables", object?.interactable)?.options;
+      const object = mirror.objects.get(id ?? "");
+      const owner = id ? find("interactables", object?.interactable) : pack.value.rules;
       return (
-        <section key={id} class="explained" aria-label={object?.name ?? id}>
-          <h4 class="truncate">{object?.name ?? id}</h4>
-          <ul class="plain-list">
-            {all
-              .filter((entry) => entry.object === id)
-              .sort((a, b) => Number(a.reason === "no_option") - Number(b.reason === "no_option"))
-              .map((entry) => (
-                <Verdict
-                  key={entry.option}
-                  entry={entry}
-                  verb={options?.find((option) => option.id === entry.option)?.verb}
-                />
-              ))}
-          </ul>
-        </section>
+        <Explained
+          key={id ?? ""}
+          title={object?.name ?? id ?? "Their own options"}
+          entries={all.filter((entry) => entry.object === id)}
+          options={owner?.options ?? []}
+        />
       );
     });
   }
@@ -47,7 +44,42 @@ export function Explain({ player, mirror }: { player: string; mirror: RoomMirror
   return <Loaded resource={explanations}>{({ data }) => objects(data)}</Loaded>;
 }
 
-function Verdict({ entry, verb }: { entry: Explanation; verb?: string }) {
+function Explained(props: { title: string; entries: Explanation[]; options: Option[] }) {
+  const { title, entries } = props;
+  const [search, setSearch] = useState("");
+  const options = useMemo(
+    () => new Map(props.options.map((each) => [each.id, each])),
+    [props.options],
+  );
+  function labelOf({ option }: Explanation): string {
+    const { verb, name } = options.get(option) ?? {};
+    const words = [verb, name].filter((word) => word && !word.startsWith("$"));
+    return words.join(" · ") || humanize(option);
+  }
+  const found = entries
+    .filter((entry) =>
+      `${entry.option} ${labelOf(entry)}`.toLowerCase().includes(search.toLowerCase()),
+    )
+    .sort((a, b) => Number(a.reason === "no_option") - Number(b.reason === "no_option"));
+  return (
+    <section class="explained" aria-label={title}>
+      <h4 class="truncate">{title}</h4>
+      {(entries.length > OPTIONS_SHOWN || search) && (
+        <SearchInput label={`Search the options of ${title}`} value={search} onChange={setSearch} />
+      )}
+      <ul class="plain-list">
+        {found.slice(0, OPTIONS_SHOWN).map((entry) => (
+          <Verdict key={entry.option} entry={entry} label={labelOf(entry)} />
+        ))}
+        {found.length > OPTIONS_SHOWN && (
+          <li class="muted small">And {formatNumber(found.length - OPTIONS_SHOWN)} more.</li>
+        )}
+      </ul>
+    </section>
+  );
+}
+
+function Verdict({ entry, label }: { entry: Explanation; label: string }) {
   const { option, reason, message, reason_tag, detail = {} } = entry;
   const numbers = Object.entries({ ...detail, ...(reason_tag && { reason_tag }) }).map(
     ([name, value]) => `${name} ${typeof value === "number" ? formatNumber(value) : value}`,
@@ -59,7 +91,7 @@ function Verdict({ entry, verb }: { entry: Explanation; verb?: string }) {
     <li>
       <div class="row">
         <span class="grow truncate" title={option}>
-          {verb && !verb.startsWith("$") ? verb : humanize(option)}
+          {label}
         </span>
         <Badge tone={tone}>
           {reason === "no_option" ? "not in this state" : (reason ?? "offered")}

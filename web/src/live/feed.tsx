@@ -3,13 +3,12 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { StreamStatus } from "../api/index.ts";
 import { refreshPack } from "../content/store.ts";
 import { detailOf, lookOf, reasonsOf, What } from "../players/entries.tsx";
-import { knownName, nameOfItem, PlayerLink } from "../players/names.tsx";
+import { describeUse, knownName, nameOfItem, nameOfStore, PlayerLink } from "../players/names.tsx";
 import { href, useQuery } from "../shell/router.ts";
 import {
   Badge,
   Button,
   formatTime,
-  humanize,
   IconButton,
   SearchInput,
   Select,
@@ -46,7 +45,9 @@ const isEntry = (row: Row): row is KeyedEntry =>
 function wordsOf(row: Row): unknown[] {
   if (!isEntry(row)) return [...Object.values(row), knownName(row.player ?? "")];
   const players = row.type === "item" ? [row.from?.player, row.to?.player] : [row.player];
+  const ends = row.type === "item" ? [row.from, row.to] : [];
   return [
+    ...ends.flatMap((end) => (end?.store ? [end.store, nameOfStore(end.store), end.key] : [])),
     ...Object.values(row).filter((value) => typeof value !== "object"),
     ...players.flatMap((id) => (id ? [id, knownName(id)] : [])),
     ...reasonsOf(row),
@@ -121,7 +122,7 @@ export function Feed({ room, objectNames }: FeedProps) {
             .slice(0, rowsMax)
             .map((entry) =>
               isEntry(entry) ? (
-                <EntryLine key={entry.key} entry={entry} />
+                <EntryLine key={entry.key} entry={entry} objectNames={objectNames} />
               ) : (
                 <Line
                   key={entry.key}
@@ -167,8 +168,10 @@ function Time({ atMs }: { atMs: number }) {
   );
 }
 
-function EntryLine({ entry }: { entry: KeyedEntry }) {
-  const notes = [detailOf(entry), ...reasonsOf(entry)].filter(Boolean);
+function EntryLine({ entry, objectNames }: { entry: KeyedEntry } & FeedProps) {
+  // The id of an object that was made in play, such as a player's, tells a person nothing.
+  const object = objectNames?.get(entry.object ?? "") ?? entry.object;
+  const notes = [detailOf(entry), ...reasonsOf({ ...entry, object })].filter(Boolean);
   return (
     <li class="feed-line" data-type={entry.type}>
       <Time atMs={entry.at_ms} />
@@ -183,15 +186,15 @@ function EntryLine({ entry }: { entry: KeyedEntry }) {
 
 function Line(props: { entry: Happening; showsRoom: boolean; objectName?: string }) {
   const { entry, showsRoom, objectName } = props;
-  const { type, room, player, object, script, revision } = entry;
+  const { type, room, player, object, item, script, revision } = entry;
   const [tone, verdict] = verdictOf(entry);
-  const act = humanize(entry.option ?? entry.request ?? "");
+  const option = entry.option ?? entry.request;
   return (
     <li class="feed-line" data-type={type}>
       <Time atMs={entry.at_ms} />
       <div class="feed-what">
         {player && <PlayerLink id={player} />}
-        {act && <span>{object ? `${act}: ${objectName ?? object}` : act}</span>}
+        {option && <span>{describeUse({ option, item }, objectName ?? object)}</span>}
         {showsRoom && room && (
           <a class="feed-room" href={href(["rooms", room], { player })}>
             in {room}

@@ -13,6 +13,7 @@ export interface Happening {
   player?: string;
   object?: string;
   option?: string;
+  item?: string;
   message?: string;
   use?: string;
   phase?: string;

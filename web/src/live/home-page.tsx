@@ -7,6 +7,7 @@ import { Facts } from "../players/facts.tsx";
 import { href } from "../shell/router.ts";
 import { Card, formatNumber, Loaded, Notice, Page, plural } from "../ui/index.ts";
 import { Charts, useStats } from "./charts.tsx";
+import { Examples } from "./examples.tsx";
 import type { RoomSummary, Status } from "./types.ts";
 
 interface Step {
@@ -55,8 +56,9 @@ function nextSteps(rooms: RoomSummary[]): Step[] {
 export function HomePage() {
   const content = usePack("home");
   const stats = useStats().data;
-  const status = useResource(() => api.get<Status>("/status"), []).data;
-  const rooms = useResource(() => api.get<List<RoomSummary>>("/rooms"), []).data?.data ?? [];
+  const status = useResource(() => api.get<Status>("/status"), [content.data]).data;
+  const rooms =
+    useResource(() => api.get<List<RoomSummary>>("/rooms"), [content.data]).data?.data ?? [];
   const figures: [label: string, value: number | undefined, to: string][] = [
     ["Players online", stats?.players_online, "#/players"],
     ["Rooms running", stats?.rooms_loaded, "#/rooms"],
@@ -67,6 +69,7 @@ export function HomePage() {
     <Page title="Home">
       <div class="home stack">
         <SetupNotice />
+        {content.data && <Examples />}
         <Loaded resource={content}>
           {() => (
             <nav class="home-steps" aria-label="Next steps">

@@ -9,14 +9,13 @@ import { Glyph } from "../map/glyph.tsx";
 import { PlayerDot } from "../map/marks.tsx";
 import { type Fact, Facts, formatPosition, timerFacts, varFacts } from "../players/facts.tsx";
 import { Moderation } from "../players/moderation.tsx";
-import { knownName } from "../players/names.tsx";
+import { describeUse, knownName } from "../players/names.tsx";
 import { byBag, Contents, StackTree } from "../players/tree.tsx";
 import { href } from "../shell/router.ts";
 import {
   Badge,
   Checkbox,
   formatNumber,
-  humanize,
   IconButton,
   LinkButton,
   plural,
@@ -38,7 +37,8 @@ interface Watched {
 /** Whatever is selected on the map, or else who is in the room. */
 export function Inspector({ selection, ...watched }: Watched & { selection: Selection }) {
   const { room, mirror } = watched;
-  const player = room.players.find(({ id }) => id === selection.player);
+  const bearer = mirror.objects.get(selection.object ?? "")?.player;
+  const player = room.players.find(({ id }) => id === (selection.player ?? bearer));
   if (player) return <PlayerDetails {...watched} player={player} />;
   if (selection.object && mirror.objects.has(selection.object))
     return <ObjectDetails {...watched} id={selection.object} />;
@@ -64,7 +64,7 @@ function Pane(props: { title: ComponentChildren; back?: boolean; children: Compo
 
 function doing(player: Player, mirror: RoomMirror): string | undefined {
   const use = mirror.useOf(player.id, player.use);
-  return use && `${humanize(use.option)}: ${mirror.names.get(use.object) ?? use.object}`;
+  return use && describeUse(use, use.object && (mirror.names.get(use.object) ?? use.object));
 }
 
 function Part({ title, children }: { title: string; children: ComponentChildren }) {
@@ -133,10 +133,14 @@ function PlayerDetails({ player, mirror, changed }: Watched & { player: Player }
       {!player.online && <Badge>Disconnected</Badge>}
     </>
   );
+  const body = [...mirror.objects.values()].find((object) => object.player === player.id);
   const summary = [
     doing(player, mirror),
     held && `Holds ${held.name ?? held.id}`,
     `Reach ${formatNumber(player.reach_m)} m`,
+    body &&
+      `Others can use them as ${find("interactables", body.interactable)?.name ?? body.interactable}`,
+    body?.users.length && `Used by ${usersOf(body)}`,
     ...player.tags,
   ];
   return (

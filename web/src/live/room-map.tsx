@@ -97,7 +97,7 @@ export function RoomMap({ mirror, details, selection, serverNowMs }: RoomMapProp
   const players = [...mirror.players.values()].map(({ player: id, name, pos, look }) => {
     const detail = details.get(id);
     const use = mirror.useOf(id, detail?.use);
-    const [x = 0, , z = 0] = mirror.objects.get(use?.object ?? "")?.pos ?? pos;
+    const [x = 0, , z = 0] = mirror.positionOf(use?.object) ?? pos;
     const selected = id === selection.player;
     const showsReach = detail && (selected || mirror.players.size <= REACHES_MAX);
     return (
@@ -108,7 +108,7 @@ export function RoomMap({ mirror, details, selection, serverNowMs }: RoomMapProp
         player={{ id, name, pos: vec3(pos), look: vec3(look), holding: heldBy(detail, mirror) }}
         away={detail?.online === false}
         reach={showsReach ? { metres: detail.reach_m, facingDeg: detail.facing_deg } : undefined}
-        claim={use && [x, 0, z]}
+        claim={use?.object ? [x, 0, z] : undefined}
         selected={selected}
         onSelect={() => select({ player: id })}
       >

@@ -69,6 +69,11 @@ export class RoomMirror {
     }
   }
 
+  positionOf(id = ""): readonly number[] | undefined {
+    const object = this.objects.get(id);
+    return (this.players.get(object?.player ?? "") ?? object)?.pos;
+  }
+
   /** What a player is using. One that began before the stream did is known only from `polled`. */
   useOf(player: string, polled?: ServerUse | null): ServerUse | undefined {
     const use = this.uses.get(player) ?? polled;

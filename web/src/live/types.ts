@@ -15,6 +15,9 @@ export interface Location {
   place: Place;
   player?: string;
   room?: string;
+  /** The kind of store, which for a mailbox is "mail". */
+  store?: string;
+  key?: string;
 }
 
 export interface Instance extends Location {
@@ -113,6 +116,23 @@ export interface Room {
   objects: (RoomObject & { contents?: Instance[] })[];
   players: Player[];
   timers: Timer[];
+}
+
+export interface StoreKind {
+  id: string;
+  name: string;
+  slots: number;
+  vars: Vars;
+}
+
+export interface Store {
+  store: string;
+  key: string;
+  slots: number;
+  sections?: { id: string; slots: number }[];
+  instances: Instance[];
+  vars: Vars;
+  senders?: Record<string, string>;
 }
 
 export interface RoomSummary {

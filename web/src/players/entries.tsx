@@ -10,11 +10,11 @@ import {
   Trash2,
 } from "lucide-preact";
 import { keysOfAll, member } from "../content/model/json.ts";
-import type { Entry, ItemEntry } from "../live/types.ts";
+import type { Entry, ItemEntry, MoneyEntry } from "../live/types.ts";
 import { href } from "../shell/router.ts";
 import { formatNumber, formatSigned, formatTime, humanize } from "../ui/index.ts";
 import { formatVar } from "./facts.tsx";
-import { knownName, nameOfItem, PlayerLink } from "./names.tsx";
+import { knownName, MAIL, nameOfItem, PlayerLink } from "./names.tsx";
 import { Where } from "./where.tsx";
 
 /** Of an emitted entry's data. */
@@ -50,6 +50,14 @@ function traitsOf({ charges, vars = {}, before }: ItemEntry): string[] {
   });
 }
 
+function verbOf(entry: ItemEntry): string {
+  const { kind, cause, from, to } = entry;
+  const isMove = kind === "move" || kind === "split" || kind === "merge";
+  if (isMove && cause === "trade" && from?.player !== to?.player) return "Traded";
+  if (isMove && to?.store === MAIL && from?.store !== MAIL) return "Mailed";
+  return lookOf(entry).verb;
+}
+
 /** What happened. `bare` on an instance's own page, where the item goes without saying. */
 export function What({ entry, bare }: { entry: Entry; bare?: boolean }) {
   if (entry.type === "emit")
@@ -80,7 +88,7 @@ export function What({ entry, bare }: { entry: Entry; bare?: boolean }) {
   return (
     <>
       <b>
-        {lookOf(entry).verb}{" "}
+        {verbOf(entry)}{" "}
         {!bare && <a href={href(["instances", entry.instance])}>{nameOfItem(entry.item)}</a>}
         {!bare && " "}×{formatNumber(count)}
       </b>
@@ -108,16 +116,19 @@ export function detailOf(entry: Entry): string {
   return text.length > DATA_SHOWN_MAX ? `${text.slice(0, DATA_SHOWN_MAX)}…` : text;
 }
 
+function describeCause({ cause, option, object }: ItemEntry | MoneyEntry): string {
+  if (!option || cause === "trade") return humanize(cause);
+  if (object) return `${humanize(option)} on ${object}`;
+  return humanize(option === "use" ? cause : option);
+}
+
 /** Its cause, who was behind it, and the request's own reference. */
 export function reasonsOf(entry: Entry): string[] {
   const { object, ref } = entry;
   const reasons =
     entry.type === "emit"
       ? [object && `At ${object}`]
-      : [
-          object && entry.option ? `${humanize(entry.option)} on ${object}` : humanize(entry.cause),
-          entry.actor && `by ${knownName(entry.actor)}`,
-        ];
+      : [describeCause(entry), entry.actor && `by ${knownName(entry.actor)}`];
   return [...reasons, ref && `ref ${ref}`].filter((reason): reason is string => Boolean(reason));
 }
 

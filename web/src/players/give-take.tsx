@@ -28,10 +28,30 @@ import { useActionsOnce } from "./once.ts";
 import { describeStack } from "./stack.tsx";
 
 const SUGGESTIONS_MAX = 50;
-const PLACES = [
-  { value: "carried", label: "What they carry" },
-  { value: "stash", label: "Their stash" },
-];
+
+/** A player or a store, as something that an admin gives to and takes from. */
+export interface Keeper {
+  name: string;
+  /** Where its actions are posted. */
+  route: string;
+  instances: Instance[];
+  /** Where an item can be put. */
+  places: { label: string; place: object }[];
+}
+
+export function asKeeper({ id, name, instances }: Player): Keeper {
+  const sections = rule("sections").map(({ id: section }) => ({
+    label: `Their section “${section}”`,
+    place: { type: "carried", section },
+  }));
+  const places = [
+    { label: "What they carry", place: { type: "carried" } },
+    { label: "Their stash", place: { type: "stash" } },
+    { label: "Their mail", place: { type: "mail" } },
+    ...sections,
+  ];
+  return { name, route: path`/players/${id}/actions`, instances, places };
+}
 
 function checkedCount(count: number | undefined): number {
   if (count && Number.isInteger(count) && count > 0) return count;
@@ -86,14 +106,14 @@ function VarFields(props: {
   );
 }
 
-export function Give({ player, done }: { player: Player; done: () => void }) {
+export function Give({ keeper, done }: { keeper: Keeper; done: () => void }) {
   const [typed, setTyped] = useState("");
   const [count, setCount] = useState<number | undefined>(1);
-  const [to, setTo] = useState("carried");
+  const [to, setTo] = useState(0);
   const [vars, setVars] = useState<Record<string, Partial<Vars>>>({});
   const [ref, setRef] = useState("");
   const list = useUniqueId();
-  const act = useActionsOnce(path`/players/${player.id}/actions`);
+  const act = useActionsOnce(keeper.route);
   const wanted = typed.trim().toLowerCase();
   const matches = inUse("items").filter(({ id, name }) =>
     `${id} ${name}`.toLowerCase().includes(wanted),
@@ -101,20 +121,16 @@ export function Give({ player, done }: { player: Player; done: () => void }) {
   const named = matches.filter(({ name }) => name?.toLowerCase() === wanted);
   const item = find("items", typed.trim()) ?? (named.length === 1 ? named[0] : undefined);
   const given = member(vars, item?.id ?? "") as Partial<Vars> | undefined;
-  const sections = rule("sections").map(({ id }) => ({
-    value: `carried/${id}`,
-    label: `Their section “${id}”`,
-  }));
+  const places = keeper.places.map(({ label }, index) => ({ value: `${index}`, label }));
   const form = useSubmission(["item", "count", "ref"], async () => {
     if (!item) throw invalid("item", "Pick an item from the list.");
-    const [type, section] = to.split("/");
     const give = { type: "give", item: item.id, count: checkedCount(count), vars: given };
-    await act([{ ...give, to: { type, section } }], ref);
-    toast(`Gave ${nameOfItem(item.id)} ×${count} to ${player.name}.`);
+    await act([{ ...give, to: keeper.places[to]?.place }], ref);
+    toast(`Gave ${nameOfItem(item.id)} ×${count} to ${keeper.name}.`);
     done();
   });
   return (
-    <FormDialog title={`Give to ${player.name}`} action="Give" form={form} onClose={done}>
+    <FormDialog title={`Give to ${keeper.name}`} action="Give" form={form} onClose={done}>
       <Field label="Item" hint="By name or id." error={form.errorOf("item")}>
         <TextInput autofocus list={list} value={typed} onChange={setTyped} />
       </Field>
@@ -126,9 +142,11 @@ export function Give({ player, done }: { player: Player; done: () => void }) {
       <Field label="Count" error={form.errorOf("count")}>
         <NumberInput min={1} value={count} onChange={setCount} />
       </Field>
-      <Field label="Into">
-        <Select options={[...PLACES, ...sections]} value={to} onChange={setTo} />
-      </Field>
+      {places.length > 1 && (
+        <Field label="Into">
+          <Select options={places} value={`${to}`} onChange={(index) => setTo(Number(index))} />
+        </Field>
+      )}
       {item?.vars && (
         <VarFields
           key={item.id}
@@ -142,27 +160,29 @@ export function Give({ player, done }: { player: Player; done: () => void }) {
   );
 }
 
-function outermost(instance: Instance, player: Player): Instance {
-  const bag = player.instances.find(({ id }) => id === instance.place.instance);
-  return bag ? outermost(bag, player) : instance;
+function outermost(instance: Instance, keeper: Keeper): Instance {
+  const bag = keeper.instances.find(({ id }) => id === instance.place.instance);
+  return bag ? outermost(bag, keeper) : instance;
 }
 
 /** One stack: what it is, the way to its history, and taking some of it away. */
 export function StackDialog(props: {
-  player: Player;
+  keeper: Keeper;
   instance: Instance;
   nowMs: number;
   done: () => void;
 }) {
-  const { player, instance, nowMs, done } = props;
+  const { keeper, instance, nowMs, done } = props;
   const { id, item } = instance;
-  const isFull = player.instances.some(({ place }) => place.instance === id);
+  const isFull = keeper.instances.some(({ place }) => place.instance === id);
   const [count, setCount] = useState<number | undefined>(instance.count);
-  const act = useActionsOnce(path`/players/${player.id}/actions`);
+  const act = useActionsOnce(keeper.route);
   const form = useSubmission(["count"], async () => {
-    const from = { type: outermost(instance, player).place.type };
+    const { type } = outermost(instance, keeper).place;
+    // A mailbox is the store at hand, as any other is.
+    const from = { type: type === "mail" ? "store" : type };
     await act([{ type: "take", instance: id, count: checkedCount(count), from }]);
-    toast(`Took ${nameOfItem(item)} ×${count} from ${player.name}.`);
+    toast(`Took ${nameOfItem(item)} ×${count} from ${keeper.name}.`);
     done();
   });
   const footer = (

@@ -1,11 +1,12 @@
-import { BookText } from "lucide-preact";
+import { BookText, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, useResource } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
 import type { Entry, EventsPage } from "../live/types.ts";
-import { useQuery } from "../shell/router.ts";
-import { Card, Empty, Page, Paged, SearchInput, Select, useSearch } from "../ui/index.ts";
+import { currentQuery, setQuery, useQuery } from "../shell/router.ts";
+import { Button, Card, Empty, Page, Paged, SearchInput, Select, useSearch } from "../ui/index.ts";
 import { Timeline } from "./entries.tsx";
+import { nameOfStore } from "./names.tsx";
 
 const PAGE_SIZE = 200;
 /** A filter may pass nothing for many pages of the feed. This many are read for one press. */
@@ -40,7 +41,14 @@ export function LedgerPage() {
   const [type, setType] = useQuery("type");
   const [player, setPlayer] = useQuery("player");
   const [ref, setRef] = useQuery("ref");
-  const filters = { type: type || undefined, player: useSearch(player), ref: useSearch(ref) };
+  const { store, key } = currentQuery();
+  const filters = {
+    type: type || undefined,
+    player: useSearch(player),
+    ref: useSearch(ref),
+    store,
+    key,
+  };
   const first = useResource(() => search(filters), [JSON.stringify(filters)]);
   const [grown, setGrown] = useState<{ from?: Found; to: Found }>();
   const data = grown && grown.from === first.data ? grown.to : first.data;
@@ -51,7 +59,7 @@ export function LedgerPage() {
   ) : (
     <Empty
       icon={BookText}
-      title={type || player || ref ? "No entries match" : "Nothing has been entered yet"}
+      title={type || player || ref || store ? "No entries match" : "Nothing has been entered yet"}
       text="Every change to an item or a balance is listed here, with what content emits."
     />
   );
@@ -61,6 +69,17 @@ export function LedgerPage() {
         <Select aria-label="Kind" options={TYPES} value={type} onChange={setType} />
         <SearchInput label="A player’s id" value={player} onChange={setPlayer} />
         <SearchInput label="A reference, such as an order’s id" value={ref} onChange={setRef} />
+        {store && (
+          <Button
+            icon={X}
+            title="Show every store"
+            onClick={() => setQuery({ store: null, key: null })}
+          >
+            <span class="truncate">
+              Only {nameOfStore(store)} {key && `“${key}”`}
+            </span>
+          </Button>
+        )}
       </div>
       <Paged pages={{ ...first, data, more }} empty={empty}>
         {(entries) => (

@@ -1,9 +1,10 @@
 /** Records name players by id. People know them by name. */
 import { type Signal, signal } from "@preact/signals";
 import { api, type List } from "../api/index.ts";
-import { find } from "../content/store.ts";
+import { find, pack } from "../content/store.ts";
 import { Glyph } from "../map/glyph.tsx";
 import { href } from "../shell/router.ts";
+import { humanize } from "../ui/index.ts";
 
 const names = new Map<string, Signal<string>>();
 let lastLookUp: Promise<unknown> | undefined;
@@ -43,6 +44,20 @@ export function PlayerLink({ id }: { id: string }) {
 }
 
 export const nameOfItem = (id: string) => find("items", id)?.name ?? id;
+
+/** The kind of store that a mailbox is. Its key is the player's id. */
+export const MAIL = "mail";
+
+export function nameOfStore(kind: string): string {
+  const declared = pack.value.rules?.stores?.find(({ id }) => id === kind);
+  return declared?.name ?? (kind === MAIL ? "Mail" : kind);
+}
+
+/** What is done, and to what. A use of no object is the player's own option, or an item's. */
+export function describeUse(use: { option: string; item?: string }, objectName?: string): string {
+  const subject = objectName ?? (use.item && nameOfItem(use.item));
+  return subject ? `${humanize(use.option)}: ${subject}` : humanize(use.option);
+}
 
 const itemsOfInstances = new Map<string, Signal<string | undefined>>();
 let lastInstanceLookUp: Promise<unknown> = Promise.resolve();

@@ -7,11 +7,13 @@ import { usePolled } from "../live/polling.ts";
 import { useStatus } from "../live/status.ts";
 import type { Instance, Player } from "../live/types.ts";
 import { href, type Params } from "../shell/router.ts";
+import { Mailbox } from "../stores/mailbox.tsx";
 import { ask, Badge, Button, Card, formatNumber, humanize, Loaded, Page } from "../ui/index.ts";
 import { Balances } from "./balances.tsx";
 import { type Fact, Facts, formatPosition, timerFacts, varFacts } from "./facts.tsx";
-import { Give, StackDialog } from "./give-take.tsx";
+import { asKeeper, Give, StackDialog } from "./give-take.tsx";
 import { Moderation } from "./moderation.tsx";
+import { describeUse } from "./names.tsx";
 import { bySlot, describeStack, StackFace } from "./stack.tsx";
 import { byBag, hasState, StackTree } from "./tree.tsx";
 
@@ -39,7 +41,9 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
       <Button
         kind="primary"
         icon={Gift}
-        onClick={() => void ask<void>((done) => <Give player={data} done={done} />).then(reload)}
+        onClick={() =>
+          void ask<void>((done) => <Give keeper={asKeeper(data)} done={done} />).then(reload)
+        }
       >
         Give an item
       </Button>
@@ -85,7 +89,9 @@ function Belongings(props: { player: Player; rules: Rules; nowMs: number; change
     if (!sizes.has(place.section ?? "")) sizes.set(place.section ?? "", 0);
 
   const open = (instance: Instance) =>
-    ask<void>((done) => <StackDialog {...{ player, instance, nowMs, done }} />).then(changed);
+    ask<void>((done) => (
+      <StackDialog keeper={asKeeper(player)} {...{ instance, nowMs, done }} />
+    )).then(changed);
 
   const nesting = { inside: byBag(player.instances), nowMs, onOpen: open };
   function tree(held: Instance[]) {
@@ -145,6 +151,7 @@ function Belongings(props: { player: Player; rules: Rules; nowMs: number; change
         {grid(stashed, Math.min(rules.stash_slots, STASH_SLOTS_SHOWN))}
         {tree(stashed)}
       </Card>
+      <Mailbox player={player.id} nowMs={nowMs} />
     </div>
   );
 }
@@ -180,7 +187,7 @@ function Character({ player, currencies }: { player: Player; currencies: string[
           ["Id", id],
           ["Room", roomLink ?? "None"],
           ["Position", room && formatPosition(player.pos)],
-          ["Using", use && `${use.object}: ${use.option} (${use.phase})`],
+          ["Using", use && `${describeUse(use, use.object)} (${use.phase})`],
           ...attributes,
           ["Effects", effects.join(", ") || "None"],
           ["Tags", player.tags.join(", ") || "None"],

@@ -7,6 +7,7 @@ import { Glyph } from "../map/glyph.tsx";
 import { href } from "../shell/router.ts";
 import { formatTime, humanize } from "../ui/index.ts";
 import { formatDue, formatVar } from "./facts.tsx";
+import { PlayerLink } from "./names.tsx";
 import { describeStack } from "./stack.tsx";
 
 export interface Nesting {
@@ -15,6 +16,8 @@ export interface Nesting {
   nowMs: number;
   /** Without it, a stack links to its own page. */
   onOpen?: (instance: Instance) => void;
+  /** Of mail: who sent each instance. */
+  senders?: Record<string, string>;
 }
 
 export function byBag(instances: readonly Instance[]): Map<string, Instance[]> {
@@ -76,6 +79,7 @@ function Branch({ stack, nesting }: { stack: Instance; nesting: Nesting }) {
   const { onOpen, nowMs } = nesting;
   const item = find("items", stack.item);
   const contents = nesting.inside.get(id);
+  const sender = nesting.senders?.[id];
   const name = describeStack(stack, item);
   const chip = (key: string, text: ComponentChildren, title?: string) => (
     <span key={key} class="tree-fact" title={title}>
@@ -98,6 +102,13 @@ function Branch({ stack, nesting }: { stack: Instance; nesting: Nesting }) {
         {Object.entries(stack.vars ?? {}).map(([key, value]) =>
           chip(`var ${key}`, `${key} ${formatVar(value)}`),
         )}
+        {sender &&
+          chip(
+            "sender",
+            <>
+              from <PlayerLink id={sender} />
+            </>,
+          )}
         {spoilsMs && chip("spoils", `spoils ${formatDue(spoilsMs, nowMs)}`, formatTime(spoilsMs))}
       </div>
       {contents && (

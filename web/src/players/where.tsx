@@ -1,9 +1,9 @@
 import type { Location } from "../live/types.ts";
 import { href } from "../shell/router.ts";
-import { InstanceLink, PlayerLink } from "./names.tsx";
+import { InstanceLink, MAIL, nameOfStore, PlayerLink } from "./names.tsx";
 
 /** A location in words that can follow "from", "to" or "in". */
-export function Where({ at: { place, player, room = "" } }: { at: Location }) {
+export function Where({ at: { place, player, room = "", store, key = "" } }: { at: Location }) {
   if (place.type === "void") return <>the void</>;
   const slot = place.slot === undefined ? "" : ` slot ${place.slot + 1}`;
   const section = place.section ? ` ${place.section}` : "";
@@ -15,6 +15,24 @@ export function Where({ at: { place, player, room = "" } }: { at: Location }) {
       {slot}
     </>
   );
+  if (store === MAIL)
+    return (
+      <>
+        {bag && <>{bag} in </>}
+        <PlayerLink id={key} />
+        ’s <a href={href(["stores", store, key])}>mail</a>
+      </>
+    );
+  if (store)
+    return (
+      <>
+        {bag && <>{bag} in </>}
+        <a href={href(["stores", store, key])}>
+          {nameOfStore(store)} “<bdi>{key}</bdi>”
+        </a>
+        {!bag && section && `,${section}`}
+      </>
+    );
   if (player)
     return (
       <>

@@ -3,14 +3,23 @@ import { useErrorBoundary } from "preact/hooks";
 import { Gate } from "../access/gate.tsx";
 import { routes as accessRoutes } from "../access/routes.tsx";
 import { routes as contentRoutes } from "../content/routes.tsx";
+import { routes as economyRoutes } from "../economy/routes.tsx";
 import { routes as liveRoutes } from "../live/routes.tsx";
 import { routes as playerRoutes } from "../players/routes.tsx";
+import { routes as storeRoutes } from "../stores/routes.tsx";
 import { Button, Empty, Failure, LinkButton, Overlays, Page } from "../ui/index.ts";
 import { address, match, type Params, type Route } from "./router.ts";
 import { Sidebar } from "./sidebar.tsx";
 import "./shell.css";
 
-const routes = [...contentRoutes, ...liveRoutes, ...playerRoutes, ...accessRoutes];
+const routes = [
+  ...contentRoutes,
+  ...liveRoutes,
+  ...playerRoutes,
+  ...storeRoutes,
+  ...economyRoutes,
+  ...accessRoutes,
+];
 
 export function App() {
   return (

@@ -131,14 +131,17 @@ interface EditorTabsProps<T> {
   /** The first tab's name, and what it shows. */
   label?: string;
   children: ComponentChildren;
+  /** What a second tab, "Menu", shows. */
+  menu?: ComponentChildren;
 }
 
-export function EditorTabs<T>({ editor, label = "Form", children }: EditorTabsProps<T>) {
+export function EditorTabs<T>({ editor, label = "Form", children, menu }: EditorTabsProps<T>) {
   const [tab, setTab] = useQuery("tab", "form");
   const { collection, draft } = editor;
   const id = (draft.base as Definition | undefined)?.id;
   const tabs = [
     { id: "form", label },
+    ...(menu ? [{ id: "menu", label: "Menu" }] : []),
     { id: "json", label: "JSON" },
     ...(collection && id ? [{ id: "uses", label: "Where used" }] : []),
   ];
@@ -155,6 +158,8 @@ export function EditorTabs<T>({ editor, label = "Form", children }: EditorTabsPr
         />
       ) : tab === "uses" && collection && id ? (
         <References collection={collection} id={id} />
+      ) : tab === "menu" && menu ? (
+        menu
       ) : (
         children
       )}

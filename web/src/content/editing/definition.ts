@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { currentQuery, href, navigate } from "../../shell/router.ts";
 import { toast } from "../../ui/index.ts";
+import type { Fault } from "../form/context.ts";
 import { equal, freeId, slug } from "../model/json.ts";
 import { singular } from "../model/schema.ts";
 import { type Collection, type Definition, nameOf } from "../model/types.ts";
@@ -22,6 +23,8 @@ interface Options<T> {
   /** What a new one starts as. */
   start?: Partial<T>;
   onSaved?: (value: T) => void;
+  /** Faults that only the page knows of. */
+  check?: (value: T) => Fault[];
 }
 
 export function useDefinition<T extends Definition>(
@@ -52,6 +55,8 @@ export function useDefinition<T extends Definition>(
     }),
     locate: ({ path }) => new RegExp(`^${collection}\\[0\\]\\.?(.*)`, "s").exec(path)?.[1],
     check(value, base) {
+      const own = options.check?.(value) ?? [];
+      if (own.length > 0) return own;
       const fault = (message: string) => [{ path: ["id"], message }];
       if (base)
         return value.id === base.id
@@ -66,7 +71,8 @@ export function useDefinition<T extends Definition>(
     onSaved(value) {
       if (options.onSaved) return options.onSaved(value);
       toast(`Saved ${nameOf(value)}.`);
-      if (isNew) navigate(href([collection, value.id]), { replace: true });
+      const tab = currentQuery().tab === "menu" ? "menu" : undefined;
+      if (isNew) navigate(href([collection, value.id], { tab }), { replace: true });
     },
   });
 

@@ -50,9 +50,10 @@ export function EditorPage<T extends Definition>({
   editor,
   actions,
   label,
+  menu,
   class: extra = "",
   children,
-}: FrameProps<T> & { label?: string; class?: string }) {
+}: FrameProps<T> & { label?: string; menu?: ComponentChildren; class?: string }) {
   const { collection } = editor;
   return (
     <Page
@@ -69,7 +70,7 @@ export function EditorPage<T extends Definition>({
       }
     >
       <div class={`editor-page ${extra}`}>
-        <EditorTabs editor={editor} label={label}>
+        <EditorTabs editor={editor} label={label} menu={menu}>
           {children}
         </EditorTabs>
       </div>

@@ -19,8 +19,13 @@ export function describeChanges(changes: Changes): string {
 }
 
 export function Impact({ outcome }: { outcome: Saved }) {
-  const { instances = 0, players = 0, rooms = 0 } = outcome.impact ?? {};
-  const touched = Object.entries({ room: rooms, instance: instances, player: players })
+  const { instances = 0, players = 0, rooms = 0, stores = 0 } = outcome.impact ?? {};
+  const touched = Object.entries({
+    room: rooms,
+    instance: instances,
+    player: players,
+    store: stores,
+  })
     .filter(([, count]) => count > 0)
     .map(([noun, count]) => plural(count, noun));
   return (

@@ -1,5 +1,5 @@
 // What a picker offers, for each `x-ref` of the schema.
-import { isFields, type Path } from "../model/json.ts";
+import { isFields, member, type Path } from "../model/json.ts";
 import {
   COLLECTIONS,
   packSchema,
@@ -18,6 +18,7 @@ import type {
   Pack,
   Placed,
   Rules,
+  Store,
   Vars,
 } from "../model/types.ts";
 import { find, inUse, pack } from "../store.ts";
@@ -73,10 +74,26 @@ function namesInUse(ref: string): string[] {
         add(schema["x-ref"], value);
       if (path.at(-1) === "vars" && isFields(value))
         for (const name of Object.keys(value)) add("var", name);
+      if (schema.name === "ask" && isFields(value))
+        for (const name of Object.keys(value)) add("asked", name);
     }
     namesByPack.set(pack.value, names);
   }
   return [...(names.get(ref) ?? [])].sort();
+}
+
+export function storesOf(scope: Scope = {}): Store[] {
+  return (scope.rules ?? pack.value.rules)?.stores ?? [];
+}
+
+/** The params of these types that may be read here. Wiring and tables may read any option's. */
+export function askedFor(scope: Scope, types?: string[]): { id: string; name?: string }[] {
+  const asks = scope.ask ? [scope.ask] : scope.interactable?.options?.map(({ ask }) => ask);
+  if (!asks) return namesInUse("asked").map((id) => ({ id }));
+  const questions = new Map(asks.flatMap((ask) => Object.entries(ask ?? {})));
+  return [...questions]
+    .map(([id, question]) => ({ id, name: `${member(question, "type")}` }))
+    .filter(({ name }) => types?.includes(name) ?? true);
 }
 
 function placedIn(
@@ -128,6 +145,8 @@ const BUILT_INTO_STACKS = [
 function variablesOf(scope: Scope, siblings: Fields): Named[] {
   if (siblings.scope === "item")
     return [...declaredBy(itemsMeant(scope, siblings)), ...BUILT_INTO_STACKS];
+  if (siblings.scope === "store")
+    return declaredBy(storesOf(scope).filter(({ id }) => !siblings.store || id === siblings.store));
   const own = Object.keys((siblings.vars as Vars | undefined) ?? {});
   if (siblings === scope.item) return own;
   const owners =
@@ -155,6 +174,8 @@ const SOURCES: Record<string, (scope: Scope, siblings: Fields) => Named[]> = {
   ...Object.fromEntries(COLLECTIONS.map((collection) => [collection, () => inUse(collection)])),
   attribute: () => [...Object.keys(rule("attributes")), "speed", "max_carry_kg"],
   var: variablesOf,
+  asked: (scope) => askedFor(scope, ["count", "text", "instance"]),
+  store: storesOf,
   section: () => rule("sections"),
   object_section: (scope, siblings) =>
     interactablesMeant(scope, siblings).flatMap(({ sections }) => sections ?? []),
@@ -194,6 +215,11 @@ export const EVENTS = {
   item_enter: "an item lands in it",
   join: "a player joins",
   leave: "a player leaves",
+  "leave:travel": "a player travels to another room",
+  "leave:leave": "a player quits the room",
+  "leave:timeout": "a player who lost the connection does not come back",
+  "leave:admin": "an admin removes a player",
+  "leave:deleted": "the room is deleted with a player in it",
   min: "it falls to its minimum",
   put: "an item is put in",
   taken: "an item is taken out",
@@ -217,8 +243,12 @@ export function eventsOf(interactable?: Interactable, own: Option[] = []): Sugge
   ];
 }
 
+const paramsSchemas = new WeakMap<Interactable, Schema>();
+
 /** A form for an interactable's params, each typed by the first place where it is used. */
 export function paramsSchema(interactable: Interactable): Schema {
+  const known = paramsSchemas.get(interactable);
+  if (known) return known;
   const uses = [...walk(schemaNamed("interactable"), interactable)];
   const properties = Object.entries(interactable.params ?? {}).map(([name, value]) => {
     const used = resolve(uses.find((visit) => visit.value === `$${name}`)?.schema ?? {});
@@ -235,5 +265,7 @@ export function paramsSchema(interactable: Interactable): Schema {
       },
     ];
   });
-  return { type: "object", properties: Object.fromEntries(properties) };
+  const schema = { type: "object", properties: Object.fromEntries(properties) };
+  paramsSchemas.set(interactable, schema);
+  return schema;
 }

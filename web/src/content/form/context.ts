@@ -2,7 +2,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { type Path, startsWith } from "../model/json.ts";
 import type { Schema } from "../model/schema.ts";
-import type { Dialogue, Fields, Interactable, Item, Layout } from "../model/types.ts";
+import type { Ask, Dialogue, Fields, Interactable, Item, Layout, Rules } from "../model/types.ts";
 
 /** An error from the server, at its place in the value being edited. */
 export interface Fault {
@@ -20,6 +20,10 @@ export interface Scope {
   dialogue?: Dialogue;
   /** The names that "$name" may stand for. */
   params?: string[];
+  /** What the option, choice or use that is being edited asks the player for. */
+  ask?: Ask;
+  /** The rules, where they are what is being edited. */
+  rules?: Rules;
   /** The rules that apply where an override is left out. */
   inherited?: Fields;
 }

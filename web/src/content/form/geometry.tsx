@@ -1,7 +1,10 @@
 import { useState } from "preact/hooks";
 import { Select } from "../../ui/index.ts";
-import type { Shape } from "../model/types.ts";
-import type { ValueProps } from "./context.ts";
+import { isFields } from "../model/json.ts";
+import type { Fields, Shape } from "../model/types.ts";
+import { askedFor } from "./choices.ts";
+import { Combobox } from "./combobox.tsx";
+import { useScope, type ValueProps } from "./context.ts";
 import { Group } from "./labels.tsx";
 import { AnyInput } from "./scalar.tsx";
 
@@ -66,6 +69,47 @@ export function VectorField(props: ValueProps<unknown[]>) {
           values={value ?? (schema.default as unknown[]) ?? []}
           onChange={onChange}
         />
+      </div>
+    </Group>
+  );
+}
+
+const POINTS = [
+  { value: "fixed", label: "A fixed point" },
+  { value: "asked", label: "Where the player asked" },
+];
+
+/** A position, which in an action may be one that the player was asked for. */
+export function PointField(props: ValueProps<unknown[] | Fields>) {
+  const { path, label, value, onChange } = props;
+  const scope = useScope();
+  const isAsked = isFields(value);
+  const isInAction = path.some((key) => key === "actions" || key === "on") || scope.ask;
+  if (!isAsked && !isInAction) return <VectorField {...props} value={value} />;
+  const offers = () => askedFor(scope, ["pos"]);
+  return (
+    <Group {...props} leaf>
+      <div class="row tight wrap point">
+        <Select
+          aria-label={`${label} kind`}
+          options={POINTS}
+          value={isAsked ? "asked" : "fixed"}
+          onChange={(kind) =>
+            onChange(kind === "fixed" ? [0, 0, 0] : { param: offers()[0]?.id ?? "" })
+          }
+        />
+        {isAsked ? (
+          <Combobox
+            class="picker"
+            aria-label={`${label} param`}
+            placeholder="param"
+            value={`${value.param ?? ""}`}
+            onChange={(param) => onChange({ ...value, param })}
+            suggest={() => offers().map(({ id, name }) => ({ value: id, note: name }))}
+          />
+        ) : (
+          <Numbers label={label} names={["X", "Y", "Z"]} values={value ?? []} onChange={onChange} />
+        )}
       </div>
     </Group>
   );

@@ -9,6 +9,7 @@ import type { Fields } from "../model/types.ts";
 import { messageOf, useFaults, type ValueProps } from "./context.ts";
 import { Group, hintOf } from "./labels.tsx";
 import { FieldGrid, kindsOf, Menu } from "./object.tsx";
+import { usePaging } from "./paging.tsx";
 import { AnyField } from "./scalar.tsx";
 import { summarize } from "./summary.ts";
 
@@ -24,6 +25,13 @@ export function ListField(props: ValueProps<unknown[]>) {
   const keys = useRef<number[]>([]);
   if (keys.current.length !== entries.length) keys.current = entries.map(() => ++lastKey);
   const added = useRef(0);
+  const faulty = useFaults(path).find((fault) => fault.path.length > path.length);
+  const { shown, tools, reveal } = usePaging({
+    plural: props.label.toLowerCase(),
+    indexes: [...entries.keys()],
+    textOf: (index) => JSON.stringify(entries[index]),
+    faulty: faulty && Number(faulty.path[path.length]),
+  });
 
   function rearrange(change: <T>(list: T[], fresh: T) => T[], fresh?: unknown) {
     added.current = ++lastKey;
@@ -35,24 +43,29 @@ export function ListField(props: ValueProps<unknown[]>) {
   function insert(index: number, fields: unknown) {
     const isTaken = (id: string) => entries.some((other) => member(other, "id") === id);
     const id = entry.required?.includes("id") && freeId(`${member(fields, "id") ?? noun}`, isTaken);
+    reveal(index);
     rearrange(
       (list, fresh) => list.toSpliced(index, 0, fresh),
       id ? { ...(fields as Fields), id } : fields,
     );
   }
 
-  const swap = (first: number) =>
+  function move(from: number, to: number) {
+    const first = Math.min(from, to);
+    reveal(to);
     rearrange((list) => list.toSpliced(first, 2, ...list.slice(first, first + 2).reverse()));
+  }
 
   return (
     <Group {...props} onRemove={entries.length === 0 ? props.onRemove : undefined}>
-      {entries.map((each, index) => (
+      {tools}
+      {shown.map((index) => (
         <Entry
           key={keys.current[index]}
           label={entry.title ?? ""}
-          schema={variantsOf(entry).get(`${member(each, "type")}`) ?? entry}
+          schema={variantsOf(entry).get(`${member(entries[index], "type")}`) ?? entry}
           path={[...path, index]}
-          value={each}
+          value={entries[index]}
           startsOpen={
             keys.current[index] === added.current || (entries.length === 1 && path.length <= 2)
           }
@@ -63,20 +76,20 @@ export function ListField(props: ValueProps<unknown[]>) {
             icon={ArrowUp}
             label="Move up"
             disabled={index === 0}
-            onClick={() => swap(index - 1)}
+            onClick={() => move(index, index - 1)}
           />
           <IconButton
             small
             icon={ArrowDown}
             label="Move down"
             disabled={index === entries.length - 1}
-            onClick={() => swap(index)}
+            onClick={() => move(index, index + 1)}
           />
           <IconButton
             small
             icon={Copy}
             label={`Duplicate ${noun}`}
-            onClick={() => insert(index + 1, each)}
+            onClick={() => insert(index + 1, entries[index])}
           />
           <IconButton
             small

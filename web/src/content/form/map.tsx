@@ -15,11 +15,15 @@ import {
   suggestionsFor,
 } from "./choices.ts";
 import { Combobox, type Suggestion } from "./combobox.tsx";
-import { useScope, type ValueProps } from "./context.ts";
+import { useFaults, useScope, type ValueProps } from "./context.ts";
 import { Group } from "./labels.tsx";
 import { Menu, ObjectField } from "./object.tsx";
+import { usePaging } from "./paging.tsx";
 import { AnyField } from "./scalar.tsx";
 import { isCompound, Value } from "./value.tsx";
+
+/** A long menu has thousands of events, and beyond this many they are found by typing. */
+const EVENTS_LISTED = 100;
 
 export function MapField(props: ValueProps<Fields>) {
   const { schema, path, label, value, onChange, siblings = {} } = props;
@@ -28,9 +32,18 @@ export function MapField(props: ValueProps<Fields>) {
   // A name stays in the form while its value is empty, though it is not in the content.
   const [emptied, setEmptied] = useState<string[]>([]);
   const fields = value ?? (schema.default as Fields) ?? {};
-  const [order] = useState<string[]>([]);
-  for (const key of Object.keys(fields)) if (!order.includes(key)) order.push(key);
-  const keys = order.filter((key) => member(fields, key) !== undefined || emptied.includes(key));
+  const [order] = useState(() => new Set<string>());
+  for (const key of Object.keys(fields)) order.add(key);
+  const keys = [...order].filter(
+    (key) => member(fields, key) !== undefined || emptied.includes(key),
+  );
+  const faulty = useFaults(path).find((fault) => fault.path.length > path.length);
+  const { shown, tools, reveal } = usePaging({
+    plural: label.toLowerCase(),
+    indexes: [...keys.keys()],
+    textOf: (index) => `${keys[index]}`,
+    faulty: faulty && keys.indexOf(`${faulty.path[path.length]}`),
+  });
 
   const isWiring = schema["x-widget"] === "wiring";
   const entry = childSchema(schema, fields, "");
@@ -51,7 +64,11 @@ export function MapField(props: ValueProps<Fields>) {
   }
   const offers = () => known().filter((offer) => !keys.includes(offer.value));
   // A script may offer options that no form knows of.
-  const takesAnyName = !isWiring || (!names.enum && (!wired || wired.script !== undefined));
+  const events = isWiring ? offers() : [];
+  const takesAnyName =
+    !isWiring ||
+    events.length > EVENTS_LISTED ||
+    (!names.enum && (!wired || wired.script !== undefined));
 
   function set(key: string, child: unknown, keep = true) {
     setEmptied([
@@ -66,14 +83,17 @@ export function MapField(props: ValueProps<Fields>) {
     const key = name.trim();
     setTyped("");
     if (!key || keys.includes(key)) return;
-    order.push(...(order.includes(key) ? [] : [key]));
+    order.add(key);
+    reveal(keys.length);
     if (entry.takesText) set(key, member(defaults, key) ?? 0);
     else set(key, entry.type === "object" ? blank(entry) : undefined);
   }
 
   return (
     <Group {...props} class="nested">
-      {keys.map((key) => {
+      {tools}
+      {shown.map((index) => {
+        const key = `${keys[index]}`;
         const remove = () => set(key, undefined, false);
         return (
           <div key={key} class={isCompound(entry) ? "map-group" : "map-row"}>
@@ -89,11 +109,11 @@ export function MapField(props: ValueProps<Fields>) {
           </div>
         );
       })}
-      {isWiring && offers().length > 0 && (
+      {events.length > 0 && events.length <= EVENTS_LISTED && (
         <div class="row">
           <Menu
             label="Add event"
-            options={offers().map((offer) => [offer.value, `When ${offer.note ?? offer.value}`])}
+            options={events.map((offer) => [offer.value, `When ${offer.note ?? offer.value}`])}
             onPick={add}
           />
         </div>

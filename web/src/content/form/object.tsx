@@ -1,5 +1,5 @@
 import { Plus } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { Button, Field, Select } from "../../ui/index.ts";
 import { getAt, isFields, member, type Path, setAt } from "../model/json.ts";
 import {
@@ -10,8 +10,8 @@ import {
   schemaNamed,
   variantsOf,
 } from "../model/schema.ts";
-import type { Fields } from "../model/types.ts";
-import { useFaults, useScope, type ValueProps } from "./context.ts";
+import type { Ask, Fields } from "../model/types.ts";
+import { FormContext, useFaults, useScope, type ValueProps } from "./context.ts";
 import { Group, hintOf, labelOf } from "./labels.tsx";
 import { isCompound, Value } from "./value.tsx";
 import { QuantityField } from "./values/field.tsx";
@@ -27,7 +27,18 @@ interface FieldsProps {
 }
 
 /** An object's members. Those that are advanced or hold others appear once set or asked for. */
-export function FieldGrid({ schema, path, value, onChange, omit = [] }: FieldsProps) {
+export function FieldGrid(props: FieldsProps) {
+  const { faults, scope } = useContext(FormContext);
+  if (!props.schema.properties?.ask) return <Members {...props} />;
+  const ask = isFields(props.value.ask) ? (props.value.ask as Ask) : {};
+  return (
+    <FormContext.Provider value={{ faults, scope: { ...scope, ask } }}>
+      <Members {...props} />
+    </FormContext.Provider>
+  );
+}
+
+function Members({ schema, path, value, onChange, omit = [] }: FieldsProps) {
   const [asked, setAsked] = useState<string[]>([]);
   const faults = useFaults(path);
   const inherited = useInherited(schema);

@@ -1,9 +1,11 @@
 // Picks the control for a value from its schema.
 import type { ComponentType } from "preact";
+import { isFields } from "../model/json.ts";
 import type { Schema } from "../model/schema.ts";
 import { hasType, isAlternative, resolve } from "../model/schema.ts";
+import { ContainerField } from "./container.tsx";
 import type { ValueProps } from "./context.ts";
-import { ShapeField, VectorField } from "./geometry.tsx";
+import { PointField, ShapeField, VectorField } from "./geometry.tsx";
 import { IconField } from "./icon.tsx";
 import { ListField } from "./list.tsx";
 import { DataField, MapField, ParamsField } from "./map.tsx";
@@ -18,6 +20,8 @@ type Control = ComponentType<ValueProps<never>>;
 function controlFor(schema: Schema): Control {
   if (schema["x-ref"] === "icon") return IconField;
   if (schema["x-widget"] === "vector") return VectorField;
+  if (schema["x-widget"] === "point") return PointField;
+  if (schema.takesStore) return ContainerField;
   if (schema.name === "shape") return ShapeField;
   if (schema.name === "params") return ParamsField;
   if (schema.name === "data") return DataField;
@@ -44,7 +48,10 @@ function controlFor(schema: Schema): Control {
 /** Whether a field holds others, and so takes no room in a form until it is asked for. */
 export function isCompound(schema: Schema): boolean {
   const control = controlFor(schema);
-  return schema.type === "object" || control === ListField || control === VectorField;
+  return (
+    schema.type === "object" ||
+    ([ListField, VectorField, PointField] as Control[]).includes(control)
+  );
 }
 
 export function Value(props: ValueProps) {
@@ -56,6 +63,7 @@ export function Value(props: ValueProps) {
     value === undefined ||
     usual === DataField ||
     (usual === ComputableField && isAlternative(schema, value)) ||
+    (isFields(value) && isAlternative(schema, value)) ||
     (hasType(schema, value) && !isParam);
   const Control = (fits ? usual : AnyField) as ComponentType<ValueProps>;
   return <Control {...props} />;

@@ -6,16 +6,22 @@ import { DefinitionForm } from "../editing/controls.tsx";
 import { NEW, useDefinition } from "../editing/definition.ts";
 import { EditorPage } from "../editing/frames.tsx";
 import { ListPage, wordsColumn } from "../editing/list-page.tsx";
+import { FormContext } from "../form/context.ts";
 import { placeHref } from "../layouts/links.ts";
+import { MenuTable } from "../menu/table.tsx";
+import { useUnreadCells } from "../menu/unread.ts";
 import type { Interactable } from "../model/types.ts";
 import { PromptPreview } from "./preview.tsx";
 import { TEMPLATES } from "./templates.ts";
 import "./interactables.css";
 
+/** More than a cell can show. */
+const OPTIONS_LISTED = 24;
+
 const COLUMNS = [
   wordsColumn<Interactable>("states", "States", (each) => each.states),
   wordsColumn<Interactable>("options", "Options", (each) =>
-    each.options?.map((option) => option.verb ?? option.id),
+    each.options?.slice(0, OPTIONS_LISTED).map((option) => option.verb ?? option.id),
   ),
 ];
 
@@ -23,11 +29,11 @@ function chooseTemplate(): void {
   void ask<void>((close) => (
     <Dialog title="Start from" size="wide" onClose={close}>
       <div class="templates">
-        {Object.entries(TEMPLATES).map(([id, { label, about, icon: Icon }]) => (
+        {Object.entries(TEMPLATES).map(([id, { label, about, icon: Icon, tab }]) => (
           <a
             key={id}
             class="template"
-            href={href(["interactables", NEW], { template: id })}
+            href={href(["interactables", NEW], { template: id, tab })}
             onClick={() => close()}
           >
             <Icon size={20} aria-hidden />
@@ -53,8 +59,10 @@ export function InteractableList() {
 }
 
 export function InteractableEditor({ id }: { id: string }) {
+  const unread = useUnreadCells();
   const editor = useDefinition<Interactable>("interactables", id, {
     start: TEMPLATES[currentQuery().template ?? "blank"]?.make(),
+    check: (value) => unread.faults(value, []),
   });
   const interactable = editor.draft.value;
   const place = can("designer") && !editor.isNew && !interactable.archived && (
@@ -62,15 +70,18 @@ export function InteractableEditor({ id }: { id: string }) {
       Place
     </LinkButton>
   );
+  const scope = { interactable, params: Object.keys(interactable.params ?? {}) };
+  const menu = (
+    <FormContext.Provider value={{ faults: editor.faults, scope }}>
+      <MenuTable path={[]} value={interactable} onChange={editor.edit} unread={unread} />
+    </FormContext.Provider>
+  );
   return (
-    <EditorPage editor={editor} actions={place}>
+    <EditorPage editor={unread.boundTo(editor)} actions={place} menu={menu}>
       <div class="editor-body">
         <div class="with-aside">
           <Card>
-            <DefinitionForm
-              editor={editor}
-              scope={{ interactable, params: Object.keys(interactable.params ?? {}) }}
-            />
+            <DefinitionForm editor={editor} scope={scope} />
           </Card>
           <PromptPreview interactable={interactable} />
         </div>

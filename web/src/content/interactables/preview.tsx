@@ -1,7 +1,7 @@
 // A sketch of the prompt, for a draft that no room has yet. The designer says which conditions
 // pass; only the server evaluates them.
 import { useState } from "preact/hooks";
-import { Card, Checkbox, Field, Select } from "../../ui/index.ts";
+import { Card, Checkbox, Field, plural, Select } from "../../ui/index.ts";
 import { sidesOf } from "../form/choices.ts";
 import { summarize } from "../form/summary.ts";
 import { member } from "../model/json.ts";
@@ -33,9 +33,11 @@ export function PromptPreview({ interactable }: { interactable: Interactable }) 
       ? (member(params, value.slice(1)) as T)
       : value;
 
-  const offered = (interactable.options ?? []).filter(
+  const inState = (interactable.options ?? []).filter(
     (option) => (option.states?.includes(state) ?? true) && (option.sides?.includes(side) ?? true),
   );
+  const offered = inState.filter((option) => filled(option.input) !== "menu");
+  const menuRows = inState.length - offered.length;
   const conditionsOf = (option: Option, kind: "visible" | "usable") => [
     ...(interactable[kind] ?? []),
     ...(option[kind] ?? []),
@@ -78,7 +80,8 @@ export function PromptPreview({ interactable }: { interactable: Interactable }) 
                 </div>
               );
             })}
-            {rows.length === 0 && <div data-greyed>Nothing is offered</div>}
+            {menuRows > 0 && <div data-greyed>A menu of {plural(menuRows, "row")}</div>}
+            {rows.length + menuRows === 0 && <div data-greyed>Nothing is offered</div>}
           </div>
         </div>
         <div class="row">

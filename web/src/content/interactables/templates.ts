@@ -5,9 +5,11 @@ import {
   Monitor,
   PackageOpen,
   Square,
+  Store,
   ToggleLeft,
   UserRound,
 } from "lucide-preact";
+import { MENU_OPENER } from "../menu/rows.ts";
 import type { Fields } from "../model/types.ts";
 import { inUse } from "../store.ts";
 
@@ -17,6 +19,8 @@ interface Template {
   icon: LucideIcon;
   /** It may borrow from the present content, so that it can be saved as it is. */
   make: () => Fields;
+  /** The editor's tab to start on. */
+  tab?: string;
 }
 
 const DOOR = { box: [1.4, 3, 0.2] };
@@ -124,6 +128,18 @@ export const TEMPLATES: Record<string, Template> = {
     about: "Somebody whom many can talk to at once.",
     icon: UserRound,
     make: character,
+  },
+  shop: {
+    label: "Shop or workbench",
+    about: "A menu of what it takes and gives, typed or pasted from a sheet.",
+    icon: Store,
+    tab: "menu",
+    make: () => ({
+      name: "Shop",
+      shape: { box: [1.6, 1.1, 0.7] },
+      exclusive: false,
+      options: [MENU_OPENER],
+    }),
   },
   blank: {
     label: "Blank",

@@ -13,6 +13,9 @@ export interface Schema {
   default?: unknown;
   minimum?: number;
   maximum?: number;
+  maxLength?: number;
+  maxItems?: number;
+  maxProperties?: number;
   pattern?: string;
   required?: string[];
   properties?: Record<string, Schema>;
@@ -34,6 +37,10 @@ export interface Schema {
   takesValue?: boolean;
   /** Added by resolve(): it is a number or a text. */
   takesText?: boolean;
+  /** Added by resolve(): it is a text, for which a whole number may stand. */
+  takesNumber?: boolean;
+  /** Added by resolve(): a store may stand for it. */
+  takesStore?: boolean;
 }
 
 const resolved = new WeakMap<Schema, Schema>();
@@ -58,6 +65,8 @@ function alternatives(others: Schema[]): Schema {
     takesParam: others.some(({ $ref }) => $ref === "#/$defs/param"),
     takesValue: others.some(({ $ref }) => $ref === "#/$defs/value"),
     takesText: others.some(({ type }) => type === "string"),
+    takesNumber: others.some(({ type }) => type === "integer"),
+    takesStore: others.some(({ $ref }) => $ref === "#/$defs/store_place"),
   };
 }
 
@@ -92,11 +101,17 @@ export function variantsOf(schema: Schema): Map<string, Schema> {
   );
 }
 
+/** Which of its alternatives describes `value`, a list or an object. */
+function schemaOfWhole(schema: Schema, value: unknown): Schema {
+  if (schema.takesValue || (schema["x-widget"] === "point" && isFields(value)))
+    return schemaNamed("value");
+  if (schema.takesStore) return schemaNamed("store_place");
+  return variantsOf(schema).get(`${member(value, "type")}`) ?? schema;
+}
+
 /** The schema of one member or entry of `value`. */
 export function childSchema(schema: Schema, value: unknown, key: string | number): Schema {
-  const actual = schema.takesValue
-    ? schemaNamed("value")
-    : (variantsOf(schema).get(`${member(value, "type")}`) ?? schema);
+  const actual = schemaOfWhole(schema, value);
   const child =
     typeof key === "number"
       ? actual.items
@@ -136,7 +151,8 @@ export function blank(schema: Schema): unknown {
   if (schema.const !== undefined) return schema.const;
   if (schema.oneOf?.[0]) return blank(resolve(schema.oneOf[0]));
   if (schema.name === "shape") return { box: [1, 1, 1] };
-  if (schema["x-widget"] === "vector") return [0, 0, 0];
+  if (schema.name === "question") return { type: "count" };
+  if (schema["x-widget"] === "vector" || schema["x-widget"] === "point") return [0, 0, 0];
   if (schema.type === "array") return [];
   if (schema.type === "boolean") return true;
   if (schema.type !== "object") return undefined;
@@ -157,7 +173,9 @@ export function hasType(schema: Schema, value: unknown): boolean {
 /** Whether `value` has the type of one of the schema's other alternatives. */
 export function isAlternative(schema: Schema, value: unknown): boolean {
   if (typeof value === "string") return Boolean(schema.takesParam || schema.takesText);
-  return isFields(value) && schema.takesValue === true;
+  if (typeof value === "number") return schema.takesNumber === true;
+  const takesFields = schema.takesValue || schema.takesStore || schema["x-widget"] === "point";
+  return isFields(value) && takesFields === true;
 }
 
 /** Whether a member means anything, given the others. */

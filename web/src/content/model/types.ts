@@ -67,9 +67,16 @@ export interface Table extends Definition {
   rows?: TableRow[];
 }
 
+export interface Question extends Fields {
+  type: string;
+}
+
+export type Ask = Record<string, Question>;
+
 export interface Option {
   id: string;
   verb?: string;
+  name?: string;
   input?: string;
   priority?: number;
   duration_ms?: number;
@@ -78,6 +85,7 @@ export interface Option {
   visible?: Condition[];
   usable?: Condition[];
   actions?: Action[];
+  ask?: Ask;
 }
 
 export interface Interactable extends Definition, Holder {
@@ -131,7 +139,15 @@ export interface Layout extends Definition {
   spawns?: Placed[];
 }
 
+/** A kind of store. */
+export interface Store extends Definition, Holder {
+  vars?: Vars;
+}
+
 export interface Rules extends Fields {
+  vars?: Vars;
+  options?: Option[];
+  stores?: Store[];
   attributes?: Fields;
   sections?: Section[];
   interactor?: Fields;
@@ -158,7 +174,7 @@ export interface Changes {
 export interface Saved {
   revision: number;
   changes: Changes;
-  impact?: { instances: number; players: number; rooms: number };
+  impact?: { instances: number; players: number; rooms: number; stores?: number };
 }
 
 export function nameOf(definition: Definition): string {

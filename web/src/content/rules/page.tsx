@@ -4,6 +4,8 @@ import { type Subject, useEditor } from "../editing/editor.ts";
 import { FormContext } from "../form/context.ts";
 import { FieldGrid } from "../form/object.tsx";
 import { Value } from "../form/value.tsx";
+import { MenuTable } from "../menu/table.tsx";
+import { useUnreadCells } from "../menu/unread.ts";
 import { setAt } from "../model/json.ts";
 import { childSchema, packSchema, propertiesOf, schemaNamed } from "../model/schema.ts";
 import type { Pack } from "../model/types.ts";
@@ -23,7 +25,8 @@ const SUBJECT: Subject<Settings> = {
   locate: ({ path }) => (/^(rules|encumbrance)\b/.test(path) ? path : undefined),
 };
 
-const OWN_CARDS = ["interactor", "sections", "stash_slots", "attributes", "show"];
+const OF_PLAYERS = ["attributes", "vars", "show", "player_interactable", "options"];
+const OWN_CARDS = ["interactor", "sections", "stash_slots", "mail_slots", "stores", ...OF_PLAYERS];
 
 export function RulesPage() {
   const resource = usePack("rules");
@@ -36,7 +39,11 @@ export function RulesPage() {
 }
 
 function RulesEditor() {
-  const editor = useEditor(SUBJECT);
+  const unread = useUnreadCells();
+  const editor = useEditor({
+    ...SUBJECT,
+    check: ({ rules = {} }) => unread.faults(rules, ["rules"]),
+  });
   const { draft, faults } = editor;
   const { rules = {}, encumbrance } = draft.value;
   const schema = schemaNamed("rules");
@@ -55,17 +62,23 @@ function RulesEditor() {
       omit={omit}
     />
   );
+  const context = { faults, scope: { rules } };
+  const menu = (
+    <FormContext.Provider value={context}>
+      <MenuTable path={["rules"]} value={rules} onChange={editAt("rules")} unread={unread} />
+    </FormContext.Provider>
+  );
 
   return (
     <Page
       flush
       title="Rules"
       status={<Status editor={editor} />}
-      actions={<SaveButtons editor={editor} />}
+      actions={<SaveButtons editor={unread.boundTo(editor)} />}
     >
       <div class="editor-page">
-        <EditorTabs editor={editor}>
-          <FormContext.Provider value={{ faults, scope: {} }}>
+        <EditorTabs editor={editor} menu={menu}>
+          <FormContext.Provider value={context}>
             <div class="editor-body">
               <Card title="Checks and timing" class="form-column">
                 {part(OWN_CARDS)}
@@ -90,8 +103,11 @@ function RulesEditor() {
                   />
                 </div>
               </Card>
+              <Card title="Stores and mail" class="form-column">
+                {part(allBut("mail_slots", "stores"))}
+              </Card>
               <Card title="Players" class="form-column">
-                {part(allBut("attributes", "show"))}
+                {part(allBut(...OF_PLAYERS))}
               </Card>
             </div>
           </FormContext.Provider>

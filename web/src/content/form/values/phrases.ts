@@ -12,6 +12,7 @@ export const KINDS = {
   worth: "the worth of",
   clock: "the time in",
   id: "the id of",
+  param: "the answer to",
 };
 export type Kind = keyof typeof KINDS;
 
@@ -36,6 +37,8 @@ export const OWNERS = {
   item: { words: "a carried", fields: { scope: "item", item: "" } },
   tag: { words: "a carried item tagged", fields: { scope: "item", tag: "" } },
   instance: { words: "the stack with the id", fields: { scope: "item", instance: "" } },
+  store_at_hand: { words: "the store at hand", fields: { scope: "store" } },
+  store: { words: "the store", fields: { scope: "store", store: "", key: { id: "player" } } },
 };
 export type Owner = keyof typeof OWNERS;
 
@@ -44,12 +47,24 @@ export const PLACES = {
   stash: "the stash",
   container: "the container",
   item: "the item at hand",
+  store: "the store at hand",
+  mail: "the player’s mail",
   ground: "the ground",
   void: "the void",
 };
 
 /** The members that together name a quantity. */
-export const QUANTITY_KEYS = ["attribute", "var", "scope", "object", "item", "tag", "instance"];
+export const QUANTITY_KEYS = [
+  "attribute",
+  "var",
+  "scope",
+  "object",
+  "item",
+  "tag",
+  "instance",
+  "store",
+  "key",
+];
 
 export function isQuantity({ properties }: Schema): boolean {
   return Boolean(properties?.attribute && properties.var);
@@ -62,6 +77,7 @@ export function kindOf(value: Fields): Kind | undefined {
 export function ownerOf(quantity: Fields): Owner {
   const { scope, object } = quantity;
   if (scope === "player" || scope === "room") return scope;
+  if (scope === "store") return quantity.store === undefined ? "store_at_hand" : "store";
   if (scope !== "item") return object === undefined ? "in_use" : "object";
   const pickers = ["item", "tag", "instance"] as const;
   return pickers.find((key) => quantity[key] !== undefined) ?? "at_hand";
@@ -79,9 +95,15 @@ const joined = (...parts: unknown[]) => parts.filter(Boolean).join(" ");
 
 export function describeInstance(instance: unknown): string {
   if (isAtHand(instance)) return IDS.instance;
+  if (isFields(instance) && "param" in instance) return `the stack chosen as “${instance.param}”`;
   return isFields(instance)
     ? `the stack named by ${describeValue(instance)}`
     : `stack ${named(instance)}`;
+}
+
+function describeStore({ store, key }: Fields): string {
+  if (store === undefined && key === undefined) return PLACES.store;
+  return joined(OWNERS.store.words, named(store), key !== undefined && `for ${describeValue(key)}`);
 }
 
 /** "health", or "wear of the item at hand". */
@@ -91,22 +113,45 @@ export function describeQuantity(quantity: Fields): string {
   const whose =
     owner === "instance"
       ? describeInstance(quantity.instance)
-      : joined(OWNERS[owner].words, owner in quantity && named(quantity[owner]));
+      : owner === "store"
+        ? describeStore(quantity)
+        : joined(OWNERS[owner].words, owner in quantity && named(quantity[owner]));
   return `${named(quantity.var)} of ${whose}`;
 }
 
+/** "1, 0, 2", or "the answer to “at”". */
+export function describePoint(point: unknown): string {
+  return isFields(point) ? describeValue(point) : [point].flat().join(", ");
+}
+
+/** What is the target's where it would be the player's. */
+const TARGETS_PLACES = {
+  carried: "what the target carries",
+  stash: "the target’s stash",
+  mail: "the target’s mail",
+};
+
 export function describePlace(place: Fields): string {
-  const { type, section, slot, object, zone, item, tag, instance } = place;
+  const { type, section, slot, object, zone, item, tag, instance, player, pos } = place;
+  const isTargets = place.who === "target";
   const holder =
+    (type === "store" && describeStore(place)) ||
+    (player !== undefined && `the mail of ${describeValue(player)}`) ||
     (type === "container" && object) ||
     (item && `${OWNERS.item.words} ${item}`) ||
     (tag && `${OWNERS.tag.words} ${tag}`) ||
     (instance && describeInstance(instance)) ||
-    wordFor(PLACES, type);
+    wordFor({ ...PLACES, ...(isTargets && TARGETS_PLACES) }, type);
   const within = joined(section, slot !== undefined && `slot ${slot}`);
-  if (type === "carried" && within) return `the player’s ${within}`;
-  const near = type === "ground" && ((zone && `in ${zone}`) || (object && `at ${object}`));
-  return joined(within && `${within} of`, holder, near);
+  if (type === "carried" && within) return `the ${isTargets ? "target" : "player"}’s ${within}`;
+  const near =
+    type === "ground" &&
+    ((zone && `in ${zone}`) ||
+      (object && `at ${object}`) ||
+      (pos && `at ${describePoint(pos)}`) ||
+      (isTargets && "at the target"));
+  const whose = type === "item" && isTargets && "of the target";
+  return joined(within && `${within} of`, holder, near, whose);
 }
 
 function describeStacks(stacks: unknown): string {
@@ -133,7 +178,15 @@ const DESCRIBERS: Record<Kind, (value: Fields) => string> = {
   worth: ({ worth }) => `${KINDS.worth} ${describeStacks(worth)}`,
   clock: ({ clock }) => `${KINDS.clock} ${wordFor(CLOCKS, clock)}`,
   id: ({ id }) => `${KINDS.id} ${wordFor(IDS, id)}`,
+  param: ({ param }) => `${KINDS.param} “${named(param)}”`,
 };
+
+function describeKind(kind: Kind, value: Fields): string {
+  if (value.who !== "target") return DESCRIBERS[kind](value);
+  if (kind === "attribute" || (kind === "var" && value.scope === "player"))
+    return `the target’s ${named(value[kind])}`;
+  return `${DESCRIBERS[kind](value)}, for the target`;
+}
 
 /** A number, a text, a param or a value: "a random number from 1 to 5, times 2". */
 export function describeValue(value: unknown): string {
@@ -147,5 +200,5 @@ export function describeValue(value: unknown): string {
       const hasSteps = isFields(operand) && ("times" in operand || "plus" in operand);
       return `${step} ${hasSteps ? `(${describeValue(operand)})` : describeValue(operand)}`;
     });
-  return [kind ? DESCRIBERS[kind](value) : "…", ...steps].join(", ");
+  return [kind ? describeKind(kind, value) : "…", ...steps].join(", ");
 }

@@ -5,6 +5,7 @@ import { Button, IconButton, NumberInput, TextInput } from "../../../ui/index.ts
 import { isFields, type Path, setAt } from "../../model/json.ts";
 import { childSchema, type Schema, schemaNamed } from "../../model/schema.ts";
 import type { Fields } from "../../model/types.ts";
+import { askedFor } from "../choices.ts";
 import { type Scope, useScope } from "../context.ts";
 import { NumberOrParam } from "../geometry.tsx";
 import { AnyInput } from "../scalar.tsx";
@@ -33,14 +34,26 @@ function keepFocus(label: string): void {
   });
 }
 
+const takesNumbers = (schema: Schema) => schema.type !== "string" || schema.takesNumber === true;
+
+/** The types of question whose answer may stand here. */
+function questionsFor(schema: Schema): string[] {
+  if (!takesNumbers(schema)) return ["instance"];
+  return schema.takesText || schema.takesNumber ? ["text", "count"] : ["count"];
+}
+
 /** What may stand here, as the words for each: plain kinds, then computed ones, then params. */
-function kindsFor({ schema, path }: OperandProps, { params = [] }: Scope): Record<string, string> {
-  const isNumber = schema.type !== "string";
-  const isText = !isNumber || schema.takesText;
+function kindsFor({ schema, path }: OperandProps, scope: Scope): Record<string, string> {
+  const { params = [], ask } = scope;
+  const isNumber = takesNumbers(schema);
+  const isText = schema.type === "string" || schema.takesText;
+  const asksNothing = ask !== undefined && Object.keys(ask).length === 0;
   const suits = (kind: string) =>
-    kind === "var" ||
-    ((kind === "id" ? isText : isNumber) &&
-      (kind !== "random" || !path.some((key) => ASKED_BY_PROMPTS.includes(key))));
+    kind === "param"
+      ? !asksNothing
+      : kind === "var" ||
+        ((kind === "id" ? isText : isNumber) &&
+          (kind !== "random" || !path.some((key) => ASKED_BY_PROMPTS.includes(key))));
   return {
     ...(isNumber && { number: "a number" }),
     ...(isText && { text: "a text" }),
@@ -63,7 +76,10 @@ function changedTo(kind: string, { schema, path, value }: OperandProps, scope: S
   if (kind.startsWith("$")) return kind;
   const isTyped = typeof value === "number" || (typeof value === "string" && value[0] !== "$");
   if (kind === "text") return isTyped && value !== 0 ? `${value}` : "";
-  if (kind === "number") return (isTyped && Number(value)) || (schema.takesText ? 0 : undefined);
+  if (kind === "number")
+    return (
+      (isTyped && Number(value)) || (schema.takesNumber ? 1 : schema.takesText ? 0 : undefined)
+    );
   const { times, plus, count, worth } = isFields(value) ? value : ({} as Fields);
   const least = typeof value === "number" && value > 0 ? Math.floor(value) : 1;
   const starts: Record<Kind, Fields> = {
@@ -73,7 +89,8 @@ function changedTo(kind: string, { schema, path, value }: OperandProps, scope: S
     count: { count: count ?? worth ?? {} },
     worth: { worth: worth ?? count ?? {} },
     clock: { clock: "ms" },
-    id: { id: schema.type === "string" ? "instance" : "player" },
+    id: { id: takesNumbers(schema) ? "player" : "instance" },
+    param: { param: askedFor(scope, questionsFor(schema))[0]?.id ?? "" },
   };
   if (kind === "id") return starts.id;
   return setAt(setAt(starts[kind as Kind], ["times"], times), ["plus"], plus);
@@ -93,7 +110,10 @@ export function Plain({ labelled, ...props }: OperandProps & { labelled?: boolea
   const { schema, label, value, onChange } = props;
   const [kinds, pick] = useKinds(props);
   const common = { "aria-label": labelled ? undefined : label };
-  const isText = schema.type === "string" || (schema.takesText && typeof value === "string");
+  const isText =
+    schema.type === "string"
+      ? typeof value !== "number"
+      : schema.takesText && typeof value === "string";
   const isParam = typeof value === "string" && value.startsWith("$") && value in kinds;
   const kind = isParam ? value : isText ? "text" : "number";
   return (
@@ -145,7 +165,8 @@ export function Sentence(props: OperandProps & { value: Fields }) {
   const [kinds, pick] = useKinds(props);
   const kind = kindOf(value);
   const part = { schema: schemaNamed("value"), path, label, value, onChange };
-  const isNumber = kind !== "id" && props.schema.type !== "string";
+  const isNumber = kind !== "id" && takesNumbers(props.schema);
+  const isPlayers = kind === "attribute" || value.scope === "player" || value.scope === "item";
   return (
     <>
       <Choice
@@ -156,6 +177,7 @@ export function Sentence(props: OperandProps & { value: Fields }) {
         onChange={pick}
       />
       {kind && <Blanks {...part} kind={kind} />}
+      {(isPlayers || "who" in value) && <ForTarget {...part} />}
       {(["times", "plus"] as const).map(
         (step) => (isNumber || step in value) && <Step key={step} {...part} step={step} />,
       )}
@@ -201,7 +223,31 @@ function Blanks({ kind, ...part }: PartProps & { kind: Kind }) {
       );
     case "id":
       return <Choice label={`${label}: whose`} words={IDS} value={own} onChange={set} />;
+    case "param":
+      return <Name {...part} of="param" />;
   }
+}
+
+/** Makes what would be the player's their target's. */
+function ForTarget({ label, value, onChange }: PartProps) {
+  const set = (who?: string) => onChange(setAt(value, ["who"], who));
+  if (value.who !== "target")
+    return (
+      <Button
+        small
+        kind="quiet"
+        aria-label={`${label}: for the target`}
+        onClick={() => set("target")}
+      >
+        for the target…
+      </Button>
+    );
+  return (
+    <span class="sentence-step">
+      for the target
+      <IconButton small icon={X} label={`${label}: not for the target`} onClick={() => set()} />
+    </span>
+  );
 }
 
 function Step({ step, ...part }: PartProps & { step: keyof typeof STEPS }) {

@@ -69,9 +69,9 @@ export function without(fields: Fields, keys: string[]): Fields {
 export function Variable(props: PartProps) {
   const { schema, path, label, value, onChange } = props;
   const owner = ownerOf(value);
-  const ofItems = childSchema(schema, value, "scope").enum?.includes("item");
-  const owners = Object.entries(OWNERS).filter(
-    ([, { fields }]) => ofItems || (fields as Fields).scope !== "item",
+  const scopes = childSchema(schema, value, "scope").enum;
+  const owners = Object.entries(OWNERS).filter(([, { fields }]) =>
+    scopes?.includes(`${(fields as Fields).scope ?? "object"}`),
   );
   const pick = (picked: Owner) =>
     onChange({ ...without(value, QUANTITY_KEYS), var: value.var, ...OWNERS[picked].fields });
@@ -98,6 +98,19 @@ export function Variable(props: PartProps) {
           value={value.instance}
           onChange={(instance) => onChange({ ...value, instance: instance ?? "" })}
         />
+      )}
+      {given("store") && <Name {...props} of="store" />}
+      {(given("store") || given("key")) && (
+        <>
+          for
+          <Operand
+            schema={childSchema(schema, value, "key")}
+            path={[...path, "key"]}
+            label={`${label}: key`}
+            value={value.key}
+            onChange={(key) => onChange(setAt(value, ["key"], key))}
+          />
+        </>
       )}
     </>
   );
