@@ -100,7 +100,7 @@ bool dispatch_command(struct app *app, struct command_queue *queue, struct clien
         world_run_on_store(app->world, store->in_world, command, result);
     else if (!dispatch_to_player(app, player, client, command, result))
         return false;
-    return result->refusal.reason != REASON_LOADING;
+    return !queue_waits_for_load(queue, &result->refusal);
 }
 
 static void report_refusal(struct app *app, const struct command *command,

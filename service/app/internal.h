@@ -79,6 +79,8 @@ struct command_queue {
     enum subject subject;
     bool stalled; /* It is among the app's stalled queues. */
     bool reading; /* It waits for a read of its own. */
+    int loads;    /* How often in a row its first command, or its travel, has had to wait for the
+                     world's loads. */
     int64_t used_ms;
 };
 
@@ -255,6 +257,9 @@ void queue_stall(struct app *app, struct command_queue *queue);
 struct parked_command *queue_park(struct app *app, struct command_queue *queue,
                                   struct client *client, const struct command *command);
 void queue_remove_first(struct app *app, struct command_queue *queue);
+/* Whether it is to be tried again once something has been loaded. If it has been too often, the
+ * refusal becomes one to give. */
+bool queue_waits_for_load(struct command_queue *queue, struct refusal *refusal);
 /* Forgets the client's parked commands. */
 void queues_drop(struct app *app, struct client *client);
 void queues_free(struct app *app);

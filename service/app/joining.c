@@ -100,9 +100,8 @@ static void arrive(struct app *app, struct player_handle *player, struct room_ha
 
 /* The group's copy of the layout, or a handle for a new one. NULL if that has to wait. */
 static struct room_handle *find_in_group(struct app *app, struct player_handle *player,
-                                         const char *group, const char *layout,
-                                         struct refusal *refusal) {
-    struct needed_read destinations = {load_destination, group, layout};
+                                         struct room_order *order, struct refusal *refusal) {
+    struct needed_read destinations = {load_destination, order->group, order->layout};
     const struct round_read *search = queue_take_read(player, destinations);
     if (search && !residency_admit(app, &search->records)) residency_refuse_unloadable(refusal);
     struct destination_status destination = world_destination(player->in_world);
@@ -113,6 +112,7 @@ static struct room_handle *find_in_group(struct app *app, struct player_handle *
     if (destination.room) return residency_room(app, destination.room);
     char id[GENERATED_ID_SIZE];
     id_generate(&app->ids, id);
+    order->id_is_new = true;
     struct room_handle *room = residency_room(app, id);
     room->queue.residence = RESIDENCE_LOADED;
     return room;
@@ -128,9 +128,9 @@ bool joining_finish_travel(struct app *app, struct player_handle *player) {
         if (!status.travel_room)
             order.group = world_room_status(((struct room_handle *)status.room)->in_world).group;
         struct refusal refusal = {0};
-        struct room_handle *room =
-            status.travel_room ? residency_room(app, status.travel_room)
-                               : find_in_group(app, player, order.group, order.layout, &refusal);
+        struct room_handle *room = status.travel_room
+                                       ? residency_room(app, status.travel_room)
+                                       : find_in_group(app, player, &order, &refusal);
         if (!room || !residency_load_room(app, room)) return false;
         if (room->queue.residence == RESIDENCE_UNLOADABLE) residency_refuse_unloadable(&refusal);
 
@@ -139,9 +139,7 @@ bool joining_finish_travel(struct app *app, struct player_handle *player) {
              joining_make_room(app, room, order, &refusal)) &&
             world_enter(app->world, player->in_world, room->in_world, ARRIVAL_TRAVEL, &refusal))
             arrive(app, player, room);
-        else if (refusal.reason == REASON_LOADING)
-            return false;
-        else
-            world_give_up_travel(app->world, player->in_world, refusal.message);
+        if (queue_waits_for_load(&player->queue, &refusal)) return false;
+        if (refusal.reason) world_give_up_travel(app->world, player->in_world, refusal.message);
     }
 }

@@ -29,6 +29,15 @@ void queue_remove_first(struct app *app, struct command_queue *queue) {
     free(parked);
 }
 
+bool queue_waits_for_load(struct command_queue *queue, struct refusal *refusal) {
+    bool loading = refusal->reason == REASON_LOADING;
+    if (loading && ++queue->loads <= LOADS_PER_CHANGE_MAX) return true;
+    queue->loads = 0;
+    return loading && refuse(refusal, REASON_CONTENT_ERROR,
+                             "That met a new store %d times over. Does a key change with each try?",
+                             LOADS_PER_CHANGE_MAX);
+}
+
 void queues_drop(struct app *app, struct client *client) {
     for (size_t i = 0; client->waiting && i < app->stalled.count; i++) {
         for (struct parked_command *parked = app->stalled.at[i]->first; parked;

@@ -115,8 +115,9 @@ static bool read_store(struct store *store, struct round_read *read) {
 
 static void store_loaded(struct app *app, struct round_read *read) {
     struct store_handle *store = read->context;
-    bool loadable = can_load(app, &read->records);
     store->queue.reading = false;
+    if (store->in_world) return; /* The world has made it meanwhile. */
+    bool loadable = can_load(app, &read->records);
     store->queue.residence = loadable ? RESIDENCE_LOADED : RESIDENCE_UNLOADABLE;
     store->in_world =
         world_load_store(app->world, store->address, loadable ? &read->records : NULL);

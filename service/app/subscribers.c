@@ -107,6 +107,13 @@ static void store_wanted(struct world_listener *listener, const char *address) {
     residency_load_store(app_of(listener), residency_store(app_of(listener), address));
 }
 
+static void store_made(struct world_listener *listener, const char *address,
+                       struct shared_store *in_world) {
+    struct store_handle *store = residency_store(app_of(listener), address);
+    store->queue.residence = RESIDENCE_LOADED;
+    store->in_world = in_world;
+}
+
 static bool require_room(struct world_listener *listener, const char *id) {
     return residency_require_room(app_of(listener), id);
 }
@@ -117,4 +124,5 @@ const struct world_listener subscribers_listener = {.save = save,
                                                     .room_ended = room_ended,
                                                     .travel_begun = travel_begun,
                                                     .store_wanted = store_wanted,
+                                                    .store_made = store_made,
                                                     .require_room = require_room};

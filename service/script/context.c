@@ -184,7 +184,7 @@ static void set_use(lua_State *lua, const struct use_info *use) {
 }
 
 /* A position is a vector like any other, however it was sent. */
-static void set_asked(lua_State *lua, const cJSON *asked) {
+static int push_asked(lua_State *lua, const cJSON *asked) {
     lua_newtable(lua);
     JSON_EACH(param, asked) {
         struct vec3 pos;
@@ -197,7 +197,7 @@ static void set_asked(lua_State *lua, const cJSON *asked) {
         set_number(lua, "yaw_deg", json_number(param, "yaw_deg", 0));
         lua_setfield(lua, -2, param->string);
     }
-    lua_setfield(lua, -2, "asked");
+    return 1;
 }
 
 static int item_for_an_id(lua_State *lua) {
@@ -219,14 +219,18 @@ static int item_for_an_id(lua_State *lua) {
     return 1;
 }
 
-/* Definitions are too many to copy, and a prompt must know whether it depends on the time, so these
- * two are made only when a script asks. */
+/* Definitions are too many to copy, and a prompt must know whether it depends on the time or on
+ * params, so these are made only when a script asks. */
 static int field_on_demand(lua_State *lua) {
     const char *key = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
     if (strcmp(key, "now_ms") == 0) {
         sandbox_of(lua)->call.read_clock = true;
         lua_pushinteger(lua, sandbox_of(lua)->now_ms);
         return 1;
+    }
+    if (strcmp(key, "asked") == 0 && sandbox_of(lua)->asked) {
+        sandbox_of(lua)->call.read_asked = true;
+        return push_asked(lua, sandbox_of(lua)->asked);
     }
     if (strcmp(key, "definitions") != 0) return 0;
     lua_createtable(lua, 0, 1);
@@ -239,7 +243,6 @@ static int field_on_demand(lua_State *lua) {
 void script_push_context(lua_State *lua, const struct script_call *call, const cJSON *props) {
     lua_createtable(lua, 0, 8);
     set_json(lua, "params", call->params);
-    if (call->asked) set_asked(lua, call->asked);
     set_fallback(lua, "latch.context", field_on_demand);
     set_text(lua, "side", call->side);
     if (call->player) set_player(lua, "player", call->player);

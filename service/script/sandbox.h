@@ -19,7 +19,7 @@ struct call_state {
     bool out_of_time;
     int error_line;
     uint64_t draws;
-    bool read_clock;
+    bool read_clock, read_asked;
 };
 
 struct sandbox {
@@ -29,6 +29,7 @@ struct sandbox {
     uint64_t seed;
     const char *script_id;
     int64_t now_ms;
+    const cJSON *asked;
     const struct map *items; /* As in struct script_call. */
     struct log_limit prints;
 };

@@ -152,6 +152,7 @@ static void run(struct lua_engine *engine, struct compiled_script *compiled,
     sandbox->seed = call->seed;
     sandbox->script_id = compiled->id;
     sandbox->now_ms = call->now_ms;
+    sandbox->asked = call->asked;
     sandbox->items = call->items;
     const char *props_text = call->object ? call->object->props : NULL;
     cJSON *props = props_text ? json_parse(props_text, strlen(props_text), NULL) : NULL;
@@ -161,6 +162,7 @@ static void run(struct lua_engine *engine, struct compiled_script *compiled,
     cJSON_Delete(props);
     outcome->drew = sandbox->call.draws > 0;
     outcome->read_clock = sandbox->call.read_clock;
+    outcome->read_asked = sandbox->call.read_asked;
     outcome->steps = sandbox->call.out_of_time ? STEPS_OUT_OF_TIME
                                                : STEPS_PER_CALL + sandbox->call.instructions +
                                                      sandbox->call.bytes / BYTES_PER_STEP;

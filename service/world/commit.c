@@ -4,6 +4,8 @@
 void commit_begin(struct world *world) {
     scratch_reset(world);
     world->journal.missed = false;
+    world->requester = NULL;
+    world->journal.first_id = world->ids->count;
 }
 
 void commit_begin_without_waiting(struct world *world) {
@@ -11,6 +13,7 @@ void commit_begin_without_waiting(struct world *world) {
     world->journal.cannot_wait = true;
 }
 
+/* The ids that it took are not given back, since a refusal may have named one. */
 void commit_abandon(struct world *world) {
     journal_roll_back(world, (struct savepoint){.ids = world->ids->count});
 }
@@ -55,7 +58,7 @@ bool commit_without_follow_ups(struct world *world) {
         zones_fire_landings(world, generation);
         commit_journal(world);
     }
-    world->journal.missed = world->journal.cannot_wait = false;
+    world->journal.missed = world->journal.cannot_wait = world->journal.gives_up = false;
     return committed;
 }
 
@@ -85,9 +88,17 @@ static void commit_follow_ups(struct world *world) {
 }
 
 bool commit_change(struct world *world) {
-    bool committed = commit_without_follow_ups(world);
-    if (world->unsettled.count || world->stale_uses.count) commit_follow_ups(world);
-    return committed;
+    if (commit_without_follow_ups(world)) {
+        if (world->unsettled.count || world->stale_uses.count) commit_follow_ups(world);
+        return true;
+    }
+    /* They would see the position of a move that is about to be taken back. */
+    EACH(struct player *, player, world->stale_uses) {
+        (*player)->use_stale = false;
+        waiting_add_player(world, *player);
+    }
+    world->stale_uses.count = 0;
+    return false;
 }
 
 void commit_without_events(struct world *world) {

@@ -43,6 +43,7 @@ struct script_outcome {
     int64_t steps;   /* What the call cost. A step is about the time of one instruction. */
     bool drew;       /* It asked for a random number. */
     bool read_clock; /* It asked for the time. */
+    bool read_asked; /* It asked for the player's params. */
     /* Why it failed or, for HOOK_OPTIONS, why a row that JSON cannot hold was left out. */
     char error[200];
     int line; /* Of the error, else of the function that returned; 0 if unknown. */

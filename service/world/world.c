@@ -41,6 +41,7 @@ void world_run(struct world *world, struct player *player, const struct command 
         command, result, from_host};
     request.context.trusted = from_host || command->type == COMMAND_ACT;
     if (command->type == COMMAND_ACT && command->actor) request.context.actor = command->actor;
+    if (command->type != COMMAND_MOVE) world->requester = player;
     if (!catch_up_first(world, &request)) return;
     struct vec3 pos = player->now.pos, look = player->now.look;
     double credit_ms = player->credit_ms;
@@ -111,6 +112,9 @@ static void clock_turned(struct world *world, struct player *player) {
 
 static void run_alarm(struct world *world, struct alarm *alarm) {
     commit_begin(world);
+    world->journal.gives_up = alarm->wait_count >= LOADS_PER_CHANGE_MAX;
+    uint16_t wait_count = alarm->wait_count;
+    alarm->wait_count = 0;
     switch (alarm->kind) {
     case ALARM_FACT:
         journal_set_exists(world, &CONTAINER_OF(alarm, struct fact, alarm)->entity, false);
@@ -126,7 +130,10 @@ static void run_alarm(struct world *world, struct alarm *alarm) {
     case ALARM_CLOCK: clock_turned(world, CONTAINER_OF(alarm, struct player, clock)); break;
     case ALARM_TICK: tick_invalidate_views(world, CONTAINER_OF(alarm, struct room, tick)); break;
     }
-    if (!commit_change(world)) waiting_add_alarm(world, alarm);
+    if (!commit_change(world)) {
+        alarm->wait_count = wait_count + 1;
+        waiting_add_alarm(world, alarm);
+    }
     if (alarm->kind == ALARM_TICK) tick_emit(world, CONTAINER_OF(alarm, struct room, tick));
 }
 
@@ -237,10 +244,8 @@ void world_load(struct world *world, const struct records *records) {
 struct shared_store *world_load_store(struct world *world, const char *address,
                                       const struct records *records) {
     commit_begin(world);
-    struct shared_store *store = store_new(world->catalogue, address);
-    store->used_ms = world->now_ms;
+    struct shared_store *store = store_add(world, address);
     store->unloadable = !records;
-    map_put(&world->stores, store->address, store);
     if (records) load_store_records(world, records);
     instance_vec spoiling = finish_loading(world);
     reconcile_store(world, store);
@@ -251,6 +256,7 @@ struct shared_store *world_load_store(struct world *world, const char *address,
 bool world_make_room(struct world *world, struct room *room, const struct room_order *order,
                      struct refusal *refusal) {
     commit_begin(world);
+    world->journal.first_id -= order->id_is_new;
     if (!room_make(world, room, order, refusal)) return false;
     if (commit_change(world)) return true;
     room_forget(world, room);

@@ -26,8 +26,9 @@ enum {
     FACTS_PER_OWNER_MAX = 1000,  /* Variables of one player, object or room. */
     NESTED_STACKS_MAX = 1000,    /* Inside one instance, at any depth. */
     SCRIPT_STEPS_PER_CHANGE_MAX = 3000000,
-    QUOTA_RESERVE_PCT = 20,     /* How far timers may take a room past its timers and objects. */
-    ALARMS_PER_PASS_MAX = 1000, /* Not a refusal: the rest wait for the next pass. */
+    QUOTA_RESERVE_PCT = 20,      /* How far timers may take a room past its timers and objects. */
+    ALARMS_PER_PASS_MAX = 1000,  /* Not a refusal: the rest wait for the next pass. */
+    LOADS_PER_CHANGE_MAX = 1000, /* How often it may be made again for what it has met. */
 };
 
 struct world;
@@ -55,6 +56,9 @@ struct world_listener {
     void (*travel_begun)(struct world_listener *listener, void *player);
     /* Load the store, and call world_load_store(). It may be asked for again meanwhile. */
     void (*store_wanted)(struct world_listener *listener, const char *address);
+    /* A store has been made that cannot have been saved, since its key is a new id. */
+    void (*store_made)(struct world_listener *listener, const char *address,
+                       struct shared_store *store);
     /* Whether the room is loaded, or known not to exist. If not, load it. */
     bool (*require_room)(struct world_listener *listener, const char *id);
 };
@@ -153,6 +157,7 @@ struct room_order {
     const char *owner; /* The player who asks for it, against their quota; or NULL. */
     const char *actor;
     enum { ROOM_FOR_ADMIN, ROOM_FOR_JOIN, ROOM_FOR_HOST, ROOM_FOR_TRAVEL } purpose;
+    bool id_is_new; /* Its id is the last that was generated. */
     uint64_t seed;
 };
 

@@ -152,6 +152,7 @@ void membership_finish_join(struct world *world, struct player *player, enum arr
     struct use *trade = trade_of(player);
     if (trade) trade->trade->sent[trade->player != player] = (struct sent){0};
     invalidate_inventory(world, player);
+    invalidate_menus(world, room, &player->entity, NULL);
     if (arrival == ARRIVAL_TRAVEL)
         emit_on_commit_to_player(world, player, describe_correction(player));
 

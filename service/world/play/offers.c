@@ -101,3 +101,11 @@ void offer_trim(struct world *world, struct offer *offer, struct player *player)
     }
     offer->amounts.count = count;
 }
+
+int64_t offer_stack_count(const struct world *world, const struct offer *offer,
+                          struct player *player) {
+    int64_t count = 0;
+    EACH(const struct offered, offered, offer->items)
+        count += 1 + instance_load(world, carried_by(player, offered->instance)).stacks;
+    return count;
+}

@@ -18,7 +18,12 @@ bool opening_is_possible(const struct context *context, const struct option *opt
                          struct shared_store **store);
 
 /* The limit on invitations to trade that go unanswered, and on changes made in them. */
-enum { INVITATION_COST_MS = 5000, INVITATIONS_AT_ONCE = 10, UNANSWERED_NEWS_COST_MS = 1000 };
+enum {
+    INVITATION_COST_MS = 5000,
+    INVITATIONS_AT_ONCE = 10,
+    UNANSWERED_NEWS_COST_MS = 1000,
+    UNANSWERED_STACK_COST_MS = 20
+};
 bool opening_may_disturb(const struct context *context, int64_t cost_ms);
 
 /* ---- options.c ---- */
@@ -103,8 +108,6 @@ struct press {
 struct press press_begin(const struct context *context, enum purpose purpose);
 /* Turns to another object, which may be NULL, and finds the player's side of it. */
 void press_set_object(struct press *press, struct object *object);
-/* Turns to the player's own options. */
-void press_set_own(struct press *press);
 void press_set_option(struct press *press, const struct option *option);
 /* Runs the checks in order, and refuses at the first that fails. */
 bool press_passes(struct press *press, unsigned checks);
@@ -150,8 +153,10 @@ void use_fire_ending(struct world *world, struct use *use);
 bool use_interrupt(struct world *world, struct use *use, enum interrupt interrupt);
 /* Finishes it unless those of the checks that it watches still pass. Returns whether they do. */
 bool use_recheck(struct world *world, struct use *use, unsigned checks);
-/* Whether what it has open may stay so. It refuses if not. */
-bool use_may_stay_open(struct world *world, struct use *use, struct refusal *refusal);
+/* Whether what it has open may stay so. It refuses if not. While a budget for prompts is spent,
+ * conditions are left for the next request to check. */
+bool use_may_stay_open(struct world *world, struct use *use, struct script_budget *budget,
+                       struct refusal *refusal);
 /* Whether the player may choose, or move items, in what their use has open. It refuses if not. */
 bool use_takes_requests(const struct context *context);
 /* After its own actions: if they disabled its object, or gave a tag that blocks the object or the
@@ -209,6 +214,9 @@ bool trade_review(struct world *world, struct use *use);
 bool offer_read(const struct context *context, const struct command *command, struct offer *offer);
 /* Leaves out what the player no longer has. */
 void offer_trim(struct world *world, struct offer *offer, struct player *player);
+/* With those inside them. */
+int64_t offer_stack_count(const struct world *world, const struct offer *offer,
+                          struct player *player);
 
 /* ---- player_objects.c ---- */
 static inline bool player_object_is_stale(const struct world *world, struct player *player) {

@@ -36,7 +36,11 @@ void player_object_update(struct world *world, struct player *player) {
     bool same =
         object && object->now.placed && object->now.placed->interactable == placed->interactable;
     if (!object) object = new_object(world, player);
-    if (!same) finish_uses(world, object, reason_names[REASON_NO_OPTION]);
+    if (!same) {
+        finish_uses(world, object, reason_names[REASON_NO_OPTION]);
+        facts_clear(world, &object->entity, false);
+        timers_cancel_owned(world, &object->entity);
+    }
     EDIT(world, object, next) {
         next->exists = true;
         next->placed = placed;

@@ -303,11 +303,6 @@ void press_set_object(struct press *press, struct object *object) {
     press->context.side = press->side ? press->side->id : NULL;
 }
 
-void press_set_own(struct press *press) {
-    press_set_object(press, NULL);
-    press->own = true;
-}
-
 void press_set_option(struct press *press, const struct option *option) {
     press->option = option;
     press->context.option = option->id;

@@ -44,12 +44,14 @@ static uint64_t trim_and_hash(struct world *world, struct use *use) {
     return hash;
 }
 
-/* Each thing that the other player is told costs the opener, until they answer. */
-static bool pay_for_telling(const struct context *context, struct use *use) {
+/* Each thing that the other player is told costs the opener by its size, until they answer. */
+static bool pay_for_telling(const struct context *context, struct use *use,
+                            const struct offer *offer) {
     struct trade *trade = use->trade;
     if (trade->answered) return true;
     if (trade->version && !opening_may_disturb(context, UNANSWERED_NEWS_COST_MS)) return false;
     int64_t cost_ms = trade->version ? UNANSWERED_NEWS_COST_MS : INVITATION_COST_MS;
+    cost_ms += offer_stack_count(context->world, offer, use->player) * UNANSWERED_STACK_COST_MS;
     debt_add(context->world, &use->player->invitations_paid_ms, cost_ms);
     trade->debt_ms += cost_ms;
     return true;
@@ -60,7 +62,7 @@ bool trade_review(struct world *world, struct use *use) {
     if (hash == use->trade->hash) return true;
     struct refusal refusal;
     struct context opener = context_for_use(world, use, &refusal);
-    bool paid = pay_for_telling(&opener, use);
+    bool paid = pay_for_telling(&opener, use, use->trade->offers);
     use->trade->hash = hash;
     next_version(use);
     return paid;
@@ -107,7 +109,7 @@ bool trade_offer(const struct context *context, const struct command *command) {
     offering.target = trade_player(use, !side);
     struct offer offer = {0};
     if (!offer_read(&offering, command, &offer) || context->world->journal.missed ||
-        (!side && !pay_for_telling(context, use))) {
+        (!side && !pay_for_telling(context, use, &offer))) {
         offer_free(&offer);
         return false;
     }
@@ -181,7 +183,7 @@ static bool move_items(const struct context *given, const struct use *use) {
     return true;
 }
 
-/* Wiring comes last, so that it cannot change what was agreed. */
+/* Items go first and their sections' wiring last, so that no wiring changes which of them go. */
 static bool exchange(const struct context *context, const void *use) {
     return move_items(context, use) && move_money(context, use) && wiring_fire_pending(context, 0);
 }
@@ -191,7 +193,7 @@ static bool carry_out(const struct context *given, struct use *use, int side) {
     struct context context = *given;
     context.target = trade_player(use, !side);
     context.cause = "trade";
-    if (!use_may_stay_open(world, use, context.refusal)) return false;
+    if (!use_may_stay_open(world, use, context.budget, context.refusal)) return false;
     if (!may_act(&context, use, !side))
         return context_refuse(&context, REASON_BLOCKED_TAG, "%s cannot trade now.",
                               context.target->name);
@@ -222,7 +224,8 @@ bool trade_accept(const struct context *context, int64_t version) {
         return false;
     }
     if (trade->offers[!side].accepted) return carry_out(context, use, side);
-    if (!side && !trade->offers[side].accepted && !pay_for_telling(context, use)) return false;
+    if (!side && !trade->offers[side].accepted && !pay_for_telling(context, use, trade->offers))
+        return false;
     trade->offers[side].accepted = true;
     note_request(context->world, use, side);
     return true;

@@ -82,7 +82,7 @@ static bool has_drifted(const struct world *world, struct use *use) {
 void use_update(struct world *world, struct use *use) {
     if (use->now.phase == PHASE_OPEN) {
         struct refusal refusal;
-        if (!use_may_stay_open(world, use, &refusal))
+        if (!use_may_stay_open(world, use, &use->player->prompt_budget, &refusal))
             use_finish_refused(world, use, &refusal);
         else if (use->trade && !trade_review(world, use))
             use_finish(world, use, reason_names[REASON_RATE_LIMITED]);

@@ -105,13 +105,15 @@ static bool opens_what_is_others(const struct option *option) {
            option->container.type == PLACE_STORE;
 }
 
-bool use_may_stay_open(struct world *world, struct use *use, struct refusal *refusal) {
+bool use_may_stay_open(struct world *world, struct use *use, struct script_budget *budget,
+                       struct refusal *refusal) {
     const struct option *option = use->now.option;
     struct press press = press_for_use(world, use, refusal);
-    press.context.reason_only = false;
-    press.context.budget = &use->player->prompt_budget;
+    press.context.reason_only = budget->for_prompts;
+    press.context.budget = budget;
     unsigned checks = CHECK_BIT(CHECK_ENABLED) | CHECK_BIT(CHECK_REACH) | CHECK_BIT(CHECK_SIGHT);
-    if (opens_what_is_others(option))
+    if (opens_what_is_others(option) &&
+        !(budget->for_prompts && script_budget_wait_ms(world, budget)))
         checks |=
             CHECK_BIT(CHECK_REQUIRED_TAGS) | CHECK_BIT(CHECK_VISIBLE) | CHECK_BIT(CHECK_USABLE);
     if (!press_passes(&press, checks & use->now.watched)) return false;
@@ -135,7 +137,10 @@ static bool lacks_own_blocked_tags(const struct context *context, const struct u
 }
 
 bool use_takes_requests(const struct context *context) {
-    const struct use *use = context->player->use;
+    struct use *use = context->player->use;
+    if (opens_what_is_others(use->now.option) &&
+        !use_may_stay_open(context->world, use, context->budget, context->refusal))
+        return false;
     return !use->checks_blocked_tags ||
            (press_lacks_tags(context,
                              character_interactor(context->world, context->player).blocked_tags) &&
@@ -212,7 +217,6 @@ void use_conclude(struct world *world, struct use *use) {
     if (store)
         EDIT(world, use, next) next->store = store;
     if (option->trade) begin_trade(world, use);
-    if (opens_what_is_others(option)) waive_own_changes(world, use);
     use_enter_phase(world, use, PHASE_OPEN);
     if (option->dialogue)
         EDIT(world, use, next) next->node = option->dialogue->start;
@@ -241,6 +245,7 @@ void use_commit(struct world *world, struct use *use) {
         return;
     }
     use_waive_own_blocks(world, use);
+    if (opens_what_is_others(use->now.option)) waive_own_changes(world, use);
     if (vec3_distance(player->now.pos, player->saved_pos) > UNSAVED_WALK_M)
         journal_include(world, &player->entity);
     const struct variant *variant = use_variant(use);

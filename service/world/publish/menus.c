@@ -88,6 +88,12 @@ static uint64_t hash_rows(menu_row_list rows) {
     return hash;
 }
 
+/* Tags follow from a player's items and effects, and through encumbrance from what they can carry.
+ */
+static void note_character(struct world *world, const struct player *player) {
+    read_set_note(world, player, world->catalogue->max_carry_kg->id);
+}
+
 static void work_out(const struct context *context, struct object *object) {
     struct world *world = context->world;
     struct player *player = context->player;
@@ -104,10 +110,9 @@ static void work_out(const struct context *context, struct object *object) {
 
     world->journal.missed = false;
     world->reading = &menu->reads;
-    read_set_note(world, player,
-                  world->catalogue->max_carry_kg->id); /* Their tags follow from it. */
+    note_character(world, player);
+    note_character(world, press.context.target);
     read_set_note(world, object, NULL);
-    read_set_note(world, press.context.target, world->catalogue->max_carry_kg->id);
     menu_row_list rows = make_rows(&press);
     world->reading = NULL;
     if (world->journal.missed) {
@@ -115,10 +120,11 @@ static void work_out(const struct context *context, struct object *object) {
         return;
     }
     uint64_t hash = hash_rows(rows);
-    if (hash != menu->sent)
-        emit_now_to_player(world, player,
-                           (struct event){.type = EVENT_MENU, .menu = {object_id_of(menu), rows}});
+    if (hash == menu->sent) return;
     menu->sent = hash;
+    pacing_count(world, player, rows.count);
+    emit_now_to_player(world, player,
+                       (struct event){.type = EVENT_MENU, .menu = {object_id_of(menu), rows}});
 }
 
 static bool is_stale(const struct player *player, const struct object *object) {
@@ -140,7 +146,8 @@ static void emit_with_budget(struct world *world, struct player *player,
         menu_close(world, player, context.room, reason_names[refusal.reason]);
     else if (!is_stale(player, object))
         return;
-    else if (budget->for_prompts && script_budget_wait_ms(world, budget))
+    else if (budget->for_prompts &&
+             (script_budget_wait_ms(world, budget) || pacing_holds_back(world, player)))
         invalidate_room_tick(world, context.room);
     else
         work_out(&context, object);

@@ -116,6 +116,12 @@ static struct sent describe_dialogue(struct world *world, struct use *use, struc
     return (struct sent){hash};
 }
 
+static bool is_held_back(struct world *world, struct use *use, struct player *player) {
+    bool held = pacing_holds_back(world, player);
+    use->news_held |= held;
+    return held;
+}
+
 /* Any change to what is offered is a new version. */
 static void emit_trade(struct world *world, struct use *use) {
     struct trade *trade = use->trade;
@@ -123,21 +129,28 @@ static void emit_trade(struct world *world, struct use *use) {
                           trade->offers[1].accepted};
     for (int side = 0; side < 2; side++) {
         struct event event = {.type = EVENT_TRADE};
-        if (!is_news(&event, hashes, &trade->sent[side])) continue;
+        struct player *player = trade_player(use, side);
+        if (hashes.shown == trade->sent[side].shown || is_held_back(world, use, player)) continue;
+        trade->sent[side] = hashes;
         struct trade_info info = describe_trade(world, use, side);
         event.trade = &info;
-        emit_now_to_player(world, trade_player(use, side), event);
+        pacing_count(world, player, info.mine.items.count + info.theirs.items.count);
+        emit_now_to_player(world, player, event);
     }
 }
 
 void player_events_emit_open(struct world *world, struct use *use) {
+    use->news_held = false;
     if (use->trade) {
         emit_trade(world, use);
         return;
     }
+    bool paced = use->now.store || use->now.option->container.type == PLACE_CARRIED;
+    if (paced && use->sent_open.shown && is_held_back(world, use, use->player)) return;
     struct event event;
     struct sent hashes =
         use->now.node ? describe_dialogue(world, use, &event) : describe_opened(world, use, &event);
-    if (!world->journal.missed && is_news(&event, hashes, &use->sent_open))
-        emit_now_to_player(world, use->player, event);
+    if (world->journal.missed || !is_news(&event, hashes, &use->sent_open)) return;
+    if (paced) pacing_count(world, use->player, event.container.info.instances.count);
+    emit_now_to_player(world, use->player, event);
 }

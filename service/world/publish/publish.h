@@ -8,6 +8,12 @@ void changes_save(struct world *world);
 /* Also sets the alarms of what changed, and marks the views and uses that depend on it. */
 void changes_emit(struct world *world);
 
+/* ---- pacing.c ---- */
+/* If so, their room will tick again. */
+bool pacing_holds_back(struct world *world, struct player *player);
+/* For the stacks or rows of an event that they have been sent. */
+void pacing_count(struct world *world, struct player *player, size_t elements);
+
 /* ---- player_events.c ---- */
 /* Their inventory and their character, and to the room their appearance. */
 void player_events_emit_own(struct world *world, struct player *player);

@@ -98,6 +98,22 @@ static bool is_whole(const struct context *context, const struct action *action)
            catalogue_attribute(context->world->catalogue, action->quantity.name)->ledger;
 }
 
+struct asked_amount {
+    const struct value *value;
+    double *amount;
+};
+
+static bool find_amount(const struct context *context, const void *argument) {
+    const struct asked_amount *asked = argument;
+    return value_is_plain(context, asked->value) &&
+           value_number(context, asked->value, asked->amount);
+}
+
+/* It is a rehearsal, since a key or a filter within the value may draw. */
+static bool plain_amount(const struct context *context, struct asked_amount asked) {
+    return random_rehearse(context, find_amount, &asked) && !context->world->journal.drew;
+}
+
 void row_add_portions(const struct context *context, action_list actions, struct menu_row *row) {
     row->takes.at = SCRATCH(context->world, struct portion, actions.count);
     row->gives.at = SCRATCH(context->world, struct portion, actions.count);
@@ -105,8 +121,7 @@ void row_add_portions(const struct context *context, action_list actions, struct
         struct plain_change change = change_of(action);
         double amount;
         if (action->when.count || action->who != WHO_USER || !change.sign || !change.portion.name ||
-            !value_is_plain(context, change.amount) ||
-            !value_number(context, change.amount, &amount))
+            !plain_amount(context, (struct asked_amount){change.amount, &amount}))
             continue;
         amount = change.sign * (is_whole(context, action) ? floor(amount) : amount);
         change.portion.count = fabs(amount);

@@ -130,11 +130,14 @@ static bool skip(const struct context *context, const struct action *action) {
     return true;
 }
 
-/* How much was missing, or did not fit, would give away a count that comes from a secret. */
+/* How much was missing, or did not fit, would give away a count that comes from a secret, or what
+ * the player whose object is in use has. */
 static void hide_secret_amount(const struct context *context, const struct action *action) {
     enum reason reason = context->refusal->reason;
+    bool of_bearer = context->object && context->object->bearer &&
+                     (action->who != WHO_USER || action->from.who == WHO_TARGET);
     if (context->trusted ||
-        !(value_may_be_secret(&action->count) || value_may_be_secret(&action->amount)))
+        !(of_bearer || value_may_be_secret(&action->count) || value_may_be_secret(&action->amount)))
         return;
     if (reason == REASON_NOT_ENOUGH)
         context_refuse(context, reason, "That takes more than there is.");
@@ -173,9 +176,10 @@ static bool is_excused(const struct context *context, enum reason reason) {
     const struct apply_mode_spec *mode = &apply_mode_specs[context->mode];
     bool players_own = reason_is_misfit(reason) || reason == REASON_NOT_ENOUGH ||
                        reason == REASON_NO_INSTANCE || reason == REASON_BAD_VALUE ||
-                       reason == REASON_NO_STORE;
+                       reason == REASON_NO_STORE || reason == REASON_UNKNOWN_PLAYER;
     bool rooms = reason == REASON_ROOM_FULL || reason == REASON_LIMIT_REACHED ||
-                 reason == REASON_BLOCKED || reason == REASON_UNKNOWN_ROOM;
+                 reason == REASON_BLOCKED || reason == REASON_UNKNOWN_ROOM ||
+                 reason == REASON_INTERNAL;
     return (mode->survives_full_room && rooms) || (mode->survives_full_bag && players_own);
 }
 
@@ -259,15 +263,13 @@ static bool apply_for_target(struct context *context, const struct action *actio
 }
 
 static bool apply_for_room(struct context *context, const struct action *action) {
-    bool was_room_wide = context->room_wide, applied = true;
+    bool applied = true;
     size_t outer_turn = context->turn;
-    context->room_wide = true;
     struct player *player;
     for (context->turn = 0; applied && (player = read_room_player(context, context->turn));
          context->turn++)
         applied = apply_for(context, player, action);
     context->turn = outer_turn;
-    context->room_wide = was_room_wide;
     return applied;
 }
 

@@ -127,7 +127,8 @@ bool context_script_fault(const struct context *context, const char *script, int
      * in a change that cannot wait. */
     const struct journal *journal = &context->world->journal;
     bool retried = journal->missed && (!journal->cannot_wait || context->depth);
-    if (!retried && !reported_lately(context->world, &event))
+    bool for_want_of_params = context->for_row && journal->unanswered;
+    if (!retried && !for_want_of_params && !reported_lately(context->world, &event))
         emit_now(context->world, AUDIENCE_OBSERVERS, context->room, context->player, &event);
     if (!script || !context->trusted)
         return context_refuse(context, REASON_CONTENT_ERROR, "%s", message);

@@ -70,7 +70,6 @@ struct context {
     bool from_request;      /* The actions come straight from a request, and not from content. */
     bool item_lacks_target; /* They are an item's, and its user named no object. */
     bool price_skipped;     /* A price in this list was left out, so it gives nothing more. */
-    bool room_wide;         /* Under `who: "room"`. */
     enum apply_mode mode;
     int depth, short_timer_chain;
     size_t turn; /* Under `who: "room"`, how many players came before this one. */
@@ -149,8 +148,7 @@ bool param_read(const struct context *context, const char *name, struct scalar *
 bool param_read_frame(const struct context *context, const char *name, struct frame *frame);
 /* Either form that a position may be sent in. `yaw_deg` is left alone unless it has one. */
 bool param_as_pos(const cJSON *param, struct vec3 *pos, double *yaw_deg);
-/* Refuses, as reading it would, if a row does not know one of them. For a script, which sees all.
- */
+/* Refuses, as reading it would, if a row does not know one of them. */
 bool params_all_known(const struct context *context);
 
 /* ---- values.c ---- */

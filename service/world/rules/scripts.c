@@ -42,7 +42,6 @@ static bool call(const struct context *context, const struct script_ref *use, en
             context, use, outcome,
             "The scripts of one list of actions ran for more than 3,000,000 steps.");
 
-    if (hook != HOOK_OPTIONS && !params_all_known(context)) return false;
     note_reads(context);
 
     struct script_call call = {use->script,
@@ -76,6 +75,7 @@ static bool call(const struct context *context, const struct script_ref *use, en
     script_budget_spend(world, context->budget, outcome->steps);
     if (outcome->read_clock) read_clock(context, 1);
     if (outcome->drew && hook_types[hook].only_answers) random_note_draw(context, use->script);
+    if (outcome->read_asked && !params_all_known(context)) return false;
     if (outcome->status == SCRIPT_RETURNED) return true;
     if (outcome->status == SCRIPT_FAILED)
         return script_failed(context, use, outcome, outcome->error);

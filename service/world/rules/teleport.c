@@ -1,7 +1,8 @@
 /* Teleports, within a room and to other rooms.
  *
- * A fresh copy is in a group of its own, so the group cannot say where its players go back to. Each
- * therefore keeps a FACT_CAME_FROM, named for the layout that they left, whose text is the room. */
+ * A fresh copy or a named room is in another group, so the group cannot say where its players go
+ * back to. Each therefore keeps a FACT_CAME_FROM, named for the layout that they left, whose text
+ * is the room. */
 #include "world/rules/rules.h"
 
 /* Another of those facts: the group that the player joined, and that a teleport took them out of.
@@ -159,7 +160,8 @@ static bool begin_travel(const struct context *context, const struct action *act
     /* A player who travels too often must still be able to die. */
     if (!may_travel(context)) return apply_mode_specs[context->mode].survives_full_room;
     if (!has_vacancy(context, goal) || (makes_room && !may_make_room(context))) return false;
-    if (action->fresh && goal->layout != context->room->layout)
+    bool returns = came_from(player, goal->layout->definition.id) && !action->fresh;
+    if (goal->id && !returns && goal->layout != context->room->layout)
         note_origin(context, context->room->layout->definition.id, context->room->id);
     if (goal->id && !came_from(player, FIRST_GROUP))
         note_origin(context, FIRST_GROUP, room_group_id(context->room));

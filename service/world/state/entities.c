@@ -39,10 +39,12 @@ struct player *player_new(const char *id) {
     return player;
 }
 
-struct shared_store *store_new(const struct catalogue *catalogue, const char *address) {
+struct shared_store *store_add(struct world *world, const char *address) {
     struct shared_store *store = entity_new(ENTITY_STORE, address);
     *(bool *)entity_state(&store->entity) = true;
-    store->kind = catalogue_store(catalogue, store_name_of(address).kind);
+    store->kind = catalogue_store(world->catalogue, store_name_of(address).kind);
+    store->used_ms = world->now_ms;
+    map_put(&world->stores, store->address, store);
     return store;
 }
 

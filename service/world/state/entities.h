@@ -43,7 +43,8 @@ struct alarm {
         ALARM_SPOIL,
         ALARM_CLOCK
     } kind;
-    bool waits; /* It came due, and is out of the heap until something has been loaded. */
+    bool waits;          /* It came due, and is out of the heap until something has been loaded. */
+    uint16_t wait_count; /* How often in a row. */
 };
 
 /* What a player or a room owes for the time that their scripts took. See script_budget.c. */
@@ -164,8 +165,8 @@ struct read_set {
         uint64_t names;              /* A bit for the hash of each fact's name. */
     })
     entities;
-    unsigned room_reads; /* Each enum room_read. */
-    bool position, clock;
+    unsigned room_reads;  /* Each enum room_read. */
+    bool position, clock; /* It read where somebody stands; or the time. */
 };
 
 /* The menu that a player has open. See publish/menus.c. */
@@ -232,6 +233,7 @@ struct player {
     int travel_count; /* Teleports to other rooms, in the second from `travels_since_ms`. */
     int64_t travels_since_ms;
     int64_t rooms_paid_ms, invitations_paid_ms; /* When each debt is paid off. See debt_allows(). */
+    int64_t news_paid_ms;                       /* See publish/pacing.c. */
     int64_t trade_version;                      /* The last that they were told. */
     int late_min_count; /* During a commit: how often attributes_settle() has fired wiring. */
 
@@ -415,6 +417,7 @@ struct use {
     int64_t started_ms, progress_ms, request_ms;
     struct vec3 rest; /* Drift is measured from here, once it is `settled_ms`. */
     int64_t settled_ms;
+    bool news_held; /* What it has open may have changed, and is to be sent at a later tick. */
     struct sent sent_open; /* The container or dialogue. */
     struct alarm alarm;
     char id[];
@@ -426,8 +429,8 @@ struct player *player_new(const char *id);
 /* `added_by` may be NULL. */
 struct object *object_new(struct room *room, const char *id, enum origin origin,
                           const char *added_by);
-/* Unlike those, it exists at once. */
-struct shared_store *store_new(const struct catalogue *catalogue, const char *address);
+/* Unlike those, it exists at once, and the world lists it. */
+struct shared_store *store_add(struct world *world, const char *address);
 /* With all that it owns, and without any change: for what has ended, or is being unloaded. */
 void entity_free(struct world *world, struct entity *entity);
 /* Accepts NULL. */

@@ -86,10 +86,12 @@ struct journal {
         DRAW_BLANK,
     } draw_mode;
     bool drew;
-    bool missed;      /* It has met something that is not in memory. See waiting.c. */
-    bool cannot_wait; /* It has to commit even so. */
-    bool unanswered;  /* A row has read a param that only a press gives. See rules/params.c. */
-    uint64_t number;  /* Counts changes. */
+    bool missed;       /* It has met something that is not in memory. See waiting.c. */
+    bool cannot_wait;  /* It has to commit even so. */
+    bool gives_up;     /* It has waited too often, so what it misses is a fault. */
+    uint64_t first_id; /* The count of generated ids as the call into the world began. */
+    bool unanswered;   /* A row has read a param that only a press gives. See rules/params.c. */
+    uint64_t number;   /* Counts changes. */
     struct arena images;
     bool editing; /* Inside an EDIT(). */
     int action_count;
@@ -112,8 +114,9 @@ struct world {
     struct heap alarms;
     struct journal journal;
     struct script_budget script_total;
-    bool position_was_read;   /* See rules/reads.c. */
-    struct read_set *reading; /* Where reads are noted, or NULL. */
+    const struct player *requester; /* Whose request is being run, or NULL. */
+    bool position_was_read;         /* See rules/reads.c. */
+    struct read_set *reading;       /* Where reads are noted, or NULL. */
 
     /* See waiting.c. */
     VEC(struct alarm *) waiting_alarms;

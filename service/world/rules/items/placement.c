@@ -149,6 +149,10 @@ bool placement_refuse(const struct context *context, const struct units *units,
                       const struct resolved_place *to) {
     const struct slot *range = &to->slot;
     if (range->holder.type == PLACE_GROUND) return quota_allows_adding(context, QUOTA_OBJECTS);
+    if (range->holder.type == PLACE_MAIL)
+        return context_refuse(context, REASON_NO_ROOM, "That mailbox has no room for %d × %s%s.",
+                              units->count, units->key.item->name,
+                              mail_sender(context, &range->holder) ? " from you" : "");
     bool kept_out = false;
     section_list sections = holder_sections(context->world, &range->holder);
     EACH(const struct section, section, sections) {

@@ -52,6 +52,7 @@ static struct instance *make_successor(const struct context *context, struct ins
 /* For one that holds nothing. What finds no room beside it stays inside, and can be taken out. */
 static void spill(const struct context *context, struct instance *instance) {
     struct resolved_place beside = {{*holder_outermost(&instance->now.slot.holder), NO_SLOT}};
+    if (beside.slot.holder.type == PLACE_MAIL) return; /* It would pass its sender's share. */
     beside.slot.holder.section = NULL;
     if (context->object) beside.pos = context->object->now.body.frame.pos;
     for (struct instance *inner = instance->contents, *next; inner; inner = next) {

@@ -8,10 +8,11 @@ static const char *find_key(const struct context *context, const struct store_re
     const char *key = context->player ? context->player->id : "";
     if (ref->key && !value_key(context, ref->key, &key)) return NULL;
     /* A browser takes these two for steps in a path, so no admin could open such a store. */
-    if (player_id_valid(key) && !text_equal(key, ".") && !text_equal(key, "..")) return key;
+    bool dots = text_equal(key, ".") || text_equal(key, "..");
+    if (player_id_valid(key) && !dots && !id_reserved(context->world->ids, key)) return key;
     context_refuse(context, REASON_NO_STORE,
-                   *key ? "A key of '%s' is at most 128 bytes of printable text, without a '/', "
-                          "and is not . or .."
+                   *key ? "That cannot be a key of '%s'. One is at most 128 bytes of printable "
+                          "text, without a '/'."
                         : "The key of '%s' is empty.",
                    ref->kind->id);
     refusal_add_text(context->refusal, "store", ref->kind->id);
@@ -25,7 +26,7 @@ static struct shared_store *find_named(const struct context *context, const stru
     text_format(address, sizeof address, "%s/%s", ref->kind->id, key);
     struct shared_store *store = waiting_require_store(context->world, address);
     if (!store)
-        context_refuse(context, REASON_LOADING, "The store is being loaded.");
+        context_refuse(context, REASON_LOADING, "A store that this needs is not loaded.");
     else if (store->unloadable)
         context_refuse(context, REASON_INTERNAL,
                        "What is saved does not fit the content. The log says why.");
@@ -33,7 +34,12 @@ static struct shared_store *find_named(const struct context *context, const stru
 }
 
 struct shared_store *store_resolve(const struct context *context, const struct store_ref *ref) {
-    if (!ref->kind && !context->store && context->opened) ref = context->opened;
+    if (!ref->kind && !context->store && context->opened && context->opened->kind) {
+        /* Whomever an action is about, it is the store of the player who pressed. */
+        struct context presser = context_about(context, context->initiator);
+        presser.target = context->object ? context->object->bearer : NULL;
+        return store_resolve(&presser, context->opened);
+    }
     struct shared_store *store = ref->kind ? find_named(context, ref) : context->store;
     if (store)
         read_store(context, store);
@@ -44,8 +50,11 @@ struct shared_store *store_resolve(const struct context *context, const struct s
 }
 
 const char *mail_sender(const struct context *context, const struct holder *mailbox) {
-    const char *sender = context->quota_player;
-    return text_equal(sender, store_name_of(holder_store(mailbox)->address).key) ? NULL : sender;
+    const char *owner = store_name_of(holder_store(mailbox)->address).key;
+    /* Else a killer could fill their share first, and have what the victim's death mails home. */
+    bool own_death = apply_mode_specs[context->mode].survives_full_room && context->player &&
+                     text_equal(context->player->id, owner);
+    return own_death || text_equal(context->quota_player, owner) ? NULL : context->quota_player;
 }
 
 bool mail_has_share(const struct context *context, const struct holder *mailbox, int slots) {
