@@ -100,7 +100,8 @@ export class Surroundings {
     if (rows.length === near.rows.length) return near;
     const usable = near.usable && rows.some((row) => row.usable);
     const reason = near.reason ?? (usable ? undefined : "condition_failed");
-    return { side: near.side, rows, visible: near.visible && rows.length > 0, usable, reason };
+    const visible = near.visible && (rows.length > 0 || handle.hasMenu);
+    return { side: near.side, rows, visible, usable, reason };
   }
 
   /** The server's choice stands, unless the game's conditions took away what it was chosen for. */
@@ -116,7 +117,7 @@ export class Surroundings {
     const candidates = entries.filter((entry) => !onlyChosen || entry === chosen);
     const best =
       candidates.find(([, look]) => look.usable) ??
-      candidates.find(([, look]) => look.visible && look.rows.length > 0);
+      candidates.find(([handle, look]) => look.visible && (look.rows.length > 0 || handle.hasMenu));
     return best?.[0] ?? null;
   }
 }

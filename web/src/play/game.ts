@@ -17,7 +17,6 @@ import { flatDistance, standsInTheWay } from "../map/geometry.ts";
 import { bodyOf, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
 import { humanize } from "../ui/index.ts";
 import { Asking, type Request } from "./asking.ts";
-import { gap } from "./collision.ts";
 import { hint, hintCue, hintEnd, hintFailure, hintTrade } from "./hints.ts";
 import { byBag } from "./holders.ts";
 import { candidatesFor } from "./targets.ts";
@@ -129,12 +128,7 @@ export class Game {
   get prompted(): ObjectHandle | null {
     const { use, handles, focus } = this.live;
     const chosen = handles.get(this.chosen.value ?? "");
-    return (
-      (use && this.client.handleFor(use.object)) ??
-      (chosen && (chosen.visible || this.isMenuInReach(chosen)) ? chosen : focus) ??
-      [...handles.values()].find((handle) => this.isMenuInReach(handle)) ??
-      null
-    );
+    return (use && this.client.handleFor(use.object)) ?? (chosen?.visible ? chosen : focus);
   }
 
   /** The open container, if it has slots that things can be put in. */
@@ -284,13 +278,6 @@ export class Game {
     this.studied.value = {};
     if (use && use.phase !== "open") this.stopHold();
     else if (use || menu || trade) void this.client.close();
-  }
-
-  /** The server gives no focus to what has only a menu. */
-  private isMenuInReach({ hasMenu, rows, object }: ObjectHandle): boolean {
-    if (!hasMenu || rows.length > 0 || !object.enabled) return false;
-    const reachM = this.client.room?.rules.interactor.reach_m ?? 0;
-    return gap(bodyOf(object), this.walker.pose.value.pos) <= reachM;
   }
 
   private askFor({ option, name, verb, ask, icon }: Row | MenuRow, send: Request["send"]) {

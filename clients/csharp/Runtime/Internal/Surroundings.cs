@@ -84,7 +84,7 @@ namespace Latch
                 Filtered = filtered,
                 Rows = rows,
                 Side = entry.Side,
-                Visible = entry.Visible && (!filtered || rows.Length > 0),
+                Visible = entry.Visible && (!filtered || rows.Length > 0 || entry.Menu),
                 Usable = usable,
                 Reason = usable == entry.Usable ? entry.Reason : Reasons.ConditionFailed,
             };
@@ -108,7 +108,7 @@ namespace Latch
             var onlyChosen = (Detection ?? player.Room?.Rules.Interactor.Detection) is Detections.Aim or Detections.Overlap;
             var candidates = seen.FindAll(each => !onlyChosen || each.Handle == chosen.Handle);
             return candidates.Find(each => each.Look.Usable).Handle
-                ?? candidates.Find(each => each.Look.Visible && each.Look.Rows.Count > 0).Handle;
+                ?? candidates.Find(each => each.Look.Visible && (each.Look.Rows.Count > 0 || each.Handle.HasMenu)).Handle;
         }
     }
 }
