@@ -159,7 +159,8 @@ function content() {
       interactables: interactables.filter(({ id }) => id === object.interactable),
       layouts: [{ ...layouts[0], solids: [], objects: [{ ...object, on: undefined }] }],
     }));
-  return [...filesIn("schema/examples"), market(), ...small, ...gearPacks()];
+  const examples = filesIn("schema/examples").map((text) => JSON.parse(text));
+  return [...examples, market(), ...small, ...gearPacks()];
 }
 
 async function tokens() {

@@ -475,6 +475,13 @@ TEST(a_row_turns_with_whatever_it_reads) {
     assert_int_equal(wrong, 0);
 }
 
+TEST(an_object_with_only_a_menu_can_be_the_focus) {
+    stage_open(SHOP, STALLS);
+    struct actor *ada = join("ada");
+    assert_heard(ada, "'type': 'view', 'focus': 'v'");
+    assert_fits(seen(ada, "v"), "{'visible': true, 'usable': false, 'menu': true, 'rows': []}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(rows_come_before_the_reply_and_say_what_they_take_and_give),
@@ -495,6 +502,7 @@ int main(void) {
         stage_test(an_open_menu_follows_edits),
         stage_test(the_last_unit_goes_to_one_of_eight_buyers),
         stage_test(a_row_turns_with_whatever_it_reads),
+        stage_test(an_object_with_only_a_menu_can_be_the_focus),
     };
     return cmocka_run_group_tests_name("rules/menus", tests, NULL, NULL);
 }

@@ -297,6 +297,33 @@ TEST(wiring_that_was_put_off_is_not_halved_by_its_player_leaving) {
     assert_int_equal(stored_count("tally/all", "core"), 1);
 }
 
+TEST(nor_by_any_other_way_of_going) {
+    enum { KICK, TIME_OUT, CRASH, JOIN_ANOTHER, DELETE_ROOM, RESET_ROOM, WAY_COUNT };
+    for (int way = 0; way < WAY_COUNT; way++) {
+        stage_open(GAME("", ""), "'on': {'join': " TOLL "}");
+        struct actor *ada = hello("ada");
+        act("ada", "{'type': 'give', 'item': 'core'}");
+        assert_ok(say(ada, "'type': 'join', 'room': 'other', 'layout': 'station'"));
+        int cores = total_of("core");
+        stall_store(true);
+        say(ada, "'type': 'join', 'room': 'r'");
+        switch (way) {
+        case KICK: admin((struct command){COMMAND_KICK, .player = "ada"}); break;
+        case TIME_OUT: hang_up(ada); break;
+        case CRASH: crash(0); break;
+        case JOIN_ANOTHER: say(ada, "'type': 'join', 'room': 'other'"); break;
+        case DELETE_ROOM: admin((struct command){COMMAND_DELETE_ROOM, .room = "r"}); break;
+        default: admin((struct command){COMMAND_RESET_ROOM, .room = "r"});
+        }
+        pass_ms(31000);
+        stall_store(false);
+        pass_ms(100);
+        assert_int_equal(total_of("core"), cores);
+        assert_int_equal(stored_count("tally/all", "core"), 1);
+        stage_close(NULL);
+    }
+}
+
 TEST(a_player_cannot_act_ahead_of_their_join_wiring) {
     stage_open(GAME("", ""), "'on': {'join': " TOLL "}");
     struct actor *ada = hello("ada");
@@ -508,6 +535,7 @@ int main(void) {
         stage_test(a_join),
         stage_test(a_join_and_then_a_crash),
         stage_test(wiring_that_was_put_off_is_not_halved_by_its_player_leaving),
+        stage_test(nor_by_any_other_way_of_going),
         stage_test(a_player_cannot_act_ahead_of_their_join_wiring),
         stage_test(a_leave),
         stage_test(a_leave_and_then_a_disconnect),

@@ -101,7 +101,7 @@ TEST(a_key_is_a_players_id_or_a_whole_number) {
     assert_refused(pick_plain(ada, "b", "boast"), "condition_failed");
     char longest[132];
     (void)snprintf(longest, sizeof longest, "'%0129d'", 7);
-    const char *const bad[] = {"''", "0", "'a/b'", "'a\\nb'", longest};
+    const char *const bad[] = {"''", "0", "'a/b'", "'.'", "'..'", "'a\\nb'", longest};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         enrol("ada", bad[i]);
         assert_refused(say(ada, DRAW), "no_store");
@@ -255,8 +255,8 @@ TEST(actions_that_need_a_player_or_a_room_are_refused_on_a_store) {
         "{'type': 'give', 'item': 'core', 'to': {'type': 'ground', 'pos': [0, 0, 0]}}",
         "{'type': 'give', 'item': 'core', 'to': {'type': 'container'}}",
         "{'type': 'give', 'item': 'core', 'to': {'type': 'mail'}}",
-        "{'type': 'give', 'item': 'core', 'count': 4, 'to': {'type': 'store'}, 'overflow': "
-        "{'type': 'ground'}}",
+        ("{'type': 'give', 'item': 'core', 'count': 4, 'to': {'type': 'store'}, 'overflow': "
+         "{'type': 'ground'}}"),
         "{'type': 'give', 'item': 'core', 'count': {'random': [4, 9]}, 'to': {'type': 'store'}}",
         "{'type': 'spawn', 'placed': {'item': 'core', 'pos': [0, 0, 0]}}",
         "{'type': 'set_enabled', 'enabled': false}",
