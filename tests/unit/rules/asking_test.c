@@ -226,10 +226,7 @@ TEST(rows_are_worked_out_for_the_least_count_and_up_to_what_is_unknown) {
     const char *unlock = "'type': 'interact', 'object': 'd', 'option': 'unlock', 'params'";
     const cJSON *wrong = say(ada, "%s: {'x': '1'}", unlock);
     assert_fits(wrong, "{'reason': 'condition_failed', 'reason_tag': 'Wrong'}");
-    char *told = json_print(wrong);
-    bool leaked = strstr(told, "4711");
-    free(told);
-    assert_false(leaked);
+    assert_false(mentions(wrong, "4711"));
     assert_refused(say(ada, "%s: {'x': ''}", unlock), "condition_failed");
     assert_ok(say(ada, "%s: {'x': '4711'}", unlock));
     assert_string_equal(faults(), "");
@@ -383,6 +380,27 @@ TEST(a_host_that_skips_checks_must_still_send_good_params) {
                 "{'explanations': [{'reason': null}, {'reason': null}]}");
 }
 
+TEST(a_script_decides_a_row_unless_it_reads_a_param) {
+    stage_open(
+        "'scripts': [{'id': 'no', 'source': 'return {check = function() return false end, run = "
+        "function() end}'},"
+        " {'id': 'pin', 'source': 'return {check = function(ctx) return ctx.asked.x == [[1]] "
+        "end}'}]," DESK("{'id': 'never', 'input': 'menu', 'ask': {'x': {'type': 'text'}}, "
+                        "'visible': [{'type': 'script', 'script': 'no'}]},"
+                        "{'id': 'maybe', 'input': 'menu', 'ask': {'x': {'type': 'text'}}, "
+                        "'visible': [{'type': 'script', 'script': 'pin'}]}," ASKING(
+                            "hop", "'type': 'text'", "{'type': 'teleport', 'pos': [5, 0, 0]}")),
+        OFFICE ", 'zones': [{'id': 'z', 'pos': [5, 0, 0], 'shape': {'box': [2, 2, 2]},"
+               " 'on': {'enter': [{'type': 'script', 'script': 'no'}]}}]");
+    struct actor *ada = join("ada");
+    assert_ok(say(ada, "'type': 'menu', 'object': 'd'"));
+    assert_heard(ada,
+                 "'type': 'menu', 'rows': [{'option': 'maybe', 'usable': true}, {'usable': true}]");
+    assert_refused(pick(ada, "d", "maybe", "'x': '2'"), "condition_failed");
+    assert_ok(pick(ada, "d", "maybe", "'x': '1'"));
+    assert_string_equal(faults(), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_count_is_whole_and_in_range),
@@ -397,6 +415,7 @@ int main(void) {
         stage_test(a_building_must_fit_among_solids_objects_and_players),
         stage_test(one_player_may_build_only_so_much_in_a_room),
         stage_test(a_host_that_skips_checks_must_still_send_good_params),
+        stage_test(a_script_decides_a_row_unless_it_reads_a_param),
     };
     return cmocka_run_group_tests_name("rules/asking", tests, NULL, NULL);
 }

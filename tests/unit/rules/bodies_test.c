@@ -256,7 +256,6 @@ TEST(a_frisk_ends_as_the_bearer_goes) {
     const char *core = instance_of("bo", "core");
     assert_ok(press(ada, bos, "frisk"));
     move(bo, 0, 0, 9);
-    pass_ms(100);
     assert_fits(transfer(ada, core, "'type': 'carried'"), "{'ok': false}");
     move(bo, 0, 0, 1);
     say(ada, "'type': 'close'");
@@ -345,6 +344,92 @@ TEST(what_names_its_object_does_not_spoil_the_saved_room) {
     assert_non_null(room_read("r"));
 }
 
+TEST(a_frisk_that_opens_after_its_commit_still_needs_reach_and_its_conditions) {
+    for (int freed = 0; freed < 2; freed++) {
+        meet(PEOPLE("",
+                    "{'id': 'frisk', 'container': 'target', 'duration_ms': 1000, 'commit_ms': 500,"
+                    " 'usable': [{'type': 'has_tag', 'tag': 'Cuffed', 'who': 'target'}]}"),
+             "");
+        act("bo", CUFF ", {'type': 'give', 'item': 'core'}");
+        assert_ok(press(ada, bos, "frisk"));
+        pass_ms(700);
+        if (freed)
+            act("bo", "{'type': 'remove_effect', 'effect': 'cuffed'}");
+        else
+            move(bo, 0, 0, 80);
+        pass_ms(1000);
+        assert_refused(transfer(ada, instance_of("bo", "core"), "'type': 'carried'"),
+                       "no_instance");
+        stage_close(NULL);
+    }
+}
+
+TEST(a_refusal_does_not_tell_what_the_bearer_has) {
+    meet(PEOPLE(", 'attributes': {'oxygen': {}, 'health': {}, 'credits': {'ledger': true, 'start': "
+                "432, 'max': 1000}}",
+                "{'id': 'pay', 'input': 'menu', 'actions': [{'type': 'adjust', 'attribute': "
+                "'credits', 'by': 1000, 'who': 'target'}]},"
+                "{'id': 'fine', 'input': 'menu', 'actions': [{'type': 'adjust', 'attribute': "
+                "'credits', 'by': -1000, 'who': 'target'}]},"
+                "{'id': 'rob', 'input': 'menu', 'actions': [{'type': 'take', 'item': 'wire', "
+                "'count': 500,"
+                " 'from': {'type': 'carried', 'who': 'target'}}]}"),
+         "");
+    act("bo", "{'type': 'give', 'item': 'wire', 'count': 43}");
+    assert_ok(say(ada, "'type': 'menu', 'object': '%s'", bos));
+    static const char *const options[] = {"pay", "fine", "rob"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        assert_fits(menu_row(ada, options[i]), "{'usable': false}");
+        assert_false(mentions(menu_row(ada, options[i]), "43"));
+        assert_false(mentions(pick_plain(ada, bos, options[i]), "43"));
+    }
+}
+
+TEST(its_variables_start_afresh_with_another_interactable) {
+    meet(PEOPLE("", PAT), "");
+    assert_ok(press(ada, bos, "pat"));
+    act("bo", DOWN);
+    act("bo", "{'type': 'remove_effect', 'effect': 'downed'}");
+    assert_int_equal(var_of(object_read(bos), "pats"), 0);
+}
+
+TEST(a_death_with_no_killer_is_not_undone_by_wiring_for_one) {
+    meet("'rules': {'attributes': {'oxygen': {}, 'health': {'start': 100, 'min': 0, 'damage': "
+         "true, 'on': {'min': ["
+         " {'type': 'move_items', 'from': {'type': 'carried'}, 'to': {'type': 'carried', 'who': "
+         "'target'}},"
+         " {'type': 'adjust', 'attribute': 'oxygen', 'to': {'attribute': 'oxygen', 'who': "
+         "'target'}}]}}}}",
+         "'zones': [{'id': 'lava', 'pos': [5, 0, 0], 'shape': {'box': [2, 2, 2]},"
+         " 'on': {'enter': [{'type': 'adjust', 'attribute': 'health', 'by': -200}]}}]");
+    move(ada, 5, 0, 0);
+    assert_int_equal(attribute_of("ada", "health"), 0);
+}
+
+TEST(the_store_at_hand_is_the_pressers_whomever_an_action_is_for) {
+    meet(PEOPLE(", 'stores': [{'id': 'own', 'slots': 1}]",
+                "{'id': 'equip', 'container': {'type': 'store', 'store': 'own', 'key': {'id': "
+                "'player'}}, 'actions': ["
+                " {'type': 'move_items', 'who': 'target', 'from': {'type': 'store'}, 'to': "
+                "{'type': 'carried'}}]}"),
+         "");
+    act_on_store("own/ada", "{'type': 'give', 'item': 'core', 'to': {'type': 'store'}}");
+    act_on_store("own/bo", "{'type': 'give', 'item': 'drum', 'to': {'type': 'store'}}");
+    assert_ok(press(ada, bos, "equip"));
+    assert_fits(player_read("bo"), "{'instances': [{'item': 'core'}]}");
+}
+
+TEST(a_row_that_trades_follows_the_bearers_connection) {
+    meet(PEOPLE("", "{'id': 'deal', 'input': 'menu', 'trade': true}"), "");
+    assert_ok(say(ada, "'type': 'menu', 'object': '%s'", bos));
+    hang_up(bo);
+    pass_ms(300);
+    assert_fits(menu_row(ada, "deal"), "{'reason': 'disabled'}");
+    join("bo");
+    pass_ms(300);
+    assert_fits(menu_row(ada, "deal"), "{'usable': true}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_player_is_an_object_for_all_but_themselves),
@@ -363,6 +448,12 @@ int main(void) {
         stage_test(a_section_is_asked_about_its_owner_and_who_reaches_in),
         stage_test(a_menu_and_a_prompt_follow_the_bearer),
         stage_test(what_names_its_object_does_not_spoil_the_saved_room),
+        stage_test(a_frisk_that_opens_after_its_commit_still_needs_reach_and_its_conditions),
+        stage_test(a_refusal_does_not_tell_what_the_bearer_has),
+        stage_test(its_variables_start_afresh_with_another_interactable),
+        stage_test(a_death_with_no_killer_is_not_undone_by_wiring_for_one),
+        stage_test(the_store_at_hand_is_the_pressers_whomever_an_action_is_for),
+        stage_test(a_row_that_trades_follows_the_bearers_connection),
     };
     return cmocka_run_group_tests_name("rules/bodies", tests, NULL, NULL);
 }

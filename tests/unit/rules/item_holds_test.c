@@ -166,6 +166,16 @@ TEST(a_retry_tells_the_holds_present_phase) {
     assert_int_equal(count_of("ada", "bandage"), 2);
 }
 
+TEST(it_outlasts_an_edit_of_something_else) {
+    stage_open(ITEMS(1000), YARD);
+    struct actor *ada = with("charge", 1);
+    assert_ok(use_on(ada, "charge", ON_LEVER));
+    edit(ITEMS(900), YARD);
+    edit(ITEMS(800), YARD);
+    pass_ms(1001);
+    assert_int_equal(var_of(object_read("lever"), "dents"), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(nothing_is_spent_until_the_commit),
@@ -174,6 +184,7 @@ int main(void) {
         stage_test(a_target_is_of_its_kind_and_within_the_items_reach),
         stage_test(a_target_that_goes_meanwhile_cancels_it),
         stage_test(a_retry_tells_the_holds_present_phase),
+        stage_test(it_outlasts_an_edit_of_something_else),
     };
     return cmocka_run_group_tests_name("rules/item_holds", tests, NULL, NULL);
 }

@@ -165,6 +165,36 @@ TEST(stacks_from_two_senders_do_not_merge) {
     assert_fits(mailbox(reading("bo")), "{'instances': [{'count': 1}, {'count': 1}]}");
 }
 
+TEST(what_a_death_mails_home_is_not_from_the_killer) {
+    stage_open(
+        "'rules': {'player_interactable': 'mate', 'mail_slots': 4, 'attributes': {'oxygen': {},"
+        " 'health': {'start': 100, 'min': 0, 'damage': true, 'on': {'min': ["
+        "  {'type': 'move_items', 'from': {'type': 'carried'}, 'to': {'type': 'mail'}}]}}}},"
+        "'interactables': [{'id': 'mate', 'options': [{'id': 'stab', 'actions': ["
+        " {'type': 'give', 'item': 'drum', 'to': {'type': 'mail', 'player': 'bo'}},"
+        " {'type': 'adjust', 'attribute': 'health', 'by': -200, 'who': 'target'}]}]}]",
+        "");
+    join("bo");
+    act("bo", "{'type': 'give', 'item': 'core'}");
+    assert_ok(press(join("ada"), body_of("bo"), "stab"));
+    assert_int_equal(stored_count("mail/bo", "core"), 1);
+}
+
+TEST(a_parcel_that_spoils_does_not_spill_past_its_senders_share) {
+    stage_open(
+        "'items': [{'id': 'parcel', 'slots': 9, 'spoil': {'after_ms': 1000, 'into': 'wire'}}],"
+        "'rules': {'mail_slots': 8}",
+        "");
+    act("ada",
+        "{'type': 'give', 'item': 'parcel'},"
+        "{'type': 'give', 'item': 'core', 'count': 9, 'to': {'type': 'item', 'item': 'parcel'}},"
+        "{'type': 'move_items', 'from': {'type': 'carried'}, 'to': {'type': 'mail', 'player': "
+        "'bo'}}");
+    pass_ms(1000);
+    assert_ok(act("bo", "{'type': 'give', 'item': 'drum', 'count': 7, 'to': {'type': 'mail'}}"));
+    assert_int_equal(stored_count("mail/bo", "core"), 9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(mail_waits_for_a_player_who_does_not_exist_yet),
@@ -178,6 +208,8 @@ int main(void) {
         stage_test(erasing_a_guest_destroys_their_mail),
         stage_test(a_timer_sends_as_the_player_who_set_it),
         stage_test(stacks_from_two_senders_do_not_merge),
+        stage_test(what_a_death_mails_home_is_not_from_the_killer),
+        stage_test(a_parcel_that_spoils_does_not_spill_past_its_senders_share),
     };
     return cmocka_run_group_tests_name("rules/mail", tests, NULL, NULL);
 }

@@ -113,10 +113,7 @@ TEST(takes_and_gives_tell_only_what_is_plain_and_no_secret) {
     assert_fits(menu_row(ada, "coy"), "{'usable': true, 'takes': [], 'gives': []}");
     assert_fits(menu_row(ada, "dear"), "{'reason': 'not_enough', 'takes': []}");
     assert_fits(menu_row(ada, "coded"), "{'reason_tag': 'No'}");
-    char *told = json_print(heard(ada, "'type': 'menu'"));
-    bool leaked = strstr(told, "444");
-    free(told);
-    assert_false(leaked);
+    assert_false(mentions(heard(ada, "'type': 'menu'"), "444"));
 }
 
 TEST(a_row_is_pressed_on_its_input_with_the_menu_open_or_not) {

@@ -30,6 +30,7 @@ static struct stage {
     uint64_t runs;
     VEC(struct task *) tasks;
     bool stalled;
+    int64_t round_ms;
     VEC(struct actor *) actors;
     struct buffer text, faults;
     struct json_cache json_cache;
@@ -66,6 +67,7 @@ static void settle(void) {
         if (stage.stalled || !stage.tasks.count) continue;
         struct task *task = stage.tasks.at[--stage.tasks.count];
         task->work(task);
+        stage.now_ms += stage.round_ms;
         task->done(task);
     }
 }
@@ -78,6 +80,10 @@ void pass_ms(int64_t ms) {
 void stall_store(bool stalled) {
     stage.stalled = stalled;
     settle();
+}
+
+void slow_store(int64_t ms) {
+    stage.round_ms = ms;
 }
 
 void sleep_ms(int64_t ms) {
@@ -419,6 +425,21 @@ const char *heard_all(const struct actor *actor, const char *members, const char
                                json_text(message, member, "-"));
     }
     return all;
+}
+
+int heard_count(const struct actor *actor, const char *members) {
+    const cJSON *pattern = keep(quoted_json("{%s}", members));
+    int count = 0;
+    JSON_EACH(message, actor->messages) count += value_fits(message, pattern);
+    return count;
+}
+
+bool mentions(const cJSON *json, const char *text) {
+    assert_non_null(json);
+    char *printed = json_print(json);
+    bool found = strstr(printed, text);
+    free(printed);
+    return found;
 }
 
 void forget(struct actor *actor) {

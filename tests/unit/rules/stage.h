@@ -26,6 +26,8 @@ void pass_ms(int64_t ms);
 void sleep_ms(int64_t ms);
 /* While it is stalled, a round stays with the store. At a crash that one is saved, but no other. */
 void stall_store(bool stalled);
+/* From now on, each round with the store takes this long. */
+void slow_store(int64_t ms);
 /* Loses all that is in memory, and is down for that long. Every actor has to connect again. */
 void crash(int64_t down_ms);
 /* As crash(), but it stops in good order. For either, a negative time is a clock that went back. */
@@ -65,6 +67,9 @@ const cJSON *act_on_store(const char *address, const char *actions);
 PRINTF_LIKE(2) const cJSON *heard(const struct actor *actor, const char *format, ...);
 /* One member of each such message, with spaces between. */
 const char *heard_all(const struct actor *actor, const char *members, const char *member);
+int heard_count(const struct actor *actor, const char *members);
+/* Whether the text is anywhere in the JSON. */
+bool mentions(const cJSON *json, const char *text);
 /* A row of the last menu that was heard, or NULL. */
 const cJSON *menu_row(const struct actor *actor, const char *option);
 void forget(struct actor *actor);

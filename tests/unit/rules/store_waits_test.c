@@ -512,6 +512,74 @@ TEST(a_row_of_a_table_meets_a_store_only_after_the_draw) {
     assert_applied(1);
 }
 
+#define COUNT_IN(key)                                                                              \
+    "{'type': 'adjust', 'scope': 'store', 'store': 'tally', 'key': " key ", 'var': 'n', 'by': 1}"
+#define OWN(actions) ", 'options': [{'id': 'push', 'input': 'menu', 'actions': [" actions "]}]"
+
+static int tally_of(const char *key) {
+    char address[STORE_ADDRESS_SIZE];
+    (void)snprintf(address, sizeof address, "tally/%s", key);
+    return var_of(store_read(address), "n");
+}
+
+TEST(a_store_that_is_named_for_a_new_room_or_object_is_not_waited_for) {
+    stage_open(GAME(OWN("{'type': 'teleport', 'layout': 'cave'}"),
+                    ", 'layouts': [{'id': 'cave', 'on': {'create': [" COUNT_IN(
+                        "{'id': 'room'}") "]}}]" BUTTON("")),
+               "");
+    struct actor *ada = join("ada");
+    stall_store(true);
+    assert_ok(act("ada", "{'type': 'spawn', 'placed': {'interactable': 'button',"
+                         " 'on': {'create': [" COUNT_IN("{'id': 'object'}") "]}}}"));
+    stall_store(false);
+    assert_ok(pick_plain(ada, NULL, "push"));
+    crash(0);
+    assert_int_equal(tally_of(room_of("ada")), 1);
+    assert_int_equal(tally_of(json_text(json_first(json_get(room_read("r"), "objects")), "id", "")),
+                     1);
+}
+
+TEST(a_change_that_meets_another_store_at_each_try_is_given_up_whole) {
+    stage_open(GAME("", ""), "");
+    slow_store(1);
+    const char *actions =
+        "{'type': 'adjust', 'scope': 'room', 'var': 'x', 'by': 1}," COUNT_IN("{'clock': 'ms'}");
+    assert_refused(act_on_room(actions), "content_error");
+    assert_ok(act_with("ada", "{'type': 'after', 'scope': 'player', 'ms': 10, 'actions': [%s]}",
+                       actions));
+    join("ada");
+    pass_ms(100);
+    assert_fits(player_read("ada"), "{'timers': []}");
+    assert_int_equal(var_of(room_read("r"), "x"), 0);
+}
+
+TEST(a_move_that_waits_neither_commits_a_use_early_nor_undoes_its_teleport) {
+    stage_open(GAME("", ", 'interactables': [{'id': 'ladder', 'sides': [{'id': 'foot', 'yaw_deg': "
+                        "180, 'spot': [0, 0, -0.8]}],"
+                        " 'options': [{'id': 'climb', 'approach': 'before', 'actions': [{'type': "
+                        "'teleport', 'pos': [50, 0, 50]}]}]}]"),
+               "'objects': [{'id': 'l', 'interactable': 'ladder', 'pos': [0, 0, 1.8]}],"
+               "'zones': [{'id': 'z', 'pos': [0, 0, 1], 'shape': {'box': [0.5, 2, 0.5]}, 'on': "
+               "{'enter': " TALLY "}}]");
+    struct actor *ada = join("ada");
+    assert_ok(press(ada, "l", "climb"));
+    stall_store(true);
+    move(ada, 0, 0, 1);
+    assert_applied(1);
+    assert_fits(player_read("ada"), "{'pos': [50, 0, 50]}");
+}
+
+TEST(a_price_from_a_random_store_is_not_listed) {
+    stage_open("'rules': {'stores': [{'id': 'tally', 'vars': {'n': 3}, 'show': ['n']}]" OWN(
+                   "{'type': 'adjust', 'attribute': 'oxygen', 'by': {'var': 'n', 'scope': 'store',"
+                   " 'store': 'tally', 'key': {'random': [1, 2]}}}") "}",
+               "");
+    struct actor *ada = join("ada");
+    assert_ok(say(ada, "'type': 'menu'"));
+    pass_ms(100);
+    assert_fits(menu_row(ada, "push"), "{'usable': true, 'gives': []}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_request_waits_and_later_ones_keep_their_order),
@@ -553,6 +621,10 @@ int main(void) {
         stage_test(a_prompt_never_guesses_at_a_store),
         stage_test(a_roll_that_overflows_to_mail),
         stage_test(a_row_of_a_table_meets_a_store_only_after_the_draw),
+        stage_test(a_store_that_is_named_for_a_new_room_or_object_is_not_waited_for),
+        stage_test(a_change_that_meets_another_store_at_each_try_is_given_up_whole),
+        stage_test(a_move_that_waits_neither_commits_a_use_early_nor_undoes_its_teleport),
+        stage_test(a_price_from_a_random_store_is_not_listed),
     };
     return cmocka_run_group_tests_name("rules/store_waits", tests, NULL, NULL);
 }

@@ -304,6 +304,23 @@ TEST(a_host_is_told_a_stores_secrets) {
     assert_fits(contents(server), "{'for_player': 'ada', 'vars': {'pin': 1234}}");
 }
 
+TEST(a_busy_member_cannot_flood_one_who_watches) {
+    stage_open(TOWN(GUILD(200)), BANK);
+    assert_ok(act_on_store(
+        "guild/red", "{'type': 'give', 'item': 'drum', 'count': 99, 'to': {'type': 'store'}}"));
+    const char *core = deposit("core");
+    struct actor *ada = at_the_bank("ada"), *bo = at_the_bank("bo");
+    forget(ada);
+    forget(bo);
+    for (int slot = 100; slot < 200; slot++, pass_ms(10))
+        assert_ok(transfer(ada, core, "'type': 'store', 'slot': %d", slot));
+    assert_int_equal(heard_count(ada, "'type': 'container'"), 100);
+    pass_ms(1000);
+    assert_in_range(heard_count(bo, "'type': 'container'"), 1, 45);
+    assert_fits(cJSON_GetArrayItem(json_get(contents(bo), "instances"), 99),
+                "{'place': {'slot': 199}}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(players_in_different_rooms_share_one_store),
@@ -320,6 +337,7 @@ int main(void) {
         stage_test(actions_that_need_a_player_or_a_room_are_refused_on_a_store),
         stage_test(a_store_is_not_reloaded_from_behind_what_is_unsaved),
         stage_test(a_host_is_told_a_stores_secrets),
+        stage_test(a_busy_member_cannot_flood_one_who_watches),
     };
     return cmocka_run_group_tests_name("rules/stores", tests, NULL, NULL);
 }

@@ -538,8 +538,8 @@ TEST(one_who_has_not_answered_cannot_be_flooded_in_other_ways) {
         assert_ok(transfer(ada, core, "'type': 'carried', 'slot': %d", i % 2 + 1));
         accept_version(ada, version);
     }
-    pass_ms(100);
-    assert_in_range(strlen(heard_all(bo, "'type': 'trade'", "-")) / 2, 0, 50);
+    assert_fits(trade_of(bo), "{'outcome': 'cancelled', 'cause': 'rate_limited'}");
+    assert_in_range(heard_count(bo, "'type': 'trade'"), 0, 50);
 }
 
 TEST(offers_to_one_who_has_not_answered_run_out) {

@@ -210,6 +210,18 @@ TEST(leave_fires_and_then_its_cause) {
     assert_int_equal(var_of(player_read("f"), "left"), 92);
 }
 
+TEST(a_named_room_leads_back_to_where_each_came_from) {
+    stage_open(WORLD, "");
+    assert_ok(admin((struct command){COMMAND_CREATE_ROOM, .room = "hub2", .layout = "lab"}));
+    struct actor *all[] = {join("ada"), hello("bo")};
+    assert_ok(say(all[1], "'type': 'join', 'room': 'hub2'"));
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        assert_ok(pick(all[i], NULL, "found", "'to': 'den'"));
+    for (size_t i = 0; i < COUNT_OF(all); i++) assert_ok(pick_plain(all[i], NULL, "home"));
+    assert_string_equal(room_of("ada"), "r");
+    assert_string_equal(room_of("bo"), "hub2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(each_fresh_teleport_makes_a_room_in_a_group_of_its_own),
@@ -220,6 +232,7 @@ int main(void) {
         stage_test(a_named_room_is_found_or_with_a_layout_made),
         stage_test(one_player_makes_only_so_many_rooms),
         stage_test(leave_fires_and_then_its_cause),
+        stage_test(a_named_room_leads_back_to_where_each_came_from),
     };
     return cmocka_run_group_tests_name("rules/travel", tests, NULL, NULL);
 }
