@@ -1,6 +1,6 @@
 # make bench         measures Latch and its peers, and writes build/bench.json and build/bench.svg
 # make bench-cost    counts the instructions of a press, a view, a quiet tick, bags, spoilage,
-#                    menus and crowds. ONLY=rooms, items, menus or crowds picks one part
+#                    menus and crowds. ONLY=rooms, items, menus, crowds-16 or crowds-500 picks a part
 # make bench-store   times the store, and a server's start, at two sizes of database
 # None is in CI. See docs/performance.md.
 

@@ -21,7 +21,7 @@ function run(program, name, pack, measures, ...more) {
     "valgrind",
     [
       ...["--tool=callgrind", "--quiet", `--callgrind-out-file=${base}.out`],
-      "--dump-before=dump_counts",
+      ...["--instr-atstart=no", "--dump-before=dump_counts"],
       ...[join(build, "bench", program), `${base}.json`, base, ...more],
     ],
     { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" },
@@ -162,12 +162,10 @@ function countCrowd(players, toAPlot) {
   return { without, "as objects": asObjects, ratio: Number((asObjects / without).toFixed(2)) };
 }
 
-function countCrowds() {
+function countCrowds(players) {
   const rows = {
-    "a move among 16, spread out": countCrowd(16, 1),
-    "a move among 16, crowded": countCrowd(16, 16),
-    "a move among 500, spread out": countCrowd(500, 1),
-    "a move among 500, crowded": countCrowd(500, 32),
+    [`a move among ${players}, spread out`]: countCrowd(players, 1),
+    [`a move among ${players}, crowded`]: countCrowd(players, Math.min(players, 32)),
   };
   console.table(rows);
   requireThat(
@@ -176,7 +174,13 @@ function countCrowds() {
   );
 }
 
-const parts = { rooms: countRooms, items: countItems, menus: countMenus, crowds: countCrowds };
+const parts = {
+  rooms: countRooms,
+  items: countItems,
+  menus: countMenus,
+  "crowds-16": () => countCrowds(16),
+  "crowds-500": () => countCrowds(500),
+};
 const only = process.argv[2] ?? "";
 const chosen = Object.keys(parts).filter((name) => name.startsWith(only));
 requireThat(chosen.length, `ONLY must be one of: ${Object.keys(parts).join(", ")}.`);

@@ -4,6 +4,14 @@
 #include "protocol/encode.h"
 #include "script/script.h"
 
+/* The linters run without valgrind. */
+#if __has_include(<valgrind/callgrind.h>)
+#include <valgrind/callgrind.h>
+#else
+#define CALLGRIND_START_INSTRUMENTATION require(false, "This was built without valgrind's headers.")
+#define CALLGRIND_STOP_INSTRUMENTATION
+#endif
+
 struct app *app;
 static VEC(struct task *) tasks;
 static struct buffer said;
@@ -95,9 +103,11 @@ __attribute__((noinline)) static void dump_counts(void) {
 
 void measure(void (*counted)(void)) {
     pass_ms(20000); /* Past the upkeep of a start. */
+    CALLGRIND_START_INSTRUMENTATION;
     dump_counts();
     counted();
     dump_counts();
+    CALLGRIND_STOP_INSTRUMENTATION;
 }
 
 void start_app(const char *pack_path, const char *folder) {
