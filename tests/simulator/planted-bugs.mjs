@@ -392,10 +392,10 @@ export const plantedBugs = [
     put: "continue;",
   },
   {
-    name: "players: an object outlasts its player",
+    name: "players: an effect leaves its bearer the object that they were",
     breaks: "Each player in a room is one object",
-    find: 'player_object_remove(world, player, "left");',
-    put: "",
+    find: "attributes_settle(world, player); player_object_update(world, player);",
+    put: "attributes_settle(world, player);",
   },
   {
     name: "stores: a store that was unloaded forgets its variables",
