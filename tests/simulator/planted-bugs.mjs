@@ -374,6 +374,12 @@ export const plantedBugs = [
     put: "",
   },
   {
+    name: "menus: the clock is not noted",
+    breaks: "A menu tells the truth",
+    find: "if (world->reading) world->reading->clock = true;",
+    put: "",
+  },
+  {
     name: "menus: a row ignores its cooldown",
     breaks: "A menu tells the truth",
     find: "reason_of(press, USABLE_CHECKS); *row",

@@ -59,8 +59,9 @@ const cJSON *scenario_actions(const char *target) {
 }
 
 enum input scenario_input(const char *option) {
-    static const char *const secondary[] = {"rummage", "kick", "blow",  "loot",  "bank",   "scrap",
-                                            "roll",    "hold", "chalk", "douse", "raffle", "frisk"};
+    static const char *const secondary[] = {"rummage", "kick",  "blow", "loot",  "bank",
+                                            "scrap",   "roll",  "hold", "chalk", "douse",
+                                            "raffle",  "frisk", "raid"};
     static const char *const tertiary[] = {"build", "peek", "swipe", "scoop"};
     if (map_get(&rows, option)) return INPUT_MENU;
     return text_index(secondary, COUNT_OF(secondary), option) >= 0 ? INPUT_SECONDARY

@@ -99,7 +99,7 @@ void probe_raid(const struct actor *actor) {
     if (actor_find_near("kiosk", home.text, actor->index, &mate)) actor_go_to(&mate, "kiosk");
     if (!actor_go_to(actor, "kiosk") ||
         actor_await(actor, (struct command){COMMAND_INTERACT, .object = "kiosk", .option = "raid",
-                                            .input = INPUT_MENU}))
+                                            .input = INPUT_SECONDARY}))
         return;
     if (chance(50)) probe_cold_store(actor);
     come_back(actor, home.text);

@@ -93,52 +93,80 @@ static bool check_fresh(const struct actor *actor) {
     return true;
 }
 
-void menus_cross_examine(const struct actor *actor) {
-    if (!check_fresh(actor) || !actor->seen->menu.count) return;
+/* Returns whether the press worked. */
+static bool press_row(const struct actor *actor, size_t index) {
     struct seen_menu menu = actor->seen->menu;
-    const struct seen_row *row = &menu.rows[roll(menu.count)];
+    const struct seen_row *row = &menu.rows[index];
     const char *option = row->option.text;
     cJSON *params = params_for(actor, option, true);
     enum reason pressed = actor_choose_row(actor, object_of(&menu), option, params);
-    if (pressed == REASON_COUNT || pressed == REASON_BUSY) return;
+    if (pressed == REASON_COUNT || pressed == REASON_BUSY) return false;
     REQUIRE(params_are_counts(option) ? pressed == row->reason : pressed || !row->reason, TRUE_MENU,
             "%s was shown as '%s', and pressed as '%s'.", option, verdict(row->reason),
             verdict(pressed));
     coverage_count(row->reason ? CASE_MENU_ROW_GREYED : CASE_MENU_ROW_USABLE);
+    return !pressed;
 }
 
-static void change_something(const struct actor *actor) {
+/* A row that worked is tried again, since it may now be cooling down or sold out. */
+void menus_cross_examine(const struct actor *actor) {
+    size_t pick = roll(SIZE_MAX);
+    for (int i = 0; i < 2; i++)
+        if (!check_fresh(actor) || !actor->seen->menu.count ||
+            !press_row(actor, pick % actor->seen->menu.count))
+            return;
+}
+
+/* The lists in actions.json are named for the kiosk's states. */
+static void receive_for(const struct actor *actor, const char *verb, const char *topic) {
+    char name[32];
+    text_format(name, sizeof name, "%s %s", verb, topic);
+    actor_receive(actor, name);
+}
+
+static void change_something(const struct actor *actor, const char *topic) {
     struct actor other;
-    struct vec3 step = {(double)roll(9) / 10 - 0.4, 0, (double)roll(9) / 10 - 0.4};
-    if (chance(10))
+    struct vec3 step = {(double)roll(5) / 10 - 0.2, 0, (double)roll(9) / 10 - 0.4};
+    bool by_another = text_equal(topic, "vacancy") || chance(35);
+    if (chance(text_equal(topic, "distance") ? 60 : 5))
         actor_send(actor, (struct command){COMMAND_MOVE, .has_pos = true,
                                            .pos = vec3_add(actor_position(actor), step)});
-    else if (chance(10))
+    else if (chance(text_equal(topic, "clock") ? 50 : 5))
         machine_pass_ms((int64_t)roll(500));
-    else if (chance(35) && actor_find_near("portal", NULL, actor->index, &other))
-        actor_receive(&other, "what menus read");
+    else if (by_another && actor_find_near("portal", NULL, actor->index, &other))
+        receive_for(&other, "change", topic);
     else
-        actor_receive(actor, "what menus read");
+        receive_for(actor, "change", topic);
 }
 
+static void count_changes(const struct seen_menu *before, const struct seen_menu *after) {
+    for (size_t i = 0; i < MIN(before->count, after->count); i++) {
+        if (before->rows[i].digest == after->rows[i].digest) continue;
+        coverage_count(CASE_MENU_CHANGED);
+        census_add("Menu rows that changed", before->rows[i].option.text);
+    }
+}
+
+/* In each of its states the kiosk's rows read one kind of thing. Were they all in one menu, a row
+ * that reads the clock would hide every dependency that the server had failed to note. */
 void probe_menu(const struct actor *actor) {
+    const cJSON *topics = AUTHORED("interactables", "kiosk", "states");
+    size_t pick = chance(25) ? 0 : roll((size_t)cJSON_GetArraySize(topics));
+    const char *topic = cJSON_GetArrayItem(topics, (int)pick)->valuestring;
     struct actor other;
-    struct name object = name_of(chance(70) ? "kiosk" : "");
+    struct name object = name_of(pick || chance(60) ? "kiosk" : "");
     if (!actor_go_to(actor, "kiosk")) return;
-    if (chance(20) && actor_find_near("kiosk", actor->seen->room, actor->index, &other) &&
+    receive_for(actor, "show", topic);
+    if (!object.text[0] && chance(50) &&
+        actor_find_near("kiosk", actor->seen->room, actor->index, &other) &&
         actor_go_to(&other, "kiosk") && actor_sees_player(actor, other.index))
         object = actor_sees_player(actor, other.index)->id;
     actor_await(actor,
                 (struct command){COMMAND_MENU, .object = object.text[0] ? object.text : NULL});
     for (int i = 0; i < 6 && actor->connection->open && actor->seen->menu.open; i++) {
         struct seen_menu before = actor->seen->menu;
-        change_something(actor);
-        if (!check_fresh(actor)) continue;
-        for (size_t row = 0; row < MIN(before.count, actor->seen->menu.count); row++)
-            if (before.rows[row].digest != actor->seen->menu.rows[row].digest) {
-                coverage_count(CASE_MENU_CHANGED);
-                census_add("Menu rows that changed", before.rows[row].option.text);
-            }
+        change_something(actor, topic);
+        if (check_fresh(actor)) count_changes(&before, &actor->seen->menu);
     }
-    if (actor->connection->open) menus_cross_examine(actor);
+    for (int i = 0; i < 3 && actor->connection->open; i++) menus_cross_examine(actor);
 }

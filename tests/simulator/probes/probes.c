@@ -170,7 +170,7 @@ static const struct probe {
 
 static const struct probe deals[] = {
     {"portal", probe_trade, 90},    {"portal", probe_pestering, 3},
-    {"kiosk", probe_menu, 35},      {"portal", probe_last_item, 12},
+    {"kiosk", probe_menu, 55},      {"portal", probe_last_item, 12},
     {"portal", probe_last_unit, 2}, {"portal", probe_cold_store, 20},
     {"portal", probe_mail, 8},      {"portal", probe_first_aid, 20},
     {"portal", probe_building, 4},  {"kiosk", probe_raid, 8},

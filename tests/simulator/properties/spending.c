@@ -10,7 +10,7 @@ static void check_reply(enum client_kind hearer, const struct command *command,
     if (!command->player || player_index(command->player) == HOG) return;
     /* These have limits of their own, which are each player's. */
     static const char *const limited[] = {"trade", "erect", "raid", "visit"};
-    if (command->type == COMMAND_OFFER ||
+    if (command->type == COMMAND_OFFER || command->type == COMMAND_ACCEPT ||
         text_index(limited, COUNT_OF(limited), command->option) >= 0)
         return;
     enum reason reason = result->refusal.reason;
