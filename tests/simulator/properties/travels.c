@@ -51,6 +51,9 @@ static void follow_player(const struct player_record *player) {
 
 static void follow(const struct record *record) {
     if (record->kind == RECORD_PLAYER) follow_player(&record->player);
+    /* One who does not come back in time leaves, and goes nowhere. */
+    if (record->kind == RECORD_TIMER && record->timer.kind == TIMER_REJOIN && record->deleted)
+        books_put(KEY("bound for", record->timer.name), NULL);
 }
 
 /* The news of a use follows the records of its change. */
@@ -58,18 +61,19 @@ static void end_launch(const struct event *event) {
     if (event->type == EVENT_USE) launched = name_of("");
 }
 
+/* Whoever did not arrive at once was taken out of the game on the way. */
+static void forget_goals(void) {
+    memset(between_rooms, 0, sizeof between_rooms);
+}
+
 static void check_named(enum client_kind hearer, const struct command *command,
                         const struct result *result) {
     (void)hearer;
+    forget_goals();
     if (!text_equal(command->option, "visit") || result->refusal.reason || result->replayed) return;
     const char *room = json_text(command->params, "room", "");
     REQUIRE(model_room_digest(command->player) == hash_text(0, room), RIGHT_ROOM,
             "%s asked to visit %s, and is not there.", command->player, room);
-}
-
-/* Whoever did not arrive at once was taken out of the game on the way. */
-static void forget_goals(void) {
-    memset(between_rooms, 0, sizeof between_rooms);
 }
 
 const struct property travels_property = {
