@@ -173,6 +173,23 @@ test("a trade of 64 full bags a side comes in pages, and 65 are too many", async
   assert.deepEqual((await server.must("GET", "/audit")).differences, []);
 });
 
+test("an offer may have eight currencies, and a menu 5,000 rows", async (t) => {
+  const coins = (count, value) =>
+    Object.fromEntries(Array.from({ length: count }, (_, i) => [`coin_${i}`, value]));
+  const rows = (length) => Array.from({ length }, (_, i) => ({ id: `row_${i}`, input: "menu" }));
+  const withRows = (count) =>
+    town({ rules: { attributes: coins(9, { ledger: true, start: 1 }), options: rows(count) } });
+  const server = await startServer(t, { content: withRows(5000) });
+  assert.equal((await server.http("PUT", "/content", withRows(5001))).status, 422);
+  const ada = await server.player("ada", hub);
+  await server.player("bo", hub);
+  await invite(ada, "bo");
+  await ada.refused("bad_request", "offer", { amounts: coins(9, 1) });
+  await ada.must("offer", { amounts: coins(8, 1) });
+  await ada.must("menu");
+  assert.equal(ada.menu.rows.length, 5000);
+});
+
 test("an item's definition tells a game what its use needs", async (t) => {
   const use = { duration_ms: 900, ask: { n: { type: "count" } }, target: { kind: "player" } };
   const server = await startServer(t, { content: town({ items: [{ id: "needle", use }] }) });
