@@ -174,7 +174,9 @@ struct near_object {
     bool visible, usable, has_menu;
     enum reason reason; /* Why it is not usable. */
     LIST(const struct prompt_row) rows;
-    uint64_t hash; /* Of all the above. */
+    bool is_player;
+    uint64_t hash; /* Of all the above but a player's anchor: their moving is no reason for a new
+                      view. */
 };
 
 struct view {

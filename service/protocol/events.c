@@ -92,10 +92,16 @@ static void write_instance_element(struct writer *writer, const void *element) {
 static void write_near_element(struct writer *writer, const void *element) {
     const struct near_object *near = element;
     struct json_cache *json_cache = CONTAINER_OF(writer, struct event_writer, writer)->json_cache;
-    if (json_cache)
-        json_cache_write(json_cache, writer, near->hash, write_near_object, near);
-    else
+    if (!json_cache) {
         write_near_object(writer, near);
+    } else if (!near->is_player) {
+        json_cache_write(json_cache, writer, near->hash, write_near_object, near);
+    } else {
+        write_object(writer, NULL);
+        json_cache_write(json_cache, writer, near->hash, write_near_object_fields, near);
+        write_vec3(writer, "anchor", near->anchor);
+        write_object_end(writer);
+    }
 }
 
 static void write_choice_element(struct writer *writer, const void *element) {

@@ -122,12 +122,11 @@ void write_row_fields(struct writer *writer, const struct prompt_row *row) {
     write_raw(writer, "ask", row->ask);
 }
 
-void write_near_object(struct writer *writer, const void *element) {
+void write_near_object_fields(struct writer *writer, const void *element) {
     const struct near_object *near = element;
-    write_object(writer, NULL);
     write_text(writer, "object", near->object);
     write_text(writer, "side", near->side);
-    write_vec3(writer, "anchor", near->anchor);
+    if (!near->is_player) write_vec3(writer, "anchor", near->anchor);
     write_bool(writer, "visible", near->visible);
     write_bool(writer, "usable", near->usable);
     write_optional_text(writer, "reason", reason_names[near->reason]);
@@ -139,6 +138,13 @@ void write_near_object(struct writer *writer, const void *element) {
     }
     write_array_end(writer);
     if (near->has_menu) write_bool(writer, "menu", true);
+}
+
+void write_near_object(struct writer *writer, const void *element) {
+    const struct near_object *near = element;
+    write_object(writer, NULL);
+    write_near_object_fields(writer, near);
+    if (near->is_player) write_vec3(writer, "anchor", near->anchor);
     write_object_end(writer);
 }
 

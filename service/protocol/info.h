@@ -31,6 +31,8 @@ void write_object_fields(struct writer *writer, const struct object_info *object
 void write_row_fields(struct writer *writer, const struct prompt_row *row);
 /* A struct near_object, as an element of an array. */
 void write_near_object(struct writer *writer, const void *element);
+/* Those that its hash covers. */
+void write_near_object_fields(struct writer *writer, const void *element);
 /* phase, and for a use that has finished, outcome and perhaps cause. */
 void write_progress_fields(struct writer *writer, enum phase phase, bool committed,
                            const char *cause);

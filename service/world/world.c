@@ -54,7 +54,7 @@ void world_run(struct world *world, struct player *player, const struct command 
         player->credit_at_ms = credit_at_ms;
     } else if (command->type != COMMAND_MOVE || command->reply_id) {
         /* A move that wants no reply can wait for the tick. */
-        view_emit(world, player);
+        view_emit(world, player, false);
         if (player->menu) menu_emit(world, player);
     }
 }
@@ -301,7 +301,7 @@ void world_finish_join(struct world *world, struct player *player, enum arrival 
     menu_close(world, player, player->now.room, "close");
     membership_finish_join(world, player, arrival, online);
     commit_change(world);
-    view_emit(world, player);
+    view_emit(world, player, false);
     menu_emit(world, player);
 }
 

@@ -103,6 +103,7 @@ bool movement_apply(const struct context *context, const struct command *command
     player->has_camera = command->has_camera;
     player->camera = command->camera;
     player->moved |= moved;
+    player->walked |= !vec3_equal(from, to);
     invalidate_view_position(world, player);
     zones_update(context, &from);
 

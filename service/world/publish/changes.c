@@ -44,11 +44,17 @@ static bool looks_different(const struct object_state *now, const struct object_
            now->body.frame.yaw_deg != before->body.frame.yaw_deg;
 }
 
+/* Their views are about to be worked out again. */
+static void forget_near_players(struct room *room) {
+    EACH(struct player *, viewer, room->players) (*viewer)->near_players[0] = NULL;
+}
+
 /* A condition anywhere in the room may ask about an object, but seldom about a plain item. */
 static void object_changed(struct world *world, struct object *object,
                            const struct object_state *before) {
     const struct object_state *now = &object->now;
     if (!looks_different(now, before)) return;
+    if (object->bearer && !object_is_here(now)) forget_near_players(object->room);
     invalidate_object(world, object, STALE_FOR_ALL);
     invalidate_menus(world, object->room, &object->entity, NULL);
     const struct placed *placed = object_is_here(now) ? now->placed : before->placed;
@@ -186,6 +192,7 @@ static void player_changed(struct world *world, struct player *player,
     const struct player_state *now = &player->now;
     if (!now->room) {
         player->online = false;
+        player->near_players[0] = NULL;
         menu_close(world, player, before->room, "left");
     }
     /* They are also part of a change just to have their position saved. */

@@ -100,5 +100,5 @@ void poses_emit(struct world *world, struct room *room) {
         EACH(struct player *, player, room->players) emit_to_player(world, *player, &event);
     else
         emit_by_cell(world, room, &event);
-    EACH(struct player *, player, room->players) (*player)->moved = false;
+    EACH(struct player *, player, room->players) (*player)->moved = (*player)->walked = false;
 }

@@ -60,7 +60,7 @@ void menu_emit(struct world *world, struct player *player);
 /* ---- views.c ---- */
 /* Sends the player's view if it may have changed, did, and is tracked continuously. While
  * their prompts are over budget, it is put off to a later tick. */
-void view_emit(struct world *world, struct player *player);
+void view_emit(struct world *world, struct player *player, bool at_tick);
 /* Computes it now, and sends it likewise. */
 const struct view *view_refresh(struct world *world, struct player *player);
 /* What a press of each option of each nearby object would meet. */

@@ -57,7 +57,7 @@ void tick_emit(struct world *world, struct room *room) {
     prefetch_views(room);
     for (size_t i = 0; i < room->players.count; i++) {
         if (i + 1 < room->players.count) view_prefetch(room->players.at[i + 1]);
-        view_emit(world, room->players.at[i]);
+        view_emit(world, room->players.at[i], true);
         if (room->players.at[i]->menu) menu_emit(world, room->players.at[i]);
         scratch_reset(world);
     }

@@ -121,14 +121,8 @@ static uint64_t choose_focus(struct view *view, const struct candidate *candidat
     const char *first_greyed = NULL;
     uint64_t hash = 0;
     for (size_t i = 0; i < view->near.count; i++) {
-        struct near_object *near = &view->near.at[i];
+        const struct near_object *near = &view->near.at[i];
         hash = hash_integer(hash, near->hash);
-        /* A player's moving is no reason for a new view, but one that is sent has where they are.
-         */
-        if (candidates[i].object->bearer)
-            near->hash =
-                hash_number(hash_number(hash_number(near->hash, near->anchor.x), near->anchor.y),
-                            near->anchor.z);
         if (candidates[i].tier == TIER_UNDETECTED) continue;
         if (!view->focus && near->usable) view->focus = near->object;
         if (!first_greyed && near->visible && (near->rows.count || near->has_menu))
@@ -139,14 +133,14 @@ static uint64_t choose_focus(struct view *view, const struct candidate *candidat
 }
 
 static struct view compute(struct world *world, struct player *player, struct script_budget *budget,
-                           uint64_t *hash) {
+                           bool walking, uint64_t *hash) {
     struct refusal refusal;
     struct context context = context_for_player(world, player, "interact", &refusal);
     context.reason_only = context.for_row = true;
     context.budget = budget;
     struct press press = press_begin(&context, PURPOSE_PROMPT);
     struct candidate candidates[NEAR_OBJECTS_MAX];
-    size_t count = detection_find(world, player, &press.interactor, candidates);
+    size_t count = detection_find(world, player, walking, &press.interactor, candidates);
     player->near_m = press.interactor.near_m;
 
     struct view view = {.near = {SCRATCH(world, struct near_object, count), count}};
@@ -161,6 +155,7 @@ static struct view compute(struct world *world, struct player *player, struct sc
         near->object = object->id;
         near->side = press.context.side;
         near->anchor = reach_anchor(object);
+        near->is_player = object->bearer;
         const struct prompt *kept = find_cached(&press);
         prompts[i] = kept ? kept : make_prompt(&press);
         all_kept &= kept != NULL;
@@ -196,7 +191,7 @@ void view_prefetch(const struct player *player) {
     }
 }
 
-void view_emit(struct world *world, struct player *player) {
+void view_emit(struct world *world, struct player *player, bool at_tick) {
     if (!player->view_stale || !player->now.room) return;
     if (script_budget_wait_ms(world, &player->prompt_budget)) {
         invalidate_room_tick(world, player->now.room);
@@ -209,7 +204,13 @@ void view_emit(struct world *world, struct player *player) {
     }
     uint64_t hash;
     world->journal.missed = false;
-    struct view view = compute(world, player, &player->prompt_budget, &hash);
+    bool walking = at_tick && player->walked;
+    struct view view = compute(world, player, &player->prompt_budget, walking, &hash);
+    if (walking && player->near_players[0]) {
+        /* Unless they move on, the next tick adds any others. */
+        player->view_stale = true;
+        invalidate_room_tick(world, player->now.room);
+    }
     if (world->journal.missed)
         waiting_add_player(world, player);
     else
@@ -219,7 +220,7 @@ void view_emit(struct world *world, struct player *player) {
 const struct view *view_refresh(struct world *world, struct player *player) {
     player->prompt_cache.size = 0;
     uint64_t hash;
-    struct view view = compute(world, player, &player->budget, &hash);
+    struct view view = compute(world, player, &player->budget, false, &hash);
     if (world->journal.missed) return NULL;
     player->view_stale = false;
     if (tracks(world, player)) emit_if_changed(world, player, &view, hash);
@@ -232,7 +233,7 @@ explanation_list view_explain(struct world *world, struct player *player) {
     context.budget = &player->now.room->budget;
     struct press press = press_begin(&context, PURPOSE_PRESS);
     struct candidate candidates[NEAR_OBJECTS_MAX];
-    size_t count = detection_find(world, player, &press.interactor, candidates);
+    size_t count = detection_find(world, player, false, &press.interactor, candidates);
     VEC(struct explanation) list = {0};
 
     for (size_t i = 0; i <= count; i++) {

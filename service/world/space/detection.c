@@ -80,31 +80,48 @@ static void add_spawned_and_dropped(struct nearest *nearest) {
     merge(nearest, &added);
 }
 
+static void search_players(struct nearest *players, double radius_m) {
+    const struct player *viewer = players->player;
+    struct vec3 pos = viewer->now.pos;
+    double range_m = viewer->player_range_m;
+    sweep_run run = sweep_find(&viewer->now.room->player_objects, pos.x - range_m, pos.x + range_m);
+    EACH(const struct sweep_point, point, run) {
+        double across = point->x - pos.x, along = point->z - pos.z;
+        if (across * across + along * along > range_m * range_m) continue;
+        struct object *object = CONTAINER_OF(point->member, struct object, among_players);
+        if (object != viewer->object) consider(players, object);
+        if (players->count == players->most)
+            range_m = players->at[players->most - 1].order / 1e6 + radius_m + 1e-6;
+    }
+}
+
 /* Returns how many it found. */
 static size_t find_players(const struct world *world, struct player *viewer,
-                           const struct interactor *interactor,
+                           const struct interactor *interactor, bool walking,
                            struct candidate found[NEAR_PLAYERS_MAX]) {
     struct interactor within_reach = *interactor;
     within_reach.near_m =
-        fmin(within_reach.near_m, within_reach.reach_m + within_reach.reach_tolerance_m);
+        MIN(interactor->near_m, interactor->reach_m + interactor->reach_tolerance_m);
     viewer->player_range_m = within_reach.near_m + world->catalogue->player_radius_m;
-    struct nearest players = {
-        .player = viewer, .interactor = &within_reach, .at = found, .most = NEAR_PLAYERS_MAX};
-    EACH(struct player *const, other, viewer->now.room->players)
-        if (detection_may_find(viewer, *other) && *other != viewer && (*other)->object)
-            consider(&players, (*other)->object);
+    struct nearest players = {.player = viewer,
+                              .interactor = &within_reach,
+                              .at = found,
+                              .most = walking ? 1 : NEAR_PLAYERS_MAX};
+    if (walking && viewer->near_players[0]) consider(&players, viewer->near_players[0]->object);
+    if (!players.count) search_players(&players, world->catalogue->player_radius_m);
     for (size_t i = 0; i < NEAR_PLAYERS_MAX; i++)
         viewer->near_players[i] = i < players.count ? found[i].object->bearer : NULL;
     return players.count;
 }
 
-static size_t find_nearest(struct world *world, struct player *player,
+static size_t find_nearest(struct world *world, struct player *player, bool walking,
                            const struct interactor *interactor, struct candidate *near) {
     const struct room *room = player->now.room;
     /* Their places are kept, so no heap of items hides a team-mate. */
     struct candidate players[NEAR_PLAYERS_MAX];
-    size_t player_count =
-        world->catalogue->has_player_objects ? find_players(world, player, interactor, players) : 0;
+    size_t player_count = world->catalogue->has_player_objects
+                              ? find_players(world, player, interactor, walking, players)
+                              : 0;
     struct nearest nearest = {{player->now.pos, interactor->eye_height_m,
                                interactor->reach_metric == REACH_FLAT, wants, take},
                               player,
@@ -169,10 +186,10 @@ static void rank_by_overlap(const struct player *player, const struct interactor
     }
 }
 
-size_t detection_find(struct world *world, struct player *player,
+size_t detection_find(struct world *world, struct player *player, bool walking,
                       const struct interactor *interactor,
                       struct candidate near[NEAR_OBJECTS_MAX]) {
-    size_t count = find_nearest(world, player, interactor, near);
+    size_t count = find_nearest(world, player, walking, interactor, near);
     switch (interactor->detection) {
     case DETECTION_FOCUSED: rank_by_focus(player, interactor, near, count); break;
     case DETECTION_AIM: rank_by_aim(player, interactor, near, count); break;

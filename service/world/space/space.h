@@ -69,9 +69,12 @@ struct candidate {
     double order;
 };
 
-/* Fills in the nearest, in focus order, and returns how many there are. Other players count only
- * within reach, since they are for ever moving and each move would be a new view. */
-size_t detection_find(struct world *world, struct player *player,
+/* Fills in the nearest, in focus order, and returns how many there are.
+ *
+ * Other players are for ever moving, and each one who comes or goes is a new view. So they count
+ * only within reach, and one who is `walking` is given only one of them: the same, while that one
+ * is in reach. With four, a move through a crowd costs twice what it does without them. */
+size_t detection_find(struct world *world, struct player *player, bool walking,
                       const struct interactor *interactor, struct candidate near[NEAR_OBJECTS_MAX]);
 /* Whether a search from the viewer's last one might find the player's object. It is quick. */
 static inline bool detection_may_find(const struct player *viewer, const struct player *player) {

@@ -134,6 +134,7 @@ static void check_object(struct checker *checker, struct object *object) {
     const struct player *bearer = object->bearer;
     if (bearer) {
         REQUIRE(6, id, bearer->object == object && bearer->now.room == room && !object->contents);
+        REQUIRE(6, id, room->player_objects.at[object->among_players.index].x == bearer->now.pos.x);
         REQUIRE(6, id, vec3_equal(object->now.body.frame.pos, bearer->now.pos));
         REQUIRE(11, id, bearer->waits || placed == character_player_object(world, object->bearer));
     }

@@ -127,6 +127,7 @@ static void release_room(struct world *world, struct room *room) {
     bvh_free(&room->spawned_tree);
     bvh_free(&room->dropped_tree);
     grid_free(&room->blocker_grid);
+    VEC_FREE(room->player_objects);
     VEC_FREE(room->players);
     VEC_FREE(room->menu_players);
     free(room->owner);

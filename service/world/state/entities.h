@@ -9,6 +9,7 @@
 #include "base/buffer.h"
 #include "base/bvh.h"
 #include "base/heap.h"
+#include "base/sweep.h"
 #include "base/text.h"
 #include "content/snippet.h"
 #include "world/world.h"
@@ -131,6 +132,7 @@ struct room {
     struct grid layout_grid;
     struct bvh spawned_tree, dropped_tree;
     struct grid blocker_grid; /* Those of any origin that can block. */
+    sweep player_objects;
     int added[QUOTA_COUNT];
     int put_off_count;           /* How many of its timers are actions that were put off. */
     struct map usage;            /* The same counts, for each player. */
@@ -241,7 +243,8 @@ struct player {
     struct sent sent_inventory, sent_character, sent_appearance;
     uint64_t sent_view; /* A hash. */
     struct alarm clock; /* When a prompt that read the time may turn. */
-    bool moved, view_stale, inventory_stale, use_stale;
+    bool moved, walked; /* Since the last tick. To turn is to move, but not to walk. */
+    bool view_stale, inventory_stale, use_stale;
     bool entering;              /* Their inventory waits, to follow the new room's snapshot. */
     bool edited;                /* During a swap: their inventory or character may be different. */
     double near_m;              /* How far their last view looked. */
@@ -249,8 +252,7 @@ struct player {
     struct menu *menu;          /* Or NULL. */
     VEC(struct shared_store *) stores_read; /* Those that list them as a reader. */
     bool waits; /* Their view, menu or use met something that is being loaded. */
-    /* The other players in their last view, who are never followed, and how far it looked for them.
-     */
+    /* The other players in their last view, and how far it looked for them. */
     const struct player *near_players[NEAR_PLAYERS_MAX];
     double player_range_m;
     int32_t pose_cell[2];
@@ -279,8 +281,9 @@ struct object {
     struct use *uses;
     struct spawned *spawned; /* Set for ORIGIN_SPAWNED. */
     struct player *bearer;   /* Set for ORIGIN_PLAYER. Its frame then follows from their pose. */
-    char *added_by;          /* The player whose quota it counts against, or NULL. */
-    uint64_t view_serial;    /* A prompt that was cached under another is out of date. */
+    struct sweep_member among_players; /* Likewise. */
+    char *added_by;                    /* The player whose quota it counts against, or NULL. */
+    uint64_t view_serial;              /* A prompt that was cached under another is out of date. */
     char id[];
 };
 

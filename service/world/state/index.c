@@ -10,9 +10,12 @@
     } while (0)
 
 void index_follow_pose(const struct player *player) {
-    if (!player->object) return;
-    struct object_state *state = entity_state(&player->object->entity);
-    state->body.frame = frame_at(player->now.pos, yaw_of(player->now.look));
+    struct object *object = player->object;
+    if (!object) return;
+    struct vec3 pos = player->now.pos;
+    ((struct object_state *)entity_state(&object->entity))->body.frame =
+        frame_at(pos, yaw_of(player->now.look));
+    sweep_move(&object->room->player_objects, &object->among_players, pos);
 }
 
 static void update_player(struct world *world, struct player *player,
@@ -59,6 +62,9 @@ static void update_object(struct object *object, const struct object_state *befo
     struct room *room = object->room;
     struct player *bearer = object->bearer;
     if (bearer) {
+        if (before->exists) sweep_remove(&room->player_objects, &object->among_players);
+        if (object->now.exists)
+            sweep_add(&room->player_objects, &object->among_players, bearer->now.pos);
         bearer->object = object->now.exists ? object : NULL;
         index_follow_pose(bearer);
     } else if (object->origin == ORIGIN_LAYOUT) {

@@ -13,8 +13,8 @@
  *     something or be on their way to another room. The world lists them while they are on it.
  *  5. A use is its player's only one, is on the list of any object that it has, and all are in the
  *     same room. A player is in at most one trade.
- *  6. A room's spatial indexes hold exactly the objects that are here, but for those that are
- *     players. Such an object is in its player's room, stands where they do, and holds nothing.
+ *  6. A room's spatial indexes hold exactly the objects that are here. One that is a player is in
+ *     their room, stands where they do, and holds nothing.
  *  7. A room's counts of what players have added agree with its objects and timers.
  *  8. An owner's facts are in order of name, and each names that owner.
  *  9. Whatever ends by itself has its alarm set or waiting, but for the timers of a player who is
