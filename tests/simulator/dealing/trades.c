@@ -211,7 +211,7 @@ static void try_full_hands(struct deal *deal) {
 static void cut_power(const struct deal *deal, int steps_taken) {
     static const enum test_case cases[] = {CASE_CUT_AFTER_OPENING, CASE_CUT_AFTER_OFFER,
                                            CASE_CUT_AFTER_OFFER, CASE_CUT_AFTER_ACCEPTANCE};
-    for (size_t half_steps = roll(4); half_steps > 0; half_steps--) {
+    for (size_t half_steps = chance(50) ? 0 : 1 + roll(3); half_steps > 0; half_steps--) {
         machine_pass_ms(5);
         machine_run_store();
     }
