@@ -46,6 +46,14 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     mirror_hear(&CONTAINER_OF(client, struct connection, client)->mirror, event);
 }
 
+/* Either side's request keeps a trade, which is its opener's use, from being idle. */
+static void note_haggling(const struct connection *connection, const struct command *command) {
+    const struct seen_trade *trade =
+        &connection->mirror.players[player_index(command->player)].trade;
+    if (trade->open && (command->type == COMMAND_OFFER || command->type == COMMAND_ACCEPT))
+        claims_note_reply(trade->theirs.player, connection, "");
+}
+
 static void hear_reply(struct client *client, const struct command *command,
                        const struct result *result) {
     struct connection *connection = CONTAINER_OF(client, struct connection, client);
@@ -66,11 +74,7 @@ static void hear_reply(struct client *client, const struct command *command,
     if (!reason && command->player && client->kind != CLIENT_ADMIN)
         claims_note_reply(player_index(command->player), connection,
                           result->replayed ? "" : result->use);
-    if (!reason && (command->type == COMMAND_OFFER || command->type == COMMAND_ACCEPT)) {
-        const struct seen_trade *trade =
-            &connection->mirror.players[player_index(command->player)].trade;
-        if (trade->open) claims_note_reply(trade->theirs.player, connection, "");
-    }
+    if (!reason && command->player) note_haggling(connection, command);
     if (!reason && result->player) readings_check_player(result->player);
     if (!reason && result->room) readings_check_room(result->room);
     if (!reason && result->store) readings_check_store(result->store);

@@ -4,6 +4,7 @@
 #include "simulator/census.h"
 #include "simulator/coverage.h"
 #include "simulator/machine.h"
+#include "simulator/model/model.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
 
@@ -76,6 +77,12 @@ static bool is_told_less(const struct command *press, enum reason reason) {
            text_index(options, COUNT_OF(options), press->option) >= 0;
 }
 
+bool prompts_cannot_foresee(const char *player, enum reason pressed) {
+    return pressed == REASON_RATE_LIMITED ||
+           (pressed == REASON_ROOM_FULL &&
+            (model_has_way_back(player, "hub") || model_has_way_back(player, "vault")));
+}
+
 void prompts_cross_examine(struct connection *connection, int player) {
     struct testimony said = {0};
     struct command command = {COMMAND_EXPLAIN, .player = player_name(player)};
@@ -95,8 +102,7 @@ void prompts_cross_examine(struct connection *connection, int player) {
                          .option = said.option.text, .input = said.input};
     if (!connection_ask(connection, command, hear_press, &said)) return;
     enum reason pressed = said.pressed.reason;
-    /* One who has sent too many invitations. No prompt tells of a limit on a rate. */
-    if (pressed == REASON_RATE_LIMITED) return;
+    if (prompts_cannot_foresee(command.player, pressed)) return;
     bool secret = connection->client.kind == CLIENT_PLAYER && is_told_less(&command, pressed);
     REQUIRE(pressed == said.explained.reason &&
                 (!pressed || secret || text_equal(said.pressed.message, said.explained.message)),

@@ -5,6 +5,7 @@
 #include "simulator/dealing/params.h"
 #include "simulator/machine.h"
 #include "simulator/model/model.h"
+#include "simulator/prompts.h"
 #include "simulator/retries.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
@@ -100,7 +101,9 @@ static bool press_row(const struct actor *actor, size_t index) {
     const char *option = row->option.text;
     cJSON *params = params_for(actor, option, true);
     enum reason pressed = actor_choose_row(actor, object_of(&menu), option, params);
-    if (pressed == REASON_COUNT || pressed == REASON_BUSY) return false;
+    if (pressed == REASON_COUNT || pressed == REASON_BUSY ||
+        prompts_cannot_foresee(player_name(actor->index), pressed))
+        return false;
     REQUIRE(params_are_counts(option) ? pressed == row->reason : pressed || !row->reason, TRUE_MENU,
             "%s was shown as '%s', and pressed as '%s'.", option, verdict(row->reason),
             verdict(pressed));

@@ -314,6 +314,11 @@ bool model_is_camping(const char *player) {
     return books_get(KEY("camping", player)) != NULL;
 }
 
+bool model_has_way_back(const char *player, const char *layout) {
+    return books_get(fact_key(&(struct fact_record){player, .kind = FACT_CAME_FROM, layout})) !=
+           NULL;
+}
+
 int model_selected(const char *player) {
     return (int)books_number(KEY("selected", player));
 }

@@ -41,6 +41,8 @@ bool model_has_object(const char *room, const char *object);
 /* In a room of the layout `camp`, whose wiring counts in a store and not in `joins` and `leaves`.
  */
 bool model_is_camping(const char *player);
+/* Whether a teleport to that layout leads back to one room, which the player left for another. */
+bool model_has_way_back(const char *player, const char *layout);
 int model_selected(const char *player);
 /* Of those that an action applies. */
 bool model_has_effect(const char *player, const char *effect);
