@@ -72,6 +72,17 @@ void claims_note_reply(int player, const struct connection *connection, const ch
     if (use[0] && text_equal(claims[player].use, use)) claims[player].holder = connection;
 }
 
+/* A request that waits for a store has already put off the idle limit. */
+static bool awaits_answer(int player) {
+    for (size_t i = 0; i < CONNECTION_COUNT; i++) {
+        const struct connection *connection = connection_at(i);
+        if (connection->open && connection->unanswered &&
+            connection->mirror.players[player].room[0])
+            return true;
+    }
+    return false;
+}
+
 void claims_check(void) {
     for (int i = 0; i < PLAYER_COUNT; i++) {
         const struct claim *claim = claim_of(i);
@@ -83,6 +94,7 @@ void claims_check(void) {
                 player_name(i), claim->object);
         REQUIRE(model_members(claim->room) >> i & 1, LIVE_HOLDER, "%s has left, and still has %s.",
                 player_name(i), claim->object);
+        if (awaits_answer(i)) claims[i].active_ms = machine_now_ms();
         int64_t idle_ms = machine_now_ms() - claim->active_ms;
         REQUIRE(idle_ms <= (claim->phase == PHASE_OPEN ? OPEN_IDLE_MS : ACTING_MS_MAX), LIVE_HOLDER,
                 "%s still has %s after %lld ms of nothing.", player_name(i), claim->object,
