@@ -203,9 +203,23 @@ async function lastUnit(dealers, { accounts }) {
   assert.equal(winners(await Promise.all(dealers.map(buy))), 1);
 }
 
+async function collect(step, bob) {
+  const { accounts } = bob.fair;
+  await bob.must(`open to ${step}`, "interact", ownOption("mail"));
+  const { instances } = await bob.client.next("container");
+  for (const { id } of instances.filter(({ place }) => place.type === "mail")) {
+    const goods = instances.filter((it) => it.id === id || it.place.instance === id);
+    await bob.mustOrder(step, "transfer", { instance: id, to: { type: "carried" } }, () =>
+      accounts.move(`mail/${bob.name}`, bob.name, goods),
+    );
+  }
+}
+
 /** To Bob while he is away, and to somebody who has never played. */
 async function mail([ada, bob], { accounts, figures }) {
   await Promise.all([ada.equip(), bob.equip()]);
+  // Or what earlier kills left there would use up Ada's share.
+  await collect("clear", bob);
   await bob.must("leave", "leave");
   await bob.client.close();
   for (const [step, to, item] of [
@@ -218,14 +232,7 @@ async function mail([ada, bob], { accounts, figures }) {
     );
   }
   await bob.connect();
-  await bob.must("open", "interact", ownOption("mail"));
-  const { instances } = await bob.client.next("container");
-  for (const { id } of instances.filter(({ place }) => place.type === "mail")) {
-    const goods = instances.filter((it) => it.id === id || it.place.instance === id);
-    await bob.mustOrder("collect", "transfer", { instance: id, to: { type: "carried" } }, () =>
-      accounts.move(`mail/${bob.name}`, bob.name, goods),
-    );
-  }
+  await collect("collect", bob);
 }
 
 /** The players of a scene are dealt out among its rooms. */
