@@ -1,6 +1,6 @@
 /* Points that are for ever moving, kept in order of x. A small move passes only a few others, and a
- * search reads one run of the array. It is empty when zeroed. Among 500 walking players it finds
- * the neighbours in a quarter of the instructions that base/grid.h takes. */
+ * search reads one run of the array. It is empty when zeroed. Among 500 walking players, finding
+ * the neighbours with base/grid.h made each move 9% dearer. */
 #pragma once
 
 #include "base/geometry.h"

@@ -122,6 +122,23 @@ TEST(the_least_turn_agrees_with_turning_until_a_ray_hits) {
     }
 }
 
+TEST(bodies_overlap_unless_they_only_touch_or_an_axis_parts_them) {
+    struct vec3 cube = {1, 1, 1};
+    struct body box = box_at((struct vec3){0}, 0, cube);
+    struct body beside = box_at((struct vec3){1, 0, 0}, 0, cube),
+                above = box_at((struct vec3){0, 1, 0}, 0, cube);
+    struct body corner_in = box_at((struct vec3){1.15, 0, 0}, 45, cube);
+    /* Its bounds meet the box, and only its own axis shows that it does not. */
+    struct body diagonal = box_at((struct vec3){0.9, 0, 0.9}, 45, cube);
+    struct body ball = {frame_at((struct vec3){0.9, 0, 0}, 0), {SHAPE_SPHERE, cube}};
+    assert_false(bodies_overlap(&box, &beside) || bodies_overlap(&box, &above));
+    assert_true(bodies_overlap(&box, &corner_in) && bodies_overlap(&corner_in, &box));
+    assert_false(bodies_overlap(&box, &diagonal) || bodies_overlap(&diagonal, &box));
+    assert_true(bodies_overlap(&box, &ball) && bodies_overlap(&ball, &box));
+    ball.frame.pos.z = 0.9;
+    assert_false(bodies_overlap(&box, &ball));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(yaw_turns_z_toward_x),
@@ -131,6 +148,7 @@ int main(void) {
         cmocka_unit_test(grazing_is_not_crossing),
         cmocka_unit_test(the_answers_agree_with_stepping_along_a_line),
         cmocka_unit_test(the_least_turn_agrees_with_turning_until_a_ray_hits),
+        cmocka_unit_test(bodies_overlap_unless_they_only_touch_or_an_axis_parts_them),
     };
     return cmocka_run_group_tests_name("geometry", tests, NULL, NULL);
 }

@@ -430,6 +430,24 @@ TEST(a_row_that_trades_follows_the_bearers_connection) {
     assert_fits(menu_row(ada, "deal"), "{'usable': true}");
 }
 
+static int players_in_last_view(const struct actor *actor) {
+    return cJSON_GetArraySize(json_get(heard(actor, "'type': 'view'"), "near"));
+}
+
+TEST(one_who_walks_is_offered_one_player_and_the_rest_on_stopping) {
+    meet(PEOPLE("", PAT), "");
+    move(join("cy"), 1, 0, 1);
+    pass_ms(100);
+    assert_int_equal(players_in_last_view(ada), 2);
+    for (int step = 1; step <= 4; step++) {
+        stride(ada, 0.2 * step, 0);
+        pass_ms(100);
+    }
+    assert_int_equal(players_in_last_view(ada), 1);
+    pass_ms(200);
+    assert_int_equal(players_in_last_view(ada), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_player_is_an_object_for_all_but_themselves),
@@ -454,6 +472,7 @@ int main(void) {
         stage_test(a_death_with_no_killer_is_not_undone_by_wiring_for_one),
         stage_test(the_store_at_hand_is_the_pressers_whomever_an_action_is_for),
         stage_test(a_row_that_trades_follows_the_bearers_connection),
+        stage_test(one_who_walks_is_offered_one_player_and_the_rest_on_stopping),
     };
     return cmocka_run_group_tests_name("rules/bodies", tests, NULL, NULL);
 }

@@ -323,6 +323,11 @@ const cJSON *say(struct actor *actor, const char *format, ...) {
     return reply;
 }
 
+void stride(struct actor *actor, double x, double z) {
+    submit(actor,
+           &(struct command){COMMAND_MOVE, .player = actor->id, .has_pos = true, .pos = {x, 0, z}});
+}
+
 const cJSON *press(struct actor *actor, const char *object, const char *option) {
     return say(actor, "'type': 'interact', 'object': '%s', 'option': '%s'", object, option);
 }

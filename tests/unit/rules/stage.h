@@ -51,6 +51,8 @@ const cJSON *pick(struct actor *actor, const char *object, const char *option, c
                   ...);
 #define pick_plain(actor, object, option) pick(actor, object, option, "%s", "")
 const cJSON *move(struct actor *actor, double x, double y, double z);
+/* A move that wants no reply, so that its view waits for the tick. */
+void stride(struct actor *actor, double x, double z);
 /* `to` is the members of a destination. */
 PRINTF_LIKE(3)
 const cJSON *transfer(struct actor *actor, const char *instance, const char *to, ...);
