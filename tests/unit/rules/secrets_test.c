@@ -20,13 +20,6 @@
 
 static const char *const secret_options[] = {"code", "nested", "hidden", "range"};
 
-static bool mentions(const cJSON *json, const char *word) {
-    char *text = cJSON_PrintUnformatted(json);
-    bool found = strstr(text, word);
-    free(text);
-    return found;
-}
-
 TEST(a_player_is_not_told_a_secret) {
     stage_open(CONTENT, OBJECTS);
     struct actor *ada = join("ada");
