@@ -1,6 +1,8 @@
 /* Evaluating conditions, and saying which one failed without giving secrets away. */
 #include "world/rules/items/items.h"
 
+#include <assert.h>
+
 /* UNSURE is for what the server does not answer. It passes, and so does its negation.
  * A question about a player or object that is not there is answered NO. */
 enum verdict { NO, YES, UNSURE };
@@ -273,6 +275,7 @@ static enum verdict evaluate(const struct context *context, const struct conditi
     if (evaluation->enforcing && !condition->validate) return UNSURE;
     size_t client_count = evaluation->client_count;
     evaluation->measured = false;
+    evaluation->failed = NULL;
     evaluation->disclosure = DISCLOSE_ALL;
     enum verdict verdict = context->for_row && context->params && !condition->of.count
                                ? ask_for_row(context, condition, evaluation)
@@ -289,7 +292,9 @@ static enum verdict evaluate(const struct context *context, const struct conditi
         evaluation->reason_tag = evaluation->verb = NULL;
         return verdict;
     }
-    if (condition->type != CONDITION_ALL || condition->negated) evaluation->failed = condition;
+    /* An `all` is named by the part that failed, but no part is asked about an absent player. */
+    if (condition->type != CONDITION_ALL || condition->negated || !evaluation->failed)
+        evaluation->failed = condition;
     if (condition->type == CONDITION_ANY) evaluation->measured = false;
     /* The words of a part would tell which part failed. */
     if (condition->secret && condition->of.count) evaluation->reason_tag = evaluation->verb = NULL;
@@ -325,6 +330,7 @@ static const char *subject_of(const struct condition *condition) {
 static void name_condition(const struct context *context, const struct evaluation *evaluation,
                            bool fully) {
     const struct condition *failed = evaluation->failed;
+    assert(failed);
     const char *subject = fully ? subject_of(failed) : NULL, *verb = evaluation->verb;
     char numbers[80] = "";
     if (fully && evaluation->measured)

@@ -2,6 +2,8 @@
  * fault reported, if the script failed or returned something invalid. */
 #include "world/rules/rules.h"
 
+#include <assert.h>
+
 static const struct hook_type {
     bool only_answers; /* It makes no actions, so a change gets one answer however often it asks. */
     bool sees_use;
@@ -227,6 +229,7 @@ bool script_options(const struct context *context, option_list *options) {
     *options = interactable->options;
     if (!script_defines(context->world, &interactable->script, HOOK_OPTIONS)) return true;
 
+    assert(object); /* A player's own options have no script. */
     cJSON *authored = cJSON_CreateArray();
     EACH(const struct option, option, interactable->options)
         if (object_offers(object, option))

@@ -83,10 +83,8 @@ static bool read_targets_source(const struct context *context, const struct form
 bool value_compute(const struct context *context, const struct value *value,
                    struct scalar *result) {
     const struct formula *formula = value->formula;
-    if (!formula) {
-        *result = value->constant;
-        return true;
-    }
+    *result = formula ? (struct scalar){0} : value->constant;
+    if (!formula) return true;
     if (!(formula->who == WHO_TARGET ? read_targets_source : read_source)(context, formula, result))
         return false;
     if (result->text)

@@ -75,11 +75,20 @@ TEST(a_refusal_tells_neither_what_is_in_a_closed_container_nor_a_count_from_a_va
     assert_null(json_get(paid, "detail"));
 }
 
+TEST(a_list_of_conditions_about_nobody_is_named_though_no_part_was_asked) {
+    stage_open("'interactables': [{'id': 'keypad', 'options': [{'id': 'ask', 'usable': ["
+               " {'type': 'all', 'who': 'target', 'of': [{'type': 'has_tag', 'tag': 'A'}]}]}]}]",
+               OBJECTS);
+    assert_fits(press(join("ada"), "pad", "ask"),
+                "{'reason': 'condition_failed', 'detail': {'condition': 'all'}}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_player_is_not_told_a_secret),
         stage_test(hosts_and_explain_are_told),
         stage_test(an_admin_is_told_where_a_script_failed),
+        stage_test(a_list_of_conditions_about_nobody_is_named_though_no_part_was_asked),
         stage_test(
             a_refusal_tells_neither_what_is_in_a_closed_container_nor_a_count_from_a_variable),
     };

@@ -3,6 +3,8 @@
  * have. */
 #include "world/rules/items/items.h"
 
+#include <assert.h>
+
 /* It has the player, object or store that holds the instance, but is nobody's doing. */
 static struct context context_for_spoiling(struct world *world, struct instance *instance,
                                            struct refusal *refusal) {
@@ -73,8 +75,9 @@ static bool is_due(const struct world *world, const struct instance *instance) {
 
 /* A layout's item that respawns would fill the room with what it turns into, at nobody's cost. */
 static bool leaves_successor(const struct context *context, const struct instance *instance) {
-    return instance->now.slot.holder.type != PLACE_GROUND ||
-           context->object->origin != ORIGIN_LAYOUT ||
+    if (instance->now.slot.holder.type != PLACE_GROUND) return true;
+    assert(context->object);
+    return context->object->origin != ORIGIN_LAYOUT ||
            context->room->added[QUOTA_OBJECTS] < ADDED_OBJECTS_MAX / 2;
 }
 
