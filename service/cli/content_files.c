@@ -5,6 +5,7 @@
 #include "script/script.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 static bool read_file(const char *path, struct buffer *file) {
     return buffer_add_file(file, path) || cli_error("Cannot read %s: %s.", path, strerror(errno));
@@ -63,14 +64,22 @@ static void print_notes(const char *file, const char *level, const struct import
     print_rest(file, level, notes->kept.count, notes->total);
 }
 
-static bool convert(const struct settings *settings, struct buffer *file, const cJSON *present) {
-    const char *path = settings->operand, *slash = strrchr(path, '/');
-    if (!json_get(settings->import_options, "filename"))
-        import_set_option(settings->import_options, "filename", slash ? slash + 1 : path);
+/* A map may name anything, so a device or a pipe is not opened, and a huge file is not read. */
+static bool read_companion(const char *path, struct buffer *bytes) {
+    struct stat status;
+    if (stat(path, &status) != 0) return false;
+    if (S_ISREG(status.st_mode) && status.st_size <= IMPORT_BYTES_MAX)
+        return buffer_add_file(bytes, path);
+    errno = S_ISREG(status.st_mode) ? EFBIG : ENOENT;
+    return false;
+}
 
+static bool convert(const struct settings *settings, struct buffer *bytes, const cJSON *present) {
+    const char *path = settings->operand;
+    struct import_file file = {path, buffer_text(bytes), bytes->size};
     struct progress *progress = progress_begin("Converting");
-    struct import *import =
-        import_read(buffer_text(file), file->size, settings->import_options, present);
+    struct import *import = import_read_files(&(struct import_source){{&file, 1}, read_companion},
+                                              settings->import_options, present);
     bool converted = import->pack && (!present || import_check(import, present));
     progress_end(progress);
     print_notes(path, "warning", &import->warnings);

@@ -1,6 +1,6 @@
-/* Turns a designer's file (item or loot sheet, Tiled or LDtk map, content pack) into a pack to
- * merge. The format is told from the bytes. Nothing here does I/O or keeps state: any thread may
- * call it. docs/import.md describes the options and what each format becomes. */
+/* Turns a designer's file (item or loot sheet, workbook, Tiled, LDtk or glTF map, content pack)
+ * into a pack to merge. The format is told from the bytes. Nothing here does I/O or keeps state:
+ * any thread may call it. docs/import.md describes the options and what each format becomes. */
 #pragma once
 
 #include "json/problems.h"
@@ -47,12 +47,29 @@ struct import {
     struct arena arena;
 };
 
+struct import_file {
+    const char *path; /* With its folders, if they are known. It may be empty. */
+    const void *bytes;
+    size_t size;
+};
+
+/* A file, perhaps with its companions, such as a map's tilesets; or one zip archive of them. */
+struct import_source {
+    LIST(const struct import_file) files;
+    /* Reads a companion from the disk, or sets errno. The server leaves this NULL, so that no file
+     * can make it read its own. */
+    bool (*read_companion)(const char *path, struct buffer *bytes);
+};
+
 /* Adds one query parameter or flag, such as `decimal` = `,` or `columns[Mass]` = `weight_kg`,
  * to the object `options`. import_read() reports names and values that make no sense. */
 void import_set_option(cJSON *options, const char *name, const char *value);
 
 /* `present` is the whole pack now in use. It and `options` may be NULL, and are only borrowed.
  * The result fits the content schema; whether its references resolve is for import_check(). */
+NEVER_NULL struct import *import_read_files(const struct import_source *source,
+                                            const cJSON *options, const cJSON *present);
+/* The same for one file, whose name is the option `filename`. */
 NEVER_NULL struct import *import_read(const void *bytes, size_t size, const cJSON *options,
                                       const cJSON *present);
 

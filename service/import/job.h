@@ -16,6 +16,9 @@ struct import_job {
     struct arena *arena;
     const cJSON *options, *present;
     struct map present_by_id[COLLECTION_COUNT];
+    struct files *files;
+    const struct import_file *file; /* The one to import. */
+    const char *filename;           /* Its name, which may be empty. */
     cJSON *pack, *report;
     struct tree_size made; /* For job_count(). */
     size_t values_max;
@@ -74,6 +77,16 @@ const char *encoding_decode(const void *bytes, size_t size, const char *wanted, 
 
 /* What is assumed of bytes that are not Unicode. */
 #define ENCODING_FALLBACK "Windows-1252"
+
+/* ---- formats.c ---- */
+/* Tells what job->file is, and has the reader of that format import it. */
+void formats_read(struct import_job *job);
+
+/* ---- foreign.c ---- */
+/* Whether text that is no map starts as JSON does, and not as CSV. */
+bool foreign_looks_like_json(const char *start);
+/* Adds an error, and is true, if text that is not JSON or a map is not a sheet either. */
+bool foreign_refuse_text(struct import_job *job, const char *start);
 
 /* ---- pack_file.c ---- */
 bool pack_file_recognise(const cJSON *json);

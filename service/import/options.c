@@ -30,9 +30,11 @@ static const struct option_rule {
     bool keyed;
 } rules[] = {
     {.name = "filename"},
+    {.name = "file"},
     {.name = "encoding"},
     {"sheet", "\"items\" or \"tables\"", .choices = {"items", "tables"}},
     {"table", "a table's id", .accepts = spelling_is_id},
+    {.name = "worksheet"},
     {"separator", "\",\", \";\", \"|\" or \"tab\"", .choices = {",", ";", "|", "tab", "\t"}},
     {"header_row", "a row number, from 1", .accepts = is_row},
     {"decimal", "\".\" or \",\"", .choices = {".", ","}},

@@ -38,7 +38,7 @@ static const cJSON *imported_with(const struct import_job *job, const char *key,
 
 /* For a level with no name of its own. NULL if the file has none either. */
 static const char *file_name(struct import_job *job) {
-    const char *stem = spelling_file_stem(job->arena, json_text(job->options, "filename", ""));
+    const char *stem = spelling_file_stem(job->arena, job->filename);
     return *spelling_id(job->arena, stem) ? stem : NULL;
 }
 

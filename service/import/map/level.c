@@ -1,5 +1,22 @@
 #include "import/map/level.h"
 
+static const char *const through[] = {"layers", "chunks", "worlds", "levels", "layerInstances"};
+static const char *const tiles[] = {"data", "intGridCsv", "gridTiles", "autoLayerTiles"};
+const struct json_outline map_outline = {{through, COUNT_OF(through)}, {tiles, COUNT_OF(tiles)}};
+
+cJSON *levels_parse_companion(struct levels *levels, const struct import_file *file,
+                              struct buffer *text) {
+    struct import_job *job = levels->job;
+    if (job_full(job)) return NULL;
+    struct json_error error;
+    cJSON *json = json_parse_outline(buffer_text(text), text->size,
+                                     job->values_max - job->made.values, &map_outline, &error);
+    if (!json) job_error(job, AT(.path = file->path), "This is not valid JSON. %s", error.message);
+    if (json && job_count(job, (struct tree_size){tree_measure(json).values})) return json;
+    cJSON_Delete(json);
+    return NULL;
+}
+
 struct level *levels_add(struct levels *levels) {
     VEC_PUSH(levels->all, (struct level){.fields = cJSON_CreateObject()});
     return &levels->all.at[levels->all.count - 1];

@@ -1,7 +1,7 @@
 /* A map as its editor has it, in pixels with y down. Readers fill it; layouts are made from it. */
 #pragma once
 
-#include "import/job.h"
+#include "import/files.h"
 
 /* Starts the id of all that a map puts in a layout, which a later import may move or remove. */
 #define MAP_ID_PREFIX "map_"
@@ -71,13 +71,18 @@ struct levels {
 
 typedef void level_reader(struct levels *levels, const cJSON *json);
 
-bool tiled_recognise(const cJSON *json);
-void tiled_read(struct levels *levels, const cJSON *json);
+/* The arrays of tiles in a Tiled or LDtk file, for json_parse_outline(). */
+extern const struct json_outline map_outline;
+
 bool ldtk_recognise(const cJSON *json);
 void ldtk_read(struct levels *levels, const cJSON *json);
 
 /* Reads a map, and adds a layout for each level and placeholders for what they lack. */
 void levels_import(struct import_job *job, const cJSON *json, level_reader *read);
+
+/* A companion in JSON, with its tiles left as text, and counted as made. NULL after an error. */
+cJSON *levels_parse_companion(struct levels *levels, const struct import_file *file,
+                              struct buffer *text);
 
 /* For readers. What each returns is zeroed but for its empty cJSON objects, and moves when the
  * next is added. */
@@ -119,17 +124,6 @@ void walls_add(struct import_job *job, wall_tiles *tiles, int64_t x, int64_t y);
 /* Adds boxes that cover exactly `tiles`, which it frees. Tile 0, 0 has its top left at `origin`. */
 void walls_merge(struct level *level, wall_tiles *tiles, struct pixel origin,
                  struct pixel tile_size);
-
-/* ---- tiled_data.c ---- */
-/* A gid without the four bits that flip and turn its tile. */
-static inline uint32_t tiled_plain_gid(int64_t gid) {
-    return (uint32_t)gid & 0x0FFFFFFFu;
-}
-
-/* The `count` gids in `data`, which belongs to `layer` or to one of its chunks. Release them with
- * free(). NULL after an error. */
-uint32_t *tiled_decode(struct import_job *job, const cJSON *layer, const cJSON *data, size_t count,
-                       const char *path);
 
 /* ---- classes.c ---- */
 /* An interactable or an item that a map places. */

@@ -1,7 +1,7 @@
 /* A sheet of items or of loot tables as rows and columns, whether it came as CSV or as JSON. */
 #pragma once
 
-#include "import/job.h"
+#include "import/archive.h"
 
 enum { SHEET_COLUMNS_MAX = 500, SHEET_CELL_BYTES_MAX = 1 << 20 };
 
@@ -92,6 +92,11 @@ struct sheet {
     bool unreal;
     bool loot; /* Of tables, not of items. */
 };
+
+/* One of `text` and `json` is NULL. */
+void sheet_import(struct import_job *job, struct buffer *text, cJSON *json);
+/* For an office document: a workbook, or else something to refuse. */
+void sheet_import_document(struct import_job *job, struct archive *archive);
 
 /* Each fills a zeroed sheet, or adds an error. The sheet borrows from `json`. */
 void sheet_from_csv(struct import_job *job, struct sheet *sheet, struct buffer *file);

@@ -5,20 +5,54 @@
 
 #include <stdio.h>
 
-struct import *import_bytes(const void *bytes, size_t size, const char *options,
-                            const cJSON *present) {
+static cJSON *parse_options(const char *options) {
     cJSON *set = cJSON_CreateObject();
     char *copy = mem_text(options), *rest = copy;
     for (char *value; (value = strsep(&rest, "&"));) {
         const char *name = strsep(&value, "=");
         import_set_option(set, name, value);
     }
-    struct import *import = import_read(bytes, size, set, present);
+    free(copy);
+    return set;
+}
+
+static struct import *checked(struct import *import, cJSON *options, const cJSON *present) {
     import_check(import, present);
     assert_int_equal(import->pack == NULL, import->errors.total > 0);
-    free(copy);
-    cJSON_Delete(set);
+    cJSON_Delete(options);
     return import;
+}
+
+struct import *import_bytes(const void *bytes, size_t size, const char *options,
+                            const cJSON *present) {
+    cJSON *set = parse_options(options);
+    return checked(import_read(bytes, size, set, present), set, present);
+}
+
+struct import *import_files(const struct import_file *files, size_t count, const char *options,
+                            const cJSON *present) {
+    cJSON *set = parse_options(options);
+    struct import_source source = {.files = {files, count}};
+    return checked(import_read_files(&source, set, present), set, present);
+}
+
+struct import_file text_file(const char *path, const char *text) {
+    return (struct import_file){path, text, strlen(text)};
+}
+
+static bool read_companion(const char *path, struct buffer *bytes) {
+    return buffer_add_file(bytes, path);
+}
+
+struct import *import_from_disk(const char *path, const char *options, const cJSON *present) {
+    struct buffer bytes = {0};
+    assert_true(buffer_add_file(&bytes, path));
+    cJSON *set = parse_options(options);
+    struct import_file file = {path, bytes.bytes, bytes.size};
+    struct import *import =
+        import_read_files(&(struct import_source){{&file, 1}, read_companion}, set, present);
+    buffer_free(&bytes);
+    return checked(import, set, present);
 }
 
 struct import *import_text(const char *text, const char *options, const cJSON *present) {

@@ -15,6 +15,13 @@ NEVER_NULL struct import *import_json(const cJSON *json, const char *options, co
 NEVER_NULL struct import *import_fixture(const char *name, const char *options,
                                          const cJSON *present);
 
+/* As the API is sent several files, and as the command line reads one with its companions. */
+NEVER_NULL struct import *import_files(const struct import_file *files, size_t count,
+                                       const char *options, const cJSON *present);
+NEVER_NULL struct import *import_from_disk(const char *path, const char *options,
+                                           const cJSON *present);
+struct import_file text_file(const char *path, const char *text);
+
 /* Frees the import, which must have no errors, and returns its pack. */
 NEVER_NULL cJSON *take_pack(struct import *import);
 /* Frees the import after merging it into `present`. */

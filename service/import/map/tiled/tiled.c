@@ -1,5 +1,5 @@
 /* Reads a Tiled map, in its JSON format, into a level. */
-#include "import/map/level.h"
+#include "import/map/tiled/tiled.h"
 
 #define COLLIDING_PROPERTIES "collides collide collision collidable solid"
 

@@ -1,5 +1,5 @@
 /* The tiles of a Tiled layer, in each way that Tiled stores them. */
-#include "import/map/level.h"
+#include "import/map/tiled/tiled.h"
 
 #define ZLIB_CONST
 #include <endian.h>

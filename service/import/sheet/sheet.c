@@ -1,0 +1,35 @@
+/* Imports a sheet, whichever format it came in. */
+#include "import/sheet/sheet.h"
+
+static void import_rows(struct import_job *job, struct sheet *sheet) {
+    if (sheet->rows.count > IMPORT_ROWS_MAX) {
+        job_error(job, WHOLE_FILE, "A sheet may have %d rows. Split it.", IMPORT_ROWS_MAX);
+        return;
+    }
+    sheet_note_headers(job, sheet);
+    tree_array(job->report, "preview");
+    if (sheet->loot)
+        sheet_import_tables(job, sheet);
+    else
+        sheet_import_items(job, sheet);
+}
+
+void sheet_import(struct import_job *job, struct buffer *text, cJSON *json) {
+    struct sheet sheet = {0};
+    cJSON_AddStringToObject(job->report, "format", json ? "json" : "csv");
+    if (json)
+        sheet_from_json(job, &sheet, json);
+    else
+        sheet_from_csv(job, &sheet, text);
+    if (sheet.columns.count <= SHEET_COLUMNS_MAX && sheet_choose_kind(job, &sheet))
+        sheet_map_columns(job, &sheet);
+    if (!job_failed(job)) import_rows(job, &sheet);
+    VEC_FREE(sheet.columns);
+    VEC_FREE(sheet.rows);
+    arena_free(&sheet.arena);
+}
+
+void sheet_import_document(struct import_job *job, struct archive *archive) {
+    (void)archive;
+    job_error(job, WHOLE_FILE, "This is a workbook, not a CSV file. Save the sheet as CSV UTF-8.");
+}
