@@ -27,6 +27,7 @@ struct rules {
     int64_t move_burst_ms, drop_flight_ms, open_idle_ms, rejoin_ms;
     double hold_drift_m;
     double pose_range_m;      /* Players this near always hear each other's poses. Default 30. */
+    double object_range_m;    /* They are told only of what is this near. Default 0: of all. */
     int64_t ground_expire_ms; /* A dropped item is destroyed after this long. Default 0: never. */
     int64_t builds_per_player;
     struct interactor interactor;

@@ -58,6 +58,8 @@ namespace Latch.Protocol
         public readonly string Role;
         /// <summary>hello: the content's revision.</summary>
         public readonly long? Revision;
+        /// <summary>hello: `compact`, if that was asked for.</summary>
+        public readonly string Wire;
         /// <summary>hello, for a guest: what to come back with.</summary>
         public readonly string Token;
         /// <summary>hello and ping: the server's clock, in UTC.</summary>
@@ -91,6 +93,7 @@ namespace Latch.Protocol
             Player = json["player"].AsString();
             Role = json["role"].AsString();
             Revision = json["revision"].OrNull?.AsLong();
+            Wire = json["wire"].AsString();
             Token = json["token"].AsString();
             NowMs = json["now_ms"].OrNull?.AsLong();
             Pos = json["pos"].OrNull?.AsVec3();
@@ -228,6 +231,9 @@ namespace Latch.Protocol
     public sealed class ServerContent : ServerMessage
     {
         public readonly long Revision;
+        /// <summary>Names this revision's content on any server. A later `hello` can send it as
+        /// `content_digest`.</summary>
+        public readonly string Digest;
         /// <summary>This is everything, not a change.</summary>
         public readonly bool Full;
         public readonly IReadOnlyList<Item> Items;
@@ -236,6 +242,7 @@ namespace Latch.Protocol
         public ServerContent(JsonValue json) : base(json)
         {
             Revision = json["revision"].AsLong();
+            Digest = json["digest"].AsString();
             Full = json["full"].AsBool();
             Items = json["items"].AsList(each => new Item(each));
             Interactables = json["interactables"].AsList(each => new Interactable(each));
@@ -566,14 +573,16 @@ namespace Latch.Protocol
         public readonly IReadOnlyList<RoomObject> Set;
         public readonly IReadOnlyList<string> Removed;
         /// <summary>Why each removed one went: `taken`, `destroyed`, `edited`, or the action's own
-        /// `cause`.</summary>
+        /// `cause`. With `by_range` it is `out_of_range`.</summary>
         public readonly IReadOnlyDictionary<string, string> Causes;
+        public readonly bool ByRange;
 
         public ServerObjects(JsonValue json) : base(json)
         {
             Set = json["set"].AsList(each => new RoomObject(each));
             Removed = json["removed"].AsList(each => each.AsString());
             Causes = json["causes"].AsMap(each => each.AsString());
+            ByRange = json["by_range"].AsBool();
         }
     }
 
@@ -675,11 +684,13 @@ namespace Latch.Protocol
     {
         public readonly IReadOnlyList<ServerPlayersJoined> Joined;
         public readonly IReadOnlyList<string> Left;
+        public readonly bool ByRange;
 
         public ServerPlayers(JsonValue json) : base(json)
         {
             Joined = json["joined"].AsList(each => new ServerPlayersJoined(each));
             Left = json["left"].AsList(each => each.AsString());
+            ByRange = json["by_range"].AsBool();
         }
     }
 

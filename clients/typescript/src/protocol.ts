@@ -81,6 +81,13 @@ export interface ClientHello {
   guest_token?: string;
   /** A display name. Makes a new player, if the server allows guests. */
   guest?: Name;
+  /** `compact` asks for the compact wire. With any other, or none, the server sends JSON. */
+  wire?: string;
+  /**
+   * The `digest` of the content that the client has. If the server knows that revision, it
+   * sends only what has changed since.
+   */
+  content_digest?: string;
 }
 
 /**
@@ -334,6 +341,8 @@ export interface ServerReply {
   role?: "player" | "host";
   /** hello: the content's revision. */
   revision?: number;
+  /** hello: `compact`, if that was asked for. */
+  wire?: string;
   /** hello, for a guest: what to come back with. */
   token?: string;
   /** hello and ping: the server's clock, in UTC. */
@@ -362,6 +371,11 @@ export interface ServerReply {
 export interface ServerContent {
   type: "content";
   revision: number;
+  /**
+   * Names this revision's content on any server. A later `hello` can send it as
+   * `content_digest`.
+   */
+  digest?: string;
   /** This is everything, not a change. */
   full: boolean;
   items: Item[];
@@ -406,8 +420,12 @@ export interface ServerObjects {
   for_player?: ForPlayer;
   set: RoomObject[];
   removed: string[];
-  /** Why each removed one went: `taken`, `destroyed`, `edited`, or the action's own `cause`. */
+  /**
+   * Why each removed one went: `taken`, `destroyed`, `edited`, or the action's own `cause`.
+   * With `by_range` it is `out_of_range`.
+   */
   causes?: Record<string, string>;
+  by_range?: ByRange;
   more?: More;
 }
 
@@ -423,6 +441,7 @@ export interface ServerPlayers {
     look: Vec3;
   }[];
   left: string[];
+  by_range?: ByRange;
   more?: More;
 }
 
@@ -694,6 +713,12 @@ export type ForPlayer = string;
  * no second effect.
  */
 export type IdempotencyKey = string;
+
+/**
+ * Nothing has happened to these: they have come into or gone out of the player's
+ * `object_range_m`.
+ */
+export type ByRange = boolean;
 
 /**
  * Another page of this message follows: join their lists, merge their maps, and apply the

@@ -14,7 +14,7 @@ static const char *const sight_names[] = {
 static const field_list rule_fields = FIELD_LIST(
     WORD(validation, validation_names), WORD(movement, movement_names), PLAIN(move_burst_ms),
     PLAIN(hold_drift_m), PLAIN(drop_flight_ms), PLAIN(open_idle_ms), PLAIN(rejoin_ms),
-    PLAIN(pose_range_m), PLAIN(ground_expire_ms), PLAIN(builds_per_player));
+    PLAIN(pose_range_m), PLAIN(object_range_m), PLAIN(ground_expire_ms), PLAIN(builds_per_player));
 
 #undef FIELDS_OF
 #define FIELDS_OF struct interactor
