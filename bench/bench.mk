@@ -8,12 +8,16 @@
 
 LOAD := $(BUILD)/bench/load/load
 COUNTERS := $(addprefix $(BUILD)/bench/,cost item_cost menu_cost crowd_cost)
+FLOOR := $(BUILD)/bench/floor
+# The last release, which is measured beside this tree.
+RELEASE_COMMIT := 54d9b3bd94d94cb631b4b9399999abdc31673161
+RELEASE := build/release/build/latch
 PEERS := bench/node_modules/.package-lock.json
 
 .PHONY: bench bench-cost bench-store bench-logins bench-import
 bench:
 	@deploy/install-packages.sh build bench
-	@$(MAKE) $(JOBS) all $(LOAD) $(BUILD)/bench/store $(PEERS)
+	@$(MAKE) $(JOBS) all $(LOAD) $(FLOOR) $(BUILD)/bench/store $(RELEASE) $(PEERS)
 	node bench/bench.mjs $(ONLY)
 
 bench-cost:
@@ -35,11 +39,19 @@ bench-import: $(BUILD)/latch $(NODE_TOOLS)
 $(COUNTERS): %: %.o $(BUILD)/bench/counting.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(BUILD)/bench/store $(BUILD)/bench/logins: %: %.o $(BUILD)/liblatch.a
+$(FLOOR) $(BUILD)/bench/store $(BUILD)/bench/logins: %: %.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 $(LOAD): $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/load/*.c)) $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+# It is built without its web pages, which no measure asks for.
+$(RELEASE):
+	@git cat-file -e $(RELEASE_COMMIT) || \
+	    { echo "The release is built from git's history: use a full clone." >&2; exit 1; }
+	rm -rf build/release && mkdir -p build/release
+	git archive $(RELEASE_COMMIT) Makefile migrations schema service | tar -x -C build/release
+	$(MAKE) -C build/release BUILD=build all
 
 # The one install script that is run compiles SQLite.
 $(PEERS): bench/package-lock.json

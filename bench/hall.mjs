@@ -3,12 +3,15 @@
 // load/load.h has the same measures.
 
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
+const tree = fileURLToPath(new URL("..", import.meta.url));
 const plotM = 12;
 const plotsAcross = 4;
 export const roomPlayers = plotsAcross ** 2;
 const objectsPerPlot = 200 / roomPlayers;
-const solidsPerPlot = 50 / roomPlayers;
+const laneHalfWidthM = 2;
 
 const furniture = [
   { item: "relay" },
@@ -53,15 +56,17 @@ function shareOf(plot, average) {
   return Math.floor((plot + 1) * average) - Math.floor(plot * average);
 }
 
-export function hall(plots = roomPlayers) {
+/** With `lanes`, nothing blocks a line from west to east through the middle of each plot. */
+export function hall(plots = roomPlayers, { solidsPerPlot = 50 / roomPlayers, lanes } = {}) {
   let seed = 1;
   const random = () => {
     seed = (seed * 48271) % 2147483647;
     return seed / 2147483647;
   };
-  const scatter = ([x, , z], clearM) => {
+  const scatter = ([x, , z], clearM, blocks) => {
     let [across, along] = [0, 0];
-    while (Math.hypot(across, along) < clearM)
+    const inLane = () => lanes && blocks && Math.abs(along) < laneHalfWidthM;
+    while (Math.hypot(across, along) < clearM || inLane())
       [across, along] = [(random() - 0.5) * plotM, (random() - 0.5) * plotM];
     const pos = [x + across, 0, z + along].map((metres) => Number(metres.toFixed(2)));
     return { pos, yaw_deg: Math.floor(random() * 360) };
@@ -75,16 +80,16 @@ export function hall(plots = roomPlayers) {
     for (let i = 1; i < shareOf(plot, objectsPerPlot); i++) {
       const { blocks, ...kind } = furniture[objects.length % furniture.length];
       const id = `${kind.item ?? kind.interactable}_${objects.length}`;
-      objects.push({ id, ...kind, ...scatter(pos, blocks ? 4.5 : 1.8) });
+      objects.push({ id, ...kind, ...scatter(pos, blocks ? 4.5 : 1.8, blocks) });
     }
     for (let i = 0; i < shareOf(plot, solidsPerPlot); i++)
-      solids.push({ ...scatter(pos, 5), shape: { box: [3, 3, 0.2] } });
+      solids.push({ ...scatter(pos, 5, true), shape: { box: [3, 3, 0.2] } });
   }
   return { middles, objects, solids };
 }
 
 /** A script that gives each who joins the next seat, and a spool of wire to drop. */
-function seating(middles) {
+function seating(id, middles) {
   const source = `
     local middles = {${middles.map((pos) => `{${pos}}`)}}
     return {run = function(ctx)
@@ -94,36 +99,44 @@ function seating(middles) {
         {type = "give", item = "wire"},
       }
     end}`;
-  return { id: "seating", source };
+  return { id, source };
 }
 
-/** The station's content, with the hall for its layout. `rules` override the station's. */
-export function hallPack({
-  players = roomPlayers,
-  plots = players,
-  toAPlot = 1,
-  items = 100,
-  rules,
-} = {}) {
-  const station = new URL("../schema/examples/station.json", import.meta.url);
-  const pack = JSON.parse(readFileSync(station, "utf8"));
-  const { middles, objects, solids } = hall(plots);
+/** Players are seated `toAPlot` together, in plots that are `spacing` apart both ways. */
+function addLayout(
+  pack,
+  id,
+  { players = roomPlayers, plots = players, toAPlot = 1, spacing = 1, rules, ...more },
+) {
+  const { middles, objects, solids } = hall(plots, more);
+  const taken = middles.filter(([x, , z]) =>
+    [x, z].every((m) => Math.floor(m / plotM) % spacing === 0),
+  );
+  const seats = Array.from({ length: players }, (_, i) => taken[Math.floor(i / toAPlot)]);
+  pack.scripts.push(seating(`${id}_seating`, seats));
+  pack.layouts.push({
+    id,
+    on_demand: true,
+    max_players: players,
+    vars: { air: 500, seated: 0 },
+    on: { join: [{ type: "script", script: `${id}_seating` }] },
+    rules,
+    objects,
+    solids,
+  });
+}
+
+/**
+ * The station's content, with the hall for its layout. `rules` override the station's. `plaza` has
+ * the same options for a second layout, and `sources` is the tree whose station it is.
+ */
+export function hallPack({ items = 100, plaza, sources = tree, ...options } = {}) {
+  const station = JSON.parse(readFileSync(join(sources, "schema/examples/station.json"), "utf8"));
+  const pack = { ...station, scripts: [], layouts: [] };
   while (pack.items.length < items)
     pack.items.push({ id: `item_${pack.items.length}`, name: "Scrap", type: "salvage" });
   pack.interactables.push(winch);
-  const seats = Array.from({ length: players }, (_, i) => middles[Math.floor(i / toAPlot)]);
-  pack.scripts = [seating(seats)];
-  pack.layouts = [
-    {
-      id: "hall",
-      on_demand: true,
-      max_players: players,
-      vars: { air: 500, seated: 0 },
-      on: { join: [{ type: "script", script: "seating" }] },
-      rules,
-      objects,
-      solids,
-    },
-  ];
+  addLayout(pack, "hall", options);
+  if (plaza) addLayout(pack, "plaza", plaza);
   return pack;
 }

@@ -3,14 +3,23 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { build, latch, scratch, withServer } from "./servers.mjs";
+import { build, kinds, scratch, withServer } from "./servers.mjs";
 
 const windowMs = 1500;
 const turnMs = 1000;
+const lapMs = 5000;
+const ticksPerS = 10;
 const growth = 1.07;
-const playersMax = { latch: 15936, colyseus: 15936, hosts: 99968 };
+const playersMax = (kind) => (kind.startsWith("hosts") ? 99968 : 15936);
 const wholeHosts = (players) => Math.ceil(players / 64) * 64;
+
+/** Otherwise a dropped item could not be picked up for 600 ms. */
+const noFlight = { drop_flight_ms: 0 };
+
+export const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 
 const keepsUp = (run) => run.delivered >= 0.99 && run.reply_ms.p99 < 50;
 
@@ -42,7 +51,7 @@ export async function capacity(kind, expected) {
     await run("join", 1024);
     const light = await run("walk", 1000); // It also warms a JIT up.
     let players = wholeHosts(expected ? 0.87 * expected : light.players / light.server_cpu);
-    for (let failures = 0; failures < 3 && players <= playersMax[kind]; ) {
+    for (let failures = 0; failures < 3 && players <= playersMax(kind); ) {
       await run("join", players);
       const last = await measure("walk", windowMs, keepsUp);
       failures = keepsUp(last) ? 0 : failures + 1;
@@ -52,6 +61,35 @@ export async function capacity(kind, expected) {
   const best = runs.findLast(keepsUp);
   if (best) return { value: best.players, runs };
   return runs[0].players > 1024 ? capacity(kind, runs[0].players) : { value: 0, runs };
+}
+
+/**
+ * The floor has no more to do than the generator has, so the generator may give out first. Its figure
+ * is therefore scaled up to a whole core, and it never needs to be loaded to the point of failure.
+ */
+export function floor(bytesPerS) {
+  const settings = { FRAME_BYTES: Math.round(bytesPerS / ticksPerS) };
+  return withServer("floor", { settings }, async ({ run }) => {
+    const runs = [];
+    const measure = undisturbed(run, runs, 3);
+    for (let count = 1024; count <= playersMax("floor"); ) {
+      await run("join", count);
+      const last = await measure("walk", windowMs, keepsUp);
+      if (!keepsUp(last)) break;
+      count = wholeHosts(count * Math.max(growth ** 2, 0.8 / last.generator_cpu));
+    }
+    const best = runs.findLast(keepsUp);
+    return { value: best ? best.players / best.server_cpu : 0, runs };
+  });
+}
+
+/** Bytes a second that each player is sent during a whole lap. */
+export function bytes(kind, pastime) {
+  return withServer(kind, {}, async ({ run }) => {
+    await run("join", 128);
+    const lap = honest(await run(pastime, lapMs));
+    return { value: lap.bytes_per_s / lap.players, runs: [lap] };
+  });
 }
 
 export function memory(kind) {
@@ -73,45 +111,54 @@ function checkSaved(kind, data, acknowledged) {
   database.close();
   if (counts.some((count) => count !== acknowledged))
     throw new Error(`${kind} acknowledged ${acknowledged} operations, and saved ${counts}.`);
-  if (kind === "latch") execFileSync(latch, ["audit", "--data", data]);
+  const { audits, command } = kinds[kind];
+  if (audits) execFileSync(command[0], ["audit", "--data", data]);
 }
 
 /**
  * The machine's speed drifts from one second to the next, so all the servers run at once, and take
- * short turns at being loaded. `subjects` are by name, each with a `kind` and withServer()'s options.
- * Each turn is a sample.
+ * short turns at being loaded. `subjects` are by name, each with a `kind`, its number of `players`
+ * and withServer()'s options. Returns the runs of each.
  */
-async function tradeInTurns(subjects, turns, figure) {
-  const samples = {};
+async function inTurns(subjects, pastime, turns) {
+  const runs = Object.fromEntries(subjects.map(([name]) => [name, []]));
   const takers = [];
   async function start([next, ...rest]) {
     if (!next) {
       for (let turn = 0; turn < turns; turn++) for (const takeTurn of takers) await takeTurn();
       return;
     }
-    const [name, { kind = "latch", content, ...options }] = next;
-    // Otherwise a dropped item could not be picked up for 600 ms.
-    options.content = { ...content, rules: { drop_flight_ms: 0 } };
+    const [name, { kind = "latch", players, ...options }] = next;
     await withServer(kind, options, async ({ run }) => {
-      const runs = [];
-      await run("join", 1024);
-      await run("trade", 500);
-      takers.push(async () => runs.push(honest(await run("trade", turnMs))));
+      await run("join", players);
+      await run(pastime, 500);
+      takers.push(async () => runs[name].push(honest(await run(pastime, turnMs))));
       await start(rest);
-      samples[name] = runs.map((run) => ({ value: figure(run), runs: [run] }));
-      return runs.at(-1);
+      return runs[name].at(-1);
     });
   }
-  await start(Object.entries(subjects));
-  return Object.fromEntries(Object.keys(subjects).map((name) => [name, samples[name]]));
+  await start(subjects);
+  return runs;
 }
 
-export function durable(...kinds) {
-  const subjects = kinds.map((kind) => [
+/** Each turn is a sample. */
+const samplesOf = (runs, figure) =>
+  mapValues(runs, (turns) => turns.map((run) => ({ value: figure(run), runs: [run] })));
+
+async function tradeInTurns(subjects, turns, figure) {
+  const traders = subjects.map(([name, { content, ...options }]) => [
+    name,
+    { ...options, players: 1024, content: { ...content, rules: noFlight } },
+  ]);
+  return samplesOf(await inTurns(traders, "trade", turns), figure);
+}
+
+export function durable(names) {
+  const subjects = names.map((kind) => [
     kind,
     { kind, examine: (data, last) => checkSaved(kind, data, last.ops_in_all) },
   ]);
-  return tradeInTurns(Object.fromEntries(subjects), 5, (run) => run.ops_per_s);
+  return tradeInTurns(subjects, 5, (run) => run.ops_per_s);
 }
 
 export function lateness(players) {
@@ -138,11 +185,7 @@ export function requestCost(worlds) {
     name,
     { content, stored: storedPlayers(players) },
   ]);
-  return tradeInTurns(
-    Object.fromEntries(subjects),
-    7,
-    (run) => (run.server_cpu * 1e6) / run.ops_per_s,
-  );
+  return tradeInTurns(subjects, 7, (run) => (run.server_cpu * 1e6) / run.ops_per_s);
 }
 
 /** Microseconds of the server's CPU each second for each player, when all share one room. */
@@ -152,4 +195,49 @@ export function crowd(players) {
     const walked = honest(await run("walk", windowMs));
     return { value: (walked.server_cpu * 1e6) / players, runs: [walked] };
   });
+}
+
+/** Rooms with a range and 50 objects for each player, who all roam. A layout has 10,000 solids at most. */
+export async function rangedRooms(sizes) {
+  const rules = { object_range_m: 40 };
+  const subjects = sizes.map((players) => {
+    const content = {
+      players,
+      plots: players * 4,
+      spacing: 2,
+      solidsPerPlot: 1.25,
+      lanes: true,
+      rules,
+    };
+    return [players, { players, content }];
+  });
+  const runs = await inTurns(subjects, "roam", 5);
+  return {
+    range_cpu_us_per_player_s: samplesOf(runs, (run) => (run.server_cpu * 1e6) / run.players),
+    range_bytes_per_player_s: samplesOf(runs, (run) => run.bytes_per_s / run.players),
+  };
+}
+
+/**
+ * 400 players join a room of 10,000 objects at once, while 64 in other rooms time their replies.
+ * The joiners have a generator of their own, which runs only when the other has nothing to do.
+ */
+export function rush(kind) {
+  const plaza = { players: 400, plots: 800 };
+  return withServer(
+    kind,
+    { content: { rules: noFlight, plaza } },
+    async ({ run, startGenerator }) => {
+      const runJoiners = startGenerator("plaza", plaza.players, ["chrt", "--idle", "0"]);
+      await run("join", 64);
+      const [others, [joiners]] = await Promise.all([
+        run("probe", 120_000),
+        sleep(500).then(async () => [
+          await runJoiners("rush", plaza.players),
+          await run("join", 0),
+        ]),
+      ]);
+      return { joiners, others: honest(others) };
+    },
+  );
 }

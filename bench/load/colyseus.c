@@ -115,4 +115,4 @@ static void hear(struct link *link, const char *frame, size_t size) {
     }
 }
 
-const struct dialect colyseus_dialect = {"colyseus", 1, join, move, run_errand, hear};
+const struct dialect colyseus_dialect = {"colyseus", 1, false, NULL, join, move, run_errand, hear};

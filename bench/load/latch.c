@@ -12,7 +12,7 @@ enum { HOST_PLAYERS = 64 };
 static struct buffer out;
 
 static bool hosting(void) {
-    return settings.dialect == &host_dialect;
+    return settings.dialect->players_per_link > 1;
 }
 
 static void begin(struct writer *writer, const char *type, const struct player *player) {
@@ -28,7 +28,7 @@ static void finish(struct writer *writer, struct link *link) {
     writer->needs_comma = false;
 }
 
-static void join(struct link *link) {
+static void say_hello(struct link *link) {
     struct token_claims claims = {.host = hosting(), .expires_s = time(NULL) + 3600};
     text_copy(claims.subject, sizeof claims.subject, link->players->id);
     char *token = token_sign(&(struct token_secrets){settings.token_secret}, &claims);
@@ -37,17 +37,22 @@ static void join(struct link *link) {
     begin(&writer, "hello", NULL);
     write_integer(&writer, "protocol", 1);
     write_text(&writer, "token", token);
+    if (settings.dialect->compact) write_text(&writer, "wire", "compact");
     finish(&writer, link);
     free(token);
+}
 
+static void join(struct link *link) {
+    struct writer writer = {&out};
     for (struct player *player = link->players; player < link->players + link->player_count;
          player++) {
         char room[NAME_SIZE];
-        text_format(room, sizeof room, "room_%d", player->number / settings.room_players);
+        text_format(room, sizeof room, "%s_%d", settings.layout,
+                    player->number / settings.room_players);
         begin(&writer, "join", player);
         write_integer(&writer, "id", player->number);
         write_text(&writer, "room", room);
-        write_text(&writer, "layout", "hall");
+        write_text(&writer, "layout", settings.layout);
         write_bool(&writer, "poses", !hosting());
         finish(&writer, link);
     }
@@ -66,6 +71,13 @@ static void move(struct link *link) {
 }
 
 /* A host hears no poses. The reply to a ping shows that the moves before it were dealt with. */
+static void ping(struct link *link) {
+    struct writer writer = {&out};
+    begin(&writer, "ping", NULL);
+    write_integer(&writer, "id", -(link->players->moves + 1));
+    finish(&writer, link);
+}
+
 static void move_all(struct link *link) {
     struct writer writer = {&out};
     write_object(&writer, NULL);
@@ -76,10 +88,12 @@ static void move_all(struct link *link) {
     }
     write_array_end(&writer);
     finish(&writer, link);
+    ping(link);
+}
 
-    begin(&writer, "ping", NULL);
-    write_integer(&writer, "id", -(link->players->moves + 1));
-    finish(&writer, link);
+static void move_all_compactly(struct link *link) {
+    compact_move(link);
+    ping(link);
 }
 
 static void run_errand(struct player *player) {
@@ -126,16 +140,17 @@ static void hear_inventories(struct link *link, const char *at, const char *end)
 }
 
 static void hear_reply(struct link *link, const char *since, const char *at, const char *end) {
+    if (memcmp(at, "\"id\":", strlen("\"id\":")) != 0)
+        fail("A move or a hello was refused: %.*s", (int)MIN(end - at, 200), at);
     char *rest;
-    long id = strtol(at, &rest, 10);
+    long id = strtol(at + strlen("\"id\":"), &rest, 10);
     if (id < 0) {
         for (int i = 0; i < link->player_count; i++) heard_moves(&link->players[i], -id);
         return;
     }
     struct player *player = player_numbered(id);
     bool ok = memcmp(rest, ",\"ok\":true", strlen(",\"ok\":true")) == 0;
-    if (player->errand == ERRAND_JOIN) {
-        if (!ok) fail("A join was refused: %.*s", (int)(end - at), at);
+    if (ok && player->errand == ERRAND_JOIN) {
         hear_inventories(link, since, at);
         take_name(player->instance, link->instance);
         heard_seat(player, take_pos(after(at, end, "\"pos\":[")));
@@ -163,15 +178,22 @@ static void hear_poses(struct link *link, const char *at, const char *end) {
     }
 }
 
-static void hear(struct link *link, const char *frame, size_t size) {
-    const char *end = frame + size, *since = frame;
-    if (link->watches && !hosting()) hear_poses(link, frame, end);
-    for (const char *at; (at = after(since, end, "{\"type\":\"reply\",\"id\":")); since = at)
+void latch_hear(struct link *link, const char *text, size_t size) {
+    const char *end = text + size, *since = text;
+    if (link->watches && !hosting()) hear_poses(link, text, end);
+    for (const char *at; (at = after(since, end, "{\"type\":\"reply\",")); since = at)
         hear_reply(link, since, at, end);
     if (link->players[link->player_count - 1].errand == ERRAND_JOIN)
         hear_inventories(link, since, end);
-    if (link->players->holding) hear_commit(link->players, frame, end);
+    if (link->players->holding) hear_commit(link->players, text, end);
 }
 
-const struct dialect latch_dialect = {"latch", 1, join, move, run_errand, hear};
-const struct dialect host_dialect = {"host", HOST_PLAYERS, join, move_all, run_errand, hear};
+const struct dialect json_dialect = {"json", 1,    false,      say_hello,
+                                     join,   move, run_errand, latch_hear};
+const struct dialect json_host_dialect = {"json_host", HOST_PLAYERS, false,      say_hello,
+                                          join,        move_all,     run_errand, latch_hear};
+const struct dialect compact_dialect = {"compact",    1,          true,        say_hello, join,
+                                        compact_move, run_errand, compact_hear};
+const struct dialect compact_host_dialect = {"compact_host", HOST_PLAYERS, true,
+                                             say_hello,      join,         move_all_compactly,
+                                             run_errand,     compact_hear};

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <sys/epoll.h>
+#include <unistd.h>
 
 enum { READ_BYTES = 256 * 1024, EVENTS_PER_PASS = 64 };
 enum opcode { OPCODE_TEXT = 1, OPCODE_BINARY, OPCODE_CLOSE = 8, OPCODE_PING, OPCODE_PONG };
@@ -44,6 +45,12 @@ void link_send(struct link *link, bool binary, const void *bytes, size_t size) {
     send_frame(link, binary ? OPCODE_BINARY : OPCODE_TEXT, bytes, size);
 }
 
+static void cut(struct link *link) {
+    close(link->descriptor);
+    link->descriptor = -1;
+    heard_cut(link);
+}
+
 /* Returns how many bytes its whole frames took. No server here fragments a message. */
 static size_t take_frames(struct link *link, const char *bytes, size_t size) {
     size_t taken = 0;
@@ -57,7 +64,10 @@ static size_t take_frames(struct link *link, const char *bytes, size_t size) {
 
         const char *body = bytes + taken + head_size;
         enum opcode opcode = head[0] & 0xF;
-        if (opcode == OPCODE_CLOSE) fail("The server closed a socket.");
+        if (opcode == OPCODE_CLOSE) {
+            cut(link);
+            return size;
+        }
         if (opcode == OPCODE_PING)
             send_frame(link, OPCODE_PONG, body, body_size);
         else if (link->awaited || link->watches)
@@ -70,7 +80,10 @@ static size_t take_frames(struct link *link, const char *bytes, size_t size) {
 static void receive(struct link *link) {
     static char bytes[READ_BYTES];
     ssize_t size = recv(link->descriptor, bytes, sizeof bytes, 0);
-    if (size <= 0) fail("A socket was cut.");
+    if (size <= 0) {
+        cut(link);
+        return;
+    }
     score.bytes += size;
 
     struct buffer *input = &link->input;

@@ -4,6 +4,7 @@
  *   play.c      decides what the players do and when, and keeps the score
  *   link.c      is a WebSocket client
  *   latch.c     speaks Latch's protocol, as do the Node peer and a host
+ *   compact.c   reads and writes the binary frames of Latch's compact wire
  *   colyseus.c  speaks Colyseus's */
 #pragma once
 
@@ -25,7 +26,7 @@ enum {
 
 /* A player's own socket, or a host's. */
 struct link {
-    int descriptor;
+    int descriptor; /* -1 once the server has cut it. */
     struct player *players;
     int player_count;
     int awaited;  /* Replies and commits. Other frames are read and not looked at... */
@@ -55,6 +56,8 @@ struct player {
 struct dialect {
     const char *name;
     int players_per_link;
+    bool compact;
+    void (*connect)(struct link *link); /* NULL if to join is to connect. */
     void (*join)(struct link *link);
     /* For each of its players, at player_pos(). */
     void (*move)(struct link *link);
@@ -62,27 +65,30 @@ struct dialect {
     void (*hear)(struct link *link, const char *frame, size_t size);
 };
 
-extern const struct dialect latch_dialect, host_dialect, colyseus_dialect;
+extern const struct dialect json_dialect, json_host_dialect, compact_dialect, compact_host_dialect,
+    colyseus_dialect;
 
 extern struct settings {
     const struct dialect *dialect;
     int port, room_players;
-    const char *token_secret;
+    const char *layout, *token_secret;
 } settings;
 
 /* main.c */
 PRINTF_LIKE(1) _Noreturn void fail(const char *format, ...);
 double now_ms(void);
 double server_cpu_ms(void);
+bool command_waits(void);
 
 /* play.c */
 typedef VEC(double) samples;
 
 struct score {
     double elapsed_ms, server_cpu_ms, own_cpu_ms;
-    int64_t moves, delivered, delivered_exactly, succeeded, refused, bytes;
+    int64_t moves, delivered, delivered_exactly, succeeded, refused, cut, bytes;
     int64_t pose_messages, poses;
     double farthest_pose_m;
+    double behind_ms; /* The most by which the generator itself began a millisecond late. */
     samples reply_ms, lateness_ms;
 };
 
@@ -91,6 +97,9 @@ enum pastime {
     PASTIME_HOLD,  /* The same, but every other player holds a winch instead. */
     PASTIME_TRADE, /* Standing, and dropping or picking up as fast as replies come. */
     PASTIME_STAND,
+    PASTIME_STROLL, /* Walking laps, and nothing else. */
+    PASTIME_ROAM,   /* Walking east and west across several plots, and nothing else. */
+    PASTIME_PROBE,  /* Standing, and dropping or picking up at 10 Hz. */
 };
 
 extern struct score score;
@@ -98,6 +107,9 @@ extern int player_count;
 extern int64_t errands_done; /* Drops and pick-ups, in or out of a measured window. */
 
 void play_join(int total);
+/* They connect, and then all join at the same moment. Each join is a sample of `reply_ms`. */
+void play_rush(int total);
+/* The window ends early if another command comes. */
 void play(enum pastime pastime, double window_ms);
 struct player *player_numbered(long number);
 struct vec3 player_pos(const struct player *player);
@@ -105,11 +117,20 @@ struct vec3 player_look(const struct player *player);
 
 void heard_seat(struct player *player, struct vec3 middle);
 void heard_reply(struct player *player, bool ok);
+void heard_cut(struct link *link);
 void heard_commit(struct player *player);
 /* False if nobody's lap passes through that point. */
 bool heard_pose(struct link *link, double x, double z);
 /* The server has dealt with this many of the player's moves. */
 void heard_moves(struct player *player, int count);
+
+/* latch.c */
+/* Takes the JSON of one message, or of a frame of them. */
+void latch_hear(struct link *link, const char *text, size_t size);
+
+/* compact.c */
+void compact_move(struct link *link);
+void compact_hear(struct link *link, const char *frame, size_t size);
 
 /* link.c */
 int connect_to_server(void);

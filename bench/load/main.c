@@ -1,11 +1,13 @@
-/* load DIALECT PORT SERVER_PID ROOM_PLAYERS
+/* load DIALECT PORT SERVER_PID LAYOUT ROOM_PLAYERS
  *
- * Reads commands, and answers each with a line of JSON: "join N" until there are N players, or a
- * pastime and for how many milliseconds to measure it. Signs tokens with LATCH_TOKEN_SECRET. */
+ * Reads commands, and answers each with a line of JSON: "join N" or "rush N" until there are N
+ * players, or a pastime and for how many milliseconds to measure it. Signs tokens with
+ * LATCH_TOKEN_SECRET. */
 #include "base/text.h"
 #include "load.h"
 #include "json/writer.h"
 
+#include <poll.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -37,6 +39,10 @@ double server_cpu_ms(void) {
     return read_clock_ms(server_clock);
 }
 
+bool command_waits(void) {
+    return poll(&(struct pollfd){fileno(stdin), POLLIN}, 1, 0) > 0;
+}
+
 static int compare_samples(const void *left, const void *right) {
     const double *a = left, *b = right;
     return (*a > *b) - (*a < *b);
@@ -50,6 +56,7 @@ static void write_samples(struct writer *writer, const char *key, samples list) 
     write_rounded(writer, "min", list.at[0]);
     write_rounded(writer, "p50", list.at[list.count / 2]);
     write_rounded(writer, "p99", list.at[list.count * 99 / 100]);
+    write_rounded(writer, "max", list.at[list.count - 1]);
     write_object_end(writer);
 }
 
@@ -57,9 +64,12 @@ static void write_score(struct writer *writer) {
     double seconds = score.elapsed_ms / 1000;
     write_rounded(writer, "server_cpu", score.server_cpu_ms / score.elapsed_ms);
     write_rounded(writer, "generator_cpu", score.own_cpu_ms / score.elapsed_ms);
+    write_rounded(writer, "generator_behind_ms", score.behind_ms);
+    write_rounded(writer, "elapsed_ms", score.elapsed_ms);
     write_rounded(writer, "ops_per_s", score.succeeded / seconds);
     write_rounded(writer, "bytes_per_s", score.bytes / seconds);
     write_integer(writer, "refused", score.refused);
+    write_integer(writer, "cut", score.cut);
     write_integer(writer, "ops_in_all", errands_done);
     write_samples(writer, "reply_ms", score.reply_ms);
     write_samples(writer, "lateness_ms", score.lateness_ms);
@@ -71,13 +81,17 @@ static void write_score(struct writer *writer) {
 }
 
 static void obey(const char *command, int number) {
-    static const char *const pastimes[] = {"walk", "hold", "trade", "stand"};
+    static const char *const pastimes[] = {"walk",   "hold", "trade", "stand",
+                                           "stroll", "roam", "probe"};
     struct buffer line = {0};
     struct writer writer = {&line};
     int pastime = text_index(pastimes, COUNT_OF(pastimes), command);
     write_object(&writer, NULL);
     if (text_equal(command, "join")) {
         play_join(number);
+    } else if (text_equal(command, "rush")) {
+        play_rush(number);
+        write_score(&writer);
     } else if (pastime >= 0) {
         play(pastime, number);
         write_score(&writer);
@@ -92,14 +106,16 @@ static void obey(const char *command, int number) {
 }
 
 int main(int count, char **words) {
-    const struct dialect *dialects[] = {&latch_dialect, &host_dialect, &colyseus_dialect};
-    for (size_t i = 0; count == 5 && i < COUNT_OF(dialects); i++)
+    const struct dialect *dialects[] = {&json_dialect, &json_host_dialect, &compact_dialect,
+                                        &compact_host_dialect, &colyseus_dialect};
+    for (size_t i = 0; count == 6 && i < COUNT_OF(dialects); i++)
         if (text_equal(dialects[i]->name, words[1])) settings.dialect = dialects[i];
     settings.token_secret = getenv("LATCH_TOKEN_SECRET");
-    if (!settings.dialect || !settings.token_secret || atoi(words[4]) < 1)
-        fail("Usage: LATCH_TOKEN_SECRET=... load latch|host|colyseus PORT SERVER_PID ROOM_PLAYERS");
+    if (!settings.dialect || !settings.token_secret || atoi(words[5]) < 1)
+        fail("Usage: LATCH_TOKEN_SECRET=... load DIALECT PORT SERVER_PID LAYOUT ROOM_PLAYERS");
     settings.port = atoi(words[2]);
-    settings.room_players = atoi(words[4]);
+    settings.layout = words[4];
+    settings.room_players = atoi(words[5]);
     if (clock_getcpuclockid(atoi(words[3]), &server_clock) != 0) fail("There is no such server.");
     if (sodium_init() < 0) fail("libsodium did not start.");
 

@@ -12,10 +12,13 @@ enum {
     DROP_FLIGHT_MS = 600,
     DELIVERY_MS = MOVE_EVERY_MS + 50, /* A move may wait for one tick, and then be 50 ms late. */
     PATIENCE_MS = 60000,
+    ROAM_MOVES = 100, /* Each way. */
 };
 
 /* So that no two moves in a row share an x or a z. */
 static const double LAP_OFFSET = 0.25;
+static const double STRIDE_M = 2 * M_PI * LAP_RADIUS_M / LAP_MOVES;
+static const double POSE_ERROR_M = 0.008; /* Its x and z may each be rounded to a centimetre. */
 
 struct score score;
 int player_count;
@@ -26,18 +29,29 @@ static struct player *seats[PLAYERS_MAX]; /* By room, and then by plot. */
 static VEC(struct link *) beats[MOVE_EVERY_MS];
 static struct vec3 outward[LAP_MOVES];
 static int awaited;
-static bool counting, trading;
+static bool counting, trading, roaming, rushing;
 
 struct player *player_numbered(long number) {
     if (number >= player_count) fail("There is no player %ld.", number);
     return &players[number];
 }
 
+/* Each starts at another point near their seat, so that they do not cross cells in step. */
+static int roam_move(const struct player *player) {
+    int start = ROAM_MOVES / 2 - 16 + player->number * 7 % 32 + player->number % 2 * ROAM_MOVES;
+    return (start + player->moves) % (2 * ROAM_MOVES) - ROAM_MOVES;
+}
+
 struct vec3 player_pos(const struct player *player) {
+    if (roaming) {
+        double east_m = (abs(roam_move(player)) - ROAM_MOVES / 2.0) * STRIDE_M;
+        return vec3_add(player->middle, (struct vec3){east_m, 0, 0});
+    }
     return vec3_add(player->middle, vec3_scale(outward[player->moves % LAP_MOVES], LAP_RADIUS_M));
 }
 
 struct vec3 player_look(const struct player *player) {
+    if (roaming) return (struct vec3){roam_move(player) < 0 ? -1 : 1, 0, 0};
     struct vec3 radius = outward[player->moves % LAP_MOVES];
     return (struct vec3){radius.z, 0, -radius.x};
 }
@@ -68,7 +82,10 @@ void heard_reply(struct player *player, bool ok) {
     player->errand = ERRAND_NONE;
     player->holding = ok && errand == ERRAND_HOLD;
     await(player, player->holding - 1);
-    if (errand == ERRAND_JOIN) return;
+    if (errand == ERRAND_JOIN && !rushing) {
+        if (!ok) fail("A join was refused.");
+        return;
+    }
 
     if (ok && errand == ERRAND_PICK_UP) *player->dropped = '\0';
     if (player->errand_counts) VEC_PUSH(score.reply_ms, heard_ms - player->errand_ms);
@@ -76,6 +93,12 @@ void heard_reply(struct player *player, bool ok) {
     score.succeeded += ok && counting;
     score.refused += !ok;
     if (trading) start_errand(player, false, heard_ms);
+}
+
+void heard_cut(struct link *link) {
+    if (!rushing) fail("The server closed a socket.");
+    score.cut++;
+    await(link->players, -link->awaited);
 }
 
 void heard_commit(struct player *player) {
@@ -106,22 +129,29 @@ void heard_moves(struct player *player, int count) {
     }
 }
 
-bool heard_pose(struct link *link, double x, double z) {
-    if (!(x > 0 && z > 0 && x < 1e6 && z < 1e6)) return false;
+/* Which move of a lap ends at that point, or -1. */
+static int lap_step_at(double x, double z) {
+    if (!(x > 0 && z > 0 && x < 1e6 && z < 1e6)) return -1;
     struct vec3 offset = {fmod(x, PLOT_M) - PLOT_M / 2.0, 0, fmod(z, PLOT_M) - PLOT_M / 2.0};
     int step = ((int)lround(yaw_of(offset) / 360 * LAP_MOVES - LAP_OFFSET) + LAP_MOVES) % LAP_MOVES;
-    if (vec3_distance(offset, vec3_scale(outward[step], LAP_RADIUS_M)) > 0.002) return false;
+    return vec3_distance(offset, vec3_scale(outward[step], LAP_RADIUS_M)) <= POSE_ERROR_M ? step
+                                                                                          : -1;
+}
+
+bool heard_pose(struct link *link, double x, double z) {
+    int step = lap_step_at(x, z);
+    if (step < 0 && !roaming) return false;
 
     score.poses++;
     score.farthest_pose_m = fmax(score.farthest_pose_m,
                                  vec3_distance(player_pos(link->players), (struct vec3){x, 0, z}));
+    if (roaming || settings.room_players != ROOM_PLAYERS) return true;
     struct player *mover = *seat_at(link->players, x, z);
-    if (mover && settings.room_players == ROOM_PLAYERS)
-        heard_moves(mover, mover->moves - (mover->moves - 1 - step + LAP_MOVES) % LAP_MOVES);
+    if (mover) heard_moves(mover, mover->moves - (mover->moves - 1 - step + LAP_MOVES) % LAP_MOVES);
     return true;
 }
 
-static void add_link(void) {
+static struct link *add_link(void) {
     struct link *link = mem_alloc(sizeof *link);
     link->players = &players[player_count];
     link->player_count = settings.dialect->players_per_link;
@@ -134,10 +164,15 @@ static void add_link(void) {
         struct player *player = &players[player_count];
         *player = (struct player){link, player_count, .errand = ERRAND_JOIN};
         text_format(player->id, sizeof player->id, "%016llx",
-                    (unsigned long long)hash_integer(1, player_count));
+                    (unsigned long long)hash_integer(hash_text(1, settings.layout), player_count));
         await(player, 1);
     }
-    settings.dialect->join(link);
+    if (settings.dialect->connect) settings.dialect->connect(link);
+    return link;
+}
+
+static void listen_for(double ms) {
+    for (double end_ms = now_ms() + ms; now_ms() < end_ms;) links_listen(10);
 }
 
 static void run_an_errand_each(int first) {
@@ -156,7 +191,7 @@ void play_join(int total) {
         outward[step] = (struct vec3){sin(radians), 0, cos(radians)};
     }
     while (player_count < total) {
-        add_link();
+        settings.dialect->join(add_link());
         links_listen(0);
         await_at_most(JOINS_AT_ONCE);
     }
@@ -164,27 +199,33 @@ void play_join(int total) {
 
     /* What a server does only for a player's first request belongs to the join. */
     run_an_errand_each(first);
-    for (double landed_ms = now_ms() + DROP_FLIGHT_MS; now_ms() < landed_ms;) links_listen(10);
+    listen_for(DROP_FLIGHT_MS);
     run_an_errand_each(first);
 }
 
 static void step(struct link *link, enum pastime pastime, double due_ms) {
+    if (pastime == PASTIME_PROBE) {
+        start_errand(link->players, false, due_ms);
+        return;
+    }
+    bool has_errands = pastime == PASTIME_WALK || pastime == PASTIME_HOLD;
     settings.dialect->move(link);
     for (struct player *player = link->players; player < link->players + link->player_count;
          player++) {
         player->move_ms[player->moves++ % LAP_MOVES] = counting ? due_ms : 0;
         score.moves += counting;
-        if ((player->moves + player->number) % LAP_MOVES == 0)
+        if (has_errands && (player->moves + player->number) % LAP_MOVES == 0)
             start_errand(player, pastime == PASTIME_HOLD && player->number % 2, due_ms);
     }
 }
 
 static void play_until(enum pastime pastime, int64_t *beat_ms, int64_t end_ms) {
-    bool walking = pastime == PASTIME_WALK || pastime == PASTIME_HOLD;
     for (; *beat_ms < end_ms; ++*beat_ms) {
+        if (counting && *beat_ms % MOVE_EVERY_MS == 0 && command_waits()) return;
         while (links_listen(now_ms() < *beat_ms) && now_ms() < *beat_ms + 1) continue;
         while (now_ms() < *beat_ms) links_listen(1);
-        if (!walking) continue;
+        if (counting) score.behind_ms = fmax(score.behind_ms, now_ms() - *beat_ms);
+        if (pastime == PASTIME_TRADE || pastime == PASTIME_STAND) continue;
         EACH(struct link *, link, beats[*beat_ms % MOVE_EVERY_MS]) step(*link, pastime, *beat_ms);
     }
 }
@@ -195,10 +236,35 @@ static void read_meters(double sign) {
     score.own_cpu_ms += sign * 1e3 * clock() / CLOCKS_PER_SEC;
 }
 
-void play(enum pastime pastime, double window_ms) {
+static void clear_score(void) {
     VEC_FREE(score.reply_ms);
     VEC_FREE(score.lateness_ms);
     score = (struct score){0};
+}
+
+void play_rush(int total) {
+    int first = player_count;
+    while (player_count < total) add_link();
+    listen_for(WARM_UP_MS);
+
+    clear_score();
+    rushing = true;
+    read_meters(-1);
+    double start_ms = now_ms();
+    for (struct player *player = &players[first]; player < &players[total]; player++) {
+        player->errand_ms = start_ms;
+        player->errand_counts = true;
+        settings.dialect->join(player->link);
+    }
+    await_at_most(0);
+    read_meters(1);
+    listen_for(WARM_UP_MS); /* One who has had their reply may still be cut. */
+    rushing = false;
+}
+
+void play(enum pastime pastime, double window_ms) {
+    clear_score();
+    roaming = pastime == PASTIME_ROAM;
     trading = pastime == PASTIME_TRADE;
     for (int i = 0; i < player_count; i++) {
         memset(players[i].move_ms, 0, sizeof players[i].move_ms);
