@@ -58,7 +58,7 @@ static void answer(const struct client *client, const char *request) {
         return;
     }
     int number = (int)(client - clients), plot = number % ROOM_PLAYERS;
-    if (strstr(request, "\"join\"")) buffer_add_text(&out, "\"instances\":[{\"id\":\"wire\"}],");
+    if (strstr(request, "\"join\"")) buffer_add_text(&out, "{\"instances\":[{\"id\":\"wire\"}]}");
     buffer_format(
         &out, "{\"type\":\"reply\",\"id\":%d,\"ok\":true,\"object\":\"wire\",\"pos\":[%d,0,%d]}",
         number, plot % PLOTS_ACROSS * PLOT_M + PLOT_M / 2,
