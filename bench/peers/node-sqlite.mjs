@@ -18,7 +18,8 @@ database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fore
 // A migration names this function of Latch's. It is called for each revision, and here there are none.
 database.function("save_chunks", (_pack) => null);
 const migrations = new URL("../../migrations/", import.meta.url);
-for (const name of readdirSync(migrations).sort())
+// It keeps to one format, so that it stays the same yardstick as Latch's tables grow.
+for (const name of readdirSync(migrations).sort().slice(0, 2))
   database.exec(readFileSync(new URL(name, migrations), "utf8"));
 
 const statements = {
