@@ -37,6 +37,7 @@ void app_destroy(struct app *app) {
 
 int64_t app_turn(struct app *app) {
     if (app->halted) return NEVER_MS;
+    app->joining_ms = 0;
     observers_submit_waiting(app);
     clock_advance(app);
     if (app->resume_wanted || (app->throttle_end_ms && app->now_ms >= app->throttle_end_ms))
@@ -94,6 +95,10 @@ void app_swap_catalogue(struct app *app, struct catalogue *catalogue) {
 
 void app_generate_id(struct app *app, char id[GENERATED_ID_SIZE]) {
     id_generate(&app->ids, id);
+}
+
+const char *app_id_prefix(const struct app *app) {
+    return app->ids.prefix;
 }
 
 const struct catalogue *app_catalogue(const struct app *app) {

@@ -33,6 +33,11 @@ struct client_calls {
     void (*flush)(struct client *client);
     /* It is to be closed. It gets nothing more, and still needs its app_disconnect(). */
     void (*dismiss)(struct client *client, enum dismissal reason);
+    /* These two may be NULL. If it has kept the encoding of the `reusable` event of that serial,
+     * the first queues that, which is not urgent, and returns true. The second comes before each
+     * tick's poses. */
+    bool (*resend)(struct client *client, uint64_t serial);
+    enum pose_need (*pose_need)(struct client *client);
 };
 
 /* One connection or HTTP request. Embed it, zeroed but for `calls` and `kind`. */
@@ -82,6 +87,8 @@ int64_t app_now_ms(const struct app *app);
 /* The system's clock, which may jump. It is for times that other machines wrote, as in tokens. */
 int64_t app_utc_ms(const struct app *app);
 void app_generate_id(struct app *app, char id[GENERATED_ID_SIZE]);
+/* What all of those begin with, until the app is destroyed. */
+const char *app_id_prefix(const struct app *app);
 const struct catalogue *app_catalogue(const struct app *app);
 
 /* Adds a record that is not the world's to the filling round. From a `reply` or `done` callback,

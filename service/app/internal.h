@@ -119,11 +119,14 @@ struct subscriber {
     int pose_links; /* Those of them that want poses. */
 };
 
+typedef VEC(struct subscriber) subscriber_vec;
+
 /* A room, as the app knows it. */
 struct room_handle {
     struct command_queue queue;
     struct room *in_world;
-    VEC(struct subscriber) subscribers;
+    subscriber_vec sockets;   /* Players' own connections. */
+    subscriber_vec overseers; /* Hosts and watchers, who hear all of it whatever its range. */
     char id[];
 };
 
@@ -155,6 +158,7 @@ struct app {
     int64_t now_ms;         /* As of the last clock_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
     int64_t upkeep_ms, prune_ms, clock_saved_ms;
+    int64_t joining_ms;      /* How much of this turn joins have taken. */
     int64_t throttle_end_ms; /* When the first queue that is throttled may go on, or 0. */
     int64_t horizon_ms;      /* Every room with a timer due by then is resident, or on its way. */
     bool resume_wanted, turn_wanted, winding_down, halted;
@@ -213,6 +217,10 @@ static inline bool client_may_hear(const struct client *client, const struct eve
     return !event->secret || client->kind != CLIENT_PLAYER;
 }
 
+static inline bool client_resend(struct client *client, uint64_t serial) {
+    return client->calls->resend && client->calls->resend(client, serial);
+}
+
 /* ---- subscribers.c hands the world's events to clients ---- */
 extern const struct world_listener subscribers_listener;
 
@@ -221,8 +229,8 @@ extern const struct world_listener subscribers_listener;
 void link_attach(struct player_handle *player, struct player_link *link, struct client *client);
 /* The link joins the room, and leaves any other. Its client gets a snapshot, unless it is a host
  * that has one. */
-void link_subscribe(struct app *app, struct player_link *link, struct room_handle *room,
-                    bool poses);
+void link_subscribe(struct app *app, struct player_handle *player, struct player_link *link,
+                    struct room_handle *room, bool poses);
 void link_unsubscribe(struct app *app, struct player_link *link);
 /* Frees the link, without a word to the world. */
 void link_detach(struct app *app, struct player_handle *player, struct player_link *link);

@@ -1,6 +1,8 @@
 /* Players arriving: at the server, in a room, and in another room. */
 #include "app/internal.h"
 
+enum { JOINING_MS_PER_TURN = 2 };
+
 static bool token_fits(const struct player_handle *player, const struct command *command,
                        struct refusal *refusal) {
     struct player_status status = world_player_status(player->in_world);
@@ -70,7 +72,7 @@ static void enter(struct app *app, struct player_handle *player, struct client *
     struct player_link *link = client->kind == CLIENT_HOST ? &player->host : &player->own;
     if (link->client && link->client != client) link_displace(app, player, link);
     link_attach(player, link, client);
-    link_subscribe(app, link, room, !command->has_poses || command->poses);
+    link_subscribe(app, player, link, room, !command->has_poses || command->poses);
     world_finish_join(app->world, player->in_world, arrival, true);
     joining_fill_result(player, result);
 }
@@ -84,8 +86,8 @@ void joining_fill_result(const struct player_handle *player, struct result *resu
     result->epoch = status.epoch;
 }
 
-bool joining_join(struct app *app, struct player_handle *player, struct client *client,
-                  const struct command *command, struct result *result) {
+static bool join_now(struct app *app, struct player_handle *player, struct client *client,
+                     const struct command *command, struct result *result) {
     struct room_handle *room = residency_room(app, command->room);
     if (!residency_load_room(app, room)) return false;
     if (command->resume) room = world_room_to_resume(player->in_world, room->in_world);
@@ -100,6 +102,21 @@ bool joining_join(struct app *app, struct player_handle *player, struct client *
     return true;
 }
 
+/* A join costs as much as a hundred moves, and hundreds come at once when a match starts or a
+ * server comes back. So each turn of the loop takes only a few, and play goes on between them. */
+bool joining_join(struct app *app, struct player_handle *player, struct client *client,
+                  const struct command *command, struct result *result) {
+    /* An answer from the store is good only at once. */
+    if (app->joining_ms >= JOINING_MS_PER_TURN && !player->answer) {
+        app->resume_wanted = true;
+        return false;
+    }
+    int64_t start_ms = app_now_ms(app);
+    bool done = join_now(app, player, client, command, result);
+    app->joining_ms += app_now_ms(app) - start_ms;
+    return done;
+}
+
 static bool load_destination(struct store *store, struct round_read *read) {
     struct records found = {0};
     bool ok = store_find_room(store, read->subject, read->detail, &found) &&
@@ -112,7 +129,7 @@ static void arrive(struct app *app, struct player_handle *player, struct room_ha
     room->queue.used_ms = app->now_ms;
     struct player_link *links[] = {&player->own, &player->host};
     for (size_t i = 0; i < COUNT_OF(links); i++)
-        if (links[i]->travelling) link_subscribe(app, links[i], room, links[i]->poses);
+        if (links[i]->travelling) link_subscribe(app, player, links[i], room, links[i]->poses);
     world_finish_join(app->world, player->in_world, ARRIVAL_TRAVEL,
                       player->own.room || player->host.room);
 }

@@ -4,9 +4,13 @@
 
 const char *const dismissal_names[] = {"replaced", "kicked", "deleted"};
 
-static struct subscriber *subscriber_find(const struct room_handle *room,
-                                          const struct client *client) {
-    EACH(struct subscriber, subscriber, room->subscribers)
+static subscriber_vec *subscribers_like(struct room_handle *room, const struct client *client) {
+    return client->kind == CLIENT_PLAYER ? &room->sockets : &room->overseers;
+}
+
+static struct subscriber *subscriber_find(struct room_handle *room, const struct client *client) {
+    const subscriber_vec *subscribers = subscribers_like(room, client);
+    EACH(struct subscriber, subscriber, *subscribers)
         if (subscriber->client == client) return subscriber;
     return NULL;
 }
@@ -15,7 +19,8 @@ static struct subscriber *subscriber_find(const struct room_handle *room,
 static bool subscriber_add(struct room_handle *room, struct client *client, bool poses) {
     struct subscriber *subscriber = subscriber_find(room, client);
     if (!subscriber) {
-        VEC_PUSH(room->subscribers, (struct subscriber){client, 1, poses});
+        subscriber_vec *subscribers = subscribers_like(room, client);
+        VEC_PUSH(*subscribers, (struct subscriber){client, 1, poses});
         return true;
     }
     subscriber->links++;
@@ -32,12 +37,29 @@ static void subscriber_remove(struct app *app, struct room_handle *room,
     if (--subscriber->links) return;
     /* What it has been told and not yet sent would otherwise wait for a tick that never comes. */
     if (!client->dismissed) client->calls->flush(subscriber->client);
-    VEC_SWAP_REMOVE(room->subscribers, (size_t)(subscriber - room->subscribers.at));
+    subscriber_vec *subscribers = subscribers_like(room, client);
+    VEC_SWAP_REMOVE(*subscribers, (size_t)(subscriber - subscribers->at));
 }
 
-static void deliver_snapshot(void *context, const struct event *event) {
-    struct client *client = context;
+struct newcomer {
+    struct hearer hearer;
+    struct client *client;
+};
+
+static void newcomer_hear(struct hearer *hearer, const struct event *event) {
+    struct client *client = CONTAINER_OF(hearer, struct newcomer, hearer)->client;
     if (client_may_hear(client, event)) client->calls->event(client, event, true);
+}
+
+static bool newcomer_resend(struct hearer *hearer, uint64_t serial) {
+    return client_resend(CONTAINER_OF(hearer, struct newcomer, hearer)->client, serial);
+}
+
+/* `player` is NULL for a client that hears the whole room. */
+static void send_snapshot(struct app *app, struct room_handle *room, struct player *player,
+                          struct client *client) {
+    struct newcomer newcomer = {{newcomer_hear, newcomer_resend}, client};
+    world_snapshot(app->world, room->in_world, player, &newcomer.hearer);
 }
 
 void link_attach(struct player_handle *player, struct player_link *link, struct client *client) {
@@ -59,14 +81,14 @@ void link_detach(struct app *app, struct player_handle *player, struct player_li
     player->queue.used_ms = app->now_ms;
 }
 
-void link_subscribe(struct app *app, struct player_link *link, struct room_handle *room,
-                    bool poses) {
+void link_subscribe(struct app *app, struct player_handle *player, struct player_link *link,
+                    struct room_handle *room, bool poses) {
     assert(link->client);
     bool is_new = subscriber_add(room, link->client, poses);
     link_unsubscribe(app, link);
     *link = (struct player_link){link->client, room, poses};
-    if (is_new || link->client->kind != CLIENT_HOST)
-        world_snapshot(app->world, room->in_world, deliver_snapshot, link->client);
+    bool own = link == &player->own;
+    if (is_new || own) send_snapshot(app, room, own ? player->in_world : NULL, link->client);
 }
 
 /* Frees the link, and ends any use that it began. */
@@ -92,7 +114,7 @@ void link_displace(struct app *app, struct player_handle *player, struct player_
 void links_watch_room(struct app *app, struct room_handle *room, struct client *client) {
     subscriber_add(room, client, true);
     VEC_PUSH(client->rooms, room);
-    world_snapshot(app->world, room->in_world, deliver_snapshot, client);
+    send_snapshot(app, room, NULL, client);
 }
 
 void app_disconnect(struct app *app, struct client *client) {

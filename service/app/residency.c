@@ -159,7 +159,8 @@ static bool player_idle(const struct player_handle *player, int64_t since_ms) {
 }
 
 static bool room_idle(const struct app *app, const struct room_handle *room, int64_t since_ms) {
-    if (room->subscribers.count || !queue_idle(&room->queue, since_ms)) return false;
+    if (room->sockets.count || room->overseers.count || !queue_idle(&room->queue, since_ms))
+        return false;
     for (size_t i = world_room_status(room->in_world).player_count; i-- > 0;)
         if (!player_idle(world_room_member(room->in_world, i), since_ms)) return false;
     return world_room_due_ms(room->in_world) > app->horizon_ms;
@@ -172,7 +173,8 @@ static void player_handle_free(struct player_handle *player) {
 }
 
 static void room_handle_free(struct room_handle *room) {
-    VEC_FREE(room->subscribers);
+    VEC_FREE(room->sockets);
+    VEC_FREE(room->overseers);
     free(room);
 }
 

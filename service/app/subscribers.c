@@ -22,12 +22,13 @@ static void follow_use(struct app *app, struct player_handle *player, const stru
     observers_emit(app, event);
 }
 
-static void deliver_to_room(struct room_handle *room, const struct player_handle *about,
+static void deliver_to_each(subscriber_vec subscribers, const struct player_handle *about,
                             const struct event *event) {
-    EACH(struct subscriber, subscriber, room->subscribers) {
+    EACH(struct subscriber, subscriber, subscribers) {
         struct client *client = subscriber->client;
-        deliver(client, event,
-                about && (client == about->own.client || client == about->host.client));
+        if (event->type != EVENT_POSES || subscriber->pose_links)
+            deliver(client, event,
+                    about && (client == about->own.client || client == about->host.client));
     }
 }
 
@@ -60,23 +61,37 @@ static void emit(struct world_listener *listener, enum audience audience, void *
     struct player_handle *player = player_handle;
     switch (audience) {
     case AUDIENCE_ROOM:
+    case AUDIENCE_AT_ANY_RANGE:
         if (event->type == EVENT_USE) follow_use(app, player, event);
-        deliver_to_room(room, player, event);
+        deliver_to_each(room->overseers, player, event);
+        if (audience == AUDIENCE_ROOM)
+            deliver_to_each(room->sockets, player, event);
+        else if (player && player->own.room == room)
+            deliver(player->own.client, event, true);
         break;
     case AUDIENCE_PLAYER:
         deliver_to_link(app, player, &player->own, event);
         deliver_to_link(app, player, &player->host, event);
         break;
     case AUDIENCE_OWN_SOCKET:
-        if (player->own.room && player->own.poses) deliver(player->own.client, event, false);
-        break;
-    case AUDIENCE_HOSTS_AND_WATCHERS:
-        EACH(struct subscriber, subscriber, room->subscribers)
-            if (subscriber->client->kind != CLIENT_PLAYER && subscriber->pose_links)
-                deliver(subscriber->client, event, false);
+        if (room && player->own.room == room) deliver(player->own.client, event, false);
         break;
     case AUDIENCE_OBSERVERS: report_fault(app, event); break;
     }
+}
+
+static bool resend(struct world_listener *listener, void *player_handle, uint64_t serial) {
+    (void)listener;
+    const struct player_link *own = &((struct player_handle *)player_handle)->own;
+    return !own->room || client_resend(own->client, serial);
+}
+
+static enum pose_need pose_need(struct world_listener *listener, void *player_handle) {
+    (void)listener;
+    const struct player_link *own = &((struct player_handle *)player_handle)->own;
+    if (!own->room || !own->poses) return POSES_UNWANTED;
+    return own->client->calls->pose_need ? own->client->calls->pose_need(own->client)
+                                         : POSES_OF_MOVERS;
 }
 
 static void save(struct world_listener *listener, const struct record *record) {
@@ -86,15 +101,15 @@ static void save(struct world_listener *listener, const struct record *record) {
 static void ticked(struct world_listener *listener, void *room_handle) {
     (void)listener;
     struct room_handle *room = room_handle;
-    EACH(struct subscriber, subscriber, room->subscribers)
-        subscriber->client->calls->flush(subscriber->client);
+    EACH(struct subscriber, socket, room->sockets) socket->client->calls->flush(socket->client);
+    EACH(struct subscriber, other, room->overseers) other->client->calls->flush(other->client);
 }
 
 /* Its players have left, so only watchers still subscribe, and those hold no player. */
 static void room_ended(struct world_listener *listener, void *room_handle) {
     struct room_handle *room = room_handle;
-    while (room->subscribers.count)
-        links_dismiss(app_of(listener), room->subscribers.at->client, DISMISSAL_ROOM_DELETED);
+    while (room->overseers.count)
+        links_dismiss(app_of(listener), room->overseers.at->client, DISMISSAL_ROOM_DELETED);
 }
 
 static void travel_begun(struct world_listener *listener, void *player_handle) {
@@ -120,6 +135,8 @@ static bool require_room(struct world_listener *listener, const char *id) {
 
 const struct world_listener subscribers_listener = {.save = save,
                                                     .emit = emit,
+                                                    .resend = resend,
+                                                    .pose_need = pose_need,
                                                     .ticked = ticked,
                                                     .room_ended = room_ended,
                                                     .travel_begun = travel_begun,

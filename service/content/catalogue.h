@@ -207,6 +207,7 @@ struct catalogue {
     bool has_player_objects;            /* By that, or by an effect. */
     double
         player_radius_m; /* How far the widest of them reaches from its player, seen from above. */
+    double effects_near_m; /* The greatest `near_m` that an effect gives, or 0. */
     LIST(const struct encumbrance_tier) encumbrance;
     definition_list definitions[COLLECTION_COUNT]; /* Sorted by id, with the built-in `pickup`. */
     struct map by_id[COLLECTION_COUNT];

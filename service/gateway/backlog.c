@@ -29,7 +29,7 @@ static void drop_choked(struct gateway *gateway) {
     }
 }
 
-void backlog_check(struct connection *connection) {
+static void check(struct connection *connection) {
     struct gateway *gateway = connection->gateway;
     if (connection->choked && over_own_limit(connection)) drop(connection, CLOSING_TOO_SLOW);
     drop_choked(gateway);
@@ -39,10 +39,16 @@ void backlog_check(struct connection *connection) {
         drop(connection, CLOSING_OVERLOADED);
 }
 
+void backlog_add(struct connection *connection, message_vec messages, uint64_t round) {
+    if (connection->stage != STAGE_OPEN) return;
+    connection_queue(connection, messages, round);
+    if (connection->outbox.size > BACKLOG_FREE_BYTES) check(connection);
+}
+
 void backlog_note_choked(struct connection *connection) {
     if (!connection->choked) TAILQ_INSERT_TAIL(&connection->gateway->choked, connection, in_choked);
     connection->choked = true;
-    backlog_check(connection);
+    check(connection);
 }
 
 bool backlog_admits_snapshot(struct connection *connection) {

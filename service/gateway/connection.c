@@ -21,8 +21,13 @@ const struct closing_spec closing_specs[CLOSING_COUNT] = {
                         LWS_CLOSE_STATUS_POLICY_VIOLATION, .logged = true},
 };
 
-message_vec connection_take_lines(struct gateway *gateway, message_vec *messages) {
-    messages_write(messages, &gateway->pool, &gateway->lines);
+message_vec connection_take_lines(struct gateway *gateway, bool compact, message_vec *messages) {
+    if (compact) {
+        compact_encode_lines(&gateway->compact, &gateway->lines);
+        messages_take_records(messages, &gateway->pool, &gateway->compact);
+    } else {
+        messages_write(messages, &gateway->pool, &gateway->lines);
+    }
     gateway->lines.size = 0;
     return *messages;
 }
@@ -35,7 +40,9 @@ void connection_move_to(struct connection *connection, struct connection_list *l
 }
 
 void connection_make_ready(struct connection *connection) {
-    connection_move_to(connection, &connection->gateway->ready);
+    struct gateway *gateway = connection->gateway;
+    if (connection->pending != &gateway->long_queues)
+        connection_move_to(connection, &gateway->ready);
 }
 
 void connection_make_due(struct connection *connection, uint64_t round) {
@@ -121,7 +128,8 @@ void connection_close(struct connection *connection, enum closing reason) {
     connection->deadline_ms = gateway_now_ms(gateway) + DRAIN_MS;
     uint64_t round = app_pending_round(gateway->app);
     encode_closing(&gateway->lines, closing_names[reason], closing_specs[reason].message);
-    connection_queue(connection, connection_take_lines(gateway, &gateway->messages), round);
+    /* As text on either wire, since what a compact record rests on may have been dropped. */
+    connection_queue(connection, connection_take_lines(gateway, false, &gateway->messages), round);
     connection_make_due(connection, round);
 }
 

@@ -49,6 +49,7 @@ static void sweep(uv_timer_t *timer) {
         check_deadline(connection, gateway_now_ms(gateway));
     }
     peers_sweep(gateway);
+    reusables_sweep(&gateway->reusables, gateway_now_ms(gateway));
     rate_usage_forget(&gateway->rate_usage, gateway_now_ms(gateway) - BURST_S * 1000);
     if (!gateway->stopped) {
         listener_resume(gateway);
@@ -104,13 +105,14 @@ struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gatew
         .uv = uv,
         .app = app,
         .observer = {.submit_waiting = submit_waiting,
-                     .content_changed = output_content_changed,
+                     .content_changed = content_output_changed,
                      .turn_ended = turn_ended},
         .options = *options,
         .all = TAILQ_HEAD_INITIALIZER(gateway->all),
         .ready = TAILQ_HEAD_INITIALIZER(gateway->ready),
         .waiting = TAILQ_HEAD_INITIALIZER(gateway->waiting),
         .pausing = TAILQ_HEAD_INITIALIZER(gateway->pausing),
+        .long_queues = TAILQ_HEAD_INITIALIZER(gateway->long_queues),
         .choked = TAILQ_HEAD_INITIALIZER(gateway->choked),
         .woken = TAILQ_HEAD_INITIALIZER(gateway->woken),
         .player_limits = sender_limits_of(limits->frame_bytes, limits->messages_per_second,
@@ -122,6 +124,8 @@ struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gatew
         gateway_free(gateway);
         return NULL;
     }
+    phrases_init(&gateway->compact.phrases, app_id_prefix(app));
+    content_history_add(&gateway->content_history, app_catalogue(app), NULL);
     uv_poll_init_socket(uv, &gateway->accepting, gateway->listener);
     listener_resume(gateway);
     uv_timer_init(uv, &gateway->pacing);

@@ -123,6 +123,9 @@ void hello_take(struct connection *connection, const struct command *command) {
     struct hello *hello = connection->hello = mem_alloc(sizeof *hello);
     hello->connection = connection;
     hello->reply_id = mem_text(command->reply_id);
+    hello->compact = text_equal(command->wire, COMPACT_WIRE);
+    hello->content_edition =
+        content_history_find(&connection->gateway->content_history, command->content_digest);
     hello->login.done = token_checked;
     if (!command->token)
         make_guest(connection, command->name, &hello->login.claims, &hello->login.refusal);

@@ -100,12 +100,31 @@ static void take_plain_moves(struct connection *connection) {
     }
 }
 
+static void refuse_frame(struct connection *connection, struct refusal *refusal) {
+    take_request(
+        connection,
+        &(struct decoded_message){.command.type = COMMAND_TYPE_COUNT, .cost = MALFORMED_COST},
+        false, refusal);
+}
+
+static void take_packed_moves(struct connection *connection, const char *bytes, size_t size) {
+    struct refusal refusal;
+    if (packed_moves_read(&connection->gateway->moves, bytes, size, connection->sender, &refusal))
+        take_plain_moves(connection);
+    else
+        refuse_frame(connection, &refusal);
+}
+
 /* A pose in whole numbers, which is as dense as messages come, has a little more. */
 enum { FRAME_BYTES_PER_VALUE = 4 };
 
 void input_take_frame(struct connection *connection, const char *text, size_t size) {
     if (connection->hello) {
         hold(connection, text, size, true);
+        return;
+    }
+    if (connection->compact && packed_moves_begin(text, size)) {
+        take_packed_moves(connection, text, size);
         return;
     }
     if (plain_moves_scan(&connection->gateway->moves, text, size, connection->sender)) {
@@ -121,10 +140,7 @@ void input_take_frame(struct connection *connection, const char *text, size_t si
     if (!frame) {
         refuse(&refusal, REASON_BAD_REQUEST, "The frame is %s. %s",
                error.too_many_values ? "too large" : "not JSON", error.message);
-        take_request(
-            connection,
-            &(struct decoded_message){.command.type = COMMAND_TYPE_COUNT, .cost = MALFORMED_COST},
-            false, &refusal);
+        refuse_frame(connection, &refusal);
     } else if (cJSON_IsArray(batch)) {
         JSON_EACH(message, batch) take_message(connection, message);
     } else {

@@ -13,7 +13,7 @@
 #include "gateway/gateway.h"
 #include "gateway/outbox.h"
 #include "gateway/tcp_counters.h"
-#include "protocol/encode.h"
+#include "protocol/content_message.h"
 #include "protocol/moves.h"
 
 #include <libwebsockets.h>
@@ -48,6 +48,22 @@ void rate_usage_forget(struct rate_usage_table *all, int64_t before_ms);
 void rate_usage_free(struct rate_usage_table *all);
 /* Returns false. */
 bool rate_refuse(struct refusal *refusal, struct rate rate);
+
+/* ---- reusable.c ---- */
+/* Encodings that later clients are likely to need, such as the cells of a snapshot. Empty when
+ * zeroed. */
+struct reusables {
+    struct map by_key;
+    size_t bytes;
+};
+
+/* NULL if it has not been kept. */
+const message_vec *reusable_find(struct reusables *all, uint64_t key, int64_t now_ms);
+/* Takes the messages, which it returns. */
+message_vec reusable_keep(struct reusables *all, uint64_t key, message_vec *messages,
+                          int64_t now_ms);
+/* Forgets those that nobody has needed for a while, or with NEVER_MS all. */
+void reusables_sweep(struct reusables *all, int64_t now_ms);
 
 /* ---- The state ---- */
 /* The limits that differ between players and hosts. */
@@ -92,6 +108,8 @@ struct hello {
     bool woken; /* It is in the gateway's list of those. */
     TAILQ_ENTRY(hello) in_woken;
     char *reply_id;
+    bool compact;
+    size_t content_edition; /* The one that the client has, or 0. */
     struct login login;
     char guest_to_link[PLAYER_ID_BYTES_MAX + 1]; /* Or "". */
 };
@@ -104,6 +122,8 @@ struct connection {
     struct gateway *gateway;
     enum stage stage;
     enum sender sender;
+    bool compact;      /* It is on the compact wire. */
+    bool poses_missed; /* Some were dropped, and have yet to be made up for. */
     struct outbox outbox;
 
     struct connection_list *pending; /* The list that `in_pending` is in, or NULL. */
@@ -179,9 +199,10 @@ struct gateway {
     struct lws_context *context;
     struct lws_vhost *vhost;
     struct connection_list all;
-    struct connection_list ready;   /* To be served as this turn ends. */
-    struct connection_list waiting; /* To be served after the next commit. */
-    struct connection_list pausing; /* The same, or after the next pace if that is sooner. */
+    struct connection_list ready;       /* To be served as this turn ends. */
+    struct connection_list waiting;     /* To be served after the next commit. */
+    struct connection_list pausing;     /* The same, or after the next pace if that is sooner. */
+    struct connection_list long_queues; /* To be served after the ready, a few in each turn. */
     struct connection_list choked; /* Whose sockets take no more, in the order that they stopped. */
     TAILQ_HEAD(, hello) woken;     /* Whose wait is over. They go on as this turn ends. */
     struct inbox inbox;
@@ -197,9 +218,13 @@ struct gateway {
     struct shared_event {
         uint64_t serial;
         message_vec messages;
-    } shared[2];         /* The last room event, as players and as hosts are sent it. */
-    message_vec content; /* All of it; empty until it is needed. */
+    } shared[2][2]; /* The last room event, by whether it is compact and whether it is for hosts. */
+    struct reusables reusables;
+    struct content_history content_history;
+    message_vec content[2]; /* All of it, by whether it is compact. Empty until it is needed. */
+    message_vec compact_table;
     struct json_cache json_cache;
+    struct compact_encoder compact;
 
     void (*stopped)(void *context); /* Set once it is stopping. */
     void *stopped_context;
@@ -274,16 +299,20 @@ extern const struct client_calls output_calls;
 void output_success(struct connection *connection, const struct command *command);
 void output_refusal(struct connection *connection, const struct command *command,
                     const struct refusal *refusal);
-void output_content_changed(struct observer *observer, const struct catalogue *previous);
 void output_free(struct gateway *gateway);
+
+/* ---- content_output.c queues the `content` message ---- */
+/* What has changed since that edition, or with 0 everything. Each later change follows. */
+void content_output_start(struct connection *connection, size_t edition);
+void content_output_changed(struct observer *observer, const struct catalogue *previous);
 
 /* ---- sending.c sends what is saved and due ---- */
 void sending_turn_ended(struct observer *observer);
 
 /* ---- backlog.c keeps what is queued within the limits on memory ---- */
 /* Each of these may close connections, and is safe in the app's callbacks. */
-/* Call it when a queue has grown beyond BACKLOG_FREE_BYTES. */
-void backlog_check(struct connection *connection);
+/* Queues the messages if the connection is open, to go once `round` is saved. */
+void backlog_add(struct connection *connection, message_vec messages, uint64_t round);
 void backlog_note_choked(struct connection *connection);
 /* Whether there is memory for a room's snapshot, which no other client shares. */
 bool backlog_admits_snapshot(struct connection *connection);
@@ -294,8 +323,9 @@ extern const struct closing_spec {
     enum lws_close_status status;
     bool logged;
 } closing_specs[CLOSING_COUNT];
-/* Moves what has been encoded into the gateway's `lines` to `messages`, and returns those. */
-message_vec connection_take_lines(struct gateway *gateway, message_vec *messages);
+/* Moves what has been encoded into the gateway's `lines` to `messages`, as one wire or the other
+ * has it, and returns those. */
+message_vec connection_take_lines(struct gateway *gateway, bool compact, message_vec *messages);
 struct connection *connection_create(struct gateway *gateway, int descriptor,
                                      struct address address);
 void connection_submit(struct connection *connection, const struct command *command);
@@ -308,7 +338,7 @@ void connection_queue(struct connection *connection, message_vec messages, uint6
 /* Asks for a frame as soon as `round` is saved. */
 void connection_make_due(struct connection *connection, uint64_t round);
 void connection_make_ready(struct connection *connection);
-/* `list` is the gateway's `ready`, `waiting` or `pausing`, or NULL for none of them. */
+/* `list` is one of the gateway's lists of those to be served, or NULL for none of them. */
 void connection_move_to(struct connection *connection, struct connection_list *list);
 void connection_clear_choked(struct connection *connection);
 /* Lets go of the refusals that wait for no more than this many answers. */
@@ -325,7 +355,7 @@ void connection_free(struct connection *connection);
 bool socket_choked(struct connection *connection);
 bool socket_is_closing(const struct connection *connection);
 /* `frame` starts with LWS_PRE spare bytes. */
-void socket_send(struct connection *connection, struct buffer *frame);
+void socket_send(struct connection *connection, struct buffer *frame, bool binary);
 void socket_ping(struct connection *connection);
 void socket_stop_writing(struct connection *connection);
 /* Closes without a word. The connection is freed on a later turn. */

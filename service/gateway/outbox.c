@@ -1,7 +1,6 @@
 #include "gateway/outbox.h"
 
 #include "base/prefetch.h"
-#include "protocol/encode.h"
 
 /* An emptied queue keeps its storage for the next tick, unless a burst has made it long. */
 enum { QUEUE_KEPT_MAX = 128 };
@@ -54,17 +53,33 @@ static void message_release(struct message *message) {
     if (!message->listed) message_recycle(message);
 }
 
+static struct message *message_add(message_vec *messages, struct message_pool *pool,
+                                   const char *bytes, size_t size) {
+    struct message *message = message_allocate(pool, size);
+    *message = (struct message){.pool = pool, .size = (uint32_t)size, .listed = true};
+    memcpy(message->text, bytes, size);
+    VEC_PUSH(*messages, message);
+    return message;
+}
+
 void messages_write(message_vec *messages, struct message_pool *pool, const struct buffer *lines) {
     messages_clear(messages);
     for (size_t start = 0, size; start < lines->size; start += size) {
         const char *line = lines->bytes + start;
         size = (size_t)((const char *)memchr(line, '\n', lines->size - start) - line) + 1;
-        struct message *message = message_allocate(pool, size);
-        *message = (struct message){.pool = pool, .size = (uint32_t)size, .listed = true};
-        memcpy(message->text, line, size - 1);
-        message->text[size - 1] = ',';
-        VEC_PUSH(*messages, message);
+        message_add(messages, pool, line, size)->text[size - 1] = ',';
     }
+}
+
+void messages_take_records(message_vec *messages, struct message_pool *pool,
+                           struct compact_encoder *encoder) {
+    messages_clear(messages);
+    size_t start = 0;
+    EACH(const size_t, end, encoder->ends) {
+        message_add(messages, pool, encoder->records.bytes + start, *end - start)->binary = true;
+        start = *end;
+    }
+    encoder->records.size = encoder->ends.count = 0;
 }
 
 void messages_clear(message_vec *messages) {
@@ -111,21 +126,40 @@ static void close_gap(struct outbox *outbox) {
     if (!left && outbox->queue.capacity > QUEUE_KEPT_MAX) VEC_FREE(outbox->queue);
 }
 
-void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
-    buffer_add_text(frame, "{\"messages\":[");
+bool outbox_drop_poses(struct outbox *outbox) {
+    size_t kept = outbox->taken, count = outbox->queue.count;
+    for (size_t i = outbox->taken; i < count; i++) {
+        struct message *message = outbox->queue.at[i].message;
+        if (message->poses) {
+            outbox->size -= message->size;
+            message_release(message);
+        } else {
+            outbox->queue.at[kept++] = outbox->queue.at[i];
+        }
+    }
+    outbox->queue.count = kept;
+    return kept < count;
+}
+
+bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
+    bool binary = outbox->queue.at[outbox->taken].message->binary;
+    if (!binary) buffer_add_text(frame, "{\"messages\":[");
     size_t size = 0;
     do {
         struct message *message = outbox->queue.at[outbox->taken].message;
-        if (size && size + message->size > LINE_BYTES_MAX) break;
+        if (size && (size + message->size > LINE_BYTES_MAX || message->binary != binary)) break;
         buffer_add(frame, message->text, message->size);
         size += message->size;
         outbox->size -= message->size;
         outbox->taken++;
         message_release(message);
     } while (outbox_has_released(outbox, saved));
-    frame->size--; /* The last comma. */
-    buffer_add_text(frame, "]}");
+    if (!binary) {
+        frame->size--; /* The last comma. */
+        buffer_add_text(frame, "]}");
+    }
     close_gap(outbox);
+    return binary;
 }
 
 void outbox_free(struct outbox *outbox) {

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/vec.h"
+#include "protocol/compact.h"
 
 enum { SIZE_CLASS_BYTES = 64, SIZE_CLASSES = 64, SPARE_BYTES_MAX = 1024 * 1024 };
 
@@ -25,12 +26,17 @@ struct message {
     uint32_t references; /* From outboxes. */
     uint32_t size;
     bool listed; /* It is still in its message_vec. */
-    char text[]; /* It ends in a comma. */
+    bool binary; /* It is a record of the compact wire. Otherwise its text ends in a comma. */
+    bool poses;  /* A later one may replace it. */
+    char text[];
 };
 typedef VEC(struct message *) message_vec;
 
 /* Lets go of what `messages` held, and fills it with a message for each of the lines. */
 void messages_write(message_vec *messages, struct message_pool *pool, const struct buffer *lines);
+/* The same for the records that the encoder has written, which it then forgets. */
+void messages_take_records(message_vec *messages, struct message_pool *pool,
+                           struct compact_encoder *encoder);
 void messages_clear(message_vec *messages);
 void messages_free(message_vec *messages);
 void message_pool_free(struct message_pool *pool);
@@ -49,7 +55,10 @@ void outbox_add(struct outbox *outbox, message_vec messages, uint64_t round, uin
 /* A round that, once it is saved, releases everything. */
 uint64_t outbox_last_round(const struct outbox *outbox);
 bool outbox_has_released(const struct outbox *outbox, uint64_t saved);
-/* Moves released messages into one frame at the end of `frame`: all that fit, and at least one. */
-void outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame);
+/* Returns whether there were any. */
+bool outbox_drop_poses(struct outbox *outbox);
+/* Moves released messages into one frame at the end of `frame`: all that fit, and at least one.
+ * Returns whether it is binary. */
+bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame);
 /* Forgets every message. It may be used again. */
 void outbox_free(struct outbox *outbox);

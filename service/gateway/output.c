@@ -1,46 +1,12 @@
 /* Encodes what the app says to each client, and queues it with the round that it must wait for. */
+#include "base/hash.h"
+#include "base/heap.h"
 #include "gateway/internal.h"
 
 enum { GUEST_TOKEN_S = 30 * 24 * 3600 };
 
 static struct connection *connection_of(struct client *client) {
     return CONTAINER_OF(client, struct connection, client);
-}
-
-static void queue(struct connection *connection, message_vec messages, uint64_t round) {
-    if (connection->stage != STAGE_OPEN) return;
-    connection_queue(connection, messages, round);
-    if (connection->outbox.size > BACKLOG_FREE_BYTES) backlog_check(connection);
-}
-
-static void write_content(struct gateway *gateway, const struct catalogue *previous,
-                          message_vec *messages) {
-    struct buffer lines = {0}; /* Too large to keep as scratch. */
-    encode_content(&lines, app_catalogue(gateway->app), previous);
-    messages_write(messages, &gateway->pool, &lines);
-    buffer_free(&lines);
-}
-
-static void send_content(struct connection *connection) {
-    struct gateway *gateway = connection->gateway;
-    if (!gateway->content.count) write_content(gateway, NULL, &gateway->content);
-    queue(connection, gateway->content, app_pending_round(gateway->app));
-    connection->has_content = true;
-}
-
-void output_content_changed(struct observer *observer, const struct catalogue *previous) {
-    struct gateway *gateway = CONTAINER_OF(observer, struct gateway, observer);
-    uint64_t round = app_pending_round(gateway->app);
-    messages_clear(&gateway->content);
-    message_vec changes = {0};
-    write_content(gateway, previous, &changes);
-    struct connection *connection;
-    TAILQ_FOREACH(connection, &gateway->all, in_all) {
-        if (!connection->has_content) continue;
-        queue(connection, changes, round);
-        connection_make_due(connection, round);
-    }
-    messages_free(&changes);
 }
 
 static void write_reply(const struct connection *connection, const struct command *command,
@@ -52,6 +18,7 @@ static void write_reply(const struct connection *connection, const struct comman
         .identity = connection->identity,
         .revision = app_catalogue(gateway->app)->revision,
         .token = token,
+        .compact = connection->compact,
     };
     encode_reply(&gateway->lines, command, result, &context);
 }
@@ -62,7 +29,8 @@ static void send_reply(struct connection *connection, const struct command *comm
     /* A ping tells of no change, so it waits only to keep the replies in order. */
     if (command->type != COMMAND_PING) connection->ping_round = app_pending_round(gateway->app);
     write_reply(connection, command, result, token);
-    queue(connection, connection_take_lines(gateway, &gateway->messages), connection->ping_round);
+    backlog_add(connection, connection_take_lines(gateway, connection->compact, &gateway->messages),
+                connection->ping_round);
     connection_make_due(connection, connection->ping_round);
 }
 
@@ -79,7 +47,7 @@ void output_refusal(struct connection *connection, const struct command *command
     struct deferred_refusal *deferred = mem_alloc(sizeof *deferred);
     deferred->after = connection->submitted;
     write_reply(connection, command, &result, NULL);
-    connection_take_lines(gateway, &deferred->messages);
+    connection_take_lines(gateway, connection->compact, &deferred->messages);
     *(connection->first_deferred ? &connection->last_deferred->next : &connection->first_deferred) =
         deferred;
     connection->last_deferred = deferred;
@@ -94,6 +62,17 @@ static char *guest_token(const struct connection *connection, const char *name) 
     text_copy(claims.name, sizeof claims.name, name);
     text_copy(claims.room, sizeof claims.room, connection->only_room);
     return token_sign(&gateway->options.secrets, &claims);
+}
+
+/* The table waits for nothing, so nothing that is compact can overtake it. */
+static void switch_to_compact(struct connection *connection) {
+    struct gateway *gateway = connection->gateway;
+    if (!gateway->compact_table.count) {
+        compact_encode_table(&gateway->compact);
+        messages_take_records(&gateway->compact_table, &gateway->pool, &gateway->compact);
+    }
+    backlog_add(connection, gateway->compact_table, 0);
+    connection->compact = true;
 }
 
 static void reply_to_hello(struct connection *connection, const struct command *command,
@@ -111,7 +90,8 @@ static void reply_to_hello(struct connection *connection, const struct command *
         connection->identity = mem_text(command->player);
     }
     char *token = command->guest ? guest_token(connection, command->name) : NULL;
-    send_content(connection);
+    if (connection->hello->compact) switch_to_compact(connection);
+    content_output_start(connection, connection->hello->content_edition);
     if (command->reply_id)
         send_reply(connection, command, result, token);
     else
@@ -133,18 +113,42 @@ void output_success(struct connection *connection, const struct command *command
     on_reply(&connection->client, command, &(struct result){0});
 }
 
-static message_vec encoded(struct connection *connection, const struct event *event) {
+static message_vec encode(const struct connection *connection, const struct event *event,
+                          message_vec *messages) {
     struct gateway *gateway = connection->gateway;
     bool for_host = connection->sender == SENDER_HOST;
-    if (event->player) {
+    if (connection->compact) {
+        compact_encode_event(&gateway->compact, event, for_host);
+        messages_take_records(messages, &gateway->pool, &gateway->compact);
+    } else {
         encode_event(&gateway->lines, event, for_host, &gateway->json_cache);
-        return connection_take_lines(gateway, &gateway->messages);
+        connection_take_lines(gateway, false, messages);
     }
-    struct shared_event *shared = &gateway->shared[for_host];
+    if (event->type == EVENT_POSES)
+        EACH(struct message *, one, *messages) (*one)->poses = true;
+    return *messages;
+}
+
+static uint64_t reusable_key(const struct connection *connection, uint64_t serial) {
+    return hash_integer(serial, connection->sender << 1 | connection->compact);
+}
+
+static message_vec encoded(struct connection *connection, const struct event *event) {
+    struct gateway *gateway = connection->gateway;
+    if (event->player) return encode(connection, event, &gateway->messages);
+    if (event->reusable) {
+        uint64_t key = reusable_key(connection, event->serial);
+        int64_t now_ms = gateway_now_ms(gateway);
+        const message_vec *kept = reusable_find(&gateway->reusables, key, now_ms);
+        if (kept) return *kept;
+        encode(connection, event, &gateway->messages);
+        return reusable_keep(&gateway->reusables, key, &gateway->messages, now_ms);
+    }
+    struct shared_event *shared =
+        &gateway->shared[connection->compact][connection->sender == SENDER_HOST];
     if (!shared->messages.count || shared->serial != event->serial) {
         shared->serial = event->serial;
-        encode_event(&gateway->lines, event, for_host, &gateway->json_cache);
-        connection_take_lines(gateway, &shared->messages);
+        encode(connection, event, &shared->messages);
     }
     return shared->messages;
 }
@@ -160,8 +164,29 @@ static void on_event(struct client *client, const struct event *event, bool urge
     uint64_t round = event->type == EVENT_POSES ? connection->pose_round
                                                 : app_pending_round(connection->gateway->app);
     if (places_players(event->type)) connection->pose_round = round;
-    queue(connection, encoded(connection, event), round);
+    backlog_add(connection, encoded(connection, event), round);
     if (urgent) connection_make_due(connection, round);
+}
+
+static bool on_resend(struct client *client, uint64_t serial) {
+    struct connection *connection = connection_of(client);
+    struct gateway *gateway = connection->gateway;
+    const message_vec *kept = reusable_find(&gateway->reusables, reusable_key(connection, serial),
+                                            gateway_now_ms(gateway));
+    if (kept) backlog_add(connection, *kept, app_pending_round(gateway->app));
+    return kept != NULL;
+}
+
+/* Poses that are still here at the next tick are out of date. They are dropped, and once the client
+ * keeps up again it is told where everybody then stands. */
+static enum pose_need on_pose_need(struct client *client) {
+    struct connection *connection = connection_of(client);
+    bool behind = connection->poses_missed
+                      ? connection->choked || connection->outbox.size > FRAME_BYTES_MAX
+                      : outbox_drop_poses(&connection->outbox);
+    bool missed = connection->poses_missed;
+    connection->poses_missed = behind;
+    return behind ? POSES_LATER : missed ? POSES_OF_ALL : POSES_OF_MOVERS;
 }
 
 static void on_flush(struct client *client) {
@@ -180,16 +205,26 @@ static void on_dismiss(struct client *client, enum dismissal reason) {
                      reason == DISMISSAL_REPLACED ? CLOSING_REPLACED : CLOSING_KICKED);
 }
 
-const struct client_calls output_calls = {
-    .reply = on_reply, .event = on_event, .flush = on_flush, .dismiss = on_dismiss};
+const struct client_calls output_calls = {.reply = on_reply,
+                                          .event = on_event,
+                                          .flush = on_flush,
+                                          .dismiss = on_dismiss,
+                                          .resend = on_resend,
+                                          .pose_need = on_pose_need};
 
 void output_free(struct gateway *gateway) {
     buffer_free(&gateway->lines);
     buffer_free(&gateway->frame);
     messages_free(&gateway->messages);
-    for (size_t i = 0; i < COUNT_OF(gateway->shared); i++)
-        messages_free(&gateway->shared[i].messages);
-    messages_free(&gateway->content);
+    for (int compact = 0; compact < 2; compact++) {
+        for (int host = 0; host < 2; host++)
+            messages_free(&gateway->shared[compact][host].messages);
+        messages_free(&gateway->content[compact]);
+    }
+    messages_free(&gateway->compact_table);
+    reusables_sweep(&gateway->reusables, NEVER_MS);
+    content_history_free(&gateway->content_history);
+    compact_encoder_free(&gateway->compact);
     message_pool_free(&gateway->pool);
     json_cache_free(&gateway->json_cache);
 }

@@ -3,6 +3,7 @@
 
 enum {
     LINGER_MS = 200,
+    LONG_QUEUE_BYTES_PER_TURN = 1024 * 1024, /* About a millisecond of writing. */
     QUEUE_DRAIN_MS = 10000, /* The pace rises for a queue that would take longer than this. */
 };
 
@@ -22,11 +23,11 @@ static void send_frame(struct connection *connection) {
     gateway->frame.size = 0;
     buffer_reserve(&gateway->frame, LWS_PRE);
     gateway->frame.size = LWS_PRE;
-    outbox_take_frame(&connection->outbox, gateway->saved, &gateway->frame);
+    bool binary = outbox_take_frame(&connection->outbox, gateway->saved, &gateway->frame);
     gateway->stats.frames_sent++;
     gateway->stats.bytes_sent += gateway->frame.size - LWS_PRE;
     connection->paced_bytes += gateway->frame.size - LWS_PRE;
-    socket_send(connection, &gateway->frame);
+    socket_send(connection, &gateway->frame, binary);
 }
 
 static void wake(struct connection_list *list) {
@@ -87,6 +88,27 @@ static void serve(struct connection *connection) {
     }
 }
 
+/* Snapshots and content go out a little in each turn, so that they keep no reply waiting. */
+static void serve_long_queues(struct gateway *gateway) {
+    uint64_t end = gateway->stats.bytes_sent + LONG_QUEUE_BYTES_PER_TURN;
+    for (struct connection *connection; (connection = TAILQ_FIRST(&gateway->long_queues));) {
+        if (gateway->stats.bytes_sent >= end) {
+            uv_timer_start(&gateway->pacing, on_pace, 0, 0);
+            return;
+        }
+        connection_move_to(connection, NULL);
+        serve(connection);
+    }
+}
+
+static void serve_ready(struct gateway *gateway) {
+    for (struct connection *connection; (connection = TAILQ_FIRST(&gateway->ready));) {
+        bool is_long = connection->outbox.size > BACKLOG_FREE_BYTES;
+        connection_move_to(connection, is_long ? &gateway->long_queues : NULL);
+        if (!is_long) serve(connection);
+    }
+}
+
 void sending_turn_ended(struct observer *observer) {
     struct gateway *gateway = CONTAINER_OF(observer, struct gateway, observer);
     if (gateway->saved != app_saved_round(gateway->app)) {
@@ -94,8 +116,7 @@ void sending_turn_ended(struct observer *observer) {
         wake(&gateway->pausing);
     }
     gateway->saved = app_saved_round(gateway->app);
-    for (struct connection *connection; (connection = TAILQ_FIRST(&gateway->ready));) {
-        connection_move_to(connection, NULL);
-        serve(connection);
-    }
+    serve_ready(gateway);
+    serve_long_queues(gateway);
+    serve_ready(gateway); /* Closing one connection may have given others something to hear. */
 }

@@ -29,8 +29,8 @@ static void write_frame(struct connection *connection, void *padded, size_t size
         socket_abort(connection);
 }
 
-void socket_send(struct connection *connection, struct buffer *frame) {
-    write_frame(connection, frame->bytes, frame->size, LWS_WRITE_TEXT);
+void socket_send(struct connection *connection, struct buffer *frame, bool binary) {
+    write_frame(connection, frame->bytes, frame->size, binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT);
 }
 
 void socket_ping(struct connection *connection) {

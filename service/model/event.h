@@ -30,8 +30,22 @@ enum event_type {
     EVENT_TYPE_COUNT,
 };
 
+/* Whose poses a player's connection is to be sent at a tick. */
+enum pose_need {
+    POSES_OF_MOVERS,
+    POSES_OF_ALL, /* It has missed some, and has caught up since. */
+    POSES_LATER,  /* It is behind. Ask again at the next tick. */
+    POSES_UNWANTED,
+};
+
 struct removal {
     const char *object, *cause;
+};
+
+/* Whether an element of a list was in that list when the player was last told of it. */
+struct repeat {
+    uint32_t place;      /* Where it was, from 1; or 0 if it is new or has changed. */
+    bool secret_changed; /* It is the same only for those who are not told secrets. */
 };
 
 struct event {
@@ -41,6 +55,12 @@ struct event {
     const char *player; /* The one player that it is meant for, or NULL if it is the room's. */
     bool secret; /* Only variables that players are not told have changed, so they are not sent it.
                   */
+    uint32_t room_number, player_number; /* Short names for those two, or 0. */
+    /* For each element of a view, an inventory, a container or a menu. It may be NULL. */
+    const struct repeat *repeats;
+    bool by_range; /* These objects or players have only come into range, or gone out of it. */
+    bool more;     /* The next event goes on with this one's lists. */
+    bool reusable; /* Later hearers may be given this serial alone: see `resend` in app/app.h. */
     union {
         struct {
             const char *layout;

@@ -25,6 +25,22 @@ struct instance_info {
 /* What is inside an instance follows it. */
 typedef LIST(struct instance_info) instance_list;
 
+/* The members of an object that can change while it stays the same thing. */
+enum object_part {
+    PART_STATE = 1,
+    PART_ENABLED = 2,
+    PART_USERS = 4,
+    PART_POSE = 8,
+    PART_VARS = 16,
+    PART_ITEMS = 32,
+    PART_ALL = 127, /* And the rest: it is new, or has been edited. */
+};
+
+/* Which parts of an object differ from what was last said of it, as players and as hosts see it. */
+struct changed_parts {
+    uint8_t shown, secret;
+};
+
 struct object_info {
     const char *id, *interactable, *name;
     const char *player; /* The one that it is, or NULL. */
@@ -36,6 +52,7 @@ struct object_info {
     const struct instance_info *instance; /* If it is an item on the ground. */
     instance_list contents;               /* In events, only what is in shown sections. */
     struct vars_info vars;
+    struct changed_parts changed; /* None, for a hearer who may not have it. */
 };
 typedef LIST(struct object_info) object_list;
 
@@ -84,6 +101,7 @@ struct use_info {
 struct pose_info {
     const char *player, *name;
     struct vec3 pos, look;
+    uint32_t number; /* Small, from 1, and no other's in their room. */
 };
 typedef LIST(struct pose_info) pose_list;
 
@@ -176,8 +194,9 @@ struct near_object {
     enum reason reason; /* Why it is not usable. */
     LIST(const struct prompt_row) rows;
     bool is_player;
-    uint64_t hash; /* Of all the above but a player's anchor: their moving is no reason for a new
-                      view. */
+    /* Neither covers a player's anchor: their moving is no reason for a new view. */
+    uint64_t prompt_hash; /* Of all the above but `visible`, `usable` and `reason`. */
+    uint64_t hash;        /* With those. */
 };
 
 struct view {

@@ -1,6 +1,11 @@
-/* The `content` message. It has what a game needs for drawing, and no conditions or actions. */
-#include "protocol/encode.h"
+/* It has what a game needs for drawing, and no conditions or actions. */
+#include "protocol/content_message.h"
+
+#include "base/hash.h"
+#include "base/text.h"
 #include "protocol/info.h"
+
+#include <inttypes.h>
 
 typedef VEC(const struct definition *) definition_vec;
 
@@ -93,28 +98,100 @@ static void write_interactable(struct writer *writer, const void *element) {
     write_object_end(writer);
 }
 
-static definition_vec changed_in(enum collection collection, const struct catalogue *catalogue,
-                                 const struct catalogue *previous) {
+static const struct sent_collection {
+    enum collection collection;
+    const char *key;
+    void (*write)(struct writer *writer, const void *element);
+} sent[] = {{COLLECTION_ITEMS, "items", write_item},
+            {COLLECTION_INTERACTABLES, "interactables", write_interactable}};
+
+struct edit {
+    size_t edition;
+    char id[ID_SIZE];
+};
+
+/* The digest is a sum of these, so an edit need only look at what it changed. Accepts NULL. */
+static uint64_t hash_as_sent(const struct sent_collection *kind,
+                             const struct definition *definition, struct buffer *text) {
+    if (!definition) return 0;
+    text->size = 0;
+    kind->write(&(struct writer){.out = text}, &definition);
+    return hash_bytes(kind->collection, text->bytes, text->size);
+}
+
+static void note_edit(struct map *edits, const char *id, size_t edition) {
+    struct edit *edit = map_get(edits, id);
+    if (!edit) {
+        edit = mem_alloc(sizeof *edit);
+        text_copy(edit->id, sizeof edit->id, id);
+        map_put(edits, edit->id, edit);
+    }
+    edit->edition = edition;
+}
+
+void content_history_add(struct content_history *history, const struct catalogue *catalogue,
+                         const struct catalogue *previous) {
+    size_t edition = history->digests.count + 1;
+    uint64_t digest = previous ? history->digests.at[edition - 2] : 0;
+    struct buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(sent); i++) {
+        EACH(const struct definition *const, now, catalogue->definitions[sent[i].collection]) {
+            const struct definition *before =
+                previous ? catalogue_find(previous, sent[i].collection, (*now)->id) : NULL;
+            if (before && before->fingerprint == (*now)->fingerprint) continue;
+            digest += hash_as_sent(&sent[i], *now, &text) - hash_as_sent(&sent[i], before, &text);
+            if (previous) note_edit(&history->edits[i], (*now)->id, edition);
+        }
+    }
+    buffer_free(&text);
+    VEC_PUSH(history->digests, digest);
+}
+
+size_t content_history_find(const struct content_history *history, const char *digest) {
+    if (!digest || strlen(digest) != CONTENT_DIGEST_SIZE - 1 ||
+        digest[strspn(digest, "0123456789abcdef")])
+        return 0;
+    uint64_t wanted = strtoull(digest, NULL, 16);
+    size_t edition = history->digests.count;
+    while (edition && history->digests.at[edition - 1] != wanted) edition--;
+    return edition;
+}
+
+void content_history_free(struct content_history *history) {
+    for (size_t i = 0; i < COUNT_OF(sent); i++) {
+        MAP_EACH(struct edit, edit, &history->edits[i]) free(edit);
+        map_free(&history->edits[i]);
+    }
+    VEC_FREE(history->digests);
+}
+
+static definition_vec changed_since(definition_list all, const struct map *edits, size_t edition) {
     definition_vec changed = {0};
-    EACH(const struct definition *const, now, catalogue->definitions[collection]) {
-        const struct definition *before =
-            previous ? catalogue_find(previous, collection, (*now)->id) : NULL;
-        if (!before || before->fingerprint != (*now)->fingerprint) VEC_PUSH(changed, *now);
+    EACH(const struct definition *const, definition, all) {
+        const struct edit *edit = map_get(edits, (*definition)->id);
+        if (!edition || (edit && edit->edition > edition)) VEC_PUSH(changed, *definition);
     }
     return changed;
 }
 
 void encode_content(struct buffer *out, const struct catalogue *catalogue,
-                    const struct catalogue *previous) {
-    definition_vec items = changed_in(COLLECTION_ITEMS, catalogue, previous);
-    definition_vec interactables = changed_in(COLLECTION_INTERACTABLES, catalogue, previous);
+                    const struct content_history *history, size_t edition) {
+    char digest[CONTENT_DIGEST_SIZE];
+    text_format(digest, sizeof digest, "%016" PRIx64,
+                history->digests.at[history->digests.count - 1]);
     struct writer writer = {.out = out};
     size_t start = write_message(&writer, "content");
     write_integer(&writer, "revision", catalogue->revision);
-    write_bool(&writer, "full", !previous);
-    write_pages(&writer, start,
-                (struct paged_lists){{PAGED("items", items, write_item),
-                                      PAGED("interactables", interactables, write_interactable)}});
-    VEC_FREE(items);
-    VEC_FREE(interactables);
+    write_text(&writer, "digest", digest);
+    write_bool(&writer, "full", !edition);
+
+    definition_vec changed[COUNT_OF(sent)];
+    struct paged_lists lists = {0};
+    for (size_t i = 0; i < COUNT_OF(sent); i++) {
+        changed[i] =
+            changed_since(catalogue->definitions[sent[i].collection], &history->edits[i], edition);
+        lists.at[i] = (struct paged_list)PAGED(sent[i].key, changed[i], sent[i].write);
+    }
+    write_pages(&writer, start, lists);
+    for (size_t i = 0; i < COUNT_OF(sent); i++) VEC_FREE(changed[i]);
 }

@@ -40,11 +40,10 @@ const char *event_name(enum event_type type);
  * The cache may be NULL. It makes views quicker to write, and changes nothing in them. */
 void encode_event(struct buffer *out, const struct event *event, bool for_host,
                   struct json_cache *json_cache);
+/* As the compact wire has it: with handles, and without what the hearer was last told. */
+void encode_event_changes(struct buffer *out, const struct event *event, bool for_host);
 /* The same fields, unpaged and without `for_player`, into an object that the caller has opened. */
 void write_event_fields(struct writer *writer, const struct event *event);
-/* What differs from `previous`, or everything if that is NULL. */
-void encode_content(struct buffer *out, const struct catalogue *catalogue,
-                    const struct catalogue *previous);
 void encode_closing(struct buffer *out, const char *reason, const char *message);
 
 /* What the connection adds to a reply. */
@@ -54,6 +53,7 @@ struct reply_context {
     const char *identity; /* This and the rest are for hello. */
     int64_t revision;
     const char *token; /* A guest's, or NULL. */
+    bool compact;
 };
 
 /* A message of no known type is a command of COMMAND_TYPE_COUNT. */

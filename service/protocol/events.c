@@ -2,18 +2,20 @@
 #include "protocol/encode.h"
 #include "protocol/info.h"
 
-/* An object is never split between pages, and this many of the longest ids fit beside its props. */
-enum { USERS_LISTED_MAX = 16 };
-
 /* Every writer here is one of these. */
 struct event_writer {
     struct writer writer;
     struct json_cache *json_cache; /* Or NULL. */
     bool for_host;
+    bool compact; /* It adds handles, and leaves out what the hearer has. */
 };
 
 static bool tells_secrets(struct writer *writer) {
     return CONTAINER_OF(writer, struct event_writer, writer)->for_host;
+}
+
+static bool is_compact(struct writer *writer) {
+    return CONTAINER_OF(writer, struct event_writer, writer)->compact;
 }
 
 static void write_var_member(struct writer *writer, const void *element) {
@@ -49,40 +51,30 @@ static void write_solid_element(struct writer *writer, const void *element) {
 }
 
 static void write_object_element(struct writer *writer, const void *element) {
-    struct object_info object = *(const struct object_info *)element;
-    write_object(writer, NULL);
-    if (object.users.count > USERS_LISTED_MAX) {
-        write_integer(writer, "user_count", (int64_t)object.users.count);
-        object.users.count = USERS_LISTED_MAX;
-    }
+    const struct object_info *object = element;
     bool secrets = tells_secrets(writer);
-    write_object_fields(writer, &object, secrets);
-    if (vars_told(object.vars, secrets).count)
-        write_vars(writer, "vars", vars_told(object.vars, secrets));
-    if (object.contents.count) {
-        write_array(writer, "contents");
-        write_instances(writer, object.contents, secrets);
-        write_array_end(writer);
-    }
-    write_object_end(writer);
+    unsigned parts = object->changed.shown | (secrets ? object->changed.secret : 0);
+    write_object_parts(writer, object, parts && is_compact(writer) ? parts : PART_ALL, secrets);
 }
 
-static void write_pose(struct writer *writer, const struct pose_info *pose, const char *name) {
+static void write_pose_element(struct writer *writer, const void *element) {
+    const struct pose_info *pose = element;
     write_object(writer, NULL);
     write_text(writer, "player", pose->player);
-    write_optional_text(writer, "name", name);
     write_vec3(writer, "pos", pose->pos);
     write_vec3(writer, "look", pose->look);
     write_object_end(writer);
 }
 
-static void write_pose_element(struct writer *writer, const void *element) {
-    write_pose(writer, element, NULL);
-}
-
 static void write_joined_element(struct writer *writer, const void *element) {
     const struct pose_info *pose = element;
-    write_pose(writer, pose, pose->name ? pose->name : pose->player);
+    write_object(writer, NULL);
+    write_text(writer, "player", pose->player);
+    write_text(writer, "name", pose->name ? pose->name : pose->player);
+    write_vec3(writer, "pos", pose->pos);
+    write_vec3(writer, "look", pose->look);
+    if (is_compact(writer)) write_integer(writer, "handle", pose->number);
+    write_object_end(writer);
 }
 
 static void write_instance_element(struct writer *writer, const void *element) {
@@ -166,6 +158,8 @@ static struct paged_list trade_items(const struct trade_side_info *side,
 #define NO_LISTS ((struct paged_lists){0})
 
 static struct paged_lists write_setting_event(struct writer *writer, const struct event *event) {
+    if (event->type == EVENT_ROOM && is_compact(writer))
+        write_integer(writer, "handle", tells_secrets(writer) ? event->room_number : 0);
     write_text(writer, "layout", event->setting.layout);
     write_raw(writer, "rules", event->setting.rules);
     return NO_LISTS;
@@ -177,7 +171,7 @@ static struct paged_lists write_solids_event(struct writer *writer, const struct
 }
 
 static struct paged_lists write_objects_event(struct writer *writer, const struct event *event) {
-    (void)writer;
+    if (event->by_range) write_bool(writer, "by_range", true);
     return LISTS(PAGED("set", event->objects.set, write_object_element),
                  PAGED("removed", event->objects.removed, write_removed_element),
                  PAGED_MAP(event->objects.removed.count ? "causes" : NULL, event->objects.removed,
@@ -185,7 +179,7 @@ static struct paged_lists write_objects_event(struct writer *writer, const struc
 }
 
 static struct paged_lists write_players_event(struct writer *writer, const struct event *event) {
-    (void)writer;
+    if (event->by_range) write_bool(writer, "by_range", true);
     return LISTS(PAGED("joined", event->players.joined, write_joined_element),
                  PAGED("left", event->players.left, write_text_element));
 }
@@ -367,10 +361,21 @@ void write_event_fields(struct writer *writer, const struct event *event) {
     *writer = outer.writer;
 }
 
+static void encode(struct event_writer outer, const struct event *event) {
+    size_t start = outer.writer.out->size;
+    write_object(&outer.writer, NULL);
+    struct paged_lists lists = write_head(&outer.writer, event);
+    lists.more = event->more;
+    lists.at->secrets = outer.for_host;
+    if (outer.compact && event->type != EVENT_VIEW) lists.at->repeats = event->repeats;
+    write_pages(&outer.writer, start, lists);
+}
+
 void encode_event(struct buffer *out, const struct event *event, bool for_host,
                   struct json_cache *json_cache) {
-    struct event_writer outer = {{.out = out}, json_cache, for_host};
-    size_t start = out->size;
-    write_object(&outer.writer, NULL);
-    write_pages(&outer.writer, start, write_head(&outer.writer, event));
+    encode((struct event_writer){{.out = out}, json_cache, for_host}, event);
+}
+
+void encode_event_changes(struct buffer *out, const struct event *event, bool for_host) {
+    encode((struct event_writer){{.out = out}, .for_host = for_host, .compact = true}, event);
 }

@@ -106,6 +106,59 @@ void write_object_fields(struct writer *writer, const struct object_info *object
     if (object->instance) write_instance(writer, "instance", object->instance, secrets);
 }
 
+/* An object is never split between pages, and this many of the longest ids fit beside its props. */
+enum { USERS_LISTED_MAX = 16 };
+
+/* Among an object's changes, null takes a member away. */
+static void write_absent(struct writer *writer, const char *key, unsigned parts) {
+    if (parts != PART_ALL) write_raw(writer, key, "null");
+}
+
+static void write_changed_fields(struct writer *writer, const struct object_info *object,
+                                 unsigned parts, bool secrets) {
+    write_text(writer, "id", object->id);
+    /* A player's object moves with no event of its own, so any event brings it up to date. */
+    if (parts & PART_POSE || object->player) {
+        write_vec3(writer, "pos", object->body.frame.pos);
+        write_rounded(writer, "yaw_deg", object->body.frame.yaw_deg);
+    }
+    if (parts & PART_STATE) write_text(writer, "state", object->state);
+    if (parts & PART_ENABLED) write_bool(writer, "enabled", object->enabled);
+    if (parts & PART_USERS) write_texts(writer, "users", object->users);
+    if (parts & PART_ITEMS && object->instance)
+        write_instance(writer, "instance", object->instance, secrets);
+}
+
+void write_object_parts(struct writer *writer, const struct object_info *object, unsigned parts,
+                        bool secrets) {
+    struct object_info listed = *object;
+    listed.users.count = MIN(object->users.count, USERS_LISTED_MAX);
+    write_object(writer, NULL);
+    if (parts & PART_USERS && object->users.count > USERS_LISTED_MAX)
+        write_integer(writer, "user_count", (int64_t)object->users.count);
+    else if (parts & PART_USERS)
+        write_absent(writer, "user_count", parts);
+
+    if (parts == PART_ALL)
+        write_object_fields(writer, &listed, secrets);
+    else
+        write_changed_fields(writer, &listed, parts, secrets);
+
+    if (parts & PART_VARS && vars_told(object->vars, secrets).count)
+        write_vars(writer, "vars", vars_told(object->vars, secrets));
+    else if (parts & PART_VARS)
+        write_absent(writer, "vars", parts);
+
+    if (parts & PART_ITEMS && object->contents.count) {
+        write_array(writer, "contents");
+        write_instances(writer, object->contents, secrets);
+        write_array_end(writer);
+    } else if (parts & PART_ITEMS) {
+        write_absent(writer, "contents", parts);
+    }
+    write_object_end(writer);
+}
+
 void write_row_fields(struct writer *writer, const struct prompt_row *row) {
     write_text(writer, "option", row->option);
     write_optional_text(writer, "object", row->object);
@@ -122,14 +175,7 @@ void write_row_fields(struct writer *writer, const struct prompt_row *row) {
     write_raw(writer, "ask", row->ask);
 }
 
-void write_near_object_fields(struct writer *writer, const void *element) {
-    const struct near_object *near = element;
-    write_text(writer, "object", near->object);
-    write_text(writer, "side", near->side);
-    if (!near->is_player) write_vec3(writer, "anchor", near->anchor);
-    write_bool(writer, "visible", near->visible);
-    write_bool(writer, "usable", near->usable);
-    write_optional_text(writer, "reason", reason_names[near->reason]);
+static void write_prompt_rows(struct writer *writer, const struct near_object *near) {
     write_array(writer, "rows");
     EACH(const struct prompt_row, row, near->rows) {
         write_object(writer, NULL);
@@ -138,6 +184,26 @@ void write_near_object_fields(struct writer *writer, const void *element) {
     }
     write_array_end(writer);
     if (near->has_menu) write_bool(writer, "menu", true);
+}
+
+void write_near_object_fields(struct writer *writer, const void *element) {
+    const struct near_object *near = element;
+    write_text(writer, "object", near->object);
+    write_text(writer, "side", near->side);
+    if (!near->is_player) write_vec3(writer, "anchor", near->anchor);
+    write_bool(writer, "visible", near->visible);
+    write_bool(writer, "usable", near->usable);
+    write_optional_text(writer, "reason", reason_names[near->reason]);
+    write_prompt_rows(writer, near);
+}
+
+void write_prompt(struct writer *writer, const struct near_object *near) {
+    write_object(writer, NULL);
+    write_text(writer, "object", near->object);
+    write_text(writer, "side", near->side);
+    write_vec3(writer, "anchor", near->anchor);
+    write_prompt_rows(writer, near);
+    write_object_end(writer);
 }
 
 void write_near_object(struct writer *writer, const void *element) {

@@ -2,7 +2,7 @@
  * A _fields function adds to an object that the caller has opened. */
 #pragma once
 
-#include "model/info.h"
+#include "model/event.h"
 #include "model/query.h"
 #include "json/problems.h"
 #include "json/writer.h"
@@ -28,11 +28,17 @@ static inline var_list vars_told(struct vars_info vars, bool secrets) {
 /* pos, yaw_deg, and shape if it has one. */
 void write_body_fields(struct writer *writer, const struct body *body);
 void write_object_fields(struct writer *writer, const struct object_info *object, bool secrets);
+/* As an element of an event's list: with its shown contents and variables, and at most so many
+ * users. It is its `id` and only the `parts` given, unless those are PART_ALL. */
+void write_object_parts(struct writer *writer, const struct object_info *object, unsigned parts,
+                        bool secrets);
 void write_row_fields(struct writer *writer, const struct prompt_row *row);
 /* A struct near_object, as an element of an array. */
 void write_near_object(struct writer *writer, const void *element);
 /* Those that its hash covers. */
 void write_near_object_fields(struct writer *writer, const void *element);
+/* The same object, but without `visible`, `usable` and `reason`. */
+void write_prompt(struct writer *writer, const struct near_object *near);
 /* phase, and for a use that has finished, outcome and perhaps cause. */
 void write_progress_fields(struct writer *writer, enum phase phase, bool committed,
                            const char *cause);
@@ -72,10 +78,14 @@ struct paged_list {
     /* For a list that is inside an object of the message: opens that, with its other fields. */
     void (*open_parent)(struct writer *writer, const void *parent);
     const void *parent;
+    /* If there are any, each run of elements that the hearer has is written as [first, count]. */
+    const struct repeat *repeats;
+    bool secrets; /* The hearer is told them. */
 };
 
 struct paged_lists {
     struct paged_list at[PAGED_LISTS_MAX];
+    bool more; /* Even the last page is not the end of the message. */
 };
 
 #define PAGED(key, list, write)                                                                    \

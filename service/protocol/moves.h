@@ -23,5 +23,10 @@ struct plain_moves {
 
 /* Whether the whole frame is such moves from this sender. If so, they replace those in `moves`. */
 bool plain_moves_scan(struct plain_moves *moves, const char *text, size_t size, enum sender sender);
+/* Whether a frame is meant as the compact wire's moves. No JSON begins as those do. */
+bool packed_moves_begin(const char *bytes, size_t size);
+/* Reads such a frame into `moves`. Unlike the above, it says why it cannot. */
+bool packed_moves_read(struct plain_moves *moves, const char *bytes, size_t size,
+                       enum sender sender, struct refusal *refusal);
 struct command plain_move_command(const struct plain_move *move);
 void plain_moves_free(struct plain_moves *moves);

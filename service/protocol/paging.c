@@ -19,6 +19,31 @@ void write_message_end(struct writer *writer) {
     writer->needs_comma = false;
 }
 
+/* How many at the start of the list the hearer has, one after another. */
+static size_t run_length(const struct paged_list *list) {
+    const struct repeat *repeats = list->repeats;
+    size_t count = 0;
+    while (repeats && repeats->place && count < list->count &&
+           repeats[count].place == repeats->place + count &&
+           !(list->secrets && repeats[count].secret_changed))
+        count++;
+    return count;
+}
+
+/* Writes the list's first element, or the run that it begins. Returns how many that was. */
+static size_t write_first(struct writer *writer, const struct paged_list *list) {
+    size_t count = run_length(list);
+    if (!count) {
+        list->write(writer, list->elements);
+        return 1;
+    }
+    write_array(writer, NULL);
+    write_integer(writer, NULL, list->repeats->place - 1);
+    write_integer(writer, NULL, (int64_t)count);
+    write_array_end(writer);
+    return count;
+}
+
 /* Takes from the lists what fits below `size_max` in the buffer, and at least one element.
  * Returns whether any is left. */
 static bool fill_page(struct writer *writer, struct paged_lists *lists, size_t size_max) {
@@ -31,15 +56,15 @@ static bool fill_page(struct writer *writer, struct paged_lists *lists, size_t s
         }
         (list->keyed ? write_object : write_array)(writer, list->key);
         while (list->count && !full) {
-            size_t size_before = writer->out->size;
-            list->write(writer, list->elements);
+            size_t size_before = writer->out->size, count = write_first(writer, list);
             full = !empty && writer->out->size > size_max;
             if (full) {
                 writer->out->size = size_before;
                 break;
             }
-            list->elements = (const char *)list->elements + list->element_size;
-            list->count--;
+            list->elements = (const char *)list->elements + count * list->element_size;
+            list->count -= count;
+            if (list->repeats) list->repeats += count;
             empty = false;
         }
         (list->keyed ? write_object_end : write_array_end)(writer);
@@ -62,5 +87,6 @@ void write_pages(struct writer *writer, size_t start, struct paged_lists lists) 
         buffer_add(out, out->bytes + start, head_size);
         writer->needs_comma = true;
     }
+    if (lists.more) write_bool(writer, "more", true);
     write_message_end(writer);
 }

@@ -1,5 +1,5 @@
 /* The `reply` to a command, and `closing`. */
-#include "protocol/encode.h"
+#include "protocol/compact.h"
 #include "protocol/gateway_stats.h"
 #include "protocol/info.h"
 
@@ -46,6 +46,7 @@ static void write_success(struct writer *writer, const struct command *command,
         write_text(writer, "player", context->identity);
         write_text(writer, "role", context->host ? "host" : "player");
         write_integer(writer, "revision", context->revision);
+        if (context->compact) write_text(writer, "wire", COMPACT_WIRE);
         write_optional_text(writer, "token", context->token);
         write_integer(writer, "now_ms", context->now_ms);
         break;

@@ -19,6 +19,7 @@ struct world *world_create(const struct world_config *config, struct world_liste
 struct room *world_add_room(struct world *world, const char *id, void *handle) {
     struct room *room = entity_new(ENTITY_ROOM, id);
     room->handle = handle;
+    room->number = ++world->last_room_number;
     map_put(&world->rooms, room->id, room);
     return room;
 }

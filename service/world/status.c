@@ -100,44 +100,6 @@ int64_t world_next_ms(const struct world *world) {
     return heap_next_ms(&world->alarms);
 }
 
-struct snapshot {
-    struct world *world;
-    const struct room *room;
-    void (*hear)(void *listener, const struct event *event);
-    void *listener;
-};
-
-static void tell(const struct snapshot *snapshot, struct event event) {
-    event.room = snapshot->room->id;
-    event.serial = ++snapshot->world->serial;
-    snapshot->hear(snapshot->listener, &event);
-}
-
-void world_snapshot(struct world *world, struct room *room,
-                    void (*hear)(void *listener, const struct event *event), void *listener) {
-    scratch_reset(world);
-    struct snapshot snapshot = {world, room, hear, listener};
-    pose_list poses = {SCRATCH(world, struct pose_info, room->players.count), 0};
-    EACH(struct player *, player, room->players) poses.at[poses.count++] = describe_pose(*player);
-    struct event events[] = {
-        describe_setting(room, EVENT_ROOM),
-        describe_setting(room, EVENT_SOLIDS),
-        {.type = EVENT_OBJECTS, .objects.set = describe_objects(world, room, false)},
-        {.type = EVENT_PLAYERS, .players.joined = poses},
-    };
-    for (size_t i = 0; i < COUNT_OF(events); i++) tell(&snapshot, events[i]);
-
-    struct vars_info vars = describe_room_vars(world, room);
-    if (vars.all.count)
-        tell(&snapshot,
-             (struct event){.type = EVENT_VARS, .secret = !vars.shown_count, .vars = vars});
-    EACH(struct player *, player, room->players) {
-        struct appearance_info appearance = describe_appearance(world, *player);
-        if (!appearance_is_empty(&appearance))
-            tell(&snapshot, (struct event){.type = EVENT_APPEARANCE, .appearance = appearance});
-    }
-}
-
 void world_export_room(struct world *world, struct room *room, struct records *records) {
     scratch_reset(world);
     export_room(world, room, records);

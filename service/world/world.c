@@ -179,6 +179,7 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
         reconcile_edited_room(world, room, additions_edited);
         /* What follows from it may be in a room that still has the old content, so that waits. */
         commit_without_follow_ups(world);
+        interest_follow_rules(world, room);
         scratch_reset(world);
     }
     world->journal.cannot_wait = true;
@@ -192,6 +193,7 @@ void world_swap_catalogue(struct world *world, const struct catalogue *catalogue
 static void resume_room(struct world *world, struct room *room, const struct records *records) {
     /* After a restart nobody has a timer, so each gets the whole of `rejoin_ms`. */
     EACH(struct player *, player, room->players) {
+        membership_number_player(*player);
         membership_await_rejoin(world, *player);
         if ((*player)->now.travel.layout)
             world->listener->travel_begun(world->listener, (*player)->handle);
@@ -199,6 +201,7 @@ static void resume_room(struct world *world, struct room *room, const struct rec
     world->journal.cannot_wait = true;
     reconcile_loaded_room(world, room);
     commit_change(world);
+    interest_follow_rules(world, room);
     EACH(const struct record, record, records->list) {
         if (record->kind != RECORD_TIMER || record->timer.kind != TIMER_USE) continue;
         world->journal.cannot_wait = true;
@@ -258,20 +261,24 @@ bool world_make_room(struct world *world, struct room *room, const struct room_o
     commit_begin(world);
     world->journal.first_id -= order->id_is_new;
     if (!room_make(world, room, order, refusal)) return false;
-    if (commit_change(world)) return true;
-    room_forget(world, room);
-    return refuse_loading(refusal);
+    if (!commit_change(world)) {
+        room_forget(world, room);
+        return refuse_loading(refusal);
+    }
+    interest_follow_rules(world, room);
+    return true;
 }
 
 void world_log_in(struct world *world, struct player *player, const char *name, bool guest) {
     commit_begin(world);
     membership_create_player(world, player, guest);
     EDIT(world, player, next) next->seen_ms = world->now_ms;
+    player->sent_carried.count = 0; /* A new connection has no list that the next could refer to. */
     bool renamed = name && !text_equal(name, player->name);
     if (renamed) player_rename(player, name);
     commit_without_events(world); /* Joining a room will send the player what they have. */
     if (!renamed || !player->object) return;
-    invalidate_object(world, player->object, STALE_FOR_ALL);
+    invalidate_object(world, player->object, STALE_FOR_ALL, PART_ALL);
     invalidate_room_views(world, player->now.room);
     invalidate_menus(world, player->now.room, &player->entity, NULL);
     commit_change(world);
@@ -293,6 +300,13 @@ bool world_enter(struct world *world, struct player *player, struct room *room,
     commit_change(world);
     player->entering = false;
     return true;
+}
+
+void world_snapshot(struct world *world, struct room *room, struct player *player,
+                    struct hearer *hearer) {
+    scratch_reset(world);
+    if (player && player->interest) interest_start_afresh(world, player);
+    snapshot_tell(world, room, player ? player->interest : NULL, hearer);
 }
 
 void world_finish_join(struct world *world, struct player *player, enum arrival arrival,

@@ -37,11 +37,18 @@ struct player;
 struct shared_store;
 
 enum audience {
-    AUDIENCE_ROOM,       /* All who hear the room. The player, if any, is whom it is about. */
-    AUDIENCE_PLAYER,     /* The player's own connection, and their host. */
-    AUDIENCE_OWN_SOCKET, /* The player's own connection alone. */
-    AUDIENCE_HOSTS_AND_WATCHERS,
-    AUDIENCE_OBSERVERS, /* Of the whole server: its log, and the admin's live page. */
+    AUDIENCE_ROOM,         /* All who hear the room. The player, if any, is whom it is about. */
+    AUDIENCE_AT_ANY_RANGE, /* Of those, only hosts, watchers and that player's own connection. */
+    AUDIENCE_PLAYER,       /* The player's own connection, and their host. */
+    AUDIENCE_OWN_SOCKET,   /* The player's own connection alone, if it has joined the room. */
+    AUDIENCE_OBSERVERS,    /* Of the whole server: its log, and the admin's live page. */
+};
+
+/* Somebody who is told how a room, or a part of it, stands. */
+struct hearer {
+    void (*hear)(struct hearer *hearer, const struct event *event);
+    /* Whether a `reusable` event of that serial has been seen to, and need not be worked out. */
+    bool (*resend)(struct hearer *hearer, uint64_t serial);
 };
 
 /* Rooms and players are named by the `handle` that they were added with. */
@@ -49,6 +56,10 @@ struct world_listener {
     void (*save)(struct world_listener *listener, const struct record *record);
     void (*emit)(struct world_listener *listener, enum audience audience, void *room, void *player,
                  const struct event *event);
+    /* As a hearer's, for the player's own connection. If they have none, it is true. */
+    bool (*resend)(struct world_listener *listener, void *player, uint64_t serial);
+    /* What that connection is to be sent at this tick. */
+    enum pose_need (*pose_need)(struct world_listener *listener, void *player);
     /* A room has ticked, and given its views and poses. */
     void (*ticked)(struct world_listener *listener, void *room);
     void (*room_ended)(struct world_listener *listener, void *room);
@@ -200,8 +211,9 @@ bool world_admits(const struct world *world, const struct room *room, const stru
 /* Leaves any other room first. A refusal changes nothing. */
 bool world_enter(struct world *world, struct player *player, struct room *room,
                  enum arrival arrival, struct refusal *refusal);
-void world_snapshot(struct world *world, struct room *room,
-                    void (*hear)(void *listener, const struct event *event), void *listener);
+/* What is in the player's range, or with NULL the whole room. */
+void world_snapshot(struct world *world, struct room *room, struct player *player,
+                    struct hearer *hearer);
 /* A traveller may be offline. */
 void world_finish_join(struct world *world, struct player *player, enum arrival arrival,
                        bool online);

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "fuzz/fuzz.h"
+#include "protocol/content_message.h"
 #include "protocol/encode.h"
 #include "script/script.h"
 
@@ -141,7 +142,10 @@ static void start(struct catalogue *catalogue) {
     session.config.store = store_open(&session.store_options, error, sizeof error);
     if (!session.config.store) abort_with(NULL, error);
     session.app = app_create(&session.config, &session.runtime);
-    encode_content(&session.lines, catalogue, NULL);
+    struct content_history history = {0};
+    content_history_add(&history, catalogue, NULL);
+    encode_content(&session.lines, catalogue, &history, 0);
+    content_history_free(&history);
     check_lines();
     for (enum speaker speaker = 0; speaker < SPEAKER_COUNT; speaker++) {
         bool host = speaker == SPEAKER_HOST;

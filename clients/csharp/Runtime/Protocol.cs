@@ -435,6 +435,7 @@ namespace Latch.Protocol
         public readonly long DropFlightMs;
         public readonly long OpenIdleMs;
         public readonly long RejoinMs;
+        public readonly double? ObjectRangeM;
         public readonly RulesInteractor Interactor;
         public readonly IReadOnlyDictionary<string, RulesAttribute> Attributes;
         public readonly IReadOnlyList<RulesSection> Sections;
@@ -451,6 +452,7 @@ namespace Latch.Protocol
             DropFlightMs = json["drop_flight_ms"].AsLong();
             OpenIdleMs = json["open_idle_ms"].AsLong();
             RejoinMs = json["rejoin_ms"].AsLong();
+            ObjectRangeM = json["object_range_m"].OrNull?.AsDouble();
             Interactor = new RulesInteractor(json["interactor"]);
             Attributes = json["attributes"].AsMap(each => new RulesAttribute(each));
             Sections = json["sections"].AsList(each => new RulesSection(each));

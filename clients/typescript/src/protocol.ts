@@ -1095,6 +1095,7 @@ export interface Rules {
   drop_flight_ms: number;
   open_idle_ms: number;
   rejoin_ms: number;
+  object_range_m?: number;
   interactor: {
     detection: Detection;
     tracking: Tracking;

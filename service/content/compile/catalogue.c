@@ -147,6 +147,16 @@ static void report_too_large(const struct compiler *compiler, struct problems *p
                  compiler->options.bytes_max >> 20);
 }
 
+static double effects_near_m(const struct catalogue *catalogue) {
+    double most_m = 0;
+    EACH(const struct definition *const, effect, catalogue->definitions[COLLECTION_EFFECTS]) {
+        struct interactor interactor = {0};
+        interactor_override(&interactor, ((const struct effect *)*effect)->interactor);
+        most_m = fmax(most_m, interactor.near_m);
+    }
+    return most_m;
+}
+
 struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
                                     const struct compiler_config *options,
                                     struct problems *problems) {
@@ -168,10 +178,12 @@ struct catalogue *catalogue_compile(cJSON *pack, int64_t revision,
     catalogue->has_player_objects = build.compiler.has_player_objects;
     catalogue->player_radius_m = build.compiler.player_radius_m;
     catalogue->bytes = compiler_bytes(&build.compiler);
-    if (compiler_is_full(&build.compiler))
+    if (compiler_is_full(&build.compiler)) {
         report_too_large(&build.compiler, problems);
-    else if (problems->total == before)
+    } else if (problems->total == before) {
+        catalogue->effects_near_m = effects_near_m(catalogue);
         return catalogue;
+    }
     catalogue_free(catalogue);
     return NULL;
 }

@@ -23,6 +23,12 @@ static void set_room(struct world *world, struct player *player, struct room *ro
     }
 }
 
+void membership_number_player(struct player *player) {
+    struct room *room = player->now.room;
+    player->number = room->spare_numbers.count ? room->spare_numbers.at[--room->spare_numbers.count]
+                                               : ++room->last_player_number;
+}
+
 static void add_to_feed(struct world *world, const struct player *player, bool joined,
                         const char *cause) {
     struct membership_record change = {joined, player->id, player->now.room->id, cause,
@@ -127,6 +133,7 @@ void membership_enter(struct world *world, struct player *player, struct room *r
     if (!spawn) spawn = room->layout->spawns.at;
     membership_create_player(world, player, false);
     set_room(world, player, room);
+    membership_number_player(player);
     add_to_feed(world, player, true, travel ? "travel" : "join");
     player->sent_appearance = (struct sent){APPEARANCE_OF_NOTHING};
     teleport_put(world, player, travel && travel->has_pos ? travel->pos : spawn->pos,
@@ -158,7 +165,11 @@ void membership_finish_join(struct world *world, struct player *player, enum arr
         membership_await_rejoin(world, player);
     player->sent_inventory = player->sent_character = (struct sent){0};
     player->sent_view = 0;
-    if (player->use) player->use->sent_open = (struct sent){0};
+    player->sent_carried.count = player->sent_near.count = 0;
+    if (player->use) {
+        player->use->sent_open = (struct sent){0};
+        player->use->sent_contents.count = 0;
+    }
     struct use *trade = trade_of(player);
     if (trade) trade->trade->sent[trade->player != player] = (struct sent){0};
     invalidate_inventory(world, player);

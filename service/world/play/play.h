@@ -242,6 +242,8 @@ void membership_erase_player(struct world *world, struct player *player,
 
 bool membership_admits(const struct world *world, const struct room *room,
                        const struct player *player, enum arrival arrival, struct refusal *refusal);
+/* For one who has entered their room, or been loaded with it. Their leaving frees the number. */
+void membership_number_player(struct player *player);
 /* Puts a player who is in no room at a spawn, or where `travel` says if it is not NULL. */
 void membership_enter(struct world *world, struct player *player, struct room *room,
                       const struct travel *travel);

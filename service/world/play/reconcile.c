@@ -181,7 +181,7 @@ static void reconcile_holdings(struct world *world, struct room *room, const str
         bool edited = reconcile_instances(world, &(*object)->entity);
         if (edited && object_is_here(&(*object)->now) &&
             describe_object(world, *object).contents.count)
-            invalidate_object(world, *object, STALE_FOR_ALL);
+            invalidate_object(world, *object, STALE_FOR_ALL, PART_ITEMS);
     }
 }
 

@@ -89,5 +89,6 @@ void room_erase(const struct context *context) {
 void room_forget(struct world *world, struct room *room) {
     alarm_set(world, &room->tick, ALARM_TICK, NEVER_MS);
     group_remove_room(world, room);
+    cells_free(room);
     room->layout = NULL;
 }

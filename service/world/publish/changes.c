@@ -35,13 +35,15 @@ void changes_save(struct world *world) {
     }
 }
 
-static bool looks_different(const struct object_state *now, const struct object_state *before) {
+/* Each enum object_part that differs. */
+static unsigned parts_changed(const struct object_state *now, const struct object_state *before) {
     if (!object_is_here(now) || !object_is_here(before))
-        return object_is_here(now) != object_is_here(before);
-    return now->state != before->state || object_is_enabled(now) != object_is_enabled(before) ||
-           now->placed->fingerprint != before->placed->fingerprint ||
-           !vec3_equal(now->body.frame.pos, before->body.frame.pos) ||
-           now->body.frame.yaw_deg != before->body.frame.yaw_deg;
+        return object_is_here(now) != object_is_here(before) ? PART_ALL : 0;
+    if (now->placed->fingerprint != before->placed->fingerprint) return PART_ALL;
+    bool moved = !vec3_equal(now->body.frame.pos, before->body.frame.pos) ||
+                 now->body.frame.yaw_deg != before->body.frame.yaw_deg;
+    return (now->state != before->state ? PART_STATE : 0) | (moved ? PART_POSE : 0) |
+           (object_is_enabled(now) != object_is_enabled(before) ? PART_ENABLED : 0);
 }
 
 /* Their views are about to be worked out again. */
@@ -53,9 +55,10 @@ static void forget_near_players(struct room *room) {
 static void object_changed(struct world *world, struct object *object,
                            const struct object_state *before) {
     const struct object_state *now = &object->now;
-    if (!looks_different(now, before)) return;
+    unsigned parts = parts_changed(now, before);
+    if (!parts) return;
     if (object->bearer && !object_is_here(now)) forget_near_players(object->room);
-    invalidate_object(world, object, STALE_FOR_ALL);
+    invalidate_object(world, object, STALE_FOR_ALL, parts);
     invalidate_menus(world, object->room, &object->entity, NULL);
     const struct placed *placed = object_is_here(now) ? now->placed : before->placed;
     if (!placed->stack.item || placed->interactable->states.count ||
@@ -88,9 +91,10 @@ static void holder_changed(struct world *world, const struct holder *holder,
     bool here = object_is_here(&object->now);
     if (outermost->type != PLACE_GROUND)
         invalidate_room_views(world, object->room);
-    else if (here && !object->stale)
+    else if (here && !object_is_stale(object))
         invalidate_views_near(world, object, &object->now.body);
-    if (here && contents_are_seen(world, holder)) invalidate_object(world, object, staleness);
+    if (here && contents_are_seen(world, holder))
+        invalidate_object(world, object, staleness, PART_ITEMS);
 }
 
 /* Who would see that it has changed, if they see it at all. */
@@ -130,8 +134,8 @@ static void var_changed(struct world *world, const struct fact *var) {
     if (var->owner->kind == ENTITY_ROOM && room->now.exists)
         invalidate_room_vars(world, room, var_staleness(room->layout->show, var));
     if (var->owner->kind == ENTITY_OBJECT && object_is_here(&object->now))
-        invalidate_object(world, object,
-                          var_staleness(object->now.placed->interactable->show, var));
+        invalidate_object(world, object, var_staleness(object->now.placed->interactable->show, var),
+                          PART_VARS);
 }
 
 /* NULL for a player who is in none. */
@@ -176,7 +180,7 @@ static void use_changed(struct world *world, struct use *use, const struct use_s
     invalidate_view(world, use->player);
     if (use->now.exists == before->exists || !use->object || !object_is_here(&use->object->now))
         return;
-    invalidate_object(world, use->object, STALE_FOR_ALL);
+    invalidate_object(world, use->object, STALE_FOR_ALL, PART_USERS);
     invalidate_views_near(world, use->object, &use->object->now.body);
 }
 
@@ -241,38 +245,6 @@ static void entity_changed(struct world *world, struct entity *entity, const voi
     }
 }
 
-static void emit_objects_set(struct world *world, enum staleness staleness) {
-    object_list set = {0};
-    EACH(struct object *, object, world->stale_objects) {
-        if ((*object)->stale != staleness || !object_is_here(&(*object)->now)) continue;
-        if (!set.at) set.at = SCRATCH(world, struct object_info, world->stale_objects.count);
-        set.at[set.count++] = describe_object(world, *object);
-    }
-    if (set.count)
-        emit_now_to_room(world, world->stale_objects.at[0]->room,
-                         (struct event){.type = EVENT_OBJECTS,
-                                        .secret = staleness == STALE_FOR_HOSTS,
-                                        .objects.set = set});
-}
-
-static void emit_objects_removed(struct world *world) {
-    if (!world->stale_objects.count) return;
-    struct room *room = world->stale_objects.at[0]->room;
-    struct removal *removed = SCRATCH(world, struct removal, world->stale_objects.count);
-    size_t count = 0;
-    EACH(struct object *, object, world->stale_objects) {
-        (*object)->stale = STALE_FOR_NOBODY;
-        /* Another of the same id may have taken its place. */
-        if (!object_is_here(&(*object)->now) && !room_find_object(room, (*object)->id))
-            removed[count++] = (struct removal){(*object)->id, (*object)->removal_cause};
-    }
-    world->stale_objects.count = 0;
-    if (count)
-        emit_now_to_room(
-            world, room,
-            (struct event){.type = EVENT_OBJECTS, .objects.removed = {removed, count}});
-}
-
 static void emit_room_vars(struct world *world) {
     if (!world->stale_vars) return;
     emit_now_to_room(world, world->stale_vars_room,
@@ -293,18 +265,51 @@ static void emit_inventories(struct world *world) {
     world->stale_inventories.count = 0;
 }
 
+/* For a player whom the change takes into a room or out of one, the state before; else NULL. */
+static const struct player_state *before_changing_room(const struct journal_entry *entry) {
+    const struct player_state *before = entry->before;
+    return entry->entity->kind == ENTITY_PLAYER &&
+                   ((struct player *)entry->entity)->now.room != before->room
+               ? before
+               : NULL;
+}
+
+/* Entering and leaving are changes of their own. */
+static void admit_entrants(struct world *world) {
+    EACH(const struct journal_entry, entry, world->journal.entries) {
+        const struct player_state *before = before_changing_room(entry);
+        assert(!before || !before->room || !((struct player *)entry->entity)->now.room);
+        if (before && !before->room) interest_begin(world, (struct player *)entry->entity);
+    }
+}
+
+static void release_leavers(struct world *world) {
+    EACH(const struct journal_entry, entry, world->journal.entries) {
+        const struct player_state *before = before_changing_room(entry);
+        if (!before || !before->room) continue;
+        struct player *player = (struct player *)entry->entity;
+        interest_end(before->room, player);
+        VEC_PUSH(before->room->spare_numbers, player->number);
+    }
+}
+
 /* State comes first, so that whoever hears of a use's end already knows what it did. Removals come
  * last, so that nothing is said of an object after it has gone. */
 void changes_emit(struct world *world) {
+    admit_entrants(world);
     EACH(struct journal_entry, entry, world->journal.entries)
         entity_changed(world, entry->entity, entry->before);
-    emit_objects_set(world, STALE_FOR_ALL);
-    emit_objects_set(world, STALE_FOR_HOSTS);
+    object_events_emit_set(world);
     emit_room_vars(world);
     emit_inventories(world);
-    EACH(struct pending_event, pending, world->journal.events)
-        emit_now(world, pending->audience, pending->room, pending->player, &pending->event);
+    EACH(struct pending_event, pending, world->journal.events) {
+        if (pending->audience == AUDIENCE_ROOM)
+            interest_emit(world, pending->room, pending->player, &pending->event);
+        else
+            emit_now(world, pending->audience, pending->room, pending->player, &pending->event);
+    }
     EACH(struct shown_menu, shown, world->journal.menus)
         menu_open(world, shown->player, shown->object);
-    emit_objects_removed(world);
+    object_events_emit_removed(world);
+    release_leavers(world);
 }

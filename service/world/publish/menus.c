@@ -29,7 +29,7 @@ void menu_open(struct world *world, struct player *player, const struct object *
         VEC_PUSH(player->now.room->menu_players, player);
     }
     text_copy(player->menu->object, sizeof player->menu->object, object ? object->id : NULL);
-    player->menu->sent = 0;
+    player->menu->sent = player->menu->sent_rows.count = 0;
     invalidate_menu(world, player);
 }
 
@@ -79,13 +79,23 @@ static uint64_t hash_portions(uint64_t hash, portion_list portions) {
     return hash_integer(hash, portions.count);
 }
 
-static uint64_t hash_rows(menu_row_list rows) {
-    uint64_t hash = hash_integer(1, rows.count);
+static uint64_t hash_refusal(uint64_t hash, const struct refusal *refusal) {
+    for (const struct detail *detail = refusal->details;
+         detail < refusal->details + refusal->detail_count; detail++)
+        hash = detail->is_text ? hash_text(hash, detail->text) : hash_number(hash, detail->number);
+    return hash_text(hash, refusal->message);
+}
+
+/* Returns that of the whole. */
+static uint64_t hash_rows(const struct world *world, menu_row_list rows, struct sent *each) {
+    uint64_t all = hash_integer(1, rows.count);
     EACH(const struct menu_row, row, rows) {
-        hash = hash_portions(hash_portions(row_hash(hash, &row->row), row->takes), row->gives);
-        if (row->refusal) hash = hash_text(hash, row->refusal->message);
+        uint64_t hash = row_hash(world->seed, &row->row);
+        hash = hash_portions(hash_portions(hash, row->takes), row->gives);
+        each->shown = row->refusal ? hash_refusal(hash, row->refusal) : hash;
+        all = hash_integer(all, each++->shown);
     }
-    return hash;
+    return all;
 }
 
 /* Tags follow from a player's items and effects, and through encumbrance from what they can carry.
@@ -119,12 +129,16 @@ static void work_out(const struct context *context, struct object *object) {
         waiting_add_player(world, player);
         return;
     }
-    uint64_t hash = hash_rows(rows);
+    struct sent *hashes = SCRATCH(world, struct sent, rows.count);
+    uint64_t hash = hash_rows(world, rows, hashes);
     if (hash == menu->sent) return;
     menu->sent = hash;
     pacing_count(world, player, rows.count);
-    emit_now_to_player(world, player,
-                       (struct event){.type = EVENT_MENU, .menu = {object_id_of(menu), rows}});
+    emit_now_to_player(
+        world, player,
+        (struct event){.type = EVENT_MENU,
+                       .repeats = repeats_find(world, &menu->sent_rows, hashes, rows.count),
+                       .menu = {object_id_of(menu), rows}});
 }
 
 static bool is_stale(const struct player *player, const struct object *object) {

@@ -34,7 +34,7 @@ static void add_rows(struct world *world, struct near_object *whole, const struc
     whole->visible |= part->visible;
     whole->usable |= part->usable;
     if (whole->usable) whole->reason = REASON_NONE;
-    whole->hash = hash_integer(hash_integer(whole->hash, part->hash), reason);
+    whole->hash = whole->prompt_hash = hash_integer(hash_integer(whole->hash, part->hash), reason);
 }
 
 static int compare_ids(const void *a, const void *b) {

@@ -1,7 +1,14 @@
-/* Sending players where their neighbours have moved to. */
-/* Players are grouped into square cells of `pose_range_m`. All in one cell hear one event, with the
- * moves in that cell and the eight around it, so the cost grows with the crowd and not the room. */
+/* Sending players where their neighbours have moved to, so that the cost grows with the crowd and
+ * not the room.
+ *
+ * With `object_range_m`, each of the room's cells has an event, which goes to its viewers. Without
+ * it, players are grouped here into squares of `pose_range_m`. All in one square hear one event,
+ * with the moves in that square and the eight around it. */
 #include "world/publish/publish.h"
+
+/* A connection that falls behind again loses what it has yet to be sent, so the nearest players are
+ * in events of their own. */
+enum { CATCH_UP_POSES_PER_EVENT = 64 };
 
 struct member {
     int32_t x, z;
@@ -31,7 +38,7 @@ static size_t first_from(member_list members, int32_t x, int32_t z) {
 
 static void emit_to_player(struct world *world, struct player *player, struct event *event) {
     bool only_own = event->poses.count == 1 && event->poses.at[0].player == player->id;
-    if (event->poses.count && !only_own)
+    if (player->hears_movers && event->poses.count && !only_own)
         emit_now(world, AUDIENCE_OWN_SOCKET, player->now.room, player, event);
 }
 
@@ -82,23 +89,100 @@ static bool close_together(const struct room *room) {
            2 * room_rules(room)->pose_range_m;
 }
 
+static void emit_by_pose_range(struct world *world, struct room *room, struct event *event) {
+    bool together = close_together(room), reunited = together && room->poses_split;
+    room->poses_split = !together;
+    event->poses.count = 0;
+    EACH(struct player *, player, room->players)
+        if ((*player)->moved || reunited)
+            event->poses.at[event->poses.count++] = describe_pose(*player);
+    emit_now(world, AUDIENCE_AT_ANY_RANGE, room, NULL, event);
+
+    if (together)
+        EACH(struct player *, player, room->players) emit_to_player(world, *player, event);
+    else
+        emit_by_cell(world, room, event);
+}
+
+static void list_movers(struct event *event, player_vec players) {
+    event->serial = event->poses.count = 0;
+    EACH(struct player *, player, players)
+        if ((*player)->moved) event->poses.at[event->poses.count++] = describe_pose(*player);
+}
+
+static void emit_by_object_range(struct world *world, struct room *room, struct event *event) {
+    list_movers(event, room->players);
+    emit_now(world, AUDIENCE_AT_ANY_RANGE, room, NULL, event);
+    uint64_t serial = event->serial;
+    EACH(struct player *, player, room->players) {
+        struct cell *cell = (*player)->interest->home;
+        if (!(*player)->moved || cell->poses_serial == serial) continue;
+        cell->poses_serial = serial;
+        list_movers(event, cell->players);
+        EACH(struct player *, viewer, cell->viewers) emit_to_player(world, *viewer, event);
+    }
+}
+
+struct neighbour {
+    double distance_m;
+    const struct player *player;
+};
+typedef VEC(struct neighbour) neighbour_vec;
+
+static int nearest_first(const void *left, const void *right) {
+    const struct neighbour *a = left, *b = right;
+    if (a->distance_m != b->distance_m) return a->distance_m < b->distance_m ? -1 : 1;
+    return a->player->number < b->player->number ? -1 : 1;
+}
+
+/* Those of the `others` who are at most so far along either axis. */
+static void add_neighbours(neighbour_vec *neighbours, const struct player *player,
+                           player_vec others, double most_m) {
+    EACH(struct player *, other, others) {
+        struct vec3 offset = vec3_sub((*other)->now.pos, player->now.pos);
+        if (*other != player && MAX(fabs(offset.x), fabs(offset.z)) <= most_m)
+            VEC_PUSH(*neighbours, (struct neighbour){vec3_length(offset), *other});
+    }
+}
+
+/* Where everybody stands whose moves the player would have heard. */
+static void catch_up(struct world *world, struct player *player, struct event *event) {
+    struct room *room = player->now.room;
+    neighbour_vec neighbours = {0};
+    if (player->interest)
+        EACH(const struct viewed_cell, viewed, player->interest->viewed)
+            add_neighbours(&neighbours, player, viewed->cell->players, INFINITY);
+    else
+        add_neighbours(&neighbours, player, room->players,
+                       2 * fmax(room_rules(room)->pose_range_m, 1));
+    LIST_SORT(neighbours, nearest_first);
+    for (size_t next = 0; next < neighbours.count;) {
+        event->serial = event->poses.count = 0;
+        while (next < neighbours.count && event->poses.count < CATCH_UP_POSES_PER_EVENT)
+            event->poses.at[event->poses.count++] = describe_pose(neighbours.at[next++].player);
+        emit_now(world, AUDIENCE_OWN_SOCKET, room, player, event);
+    }
+    VEC_FREE(neighbours);
+}
+
 void poses_emit(struct world *world, struct room *room) {
     bool anyone_moved = false;
     EACH(struct player *, player, room->players) anyone_moved |= (*player)->moved;
-    if (!anyone_moved) return;
+    if (!anyone_moved && !room->poses_owed) return;
 
-    bool together = close_together(room), reunited = together && room->poses_split;
-    room->poses_split = !together;
     struct event event = {.type = EVENT_POSES, .room = room->id};
     event.poses.at = SCRATCH(world, struct pose_info, room->players.count);
-    EACH(struct player *, player, room->players)
-        if ((*player)->moved || reunited)
-            event.poses.at[event.poses.count++] = describe_pose(*player);
-    emit_now(world, AUDIENCE_HOSTS_AND_WATCHERS, room, NULL, &event);
+    room->poses_owed = false;
+    EACH(struct player *, player, room->players) {
+        enum pose_need need = world->listener->pose_need(world->listener, (*player)->handle);
+        (*player)->hears_movers = need == POSES_OF_MOVERS;
+        room->poses_owed |= need == POSES_LATER;
+        if (need == POSES_OF_ALL) catch_up(world, *player, &event);
+    }
+    if (room->poses_owed) invalidate_room_tick(world, room);
+    if (!anyone_moved) return;
 
-    if (together)
-        EACH(struct player *, player, room->players) emit_to_player(world, *player, &event);
-    else
-        emit_by_cell(world, room, &event);
+    event.serial = 0;
+    (room_has_range(room) ? emit_by_object_range : emit_by_pose_range)(world, room, &event);
     EACH(struct player *, player, room->players) (*player)->moved = (*player)->walked = false;
 }

@@ -3,10 +3,63 @@
 
 #include "world/play/play.h"
 
+typedef LIST(struct player *) player_list;
+
 /* ---- changes.c ---- */
 void changes_save(struct world *world);
 /* Also sets the alarms of what changed, and marks the views and uses that depend on it. */
 void changes_emit(struct world *world);
+
+/* ---- object_events.c ---- */
+/* These tell the room of the stale objects. The second comes last, and leaves none stale. */
+void object_events_emit_set(struct world *world);
+void object_events_emit_removed(struct world *world);
+
+/* ---- interest.c ---- */
+/* Makes, changes or ends the room's range, if its rules now call for that. */
+void interest_follow_rules(struct world *world, struct room *room);
+/* As a commit's events begin, for a player who has entered; as they end, for one who has left. */
+void interest_begin(struct world *world, struct player *player);
+void interest_end(struct room *room, struct player *player);
+/* If the player has gone far enough, tells them and others what has come and gone. */
+void interest_follow(struct world *world, struct player *player);
+/* Chooses their cells for a snapshot, and tells them nothing. */
+void interest_start_afresh(struct world *world, struct player *player);
+/* An event of the room. If it is about a player, it goes only to those who have them in range. */
+void interest_emit(struct world *world, struct room *room, struct player *about,
+                   struct event *event);
+/* The viewers of `cell` who are, or are not, viewers of `other` too. In the scratch arena. */
+player_list interest_viewers(struct world *world, const struct cell *cell, const struct cell *other,
+                             bool of_other);
+
+/* ---- snapshots.c ---- */
+/* A hearer that is the own connections of some players of one room. */
+struct sockets {
+    struct hearer hearer;
+    struct world *world;
+    struct room *room;
+    player_list players;
+};
+struct sockets sockets_of(struct world *world, struct room *room, player_list players);
+
+enum telling { TELL_SNAPSHOT, TELL_CAME_IN_RANGE, TELL_WENT_OUT_OF_RANGE };
+
+/* What `interest` has in range, or with NULL the whole room. */
+void snapshot_tell(struct world *world, struct room *room, const struct interest *interest,
+                   struct hearer *hearer);
+/* These are not for TELL_SNAPSHOT. Players come and go with their objects, looks and uses. */
+void snapshot_tell_cell(struct world *world, struct room *room, const struct cell *cell,
+                        enum telling telling, struct hearer *hearer);
+void snapshot_tell_objects(struct world *world, struct room *room, object_pointers objects,
+                           enum telling telling, struct hearer *hearer);
+void snapshot_tell_players(struct world *world, struct room *room, player_list players,
+                           enum telling telling, struct hearer *hearer);
+
+/* ---- repeats.c ---- */
+/* Where each of a list's elements was when it was last sent. `hashes` then replace those in `sent`.
+ */
+const struct repeat *repeats_find(struct world *world, sent_list *sent, const struct sent *hashes,
+                                  size_t count);
 
 /* ---- pacing.c ---- */
 /* If so, their room will tick again. */

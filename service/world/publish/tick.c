@@ -55,6 +55,8 @@ void tick_invalidate_views(struct world *world, struct room *room) {
 
 void tick_emit(struct world *world, struct room *room) {
     prefetch_views(room);
+    if (room_has_range(room))
+        EACH(struct player *, player, room->players) interest_follow(world, *player);
     for (size_t i = 0; i < room->players.count; i++) {
         if (i + 1 < room->players.count) view_prefetch(room->players.at[i + 1]);
         view_emit(world, room->players.at[i], true);

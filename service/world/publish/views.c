@@ -33,12 +33,16 @@ static size_t prompt_size(const struct prompt *prompt) {
     return offsetof(struct prompt, rows) + prompt->row_count * sizeof(struct prompt_row);
 }
 
+static uint64_t hash_point(uint64_t hash, struct vec3 point) {
+    return hash_number(hash_number(hash_number(hash, point.x), point.y), point.z);
+}
+
 /* Seeded, or a player might drop something just where it would pass for another object. */
 static uint64_t hash_prompt(const struct world *world, const struct prompt *prompt) {
     struct vec3 anchor = prompt->object->bearer ? (struct vec3){0} : reach_anchor(prompt->object);
     uint64_t hash = hash_text(hash_text(world->seed + prompt->has_menu, prompt->object->id),
                               prompt->side ? prompt->side->id : NULL);
-    hash = hash_number(hash_number(hash_number(hash, anchor.x), anchor.y), anchor.z);
+    hash = hash_point(hash, anchor);
     for (size_t i = 0; i < prompt->row_count; i++) hash = row_hash(hash, &prompt->rows[i]);
     return hash;
 }
@@ -134,6 +138,7 @@ static uint64_t choose_focus(struct view *view, const struct candidate *candidat
 
 static struct view compute(struct world *world, struct player *player, struct script_budget *budget,
                            bool walking, uint64_t *hash) {
+    if (player->interest) interest_follow(world, player); /* They must have all that it lists. */
     struct refusal refusal;
     struct context context = context_for_player(world, player, "interact", &refusal);
     context.reason_only = context.for_row = true;
@@ -162,6 +167,7 @@ static struct view compute(struct world *world, struct player *player, struct sc
         kept_size += prompt_size(prompts[i]);
         reasons[i] = reason_of(&press, OBJECT_CHECKS);
         show_prompt(prompts[i], reasons[i], near);
+        near->prompt_hash = prompts[i]->hash;
         near->hash =
             hash_integer(prompts[i]->hash, near->reason << 2 | near->visible << 1 | near->usable);
         any_parts |= object->now.placed->merge_rows;
@@ -180,7 +186,21 @@ static void emit_if_changed(struct world *world, struct player *player, const st
                             uint64_t hash) {
     if (hash == player->sent_view) return;
     player->sent_view = hash;
-    emit_now_to_player(world, player, (struct event){.type = EVENT_VIEW, .view = *view});
+    struct sent hashes[NEAR_OBJECTS_MAX];
+    for (size_t i = 0; i < view->near.count; i++) {
+        const struct near_object *near = &view->near.at[i];
+        hashes[i] = (struct sent){near->is_player ? hash_point(near->prompt_hash, near->anchor)
+                                                  : near->prompt_hash};
+    }
+    const struct repeat *repeats =
+        repeats_find(world, &player->sent_near, hashes, view->near.count);
+    emit_now_to_player(world, player,
+                       (struct event){.type = EVENT_VIEW, .repeats = repeats, .view = *view});
+}
+
+/* The answer to a `refresh` may take the place of the last view, so the next one comes whole. */
+static void forget_sent(struct player *player) {
+    player->sent_view = player->sent_near.count = 0;
 }
 
 void view_prefetch(const struct player *player) {
@@ -199,7 +219,7 @@ void view_emit(struct world *world, struct player *player, bool at_tick) {
     }
     player->view_stale = false;
     if (!tracks(world, player)) {
-        player->sent_view = 0;
+        forget_sent(player);
         return;
     }
     uint64_t hash;
@@ -223,7 +243,10 @@ const struct view *view_refresh(struct world *world, struct player *player) {
     struct view view = compute(world, player, &player->budget, false, &hash);
     if (world->journal.missed) return NULL;
     player->view_stale = false;
-    if (tracks(world, player)) emit_if_changed(world, player, &view, hash);
+    if (tracks(world, player))
+        emit_if_changed(world, player, &view, hash);
+    else
+        forget_sent(player);
     return arena_copy(&world->scratch, &view, sizeof view);
 }
 

@@ -74,11 +74,24 @@ static uint64_t hash_character(const struct character *character) {
     return hash;
 }
 
+static void check_interest(struct checker *checker, const struct player *player) {
+    const struct interest *interest = player->interest;
+    REQUIRE(15, player->id, !interest == !(player->now.room && room_has_range(player->now.room)));
+    if (!interest) return;
+    player_vec at_home = interest->home->players;
+    REQUIRE(15, player->id, count_in(at_home.at, at_home.count, player) == 1);
+    EACH(const struct viewed_cell, viewed, interest->viewed) {
+        player_vec viewers = viewed->cell->viewers;
+        REQUIRE(15, player->id, count_in(viewers.at, viewers.count, player) == 1);
+    }
+}
+
 static void check_player(struct checker *checker, struct player *player) {
     const struct room *room = player->now.room;
     const struct use *use = player->use;
     const char *id = player->id;
     check_belongings(checker, &player->entity);
+    check_interest(checker, player);
     REQUIRE(1, id, !player->inventory_stale && !player->use_stale && !player->entering);
     if (room) {
         const struct world *world = checker->world;
@@ -123,7 +136,14 @@ static void check_object(struct checker *checker, struct object *object) {
     const char *id = object->id;
     bool here = object_is_here(&object->now);
     check_belongings(checker, &object->entity);
-    REQUIRE(1, id, !object->stale);
+    REQUIRE(1, id, !object_is_stale(object));
+    const struct cell *cell = object->cell;
+    REQUIRE(15, id, !cell == !(room->cells && here && !object->bearer));
+    if (cell) {
+        REQUIRE(15, id, cell->objects.at[object->place_in_cell] == object);
+        REQUIRE(15, id,
+                cell == cell_find(room->cells, cell_key_of(room->cells, id, &object->now.body)));
+    }
     REQUIRE(3, id, !object->ground == !(here && placed->stack.item));
     REQUIRE(3, id, here || (!object->contents && !object->timers && !object->uses));
     for (const struct use *use = object->uses; use; use = use->next)

@@ -8,7 +8,11 @@
 void emit_now(struct world *world, enum audience audience, struct room *room, struct player *player,
               struct event *event) {
     if (!event->serial) event->serial = ++world->serial;
-    if (audience == AUDIENCE_ROOM) invalidate_room_tick(world, room);
+    event->room_number = room ? room->number : 0;
+    event->player_number = player ? player->number : 0;
+    /* What is not urgent is sent at the tick. */
+    if (audience != AUDIENCE_PLAYER && audience != AUDIENCE_OBSERVERS && event->type != EVENT_POSES)
+        invalidate_room_tick(world, room);
     world->listener->emit(world->listener, audience, room ? room->handle : NULL,
                           player ? player->handle : NULL, event);
 }

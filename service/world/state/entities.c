@@ -95,7 +95,9 @@ void entity_own_strings(struct world *world, struct entity *entity) {
 }
 
 void menu_free(struct menu *menu) {
-    if (menu) VEC_FREE(menu->reads.entities);
+    if (!menu) return;
+    VEC_FREE(menu->reads.entities);
+    VEC_FREE(menu->sent_rows);
     free(menu);
 }
 
@@ -116,6 +118,7 @@ static void free_instances_and_facts(struct world *world, struct entity *owner) 
 }
 
 static void release_room(struct world *world, struct room *room) {
+    cells_free(room);
     MAP_EACH(struct object, object, &room->objects) entity_free(world, &object->entity);
     MAP_EACH(struct timer, timer, &room->timers) entity_free(world, &timer->entity);
     free_instances_and_facts(world, &room->entity);
@@ -129,6 +132,7 @@ static void release_room(struct world *world, struct room *room) {
     grid_free(&room->blocker_grid);
     VEC_FREE(room->player_objects);
     VEC_FREE(room->players);
+    VEC_FREE(room->spare_numbers);
     VEC_FREE(room->menu_players);
     free(room->owner);
 }
@@ -143,6 +147,10 @@ static void release_player(struct world *world, struct player *player) {
     alarm_set(world, &player->clock, ALARM_CLOCK, NEVER_MS);
     VEC_FREE(player->character.effects);
     buffer_free(&player->prompt_cache);
+    VEC_FREE(player->sent_near);
+    VEC_FREE(player->sent_carried);
+    if (player->interest) VEC_FREE(player->interest->viewed);
+    free(player->interest);
     menu_free(player->menu);
     EACH(struct shared_store *, store, player->stores_read) VEC_DISCARD((*store)->readers, player);
     VEC_FREE(player->stores_read);
@@ -186,6 +194,7 @@ static void release_use(struct world *world, struct use *use) {
     free((void *)use->item_request.object);
     for (int side = 0; use->trade && side < 2; side++) offer_free(&use->trade->offers[side]);
     free(use->trade);
+    VEC_FREE(use->sent_contents);
 }
 
 static void release_store(struct world *world, struct shared_store *store) {

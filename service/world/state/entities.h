@@ -87,6 +87,9 @@ struct sent {
 /* The hash of an appearance with nothing to see, which a room assumes of whoever joins it. */
 enum { APPEARANCE_OF_NOTHING = 1 };
 
+/* The same for each element of a list. See publish/repeats.c. */
+typedef VEC(struct sent) sent_list;
+
 /* See groups.c. */
 struct group {
     /* Each of its rooms that is loaded or has players. */
@@ -113,6 +116,43 @@ struct spawned {
     char json[];
 };
 
+typedef VEC(struct player *) player_vec;
+
+struct cell_key {
+    int32_t level, x, z;
+};
+
+/* A part of a room that players are told of, or not, as a whole. See cells/cells.c. */
+struct cell {
+    struct cell_key key;
+    uint64_t version;             /* A serial. It changes whenever one of `objects` does. */
+    uint64_t poses_serial;        /* That of the tick whose poses have been sent. */
+    VEC(struct object *) objects; /* But for those that are players. */
+    player_vec players;           /* Those whose `home` it is. */
+    player_vec viewers;           /* Those who are told of it. */
+    char name[];
+};
+
+struct cells {
+    double range_m;  /* If 0, everybody is told of everything, and a cell is no place. */
+    int32_t spread;  /* In that case, how many cells the objects are spread over. */
+    uint32_t levels; /* A bit for each that has had a cell. */
+    struct map by_name;
+};
+
+/* What one player is told of, in a room that has a range. See publish/interest.c. */
+struct interest {
+    struct cell *home;
+    VEC(struct viewed_cell {
+        struct cell_key key;
+        struct cell *cell;
+    })
+    viewed;
+    struct vec3 from; /* Where they stood when those were chosen. */
+    uint32_t levels;  /* The room's at that time, or 0 if none have been chosen. */
+    uint64_t mark;    /* For comparing two cells' viewers. */
+};
+
 struct room {
     struct entity entity;
     const struct room_state { bool exists; } now;
@@ -124,7 +164,11 @@ struct room {
     uint64_t seed;
     int64_t created_ms;
     struct fact *facts;
-    VEC(struct player *) players;
+    uint32_t number; /* No other room has had it since the world was made. */
+    player_vec players;
+    VEC(uint32_t) spare_numbers; /* Of players who have left. */
+    uint32_t last_player_number;
+    struct cells *cells;               /* Or NULL. */
     VEC(struct player *) menu_players; /* Those who have a menu open. */
     struct map objects, timers;
     /* The objects that are here, by origin. Those that players add may lie in heaps, in which a
@@ -139,6 +183,7 @@ struct room {
     struct script_budget budget; /* For timers that are no player's. */
     struct alarm tick;
     bool poses_split;         /* At the last tick, not everybody was near everybody. */
+    bool poses_owed;          /* At the last tick, somebody could not be sent theirs. */
     unsigned room_wide_reads; /* Each enum room_read, since all its views were last invalidated. */
     char id[];
 };
@@ -177,6 +222,7 @@ struct menu {
     char object[ID_SIZE]; /* "" for their own options. */
     bool stale;
     uint64_t sent; /* A hash. */
+    sent_list sent_rows;
     /* What its rows were worked out from. */
     struct read_set reads;
     const struct side *side;
@@ -244,8 +290,12 @@ struct player {
     /* What they have been sent, and what may have changed since. See invalidate.c. */
     struct sent sent_inventory, sent_character, sent_appearance;
     uint64_t sent_view; /* A hash. */
-    struct alarm clock; /* When a prompt that read the time may turn. */
-    bool moved, walked; /* Since the last tick. To turn is to move, but not to walk. */
+    sent_list sent_near, sent_carried;
+    struct interest *interest; /* NULL unless their room has a range. */
+    uint32_t number;           /* As in struct pose_info. */
+    bool hears_movers;         /* During a tick. */
+    struct alarm clock;        /* When a prompt that read the time may turn. */
+    bool moved, walked;        /* Since the last tick. To turn is to move, but not to walk. */
     bool view_stale, inventory_stale, use_stale;
     bool entering;              /* Their inventory waits, to follow the new room's snapshot. */
     bool edited;                /* During a swap: their inventory or character may be different. */
@@ -275,7 +325,9 @@ struct object {
     } now;
     struct room *room;
     enum origin origin;
-    enum staleness stale;      /* During a commit. */
+    struct changed_parts stale; /* During a commit. */
+    uint32_t place_in_cell;
+    struct cell *cell;         /* As of the last commit, or NULL. */
     const char *removal_cause; /* During the commit of the change that removed it. */
     struct instance *ground, *contents;
     struct fact *facts;
@@ -424,6 +476,7 @@ struct use {
     int64_t settled_ms;
     bool news_held; /* What it has open may have changed, and is to be sent at a later tick. */
     struct sent sent_open; /* The container or dialogue. */
+    sent_list sent_contents;
     struct alarm alarm;
     char id[];
 };
@@ -471,6 +524,14 @@ static inline bool entity_exists(const struct entity *entity) {
 /* Players can see it. A layout's object still exists after it has gone, so that it stays gone. */
 static inline bool object_is_here(const struct object_state *object) {
     return object->exists && object->presence == PRESENCE_HERE && object->placed;
+}
+
+static inline bool object_is_stale(const struct object *object) {
+    return object->stale.shown || object->stale.secret;
+}
+
+static inline bool room_has_range(const struct room *room) {
+    return room->cells && room->cells->range_m;
 }
 
 static inline bool object_is_enabled(const struct object_state *object) {

@@ -74,7 +74,8 @@ void invalidate_store_readers(struct world *world, struct shared_store *store) {
 void invalidate_views_of_player(struct world *world, const struct player *player) {
     struct object *object = player->object;
     object->view_serial = ++world->serial;
-    EACH(struct player *, viewer, object->room->players)
+    player_vec near = cells_players_near(object, &object->now.body);
+    EACH(struct player *, viewer, near)
         if (view_lists_player(*viewer, player)) invalidate_view_position(world, *viewer);
     for (struct use *use = object->uses; use; use = use->next) invalidate_view(world, use->player);
 }
@@ -91,17 +92,19 @@ void invalidate_inventory(struct world *world, struct player *player) {
 void invalidate_views_near(struct world *world, struct object *object, const struct body *body) {
     object->view_serial = ++world->serial;
     invalidate_readers(world, object->room, READ_ITEMS);
-    EACH(struct player *, player, object->room->players)
+    player_vec near = cells_players_near(object, body);
+    EACH(struct player *, player, near)
         if (body_flat_distance(body, (*player)->now.pos) <= (*player)->near_m + 1e-3)
             invalidate_view(world, *player);
     for (struct use *use = object->uses; use; use = use->next) invalidate_view(world, use->player);
 }
 
-void invalidate_object(struct world *world, struct object *object, enum staleness staleness) {
+void invalidate_object(struct world *world, struct object *object, enum staleness staleness,
+                       unsigned parts) {
     /* Invariant 14. */
     assert(!world->stale_objects.count || world->stale_objects.at[0]->room == object->room);
-    if (!object->stale) VEC_PUSH(world->stale_objects, object);
-    object->stale = MAX(object->stale, staleness);
+    if (!object_is_stale(object)) VEC_PUSH(world->stale_objects, object);
+    *(staleness == STALE_FOR_ALL ? &object->stale.shown : &object->stale.secret) |= parts;
 }
 
 void invalidate_room_vars(struct world *world, struct room *room, enum staleness staleness) {

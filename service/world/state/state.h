@@ -21,6 +21,8 @@
  * away.
  * 10. A character that is marked fresh is what the player's items and facts give.
  * 11. Every definition that is pointed at is the present catalogue's, or a copy that equals it.
+ * 15. If a room has cells, each object that is here is in the one that its body gives, but for
+ *     players. If it has a range, each player has a home cell, and is a viewer of those they list.
  *
  * These hold for each change, and are asserted where it is made.
  *
@@ -108,6 +110,7 @@ struct world {
     int64_t now_ms, tick_ms;
     int rooms_per_player;
     uint64_t seed, serial;
+    uint32_t last_room_number;
     const char *draw_key;
     struct map rooms, players, groups, stores;
     VEC(struct player *) travellers; /* Granted a teleport to another room, and not yet there. */
@@ -428,6 +431,37 @@ size_t group_room_player_count(const struct group_room *entry);
 size_t travellers_inbound(const struct world *world, const struct group *group, const char *layout,
                           const char *room, const struct player *player);
 
+/* ---- cells/cells.c ---- */
+/* Gives the room cells, and files its objects. With a `range_m` of 0 they go by id. */
+void cells_make(struct world *world, struct room *room, double range_m);
+/* Any player's `interest` must be ended first, unless they are about to be freed. */
+void cells_free(struct room *room);
+
+/* How far a player may stray before their cells are looked at again. */
+static inline double cells_slack_m(const struct cells *cells) {
+    return cells->range_m / 8;
+}
+
+double cell_size_m(const struct cells *cells, int32_t level);
+struct cell_key cell_key_at(const struct cells *cells, int32_t level, double x, double z);
+struct cell_key cell_key_of(const struct cells *cells, const char *object, const struct body *body);
+/* Seen from above. */
+double cell_distance_m(const struct cells *cells, struct cell_key key, struct vec3 pos);
+/* NULL if there is none. */
+struct cell *cell_find(const struct cells *cells, struct cell_key key);
+NEVER_NULL struct cell *cell_require(struct world *world, struct cells *cells, struct cell_key key);
+/* Frees it if it has no objects, players or viewers. */
+void cell_release(struct cells *cells, struct cell *cell);
+/* Puts the object in the cell that it now belongs in, or in none. Its last is not released. */
+void cell_file_object(struct world *world, struct object *object);
+
+static inline bool cell_keys_equal(struct cell_key a, struct cell_key b) {
+    return a.x == b.x && a.z == b.z && a.level == b.level;
+}
+
+/* The players who may have the object in view when it stands at `body`, and perhaps others. */
+player_vec cells_players_near(const struct object *object, const struct body *body);
+
 /* ---- quota_usage.c ---- */
 /* For the index: one was added (1) or has gone (-1). `player` is an id, or NULL for nobody's. */
 void usage_add(struct room *room, enum quota quota, const char *player, int change);
@@ -570,8 +604,10 @@ void invalidate_view_position(struct world *world, struct player *player);
 /* Their inventory or character may be different, and so may their view. */
 void invalidate_inventory(struct world *world, struct player *player);
 
-/* The object looks different, so its room must be told. */
-void invalidate_object(struct world *world, struct object *object, enum staleness staleness);
+/* Those `parts` of the object, each an enum object_part, are different, so its room must be told.
+ */
+void invalidate_object(struct world *world, struct object *object, enum staleness staleness,
+                       unsigned parts);
 void invalidate_room_vars(struct world *world, struct room *room, enum staleness staleness);
 /* The views of those who use the object, or could see it at `body`. */
 void invalidate_views_near(struct world *world, struct object *object, const struct body *body);

@@ -59,8 +59,9 @@ bool socket_choked(struct connection *connection) {
     return choked || connection != &player;
 }
 
-void socket_send(struct connection *connection, struct buffer *frame) {
+void socket_send(struct connection *connection, struct buffer *frame, bool binary) {
     (void)connection;
+    assert_false(binary);
     cJSON *parsed = json_parse(frame->bytes + LWS_PRE, frame->size - LWS_PRE, NULL);
     buffer_add_byte(&sent, '[');
     JSON_EACH(message, json_get(parsed, "messages")) {
@@ -78,6 +79,7 @@ static int set_up(void **state) {
                                .ready = TAILQ_HEAD_INITIALIZER(gateway.ready),
                                .waiting = TAILQ_HEAD_INITIALIZER(gateway.waiting),
                                .pausing = TAILQ_HEAD_INITIALIZER(gateway.pausing),
+                               .long_queues = TAILQ_HEAD_INITIALIZER(gateway.long_queues),
                                .choked = TAILQ_HEAD_INITIALIZER(gateway.choked),
                                .player_limits.send_queue_bytes = SIZE_MAX,
                                .options.limits.total_send_queue_bytes = INT32_MAX};

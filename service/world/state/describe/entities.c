@@ -71,7 +71,8 @@ struct character_info describe_character(struct world *world, struct player *pla
 }
 
 struct pose_info describe_pose(const struct player *player) {
-    return (struct pose_info){player->id, player->name, player->now.pos, player->now.look};
+    return (struct pose_info){player->id, player->name, player->now.pos, player->now.look,
+                              player->number};
 }
 
 struct use_info describe_use(const struct use *use) {
