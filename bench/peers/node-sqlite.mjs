@@ -1,5 +1,5 @@
 // Picking up and dropping on `ws` and better-sqlite3. It speaks that much of Latch's protocol, and
-// writes the same rows to the same schema, with one sync for all that a turn of the loop brought.
+// writes the same rows to format 2 of its schema, with one sync for all that a turn of the loop brought.
 // It checks ownership, reach and idempotency keys. It has no walls, sight, conditions or prompts.
 
 import { createHmac } from "node:crypto";
