@@ -197,7 +197,11 @@ export function crowd(players) {
   });
 }
 
-/** Rooms with a range and 50 objects for each player, who all roam. A layout has 10,000 solids at most. */
+/**
+ * Rooms with a range and 50 objects for each player, who all roam. Each server has as many players,
+ * in more rooms if they are small: a lightly loaded one would spend most of its time on waking up.
+ * The solids are as dense as the largest layout may have them.
+ */
 export async function rangedRooms(sizes) {
   const rules = { object_range_m: 40 };
   const subjects = sizes.map((players) => {
@@ -209,7 +213,7 @@ export async function rangedRooms(sizes) {
       lanes: true,
       rules,
     };
-    return [players, { players, content }];
+    return [players, { players: Math.max(...sizes), content }];
   });
   const runs = await inTurns(subjects, "roam", 5);
   return {
