@@ -55,7 +55,7 @@ void compact_encode_table(struct compact_encoder *encoder) {
         write_text(&writer, NULL, encoder->phrases.at[i].text);
     write_array_end(&writer);
     write_array(&writer, "reasons");
-    for (size_t i = 0; i < REASON_COUNT; i++) write_text(&writer, NULL, i ? reason_names[i] : "");
+    for (size_t i = 0; i < REASON_LOADING; i++) write_text(&writer, NULL, i ? reason_names[i] : "");
     write_array_end(&writer);
     write_object_end(&writer);
 
