@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 600
 FUZZED := STRICT=1 CC=clang BUILD=build/fuzz CFLAGS='-O1 -g -fno-sanitize-recover=all \
           -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow'
 FUZZ_IMPORTS := $(addprefix fuzz-,sheet workbook tiled tmx ldtk gltf zip)
-FUZZ_OTHERS := $(addprefix fuzz-,messages content tokens multipart)
+FUZZ_OTHERS := $(addprefix fuzz-,messages moves content tokens multipart)
 FUZZ_RUNS := $(filter fuzz-$(ONLY)%,$(FUZZ_OTHERS) $(FUZZ_IMPORTS))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzzer.c))
 

@@ -266,8 +266,18 @@ function multipart() {
   ].map((parts) => `${parts}--edge--\r\n`);
 }
 
+function moves() {
+  const doubles = Buffer.from(new Float64Array([1.5, 0, -2]).buffer);
+  const look = Buffer.from(new Float32Array([0, 0, 1]).buffer);
+  const all = [doubles, look, doubles, Buffer.from([0x81, 1])];
+  return [
+    Buffer.concat([Buffer.from([16]), doubles, Buffer.from([23]), ...all]),
+    Buffer.concat([Buffer.from([23, 4]), Buffer.from("zoë"), ...all]),
+  ];
+}
+
 const imports = [sheet, workbook, tiled, tmx, ldtk, gltf, zip];
-for (const make of [messages, content, tokens, multipart, ...imports]) {
+for (const make of [messages, moves, content, tokens, multipart, ...imports]) {
   const folder = join(process.argv[2], make.name);
   mkdirSync(folder, { recursive: true });
   for (const [index, seed] of (await make()).entries()) {

@@ -10,6 +10,9 @@
 #include "simulator/retries.h"
 #include "simulator/run.h"
 
+/* So many are checked as clients of the compact wire too, which is slow. */
+enum { COMPACT_CONNECTIONS = 2 };
+
 static struct connection connections[CONNECTION_COUNT], admin;
 
 /* The command that is inside app_submit(). */
@@ -43,7 +46,12 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     if (event->type == EVENT_LEFT)
         census_add("Told of leaving by", leave_cause_names[event->left.cause]);
     properties_hear_told(client->kind, event);
-    mirror_hear(&CONTAINER_OF(client, struct connection, client)->mirror, event);
+    struct connection *connection = CONTAINER_OF(client, struct connection, client);
+    mirror_hear(&connection->mirror, event);
+    if (connection - connections < COMPACT_CONNECTIONS)
+        REQUIRE(receiver_agrees(&connection->receiver, event, client->kind != CLIENT_PLAYER),
+                TRUE_MIRROR, "The compact wire's changes do not add up to a whole `%s`.",
+                event_name(event->type));
 }
 
 /* Either side's request keeps a trade, which is its opener's use, from being idle. */
@@ -98,6 +106,7 @@ static void begin(struct connection *connection, enum client_kind kind, int play
     static const struct client_calls calls = {
         .reply = hear_reply, .event = hear_event, .flush = flush, .dismiss = dismiss};
     mirror_free(&connection->mirror);
+    receiver_free(&connection->receiver);
     *connection = (struct connection){{.calls = &calls, .kind = kind}, true, player};
     connection->mirror.secrets = kind != CLIENT_PLAYER;
 }
@@ -170,6 +179,7 @@ void connections_vanish(void) {
         VEC_FREE(connections[i].client.players);
         VEC_FREE(connections[i].client.rooms);
         mirror_free(&connections[i].mirror);
+        receiver_free(&connections[i].receiver);
         connections[i] = (struct connection){0};
     }
     admin.open = false;

@@ -3,6 +3,7 @@
 
 #include "app/app.h"
 #include "simulator/mirror.h"
+#include "unit/rules/receiver.h"
 
 enum { CONNECTION_COUNT = 24 };
 
@@ -12,6 +13,7 @@ struct connection {
     int player; /* Whose own it is, for CLIENT_PLAYER. */
     int unanswered;
     struct mirror mirror;
+    struct receiver receiver;
 };
 
 /* Open or not. */

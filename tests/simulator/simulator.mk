@@ -34,5 +34,6 @@ sanitized-simulator:
 	@$(MAKE) $(JOBS) $(SANITIZED) build/asan/$(SIMULATOR)
 
 $(BUILD)/$(SIMULATOR): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/simulator/*.c tests/simulator/*/*.c)) \
-                       $(BUILD)/tests/unit/store/faulty_disk.o $(BUILD)/liblatch.a
+                       $(BUILD)/tests/unit/store/faulty_disk.o $(BUILD)/tests/unit/rules/receiver.o \
+                       $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

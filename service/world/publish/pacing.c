@@ -1,4 +1,4 @@
-/* A store, a trade and a menu are sent whole, and other players can change them. So that none of
+/* A store, a trade and a menu may be sent whole, and other players can change them. So that none of
  * them can flood a player, each stack or row that is sent adds to that player's debt, and while
  * that is large the next is held back. It then goes at a later tick, as it is by then. What answers
  * a player's own request is never held back. */

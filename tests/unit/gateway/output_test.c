@@ -198,6 +198,35 @@ TEST(nothing_is_written_while_part_of_a_frame_has_yet_to_leave) {
     assert_turn_sends("[ping]");
 }
 
+TEST(poses_that_are_unsent_at_the_next_tick_give_way_to_all_once_the_client_keeps_up) {
+    assert_int_equal(output_calls.pose_need(&player.client), POSES_OF_MOVERS);
+    choked = true;
+    emit(EVENT_POSES, false);
+    emit(EVENT_OBJECTS, false);
+    output_calls.flush(&player.client);
+    assert_turn_sends("");
+    for (int tick = 0; tick < 3; tick++)
+        assert_int_equal(output_calls.pose_need(&player.client), POSES_LATER);
+    choked = false;
+    connection_make_ready(&player);
+    assert_turn_sends("[objects]");
+    assert_int_equal(output_calls.pose_need(&player.client), POSES_OF_ALL);
+    assert_int_equal(output_calls.pose_need(&player.client), POSES_OF_MOVERS);
+}
+
+TEST(a_reusable_event_is_resent_until_nobody_has_needed_it_for_a_while) {
+    assert_false(output_calls.resend(&player.client, 7));
+    output_calls.event(&player.client, &(struct event){EVENT_OBJECTS, 7, .reusable = true}, true);
+    assert_true(output_calls.resend(&player.client, 7));
+    assert_ptr_equal(player.outbox.queue.at[0].message, player.outbox.queue.at[1].message);
+    player.compact = true;
+    assert_false(output_calls.resend(&player.client, 7));
+    player.compact = false;
+    reusables_sweep(&gateway.reusables, gateway_now_ms(&gateway) + 60000);
+    assert_false(output_calls.resend(&player.client, 7));
+    assert_turn_sends("[objects objects]");
+}
+
 static void queue_replies(struct connection *connection, size_t bytes) {
     while (connection->stage == STAGE_OPEN && connection->outbox.size < bytes)
         output_calls.reply(&connection->client,
@@ -251,6 +280,9 @@ int main(void) {
         WITH_PLAYER(poses_and_pings_pass_what_waits_for_the_disk),
         WITH_PLAYER(but_not_an_arrival_or_an_earlier_reply),
         WITH_PLAYER(nothing_is_written_while_part_of_a_frame_has_yet_to_leave),
+        WITH_PLAYER(
+            poses_that_are_unsent_at_the_next_tick_give_way_to_all_once_the_client_keeps_up),
+        WITH_PLAYER(a_reusable_event_is_resent_until_nobody_has_needed_it_for_a_while),
         WITH_PLAYER(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not),
         WITH_PLAYER(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds),
     };

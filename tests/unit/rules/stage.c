@@ -9,6 +9,7 @@
 #include "protocol/info.h"
 #include "script/script.h"
 #include "unit/content/packs.h"
+#include "unit/rules/receiver.h"
 #include "unit/store/fixture.h"
 
 struct actor {
@@ -16,6 +17,8 @@ struct actor {
     const char *id;
     bool connected;
     cJSON *messages, *reply;
+    struct receiver receiver;
+    enum pose_need pose_need;
 };
 
 static struct stage {
@@ -25,6 +28,8 @@ static struct stage {
     struct script_engine *scripts;
     struct app *app;
     cJSON *pack, *kept;
+    cJSON *reusables; /* The text of each, by its serial. */
+    int reuse_count;
     int64_t now_ms, wake_ms, revision;
     int64_t jumped_ms; /* The system's clock, in this run. */
     uint64_t runs;
@@ -174,6 +179,7 @@ void stage_open(const char *more, const char *layout) {
                            script_engine_create(),
                            .kept = cJSON_CreateArray(),
                            .now_ms = 1800000000000};
+    stage.reusables = keep(cJSON_CreateObject());
     stage.pack = make_pack(more, layout);
     start();
     assert_ok(admin((struct command){COMMAND_CREATE_ROOM, .room = "r", .layout = "lab"}));
@@ -197,6 +203,7 @@ int stage_close(void **state) {
     script_engine_destroy(stage.scripts);
     cJSON_Delete(stage.kept);
     VEC_FREE(stage.tasks);
+    EACH(struct actor *, actor, stage.actors) receiver_free(&(*actor)->receiver);
     VEC_FREE(stage.actors);
     buffer_free(&stage.text);
     buffer_free(&stage.faults);
@@ -214,6 +221,23 @@ static cJSON *take_lines(struct actor *actor) {
     return last;
 }
 
+/* The gateway would have sent what it kept from the first time. */
+static void check_reusable(const struct event *event, bool for_host) {
+    char key[64];
+    text_format(key, sizeof key, "%llu %llx %d", (unsigned long long)stage.runs,
+                (unsigned long long)event->serial, for_host);
+    const char *first = json_text(stage.reusables, key, NULL);
+    stage.reuse_count += first != NULL;
+    if (first)
+        assert_string_equal(first, buffer_text(&stage.text));
+    else
+        cJSON_AddStringToObject(stage.reusables, key, buffer_text(&stage.text));
+}
+
+int reuse_count(void) {
+    return stage.reuse_count;
+}
+
 static void hear_event(struct client *client, const struct event *event, bool urgent) {
     (void)urgent;
     encode_event(&stage.text, event, client->kind == CLIENT_HOST, &stage.json_cache);
@@ -222,6 +246,9 @@ static void hear_event(struct client *client, const struct event *event, bool ur
     encode_event(&afresh, event, client->kind == CLIENT_HOST, NULL);
     assert_string_equal(buffer_text(&stage.text), buffer_text(&afresh));
     buffer_free(&afresh);
+    if (event->reusable) check_reusable(event, client->kind == CLIENT_HOST);
+    if (!receiver_agrees(&((struct actor *)client)->receiver, event, client->kind == CLIENT_HOST))
+        fail_msg("The compact wire's changes do not add up to %s", buffer_text(&stage.text));
     take_lines((struct actor *)client);
 }
 
@@ -258,6 +285,21 @@ static void dismiss(struct client *client, enum dismissal reason) {
     take_lines((struct actor *)client);
 }
 
+static enum pose_need pose_need(struct client *client) {
+    struct actor *actor = (struct actor *)client;
+    enum pose_need need = actor->pose_need;
+    if (need == POSES_OF_ALL) actor->pose_need = POSES_OF_MOVERS;
+    return need;
+}
+
+void need_poses(struct actor *actor, enum pose_need need) {
+    actor->pose_need = need;
+}
+
+const cJSON *messages_of(const struct actor *actor) {
+    return actor->messages;
+}
+
 void hang_up(struct actor *actor) {
     if (actor->connected) app_disconnect(stage.app, &actor->client);
     actor->connected = false;
@@ -265,7 +307,8 @@ void hang_up(struct actor *actor) {
 }
 
 static struct actor *connect_as(const char *id, enum client_kind kind) {
-    static const struct client_calls calls = {hear_reply, hear_event, flush, dismiss};
+    static const struct client_calls calls = {hear_reply, hear_event, flush, dismiss,
+                                              .pose_need = pose_need};
     struct actor *actor = NULL;
     EACH(struct actor *, known, stage.actors)
         if (text_equal((*known)->id, id)) actor = *known;
@@ -273,6 +316,7 @@ static struct actor *connect_as(const char *id, enum client_kind kind) {
         hang_up(actor);
     else
         VEC_PUSH(stage.actors, actor = ARENA_NEW(&stage.arena, struct actor, 1));
+    receiver_free(&actor->receiver);
     *actor = (struct actor){{&calls, kind}, arena_text(&stage.arena, id), true};
     forget(actor);
     return actor;

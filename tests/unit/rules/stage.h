@@ -41,6 +41,8 @@ struct actor *hello(const char *id);
 struct actor *join(const char *id);
 struct actor *host(const char *id);
 void hang_up(struct actor *actor);
+/* What its connection answers at each tick. POSES_OF_ALL lasts for one. */
+void need_poses(struct actor *actor, enum pose_need need);
 
 /* Sends the members of a message, and returns its reply, which lasts until the stage closes. */
 PRINTF_LIKE(2) const cJSON *say(struct actor *actor, const char *format, ...);
@@ -74,6 +76,10 @@ int heard_count(const struct actor *actor, const char *members);
 bool mentions(const cJSON *json, const char *text);
 /* A row of the last menu that was heard, or NULL. */
 const cJSON *menu_row(const struct actor *actor, const char *option);
+/* All since forget(), page by page. */
+const cJSON *messages_of(const struct actor *actor);
+/* How many events could have been sent as they were first encoded. */
+int reuse_count(void);
 void forget(struct actor *actor);
 /* The messages of all faults so far, one to a line. */
 const char *faults(void);
