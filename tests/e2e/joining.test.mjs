@@ -10,7 +10,11 @@ const ids = (list) => list.map(({ id }) => id);
 
 async function contentFor(server, digest) {
   const client = await server.connect();
-  await client.must("hello", { protocol: 1, token: makeToken("ada"), content_digest: digest });
+  await client.must("hello", {
+    protocol: 1,
+    token: await makeToken({ sub: "ada" }),
+    content_digest: digest,
+  });
   await client.close();
   return client.next("content");
 }
@@ -91,19 +95,17 @@ test("joiners who are slow to read wait for one copy of a large room, and get al
 
 test("a player who does not read is later told where the others are, not where they were", async (t) => {
   const rules = { movement: "trusted" };
-  const server = await startServer(t, { content: withHall(8000, { rules }) });
-  const [slow, walker] = await Promise.all(["slow", "walker"].map((id) => server.player(id)));
-  const watcher = await server.player("watcher");
-  for (const client of [walker, watcher])
-    await client.must("join", { room: "hall", layout: "hall" });
+  const server = await startServer(t, { content: withHall(3000, { rules }) });
+  const [slow, host] = await Promise.all([server.player("slow"), server.host()]);
+  await host.must("join", { player: "walker", room: "hall", layout: "hall" });
   slow.socket.pause();
   const joined = slow.must("join", { room: "hall" });
-  await walker.until(() => walker.players.has("slow"));
+  await host.until(() => host.players.has("slow"));
 
   const at = (x) => (message) => message.poses.some(({ pos }) => pos[0] === x);
   for (let x = 1; x <= 10; x++) {
-    walker.send({ type: "move", pos: [x, 0, 0] });
-    await watcher.next("poses", at(x));
+    host.send({ type: "move", player: "walker", pos: [x, 0, 0] });
+    await host.next("poses", at(x));
   }
   slow.socket.resume();
   await joined;

@@ -44,7 +44,8 @@ static void tell(const struct teller *teller, struct event event) {
 /* Makes the event reusable for as long as `version` and the content stay the same. Returns whether
  * the hearer has thereby been told. */
 static bool reuse(const struct teller *teller, struct event *event, uint64_t version) {
-    uint64_t hash = hash_integer(version, (uint64_t)teller->world->catalogue->revision);
+    uint64_t hash =
+        hash_integer(hash_integer(0, version), (uint64_t)teller->world->catalogue->revision);
     event->serial = hash_integer(hash, event->type << 3 | teller->telling << 1 | event->more);
     event->reusable = true;
     return teller->hearer->resend(teller->hearer, event->serial);

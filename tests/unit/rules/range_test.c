@@ -6,7 +6,7 @@
 #define RULES(range) "'rules': {'movement': 'trusted', 'object_range_m': " #range "}"
 #define LEVER(id, x) "{'id': '" id "', 'interactable': 'lever', 'pos': [" #x ", 0, 0]}"
 #define LEVERS ", 'objects': [" LEVER("near", 19.5) ", " LEVER("far", 100) "]"
-#define WAVE "{'id': 'wave', 'duration_ms': 3000, 'cancel_on': []}"
+#define WAVE "{'id': 'wave', 'input': 'menu', 'duration_ms': 3000, 'cancel_on': []}"
 #define PEOPLE                                                                                     \
     "'rules': {'player_interactable': 'mate', 'options': [" WAVE "]},"                             \
     "'interactables': [{'id': 'mate', 'options': [{'id': 'pat'}]},"                                \
