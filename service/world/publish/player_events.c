@@ -172,7 +172,8 @@ void player_events_emit_open(struct world *world, struct use *use) {
     struct hashed hashed =
         use->now.node ? describe_dialogue(world, use, &event) : describe_opened(world, use, &event);
     if (world->journal.missed || !is_news(&event, hashed.all, &use->sent_open)) return;
-    event.repeats = repeats_find(world, &use->sent_contents, hashed.each.at, hashed.each.count);
+    if (event.type == EVENT_CONTAINER)
+        event.repeats = repeats_find(world, &use->sent_contents, hashed.each.at, hashed.each.count);
     if (paced) pacing_count(world, use->player, event.container.info.instances.count);
     emit_now_to_player(world, use->player, event);
 }
