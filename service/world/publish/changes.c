@@ -61,13 +61,12 @@ static void object_changed(struct world *world, struct object *object,
     invalidate_object(world, object, STALE_FOR_ALL, parts);
     invalidate_menus(world, object->room, &object->entity, NULL);
     const struct placed *placed = object_is_here(now) ? now->placed : before->placed;
-    if (!placed->stack.item || placed->interactable->states.count ||
-        placed->interactable->blocks.count) {
-        invalidate_room_views(world, object->room);
-        return;
-    }
-    if (object_is_here(before)) invalidate_views_near(world, object, &before->body);
-    if (object_is_here(now)) invalidate_views_near(world, object, &now->body);
+    bool plain = placed->stack.item && !placed->interactable->states.count &&
+                 !placed->interactable->blocks.count;
+    void (*invalidate)(struct world *, struct object *, const struct body *) =
+        plain ? invalidate_views_near : invalidate_views_in_range;
+    if (object_is_here(before)) invalidate(world, object, &before->body);
+    if (object_is_here(now)) invalidate(world, object, &now->body);
 }
 
 static bool contents_are_seen(const struct world *world, const struct holder *holder) {
@@ -90,7 +89,7 @@ static void holder_changed(struct world *world, const struct holder *holder,
     invalidate_menus(world, object->room, &object->entity, NULL);
     bool here = object_is_here(&object->now);
     if (outermost->type != PLACE_GROUND)
-        invalidate_room_views(world, object->room);
+        invalidate_views_in_range(world, object, &object->now.body);
     else if (here && !object_is_stale(object))
         invalidate_views_near(world, object, &object->now.body);
     if (here && contents_are_seen(world, holder))
@@ -163,7 +162,7 @@ static void fact_changed(struct world *world, struct fact *fact) {
     else if (fact->kind == FACT_COOLDOWN)
         invalidate_views_near(world, object, &object->now.body);
     else
-        invalidate_room_views(world, object->room);
+        invalidate_views_in_range(world, object, &object->now.body);
 }
 
 static void use_changed(struct world *world, struct use *use, const struct use_state *before) {

@@ -125,6 +125,7 @@ void view_prefetch(const struct player *player);
 void poses_emit(struct world *world, struct room *room);
 
 /* ---- tick.c ---- */
-/* First, for prompts that read where room-mates stand. It is done once a tick, not at each move. */
+/* First, for ranges and prompts that depend on where players stand. It is done once a tick, and not
+ * at each move. */
 void tick_invalidate_views(struct world *world, struct room *room);
 void tick_emit(struct world *world, struct room *room);

@@ -18,13 +18,14 @@ static void prefetch_views(const struct room *room) {
 /* Whoever moved themselves is looked at again anyway, and in a busy room that is nearly everybody.
  */
 static void invalidate_views_of_movers(struct world *world, struct room *room) {
-    LIST(struct player *) still = {SCRATCH(world, struct player *, room->players.count)};
+    player_vec still = {SCRATCH(world, struct player *, room->players.count)};
     EACH(struct player *, player, room->players)
         if (!(*player)->view_stale && (*player)->online) still.at[still.count++] = *player;
     EACH(struct player *, at, room->players) {
         const struct player *mover = *at;
         if (!mover->moved || !mover->object) continue;
-        EACH(struct player *, viewer, still)
+        player_vec viewers = mover->interest ? mover->interest->home->viewers : still;
+        EACH(struct player *, viewer, viewers)
             if (detection_may_find(*viewer, mover) || view_lists_player(*viewer, mover))
                 invalidate_view_position(world, *viewer);
         for (const struct use *use = mover->object->uses; use; use = use->next)
@@ -45,6 +46,7 @@ void tick_invalidate_views(struct world *world, struct room *room) {
     EACH(struct player *, player, room->players) {
         const struct use *use = (*player)->use;
         anyone_moved |= (*player)->moved;
+        if ((*player)->interest) interest_follow(world, *player);
         if (use && (use->news_held || (use->item && target_has_moved(world, use))))
             invalidate_view_position(world, *player);
     }
@@ -55,8 +57,6 @@ void tick_invalidate_views(struct world *world, struct room *room) {
 
 void tick_emit(struct world *world, struct room *room) {
     prefetch_views(room);
-    if (room_has_range(room))
-        EACH(struct player *, player, room->players) interest_follow(world, *player);
     for (size_t i = 0; i < room->players.count; i++) {
         if (i + 1 < room->players.count) view_prefetch(room->players.at[i + 1]);
         view_emit(world, room->players.at[i], true);

@@ -154,8 +154,7 @@ static enum verdict sight(const struct context *context, const struct condition 
                         .toward = object};
     if (condition->has_to_height)
         line.to = vec3_raised(object->now.body.frame.pos, condition->to_height_m);
-    struct obstacle obstacle;
-    return obstacle_on_line(context->world, context->room, &line, &obstacle) ? NO : YES;
+    return read_sight(context, &line) ? YES : NO;
 }
 
 static enum verdict any(const struct context *context, const struct condition *condition,

@@ -2,9 +2,9 @@
  *
  * A prompt is worked out by running its option's conditions and actions, and is then cached. A
  * change to the player, or to an object near them, throws that away, as does a change to any
- * variable, container or object that is not an item. What else a prompt may depend on changes too
- * often for that, so it is read through these functions, which record that it was. `make lint`
- * keeps rules/ from reading it in any other way.
+ * variable, container or object that is not an item, if it is in range or has ever been named. What
+ * else a prompt may depend on changes too often for that, so it is read through these functions,
+ * which record that it was. `make lint` keeps rules/ from reading it in any other way.
  *
  * A menu is far dearer than a prompt, so while one is worked out every read is noted in its set. */
 #include "world/rules/rules.h"
@@ -59,6 +59,7 @@ struct object *read_object(const struct context *context, const char *id) {
     if (!context->room) return NULL;
     struct object *object = room_find_object(context->room, id);
     if (!object || object->now.placed->stack.item) note_room_read(context, READ_ITEMS);
+    if (object) object->named = true;
     read_set_note(context->world, object, NULL);
     return object;
 }
@@ -66,6 +67,15 @@ struct object *read_object(const struct context *context, const char *id) {
 struct search read_objects_in(const struct context *context, struct rect area) {
     note_room_read(context, READ_ITEMS);
     return search_all_objects(context->world, context->room, area);
+}
+
+bool read_sight(const struct context *context, const struct line *line) {
+    struct obstacle obstacle;
+    /* Otherwise a door that closes beyond the range would leave the prompt as it is. */
+    if (room_has_range(context->room) &&
+        vec3_distance(line->from, line->to) > context->room->cells->range_m)
+        note_room_read(context, READ_ITEMS);
+    return !obstacle_on_line(context->world, context->room, line, &obstacle);
 }
 
 size_t read_destination_headcount(const struct context *context, const struct layout *layout) {

@@ -136,6 +136,8 @@ size_t read_room_headcount(const struct context *context, const struct room *roo
 bool read_room(const struct context *context, const char *id, const struct room **room);
 /* Marks the one who set it all off as a reader of the store. */
 void read_store(const struct context *context, struct shared_store *store);
+/* Whether nothing is on the line. */
+bool read_sight(const struct context *context, const struct line *line);
 /* What a new body would meet in the room, as obstacle_to_body() says. */
 const char *read_obstacle(const struct context *context, const struct body *body);
 /* The name of the room's group, which never changes. */

@@ -325,6 +325,7 @@ struct object {
     } now;
     struct room *room;
     enum origin origin;
+    bool named;                 /* A condition or action has found it by its id. */
     struct changed_parts stale; /* During a commit. */
     uint32_t place_in_cell;
     struct cell *cell;         /* As of the last commit, or NULL. */

@@ -99,6 +99,17 @@ void invalidate_views_near(struct world *world, struct object *object, const str
     for (struct use *use = object->uses; use; use = use->next) invalidate_view(world, use->player);
 }
 
+void invalidate_views_in_range(struct world *world, struct object *object,
+                               const struct body *body) {
+    if (!room_has_range(object->room) || object->named) {
+        invalidate_room_views(world, object->room);
+        return;
+    }
+    invalidate_views_near(world, object, body);
+    player_vec viewers = cells_players_near(object, body);
+    EACH(struct player *, viewer, viewers) invalidate_view(world, *viewer);
+}
+
 void invalidate_object(struct world *world, struct object *object, enum staleness staleness,
                        unsigned parts) {
     /* Invariant 14. */

@@ -611,6 +611,9 @@ void invalidate_object(struct world *world, struct object *object, enum stalenes
 void invalidate_room_vars(struct world *world, struct room *room, enum staleness staleness);
 /* The views of those who use the object, or could see it at `body`. */
 void invalidate_views_near(struct world *world, struct object *object, const struct body *body);
+/* Those of the whole room; or, where it has a range, of those who have the object in range at
+ * `body`, if no prompt can have read it from further away. */
+void invalidate_views_in_range(struct world *world, struct object *object, const struct body *body);
 void invalidate_room_views(struct world *world, struct room *room);
 /* The same, but only if some prompt has read what changed. `room` may be NULL. */
 void invalidate_readers(struct world *world, struct room *room, enum room_read changed);

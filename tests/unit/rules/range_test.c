@@ -89,6 +89,20 @@ TEST(a_long_object_is_in_range_from_its_end) {
     assert_heard(ada, "'set': [{'id': 'b'}]");
 }
 
+TEST(a_prompt_follows_what_it_asks_about_however_far_that_is) {
+    stage_open(
+        "'interactables': [{'id': 'gauge', 'options': ["
+        " {'id': 'read', 'usable': [{'type': 'state', 'object': 'far', 'state': 'on'}]}]}]",
+        RULES(10) ", 'objects': [{'id': 'gauge', 'interactable': 'gauge', 'pos': [0, 0, 1]}," LEVER(
+            "far", 100) "]");
+    struct actor *ada = join("ada"), *bo = join("bo");
+    assert_heard(ada, "'type': 'view', 'near': [{'usable': false}]");
+    assert_ok(move(bo, 100, 0, -1));
+    assert_ok(press(bo, "far", "pull"));
+    pass_ms(100);
+    assert_heard(ada, "'type': 'view', 'near': [{'usable': true}]");
+}
+
 TEST(a_host_hears_the_whole_room) {
     stage_open("", RULES(20) LEVERS);
     struct actor *server = host("server");
@@ -298,6 +312,7 @@ int main(void) {
         stage_test(pacing_at_the_edge_makes_nothing_flicker),
         stage_test(a_player_comes_into_range_with_their_object_looks_and_use),
         stage_test(a_long_object_is_in_range_from_its_end),
+        stage_test(a_prompt_follows_what_it_asks_about_however_far_that_is),
         stage_test(a_host_hears_the_whole_room),
         stage_test(a_client_that_fell_behind_is_told_where_all_stand_nearest_first),
         stage_test(joiners_of_a_large_room_share_all_but_what_has_changed),
