@@ -11,7 +11,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "gateway/gateway.h"
-#include "gateway/outbox.h"
+#include "gateway/output/outbox.h"
 #include "gateway/tcp_counters.h"
 #include "protocol/content_message.h"
 #include "protocol/moves.h"
@@ -49,7 +49,7 @@ void rate_usage_free(struct rate_usage_table *all);
 /* Returns false. */
 bool rate_refuse(struct refusal *refusal, struct rate rate);
 
-/* ---- reusable.c ---- */
+/* ---- output/reusable.c ---- */
 /* Encodings that later clients are likely to need, such as the cells of a snapshot. Empty when
  * zeroed. */
 struct reusables {
@@ -293,7 +293,7 @@ void handshake_refuse_http(const struct connection *connection);
 bool handshake_check(const struct connection *connection, const char *upgrade,
                      const struct lws_protocols *ours);
 
-/* ---- output.c encodes and queues what the app says ---- */
+/* ---- output/output.c encodes and queues what the app says ---- */
 extern const struct client_calls output_calls;
 /* These two answer a message that never reached the app. */
 void output_success(struct connection *connection, const struct command *command);
@@ -301,15 +301,15 @@ void output_refusal(struct connection *connection, const struct command *command
                     const struct refusal *refusal);
 void output_free(struct gateway *gateway);
 
-/* ---- content_output.c queues the `content` message ---- */
+/* ---- output/content_output.c queues the `content` message ---- */
 /* What has changed since that edition, or with 0 everything. Each later change follows. */
 void content_output_start(struct connection *connection, size_t edition);
 void content_output_changed(struct observer *observer, const struct catalogue *previous);
 
-/* ---- sending.c sends what is saved and due ---- */
+/* ---- output/sending.c sends what is saved and due ---- */
 void sending_turn_ended(struct observer *observer);
 
-/* ---- backlog.c keeps what is queued within the limits on memory ---- */
+/* ---- output/backlog.c keeps what is queued within the limits on memory ---- */
 /* Each of these may close connections, and is safe in the app's callbacks. */
 /* Queues the messages if the connection is open, to go once `round` is saved. */
 void backlog_add(struct connection *connection, message_vec messages, uint64_t round);

@@ -1,4 +1,4 @@
-#include "gateway/outbox.h"
+#include "gateway/output/outbox.h"
 
 #include "base/hash.h"
 #include "protocol/encode.h"
