@@ -27,7 +27,8 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 # Made from the protocol's schema, once for every BUILD.
 COMMAND_TABLES := $(patsubst %,build/generated/command_%.inc,types members offsets specs)
 ASYNCAPI := build/schema/asyncapi.json
-EMBEDDED := $(wildcard schema/*.json schema/examples/*.json migrations/*.sql) $(ASYNCAPI)
+EMBEDDED := $(filter-out schema/wire-vectors.json, \
+                $(wildcard schema/*.json schema/examples/*.json migrations/*.sql)) $(ASYNCAPI)
 
 .PHONY: all run clean reference check-libraries check-node
 .DELETE_ON_ERROR:

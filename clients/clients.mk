@@ -27,5 +27,5 @@ client-csharp:
 	clients/dotnet.sh build tests/clients/csharp --configfile tests/clients/csharp/nuget.config \
 	    --artifacts-path build/csharp --disable-build-servers --verbosity quiet -warnaserror
 
-test-client-csharp: sanitized client-csharp $(NODE_TOOLS)
+test-client-csharp: sanitized client-csharp client-typescript
 	$(NODE_TEST) tests/clients/csharp/scenarios.test.mjs

@@ -1,21 +1,49 @@
 // Stands between a library and the server, on loopback. It holds all that passes to the schema,
 // and breaks the connection at chosen moments.
 
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import WebSocket, { WebSocketServer } from "ws";
+import { Decoder } from "../../clients/typescript/dist/wire/decoder.js";
+import { Pages } from "../../clients/typescript/dist/wire/pages.js";
 import { checkMessage, checkServerFrame } from "../support/protocol.mjs";
+import { readMoves } from "./frames.mjs";
+
+class NotedPages extends Pages {
+  constructor(types) {
+    super();
+    this.types = types;
+  }
+
+  add(page) {
+    if (page.more) this.types.push(page.type);
+    return super.add(page);
+  }
+}
+
+/** A text frame whose messages lack these fields. */
+function without(frame, ...names) {
+  const { messages } = JSON.parse(frame);
+  for (const message of messages) for (const name of names) delete message[name];
+  return JSON.stringify({ messages });
+}
 
 class FaultyProxy {
-  /** Every message from a client, with the number of the `frame` that it came in. */
+  /** Every message from a client, with the number of its `frame`, and whether that was `binary`. */
   sent = [];
-  /** Every message from the server. */
+  /** Every message from the server, decoded and whole. */
   received = [];
+  /** The types of those that came in pages. */
+  paged = [];
+  /** The server's frames on the latest connection, each as `{text}` or `{hex}`. */
+  frames = [];
   /** When each connection was made. */
   connectedAtMs = [];
   #frames = 0;
   #links = new Set();
   #trap;
   #blocked = false;
+  #older = false;
 
   constructor(listener, server) {
     this.url = `ws://127.0.0.1:${listener.address().port}`;
@@ -51,6 +79,16 @@ class FaultyProxy {
     this.#blocked = false;
   }
 
+  /** From now on the server is as 0.1.0 was: it knows nothing of `wire` or of digests. */
+  actOlder() {
+    this.#older = true;
+  }
+
+  /** Sends a binary frame of the test's own to the clients. */
+  injectHex(hex) {
+    for (const { client } of this.#links) client.send(Buffer.from(hex, "hex"));
+  }
+
   /** Sends a message of the test's own to the clients. */
   inject(message) {
     for (const { client } of this.#links) client.send(JSON.stringify({ messages: [message] }));
@@ -80,12 +118,13 @@ class FaultyProxy {
     });
 
     let doomedId;
-    client.on("message", (bytes) => {
-      const { messages } = JSON.parse(bytes);
+    let isHost = false;
+    client.on("message", (bytes, binary) => {
+      const messages = binary ? readMoves(bytes, isHost) : JSON.parse(bytes).messages;
       const frame = this.#frames++;
       for (const message of messages) {
         checkMessage("client", message);
-        this.sent.push({ ...message, frame });
+        this.sent.push({ ...message, frame, binary });
       }
       const trapped = messages.find(({ type }) => type === this.#trap?.type);
       if (trapped) {
@@ -95,12 +134,22 @@ class FaultyProxy {
         link.muted = true;
         doomedId = trapped.id;
       }
-      opened.then(() => upstream.send(bytes));
+      const passed = this.#older && !binary ? without(bytes, "wire", "content_digest") : bytes;
+      opened.then(() => upstream.send(passed, { binary }));
     });
-    upstream.on("message", (bytes, isBinary) => {
-      const messages = checkServerFrame(bytes, isBinary);
+
+    const frames = [];
+    const decoder = new Decoder(new NotedPages(this.paged));
+    this.frames = frames;
+    upstream.on("message", (bytes, binary) => {
+      if (binary) assert.ok(bytes.length <= 32 * 1024, `A frame has ${bytes.length} bytes`);
+      else checkServerFrame(bytes, false);
+      frames.push(binary ? { hex: bytes.toString("hex") } : { text: String(bytes) });
+      const messages = decoder.read(binary ? bytes : String(bytes));
+      for (const message of messages) checkMessage("server", message);
+      isHost ||= messages.some(({ role }) => role === "host");
       this.received.push(...messages);
-      if (!link.muted) client.send(String(bytes));
+      if (!link.muted) client.send(this.#older ? without(bytes, "digest") : bytes, { binary });
       else if (doomedId && messages.some(({ id }) => id === doomedId)) link.reset();
     });
   }

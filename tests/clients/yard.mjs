@@ -68,6 +68,13 @@ export function yardContent() {
     },
     { id: "cellar", ...open, entry: false, spawns: spawn(5), objects: [at(5, "pump", "lever")] },
     {
+      id: "field",
+      ...open,
+      rules: { ...open.rules, object_range_m: 10 },
+      spawns: spawn(0),
+      objects: [at(0, "home", "lever"), at(100, "away", "winch")],
+    },
+    {
       id: "heap",
       ...open,
       spawns: spawn(0),

@@ -88,7 +88,7 @@ namespace Latch
             }
             else if (Status == ConnectionStatus.Online)
             {
-                // A press is judged from where the player stands now.
+                // A press is judged from where the player stands now. As JSON, the move shares its frame.
                 if (moves.Remove(message["player"].AsString() ?? Session.Self, out var move))
                     wire.Send(move().ToString());
                 wire.Send(request.Text);
@@ -128,8 +128,7 @@ namespace Latch
             if (NowMs >= openAtMs) Open();
             while (wire?.Receive() is ServerMessage message)
             {
-                Receive(message);
-                if (wire?.AtEndOfFrame ?? true) session.FrameEnded();
+                Apply(message);
                 session.Callbacks.Run();
             }
             wire?.Watch(NowMs);
@@ -141,9 +140,23 @@ namespace Latch
             wire?.Flush();
         }
 
+        void Apply(ServerMessage message)
+        {
+            try
+            {
+                Receive(message);
+                if (wire?.AtEndOfFrame ?? true) session.FrameEnded();
+            }
+            catch (ArgumentNullException error)
+            {
+                // A field that is missing reads as null, and so would be a key of one of the mirrors.
+                wire?.Refuse(error);
+            }
+        }
+
         void SendMoves()
         {
-            foreach (var move in moves.Values) wire.Send(move().ToString());
+            foreach (var move in moves.Values) wire.SendMove(move());
             moves.Clear();
             nextMovesMs = NowMs + options.MoveIntervalMs;
         }
@@ -184,7 +197,7 @@ namespace Latch
                 token ??= options.FetchToken?.Invoke() ?? Task.FromResult(GuestToken ?? options.Token);
                 if (!token.IsCompleted) return;
                 given = token.GetAwaiter().GetResult();
-                wire = new Wire(options.OpenSocket(new Uri(url)), options.SilenceMs);
+                wire = new Wire(options.OpenSocket(new Uri(url)), options);
             }
             catch (Exception error)
             {
@@ -195,7 +208,17 @@ namespace Latch
             var guest = given == null ? options.Guest : null;
             // The guest's token may expire once it has done its work, and would then spoil a hello.
             var link = everGreeted || given == null || options.LinkGuest == "" ? null : options.LinkGuest;
-            Prepare(new JsonValue { { "type", "hello" }, { "protocol", 1 }, { "token", given }, { "guest", guest }, { "guest_token", link } }, Greet);
+            var hello = new JsonValue
+            {
+                { "type", "hello" },
+                { "protocol", 1 },
+                { "token", given },
+                { "guest", guest },
+                { "guest_token", link },
+                { "wire", wire.WantsCompact ? "compact" : null },
+                { "content_digest", session.Content.Digest },
+            };
+            Prepare(hello, Greet);
         }
 
         void Greet(ServerReply hello, LatchException error)

@@ -41,6 +41,8 @@ namespace Latch
 
         public bool IsNull => value == null;
         public bool IsArray => value is List<JsonValue>;
+        internal bool IsObject => Fields != null;
+        internal bool IsNumber => value is double;
         /// <summary>For <c>json["count"].OrNull?.AsLong()</c>.</summary>
         public JsonValue OrNull => IsNull ? null : this;
 
@@ -49,6 +51,8 @@ namespace Latch
 
         public IReadOnlyList<JsonValue> Items =>
             value as IReadOnlyList<JsonValue> ?? System.Array.Empty<JsonValue>();
+
+        internal bool Has(string name) => Fields?.ContainsKey(name) ?? false;
 
         public string AsString() => value as string;
         public bool AsBool() => value is true;

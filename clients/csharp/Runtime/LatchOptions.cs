@@ -4,6 +4,8 @@ using System.Threading.Tasks;
 
 namespace Latch
 {
+    public enum WireFormat { Compact, Json }
+
     public sealed class LatchOptions
     {
         /// <summary>The game port, such as <c>ws://127.0.0.1:7420</c>.</summary>
@@ -17,6 +19,10 @@ namespace Latch
         public string LinkGuest;
         /// <summary>Replace it where there is no <c>ClientWebSocket</c>, as on the web.</summary>
         public Func<Uri, ISocket> OpenSocket = url => new SystemSocket(url);
+        /// <summary>Compact gives way to JSON if the server cannot carry it, or the socket is no <see cref="IBinarySocket"/>.</summary>
+        public WireFormat Wire = WireFormat.Compact;
+        /// <summary>What <c>ExportContent</c> gave in an earlier run. The server then sends only what has changed.</summary>
+        public string SavedContent;
 
         /// <summary>Answers to <c>client</c> conditions, by name. One without an answer passes.</summary>
         public readonly Dictionary<string, Func<ObjectHandle, bool>> Conditions = new();
@@ -55,5 +61,14 @@ namespace Latch
         void Send(string text);
         /// <summary>Takes the next whole message, also after a failure.</summary>
         bool TryReceive(out string text);
+    }
+
+    /// <summary>A socket that also carries binary messages, as the compact wire needs.</summary>
+    public interface IBinarySocket : ISocket
+    {
+        /// <summary>Sends one binary message, in order with the text ones. The array is the socket's to keep.</summary>
+        void Send(byte[] bytes);
+        /// <summary>Takes the next whole message of either kind, also after a failure. The other is null.</summary>
+        bool TryReceive(out string text, out byte[] bytes);
     }
 }

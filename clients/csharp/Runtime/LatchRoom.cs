@@ -14,7 +14,7 @@ namespace Latch
     }
 
     /// <summary>Raises an event, in the next poll, on everyone who is to hear it.</summary>
-    delegate void Announce(Action<LatchEndpoint> raise);
+    delegate void Announce(News news, Action<LatchEndpoint> raise);
 
     /// <summary>A mirror of one room. Each snapshot makes a new one.</summary>
     public sealed class LatchRoom
@@ -47,21 +47,29 @@ namespace Latch
         /// <summary>The object that a player is, or null if the rules make them none. It follows their pose.</summary>
         public RoomObject ObjectOf(string player) => Bodies.Of(player);
 
+        /// <summary>The ids of those that applying the message will add, change or remove.</summary>
+        internal IEnumerable<string> ObjectsChangedBy(ServerMessage message) => message switch
+        {
+            ServerObjects change => change.Set.Select(thing => thing.Id).Concat(change.Removed),
+            ServerPlayers change => change.Left.Select(player => ObjectOf(player)?.Id).Where(id => id != null),
+            _ => Enumerable.Empty<string>(),
+        };
+
         internal void Apply(ServerMessage message, Announce announce)
         {
             switch (message)
             {
                 case ServerRules edit:
                     Rules = edit.Rules;
-                    announce(hearer => hearer.OnRules(this));
+                    announce(News.Room, hearer => hearer.OnRules(this));
                     break;
                 case ServerSolids edit:
                     Solids = edit.Solids;
-                    announce(hearer => hearer.OnSolids(this));
+                    announce(News.Room, hearer => hearer.OnSolids(this));
                     break;
                 case ServerVars change:
                     Vars = change.Vars;
-                    announce(hearer => hearer.OnVars(this));
+                    announce(News.Room, hearer => hearer.OnVars(this));
                     break;
                 case ServerObjects change:
                     Apply(change, announce);
@@ -74,51 +82,62 @@ namespace Latch
                     break;
                 case ServerAppearance appearance when players.ContainsKey(appearance.Player):
                     appearances[appearance.Player] = appearance;
-                    announce(hearer => hearer.OnAppearance(appearance, this));
+                    announce(News.Appearances, hearer => hearer.OnAppearance(appearance, this));
                     break;
                 case ServerUse use:
                     if (use.Phase == Phases.Finished) uses.Remove(use.Player);
                     else uses[use.Player] = use;
-                    announce(hearer => hearer.OnUse(use, this));
+                    announce(News.Uses, hearer => hearer.OnUse(use, this));
                     break;
             }
         }
 
         void Apply(ServerObjects change, Announce announce)
         {
-            foreach (var id in change.Removed) RemoveObject(id, change.Causes.GetValueOrDefault(id), announce);
+            foreach (var id in change.Removed) RemoveObject(id, change.Causes.GetValueOrDefault(id), change.ByRange, announce);
             foreach (var thing in change.Set)
             {
                 objects[thing.Id] = thing;
                 Bodies.Add(thing);
-                announce(hearer => hearer.OnObject(thing, this));
+                announce(News.Objects, hearer => hearer.OnObject(thing, this));
+                announce(News.Objects, hearer => hearer.OnObject(thing, this, change.ByRange));
             }
         }
 
-        void RemoveObject(string id, string cause, Announce announce)
+        void RemoveObject(string id, string cause, bool byRange, Announce announce)
         {
             if (!objects.Remove(id, out var gone)) return;
             Bodies.Remove(gone);
-            announce(hearer => hearer.OnObjectRemoved(gone, this));
-            announce(hearer => hearer.OnObjectRemoved(gone, this, cause));
+            announce(News.Objects, hearer => hearer.OnObjectRemoved(gone, this));
+            announce(News.Objects, hearer => hearer.OnObjectRemoved(gone, this, cause));
+            announce(News.Objects, hearer => hearer.OnObjectRemoved(gone, this, cause, byRange));
         }
 
         void Apply(ServerPlayers change, Announce announce)
         {
+            var returning = new HashSet<string>(change.Joined.Select(joined => joined.Player));
             foreach (var id in change.Left)
             {
                 uses.Remove(id);
                 appearances.Remove(id);
                 Bodies.ForgetPose(id);
-                if (ObjectOf(id) is RoomObject body && change.Joined.All(joined => joined.Player != id))
-                    RemoveObject(body.Id, "left", announce);
-                if (players.Remove(id, out var gone)) announce(hearer => hearer.OnPlayerLeft(gone, this));
+                if (ObjectOf(id) is RoomObject body && !returning.Contains(id))
+                    RemoveObject(body.Id, change.ByRange ? "out_of_range" : "left", change.ByRange, announce);
+                if (!players.Remove(id, out var gone)) continue;
+                announce(News.Players, hearer => hearer.OnPlayerLeft(gone, this));
+                announce(News.Players, hearer => hearer.OnPlayerLeft(gone, this, change.ByRange));
             }
             foreach (var joined in change.Joined)
             {
                 var player = new Occupant { Id = joined.Player, Name = joined.Name, Pos = joined.Pos, Look = joined.Look };
-                if (players.TryAdd(player.Id, player)) announce(hearer => hearer.OnPlayerJoined(player, this));
-                else Move(player.Id, player.Pos, player.Look, announce);
+                if (!players.TryAdd(player.Id, player))
+                {
+                    Move(player.Id, player.Pos, player.Look, announce);
+                    continue;
+                }
+                if (change.ByRange) Bodies.Follow(player.Id, player.Pos, player.Look);
+                announce(News.Players, hearer => hearer.OnPlayerJoined(player, this));
+                announce(News.Players, hearer => hearer.OnPlayerJoined(player, this, change.ByRange));
             }
         }
 
@@ -128,7 +147,7 @@ namespace Latch
             if (!players.TryGetValue(id, out var player)) return;
             (player.Pos, player.Look) = (pos, look);
             Bodies.Follow(id, pos, look);
-            announce(hearer => hearer.OnPlayerMoved(player, this));
+            announce(News.Poses, hearer => hearer.OnPlayerMoved(player, this));
         }
     }
 }

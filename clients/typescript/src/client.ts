@@ -23,6 +23,11 @@ export class LatchClient extends LatchPlayer {
     return this.session.connection.serverNowMs;
   }
 
+  /** The content as text, to pass as `savedContent` in a later run. An older server's is undefined. */
+  exportContent(): string | undefined {
+    return this.session.cache.export();
+  }
+
   /** Logs in without joining a room. */
   connect(): Promise<void> {
     return this.session.connection.connect();

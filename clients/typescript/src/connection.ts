@@ -7,7 +7,7 @@ import type {
   ServerMessage,
   ServerReply,
 } from "./protocol.js";
-import { Wire } from "./wire.js";
+import { Wire } from "./wire/wire.js";
 
 export type Status = "closed" | "connecting" | "online" | "reconnecting";
 
@@ -35,6 +35,8 @@ interface Request {
 export interface ConnectionListener {
   received(message: ServerMessage): void;
   frameEnded(): void;
+  /** Of the content that need not be sent again. */
+  contentDigest(): string | undefined;
   /** The server has accepted the login. Time to call `prepare` for each room to return to. */
   greeted(hello: ServerReply): void;
   statusChanged(status: Status, error?: LatchError): void;
@@ -106,8 +108,10 @@ export class Connection {
     if (this.status === "closed") {
       this.#answer(id, new LatchError("disconnected", "Not connected: call connect() or join()."));
     } else if (this.status === "online") {
-      // A press is judged from where the player stands now.
-      this.#sendMove(playerOf(message));
+      // A press is judged from where the player stands now. As JSON, the move shares its frame.
+      const move = this.#moves.get(playerOf(message));
+      if (move) this.#wire?.send(move);
+      this.forgetMove(playerOf(message));
       this.#wire?.send(request.text);
     }
   }
@@ -148,13 +152,8 @@ export class Connection {
   }
 
   #sendMoves() {
-    for (const player of this.#moves.keys()) this.#sendMove(player);
-  }
-
-  #sendMove(player: string | undefined) {
-    const move = this.#moves.get(player);
-    if (move) this.#wire?.send(move);
-    this.#moves.delete(player);
+    for (const move of this.#moves.values()) this.#wire?.sendMove(move);
+    this.#moves.clear();
   }
 
   #register(message: ClientMessage, answer: Answer) {
@@ -188,7 +187,8 @@ export class Connection {
       this.#wire = new Wire(this.#url, this.settings, {
         opened: () => {
           opened = true;
-          this.prepare(hello, (result) => this.#greet(result));
+          const wire = this.#wire?.wantsCompact ? "compact" : undefined;
+          this.prepare({ ...hello, wire }, (result) => this.#greet(result));
         },
         received: (messages) => this.#receive(messages),
         quiet: () => opened && this.#wire?.send({ type: "ping", id: 0 }),
@@ -204,7 +204,7 @@ export class Connection {
     const { token: source, guest } = this.settings;
     const token = await (typeof source === "function" ? source() : (this.guestToken ?? source));
     const proof = token ? { token, guest_token: this.#guestToLink } : { guest };
-    return { type: "hello", protocol: 1, ...proof };
+    return { type: "hello", protocol: 1, ...proof, content_digest: this.listener.contentDigest() };
   }
 
   #greet(result: ServerReply | LatchError) {

@@ -21,6 +21,11 @@ export class Emitter<Events extends Record<keyof Events, unknown[]>> {
     });
   }
 
+  /** @internal Those that have ever had a listener. */
+  get heardEvents() {
+    return this.#listeners.keys() as Iterable<string>;
+  }
+
   /** @internal */
   emit<Name extends keyof Events>(name: Name, ...values: Events[Name]) {
     for (const listener of [...(this.#listeners.get(name) ?? [])]) {

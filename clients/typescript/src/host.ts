@@ -1,10 +1,11 @@
 import type { Status } from "./connection.js";
+import type { Content } from "./content.js";
 import { Emitter } from "./emitter.js";
 import { ignorable, LatchError } from "./error.js";
 import type { LatchOptions } from "./options.js";
 import { LatchPlayer } from "./player.js";
 import type { ClientAct } from "./protocol.js";
-import type { Content, LatchRoom, SharedEvents } from "./room.js";
+import type { LatchRoom, SharedEvents } from "./room.js";
 import { Session } from "./session.js";
 
 /** A trusted game server's one connection, for many players in many rooms. */
@@ -20,7 +21,7 @@ export class LatchHost extends Emitter<SharedEvents> {
     return this.#session.connection.status;
   }
   get content(): Content {
-    return this.#session.content;
+    return this.#session.cache.content;
   }
   /** The rooms that its players are in. */
   get rooms(): ReadonlyMap<string, LatchRoom> {
@@ -28,6 +29,11 @@ export class LatchHost extends Emitter<SharedEvents> {
   }
   get serverNowMs(): number {
     return this.#session.connection.serverNowMs;
+  }
+
+  /** The content as text, to pass as `savedContent` in a later run. An older server's is undefined. */
+  exportContent(): string | undefined {
+    return this.#session.cache.export();
   }
 
   connect(): Promise<void> {

@@ -1,5 +1,6 @@
 export { LatchClient } from "./client.js";
 export type { Status } from "./connection.js";
+export type { Content } from "./content.js";
 export { type ErrorReason, LatchError } from "./error.js";
 export { type HandleEvents, ObjectHandle } from "./handle.js";
 export { LatchHost } from "./host.js";
@@ -15,7 +16,7 @@ export type {
   PlayerEvents,
 } from "./player.js";
 export type * from "./protocol.js";
-export { blocks, type Content, type LatchRoom, type Occupant, type SharedEvents } from "./room.js";
+export { blocks, type LatchRoom, type Occupant, type SharedEvents } from "./room.js";
 export type {
   AskOptions,
   InteractOptions,

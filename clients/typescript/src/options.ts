@@ -7,6 +7,11 @@ export interface Socket {
   onmessage: ((event: never) => void) | null;
   onerror: ((event: never) => void) | null;
   onclose: ((event: never) => void) | null;
+  /**
+   * Only a socket that has this is used for the compact wire. It is set to `arraybuffer`; binary
+   * frames must then come as such, and `send` must also take a `Uint8Array`.
+   */
+  binaryType?: string;
   send(text: string): void;
   close(): void;
 }
@@ -26,6 +31,10 @@ export interface LatchOptions {
   WebSocket?: new (
     url: string,
   ) => Socket;
+  /** Default `compact`, which gives way to JSON if the server or the socket cannot carry it. */
+  wire?: "compact" | "json";
+  /** What `exportContent` gave in an earlier run. The server then sends only what has changed. */
+  savedContent?: string | null;
 
   /** Answers to `client` conditions, by name. One without an answer passes. */
   conditions?: Record<string, (handle: ObjectHandle) => boolean>;
@@ -49,6 +58,7 @@ export interface LatchOptions {
 }
 
 const DEFAULTS = {
+  wire: "compact" as "compact" | "json",
   moveIntervalMs: 100,
   requestTimeoutMs: 15_000,
   silenceMs: 10_000,
@@ -67,6 +77,9 @@ export function withDefaults(options: LatchOptions): Settings {
   if (!/^wss?:\/\//i.test(options.url)) throw new TypeError("`url` must be ws:// or wss://.");
   if (!options.token && !options.guest) throw new TypeError("Give a `token` or a `guest` name.");
   if (options.linkGuest && !options.token) throw new TypeError("`linkGuest` needs a `token`.");
+  if (![undefined, "compact", "json"].includes(options.wire)) {
+    throw new TypeError('`wire` must be "compact" or "json".');
+  }
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return { ...DEFAULTS, ...Object.fromEntries(given), url: options.url, WebSocket };
 }

@@ -1,4 +1,5 @@
 import type { Status } from "./connection.js";
+import type { Content } from "./content.js";
 import { Dealings } from "./dealings.js";
 import { Emitter } from "./emitter.js";
 import { ignorable, LatchError } from "./error.js";
@@ -8,7 +9,7 @@ import { newIdempotencyKey } from "./keys.js";
 import { own } from "./own.js";
 import { Presses } from "./presses.js";
 import type * as Wire from "./protocol.js";
-import type { Content, LatchRoom, SharedEvents } from "./room.js";
+import type { LatchRoom, SharedEvents } from "./room.js";
 import type { Session } from "./session.js";
 import { EMPTY_VIEW, Surroundings } from "./surroundings.js";
 import type {
@@ -103,7 +104,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     return this.#acting ?? this.session.identity;
   }
   get content(): Content {
-    return this.session.content;
+    return this.session.cache.content;
   }
   /** The objects in range, by id, in focus order. */
   get handles(): ReadonlyMap<string, ObjectHandle> {
@@ -137,6 +138,14 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     const attributes = Object.entries(this.room?.rules.attributes ?? {});
     const currencies = attributes.filter(([, { ledger }]) => ledger);
     return new Map(currencies.map(([name]) => [name, this.balance(name)]));
+  }
+
+  override on<Name extends keyof PlayerEvents>(
+    name: Name,
+    listener: (...values: PlayerEvents[Name]) => void,
+  ) {
+    this.session.membersOf(this.room?.id)?.noteListener(this, name);
+    return super.on(name, listener);
   }
 
   /** 0 for a currency that the player has never had. */
@@ -448,6 +457,8 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   }
 
   #see(view: Wire.View) {
+    const objects = view.near.map(({ object }) => object);
+    this.session.membersOf(this.room?.id)?.noteView(this, objects);
     this.#surroundings.view = view;
     this.update();
   }

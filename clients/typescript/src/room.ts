@@ -1,18 +1,19 @@
 import { Bodies } from "./bodies.js";
 import type { Status } from "./connection.js";
+import type { Content } from "./content.js";
 import type { LatchError } from "./error.js";
 import { inHand } from "./items.js";
 import { own } from "./own.js";
 import type {
   Instance,
-  Interactable,
-  Item,
   PlayerPose,
   RoomObject,
   Rules,
   ServerAppearance,
   ServerCue,
   ServerMessage,
+  ServerObjects,
+  ServerPlayers,
   ServerUse,
   Solid,
   Vars,
@@ -22,14 +23,10 @@ export interface Occupant extends PlayerPose {
   name: string;
 }
 
-/** What games draw from. */
-export interface Content {
-  revision: number;
-  readonly items: Map<string, Item>;
-  readonly interactables: Map<string, Interactable>;
-}
-
-/** What a host hears once, and each player hears of their own room. */
+/**
+ * What a host hears once, and each player hears of their own room. `byRange` says that nothing has
+ * happened to the object or the player: it has only come into, or gone out of, `object_range_m`.
+ */
 export interface SharedEvents {
   /** With `reconnecting` and `closed`, `error` says why, unless the game itself disconnected. */
   status: [status: Status, error?: LatchError];
@@ -39,13 +36,13 @@ export interface SharedEvents {
   rules: [rules: Rules, room: LatchRoom];
   solids: [solids: Solid[], room: LatchRoom];
   /** An object appeared or changed. */
-  object: [object: RoomObject, room: LatchRoom];
-  /** `taken`, `destroyed`, `edited`, `left`, or the action's own. An older server gives none. */
-  objectRemoved: [object: RoomObject, room: LatchRoom, cause?: string];
+  object: [object: RoomObject, room: LatchRoom, byRange?: boolean];
+  /** `taken`, `destroyed`, `edited`, `left`, `out_of_range`, or the action's own, if the server says. */
+  objectRemoved: [object: RoomObject, room: LatchRoom, cause?: string, byRange?: boolean];
   /** The room's variables, whole. */
   vars: [vars: Vars, room: LatchRoom];
-  playerJoined: [player: Occupant, room: LatchRoom];
-  playerLeft: [player: Occupant, room: LatchRoom];
+  playerJoined: [player: Occupant, room: LatchRoom, byRange?: boolean];
+  playerLeft: [player: Occupant, room: LatchRoom, byRange?: boolean];
   pose: [player: Occupant, room: LatchRoom];
   /** What anyone holds, wears or shows changed. */
   appearance: [appearance: ServerAppearance, room: LatchRoom];
@@ -91,6 +88,13 @@ export class LatchRoom {
     return this.bodies.of(player);
   }
 
+  /** @internal The ids of those that applying the message will add, change or remove. */
+  objectsChangedBy(message: ServerMessage): string[] {
+    if (message.type === "objects") return message.set.map(({ id }) => id).concat(message.removed);
+    if (message.type !== "players") return [];
+    return message.left.flatMap((player) => this.objectOf(player)?.id ?? []);
+  }
+
   /** @internal */
   apply(message: ServerMessage, announce: Announce) {
     switch (message.type) {
@@ -104,30 +108,9 @@ export class LatchRoom {
         this.vars = message.vars;
         return announce("vars", this.vars, this);
       case "objects":
-        this.#removeObjects(message.removed, (id) => own(message.causes, id), announce);
-        for (const object of message.set) {
-          this.objects.set(object.id, object);
-          this.bodies.add(object);
-        }
-        for (const object of message.set) announce("object", object, this);
-        return;
+        return this.#applyObjects(message, announce);
       case "players":
-        for (const player of takeOut(this.players, message.left)) {
-          this.uses.delete(player.player);
-          this.appearances.delete(player.player);
-          this.bodies.forgetPose(player.player);
-          const returns = message.joined.some((other) => other.player === player.player);
-          const body = returns ? undefined : this.objectOf(player.player);
-          if (body) this.#removeObjects([body.id], () => "left", announce);
-          announce("playerLeft", player, this);
-        }
-        for (const player of message.joined) {
-          const known = this.players.has(player.player);
-          this.players.set(player.player, player);
-          if (known) this.bodies.follow(player.player, player);
-          announce(known ? "pose" : "playerJoined", player, this);
-        }
-        return;
+        return this.#applyPlayers(message, announce);
       case "poses":
         for (const pose of message.poses) {
           // Poses may overtake the news that a player came.
@@ -148,10 +131,43 @@ export class LatchRoom {
     }
   }
 
-  #removeObjects(ids: string[], causeOf: (id: string) => string | undefined, announce: Announce) {
+  #applyObjects(message: ServerObjects, announce: Announce) {
+    const { set, removed, causes, by_range: byRange = false } = message;
+    for (const object of this.#takeObjects(removed)) {
+      announce("objectRemoved", object, this, own(causes, object.id), byRange);
+    }
+    for (const object of set) {
+      this.objects.set(object.id, object);
+      this.bodies.add(object);
+    }
+    for (const object of set) announce("object", object, this, byRange);
+  }
+
+  #applyPlayers({ joined, left, by_range: byRange = false }: ServerPlayers, announce: Announce) {
+    const returning = new Set(joined.map(({ player }) => player));
+    for (const player of takeOut(this.players, left)) {
+      this.uses.delete(player.player);
+      this.appearances.delete(player.player);
+      this.bodies.forgetPose(player.player);
+      const body = returning.has(player.player) ? undefined : this.objectOf(player.player);
+      for (const object of this.#takeObjects(body ? [body.id] : [])) {
+        announce("objectRemoved", object, this, byRange ? "out_of_range" : "left", byRange);
+      }
+      announce("playerLeft", player, this, byRange);
+    }
+    for (const player of joined) {
+      const known = this.players.has(player.player);
+      this.players.set(player.player, player);
+      if (known || byRange) this.bodies.follow(player.player, player);
+      if (known) announce("pose", player, this);
+      else announce("playerJoined", player, this, byRange);
+    }
+  }
+
+  #takeObjects(ids: string[]): RoomObject[] {
     const objects = takeOut(this.objects, ids);
     for (const object of objects) this.bodies.remove(object);
-    for (const object of objects) announce("objectRemoved", object, this, causeOf(object.id));
+    return objects;
   }
 }
 

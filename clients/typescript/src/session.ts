@@ -1,10 +1,12 @@
 import { Connection, type Status } from "./connection.js";
+import { ContentCache } from "./content.js";
 import type { Emitter } from "./emitter.js";
 import { LatchError } from "./error.js";
+import { Members } from "./members.js";
 import { type LatchOptions, type Settings, withDefaults } from "./options.js";
 import type { LatchPlayer } from "./player.js";
-import type { ServerContent, ServerMessage, ServerReply, ServerRoom } from "./protocol.js";
-import { type Announce, type Content, LatchRoom, type SharedEvents } from "./room.js";
+import type { ServerMessage, ServerReply, ServerRoom } from "./protocol.js";
+import { type Announce, LatchRoom, type SharedEvents } from "./room.js";
 
 /** The key of a client's one player, whose messages name nobody. */
 export const SELF = undefined;
@@ -13,13 +15,13 @@ export const SELF = undefined;
 export class Session {
   readonly settings: Settings;
   readonly connection: Connection;
-  readonly content: Content = { revision: 0, items: new Map(), interactables: new Map() };
+  readonly cache: ContentCache;
   readonly rooms = new Map<string, LatchRoom>();
   readonly players = new Map<string | undefined, LatchPlayer>();
   /** Who the server says that the connection is. */
   identity = "";
 
-  readonly #members = new Map<string, Set<LatchPlayer>>();
+  readonly #members = new Map<string, Members>();
   readonly #unsettled = new Set<LatchPlayer>();
 
   constructor(
@@ -27,9 +29,11 @@ export class Session {
     private readonly host?: Emitter<SharedEvents>,
   ) {
     this.settings = withDefaults(options);
+    this.cache = new ContentCache(options.savedContent);
     this.connection = new Connection(this.settings, {
       received: (message) => this.#receive(message),
       frameEnded: () => this.#settle(),
+      contentDigest: () => this.cache.digest,
       greeted: (hello) => this.#greet(hello),
       statusChanged: (status, error) => this.#changeStatus(status, error),
     });
@@ -38,13 +42,18 @@ export class Session {
   /** Moves a player's ears from one room to another. A room that nobody hears is forgotten. */
   listen(player: LatchPlayer, from: string | undefined, to: string | undefined) {
     if (from === to) return;
-    if (to) this.#members.set(to, (this.#members.get(to) ?? new Set()).add(player));
+    if (to && !this.#members.has(to)) this.#members.set(to, new Members());
+    this.membersOf(to)?.add(player);
     if (!from) return;
     const members = this.#members.get(from);
     members?.delete(player);
     if (members?.size) return;
     this.#members.delete(from);
     this.rooms.delete(from);
+  }
+
+  membersOf(room: string | undefined): Members | undefined {
+    return this.#members.get(room ?? "");
   }
 
   /** Has the player's handles brought up to date once the whole frame is applied. */
@@ -57,9 +66,10 @@ export class Session {
     this.#unsettled.clear();
   }
 
-  #announcer(players: Iterable<LatchPlayer>): Announce {
+  #announcer(hearers: LatchPlayer[] | Members): Announce {
     return (name, ...values) => {
       this.host?.emit(name, ...values);
+      const players = hearers instanceof Members ? hearers.listeningTo(name) : hearers;
       for (const player of players) (player as Emitter<SharedEvents>).emit(name, ...values);
     };
   }
@@ -86,39 +96,32 @@ export class Session {
     const owner = "for_player" in message ? message.for_player : SELF;
     const player = this.players.get(owner);
     const room = "room" in message ? message.room : undefined;
-    const inRoom = this.#members.get(room ?? "") ?? [];
-    const hearers = player ? [player] : owner === SELF ? inRoom : [];
-    const announce = this.#announcer(hearers);
+    const members = this.membersOf(room);
+    const announce = this.#announcer(player ? [player] : (owner === SELF && members) || []);
+    if (message.type === "content") {
+      this.cache.apply(message, () => announce("message", message));
+      return this.#announcer([...this.players.values()])("content", this.cache.content);
+    }
     announce("message", message);
 
-    if (message.type === "content") return this.#applyContent(message);
     if (message.type === "room") return this.#startSnapshot(message, player);
     if (message.type === "cue") return announce("cue", message);
-    this.rooms.get(room ?? "")?.apply(message, announce);
-    if (message.type === "objects" || (message.type === "players" && message.left.length > 0)) {
-      for (const member of inRoom) this.touch(member);
+    const mirror = this.rooms.get(room ?? "");
+    for (const object of mirror?.objectsChangedBy(message) ?? []) {
+      for (const viewer of members?.viewing(object) ?? []) this.touch(viewer);
     }
+    mirror?.apply(message, announce);
 
     const addressee =
       message.type === "use" && this.host ? this.players.get(message.player) : player;
     addressee?.receive(message);
   }
 
-  #applyContent({ full, revision, items, interactables }: ServerContent) {
-    if (full) {
-      this.content.items.clear();
-      this.content.interactables.clear();
-    }
-    this.content.revision = revision;
-    for (const item of items) this.content.items.set(item.id, item);
-    for (const kind of interactables) this.content.interactables.set(kind.id, kind);
-    this.#announcer([...this.players.values()])("content", this.content);
-  }
-
   #startSnapshot(message: ServerRoom, newcomer: LatchPlayer | undefined) {
     const room = new LatchRoom(message.room, message.layout, message.rules);
     this.rooms.set(room.id, room);
     this.host?.emit("room", room);
-    for (const player of [...(this.#members.get(room.id) ?? []), newcomer]) player?.enter(room.id);
+    for (const player of [...(this.membersOf(room.id)?.all ?? []), newcomer])
+      player?.enter(room.id);
   }
 }

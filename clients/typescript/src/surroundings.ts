@@ -29,11 +29,15 @@ export class Surroundings {
     this.#stale = true;
     if (this.#updating) return;
     this.#updating = true;
-    while (this.#stale) {
-      this.#stale = false;
-      for (const tell of this.#apply()) tell();
+    try {
+      while (this.#stale) {
+        this.#stale = false;
+        for (const tell of this.#apply()) tell();
+      }
+    } finally {
+      // A malformed view costs its socket, and must not stop the next one's updates.
+      this.#updating = false;
     }
-    this.#updating = false;
   }
 
   /** Changes everything first, so that listeners see one consistent picture. */

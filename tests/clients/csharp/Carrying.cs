@@ -146,7 +146,7 @@ static class Carrying
         var trunk = new JsonValue { { "type", "item" }, { "item", "trunk" } };
         Act(client, Give("trunk", to: Section("back")), Give("pebble", TrunkSlots, trunk));
         Wait(client.Interact("chest", "open"));
-        var paged = Ask("received").Items.Where(message => message["more"].AsBool()).Select(message => message["type"].AsString());
+        var paged = Ask("paged").Items.Select(type => type.AsString());
         Equal("", string.Join(" ", new[] { "appearance", "inventory", "container" }.Except(paged)));
         Equal(TrunkSlots + 1, client.Room.Appearances[client.Id].Instances.Count);
         Equal(TrunkSlots, client.Inventory.Instances.ContentsOf(Find(client, "trunk").Id).Count);

@@ -10,7 +10,7 @@ static class Game
 
     static void Main(string[] arguments)
     {
-        var scenarios = new[] { typeof(Playing), typeof(Carrying), typeof(Dealing), typeof(Reconnecting), typeof(Hosting), typeof(ReadingJson) }
+        var scenarios = new[] { typeof(Playing), typeof(Carrying), typeof(Dealing), typeof(Reconnecting), typeof(Hosting), typeof(ReadingJson), typeof(Decoding), typeof(Wires) }
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
             .ToDictionary(method => $"{method.DeclaringType}.{method.Name}");
         if (arguments.Length == 0) Console.WriteLine(string.Join("\n", scenarios.Keys));

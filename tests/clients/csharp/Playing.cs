@@ -5,7 +5,7 @@ static class Playing
     public static void SnapshotPagesAreJoined()
     {
         var client = Enter(layout: "heap");
-        Equal(true, Ask("received").Items.Any(message => message["more"].AsBool()));
+        Equal(true, Ask("paged").Items.Any(type => type.AsString() == "objects"));
         Equal((400, 800), (client.Room.Objects.Count, client.Room.Solids.Count));
         Equal("Pry bar", client.Content.Items["pry_bar"].Name);
         Equal(100, client.Character.Attributes["health"]);

@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
 import { makeToken, root, startServer } from "../../support/server.mjs";
 import { campContent } from "../camp.mjs";
+import { assemble, framesOf, mutants, vectors } from "../frames.mjs";
 import { marketContent } from "../market.mjs";
 import { startProxy } from "../proxy.mjs";
 import { yardContent } from "../yard.mjs";
@@ -16,6 +17,8 @@ import { yardContent } from "../yard.mjs";
 const dotnet = join(root, "clients/dotnet.sh");
 const program = join(root, "build/csharp/bin/Scenarios/debug/Scenarios.dll");
 const scenarios = execFileSync(dotnet, [program], { encoding: "utf8" }).trim().split("\n");
+
+const withAllFrames = (each) => ({ name: each.name, frames: framesOf(each) });
 
 describe("the C# client", () => {
   let yard;
@@ -37,6 +40,11 @@ describe("the C# client", () => {
         token: (sub, role) => makeToken({ sub, role }),
         proxy: (method, ...values) => proxy[method](...values),
         received: () => proxy.received,
+        paged: () => proxy.paged,
+        frames: () => proxy.frames,
+        vectors: () => ({ ...vectors, cases: vectors.cases.map(withAllFrames) }),
+        mutants: (count) => [...mutants(count)],
+        assemble,
         server: (method, ...values) => server[method](...values),
       };
       const child = spawn(dotnet, [program, scenario], { timeout: 120_000 });

@@ -77,7 +77,7 @@ describe("players who deal with one another", { timeout: 300_000 }, () => {
     const { client, proxy } = await enter(t);
     client.move([-4, 0, 0]);
     assert.equal((await client.openMenu("catalogue")).rows.length, MANY);
-    assert.ok(proxy.received.some(({ type, more }) => type === "menu" && more));
+    assert.ok(proxy.paged.includes("menu"));
   });
 
   test("a player's own options, an item and a choice take params and need no object", async (t) => {
@@ -140,7 +140,7 @@ describe("players who deal with one another", { timeout: 300_000 }, () => {
     await a.offer({ items: [{ instance: find(a, "sack") }] });
     await b.offer({ amounts: { credits: 5 } });
     await agreed(a, b);
-    assert.ok(proxy.received.some(({ type, more }) => type === "trade" && more));
+    assert.ok(proxy.paged.includes("trade"));
     assert.deepEqual(
       [a.trade.mine.items.length, b.trade.theirs.items.length],
       [MANY + 1, MANY + 1],

@@ -176,10 +176,7 @@ describe("items with a state of their own", { timeout: 300_000 }, () => {
     await act(client, give("trunk", into("back")), give("pebble", pebbles));
     await client.interact("chest", "open");
     for (const type of ["appearance", "inventory", "container"]) {
-      assert.ok(
-        proxy.received.some((message) => message.type === type && message.more),
-        type,
-      );
+      assert.ok(proxy.paged.includes(type), type);
     }
     assert.equal(client.room.appearances.get(client.id).instances.length, TRUNK_SLOTS + 1);
     assert.equal(

@@ -10,7 +10,7 @@ describe("playing", { timeout: 300_000 }, () => {
   test("a join resolves with the whole snapshot, its pages joined", async (t) => {
     const { client, proxy } = await yard.enter(t, { layout: "heap" });
     for (const type of ["objects", "solids", "character"]) {
-      assert.ok(proxy.received.some((message) => message.type === type && message.more));
+      assert.ok(proxy.paged.includes(type));
     }
     assert.equal(client.room.objects.size, HEAP_SIZE);
     assert.equal(client.room.solids.length, HEAP_SIZE * 2);

@@ -10,6 +10,7 @@ namespace Latch
     {
         /// <summary>The key of a client's one player, whose messages name nobody.</summary>
         public const string Self = "";
+        static readonly LatchPlayer[] Nobody = Array.Empty<LatchPlayer>();
 
         public readonly LatchOptions Options;
         public readonly Connection Connection;
@@ -21,19 +22,23 @@ namespace Latch
         /// <summary>Who the server says that the connection is.</summary>
         public string Identity;
 
-        readonly Dictionary<string, List<LatchPlayer>> members = new();
+        readonly Dictionary<string, Members> members = new();
         readonly HashSet<LatchPlayer> unsettled = new();
 
         public Session(LatchOptions options)
         {
             options.Check();
             Options = options;
+            Content.Import(options.SavedContent);
             Connection = new Connection(this);
         }
 
+        /// <summary>Null if the connection has no player there.</summary>
+        public Members MembersOf(string room) => members.GetValueOrDefault(room ?? "");
+
         public void AddMember(string room, LatchPlayer player)
         {
-            members.TryAdd(room, new List<LatchPlayer>());
+            if (!members.ContainsKey(room)) members[room] = new Members();
             members[room].Add(player);
         }
 
@@ -74,35 +79,33 @@ namespace Latch
             var players = Players.Values.ToArray();
             if (status is ConnectionStatus.Reconnecting or ConnectionStatus.Closed)
                 foreach (var player in players) player.GoOffline();
-            Announcer(players)(hearer => hearer.OnStatus(status, error));
+            Raise(players, hearer => hearer.OnStatus(status, error));
         }
 
         public void Receive(ServerMessage message)
         {
             var player = Players.GetValueOrDefault(message.ForPlayer ?? Self);
-            var inRoom = members.GetValueOrDefault(message.Room ?? "")?.ToArray() ?? Array.Empty<LatchPlayer>();
-            var announce = Announcer(
-                player != null ? new[] { player } : message.ForPlayer == null ? inRoom : Array.Empty<LatchPlayer>());
-            announce(hearer => hearer.OnMessage(message));
-            Rooms.GetValueOrDefault(message.Room ?? "")?.Apply(message, announce);
+            var inRoom = MembersOf(message.Room);
+            Announce(News.Message, hearer => hearer.OnMessage(message));
+            if (Rooms.TryGetValue(message.Room ?? "", out var mirror))
+            {
+                foreach (var id in mirror.ObjectsChangedBy(message)) unsettled.UnionWith(inRoom?.Viewing(id) ?? Nobody);
+                mirror.Apply(message, Announce);
+            }
 
             switch (message)
             {
                 case ServerContent content:
                     Content.Apply(content);
-                    Announcer(Players.Values.ToArray())(hearer => hearer.OnContent());
+                    Raise(Players.Values, hearer => hearer.OnContent());
                     break;
                 case ServerRoom start:
                     var room = Rooms[start.Room] = new LatchRoom(start);
-                    Announcer(Array.Empty<LatchPlayer>())(hearer => hearer.OnRoom(room));
-                    foreach (var member in inRoom.Append(player)) member?.Enter(room.Id);
+                    Raise(Nobody, hearer => hearer.OnRoom(room));
+                    foreach (var member in (inRoom?.All ?? Nobody).Append(player)) member?.Enter(room.Id);
                     break;
                 case ServerCue cue:
-                    announce(hearer => hearer.OnCue(cue));
-                    break;
-                case ServerObjects:
-                case ServerPlayers { Left: { Count: > 0 } }:
-                    unsettled.UnionWith(inRoom);
+                    Announce(News.Cues, hearer => hearer.OnCue(cue));
                     break;
                 case ServerUse use when Host != null:
                     Players.GetValueOrDefault(use.Player)?.Receive(use);
@@ -111,12 +114,15 @@ namespace Latch
                     player?.Receive(message);
                     break;
             }
+
+            void Announce(News news, Action<LatchEndpoint> raise) => Raise(
+                player != null ? new[] { player } : message.ForPlayer == null ? inRoom?.ListeningTo(news) ?? Nobody : Nobody, raise);
         }
 
-        Announce Announcer(LatchPlayer[] players) => raise =>
+        void Raise(IEnumerable<LatchPlayer> players, Action<LatchEndpoint> raise)
         {
             if (Host != null) Callbacks.Post(() => raise(Host));
             foreach (var player in players) Callbacks.Post(() => raise(player));
-        };
+        }
     }
 }

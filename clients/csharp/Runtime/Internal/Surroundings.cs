@@ -25,6 +25,7 @@ namespace Latch
 
         public void See(string focus, IReadOnlyList<NearObject> objects)
         {
+            player.Session.MembersOf(player.Room?.Id)?.NoteView(player, objects.Select(entry => entry.Object).ToArray());
             (serverFocus, near) = (focus, objects);
             Update();
         }

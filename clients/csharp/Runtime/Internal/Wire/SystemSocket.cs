@@ -12,13 +12,14 @@ namespace Latch
     /// The only code that leaves the game's thread. A receive is always pending, so the server's
     /// pings are answered even while the game loads a scene.
     /// </summary>
-    sealed class SystemSocket : ISocket
+    sealed class SystemSocket : IBinarySocket
     {
         const int GoodbyeMs = 2_000;
 
         readonly ClientWebSocket socket = new ClientWebSocket();
-        readonly ConcurrentQueue<string> inbox = new ConcurrentQueue<string>();
-        // A null asks for the socket to be closed.
+        // Each message is a string or a byte[].
+        readonly ConcurrentQueue<object> inbox = new ConcurrentQueue<object>();
+        // Likewise, but a null asks for the socket to be closed.
         readonly Outbox outbox = new Outbox();
         readonly CancellationTokenSource abort = new CancellationTokenSource();
         volatile string failure;
@@ -27,7 +28,15 @@ namespace Latch
 
         public string Failure => failure;
         public void Send(string text) => outbox.Add(text);
-        public bool TryReceive(out string text) => inbox.TryDequeue(out text);
+        public void Send(byte[] bytes) => outbox.Add(bytes);
+        public bool TryReceive(out string text) => TryReceive(out text, out _);
+
+        public bool TryReceive(out string text, out byte[] bytes)
+        {
+            var taken = inbox.TryDequeue(out var message);
+            (text, bytes) = (message as string, message as byte[]);
+            return taken;
+        }
 
         public void Dispose()
         {
@@ -65,7 +74,8 @@ namespace Latch
                 if (part.MessageType == WebSocketMessageType.Close) return;
                 message.Write(buffer.Array, 0, part.Count);
                 if (!part.EndOfMessage) continue;
-                inbox.Enqueue(Encoding.UTF8.GetString(message.GetBuffer(), 0, (int)message.Length));
+                if (part.MessageType == WebSocketMessageType.Binary) inbox.Enqueue(message.ToArray());
+                else inbox.Enqueue(Encoding.UTF8.GetString(message.GetBuffer(), 0, (int)message.Length));
                 message.SetLength(0);
             }
         }
@@ -74,10 +84,11 @@ namespace Latch
         {
             try
             {
-                while (await outbox.Take(abort.Token) is string text)
+                while (await outbox.Take(abort.Token) is object message)
                 {
-                    var bytes = new ArraySegment<byte>(Encoding.UTF8.GetBytes(text));
-                    await socket.SendAsync(bytes, WebSocketMessageType.Text, true, abort.Token);
+                    var bytes = new ArraySegment<byte>(message as byte[] ?? Encoding.UTF8.GetBytes((string)message));
+                    var type = message is string ? WebSocketMessageType.Text : WebSocketMessageType.Binary;
+                    await socket.SendAsync(bytes, type, true, abort.Token);
                 }
                 await socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", abort.Token);
             }
@@ -90,20 +101,20 @@ namespace Latch
 
         sealed class Outbox
         {
-            readonly ConcurrentQueue<string> texts = new ConcurrentQueue<string>();
+            readonly ConcurrentQueue<object> messages = new ConcurrentQueue<object>();
             readonly SemaphoreSlim count = new SemaphoreSlim(0);
 
-            public void Add(string text)
+            public void Add(object message)
             {
-                texts.Enqueue(text);
+                messages.Enqueue(message);
                 count.Release();
             }
 
-            public async Task<string> Take(CancellationToken cancellation)
+            public async Task<object> Take(CancellationToken cancellation)
             {
                 await count.WaitAsync(cancellation);
-                texts.TryDequeue(out var text);
-                return text;
+                messages.TryDequeue(out var message);
+                return message;
             }
         }
     }

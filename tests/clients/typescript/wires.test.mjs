@@ -1,0 +1,278 @@
+// Choosing a wire, the object range and kept content, against the real server.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import WebSocket from "ws";
+import { makeToken } from "../../support/server.mjs";
+import { eventually } from "../../support/wait.mjs";
+import { fromHex, vectors } from "../frames.mjs";
+import {
+  approach,
+  carried,
+  LatchClient,
+  LatchHost,
+  settings,
+  sharedYard,
+  unique,
+} from "./support.mjs";
+
+/** A game's own socket, written before there were binary frames. */
+class TextSocket {
+  #inner;
+  constructor(url) {
+    this.#inner = new WebSocket(url)
+      .on("open", () => this.onopen?.())
+      .on("message", (data) => this.onmessage?.({ data }))
+      .on("error", (error) => this.onerror?.(error))
+      .on("close", () => this.onclose?.());
+  }
+  send(text) {
+    this.#inner.send(text.trim());
+  }
+  close() {
+    this.#inner.close();
+  }
+}
+
+async function reconnect(client, proxy) {
+  const lost = client.once("status");
+  proxy.reset();
+  await lost;
+  await client.refresh();
+}
+
+describe("choosing a wire", { timeout: 300_000 }, () => {
+  const yard = sharedYard();
+
+  const ways = [
+    { name: "it is compact by default", asked: "compact", binary: true },
+    { name: "`wire` turns that off", options: { wire: "json" } },
+    { name: "a socket for text only gets JSON", options: { WebSocket: TextSocket } },
+    { name: "an older server is spoken to in JSON", asked: "compact", older: true },
+  ];
+  for (const { name, options, older, asked, binary = false } of ways) {
+    test(name, async (t) => {
+      const { client, proxy } = await yard.client(t, options);
+      if (older) proxy.actOlder();
+      await client.join(unique("room"), { layout: "yard" });
+      await reconnect(client, proxy);
+      await (await approach(client, "wire")).press();
+      assert.deepEqual(carried(client), ["10 wire"]);
+      assert.equal(proxy.all("hello")[1].wire, asked);
+      assert.equal(proxy.all("move")[0].binary, binary);
+      assert.equal(
+        proxy.frames.some(({ hex }) => hex),
+        binary,
+      );
+      assert.equal(client.exportContent() === undefined, older === true);
+    });
+  }
+
+  test("an unknown wire is told at once", () => {
+    const options = { ...settings, url: yard.server.gameUrl, guest: "G", wire: "JSON" };
+    assert.throws(() => new LatchClient(options), /"compact" or "json"/);
+  });
+
+  test("moves stay in order with requests", async (t) => {
+    const { client, proxy } = await yard.enter(t, { moveIntervalMs: 0 });
+    const from = proxy.sent.length;
+    client.select(1);
+    client.move([70, 0, 0], [0, 0, 1]);
+    // The move is now in a batch of its own, which has not been sent.
+    await Promise.resolve();
+    await client.interact("wire", "pick_up");
+    client.move([20, 0, 0], [0, 0, 1]);
+    await client.interact("winch", "wind");
+    assert.deepEqual(
+      proxy.sent.slice(from).map(({ type, binary }) => (binary ? `binary ${type}` : type)),
+      ["select", "binary move", "interact", "move", "interact"],
+    );
+  });
+
+  test("one bad move of a host's costs no other player theirs", async (t) => {
+    const token = await makeToken({ sub: unique("host"), role: "host" });
+    const host = new LatchHost({ ...settings, url: yard.server.gameUrl, token });
+    t.after(() => host.disconnect());
+    const players = [1, 2, 3, 4].map(() => host.player(unique("player")));
+    await Promise.all(players.map((player) => player.join(unique("room"), { layout: "yard" })));
+    const refusals = [players[1].once("refused"), players[2].once("refused")];
+    const xs = [10, Number.NaN, 1e7, 10];
+    for (const [at, player] of players.entries()) player.move([xs[at], 0, 0], [0, 0, 1]);
+    for (const { detail } of await Promise.all(refusals)) assert.match(detail.field, /pos/);
+    await eventually(() => players[0].focus?.id === "door" && players[3].focus?.id === "door");
+  });
+
+  test("a frame that is refused costs the socket, and the next starts afresh", async (t) => {
+    const { client, proxy } = await yard.enter(t);
+    const errors = [];
+    client.on("status", (_status, error) => errors.push(error?.message));
+    proxy.injectHex("030900");
+    await eventually(() => errors.length === 2);
+    assert.match(errors[0], /a frame cannot be read: a room is unknown/);
+    await approach(client, "door");
+  });
+
+  test("the server takes the vectors' moves, and none of a bad frame", async () => {
+    const { server } = yard;
+    const room = { room: unique("room"), layout: "yard" };
+    const [own, host] = [await server.player("own", room), await server.host()];
+    for (const player of ["ada", "zoë"]) await host.must("join", { ...room, player });
+    const send = async (socket, hex) => {
+      socket.socket.send(fromHex(hex));
+      await socket.must("ping");
+    };
+    const poseOf = (id) => server.must("GET", `/players/${encodeURIComponent(id)}`);
+
+    for (const { name, moves, hex } of vectors.moves) {
+      await send(moves[0].player ? host : own, hex);
+      for (const { player = "own", pos, look, epoch = own.epoch } of moves) {
+        const truth = await poseOf(player);
+        const near = (a, b) => a.every((part, axis) => Math.abs(part - b[axis]) < 0.001);
+        assert.equal(near(pos, truth.pos), epoch >= own.epoch, name);
+        assert.ok(!look || near(look, truth.look), name);
+      }
+    }
+    assert.deepEqual(
+      [own, host].flatMap((each) => each.all("reply", { ok: false })),
+      [],
+    );
+
+    const { pos } = await poseOf("own");
+    for (const { hex } of vectors.bad_moves) {
+      await send(own, hex);
+      await own.next("reply", { reason: "bad_request" });
+    }
+    assert.deepEqual((await poseOf("own")).pos, pos);
+  });
+});
+
+describe("the object range", { timeout: 300_000 }, () => {
+  const yard = sharedYard();
+
+  for (const wire of ["compact", "json"]) {
+    test(`coming and going by range is told from the real thing, over ${wire}`, async (t) => {
+      const { client } = await yard.enter(t, { layout: "field", wire });
+      const { client: other } = await yard.client(t);
+      const log = [];
+      for (const event of ["object", "objectRemoved", "playerJoined", "playerLeft"]) {
+        client.on(event, ({ id, player }, _room, ...why) =>
+          log.push([event, id ?? player, ...why]),
+        );
+      }
+      const expect = async (...events) => {
+        await eventually(() => log.length >= events.length);
+        assert.deepEqual(log.splice(0).sort(), events.sort());
+      };
+      assert.deepEqual([...client.room.objects.keys()], ["home"]);
+
+      await other.join(client.room.id);
+      await expect(["playerJoined", other.id, false]);
+      other.move([100, 0, 0], [0, 0, 1]);
+      await expect(["playerLeft", other.id, true]);
+      await (
+        await approach(other, await eventually(() => other.room.objects.get("away")?.id))
+      ).press("secondary");
+
+      client.move([100, 0, 0]);
+      await expect(
+        ["objectRemoved", "home", "out_of_range", true],
+        ["object", "away", true],
+        ["playerJoined", other.id, true],
+      );
+      await eventually(() => client.room.uses.get(other.id)?.option === "haul");
+      await other.release();
+      await expect(["object", "away", false]);
+      await other.leave();
+      await expect(["playerLeft", other.id, false]);
+      const removal = { actions: [{ type: "remove" }], object: "away" };
+      await yard.server.must("POST", `/rooms/${client.room.id}/actions`, removal);
+      await expect(["objectRemoved", "away", "destroyed", false]);
+    });
+  }
+});
+
+describe("kept content", { timeout: 300_000 }, () => {
+  const yard = sharedYard();
+  const lastContent = (proxy) => proxy.received.findLast(({ type }) => type === "content");
+  const told = (proxy) => [lastContent(proxy).full, lastContent(proxy).items.map(({ id }) => id)];
+
+  async function renameWire() {
+    const pack = await yard.server.must("GET", "/content");
+    const name = unique("Wire");
+    pack.items.find(({ id }) => id === "wire").name = name;
+    await yard.server.must("PUT", "/content", pack);
+    return name;
+  }
+
+  async function freshContent(t) {
+    const { client } = await yard.client(t);
+    await client.connect();
+    return client.content;
+  }
+
+  test("a reconnection brings only what changed meanwhile", async (t) => {
+    const { client, proxy } = await yard.enter(t);
+    await reconnect(client, proxy);
+    assert.deepEqual(told(proxy), [false, []]);
+
+    proxy.block();
+    await renameWire();
+    proxy.unblock();
+    await client.refresh();
+    assert.deepEqual(told(proxy), [false, ["wire"]]);
+
+    const name = await renameWire();
+    await eventually(() => client.content.items.get("wire").name === name);
+    await reconnect(client, proxy);
+    assert.deepEqual(told(proxy), [false, []]);
+    assert.deepEqual(client.content, await freshContent(t));
+  });
+
+  test("it is kept between runs as it came, whatever the game did to it", async (t) => {
+    const { client: first } = await yard.client(t);
+    first.on("message", (message) => Object.assign(message.items[0], { name: "Scribbled" }));
+    await first.connect();
+    first.content.items.delete("lamp");
+    const savedContent = first.exportContent();
+    first.disconnect();
+    await renameWire();
+
+    const { client, proxy } = await yard.client(t, { savedContent });
+    assert.ok(client.content.items.has("lamp"));
+    await client.connect();
+    assert.deepEqual(told(proxy), [false, ["wire"]]);
+    assert.deepEqual(client.content, await freshContent(t));
+  });
+
+  test("what is damaged, or from another game, is replaced whole", async (t) => {
+    const saved = {
+      revision: 1,
+      digest: "other",
+      full: true,
+      items: [{ id: "x" }],
+      interactables: [],
+    };
+    const text = (changes) => JSON.stringify({ ...saved, ...changes });
+    const spoilt = [text({ digest: "d".repeat(65) }), text({ items: [null] }), text().slice(0, -9)];
+    for (const savedContent of [text(), ...spoilt, "null", "", null]) {
+      const { client, proxy } = await yard.client(t, { savedContent });
+      await client.connect();
+      assert.equal(
+        proxy.all("hello")[0].content_digest,
+        savedContent === text() ? "other" : undefined,
+      );
+      assert.deepEqual(client.content, await freshContent(t));
+    }
+  });
+
+  test("content that was cut off does not count", async (t) => {
+    const { client, proxy } = await yard.enter(t);
+    const { digest } = lastContent(proxy);
+    const page = { type: "content", revision: 99, digest: "half", full: true, interactables: [] };
+    proxy.inject({ ...page, items: [{ id: "half" }], more: true });
+    await client.refresh();
+    await reconnect(client, proxy);
+    assert.equal(proxy.all("hello")[1].content_digest, digest);
+    assert.deepEqual(client.content, await freshContent(t));
+  });
+});
