@@ -41,6 +41,7 @@ class FaultyProxy {
   connectedAtMs = [];
   #frames = 0;
   #links = new Set();
+  #upstreams = 0;
   #trap;
   #blocked = false;
   #older = false;
@@ -48,6 +49,11 @@ class FaultyProxy {
   constructor(listener, server) {
     this.url = `ws://127.0.0.1:${listener.address().port}`;
     listener.on("connection", (client, request) => this.#link(client, request.socket, server));
+  }
+
+  /** No connection to the server is open. */
+  get idle() {
+    return this.#upstreams === 0;
   }
 
   /** The server answers the next request of this type, but the client gets a reset instead. */
@@ -111,7 +117,11 @@ class FaultyProxy {
       reset: () => socket.destroyed || socket.resetAndDestroy(),
     };
     this.#links.add(link);
-    upstream.on("close", () => link.muted || client.close());
+    this.#upstreams++;
+    upstream.on("close", () => {
+      this.#upstreams--;
+      if (!link.muted) client.close();
+    });
     client.on("close", () => {
       this.#links.delete(link);
       upstream.terminate();

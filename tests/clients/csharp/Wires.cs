@@ -1,0 +1,141 @@
+/// <summary>Choosing a wire, the object range and kept content, against the real server.</summary>
+static class Wires
+{
+    /// <summary>A game's own socket, written before there were binary frames.</summary>
+    sealed class TextSocket(ISocket inner) : ISocket
+    {
+        public string Failure => inner.Failure;
+        public void Send(string text) => inner.Send(text);
+        public bool TryReceive(out string text) => inner.TryReceive(out text);
+        public void Dispose() => inner.Dispose();
+    }
+
+    static void Reconnect(LatchClient client)
+    {
+        var hellos = Sent("hello").Count;
+        Ask("proxy", "reset");
+        Wait(client.Refresh());
+        Equal(hellos + 1, Sent("hello").Count);
+    }
+
+    static LatchClient Play(LatchOptions options, string asked, bool binary)
+    {
+        var client = Enter(options);
+        Reconnect(client);
+        Wait(Approach(client, "wire").Press());
+        Equal("10 wire", Carried(client));
+        Equal((asked, binary), (Sent("hello")[1]["wire"].AsString(), Sent("move")[0]["binary"].AsBool()));
+        Equal(binary, Ask("frames").Items.Any(frame => !frame["hex"].IsNull));
+        return client;
+    }
+
+    public static void ItIsCompactByDefault() => Play(Options(), "compact", binary: true);
+
+    public static void AnOptionTurnsThatOff()
+    {
+        var options = Options();
+        options.Wire = WireFormat.Json;
+        Play(options, null, binary: false);
+    }
+
+    public static void ASocketForTextOnlyGetsJson()
+    {
+        var options = Options();
+        var open = options.OpenSocket;
+        options.OpenSocket = url => new TextSocket(open(url));
+        Play(options, null, binary: false);
+    }
+
+    public static void AnOlderServerIsSpokenToInJson()
+    {
+        Ask("proxy", "actOlder");
+        Equal(null, Play(Options(), "compact", binary: false).ExportContent());
+    }
+
+    public static void OneBadMoveCostsNoOtherPlayerTheirs()
+    {
+        var options = Options("host");
+        options.Url = Ask("urls")["game"].AsString();
+        var host = Host(options);
+        var players = Enumerable.Range(0, 4).Select(_ => host.Player(Unique())).ToArray();
+        var log = new Log();
+        foreach (var player in players)
+        {
+            Wait(player.Join(Unique(), new JoinOptions { Layout = "yard" }));
+            player.Refused += error => log.Add($"{Array.IndexOf(players, player)} {error.Reason}");
+        }
+        foreach (var (player, x) in players.Zip(new[] { 10, float.NaN, 1e7f, 10 })) player.Move(new Vec3(x, 0, 0), new Vec3(0, 0, 1));
+        log.Expect("1 bad_request", "2 bad_request");
+        Until(() => players[0].Focus?.Id == "door" && players[3].Focus?.Id == "door");
+    }
+
+    public static void ARefusedFrameCostsTheSocket()
+    {
+        var client = Enter();
+        var log = new Log();
+        client.StatusChanged += (status, error) => log.Add($"{status}{error?.Message.Split(':').Last()}");
+        Ask("proxy", "injectHex", "030900");
+        log.Expect("Reconnecting a room is unknown.", "Online");
+        Approach(client, "door");
+    }
+
+    public static void RangeIsToldFromTheRealThing()
+    {
+        var client = Enter(layout: "field");
+        var other = Client();
+        Log objects = new(), players = new(), plain = new();
+        client.ObjectChangedWithRange += (thing, _, byRange) => objects.Add($"+{thing.Id} {byRange}");
+        client.ObjectRemovedWithRange += (thing, _, cause, byRange) => objects.Add($"-{thing.Id} {cause} {byRange}");
+        client.PlayerJoinedWithRange += (_, _, byRange) => players.Add($"+{byRange}");
+        client.PlayerLeftWithRange += (_, _, byRange) => players.Add($"-{byRange}");
+        client.ObjectRemoved += (thing, _) => plain.Add(thing.Id);
+        client.PlayerLeft += (player, _) => plain.Add(player.Id);
+
+        Wait(other.Join(client.Room.Id));
+        players.Expect("+False");
+        other.Move(new Vec3(100, 0, 0));
+        players.Expect("-True");
+        client.Move(new Vec3(100, 0, 0));
+        players.Expect("+True");
+        objects.Expect("-home out_of_range True", "+away True");
+        plain.Expect(other.Id, "home");
+
+        Wait(other.Leave());
+        players.Expect("-False");
+        var removal = JsonValue.Parse("""{"actions": [{"type": "remove"}], "object": "away"}""");
+        Ask("server", "must", "POST", $"/rooms/{client.Room.Id}/actions", removal);
+        objects.Expect("-away destroyed False");
+    }
+
+    static string LastContent()
+    {
+        var content = Ask("received").Items.Last(message => message["type"].AsString() == "content");
+        return content["full"].AsBool() ? "full" : string.Join(" ", content["items"].Items.Select(item => item["id"].AsString()));
+    }
+
+    public static void ContentIsKeptAcrossSocketsAndRuns()
+    {
+        var first = Enter();
+        Reconnect(first);
+        Equal("", LastContent());
+        first.Content.Items["pry_bar"].Json.Add("name", "Scribbled");
+        var saved = first.ExportContent();
+        first.Disconnect();
+
+        var pack = Ask("server", "must", "GET", "/content");
+        var name = Unique();
+        pack["items"].Items.First(item => item["id"].AsString() == "lamp").Add("name", name);
+        Ask("server", "must", "PUT", "/content", pack);
+
+        var tooLong = saved.Replace("\"digest\":\"", "\"digest\":\"" + new string('d', 64));
+        foreach (var (text, told) in new[] { (saved, "lamp"), (saved[..^9], "full"), (tooLong, "full"), ("", "full") })
+        {
+            var options = Options();
+            options.SavedContent = text;
+            var client = Client(options);
+            Wait(client.Connect());
+            var items = client.Content.Items;
+            Equal((told, first.Content.Items.Count, name, "Pry bar"), (LastContent(), items.Count, items["lamp"].Name, items["pry_bar"].Name));
+        }
+    }
+}
