@@ -25,16 +25,16 @@ const casts = {
 function plan(roll) {
   const names = [...Object.keys(steps), "wander", "wander", "wander", "search", "pickUp"];
   const chosen = Array.from({ length: stepCount }, (_, at) => names[at] ?? roll.among(names));
-  return chosen
-    .map((name) => ({ name, seed: roll(2 ** 32) }))
-    .sort((a, b) => a.seed - b.seed);
+  return chosen.map((name) => ({ name, seed: roll(2 ** 32) })).sort((a, b) => a.seed - b.seed);
 }
 
 async function play(game, step) {
   const roll = dice(step.seed);
   const turn = { ...roll.among(game.seats), game, roll };
   await rest(turn);
-  const outcome = await steps[step.name](turn).catch((error) => error.reason ?? Promise.reject(error));
+  const outcome = await steps[step.name](turn).catch(
+    (error) => error.reason ?? Promise.reject(error),
+  );
   await game.catchUp();
   return `${turn.name}: ${outcome ?? "done"}`;
 }
@@ -42,14 +42,20 @@ async function play(game, step) {
 /** Views and poses come with a tick, so a check has until then to pass. */
 async function soon(check) {
   let failure;
-  const passes = () => check().then(() => true, (error) => { failure = error; });
+  const passes = () =>
+    check().then(
+      () => true,
+      (error) => {
+        failure = error;
+      },
+    );
   await eventually(passes).catch(() => Promise.reject(failure));
 }
 
 async function check(games, rangeM) {
   for (const game of games) {
     for (const { name, player, link } of game.seats) {
-      const limitM = link.endpoint === player ? rangeM : 0;
+      const limitM = link.endpoint === player ? player.room.rules.object_range_m : 0;
       assertTrue(name, player, await game.truth(player.room.id), limitM);
     }
   }
@@ -91,8 +97,14 @@ describe(`one game over both wires (SEED=${seed})`, { concurrency: 2 }, () => {
       const received = links.flatMap(({ proxy }) => proxy.received);
       const types = new Set(received.map(({ type }) => type));
       const common = ["objects", "poses", "view", "inventory", "use", "correction", "left"];
-      assert.deepEqual(common.filter((type) => !types.has(type)), []);
-      assert.equal(received.some(({ by_range }) => by_range), rangeM > 0 && casts[cast].own.length > 0);
+      assert.deepEqual(
+        common.filter((type) => !types.has(type)),
+        [],
+      );
+      assert.equal(
+        received.some(({ by_range }) => by_range),
+        rangeM > 0 && casts[cast].own.length > 0,
+      );
     });
   }
 });

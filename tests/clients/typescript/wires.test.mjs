@@ -11,6 +11,7 @@ import {
   carried,
   LatchClient,
   LatchHost,
+  record,
   settings,
   sharedYard,
   unique,
@@ -112,37 +113,42 @@ describe("choosing a wire", { timeout: 300_000 }, () => {
     await approach(client, "door");
   });
 
-  test("the server takes the vectors' moves, and none of a bad frame", async () => {
+  test("the server takes the vectors' moves, and none of a bad frame", async (t) => {
     const { server } = yard;
-    const room = { room: unique("room"), layout: "yard" };
-    const [own, host] = [await server.player("own", room), await server.host()];
-    for (const player of ["ada", "zoë"]) await host.must("join", { ...room, player });
-    const send = async (socket, hex) => {
-      socket.socket.send(fromHex(hex));
-      await socket.must("ping");
-    };
-    const poseOf = (id) => server.must("GET", `/players/${encodeURIComponent(id)}`);
+    const sockets = [];
+    class NotedSocket extends WebSocket {
+      constructor(url) {
+        super(url);
+        sockets.push(this);
+      }
+    }
+    const options = { url: server.gameUrl, WebSocket: NotedSocket };
+    const { client } = await yard.enter(t, options);
+    const host = new LatchHost({ ...options, token: await makeToken({ sub: "h", role: "host" }) });
+    t.after(() => host.disconnect());
+    const hosted = ["ada", "zoë"].map((id) => host.player(id));
+    for (const player of hosted) await player.join(client.room.id);
+    const refusals = [client, ...hosted].map((player) => record(player, "refused"));
+    const poseOf = (id = client.id) => server.must("GET", `/players/${encodeURIComponent(id)}`);
+    const near = (a, b) => a.every((part, axis) => Math.abs(part - b[axis]) < 0.001);
 
     for (const { name, moves, hex } of vectors.moves) {
-      await send(moves[0].player ? host : own, hex);
-      for (const { player = "own", pos, look, epoch = own.epoch } of moves) {
+      sockets[moves[0].player ? 1 : 0].send(fromHex(hex));
+      await Promise.all([client.refresh(), hosted[0].refresh()]);
+      for (const { player, pos, look, epoch } of moves) {
         const truth = await poseOf(player);
-        const near = (a, b) => a.every((part, axis) => Math.abs(part - b[axis]) < 0.001);
-        assert.equal(near(pos, truth.pos), epoch >= own.epoch, name);
+        // Joining began a later epoch than 0, so that move is read and then ignored.
+        assert.equal(near(pos, truth.pos), epoch !== 0, name);
         assert.ok(!look || near(look, truth.look), name);
       }
     }
-    assert.deepEqual(
-      [own, host].flatMap((each) => each.all("reply", { ok: false })),
-      [],
-    );
+    assert.deepEqual(refusals.flat(), []);
 
-    const { pos } = await poseOf("own");
-    for (const { hex } of vectors.bad_moves) {
-      await send(own, hex);
-      await own.next("reply", { reason: "bad_request" });
-    }
-    assert.deepEqual((await poseOf("own")).pos, pos);
+    const { pos } = await poseOf();
+    for (const { hex } of vectors.bad_moves) sockets[0].send(fromHex(hex));
+    await client.refresh();
+    assert.deepEqual(refusals.flat(), Array(vectors.bad_moves.length).fill("refused:bad_request"));
+    assert.deepEqual((await poseOf()).pos, pos);
   });
 });
 

@@ -8,13 +8,22 @@ const TOLERANCES = { pos: 0.006, look: 0.014, yaw_deg: 0.6 };
 
 const plain = (value) =>
   JSON.parse(
-    anonymous(JSON.stringify(value, (_, each) => (each instanceof Map ? Object.fromEntries(each) : each))),
+    anonymous(
+      JSON.stringify(value, (_, each) => (each instanceof Map ? Object.fromEntries(each) : each)),
+    ),
   );
+
+/** A player is told of their own pose only along with others', and so at no certain time. */
+const withoutOwnPose = (id) => (thing) =>
+  thing.player === id ? { ...thing, pos: undefined, look: undefined, yaw_deg: undefined } : thing;
 
 /** All that a game can read of a player. */
 export function mirrorOf(player) {
   const { content, inventory, character, container, menu, trade, rows, room } = player;
-  const { id, layout, rules, solids, vars, objects, players, uses, appearances } = room;
+  const { id, layout, rules, solids, vars, uses, appearances } = room;
+  const [objects, players] = [room.objects, room.players].map(
+    (map) => new Map([...map].map(([key, each]) => [key, withoutOwnPose(player.id)(each)])),
+  );
   const handles = [...player.handles.values()].map((handle) => {
     const { id, state, visible, usable, reason, side, rows, hasMenu, focused } = handle;
     // That of a player is as old as the last view, plus their moves since.
@@ -31,7 +40,9 @@ export function mirrorOf(player) {
 export function streamOf({ heard }, ranged) {
   const byTicks = ["poses", "view", "menu", "menu_closed"];
   const skipped = ranged ? [...byTicks, "objects", "players", "appearance", "use", "cue"] : byTicks;
-  return heard.map((text) => JSON.parse(anonymous(text))).filter(({ type }) => !skipped.includes(type));
+  return heard
+    .map((text) => JSON.parse(anonymous(text)))
+    .filter(({ type }) => !skipped.includes(type));
 }
 
 /**
@@ -54,14 +65,23 @@ export function assertAlike(expected, actual, path, ranged = false, tolerance = 
   } else if (expected !== actual) assert.fail(tell());
 }
 
-/** The admin is told secrets as well. */
-function asTold(truth, mirrored) {
-  const { vars, ...rest } = truth;
-  const shown = Object.keys(mirrored.vars ?? {}).map((name) => [name, vars?.[name]]);
-  return { ...rest, vars: mirrored.vars && Object.fromEntries(shown) };
+/** The admin is also told of secret variables, and of contents that are not shown. */
+function asTold({ vars, contents, ...rest }, mirrored) {
+  const pick = (names) => Object.fromEntries(names.map((name) => [name, vars?.[name]]));
+  return {
+    ...rest,
+    vars: mirrored.vars && pick(Object.keys(mirrored.vars)),
+    contents: mirrored.contents?.map(({ id }) => contents.find((each) => each.id === id)),
+  };
 }
 
-/** All within `rangeM` is known and right, and nothing beyond about twice that. 0 is the whole room. */
+/** The server lets things go by square cells, and files a wide object in a wide cell. */
+function farthestM({ shape }, rangeM) {
+  const widthM = shape?.box ? Math.hypot(shape.box[0], shape.box[2]) : 2 * (shape?.sphere ?? 0);
+  return 2.5 * rangeM + (widthM > rangeM / 4 ? 7 * widthM : 0);
+}
+
+/** All within `rangeM` is known and right, and nothing far beyond. 0 is the whole room. */
 export function assertTrue(name, { id, room }, truth, rangeM) {
   const [x, , z] = truth.players.find((each) => each.id === id).pos;
   const check = (what, truths, mirror, compare) => {
@@ -73,22 +93,36 @@ export function assertTrue(name, { id, room }, truth, rangeM) {
         assert.ok(rangeM && distanceM > rangeM, `${path} is missing, at ${distanceM} m`);
         continue;
       }
-      assert.ok(!rangeM || distanceM <= 2.2 * rangeM, `${path} is still known, at ${distanceM} m`);
+      assert.ok(
+        !rangeM || distanceM <= farthestM(each, rangeM),
+        `${path} is still known, at ${distanceM} m`,
+      );
       compare(each, mirrored, path);
     }
     const ids = new Set(truths.map((each) => each.id));
-    assert.deepEqual([...mirror.keys()].filter((key) => !ids.has(key)), [], `${name}'s ${what}s that are gone`);
+    assert.deepEqual(
+      [...mirror.keys()].filter((key) => !ids.has(key)),
+      [],
+      `${name}'s ${what}s that are gone`,
+    );
   };
   check("object", truth.objects, room.objects, (object, mirrored, path) =>
-    assertAlike(asTold(object, mirrored), mirrored, path),
+    assertAlike(...[asTold(object, mirrored), mirrored].map(withoutOwnPose(id)), path),
   );
-  check("player", truth.players, room.players, ({ id: player, name, pos, look, use, selected }, mirrored, path) => {
-    // A player need not be told of their own moves.
-    if (player !== id) assertAlike({ player, name, pos, look }, mirrored, path);
-    assertAlike(use?.option, room.uses.get(player)?.option, `${path}'s use`);
-    assertAlike(selected, room.appearances.get(player)?.selected ?? selected, `${path}'s hand`);
-  });
+  check(
+    "player",
+    truth.players,
+    room.players,
+    ({ id: player, name, pos, look, use, selected }, mirrored, path) => {
+      assertAlike(...[{ player, name, pos, look }, mirrored].map(withoutOwnPose(id)), path);
+      assertAlike(use?.option, room.uses.get(player)?.option, `${path}'s use`);
+      assertAlike(selected, room.appearances.get(player)?.selected ?? selected, `${path}'s hand`);
+    },
+  );
   for (const player of [...room.uses.keys(), ...room.appearances.keys()]) {
-    assert.ok(room.players.has(player), `${name} knows the use or the appearance of ${player}, but not them`);
+    assert.ok(
+      room.players.has(player),
+      `${name} knows the use or the appearance of ${player}, but not them`,
+    );
   }
 }

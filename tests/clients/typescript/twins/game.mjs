@@ -15,12 +15,19 @@ export class Game {
 
   static async start(t, { content, wire, own, hosted }) {
     const game = new Game();
+    game.rangeM = content.rules.object_range_m;
     game.server = await startServer(t, { content });
     await game.server.must("POST", "/rooms", { id: HOME, layout: "outpost" });
     const connect = async (Endpoint, claims) => {
       const proxy = await startProxy(t, game.server);
       const token = await makeToken(claims);
-      const endpoint = new Endpoint({ ...settings, url: proxy.url, token, wire, moveIntervalMs: 0 });
+      const endpoint = new Endpoint({
+        ...settings,
+        url: proxy.url,
+        token,
+        wire,
+        moveIntervalMs: 0,
+      });
       t.after(() => endpoint.disconnect());
       const link = { name: claims.sub, endpoint, proxy, heard: [], errors: [] };
       endpoint.on("message", (message) => link.heard.push(JSON.stringify(message)));
@@ -56,4 +63,6 @@ export class Game {
 
 /** A generated id is its server's prefix and a count. A time is on its server's clock. */
 export const anonymous = (text) =>
-  text.replace(/\b[\da-z]{15}(?=1[\da-z]\b|2[\da-z]{2}\b|3[\da-z]{3}\b)/g, "~").replace(/_ms":\d{13}/g, '_ms":0');
+  text
+    .replace(/\b[\da-z]{15}(?=1[\da-z]\b|2[\da-z]{2}\b|3[\da-z]{3}\b)/g, "~")
+    .replace(/_ms":\d{13}/g, '_ms":0');

@@ -18,6 +18,7 @@ export function twinOutpost(rules) {
   const timing = { movement: "trusted", drop_flight_ms: 0, pose_range_m: 1000 };
   const patience = { open_idle_ms: 3_600_000, rejoin_ms: 3_600_000 };
   Object.assign(pack.rules, timing, patience, rules);
+  pack.rules.attributes.credits.start = 1000;
 
   // A hold that lasts until it is given up, on an object with a shown variable and a secret one.
   pack.interactables.push({
@@ -45,6 +46,7 @@ export function twinOutpost(rules) {
   });
   const lines = [-FIELD_M, -14, 14, FIELD_M];
   pack.layouts[0].objects.push(
+    ...lines.map((x) => ({ id: `wire_${x}`, item: "wire", count: 2, pos: [x, 0, -20] })),
     ...lines.flatMap((x) =>
       lines.map((z) => ({ id: `tower_${x}_${z}`, interactable: "tower", pos: [x, 0, z] })),
     ),

@@ -14,11 +14,10 @@ async function moveTo({ player, link }, pos, look) {
   await player.configure({});
 }
 
+/** From the middle of the room, since much stands against its walls. */
 async function walkUpTo(turn, { pos: [x, y, z] }) {
-  const [dx, dz] = turn.roll.among([
-    [0, -1.234],
-    [0.876, -0.876],
-  ]);
+  const share = (1.1 + turn.roll(300) / 1000) / (Math.hypot(x, z - 1) || 1);
+  const [dx, dz] = [-x * share, (1 - z) * share];
   await moveTo(turn, [x + dx, y, z + dz], [-dx, 0, -dz]);
 }
 
@@ -66,8 +65,14 @@ export const steps = {
     const { roll, player } = turn;
     const metres = (most) => (roll(2000 * most) - 1000 * most) / 1000;
     const [x, , z] = player.pos;
-    const [toX, toZ] = roll(2) ? [metres(FIELD_M), metres(FIELD_M)] : [x + metres(4), z + metres(4)];
-    await moveTo(turn, [toX, roll(2) * 0.333, toZ], [metres(1), metres(1) / 2, roll.among([-1, 1])]);
+    const [toX, toZ] = roll(2)
+      ? [metres(FIELD_M), metres(FIELD_M)]
+      : [x + metres(4), z + metres(4)];
+    await moveTo(
+      turn,
+      [toX, roll(2) * 0.333, toZ],
+      [metres(1), metres(1) / 2, roll.among([-1, 1])],
+    );
   },
 
   async gift(turn) {
@@ -139,9 +144,10 @@ export const steps = {
   async shop(turn) {
     const { player, roll } = turn;
     const object = roll(4) ? (await visit(turn, kind("trader", "workbench"))).id : undefined;
+    for (const item of ["scrap", "cloth"]) await give(turn, item, 4);
     const { rows } = await player.openMenu(object);
     const { option, ask } = roll.among(rows);
-    return press(turn, object ?? null, option, "menu", ask?.n && { n: 1 + roll(9) });
+    return press(turn, object ?? null, option, "menu", ask?.n && { n: 1 + roll(2) });
   },
 
   async trade(turn) {
@@ -157,7 +163,9 @@ export const steps = {
       await side.offer({ items, amounts: { credits: 1 + roll(5) } }).catch(ignoreRefusal);
     }
     await game.catchUp();
+    const ended = player.once("tradeEnded");
     for (const side of sides) await side.accept(side.trade.version);
+    return (await ended).outcome;
   },
 
   async travel(turn) {
@@ -204,6 +212,18 @@ export const steps = {
     type.options[0].verb = `Watch ${roll(100)}`;
     type.show = roll.among([["signals"], ["signals", "secret"], []]);
     await game.server.must("PUT", "/content", pack);
+  },
+
+  async changeRange({ game, roll }) {
+    if (!game.rangeM) return;
+    const pack = await game.server.must("GET", "/content");
+    // By way of another, to the game's own.
+    for (const object_range_m of [roll.among([0, 20]), game.rangeM + roll(3)]) {
+      await game.server.must("PUT", "/content", {
+        ...pack,
+        rules: { ...pack.rules, object_range_m },
+      });
+    }
   },
 };
 
