@@ -61,8 +61,8 @@ export class Memory {
     else if (type === "players") notePlayers(message, room);
     else if (type === "view") this.keep(player, type, listOf(message.near).map(textOf));
 
-    if (player === undefined || type === "reply") return;
-    // A room's events are addressed to a player only while they are in it.
+    if (player === undefined) return;
+    // A join's reply, or a travel's correction: only a player who is there is told of a room.
     if (type !== "left") return void room?.hosted.add(player);
     if (message.cause !== "travel") this.#lists.delete(player);
     if (room?.hosted.delete(player) && room.hosted.size === 0) this.#forget(room);

@@ -39,10 +39,13 @@ export function mirrorOf(player) {
 /** What goes by ticks depends on when they fall, and so does what is near the edge of a range. */
 export function streamOf({ heard }, ranged) {
   const byTicks = ["poses", "view", "menu", "menu_closed"];
+  // An edit comes to a host's rooms and players in no fixed order.
+  const lane = ({ room, for_player }) => `${room} ${for_player}`;
   const skipped = ranged ? [...byTicks, "objects", "players", "appearance", "use", "cue"] : byTicks;
   return heard
     .map((text) => JSON.parse(anonymous(text)))
-    .filter(({ type }) => !skipped.includes(type));
+    .filter(({ type }) => !skipped.includes(type))
+    .sort((a, b) => lane(a).localeCompare(lane(b)));
 }
 
 /**
@@ -81,9 +84,15 @@ function farthestM({ shape }, rangeM) {
   return 2.5 * rangeM + (widthM > rangeM / 4 ? 7 * widthM : 0);
 }
 
+/** By mirror. A snapshot does not tell of the uses that are running. */
+const earlierUses = new WeakMap();
+
 /** All within `rangeM` is known and right, and nothing far beyond. 0 is the whole room. */
 export function assertTrue(name, { id, room }, truth, rangeM) {
   const [x, , z] = truth.players.find((each) => each.id === id).pos;
+  if (!earlierUses.has(room)) {
+    earlierUses.set(room, new Set(truth.players.flatMap(({ use }) => use?.use ?? [])));
+  }
   const check = (what, truths, mirror, compare) => {
     for (const each of truths) {
       const path = `${name}'s ${what} ${each.id}`;
@@ -115,7 +124,9 @@ export function assertTrue(name, { id, room }, truth, rangeM) {
     room.players,
     ({ id: player, name, pos, look, use, selected }, mirrored, path) => {
       assertAlike(...[{ player, name, pos, look }, mirrored].map(withoutOwnPose(id)), path);
-      assertAlike(use?.option, room.uses.get(player)?.option, `${path}'s use`);
+      const told = room.uses.get(player)?.use;
+      if (told || !earlierUses.get(room).has(use?.use))
+        assertAlike(use?.use, told, `${path}'s use`);
       assertAlike(selected, room.appearances.get(player)?.selected ?? selected, `${path}'s hand`);
     },
   );

@@ -63,10 +63,10 @@ namespace Latch
             else if (type == "players") NotePlayers(message, room);
             else if (type == "view") Keep(player, type, Must.List(message["near"]).Select(TextOf).ToList());
 
-            if (player == null || type == "reply") return;
+            if (player == null) return;
             if (type != "left")
             {
-                // A room's events are addressed to a player only while they are in it.
+                // A join's reply, or a travel's correction: only a player who is there is told of a room.
                 room?.Hosted.Add(player);
                 return;
             }
