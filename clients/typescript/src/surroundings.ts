@@ -34,8 +34,11 @@ export class Surroundings {
         this.#stale = false;
         for (const tell of this.#apply()) tell();
       }
+    } catch (error) {
+      // A malformed view costs its socket, and must not cost the next one too.
+      this.view = EMPTY_VIEW;
+      throw error;
     } finally {
-      // A malformed view costs its socket, and must not stop the next one's updates.
       this.#updating = false;
     }
   }

@@ -79,6 +79,16 @@ static class Wires
         Approach(client, "door");
     }
 
+    public static void AMalformedViewCostsOnlyItsOwnSocket()
+    {
+        var client = Enter();
+        var log = new Log();
+        client.StatusChanged += (status, _) => log.Add(status);
+        Ask("proxy", "inject", JsonValue.Parse($$"""{"type": "view", "room": "{{client.Room.Id}}", "near": [{"object": "door"}, {}]}"""));
+        log.Expect("Reconnecting", "Online");
+        Approach(client, "door");
+    }
+
     public static void RangeIsToldFromTheRealThing()
     {
         var client = Enter(layout: "field");

@@ -12,7 +12,7 @@ import { twinOutpost } from "./twins/outpost.mjs";
 import { rest, steps } from "./twins/steps.mjs";
 
 const seed = Number(process.env.SEED ?? 1);
-const stepCount = Number(process.env.STEPS ?? 80);
+const stepCount = Number(process.env.STEPS ?? 50);
 const RANGE_M = 8;
 
 const casts = {

@@ -113,6 +113,17 @@ describe("choosing a wire", { timeout: 300_000 }, () => {
     await approach(client, "door");
   });
 
+  test("so does a view that is malformed, and only that one socket", async (t) => {
+    const { client, proxy } = await yard.enter(t);
+    const statuses = record(client, "status");
+    const room = client.room.id;
+    proxy.inject({ type: "view", room, focus: null, near: [{ object: "late" }] });
+    proxy.inject({ type: "objects", room, set: [{ id: "late", interactable: "x" }], removed: [] });
+    await eventually(() => statuses.includes("status:online"));
+    await approach(client, "door");
+    assert.equal(proxy.connectedAtMs.length, 2);
+  });
+
   test("the server takes the vectors' moves, and none of a bad frame", async (t) => {
     const { server } = yard;
     const sockets = [];
