@@ -63,7 +63,7 @@ static bool open_database(struct store *store, const struct store_options *optio
     migrate_database(database, options);
     database_script(database, "PRAGMA foreign_keys = ON;"
                               "PRAGMA temp_store = MEMORY;"
-                              "PRAGMA cache_size = -16384;" /* KiB. */
+                              "PRAGMA cache_size = -4096;" /* KiB. */
                               "PRAGMA journal_size_limit = 33554432" /* Two checkpoints' worth. */);
     sqlite3_wal_hook(database->handle, after_commit, store);
     receipts_open(&store->receipts, database);
