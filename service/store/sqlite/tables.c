@@ -37,6 +37,9 @@ struct table {
     size_t key_count; /* How many of the first columns identify a row; 0 if rows are only added. */
     LIST(const struct column) columns;
     bool never_updated; /* Saving a key that is taken is a failure. */
+    /* Columns that an index depends on and that seldom change. SQLite rewrites the index of each
+     * column that is set, changed or not, so a row is first updated without them. */
+    text_list steady;
 };
 
 static const char *const origin_names[] = {"layout", "spawned", "dropped"};
@@ -46,6 +49,7 @@ static const char *const fact_names[] = {"var",   "attribute", "effect", "cooldo
                                          "group", "balance",   "sender", "came_from"};
 static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire",
                                           "use",     "object",  "player"};
+static const char *const steady_of_players[] = {"guest", "room", "login"};
 static const char *const credential_names[] = {"api_key", "session"};
 
 // clang-format off
@@ -89,7 +93,8 @@ static const struct table tables[TABLE_COUNT] = {
         VEC3("travel_", player.travel.pos),
         COLUMN("seen_ms", INT64, player.seen_ms),
         COLUMN("travel_room", TEXT, player.travel.room),
-        COLUMN("login", TEXT, player.login))},
+        COLUMN("login", TEXT, player.login)),
+        .steady = {steady_of_players, COUNT_OF(steady_of_players)}},
     [TABLE_OBJECTS] = {"objects", RECORD_OBJECT, 2, COLUMNS(
         COLUMN("room", TEXT, object.room),
         COLUMN("id", TEXT, object.id),
@@ -252,7 +257,7 @@ static const struct table tables[TABLE_COUNT] = {
 };
 // clang-format on
 
-/* The first columns of the table are the parameters ?1, ?2 and so on, in both statements. */
+/* The first columns of the table are the parameters ?1, ?2 and so on, in each statement. */
 static void add_save_sql(struct buffer *sql, const struct table *table) {
     const struct column *columns = table->columns.at;
     size_t count = table->columns.count;
@@ -265,6 +270,20 @@ static void add_save_sql(struct buffer *sql, const struct table *table) {
         buffer_format(sql, "%s %s = ?%zu",
                       i > table->key_count ? "," : " ON CONFLICT DO UPDATE SET", columns[i].name,
                       i + 1);
+}
+
+/* It changes nothing unless the row is there, and its steady columns are already right. */
+static void add_update_sql(struct buffer *sql, const struct table *table) {
+    buffer_format(sql, "UPDATE OR FAIL %s", table->name);
+    for (int compared = 0; compared < 2; compared++) {
+        const char *joiner = compared ? " WHERE" : " SET";
+        for (size_t i = 0; i < table->columns.count; i++) {
+            const char *name = table->columns.at[i].name;
+            if ((i < table->key_count || text_listed(table->steady, name)) != compared) continue;
+            buffer_format(sql, "%s %s %s ?%zu", joiner, name, compared ? "IS" : "=", i + 1);
+            joiner = compared ? " AND" : ",";
+        }
+    }
 }
 
 static void add_delete_sql(struct buffer *sql, const struct table *table) {
@@ -297,24 +316,36 @@ static struct sql_value get_field(const struct record *record, const struct colu
     abort();
 }
 
-void table_save(struct database *database, enum table_id id, const struct record *record) {
-    const struct table *table = &tables[id];
-    if (record->deleted && !table->key_count)
-        database_fail(database, "A row of %s cannot be deleted.", table->name);
+/* `key` names the statement. Any address that is this table's own will do. */
+static void run_for(struct database *database, const struct table *table, const void *key,
+                    void (*add_sql)(struct buffer *sql, const struct table *table),
+                    const struct record *record) {
     if (database->error.failed) return;
-
-    /* Any two addresses that are this table's own will do as keys. */
-    const void *key = record->deleted ? (const void *)&table->key_count : &table->columns;
     sqlite3_stmt *statement = database_find(database, key);
     if (!statement) {
         struct buffer sql = {0};
-        (record->deleted ? add_delete_sql : add_save_sql)(&sql, table);
+        add_sql(&sql, table);
         statement = database_prepare(database, key, buffer_text(&sql));
         buffer_free(&sql);
     }
     for (int i = 0, count = sqlite3_bind_parameter_count(statement); i < count; i++)
         database_bind_value(database, statement, i + 1, get_field(record, &table->columns.at[i]));
     database_run(database, statement);
+}
+
+void table_save(struct database *database, enum table_id id, const struct record *record) {
+    const struct table *table = &tables[id];
+    if (record->deleted) {
+        if (!table->key_count)
+            database_fail(database, "A row of %s cannot be deleted.", table->name);
+        run_for(database, table, &table->key_count, add_delete_sql, record);
+        return;
+    }
+    if (table->steady.count) {
+        run_for(database, table, &table->steady, add_update_sql, record);
+        if (sqlite3_changes(database->handle)) return;
+    }
+    run_for(database, table, &table->columns, add_save_sql, record);
 }
 
 /* Turns the rows of one statement into records. Starts as `{database, table, rows, arena}`. */
