@@ -2,6 +2,7 @@
 #include "base/bvh.h"
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 
 #include <assert.h>
 
@@ -160,9 +161,17 @@ static double distance_to(const struct bvh_seeker *seeker, const struct volume *
     return MAX(0, vec3_length(gap) - volume->radius_m);
 }
 
-static void seek(const struct bvh_node *node, double distance_m, struct bvh_seeker *seeker) {
-    if (!node || !seeker->wants(seeker, distance_m, node->whole.least_id)) return;
-    struct bvh_node *const *child = node->child;
+/* NULL unless it may have something in the area. Most nodes have not, and this costs far less than
+ * their distance does. */
+static const struct bvh_node *if_touching(const struct bvh_node *node, const struct rect *area) {
+    return node && may_touch(&node->whole, *area) ? node : NULL;
+}
+
+static void seek(const struct bvh_node *node, double distance_m, const struct rect *area,
+                 struct bvh_seeker *seeker) {
+    if (!seeker->wants(seeker, distance_m, node->whole.least_id)) return;
+    const struct bvh_node *child[] = {if_touching(node->child[0], area),
+                                      if_touching(node->child[1], area)};
     double distances_m[2];
     for (int side = 0; side < 2; side++)
         distances_m[side] = child[side] ? distance_to(seeker, &child[side]->whole) : INFINITY;
@@ -170,12 +179,23 @@ static void seek(const struct bvh_node *node, double distance_m, struct bvh_seek
     if (child[0] && child[1] && distances_m[0] == distances_m[1])
         near = strcmp(child[1]->whole.least_id, child[0]->whole.least_id) < 0;
 
-    seek(child[near], distances_m[near], seeker);
-    if (seeker->wants(seeker, distance_to(seeker, &node->key.volume), node->key.volume.least_id))
+    if (child[near]) seek(child[near], distances_m[near], area, seeker);
+    if (may_touch(&node->key.volume, *area) &&
+        seeker->wants(seeker, distance_to(seeker, &node->key.volume), node->key.volume.least_id))
         seeker->take(seeker, node->item);
-    seek(child[!near], distances_m[!near], seeker);
+    if (child[!near]) seek(child[!near], distances_m[!near], area, seeker);
 }
 
 void bvh_seek(const struct bvh *bvh, struct bvh_seeker *seeker) {
-    if (bvh->root) seek(bvh->root, distance_to(seeker, &bvh->root->whole), seeker);
+    struct rect area = rect_around(seeker->feet, seeker->feet, seeker->range_m);
+    if (if_touching(bvh->root, &area))
+        seek(bvh->root, distance_to(seeker, &bvh->root->whole), &area, seeker);
+}
+
+void bvh_prefetch(const struct bvh *bvh, size_t most) {
+    const struct bvh_node *nodes[PREFETCH_GROUP_MAX + 2] = {bvh->root};
+    for (size_t next = 0, end = bvh->root != NULL;
+         next < end && end < MIN(most, PREFETCH_GROUP_MAX); next++)
+        for (int side = 0; side < 2; side++)
+            if ((nodes[end] = nodes[next]->child[side])) prefetch(nodes[end++], sizeof *bvh->root);
 }

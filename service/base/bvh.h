@@ -28,7 +28,10 @@ struct bvh_seeker {
     /* Whether to look among items that are no nearer than this, and whose ids sort no earlier. */
     bool (*wants)(struct bvh_seeker *seeker, double distance_m, const char *id);
     void (*take)(struct bvh_seeker *seeker, void *item);
+    double range_m; /* It wants nothing that is farther than this. */
 };
 
 /* Offers every item that the seeker may want, mostly nearest first. */
 void bvh_seek(const struct bvh *bvh, struct bvh_seeker *seeker);
+/* Starts fetching the top of the tree into the cache: about so many nodes. */
+void bvh_prefetch(const struct bvh *bvh, size_t most);

@@ -157,6 +157,21 @@ struct vec3 body_turn(const struct body *body, struct vec3 from, struct vec3 loo
     return left && right && vec3_dot(gap, look) < 0 ? AHEAD : nearest;
 }
 
+bool body_is_ahead(const struct body *body, struct vec3 from, struct vec3 look,
+                   const struct sector *ahead) {
+    /* Most bodies have their centre well inside the sector, or are wholly beyond its edge. Both
+     * sides of each comparison are scaled by the length of the level part of `look`. */
+    static const double CLEAR_M = 1e-6;
+    struct vec3 centre = as_seen(look, vec3_flat(vec3_sub(body->frame.pos, from)));
+    struct vec3 half = vec3_flat(half_size(body));
+    double beyond = as_seen(ahead->edge, (struct vec3){fabs(centre.x), 0, centre.z}).x;
+    double scale_squared = vec3_dot(vec3_flat(look), look);
+    bool outside = (beyond > CLEAR_M) & (ahead->edge.z > 0) &
+                   (beyond * beyond > (vec3_dot(half, half) + 0.001) * 1.001 * scale_squared);
+    bool inside = beyond < -CLEAR_M;
+    return inside | outside ? inside : sector_holds(ahead, body_turn(body, from, look));
+}
+
 double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look) {
     return yaw_of(body_turn(body, from, look));
 }

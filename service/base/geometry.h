@@ -106,6 +106,9 @@ double body_flat_distance(const struct body *body, struct vec3 point);
 double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look);
 /* A direction whose yaw is that turn. */
 struct vec3 body_turn(const struct body *body, struct vec3 from, struct vec3 look);
+/* Whether that direction is in the sector, which must be about a yaw of 0. */
+bool body_is_ahead(const struct body *body, struct vec3 from, struct vec3 look,
+                   const struct sector *ahead);
 /* Inside, and not merely on the surface. */
 bool body_encloses(const struct body *body, struct vec3 point);
 /* Whether they share any space. To touch, to within a millimetre, is not to overlap. */

@@ -18,6 +18,9 @@ void grid_add(struct grid *grid, struct rect bounds, void *item);
 void grid_remove(struct grid *grid, struct rect bounds, const void *item);
 /* Appends each item whose bounds may touch `area`, once. */
 void grid_search(const struct grid *grid, struct rect area, pointer_vec *found);
+/* The same for a circle. */
+void grid_search_around(const struct grid *grid, struct vec3 centre, double radius_m,
+                        pointer_vec *found);
 /* Starts fetching it all into the cache, if that is no more than so many searches would touch. */
 void grid_prefetch(const struct grid *grid, size_t searches);
 void grid_free(struct grid *grid);

@@ -2,17 +2,35 @@
 #include "base/prefetch.h"
 #include "world/publish/publish.h"
 
-/* A room is seldom in the cache when its tick comes. Fetching ahead, here and in the views, saves
- * 15% of the processor's time for players who come through hosts. */
-static void prefetch_views(const struct room *room) {
+enum {
+    PREFETCH_STEPS = 3,
+    HANDLE_BYTES = 128, /* The listener reads about so much of one, to find who hears a view. */
+};
+
+/* A room is seldom in the cache when its tick comes. docs/performance.md has what fetching ahead
+ * saves. */
+static void prefetch_indexes(const struct room *room) {
     size_t views = 0;
-    EACH(struct player *, player, room->players) prefetch(*player, sizeof **player);
-    EACH(struct player *, player, room->players) {
-        views += (*player)->view_stale;
-        prefetch((*player)->prompt_cache.bytes, (*player)->prompt_cache.size);
-    }
+    EACH(struct player *, player, room->players) views += (*player)->view_stale;
     grid_prefetch(&room->layout_grid, views);
     grid_prefetch(&room->blocker_grid, views);
+    bvh_prefetch(&room->dropped_tree, views);
+}
+
+static struct player *player_at(const struct room *room, ptrdiff_t place) {
+    return (size_t)place < room->players.count ? room->players.at[place] : NULL;
+}
+
+/* While one view is worked out, each of the next three is a step further in being fetched. */
+static void prefetch_after(const struct room *room, ptrdiff_t place) {
+    const struct player *player;
+    if ((player = player_at(room, place + 1))) view_prefetch(player);
+    if ((player = player_at(room, place + 2)) && player->view_stale) {
+        prefetch(player->prompt_cache.bytes, player->prompt_cache.size);
+        prefetch(player->sent_near.at, player->sent_near.count * sizeof *player->sent_near.at);
+        prefetch(player->handle, HANDLE_BYTES);
+    }
+    if ((player = player_at(room, place + 3))) prefetch(player, sizeof *player);
 }
 
 /* Whoever moved themselves is looked at again anyway, and in a busy room that is nearly everybody.
@@ -56,9 +74,10 @@ void tick_invalidate_views(struct world *world, struct room *room) {
 }
 
 void tick_emit(struct world *world, struct room *room) {
-    prefetch_views(room);
+    for (ptrdiff_t place = -PREFETCH_STEPS; place < 0; place++) prefetch_after(room, place);
+    prefetch_indexes(room);
     for (size_t i = 0; i < room->players.count; i++) {
-        if (i + 1 < room->players.count) view_prefetch(room->players.at[i + 1]);
+        prefetch_after(room, (ptrdiff_t)i);
         view_emit(world, room->players.at[i], true);
         if (room->players.at[i]->menu) menu_emit(world, room->players.at[i]);
         scratch_reset(world);

@@ -98,11 +98,15 @@ static const struct prompt *find_cached(const struct press *press) {
     return NULL;
 }
 
-static void cache_prompts(struct player *player, const struct prompt **prompts, size_t count) {
-    player->prompt_cache.size = 0;
+static void cache_prompts(struct player *player, const struct prompt **prompts, size_t count,
+                          size_t size) {
+    /* Every player has one, so it does not grow by doubling. */
+    struct buffer *cache = &player->prompt_cache;
+    if (cache->capacity <= size) buffer_free(cache);
+    cache->size = 0;
+    buffer_reserve(cache, size);
     for (size_t i = 0; i < count; i++)
-        if (prompts[i]->cacheable)
-            buffer_add(&player->prompt_cache, prompts[i], prompt_size(prompts[i]));
+        if (prompts[i]->cacheable) buffer_add(cache, prompts[i], prompt_size(prompts[i]));
 }
 
 static void show_prompt(const struct prompt *prompt, enum reason object_reason,
@@ -174,7 +178,8 @@ static struct view compute(struct world *world, struct player *player, struct sc
     }
     if (any_parts) view_merge_parts(world, &view, candidates, reasons);
     *hash = choose_focus(&view, candidates);
-    if (!all_kept || kept_size != player->prompt_cache.size) cache_prompts(player, prompts, count);
+    if (!all_kept || kept_size != player->prompt_cache.size)
+        cache_prompts(player, prompts, count, kept_size);
     return view;
 }
 
@@ -206,7 +211,7 @@ static void forget_sent(struct player *player) {
 void view_prefetch(const struct player *player) {
     for (size_t at = 0; player->view_stale && at < player->prompt_cache.size;) {
         const struct prompt *prompt = (const void *)(player->prompt_cache.bytes + at);
-        prefetch(prompt->object, sizeof *prompt->object);
+        prefetch(prompt->object, OBJECT_BYTES_IN_VIEW);
         at += prompt_size(prompt);
     }
 }

@@ -123,17 +123,17 @@ static size_t find_nearest(struct world *world, struct player *player, bool walk
                               ? find_players(world, player, interactor, walking, players)
                               : 0;
     struct nearest nearest = {{player->now.pos, interactor->eye_height_m,
-                               interactor->reach_metric == REACH_FLAT, wants, take},
+                               interactor->reach_metric == REACH_FLAT, wants, take,
+                               interactor->near_m + 1e-6},
                               player,
                               interactor,
                               near,
                               0,
                               NEAR_OBJECTS_MAX - player_count};
     struct search search =
-        search_grid(world, &room->layout_grid,
-                    rect_around(player->now.pos, player->now.pos, interactor->near_m));
+        search_circle(world, &room->layout_grid, player->now.pos, interactor->near_m);
     for (size_t i = search.first; i < search.end; i++)
-        prefetch(world->found.at[i], sizeof(struct object));
+        prefetch(world->found.at[i], OBJECT_BYTES_IN_VIEW);
     for (size_t i = search.first; i < search.end; i++) consider(&nearest, world->found.at[i]);
     search_end(world, search);
     if (room->added[QUOTA_OBJECTS]) add_spawned_and_dropped(&nearest);
@@ -167,13 +167,19 @@ static void rank_by_aim(const struct player *player, const struct interactor *in
     }
 }
 
-static void rank_by_focus(const struct player *player, const struct interactor *interactor,
-                          struct candidate *near, size_t count) {
-    struct sector focus = sector_about(0, interactor->focus_half_angle_deg);
+static void rank_by_focus(struct world *world, const struct player *player,
+                          const struct interactor *interactor, struct candidate *near,
+                          size_t count) {
+    bool never_made = !world->focus.sector.middle.z;
+    if (never_made || world->focus.half_angle_deg != interactor->focus_half_angle_deg) {
+        world->focus.half_angle_deg = interactor->focus_half_angle_deg;
+        world->focus.sector = sector_about(0, interactor->focus_half_angle_deg);
+    }
     for (size_t i = 0; i < count; i++)
-        if (sector_holds(&focus,
-                         body_turn(&near[i].object->now.body, player->now.pos, player->now.look)))
-            near[i].tier = TIER_FAVOURED;
+        near[i].tier = body_is_ahead(&near[i].object->now.body, player->now.pos, player->now.look,
+                                     &world->focus.sector)
+                           ? TIER_FAVOURED
+                           : TIER_ORDINARY;
 }
 
 static void rank_by_overlap(const struct player *player, const struct interactor *interactor,
@@ -191,7 +197,7 @@ size_t detection_find(struct world *world, struct player *player, bool walking,
                       struct candidate near[NEAR_OBJECTS_MAX]) {
     size_t count = find_nearest(world, player, walking, interactor, near);
     switch (interactor->detection) {
-    case DETECTION_FOCUSED: rank_by_focus(player, interactor, near, count); break;
+    case DETECTION_FOCUSED: rank_by_focus(world, player, interactor, near, count); break;
     case DETECTION_AIM: rank_by_aim(player, interactor, near, count); break;
     case DETECTION_OVERLAP: rank_by_overlap(player, interactor, near, count); break;
     default: return count;

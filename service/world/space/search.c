@@ -7,6 +7,13 @@ struct search search_grid(struct world *world, const struct grid *grid, struct r
     return (struct search){first, world->found.count};
 }
 
+struct search search_circle(struct world *world, const struct grid *grid, struct vec3 centre,
+                            double radius_m) {
+    size_t first = world->found.count;
+    grid_search_around(grid, centre, radius_m, &world->found);
+    return (struct search){first, world->found.count};
+}
+
 struct search search_undropped_objects(struct world *world, const struct room *room,
                                        struct rect area) {
     size_t first = search_grid(world, &room->layout_grid, area).first;

@@ -11,6 +11,8 @@ struct search {
 };
 
 struct search search_grid(struct world *world, const struct grid *grid, struct rect area);
+struct search search_circle(struct world *world, const struct grid *grid, struct vec3 centre,
+                            double radius_m);
 /* The objects that are here, but for those that were dropped. */
 struct search search_undropped_objects(struct world *world, const struct room *room,
                                        struct rect area);

@@ -323,6 +323,9 @@ struct object {
         struct body body;
         int64_t created_ms;
     } now;
+    struct use *uses;
+    struct player *bearer; /* Set for ORIGIN_PLAYER. Its frame then follows from their pose. */
+    uint64_t view_serial;  /* A prompt that was cached under another is out of date. */
     struct room *room;
     enum origin origin;
     bool named;                 /* A condition or action has found it by its id. */
@@ -332,15 +335,15 @@ struct object {
     const char *removal_cause; /* During the commit of the change that removed it. */
     struct instance *ground, *contents;
     struct fact *facts;
-    struct timer *timers; /* They are among the room's too. */
-    struct use *uses;
-    struct spawned *spawned; /* Set for ORIGIN_SPAWNED. */
-    struct player *bearer;   /* Set for ORIGIN_PLAYER. Its frame then follows from their pose. */
-    struct sweep_member among_players; /* Likewise. */
+    struct timer *timers;              /* They are among the room's too. */
+    struct spawned *spawned;           /* Set for ORIGIN_SPAWNED. */
+    struct sweep_member among_players; /* For ORIGIN_PLAYER. */
     char *added_by;                    /* The player whose quota it counts against, or NULL. */
-    uint64_t view_serial;              /* A prompt that was cached under another is out of date. */
     char id[];
 };
+
+/* A view whose prompts are cached reads only so much of each object. */
+enum { OBJECT_BYTES_IN_VIEW = offsetof(struct object, origin) };
 
 /* What an instance holds, at any depth. */
 struct load {

@@ -146,6 +146,11 @@ struct world {
 
     struct problems problems; /* With the actions of the last request. */
     pointer_vec found;        /* A stack of spatial searches. */
+    /* The last that a view used, which saves the next its trigonometry. */
+    struct {
+        double half_angle_deg;
+        struct sector sector;
+    } focus;
     struct recent_fault {
         uint64_t hash;
         int64_t at_ms;

@@ -27,6 +27,7 @@ struct best {
 };
 
 static bool beats(const struct best *best, double distance_m, const char *id) {
+    if (distance_m > best->seeker.range_m) return false;
     if (!best->thing || distance_m < best->distance_m - 1e-9) return true;
     return distance_m < best->distance_m + 1e-9 && strcmp(id, best->thing->id) < 0;
 }
@@ -84,7 +85,8 @@ TEST(it_finds_what_a_full_scan_does) {
                (struct body){frame_at(pos, between(0, 360)), shape});
         if (step % 51) continue;
 
-        struct best sought = {{vec3_scale(pos, 1.3), 1.6, step % 4 == 0, wants, take}},
+        double range_m = step % 5 ? between(0, 3) : INFINITY;
+        struct best sought = {{vec3_scale(pos, 1.3), 1.6, step % 4 == 0, wants, take, range_m}},
                     scanned = sought;
         bvh_seek(&bvh, &sought.seeker);
         for (struct thing *thing = things; thing < things + THINGS; thing++)
@@ -101,7 +103,7 @@ TEST(it_passes_over_a_heap_on_one_spot) {
     for (struct thing *thing = things; thing < things + THINGS; thing++)
         toggle(&bvh, thing,
                (struct body){frame_at((struct vec3){1, 0, 2}, 0), {SHAPE_SPHERE, {0.3, 0.3, 0.3}}});
-    struct best best = {{{0}, 1.6, false, wants, take}};
+    struct best best = {{{0}, 1.6, false, wants, take, INFINITY}};
     bvh_seek(&bvh, &best.seeker);
     assert_ptr_equal(best.thing, &things[0]);
     assert_in_range(best.questions, 1, 100);

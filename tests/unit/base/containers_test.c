@@ -104,6 +104,41 @@ TEST(a_grid_finds_each_overlap_once) {
     grid_free(&grid);
 }
 
+TEST(a_grid_finds_what_is_in_a_circle_once_and_little_else) {
+    static const double origins_m[] = {0, 999000, -999000, 3e8, -3e8};
+    unsigned seed = 2;
+    for (size_t far = 0; far < COUNT_OF(origins_m); far++) {
+        double origin_m = origins_m[far], slack_m = 0.001 + fabs(origin_m) * 2e-6;
+        struct thing {
+            struct rect bounds;
+            int found;
+        } things[200] = {0};
+        struct grid grid = {0};
+        for (struct thing *thing = things; thing < things + COUNT_OF(things); thing++) {
+            struct vec3 pos = {origin_m + rand_r(&seed) % 1000 / 10.0, 0, rand_r(&seed) % 100};
+            grid_add(&grid, thing->bounds = rect_around(pos, pos, rand_r(&seed) % 12), thing);
+        }
+        pointer_vec found = {0};
+        for (int round = 0; round < 200; round++) {
+            struct vec3 centre = {origin_m + rand_r(&seed) % 1000 / 10.0, 0, rand_r(&seed) % 100};
+            double radius_m = rand_r(&seed) % (round % 10 ? 10 : 200);
+            found.count = 0;
+            grid_search_around(&grid, centre, radius_m, &found);
+            EACH(void *, item, found) ((struct thing *)*item)->found++;
+            for (struct thing *thing = things; thing < things + COUNT_OF(things); thing++) {
+                struct rect own = thing->bounds;
+                double distance_m = hypot(centre.x - clamp(centre.x, own.min_x, own.max_x),
+                                          centre.z - clamp(centre.z, own.min_z, own.max_z));
+                assert_in_range(thing->found, distance_m <= radius_m + 1e-9,
+                                distance_m <= radius_m + slack_m);
+                thing->found = 0;
+            }
+        }
+        VEC_FREE(found);
+        grid_free(&grid);
+    }
+}
+
 TEST(a_grid_leaves_out_what_is_far) {
     static char items[10000];
     struct grid grid = {0};
@@ -141,6 +176,7 @@ int main(void) {
         cmocka_unit_test(a_heap_gives_the_earliest_first),
         cmocka_unit_test(equal_deadlines_come_in_the_order_set),
         cmocka_unit_test(a_grid_finds_each_overlap_once),
+        cmocka_unit_test(a_grid_finds_what_is_in_a_circle_once_and_little_else),
         cmocka_unit_test(a_grid_leaves_out_what_is_far),
         cmocka_unit_test(an_arena_gives_zeroed_aligned_blocks_that_stay_put),
     };

@@ -122,6 +122,28 @@ TEST(the_least_turn_agrees_with_turning_until_a_ray_hits) {
     }
 }
 
+/* Whole numbers and eighths of a turn put many bodies exactly on an edge. */
+TEST(a_body_is_ahead_just_when_its_least_turn_is_in_the_sector) {
+    unsigned seed = 3;
+    for (int round = 0; round < 100000; round++) {
+        struct vec3 size = random_point(&seed, 0.01, 4), from = random_point(&seed, -6, 6);
+        struct vec3 look = random_point(&seed, -1, 1);
+        double yaw_deg = random_between(&seed, 0, 360), half_deg = random_between(&seed, 0, 180);
+        if (round % 2) {
+            size = (struct vec3){ceil(size.x), 1, ceil(size.z)};
+            from = (struct vec3){rint(from.x), 0, rint(from.z)};
+            look = (struct vec3){rint(look.x), look.y, rint(look.z)};
+            yaw_deg = 45 * rint(yaw_deg / 45);
+            half_deg = 45 * rint(half_deg / 45);
+        }
+        struct body body = box_at((struct vec3){1, 0, -1}, yaw_deg, size);
+        if (round % 3 == 0) body.shape = (struct shape){SHAPE_SPHERE, {size.x, size.x, size.x}};
+        struct sector ahead = sector_about(0, half_deg);
+        assert_int_equal(body_is_ahead(&body, from, look, &ahead),
+                         sector_holds(&ahead, body_turn(&body, from, look)));
+    }
+}
+
 TEST(bodies_overlap_unless_they_only_touch_or_an_axis_parts_them) {
     struct vec3 cube = {1, 1, 1};
     struct body box = box_at((struct vec3){0}, 0, cube);
@@ -148,6 +170,7 @@ int main(void) {
         cmocka_unit_test(grazing_is_not_crossing),
         cmocka_unit_test(the_answers_agree_with_stepping_along_a_line),
         cmocka_unit_test(the_least_turn_agrees_with_turning_until_a_ray_hits),
+        cmocka_unit_test(a_body_is_ahead_just_when_its_least_turn_is_in_the_sector),
         cmocka_unit_test(bodies_overlap_unless_they_only_touch_or_an_axis_parts_them),
     };
     return cmocka_run_group_tests_name("geometry", tests, NULL, NULL);
