@@ -2,8 +2,8 @@
 
 #include "base/prefetch.h"
 
-/* Most queues are empty at any moment, and an empty one has no storage. */
-enum { QUEUE_FIRST_ENTRIES = 16 };
+/* An emptied queue keeps its storage for the next tick, unless a burst has made it longer. */
+enum { QUEUE_USUAL_ENTRIES = 16 };
 
 /* The message takes up this many times SIZE_CLASS_BYTES. */
 static size_t size_class_of(size_t text_size) {
@@ -100,7 +100,7 @@ uint64_t outbox_last_round(const struct outbox *outbox) {
 }
 
 void outbox_add(struct outbox *outbox, message_vec messages, uint64_t round, uint64_t saved) {
-    VEC_RESERVE(outbox->queue, MAX(outbox->queue.count + messages.count, QUEUE_FIRST_ENTRIES));
+    VEC_RESERVE(outbox->queue, MAX(outbox->queue.count + messages.count, QUEUE_USUAL_ENTRIES));
     struct outbox_entry *queue = outbox->queue.at;
     size_t place = outbox->queue.count;
     for (; place > outbox->taken && queue[place - 1].round > MAX(round, saved); place--)
@@ -123,7 +123,7 @@ static void close_gap(struct outbox *outbox) {
     memmove(outbox->queue.at, outbox->queue.at + outbox->taken, left * sizeof *outbox->queue.at);
     outbox->queue.count = left;
     outbox->taken = 0;
-    if (!left) VEC_FREE(outbox->queue);
+    if (!left && outbox->queue.capacity > QUEUE_USUAL_ENTRIES) VEC_FREE(outbox->queue);
 }
 
 bool outbox_drop_poses(struct outbox *outbox) {
