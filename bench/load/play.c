@@ -12,7 +12,7 @@ enum {
     DROP_FLIGHT_MS = 600,
     DELIVERY_MS = MOVE_EVERY_MS + 50, /* A move may wait for one tick, and then be 50 ms late. */
     PATIENCE_MS = 60000,
-    ROAM_MOVES = 100, /* Each way. */
+    ROAM_MOVES = 80, /* Each way. Half as far must be within the budget for one move. */
 };
 
 /* So that no two moves in a row share an x or a z. */
@@ -36,9 +36,9 @@ struct player *player_numbered(long number) {
     return &players[number];
 }
 
-/* Each starts at another point near their seat, so that they do not cross cells in step. */
+/* Each starts at a point of their own, so that they do not cross cells in step. */
 static int roam_move(const struct player *player) {
-    int start = ROAM_MOVES / 2 - 16 + player->number * 7 % 32 + player->number % 2 * ROAM_MOVES;
+    int start = (int)(hash_integer(3, player->number) % (2 * ROAM_MOVES));
     return (start + player->moves) % (2 * ROAM_MOVES) - ROAM_MOVES;
 }
 
