@@ -76,7 +76,7 @@ export function floor(bytesPerS) {
       await run("join", count);
       const last = await measure("walk", windowMs, keepsUp);
       if (!keepsUp(last)) break;
-      count = wholeHosts(count * Math.max(growth ** 2, 0.8 / last.generator_cpu));
+      count = wholeHosts(count * (last.generator_cpu < 0.35 ? 2 : growth ** 2));
     }
     const best = runs.findLast(keepsUp);
     return { value: best ? best.players / best.server_cpu : 0, runs };

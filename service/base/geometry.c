@@ -169,7 +169,7 @@ bool body_is_ahead(const struct body *body, struct vec3 from, struct vec3 look,
     bool outside = (beyond > CLEAR_M) & (ahead->edge.z > 0) &
                    (beyond * beyond > (vec3_dot(half, half) + 0.001) * 1.001 * scale_squared);
     bool inside = beyond < -CLEAR_M;
-    return inside | outside ? inside : sector_holds(ahead, body_turn(body, from, look));
+    return inside || outside ? inside : sector_holds(ahead, body_turn(body, from, look));
 }
 
 double body_turn_deg(const struct body *body, struct vec3 from, struct vec3 look) {

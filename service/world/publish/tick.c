@@ -17,20 +17,21 @@ static void prefetch_indexes(const struct room *room) {
     bvh_prefetch(&room->dropped_tree, views);
 }
 
-static struct player *player_at(const struct room *room, ptrdiff_t place) {
-    return (size_t)place < room->players.count ? room->players.at[place] : NULL;
+static bool has_place(const struct room *room, ptrdiff_t place) {
+    return place >= 0 && (size_t)place < room->players.count;
 }
 
 /* While one view is worked out, each of the next three is a step further in being fetched. */
 static void prefetch_after(const struct room *room, ptrdiff_t place) {
-    const struct player *player;
-    if ((player = player_at(room, place + 1))) view_prefetch(player);
-    if ((player = player_at(room, place + 2)) && player->view_stale) {
+    struct player *const *players = room->players.at;
+    if (has_place(room, place + 1)) view_prefetch(players[place + 1]);
+    if (has_place(room, place + 2) && players[place + 2]->view_stale) {
+        const struct player *player = players[place + 2];
         prefetch(player->prompt_cache.bytes, player->prompt_cache.size);
         prefetch(player->sent_near.at, player->sent_near.count * sizeof *player->sent_near.at);
         prefetch(player->handle, HANDLE_BYTES);
     }
-    if ((player = player_at(room, place + 3))) prefetch(player, sizeof *player);
+    if (has_place(room, place + 3)) prefetch(players[place + 3], sizeof **players);
 }
 
 /* Whoever moved themselves is looked at again anyway, and in a busy room that is nearly everybody.
