@@ -29,13 +29,17 @@ const samples = {};
 const valuesOf = (taken) => taken.map(({ value }) => value).sort((a, b) => a - b);
 const median = (taken) => taken && valuesOf(taken)[taken.length >> 1];
 const rounded = (value) => Number(value.toFixed(value < 100 ? 1 : 0));
+const clock = () => `${Math.round(process.uptime())} s`.padStart(6);
 const fullLoad = (kind) => median(samples.players_per_core?.[kind]);
 
 const among = (...subjects) => subjects.filter((subject) => `${subject}`.startsWith(onlySubjects));
 
 async function oneByOne(subjects, measure) {
   const taken = {};
-  for (const subject of subjects) taken[subject] = await measure(subject);
+  for (const subject of subjects) {
+    console.log(`${clock()}  measuring ${subject}`);
+    taken[subject] = await measure(subject);
+  }
   return taken;
 }
 
@@ -127,8 +131,7 @@ function keep(round, figure, subjects) {
   for (const [subject, taken] of Object.entries(subjects)) {
     const fresh = [taken].flat();
     samples[figure][subject] = [...(samples[figure][subject] ?? []), ...fresh];
-    const clock = `${Math.round(process.uptime())} s`.padStart(6);
-    console.log(`${clock}  round ${round}  ${figure}.${subject}: ${rounded(median(fresh))}`);
+    console.log(`${clock()}  round ${round}  ${figure}.${subject}: ${rounded(median(fresh))}`);
   }
 }
 

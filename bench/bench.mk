@@ -1,4 +1,5 @@
 # make bench         measures Latch and its peers, and writes build/bench.json and build/bench.svg
+#                    ONLY=FIGURE or FIGURE.SUBJECT picks a part, and ROUNDS=1 makes it shorter
 # make bench-cost    counts the instructions of a press, a view, a quiet tick, bags, spoilage,
 #                    menus and crowds. ONLY=rooms, items, menus, crowds-16 or crowds-500 picks a part
 # make bench-store   times the store, and a server's start, at two sizes of database

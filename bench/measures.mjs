@@ -60,7 +60,7 @@ export async function capacity(kind, expected) {
   });
   const best = runs.findLast(keepsUp);
   if (best) return { value: best.players, runs };
-  return runs[0].players > 1024 ? capacity(kind, runs[0].players) : { value: 0, runs };
+  return runs[0].players > 1024 ? capacity(kind, 0.8 * runs[0].players) : { value: 0, runs };
 }
 
 /**
@@ -215,10 +215,16 @@ export async function rangedRooms(sizes) {
     };
     return [players, { players: Math.max(...sizes), content }];
   });
-  const runs = await inTurns(subjects, "roam", 5);
+  const runs = await inTurns(subjects, "roam", 8);
+  // Players who set off together are told of new objects in waves, so one turn says little.
+  const mean = (figure) =>
+    mapValues(runs, (turns) => ({
+      value: turns.reduce((sum, run) => sum + figure(run) / run.players, 0) / turns.length,
+      runs: turns,
+    }));
   return {
-    range_cpu_us_per_player_s: samplesOf(runs, (run) => (run.server_cpu * 1e6) / run.players),
-    range_bytes_per_player_s: samplesOf(runs, (run) => run.bytes_per_s / run.players),
+    range_cpu_us_per_player_s: mean((run) => run.server_cpu * 1e6),
+    range_bytes_per_player_s: mean((run) => run.bytes_per_s),
   };
 }
 
