@@ -127,6 +127,7 @@ function readView(reader: Reader, { phrases, reasons, memory }: Compact): Fields
     near.push(entry);
   }
   memory.keep(player, "view", texts);
+  if (player !== undefined) room.hosted.add(player);
   return {
     type: "view",
     room: room.id,

@@ -141,6 +141,7 @@ namespace Latch
             }
             if (focus > near.Count) throw new FormatException("the focus is not in the view");
             memory.Keep(player, "view", texts);
+            if (player != null) room.Hosted.Add(player);
             return new JsonValue
             {
                 { "type", "view" },
