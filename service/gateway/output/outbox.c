@@ -126,11 +126,14 @@ static void close_gap(struct outbox *outbox) {
     if (!left && outbox->queue.capacity > QUEUE_USUAL_ENTRIES) VEC_FREE(outbox->queue);
 }
 
-bool outbox_drop_poses(struct outbox *outbox) {
+bool outbox_drop_poses(struct outbox *outbox, uint64_t saved) {
     size_t kept = outbox->taken, count = outbox->queue.count;
-    for (size_t i = outbox->taken; i < count; i++) {
+    while (kept < count && outbox->queue.at[kept].message->later_page) kept++;
+    bool any = false;
+    for (size_t i = kept; i < count; i++) {
         struct message *message = outbox->queue.at[i].message;
-        if (message->poses) {
+        any |= message->poses;
+        if (message->poses && outbox->queue.at[i].round <= saved) {
             outbox->size -= message->size;
             message_release(message);
         } else {
@@ -138,7 +141,7 @@ bool outbox_drop_poses(struct outbox *outbox) {
         }
     }
     outbox->queue.count = kept;
-    return kept < count;
+    return any;
 }
 
 bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {

@@ -25,9 +25,10 @@ struct message {
     };
     uint32_t references; /* From outboxes. */
     uint32_t size;
-    bool listed; /* It is still in its message_vec. */
-    bool binary; /* It is a record of the compact wire. Otherwise its text ends in a comma. */
-    bool poses;  /* A later one may replace it. */
+    bool listed;     /* It is still in its message_vec. */
+    bool binary;     /* It is a record of the compact wire. Otherwise its text ends in a comma. */
+    bool poses;      /* A later one may replace it. */
+    bool later_page; /* Of poses. A client that has the first page waits for it. */
     char text[];
 };
 typedef VEC(struct message *) message_vec;
@@ -55,8 +56,9 @@ void outbox_add(struct outbox *outbox, message_vec messages, uint64_t round, uin
 /* A round that, once it is saved, releases everything. */
 uint64_t outbox_last_round(const struct outbox *outbox);
 bool outbox_has_released(const struct outbox *outbox, uint64_t saved);
-/* Returns whether there were any. */
-bool outbox_drop_poses(struct outbox *outbox);
+/* Returns whether any had yet to begin. Those that wait for the disk stay: their replacements would
+ * wait as long, so on a slow disk none might ever go. */
+bool outbox_drop_poses(struct outbox *outbox, uint64_t saved);
 /* Moves released messages into one frame at the end of `frame`: all that fit, and at least one.
  * Returns whether it is binary. */
 bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame);

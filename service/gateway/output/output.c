@@ -124,8 +124,10 @@ static message_vec encode(const struct connection *connection, const struct even
         encode_event(&gateway->lines, event, for_host, &gateway->json_cache);
         connection_take_lines(gateway, false, messages);
     }
-    if (event->type == EVENT_POSES)
-        EACH(struct message *, one, *messages) (*one)->poses = true;
+    for (size_t i = 0; event->type == EVENT_POSES && i < messages->count; i++) {
+        messages->at[i]->poses = true;
+        messages->at[i]->later_page = i > 0;
+    }
     return *messages;
 }
 
@@ -183,7 +185,7 @@ static enum pose_need on_pose_need(struct client *client) {
     struct connection *connection = connection_of(client);
     bool behind = connection->poses_missed
                       ? connection->choked || connection->outbox.size > FRAME_BYTES_MAX
-                      : outbox_drop_poses(&connection->outbox);
+                      : outbox_drop_poses(&connection->outbox, connection->gateway->saved);
     bool missed = connection->poses_missed;
     connection->poses_missed = behind;
     return behind ? POSES_LATER : missed ? POSES_OF_ALL : POSES_OF_MOVERS;

@@ -214,6 +214,32 @@ TEST(poses_that_are_unsent_at_the_next_tick_give_way_to_all_once_the_client_keep
     assert_int_equal(output_calls.pose_need(&player.client), POSES_OF_MOVERS);
 }
 
+TEST(poses_that_wait_for_a_slow_disk_are_late_but_not_lost) {
+    pending = 2;
+    emit(EVENT_PLAYERS, false);
+    emit(EVENT_POSES, false);
+    output_calls.flush(&player.client);
+    assert_turn_sends("");
+    assert_int_equal(output_calls.pose_need(&player.client), POSES_LATER);
+    saved = 2;
+    assert_turn_sends("[players poses]");
+}
+
+TEST(poses_whose_first_page_has_gone_are_finished) {
+    static struct pose_info crowd[1000];
+    for (size_t i = 0; i < COUNT_OF(crowd); i++) crowd[i].player = "somebody";
+    struct event event = {EVENT_POSES, UINT64_MAX, .poses = {crowd, COUNT_OF(crowd)}};
+    output_calls.event(&player.client, &event, false);
+    output_calls.event(&player.client, &event, true);
+    assert_int_equal(player.outbox.queue.count, 4);
+    assert_turn_sends("[poses]");
+    assert_int_equal(output_calls.pose_need(&player.client), POSES_LATER);
+    player.paced_bytes = 0;
+    connection_make_ready(&player);
+    assert_turn_sends("[poses]");
+    assert_int_equal(player.outbox.size, 0);
+}
+
 TEST(a_reusable_event_is_resent_until_nobody_has_needed_it_for_a_while) {
     assert_false(output_calls.resend(&player.client, 7));
     output_calls.event(&player.client, &(struct event){EVENT_OBJECTS, 7, .reusable = true}, true);
@@ -282,6 +308,8 @@ int main(void) {
         WITH_PLAYER(nothing_is_written_while_part_of_a_frame_has_yet_to_leave),
         WITH_PLAYER(
             poses_that_are_unsent_at_the_next_tick_give_way_to_all_once_the_client_keeps_up),
+        WITH_PLAYER(poses_that_wait_for_a_slow_disk_are_late_but_not_lost),
+        WITH_PLAYER(poses_whose_first_page_has_gone_are_finished),
         WITH_PLAYER(a_reusable_event_is_resent_until_nobody_has_needed_it_for_a_while),
         WITH_PLAYER(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not),
         WITH_PLAYER(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds),
