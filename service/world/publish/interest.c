@@ -9,6 +9,8 @@
 #include "world/publish/publish.h"
 
 static const double RANGE_MIN_M = 1;
+/* Each costs about as much as a join, and where moves are trusted every one may be a long jump. */
+enum { FOLLOWS_BETWEEN_TICKS_MAX = 2 };
 
 /* A view must list nothing that its player has not been told of. */
 static double range_of(const struct world *world, const struct room *room) {
@@ -129,34 +131,64 @@ static void tell_of_player(struct world *world, struct player *player, const str
                               &sockets.hearer);
 }
 
-static void follow_home(struct world *world, struct player *player) {
-    struct cells *cells = player->now.room->cells;
-    struct cell *last = player->interest->home;
+static bool has_left_home(const struct player *player) {
+    const struct cells *cells = player->now.room->cells;
+    struct cell_key home = player->interest->home->key;
     struct vec3 pos = player->now.pos;
-    if (cell_distance_m(cells, last->key, pos) <= cells_slack_m(cells) ||
-        cell_keys_equal(last->key, cell_key_at(cells, 0, pos.x, pos.z)))
-        return;
+    return cell_distance_m(cells, home, pos) > cells_slack_m(cells) &&
+           !cell_keys_equal(home, cell_key_at(cells, 0, pos.x, pos.z));
+}
+
+static void follow_home(struct world *world, struct player *player) {
+    if (!has_left_home(player)) return;
+    struct cell *last = player->interest->home;
     set_home(world, player);
     tell_of_player(world, player, last, player->interest->home, TELL_WENT_OUT_OF_RANGE);
     tell_of_player(world, player, player->interest->home, last, TELL_CAME_IN_RANGE);
-    leave_home(cells, last, player);
+    /* The tick looks only among the new home's viewers for those whose views a move has spoilt. */
+    EACH(struct player *, viewer, last->viewers)
+        if (view_lists_player(*viewer, player)) (*viewer)->view_stale = true;
+    leave_home(player->now.room->cells, last, player);
 }
 
-void interest_follow(struct world *world, struct player *player) {
+/* From where their cells were chosen. */
+static double strayed_m(const struct player *player) {
+    return vec3_length(vec3_flat(vec3_sub(player->now.pos, player->interest->from)));
+}
+
+static bool needs_other_cells(const struct player *player) {
+    const struct cells *cells = player->now.room->cells;
+    return strayed_m(player) > cells_slack_m(cells) || player->interest->levels != cells->levels;
+}
+
+/* If the player has gone far enough, tells them and others what has come and gone. */
+static void follow(struct world *world, struct player *player) {
     struct interest *interest = player->interest;
     const struct cells *cells = player->now.room->cells;
     follow_home(world, player);
-    double strayed_m = vec3_length(vec3_flat(vec3_sub(player->now.pos, interest->from)));
-    if (strayed_m <= cells_slack_m(cells) && interest->levels == cells->levels) return;
+    if (!needs_other_cells(player)) return;
 
     /* A change near them spoils their prompts only if they view its cell, and they may not have. */
-    if (strayed_m + player->near_m > cells->range_m + cells_slack_m(cells))
+    if (strayed_m(player) + player->near_m > cells->range_m + cells_slack_m(cells))
         player->prompt_cache.size = 0;
     let_far_cells_go(world, player);
     size_t kept = interest->viewed.count;
     view_near_cells(world, player);
     for (size_t i = kept; i < interest->viewed.count; i++)
         tell_cell(world, player, interest->viewed.at[i].cell, TELL_CAME_IN_RANGE);
+}
+
+void interest_follow_at_tick(struct world *world, struct player *player) {
+    /* Their last view was of cells whose changes did not reach them. */
+    if (player->interest->follows_wanted > FOLLOWS_BETWEEN_TICKS_MAX)
+        invalidate_view(world, player);
+    player->interest->follows_wanted = 0;
+    follow(world, player);
+}
+
+void interest_follow_for_view(struct world *world, struct player *player) {
+    if (!has_left_home(player) && !needs_other_cells(player)) return;
+    if (++player->interest->follows_wanted <= FOLLOWS_BETWEEN_TICKS_MAX) follow(world, player);
 }
 
 void interest_start_afresh(struct world *world, struct player *player) {

@@ -38,7 +38,7 @@ static size_t first_from(member_list members, int32_t x, int32_t z) {
 
 static void emit_to_player(struct world *world, struct player *player, struct event *event) {
     bool only_own = event->poses.count == 1 && event->poses.at[0].player == player->id;
-    if (player->hears_movers && event->poses.count && !only_own)
+    if (player->pose_need == POSES_OF_MOVERS && event->poses.count && !only_own)
         emit_now(world, AUDIENCE_OWN_SOCKET, player->now.room, player, event);
 }
 
@@ -174,8 +174,10 @@ void poses_emit(struct world *world, struct room *room) {
     event.poses.at = SCRATCH(world, struct pose_info, room->players.count);
     room->poses_owed = false;
     EACH(struct player *, player, room->players) {
+        /* Asking drops what is unsent, so a crowd at rest would keep each other catching up. */
+        if (!anyone_moved && (*player)->pose_need != POSES_LATER) continue;
         enum pose_need need = world->listener->pose_need(world->listener, (*player)->handle);
-        (*player)->hears_movers = need == POSES_OF_MOVERS;
+        (*player)->pose_need = need;
         room->poses_owed |= need == POSES_LATER;
         if (need == POSES_OF_ALL) catch_up(world, *player, &event);
     }

@@ -21,8 +21,10 @@ void interest_follow_rules(struct world *world, struct room *room);
 /* As a commit's events begin, for a player who has entered; as they end, for one who has left. */
 void interest_begin(struct world *world, struct player *player);
 void interest_end(struct room *room, struct player *player);
-/* If the player has gone far enough, tells them and others what has come and gone. */
-void interest_follow(struct world *world, struct player *player);
+/* If the player has gone far enough, these tell them and others what has come and gone. The second
+ * does so only a few times between two ticks. */
+void interest_follow_at_tick(struct world *world, struct player *player);
+void interest_follow_for_view(struct world *world, struct player *player);
 /* Chooses their cells for a snapshot, and tells them nothing. */
 void interest_start_afresh(struct world *world, struct player *player);
 /* An event of the room. If it is about a player, it goes only to those who have them in range. */

@@ -65,7 +65,7 @@ void tick_invalidate_views(struct world *world, struct room *room) {
     EACH(struct player *, player, room->players) {
         const struct use *use = (*player)->use;
         anyone_moved |= (*player)->moved;
-        if ((*player)->interest) interest_follow(world, *player);
+        if ((*player)->interest) interest_follow_at_tick(world, *player);
         if (use && (use->news_held || (use->item && target_has_moved(world, use))))
             invalidate_view_position(world, *player);
     }

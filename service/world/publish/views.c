@@ -142,7 +142,8 @@ static uint64_t choose_focus(struct view *view, const struct candidate *candidat
 
 static struct view compute(struct world *world, struct player *player, struct script_budget *budget,
                            bool walking, uint64_t *hash) {
-    if (player->interest) interest_follow(world, player); /* They must have all that it lists. */
+    /* So that they have all that it lists. */
+    if (player->interest) interest_follow_for_view(world, player);
     struct refusal refusal;
     struct context context = context_for_player(world, player, "interact", &refusal);
     context.reason_only = context.for_row = true;

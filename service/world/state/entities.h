@@ -148,9 +148,10 @@ struct interest {
         struct cell *cell;
     })
     viewed;
-    struct vec3 from; /* Where they stood when those were chosen. */
-    uint32_t levels;  /* The room's at that time, or 0 if none have been chosen. */
-    uint64_t mark;    /* For comparing two cells' viewers. */
+    struct vec3 from;        /* Where they stood when those were chosen. */
+    uint32_t levels;         /* The room's at that time, or 0 if none have been chosen. */
+    uint32_t follows_wanted; /* How often a view has found them out of date since the last tick. */
+    uint64_t mark;           /* For comparing two cells' viewers. */
 };
 
 struct room {
@@ -293,7 +294,7 @@ struct player {
     sent_list sent_near, sent_carried;
     struct interest *interest; /* NULL unless their room has a range. */
     uint32_t number;           /* As in struct pose_info. */
-    bool hears_movers;         /* During a tick. */
+    enum pose_need pose_need;  /* Their connection's last answer. */
     struct alarm clock;        /* When a prompt that read the time may turn. */
     bool moved, walked;        /* Since the last tick. To turn is to move, but not to walk. */
     bool view_stale, inventory_stale, use_stale;

@@ -80,6 +80,37 @@ TEST(a_player_comes_into_range_with_their_object_looks_and_use) {
     assert_null(json_get(heard(ada, "'left': ['bo']"), "by_range"));
 }
 
+TEST(a_player_who_jumps_out_of_range_leaves_the_view_of_one_who_stands_still) {
+    for (int wants_reply = 0; wants_reply < 2; wants_reply++) {
+        stage_open(PEOPLE, RULES(20));
+        struct actor *ada = join("ada"), *bo = join("bo");
+        walk(bo, 0, 1);
+        assert_true(mentions(heard(ada, "'type': 'view'"), body_of("bo")));
+        if (wants_reply) assert_ok(move(bo, 500, 0, 0));
+        walk(bo, 500, 0);
+        assert_false(mentions(heard(ada, "'type': 'view'"), body_of("bo")));
+        stage_close(NULL);
+    }
+}
+
+TEST(jumping_about_is_told_only_a_few_times_in_a_tick) {
+    stage_open("", RULES(20) LEVERS);
+    struct actor *ada = join("ada"), *bo = join("bo"), *cy = join("cy");
+    act("cy", "{'type': 'give', 'item': 'lamp'}");
+    walk(cy, 100, -2);
+    forget(ada), forget(bo);
+    for (int jump = 1; jump < 100; jump++) assert_ok(move(bo, jump % 2 * 100, 0, -1));
+    assert_in_range(heard_count(ada, "'type': 'players'"), 1, 4);
+    assert_in_range(heard_count(bo, "'type': 'objects'"), 1, 8);
+
+    /* Only Cy views the cell so far, so this does not mark Bo's view. */
+    assert_ok(drop(cy, instance_of("cy", "lamp")));
+    pass_ms(100);
+    assert_fits(heard(ada, "'type': 'players'"), "{'left': ['bo']}");
+    assert_true(mentions(messages_of(bo), "lamp"));
+    assert_int_equal(cJSON_GetArraySize(json_get(heard(bo, "'type': 'view'"), "near")), 2);
+}
+
 TEST(a_long_object_is_in_range_from_its_end) {
     stage_open(PEOPLE, RULES(10));
     struct actor *ada = join("ada");
@@ -132,6 +163,17 @@ TEST(a_client_that_fell_behind_is_told_where_all_stand_nearest_first) {
         assert_heard(ada, "'poses': [{'player': 'cy'}, {'player': 'bo', 'pos': [9, 0, 0]}]");
         stage_close(NULL);
     }
+}
+
+TEST(while_nobody_moves_only_those_who_are_behind_are_asked_about_poses) {
+    stage_open("", "");
+    struct actor *ada = join("ada"), *bo = join("bo");
+    need_poses(ada, POSES_LATER);
+    walk(ada, 1, 0);
+    forget(bo);
+    need_poses(bo, POSES_OF_ALL);
+    pass_ms(1000);
+    assert_unheard(bo, "'type': 'poses'");
 }
 
 enum { FIELD_M = 120, WALKERS = 5 };
@@ -311,10 +353,13 @@ int main(void) {
         stage_test(a_view_lists_nothing_that_its_player_has_not_been_told_of),
         stage_test(pacing_at_the_edge_makes_nothing_flicker),
         stage_test(a_player_comes_into_range_with_their_object_looks_and_use),
+        stage_test(a_player_who_jumps_out_of_range_leaves_the_view_of_one_who_stands_still),
+        stage_test(jumping_about_is_told_only_a_few_times_in_a_tick),
         stage_test(a_long_object_is_in_range_from_its_end),
         stage_test(a_prompt_follows_what_it_asks_about_however_far_that_is),
         stage_test(a_host_hears_the_whole_room),
         stage_test(a_client_that_fell_behind_is_told_where_all_stand_nearest_first),
+        stage_test(while_nobody_moves_only_those_who_are_behind_are_asked_about_poses),
         stage_test(joiners_of_a_large_room_share_all_but_what_has_changed),
         stage_test(in_a_random_game_each_mirror_has_what_is_in_range_and_little_more),
     };
