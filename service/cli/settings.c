@@ -103,7 +103,7 @@ static const struct flag flags[] = {
      .help = "How many backups stay in the data folder; 0 keeps all", .least = 0, .most = 1000000},
     {"json", CLI_AUDIT, FIELD(SWITCH, json),
      .help = "Print the report as JSON"},
-    {"role", CLI_ADMIN, FIELD(CHOICE, role), "viewer|designer|admin",
+    {"role", CLI_ADMIN, FIELD(CHOICE, role), "viewer|support|designer|admin",
      .help = "What the account may do; by default what it could before, or admin for a new one"},
     {"timeout", CLI_HEALTH, FIELD(DURATION, timeout_ms), "TIME", "5s",
      .help = "How long to wait", .least = 1, .most = HOUR_MS},

@@ -4,9 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Up to admin, each can do all that the one before it can. Login is only for API keys, and stands
- * apart: it mints players' tokens, and does nothing else. */
-enum role { ROLE_VIEWER, ROLE_DESIGNER, ROLE_ADMIN, ROLE_LOGIN, ROLE_COUNT };
+/* Support and designer each add to viewer, and neither includes the other. Admin includes all.
+ * Login is only for API keys, and stands apart: it mints players' tokens, and does nothing else. */
+enum role { ROLE_VIEWER, ROLE_SUPPORT, ROLE_DESIGNER, ROLE_ADMIN, ROLE_LOGIN, ROLE_COUNT };
 extern const char *const role_names[ROLE_COUNT];
 bool role_includes(enum role held, enum role needed);
 

@@ -9,10 +9,10 @@ import { give, plainRequest, png, refused, signIn } from "../support/admin.mjs";
 import { checkResponse, operations } from "../support/openapi.mjs";
 import { root, startServer, station } from "../support/server.mjs";
 
-const roles = ["anyone", "login", "viewer", "designer", "admin"];
+const roles = ["anyone", "login", "viewer", "support", "designer", "admin"];
 
 function mayCall(role, least) {
-  if (least === "login") return role === "login" || role === "admin";
+  if (least === "login" || least === "support") return role === least || role === "admin";
   return roles.indexOf(role) >= roles.indexOf(least);
 }
 

@@ -66,7 +66,9 @@ bool authorize_request(struct request *request) {
     }
     if (needs_caller && !role_includes(caller->role, (enum role)route->access))
         return reply_error(request, REASON_FORBIDDEN, "This needs the %s%s role, and yours is %s.",
-                           role_names[route->access], route->access == FOR_LOGIN ? " or admin" : "",
+                           role_names[route->access],
+                           route->access == FOR_LOGIN || route->access == FOR_SUPPORT ? " or admin"
+                                                                                      : "",
                            role_names[caller->role]);
     return true;
 }

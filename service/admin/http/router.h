@@ -12,6 +12,7 @@ struct route {
     /* Who may use it: the least role, or anyone. */
     enum route_access {
         FOR_VIEWER = ROLE_VIEWER,
+        FOR_SUPPORT = ROLE_SUPPORT,
         FOR_DESIGNER = ROLE_DESIGNER,
         FOR_ADMIN = ROLE_ADMIN,
         FOR_LOGIN = ROLE_LOGIN,

@@ -5,8 +5,9 @@ const PASSWORD_LENGTH_MIN = 8;
 
 const ROLE_HINTS: Record<KeyRole, string> = {
   viewer: "Reads content, rooms and players, and changes nothing.",
-  designer: "Also edits content, makes rooms and uses the playground.",
-  admin: "Also changes live rooms and players, and manages access and backups.",
+  support: "Reads, and also returns players' items, kicks and bans. Edits no content.",
+  designer: "Reads, and also edits content, makes rooms and uses the playground.",
+  admin: "Does all of that, changes live rooms, erases players, and manages access and backups.",
   login: "Only mints players' tokens, for a service that checks their logins. It reads nothing.",
 };
 

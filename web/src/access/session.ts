@@ -1,8 +1,8 @@
 import { batch, signal } from "@preact/signals";
 import { api, csrfToken, signedOut } from "../api/index.ts";
 
-/** Each can do all that the one before it can. */
-export const ROLES = ["viewer", "designer", "admin"] as const;
+/** Support and designer each add to viewer, and neither includes the other. Admin includes all. */
+export const ROLES = ["viewer", "support", "designer", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 /** An API key may also have a role that stands apart from those, and cannot sign in. */
 export type KeyRole = Role | "login";
@@ -55,5 +55,5 @@ export async function signOut(): Promise<void> {
 /** Only decides what to show. The server checks every request for itself. */
 export function can(role: Role): boolean {
   const own = session.value?.role;
-  return own !== undefined && ROLES.indexOf(own) >= ROLES.indexOf(role);
+  return own !== undefined && (own === "admin" || own === role || role === "viewer");
 }

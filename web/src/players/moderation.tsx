@@ -7,7 +7,7 @@ import { Button, confirm, toast } from "../ui/index.ts";
 export function Moderation(props: { player: Player; small?: boolean; changed: () => void }) {
   const { player, small, changed } = props;
   const { id, name } = player;
-  if (!can("admin") || (!player.online && !player.room)) return null;
+  if (!can("support") || (!player.online && !player.room)) return null;
 
   async function release() {
     await api.post(path`/players/${id}/release`);
