@@ -1,11 +1,11 @@
 import { KeyRound, LogOut, UserRound } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { ApiError, signedOut, useResource } from "../api/index.ts";
+import { ApiError, signedOut, useLoadedOnce, useResource } from "../api/index.ts";
 import { address, navigate } from "../shell/router.ts";
 import { ask, Failure, humanize, IconButton, Loading } from "../ui/index.ts";
 import { OwnPassword } from "./account-forms.tsx";
-import { loadSession, session, setUp, signOut } from "./session.ts";
+import { checkSession, loadSession, session, setUp, signOut } from "./session.ts";
 import { SignIn } from "./sign-in.tsx";
 import "./access.css";
 
@@ -26,7 +26,7 @@ async function arrive(): Promise<string> {
 }
 
 export function Gate({ children }: { children: ComponentChildren }) {
-  const arrival = useResource(arrive, []);
+  const arrival = useLoadedOnce(arrive, []);
   const atSetup = address.value.path === "/setup";
   useEffect(() => {
     if (atSetup && !arrival.loading) arrival.reload();
@@ -39,10 +39,15 @@ export function Gate({ children }: { children: ComponentChildren }) {
   const note = entered ? "Your session has ended. Sign in to carry on." : arrival.data;
   return (
     <>
-      {entered && children}
+      {entered && <SignedIn>{children}</SignedIn>}
       {signedOut.value && <SignIn note={note} />}
     </>
   );
+}
+
+function SignedIn({ children }: { children: ComponentChildren }) {
+  useResource(checkSession, []);
+  return children;
 }
 
 export function AccountMenu() {

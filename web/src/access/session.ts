@@ -29,7 +29,10 @@ function adopt(next: Session): Session {
 
 // Tabs share one cookie, so a new session in one voids the CSRF token of the others.
 const otherTabs = new BroadcastChannel("latch.session");
-otherTabs.onmessage = ({ data }) => adopt(data);
+otherTabs.onmessage = ({ data }) => {
+  if (data.signed_in) adopt(data);
+  else signedOut.value = true;
+};
 
 async function begin(route: string, proof: object): Promise<Session> {
   const next = adopt(await api.post<Session>(route, proof));
@@ -38,6 +41,15 @@ async function begin(route: string, proof: object): Promise<Session> {
 }
 
 export const loadSession = async () => adopt(await api.get<Session>("/session"));
+
+/** Notices a change of role, and the end of the session, which leaves the pages as they are. */
+export async function checkSession(): Promise<void> {
+  const before = session.peek();
+  const next = await api.get<Session>("/session");
+  if (session.peek() !== before) return;
+  if (!next.signed_in) signedOut.value = true;
+  else if (JSON.stringify(next) !== JSON.stringify(before)) adopt(next);
+}
 
 export const signIn = (proof: { name: string; password: string } | { key: string }) =>
   begin("/session", proof);
@@ -48,6 +60,7 @@ export const setUp = (step: { token: string } | { name: string; password: string
 
 export async function signOut(): Promise<void> {
   await api.delete("/session");
+  otherTabs.postMessage({ signed_in: false });
   // A fresh page keeps nothing that the last person read.
   location.assign("/");
 }

@@ -1,6 +1,5 @@
 import { Webhook as WebhookIcon } from "lucide-preact";
-import { api } from "../api/index.ts";
-import { usePolled } from "../live/polling.ts";
+import { api, useResource } from "../api/index.ts";
 import { Facts, formatDue } from "../players/facts.tsx";
 import {
   Badge,
@@ -39,7 +38,7 @@ const BEHIND_MS = 60_000;
 /** Long enough for someone to look. The Webhook tab goes on telling of it. */
 const MISSED_ALERT_MS = 7 * 86_400_000;
 
-const useReport = () => usePolled(() => api.get<Report>("/webhook"), [], POLL_MS);
+const useReport = () => useResource(() => api.get<Report>("/webhook"), [], POLL_MS);
 
 const ageOf = ({ oldest_ms: oldestMs }: Webhook, nowMs: number) =>
   oldestMs ? Math.max(Math.round((nowMs - oldestMs) / 1000) * 1000, 0) : 0;

@@ -52,13 +52,14 @@ export function path(fixed: TemplateStringsArray, ...parts: (string | number)[])
 export async function send(method: string, route: string, options: Options = {}) {
   const { body, query, signal } = options;
   const isJson = body !== undefined && !(body instanceof Blob || body instanceof FormData);
+  const csrf = csrfToken.peek();
   const response = await fetch(apiUrl(route, query), {
     method,
     signal,
     cache: "no-store",
     body: isJson ? JSON.stringify(body) : (body as BodyInit | undefined),
     headers: {
-      ...(csrfToken.peek() && { "X-CSRF-Token": csrfToken.peek() }),
+      ...(csrf && { "X-CSRF-Token": csrf }),
       ...(isJson && { "Content-Type": "application/json" }),
       ...options.headers,
     },
@@ -67,7 +68,8 @@ export async function send(method: string, route: string, options: Options = {})
     throw new ApiError(0, { reason: "unreachable", message: "The server cannot be reached." });
   });
   if (response.status < 400) return response;
-  if (response.status === 401) signedOut.value = true;
+  // The refusal of a session that has since been replaced says nothing of the new one.
+  if (response.status === 401 && csrf === csrfToken.peek()) signedOut.value = true;
   throw new ApiError(response.status, await response.json().catch(() => ({})));
 }
 

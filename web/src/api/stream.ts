@@ -2,6 +2,7 @@
 // any refusal, and need every event's name in advance.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, type Options, send } from "./client.ts";
+import { isLasting } from "./resource.ts";
 
 export type StreamStatus = "connecting" | "open" | "retrying" | "refused";
 
@@ -13,7 +14,6 @@ export interface StreamHandlers<T> {
 
 const RETRY_FIRST_MS = 500;
 const RETRY_MAX_MS = 8000;
-const FINAL_STATUSES = [400, 403, 404];
 
 /** Follows a stream, resuming from the last event after a drop. Returns how to stop. */
 export function openStream<T>(route: string, handlers: StreamHandlers<T>): () => void {
@@ -59,7 +59,7 @@ async function follow<T>(
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof ApiError)) reportError(error);
-      else if (FINAL_STATUSES.includes(error.status)) return onStatus?.("refused", error);
+      else if (isLasting(error)) return onStatus?.("refused", error);
     }
     if (signal.aborted) return;
     onStatus?.("retrying");

@@ -1,6 +1,5 @@
 // The saved content. It is read whole, so that searching, sorting and pickers need no requests.
 import { signal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
 import { type Resource, send, useResource } from "../api/index.ts";
 import type { Collection, Definition, Pack } from "./model/types.ts";
 
@@ -29,13 +28,9 @@ export async function replacePack(content: Pack): Promise<void> {
   await send("PUT", "/content", { body: content, headers: etag ? { "If-Match": etag } : {} });
 }
 
-/** The pack, checked for colleagues' changes when `page` changes and when the tab is returned to. */
+/** The pack, kept up with colleagues' changes, and checked at once when `page` changes. */
 export function usePack(page: string): Resource<Pack> {
   const resource = useResource(refreshPack, [page]);
-  useEffect(() => {
-    addEventListener("focus", resource.reload);
-    return () => removeEventListener("focus", resource.reload);
-  }, [resource.reload]);
   const current = pack.value;
   return { ...resource, data: etag === null ? undefined : current };
 }

@@ -1,7 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { api } from "../api/index.ts";
+import { api, useResource } from "../api/index.ts";
 import { formatNumber } from "../ui/index.ts";
-import { usePolled } from "./polling.ts";
 import "./charts.css";
 
 const BARS = 60;
@@ -26,7 +25,7 @@ export interface Stats {
   samples: Sample[];
 }
 
-export const useStats = () => usePolled(() => api.get<Stats>("/stats"), [], 2000);
+export const useStats = () => useResource(() => api.get<Stats>("/stats"), [], 2000);
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 

@@ -1,9 +1,8 @@
 import { useMemo, useState } from "preact/hooks";
-import { api, type List, path } from "../api/index.ts";
+import { api, type List, path, useResource } from "../api/index.ts";
 import type { Option } from "../content/model/types.ts";
 import { find, pack } from "../content/store.ts";
 import { Badge, formatNumber, humanize, Loaded, SearchInput } from "../ui/index.ts";
-import { usePolled } from "./polling.ts";
 import type { RoomMirror } from "./room-mirror.ts";
 
 /** Of one object. A menu may have thousands. */
@@ -22,7 +21,7 @@ interface Explanation {
 /** For each option near a player, what a press would meet. The server's own checks say. */
 export function Explain({ player, mirror }: { player: string; mirror: RoomMirror }) {
   const load = () => api.get<List<Explanation>>(path`/players/${player}/explain`);
-  const explanations = usePolled(load, [player], 500);
+  const explanations = useResource(load, [player], 500);
 
   function objects(all: Explanation[]) {
     const ids = [...new Set(all.map(({ object }) => object))];

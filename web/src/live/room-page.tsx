@@ -1,6 +1,6 @@
 import { Radar } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import { api, path } from "../api/index.ts";
+import { api, path, useResource } from "../api/index.ts";
 import { find, usePack } from "../content/store.ts";
 import { nameOfItem } from "../players/names.tsx";
 import { currentQuery, href, navigate, type Params } from "../shell/router.ts";
@@ -8,7 +8,6 @@ import { Empty, LinkButton, Loaded, Page, plural } from "../ui/index.ts";
 import { Charts, useStats } from "./charts.tsx";
 import { Feed, StreamBadge } from "./feed.tsx";
 import { Inspector } from "./inspector.tsx";
-import { usePolled } from "./polling.ts";
 import { RoomActions } from "./room-actions.tsx";
 import { RoomMap } from "./room-map.tsx";
 import { type RoomMirror, useRoomMirror } from "./room-mirror.ts";
@@ -32,7 +31,7 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
   usePack(id);
   // The answer lists every object, so a large room is asked less often.
   const restMs = 1000 * (1 + Math.floor(mirror.objects.size / 1000));
-  const room = usePolled(() => api.get<Room>(path`/rooms/${id}`), [id], restMs);
+  const room = useResource(() => api.get<Room>(path`/rooms/${id}`), [id], restMs);
   const stats = useStats().data;
   const clockAheadMs = useMemo(() => (stats ? stats.now_ms - Date.now() : 0), [stats]);
   const serverNowMs = Date.now() + clockAheadMs;

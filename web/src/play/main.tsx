@@ -2,7 +2,7 @@ import "../ui/index.ts";
 import { LogIn, Map as MapIcon, Unplug } from "lucide-preact";
 import { render } from "preact";
 import { useEffect } from "preact/hooks";
-import { useResource } from "../api/index.ts";
+import { useLoadedOnce } from "../api/index.ts";
 import { Button, Empty, LinkButton, Loading } from "../ui/index.ts";
 import { arrive, goToAskedSpot, type Lobby, NotYet } from "./arrival.ts";
 import { startControls } from "./controls.ts";
@@ -26,7 +26,7 @@ async function start() {
 }
 
 function Playground() {
-  const { data, error } = useResource(start, []);
+  const { data, error } = useLoadedOnce(start, []);
   const ending = data?.game.ending.value;
   if (data && !ending) return <Playing {...data} />;
   const problem = error ?? (ending && new Error(ending));

@@ -1,5 +1,5 @@
 import { RotateCw, ShieldCheck } from "lucide-preact";
-import { api, useResource } from "../api/index.ts";
+import { api, useLoadedOnce } from "../api/index.ts";
 import { href } from "../shell/router.ts";
 import { Badge, Button, Card, Empty, humanize, Loaded, Notice, Page, plural } from "../ui/index.ts";
 
@@ -12,7 +12,7 @@ interface Audit {
 }
 
 export function AuditPage() {
-  const audit = useResource(() => api.get<Audit>("/audit"), []);
+  const audit = useLoadedOnce(() => api.get<Audit>("/audit"), []);
   const again = (
     <Button icon={RotateCw} busy={audit.loading} onClick={audit.reload}>
       Check again

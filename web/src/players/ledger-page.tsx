@@ -1,6 +1,6 @@
 import { BookText, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { api, useResource } from "../api/index.ts";
+import { api, useLoadedOnce } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
 import type { Entry, EventsPage } from "../live/types.ts";
 import { currentQuery, setQuery, useQuery } from "../shell/router.ts";
@@ -49,7 +49,7 @@ export function LedgerPage() {
     store,
     key,
   };
-  const first = useResource(() => search(filters), [JSON.stringify(filters)]);
+  const first = useLoadedOnce(() => search(filters), [JSON.stringify(filters)]);
   const [grown, setGrown] = useState<{ from?: Found; to: Found }>();
   const data = grown && grown.from === first.data ? grown.to : first.data;
   const more = async () => setGrown({ from: first.data, to: await search(filters, data) });

@@ -1,9 +1,8 @@
 import type { Rules } from "@latch/client";
 import { Gift } from "lucide-preact";
 import { can } from "../access/session.ts";
-import { api, path } from "../api/index.ts";
+import { api, path, useResource } from "../api/index.ts";
 import { find, usePack } from "../content/store.ts";
-import { usePolled } from "../live/polling.ts";
 import { useStatus } from "../live/status.ts";
 import type { Instance, Player } from "../live/types.ts";
 import { href, type Params } from "../shell/router.ts";
@@ -22,7 +21,7 @@ const STASH_SLOTS_SHOWN = 24;
 
 export function PlayerPage({ params: { id = "" } }: { params: Params }) {
   usePack(id);
-  const player = usePolled(() => api.get<Player>(path`/players/${id}`), [id], 2000);
+  const player = useResource(() => api.get<Player>(path`/players/${id}`), [id], 2000);
   const { rules, nowMs } = useStatus();
   const currencies = Object.entries(rules?.attributes ?? {}).flatMap(([name, { ledger }]) =>
     ledger ? name : [],

@@ -1,6 +1,5 @@
 // What one store holds, for its own page and for a player's mail.
-import { api, path } from "../api/index.ts";
-import { usePolled } from "../live/polling.ts";
+import { api, path, useResource } from "../api/index.ts";
 import type { Instance, Store } from "../live/types.ts";
 import { type Keeper, StackDialog } from "../players/give-take.tsx";
 import { knownName, MAIL, nameOfStore } from "../players/names.tsx";
@@ -17,7 +16,7 @@ async function readStore(kind: string, key: string): Promise<Store> {
 }
 
 export const useStore = (kind: string, key: string) =>
-  usePolled(() => readStore(kind, key), [kind, key], REST_MS);
+  useResource(() => readStore(kind, key), [kind, key], REST_MS);
 
 export function keeperOf({ store, key, sections = [], instances }: Store): Keeper {
   const places = [

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { api, type List, type Options, type Resource, useResource } from "../api/index.ts";
 import { Button } from "./button.tsx";
 import { Loaded } from "./feedback.tsx";
@@ -11,21 +11,31 @@ export interface Pages<Page> extends Resource<Page> {
   more: () => Promise<void>;
 }
 
-/** A list that is too long to read whole. Its data is the pages read so far, joined. */
+/** A list that is too long to read whole. Its data is the pages read so far, joined and kept fresh. */
 export function usePages<Page extends List<unknown>>(
   route: string,
   query: Options["query"] = {},
 ): Pages<Page> {
   const read = (after?: string | null) =>
     api.get<Page>(route, { ...query, limit: PAGE_SIZE, after });
-  const first = useResource(read, [route, JSON.stringify(query)]);
-  const [grown, setGrown] = useState<{ from?: Page; to: Page }>();
-  const data = grown && grown.from === first.data ? grown.to : first.data;
+  const inputs = [route, JSON.stringify(query)];
+  const shown = useMemo(() => ({ pageCount: 1 }), inputs);
+  const extend = async (before: Page): Promise<Page> => {
+    const page = await read(before.next);
+    return { ...page, data: [...before.data, ...page.data] };
+  };
+  const pages = useResource(async () => {
+    let joined = await read();
+    for (let count = 1; count < shown.pageCount && joined.next; count++)
+      joined = await extend(joined);
+    return joined;
+  }, inputs);
   async function more() {
-    const page = await read(data?.next);
-    setGrown({ from: first.data, to: { ...page, data: [...(data?.data ?? []), ...page.data] } });
+    if (!pages.data?.next) return;
+    pages.replace(await extend(pages.data));
+    shown.pageCount++;
   }
-  return { ...first, data, more };
+  return { ...pages, more };
 }
 
 export function Paged<Page extends List<unknown>>(props: {

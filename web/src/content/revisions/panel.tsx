@@ -1,7 +1,7 @@
 import { Undo2 } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { can } from "../../access/session.ts";
-import { api, path, useResource } from "../../api/index.ts";
+import { api, path, useLoadedOnce } from "../../api/index.ts";
 import { navigate, useQuery } from "../../shell/router.ts";
 import { Button, Dialog, formatTime, Loaded, Tabs, toast } from "../../ui/index.ts";
 import { explain } from "../editing/bulk.tsx";
@@ -21,7 +21,7 @@ interface PanelProps {
 export function RevisionPanel({ number, current, onRestored }: PanelProps) {
   const [against, setAgainst] = useQuery("against", "previous");
   const other = against === "current" ? current : Math.max(0, number - 1);
-  const pair = useResource(() => Promise.all([read(other), read(number)]), [number, other]);
+  const pair = useLoadedOnce(() => Promise.all([read(other), read(number)]), [number, other]);
   const found = useMemo(
     () => (pair.data ? differences(pair.data[0].pack, pair.data[1].pack) : []),
     [pair.data],

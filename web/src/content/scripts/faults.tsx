@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { api, type List, useResource, useStream } from "../../api/index.ts";
+import { api, type List, useLoadedOnce, useStream } from "../../api/index.ts";
 import { href } from "../../shell/router.ts";
 import { Card, formatTime, plural } from "../../ui/index.ts";
 import type { Revision, Script } from "../model/types.ts";
@@ -19,7 +19,7 @@ const FAULTS_KEPT = 10;
 /** What has gone wrong in a script since its source was last saved: newest first, each once. */
 export function useRunTimeFaults(script: Script | undefined): RunTimeFault[] {
   const [seen, setSeen] = useState<RunTimeFault[]>([]);
-  const savedAtMs = useResource(() => lastSavedMs(script), [script?.source]).data;
+  const savedAtMs = useLoadedOnce(() => lastSavedMs(script), [script?.source]).data;
 
   useStream<RunTimeFault>(
     script ? "/live" : null,

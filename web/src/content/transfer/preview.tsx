@@ -1,6 +1,6 @@
 // A dry run of an import, repeated whenever the user corrects a guess.
 import { useRef, useState } from "preact/hooks";
-import { ApiError, useResource } from "../../api/index.ts";
+import { ApiError, useLoadedOnce } from "../../api/index.ts";
 import { href, navigate } from "../../shell/router.ts";
 import {
   Badge,
@@ -67,7 +67,7 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
   const [added, setAdded] = useState<SourceFile[]>([]);
   // The last answer stays in view while the next is on its way.
   const shown = useRef<Preview>();
-  const run = useResource(async () => {
+  const run = useLoadedOnce(async () => {
     // Pickers offer the present content.
     await refreshPack();
     return preview({ files, added }, options, shown.current);
