@@ -10,26 +10,35 @@ static enum MHD_Result hash_parameter(void *context, enum MHD_ValueKind kind, co
     return MHD_YES;
 }
 
+/* A POST's key is strict: it may not be used for another request. Programs may also send that key
+ * with a PUT, PATCH or DELETE, so those keep their receipts apart and take such a request as new.
+ */
+static bool is_post(const struct request *request) {
+    return text_equal(request->method, "POST");
+}
+
 static uint64_t fingerprint(const struct request *request) {
     uint64_t hash = hash_text(0, request->path);
+    if (!is_post(request)) hash = hash_text(hash, request->method);
     MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, hash_parameter, &hash);
     if (!request->json) return hash_bytes(hash, request->body.bytes, request->body.size);
 
     /* A quick hash of a password must never reach the disk. */
     JSON_EACH(member, request->json)
-        if (!text_equal(member->string, "password"))
+        if (!text_equal(member->string, "password") && !text_equal(member->string, "current"))
             hash += hash_text(json_hash(member), member->string);
     return hash;
 }
 
 static void on_receipt(void *context, const struct receipt_record *receipt) {
     struct request *request = context;
-    if (!receipt) {
+    bool same = receipt && receipt->fingerprint == request->receipt.fingerprint;
+    if (!receipt || (!same && !is_post(request))) {
         request->step = request->route->handle;
         return;
     }
     request->receipt.key = NULL;
-    if (receipt->fingerprint != request->receipt.fingerprint) {
+    if (!same) {
         reply_error(request, REASON_KEY_REUSED,
                     "This Idempotency-Key was used for a different request.");
         return;
@@ -53,8 +62,7 @@ static bool key_is_held(const struct admin *admin, const char *scope, const char
 void idempotency_begin(struct request *request) {
     const char *key = request_header(request, "Idempotency-Key");
     const struct route *route = request->route;
-    bool keeps_receipt =
-        text_equal(route->method, "POST") && !route->signs_in && !route->no_receipt;
+    bool keeps_receipt = !request_is_read(request) && !route->signs_in && !route->no_receipt;
     if (!key || !keeps_receipt || request->dry_run) {
         route->handle(request);
         return;
@@ -66,7 +74,8 @@ void idempotency_begin(struct request *request) {
     }
 
     if (!request->receipt.scope)
-        request->receipt.scope = arena_format(&request->arena, "/%s", request->caller.owner);
+        request->receipt.scope = arena_format(&request->arena, "%s%s",
+                                              is_post(request) ? "/" : "//", request->caller.owner);
     if (key_is_held(request->admin, request->receipt.scope, key)) {
         request->retry = idempotency_begin;
         return;

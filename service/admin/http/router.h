@@ -29,7 +29,7 @@ struct route {
         UPLOAD_IMPORT,  /* The same, and takes the importer's options and multipart bodies. */
     } upload;
     bool signs_in;   /* Without its CSRF token a session is ignored, not refused. */
-    bool no_receipt; /* A POST that is safe to repeat, and whose answer is not to be kept. */
+    bool no_receipt; /* A write that is safe to repeat, and whose answer is not to be kept. */
 
     enum query_kind query;     /* For handle_query. */
     enum command_type command; /* For handle_command. */

@@ -17,7 +17,7 @@ static const struct route table[] = {
 
     API(GET,    "/session",                ANYONE,   handle_get_session),
     API(POST,   "/session",                ANYONE,   handle_sign_in, .schema = "SignIn", .signs_in = true),
-    API(DELETE, "/session",                ANYONE,   handle_sign_out),
+    API(DELETE, "/session",                ANYONE,   handle_sign_out, .no_receipt = true),
     API(PUT,    "/session/password",       VIEWER,   handle_change_password, .schema = "PasswordChange"),
     API(POST,   "/setup",                  ANYONE,   handle_set_up, .schema = "Setup", .signs_in = true),
     API(GET,    "/accounts",               ADMIN,    handle_list_accounts),

@@ -49,9 +49,58 @@ export function path(fixed: TemplateStringsArray, ...parts: (string | number)[])
 }
 
 /** The raw answer, for its headers or its stream. Throws an ApiError for a status from 400. */
-export async function send(method: string, route: string, options: Options = {}) {
+export function send(method: string, route: string, options: Options = {}): Promise<Response> {
+  const writes = method !== "GET" && !options.query?.dry_run;
+  return writes ? write(method, route, options) : exchange(method, route, options);
+}
+
+const RETRY_AFTER_MS = [200, 1000];
+/** No answer at all, or a proxy's word that it got none. */
+const UNANSWERED_STATUSES = [0, 502, 504];
+
+/** By route, the last write, if nobody knows what became of it. */
+const unanswered = new Map<string, { request: string; key: string }>();
+
+/**
+ * Every write has an idempotency key, and is sent again if its answer is lost. If that fails too,
+ * the error's reason is "unanswered", and the key is kept for when the user asks for the same again.
+ */
+async function write(method: string, route: string, options: Options): Promise<Response> {
+  const request = JSON.stringify([method, options.query, options.headers, options.body]);
+  const last = isFile(options.body) ? undefined : unanswered.get(route);
+  // randomUUID() is missing from a page that is served over plain HTTP.
+  const key =
+    last?.request === request ? last.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unanswered.delete(route);
+  const headers = { "Idempotency-Key": key, ...options.headers };
+  for (const waitMs of [0, ...RETRY_AFTER_MS]) {
+    if (waitMs) await new Promise((resolve) => setTimeout(resolve, waitMs));
+    try {
+      const response = await exchange(method, route, { ...options, headers });
+      // An answer can also be lost halfway through.
+      await response.clone().arrayBuffer();
+      return response;
+    } catch (error) {
+      if (options.signal?.aborted) throw error;
+      if (!(error instanceof ApiError) || UNANSWERED_STATUSES.includes(error.status)) continue;
+      // A server that is busy, or has signed us out, says nothing of an earlier try.
+      if ([401, 429, 503].includes(error.status)) unanswered.set(route, { request, key });
+      throw error;
+    }
+  }
+  unanswered.set(route, { request, key });
+  throw new ApiError(0, {
+    reason: "unanswered",
+    message:
+      "The server cannot be reached. This may have gone through: try again, and it will not happen twice.",
+  });
+}
+
+const isFile = (body: unknown) => body instanceof Blob || body instanceof FormData;
+
+async function exchange(method: string, route: string, options: Options): Promise<Response> {
   const { body, query, signal } = options;
-  const isJson = body !== undefined && !(body instanceof Blob || body instanceof FormData);
+  const isJson = body !== undefined && !isFile(body);
   const csrf = csrfToken.peek();
   const response = await fetch(apiUrl(route, query), {
     method,
