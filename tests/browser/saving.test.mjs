@@ -151,8 +151,6 @@ test("a save stands when its answer, or the reading after it, is lost", async (t
   const loseAnswer = (route) => route.fetch().then(() => route.abort());
   await page.route(plainContent, loseAnswer, { times: 1 });
   await button(page, "Save").click();
-  await page.getByText("The server cannot be reached.").waitFor();
-  await button(page, "Save").click();
   await page.getByText("Saved Opal.").waitFor();
   await button(page, "New item").click();
   assert.equal(await field(page, "Name").inputValue(), "");

@@ -63,7 +63,7 @@ test("odds that depend on the game, or cannot be worked out, say so", async (t) 
   await button(page, "Row 1 weight varies").waitFor();
   await assertAccessible(page);
 
-  await field(page, "Row 2 count").fill("many");
+  await field(page, "Row 2 count").fill("1.5");
   await page.getByText(/from before your last change. Row 2, count/).waitFor();
   await field(page, "Row 2 count").fill("");
   await field(page, "Row 2 kind").selectOption("Table");

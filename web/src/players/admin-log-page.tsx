@@ -8,9 +8,7 @@ import {
   Dialog,
   Empty,
   formatTime,
-  Page,
-  Paged,
-  Table,
+  PagedListPage,
   usePages,
 } from "../ui/index.ts";
 import "./players.css";
@@ -49,7 +47,7 @@ function Detail({ change }: { change: Change }) {
   );
 }
 
-const columns: Column<Change & { index: number }>[] = [
+const columns: Column<Change>[] = [
   { id: "when", header: "When", width: 220, cell: (change) => formatTime(change.at_ms) },
   { id: "who", header: "Who", width: 140, cell: (change) => change.actor },
   { id: "what", header: "What", cell: ({ action }) => <code title={action}>{action}</code> },
@@ -66,17 +64,12 @@ export function AdminLogPage() {
     />
   );
   return (
-    <Page title="Admin log">
-      <Paged pages={pages} empty={empty}>
-        {(rows) => (
-          <Table
-            label="Changes"
-            columns={columns}
-            rows={rows.map((row, index) => ({ ...row, index }))}
-            rowKey={(row) => row.index}
-          />
-        )}
-      </Paged>
-    </Page>
+    <PagedListPage
+      title="Admin log"
+      label="Changes"
+      pages={pages}
+      columns={columns}
+      empty={empty}
+    />
   );
 }

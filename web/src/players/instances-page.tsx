@@ -9,11 +9,9 @@ import {
   Empty,
   formatNumber,
   LinkButton,
-  Page,
-  Paged,
+  PagedListPage,
   SearchInput,
   Select,
-  Table,
   usePages,
 } from "../ui/index.ts";
 import { ItemName, nameOfItem } from "./names.tsx";
@@ -48,8 +46,7 @@ export function InstancesPage() {
     label: `${nameOfItem(value)} (${formatNumber(count)})`,
   }));
 
-  function lookUp(event: Event) {
-    event.preventDefault();
+  function lookUp() {
     if (id.trim()) navigate(href(["instances", id.trim()]));
   }
 
@@ -65,28 +62,26 @@ export function InstancesPage() {
     </Empty>
   );
   return (
-    <Page title="Instances">
-      <form class="row wrap" onSubmit={lookUp}>
-        <Select
-          aria-label="Item"
-          options={[{ value: "", label: "All items" }, ...choices]}
-          value={item}
-          onChange={setItem}
-        />
-        <SearchInput label="An instance’s id, even an ended one" value={id} onChange={setId} />
-        <Button type="submit">Trace</Button>
-      </form>
-      <Paged pages={pages} empty={empty}>
-        {(rows) => (
-          <Table
-            label="Instances"
-            columns={columns}
-            rows={rows}
-            rowKey={(row) => row.id}
-            onRowClick={(row) => navigate(href(["instances", row.id]))}
+    <PagedListPage
+      title="Instances"
+      pages={pages}
+      columns={columns}
+      rowKey={(row) => row.id}
+      onRowClick={(row) => navigate(href(["instances", row.id]))}
+      onSubmit={lookUp}
+      filters={
+        <>
+          <Select
+            aria-label="Item"
+            options={[{ value: "", label: "All items" }, ...choices]}
+            value={item}
+            onChange={setItem}
           />
-        )}
-      </Paged>
-    </Page>
+          <SearchInput label="An instance’s id, even an ended one" value={id} onChange={setId} />
+          <Button type="submit">Trace</Button>
+        </>
+      }
+      empty={empty}
+    />
   );
 }

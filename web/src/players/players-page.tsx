@@ -8,10 +8,8 @@ import {
   Empty,
   formatTime,
   LinkButton,
-  Page,
-  Paged,
+  PagedListPage,
   SearchInput,
-  Table,
   usePages,
   useSearch,
 } from "../ui/index.ts";
@@ -73,21 +71,14 @@ export function PlayersPage() {
     </Empty>
   );
   return (
-    <Page title="Players">
-      <div class="row">
-        <SearchInput label="Search by name or id" value={typed} onChange={setTyped} />
-      </div>
-      <Paged pages={pages} empty={empty}>
-        {(rows) => (
-          <Table
-            label="Players"
-            columns={columns}
-            rows={rows}
-            rowKey={(row) => row.id}
-            onRowClick={(row) => navigate(href(["players", row.id]))}
-          />
-        )}
-      </Paged>
-    </Page>
+    <PagedListPage
+      title="Players"
+      pages={pages}
+      columns={columns}
+      rowKey={(row) => row.id}
+      onRowClick={(row) => navigate(href(["players", row.id]))}
+      filters={<SearchInput label="Search by name or id" value={typed} onChange={setTyped} />}
+      empty={empty}
+    />
   );
 }

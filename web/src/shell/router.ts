@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { openDialogs } from "../ui/open-dialogs.ts";
 
 export type Params = Record<string, string>;
 export type Query = Record<string, string | number | null | undefined>;
@@ -36,7 +37,8 @@ function withQuery(path: string, query: Query): string {
 export function navigate(to: string, { replace = false } = {}): void {
   // The user has just gone elsewhere, and `hashchange` has yet to say so. Their choice stands.
   if (parse(location.hash).path !== address.peek().path) return;
-  history[replace ? "replaceState" : "pushState"](null, "", to);
+  if (replace) history.replaceState(history.state, "", to);
+  else history.pushState(null, "", to);
   void follow();
 }
 
@@ -91,19 +93,39 @@ export function useLeaveGuard(active: boolean, mayLeave: Guard): void {
   }, [active, mayLeave]);
 }
 
+/** When the history's present entry was made, which is how Back is told from a link. */
+function entryTime(): number {
+  if (history.state === null) history.replaceState(Date.now(), "");
+  return history.state;
+}
+
+let shownEntryTime = entryTime();
+
 async function follow(): Promise<void> {
+  shownEntryTime = entryTime();
   const wanted = location.hash;
   const { path, query } = address.peek();
   if (guards.size > 0 && parse(wanted).path !== path) {
-    history.replaceState(null, "", withQuery(path, Object.fromEntries(query)));
+    history.replaceState(history.state, "", withQuery(path, Object.fromEntries(query)));
     for (const mayLeave of [...guards]) if (!(await mayLeave())) return;
     guards.clear();
-    history.replaceState(null, "", wanted || "#/");
+    history.replaceState(history.state, "", wanted || "#/");
   }
   address.value = parse(wanted);
 }
 
-addEventListener("hashchange", follow);
+addEventListener("hashchange", () => {
+  const top = openDialogs.at(-1);
+  if (top && entryTime() < shownEntryTime) {
+    // Back closes the dialog, and the page under it stays.
+    history.forward();
+    top.close();
+    return;
+  }
+  if (parse(location.hash).path !== address.peek().path)
+    for (const dialog of openDialogs.toReversed()) dialog.close();
+  void follow();
+});
 addEventListener("beforeunload", (event) => {
   if (guards.size > 0) event.preventDefault();
 });

@@ -13,10 +13,9 @@ import {
   Loaded,
   Notice,
   Page,
-  Paged,
+  PagedList,
   plural,
   SearchInput,
-  Table,
   usePages,
   useSearch,
 } from "../ui/index.ts";
@@ -108,8 +107,7 @@ function Keys({ kind }: { kind: string }) {
     },
   ];
 
-  function open(event: Event) {
-    event.preventDefault();
+  function open() {
     if (typed.trim()) navigate(linkTo(typed.trim()));
   }
 
@@ -127,24 +125,26 @@ function Keys({ kind }: { kind: string }) {
     />
   );
   return (
-    <>
-      <form class="row wrap" onSubmit={open}>
-        <SearchInput label={isMail ? "A player’s id" : "A key"} value={typed} onChange={setTyped} />
-        <Button type="submit" disabled={!typed.trim()}>
-          Open
-        </Button>
-      </form>
-      <Paged pages={pages} empty={empty}>
-        {(rows) => (
-          <Table
-            label="Stores"
-            columns={columns}
-            rows={rows}
-            rowKey={({ key }) => key}
-            onRowClick={({ key }) => navigate(linkTo(key))}
+    <PagedList
+      label="Stores"
+      pages={pages}
+      columns={columns}
+      rowKey={({ key }) => key}
+      onRowClick={({ key }) => navigate(linkTo(key))}
+      onSubmit={open}
+      filters={
+        <>
+          <SearchInput
+            label={isMail ? "A player’s id" : "A key"}
+            value={typed}
+            onChange={setTyped}
           />
-        )}
-      </Paged>
-    </>
+          <Button type="submit" disabled={!typed.trim()}>
+            Open
+          </Button>
+        </>
+      }
+      empty={empty}
+    />
   );
 }

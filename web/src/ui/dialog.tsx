@@ -2,13 +2,15 @@ import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "./button.tsx";
+import { openDialogs } from "./open-dialogs.ts";
+import { fieldsAreReadable } from "./parsed-input.tsx";
 import { useUniqueId } from "./unique-id.ts";
 
 interface DialogProps {
   title: ComponentChildren;
-  /** "side" is a panel down the right edge. */
+  /** "side" is a panel down the right edge. It has an address, which Back leaves like any other. */
   size?: "normal" | "wide" | "side";
-  /** Asked for by Escape or the close button. The dialog goes when it is no longer rendered. */
+  /** Asked for by Escape, Back or the close button. The dialog goes when it is no longer rendered. */
   onClose: () => void;
   /** Asked for by Enter in a field, or a button of type "submit". */
   onSubmit?: () => void;
@@ -31,6 +33,14 @@ export function Dialog({ title, size, onClose, onSubmit, actions, footer, childr
       first(".dialog-body")
     )?.focus({ preventScroll: true });
     return () => dialog?.close();
+  }, []);
+
+  const entry = useRef({ close: onClose }).current;
+  entry.close = onClose;
+  useLayoutEffect(() => {
+    if (size === "side") return;
+    openDialogs.push(entry);
+    return () => openDialogs.splice(openDialogs.indexOf(entry), 1);
   }, []);
 
   function dismiss(event: Event) {
@@ -56,7 +66,7 @@ export function Dialog({ title, size, onClose, onSubmit, actions, footer, childr
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
-          onSubmit?.();
+          if (onSubmit && fieldsAreReadable()) onSubmit();
         }}
       >
         <div class="dialog-header">

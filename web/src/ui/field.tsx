@@ -16,6 +16,9 @@ const FieldContext = createContext<{
   "aria-invalid"?: boolean;
 }>({});
 
+/** How a control has the Field around it show what is wrong with its text. */
+export const FieldProblem = createContext<((problem?: string) => void) | undefined>(undefined);
+
 export function useFieldAttributes() {
   return useContext(FieldContext);
 }
@@ -29,8 +32,10 @@ interface FieldProps {
   children: ComponentChildren;
 }
 
-export function Field({ label, hint, error, class: extra = "", children }: FieldProps) {
+export function Field({ label, hint, error: given, class: extra = "", children }: FieldProps) {
   const id = useUniqueId();
+  const [problem, setProblem] = useState<string>();
+  const error = problem ?? given;
   const note = error ?? hint;
   const attributes = {
     id,
@@ -42,9 +47,15 @@ export function Field({ label, hint, error, class: extra = "", children }: Field
       <label class="field-label" for={id}>
         {label}
       </label>
-      <FieldContext.Provider value={attributes}>{children}</FieldContext.Provider>
+      <FieldContext.Provider value={attributes}>
+        <FieldProblem.Provider value={setProblem}>{children}</FieldProblem.Provider>
+      </FieldContext.Provider>
       {note && (
-        <div id={`${id}-note`} class={error ? "field-error" : "field-hint"}>
+        <div
+          id={`${id}-note`}
+          class={error ? "field-error" : "field-hint"}
+          role={problem ? "alert" : undefined}
+        >
           {note}
         </div>
       )}
@@ -57,7 +68,7 @@ type Control<Attributes, Value> = Omit<Attributes, "value" | "onChange" | "class
   onChange: (value: Value) => void;
   class?: string;
 };
-type InputProps<Value> = Control<InputHTMLAttributes<HTMLInputElement>, Value>;
+export type InputProps<Value> = Control<InputHTMLAttributes<HTMLInputElement>, Value>;
 
 export function TextInput({ onChange, class: extra = "", ...rest }: InputProps<string>) {
   return (
@@ -79,24 +90,6 @@ export function TextArea(props: Control<TextareaHTMLAttributes<HTMLTextAreaEleme
       {...rest}
       class={`input ${extra}`}
       onInput={(event) => onChange(event.currentTarget.value)}
-    />
-  );
-}
-
-/** Keeps what is being typed ("1.", "-") while it means the present value. Empty is undefined. */
-export function NumberInput({ value, onChange, ...rest }: InputProps<number | undefined>) {
-  const [typed, setTyped] = useState("");
-  const parse = (text: string) => (text === "" ? undefined : Number(text));
-  return (
-    <TextInput
-      type="number"
-      step="any"
-      {...rest}
-      value={parse(typed) === value ? typed : String(value ?? "")}
-      onChange={(text) => {
-        setTyped(text);
-        onChange(parse(text));
-      }}
     />
   );
 }

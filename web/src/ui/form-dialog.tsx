@@ -4,6 +4,7 @@ import { ApiError } from "../api/client.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Notice } from "./feedback.tsx";
+import { fieldsAreReadable } from "./parsed-input.tsx";
 
 export interface Submission {
   submit: () => void;
@@ -28,7 +29,7 @@ export function useSubmission(fields: string[], send: () => Promise<unknown>): S
   return {
     busy,
     submit() {
-      if (busy) return;
+      if (busy || !fieldsAreReadable()) return;
       setBusy(true);
       setFailure(undefined);
       send()

@@ -30,6 +30,7 @@ interface Question {
   /** The verb on the button that says yes. */
   action: string;
   cancel?: string;
+  /** For harm that cannot be undone. The keyboard starts on Cancel, so a second Enter is safe. */
   danger?: boolean;
 }
 

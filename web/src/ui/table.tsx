@@ -17,7 +17,7 @@ interface TableProps<Row> {
   label: string;
   columns: Column<Row>[];
   rows: readonly Row[];
-  rowKey: (row: Row) => string | number;
+  rowKey: (row: Row, index: number) => string | number;
   /** A column's id, with "-" before it for descending. */
   sort?: string;
   onSort?: (sort: string) => void;
@@ -79,7 +79,7 @@ export function Table<Row>(props: TableProps<Row>) {
           {first > 0 && <tr style={{ height: first * rowHeight }} />}
           {rows.slice(first, first + drawn).map((row, index) => (
             <tr
-              key={rowKey(row)}
+              key={rowKey(row, first + index)}
               style={{ height: rowHeight }}
               aria-rowindex={first + index + 2}
               data-clickable={onRowClick !== undefined}

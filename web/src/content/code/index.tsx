@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { lazy } from "../../shell/lazy.tsx";
 import { useLeaveGuard } from "../../shell/router.ts";
-import { confirm, Notice } from "../../ui/index.ts";
+import { confirm, fitsDouble, Notice, numbersInJson } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
 import { formatPath, isFields } from "../model/json.ts";
 import { hasType, isAlternative, type Schema, walk } from "../model/schema.ts";
@@ -60,6 +60,8 @@ export function JsonEditor<T>({
     try {
       const parsed = JSON.parse(text);
       requireTypes(schema, parsed);
+      const long = numbersInJson(text).find((number) => !fitsDouble(number));
+      if (long) throw new Error(`${long} has too many digits to be kept exactly`);
       onChange(parsed as T);
       setTyped({ text, draft: format(parsed) });
     } catch (error) {
@@ -77,10 +79,11 @@ export function JsonEditor<T>({
         marks={faults.map(({ path, message }) => ({ at: path, message }))}
       />
       {current?.error && (
-        <Notice tone="warning">
-          {current.error}. Until that is mended, the form and Save use the last version that could
-          be read.
-        </Notice>
+        <div data-unreadable tabIndex={-1}>
+          <Notice tone="warning">
+            {current.error}. Nothing can be saved until that is mended.
+          </Notice>
+        </div>
       )}
     </div>
   );

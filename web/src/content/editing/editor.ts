@@ -2,7 +2,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { ApiError, api, type Problem } from "../../api/index.ts";
 import { useLeaveGuard } from "../../shell/router.ts";
-import { confirm, toast } from "../../ui/index.ts";
+import { confirm, fieldsAreReadable, resetTyping, toast } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
 import { equal, getAt, parsePath } from "../model/json.ts";
 import type { Pack, Saved } from "../model/types.ts";
@@ -113,7 +113,7 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
   }
 
   async function save(): Promise<boolean> {
-    if (busy.current) return false;
+    if (busy.current || !fieldsAreReadable()) return false;
     busy.current = true;
     setSaving(true);
     try {
@@ -129,6 +129,7 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
 
   function discard() {
     draft.discard();
+    resetTyping();
     const latest = subject.read(pack.value);
     if (latest && !equal(latest, draft.base)) draft.rebase(latest, latest);
     setRefusal(undefined);

@@ -1,12 +1,10 @@
-import { useState } from "preact/hooks";
-import { Select } from "../../ui/index.ts";
+import { ParsedInput, parseNumber, Select } from "../../ui/index.ts";
 import { isFields } from "../model/json.ts";
 import type { Fields, Shape } from "../model/types.ts";
 import { askedFor } from "./choices.ts";
 import { Combobox } from "./combobox.tsx";
 import { useScope, type ValueProps } from "./context.ts";
 import { Group } from "./labels.tsx";
-import { AnyInput } from "./scalar.tsx";
 
 interface NumbersProps {
   label: string;
@@ -40,23 +38,19 @@ export function NumberOrParam(props: {
   value: unknown;
   onChange: (value: unknown) => void;
 }) {
-  const [unfinished, setUnfinished] = useState<{ typed: unknown }>();
-  function change(typed: unknown) {
-    const value =
-      typeof typed === "string" && Number.isFinite(Number(typed)) ? Number(typed) : typed;
-    const usable = typeof value === "number" || /^\$\w+$/.test(`${value}`);
-    setUnfinished({ typed });
-    if (usable) props.onChange(value);
-  }
   return (
-    <AnyInput
+    <ParsedInput
       aria-label={props.label}
-      value={unfinished ? unfinished.typed : props.value}
-      onChange={change}
-      onBlur={() => setUnfinished(undefined)}
+      value={props.value}
+      onChange={props.onChange}
+      read={(text) => readNumberOrParam(text) ?? new Error("It needs a number.")}
+      write={(value) => `${value ?? ""}`}
     />
   );
 }
+
+const readNumberOrParam = (text: string) =>
+  /^\$\w+$/.test(text.trim()) ? text.trim() : parseNumber(text);
 
 export function VectorField(props: ValueProps<unknown[]>) {
   const { schema, label, value, onChange } = props;

@@ -1,14 +1,14 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import {
   humanize,
   NumberInput,
+  numbersInJson,
+  ParsedInput,
   Select,
   TextArea,
   TextInput,
   useFieldAttributes,
 } from "../../ui/index.ts";
-import { equal } from "../model/json.ts";
 import { suggestionsFor } from "./choices.ts";
 import { Combobox } from "./combobox.tsx";
 import { useScope, type ValueProps } from "./context.ts";
@@ -47,13 +47,7 @@ export function NumberField(props: ValueProps<number>) {
   const { schema, value, onChange } = props;
   return (
     <OrParam {...props}>
-      <NumberInput
-        value={value}
-        onChange={onChange}
-        min={schema.minimum}
-        max={schema.maximum}
-        placeholder={schema.default?.toString()}
-      />
+      <NumberInput value={value} onChange={onChange} placeholder={schema.default?.toString()} />
     </OrParam>
   );
 }
@@ -143,36 +137,29 @@ export function AnyField({ children, ...props }: ValueProps & { children?: Compo
 }
 
 /** Any JSON value on one line. What does not read as JSON is text. */
-export function AnyInput({
-  value,
-  onChange,
-  ...rest
-}: {
+export function AnyInput(props: {
   value: unknown;
   onChange: (value: unknown) => void;
   onBlur?: () => void;
   placeholder?: string;
   "aria-label"?: string;
 }) {
-  const [typed, setTyped] = useState("");
-  return (
-    <TextInput
-      {...rest}
-      value={equal(read(typed), value) ? typed : write(value)}
-      onChange={(text) => {
-        setTyped(text);
-        onChange(read(text));
-      }}
-    />
-  );
+  return <ParsedInput {...props} read={read} write={write} />;
 }
 
 function read(text: string): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch {
     return text || undefined;
   }
+  // It may be a version or a serial number, whose digits all matter.
+  const altered = numbersInJson(text).find((number) => `${Number(number)}` !== number);
+  if (!altered) return value;
+  return new Error(
+    `As a number, ${altered} would be saved as ${Number(altered)}. Write that, or "${altered}" in quotes to keep it as text.`,
+  );
 }
 
 function write(value: unknown): string {

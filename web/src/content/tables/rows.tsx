@@ -1,7 +1,15 @@
 // A table's rows, as a sheet. What does not fit in a cell is in a form that opens under its row.
 import { ChevronDown, ChevronRight, Copy, Plus, Trash2 } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Button, Card, IconButton, plural, Select, TextInput } from "../../ui/index.ts";
+import {
+  Button,
+  Card,
+  IconButton,
+  ParsedInput,
+  parseNumber,
+  plural,
+  Select,
+} from "../../ui/index.ts";
 import { suggestionsFor } from "../form/choices.ts";
 import { Combobox } from "../form/combobox.tsx";
 import { messageOf, useFaults } from "../form/context.ts";
@@ -261,12 +269,10 @@ function Row({ row, index, share, isNew, onChange, onDuplicate, onRemove }: RowP
   );
 }
 
-/** What is neither a number nor a range is kept as typed, for the server to say what is wrong. */
 function readAmount(text: string, ranges: boolean): unknown {
-  if (text.trim() === "") return undefined;
   const [, from, to] = /^\s*(\d+)\s*(?:-|–|to)\s*(\d+)\s*$/.exec(text) ?? [];
   if (ranges && from) return { random: [Number(from), Number(to)] };
-  return Number.isFinite(Number(text)) ? Number(text) : text;
+  return parseNumber(text);
 }
 
 /** Undefined for a value that only a sentence can say. */
@@ -285,24 +291,21 @@ function Amount(props: {
   onOpen: () => void;
 }) {
   const { label, value, ranges } = props;
-  const [typed, setTyped] = useState("");
-  const text = equal(readAmount(typed, ranges), value) ? typed : writeAmount(value, ranges);
-  if (text === undefined)
+  if (writeAmount(value, ranges) === undefined)
     return (
       <Button class="rows-computed" title={describeValue(value)} onClick={props.onOpen}>
         <span class="visually-hidden">{label} </span>varies
       </Button>
     );
   return (
-    <TextInput
+    <ParsedInput
       aria-label={label}
       aria-invalid={props.invalid}
       placeholder="1"
-      value={text}
-      onChange={(changed) => {
-        setTyped(changed);
-        props.onChange(readAmount(changed, ranges));
-      }}
+      value={value}
+      onChange={props.onChange}
+      read={(text) => readAmount(text, ranges)}
+      write={(amount) => writeAmount(amount, ranges) ?? ""}
     />
   );
 }

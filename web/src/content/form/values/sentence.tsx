@@ -131,8 +131,6 @@ export function Plain({ labelled, ...props }: OperandProps & { labelled?: boolea
         <NumberInput
           {...common}
           value={value as number | undefined}
-          min={schema.minimum}
-          max={schema.maximum}
           placeholder={schema.default?.toString()}
           onChange={onChange}
         />
