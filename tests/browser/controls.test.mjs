@@ -77,3 +77,27 @@ test("Back closes a dialog and leaves the page, and a link closes it too", async
   await page.goBack();
   await page.getByRole("heading", { name: "Items" }).waitFor();
 });
+
+test("a bad address says so, and asks the server only a few times", async (t) => {
+  const page = await openPage(t, await startServer(t), "/#/items", { refusals: [400, 404] });
+  await button(page, "New item").waitFor();
+  let requests = 0;
+  page.on("request", () => requests++);
+  const lists = ["revisions", "items", "layouts", "rooms", "players", "instances", "stores"];
+  const bad = [
+    ...lists.map((list) => `${list}/abc%`),
+    "revisions/999",
+    "revisions/1e3",
+    "economy?days=abc",
+  ];
+  for (const address of bad) {
+    requests = 0;
+    await page.goto(`/#/${address}`);
+    await page.locator("main h1").first().waitFor();
+    for (let turn = 0; turn < 20; turn++) await page.evaluate("new Promise(requestAnimationFrame)");
+    assert.ok(requests < 12, `${address} made ${requests} requests`);
+    assert.doesNotMatch(await page.locator("main").innerText(), /NaN|undefined|ran into a problem/);
+  }
+  await page.goto("/#/revisions/abc");
+  await page.getByText("There is no such page").waitFor();
+});

@@ -68,3 +68,21 @@ test("edits to the same thing are never settled unasked", () => {
     assert.deepEqual([asked, merged], [[where], edited(theirs)]);
   }
 });
+
+test("what two people each add to one list is all kept", () => {
+  const [a, b, c, d] = ["a", "b", "c", "d"].map((item) => ({ type: "give", item }));
+  const cases = [
+    [{}, { tags: ["Mine"] }, { tags: ["Theirs"] }, { tags: ["Theirs", "Mine"] }],
+    [{ tags: ["A", "B"] }, { tags: ["B"] }, { tags: ["A", "B", "C"] }, { tags: ["B", "C"] }],
+    [{}, { props: { x: 1 } }, { props: { y: 2 } }, { props: { x: 1, y: 2 } }],
+    [{ rows: [a] }, { rows: [a, b] }, { rows: [a, c] }, { rows: [a, c, b] }],
+    [{ rows: [a, b] }, { rows: [c, b] }, { rows: [a, d] }, { rows: [c, d] }],
+    [{ rows: [a, b] }, { rows: [c, b] }, { rows: [d, b] }, { rows: "clash" }],
+    [{ pos: [0, 0, 0] }, { pos: [1, 0, 0] }, { pos: [0, 0, 1] }, { pos: "clash" }],
+  ];
+  for (const [base, mine, theirs, merged] of cases)
+    assert.deepEqual(
+      merge(base, mine, theirs, () => "clash"),
+      merged,
+    );
+});

@@ -88,7 +88,9 @@ class Loader<T> {
 
 function useLoader<T>(load: () => Promise<T>, inputs: unknown[], restMs?: number) {
   const [, setChanges] = useState(0);
-  const loader = useMemo(() => new Loader(load, () => setChanges((count) => count + 1)), inputs);
+  // NaN differs from itself, and would start a new load with every drawing.
+  const steady = inputs.map((input) => (Number.isNaN(input) ? "NaN" : input));
+  const loader = useMemo(() => new Loader(load, () => setChanges((count) => count + 1)), steady);
   loader.restMs = restMs;
   useEffect(() => {
     loader.start();

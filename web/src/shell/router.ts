@@ -10,7 +10,7 @@ export type Query = Record<string, string | number | null | undefined>;
 export type NavGroup = "" | "Content" | "Live" | "Manage";
 
 export interface Route {
-  /** Such as "/rooms/:id". A last part written ":id?" may be left out. */
+  /** Such as "/rooms/:id". A last part written ":id?" may be left out, and ":number" is digits. */
   path: string;
   page: ComponentType<{ params: Params }>;
   nav?: { group: NavGroup; label: string; icon: LucideIcon };
@@ -67,6 +67,7 @@ export function match(pattern: string, path: string): Params | null {
   for (const [index, part] of expected.entries()) {
     const given = actual[index];
     if (given === undefined) return part.endsWith("?") ? params : null;
+    if (part.startsWith(":number") && !/^\d{1,15}$/.test(given)) return null;
     if (part.startsWith(":")) params[part.replace(/[:?]/g, "")] = decode(given);
     else if (part !== given) return null;
   }

@@ -44,10 +44,9 @@ export function Table<Row>(props: TableProps<Row>) {
     rowHeight = 42,
   } = props;
   const [topRow, setTopRow] = useState(0);
-  const sortBy = columns.find((column) => column.id === sort.replace(/^-/, ""))?.sortBy;
   const rows = useMemo(
-    () => (sortBy ? sorted(props.rows, sortBy, sort.startsWith("-")) : props.rows),
-    [props.rows, sortBy, sort],
+    () => sortRows(props.rows, columns, sort),
+    [props.rows, sortKeyOf(columns, sort), sort],
   );
 
   const drawn = Math.ceil(Math.max(innerHeight, screen.height) / rowHeight) + 2 * SPARE_ROWS;
@@ -126,11 +125,15 @@ function Heading<Row>(props: {
   );
 }
 
-function sorted<Row>(
-  rows: readonly Row[],
-  sortBy: NonNullable<Column<Row>["sortBy"]>,
-  descending: boolean,
-): Row[] {
+function sortKeyOf<Row>(columns: Column<Row>[], sort: string) {
+  return columns.find((column) => column.id === sort.replace(/^-/, ""))?.sortBy;
+}
+
+/** In the order in which a Table shows them. */
+export function sortRows<Row>(rows: readonly Row[], columns: Column<Row>[], sort: string) {
+  const sortBy = sortKeyOf(columns, sort);
+  if (!sortBy) return rows;
+  const descending = sort.startsWith("-");
   return rows
     .map((row) => ({ row, key: sortBy(row) }))
     .sort(({ key: a }, { key: b }) => {

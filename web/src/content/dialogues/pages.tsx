@@ -6,6 +6,7 @@ import { useDefinition } from "../editing/definition.ts";
 import { EditorPage } from "../editing/frames.tsx";
 import { ListPage, numberColumn } from "../editing/list-page.tsx";
 import type { Dialogue } from "../model/types.ts";
+import { keepNodesApart, renameFollower } from "./links.ts";
 import "./dialogues.css";
 
 const START = {
@@ -38,14 +39,19 @@ export function DialogueList() {
 }
 
 export function DialogueEditor({ id }: { id: string }) {
-  const editor = useDefinition<Dialogue>("dialogues", id, { start: START });
+  const editor = useDefinition<Dialogue>("dialogues", id, {
+    start: START,
+    beforeMerge: keepNodesApart,
+  });
+  const [followRenames] = useState(renameFollower);
+  const edit = (value: Dialogue) => editor.edit(followRenames(editor.draft.value, value));
   const dialogue = editor.draft.value;
   return (
     <EditorPage editor={editor}>
       <div class="editor-body">
         <div class="with-aside">
           <Card>
-            <DefinitionForm editor={editor} scope={{ dialogue }} />
+            <DefinitionForm editor={{ ...editor, edit }} scope={{ dialogue }} />
           </Card>
           <ReadThrough dialogue={dialogue} />
         </div>

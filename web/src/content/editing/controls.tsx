@@ -26,12 +26,20 @@ import { setArchived } from "./bulk.tsx";
 import { type DefinitionEditor, NEW } from "./definition.ts";
 import type { Editor } from "./editor.ts";
 import { References } from "./references.tsx";
+import { type Direction, UndoButtons } from "./undo.tsx";
+import { uploads } from "./uploads.ts";
 import "./editing.css";
 
-export function SaveButtons<T>({ editor }: { editor: Editor<T> }) {
+export function SaveButtons<T>({
+  editor,
+  onTravel,
+}: {
+  editor: Editor<T>;
+  onTravel?: (direction: Direction) => void;
+}) {
   const { draft, saving, save, discard } = editor;
   const allowed = can("designer");
-  const canSave = allowed && (draft.dirty || draft.base === undefined);
+  const canSave = allowed && (draft.dirty || draft.base === undefined || uploads.value.length > 0);
   const latest = useRef(save);
   latest.current = canSave ? save : async () => false;
   useEffect(() => {
@@ -51,6 +59,7 @@ export function SaveButtons<T>({ editor }: { editor: Editor<T> }) {
   if (!allowed) return <Badge>Viewers cannot save</Badge>;
   return (
     <>
+      <UndoButtons draft={draft} onTravel={onTravel} />
       {draft.dirty && (
         <Button kind="quiet" onClick={discard}>
           Discard
@@ -218,7 +227,7 @@ export function DefinitionForm<T extends Definition>({
               path={[key]}
               label={humanize(key)}
               value={value[key]}
-              onChange={(changed) => edit(setAt(value, [key], changed))}
+              onChange={(changed) => edit(setAt(draft.value, [key], changed))}
             />
           ))}
         </div>{" "}

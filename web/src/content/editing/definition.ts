@@ -6,7 +6,7 @@ import { equal, freeId, slug } from "../model/json.ts";
 import { singular } from "../model/schema.ts";
 import { type Collection, type Definition, nameOf } from "../model/types.ts";
 import { find } from "../store.ts";
-import { type Editor, useEditor } from "./editor.ts";
+import { type Editor, type Subject, useEditor } from "./editor.ts";
 
 /** Stands for the id in the address of a definition that is not saved yet. No id has a "~". */
 export const NEW = "~new";
@@ -23,6 +23,7 @@ interface Options<T> {
   /** What a new one starts as. */
   start?: Partial<T>;
   onSaved?: (value: T) => void;
+  beforeMerge?: Subject<T>["beforeMerge"];
   /** Faults that only the page knows of. */
   check?: (value: T) => Fault[];
 }
@@ -34,9 +35,11 @@ export function useDefinition<T extends Definition>(
 ): DefinitionEditor<T> {
   const isNew = id === NEW;
   const isTaken = (wanted: string) => find(collection, wanted) !== undefined;
-  const idFor = (name = "") => name && freeId(slug(name) || singular(collection), isTaken);
+  const idFor = (name = "") => slug(name) && freeId(slug(name), isTaken);
   const { copy, template } = currentQuery();
 
+  const keyOf = (id: string, copy?: string, template?: string) =>
+    [collection, id, copy, template].join("/");
   const [start] = useState(() => {
     const original = find(collection, copy);
     const { archived: _, ...fields } = original
@@ -46,7 +49,8 @@ export function useDefinition<T extends Definition>(
   });
 
   const editor = useEditor<T>({
-    key: [collection, id, copy, template].join("/"),
+    key: keyOf(id, copy, template),
+    beforeMerge: options.beforeMerge,
     start,
     read: (_, value) => find(collection, value?.id ?? id) as T | undefined,
     patch: (value, base) => ({
@@ -57,18 +61,24 @@ export function useDefinition<T extends Definition>(
     check(value, base) {
       const own = options.check?.(value) ?? [];
       if (own.length > 0) return own;
+      if (value.name !== base?.name && value.name && !/[^\s\p{Cf}]/u.test(value.name))
+        return [{ path: ["name"], message: "A name cannot be only spaces." }];
       const fault = (message: string) => [{ path: ["id"], message }];
       if (base)
         return value.id === base.id
           ? []
           : fault(`The id cannot change from "${base.id}". Duplicate it instead.`);
-      if (!value.id) return fault("Give it a name or an id.");
+      if (!value.id)
+        return fault(
+          value.name ? "Give it an id, in Latin letters and digits." : "Give it a name or an id.",
+        );
       const other = find(collection, value.id);
       return other && !equal(other, value)
         ? fault(`Another ${singular(collection)} has this id.`)
         : [];
     },
     onSaved(value) {
+      if (isNew) draft.moveHistory(keyOf(value.id), (version) => ({ ...version, id: value.id }));
       if (options.onSaved) return options.onSaved(value);
       toast(`Saved ${nameOf(value)}.`);
       const tab = currentQuery().tab === "menu" ? "menu" : undefined;

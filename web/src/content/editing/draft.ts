@@ -1,20 +1,46 @@
 // Unsaved work: its undo history, and a copy in the tab's storage that outlives a reload.
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect } from "preact/hooks";
+import { merge } from "../model/compare.ts";
 import { equal } from "../model/json.ts";
 
 interface State<T> {
   /** What the edits started from; undefined for something new. */
   base: T | undefined;
   value: T;
-  past: T[];
-  future: T[];
+  /** Functions, so that a colleague's save is merged only into the versions that are gone back to. */
+  past: (() => T)[];
+  future: (() => T)[];
   /** Edits of one step are undone together. */
   step?: unknown;
 }
 
 const UNDO_MAX = 200;
 const STORE_AFTER_MS = 300;
+const HISTORIES_MAX = 20;
+
+/** Of the editors that were closed most lately, by storage key. Opening one again resumes it. */
+const closed = new Map<string, State<unknown>>();
+
+function keep(storageKey: string, state: State<unknown>): void {
+  closed.delete(storageKey);
+  if (state.past.length + state.future.length > 0) closed.set(storageKey, state);
+  for (const oldest of [...closed.keys()].slice(0, -HISTORIES_MAX)) closed.delete(oldest);
+}
+
+const storageKeyOf = (key: string) => `latch.draft.${key}`;
+
+function changeHistory<T>({ past, future }: State<T>, change: (version: T) => T) {
+  const changed = (version: () => T) => () => change(version());
+  return { past: past.map(changed), future: future.map(changed) };
+}
+
+/** With what others have saved since `state.base` put into each version, so that undo keeps it. */
+function historyOn<T>(state: State<T>, theirs: T | undefined) {
+  const { base, past, future } = state;
+  if (base === undefined || theirs === undefined || equal(base, theirs)) return { past, future };
+  return changeHistory(state, (mine) => merge(base, mine, theirs, (clash) => clash.theirs) as T);
+}
 
 export class Draft<T> {
   constructor(
@@ -48,7 +74,8 @@ export class Draft<T> {
     const now = this.state.value;
     if (equal(value, now.value)) return;
     const continues = step !== undefined && step === now.step;
-    const past = continues ? now.past : [...now.past, now.value].slice(-UNDO_MAX);
+    const last = now.value;
+    const past = continues ? now.past : [...now.past, () => last].slice(-UNDO_MAX);
     this.state.value = { ...now, value, past, future: [], step };
   };
 
@@ -66,16 +93,17 @@ export class Draft<T> {
     if (previous)
       this.state.value = {
         base,
-        value: previous,
+        value: previous(),
         past: past.slice(0, -1),
-        future: [value, ...future],
+        future: [() => value, ...future],
       };
   };
 
   redo = (): void => {
     const { base, value, past, future } = this.state.value;
     const [next, ...rest] = future;
-    if (next) this.state.value = { base, value: next, past: [...past, value], future: rest };
+    if (next)
+      this.state.value = { base, value: next(), past: [...past, () => value], future: rest };
   };
 
   markSaved(saved: T): void {
@@ -83,9 +111,20 @@ export class Draft<T> {
     this.store();
   }
 
-  /** Starts again from a colleague's version. Undoing past here would drop their work unseen. */
-  rebase(base: T | undefined, value: T): void {
-    this.state.value = { base, value, past: [], future: [] };
+  /** Goes on from a colleague's version. What `value` leaves out of the draft is one undo away. */
+  rebase(base: T, value: T): void {
+    const now = this.state.value;
+    const { past, future } = historyOn(now, base);
+    const mine = merge(now.base, now.value, base, (clash) => clash.mine) as T;
+    const givenUp = equal(mine, value) ? [] : [() => mine];
+    this.state.value = { base, value, past: [...past, ...givenUp], future };
+  }
+
+  /** A first save gives something new its own address. Its history moves to that editor's `key`. */
+  moveHistory(key: string, change: (version: T) => T): void {
+    const now = this.state.value;
+    keep(storageKeyOf(key), { ...now, ...changeHistory(now, change) });
+    this.state.value = { ...now, past: [], future: [] };
   }
 
   discard = (): void => {
@@ -109,15 +148,13 @@ export class Draft<T> {
 
 /** `key` must not change. With no edits the draft follows `saved`. */
 export function useDraft<T>(key: string, saved: T | undefined, start: T): Draft<T> {
-  const storageKey = `latch.draft.${key}`;
+  const storageKey = storageKeyOf(key);
   const state = useSignal<State<T>>(undefined as never);
   if (!state.peek()) {
     const stored = sessionStorage.getItem(storageKey);
-    state.value = {
-      past: [],
-      future: [],
-      ...(stored ? JSON.parse(stored) : { base: saved, value: saved ?? start }),
-    };
+    const now = stored ? JSON.parse(stored) : { base: saved, value: saved ?? start };
+    const earlier = closed.get(storageKey) as State<T> | undefined;
+    state.value = { past: [], future: [], ...(earlier && historyOn(earlier, now.base)), ...now };
   }
   const draft = new Draft(state, storageKey, start);
 
@@ -134,7 +171,13 @@ export function useDraft<T>(key: string, saved: T | undefined, start: T): Draft<
     };
   }, [draft.value]);
   // What is stored must not outlast a draft that was settled just before its page was left.
-  useLayoutEffect(() => draft.store, []);
+  useLayoutEffect(
+    () => () => {
+      draft.store();
+      keep(storageKey, state.peek());
+    },
+    [],
+  );
 
   return draft;
 }

@@ -10,6 +10,7 @@ import { pack, refreshPack } from "../store.ts";
 import { resolveConflict } from "./conflict.tsx";
 import { type Draft, useDraft } from "./draft.ts";
 import { reviewSave, touchesTheGame } from "./review.tsx";
+import { uploads, uploadsSucceed } from "./uploads.ts";
 
 /** The part of the pack that one editor works on. */
 export interface Subject<T> {
@@ -25,6 +26,8 @@ export interface Subject<T> {
   /** Faults that the server could only report as something else. */
   check?: (value: T, base: T | undefined) => Fault[];
   onSaved?: (value: T) => void;
+  /** Mine, with what both people happened to give one id told apart. */
+  beforeMerge?: (base: T, mine: T, theirs: T) => T;
 }
 
 export interface Editor<T> {
@@ -106,7 +109,11 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
       });
       return false;
     }
-    const merged = await resolveConflict(base, mine, theirs);
+    const merged = await resolveConflict(
+      base,
+      subject.beforeMerge?.(base, mine, theirs) ?? mine,
+      theirs,
+    );
     if (merged === undefined) return false;
     draft.rebase(theirs, merged);
     return draft.dirty ? attempt() : true;
@@ -117,7 +124,7 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
     busy.current = true;
     setSaving(true);
     try {
-      return await attempt();
+      return (await uploadsSucceed()) && (await attempt());
     } catch (error) {
       setRefusal(sortProblems(error as Error, subject, draft.value));
       return false;
@@ -135,10 +142,10 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
     setRefusal(undefined);
   }
 
-  useLeaveGuard(draft.dirty, async () => {
+  useLeaveGuard(draft.dirty || uploads.value.length > 0, async () => {
     const leave = await confirm({
       title: "Leave without saving?",
-      body: "Your changes here will be lost.",
+      body: "Your changes here will be discarded.",
       action: "Discard changes",
       cancel: "Keep editing",
       danger: true,

@@ -8,6 +8,7 @@ import type { Collection, Definition } from "../model/types.ts";
 import { find, usePack } from "../store.ts";
 import { DefinitionActions, EditorTabs, SaveButtons, Status } from "./controls.tsx";
 import { type DefinitionEditor, NEW } from "./definition.ts";
+import type { Direction } from "./undo.tsx";
 
 interface FrameProps<T extends Definition> {
   editor: DefinitionEditor<T>;
@@ -51,9 +52,15 @@ export function EditorPage<T extends Definition>({
   actions,
   label,
   menu,
+  onTravel,
   class: extra = "",
   children,
-}: FrameProps<T> & { label?: string; menu?: ComponentChildren; class?: string }) {
+}: FrameProps<T> & {
+  label?: string;
+  menu?: ComponentChildren;
+  class?: string;
+  onTravel?: (direction: Direction) => void;
+}) {
   const { collection } = editor;
   return (
     <Page
@@ -65,7 +72,7 @@ export function EditorPage<T extends Definition>({
         <>
           <DefinitionActions editor={editor} />
           {actions}
-          <SaveButtons editor={editor} />
+          <SaveButtons editor={editor} onTravel={onTravel} />
         </>
       }
     >

@@ -1,7 +1,7 @@
 // The searchable table of one collection.
 import { Archive, ArchiveRestore, type LucideIcon, Plus, SearchX } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { can } from "../../access/session.ts";
 import { currentQuery, href, navigate, setQuery, useQuery } from "../../shell/router.ts";
 import {
@@ -14,6 +14,7 @@ import {
   humanize,
   Page,
   SearchInput,
+  sortRows,
   Table,
 } from "../../ui/index.ts";
 import { singular } from "../model/schema.ts";
@@ -59,7 +60,10 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
       (each) => !each.archived === !archived && (passes?.(each) ?? true) && matches(each),
     );
   }, [all, search, archived, passes]);
-  const selected = rows.filter((row) => ticked.has(row.id));
+  // A tick outlasts the search that found it, so that several searches can make one selection.
+  const selected = all.filter((row) => ticked.has(row.id) && !row.archived === !archived);
+  const hidden = selected.length - rows.filter((row) => ticked.has(row.id)).length;
+  const lastTicked = useRef<string>();
 
   const linkTo = (id: string) => href([collection, id], currentQuery());
   const editable = can("designer");
@@ -72,22 +76,37 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
   const name: Column<T> = {
     id: "name",
     header: "Name",
+    width: 220,
     sortBy: nameOf,
     cell: (row) => (
       <div class="row">
         {pictures && <Picture of={row} size={28} />}
-        <a class="truncate" href={linkTo(row.id)}>
+        <a class="truncate" title={nameOf(row)} href={linkTo(row.id)}>
           {nameOf(row)}
         </a>
       </div>
     ),
   };
-  const columns = [
-    ...(editable ? [tickColumn(rows, ticked, setTicked)] : []),
-    name,
-    ID_COLUMN,
-    ...props.columns,
-  ];
+  const sortable = [name, ID_COLUMN, ...props.columns];
+
+  /** With `range`, also the rows between this one and the last that was clicked, as they are shown. */
+  function toggle(id: string, range: boolean) {
+    const shown = range ? sortRows(rows, sortable, sort).map((row) => row.id) : [];
+    const [from, to] = [shown.indexOf(lastTicked.current ?? ""), shown.indexOf(id)];
+    lastTicked.current = id;
+    tick(
+      from < 0 ? [id] : shown.slice(Math.min(from, to), Math.max(from, to) + 1),
+      !ticked.has(id),
+    );
+  }
+
+  function tick(ids: string[], on: boolean) {
+    const next = new Set(ticked);
+    for (const id of ids) next[on ? "add" : "delete"](id);
+    setTicked(next);
+  }
+
+  const columns = editable ? [tickColumn(rows, ticked, toggle, tick), ...sortable] : sortable;
 
   if (all.length === 0)
     return (
@@ -121,8 +140,12 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
           />
         )}
         {selected.length > 0 && (
-          <div class="row selection-bar">
+          <div class="row wrap selection-bar">
             <strong>{formatNumber(selected.length)} selected</strong>
+            {hidden > 0 && <span class="muted">{formatNumber(hidden)} not shown</span>}
+            <Button kind="quiet" onClick={() => setTicked(new Set())}>
+              Clear
+            </Button>
             {props.bulkActions?.(selected)}
             <Button
               icon={archived ? ArchiveRestore : Archive}
@@ -169,14 +192,10 @@ const ID_COLUMN: Column<Definition> = {
 function tickColumn(
   rows: Definition[],
   ticked: ReadonlySet<string>,
-  setTicked: (ids: Set<string>) => void,
+  toggle: (id: string, range: boolean) => void,
+  tick: (ids: string[], on: boolean) => void,
 ): Column<Definition> {
   const allTicked = rows.every((row) => ticked.has(row.id));
-  function toggle(id: string) {
-    const next = new Set(ticked);
-    if (!next.delete(id)) next.add(id);
-    setTicked(next);
-  }
   return {
     id: "tick",
     width: 42,
@@ -185,7 +204,12 @@ function tickColumn(
         type="checkbox"
         aria-label="Select all"
         checked={allTicked}
-        onChange={() => setTicked(new Set(allTicked ? [] : rows.map((row) => row.id)))}
+        onChange={() =>
+          tick(
+            rows.map((row) => row.id),
+            !allTicked,
+          )
+        }
       />
     ),
     cell: (row) => (
@@ -193,7 +217,7 @@ function tickColumn(
         type="checkbox"
         aria-label={`Select ${nameOf(row)}`}
         checked={ticked.has(row.id)}
-        onChange={() => toggle(row.id)}
+        onClick={({ shiftKey }) => toggle(row.id, shiftKey)}
       />
     ),
   };

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { can } from "../../access/session.ts";
 import { api } from "../../api/index.ts";
 import { Button, FileDrop, IconButton, TextInput } from "../../ui/index.ts";
+import { saveWaitsFor } from "../editing/uploads.ts";
 import { Picture } from "../picture.tsx";
 import type { ValueProps } from "./context.ts";
 import { Group } from "./labels.tsx";
@@ -47,17 +48,23 @@ export function IconField(props: ValueProps<string>) {
   onChange.current = props.onChange;
   const mayUpload = can("designer");
 
-  async function take(file: File) {
-    if (!mayUpload) return;
+  async function upload(file: File): Promise<boolean> {
     setBusy(true);
     try {
       const { id } = await api.post<{ id: string }>("/icons", await toIcon(file));
       onChange.current(id);
       setError(undefined);
+      return true;
     } catch (thrown) {
       setError((thrown as Error).message);
+      return false;
+    } finally {
+      setBusy(false);
     }
-    setBusy(false);
+  }
+
+  function take(file: File) {
+    if (mayUpload) saveWaitsFor(upload(file));
   }
 
   // A picture pasted or dropped anywhere on the page is for the definition's own icon.
@@ -70,13 +77,13 @@ export function IconField(props: ValueProps<string>) {
         (event.target as Element).matches("input, textarea");
       if (!file || isText) return;
       event.preventDefault();
-      void take(file);
+      take(file);
     }
     function drop(event: DragEvent) {
       if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       const [file] = event.dataTransfer.files;
-      if (file && event.type === "drop") void take(file);
+      if (file && event.type === "drop") take(file);
     }
     if (!isMain) return;
     const stop = new AbortController();

@@ -3,7 +3,7 @@ import { ListPlus, Plus, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button, IconButton } from "../../ui/index.ts";
 import { isFields, member, setAt } from "../model/json.ts";
-import { blank, childSchema, resolve } from "../model/schema.ts";
+import { blank, childSchema, resolve, type Schema } from "../model/schema.ts";
 import type { Fields, Option } from "../model/types.ts";
 import {
   defaultVars,
@@ -25,7 +25,10 @@ import { isCompound, Value } from "./value.tsx";
 /** A long menu has thousands of events, and beyond this many they are found by typing. */
 const EVENTS_LISTED = 100;
 
-export function MapField(props: ValueProps<Fields>) {
+/** `schemaOf` is for entries of which more is known than the map's schema says. */
+export function MapField(
+  props: ValueProps<Fields> & { schemaOf?: (key: string) => Schema | undefined },
+) {
   const { schema, path, label, value, onChange, siblings = {} } = props;
   const scope = useScope();
   const [typed, setTyped] = useState("");
@@ -98,7 +101,7 @@ export function MapField(props: ValueProps<Fields>) {
         return (
           <div key={key} class={isCompound(entry) ? "map-group" : "map-row"}>
             <Value
-              schema={{ ...entry, description: undefined }}
+              schema={{ ...(props.schemaOf?.(key) ?? entry), description: undefined }}
               path={[...path, key]}
               label={isWiring ? `On ${key}` : key}
               value={member(fields, key)}
@@ -176,6 +179,15 @@ export function ParamsField(props: ValueProps<Fields>) {
     path.at(-2) === "ground"
       ? findInteractable(siblings.interactable as string | undefined)
       : interactableOf(siblings);
+  const { interactable } = useScope();
+  if (path.length === 1 && interactable) {
+    // Its own params, each with a picker if the field that uses it has one.
+    const schemaOf = (key: string) => {
+      const used = paramsSchema(interactable).properties?.[key];
+      return used?.["x-ref"] ? { ...used, default: undefined, takesParam: false } : undefined;
+    };
+    return <MapField {...props} schemaOf={schemaOf} />;
+  }
   if (!owner?.params) return <MapField {...props} />;
   return (
     <ObjectField

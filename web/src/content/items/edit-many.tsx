@@ -1,5 +1,15 @@
 import { useState } from "preact/hooks";
-import { ask, Button, Dialog, Field, NumberInput, plural, Select } from "../../ui/index.ts";
+import {
+  ask,
+  Button,
+  Dialog,
+  Field,
+  invalid,
+  NumberInput,
+  plural,
+  Select,
+  useSubmission,
+} from "../../ui/index.ts";
 import { changeAll } from "../editing/bulk.tsx";
 import { labelOf } from "../form/labels.tsx";
 import { Value } from "../form/value.tsx";
@@ -50,12 +60,12 @@ const OPERATIONS: Operation[] = [
   {
     label: "Multiply by",
     suits: isNumber,
-    apply: (present: number, given: number = 1, schema) => rounded(present * given, schema),
+    apply: (present: number, given: number, schema) => rounded(present * given, schema),
   },
   {
     label: "Increase by",
     suits: isNumber,
-    apply: (present: number, given: number = 0, schema) => rounded(present + given, schema),
+    apply: (present: number, given: number, schema) => rounded(present + given, schema),
   },
 ];
 
@@ -81,19 +91,23 @@ function EditMany({ ids, close }: { ids: string[]; close: () => void }) {
     return next === present ? item : setAt(item, [field], next);
   }
 
-  async function apply() {
+  const form = useSubmission(["given"], async () => {
+    // "Set to" nothing puts a field back to its default.
+    if (given === undefined && operation.suits === isNumber)
+      throw invalid("given", "Give a number.");
     const items = ids.flatMap((id) => find("items", id) ?? []);
     if (await changeAll("items", items, change, { verb: "Change", done: "Changed" })) close();
-  }
+  });
 
   return (
     <Dialog
       title={`Edit ${plural(ids.length, "item")}`}
       onClose={close}
+      onSubmit={form.submit}
       footer={
         <>
           <Button onClick={() => close()}>Cancel</Button>
-          <Button kind="primary" type="submit" onClick={apply}>
+          <Button kind="primary" type="submit" busy={form.busy}>
             Preview
           </Button>
         </>
@@ -120,7 +134,10 @@ function EditMany({ ids, close }: { ids: string[]; close: () => void }) {
           </Field>
         </div>
         {isNumber(schema) ? (
-          <Field label={operation.label}>
+          <Field
+            label={operation.label}
+            error={given === undefined ? form.errorOf("given") : undefined}
+          >
             <NumberInput value={given as number | undefined} onChange={setGiven} />
           </Field>
         ) : (
@@ -133,6 +150,7 @@ function EditMany({ ids, close }: { ids: string[]; close: () => void }) {
             onChange={setGiven}
           />
         )}
+        {form.notice}
       </div>
     </Dialog>
   );

@@ -61,7 +61,12 @@ export function LayoutEditor({ id }: { id: string }) {
     </Button>
   );
   return (
-    <EditorPage editor={editor} label="Map" actions={actions}>
+    <EditorPage
+      editor={editor}
+      label="Map"
+      actions={actions}
+      onTravel={(direction) => workspace.travel(direction)}
+    >
       <div class="layout-editor">
         <LeftPane workspace={workspace} />
         <div class="layout-middle">

@@ -5,9 +5,7 @@ import {
   type LucideIcon,
   Maximize,
   MousePointer2,
-  Redo2,
   SquareDashed,
-  Undo2,
   Zap,
   ZoomIn,
   ZoomOut,
@@ -40,7 +38,7 @@ const SNAPS = [0, 0.1, 0.25, 0.5, 1].map((step) => ({
 }));
 
 export function Toolbar({ workspace }: { workspace: Workspace }) {
-  const { tool, snapM, draft } = workspace;
+  const { tool, snapM } = workspace;
   return (
     <div class="layout-toolbar">
       <div class="row">
@@ -60,20 +58,6 @@ export function Toolbar({ workspace }: { workspace: Workspace }) {
             {name !== "select" && name !== "pan" && <span>{label}</span>}
           </Button>
         ))}
-      </div>
-      <div class="row">
-        <IconButton
-          icon={Undo2}
-          label="Undo"
-          disabled={!draft.canUndo}
-          onClick={() => workspace.travel("undo")}
-        />
-        <IconButton
-          icon={Redo2}
-          label="Redo"
-          disabled={!draft.canRedo}
-          onClick={() => workspace.travel("redo")}
-        />
       </div>
       <div class="row">
         <Select

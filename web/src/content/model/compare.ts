@@ -1,6 +1,6 @@
 // What differs between two versions of some content, and how two people's edits combine.
 import { diffArrays } from "diff";
-import { equal, isFields, keysOfAll, member } from "./json.ts";
+import { equal, freeId, isFields, keysOfAll, member } from "./json.ts";
 import type { Fields } from "./types.ts";
 
 export interface Difference {
@@ -16,6 +16,13 @@ function byId(value: unknown): Map<string, unknown> | undefined {
   const entries = new Map(value.map((entry) => [member(entry, "id") as string, entry]));
   const named = [...entries.keys()].every((id) => typeof id === "string");
   return named && entries.size === value.length ? entries : undefined;
+}
+
+/** Tags, states and the like: each word is its own id. A vector of params is not such a list. */
+function byWord(list: unknown[]): Map<string, unknown> | undefined {
+  const words = new Map(list.map((word) => [word as string, word]));
+  const areWords = list.every((word) => typeof word === "string" && !word.startsWith("$"));
+  return areWords && words.size === list.length ? words : undefined;
 }
 
 function sameOrder(a: Map<string, unknown>, b: Map<string, unknown>): boolean {
@@ -75,6 +82,9 @@ export interface Clash {
   theirs: unknown;
 }
 
+/** Objects whose members the designer names. One that is left out is an empty one. */
+const NAMED = ["props", "vars", "params", "on", "attributes"];
+
 /** Both people's changes to `base`. `settle` picks where both changed the same thing. */
 export function merge(
   base: unknown,
@@ -86,7 +96,8 @@ export function merge(
   if (equal(mine, base)) return theirs;
   if (equal(theirs, base) || equal(mine, theirs)) return mine;
 
-  if (isFields(base) && isFields(mine) && isFields(theirs) && areAlike(mine, theirs, where)) {
+  const baseIsFields = isFields(base) || (base === undefined && NAMED.includes(where.at(-1) ?? ""));
+  if (baseIsFields && isFields(mine) && isFields(theirs) && areAlike(mine, theirs, where)) {
     const entries = keysOfAll(theirs, mine).map((key) => [
       key,
       merge(member(base, key), member(mine, key), member(theirs, key), settle, [...where, key]),
@@ -94,9 +105,13 @@ export function merge(
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
   const lists = listsOf(base, mine, theirs) ?? [];
-  const [baseById, mineById, theirsById] = lists.map(byId);
-  if (!baseById || !mineById || !theirsById)
-    return (where.at(-1) === "solids" && mergeUnordered(lists)) || settle({ where, mine, theirs });
+  const [baseById, given, theirsById] = lists.map((list) => byId(list) ?? byWord(list));
+  if (!baseById || !given || !theirsById)
+    return (
+      (where.at(-1) === "solids" ? mergeUnordered(lists) : mergeOrdered(lists)) ??
+      settle({ where, mine, theirs })
+    );
+  const mineById = where.at(-1) === "choices" ? keptApart(baseById, given, theirsById) : given;
   const [lead, other] = sameOrder(baseById, mineById)
     ? [theirsById, mineById]
     : [mineById, theirsById];
@@ -109,12 +124,13 @@ export function merge(
 
 /** The fields of two kinds of place, or of a box and a sphere, do not mix. */
 function areAlike(mine: Fields, theirs: Fields, where: string[]): boolean {
-  if (where.length === 0) return true;
+  if (where.length === 0 || NAMED.includes(where.at(-1) ?? "")) return true;
   return mine.type === theirs.type && "box" in mine === "box" in theirs;
 }
 
 /** Walls need no ids, and their order means nothing. Undefined if both people changed the same one. */
-function mergeUnordered([base = [], mine = [], theirs = []]: unknown[][]): unknown[] | undefined {
+function mergeUnordered([base, mine, theirs]: unknown[][]): unknown[] | undefined {
+  if (!base || !mine || !theirs) return undefined;
   const notIn = (list: unknown[]) => {
     const texts = new Set(list.map((entry) => JSON.stringify(entry)));
     return (entry: unknown) => !texts.has(JSON.stringify(entry));
@@ -122,4 +138,61 @@ function mergeUnordered([base = [], mine = [], theirs = []]: unknown[][]): unkno
   const removed = base.filter(notIn(mine));
   if (removed.some(notIn(theirs))) return undefined;
   return [...theirs.filter(notIn(removed)), ...mine.filter(notIn([...base, ...theirs]))];
+}
+
+/** Two people's new replies are both called "choice". Nothing refers to one, so mine is renamed. */
+function keptApart(
+  base: Map<string, unknown>,
+  mine: Map<string, unknown>,
+  theirs: Map<string, unknown>,
+) {
+  const taken = new Set([...mine.keys(), ...theirs.keys()]);
+  return new Map(
+    [...mine].map(([id, entry]) => {
+      if (base.has(id) || !theirs.has(id) || equal(entry, theirs.get(id))) return [id, entry];
+      const free = freeId(id, (wanted) => taken.has(wanted));
+      taken.add(free);
+      return [free, { ...(entry as Fields), id: free }];
+    }),
+  );
+}
+
+/** `entries` take the place of those of the base from `start` up to `end`. */
+interface Splice {
+  start: number;
+  end: number;
+  entries: unknown[];
+}
+
+function splicesOf(base: unknown[], edited: unknown[]): Splice[] {
+  const runs = diffArrays(base, edited, { comparator: equal, maxEditLength: 200 });
+  if (!runs) return [{ start: 0, end: base.length, entries: edited }];
+  const splices: Splice[] = [];
+  let at = 0;
+  for (const { added, removed, value } of runs) {
+    const start = at;
+    if (!added) at += value.length;
+    if (!added && !removed) continue;
+    const last = splices.at(-1)?.end === start ? splices.pop() : undefined;
+    const entries = [...(last?.entries ?? []), ...(added ? value : [])];
+    splices.push({ start: last?.start ?? start, end: at, entries });
+  }
+  return splices;
+}
+
+/** Actions, conditions and a table's rows. Undefined if both people changed the same entry. */
+function mergeOrdered([base, mine, theirs]: unknown[][]): unknown[] | undefined {
+  if (!base || !mine || !theirs || ![...base, ...mine, ...theirs].every(isFields)) return undefined;
+  const ofTheirs = splicesOf(base, theirs);
+  const ofMine = splicesOf(base, mine).filter((own) => !ofTheirs.some((it) => equal(own, it)));
+  const merged: unknown[][] = [];
+  let at = 0;
+  for (const splice of [...ofTheirs, ...ofMine].sort(
+    (a, b) => a.start - b.start || a.end - b.end,
+  )) {
+    if (splice.start < at) return undefined;
+    merged.push(base.slice(at, splice.start), splice.entries);
+    at = splice.end;
+  }
+  return [...merged, base.slice(at)].flat();
 }

@@ -1,4 +1,5 @@
 // JSON values are never changed in place, so that undo, diffs and redraws can compare by identity.
+import transliterate from "@sindresorhus/transliterate";
 import type { Fields } from "./types.ts";
 
 export type Path = readonly (string | number)[];
@@ -69,10 +70,12 @@ export function startsWith(path: Path, start: Path): boolean {
   return start.every((key, index) => path[index] === key);
 }
 
-/** "Rusty key" as "rusty_key". */
+/** "Rusty key" as "rusty_key", and "Меч" as "mech". Empty if it has no Latin spelling. */
 export function slug(name: string): string {
-  return name
-    .normalize("NFKD")
+  const withoutAccents = name
+    .normalize("NFKC")
+    .replace(/\p{Script=Latin}/gu, (letter) => letter.normalize("NFD").charAt(0));
+  return transliterate(withoutAccents)
     .replace(/\p{M}/gu, "")
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "_")
