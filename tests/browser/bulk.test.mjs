@@ -35,7 +35,7 @@ test("Shift ticks a range as it is sorted, and ticks that a search hides still c
 
   await multiply(page, "");
   await page.getByText("Give a number.").waitFor();
-  await multiply(page, "-1");
+  await multiply(page, "1e12");
   const refusal = dialog(page, "Cannot change 4 items");
   await refusal.getByText(/^Gem 3, value: /).waitFor();
   await button(refusal, "Close").click();

@@ -8,6 +8,9 @@ export interface Column<Row> {
   cell: (row: Row) => ComponentChildren;
   /** In pixels. Columns without one share what is left. */
   width?: number;
+  /** For one that has no `width`: the least pixels that it needs, and its part of the table in %. */
+  minWidth?: number;
+  share?: number;
   numeric?: boolean;
   /** Makes the column sortable. Rows with no value come last. */
   sortBy?: (row: Row) => string | number | undefined;
@@ -52,7 +55,10 @@ export function Table<Row>(props: TableProps<Row>) {
   const drawn = Math.ceil(Math.max(innerHeight, screen.height) / rowHeight) + 2 * SPARE_ROWS;
   const first = Math.max(0, Math.min(topRow - SPARE_ROWS, rows.length - drawn));
   const below = rows.length - first - drawn;
-  const minWidth = columns.reduce((sum, column) => sum + (column.width ?? FLEXIBLE_WIDTH_MIN), 0);
+  const minWidth = columns.reduce(
+    (sum, column) => sum + (column.width ?? column.minWidth ?? FLEXIBLE_WIDTH_MIN),
+    0,
+  );
 
   function click(event: MouseEvent, row: Row) {
     if (!(event.target as Element).closest("a, button, input, select, label")) onRowClick?.(row);
@@ -109,7 +115,12 @@ function Heading<Row>(props: {
     sort === column.id ? "ascending" : sort === `-${column.id}` ? "descending" : undefined;
   const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
   return (
-    <th scope="col" style={{ width: column.width }} data-numeric={column.numeric} aria-sort={order}>
+    <th
+      scope="col"
+      style={{ width: column.share ? `${column.share}%` : column.width }}
+      data-numeric={column.numeric}
+      aria-sort={order}
+    >
       {column.sortBy && onSort ? (
         <button
           type="button"

@@ -4,7 +4,7 @@ import { ApiError, api, type Problem } from "../../api/index.ts";
 import { useLeaveGuard } from "../../shell/router.ts";
 import { confirm, fieldsAreReadable, resetTyping, toast } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
-import { equal, getAt, parsePath } from "../model/json.ts";
+import { equal, formatPath, getAt, parsePath } from "../model/json.ts";
 import type { Pack, Saved } from "../model/types.ts";
 import { pack, refreshPack } from "../store.ts";
 import { resolveConflict } from "./conflict.tsx";
@@ -182,9 +182,19 @@ function sortProblems<T>(error: Error, subject: Subject<T>, value: T): Refusal<T
     const path = subject.locate(problem);
     const message = asSentence(problem.message);
     if (path === undefined) refusal.failures.push(describeProblem(problem));
-    else refusal.faults.push({ path: parsePath(path, value), message });
+    else refusal.faults.push(atItsParam({ path: parsePath(path, value), message }, value));
   }
   return refusal;
+}
+
+/** The server finds a param's bad value where the param is used. It is mended where it is given. */
+function atItsParam(fault: Fault, value: unknown): Fault {
+  const name = /^\$(\w+)$/.exec(`${getAt(value, fault.path)}`)?.[1];
+  if (!name || getAt(value, ["params", name]) === undefined) return fault;
+  return {
+    path: ["params", name],
+    message: `${fault.message} It is used at ${formatPath(fault.path)}.`,
+  };
 }
 
 function asSentence(text: string): string {

@@ -76,7 +76,8 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
   const name: Column<T> = {
     id: "name",
     header: "Name",
-    width: 220,
+    minWidth: 200,
+    share: 21,
     sortBy: nameOf,
     cell: (row) => (
       <div class="row">
@@ -185,8 +186,13 @@ export function ListPage<T extends Definition>(props: ListPageProps<T>) {
 const ID_COLUMN: Column<Definition> = {
   id: "id",
   header: "Id",
+  minWidth: 110,
   sortBy: (row) => row.id,
-  cell: (row) => <code class="muted">{row.id}</code>,
+  cell: (row) => (
+    <code class="muted" title={row.id}>
+      {row.id}
+    </code>
+  ),
 };
 
 function tickColumn(
@@ -250,6 +256,7 @@ export function wordsColumn<T>(
   return {
     id,
     header,
+    minWidth: 100,
     cell: (row) => (
       <div class="badges truncate" title={of(row)?.join(", ")}>
         {" "}
