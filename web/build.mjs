@@ -1,8 +1,9 @@
 // Bundles the admin and the playground into ../build/web/, which the binary embeds.
 // Every name under assets/ carries a hash of its content, so browsers may keep it for ever.
-import { rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
@@ -32,6 +33,12 @@ const { metafile } = await build({
 const outputs = Object.entries(metafile.outputs);
 const url = (path) => `/assets/${basename(path)}`;
 const [iconPath] = outputs.find(([path]) => path.endsWith(".svg"));
+
+// The server sends these to whoever accepts gzip. Fonts are compressed already.
+for (const [path] of outputs.filter(([path]) => !path.endsWith(".woff2"))) {
+  const file = output + url(path);
+  await writeFile(`${file}.gz`, gzipSync(await readFile(file), { level: 9 }));
+}
 
 for (const { name, title, entry } of pages) {
   const [script, { cssBundle }] = outputs.find(([, file]) => file.entryPoint === entry);

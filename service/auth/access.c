@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <sodium.h>
+#include <strings.h>
 
 /* A session's owner is an account's name or one of these, which no name can be. */
 static const char owner_admin_key[] = ":admin-key", owner_setup[] = ":setup";
@@ -202,6 +203,22 @@ void access_offer_setup(struct access *access, int64_t now_ms, char secret[SECRE
     random_text(secret, "", 16);
     digest_of(secret, "", access->setup_digest);
     access->setup_expires_ms = now_ms + SETUP_LIFE_S * 1000;
+}
+
+/* Names are ASCII, so strcasecmp() is enough. */
+const struct account *access_find_namesake(const struct access *access, const char *name) {
+    const struct account *found = map_get(&access->accounts, name);
+    MAP_EACH(const struct account, account, &access->accounts)
+        if (!found && strcasecmp(account->name, name) == 0) found = account;
+    return found;
+}
+
+const struct account *access_find_account(const struct access *access, const char *name) {
+    const struct account *found = access_find_namesake(access, name);
+    if (!found || text_equal(found->name, name)) return found;
+    MAP_EACH(const struct account, other, &access->accounts)
+        if (other != found && strcasecmp(other->name, name) == 0) return NULL;
+    return found;
 }
 
 const struct account *access_put_account(struct access *access, const char *name, enum role role,

@@ -59,6 +59,11 @@ bool access_still_good(const struct access *access, const struct caller *caller,
 /* Replaces the setup secret, which is good for a while and only until there is an account. */
 void access_offer_setup(struct access *access, int64_t now_ms, char secret[SECRET_SIZE]);
 
+/* An account whose name is `name` in any case, or NULL. An older database may have several, and
+ * then it is the one that is spelt exactly so, if one is. */
+const struct account *access_find_namesake(const struct access *access, const char *name);
+/* The account that `name` means: as above, but NULL if it could mean several. */
+const struct account *access_find_account(const struct access *access, const char *name);
 /* Makes the account, or changes it. A NULL `hash` keeps its password. */
 const struct account *access_put_account(struct access *access, const char *name, enum role role,
                                          const char *hash, int64_t now_ms);
@@ -82,6 +87,7 @@ void access_end_sessions(struct access *access, const char *owner, const char *k
 
 /* ---- account.c: safe on any thread, after sodium_init() ---- */
 bool account_name_check(const char *name, struct refusal *refusal);
+bool key_name_check(const char *name, struct refusal *refusal);
 bool password_check(const char *password, struct refusal *refusal);
 
 /* Argon2id: each takes 64 MiB and about a tenth of a second, so keep them off the loop. */
@@ -89,7 +95,7 @@ void password_hash(const char *password, char hash[PASSWORD_HASH_SIZE]);
 bool password_matches(const char *password, const char *hash);
 
 /* For a stopped server's database. Adds to `changes` the records that make the account, or give
- * it a new password and role and end its sessions. `saved` is what store_load_access() gave. */
-bool account_reset(const struct records *saved, const char *name, const char *password,
-                   enum role role, int64_t now_ms, struct records *changes,
-                   struct refusal *refusal);
+ * it a new password and role and end its sessions. `saved` is what store_load_access() gave.
+ * A `wanted` role of ROLE_COUNT is replaced by the account's own, or for a new one by admin. */
+bool account_reset(const struct records *saved, struct account_record *wanted, const char *password,
+                   struct records *changes, struct refusal *refusal);

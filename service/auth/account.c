@@ -1,9 +1,11 @@
-/* Names and passwords of the admin's accounts. */
+/* Names and passwords of the admin's accounts, and names of its keys. */
 #include "auth/access.h"
 #include "base/log.h"
 #include "base/text.h"
 
 #include <sodium.h>
+#include <unictype.h>
+#include <unistr.h>
 
 _Static_assert(PASSWORD_HASH_SIZE == crypto_pwhash_STRBYTES, "a hash must fit");
 
@@ -16,6 +18,15 @@ bool account_name_check(const char *name, struct refusal *refusal) {
     return refuse(refusal, REASON_BAD_REQUEST,
                   "A name is 1 to %d letters, digits and any of _ - . @ +, with no dot first.",
                   ID_BYTES_MAX);
+}
+
+bool key_name_check(const char *name, struct refusal *refusal) {
+    ucs4_t character;
+    for (const uint8_t *rest = (const uint8_t *)name; (rest = u8_next(&character, rest));)
+        if (uc_is_graph(character) && !uc_is_property_white_space(character) &&
+            !uc_is_property_default_ignorable_code_point(character))
+            return true;
+    return refuse(refusal, REASON_BAD_REQUEST, "A name needs more than spaces.");
 }
 
 bool password_check(const char *password, struct refusal *refusal) {
@@ -42,17 +53,25 @@ static void collect(void *changes, const struct record *record) {
     records_add(changes, record);
 }
 
-bool account_reset(const struct records *saved, const char *name, const char *password,
-                   enum role role, int64_t now_ms, struct records *changes,
-                   struct refusal *refusal) {
-    if (!account_name_check(name, refusal) || !password_check(password, refusal)) return false;
-    char hash[PASSWORD_HASH_SIZE];
-    password_hash(password, hash);
-
+bool account_reset(const struct records *saved, struct account_record *wanted, const char *password,
+                   struct records *changes, struct refusal *refusal) {
+    if (!account_name_check(wanted->name, refusal) || !password_check(password, refusal))
+        return false;
     struct access access = {.save = collect, .context = changes};
     access_open(&access, saved, NULL);
-    access_put_account(&access, name, role, hash, now_ms);
-    access_end_sessions(&access, name, NULL);
+    const struct account *account = access_find_account(&access, wanted->name);
+    bool clear = account || !access_find_namesake(&access, wanted->name);
+    if (clear) {
+        char hash[PASSWORD_HASH_SIZE];
+        password_hash(password, hash);
+        const char *name = account ? account->name : wanted->name;
+        /* Resetting a password must not make a viewer an admin. */
+        if (wanted->role == ROLE_COUNT) wanted->role = account ? account->role : ROLE_ADMIN;
+        access_put_account(&access, name, wanted->role, hash, wanted->created_ms);
+        access_end_sessions(&access, name, NULL);
+    }
     access_close(&access);
-    return true;
+    return clear ||
+           refuse(refusal, REASON_BAD_REQUEST,
+                  "Several accounts are named %s in other cases. Spell one exactly.", wanted->name);
 }

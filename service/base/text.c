@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <unicase.h>
 
 int text_index(const char *const *names, size_t count, const char *text) {
     for (size_t i = 0; text && i < count; i++)
@@ -86,4 +87,12 @@ size_t utf8_length(const char *text) {
     size_t count = 0;
     for (; *text; text++) count += ((unsigned char)*text & 0xC0) != 0x80;
     return count;
+}
+
+char *text_fold(const char *text) {
+    size_t size;
+    uint8_t *folded =
+        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size);
+    if (!folded) abort(); /* Out of memory. */
+    return (char *)folded;
 }

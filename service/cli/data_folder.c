@@ -96,6 +96,9 @@ bool cli_restore(const struct settings *settings) {
     progress_end(progress);
     if (restored) printf("Restored %s from %s.\n", settings->data, path);
     if (*result.replaced) printf("The database that was there is kept as %s.\n", result.replaced);
+    if (restored)
+        puts("The token secret is in no backup, and guests need it too: serve with the same "
+             "LATCH_TOKEN_SECRET, or the same file token-secret, or they cannot come back.");
     return restored || cli_error("%s", result.error);
 }
 
@@ -117,29 +120,22 @@ static char *read_password(void) {
     return password;
 }
 
-/* Resetting a password must not make a viewer an admin. */
-static enum role choose_role(const struct settings *settings, const struct records *saved) {
-    if (settings->role != ROLE_NOT_GIVEN) return (enum role)settings->role;
-    EACH(const struct record, record, saved->list)
-        if (record->kind == RECORD_ACCOUNT && text_equal(record->account.name, settings->operand))
-            return record->account.role;
-    return ROLE_ADMIN;
-}
-
 static bool save_account(const struct settings *settings, struct store *store,
                          const char *password) {
     const char *name = settings->operand;
     struct records saved = {0}, changes = {0};
     struct refusal refusal = {0};
-    bool loaded = store_load_access(store, &saved);
-    enum role role = choose_role(settings, &saved);
-    bool done = loaded &&
-                account_reset(&saved, name, password, role, cli_now_ms(), &changes, &refusal) &&
+    struct account_record wanted = {
+        .name = name,
+        .role = settings->role == ROLE_NOT_GIVEN ? ROLE_COUNT : (enum role)settings->role,
+        .created_ms = cli_now_ms()};
+    bool done = store_load_access(store, &saved) &&
+                account_reset(&saved, &wanted, password, &changes, &refusal) &&
                 store_commit(store, &changes);
     records_free(&saved);
     records_free(&changes);
     if (!done) return cli_error("%s", refusal.reason ? refusal.message : store_error(store));
-    printf("%s can now sign in, as %s, to the server on %s.\n", name, role_names[role],
+    printf("%s can now sign in, as %s, to the server on %s.\n", name, role_names[wanted.role],
            settings->data);
     return true;
 }

@@ -64,7 +64,8 @@ enum query_kind {
     QUERY_IMPACT,
     /* The icon `id`, or REASON_NOT_FOUND. */
     QUERY_ICON,
-    /* PAGED lines of the admin's log, newest first. */
+    /* PAGED lines of the admin's log, newest first, each with a `cursor`. Those about accounts,
+     * sign-ins, keys and backups are left out, unless `with_access`. */
     QUERY_ADMIN_LOG,
     /* Makes a checked copy in the data folder's backups/, named for `now_ms`, and removes the
      * oldest beyond the number to keep. Its one row is the new backup. */
@@ -87,6 +88,7 @@ struct query {
     /* `after` was saved in this database, so it names a place even in a restored copy. If it has
      * expired, go on from the nearest event that is kept, and say so in the answer's `feed`. */
     bool crosses_gaps;
+    bool with_access;
     const char *counted_through; /* The `cursor` of the last count. */
     int64_t revision, now_ms;
     text_list items, layouts, interactables;
@@ -113,9 +115,21 @@ struct audit_difference {
     const char *instance; /* Or NULL. */
 };
 
+/* Each string beside `saved` may be NULL. */
+struct admin_log_row {
+    struct admin_log_record saved;
+    const char *player;      /* The one whom it is about. */
+    const char *player_name; /* "" if they have none, and NULL if there is no such player now. */
+    const char *item;        /* Of the stack that it is about, while that exists. */
+    const char *changes;     /* JSON: the first few entries of the revision that it made. */
+    int64_t change_count;    /* Of that revision. */
+};
+
 struct backup_file {
+    const char *path;
     const char *name; /* Without its folder. */
     int64_t bytes, at_ms;
+    bool next_to_go; /* Of QUERY_BACKUPS: one more backup would remove it. */
 };
 
 struct answer_row {
@@ -126,10 +140,11 @@ struct answer_row {
         struct supply supply;
         struct supply_day day;
         struct audit_difference difference;
+        struct admin_log_row log_line;
         struct backup_file backup;
     };
     const char *key;      /* In a page: the value that the rows are ordered by. */
-    const char *cursor;   /* Of an event: where to go on from after it. */
+    const char *cursor;   /* Of an event or a log line: where to go on from after it. */
     int64_t player_count; /* Of a room. */
     bool online;          /* Of a player. The store cannot know, and leaves it for the asker. */
 };

@@ -211,7 +211,7 @@ static void revision_fields(struct writer *writer, const struct answer_row *row)
 }
 
 static void admin_log_fields(struct writer *writer, const struct answer_row *row) {
-    const struct admin_log_record *line = &row->record.admin_log;
+    const struct admin_log_record *line = &row->log_line.saved;
     write_integer(writer, "at_ms", line->at_ms);
     write_text(writer, "actor", line->actor);
     write_text(writer, "action", line->action);
@@ -222,6 +222,7 @@ static void backup_fields(struct writer *writer, const struct answer_row *row) {
     write_text(writer, "file", row->backup.name);
     write_integer(writer, "bytes", row->backup.bytes);
     write_integer(writer, "at_ms", row->backup.at_ms);
+    if (row->backup.next_to_go) write_bool(writer, "next_to_go", true);
 }
 
 static void (*const row_fields[QUERY_KIND_COUNT])(struct writer *, const struct answer_row *) = {
@@ -242,10 +243,15 @@ static void (*const row_fields[QUERY_KIND_COUNT])(struct writer *, const struct 
     [QUERY_BACKUPS] = backup_fields,
 };
 
-void write_answer_row(struct writer *writer, enum query_kind kind, const struct answer_row *row) {
+void write_answer_row_fields(struct writer *writer, enum query_kind kind,
+                             const struct answer_row *row) {
     assert(row_fields[kind]);
-    write_object(writer, NULL);
     row_fields[kind](writer, row);
+}
+
+void write_answer_row(struct writer *writer, enum query_kind kind, const struct answer_row *row) {
+    write_object(writer, NULL);
+    write_answer_row_fields(writer, kind, row);
     write_object_end(writer);
 }
 

@@ -59,6 +59,9 @@ void write_answer(struct writer *writer, const char *key, enum query_kind kind,
                   const struct answer *answer);
 /* One of its rows, as an element of an array or by itself. */
 void write_answer_row(struct writer *writer, enum query_kind kind, const struct answer_row *row);
+/* The same, within an object that has been begun. */
+void write_answer_row_fields(struct writer *writer, enum query_kind kind,
+                             const struct answer_row *row);
 
 /* ---- paging.c ---- */
 enum { PAGED_LISTS_MAX = 3 };

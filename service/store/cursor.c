@@ -33,12 +33,15 @@ const char *cursor_page_start(const struct query *query, struct answer *answer) 
     return NULL;
 }
 
+const char *cursor_after(const struct query *query, struct answer *answer, const char *key) {
+    size_t digits = 2 * strlen(key);
+    char *cursor = arena_alloc(&answer->arena, digits + 2);
+    cursor[0] = letters[query->kind];
+    sodium_bin2hex(cursor + 1, digits + 1, (const unsigned char *)key, strlen(key));
+    return cursor;
+}
+
 void cursor_page_end(const struct query *query, struct answer *answer) {
     if (answer->rows.count <= (size_t)cursor_page_size(query)) return;
-    const char *key = answer->rows.at[--answer->rows.count - 1].key;
-    size_t digits = 2 * strlen(key);
-    char *next = arena_alloc(&answer->arena, digits + 2);
-    next[0] = letters[query->kind];
-    sodium_bin2hex(next + 1, digits + 1, (const unsigned char *)key, strlen(key));
-    answer->next = next;
+    answer->next = cursor_after(query, answer, answer->rows.at[--answer->rows.count - 1].key);
 }

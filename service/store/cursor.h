@@ -13,3 +13,5 @@ const char *cursor_page_start(const struct query *query, struct answer *answer);
 void cursor_page_end(const struct query *query, struct answer *answer);
 /* Returns false. */
 bool cursor_refuse(struct answer *answer);
+/* The cursor of the page that follows the row of this key. */
+const char *cursor_after(const struct query *query, struct answer *answer, const char *key);

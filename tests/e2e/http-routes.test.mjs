@@ -92,6 +92,7 @@ test("each route answers its own role and those above, and refuses the rest", as
     actOnPlayer: () => ["ada", give("wire")],
     getStore: () => ["mail"],
     actOnStore: () => ["mail", { actions: [{ type: "emit", name: "bell" }] }],
+    downloadBackup: async () => [(await server.must("POST", "/backups")).file],
     getHistory: () => [instance.id],
   };
   await server.must("PUT", "/items/new_spare", {});
@@ -122,6 +123,10 @@ test("each route answers its own role and those above, and refuses the rest", as
     }
   }
   await ada.closed;
+
+  const { data: log } = await server.must("GET", "/admin-log?limit=1000");
+  const unworded = log.filter(({ text, action }) => text.includes(action));
+  assert.deepEqual(unworded, [], "Each write needs a sentence in protocol/log_sentences.c");
 });
 
 test("a game token opens no route, whether a player's or a host's", async (t) => {

@@ -97,14 +97,20 @@ static void add_headers(struct MHD_Response *response, const struct reply *reply
         MHD_add_response_header(response, header->name, header->value);
 }
 
+static struct MHD_Response *make_response(struct request *request) {
+    const struct reply *reply = &request->reply;
+    if (reply->download) return download_response(reply->download);
+    if (request->stream.open)
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_CHUNK_BYTES, stream_read,
+                                                 request, NULL);
+    return MHD_create_response_from_buffer(reply->body.size, reply->body.bytes,
+                                           MHD_RESPMEM_PERSISTENT);
+}
+
 static enum MHD_Result send_reply(struct request *request) {
     struct reply *reply = &request->reply;
     request->stream.reading = request->stream.open;
-    struct MHD_Response *response =
-        request->stream.open ? MHD_create_response_from_callback(
-                                   MHD_SIZE_UNKNOWN, STREAM_CHUNK_BYTES, stream_read, request, NULL)
-                             : MHD_create_response_from_buffer(reply->body.size, reply->body.bytes,
-                                                               MHD_RESPMEM_PERSISTENT);
+    struct MHD_Response *response = make_response(request);
     if (!response) return MHD_NO;
     add_headers(response, reply);
     enum MHD_Result queued = MHD_queue_response(request->connection, reply->status, response);

@@ -1,6 +1,8 @@
 /* Limits on guessing at passwords, keys and the setup link. */
 #include "admin/http/server.h"
 
+#include <ctype.h>
+
 /* What to count the client as. It sees through the trusted proxies. */
 static const char *client_address(struct request *request) {
     const struct sockaddr *peer =
@@ -9,6 +11,13 @@ static const char *client_address(struct request *request) {
     const char *forwarded_for = request_header_joined(request, "X-Forwarded-For", ',');
     char *key = arena_alloc(&request->arena, ADDRESS_KEY_SIZE);
     address_key(proxies_client(&request->admin->proxies, address_of(peer), forwarded_for), key);
+    return key;
+}
+
+/* Every spelling of a name shares one allowance, since each signs in to the same account. */
+static const char *name_key(struct request *request, const char *name) {
+    char *key = arena_text(&request->arena, name);
+    for (char *at = key; at && *at; at++) *at = (char)tolower((unsigned char)*at);
     return key;
 }
 
@@ -26,14 +35,15 @@ static void log_wrong(struct admin *admin, const char *address) {
 bool guess_limits_allow(struct request *request, const char *name) {
     struct admin *admin = request->admin;
     const char *address = client_address(request);
-    int wait_s = attempts_begin(&admin->attempts, address, name, app_now_ms(admin->app));
+    int wait_s =
+        attempts_begin(&admin->attempts, address, name_key(request, name), app_now_ms(admin->app));
     return !wait_s || refuse_guess(request, wait_s);
 }
 
 bool guess_limits_record(struct request *request, const char *name, bool right) {
     const char *address = client_address(request);
     if (right)
-        attempts_forgive(&request->admin->attempts, address, name);
+        attempts_forgive(&request->admin->attempts, address, name_key(request, name));
     else
         log_wrong(request->admin, address);
     return right;

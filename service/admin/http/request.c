@@ -41,6 +41,18 @@ char *request_header_joined(struct request *request, const char *name, char sepa
     return join_values(request, MHD_HEADER_KIND, name, separator);
 }
 
+/* The header is a list like "br, gzip;q=0.8", in which a weight of 0 is a refusal. */
+bool request_accepts_gzip(struct request *request) {
+    char *rest = request_header_joined(request, "Accept-Encoding", ',');
+    for (char *coding; (coding = strsep(&rest, ","));) {
+        coding += strspn(coding, " \t");
+        const char *weight = strchr(coding, '=');
+        coding[strcspn(coding, "; \t")] = '\0';
+        if (strcasecmp(coding, "gzip") == 0) return !weight || strpbrk(weight, "123456789");
+    }
+    return false;
+}
+
 const char *request_parameter_list(struct request *request, const char *name) {
     return join_values(request, MHD_GET_ARGUMENT_KIND, name, ',');
 }

@@ -13,6 +13,7 @@
 #include <microhttpd.h>
 
 struct admin;
+struct download;
 struct request;
 typedef void request_step(struct request *request);
 
@@ -24,9 +25,10 @@ struct reply {
     unsigned status; /* 0 until it is answered. */
     uint64_t round;  /* It goes out once this round is saved. */
     struct buffer body;
-    const char *media_type; /* NULL for JSON. */
-    const char *caching;    /* Cache-Control; NULL for no-store. */
-    const char *policy;     /* Content-Security-Policy; NULL to allow nothing. */
+    struct download *download; /* A file to send in place of `body`, or NULL. */
+    const char *media_type;    /* NULL for JSON. */
+    const char *caching;       /* Cache-Control; NULL for no-store. */
+    const char *policy;        /* Content-Security-Policy; NULL to allow nothing. */
     VEC(struct header) headers;
     const char *body_to_keep; /* For its receipt, if `body` holds a secret. */
     const char *log_detail;   /* JSON. If set, a success goes in the admin log. */
@@ -57,7 +59,7 @@ struct request {
     request_step *retry; /* Becomes `step` when any other request is answered. */
     bool suspended;
     bool refused_early; /* Refused before its body was read. */
-    bool querying;      /* A stream's query is out. */
+    bool querying;      /* A stream's query, or a download's read, is with a worker. */
     /* Requests read the whole pack in turns, and one holds its turn until it is answered. */
     enum { PACK_TURN_NONE, PACK_TURN_AWAITED, PACK_TURN_HELD } pack_turn;
     struct pack_read *pack_read;
@@ -88,6 +90,7 @@ const char *request_parameter(const struct request *request, const char *name);
 const char *request_parameter_list(struct request *request, const char *name);
 /* A copy of all of a header's lines, of which request_header() gives only the first. Or NULL. */
 char *request_header_joined(struct request *request, const char *name, char separator);
+bool request_accepts_gzip(struct request *request);
 bool request_is_read(const struct request *request);
 /* Has a success logged, with the JSON body as its detail. */
 void request_log_body(struct request *request);

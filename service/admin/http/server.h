@@ -212,6 +212,12 @@ void reply_refusal_end(struct request *request, const struct refusal *refusal);
 void reply_page_begin(struct request *request);
 void reply_page_end(struct request *request, const char *next);
 
+/* ---- download.c ---- */
+/* Answers with the file at `path`, for a browser to save under its name, which must need no
+ * quoting. It takes the request's state. */
+void reply_download(struct request *request, const char *path, const char *media_type);
+struct MHD_Response *download_response(struct download *download);
+
 /* ---- listing.c ---- */
 struct listed {
     const char *name;

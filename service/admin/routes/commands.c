@@ -48,7 +48,9 @@ void handle_command(struct request *request) {
     char new_id[GENERATED_ID_SIZE];
     if (command.type == COMMAND_CREATE_ROOM) {
         app_generate_id(app, new_id);
-        command.room = json_text(request->json, "id", new_id);
+        /* Into the body, so that the admin's log names the room. */
+        if (!json_get(request->json, "id")) cJSON_AddStringToObject(request->json, "id", new_id);
+        command.room = json_text(request->json, "id", NULL);
     } else if (command_specs[command.type].subject == SUBJECT_ROOM) {
         command.room = request->id;
     } else if (command_specs[command.type].subject == SUBJECT_STORE) {

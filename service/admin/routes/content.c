@@ -90,6 +90,11 @@ void content_read(struct request *request,
     take_turn(request);
 }
 
+void content_end_turn(struct request *request) {
+    request->pack_turn = PACK_TURN_NONE;
+    requests_retry(request->admin);
+}
+
 void content_reply_busy(struct request *request) {
     reply_error(request, REASON_OVERLOADED, "%d requests for content are waiting already.",
                 CONTENT_JOBS_MAX);

@@ -89,11 +89,13 @@ static void add_entry(struct request *request, const char *json, size_t size) {
     stream_add(request, id, json, size);
 }
 
-static void skip_to_oldest(struct request *request) {
+static void skip_to_oldest(struct request *request, bool restarted) {
+    const struct admin *admin = request->admin;
     struct subscriber *subscriber = request->state;
-    char gap[64];
-    text_format(gap, sizeof gap, "{\"type\":\"gap\",\"at_ms\":%" PRId64 "}",
-                app_now_ms(request->admin->app));
+    char gap[96];
+    text_format(gap, sizeof gap, "{\"type\":\"gap\",\"at_ms\":%" PRId64 "%s}",
+                restarted ? admin->started_ms : app_now_ms(admin->app),
+                restarted ? ",\"restarted\":true" : "");
     subscriber->seen = oldest_kept(&request->admin->live);
     add_entry(request, gap, strlen(gap));
 }
@@ -101,7 +103,7 @@ static void skip_to_oldest(struct request *request) {
 static void catch_up(struct request *request) {
     const struct live_log *log = &request->admin->live;
     struct subscriber *subscriber = request->state;
-    if (subscriber->seen < oldest_kept(log)) skip_to_oldest(request);
+    if (subscriber->seen < oldest_kept(log)) skip_to_oldest(request, false);
     while (subscriber->seen < log->entry_count) {
         const struct live_entry *entry = &log->entries[subscriber->seen++ % LIVE_ENTRIES_KEPT];
         if (wants(subscriber, entry)) add_entry(request, entry->json.bytes, entry->json.size);
@@ -128,7 +130,7 @@ void handle_watch_live(struct request *request) {
     if (text_equal(cursor, "now"))
         subscriber->seen = log->entry_count;
     else if (cursor && *cursor && !resume_at(subscriber, request->admin, cursor))
-        skip_to_oldest(request);
+        skip_to_oldest(request, true);
     add_entry(request, NULL, 0);
     catch_up(request);
     stream_open(request, catch_up);

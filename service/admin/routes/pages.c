@@ -16,6 +16,18 @@ static const struct {
     {".woff2", "font/woff2"},
 };
 
+/* The asset, or the compressed copy that the bundler has left beside it, if the client reads that.
+ */
+static const struct asset *encoded(struct request *request, const struct asset *asset) {
+    const struct asset *compressed =
+        asset_find(arena_format(&request->arena, "%s.gz", asset->path));
+    if (!compressed) return asset;
+    reply_header(request, "Vary", "Accept-Encoding");
+    if (!request_accepts_gzip(request)) return asset;
+    reply_header(request, "Content-Encoding", "gzip");
+    return compressed;
+}
+
 static void reply_asset(struct request *request, const struct asset *asset) {
     /* The bundler names these for their content. */
     if (text_starts_with(asset->path, "web/assets/")) {
@@ -29,7 +41,8 @@ static void reply_asset(struct request *request, const struct asset *asset) {
     for (size_t i = 0; i < COUNT_OF(media_types); i++)
         if (text_equal(strrchr(asset->path, '.'), media_types[i].extension))
             request->reply.media_type = media_types[i].media_type;
-    buffer_add(&request->reply.body, asset->bytes, asset->size);
+    const struct asset *sent = encoded(request, asset);
+    buffer_add(&request->reply.body, sent->bytes, sent->size);
     reply_ok(request);
 }
 

@@ -8,9 +8,6 @@ extern const struct route route_for_pages;
 
 /* The handlers, by file. */
 // clang-format off
-/* accounts.c    */ request_step handle_list_accounts, handle_create_account, handle_update_account,
-                                 handle_delete_account, handle_list_keys, handle_create_key,
-                                 handle_revoke_key;
 /* commands.c    */ request_step handle_command;
 /* content.c     */ request_step handle_get_content, handle_get_rules, handle_list_definitions,
                                  handle_get_definition, handle_list_references;
@@ -26,14 +23,20 @@ extern const struct route route_for_pages;
 /* pages.c       */ request_step handle_get_page, handle_get_schema, handle_get_example;
 /* queries.c     */ request_step handle_query, handle_get_revision, handle_list_economy,
                                  handle_get_item_economy, handle_get_currency_economy;
-/* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,
-                                 handle_change_password;
 /* stats.c       */ request_step handle_get_health, handle_get_status, handle_get_stats,
                                  handle_get_webhook;
 /* stores.c      */ request_step handle_list_store_kinds;
 /* tokens.c      */ request_step handle_create_token, handle_get_play, handle_create_play_token,
                                  handle_teleport_test_player;
 /* room_stream.c */ request_step handle_watch_room;
+/* In access/: */
+/* accounts.c    */ request_step handle_list_accounts, handle_create_account, handle_update_account,
+                                 handle_delete_account, handle_list_keys, handle_create_key,
+                                 handle_revoke_key;
+/* admin_log.c   */ request_step handle_get_admin_log;
+/* backups.c     */ request_step handle_download_backup;
+/* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,
+                                 handle_change_password;
 // clang-format on
 
 /* ---- content.c ---- */
@@ -49,6 +52,8 @@ bool content_refuse_missing(const struct request *request, struct refusal *refus
 void content_read(struct request *request,
                   void (*work)(struct request *request, const struct catalogue *catalogue),
                   request_step *then);
+/* For a request that is not answered yet: lets others read the content before it does so again. */
+void content_end_turn(struct request *request);
 void content_reply_busy(struct request *request);
 
 /* ---- icons.c ---- */

@@ -88,6 +88,7 @@ void handle_get_stats(struct request *request) {
     struct writer *writer = &request->writer;
     write_object(writer, NULL);
     write_integer(writer, "now_ms", app_now_ms(request->admin->app));
+    write_integer(writer, "started_ms", request->admin->started_ms);
     write_count(writer, "connections", now.gateway.connections);
     write_count(writer, "players_loaded", now.app.players_loaded);
     write_count(writer, "rooms_loaded", now.app.rooms_loaded);

@@ -83,7 +83,8 @@ static const struct route table[] = {
     API(GET,    "/faults",                 VIEWER,   handle_list_faults),
     API(GET,    "/backups",                ADMIN,    handle_query, .query = QUERY_BACKUPS),
     API(POST,   "/backups",                ADMIN,    handle_query, .query = QUERY_BACKUP),
-    API(GET,    "/admin-log",              VIEWER,   handle_query, .query = QUERY_ADMIN_LOG),
+    API(GET,    "/backups/{id}",           ADMIN,    handle_download_backup),
+    API(GET,    "/admin-log",              VIEWER,   handle_get_admin_log),
 };
 // clang-format on
 

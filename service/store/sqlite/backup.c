@@ -109,12 +109,16 @@ static struct file_path path_for(const char *folder, int64_t at_ms) {
     return file_path_join(folder, name);
 }
 
-static void add_row(struct answer *answer, const char *folder, int64_t at_ms) {
-    struct file_path path = path_for(folder, at_ms);
+static void add_row(struct answer *answer, const char *folder, int64_t at_ms, bool next_to_go) {
+    const char *path = arena_text(&answer->arena, path_for(folder, at_ms).text);
     struct stat status;
-    struct backup_file backup = {arena_text(&answer->arena, strrchr(path.text, '/') + 1),
-                                 stat(path.text, &status) == 0 ? status.st_size : 0, at_ms};
+    struct backup_file backup = {path, strrchr(path, '/') + 1,
+                                 stat(path, &status) == 0 ? status.st_size : 0, at_ms, next_to_go};
     VEC_PUSH(answer->rows, (struct answer_row){.backup = backup});
+}
+
+static bool is_surplus(const struct store_options *options, size_t newer_count) {
+    return options->backups_kept && newer_count >= (size_t)options->backups_kept;
 }
 
 void backup_make(struct database *database, const struct store_options *options, int64_t now_ms,
@@ -123,13 +127,13 @@ void backup_make(struct database *database, const struct store_options *options,
     if (!folder_make(&database->error, folder.text) ||
         !backup_copy(database, path_for(folder.text, now_ms).text, NULL))
         return;
-    add_row(answer, folder.text, now_ms);
+    add_row(answer, folder.text, now_ms, false);
 
     remove_abandoned(folder.text);
     time_vec times = list_times(&database->error, folder.text);
-    int kept = 1; /* The new one, even if the clock has gone back. */
+    size_t newer_count = 1; /* The new one, even if the clock has gone back. */
     EACH(int64_t, at_ms, times)
-        if (*at_ms != now_ms && options->backups_kept && ++kept > options->backups_kept)
+        if (*at_ms != now_ms && is_surplus(options, newer_count++))
             unlink(path_for(folder.text, *at_ms).text);
     VEC_FREE(times);
 }
@@ -138,7 +142,9 @@ void backup_list(struct first_error *error, const struct store_options *options,
                  struct answer *answer) {
     struct file_path folder = file_path_join(options->directory, BACKUPS_FOLDER);
     time_vec times = list_times(error, folder.text);
-    EACH(int64_t, at_ms, times) add_row(answer, folder.text, *at_ms);
+    size_t newer_count = 1; /* The one that would be made. */
+    EACH(int64_t, at_ms, times)
+        add_row(answer, folder.text, *at_ms, is_surplus(options, newer_count++));
     VEC_FREE(times);
 }
 

@@ -228,6 +228,7 @@ struct query_run {
     struct answer *answer;
 };
 
+void admin_log_answer(struct query_run *run);
 void audit_answer(struct query_run *run);
 void history_answer(struct query_run *run);
 void feed_answer(struct query_run *run);

@@ -132,10 +132,6 @@ static void answer_revisions(struct query_run *run) {
     list(run, TABLE_REVISIONS, "SELECT * FROM revisions" NEWEST_FIRST("number"));
 }
 
-static void answer_admin_log(struct query_run *run) {
-    list(run, TABLE_ADMIN_LOG, "SELECT * FROM admin_log" NEWEST_FIRST("seq"));
-}
-
 static void answer_revision(struct query_run *run) {
     struct answer *answer = run->answer;
     int64_t number = run->query->revision;
@@ -206,7 +202,7 @@ static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_REVISION] = answer_revision,
     [QUERY_IMPACT] = answer_impact,
     [QUERY_ICON] = answer_icon,
-    [QUERY_ADMIN_LOG] = answer_admin_log,
+    [QUERY_ADMIN_LOG] = admin_log_answer,
 };
 
 static void answer_query(struct query_run *run, const struct store_options *options) {

@@ -91,9 +91,11 @@ TEST(an_offline_reset_changes_the_password_and_ends_sessions) {
     access_close(&access);
 
     struct refusal refusal;
-    assert_false(account_reset(&saved, "ada", "short", ROLE_ADMIN, 9, &changes, &refusal));
-    assert_false(account_reset(&saved, ":setup", "long enough", ROLE_ADMIN, 9, &changes, &refusal));
-    assert_true(account_reset(&saved, "ada", "long enough", ROLE_ADMIN, 9, &changes, &refusal));
+    struct account_record wanted = {.name = "ADA", .role = ROLE_ADMIN, .created_ms = 9};
+    struct account_record reserved = {.name = ":setup", .role = ROLE_ADMIN};
+    assert_false(account_reset(&saved, &wanted, "short", &changes, &refusal));
+    assert_false(account_reset(&saved, &reserved, "long enough", &changes, &refusal));
+    assert_true(account_reset(&saved, &wanted, "long enough", &changes, &refusal));
     assert_int_equal(changes.list.count, 2);
     const struct account_record *account = &changes.list.at[0].account;
     assert_true(account->role == ROLE_ADMIN && account->created_ms == 7);

@@ -10,12 +10,15 @@ static enum role asked_role(const struct request *request, enum role otherwise) 
     return role < 0 ? otherwise : (enum role)role;
 }
 
-static void write_account(struct writer *writer, const void *value) {
-    const struct account *account = value;
-    write_object(writer, NULL);
+static void write_account_fields(struct writer *writer, const struct account *account) {
     write_text(writer, "name", account->name);
     write_text(writer, "role", role_names[account->role]);
     write_integer(writer, "created_ms", account->created_ms);
+}
+
+static void write_account(struct writer *writer, const void *account) {
+    write_object(writer, NULL);
+    write_account_fields(writer, account);
     write_object_end(writer);
 }
 
@@ -26,10 +29,26 @@ void handle_list_accounts(struct request *request) {
     reply_listing(request, &entries, write_account);
 }
 
-static void reply_account(struct request *request, const struct account *account, unsigned status) {
+/* For the log, which tells a new password from a new role. NULL if there was neither. */
+static const char *describe_update(struct request *request, const struct account *account,
+                                   enum role previous, bool password_set) {
+    if (account->role == previous && !password_set) return NULL;
+    struct buffer text = {0};
+    struct writer writer = {.out = &text};
+    write_object(&writer, NULL);
+    write_account_fields(&writer, account);
+    if (account->role != previous) write_text(&writer, "previous_role", role_names[previous]);
+    write_bool(&writer, "password_set", password_set);
+    write_object_end(&writer);
+    const char *kept = arena_text(&request->arena, buffer_text(&text));
+    buffer_free(&text);
+    return kept;
+}
+
+static void reply_created(struct request *request, const struct account *account) {
     write_account(&request->writer, account);
     request->reply.log_detail = buffer_text(&request->reply.body);
-    reply_with(request, status);
+    reply_with(request, MHD_HTTP_CREATED);
 }
 
 static void finish_creating(struct request *request) {
@@ -37,17 +56,17 @@ static void finish_creating(struct request *request) {
     struct access *access = &request->admin->access;
     const char *name = json_text(request->json, "name", "");
     enum role role = asked_role(request, ROLE_VIEWER);
-    if (map_get(&access->accounts, name))
-        reply_error(request, REASON_IN_USE, "There is already an account named %s.", name);
+    const struct account *namesake = access_find_namesake(access, name);
+    if (namesake)
+        reply_error(request, REASON_IN_USE, "There is already an account named %s.",
+                    namesake->name);
     else if (access->accounts.count >= ACCOUNTS_MAX)
         reply_error(request, REASON_LIMIT_REACHED, "There are %d accounts already.", ACCOUNTS_MAX);
     else if (access->accounts.count == 0 && role != ROLE_ADMIN)
         reply_error(request, REASON_BAD_REQUEST, "The first account must be an admin.");
     else
-        reply_account(
-            request,
-            access_put_account(access, name, role, work->hash, app_now_ms(request->admin->app)),
-            MHD_HTTP_CREATED);
+        reply_created(request, access_put_account(access, name, role, work->hash,
+                                                  app_now_ms(request->admin->app)));
 }
 
 void handle_create_account(struct request *request) {
@@ -62,7 +81,7 @@ void handle_create_account(struct request *request) {
 
 /* NULL, having refused the request, if there is none. */
 static const struct account *named_account(struct request *request) {
-    const struct account *account = map_get(&request->admin->access.accounts, request->id);
+    const struct account *account = access_find_account(&request->admin->access, request->id);
     if (!account)
         reply_error(request, REASON_NOT_FOUND, "There is no account named %s.", request->id);
     return account;
@@ -79,11 +98,13 @@ static void finish_updating(struct request *request) {
     struct access *access = &request->admin->access;
     const struct account *account = named_account(request);
     if (!account) return;
-    enum role role = asked_role(request, account->role);
+    enum role previous = account->role, role = asked_role(request, previous);
     if (role != ROLE_ADMIN && !is_not_last_admin(request, account)) return;
     access_put_account(access, account->name, role, work ? work->hash : NULL, 0);
     if (work) access_end_sessions(access, account->name, request->caller.digest);
-    reply_account(request, account, MHD_HTTP_OK);
+    write_account(&request->writer, account);
+    request->reply.log_detail = describe_update(request, account, previous, work);
+    reply_ok(request);
 }
 
 void handle_update_account(struct request *request) {
@@ -98,7 +119,7 @@ void handle_update_account(struct request *request) {
 void handle_delete_account(struct request *request) {
     const struct account *account = named_account(request);
     if (!account || !is_not_last_admin(request, account)) return;
-    access_delete_account(&request->admin->access, request->id);
+    access_delete_account(&request->admin->access, account->name);
     request->reply.log_detail = "{}";
     reply_with(request, MHD_HTTP_NO_CONTENT);
 }
@@ -139,10 +160,15 @@ void handle_create_key(struct request *request) {
         reply_error(request, REASON_LIMIT_REACHED, "There are %d keys already.", KEYS_MAX);
         return;
     }
+    const char *name = json_text(request->json, "name", "");
+    struct refusal refusal;
+    if (!key_name_check(name, &refusal)) {
+        reply_refusal(request, &refusal, NULL);
+        return;
+    }
     char secret[SECRET_SIZE];
-    const struct credential_record *key =
-        access_make_key(access, json_text(request->json, "name", ""),
-                        asked_role(request, ROLE_VIEWER), app_now_ms(request->admin->app), secret);
+    const struct credential_record *key = access_make_key(
+        access, name, asked_role(request, ROLE_VIEWER), app_now_ms(request->admin->app), secret);
     write_key(&request->writer, key, secret);
     request->reply.log_detail = request->reply.body_to_keep = describe_key(request, key);
     reply_with(request, MHD_HTTP_CREATED);

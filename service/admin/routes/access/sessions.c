@@ -58,6 +58,12 @@ static void sign_in_by_key(struct request *request, const char *key) {
         start_session(request, caller);
 }
 
+/* The account's own spelling of a name that was typed in another case. */
+static const char *as_saved(struct request *request, const char *typed) {
+    const struct account *account = access_find_account(&request->admin->access, typed);
+    return account ? arena_text(&request->arena, account->name) : typed;
+}
+
 void handle_sign_in(struct request *request) {
     const char *key = json_text(request->json, "key", NULL);
     const char *name = json_text(request->json, "name", NULL);
@@ -69,8 +75,9 @@ void handle_sign_in(struct request *request) {
     else if (key)
         sign_in_by_key(request, key);
     else
-        passwords_work(request, (struct password_work){
-                                    .account = name, .guess = password, .then = finish_sign_in});
+        passwords_work(request, (struct password_work){.account = as_saved(request, name),
+                                                       .guess = password,
+                                                       .then = finish_sign_in});
 }
 
 void handle_sign_out(struct request *request) {
