@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { assertAccessible, openPage } from "../support/browser.mjs";
 import { adminKey, startServer } from "../support/server.mjs";
@@ -66,8 +68,10 @@ test("an admin signs in by key and manages accounts, keys and backups", async (t
   await page.getByLabel("Repeat it").fill(password);
   await press(page, "Create account");
   await page.getByLabel("Role of bob").selectOption("viewer");
+  await press(page, "Change role");
   await page.getByText("Changed the role of bob").waitFor();
   await page.getByLabel("Role of ada").selectOption("viewer");
+  await press(page, "Change role");
   await page.getByRole("status").getByText(/admin/).waitFor();
   await eventually(async () => (await page.getByLabel("Role of ada").inputValue()) === "admin");
   await assertAccessible(page);
@@ -89,7 +93,7 @@ test("an admin signs in by key and manages accounts, keys and backups", async (t
   await press(page, "Back up now");
   await page.getByText(/^Saved /).waitFor();
   const { data } = await server.must("GET", "/backups");
-  await page.getByRole("cell", { name: data[0].file }).waitFor();
+  await page.getByRole("cell", { name: data[0].file, exact: true }).waitFor();
   await assertAccessible(page);
 });
 
@@ -113,6 +117,7 @@ test("only a key may have the role login, and a former guest's page shows their 
   await roles.waitFor();
   assert.deepEqual(await roles.locator("option").allTextContents(), [
     "Viewer",
+    "Support",
     "Designer",
     "Admin",
   ]);
@@ -157,4 +162,80 @@ test("what was typed outlasts a session in every tab, and a viewer is offered no
   assert.equal(await page.getByRole("button", { name: /New room|Delete|Reset/ }).count(), 0);
   await page.goto("/#/settings/keys");
   await page.getByRole("heading", { name: "For admins only" }).waitFor();
+});
+
+test("a stray key changes no role, and a name is refused if blank or taken in another case", async (t) => {
+  const server = await startServer(t);
+  for (const name of ["ada", "Dee"])
+    await server.must("POST", "/accounts", { name, password, role: "admin" });
+  const page = await openPage(t, server, "/#/settings", { key: null, refusals: [403, 409] });
+  await signIn(page, "ADA ", password);
+  await page.getByLabel("Role of ada").press("ArrowUp");
+  await page.getByRole("dialog", { name: /your own role from admin to designer/ }).waitFor();
+  await page.keyboard.press("Enter");
+  await eventually(async () => (await page.getByLabel("Role of ada").inputValue()) === "admin");
+  assert.deepEqual((await server.must("GET", "/admin-log?search=changed")).data, []);
+
+  await press(page, "New account");
+  await page.getByLabel("New password").fill(password);
+  await page.getByLabel("Repeat it").fill(password);
+  for (const [name, message] of [
+    ["  ", "Give a name."],
+    ["dee", "There is already an account named Dee."],
+  ]) {
+    await page.getByRole("dialog").getByLabel("Name").fill(name);
+    await press(page, "Create account");
+    await page.getByText(message).waitFor();
+  }
+  await page.keyboard.press("Escape");
+
+  await page.getByLabel("Role of ada").selectOption("viewer");
+  await press(page, "Change role");
+  await page.getByRole("heading", { name: "For admins only" }).waitFor();
+});
+
+test("backing up says which backup it would delete, and that one can be downloaded", async (t) => {
+  const server = await startServer(t, { flags: ["--backups-kept", "1"] });
+  const { file } = await server.must("POST", "/backups");
+  const page = await openPage(t, server, "/#/settings/backups");
+  await page.getByText(/token secret.*guests cannot come back/).waitFor();
+  await press(page, "Back up now");
+  await page.getByRole("dialog").getByText(file).waitFor();
+  await assertAccessible(page);
+  await page.keyboard.press("Enter");
+
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    link(page, `Download ${file}`).click(),
+  ]);
+  assert.equal(download.suggestedFilename(), file);
+  const kept = readFileSync(join(server.data, "backups", file));
+  assert.ok(kept.equals(readFileSync(await download.path())));
+
+  await press(page, "Back up now");
+  await press(page, "Back up and delete");
+  await link(page, `Download ${file}`).waitFor({ state: "detached" });
+});
+
+test("the admin log is sentences with links, is searched, and hides accounts from a viewer", async (t) => {
+  const server = await startServer(t);
+  await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
+  await server.must("PATCH", "/accounts/ada", { password });
+  await server.must("PUT", "/items/gem", { name: "<b>Émeraude</b>" });
+  const { key } = await server.must("POST", "/keys", { name: "looking", role: "viewer" });
+  const lines = (page) => page.getByRole("list", { name: "Changes" }).getByRole("paragraph");
+
+  const page = await openPage(t, server, "/#/admin-log");
+  await lines(page).getByText("admin key reset the password of ada.").waitFor();
+  await assertAccessible(page);
+  await page.getByLabel("Search the log").fill("émeraude");
+  await eventually(async () => (await lines(page).count()) === 1);
+  await link(page, "<b>Émeraude</b>").click();
+  await page.waitForURL(/items\/gem/);
+
+  const viewer = await openPage(t, server, "/#/admin-log", { key });
+  await lines(viewer).first().waitFor();
+  assert.deepEqual(await lines(viewer).allTextContents(), [
+    "admin key added the item <b>Émeraude</b>, in revision 2.",
+  ]);
 });

@@ -155,7 +155,7 @@ test("markup in a player's name stays text on every page", async (t) => {
   for (const address of [...addresses, `instances/${instance}`]) {
     await page.goto(`/#/${address}`);
     await page.reload();
-    await page.getByText(name).first().waitFor();
+    await page.getByText(name).filter({ visible: true }).first().waitFor();
     assert.equal(await page.locator('img[src="x"]').count(), 0, address);
     await assertAccessible(page);
   }
@@ -194,8 +194,8 @@ test("give and take show in slots, history, the audit and the admin log", async 
   await page.getByRole("link", { name: "Audit" }).click();
   await page.getByRole("heading", { name: "Everything adds up" }).waitFor();
   await page.getByRole("link", { name: "Admin log" }).click();
-  const changes = page.getByRole("cell", { name: "POST /players/ada/actions" });
-  await eventually(async () => (await changes.count()) === 2);
+  await page.getByText("admin key gave 7 × Wire spool to ada.").waitFor();
+  await page.getByText("admin key took 2 of a stack of Wire spool from ada.").waitFor();
   await assertAccessible(page);
 });
 

@@ -5,6 +5,7 @@ import {
   Button,
   Field,
   FormDialog,
+  invalid,
   Notice,
   TextInput,
   toast,
@@ -20,10 +21,11 @@ export function NewAccount({ done }: { done: () => void }) {
   const [typed, setTyped] = useState(NO_PASSWORD);
   const [role, setRole] = useState<Role>(isFirst ? "admin" : "designer");
   const form = useSubmission(["name", "password", "again"], async () => {
-    const account = { name, password: checkedPassword(typed) };
+    if (!name.trim()) throw invalid("name", "Give a name.");
+    const account = { name: name.trim(), password: checkedPassword(typed) };
     if (kind === "setup") await setUp(account);
     else await api.post("/accounts", { ...account, role }).then(loadSession);
-    toast(`Made the account ${name}.`);
+    toast(`Made the account ${account.name}.`);
     done();
   });
   return (

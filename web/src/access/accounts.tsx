@@ -1,5 +1,5 @@
 import { KeyRound, Plus, Trash2, UserCog } from "lucide-preact";
-import { api, listAll, path, useResource } from "../api/index.ts";
+import { api, listAll, path, type Schema, useResource } from "../api/index.ts";
 import {
   ask,
   Badge,
@@ -7,36 +7,47 @@ import {
   type Column,
   confirm,
   formatTime,
+  humanize,
   IconButton,
+  Notice,
   Select,
   toast,
   toastError,
 } from "../ui/index.ts";
 import { NewAccount, ResetPassword } from "./account-forms.tsx";
-import { ROLE_CHOICES } from "./fields.tsx";
+import { ROLE_CHOICES, ROLE_HINTS } from "./fields.tsx";
 import { Listing } from "./listing.tsx";
 import { loadSession, type Role, session } from "./session.ts";
 
-interface Account {
-  name: string;
-  role: Role;
-  created_ms: number;
-}
+type Account = Schema<"Account">;
 
 export function Accounts() {
   const accounts = useResource(() => listAll<Account>("/accounts"), []);
   const isOwn = (name: string) => session.value?.kind === "account" && session.value.name === name;
 
-  async function setRole(name: string, role: string) {
+  // An arrow key changes a closed list at once, so no choice is taken as meant.
+  async function setRole({ name, role: before }: Account, role: Role) {
+    const own = isOwn(name);
+    const title = `Change ${own ? "your own role" : `the role of ${name}`} from ${before} to ${role}?`;
+    const body = (
+      <div class="stack">
+        <p>
+          {humanize(role)}: {ROLE_HINTS[role]}
+        </p>
+        {own && <Notice tone="warning">Only another admin can change it back.</Notice>}
+      </div>
+    );
+    if (!(await confirm({ title, body, action: "Change role", danger: true }))) return;
     await api.patch(path`/accounts/${name}`, { role });
     toast(`Changed the role of ${name} to ${role}.`);
-    if (isOwn(name)) await loadSession();
+    if (own) await loadSession();
   }
 
   async function remove(name: string) {
-    const body = "It is signed out at once. What it changed stays in the admin log.";
-    if (!(await confirm({ title: `Delete ${name}?`, body, action: "Delete", danger: true })))
-      return;
+    const own = isOwn(name);
+    const title = own ? "Delete your own account?" : `Delete ${name}?`;
+    const body = `${own ? "You are" : "It is"} signed out at once. What it changed stays in the admin log.`;
+    if (!(await confirm({ title, body, action: "Delete", danger: true }))) return;
     await api.delete(path`/accounts/${name}`);
     accounts.reload();
   }
@@ -55,12 +66,16 @@ export function Accounts() {
       id: "role",
       header: "Role",
       width: 150,
-      cell: ({ name, role }) => (
+      cell: (account) => (
         <Select
-          aria-label={`Role of ${name}`}
+          aria-label={`Role of ${account.name}`}
           options={ROLE_CHOICES}
-          value={role}
-          onChange={(next) => setRole(name, next).catch(toastError).finally(accounts.reload)}
+          value={account.role}
+          onChange={(next) =>
+            setRole(account, next as Role)
+              .catch(toastError)
+              .finally(accounts.reload)
+          }
         />
       ),
     },

@@ -3,7 +3,7 @@ import { type KeyRole, ROLES } from "./session.ts";
 
 const PASSWORD_LENGTH_MIN = 8;
 
-const ROLE_HINTS: Record<KeyRole, string> = {
+export const ROLE_HINTS: Record<KeyRole, string> = {
   viewer: "Reads content, rooms and players, and changes nothing.",
   support: "Reads, and also returns players' items, kicks and bans. Edits no content.",
   designer: "Reads, and also edits content, makes rooms and uses the playground.",

@@ -1,6 +1,6 @@
 import { Copy, KeyRound, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { api, listAll, path, useResource } from "../api/index.ts";
+import { api, listAll, path, type Schema, useResource } from "../api/index.ts";
 import {
   ask,
   Button,
@@ -11,6 +11,7 @@ import {
   FormDialog,
   formatTime,
   humanize,
+  invalid,
   Notice,
   TextInput,
   toast,
@@ -18,20 +19,16 @@ import {
 } from "../ui/index.ts";
 import { RoleField } from "./fields.tsx";
 import { Listing } from "./listing.tsx";
-import { type KeyRole, ROLES } from "./session.ts";
+import { type KeyRole, ROLES, session } from "./session.ts";
 
-interface Key {
-  id: string;
-  name: string;
-  role: KeyRole;
-  created_ms: number;
-}
+type Key = Schema<"Key">;
 
 export function Keys() {
   const keys = useResource(() => listAll<Key>("/keys"), []);
 
   async function revoke({ id, name }: Key) {
-    const body = "Whatever uses this key is refused from now on.";
+    const mayBeOwn = session.value?.kind === "key" && session.value.name === `${name} (key)`;
+    const body = `Whatever uses this key is refused from now on.${mayBeOwn ? " You signed in with a key of this name." : ""}`;
     if (!(await confirm({ title: `Revoke ${name}?`, body, action: "Revoke", danger: true })))
       return;
     await api.delete(path`/keys/${id}`);
@@ -78,7 +75,14 @@ function NewKey({ done }: { done: () => void }) {
   const [role, setRole] = useState<KeyRole>("viewer");
   const [secret, setSecret] = useState("");
   const form = useSubmission(["name"], async () => {
-    setSecret((await api.post<{ key: string }>("/keys", { name, role })).key);
+    if (!name.trim()) throw invalid("name", "Say what will use it.");
+    const { key } = await api.post<Key>("/keys", { name: name.trim(), role });
+    // The answer to a repeated request has no secret, since the server keeps none.
+    if (!key)
+      throw new Error(
+        "The key was made, but its secret was lost on the way. Revoke it, and make another.",
+      );
+    setSecret(key);
   });
   if (secret) return <Secret secret={secret} done={done} />;
   return (

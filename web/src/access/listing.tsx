@@ -34,8 +34,8 @@ export function Listing<Row>({
           </Empty>
         ) : (
           <>
-            <div class="row">
-              <p class="grow muted">{about}</p>
+            <div class="row wrap">
+              <p class="listing-about muted">{about}</p>
               {create}
             </div>
             <Table label={`List of ${of}`} columns={columns} rows={data} rowKey={rowKey} />

@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import { api, csrfToken, signedOut } from "../api/index.ts";
+import { api, csrfToken, type Schema, signedOut } from "../api/index.ts";
 
 /** Support and designer each add to viewer, and neither includes the other. Admin includes all. */
 export const ROLES = ["viewer", "support", "designer", "admin"] as const;
@@ -7,14 +7,7 @@ export type Role = (typeof ROLES)[number];
 /** An API key may also have a role that stands apart from those, and cannot sign in. */
 export type KeyRole = Role | "login";
 
-export interface Session {
-  signed_in: boolean;
-  setup_needed: boolean;
-  name?: string;
-  role?: Role;
-  kind?: "account" | "key" | "setup";
-  csrf?: string;
-}
+export type Session = Schema<"Session">;
 
 export const session = signal<Session | undefined>(undefined);
 

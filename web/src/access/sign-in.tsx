@@ -9,7 +9,7 @@ export function SignIn({ note }: { note?: string }) {
   const [name, setName] = useState("");
   const [secret, setSecret] = useState("");
   const form = useSubmission([], () =>
-    signIn(withKey ? { key: secret.trim() } : { name, password: secret }),
+    signIn(withKey ? { key: secret.trim() } : { name: name.trim(), password: secret }),
   );
   const dialog = useRef<HTMLDialogElement>(null);
   const show = () => dialog.current?.isConnected && dialog.current.showModal();

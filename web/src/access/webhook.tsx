@@ -1,5 +1,5 @@
 import { Webhook as WebhookIcon } from "lucide-preact";
-import { api, useResource } from "../api/index.ts";
+import { type Answer, api, type Schema, useResource } from "../api/index.ts";
 import { Facts, formatDue } from "../players/facts.tsx";
 import {
   Badge,
@@ -13,24 +13,9 @@ import {
 } from "../ui/index.ts";
 import { can } from "./session.ts";
 
-interface Webhook {
-  origin: string;
-  types: string[];
-  player?: string;
-  room?: string;
-  backlog_events: number;
-  oldest_ms?: number;
-  delivered_events: number;
-  delivered_ms?: number;
-  missed_events: number;
-  missed_ms?: number;
-  failing?: { error: string; attempts: number; retry_ms: number };
-}
+type Webhook = Schema<"Webhook">;
 
-interface Report {
-  now_ms: number;
-  webhook: Webhook | null;
-}
+type Report = Answer<"getWebhook">;
 
 const POLL_MS = 2000;
 /** A backlog younger than this is ordinary. */

@@ -1,27 +1,8 @@
-// The answers of the routes under /economy.
+// Short names for the answers of the routes under /economy.
+import type { Schema } from "../api/index.ts";
 
-export interface Flow {
-  made: number;
-  destroyed: number;
-}
-
-export interface Supply extends Flow {
-  type: "item" | "currency";
-  id: string;
-  exists: number;
-}
-
-export interface Cause extends Flow {
-  cause: string;
-}
-
-export interface Day extends Flow {
-  day: string;
-  exists: number;
-  causes: Cause[];
-}
-
-export interface SupplyByDay extends Supply {
-  since?: string;
-  days: Day[];
-}
+export type Supply = Schema<"Supply">;
+export type SupplyByDay = Schema<"SupplyByDay">;
+export type Day = SupplyByDay["days"][number];
+export type Cause = Schema<"CauseTotal">;
+export type Flow = Pick<Supply, "made" | "destroyed">;

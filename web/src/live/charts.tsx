@@ -1,29 +1,16 @@
 import type { ComponentChildren } from "preact";
-import { api, useResource } from "../api/index.ts";
+import { type Answer, api, type Schema, useResource } from "../api/index.ts";
 import { formatNumber } from "../ui/index.ts";
 import "./charts.css";
 
 const BARS = 60;
 const BAR_MS = 5000;
 const REASONS_SHOWN = 4;
+const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 
-interface Sample {
-  at_ms: number;
-  uses_completed: number;
-  uses_cancelled: number;
-  refusals: Record<string, number>;
-  commit_ms: number | null;
-  lag_ms: number | null;
-}
+type Sample = Schema<"Sample">;
 
-export interface Stats {
-  now_ms: number;
-  players_online: number;
-  rooms_loaded: number;
-  uses_completed: number;
-  faults: number;
-  samples: Sample[];
-}
+export type Stats = Answer<"getStats">;
 
 export const useStats = () => useResource(() => api.get<Stats>("/stats"), [], 2000);
 
@@ -41,6 +28,12 @@ export function Charts({ stats }: { stats: Stats | undefined }) {
   for (const sample of stats?.samples ?? [])
     bars[Math.floor(sample.at_ms / BAR_MS) - firstBar]?.push(sample);
   const samples = bars.flat();
+  // The counts are kept in memory, so nothing is known of the time before a start.
+  const isYoung = stats && stats.started_ms > firstBar * BAR_MS;
+  const since = isYoung && `since ${clock.format(stats.started_ms)}`;
+  const noRefusals = since
+    ? `None ${since}, when the server started.`
+    : "None in the last five minutes.";
 
   const completed = bars.map((bar) => sum(bar.map((sample) => sample.uses_completed)));
   const cancelled = bars.map((bar) => sum(bar.map((sample) => sample.uses_cancelled)));
@@ -53,7 +46,7 @@ export function Charts({ stats }: { stats: Stats | undefined }) {
 
   return (
     <section class="charts" aria-label="The whole server's last five minutes">
-      <Chart title="Uses" note="last 5 min">
+      <Chart title="Uses" note={since || "last 5 min"}>
         <Bars
           unit="in 5 s"
           series={[
@@ -71,7 +64,7 @@ export function Charts({ stats }: { stats: Stats | undefined }) {
         />
       </Chart>
       <Chart title="Refusals" note={formatNumber(sum([...reasons.values()]))}>
-        {ranked.length === 0 && <p class="muted">None in the last five minutes.</p>}
+        {stats && ranked.length === 0 && <p class="muted">{noRefusals}</p>}
         {ranked.slice(0, REASONS_SHOWN).map(([reason, count]) => (
           <div key={reason} class="chart-rank">
             <span class="truncate">{reason}</span>

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { api, type List, path, useResource } from "../api/index.ts";
+import { api, type List, path, type Schema, useResource } from "../api/index.ts";
 import type { Option } from "../content/model/types.ts";
 import { find, pack } from "../content/store.ts";
 import { Badge, formatNumber, humanize, Loaded, SearchInput } from "../ui/index.ts";
@@ -8,15 +8,7 @@ import type { RoomMirror } from "./room-mirror.ts";
 /** Of one object. A menu may have thousands. */
 const OPTIONS_SHOWN = 20;
 
-interface Explanation {
-  /** Null for the player's own options. */
-  object: string | null;
-  option: string;
-  reason: string | null;
-  message?: string;
-  reason_tag?: string;
-  detail?: Record<string, unknown>;
-}
+type Explanation = Schema<"Explanation">;
 
 /** For each option near a player, what a press would meet. The server's own checks say. */
 export function Explain({ player, mirror }: { player: string; mirror: RoomMirror }) {

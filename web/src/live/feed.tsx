@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { StreamStatus } from "../api/index.ts";
 import { refreshPack } from "../content/store.ts";
 import { detailOf, lookOf, reasonsOf, What } from "../players/entries.tsx";
-import { describeUse, knownName, nameOfItem, nameOfStore, PlayerLink } from "../players/names.tsx";
+import { describeUse, PlayerLink } from "../players/names.tsx";
 import { href, useQuery } from "../shell/router.ts";
 import {
   Badge,
@@ -15,7 +15,10 @@ import {
   type Tone,
 } from "../ui/index.ts";
 import { type KeyedEntry, useEntries } from "./entries.ts";
+import { filterRows, playerChoices, type Row } from "./feed-filter.ts";
 import { type Happening, useHappenings } from "./happenings.ts";
+import { nameOfObject } from "./object-names.ts";
+import { isEntry } from "./types.ts";
 import "./feed.css";
 
 const ROWS_AT_A_TIME = 50;
@@ -36,33 +39,8 @@ export function StreamBadge({ status }: { status: StreamStatus }) {
   return <Badge tone="warning">{status === "retrying" ? "Reconnecting" : "Connecting"}</Badge>;
 }
 
-type Row = Happening | KeyedEntry;
-
-const isEntry = (row: Row): row is KeyedEntry =>
-  row.type === "item" || row.type === "money" || row.type === "emit";
-
-/** What the filter looks in. */
-function wordsOf(row: Row): unknown[] {
-  if (!isEntry(row)) return [...Object.values(row), knownName(row.player ?? "")];
-  const players = row.type === "item" ? [row.from?.player, row.to?.player] : [row.player];
-  const ends = row.type === "item" ? [row.from, row.to] : [];
-  return [
-    ...ends.flatMap((end) => (end?.store ? [end.store, nameOfStore(end.store), end.key] : [])),
-    ...Object.values(row).filter((value) => typeof value !== "object"),
-    ...players.flatMap((id) => (id ? [id, knownName(id)] : [])),
-    ...reasonsOf(row),
-    detailOf(row),
-    row.type === "item" ? nameOfItem(row.item) : "",
-  ];
-}
-
-interface FeedProps {
-  /** Only this room's. */
-  room?: string;
-  objectNames?: ReadonlyMap<string, string>;
-}
-
-export function Feed({ room, objectNames }: FeedProps) {
+/** With a `room`, only that room's. */
+export function Feed({ room }: { room?: string }) {
   const { all: happenings, status } = useHappenings(room);
   const entries = useEntries(room);
   const all = useMemo(
@@ -70,6 +48,7 @@ export function Feed({ room, objectNames }: FeedProps) {
     [happenings, entries],
   );
   const [kind, setKind] = useQuery("kind");
+  const [who, setWho] = useQuery("who");
   const [search, setSearch] = useQuery("search");
   const [frozen, setFrozen] = useState<Row[]>();
   const [rowsMax, setRowsMax] = useState(ROWS_AT_A_TIME);
@@ -79,14 +58,8 @@ export function Feed({ room, objectNames }: FeedProps) {
     if (revision) refreshPack().catch(() => {});
   }, [revision]);
 
-  const words = search.toLowerCase().split(" ").filter(Boolean);
-  function matches(entry: Row) {
-    if (kind && entry.type !== kind) return false;
-    if (words.length === 0) return true;
-    const text = [...wordsOf(entry), objectNames?.get(entry.object ?? "")].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  }
-  const rows = (frozen ?? all).filter(matches);
+  const rows = filterRows(frozen ?? all, { kind, who, search });
+  const players = [{ value: "", label: "Everybody" }, ...playerChoices(frozen ?? all, who)];
 
   function showOlder() {
     // Reading history is hopeless while it scrolls away.
@@ -101,8 +74,9 @@ export function Feed({ room, objectNames }: FeedProps) {
 
   return (
     <section class="feed" aria-label="Feed">
-      <div class="feed-tools row">
+      <div class="feed-tools row wrap">
         <SearchInput label="Filter" value={search} onChange={setSearch} />
+        <Select aria-label="Whose" options={players} value={who} onChange={setWho} />
         <Select aria-label="Kind" options={KINDS} value={kind} onChange={setKind} />
         <IconButton
           icon={frozen ? Play : Pause}
@@ -122,20 +96,15 @@ export function Feed({ room, objectNames }: FeedProps) {
             .slice(0, rowsMax)
             .map((entry) =>
               isEntry(entry) ? (
-                <EntryLine key={entry.key} entry={entry} objectNames={objectNames} />
+                <EntryLine key={entry.key} entry={entry} />
               ) : (
-                <Line
-                  key={entry.key}
-                  entry={entry}
-                  showsRoom={!room}
-                  objectName={objectNames?.get(entry.object ?? "")}
-                />
+                <Line key={entry.key} entry={entry} showsRoom={!room} />
               ),
             )}
         </ol>
-        {rows.length === 0 && (
+        {rows.every(({ type }) => type === "gap") && (
           <p class="feed-end muted">
-            {all.length > 0
+            {all.length > rows.length
               ? "Nothing matches."
               : "Uses, refusals and changes to items and money appear here as they happen."}
           </p>
@@ -152,10 +121,11 @@ export function Feed({ room, objectNames }: FeedProps) {
   );
 }
 
-function verdictOf({ type, reason, phase, outcome, cause }: Happening): [Tone, string] {
+function verdictOf({ type, reason, phase, outcome, cause, lost }: Happening): [Tone, string] {
   if (type === "refusal") return ["warning", reason ?? type];
   if (type === "fault") return ["danger", type];
   if (type !== "use") return ["violet", type];
+  if (lost) return ["neutral", lost === "ended" ? "ended" : "end not seen"];
   if (outcome === "cancelled") return ["neutral", `cancelled: ${cause}`];
   return outcome ? ["success", outcome] : ["info", phase ?? type];
 }
@@ -168,10 +138,8 @@ function Time({ atMs }: { atMs: number }) {
   );
 }
 
-function EntryLine({ entry, objectNames }: { entry: KeyedEntry } & FeedProps) {
-  // The id of an object that was made in play, such as a player's, tells a person nothing.
-  const object = objectNames?.get(entry.object ?? "") ?? entry.object;
-  const notes = [detailOf(entry), ...reasonsOf({ ...entry, object })].filter(Boolean);
+function EntryLine({ entry }: { entry: KeyedEntry }) {
+  const notes = [detailOf(entry), ...reasonsOf(entry)].filter(Boolean);
   return (
     <li class="feed-line" data-type={entry.type}>
       <Time atMs={entry.at_ms} />
@@ -184,8 +152,7 @@ function EntryLine({ entry, objectNames }: { entry: KeyedEntry } & FeedProps) {
   );
 }
 
-function Line(props: { entry: Happening; showsRoom: boolean; objectName?: string }) {
-  const { entry, showsRoom, objectName } = props;
+function Line({ entry, showsRoom }: { entry: Happening; showsRoom: boolean }) {
   const { type, room, player, object, item, script, revision } = entry;
   const [tone, verdict] = verdictOf(entry);
   const option = entry.option ?? entry.request;
@@ -194,7 +161,9 @@ function Line(props: { entry: Happening; showsRoom: boolean; objectName?: string
       <Time atMs={entry.at_ms} />
       <div class="feed-what">
         {player && <PlayerLink id={player} />}
-        {option && <span>{describeUse({ option, item }, objectName ?? object)}</span>}
+        {option && (
+          <span>{describeUse({ option, item }, object && nameOfObject(room, object))}</span>
+        )}
         {showsRoom && room && (
           <a class="feed-room" href={href(["rooms", room], { player })}>
             in {room}
@@ -207,7 +176,12 @@ function Line(props: { entry: Happening; showsRoom: boolean; objectName?: string
           </a>
         )}
         {type === "content" && <a href={href(["revisions", `${revision}`])}>Revision {revision}</a>}
-        {type === "gap" && <span class="muted">Some entries were missed.</span>}
+        {type === "gap" && (
+          <span class="muted">
+            {entry.restarted && "The server restarted. "}Some entries{" "}
+            {entry.restarted ? "may have been" : "were"} missed.
+          </span>
+        )}
       </div>
       <Badge tone={tone}>{verdict}</Badge>
       {entry.message && <div class="feed-message muted">{entry.message}</div>}

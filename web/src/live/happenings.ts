@@ -1,30 +1,21 @@
 import { useEffect, useState } from "preact/hooks";
-import { openStream, type StreamStatus } from "../api/index.ts";
+import { openStream, type Schema, type StreamStatus } from "../api/index.ts";
 
 const KEPT_MAX = 2000;
 const DRAW_EVERY_MS = 250;
 
 /** One entry of the live stream. A use is one happening, at the latest phase heard of. */
-export interface Happening {
+export type Happening = Schema<"LiveEntry"> & {
   key: string;
-  type: "use" | "refusal" | "fault" | "content" | "gap";
-  at_ms: number;
-  room?: string;
-  player?: string;
-  object?: string;
-  option?: string;
-  item?: string;
-  message?: string;
-  use?: string;
-  phase?: string;
-  outcome?: string;
-  cause?: string;
-  request?: string;
-  reason?: string;
-  reason_tag?: string;
-  script?: string;
-  line?: number;
-  revision?: number;
+  /** Of a use that was under way at a gap: whether it is known to have ended since. */
+  lost?: "ended" | "unknown";
+};
+
+/** A use's end may have been among what was missed, and no use outlasts a restart. */
+function loseUses(kept: Map<string, Happening>, lost: Happening["lost"]): void {
+  for (const [key, each] of kept)
+    if (each.type === "use" && !each.outcome && each.lost !== "ended")
+      kept.set(key, { ...each, lost });
 }
 
 /** Newest first, starting with what the server remembers. */
@@ -36,10 +27,11 @@ export function useHappenings(room?: string): { all: Happening[]; status: Stream
     let heard = 0;
     let timer: number | undefined;
     setAll([]);
-    const stop = openStream<Omit<Happening, "key">>("/live", {
+    const stop = openStream<Schema<"LiveEntry">>("/live", {
       query: { room },
       onStatus: setStatus,
       onMessage(entry) {
+        if (entry.type === "gap") loseUses(kept, entry.restarted ? "ended" : "unknown");
         const key = entry.use ?? `#${heard++}`;
         kept.set(key, { ...entry, key, at_ms: kept.get(key)?.at_ms ?? entry.at_ms });
         const [oldest = ""] = kept.keys();

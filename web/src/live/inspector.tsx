@@ -23,6 +23,7 @@ import {
   toastError,
 } from "../ui/index.ts";
 import { Explain } from "./explain.tsx";
+import { nameOfObject } from "./object-names.ts";
 import { heldBy, type Selection, select } from "./room-map.tsx";
 import type { RoomMirror } from "./room-mirror.ts";
 import type { Player, Room } from "./types.ts";
@@ -64,7 +65,7 @@ function Pane(props: { title: ComponentChildren; back?: boolean; children: Compo
 
 function doing(player: Player, mirror: RoomMirror): string | undefined {
   const use = mirror.useOf(player.id, player.use);
-  return use && describeUse(use, use.object && (mirror.names.get(use.object) ?? use.object));
+  return use && describeUse(use, use.object && nameOfObject(mirror.room, use.object));
 }
 
 function Part({ title, children }: { title: string; children: ComponentChildren }) {

@@ -1,9 +1,10 @@
 import type { Occupant, RoomObject, Rules, ServerMessage, ServerUse } from "@latch/client";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { openStream, path, type StreamStatus } from "../api/index.ts";
+import { openStream, path, type Schema, type StreamStatus } from "../api/index.ts";
 import type { Body } from "../map/geometry.ts";
 import { bodyOf } from "../map/scene.ts";
 import { learnName } from "../players/names.tsx";
+import { learnObjectName } from "./object-names.ts";
 
 /** However busy the room is, it is drawn no more often than this. */
 const DRAW_EVERY_MS = 80;
@@ -11,6 +12,7 @@ const DRAW_EVERY_MS = 80;
 /** A room as its stream tells of it. */
 export class RoomMirror {
   status: StreamStatus = "connecting";
+  room = "";
   layout = "";
   rules?: Rules;
   solids: Body[] = [];
@@ -20,8 +22,6 @@ export class RoomMirror {
   players = new Map<string, Occupant>();
   /** Each player's latest use, finished or not. */
   uses = new Map<string, ServerUse>();
-  /** Of every object that has been here, since the feed outlives what was picked up. */
-  readonly names = new Map<string, string>();
   private solidPages: Body[] = [];
 
   apply(message: ServerMessage): void {
@@ -32,6 +32,7 @@ export class RoomMirror {
         this.uses = new Map();
         this.solidPages = [];
         this.objectChanges++;
+        this.room = message.room;
         this.layout = message.layout;
         this.rules = message.rules;
         break;
@@ -46,7 +47,7 @@ export class RoomMirror {
         for (const id of message.removed) this.objects.delete(id);
         for (const object of message.set) {
           this.objects.set(object.id, object);
-          this.names.set(object.id, object.name);
+          learnObjectName(this.room, object.id, object.name);
         }
         this.objectChanges++;
         break;
@@ -75,7 +76,7 @@ export class RoomMirror {
   }
 
   /** What a player is using. One that began before the stream did is known only from `polled`. */
-  useOf(player: string, polled?: ServerUse | null): ServerUse | undefined {
+  useOf(player: string, polled?: Schema<"Use"> | null): ServerUse | Schema<"Use"> | undefined {
     const use = this.uses.get(player) ?? polled;
     return use && use.phase !== "finished" ? use : undefined;
   }

@@ -1,8 +1,7 @@
 import { Radar } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { api, path, useResource } from "../api/index.ts";
-import { find, usePack } from "../content/store.ts";
-import { nameOfItem } from "../players/names.tsx";
+import { usePack } from "../content/store.ts";
 import { currentQuery, href, navigate, type Params } from "../shell/router.ts";
 import { Empty, LinkButton, Loaded, Page, plural } from "../ui/index.ts";
 import { Charts, useStats } from "./charts.tsx";
@@ -40,13 +39,7 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
 
   // The map is drawn many times a second. These two need not be.
   const charts = useMemo(() => <Charts stats={stats} />, [stats]);
-  const layout = find("layouts", mirror.layout);
-  const feed = useMemo(() => {
-    const placedItems = layout?.objects?.flatMap(({ id, item }) =>
-      id && item ? [[id, nameOfItem(item)] as const] : [],
-    );
-    return <Feed room={id} objectNames={new Map([...(placedItems ?? []), ...mirror.names])} />;
-  }, [layout, mirror.names.size]);
+  const feed = useMemo(() => <Feed room={id} />, [id]);
 
   const status = (
     <>

@@ -1,14 +1,10 @@
 /** From the page's address to a player standing in a room. */
 import { LatchClient, LatchError } from "@latch/client";
 import { can, loadSession } from "../access/session.ts";
-import { api, type List } from "../api/index.ts";
+import { type Answer, api, type List } from "../api/index.ts";
 import { REPORT_EVERY_MS } from "./walker.ts";
 
-export interface Lobby {
-  game_url: string;
-  guests: boolean;
-  layouts: { id: string; name: string }[];
-}
+export type Lobby = Answer<"getPlay">;
 
 /** Nothing is wrong, but there is a step to take in the admin first. */
 export class NotYet extends Error {

@@ -1,62 +1,59 @@
-import { ScrollText } from "lucide-preact";
-import type { List } from "../api/index.ts";
-import { href } from "../shell/router.ts";
+import { Braces, ScrollText, SearchX } from "lucide-preact";
+import { can } from "../access/session.ts";
+import type { List, Schema } from "../api/index.ts";
+import { href, useQuery } from "../shell/router.ts";
 import {
   ask,
-  Button,
-  type Column,
   Dialog,
   Empty,
   formatTime,
-  PagedListPage,
+  IconButton,
+  Page,
+  Paged,
+  SearchInput,
   usePages,
+  useSearch,
 } from "../ui/index.ts";
-import "./players.css";
+import "./admin-log.css";
 
-interface Change {
-  at_ms: number;
-  actor: string;
-  action: string;
-  detail: { revision?: number } | null;
-}
+type LogLine = Schema<"LogLine">;
 
-function showDetail({ action, detail }: Change) {
+function showRequest({ action, detail }: LogLine) {
   void ask<void>((done) => (
-    <Dialog title={action} size="wide" onClose={done}>
-      <pre class="log-detail">{JSON.stringify(detail, null, 2)}</pre>
+    <Dialog title="As it was logged" size="wide" onClose={done}>
+      <pre class="log-request">{`${action}\n${JSON.stringify(detail, null, 2)}`}</pre>
     </Dialog>
   ));
 }
 
-/** Just the values, which mostly speak for themselves: "give wire 3". */
-const gist = (value: unknown): string =>
-  value && typeof value === "object" ? Object.values(value).map(gist).join(" ") : `${value}`;
-
-function Detail({ change }: { change: Change }) {
-  const { detail } = change;
-  if (!detail || Object.keys(detail).length === 0) return null;
-  if (detail.revision)
-    return <a href={href(["revisions", `${detail.revision}`])}>Revision {detail.revision}</a>;
+function Line({ line }: { line: LogLine }) {
   return (
-    <div class="row">
-      <span class="grow truncate muted">{gist(detail).slice(0, 200)}</span>
-      <Button small onClick={() => showDetail(change)}>
-        Show
-      </Button>
-    </div>
+    <li>
+      <time class="muted small">{formatTime(line.at_ms)}</time>
+      <p>
+        {line.parts.map(({ text, link }, index) => (
+          <bdi key={index}>{link ? <a href={href(link)}>{text}</a> : text}</bdi>
+        ))}
+      </p>
+      <IconButton
+        small
+        icon={Braces}
+        label="Show it as it was logged"
+        onClick={() => showRequest(line)}
+      />
+    </li>
   );
 }
 
-const columns: Column<Change>[] = [
-  { id: "when", header: "When", width: 220, cell: (change) => formatTime(change.at_ms) },
-  { id: "who", header: "Who", width: 140, cell: (change) => change.actor },
-  { id: "what", header: "What", cell: ({ action }) => <code title={action}>{action}</code> },
-  { id: "detail", header: "Detail", cell: (change) => <Detail change={change} /> },
-];
-
 export function AdminLogPage() {
-  const pages = usePages<List<Change>>("/admin-log");
-  const empty = (
+  const [typed, setTyped] = useQuery("search");
+  const search = useSearch(typed);
+  const pages = usePages<List<LogLine>>("/admin-log", { search });
+  const empty = pages.data?.next ? (
+    <p class="muted">Nothing so far, but there is more to search.</p>
+  ) : search ? (
+    <Empty icon={SearchX} title="No change matches" />
+  ) : (
     <Empty
       icon={ScrollText}
       title="Nobody has changed anything"
@@ -64,12 +61,22 @@ export function AdminLogPage() {
     />
   );
   return (
-    <PagedListPage
-      title="Admin log"
-      label="Changes"
-      pages={pages}
-      columns={columns}
-      empty={empty}
-    />
+    <Page title="Admin log">
+      <div class="row wrap">
+        <SearchInput label="Search the log" value={typed} onChange={setTyped} />
+        {!can("admin") && (
+          <p class="muted small">Only admins see sign-ins, accounts, keys and backups.</p>
+        )}
+      </div>
+      <Paged pages={pages} empty={empty}>
+        {(lines) => (
+          <ol class="admin-log card plain-list" aria-label="Changes">
+            {lines.map((line) => (
+              <Line key={`${line.at_ms} ${line.action}`} line={line} />
+            ))}
+          </ol>
+        )}
+      </Paged>
+    </Page>
   );
 }

@@ -1,15 +1,9 @@
 import { RotateCw, ShieldCheck } from "lucide-preact";
-import { api, useLoadedOnce } from "../api/index.ts";
+import { type Answer, api, useLoadedOnce } from "../api/index.ts";
 import { href } from "../shell/router.ts";
 import { Badge, Button, Card, Empty, humanize, Loaded, Notice, Page, plural } from "../ui/index.ts";
 
-interface Audit {
-  ok: boolean;
-  instances: number;
-  entries: number;
-  difference_count: number;
-  differences: { kind: string; instance?: string; message: string }[];
-}
+type Audit = Answer<"audit">;
 
 export function AuditPage() {
   const audit = useLoadedOnce(() => api.get<Audit>("/audit"), []);

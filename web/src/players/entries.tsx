@@ -10,6 +10,7 @@ import {
   Trash2,
 } from "lucide-preact";
 import { keysOfAll, member } from "../content/model/json.ts";
+import { nameOfObject } from "../live/object-names.ts";
 import type { Entry, ItemEntry, MoneyEntry } from "../live/types.ts";
 import { href } from "../shell/router.ts";
 import { formatNumber, formatSigned, formatTime, humanize } from "../ui/index.ts";
@@ -116,18 +117,18 @@ export function detailOf(entry: Entry): string {
   return text.length > DATA_SHOWN_MAX ? `${text.slice(0, DATA_SHOWN_MAX)}…` : text;
 }
 
-function describeCause({ cause, option, object }: ItemEntry | MoneyEntry): string {
+function describeCause({ cause, option, room, object }: ItemEntry | MoneyEntry): string {
   if (!option || cause === "trade") return humanize(cause);
-  if (object) return `${humanize(option)} on ${object}`;
+  if (object) return `${humanize(option)} on ${nameOfObject(room, object)}`;
   return humanize(option === "use" ? cause : option);
 }
 
 /** Its cause, who was behind it, and the request's own reference. */
 export function reasonsOf(entry: Entry): string[] {
-  const { object, ref } = entry;
+  const { room, object, ref } = entry;
   const reasons =
     entry.type === "emit"
-      ? [object && `At ${object}`]
+      ? [object && `At ${nameOfObject(room, object)}`]
       : [describeCause(entry), entry.actor && `by ${knownName(entry.actor)}`];
   return [...reasons, ref && `ref ${ref}`].filter((reason): reason is string => Boolean(reason));
 }

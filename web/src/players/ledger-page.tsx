@@ -2,7 +2,7 @@ import { BookText, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, useLoadedOnce } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
-import type { Entry, EventsPage } from "../live/types.ts";
+import { type Entry, type EventsPage, isEntry } from "../live/types.ts";
 import { currentQuery, setQuery, useQuery } from "../shell/router.ts";
 import { Button, Card, Empty, Page, Paged, SearchInput, Select, useSearch } from "../ui/index.ts";
 import { Timeline } from "./entries.tsx";
@@ -28,7 +28,7 @@ async function search(filters: object, before?: Found): Promise<Found> {
   let after = before?.next ?? null;
   for (let asked = 0; asked < REQUESTS_MAX && data.length < PAGE_SIZE; asked++) {
     const page: EventsPage = await api.get("/events", { ...filters, limit: PAGE_SIZE, after });
-    for (const event of page.data) if (event.type !== "use") data.push(event);
+    for (const event of page.data) if (isEntry(event)) data.push(event);
     after = page.next;
     if (!after) break;
   }

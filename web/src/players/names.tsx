@@ -30,8 +30,8 @@ export function nameOfPlayer(id: string): string {
   return knownName(id);
 }
 
-async function learnNames(search?: string) {
-  const found = await api.get<List<{ id: string; name: string }>>("/players", { search });
+async function learnNames(id?: string) {
+  const found = await api.get<List<{ id: string; name: string }>>("/players", { id });
   for (const player of found.data) learnName(player.id, player.name);
 }
 

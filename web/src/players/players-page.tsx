@@ -1,5 +1,5 @@
 import { Gamepad2, SearchX, Users } from "lucide-preact";
-import type { List } from "../api/index.ts";
+import type { List, Listed } from "../api/index.ts";
 import { PlayerDot } from "../map/marks.tsx";
 import { href, navigate, useQuery } from "../shell/router.ts";
 import {
@@ -14,14 +14,7 @@ import {
   useSearch,
 } from "../ui/index.ts";
 
-interface Row {
-  id: string;
-  name: string;
-  guest: boolean;
-  online: boolean;
-  room: string | null;
-  seen_ms: number;
-}
+type Row = Listed<"listPlayers">;
 
 const columns: Column<Row>[] = [
   {

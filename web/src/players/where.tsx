@@ -1,3 +1,4 @@
+import { nameOfObject } from "../live/object-names.ts";
 import type { Location } from "../live/types.ts";
 import { href } from "../shell/router.ts";
 import { InstanceLink, MAIL, nameOfStore, PlayerLink } from "./names.tsx";
@@ -42,7 +43,7 @@ export function Where({ at: { place, player, room = "", store, key = "" } }: { a
     );
   const container = (
     <>
-      <code>{place.object}</code>
+      <span title={place.object}>{nameOfObject(room, place.object ?? "")}</span>
       {section && `’s${section}`}
     </>
   );

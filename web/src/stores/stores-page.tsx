@@ -1,5 +1,5 @@
 import { SearchX, Vault } from "lucide-preact";
-import { type List, listAll, path, useResource } from "../api/index.ts";
+import { type List, listAll, path, type Schema, useResource } from "../api/index.ts";
 import { storesOf } from "../content/form/choices.ts";
 import { refreshPack } from "../content/store.ts";
 import type { StoreKind } from "../live/types.ts";
@@ -20,11 +20,7 @@ import {
   useSearch,
 } from "../ui/index.ts";
 
-interface Key {
-  key: string;
-  instances: number;
-  units: number;
-}
+type Key = Schema<"StoreKey">;
 
 function describeKind({ id, slots, vars }: StoreKind): string {
   const variables = Object.keys(vars).length;

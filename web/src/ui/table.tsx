@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { useSize } from "../map/camera.ts";
 
 export interface Column<Row> {
   id: string;
@@ -32,20 +33,43 @@ interface TableProps<Row> {
 
 const FLEXIBLE_WIDTH_MIN = 150;
 const SPARE_ROWS = 10;
+const WRAPPED_LINE_HEIGHT = 32;
+const WRAPPED_ROW_PADDING = 10;
+const smallScreen = matchMedia("(max-width: 800px)");
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-/** Draws only the rows in sight, so its length does not matter. */
+const widthOf = <Row,>({ width, minWidth }: Column<Row>) => width ?? minWidth ?? FLEXIBLE_WIDTH_MIN;
+
+/** `flex` counts only while rows wrap. */
+const cellStyle = <Row,>(column: Column<Row>) => ({
+  width: column.share ? `${column.share}%` : column.width,
+  flex: `${column.width ? 0 : 1} 1 ${widthOf(column)}px`,
+});
+
+/** How many lines the columns take when they wrap. Every row has as many, and so one height. */
+function countLines(widths: number[], available: number): number {
+  let lines = 0;
+  let left = 0;
+  for (const width of widths) {
+    if (width > left) [lines, left] = [lines + 1, available];
+    left -= width;
+  }
+  return lines;
+}
+
+/**
+ * Draws only the rows in sight, so its length does not matter. On a small screen a row wraps, so
+ * that no column is out of sight.
+ */
 export function Table<Row>(props: TableProps<Row>) {
-  const {
-    label,
-    columns,
-    rowKey,
-    sort = "",
-    onSort,
-    onRowClick,
-    isSelected,
-    rowHeight = 42,
-  } = props;
+  const { label, columns, rowKey, sort = "", onSort, onRowClick, isSelected } = props;
+  const frame = useRef<HTMLElement>(null);
+  const { width } = useSize(frame);
+  const lines = smallScreen.matches ? countLines(columns.map(widthOf), width) : 1;
+  const wraps = lines > 1;
+  const rowHeight = wraps
+    ? lines * WRAPPED_LINE_HEIGHT + WRAPPED_ROW_PADDING
+    : (props.rowHeight ?? 42);
   const [topRow, setTopRow] = useState(0);
   const rows = useMemo(
     () => sortRows(props.rows, columns, sort),
@@ -55,10 +79,7 @@ export function Table<Row>(props: TableProps<Row>) {
   const drawn = Math.ceil(Math.max(innerHeight, screen.height) / rowHeight) + 2 * SPARE_ROWS;
   const first = Math.max(0, Math.min(topRow - SPARE_ROWS, rows.length - drawn));
   const below = rows.length - first - drawn;
-  const minWidth = columns.reduce(
-    (sum, column) => sum + (column.width ?? column.minWidth ?? FLEXIBLE_WIDTH_MIN),
-    0,
-  );
+  const minWidth = wraps ? 0 : columns.reduce((sum, column) => sum + widthOf(column), 0);
 
   function click(event: MouseEvent, row: Row) {
     if (!(event.target as Element).closest("a, button, input, select, label")) onRowClick?.(row);
@@ -66,13 +87,20 @@ export function Table<Row>(props: TableProps<Row>) {
 
   return (
     <section
+      ref={frame}
       class="table-scroll"
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / rowHeight))}
     >
-      <table class="table" style={{ minWidth }} aria-label={label} aria-rowcount={rows.length + 1}>
+      <table
+        class="table"
+        data-wraps={wraps}
+        style={{ minWidth }}
+        aria-label={label}
+        aria-rowcount={rows.length + 1}
+      >
         <thead>
           <tr aria-rowindex={1}>
             {columns.map((column) => (
@@ -92,7 +120,7 @@ export function Table<Row>(props: TableProps<Row>) {
               onClick={(event) => click(event, row)}
             >
               {columns.map((column) => (
-                <td key={column.id} data-numeric={column.numeric}>
+                <td key={column.id} style={cellStyle(column)} data-numeric={column.numeric}>
                   {column.cell(row)}
                 </td>
               ))}
@@ -115,12 +143,7 @@ function Heading<Row>(props: {
     sort === column.id ? "ascending" : sort === `-${column.id}` ? "descending" : undefined;
   const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
   return (
-    <th
-      scope="col"
-      style={{ width: column.share ? `${column.share}%` : column.width }}
-      data-numeric={column.numeric}
-      aria-sort={order}
-    >
+    <th scope="col" style={cellStyle(column)} data-numeric={column.numeric} aria-sort={order}>
       {column.sortBy && onSort ? (
         <button
           type="button"

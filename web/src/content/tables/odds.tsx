@@ -1,6 +1,6 @@
 // What one draw from a draft gives. The server works it out, as it will the draws themselves.
 import { useEffect, useState } from "preact/hooks";
-import { ApiError, api, path } from "../../api/index.ts";
+import { ApiError, api, path, type Schema } from "../../api/index.ts";
 import { Card, formatNumber, Notice } from "../../ui/index.ts";
 import { nameOf, type Table } from "../model/types.ts";
 import { Picture } from "../picture.tsx";
@@ -11,10 +11,7 @@ const ITEMS_SHOWN = 200;
 /** Stands for the id of a table that has yet to be named. */
 const UNNAMED = "unnamed-draft";
 
-interface Odds {
-  data: { item: string; chance: number; expected: number }[];
-  exact: boolean;
-}
+type Odds = Schema<"Odds">;
 
 const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
