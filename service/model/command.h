@@ -38,6 +38,7 @@ struct command {
     const char *provider_subject; /* hello: its token's login, if a provider made that. */
     const char *guest_to_link;    /* hello: the id in its `guest_token`, which has been verified. */
     bool invited;                 /* join: its token names the room. */
+    bool to_spawn;                /* reset_room: its players go back to the first spawn. */
     const char *store;            /* The address of the one that an admin reads or acts on. */
 #include "generated/command_members.inc"
 };

@@ -80,6 +80,7 @@ struct query {
     enum query_kind kind;
     const char *id;
     const char *item, *player, *room, *layout, *search, *ref;
+    const char *object;      /* One that the room has on record, even if it is gone. */
     const char *inside;      /* The instance that they are directly inside. */
     const char *store, *key; /* The two halves of a shared store's address. */
     enum supply_type supply;

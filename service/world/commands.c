@@ -192,6 +192,7 @@ static bool act(struct world_request *request) {
 static bool reset_room(struct world_request *request) {
     request->context.cause = "reset_room";
     room_reset(&request->context);
+    if (request->command->to_spawn) room_send_to_spawn(&request->context);
     return true;
 }
 

@@ -50,6 +50,35 @@ test("a room is made, acted on, reset and deleted", async (t) => {
   assert.equal((await server.must("GET", "/audit")).ok, true);
 });
 
+test("a reset may send players to the spawn, and forgets deleted objects", async (t) => {
+  const server = await startServer(t);
+  await server.player("ada", "station");
+  const posAfter = async (path, body) => (await server.must("POST", path, body)).players[0].pos;
+  const actions = [{ type: "teleport", who: "room", pos: [0, 0, 6] }];
+  await server.must("POST", "/rooms/station/actions", { actions });
+
+  const [layout] = (await server.must("GET", "/content")).layouts;
+  layout.objects = layout.objects.filter(({ id }) => id !== "lamp_1");
+  await server.must("PATCH", "/content", { layouts: [layout] });
+  const roomsWith = async (id) => (await server.must("GET", `/rooms?object=${id}`)).data.length;
+  assert.deepEqual(await Promise.all(["lamp_1", "air", "lamp_2"].map(roomsWith)), [1, 1, 0]);
+
+  assert.deepEqual(await posAfter("/rooms/station/reset"), [0, 0, 6]);
+  assert.equal(await roomsWith("lamp_1"), 0);
+  await refused(server.http("POST", "/rooms/station/reset?to_spawn=dock"), 400, "bad_request");
+  assert.deepEqual(await posAfter("/rooms/station/reset?to_spawn=1"), [0, 0, -3]);
+});
+
+test("the playground's first level stays first when another is added", async (t) => {
+  const server = await startServer(t);
+  await server.must("PATCH", "/content", { layouts: [{ id: "attic", on_demand: true }] });
+  const { layouts } = await server.must("GET", "/play");
+  assert.deepEqual(
+    layouts.map(({ id }) => id),
+    ["station", "attic"],
+  );
+});
+
 test("actions on a player apply whole or not at all, and are on record", async (t) => {
   const server = await startServer(t);
   const id = "steam:76 é?";

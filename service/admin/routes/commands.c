@@ -45,6 +45,9 @@ void handle_command(struct request *request) {
                               .target = json_text(request->json, "target", NULL),
                               .ref = json_text(request->json, "ref", NULL),
                               .actions = json_get(request->json, "actions")};
+    if (command.type == COMMAND_RESET_ROOM &&
+        !parameter_flag(request, "to_spawn", &command.to_spawn))
+        return;
     char new_id[GENERATED_ID_SIZE];
     if (command.type == COMMAND_CREATE_ROOM) {
         app_generate_id(app, new_id);

@@ -21,6 +21,7 @@ bool query_from_request(struct request *request, enum query_kind kind) {
         .layout = filter(request, "layout"),
         .search = filter(request, "search"),
         .ref = filter(request, "ref"),
+        .object = filter(request, "object"),
         .inside = filter(request, "inside"),
         .store = filter(request, "store"),
         .key = filter(request, "key"),

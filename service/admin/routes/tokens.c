@@ -87,16 +87,16 @@ void handle_get_play(struct request *request) {
     write_text(writer, "game_url", origin_game_url(request));
     write_bool(writer, "guests", guests);
     write_array(writer, "layouts");
-    definition_list layouts = app_catalogue(request->admin->app)->definitions[COLLECTION_LAYOUTS];
+    const struct catalogue *catalogue = app_catalogue(request->admin->app);
     bool may_read =
         request->caller.kind != CALLER_NOBODY && role_includes(request->caller.role, ROLE_VIEWER);
-    if (!guests && !may_read) layouts.count = 0;
-    EACH(const struct definition *const, it, layouts) {
-        const struct layout *layout = (const struct layout *)*it;
-        if (!layout->on_demand || !layout->entry || (*it)->archived) continue;
+    /* In the pack's order, where a new layout comes last: the playground opens the first. */
+    JSON_EACH(source, guests || may_read ? json_get(catalogue->pack, "layouts") : NULL) {
+        const struct layout *layout = catalogue_layout(catalogue, json_text(source, "id", ""));
+        if (!layout->on_demand || !layout->entry || layout->definition.archived) continue;
         write_object(writer, NULL);
-        write_text(writer, "id", (*it)->id);
-        write_text(writer, "name", json_text((*it)->source, "name", (*it)->id));
+        write_text(writer, "id", layout->definition.id);
+        write_text(writer, "name", json_text(source, "name", layout->definition.id));
         write_object_end(writer);
     }
     write_array_end(writer);

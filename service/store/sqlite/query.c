@@ -15,6 +15,7 @@
 #define INSIDE "?9"
 #define STORE "?10"
 #define KEY "?11"
+#define OBJECT "?12"
 
 /* The statement that gives a page of the list, or NULL having refused its cursor. */
 static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
@@ -24,7 +25,8 @@ static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
     return SQL(run->database, sql, as_text(after), as_integer(cursor_page_size(query) + 1),
                as_text(query->id), as_text(query->item), as_text(query->player),
                as_text(query->room), as_text(query->layout), as_text(query->search),
-               as_text(query->inside), as_text(query->store), as_text(query->key));
+               as_text(query->inside), as_text(query->store), as_text(query->key),
+               as_text(query->object));
 }
 
 static void list(struct query_run *run, enum table_id table, const char *sql) {
@@ -43,6 +45,8 @@ static void list(struct query_run *run, enum table_id table, const char *sql) {
 static void answer_rooms(struct query_run *run) {
     list(run, TABLE_ROOMS,
          "SELECT * FROM rooms WHERE id > " AFTER MATCHES("id", ID) MATCHES("layout", LAYOUT)
+         " AND (" OBJECT " IS NULL OR EXISTS"
+         " (SELECT 1 FROM objects WHERE objects.room = rooms.id AND objects.id = " OBJECT "))"
          " AND " FOUND_IN("id") " ORDER BY id" LIMIT);
     EACH(struct answer_row, row, run->answer->rows)
         row->player_count = SQL_INTEGER(run->database, "SELECT count(*) FROM players WHERE room = ?",

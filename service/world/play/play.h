@@ -260,6 +260,8 @@ void membership_update_expiry(struct world *world, struct room *room);
 bool room_make(struct world *world, struct room *room, const struct room_order *order,
                struct refusal *refusal);
 void room_reset(const struct context *context);
+/* Moves all its players to the first spawn, since a reset may shut doors behind them. */
+void room_send_to_spawn(const struct context *context);
 /* Destroys all that is in it, and then it. Its players have left. */
 void room_erase(const struct context *context);
 /* Once that is committed, it can be made again. */

@@ -75,6 +75,16 @@ void room_reset(const struct context *context) {
     put_off_create(world, room);
 }
 
+void room_send_to_spawn(const struct context *context) {
+    const struct spawn *spawn = layout_find_spawn(context->room->layout, NULL);
+    EACH(struct player *, player, context->room->players) {
+        struct context theirs =
+            context_for_player(context->world, *player, context->cause, context->refusal);
+        theirs.actor = context->actor;
+        teleport_within_room(&theirs, spawn->pos, spawn->look);
+    }
+}
+
 void room_erase(const struct context *context) {
     struct world *world = context->world;
     struct room *room = context->room;

@@ -352,6 +352,8 @@ void timer_actions_run(struct context *context, const struct timer *timer);
 /* To another room it only takes a place there and saves the intent, since that room may not be
  * loaded. The listener hears of it at the commit, and makes the move with world_enter(). */
 bool action_teleport(struct context *context, const struct action *action);
+/* Moves the context's player, tells them so, and fires the wiring of the zones that they change. */
+void teleport_within_room(const struct context *context, struct vec3 pos, struct vec3 look);
 /* Puts the player there, and makes their moves in flight stale. It fires no wiring. */
 void teleport_put(struct world *world, struct player *player, struct vec3 pos, struct vec3 look);
 /* Whether a teleport took the player out of the room's group, since they last joined a room. */

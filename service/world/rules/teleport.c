@@ -63,6 +63,12 @@ void teleport_put(struct world *world, struct player *player, struct vec3 pos, s
     }
 }
 
+void teleport_within_room(const struct context *context, struct vec3 pos, struct vec3 look) {
+    teleport_put(context->world, context->player, pos, look);
+    emit_on_commit_to_player(context->world, context->player, describe_correction(context->player));
+    zones_update(context, NULL);
+}
+
 void teleport_count(struct world *world, struct player *player) {
     if (world->now_ms - player->travels_since_ms >= 1000) {
         player->travel_count = 0;
@@ -178,7 +184,6 @@ static bool begin_travel(const struct context *context, const struct action *act
 }
 
 bool action_teleport(struct context *context, const struct action *action) {
-    struct world *world = context->world;
     struct player *player = context->player;
     struct goal goal;
     if (!find_goal(context, action, &goal)) return false;
@@ -197,8 +202,6 @@ bool action_teleport(struct context *context, const struct action *action) {
     if (goal.id ? goal.room != context->room : goal.layout != context->room->layout)
         return begin_travel(context, action, &goal,
                             (struct travel){.has_pos = action->has_pos, .pos = frame.pos}, look);
-    teleport_put(world, player, action->has_pos ? frame.pos : spawn->pos, look);
-    emit_on_commit_to_player(world, player, describe_correction(player));
-    zones_update(context, NULL);
+    teleport_within_room(context, action->has_pos ? frame.pos : spawn->pos, look);
     return true;
 }
