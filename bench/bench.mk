@@ -4,13 +4,14 @@
 # make bench-store   times the store, and a server's start, at two sizes of database
 # make bench-logins  times the check of each kind of token, on the game's thread and off it
 # make bench-import  measures the time and memory of importing large sheets and workbooks
+# make bench-maps    measures how smoothly a map of 5,000 objects pans, in Chromium
 # None is in CI. See docs/performance.md.
 
 LOAD := $(BUILD)/bench/load/load
 COUNTERS := $(addprefix $(BUILD)/bench/,cost item_cost menu_cost crowd_cost)
 PEERS := bench/node_modules/.package-lock.json
 
-.PHONY: bench bench-cost bench-store bench-logins bench-import
+.PHONY: bench bench-cost bench-store bench-logins bench-import bench-maps
 bench:
 	@deploy/install-packages.sh build bench
 	@$(MAKE) $(JOBS) all $(LOAD) $(BUILD)/bench/store $(PEERS)
@@ -31,6 +32,9 @@ bench-logins: $(BUILD)/bench/logins $(NODE_TOOLS)
 
 bench-import: $(BUILD)/latch $(NODE_TOOLS)
 	node bench/import.mjs
+
+bench-maps: $(BUILD)/latch $(NODE_TOOLS)
+	LATCH_BINARY=$< node bench/maps.mjs
 
 $(COUNTERS): %: %.o $(BUILD)/bench/counting.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

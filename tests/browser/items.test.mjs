@@ -48,10 +48,11 @@ test("a new item with an icon is placed, and picked up in a running room", async
   await button(page, "Save now").click();
 
   const playground = await opened;
-  await bystander.until(() => bystander.objects.has("glow_stone_1"));
+  const liesHere = () => [...bystander.objects.keys()].some((id) => id.startsWith("glow_stone_"));
+  await bystander.until(liesHere);
   await playground.getByRole("region", { name: "Prompt" }).getByText("Glow stone").waitFor();
   await playground.keyboard.press("e");
-  await bystander.until(() => !bystander.objects.has("glow_stone_1"));
+  await bystander.until(() => !liesHere());
   const { data } = await server.must("GET", "/instances?item=glow_stone");
   assert.deepEqual(
     data.map(({ place }) => place.type),

@@ -61,11 +61,13 @@ test("wires follow a copy, a new id and a removal", async (t) => {
   await field(page, "Id").fill("north_gate");
   await page.keyboard.press("Enter");
   await save(page);
+  const [lever, gate] = (await saved()).objects.slice(2).map(({ id }) => id);
+  assert.match(`${lever} ${gate}`, /^lever_\w{5} gate_\w{5}$/);
   assert.deepEqual(await targets(), [
     ["lever", "north_gate"],
     ["north_gate", undefined],
-    ["lever_2", "gate_2"],
-    ["gate_2", undefined],
+    [lever, gate],
+    [gate, undefined],
   ]);
   assert.deepEqual((await saved()).objects[3].pos, [2, 0, -1]);
 
@@ -107,7 +109,7 @@ test("things are drawn, placed, moved, turned and resized on the grid, and undon
   assert.deepEqual(objects.slice(1), [
     { id: "gate", interactable: "shutter", pos: [3, 0, 1.5], yaw_deg: 90 },
     {
-      id: "locked_door_1",
+      id: objects[2].id.match(/^locked_door_\w{5}$/)?.[0],
       interactable: "locked_door",
       pos: [-3.5, 0, 2],
       params: { key: "lamp" },

@@ -66,7 +66,7 @@ test("bags open and nest, by mouse and by keyboard, and in a container too", asy
   await assertAccessible(page);
 
   await slot(region(page, "Back"), "Rucksack").dragTo(slot(rucksack, "Pouch"));
-  await page.getByRole("status").getByText("too_deep").waitFor();
+  await page.getByRole("status").getByText("That bag cannot go in there.").waitFor();
 
   await clickThrough(page, [0, 2.4]);
   const furnace = region(page, "Furnace");

@@ -28,7 +28,7 @@ test("a guest picks up the bar, pries the door, loots the crate and trades", asy
   await region(page, "Character").getByText("2 / 20 kg").waitFor();
 
   await clickThrough(page, [-6, 0], [-6, 2]);
-  await prompt.getByRole("button", { name: /Locked\s*Door\.Sealed/ }).waitFor();
+  await prompt.getByRole("button", { name: /Locked\s*Door sealed/ }).waitFor();
   await assertAccessible(page);
   await page.keyboard.press("1");
   await prompt.getByText("Pry open").waitFor();
@@ -48,7 +48,7 @@ test("a guest picks up the bar, pries the door, loots the crate and trades", asy
   await crate.getByRole("button", { name: "Med patch" }).press("Enter");
   await assertAccessible(page);
   await backpack.getByRole("button", { name: "Slot 1: empty" }).press("Enter");
-  await page.getByRole("status").getByText("wrong_section").waitFor();
+  await page.getByRole("status").getByText("That does not go there.").waitFor();
   await crate.getByRole("button", { name: "Med patch" }).press("Enter");
   await page.getByLabel("How many").fill("1");
   await page.getByRole("button", { name: "Take" }).press("Enter");

@@ -69,12 +69,14 @@ export async function layoutMap(page) {
 
   return {
     canvas,
+    scale,
     click: (at) => page.mouse.click(...pixel(at)),
-    /** `offset` is in pixels from `from`, for a handle. */
-    async drag(from, to, offset) {
+    /** `offset` is in pixels from `from`, for a handle. `midway` runs before it is let go. */
+    async drag(from, to, offset, midway) {
       await page.mouse.move(...pixel(from, offset));
       await page.mouse.down();
       await page.mouse.move(...pixel(to), { steps: 4 });
+      await midway?.();
       await page.mouse.up();
     },
   };

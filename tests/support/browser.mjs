@@ -8,11 +8,10 @@
 // A test fails if any page that it opened throws, or logs an error or a warning.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium.mjs";
 import { adminKey } from "./server.mjs";
 
 const patienceMs = 30_000;
@@ -22,15 +21,6 @@ const axeSource = readFileSync(
 );
 
 export const NARROW = { width: 400, height: 800 };
-
-function findChromium() {
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-  );
-  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(found, "Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
-  return found;
-}
 
 let launched;
 after(async () => (await launched)?.close());
@@ -53,7 +43,7 @@ function isExpected(text, { refusals = [], outages }) {
  */
 export async function openPage(t, server, path, options = {}) {
   const { key = adminKey, refusals, outages, ...contextOptions } = options;
-  launched ??= chromium.launch({ executablePath: findChromium() });
+  launched ??= launchChromium();
   const context = await (await launched).newContext({
     baseURL: server.adminUrl,
     viewport: { width: 1360, height: 860 },

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { eventually } from "./wait.mjs";
 
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 
 export const slot = (within, name) =>

@@ -16,7 +16,7 @@ void *exchange_inspect_uri(void *context, const char *uri, struct MHD_Connection
 }
 
 static bool write_takes_parameter(const struct route *route, const char *name) {
-    return route->upload == UPLOAD_IMPORT ||
+    return route->upload == UPLOAD_IMPORT || text_equal(name, route->parameter) ||
            (route->upload == UPLOAD_CONTENT && text_equal(name, "dry_run"));
 }
 

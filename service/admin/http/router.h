@@ -21,7 +21,8 @@ struct route {
     } access;
     request_step *handle;
 
-    const char *schema; /* Of its JSON body, among openapi.json's. */
+    const char *schema;    /* Of its JSON body, among openapi.json's. */
+    const char *parameter; /* Of a write with no body: the one that its query may have. */
     enum upload {
         UPLOAD_NONE,
         UPLOAD_ICON,

@@ -56,7 +56,7 @@ static const struct route table[] = {
     API(POST,   "/rooms",                  DESIGNER, handle_command, .command = COMMAND_CREATE_ROOM, .schema = "NewRoom"),
     API(GET,    "/rooms/{id}",             VIEWER,   handle_command, .command = COMMAND_READ_ROOM),
     API(DELETE, "/rooms/{id}",             ADMIN,    handle_command, .command = COMMAND_DELETE_ROOM),
-    API(POST,   "/rooms/{id}/reset",       ADMIN,    handle_command, .command = COMMAND_RESET_ROOM),
+    API(POST,   "/rooms/{id}/reset",       ADMIN,    handle_command, .command = COMMAND_RESET_ROOM, .parameter = "to_spawn"),
     API(POST,   "/rooms/{id}/actions",     ADMIN,    handle_command, .command = COMMAND_ACT_ON_ROOM, .schema = "Actions"),
     API(GET,    "/rooms/{id}/live",        VIEWER,   handle_watch_room),
     API(GET,    "/players",                VIEWER,   handle_query, .query = QUERY_PLAYERS),

@@ -2,6 +2,7 @@ import { Gamepad2, RotateCcw, Trash2 } from "lucide-preact";
 import { can } from "../access/session.ts";
 import { api, path } from "../api/index.ts";
 import { confirm, IconButton, LinkButton, toast } from "../ui/index.ts";
+import { resetRooms } from "./room-reset.tsx";
 
 interface Props {
   id: string;
@@ -10,14 +11,6 @@ interface Props {
 }
 
 export function RoomActions({ id, small, deleted }: Props) {
-  async function reset() {
-    const body =
-      "Everything goes back to how the layout has it. What lies on the ground or in containers is destroyed; players keep what they carry.";
-    if (!(await confirm({ title: `Reset ${id}?`, body, action: "Reset", danger: true }))) return;
-    await api.post(path`/rooms/${id}/reset`);
-    toast(`Reset ${id}.`);
-  }
-
   async function remove() {
     const body = "Its players leave it, and what lies on the ground or in containers is destroyed.";
     if (!(await confirm({ title: `Delete ${id}?`, body, action: "Delete", danger: true }))) return;
@@ -30,7 +23,12 @@ export function RoomActions({ id, small, deleted }: Props) {
     <div class="row tight">
       {can("admin") && (
         <>
-          <IconButton small={small} icon={RotateCcw} label={`Reset ${id}`} onClick={reset} />
+          <IconButton
+            small={small}
+            icon={RotateCcw}
+            label={`Reset ${id}`}
+            onClick={() => resetRooms({ id })}
+          />
           <IconButton small={small} icon={Trash2} label={`Delete ${id}`} onClick={remove} />
         </>
       )}

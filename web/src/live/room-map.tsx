@@ -1,12 +1,15 @@
 import { Scan, ZoomIn, ZoomOut } from "lucide-preact";
 import { useMemo, useRef } from "preact/hooks";
 import { find, pack } from "../content/store.ts";
-import { areaInSight, framing, useSize } from "../map/camera.ts";
-import { Floor } from "../map/floor.tsx";
-import { areaAround, areaOf, overlap } from "../map/geometry.ts";
-import { ObjectMark, PlayerMark, ringRadius } from "../map/marks.tsx";
+import { framing, useSize } from "../map/camera.ts";
+import { areaAround, areaOf, flatDistance, overlap, type Vec3 } from "../map/geometry.ts";
+import { ringRadius } from "../map/looks.ts";
+import { PlayerMark } from "../map/marks.tsx";
 import { Ring } from "../map/ring.tsx";
-import { bodyOf, type Definitions, sceneObjects, vec3 } from "../map/scene.ts";
+import { bodyOf, type Definitions, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
+import { useScenery } from "../map/scenery.tsx";
+import { MapView } from "../map/view.tsx";
+import { knownName } from "../players/names.tsx";
 import { setQuery } from "../shell/router.ts";
 import { IconButton } from "../ui/index.ts";
 import { usePanZoom } from "./pan-zoom.ts";
@@ -16,10 +19,8 @@ import type { Player } from "./types.ts";
 /** In a crowd, only the selected player's reach is drawn. */
 const REACHES_MAX = 16;
 
-const definitions: Definitions = {
-  item: (id) => find("items", id),
-  interactable: (id) => find("interactables", id),
-};
+/** A click this near to an object is meant for it. */
+const PICK_SLACK_PX = 8;
 
 export interface Selection {
   player?: string;
@@ -27,6 +28,15 @@ export interface Selection {
 }
 
 export const select = ({ player, object }: Selection) => setQuery({ player, object });
+
+const selectObject = (object: string) => select({ object });
+
+function objectNear(objects: SceneObject[], point: Vec3, slackM: number): SceneObject | undefined {
+  const around = areaOf({ pos: point, shape: { sphere: slackM } });
+  return objects
+    .filter((object) => overlap(areaOf(object), around))
+    .sort((a, b) => flatDistance(a.pos, point) - flatDistance(b.pos, point))[0];
+}
 
 export function heldBy(player: Player | undefined, mirror: RoomMirror) {
   const section = mirror.rules?.sections[0]?.id;
@@ -43,58 +53,70 @@ interface RoomMapProps {
   details: Map<string, Player>;
   selection: Selection;
   serverNowMs: number;
+  /** Called after a click, or Enter, has selected a player. */
+  onPlayerClick?: (id: string) => void;
 }
 
-export function RoomMap({ mirror, details, selection, serverNowMs }: RoomMapProps) {
+export function RoomMap({ mirror, details, selection, serverNowMs, onPlayerClick }: RoomMapProps) {
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame);
   const { solids, rules } = mirror;
   const layout = find("layouts", mirror.layout);
+  const definitions = useMemo<Definitions>(
+    () => ({
+      item: (id) => find("items", id),
+      interactable: (id) => find("interactables", id),
+      nameOfPlayer: knownName,
+    }),
+    [pack.value],
+  );
   const objects = useMemo(
     () => sceneObjects(mirror.objects.values(), definitions),
-    [mirror, mirror.objectChanges, pack.value],
+    [mirror, mirror.objectChanges, definitions],
   );
-  // Framed by what was authored, so that the view holds still as things are taken and dropped.
-  const area = useMemo(() => {
+  const floor = useMemo(() => {
     const authored = [layout?.objects, layout?.zones, layout?.spawns].flatMap((list) => list ?? []);
-    return areaAround([...solids, ...authored.map(bodyOf)]);
-  }, [solids, layout]);
-  const home = framing(area, size);
-  const { camera, handlers, zoom, goHome } = usePanZoom({
-    ...home,
-    scale: Math.min(home.scale, 64),
+    return {
+      // Framed by what was authored, so that the view holds still as things are taken and dropped.
+      area: areaAround([...solids, ...authored.map(bodyOf)]),
+      solids,
+      zones: layout?.zones?.map((zone) => ({ ...bodyOf(zone), id: zone.id ?? "" })),
+      feetY: layout?.spawns?.[0]?.pos[1] ?? layout?.ground_y ?? 0,
+      eyeHeightM: rules?.interactor.eye_height_m ?? 0,
+    };
+  }, [solids, layout, rules]);
+  const home = framing(floor.area, size);
+  const { camera, handlers, zoom, goHome } = usePanZoom(
+    { ...home, scale: Math.min(home.scale, 64) },
+    // In a crowd, objects are plain shapes and no buttons.
+    (point) => {
+      const object = objectNear(objects, point, PICK_SLACK_PX / camera.scale);
+      if (object) selectObject(object.id);
+    },
+  );
+  const { scale } = camera;
+  const { scenery, names } = useScenery(camera, {
+    floor,
+    objects,
+    selected: selection.object,
+    onSelect: selectObject,
   });
-  const { scale, width, height } = camera;
 
-  const scenery = useMemo(() => {
-    const sight = areaInSight(camera, 2);
-    return (
-      <g>
-        <Floor
-          area={area}
-          solids={solids}
-          zones={layout?.zones?.map((zone) => ({ ...bodyOf(zone), id: zone.id ?? "" }))}
-          feetY={layout?.spawns?.[0]?.pos[1] ?? layout?.ground_y ?? 0}
-          eyeHeightM={rules?.interactor.eye_height_m ?? 0}
-          scale={scale}
-        />
-        {objects
-          .filter((object) => overlap(areaOf(object), sight))
-          .map((object) => (
-            <ObjectMark
-              key={object.id}
-              named
-              object={object}
-              scale={scale}
-              selected={object.id === selection.object}
-              onSelect={() => select({ object: object.id })}
-            />
-          ))}
-      </g>
-    );
-  }, [area, objects, rules, selection.object, camera.x, camera.z, scale, size]);
+  function selectPlayer(player: string) {
+    select({ player });
+    onPlayerClick?.(player);
+  }
 
-  const players = [...mirror.players.values()].map(({ player: id, name, pos, look }) => {
+  const present = [...mirror.players.values()].map(({ player: id, name, pos, look }) => ({
+    id,
+    name,
+    pos: vec3(pos),
+    look: vec3(look),
+    holding: heldBy(details.get(id), mirror),
+  }));
+  const offsets = names.ofPlayers(present, selection.player);
+  const players = present.map((player) => {
+    const { id, pos } = player;
     const detail = details.get(id);
     const use = mirror.useOf(id, detail?.use);
     const [x = 0, , z = 0] = mirror.positionOf(use?.object) ?? pos;
@@ -105,12 +127,13 @@ export function RoomMap({ mirror, details, selection, serverNowMs }: RoomMapProp
         key={id}
         glides
         scale={scale}
-        player={{ id, name, pos: vec3(pos), look: vec3(look), holding: heldBy(detail, mirror) }}
+        player={player}
+        nameAt={offsets.get(id)}
         away={detail?.online === false}
         reach={showsReach ? { metres: detail.reach_m, facingDeg: detail.facing_deg } : undefined}
         claim={use?.object ? [x, 0, z] : undefined}
         selected={selected}
-        onSelect={() => select({ player: id })}
+        onSelect={selectPlayer}
       >
         {use?.acting_since_ms !== undefined && use.phase !== "open" && (
           <Ring
@@ -126,14 +149,15 @@ export function RoomMap({ mirror, details, selection, serverNowMs }: RoomMapProp
 
   return (
     <div class="room-map" ref={frame}>
-      <svg class="map" aria-label="Map of the room" {...handlers}>
-        <g
-          transform={`translate(${width / 2 - camera.x * scale} ${height / 2 + camera.z * scale})`}
-        >
-          {scenery}
-          {players}
-        </g>
-      </svg>
+      <MapView
+        role="group"
+        aria-label="Map of the room"
+        tabIndex={0}
+        {...{ camera, scenery }}
+        {...handlers}
+      >
+        {players}
+      </MapView>
       <div class="room-map-tools card">
         <IconButton small icon={ZoomIn} label="Zoom in" onClick={() => zoom(1.4)} />
         <IconButton small icon={ZoomOut} label="Zoom out" onClick={() => zoom(1 / 1.4)} />

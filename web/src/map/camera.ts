@@ -32,6 +32,21 @@ export function areaInSight(camera: Camera, marginM: number): Area {
   return { minX: minX - marginM, minZ: minZ - marginM, maxX: maxX + marginM, maxZ: maxZ + marginM };
 }
 
+const SHEET_STEP_PX = 384;
+/** For the names and pictures of what stands just outside. */
+const SHEET_EDGE_PX = 48;
+
+/**
+ * What to draw for a camera: more than it sees, and the same for any camera near it. Most frames of
+ * a pan then only shift what was drawn.
+ */
+export function sheetFor({ x, z, scale, width, height }: Camera): Camera {
+  const snap = (metres: number) =>
+    (Math.round((metres * scale) / SHEET_STEP_PX) * SHEET_STEP_PX) / scale;
+  const more = SHEET_STEP_PX + 2 * SHEET_EDGE_PX;
+  return { x: snap(x), z: snap(z), scale, width: width + more, height: height + more };
+}
+
 /** The camera that shows all of `area`, and a metre more on each side. */
 export function framing(area: Area, size: Size): Camera {
   return {

@@ -1,13 +1,17 @@
 import { useUniqueId } from "../ui/index.ts";
 import {
   type Area,
+  areaOf,
   type Body,
   isGlass,
   isSmoke,
+  overlap,
   sizeOf,
   standsInTheWay,
   type Vec3,
 } from "./geometry.ts";
+import type { Zone } from "./names.ts";
+import { Outlines } from "./outlines.tsx";
 
 /** Where a point of the world is in the map's own pixels, before the camera moves them. */
 export const placed = ([x, , z]: Vec3, scale: number) => `translate(${x * scale} ${-z * scale})`;
@@ -40,17 +44,18 @@ export function Outline({
   );
 }
 
-interface FloorProps {
+export interface FloorPlan {
   area: Area;
   solids: readonly Body[];
-  zones?: readonly (Body & { id: string })[];
+  zones?: readonly Zone[];
   /** Solids that are walls at this height are drawn full; those above it are left out. */
   feetY: number;
   eyeHeightM: number;
-  scale: number;
 }
 
-export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: FloorProps) {
+/** What is wholly outside `drawn` is left out. */
+export function Floor(props: FloorPlan & { drawn: Area; scale: number }) {
+  const { area, solids, zones = [], feetY, eyeHeightM, drawn, scale } = props;
   const grid = useUniqueId();
   const tile = scale * (scale < 8 ? 10 : 1);
   const floor = {
@@ -59,15 +64,13 @@ export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: Fl
     width: (area.maxX - area.minX) * scale,
     height: (area.maxZ - area.minZ) * scale,
   };
-  const underneath = solids.filter((solid) => solid.pos[1] < feetY + eyeHeightM);
+  const isDrawn = (body: Body) => overlap(areaOf(body), drawn);
+  const underneath = solids.filter((solid) => solid.pos[1] < feetY + eyeHeightM && isDrawn(solid));
   const walls = new Set(underneath.filter((solid) => standsInTheWay(solid, feetY, eyeHeightM)));
   const opaque = [...walls].filter((wall) => !isGlass(wall));
-  const draw = (bodies: Body[], name: string) =>
-    bodies.map((body, index) => (
-      <g key={index} transform={placed(body.pos, scale)}>
-        <Outline class={name} body={body} scale={scale} />
-      </g>
-    ));
+  const draw = (bodies: Body[], name: string) => (
+    <Outlines class={name} bodies={bodies} scale={scale} />
+  );
   return (
     <g>
       <pattern id={grid} width={tile} height={tile} patternUnits="userSpaceOnUse">
@@ -79,12 +82,7 @@ export function Floor({ area, solids, zones = [], feetY, eyeHeightM, scale }: Fl
         underneath.filter((solid) => !walls.has(solid) && !isSmoke(solid)),
         "map-low",
       )}
-      {zones.map((zone) => (
-        <g key={zone.id} transform={placed(zone.pos, scale)}>
-          <Outline class="map-zone" body={zone} scale={scale} />
-          <text class="map-zone-name">{zone.id}</text>
-        </g>
-      ))}
+      {draw(zones.filter(isDrawn), "map-zone")}
       <g transform={`translate(0 ${scale * 0.09})`}>{draw(opaque, "map-shadow")}</g>
       {draw(underneath.filter(isSmoke), "map-smoke")}
       {draw([...walls].filter(isGlass), "map-glass")}

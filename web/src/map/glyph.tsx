@@ -59,6 +59,8 @@ export interface Pictured {
   name?: string;
   type?: string;
   icon?: string;
+  /** Of an item, when new. */
+  charges?: unknown;
 }
 
 // Until a designer gives something an icon, a word in its name or type picks a stand-in.
@@ -120,10 +122,18 @@ const LIGHTS = [Flame, Atom];
 
 export const givesLight = (of: Pictured) => LIGHTS.includes(standIn(of).Picture);
 
+const chosen = new Map<string, { Picture: LucideIcon; hue: number }>();
+
+/** Remembered, since a large map asks for thousands in a frame. */
 export function standIn({ id, name, type }: Pictured): { Picture: LucideIcon; hue: number } {
-  const own = `${id} ${name ?? ""} ${type ?? ""}`.toLowerCase().split(/[^a-z]+/);
+  const text = `${id} ${name ?? ""} ${type ?? ""}`;
+  const known = chosen.get(text);
+  if (known) return known;
+  const own = text.toLowerCase().split(/[^a-z]+/);
   const row = STAND_INS.find(([words]) => words.split(" ").some((word) => own.includes(word)));
-  return { Picture: row?.[1] ?? Box, hue: row?.[2] ?? 250 };
+  const found = { Picture: row?.[1] ?? Box, hue: row?.[2] ?? 250 };
+  chosen.set(text, found);
+  return found;
 }
 
 /** Usable both in a page and inside a map, where it is centred on the origin. */

@@ -1,53 +1,61 @@
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import { Outline, placed } from "./floor.tsx";
-import { areaOf, clamp, sizeOf, turned, type Vec3, yawOf } from "./geometry.ts";
+import { areaOf, sizeOf, turned, type Vec3, yawOf } from "./geometry.ts";
 import { Glyph, givesLight, type Pictured, standIn } from "./glyph.tsx";
+import { LINE_PX, shortened } from "./labels.ts";
+import * as looks from "./looks.ts";
+import { NAMES_FROM_SCALE, type Offset } from "./names.ts";
 import { hueOf, type SceneObject, type ScenePlayer } from "./scene.ts";
 import "./map.css";
 
-/** Further out than this, names would cover each other. */
-const NAMES_FROM_SCALE = 22;
-const NAME_LETTERS_MAX = 22;
 /** Of the small pictures of what a player wears, or an object shows. */
 const PIPS_MAX = 3;
-/** What is lower is a marking on the floor. */
-const FLAT_M = 0.2;
 const GLOW_RADII_M = [0.85, 1.15, 1.5];
-
-function shortened(name: string): string {
-  const letters = [...name];
-  return letters.length > NAME_LETTERS_MAX
-    ? `${letters.slice(0, NAME_LETTERS_MAX - 1).join("")}…`
-    : name;
-}
 
 interface MarkProps {
   scale: number;
   selected?: boolean;
+  /** Without one it goes unnamed. */
+  nameAt?: Offset;
   /** Makes the mark a button. */
-  onSelect?: () => void;
-  children?: ComponentChildren;
+  onSelect?: (id: string) => void;
 }
 
-function asButton(label: string, { selected = false, onSelect }: MarkProps) {
+function asButton(id: string, label: string, { selected = false, onSelect }: MarkProps) {
   if (!onSelect) return {};
   return {
     role: "button" as const,
     tabindex: 0,
     "aria-label": label,
     "aria-pressed": selected,
-    onClick: onSelect,
+    onClick: () => onSelect(id),
     onKeyDown(event: KeyboardEvent) {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
-      onSelect();
+      onSelect(id);
     },
   };
 }
 
-const tokenRadius = (scale: number) => clamp(scale * 0.33, 2.5, 18);
-const playerRadius = (scale: number) => clamp(scale * 0.32, 6, 24);
-export const ringRadius = (scale: number) => playerRadius(scale) + 6;
+/** `notes` is the class of the lines that are not the name itself. */
+function Name(props: { lines: string[]; name: string; at: Offset; notes: string }) {
+  const { lines, name, at, notes } = props;
+  return (
+    <text class="map-name">
+      {lines.map((line, index) => (
+        <tspan
+          key={index}
+          class={index === 0 && name ? undefined : notes}
+          x={at.x}
+          y={at.y + (index - (lines.length - 1) / 2) * LINE_PX}
+        >
+          {index < lines.length - 1 ? `${line} ` : line}
+        </tspan>
+      ))}
+    </text>
+  );
+}
 
 /** Small pictures, each where `at` puts it. The last counts those that there is no room for. */
 function Pips(props: { of: Pictured[]; radius: number; at: (index: number) => string }) {
@@ -64,22 +72,23 @@ function Pips(props: { of: Pictured[]; radius: number; at: (index: number) => st
   ));
 }
 
-export function ObjectMark(props: MarkProps & { object: SceneObject; named: boolean }) {
-  const { object, scale, selected, named, children } = props;
-  const { name, state, count, passage, picture, contents = [] } = object;
-  const [width, height, depth] = sizeOf(object.shape);
+type ObjectProps = MarkProps & { object: SceneObject };
+
+export function ObjectMark(props: ObjectProps) {
+  const { object, scale, selected, nameAt } = props;
+  return useMemo(() => drawObject(props), [object, scale, selected, nameAt?.x, nameAt?.y]);
+}
+
+function drawObject(props: ObjectProps) {
+  const { object, scale, selected, nameAt } = props;
+  const { name, state, passage, picture, contents = [] } = object;
+  const [width, , depth] = sizeOf(object.shape);
   const side = Math.min(width, depth) * scale;
-  // What is too small to carry its own picture is drawn as a round token.
-  const isToken = count !== undefined || (!passage && Math.max(width, depth) < 0.5);
-  const isFlat = !isToken && height < FLAT_M;
-  const radius = tokenRadius(scale);
+  const [isToken, isFlat] = [looks.isToken(object), looks.isFlat(object)];
+  const radius = looks.tokenRadius(scale);
   const area = areaOf(object);
-  const extent = isToken ? radius : ((area.maxZ - area.minZ) / 2) * scale;
   const halfWidth = isToken ? radius : ((area.maxX - area.minX) / 2) * scale;
-  // A fixture's name goes in front of it, since behind there is often a wall.
-  const facesUp = !isToken && turned([0, 0, 1], object.yaw_deg ?? 0)[2] > 0.5;
-  const nameIsAbove = facesUp || count !== undefined;
-  const label = count !== undefined && count > 1 ? `${shortened(name)} ×${count}` : shortened(name);
+  const lines = looks.linesOf(object);
   return (
     <g
       class="map-object"
@@ -91,9 +100,9 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
       data-flat={isFlat}
       data-scenery={object.scenery}
       data-enabled={object.enabled}
-      data-in-use={object.inUse}
+      data-in-use={object.usedBy !== undefined}
       data-selected={selected}
-      {...asButton(state ? `${label} ${shortened(state)}` : label, props)}
+      {...asButton(object.id, lines.join(" "), props)}
     >
       <circle class="map-target" r={Math.min(12, scale)} />
       {!isToken &&
@@ -120,17 +129,7 @@ export function ObjectMark(props: MarkProps & { object: SceneObject; named: bool
           at={(index) => `translate(${halfWidth + 6 + index * 16} 0)`}
         />
       )}
-      {named && (selected || (scale >= NAMES_FROM_SCALE && !object.scenery)) && (
-        <text class="map-name" y={nameIsAbove ? -extent - (state ? 19 : 6) : extent + 14}>
-          {label}{" "}
-          {state && (
-            <tspan class="map-state" x={0} dy={13}>
-              {shortened(state)}
-            </tspan>
-          )}
-        </text>
-      )}
-      {children}
+      {nameAt && <Name lines={lines} name={name} at={nameAt} notes="map-state" />}
     </g>
   );
 }
@@ -144,11 +143,12 @@ interface PlayerProps extends MarkProps {
   /** Where the object that they are using stands. */
   claim?: Vec3;
   reach?: { metres: number; facingDeg: number };
+  children?: ComponentChildren;
 }
 
 export function PlayerMark(props: PlayerProps) {
-  const { player, scale, selected, glides, away, claim, reach, children } = props;
-  const radius = playerRadius(scale);
+  const { player, scale, selected, glides, away, claim, reach, nameAt, children } = props;
+  const radius = looks.playerRadius(scale);
   const { wearing = [], effects = [] } = player;
   const [x, , z] = player.pos;
   const [sin, , cos] = turned([0, 0, 1], yawOf(player.look));
@@ -163,7 +163,7 @@ export function PlayerMark(props: PlayerProps) {
       data-glides={glides}
       data-away={away}
       data-selected={selected}
-      {...asButton(shortened(player.name), props)}
+      {...asButton(player.id, shortened(player.name), props)}
     >
       {claim && <line class="map-claim" x2={(claim[0] - x) * scale} y2={(z - claim[2]) * scale} />}
       {effects.length > 0 && <circle class="map-aura" r={radius * 1.9} />}
@@ -195,15 +195,13 @@ export function PlayerMark(props: PlayerProps) {
           <Glyph centred of={player.holding} size={radius * 0.6 + 5} />
         </g>
       )}
-      {(selected || scale >= NAMES_FROM_SCALE / 2) && (
-        <text class="map-name" y={ringRadius(scale) + 12}>
-          {shortened(player.name)}
-          {effects.length > 0 && (
-            <tspan class="map-effects" x={0} dy={player.name ? 13 : 0}>
-              {shortened(effects.join(", "))}
-            </tspan>
-          )}
-        </text>
+      {nameAt && (
+        <Name
+          lines={looks.linesOfPlayer(player)}
+          name={player.name}
+          at={nameAt}
+          notes="map-effects"
+        />
       )}
     </g>
   );

@@ -7,7 +7,8 @@ export interface SceneObject extends Body {
   name: string;
   state: string | null;
   enabled: boolean;
-  inUse: boolean;
+  /** The names of those who are using it, if any are. */
+  usedBy?: string;
   picture: Pictured;
   /** How many, if it is an item on the ground. */
   count?: number;
@@ -47,7 +48,9 @@ export interface ToldObject {
   contents?: readonly { item: string; place: { instance?: string } }[];
 }
 
+/** Make another when what it answers changes. */
 export interface Definitions {
+  nameOfPlayer: (id: string) => string;
   item: (id: string) => Pictured | undefined;
   interactable: (
     id: string,
@@ -66,12 +69,21 @@ export function bodyOf(
   return { pos: vec3(told.pos), yaw_deg: told.yaw_deg, shape, blocks: told.blocks };
 }
 
+const described = new WeakMap<ToldObject, { object: SceneObject; by: Definitions }>();
+
 /** In the order to draw them: items lie on top. A player is drawn as one, and not as an object. */
 export function sceneObjects(told: Iterable<ToldObject>, definitions: Definitions): SceneObject[] {
   return [...told]
     .filter(({ player }) => !player)
     .sort((a, b) => Number(Boolean(a.instance)) - Number(Boolean(b.instance)))
-    .map((object) => sceneObject(object, definitions));
+    .map((each) => {
+      // The server tells of a change with a whole new object. The rest need not be drawn again.
+      const last = described.get(each);
+      if (last?.by === definitions && each.users.length === 0) return last.object;
+      const object = sceneObject(each, definitions);
+      described.set(each, { object, by: definitions });
+      return object;
+    });
 }
 
 function sceneObject(told: ToldObject, definitions: Definitions): SceneObject {
@@ -85,7 +97,7 @@ function sceneObject(told: ToldObject, definitions: Definitions): SceneObject {
     name,
     state,
     enabled,
-    inUse: told.users.length > 0,
+    usedBy: told.users.map(definitions.nameOfPlayer).join(", ") || undefined,
     picture: picture ?? { id: instance?.item ?? told.interactable, name },
     scenery: Object(kind?.props).scenery === true,
     count: instance?.count,

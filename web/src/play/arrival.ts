@@ -2,6 +2,7 @@
 import { LatchClient, LatchError } from "@latch/client";
 import { can, loadSession } from "../access/session.ts";
 import { type Answer, api, type List } from "../api/index.ts";
+import type { Game } from "./game.ts";
 import { REPORT_EVERY_MS } from "./walker.ts";
 
 export type Lobby = Answer<"getPlay">;
@@ -114,12 +115,19 @@ export async function arrive(): Promise<{ client: LatchClient; lobby: Lobby }> {
 }
 
 /** The editor's "Play here" names a spot. A player may not jump there, so the admin moves them. */
-export async function goToAskedSpot(client: LatchClient): Promise<void> {
-  const [x, z] = ["x", "z"].map((axis) => Number.parseFloat(query.get(axis) ?? ""));
+export async function goToAskedSpot(game: Game): Promise<void> {
+  const { client } = game;
+  const [x = Number.NaN, y = Number.NaN, z = Number.NaN] = ["x", "y", "z"].map((axis) =>
+    Number.parseFloat(query.get(axis) ?? ""),
+  );
+  const object = query.get("object");
   if (!Number.isFinite(x) || !Number.isFinite(z)) return;
-  query.delete("x");
-  query.delete("z");
+  for (const name of ["x", "y", "z", "object"]) query.delete(name);
   history.replaceState(null, "", `?${query}`);
   if (!can("designer")) throw new Error("You start at the spawn. Sign in to start elsewhere.");
-  await api.post("/play/teleport", { player: client.id, pos: [x, client.pos[1], z] });
+  // A turn that is sent before the client has heard of the teleport would be ignored.
+  const moved = client.once("correction");
+  const pos = [x, Number.isFinite(y) ? y : client.pos[1], z];
+  await Promise.all([api.post("/play/teleport", { player: client.id, pos }), moved]);
+  if (object) game.face(object);
 }

@@ -82,7 +82,6 @@ export class Asking {
       name: "",
       state: null,
       enabled: true,
-      inUse: false,
       picture: kind ?? { id: "marker" },
     };
   }

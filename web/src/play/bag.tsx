@@ -6,6 +6,7 @@ import { Facts, Wear } from "./facts.tsx";
 import type { Game } from "./game.ts";
 import { type Handling, Shelves } from "./shelves.tsx";
 import { nameStack } from "./slot.tsx";
+import { byTouch } from "./touch.ts";
 import { factsOf } from "./wear.ts";
 
 /** All that the player carries, and the container, stash or store that they have open. */
@@ -131,9 +132,15 @@ export function Bag({ game }: { game: Game }) {
           </>
         ) : (
           <p class="muted small">
-            Drag a stack to a slot or out to the floor, or click it and then an empty slot.
-            {container && " Shift-click sends it across."}
-            {all.some((instance) => game.isBag(instance)) && " Double-click a bag to open it."}
+            {byTouch.value ? (
+              "Tap a stack to use or drop it, or then tap an empty slot to move it."
+            ) : (
+              <>
+                Drag a stack to a slot or out to the floor, or click it and then an empty slot.
+                {container && " Shift-click sends it across."}
+                {all.some((instance) => game.isBag(instance)) && " Double-click a bag to open it."}
+              </>
+            )}
           </p>
         )}
       </div>

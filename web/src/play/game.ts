@@ -13,17 +13,26 @@ import type {
   Target,
 } from "@latch/client";
 import { computed, signal } from "@preact/signals";
-import { flatDistance, standsInTheWay } from "../map/geometry.ts";
-import { bodyOf, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
+import { flatDistance, plus, standsInTheWay } from "../map/geometry.ts";
+import { bodyOf, type Definitions, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
 import { humanize } from "../ui/index.ts";
 import { Asking, type Request } from "./asking.ts";
-import { hint, hintCue, hintEnd, hintFailure, hintTrade } from "./hints.ts";
+import { Attempts } from "./attempts.ts";
+import { hint, hintCue, hintEnd, hintRefusal, hintTrade } from "./hints.ts";
 import { byBag } from "./holders.ts";
 import { candidatesFor } from "./targets.ts";
 import { Walker } from "./walker.ts";
 import { wearOf } from "./wear.ts";
 
 const TRAFFIC_KEPT = 10;
+
+const ENDINGS = new Map([
+  ["deleted", "This room was deleted."],
+  ["admin", "An admin removed you from the room."],
+  ["timeout", "You were away for too long."],
+  ["unknown_room", "This room is gone."],
+  ["room_full", "The room filled up while you were away."],
+]);
 
 /** The words of an id may name what it builds: `build_chest`, `chest_kit`. */
 const namesIn = (id: string) => [
@@ -39,8 +48,6 @@ export class Game {
   readonly debugging = signal(false);
   /** Why the player is out of the game, if they are. */
   readonly ending = signal("");
-  /** The options that this player has seen through. */
-  readonly done = signal<ReadonlySet<string>>(new Set());
   readonly corrections = signal(0);
   readonly traffic = signal<string[]>([]);
   /** Whom or what the card tells of. */
@@ -53,24 +60,36 @@ export class Game {
 
   private readonly heard = signal(0);
   private readonly sceneChanges = signal(0);
+  private readonly contentChanges = signal(0);
   private readonly solidChanges = signal(0);
   private readonly itemChanges = signal(0);
+  private readonly attempts: Attempts;
   private holding: Input | undefined;
+
+  private readonly definitions = computed<Definitions>(() => {
+    this.contentChanges.value;
+    const { content } = this.client;
+    return {
+      item: (id) => content.items.get(id),
+      interactable: (id) => content.interactables.get(id),
+      nameOfPlayer: (id) => (id === this.client.id ? "you" : this.nameOf(id)),
+    };
+  });
 
   readonly objects = computed<SceneObject[]>(() => {
     this.sceneChanges.value;
-    const { room, content } = this.client;
-    const definitions = {
-      item: (id: string) => content.items.get(id),
-      interactable: (id: string) => content.interactables.get(id),
-    };
-    return sceneObjects(room?.objects.values() ?? [], definitions);
+    return sceneObjects(this.client.room?.objects.values() ?? [], this.definitions.value);
   });
 
   readonly solids = computed(() => {
     this.solidChanges.value;
     return this.client.room?.solids.map(bodyOf) ?? [];
   });
+
+  private readonly shut = computed(() => [
+    ...this.solids.value,
+    ...this.objects.value.filter((object) => object.passage === "shut"),
+  ]);
 
   private readonly bags = computed(() => {
     this.itemChanges.value;
@@ -80,11 +99,13 @@ export class Game {
 
   constructor(readonly client: LatchClient) {
     this.walker = new Walker(client, () => this.walls());
+    this.attempts = new Attempts(client);
     const windows = ["container", "dialogue", "menu", "trade"] as const;
     for (const name of ["message", "status", "phase", "rows", ...windows] as const)
       client.on(name, () => this.heard.value++);
-    for (const name of ["room", "object", "objectRemoved", "content"] as const)
+    for (const name of ["room", "object", "objectRemoved"] as const)
       client.on(name, () => this.sceneChanges.value++);
+    client.on("content", () => this.contentChanges.value++);
     for (const name of ["room", "solids"] as const)
       client.on(name, () => this.solidChanges.value++);
     for (const name of ["inventory", "container"] as const)
@@ -92,13 +113,10 @@ export class Game {
 
     client.on("cue", hintCue);
     client.on("tradeEnded", hintTrade);
-    client.on("refused", hintFailure);
+    client.on("refused", (error) => hintRefusal(error, this.attempts.behind(error)));
     client.on("rules", () => this.adaptRules());
     client.on("correction", () => this.adaptRules());
-    client.on("phase", (use) => {
-      if (use.committed) this.done.value = new Set(this.done.value).add(use.option);
-      hintEnd(use);
-    });
+    client.on("phase", hintEnd);
     client.on("message", (message) => {
       if (message.type === "correction") this.corrections.value++;
       if (message.type === "poses") return;
@@ -109,8 +127,8 @@ export class Game {
     });
     client.on("left", (cause) => {
       this.stopAsking();
-      if (cause === "deleted") this.ending.value = "This room was deleted.";
-      else if (cause !== "travel") this.ending.value ||= `You left the room (${cause}).`;
+      if (cause !== "travel")
+        this.ending.value ||= ENDINGS.get(cause) ?? "You are out of the room.";
     });
     client.on("status", (status, error) => {
       if (status === "closed") this.ending.value = error?.message ?? "The connection was closed.";
@@ -181,6 +199,7 @@ export class Game {
   pressRow(handle: ObjectHandle, row: Row): void {
     if (this.client.use?.phase === "open") return;
     this.walker.goal.value = null;
+    this.attempts.pressed(handle, row);
     const send = (params?: Params) => handle.pressRow(row, { params });
     const asks = row.ask && row.usable;
     if (row.hold && !asks) this.holding = row.input;
@@ -190,6 +209,7 @@ export class Game {
 
   /** A click is enough for a hold here, since nothing sends `release`. */
   pressMenuRow(row: MenuRow, answered?: Params): void {
+    this.attempts.forget();
     const send = (params?: Params) => this.client.pressMenuRow(row, { params });
     if (row.ask && !answered) this.askFor(row, send);
     else void send(answered);
@@ -209,6 +229,17 @@ export class Game {
     if (use?.phase === "open" && use.object !== id && !trade) void this.client.closeOnly("use");
     this.chosen.value = id;
     this.walker.walkTo(vec3(object.pos), bodyOf(object));
+  }
+
+  /** Turns to an object, and gives it the prompt. */
+  face(id: string): void {
+    const object = this.client.room?.objects.get(id);
+    if (!object) {
+      hint({ text: "What you selected is gone from this room, until it is reset.", tone: "info" });
+      return;
+    }
+    this.chosen.value = id;
+    this.walker.turn(plus(vec3(object.pos), this.walker.pose.value.pos, -1));
   }
 
   /** An object's menu, or with none the player's own. */
@@ -243,7 +274,7 @@ export class Game {
 
   useItem(instance = this.client.held): void {
     if (!instance) {
-      hint({ text: "Take something in hand first, with the number keys.", tone: "info" });
+      hint({ text: "Take something in hand first, from the quick slots.", tone: "info" });
       return;
     }
     const { id, name = instance.item, use, props } = this.itemOf(instance) ?? {};
@@ -307,10 +338,7 @@ export class Game {
   private walls() {
     const eyeHeightM = this.client.room?.rules.interactor.eye_height_m ?? 0;
     const feetY = this.walker.pose.value.pos[1];
-    const shut = this.objects.value.filter((object) => object.passage === "shut");
-    return [...this.solids.value, ...shut].filter((body) =>
-      standsInTheWay(body, feetY, eyeHeightM),
-    );
+    return this.shut.value.filter((body) => standsInTheWay(body, feetY, eyeHeightM));
   }
 
   /** Seen from above there is no crosshair, and prompts should keep up by themselves. */

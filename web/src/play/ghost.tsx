@@ -14,9 +14,7 @@ export function Ghost({ game, asking, scale }: { game: Game; asking: Asking; sca
   return (
     <g class="play-ghost" data-near={!at || flatDistance(pos, at) <= max_m}>
       <circle class="play-range" r={max_m * scale} transform={placed(pos, scale)} />
-      {at && (
-        <ObjectMark object={asking.ghost(game.client.content, at)} scale={scale} named={false} />
-      )}
+      {at && <ObjectMark object={asking.ghost(game.client.content, at)} scale={scale} />}
     </g>
   );
 }

@@ -1,6 +1,8 @@
 import { Circle, CircleCheck } from "lucide-preact";
 import { INPUT_KEYS } from "./controls.ts";
 import type { Game } from "./game.ts";
+import { byTouch } from "./touch.ts";
+import { tourOf } from "./tour.ts";
 
 const CONTROLS: [keys: string[], does: string][] = [
   [["W", "A", "S", "D"], "Walk, or click"],
@@ -13,43 +15,44 @@ const CONTROLS: [keys: string[], does: string][] = [
   [["Esc"], "Close or stop"],
 ];
 
-/** A tour of the demo level: each step is done when its option has been seen through. */
-const STATION_TOUR: [option: string, step: string][] = [
-  ["pick_up", "Pick up the pry bar"],
-  ["pry", "Take it in hand and pry open the store door"],
-  ["search", "Search the crate for wire"],
-  ["talk", "Trade the wire to the quartermaster"],
-  ["unlock", "Unlock the vault"],
+const TOUCHES: [touch: string, does: string][] = [
+  ["Tap the floor", "Walk there"],
+  ["Tap a thing", "Go up to it"],
+  ["Press its prompt", "Use it. Hold if it says so"],
+  ["Tap a slot", "Take in hand"],
+  ["Tap the bag", "Use, drop or move items"],
 ];
 
 export function Guide({ game }: { game: Game }) {
-  const { room } = game.live;
-  const isDemo = room?.layout === "station" && room.objects.has("store_door");
+  const steps = tourOf(game.live);
+  const controls = byTouch.value
+    ? TOUCHES
+    : CONTROLS.map(
+        ([keys, does]) => [keys.map((key) => <kbd key={key}>{key}</kbd>), does] as const,
+      );
   return (
     <details class="play-guide play-panel" open={innerWidth > 800 || undefined}>
       <summary>How to play</summary>
-      {isDemo && (
+      {steps.length > 0 && (
         <ol class="plain-list">
-          {STATION_TOUR.map(([option, step]) => {
-            const done = game.done.value.has(option);
+          {steps.map(({ text, done, note }) => {
             const Mark = done ? CircleCheck : Circle;
             return (
-              <li key={option} data-done={done}>
+              <li key={text} data-done={done}>
                 <Mark size={15} role="img" aria-label={done ? "Done" : "To do"} />
-                {step}
+                <span>
+                  {text}
+                  {note && <small>{note}</small>}
+                </span>
               </li>
             );
           })}
         </ol>
       )}
       <dl>
-        {CONTROLS.map(([keys, does]) => (
+        {controls.map(([how, does]) => (
           <div key={does}>
-            <dt>
-              {keys.map((key) => (
-                <kbd key={key}>{key}</kbd>
-              ))}
-            </dt>
+            <dt>{how}</dt>
             <dd>{does}</dd>
           </div>
         ))}

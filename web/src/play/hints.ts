@@ -1,11 +1,13 @@
-import { LatchError, type ServerCue, type ServerTrade, type Use } from "@latch/client";
+import type { LatchError, ServerCue, ServerTrade, Use } from "@latch/client";
 import { signal } from "@preact/signals";
 import { humanize } from "../ui/index.ts";
+import { type Attempt, inPlayersWords } from "./refusals.ts";
+import { byTouch } from "./touch.ts";
 
 export interface Hint {
   text: string;
   tone: "info" | "warning" | "success";
-  /** The protocol's own word for it, for those who will handle it in their game. */
+  /** The protocol's own words for it, which are shown with the debug overlay. */
   code?: string;
 }
 
@@ -21,9 +23,9 @@ export function hint(next: Hint): void {
   }, SHOWN_MS);
 }
 
-export function hintFailure(error: Error): void {
-  const code = error instanceof LatchError ? (error.reasonTag ?? error.reason) : undefined;
-  hint({ text: error.message, tone: "warning", code });
+export function hintRefusal(error: LatchError, attempt: Attempt): void {
+  const code = `${error.reasonTag ?? error.reason}: ${error.message}`;
+  hint({ text: inPlayersWords(error, attempt), tone: "warning", code });
 }
 
 export function hintCue({ name, data }: ServerCue): void {
@@ -39,7 +41,6 @@ export function hintTrade({ outcome, cause }: ServerTrade): void {
 }
 
 const CAUSES = new Map([
-  ["release", "Keep the key held until the ring is full."],
   ["move", "Stand still while you do that."],
   ["damage", "You were hurt, and stopped."],
   ["admin", "An admin stopped that."],
@@ -50,5 +51,9 @@ const CAUSES = new Map([
 export function hintEnd({ outcome, cause = "", details }: Use): void {
   // Letting go is how a channel is meant to end.
   if (outcome !== "cancelled" || (details.channel && cause === "release")) return;
-  hint({ text: CAUSES.get(cause) ?? "That was interrupted.", tone: "warning", code: cause });
+  const text =
+    cause === "release"
+      ? `Keep ${byTouch.value ? "your finger on it" : "the key held"} until the ring is full.`
+      : (CAUSES.get(cause) ?? "That was interrupted.");
+  hint({ text, tone: "warning", code: cause });
 }

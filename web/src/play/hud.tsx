@@ -176,8 +176,10 @@ export function Hints({ game }: { game: Game }) {
         return (
           <div key={text} class="play-hint play-panel" data-tone={tone}>
             <Icon size={16} aria-hidden />
-            <span>{text}</span>
-            {code && <code class="muted">{code}</code>}
+            <span>
+              {text}
+              {code && game.debugging.value && <code class="muted">{code}</code>}
+            </span>
           </div>
         );
       })}

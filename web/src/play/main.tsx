@@ -10,9 +10,10 @@ import { Debug } from "./debug.tsx";
 import { Dock } from "./dock.tsx";
 import { Game } from "./game.ts";
 import { Guide } from "./guide.tsx";
-import { hintFailure } from "./hints.ts";
+import { hint } from "./hints.ts";
 import { Dialogue, Doing, Hints, QuickSlots, RoomVars, Vitals } from "./hud.tsx";
 import { TopBar } from "./top-bar.tsx";
+import { byTouch } from "./touch.ts";
 import { World } from "./world.tsx";
 import "./play.css";
 import "./items.css";
@@ -21,7 +22,7 @@ import "./windows.css";
 async function start() {
   const { client, lobby } = await arrive();
   const game = new Game(client);
-  goToAskedSpot(client).catch(hintFailure);
+  goToAskedSpot(game).catch(({ message }: Error) => hint({ text: message, tone: "warning" }));
   return { game, lobby };
 }
 
@@ -36,7 +37,7 @@ function Playground() {
 function Playing({ game, lobby }: { game: Game; lobby: Lobby }) {
   useEffect(() => startControls(game), [game]);
   return (
-    <div class="play">
+    <div class="play" data-touch={byTouch.value}>
       <TopBar game={game} lobby={lobby} />
       <main class="play-stage">
         <World game={game} />

@@ -6,6 +6,7 @@ import { Button, formatNumber, humanize, TextInput } from "../ui/index.ts";
 import { Facts } from "./facts.tsx";
 import type { Game } from "./game.ts";
 import { Stepper, Tile, Window } from "./parts.tsx";
+import { GREYED, reasonTagInWords } from "./refusals.ts";
 import { factsOf } from "./wear.ts";
 
 const SEARCH_FROM_ROWS = 12;
@@ -54,15 +55,6 @@ export function Menu({ game, menu }: { game: Game; menu: ServerMenu }) {
     </Window>
   );
 }
-
-/** `Out.Of.Stock` and `OutOfStock` are "Out of stock". */
-const inWords = (tag: string) =>
-  humanize(
-    tag
-      .replace(/([a-z])([A-Z])/g, "$1.$2")
-      .replaceAll(".", " ")
-      .toLowerCase(),
-  );
 
 function Row({ game, row, stock }: { game: Game; row: MenuRow; stock?: number | string }) {
   const { name, verb, usable, takes, gives } = row;
@@ -123,11 +115,11 @@ function weigh(game: Game, { item, tag, attribute, count }: Portion) {
 }
 
 function whyGreyed(game: Game, { reason_tag, reason, message, takes }: MenuRow): string {
-  if (reason_tag) return inWords(reason_tag);
+  if (reason_tag) return reasonTagInWords(reason_tag);
   const short = takes.map((portion) => weigh(game, portion)).find(({ count, had }) => had < count);
-  return short && reason === "not_enough"
-    ? `Needs ${formatNumber(short.count - short.had)} more ${short.name.toLowerCase()}`
-    : (message ?? humanize(reason ?? ""));
+  if (short && reason === "not_enough")
+    return `Needs ${formatNumber(short.count - short.had)} more ${short.name.toLowerCase()}`;
+  return GREYED[reason ?? ""] ?? message ?? humanize(reason ?? "");
 }
 
 function Portions(props: { game: Game; portions: Portion[]; word: "Takes" | "Gives" }) {

@@ -56,6 +56,10 @@ export class Walker {
     this.visited = undefined;
   }
 
+  turn(toward: Vec3): void {
+    if (toward[0] !== 0 || toward[2] !== 0) this.stride(toward, 0);
+  }
+
   advance(elapsedMs: number): void {
     const { status, room, character, use } = this.client;
     if (status !== "online" || !room || room.rules.movement === "host") return;

@@ -1,11 +1,15 @@
 import { type Instance, outermost, type ServerUse } from "@latch/client";
 import { useMemo, useRef } from "preact/hooks";
-import { areaInSight, fromScreen, useSize } from "../map/camera.ts";
-import { Floor, placed } from "../map/floor.tsx";
-import { areaAround, areaOf, overlap, type Vec3 } from "../map/geometry.ts";
-import { ObjectMark, PlayerMark, ringRadius } from "../map/marks.tsx";
+import { fromScreen, useSize } from "../map/camera.ts";
+import { placed } from "../map/floor.tsx";
+import { areaAround, type Vec3 } from "../map/geometry.ts";
+import { ringRadius } from "../map/looks.ts";
+import { PlayerMark } from "../map/marks.tsx";
+import type { Names } from "../map/names.ts";
 import { Ring } from "../map/ring.tsx";
 import { vec3 } from "../map/scene.ts";
+import { useScenery } from "../map/scenery.tsx";
+import { MapView } from "../map/view.tsx";
 import { humanize } from "../ui/index.ts";
 import { Card } from "./card.tsx";
 import { following } from "./follow.ts";
@@ -14,8 +18,6 @@ import { Ghost } from "./ghost.tsx";
 import { Prompt } from "./prompt.tsx";
 import { dropTarget } from "./slot.tsx";
 
-/** What is drawn is chosen again each time that the camera has gone this far. */
-const CULL_STEP_M = 4;
 /** A hand that shakes less than this has clicked, and is not steering. */
 const DRAG_PX = 12;
 
@@ -39,29 +41,13 @@ export function World({ game }: { game: Game }) {
   const objects = game.objects.value;
   const area = useMemo(() => areaAround([...solids, ...objects]), [solids, objects]);
   const camera = following(pos, area, size);
-  const { scale, width, height } = camera;
+  const { scale } = camera;
   const eyeHeightM = room?.rules.interactor.eye_height_m ?? 0;
-
-  const cell = `${Math.round(camera.x / CULL_STEP_M)} ${Math.round(camera.z / CULL_STEP_M)}`;
-  const scenery = useMemo(() => {
-    const sight = areaInSight(camera, CULL_STEP_M);
-    return (
-      <g>
-        <Floor area={area} solids={solids} feetY={pos[1]} eyeHeightM={eyeHeightM} scale={scale} />
-        {objects
-          .filter((object) => overlap(areaOf(object), sight))
-          .map((object) => (
-            <ObjectMark
-              key={object.id}
-              object={object}
-              scale={scale}
-              named={object.id !== unnamed}
-              selected={object.id === prompted}
-            />
-          ))}
-      </g>
-    );
-  }, [area, prompted, unnamed, cell, size, pos[1], eyeHeightM]);
+  const floor = useMemo(
+    () => ({ area, solids, feetY: pos[1], eyeHeightM }),
+    [area.minX, area.maxX, area.minZ, area.maxZ, solids, pos[1], eyeHeightM],
+  );
+  const { scenery, names } = useScenery(camera, { floor, objects, selected: prompted, unnamed });
 
   function pointAt(event: PointerEvent): Vec3 {
     const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
@@ -89,8 +75,9 @@ export function World({ game }: { game: Game }) {
 
   return (
     <div class="play-world" ref={frame}>
-      <svg
-        class="map"
+      <MapView
+        camera={camera}
+        scenery={scenery}
         role="img"
         aria-label="The room, seen from above"
         onPointerDown={pointerDown}
@@ -104,22 +91,17 @@ export function World({ game }: { game: Game }) {
         onPointerMove={pointerMove}
         {...dropTarget((instance) => void game.client.drop(instance))}
       >
-        <g
-          transform={`translate(${width / 2 - camera.x * scale} ${height / 2 + camera.z * scale})`}
-        >
-          {scenery}
-          {goal && <circle class="play-goal" r={7} transform={placed(goal, scale)} />}
-          {asking && <Ghost game={game} asking={asking} scale={scale} />}
-          <Players game={game} scale={scale} />
-        </g>
-      </svg>
+        {goal && <circle class="play-goal" r={7} transform={placed(goal, scale)} />}
+        {asking && <Ghost game={game} asking={asking} scale={scale} />}
+        <Players game={game} scale={scale} names={names} />
+      </MapView>
       <Prompt game={game} camera={camera} />
       <Card game={game} camera={camera} prompted={prompted} />
     </div>
   );
 }
 
-function Players({ game, scale }: { game: Game; scale: number }) {
+function Players({ game, scale, names }: { game: Game; scale: number; names: Names }) {
   const { room, id, held, serverNowMs } = game.live;
   if (!room) return null;
   const { reach_m, facing_deg } = room.rules.interactor;
@@ -143,25 +125,36 @@ function Players({ game, scale }: { game: Game; scale: number }) {
         elapsedMs={serverNowMs - use.acting_since_ms}
       />
     );
+  const others = [...room.players.values()]
+    .filter(({ player }) => player !== id)
+    .map(({ player, name, pos, look }) => ({
+      id: player,
+      name,
+      pos: vec3(pos),
+      look: vec3(look),
+      ...outfit(player),
+    }));
+  const self = { id, name: "", ...game.walker.pose.value, ...outfit(id, held) };
+  const offsets = names.ofPlayers([self, ...others], id);
   return (
     <>
-      {[...room.players.values()]
-        .filter(({ player }) => player !== id)
-        .map(({ player, name, pos, look }) => (
-          <PlayerMark
-            key={player}
-            glides
-            scale={scale}
-            player={{ id: player, name, pos: vec3(pos), look: vec3(look), ...outfit(player) }}
-          >
-            {ring(room.uses.get(player))}
-          </PlayerMark>
-        ))}
+      {others.map((player) => (
+        <PlayerMark
+          key={player.id}
+          glides
+          scale={scale}
+          player={player}
+          nameAt={offsets.get(player.id)}
+        >
+          {ring(room.uses.get(player.id))}
+        </PlayerMark>
+      ))}
       <PlayerMark
         selected
         glides={false}
         scale={scale}
-        player={{ id, name: "", ...game.walker.pose.value, ...outfit(id, held) }}
+        player={self}
+        nameAt={offsets.get(id)}
         reach={game.debugging.value ? { metres: reach_m, facingDeg: facing_deg } : undefined}
       >
         {ring(room.uses.get(id))}

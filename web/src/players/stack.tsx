@@ -20,11 +20,13 @@ export function describeStack({ item, count, charges, activated }: Stack, of?: P
 /** What a slot shows of the stack in it. */
 export function StackFace({ stack, of }: { stack: Stack; of?: Pictured }) {
   const { item, count, charges, activated } = stack;
+  // The one charge of what is used once goes without saying, unlike the last of several.
+  const showsCharges = charges >= 0 && !(charges === 1 && of?.charges === 1);
   return (
     <>
       <Glyph of={of ?? { id: item }} size={26} />
       {count > 1 && <span class="slot-count" data-mark={count} />}
-      {(charges > 1 || charges === 0 || activated) && (
+      {(showsCharges || activated) && (
         <span class="slot-charges" data-on={activated} data-mark={charges < 0 ? "on" : charges} />
       )}
     </>

@@ -194,8 +194,8 @@ export function DefinitionForm<T extends Definition>({
   const shared = ["icon", "description"].filter((key) => schema.properties?.[key]);
   const name = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (isNew) name.current?.querySelector("input")?.select();
-  }, [isNew]);
+    if (editor.claimFocus()) name.current?.querySelector("input")?.select();
+  }, []);
 
   return (
     <FormContext.Provider value={{ faults, scope: { inherited: pack.value.rules, ...scope } }}>

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { currentQuery, href, navigate } from "../../shell/router.ts";
 import { toast } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
@@ -15,11 +15,13 @@ export interface DefinitionEditor<T extends Definition> extends Editor<T> {
   collection: Collection;
   isNew: boolean;
   title: string;
+  /** True once, for a new one: a form that is shown a second time must leave the keyboard alone. */
+  claimFocus: () => boolean;
   /** Like draft.edit(), but a new definition's id follows its name until it is typed in. */
   edit: (value: T) => void;
 }
 
-interface Options<T> {
+interface Options<T> extends Pick<Subject<T>, "verify" | "review"> {
   /** What a new one starts as. */
   start?: Partial<T>;
   onSaved?: (value: T) => void;
@@ -57,6 +59,8 @@ export function useDefinition<T extends Definition>(
       [collection]: [value],
       expect: { [collection]: { [value.id]: base ?? null } },
     }),
+    verify: options.verify,
+    review: options.review,
     locate: ({ path }) => new RegExp(`^${collection}\\[0\\]\\.?(.*)`, "s").exec(path)?.[1],
     check(value, base) {
       const own = options.check?.(value) ?? [];
@@ -86,12 +90,18 @@ export function useDefinition<T extends Definition>(
     },
   });
 
+  const focusClaimed = useRef(false);
   const { draft } = editor;
   return {
     ...editor,
     collection,
     isNew,
     title: isNew ? `New ${singular(collection)}` : nameOf(draft.base ?? draft.value),
+    claimFocus() {
+      const claims = isNew && !focusClaimed.current;
+      focusClaimed.current = true;
+      return claims;
+    },
     edit(value) {
       const { id: lastId = "", name: lastName } = draft.value;
       const follows = isNew && value.name !== lastName && lastId === idFor(lastName);

@@ -23,6 +23,14 @@ export interface Subject<T> {
   patch: (value: T, base: T | undefined) => object;
   /** A problem's path from this subject's root, or undefined if it lies in other content. */
   locate: (problem: Problem) => string | undefined;
+  /** Faults that take a request to find. Asked only if the save touches the running game. */
+  verify?: (value: T, base: T | undefined) => Promise<Fault[]>;
+  /** In place of the usual review. False calls the save off, and a function is run after it. */
+  review?: (
+    outcome: Saved,
+    base: T | undefined,
+    value: T,
+  ) => Promise<boolean | (() => Promise<void>)>;
   /** Faults that the server could only report as something else. */
   check?: (value: T, base: T | undefined) => Fault[];
   onSaved?: (value: T) => void;
@@ -71,16 +79,25 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
     try {
       const body = subject.patch(value, base);
       const outcome = await api.patch<Saved>("/content", body, { query: { dry_run: 1 } });
-      if (touchesTheGame(outcome) && !(await reviewSave(outcome, base, value))) return false;
+      const agreed = !touchesTheGame(outcome) || (await review(outcome, base, value));
+      if (!agreed) return false;
       const { revision } = await api.patch<Saved>("/content", body);
       draft.markSaved(value);
       // The save stands even if this read fails.
       await refreshPack().catch(() => {});
+      if (agreed !== true) await agreed();
       return announce(value, `Saved as revision ${revision}.`);
     } catch (error) {
       if (error instanceof ApiError && error.status === 412) return settle(value, base);
       throw error;
     }
+  }
+
+  async function review(outcome: Saved, base: T | undefined, value: T) {
+    const faults = (await subject.verify?.(value, base)) ?? [];
+    if (faults.length === 0) return (subject.review ?? reviewSave)(outcome, base, value);
+    setRefusal({ value, faults, failures: [] });
+    return false;
   }
 
   function announce(value: T, text: string): true {

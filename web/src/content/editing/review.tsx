@@ -34,8 +34,8 @@ export function Impact({ outcome }: { outcome: Saved }) {
         "No room or instance is touched."
       ) : (
         <>
-          This touches <strong>{list.format(touched)}</strong>. It takes effect at once, and nothing
-          is reset.
+          This touches <strong>{list.format(touched)}</strong>. It takes effect at once, but nothing
+          is reset: rooms keep their objects' states, counts and contents.
         </>
       )}
     </Notice>

@@ -5,12 +5,14 @@ import { currentQuery, setQuery } from "../../shell/router.ts";
 import { Button, toast } from "../../ui/index.ts";
 import { useDefinition } from "../editing/definition.ts";
 import { EditorPage } from "../editing/frames.tsx";
+import type { Fault } from "../form/context.ts";
 import type { Layout } from "../model/types.ts";
 import { Canvas } from "./canvas/canvas.tsx";
 import { Inspector } from "./inspector.tsx";
 import { rememberLayout } from "./links.ts";
 import { LeftPane } from "./palette.tsx";
-import { playUrl } from "./play.ts";
+import { playAt } from "./play.ts";
+import { reviewLayout } from "./review.tsx";
 import { StatusBar, Toolbar } from "./toolbar.tsx";
 import { Workspace } from "./workspace.ts";
 import "./layouts.css";
@@ -21,10 +23,20 @@ const START: Partial<Layout> = {
   spawns: [{ id: "start", pos: [0, 0, -3] }],
 };
 
+/** A first save opens the layout again, at its own address. The view goes on from this one's. */
+let newLayout: Workspace | undefined;
+
 export function LayoutEditor({ id }: { id: string }) {
-  const editor = useDefinition<Layout>("layouts", id, { start: START });
+  const editor = useDefinition<Layout>("layouts", id, {
+    start: START,
+    verify: (value, base): Promise<Fault[]> => workspace.typedIds.check(value, base),
+    review: reviewLayout,
+  });
   const { draft, isNew } = editor;
-  const [workspace] = useState(() => open(new Workspace(draft)));
+  const [workspace] = useState(() => open(new Workspace(draft), id));
+  useEffect(() => {
+    newLayout = isNew ? workspace : undefined;
+  }, []);
 
   useEffect(() => {
     if (!isNew) rememberLayout(id);
@@ -43,7 +55,12 @@ export function LayoutEditor({ id }: { id: string }) {
 
   async function play() {
     if ((isNew || draft.dirty) && !(await editor.save())) return;
-    const url = playUrl(draft.value.id, workspace.things.value, only);
+    const { url, warning } = playAt(
+      draft.value.id,
+      workspace.things.value,
+      workspace.selected.value[0],
+    );
+    if (warning) toast(warning, "danger");
     if (!window.open(url, "latch-playground"))
       toast("The browser kept the playground from opening.", "info", {
         label: "Open it",
@@ -81,7 +98,13 @@ export function LayoutEditor({ id }: { id: string }) {
 }
 
 /** Does what the address asks: selects an object, or gets ready to place one. */
-function open(workspace: Workspace): Workspace {
+function open(workspace: Workspace, id: string): Workspace {
+  if (newLayout?.draft.base?.id === id) {
+    workspace.camera.value = newLayout.camera.value;
+    workspace.selection.value = newLayout.selection.value;
+    workspace.snapM.value = newLayout.snapM.value;
+    return workspace;
+  }
   const { select, item, interactable } = currentQuery();
   workspace.select(
     workspace.things.value.filter(({ kind, placed }) => kind === "objects" && placed.id === select),

@@ -3,7 +3,8 @@ import { plus, turned, type Vec3 } from "../../map/geometry.ts";
 import { freeId, getAt, type Path, setAt } from "../model/json.ts";
 import { schemaNamed, type Visit, walk } from "../model/schema.ts";
 import type { Layout, Placed, Vector } from "../model/types.ts";
-import { KINDS, type Kind, keyOf, type Thing } from "./things.ts";
+import { freshObjectId } from "./ids.ts";
+import { KINDS, type Kind, keyOf, type Thing, thingsOf } from "./things.ts";
 
 export interface Addition {
   kind: Kind;
@@ -40,6 +41,13 @@ export function rotate(layout: Layout, things: Thing[], centre: Vec3, byDeg: num
   });
 }
 
+/** `layout` with its ground at another height, and all that stood on the ground still on it. */
+export function moveGround(layout: Layout, groundY: number | undefined): Layout {
+  const standing = thingsOf(layout).filter(({ body }) => body.pos[1] === (layout.ground_y ?? 0));
+  const by: Vec3 = [0, (groundY ?? 0) - (layout.ground_y ?? 0), 0];
+  return setAt(move(layout, standing, by), ["ground_y"], groundY);
+}
+
 /** Where a layout names one of its own things of this kind. */
 function mentions(layout: Layout, kind: Kind): Visit[] {
   return [...walk(schemaNamed("layout"), layout)].filter(
@@ -64,26 +72,18 @@ export function rename(layout: Layout, thing: Thing, id: string): Layout {
   );
 }
 
-/**
- * Gives each addition a free id, and wires among them follow. `saved` holds ids to avoid too:
- * a running room would take a new object with a removed one's id for that object, moved.
- */
-export function add(
-  layout: Layout,
-  saved: Layout | undefined,
-  additions: Addition[],
-): { layout: Layout; keys: string[] } {
+/** Gives each addition an id of its own, and wires among them follow. */
+export function add(layout: Layout, additions: Addition[]): { layout: Layout; keys: string[] } {
   let added: Layout = { id: layout.id };
   for (const kind of KINDS)
     added[kind] = additions.filter((each) => each.kind === kind).map((each) => each.placed);
   for (const kind of KINDS) {
-    const taken = new Set(
-      [layout, saved].flatMap((each) => each?.[kind] ?? []).map(({ id }) => id),
-    );
+    const taken = new Set(layout[kind]?.map(({ id }) => id));
+    const choose = kind === "objects" ? freshObjectId : freeId;
     const ids = new Map<unknown, string>();
     added[kind] = added[kind]?.map((placed) => {
       if (placed.id === undefined) return placed;
-      const id = freeId(placed.id, (wanted) => taken.has(wanted));
+      const id = choose(placed.id, (wanted) => taken.has(wanted));
       taken.add(id);
       ids.set(placed.id, id);
       return { ...placed, id };
@@ -111,13 +111,19 @@ export function remove(layout: Layout, things: Thing[]): Layout {
       next[kind]?.filter((placed) => !gone.has(placed)),
     );
 
+  return actionsAimedAt(next, things).reduceRight(
+    (each, { path }) => removeAction(each, path),
+    next,
+  );
+}
+
+export function actionsAimedAt(layout: Layout, things: Thing[]): Visit[] {
   const ids = new Set<unknown>(
     things.filter(({ kind }) => kind === "objects").map(({ placed }) => placed.id),
   );
-  const aimed = [...walk(schemaNamed("layout"), next)].filter(
+  return [...walk(schemaNamed("layout"), layout)].filter(
     ({ schema, value }) => schema.name === "action" && ids.has(getAt(value, ["object"])),
   );
-  return aimed.reduceRight((each, { path }) => removeAction(each, path), next);
 }
 
 /** An event with no actions left goes too. */

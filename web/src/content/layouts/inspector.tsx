@@ -2,7 +2,7 @@
 import { Copy, RotateCw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { href } from "../../shell/router.ts";
-import { Field, IconButton, plural, TextInput } from "../../ui/index.ts";
+import { Checkbox, Field, IconButton, plural, TextInput } from "../../ui/index.ts";
 import { DefinitionForm } from "../editing/controls.tsx";
 import type { DefinitionEditor } from "../editing/definition.ts";
 import { interactableOf } from "../form/choices.ts";
@@ -35,7 +35,7 @@ export function Inspector({
             ? `${plural(things.length, "thing")} selected`
             : (first?.label ?? "Layout")}
         </h2>
-        {first && (
+        {first && workspace.canEdit && (
           <>
             <IconButton
               small
@@ -61,20 +61,46 @@ export function Inspector({
           </>
         )}
       </div>
-      <div class="layout-right-body">
-        {!first && (
-          <DefinitionForm editor={editor} scope={{ layout: workspace.layout }} omit={[...KINDS]} />
-        )}
-        {first && things.length === 1 && (
-          <ThingForm key={first.key} workspace={workspace} thing={first} faults={editor.faults} />
-        )}
-        {things.length > 1 && (
-          <p class="muted">
-            Move, rotate, copy or delete them together. Select one alone to see its fields.
-          </p>
-        )}
+      <div class="layout-right-body" tabIndex={workspace.canEdit ? undefined : 0}>
+        <fieldset disabled={!workspace.canEdit}>
+          {!first && <LayoutForm workspace={workspace} editor={editor} />}
+          {first && things.length === 1 && (
+            <ThingForm key={first.key} workspace={workspace} thing={first} faults={editor.faults} />
+          )}
+          {things.length > 1 && workspace.canEdit && (
+            <p class="muted">
+              Move, rotate, copy or delete them together. Select one alone to see its fields.
+            </p>
+          )}
+        </fieldset>
       </div>
     </section>
+  );
+}
+
+function LayoutForm({
+  workspace,
+  editor,
+}: {
+  workspace: Workspace;
+  editor: DefinitionEditor<Layout>;
+}) {
+  const { layout, groundCarries } = workspace;
+  function edit(changed: Layout) {
+    const carries = groundCarries.value && changed.ground_y !== layout.ground_y;
+    editor.edit(carries ? workspace.withGroundAt(changed.ground_y) : changed);
+  }
+  return (
+    <div class="stack">
+      <DefinitionForm editor={{ ...editor, edit }} scope={{ layout }} omit={[...KINDS]} />
+      <Checkbox
+        label="What stands on the ground follows its height"
+        value={groundCarries.value}
+        onChange={(carries) => {
+          groundCarries.value = carries;
+        }}
+      />
+    </div>
   );
 }
 
@@ -149,7 +175,7 @@ function ThingForm({
           omit={omit}
           onChange={(changed) => draft.edit(setAt(layout, path, changed))}
         />
-        {thing.kind === "objects" && !placed.item && !placed.on && (
+        {workspace.canEdit && thing.kind === "objects" && !placed.item && !placed.on && (
           <p class="muted small">To wire it, drag the purple handle to another object.</p>
         )}
         {definition && (
@@ -173,22 +199,26 @@ function IdField({
   error?: string;
 }) {
   const [typed, setTyped] = useState<string>();
-  const isTaken = workspace.things.value.some(
-    (other) => other !== thing && other.kind === thing.kind && other.placed.id === typed,
-  );
-  const { pattern = "", description } = schemaNamed("id");
-  const problem =
-    typed === undefined
-      ? error
-      : isTaken
-        ? "Something else here has this id."
-        : new RegExp(pattern).test(typed)
-          ? undefined
-          : description;
+  const problem = typed === undefined || typed === thing.placed.id ? error : problemWith(typed);
+
+  function problemWith(id: string): string | undefined {
+    const { pattern = "", description } = schemaNamed("id");
+    const isIn = (layout?: Layout) => layout?.[thing.kind]?.some((other) => other.id === id);
+    if (isIn(workspace.layout)) return "Something else here has this id.";
+    const wasAnothers =
+      thing.kind === "objects" && !workspace.typedIds.isItsOwn(thing.placed.id, id);
+    if (wasAnothers && isIn(workspace.draft.base))
+      return "Another object is saved with this id, and rooms would give this one its state.";
+    return new RegExp(pattern).test(id) ? undefined : description;
+  }
 
   function finish() {
-    if (typed && !problem) workspace.draft.set(rename(workspace.layout, thing, typed));
-    setTyped(undefined);
+    if (typed && !problem) {
+      if (thing.kind === "objects") workspace.typedIds.noteRenamed(thing.placed.id, typed);
+      workspace.change(rename(workspace.layout, thing, typed));
+    }
+    // A refused id stays in sight, with the reason.
+    if (!typed || !problem) setTyped(undefined);
   }
 
   return (

@@ -26,13 +26,19 @@ const ICONS: Record<Look, LucideIcon> = {
 };
 
 export function LeftPane({ workspace }: { workspace: Workspace }) {
-  const [tab, setTab] = useState("palette");
+  const [chosenTab, setTab] = useState("palette");
+  const tab = workspace.canEdit ? chosenTab : "outline";
   const [search, setSearch] = useState("");
   const matches = (...texts: unknown[]) =>
     texts.join(" ").toLowerCase().includes(search.toLowerCase());
   return (
     <section class="layout-left" aria-label="Palette and outline">
-      <Tabs label="Pane" tabs={TABS} value={tab} onChange={setTab} />
+      <Tabs
+        label="Pane"
+        tabs={workspace.canEdit ? TABS : TABS.slice(1)}
+        value={tab}
+        onChange={setTab}
+      />
       <SearchInput label="Search" value={search} onChange={setSearch} />
       <div class="layout-lists">
         {tab === "palette" ? (
@@ -116,6 +122,9 @@ function Palette({ workspace, matches }: PaneProps) {
   );
 }
 
+const placeOf = ({ body: { pos } }: Thing) =>
+  `x ${formatNumber(pos[0])}, z ${formatNumber(pos[2])}`;
+
 function Outline({ workspace, matches }: PaneProps) {
   const selection = workspace.selection.value;
   const found = workspace.things.value.filter((thing) => matches(thing.label, thing.placed.id));
@@ -148,7 +157,12 @@ function Outline({ workspace, matches }: PaneProps) {
                 onClick={(event) => pick(thing, event)}
               >
                 <Icon class="muted" size={15} aria-hidden />
-                <span class="truncate">{thing.label}</span>
+                <span class="layout-entry-text">
+                  <span class="truncate">{thing.label}</span>{" "}
+                  {thing.placed.id !== thing.label && (
+                    <span class="truncate muted">{thing.placed.id ?? placeOf(thing)}</span>
+                  )}
+                </span>
               </button>
             );
           }}

@@ -1,43 +1,79 @@
-import { sizeOf, standsInTheWay, toWorld, type Vec3 } from "../../map/geometry.ts";
+import { areaOf, overlap, sizeOf, standsInTheWay, toWorld, type Vec3 } from "../../map/geometry.ts";
 import { tidy } from "./edits.ts";
 import { blocksOnly, distanceTo, type Thing } from "./things.ts";
 
-const STAND_OFF_M = 0.7;
+/** From the thing's side, the best first. The last still leaves it within the usual reach. */
+const STAND_OFFS_M = [0.7, 0.4, 1.1, 1.6];
 const CLEARANCE_M = 0.35;
+const PROBE_STEP_M = 0.05;
 const EYE_HEIGHT_M = 1.6;
+/** In front if it can be, else behind, to a side or at a corner. */
+const DIRECTIONS = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [1, 1],
+  [-1, 1],
+  [1, -1],
+  [-1, -1],
+] as const;
 
-/** A free spot beside a thing: in front if it can be, else behind or to a side. */
-function spotBeside({ body, kind }: Thing, things: Thing[]): Vec3 | undefined {
-  if (kind === "spawns" || kind === "zones") return body.pos;
-  const [x = 0, , z = 0] = sizeOf(body.shape).map((side) => side / 2 + STAND_OFF_M);
+const isIn = (obstacle: Thing, point: Vec3, marginM = 0) =>
+  distanceTo(obstacle, point, 1) < marginM;
+
+/**
+ * A free spot with an open way to the thing's nearest side. If a wall that it is set in covers every
+ * side, the spot is against that wall, and it is `walledIn`.
+ */
+function spotBeside(thing: Thing, things: Thing[]): { pos?: Vec3; walledIn?: boolean } {
+  const { body, kind } = thing;
+  if (kind === "spawns" || kind === "zones") return { pos: body.pos };
+  const [width, , depth] = sizeOf(body.shape);
+  const near = areaOf({ pos: body.pos, shape: { sphere: width + depth + 3 } });
   const obstacles = things.filter(
     (other) =>
+      other !== thing &&
+      overlap(other.area, near) &&
       blocksOnly(other.placed) !== "sight" &&
       (other.look === "wall" || other.look === "object") &&
       standsInTheWay(other.body, body.pos[1], EYE_HEIGHT_M),
   );
-  const sides: Vec3[] = [
-    [0, 0, z],
-    [0, 0, -z],
-    [x, 0, 0],
-    [-x, 0, 0],
-  ];
-  const isFree = (side: Vec3, part: number, clearance: number) =>
-    obstacles.every(
-      (other) =>
-        other.body === body ||
-        distanceTo(other, toWorld(body, [side[0] * part, 0, side[2] * part]), 1) > clearance,
-    );
-  const side = sides.find(
-    (each) =>
-      isFree(each, 1, CLEARANCE_M) && [0.2, 0.4, 0.6, 0.8].every((part) => isFree(each, part, 0)),
-  );
-  return side && toWorld(body, side);
+
+  function search(inTheWay: Thing[]): Vec3 | undefined {
+    for (const standOffM of STAND_OFFS_M)
+      for (const [x, z] of DIRECTIONS) {
+        const at = (awayM: number) => {
+          const outM = awayM / Math.hypot(x, z);
+          return toWorld(body, [x * (width / 2 + outM), 0, z * (depth / 2 + outM)]);
+        };
+        const way = Array.from({ length: standOffM / PROBE_STEP_M }, (_, step) =>
+          at((step + 0.1) * PROBE_STEP_M),
+        );
+        const isFree = !obstacles.some((other) => isIn(other, at(standOffM), CLEARANCE_M));
+        if (isFree && !inTheWay.some((other) => way.some((point) => isIn(other, point))))
+          return at(standOffM);
+      }
+    return undefined;
+  }
+
+  const pos = search(obstacles);
+  if (pos) return { pos };
+  return { pos: search(obstacles.filter((other) => !isIn(other, body.pos))), walledIn: true };
 }
 
-/** The playground in this layout: beside the selected thing, or at the first spawn. */
-export function playUrl(layout: string, things: Thing[], selected?: Thing): string {
-  const spot = selected && spotBeside(selected, things);
-  const at = spot && { x: `${tidy(spot[0])}`, z: `${tidy(spot[2])}` };
-  return `/play?${new URLSearchParams({ layout, ...at })}`;
+/** The playground in this layout, facing the selected thing or at the first spawn, and any catch. */
+export function playAt(layout: string, things: Thing[], selected?: Thing) {
+  const { pos, walledIn } = selected ? spotBeside(selected, things) : {};
+  const query = new URLSearchParams({ layout });
+  if (pos) {
+    query.set("x", `${tidy(pos[0])}`);
+    query.set("z", `${tidy(pos[2])}`);
+    if (selected?.kind === "objects") query.set("object", `${selected.placed.id}`);
+    else if (selected?.kind === "spawns") query.set("y", `${pos[1]}`);
+  }
+  const warning = pos
+    ? `${selected?.label} is inside something solid, which may hide it from players.`
+    : `There is no room to stand beside ${selected?.label}, so you do not start there.`;
+  return { url: `/play?${query}`, warning: walledIn ? warning : undefined };
 }

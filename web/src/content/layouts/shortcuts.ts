@@ -10,10 +10,10 @@ type Shortcuts = Record<string, (workspace: Workspace) => void>;
 
 const SHORTCUTS: Shortcuts = {
   ...Object.fromEntries(
-    TOOLS.map(({ key, name }) => [
+    TOOLS.map(({ key, name, edits }) => [
       key.toLowerCase(),
       (workspace: Workspace) => {
-        workspace.tool.value = name;
+        if (workspace.canEdit || !edits) workspace.tool.value = name;
       },
     ]),
   ),
@@ -31,7 +31,6 @@ const SHORTCUTS: Shortcuts = {
   escape(workspace) {
     if (workspace.tool.value === "select") workspace.select([]);
     workspace.tool.value = "select";
-    workspace.sketch.value = undefined;
   },
 };
 
@@ -40,11 +39,9 @@ function isForTheMap({ target }: Event): boolean {
 }
 
 /** What was copied from a layout, in this tab or another. */
-function readClipboard(event: ClipboardEvent): Addition[] {
+function readClipboard(text: string): Addition[] {
   try {
-    const copied: Addition[] = JSON.parse(
-      event.clipboardData?.getData("text/plain") ?? "",
-    ).latch_layout;
+    const copied: Addition[] = JSON.parse(text).latch_layout;
     return copied.filter(
       (each) => KINDS.includes(each.kind) && Array.isArray(getAt(each, ["placed", "pos"])),
     );
@@ -65,6 +62,8 @@ export function useShortcuts(workspace: Workspace) {
         ["place", "spawn"].includes(workspace.tool.value) &&
         (event.target as Element).matches(".layout-canvas");
       const name = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.shiftKey ? "shift+" : ""}${event.key.toLowerCase()}`;
+      // Any other key would edit a layout that the drag is about to replace.
+      if (workspace.isDragging) return name === "escape" ? workspace.cancelDrag() : undefined;
       if (name === "enter" && isPlacing) putDown(workspace, workspace.snap([x, 0, z]));
       else if (SHORTCUTS[name]) SHORTCUTS[name](workspace);
       else return;
@@ -76,13 +75,15 @@ export function useShortcuts(workspace: Workspace) {
       if (!isForTheMap(event) || copies.length === 0 || getSelection()?.isCollapsed === false)
         return;
       event.preventDefault();
-      event.clipboardData?.setData("text/plain", JSON.stringify({ latch_layout: copies }));
-      if (event.type === "cut") workspace.removeSelected();
+      const text = JSON.stringify({ latch_layout: copies });
+      event.clipboardData?.setData("text/plain", text);
+      if (event.type === "cut" && !workspace.isDragging) workspace.cut(text);
     }
 
     function onPaste(event: ClipboardEvent) {
-      const copies = isForTheMap(event) ? readClipboard(event) : [];
-      if (copies.length > 0) workspace.paste(copies, workspace.pointer.value);
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      const copies = isForTheMap(event) && !workspace.isDragging ? readClipboard(text) : [];
+      if (copies.length > 0) workspace.paste(copies, workspace.pointer.value, text);
     }
 
     const stop = new AbortController();

@@ -3,6 +3,8 @@ import {
   type Area,
   areaOf,
   type Body,
+  clamp,
+  overlap,
   type Shape,
   sizeOf,
   toLocal,
@@ -34,8 +36,8 @@ export interface Thing {
   pictured?: Definition;
 }
 
-/** Items and spawns are drawn at least this large. */
-export const MARKER_RADIUS_PX = 12;
+/** Items and spawns keep their size on the screen, until they would cover a metre. */
+export const markerRadiusPx = (scale: number) => clamp(scale * 0.45, 2, 12);
 const PICK_SLACK_PX = 4;
 const HEADROOM_M = 2;
 
@@ -131,14 +133,17 @@ function lookOf(kind: Kind, placed: Placed, { pos, shape }: Body, groundY: numbe
 export function distanceTo(thing: Thing, point: Vec3, scale: number): number {
   const [x, , z] = toLocal(thing.body, point);
   const [width, , depth] = sizeOf(thing.body.shape);
-  if (isMarker(thing)) return Math.hypot(x, z) - MARKER_RADIUS_PX / scale;
+  if (isMarker(thing)) return Math.hypot(x, z) - markerRadiusPx(scale) / scale;
   if ("sphere" in thing.body.shape) return Math.hypot(x, z) - width / 2;
   return Math.max(Math.abs(x) - width / 2, Math.abs(z) - depth / 2);
 }
 
 /** The topmost thing at a point. A floor or roof is picked by its edge. */
 export function thingAt(things: Thing[], point: Vec3, scale: number): Thing | undefined {
+  const reachM = (markerRadiusPx(scale) + PICK_SLACK_PX) / scale;
+  const near = areaOf({ pos: point, shape: { sphere: reachM } });
   return things.findLast((thing) => {
+    if (!overlap(thing.area, near)) return false;
     const distance = distanceTo(thing, point, scale);
     return (thing.look === "slab" ? Math.abs(distance) : distance) <= PICK_SLACK_PX / scale;
   });

@@ -13,13 +13,21 @@ import {
 import { Button, IconButton, Select } from "../../ui/index.ts";
 import type { ToolName, Workspace } from "./workspace.ts";
 
-export const TOOLS: { name: ToolName; label: string; key: string; icon: LucideIcon }[] = [
+interface Tool {
+  name: ToolName;
+  label: string;
+  key: string;
+  icon: LucideIcon;
+  edits?: true;
+}
+
+export const TOOLS: Tool[] = [
   { name: "select", label: "Select", key: "V", icon: MousePointer2 },
   { name: "pan", label: "Pan", key: "H", icon: Hand },
-  { name: "wall", label: "Wall", key: "W", icon: BrickWall },
-  { name: "zone", label: "Zone", key: "Z", icon: SquareDashed },
-  { name: "spawn", label: "Spawn", key: "S", icon: Flag },
-  { name: "wire", label: "Wire", key: "C", icon: Zap },
+  { name: "wall", label: "Wall", key: "W", icon: BrickWall, edits: true },
+  { name: "zone", label: "Zone", key: "Z", icon: SquareDashed, edits: true },
+  { name: "spawn", label: "Spawn", key: "S", icon: Flag, edits: true },
+  { name: "wire", label: "Wire", key: "C", icon: Zap, edits: true },
 ];
 
 const HINTS: Record<ToolName, string> = {
@@ -42,22 +50,24 @@ export function Toolbar({ workspace }: { workspace: Workspace }) {
   return (
     <div class="layout-toolbar">
       <div class="row">
-        {TOOLS.map(({ name, label, key, icon }) => (
-          <Button
-            key={name}
-            kind="quiet"
-            class="layout-tool"
-            icon={icon}
-            aria-label={label}
-            title={`${label} (${key})`}
-            aria-pressed={tool.value === name}
-            onClick={() => {
-              tool.value = name;
-            }}
-          >
-            {name !== "select" && name !== "pan" && <span>{label}</span>}
-          </Button>
-        ))}
+        {TOOLS.filter(({ edits }) => workspace.canEdit || !edits).map(
+          ({ name, label, key, icon }) => (
+            <Button
+              key={name}
+              kind="quiet"
+              class="layout-tool"
+              icon={icon}
+              aria-label={label}
+              title={`${label} (${key})`}
+              aria-pressed={tool.value === name}
+              onClick={() => {
+                tool.value = name;
+              }}
+            >
+              {name !== "select" && name !== "pan" && <span>{label}</span>}
+            </Button>
+          ),
+        )}
       </div>
       <div class="row">
         <Select
@@ -78,7 +88,9 @@ export function Toolbar({ workspace }: { workspace: Workspace }) {
 
 export function StatusBar({ workspace }: { workspace: Workspace }) {
   const [x, , z] = workspace.pointer.value ?? [];
-  const hint = HINTS[workspace.tool.value];
+  const hint = workspace.canEdit
+    ? HINTS[workspace.tool.value]
+    : "Click to select. Scroll zooms, Space pans. Your role cannot edit.";
   return (
     <div class="layout-status">
       <span id="layout-hint" class="grow truncate" title={hint}>

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { ask, Button, Checkbox, Dialog, Field, Select } from "../../ui/index.ts";
+import { ask, Button, Checkbox, Dialog, Field, Notice, Select } from "../../ui/index.ts";
 import { EVENTS, eventsOf, interactableOf } from "../form/choices.ts";
 import type { Action } from "../model/types.ts";
 import type { Thing } from "./things.ts";
-import { addWiring } from "./wires.ts";
+import { addWiring, hasWiring } from "./wires.ts";
 import type { Workspace } from "./workspace.ts";
 
 type Link = [event: string, action: Action];
@@ -23,7 +23,7 @@ interface Outcome {
 export async function askForWire(workspace: Workspace, from: Thing, to: Thing): Promise<void> {
   const links = await ask<Link[]>((answer) => <WireDialog from={from} to={to} answer={answer} />);
   if (links.length === 0) return;
-  workspace.draft.set(
+  workspace.change(
     links.reduce((layout, link) => addWiring(layout, from, ...link), workspace.layout),
   );
   workspace.select([from]);
@@ -94,22 +94,25 @@ function WireDialog({
   const backTrigger = triggers.find(({ value }) => value === trigger?.opposite);
   const backOutcome = outcomes.find(({ label }) => label === outcome?.opposite);
 
-  function submit() {
-    if (!trigger || !outcome) return;
-    const back: Link[] =
-      bothWays && backTrigger && backOutcome ? [[backTrigger.value, backOutcome.action]] : [];
-    answer([[event, outcome.action], ...back]);
-  }
+  const links: Link[] = [];
+  if (trigger && outcome) links.push([event, outcome.action]);
+  if (bothWays && backTrigger && backOutcome) links.push([backTrigger.value, backOutcome.action]);
+  const fresh = links.filter((link) => !hasWiring(from, ...link));
 
   return (
     <Dialog
       title={`Wire ${from.label} to ${to.label}`}
       onClose={() => answer([])}
-      onSubmit={submit}
+      onSubmit={() => answer(fresh)}
       footer={
         <>
           <Button onClick={() => answer([])}>Cancel</Button>
-          <Button autofocus type="submit" kind="primary">
+          <Button
+            autofocus={fresh.length > 0}
+            type="submit"
+            kind="primary"
+            disabled={fresh.length === 0}
+          >
             Add wire
           </Button>
         </>
@@ -132,6 +135,9 @@ function WireDialog({
             value={bothWays}
             onChange={setBothWays}
           />
+        )}
+        {links.length > 0 && fresh.length === 0 && (
+          <Notice>They are already wired like this.</Notice>
         )}
       </div>
     </Dialog>

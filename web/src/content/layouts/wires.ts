@@ -1,4 +1,4 @@
-import { getAt, setAt } from "../model/json.ts";
+import { equal, getAt, setAt } from "../model/json.ts";
 import { childSchema, schemaNamed, walk } from "../model/schema.ts";
 import type { Action, Layout } from "../model/types.ts";
 import type { Thing } from "./things.ts";
@@ -32,7 +32,12 @@ export function wiresOf(things: Thing[]): Wire[] {
     });
 }
 
+const actionsOf = ({ placed }: Thing, event: string) =>
+  (getAt(placed, ["on", event]) as Action[] | undefined) ?? [];
+
+export const hasWiring = (from: Thing, event: string, action: Action) =>
+  actionsOf(from, event).some((other) => equal(other, action));
+
 export function addWiring(layout: Layout, from: Thing, event: string, action: Action): Layout {
-  const path = [from.kind, from.index, "on", event];
-  return setAt(layout, path, [...((getAt(layout, path) as Action[] | undefined) ?? []), action]);
+  return setAt(layout, [from.kind, from.index, "on", event], [...actionsOf(from, event), action]);
 }

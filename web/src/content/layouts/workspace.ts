@@ -1,10 +1,14 @@
 // Everything about an open layout that is not saved with it: the selection, the tool and the view.
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
+import { can } from "../../access/session.ts";
 import { areaInSight, type Camera, framing, fromScreen } from "../../map/camera.ts";
 import { areaAround, areaOf, clamp, overlap, plus, type Vec3 } from "../../map/geometry.ts";
+import type { PinchStep } from "../../map/pinch.ts";
 import type { Draft } from "../editing/draft.ts";
 import type { Layout, Placed } from "../model/types.ts";
-import { type Addition, add, move, remove, rotate, tidy, tidyVector } from "./edits.ts";
+import { type Cut, cutOf, isStillCut, putBack } from "./cut.ts";
+import { type Addition, add, move, moveGround, remove, rotate, tidy, tidyVector } from "./edits.ts";
+import { TypedIds } from "./ids.ts";
 import { type Thing, thingsOf } from "./things.ts";
 import { wiresOf } from "./wires.ts";
 
@@ -32,6 +36,17 @@ export class Workspace {
   readonly pointer = signal<Vec3 | undefined>(undefined);
   readonly sketch = signal<Sketch | undefined>(undefined);
   readonly faulty = signal<string[]>([]);
+  /** The layout as a drag would leave it. It becomes the draft only when the drag ends. */
+  readonly preview = signal<Layout | undefined>(undefined);
+  /** Whether what stands on the ground follows a change of its height. */
+  readonly groundCarries = signal(true);
+  readonly typedIds = new TypedIds();
+
+  /** Set during a drag. It makes whatever follows the pointer let go. */
+  private abandonDrag: (() => void) | undefined;
+  /** With the text that it put on the clipboard. */
+  private lastCut: (Cut & { text: string }) | undefined;
+  private lastGroundEdit: { from: Layout; to: Layout } | undefined;
 
   readonly things = computed(() => thingsOf(this.layout));
   readonly wires = computed(() => wiresOf(this.things.value));
@@ -43,7 +58,54 @@ export class Workspace {
   constructor(readonly draft: Draft<Layout>) {}
 
   get layout(): Layout {
-    return this.draft.value;
+    return this.preview.value ?? this.draft.value;
+  }
+
+  get canEdit(): boolean {
+    return can("designer");
+  }
+
+  get showsHandles(): boolean {
+    return this.tool.value === "select" && this.canEdit;
+  }
+
+  /** Every edit on the map comes through here. `keys` is the selection that follows it. */
+  change(layout: Layout, keys = this.selection.value): void {
+    if (!this.canEdit) return;
+    batch(() => {
+      this.draft.set(layout);
+      this.selection.value = keys;
+    });
+  }
+
+  get isDragging(): boolean {
+    return this.abandonDrag !== undefined;
+  }
+
+  beginDrag(abandon: () => void): void {
+    this.abandonDrag = abandon;
+  }
+
+  endDrag(): void {
+    this.abandonDrag = undefined;
+    batch(() => {
+      if (this.preview.value) this.change(this.preview.value);
+      this.preview.value = this.sketch.value = undefined;
+    });
+  }
+
+  cancelDrag(): void {
+    this.preview.value = undefined;
+    this.abandonDrag?.();
+    this.endDrag();
+  }
+
+  /** Typing "12" passes through 1, so each keystroke starts from the layout before the first. */
+  withGroundAt(groundY: number | undefined): Layout {
+    const last = this.lastGroundEdit;
+    const from = last?.to === this.layout ? last.from : this.layout;
+    this.lastGroundEdit = { from, to: moveGround(from, groundY) };
+    return this.lastGroundEdit.to;
   }
 
   select(things: Thing[]): void {
@@ -58,6 +120,7 @@ export class Workspace {
   }
 
   pickUp(stamp: Stamp): void {
+    if (!this.canEdit) return;
     this.stamp.value = stamp;
     this.tool.value = "place";
   }
@@ -73,28 +136,37 @@ export class Workspace {
   }
 
   add(additions: Addition[]): void {
-    const { layout, keys } = add(this.layout, this.draft.base, additions);
-    this.draft.set(layout);
-    this.selection.value = keys;
+    const { layout, keys } = add(this.layout, additions);
+    this.change(layout, keys);
   }
 
   place(stamp: Stamp, pos: Vec3): void {
-    const id = `${(stamp.item ?? stamp.interactable ?? "").slice(0, 56)}_1`;
+    const id = stamp.item ?? stamp.interactable;
     this.add([{ kind: "objects", placed: { id, ...stamp, pos: tidyVector(pos) } }]);
   }
 
-  /** Adds copies centred on `at`, or with none a little aside. */
-  paste(additions: Addition[], at?: Vec3): void {
+  /** Removes the selection, which is on the clipboard as `text`. */
+  cut(text: string): void {
+    this.lastCut = { ...cutOf(this.layout, this.selected.value), text };
+    this.removeSelected();
+  }
+
+  /** Centred on `at`, or with none a little aside. What was cut from here as `text` is moved. */
+  paste(additions: Addition[], at?: Vec3, text?: string): void {
+    const cut = this.lastCut;
+    const isMove = cut !== undefined && cut.text === text && isStillCut(this.layout, cut);
     const centre = centreOf(
       additions.map(({ placed }) => ({ pos: placed.pos, shape: { sphere: 0 } })),
     );
     const [x, , z] = this.snap(at ? plus(at, centre, -1) : [1, 0, -1]);
-    this.add(
-      additions.map(({ kind, placed }) => ({
-        kind,
-        placed: { ...placed, pos: tidyVector(plus(placed.pos, [x, 0, z])) },
-      })),
-    );
+    const shifted = additions.map(({ kind, placed }) => ({
+      kind,
+      placed: { ...placed, pos: tidyVector(plus(placed.pos, [x, 0, z])) },
+    }));
+    const { layout, keys } = isMove
+      ? putBack(this.layout, cut, shifted)
+      : add(this.layout, shifted);
+    this.change(layout, keys);
   }
 
   copies(): Addition[] {
@@ -110,17 +182,16 @@ export class Workspace {
   };
 
   removeSelected = (): void => {
-    this.draft.set(remove(this.layout, this.selected.value));
-    this.select([]);
+    this.change(remove(this.layout, this.selected.value), []);
   };
 
   nudge(x: number, z: number): void {
     const step = this.snapM.value || 0.1;
-    this.draft.set(move(this.layout, this.selected.value, [x * step, 0, z * step]));
+    this.change(move(this.layout, this.selected.value, [x * step, 0, z * step]));
   }
 
   turn(byDeg: number): void {
-    this.draft.set(rotate(this.layout, this.selected.value, this.centre, byDeg));
+    this.change(rotate(this.layout, this.selected.value, this.centre, byDeg));
   }
 
   get centre(): Vec3 {
@@ -150,6 +221,14 @@ export class Workspace {
   reveal(pos: Vec3): void {
     const inSight = areaInSight(this.camera.value, 0);
     if (!overlap(inSight, areaOf({ pos, shape: { sphere: 0 } }))) this.lookAt(pos);
+  }
+
+  pinch({ factor, x, y, rightPx, downPx }: PinchStep): void {
+    const { x: atX, z, scale } = this.camera.value;
+    batch(() => {
+      this.lookAt([atX - rightPx / scale, 0, z + downPx / scale]);
+      this.zoom(factor, x, y);
+    });
   }
 
   /** Keeps what is at a point of the screen there; by default its middle. */

@@ -1,5 +1,6 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { fromScreen } from "../../../map/camera.ts";
+import { Pinch } from "../../../map/pinch.ts";
 import { STAMP_TYPE } from "../palette.tsx";
 import { useShortcuts } from "../shortcuts.ts";
 import { thingAt } from "../things.ts";
@@ -15,6 +16,7 @@ export function Canvas({ workspace }: { workspace: Workspace }) {
   const element = useRef<HTMLDivElement>(null);
   const drawing = useRef<Drawing>();
   const press = useRef<{ gesture: Gesture; from: Point; dragged: boolean }>();
+  const [pinch] = useState(() => new Pinch());
   const spaceHeld = useShortcuts(workspace);
 
   useLayoutEffect(() => {
@@ -47,13 +49,20 @@ export function Canvas({ workspace }: { workspace: Workspace }) {
   function onPointerDown(event: PointerEvent) {
     const { screen, point } = locate(event);
     element.current?.focus();
+    pinch.press(event);
+    if (pinch.active) workspace.cancelDrag();
     if (!event.isPrimary || drawing.current?.hasHandleAt(screen)) return;
     const start = event.button !== 0 || spaceHeld.current ? pan : GESTURES[workspace.tool.value];
     press.current = { gesture: start(workspace, point, event), from: screen, dragged: false };
+    workspace.beginDrag(() => {
+      press.current = undefined;
+    });
     element.current?.setPointerCapture(event.pointerId);
   }
 
   function onPointerMove(event: PointerEvent) {
+    const step = pinch.move(event);
+    if (step) return workspace.pinch(step);
     const { screen, point } = locate(event);
     const now = press.current;
     workspace.pointer.value = point;
@@ -70,10 +79,14 @@ export function Canvas({ workspace }: { workspace: Workspace }) {
     if (now.dragged && event.isPrimary) now.gesture.drag?.(point, event);
   }
 
-  function release(finished: boolean) {
-    if (finished) press.current?.gesture.end?.(press.current.dragged);
+  function release(event: PointerEvent, finished: boolean) {
+    pinch.lift(event);
+    const now = press.current;
     press.current = undefined;
-    workspace.sketch.value = undefined;
+    if (!now) return;
+    if (!finished) return void workspace.cancelDrag();
+    now.gesture.end?.(now.dragged);
+    workspace.endDrag();
   }
 
   function onWheel(event: WheelEvent) {
@@ -108,8 +121,8 @@ export function Canvas({ workspace }: { workspace: Workspace }) {
       data-tool={workspace.tool.value}
       onPointerDown={onPointerDown}
       onPointerMove={onPointerMove}
-      onPointerUp={() => release(true)}
-      onPointerCancel={() => release(false)}
+      onPointerUp={(event) => release(event, true)}
+      onPointerCancel={(event) => release(event, false)}
       onPointerLeave={() => {
         workspace.pointer.value = undefined;
       }}

@@ -28,5 +28,3 @@ export const colors = computed(() => {
   theme.value;
   return Object.fromEntries(NAMES.map((name) => [name, themeColor(name)])) as Colors;
 });
-
-export const FONT = "Inter, system-ui, sans-serif";

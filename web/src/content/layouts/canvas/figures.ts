@@ -1,131 +1,104 @@
-// How each thing looks. Figures are in metres, with the screen's Y running against Z.
+// How each thing looks.
+import type { Camera } from "../../../map/camera.ts";
+import { blocksOnly, isMarker, type Look, type Thing } from "../things.ts";
+import { type Colors, colors } from "./colors.ts";
+import { boxOf } from "./overlay.ts";
+import { pictureOf } from "./pictures.ts";
+import type { Pen } from "./sheet.ts";
 
-import { h, render } from "preact";
-import { areaInSight, type Camera, toScreen } from "../../../map/camera.ts";
-import { overlap, sizeOf } from "../../../map/geometry.ts";
-import { standIn } from "../../../map/glyph.tsx";
-import { iconUrl, isUploaded } from "../../../ui/index.ts";
-import type { Definition } from "../../model/types.ts";
-import { blocksOnly, isMarker, type Look, MARKER_RADIUS_PX, type Thing } from "../things.ts";
-import type { Colors } from "./colors.ts";
-import { Circle, Group, Image, Line, Rect } from "./konva.ts";
+/** What is smaller is a plain rectangle, which is by far the quickest thing to paint. */
+const DETAILED_MIN_PX = 10;
+const PICTURED_MIN_PX = 12;
+const PICTURE_MAX_M = 1;
+const ARROW_M = { halfWidth: 0.12, length: 0.16 };
 
-const PICTURED_MIN_M = 0.4;
-/** Konva renumbers a group each time that it loses one child. */
-const REMOVED_SINGLY_MAX = 20;
+interface Style {
+  stroke: string;
+  fill?: string;
+  width?: number;
+  dash?: number[];
+}
 
-function stylesOf(colors: Colors): Record<Look, object> {
+function stylesOf(colors: Colors): Record<Look | "glass" | "smoke", Style> {
+  const solid = colors["map-solid"];
   return {
     slab: { stroke: colors["border-strong"], dash: [2, 4] },
     zone: { stroke: colors.info, fill: `${colors.info}18`, dash: [6, 4] },
-    wall: { stroke: colors["map-solid"], fill: colors["map-solid"], strokeWidth: 0.5 },
+    wall: { stroke: solid, fill: solid, width: 0.5 },
+    glass: { stroke: colors.info, fill: `${colors.info}40` },
+    smoke: { stroke: solid, fill: `${solid}50`, width: 1, dash: [3, 3] },
     object: { stroke: colors.accent, fill: colors["accent-soft"] },
     item: { stroke: colors.warning, fill: colors["warning-soft"] },
     spawn: { stroke: colors.success, fill: colors["success-soft"] },
   };
 }
 
-function glassOrSmoke({ placed }: Thing, colors: Colors): object | undefined {
-  const only = blocksOnly(placed);
-  if (!only) return undefined;
-  return only === "movement"
-    ? { stroke: colors.info, fill: `${colors.info}40`, strokeWidth: 1.5 }
-    : { fill: `${colors["map-solid"]}50`, strokeWidth: 1, dash: [3, 3] };
+function styleNameOf({ look, placed }: Thing) {
+  const only = look === "wall" && blocksOnly(placed);
+  if (!only) return look;
+  return only === "movement" ? "glass" : "smoke";
 }
 
-function figureOf(thing: Thing, colors: Colors): Group {
-  const { body, look, pictured } = thing;
-  const [width, , depth] = sizeOf(body.shape);
-  const style = {
-    strokeWidth: 1.5,
-    strokeScaleEnabled: false,
-    perfectDrawEnabled: false,
-    ...stylesOf(colors)[look],
-    ...(look === "wall" && glassOrSmoke(thing, colors)),
-  };
-  const figure = new Group({
-    x: body.pos[0],
-    y: -body.pos[2],
-    rotation: look === "item" ? 0 : body.yaw_deg,
-  });
-
-  if (isMarker(thing)) figure.add(new Circle({ ...style, radius: MARKER_RADIUS_PX }));
-  else if ("sphere" in body.shape) figure.add(new Circle({ ...style, radius: width / 2 }));
-  else figure.add(new Rect({ ...style, width, height: depth, x: -width / 2, y: -depth / 2 }));
-
-  if (look === "spawn")
-    figure.add(
-      new Line({ points: [0, -7, 5, 5, 0, 2, -5, 5], closed: true, fill: colors.success }),
-    );
-  if (look === "item" && pictured)
-    addPicture(figure, pictured, MARKER_RADIUS_PX * 2 - 2, colors.warning);
-  if (look === "object" && pictured && Math.min(width, depth) >= PICTURED_MIN_M)
-    addPicture(figure, pictured, Math.min(width, depth, 1), colors.accent);
-  if (look === "object") {
-    const front = -depth / 2;
-    figure.add(
-      new Line({
-        points: [-0.12, front, 0, front - 0.16, 0.12, front],
-        closed: true,
-        fill: colors.accent,
-      }),
-    );
-  }
-  return figure;
+/** Runs `draw` with the origin at a thing's middle, and its front up. */
+export function about(pen: Pen, box: ReturnType<typeof boxOf>, draw: () => void): void {
+  pen.save();
+  pen.translate(box.x, box.y);
+  pen.rotate((box.rotation * Math.PI) / 180);
+  pen.beginPath();
+  draw();
+  pen.restore();
 }
 
-/** `size` is of the upright square that the picture fills. */
-function addPicture(figure: Group, definition: Definition, size: number, color: string): void {
-  const isIcon = isUploaded(definition.icon);
-  const side = isIcon ? size : size * 0.7;
-  const image = loadImage(isIcon ? iconUrl(`${definition.icon}`) : standInUrl(definition, color));
-  const box = { width: side, height: side, offsetX: side / 2, offsetY: side / 2 };
-  const cornerRadius = isIcon ? side / 2 : 0;
-  const show = () =>
-    figure.add(new Image({ ...box, image, cornerRadius, rotation: -figure.rotation() }));
-  if (!image.complete) image.addEventListener("load", show);
-  else if (image.naturalWidth > 0) show();
+function fillPolygon(pen: Pen, color: string, corners: [number, number][]): void {
+  pen.beginPath();
+  for (const corner of corners) pen.lineTo(...corner);
+  pen.fillStyle = color;
+  pen.fill();
 }
 
-const images = new Map<string, HTMLImageElement>();
+export function paintFigures(pen: Pen, things: Thing[], camera: Camera, onPicture: () => void) {
+  const styles = stylesOf(colors.value);
+  const { scale } = camera;
+  for (const thing of things) {
+    const { look, pictured, body } = thing;
+    const { stroke, fill, width: lineWidth = 1.5, dash } = styles[styleNameOf(thing)];
+    const box = boxOf(thing, camera);
+    const { x, y, width, height } = box;
+    if (Math.max(width, height) < DETAILED_MIN_PX) {
+      const [across, along] = [width, height].map((side) => Math.max(2, side)) as [number, number];
+      const isTurned = Math.round(box.rotation / 90) % 2 !== 0;
+      const [wide, tall] = isTurned ? [along, across] : [across, along];
+      pen.fillStyle = stroke;
+      pen.fillRect(x - wide / 2, y - tall / 2, wide, tall);
+      continue;
+    }
 
-function loadImage(src: string): HTMLImageElement {
-  const image = images.get(src) ?? Object.assign(document.createElement("img"), { src });
-  images.set(src, image);
-  return image;
-}
-
-function standInUrl(definition: Definition, color: string): string {
-  const holder = document.createElement("div");
-  render(h(standIn(definition).Picture, { color, size: 96 }), holder);
-  return `data:image/svg+xml,${encodeURIComponent(holder.innerHTML)}`;
-}
-
-/** The figures of the things in sight. Each is made once, when it is first seen. */
-export class Figures {
-  readonly group = new Group();
-  private readonly made = new WeakMap<Thing, { figure: Group; colors: Colors }>();
-
-  show(things: Thing[], camera: Camera, colors: Colors): void {
-    const { scale } = camera;
-    const inSight = areaInSight(camera, MARKER_RADIUS_PX / scale);
-    const shown = things.filter(({ area }) => overlap(area, inSight));
-    const figures = shown.map((thing) => {
-      const kept = this.made.get(thing);
-      const figure = kept?.colors === colors ? kept.figure : figureOf(thing, colors);
-      this.made.set(thing, { figure, colors });
-      // Markers keep their size on the screen.
-      return isMarker(thing) ? figure.scale({ x: 1 / scale, y: 1 / scale }) : figure;
+    about(pen, box, () => {
+      if (isMarker(thing) || "sphere" in body.shape) pen.arc(0, 0, width / 2, 0, 2 * Math.PI);
+      else pen.rect(-width / 2, -height / 2, width, height);
+      Object.assign(pen, { fillStyle: fill ?? "transparent", strokeStyle: stroke, lineWidth });
+      if (dash) pen.setLineDash(dash);
+      pen.fill();
+      pen.stroke();
+      const unit = width / 24;
+      if (look === "spawn")
+        fillPolygon(pen, stroke, [
+          [0, -7 * unit],
+          [5 * unit, 5 * unit],
+          [0, 2 * unit],
+          [-5 * unit, 5 * unit],
+        ]);
+      const [front, half] = [-height / 2, ARROW_M.halfWidth * scale];
+      if (look === "object")
+        fillPolygon(pen, stroke, [
+          [-half, front],
+          [0, front - ARROW_M.length * scale],
+          [half, front],
+        ]);
     });
 
-    const wanted = new Set<unknown>(figures);
-    const stale = this.group.getChildren((child) => !wanted.has(child));
-    if (stale.length > REMOVED_SINGLY_MAX) this.group.removeChildren();
-    else for (const child of stale) child.remove();
-    for (const [index, figure] of figures.entries()) {
-      if (!figure.parent) this.group.add(figure);
-      if (figure.index !== index) figure.zIndex(index);
-    }
-    this.group.setAttrs({ ...toScreen(camera, [0, 0, 0]), scaleX: scale, scaleY: scale });
+    const side = look === "item" ? width - 2 : Math.min(width, height, PICTURE_MAX_M * scale);
+    if (pictured && side >= PICTURED_MIN_PX)
+      pen.drawImage(pictureOf(pictured, stroke, onPicture), x - side / 2, y - side / 2, side, side);
   }
 }

@@ -32,7 +32,7 @@ function under(workspace: Workspace, point: Vec3): Thing | undefined {
 }
 
 export function isOnWireHandle(workspace: Workspace, point: Vec3): boolean {
-  const handle = wireHandle(workspace);
+  const handle = wireHandle(workspace, workspace.camera.value);
   const { x, y } = toScreen(workspace.camera.value, point);
   return (
     handle !== undefined && Math.hypot(handle.x - x, handle.y - y) <= WIRE_HANDLE_RADIUS_PX + 2
@@ -73,7 +73,7 @@ const select: Start = (workspace, point, event) => {
     adds ? thing && workspace.toggle(thing) : workspace.select(thing ? [thing] : []);
 
   // A zone often covers a whole room, so a drag inside one selects unless it was picked first.
-  const grabs = thing && !adds && (isSelected || thing.look !== "zone");
+  const grabs = thing && !adds && workspace.canEdit && (isSelected || thing.look !== "zone");
   if (grabs && !isSelected) workspace.select([thing]);
   const gesture = grabs
     ? moving(workspace, thing, point)
@@ -84,7 +84,6 @@ const select: Start = (workspace, point, event) => {
 function moving(workspace: Workspace, grabbed: Thing, start: Vec3): Gesture {
   const { layout } = workspace;
   const things = workspace.selected.value;
-  const step = Symbol();
   // An object lands on the grid. A wall or zone moves by whole steps, which keeps its edges there.
   const origin: Vec3 =
     grabbed.kind === "solids" || grabbed.kind === "zones" ? [0, 0, 0] : grabbed.body.pos;
@@ -95,7 +94,7 @@ function moving(workspace: Workspace, grabbed: Thing, start: Vec3): Gesture {
         origin,
         -1,
       );
-      workspace.draft.set(move(layout, things, [x, 0, z]), step);
+      workspace.preview.value = move(layout, things, [x, 0, z]);
     },
   };
 }

@@ -2,7 +2,7 @@
 import { fromScreen, toScreen } from "../../../map/camera.ts";
 import { areaAround, sizeOf } from "../../../map/geometry.ts";
 import { rotate, tidy, tidyVector, update } from "../edits.ts";
-import { isMarker, MARKER_RADIUS_PX, type Thing } from "../things.ts";
+import { isMarker, markerRadiusPx, type Thing } from "../things.ts";
 import type { Workspace } from "../workspace.ts";
 import { colors } from "./colors.ts";
 import { type Layer, Rect, Transformer } from "./konva.ts";
@@ -38,7 +38,10 @@ export class Handles {
       );
     });
     this.transformer.on("transformstart", () => this.follow());
-    this.transformer.on("transformend", () => setTimeout(() => this.show()));
+    this.transformer.on("transformend", () => {
+      workspace.endDrag();
+      setTimeout(() => this.show());
+    });
   }
 
   private get isRotating(): boolean {
@@ -46,8 +49,8 @@ export class Handles {
   }
 
   show(): void {
-    const { selected, camera, tool, snapM } = this.workspace;
-    const things = tool.value === "select" ? selected.value : [];
+    const { selected, camera, snapM } = this.workspace;
+    const things = this.workspace.showsHandles ? selected.value : [];
     const [first] = things;
     const settings = {
       borderStroke: colors.value.accent,
@@ -63,7 +66,7 @@ export class Handles {
     const resizable = box && things.length === 1 && !isMarker(first);
     this.transformer.setAttrs({
       ...settings,
-      padding: things.length > 1 ? MARKER_RADIUS_PX : 0,
+      padding: things.length > 1 ? markerRadiusPx(camera.value.scale) : 0,
       keepRatio: isRound,
       enabledAnchors: resizable ? anchorsFor(box, isRound) : [],
     });
@@ -72,21 +75,23 @@ export class Handles {
 
   /** Applies each movement of a handle to the layout as it was when the handle was taken. */
   private follow(): void {
-    const { layout, centre, draft, selected, camera } = this.workspace;
+    const { layout, centre, preview, selected, camera } = this.workspace;
     const things = selected.value;
     const startDeg = this.box.rotation();
-    const step = Symbol();
+    this.workspace.beginDrag(() => this.transformer.stopTransform());
     this.transformer.off("transform").on("transform", () => {
       const { box } = this;
-      if (this.isRotating)
-        return draft.set(rotate(layout, things, centre, box.rotation() - startDeg), step);
+      if (this.isRotating) {
+        preview.value = rotate(layout, things, centre, box.rotation() - startDeg);
+        return;
+      }
       const metres = (pixels: number) => Math.max(SIZE_MIN_M, tidy(pixels / camera.value.scale));
       const [width, depth] = [
         metres(box.width() * box.scaleX()),
         metres(box.height() * box.scaleY()),
       ];
       const [x, , z] = fromScreen(camera.value, box.x(), box.y());
-      const resized = update(layout, things, ({ placed, body }) => ({
+      preview.value = update(layout, things, ({ placed, body }) => ({
         ...placed,
         pos: tidyVector([x, body.pos[1], z]),
         shape:
@@ -94,7 +99,6 @@ export class Handles {
             ? { sphere: tidy(width / 2) }
             : { box: [width, sizeOf(body.shape)[1], depth] },
       }));
-      draft.set(resized, step);
     });
   }
 }

@@ -1,11 +1,9 @@
 // Only the parts of Konva that the editor uses.
 export { Group } from "konva/lib/Group";
 export { Layer } from "konva/lib/Layer";
-export { Shape } from "konva/lib/Shape";
 export { Stage } from "konva/lib/Stage";
 export { Arrow } from "konva/lib/shapes/Arrow";
 export { Circle } from "konva/lib/shapes/Circle";
-export { Image } from "konva/lib/shapes/Image";
 export { Line } from "konva/lib/shapes/Line";
 export { Rect } from "konva/lib/shapes/Rect";
 export { Text } from "konva/lib/shapes/Text";

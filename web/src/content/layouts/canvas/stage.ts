@@ -1,12 +1,10 @@
 import { effect } from "@preact/signals";
 
 import type { Workspace } from "../workspace.ts";
-import { colors } from "./colors.ts";
-import { Figures } from "./figures.ts";
-import { gridShape } from "./grid.ts";
 import { Handles } from "./handles.ts";
 import { Group, Layer, Stage } from "./konva.ts";
 import { drawOverlay, type Point } from "./overlay.ts";
+import { showSheet } from "./sheet.ts";
 
 export interface Drawing {
   /** Whether a rotation or resize handle is there, which Konva then looks after. */
@@ -17,10 +15,9 @@ export interface Drawing {
 /** Draws a workspace into `container`, and again whenever any of it changes. */
 export function draw(container: HTMLDivElement, workspace: Workspace): Drawing {
   const stage = new Stage({ container, width: 1, height: 1 });
-  const [scene, front] = [new Layer({ listening: false }), new Layer()];
-  const [grid, overlay] = [new Group(), new Group({ listening: false })];
-  const figures = new Figures();
-  stage.add(scene.add(grid, figures.group), front.add(overlay));
+  const front = new Layer();
+  const overlay = new Group({ listening: false });
+  stage.add(front.add(overlay));
   const handles = new Handles(front, workspace);
 
   const stops = [
@@ -28,9 +25,8 @@ export function draw(container: HTMLDivElement, workspace: Workspace): Drawing {
       const camera = workspace.camera.value;
       if (stage.width() !== camera.width || stage.height() !== camera.height)
         stage.size({ width: camera.width || 1, height: camera.height || 1 });
-      grid.destroyChildren().add(gridShape(camera));
     }),
-    effect(() => figures.show(workspace.things.value, workspace.camera.value, colors.value)),
+    showSheet(container, workspace),
     effect(() => drawOverlay(overlay, workspace)),
     effect(() => handles.show()),
   ];
