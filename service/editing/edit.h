@@ -73,6 +73,19 @@ void content_changes_write(struct buffer *out, const cJSON *diff);
 struct query content_changes_impact(const cJSON *diff, const struct catalogue *after,
                                     struct arena *arena);
 
+/* ---- undo.c ---- */
+struct content_undo {
+    const cJSON *before, *after; /* The packs on either side of the save to take back. */
+    const cJSON *present;
+    bool overwrites; /* What a later save changed too goes back as well. Otherwise it stays. */
+
+    cJSON *conflicts; /* The first of those: [{collection, id?, path, before?, after?, current}]. */
+    size_t conflict_count;
+};
+
+/* `present` without what that one save did. Free it, and `conflicts`. Safe on any thread. */
+NEVER_NULL cJSON *content_undo_draft(struct content_undo *undo);
+
 /* ---- load.c ---- */
 struct store;
 /* Compiles the newest revision. If there is none and `first_pack` (JSON text) is given, commits

@@ -22,6 +22,7 @@ struct import_job {
     cJSON *pack, *report;
     struct tree_size made; /* For job_count(). */
     size_t values_max;
+    size_t differing_count, conflict_count; /* Of a sheet: definitions, and fields. */
 };
 
 /* Which cell of a sheet each value came from. */

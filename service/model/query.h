@@ -59,6 +59,8 @@ enum query_kind {
     QUERY_REVISIONS,
     /* The revision numbered `revision`, or REASON_NOT_FOUND. */
     QUERY_REVISION,
+    /* Who made the revisions after `revision`, the latest first. At most QUERY_LIMIT_MAX. */
+    QUERY_REVISION_AUTHORS,
     /* No rows, but the `impact` of changing `items`, `layouts` and `interactables`. The store does
      * not read content, so name the layouts that place those interactables too. */
     QUERY_IMPACT,
@@ -138,6 +140,10 @@ struct answer_row {
         struct record record; /* Unless the query's kind has one of its own below. */
         struct item_count item_count;
         struct store_key store_key;
+        struct {
+            const char *name;
+            int64_t saves;
+        } author;
         struct supply supply;
         struct supply_day day;
         struct audit_difference difference;

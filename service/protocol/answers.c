@@ -201,6 +201,11 @@ static void difference_fields(struct writer *writer, const struct answer_row *ro
     write_text(writer, "message", row->difference.message);
 }
 
+static void author_fields(struct writer *writer, const struct answer_row *row) {
+    write_text(writer, "author", row->author.name);
+    write_integer(writer, "saves", row->author.saves);
+}
+
 static void revision_fields(struct writer *writer, const struct answer_row *row) {
     const struct revision_record *revision = &row->record.revision;
     write_integer(writer, "revision", revision->number);
@@ -238,6 +243,7 @@ static void (*const row_fields[QUERY_KIND_COUNT])(struct writer *, const struct 
     [QUERY_AUDIT] = difference_fields,
     [QUERY_REVISIONS] = revision_fields,
     [QUERY_REVISION] = revision_fields,
+    [QUERY_REVISION_AUTHORS] = author_fields,
     [QUERY_ADMIN_LOG] = admin_log_fields,
     [QUERY_BACKUP] = backup_fields,
     [QUERY_BACKUPS] = backup_fields,

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { button, field } from "../support/admin-pages.mjs";
 import { assertAccessible, openPage } from "../support/browser.mjs";
+import { scratchFolder } from "../support/folder.mjs";
 import { startServer } from "../support/server.mjs";
 
 function bring(page, name, text) {
@@ -101,4 +102,55 @@ test("a sheet that could be loot is settled, previewed, imported and exported", 
   assert.equal(download.suggestedFilename(), "tables.csv");
   await bring(page, "tables.csv", readFileSync(await download.path()));
   await page.getByText("the content already says what this file says").waitFor();
+});
+
+test("a colleague's edit since the export is shown and kept, and every change can be seen", async (t) => {
+  const server = await startServer(t, { flags: [] });
+  const items = Array.from({ length: 300 }, (_, n) => ({
+    id: `part_${n + 1}`,
+    value: 11,
+    stack: 7,
+  }));
+  await server.must("PATCH", "/content", { items });
+  const sheet = await server.must("GET", "/export?format=csv");
+  await server.must("PUT", "/items/part_250", { value: 99, stack: 7 });
+
+  const page = await openPage(t, server, "/#/import", { refusals: [422] });
+  await bring(page, "items.csv", sheet.replaceAll(",11,7,", ",11,8,"));
+  await page.getByText("Row 251: part_250 › value").waitFor();
+  assert.ok(await button(page, "Import").isDisabled());
+  await assertAccessible(page);
+  await field(page, "What to do with them").selectOption("merge");
+  for (const shown of ["1 to 100", "101 to 200"]) {
+    await page.getByText(`Showing ${shown} of 300`).waitFor();
+    await button(page, "Next").click();
+  }
+  await page.getByText("part_300 › stack").waitFor();
+  await button(page, "Import").click();
+  await page.getByText("Imported items.csv: 300 changed.").waitFor();
+  assert.deepEqual(await server.must("GET", "/items/part_250"), {
+    id: "part_250",
+    value: 99,
+    stack: 8,
+  });
+});
+
+test("a file that is corrected during its preview is chosen again, and keeps its mapping", async (t) => {
+  const server = await startServer(t);
+  const path = scratchFolder(t)("guns.csv");
+  writeFileSync(path, "Id,Heft\nrifle,3\n");
+  utimesSync(path, 1000, 1000);
+  const page = await openPage(t, server, "/#/import");
+  await field(page, "Files to import").setInputFiles(path);
+  await field(page, "Column Heft").selectOption("weight_kg");
+  await page.locator("ins", { hasText: '"weight_kg": 3' }).waitFor();
+
+  writeFileSync(path, "Id,Heft\nrifle,4.5\n");
+  await button(page, "Import").click();
+  await page.getByText("guns.csv has changed or moved.").waitFor();
+  await field(page, "Files to choose again").setInputFiles(path);
+  await page.locator("ins", { hasText: '"weight_kg": 4.5' }).waitFor();
+  await button(page, "Import").click();
+  await page.getByRole("link", { name: "rifle" }).waitFor();
+  assert.equal((await server.must("GET", "/items/rifle")).weight_kg, 4.5);
 });

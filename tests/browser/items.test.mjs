@@ -162,8 +162,7 @@ test("items are duplicated, archived, traced and edited together", async (t) => 
   await field(page, "Change").selectOption("Increase by");
   await field(page, "Increase by").fill("5");
   await button(page, "Preview").click();
-  await button(dialog(page, "Change 4 items?"), "Change").click();
-  await dialog(page, "Edit 4 items").waitFor({ state: "hidden" });
+  await page.getByText("That would change nothing.").waitFor();
   assert.equal((await server.must("GET", "/items/wire")).charges, undefined, "still unlimited");
 });
 

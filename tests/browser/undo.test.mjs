@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, dialog, field, group, save } from "../support/admin-pages.mjs";
-import { openPage } from "../support/browser.mjs";
+import { assertAccessible, openPage } from "../support/browser.mjs";
 import { startServer } from "../support/server.mjs";
 import { eventually } from "../support/wait.mjs";
 
@@ -157,4 +157,29 @@ test("a param that names an item has a picker, and its error is in sight", async
     const { y } = await key.boundingBox();
     return y > 0 && y < page.viewportSize().height - 60;
   });
+});
+
+test("one save is undone from its revision, and a restore says whose work it discards", async (t) => {
+  const server = await startServer(t);
+  const { key } = await server.must("POST", "/keys", { name: "dee", role: "designer" });
+  await server.must("PUT", "/items/gem", { value: 5 });
+  await server.must("PUT", "/items/gem", { value: 50, stack: 9 });
+  await server.must("PUT", "/items/gem", { name: "Gem", value: 60, stack: 9 }, { key });
+  const page = await openPage(t, server, "/#/revisions/3", { refusals: [412] });
+
+  await button(page, "Restore this revision").click();
+  await dialog(page, "Restore revision 3?")
+    .getByText(/^1 save by .*dee/)
+    .waitFor();
+  await page.keyboard.press("Enter");
+
+  await button(page, "Undo this save").click();
+  const conflict = dialog(page, "Later saves changed the same things");
+  await conflict.waitFor();
+  assert.deepEqual(await conflict.locator("dd").allInnerTexts(), ["5", "50", "60"]);
+  await assertAccessible(page);
+  await button(conflict, "Keep these").click();
+  await button(page, "Undo").click();
+  await page.getByText("Undone, as revision 5.").waitFor();
+  assert.deepEqual(await server.must("GET", "/items/gem"), { id: "gem", name: "Gem", value: 60 });
 });

@@ -100,22 +100,27 @@ void handle_get_currency_economy(struct request *request) {
     ask_economy(request, QUERY_ECONOMY_DAYS, SUPPLY_CURRENCY);
 }
 
-void query_revision(struct request *request, request_step *then) {
+void query_revision_numbered(struct request *request, int64_t number, request_step *then) {
     static const struct revision_record before_any = {
         .author = "",
         .changes = "{\"entries\":[],\"added\":0,\"changed\":0,\"archived\":0}",
         .pack = "{\"format\":1}",
     };
     struct query_task *task = &request->query_task;
-    task->query = (struct query){QUERY_REVISION, .revision = strtoll(request->id, NULL, 10)};
-    if (request->id[strspn(request->id, "0123456789")]) {
-        reply_error(request, REASON_NOT_FOUND, "A revision is named by its number.");
-    } else if (task->query.revision == 0) {
+    task->query = (struct query){QUERY_REVISION, .revision = number};
+    if (number == 0) {
         VEC_PUSH(task->answer.rows, (struct answer_row){.record.revision = before_any});
         then(request);
     } else {
         query_ask(request, then);
     }
+}
+
+void query_revision(struct request *request, request_step *then) {
+    if (request->id[strspn(request->id, "0123456789")])
+        reply_error(request, REASON_NOT_FOUND, "A revision is named by its number.");
+    else
+        query_revision_numbered(request, strtoll(request->id, NULL, 10), then);
 }
 
 void handle_get_revision(struct request *request) {

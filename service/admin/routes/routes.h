@@ -11,9 +11,10 @@ extern const struct route route_for_pages;
 /* commands.c    */ request_step handle_command;
 /* content.c     */ request_step handle_get_content, handle_get_rules, handle_list_definitions,
                                  handle_get_definition, handle_list_references;
+/* revisions.c   */ request_step handle_restore_revision, handle_undo_revision;
 /* drafts.c      */ request_step handle_put_content, handle_patch_content, handle_put_rules,
                                  handle_put_definition, handle_archive_definition,
-                                 handle_restore_revision, handle_import_file;
+                                  handle_import_file;
 /* export.c      */ request_step handle_export_content;
 /* events.c      */ request_step handle_get_events;
 /* icons.c       */ request_step handle_upload_icon, handle_get_icon;
@@ -74,3 +75,4 @@ void query_ask(struct request *request, request_step *then);
 void query_reply(struct request *request);
 /* Fetches the path's revision into request->query_task.answer, and goes on to `then`. */
 void query_revision(struct request *request, request_step *then);
+void query_revision_numbered(struct request *request, int64_t number, request_step *then);

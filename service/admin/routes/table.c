@@ -47,6 +47,7 @@ static const struct route table[] = {
     API(GET,    "/revisions",              VIEWER,   handle_query, .query = QUERY_REVISIONS),
     API(GET,    "/revisions/{id}",         VIEWER,   handle_get_revision),
     API(POST,   "/revisions/{id}/restore", DESIGNER, handle_restore_revision, .upload = UPLOAD_CONTENT),
+    API(POST,   "/revisions/{id}/undo",    DESIGNER, handle_undo_revision, .upload = UPLOAD_CONTENT, .parameter = "on_conflict"),
     API(POST,   "/import",                 DESIGNER, handle_import_file, .upload = UPLOAD_IMPORT),
     API(GET,    "/export",                 VIEWER,   handle_export_content),
     API(POST,   "/icons",                  DESIGNER, handle_upload_icon, .upload = UPLOAD_ICON),

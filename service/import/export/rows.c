@@ -1,6 +1,8 @@
 /* Chooses the columns of an exported sheet, and spells each cell so that it imports the same. */
 #include "import/export/rows.h"
 
+#include "import/marks.h"
+
 enum { VAR_COLUMNS_MAX = 200 };
 
 typedef VEC(const char *) name_vec;
@@ -8,6 +10,7 @@ typedef VEC(const char *) name_vec;
 struct sheet_export {
     struct row_writer *writer;
     struct buffer cell;
+    struct buffer mark; /* Every row of a table has the table's, since any may be deleted. */
     bool loot;
     VEC(const cJSON *) objects; /* The items, or the rows of every table. */
     VEC(const struct sheet_field *) fields;
@@ -54,7 +57,7 @@ static void choose_columns(struct sheet_export *export) {
             VEC_PUSH(export->fields, field);
     }
     size_t props = list_names(export, "props", &export->props);
-    size_t room = SHEET_COLUMNS_MAX - export->fields.count - export->vars.count;
+    size_t room = SHEET_COLUMNS_MAX - export->fields.count - export->vars.count - 1; /* The mark. */
     export->props.count = MIN(export->props.count, room);
     export->props_left_out = props - export->props.count;
 }
@@ -78,6 +81,8 @@ static void write_headers(struct sheet_export *export) {
         buffer_format(&export->cell, PROP_PREFIX "%s", *name);
         end_cell(export, NULL);
     }
+    buffer_add_text(&export->cell, MARK_HEADER);
+    end_cell(export, NULL);
     export->writer->end_row(export->writer);
 }
 
@@ -134,11 +139,19 @@ static void write_row(struct sheet_export *export, const cJSON *object, const cJ
     }
     write_named(export, json_get(object, "vars"), export->vars);
     write_named(export, json_get(object, "props"), export->props);
+    if (!table || first) {
+        export->mark.size = 0;
+        mark_write(&export->mark, table ? COLLECTION_TABLES : COLLECTION_ITEMS,
+                   table ? table : object);
+    }
+    buffer_add_text(&export->cell, buffer_text(&export->mark));
+    end_cell(export, NULL);
     export->writer->end_row(export->writer);
 }
 
 static void export_free(struct sheet_export *export) {
     buffer_free(&export->cell);
+    buffer_free(&export->mark);
     VEC_FREE(export->objects);
     VEC_FREE(export->fields);
     VEC_FREE(export->vars);

@@ -1,5 +1,5 @@
 /* Makes an item of each row of a sheet, laid over the item of that id if there is one. */
-#include "import/sheet/sheet.h"
+#include "import/marks.h"
 
 struct item_builder {
     struct import_job *job;
@@ -127,6 +127,7 @@ static void add_item(struct item_builder *builder, const struct sheet_row *row) 
     if (id != key) tree_set(item, "name", cJSON_CreateString(key));
     job_count(job, (struct tree_size){2, strlen(key)});
     fill(builder, item, row);
+    marks_settle(job, builder->sheet, row->number, present, item);
     if (json_bool(item, "archived", false) &&
         !map_get(&job->import->cell_origins->headers_by_field, "archived"))
         job_warn(job, AT(.row = row->number),

@@ -112,7 +112,9 @@ void sheet_note_headers(struct import_job *job, const struct sheet *sheet) {
 
 void sheet_preview(struct import_job *job, size_t row, const cJSON *before, const cJSON *after) {
     cJSON *list = tree_array(job->report, "preview");
-    if (cJSON_GetArraySize(list) == PREVIEW_MAX || tree_equal(before, after)) return;
+    if (tree_equal(before, after)) return;
+    size_t first = (size_t)import_option_number(job->options, "preview_from", 1);
+    if (++job->differing_count < first || job->differing_count >= first + PREVIEW_MAX) return;
     if (!job_count(job, tree_measure(after))) return;
     cJSON *entry = tree_append(list);
     cJSON_AddNumberToObject(entry, "row", (double)row);

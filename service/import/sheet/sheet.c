@@ -1,5 +1,5 @@
 /* Imports a sheet, whichever format it came in. */
-#include "import/sheet/sheet.h"
+#include "import/marks.h"
 
 static void import_rows(struct import_job *job, struct sheet *sheet) {
     if (sheet->rows.count > IMPORT_ROWS_MAX) {
@@ -15,6 +15,7 @@ static void import_rows(struct import_job *job, struct sheet *sheet) {
 }
 
 void sheet_import_filled(struct import_job *job, struct sheet *sheet) {
+    marks_take(job, sheet);
     /* What is wrong in one row does not keep the columns from being reported. */
     bool has_columns = sheet->columns.count || !job_failed(job);
     if (has_columns && sheet->columns.count <= SHEET_COLUMNS_MAX && sheet_choose_kind(job, sheet))
@@ -25,6 +26,7 @@ void sheet_import_filled(struct import_job *job, struct sheet *sheet) {
 void sheet_free(struct sheet *sheet) {
     VEC_FREE(sheet->columns);
     VEC_FREE(sheet->rows);
+    map_free(&sheet->marks);
     arena_free(&sheet->arena);
 }
 

@@ -99,6 +99,7 @@ struct sheet {
     VEC(struct sheet_column) columns;
     VEC(struct sheet_row) rows;
     struct arena arena; /* Of the cells. */
+    struct map marks;   /* See marks.h. By their first word, the rest of each. */
     size_t header_row;
     char separator; /* Only in CSV. */
     bool keyed;     /* JSON keyed by id: the first column holds the keys. */
@@ -281,7 +282,8 @@ void sheet_set_named(struct sheet_reader *reader, cJSON *object, const struct sh
 const char *sheet_id_of(struct sheet_reader *reader, const char *key);
 /* Fills in the import's cell_origins, but for their rows. */
 void sheet_note_headers(struct import_job *job, const struct sheet *sheet);
-/* Adds a definition to the report's preview, if it differs and there is room. */
+/* Adds a definition to the report's preview, if it differs and is on the page that was asked for.
+ */
 void sheet_preview(struct import_job *job, size_t row, const cJSON *before, const cJSON *after);
 
 /* ---- item_types.c ---- */

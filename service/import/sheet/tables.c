@@ -1,6 +1,6 @@
 /* Makes loot tables of a sheet that has a row for each of theirs. A table in the sheet gets the
  * sheet's rows in place of its own; the others are left alone. */
-#include "import/sheet/sheet.h"
+#include "import/marks.h"
 
 enum { TABLE_FIELDS_MAX = 3 }; /* Its name, its description and whether it is archived. */
 
@@ -299,6 +299,7 @@ static void finish_table(struct table_builder *builder, struct draft *draft) {
                  "%s is archived, and stays so. A \"table_archived\" column can bring it back.",
                  job_quote(job, draft->id));
     warn_of_chances(builder, draft);
+    marks_settle(job, builder->sheet, draft->first_row, draft->present, draft->json);
     sheet_preview(job, draft->first_row, draft->present, draft->json);
     job_add(job, COLLECTION_TABLES, draft->json);
 }

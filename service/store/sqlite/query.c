@@ -148,6 +148,17 @@ static void answer_revision(struct query_run *run) {
         refuse(&answer->refusal, REASON_NOT_FOUND, "There is no revision %lld.", (long long)number);
 }
 
+static void answer_revision_authors(struct query_run *run) {
+    sqlite3_stmt *row = SQL(run->database,
+                            "SELECT author, count(*) FROM revisions WHERE number > ?"
+                            " GROUP BY author ORDER BY max(number) DESC LIMIT ?",
+                            as_integer(run->query->revision), as_integer(QUERY_LIMIT_MAX));
+    while (database_row(run->database, row))
+        VEC_PUSH(run->answer->rows, (struct answer_row){.author = {arena_text(&run->answer->arena,
+                                                                              column_text(row, 0)),
+                                                                   sqlite3_column_int64(row, 1)}});
+}
+
 static void answer_icon(struct query_run *run) {
     table_answer(run->database, TABLE_ICONS,
                  SQL(run->database, "SELECT * FROM icons WHERE id = ?", as_text(run->query->id)),
@@ -204,6 +215,7 @@ static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_AUDIT] = audit_answer,
     [QUERY_REVISIONS] = answer_revisions,
     [QUERY_REVISION] = answer_revision,
+    [QUERY_REVISION_AUTHORS] = answer_revision_authors,
     [QUERY_IMPACT] = answer_impact,
     [QUERY_ICON] = answer_icon,
     [QUERY_ADMIN_LOG] = admin_log_answer,

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { plural } from "../../ui/index.ts";
 import type { Difference } from "../model/compare.ts";
 
-const ROWS_MAX = 300;
+const ROWS_AT_ONCE = 300;
 const TEXT_MAX = 260;
 
 export function showValue(value: unknown): string {
@@ -28,10 +28,11 @@ export function Clipped({ text }: { text: string }) {
 }
 
 export function Diff({ differences }: { differences: Difference[] }) {
+  const [rows, setRows] = useState(ROWS_AT_ONCE);
   if (differences.length === 0) return <p class="muted">Nothing differs.</p>;
   return (
     <ul class="diff plain-list">
-      {differences.slice(0, ROWS_MAX).map((difference, index) => (
+      {differences.slice(0, rows).map((difference, index) => (
         <li key={index}>
           {difference.where.length > 0 && (
             <div class="diff-where">{difference.where.join(" › ")}</div>
@@ -43,8 +44,13 @@ export function Diff({ differences }: { differences: Difference[] }) {
           </div>
         </li>
       ))}
-      {differences.length > ROWS_MAX && (
-        <li class="muted">And {plural(differences.length - ROWS_MAX, "more change")}.</li>
+      {differences.length > rows && (
+        <li class="muted">
+          And {plural(differences.length - rows, "more change")}.{" "}
+          <button type="button" class="diff-more" onClick={() => setRows(rows + ROWS_AT_ONCE)}>
+            Show more
+          </button>
+        </li>
       )}
     </ul>
   );

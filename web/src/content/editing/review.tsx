@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { ask, Badge, Button, Dialog, Notice, plural } from "../../ui/index.ts";
 import { differences } from "../model/compare.ts";
 import type { Changes, Saved } from "../model/types.ts";
@@ -48,6 +49,7 @@ export function review(
   action: string,
   outcome: Saved,
   detail: ComponentChildren,
+  { danger = false } = {},
 ): Promise<boolean> {
   return ask((answer) => (
     <Dialog
@@ -56,8 +58,14 @@ export function review(
       onClose={() => answer(false)}
       footer={
         <>
-          <Button onClick={() => answer(false)}>Cancel</Button>
-          <Button autofocus kind="primary" onClick={() => answer(true)}>
+          <Button autofocus={danger} onClick={() => answer(false)}>
+            Cancel
+          </Button>
+          <Button
+            autofocus={!danger}
+            kind={danger ? "danger" : "primary"}
+            onClick={() => answer(true)}
+          >
             {action}
           </Button>
         </>
@@ -84,18 +92,32 @@ const CHANGE_TONES = { added: "success", changed: "info", archived: "neutral" } 
 const LISTED_MAX = 60;
 
 export function ChangeList({ changes }: { changes: Changes }) {
-  const unlisted = changes.added + changes.changed + changes.archived - LISTED_MAX;
+  const [listed, setListed] = useState(LISTED_MAX);
+  const unlisted = changes.added + changes.changed + changes.archived - listed;
   return (
     <div class="stack tight">
       <strong>{describeChanges(changes)}</strong>
       <ul class="change-list plain-list">
-        {changes.entries.slice(0, LISTED_MAX).map(({ collection, id, change }) => (
+        {changes.entries.slice(0, listed).map(({ collection, id, change }) => (
           <li key={`${collection}/${id}`} class="row">
             <Badge tone={CHANGE_TONES[change]}>{change}</Badge>
             <span class="truncate">{id ? `${collection} › ${id}` : collection}</span>
           </li>
         ))}
-        {unlisted > 0 && <li class="muted">And {plural(unlisted, "other")}.</li>}
+        {unlisted > 0 && (
+          <li class="muted">
+            And {plural(unlisted, "other")}.{" "}
+            {listed < changes.entries.length && (
+              <button
+                type="button"
+                class="diff-more"
+                onClick={() => setListed(changes.entries.length)}
+              >
+                Show more
+              </button>
+            )}
+          </li>
+        )}
       </ul>
     </div>
   );

@@ -59,7 +59,7 @@ export function RevisionsPage({ params: { number } }: { params: Params }) {
   const pages = usePages<List<Revision>>("/revisions");
   const current = pages.data?.data[0]?.revision;
 
-  function restored() {
+  function changed() {
     pages.reload();
     navigate("#/revisions");
   }
@@ -89,12 +89,7 @@ export function RevisionsPage({ params: { number } }: { params: Params }) {
         )}
       </Paged>
       {number && current !== undefined && (
-        <RevisionPanel
-          key={number}
-          number={Number(number)}
-          current={current}
-          onRestored={restored}
-        />
+        <RevisionPanel key={number} number={Number(number)} current={current} onChanged={changed} />
       )}
     </Page>
   );

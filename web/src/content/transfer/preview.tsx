@@ -13,6 +13,7 @@ import {
   plural,
   toast,
 } from "../../ui/index.ts";
+import { untilAnswered } from "../editing/bulk.tsx";
 import { Diff } from "../editing/diff.tsx";
 import { ChangeList, describeChanges, Impact } from "../editing/review.tsx";
 import { differences } from "../model/compare.ts";
@@ -20,12 +21,14 @@ import { setAt } from "../model/json.ts";
 import type { Saved } from "../model/types.ts";
 import { refreshPack } from "../store.ts";
 import { awaitedChoice, Choices, MissingFiles } from "./choices.tsx";
+import { SheetConflicts } from "./conflicts.tsx";
 import { MapMapping } from "./map-mapping.tsx";
 import type { Answer, ImportOptions, Note, Report } from "./report.ts";
 import { Settings } from "./settings.tsx";
 import { SheetMapping } from "./sheet-mapping.tsx";
-import { baseName, type SourceFile } from "./source.ts";
-import { type Preview, post, preview } from "./upload.ts";
+import { baseName, refreshed, type SourceFile } from "./source.ts";
+import { SourceDrop } from "./source-drop.tsx";
+import { FileChanged, type Preview, post, preview } from "./upload.ts";
 
 const FORMATS = {
   csv: "Item sheet",
@@ -58,11 +61,15 @@ const OUTDATED_BY: Record<string, RegExp> = {
 };
 
 function withOption(options: ImportOptions, name: string, value: string): ImportOptions {
-  const kept = Object.entries(options).filter(([key]) => !OUTDATED_BY[name]?.test(key));
+  const kept = Object.entries(options).filter(
+    ([key]) => key !== "preview_from" && !OUTDATED_BY[name]?.test(key),
+  );
   return setAt(Object.fromEntries(kept), [name], value || undefined);
 }
 
-export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose: () => void }) {
+export function ImportPreview(props: { files: SourceFile[]; onClose: () => void }) {
+  const { onClose } = props;
+  const [files, setFiles] = useState(props.files);
   const [options, setOptions] = useState<ImportOptions>({});
   const [added, setAdded] = useState<SourceFile[]>([]);
   // The last answer stays in view while the next is on its way.
@@ -71,10 +78,10 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
     // Pickers offer the present content.
     await refreshPack();
     return preview({ files, added }, options, shown.current);
-  }, [options, added]);
+  }, [options, files, added]);
   shown.current = run.data ?? shown.current;
   const answer = shown.current?.answer;
-  const changes = run.loading ? undefined : run.data?.answer.changes;
+  const changes = run.loading || run.error ? undefined : run.data?.answer.changes;
   const path =
     options.file ?? answer?.report.file ?? (files.length === 1 ? files[0]?.path : undefined);
   const name = path ? baseName(path) : plural(files.length, "file");
@@ -84,11 +91,13 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
     const { sent, query } = run.data;
     const headers = { "If-Match": `"${answer?.revision}"` };
     try {
-      const saved = await post<Saved>(sent, { query, headers });
+      const saved = await untilAnswered(() => post<Saved>(sent, { query, headers }));
+      if (!saved) return run.reload();
       await refreshPack();
       toast(`Imported ${name}: ${describeChanges(saved.changes)}.`);
       navigate(destination(answer?.report));
     } catch (error) {
+      if (error instanceof FileChanged) return run.reload();
       if (!(error instanceof ApiError) || error.status !== 412) throw error;
       toast(
         "The content changed meanwhile, so nothing was imported. Check the new preview.",
@@ -98,6 +107,16 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
     }
   }
 
+  function chooseAgain(chosen: SourceFile[]) {
+    // One file may have been corrected under another name.
+    setFiles(
+      files.length === 1 && added.length === 0 && chosen.length === 1
+        ? chosen
+        : refreshed(files, chosen),
+    );
+    setAdded(refreshed(added, chosen));
+  }
+
   const mapping = answer && {
     report: answer.report,
     options,
@@ -105,6 +124,8 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
   };
   const kind = answer && kindOf(answer.report);
   const isOfAnotherFile = options.file !== undefined && options.file !== shown.current?.query.file;
+  // Conflicts are errors until they are settled, and have a card of their own.
+  const unsettled = shown.current?.query.on_conflict ? 0 : (answer?.report.conflict_count ?? 0);
   const awaited = answer && awaitedChoice(answer.report);
   // The picker asks in better words than the error does.
   const onlyAwaits = awaited && answer.errors.every(({ option }) => option === awaited);
@@ -126,7 +147,24 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
         </>
       }
     >
-      {run.error && <Failure error={run.error} retry={run.reload} />}
+      {run.error instanceof FileChanged ? (
+        <SourceDrop verb="choose again" onFiles={chooseAgain}>
+          {(choose) => (
+            <Notice
+              tone="warning"
+              action={
+                <Button kind="primary" onClick={choose.files}>
+                  Choose it again
+                </Button>
+              }
+            >
+              {run.error?.message}
+            </Notice>
+          )}
+        </SourceDrop>
+      ) : (
+        run.error && <Failure error={run.error} retry={run.reload} />
+      )}
       {mapping && <Choices {...mapping} />}
       {(!answer || isOfAnotherFile) && !run.error && <Loading />}
       {answer && mapping && !onlyAwaits && !isOfAnotherFile && (
@@ -135,7 +173,13 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
             paths={answer.report.missing}
             onAdd={(more) => setAdded([...added, ...more])}
           />
-          <Notes tone="danger" noun="error" notes={answer.errors} total={answer.error_count} />
+          <SheetConflicts {...mapping} />
+          <Notes
+            tone="danger"
+            noun="error"
+            notes={answer.errors.filter(({ option }) => option !== "on_conflict")}
+            total={answer.error_count - unsettled}
+          />
           <Notes
             tone="warning"
             noun="warning"
@@ -149,7 +193,11 @@ export function ImportPreview({ files, onClose }: { files: SourceFile[]; onClose
               <MapMapping {...mapping} />
               <Settings {...mapping} notes={answer.errors} />
             </div>
-            <Outcome answer={answer} />
+            <Outcome
+              answer={answer}
+              from={Number(shown.current?.query.preview_from ?? 1)}
+              onTurn={(from) => mapping.setOption("preview_from", `${from}`)}
+            />
           </div>
         </>
       )}
@@ -186,13 +234,32 @@ function Notes({
   );
 }
 
-function Outcome({ answer }: { answer: Answer }) {
+const PREVIEW_ROWS = 100;
+
+/** `from` counts the changed items or tables from 1, and is the first that the answer shows. */
+function Outcome({
+  answer,
+  from,
+  onTurn,
+}: {
+  answer: Answer;
+  from: number;
+  onTurn: (from: number) => void;
+}) {
   const { changes, report } = answer;
   const rows = report.preview ?? [];
+  const total = changes ? changes.added + changes.changed + changes.archived : 0;
+  const last = from + rows.length - 1;
   return (
     <Card title="What will change">
       {!changes ? (
-        <p class="muted">Nothing can be imported until the errors are settled.</p>
+        <p class="muted">
+          Nothing can be imported until{" "}
+          {report.conflict_count === answer.error_count
+            ? "you choose above"
+            : "the errors are settled"}
+          .
+        </p>
       ) : changes.entries.length === 0 ? (
         <p class="muted">Nothing: the content already says what this file says.</p>
       ) : (
@@ -202,11 +269,24 @@ function Outcome({ answer }: { answer: Answer }) {
             <ChangeList changes={changes} />
           ) : (
             <>
-              <strong>
-                {describeChanges(changes)}
-                {rows.length < changes.added + changes.changed &&
-                  `; the first ${rows.length} are shown`}
-              </strong>
+              <strong>{describeChanges(changes)}</strong>
+              {rows.length < total && (
+                <div class="row wrap">
+                  <span class="grow muted">
+                    Showing {from} to {last} of {total}
+                  </span>
+                  <Button
+                    small
+                    disabled={from === 1}
+                    onClick={() => onTurn(Math.max(1, from - PREVIEW_ROWS))}
+                  >
+                    Previous
+                  </Button>
+                  <Button small disabled={last >= total} onClick={() => onTurn(last + 1)}>
+                    Next
+                  </Button>
+                </div>
+              )}
               <Diff
                 differences={rows.flatMap(({ id, before, after }) =>
                   differences(before, after, [id]),

@@ -27,6 +27,15 @@ export interface Report {
   types?: { type: string; as: string; count: number; accepted: boolean }[];
   accepted_types?: string[];
   preview?: { row: number; id: string; before?: Fields; after: Fields }[];
+  conflicts?: {
+    row: number;
+    id: string;
+    field: string;
+    current?: unknown;
+    sheet?: unknown;
+    edited: boolean;
+  }[];
+  conflict_count?: number;
   layouts?: { id: string; objects: number; zones: number; spawns: number; solids: number }[];
   classes?: { class: string; as: string; count: number; placeholder: boolean }[];
   layers?: { name: string; walls: boolean }[];

@@ -57,3 +57,12 @@ export async function droppedFiles({ items }: DataTransfer): Promise<SourceFile[
   });
   return (await Promise.all(found)).flat();
 }
+
+/** `files`, with each that was `chosen` again in its place: by its path, or else by its name. */
+export function refreshed(files: SourceFile[], chosen: SourceFile[]): SourceFile[] {
+  const byPath = new Map(chosen.map(({ path, file }) => [path, file]));
+  return files.map(({ path, file }) => ({
+    path,
+    file: byPath.get(path) ?? byPath.get(baseName(path)) ?? file,
+  }));
+}

@@ -23,14 +23,28 @@ export interface Preview {
   listing?: Answer;
 }
 
-/** A browser will not read a file that was saved again after it was picked. */
-async function checkUnchanged({ path, file }: SourceFile): Promise<void> {
-  await file
-    .slice(0, 1)
-    .arrayBuffer()
-    .catch(() => {
-      throw new Error(`${path} has changed or moved. Cancel, and choose it again.`);
-    });
+/** A file was saved again, or moved, after it was picked. */
+export class FileChanged extends Error {
+  constructor(path: string) {
+    super(`${path} has changed or moved. Choose it again: your corrections are kept.`);
+  }
+}
+
+const firstReads = new WeakMap<File, Uint8Array>();
+
+/**
+ * `part` of the file, in memory. Of a changed file, one browser fails the upload as if the server
+ * were down, and another sends what was never previewed.
+ */
+async function readUnchanged({ path, file }: SourceFile, part: Blob = file): Promise<Blob> {
+  const read = await part.arrayBuffer().catch(() => undefined);
+  if (!read) throw new FileChanged(path);
+  const bytes = new Uint8Array(read);
+  const first = firstReads.get(file) ?? bytes;
+  firstReads.set(file, first);
+  if (first.length !== bytes.length || first.some((byte, at) => byte !== bytes[at]))
+    throw new FileChanged(path);
+  return new Blob([bytes]);
 }
 
 /** A GLB file is a header of 20 bytes, the glTF as JSON, and then meshes that are never read. */
@@ -48,21 +62,25 @@ function tooLarge(path: string, hasCompanions: boolean): string {
     : `${path} is larger than 32 MiB. Split it, and import the parts.`;
 }
 
-function formOf(files: SourceFile[]): FormData {
+async function formOf(files: SourceFile[]): Promise<FormData> {
   const form = new FormData();
-  for (const { path, file } of files) form.append("file", file, path);
+  for (const one of files) form.append("file", await readUnchanged(one), one.path);
   return form;
 }
 
 export async function post<T>(files: SourceFile[], { query, headers }: Options): Promise<T> {
-  await Promise.all(files.filter(({ file }) => file.size > 0).map(checkUnchanged));
-  const [{ path, file }, ...companions] = files as [SourceFile, ...SourceFile[]];
-  const main = await withoutMeshes(file);
-  if (companions.reduce((total, one) => total + one.file.size, main.size) > BYTES_MAX)
-    throw new Error(tooLarge(path, main.size <= BYTES_MAX));
+  const [first, ...companions] = files as [SourceFile, ...SourceFile[]];
+  const { path, file } = first;
+  const main = await withoutMeshes(file).catch(() => Promise.reject(new FileChanged(path)));
+  const size =
+    companions.length > 0 ? files.reduce((total, one) => total + one.file.size, 0) : main.size;
+  if (size > BYTES_MAX) throw new Error(tooLarge(path, main.size <= BYTES_MAX));
   return companions.length > 0
-    ? api.post("/import", formOf(files), { query, headers })
-    : api.post("/import", main, { query: { ...query, filename: path }, headers });
+    ? api.post("/import", await formOf(files), { query, headers })
+    : api.post("/import", await readUnchanged(first, main), {
+        query: { ...query, filename: path },
+        headers,
+      });
 }
 
 function dryRun(files: SourceFile[], options: ImportOptions): Promise<Answer> {

@@ -1,5 +1,5 @@
 /* The routes that save content, and the pack that each would make. Drafts run on a worker. */
-#include "admin/routes/save.h"
+#include "admin/routes/saving/save.h"
 #include "base/text.h"
 #include "content/pack.h"
 #include "json/tree.h"
@@ -48,29 +48,6 @@ static cJSON *draft_whole(struct save *save, const struct catalogue *present) {
 
 void handle_put_content(struct request *request) {
     save_start(request, (struct save_kind){draft_whole, etag_of_pack, SENT_PACK}, NULL);
-}
-
-static cJSON *draft_restored(struct save *save, const struct catalogue *present) {
-    const struct buffer *text = &save->request->body;
-    cJSON *pack = json_parse(text->bytes, text->size, NULL);
-    if (pack)
-        pack_keep_omitted(pack, present->pack);
-    else
-        refuse(&save->edit.refusal, REASON_INTERNAL, "That revision cannot be read.");
-    return pack;
-}
-
-static void restore(struct request *request) {
-    /* It waits for its turn in memory, as an upload does. */
-    const char *pack = request->query_task.answer.rows.at->record.revision.pack;
-    body_drop(request);
-    if (!body_add(request, pack, strlen(pack))) return;
-    answer_free(&request->query_task.answer);
-    save_start(request, (struct save_kind){draft_restored, etag_of_pack, SENT_PACK}, NULL);
-}
-
-void handle_restore_revision(struct request *request) {
-    query_revision(request, restore);
 }
 
 static bool same(const cJSON *expected, const cJSON *current) {

@@ -1,4 +1,4 @@
-/* A request that saves content: what all of them share. drafts.c says what each one drafts. */
+/* A request that saves content: what all of them share. drafts.c and revisions.c draft them. */
 #pragma once
 
 #include "admin/routes/routes.h"
@@ -12,7 +12,9 @@ struct save_kind {
     cJSON *(*draft)(struct save *save, const struct catalogue *present);
     const char *(*etag)(struct request *request, const struct catalogue *catalogue);
     /* How a fault's path is made to point into what was sent. */
-    enum { SENT_PACK, SENT_PATCH, SENT_DEFINITION, SENT_FILE } sent;
+    enum { SENT_PACK, SENT_PATCH, SENT_DEFINITION, SENT_FILE, SENT_NOTHING } sent;
+    /* Optional. It adds to a dry run's answer, whose object is still open, and then replies. */
+    request_step *ends_dry_run;
 };
 
 struct save {
@@ -22,7 +24,7 @@ struct save {
     const char *if_match, *if_none_match;
     bool creates;
 
-    cJSON *options; /* Of an import. */
+    cJSON *options; /* Of an import or an undo. */
     cJSON *body;    /* As parsed. Only on the worker, so that no two large ones are in memory. */
     struct import *import; /* Or NULL. Its icons are saved too. */
     const char *refusal_extra_name;

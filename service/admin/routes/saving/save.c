@@ -1,4 +1,4 @@
-#include "admin/routes/save.h"
+#include "admin/routes/saving/save.h"
 
 #include "base/text.h"
 #include "protocol/info.h"
@@ -138,6 +138,11 @@ static void begin_answer(struct save *save) {
 
 static void reply_impact(struct request *request) {
     write_answer(&request->writer, "impact", QUERY_IMPACT, &request->query_task.answer);
+    const struct save *save = request->state;
+    if (save->kind.ends_dry_run) {
+        save->kind.ends_dry_run(request);
+        return;
+    }
     write_object_end(&request->writer);
     reply_ok(request);
 }
