@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <unicase.h>
+#include <unistr.h>
 
 int text_index(const char *const *names, size_t count, const char *text) {
     for (size_t i = 0; text && i < count; i++)
@@ -94,5 +95,23 @@ char *text_fold(const char *text) {
     uint8_t *folded =
         u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size);
     if (!folded) abort(); /* Out of memory. */
+    return (char *)folded;
+}
+
+/* Other marks are letters in their own right, as the vowels of Devanagari are. */
+static bool is_accent(ucs4_t character) {
+    return character >= 0x300 && character <= 0x36F;
+}
+
+char *text_for_search(const char *text) {
+    size_t size;
+    uint8_t *folded =
+        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKD, NULL, &size);
+    if (!folded) abort(); /* Out of memory. */
+    uint8_t *kept = folded;
+    ucs4_t character;
+    for (const uint8_t *at = folded, *next; (next = u8_next(&character, at)); at = next)
+        while (at < next && !is_accent(character)) *kept++ = *at++;
+    *kept = '\0';
     return (char *)folded;
 }

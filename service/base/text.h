@@ -47,5 +47,7 @@ size_t utf8_length(const char *text);
 bool utf8_valid(const char *bytes, size_t size);
 /* Well-formed text as a search compares it: without case, and in one Unicode form. For free(). */
 char *text_fold(const char *text);
+/* The same, and without accents. */
+NEVER_NULL char *text_for_search(const char *text);
 /* Puts a '?' for each byte that is not part of a character. */
 void utf8_repair(char *text);

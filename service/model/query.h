@@ -22,7 +22,7 @@ enum query_kind {
     /* PAGED rooms, by id. Optional `id`, `layout`, and `search` in the id. */
     QUERY_ROOMS,
     /* PAGED players, by id. Optional `id`, `room`, and `search` in the id or name, whatever the
-     * ASCII case. */
+     * case and accents. */
     QUERY_PLAYERS,
     /* PAGED instances, oldest first. Any of `id`, `item`, `player`, `room`, `store`, `key` and
      * `inside` narrow it. A player's mail counts as theirs, here and in every other query. */

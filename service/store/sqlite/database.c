@@ -1,5 +1,7 @@
 #include "store/sqlite/database.h"
 
+#include "base/text.h"
+
 enum { STEPS_BETWEEN_CHECKS = 1000 };
 
 static bool check(struct database *database, int status) {
@@ -14,6 +16,27 @@ __attribute__((constructor)) static void stop_counting_memory(void) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
+static bool is_ascii(const char *text) {
+    while (*text && !(*text & 0x80)) text++;
+    return !*text;
+}
+
+/* SQLite's own lower() and LIKE know only ASCII. Most text is that, and needs no copy. */
+static void sql_contains(sqlite3_context *call, int count, sqlite3_value **values) {
+    (void)count;
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    const char *typed = (const char *)sqlite3_value_text(values[1]);
+    if (!typed || !text) {
+        sqlite3_result_int(call, !typed);
+        return;
+    }
+    char *kept = sqlite3_get_auxdata(call, 1), *wanted = kept ? kept : text_for_search(typed);
+    char *folded = is_ascii(text) ? NULL : text_for_search(text);
+    sqlite3_result_int(call, strcasestr(folded ? folded : text, wanted) != NULL);
+    free(folded);
+    if (!kept) sqlite3_set_auxdata(call, 1, wanted, free);
+}
+
 bool database_open(struct database *database, const char *path, int flags, const char *vfs) {
     if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, vfs) != SQLITE_OK) {
         int cause = sqlite3_system_errno(database->handle);
@@ -25,7 +48,9 @@ bool database_open(struct database *database, const char *path, int flags, const
     /* Or a misspelt column in double quotes would be taken for a string. */
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
-    return true;
+    return check(database, sqlite3_create_function(database->handle, "contains", 2,
+                                                   SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
+                                                   sql_contains, NULL, NULL));
 }
 
 void database_close(struct database *database) {

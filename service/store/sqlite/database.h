@@ -27,7 +27,8 @@ struct database {
     bool cut_short;
 };
 
-/* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. */
+/* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. Its SQL has
+ * contains(text, search), which ignores case and accents, and is true if `search` is NULL. */
 bool database_open(struct database *database, const char *path, int flags, const char *vfs);
 /* Rolls back what is not committed, and leaves `error` to be read. */
 void database_close(struct database *database);

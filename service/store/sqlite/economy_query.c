@@ -15,7 +15,7 @@
 static const char list_sql[] =
     "SELECT type || '/' || id, type, id, amount FROM economy"
     " WHERE (type, id) > (substr(?1, 1, instr(?1, '/') - 1), substr(?1, instr(?1, '/') + 1))"
-    " AND (?3 IS NULL OR type = ?3) AND instr(lower(id), lower(coalesce(?4, '')))"
+    " AND (?3 IS NULL OR type = ?3) AND contains(id, ?4)"
     " ORDER BY type, id LIMIT ?2";
 // clang-format on
 

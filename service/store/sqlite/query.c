@@ -36,7 +36,7 @@ static void list(struct query_run *run, enum table_id table, const char *sql) {
 }
 
 #define MATCHES(column, wanted) " AND (" wanted " IS NULL OR " column " = " wanted ")"
-#define FOUND_IN(column) "instr(lower(" column "), lower(coalesce(" SEARCH ", '')))"
+#define FOUND_IN(column) "contains(" column ", " SEARCH ")"
 #define NEWEST_FIRST(column)                                                                       \
     " WHERE " column " < iif(" AFTER " = '', 1 << 62, CAST(" AFTER " AS INTEGER))"                 \
     " ORDER BY " column " DESC" LIMIT
