@@ -24,6 +24,7 @@ struct app *app_create(const struct app_config *config, struct runtime *runtime)
 }
 
 void app_destroy(struct app *app) {
+    erasure_free(app);
     queues_free(app);
     world_destroy(app->world);
     residency_free(app);
@@ -39,6 +40,7 @@ int64_t app_turn(struct app *app) {
     if (app->halted) return NEVER_MS;
     observers_submit_waiting(app);
     clock_advance(app);
+    erasure_resume(app);
     if (app->resume_wanted || (app->throttle_end_ms && app->now_ms >= app->throttle_end_ms))
         scheduler_resume(app);
     int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);

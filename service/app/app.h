@@ -18,7 +18,13 @@ struct app;
 struct client;
 
 /* Why the app ends a client. */
-enum dismissal { DISMISSAL_REPLACED, DISMISSAL_KICKED, DISMISSAL_ROOM_DELETED, DISMISSAL_COUNT };
+enum dismissal {
+    DISMISSAL_REPLACED,
+    DISMISSAL_KICKED,
+    DISMISSAL_ROOM_DELETED,
+    DISMISSAL_BANNED,
+    DISMISSAL_COUNT
+};
 extern const char *const dismissal_names[DISMISSAL_COUNT];
 
 struct client_calls {
@@ -139,6 +145,9 @@ void app_swap_catalogue(struct app *app, struct catalogue *catalogue);
 
 /* Whether the player has a live connection or host. */
 bool app_player_online(const struct app *app, const char *id);
+
+/* False, with a refusal that says why, if the player is loaded and banned. */
+bool app_welcomes(const struct app *app, const char *id, struct refusal *refusal);
 
 enum { HISTOGRAM_BUCKETS = 12 };
 

@@ -5,9 +5,10 @@ static void run_as_admin(struct app *app, struct player_handle *player,
                          const struct command *command, struct result *result) {
     world_run(app->world, player->in_world, command, false, result);
     if (result->refusal.reason) return;
-    if (command->type == COMMAND_KICK && player->own.client)
-        links_dismiss(app, player->own.client, DISMISSAL_KICKED);
-    if (command->type == COMMAND_ACT)
+    if ((command->type == COMMAND_KICK || command->ban.reason) && player->own.client)
+        links_dismiss(app, player->own.client,
+                      command->ban.reason ? DISMISSAL_BANNED : DISMISSAL_KICKED);
+    if (command->type == COMMAND_ACT || command->type == COMMAND_BAN)
         world_run(app->world, player->in_world, &(struct command){.type = COMMAND_READ_PLAYER},
                   false, result);
     if (!result->player) return;
@@ -57,6 +58,8 @@ static bool dispatch_to_player(struct app *app, struct player_handle *player, st
     case COMMAND_PING: return true;
     case COMMAND_HELLO: return joining_hello(app, player, client, command, &result->refusal);
     case COMMAND_JOIN: return joining_join(app, player, client, command, result);
+    case COMMAND_ERASE: erasure_request(app, player, command); return false;
+    case COMMAND_RETURN: return returns_run(app, player, command, result);
     default:
         if (client->kind != CLIENT_ADMIN)
             return run_for_player(app, player, client, command, result);

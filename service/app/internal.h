@@ -40,6 +40,8 @@ struct round_read {
 
     struct records records;
     key_hash_vec hashes;
+    struct stack_fate fate;
+    enum erase_progress erase_progress;
     int count;
     bool more;
     char linked_player[PLAYER_ID_BYTES_MAX + 1];
@@ -68,7 +70,9 @@ struct parked_command {
     int64_t since_ms;
     struct command command;
     struct arena arena;
-    struct result *held; /* It has run, and its reply waits for the travel that it began. */
+    /* It has run. Its reply waits for the travel that it began, or it is an erasure that has ended.
+     */
+    struct result *held;
 };
 
 /* What players, rooms and stores share: their commands wait here, in order, for them to be
@@ -151,6 +155,7 @@ struct app {
     int64_t next_commit_ms;
     size_t tasks_out;
     struct query_task *queries[READ_CLASS_COUNT]; /* Queues. The first of each is running. */
+    struct erasure_job *erasure;                  /* The one that is under way, or NULL. */
 
     int64_t now_ms;         /* As of the last clock_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
@@ -176,6 +181,11 @@ bool dispatch_command(struct app *app, struct command_queue *queue, struct clien
 void dispatch_reply(struct app *app, struct client *client, const struct command *command,
                     const struct result *result);
 
+/* ---- returns.c finds a stack for an admin who gives it back ---- */
+/* False if it has to wait. */
+bool returns_run(struct app *app, struct player_handle *player, const struct command *command,
+                 struct result *result);
+
 /* ---- upkeep.c does what nobody asks for ---- */
 /* Wakes the rooms that had players in them when the server stopped. */
 void upkeep_start(struct app *app);
@@ -183,6 +193,16 @@ void upkeep_start(struct app *app);
 void upkeep_save_clock(struct app *app);
 /* Does what is due, and returns when more will be. */
 int64_t upkeep_turn(struct app *app);
+
+/* ---- erasure.c erases a player ---- */
+/* Finishes any that the server stopped during. */
+void erasure_start(struct app *app);
+/* The command must then wait, until it is given its result as `held`. */
+void erasure_request(struct app *app, struct player_handle *player, const struct command *command);
+/* Goes on, if what it waited for has come. */
+void erasure_resume(struct app *app);
+bool erasure_needs_all_resident(const struct app *app);
+void erasure_free(struct app *app);
 
 /* ---- joining.c takes a player into a room ---- */
 /* False if it has to wait. */
@@ -241,6 +261,9 @@ struct store_handle *residency_store(struct app *app, const char *address);
 bool residency_load_player(struct app *app, struct player_handle *player);
 bool residency_load_room(struct app *app, struct room_handle *room);
 bool residency_load_store(struct app *app, struct store_handle *store);
+/* The same for the one of those three that is named. NULL while it is being loaded. */
+const struct command_queue *residency_load_owner(struct app *app, const char *player,
+                                                 const char *room, const char *store);
 /* The same for a room that the world asks about. It does not call the world. */
 bool residency_require_room(struct app *app, const char *id);
 void residency_refuse_unloadable(struct refusal *refusal);

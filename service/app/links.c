@@ -2,7 +2,7 @@
  * links: one for their own connection, and one for a host. */
 #include "app/internal.h"
 
-const char *const dismissal_names[] = {"replaced", "kicked", "deleted"};
+const char *const dismissal_names[] = {"replaced", "kicked", "deleted", "banned"};
 
 static struct subscriber *subscriber_find(const struct room_handle *room,
                                           const struct client *client) {
@@ -117,4 +117,9 @@ void links_dismiss(struct app *app, struct client *client, enum dismissal reason
 bool app_player_online(const struct app *app, const char *id) {
     const struct player_handle *player = map_get(&app->players, id);
     return player && (player->own.client || player->host.client);
+}
+
+bool app_welcomes(const struct app *app, const char *id, struct refusal *refusal) {
+    const struct player_handle *player = map_get(&app->players, id);
+    return !player || world_welcomes(app->world, player->in_world, refusal);
 }

@@ -11,6 +11,8 @@ static enum read_class class_of(enum query_kind kind) {
     case QUERY_ICON:
     case QUERY_BACKUPS: return READ_QUICK;
     case QUERY_AUDIT:
+    case QUERY_MENTIONS:
+    case QUERY_PLAYER_EXPORT:
     case QUERY_BACKUP: return READ_HEAVY;
     default: return READ_ORDINARY;
     }

@@ -146,6 +146,17 @@ bool residency_load_store(struct app *app, struct store_handle *store) {
     return false;
 }
 
+const struct command_queue *residency_load_owner(struct app *app, const char *player,
+                                                 const char *room, const char *store) {
+    struct command_queue *queue = player  ? &residency_player(app, player)->queue
+                                  : store ? &residency_store(app, store)->queue
+                                          : &residency_room(app, room)->queue;
+    queue->used_ms = app->now_ms;
+    bool is_loaded = store && !player ? residency_load_store(app, residency_store(app, store))
+                                      : load(app, queue, player ? player : room);
+    return is_loaded ? queue : NULL;
+}
+
 void residency_refuse_unloadable(struct refusal *refusal) {
     refuse(refusal, REASON_INTERNAL, "What is saved does not fit the content. The log says why.");
 }

@@ -32,6 +32,7 @@ void upkeep_start(struct app *app) {
     clock_start(app);
     app->clock_saved_ms = app->now_ms;
     rounds_read(app, (struct round_read){find_occupied_rooms, wake_rooms});
+    erasure_start(app);
 }
 
 /* Checked again, since the guest may have come back meanwhile. */
@@ -76,7 +77,7 @@ int64_t upkeep_turn(struct app *app) {
         rounds_read(app, (struct round_read){find_due_rooms, wake_rooms, .from_ms = app->horizon_ms,
                                              .until_ms = now_ms + LOOK_AHEAD_MS});
         app->horizon_ms = now_ms + LOOK_AHEAD_MS;
-        residency_unload_idle(app);
+        if (!erasure_needs_all_resident(app)) residency_unload_idle(app);
         clock_watch(app);
         if (now_ms - app->clock_saved_ms >= SAVE_CLOCK_EVERY_MS) upkeep_save_clock(app);
     }

@@ -90,20 +90,12 @@ size_t utf8_length(const char *text) {
     return count;
 }
 
-char *text_fold(const char *text) {
-    size_t size;
-    uint8_t *folded =
-        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKC, NULL, &size);
-    if (!folded) abort(); /* Out of memory. */
-    return (char *)folded;
-}
-
 /* Other marks are letters in their own right, as the vowels of Devanagari are. */
 static bool is_accent(ucs4_t character) {
     return character >= 0x300 && character <= 0x36F;
 }
 
-char *text_for_search(const char *text) {
+char *text_fold(const char *text) {
     size_t size;
     uint8_t *folded =
         u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKD, NULL, &size);

@@ -45,9 +45,7 @@ size_t utf8_character_size(const char *bytes, size_t available);
 /* How many characters well-formed text has. */
 size_t utf8_length(const char *text);
 bool utf8_valid(const char *bytes, size_t size);
-/* Well-formed text as a search compares it: without case, and in one Unicode form. For free(). */
-char *text_fold(const char *text);
-/* The same, and without accents. */
-NEVER_NULL char *text_for_search(const char *text);
+/* A copy to search in and with, which the caller frees: without case or accents, in any script. */
+NEVER_NULL char *text_fold(const char *text);
 /* Puts a '?' for each byte that is not part of a character. */
 void utf8_repair(char *text);

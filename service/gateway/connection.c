@@ -6,6 +6,7 @@ enum { DRAIN_MS = 3000 }; /* For a client to take what it is owed before `closin
 const struct closing_spec closing_specs[CLOSING_COUNT] = {
     [CLOSING_REPLACED] = {"This player logged in on another connection.", LWS_CLOSE_STATUS_NORMAL},
     [CLOSING_KICKED] = {"An admin removed this player.", LWS_CLOSE_STATUS_NORMAL},
+    [CLOSING_BANNED] = {"This player is banned.", LWS_CLOSE_STATUS_POLICY_VIOLATION},
     [CLOSING_SHUTDOWN] = {"The server is stopping.", LWS_CLOSE_STATUS_GOINGAWAY},
     [CLOSING_TOO_SLOW] = {"Too much was waiting for this client to read it.",
                           LWS_CLOSE_STATUS_POLICY_VIOLATION, .logged = true},
@@ -120,7 +121,11 @@ void connection_close(struct connection *connection, enum closing reason) {
     connection->closing = reason;
     connection->deadline_ms = gateway_now_ms(gateway) + DRAIN_MS;
     uint64_t round = app_pending_round(gateway->app);
-    encode_closing(&gateway->lines, closing_names[reason], closing_specs[reason].message);
+    struct refusal ban;
+    bool tells_why =
+        reason == CLOSING_BANNED && !app_welcomes(gateway->app, connection->identity, &ban);
+    encode_closing(&gateway->lines, closing_names[reason],
+                   tells_why ? ban.message : closing_specs[reason].message);
     connection_queue(connection, connection_take_lines(gateway, &gateway->messages), round);
     connection_make_due(connection, round);
 }

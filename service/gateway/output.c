@@ -102,7 +102,8 @@ static void reply_to_hello(struct connection *connection, const struct command *
     connection_wake_hello(connection, reason ? HELLO_REFUSED : HELLO_OVER);
     if (reason) {
         send_reply(connection, command, result, NULL);
-        if (reason != REASON_UNAUTHORIZED && reason != REASON_LOGIN_IN_USE)
+        if (reason != REASON_UNAUTHORIZED && reason != REASON_LOGIN_IN_USE &&
+            reason != REASON_BANNED)
             connection_close(connection, CLOSING_OVERLOADED);
         return;
     }
@@ -176,8 +177,9 @@ static void on_flush(struct client *client) {
 }
 
 static void on_dismiss(struct client *client, enum dismissal reason) {
-    connection_close(connection_of(client),
-                     reason == DISMISSAL_REPLACED ? CLOSING_REPLACED : CLOSING_KICKED);
+    connection_close(connection_of(client), reason == DISMISSAL_REPLACED ? CLOSING_REPLACED
+                                            : reason == DISMISSAL_BANNED ? CLOSING_BANNED
+                                                                         : CLOSING_KICKED);
 }
 
 const struct client_calls output_calls = {

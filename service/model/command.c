@@ -6,6 +6,9 @@ const struct command_spec command_specs[COMMAND_TYPE_COUNT] = {
     [COMMAND_EXPLAIN] = {"explain"},
     [COMMAND_FORCE_RELEASE] = {"force_release"},
     [COMMAND_KICK] = {"kick"},
+    [COMMAND_BAN] = {"ban"},
+    [COMMAND_RETURN] = {"return"},
+    [COMMAND_ERASE] = {"erase"},
     [COMMAND_CREATE_ROOM] = {"create_room", .subject = SUBJECT_ROOM},
     [COMMAND_READ_ROOM] = {"read_room", .subject = SUBJECT_ROOM},
     [COMMAND_WATCH_ROOM] = {"watch_room", .subject = SUBJECT_ROOM},
@@ -62,6 +65,7 @@ struct command command_copy(const struct command *command, struct arena *arena) 
     copy_text(&copy.provider_subject, arena);
     copy_text(&copy.guest_to_link, arena);
     copy_text(&copy.store, arena);
+    copy_text(&copy.ban.reason, arena);
     for (size_t i = 0; i < COUNT_OF(members); i++)
         copy_member(members[i].kind, (char *)&copy + members[i].offset, arena);
     return copy;

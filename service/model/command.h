@@ -14,7 +14,10 @@ enum command_type {
     COMMAND_READ_PLAYER,
     COMMAND_EXPLAIN,
     COMMAND_FORCE_RELEASE,
-    COMMAND_KICK, /* Leaves the room, and closes the player's own connection. */
+    COMMAND_KICK,   /* Leaves the room, and closes the player's own connection. */
+    COMMAND_BAN,    /* Kicks too. With no `ban.reason`, it only lifts the ban. */
+    COMMAND_RETURN, /* Gives the player `instance`, from wherever it is. */
+    COMMAND_ERASE,
     COMMAND_CREATE_ROOM,
     COMMAND_READ_ROOM,
     COMMAND_WATCH_ROOM, /* The client gets a snapshot, then the room's events and all poses. */
@@ -40,6 +43,7 @@ struct command {
     bool invited;                 /* join: its token names the room. */
     bool to_spawn;                /* reset_room: its players go back to the first spawn. */
     const char *store;            /* The address of the one that an admin reads or acts on. */
+    struct ban ban;
 #include "generated/command_members.inc"
 };
 
@@ -111,6 +115,11 @@ struct command_spec {
 };
 extern const struct command_spec command_specs[COMMAND_TYPE_COUNT];
 
+struct erasure_outcome {
+    char alias[ID_SIZE]; /* What the history now calls the player. */
+    bool compacted;      /* The database's unused space has been cleared too. */
+};
+
 struct result {
     struct refusal refusal;
     bool replayed; /* It is the first answer to this idempotency key, told again. */
@@ -131,6 +140,8 @@ struct result {
     const struct view *view;          /* refresh. */
     const struct player_info *player; /* Read player, and an admin's act. */
     const struct room_info *room;     /* Create, read and reset room, and an admin's act on it. */
-    const struct container_info *store; /* Read store, and act on it. */
+    const struct container_info *store;     /* Read store, and act on it. */
+    const struct instance_record *returned; /* Return: the stack, which is new if it was remade. */
+    const struct erasure_outcome *erased;
     explanation_list explanations;
 };

@@ -94,11 +94,19 @@ struct timer_info {
 };
 typedef LIST(struct timer_info) timer_list;
 
+enum { BAN_REASON_BYTES_MAX = 200 };
+
+struct ban {
+    const char *reason; /* NULL if there is none. */
+    int64_t until_ms;   /* 0 for ever. */
+};
+
 struct player_info {
     struct pose_info pose;
     const char *room; /* Or NULL. */
     bool online, guest;
     const char *login; /* Or NULL. */
+    struct ban ban;
     double reach_m, facing_deg;
     struct inventory_info inventory;
     instance_list stash;

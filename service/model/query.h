@@ -7,16 +7,13 @@
 #pragma once
 
 #include "model/economy.h"
-#include "model/record.h"
+#include "model/fate.h"
 #include "model/refusal.h"
 
 #include <stdatomic.h>
 
 enum { QUERY_LIMIT_DEFAULT = 100, QUERY_LIMIT_MAX = 1000, QUERY_EVENTS_SEARCHED_MAX = 20000 };
-
-/* The charges in a ledger entry's `traits` or `before` when it has none: its kind does not tell
- * them, or it was saved before the ledger did. */
-enum { CHARGES_UNRECORDED = CHARGES_UNLIMITED - 1 };
+enum { QUERY_EXPORTED_MAX = 5000, QUERY_EXPORT_SEARCHED_MAX = 200000 };
 
 enum query_kind {
     /* PAGED rooms, by id. Optional `id`, `layout`, and `search` in the id. */
@@ -31,6 +28,17 @@ enum query_kind {
      * those of each stack that it was split from or that merged into it, up to that moment.
      * REASON_NOT_FOUND if nothing is known of it. */
     QUERY_HISTORY,
+    /* PAGED ledger and money entries, newest first, by which the player `id` gained or lost
+     * something. `item`, `since_ms` and `until_ms` narrow it. REASON_UNKNOWN_PLAYER if there is
+     * neither such a player nor such an entry. */
+    QUERY_PLAYER_HISTORY,
+    /* The records of rooms, players, objects, instances, facts and timers that name the player
+     * `id`, and the `erasure` that finds them, without an alias. It reads them all. Refused
+     * likewise. */
+    QUERY_MENTIONS,
+    /* The same and their lines of the admin's log, on the first page only. Then on each page, the
+     * events of the feed that name them: up to QUERY_EXPORTED_MAX, of so many that it searches. */
+    QUERY_PLAYER_EXPORT,
     /* PAGED item counts, by item, of each item of which any exists. `item`, `player`, `room`,
      * `store` and `key` narrow what is counted. */
     QUERY_ITEM_COUNTS,
@@ -94,6 +102,7 @@ struct query {
     bool with_access;
     const char *counted_through; /* The `cursor` of the last count. */
     int64_t revision, now_ms;
+    int64_t since_ms, until_ms; /* From the one, and before the other. */
     text_list items, layouts, interactables;
     const char *after;
     int limit; /* Held to QUERY_LIMIT_MAX. */
@@ -135,6 +144,12 @@ struct backup_file {
     bool next_to_go; /* Of QUERY_BACKUPS: one more backup would remove it. */
 };
 
+/* Where the units of a ledger entry have got to. */
+struct whereabouts {
+    struct stack_fate fate; /* Of the last stack that they are known to have been in. */
+    bool merged, remade;    /* How they came to be in that one. */
+};
+
 struct answer_row {
     union {
         struct record record; /* Unless the query's kind has one of its own below. */
@@ -154,6 +169,9 @@ struct answer_row {
     const char *cursor;   /* Of an event or a log line: where to go on from after it. */
     int64_t player_count; /* Of a room. */
     bool online;          /* Of a player. The store cannot know, and leaves it for the asker. */
+    bool banned;          /* Of a player. */
+    bool gained;          /* In a player's history; else it is a loss. */
+    const struct whereabouts *now; /* Of a ledger entry there. */
 };
 
 /* Start it zeroed, and end it with answer_free(). With a refusal the rest means nothing. */
@@ -189,6 +207,7 @@ struct answer {
     struct {
         int64_t instances, players, stores, rooms;
     } impact;
+    struct erasure erasure;
     struct arena arena; /* Owns every string. */
 };
 

@@ -7,6 +7,9 @@
 enum { RECORDS_KEPT_MAX = 4096 };
 
 const char *const ledger_kind_names[] = {"create", "move", "split", "merge", "destroy", "change"};
+const char *const fact_kind_names[] = {"var",    "attribute", "effect",    "cooldown", "zone",
+                                       "rolls",  "issued",    "unsettled", "group",    "balance",
+                                       "sender", "came_from", "ban"};
 
 #define AT(field) offsetof(struct record, field)
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be parenthesised.
@@ -33,7 +36,7 @@ static const uint16_t *const text_offsets[RECORD_KIND_COUNT] = {
     [RECORD_LEDGER] =
         OFFSETS(AT(ledger.instance), AT(ledger.other), AT(ledger.item), LOCATION_AT(ledger.from),
                 LOCATION_AT(ledger.to), AT(ledger.actor), AT(ledger.room), AT(ledger.cause),
-                AT(ledger.object), AT(ledger.option), AT(ledger.ref)),
+                AT(ledger.object), AT(ledger.option), AT(ledger.ref), AT(ledger.remakes)),
     [RECORD_MONEY] = OFFSETS(AT(money.player), AT(money.attribute), AT(money.actor), AT(money.room),
                              AT(money.cause), AT(money.object), AT(money.option), AT(money.ref)),
     [RECORD_EMIT] = OFFSETS(AT(emit.name), AT(emit.data), AT(emit.room), AT(emit.player),
@@ -49,6 +52,9 @@ static const uint16_t *const text_offsets[RECORD_KIND_COUNT] = {
         OFFSETS(AT(credential.id), AT(credential.name), AT(credential.secret_hash)),
     [RECORD_ADMIN_LOG] = OFFSETS(AT(admin_log.actor), AT(admin_log.action), AT(admin_log.detail)),
     [RECORD_WEBHOOK] = OFFSETS(AT(webhook.id), AT(webhook.cursor)),
+    [RECORD_ERASURE] =
+        OFFSETS(AT(erasure.alias), AT(erasure.terms[TERM_ID].text),
+                AT(erasure.terms[TERM_LOGIN].text), AT(erasure.terms[TERM_NAME].text)),
 };
 
 int64_t record_event_ms(const struct record *record) {

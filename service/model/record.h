@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/vec.h"
 #include "model/access.h"
+#include "model/erasure.h"
 #include "model/feed.h"
 #include "model/place.h"
 #include "model/traits.h"
@@ -84,6 +85,8 @@ enum fact_kind {
     FACT_BALANCE,   /* Of a currency. It is the sum of the player's money records for it. */
     FACT_SENDER,    /* Its text is who sent what lies in the named slot of a mailbox. */
     FACT_CAME_FROM, /* Its text is a room or group that the player left; see teleport.c. */
+    FACT_BAN,       /* When the player's ban ends, or 0 for never. Its text is the reason. */
+    FACT_KIND_COUNT,
 };
 
 /* One named value about a player, a room, a store, or (with `room` too) an object. */
@@ -95,6 +98,12 @@ struct fact_record {
     const char *text;  /* Or NULL. It stands in place of `value`. */
     const char *store; /* Its address. */
 };
+
+extern const char *const fact_kind_names[FACT_KIND_COUNT];
+
+static inline enum text_form fact_text_form(enum fact_kind kind) {
+    return kind == FACT_SENDER ? FORM_PLAYER : kind == FACT_CAME_FROM ? FORM_GROUP : FORM_TEXT;
+}
 
 enum timer_kind {
     TIMER_ACTIONS, /* An `after` whose scope is the room. */
@@ -152,6 +161,7 @@ struct ledger_record {
     /* Only their charges and variables count. A create, a split and a change have `traits`, which
      * `instance` then has. A split and a change also have `before`, which the units had. */
     struct traits traits, before;
+    const char *remakes; /* In a create: the destroyed instance that it stands in for; or NULL. */
 };
 
 /* One change to a player's balance of a currency. */
@@ -239,6 +249,7 @@ enum record_kind {
     RECORD_CREDENTIAL,
     RECORD_ADMIN_LOG,
     RECORD_WEBHOOK,
+    RECORD_ERASURE, /* The events that were saved before it are to be rewritten. */
     RECORD_KIND_COUNT,
 };
 
@@ -264,6 +275,7 @@ struct record {
         struct credential_record credential;
         struct admin_log_record admin_log;
         struct webhook_record webhook;
+        struct erasure erasure;
     };
 };
 

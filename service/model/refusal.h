@@ -46,6 +46,7 @@
     ROW(REASON_NO_STORE, "no_store")                                                               \
     ROW(REASON_STALE, "stale")                                                                     \
     ROW(REASON_LOGIN_IN_USE, "login_in_use")                                                       \
+    ROW(REASON_BANNED, "banned")                                                                   \
     /* The content is at fault: a loop, a script error, a missing name. */                         \
     ROW(REASON_CONTENT_ERROR, "content_error")                                                     \
     ROW(REASON_INTERNAL, "internal")
@@ -56,6 +57,8 @@
     ROW(REASON_TOO_LARGE, "too_large")                                                             \
     ROW(REASON_INVALID_CONTENT, "invalid_content")                                                 \
     ROW(REASON_IN_USE, "in_use")                                                                   \
+    ROW(REASON_MERGED, "merged")                                                                   \
+    ROW(REASON_ALREADY_RETURNED, "already_returned")                                               \
     ROW(REASON_CURSOR_EXPIRED, "cursor_expired")
 
 #define REASON_CONSTANT(constant, name) constant,

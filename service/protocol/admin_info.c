@@ -23,6 +23,12 @@ void write_player_info(struct writer *writer, const char *key, const struct play
     write_bool(writer, "online", player->online);
     write_bool(writer, "guest", player->guest);
     write_optional_text(writer, "login", player->login);
+    if (player->ban.reason) {
+        write_object(writer, "ban");
+        write_text(writer, "reason", player->ban.reason);
+        if (player->ban.until_ms) write_integer(writer, "until_ms", player->ban.until_ms);
+        write_object_end(writer);
+    }
     write_text(writer, "room", player->room);
     write_vec3(writer, "pos", player->pose.pos);
     write_vec3(writer, "look", player->pose.look);

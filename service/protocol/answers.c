@@ -16,8 +16,12 @@ static void room_fields(struct writer *writer, const struct answer_row *row) {
     write_text(writer, "group", group);
     write_bool(writer, "on_demand", room->on_demand);
     write_integer(writer, "created_ms", room->created_ms);
-    write_integer(writer, "player_count", row->player_count);
     free(group);
+}
+
+static void listed_room_fields(struct writer *writer, const struct answer_row *row) {
+    room_fields(writer, row);
+    write_integer(writer, "player_count", row->player_count);
 }
 
 static void player_fields(struct writer *writer, const struct answer_row *row) {
@@ -29,6 +33,7 @@ static void player_fields(struct writer *writer, const struct answer_row *row) {
     write_text(writer, "room", player->room);
     write_integer(writer, "seen_ms", player->seen_ms);
     write_bool(writer, "online", row->online);
+    if (row->banned) write_bool(writer, "banned", true);
 }
 
 static void owner_fields(struct writer *writer, const struct location *location) {
@@ -44,6 +49,15 @@ static void owner_fields(struct writer *writer, const struct location *location)
 static void instance_fields(struct writer *writer, const struct answer_row *row) {
     write_instance_fields(writer, &row->record.instance);
     owner_fields(writer, &row->record.instance.location);
+}
+
+void write_returned(struct writer *writer, const char *key, const struct instance_record *stack,
+                    const char *remakes) {
+    write_object(writer, key);
+    write_instance_fields(writer, stack);
+    owner_fields(writer, &stack->location);
+    write_optional_text(writer, "remakes", remakes);
+    write_object_end(writer);
 }
 
 static void write_location(struct writer *writer, const char *key,
@@ -67,6 +81,7 @@ static void entry_fields(struct writer *writer, const struct answer_row *row) {
     write_integer(writer, "at_ms", entry->at_ms);
     write_text(writer, "instance", entry->instance);
     write_optional_text(writer, "other", entry->other);
+    write_optional_text(writer, "remakes", entry->remakes);
     write_text(writer, "item", entry->item);
     write_integer(writer, "count", entry->count);
     write_location(writer, "from", &entry->from);
@@ -137,7 +152,31 @@ static void event_fields(struct writer *writer, const struct answer_row *row) {
     case RECORD_MEMBERSHIP: membership_fields(writer, &row->record.membership); break;
     default: entry_fields(writer, row);
     }
-    write_text(writer, "cursor", row->cursor);
+    write_optional_text(writer, "cursor", row->cursor);
+}
+
+static void write_whereabouts(struct writer *writer, const struct whereabouts *now) {
+    const struct stack_fate *fate = &now->fate;
+    if (fate->kind == FATE_UNKNOWN) return;
+    write_object(writer, "now");
+    write_text(writer, "instance", fate->stack.id);
+    write_bool(writer, "exists", fate->kind == FATE_EXISTS);
+    write_integer(writer, "count", fate->stack.count);
+    write_location(writer, "place", &fate->stack.location);
+    if (fate->kind == FATE_DESTROYED) write_integer(writer, "destroyed_ms", fate->ended_ms);
+    if (now->merged) write_bool(writer, "merged", true);
+    if (now->remade) write_bool(writer, "remade", true);
+    write_object_end(writer);
+}
+
+static void player_history_fields(struct writer *writer, const struct answer_row *row) {
+    if (row->record.kind == RECORD_MONEY) {
+        money_fields(writer, &row->record.money);
+    } else {
+        entry_fields(writer, row);
+        write_whereabouts(writer, row->now);
+    }
+    write_text(writer, "direction", row->gained ? "gained" : "lost");
 }
 
 static void item_count_fields(struct writer *writer, const struct answer_row *row) {
@@ -215,12 +254,19 @@ static void revision_fields(struct writer *writer, const struct answer_row *row)
     write_raw(writer, "pack", revision->pack);
 }
 
-static void admin_log_fields(struct writer *writer, const struct answer_row *row) {
-    const struct admin_log_record *line = &row->log_line.saved;
+static void log_line_fields(struct writer *writer, const struct admin_log_record *line) {
     write_integer(writer, "at_ms", line->at_ms);
     write_text(writer, "actor", line->actor);
     write_text(writer, "action", line->action);
     write_raw(writer, "detail", line->detail ? line->detail : "null");
+}
+
+static void admin_log_fields(struct writer *writer, const struct answer_row *row) {
+    log_line_fields(writer, &row->log_line.saved);
+}
+
+static void exported_log_fields(struct writer *writer, const struct answer_row *row) {
+    log_line_fields(writer, &row->record.admin_log);
 }
 
 static void backup_fields(struct writer *writer, const struct answer_row *row) {
@@ -230,11 +276,86 @@ static void backup_fields(struct writer *writer, const struct answer_row *row) {
     if (row->backup.next_to_go) write_bool(writer, "next_to_go", true);
 }
 
+static void exported_player_fields(struct writer *writer, const struct answer_row *row) {
+    const struct player_record *player = &row->record.player;
+    write_text(writer, "id", player->id);
+    write_text(writer, "name", player->name);
+    write_bool(writer, "guest", player->guest);
+    write_optional_text(writer, "login", player->login);
+    write_text(writer, "room", player->room);
+    write_vec3(writer, "pos", player->pos);
+    write_vec3(writer, "look", player->look);
+    write_integer(writer, "seen_ms", player->seen_ms);
+}
+
+static void object_fields(struct writer *writer, const struct answer_row *row) {
+    const struct object_record *object = &row->record.object;
+    write_text(writer, "room", object->room);
+    write_text(writer, "id", object->id);
+    write_optional_text(writer, "added_by", object->added_by);
+    write_vec3(writer, "pos", object->pos);
+    write_integer(writer, "created_ms", object->created_ms);
+    write_raw(writer, "placed", object->placed);
+}
+
+static void fact_fields(struct writer *writer, const struct answer_row *row) {
+    const struct fact_record *fact = &row->record.fact;
+    owner_fields(writer, &(struct location){
+                             .player = fact->player, .room = fact->room, .store = fact->store});
+    write_optional_text(writer, "object", fact->object);
+    write_text(writer, "kind", fact_kind_names[fact->kind]);
+    write_text(writer, "name", fact->name);
+    /* What a player's rolls come from would let them foresee the next. */
+    if (fact->kind != FACT_DRAWS)
+        write_scalar(writer, "value", (struct scalar){fact->value, fact->text});
+    if (fact->kind == FACT_BAN && fact->value) write_number(writer, "until_ms", fact->value);
+}
+
+static void timer_fields(struct writer *writer, const struct answer_row *row) {
+    const struct timer_record *timer = &row->record.timer;
+    write_text(writer, "name", timer->name);
+    write_integer(writer, "due_ms", timer->due_ms);
+    write_optional_text(writer, "room", timer->room);
+    write_optional_text(writer, "player", timer->player);
+    write_optional_text(writer, "target", timer->target);
+    write_raw(writer, "actions", timer->actions);
+    write_raw(writer, "params", timer->params);
+}
+
+static void export_fields(struct writer *writer, const struct answer *answer) {
+    static const struct {
+        const char *key;
+        enum record_kind first, last;
+        void (*fields)(struct writer *, const struct answer_row *);
+    } parts[] = {
+        {"players", RECORD_PLAYER, RECORD_PLAYER, exported_player_fields},
+        {"instances", RECORD_INSTANCE, RECORD_INSTANCE, instance_fields},
+        {"values", RECORD_FACT, RECORD_FACT, fact_fields},
+        {"timers", RECORD_TIMER, RECORD_TIMER, timer_fields},
+        {"rooms", RECORD_ROOM, RECORD_ROOM, room_fields},
+        {"objects", RECORD_OBJECT, RECORD_OBJECT, object_fields},
+        {"admin_log", RECORD_ADMIN_LOG, RECORD_ADMIN_LOG, exported_log_fields},
+        {"events", RECORD_LEDGER, RECORD_MEMBERSHIP, event_fields},
+    };
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        write_array(writer, parts[i].key);
+        EACH(const struct answer_row, row, answer->rows) {
+            if (row->record.kind < parts[i].first || row->record.kind > parts[i].last) continue;
+            write_object(writer, NULL);
+            parts[i].fields(writer, row);
+            write_object_end(writer);
+        }
+        write_array_end(writer);
+    }
+    write_text(writer, "next", answer->next);
+}
+
 static void (*const row_fields[QUERY_KIND_COUNT])(struct writer *, const struct answer_row *) = {
-    [QUERY_ROOMS] = room_fields,
+    [QUERY_ROOMS] = listed_room_fields,
     [QUERY_PLAYERS] = player_fields,
     [QUERY_INSTANCES] = instance_fields,
     [QUERY_HISTORY] = entry_fields,
+    [QUERY_PLAYER_HISTORY] = player_history_fields,
     [QUERY_ITEM_COUNTS] = item_count_fields,
     [QUERY_STORE_KEYS] = store_key_fields,
     [QUERY_ECONOMY] = economy_fields,
@@ -274,6 +395,7 @@ void write_answer(struct writer *writer, const char *key, enum query_kind kind,
     switch (kind) {
     case QUERY_REVISION:
     case QUERY_BACKUP: row_fields[kind](writer, answer->rows.at); break;
+    case QUERY_PLAYER_EXPORT: export_fields(writer, answer); break;
     case QUERY_IMPACT:
         write_integer(writer, "instances", answer->impact.instances);
         write_integer(writer, "players", answer->impact.players);
@@ -300,9 +422,8 @@ void write_answer(struct writer *writer, const char *key, enum query_kind kind,
         write_optional_text(writer, "cursor", answer->cursor);
     }
     if (kind == QUERY_ECONOMY) day_range_fields(writer, answer->economy.days);
-    if (kind == QUERY_HISTORY) {
-        write_bool(writer, "exists", answer->history.exists);
+    if (kind == QUERY_HISTORY) write_bool(writer, "exists", answer->history.exists);
+    if (kind == QUERY_HISTORY || kind == QUERY_PLAYER_HISTORY)
         write_bool(writer, "complete", answer->history.complete);
-    }
     write_object_end(writer);
 }

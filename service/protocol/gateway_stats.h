@@ -14,6 +14,7 @@ enum closing {
     CLOSING_OVERLOADED,
     CLOSING_HELLO_TIMEOUT,
     CLOSING_SILENT,
+    CLOSING_BANNED,
     CLOSING_COUNT,
 };
 extern const char *const closing_names[CLOSING_COUNT];

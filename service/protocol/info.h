@@ -54,6 +54,9 @@ void write_store_info(struct writer *writer, const char *key, const struct conta
 void write_explanations(struct writer *writer, const char *key, explanation_list explanations);
 
 /* ---- answers.c ---- */
+/* A stack as a list of instances has it. `remakes` may be NULL. */
+void write_returned(struct writer *writer, const char *key, const struct instance_record *stack,
+                    const char *remakes);
 /* `answer` has no refusal. QUERY_ICON has no JSON. */
 void write_answer(struct writer *writer, const char *key, enum query_kind kind,
                   const struct answer *answer);

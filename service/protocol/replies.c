@@ -5,9 +5,9 @@
 
 enum { REPLY_PROBLEMS_MAX = 20 };
 
-const char *const closing_names[] = {"replaced",   "kicked",        "shutdown",
-                                     "too_slow",   "too_large",     "rate_limited",
-                                     "overloaded", "hello_timeout", "silent"};
+const char *const closing_names[] = {"replaced",  "kicked",       "shutdown",   "too_slow",
+                                     "too_large", "rate_limited", "overloaded", "hello_timeout",
+                                     "silent",    "banned"};
 
 void encode_closing(struct buffer *out, const char *reason, const char *message) {
     struct writer writer = {.out = out};

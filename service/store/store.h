@@ -62,6 +62,10 @@ bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec 
 bool store_find_linked_player(struct store *store, const char *login,
                               char player[PLAYER_ID_BYTES_MAX + 1]);
 
+/* What has become of an instance. The strings are in `arena`. */
+bool store_find_fate(struct store *store, const char *instance, struct stack_fate *fate,
+                     struct arena *arena);
+
 /* These three append room records alone. */
 /* Of a group's copies of a layout, the oldest that has players, or else the oldest. Age goes by
  * `created_ms`, then by `id` as strcmp() orders it. */
@@ -87,8 +91,19 @@ bool store_prune(struct store *store, const struct retention *retention, int64_t
                  bool *more);
 /* What has a stamp before this was stamped more than `kept_ms` of running time ago. */
 int64_t store_cutoff_ms(const struct store *store, int64_t kept_ms, int64_t now_ms);
-/* Appends player records: a few guests, in no room, who were last seen before `before_ms`. */
+/* Appends player records: a few guests, in no room, who were last seen before `before_ms`. One
+ * whose ban lasts beyond then is left out, since their token would bring them back without it. */
 bool store_find_stale_guests(struct store *store, int64_t before_ms, struct records *into);
+
+/* Does a bounded part of the rewriting of history that a saved erasure asks for, in a transaction
+ * of its own. Until all is done, nothing is pruned and the audit is refused. */
+enum erase_progress {
+    ERASE_IDLE, /* There was nothing to do. */
+    ERASE_GOING_ON,
+    ERASE_DONE,
+    ERASE_DONE_AND_COMPACTED, /* No deleted bytes remain in the files either. */
+};
+bool store_erase_some(struct store *store, enum erase_progress *progress);
 
 /* Answers on a read-only connection of its own. Safe on any thread, beside the store's own. */
 void store_query(const struct store_options *options, const struct query *query,

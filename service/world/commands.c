@@ -92,12 +92,18 @@ static bool force_release(struct world_request *request) {
 }
 
 static bool leave(struct world_request *request) {
-    bool kicked = request->command->type == COMMAND_KICK;
+    bool kicked = request->command->type != COMMAND_LEAVE;
     if (kicked) force_release(request);
     if (request->context.room)
         membership_leave(request->context.world, request->context.player,
                          kicked ? LEAVE_KICKED : LEAVE_ASKED);
     return true;
+}
+
+static bool ban(struct world_request *request) {
+    struct ban wanted = request->command->ban;
+    fact_set_ban(request->context.world, request->context.player, wanted);
+    return !wanted.reason || leave(request);
 }
 
 static bool choose(struct world_request *request) {
@@ -233,6 +239,7 @@ static const struct command_handler {
     [COMMAND_EXPLAIN] = {explain},
     [COMMAND_FORCE_RELEASE] = {force_release},
     [COMMAND_KICK] = {leave},
+    [COMMAND_BAN] = {ban},
     [COMMAND_CREATE_ROOM] = {NULL, report_room},
     [COMMAND_READ_ROOM] = {NULL, report_room},
     [COMMAND_ACT_ON_ROOM] = {act},

@@ -335,6 +335,6 @@ void world_erase_player(struct world *world, struct player *player) {
     commit_begin(world);
     const char *address = arena_format(&world->scratch, MAIL_KIND "/%s", player->id);
     struct shared_store *mailbox = waiting_require_store(world, address);
-    if (mailbox) membership_erase_player(world, player, mailbox);
+    if (mailbox) membership_erase_player(world, player, mailbox, NULL);
     commit_change(world);
 }

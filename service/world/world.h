@@ -10,6 +10,7 @@
 
 #include "model/command.h"
 #include "model/event.h"
+#include "model/fate.h"
 #include "world/script_engine.h"
 
 /* Past one of these, the change is refused and reported. */
@@ -188,6 +189,14 @@ void world_forward_mail(struct shared_store *mailbox, const char *player);
 /* That player's id, or NULL. */
 const char *world_mail_forwarded_to(const struct shared_store *store);
 
+/* False, with a refusal that says why and until when, if the player is banned. */
+bool world_welcomes(const struct world *world, const struct player *player,
+                    struct refusal *refusal);
+/* Gives the player the stack that `fate` tells of. Whoever holds it must be loaded. False, having
+ * done nothing, if it is no longer there. */
+bool world_return(struct world *world, struct player *player, const struct stack_fate *fate,
+                  const char *actor, struct result *result);
+
 /* One who is invited may join a room that is otherwise reached only by a teleport. */
 enum arrival { ARRIVAL_JOIN, ARRIVAL_INVITED, ARRIVAL_REJOIN, ARRIVAL_TRAVEL };
 
@@ -216,6 +225,11 @@ void world_save_player(struct world *world, struct player *player);
 /* Deletes a player who is in no room, and destroys what they own. It does nothing unless their
  * mailbox is loaded. */
 void world_erase_player(struct world *world, struct player *player);
+
+/* The same at an admin's request. All else that is loaded and names the player then has the alias.
+ * False, having changed nothing, if it has to wait for a store. */
+bool world_erase_everywhere(struct world *world, struct player *player,
+                            const struct erasure *erasure, const char *admin);
 
 /* How long a player's requests should wait, because of what their scripts have spent; mostly 0. */
 enum { SCRIPT_WAIT_MAX_MS = 1500 };

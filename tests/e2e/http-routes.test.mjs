@@ -94,6 +94,9 @@ test("each route answers its own role and those above, and refuses the rest", as
     actOnStore: () => ["mail", { actions: [{ type: "emit", name: "bell" }] }],
     downloadBackup: async () => [(await server.must("POST", "/backups")).file],
     getHistory: () => [instance.id],
+    returnInstance: () => [instance.id, { player: "ada" }],
+    banPlayer: () => ["ada", { reason: "Testing" }],
+    erasePlayer: async () => [(await server.must("POST", "/players/zed/actions", give("wire"))).id],
   };
   await server.must("PUT", "/items/new_spare", {});
   await server.must("PUT", "/tables/new_loot", { rows: [{ item: "wire" }] });

@@ -17,7 +17,7 @@ namespace Latch
     {
         // Trying again would not help, or would fight the newer login.
         static readonly string[] Final =
-            { "replaced", "kicked", "too_large", Reasons.Unauthorized, Reasons.Forbidden, Reasons.BadRequest };
+            { "replaced", "kicked", "too_large", Reasons.Banned, Reasons.Unauthorized, Reasons.Forbidden, Reasons.BadRequest };
 
         sealed class Request
         {

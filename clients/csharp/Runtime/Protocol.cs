@@ -1218,6 +1218,7 @@ namespace Latch.Protocol
         public const string NoStore = "no_store";
         public const string Stale = "stale";
         public const string LoginInUse = "login_in_use";
+        public const string Banned = "banned";
         public const string ContentError = "content_error";
         public const string Internal = "internal";
     }

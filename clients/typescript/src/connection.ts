@@ -15,6 +15,7 @@ export type Status = "closed" | "connecting" | "online" | "reconnecting";
 const FINAL: ErrorReason[] = [
   "replaced",
   "kicked",
+  "banned",
   "too_large",
   "unauthorized",
   "forbidden",

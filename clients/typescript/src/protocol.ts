@@ -667,7 +667,8 @@ export interface ServerClosing {
     | "rate_limited"
     | "overloaded"
     | "hello_timeout"
-    | "silent";
+    | "silent"
+    | "banned";
   /** A sentence for developers. */
   message: string;
   /** With `moved`: where to connect instead. */
@@ -766,6 +767,7 @@ export type Reason =
   | "no_store"
   | "stale"
   | "login_in_use"
+  | "banned"
   | "content_error"
   | "internal";
 

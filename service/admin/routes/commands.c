@@ -1,6 +1,14 @@
 /* Routes that are a command to the world: rooms, players and stores. */
 #include "admin/routes/routes.h"
+#include "base/text.h"
 #include "protocol/info.h"
+#include "json/tree.h"
+
+/* For the admin's log, which keeps the body. */
+static void note_what_was_returned(struct request *request, const struct instance_record *stack) {
+    tree_set(request->json, "item", cJSON_CreateString(stack->item));
+    tree_set(request->json, "count", cJSON_CreateNumber(stack->count));
+}
 
 static void on_reply(struct client *client, const struct command *command,
                      const struct result *result) {
@@ -10,7 +18,10 @@ static void on_reply(struct client *client, const struct command *command,
         reply_refusal(request, &result->refusal, result->problems);
         return;
     }
-    if (!request_is_read(request)) request_log_body(request);
+    const struct instance_record *stack = result->returned;
+    if (stack) note_what_was_returned(request, stack);
+    /* An erasure writes its own line, which does not name the player. */
+    if (!request_is_read(request) && !result->erased) request_log_body(request);
     if (command->type == COMMAND_DELETE_ROOM) {
         reply_with(request, MHD_HTTP_NO_CONTENT);
         return;
@@ -22,6 +33,14 @@ static void on_reply(struct client *client, const struct command *command,
         write_player_info(writer, NULL, result->player);
     } else if (result->store) {
         write_store_info(writer, NULL, result->store);
+    } else if (stack) {
+        write_returned(writer, NULL, stack,
+                       text_equal(stack->id, request->id) ? NULL : request->id);
+    } else if (result->erased) {
+        write_object(writer, NULL);
+        write_text(writer, "alias", result->erased->alias);
+        write_bool(writer, "compacted", result->erased->compacted);
+        write_object_end(writer);
     } else if (command->type == COMMAND_EXPLAIN) {
         write_object(writer, NULL);
         write_explanations(writer, "data", result->explanations);
@@ -34,6 +53,19 @@ static void on_reply(struct client *client, const struct command *command,
 }
 
 static const struct client_calls calls = {.reply = on_reply};
+
+/* False, having refused the request. To lift a ban, there is no body. */
+static bool read_ban(struct request *request, struct ban *ban) {
+    const char *reason = json_text(request->json, "reason", NULL);
+    *ban = (struct ban){reason, json_integer(request->json, "until_ms", 0)};
+    if (reason && (!reason[strspn(reason, " \t\r\n")] || strlen(reason) > BAN_REASON_BYTES_MAX))
+        return reply_error(request, REASON_BAD_REQUEST, "A ban's reason is 1 to %d bytes of text.",
+                           BAN_REASON_BYTES_MAX);
+    if (ban->until_ms && ban->until_ms <= app_now_ms(request->admin->app))
+        return reply_error(request, REASON_BAD_REQUEST,
+                           "until_ms has passed. It is a date, in milliseconds since 1970.");
+    return true;
+}
 
 void handle_command(struct request *request) {
     struct app *app = request->admin->app;
@@ -49,7 +81,11 @@ void handle_command(struct request *request) {
         !parameter_flag(request, "to_spawn", &command.to_spawn))
         return;
     char new_id[GENERATED_ID_SIZE];
-    if (command.type == COMMAND_CREATE_ROOM) {
+    if (command.type == COMMAND_BAN && !read_ban(request, &command.ban)) return;
+    if (command.type == COMMAND_RETURN) {
+        command.instance = request->id;
+        command.player = json_text(request->json, "player", "");
+    } else if (command.type == COMMAND_CREATE_ROOM) {
         app_generate_id(app, new_id);
         /* Into the body, so that the admin's log names the room. */
         if (!json_get(request->json, "id")) cJSON_AddStringToObject(request->json, "id", new_id);

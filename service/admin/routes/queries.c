@@ -69,6 +69,21 @@ void handle_query(struct request *request) {
     if (query_from_request(request, request->route->query)) query_ask(request, query_reply);
 }
 
+void handle_get_player_history(struct request *request) {
+    struct query *query = &request->query_task.query;
+    if (query_from_request(request, QUERY_PLAYER_HISTORY) &&
+        parameter_integer(request, "since_ms", 0, INT64_MAX, &query->since_ms) &&
+        parameter_integer(request, "until_ms", 1, INT64_MAX, &query->until_ms))
+        query_ask(request, query_reply);
+}
+
+/* It is a read, but of all that there is about somebody, so the admin's log has it. */
+void handle_export_player(struct request *request) {
+    if (!query_from_request(request, QUERY_PLAYER_EXPORT)) return;
+    if (!request->query_task.query.after) request->reply.log_detail = "{}";
+    query_ask(request, query_reply);
+}
+
 static void ask_economy(struct request *request, enum query_kind kind, enum supply_type type) {
     struct query *query = &request->query_task.query;
     int64_t count = ECONOMY_DAYS_DEFAULT, last = app_now_ms(request->admin->app) / ECONOMY_DAY_MS;

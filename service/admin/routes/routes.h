@@ -23,7 +23,8 @@ extern const struct route route_for_pages;
 /* odds.c        */ request_step handle_odds;
 /* pages.c       */ request_step handle_get_page, handle_get_schema, handle_get_example;
 /* queries.c     */ request_step handle_query, handle_get_revision, handle_list_economy,
-                                 handle_get_item_economy, handle_get_currency_economy;
+                                 handle_get_item_economy, handle_get_currency_economy,
+                                 handle_get_player_history, handle_export_player;
 /* stats.c       */ request_step handle_get_health, handle_get_status, handle_get_stats,
                                  handle_get_webhook;
 /* stores.c      */ request_step handle_list_store_kinds;

@@ -48,6 +48,9 @@ static const struct constraint {
      "SELECT max(instance), printf('Ledger entry %d (merge) joins units whose charges differ.', seq)"
      " FROM merged_charges GROUP BY seq HAVING count(*) = 1 OR min(charges) <> max(charges)"},
     {"bad_entry",
+     "SELECT max(instance), printf('%d instances were made in place of instance %s.', count(*), remakes)"
+     " FROM ledger WHERE remakes NOTNULL GROUP BY remakes HAVING count(*) > 1"},
+    {"bad_entry",
      "SELECT NULL, printf('Money entry %d leaves player %s with %d %s, but they had %d and it adds %d.',"
      "  seq, player, balance, attribute, had, amount)"
      " FROM (SELECT *, lag(balance, 1, 0) OVER (PARTITION BY player, attribute ORDER BY seq) AS had"
@@ -268,6 +271,12 @@ static void check_totals(struct audit *audit) {
 
 void audit_answer(struct query_run *run) {
     struct database *database = run->database;
+    if (erase_is_unfinished(database)) {
+        refuse(&run->answer->refusal, REASON_OVERLOADED,
+               "A player is being erased from the ledger. Audit it once `latch serve` has finished "
+               "that.");
+        return;
+    }
     struct audit audit = {database, run->answer};
     replay_ledger(&audit);
     buffer_free(&audit.vars);
@@ -280,7 +289,7 @@ void audit_answer(struct query_run *run) {
     }
     /* The totals follow the ledger, so where that is at odds with what exists they only echo it. */
     if (!run->answer->audit.difference_count) check_totals(&audit);
-    if (!ledger_index_is_whole(database))
+    if (!ledger_index_is_whole(database) || !player_index_is_whole(database))
         add_difference(&audit, "bad_index", NULL,
                        "The index of the ledger does not list the entries that it has, so a "
                        "history may be wrong.");

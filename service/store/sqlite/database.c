@@ -30,8 +30,8 @@ static void sql_contains(sqlite3_context *call, int count, sqlite3_value **value
         sqlite3_result_int(call, !typed);
         return;
     }
-    char *kept = sqlite3_get_auxdata(call, 1), *wanted = kept ? kept : text_for_search(typed);
-    char *folded = is_ascii(text) ? NULL : text_for_search(text);
+    char *kept = sqlite3_get_auxdata(call, 1), *wanted = kept ? kept : text_fold(typed);
+    char *folded = is_ascii(text) ? NULL : text_fold(text);
     sqlite3_result_int(call, strcasestr(folded ? folded : text, wanted) != NULL);
     free(folded);
     if (!kept) sqlite3_set_auxdata(call, 1, wanted, free);
@@ -94,6 +94,15 @@ sqlite3_stmt *database_prepare(struct database *database, const void *key, const
         sqlite3_prepare_v3(database->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL);
     if (check(database, status)) VEC_PUSH(database->prepared, (struct prepared){key, statement});
     return statement;
+}
+
+void database_forget(struct database *database, const void *key) {
+    EACH(struct prepared, prepared, database->prepared) {
+        if (prepared->key != key) continue;
+        sqlite3_finalize(prepared->statement);
+        VEC_SWAP_REMOVE(database->prepared, (size_t)(prepared - database->prepared.at));
+        return;
+    }
 }
 
 static int bind(sqlite3_stmt *statement, int number, const struct sql_value *value) {

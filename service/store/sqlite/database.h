@@ -69,6 +69,8 @@ static inline struct sql_value as_optional(int64_t integer, int64_t none) {
 /* The statement that was prepared under `key`, or NULL. */
 sqlite3_stmt *database_find(struct database *database, const void *key);
 sqlite3_stmt *database_prepare(struct database *database, const void *key, const char *sql);
+/* Finalizes the statement that was prepared under `key`, if any. */
+void database_forget(struct database *database, const void *key);
 bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
                          struct sql_value value);
 /* The statement, ready to step, with values[N] bound to ?N for each N that it has. Statements are

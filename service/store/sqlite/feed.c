@@ -19,8 +19,7 @@ enum { TIMELINE_DIGITS = 16 };
 #define JOINS_OR_LEAVES(which) \
     EVENTS_WHERE("(SELECT * FROM joins_and_leaves WHERE " which ")", "player = ?4", "room = ?5", "false", "false", "false")
 
-/* An admin may have a player's name, and is told apart by the cause. */
-#define CAUSED_IT "(actor = ?4 AND cause NOT IN ('admin', 'reset_room', 'delete_room'))"
+#define CAUSED_IT "(actor = ?4 AND " ACTOR_IS_NO_ADMIN ")"
 
 static const struct source {
     enum feed_type type;

@@ -1,5 +1,6 @@
 /* One instance's past: its own entries, and up to that moment those of the stack that it was split
- * from and of each that merged into it. It never follows its units to where they went. */
+ * from or made in place of, and of each that merged into it. It never follows its units to where
+ * they went. */
 #include "store/cursor.h"
 #include "store/sqlite/internal.h"
 
@@ -27,7 +28,8 @@ static void take_entry(struct ancestry *ancestry, const char *id, int64_t seq, b
     sqlite3_stmt *row = SQL(database,
                             "SELECT instance = ?1 AND (kind = 'create' OR kind = 'split'),"
                             " CASE WHEN kind = 'split' AND instance = ?1 THEN other"
-                            "  WHEN kind = 'merge' AND other = ?1 THEN instance END"
+                            "  WHEN kind = 'merge' AND other = ?1 THEN instance"
+                            "  WHEN instance = ?1 THEN remakes END"
                             " FROM ledger WHERE seq = ?2",
                             as_text(id), as_integer(seq));
     while (database_row(database, row)) {
@@ -65,7 +67,7 @@ static void answer_page(struct query_run *run, seq_vec seqs) {
 void history_answer(struct query_run *run) {
     struct database *database = run->database;
     struct answer *answer = run->answer;
-    struct ancestry ancestry = {ledger_index_open(database)};
+    struct ancestry ancestry = {{database}};
     add_ancestor(&ancestry, run->query->id, INT64_MAX);
     while (ancestry.to_follow.count)
         follow(&ancestry, ancestry.to_follow.at[--ancestry.to_follow.count]);

@@ -21,6 +21,7 @@ enum table_id {
     TABLE_CREDENTIALS,
     TABLE_ADMIN_LOG,
     TABLE_WEBHOOKS,
+    TABLE_ERASURES,
     /* table_save() cannot write these: each has a column that is not simply a field. */
     TABLE_INSTANCES,
     TABLE_LEDGER,
@@ -30,6 +31,7 @@ enum table_id {
     TABLE_JOINS_AND_LEAVES,
     TABLE_RECEIPTS,
     TABLE_REVISIONS,
+    TABLE_OPENING_TRAITS,
     TABLE_COUNT,
 };
 
@@ -110,6 +112,23 @@ int64_t ledger_pruned_through(struct database *database);
 /* The address of the player's mailbox. */
 #define MAILBOX_OF(player) "'" MAIL_KIND "/' || " player
 
+/* Of a line of the admin's log: whether its path begins so, and whether it is for admins alone. */
+#define UNDER(path) "instr(action, ' " path "') = instr(action, ' ')"
+#define ABOUT_ACCESS \
+    "(" UNDER("/accounts") " OR " UNDER("/keys") " OR " UNDER("/backups") \
+    " OR " UNDER("/session") " OR " UNDER("/setup") ")"
+
+/* Whether the player has a ban that lasts beyond that time. */
+#define IS_BANNED(id, at_ms) \
+    "EXISTS (SELECT 1 FROM player_facts WHERE player = " id " AND kind = 'ban'" \
+    " AND (value = 0 OR value > " at_ms "))"
+
+/* An admin may have a player's name, and is told apart by the cause. */
+#define ACTOR_IS_NO_ADMIN "cause NOT IN ('admin', 'reset_room', 'delete_room', 'return', 'erase')"
+
+/* The instance that a ledger entry names besides its own, if any. */
+#define SECOND_INSTANCE "coalesce(other, remakes)"
+
 /* Whether the address has that kind and that key, either of which may be NULL for any. */
 #define ADDRESS_MATCHES(address, kind, key) \
     "((" kind " IS NULL OR substr(" address ", 1, instr(" address ", '/') - 1) = " kind ")" \
@@ -142,6 +161,8 @@ enum { EVENTS_PER_INDEXING = 16384 };
 /* Call it in a transaction that has added these events. Most calls find nothing to do. */
 void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq);
 
+/* Of the pairs of an id and a seq that the statement selects, in any order. */
+uint64_t index_checksum(struct database *database, const char *sql);
 /* Whether it lists exactly the entries that it should. It reads them all. */
 bool ledger_index_is_whole(struct database *database);
 
@@ -155,17 +176,77 @@ struct instance_entries {
     size_t taken; /* For the caller. It starts at 0. */
 };
 
-/* For reading one snapshot. */
+/* For reading one snapshot. It starts as `{database}`. */
 struct ledger_index {
     struct database *database;
     struct map by_id;
     struct arena arena;
+    bool has_unindexed; /* They have been read into `by_id`. */
 };
 
-struct ledger_index ledger_index_open(struct database *database);
 /* The same for each call with one id, until the index is closed. Never NULL. */
 struct instance_entries *ledger_index_find(struct ledger_index *index, const char *id);
 void ledger_index_close(struct ledger_index *index);
+
+/* ---- players/player_index.c ---- */
+/* Call it in a transaction that has added these events. Most calls find nothing to do. */
+void player_index_update(struct database *database, int64_t first_seq, int64_t last_seq);
+/* Indexes all that is left, and gives what the player has in it to the alias. */
+void player_index_rename(struct database *database, const char *player, const char *alias,
+                         int64_t last_seq);
+/* The events after `from_seq` and up to `seq` are about to be pruned. */
+void player_index_prune(struct database *database, int64_t from_seq, int64_t seq);
+bool player_index_is_whole(struct database *database);
+
+/* Goes back through the entries by which a player gained or lost something. */
+struct player_walk {
+    const char *player;
+    int64_t before_seq;
+    int64_t since_ms, until_ms; /* Only a hint: some entries outside them are visited too. */
+    bool (*visit)(struct player_walk *walk, int64_t seq); /* False ends the walk. */
+};
+void player_index_walk(struct database *database, struct player_walk *walk);
+bool player_index_has(struct database *database, const char *player);
+
+/* ---- players/fate.c ---- */
+struct stack_fate fate_find(struct ledger_index *index, const char *instance, struct arena *arena);
+
+/* ---- players/mentions.c ---- */
+/* A table that may name a player, and the columns that may. */
+struct naming_table {
+    const char *name;
+    enum table_id id; /* TABLE_COUNT if its rows are not records. */
+    enum naming_part { PART_WORLD, PART_FEED, PART_OTHER_HISTORY } part;
+    const char *key; /* The first column of its key, for those that are history. */
+    struct naming_column {
+        const char *name; /* NULL ends the list. */
+        enum text_form form;
+        const char *only_if; /* SQL, or NULL. */
+    } columns[14];
+};
+typedef LIST(const struct naming_table) naming_table_list;
+extern const naming_table_list naming_tables;
+
+/* Gives the connection's SQL erased(form, text), which is NULL unless erasure_apply() changes the
+ * text. `erasure` is borrowed, and may change between statements. */
+void mentions_define_sql_function(struct database *database, const struct erasure *erasure);
+/* These append SQL: a column's erased(), and the condition that any of a row's is not NULL. */
+void mentions_add_erased(struct buffer *sql, const struct naming_column *column);
+void mentions_add_condition(struct buffer *sql, const struct naming_table *table);
+
+/* ---- players/erase.c ---- */
+/* How far the rewriting of history has got. None of it is saved: doing a part twice is harmless. */
+struct erasing {
+    struct erasure erasure; /* What erased() applies. */
+    struct records loaded;  /* Owns its strings. Empty between two erasures. */
+    size_t table;           /* Among naming_tables. */
+    char *after, *through;  /* The keys that remain in it. NULL until it has been begun. */
+};
+
+/* Belongs in the transaction that deletes the player, after its events. */
+void erase_save(struct store *store, const struct record *record);
+bool erase_is_unfinished(struct database *database);
+void erase_free(struct erasing *erasing);
 
 /* ---- wal_buffer.c ---- */
 /* It must stay put while registered. */
@@ -220,7 +301,7 @@ void revisions_load_pack(struct database *database, struct revision_record *revi
  * format 2 calls it, so it must go on writing that format's table. */
 void revisions_define_sql_function(struct database *database);
 
-/* ---- audit.c, history.c, feed.c and economy_query.c ---- */
+/* ---- audit.c, history.c, feed.c, economy_query.c and players/ ---- */
 /* One query being answered, from one snapshot. */
 struct query_run {
     struct database *database;
@@ -231,6 +312,12 @@ struct query_run {
 void admin_log_answer(struct query_run *run);
 void audit_answer(struct query_run *run);
 void history_answer(struct query_run *run);
+/* The id of the player whose id or login is the query's `id`. NULL, having refused, if nothing is
+ * known of one. */
+const char *player_find(struct query_run *run);
+void player_history_answer(struct query_run *run);
+void mentions_answer(struct query_run *run);
+void player_export_answer(struct query_run *run);
 void feed_answer(struct query_run *run);
 void feed_count_answer(struct query_run *run);
 void economy_answer(struct query_run *run);
@@ -261,7 +348,9 @@ struct receipts {
 void receipts_open(struct receipts *receipts, struct database *database);
 void receipts_free(struct receipts *receipts);
 
-/* These two belong inside a transaction. */
+/* These three belong inside a transaction. */
+/* Leaves none unindexed. */
+void receipts_index_all(struct receipts *receipts, struct database *database);
 void receipts_add(struct receipts *receipts, struct database *database,
                   const struct receipt_record *receipt);
 /* Deletes those up to `seq`. */
@@ -305,4 +394,5 @@ struct store {
     bool wal_grown; /* By a step, since the last checkpoint. */
     struct receipts receipts;
     struct runs runs;
+    struct erasing erasing;
 };

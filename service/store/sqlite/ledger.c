@@ -17,8 +17,10 @@ int64_t ledger_pruned_through(struct database *database) {
 }
 
 void ledger_writer_finish(struct ledger_writer *writer) {
-    if (writer->first_seq)
+    if (writer->first_seq) {
         ledger_index_update(writer->database, writer->first_seq, writer->last_seq);
+        player_index_update(writer->database, writer->first_seq, writer->last_seq);
+    }
     economy_save(writer->database, &writer->supply_changes);
     VEC_FREE(writer->supply_changes);
     buffer_free(&writer->vars);
@@ -79,13 +81,13 @@ void ledger_add_entry(struct ledger_writer *writer, const struct ledger_record *
     struct sql_value seq = next_seq(writer);
     SQL_RUN(writer->database,
             "INSERT OR FAIL INTO ledger"
-            " VALUES (?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?, ?,?,?,?, ?,?)",
+            " VALUES (?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?,?, ?,?,?,?,?,?, ?,?,?,?, ?,?,?)",
             seq, as_integer(entry->at_ms), as_text(ledger_kind_names[entry->kind]),
             as_text(entry->item), as_integer(entry->count), as_text(entry->instance),
             as_text(entry->other), LOCATION_VALUES(from), LOCATION_VALUES(to),
             as_text(entry->actor), as_text(entry->room), as_text(entry->cause),
             as_text(entry->object), as_text(entry->option), as_text(entry->ref), charges, vars,
-            charges_before, vars_before, from.store, to.store);
+            charges_before, vars_before, from.store, to.store, as_text(entry->remakes));
     economy_note_entry(&writer->supply_changes, entry);
 }
 

@@ -1,4 +1,4 @@
-/* Which ledger entries name an instance, as `instance` or as `other`.
+/* Which ledger entries name an instance, as `instance`, `other` or `remakes`.
  *
  * An index that SQLite kept row by row would dirty a page of its own for every entry: a pick-up or
  * drop would take half as much CPU time again to save. So entries are only appended, and are
@@ -9,15 +9,15 @@
 
 /* Each instance that an entry after `seq` names, with that entry. */
 #define NAMED_AFTER(seq)                                                                           \
-    "SELECT instance, seq FROM ledger WHERE seq > " seq                                            \
-    " UNION ALL SELECT other, seq FROM ledger WHERE other NOTNULL AND seq > " seq
+    "SELECT instance, seq FROM ledger WHERE seq > " seq " UNION ALL SELECT " SECOND_INSTANCE       \
+    ", seq FROM ledger"                                                                            \
+    " WHERE (other NOTNULL OR remakes NOTNULL) AND seq > " seq
 #define UNINDEXED NAMED_AFTER("(SELECT indexed_through FROM bookkeeping)")
 #define INDEXED                                                                                    \
     "SELECT instance, value FROM ledger_index, json_each(seqs)"                                    \
     " WHERE value > (SELECT pruned_through FROM bookkeeping)"
 
-/* Of the pairs of an instance and a seq, in any order. */
-static uint64_t sum_of_hashes(struct database *database, const char *sql) {
+uint64_t index_checksum(struct database *database, const char *sql) {
     uint64_t sum = 0;
     for (sqlite3_stmt *row = SQL(database, sql); database_row(database, row);)
         sum +=
@@ -26,8 +26,8 @@ static uint64_t sum_of_hashes(struct database *database, const char *sql) {
 }
 
 bool ledger_index_is_whole(struct database *database) {
-    return sum_of_hashes(database, INDEXED " UNION ALL " UNINDEXED) ==
-           sum_of_hashes(database, NAMED_AFTER("0"));
+    return index_checksum(database, INDEXED " UNION ALL " UNINDEXED) ==
+           index_checksum(database, NAMED_AFTER("0"));
 }
 
 static struct instance_entries *entries_of(struct ledger_index *index, const char *id) {
@@ -39,13 +39,13 @@ static struct instance_entries *entries_of(struct ledger_index *index, const cha
     return entries;
 }
 
-struct ledger_index ledger_index_open(struct database *database) {
-    struct ledger_index index = {database};
+static void read_unindexed(struct ledger_index *index) {
+    struct database *database = index->database;
     for (sqlite3_stmt *row = SQL(database, UNINDEXED); database_row(database, row);) {
-        struct instance_entries *entries = entries_of(&index, column_text(row, 0));
+        struct instance_entries *entries = entries_of(index, column_text(row, 0));
         VEC_PUSH(entries->seqs, sqlite3_column_int64(row, 1));
     }
-    return index;
+    index->has_unindexed = true;
 }
 
 void ledger_index_close(struct ledger_index *index) {
@@ -60,6 +60,7 @@ int seq_compare(const void *a, const void *b) {
 }
 
 struct instance_entries *ledger_index_find(struct ledger_index *index, const char *id) {
+    if (!index->has_unindexed) read_unindexed(index);
     struct instance_entries *entries = entries_of(index, id);
     if (entries->whole) return entries;
     sqlite3_stmt *row = SQL(index->database, INDEXED " AND instance = ?", as_text(entries->id));
@@ -93,7 +94,8 @@ static void add_row(struct database *database, const struct instance_entries *en
 /* GROUP BY would sort every entry. This sorts only the instances, to visit each page once. */
 void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
     if ((first_seq - 1) / EVENTS_PER_INDEXING == last_seq / EVENTS_PER_INDEXING) return;
-    struct ledger_index index = ledger_index_open(database);
+    struct ledger_index index = {database};
+    read_unindexed(&index);
     pointer_vec named = {0};
     struct buffer json = {0};
     MAP_EACH(struct instance_entries, entries, &index.by_id) VEC_PUSH(named, entries);

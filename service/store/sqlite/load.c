@@ -106,7 +106,7 @@ bool store_count_owned_rooms(struct store *store, const char *player, int *count
 
 bool store_find_stale_guests(struct store *store, int64_t before_ms, struct records *into) {
     return LOAD(store, TABLE_PLAYERS, into,
-                "SELECT * FROM players WHERE guest AND room IS NULL AND seen_ms < ?"
-                " ORDER BY seen_ms LIMIT 64",
+                "SELECT * FROM players WHERE guest AND room IS NULL AND seen_ms < ?1"
+                " AND NOT " IS_BANNED("id", "?1") " ORDER BY seen_ms LIMIT 64",
                 as_integer(before_ms));
 }

@@ -23,7 +23,8 @@ static int64_t last_expired(struct store *store, const char *oldest, int64_t kep
 
 // clang-format off
 #define NAMED_BY_PRUNED \
-    "(SELECT instance FROM ledger WHERE seq <= ?1 UNION ALL SELECT other FROM ledger WHERE seq <= ?1)"
+    "(SELECT instance FROM ledger WHERE seq <= ?1" \
+    " UNION ALL SELECT " SECOND_INSTANCE " FROM ledger WHERE seq <= ?1)"
 
 /* In order, these add the events up to ?1 into what the audit starts from, and delete them.
  * Beside max(), SQLite takes the plain columns from the row that has the maximum. */
@@ -57,6 +58,7 @@ static const char *const prune_events_sql[] = {
 // clang-format on
 
 static void prune_events(struct database *database, int64_t seq) {
+    player_index_prune(database, ledger_pruned_through(database), seq);
     for (size_t i = 0; i < COUNT_OF(prune_events_sql); i++)
         SQL_RUN(database, prune_events_sql[i], as_integer(seq));
 }
@@ -65,6 +67,8 @@ bool store_prune(struct store *store, const struct retention *retention, int64_t
                  bool *more) {
     struct database *database = &store->database;
     *more = false;
+    /* It would add up one player's entries under two names. */
+    if (erase_is_unfinished(database)) return true;
     int64_t event = last_expired(store, EVENTS_SQL("seq, at_ms") " ORDER BY seq LIMIT ?",
                                  retention->history_ms, now_ms, more);
     int64_t logged = last_expired(store, "SELECT seq, at_ms FROM admin_log ORDER BY seq LIMIT ?",

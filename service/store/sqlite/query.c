@@ -63,6 +63,9 @@ static void answer_players(struct query_run *run) {
     list(run, TABLE_PLAYERS, query->id   ? PLAYERS_WHERE("id = " ID)
                            : query->room ? PLAYERS_WHERE("room = " ROOM)
                                          : PLAYERS_WHERE("true"));
+    EACH(struct answer_row, row, run->answer->rows)
+        row->banned = SQL_INTEGER(run->database, "SELECT " IS_BANNED("?1", "?2"),
+                                  as_text(row->record.player.id), as_integer(query->now_ms));
 }
 
 /* '0' is the character after '/'. */
@@ -206,6 +209,9 @@ static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_PLAYERS] = answer_players,
     [QUERY_INSTANCES] = answer_instances,
     [QUERY_HISTORY] = history_answer,
+    [QUERY_PLAYER_HISTORY] = player_history_answer,
+    [QUERY_MENTIONS] = mentions_answer,
+    [QUERY_PLAYER_EXPORT] = player_export_answer,
     [QUERY_ITEM_COUNTS] = answer_item_counts,
     [QUERY_STORE_KEYS] = answer_store_keys,
     [QUERY_ECONOMY] = economy_answer,

@@ -63,6 +63,11 @@ static void index_keys(struct receipts *receipts, struct database *database, siz
     if (!receipts->to_index.count) end_batch(receipts, database);
 }
 
+void receipts_index_all(struct receipts *receipts, struct database *database) {
+    while (receipts->unindexed.count && !database->error.failed)
+        index_keys(receipts, database, SIZE_MAX);
+}
+
 void receipts_add(struct receipts *receipts, struct database *database,
                   const struct receipt_record *receipt) {
     remember(receipts, receipts->last_seq + 1, receipt->scope, receipt->key);

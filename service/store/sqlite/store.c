@@ -66,6 +66,7 @@ static bool open_database(struct store *store, const struct store_options *optio
                               "PRAGMA cache_size = -16384;" /* KiB. */
                               "PRAGMA journal_size_limit = 33554432" /* Two checkpoints' worth. */);
     sqlite3_wal_hook(database->handle, after_commit, store);
+    mentions_define_sql_function(database, &store->erasing.erasure);
     receipts_open(&store->receipts, database);
     return !database->error.failed;
 }
@@ -84,6 +85,7 @@ void store_close(struct store *store) {
     database_close(&store->database);
     wal_buffer_unregister(&store->vfs);
     receipts_free(&store->receipts);
+    erase_free(&store->erasing);
     VEC_FREE(store->runs.list);
     if (store->lock >= 0) close(store->lock);
     free(store);
@@ -115,6 +117,7 @@ static void save(struct store *store, struct ledger_writer *ledger, const struct
     case RECORD_MEMBERSHIP: ledger_add_membership(ledger, &record->membership); break;
     case RECORD_RECEIPT: receipts_add(&store->receipts, database, &record->receipt); break;
     case RECORD_REVISION: revisions_add(database, &record->revision); break;
+    case RECORD_ERASURE: erase_save(store, record); break;
     case RECORD_FACT: table_save(database, table_of_fact(&record->fact), record); break;
     case RECORD_TIMER:
         table_save(database,

@@ -41,9 +41,7 @@ struct table {
 
 static const char *const origin_names[] = {"layout", "spawned", "dropped"};
 static const char *const presence_names[] = {"here", "gone", "withdrawn"};
-static const char *const fact_names[] = {"var",   "attribute", "effect", "cooldown",
-                                         "zone",  "rolls",     "issued", "unsettled",
-                                         "group", "balance",   "sender", "came_from"};
+static const char *const match_names[] = {"never", "whole", "word"};
 static const char *const timer_names[] = {"actions", "respawn", "rejoin", "expire",
                                           "use",     "object",  "player"};
 static const char *const credential_names[] = {"api_key", "session"};
@@ -113,20 +111,20 @@ static const struct table tables[TABLE_COUNT] = {
         LOCATION("", instance.location))},
     [TABLE_PLAYER_FACTS] = {"player_facts", RECORD_FACT, 3, COLUMNS(
         COLUMN("player", TEXT, fact.player),
-        ENUM("kind", fact.kind, fact_names),
+        ENUM("kind", fact.kind, fact_kind_names),
         COLUMN("name", TEXT, fact.name),
         COLUMN("value", DOUBLE, fact.value),
         COLUMN("text", TEXT, fact.text))},
     [TABLE_ROOM_FACTS] = {"room_facts", RECORD_FACT, 4, COLUMNS(
         COLUMN("room", TEXT, fact.room),
         COLUMN("object", KEY_TEXT, fact.object),
-        ENUM("kind", fact.kind, fact_names),
+        ENUM("kind", fact.kind, fact_kind_names),
         COLUMN("name", TEXT, fact.name),
         COLUMN("value", DOUBLE, fact.value),
         COLUMN("text", TEXT, fact.text))},
     [TABLE_STORE_FACTS] = {"store_facts", RECORD_FACT, 3, COLUMNS(
         COLUMN("store", TEXT, fact.store),
-        ENUM("kind", fact.kind, fact_names),
+        ENUM("kind", fact.kind, fact_kind_names),
         COLUMN("name", TEXT, fact.name),
         COLUMN("value", DOUBLE, fact.value),
         COLUMN("text", TEXT, fact.text))},
@@ -175,7 +173,12 @@ static const struct table tables[TABLE_COUNT] = {
         COLUMN("charges", CHARGES, ledger.traits.charges),
         COLUMN("vars", VARS, ledger.traits.vars),
         COLUMN("before_charges", CHARGES, ledger.before.charges),
-        COLUMN("before_vars", VARS, ledger.before.vars))},
+        COLUMN("before_vars", VARS, ledger.before.vars),
+        COLUMN("remakes", TEXT, ledger.remakes))},
+    [TABLE_OPENING_TRAITS] = {"opening_traits", RECORD_INSTANCE, 1, COLUMNS(
+        COLUMN("instance", TEXT, instance.id),
+        COLUMN("charges", INT, instance.traits.charges),
+        COLUMN("vars", VARS, instance.traits.vars))},
     [TABLE_USES] = {"uses", RECORD_USE, 0, COLUMNS(
         COLUMN("at_ms", INT64, use.at_ms),
         COLUMN("id", TEXT, use.id),
@@ -216,6 +219,14 @@ static const struct table tables[TABLE_COUNT] = {
         ENUM("gap", webhook.gap, feed_gap_names),
         COLUMN("missed_events", INT64, webhook.missed_events),
         COLUMN("missed_ms", INT64, webhook.missed_ms))},
+    [TABLE_ERASURES] = {"erasures", RECORD_ERASURE, 1, COLUMNS(
+        COLUMN("alias", TEXT, erasure.alias),
+        COLUMN("id", TEXT, erasure.terms[TERM_ID].text),
+        COLUMN("login", TEXT, erasure.terms[TERM_LOGIN].text),
+        COLUMN("name", TEXT, erasure.terms[TERM_NAME].text),
+        ENUM("id_match", erasure.terms[TERM_ID].match, match_names),
+        ENUM("login_match", erasure.terms[TERM_LOGIN].match, match_names),
+        ENUM("name_match", erasure.terms[TERM_NAME].match, match_names))},
     [TABLE_REVISIONS] = {"revisions", RECORD_REVISION, 0, COLUMNS(
         COLUMN("number", INT64, revision.number),
         COLUMN("at_ms", INT64, revision.at_ms),

@@ -89,9 +89,10 @@ void membership_create_player(struct world *world, struct player *player, bool g
 }
 
 void membership_erase_player(struct world *world, struct player *player,
-                             struct shared_store *mailbox) {
+                             struct shared_store *mailbox, const char *admin) {
     assert(!player->now.room);
-    struct context context = context_for_room(world, NULL, "expire", NULL);
+    struct context context = context_for_room(world, NULL, admin ? "erase" : "expire", NULL);
+    context.actor = admin;
     context.player = player;
     instances_destroy_all(&context, &player->entity);
     instances_destroy_all(&context, &mailbox->entity);

@@ -238,7 +238,7 @@ bool movement_apply(const struct context *context, const struct command *command
 void membership_create_player(struct world *world, struct player *player, bool guest);
 /* Destroys all that they own, and then them. They are in no room. */
 void membership_erase_player(struct world *world, struct player *player,
-                             struct shared_store *mailbox);
+                             struct shared_store *mailbox, const char *admin);
 
 bool membership_admits(const struct world *world, const struct room *room,
                        const struct player *player, enum arrival arrival, struct refusal *refusal);

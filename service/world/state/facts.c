@@ -60,6 +60,23 @@ void fact_set_sender(struct world *world, const struct slot *slot, const char *s
         fact_unset(world, slot->holder.owner, FACT_SENDER, name);
 }
 
+#define BAN_NAME "ban"
+
+/* Its alarm may not have been reached yet, if it ended while the player was not loaded. */
+struct ban fact_ban(const struct world *world, const struct player *player) {
+    const struct fact *fact = fact_find(player->facts, FACT_BAN, BAN_NAME);
+    if (!fact || fact_end_ms(fact) <= world->now_ms) return (struct ban){0};
+    return (struct ban){fact->now.text, (int64_t)fact->now.value};
+}
+
+void fact_set_ban(struct world *world, struct player *player, struct ban ban) {
+    if (ban.reason)
+        fact_set_scalar(world, &player->entity, FACT_BAN, BAN_NAME,
+                        (struct scalar){(double)ban.until_ms, ban.reason});
+    else
+        fact_unset(world, &player->entity, FACT_BAN, BAN_NAME);
+}
+
 int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name) {
     return MAX(0, (int64_t)fact_value(facts, FACT_COOLDOWN, name, 0) - world->now_ms);
 }
@@ -69,7 +86,9 @@ void cooldown_start(struct world *world, struct entity *owner, const char *name,
 }
 
 int64_t fact_end_ms(const struct fact *fact) {
-    bool ends = (fact->kind == FACT_EFFECT || fact->kind == FACT_COOLDOWN) && fact->now.value > 0;
+    bool ends =
+        (fact->kind == FACT_EFFECT || fact->kind == FACT_COOLDOWN || fact->kind == FACT_BAN) &&
+        fact->now.value > 0;
     return ends && fact->now.exists ? (int64_t)fact->now.value : NEVER_MS;
 }
 

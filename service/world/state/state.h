@@ -377,11 +377,16 @@ void facts_clear(struct world *world, struct entity *owner, bool keep_rolls);
 const char *fact_sender(const struct slot *slot);
 void fact_set_sender(struct world *world, const struct slot *slot, const char *sender);
 
+/* The one that is in force, if any. */
+struct ban fact_ban(const struct world *world, const struct player *player);
+/* With no reason, it lifts the ban. */
+void fact_set_ban(struct world *world, struct player *player, struct ban ban);
+
 /* How long a cooldown has left, or 0. */
 int64_t cooldown_left_ms(const struct world *world, const struct fact *facts, const char *name);
 void cooldown_start(struct world *world, struct entity *owner, const char *name, int64_t ms);
 
-/* Effects and cooldowns end by themselves. For the rest it is NEVER_MS. */
+/* Effects, cooldowns and bans end by themselves. For the rest it is NEVER_MS. */
 int64_t fact_end_ms(const struct fact *fact);
 /* Sets the alarm of one that has been committed or loaded. */
 void fact_schedule(struct world *world, struct fact *fact);

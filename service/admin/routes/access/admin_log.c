@@ -21,7 +21,7 @@ static bool is_found(const struct reading *reading, const sentence *parts, const
     buffer_format(&text, " %s", action);
     EACH(const struct sentence_part, part, *parts)
         if (part->link[1]) buffer_format(&text, " %s", part->link[1]);
-    char *folded = text_for_search(buffer_text(&text));
+    char *folded = text_fold(buffer_text(&text));
     bool found = true;
     EACH(const char *, word, reading->words) found = found && strstr(folded, *word);
     free(folded);
@@ -100,7 +100,7 @@ void handle_get_admin_log(struct request *request) {
     reading->wanted = query->limit ? query->limit : QUERY_LIMIT_DEFAULT;
     query->with_access = request->caller.role == ROLE_ADMIN;
     if (query->search) {
-        char *folded = text_for_search(query->search), *rest = arena_text(&request->arena, folded);
+        char *folded = text_fold(query->search), *rest = arena_text(&request->arena, folded);
         free(folded);
         for (const char *word; (word = strsep(&rest, " "));)
             if (*word) VEC_PUSH(reading->words, word);

@@ -3,14 +3,9 @@
 #include "store/sqlite/internal.h"
 
 // clang-format off
-#define UNDER(path) "instr(action, ' " path "') = instr(action, ' ')"
 /* The part of the action's path that follows `start`. */
 #define REST_AFTER(start) "substr(action, instr(action, ' ') + length(' " start "')) || '/'"
 #define PART_AFTER(start) "substr(" REST_AFTER(start) ", 1, instr(" REST_AFTER(start) ", '/') - 1)"
-
-#define ABOUT_ACCESS \
-    "(" UNDER("/accounts") " OR " UNDER("/keys") " OR " UNDER("/backups") \
-    " OR " UNDER("/session") " OR " UNDER("/setup") ")"
 
 static const char page_sql[] =
     "WITH page AS MATERIALIZED (SELECT *,"
@@ -23,7 +18,7 @@ static const char page_sql[] =
     "  AND (?3 OR NOT " ABOUT_ACCESS ") ORDER BY seq DESC LIMIT ?2)"
     " SELECT seq, page.at_ms, actor, action, detail, player,"
     "  (SELECT coalesce(name, '') FROM players WHERE id = page.player),"
-    "  (SELECT item FROM instances WHERE id = page.instance),"
+    "  coalesce(detail ->> 'item', (SELECT item FROM instances WHERE id = page.instance)),"
     "  (SELECT json_group_array(json(value)) FROM json_each(changes, '$.entries') WHERE key < 3),"
     "  (changes ->> 'added') + (changes ->> 'changed') + (changes ->> 'archived')"
     " FROM page LEFT JOIN revisions ON number = detail ->> 'revision' ORDER BY seq DESC";

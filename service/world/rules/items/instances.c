@@ -115,6 +115,14 @@ struct instance *instance_create(const struct context *context, const struct sta
     return instance;
 }
 
+struct instance *instance_remake(const struct context *context, const struct stack_key *key,
+                                 int count, struct slot to, const char *original) {
+    struct instance *instance = instance_create(context, key, count, to);
+    struct journal *journal = &context->world->journal;
+    journal->history.at[journal->history.count - 1].ledger.remakes = original;
+    return instance;
+}
+
 /* Each instance is saved with a player, a room or a store, and the ledger says who gained and lost
  * it. */
 static void hand_over_contents(const struct context *context, struct instance *bag,

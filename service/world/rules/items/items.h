@@ -17,6 +17,9 @@ bool stack_key_matches(const struct instance *instance, const struct stack_key *
 
 struct instance *instance_create(const struct context *context, const struct stack_key *key,
                                  int count, struct slot to);
+/* The same, in place of the destroyed instance `original`. */
+struct instance *instance_remake(const struct context *context, const struct stack_key *key,
+                                 int count, struct slot to, const char *original);
 /* What is inside it goes along. */
 void instance_move(const struct context *context, struct instance *instance, struct slot to);
 /* `count` is less than the whole. The part has `key`, whose traits may differ from the rest's. */
@@ -114,6 +117,10 @@ void admission_note_move(const struct context *context, const struct holder *fro
 /* Places as many as fit, and counts the units down. */
 void placement_put(const struct context *context, struct units *units,
                    const struct resolved_place *to);
+/* The first free slot of the holder, or of a bag that is carried there, that takes all the units as
+ * one stack. False if there is none. */
+bool placement_find_free(const struct context *context, const struct units *units,
+                         struct holder holder, struct slot *slot);
 /* Lays one stack down as an object, or refuses and returns NULL. */
 struct object *placement_drop(const struct context *context, struct units *units, struct vec3 pos);
 /* Refuses, for units that are left over. */

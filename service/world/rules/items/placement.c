@@ -114,6 +114,28 @@ static void in_holder_and_bags(const struct context *context, struct units *unit
     }
 }
 
+static bool find_free_in_sections(const struct context *context, const struct units *units,
+                                  struct holder holder, struct slot *slot) {
+    section_list sections = holder_sections(context->world, &holder);
+    EACH(const struct section, section, sections) {
+        holder.section = section->id;
+        *slot = (struct slot){holder, free_index(context, &holder, 0)};
+        if (section->fill && slot->index < section->slots &&
+            admission_count(context, &holder, section, units, NULL) == units->count)
+            return true;
+    }
+    return false;
+}
+
+bool placement_find_free(const struct context *context, const struct units *units,
+                         struct holder holder, struct slot *slot) {
+    if (find_free_in_sections(context, units, holder, slot)) return true;
+    if (holder.type != PLACE_CARRIED) return false;
+    EACH_NESTED(bag, &holder)
+    if (find_free_in_sections(context, units, holder_inside(bag), slot)) return true;
+    return false;
+}
+
 struct object *placement_drop(const struct context *context, struct units *units, struct vec3 pos) {
     if (!quota_allows_adding(context, QUOTA_OBJECTS)) return NULL;
     struct object *object = object_for_drop(context, units->key.item, pos);

@@ -186,6 +186,7 @@ struct player_info describe_player(struct world *world, struct player *player) {
         .online = player->online,
         .guest = player->now.guest,
         .login = player->login,
+        .ban = fact_ban(world, player),
         .reach_m = interactor.reach_m,
         .facing_deg = interactor.facing_deg,
         .inventory = describe_inventory(world, player),

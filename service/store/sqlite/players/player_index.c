@@ -1,0 +1,176 @@
+/* Which ledger and money entries are a player's gains and losses. What lies in their mailbox is
+ * theirs, and a move between two places of their own is neither.
+ *
+ * Like the index by instance, it is filled thousands of entries at a time, and a reader scans the
+ * newest few. Its rows are kept by period first. Kept by player alone, each filling would write a
+ * page for every player who is online; as it is, a reader looks once in each period. */
+#include "store/sqlite/internal.h"
+#include "json/writer.h"
+
+/* The period is part of the saved format. */
+enum { EVENTS_PER_PERIOD = 1 << 18 };
+
+// clang-format off
+#define OWNER(end) \
+    "coalesce(" end "_player, iif(" end "_store GLOB '" MAIL_KIND "/*'," \
+    " substr(" end "_store, length('" MAIL_KIND "/') + 1), NULL))"
+#define INDEXED_THROUGH "(SELECT players_indexed_through FROM bookkeeping)"
+#define PRUNED_THROUGH "(SELECT pruned_through FROM bookkeeping)"
+
+/* Who had it before and who has it after, for each entry after `seq`. */
+#define OWNERS_AFTER(seq) \
+    "SELECT seq, at_ms, " OWNER("from") " AS loser, " OWNER("to") " AS gainer FROM ledger WHERE seq > " seq \
+    " UNION ALL SELECT seq, at_ms, NULL, player FROM money WHERE seq > " seq
+#define CHANGES_AFTER(seq) \
+    "SELECT loser, seq FROM (" OWNERS_AFTER(seq) ") WHERE loser NOTNULL AND loser IS NOT gainer" \
+    " UNION ALL SELECT gainer, seq FROM (" OWNERS_AFTER(seq) ") WHERE gainer NOTNULL AND loser IS NOT gainer"
+
+static const char unindexed_of_player_sql[] =
+    "SELECT seq FROM ledger WHERE seq > " INDEXED_THROUGH " AND seq < ?2"
+    " AND (from_player IS ?1 OR from_store IS " MAILBOX_OF("?1") ") <> (to_player IS ?1 OR to_store IS " MAILBOX_OF("?1") ")"
+    " UNION ALL SELECT seq FROM money WHERE seq > " INDEXED_THROUGH " AND seq < ?2 AND player = ?1"
+    " ORDER BY seq DESC";
+static const char rows_of_player_sql[] =
+    "SELECT seqs FROM player_index WHERE period = ?1 AND player = ?2 AND last_ms >= ?3 AND first_ms < ?4"
+    " ORDER BY last_seq DESC";
+static const char listed_sql[] =
+    "SELECT player, value FROM player_index, json_each(seqs) WHERE value > " PRUNED_THROUGH
+    " UNION ALL " CHANGES_AFTER(INDEXED_THROUGH);
+// clang-format on
+
+bool player_index_is_whole(struct database *database) {
+    return index_checksum(database, listed_sql) == index_checksum(database, CHANGES_AFTER("0"));
+}
+
+struct index_row {
+    int64_t last_seq, first_ms, last_ms;
+    struct buffer json;
+    struct writer seqs;
+    char player[];
+};
+
+static void note(struct map *rows, const char *player, int64_t seq, int64_t at_ms) {
+    if (!player) return;
+    struct index_row *row = map_get(rows, player);
+    if (!row) {
+        row = MEM_WITH_TEXT(struct index_row, player, player);
+        row->first_ms = row->last_ms = at_ms;
+        row->seqs.out = &row->json;
+        write_array(&row->seqs, NULL);
+        map_put(rows, row->player, row);
+    }
+    write_integer(&row->seqs, NULL, seq);
+    row->last_seq = MAX(row->last_seq, seq);
+    row->first_ms = MIN(row->first_ms, at_ms);
+    row->last_ms = MAX(row->last_ms, at_ms);
+}
+
+static int by_player(const void *a, const void *b) {
+    const struct index_row *first = *(void *const *)a, *second = *(void *const *)b;
+    return strcmp(first->player, second->player);
+}
+
+static void save_and_free(struct database *database, struct index_row *row) {
+    write_array_end(&row->seqs);
+    SQL_RUN(database, "INSERT OR FAIL INTO player_index VALUES (?,?,?,?,?,?)",
+            as_integer(row->last_seq / EVENTS_PER_PERIOD), as_text(row->player),
+            as_integer(row->last_seq), as_integer(row->first_ms), as_integer(row->last_ms),
+            as_text(buffer_text(&row->json)));
+    buffer_free(&row->json);
+    free(row);
+}
+
+static void fill(struct database *database, int64_t last_seq) {
+    struct map rows = {0};
+    sqlite3_stmt *entry = SQL(database, OWNERS_AFTER(INDEXED_THROUGH));
+    while (database_row(database, entry)) {
+        int64_t seq = sqlite3_column_int64(entry, 0), at_ms = sqlite3_column_int64(entry, 1);
+        const char *loser = column_text(entry, 2), *gainer = column_text(entry, 3);
+        if (text_equal(loser, gainer)) continue;
+        note(&rows, loser, seq, at_ms);
+        note(&rows, gainer, seq, at_ms);
+    }
+    pointer_vec sorted = {0};
+    MAP_EACH(struct index_row, row, &rows) VEC_PUSH(sorted, row);
+    LIST_SORT(sorted, by_player);
+    EACH(void *, row, sorted) save_and_free(database, *row);
+    SQL_RUN(database, "UPDATE OR FAIL bookkeeping SET players_indexed_through = ?",
+            as_integer(last_seq));
+    VEC_FREE(sorted);
+    map_free(&rows);
+}
+
+/* Half way between two fillings of the index by instance, so that no commit waits for both. */
+void player_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
+    int64_t offset = EVENTS_PER_INDEXING / 2;
+    if ((first_seq - 1 + offset) / EVENTS_PER_INDEXING != (last_seq + offset) / EVENTS_PER_INDEXING)
+        fill(database, last_seq);
+}
+
+static int64_t pruned_through(struct database *database) {
+    return SQL_INTEGER(database, "SELECT " PRUNED_THROUGH);
+}
+
+void player_index_rename(struct database *database, const char *player, const char *alias,
+                         int64_t last_seq) {
+    fill(database, last_seq);
+    for (int64_t period = pruned_through(database) / EVENTS_PER_PERIOD;
+         period <= last_seq / EVENTS_PER_PERIOD; period++)
+        SQL_RUN(database, "UPDATE player_index SET player = ?3 WHERE period = ?1 AND player = ?2",
+                as_integer(period), as_text(player), as_text(alias));
+}
+
+void player_index_prune(struct database *database, int64_t from_seq, int64_t seq) {
+    /* Only the players that those events name can have a row that ends among them. */
+    for (int64_t period = from_seq / EVENTS_PER_PERIOD; period <= seq / EVENTS_PER_PERIOD; period++)
+        SQL_RUN(database,
+                "DELETE FROM player_index WHERE period = ?1 AND last_seq <= ?2 AND player IN ("
+                "SELECT " OWNER("from") " FROM ledger WHERE seq <= ?2 UNION ALL SELECT " OWNER(
+                    "to") " FROM ledger WHERE seq <= ?2 UNION ALL SELECT player FROM money WHERE "
+                          "seq <= ?2)",
+                as_integer(period), as_integer(seq));
+}
+
+/* One row's. False if the walk has ended. */
+static bool walk_row(struct player_walk *walk, const char *json, int64_t pruned_seq) {
+    seq_vec seqs = {0};
+    for (char *at = (char *)json; *at == '[' || *at == ',';) {
+        int64_t seq = strtoll(at + 1, &at, 10);
+        if (seq > pruned_seq && seq < walk->before_seq) VEC_PUSH(seqs, seq);
+    }
+    LIST_SORT(seqs, seq_compare);
+    bool goes_on = true;
+    while (goes_on && seqs.count) goes_on = walk->visit(walk, seqs.at[--seqs.count]);
+    VEC_FREE(seqs);
+    return goes_on;
+}
+
+void player_index_walk(struct database *database, struct player_walk *walk) {
+    bool goes_on = true;
+    sqlite3_stmt *row =
+        SQL(database, unindexed_of_player_sql, as_text(walk->player), as_integer(walk->before_seq));
+    while (goes_on && database_row(database, row))
+        goes_on = walk->visit(walk, sqlite3_column_int64(row, 0));
+    sqlite3_reset(row);
+
+    int64_t pruned_seq = pruned_through(database);
+    for (int64_t period = SQL_INTEGER(database, "SELECT max(period) FROM player_index");
+         goes_on && period >= pruned_seq / EVENTS_PER_PERIOD; period--) {
+        row = SQL(database, rows_of_player_sql, as_integer(period), as_text(walk->player),
+                  as_integer(walk->since_ms), as_integer(walk->until_ms));
+        while (goes_on && database_row(database, row))
+            goes_on = walk_row(walk, column_text(row, 0), pruned_seq);
+        sqlite3_reset(row);
+    }
+}
+
+static bool stop_at_first(struct player_walk *walk, int64_t seq) {
+    walk->before_seq = seq;
+    return false;
+}
+
+bool player_index_has(struct database *database, const char *player) {
+    struct player_walk walk = {player, INT64_MAX, 0, INT64_MAX, stop_at_first};
+    player_index_walk(database, &walk);
+    return walk.before_seq != INT64_MAX;
+}

@@ -1,0 +1,227 @@
+// Erasing a player, and exporting what is held about them.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { allPages, refused } from "../support/admin.mjs";
+import { makeToken, runLatch } from "../support/server.mjs";
+import { hall, playerPath, startDesk } from "../support/tickets.mjs";
+import { eventually } from "../support/wait.mjs";
+
+const sql = ({ data }, statement) =>
+  execFileSync("sqlite3", [join(data, "latch.db"), statement], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+const feed = (server) => allPages(server, "/events?type=item,use,money,emit,join,leave&limit=1000");
+
+function assertNowhere(server, ...terms) {
+  const rows = sql(server, ".dump").split("\n");
+  const files = readdirSync(server.data).filter((name) => name.startsWith("latch.db"));
+  for (const term of terms) {
+    assert.deepEqual(
+      rows.filter((row) => row.includes(term)),
+      [],
+    );
+    for (const file of files)
+      assert.ok(!readFileSync(join(server.data, file)).includes(term), `${term} is in ${file}`);
+  }
+}
+
+/** A guest who plays, signs in, and is copied into everything that can hold text. */
+async function leaveTraces({ server, act, give }, name, login) {
+  const guest = await server.guest(name, { room: "den", layout: "hall" });
+  const id = guest.player;
+  const bo = await server.player("bo", "den");
+  const me = { id: "player" };
+  await give(id, "gem", { count: 9 });
+  await guest.must("drop", { instance: guest.carried("gem").id, count: 2, idempotency_key: "k1" });
+  await guest.must("interact", { object: "sign", option: "read" });
+  await act(
+    id,
+    { type: "give", item: "bar", vars: { maker: me }, to: { type: "mail", player: "bo" } },
+    { type: "give", item: "gem", to: { type: "mail" } },
+    { type: "give", item: "gem", count: 4, to: { type: "store", store: "bank", key: me } },
+    { type: "adjust", scope: "store", store: "bank", key: "guild", var: "founder", to: me },
+    { type: "adjust", scope: "object", object: "sign", var: "text", to: `${name} was here` },
+    { type: "spawn", placed: { interactable: "crate", name: `${name}'s crate`, pos: [1, 0, 1] } },
+    {
+      type: "after",
+      ms: 3_600_000,
+      actions: [{ type: "emit", name: "late", data: { who: name } }],
+    },
+    { type: "emit", name: "score", data: { by: name, of: id } },
+  );
+  await give("bo", "bar", { vars: { maker: `"${name}"` } });
+  await act("bo", { type: "adjust", scope: "player", var: "rival", to: id });
+  const headers = { "idempotency-key": `order-${id}` };
+  await server.must(
+    "POST",
+    `${playerPath(id)}/actions`,
+    { actions: [], ref: `for ${id}` },
+    { headers },
+  );
+  await server.must("GET", playerPath(id));
+  await server.must(
+    "POST",
+    "/rooms/den/actions",
+    { actions: [], target: id },
+    { headers: { "idempotency-key": "2" } },
+  );
+
+  const client = await server.connect();
+  await client.must("hello", {
+    protocol: 1,
+    token: await makeToken({ sub: login }),
+    guest_token: guest.token,
+  });
+  await client.must("join", { room: `home-${id}`, layout: "hall" });
+  await client.must("drop", { instance: client.carried("gem").id, count: 1 });
+  await server.must("POST", `${playerPath(login)}/release`);
+  return { id, client, bo };
+}
+
+for (const how of ["loaded", "unloaded", "pruned"]) {
+  test(`nothing names an erased player, and others keep their things: ${how}`, async (t) => {
+    const desk = await startDesk(t);
+    const { server, history, assertAuditClean } = desk;
+    const [name, login] = ["Élodie Durand", "auth0|8f3k2"];
+    const { id, client, bo } = await leaveTraces(desk, name, login);
+    if (how === "pruned") {
+      await server.restart({ flags: ["--prune-history-after", "1ms"] });
+      await eventually(async () => (await history(id)).data.length === 0);
+    }
+    if (how !== "loaded") await server.restart({ flags: [] });
+    const before = await feed(server);
+
+    const { alias, compacted } = await server.must("DELETE", playerPath(login));
+    assert.equal(compacted, true);
+    assertNowhere(server, id, name, login);
+    if (how === "loaded") {
+      await client.next("closing", { reason: "kicked" });
+      await bo.until(() =>
+        [...bo.objects.values()].some((object) => object.name === `${alias}'s crate`),
+      );
+    }
+    await assertAuditClean();
+    const cursors = (events) => events.map(({ cursor }) => cursor);
+    assert.deepEqual(cursors(await feed(server)).slice(0, before.length), cursors(before));
+    for (const gone of [id, login]) {
+      await refused(server.http("GET", playerPath(gone)), 404, "unknown_player");
+      await refused(server.http("DELETE", playerPath(gone)), 404, "unknown_player");
+    }
+    const { data: log } = await server.must("GET", "/admin-log");
+    assert.ok(log.some(({ action }) => action === `DELETE /players/${alias}`));
+
+    // What was in memory must not bring them back when it is next saved.
+    await server.must("POST", "/rooms/den/actions", {
+      actions: [{ type: "set_enabled", object: "sign", enabled: false }],
+    });
+    await desk.act("bo", {
+      type: "move_items",
+      item: "bar",
+      from: { type: "carried" },
+      to: { type: "stash" },
+    });
+    await server.restart();
+    assertNowhere(server, id, name, login);
+    const makers = (await server.must("GET", "/instances?player=bo")).data.map(
+      ({ vars }) => vars.maker,
+    );
+    assert.deepEqual(makers.sort(), [`"${alias}"`, alias]);
+    assert.equal((await server.must("GET", `/stores/bank/${alias}`)).instances[0].count, 4);
+    const den = await server.must("GET", "/rooms/den");
+    assert.deepEqual([den.objects.length, den.timers.length > 0], [3, true]);
+    assert.equal((await server.player(login, hall)).player, login);
+    await assertAuditClean();
+  });
+}
+
+test("a short id, or a name that others or the game use, leaves others' text alone", async (t) => {
+  const { server, act, give, assertAuditClean } = await startDesk(t);
+  const login = async (sub, name) =>
+    (await server.connect()).must("hello", { protocol: 1, token: await makeToken({ sub, name }) });
+  await login("a", "open");
+  await login("ada", "Sam");
+  await login("ada-2", "Sam");
+  await server.player("bo", hall);
+  const texts = {
+    mine: "a",
+    sign: "a sword from Canada",
+    door: "open",
+    pal: "ada-2",
+    friend: "Sam",
+    hers: "ada",
+  };
+  for (const [name, to] of Object.entries(texts))
+    await act("bo", { type: "adjust", scope: "player", var: name, to });
+  await give("a", "gem");
+
+  const [a, ada] = await Promise.all(
+    ["a", "ada"].map((id) => server.must("DELETE", playerPath(id))),
+  );
+  assert.deepEqual((await server.must("GET", "/players/bo")).vars, {
+    ...texts,
+    mine: a.alias,
+    hers: ada.alias,
+  });
+  assert.equal((await server.must("GET", "/players/ada-2")).name, "Sam");
+  await assertAuditClean();
+});
+
+test("play goes on during a long erasure, and a crash only delays it", async (t) => {
+  const { server, give, assertAuditClean } = await startDesk(t);
+  await give("longtimer", "gem");
+  await server.stop();
+  sql(
+    server,
+    `INSERT INTO uses SELECT value + (SELECT max(seq) FROM ledger), unixepoch() * 1000, 'u', 'hall', 'longtimer', 'sign', 'read'
+     FROM generate_series(1, 300000)`,
+  );
+  await server.start();
+  const bo = await server.player("bo", hall);
+  const left = () => Number(sql(server, "SELECT count(*) FROM uses WHERE player = 'longtimer'"));
+  const erasing = server.http("DELETE", "/players/longtimer").catch(() => {});
+  await eventually(
+    async () => (await server.must("GET", "/players?id=longtimer")).data.length === 0,
+  );
+  await bo.must("interact", { object: "sign", option: "read" });
+  await server.kill();
+  await erasing;
+  assert.ok(left() > 0);
+  assert.match((await runLatch(["audit", "--data", server.data])).stderr, /being erased/);
+
+  await server.start();
+  await eventually(() => server.stderr.includes("player_erased"));
+  assertNowhere(server, "longtimer");
+  await assertAuditClean();
+});
+
+test("an export has what is theirs and what names them, and no secret", async (t) => {
+  const desk = await startDesk(t);
+  const { id } = await leaveTraces(desk, "Élodie Durand", "auth0|8f3k2");
+  const held = await desk.server.must("GET", `${playerPath("auth0|8f3k2")}/export`);
+  assert.deepEqual(
+    held.players.map(({ id, name, login }) => [id, name, login]),
+    [[id, "Élodie Durand", "auth0|8f3k2"]],
+  );
+  assert.deepEqual(held.instances.map(({ place }) => place.type).sort(), [
+    "carried",
+    "carried",
+    "mail",
+    "mail",
+    "store",
+  ]);
+  assert.ok(held.values.some(({ name, value }) => name === "credits" && value === 30));
+  assert.ok(held.values.some(({ value }) => value === "Élodie Durand was here"));
+  for (const part of ["timers", "rooms", "objects", "admin_log"])
+    assert.ok(held[part].length > 0, part);
+  assert.deepEqual(
+    new Set(held.events.map(({ type }) => type)),
+    new Set(["item", "money", "use", "emit", "join", "leave"]),
+  );
+  assert.ok(!held.events.some(({ type, player }) => type === "join" && player === "bo"));
+  assert.doesNotMatch(JSON.stringify(held), /"seed"/);
+});
