@@ -18,9 +18,8 @@ static bool token_fits(const struct player_handle *player, const struct command 
 bool joining_hello(struct app *app, struct player_handle *player, struct client *client,
                    const struct command *command, struct refusal *refusal) {
     /* A banned guest is linked first, and refused under their own id: so the ban follows them. */
-    if (token_fits(player, command, refusal) &&
-        world_welcomes(app->world, player->in_world, refusal) && command->guest_to_link &&
-        !linked_join_guest(app, player, command->guest_to_link, refusal))
+    if (token_fits(player, command, refusal) && app_welcomes(app, player->id, refusal) &&
+        command->guest_to_link && !linked_join_guest(app, player, command->guest_to_link, refusal))
         return false;
     if (refusal->reason) return true;
     if (player->own.client && player->own.client != client)
@@ -88,7 +87,7 @@ void joining_fill_result(const struct player_handle *player, struct result *resu
 
 bool joining_join(struct app *app, struct player_handle *player, struct client *client,
                   const struct command *command, struct result *result) {
-    if (!world_welcomes(app->world, player->in_world, &result->refusal)) return true;
+    if (!app_welcomes(app, player->id, &result->refusal)) return true;
     struct room_handle *room = residency_room(app, command->room);
     if (!residency_load_room(app, room)) return false;
     if (command->resume) room = world_room_to_resume(player->in_world, room->in_world);

@@ -2,6 +2,8 @@
  * links: one for their own connection, and one for a host. */
 #include "app/internal.h"
 
+#include <time.h>
+
 const char *const dismissal_names[] = {"replaced", "kicked", "deleted", "banned"};
 
 static struct subscriber *subscriber_find(const struct room_handle *room,
@@ -121,5 +123,14 @@ bool app_player_online(const struct app *app, const char *id) {
 
 bool app_welcomes(const struct app *app, const char *id, struct refusal *refusal) {
     const struct player_handle *player = map_get(&app->players, id);
-    return !player || world_welcomes(app->world, player->in_world, refusal);
+    struct ban ban = player ? world_player_ban(app->world, player->in_world) : (struct ban){0};
+    if (!ban.reason) return true;
+    if (!ban.until_ms) return refuse(refusal, REASON_BANNED, "Banned: %s", ban.reason);
+    time_t until_s = ban.until_ms / 1000;
+    struct tm date;
+    char until[32];
+    strftime(until, sizeof until, "%Y-%m-%d %H:%M UTC", gmtime_r(&until_s, &date));
+    refuse(refusal, REASON_BANNED, "Banned until %s: %s", until, ban.reason);
+    refusal_add_number(refusal, "until_ms", (double)ban.until_ms);
+    return false;
 }

@@ -2,8 +2,6 @@
 #include "base/prefetch.h"
 #include "world/play/play.h"
 
-#include <time.h>
-
 enum { SEARCHES_PER_MOVE = 2 };
 
 void world_prefetch(const struct player *const *players, size_t count) {
@@ -21,18 +19,8 @@ struct room_status world_room_status(const struct room *room) {
                                 room->players.count};
 }
 
-bool world_welcomes(const struct world *world, const struct player *player,
-                    struct refusal *refusal) {
-    struct ban ban = fact_ban(world, player);
-    if (!ban.reason) return true;
-    if (!ban.until_ms) return refuse(refusal, REASON_BANNED, "Banned: %s", ban.reason);
-    time_t until_s = ban.until_ms / 1000;
-    struct tm date;
-    char until[32];
-    strftime(until, sizeof until, "%Y-%m-%d %H:%M UTC", gmtime_r(&until_s, &date));
-    refuse(refusal, REASON_BANNED, "Banned until %s: %s", until, ban.reason);
-    refusal_add_number(refusal, "until_ms", (double)ban.until_ms);
-    return false;
+struct ban world_player_ban(const struct world *world, const struct player *player) {
+    return fact_ban(world, player);
 }
 
 struct player_status world_player_status(const struct player *player) {

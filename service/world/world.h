@@ -189,9 +189,8 @@ void world_forward_mail(struct shared_store *mailbox, const char *player);
 /* That player's id, or NULL. */
 const char *world_mail_forwarded_to(const struct shared_store *store);
 
-/* False, with a refusal that says why and until when, if the player is banned. */
-bool world_welcomes(const struct world *world, const struct player *player,
-                    struct refusal *refusal);
+/* The one that is in force, if any. */
+struct ban world_player_ban(const struct world *world, const struct player *player);
 /* Gives the player the stack that `fate` tells of. Whoever holds it must be loaded. False, having
  * done nothing, if it is no longer there. */
 bool world_return(struct world *world, struct player *player, const struct stack_fate *fate,

@@ -43,6 +43,7 @@ test("bags show as a tree, and what is inside them can be traced and taken", asy
   await button(meat, "Meat ×3").click();
   await field(page, "How many to take").fill("1");
   await button(page, "Take").click();
+  await button(page, "Destroy").click();
   await button(page, "Meat ×2").click();
   await page.getByRole("link", { name: "See its history" }).click();
   await page.getByText("Destroyed ×1 from ada’s Pouch slot 1").waitFor();

@@ -186,6 +186,7 @@ test("give and take show in slots, history, the audit and the admin log", async 
   await page.getByRole("button", { name: "Wire spool ×7" }).click();
   await dialog.getByLabel("How many to take").fill("2");
   await confirm(page, "Take");
+  await page.getByRole("button", { name: "Destroy" }).click();
   await page.getByRole("button", { name: "Wire spool ×5" }).click();
   await dialog.getByRole("link", { name: "See its history" }).click();
   await page.getByText("Created ×7 in ada’s stash slot 1").waitFor();

@@ -76,6 +76,7 @@ test("a store is opened by its key, given to and taken from, and markup in it st
   await button(page, "Iron ore ×30").click();
   await field(page, "How many to take").fill("5");
   await button(page, "Take").click();
+  await button(page, "Destroy").click();
   await button(page, "Iron ore ×25").waitFor();
 
   await button(page, "Change motto").click();
@@ -154,6 +155,7 @@ test("a room's page follows mail, a trade and a use of no object, and draws each
   await assertAccessible(page);
   await button(mail, "Meat ×3").click();
   await button(page, "Take").click();
+  await button(page, "Destroy").click();
   await mail.getByText("1 of 200 slots").waitFor();
 });
 

@@ -14,6 +14,7 @@ export type Store = Schema<"Store">;
 export type ItemEntry = Schema<"Entry">;
 export type MoneyEntry = Schema<"MoneyEntry">;
 export type Emitted = Schema<"Emitted">;
+export type JoinOrLeave = Schema<"JoinOrLeave">;
 /** What the lasting event feed has, besides uses, joins and leaves. */
 export type Entry = ItemEntry | MoneyEntry | Emitted;
 export type EventsPage = Answer<"listEvents">;

@@ -17,8 +17,8 @@ import {
   toast,
   useSubmission,
 } from "../ui/index.ts";
+import { act } from "./actions.ts";
 import { RefField } from "./give-take.tsx";
-import { useActionsOnce } from "./once.ts";
 
 export function Balances(props: { player: Player; currencies: string[]; changed: () => void }) {
   const { player, currencies, changed } = props;
@@ -53,10 +53,13 @@ function Adjust(props: { player: Player; currency: string; done: () => void }) {
   const { player, currency, done } = props;
   const [by, setBy] = useState<number>();
   const [ref, setRef] = useState("");
-  const act = useActionsOnce(path`/players/${player.id}/actions`);
   const form = useSubmission(["by", "ref"], async () => {
     if (!by || !Number.isSafeInteger(by)) throw invalid("by", "Give a whole number other than 0.");
-    await act([{ type: "adjust", attribute: currency, by }], ref);
+    await act(
+      path`/players/${player.id}/actions`,
+      [{ type: "adjust", attribute: currency, by }],
+      ref,
+    );
     toast(`${formatSigned(by)} ${currency} for ${player.name}.`);
     done();
   });

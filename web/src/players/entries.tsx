@@ -2,6 +2,8 @@
 import {
   ArrowRight,
   Coins,
+  LogIn,
+  LogOut,
   Megaphone,
   Merge,
   PencilLine,
@@ -11,7 +13,13 @@ import {
 } from "lucide-preact";
 import { keysOfAll, member } from "../content/model/json.ts";
 import { nameOfObject } from "../live/object-names.ts";
-import type { Entry, ItemEntry, MoneyEntry } from "../live/types.ts";
+import {
+  type Entry,
+  type ItemEntry,
+  isEntry,
+  type JoinOrLeave,
+  type MoneyEntry,
+} from "../live/types.ts";
 import { href } from "../shell/router.ts";
 import { formatNumber, formatSigned, formatTime, humanize } from "../ui/index.ts";
 import { formatVar } from "./facts.tsx";
@@ -30,9 +38,12 @@ const LOOKS = {
   change: { verb: "Changed", Icon: PencilLine, tone: "warning" },
   money: { verb: "Money", Icon: Coins, tone: "accent" },
   emit: { verb: "Emitted", Icon: Megaphone, tone: "violet" },
+  join: { verb: "Joined", Icon: LogIn, tone: "info" },
+  leave: { verb: "Left", Icon: LogOut, tone: "neutral" },
 } as const;
 
-export const lookOf = (entry: Entry) => LOOKS[entry.type === "item" ? entry.kind : entry.type];
+export const lookOf = (entry: Entry | JoinOrLeave) =>
+  LOOKS[entry.type === "item" ? entry.kind : entry.type];
 
 /** What the units were made with, or how they changed: "wear 3 → 4". */
 function traitsOf({ charges, vars = {}, before }: ItemEntry): string[] {
@@ -54,6 +65,7 @@ function traitsOf({ charges, vars = {}, before }: ItemEntry): string[] {
 function verbOf(entry: ItemEntry): string {
   const { kind, cause, from, to } = entry;
   const isMove = kind === "move" || kind === "split" || kind === "merge";
+  if (cause === "return") return kind === "create" ? "Made again" : "Returned";
   if (isMove && cause === "trade" && from?.player !== to?.player) return "Traded";
   if (isMove && to?.store === MAIL && from?.store !== MAIL) return "Mailed";
   return lookOf(entry).verb;
@@ -134,20 +146,49 @@ export function reasonsOf(entry: Entry): string[] {
 }
 
 /** With a `subject`, it is that instance's history. */
-export function Timeline({ entries, subject }: { entries: Entry[]; subject?: string }) {
+export function Timeline({
+  entries,
+  subject,
+}: {
+  entries: (Entry | JoinOrLeave)[];
+  subject?: string;
+}) {
   return (
     <ol class="timeline plain-list">
-      {entries.map((entry, index) => (
-        <Step key={index} entry={entry} subject={subject} />
-      ))}
+      {entries.map((entry, index) =>
+        isEntry(entry) ? (
+          <Step key={index} entry={entry} subject={subject} />
+        ) : (
+          <Passage key={index} entry={entry} />
+        ),
+      )}
     </ol>
+  );
+}
+
+function Passage({ entry }: { entry: JoinOrLeave }) {
+  const { Icon, tone, verb } = lookOf(entry);
+  const { type, player, room, cause, at_ms } = entry;
+  return (
+    <li data-tone={tone}>
+      <Icon size={15} aria-hidden />
+      <div>
+        <PlayerLink id={player} /> <b>{verb.toLowerCase()}</b>{" "}
+        <a href={href(["rooms", room])}>{room}</a>
+        <div class="muted small">
+          {formatTime(at_ms)}
+          {cause !== type && ` · ${humanize(cause)}`}
+        </div>
+      </div>
+    </li>
   );
 }
 
 function Step({ entry, subject }: { entry: Entry; subject?: string }) {
   const { Icon, tone } = lookOf(entry);
   const detail = detailOf(entry);
-  const stacks = subject && entry.type === "item" ? [entry.instance, entry.other] : [];
+  const stacks =
+    subject && entry.type === "item" ? [entry.instance, entry.other, entry.remakes] : [];
   const related = stacks.filter((id) => id && id !== subject) as string[];
   return (
     <li data-tone={tone}>

@@ -9,6 +9,7 @@ import type { Instance, Player } from "../live/types.ts";
 import { href } from "../shell/router.ts";
 import {
   Button,
+  confirm,
   Dialog,
   Field,
   FormDialog,
@@ -22,9 +23,9 @@ import {
   useSubmission,
   useUniqueId,
 } from "../ui/index.ts";
+import { act } from "./actions.ts";
 import { Facts, stateFacts } from "./facts.tsx";
 import { nameOfItem } from "./names.tsx";
-import { useActionsOnce } from "./once.ts";
 import { describeStack } from "./stack.tsx";
 
 const SUGGESTIONS_MAX = 50;
@@ -113,7 +114,6 @@ export function Give({ keeper, done }: { keeper: Keeper; done: () => void }) {
   const [vars, setVars] = useState<Record<string, Partial<Vars>>>({});
   const [ref, setRef] = useState("");
   const list = useUniqueId();
-  const act = useActionsOnce(keeper.route);
   const wanted = typed.trim().toLowerCase();
   const matches = inUse("items").filter(({ id, name }) =>
     `${id} ${name}`.toLowerCase().includes(wanted),
@@ -125,7 +125,7 @@ export function Give({ keeper, done }: { keeper: Keeper; done: () => void }) {
   const form = useSubmission(["item", "count", "ref"], async () => {
     if (!item) throw invalid("item", "Pick an item from the list.");
     const give = { type: "give", item: item.id, count: checkedCount(count), vars: given };
-    await act([{ ...give, to: keeper.places[to]?.place }], ref);
+    await act(keeper.route, [{ ...give, to: keeper.places[to]?.place }], ref);
     toast(`Gave ${nameOfItem(item.id)} ×${count} to ${keeper.name}.`);
     done();
   });
@@ -176,12 +176,15 @@ export function StackDialog(props: {
   const { id, item } = instance;
   const isFull = keeper.instances.some(({ place }) => place.instance === id);
   const [count, setCount] = useState<number | undefined>(instance.count);
-  const act = useActionsOnce(keeper.route);
   const form = useSubmission(["count"], async () => {
     const { type } = outermost(instance, keeper).place;
     // A mailbox is the store at hand, as any other is.
     const from = { type: type === "mail" ? "store" : type };
-    await act([{ type: "take", instance: id, count: checkedCount(count), from }]);
+    const take = { type: "take", instance: id, count: checkedCount(count), from };
+    const title = `Destroy ${nameOfItem(item)} ×${count}?`;
+    const body = `${keeper.name} loses it${isFull ? ", with all that is inside it" : ""}.`;
+    if (!(await confirm({ title, body, action: "Destroy", danger: true }))) return;
+    await act(keeper.route, [take]);
     toast(`Took ${nameOfItem(item)} ×${count} from ${keeper.name}.`);
     done();
   });

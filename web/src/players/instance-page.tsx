@@ -1,3 +1,4 @@
+import { can } from "../access/session.ts";
 import { api, type List, listAll, path, useResource } from "../api/index.ts";
 import { holdsItems } from "../content/model/types.ts";
 import { find, refreshPack, usePack } from "../content/store.ts";
@@ -8,6 +9,7 @@ import { Badge, Card, Failure, Notice, Page, Paged, usePages } from "../ui/index
 import { Timeline } from "./entries.tsx";
 import { Facts, stateFacts } from "./facts.tsx";
 import { nameOfItem } from "./names.tsx";
+import { ReturnButton } from "./returns.tsx";
 import { describeStack } from "./stack.tsx";
 import { byBag, Contents } from "./tree.tsx";
 import { Where } from "./where.tsx";
@@ -27,8 +29,18 @@ export function InstancePage({ params: { id = "" } }: { params: Params }) {
   const history = usePages<History>(path`/instances/${id}/history`);
   const now = useResource(() => api.get<List<Instance>>("/instances", { id }), [id]).data?.data[0];
   const item = now?.item ?? history.data?.data[0]?.item;
+  const entries = history.data?.data ?? [];
+  const last = entries.at(-1);
+  // Its last entry may be on a page that is not shown, and the server then decides.
+  const hasSuccessor =
+    !now && !history.data?.next && (last?.kind === "merge" || last?.remakes === id);
+  const lastOwner = entries.findLast(({ from }) => from?.player)?.from?.player;
+  const actions = can("support") && last && !hasSuccessor && (
+    <ReturnButton instance={id} lastOwner={lastOwner} changed={history.reload} />
+  );
   return (
     <Page
+      actions={actions}
       title={item ? nameOfItem(item) : id}
       parent={{ label: "Instances", href: href(["instances"], { item }) }}
       status={history.data?.exists === false && <Badge>Ended</Badge>}
@@ -38,7 +50,7 @@ export function InstancePage({ params: { id = "" } }: { params: Params }) {
         <Notice>Its earliest entries are older than the ledger keeps.</Notice>
       )}
       <Paged pages={history} empty={null}>
-        {(entries) => (
+        {() => (
           <Card title="History" class="timeline-card" actions={<code class="muted">{id}</code>}>
             <Timeline entries={entries} subject={id} />
           </Card>

@@ -2,7 +2,7 @@ import { BookText, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, useLoadedOnce } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
-import { type Entry, type EventsPage, isEntry } from "../live/types.ts";
+import type { Entry, EventsPage, JoinOrLeave } from "../live/types.ts";
 import { currentQuery, setQuery, useQuery } from "../shell/router.ts";
 import { Button, Card, Empty, Page, Paged, SearchInput, Select, useSearch } from "../ui/index.ts";
 import { Timeline } from "./entries.tsx";
@@ -12,23 +12,24 @@ const PAGE_SIZE = 200;
 /** A filter may pass nothing for many pages of the feed. This many are read for one press. */
 const REQUESTS_MAX = 25;
 const TYPES = [
-  { value: "", label: "All" },
+  { value: "", label: "Items, money and emitted" },
   { value: "item", label: "Items" },
   { value: "money", label: "Money" },
   { value: "emit", label: "Emitted" },
+  { value: "join,leave", label: "Joins and leaves" },
 ];
 
 interface Found {
-  data: Entry[];
+  data: (Entry | JoinOrLeave)[];
   next: string | null;
 }
 
 async function search(filters: object, before?: Found): Promise<Found> {
-  const data: Entry[] = [];
+  const data: Found["data"] = [];
   let after = before?.next ?? null;
   for (let asked = 0; asked < REQUESTS_MAX && data.length < PAGE_SIZE; asked++) {
     const page: EventsPage = await api.get("/events", { ...filters, limit: PAGE_SIZE, after });
-    for (const event of page.data) if (isEntry(event)) data.push(event);
+    for (const event of page.data) if (event.type !== "use") data.push(event);
     after = page.next;
     if (!after) break;
   }

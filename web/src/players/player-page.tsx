@@ -9,10 +9,13 @@ import { href, type Params } from "../shell/router.ts";
 import { Mailbox } from "../stores/mailbox.tsx";
 import { ask, Badge, Button, Card, formatNumber, humanize, Loaded, Page } from "../ui/index.ts";
 import { Balances } from "./balances.tsx";
+import { BanButton, BanNotice } from "./ban.tsx";
 import { type Fact, Facts, formatPosition, timerFacts, varFacts } from "./facts.tsx";
 import { asKeeper, Give, StackDialog } from "./give-take.tsx";
 import { Moderation } from "./moderation.tsx";
 import { describeUse } from "./names.tsx";
+import { PlayerHistory } from "./player-history.tsx";
+import { Privacy } from "./privacy.tsx";
 import { bySlot, describeStack, StackFace } from "./stack.tsx";
 import { byBag, hasState, StackTree } from "./tree.tsx";
 
@@ -34,18 +37,21 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
       {data.guest && <Badge>Guest</Badge>}
     </>
   );
-  const actions = data && can("admin") && (
+  const actions = data && (
     <>
       <Moderation player={data} changed={reload} />
-      <Button
-        kind="primary"
-        icon={Gift}
-        onClick={() =>
-          void ask<void>((done) => <Give keeper={asKeeper(data)} done={done} />).then(reload)
-        }
-      >
-        Give an item
-      </Button>
+      <BanButton player={data} changed={reload} />
+      {can("admin") && (
+        <Button
+          kind="primary"
+          icon={Gift}
+          onClick={() =>
+            void ask<void>((done) => <Give keeper={asKeeper(data)} done={done} />).then(reload)
+          }
+        >
+          Give an item
+        </Button>
+      )}
     </>
   );
   return (
@@ -55,14 +61,13 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
       status={status}
       actions={actions}
     >
+      {data && <BanNotice player={data} changed={reload} />}
       <Loaded resource={player}>
         {(loaded) => (
           <div class="player-columns">
-            {rules ? (
-              <Belongings player={loaded} rules={rules} nowMs={nowMs} changed={reload} />
-            ) : (
-              <div />
-            )}
+            <div class="stack">
+              {rules && <Belongings player={loaded} rules={rules} nowMs={nowMs} changed={reload} />}
+            </div>
             <div class="stack">
               {currencies.length > 0 && (
                 <Balances player={loaded} currencies={currencies} changed={reload} />
@@ -70,7 +75,9 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
               <Character player={loaded} currencies={currencies} />
               <Listed title="Variables" facts={varFacts(loaded.vars)} />
               <Listed title="Timers" facts={timerFacts(loaded.timers ?? [], nowMs)} />
+              <Privacy player={loaded} />
             </div>
+            <PlayerHistory player={loaded} changed={reload} />
           </div>
         )}
       </Loaded>
@@ -130,7 +137,7 @@ function Belongings(props: { player: Player; rules: Rules; nowMs: number; change
 
   const note = (text: string) => <span class="muted">{text}</span>;
   return (
-    <div class="stack">
+    <>
       <Card title="Carried" actions={note(`${formatNumber(player.weight_kg)} kg`)}>
         <div class="stack">
           {[...sizes].map(([id, slots], index) => (
@@ -151,7 +158,7 @@ function Belongings(props: { player: Player; rules: Rules; nowMs: number; change
         {tree(stashed)}
       </Card>
       <Mailbox player={player.id} nowMs={nowMs} />
-    </div>
+    </>
   );
 }
 

@@ -20,13 +20,14 @@ const columns: Column<Row>[] = [
   {
     id: "name",
     header: "Name",
-    cell: ({ id, name, guest }) => (
+    cell: ({ id, name, guest, banned }) => (
       <span class="row">
         <PlayerDot id={id} />
         <a class="truncate" href={href(["players", id])}>
           {name || id}
         </a>
         {guest && <Badge>Guest</Badge>}
+        {banned && <Badge tone="danger">Banned</Badge>}
       </span>
     ),
   },

@@ -4,10 +4,10 @@ import { can } from "../access/session.ts";
 import { usePack } from "../content/store.ts";
 import { useStatus } from "../live/status.ts";
 import type { Store } from "../live/types.ts";
+import { act } from "../players/actions.ts";
 import { formatVar } from "../players/facts.tsx";
 import { Give, RefField } from "../players/give-take.tsx";
 import { MAIL, nameOfPlayer, nameOfStore } from "../players/names.tsx";
-import { useActionsOnce } from "../players/once.ts";
 import { href, type Params } from "../shell/router.ts";
 import {
   ask,
@@ -111,10 +111,13 @@ function ChangeVariable({ store, name, done }: { store: Store; name: string; don
   const [way, setWay] = useState(isText ? "to" : "by");
   const [value, setValue] = useState<number | string | undefined>(isText ? now : undefined);
   const [ref, setRef] = useState("");
-  const act = useActionsOnce(keeperOf(store).route);
   const form = useSubmission(["value", "ref"], async () => {
     if (value === undefined) throw invalid("value", "Give a number.");
-    await act([{ type: "adjust", scope: "store", var: name, [way]: value }], ref);
+    await act(
+      keeperOf(store).route,
+      [{ type: "adjust", scope: "store", var: name, [way]: value }],
+      ref,
+    );
     toast(`Changed ${name}.`);
     done();
   });
