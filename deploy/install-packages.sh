@@ -21,6 +21,7 @@ packages_for() {
     fuzz) echo clang libclang-rt-14-dev ;;
     bench) echo valgrind g++ python3 ;;
     editors) echo tiled libreoffice-calc-nogui ;;
+    firefox) echo firefox-esr fonts-dejavu-core ;;
     deb) echo dpkg-dev binutils ;;
     image) echo debootstrap buildah ;;
     chroot) echo debootstrap rsync ;;
