@@ -62,6 +62,12 @@ test("a player is picked by name, and filtered by id, through a reload", async (
   await showsOnly(page, "p4");
   assert.equal(await page.getByLabel("Whose").inputValue(), "p4");
   await assertAccessible(page);
+
+  await page.goto("/#/rooms/station");
+  await page.locator(".map").getByRole("button", { name: "Bot 12", exact: true }).press("Enter");
+  await showsOnly(page, "p12");
+  await page.getByLabel("Whose").selectOption("Everybody");
+  await showsOnly(page, "p1", "p12", "p3", "p4");
 });
 
 test("what was dropped is named in the feed of every room", async (t) => {

@@ -4,6 +4,8 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { ApiError, signedOut } from "./client.ts";
 
 const REST_MS = 5000;
+/** For what the server can only answer by reading a whole table. */
+export const COSTLY_REST_MS = 60_000;
 /** A slow load rests this many times as long as it took, so that open tabs cannot swamp a server. */
 const REST_PER_LOAD = 4;
 /** Refusals that asking again soon would not change. */
@@ -82,7 +84,10 @@ class Loader<T> {
     Object.assign(this, { data, error, loading: false });
     if (isNews) this.changed();
     if (this.restMs !== undefined && !isLasting(error))
-      this.timer = setTimeout(this.refresh, Math.max(this.restMs, tookMs * REST_PER_LOAD));
+      this.timer = setTimeout(
+        this.refresh,
+        Math.max(this.restMs, error ? 0 : tookMs * REST_PER_LOAD),
+      );
   }
 }
 

@@ -4,7 +4,7 @@ import type { StreamStatus } from "../api/index.ts";
 import { refreshPack } from "../content/store.ts";
 import { detailOf, lookOf, reasonsOf, What } from "../players/entries.tsx";
 import { describeUse, PlayerLink } from "../players/names.tsx";
-import { href, useQuery } from "../shell/router.ts";
+import { href, setQuery, useQuery } from "../shell/router.ts";
 import {
   Badge,
   Button,
@@ -38,6 +38,8 @@ export function StreamBadge({ status }: { status: StreamStatus }) {
   if (status === "refused") return <Badge tone="danger">Stopped</Badge>;
   return <Badge tone="warning">{status === "retrying" ? "Reconnecting" : "Connecting"}</Badge>;
 }
+
+export const showOnlyPlayer = (id: string) => setQuery({ who: id });
 
 /** With a `room`, only that room's. */
 export function Feed({ room }: { room?: string }) {

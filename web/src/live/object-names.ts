@@ -7,15 +7,22 @@ import { find } from "../content/store.ts";
 /** Of objects that were made in play, and so are in no layout. */
 const LEARNED_MAX = 20_000;
 
-const learned = new Map<string, string>();
+/** A name that has been asked for and not yet heard is here too, so that hearing it redraws. */
+const learned = new Map<string, Signal<string>>();
 const layoutsOfRooms = new Map<string, Signal<string | undefined>>();
 const placedById = new WeakMap<Layout, Map<string | undefined, Placed>>();
 let lastLookUp: Promise<unknown> = Promise.resolve();
 
+function learnedName(room: string, id: string): Signal<string> {
+  const key = `${room}/${id}`;
+  const name = learned.get(key) ?? signal(id);
+  learned.set(key, name);
+  if (learned.size > LEARNED_MAX) learned.delete(learned.keys().next().value ?? "");
+  return name;
+}
+
 export function learnObjectName(room: string, id: string, name: string): void {
-  learned.set(`${room}/${id}`, name);
-  const [oldest = ""] = learned.keys();
-  if (learned.size > LEARNED_MAX) learned.delete(oldest);
+  learnedName(room, id).value = name;
 }
 
 /** Asks the list, which unlike the room's own route does not load the room. One at a time. */
@@ -44,5 +51,5 @@ function nameInLayout(layout: Layout, id: string): string | undefined {
 export function nameOfObject(room: string | undefined, id: string): string {
   if (!room) return id;
   const layout = layoutOf(room);
-  return (layout && nameInLayout(layout, id)) ?? learned.get(`${room}/${id}`) ?? id;
+  return (layout && nameInLayout(layout, id)) ?? learnedName(room, id).value;
 }

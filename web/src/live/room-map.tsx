@@ -1,7 +1,7 @@
 import { Scan, ZoomIn, ZoomOut } from "lucide-preact";
 import { useMemo, useRef } from "preact/hooks";
 import { find, pack } from "../content/store.ts";
-import { framing, useSize } from "../map/camera.ts";
+import { framing } from "../map/camera.ts";
 import { areaAround, areaOf, flatDistance, overlap, type Vec3 } from "../map/geometry.ts";
 import { ringRadius } from "../map/looks.ts";
 import { PlayerMark } from "../map/marks.tsx";
@@ -12,6 +12,7 @@ import { MapView } from "../map/view.tsx";
 import { knownName } from "../players/names.tsx";
 import { setQuery } from "../shell/router.ts";
 import { IconButton } from "../ui/index.ts";
+import { useSize } from "../ui/size.ts";
 import { usePanZoom } from "./pan-zoom.ts";
 import type { RoomMirror } from "./room-mirror.ts";
 import type { Player } from "./types.ts";

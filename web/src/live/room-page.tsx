@@ -5,7 +5,7 @@ import { usePack } from "../content/store.ts";
 import { currentQuery, href, navigate, type Params } from "../shell/router.ts";
 import { Empty, LinkButton, Loaded, Page, plural } from "../ui/index.ts";
 import { Charts, useStats } from "./charts.tsx";
-import { Feed, StreamBadge } from "./feed.tsx";
+import { Feed, StreamBadge, showOnlyPlayer } from "./feed.tsx";
 import { Inspector } from "./inspector.tsx";
 import { RoomActions } from "./room-actions.tsx";
 import { RoomMap } from "./room-map.tsx";
@@ -60,7 +60,7 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
   return (
     <Page flush title={id} parent={PARENT} status={status} actions={actions}>
       <div class="room">
-        <RoomMap {...{ mirror, details, selection, serverNowMs }} />
+        <RoomMap {...{ mirror, details, selection, serverNowMs }} onPlayerClick={showOnlyPlayer} />
         <div class="room-side">
           <Loaded resource={room}>
             {(data) => (

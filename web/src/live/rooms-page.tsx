@@ -15,11 +15,9 @@ import {
   FormDialog,
   formatTime,
   LinkButton,
-  Page,
-  Paged,
+  PagedListPage,
   SearchInput,
   Select,
-  Table,
   TextInput,
   usePages,
   useSearch,
@@ -82,22 +80,16 @@ export function RoomsPage() {
     </Empty>
   );
   return (
-    <Page title="Rooms" actions={create}>
-      <div class="row">
-        <SearchInput label="Search rooms" value={typed} onChange={setTyped} />
-      </div>
-      <Paged pages={pages} empty={empty}>
-        {(rows) => (
-          <Table
-            label="Rooms"
-            columns={columns}
-            rows={rows}
-            rowKey={(row) => row.id}
-            onRowClick={(row) => navigate(href(["rooms", row.id]))}
-          />
-        )}
-      </Paged>
-    </Page>
+    <PagedListPage
+      title="Rooms"
+      actions={create}
+      filters={<SearchInput label="Search rooms" value={typed} onChange={setTyped} />}
+      pages={pages}
+      columns={columns}
+      rowKey={(row) => row.id}
+      onRowClick={(row) => navigate(href(["rooms", row.id]))}
+      empty={empty}
+    />
   );
 }
 

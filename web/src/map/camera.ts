@@ -1,11 +1,5 @@
-import type { RefObject } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import type { Size } from "../ui/size.ts";
 import type { Area, Vec3 } from "./geometry.ts";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** Looks down on `x`, `z`, with +X to the right and +Z up the screen. */
 export interface Camera extends Size {
@@ -58,19 +52,4 @@ export function framing(area: Area, size: Size): Camera {
       size.height / (area.maxZ - area.minZ + 2),
     ),
   };
-}
-
-export function useSize(element: RefObject<Element>): Size {
-  const [size, setSize] = useState({ width: 640, height: 480 });
-  useLayoutEffect(() => {
-    const target = element.current;
-    if (!target) return;
-    const measure = () =>
-      setSize({ width: Math.max(1, target.clientWidth), height: Math.max(1, target.clientHeight) });
-    const observer = new ResizeObserver(measure);
-    observer.observe(target);
-    measure();
-    return () => observer.disconnect();
-  }, []);
-  return size;
 }

@@ -1,5 +1,6 @@
-import type { Camera, Size } from "../map/camera.ts";
+import type { Camera } from "../map/camera.ts";
 import { type Area, clamp, type Vec3 } from "../map/geometry.ts";
+import type { Size } from "../ui/size.ts";
 
 // The edges of the screen that the panels take, in pixels.
 const WIDE = { left: 240, right: 380, top: 18, bottom: 94 };

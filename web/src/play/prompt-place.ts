@@ -1,6 +1,7 @@
 /** Where the prompt stands: clear of its object, of the player, and of the way through a door. */
-import { type Camera, type Size, toScreen } from "../map/camera.ts";
+import { type Camera, toScreen } from "../map/camera.ts";
 import { type Area, clamp, type Vec3 } from "../map/geometry.ts";
+import type { Size } from "../ui/size.ts";
 
 const GAP_PX = 24;
 const EDGE_PX = 6;

@@ -1,6 +1,6 @@
 import { type Instance, outermost, type ServerUse } from "@latch/client";
 import { useMemo, useRef } from "preact/hooks";
-import { fromScreen, useSize } from "../map/camera.ts";
+import { fromScreen } from "../map/camera.ts";
 import { placed } from "../map/floor.tsx";
 import { areaAround, type Vec3 } from "../map/geometry.ts";
 import { ringRadius } from "../map/looks.ts";
@@ -11,6 +11,7 @@ import { vec3 } from "../map/scene.ts";
 import { useScenery } from "../map/scenery.tsx";
 import { MapView } from "../map/view.tsx";
 import { humanize } from "../ui/index.ts";
+import { useSize } from "../ui/size.ts";
 import { Card } from "./card.tsx";
 import { following } from "./follow.ts";
 import type { Game } from "./game.ts";

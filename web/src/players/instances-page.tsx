@@ -1,5 +1,5 @@
 import { Boxes } from "lucide-preact";
-import { type List, listAll, useResource } from "../api/index.ts";
+import { COSTLY_REST_MS, type List, listAll, useResource } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
 import type { Instance } from "../live/types.ts";
 import { href, navigate, useQuery } from "../shell/router.ts";
@@ -37,7 +37,11 @@ export function InstancesPage() {
   const [item, setItem] = useQuery("item");
   const [id, setId] = useQuery("id");
   const pages = usePages<List<Instance>>("/instances", { item: item || undefined });
-  const counts = useResource(() => listAll<{ item: string; count: number }>("/item-counts"), []);
+  const counts = useResource(
+    () => listAll<{ item: string; count: number }>("/item-counts"),
+    [],
+    COSTLY_REST_MS,
+  );
 
   const totals = new Map(counts.data?.map((entry) => [entry.item, entry.count]));
   if (item && !totals.has(item)) totals.set(item, 0);

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { useSize } from "../map/camera.ts";
+import { useSize } from "./size.ts";
 
 export interface Column<Row> {
   id: string;

@@ -1,6 +1,6 @@
 import { Package, Pencil, Upload } from "lucide-preact";
 import { useCallback, useMemo } from "preact/hooks";
-import { listAll, useResource } from "../../api/index.ts";
+import { COSTLY_REST_MS, listAll, useResource } from "../../api/index.ts";
 import { href, useQuery } from "../../shell/router.ts";
 import { Button, type Column, formatNumber, LinkButton, Select } from "../../ui/index.ts";
 import { ListPage, numberColumn, wordsColumn } from "../editing/list-page.tsx";
@@ -33,7 +33,7 @@ export function ItemList() {
   const [type, setType] = useQuery("type");
   const [tag, setTag] = useQuery("tag");
   const { items } = pack.value;
-  const counts = useResource(loadCounts, []).data;
+  const counts = useResource(loadCounts, [], COSTLY_REST_MS).data;
 
   const columns = useMemo(() => {
     const countOf = (item: Item) => counts && (counts.get(item.id) ?? 0);
