@@ -2,11 +2,11 @@ import { Scan, ZoomIn, ZoomOut } from "lucide-preact";
 import { useMemo, useRef } from "preact/hooks";
 import { find, pack } from "../content/store.ts";
 import { framing } from "../map/camera.ts";
-import { areaAround, areaOf, flatDistance, overlap, type Vec3 } from "../map/geometry.ts";
+import { areaAround } from "../map/geometry.ts";
 import { ringRadius } from "../map/looks.ts";
 import { PlayerMark } from "../map/marks.tsx";
 import { Ring } from "../map/ring.tsx";
-import { bodyOf, type Definitions, type SceneObject, sceneObjects, vec3 } from "../map/scene.ts";
+import { bodyOf, type Definitions, sceneObjects, vec3 } from "../map/scene.ts";
 import { useScenery } from "../map/scenery.tsx";
 import { MapView } from "../map/view.tsx";
 import { knownName } from "../players/names.tsx";
@@ -20,9 +20,6 @@ import type { Player } from "./types.ts";
 /** In a crowd, only the selected player's reach is drawn. */
 const REACHES_MAX = 16;
 
-/** A click this near to an object is meant for it. */
-const PICK_SLACK_PX = 8;
-
 export interface Selection {
   player?: string;
   object?: string;
@@ -31,13 +28,6 @@ export interface Selection {
 export const select = ({ player, object }: Selection) => setQuery({ player, object });
 
 const selectObject = (object: string) => select({ object });
-
-function objectNear(objects: SceneObject[], point: Vec3, slackM: number): SceneObject | undefined {
-  const around = areaOf({ pos: point, shape: { sphere: slackM } });
-  return objects
-    .filter((object) => overlap(areaOf(object), around))
-    .sort((a, b) => flatDistance(a.pos, point) - flatDistance(b.pos, point))[0];
-}
 
 export function heldBy(player: Player | undefined, mirror: RoomMirror) {
   const section = mirror.rules?.sections[0]?.id;
@@ -89,14 +79,13 @@ export function RoomMap({ mirror, details, selection, serverNowMs, onPlayerClick
   const home = framing(floor.area, size);
   const { camera, handlers, zoom, goHome } = usePanZoom(
     { ...home, scale: Math.min(home.scale, 64) },
-    // In a crowd, objects are plain shapes and no buttons.
     (point) => {
-      const object = objectNear(objects, point, PICK_SLACK_PX / camera.scale);
+      const object = plainAt(point);
       if (object) selectObject(object.id);
     },
   );
   const { scale } = camera;
-  const { scenery, names } = useScenery(camera, {
+  const { scenery, names, plainAt } = useScenery(camera, {
     floor,
     objects,
     selected: selection.object,

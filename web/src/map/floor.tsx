@@ -6,7 +6,6 @@ import {
   isGlass,
   isSmoke,
   overlap,
-  sizeOf,
   standsInTheWay,
   type Vec3,
 } from "./geometry.ts";
@@ -15,34 +14,6 @@ import { Outlines } from "./outlines.tsx";
 
 /** Where a point of the world is in the map's own pixels, before the camera moves them. */
 export const placed = ([x, , z]: Vec3, scale: number) => `translate(${x * scale} ${-z * scale})`;
-
-/** A body seen from above, round the origin. */
-export function Outline({
-  body,
-  scale,
-  class: name,
-}: {
-  body: Body;
-  scale: number;
-  class: string;
-}) {
-  const [width, , depth] = sizeOf(body.shape).map((metres) => Math.max(3, metres * scale)) as [
-    number,
-    number,
-    number,
-  ];
-  return (
-    <rect
-      class={name}
-      x={-width / 2}
-      y={-depth / 2}
-      width={width}
-      height={depth}
-      rx={"box" in body.shape ? Math.min(4, width / 6, depth / 6) : width / 2}
-      transform={`rotate(${body.yaw_deg ?? 0})`}
-    />
-  );
-}
 
 export interface FloorPlan {
   area: Area;

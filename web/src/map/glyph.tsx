@@ -136,18 +136,21 @@ export function standIn({ id, name, type }: Pictured): { Picture: LucideIcon; hu
   return found;
 }
 
-/** Usable both in a page and inside a map, where it is centred on the origin. */
-export function Glyph({ of, size, centred }: { of: Pictured; size: number; centred?: boolean }) {
+interface GlyphProps {
+  of: Pictured;
+  size: number;
+  /** Inside a map: where its middle is. */
+  at?: { x: number; y: number };
+}
+
+export function Glyph({ of, size, at }: GlyphProps) {
   const { Picture, hue } = standIn(of);
-  const corner = centred ? -size / 2 : 0;
-  const box = { x: corner, y: corner, width: size, height: size };
+  const corner = at && { x: at.x - size / 2, y: at.y - size / 2 };
+  const shared = { ...corner, class: "glyph", style: { "--hue": `${hue}` }, "aria-hidden": true };
+  if (!isUploaded(of.icon)) return <Picture {...shared} size={size} />;
   return (
-    <svg class="glyph" {...box} style={{ "--hue": `${hue}` }} aria-hidden="true">
-      {isUploaded(of.icon) ? (
-        <image href={iconUrl(of.icon)} width={size} height={size} />
-      ) : (
-        <Picture size={size} />
-      )}
+    <svg {...shared} width={size} height={size} aria-hidden="true">
+      <image href={iconUrl(of.icon)} width={size} height={size} />
     </svg>
   );
 }

@@ -1,16 +1,17 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { Outline, placed } from "./floor.tsx";
 import { areaOf, sizeOf, turned, type Vec3, yawOf } from "./geometry.ts";
 import { Glyph, givesLight, type Pictured, standIn } from "./glyph.tsx";
 import { LINE_PX, shortened } from "./labels.ts";
 import * as looks from "./looks.ts";
 import { NAMES_FROM_SCALE, type Offset } from "./names.ts";
+import { Outline } from "./outlines.tsx";
 import { hueOf, type SceneObject, type ScenePlayer } from "./scene.ts";
 import "./map.css";
 
 /** Of the small pictures of what a player wears, or an object shows. */
 const PIPS_MAX = 3;
+const ORIGIN = { x: 0, y: 0 };
 const GLOW_RADII_M = [0.85, 1.15, 1.5];
 
 interface MarkProps {
@@ -66,7 +67,7 @@ function Pips(props: { of: Pictured[]; radius: number; at: (index: number) => st
       {index === PIPS_MAX - 1 && of.length > PIPS_MAX ? (
         <text>+{Math.min(9, of.length - index)}</text>
       ) : (
-        <Glyph centred of={picture} size={radius * 1.3} />
+        <Glyph at={ORIGIN} of={picture} size={radius * 1.3} />
       )}
     </g>
   ));
@@ -79,6 +80,10 @@ export function ObjectMark(props: ObjectProps) {
   return useMemo(() => drawObject(props), [object, scale, selected, nameAt?.x, nameAt?.y]);
 }
 
+/**
+ * Each part is put at its own coordinates, and the mark has no `transform`: the browser goes through
+ * every transform on the page in every frame, which on a full map was most of the frame's cost.
+ */
 function drawObject(props: ObjectProps) {
   const { object, scale, selected, nameAt } = props;
   const { name, state, passage, picture, contents = [] } = object;
@@ -89,10 +94,11 @@ function drawObject(props: ObjectProps) {
   const area = areaOf(object);
   const halfWidth = isToken ? radius : ((area.maxX - area.minX) / 2) * scale;
   const lines = looks.linesOf(object);
+  const at = { x: object.pos[0] * scale, y: -object.pos[2] * scale };
+  const centre = { cx: at.x, cy: at.y };
   return (
     <g
       class="map-object"
-      transform={placed(object.pos, scale)}
       style={{ "--hue": `${standIn(picture).hue}` }}
       data-object={object.id}
       data-state={state}
@@ -104,32 +110,39 @@ function drawObject(props: ObjectProps) {
       data-selected={selected}
       {...asButton(object.id, lines.join(" "), props)}
     >
-      <circle class="map-target" r={Math.min(12, scale)} />
+      <circle class="map-target" {...centre} r={Math.min(12, scale)} />
       {!isToken &&
         givesLight(picture) &&
-        GLOW_RADII_M.map((metres) => <circle key={metres} class="map-glow" r={metres * scale} />)}
+        GLOW_RADII_M.map((metres) => (
+          <circle key={metres} class="map-glow" {...centre} r={metres * scale} />
+        ))}
       {!isToken && !isFlat && !passage && (
-        <g transform={`translate(0 ${scale * 0.09})`}>
-          <Outline class="map-shadow" body={object} scale={scale} />
-        </g>
+        <Outline class="map-shadow" body={object} scale={scale} downPx={scale * 0.09} />
       )}
       {isToken ? (
-        <circle class="map-body" r={radius} />
+        <circle class="map-body" {...centre} r={radius} />
       ) : (
         <Outline class="map-body" body={object} scale={scale} />
       )}
-      {isToken && radius > 7 && <Glyph centred of={picture} size={radius * 1.25} />}
+      {isToken && radius > 7 && <Glyph at={at} of={picture} size={radius * 1.25} />}
       {!isToken && side > 12 && (
-        <Glyph centred of={picture} size={Math.min(side * 0.7, Math.max(30, side * 0.4))} />
+        <Glyph at={at} of={picture} size={Math.min(side * 0.7, Math.max(30, side * 0.4))} />
       )}
       {scale >= NAMES_FROM_SCALE && (
         <Pips
           of={contents}
           radius={9}
-          at={(index) => `translate(${halfWidth + 6 + index * 16} 0)`}
+          at={(index) => `translate(${at.x + halfWidth + 6 + index * 16} ${at.y})`}
         />
       )}
-      {nameAt && <Name lines={lines} name={name} at={nameAt} notes="map-state" />}
+      {nameAt && (
+        <Name
+          lines={lines}
+          name={name}
+          at={{ x: at.x + nameAt.x, y: at.y + nameAt.y }}
+          notes="map-state"
+        />
+      )}
     </g>
   );
 }
@@ -192,7 +205,7 @@ export function PlayerMark(props: PlayerProps) {
           transform={`translate(${radius * 1.25} ${radius * 0.7})`}
         >
           <circle r={radius * 0.45 + 4} />
-          <Glyph centred of={player.holding} size={radius * 0.6 + 5} />
+          <Glyph at={ORIGIN} of={player.holding} size={radius * 0.6 + 5} />
         </g>
       )}
       {nameAt && (

@@ -6,6 +6,7 @@ import type { SceneObject, ScenePlayer } from "./scene.ts";
 
 /** Further out than this, only what is selected is named. Players are named from half of it. */
 export const NAMES_FROM_SCALE = 22;
+const ASIDE_OVERLAP_PX = 12;
 
 /** The middle of a name, from the middle of what it names. */
 export interface Offset {
@@ -29,23 +30,36 @@ const disc = ([x, , z]: Body["pos"], radius: number, scale: number): Patch => ({
   halfHeight: radius,
 });
 
+/** Shifted until only its end is over or under what it names. */
+const aside = (spot: Patch, way: number): Patch => ({
+  ...spot,
+  x: spot.x + way * Math.max(0, spot.halfWidth - ASIDE_OVERLAP_PX),
+});
+
 const offsetOf = (spot: Patch, own: Patch): Offset => ({ x: spot.x - own.x, y: spot.y - own.y });
 
 export class Names {
   private readonly bounds: Patch;
   private readonly written: Occupancy;
 
+  /** `last` has where each name was before at this scale. It stays there if it can, and does not jump. */
   constructor(
     drawn: Area,
     private readonly scale: number,
+    private readonly last: WeakMap<SceneObject, Patch>,
   ) {
     this.bounds = patchOf(drawn, scale);
     this.written = new Occupancy(this.bounds);
   }
 
   /** What is selected chooses first, and then what is in use. */
-  ofObjects(objects: SceneObject[], selected?: string, unnamed?: string): Map<string, Offset> {
-    const { scale, bounds, written } = this;
+  ofObjects(
+    objects: SceneObject[],
+    walls: Body[],
+    selected?: string,
+    unnamed?: string,
+  ): Map<string, Offset> {
+    const { scale, bounds, written, last } = this;
     const bodyOf = (object: SceneObject) =>
       isToken(object)
         ? disc(object.pos, tokenRadius(scale), scale)
@@ -53,26 +67,39 @@ export class Names {
     const tokens = new Occupancy(bounds, objects.filter(isToken).map(bodyOf));
     const fixtures = new Occupancy(
       bounds,
-      objects.filter((object) => !isToken(object) && !isFlat(object)).map(bodyOf),
+      [...walls, ...objects.filter((object) => !isToken(object) && !isFlat(object))].map((body) =>
+        patchOf(areaOf(body), scale),
+      ),
     );
     const rank = ({ id, usedBy }: SceneObject) => (id === selected ? 2 : usedBy ? 1 : 0);
     const named = objects
       .filter(({ id, scenery }) => id === selected || (scale >= NAMES_FROM_SCALE && !scenery))
       .filter(({ id }) => id !== unnamed)
-      .sort((a, b) => rank(b) - rank(a));
+      .sort((a, b) => rank(b) - rank(a) || Number(last.has(b)) - Number(last.has(a)));
 
-    const offsets = new Map<string, Offset>();
-    for (const object of named) {
-      const own = bodyOf(object);
+    function choose(object: SceneObject, own: Patch): Patch | undefined {
       const { above, below, left, right } = spotsBeside(own, linesOf(object));
       // A fixture's name goes in front of it, since behind there is often a wall.
       const facesUp = !isToken(object) && turned([0, 0, 1], object.yaw_deg ?? 0)[2] > 0.5;
       const upright = facesUp || object.count !== undefined ? [above, below] : [below, above];
-      const free = [...upright, left, right].filter(written.isFree);
+      const free = [
+        ...upright,
+        left,
+        right,
+        ...upright.flatMap((spot) => [aside(spot, -1), aside(spot, 1)]),
+      ].filter(written.isFree);
       const clear = free.filter(tokens.isFree);
-      const spot = clear.find(fixtures.isFree) ?? (rank(object) > 0 ? free : clear)[0];
+      return clear.find(fixtures.isFree) ?? (rank(object) > 0 ? free : clear)[0];
+    }
+
+    const offsets = new Map<string, Offset>();
+    for (const object of named) {
+      const own = bodyOf(object);
+      const kept = last.get(object);
+      const spot = kept && written.isFree(kept) && tokens.isFree(kept) ? kept : choose(object, own);
       if (!spot) continue;
       written.take(spot);
+      last.set(object, spot);
       offsets.set(object.id, offsetOf(spot, own));
     }
     return offsets;

@@ -22,6 +22,28 @@ function pathOf({ pos, shape, yaw_deg = 0 }: Body, scale: number): string {
   return `M${corner(ax, az)} ${corner(bx, bz)} ${corner(-ax, -az)} ${corner(-bx, -bz)}z`;
 }
 
+/** One body seen from above, with round corners. `downPx` shifts it, for a shadow. */
+export function Outline(props: { body: Body; scale: number; class: string; downPx?: number }) {
+  const { body, scale, downPx = 0 } = props;
+  const { pos, shape, yaw_deg = 0 } = body;
+  const [x, y] = [pos[0] * scale, downPx - pos[2] * scale];
+  const [across, , along] = sizeOf(shape);
+  const pixels = (metres: number) => Math.max(SIDE_MIN_PX, metres * scale);
+  const isSideways = Math.abs(yaw_deg % 180) === 90;
+  const [width, height] = [
+    pixels(isSideways ? along : across),
+    pixels(isSideways ? across : along),
+  ];
+  return (
+    <rect
+      class={props.class}
+      {...{ x: x - width / 2, y: y - height / 2, width, height }}
+      rx={"box" in shape ? Math.min(4, width / 6, height / 6) : width / 2}
+      transform={yaw_deg % 90 === 0 ? undefined : `rotate(${yaw_deg} ${x} ${y})`}
+    />
+  );
+}
+
 /** Any number of bodies that look alike, seen from above, in a few elements. */
 export function Outlines(props: { bodies: readonly Body[]; scale: number; class: string }) {
   const { bodies, scale } = props;

@@ -2,9 +2,9 @@
 import { useMemo } from "preact/hooks";
 import { areaInSight, type Camera, sheetFor } from "./camera.ts";
 import { Floor, type FloorPlan, placed } from "./floor.tsx";
-import { areaOf, type Body, overlap } from "./geometry.ts";
+import { areaOf, type Body, flatDistance, overlap, standsInTheWay, type Vec3 } from "./geometry.ts";
 import { standIn } from "./glyph.tsx";
-import { shortened } from "./labels.ts";
+import { type Patch, shortened } from "./labels.ts";
 import { isToken, tokenRadius } from "./looks.ts";
 import { ObjectMark } from "./marks.tsx";
 import { Names } from "./names.ts";
@@ -16,6 +16,8 @@ const MARKS_MAX = 1200;
 /** Further out than this, a mark would show no more than a plain shape, so fewer are worth it. */
 const PICTURES_FROM_SCALE = 16;
 const SMALL_MARKS_MAX = 300;
+/** A click this near to a plain shape is meant for it. */
+const PICK_SLACK_PX = 8;
 
 interface Scene {
   /** These two must be the same objects from one drawing to the next, unless they have changed. */
@@ -38,14 +40,18 @@ export function useScenery(camera: Camera, scene: Scene) {
     [sheet.x, sheet.z, sheet.width, sheet.height, scale],
   );
   const ground = useMemo(() => <Floor {...floor} drawn={drawn} scale={scale} />, [floor, drawn]);
+  const lastNames = useMemo(() => new WeakMap<SceneObject, Patch>(), [scale]);
 
   return useMemo(() => {
     const isDrawn = (body: Body) => overlap(areaOf(body), drawn);
     const shown = objects.filter(isDrawn);
     const isCrowded = shown.length > (scale < PICTURES_FROM_SCALE ? SMALL_MARKS_MAX : MARKS_MAX);
     const marked = isCrowded ? shown.filter(({ id }) => id === selected) : shown;
-    const names = new Names(drawn, scale);
-    const offsets = names.ofObjects(marked, selected, unnamed);
+    const names = new Names(drawn, scale, lastNames);
+    const walls = floor.solids.filter(
+      (solid) => standsInTheWay(solid, floor.feetY, floor.eyeHeightM) && isDrawn(solid),
+    );
+    const offsets = names.ofObjects(marked, walls, selected, unnamed);
     const zones = floor.zones?.filter(isDrawn) ?? [];
     const zoneOffsets = names.ofZones(zones);
     const scenery = (
@@ -78,7 +84,14 @@ export function useScenery(camera: Camera, scene: Scene) {
         </g>
       </>
     );
-    return { scenery, names };
+    /** The object at a point, if it is only a plain shape, which no event tells of. */
+    function plainAt(point: Vec3): SceneObject | undefined {
+      const around = areaOf({ pos: point, shape: { sphere: PICK_SLACK_PX / scale } });
+      return (isCrowded ? shown : [])
+        .filter((object) => overlap(areaOf(object), around))
+        .sort((a, b) => flatDistance(a.pos, point) - flatDistance(b.pos, point))[0];
+    }
+    return { scenery, names, plainAt };
   }, [ground, objects, selected, unnamed]);
 }
 

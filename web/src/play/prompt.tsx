@@ -40,7 +40,7 @@ export function Prompt({ game, camera }: { game: Game; camera: Camera }) {
     isDoor: Boolean(content.interactables.get(object.interactable)?.blocks.length),
   };
   const at = placePrompt(subject, game.walker.pose.value.pos, camera, size);
-  const style = { left: `${at.x}px`, top: `${at.y}px` };
+  const style = { transform: `translate(${Math.round(at.x)}px, ${Math.round(at.y)}px)` };
   const users = taken?.object.users.map((id) => game.nameOf(id)).join(", ");
   return (
     <section ref={panel} class="play-prompt play-panel" aria-label="Prompt" style={style}>

@@ -48,7 +48,12 @@ export function World({ game }: { game: Game }) {
     () => ({ area, solids, feetY: pos[1], eyeHeightM }),
     [area.minX, area.maxX, area.minZ, area.maxZ, solids, pos[1], eyeHeightM],
   );
-  const { scenery, names } = useScenery(camera, { floor, objects, selected: prompted, unnamed });
+  const { scenery, names, plainAt } = useScenery(camera, {
+    floor,
+    objects,
+    selected: prompted,
+    unnamed,
+  });
 
   function pointAt(event: PointerEvent): Vec3 {
     const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
@@ -61,7 +66,10 @@ export function World({ game }: { game: Game }) {
     pressedAt.current = { x: event.clientX, y: event.clientY };
     if (asking?.placing) return asking.answer(asking.placing[0], pointAt(event));
     const { player, object } = markUnder(event);
-    const clicked = player && player !== id ? room?.objectOf(player)?.id : object;
+    const clicked =
+      player && player !== id
+        ? room?.objectOf(player)?.id
+        : (object ?? plainAt(pointAt(event))?.id);
     if (clicked) return game.visit(clicked);
     game.chosen.value = undefined;
     game.walker.walkTo(pointAt(event));
