@@ -6,22 +6,30 @@ import { largeMap } from "../tests/support/large-map.mjs";
 import { adminKey, startServer } from "../tests/support/server.mjs";
 
 const VIEWPORT = { width: 1280, height: 800 };
-const PAN_MS = 3000;
+const FRAMES = 240;
+const WALK_MS = 3000;
 const REPEATS = 3;
 const FPS_MIN = 30;
-/** The pointer goes round a circle, at about 940 pixels a second. */
-const CIRCLE = { radiusPx: 300, turnMs: 2000 };
+/** The pointer goes round a circle, by 16 pixels a frame, so a frame is the same work at any speed. */
+const CIRCLE = { radiusPx: 300, framesPerTurn: 120 };
 
-/** In the page: counts frames, and moves the pointer in each if there is a `selector`. */
-function runFrames({ selector, x, y, durationMs, radiusPx, turnMs }) {
+/** In the page: the time of each frame, until there are enough. Given a `selector`, it drags that. */
+function runFrames({
+  frames = Infinity,
+  durationMs = Infinity,
+  selector,
+  x,
+  y,
+  radiusPx,
+  framesPerTurn,
+}) {
   const map = selector && document.querySelector(selector);
   const times = [];
   return new Promise((resolve) =>
     requestAnimationFrame(function frame() {
       times.push(performance.now());
-      const elapsedMs = times.at(-1) - times[0];
-      if (elapsedMs >= durationMs) return resolve(times);
-      const angle = (2 * Math.PI * elapsedMs) / turnMs;
+      if (times.length > frames || times.at(-1) - times[0] >= durationMs) return resolve(times);
+      const angle = (2 * Math.PI * times.length) / framesPerTurn;
       const at = {
         clientX: x + radiusPx * Math.sin(angle),
         clientY: y + radiusPx * (1 - Math.cos(angle)),
@@ -39,9 +47,7 @@ const dragging = (selector) => async (page) => {
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
   await page.mouse.move(x, y);
   await page.mouse.down();
-  const times = await page.evaluate(runFrames, { selector, x, y, durationMs: PAN_MS, ...CIRCLE });
-  // It is let go where it was taken, so that each run starts from the same view.
-  await page.mouse.move(x, y);
+  const times = await page.evaluate(runFrames, { selector, x, y, frames: FRAMES, ...CIRCLE });
   await page.mouse.up();
   return times;
 };
@@ -49,7 +55,7 @@ const dragging = (selector) => async (page) => {
 /** The playground's camera follows the player. */
 async function walking(page) {
   await page.keyboard.down("d");
-  const times = await page.evaluate(runFrames, { durationMs: PAN_MS });
+  const times = await page.evaluate(runFrames, { durationMs: WALK_MS });
   await page.keyboard.up("d");
   return times;
 }

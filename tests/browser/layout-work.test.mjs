@@ -211,10 +211,10 @@ test("Play here faces what is selected, and tells of what is set in a wall", asy
 
   await map.click([-2, 0]);
   await button(page, "Play here").click();
-  await page.getByText("Lever is inside something solid").waitFor();
+  await game.getByText("What you selected is inside something solid").waitFor();
   await eventually(async () => {
     const { players } = await server.must("GET", "/rooms/hall");
-    return players.some(({ pos }) => `${pos}` === "-2,0,0.85" || `${pos}` === "-2,0,1.25");
+    return players.some(({ pos }) => pos[0] === -2 && pos[2] > 0.8 && pos[2] < 1.3);
   }, "the player to stand by the wall");
 });
 

@@ -3,6 +3,7 @@ import { LatchClient, LatchError } from "@latch/client";
 import { can, loadSession } from "../access/session.ts";
 import { type Answer, api, type List } from "../api/index.ts";
 import type { Game } from "./game.ts";
+import { hint } from "./hints.ts";
 import { REPORT_EVERY_MS } from "./walker.ts";
 
 export type Lobby = Answer<"getPlay">;
@@ -21,6 +22,8 @@ interface Identity {
   player?: string;
 }
 
+/** Longer than other hints, since the page is still appearing. */
+const NOTICE_MS = 12_000;
 const STORAGE_KEY = "latch.player";
 const COLOURS = "Amber Azure Cobalt Copper Coral Indigo Ivory Jade Olive Ruby Sable Violet";
 const ANIMALS = "Badger Crane Finch Fox Gecko Heron Lynx Marten Moth Otter Raven Wren";
@@ -121,9 +124,16 @@ export async function goToAskedSpot(game: Game): Promise<void> {
     Number.parseFloat(query.get(axis) ?? ""),
   );
   const object = query.get("object");
-  if (!Number.isFinite(x) || !Number.isFinite(z)) return;
-  for (const name of ["x", "y", "z", "object"]) query.delete(name);
-  history.replaceState(null, "", `?${query}`);
+  const hasSpot = Number.isFinite(x) && Number.isFinite(z);
+  if (query.has("walled_in")) {
+    const text = hasSpot
+      ? "What you selected is inside something solid, which may hide it from players."
+      : "There is no room to stand beside what you selected.";
+    hint({ text, tone: "warning" }, NOTICE_MS);
+  }
+  for (const name of ["x", "y", "z", "object", "walled_in"]) query.delete(name);
+  history.replaceState(null, "", query.toString() ? `?${query}` : location.pathname);
+  if (!hasSpot) return;
   if (!can("designer")) throw new Error("You start at the spawn. Sign in to start elsewhere.");
   // A turn that is sent before the client has heard of the teleport would be ignored.
   const moved = client.once("correction");

@@ -16,11 +16,11 @@ const SHOWN_MS = 4500;
 
 export const hints = signal<Hint[]>([]);
 
-export function hint(next: Hint): void {
+export function hint(next: Hint, shownMs = SHOWN_MS): void {
   hints.value = [...hints.value.filter(({ text }) => text !== next.text), next].slice(-SHOWN_MAX);
   setTimeout(() => {
     hints.value = hints.value.filter((shown) => shown !== next);
-  }, SHOWN_MS);
+  }, shownMs);
 }
 
 export function hintRefusal(error: LatchError, attempt: Attempt): void {

@@ -11,7 +11,7 @@ import { Canvas } from "./canvas/canvas.tsx";
 import { Inspector } from "./inspector.tsx";
 import { rememberLayout } from "./links.ts";
 import { LeftPane } from "./palette.tsx";
-import { playAt } from "./play.ts";
+import { playUrl } from "./play.ts";
 import { reviewLayout } from "./review.tsx";
 import { StatusBar, Toolbar } from "./toolbar.tsx";
 import { Workspace } from "./workspace.ts";
@@ -55,12 +55,7 @@ export function LayoutEditor({ id }: { id: string }) {
 
   async function play() {
     if ((isNew || draft.dirty) && !(await editor.save())) return;
-    const { url, warning } = playAt(
-      draft.value.id,
-      workspace.things.value,
-      workspace.selected.value[0],
-    );
-    if (warning) toast(warning, "danger");
+    const url = playUrl(draft.value.id, workspace.things.value, only);
     if (!window.open(url, "latch-playground"))
       toast("The browser kept the playground from opening.", "info", {
         label: "Open it",

@@ -62,8 +62,8 @@ function spotBeside(thing: Thing, things: Thing[]): { pos?: Vec3; walledIn?: boo
   return { pos: search(obstacles.filter((other) => !isIn(other, body.pos))), walledIn: true };
 }
 
-/** The playground in this layout, facing the selected thing or at the first spawn, and any catch. */
-export function playAt(layout: string, things: Thing[], selected?: Thing) {
+/** The playground in this layout, facing the selected thing or at the first spawn. */
+export function playUrl(layout: string, things: Thing[], selected?: Thing): string {
   const { pos, walledIn } = selected ? spotBeside(selected, things) : {};
   const query = new URLSearchParams({ layout });
   if (pos) {
@@ -72,8 +72,6 @@ export function playAt(layout: string, things: Thing[], selected?: Thing) {
     if (selected?.kind === "objects") query.set("object", `${selected.placed.id}`);
     else if (selected?.kind === "spawns") query.set("y", `${pos[1]}`);
   }
-  const warning = pos
-    ? `${selected?.label} is inside something solid, which may hide it from players.`
-    : `There is no room to stand beside ${selected?.label}, so you do not start there.`;
-  return { url: `/play?${query}`, warning: walledIn ? warning : undefined };
+  if (walledIn) query.set("walled_in", "1");
+  return `/play?${query}`;
 }

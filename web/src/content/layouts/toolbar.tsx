@@ -31,7 +31,9 @@ export const TOOLS: Tool[] = [
 ];
 
 const HINTS: Record<ToolName, string> = {
-  select: "Drag to move or to select. Shift adds, Alt ignores the grid. Scroll zooms, Space pans.",
+  select: matchMedia("(pointer: coarse)").matches
+    ? "Drag to move or to select. Two fingers pan and zoom."
+    : "Drag to move or to select. Shift adds, Alt ignores the grid. Scroll zooms, Space pans.",
   pan: "Drag to move the view.",
   wall: "Drag from one end of a wall to the other. Esc stops.",
   zone: "Drag from corner to corner.",
