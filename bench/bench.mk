@@ -1,7 +1,7 @@
 # make bench         measures Latch and its peers, and writes build/bench.json and build/bench.svg
 # make bench-cost    counts the instructions of a press, a view, a quiet tick, bags, spoilage,
 #                    menus and crowds. ONLY=rooms, items, menus, crowds-16 or crowds-500 picks a part
-# make bench-store   times the store, and a server's start, at two sizes of database
+# make bench-store   times the store, a server's start and a player's history, at two sizes of database
 # make bench-logins  times the check of each kind of token, on the game's thread and off it
 # make bench-import  measures the time and memory of importing large sheets and workbooks
 # make bench-maps    measures how smoothly a map of 5,000 objects pans, in Chromium
@@ -22,9 +22,13 @@ bench-cost:
 	@$(MAKE) $(JOBS) $(COUNTERS)
 	node bench/cost.mjs $(ONLY)
 
-bench-store: $(BUILD)/bench/store $(BUILD)/latch
+bench-store: $(BUILD)/bench/store $(BUILD)/bench/history $(BUILD)/latch
 	@for players in 10000 100000; do \
 	    rm -rf $(BUILD)/bench-store && $< $$players $(BUILD)/bench-store $(BUILD)/latch || exit; \
+	done
+	@rm -rf $(BUILD)/bench-store && $< 10000 $(BUILD)/bench-store --index-cost
+	@for entries in 100000 10000000; do \
+	    rm -rf $(BUILD)/bench-store && $(BUILD)/bench/history $$entries $(BUILD)/bench-store || exit; \
 	done; rm -rf $(BUILD)/bench-store
 
 bench-logins: $(BUILD)/bench/logins $(NODE_TOOLS)
@@ -39,7 +43,8 @@ bench-maps: $(BUILD)/latch $(NODE_TOOLS)
 $(COUNTERS): %: %.o $(BUILD)/bench/counting.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(BUILD)/bench/store $(BUILD)/bench/logins: %: %.o $(BUILD)/liblatch.a
+$(BUILD)/bench/store: LDFLAGS += -Wl,--wrap=player_index_update
+$(BUILD)/bench/store $(BUILD)/bench/history $(BUILD)/bench/logins: %: %.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 $(LOAD): $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/load/*.c)) $(BUILD)/liblatch.a

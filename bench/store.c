@@ -1,7 +1,7 @@
 /* Fills a new data folder with PLAYERS players of ten instances each, and times what should not
  * depend on that number: a server's start, and the store's writes, loads and pruning.
- * Without LATCH, it only fills. */
-#include "store/store.h"
+ * Without LATCH, it only fills. With --index-cost, it tells what players' histories cost a write. */
+#include "store/sqlite/internal.h"
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -37,15 +37,37 @@ static void require(bool done, const char *otherwise) {
     exit(EXIT_FAILURE);
 }
 
-static void commit(void) {
-    require(store_commit(store, &batch), store_error(store));
-    records_clear(&batch);
-}
-
 static double read_clock_ms(clockid_t clock) {
     struct timespec time;
     clock_gettime(clock, &time);
     return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
+}
+
+/* A twin gets every commit too, and keeps no index by player. The two take turns, so that whatever
+ * else the machine is doing slows both alike. */
+static struct store *twin;
+static double store_cpu_ms, twin_cpu_ms;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap names them.
+__typeof__(player_index_update) __real_player_index_update, __wrap_player_index_update;
+void __wrap_player_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
+    if (!twin || database != &twin->database) __real_player_index_update(database, first_seq, last_seq);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static void commit_to(struct store *which) {
+    double start_ms = read_clock_ms(CLOCK_PROCESS_CPUTIME_ID);
+    require(store_commit(which, &batch), store_error(which));
+    *(which == twin ? &twin_cpu_ms : &store_cpu_ms) += read_clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start_ms;
+}
+
+static void commit(void) {
+    static uint64_t commits;
+    bool twin_first = hash_integer(3, commits++) % 2;
+    if (twin && twin_first) commit_to(twin);
+    commit_to(store);
+    if (twin && !twin_first) commit_to(twin);
+    records_clear(&batch);
 }
 
 struct watch {
@@ -251,15 +273,49 @@ static void open_store(const struct store_options *options) {
     require(store, error);
 }
 
+static void report_index_cost(const char *what, int count) {
+    printf("  %-34s %7.1f us of CPU, and %.1f without players' histories: %+.1f%%\n", what,
+           store_cpu_ms * 1e3 / count, twin_cpu_ms * 1e3 / count, 100 * (store_cpu_ms / twin_cpu_ms - 1));
+    store_cpu_ms = twin_cpu_ms = 0;
+}
+
+static void time_index_cost(int players, const struct store_options *options) {
+    char directory[1024];
+    text_format(directory, sizeof directory, "%s/twin", options->directory);
+    open_store(options);
+    twin = store;
+    open_store(&(struct store_options){.directory = directory});
+    fill(players);
+    open_rooms();
+    store_cpu_ms = twin_cpu_ms = 0;
+    for (int i = 1; i <= OPERATIONS; i++) {
+        operate(&actors[i * 389 % ACTIVE_PLAYERS]);
+        if (i % BATCH_OPERATIONS == 0) commit();
+    }
+    report_index_cost("a pick-up or drop, 256 to a sync", OPERATIONS);
+    for (int i = 1; i <= OPERATIONS / 4; i++) {
+        buy(&actors[i * 389 % ACTIVE_PLAYERS], i);
+        if (i % BATCH_OPERATIONS == 0) commit();
+    }
+    report_index_cost("a purchase, 256 to a sync", OPERATIONS / 4);
+    store_close(twin);
+    store_close(store);
+    records_free(&batch);
+}
+
 int main(int count, char **words) {
     require((count == 3 || count == 4) && atoi(words[1]) > ACTIVE_PLAYERS,
-            "Usage: store PLAYERS NEW_FOLDER [LATCH]");
+            "Usage: store PLAYERS NEW_FOLDER [LATCH | --index-cost]");
     int players = atoi(words[1]);
     struct store_options options = {.directory = words[2]};
     now_ms = (int64_t)read_clock_ms(CLOCK_REALTIME);
     ids = id_generator_start(now_ms, 1);
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("%d players, %d instances\n", players, players * STACKS_EACH);
+    if (text_equal(words[3], "--index-cost")) {
+        time_index_cost(players, &options);
+        return EXIT_SUCCESS;
+    }
 
     open_store(&options);
     store_close(store);

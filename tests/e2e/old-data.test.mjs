@@ -333,3 +333,23 @@ test("what format 3 had pruned is where the economy starts, and its causes are l
   assert.equal((await server.must("GET", `/economy/items/coin?${range}`)).exists, 7);
   assert.deepEqual((await server.must("GET", "/audit")).differences, []);
 });
+
+for (const format of [1, 2, 3, 4, 5]) {
+  test(`format ${format}'s players have their histories, and can be erased`, async (t) => {
+    const { server } = await open(t, `format-${format}.sql`);
+    const { data: players } = await server.must("GET", "/players");
+    let entries = 0;
+    for (const { id } of players) {
+      const { data } = await server.must("GET", `/players/${id}/history?limit=1000`);
+      const { data: feed } = await server.must("GET", "/events?type=item,money&limit=1000");
+      const isTheirs = ({ from, to, player }) => player === id || (from?.player === id) !== (to?.player === id);
+      const brief = ({ at_ms, instance, amount }) => [at_ms, instance ?? amount];
+      assert.deepEqual(data.map(brief), feed.filter(isTheirs).map(brief).reverse());
+      entries += data.length;
+    }
+    assert.ok(entries > 0);
+    for (const { id } of players) await server.must("DELETE", `/players/${id}`);
+    assert.deepEqual((await server.must("GET", "/players")).data, []);
+    assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+  });
+}

@@ -4,6 +4,7 @@
 #include "simulator/census.h"
 #include "simulator/connection.h"
 #include "simulator/machine.h"
+#include "simulator/model/ledger.h"
 #include "simulator/run.h"
 #include "simulator/scenario.h"
 
@@ -55,6 +56,11 @@ void admins_read_room(void) {
 void admins_intervene(void) {
     const char *player = any_player();
     send((struct command){chance(30) ? COMMAND_KICK : COMMAND_FORCE_RELEASE, .player = player});
+}
+
+void admins_return(void) {
+    struct name instance = ledger_recent_instance();
+    send((struct command){COMMAND_RETURN, .player = any_player(), .instance = instance.text});
 }
 
 void admins_make_hub(void) {

@@ -11,6 +11,7 @@
 #include "simulator/coverage.h"
 #include "simulator/dealing/stores.h"
 #include "simulator/machine.h"
+#include "simulator/model/ledger.h"
 #include "simulator/model/model.h"
 #include "simulator/players.h"
 #include "simulator/probes/hog.h"
@@ -75,6 +76,7 @@ static const struct step {
     {"act on room", admins_act_on_room, 150},
     {"read room", admins_read_room, 300},
     {"intervene", admins_intervene, 40},
+    {"return", admins_return, 100},
     {"make hub", admins_make_hub, 40},
     {"clear room", admins_clear_room, 20},
     {"watch room", admins_watch_room, 10},
@@ -140,6 +142,7 @@ static void play(uint64_t seed, bool tracing) {
     check();
     machine_close();
     retries_clear();
+    ledger_forget_recent();
 }
 
 int main(int count, char **arguments) {

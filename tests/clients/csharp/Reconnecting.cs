@@ -127,6 +127,17 @@ static class Reconnecting
         Fails(LatchException.Disconnected, client.Refresh());
     }
 
+    public static void ABanIsFinal()
+    {
+        var options = Options();
+        var client = Enter(options);
+        var log = new Log();
+        client.StatusChanged += (status, error) => log.Add($"{status} {error.Reason} {error.Message}");
+        Ask("server", "must", "PUT", $"/players/{client.Id}/ban", new JsonValue { { "reason", "Spam" } });
+        log.Expect("Closed banned Banned: Spam");
+        Fails(Reasons.Banned, Client(options).Connect());
+    }
+
     public static void MistakesAreToldAtOnce()
     {
         Throws<ArgumentException>(() => Client(new LatchOptions { Url = "127.0.0.1", Guest = "Guest" }));

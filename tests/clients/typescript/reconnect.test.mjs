@@ -176,6 +176,18 @@ describe("losing the connection", { timeout: 300_000 }, () => {
     await assert.rejects(client.refresh(), { reason: "disconnected" });
   });
 
+  test("a ban is final, whether it closes the socket or meets a reconnection", async (t) => {
+    for (const offline of [false, true]) {
+      const { client, proxy } = await yard.enter(t, { reconnectMinMs: 500 });
+      const errors = [];
+      client.on("status", (status, error) => status === "closed" && errors.push(error));
+      if (offline) proxy.reset();
+      await yard.server.must("PUT", `/players/${client.id}/ban`, { reason: "Spam" });
+      await eventually(() => errors.length);
+      assert.deepEqual([errors[0].reason, errors[0].message], ["banned", "Banned: Spam"]);
+    }
+  });
+
   test("a token is fetched for each connection, and a bad one is final", async (t) => {
     const tokens = [
       await makeToken({ sub: "renewed" }),

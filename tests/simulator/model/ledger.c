@@ -70,7 +70,7 @@ static void add(const char *instance, uint64_t where, int count) {
  * relic, so nothing that a player does may change how many there are, but to destroy its bag. */
 void ledger_check_line(const struct ledger_record *line) {
     static const char *const causes[] = {"layout", "content",    "admin",      "host",
-                                         "expire", "reset_room", "delete_room"};
+                                         "expire", "reset_room", "delete_room", "return"};
     bool ends = line->kind == LEDGER_DESTROY;
     if (ends && line->from.type == PLACE_ITEM &&
         !books_number(KEY("balance", line->from.instance))) {
@@ -83,12 +83,36 @@ void ledger_check_line(const struct ledger_record *line) {
             line->cause);
 }
 
+static struct name recent[64];
+static size_t line_count;
+
+struct name ledger_recent_instance(void) {
+    return line_count ? recent[roll(MIN(line_count, COUNT_OF(recent)))] : name_of("none");
+}
+
+void ledger_forget_recent(void) {
+    line_count = 0;
+}
+
+/* A return may undo one destruction, once, and gives back what the stack was. */
+static void check_remake(const struct ledger_record *line) {
+    REQUIRE(books_number(KEY("destroyed", line->remakes)) == line->count &&
+                !books_number(KEY("balance", line->remakes)),
+            ONE_PLACE, "%s was made again, but was not destroyed with %d units.", line->remakes, line->count);
+    books_put(KEY("destroyed", line->remakes), &(struct entry){0, 0});
+    require_state(line->remakes, state_digest(line->traits));
+    census_add("Ledger lines", "remake");
+}
+
 void ledger_post(const struct ledger_record *line) {
     uint64_t from = whereabouts(line->item, &line->from), to = whereabouts(line->item, &line->to);
     trace("ledger: %s %d %s of %s", ledger_kind_names[line->kind], line->count, line->item,
           line->instance);
     census_add("Ledger lines", ledger_kind_names[line->kind]);
     REQUIRE(line->count > 0, ONE_PLACE, "A line about %s has no units.", line->instance);
+    recent[line_count++ % COUNT_OF(recent)] = name_of(line->instance);
+    if (line->remakes) check_remake(line);
+    books_put(KEY("destroyed", line->instance), &(struct entry){0, line->kind == LEDGER_DESTROY ? line->count : 0});
     switch (line->kind) {
     case LEDGER_KIND_COUNT: abort();
     case LEDGER_CREATE:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/record.h"
+#include "simulator/name.h"
 
 /* A digest of what something is and where. */
 uint64_t whereabouts(const char *item, const struct location *at);
@@ -17,3 +18,6 @@ void ledger_check_count(const char *instance, int64_t count);
 void ledger_check_instance(const struct instance_record *instance);
 /* Only between changes. */
 void ledger_check_line(const struct ledger_record *line);
+/* One that a recent line was about. It may have ended, or been lost in a crash. */
+struct name ledger_recent_instance(void);
+void ledger_forget_recent(void);

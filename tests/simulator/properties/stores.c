@@ -39,6 +39,10 @@ static void follow_player(const struct player_record *player, bool deleted) {
 
 /* Wiring that cannot wait for its store is kept as a timer. */
 static void follow_timer(const struct timer_record *timer, bool deleted) {
+    /* The vault's gives a flare, and a section's condition may then ask about a store. */
+    if (timer->actions && strstr(timer->actions, "\"joins\""))
+        books_put(KEY("put off", timer->room, timer->name),
+                  deleted ? NULL : &(struct entry){.shares = {{KEY("joins put off", timer->player), 1}}});
     for (size_t i = 0; timer->actions && i < COUNT_OF(crossings); i++) {
         if (!strstr(timer->actions, crossings[i])) continue;
         books_put(KEY("put off", timer->room, timer->name),
@@ -55,7 +59,7 @@ static void follow(const struct record *record) {
     if (record->kind == RECORD_TIMER) follow_timer(&record->timer, record->deleted);
     if (record->kind == RECORD_LEDGER && line->from.store && line->room)
         changed = (struct change){name_of(line->from.store), name_of(line->room)};
-    if (record->kind == RECORD_LEDGER && line->kind == LEDGER_CREATE &&
+    if (record->kind == RECORD_LEDGER && line->kind == LEDGER_CREATE && !line->remakes &&
         text_equal(line->item, "cord"))
         add(KEY("ropes sold"), line->count);
 }

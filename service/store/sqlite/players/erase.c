@@ -6,7 +6,7 @@
 #include "store/sqlite/internal.h"
 
 enum { SLICE_ROWS = 1000 };
-/* Compacting holds up every commit, for about 10 ms of CPU time a MiB. */
+/* Compacting holds up every commit, and takes as much memory as the database is large. */
 enum { COMPACTED_BYTES_MAX = 64 << 20, READER_WAIT_MS = 250 };
 
 void erase_save(struct store *store, const struct record *record) {
