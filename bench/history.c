@@ -1,12 +1,19 @@
-/* Fills a new data folder with a ledger of ENTRIES pick-ups and drops, and times reading one player's
- * history from it, and erasing another. A thousand players are busy at a time, and are slowly replaced. */
+/* Fills a new data folder with a ledger of ENTRIES pick-ups and drops, and times reading one
+ * player's history from it, and erasing another. A thousand players are busy at a time, and are
+ * slowly replaced. */
 #include "base/text.h"
 #include "store/store.h"
 
 #include <stdio.h>
 #include <time.h>
 
-enum { BUSY_PLAYERS = 1024, ENTRIES_PER_NEWCOMER = 1000, RARE_ENTRIES = 100, BATCH = 8192, READS = 20 };
+enum {
+    BUSY_PLAYERS = 1024,
+    ENTRIES_PER_NEWCOMER = 1000,
+    RARE_ENTRIES = 100,
+    BATCH = 8192,
+    READS = 20
+};
 
 static struct store *store;
 static struct records batch;
@@ -35,18 +42,28 @@ static void fill(int entries) {
         int busy = i % BUSY_PLAYERS;
         if (busy) text_format(player, sizeof player, "player-%d", i / ENTRIES_PER_NEWCOMER + busy);
         if (i % (entries / RARE_ENTRIES) == 1) text_copy(player, sizeof player, "rare");
-        text_format(instance, sizeof instance, "stack-%d", i / (64 * BUSY_PLAYERS) * BUSY_PLAYERS + busy);
+        text_format(instance, sizeof instance, "stack-%d",
+                    i / (64 * BUSY_PLAYERS) * BUSY_PLAYERS + busy);
         struct location hand = {PLACE_CARRIED, 0, player, "backpack"},
                         ground = {PLACE_GROUND, NO_SLOT, .room = "hall", .object = instance};
         bool drops = i / BUSY_PLAYERS % 2;
-        records_add(&batch, &(struct record){RECORD_LEDGER, .ledger = {LEDGER_MOVE, instance, NULL, "wire", 1,
-                             drops ? hand : ground, drops ? ground : hand, player, "hall", "interact", .at_ms = i}});
+        records_add(
+            &batch,
+            &(struct record){RECORD_LEDGER, .ledger = {LEDGER_MOVE, instance, NULL, "wire", 1,
+                                                       drops ? hand : ground, drops ? ground : hand,
+                                                       player, "hall", "interact", .at_ms = i}});
         if (batch.list.count == BATCH) commit();
     }
     /* A reader scans what is not yet indexed, so both sizes are left with as much of that. */
     for (int i = entries; i % 16384 != 4096; i++) {
-        records_add(&batch, &(struct record){RECORD_LEDGER, .ledger = {LEDGER_DESTROY, "dust", NULL, "dust", 1,
-                             {PLACE_STASH, 0, "sweeper"}, .cause = "admin", .at_ms = entries}});
+        records_add(&batch, &(struct record){RECORD_LEDGER, .ledger = {LEDGER_DESTROY,
+                                                                       "dust",
+                                                                       NULL,
+                                                                       "dust",
+                                                                       1,
+                                                                       {PLACE_STASH, 0, "sweeper"},
+                                                                       .cause = "admin",
+                                                                       .at_ms = entries}});
         if (batch.list.count == BATCH) commit();
     }
     commit();
@@ -63,11 +80,14 @@ static void time_read(const char *label, const struct store_options *options, st
         rows = answer.rows.count;
         answer_free(&answer);
     }
-    printf("  %-44s %7.1f ms of CPU, for %zu entries\n", label, (cpu_ms() - start_ms) / READS, rows);
+    printf("  %-44s %7.1f ms of CPU, for %zu entries\n", label, (cpu_ms() - start_ms) / READS,
+           rows);
 }
 
 static void time_erasure(void) {
-    records_add(&batch, &(struct record){RECORD_ERASURE, .erasure = erasure_begin("erased-1", "regular", NULL, "Reg Ular")});
+    records_add(&batch,
+                &(struct record){RECORD_ERASURE, .erasure = erasure_begin("erased-1", "regular",
+                                                                          NULL, "Reg Ular")});
     double start_ms = cpu_ms(), dearest_ms = 0, last_ms = 0;
     commit();
     for (enum erase_progress progress = ERASE_GOING_ON; progress == ERASE_GOING_ON;) {
@@ -91,8 +111,10 @@ int main(int count, char **words) {
     printf("%d ledger entries\n", entries);
     fill(entries);
     time_read("a busy player's newest page", &options, (struct query){.id = "regular"});
-    time_read("their oldest page, found by time", &options, (struct query){.id = "regular", .until_ms = 100000});
-    time_read("a page that is spread over the whole ledger", &options, (struct query){.id = "rare"});
+    time_read("their oldest page, found by time", &options,
+              (struct query){.id = "regular", .until_ms = 100000});
+    time_read("a page that is spread over the whole ledger", &options,
+              (struct query){.id = "rare"});
     time_erasure();
     store_close(store);
     records_free(&batch);

@@ -1,10 +1,11 @@
 /* Fills a new data folder with PLAYERS players of ten instances each, and times what should not
  * depend on that number: a server's start, and the store's writes, loads and pruning.
- * Without LATCH, it only fills. With --index-cost, it tells what players' histories cost a write. */
-#include "store/sqlite/internal.h"
+ * Without LATCH, it only fills. With --index-cost, it tells what players' histories cost a write.
+ */
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "store/sqlite/internal.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -48,17 +49,20 @@ static double read_clock_ms(clockid_t clock) {
 static struct store *twin;
 static double store_cpu_ms, twin_cpu_ms;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap names them.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap names
+// them.
 __typeof__(player_index_update) __real_player_index_update, __wrap_player_index_update;
 void __wrap_player_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
-    if (!twin || database != &twin->database) __real_player_index_update(database, first_seq, last_seq);
+    if (!twin || database != &twin->database)
+        __real_player_index_update(database, first_seq, last_seq);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static void commit_to(struct store *which) {
     double start_ms = read_clock_ms(CLOCK_PROCESS_CPUTIME_ID);
     require(store_commit(which, &batch), store_error(which));
-    *(which == twin ? &twin_cpu_ms : &store_cpu_ms) += read_clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start_ms;
+    *(which == twin ? &twin_cpu_ms : &store_cpu_ms) +=
+        read_clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start_ms;
 }
 
 static void commit(void) {
@@ -275,7 +279,8 @@ static void open_store(const struct store_options *options) {
 
 static void report_index_cost(const char *what, int count) {
     printf("  %-34s %7.1f us of CPU, and %.1f without players' histories: %+.1f%%\n", what,
-           store_cpu_ms * 1e3 / count, twin_cpu_ms * 1e3 / count, 100 * (store_cpu_ms / twin_cpu_ms - 1));
+           store_cpu_ms * 1e3 / count, twin_cpu_ms * 1e3 / count,
+           100 * (store_cpu_ms / twin_cpu_ms - 1));
     store_cpu_ms = twin_cpu_ms = 0;
 }
 

@@ -342,7 +342,8 @@ for (const format of [1, 2, 3, 4, 5]) {
     for (const { id } of players) {
       const { data } = await server.must("GET", `/players/${id}/history?limit=1000`);
       const { data: feed } = await server.must("GET", "/events?type=item,money&limit=1000");
-      const isTheirs = ({ from, to, player }) => player === id || (from?.player === id) !== (to?.player === id);
+      const isTheirs = ({ from, to, player }) =>
+        player === id || (from?.player === id) !== (to?.player === id);
       const brief = ({ at_ms, instance, amount }) => [at_ms, instance ?? amount];
       assert.deepEqual(data.map(brief), feed.filter(isTheirs).map(brief).reverse());
       entries += data.length;

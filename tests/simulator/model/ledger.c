@@ -69,7 +69,7 @@ static void add(const char *instance, uint64_t where, int count) {
 /* A ledger that adds up could still mint what it should have moved. No option makes or takes a
  * relic, so nothing that a player does may change how many there are, but to destroy its bag. */
 void ledger_check_line(const struct ledger_record *line) {
-    static const char *const causes[] = {"layout", "content",    "admin",      "host",
+    static const char *const causes[] = {"layout", "content",    "admin",       "host",
                                          "expire", "reset_room", "delete_room", "return"};
     bool ends = line->kind == LEDGER_DESTROY;
     if (ends && line->from.type == PLACE_ITEM &&
@@ -98,7 +98,8 @@ void ledger_forget_recent(void) {
 static void check_remake(const struct ledger_record *line) {
     REQUIRE(books_number(KEY("destroyed", line->remakes)) == line->count &&
                 !books_number(KEY("balance", line->remakes)),
-            ONE_PLACE, "%s was made again, but was not destroyed with %d units.", line->remakes, line->count);
+            ONE_PLACE, "%s was made again, but was not destroyed with %d units.", line->remakes,
+            line->count);
     books_put(KEY("destroyed", line->remakes), &(struct entry){0, 0});
     require_state(line->remakes, state_digest(line->traits));
     census_add("Ledger lines", "remake");
@@ -112,7 +113,8 @@ void ledger_post(const struct ledger_record *line) {
     REQUIRE(line->count > 0, ONE_PLACE, "A line about %s has no units.", line->instance);
     recent[line_count++ % COUNT_OF(recent)] = name_of(line->instance);
     if (line->remakes) check_remake(line);
-    books_put(KEY("destroyed", line->instance), &(struct entry){0, line->kind == LEDGER_DESTROY ? line->count : 0});
+    books_put(KEY("destroyed", line->instance),
+              &(struct entry){0, line->kind == LEDGER_DESTROY ? line->count : 0});
     switch (line->kind) {
     case LEDGER_KIND_COUNT: abort();
     case LEDGER_CREATE:

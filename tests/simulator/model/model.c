@@ -199,7 +199,9 @@ int64_t model_balance(const char *player, const char *currency) {
 void model_check_player(const char *player) {
     REQUIRE(model_counter(player, "begun") == model_counter(player, "ended"), ALL_OR_NOTHING,
             "Only a part of an action list was applied to %s.", player);
-    int64_t rooms = model_counter(player, "joins") + (int64_t)books_total(KEY("joins put off", player)) - model_counter(player, "leaves");
+    int64_t rooms = model_counter(player, "joins") +
+                    (int64_t)books_total(KEY("joins put off", player)) -
+                    model_counter(player, "leaves");
     REQUIRE(rooms == books_number(KEY("player", player)) - model_is_camping(player), WIRED_ONCE,
             "%s has joined %lld times more than left.", player, (long long)rooms);
     REQUIRE((uint64_t)model_counter(player, PAID) == books_total(KEY(PAID, player)), SAFE_RETRY,

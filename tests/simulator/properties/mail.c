@@ -30,7 +30,8 @@ static void follow(const struct record *record) {
     const struct ledger_record *line = &record->ledger;
     if (record->kind != RECORD_LEDGER || text_equal(line->from.store, line->to.store)) return;
     if (line->to.type == PLACE_MAIL) follow_arrival(line);
-    if (line->from.type != PLACE_MAIL || !line->to.player || text_equal(line->cause, "return")) return;
+    if (line->from.type != PLACE_MAIL || !line->to.player || text_equal(line->cause, "return"))
+        return;
     REQUIRE(text_equal(store_name_of(line->from.store).key, line->to.player), SHARED_ONCE,
             "%s took from %s.", line->to.player, line->from.store);
     coverage_count(CASE_MAIL_COLLECTED);

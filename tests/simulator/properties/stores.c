@@ -42,7 +42,8 @@ static void follow_timer(const struct timer_record *timer, bool deleted) {
     /* The vault's gives a flare, and a section's condition may then ask about a store. */
     if (timer->actions && strstr(timer->actions, "\"joins\""))
         books_put(KEY("put off", timer->room, timer->name),
-                  deleted ? NULL : &(struct entry){.shares = {{KEY("joins put off", timer->player), 1}}});
+                  deleted ? NULL
+                          : &(struct entry){.shares = {{KEY("joins put off", timer->player), 1}}});
     for (size_t i = 0; timer->actions && i < COUNT_OF(crossings); i++) {
         if (!strstr(timer->actions, crossings[i])) continue;
         books_put(KEY("put off", timer->room, timer->name),

@@ -6,7 +6,8 @@
 
 #define ALIAS "erased-0123456789ab"
 
-static void expect(const struct erasure *erasure, enum text_form form, const char *text, const char *wanted) {
+static void expect(const struct erasure *erasure, enum text_form form, const char *text,
+                   const char *wanted) {
     struct arena arena = {0};
     const char *result = erasure_apply(erasure, form, text, &arena);
     if (wanted)
@@ -33,8 +34,10 @@ TEST(each_form_changes_only_what_names_the_player) {
         {FORM_GROUP, "den/ada-2"},
         {FORM_ADDRESS, "ada/ada", "ada/" ALIAS},
         {FORM_ADDRESS, "mail/ada-2"},
-        {FORM_VARS, "{\"ada\":1.50,\"by\":\"Ада \\\"Ace\\\"\"}", "{\"ada\":1.50,\"by\":\"" ALIAS "\"}"},
-        {FORM_JSON, "200 {\"type\":\"ada\",\"ids\":[\"\\u0061da\"]}", "200 {\"type\":\"ada\",\"ids\":[\"" ALIAS "\"]}"},
+        {FORM_VARS, "{\"ada\":1.50,\"by\":\"Ада \\\"Ace\\\"\"}",
+         "{\"ada\":1.50,\"by\":\"" ALIAS "\"}"},
+        {FORM_JSON, "200 {\"type\":\"ada\",\"ids\":[\"\\u0061da\"]}",
+         "200 {\"type\":\"ada\",\"ids\":[\"" ALIAS "\"]}"},
         {FORM_DATA, "{\"ada\": 3}", "{\"" ALIAS "\": 3}"},
         {FORM_LOCATION, "item with player ada/BAG/0", "item with player " ALIAS "/BAG/0"},
         {FORM_LOCATION, "mail mail/ada/3", "mail mail/" ALIAS "/3"},
@@ -43,7 +46,8 @@ TEST(each_form_changes_only_what_names_the_player) {
         {FORM_REQUEST, "PUT /items/ada"},
     };
     struct erasure erasure = erasure_begin(ALIAS, "ada", "steam:7", "Ада \"Ace\"");
-    for (size_t i = 0; i < COUNT_OF(cases); i++) expect(&erasure, cases[i].form, cases[i].text, cases[i].wanted);
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect(&erasure, cases[i].form, cases[i].text, cases[i].wanted);
 }
 
 TEST(a_short_term_is_matched_only_whole) {
@@ -57,7 +61,8 @@ TEST(a_short_term_is_matched_only_whole) {
 
 TEST(the_games_own_words_are_spared) {
     struct erasure erasure = erasure_begin(ALIAS, "open", "shut", "Sword");
-    erasure_spare_content(&erasure, "{\"state\":\"open\",\"name\":\"Old Sword\",\"lua\":\"s == \\\"shut\\\"\"}");
+    erasure_spare_content(
+        &erasure, "{\"state\":\"open\",\"name\":\"Old Sword\",\"lua\":\"s == \\\"shut\\\"\"}");
     expect(&erasure, FORM_TEXT, "open", NULL);
     expect(&erasure, FORM_TEXT, "shut", NULL);
     expect(&erasure, FORM_TEXT, "Old Sword", NULL);

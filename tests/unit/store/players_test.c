@@ -50,11 +50,14 @@ static void prune_before(struct fixture *fixture, int64_t ms) {
 FIXTURE_TEST(a_history_is_whole_across_the_index_and_pruning) {
     play(fixture);
     assert_int_equal(count_history(fixture, (struct query){.id = "ada", .limit = 7}), 66);
-    assert_int_equal(count_history(fixture, (struct query){.id = "ada", .since_ms = 8000, .until_ms = 25000}), 34);
+    assert_int_equal(
+        count_history(fixture, (struct query){.id = "ada", .since_ms = 8000, .until_ms = 25000}),
+        34);
     assert_int_equal(count_history(fixture, (struct query){.id = "bo", .item = "gem"}), 0);
     prune_before(fixture, 10000);
     assert_int_equal(count_history(fixture, (struct query){.id = "ada"}), 46);
-    assert_string_equal(fixture_sql(fixture, "SELECT count(*) FROM player_index WHERE last_seq < 10000"), "0");
+    assert_string_equal(
+        fixture_sql(fixture, "SELECT count(*) FROM player_index WHERE last_seq < 10000"), "0");
     assert_audit_clean(fixture);
 
     fixture_sql(fixture, "DELETE FROM player_index WHERE player = 'ada'");
@@ -64,7 +67,8 @@ FIXTURE_TEST(a_history_is_whole_across_the_index_and_pruning) {
 
 FIXTURE_TEST(a_destroyed_stack_keeps_its_traits_when_its_start_is_pruned) {
     struct instance_record key = stack_create_with(
-        fixture, (struct instance_record){"key", "key", 3, {2, .vars = VARS({"cut", {7}})}, stashed("ada", 0)});
+        fixture, (struct instance_record){
+                     "key", "key", 3, {2, .vars = VARS({"cut", {7}})}, stashed("ada", 0)});
     fixture->now_ms = 5000;
     stack_destroy(fixture, &key, 1);
     stack_destroy(fixture, &key, 2);
@@ -72,14 +76,17 @@ FIXTURE_TEST(a_destroyed_stack_keeps_its_traits_when_its_start_is_pruned) {
     prune_before(fixture, 2000);
     struct stack_fate fate;
     assert_true(store_find_fate(fixture->store, "key", &fate, &fixture->batch.arena));
-    assert_true(fate.kind == FATE_DESTROYED && fate.stack.count == 2 && fate.stack.traits.charges == 2);
+    assert_true(fate.kind == FATE_DESTROYED && fate.stack.count == 2 &&
+                fate.stack.traits.charges == 2);
     assert_true(vars_equal(fate.stack.traits.vars, VARS({"cut", {7}})));
 }
 
 FIXTURE_TEST(an_erasure_leaves_alone_what_the_next_holder_of_the_id_does) {
     play(fixture);
     REMOVE(fixture, PLAYER, player, .id = "bo");
-    records_add(&fixture->batch, &(struct record){RECORD_ERASURE, .erasure = erasure_begin("erased-1", "bo", NULL, "Robin")});
+    records_add(&fixture->batch,
+                &(struct record){RECORD_ERASURE,
+                                 .erasure = erasure_begin("erased-1", "bo", NULL, "Robin")});
     ADD(fixture, PLAYER, player, .id = "bo");
     stack_create(fixture, "new", "gem", 1, stashed("bo", 0));
     fixture_commit(fixture);
@@ -92,14 +99,16 @@ FIXTURE_TEST(an_erasure_leaves_alone_what_the_next_holder_of_the_id_does) {
     }
     assert_true(slices > TURNS / 1000);
     assert_int_equal(count_history(fixture, (struct query){.id = "bo"}), 1);
-    assert_int_equal(count_history(fixture, (struct query){.id = "erased-1", .limit = 1000}), TURNS);
+    assert_int_equal(count_history(fixture, (struct query){.id = "erased-1", .limit = 1000}),
+                     TURNS);
     assert_audit_clean(fixture);
 
     /* So much does not fit one page of an export. */
     int events = 0;
     char after[64] = "";
     do {
-        const cJSON *page = ASK(fixture, PLAYER_EXPORT, .id = "erased-1", .after = *after ? after : NULL);
+        const cJSON *page =
+            ASK(fixture, PLAYER_EXPORT, .id = "erased-1", .after = *after ? after : NULL);
         events += cJSON_GetArraySize(json_get(page, "events"));
         text_copy(after, sizeof after, json_text(page, "next", ""));
     } while (*after);

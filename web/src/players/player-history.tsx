@@ -222,13 +222,13 @@ function Return({
   const { instance, item, count, now } = entry;
   const stack = `${nameOfItem(item)} ×${now?.count ?? count}`;
   async function giveBack() {
-    // Only taking it from somebody harms anyone.
+    // It can harm somebody only if another player has it, or has added to it.
     const holder = now?.exists && now.place.player;
-    const question = {
-      title: `Take ${stack} from ${knownName(holder || "")}?`,
-      body: `It goes back to ${player.name}.`,
-    };
-    if (holder && !(await confirm({ ...question, action: "Return it", danger: true }))) return;
+    const grown = (now?.count ?? count) > count;
+    const title = holder ? `Take ${stack} from ${knownName(holder)}?` : `Return ${stack}?`;
+    const body = `It goes back to ${player.name}${grown ? `, who lost only ${count}` : ""}.`;
+    if ((holder || grown) && !(await confirm({ title, body, action: "Return it", danger: true })))
+      return;
     await returnStack(instance, player.id).finally(returned);
   }
   return (
