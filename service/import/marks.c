@@ -50,11 +50,15 @@ static int compare_words(const void *a, const void *b) {
     return memcmp(a, b, WORD);
 }
 
+static int compare_names(const void *a, const void *b) {
+    return memcmp(a, b, HALF);
+}
+
 void mark_write(struct buffer *out, enum collection collection, const cJSON *definition) {
     size_t start = out->size;
     buffer_add(out, word_of_id(collection, definition).text, WORD);
     write_fields(out, definition, NULL);
-    /* So that equal content gives equal bytes, whatever the order of its members. */
+    /* For searching, and so that equal content gives equal bytes in any order of members. */
     qsort(out->bytes + start + WORD, (out->size - start) / WORD - 1, WORD, compare_words);
     if (out->size - start > MARK_BYTES_MAX) out->size = start;
 }
@@ -103,15 +107,16 @@ struct settling {
     size_t row;
     const char *id;
     const char *fields; /* The mark, after its first word. */
+    size_t field_count;
 };
 
 /* Whether the field had this value at the export; or with NULL, none. */
 static bool was_exported(const struct settling *settling, const char *group, const char *name,
                          const cJSON *value) {
     struct word word = word_of_field(group, name, value);
-    for (const char *at = settling->fields; *at; at += WORD)
-        if (memcmp(at, word.text, value ? WORD : HALF) == 0) return value != NULL;
-    return !value;
+    bool found = bsearch(word.text, settling->fields, settling->field_count, WORD,
+                         value ? compare_words : compare_names);
+    return found == (value != NULL);
 }
 
 static const char *quote_value(struct import_job *job, const cJSON *value) {
@@ -187,6 +192,7 @@ void marks_settle(struct import_job *job, const struct sheet *sheet, size_t row,
     struct settling settling = {job, row, json_text(present, "id", ""),
                                 map_get(&sheet->marks, word_of_id(collection, present).text)};
     if (!settling.fields) return;
+    settling.field_count = strlen(settling.fields) / WORD;
     settle_members(&settling, present, imported, NULL);
     settle_group(&settling, present, imported, "vars");
     settle_group(&settling, present, imported, "props");

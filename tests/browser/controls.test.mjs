@@ -22,7 +22,7 @@ test("a number is saved as it was meant, or holds up the save with an error by i
 
   for (const [typed, complaint] of [
     ["1221e", "“1221e” is not a number."],
-    ["1,500", "“1,500” could be 1500 or 1.500. Write one of those."],
+    ["1,500", "“1,500” could be 1500 or 1.5. Write one of those."],
     ["12345678901234567890", "“12345678901234567890” has too many digits to be kept exactly."],
   ]) {
     await type(value, typed);

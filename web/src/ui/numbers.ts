@@ -23,7 +23,7 @@ export function parseNumber(typed: string): number | undefined | Error {
   const unsigned = text.replace(/^[-+−]/, "");
   if (/^[1-9]\d{0,2},\d{3}$/.test(unsigned))
     return new Error(
-      `“${text}” could be ${text.replace(",", "")} or ${text.replace(",", ".")}. Write one of those.`,
+      `“${text}” could be ${text.replace(",", "")} or ${Number(text.replace(",", ".").replace("−", "-"))}. Write one of those.`,
     );
   // A single point is always the decimal one, since that is how the field writes 1.125.
   const [, groups, , fraction = ""] = (!DECIMAL.test(unsigned) && GROUPED.exec(unsigned)) || [];

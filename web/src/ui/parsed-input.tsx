@@ -49,15 +49,17 @@ export function ParsedInput<T>({ value, onChange, read, write, ...rest }: Parsed
   }, [current]);
 
   const [shown, setShown] = useState<string>();
+  // Fields that share one place for errors show that of the last to be entered.
+  const [entries, setEntries] = useState(0);
   const showInField = useContext(FieldProblem);
   useEffect(() => {
     if (!problem) return;
     const show = showInField ?? setShown;
     const timer = setTimeout(() => show(problem), COMPLAIN_AFTER_MS);
-    return () => {
-      clearTimeout(timer);
-      show(undefined);
-    };
+    return () => clearTimeout(timer);
+  }, [problem, showInField, entries]);
+  useEffect(() => {
+    if (problem) return () => (showInField ?? setShown)(undefined);
   }, [problem, showInField]);
 
   return (
@@ -68,6 +70,7 @@ export function ParsedInput<T>({ value, onChange, read, write, ...rest }: Parsed
         value={text}
         onFocus={(event) => {
           beforeTyping.current = value;
+          if (problem && showInField) setEntries(entries + 1);
           rest.onFocus?.(event);
         }}
         onChange={(text) => {

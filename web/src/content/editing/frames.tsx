@@ -35,7 +35,7 @@ export function EditorPanel<T extends Definition>({ editor, actions, children }:
       }
       footer={
         <>
-          <div class="row grow">{actions}</div>
+          <div class="row editor-actions">{actions}</div>
           <SaveButtons editor={editor} />
         </>
       }

@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { Field, IconButton } from "../../ui/index.ts";
+import { useState } from "preact/hooks";
+import { Field, FieldProblem, IconButton } from "../../ui/index.ts";
 import type { Schema } from "../model/schema.ts";
 import { messageOf, useFaults, type ValueProps } from "./context.ts";
 
@@ -45,9 +46,10 @@ export function Group({
   class: extra = "",
   children,
 }: FrameProps & { leaf?: boolean }) {
-  const error = messageOf(
-    useFaults(path).filter((fault) => leaf || fault.path.length === path.length),
-  );
+  const [problem, setProblem] = useState<string>();
+  const error =
+    problem ??
+    messageOf(useFaults(path).filter((fault) => leaf || fault.path.length === path.length));
   return (
     <fieldset class={`group ${extra}`} aria-label={label}>
       <div class="group-heading">
@@ -58,7 +60,9 @@ export function Group({
         {onRemove && <IconButton small icon={X} label={`Remove ${label}`} onClick={onRemove} />}
       </div>
       {error && <div class="field-error">{error}</div>}
-      {children}
+      <FieldProblem.Provider value={leaf ? setProblem : undefined}>
+        {children}
+      </FieldProblem.Provider>
     </fieldset>
   );
 }

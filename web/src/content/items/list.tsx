@@ -16,7 +16,7 @@ function valuePerKilogram({ value = 0, weight_kg }: Item): number | undefined {
 }
 
 const COLUMNS: Column<Item>[] = [
-  { id: "type", header: "Type", width: 100, sortBy: typeOf, cell: typeOf },
+  { id: "type", header: "Type", width: 116, sortBy: typeOf, cell: typeOf },
   wordsColumn("tags", "Tags", (item) => item.tags),
   numberColumn("weight", "Weight (kg)", 112, (item) => item.weight_kg ?? 0),
   numberColumn("value", "Value", 80, (item) => item.value ?? 0),

@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import {
   Button,
   Card,
+  FieldProblem,
   IconButton,
   ParsedInput,
   parseNumber,
@@ -171,22 +172,28 @@ function Row({ row, index, share, isNew, onChange, onDuplicate, onRemove }: RowP
   }, []);
 
   const kind = row.table === undefined ? "item" : "table";
-  const error = messageOf(
-    faults.filter(
-      ({ path }) =>
-        path.length === 2 || path[2] === kind || (!open && CELLS.includes(`${path[2]}`)),
-    ),
-  );
+  const [problem, setProblem] = useState<string>();
+  const error =
+    problem ??
+    messageOf(
+      faults.filter(
+        ({ path }) =>
+          path.length === 2 || path[2] === kind || (!open && CELLS.includes(`${path[2]}`)),
+      ),
+    );
   const rest = summarize(ROW, without(row, CELLS));
   const amount = (key: "weight" | "count") => (
-    <Amount
-      label={`${label} ${key}`}
-      value={row[key]}
-      ranges={key === "count"}
-      invalid={faultsAt(key).length > 0}
-      onChange={(changed) => onChange(setAt(row, [key], changed))}
-      onOpen={() => setOpen(true)}
-    />
+    <FieldProblem.Provider value={setProblem}>
+      {" "}
+      <Amount
+        label={`${label} ${key}`}
+        value={row[key]}
+        ranges={key === "count"}
+        invalid={faultsAt(key).length > 0}
+        onChange={(changed) => onChange(setAt(row, [key], changed))}
+        onOpen={() => setOpen(true)}
+      />
+    </FieldProblem.Provider>
   );
 
   return (
