@@ -82,6 +82,7 @@ test("each route answers its own role and those above, and refuses the rest", as
     getDraftOdds: () => ["new_loot", { rows: [] }],
     getRevision: () => [1],
     restoreRevision: () => [1],
+    undoRevision: async () => [(await server.must("PUT", `/items/${fresh()}`, {})).revision],
     importFile: () => [null, `id,name\n${fresh()},Sheet item\n`],
     uploadIcon: () => [null, png],
     getIcon: () => [icon.id],

@@ -232,13 +232,20 @@ TEST(an_export_is_plain_where_it_can_be) {
     cJSON *pack = take_pack(import_fixture("loot.csv", NULL, present));
     struct buffer file = {0};
     export_tables_csv(&file, pack, ',');
-    assert_non_null(strstr(buffer_text(&file),
-                           "table,weight,item,nested_table,count,charges,when,actions,table_name,"
-                           "table_description,table_archived,vars.maker,vars.wear\r\n"
-                           "military,70,scrap,,1 to 5,,,,,,,,\r\n"
-                           "military,12.5,rifle,,1,10 to 30,,,,,,Müller & Söhne,0 to 20\r\n"
-                           "military,5,,rare,2,,,,,,,,\r\n"
-                           "military,12.5,(nothing),,,,,,,,,,\r\n"));
+    /* Each is followed by the table's mark. */
+    static const char *const lines[] = {
+        ("table,weight,item,nested_table,count,charges,when,actions,table_name,"
+         "table_description,table_archived,vars.maker,vars.wear,latch_mark\r"),
+        "\nmilitary,70,scrap,,1 to 5,,,,,,,,,",
+        "\nmilitary,12.5,rifle,,1,10 to 30,,,,,,Müller & Söhne,0 to 20,",
+        "\nmilitary,5,,rare,2,,,,,,,,,",
+        "\nmilitary,12.5,(nothing),,,,,,,,,,,",
+    };
+    const char *rest = buffer_text(&file);
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        rest = strstr(rest, lines[i]);
+        assert_non_null(rest);
+    }
     buffer_free(&file);
     cJSON_Delete(pack);
 }
