@@ -41,6 +41,7 @@ static const struct wording routes[] = {
     {"POST /rooms",               "made the room {@room} from the layout {@layout}"},
     {"POST /rooms",               "made a room from the layout {@layout}"},
     {"DELETE /rooms/*",           "deleted the room {@id}"},
+    {"POST /rooms/*/reset",       "{?to_spawn}reset the room {@room}, and sent its players to the spawn"},
     {"POST /rooms/*/reset",       "reset the room {@room}"},
     {"POST /*/*/actions",         "{@actions}"},
     {"POST /stores/*/*/actions",  "{@actions}"},
@@ -52,7 +53,7 @@ static const struct wording routes[] = {
     {"PUT /players/*/ban",        "banned {@player}"},
     {"DELETE /players/*/ban",     "lifted the ban on {@player}"},
     {"GET /players/*/export",     "exported the data of {@player}"},
-    {"DELETE /players/*",         "erased a player"},
+    {"DELETE /players/*",         "erased a player, who is now known only as {@id}"},
     {"POST /instances/*/return",  "returned {@stack} to {@player}"},
 
     /* Any other save of content. These patterns are for paths of one part and of two. */

@@ -74,6 +74,36 @@ test("each change reads as a sentence, with names and links", async (t) => {
   );
 });
 
+test("a ticket reads as sentences, which forget a player who is erased", async (t) => {
+  const server = await startServer(t);
+  await named(server, "steam:7", "Élodie");
+  await server.must("POST", "/players/steam:7/actions", give("pry_bar"));
+  const [{ id: instance }] = (await server.must("GET", "/players/steam:7")).instances;
+  await server.must("POST", "/players/steam:7/actions", { actions: [{ type: "take", instance }] });
+  await server.must("POST", `/instances/${instance}/return`, { player: "steam:7" });
+  await server.must("POST", "/rooms/station/reset?to_spawn=1");
+  const until_ms = Date.UTC(2100, 0, 2, 3, 4);
+  await server.must("PUT", "/players/steam:7/ban", { reason: "Duping", until_ms });
+  await server.must("DELETE", "/players/steam:7/ban");
+  await server.must("GET", "/players/steam:7/export");
+  await server.must("PUT", "/items/gem", { name: "Ruby" });
+  await server.must("POST", "/revisions/2/undo");
+  assert.deepEqual((await sentences(server)).slice(2), [
+    "returned a stack of Pry bar to Élodie.",
+    "reset the room station, and sent its players to the spawn.",
+    "banned Élodie until 2100-01-02 03:04 UTC, for “Duping”.",
+    "lifted the ban on Élodie.",
+    "exported the data of Élodie.",
+    "added the item Ruby, in revision 2.",
+    "undid revision 2, which archived the item Ruby, in revision 3.",
+  ]);
+
+  const { alias } = await server.must("DELETE", "/players/steam:7");
+  const after = await sentences(server);
+  assert.equal(after.at(-1), `erased a player, who is now known only as ${alias}.`);
+  assert.doesNotMatch(after.join(), /Élodie|steam:7/);
+});
+
 test("a search finds words of the sentence in any case, and ids, a page at a time", async (t) => {
   const server = await startServer(t);
   await named(server, "steam:7", "Élodie");

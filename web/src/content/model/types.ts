@@ -1,6 +1,7 @@
 // The parts of schema/content.schema.json that pages read by name. Forms read the schema itself.
 
 import type document from "../../../../schema/content.schema.json";
+import type { Schema } from "../../api/index.ts";
 
 type NotCollections = "$schema" | "format" | "rules" | "encumbrance" | "icons";
 export type Collection = Exclude<keyof typeof document.properties, NotCollections>;
@@ -164,26 +165,11 @@ export interface Pack extends Partial<Record<Collection, Definition[]>> {
   scripts?: Script[];
 }
 
-export interface Changes {
-  added: number;
-  changed: number;
-  archived: number;
-  entries: { collection: string; id?: string; change: "added" | "changed" | "archived" }[];
-}
-
-export interface Saved {
-  revision: number;
-  changes: Changes;
-  impact?: { instances: number; players: number; rooms: number; stores?: number };
-}
+export type Changes = Schema<"Changes">;
+export type Saved = Schema<"Saved">;
 
 export function nameOf(definition: Definition): string {
   return definition.name || definition.id;
 }
 
-export interface Revision {
-  revision: number;
-  at_ms: number;
-  author: string;
-  changes: Changes;
-}
+export type Revision = Schema<"Revision">;
