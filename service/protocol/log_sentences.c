@@ -18,7 +18,8 @@ struct wording {
 static const struct wording routes[] = {
     {"POST /session",             "signed in"},
     {"PUT /session/password",     "changed their own password"},
-    {"POST /setup",               "came in by the setup link"},
+    {"POST /setup",               "{?first_account}made the first account, by the setup link"},
+    {"POST /setup",               "signed in"},
     {"POST /accounts",            "made the account {name}, with the role {role}"},
     {"PATCH /accounts/*",         "{?password_set}reset the password of {name}, and changed their role from {previous_role} to {role}"},
     {"PATCH /accounts/*",         "{?password_set}reset the password of {name}"},

@@ -52,6 +52,8 @@ test("one click on the printed link gets a newcomer in, and on to an account", a
   await page.getByRole("alert").waitFor();
   await signIn(page, "ada", password);
   await page.getByRole("heading", { name: "Home" }).waitFor();
+  await link(page, "Admin log").click();
+  await page.getByText("ada made the first account, by the setup link.").waitFor();
 });
 
 test("an admin signs in by key and manages accounts, keys and backups", async (t) => {

@@ -56,7 +56,7 @@ export function AdminLogPage() {
   ) : (
     <Empty
       icon={ScrollText}
-      title="Nobody has changed anything"
+      title="No changes to show"
       text="Each change made here or through the API is listed, with who made it."
     />
   );

@@ -35,7 +35,7 @@ static void start_session(struct request *request, struct caller caller) {
     access_start_session(access, &caller, now_ms, secret);
     set_cookie(request, secret, SESSION_LIFE_S);
     request->caller = access_by_session(access, secret, now_ms);
-    request->reply.log_detail = "{}";
+    if (!request->reply.log_detail) request->reply.log_detail = "{}";
     handle_get_session(request);
 }
 
@@ -97,6 +97,7 @@ static void finish_setup(struct request *request) {
     const char *name = json_text(request->json, "name", "");
     if (!awaits_setup(request)) return;
     access_put_account(access, name, ROLE_ADMIN, work->hash, app_now_ms(request->admin->app));
+    request->reply.log_detail = "{\"first_account\":true}";
     start_session(request, access_by_account(access, name));
 }
 
