@@ -148,7 +148,8 @@ test("what was typed outlasts a session in every tab, and a viewer is offered no
   await otherTab.getByLabel("Id", { exact: true }).fill("heist");
 
   await server.must("PATCH", "/accounts/bob", { password: `new ${password}` });
-  await press(page, "Create room");
+  // The page may have noticed by itself already, and covered the button.
+  await page.getByText("Create room").dispatchEvent("click");
   await page.getByText("Your session has ended").waitFor();
   await signIn(page, "bob", `new ${password}`);
   await press(page, "Create room");
