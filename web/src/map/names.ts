@@ -96,7 +96,10 @@ export class Names {
     for (const object of named) {
       const own = bodyOf(object);
       const kept = last.get(object);
-      const spot = kept && written.isFree(kept) && tokens.isFree(kept) ? kept : choose(object, own);
+      const spot =
+        kept && [written, tokens, fixtures].every(({ isFree }) => isFree(kept))
+          ? kept
+          : choose(object, own);
       if (!spot) continue;
       written.take(spot);
       last.set(object, spot);
