@@ -218,6 +218,11 @@ test("Play here faces what is selected, and tells of what is set in a wall", asy
   }, "the player to stand by the wall");
 });
 
+test("a variable's value has room to be read in the right-hand pane", async (t) => {
+  const { page } = await openHall(t, { layout: { ...HALL, vars: { air: 50000 } } });
+  assert.ok(await field(page, "air").evaluate((input) => input.scrollWidth <= input.clientWidth));
+});
+
 test("a viewer can look and select, by an outline with ids, and change nothing", async (t) => {
   const { page, map } = await openHall(t, { role: "viewer" });
   await button(page, "Shutter gate").click();
