@@ -9,7 +9,7 @@ export const MAIN_PAGES = {
   "/interactables": "Crate",
   "/interactables/crate": "Options",
   "/tables": "Spoils",
-  "/tables/spoils": "Weight",
+  "/tables/spoils": "Chance",
   "/effects": "Effects",
   "/dialogues": "Dialogues",
   "/scripts": "Scripts",
