@@ -42,6 +42,11 @@ void app_disconnect(struct app *app, struct client *client) {
     client->dismissed = true;
 }
 
+bool app_welcomes(const struct app *app, const char *id, struct refusal *refusal) {
+    (void)app, (void)id, (void)refusal;
+    return true;
+}
+
 void app_submit(struct app *app, struct client *client, const struct command *command) {
     (void)app, (void)client, (void)command;
     fail_msg("Output must submit nothing.");
