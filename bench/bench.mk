@@ -2,9 +2,10 @@
 #                    ONLY=FIGURE or FIGURE.SUBJECT picks a part, and ROUNDS=1 makes it shorter
 # make bench-cost    counts the instructions of a press, a view, a quiet tick, bags, spoilage,
 #                    menus and crowds. ONLY=rooms, items, menus, crowds-16 or crowds-500 picks a part
-# make bench-store   times the store, and a server's start, at two sizes of database
+# make bench-store   times the store, a server's start and a player's history, at two sizes of database
 # make bench-logins  times the check of each kind of token, on the game's thread and off it
 # make bench-import  measures the time and memory of importing large sheets and workbooks
+# make bench-maps    measures how smoothly a map of 5,000 objects pans, in Chromium
 # None is in CI. See docs/performance.md.
 
 LOAD := $(BUILD)/bench/load/load
@@ -15,7 +16,7 @@ RELEASE_COMMIT := 54d9b3bd94d94cb631b4b9399999abdc31673161
 RELEASE := build/release/build/latch
 PEERS := bench/node_modules/.package-lock.json
 
-.PHONY: bench bench-cost bench-store bench-logins bench-import
+.PHONY: bench bench-cost bench-store bench-logins bench-import bench-maps
 bench:
 	@deploy/install-packages.sh build bench
 	@$(MAKE) $(JOBS) all $(LOAD) $(FLOOR) $(BUILD)/bench/store $(RELEASE) $(PEERS)
@@ -26,9 +27,13 @@ bench-cost:
 	@$(MAKE) $(JOBS) $(COUNTERS)
 	node bench/cost.mjs $(ONLY)
 
-bench-store: $(BUILD)/bench/store $(BUILD)/latch
+bench-store: $(BUILD)/bench/store $(BUILD)/bench/history $(BUILD)/latch
 	@for players in 10000 100000; do \
 	    rm -rf $(BUILD)/bench-store && $< $$players $(BUILD)/bench-store $(BUILD)/latch || exit; \
+	done
+	@rm -rf $(BUILD)/bench-store && $< 10000 $(BUILD)/bench-store --index-cost
+	@for entries in 100000 10000000; do \
+	    rm -rf $(BUILD)/bench-store && $(BUILD)/bench/history $$entries $(BUILD)/bench-store || exit; \
 	done; rm -rf $(BUILD)/bench-store
 
 bench-logins: $(BUILD)/bench/logins $(NODE_TOOLS)
@@ -37,10 +42,14 @@ bench-logins: $(BUILD)/bench/logins $(NODE_TOOLS)
 bench-import: $(BUILD)/latch $(NODE_TOOLS)
 	node bench/import.mjs
 
+bench-maps: $(BUILD)/latch $(NODE_TOOLS)
+	LATCH_BINARY=$< node bench/maps.mjs
+
 $(COUNTERS): %: %.o $(BUILD)/bench/counting.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(FLOOR) $(BUILD)/bench/store $(BUILD)/bench/logins: %: %.o $(BUILD)/liblatch.a
+$(BUILD)/bench/store: LDFLAGS += -Wl,--wrap=player_index_update
+$(FLOOR) $(BUILD)/bench/store $(BUILD)/bench/history $(BUILD)/bench/logins: %: %.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 $(LOAD): $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/load/*.c)) $(BUILD)/liblatch.a

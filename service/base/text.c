@@ -1,6 +1,8 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <unicase.h>
+#include <unistr.h>
 
 int text_index(const char *const *names, size_t count, const char *text) {
     for (size_t i = 0; text && i < count; i++)
@@ -86,4 +88,22 @@ size_t utf8_length(const char *text) {
     size_t count = 0;
     for (; *text; text++) count += ((unsigned char)*text & 0xC0) != 0x80;
     return count;
+}
+
+/* Other marks are letters in their own right, as the vowels of Devanagari are. */
+static bool is_accent(ucs4_t character) {
+    return character >= 0x300 && character <= 0x36F;
+}
+
+char *text_fold(const char *text) {
+    size_t size;
+    uint8_t *folded =
+        u8_casefold((const uint8_t *)text, strlen(text) + 1, NULL, UNINORM_NFKD, NULL, &size);
+    if (!folded) abort(); /* Out of memory. */
+    uint8_t *kept = folded;
+    ucs4_t character;
+    for (const uint8_t *at = folded, *next; (next = u8_next(&character, at)); at = next)
+        while (at < next && !is_accent(character)) *kept++ = *at++;
+    *kept = '\0';
+    return (char *)folded;
 }

@@ -7,22 +7,19 @@
 #pragma once
 
 #include "model/economy.h"
-#include "model/record.h"
+#include "model/fate.h"
 #include "model/refusal.h"
 
 #include <stdatomic.h>
 
 enum { QUERY_LIMIT_DEFAULT = 100, QUERY_LIMIT_MAX = 1000, QUERY_EVENTS_SEARCHED_MAX = 20000 };
-
-/* The charges in a ledger entry's `traits` or `before` when it has none: its kind does not tell
- * them, or it was saved before the ledger did. */
-enum { CHARGES_UNRECORDED = CHARGES_UNLIMITED - 1 };
+enum { QUERY_EXPORTED_MAX = 5000, QUERY_EXPORT_SEARCHED_MAX = 200000 };
 
 enum query_kind {
     /* PAGED rooms, by id. Optional `id`, `layout`, and `search` in the id. */
     QUERY_ROOMS,
     /* PAGED players, by id. Optional `id`, `room`, and `search` in the id or name, whatever the
-     * ASCII case. */
+     * case and accents. */
     QUERY_PLAYERS,
     /* PAGED instances, oldest first. Any of `id`, `item`, `player`, `room`, `store`, `key` and
      * `inside` narrow it. A player's mail counts as theirs, here and in every other query. */
@@ -31,6 +28,17 @@ enum query_kind {
      * those of each stack that it was split from or that merged into it, up to that moment.
      * REASON_NOT_FOUND if nothing is known of it. */
     QUERY_HISTORY,
+    /* PAGED ledger and money entries, newest first, by which the player `id` gained or lost
+     * something. `item`, `since_ms` and `until_ms` narrow it. REASON_UNKNOWN_PLAYER if there is
+     * neither such a player nor such an entry. */
+    QUERY_PLAYER_HISTORY,
+    /* The records of rooms, players, objects, instances, facts and timers that name the player
+     * `id`, and the `erasure` that finds them, without an alias. It reads them all. Refused
+     * likewise. */
+    QUERY_MENTIONS,
+    /* The same and their lines of the admin's log, on the first page only. Then on each page, the
+     * events of the feed that name them: up to QUERY_EXPORTED_MAX, of so many that it searches. */
+    QUERY_PLAYER_EXPORT,
     /* PAGED item counts, by item, of each item of which any exists. `item`, `player`, `room`,
      * `store` and `key` narrow what is counted. */
     QUERY_ITEM_COUNTS,
@@ -59,12 +67,15 @@ enum query_kind {
     QUERY_REVISIONS,
     /* The revision numbered `revision`, or REASON_NOT_FOUND. */
     QUERY_REVISION,
+    /* Who made the revisions after `revision`, the latest first. At most QUERY_LIMIT_MAX. */
+    QUERY_REVISION_AUTHORS,
     /* No rows, but the `impact` of changing `items`, `layouts` and `interactables`. The store does
      * not read content, so name the layouts that place those interactables too. */
     QUERY_IMPACT,
     /* The icon `id`, or REASON_NOT_FOUND. */
     QUERY_ICON,
-    /* PAGED lines of the admin's log, newest first. */
+    /* PAGED lines of the admin's log, newest first, each with a `cursor`. Those about accounts,
+     * sign-ins, keys and backups are left out, unless `with_access`. */
     QUERY_ADMIN_LOG,
     /* Makes a checked copy in the data folder's backups/, named for `now_ms`, and removes the
      * oldest beyond the number to keep. Its one row is the new backup. */
@@ -79,6 +90,7 @@ struct query {
     enum query_kind kind;
     const char *id;
     const char *item, *player, *room, *layout, *search, *ref;
+    const char *object;      /* One that the room has on record, even if it is gone. */
     const char *inside;      /* The instance that they are directly inside. */
     const char *store, *key; /* The two halves of a shared store's address. */
     enum supply_type supply;
@@ -87,8 +99,10 @@ struct query {
     /* `after` was saved in this database, so it names a place even in a restored copy. If it has
      * expired, go on from the nearest event that is kept, and say so in the answer's `feed`. */
     bool crosses_gaps;
+    bool with_access;
     const char *counted_through; /* The `cursor` of the last count. */
     int64_t revision, now_ms;
+    int64_t since_ms, until_ms; /* From the one, and before the other. */
     text_list items, layouts, interactables;
     const char *after;
     int limit; /* Held to QUERY_LIMIT_MAX. */
@@ -113,9 +127,27 @@ struct audit_difference {
     const char *instance; /* Or NULL. */
 };
 
+/* Each string beside `saved` may be NULL. */
+struct admin_log_row {
+    struct admin_log_record saved;
+    const char *player;      /* The one whom it is about. */
+    const char *player_name; /* "" if they have none, and NULL if there is no such player now. */
+    const char *item;        /* Of the stack that it is about, while that exists. */
+    const char *changes;     /* JSON: the first few entries of the revision that it made. */
+    int64_t change_count;    /* Of that revision. */
+};
+
 struct backup_file {
+    const char *path;
     const char *name; /* Without its folder. */
     int64_t bytes, at_ms;
+    bool next_to_go; /* Of QUERY_BACKUPS: one more backup would remove it. */
+};
+
+/* Where the units of a ledger entry have got to. */
+struct whereabouts {
+    struct stack_fate fate; /* Of the last stack that they are known to have been in. */
+    bool merged, remade;    /* How they came to be in that one. */
 };
 
 struct answer_row {
@@ -123,15 +155,23 @@ struct answer_row {
         struct record record; /* Unless the query's kind has one of its own below. */
         struct item_count item_count;
         struct store_key store_key;
+        struct {
+            const char *name;
+            int64_t saves;
+        } author;
         struct supply supply;
         struct supply_day day;
         struct audit_difference difference;
+        struct admin_log_row log_line;
         struct backup_file backup;
     };
     const char *key;      /* In a page: the value that the rows are ordered by. */
-    const char *cursor;   /* Of an event: where to go on from after it. */
+    const char *cursor;   /* Of an event or a log line: where to go on from after it. */
     int64_t player_count; /* Of a room. */
     bool online;          /* Of a player. The store cannot know, and leaves it for the asker. */
+    bool banned;          /* Of a player. */
+    bool gained;          /* In a player's history; else it is a loss. */
+    const struct whereabouts *now; /* Of a ledger entry there. */
 };
 
 /* Start it zeroed, and end it with answer_free(). With a refusal the rest means nothing. */
@@ -167,6 +207,7 @@ struct answer {
     struct {
         int64_t instances, players, stores, rooms;
     } impact;
+    struct erasure erasure;
     struct arena arena; /* Owns every string. */
 };
 

@@ -60,11 +60,17 @@ void write_store_info(struct writer *writer, const char *key, const struct conta
 void write_explanations(struct writer *writer, const char *key, explanation_list explanations);
 
 /* ---- answers.c ---- */
+/* A stack as a list of instances has it. `remakes` may be NULL. */
+void write_returned(struct writer *writer, const char *key, const struct instance_record *stack,
+                    const char *remakes);
 /* `answer` has no refusal. QUERY_ICON has no JSON. */
 void write_answer(struct writer *writer, const char *key, enum query_kind kind,
                   const struct answer *answer);
 /* One of its rows, as an element of an array or by itself. */
 void write_answer_row(struct writer *writer, enum query_kind kind, const struct answer_row *row);
+/* The same, within an object that has been begun. */
+void write_answer_row_fields(struct writer *writer, enum query_kind kind,
+                             const struct answer_row *row);
 
 /* ---- paging.c ---- */
 enum { PAGED_LISTS_MAX = 3 };

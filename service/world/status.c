@@ -19,6 +19,10 @@ struct room_status world_room_status(const struct room *room) {
                                 room->players.count};
 }
 
+struct ban world_player_ban(const struct world *world, const struct player *player) {
+    return fact_ban(world, player);
+}
+
 struct player_status world_player_status(const struct player *player) {
     return (struct player_status){
         .exists = player->now.exists,

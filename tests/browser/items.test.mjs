@@ -48,10 +48,11 @@ test("a new item with an icon is placed, and picked up in a running room", async
   await button(page, "Save now").click();
 
   const playground = await opened;
-  await bystander.until(() => bystander.objects.has("glow_stone_1"));
+  const liesHere = () => [...bystander.objects.keys()].some((id) => id.startsWith("glow_stone_"));
+  await bystander.until(liesHere);
   await playground.getByRole("region", { name: "Prompt" }).getByText("Glow stone").waitFor();
   await playground.keyboard.press("e");
-  await bystander.until(() => !bystander.objects.has("glow_stone_1"));
+  await bystander.until(() => !liesHere());
   const { data } = await server.must("GET", "/instances?item=glow_stone");
   assert.deepEqual(
     data.map(({ place }) => place.type),
@@ -161,8 +162,7 @@ test("items are duplicated, archived, traced and edited together", async (t) => 
   await field(page, "Change").selectOption("Increase by");
   await field(page, "Increase by").fill("5");
   await button(page, "Preview").click();
-  await button(dialog(page, "Change 4 items?"), "Change").click();
-  await dialog(page, "Edit 4 items").waitFor({ state: "hidden" });
+  await page.getByText("That would change nothing.").waitFor();
   assert.equal((await server.must("GET", "/items/wire")).charges, undefined, "still unlimited");
 });
 

@@ -155,7 +155,7 @@ test("markup in a player's name stays text on every page", async (t) => {
   for (const address of [...addresses, `instances/${instance}`]) {
     await page.goto(`/#/${address}`);
     await page.reload();
-    await page.getByText(name).first().waitFor();
+    await page.getByText(name).filter({ visible: true }).first().waitFor();
     assert.equal(await page.locator('img[src="x"]').count(), 0, address);
     await assertAccessible(page);
   }
@@ -186,6 +186,7 @@ test("give and take show in slots, history, the audit and the admin log", async 
   await page.getByRole("button", { name: "Wire spool ×7" }).click();
   await dialog.getByLabel("How many to take").fill("2");
   await confirm(page, "Take");
+  await page.getByRole("button", { name: "Destroy" }).click();
   await page.getByRole("button", { name: "Wire spool ×5" }).click();
   await dialog.getByRole("link", { name: "See its history" }).click();
   await page.getByText("Created ×7 in ada’s stash slot 1").waitFor();
@@ -194,8 +195,8 @@ test("give and take show in slots, history, the audit and the admin log", async 
   await page.getByRole("link", { name: "Audit" }).click();
   await page.getByRole("heading", { name: "Everything adds up" }).waitFor();
   await page.getByRole("link", { name: "Admin log" }).click();
-  const changes = page.getByRole("cell", { name: "POST /players/ada/actions" });
-  await eventually(async () => (await changes.count()) === 2);
+  await page.getByText("admin key gave 7 × Wire spool to ada.").waitFor();
+  await page.getByText("admin key took 2 of a stack of Wire spool from ada.").waitFor();
   await assertAccessible(page);
 });
 

@@ -9,10 +9,10 @@ import { give, plainRequest, png, refused, signIn } from "../support/admin.mjs";
 import { checkResponse, operations } from "../support/openapi.mjs";
 import { root, startServer, station } from "../support/server.mjs";
 
-const roles = ["anyone", "login", "viewer", "designer", "admin"];
+const roles = ["anyone", "login", "viewer", "support", "designer", "admin"];
 
 function mayCall(role, least) {
-  if (least === "login") return role === "login" || role === "admin";
+  if (least === "login" || least === "support") return role === least || role === "admin";
   return roles.indexOf(role) >= roles.indexOf(least);
 }
 
@@ -82,6 +82,7 @@ test("each route answers its own role and those above, and refuses the rest", as
     getDraftOdds: () => ["new_loot", { rows: [] }],
     getRevision: () => [1],
     restoreRevision: () => [1],
+    undoRevision: async () => [(await server.must("PUT", `/items/${fresh()}`, {})).revision],
     importFile: () => [null, `id,name\n${fresh()},Sheet item\n`],
     uploadIcon: () => [null, png],
     getIcon: () => [icon.id],
@@ -92,7 +93,11 @@ test("each route answers its own role and those above, and refuses the rest", as
     actOnPlayer: () => ["ada", give("wire")],
     getStore: () => ["mail"],
     actOnStore: () => ["mail", { actions: [{ type: "emit", name: "bell" }] }],
+    downloadBackup: async () => [(await server.must("POST", "/backups")).file],
     getHistory: () => [instance.id],
+    returnInstance: () => [instance.id, { player: "ada" }],
+    banPlayer: () => ["ada", { reason: "Testing" }],
+    erasePlayer: async () => [(await server.must("POST", "/players/zed/actions", give("wire"))).id],
   };
   await server.must("PUT", "/items/new_spare", {});
   await server.must("PUT", "/tables/new_loot", { rows: [{ item: "wire" }] });
@@ -122,6 +127,10 @@ test("each route answers its own role and those above, and refuses the rest", as
     }
   }
   await ada.closed;
+
+  const { data: log } = await server.must("GET", "/admin-log?limit=1000");
+  const unworded = log.filter(({ text, action }) => text.includes(action));
+  assert.deepEqual(unworded, [], "Each write needs a sentence in protocol/log_sentences.c");
 });
 
 test("a game token opens no route, whether a player's or a host's", async (t) => {

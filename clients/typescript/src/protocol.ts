@@ -686,7 +686,8 @@ export interface ServerClosing {
     | "rate_limited"
     | "overloaded"
     | "hello_timeout"
-    | "silent";
+    | "silent"
+    | "banned";
   /** A sentence for developers. */
   message: string;
   /** With `moved`: where to connect instead. */
@@ -791,6 +792,7 @@ export type Reason =
   | "no_store"
   | "stale"
   | "login_in_use"
+  | "banned"
   | "content_error"
   | "internal";
 

@@ -12,6 +12,7 @@ struct route {
     /* Who may use it: the least role, or anyone. */
     enum route_access {
         FOR_VIEWER = ROLE_VIEWER,
+        FOR_SUPPORT = ROLE_SUPPORT,
         FOR_DESIGNER = ROLE_DESIGNER,
         FOR_ADMIN = ROLE_ADMIN,
         FOR_LOGIN = ROLE_LOGIN,
@@ -20,7 +21,8 @@ struct route {
     } access;
     request_step *handle;
 
-    const char *schema; /* Of its JSON body, among openapi.json's. */
+    const char *schema;    /* Of its JSON body, among openapi.json's. */
+    const char *parameter; /* Of a write with no body: the one that its query may have. */
     enum upload {
         UPLOAD_NONE,
         UPLOAD_ICON,
@@ -28,7 +30,7 @@ struct route {
         UPLOAD_IMPORT,  /* The same, and takes the importer's options and multipart bodies. */
     } upload;
     bool signs_in;   /* Without its CSRF token a session is ignored, not refused. */
-    bool no_receipt; /* A POST that is safe to repeat, and whose answer is not to be kept. */
+    bool no_receipt; /* A write that is safe to repeat, and whose answer is not to be kept. */
 
     enum query_kind query;     /* For handle_query. */
     enum command_type command; /* For handle_command. */

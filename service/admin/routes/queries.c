@@ -21,6 +21,7 @@ bool query_from_request(struct request *request, enum query_kind kind) {
         .layout = filter(request, "layout"),
         .search = filter(request, "search"),
         .ref = filter(request, "ref"),
+        .object = filter(request, "object"),
         .inside = filter(request, "inside"),
         .store = filter(request, "store"),
         .key = filter(request, "key"),
@@ -68,6 +69,21 @@ void handle_query(struct request *request) {
     if (query_from_request(request, request->route->query)) query_ask(request, query_reply);
 }
 
+void handle_get_player_history(struct request *request) {
+    struct query *query = &request->query_task.query;
+    if (query_from_request(request, QUERY_PLAYER_HISTORY) &&
+        parameter_integer(request, "since_ms", 0, INT64_MAX, &query->since_ms) &&
+        parameter_integer(request, "until_ms", 1, INT64_MAX, &query->until_ms))
+        query_ask(request, query_reply);
+}
+
+/* It is a read, but of all that there is about somebody, so the admin's log has it. */
+void handle_export_player(struct request *request) {
+    if (!query_from_request(request, QUERY_PLAYER_EXPORT)) return;
+    if (!request->query_task.query.after) request->reply.log_detail = "{}";
+    query_ask(request, query_reply);
+}
+
 static void ask_economy(struct request *request, enum query_kind kind, enum supply_type type) {
     struct query *query = &request->query_task.query;
     int64_t count = ECONOMY_DAYS_DEFAULT, last = app_now_ms(request->admin->app) / ECONOMY_DAY_MS;
@@ -99,22 +115,27 @@ void handle_get_currency_economy(struct request *request) {
     ask_economy(request, QUERY_ECONOMY_DAYS, SUPPLY_CURRENCY);
 }
 
-void query_revision(struct request *request, request_step *then) {
+void query_revision_numbered(struct request *request, int64_t number, request_step *then) {
     static const struct revision_record before_any = {
         .author = "",
         .changes = "{\"entries\":[],\"added\":0,\"changed\":0,\"archived\":0}",
         .pack = "{\"format\":1}",
     };
     struct query_task *task = &request->query_task;
-    task->query = (struct query){QUERY_REVISION, .revision = strtoll(request->id, NULL, 10)};
-    if (request->id[strspn(request->id, "0123456789")]) {
-        reply_error(request, REASON_NOT_FOUND, "A revision is named by its number.");
-    } else if (task->query.revision == 0) {
+    task->query = (struct query){QUERY_REVISION, .revision = number};
+    if (number == 0) {
         VEC_PUSH(task->answer.rows, (struct answer_row){.record.revision = before_any});
         then(request);
     } else {
         query_ask(request, then);
     }
+}
+
+void query_revision(struct request *request, request_step *then) {
+    if (request->id[strspn(request->id, "0123456789")])
+        reply_error(request, REASON_NOT_FOUND, "A revision is named by its number.");
+    else
+        query_revision_numbered(request, strtoll(request->id, NULL, 10), then);
 }
 
 void handle_get_revision(struct request *request) {

@@ -27,7 +27,8 @@ struct database {
     bool cut_short;
 };
 
-/* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. */
+/* `flags` are SQLITE_OPEN_ ones. Close it whether or not it opened. Its SQL has
+ * contains(text, search), which ignores case and accents, and is true if `search` is NULL. */
 bool database_open(struct database *database, const char *path, int flags, const char *vfs);
 /* Rolls back what is not committed, and leaves `error` to be read. */
 void database_close(struct database *database);
@@ -68,6 +69,8 @@ static inline struct sql_value as_optional(int64_t integer, int64_t none) {
 /* The statement that was prepared under `key`, or NULL. */
 sqlite3_stmt *database_find(struct database *database, const void *key);
 sqlite3_stmt *database_prepare(struct database *database, const void *key, const char *sql);
+/* Finalizes the statement that was prepared under `key`, if any. */
+void database_forget(struct database *database, const void *key);
 bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
                          struct sql_value value);
 /* The statement, ready to step, with values[N] bound to ?N for each N that it has. Statements are

@@ -238,7 +238,7 @@ bool movement_apply(const struct context *context, const struct command *command
 void membership_create_player(struct world *world, struct player *player, bool guest);
 /* Destroys all that they own, and then them. They are in no room. */
 void membership_erase_player(struct world *world, struct player *player,
-                             struct shared_store *mailbox);
+                             struct shared_store *mailbox, const char *admin);
 
 bool membership_admits(const struct world *world, const struct room *room,
                        const struct player *player, enum arrival arrival, struct refusal *refusal);
@@ -262,6 +262,8 @@ void membership_update_expiry(struct world *world, struct room *room);
 bool room_make(struct world *world, struct room *room, const struct room_order *order,
                struct refusal *refusal);
 void room_reset(const struct context *context);
+/* Moves all its players to the first spawn, since a reset may shut doors behind them. */
+void room_send_to_spawn(const struct context *context);
 /* Destroys all that is in it, and then it. Its players have left. */
 void room_erase(const struct context *context);
 /* Once that is committed, it can be made again. */

@@ -1,20 +1,13 @@
 import { batch, signal } from "@preact/signals";
-import { api, csrfToken, signedOut } from "../api/index.ts";
+import { api, csrfToken, type Schema, signedOut } from "../api/index.ts";
 
-/** Each can do all that the one before it can. */
-export const ROLES = ["viewer", "designer", "admin"] as const;
+/** Support and designer each add to viewer, and neither includes the other. Admin includes all. */
+export const ROLES = ["viewer", "support", "designer", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 /** An API key may also have a role that stands apart from those, and cannot sign in. */
 export type KeyRole = Role | "login";
 
-export interface Session {
-  signed_in: boolean;
-  setup_needed: boolean;
-  name?: string;
-  role?: Role;
-  kind?: "account" | "key" | "setup";
-  csrf?: string;
-}
+export type Session = Schema<"Session">;
 
 export const session = signal<Session | undefined>(undefined);
 
@@ -29,7 +22,10 @@ function adopt(next: Session): Session {
 
 // Tabs share one cookie, so a new session in one voids the CSRF token of the others.
 const otherTabs = new BroadcastChannel("latch.session");
-otherTabs.onmessage = ({ data }) => adopt(data);
+otherTabs.onmessage = ({ data }) => {
+  if (data.signed_in) adopt(data);
+  else signedOut.value = true;
+};
 
 async function begin(route: string, proof: object): Promise<Session> {
   const next = adopt(await api.post<Session>(route, proof));
@@ -38,6 +34,15 @@ async function begin(route: string, proof: object): Promise<Session> {
 }
 
 export const loadSession = async () => adopt(await api.get<Session>("/session"));
+
+/** Notices a change of role, and the end of the session, which leaves the pages as they are. */
+export async function checkSession(): Promise<void> {
+  const before = session.peek();
+  const next = await api.get<Session>("/session");
+  if (session.peek() !== before) return;
+  if (!next.signed_in) signedOut.value = true;
+  else if (JSON.stringify(next) !== JSON.stringify(before)) adopt(next);
+}
 
 export const signIn = (proof: { name: string; password: string } | { key: string }) =>
   begin("/session", proof);
@@ -48,6 +53,7 @@ export const setUp = (step: { token: string } | { name: string; password: string
 
 export async function signOut(): Promise<void> {
   await api.delete("/session");
+  otherTabs.postMessage({ signed_in: false });
   // A fresh page keeps nothing that the last person read.
   location.assign("/");
 }
@@ -55,5 +61,5 @@ export async function signOut(): Promise<void> {
 /** Only decides what to show. The server checks every request for itself. */
 export function can(role: Role): boolean {
   const own = session.value?.role;
-  return own !== undefined && ROLES.indexOf(own) >= ROLES.indexOf(role);
+  return own !== undefined && (own === "admin" || own === role || role === "viewer");
 }

@@ -1,6 +1,5 @@
 import { Webhook as WebhookIcon } from "lucide-preact";
-import { api } from "../api/index.ts";
-import { usePolled } from "../live/polling.ts";
+import { type Answer, api, type Schema, useResource } from "../api/index.ts";
 import { Facts, formatDue } from "../players/facts.tsx";
 import {
   Badge,
@@ -14,24 +13,9 @@ import {
 } from "../ui/index.ts";
 import { can } from "./session.ts";
 
-interface Webhook {
-  origin: string;
-  types: string[];
-  player?: string;
-  room?: string;
-  backlog_events: number;
-  oldest_ms?: number;
-  delivered_events: number;
-  delivered_ms?: number;
-  missed_events: number;
-  missed_ms?: number;
-  failing?: { error: string; attempts: number; retry_ms: number };
-}
+type Webhook = Schema<"Webhook">;
 
-interface Report {
-  now_ms: number;
-  webhook: Webhook | null;
-}
+type Report = Answer<"getWebhook">;
 
 const POLL_MS = 2000;
 /** A backlog younger than this is ordinary. */
@@ -39,7 +23,7 @@ const BEHIND_MS = 60_000;
 /** Long enough for someone to look. The Webhook tab goes on telling of it. */
 const MISSED_ALERT_MS = 7 * 86_400_000;
 
-const useReport = () => usePolled(() => api.get<Report>("/webhook"), [], POLL_MS);
+const useReport = () => useResource(() => api.get<Report>("/webhook"), [], POLL_MS);
 
 const ageOf = ({ oldest_ms: oldestMs }: Webhook, nowMs: number) =>
   oldestMs ? Math.max(Math.round((nowMs - oldestMs) / 1000) * 1000, 0) : 0;

@@ -1,14 +1,12 @@
 import { Radar } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import { api, path } from "../api/index.ts";
-import { find, usePack } from "../content/store.ts";
-import { nameOfItem } from "../players/names.tsx";
+import { api, path, useResource } from "../api/index.ts";
+import { usePack } from "../content/store.ts";
 import { currentQuery, href, navigate, type Params } from "../shell/router.ts";
 import { Empty, LinkButton, Loaded, Page, plural } from "../ui/index.ts";
 import { Charts, useStats } from "./charts.tsx";
-import { Feed, StreamBadge } from "./feed.tsx";
+import { Feed, StreamBadge, showOnlyPlayer } from "./feed.tsx";
 import { Inspector } from "./inspector.tsx";
-import { usePolled } from "./polling.ts";
 import { RoomActions } from "./room-actions.tsx";
 import { RoomMap } from "./room-map.tsx";
 import { type RoomMirror, useRoomMirror } from "./room-mirror.ts";
@@ -32,7 +30,7 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
   usePack(id);
   // The answer lists every object, so a large room is asked less often.
   const restMs = 1000 * (1 + Math.floor(mirror.objects.size / 1000));
-  const room = usePolled(() => api.get<Room>(path`/rooms/${id}`), [id], restMs);
+  const room = useResource(() => api.get<Room>(path`/rooms/${id}`), [id], restMs);
   const stats = useStats().data;
   const clockAheadMs = useMemo(() => (stats ? stats.now_ms - Date.now() : 0), [stats]);
   const serverNowMs = Date.now() + clockAheadMs;
@@ -41,13 +39,7 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
 
   // The map is drawn many times a second. These two need not be.
   const charts = useMemo(() => <Charts stats={stats} />, [stats]);
-  const layout = find("layouts", mirror.layout);
-  const feed = useMemo(() => {
-    const placedItems = layout?.objects?.flatMap(({ id, item }) =>
-      id && item ? [[id, nameOfItem(item)] as const] : [],
-    );
-    return <Feed room={id} objectNames={new Map([...(placedItems ?? []), ...mirror.names])} />;
-  }, [layout, mirror.names.size]);
+  const feed = useMemo(() => <Feed room={id} />, [id]);
 
   const status = (
     <>
@@ -68,7 +60,7 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
   return (
     <Page flush title={id} parent={PARENT} status={status} actions={actions}>
       <div class="room">
-        <RoomMap {...{ mirror, details, selection, serverNowMs }} />
+        <RoomMap {...{ mirror, details, selection, serverNowMs }} onPlayerClick={showOnlyPlayer} />
         <div class="room-side">
           <Loaded resource={room}>
             {(data) => (

@@ -1,11 +1,5 @@
-import type { RefObject } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import type { Size } from "../ui/size.ts";
 import type { Area, Vec3 } from "./geometry.ts";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** Looks down on `x`, `z`, with +X to the right and +Z up the screen. */
 export interface Camera extends Size {
@@ -32,6 +26,21 @@ export function areaInSight(camera: Camera, marginM: number): Area {
   return { minX: minX - marginM, minZ: minZ - marginM, maxX: maxX + marginM, maxZ: maxZ + marginM };
 }
 
+const SHEET_STEP_PX = 384;
+/** For the names and pictures of what stands just outside. */
+const SHEET_EDGE_PX = 48;
+
+/**
+ * What to draw for a camera: more than it sees, and the same for any camera near it. Most frames of
+ * a pan then only shift what was drawn.
+ */
+export function sheetFor({ x, z, scale, width, height }: Camera): Camera {
+  const snap = (metres: number) =>
+    (Math.round((metres * scale) / SHEET_STEP_PX) * SHEET_STEP_PX) / scale;
+  const more = SHEET_STEP_PX + 2 * SHEET_EDGE_PX;
+  return { x: snap(x), z: snap(z), scale, width: width + more, height: height + more };
+}
+
 /** The camera that shows all of `area`, and a metre more on each side. */
 export function framing(area: Area, size: Size): Camera {
   return {
@@ -43,19 +52,4 @@ export function framing(area: Area, size: Size): Camera {
       size.height / (area.maxZ - area.minZ + 2),
     ),
   };
-}
-
-export function useSize(element: RefObject<Element>): Size {
-  const [size, setSize] = useState({ width: 640, height: 480 });
-  useLayoutEffect(() => {
-    const target = element.current;
-    if (!target) return;
-    const measure = () =>
-      setSize({ width: Math.max(1, target.clientWidth), height: Math.max(1, target.clientHeight) });
-    const observer = new ResizeObserver(measure);
-    observer.observe(target);
-    measure();
-    return () => observer.disconnect();
-  }, []);
-  return size;
 }

@@ -59,6 +59,8 @@ export interface Pictured {
   name?: string;
   type?: string;
   icon?: string;
+  /** Of an item, when new. */
+  charges?: unknown;
 }
 
 // Until a designer gives something an icon, a word in its name or type picks a stand-in.
@@ -120,24 +122,35 @@ const LIGHTS = [Flame, Atom];
 
 export const givesLight = (of: Pictured) => LIGHTS.includes(standIn(of).Picture);
 
+const chosen = new Map<string, { Picture: LucideIcon; hue: number }>();
+
+/** Remembered, since a large map asks for thousands in a frame. */
 export function standIn({ id, name, type }: Pictured): { Picture: LucideIcon; hue: number } {
-  const own = `${id} ${name ?? ""} ${type ?? ""}`.toLowerCase().split(/[^a-z]+/);
+  const text = `${id} ${name ?? ""} ${type ?? ""}`;
+  const known = chosen.get(text);
+  if (known) return known;
+  const own = text.toLowerCase().split(/[^a-z]+/);
   const row = STAND_INS.find(([words]) => words.split(" ").some((word) => own.includes(word)));
-  return { Picture: row?.[1] ?? Box, hue: row?.[2] ?? 250 };
+  const found = { Picture: row?.[1] ?? Box, hue: row?.[2] ?? 250 };
+  chosen.set(text, found);
+  return found;
 }
 
-/** Usable both in a page and inside a map, where it is centred on the origin. */
-export function Glyph({ of, size, centred }: { of: Pictured; size: number; centred?: boolean }) {
+interface GlyphProps {
+  of: Pictured;
+  size: number;
+  /** Inside a map: where its middle is. */
+  at?: { x: number; y: number };
+}
+
+export function Glyph({ of, size, at }: GlyphProps) {
   const { Picture, hue } = standIn(of);
-  const corner = centred ? -size / 2 : 0;
-  const box = { x: corner, y: corner, width: size, height: size };
+  const corner = at && { x: at.x - size / 2, y: at.y - size / 2 };
+  const shared = { ...corner, class: "glyph", style: { "--hue": `${hue}` }, "aria-hidden": true };
+  if (!isUploaded(of.icon)) return <Picture {...shared} size={size} />;
   return (
-    <svg class="glyph" {...box} style={{ "--hue": `${hue}` }} aria-hidden="true">
-      {isUploaded(of.icon) ? (
-        <image href={iconUrl(of.icon)} width={size} height={size} />
-      ) : (
-        <Picture size={size} />
-      )}
+    <svg {...shared} width={size} height={size} aria-hidden="true">
+      <image href={iconUrl(of.icon)} width={size} height={size} />
     </svg>
   );
 }

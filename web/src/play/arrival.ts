@@ -1,14 +1,12 @@
 /** From the page's address to a player standing in a room. */
 import { LatchClient, LatchError } from "@latch/client";
 import { can, loadSession } from "../access/session.ts";
-import { api, type List } from "../api/index.ts";
+import { type Answer, api, type List } from "../api/index.ts";
+import type { Game } from "./game.ts";
+import { hint } from "./hints.ts";
 import { REPORT_EVERY_MS } from "./walker.ts";
 
-export interface Lobby {
-  game_url: string;
-  guests: boolean;
-  layouts: { id: string; name: string }[];
-}
+export type Lobby = Answer<"getPlay">;
 
 /** Nothing is wrong, but there is a step to take in the admin first. */
 export class NotYet extends Error {
@@ -24,6 +22,8 @@ interface Identity {
   player?: string;
 }
 
+/** Longer than other hints, since the page is still appearing. */
+const NOTICE_MS = 12_000;
 const STORAGE_KEY = "latch.player";
 const COLOURS = "Amber Azure Cobalt Copper Coral Indigo Ivory Jade Olive Ruby Sable Violet";
 const ANIMALS = "Badger Crane Finch Fox Gecko Heron Lynx Marten Moth Otter Raven Wren";
@@ -118,12 +118,26 @@ export async function arrive(): Promise<{ client: LatchClient; lobby: Lobby }> {
 }
 
 /** The editor's "Play here" names a spot. A player may not jump there, so the admin moves them. */
-export async function goToAskedSpot(client: LatchClient): Promise<void> {
-  const [x, z] = ["x", "z"].map((axis) => Number.parseFloat(query.get(axis) ?? ""));
-  if (!Number.isFinite(x) || !Number.isFinite(z)) return;
-  query.delete("x");
-  query.delete("z");
-  history.replaceState(null, "", `?${query}`);
+export async function goToAskedSpot(game: Game): Promise<void> {
+  const { client } = game;
+  const [x = Number.NaN, y = Number.NaN, z = Number.NaN] = ["x", "y", "z"].map((axis) =>
+    Number.parseFloat(query.get(axis) ?? ""),
+  );
+  const object = query.get("object");
+  const hasSpot = Number.isFinite(x) && Number.isFinite(z);
+  if (query.has("walled_in")) {
+    const text = hasSpot
+      ? "What you selected is inside something solid, which may hide it from players."
+      : "There is no room to stand beside what you selected.";
+    hint({ text, tone: "warning" }, NOTICE_MS);
+  }
+  for (const name of ["x", "y", "z", "object", "walled_in"]) query.delete(name);
+  history.replaceState(null, "", query.toString() ? `?${query}` : location.pathname);
+  if (!hasSpot) return;
   if (!can("designer")) throw new Error("You start at the spawn. Sign in to start elsewhere.");
-  await api.post("/play/teleport", { player: client.id, pos: [x, client.pos[1], z] });
+  // A turn that is sent before the client has heard of the teleport would be ignored.
+  const moved = client.once("correction");
+  const pos = [x, Number.isFinite(y) ? y : client.pos[1], z];
+  await Promise.all([api.post("/play/teleport", { player: client.id, pos }), moved]);
+  if (object) game.face(object);
 }

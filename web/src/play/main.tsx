@@ -2,7 +2,7 @@ import "../ui/index.ts";
 import { LogIn, Map as MapIcon, Unplug } from "lucide-preact";
 import { render } from "preact";
 import { useEffect } from "preact/hooks";
-import { useResource } from "../api/index.ts";
+import { useLoadedOnce } from "../api/index.ts";
 import { Button, Empty, LinkButton, Loading } from "../ui/index.ts";
 import { arrive, goToAskedSpot, type Lobby, NotYet } from "./arrival.ts";
 import { startControls } from "./controls.ts";
@@ -10,9 +10,10 @@ import { Debug } from "./debug.tsx";
 import { Dock } from "./dock.tsx";
 import { Game } from "./game.ts";
 import { Guide } from "./guide.tsx";
-import { hintFailure } from "./hints.ts";
+import { hint } from "./hints.ts";
 import { Dialogue, Doing, Hints, QuickSlots, RoomVars, Vitals } from "./hud.tsx";
 import { TopBar } from "./top-bar.tsx";
+import { byTouch } from "./touch.ts";
 import { World } from "./world.tsx";
 import "./play.css";
 import "./items.css";
@@ -21,12 +22,12 @@ import "./windows.css";
 async function start() {
   const { client, lobby } = await arrive();
   const game = new Game(client);
-  goToAskedSpot(client).catch(hintFailure);
+  goToAskedSpot(game).catch(({ message }: Error) => hint({ text: message, tone: "warning" }));
   return { game, lobby };
 }
 
 function Playground() {
-  const { data, error } = useResource(start, []);
+  const { data, error } = useLoadedOnce(start, []);
   const ending = data?.game.ending.value;
   if (data && !ending) return <Playing {...data} />;
   const problem = error ?? (ending && new Error(ending));
@@ -36,7 +37,7 @@ function Playground() {
 function Playing({ game, lobby }: { game: Game; lobby: Lobby }) {
   useEffect(() => startControls(game), [game]);
   return (
-    <div class="play">
+    <div class="play" data-touch={byTouch.value}>
       <TopBar game={game} lobby={lobby} />
       <main class="play-stage">
         <World game={game} />

@@ -1,5 +1,5 @@
 import { Gamepad2, SearchX, Users } from "lucide-preact";
-import type { List } from "../api/index.ts";
+import type { List, Listed } from "../api/index.ts";
 import { PlayerDot } from "../map/marks.tsx";
 import { href, navigate, useQuery } from "../shell/router.ts";
 import {
@@ -8,34 +8,26 @@ import {
   Empty,
   formatTime,
   LinkButton,
-  Page,
-  Paged,
+  PagedListPage,
   SearchInput,
-  Table,
   usePages,
   useSearch,
 } from "../ui/index.ts";
 
-interface Row {
-  id: string;
-  name: string;
-  guest: boolean;
-  online: boolean;
-  room: string | null;
-  seen_ms: number;
-}
+type Row = Listed<"listPlayers">;
 
 const columns: Column<Row>[] = [
   {
     id: "name",
     header: "Name",
-    cell: ({ id, name, guest }) => (
+    cell: ({ id, name, guest, banned }) => (
       <span class="row">
         <PlayerDot id={id} />
         <a class="truncate" href={href(["players", id])}>
           {name || id}
         </a>
         {guest && <Badge>Guest</Badge>}
+        {banned && <Badge tone="danger">Banned</Badge>}
       </span>
     ),
   },
@@ -73,21 +65,14 @@ export function PlayersPage() {
     </Empty>
   );
   return (
-    <Page title="Players">
-      <div class="row">
-        <SearchInput label="Search by name or id" value={typed} onChange={setTyped} />
-      </div>
-      <Paged pages={pages} empty={empty}>
-        {(rows) => (
-          <Table
-            label="Players"
-            columns={columns}
-            rows={rows}
-            rowKey={(row) => row.id}
-            onRowClick={(row) => navigate(href(["players", row.id]))}
-          />
-        )}
-      </Paged>
-    </Page>
+    <PagedListPage
+      title="Players"
+      pages={pages}
+      columns={columns}
+      rowKey={(row) => row.id}
+      onRowClick={(row) => navigate(href(["players", row.id]))}
+      filters={<SearchInput label="Search by name or id" value={typed} onChange={setTyped} />}
+      empty={empty}
+    />
   );
 }

@@ -1,5 +1,5 @@
 import { SearchX, Vault } from "lucide-preact";
-import { type List, listAll, path, useResource } from "../api/index.ts";
+import { type List, listAll, path, type Schema, useResource } from "../api/index.ts";
 import { storesOf } from "../content/form/choices.ts";
 import { refreshPack } from "../content/store.ts";
 import type { StoreKind } from "../live/types.ts";
@@ -13,19 +13,14 @@ import {
   Loaded,
   Notice,
   Page,
-  Paged,
+  PagedList,
   plural,
   SearchInput,
-  Table,
   usePages,
   useSearch,
 } from "../ui/index.ts";
 
-interface Key {
-  key: string;
-  instances: number;
-  units: number;
-}
+type Key = Schema<"StoreKey">;
 
 function describeKind({ id, slots, vars }: StoreKind): string {
   const variables = Object.keys(vars).length;
@@ -108,8 +103,7 @@ function Keys({ kind }: { kind: string }) {
     },
   ];
 
-  function open(event: Event) {
-    event.preventDefault();
+  function open() {
     if (typed.trim()) navigate(linkTo(typed.trim()));
   }
 
@@ -127,24 +121,26 @@ function Keys({ kind }: { kind: string }) {
     />
   );
   return (
-    <>
-      <form class="row wrap" onSubmit={open}>
-        <SearchInput label={isMail ? "A player’s id" : "A key"} value={typed} onChange={setTyped} />
-        <Button type="submit" disabled={!typed.trim()}>
-          Open
-        </Button>
-      </form>
-      <Paged pages={pages} empty={empty}>
-        {(rows) => (
-          <Table
-            label="Stores"
-            columns={columns}
-            rows={rows}
-            rowKey={({ key }) => key}
-            onRowClick={({ key }) => navigate(linkTo(key))}
+    <PagedList
+      label="Stores"
+      pages={pages}
+      columns={columns}
+      rowKey={({ key }) => key}
+      onRowClick={({ key }) => navigate(linkTo(key))}
+      onSubmit={open}
+      filters={
+        <>
+          <SearchInput
+            label={isMail ? "A player’s id" : "A key"}
+            value={typed}
+            onChange={setTyped}
           />
-        )}
-      </Paged>
-    </>
+          <Button type="submit" disabled={!typed.trim()}>
+            Open
+          </Button>
+        </>
+      }
+      empty={empty}
+    />
   );
 }

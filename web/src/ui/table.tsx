@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { useSize } from "./size.ts";
 
 export interface Column<Row> {
   id: string;
@@ -8,6 +9,9 @@ export interface Column<Row> {
   cell: (row: Row) => ComponentChildren;
   /** In pixels. Columns without one share what is left. */
   width?: number;
+  /** For one that has no `width`: the least pixels that it needs, and its part of the table in %. */
+  minWidth?: number;
+  share?: number;
   numeric?: boolean;
   /** Makes the column sortable. Rows with no value come last. */
   sortBy?: (row: Row) => string | number | undefined;
@@ -17,7 +21,7 @@ interface TableProps<Row> {
   label: string;
   columns: Column<Row>[];
   rows: readonly Row[];
-  rowKey: (row: Row) => string | number;
+  rowKey: (row: Row, index: number) => string | number;
   /** A column's id, with "-" before it for descending. */
   sort?: string;
   onSort?: (sort: string) => void;
@@ -29,31 +33,53 @@ interface TableProps<Row> {
 
 const FLEXIBLE_WIDTH_MIN = 150;
 const SPARE_ROWS = 10;
+const WRAPPED_LINE_HEIGHT = 32;
+const WRAPPED_ROW_PADDING = 10;
+const smallScreen = matchMedia("(max-width: 800px)");
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-/** Draws only the rows in sight, so its length does not matter. */
+const widthOf = <Row,>({ width, minWidth }: Column<Row>) => width ?? minWidth ?? FLEXIBLE_WIDTH_MIN;
+
+/** `flex` counts only while rows wrap. */
+const cellStyle = <Row,>(column: Column<Row>) => ({
+  width: column.share ? `${column.share}%` : column.width,
+  flex: `${column.width ? 0 : 1} 1 ${widthOf(column)}px`,
+});
+
+/** How many lines the columns take when they wrap. Every row has as many, and so one height. */
+function countLines(widths: number[], available: number): number {
+  let lines = 0;
+  let left = 0;
+  for (const width of widths) {
+    if (width > left) [lines, left] = [lines + 1, available];
+    left -= width;
+  }
+  return lines;
+}
+
+/**
+ * Draws only the rows in sight, so its length does not matter. On a small screen a row wraps, so
+ * that no column is out of sight.
+ */
 export function Table<Row>(props: TableProps<Row>) {
-  const {
-    label,
-    columns,
-    rowKey,
-    sort = "",
-    onSort,
-    onRowClick,
-    isSelected,
-    rowHeight = 42,
-  } = props;
+  const { label, columns, rowKey, sort = "", onSort, onRowClick, isSelected } = props;
+  const frame = useRef<HTMLElement>(null);
+  const { width } = useSize(frame);
+  const lines = smallScreen.matches ? countLines(columns.map(widthOf), width) : 1;
+  const wraps = lines > 1;
+  const rowHeight = wraps
+    ? lines * WRAPPED_LINE_HEIGHT + WRAPPED_ROW_PADDING
+    : (props.rowHeight ?? 42);
   const [topRow, setTopRow] = useState(0);
-  const sortBy = columns.find((column) => column.id === sort.replace(/^-/, ""))?.sortBy;
   const rows = useMemo(
-    () => (sortBy ? sorted(props.rows, sortBy, sort.startsWith("-")) : props.rows),
-    [props.rows, sortBy, sort],
+    () => sortRows(props.rows, columns, sort),
+    [props.rows, sortKeyOf(columns, sort), sort],
   );
 
   const drawn = Math.ceil(Math.max(innerHeight, screen.height) / rowHeight) + 2 * SPARE_ROWS;
   const first = Math.max(0, Math.min(topRow - SPARE_ROWS, rows.length - drawn));
   const below = rows.length - first - drawn;
-  const minWidth = columns.reduce((sum, column) => sum + (column.width ?? FLEXIBLE_WIDTH_MIN), 0);
+  const minWidth = wraps ? 0 : columns.reduce((sum, column) => sum + widthOf(column), 0);
 
   function click(event: MouseEvent, row: Row) {
     if (!(event.target as Element).closest("a, button, input, select, label")) onRowClick?.(row);
@@ -61,13 +87,20 @@ export function Table<Row>(props: TableProps<Row>) {
 
   return (
     <section
+      ref={frame}
       class="table-scroll"
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / rowHeight))}
     >
-      <table class="table" style={{ minWidth }} aria-label={label} aria-rowcount={rows.length + 1}>
+      <table
+        class="table"
+        data-wraps={wraps}
+        style={{ minWidth }}
+        aria-label={label}
+        aria-rowcount={rows.length + 1}
+      >
         <thead>
           <tr aria-rowindex={1}>
             {columns.map((column) => (
@@ -79,7 +112,7 @@ export function Table<Row>(props: TableProps<Row>) {
           {first > 0 && <tr style={{ height: first * rowHeight }} />}
           {rows.slice(first, first + drawn).map((row, index) => (
             <tr
-              key={rowKey(row)}
+              key={rowKey(row, first + index)}
               style={{ height: rowHeight }}
               aria-rowindex={first + index + 2}
               data-clickable={onRowClick !== undefined}
@@ -87,7 +120,7 @@ export function Table<Row>(props: TableProps<Row>) {
               onClick={(event) => click(event, row)}
             >
               {columns.map((column) => (
-                <td key={column.id} data-numeric={column.numeric}>
+                <td key={column.id} style={cellStyle(column)} data-numeric={column.numeric}>
                   {column.cell(row)}
                 </td>
               ))}
@@ -110,7 +143,7 @@ function Heading<Row>(props: {
     sort === column.id ? "ascending" : sort === `-${column.id}` ? "descending" : undefined;
   const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
   return (
-    <th scope="col" style={{ width: column.width }} data-numeric={column.numeric} aria-sort={order}>
+    <th scope="col" style={cellStyle(column)} data-numeric={column.numeric} aria-sort={order}>
       {column.sortBy && onSort ? (
         <button
           type="button"
@@ -126,11 +159,15 @@ function Heading<Row>(props: {
   );
 }
 
-function sorted<Row>(
-  rows: readonly Row[],
-  sortBy: NonNullable<Column<Row>["sortBy"]>,
-  descending: boolean,
-): Row[] {
+function sortKeyOf<Row>(columns: Column<Row>[], sort: string) {
+  return columns.find((column) => column.id === sort.replace(/^-/, ""))?.sortBy;
+}
+
+/** In the order in which a Table shows them. */
+export function sortRows<Row>(rows: readonly Row[], columns: Column<Row>[], sort: string) {
+  const sortBy = sortKeyOf(columns, sort);
+  if (!sortBy) return rows;
+  const descending = sort.startsWith("-");
   return rows
     .map((row) => ({ row, key: sortBy(row) }))
     .sort(({ key: a }, { key: b }) => {

@@ -2,14 +2,15 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { ApiError, api, type Problem } from "../../api/index.ts";
 import { useLeaveGuard } from "../../shell/router.ts";
-import { confirm, toast } from "../../ui/index.ts";
+import { confirm, fieldsAreReadable, resetTyping, toast } from "../../ui/index.ts";
 import type { Fault } from "../form/context.ts";
-import { equal, getAt, parsePath } from "../model/json.ts";
+import { equal, formatPath, getAt, parsePath } from "../model/json.ts";
 import type { Pack, Saved } from "../model/types.ts";
 import { pack, refreshPack } from "../store.ts";
 import { resolveConflict } from "./conflict.tsx";
 import { type Draft, useDraft } from "./draft.ts";
 import { reviewSave, touchesTheGame } from "./review.tsx";
+import { uploads, uploadsSucceed } from "./uploads.ts";
 
 /** The part of the pack that one editor works on. */
 export interface Subject<T> {
@@ -22,9 +23,19 @@ export interface Subject<T> {
   patch: (value: T, base: T | undefined) => object;
   /** A problem's path from this subject's root, or undefined if it lies in other content. */
   locate: (problem: Problem) => string | undefined;
+  /** Faults that take a request to find. Asked only if the save touches the running game. */
+  verify?: (value: T, base: T | undefined) => Promise<Fault[]>;
+  /** In place of the usual review. False calls the save off, and a function is run after it. */
+  review?: (
+    outcome: Saved,
+    base: T | undefined,
+    value: T,
+  ) => Promise<boolean | (() => Promise<void>)>;
   /** Faults that the server could only report as something else. */
   check?: (value: T, base: T | undefined) => Fault[];
   onSaved?: (value: T) => void;
+  /** Mine, with what both people happened to give one id told apart. */
+  beforeMerge?: (base: T, mine: T, theirs: T) => T;
 }
 
 export interface Editor<T> {
@@ -68,16 +79,25 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
     try {
       const body = subject.patch(value, base);
       const outcome = await api.patch<Saved>("/content", body, { query: { dry_run: 1 } });
-      if (touchesTheGame(outcome) && !(await reviewSave(outcome, base, value))) return false;
+      const agreed = !touchesTheGame(outcome) || (await review(outcome, base, value));
+      if (!agreed) return false;
       const { revision } = await api.patch<Saved>("/content", body);
       draft.markSaved(value);
       // The save stands even if this read fails.
       await refreshPack().catch(() => {});
+      if (agreed !== true) await agreed();
       return announce(value, `Saved as revision ${revision}.`);
     } catch (error) {
       if (error instanceof ApiError && error.status === 412) return settle(value, base);
       throw error;
     }
+  }
+
+  async function review(outcome: Saved, base: T | undefined, value: T) {
+    const faults = (await subject.verify?.(value, base)) ?? [];
+    if (faults.length === 0) return (subject.review ?? reviewSave)(outcome, base, value);
+    setRefusal({ value, faults, failures: [] });
+    return false;
   }
 
   function announce(value: T, text: string): true {
@@ -106,18 +126,22 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
       });
       return false;
     }
-    const merged = await resolveConflict(base, mine, theirs);
+    const merged = await resolveConflict(
+      base,
+      subject.beforeMerge?.(base, mine, theirs) ?? mine,
+      theirs,
+    );
     if (merged === undefined) return false;
     draft.rebase(theirs, merged);
     return draft.dirty ? attempt() : true;
   }
 
   async function save(): Promise<boolean> {
-    if (busy.current) return false;
+    if (busy.current || !fieldsAreReadable()) return false;
     busy.current = true;
     setSaving(true);
     try {
-      return await attempt();
+      return (await uploadsSucceed()) && (await attempt());
     } catch (error) {
       setRefusal(sortProblems(error as Error, subject, draft.value));
       return false;
@@ -129,15 +153,16 @@ export function useEditor<T>(subject: Subject<T>): Editor<T> {
 
   function discard() {
     draft.discard();
+    resetTyping();
     const latest = subject.read(pack.value);
     if (latest && !equal(latest, draft.base)) draft.rebase(latest, latest);
     setRefusal(undefined);
   }
 
-  useLeaveGuard(draft.dirty, async () => {
+  useLeaveGuard(draft.dirty || uploads.value.length > 0, async () => {
     const leave = await confirm({
       title: "Leave without saving?",
-      body: "Your changes here will be lost.",
+      body: "Your changes here will be discarded.",
       action: "Discard changes",
       cancel: "Keep editing",
       danger: true,
@@ -174,9 +199,19 @@ function sortProblems<T>(error: Error, subject: Subject<T>, value: T): Refusal<T
     const path = subject.locate(problem);
     const message = asSentence(problem.message);
     if (path === undefined) refusal.failures.push(describeProblem(problem));
-    else refusal.faults.push({ path: parsePath(path, value), message });
+    else refusal.faults.push(atItsParam({ path: parsePath(path, value), message }, value));
   }
   return refusal;
+}
+
+/** The server finds a param's bad value where the param is used. It is mended where it is given. */
+function atItsParam(fault: Fault, value: unknown): Fault {
+  const name = /^\$(\w+)$/.exec(`${getAt(value, fault.path)}`)?.[1];
+  if (!name || getAt(value, ["params", name]) === undefined) return fault;
+  return {
+    path: ["params", name],
+    message: `${fault.message} It is used at ${formatPath(fault.path)}.`,
+  };
 }
 
 function asSentence(text: string): string {

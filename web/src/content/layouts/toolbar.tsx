@@ -5,9 +5,7 @@ import {
   type LucideIcon,
   Maximize,
   MousePointer2,
-  Redo2,
   SquareDashed,
-  Undo2,
   Zap,
   ZoomIn,
   ZoomOut,
@@ -15,17 +13,27 @@ import {
 import { Button, IconButton, Select } from "../../ui/index.ts";
 import type { ToolName, Workspace } from "./workspace.ts";
 
-export const TOOLS: { name: ToolName; label: string; key: string; icon: LucideIcon }[] = [
+interface Tool {
+  name: ToolName;
+  label: string;
+  key: string;
+  icon: LucideIcon;
+  edits?: true;
+}
+
+export const TOOLS: Tool[] = [
   { name: "select", label: "Select", key: "V", icon: MousePointer2 },
   { name: "pan", label: "Pan", key: "H", icon: Hand },
-  { name: "wall", label: "Wall", key: "W", icon: BrickWall },
-  { name: "zone", label: "Zone", key: "Z", icon: SquareDashed },
-  { name: "spawn", label: "Spawn", key: "S", icon: Flag },
-  { name: "wire", label: "Wire", key: "C", icon: Zap },
+  { name: "wall", label: "Wall", key: "W", icon: BrickWall, edits: true },
+  { name: "zone", label: "Zone", key: "Z", icon: SquareDashed, edits: true },
+  { name: "spawn", label: "Spawn", key: "S", icon: Flag, edits: true },
+  { name: "wire", label: "Wire", key: "C", icon: Zap, edits: true },
 ];
 
 const HINTS: Record<ToolName, string> = {
-  select: "Drag to move or to select. Shift adds, Alt ignores the grid. Scroll zooms, Space pans.",
+  select: matchMedia("(pointer: coarse)").matches
+    ? "Drag to move or to select. Two fingers pan and zoom."
+    : "Drag to move or to select. Shift adds, Alt ignores the grid. Scroll zooms, Space pans.",
   pan: "Drag to move the view.",
   wall: "Drag from one end of a wall to the other. Esc stops.",
   zone: "Drag from corner to corner.",
@@ -40,40 +48,28 @@ const SNAPS = [0, 0.1, 0.25, 0.5, 1].map((step) => ({
 }));
 
 export function Toolbar({ workspace }: { workspace: Workspace }) {
-  const { tool, snapM, draft } = workspace;
+  const { tool, snapM } = workspace;
   return (
     <div class="layout-toolbar">
       <div class="row">
-        {TOOLS.map(({ name, label, key, icon }) => (
-          <Button
-            key={name}
-            kind="quiet"
-            class="layout-tool"
-            icon={icon}
-            aria-label={label}
-            title={`${label} (${key})`}
-            aria-pressed={tool.value === name}
-            onClick={() => {
-              tool.value = name;
-            }}
-          >
-            {name !== "select" && name !== "pan" && <span>{label}</span>}
-          </Button>
-        ))}
-      </div>
-      <div class="row">
-        <IconButton
-          icon={Undo2}
-          label="Undo"
-          disabled={!draft.canUndo}
-          onClick={() => workspace.travel("undo")}
-        />
-        <IconButton
-          icon={Redo2}
-          label="Redo"
-          disabled={!draft.canRedo}
-          onClick={() => workspace.travel("redo")}
-        />
+        {TOOLS.filter(({ edits }) => workspace.canEdit || !edits).map(
+          ({ name, label, key, icon }) => (
+            <Button
+              key={name}
+              kind="quiet"
+              class="layout-tool"
+              icon={icon}
+              aria-label={label}
+              title={`${label} (${key})`}
+              aria-pressed={tool.value === name}
+              onClick={() => {
+                tool.value = name;
+              }}
+            >
+              {name !== "select" && name !== "pan" && <span>{label}</span>}
+            </Button>
+          ),
+        )}
       </div>
       <div class="row">
         <Select
@@ -94,7 +90,9 @@ export function Toolbar({ workspace }: { workspace: Workspace }) {
 
 export function StatusBar({ workspace }: { workspace: Workspace }) {
   const [x, , z] = workspace.pointer.value ?? [];
-  const hint = HINTS[workspace.tool.value];
+  const hint = workspace.canEdit
+    ? HINTS[workspace.tool.value]
+    : "Click to select. Scroll zooms, Space pans. Your role cannot edit.";
   return (
     <div class="layout-status">
       <span id="layout-hint" class="grow truncate" title={hint}>
