@@ -141,12 +141,15 @@ static void report_conflict(const struct settling *settling, const char *field, 
         cJSON_AddBoolToObject(entry, "edited", edited);
     }
     tree_set(job->report, "conflict_count", cJSON_CreateNumber((double)job->conflict_count));
-    if (json_get(job->options, "on_conflict")) return;
-    job_error(job, AT(.row = settling->row, .option = "on_conflict"),
-              "The %s of %s has become %s since this sheet was exported, and the sheet %s %s. Set "
-              "on_conflict to merge, keep or overwrite.",
-              field, job_quote(job, settling->id), quote_value(job, saved),
-              edited ? "changes it to" : "still has", quote_value(job, given));
+    const char *choice = json_text(job->options, "on_conflict", NULL);
+    if (choice && !text_equal(choice, "refuse")) return;
+    job_note(job, choice ? &job->import->errors : &job->import->warnings,
+             AT(.row = settling->row, .option = "on_conflict"),
+             "The %s of %s has become %s since this sheet was exported, and the sheet %s %s. %s",
+             field, job_quote(job, settling->id), quote_value(job, saved),
+             edited ? "changes it to" : "still has", quote_value(job, given),
+             choice ? "Set on_conflict to merge, keep or overwrite."
+                    : "The sheet wins, unless on_conflict is refuse, merge or keep.");
 }
 
 static void settle_field(const struct settling *settling, const cJSON *present, cJSON *imported,

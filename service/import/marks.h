@@ -16,6 +16,6 @@ void marks_take(struct import_job *job, struct sheet *sheet);
 
 /* `imported` is what the sheet makes of `present`, which may be NULL. Each field in which they
  * differ, and that has been saved since the export, is reported. It is then settled in `imported`
- * as the option on_conflict says, or else is an error. */
+ * as the option on_conflict says, or else the sheet wins, with a warning. */
 void marks_settle(struct import_job *job, const struct sheet *sheet, size_t row,
                   const cJSON *present, cJSON *imported);

@@ -23,7 +23,7 @@ async function outdatedSheet(t) {
 
 test("what was saved since the export is a conflict, and is settled as asked", async (t) => {
   const { server, csv } = await outdatedSheet(t);
-  const { status, body } = await server.http("POST", "/import", csv);
+  const { status, body } = await server.http("POST", "/import?on_conflict=refuse", csv);
   const at = { row: 2, id: "gem" };
   assert.equal(status, 422);
   assert.deepEqual(body.report.conflicts, [
@@ -43,9 +43,20 @@ test("what was saved since the export is a conflict, and is settled as asked", a
   }
 });
 
+test("unless asked otherwise the sheet wins, and each conflict is a warning", async (t) => {
+  const { server, csv } = await outdatedSheet(t);
+  const { warnings, report } = await server.must("POST", "/import", csv);
+  assert.deepEqual([warnings.length, report.conflict_count], [4, 4]);
+  assert.match(warnings[0].message, /The name of "gem" has become "Ruby".*The sheet wins/);
+  assert.deepEqual(await server.must("GET", "/items/gem"), { ...GEM, value: 50, stack: 20 });
+});
+
 test("a workbook, a loot sheet and `latch convert` find conflicts too", async (t) => {
   const { server, csv, xlsx } = await outdatedSheet(t);
-  assert.equal((await server.http("POST", "/import", xlsx)).body.report.conflict_count, 4);
+  assert.equal(
+    (await server.http("POST", "/import?dry_run=1", xlsx)).body.report.conflict_count,
+    4,
+  );
 
   const rows = [{ item: "gem" }, { item: "opal" }];
   await server.must("PUT", "/tables/loot", { rows });
@@ -59,7 +70,10 @@ test("a workbook, a loot sheet and `latch convert` find conflicts too", async (t
   const [sheet, pack] = [inFolder("items.csv"), inFolder("pack.json")];
   writeFileSync(sheet, csv);
   writeFileSync(pack, JSON.stringify(await server.must("GET", "/content")));
-  const refusal = await runLatch(["convert", sheet, "--content", pack]);
+  const warned = await runLatch(["convert", sheet, "--content", pack]);
+  assert.deepEqual(JSON.parse(warned.stdout).items[0], { ...GEM, value: 50, stack: 20 });
+  assert.match(warned.stderr, /The sheet wins/);
+  const refusal = await runLatch(["convert", sheet, "--content", pack, "--on-conflict", "refuse"]);
   assert.equal(refusal.status, 1);
   assert.match(refusal.stderr, /row 2: The name of "gem" has become "Ruby" since this sheet/);
   const merged = await runLatch(["convert", sheet, "--content", pack, "--on-conflict", "merge"]);

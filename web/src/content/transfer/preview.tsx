@@ -125,7 +125,8 @@ export function ImportPreview(props: { files: SourceFile[]; onClose: () => void 
   const kind = answer && kindOf(answer.report);
   const isOfAnotherFile = options.file !== undefined && options.file !== shown.current?.query.file;
   // Conflicts are errors until they are settled, and have a card of their own.
-  const unsettled = shown.current?.query.on_conflict ? 0 : (answer?.report.conflict_count ?? 0);
+  const unsettled =
+    shown.current?.query.on_conflict === "refuse" ? (answer?.report.conflict_count ?? 0) : 0;
   const awaited = answer && awaitedChoice(answer.report);
   // The picker asks in better words than the error does.
   const onlyAwaits = awaited && answer.errors.every(({ option }) => option === awaited);

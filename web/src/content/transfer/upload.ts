@@ -121,7 +121,8 @@ export async function preview(
   let sent = earlier?.sent ?? [main];
   let file = earlier?.query.file;
   for (;;) {
-    const query = { ...(file && { file }), ...options };
+    // Left to itself, the server lets a sheet overwrite what was saved since its export.
+    const query = { on_conflict: "refuse", ...(file && { file }), ...options };
     const answer = await dryRun(sent, query);
     const paths = new Set(sent.map(({ path }) => path));
     const more = namedLike(answer.report.missing ?? [], held).filter((one) => !paths.has(one.path));
