@@ -33,6 +33,7 @@ test("PUT, PATCH and DELETE are answered again from their key, with no second ef
     assert.ok(again.status < 300, `${method} ${path}`);
     assert.deepEqual([again.status, again.body], [firsts[index].status, firsts[index].body]);
     assert.equal(again.headers.get("idempotent-replayed"), "true");
+    assert.equal(again.headers.get("etag"), firsts[index].headers.get("etag"));
   }
   assert.deepEqual(await server.must("GET", "/content"), content);
 });
@@ -47,6 +48,7 @@ test("one key may go with a POST and with several other writes", async (t) => {
     assert.equal((await server.must("GET", "/items/gem")).value, value);
   }
   assert.deepEqual(await post(), first);
+  await server.must("PUT", "/items/gem", { value: 3 }, once("too long for a POST ".repeat(4)));
 });
 
 test("every write is described as taking a key, but for those that keep no answer", () => {

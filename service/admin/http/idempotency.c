@@ -10,9 +10,9 @@ static enum MHD_Result hash_parameter(void *context, enum MHD_ValueKind kind, co
     return MHD_YES;
 }
 
-/* A POST's key is strict: it may not be used for another request. Programs may also send that key
- * with a PUT, PATCH or DELETE, so those keep their receipts apart and take such a request as new.
- */
+/* A POST's key is strict: it may not be used for another request. Programs may send any key
+ * with a PUT, PATCH or DELETE, so those keep their receipts apart, take such a request as new, and
+ * ignore a key that a POST would refuse. */
 static bool is_post(const struct request *request) {
     return text_equal(request->method, "POST");
 }
@@ -45,7 +45,10 @@ static void on_receipt(void *context, const struct receipt_record *receipt) {
     }
     char *body;
     unsigned status = (unsigned)strtoul(receipt->answer, &body, 10);
-    buffer_add_text(&request->reply.body, body + 1);
+    int etag_size = (int)strcspn(body, " ");
+    if (etag_size)
+        reply_header(request, "ETag", arena_format(&request->arena, "%.*s", etag_size, body));
+    buffer_add_text(&request->reply.body, body + etag_size + 1);
     reply_header(request, "Idempotent-Replayed", "true");
     reply_with(request, status);
 }
@@ -63,11 +66,13 @@ void idempotency_begin(struct request *request) {
     const char *key = request_header(request, "Idempotency-Key");
     const struct route *route = request->route;
     bool keeps_receipt = !request_is_read(request) && !route->signs_in && !route->no_receipt;
-    if (!key || !keeps_receipt || request->dry_run) {
+    bool is_usable =
+        key && *key && strlen(key) <= IDEMPOTENCY_KEY_BYTES_MAX && utf8_valid(key, strlen(key));
+    if (!key || !keeps_receipt || request->dry_run || (!is_usable && !is_post(request))) {
         route->handle(request);
         return;
     }
-    if (!*key || strlen(key) > IDEMPOTENCY_KEY_BYTES_MAX || !utf8_valid(key, strlen(key))) {
+    if (!is_usable) {
         reply_error(request, REASON_BAD_REQUEST, "An Idempotency-Key is 1 to %d bytes of text.",
                     IDEMPOTENCY_KEY_BYTES_MAX);
         return;

@@ -43,7 +43,13 @@ static void log_change(const struct request *request) {
     app_save(app, &(struct record){.kind = RECORD_ADMIN_LOG, .admin_log = line});
 }
 
-/* Saves a success for idempotency.c to repeat, and lets go of the key. */
+static const char *etag_of(const struct reply *reply) {
+    EACH(const struct header, header, reply->headers)
+        if (text_equal(header->name, "ETag")) return header->value;
+    return "";
+}
+
+/* Saves a success for idempotency.c to repeat, as `200"etag" body`, and lets go of the key. */
 static void save_receipt(struct request *request) {
     struct reply *reply = &request->reply;
     if (request->receipt.key && reply->status < 300) {
@@ -52,7 +58,7 @@ static void save_receipt(struct request *request) {
             .scope = request->receipt.scope,
             .key = request->receipt.key,
             .fingerprint = request->receipt.fingerprint,
-            .answer = arena_format(&request->arena, "%u %s", reply->status, body),
+            .answer = arena_format(&request->arena, "%u%s %s", reply->status, etag_of(reply), body),
             .at_ms = app_now_ms(request->admin->app),
         };
         app_save(request->admin->app, &(struct record){.kind = RECORD_RECEIPT, .receipt = receipt});
