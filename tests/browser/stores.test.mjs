@@ -207,7 +207,11 @@ test("one click on an empty admin plays an example, and never replaces anybody's
   const server = await startServer(t, { flags: [] });
   const page = await openPage(t, server, "/#/");
   await page.getByRole("button", { name: "Play the outpost" }).waitFor();
-  await server.must("PUT", "/items/coin", { id: "coin" });
+  // The save comes after the click, or a refresh could take the button away first.
+  await page.route("**/examples/outpost", async (route) => {
+    await server.must("PUT", "/items/coin", { id: "coin" });
+    await route.continue();
+  });
   await page.getByRole("button", { name: "Play the outpost" }).click();
   await page.getByText("Somebody has just saved content").waitFor();
   assert.deepEqual((await server.must("GET", "/content")).items, [{ id: "coin" }]);
