@@ -133,8 +133,10 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
     admin->content = (struct content_queue){.app = app, .options = options->compiler_config};
     admin->access = (struct access){.save = save_record, .context = app};
     access_open(&admin->access, options->access, options->admin_key);
-    admin->observer = (struct observer){
-        .event = live_note_event, .content_changed = live_note_save, .turn_ended = on_turn_ended};
+    admin->observer = (struct observer){.event = live_note_event,
+                                        .record = live_note_record,
+                                        .content_changed = live_note_save,
+                                        .turn_ended = on_turn_ended};
     app_observe(app, &admin->observer);
 
     uv_poll_init(uv, &admin->sockets,

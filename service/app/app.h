@@ -74,6 +74,8 @@ struct observer {
     void (*turn_ended)(struct observer *observer);
     /* A record has joined the filling round. */
     void (*record)(struct observer *observer, const struct record *record);
+    /* The saved history no longer names an erased player, so what was read from it is outdated. */
+    void (*history_rewritten)(struct observer *observer);
 };
 
 void app_observe(struct app *app, struct observer *observer);

@@ -62,9 +62,11 @@ static void rewritten(struct app *app, struct round_read *read) {
     struct erasure_job *job = app->erasure;
     if (read->erase_progress != ERASE_GOING_ON) {
         job->outcome.compacted = read->erase_progress == ERASE_DONE_AND_COMPACTED;
-        if (read->erase_progress != ERASE_IDLE)
+        if (read->erase_progress != ERASE_IDLE) {
             log_line(LOG_INFO, "player_erased", "compacted=%s",
                      job->outcome.compacted ? "true" : "false");
+            observers_history_rewritten(app);
+        }
         end_job(app, NULL);
     } else if (app->winding_down) {
         give_up(app,
@@ -166,6 +168,7 @@ void erasure_resume(struct app *app) {
                put_out(app, player) && delete_their_rooms(app, &found->erasure) &&
                world_erase_everywhere(app->world, player->in_world, &found->erasure, job->admin)) {
         save_erasure(app, &found->erasure);
+        linked_pass_back(app, player);
         answer_free(found);
         job->stage = STAGE_REWRITING;
         rounds_read(app, (struct round_read){rewrite_some, rewritten});

@@ -70,6 +70,7 @@ struct parked_command {
     int64_t since_ms;
     struct command command;
     struct arena arena;
+    const char *login; /* That it was passed on from, or NULL. */
     /* It has run. Its reply waits for the travel that it began, or it is an erasure that has ended.
      */
     struct result *held;
@@ -225,6 +226,9 @@ const char *linked_player_of(const struct command_queue *queue);
 /* Parks a copy in the queue of that player, or of their mailbox. */
 void linked_pass_on(struct app *app, const struct command_queue *queue, struct client *client,
                     struct command command);
+/* The player has been erased. What their login had passed on goes back to it, since it would make a
+ * new player under the erased id, whom the login does not lead to. */
+void linked_pass_back(struct app *app, struct player_handle *player);
 /* False if the hello has to wait: for a load, or to be passed on now that the two are linked. */
 bool linked_join_guest(struct app *app, struct player_handle *login, const char *guest_id,
                        struct refusal *refusal);
@@ -327,6 +331,7 @@ void clock_watch(struct app *app);
 /* ---- observers.c calls the transports that follow the whole service ---- */
 /* Has them submit the commands that they have read and held back. */
 void observers_submit_waiting(struct app *app);
+void observers_history_rewritten(struct app *app);
 void observers_emit(struct app *app, const struct event *event);
 
 /* ---- stats.c counts what the admin port publishes ---- */

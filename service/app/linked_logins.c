@@ -25,7 +25,24 @@ void linked_pass_on(struct app *app, const struct command_queue *queue, struct c
     }
     assert(!linked_player_of(next));
     next->used_ms = app->now_ms;
-    queue_park(app, next, client, &command);
+    struct parked_command *parked = queue_park(app, next, client, &command);
+    if (queue->subject == SUBJECT_PLAYER)
+        parked->login =
+            arena_text(&parked->arena, CONTAINER_OF(queue, struct player_handle, queue)->id);
+    app->resume_wanted = true;
+}
+
+void linked_pass_back(struct app *app, struct player_handle *player) {
+    for (struct parked_command *parked = player->queue.first; parked; parked = parked->next) {
+        if (!parked->client || !parked->login || parked->held ||
+            parked->command.type == COMMAND_ERASE)
+            continue;
+        struct command command = parked->command;
+        command.player = parked->login;
+        queue_park(app, &residency_player(app, parked->login)->queue, parked->client, &command);
+        parked->client->waiting--;
+        parked->client = NULL;
+    }
     app->resume_wanted = true;
 }
 

@@ -18,3 +18,8 @@ void observers_emit(struct app *app, const struct event *event) {
     EACH(struct observer *, observer, app->observers)
         if ((*observer)->event) (*observer)->event(*observer, event);
 }
+
+void observers_history_rewritten(struct app *app) {
+    EACH(struct observer *, observer, app->observers)
+        if ((*observer)->history_rewritten) (*observer)->history_rewritten(*observer);
+}

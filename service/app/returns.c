@@ -22,6 +22,12 @@ bool returns_run(struct app *app, struct player_handle *player, const struct com
     const struct round_read *read = queue_await_read(player, question);
     if (!read) return false;
     const struct stack_fate *fate = &read->fate;
+    if (fate->kind == FATE_DESTROYED && fate->stack.traits.vars.count && app->erasure) {
+        refuse(&result->refusal, REASON_OVERLOADED,
+               "A player is being erased, and that stack's variables may name them. Try again "
+               "shortly.");
+        return true;
+    }
     if (fate->kind == FATE_EXISTS) {
         const struct location *at = &fate->stack.location;
         const struct command_queue *owner =

@@ -26,7 +26,9 @@ struct webhook {
     int64_t save_ms; /* When to save a cursor that has only passed over events, or NEVER_MS. */
 
     struct batch batch;
-    uint64_t batch_round; /* It is not sent until this is saved. */
+    uint64_t batch_round;  /* It is not sent until this is saved. */
+    bool outdated;         /* The batch, or the read that is out, may name an erased player. */
+    struct batch replaced; /* The outdated one, while its events are read again. */
 
     /* One query is out at a time, so that a count and a read cannot cross. */
     struct query_task query_task;
@@ -54,6 +56,8 @@ void place_save(struct webhook *webhook);
 
 /* ---- reading.c ---- */
 void reading_next_batch(struct webhook *webhook);
+/* Drops any batch, so that its events are read again. */
+void reading_begin_again(struct webhook *webhook);
 /* While there is a batch: counts the events that wait behind it, and those that were pruned. */
 void reading_count(struct webhook *webhook);
 

@@ -43,6 +43,10 @@ static void cross_gap(struct webhook *webhook, const struct answer *page) {
 static void take_batch(struct webhook *webhook, const struct answer *page) {
     struct batch *batch = &webhook->batch;
     *batch = batch_make(page, webhook->place.gap);
+    /* The receiver may have taken these events, and has only the id to tell it so. */
+    if (text_equal(batch->last_cursor, webhook->replaced.last_cursor))
+        text_copy(batch->id, sizeof batch->id, webhook->replaced.id);
+    batch_free(&webhook->replaced);
     webhook->unread |= (size_t)batch->events < page->rows.count;
     webhook->beyond.events = MAX(webhook->beyond.events - batch->events, 0);
     webhook->status.oldest_ms = record_event_ms(&page->rows.at->record);
@@ -134,6 +138,16 @@ void reading_next_batch(struct webhook *webhook) {
     webhook->unread = false;
     ask(webhook, QUERY_EVENTS, webhook->place.cursor,
         sent_before ? MIN(sent_before, limit) : limit);
+}
+
+void reading_begin_again(struct webhook *webhook) {
+    assert(!webhook->querying && !webhook->calling);
+    webhook->outdated = false;
+    if (!webhook->batch.events) return;
+    webhook->beyond.events += webhook->batch.events;
+    webhook->replaced = webhook->batch;
+    webhook->batch = (struct batch){0};
+    webhook->unread = true;
 }
 
 void reading_count(struct webhook *webhook) {

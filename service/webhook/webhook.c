@@ -8,6 +8,10 @@ static void note_record(struct observer *observer, const struct record *record) 
     if (record_is_in_feed(record)) CONTAINER_OF(observer, struct webhook, observer)->unread = true;
 }
 
+static void note_rewriting(struct observer *observer) {
+    CONTAINER_OF(observer, struct webhook, observer)->outdated = true;
+}
+
 /* Waking is enough: a turn comes before the next sleep. */
 static void wake(uv_timer_t *timer) {
     CONTAINER_OF(timer, struct webhook, timer)->wake_ms = NEVER_MS;
@@ -28,6 +32,8 @@ static bool has_come(struct webhook *webhook, int64_t due_ms) {
 static void turn_ended(struct observer *observer) {
     struct webhook *webhook = CONTAINER_OF(observer, struct webhook, observer);
     if (has_come(webhook, webhook->save_ms)) place_save(webhook);
+    if (webhook->outdated && (webhook->querying || webhook->calling)) return;
+    if (webhook->outdated) reading_begin_again(webhook);
     if (!webhook->batch.events) {
         if (!webhook->querying && webhook->unread && has_come(webhook, webhook->read_ms))
             reading_next_batch(webhook);
@@ -57,7 +63,8 @@ void webhook_start(struct webhook *webhook, uv_loop_t *uv, struct app *app) {
     webhook->app = app;
     webhook->client = http_client_create(uv);
     uv_timer_init(uv, &webhook->timer);
-    webhook->observer = (struct observer){.record = note_record, .turn_ended = turn_ended};
+    webhook->observer = (struct observer){
+        .record = note_record, .history_rewritten = note_rewriting, .turn_ended = turn_ended};
     app_observe(app, &webhook->observer);
     log_line(LOG_INFO, "webhook_started", "Posting events to %s, from the cursor %s",
              webhook->status.origin, webhook->place.cursor);
@@ -75,6 +82,7 @@ void webhook_free(struct webhook *webhook) {
     if (!webhook) return;
     assert(!webhook->querying);
     batch_free(&webhook->batch);
+    batch_free(&webhook->replaced);
     free(webhook->place.cursor);
     free(webhook->beyond.counted_through);
     sodium_memzero(webhook->options.keys, sizeof webhook->options.keys);

@@ -45,8 +45,9 @@ static void erase_in_belongings(struct eraser *eraser, struct entity *owner) {
     for (struct fact *fact = *facts_of(owner), *next; fact; fact = next) {
         next = fact->next;
         eraser->changed = false;
-        const char *name =
-            fact->kind == FACT_VAR ? erased(eraser, FORM_TEXT, fact->name) : fact->name;
+        const char *name = fact->kind == FACT_VAR     ? erased(eraser, FORM_TEXT, fact->name)
+                           : fact->kind == FACT_GROUP ? erased(eraser, FORM_GROUP, fact->name)
+                                                      : fact->name;
         struct scalar value = {fact->now.value,
                                erased(eraser, fact_text_form(fact->kind), fact->now.text)};
         if (name != fact->name) journal_set_exists(world, &fact->entity, false);

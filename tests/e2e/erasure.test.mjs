@@ -5,10 +5,11 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { allPages, refused } from "../support/admin.mjs";
+import { allPages, openStream, refused } from "../support/admin.mjs";
 import { makeToken, runLatch } from "../support/server.mjs";
 import { hall, playerPath, startDesk } from "../support/tickets.mjs";
 import { eventually } from "../support/wait.mjs";
+import { startReceiver, status, webhookSecret } from "../support/webhook.mjs";
 
 const sql = ({ data }, statement) =>
   execFileSync("sqlite3", [join(data, "latch.db"), statement], {
@@ -171,16 +172,20 @@ test("a short id, or a name that others or the game use, leaves others' text alo
   await assertAuditClean();
 });
 
+async function restartAfter(server, statement) {
+  await server.stop();
+  sql(server, statement);
+  await server.start();
+}
+
 test("play goes on during a long erasure, and a crash only delays it", async (t) => {
   const { server, give, assertAuditClean } = await startDesk(t);
   await give("longtimer", "gem");
-  await server.stop();
-  sql(
+  await restartAfter(
     server,
     `INSERT INTO uses SELECT value + (SELECT max(seq) FROM ledger), unixepoch() * 1000, 'u', 'hall', 'longtimer', 'sign', 'read'
      FROM generate_series(1, 300000)`,
   );
-  await server.start();
   const bo = await server.player("bo", hall);
   const left = () => Number(sql(server, "SELECT count(*) FROM uses WHERE player = 'longtimer'"));
   const erasing = server.http("DELETE", "/players/longtimer").catch(() => {});
@@ -197,6 +202,65 @@ test("play goes on during a long erasure, and a crash only delays it", async (t)
   await eventually(() => server.stderr.includes("player_erased"));
   assertNowhere(server, "longtimer");
   await assertAuditClean();
+});
+
+test("a return during an erasure does not bring the name back", async (t) => {
+  const { server, act, give, giveBack } = await startDesk(t);
+  await give("bo", "gem");
+  await restartAfter(
+    server,
+    `INSERT INTO ledger (seq, at_ms, kind, item, count, instance, from_place, to_place, cause)
+     SELECT seq + value, at_ms, 'move', item, count, instance, to_place, to_place, cause
+     FROM ledger, generate_series(1, 100000)`,
+  );
+  const bar = await give("longtimer", "bar", { vars: { maker: "longtimer" } });
+  await act("longtimer", { type: "take", item: "bar" });
+  const erasing = server.must("DELETE", "/players/longtimer");
+  await eventually(async () => !(await server.must("GET", "/players?id=longtimer")).data.length);
+  const remade = await eventually(async () => (await giveBack(bar.id, "bo")).body.vars);
+  assert.equal(remade.maker, (await erasing).alias);
+});
+
+test("a login during its former guest's erasure starts afresh, under its own id", async (t) => {
+  const desk = await startDesk(t);
+  const { server } = desk;
+  const { id } = await leaveTraces(desk, "Élodie Durand", "steam:7");
+  // So that the search for mentions takes a while. Format 1 also left groups in others' facts.
+  await restartAfter(
+    server,
+    `INSERT INTO store_facts SELECT 'bank/' || value, 'var', 'founder', 0, 'bo' FROM generate_series(1, 200000);
+     INSERT INTO player_facts VALUES ('bo', 'group', 'home-${id}', 1, NULL)`,
+  );
+  const [client, again] = [await server.player("steam:7"), await server.connect()];
+  const token = await makeToken({ sub: "steam:7" });
+  const erasing = server.must("DELETE", playerPath(id));
+  await client.next("closing", { reason: "kicked" });
+  assert.equal((await again.must("hello", { protocol: 1, token })).player, "steam:7");
+  await erasing;
+  assertNowhere(server, id);
+  await desk.assertAuditClean();
+});
+
+test("an erasure reaches the live feed, a webhook's retry, its own key, and any cause", async (t) => {
+  const receiver = await startReceiver(t, status(500));
+  const { server, give } = await startDesk(t, { env: { LATCH_WEBHOOK_SECRET: webhookSecret } });
+  const actions = [{ type: "take", item: "gem", cause: "return" }];
+  await server.must("PUT", "/interactables/sign", { options: [{ id: "refund", actions }] });
+  await server.restart({ flags: ["--webhook", receiver.origin] });
+  await give("leaver", "gem");
+  await receiver.request(0);
+  const leaver = await server.player("leaver", hall);
+  await leaver.must("interact", { object: "sign", option: "refund" });
+
+  const headers = { "idempotency-key": "erase-leaver" };
+  const { alias } = await server.must("DELETE", "/players/leaver", undefined, { headers });
+  assertNowhere(server, "leaver");
+  const live = await openStream(server, `/live?player=${alias}&type=use`);
+  assert.doesNotMatch(JSON.stringify(await live.find(({ type }) => type === "use")), /leaver/);
+
+  const retry = await receiver.request(receiver.requests.length);
+  assert.deepEqual([retry.id, retry.text.includes(alias)], [receiver.requests[0].id, true]);
+  assert.doesNotMatch(retry.text, /leaver/);
 });
 
 test("an export has what is theirs and what names them, and no secret", async (t) => {

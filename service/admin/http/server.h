@@ -23,9 +23,10 @@ struct live_log {
     uint64_t entry_count, fault_count;
 };
 
-/* These two are callbacks of the admin's observer. */
+/* These three are callbacks of the admin's observer. */
 void live_note_event(struct observer *observer, const struct event *event);
 void live_note_save(struct observer *observer, const struct catalogue *previous);
+void live_note_record(struct observer *observer, const struct record *record);
 void live_log_free(struct live_log *log);
 
 /* ---- routes/stats.c ---- */

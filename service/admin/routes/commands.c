@@ -22,6 +22,10 @@ static void on_reply(struct client *client, const struct command *command,
     if (stack) note_what_was_returned(request, stack);
     /* An erasure writes its own line, which does not name the player. */
     if (!request_is_read(request) && !result->erased) request_log_body(request);
+    /* Nor may its receipt, which is saved after all the others have been searched. */
+    const char *key = request->receipt.key;
+    if (result->erased && key && (strstr(key, request->id) || strstr(key, command->player)))
+        request->receipt.key = NULL;
     if (command->to_spawn) request->reply.log_detail = "{\"to_spawn\":true}";
     if (command->type == COMMAND_DELETE_ROOM) {
         reply_with(request, MHD_HTTP_NO_CONTENT);

@@ -48,6 +48,30 @@ void live_note_save(struct observer *observer, const struct catalogue *previous)
     write_object_end(&writer);
 }
 
+static void erase_in(struct buffer *json, const struct erasure *erasure) {
+    struct arena arena = {0};
+    const char *was = buffer_text(json), *text = erasure_apply(erasure, FORM_JSON, was, &arena);
+    if (text != was) {
+        json->size = 0;
+        buffer_add_text(json, text);
+    }
+    arena_free(&arena);
+}
+
+/* An erased player gets their alias here too. */
+void live_note_record(struct observer *observer, const struct record *record) {
+    if (record->kind != RECORD_ERASURE) return;
+    struct live_log *log = &CONTAINER_OF(observer, struct admin, observer)->live;
+    const struct erasure *erasure = &record->erasure;
+    uint64_t player = hash_of(erasure->terms[TERM_ID].text);
+    for (size_t i = 0; i < MIN(log->entry_count, LIVE_ENTRIES_KEPT); i++) {
+        erase_in(&log->entries[i].json, erasure);
+        if (log->entries[i].player == player) log->entries[i].player = hash_of(erasure->alias);
+    }
+    for (size_t i = 0; i < MIN(log->fault_count, LIVE_FAULTS_KEPT); i++)
+        erase_in(&log->faults[i], erasure);
+}
+
 void live_log_free(struct live_log *log) {
     for (size_t i = 0; i < LIVE_ENTRIES_KEPT; i++) buffer_free(&log->entries[i].json);
     for (size_t i = 0; i < LIVE_FAULTS_KEPT; i++) buffer_free(&log->faults[i]);

@@ -19,7 +19,9 @@ enum { TIMELINE_DIGITS = 16 };
 #define JOINS_OR_LEAVES(which) \
     EVENTS_WHERE("(SELECT * FROM joins_and_leaves WHERE " which ")", "player = ?4", "room = ?5", "false", "false", "false")
 
-#define CAUSED_IT "(actor = ?4 AND " ACTOR_IS_NO_ADMIN ")"
+/* These three causes count as an admin's even once that account has been deleted. */
+#define CAUSED_IT \
+    "(actor = ?4 AND cause NOT IN ('admin', 'reset_room', 'delete_room') AND " ACTOR_IS_NO_ADMIN ")"
 
 static const struct source {
     enum feed_type type;

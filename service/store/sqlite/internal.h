@@ -123,8 +123,11 @@ int64_t ledger_pruned_through(struct database *database);
     "EXISTS (SELECT 1 FROM player_facts WHERE player = " id " AND kind = 'ban'" \
     " AND (value = 0 OR value > " at_ms "))"
 
-/* An admin may have a player's name, and is told apart by the cause. */
-#define ACTOR_IS_NO_ADMIN "cause NOT IN ('admin', 'reset_room', 'delete_room', 'return', 'erase')"
+/* An admin may have a player's name, and content may give any cause, so it takes both to tell. */
+#define ACTOR_IS_NO_ADMIN \
+    "(cause NOT IN ('admin', 'reset_room', 'delete_room', 'return', 'erase') OR actor NOT IN" \
+    " (SELECT name FROM accounts UNION ALL SELECT name || ' (key)' FROM credentials" \
+    " UNION ALL SELECT 'admin key'))"
 
 /* The instance that a ledger entry names besides its own, if any. */
 #define SECOND_INSTANCE "coalesce(other, remakes)"

@@ -4,7 +4,8 @@
 
 // clang-format off
 #define FACT_COLUMNS \
-    {"name", FORM_TEXT, "kind = 'var'"}, {"text", FORM_PLAYER, "kind = 'sender'"}, \
+    {"name", FORM_TEXT, "kind = 'var'"}, {"name", FORM_GROUP, "kind = 'group'"}, \
+    {"text", FORM_PLAYER, "kind = 'sender'"}, \
     {"text", FORM_GROUP, "kind = 'came_from'"}, {"text", FORM_TEXT, "kind NOT IN ('sender', 'came_from')"}
 #define TIMER_COLUMNS \
     {"player", FORM_PLAYER}, {"target", FORM_PLAYER}, {"added_by", FORM_PLAYER}, \
