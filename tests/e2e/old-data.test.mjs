@@ -5,8 +5,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
+import { refused, signIn } from "../support/admin.mjs";
 import { scratchFolder } from "../support/folder.mjs";
-import { root, startServer } from "../support/server.mjs";
+import { makeToken, root, startServer } from "../support/server.mjs";
 import { eventually } from "../support/wait.mjs";
 import { assertDelivered, startReceiver, webhookSecret } from "../support/webhook.mjs";
 
@@ -274,6 +275,33 @@ test("format 5", async (t) => {
   assert.deepEqual((await server.must("GET", "/audit")).differences, []);
 });
 
+test("format 6", async (t) => {
+  const { server } = await open(t, "format-6.sql");
+  const token = await makeToken({ sub: "bob" });
+  const hello = await (await server.connect()).request("hello", { protocol: 1, token });
+  assert.deepEqual([hello.reason, hello.message], ["banned", "Banned: Duplicating items"]);
+
+  const sam = await signIn(server, { name: "sam", password: "correct horse battery" });
+  await refused(sam.http("DELETE", "/players/bob"), 403, "forbidden");
+  const again = sam.http("POST", "/instances/1mbgdr5t6cd1ttr11/return", { player: "cy" });
+  const { instance } = (await refused(again, 409, "already_returned")).detail;
+  const [remade] = (await server.must("GET", `/instances?id=${instance}`)).data;
+  assert.deepEqual([remade.player, remade.charges], ["cy", 12]);
+
+  const alias = "erased-a307cc4c14f5";
+  const { data } = await server.must("GET", `/players/${alias}/history`);
+  assert.deepEqual(
+    data.map(({ direction, count, cause }) => `${direction} ${count} ${cause}`),
+    ["lost 4 erase", "gained 4 admin"],
+  );
+  assert.equal((await server.must("GET", "/stores/mail/cy")).instances[0].vars.maker, alias);
+
+  const once = { headers: { "idempotency-key": "gem-1" } };
+  const { status, headers } = await server.http("PUT", "/items/gem", { name: "Gem" }, once);
+  assert.deepEqual([status, headers.get("etag")], [201, '"5d5606d21d31f014"']);
+  assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+});
+
 for (const format of [1, 2, 3]) {
   test(`format ${format}'s history becomes the economy's totals`, async (t) => {
     const { server, before } = await open(
@@ -334,7 +362,7 @@ test("what format 3 had pruned is where the economy starts, and its causes are l
   assert.deepEqual((await server.must("GET", "/audit")).differences, []);
 });
 
-for (const format of [1, 2, 3, 4, 5]) {
+for (const format of [1, 2, 3, 4, 5, 6]) {
   test(`format ${format}'s players have their histories, and can be erased`, async (t) => {
     const { server } = await open(t, `format-${format}.sql`);
     const { data: players } = await server.must("GET", "/players");
