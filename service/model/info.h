@@ -68,6 +68,7 @@ static inline bool appearance_is_empty(const struct appearance_info *appearance)
 struct use_info {
     const char *id, *player, *object, *option; /* `object` may be NULL. */
     const char *item;                          /* The one that is being used, or NULL. */
+    const char *object_name;                   /* For observers only, or NULL. */
     enum phase phase;
     const char *side; /* Or NULL. */
     bool has_spot;    /* Where to stand, and which way to look. */

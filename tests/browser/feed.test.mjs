@@ -84,3 +84,21 @@ test("what was dropped is named in the feed of every room", async (t) => {
   await lines(page, "Knock: Pry bar").waitFor();
   assert.equal(await lines(page, "pry_bar_1").count(), 0);
 });
+
+test("what was dropped and picked up before the page opened has its name too", async (t) => {
+  const server = await startServer(t);
+  const ada = await server.player("ada", "station");
+  await ada.must("interact", { object: "pry_bar_1", option: "pick_up" });
+  const [{ id }] = (await server.must("GET", "/players/ada")).instances;
+  await ada.must("drop", { instance: id });
+  const { objects } = await server.must("GET", "/rooms/station");
+  const dropped = objects.find(({ instance }) => instance?.id === id);
+  await ada.until(() => ada.objects.get(dropped.id)?.enabled);
+  await ada.must("interact", { object: dropped.id, option: "pick_up" });
+
+  const page = await openPage(t, server, "/#/players/ada");
+  await page.getByText("Pick up on Pry bar").nth(1).waitFor();
+  await page.goto("/#/activity");
+  await lines(page, "Pick up: Pry bar").nth(1).waitFor();
+  assert.equal(await lines(page, dropped.id).count(), 0);
+});

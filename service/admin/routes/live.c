@@ -28,6 +28,8 @@ void live_note_event(struct observer *observer, const struct event *event) {
     struct writer writer;
     struct live_entry *entry = begin_entry(admin, event_name(event->type), &writer);
     write_event_fields(&writer, event);
+    if (event->type == EVENT_USE && event->use.object_name)
+        write_text(&writer, "object_name", event->use.object_name);
     write_object_end(&writer);
     entry->room = hash_of(event->room);
     entry->player = hash_of(event->type == EVENT_USE ? event->use.player : event->player);

@@ -17,8 +17,11 @@ static const unsigned MAY_RUN_SCRIPTS = CHECK_BIT(CHECK_OPTION) | CHECK_BIT(CHEC
 void use_enter_phase(struct world *world, struct use *use, enum phase phase) {
     EDIT(world, use, next) next->phase = phase;
     if (phase == PHASE_ACTING && use->now.option->server_only) return;
-    emit_on_commit_to_room(world, use->room, use->player,
-                           (struct event){.type = EVENT_USE, .use = describe_use(use)});
+    struct event event = {.type = EVENT_USE, .use = describe_use(use)};
+    /* A copy, since the object may be gone or made into another by the end of the change. */
+    const struct placed *placed = use->object ? use->object->now.placed : NULL;
+    if (placed && placed->name) event.use.object_name = arena_text(&world->scratch, placed->name);
+    emit_on_commit_to_room(world, use->room, use->player, event);
 }
 
 static bool finish_hook(const struct context *context, const void *argument) {

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { openStream, type Schema, type StreamStatus } from "../api/index.ts";
+import { learnObjectName, nameOfObject } from "./object-names.ts";
 
 const KEPT_MAX = 2000;
 const DRAW_EVERY_MS = 250;
@@ -32,6 +33,9 @@ export function useHappenings(room?: string): { all: Happening[]; status: Stream
       onStatus: setStatus,
       onMessage(entry) {
         if (entry.type === "gap") loseUses(kept, entry.restarted ? "ended" : "unknown");
+        const { room: where, object, object_name: name } = entry;
+        if (where && object && name && nameOfObject(where, object) === object)
+          learnObjectName(where, object, name);
         const key = entry.use ?? `#${heard++}`;
         kept.set(key, { ...entry, key, at_ms: kept.get(key)?.at_ms ?? entry.at_ms });
         const [oldest = ""] = kept.keys();

@@ -129,10 +129,16 @@ export function detailOf(entry: Entry): string {
   return text.length > DATA_SHOWN_MAX ? `${text.slice(0, DATA_SHOWN_MAX)}…` : text;
 }
 
-function describeCause({ cause, option, room, object }: ItemEntry | MoneyEntry): string {
+function describeCause(entry: ItemEntry | MoneyEntry): string {
+  const { cause, option, room, object } = entry;
   if (!option || cause === "trade") return humanize(cause);
-  if (object) return `${humanize(option)} on ${nameOfObject(room, object)}`;
-  return humanize(option === "use" ? cause : option);
+  if (!object) return humanize(option === "use" ? cause : option);
+  // What was dropped is in no layout, but is named for its item.
+  const isItself =
+    entry.type === "item" &&
+    entry.from?.place.type === "ground" &&
+    entry.from.place.object === object;
+  return `${humanize(option)} on ${isItself ? nameOfItem(entry.item) : nameOfObject(room, object)}`;
 }
 
 /** Its cause, who was behind it, and the request's own reference. */
