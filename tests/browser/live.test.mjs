@@ -77,7 +77,14 @@ test("explain gives the numbers and follows the player; states can be set and re
   await assertAccessible(page);
 
   await onMap(page, "Vault door locked").press("Enter");
-  await page.getByLabel("State", { exact: true }).selectOption("open");
+  const state = page.getByLabel("State", { exact: true });
+  await state.press("ArrowDown");
+  await page.getByRole("dialog", { name: /^Change Vault door from locked/ }).waitFor();
+  await page.keyboard.press("Enter");
+  await eventually(async () => (await state.inputValue()) === "locked");
+  assert.equal(ada.objects.get("vault_door").state, "locked");
+  await state.selectOption("open");
+  await confirm(page, "Change state");
   await objectIn(page, "vault_door", "open").waitFor();
   await ada.until(() => ada.objects.get("vault_door").state === "open");
   await page.getByRole("button", { name: "Reset station" }).click();

@@ -57,7 +57,19 @@ test("a long menu is searched, and fits a narrow screen", async (t) => {
   await ada.click("Prompt", "Menu");
   await ada.sees("Menu", `Search for ${MANY - 100} more.`);
   await ada.region("Menu").getByRole("textbox", { name: "Search" }).fill("lot 399");
-  await ada.region("Menu").getByRole("textbox", { name: "Buy Lot 399" }).fill("3");
+  const count = ada.region("Menu").getByRole("textbox", { name: "Buy Lot 399" });
+  /** Resolves to the complaint as it is typed, and to the count that it leaves. */
+  async function type(text) {
+    await count.selectText();
+    await count.pressSequentially(text);
+    const complaint = await count.evaluate((input) => input.validationMessage);
+    await count.blur();
+    return [complaint, await count.inputValue()];
+  }
+  assert.deepEqual(await type("2,5"), ["It must be a whole number.", "1"]);
+  assert.deepEqual(await type("4o"), ["“4o” is not a number.", "1"]);
+  assert.deepEqual(await type("1,000"), await type("1000"));
+  await count.fill("3");
   await ada.click("Menu", "Buy: Lot 399");
   await ada.slot("Quick slots", "Rope ×3").waitFor();
   const { x, width } = await ada.region("Menu").boundingBox();

@@ -156,3 +156,10 @@ test("without guests it takes a session, and makes a room that players could not
   await page.reload();
   assert.equal((await readMap(page)).id, id);
 });
+
+test("a new on-demand layout does not take over plain /play", async (t) => {
+  const server = await startServer(t);
+  await server.must("PUT", "/layouts/arena", { on_demand: true });
+  const { id } = await readMap(await openPage(t, server, "/play", { key: null }));
+  assert.equal((await server.must("GET", `/players/${id}`)).room, "station");
+});

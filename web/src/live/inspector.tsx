@@ -15,6 +15,7 @@ import { href } from "../shell/router.ts";
 import {
   Badge,
   Checkbox,
+  confirm,
   formatNumber,
   IconButton,
   LinkButton,
@@ -178,13 +179,21 @@ function ObjectDetails({ id, ...watched }: Watched & { id: string }) {
       .post(path`/rooms/${room.id}/actions`, { actions: [{ ...action, object: id }] })
       .catch(toastError);
 
+  // An arrow key changes a closed list at once, so no choice is taken as meant.
+  const setState = async (next: string) => {
+    const title = `Change ${object.name} from ${object.state} to ${next}?`;
+    const body = "The players in the room see it at once, and its wires fire.";
+    if (await confirm({ title, body, action: "Change state", danger: true }))
+      await act({ type: "set_state", state: next });
+  };
+
   const state = object.state && (
     <Select
       aria-label="State"
       disabled={!can("admin")}
       options={kind?.states ?? [object.state]}
       value={object.state}
-      onChange={(next) => act({ type: "set_state", state: next })}
+      onChange={setState}
     />
   );
   const enabled = (

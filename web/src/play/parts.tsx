@@ -2,10 +2,10 @@
 import type { Instance } from "@latch/client";
 import { Minus, Plus, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { clamp } from "../map/geometry.ts";
 import { Glyph, type Pictured, standIn } from "../map/glyph.tsx";
-import { IconButton } from "../ui/index.ts";
+import { IconButton, parseNumber } from "../ui/index.ts";
 import type { Game } from "./game.ts";
 import { nameStack, Slot } from "./slot.tsx";
 
@@ -48,14 +48,32 @@ interface StepperProps {
   onChange(value: number): void;
 }
 
+function readCount(text: string): number | undefined | Error {
+  // A count has no decimals, so 1,000 and 1.000 can only be a thousand.
+  if (/^\s*[1-9]\d{0,2}[.,]\d{3}\s*$/.test(text)) return Number(text.replace(/\D/g, ""));
+  const number = parseNumber(text);
+  const isFraction = typeof number === "number" && !Number.isInteger(number);
+  return isFraction ? new Error("It must be a whole number.") : number;
+}
+
 /** A whole number, by mouse or by keyboard. Shift-click steps by ten. */
 export function Stepper({ label, value, min, max = Infinity, onChange }: StepperProps) {
   // What is half typed may be out of range for now.
   const [typed, setTyped] = useState<string>();
+  const beforeTyping = useRef(value);
+  if (typed === undefined) beforeTyping.current = value;
   const set = (next: number) => {
-    const within = clamp(Math.floor(next), min, max);
-    if (within !== value && Number.isFinite(within)) onChange(within);
+    const within = clamp(next, min, max);
+    if (within !== value) onChange(within);
   };
+  // "12o" passes through 12, which nobody meant. So it goes back to the value before that.
+  function type(input: HTMLInputElement) {
+    const count = readCount(input.value);
+    setTyped(input.value);
+    set(count instanceof Error ? beforeTyping.current : (count ?? min));
+    input.setCustomValidity(count instanceof Error ? count.message : "");
+    input.reportValidity();
+  }
   const step = (by: number, Icon: typeof Plus, word: string) => (
     <button
       type="button"
@@ -73,11 +91,11 @@ export function Stepper({ label, value, min, max = Infinity, onChange }: Stepper
         inputMode="numeric"
         aria-label={label}
         value={typed ?? value}
-        onInput={({ currentTarget }) => {
-          setTyped(currentTarget.value);
-          set(Number(currentTarget.value));
+        onInput={({ currentTarget }) => type(currentTarget)}
+        onBlur={({ currentTarget }) => {
+          setTyped(undefined);
+          currentTarget.setCustomValidity("");
         }}
-        onBlur={() => setTyped(undefined)}
       />
       {step(1, Plus, "more")}
     </span>
