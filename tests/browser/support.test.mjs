@@ -87,6 +87,7 @@ test("a ban puts a player out of the playground, which says why, until it is lif
   await page.keyboard.press("Enter");
   const why = /Banned until .*: Walking through <b>walls<\/b>/;
   await page.getByText(why).waitFor();
+  await page.getByText("Banned", { exact: true }).waitFor();
   await game.getByText(why).waitFor();
   await game.reload();
   await game.getByText(why).waitFor();

@@ -35,6 +35,7 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
     <>
       <Badge tone={data.online ? "success" : "neutral"}>{data.online ? "Online" : "Offline"}</Badge>
       {data.guest && <Badge>Guest</Badge>}
+      {data.ban && <Badge tone="danger">Banned</Badge>}
     </>
   );
   const actions = data && (
