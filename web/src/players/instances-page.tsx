@@ -1,5 +1,5 @@
 import { Boxes } from "lucide-preact";
-import { COSTLY_REST_MS, type List, listAll, useResource } from "../api/index.ts";
+import { COSTLY_REST_MS, type List, type Listed, listAll, useResource } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
 import type { Instance } from "../live/types.ts";
 import { href, navigate, useQuery } from "../shell/router.ts";
@@ -38,7 +38,7 @@ export function InstancesPage() {
   const [id, setId] = useQuery("id");
   const pages = usePages<List<Instance>>("/instances", { item: item || undefined });
   const counts = useResource(
-    () => listAll<{ item: string; count: number }>("/item-counts"),
+    () => listAll<Listed<"countItems">>("/item-counts"),
     [],
     COSTLY_REST_MS,
   );

@@ -1,17 +1,12 @@
 import { Unlink } from "lucide-preact";
-import { listAll, path, useResource } from "../../api/index.ts";
+import { listAll, path, type Schema, useResource } from "../../api/index.ts";
 import { href } from "../../shell/router.ts";
 import { type Column, Empty, humanize, Loaded, Table } from "../../ui/index.ts";
 import { getAt, parsePath } from "../model/json.ts";
 import { type Collection, nameOf } from "../model/types.ts";
 import { find } from "../store.ts";
 
-interface Reference {
-  collection: Collection;
-  /** Absent for the rules. */
-  id?: string;
-  path: string;
-}
+type Reference = Schema<"Reference">;
 
 /** The page that edits a part of the pack. */
 export function partHref(collection: string, id?: string, query = {}): string {
@@ -19,7 +14,7 @@ export function partHref(collection: string, id?: string, query = {}): string {
 }
 
 function User({ reference: { collection, id, path } }: { reference: Reference }) {
-  const definition = find(collection, id);
+  const definition = find(collection as Collection, id);
   const object =
     collection === "layouts"
       ? getAt(definition, [...parsePath(path, definition).slice(0, 2), "id"])

@@ -1,6 +1,6 @@
 import { Package, Pencil, Upload } from "lucide-preact";
 import { useCallback, useMemo } from "preact/hooks";
-import { COSTLY_REST_MS, listAll, useResource } from "../../api/index.ts";
+import { COSTLY_REST_MS, type Listed, listAll, useResource } from "../../api/index.ts";
 import { href, useQuery } from "../../shell/router.ts";
 import { Button, type Column, formatNumber, LinkButton, Select } from "../../ui/index.ts";
 import { ListPage, numberColumn, wordsColumn } from "../editing/list-page.tsx";
@@ -25,7 +25,7 @@ const COLUMNS: Column<Item>[] = [
 ];
 
 async function loadCounts(): Promise<Map<string, number>> {
-  const counts = await listAll<{ item: string; count: number }>("/item-counts");
+  const counts = await listAll<Listed<"countItems">>("/item-counts");
   return new Map(counts.map(({ item, count }) => [item, count]));
 }
 

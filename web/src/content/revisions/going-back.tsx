@@ -1,25 +1,12 @@
 // The two ways back: undoing one save, and restoring all of an old revision. Each is a dry run, a
 // review and then a save, and gives false if it was not made.
 import type { ComponentChildren } from "preact";
-import { ApiError, api, type Options, path } from "../../api/index.ts";
+import { ApiError, api, type Options, path, type Schema } from "../../api/index.ts";
 import { ask, Button, Dialog, Notice, plural, toast } from "../../ui/index.ts";
 import { explain, untilAnswered } from "../editing/bulk.tsx";
 import { Clashes } from "../editing/clashes.tsx";
 import { ChangeList, review } from "../editing/review.tsx";
 import type { Saved } from "../model/types.ts";
-
-interface Conflict {
-  collection: string;
-  id?: string;
-  path: string;
-  before?: unknown;
-  after?: unknown;
-  current: unknown;
-}
-
-interface Restored extends Saved {
-  discards: { author: string | null; saves: number }[];
-}
 
 interface Plan {
   verb: string;
@@ -56,8 +43,8 @@ async function carryOut(number: number, { verb, done, route, query, outcome, war
 export async function restoreRevision(number: number): Promise<boolean> {
   const route = path`/revisions/${number}/restore`;
   try {
-    const outcome = await api.post<Restored>(route, undefined, { query: { dry_run: 1 } });
-    const losses = outcome.discards.map(
+    const outcome = await api.post<Schema<"Restored">>(route, undefined, { query: { dry_run: 1 } });
+    const losses = (outcome.discards ?? []).map(
       ({ author, saves }) => `${plural(saves, "save")} by ${author ?? "the server"}`,
     );
     const warning = losses.length > 0 && (
@@ -80,8 +67,7 @@ export async function undoRevision(number: number, onConflict?: string): Promise
     const outcome = await api.post<Saved>(route, undefined, { query: { ...query, dry_run: 1 } });
     return await carryOut(number, { verb: "Undo", done: "Undone", route, query, outcome });
   } catch (error) {
-    const conflicts =
-      error instanceof ApiError && (error.body as { conflicts?: Conflict[] }).conflicts;
+    const conflicts = error instanceof ApiError && (error.body as Schema<"Error">).conflicts;
     if (!conflicts) {
       await explain(`Cannot undo revision ${number}`, error as Error);
       return false;
@@ -91,7 +77,7 @@ export async function undoRevision(number: number, onConflict?: string): Promise
   }
 }
 
-function askAbout(conflicts: Conflict[]): Promise<string | undefined> {
+function askAbout(conflicts: Schema<"Conflict">[]): Promise<string | undefined> {
   return ask((answer) => (
     <Dialog
       title="Later saves changed the same things"

@@ -1,18 +1,11 @@
 import { useState } from "preact/hooks";
-import { api, type List, useLoadedOnce, useStream } from "../../api/index.ts";
+import { api, type List, type Schema, useLoadedOnce, useStream } from "../../api/index.ts";
+import { nameOfObject } from "../../live/object-names.ts";
 import { href } from "../../shell/router.ts";
 import { Card, formatTime, plural } from "../../ui/index.ts";
 import type { Revision, Script } from "../model/types.ts";
 
-interface RunTimeFault {
-  type: string;
-  at_ms: number;
-  message: string;
-  script?: string;
-  line?: number;
-  room?: string;
-  object?: string;
-}
+type RunTimeFault = Schema<"LiveEntry">;
 
 const FAULTS_KEPT = 10;
 
@@ -60,7 +53,7 @@ export function RecentFaults({ faults }: { faults: RunTimeFault[] }) {
                   <a href={href(["rooms", room])}>{room}</a>
                 </>
               )}
-              {object && ` at ${object}`}
+              {object && ` at ${nameOfObject(room, object)}`}
             </div>
           </li>
         ))}
