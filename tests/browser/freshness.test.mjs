@@ -62,3 +62,50 @@ test("a list that was made longer stays so as it refreshes", async (t) => {
   await refreshed();
   await page.locator("table[aria-rowcount='207']").waitFor();
 });
+
+test("what is costly is not asked for again on coming back to the window", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server, "/healthz");
+  for (const [address, route] of [
+    ["admin-log?search=key", "/admin-log"],
+    ["players?search=ada", "/players"],
+    ["economy", "/economy"],
+    ["items", "/item-counts"],
+    ["audit", "/audit"],
+  ]) {
+    const isCostly = ({ pathname }) => pathname === `/api/v1${route}`;
+    const answered = page.waitForResponse((response) => isCostly(new URL(response.url())));
+    await page.goto(`/#/${address}`);
+    await (await answered).finished();
+    let repeats = 0;
+    page.on("request", (request) => {
+      if (isCostly(new URL(request.url()))) repeats++;
+    });
+    for (let visit = 0; visit < 2; visit++)
+      await Promise.all([
+        page.waitForResponse("**/api/v1/session"),
+        page.evaluate(() => dispatchEvent(new Event("focus"))),
+      ]);
+    assert.equal(repeats, 0, route);
+  }
+});
+
+test("a colleague's save moves neither the scroll position, the focus nor what is typed", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server, "/", { viewport: { width: 1280, height: 400 } });
+  const last = page.getByRole("link", { name: "OpenAPI" });
+  await last.focus();
+  const before = await last.boundingBox();
+  await server.must("PUT", "/items/gem", { name: "Gem" });
+  await page.getByRole("link", { name: "Items defined 11" }).waitFor();
+  await page.getByRole("link", { name: "Content revision 2" }).waitFor();
+  assert.deepEqual(await last.and(page.locator(":focus")).boundingBox(), before);
+
+  await page.goto("/#/items/gem");
+  const value = page.getByLabel("Value", { exact: true });
+  await value.pressSequentially("12e");
+  await server.must("PUT", "/items/ruby", { name: "Ruby" });
+  await page.locator("table[aria-rowcount='13']").waitFor({ state: "attached" });
+  await page.keyboard.type("2");
+  assert.equal(await value.inputValue(), "12e2");
+});

@@ -37,6 +37,7 @@ class Loader<T> {
   private wanted = true;
   private newest: object | undefined;
   private timer: number | undefined;
+  private answeredMs = 0;
   private readonly load: () => Promise<T>;
   private readonly changed: () => void;
   restMs: number | undefined;
@@ -57,6 +58,12 @@ class Loader<T> {
   /** Loads again quietly, if anybody would see the answer and none is on its way. */
   readonly refresh = () => {
     if (!this.newest && !document.hidden && !signedOut.peek()) this.start();
+  };
+
+  /** Going from window to window does not cut short the rest of a costly load. */
+  readonly resume = () => {
+    const resting = !this.error && performance.now() - this.answeredMs < COSTLY_REST_MS;
+    if (this.restMs !== COSTLY_REST_MS || !resting) this.refresh();
   };
 
   start(): void {
@@ -80,6 +87,7 @@ class Loader<T> {
     if (!this.wanted) return;
     clearTimeout(this.timer);
     this.newest = undefined;
+    this.answeredMs = performance.now();
     const isNews = this.loading || data !== this.data || error !== this.error;
     Object.assign(this, { data, error, loading: false });
     if (isNews) this.changed();
@@ -120,8 +128,8 @@ export function useResource<T>(
   const loader = useLoader(load, inputs, restMs);
   useEffect(() => {
     const listening = new AbortController();
-    addEventListener("focus", loader.refresh, listening);
-    document.addEventListener("visibilitychange", loader.refresh, listening);
+    addEventListener("focus", loader.resume, listening);
+    document.addEventListener("visibilitychange", loader.resume, listening);
     const unsubscribe = signedOut.subscribe(loader.refresh);
     return () => {
       listening.abort();

@@ -1,6 +1,6 @@
 import { ChartColumn, Coins, RotateCw } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import { api, listAll, path, useResource } from "../api/index.ts";
+import { api, COSTLY_REST_MS, listAll, path, useResource } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
 import { ItemName, nameOfItem } from "../players/names.tsx";
 import { currentQuery, href, navigate, useQuery } from "../shell/router.ts";
@@ -66,16 +66,20 @@ export function EconomyPage() {
   const [days, setDays] = useQuery("days", "30");
   const [search, setSearch] = useQuery("search");
   const [sort, setSort] = useQuery("sort");
-  const supplies = useResource(() => listAll<Supply>("/economy", { days }), [days]);
+  const supplies = useResource(() => listAll<Supply>("/economy", { days }), [days], COSTLY_REST_MS);
 
   const { item, currency } = currentQuery();
   const [first] = supplies.data ?? [];
   const type = item ? "item" : currency ? "currency" : first?.type;
   const id = item ?? currency ?? first?.id;
-  const detail = useResource(async () => {
-    const route = path`/economy/${type === "item" ? "items" : "currencies"}/${id ?? ""}`;
-    return id === undefined ? undefined : api.get<SupplyByDay>(route, { days });
-  }, [type, id, days]);
+  const detail = useResource(
+    async () => {
+      const route = path`/economy/${type === "item" ? "items" : "currencies"}/${id ?? ""}`;
+      return id === undefined ? undefined : api.get<SupplyByDay>(route, { days });
+    },
+    [type, id, days],
+    COSTLY_REST_MS,
+  );
 
   const rows = useMemo(() => {
     const wanted = search.trim().toLowerCase();

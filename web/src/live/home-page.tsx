@@ -1,4 +1,5 @@
 import { FileUp, Gamepad2, type LucideIcon, Map as MapIcon, Package, Radar } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import { SetupNotice } from "../access/account-forms.tsx";
 import { can } from "../access/session.ts";
 import { WebhookAlerts } from "../access/webhook.tsx";
@@ -57,9 +58,14 @@ function nextSteps(rooms: RoomSummary[]): Step[] {
 export function HomePage() {
   const content = usePack("home");
   const stats = useStats().data;
-  const status = useResource(() => api.get<Status>("/status"), [content.data]).data;
-  const rooms =
-    useResource(() => api.get<List<RoomSummary>>("/rooms"), [content.data]).data?.data ?? [];
+  const server = useResource(
+    () => Promise.all([api.get<Status>("/status"), api.get<List<RoomSummary>>("/rooms")]),
+    [],
+  );
+  // Not an input of the load, which would empty the page meanwhile and lose its scroll position.
+  useEffect(server.reload, [content.data]);
+  const status = server.data?.[0];
+  const rooms = server.data?.[1].data ?? [];
   const figures: [label: string, value: number | undefined, to: string][] = [
     ["Players online", stats?.players_online, "#/players"],
     ["Rooms running", stats?.rooms_loaded, "#/rooms"],

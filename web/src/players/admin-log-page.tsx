@@ -1,6 +1,6 @@
 import { Braces, ScrollText, SearchX } from "lucide-preact";
 import { can } from "../access/session.ts";
-import type { List, Schema } from "../api/index.ts";
+import { COSTLY_REST_MS, type List, type Schema } from "../api/index.ts";
 import { href, useQuery } from "../shell/router.ts";
 import {
   ask,
@@ -48,7 +48,11 @@ function Line({ line }: { line: LogLine }) {
 export function AdminLogPage() {
   const [typed, setTyped] = useQuery("search");
   const search = useSearch(typed);
-  const pages = usePages<List<LogLine>>("/admin-log", { search });
+  const pages = usePages<List<LogLine>>(
+    "/admin-log",
+    { search },
+    search ? COSTLY_REST_MS : undefined,
+  );
   const empty = pages.data?.next ? (
     <p class="muted">Nothing so far, but there is more to search.</p>
   ) : search ? (

@@ -1,5 +1,5 @@
 import { Gamepad2, SearchX, Users } from "lucide-preact";
-import type { List, Listed } from "../api/index.ts";
+import { COSTLY_REST_MS, type List, type Listed } from "../api/index.ts";
 import { PlayerDot } from "../map/marks.tsx";
 import { href, navigate, useQuery } from "../shell/router.ts";
 import {
@@ -50,7 +50,7 @@ const columns: Column<Row>[] = [
 export function PlayersPage() {
   const [typed, setTyped] = useQuery("search");
   const search = useSearch(typed);
-  const pages = usePages<List<Row>>("/players", { search });
+  const pages = usePages<List<Row>>("/players", { search }, search ? COSTLY_REST_MS : undefined);
   const empty = search ? (
     <Empty icon={SearchX} title="Nobody matches" text="Try part of a name or of an id." />
   ) : (

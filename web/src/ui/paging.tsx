@@ -15,6 +15,7 @@ export interface Pages<Page> extends Resource<Page> {
 export function usePages<Page extends List<unknown>>(
   route: string,
   query: Options["query"] = {},
+  restMs?: number,
 ): Pages<Page> {
   const read = (after?: string | null) =>
     api.get<Page>(route, { ...query, limit: PAGE_SIZE, after });
@@ -24,12 +25,16 @@ export function usePages<Page extends List<unknown>>(
     const page = await read(before.next);
     return { ...page, data: [...before.data, ...page.data] };
   };
-  const pages = useResource(async () => {
-    let joined = await read();
-    for (let count = 1; count < shown.pageCount && joined.next; count++)
-      joined = await extend(joined);
-    return joined;
-  }, inputs);
+  const pages = useResource(
+    async () => {
+      let joined = await read();
+      for (let count = 1; count < shown.pageCount && joined.next; count++)
+        joined = await extend(joined);
+      return joined;
+    },
+    inputs,
+    restMs,
+  );
   async function more() {
     if (!pages.data?.next) return;
     pages.replace(await extend(pages.data));
