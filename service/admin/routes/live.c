@@ -28,6 +28,8 @@ void live_note_event(struct observer *observer, const struct event *event) {
     struct writer writer;
     struct live_entry *entry = begin_entry(admin, event_name(event->type), &writer);
     write_event_fields(&writer, event);
+    if (event->type == EVENT_USE && event->use.object_name)
+        write_text(&writer, "object_name", event->use.object_name);
     write_object_end(&writer);
     entry->room = hash_of(event->room);
     entry->player = hash_of(event->type == EVENT_USE ? event->use.player : event->player);
@@ -46,6 +48,30 @@ void live_note_save(struct observer *observer, const struct catalogue *previous)
     write_text(&writer, "type", save_type);
     write_integer(&writer, "revision", app_catalogue(admin->app)->revision);
     write_object_end(&writer);
+}
+
+static void erase_in(struct buffer *json, const struct erasure *erasure) {
+    struct arena arena = {0};
+    const char *was = buffer_text(json), *text = erasure_apply(erasure, FORM_JSON, was, &arena);
+    if (text != was) {
+        json->size = 0;
+        buffer_add_text(json, text);
+    }
+    arena_free(&arena);
+}
+
+/* An erased player gets their alias here too. */
+void live_note_record(struct observer *observer, const struct record *record) {
+    if (record->kind != RECORD_ERASURE) return;
+    struct live_log *log = &CONTAINER_OF(observer, struct admin, observer)->live;
+    const struct erasure *erasure = &record->erasure;
+    uint64_t player = hash_of(erasure->terms[TERM_ID].text);
+    for (size_t i = 0; i < MIN(log->entry_count, LIVE_ENTRIES_KEPT); i++) {
+        erase_in(&log->entries[i].json, erasure);
+        if (log->entries[i].player == player) log->entries[i].player = hash_of(erasure->alias);
+    }
+    for (size_t i = 0; i < MIN(log->fault_count, LIVE_FAULTS_KEPT); i++)
+        erase_in(&log->faults[i], erasure);
 }
 
 void live_log_free(struct live_log *log) {
