@@ -164,6 +164,7 @@ struct app {
     int64_t now_ms;         /* As of the last clock_advance(). */
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
     int64_t upkeep_ms, prune_ms, clock_saved_ms;
+    uint64_t large_join_round; /* No player joins until this is saved. */
     int64_t joining_ms;      /* How much of this turn joins have taken. */
     int64_t throttle_end_ms; /* When the first queue that is throttled may go on, or 0. */
     int64_t horizon_ms;      /* Every room with a timer due by then is resident, or on its way. */

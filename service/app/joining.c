@@ -1,7 +1,10 @@
 /* Players arriving: at the server, in a room, and in another room. */
 #include "app/internal.h"
 
-enum { JOINING_MS_PER_TURN = 2 };
+enum {
+    JOINING_MS_PER_TURN = 2,
+    LARGE_JOIN_RECORDS = 2000, /* Every reply waits for these, so other joins do not add to them. */
+};
 
 static bool token_fits(const struct player_handle *player, const struct command *command,
                        struct refusal *refusal) {
@@ -87,8 +90,16 @@ void joining_fill_result(const struct player_handle *player, struct result *resu
     result->epoch = status.epoch;
 }
 
-static bool join_now(struct app *app, struct player_handle *player, struct client *client,
-                     const struct command *command, struct result *result) {
+/* A join costs as much as a hundred moves, and hundreds come at once when a match starts or a
+ * server comes back. So each turn of the loop takes only a few, and play goes on between them. */
+static bool must_yield(struct app *app) {
+    if (app->saved < app->large_join_round) return true;
+    app->resume_wanted |= app->joining_ms >= JOINING_MS_PER_TURN;
+    return app->joining_ms >= JOINING_MS_PER_TURN;
+}
+
+bool joining_join(struct app *app, struct player_handle *player, struct client *client,
+                  const struct command *command, struct result *result) {
     if (!app_welcomes(app, player->id, &result->refusal)) return true;
     struct room_handle *room = residency_room(app, command->room);
     if (!residency_load_room(app, room)) return false;
@@ -97,26 +108,19 @@ static bool join_now(struct app *app, struct player_handle *player, struct clien
         residency_refuse_unloadable(&result->refusal);
         return true;
     }
-    if (command->layout && !world_room_status(room->in_world).exists &&
-        !make_on_demand(app, player, client, room, command, &result->refusal))
+    bool makes_room = command->layout && !world_room_status(room->in_world).exists;
+    /* The count of a maker's rooms, which the store has just given, is good only at once. */
+    if (!(makes_room && player->answer) && must_yield(app)) return false;
+
+    int64_t start_ms = app_now_ms(app);
+    size_t records = app->filling->records.list.count;
+    if (makes_room && !make_on_demand(app, player, client, room, command, &result->refusal))
         return false;
     if (!result->refusal.reason) enter(app, player, client, room, command, result);
-    return true;
-}
-
-/* A join costs as much as a hundred moves, and hundreds come at once when a match starts or a
- * server comes back. So each turn of the loop takes only a few, and play goes on between them. */
-bool joining_join(struct app *app, struct player_handle *player, struct client *client,
-                  const struct command *command, struct result *result) {
-    /* An answer from the store is good only at once. */
-    if (app->joining_ms >= JOINING_MS_PER_TURN && !player->answer) {
-        app->resume_wanted = true;
-        return false;
-    }
-    int64_t start_ms = app_now_ms(app);
-    bool done = join_now(app, player, client, command, result);
     app->joining_ms += app_now_ms(app) - start_ms;
-    return done;
+    if (app->filling->records.list.count - records > LARGE_JOIN_RECORDS)
+        app->large_join_round = app_pending_round(app);
+    return true;
 }
 
 static bool load_destination(struct store *store, struct round_read *read) {

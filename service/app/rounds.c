@@ -56,6 +56,7 @@ static void done(struct task *task) {
     }
     if (round->records.list.count) {
         app->saved = app->sealed;
+        app->resume_wanted |= app->saved == app->large_join_round;
         app->clock_saved_ms = round->sealed_ms;
         app->stats.records_saved += round->records.list.count;
         histogram_add(&app->stats.commit_time, app_now_ms(app) - round->sealed_ms);
