@@ -48,7 +48,7 @@ bench-maps: $(BUILD)/latch $(NODE_TOOLS)
 $(COUNTERS): %: %.o $(BUILD)/bench/counting.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(BUILD)/bench/store: LDFLAGS += -Wl,--wrap=player_index_update
+$(BUILD)/bench/store: LDFLAGS += -Wl,--wrap=batched_index_update
 $(FLOOR) $(BUILD)/bench/store $(BUILD)/bench/history $(BUILD)/bench/logins: %: %.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 

@@ -51,10 +51,11 @@ static double store_cpu_ms, twin_cpu_ms;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap names
 // them.
-__typeof__(player_index_update) __real_player_index_update, __wrap_player_index_update;
-void __wrap_player_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
-    if (!twin || database != &twin->database)
-        __real_player_index_update(database, first_seq, last_seq);
+__typeof__(batched_index_update) __real_batched_index_update, __wrap_batched_index_update;
+void __wrap_batched_index_update(struct batched_index *index, struct database *database,
+                                 int64_t first_seq, int64_t last_seq) {
+    if (!twin || index != &twin->by_player)
+        __real_batched_index_update(index, database, first_seq, last_seq);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 

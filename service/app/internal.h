@@ -165,9 +165,9 @@ struct app {
     int64_t system_lead_ms; /* Of the system's clock over ours, when last looked at. */
     int64_t upkeep_ms, prune_ms, clock_saved_ms;
     uint64_t large_join_round; /* No player joins until this is saved. */
-    int64_t joining_ms;      /* How much of this turn joins have taken. */
-    int64_t throttle_end_ms; /* When the first queue that is throttled may go on, or 0. */
-    int64_t horizon_ms;      /* Every room with a timer due by then is resident, or on its way. */
+    int64_t joining_ms;        /* How much of this turn joins have taken. */
+    int64_t throttle_end_ms;   /* When the first queue that is throttled may go on, or 0. */
+    int64_t horizon_ms;        /* Every room with a timer due by then is resident, or on its way. */
     bool resume_wanted, turn_wanted, winding_down, halted;
     struct player_info player_read; /* What the last reply to an admin borrows. */
     struct buffer receipt_text;

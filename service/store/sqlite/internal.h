@@ -158,18 +158,53 @@ int64_t ledger_pruned_through(struct database *database);
     "  FROM ledger WHERE kind = 'merge'"
 // clang-format on
 
-/* ---- ledger_index.c ---- */
+/* ---- batched_index.c ---- */
 enum { EVENTS_PER_INDEXING = 16384 };
 
-/* Call it in a transaction that has added these events. Most calls find nothing to do. */
-void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq);
+typedef VEC(int64_t) seq_vec;
+
+/* The events of one batch that have one key. */
+struct index_row {
+    seq_vec seqs;
+    int64_t last_seq, first_ms, last_ms;
+    char key[];
+};
+
+struct index_kind {
+    int64_t offset; /* Batches end so many events before each multiple of EVENTS_PER_INDEXING. */
+    const char *through_sql, *set_through_sql;
+    /* Notes the events after `after_seq` and up to `end_seq`. */
+    void (*gather)(struct database *database, int64_t after_seq, int64_t end_seq, struct map *rows);
+    void (*save)(struct database *database, const struct index_row *row, const char *seqs_json);
+};
+
+/* It starts as `{kind}`. */
+struct batched_index {
+    const struct index_kind *kind;
+    int64_t end_seq; /* Of the next batch, or 0 if that has yet to be worked out. */
+    bool writing;
+    VEC(struct index_row *) rows; /* What is left of that batch, with the next at the end. */
+};
+
+/* Does nothing for a NULL key. */
+void index_row_note(struct map *rows, const char *key, int64_t seq, int64_t at_ms);
+/* Call it in a transaction that has added these events. */
+void batched_index_update(struct batched_index *index, struct database *database, int64_t first_seq,
+                          int64_t last_seq);
+/* Finishes any batch that has events up to `seq`. Call it before deleting those. */
+void batched_index_settle(struct batched_index *index, struct database *database, int64_t seq);
+/* Leaves none unindexed. */
+void batched_index_all(struct batched_index *index, struct database *database, int64_t last_seq);
+void batched_index_free(struct batched_index *index);
+
+/* ---- ledger_index.c ---- */
+extern const struct index_kind index_by_instance;
 
 /* Of the pairs of an id and a seq that the statement selects, in any order. */
 uint64_t index_checksum(struct database *database, const char *sql);
 /* Whether it lists exactly the entries that it should. It reads them all. */
 bool ledger_index_is_whole(struct database *database);
 
-typedef VEC(int64_t) seq_vec;
 int seq_compare(const void *a, const void *b);
 
 struct instance_entries {
@@ -192,10 +227,10 @@ struct instance_entries *ledger_index_find(struct ledger_index *index, const cha
 void ledger_index_close(struct ledger_index *index);
 
 /* ---- players/player_index.c ---- */
-/* Call it in a transaction that has added these events. Most calls find nothing to do. */
-void player_index_update(struct database *database, int64_t first_seq, int64_t last_seq);
+extern const struct index_kind index_by_player;
+
 /* Indexes all that is left, and gives what the player has in it to the alias. */
-void player_index_rename(struct database *database, const char *player, const char *alias,
+void player_index_rename(struct store *store, const char *player, const char *alias,
                          int64_t last_seq);
 /* The events after `from_seq` and up to `seq` are about to be pruned. */
 void player_index_prune(struct database *database, int64_t from_seq, int64_t seq);
@@ -396,6 +431,7 @@ struct store {
     int wal_pages;  /* In the write-ahead log after the last commit. */
     bool wal_grown; /* By a step, since the last checkpoint. */
     struct receipts receipts;
+    struct batched_index by_instance, by_player;
     struct runs runs;
     struct erasing erasing;
 };

@@ -17,10 +17,6 @@ int64_t ledger_pruned_through(struct database *database) {
 }
 
 void ledger_writer_finish(struct ledger_writer *writer) {
-    if (writer->first_seq) {
-        ledger_index_update(writer->database, writer->first_seq, writer->last_seq);
-        player_index_update(writer->database, writer->first_seq, writer->last_seq);
-    }
     economy_save(writer->database, &writer->supply_changes);
     VEC_FREE(writer->supply_changes);
     buffer_free(&writer->vars);

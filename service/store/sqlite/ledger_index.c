@@ -1,21 +1,18 @@
-/* Which ledger entries name an instance, as `instance`, `other` or `remakes`.
- *
- * An index that SQLite kept row by row would dirty a page of its own for every entry: a pick-up or
- * drop would take half as much CPU time again to save. So entries are only appended, and are
- * indexed thousands at a time, with one row for each instance. A reader scans the newest few. */
+/* Which ledger entries name an instance, as `instance`, `other` or `remakes`. It is a batched
+ * index, so a reader scans the newest few thousand. */
 #include "base/hash.h"
 #include "store/sqlite/internal.h"
-#include "json/writer.h"
 
 /* Each instance that an entry after `seq` names, with that entry. */
 #define NAMED_AFTER(seq)                                                                           \
     "SELECT instance, seq FROM ledger WHERE seq > " seq " UNION ALL SELECT " SECOND_INSTANCE       \
     ", seq FROM ledger"                                                                            \
     " WHERE (other NOTNULL OR remakes NOTNULL) AND seq > " seq
-#define UNINDEXED NAMED_AFTER("(SELECT indexed_through FROM bookkeeping)")
+#define INDEXED_THROUGH "(SELECT indexed_through FROM bookkeeping)"
+#define UNINDEXED NAMED_AFTER(INDEXED_THROUGH)
 #define INDEXED                                                                                    \
     "SELECT instance, value FROM ledger_index, json_each(seqs)"                                    \
-    " WHERE value > (SELECT pruned_through FROM bookkeeping)"
+    " WHERE value > (SELECT pruned_through FROM bookkeeping) AND last_seq <= " INDEXED_THROUGH
 
 uint64_t index_checksum(struct database *database, const char *sql) {
     uint64_t sum = 0;
@@ -71,38 +68,22 @@ struct instance_entries *ledger_index_find(struct ledger_index *index, const cha
     return entries;
 }
 
-static int by_id(const void *a, const void *b) {
-    const struct instance_entries *first = *(void *const *)a, *second = *(void *const *)b;
-    return strcmp(first->id, second->id);
+static void gather(struct database *database, int64_t after_seq, int64_t end_seq,
+                   struct map *rows) {
+    sqlite3_stmt *entry =
+        SQL(database,
+            "SELECT seq, instance, " SECOND_INSTANCE " FROM ledger WHERE seq > ? AND seq <= ?",
+            as_integer(after_seq), as_integer(end_seq));
+    while (database_row(database, entry))
+        for (int column = 1; column <= 2; column++)
+            index_row_note(rows, column_text(entry, column), sqlite3_column_int64(entry, 0), 0);
 }
 
-static void add_row(struct database *database, const struct instance_entries *entries,
-                    struct buffer *json) {
-    json->size = 0;
-    struct writer writer = {.out = json};
-    int64_t last_seq = 0;
-    write_array(&writer, NULL);
-    EACH(const int64_t, seq, entries->seqs) {
-        write_integer(&writer, NULL, *seq);
-        last_seq = MAX(last_seq, *seq);
-    }
-    write_array_end(&writer);
-    SQL_RUN(database, "INSERT OR FAIL INTO ledger_index VALUES (?, ?, ?)", as_text(entries->id),
-            as_integer(last_seq), as_text(buffer_text(json)));
+static void save(struct database *database, const struct index_row *row, const char *seqs_json) {
+    SQL_RUN(database, "INSERT OR REPLACE INTO ledger_index VALUES (?, ?, ?)", as_text(row->key),
+            as_integer(row->last_seq), as_text(seqs_json));
 }
 
-/* GROUP BY would sort every entry. This sorts only the instances, to visit each page once. */
-void ledger_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
-    if ((first_seq - 1) / EVENTS_PER_INDEXING == last_seq / EVENTS_PER_INDEXING) return;
-    struct ledger_index index = {database};
-    read_unindexed(&index);
-    pointer_vec named = {0};
-    struct buffer json = {0};
-    MAP_EACH(struct instance_entries, entries, &index.by_id) VEC_PUSH(named, entries);
-    LIST_SORT(named, by_id);
-    EACH(void *, entries, named) add_row(database, *entries, &json);
-    SQL_RUN(database, "UPDATE OR FAIL bookkeeping SET indexed_through = ?", as_integer(last_seq));
-    buffer_free(&json);
-    VEC_FREE(named);
-    ledger_index_close(&index);
-}
+const struct index_kind index_by_instance = {0, "SELECT " INDEXED_THROUGH,
+                                             "UPDATE OR FAIL bookkeeping SET indexed_through = ?",
+                                             gather, save};

@@ -57,7 +57,10 @@ static const char *const prune_events_sql[] = {
 };
 // clang-format on
 
-static void prune_events(struct database *database, int64_t seq) {
+static void prune_events(struct store *store, int64_t seq) {
+    struct database *database = &store->database;
+    batched_index_settle(&store->by_instance, database, seq);
+    batched_index_settle(&store->by_player, database, seq);
     player_index_prune(database, ledger_pruned_through(database), seq);
     for (size_t i = 0; i < COUNT_OF(prune_events_sql); i++)
         SQL_RUN(database, prune_events_sql[i], as_integer(seq));
@@ -78,7 +81,7 @@ bool store_prune(struct store *store, const struct retention *retention, int64_t
     if (!event && !logged && !receipt) return !database->error.failed;
 
     SQL_RUN(database, "BEGIN IMMEDIATE");
-    if (event) prune_events(database, event);
+    if (event) prune_events(store, event);
     if (logged) SQL_RUN(database, "DELETE FROM admin_log WHERE seq <= ?", as_integer(logged));
     if (receipt) receipts_prune(&store->receipts, database, receipt);
     return SQL_RUN(database, "COMMIT");

@@ -73,6 +73,8 @@ static bool open_database(struct store *store, const struct store_options *optio
 
 struct store *store_open(const struct store_options *options, char *error, size_t error_size) {
     struct store *store = mem_alloc(sizeof *store);
+    store->by_instance.kind = &index_by_instance;
+    store->by_player.kind = &index_by_player;
     store->lock = folder_lock(&store->database.error, options->directory);
     if (store->lock >= 0 && open_database(store, options)) return store;
     text_copy(error, error_size, store->database.error.message);
@@ -85,6 +87,8 @@ void store_close(struct store *store) {
     database_close(&store->database);
     wal_buffer_unregister(&store->vfs);
     receipts_free(&store->receipts);
+    batched_index_free(&store->by_instance);
+    batched_index_free(&store->by_player);
     erase_free(&store->erasing);
     VEC_FREE(store->runs.list);
     if (store->lock >= 0) close(store->lock);
@@ -144,6 +148,10 @@ bool store_commit(struct store *store, const struct records *records) {
     SQL_RUN(database, "BEGIN IMMEDIATE");
     struct ledger_writer ledger = {database};
     EACH(const struct record, record, records->list) save(store, &ledger, record);
+    if (ledger.first_seq) {
+        batched_index_update(&store->by_instance, database, ledger.first_seq, ledger.last_seq);
+        batched_index_update(&store->by_player, database, ledger.first_seq, ledger.last_seq);
+    }
     ledger_writer_finish(&ledger);
     runs_save_clock(&store->runs, database);
     explain_broken_references(database);

@@ -65,6 +65,42 @@ FIXTURE_TEST(a_history_is_whole_across_the_index_and_pruning) {
     assert_string_equal(fixture_listed(fixture, "differences", "kind"), "bad_index");
 }
 
+static void give_gems(struct fixture *fixture, int first, int end) {
+    for (int i = first; i < end; i++) {
+        char player[16], gem[16];
+        text_format(player, sizeof player, "p%d", i % 5000);
+        text_format(gem, sizeof gem, "g%d", i);
+        fixture->now_ms = i;
+        if (i < 5000) ADD(fixture, PLAYER, player, .id = player);
+        stack_create(fixture, gem, "gem", 1, stashed(player, i / 5000));
+        if (i % 100 == 99) fixture_commit(fixture);
+    }
+}
+
+static void assert_gems_are_found(struct fixture *fixture, int count) {
+    assert_int_equal(count_history(fixture, (struct query){.id = "p0"}), count);
+    assert_int_equal(count_history(fixture, (struct query){.id = "p999"}), count);
+    assert_audit_clean(fixture);
+}
+
+FIXTURE_TEST(a_batch_of_an_index_is_written_over_many_commits_and_survives_a_restart) {
+    static const char written[] =
+        "SELECT (SELECT count(*) FROM ledger_index) || ' ' || indexed_through FROM bookkeeping";
+    give_gems(fixture, 0, 8500);
+    assert_string_equal(fixture_sql(fixture, "SELECT count(*) FROM player_index"), "1600");
+    assert_gems_are_found(fixture, 2);
+    fixture_open(fixture);
+    give_gems(fixture, 8500, 17000);
+    assert_string_equal(fixture_sql(fixture, written), "2800 0");
+    assert_gems_are_found(fixture, 4);
+    fixture_open(fixture);
+    give_gems(fixture, 17000, 17100);
+    assert_gems_are_found(fixture, 4);
+    prune_before(fixture, 2000);
+    assert_string_equal(fixture_sql(fixture, written), "14384 16384");
+    assert_gems_are_found(fixture, 3);
+}
+
 FIXTURE_TEST(a_destroyed_stack_keeps_its_traits_when_its_start_is_pruned) {
     struct instance_record key = stack_create_with(
         fixture, (struct instance_record){
@@ -118,6 +154,7 @@ FIXTURE_TEST(an_erasure_leaves_alone_what_the_next_holder_of_the_id_does) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(a_history_is_whole_across_the_index_and_pruning),
+        fixture_test(a_batch_of_an_index_is_written_over_many_commits_and_survives_a_restart),
         fixture_test(a_destroyed_stack_keeps_its_traits_when_its_start_is_pruned),
         fixture_test(an_erasure_leaves_alone_what_the_next_holder_of_the_id_does),
     };

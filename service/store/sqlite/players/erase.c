@@ -17,7 +17,7 @@ void erase_save(struct store *store, const struct record *record) {
     SQL_RUN(database, "UPDATE erasures SET through_seq = ? WHERE alias = ?", as_integer(last_seq),
             as_text(erasure->alias));
     for (const struct erased_term *term = erasure->terms; term < erasure->terms + TERM_NAME; term++)
-        if (term->text) player_index_rename(database, term->text, erasure->alias, last_seq);
+        if (term->text) player_index_rename(store, term->text, erasure->alias, last_seq);
 
     /* A room's row is otherwise never updated. Those that are loaded have been changed to match. */
     struct erasure under_way = store->erasing.erasure;

@@ -1,11 +1,10 @@
 /* Which ledger and money entries are a player's gains and losses. What lies in their mailbox is
  * theirs, and a move between two places of their own is neither.
  *
- * Like the index by instance, it is filled thousands of entries at a time, and a reader scans the
- * newest few. Its rows are kept by period first. Kept by player alone, each filling would write a
+ * It is a batched index, so a reader scans the newest few thousand
+ * entries. Its rows are kept by period first. Kept by player alone, each filling would write a
  * page for every player who is online; as it is, a reader looks once in each period. */
 #include "store/sqlite/internal.h"
-#include "json/writer.h"
 
 /* The period is part of the saved format. */
 enum { EVENTS_PER_PERIOD = 1 << 18 };
@@ -32,9 +31,9 @@ static const char unindexed_of_player_sql[] =
     " ORDER BY seq DESC";
 static const char rows_of_player_sql[] =
     "SELECT seqs FROM player_index WHERE period = ?1 AND player = ?2 AND last_ms >= ?3 AND first_ms < ?4"
-    " ORDER BY last_seq DESC";
+    " AND last_seq <= " INDEXED_THROUGH " ORDER BY last_seq DESC";
 static const char listed_sql[] =
-    "SELECT player, value FROM player_index, json_each(seqs) WHERE value > " PRUNED_THROUGH
+    "SELECT player, value FROM player_index, json_each(seqs) WHERE value > " PRUNED_THROUGH " AND last_seq <= " INDEXED_THROUGH
     " UNION ALL " CHANGES_AFTER(INDEXED_THROUGH);
 // clang-format on
 
@@ -42,78 +41,39 @@ bool player_index_is_whole(struct database *database) {
     return index_checksum(database, listed_sql) == index_checksum(database, CHANGES_AFTER("0"));
 }
 
-struct index_row {
-    int64_t last_seq, first_ms, last_ms;
-    struct buffer json;
-    struct writer seqs;
-    char player[];
-};
-
-static void note(struct map *rows, const char *player, int64_t seq, int64_t at_ms) {
-    if (!player) return;
-    struct index_row *row = map_get(rows, player);
-    if (!row) {
-        row = MEM_WITH_TEXT(struct index_row, player, player);
-        row->first_ms = row->last_ms = at_ms;
-        row->seqs.out = &row->json;
-        write_array(&row->seqs, NULL);
-        map_put(rows, row->player, row);
-    }
-    write_integer(&row->seqs, NULL, seq);
-    row->last_seq = MAX(row->last_seq, seq);
-    row->first_ms = MIN(row->first_ms, at_ms);
-    row->last_ms = MAX(row->last_ms, at_ms);
-}
-
-static int by_player(const void *a, const void *b) {
-    const struct index_row *first = *(void *const *)a, *second = *(void *const *)b;
-    return strcmp(first->player, second->player);
-}
-
-static void save_and_free(struct database *database, struct index_row *row) {
-    write_array_end(&row->seqs);
-    SQL_RUN(database, "INSERT OR FAIL INTO player_index VALUES (?,?,?,?,?,?)",
-            as_integer(row->last_seq / EVENTS_PER_PERIOD), as_text(row->player),
-            as_integer(row->last_seq), as_integer(row->first_ms), as_integer(row->last_ms),
-            as_text(buffer_text(&row->json)));
-    buffer_free(&row->json);
-    free(row);
-}
-
-static void fill(struct database *database, int64_t last_seq) {
-    struct map rows = {0};
-    sqlite3_stmt *entry = SQL(database, OWNERS_AFTER(INDEXED_THROUGH));
+static void gather(struct database *database, int64_t after_seq, int64_t end_seq,
+                   struct map *rows) {
+    sqlite3_stmt *entry =
+        SQL(database, OWNERS_AFTER("?1 AND seq <= ?2"), as_integer(after_seq), as_integer(end_seq));
     while (database_row(database, entry)) {
         int64_t seq = sqlite3_column_int64(entry, 0), at_ms = sqlite3_column_int64(entry, 1);
         const char *loser = column_text(entry, 2), *gainer = column_text(entry, 3);
         if (text_equal(loser, gainer)) continue;
-        note(&rows, loser, seq, at_ms);
-        note(&rows, gainer, seq, at_ms);
+        index_row_note(rows, loser, seq, at_ms);
+        index_row_note(rows, gainer, seq, at_ms);
     }
-    pointer_vec sorted = {0};
-    MAP_EACH(struct index_row, row, &rows) VEC_PUSH(sorted, row);
-    LIST_SORT(sorted, by_player);
-    EACH(void *, row, sorted) save_and_free(database, *row);
-    SQL_RUN(database, "UPDATE OR FAIL bookkeeping SET players_indexed_through = ?",
-            as_integer(last_seq));
-    VEC_FREE(sorted);
-    map_free(&rows);
 }
 
-/* Half way between two fillings of the index by instance, so that no commit waits for both. */
-void player_index_update(struct database *database, int64_t first_seq, int64_t last_seq) {
-    int64_t offset = EVENTS_PER_INDEXING / 2;
-    if ((first_seq - 1 + offset) / EVENTS_PER_INDEXING != (last_seq + offset) / EVENTS_PER_INDEXING)
-        fill(database, last_seq);
+static void save(struct database *database, const struct index_row *row, const char *seqs_json) {
+    SQL_RUN(database, "INSERT OR REPLACE INTO player_index VALUES (?,?,?,?,?,?)",
+            as_integer(row->last_seq / EVENTS_PER_PERIOD), as_text(row->key),
+            as_integer(row->last_seq), as_integer(row->first_ms), as_integer(row->last_ms),
+            as_text(seqs_json));
 }
+
+/* Half way between two batches of the index by instance, so that no commit gathers both. */
+const struct index_kind index_by_player = {
+    EVENTS_PER_INDEXING / 2, "SELECT " INDEXED_THROUGH,
+    "UPDATE OR FAIL bookkeeping SET players_indexed_through = ?", gather, save};
 
 static int64_t pruned_through(struct database *database) {
     return SQL_INTEGER(database, "SELECT " PRUNED_THROUGH);
 }
 
-void player_index_rename(struct database *database, const char *player, const char *alias,
+void player_index_rename(struct store *store, const char *player, const char *alias,
                          int64_t last_seq) {
-    fill(database, last_seq);
+    struct database *database = &store->database;
+    batched_index_all(&store->by_player, database, last_seq);
     for (int64_t period = pruned_through(database) / EVENTS_PER_PERIOD;
          period <= last_seq / EVENTS_PER_PERIOD; period++)
         SQL_RUN(database, "UPDATE player_index SET player = ?3 WHERE period = ?1 AND player = ?2",
