@@ -61,10 +61,12 @@ static bool open_database(struct store *store, const struct store_options *optio
     database_script(database, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF");
     use_wal(database, options->directory);
     migrate_database(database, options);
-    database_script(database, "PRAGMA foreign_keys = ON;"
-                              "PRAGMA temp_store = MEMORY;"
-                              "PRAGMA cache_size = -4096;" /* KiB. */
-                              "PRAGMA journal_size_limit = 33554432" /* Two checkpoints' worth. */);
+    database_script(database,
+                    "PRAGMA foreign_keys = ON;"
+                    "PRAGMA temp_store = MEMORY;"
+                    "PRAGMA cache_size = -4096;"   /* KiB. */
+                    "PRAGMA cache_spill = -32768;" /* A large commit writes a page once. */
+                    "PRAGMA journal_size_limit = 33554432" /* Two checkpoints' worth. */);
     sqlite3_wal_hook(database->handle, after_commit, store);
     mentions_define_sql_function(database, &store->erasing.erasure);
     receipts_open(&store->receipts, database);
