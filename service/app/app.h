@@ -23,6 +23,7 @@ enum dismissal {
     DISMISSAL_KICKED,
     DISMISSAL_ROOM_DELETED,
     DISMISSAL_BANNED,
+    DISMISSAL_MOVED, /* Of a watcher, whose room has gone to another node. */
     DISMISSAL_COUNT
 };
 extern const char *const dismissal_names[DISMISSAL_COUNT];
@@ -44,6 +45,12 @@ struct client_calls {
      * tick's poses. */
     bool (*resend)(struct client *client, uint64_t serial);
     enum pose_need (*pose_need)(struct client *client);
+    /* Only in a cluster, in place of `reply`: the command has not run, and is for `node` to run. So
+     * are all that were submitted behind it for the same subject, which follow in order.
+     * When a player moves to another node, each client that is linked to them is first given a
+     * COMMAND_ATTACH that it did not submit, to pass on likewise. Like any output, none of this may
+     * be acted on until the pending round is saved. */
+    void (*elsewhere)(struct client *client, const struct command *command, int64_t node);
 };
 
 /* One connection or HTTP request. Embed it, zeroed but for `calls` and `kind`. */
@@ -81,6 +88,8 @@ struct observer {
     void (*record)(struct observer *observer, const struct record *record);
     /* The saved history no longer names an erased player, so what was read from it is outdated. */
     void (*history_rewritten)(struct observer *observer);
+    /* app_nodes() has been read again, or app_news() or app_health() has changed. */
+    void (*cluster_changed)(struct observer *observer);
 };
 
 void app_observe(struct app *app, struct observer *observer);

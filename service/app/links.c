@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-const char *const dismissal_names[] = {"replaced", "kicked", "deleted", "banned"};
+const char *const dismissal_names[] = {"replaced", "kicked", "deleted", "banned", "moved"};
 
 static subscriber_vec *subscribers_like(struct room_handle *room, const struct client *client) {
     return client->kind == CLIENT_PLAYER ? &room->sockets : &room->overseers;

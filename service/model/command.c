@@ -2,6 +2,7 @@
 
 const struct command_spec command_specs[COMMAND_TYPE_COUNT] = {
 #include "generated/command_specs.inc"
+    [COMMAND_ATTACH] = {"attach", .is_light = true, .throttled = THROTTLED_NEVER},
     [COMMAND_READ_PLAYER] = {"read_player"},
     [COMMAND_EXPLAIN] = {"explain"},
     [COMMAND_FORCE_RELEASE] = {"force_release"},

@@ -2,7 +2,7 @@
  *
  * The commands that a game can send are the client messages of schema/protocol.schema.json. The
  * build turns that schema into the files included here, which are in build/generated/. The commands
- * that only the admin port gives are written by hand. */
+ * that only the server itself gives are written by hand. */
 #pragma once
 
 #include "model/info.h"
@@ -11,6 +11,7 @@
 
 enum command_type {
 #include "generated/command_types.inc"
+    COMMAND_ATTACH, /* A client's link to a player follows them to another node. */
     COMMAND_READ_PLAYER,
     COMMAND_EXPLAIN,
     COMMAND_FORCE_RELEASE,
@@ -43,6 +44,8 @@ struct command {
     bool invited;                 /* join: its token names the room. */
     bool to_spawn;                /* reset_room: its players go back to the first spawn. */
     const char *store;            /* The address of the one that an admin reads or acts on. */
+    bool joined;                  /* attach: the link had joined their room, with `poses`. */
+    int64_t linked_ms;            /* attach: when the link was made. The newest wins. */
     struct ban ban;
 #include "generated/command_members.inc"
 };

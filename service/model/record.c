@@ -55,6 +55,8 @@ static const uint16_t *const text_offsets[RECORD_KIND_COUNT] = {
     [RECORD_ERASURE] =
         OFFSETS(AT(erasure.alias), AT(erasure.terms[TERM_ID].text),
                 AT(erasure.terms[TERM_LOGIN].text), AT(erasure.terms[TERM_NAME].text)),
+    [RECORD_LEASE] = OFFSETS(AT(lease.id)),
+    [RECORD_NODE] = OFFSETS(AT(node.peer), AT(node.version)),
 };
 
 int64_t record_event_ms(const struct record *record) {

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/vec.h"
 #include "model/access.h"
+#include "model/cluster.h"
 #include "model/erasure.h"
 #include "model/feed.h"
 #include "model/place.h"
@@ -250,6 +251,9 @@ enum record_kind {
     RECORD_ADMIN_LOG,
     RECORD_WEBHOOK,
     RECORD_ERASURE, /* The events that were saved before it are to be rewritten. */
+    /* These two are only for a store that nodes share. */
+    RECORD_LEASE,
+    RECORD_NODE,
     RECORD_KIND_COUNT,
 };
 
@@ -276,6 +280,8 @@ struct record {
         struct admin_log_record admin_log;
         struct webhook_record webhook;
         struct erasure erasure;
+        struct lease_record lease;
+        struct node_record node;
     };
 };
 

@@ -12,6 +12,9 @@ struct store;
 struct store_options {
     const char *directory;   /* Made if missing, and locked against other servers. */
     const char *file_system; /* NULL, or the name of a simulated one that a test has installed. */
+    const char *database;    /* PostgreSQL's URL, in which case there is no folder; or NULL. */
+    const char *password;    /* For that, or NULL. */
+    const char *peer;        /* With a `database`: HOST:PORT, where other nodes reach this one. */
     int backups_kept;        /* By QUERY_BACKUP; 0 keeps them all. */
 };
 
