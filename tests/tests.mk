@@ -6,17 +6,18 @@ NODE_TOOLS := tests/node_modules/.package-lock.json
 # The tests mostly wait, so more run at once than there are cores.
 NODE_TEST := LATCH_BINARY=$(CURDIR)/build/asan/latch node --test --test-reporter=spec \
              --test-concurrency=3
+WITH_POSTGRES := node tests/support/with-postgres.mjs
 
-# ONLY=base/json picks unit tests, and ONLY=holds end-to-end or browser tests, by their start.
+# ONLY=base/json picks unit tests, and ONLY=holds end-to-end, browser or cluster tests, by their start.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/unit/$(ONLY)%,$(wildcard tests/unit/*/*_test.c)))
 UNIT_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*/*.c))
 
-.PHONY: test test-all test-unit test-e2e test-browser sanitized run-unit-tests
+.PHONY: test test-all test-unit test-e2e test-browser test-cluster sanitized run-unit-tests
 test:
 	@deploy/install-packages.sh build test
 	@$(MAKE) test-all
 
-test-all: test-unit test-e2e test-browser
+test-all: test-unit test-e2e test-browser test-cluster
 
 sanitized:
 	@$(MAKE) $(JOBS) $(SANITIZED) all
@@ -26,6 +27,9 @@ test-unit:
 
 test-e2e test-browser: test-%: sanitized $(NODE_TOOLS)
 	$(NODE_TEST) $(wildcard tests/$*/$(ONLY)*.test.*)
+
+test-cluster: sanitized $(NODE_TOOLS)
+	$(WITH_POSTGRES) env $(NODE_TEST) $(wildcard tests/cluster/$(ONLY)*.test.mjs)
 
 run-unit-tests: $(UNIT_TESTS:%=%.run)
 $(BUILD)/%_test.run: $(BUILD)/%_test

@@ -14,6 +14,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SignJWT } from "jose";
 import { httpRequest } from "./http.mjs";
+import { createDatabase } from "./postgres.mjs";
 import { connect } from "./socket.mjs";
 import { within } from "./wait.mjs";
 
@@ -21,6 +22,10 @@ export const root = fileURLToPath(new URL("../../", import.meta.url));
 export const binary = process.env.LATCH_BINARY ?? join(root, "build/latch");
 export const adminKey = "test-admin-key-0123456789abcdef0123456789";
 export const tokenSecret = "test-token-secret-0123456789abcdef0123456789";
+
+/** Where startServer() keeps a game, unless it is told: "sqlite" or "postgres". */
+export const testStore = process.env.LATCH_TEST_STORE ?? "sqlite";
+assert.match(testStore, /^(sqlite|postgres)$/, "LATCH_TEST_STORE is sqlite or postgres");
 
 const sanitizerReport = /Sanitizer|runtime error:/;
 
@@ -75,13 +80,23 @@ class Server {
     this.#options = options;
   }
 
+  /** Its database, if it is on PostgreSQL. See postgres.mjs. */
+  get database() {
+    return this.#options.database;
+  }
+
+  /** What tells `latch serve`, `audit` or `admin` where its game is. */
+  get storeFlags() {
+    return this.database ? ["--database", this.database.url] : ["--data", this.data];
+  }
+
   /** Options given here replace those of earlier starts. With `samePorts`, its addresses stay. */
   async start({ samePorts, ...options } = {}) {
     const { flags = ["--demo"], env, wrapper = [] } = Object.assign(this.#options, options);
     const ports = Object.entries({ "--game": this.game, "--admin": this.admin })
       .filter(([flag]) => !flags.includes(flag))
       .flatMap(([flag, last]) => [flag, samePorts ? last : "127.0.0.1:0"]);
-    const [command, ...args] = [...wrapper, binary, "serve", "--data", this.data];
+    const [command, ...args] = [...wrapper, binary, "serve", ...this.storeFlags];
     const child = spawn(command, [...args, ...ports, ...flags], { env: environment(env) });
     const abandon = () => child.kill("SIGKILL");
     process.once("exit", abandon);
@@ -98,7 +113,7 @@ class Server {
     const listening = new Promise((resolve) =>
       child.stdout.on("data", (text) => {
         this.stdout += text;
-        const line = /listening game=(\S+) admin=(\S+)\n/.exec(this.stdout.slice(printedBefore));
+        const line = /listening game=(\S+) admin=(\S+).*\n/.exec(this.stdout.slice(printedBefore));
         if (line) resolve(line);
       }),
     );
@@ -145,7 +160,10 @@ class Server {
   async close() {
     await Promise.allSettled(this.#departures.map((depart) => depart()));
     for (const client of this.#clients) client.socket.terminate();
-    await this.stop().finally(() => rmSync(this.data, { recursive: true, force: true }));
+    await this.stop().finally(() => {
+      rmSync(this.data, { recursive: true, force: true });
+      return this.#options.dropsDatabase && this.database.drop();
+    });
   }
 
   /** A route under /api/v1, with the admin key. See http.mjs. */
@@ -194,9 +212,16 @@ class Server {
  *   env      more variables; an undefined one is unset
  *   content  a pack to save at once; the default flags are then ["--guests"]
  *   wrapper  a command and arguments that exec the binary, such as prlimit
+ *   store    "sqlite" or "postgres", in place of LATCH_TEST_STORE
+ *   database one on PostgreSQL that outlives it, in place of a new one
  */
-export async function startServer(t, { content, ...options } = {}) {
-  const server = new Server({ ...(content && { flags: ["--guests"] }), ...options });
+export async function startServer(t, { content, store = testStore, ...options } = {}) {
+  const ownDatabase = store === "postgres" && !options.database && (await createDatabase());
+  const server = new Server({
+    ...(content && { flags: ["--guests"] }),
+    ...options,
+    ...(ownDatabase && { database: ownDatabase, dropsDatabase: true }),
+  });
   t?.after(() => server.close());
   await server.start();
   if (content) await server.must("PUT", "/content", content);
