@@ -12,7 +12,7 @@ JOBS := -j$(shell nproc)
 # Each with the least version that it is tested on, which is Debian 12's.
 LEAST_VERSIONS := libwebsockets/4.1 libuv/1.44 libmicrohttpd/0.9.75 sqlite3/3.40 libcjson/1.7.15 \
                   libsodium/1.0.18 lua5.4/5.4 zlib/1.2 libzstd/1.5 libcurl/7.88 libcrypto/3.0 \
-                  expat/2.5 libzip/1.7
+                  expat/2.5 libzip/1.7 libpq/15
 LIBRARIES := $(patsubst %/,%,$(dir $(LEAST_VERSIONS)))
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
             -Wno-missing-field-initializers $(if $(STRICT),-Werror)

@@ -12,6 +12,7 @@ const FILES_PER_FOLDER_MAX = 20;
 const RECURSIVE_FOLDERS = ["world/rules", "content/compile"];
 const LIBRARY_OWNERS = {
   sqlite3: "store/",
+  "libpq-fe": "store/",
   lua: "script/",
   lauxlib: "script/",
   libwebsockets: "gateway/",

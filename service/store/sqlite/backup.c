@@ -16,7 +16,7 @@
 enum { NAME_SIZE = 64, ABANDONED_AFTER_S = 24 * 3600 };
 
 static void check_integrity(struct database *database, const char *called) {
-    sqlite3_stmt *row = SQL(database, "PRAGMA integrity_check(1)");
+    struct statement *row = SQL(database, "PRAGMA integrity_check(1)");
     while (database_row(database, row))
         if (!text_equal(column_text(row, 0), "ok"))
             database_fail(database, "%s is damaged: %s", called, column_text(row, 0));

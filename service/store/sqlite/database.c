@@ -37,8 +37,116 @@ static void sql_contains(sqlite3_context *call, int count, sqlite3_value **value
     if (!kept) sqlite3_set_auxdata(call, 1, wanted, free);
 }
 
+struct sqlite_statement {
+    struct statement base;
+    sqlite3_stmt *prepared;
+};
+
+sqlite3_stmt *sqlite_statement_of(struct statement *statement) {
+    return CONTAINER_OF(statement, struct sqlite_statement, base)->prepared;
+}
+
+static struct statement *prepare(struct database *database, const char *sql) {
+    sqlite3_stmt *prepared = NULL;
+    if (!check(database, sqlite3_prepare_v3(database->handle, sql, -1, SQLITE_PREPARE_PERSISTENT,
+                                            &prepared, NULL)))
+        return NULL;
+    struct sqlite_statement *statement = mem_alloc(sizeof *statement);
+    *statement = (struct sqlite_statement){
+        {database->driver, sqlite3_bind_parameter_count(prepared)}, prepared};
+    return &statement->base;
+}
+
+static int bind_value(sqlite3_stmt *statement, int number, const struct sql_value *value) {
+    switch (value->type) {
+    case SQL_NULL: return SQLITE_OK;
+    case SQL_TEXT: return sqlite3_bind_text(statement, number, value->bytes, -1, SQLITE_STATIC);
+    case SQL_INT64: return sqlite3_bind_int64(statement, number, value->integer);
+    case SQL_REAL: return sqlite3_bind_double(statement, number, value->real);
+    case SQL_BYTES:
+        return sqlite3_bind_blob64(statement, number, value->bytes, value->size, SQLITE_STATIC);
+    }
+    abort();
+}
+
+static void bind(struct database *database, struct statement *statement,
+                 const struct sql_value *values, size_t count) {
+    sqlite3_stmt *prepared = sqlite_statement_of(statement);
+    sqlite3_clear_bindings(prepared); /* Cheaper than binding each NULL. */
+    for (size_t number = 1; number < count; number++)
+        if (!check(database, bind_value(prepared, (int)number, &values[number]))) return;
+}
+
+static bool step(struct database *database, struct statement *statement) {
+    int status = sqlite3_step(sqlite_statement_of(statement));
+    if (status != SQLITE_ROW && status != SQLITE_DONE) check(database, status);
+    return status == SQLITE_ROW;
+}
+
+static void reset(struct statement *statement) {
+    sqlite3_reset(sqlite_statement_of(statement));
+}
+
+static void finalize(struct statement *statement) {
+    sqlite3_finalize(sqlite_statement_of(statement));
+    free(statement);
+}
+
+static void script(struct database *database, const char *sql) {
+    check(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
+}
+
+static void close_handle(struct database *database) {
+    sqlite3_close(database->handle);
+}
+
+static int count_columns(struct statement *row) {
+    return sqlite3_column_count(sqlite_statement_of(row));
+}
+
+static const char *name_at(struct statement *row, int column) {
+    return sqlite3_column_name(sqlite_statement_of(row), column);
+}
+
+static enum sql_type type_at(struct statement *row, int column) {
+    switch (sqlite3_column_type(sqlite_statement_of(row), column)) {
+    case SQLITE_TEXT: return SQL_TEXT;
+    case SQLITE_INTEGER: return SQL_INT64;
+    case SQLITE_FLOAT: return SQL_REAL;
+    case SQLITE_BLOB: return SQL_BYTES;
+    default: return SQL_NULL;
+    }
+}
+
+static const char *text_at(struct statement *row, int column) {
+    return (const char *)sqlite3_column_text(sqlite_statement_of(row), column);
+}
+
+static int64_t integer_at(struct statement *row, int column) {
+    return sqlite3_column_int64(sqlite_statement_of(row), column);
+}
+
+static double real_at(struct statement *row, int column) {
+    return sqlite3_column_double(sqlite_statement_of(row), column);
+}
+
+static const void *bytes_at(struct statement *row, int column, size_t *size) {
+    const void *bytes = sqlite3_column_blob(sqlite_statement_of(row), column);
+    *size = (size_t)sqlite3_column_bytes(sqlite_statement_of(row), column);
+    return bytes;
+}
+
+static const struct driver driver = {
+    DIALECT_SQLITE, prepare, bind,    step,    reset,      finalize, script,   close_handle,
+    count_columns,  name_at, type_at, text_at, integer_at, real_at,  bytes_at,
+};
+
 bool database_open(struct database *database, const char *path, int flags, const char *vfs) {
-    if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, vfs) != SQLITE_OK) {
+    sqlite3 *handle = NULL;
+    int status = sqlite3_open_v2(path, &handle, flags | SQLITE_OPEN_NOMUTEX, vfs);
+    database->driver = &driver;
+    database->handle = handle;
+    if (status != SQLITE_OK) {
         int cause = sqlite3_system_errno(database->handle);
         return database_fail(database, "Cannot open %s: %s.", path,
                              cause ? strerror(cause) : sqlite3_errmsg(database->handle));
@@ -53,110 +161,11 @@ bool database_open(struct database *database, const char *path, int flags, const
                                                    sql_contains, NULL, NULL));
 }
 
-void database_close(struct database *database) {
-    EACH(struct prepared, prepared, database->prepared) sqlite3_finalize(prepared->statement);
-    VEC_FREE(database->prepared);
-    sqlite3_close(database->handle);
-    database->handle = NULL;
-}
-
-static int check_limit(void *context) {
-    struct database *database = context;
-    const struct query *query = database->query;
-    database->steps += STEPS_BETWEEN_CHECKS;
-    database->cut_short |= (query->steps_max && database->steps > query->steps_max) ||
-                           (query->abandoned && atomic_load(query->abandoned));
-    return database->cut_short;
+static int check_limit(void *database) {
+    return database_spend(database, STEPS_BETWEEN_CHECKS);
 }
 
 void database_limit(struct database *database, const struct query *query) {
     database->query = query;
     sqlite3_progress_handler(database->handle, STEPS_BETWEEN_CHECKS, check_limit, database);
-}
-
-/* Each use moves a statement one place forward, so those of a commit are soon found first. */
-sqlite3_stmt *database_find(struct database *database, const void *key) {
-    EACH(struct prepared, prepared, database->prepared) {
-        if (prepared->key != key) continue;
-        struct prepared found = *prepared;
-        if (prepared != database->prepared.at) {
-            *prepared = prepared[-1];
-            prepared[-1] = found;
-        }
-        return found.statement;
-    }
-    return NULL;
-}
-
-sqlite3_stmt *database_prepare(struct database *database, const void *key, const char *sql) {
-    sqlite3_stmt *statement = NULL;
-    int status =
-        sqlite3_prepare_v3(database->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL);
-    if (check(database, status)) VEC_PUSH(database->prepared, (struct prepared){key, statement});
-    return statement;
-}
-
-void database_forget(struct database *database, const void *key) {
-    EACH(struct prepared, prepared, database->prepared) {
-        if (prepared->key != key) continue;
-        sqlite3_finalize(prepared->statement);
-        VEC_SWAP_REMOVE(database->prepared, (size_t)(prepared - database->prepared.at));
-        return;
-    }
-}
-
-static int bind(sqlite3_stmt *statement, int number, const struct sql_value *value) {
-    switch (value->type) {
-    case SQLITE_TEXT: return sqlite3_bind_text(statement, number, value->bytes, -1, SQLITE_STATIC);
-    case SQLITE_INTEGER: return sqlite3_bind_int64(statement, number, value->integer);
-    case SQLITE_FLOAT: return sqlite3_bind_double(statement, number, value->real);
-    case SQLITE_BLOB:
-        return sqlite3_bind_blob64(statement, number, value->bytes, value->size, SQLITE_STATIC);
-    default: return sqlite3_bind_null(statement, number);
-    }
-}
-
-bool database_bind_value(struct database *database, sqlite3_stmt *statement, int number,
-                         struct sql_value value) {
-    return check(database, bind(statement, number, &value));
-}
-
-sqlite3_stmt *database_bind(struct database *database, const char *sql,
-                            const struct sql_value *values, size_t count) {
-    if (database->error.failed) return NULL;
-    sqlite3_stmt *statement = database_find(database, sql);
-    if (!statement) statement = database_prepare(database, sql, sql);
-    int wanted = sqlite3_bind_parameter_count(statement);
-    if (!statement) return NULL;
-    sqlite3_clear_bindings(statement); /* Cheaper than binding each NULL. */
-    for (int number = 1; number <= wanted && (size_t)number < count; number++)
-        if (values[number].type &&
-            !database_bind_value(database, statement, number, values[number]))
-            return NULL;
-    return statement;
-}
-
-bool database_row(struct database *database, sqlite3_stmt *statement) {
-    int status = database->error.failed ? SQLITE_DONE : sqlite3_step(statement);
-    if (status == SQLITE_ROW) return true;
-    if (status != SQLITE_DONE) check(database, status);
-    sqlite3_reset(statement);
-    return false;
-}
-
-bool database_run(struct database *database, sqlite3_stmt *statement) {
-    while (database_row(database, statement)) continue;
-    return !database->error.failed;
-}
-
-int64_t database_integer(struct database *database, sqlite3_stmt *statement) {
-    if (!database_row(database, statement)) return 0;
-    int64_t integer = sqlite3_column_int64(statement, 0);
-    sqlite3_reset(statement);
-    return integer;
-}
-
-bool database_script(struct database *database, const char *sql) {
-    return !database->error.failed &&
-           check(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
 }

@@ -95,13 +95,13 @@ static bool find_span(struct query_run *run, struct span *span) {
     struct database *database = run->database;
     *span = (struct span){"", run->query->types ? run->query->types : FEED_USUAL};
     int64_t expired_before = 0;
-    sqlite3_stmt *row = SQL(
+    struct statement *row = SQL(
         database,
         "SELECT timeline || '-', usual_pruned_through, " LAST_USUAL_SEQ("") " FROM bookkeeping");
     while (database_row(database, row)) {
         span->prefix = arena_text(&run->answer->arena, column_text(row, 0));
-        expired_before = sqlite3_column_int64(row, 1);
-        span->end = sqlite3_column_int64(row, 2);
+        expired_before = column_integer(row, 1);
+        span->end = column_integer(row, 2);
     }
     if (span->types & ~(unsigned)FEED_USUAL) {
         expired_before = ledger_pruned_through(database);
@@ -113,8 +113,8 @@ static bool find_span(struct query_run *run, struct span *span) {
     return true;
 }
 
-static sqlite3_stmt *select_events(struct query_run *run, const char *sql, int64_t after,
-                                   int64_t last) {
+static struct statement *select_events(struct query_run *run, const char *sql, int64_t after,
+                                       int64_t last) {
     const struct query *query = run->query;
     return SQL(run->database, sql, as_integer(after), as_integer(last),
                as_integer(cursor_page_size(query) + 1), as_text(query->player),

@@ -38,10 +38,10 @@ enum table_id {
 /* Inserts, updates or deletes the record's row. */
 void table_save(struct database *database, enum table_id id, const struct record *record);
 /* Adds a record for each row of a SELECT * from the table. Columns are found by name. */
-bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
+bool table_load(struct database *database, enum table_id id, struct statement *rows,
                 struct records *into);
 /* The same, into an answer. The table's first column is each row's `key`. */
-void table_answer(struct database *database, enum table_id id, sqlite3_stmt *rows,
+void table_answer(struct database *database, enum table_id id, struct statement *rows,
                   struct answer *into);
 
 /* ---- economy.c ---- */

@@ -16,9 +16,8 @@
 
 uint64_t index_checksum(struct database *database, const char *sql) {
     uint64_t sum = 0;
-    for (sqlite3_stmt *row = SQL(database, sql); database_row(database, row);)
-        sum +=
-            hash_integer(hash_text(0, column_text(row, 0)), (uint64_t)sqlite3_column_int64(row, 1));
+    for (struct statement *row = SQL(database, sql); database_row(database, row);)
+        sum += hash_integer(hash_text(0, column_text(row, 0)), (uint64_t)column_integer(row, 1));
     return sum;
 }
 
@@ -38,9 +37,9 @@ static struct instance_entries *entries_of(struct ledger_index *index, const cha
 
 static void read_unindexed(struct ledger_index *index) {
     struct database *database = index->database;
-    for (sqlite3_stmt *row = SQL(database, UNINDEXED); database_row(database, row);) {
+    for (struct statement *row = SQL(database, UNINDEXED); database_row(database, row);) {
         struct instance_entries *entries = entries_of(index, column_text(row, 0));
-        VEC_PUSH(entries->seqs, sqlite3_column_int64(row, 1));
+        VEC_PUSH(entries->seqs, column_integer(row, 1));
     }
     index->has_unindexed = true;
 }
@@ -60,9 +59,8 @@ struct instance_entries *ledger_index_find(struct ledger_index *index, const cha
     if (!index->has_unindexed) read_unindexed(index);
     struct instance_entries *entries = entries_of(index, id);
     if (entries->whole) return entries;
-    sqlite3_stmt *row = SQL(index->database, INDEXED " AND instance = ?", as_text(entries->id));
-    while (database_row(index->database, row))
-        VEC_PUSH(entries->seqs, sqlite3_column_int64(row, 1));
+    struct statement *row = SQL(index->database, INDEXED " AND instance = ?", as_text(entries->id));
+    while (database_row(index->database, row)) VEC_PUSH(entries->seqs, column_integer(row, 1));
     LIST_SORT(entries->seqs, seq_compare);
     entries->whole = true;
     return entries;
@@ -70,13 +68,13 @@ struct instance_entries *ledger_index_find(struct ledger_index *index, const cha
 
 static void gather(struct database *database, int64_t after_seq, int64_t end_seq,
                    struct map *rows) {
-    sqlite3_stmt *entry =
+    struct statement *entry =
         SQL(database,
             "SELECT seq, instance, " SECOND_INSTANCE " FROM ledger WHERE seq > ? AND seq <= ?",
             as_integer(after_seq), as_integer(end_seq));
     while (database_row(database, entry))
         for (int column = 1; column <= 2; column++)
-            index_row_note(rows, column_text(entry, column), sqlite3_column_int64(entry, 0), 0);
+            index_row_note(rows, column_text(entry, column), column_integer(entry, 0), 0);
 }
 
 static void save(struct database *database, const struct index_row *row, const char *seqs_json) {

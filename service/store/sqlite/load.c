@@ -68,7 +68,7 @@ bool store_load_webhook(struct store *store, const char *id, struct records *int
 bool store_find_linked_player(struct store *store, const char *login,
                               char player[PLAYER_ID_BYTES_MAX + 1]) {
     *player = '\0';
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(&store->database, "SELECT id FROM players WHERE login = ?", as_text(login));
     while (database_row(&store->database, row))
         text_copy(player, PLAYER_ID_BYTES_MAX + 1, column_text(row, 0));

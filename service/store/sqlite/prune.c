@@ -12,11 +12,10 @@ static int64_t last_expired(struct store *store, const char *oldest, int64_t kep
     struct recent_stamps recent = runs_recent_stamps(&store->runs, kept_ms, now_ms);
     int64_t seq = 0;
     int count = 0;
-    sqlite3_stmt *row = SQL(database, oldest, as_integer(PRUNE_ROWS));
-    for (; database_row(database, row) && stamp_is_old(recent, sqlite3_column_int64(row, 1));
-         count++)
-        seq = sqlite3_column_int64(row, 0);
-    sqlite3_reset(row);
+    struct statement *row = SQL(database, oldest, as_integer(PRUNE_ROWS));
+    for (; database_row(database, row) && stamp_is_old(recent, column_integer(row, 1)); count++)
+        seq = column_integer(row, 0);
+    statement_reset(row);
     *more |= count == PRUNE_ROWS;
     return seq;
 }

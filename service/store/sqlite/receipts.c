@@ -15,11 +15,11 @@ static void remember(struct receipts *receipts, int64_t seq, const char *scope, 
 /* `filed_through` is the seq up to which receipts have been indexed. */
 void receipts_open(struct receipts *receipts, struct database *database) {
     receipts->last_seq = SQL_INTEGER(database, "SELECT filed_through FROM bookkeeping");
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(database, "SELECT seq, scope, key FROM receipts WHERE seq > ? ORDER BY seq",
             as_integer(receipts->last_seq));
     while (database_row(database, row))
-        remember(receipts, sqlite3_column_int64(row, 0), column_text(row, 1), column_text(row, 2));
+        remember(receipts, column_integer(row, 0), column_text(row, 1), column_text(row, 2));
 }
 
 void receipts_free(struct receipts *receipts) {
@@ -30,15 +30,15 @@ void receipts_free(struct receipts *receipts) {
 
 static void start_batch(struct receipts *receipts, struct database *database) {
     receipts->batch_size = receipts->unindexed.count;
-    sqlite3_stmt *row = SQL(database,
-                            "SELECT scope, key, seq FROM receipts WHERE seq >= ?"
-                            " ORDER BY scope DESC, key DESC, seq DESC",
-                            as_integer(receipts->unindexed.at[0].seq));
+    struct statement *row = SQL(database,
+                                "SELECT scope, key, seq FROM receipts WHERE seq >= ?"
+                                " ORDER BY scope DESC, key DESC, seq DESC",
+                                as_integer(receipts->unindexed.at[0].seq));
     while (database_row(database, row))
         VEC_PUSH(receipts->to_index,
                  (struct receipt_key){arena_text(&receipts->arena, column_text(row, 0)),
                                       arena_text(&receipts->arena, column_text(row, 1)),
-                                      sqlite3_column_int64(row, 2)});
+                                      column_integer(row, 2)});
 }
 
 /* A batch that a restart cuts short is indexed again from its start. */
@@ -112,7 +112,7 @@ bool store_load_receipt(struct store *store, const char *scope, const char *key,
 
 bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into) {
     struct database *database = &store->database;
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(database, "SELECT key FROM receipt_keys WHERE scope = ?", as_text(scope));
     while (database_row(database, row))
         VEC_PUSH(*into, (uint32_t)hash_text(0, column_text(row, 0)));

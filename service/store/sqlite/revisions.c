@@ -36,11 +36,11 @@ static int64_t save_chunk(struct database *database, uint8_t height, const char 
     crypto_generichash_update(&state, (const unsigned char *)bytes, size);
     crypto_generichash_final(&state, digest, sizeof digest);
 
-    struct sql_value key = {SQLITE_BLOB, sizeof digest, .bytes = digest};
+    struct sql_value key = as_bytes(digest, sizeof digest);
     int64_t id = SQL_INTEGER(database, "SELECT id FROM chunks WHERE digest = ?", key);
     if (id) return id;
     SQL_RUN(database, "INSERT OR FAIL INTO chunks (digest, height, bytes) VALUES (?, ?, ?)", key,
-            as_integer(height), {SQLITE_BLOB, size, .bytes = bytes});
+            as_integer(height), as_bytes(bytes, size));
     return sqlite3_last_insert_rowid(database->handle);
 }
 
@@ -71,15 +71,16 @@ void revisions_add(struct database *database, const struct revision_record *revi
 }
 
 static void load_chunk(struct database *database, int64_t id, int64_t height, struct buffer *into) {
-    sqlite3_stmt *row = SQL(database, "SELECT bytes FROM chunks WHERE id = ? AND height = ?",
-                            as_integer(id), as_integer(height));
+    struct statement *row = SQL(database, "SELECT bytes FROM chunks WHERE id = ? AND height = ?",
+                                as_integer(id), as_integer(height));
     if (!database_row(database, row)) {
         database_fail(database, "The database is damaged: chunk %" PRId64 " is missing.", id);
         return;
     }
-    const void *bytes = sqlite3_column_blob(row, 0);
-    buffer_add(into, bytes, (size_t)sqlite3_column_bytes(row, 0));
-    sqlite3_reset(row);
+    size_t size;
+    const void *bytes = column_bytes(row, 0, &size);
+    buffer_add(into, bytes, size);
+    statement_reset(row);
 }
 
 void revisions_load_pack(struct database *database, struct revision_record *revision,

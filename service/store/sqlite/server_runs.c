@@ -33,12 +33,12 @@ static void pause_absence_timers(struct database *database, int64_t gap_ms) {
 
 static void load_runs(struct runs *runs, struct database *database) {
     runs->list.count = 0;
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(database, "SELECT started_ms, ended_ms, system_ms FROM runs ORDER BY number");
     while (database_row(database, row)) {
-        struct run run = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+        struct run run = {column_integer(row, 0), column_integer(row, 1)};
         VEC_PUSH(runs->list, run);
-        runs->system_ms = sqlite3_column_int64(row, 2);
+        runs->system_ms = column_integer(row, 2);
     }
 }
 

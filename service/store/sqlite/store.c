@@ -44,7 +44,7 @@ void store_maintain(struct store *store) {
 }
 
 static void use_wal(struct database *database, const char *directory) {
-    sqlite3_stmt *row = SQL(database, "PRAGMA journal_mode = WAL");
+    struct statement *row = SQL(database, "PRAGMA journal_mode = WAL");
     while (database_row(database, row))
         if (!text_equal(column_text(row, 0), "wal"))
             database_fail(database, "%s cannot hold a write-ahead log. Use a local disk.",
@@ -138,7 +138,7 @@ static void explain_broken_references(struct database *database) {
     int broken = 0, unused;
     sqlite3_db_status(database->handle, SQLITE_DBSTATUS_DEFERRED_FKS, &broken, &unused, false);
     if (!broken) return;
-    sqlite3_stmt *row = SQL(database, "PRAGMA foreign_key_check");
+    struct statement *row = SQL(database, "PRAGMA foreign_key_check");
     while (database_row(database, row))
         database_fail(database, "A row of %s names a row of %s that does not exist.",
                       column_text(row, 0), column_text(row, 2));

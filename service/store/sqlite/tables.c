@@ -318,8 +318,7 @@ static struct sql_value get_field(const struct record *record, const struct colu
     case FIELD_SLOT: return as_optional(*(const int *)field, NO_SLOT);
     case FIELD_INT64: return as_integer(*(const int64_t *)field);
     case FIELD_DOUBLE: return as_real(*(const double *)field);
-    case FIELD_ICON_BYTES:
-        return (struct sql_value){SQLITE_BLOB, record->icon.size, .bytes = record->icon.bytes};
+    case FIELD_ICON_BYTES: return as_bytes(record->icon.bytes, record->icon.size);
     case FIELD_PLACE:
     case FIELD_CHARGES:
     case FIELD_VARS: break;
@@ -332,16 +331,18 @@ static void run_for(struct database *database, const struct table *table, const 
                     void (*add_sql)(struct buffer *sql, const struct table *table),
                     const struct record *record) {
     if (database->error.failed) return;
-    sqlite3_stmt *statement = database_find(database, key);
+    struct statement *statement = database_find(database, key);
     if (!statement) {
         struct buffer sql = {0};
         add_sql(&sql, table);
         statement = database_prepare(database, key, buffer_text(&sql));
         buffer_free(&sql);
     }
-    for (int i = 0, count = sqlite3_bind_parameter_count(statement); i < count; i++)
-        database_bind_value(database, statement, i + 1, get_field(record, &table->columns.at[i]));
-    database_run(database, statement);
+    if (!statement) return;
+    struct sql_value values[1 + COLUMNS_MAX];
+    size_t count = (size_t)statement->parameter_count;
+    for (size_t i = 0; i < count; i++) values[1 + i] = get_field(record, &table->columns.at[i]);
+    database_run(database, database_rebind(database, statement, values, 1 + count));
 }
 
 void table_save(struct database *database, enum table_id id, const struct record *record) {
@@ -363,7 +364,7 @@ void table_save(struct database *database, enum table_id id, const struct record
 struct table_reader {
     struct database *database;
     const struct table *table;
-    sqlite3_stmt *rows;
+    struct statement *rows;
     struct arena *arena; /* For the records' strings. */
     bool has_positions;
     int positions[COLUMNS_MAX]; /* Of each of the table's columns, among the statement's. */
@@ -372,11 +373,11 @@ struct table_reader {
 /* A migration adds a column at the end, wherever the table here lists it. Most are in order, so
  * each search starts where the last one ended. */
 static void find_positions(struct table_reader *reader) {
-    int count = sqlite3_column_count(reader->rows), at = 0, *position = reader->positions;
+    int count = column_count(reader->rows), at = 0, *position = reader->positions;
     assert(count > 0);
     EACH(const struct column, column, reader->table->columns) {
         int tried = 0;
-        while (tried < count && !text_equal(sqlite3_column_name(reader->rows, at), column->name))
+        while (tried < count && !text_equal(column_name(reader->rows, at), column->name))
             at = (at + 1) % count, tried++;
         if (tried == count)
             database_fail(reader->database, "No migration has added the column %s.%s.",
@@ -392,12 +393,12 @@ static const char *read_text(struct table_reader *reader, int at) {
 }
 
 static int read_optional(struct table_reader *reader, int at, int none) {
-    return column_is_null(reader->rows, at) ? none : sqlite3_column_int(reader->rows, at);
+    return column_is_null(reader->rows, at) ? none : column_int(reader->rows, at);
 }
 
 static void fail_as_damaged(struct table_reader *reader, int at) {
     database_fail(reader->database, "The database is damaged: %s.%s holds \"%s\".",
-                  reader->table->name, sqlite3_column_name(reader->rows, at),
+                  reader->table->name, column_name(reader->rows, at),
                   column_text(reader->rows, at));
 }
 
@@ -436,28 +437,26 @@ static var_list read_vars(struct table_reader *reader, int at) {
 
 static void set_field(struct record *record, const struct column *column,
                       struct table_reader *reader, int at) {
-    sqlite3_stmt *row = reader->rows;
+    struct statement *row = reader->rows;
     void *field = (char *)record + column->offset;
     const char **text = field;
     switch (column->type) {
     case FIELD_TEXT: *text = read_text(reader, at); break;
-    case FIELD_KEY_TEXT:
-        *text = sqlite3_column_bytes(row, at) ? read_text(reader, at) : NULL;
-        break;
+    case FIELD_KEY_TEXT: *text = *column_text(row, at) ? read_text(reader, at) : NULL; break;
     case FIELD_ENUM: *(int *)field = read_enum(reader, at, column->names); break;
-    case FIELD_BOOL: *(bool *)field = sqlite3_column_int(row, at); break;
-    case FIELD_INT: *(int *)field = sqlite3_column_int(row, at); break;
+    case FIELD_BOOL: *(bool *)field = column_int(row, at); break;
+    case FIELD_INT: *(int *)field = column_int(row, at); break;
     case FIELD_SLOT: *(int *)field = read_optional(reader, at, NO_SLOT); break;
-    case FIELD_INT64: *(int64_t *)field = sqlite3_column_int64(row, at); break;
-    case FIELD_DOUBLE: *(double *)field = sqlite3_column_double(row, at); break;
+    case FIELD_INT64: *(int64_t *)field = column_integer(row, at); break;
+    case FIELD_DOUBLE: *(double *)field = column_real(row, at); break;
     case FIELD_PLACE: *(int *)field = read_place(reader, at); break;
     case FIELD_CHARGES: *(int *)field = read_optional(reader, at, CHARGES_UNRECORDED); break;
     case FIELD_VARS: *(var_list *)field = read_vars(reader, at); break;
-    case FIELD_ICON_BYTES:
-        record->icon.size = (size_t)sqlite3_column_bytes(row, at);
-        record->icon.bytes =
-            arena_copy(reader->arena, sqlite3_column_blob(row, at), record->icon.size);
+    case FIELD_ICON_BYTES: {
+        const void *bytes = column_bytes(row, at, &record->icon.size);
+        record->icon.bytes = arena_copy(reader->arena, bytes, record->icon.size);
         break;
+    }
     }
 }
 
@@ -472,14 +471,14 @@ static bool read_record(struct table_reader *reader, struct record *record) {
     return !reader->database->error.failed;
 }
 
-bool table_load(struct database *database, enum table_id id, sqlite3_stmt *rows,
+bool table_load(struct database *database, enum table_id id, struct statement *rows,
                 struct records *into) {
     struct table_reader reader = {database, &tables[id], rows, &into->arena};
     for (struct record record; read_record(&reader, &record);) VEC_PUSH(into->list, record);
     return !database->error.failed;
 }
 
-void table_answer(struct database *database, enum table_id id, sqlite3_stmt *rows,
+void table_answer(struct database *database, enum table_id id, struct statement *rows,
                   struct answer *into) {
     struct table_reader reader = {database, &tables[id], rows, &into->arena};
     for (struct record record; read_record(&reader, &record);)

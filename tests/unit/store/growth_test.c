@@ -79,7 +79,8 @@ static int steps_with(int bystanders) {
 
     int steps = 0;
     EACH(struct prepared, prepared, store->database.prepared)
-        steps += sqlite3_stmt_status(prepared->statement, SQLITE_STMTSTATUS_VM_STEP, false);
+        steps += sqlite3_stmt_status(sqlite_statement_of(prepared->statement),
+                                     SQLITE_STMTSTATUS_VM_STEP, false);
     fixture_destroy(fixture);
     return steps;
 }

@@ -71,7 +71,8 @@ static int steps_to_load(struct fixture *fixture, int number) {
     hash_loaded(fixture, number);
     int steps = 0;
     EACH(struct prepared, prepared, fixture->store->database.prepared)
-        steps += sqlite3_stmt_status(prepared->statement, SQLITE_STMTSTATUS_VM_STEP, false);
+        steps += sqlite3_stmt_status(sqlite_statement_of(prepared->statement),
+                                     SQLITE_STMTSTATUS_VM_STEP, false);
     return steps;
 }
 
@@ -120,7 +121,7 @@ static struct fixture *make_format_1(uint64_t hashes[2]) {
     database_script(&old, buffer_text(&dump));
     database_script(&old, "INSERT INTO revisions SELECT 2, at_ms, NULL, changes,"
                           " replace(pack, 'Pry bar', 'Kúbein') FROM revisions");
-    sqlite3_stmt *row = SQL(&old, "SELECT pack FROM revisions ORDER BY number");
+    struct statement *row = SQL(&old, "SELECT pack FROM revisions ORDER BY number");
     for (int i = 0; database_row(&old, row); i++) hashes[i] = hash_text(0, column_text(row, 0));
     assert_false(old.error.failed);
     database_close(&old);

@@ -51,7 +51,7 @@ void erase_free(struct erasing *erasing) {
  * of the value that it selects, or NULL. It empties `sql`. */
 static char *run_once(struct database *database, struct buffer *sql, const char *after,
                       const char *through) {
-    sqlite3_stmt *statement =
+    struct statement *statement =
         database_bind(database, buffer_text(sql),
                       (const struct sql_value[]){{0}, as_text(after), as_text(through)}, 3);
     char *value = database_row(database, statement) ? mem_text(column_text(statement, 0)) : NULL;

@@ -3,7 +3,7 @@
 
 /* The one record that the statement selects, with its strings in `arena`. False if there is none.
  */
-static bool load_one(struct database *database, enum table_id table, sqlite3_stmt *row,
+static bool load_one(struct database *database, enum table_id table, struct statement *row,
                      struct arena *arena, struct record *record) {
     struct records found = {.arena = *arena};
     table_load(database, table, row, &found);

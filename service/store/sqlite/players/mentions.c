@@ -88,10 +88,10 @@ static void spare_content(struct database *database, struct erasure *erasure) {
  * room that an admin made counts as content. */
 static void spare_others(struct database *database, struct erasure *erasure) {
     struct erased_term *terms = erasure->terms;
-    sqlite3_stmt *row = SQL(database,
-                            "SELECT id, login, name FROM players WHERE id <> ?"
-                            " UNION ALL SELECT id, NULL, NULL FROM rooms WHERE NOT on_demand",
-                            as_text(terms[TERM_ID].text));
+    struct statement *row = SQL(database,
+                                "SELECT id, login, name FROM players WHERE id <> ?"
+                                " UNION ALL SELECT id, NULL, NULL FROM rooms WHERE NOT on_demand",
+                                as_text(terms[TERM_ID].text));
     while (database_row(database, row)) {
         for (struct erased_term *term = terms; term < terms + TERM_COUNT; term++) {
             erasure_spare(term, column_text(row, 0));
@@ -107,7 +107,8 @@ static bool define_terms(struct query_run *run) {
     struct answer *answer = run->answer;
     const char *id = player_find(run), *login = NULL, *name = NULL;
     if (!id) return false;
-    sqlite3_stmt *row = SQL(database, "SELECT login, name FROM players WHERE id = ?", as_text(id));
+    struct statement *row =
+        SQL(database, "SELECT login, name FROM players WHERE id = ?", as_text(id));
     while (database_row(database, row)) {
         login = arena_text(&answer->arena, column_text(row, 0));
         name = arena_text(&answer->arena, column_text(row, 1));

@@ -69,8 +69,8 @@ static void describe_rows(struct query_run *run, const char *player) {
 
 const char *player_find(struct query_run *run) {
     const char *id = NULL;
-    sqlite3_stmt *row = SQL(run->database, "SELECT id FROM players WHERE id = ?1 OR login = ?1",
-                            as_text(run->query->id));
+    struct statement *row = SQL(run->database, "SELECT id FROM players WHERE id = ?1 OR login = ?1",
+                                as_text(run->query->id));
     while (database_row(run->database, row))
         id = arena_text(&run->answer->arena, column_text(row, 0));
     if (id) return id;

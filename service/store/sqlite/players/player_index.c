@@ -43,10 +43,10 @@ bool player_index_is_whole(struct database *database) {
 
 static void gather(struct database *database, int64_t after_seq, int64_t end_seq,
                    struct map *rows) {
-    sqlite3_stmt *entry =
+    struct statement *entry =
         SQL(database, OWNERS_AFTER("?1 AND seq <= ?2"), as_integer(after_seq), as_integer(end_seq));
     while (database_row(database, entry)) {
-        int64_t seq = sqlite3_column_int64(entry, 0), at_ms = sqlite3_column_int64(entry, 1);
+        int64_t seq = column_integer(entry, 0), at_ms = column_integer(entry, 1);
         const char *loser = column_text(entry, 2), *gainer = column_text(entry, 3);
         if (text_equal(loser, gainer)) continue;
         index_row_note(rows, loser, seq, at_ms);
@@ -107,11 +107,11 @@ static bool walk_row(struct player_walk *walk, const char *json, int64_t pruned_
 
 void player_index_walk(struct database *database, struct player_walk *walk) {
     bool goes_on = true;
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(database, unindexed_of_player_sql, as_text(walk->player), as_integer(walk->before_seq));
     while (goes_on && database_row(database, row))
-        goes_on = walk->visit(walk, sqlite3_column_int64(row, 0));
-    sqlite3_reset(row);
+        goes_on = walk->visit(walk, column_integer(row, 0));
+    statement_reset(row);
 
     int64_t pruned_seq = pruned_through(database);
     for (int64_t period = SQL_INTEGER(database, "SELECT max(period) FROM player_index");
@@ -120,7 +120,7 @@ void player_index_walk(struct database *database, struct player_walk *walk) {
                   as_integer(walk->since_ms), as_integer(walk->until_ms));
         while (goes_on && database_row(database, row))
             goes_on = walk_row(walk, column_text(row, 0), pruned_seq);
-        sqlite3_reset(row);
+        statement_reset(row);
     }
 }
 

@@ -29,13 +29,13 @@ void admin_log_answer(struct query_run *run) {
     struct answer *answer = run->answer;
     const char *after = cursor_page_start(query, answer);
     if (!after) return;
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(run->database, page_sql, as_text(after), as_integer(cursor_page_size(query) + 1),
             as_integer(query->with_access));
     struct arena *arena = &answer->arena;
     while (database_row(run->database, row)) {
         struct admin_log_row line = {
-            .saved = {.at_ms = sqlite3_column_int64(row, 1),
+            .saved = {.at_ms = column_integer(row, 1),
                       .actor = arena_text(arena, column_text(row, 2)),
                       .action = arena_text(arena, column_text(row, 3)),
                       .detail = arena_text(arena, column_text(row, 4))},
@@ -43,7 +43,7 @@ void admin_log_answer(struct query_run *run) {
             .player_name = arena_text(arena, column_text(row, 6)),
             .item = arena_text(arena, column_text(row, 7)),
             .changes = arena_text(arena, column_text(row, 8)),
-            .change_count = sqlite3_column_int64(row, 9),
+            .change_count = column_integer(row, 9),
         };
         const char *key = arena_text(arena, column_text(row, 0));
         VEC_PUSH(answer->rows, (struct answer_row){.log_line = line,

@@ -138,11 +138,11 @@ static void add_difference(struct audit *audit, const char *kind, const char *in
     VEC_PUSH(answer->rows, (struct answer_row){.difference = difference});
 }
 
-static const char *text_at(sqlite3_stmt *row, enum column column) {
+static const char *text_at(struct statement *row, enum column column) {
     return column_is_null(row, column) ? "nowhere" : column_text(row, column);
 }
 
-static const char *vars_at(sqlite3_stmt *row, enum column column) {
+static const char *vars_at(struct statement *row, enum column column) {
     return column_is_null(row, column) ? "{}" : column_text(row, column);
 }
 
@@ -152,30 +152,29 @@ static void set_traits(struct audit *audit, int64_t charges, const char *vars) {
     buffer_add_text(&audit->vars, vars);
 }
 
-static void apply_traits(struct audit *audit, sqlite3_stmt *row) {
+static void apply_traits(struct audit *audit, struct statement *row) {
     if (!column_is_null(row, CHARGES))
-        set_traits(audit, sqlite3_column_int64(row, CHARGES), vars_at(row, VARS));
+        set_traits(audit, column_integer(row, CHARGES), vars_at(row, VARS));
 }
 
 /* What stops the entry from following on from those before it, or NULL. */
-static const char *posting_problem(struct audit *audit, sqlite3_stmt *row) {
+static const char *posting_problem(struct audit *audit, struct statement *row) {
     const struct balance *balance = &audit->balance;
-    int64_t change = sqlite3_column_int64(row, CHANGE);
-    if (sqlite3_column_int(row, BEGINS)) return balance->begun ? "begins it a second time" : NULL;
+    int64_t change = column_integer(row, CHANGE);
+    if (column_int(row, BEGINS)) return balance->begun ? "begins it a second time" : NULL;
     if (balance->count <= 0) return "comes when it does not exist";
     if (!text_equal(text_at(row, ITEM), balance->item)) return "names another item";
     if (!text_equal(text_at(row, WAS), balance->location)) return "finds it in another place";
     if (balance->count + change < 0) return "takes more units than it has";
-    if (!change && sqlite3_column_int64(row, COUNT) != balance->count) return "has another count";
+    if (!change && column_integer(row, COUNT) != balance->count) return "has another count";
     if (column_is_null(row, HAD_CHARGES)) return NULL;
-    if (sqlite3_column_int64(row, HAD_CHARGES) != balance->charges)
-        return "finds it with other charges";
+    if (column_integer(row, HAD_CHARGES) != balance->charges) return "finds it with other charges";
     if (!text_equal(vars_at(row, HAD_VARS), buffer_text(&audit->vars)))
         return "finds it with other variables";
     return NULL;
 }
 
-static void apply_posting(struct audit *audit, sqlite3_stmt *row, int64_t change) {
+static void apply_posting(struct audit *audit, struct statement *row, int64_t change) {
     struct balance *balance = &audit->balance;
     if (!balance->begun) text_copy(balance->item, sizeof balance->item, text_at(row, ITEM));
     text_copy(balance->location, sizeof balance->location, text_at(row, NOW));
@@ -184,21 +183,21 @@ static void apply_posting(struct audit *audit, sqlite3_stmt *row, int64_t change
     apply_traits(audit, row);
 }
 
-static void check_posting(struct audit *audit, sqlite3_stmt *row) {
+static void check_posting(struct audit *audit, struct statement *row) {
     const char *problem = posting_problem(audit, row);
     if (problem)
         add_difference(audit, "bad_entry", audit->balance.id, "Ledger entry %s (%s) %s.",
                        text_at(row, SEQ), text_at(row, KIND), problem);
     if (audit->balance.charges != CHARGES_UNLIMITED && text_equal(text_at(row, KIND), "merge"))
         SQL_RUN(audit->database, "INSERT INTO merged_charges VALUES (?, ?, ?)",
-                as_integer(sqlite3_column_int64(row, SEQ)), as_text(audit->balance.id),
+                as_integer(column_integer(row, SEQ)), as_text(audit->balance.id),
                 as_integer(audit->balance.charges));
-    apply_posting(audit, row, sqlite3_column_int64(row, CHANGE));
+    apply_posting(audit, row, column_integer(row, CHANGE));
 }
 
-static void check_traits(struct audit *audit, sqlite3_stmt *row) {
+static void check_traits(struct audit *audit, struct statement *row) {
     const struct balance *balance = &audit->balance;
-    long long charges = sqlite3_column_int64(row, CHARGES);
+    long long charges = column_integer(row, CHARGES);
     const char *vars = vars_at(row, VARS), *told = buffer_text(&audit->vars);
     char excerpts[2][EXCERPT_SIZE];
     if (charges != balance->charges)
@@ -211,10 +210,10 @@ static void check_traits(struct audit *audit, sqlite3_stmt *row) {
                        text_excerpt(excerpts[1], told));
 }
 
-static void check_instance(struct audit *audit, sqlite3_stmt *row) {
+static void check_instance(struct audit *audit, struct statement *row) {
     struct balance *balance = &audit->balance;
     const char *id = balance->id, *item = text_at(row, ITEM), *location = text_at(row, NOW);
-    long long count = sqlite3_column_int64(row, COUNT);
+    long long count = column_integer(row, COUNT);
     balance->exists = true;
     audit->answer->audit.instances++;
 
@@ -247,14 +246,14 @@ static void close_balance(struct audit *audit) {
 static void replay_ledger(struct audit *audit) {
     struct database *database = audit->database;
     database_script(database, merges_sql);
-    sqlite3_stmt *row = SQL(database, replay_sql);
+    struct statement *row = SQL(database, replay_sql);
     while (database_row(database, row)) {
         if (!text_equal(text_at(row, ID), audit->balance.id)) {
             close_balance(audit);
             text_copy(audit->balance.id, sizeof audit->balance.id, text_at(row, ID));
         }
-        switch ((enum stage)sqlite3_column_int(row, STAGE)) {
-        case STAGE_OPENING: apply_posting(audit, row, sqlite3_column_int64(row, COUNT)); break;
+        switch ((enum stage)column_int(row, STAGE)) {
+        case STAGE_OPENING: apply_posting(audit, row, column_integer(row, COUNT)); break;
         case STAGE_POSTING: check_posting(audit, row); break;
         case STAGE_OPENING_TRAITS: apply_traits(audit, row); break;
         case STAGE_PRESENT: check_instance(audit, row); break;
@@ -264,7 +263,7 @@ static void replay_ledger(struct audit *audit) {
 }
 
 static void check_totals(struct audit *audit) {
-    sqlite3_stmt *row = SQL(audit->database, totals_sql);
+    struct statement *row = SQL(audit->database, totals_sql);
     while (database_row(audit->database, row))
         add_difference(audit, "wrong_total", NULL, "%s", column_text(row, 0));
 }
@@ -282,7 +281,7 @@ void audit_answer(struct query_run *run) {
     buffer_free(&audit.vars);
     for (const struct constraint *constraint = constraints;
          constraint < constraints + COUNT_OF(constraints); constraint++) {
-        sqlite3_stmt *row = SQL(database, constraint->sql, as_integer(NESTING_DEPTH_MAX));
+        struct statement *row = SQL(database, constraint->sql, as_integer(NESTING_DEPTH_MAX));
         while (database_row(database, row))
             add_difference(&audit, constraint->kind, column_text(row, 0), "%s",
                            column_text(row, 1));

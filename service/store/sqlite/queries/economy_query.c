@@ -19,8 +19,9 @@ static const char list_sql[] =
     " ORDER BY type, id LIMIT ?2";
 // clang-format on
 
-static sqlite3_stmt *bind_days(struct database *database, const char *sql,
-                               const struct supply *thing, int64_t first_day, int64_t last_day) {
+static struct statement *bind_days(struct database *database, const char *sql,
+                                   const struct supply *thing, int64_t first_day,
+                                   int64_t last_day) {
     return SQL(database, sql, as_text(supply_type_names[thing->type]), as_text(thing->id),
                as_integer(first_day), as_integer(last_day));
 }
@@ -28,10 +29,10 @@ static sqlite3_stmt *bind_days(struct database *database, const char *sql,
 static struct turnover turnover_of(struct database *database, const struct supply *thing,
                                    int64_t first_day, int64_t last_day) {
     struct turnover sum = {0};
-    sqlite3_stmt *row = bind_days(database, DAYS_OF_THING("total(made), total(destroyed)"), thing,
-                                  first_day, last_day);
+    struct statement *row = bind_days(database, DAYS_OF_THING("total(made), total(destroyed)"),
+                                      thing, first_day, last_day);
     while (database_row(database, row))
-        sum = (struct turnover){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1)};
+        sum = (struct turnover){column_real(row, 0), column_real(row, 1)};
     return sum;
 }
 
@@ -40,14 +41,14 @@ void economy_answer(struct query_run *run) {
     struct answer *answer = run->answer;
     const char *after = cursor_page_start(query, answer);
     if (!after) return;
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(run->database, list_sql, as_text(after), as_integer(cursor_page_size(query) + 1),
             as_text(supply_type_names[query->supply]), as_text(query->search));
     while (database_row(run->database, row)) {
         bool is_item = text_equal(column_text(row, 1), supply_type_names[SUPPLY_ITEM]);
         struct supply thing = {is_item ? SUPPLY_ITEM : SUPPLY_CURRENCY,
                                arena_text(&answer->arena, column_text(row, 2)),
-                               sqlite3_column_double(row, 3)};
+                               column_real(row, 3)};
         thing.turnover = turnover_of(run->database, &thing, query->days.first, query->days.last);
         VEC_PUSH(answer->rows,
                  (struct answer_row){.supply = thing,
@@ -61,12 +62,12 @@ static struct supply_day read_day(struct query_run *run, int64_t number) {
     struct arena *arena = &run->answer->arena;
     struct supply_day day = {number};
     VEC(struct cause_turnover) causes = {0};
-    sqlite3_stmt *row = bind_days(run->database,
-                                  "SELECT cause, made, destroyed FROM economy_days"
-                                  " WHERE type = ?1 AND id = ?2 AND day = ?3 ORDER BY cause",
-                                  &run->answer->economy.supply, number, number);
+    struct statement *row = bind_days(run->database,
+                                      "SELECT cause, made, destroyed FROM economy_days"
+                                      " WHERE type = ?1 AND id = ?2 AND day = ?3 ORDER BY cause",
+                                      &run->answer->economy.supply, number, number);
     while (database_row(run->database, row)) {
-        struct turnover turnover = {sqlite3_column_double(row, 1), sqlite3_column_double(row, 2)};
+        struct turnover turnover = {column_real(row, 1), column_real(row, 2)};
         VEC_PUSH(causes, (struct cause_turnover){arena_text(arena, column_text(row, 0)), turnover});
         day.turnover.made += turnover.made;
         day.turnover.destroyed += turnover.destroyed;
@@ -84,9 +85,9 @@ void economy_days_answer(struct query_run *run) {
     struct day_range days = answer->economy.days = run->query->days;
     struct supply *thing = &answer->economy.supply;
     *thing = (struct supply){run->query->supply, arena_text(&answer->arena, run->query->id)};
-    sqlite3_stmt *row = SQL(database, "SELECT amount FROM economy WHERE type = ? AND id = ?",
-                            as_text(supply_type_names[thing->type]), as_text(thing->id));
-    while (database_row(database, row)) thing->exists = sqlite3_column_double(row, 0);
+    struct statement *row = SQL(database, "SELECT amount FROM economy WHERE type = ? AND id = ?",
+                                as_text(supply_type_names[thing->type]), as_text(thing->id));
+    while (database_row(database, row)) thing->exists = column_real(row, 0);
     thing->turnover = turnover_of(database, thing, days.first, days.last);
     answer->economy.since_ms = SQL_INTEGER(database, "SELECT economy_since_ms FROM bookkeeping");
 

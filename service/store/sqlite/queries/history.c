@@ -25,15 +25,15 @@ static void add_ancestor(struct ancestry *ancestry, const char *id, int64_t unti
 static void take_entry(struct ancestry *ancestry, const char *id, int64_t seq, bool is_first) {
     struct database *database = ancestry->index.database;
     VEC_PUSH(ancestry->seqs, seq);
-    sqlite3_stmt *row = SQL(database,
-                            "SELECT instance = ?1 AND (kind = 'create' OR kind = 'split'),"
-                            " CASE WHEN kind = 'split' AND instance = ?1 THEN other"
-                            "  WHEN kind = 'merge' AND other = ?1 THEN instance"
-                            "  WHEN instance = ?1 THEN remakes END"
-                            " FROM ledger WHERE seq = ?2",
-                            as_text(id), as_integer(seq));
+    struct statement *row = SQL(database,
+                                "SELECT instance = ?1 AND (kind = 'create' OR kind = 'split'),"
+                                " CASE WHEN kind = 'split' AND instance = ?1 THEN other"
+                                "  WHEN kind = 'merge' AND other = ?1 THEN instance"
+                                "  WHEN instance = ?1 THEN remakes END"
+                                " FROM ledger WHERE seq = ?2",
+                                as_text(id), as_integer(seq));
     while (database_row(database, row)) {
-        ancestry->lost_a_start |= is_first && !sqlite3_column_int(row, 0);
+        ancestry->lost_a_start |= is_first && !column_int(row, 0);
         if (!column_is_null(row, 1)) add_ancestor(ancestry, column_text(row, 1), seq);
     }
 }

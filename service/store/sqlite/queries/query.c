@@ -18,7 +18,7 @@
 #define OBJECT "?12"
 
 /* The statement that gives a page of the list, or NULL having refused its cursor. */
-static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
+static struct statement *bind_list(struct query_run *run, const char *sql) {
     const struct query *query = run->query;
     const char *after = cursor_page_start(query, run->answer);
     if (!after) return NULL;
@@ -30,7 +30,7 @@ static sqlite3_stmt *bind_list(struct query_run *run, const char *sql) {
 }
 
 static void list(struct query_run *run, enum table_id table, const char *sql) {
-    sqlite3_stmt *rows = bind_list(run, sql);
+    struct statement *rows = bind_list(run, sql);
     if (rows) table_answer(run->database, table, rows, run->answer);
     cursor_page_end(run->query, run->answer);
 }
@@ -102,7 +102,7 @@ static void answer_instances(struct query_run *run) {
 static void answer_item_counts(struct query_run *run) {
     const struct query *query = run->query;
     bool one_store = query->store && query->key;
-    sqlite3_stmt *row = bind_list(run, query->player ? COUNTS_WHERE(WITH_PLAYER)
+    struct statement *row = bind_list(run, query->player ? COUNTS_WHERE(WITH_PLAYER)
                                      : one_store     ? COUNTS_WHERE(IN_ONE_STORE)
                                      : query->room   ? COUNTS_WHERE("room = " ROOM)
                                      : query->store  ? COUNTS_WHERE(OF_KIND(STORE))
@@ -110,7 +110,7 @@ static void answer_item_counts(struct query_run *run) {
                                                      : COUNTS_WHERE("true"));
     while (row && database_row(run->database, row)) {
         struct item_count count = {arena_text(&run->answer->arena, column_text(row, 0)),
-                                   sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
+                                   column_integer(row, 1), column_integer(row, 2)};
         VEC_PUSH(run->answer->rows, (struct answer_row){.item_count = count, .key = count.item});
     }
     cursor_page_end(query, run->answer);
@@ -122,13 +122,13 @@ static void answer_item_counts(struct query_run *run) {
     " AND store < " ID " || '0' AND " FOUND_IN(KEY_OF("store"))
 
 static void answer_store_keys(struct query_run *run) {
-    sqlite3_stmt *row = bind_list(run,
+    struct statement *row = bind_list(run,
         "SELECT " KEY_OF("address") ", count(id), coalesce(sum(count), 0)"
         " FROM (" ADDRESSES_IN("instances") " UNION " ADDRESSES_IN("store_facts") " ORDER BY 1" LIMIT ")"
         " LEFT JOIN instances ON store = address GROUP BY address ORDER BY address");
     while (row && database_row(run->database, row)) {
         struct store_key store = {arena_text(&run->answer->arena, column_text(row, 0)),
-                                  sqlite3_column_int64(row, 1), sqlite3_column_int64(row, 2)};
+                                  column_integer(row, 1), column_integer(row, 2)};
         VEC_PUSH(run->answer->rows, (struct answer_row){.store_key = store, .key = store.key});
     }
     cursor_page_end(run->query, run->answer);
@@ -152,14 +152,14 @@ static void answer_revision(struct query_run *run) {
 }
 
 static void answer_revision_authors(struct query_run *run) {
-    sqlite3_stmt *row = SQL(run->database,
-                            "SELECT author, count(*) FROM revisions WHERE number > ?"
-                            " GROUP BY author ORDER BY max(number) DESC LIMIT ?",
-                            as_integer(run->query->revision), as_integer(QUERY_LIMIT_MAX));
+    struct statement *row = SQL(run->database,
+                                "SELECT author, count(*) FROM revisions WHERE number > ?"
+                                " GROUP BY author ORDER BY max(number) DESC LIMIT ?",
+                                as_integer(run->query->revision), as_integer(QUERY_LIMIT_MAX));
     while (database_row(run->database, row))
         VEC_PUSH(run->answer->rows, (struct answer_row){.author = {arena_text(&run->answer->arena,
                                                                               column_text(row, 0)),
-                                                                   sqlite3_column_int64(row, 1)}});
+                                                                   column_integer(row, 1)}});
 }
 
 static void answer_icon(struct query_run *run) {
@@ -178,7 +178,7 @@ static struct sql_value as_json_array(struct buffer *json, text_list texts) {
 static void answer_impact(struct query_run *run) {
     const struct query *query = run->query;
     struct buffer items = {0}, layouts = {0}, interactables = {0};
-    sqlite3_stmt *row =
+    struct statement *row =
         SQL(run->database,
             "WITH held AS (SELECT room, iif(store GLOB '" MAIL_KIND "/*', NULL, store) AS store,"
             "  iif(store GLOB '" MAIL_KIND "/*', substr(store, instr(store, '/') + 1), player)"
@@ -193,10 +193,10 @@ static void answer_impact(struct query_run *run) {
             as_json_array(&items, query->items), as_json_array(&layouts, query->layouts),
             as_json_array(&interactables, query->interactables));
     while (database_row(run->database, row)) {
-        run->answer->impact.instances = sqlite3_column_int64(row, 0);
-        run->answer->impact.players = sqlite3_column_int64(row, 1);
-        run->answer->impact.rooms = sqlite3_column_int64(row, 2);
-        run->answer->impact.stores = sqlite3_column_int64(row, 3);
+        run->answer->impact.instances = column_integer(row, 0);
+        run->answer->impact.players = column_integer(row, 1);
+        run->answer->impact.rooms = column_integer(row, 2);
+        run->answer->impact.stores = column_integer(row, 3);
     }
     buffer_free(&items);
     buffer_free(&layouts);
