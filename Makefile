@@ -1,5 +1,6 @@
 # make        builds build/latch
 # make run    installs what is missing, builds, and serves the demo
+# make run-cluster   the same for three nodes on PostgreSQL, behind HAProxy
 # make test   installs what is missing, and runs every test
 # make lint   checks format, lint and types
 

@@ -4,10 +4,16 @@
 PREFIX ?= /usr/local
 DOC_DIR = $(DESTDIR)$(PREFIX)/share/doc/latch
 
-.PHONY: install uninstall deb test-image test-compose test-proxy test-debian13 test-metrics
+.PHONY: run-cluster install uninstall deb test-image test-compose test-proxy test-debian13 test-metrics
+run-cluster:
+	@deploy/install-packages.sh build cluster
+	@$(MAKE) $(JOBS) all
+	@LATCH_BINARY=$(BUILD)/latch exec node deploy/cluster/run.mjs
+
 install: $(BUILD)/latch $(ASYNCAPI)
 	install -D -m 755 $< $(DESTDIR)$(PREFIX)/bin/latch
 	@for file in README.md deploy/Caddyfile deploy/nginx.conf deploy/haproxy.cfg \
+	    deploy/cluster/haproxy.cfg \
 	    $$(find docs schema -type f ! -path 'schema/generate/*'); do \
 	    install -D -m 644 $$file $(DOC_DIR)/$$file || exit; done
 	install -m 644 $(ASYNCAPI) $(DOC_DIR)/schema/
@@ -25,6 +31,7 @@ test-image: $(NODE_TOOLS)
 	tests/deploy/image.sh
 
 test-compose: sanitized $(NODE_TOOLS)
+	@deploy/install-packages.sh cluster
 	$(NODE_TEST) tests/deploy/compose.test.mjs
 
 test-proxy: sanitized $(NODE_TOOLS)
