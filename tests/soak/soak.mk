@@ -1,15 +1,19 @@
-# make soak           the long runs, one after another: about an hour. Not in CI.
+# make soak           the long runs, one after another: about 80 minutes. Not in CI.
 # make test-threads   a build with ThreadSanitizer, under load.
 #
-# SEED repeats a run's choices, and KILLS and MINUTES set the lengths.
+# SEED repeats a run's choices, and KILLS, FAULTS and MINUTES set the lengths.
 
-SOAKS := soak-crashes soak-slow-disk soak-churn
+SOAKS := soak-crashes soak-slow-disk soak-churn soak-cluster
 
-.PHONY: soak $(SOAKS) test-threads
+.PHONY: soak soak-packages $(SOAKS) test-threads
 soak: soak-simulator $(SOAKS) test-threads
 
 $(SOAKS): soak-%: all build/bad_disk.so $(NODE_TOOLS)
 	node --test --test-reporter=spec tests/soak/$*.test.mjs
+
+soak-cluster: | soak-packages
+soak-packages:
+	@deploy/install-packages.sh test
 
 test-threads: $(NODE_TOOLS)
 	@$(MAKE) $(JOBS) BUILD=build/tsan CFLAGS='-O1 -g -fsanitize=thread' all
