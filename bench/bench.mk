@@ -6,6 +6,7 @@
 # make bench-logins  times the check of each kind of token, on the game's thread and off it
 # make bench-import  measures the time and memory of importing large sheets and workbooks
 # make bench-maps    measures how smoothly a map of 5,000 objects pans, in Chromium
+# make bench-cluster measures the CPU time of a cluster's nodes and of PostgreSQL
 # None is in CI. See docs/performance.md.
 
 LOAD := $(BUILD)/bench/load/load
@@ -16,7 +17,7 @@ RELEASE_COMMIT := 54d9b3bd94d94cb631b4b9399999abdc31673161
 RELEASE := build/release/build/latch
 PEERS := bench/node_modules/.package-lock.json
 
-.PHONY: bench bench-cost bench-store bench-logins bench-import bench-maps
+.PHONY: bench bench-cost bench-store bench-logins bench-import bench-maps bench-cluster
 bench:
 	@deploy/install-packages.sh build bench
 	@$(MAKE) $(JOBS) all $(LOAD) $(FLOOR) $(BUILD)/bench/store $(RELEASE) $(PEERS)
@@ -44,6 +45,11 @@ bench-import: $(BUILD)/latch $(NODE_TOOLS)
 
 bench-maps: $(BUILD)/latch $(NODE_TOOLS)
 	LATCH_BINARY=$< node bench/maps.mjs
+
+bench-cluster: $(NODE_TOOLS)
+	@deploy/install-packages.sh build cluster
+	@$(MAKE) $(JOBS) all $(LOAD)
+	LATCH_BINARY=$(BUILD)/latch node bench/cluster.mjs $(LOAD) $(ONLY)
 
 $(COUNTERS): %: %.o $(BUILD)/bench/counting.o $(BUILD)/liblatch.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

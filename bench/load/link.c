@@ -14,7 +14,9 @@ enum opcode { OPCODE_TEXT = 1, OPCODE_BINARY, OPCODE_CLOSE = 8, OPCODE_PING, OPC
 static int poller = -1;
 
 int connect_to_server(void) {
-    struct sockaddr_in address = {AF_INET, htons(settings.port), {htonl(INADDR_LOOPBACK)}};
+    static size_t connections;
+    int port = settings.ports.at[connections++ % settings.ports.count];
+    struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
     int descriptor = socket(AF_INET, SOCK_STREAM, 0);
     if (descriptor < 0 || connect(descriptor, (struct sockaddr *)&address, sizeof address) != 0)
         fail("Cannot connect: %s.", strerror(errno));

@@ -70,7 +70,8 @@ extern const struct dialect json_dialect, json_host_dialect, compact_dialect, co
 
 extern struct settings {
     const struct dialect *dialect;
-    int port, room_players;
+    VEC(int) ports; /* Each connection takes the next. */
+    int room_players;
     const char *layout, *token_secret;
 } settings;
 

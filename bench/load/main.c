@@ -1,8 +1,8 @@
-/* load DIALECT PORT SERVER_PID LAYOUT ROOM_PLAYERS
+/* load DIALECT PORTS SERVER_PID LAYOUT ROOM_PLAYERS
  *
  * Reads commands, and answers each with a line of JSON: "join N" or "rush N" until there are N
  * players, or a pastime and for how many milliseconds to measure it. Signs tokens with
- * LATCH_TOKEN_SECRET. */
+ * LATCH_TOKEN_SECRET. The ports of a cluster's nodes have commas between them. */
 #include "base/text.h"
 #include "load.h"
 #include "json/writer.h"
@@ -112,8 +112,8 @@ int main(int count, char **words) {
         if (text_equal(dialects[i]->name, words[1])) settings.dialect = dialects[i];
     settings.token_secret = getenv("LATCH_TOKEN_SECRET");
     if (!settings.dialect || !settings.token_secret || atoi(words[5]) < 1)
-        fail("Usage: LATCH_TOKEN_SECRET=... load DIALECT PORT SERVER_PID LAYOUT ROOM_PLAYERS");
-    settings.port = atoi(words[2]);
+        fail("Usage: LATCH_TOKEN_SECRET=... load DIALECT PORTS SERVER_PID LAYOUT ROOM_PLAYERS");
+    for (char *port; (port = strsep(&words[2], ","));) VEC_PUSH(settings.ports, atoi(port));
     settings.layout = words[4];
     settings.room_players = atoi(words[5]);
     if (clock_getcpuclockid(atoi(words[3]), &server_clock) != 0) fail("There is no such server.");
