@@ -11,7 +11,7 @@ static socklen_t size_of(const struct sockaddr *address) {
                                           : sizeof(struct sockaddr_in);
 }
 
-static int port_of(const struct sockaddr *address) {
+int listen_port(const struct sockaddr *address) {
     const void *any = address;
     return ntohs(address->sa_family == AF_INET6 ? ((const struct sockaddr_in6 *)any)->sin6_port
                                                 : ((const struct sockaddr_in *)any)->sin_port);
@@ -33,7 +33,7 @@ int listen_at(const struct sockaddr *address, const char *name, int *port, char 
         setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
         bind(listener, address, size) == 0 && listen(listener, SOMAXCONN) == 0 &&
         getsockname(listener, (struct sockaddr *)&bound, &size) == 0) {
-        *port = port_of((struct sockaddr *)&bound);
+        *port = listen_port((struct sockaddr *)&bound);
         return listener;
     }
 
@@ -45,6 +45,6 @@ int listen_at(const struct sockaddr *address, const char *name, int *port, char 
         text_format(advice, sizeof advice, " Stop what holds it, or choose another with --%s.",
                     name);
     text_format(error, error_size, "The %s port cannot listen on %s:%d: %s.%s", name, host,
-                port_of(address), strerror(cause), advice);
+                listen_port(address), strerror(cause), advice);
     return -1;
 }

@@ -13,3 +13,4 @@ enum { LISTEN_HOST_SIZE = INET6_ADDRSTRLEN + 2 };
 
 /* As in a URL. */
 void listen_host(const struct sockaddr *address, char host[LISTEN_HOST_SIZE]);
+int listen_port(const struct sockaddr *address);
