@@ -29,7 +29,8 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 COMMAND_TABLES := $(patsubst %,build/generated/command_%.inc,types members offsets specs)
 ASYNCAPI := build/schema/asyncapi.json
 EMBEDDED := $(filter-out schema/wire-vectors.json, \
-                $(wildcard schema/*.json schema/examples/*.json migrations/*.sql)) $(ASYNCAPI)
+                $(wildcard schema/*.json schema/examples/*.json migrations/*.sql \
+                           migrations/postgres/*.sql)) $(ASYNCAPI)
 
 .PHONY: all run clean reference check-libraries check-node
 .DELETE_ON_ERROR:

@@ -72,7 +72,7 @@ struct webhook_flags {
 struct settings {
     const char *operand; /* Or NULL. */
     cJSON *import_options;
-    struct store_options store; /* From `data` and `backups_kept`. */
+    struct store_options store; /* Also from `data`, `backups_kept` and the environment. */
 
     const char *data;
     struct endpoint game, admin;

@@ -193,7 +193,11 @@ static int run(const struct subcommand *subcommand, char **words, bool help) {
     } else {
         settings.store.directory = settings.data;
         settings.store.backups_kept = (int)settings.backups_kept;
-        if (!subcommand->run(&settings)) status = EXIT_FAILURE;
+        char *password = NULL;
+        bool ready = !settings.store.database || secret_read("LATCH_DATABASE_PASSWORD", &password);
+        settings.store.password = password;
+        if (!ready || !subcommand->run(&settings)) status = EXIT_FAILURE;
+        free(password);
     }
     VEC_FREE(parser.flags);
     cJSON_Delete(settings.import_options);

@@ -107,7 +107,13 @@ static bool complete_secrets(struct server *server) {
 
 static bool open_store(struct server *server) {
     char error[ERROR_SIZE];
-    server->store = store_open(&server->settings->store, error, sizeof error);
+    struct store_options options = server->settings->store;
+    if (options.database && !server->token_secret)
+        return cli_error("With --database, set LATCH_TOKEN_SECRET, the same for every node.");
+    options.peer = "127.0.0.1:0";
+    options.token_secret = server->token_secret;
+    options.previous_token_secret = server->previous_token_secret;
+    server->store = store_open(&options, error, sizeof error);
     if (!server->store) return cli_error("%s", error);
     return store_load_access(server->store, &server->access) ||
            cli_error("%s", store_error(server->store));
@@ -146,6 +152,9 @@ static bool holds_asked_example(struct server *server) {
     EACH(const struct definition *const, layout, server->catalogue->definitions[COLLECTION_LAYOUTS])
         if (text_equal((*layout)->id, name) && !(*layout)->archived) return true;
     catalogue_free(server->catalogue);
+    if (server->settings->store.database)
+        return cli_error("The database holds another game, which is left as it is. Give the "
+                         "example a database of its own.");
     return cli_error("%s holds another game, which is left as it is. Give the example a folder of "
                      "its own: latch serve --example %s --data %s/%s",
                      data, name, data, name);
@@ -220,7 +229,8 @@ static void announce(struct server *server) {
     endpoint_format(settings->game.host, gateway_port(server->gateway), game);
     endpoint_format(settings->admin.host, admin_port(server->admin), admin);
     log_line(LOG_INFO, "started",
-             "Latch " LATCH_VERSION " with data in %s, at content revision %lld", settings->data,
+             "Latch " LATCH_VERSION " with data in %s, at content revision %lld",
+             settings->store.database ? "PostgreSQL" : settings->data,
              (long long)app_catalogue(server->app)->revision);
     printf("listening game=%s admin=%s\n", game, admin);
 
@@ -324,7 +334,7 @@ static bool run_loop(struct server *server) {
     struct backup_schedule backups;
     bool started = (!server->seeded || make_demo_room(server)) && open_ports(server);
     if (started) {
-        token_secret_retire(settings->data, &server->secrets);
+        if (!settings->store.database) token_secret_retire(settings->data, &server->secrets);
         announce(server);
         backup_schedule_start(&backups, &server->uv, server->app, settings->backup_every_ms);
         if (server->webhook) webhook_start(server->webhook, &server->uv, server->app);

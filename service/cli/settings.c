@@ -20,6 +20,8 @@ enum {
 static const struct flag flags[] = {
     {"data", CLI_DATA, FIELD(TEXT, data), "DIR", "./data",
      .help = "The data folder"},
+    {"database", CLI_SERVE | CLI_AUDIT | CLI_ADMIN, FIELD(TEXT, store.database), "URL",
+     .help = "PostgreSQL in place of the data folder: postgres://USER@HOST/NAME"},
     {"game", CLI_SERVE | CLI_BOTS, FIELD(ENDPOINT, game), "ADDR:PORT", "127.0.0.1:7420",
      .help = "The game port"},
     {"admin", CLI_SERVE | CLI_HEALTH, FIELD(ENDPOINT, admin), "ADDR:PORT", "127.0.0.1:7421",

@@ -1,5 +1,5 @@
 /* Saves records and loads them back. This is all that the rest of the service knows of a database:
- * a backend defines these functions, as sqlite/ does.
+ * sqlite/ and postgres/ are the two backends, and backend.h is what each defines.
  * A store belongs to one thread at a time, and is the only writer of its data.
  * After any call on a store fails, store_error() says why, and every later call fails too. */
 #pragma once
@@ -15,7 +15,9 @@ struct store_options {
     const char *database;    /* PostgreSQL's URL, in which case there is no folder; or NULL. */
     const char *password;    /* For that, or NULL. */
     const char *peer;        /* With a `database`: HOST:PORT, where other nodes reach this one. */
-    int backups_kept;        /* By QUERY_BACKUP; 0 keeps them all. */
+    /* With a `peer`. A node is refused if one that is running would accept neither of them. */
+    const char *token_secret, *previous_token_secret;
+    int backups_kept; /* By QUERY_BACKUP; 0 keeps them all. */
 };
 
 /* Creates or migrates the database. NULL, with a sentence in `error`, if it cannot be used. */

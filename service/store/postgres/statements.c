@@ -9,16 +9,6 @@
 enum { PARAMETERS_MAX = 64, STREAMED_ROWS = 500, LIMIT_CHECK_MS = 20 };
 /* PostgreSQL counts no steps, so a query is charged for its waits at about SQLite's pace. */
 enum { NS_PER_STEP = 20 };
-/* From the catalog pg_type, where they never change. */
-enum {
-    OID_BOOL = 16,
-    OID_BYTEA = 17,
-    OID_INT8 = 20,
-    OID_INT2 = 21,
-    OID_INT4 = 23,
-    OID_TEXT = 25,
-    OID_FLOAT8 = 701,
-};
 
 struct postgres_statement {
     struct statement base;
@@ -37,6 +27,10 @@ static struct postgres_statement *own(struct statement *statement) {
 bool postgres_fail(struct database *database, const PGresult *result) {
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     if (!message) message = PQerrorMessage(database->handle);
+    /* A failure that the server did not report is the connection's. */
+    const char *sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    if (!database->error.failed)
+        text_copy(database->sqlstate, sizeof database->sqlstate, sqlstate ? sqlstate : "08006");
     return database_fail(database, "PostgreSQL reports \"%.*s\".", (int)strcspn(message, "\n"),
                          message);
 }
@@ -62,8 +56,7 @@ static bool wait_within_limit(struct database *database) {
     return true;
 }
 
-/* The last result of what has just been sent, or NULL having failed. */
-static PGresult *finish(struct database *database, bool sent) {
+PGresult *postgres_finish(struct database *database, bool sent) {
     if (!sent) postgres_fail(database, NULL);
     PGresult *last = NULL;
     for (PGresult *next;
@@ -79,7 +72,7 @@ static PGresult *finish(struct database *database, bool sent) {
 }
 
 static void script(struct database *database, const char *sql) {
-    PQclear(finish(database, PQsendQuery(database->handle, sql)));
+    PQclear(postgres_finish(database, PQsendQuery(database->handle, sql)));
 }
 
 static struct statement *prepare(struct database *database, const char *sql) {
@@ -121,8 +114,9 @@ static void bind_values(struct database *database, struct statement *base,
         own(base)->values[number - 1] = number < count ? values[number] : (struct sql_value){0};
 }
 
-static PGresult *execute(struct database *database, struct postgres_statement *statement,
-                         const char *sql) {
+/* Text that is not UTF-8 is repaired, as it is when it is saved. PostgreSQL would refuse it. */
+static bool send_with_values(struct database *database, struct postgres_statement *statement,
+                             const char *sql) {
     static const Oid oids[] = {[SQL_NULL] = OID_TEXT,
                                [SQL_TEXT] = OID_TEXT,
                                [SQL_INT64] = OID_INT8,
@@ -132,6 +126,7 @@ static PGresult *execute(struct database *database, struct postgres_statement *s
     const char *bytes[PARAMETERS_MAX];
     int sizes[PARAMETERS_MAX], binary[PARAMETERS_MAX], count = statement->base.parameter_count;
     uint64_t numbers[PARAMETERS_MAX];
+    struct arena repaired = {0};
     for (int i = 0; i < count; i++) {
         const struct sql_value *value = &statement->values[i];
         bool is_number = value->type == SQL_INT64 || value->type == SQL_REAL;
@@ -140,9 +135,35 @@ static PGresult *execute(struct database *database, struct postgres_statement *s
         bytes[i] = is_number ? (const char *)&numbers[i] : value->type ? value->bytes : NULL;
         sizes[i] = (int)(is_number ? sizeof numbers[i] : value->size);
         binary[i] = is_number || value->type == SQL_BYTES;
+        if (value->type != SQL_TEXT || utf8_valid(bytes[i], strlen(bytes[i]))) continue;
+        char *copy = arena_text(&repaired, bytes[i]);
+        utf8_repair(copy);
+        bytes[i] = copy;
     }
-    return finish(database,
-                  PQsendQueryParams(database->handle, sql, count, types, bytes, sizes, binary, 0));
+    bool sent = PQsendQueryParams(database->handle, sql, count, types, bytes, sizes, binary, 0);
+    arena_free(&repaired);
+    return sent;
+}
+
+static PGresult *execute(struct database *database, struct postgres_statement *statement,
+                         const char *sql) {
+    return postgres_finish(database, send_with_values(database, statement, sql));
+}
+
+static void send_ahead(struct database *database, struct statement *const *statements,
+                       size_t count) {
+    PGconn *connection = database->handle;
+    bool sent = PQenterPipelineMode(connection);
+    for (size_t i = 0; sent && i < count; i++)
+        sent = send_with_values(database, own(statements[i]), own(statements[i])->sql);
+    sent = sent && PQpipelineSync(connection);
+    for (size_t i = 0; i < count && PQstatus(connection) == CONNECTION_OK; i++) {
+        own(statements[i])->result = postgres_finish(database, sent);
+        own(statements[i])->row = -1;
+    }
+    if (sent) PQclear(PQgetResult(connection)); /* The end of the pipeline. */
+    if (!sent || PQstatus(connection) != CONNECTION_OK || !PQexitPipelineMode(connection))
+        postgres_fail(database, NULL);
 }
 
 static void declare_cursor(struct database *database, struct postgres_statement *statement) {
@@ -159,7 +180,7 @@ static PGresult *fetch(struct database *database, const struct postgres_statemen
     if (database->error.failed) return NULL;
     char sql[64];
     text_format(sql, sizeof sql, "FETCH %d FROM rows_%x", STREAMED_ROWS, statement->cursor);
-    return finish(database, PQsendQuery(database->handle, sql));
+    return postgres_finish(database, PQsendQuery(database->handle, sql));
 }
 
 static bool step(struct database *database, struct statement *base) {
@@ -237,12 +258,13 @@ static const void *bytes_at(struct statement *row, int column, size_t *size) {
 }
 
 static const struct driver driver = {
-    DIALECT_POSTGRES, prepare, bind_values, step,    reset,      finalize, script,   leave_open,
-    count_columns,    name_at, type_at,     text_at, integer_at, real_at,  bytes_at,
+    DIALECT_POSTGRES, prepare,       bind_values, step,    reset,   finalize,   script,  leave_open,
+    send_ahead,       count_columns, name_at,     type_at, text_at, integer_at, real_at, bytes_at,
 };
 
 void postgres_attach(struct database *database, PGconn *connection) {
     database->driver = &driver;
     database->handle = connection;
     database->error = (struct first_error){0};
+    *database->sqlstate = '\0';
 }

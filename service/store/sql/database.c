@@ -88,6 +88,12 @@ struct statement *database_stream(struct statement *statement) {
     return statement;
 }
 
+void database_send_ahead(struct database *database, struct statement *const *statements,
+                         size_t count) {
+    if (!database->error.failed && database->driver->send_ahead)
+        database->driver->send_ahead(database, statements, count);
+}
+
 bool database_row(struct database *database, struct statement *statement) {
     if (!database->error.failed && database->driver->step(database, statement)) return true;
     statement_reset(statement);

@@ -64,6 +64,7 @@ struct database {
     void *handle; /* A sqlite3 or a PGconn. */
     VEC(struct prepared) prepared;
     struct first_error error;
+    char sqlstate[6]; /* Of that failure, if it was PostgreSQL's or its connection's; else "". */
 
     /* Or NULL. A statement fails, and sets `cut_short`, once this has used its `steps_max` or has
      * been abandoned. */
@@ -83,6 +84,9 @@ struct driver {
     void (*finalize)(struct statement *statement);
     void (*script)(struct database *database, const char *sql);
     void (*close)(struct database *database);
+    /* Or NULL. */
+    void (*send_ahead)(struct database *database, struct statement *const *statements,
+                       size_t count);
 
     int (*column_count)(struct statement *row);
     const char *(*column_name)(struct statement *row, int column);
@@ -115,6 +119,10 @@ struct statement *database_bind(struct database *database, const char *sql,
                                 const struct sql_value *values, size_t count);
 /* Marks a SELECT whose rows may be too many to hold at once. It must run in a transaction. */
 struct statement *database_stream(struct statement *statement);
+/* Says that these bound statements, all different, will run next and in this order. A database
+ * across a network is sent them in one round trip. */
+void database_send_ahead(struct database *database, struct statement *const *statements,
+                         size_t count);
 /* Steps. Go on until it is false, or reset the statement: an unfinished one holds a snapshot. Other
  * statements may run meanwhile. */
 bool database_row(struct database *database, struct statement *statement);

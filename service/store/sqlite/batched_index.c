@@ -27,7 +27,7 @@ void index_row_note(struct map *rows, const char *key, int64_t seq, int64_t at_m
     row->last_ms = MAX(row->last_ms, at_ms);
 }
 
-static void row_free(struct index_row *row) {
+static void index_row_free(struct index_row *row) {
     VEC_FREE(row->seqs);
     free(row);
 }
@@ -61,7 +61,7 @@ static size_t write_rows(struct batched_index *index, struct database *database,
         EACH(const int64_t, seq, row->seqs) write_integer(&writer, NULL, *seq);
         write_array_end(&writer);
         index->kind->save(database, row, buffer_text(&json));
-        row_free(row);
+        index_row_free(row);
     }
     buffer_free(&json);
     if (index->rows.count) return 0;
@@ -102,6 +102,6 @@ void batched_index_all(struct batched_index *index, struct database *database, i
 }
 
 void batched_index_free(struct batched_index *index) {
-    EACH(struct index_row *, row, index->rows) row_free(*row);
+    EACH(struct index_row *, row, index->rows) index_row_free(*row);
     VEC_FREE(index->rows);
 }

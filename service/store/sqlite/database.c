@@ -137,8 +137,8 @@ static const void *bytes_at(struct statement *row, int column, size_t *size) {
 }
 
 static const struct driver driver = {
-    DIALECT_SQLITE, prepare, bind,    step,    reset,      finalize, script,   close_handle,
-    count_columns,  name_at, type_at, text_at, integer_at, real_at,  bytes_at,
+    DIALECT_SQLITE, prepare,       bind,    step,    reset,   finalize,   script,  close_handle,
+    NULL,           count_columns, name_at, type_at, text_at, integer_at, real_at, bytes_at,
 };
 
 bool database_open(struct database *database, const char *path, int flags, const char *vfs) {

@@ -3,79 +3,22 @@
 
 #include "base/assets.h"
 #include "base/map.h"
+#include "store/backend.h"
+#include "store/sql/revisions.h"
+#include "store/sql/tables.h"
 #include "store/sqlite/database.h"
-#include "store/store.h"
 
-/* ---- tables.c ---- */
-enum table_id {
-    TABLE_ROOMS,
-    TABLE_PLAYERS,
-    TABLE_OBJECTS,
-    TABLE_PLAYER_FACTS,
-    TABLE_ROOM_FACTS,
-    TABLE_STORE_FACTS,
-    TABLE_TIMERS,
-    TABLE_PLAYER_TIMERS,
-    TABLE_ICONS,
-    TABLE_ACCOUNTS,
-    TABLE_CREDENTIALS,
-    TABLE_ADMIN_LOG,
-    TABLE_WEBHOOKS,
-    TABLE_ERASURES,
-    /* table_save() cannot write these: each has a column that is not simply a field. */
-    TABLE_INSTANCES,
-    TABLE_LEDGER,
-    TABLE_USES,
-    TABLE_MONEY,
-    TABLE_EMITS,
-    TABLE_JOINS_AND_LEAVES,
-    TABLE_RECEIPTS,
-    TABLE_REVISIONS,
-    TABLE_OPENING_TRAITS,
-    TABLE_COUNT,
-};
-
-/* Inserts, updates or deletes the record's row. */
-void table_save(struct database *database, enum table_id id, const struct record *record);
-/* Adds a record for each row of a SELECT * from the table. Columns are found by name. */
-bool table_load(struct database *database, enum table_id id, struct statement *rows,
-                struct records *into);
-/* The same, into an answer. The table's first column is each row's `key`. */
-void table_answer(struct database *database, enum table_id id, struct statement *rows,
-                  struct answer *into);
+struct sqlite_store;
 
 /* ---- economy.c ---- */
-/* Its strings are borrowed from the record that is being committed. */
-struct supply_change {
-    enum supply_type type;
-    const char *id, *cause;
-    int64_t day, amount;
-};
-typedef VEC(struct supply_change) supply_change_vec;
+/* Adds their entries to the totals, in the transaction that saves them. */
+void economy_save(struct database *database, const struct records *records);
 
-void economy_note_entry(supply_change_vec *changes, const struct ledger_record *entry);
-void economy_note_money(supply_change_vec *changes, const struct money_record *money);
-/* Adds them to the totals, in the transaction that saves their entries. It reorders them. */
-void economy_save(struct database *database, supply_change_vec *changes);
-
-/* ---- ledger.c ---- */
-/* Lasts for one transaction, and starts as `{database}`. The database alone knows the next `seq`,
- * so the order of events depends on nothing that a process remembers. */
-struct ledger_writer {
-    struct database *database;
-    int64_t first_seq, last_seq;     /* 0 until the first event. */
-    struct buffer vars, vars_before; /* JSON, for the statement that is running. */
-    supply_change_vec supply_changes;
-};
-
-void ledger_save_instance(struct ledger_writer *writer, const struct record *record);
-void ledger_add_entry(struct ledger_writer *writer, const struct ledger_record *entry);
-void ledger_add_use(struct ledger_writer *writer, const struct committed_use *use);
-void ledger_add_money(struct ledger_writer *writer, const struct money_record *money);
-void ledger_add_emit(struct ledger_writer *writer, const struct emit_record *emit);
-void ledger_add_membership(struct ledger_writer *writer, const struct membership_record *change);
-/* Call it before the commit. */
-void ledger_writer_finish(struct ledger_writer *writer);
+/* ---- save.c ---- */
+/* Inserts, updates or deletes the record's row. */
+void table_save(struct sqlite_store *store, const struct record *record);
+/* Adds an event or a receipt with that `seq`, or a revision with that `pack_root`. */
+void table_append(struct sqlite_store *store, const struct record *record, int64_t number);
 
 /* Of the newest event ever saved, whether or not it has been pruned. */
 int64_t ledger_last_seq(struct database *database);
@@ -117,11 +60,6 @@ int64_t ledger_pruned_through(struct database *database);
 #define ABOUT_ACCESS \
     "(" UNDER("/accounts") " OR " UNDER("/keys") " OR " UNDER("/backups") \
     " OR " UNDER("/session") " OR " UNDER("/setup") ")"
-
-/* Whether the player has a ban that lasts beyond that time. */
-#define IS_BANNED(id, at_ms) \
-    "EXISTS (SELECT 1 FROM player_facts WHERE player = " id " AND kind = 'ban'" \
-    " AND (value = 0 OR value > " at_ms "))"
 
 /* An admin may have a player's name, and content may give any cause, so it takes both to tell. */
 #define ACTOR_IS_NO_ADMIN \
@@ -330,11 +268,9 @@ void backup_make(struct database *database, const struct store_options *options,
 void backup_list(struct first_error *error, const struct store_options *options,
                  struct answer *answer);
 
-/* ---- revisions.c ---- */
-void revisions_add(struct database *database, const struct revision_record *revision);
-/* Sets the `pack` of a revision that has been loaded from TABLE_REVISIONS, which leaves it out. */
-void revisions_load_pack(struct database *database, struct revision_record *revision,
-                         struct arena *arena);
+/* ---- chunks.c ---- */
+/* Returns the id of the root. Call it within a transaction. */
+int64_t sqlite_save_text(struct database *database, const char *text);
 /* Gives the connection's SQL save_chunks(text), which returns the id of the root. The migration to
  * format 2 calls it, so it must go on writing that format's table. */
 void revisions_define_sql_function(struct database *database);
@@ -389,42 +325,14 @@ void receipts_free(struct receipts *receipts);
 /* These three belong inside a transaction. */
 /* Leaves none unindexed. */
 void receipts_index_all(struct receipts *receipts, struct database *database);
-void receipts_add(struct receipts *receipts, struct database *database,
-                  const struct receipt_record *receipt);
+void receipts_add(struct sqlite_store *store, const struct record *record);
 /* Deletes those up to `seq`. */
 void receipts_prune(struct receipts *receipts, struct database *database, int64_t seq);
 
-/* ---- server_runs.c ---- */
-struct run {
-    int64_t started_ms, ended_ms;
-};
-
-/* Empty when zeroed, and until store_begin_run(). */
-struct runs {
-    VEC(struct run) list; /* Oldest first. The last is this one. */
-    int64_t system_ms;    /* The system's clock at the last one's `ended_ms`. */
-};
-
-/* Call it in each transaction that saves a stamp or a deadline, so that none is newer than this. */
-void runs_save_clock(const struct runs *runs, struct database *database);
-
-/* Every stamp given out in some last stretch of running time is within [from_ms, until_ms]. Older
- * runs whose clock was ahead gave out stamps up to `ahead_until_ms`. */
-struct recent_stamps {
-    int64_t from_ms, until_ms, ahead_until_ms;
-};
-
-/* Time before the first run counts as running time. */
-struct recent_stamps runs_recent_stamps(const struct runs *runs, int64_t running_ms,
-                                        int64_t now_ms);
-
-static inline bool stamp_is_old(struct recent_stamps recent, int64_t at_ms) {
-    return at_ms < recent.from_ms || (at_ms > recent.until_ms && at_ms <= recent.ahead_until_ms);
-}
-
 /* ---- store.c ---- */
-struct store {
-    struct database database;
+struct sqlite_store {
+    struct store base;
+    struct row row; /* The one that is being saved. */
     struct wal_buffer_vfs vfs;
     int lock;
     int commits_since_checkpoint;
@@ -432,6 +340,21 @@ struct store {
     bool wal_grown; /* By a step, since the last checkpoint. */
     struct receipts receipts;
     struct batched_index by_instance, by_player;
-    struct runs runs;
     struct erasing erasing;
 };
+
+static inline struct sqlite_store *sqlite_of(struct store *store) {
+    return CONTAINER_OF(store, struct sqlite_store, base);
+}
+
+/* Those functions of its backend that are in other files. */
+bool sqlite_load_receipt(struct store *store, const char *scope, const char *key,
+                         struct records *into);
+bool sqlite_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into);
+bool sqlite_find_fate(struct store *store, const char *instance, struct stack_fate *fate,
+                      struct arena *arena);
+bool sqlite_prune(struct store *store, const struct retention *retention, int64_t now_ms,
+                  bool *more);
+bool sqlite_erase_some(struct store *store, enum erase_progress *progress);
+void sqlite_query(const struct store_options *options, const struct query *query,
+                  struct answer *answer);

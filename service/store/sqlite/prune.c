@@ -58,15 +58,15 @@ static const char *const prune_events_sql[] = {
 
 static void prune_events(struct store *store, int64_t seq) {
     struct database *database = &store->database;
-    batched_index_settle(&store->by_instance, database, seq);
-    batched_index_settle(&store->by_player, database, seq);
+    batched_index_settle(&sqlite_of(store)->by_instance, database, seq);
+    batched_index_settle(&sqlite_of(store)->by_player, database, seq);
     player_index_prune(database, ledger_pruned_through(database), seq);
     for (size_t i = 0; i < COUNT_OF(prune_events_sql); i++)
         SQL_RUN(database, prune_events_sql[i], as_integer(seq));
 }
 
-bool store_prune(struct store *store, const struct retention *retention, int64_t now_ms,
-                 bool *more) {
+bool sqlite_prune(struct store *store, const struct retention *retention, int64_t now_ms,
+                  bool *more) {
     struct database *database = &store->database;
     *more = false;
     /* It would add up one player's entries under two names. */
@@ -82,6 +82,6 @@ bool store_prune(struct store *store, const struct retention *retention, int64_t
     SQL_RUN(database, "BEGIN IMMEDIATE");
     if (event) prune_events(store, event);
     if (logged) SQL_RUN(database, "DELETE FROM admin_log WHERE seq <= ?", as_integer(logged));
-    if (receipt) receipts_prune(&store->receipts, database, receipt);
+    if (receipt) receipts_prune(&sqlite_of(store)->receipts, database, receipt);
     return SQL_RUN(database, "COMMIT");
 }

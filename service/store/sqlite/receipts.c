@@ -68,13 +68,11 @@ void receipts_index_all(struct receipts *receipts, struct database *database) {
         index_keys(receipts, database, SIZE_MAX);
 }
 
-void receipts_add(struct receipts *receipts, struct database *database,
-                  const struct receipt_record *receipt) {
-    remember(receipts, receipts->last_seq + 1, receipt->scope, receipt->key);
-    SQL_RUN(database, "INSERT OR FAIL INTO receipts VALUES (?,?,?,?,?,?)",
-            as_integer(receipts->last_seq), as_text(receipt->scope), as_text(receipt->key),
-            as_integer((int64_t)receipt->fingerprint), as_text(receipt->answer),
-            as_integer(receipt->at_ms));
+void receipts_add(struct sqlite_store *store, const struct record *record) {
+    struct receipts *receipts = &store->receipts;
+    struct database *database = &store->base.database;
+    remember(receipts, receipts->last_seq + 1, record->receipt.scope, record->receipt.key);
+    table_append(store, record, receipts->last_seq);
     size_t batches = receipts->unindexed.count / RECEIPTS_PER_BATCH;
     /* A second builds up only if restarts keep cutting the first short. */
     if (batches) index_keys(receipts, database, batches > 1 ? SIZE_MAX : RECEIPTS_INDEXED_PER_ADD);
@@ -93,10 +91,10 @@ static bool load_row(struct database *database, int64_t seq, const char *scope, 
     return into->list.count > before;
 }
 
-bool store_load_receipt(struct store *store, const char *scope, const char *key,
-                        struct records *into) {
+bool sqlite_load_receipt(struct store *store, const char *scope, const char *key,
+                         struct records *into) {
     struct database *database = &store->database;
-    const struct receipts *receipts = &store->receipts;
+    const struct receipts *receipts = &sqlite_of(store)->receipts;
     uint64_t scope_hash = hash_text(0, scope), key_hash = hash_text(0, key);
     for (size_t i = receipts->unindexed.count; i-- > 0;) {
         const struct unindexed_receipt *unindexed = &receipts->unindexed.at[i];
@@ -110,7 +108,7 @@ bool store_load_receipt(struct store *store, const char *scope, const char *key,
     return !database->error.failed;
 }
 
-bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into) {
+bool sqlite_load_key_hashes(struct store *store, const char *scope, key_hash_vec *into) {
     struct database *database = &store->database;
     struct statement *row =
         SQL(database, "SELECT key FROM receipt_keys WHERE scope = ?", as_text(scope));
@@ -118,7 +116,7 @@ bool store_load_key_hashes(struct store *store, const char *scope, key_hash_vec 
         VEC_PUSH(*into, (uint32_t)hash_text(0, column_text(row, 0)));
 
     uint64_t scope_hash = hash_text(0, scope);
-    EACH(const struct unindexed_receipt, unindexed, store->receipts.unindexed)
+    EACH(const struct unindexed_receipt, unindexed, sqlite_of(store)->receipts.unindexed)
         if (unindexed->scope_hash == scope_hash) VEC_PUSH(*into, (uint32_t)unindexed->key_hash);
     return !database->error.failed;
 }

@@ -14,7 +14,7 @@ enum {
 
 static int after_commit(void *context, sqlite3 *handle, const char *name, int pages) {
     (void)handle, (void)name;
-    struct store *store = context;
+    struct sqlite_store *store = context;
     int before = pages < store->wal_pages ? 0 : store->wal_pages;
     store->wal_pages = pages;
     store->wal_grown |= pages / CHECKPOINT_PAGES != before / CHECKPOINT_PAGES;
@@ -26,15 +26,16 @@ static int after_commit(void *context, sqlite3 *handle, const char *name, int pa
  * commits are small it comes sooner, and is short. Readers that overlap without a pause would keep
  * the log growing for ever, so a long log waits a little for them. One long reader, such as a
  * backup, is not waited out: players come first, and the file shrinks afterwards. */
-void store_maintain(struct store *store) {
+static void maintain(struct store *base) {
+    struct sqlite_store *store = sqlite_of(base);
     bool due = store->wal_grown || store->commits_since_checkpoint >= CHECKPOINT_COMMITS;
-    if (!due || store->database.error.failed) return;
+    if (!due || store->base.database.error.failed) return;
     int mode = store->wal_grown && store->wal_pages >= LONG_WAL_PAGES ? SQLITE_CHECKPOINT_RESTART
                                                                       : SQLITE_CHECKPOINT_PASSIVE;
     store->wal_grown = false;
     store->commits_since_checkpoint = 0;
 
-    sqlite3 *handle = store->database.handle;
+    sqlite3 *handle = store->base.database.handle;
     sqlite3_busy_timeout(handle, READER_WAIT_MS);
     int status = sqlite3_wal_checkpoint_v2(handle, "main", mode, NULL, NULL);
     sqlite3_busy_timeout(handle, DATABASE_BUSY_TIMEOUT_MS);
@@ -51,12 +52,12 @@ static void use_wal(struct database *database, const char *directory) {
                           directory);
 }
 
-static bool open_database(struct store *store, const struct store_options *options) {
-    struct database *database = &store->database;
+static void open_database(struct sqlite_store *store, const struct store_options *options) {
+    struct database *database = &store->base.database;
     const char *vfs = wal_buffer_register(&store->vfs, options->file_system);
     if (!database_open(database, file_path_join(options->directory, DATABASE_FILE).text,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, vfs))
-        return false;
+        return;
     database_version(database, migration_count()); /* Before another program's file is changed. */
     database_script(database, "PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF");
     use_wal(database, options->directory);
@@ -70,66 +71,56 @@ static bool open_database(struct store *store, const struct store_options *optio
     sqlite3_wal_hook(database->handle, after_commit, store);
     mentions_define_sql_function(database, &store->erasing.erasure);
     receipts_open(&store->receipts, database);
-    return !database->error.failed;
 }
 
-struct store *store_open(const struct store_options *options, char *error, size_t error_size) {
-    struct store *store = mem_alloc(sizeof *store);
+static struct store *open_store(const struct store_options *options) {
+    struct sqlite_store *store = mem_alloc(sizeof *store);
     store->by_instance.kind = &index_by_instance;
     store->by_player.kind = &index_by_player;
-    store->lock = folder_lock(&store->database.error, options->directory);
-    if (store->lock >= 0 && open_database(store, options)) return store;
-    text_copy(error, error_size, store->database.error.message);
-    store_close(store);
-    return NULL;
+    store->lock = folder_lock(&store->base.database.error, options->directory);
+    if (store->lock >= 0) open_database(store, options);
+    return &store->base;
 }
 
-void store_close(struct store *store) {
-    if (!store) return;
-    database_close(&store->database);
+static void close_store(struct store *base) {
+    struct sqlite_store *store = sqlite_of(base);
+    database_close(&base->database);
     wal_buffer_unregister(&store->vfs);
     receipts_free(&store->receipts);
     batched_index_free(&store->by_instance);
     batched_index_free(&store->by_player);
     erase_free(&store->erasing);
-    VEC_FREE(store->runs.list);
+    row_free(&store->row);
     if (store->lock >= 0) close(store->lock);
     free(store);
 }
 
-const char *store_error(const struct store *store) {
-    return store->database.error.message;
+static bool begin_run(struct store *store, int64_t now_ms, int64_t *gap_ms) {
+    SQL_RUN(&store->database, "BEGIN IMMEDIATE");
+    *gap_ms = runs_begin(&store->runs, &store->database, now_ms);
+    return SQL_RUN(&store->database, "COMMIT");
 }
 
-static enum table_id table_of_fact(const struct fact_record *fact) {
-    if (fact->store) return TABLE_STORE_FACTS;
-    return fact->player ? TABLE_PLAYER_FACTS : TABLE_ROOM_FACTS;
+/* In each transaction that saves a stamp or a deadline, so that none is newer than this. */
+static void save_clock(const struct runs *runs, struct database *database) {
+    if (!runs->list.count) return;
+    SQL_RUN(database,
+            "UPDATE OR FAIL runs SET ended_ms = ?, system_ms = ?"
+            " WHERE number = (SELECT max(number) FROM runs)",
+            as_integer(runs->list.at[runs->list.count - 1].ended_ms), as_integer(runs->system_ms));
 }
 
-static void save(struct store *store, struct ledger_writer *ledger, const struct record *record) {
-    static const enum table_id tables[RECORD_KIND_COUNT] = {
-        [RECORD_ROOM] = TABLE_ROOMS,          [RECORD_PLAYER] = TABLE_PLAYERS,
-        [RECORD_OBJECT] = TABLE_OBJECTS,      [RECORD_ICON] = TABLE_ICONS,
-        [RECORD_ACCOUNT] = TABLE_ACCOUNTS,    [RECORD_CREDENTIAL] = TABLE_CREDENTIALS,
-        [RECORD_ADMIN_LOG] = TABLE_ADMIN_LOG, [RECORD_WEBHOOK] = TABLE_WEBHOOKS,
-    };
-    struct database *database = &store->database;
+static void save(struct sqlite_store *store, const struct record *record) {
+    struct database *database = &store->base.database;
     switch (record->kind) {
-    case RECORD_INSTANCE: ledger_save_instance(ledger, record); break;
-    case RECORD_LEDGER: ledger_add_entry(ledger, &record->ledger); break;
-    case RECORD_USE: ledger_add_use(ledger, &record->use); break;
-    case RECORD_MONEY: ledger_add_money(ledger, &record->money); break;
-    case RECORD_EMIT: ledger_add_emit(ledger, &record->emit); break;
-    case RECORD_MEMBERSHIP: ledger_add_membership(ledger, &record->membership); break;
-    case RECORD_RECEIPT: receipts_add(&store->receipts, database, &record->receipt); break;
-    case RECORD_REVISION: revisions_add(database, &record->revision); break;
-    case RECORD_ERASURE: erase_save(store, record); break;
-    case RECORD_FACT: table_save(database, table_of_fact(&record->fact), record); break;
-    case RECORD_TIMER:
-        table_save(database,
-                   record->timer.kind == TIMER_PLAYER ? TABLE_PLAYER_TIMERS : TABLE_TIMERS, record);
+    case RECORD_RECEIPT: receipts_add(store, record); break;
+    case RECORD_REVISION:
+        table_append(store, record, sqlite_save_text(database, record->revision.pack));
         break;
-    default: table_save(database, tables[record->kind], record);
+    case RECORD_ERASURE: erase_save(&store->base, record); break;
+    case RECORD_LEASE:
+    case RECORD_NODE: database_fail(database, "Only PostgreSQL keeps nodes and leases."); break;
+    default: table_save(store, record);
     }
 }
 
@@ -144,18 +135,42 @@ static void explain_broken_references(struct database *database) {
                       column_text(row, 0), column_text(row, 2));
 }
 
-bool store_commit(struct store *store, const struct records *records) {
-    struct database *database = &store->database;
-    store_maintain(store);
+/* The database alone knows the next `seq`, so the order of events depends on nothing that a process
+ * remembers. */
+static bool commit(struct store *base, const struct records *records) {
+    struct sqlite_store *store = sqlite_of(base);
+    struct database *database = &base->database;
+    maintain(base);
     SQL_RUN(database, "BEGIN IMMEDIATE");
-    struct ledger_writer ledger = {database};
-    EACH(const struct record, record, records->list) save(store, &ledger, record);
-    if (ledger.first_seq) {
-        batched_index_update(&store->by_instance, database, ledger.first_seq, ledger.last_seq);
-        batched_index_update(&store->by_player, database, ledger.first_seq, ledger.last_seq);
+    int64_t first_seq = 0, events = 0;
+    EACH(const struct record, record, records->list) {
+        if (record_is_in_feed(record)) {
+            if (!events) first_seq = ledger_last_seq(database) + 1;
+            table_append(store, record, first_seq + events++);
+        } else {
+            save(store, record);
+        }
     }
-    ledger_writer_finish(&ledger);
-    runs_save_clock(&store->runs, database);
+    if (events) {
+        batched_index_update(&store->by_instance, database, first_seq, first_seq + events - 1);
+        batched_index_update(&store->by_player, database, first_seq, first_seq + events - 1);
+        economy_save(database, records);
+    }
+    save_clock(&base->runs, database);
     explain_broken_references(database);
     return SQL_RUN(database, "COMMIT");
 }
+
+const struct backend sqlite_backend = {
+    .open = open_store,
+    .close = close_store,
+    .begin_run = begin_run,
+    .commit = commit,
+    .maintain = maintain,
+    .load_receipt = sqlite_load_receipt,
+    .load_key_hashes = sqlite_load_key_hashes,
+    .find_fate = sqlite_find_fate,
+    .prune = sqlite_prune,
+    .erase_some = sqlite_erase_some,
+    .query = sqlite_query,
+};

@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 bool asset_is_migration(const struct asset *asset) {
-    return text_starts_with(asset->path, "migrations/");
+    return text_starts_with(asset->path, "migrations/") &&
+           !text_starts_with(asset->path, "migrations/postgres/");
 }
 
 int migration_count(void) {

@@ -8,12 +8,25 @@
 #include <sqlite3.h>
 #include <stdio.h>
 
+bool testing_postgres(void) {
+    return text_equal(getenv("LATCH_TEST_STORE"), "postgres");
+}
+
 struct fixture *fixture_create(void) {
+    return fixture_create_on(testing_postgres());
+}
+
+struct fixture *fixture_create_on(bool postgres) {
     struct fixture *fixture = mem_alloc(sizeof *fixture);
     text_copy(fixture->directory, sizeof fixture->directory, "/tmp/latch-store-XXXXXX");
     assert_non_null(mkdtemp(fixture->directory));
     fixture->options.directory = fixture->directory;
     fixture->now_ms = 1000;
+    if (postgres) {
+        test_database_create(&fixture->database);
+        fixture->options =
+            (struct store_options){.database = fixture->database.url, .peer = "127.0.0.1:1"};
+    }
     return fixture;
 }
 
@@ -24,6 +37,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void fixture_destroy(struct fixture *fixture) {
     fixture_close(fixture);
+    if (fixture->options.database) test_database_drop(&fixture->database);
     nftw(fixture->directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     records_free(&fixture->batch);
     cJSON_Delete(fixture->answer);
@@ -223,6 +237,12 @@ static int keep_value(void *context, int count, char **values, char **names) {
 }
 
 const char *fixture_sql(struct fixture *fixture, const char *sql) {
+    if (fixture->options.database) {
+        PGconn *connection = test_database_connect(fixture->database.url);
+        text_copy(fixture->text, sizeof fixture->text, test_database_run(connection, sql));
+        PQfinish(connection);
+        return fixture->text;
+    }
     sqlite3 *handle;
     assert_int_equal(sqlite3_open(fixture_path(fixture, "latch.db"), &handle), SQLITE_OK);
     fixture->text[0] = '\0';

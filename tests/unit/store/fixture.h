@@ -1,13 +1,16 @@
-/* A store in a folder of its own, and short ways to fill it and to ask it. */
+/* A store of its own, and short ways to fill it and to ask it. With LATCH_TEST_STORE=postgres it
+ * is on PostgreSQL. */
 #pragma once
 
 #include "base/buffer.h"
 #include "store/store.h"
 #include "unit/check.h"
+#include "unit/store/postgres.h"
 #include "json/reader.h"
 
 struct fixture {
     char directory[64];
+    struct test_database database;
     struct store_options options;
     struct store *store;
     struct records batch; /* For the next fixture_commit(). */
@@ -17,8 +20,13 @@ struct fixture {
     char text[4096];
 };
 
-/* Makes the folder, and leaves the store closed. */
+bool testing_postgres(void);
+/* For a test of what only SQLite has. */
+#define SQLITE_ONLY() (testing_postgres() ? skip() : (void)0)
+
+/* Makes the folder or the database, and leaves the store closed. */
 struct fixture *fixture_create(void);
+struct fixture *fixture_create_on(bool postgres);
 void fixture_destroy(struct fixture *fixture);
 /* Closes the store first, if it is open. */
 void fixture_open(struct fixture *fixture);

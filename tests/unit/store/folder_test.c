@@ -65,7 +65,7 @@ FIXTURE_TEST(a_newer_foreign_or_garbled_database_is_refused) {
 static const char *migrate_further(struct fixture *fixture, const char *last) {
     VEC(const char *) scripts = {0};
     for (size_t i = 0; i < asset_count; i++)
-        if (text_starts_with(assets[i].path, "migrations/")) VEC_PUSH(scripts, assets[i].bytes);
+        if (asset_is_migration(&assets[i])) VEC_PUSH(scripts, assets[i].bytes);
     VEC_PUSH(scripts, "CREATE TABLE guilds (id TEXT) STRICT");
     VEC_PUSH(scripts, last);
 

@@ -13,21 +13,21 @@ void erase_save(struct store *store, const struct record *record) {
     struct database *database = &store->database;
     const struct erasure *erasure = &record->erasure;
     int64_t last_seq = ledger_last_seq(database);
-    table_save(database, TABLE_ERASURES, record);
+    table_save(sqlite_of(store), record);
     SQL_RUN(database, "UPDATE erasures SET through_seq = ? WHERE alias = ?", as_integer(last_seq),
             as_text(erasure->alias));
     for (const struct erased_term *term = erasure->terms; term < erasure->terms + TERM_NAME; term++)
         if (term->text) player_index_rename(store, term->text, erasure->alias, last_seq);
 
     /* A room's row is otherwise never updated. Those that are loaded have been changed to match. */
-    struct erasure under_way = store->erasing.erasure;
-    store->erasing.erasure = *erasure;
+    struct erasure under_way = sqlite_of(store)->erasing.erasure;
+    sqlite_of(store)->erasing.erasure = *erasure;
     SQL_RUN(database,
             "UPDATE rooms SET owner = coalesce(erased(?1, owner), owner),"
             " room_group = coalesce(erased(?2, room_group), room_group)"
             " WHERE coalesce(erased(?1, owner), erased(?2, room_group)) NOTNULL",
             as_integer(FORM_PLAYER), as_integer(FORM_GROUP));
-    store->erasing.erasure = under_way;
+    sqlite_of(store)->erasing.erasure = under_way;
 }
 
 bool erase_is_unfinished(struct database *database) {
@@ -62,9 +62,10 @@ static char *run_once(struct database *database, struct buffer *sql, const char 
 
 /* Events that came after the player was deleted agree with what exists, and are left alone. */
 static void begin_table(struct store *store, const struct naming_table *table) {
-    struct erasing *erasing = &store->erasing;
+    struct erasing *erasing = &sqlite_of(store)->erasing;
     struct buffer sql = {0};
-    if (table->id == TABLE_RECEIPTS) receipts_index_all(&store->receipts, &store->database);
+    if (table->id == TABLE_RECEIPTS)
+        receipts_index_all(&sqlite_of(store)->receipts, &store->database);
     if (table->part == PART_FEED)
         buffer_add_text(&sql, "SELECT through_seq FROM erasures WHERE alias = ?1");
     else
@@ -103,7 +104,7 @@ static void rewrite_rows(struct database *database, const struct naming_table *t
 
 static void rewrite_slice(struct store *store, const struct naming_table *table) {
     struct database *database = &store->database;
-    struct erasing *erasing = &store->erasing;
+    struct erasing *erasing = &sqlite_of(store)->erasing;
     SQL_RUN(database, "BEGIN IMMEDIATE");
     if (!erasing->after) begin_table(store, table);
     struct buffer sql = {0};
@@ -138,20 +139,20 @@ static bool compact(struct database *database) {
 /* The row is blanked first and deleted last, so that a crash cannot skip the compacting. */
 static enum erase_progress finish(struct store *store) {
     struct database *database = &store->database;
-    struct sql_value alias = as_text(store->erasing.erasure.alias);
+    struct sql_value alias = as_text(sqlite_of(store)->erasing.erasure.alias);
     SQL_RUN(database,
             "UPDATE erasures SET id = alias, login = NULL, name = NULL, id_match = 'never',"
             " login_match = 'never', name_match = 'never', through_seq = 0 WHERE alias = ?",
             alias);
     bool compacted = compact(database);
     SQL_RUN(database, "DELETE FROM erasures WHERE alias = ?", alias);
-    erase_free(&store->erasing);
+    erase_free(&sqlite_of(store)->erasing);
     return compacted ? ERASE_DONE_AND_COMPACTED : ERASE_DONE;
 }
 
-bool store_erase_some(struct store *store, enum erase_progress *progress) {
+bool sqlite_erase_some(struct store *store, enum erase_progress *progress) {
     struct database *database = &store->database;
-    struct erasing *erasing = &store->erasing;
+    struct erasing *erasing = &sqlite_of(store)->erasing;
     *progress = ERASE_IDLE;
     if (!erasing->loaded.list.count)
         table_load(database, TABLE_ERASURES,

@@ -68,8 +68,8 @@ static struct traits last_traits(struct ledger_index *index, const char *instanc
     return opening.instance.traits;
 }
 
-bool store_find_fate(struct store *store, const char *instance, struct stack_fate *fate,
-                     struct arena *arena) {
+bool sqlite_find_fate(struct store *store, const char *instance, struct stack_fate *fate,
+                      struct arena *arena) {
     struct ledger_index index = {&store->database};
     *fate = fate_find(&index, instance, arena);
     if (fate->kind == FATE_DESTROYED) fate->stack.traits = last_traits(&index, instance, arena);

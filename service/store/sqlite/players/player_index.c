@@ -73,7 +73,7 @@ static int64_t pruned_through(struct database *database) {
 void player_index_rename(struct store *store, const char *player, const char *alias,
                          int64_t last_seq) {
     struct database *database = &store->database;
-    batched_index_all(&store->by_player, database, last_seq);
+    batched_index_all(&sqlite_of(store)->by_player, database, last_seq);
     for (int64_t period = pruned_through(database) / EVENTS_PER_PERIOD;
          period <= last_seq / EVENTS_PER_PERIOD; period++)
         SQL_RUN(database, "UPDATE player_index SET player = ?3 WHERE period = ?1 AND player = ?2",

@@ -243,8 +243,8 @@ static void answer_query(struct query_run *run, const struct store_options *opti
         table_readers[run->query->kind](run);
 }
 
-void store_query(const struct store_options *options, const struct query *query,
-                 struct answer *answer) {
+void sqlite_query(const struct store_options *options, const struct query *query,
+                  struct answer *answer) {
     struct database database = {0};
     answer_query(&(struct query_run){&database, query, answer}, options);
     database_close(&database);

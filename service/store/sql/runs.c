@@ -1,37 +1,40 @@
-/* When the server has been running. Within a run the clock that stamps rows is steady, but between
- * two it may move by any amount, either way, and nothing tells a jump forward from downtime. So an
- * age that decides whether something is deleted counts running time alone. */
-#include "store/sqlite/internal.h"
+#include "store/sql/runs.h"
 
 #include <assert.h>
+
+#define GREATEST DIALECT("max", "greatest")
 
 /* Every column that holds a deadline of the game must be here. An effect of 0 never ends. */
 static void bring_deadlines_forward(struct database *database, int64_t by_ms) {
     struct sql_value by = as_integer(by_ms);
-    SQL_RUN(database, "UPDATE timers SET due_ms = max(due_ms - ?, 1) WHERE kind <> 'expire'", by);
-    SQL_RUN(database, "UPDATE player_timers SET due_ms = max(due_ms - ?, 1)", by);
-    SQL_RUN(database, "UPDATE instances SET spoils_ms = max(spoils_ms - ?, 1) WHERE spoils_ms > 0",
+    SQL_RUN(database,
+            "UPDATE timers SET due_ms = " GREATEST "(due_ms - ?, 1) WHERE kind <> 'expire'", by);
+    SQL_RUN(database, "UPDATE player_timers SET due_ms = " GREATEST "(due_ms - ?, 1)", by);
+    SQL_RUN(database,
+            "UPDATE instances SET spoils_ms = " GREATEST "(spoils_ms - ?, 1) WHERE spoils_ms > 0",
             by);
     SQL_RUN(database, "UPDATE objects SET created_ms = created_ms - ? WHERE origin = 'dropped'",
             by);
     SQL_RUN(database,
-            "UPDATE player_facts SET value = max(value - ?, 1)"
+            "UPDATE player_facts SET value = " GREATEST "(value - ?, 1)"
             " WHERE kind IN ('effect', 'cooldown') AND value > 0",
             by);
     SQL_RUN(database,
-            "UPDATE room_facts SET value = max(value - ?, 1) WHERE kind = 'cooldown' AND value > 0",
+            "UPDATE room_facts SET value = " GREATEST
+            "(value - ?, 1) WHERE kind = 'cooldown' AND value > 0",
             by);
 }
 
 /* Nobody could come back while the server was down. An empty room keeps the time that it had left,
  * and each player who is in a room is given a new timer when that loads. */
 static void pause_absence_timers(struct database *database, int64_t gap_ms) {
-    SQL_RUN(database, "UPDATE timers SET due_ms = max(due_ms + ?, 1) WHERE kind = 'expire'",
+    SQL_RUN(database,
+            "UPDATE timers SET due_ms = " GREATEST "(due_ms + ?, 1) WHERE kind = 'expire'",
             as_integer(gap_ms));
     SQL_RUN(database, "DELETE FROM timers WHERE kind = 'rejoin'");
 }
 
-static void load_runs(struct runs *runs, struct database *database) {
+void runs_load(struct runs *runs, struct database *database) {
     runs->list.count = 0;
     struct statement *row =
         SQL(database, "SELECT started_ms, ended_ms, system_ms FROM runs ORDER BY number");
@@ -42,40 +45,28 @@ static void load_runs(struct runs *runs, struct database *database) {
     }
 }
 
-bool store_begin_run(struct store *store, int64_t now_ms, int64_t *gap_ms) {
-    struct database *database = &store->database;
-    struct runs *runs = &store->runs;
-    SQL_RUN(database, "BEGIN IMMEDIATE");
-    load_runs(runs, database);
-    *gap_ms = 0;
+int64_t runs_begin(struct runs *runs, struct database *database, int64_t now_ms) {
+    runs_load(runs, database);
+    int64_t gap_ms = 0;
     if (runs->list.count) {
-        *gap_ms = now_ms - runs->list.at[runs->list.count - 1].ended_ms;
+        gap_ms = now_ms - runs->list.at[runs->list.count - 1].ended_ms;
         /* If the system's clock was set back during the last run, it knows the downtime better. */
-        int64_t down_ms = MAX(0, MAX(*gap_ms, now_ms - runs->system_ms));
-        if (down_ms > *gap_ms) bring_deadlines_forward(database, down_ms - *gap_ms);
-        pause_absence_timers(database, *gap_ms);
+        int64_t down_ms = MAX(0, MAX(gap_ms, now_ms - runs->system_ms));
+        if (down_ms > gap_ms) bring_deadlines_forward(database, down_ms - gap_ms);
+        pause_absence_timers(database, gap_ms);
     }
     struct run run = {now_ms, now_ms};
     VEC_PUSH(runs->list, run);
     runs->system_ms = now_ms;
     SQL_RUN(database, "INSERT INTO runs (started_ms, ended_ms, system_ms) VALUES (?1, ?1, ?1)",
             as_integer(now_ms));
-    return SQL_RUN(database, "COMMIT");
+    return gap_ms;
 }
 
-void store_set_clock(struct store *store, int64_t now_ms, int64_t system_ms) {
-    struct runs *runs = &store->runs;
+void runs_set_clock(struct runs *runs, int64_t now_ms, int64_t system_ms) {
     assert(runs->list.count);
     runs->list.at[runs->list.count - 1].ended_ms = now_ms;
     runs->system_ms = system_ms;
-}
-
-void runs_save_clock(const struct runs *runs, struct database *database) {
-    if (!runs->list.count) return;
-    SQL_RUN(database,
-            "UPDATE OR FAIL runs SET ended_ms = ?, system_ms = ?"
-            " WHERE number = (SELECT max(number) FROM runs)",
-            as_integer(runs->list.at[runs->list.count - 1].ended_ms), as_integer(runs->system_ms));
 }
 
 struct recent_stamps runs_recent_stamps(const struct runs *runs, int64_t running_ms,
@@ -92,8 +83,4 @@ struct recent_stamps runs_recent_stamps(const struct runs *runs, int64_t running
         running_ms -= run.ended_ms - run.started_ms;
     }
     return recent;
-}
-
-int64_t store_cutoff_ms(const struct store *store, int64_t kept_ms, int64_t now_ms) {
-    return runs_recent_stamps(&store->runs, kept_ms, now_ms).from_ms;
 }
