@@ -6,7 +6,8 @@
 enum { JUMP_MIN_MS = 2000, LONG_GAP_MS = 30 * 60 * 1000 };
 
 int64_t app_now_ms(const struct app *app) {
-    return app->runtime->now_ms(app->runtime);
+    int64_t now_ms = app->runtime->now_ms(app->runtime) + app->node.clock_offset_ms;
+    return MAX(app->now_ms, now_ms);
 }
 
 int64_t app_utc_ms(const struct app *app) {
@@ -16,6 +17,10 @@ int64_t app_utc_ms(const struct app *app) {
 void clock_advance(struct app *app) {
     int64_t before_ms = app->now_ms, due_ms = world_next_ms(app->world);
     app->now_ms = app_now_ms(app);
+    /* It may have been taken over, so nothing more is said until a later round has been saved. */
+    if (app->node.id &&
+        app->runtime->now_ms(app->runtime) - app->node.acknowledged_ms >= NODE_TRUST_MS)
+        app->node.renewal_due = true;
     if (app->winding_down) {
         world_set_clock(app->world, app->now_ms);
         return;

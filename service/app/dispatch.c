@@ -58,6 +58,9 @@ static bool dispatch_to_player(struct app *app, struct player_handle *player, st
     case COMMAND_PING: return true;
     case COMMAND_HELLO: return joining_hello(app, player, client, command, &result->refusal);
     case COMMAND_JOIN: return joining_join(app, player, client, command, result);
+    case COMMAND_ATTACH:
+        joining_attach(app, player, client, command, &result->refusal);
+        return true;
     case COMMAND_ERASE: erasure_request(app, player, command); return false;
     case COMMAND_RETURN: return returns_run(app, player, command, result);
     default:
@@ -92,32 +95,48 @@ static void refuse_linked(struct refusal *refusal, const char *player) {
     refusal_add_text(refusal, "player", player);
 }
 
+/* Returns true. */
+static bool send_elsewhere(const struct command_queue *queue, const struct client *client,
+                           struct result *result) {
+    *result = (struct result){0};
+    if (client->calls->elsewhere)
+        result->elsewhere = queue->holder;
+    else
+        refuse(&result->refusal, REASON_OVERLOADED, "Another node holds that. Try again shortly.");
+    return true;
+}
+
 bool dispatch_command(struct app *app, struct command_queue *queue, struct client *client,
                       const struct command *command, struct result *result) {
     struct player_handle *player = CONTAINER_OF(queue, struct player_handle, queue);
     struct room_handle *room = CONTAINER_OF(queue, struct room_handle, queue);
     struct store_handle *store = CONTAINER_OF(queue, struct store_handle, queue);
-    enum subject subject = queue->subject;
-    if (!(subject == SUBJECT_PLAYER ? residency_load_player(app, player)
-          : subject == SUBJECT_ROOM ? residency_load_room(app, room)
-                                    : residency_load_store(app, store)))
+    enum lease_kind kind = queue->kind;
+    if (!(kind == LEASE_PLAYER ? residency_load_player(app, player)
+          : kind == LEASE_ROOM ? residency_load_room(app, room)
+                               : residency_load_store(app, store)))
         return false;
     const char *linked = linked_player_of(queue);
     if (linked && client->kind != CLIENT_HOST) {
         app->resume_wanted = true; /* The scheduler passes it on. */
         return false;
     }
+    if (queue->residence == RESIDENCE_ELSEWHERE) return send_elsewhere(queue, client, result);
     if (linked)
         refuse_linked(&result->refusal, linked);
+    else if (command->type == COMMAND_RESERVE_PLACE)
+        far_rooms_answer(app, room, command);
     else if (queue->residence == RESIDENCE_UNLOADABLE)
         residency_refuse_unloadable(&result->refusal);
-    else if (subject == SUBJECT_ROOM)
+    else if (kind == LEASE_ROOM)
         dispatch_to_room(app, room, client, command, result);
-    else if (subject == SUBJECT_STORE)
+    else if (kind == LEASE_STORE)
         world_run_on_store(app->world, store->in_world, command, result);
     else if (!dispatch_to_player(app, player, client, command, result))
         return false;
-    return !queue_waits_for_load(queue, &result->refusal);
+    /* The command may have moved its own subject, to be run where that has gone. */
+    if (queue->residence == RESIDENCE_ELSEWHERE) return send_elsewhere(queue, client, result);
+    return !queue_waits_for_load(app, queue, &result->refusal);
 }
 
 static void report_refusal(struct app *app, const struct command *command,
@@ -138,8 +157,27 @@ static void report_refusal(struct app *app, const struct command *command,
     observers_emit(app, &event);
 }
 
+/* What happened to a player while their connection was on its way to them ends it, as it would have
+ * done had it been there. */
+static bool dismiss_latecomer(struct app *app, struct client *client, enum reason reason) {
+    if (reason != REASON_LOGIN_IN_USE && reason != REASON_BANNED && reason != REASON_UNKNOWN_PLAYER)
+        return false;
+    links_dismiss(app, client,
+                  reason == REASON_LOGIN_IN_USE ? DISMISSAL_REPLACED
+                  : reason == REASON_BANNED     ? DISMISSAL_BANNED
+                                                : DISMISSAL_KICKED);
+    return true;
+}
+
 void dispatch_reply(struct app *app, struct client *client, const struct command *command,
                     const struct result *result) {
+    if (result->elsewhere) {
+        client->calls->elsewhere(client, command, result->elsewhere);
+        return;
+    }
+    if (command->type == COMMAND_ATTACH && client->kind == CLIENT_PLAYER &&
+        dismiss_latecomer(app, client, result->refusal.reason))
+        return;
     if (result->refusal.reason && client->kind != CLIENT_ADMIN)
         report_refusal(app, command, &result->refusal);
     if (!client->dismissed) client->calls->reply(client, command, result);

@@ -1,10 +1,14 @@
 /* Erasing a player, while the game goes on. One erasure runs at a time, in these stages:
  *
+ *   LEASING    in a cluster, the node gets the job of rewriting history.
  *   FINDING    a worker reads one snapshot for all that names the player.
  *   LOADING    whoever holds any of that is loaded. Nothing is unloaded in these two stages, so
  *              what has changed since the snapshot is in memory too. Then in one round the world
  *              erases the player from all that is loaded, and the erasure is saved.
  *   REWRITING  the store rewrites the history, a slice in each round. A restart begins here.
+ *
+ * In a cluster, loading fetches what other nodes hold, and they may have changed more meanwhile. So
+ * finding and loading are done a second time, during which this node gives nothing away.
  *
  * The admin's command waits at the head of the player's queue, and so holds back their others. */
 #include "app/internal.h"
@@ -12,14 +16,16 @@
 enum { ALIAS_DIGITS = 12 };
 
 struct erasure_job {
-    enum { STAGE_FINDING, STAGE_LOADING, STAGE_REWRITING } stage;
+    enum { STAGE_LEASING, STAGE_FINDING, STAGE_LOADING, STAGE_REWRITING } stage;
     struct query_task mentions;
     char *player, *admin; /* NULL after a restart. */
     struct erasure_outcome outcome;
+    int64_t stage_began_ms;
 };
 
 bool erasure_needs_all_resident(const struct app *app) {
-    return app->erasure && app->erasure->stage != STAGE_REWRITING;
+    return app->erasure &&
+           (app->erasure->stage == STAGE_FINDING || app->erasure->stage == STAGE_LOADING);
 }
 
 void erasure_free(struct app *app) {
@@ -30,6 +36,8 @@ void erasure_free(struct app *app) {
     free(job->admin);
     free(job);
     app->erasure = NULL;
+    app->node.being_erased = NULL;
+    app->node.erasure_holds_all = false;
 }
 
 static void end_job(struct app *app, const struct refusal *refusal) {
@@ -76,10 +84,17 @@ static void rewritten(struct app *app, struct round_read *read) {
     }
 }
 
+static void start_rewriting(struct app *app) {
+    app->erasure->stage = STAGE_REWRITING;
+    app->node.erasure_holds_all = false;
+    rounds_read(app, (struct round_read){rewrite_some, rewritten});
+}
+
 void erasure_start(struct app *app) {
     app->erasure = mem_alloc(sizeof *app->erasure);
-    app->erasure->stage = STAGE_REWRITING;
-    rounds_read(app, (struct round_read){rewrite_some, rewritten});
+    app->erasure->stage_began_ms = app->now_ms;
+    app->turn_wanted = true;
+    if (leases_fetch_job(app, JOB_HISTORY)) start_rewriting(app);
 }
 
 /* NULL while it is being loaded. */
@@ -150,36 +165,70 @@ static void save_erasure(struct app *app, const struct erasure *erasure) {
     app_save(app, &(struct record){RECORD_ERASURE, .erasure = *erasure});
     app_save(app, &(struct record){RECORD_ADMIN_LOG,
                                    .admin_log = {app->now_ms, app->erasure->admin, action, "{}"}});
+    /* A group that was named for the player is now named for the alias, which is a new id. */
+    MAP_EACH(struct room_handle, room, &app->rooms) {
+        const char *id = app->node.id ? world_room_status(room->in_world).group : NULL;
+        struct command_queue *group = id ? leases_handle(app, LEASE_GROUP, id) : NULL;
+        if (group && !group->leased) leases_make(app, group);
+    }
     struct player_handle *login = map_get(&app->players, erasure->terms[TERM_LOGIN].text);
     if (!login) return;
     free(login->linked_player);
     login->linked_player = NULL;
 }
 
-void erasure_resume(struct app *app) {
+static void mentions_found(struct query_task *mentions) {
+    struct erasure_job *job = CONTAINER_OF(mentions, struct erasure_job, mentions);
+    job->stage = STAGE_LOADING;
+    job->stage_began_ms = mentions->app->now_ms;
+    mentions->app->turn_wanted = true;
+}
+
+static void start_finding(struct app *app) {
     struct erasure_job *job = app->erasure;
-    if (!job || job->stage != STAGE_LOADING) return;
+    job->stage = STAGE_FINDING;
+    answer_free(&job->mentions.answer);
+    job->mentions =
+        (struct query_task){{QUERY_MENTIONS, .id = job->player}, .done = mentions_found};
+    app_query(app, &job->mentions);
+}
+
+static void erase_once_loaded(struct app *app) {
+    struct erasure_job *job = app->erasure;
     struct answer *found = &job->mentions.answer;
     struct player_handle *player = residency_player(app, job->player);
     found->erasure.alias = job->outcome.alias;
-    if (app->winding_down) {
-        give_up(app, "Nothing has been erased.");
-    } else if (!found->refusal.reason && load_owners(app, &found->refusal) &&
-               put_out(app, player) && delete_their_rooms(app, &found->erasure) &&
+    bool is_loaded = !found->refusal.reason && load_owners(app, &found->refusal);
+    if (is_loaded && app->node.id && !app->node.erasure_holds_all) {
+        app->node.erasure_holds_all = true;
+        start_finding(app);
+    } else if (is_loaded && put_out(app, player) && delete_their_rooms(app, &found->erasure) &&
                world_erase_everywhere(app->world, player->in_world, &found->erasure, job->admin)) {
         save_erasure(app, &found->erasure);
         linked_pass_back(app, player);
         answer_free(found);
-        job->stage = STAGE_REWRITING;
-        rounds_read(app, (struct round_read){rewrite_some, rewritten});
+        start_rewriting(app);
     } else if (found->refusal.reason) {
         end_job(app, &found->refusal);
     }
 }
 
-static void mentions_found(struct query_task *mentions) {
-    CONTAINER_OF(mentions, struct erasure_job, mentions)->stage = STAGE_LOADING;
-    mentions->app->turn_wanted = true;
+void erasure_resume(struct app *app) {
+    struct erasure_job *job = app->erasure;
+    if (!job || (job->stage != STAGE_LEASING && job->stage != STAGE_LOADING)) return;
+    if (app->winding_down) {
+        give_up(app, "Nothing has been erased.");
+    } else if (job->player && app->node.asked.count &&
+               app->now_ms - job->stage_began_ms > 2 * PEER_WAIT_MS) {
+        struct refusal refusal;
+        refuse(&refusal, REASON_OVERLOADED,
+               "Another node is busy erasing, or does not answer. Nothing has been erased.");
+        end_job(app, &refusal);
+    } else if (job->stage == STAGE_LOADING) {
+        erase_once_loaded(app);
+    } else if (leases_fetch_job(app, JOB_HISTORY)) {
+        (job->player ? start_finding : start_rewriting)(app);
+    }
 }
 
 /* It owes nothing to the player's id, so it cannot be traced back. */
@@ -196,7 +245,7 @@ void erasure_request(struct app *app, struct player_handle *player, const struct
     job->player = mem_text(player->id);
     job->admin = mem_text(command->actor);
     make_alias(app, job->outcome.alias);
-    job->mentions =
-        (struct query_task){{QUERY_MENTIONS, .id = job->player}, .done = mentions_found};
-    app_query(app, &job->mentions);
+    job->stage_began_ms = app->now_ms;
+    app->node.being_erased = &player->queue;
+    if (leases_fetch_job(app, JOB_HISTORY)) start_finding(app);
 }

@@ -3,9 +3,9 @@
 #include "app/internal.h"
 
 const char *linked_player_of(const struct command_queue *queue) {
-    if (queue->subject == SUBJECT_PLAYER)
+    if (queue->kind == LEASE_PLAYER)
         return CONTAINER_OF(queue, struct player_handle, queue)->linked_player;
-    if (queue->subject != SUBJECT_STORE) return NULL;
+    if (queue->kind != LEASE_STORE) return NULL;
     const struct store_handle *store = CONTAINER_OF(queue, struct store_handle, queue);
     return store->in_world ? world_mail_forwarded_to(store->in_world) : NULL;
 }
@@ -15,7 +15,7 @@ void linked_pass_on(struct app *app, const struct command_queue *queue, struct c
     const char *player = linked_player_of(queue);
     char mailbox[STORE_ADDRESS_SIZE];
     struct command_queue *next;
-    if (queue->subject == SUBJECT_PLAYER) {
+    if (queue->kind == LEASE_PLAYER) {
         command.player = player;
         next = &residency_player(app, player)->queue;
     } else {
@@ -26,7 +26,7 @@ void linked_pass_on(struct app *app, const struct command_queue *queue, struct c
     assert(!linked_player_of(next));
     next->used_ms = app->now_ms;
     struct parked_command *parked = queue_park(app, next, client, &command);
-    if (queue->subject == SUBJECT_PLAYER)
+    if (queue->kind == LEASE_PLAYER)
         parked->login =
             arena_text(&parked->arena, CONTAINER_OF(queue, struct player_handle, queue)->id);
     app->resume_wanted = true;
@@ -51,6 +51,11 @@ bool linked_join_guest(struct app *app, struct player_handle *login, const char 
     struct player_handle *guest = residency_player(app, guest_id);
     guest->queue.used_ms = app->now_ms;
     if (!residency_load_player(app, guest)) return false;
+    if (guest->queue.residence == RESIDENCE_ELSEWHERE) {
+        if (world_login_is_free(login->in_world, refusal))
+            moves_player(app, login, guest->queue.holder, refusal);
+        return true;
+    }
     if (guest->queue.residence == RESIDENCE_UNLOADABLE) {
         residency_refuse_unloadable(refusal);
         return true;

@@ -64,10 +64,11 @@ static void send_snapshot(struct app *app, struct room_handle *room, struct play
     world_snapshot(app->world, room->in_world, player, &newcomer.hearer);
 }
 
-void link_attach(struct player_handle *player, struct player_link *link, struct client *client) {
+void link_attach(struct player_handle *player, struct player_link *link, struct client *client,
+                 int64_t linked_ms) {
     if (link->client == client) return;
     assert(!link->client);
-    *link = (struct player_link){.client = client};
+    *link = (struct player_link){.client = client, .linked_ms = linked_ms};
     VEC_PUSH(client->players, player);
 }
 
@@ -88,7 +89,7 @@ void link_subscribe(struct app *app, struct player_handle *player, struct player
     assert(link->client);
     bool is_new = subscriber_add(room, link->client, poses);
     link_unsubscribe(app, link);
-    *link = (struct player_link){link->client, room, poses};
+    *link = (struct player_link){link->client, room, poses, .linked_ms = link->linked_ms};
     bool own = link == &player->own;
     if (is_new || own) send_snapshot(app, room, own ? player->in_world : NULL, link->client);
 }
@@ -102,14 +103,16 @@ static void link_lose(struct app *app, struct player_handle *player, struct play
                               !player->own.room && !player->host.room);
 }
 
+void links_tell_left(struct app *app, struct client *client, const char *player, const char *room,
+                     enum leave_cause cause) {
+    struct event event = {EVENT_LEFT, world_new_serial(app->world), room, player,
+                          .left.cause = cause};
+    client->calls->event(client, &event, true);
+}
+
 void link_displace(struct app *app, struct player_handle *player, struct player_link *link) {
-    struct event event = {
-        .type = EVENT_LEFT, .player = player->id, .left.cause = LEAVE_HOST_REPLACED};
-    if (link->room) {
-        event.serial = world_new_serial(app->world);
-        event.room = link->room->id;
-        link->client->calls->event(link->client, &event, true);
-    }
+    if (link->room)
+        links_tell_left(app, link->client, player->id, link->room->id, LEAVE_HOST_REPLACED);
     link_lose(app, player, link);
 }
 

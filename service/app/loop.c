@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "base/log.h"
+#include "store/leases.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -12,7 +13,8 @@ struct app_loop {
     uv_loop_t *uv;
     uv_prepare_t before_sleep;
     uv_timer_t alarm;
-    int64_t utc_minus_monotonic_ms;
+    clockid_t steady_clock;
+    int64_t utc_minus_steady_ms;
 
     struct store *store;
     uv_thread_t store_thread;
@@ -30,19 +32,24 @@ static struct app_loop *loop_of(struct runtime *runtime) {
     return CONTAINER_OF(runtime, struct app_loop, runtime);
 }
 
-static int64_t monotonic_ms(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
+static int64_t read_ms(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 static int64_t now_ms(struct runtime *runtime) {
-    return loop_of(runtime)->utc_minus_monotonic_ms + monotonic_ms();
+    return loop_of(runtime)->utc_minus_steady_ms + read_ms(loop_of(runtime)->steady_clock);
 }
 
 static int64_t utc_ms(struct runtime *runtime) {
     (void)runtime;
-    struct timespec utc;
-    clock_gettime(CLOCK_REALTIME, &utc);
-    return (int64_t)utc.tv_sec * 1000 + utc.tv_nsec / 1000000;
+    return read_ms(CLOCK_REALTIME);
+}
+
+static int64_t cpu_ms(struct runtime *runtime) {
+    (void)runtime;
+    return read_ms(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static void serve_store(void *context) {
@@ -134,17 +141,19 @@ static void turn(uv_prepare_t *prepare) {
         uv_timer_stop(&loop->alarm);
     } else {
         uv_update_time(loop->uv);
-        int64_t wait_ms = wake_ms - now_ms(&loop->runtime);
+        int64_t wait_ms = wake_ms - app_now_ms(loop->app);
         uv_timer_start(&loop->alarm, wake, (uint64_t)MAX(wait_ms, 0), 0);
     }
 }
 
 struct app_loop *app_loop_start(uv_loop_t *uv, const struct app_config *config) {
     struct app_loop *loop = mem_alloc(sizeof *loop);
-    loop->runtime = (struct runtime){now_ms, utc_ms, on_store_thread, on_worker, halt};
+    loop->runtime = (struct runtime){now_ms, utc_ms, on_store_thread, on_worker, halt, cpu_ms};
     loop->uv = uv;
     loop->store = config->store;
-    loop->utc_minus_monotonic_ms = utc_ms(&loop->runtime) - monotonic_ms();
+    /* A node's leases run out while its machine is suspended, so that time has to count. */
+    loop->steady_clock = store_node(config->store) ? CLOCK_BOOTTIME : CLOCK_MONOTONIC;
+    loop->utc_minus_steady_ms = read_ms(CLOCK_REALTIME) - read_ms(loop->steady_clock);
     loop->app = app_create(config, &loop->runtime);
 
     uv_prepare_init(uv, &loop->before_sleep);

@@ -19,6 +19,11 @@ void observers_emit(struct app *app, const struct event *event) {
         if ((*observer)->event) (*observer)->event(*observer, event);
 }
 
+void observers_cluster_changed(struct app *app) {
+    EACH(struct observer *, observer, app->observers)
+        if ((*observer)->cluster_changed) (*observer)->cluster_changed(*observer);
+}
+
 void observers_history_rewritten(struct app *app) {
     EACH(struct observer *, observer, app->observers)
         if ((*observer)->history_rewritten) (*observer)->history_rewritten(*observer);

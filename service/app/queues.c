@@ -29,9 +29,11 @@ void queue_remove_first(struct app *app, struct command_queue *queue) {
     free(parked);
 }
 
-bool queue_waits_for_load(struct command_queue *queue, struct refusal *refusal) {
+bool queue_waits_for_load(const struct app *app, struct command_queue *queue,
+                          struct refusal *refusal) {
     bool loading = refusal->reason == REASON_LOADING;
-    if (loading && ++queue->loads <= LOADS_PER_CHANGE_MAX) return true;
+    queue->loads += loading && world_met_new_store(app->world);
+    if (loading && queue->loads <= LOADS_PER_CHANGE_MAX) return true;
     queue->loads = 0;
     return loading && refuse(refusal, REASON_CONTENT_ERROR,
                              "That met a new store %d times over. Does a key change with each try?",

@@ -2,7 +2,6 @@
  * memory says that a key is new, so the store is asked only about one that probably is not.
  * Without the filter, 1,024 players who drop and pick up flat out get 24% fewer operations done. */
 #include "app/internal.h"
-#include "json/writer.h"
 
 /* A filter that has doubled, to at least this size, is loaded again without the expired keys. */
 enum { FILTER_RELOAD_MIN = 1 << 16, FILTER_CAPACITY_MIN = 16 };
@@ -184,4 +183,6 @@ void receipts_follow_use(struct app *app, struct player_handle *player,
 void receipts_forget(struct player_handle *player) {
     free(player->keys.slots);
     free(player->keyed_use);
+    player->keys = (struct key_filter){0};
+    player->keyed_use = NULL;
 }

@@ -18,6 +18,7 @@ static bool has_unsaved_entry(const struct app *app, const char *instance) {
 
 bool returns_run(struct app *app, struct player_handle *player, const struct command *command,
                  struct result *result) {
+    if (!leases_fetch_job(app, JOB_HISTORY)) return false;
     struct needed_read question = {read_fate, command->instance};
     const struct round_read *read = queue_await_read(player, question);
     if (!read) return false;

@@ -5,7 +5,7 @@
 enum { RECORDS_PER_GAP_MS = 3 };
 
 uint64_t app_pending_round(const struct app *app) {
-    return app->sealed + (app->filling->records.list.count > 0);
+    return app->sealed + (app->filling->records.list.count || app->node.renewal_due);
 }
 
 uint64_t app_saved_round(const struct app *app) {
@@ -28,6 +28,13 @@ void rounds_read(struct app *app, struct round_read read) {
     app->turn_wanted = true;
 }
 
+void rounds_acquire(struct app *app, enum lease_kind kind, int64_t offer_to,
+                    struct round_read read) {
+    read.acquires = app->node.id;
+    read.lease = (struct lease_request){kind, .offer_to = offer_to};
+    rounds_read(app, read);
+}
+
 static void read_free(struct round_read *read) {
     free((void *)read->subject);
     free((void *)read->detail);
@@ -36,13 +43,73 @@ static void read_free(struct round_read *read) {
     free(read);
 }
 
+/* All in one transaction, since each would wait for the disk. */
+static bool acquire_leases(struct store *store, const struct round *round) {
+    VEC(struct lease_request *) requests = {0};
+    EACH(struct round_read *, read, round->reads) {
+        (*read)->lease.id = (*read)->subject;
+        if ((*read)->acquires) VEC_PUSH(requests, &(*read)->lease);
+    }
+    bool ok = !requests.count || store_acquire(store, requests.at, requests.count);
+    VEC_FREE(requests);
+    return ok;
+}
+
 static void work(struct task *task) {
     struct round *round = CONTAINER_OF(task, struct round, task);
     struct store *store = round->app->config.store;
+    int64_t node = round->app->node.id;
     store_set_clock(store, round->sealed_ms, round->sealed_utc_ms);
-    round->failed = round->records.list.count && !store_commit(store, &round->records);
+    round->failed = (round->records.list.count && !store_commit(store, &round->records)) ||
+                    (node && !acquire_leases(store, round));
     EACH(struct round_read *, read, round->reads)
-        if (!round->failed && (*read)->work) round->failed = !(*read)->work(store, *read);
+        if (!round->failed && (*read)->work &&
+            (!(*read)->acquires || (*read)->lease.holder == node))
+            round->failed = !(*read)->work(store, *read);
+    if (node) round->news = store_news(store);
+}
+
+static void take_news(struct app *app, const struct round *round) {
+    struct node_state *node = &app->node;
+    struct cluster_news old = node->news;
+    node->news = round->news;
+    node->news_changed |= old.content_version != node->news.content_version ||
+                          old.access_version != node->news.access_version ||
+                          old.history_version != node->news.history_version;
+    if (!round->records.list.count) return;
+    int64_t now_ms = app->runtime->now_ms(app->runtime);
+    if (now_ms - node->acknowledged_ms >= NODE_TRUST_MS) node->steady_since_ms = now_ms;
+    node->acknowledged_ms = round->sealed_steady_ms;
+}
+
+/* What another node saved may name content that this one has yet to load. */
+static bool content_is_behind(const struct app *app) {
+    return app->node.news.content_version > app->config.catalogue->revision;
+}
+
+static void finish_read(struct app *app, struct round_read *read) {
+    clock_advance(app);
+    if (read->done) read->done(app, read);
+    read_free(read);
+    app->resume_wanted = true;
+}
+
+void rounds_finish_deferred(struct app *app) {
+    if (content_is_behind(app)) return;
+    EACH(struct round_read *, read, app->node.deferred) finish_read(app, *read);
+    app->node.deferred.count = 0;
+}
+
+static void take_read(struct app *app, struct round_read *read) {
+    if (read->outdated) {
+        read->outdated = false;
+        VEC_PUSH(app->filling->reads, read);
+    } else if (read->acquires && read->work &&
+               (app->node.deferred.count || content_is_behind(app))) {
+        VEC_PUSH(app->node.deferred, read);
+    } else {
+        finish_read(app, read);
+    }
 }
 
 static void done(struct task *task) {
@@ -54,6 +121,7 @@ static void done(struct task *task) {
         app->runtime->halt(app->runtime, store_error(app->config.store));
         return;
     }
+    if (app->node.id) take_news(app, round);
     if (round->records.list.count) {
         app->saved = app->sealed;
         app->resume_wanted |= app->saved == app->large_join_round;
@@ -62,11 +130,10 @@ static void done(struct task *task) {
         histogram_add(&app->stats.commit_time, app_now_ms(app) - round->sealed_ms);
         records_clear(&round->records);
     }
-    EACH(struct round_read *, read, round->reads) {
-        clock_advance(app);
-        if ((*read)->done) (*read)->done(app, *read);
-        read_free(*read);
-        app->resume_wanted = true;
+    EACH(struct round_read *, at, round->reads) {
+        struct round_read *read = *at;
+        *at = NULL;
+        take_read(app, read);
     }
     round->reads.count = 0;
     app->saving = NULL;
@@ -87,6 +154,7 @@ int64_t rounds_seal(struct app *app) {
     int64_t gap_ms = (int64_t)round->records.list.count / RECORDS_PER_GAP_MS;
     if (gap_ms) app->next_commit_ms = app->now_ms + MIN(gap_ms, app->config.commit_gap_ms);
     assert(app->saved == app->sealed);
+    assert(!app->node.renewal_due);
     app->sealed = app_pending_round(app);
     app->saving = round;
     app->filling = &app->rounds[round == &app->rounds[0]];
@@ -94,6 +162,7 @@ int64_t rounds_seal(struct app *app) {
     round->task = (struct task){work, done};
     round->sealed_ms = app_now_ms(app);
     round->sealed_utc_ms = app_utc_ms(app);
+    round->sealed_steady_ms = app->runtime->now_ms(app->runtime);
     app->runtime->on_store_thread(app->runtime, &round->task);
     return NEVER_MS;
 }
@@ -103,6 +172,8 @@ bool rounds_idle(const struct app *app) {
 }
 
 void rounds_free(struct app *app) {
+    EACH(struct round_read *, read, app->node.deferred) read_free(*read);
+    VEC_FREE(app->node.deferred);
     for (size_t i = 0; i < COUNT_OF(app->rounds); i++) {
         EACH(struct round_read *, read, app->rounds[i].reads) read_free(*read);
         VEC_FREE(app->rounds[i].reads);

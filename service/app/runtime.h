@@ -17,6 +17,8 @@ struct runtime {
     void (*on_worker)(struct runtime *runtime, struct task *task);
     /* The store failed, so memory may be ahead of the disk. Nothing more is saved or released. */
     void (*halt)(struct runtime *runtime, const char *cause);
+    /* The CPU time that the loop's thread has used. It may be NULL. */
+    int64_t (*cpu_ms)(struct runtime *runtime);
 };
 
 struct app_config {

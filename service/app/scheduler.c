@@ -5,6 +5,7 @@
  * A parked command is in one of these states, until it is answered:
  *   BEHIND     an earlier command, or its player's travel, comes first.
  *   LOADING    its player or room is being read, or a store that it met.
+ *   ASKING     it waits for another node. If that lasts too long, it is refused.
  *   READING    it needs a receipt, a count or the like from the store.
  *   THROTTLED  its player's scripts are over budget. If that lasts too long, it is refused.
  *   HELD       it has run, and sent its player to another room. `held` is its result, which waits
@@ -23,7 +24,7 @@ enum attempt { ATTEMPT_DONE, ATTEMPT_WAITS, ATTEMPT_HELD };
 static bool resume(struct app *app, struct command_queue *queue);
 
 static struct player_handle *player_of(struct command_queue *queue) {
-    assert(queue->subject == SUBJECT_PLAYER);
+    assert(queue->kind == LEASE_PLAYER);
     return CONTAINER_OF(queue, struct player_handle, queue);
 }
 
@@ -50,15 +51,14 @@ static void start_needed_read(struct app *app, struct player_handle *player) {
 /* Whether the queue's next command may be tried. A player's travel is finished first. */
 static bool is_clear(struct app *app, struct command_queue *queue) {
     if (queue->reading) return false;
-    if (queue->subject != SUBJECT_PLAYER || joining_finish_travel(app, player_of(queue)))
-        return true;
+    if (queue->kind != LEASE_PLAYER || joining_finish_travel(app, player_of(queue))) return true;
     start_needed_read(app, player_of(queue));
     return false;
 }
 
 static bool is_throttled(struct app *app, struct command_queue *queue, const struct client *client,
                          enum command_type type) {
-    if (queue->subject != SUBJECT_PLAYER || app->winding_down) return false;
+    if (queue->kind != LEASE_PLAYER || app->winding_down) return false;
     int64_t wait_ms = world_player_wait_ms(app->world, player_of(queue)->in_world);
     if (!wait_ms || client->kind == CLIENT_ADMIN) return false;
     const struct command_spec *spec = &command_specs[type];
@@ -72,20 +72,31 @@ static bool is_throttled(struct app *app, struct command_queue *queue, const str
 static enum attempt try_command(struct app *app, struct command_queue *queue, struct client *client,
                                 const struct command *command, struct result *result) {
     if (!dispatch_command(app, queue, client, command, result)) {
-        if (queue->subject == SUBJECT_PLAYER) start_needed_read(app, player_of(queue));
+        if (queue->kind == LEASE_PLAYER) start_needed_read(app, player_of(queue));
         return ATTEMPT_WAITS;
     }
     /* A travel stalls its queue. An admin's reply is not held, so that its receipt is saved with
      * its effect; nor is a view, which is only borrowed. */
-    bool held = queue->stalled && queue->subject == SUBJECT_PLAYER &&
-                client->kind != CLIENT_ADMIN && !result->view &&
-                world_player_status(player_of(queue)->in_world).travel_layout;
+    bool held = queue->stalled && queue->kind == LEASE_PLAYER && client->kind != CLIENT_ADMIN &&
+                !result->view && world_player_status(player_of(queue)->in_world).travel_layout;
     return held ? ATTEMPT_HELD : ATTEMPT_DONE;
 }
 
 static void hold(struct parked_command *parked, const struct result *result) {
     parked->held = arena_copy(&parked->arena, result, sizeof *result);
     parked->held->problems = NULL;
+}
+
+static bool gives_up_on_peer(const struct app *app, const struct parked_command *parked,
+                             struct result *result) {
+    if (!(app->node.retry_ms || app->node.asked.count || app->node.waits_to_move) ||
+        app->now_ms - parked->since_ms < PEER_WAIT_MS || parked->command.type == COMMAND_ERASE)
+        return false;
+    *result = (struct result){0};
+    refuse(
+        &result->refusal, REASON_OVERLOADED,
+        "Another node holds something that this needs, and has not answered. Try again shortly.");
+    return true;
 }
 
 /* False if it has to wait. */
@@ -111,7 +122,8 @@ static bool run_first(struct app *app, struct command_queue *queue) {
     } else {
         enum attempt attempt = try_command(app, queue, client, &parked->command, &result);
         if (attempt == ATTEMPT_HELD) hold(parked, &result);
-        if (attempt != ATTEMPT_DONE) return attempt == ATTEMPT_HELD;
+        if (attempt == ATTEMPT_HELD) return true;
+        if (attempt == ATTEMPT_WAITS && !gives_up_on_peer(app, parked, &result)) return false;
     }
     client->waiting--;
     parked->client = NULL;

@@ -118,19 +118,35 @@ static void travel_begun(struct world_listener *listener, void *player_handle) {
     app->resume_wanted = true;
 }
 
-static void store_wanted(struct world_listener *listener, const char *address) {
-    residency_load_store(app_of(listener), residency_store(app_of(listener), address));
+static bool store_wanted(struct world_listener *listener, const char *address) {
+    struct app *app = app_of(listener);
+    bool is_new = !map_get(&app->stores, address);
+    struct store_handle *store = residency_store(app, address);
+    store->queue.used_ms = app->now_ms;
+    residency_load_store(app, store);
+    return is_new;
+}
+
+static void stores_wanted_together(struct world_listener *listener, const char *address,
+                                   const char *other) {
+    bool is_lesser = strcmp(address, other) < 0;
+    struct store_handle *lesser = residency_store(app_of(listener), is_lesser ? address : other);
+    free(lesser->needed_with);
+    lesser->needed_with = mem_text(is_lesser ? other : address);
 }
 
 static void store_made(struct world_listener *listener, const char *address,
                        struct shared_store *in_world) {
     struct store_handle *store = residency_store(app_of(listener), address);
-    store->queue.residence = RESIDENCE_LOADED;
+    leases_make(app_of(listener), &store->queue);
     store->in_world = in_world;
 }
 
 static bool require_room(struct world_listener *listener, const char *id) {
-    return residency_require_room(app_of(listener), id);
+    struct app *app = app_of(listener);
+    struct room_handle *room = map_get(&app->rooms, id);
+    enum far_room far = room ? far_rooms_status(app, room) : FAR_ROOM_UNASKED;
+    return far == FAR_ROOM_UNASKED ? residency_require_room(app, id) : far == FAR_ROOM_KNOWN;
 }
 
 const struct world_listener subscribers_listener = {.save = save,
@@ -141,5 +157,7 @@ const struct world_listener subscribers_listener = {.save = save,
                                                     .room_ended = room_ended,
                                                     .travel_begun = travel_begun,
                                                     .store_wanted = store_wanted,
+                                                    .stores_wanted_together =
+                                                        stores_wanted_together,
                                                     .store_made = store_made,
                                                     .require_room = require_room};

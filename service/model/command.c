@@ -13,6 +13,7 @@ const struct command_spec command_specs[COMMAND_TYPE_COUNT] = {
     [COMMAND_CREATE_ROOM] = {"create_room", .subject = SUBJECT_ROOM},
     [COMMAND_READ_ROOM] = {"read_room", .subject = SUBJECT_ROOM},
     [COMMAND_WATCH_ROOM] = {"watch_room", .subject = SUBJECT_ROOM},
+    [COMMAND_RESERVE_PLACE] = {"reserve_place", .subject = SUBJECT_ROOM, .is_light = true},
     [COMMAND_ACT_ON_ROOM] = {"act_on_room", .subject = SUBJECT_ROOM},
     [COMMAND_RESET_ROOM] = {"reset_room", .subject = SUBJECT_ROOM},
     [COMMAND_DELETE_ROOM] = {"delete_room", .subject = SUBJECT_ROOM},

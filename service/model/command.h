@@ -21,7 +21,8 @@ enum command_type {
     COMMAND_ERASE,
     COMMAND_CREATE_ROOM,
     COMMAND_READ_ROOM,
-    COMMAND_WATCH_ROOM, /* The client gets a snapshot, then the room's events and all poses. */
+    COMMAND_WATCH_ROOM,    /* The client gets a snapshot, then the room's events and all poses. */
+    COMMAND_RESERVE_PLACE, /* Another node asks how the room stands, and may name a `player`. */
     COMMAND_ACT_ON_ROOM,
     COMMAND_RESET_ROOM,
     COMMAND_DELETE_ROOM,
@@ -46,6 +47,7 @@ struct command {
     const char *store;            /* The address of the one that an admin reads or acts on. */
     bool joined;                  /* attach: the link had joined their room, with `poses`. */
     int64_t linked_ms;            /* attach: when the link was made. The newest wins. */
+    int64_t asking_node;          /* reserve_place. */
     struct ban ban;
 #include "generated/command_members.inc"
 };
@@ -125,7 +127,8 @@ struct erasure_outcome {
 
 struct result {
     struct refusal refusal;
-    bool replayed; /* It is the first answer to this idempotency key, told again. */
+    int64_t elsewhere; /* The node that is to run it, since this one has not; or 0. */
+    bool replayed;     /* It is the first answer to this idempotency key, told again. */
 
     char use[GENERATED_ID_SIZE]; /* interact. */
     enum phase phase;

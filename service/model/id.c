@@ -1,5 +1,6 @@
 #include "model/id.h"
 
+#include "base/keyed_hash.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -17,6 +18,8 @@ bool player_id_valid(const char *id) {
         if ((unsigned char)id[size] < ' ' || id[size] == 0x7F || id[size] == '/') return false;
     return size > 0 && size <= PLAYER_ID_BYTES_MAX;
 }
+
+enum { ENDING_DIGITS = 6 };
 
 static char *put_base32(char *at, uint64_t value, int digits) {
     for (int i = digits - 1; i >= 0; i--, value /= 32)
@@ -36,14 +39,26 @@ void id_generate(struct id_generator *ids, char id[GENERATED_ID_SIZE]) {
     int digits = 1;
     for (uint64_t rest = number / 32; rest; rest /= 32) digits++;
     /* The length comes first, so that longer numbers sort later. */
-    put_base32(put_base32(stpcpy(id, ids->prefix), (uint64_t)digits, 1), number, digits);
+    char *end =
+        put_base32(put_base32(stpcpy(id, ids->prefix), (uint64_t)digits, 1), number, digits);
+    if (ids->key) put_base32(end, keyed_hash(ids->key, id), ENDING_DIGITS);
+}
+
+static bool has_true_ending(const struct id_generator *ids, const char *id) {
+    char remade[GENERATED_ID_SIZE];
+    size_t size = strlen(id);
+    if (size >= sizeof remade) return false;
+    text_copy(remade, size - ENDING_DIGITS + 1, id);
+    put_base32(remade + size - ENDING_DIGITS, keyed_hash(ids->key, remade), ENDING_DIGITS);
+    return text_equal(remade, id);
 }
 
 bool id_reserved(const struct id_generator *ids, const char *id) {
+    if (!text_starts_with(id, ids->prefix)) return false;
     char next[GENERATED_ID_SIZE];
     struct id_generator copy = *ids;
     id_generate(&copy, next);
-    return strncmp(id, ids->prefix, strlen(ids->prefix)) == 0 && strcmp(id, next) >= 0;
+    return strcmp(id, next) >= 0 || (ids->key && !has_true_ending(ids, id));
 }
 
 struct store_name store_name_of(const char *address) {

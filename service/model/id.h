@@ -33,9 +33,13 @@ struct store_name store_name_of(const char *address);
 struct id_generator {
     char prefix[16];
     uint64_t count;
+    /* Borrowed, or NULL. With it each id has an ending that cannot be foreseen, so that nobody can
+     * give one to a room or a store on another node before it is generated. */
+    const char *key;
 };
 
 struct id_generator id_generator_start(int64_t now_ms, uint64_t random);
 void id_generate(struct id_generator *ids, char id[GENERATED_ID_SIZE]);
-/* Whether it may yet make this id, which nobody else must then choose. */
+/* Whether it may yet make this id or, with a key, could be taken to have made it and has not.
+ * Nobody else must then choose it. */
 bool id_reserved(const struct id_generator *ids, const char *id);

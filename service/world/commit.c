@@ -3,7 +3,8 @@
 
 void commit_begin(struct world *world) {
     scratch_reset(world);
-    world->journal.missed = false;
+    world->journal.missed = world->journal.met_new_store = false;
+    world->journal.stores_met.count = 0;
     world->requester = NULL;
     world->journal.first_id = world->ids->count;
 }
@@ -38,6 +39,7 @@ static bool commit_journal(struct world *world) {
         uses_finish_ended(world);
         reconcile_freed_ids(world);
     } while (wiring_fire_leftovers(world));
+    if (world->has_copies) waiting_check_edits(world);
     if (commit_must_wait(world)) {
         commit_abandon(world);
         return false;

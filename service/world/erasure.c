@@ -204,7 +204,8 @@ bool world_erase_everywhere(struct world *world, struct player *player,
     struct shared_store *mailbox =
         waiting_require_store(world, arena_format(&world->scratch, MAIL_KIND "/%s", player->id));
     pointer_vec stores = {0};
-    MAP_EACH(struct shared_store, store, &world->stores) VEC_PUSH(stores, store);
+    MAP_EACH(struct shared_store, store, &world->stores)
+        if (!store->is_copy) VEC_PUSH(stores, store);
     EACH(void *, store, stores)
         if (*store != mailbox) successor_of(&eraser, *store);
 

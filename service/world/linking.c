@@ -27,6 +27,10 @@ static bool refuse_in_use(struct refusal *refusal, const struct player *login, c
     return false;
 }
 
+bool world_login_is_free(const struct player *login, struct refusal *refusal) {
+    return !login->now.exists || refuse_in_use(refusal, login, "a player");
+}
+
 bool world_link_guest(struct world *world, struct player *guest, const struct player *login,
                       struct refusal *refusal) {
     if (!guest->now.exists || (guest == login && guest->login)) return false;
@@ -35,7 +39,7 @@ bool world_link_guest(struct world *world, struct player *guest, const struct pl
         refusal_add_text(refusal, "field", "guest_token");
         return false;
     }
-    if (login->now.exists) return refuse_in_use(refusal, login, "a player");
+    if (!world_login_is_free(login, refusal)) return false;
 
     commit_begin(world);
     const char *address = arena_format(&world->scratch, MAIL_KIND "/%s", login->id);

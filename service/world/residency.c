@@ -49,6 +49,7 @@ bool world_store_is_idle(const struct shared_store *store, int64_t since_ms) {
 /* Its readers would miss its next change, so they look again when anything is next loaded. */
 void world_remove_store(struct world *world, struct shared_store *store) {
     scratch_reset(world);
+    world->journal.stores_met.count = 0;
     EACH(struct player *, reader, store->readers) waiting_add_player(world, *reader);
     map_remove(&world->stores, store->address);
     entity_free(world, &store->entity);
@@ -66,6 +67,8 @@ void world_destroy(struct world *world) {
     map_free(&world->groups);
     map_free(&world->stores);
     VEC_FREE(world->travellers);
+    VEC_FREE(world->reservations);
+    VEC_FREE(world->journal.stores_met);
     VEC_FREE(world->waiting_alarms);
     VEC_FREE(world->waiting_players);
     heap_free(&world->alarms);

@@ -100,6 +100,20 @@ int64_t world_player_wait_ms(const struct world *world, const struct player *pla
     return script_budget_wait_ms(world, &player->budget);
 }
 
+bool world_met_new_store(const struct world *world) {
+    return world->journal.met_new_store;
+}
+
+bool world_may_make_room(const struct world *world, const struct room *room,
+                         const struct room_order *order, struct refusal *refusal) {
+    return room_may_be_made(world, room, order, refusal);
+}
+
+const char *world_group_for_order(struct world *world, const struct room *room,
+                                  const struct room_order *order) {
+    return room_group_for(world, room, order);
+}
+
 int64_t world_next_ms(const struct world *world) {
     return heap_next_ms(&world->alarms);
 }

@@ -131,7 +131,7 @@ static void run_alarm(struct world *world, struct alarm *alarm) {
     case ALARM_TICK: tick_invalidate_views(world, CONTAINER_OF(alarm, struct room, tick)); break;
     }
     if (!commit_change(world)) {
-        alarm->wait_count = wait_count + 1;
+        alarm->wait_count = wait_count + world->journal.met_new_store;
         waiting_add_alarm(world, alarm);
     }
     if (alarm->kind == ALARM_TICK) tick_emit(world, CONTAINER_OF(alarm, struct room, tick));
@@ -210,6 +210,11 @@ static void resume_room(struct world *world, struct room *room, const struct rec
     }
 }
 
+static void resume_player(struct world *world, struct player *player) {
+    if (player->now.travel.layout) world->listener->travel_begun(world->listener, player->handle);
+    reconcile_player(world, player);
+}
+
 /* Makes what was just loaded final, and returns the instances that may have spoilt meanwhile. */
 static instance_vec finish_loading(struct world *world) {
     instance_vec spoiling = {0};
@@ -240,14 +245,20 @@ void world_load(struct world *world, const struct records *records) {
     if (room)
         resume_room(world, room, records);
     else
-        reconcile_player(world, map_get(&world->players, records->list.at->player.id));
+        resume_player(world, map_get(&world->players, records->list.at->player.id));
     spoil_overdue(world, spoiling);
 }
 
 struct shared_store *world_load_store(struct world *world, const char *address,
                                       const struct records *records) {
     commit_begin(world);
-    struct shared_store *store = store_add(world, address);
+    struct shared_store *store = map_get(&world->stores, address);
+    if (!store) store = store_add(world, address);
+    store_empty(world, store);
+    free(store->forwarded_to);
+    store->forwarded_to = NULL;
+    store->is_copy = false;
+    store->used_ms = world->now_ms;
     store->unloadable = !records;
     if (records) load_store_records(world, records);
     instance_vec spoiling = finish_loading(world);

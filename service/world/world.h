@@ -66,12 +66,16 @@ struct world_listener {
     void (*room_ended)(struct world_listener *listener, void *room);
     /* The player is bound for another room: find or make its room, and call world_enter(). */
     void (*travel_begun)(struct world_listener *listener, void *player);
-    /* Load the store, and call world_load_store(). It may be asked for again meanwhile. */
-    void (*store_wanted)(struct world_listener *listener, const char *address);
+    /* Load the store, and call world_load_store(). It may be asked for again meanwhile. Returns
+     * whether this is the first that has been heard of it. */
+    bool (*store_wanted)(struct world_listener *listener, const char *address);
+    /* A change that needs both of these has had to wait for one. It may be NULL. */
+    void (*stores_wanted_together)(struct world_listener *listener, const char *address,
+                                   const char *other);
     /* A store has been made that cannot have been saved, since its key is a new id. */
     void (*store_made)(struct world_listener *listener, const char *address,
                        struct shared_store *store);
-    /* Whether the room is loaded, or known not to exist. If not, load it. */
+    /* Whether the room is loaded, or known to be elsewhere or not to exist. If not, find out. */
     bool (*require_room)(struct world_listener *listener, const char *id);
 };
 
@@ -113,12 +117,14 @@ bool world_can_load(const struct world *world, const struct records *records,
 void world_load(struct world *world, const struct records *records);
 
 /* Adds a store with its saved instances and variables, of which there may be none. With NULL they
- * could not be loaded, and it refuses every use. */
+ * could not be loaded, and it refuses every use. It takes the place of any copy. */
 struct shared_store *world_load_store(struct world *world, const char *address,
                                       const struct records *records);
 /* Whether nobody has it open, and nothing has met it after `since_ms`. */
 bool world_store_is_idle(const struct shared_store *store, int64_t since_ms);
 void world_remove_store(struct world *world, struct shared_store *store);
+/* Whether the last change that had to wait met a store that nothing had asked for before. */
+bool world_met_new_store(const struct world *world);
 /* Something has been loaded, so all that waited is tried again. */
 void world_resume(struct world *world);
 
@@ -162,6 +168,17 @@ void *world_room_member(const struct room *room, size_t index);
 /* When its first saved timer is due, or NEVER_MS. */
 int64_t world_room_due_ms(const struct room *room);
 
+/* What other nodes hold. See copies.c. */
+
+/* The store is another node's from now on. */
+void world_make_copy(struct world *world, struct shared_store *store);
+/* Whether it is open, or a prompt rests on it. */
+bool world_store_is_watched(const struct shared_store *store);
+void world_refresh_copy(struct world *world, struct shared_store *copy,
+                        const struct records *records);
+/* For a room that does not exist here. NULL forgets what was noted. */
+void world_note_room_elsewhere(struct room *room, const struct room_status *status);
+
 /* Rooms. */
 
 struct room_order {
@@ -176,6 +193,12 @@ struct room_order {
 
 /* Whether a player who has made so many, which only the store knows, may make another. */
 bool world_may_own_room(const struct world *world, int rooms_owned, struct refusal *refusal);
+/* Whether world_make_room() would succeed, as far as can be told without running any wiring. */
+bool world_may_make_room(const struct world *world, const struct room *room,
+                         const struct room_order *order, struct refusal *refusal);
+/* The id of the group that it would be in. */
+const char *world_group_for_order(struct world *world, const struct room *room,
+                                  const struct room_order *order);
 bool world_make_room(struct world *world, struct room *room, const struct room_order *order,
                      struct refusal *refusal);
 /* Reads, acts on, resets or deletes a room. */
@@ -191,6 +214,8 @@ void world_run_on_store(struct world *world, struct shared_store *store,
 
 /* Creates the player if need be. `name` may be NULL. */
 void world_log_in(struct world *world, struct player *player, const char *name, bool guest);
+/* False if the login has a player of its own, so that no guest can be linked to it. */
+bool world_login_is_free(const struct player *login, struct refusal *refusal);
 /* Makes the guest a lasting player, who signs in by the id of `login`. False with no refusal if
  * there is nothing to do: they are linked already, or the guest has been erased. */
 bool world_link_guest(struct world *world, struct player *guest, const struct player *login,
@@ -227,6 +252,23 @@ void world_finish_join(struct world *world, struct player *player, enum arrival 
                        bool online);
 /* Gives a travel up, and reports why. */
 void world_give_up_travel(struct world *world, struct player *player, const char *why);
+
+/* Going to another node. See handover.c. */
+
+/* As world_admits(), for a player who is not here yet. Their place is kept for a few seconds. */
+bool world_reserve_place(struct world *world, struct room *room, const struct player *player,
+                         enum arrival arrival, struct refusal *refusal);
+/* Leaves any room. A traveller is still bound for theirs, and goes on wherever they are loaded. */
+bool world_depart(struct world *world, struct player *player, struct refusal *refusal);
+/* A COMMAND_ATTACH with what the world knows of the player's connections, and does not save. */
+struct command world_attachment(const struct player *player);
+void world_attach(struct world *world, struct player *player, const struct command *attachment);
+/* Sends them a correction. */
+void world_tell_position(struct world *world, struct player *player);
+/* The handles of a group's loaded rooms, and then NULL. */
+void *world_group_room(const struct world *world, const char *id, size_t index);
+/* Once none of its rooms is loaded: drops what is remembered of those that had players. */
+void world_forget_group(struct world *world, const char *id);
 
 /* A connection that spoke for the player is gone. Their use ends if it came through that one.
  * If it was the `last`, their place is kept for `rejoin_ms`. */

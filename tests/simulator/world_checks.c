@@ -26,8 +26,9 @@ static void ignore_travel(struct world_listener *listener, void *player) {
 }
 
 /* The second world has no stores or other rooms, so what needs one of those never happens. */
-static void ignore_store(struct world_listener *listener, const char *address) {
+static bool ignore_store(struct world_listener *listener, const char *address) {
     (void)listener, (void)address;
+    return true;
 }
 
 static bool lack_room(struct world_listener *listener, const char *id) {

@@ -26,6 +26,11 @@ static struct instance *find_at_hand(const struct context *context, const char *
     struct instance *instance =
         instance_find(&(struct holder){&context->player->entity, PLACE_CARRIED}, id);
     if (instance) return instance;
+    const struct shared_store *store = holder_store(&open);
+    if (store && !waiting_require_store(context->world, store->address)) {
+        context_refuse(context, REASON_LOADING, "The store is being fetched.");
+        return NULL;
+    }
     if (open.type != PLACE_VOID) instance = instance_find(&open, id);
     if (instance) return use_takes_requests(context) ? instance : NULL;
     context_refuse(context, REASON_NO_INSTANCE, "You have no instance '%s' at hand.", id);

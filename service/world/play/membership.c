@@ -134,6 +134,7 @@ void membership_enter(struct world *world, struct player *player, struct room *r
     if (!spawn) spawn = room->layout->spawns.at;
     membership_create_player(world, player, false);
     set_room(world, player, room);
+    reservation_set(world, player, NULL, 0);
     membership_number_player(player);
     add_to_feed(world, player, true, travel ? "travel" : "join");
     player->sent_appearance = (struct sent){APPEARANCE_OF_NOTHING};

@@ -259,6 +259,10 @@ void membership_await_rejoin(struct world *world, struct player *player);
 void membership_update_expiry(struct world *world, struct room *room);
 
 /* ---- rooms.c ---- */
+bool room_may_be_made(const struct world *world, const struct room *room,
+                      const struct room_order *order, struct refusal *refusal);
+const char *room_group_for(struct world *world, const struct room *room,
+                           const struct room_order *order);
 bool room_make(struct world *world, struct room *room, const struct room_order *order,
                struct refusal *refusal);
 void room_reset(const struct context *context);

@@ -37,7 +37,7 @@ void reconcile_player(struct world *world, struct player *player) {
 }
 
 void reconcile_store(struct world *world, struct shared_store *store) {
-    reconcile_instances(world, &store->entity);
+    if (!store->is_copy) reconcile_instances(world, &store->entity);
     invalidate_store_readers(world, store);
 }
 

@@ -3,8 +3,9 @@
 
 #include <assert.h>
 
-static bool may_make(const struct room *room, const struct layout *layout,
-                     const struct room_order *order, struct refusal *refusal) {
+bool room_may_be_made(const struct world *world, const struct room *room,
+                      const struct room_order *order, struct refusal *refusal) {
+    const struct layout *layout = catalogue_layout(world->catalogue, order->layout);
     bool joining = order->purpose == ROOM_FOR_JOIN || order->purpose == ROOM_FOR_HOST;
     if (room->now.exists)
         return refuse(refusal, REASON_ROOM_EXISTS, "There is already a room '%s'.", room->id);
@@ -18,7 +19,15 @@ static bool may_make(const struct room *room, const struct layout *layout,
         return refuse(refusal, REASON_UNKNOWN_ROOM,
                       "There is no room '%s', and the layout '%s' is not made on demand.", room->id,
                       order->layout);
-    return true;
+    return !id_reserved(world->ids, room->id) ||
+           refuse(refusal, REASON_FORBIDDEN, "The id '%s' is kept for the server's own use.",
+                  room->id);
+}
+
+const char *room_group_for(struct world *world, const struct room *room,
+                           const struct room_order *order) {
+    if (order->group) return order->group;
+    return order->owner ? group_id_for(world, room->id, order->owner) : room->id;
 }
 
 /* The wiring of its objects has been put off already, so theirs fires first. */
@@ -28,21 +37,15 @@ static void put_off_create(struct world *world, struct room *room) {
 
 bool room_make(struct world *world, struct room *room, const struct room_order *order,
                struct refusal *refusal) {
-    const struct layout *layout = catalogue_layout(world->catalogue, order->layout);
-    if (!may_make(room, layout, order, refusal)) return false;
-    if (id_reserved(world->ids, room->id))
-        return refuse(refusal, REASON_FORBIDDEN, "The id '%s' is kept for the server's own use.",
-                      room->id);
-
+    if (!room_may_be_made(world, room, order, refusal)) return false;
     journal_set_exists(world, &room->entity, true);
-    room->layout = layout;
+    room->layout = catalogue_layout(world->catalogue, order->layout);
     free(room->owner);
     room->owner = mem_text(order->owner);
     room->on_demand = order->purpose != ROOM_FOR_ADMIN;
     room->seed = order->seed;
     room->created_ms = world->now_ms;
-    const char *group = order->owner ? group_id_for(world, room->id, order->owner) : room->id;
-    group_add_room(world, order->group ? order->group : group, room);
+    group_add_room(world, room_group_for(world, room, order), room);
 
     struct context context = context_for_room(world, room, "layout", refusal);
     context.actor = order->actor;

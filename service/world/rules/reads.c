@@ -88,7 +88,9 @@ size_t read_destination_headcount(const struct context *context, const struct la
 }
 
 size_t read_room_headcount(const struct context *context, const struct room *room, const char *id) {
-    if (!room) return travellers_inbound(context->world, NULL, NULL, id, context->player);
+    if (!room || room->elsewhere)
+        return (room ? room->elsewhere->player_count : 0) +
+               travellers_inbound(context->world, NULL, NULL, id, context->player);
     return room->players.count + travellers_inbound(context->world, room->group,
                                                     room->layout->definition.id, id,
                                                     context->player);
@@ -97,7 +99,7 @@ size_t read_room_headcount(const struct context *context, const struct room *roo
 bool read_room(const struct context *context, const char *id, const struct room **room) {
     if (!waiting_require_room(context->world, id)) return false;
     *room = map_get(&context->world->rooms, id);
-    if (*room && !(*room)->now.exists) *room = NULL;
+    if (*room && !room_layout(context->world, *room)) *room = NULL;
     return true;
 }
 

@@ -89,7 +89,8 @@ bool teleport_came_from(const struct player *player, const struct room *room) {
     /* A group is named for its first room, which may have expired since. */
     size_t size = strcspn(group, "/");
     return (strlen(room->id) == size && !strncmp(group, room->id, size)) ||
-           (room->now.exists && text_equal(room_group_id(room), group));
+           (room->now.exists && text_equal(room_group_id(room), group)) ||
+           (room->elsewhere && text_equal(room->elsewhere->group, group));
 }
 
 void teleport_forget_origins(struct world *world, struct player *player, bool teleported) {
@@ -131,10 +132,11 @@ static bool find_named(const struct context *context, const struct action *actio
     if (!goal->room)
         return action->layout ||
                context_refuse(context, REASON_UNKNOWN_ROOM, "There is no room '%s'.", goal->id);
-    if (action->layout && !text_equal(goal->room->layout->definition.id, action->layout))
+    const struct layout *layout = room_layout(context->world, goal->room);
+    if (action->layout && !text_equal(layout->definition.id, action->layout))
         return context_refuse(context, REASON_UNKNOWN_ROOM,
                               "The room '%s' is not of the layout '%s'.", goal->id, action->layout);
-    goal->layout = goal->room->layout;
+    goal->layout = layout;
     return true;
 }
 
@@ -143,7 +145,8 @@ static bool find_way_back(const struct context *context, struct goal *goal) {
     const struct room *room = NULL;
     if (id && !is_forecast(context) && !read_room(context, id, &room))
         return context_refuse(context, REASON_LOADING, "The room is being loaded.");
-    if (!room || text_equal(room->layout->definition.id, goal->layout->definition.id))
+    if (!room ||
+        text_equal(room_layout(context->world, room)->definition.id, goal->layout->definition.id))
         *goal = (struct goal){goal->layout, id, room};
     return true;
 }

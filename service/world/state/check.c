@@ -101,8 +101,8 @@ static void check_player(struct checker *checker, struct player *player) {
                 count_in(world->travellers.at, world->travellers.count, player) == travelling);
     } else {
         REQUIRE(4, id,
-                !player->online && !use && !player->now.travel.layout && !player->menu &&
-                    !player->object);
+                !player->online && !use && !player->menu && !player->object &&
+                    (!player->now.travel.layout || player->now.travel.room));
     }
     for (const struct timer *timer = player->timers; timer; timer = timer->next)
         REQUIRE(9, timer_name(timer), is_set(&timer->alarm) || !player->online);

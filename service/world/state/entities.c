@@ -135,6 +135,7 @@ static void release_room(struct world *world, struct room *room) {
     VEC_FREE(room->spare_numbers);
     VEC_FREE(room->menu_players);
     free(room->owner);
+    free(room->elsewhere);
 }
 
 static void release_player(struct world *world, struct player *player) {
@@ -197,8 +198,14 @@ static void release_use(struct world *world, struct use *use) {
     VEC_FREE(use->sent_contents);
 }
 
-static void release_store(struct world *world, struct shared_store *store) {
+void store_empty(struct world *world, struct shared_store *store) {
     free_instances_and_facts(world, &store->entity);
+    store->contents = store->mail = NULL;
+    store->facts = NULL;
+}
+
+static void release_store(struct world *world, struct shared_store *store) {
+    store_empty(world, store);
     EACH(struct player *, reader, store->readers) VEC_DISCARD((*reader)->stores_read, store);
     VEC_FREE(store->readers);
     free(store->forwarded_to);

@@ -154,12 +154,20 @@ struct interest {
     uint64_t mark;           /* For comparing two cells' viewers. */
 };
 
+/* What another node last said of a room that it holds. */
+struct room_elsewhere {
+    size_t player_count;
+    char layout[ID_SIZE];
+    char group[];
+};
+
 struct room {
     struct entity entity;
     const struct room_state { bool exists; } now;
     void *handle;                /* The caller's handle for it. */
     const struct layout *layout; /* NULL unless it exists. */
     struct group *group;
+    struct room_elsewhere *elsewhere; /* NULL if it exists here, or nothing is known of it. */
     char *owner; /* The player whose limit on rooms it counts against, or NULL. */
     bool on_demand;
     uint64_t seed;
@@ -196,6 +204,7 @@ struct shared_store {
     const struct shared_store_state { bool exists; } now;
     const struct store_kind *kind; /* NULL when the rules no longer have it. */
     bool unloadable;
+    bool is_copy;       /* Another node holds it, so it may be looked at and not changed. */
     char *forwarded_to; /* For the mailbox of a linked login, its player's id; or NULL. */
     struct instance *contents,
         *mail; /* A mailbox has only the second, and others only the first. */
@@ -494,6 +503,8 @@ struct object *object_new(struct room *room, const char *id, enum origin origin,
                           const char *added_by);
 /* Unlike those, it exists at once, and the world lists it. */
 struct shared_store *store_add(struct world *world, const char *address);
+/* Frees its instances and facts, without any change. */
+void store_empty(struct world *world, struct shared_store *store);
 /* With all that it owns, and without any change: for what has ended, or is being unloaded. */
 void entity_free(struct world *world, struct entity *entity);
 /* Accepts NULL. */

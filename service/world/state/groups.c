@@ -87,5 +87,22 @@ size_t travellers_inbound(const struct world *world, const struct group *group, 
                      ? text_equal(now->travel.room, room)
                      : now->room->group == group && text_equal(now->travel.layout, layout);
     }
+    EACH(const struct reservation, kept, world->reservations)
+        count += kept->until_ms > world->now_ms && text_equal(kept->room, room) &&
+                 !(player && text_equal(kept->player, player->id));
     return count;
+}
+
+void reservation_set(struct world *world, const struct player *player, const struct room *room,
+                     int64_t until_ms) {
+    for (size_t i = world->reservations.count; i-- > 0;) {
+        const struct reservation *kept = &world->reservations.at[i];
+        if (kept->until_ms <= world->now_ms || text_equal(kept->player, player->id))
+            VEC_SWAP_REMOVE(world->reservations, i);
+    }
+    if (!room) return;
+    struct reservation reservation = {.until_ms = until_ms};
+    text_copy(reservation.player, sizeof reservation.player, player->id);
+    text_copy(reservation.room, sizeof reservation.room, room->id);
+    VEC_PUSH(world->reservations, reservation);
 }

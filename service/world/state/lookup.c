@@ -44,6 +44,11 @@ struct use *trade_of(const struct player *player) {
     return use;
 }
 
+const struct layout *room_layout(const struct world *world, const struct room *room) {
+    if (room->now.exists) return room->layout;
+    return room->elsewhere ? catalogue_layout(world->catalogue, room->elsewhere->layout) : NULL;
+}
+
 const struct zone *layout_find_zone(const struct layout *layout, const char *id) {
     EACH(const struct zone, zone, layout->zones)
         if (text_equal(zone->id, id)) return zone;

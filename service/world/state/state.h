@@ -9,8 +9,9 @@
  *     others is a single unit, and none is inside more than NESTING_DEPTH_MAX.
  *  3. An object that is here and is an item holds one instance on the ground, and no other object
  *     does. One that is not here holds nothing, has no timers, and nobody uses it.
- *  4. A player is on the list of the room that they are in, and only then may they be online, use
- *     something or be on their way to another room. The world lists them while they are on it.
+ *  4. A player is on the list of the room that they are in, and only then may they be online or
+ *     use something. The world lists those in rooms who are on their way to another. One who is on
+ *     their way from no room is bound for a named one.
  *  5. A use is its player's only one, is on the list of any object that it has, and all are in the
  *     same room. A player is in at most one trade.
  *  6. A room's spatial indexes hold exactly the objects that are here. One that is a player is in
@@ -28,7 +29,8 @@
  *
  * 12. Nothing is edited after it has ended.
  * 13. The units that it adds and removes are those that its ledger entries create and destroy.
- * 14. The objects that it changes are all in one room. */
+ * 14. The objects that it changes are all in one room.
+ * 16. It changes nothing in a copy of a store. */
 #pragma once
 
 #include "base/text.h"
@@ -88,7 +90,9 @@ struct journal {
         DRAW_BLANK,
     } draw_mode;
     bool drew;
-    bool missed;       /* It has met something that is not in memory. See waiting.c. */
+    bool missed;        /* It has met something that is not in memory. See waiting.c. */
+    bool met_new_store; /* Nothing had asked for a store that it missed. */
+    VEC(struct shared_store *) stores_met;
     bool cannot_wait;  /* It has to commit even so. */
     bool gives_up;     /* It has waited too often, so what it misses is a fault. */
     uint64_t first_id; /* The count of generated ids as the call into the world began. */
@@ -113,7 +117,14 @@ struct world {
     uint32_t last_room_number;
     const char *draw_key;
     struct map rooms, players, groups, stores;
+    bool has_copies;                 /* One of the stores has been a copy. */
     VEC(struct player *) travellers; /* Granted a teleport to another room, and not yet there. */
+    VEC(struct reservation {
+        char player[PLAYER_ID_BYTES_MAX + 1];
+        char room[ID_SIZE];
+        int64_t until_ms;
+    })
+    reservations; /* For players on their way from other nodes. */
     struct heap alarms;
     struct journal journal;
     struct script_budget script_total;
@@ -226,6 +237,10 @@ void index_refile(const struct world *world, const struct holder *holder);
 /* ---- waiting.c ---- */
 /* Each returns NULL or false, and marks the change as `missed`, if that is not in memory. */
 struct shared_store *waiting_require_store(struct world *world, const char *address);
+/* The same, but a copy will do. */
+struct shared_store *waiting_look_at_store(struct world *world, const char *address);
+/* Marks the change as `missed` if it has edited a copy of a store. */
+void waiting_check_edits(struct world *world);
 bool waiting_require_room(struct world *world, const char *id);
 /* These are tried again once anything has been loaded. */
 void waiting_add_alarm(struct world *world, struct alarm *alarm);
@@ -273,6 +288,9 @@ struct use *trade_of(const struct player *player);
 static inline struct player *trade_player(const struct use *use, int side) {
     return side ? use->object->bearer : use->player;
 }
+
+/* Of a room that is here, or that another node holds. NULL if it does not exist. */
+const struct layout *room_layout(const struct world *world, const struct room *room);
 
 const struct zone *layout_find_zone(const struct layout *layout, const char *id);
 /* For a NULL id, the first. */
@@ -440,6 +458,9 @@ size_t group_room_player_count(const struct group_room *entry);
  * to the room. Either `group` or `room` may be NULL. */
 size_t travellers_inbound(const struct world *world, const struct group *group, const char *layout,
                           const char *room, const struct player *player);
+/* Counts the player among those until then, in place of any other room. NULL is for no room. */
+void reservation_set(struct world *world, const struct player *player, const struct room *room,
+                     int64_t until_ms);
 
 /* ---- cells/cells.c ---- */
 /* Gives the room cells, and files its objects. With a `range_m` of 0 they go by id. */

@@ -19,19 +19,26 @@ static const char *find_key(const struct context *context, const struct store_re
     return NULL;
 }
 
+/* A prompt or a recheck only looks, so a copy of a store that another node holds will do for it. */
+static struct shared_store *find_at(const struct context *context, const char *address) {
+    bool only_looks = context->for_row || (context->budget && context->budget->for_prompts);
+    struct shared_store *store =
+        (only_looks ? waiting_look_at_store : waiting_require_store)(context->world, address);
+    if (!store) context_refuse(context, REASON_LOADING, "A store that this needs is not loaded.");
+    return store;
+}
+
 static struct shared_store *find_named(const struct context *context, const struct store_ref *ref) {
     const char *key = find_key(context, ref);
     if (!key) return NULL;
     char address[STORE_ADDRESS_SIZE];
     text_format(address, sizeof address, "%s/%s", ref->kind->id, key);
-    struct shared_store *store = waiting_require_store(context->world, address);
+    struct shared_store *store = find_at(context, address);
     if (store && store->forwarded_to) {
         text_format(address, sizeof address, MAIL_KIND "/%s", store->forwarded_to);
-        store = waiting_require_store(context->world, address);
+        store = find_at(context, address);
     }
-    if (!store)
-        context_refuse(context, REASON_LOADING, "A store that this needs is not loaded.");
-    else if (store->unloadable)
+    if (store && store->unloadable)
         context_refuse(context, REASON_INTERNAL,
                        "What is saved does not fit the content. The log says why.");
     return store && !store->unloadable ? store : NULL;
@@ -44,12 +51,14 @@ struct shared_store *store_resolve(const struct context *context, const struct s
         presser.target = context->object ? context->object->bearer : NULL;
         return store_resolve(&presser, context->opened);
     }
-    struct shared_store *store = ref->kind ? find_named(context, ref) : context->store;
-    if (store)
-        read_store(context, store);
-    else if (!ref->kind)
+    if (!ref->kind && !context->store) {
         context_refuse_or_fault(context, REASON_NO_STORE,
                                 "No store is at hand, so give \"store\" and \"key\".");
+        return NULL;
+    }
+    struct shared_store *store =
+        ref->kind ? find_named(context, ref) : find_at(context, context->store->address);
+    if (store) read_store(context, store);
     return store;
 }
 

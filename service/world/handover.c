@@ -1,0 +1,64 @@
+/* The functions of world.h by which a player or a group goes to another node. */
+#include "world/commit.h"
+#include "world/play/play.h"
+
+/* Long enough for the player's node to save their leaving, and for their join to get here. */
+enum { RESERVATION_MS = 3000 };
+
+bool world_reserve_place(struct world *world, struct room *room, const struct player *player,
+                         enum arrival arrival, struct refusal *refusal) {
+    if (!membership_admits(world, room, player, arrival, refusal)) return false;
+    reservation_set(world, player, room, world->now_ms + RESERVATION_MS);
+    return true;
+}
+
+bool world_depart(struct world *world, struct player *player, struct refusal *refusal) {
+    commit_begin(world);
+    if (!player->now.room) return true;
+    struct travel travel = player->now.travel;
+    membership_leave(world, player, travel.layout ? LEAVE_TRAVEL : LEAVE_ASKED);
+    EDIT(world, player, next) next->travel = travel;
+    return commit_change(world) ||
+           refuse(refusal, REASON_LOADING, "Something that this needs is being loaded.");
+}
+
+struct command world_attachment(const struct player *player) {
+    return (struct command){.type = COMMAND_ATTACH,
+                            .epoch = player->now.epoch,
+                            .resume = !player->now.travel.layout,
+                            .has_detection = player->has_detection,
+                            .detection = player->detection,
+                            .has_tracking = player->has_tracking,
+                            .tracking = player->tracking};
+}
+
+void world_attach(struct world *world, struct player *player, const struct command *attachment) {
+    commit_begin_without_waiting(world);
+    if (attachment->has_detection) player->detection = attachment->detection;
+    if (attachment->has_tracking) player->tracking = attachment->tracking;
+    player->has_detection |= attachment->has_detection;
+    player->has_tracking |= attachment->has_tracking;
+    player->sent_carried.count = 0; /* The connection has no list that the next could refer to. */
+    /* Epochs are not saved, and the moves that were sent before a teleport must stay ignored. */
+    int64_t epoch = attachment->epoch + !attachment->resume;
+    if (player->now.epoch >= epoch) return;
+    EDIT(world, player, next) next->epoch = epoch;
+    commit_without_events(world);
+}
+
+void world_tell_position(struct world *world, struct player *player) {
+    commit_begin_without_waiting(world);
+    emit_on_commit_to_player(world, player, describe_correction(player));
+    commit_change(world);
+}
+
+void *world_group_room(const struct world *world, const char *id, size_t index) {
+    const struct group *group = map_get(&world->groups, id);
+    for (size_t i = 0; group && i < group->rooms.count; i++)
+        if (group->rooms.at[i].room && !index--) return group->rooms.at[i].room->handle;
+    return NULL;
+}
+
+void world_forget_group(struct world *world, const char *id) {
+    if (map_get(&world->groups, id)) group_free(map_remove(&world->groups, id));
+}
