@@ -36,8 +36,14 @@ test("a join that another node refuses leaves the player where they were", async
 test("of those who race from another node for one place, the losers keep their room", async () => {
   await second.must("POST", "/rooms", { id: "cell2", layout: "cell" });
   const racers = await Promise.all([1, 2, 3].map((n) => first.player(`racer${n}`, "hall0")));
-  const replies = await Promise.all(racers.map((racer) => racer.request("join", { room: "cell2" })));
-  assert.deepEqual(replies.map(({ reason }) => reason ?? "ok").sort(), ["ok", "room_full", "room_full"]);
+  const replies = await Promise.all(
+    racers.map((racer) => racer.request("join", { room: "cell2" })),
+  );
+  assert.deepEqual(replies.map(({ reason }) => reason ?? "ok").sort(), [
+    "ok",
+    "room_full",
+    "room_full",
+  ]);
   const rooms = await Promise.all([1, 2, 3].map((n) => roomOf(`racer${n}`)));
   assert.deepEqual(rooms.sort(), ["cell2", "hall0", "hall0"]);
 });
@@ -46,7 +52,12 @@ test("a teleport to a room on another node keeps items, settings and keys", asyn
   const bo = await first.player("bo", "hall0");
   await act(first, "/players/bo", { type: "give", item: "rope", count: 3 });
   await bo.must("configure", { tracking: "on_demand" });
-  const request = { object: "desk", option: "visit", params: { room: "hall1" }, idempotency_key: "k" };
+  const request = {
+    object: "desk",
+    option: "visit",
+    params: { room: "hall1" },
+    idempotency_key: "k",
+  };
   const { epoch } = bo;
   bo.forget();
   await bo.must("interact", request);
@@ -77,7 +88,10 @@ test("a guest who plays on one node signs in through another", async () => {
 });
 
 test("a stack is returned from a player on another node, who plays on", async () => {
-  const [di, thief] = await Promise.all([first.player("di", "hall0"), second.player("thief", "hall1")]);
+  const [di, thief] = await Promise.all([
+    first.player("di", "hall0"),
+    second.player("thief", "hall1"),
+  ]);
   await act(second, "/players/thief", { type: "give", item: "sword" });
   const { id } = await thief.until(() => thief.carried("sword"));
   await second.must("POST", `/instances/${id}/return`, { player: "di" });
@@ -88,9 +102,11 @@ test("a stack is returned from a player on another node, who plays on", async ()
 
 test("a destroyed stack that two nodes are asked for at once is made again once", async () => {
   await Promise.all([first.player("ed"), second.player("flo")]);
-  const { instances } = (await act(first, "/players/ed", { type: "give", item: "sword" })).inventory;
+  const { instances } = (await act(first, "/players/ed", { type: "give", item: "sword" }))
+    .inventory;
   await act(first, "/players/ed", { type: "take", item: "sword" });
-  const ask = (node, player) => node.http("POST", `/instances/${instances[0].id}/return`, { player });
+  const ask = (node, player) =>
+    node.http("POST", `/instances/${instances[0].id}/return`, { player });
   const answers = await Promise.all([ask(first, "ed"), ask(second, "flo")]);
   assert.deepEqual(answers.map(({ status }) => status).sort(), [200, 409]);
 });

@@ -47,7 +47,9 @@ const desk = [
       {
         type: "after",
         ms: 1500,
-        actions: [{ type: "give", item: "rope", to: { type: "store", store: "guild", key: "red" } }],
+        actions: [
+          { type: "give", item: "rope", to: { type: "store", store: "guild", key: "red" } },
+        ],
       },
     ],
   },

@@ -167,7 +167,7 @@ static void save_own_record(struct app *app) {
                                                     .load_pct = self->load_pct,
                                                     .rooms = (int64_t)stats.rooms_loaded,
                                                     .players = (int64_t)stats.players_online,
-                                                    .content_seen = app_catalogue(app)->revision,
+                                                    .content_seen = app->config.catalogue->revision,
                                                     .access_seen = self->access_seen,
                                                 }});
     rounds_hurry(app);

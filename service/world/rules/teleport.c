@@ -89,8 +89,7 @@ bool teleport_came_from(const struct player *player, const struct room *room) {
     /* A group is named for its first room, which may have expired since. */
     size_t size = strcspn(group, "/");
     return (strlen(room->id) == size && !strncmp(group, room->id, size)) ||
-           (room->now.exists && text_equal(room_group_id(room), group)) ||
-           (room->elsewhere && text_equal(room->elsewhere->group, group));
+           text_equal(room_group_id(room), group);
 }
 
 void teleport_forget_origins(struct world *world, struct player *player, bool teleported) {

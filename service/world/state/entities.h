@@ -558,8 +558,9 @@ static inline const struct rules *room_rules(const struct room *room) {
     return &room->layout->rules;
 }
 
+/* NULL for a room that exists neither here nor elsewhere. */
 static inline const char *room_group_id(const struct room *room) {
-    return room->group->id;
+    return room->group ? room->group->id : room->elsewhere ? room->elsewhere->group : NULL;
 }
 
 static inline const struct variant *option_variant(const struct option *option, size_t number) {
