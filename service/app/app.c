@@ -51,7 +51,10 @@ static void resume_for_cluster(struct app *app) {
 
 static int64_t cluster_turn(struct app *app) {
     leases_forget_holders(app);
-    int64_t giving_ms = giving_turn(app), retry_ms = leases_retry(app), node_ms = node_turn(app);
+    int64_t giving_ms = giving_turn(app);
+    /* The commands that wait for what has just been given away follow it in this same turn. */
+    if (app->node.elsewhere.count) scheduler_resume(app);
+    int64_t retry_ms = leases_retry(app), node_ms = node_turn(app);
     return MIN(MIN(giving_ms, retry_ms), node_ms);
 }
 

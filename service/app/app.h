@@ -46,7 +46,8 @@ struct client_calls {
     bool (*resend)(struct client *client, uint64_t serial);
     enum pose_need (*pose_need)(struct client *client);
     /* Only in a cluster, in place of `reply`: the command has not run, and is for `node` to run. So
-     * are all that were submitted behind it for the same subject, which follow in order.
+     * are all that were submitted behind it for the same subject, which follow in order,
+     * in the same turn.
      * When a player moves to another node, each client that is linked to them is first given a
      * COMMAND_ATTACH that it did not submit, to pass on likewise. Like any output, none of this may
      * be acted on until the pending round is saved. */

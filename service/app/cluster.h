@@ -30,6 +30,7 @@ enum node_health app_health(const struct app *app);
 
 /* Takes nothing more, and moves what it holds to other nodes, a little at a time. */
 void app_drain(struct app *app);
+void app_stop_draining(struct app *app);
 /* Whether it holds no more, or there is nobody to take it. */
 bool app_drained(const struct app *app);
 

@@ -61,6 +61,11 @@ void app_drain(struct app *app) {
     app_renew(app);
 }
 
+void app_stop_draining(struct app *app) {
+    app->node.draining = false;
+    app_renew(app);
+}
+
 static struct command_queue *first_leased(const struct map *handles) {
     MAP_EACH(struct command_queue, queue, handles)
         if (queue->leased) return queue;
