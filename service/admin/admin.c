@@ -37,8 +37,13 @@ static bool is_unwanted(const struct request *request) {
 
 /* Whether the request needs more ticks. libmicrohttpd does not watch a suspended connection. */
 static bool tick(struct request *request) {
+    if (request->gather.then) gather_tick(request);
     if (request->stream.open) {
         stream_tick(request);
+    } else if (request->spread.awaited) {
+        spreading_tick(request);
+    } else if (request->relay.stage) {
+        relay_tick(request);
     } else if (request->query_task.stage != QUERY_TASK_IDLE) {
         if (is_unwanted(request)) app_abandon_query(&request->query_task);
     } else if (request->pack_turn == PACK_TURN_AWAITED && !request->reply.status) {
@@ -47,7 +52,7 @@ static bool tick(struct request *request) {
                 request, REASON_OVERLOADED,
                 "The read was given up, because the caller hung up or the server is stopping.");
     } else {
-        return false;
+        return request->gather.then;
     }
     return true;
 }
@@ -57,8 +62,9 @@ static void on_tick(uv_timer_t *timer) {
     bool any = false;
     EACH(void *, it, admin->requests) {
         struct request *request = *it;
-        if (request->connection) any |= tick(request);
+        if (request->connection || request->front.node) any |= tick(request);
     }
+    requests_poll(admin);
     if (admin->stop.begun)
         run(admin);
     else if (!any)
@@ -67,7 +73,7 @@ static void on_tick(uv_timer_t *timer) {
 
 static void on_second(uv_timer_t *timer) {
     struct admin *admin = CONTAINER_OF(timer, struct admin, second);
-    stats_sample(admin);
+    uv_timer_start(timer, on_second, (uint64_t)stats_sample(admin), 0);
     connections_expire(admin, app_now_ms(admin->app));
     run(admin);
 }
@@ -76,14 +82,37 @@ static void on_turn_ended(struct observer *observer) {
     struct admin *admin = CONTAINER_OF(observer, struct admin, observer);
     EACH(void *, it, admin->requests) {
         struct request *request = *it;
-        bool released =
-            request->reply.status && request->reply.round <= app_saved_round(admin->app);
-        if (!request->stream.reading && (request->step || released)) request_resume(request);
+        if (request->front.node)
+            relayed_proceed(request);
+        else if (!request->stream.reading && request_is_due(request))
+            request_resume(request);
     }
 }
 
-static void save_record(void *app, const struct record *record) {
-    app_save(app, record);
+static void on_cluster_changed(struct observer *observer) {
+    struct admin *admin = CONTAINER_OF(observer, struct admin, observer);
+    following_check(admin);
+    live_check_history(admin);
+    requests_poll(admin);
+}
+
+static void on_content_changed(struct observer *observer, const struct catalogue *previous) {
+    live_note_save(observer, previous);
+    if (CONTAINER_OF(observer, struct admin, observer)->options.peers) on_cluster_changed(observer);
+}
+
+static void save_record(void *context, const struct record *record) {
+    struct admin *admin = context;
+    admin->cluster.access.overtaken = true;
+    app_save(admin->app, record);
+}
+
+static void join_cluster(struct admin *admin) {
+    admin->cluster.content.queue = &admin->content;
+    admin->cluster.access.version = -1; /* Nothing says how new the access in the options is. */
+    admin->live.history_version = app_news(admin->app).history_version;
+    receiving_start(admin);
+    following_check(admin);
 }
 
 static struct MHD_Daemon *start_daemon(struct admin *admin, int listener) {
@@ -128,14 +157,16 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
     admin->app = app;
     admin->routes = route_table;
     admin->pages = &route_for_pages;
+    admin->questions = route_questions;
     admin->options = *options;
     admin->started_ms = app_now_ms(app);
     admin->content = (struct content_queue){.app = app, .options = options->compiler_config};
-    admin->access = (struct access){.save = save_record, .context = app};
+    admin->access = (struct access){.save = save_record, .context = admin};
     access_open(&admin->access, options->access, options->admin_key);
     admin->observer = (struct observer){.event = live_note_event,
                                         .record = live_note_record,
-                                        .content_changed = live_note_save,
+                                        .content_changed = on_content_changed,
+.cluster_changed = on_cluster_changed,
                                         .turn_ended = on_turn_ended};
     app_observe(app, &admin->observer);
 
@@ -146,7 +177,8 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
     uv_timer_init(uv, &admin->tick);
     uv_timer_start(&admin->tick, on_tick, TICK_MS, TICK_MS); /* It stops when nothing needs it. */
     uv_timer_init(uv, &admin->second);
-    uv_timer_start(&admin->second, on_second, 1000, 1000);
+    uv_timer_start(&admin->second, on_second, 1000, 0);
+    if (options->peers) join_cluster(admin);
     return admin;
 }
 
@@ -157,6 +189,8 @@ int admin_port(const struct admin *admin) {
 bool admin_setup_link(struct admin *admin, char *link, size_t link_size) {
     if (admin->access.accounts.count) return false;
     char secret[SECRET_SIZE], host[LISTEN_HOST_SIZE], origin[ORIGIN_SIZE];
+    /* The links that other nodes have printed stay good. */
+    if (app_nodes(admin->app).count <= 1) access_withdraw_setup(&admin->access);
     access_offer_setup(&admin->access, app_now_ms(admin->app), secret);
     listen_host(admin->options.address, host);
     bool anywhere = text_equal(host, "0.0.0.0") || text_equal(host, "[::]");
@@ -202,7 +236,9 @@ static void finish_stopping(struct admin *admin) {
     EACH(void *, it, admin->requests) {
         const struct request *request = *it;
         if (may_wait || request->suspended || request->querying) return;
+        if (request->front.node && !request->stream.reading) return;
     }
+    if (admin->cluster.access.loading || admin->cluster.content.busy) return;
 
     uv_handle_t *handles[] = {(uv_handle_t *)&admin->sockets, (uv_handle_t *)&admin->wake,
                               (uv_handle_t *)&admin->tick, (uv_handle_t *)&admin->second};
@@ -212,6 +248,12 @@ static void finish_stopping(struct admin *admin) {
         uv_close(handles[i], on_closed);
     }
     MHD_stop_daemon(admin->daemon);
+    if (admin->options.peers) receiving_stop(admin);
+    EACH(void *, it, admin->requests) {
+        struct request *request = *it;
+        request->front.gone = true;
+        if (request->front.node) relayed_proceed(request);
+    }
     exchange_sweep(admin);
     connections_expire(admin, INT64_MAX);
     app_unobserve(admin->app, &admin->observer);

@@ -41,6 +41,12 @@ void app_acquire(struct app *app, enum lease_kind kind, const char *id,
 /* In the filling round. */
 void app_release(struct app *app, enum lease_kind kind, const char *id);
 
+/* Loads what any node may have saved, once the filling round is saved. `id` is a webhook's, and
+ * otherwise NULL. `done` always comes, and borrows the records. */
+enum shared_state { SHARED_CONTENT, SHARED_ACCESS, SHARED_WEBHOOK, SHARED_NODES };
+void app_load(struct app *app, enum shared_state state, const char *id,
+              void (*done)(void *context, const struct records *records), void *context);
+
 /* Carries the apps' messages to one another. They only ask, so any may be lost or come late. */
 struct messenger {
     /* It must not call back. */

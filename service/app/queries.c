@@ -1,5 +1,7 @@
-/* Queries, in three queues by how long they may take. */
+/* Queries, in three queues by how long they may take, and loads that keep in step with rounds. */
+#include "app/cluster.h"
 #include "app/internal.h"
+#include "store/leases.h"
 
 /* Some tens of milliseconds. The largest page of a list that has an index takes under half. */
 enum { ORDINARY_STEPS_MAX = 500000 };
@@ -104,4 +106,33 @@ void app_abandon_query(struct query_task *query_task) {
     if (query_task->stage != QUERY_TASK_WAITING) return;
     dequeue(query_task);
     finish_abandoned(query_task);
+}
+
+struct shared_load {
+    enum shared_state state;
+    void (*done)(void *context, const struct records *records);
+    void *context;
+};
+
+static bool load_shared(struct store *store, struct round_read *read) {
+    switch (((const struct shared_load *)read->context)->state) {
+    case SHARED_CONTENT: return store_load_content(store, &read->records);
+    case SHARED_ACCESS: return store_load_access(store, &read->records);
+    case SHARED_WEBHOOK: return store_load_webhook(store, read->subject, &read->records);
+    default: return store_load_nodes(store, &read->records);
+    }
+}
+
+static void shared_loaded(struct app *app, struct round_read *read) {
+    (void)app;
+    struct shared_load *load = read->context;
+    load->done(load->context, &read->records);
+    free(load);
+}
+
+void app_load(struct app *app, enum shared_state state, const char *id,
+              void (*done)(void *context, const struct records *records), void *context) {
+    struct shared_load *load = mem_alloc(sizeof *load);
+    *load = (struct shared_load){state, done, context};
+    rounds_read(app, (struct round_read){load_shared, shared_loaded, id, .context = load});
 }

@@ -8,6 +8,8 @@
 /* A session's owner is an account's name or one of these, which no name can be. */
 static const char owner_admin_key[] = ":admin-key", owner_setup[] = ":setup";
 static const char owner_key_prefix[] = ":key:";
+/* A setup secret is saved as a session of this owner, who is nobody, so that every node has it. */
+static const char owner_setup_link[] = ":setup-link";
 
 struct credential {
     struct credential_record record;
@@ -185,7 +187,9 @@ struct caller access_by_session(const struct access *access, const char *secret,
 struct caller access_by_setup(const struct access *access, const char *secret, int64_t now_ms) {
     char digest[DIGEST_SIZE];
     digest_of(secret, "", digest);
-    bool good = digests_equal(digest, access->setup_digest) && now_ms < access->setup_expires_ms;
+    const struct credential_record *link = map_get(&access->credentials, digest);
+    bool good = link && link->kind == CREDENTIAL_SESSION &&
+                text_equal(link->name, owner_setup_link) && now_ms < link->expires_ms;
     return good ? caller_for(access, owner_setup) : (struct caller){0};
 }
 
@@ -197,12 +201,6 @@ bool access_still_good(const struct access *access, const struct caller *caller,
     enum credential_kind kind = *caller->csrf ? CREDENTIAL_SESSION : CREDENTIAL_API_KEY;
     return caller->kind != CALLER_NOBODY &&
            caller_by_digest(access, caller->digest, kind, now_ms).kind != CALLER_NOBODY;
-}
-
-void access_offer_setup(struct access *access, int64_t now_ms, char secret[SECRET_SIZE]) {
-    random_text(secret, "", 16);
-    digest_of(secret, "", access->setup_digest);
-    access->setup_expires_ms = now_ms + SETUP_LIFE_S * 1000;
 }
 
 /* Names are ASCII, so strcasecmp() is enough. */
@@ -231,7 +229,7 @@ const struct account *access_put_account(struct access *access, const char *name
     if (hash) text_copy(account->password_hash, sizeof account->password_hash, hash);
     save_account(access, account, false);
 
-    access->setup_expires_ms = 0;
+    access_withdraw_setup(access);
     access_end_sessions(access, owner_setup, NULL);
     return account;
 }
@@ -291,6 +289,20 @@ void access_start_session(struct access *access, const struct caller *caller, in
                                         .created_ms = now_ms,
                                         .expires_ms = now_ms + (int64_t)SESSION_LIFE_S * 1000};
     add_credential(access, session, secret, session_binding(access, caller->owner));
+}
+
+void access_offer_setup(struct access *access, int64_t now_ms, char secret[SECRET_SIZE]) {
+    make_room_for_session(access, owner_setup_link);
+    random_text(secret, "", 16);
+    struct credential_record link = {.kind = CREDENTIAL_SESSION,
+                                     .name = owner_setup_link,
+                                     .created_ms = now_ms,
+                                     .expires_ms = now_ms + SETUP_LIFE_S * 1000};
+    add_credential(access, link, secret, "");
+}
+
+void access_withdraw_setup(struct access *access) {
+    access_end_sessions(access, owner_setup_link, NULL);
 }
 
 void access_end_session(struct access *access, const struct caller *caller) {

@@ -1,4 +1,4 @@
-/* Who may use the admin port: accounts, API keys, sessions and the setup secret, all in memory.
+/* Who may use the admin port: accounts, API keys, sessions and setup secrets, all in memory.
  * Of each secret only a hash is kept. Every change is handed to `save` as a record. */
 #pragma once
 
@@ -28,9 +28,8 @@ struct access {
 
     struct map accounts;    /* Of struct account, by name. */
     struct map keys;        /* Of struct credential_record, by id. */
-    struct map credentials; /* Keys and sessions, by the hash of their secret. */
-    char admin_key_digest[DIGEST_SIZE], setup_digest[DIGEST_SIZE]; /* Each may be "". */
-    int64_t setup_expires_ms;
+    struct map credentials; /* Keys, sessions and setup secrets, by the hash of their secret. */
+    char admin_key_digest[DIGEST_SIZE]; /* Or "". */
 };
 
 /* Who is asking. It borrows nothing, and is nobody when zeroed. */
@@ -56,8 +55,10 @@ struct caller access_by_account(const struct access *access, const char *name);
 /* Whether a key or session that was good still is. */
 bool access_still_good(const struct access *access, const struct caller *caller, int64_t now_ms);
 
-/* Replaces the setup secret, which is good for a while and only until there is an account. */
+/* Adds a setup secret, which is good for a while and only until there is an account. */
 void access_offer_setup(struct access *access, int64_t now_ms, char secret[SECRET_SIZE]);
+/* Ends those that were offered. */
+void access_withdraw_setup(struct access *access);
 
 /* An account whose name is `name` in any case, or NULL. An older database may have several, and
  * then it is the one that is spelt exactly so, if one is. */

@@ -45,7 +45,8 @@ static struct counter *count(struct map *counters, const char *key, struct rate 
         counter = MEM_WITH_TEXT(struct counter, key, key);
         map_put(counters, counter->key, counter);
     }
-    allowance_spend(&counter->allowance, rate, 1, now_ms);
+    counter->allowance =
+        (struct allowance){allowance_spent(&counter->allowance, rate, now_ms) + 1, now_ms};
     return counter;
 }
 
@@ -64,14 +65,17 @@ bool attempts_note_wrong(struct attempts *attempts, const char *address, const c
     return true;
 }
 
+void attempts_add(struct attempts *attempts, const char *address, const char *name, int64_t now_ms) {
+    count(&attempts->by_address, address, address_rate, now_ms);
+    if (name) count(&attempts->by_name, name, name_rate, now_ms);
+}
+
 int attempts_begin(struct attempts *attempts, const char *address, const char *name,
                    int64_t now_ms) {
     int wait = attempts_wait_s(attempts, address, now_ms);
     if (!wait && name) wait = wait_s(&attempts->by_name, name, name_rate, now_ms);
-    if (wait) return wait;
-    count(&attempts->by_address, address, address_rate, now_ms);
-    if (name) count(&attempts->by_name, name, name_rate, now_ms);
-    return 0;
+    if (!wait) attempts_add(attempts, address, name, now_ms);
+    return wait;
 }
 
 void attempts_forgive(struct attempts *attempts, const char *address, const char *name) {

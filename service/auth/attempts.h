@@ -14,6 +14,9 @@ struct attempts {
  * how many seconds to wait. `name` may be NULL. */
 int attempts_begin(struct attempts *attempts, const char *address, const char *name,
                    int64_t now_ms);
+/* Counts one that another node has let through, even beyond the limit: so guesses that reach
+ * several nodes at once are paid for by a longer wait. */
+void attempts_add(struct attempts *attempts, const char *address, const char *name, int64_t now_ms);
 /* Takes back one that turned out right. */
 void attempts_forgive(struct attempts *attempts, const char *address, const char *name);
 

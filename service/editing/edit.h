@@ -1,8 +1,8 @@
-/* Saving content. Jobs run one at a time, in order, on a worker, and only a save replaces the
+/* Saving content. Jobs run one at a time, in order, on a worker, and only such a job replaces the
  * catalogue: so each job may read it freely, and no save can overtake another's check. */
 #pragma once
 
-#include "app/app.h"
+#include "app/cluster.h"
 #include "base/buffer.h"
 
 enum { CONTENT_JOBS_MAX = 64 };
@@ -86,10 +86,33 @@ struct content_undo {
 /* `present` without what that one save did. Free it, and `conflicts`. Safe on any thread. */
 NEVER_NULL cJSON *content_undo_draft(struct content_undo *undo);
 
+/* ---- follow.c ---- */
+/* Zeroed but for `queue`. Keep it while it is `busy`. */
+struct content_follower {
+    struct content_queue *queue;
+    bool busy;
+    int64_t failed; /* The last revision that did not compile here, or 0. */
+
+    struct content_job job;
+    int64_t revision;
+    char *pack;
+    struct catalogue *catalogue;
+    struct problems problems;
+};
+
+/* If app_news() tells of a newer revision, starts to load it, compile it and make it live. Call it
+ * whenever the cluster has changed. */
+void content_follow(struct content_follower *follower);
+
 /* ---- load.c ---- */
 struct store;
+/* NULL if it added to `problems`. Safe on any thread. */
+struct catalogue *content_compile_text(const char *text, int64_t revision,
+                                       const struct compiler_config *options,
+                                       struct problems *problems);
 /* Compiles the newest revision. If there is none and `first_pack` (JSON text) is given, commits
  * that as revision 1 and sets *seeded; with neither, the content is empty, at revision 0.
+ * Of nodes that start together, one seeds.
  * Call it before the store goes to its thread. NULL if it added to `problems`. */
 struct catalogue *content_load(struct store *store, const char *first_pack, int64_t now_ms,
                                const struct compiler_config *options, bool *seeded,

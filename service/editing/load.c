@@ -1,10 +1,10 @@
 /* The content that a server starts with. */
 #include "content/pack.h"
 #include "editing/edit.h"
-#include "store/store.h"
+#include "store/leases.h"
 #include "json/writer.h"
 
-static struct catalogue *compile_text(const char *text, int64_t revision,
+struct catalogue *content_compile_text(const char *text, int64_t revision,
                                       const struct compiler_config *options,
                                       struct problems *problems) {
     struct json_error error;
@@ -14,51 +14,57 @@ static struct catalogue *compile_text(const char *text, int64_t revision,
     return NULL;
 }
 
-static bool commit_first(struct store *store, const struct catalogue *catalogue, int64_t now_ms) {
+static void add_first_revision(struct records *records, const struct catalogue *catalogue, int64_t now_ms) {
     cJSON *empty = pack_empty(), *diff = pack_diff(empty, catalogue->pack);
     struct buffer changes = {0};
     content_changes_write(&changes, diff);
     char *pack = json_print(catalogue->pack);
 
-    struct records records = {0};
     struct revision_record revision = {.number = catalogue->revision,
                                        .at_ms = now_ms,
                                        .author = "first run",
                                        .changes = buffer_text(&changes),
                                        .pack = pack};
-    records_add(&records, &(struct record){.kind = RECORD_REVISION, .revision = revision});
-    bool committed = store_commit(store, &records);
+    records_add(records, &(struct record){.kind = RECORD_REVISION, .revision = revision});
 
-    records_free(&records);
     free(pack);
     buffer_free(&changes);
     cJSON_Delete(diff);
     cJSON_Delete(empty);
-    return committed;
+}
+
+/* If it finds nothing and this node is to seed, it appends the release of the lease to do that. */
+static bool load_newest(struct store *store, bool would_seed, struct records *saved,
+                        struct records *release) {
+    if (!store_load_content(store, saved)) return false;
+    if (saved->list.count || !would_seed || !store_node(store)) return true;
+    return store_await_job(store, JOB_CONTENT, release) && store_load_content(store, saved);
 }
 
 struct catalogue *content_load(struct store *store, const char *first_pack, int64_t now_ms,
                                const struct compiler_config *options, bool *seeded,
                                struct problems *problems) {
-    struct records saved = {0};
+    struct records saved = {0}, changes = {0};
     struct catalogue *catalogue = NULL;
+    bool sound = load_newest(store, first_pack, &saved, &changes);
     *seeded = false;
-    if (!store_load_content(store, &saved)) {
-        problems_add(problems, "", "%s", store_error(store));
-    } else if (saved.list.count) {
+    if (sound && saved.list.count) {
         const struct revision_record *newest = &saved.list.at[0].revision;
-        catalogue = compile_text(newest->pack, newest->number, options, problems);
-    } else if (!first_pack) {
+        catalogue = content_compile_text(newest->pack, newest->number, options, problems);
+    } else if (sound && !first_pack) {
         catalogue = catalogue_compile(pack_empty(), 0, options, problems);
-    } else {
-        catalogue = compile_text(first_pack, 1, options, problems);
-        *seeded = catalogue && commit_first(store, catalogue, now_ms);
-        if (catalogue && !*seeded) {
-            problems_add(problems, "", "%s", store_error(store));
-            catalogue_free(catalogue);
-            catalogue = NULL;
-        }
+    } else if (sound) {
+        catalogue = content_compile_text(first_pack, 1, options, problems);
+        *seeded = catalogue;
+        if (catalogue) add_first_revision(&changes, catalogue, now_ms);
+    }
+    if (!sound || (changes.list.count && !store_commit(store, &changes))) {
+        problems_add(problems, "", "%s", store_error(store));
+        if (catalogue) catalogue_free(catalogue);
+        catalogue = NULL;
+        *seeded = false;
     }
     records_free(&saved);
+    records_free(&changes);
     return catalogue;
 }

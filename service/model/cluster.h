@@ -28,6 +28,16 @@ enum lease_kind {
 };
 extern const char *const lease_kind_names[LEASE_KIND_COUNT];
 
+/* What a LEASE_JOB is for, where its holder is not the app itself. */
+enum shared_job {
+    JOB_CONTENT,       /* Saving a revision. */
+    JOB_ACCESS,        /* Changing accounts, keys and sessions. */
+    JOB_WEBHOOK,       /* Sending its batches, and moving its place in the feed. */
+    JOB_WEBHOOK_START, /* Saving its first place. */
+    JOB_COUNT,
+};
+extern const char *const shared_job_names[JOB_COUNT];
+
 /* What becomes of a lease when the round commits. With a `node` of 0 it is released, and with
  * another node's id it is offered to that one; either does nothing unless the saving node holds it.
  * With the saving node's own id it is made, which is only for an id that was just generated. */

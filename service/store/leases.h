@@ -30,6 +30,9 @@ struct lease_request {
  * that any earlier holder saved. */
 bool store_acquire(struct store *store, struct lease_request *const *requests, size_t count);
 
+/* Blocks until the job's lease is this node's, and appends the record that would release it. */
+bool store_await_job(struct store *store, enum shared_job job, struct records *release);
+
 /* Appends a record of each node that is not dead, by id. */
 bool store_load_nodes(struct store *store, struct records *into);
 /* Marks that node dead and frees its leases, if it has expired. */

@@ -16,6 +16,9 @@ struct webhook {
     uv_timer_t timer;
     int64_t wake_ms;
 
+    bool acquiring;  /* Its lease is being asked for, or its place loaded. */
+    int64_t acquire_ms, history_version;
+
     /* As in its record. */
     struct {
         char *cursor;
@@ -51,6 +54,9 @@ struct webhook {
 /* Loads the place, or saves a first one. */
 bool place_open(struct webhook *webhook, struct store *store,
                 const struct store_options *store_options, char *error, size_t error_size);
+/* Makes this node the sender, from the saved place, if no other node is. */
+void place_try_taking_over(struct webhook *webhook);
+void place_begin_sending(struct webhook *webhook);
 void place_move(struct webhook *webhook, const char *cursor);
 void place_save(struct webhook *webhook);
 

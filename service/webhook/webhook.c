@@ -12,6 +12,13 @@ static void note_rewriting(struct observer *observer) {
     CONTAINER_OF(observer, struct webhook, observer)->outdated = true;
 }
 
+static void note_news(struct observer *observer) {
+    struct webhook *webhook = CONTAINER_OF(observer, struct webhook, observer);
+    int64_t version = app_news(webhook->app).history_version;
+    webhook->outdated |= version != webhook->history_version;
+    webhook->history_version = version;
+}
+
 /* Waking is enough: a turn comes before the next sleep. */
 static void wake(uv_timer_t *timer) {
     CONTAINER_OF(timer, struct webhook, timer)->wake_ms = NEVER_MS;
@@ -31,11 +38,21 @@ static bool has_come(struct webhook *webhook, int64_t due_ms) {
 
 static void turn_ended(struct observer *observer) {
     struct webhook *webhook = CONTAINER_OF(observer, struct webhook, observer);
+    if (!webhook->status.sending) {
+        if (!webhook->acquiring && app_health(webhook->app) == NODE_READY &&
+            has_come(webhook, webhook->acquire_ms))
+            place_try_taking_over(webhook);
+        return;
+    }
+    /* Another node may have taken over. If none has, this one still has the lease afterwards. */
+    if (app_health(webhook->app) >= NODE_LAPSED) return;
     if (has_come(webhook, webhook->save_ms)) place_save(webhook);
     if (webhook->outdated && (webhook->querying || webhook->calling)) return;
     if (webhook->outdated) reading_begin_again(webhook);
     if (!webhook->batch.events) {
-        if (!webhook->querying && webhook->unread && has_come(webhook, webhook->read_ms))
+        /* Nothing tells a node that another has saved an event. */
+        bool may_have_more = webhook->unread || app_node(webhook->app);
+        if (!webhook->querying && may_have_more && has_come(webhook, webhook->read_ms))
             reading_next_batch(webhook);
         return;
     }
@@ -64,10 +81,9 @@ void webhook_start(struct webhook *webhook, uv_loop_t *uv, struct app *app) {
     webhook->client = http_client_create(uv);
     uv_timer_init(uv, &webhook->timer);
     webhook->observer = (struct observer){
-        .record = note_record, .history_rewritten = note_rewriting, .turn_ended = turn_ended};
+        .record = note_record, .history_rewritten = note_rewriting, .cluster_changed = note_news, .turn_ended = turn_ended};
     app_observe(app, &webhook->observer);
-    log_line(LOG_INFO, "webhook_started", "Posting events to %s, from the cursor %s",
-             webhook->status.origin, webhook->place.cursor);
+    if (!app_node(app)) place_begin_sending(webhook);
 }
 
 void webhook_stop(struct webhook *webhook) {

@@ -2,10 +2,11 @@
  * taken. It follows the feed as any reader does, so it sends only what is saved, and a receiver
  * that is down costs the memory of one batch.
  *
- * Its place is a record in the store. Whoever holds the store's lock is the only sender. */
+ * Its place is a record in the store. In a cluster only the holder of its lease sends, and another
+ * node takes over from that place. */
 #pragma once
 
-#include "app/app.h"
+#include "app/cluster.h"
 #include "base/http_client.h"
 #include "store/store.h"
 #include "webhook/signature.h"
@@ -24,6 +25,7 @@ struct webhook_options {
 };
 
 struct webhook_status {
+    bool sending; /* This node is the one that sends. If not, only `origin` means anything. */
     char origin[HTTP_ORIGIN_SIZE]; /* All of its address that may be shown. */
     int64_t backlog_events;        /* Up to a second behind. */
     int64_t oldest_ms;             /* When the first of them happened, or 0. */

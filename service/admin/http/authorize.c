@@ -47,6 +47,8 @@ bool authorize_request(struct request *request) {
     /* A browser adds its cookie to whatever a stranger's page sends here. A key it does not, so
      * those who hold one may call us by any name. */
     bool needs_caller = route->access != FOR_ANYONE, write = !request_is_read(request);
+    if (needs_caller && caller->kind == CALLER_NOBODY && !following_is_current(request->admin))
+        return reply_out_of_touch(request); /* Another node may have made that key or session. */
     if (needs_caller && caller->kind == CALLER_NOBODY)
         return reply_error(request, REASON_UNAUTHORIZED, "%s",
                            key ? "The key is wrong, or has been revoked."

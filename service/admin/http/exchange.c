@@ -72,10 +72,25 @@ static void receive(struct request *request, const char *piece, size_t size) {
     if (request->reply.status) body_drop(request);
 }
 
+/* Pages and monitoring go on while a node has lapsed, which is when they are most wanted. */
+static bool must_catch_up(const struct request *request) {
+    return text_starts_with(request->path, API_ROOT) && request->route->access != FOR_ANY_HOST &&
+           !following_is_current(request->admin);
+}
+
 static void begin(struct request *request) {
-    connections_await(request->admin, request->connection, AWAIT_NOTHING);
-    /* Again, since a key may have been revoked while a slow body arrived. */
-    if (!request_is_read(request) && !authorize_request(request)) return;
+    struct admin *admin = request->admin;
+    connections_await(admin, request->connection, AWAIT_NOTHING);
+    if (must_catch_up(request)) {
+        if (!request->held_ms) request->held_ms = app_now_ms(admin->app);
+        if (admin->stop.begun || app_now_ms(admin->app) - request->held_ms >= CLUSTER_WAIT_MS)
+            reply_out_of_touch(request);
+        else
+            request_poll(request, begin);
+        return;
+    }
+    /* Again, since a key may have been revoked while it waited, or a slow body arrived. */
+    if ((request->held_ms || !request_is_read(request)) && !authorize_request(request)) return;
     if (request->multipart.parser && !multipart_end(request)) return;
     if (!request->route->schema || body_parse(request)) idempotency_begin(request);
 }
@@ -122,13 +137,8 @@ static enum MHD_Result send_reply(struct request *request) {
 static enum MHD_Result start(struct admin *admin, struct MHD_Connection *connection,
                              const char *method, const char *path, void **state) {
     bool ambiguous = *state == &ambiguous_uri;
-    struct request *request = *state = mem_alloc(sizeof *request);
-    request->admin = admin;
+    struct request *request = *state = request_create(admin, method, path);
     request->connection = connection;
-    request->method = arena_text(&request->arena, method);
-    request->path = arena_text(&request->arena, path);
-    request->writer.out = &request->reply.body;
-    VEC_PUSH(admin->requests, request);
     connections_await(admin, connection, AWAIT_BODY);
 
     if (admit(request, ambiguous)) {
@@ -153,14 +163,7 @@ enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connectio
         return MHD_YES;
     }
 
-    while (request->step && !request->reply.status) {
-        request_step *step = request->step;
-        request->step = NULL;
-        step(request);
-    }
-    request->step = NULL;
-    if (request->reply.status && request->reply.round <= app_saved_round(request->admin->app))
-        return send_reply(request);
+    if (request_run_steps(request)) return send_reply(request);
     request_suspend(request);
     return MHD_YES;
 }
@@ -174,16 +177,15 @@ void exchange_complete(void *context, struct MHD_Connection *connection, void **
     *state = NULL;
     if (request->refused_early) connections_linger(context, connection);
     request->connection = NULL;
-    request->receipt.key = NULL;
-    if (request->client.calls) app_disconnect(request->admin->app, &request->client);
-    /* It may have gone between its steps, holding what others wait for. */
-    if (!request->reply.status) requests_retry(context);
+    request_close(request);
 }
 
 static void free_request(struct request *request) {
     if (request->free_state) request->free_state(request->state);
     if (request->multipart.parser) MHD_destroy_post_processor(request->multipart.parser);
     body_drop(request);
+    cJSON_Delete(request->front.parameters);
+    request_forget_answers(request);
     answer_free(&request->query_task.answer);
     stream_free(&request->stream);
     buffer_free(&request->reply.body);
@@ -196,7 +198,7 @@ void exchange_sweep(struct admin *admin) {
     size_t kept = 0;
     EACH(void *, it, admin->requests) {
         struct request *request = *it;
-        if (request->connection || request->querying)
+        if (request->connection || request->front.node || request->querying)
             admin->requests.at[kept++] = request;
         else
             free_request(request);

@@ -32,20 +32,44 @@ static void log_wrong(struct admin *admin, const char *address) {
         log_line(LOG_WARN, "sign_in_failed", "A wrong secret came from %s.", address);
 }
 
+/* Every node keeps the whole count, so that a guesser gains nothing by the balancer, and costs the
+ * database nothing. */
+static void tell_peers(struct request *request, const char *address, const char *name, bool right) {
+    struct message message;
+    message_begin(&message, "guess", 0);
+    write_text(&message.writer, "address", address);
+    write_text(&message.writer, "name", name_key(request, name));
+    write_bool(&message.writer, "right", right);
+    message_broadcast(request->admin, &message);
+}
+
+void guess_limits_take_guess(struct admin *admin, const struct received *message) {
+    const char *address = json_text(message->fields, "address", "");
+    const char *name = json_text(message->fields, "name", NULL);
+    if (json_bool(message->fields, "right", false))
+        attempts_forgive(&admin->attempts, address, name);
+    else
+        attempts_add(&admin->attempts, address, name, app_now_ms(admin->app));
+}
+
 bool guess_limits_allow(struct request *request, const char *name) {
     struct admin *admin = request->admin;
     const char *address = client_address(request);
     int wait_s =
         attempts_begin(&admin->attempts, address, name_key(request, name), app_now_ms(admin->app));
-    return !wait_s || refuse_guess(request, wait_s);
+    if (wait_s) return refuse_guess(request, wait_s);
+    tell_peers(request, address, name, false);
+    return true;
 }
 
 bool guess_limits_record(struct request *request, const char *name, bool right) {
     const char *address = client_address(request);
-    if (right)
+    if (right) {
         attempts_forgive(&request->admin->attempts, address, name_key(request, name));
-    else
+        tell_peers(request, address, name, true);
+    } else {
         log_wrong(request->admin, address);
+    }
     return right;
 }
 

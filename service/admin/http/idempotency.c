@@ -53,13 +53,16 @@ static void on_receipt(void *context, const struct receipt_record *receipt) {
     reply_with(request, status);
 }
 
-static bool key_is_held(const struct admin *admin, const char *scope, const char *key) {
-    EACH(void *, it, admin->requests) {
-        const struct request *other = *it;
-        if (text_equal(other->receipt.key, key) && text_equal(other->receipt.scope, scope))
-            return true;
-    }
-    return false;
+static void find_receipt(struct request *request) {
+    app_find_receipt(request->admin->app, request->receipt.scope, request->receipt.key, on_receipt,
+                     request);
+}
+
+void idempotency_run(struct request *request) {
+    if (request->receipt.key)
+        leases_take_key(request, find_receipt);
+    else
+        request->route->handle(request);
 }
 
 void idempotency_begin(struct request *request) {
@@ -78,15 +81,9 @@ void idempotency_begin(struct request *request) {
         return;
     }
 
-    if (!request->receipt.scope)
-        request->receipt.scope = arena_format(&request->arena, "%s%s",
-                                              is_post(request) ? "/" : "//", request->caller.owner);
-    if (key_is_held(request->admin, request->receipt.scope, key)) {
-        request->retry = idempotency_begin;
-        return;
-    }
+    request->receipt.scope =
+        arena_format(&request->arena, "%s%s", is_post(request) ? "/" : "//", request->caller.owner);
     request->receipt.key = arena_text(&request->arena, key);
     request->receipt.fingerprint = fingerprint(request);
-    app_find_receipt(request->admin->app, request->receipt.scope, request->receipt.key, on_receipt,
-                     request);
+    idempotency_run(request);
 }

@@ -5,6 +5,11 @@
 #include <errno.h>
 #include <time.h>
 
+const char *parameter_text(struct request *request, const char *name) {
+    const char *value = request_parameter(request, name);
+    return value && *value ? arena_text(&request->arena, value) : NULL;
+}
+
 bool parameter_flag(struct request *request, const char *name, bool *flag) {
     static const char *const spellings[] = {"0", "false", "1", "true", ""};
     const char *text = request_parameter(request, name);

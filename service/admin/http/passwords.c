@@ -13,13 +13,22 @@ static void work_on_password(struct task *task) {
     if (work->password && (work->right || !work->guess)) password_hash(work->password, work->hash);
 }
 
+static void conclude(struct request *request) {
+    struct password_work *work = request->state;
+    const struct account *account = map_get(&request->admin->access.accounts, work->account);
+    work->right = work->right && account && text_equal(account->password_hash, work->saved_hash);
+    work->then(request);
+}
+
+/* A wrong guess changes nothing, so a stranger cannot hold the lease. */
 static void finish(struct task *task) {
     struct password_work *work = CONTAINER_OF(task, struct password_work, task);
-    struct admin *admin = work->request->admin;
-    const struct account *account = map_get(&admin->access.accounts, work->account);
-    work->right = work->right && account && text_equal(account->password_hash, work->saved_hash);
-    admin->hashing = false;
-    work->then(work->request);
+    work->request->admin->hashing = false;
+    requests_retry(work->request->admin);
+    if (work->guess && !work->right)
+        conclude(work->request);
+    else
+        leases_take_job(work->request, JOB_ACCESS, conclude);
 }
 
 static void take_turn(struct request *request) {

@@ -20,6 +20,7 @@ static const unsigned statuses[REASON_COUNT] = {
     [REASON_INVALID_CONTENT] = 422,
     [REASON_RATE_LIMITED] = 429,
     [REASON_INTERNAL] = 500,
+    [REASON_OUTCOME_UNKNOWN] = 502,
     [REASON_OVERLOADED] = 503,
 };
 
@@ -49,10 +50,11 @@ static const char *etag_of(const struct reply *reply) {
     return "";
 }
 
-/* Saves a success for idempotency.c to repeat, as `200"etag" body`, and lets go of the key. */
+/* Saves a success for idempotency.c to repeat, as `200"etag" body`. A request that
+ * was relayed has given up its key, to the node that ran it. */
 static void save_receipt(struct request *request) {
     struct reply *reply = &request->reply;
-    if (request->receipt.key && reply->status < 300) {
+    if (request->receipt.key && request->key_lease.stage && reply->status < 300) {
         const char *body = reply->body_to_keep ? reply->body_to_keep : buffer_text(&reply->body);
         struct receipt_record receipt = {
             .scope = request->receipt.scope,
@@ -63,7 +65,6 @@ static void save_receipt(struct request *request) {
         };
         app_save(request->admin->app, &(struct record){.kind = RECORD_RECEIPT, .receipt = receipt});
     }
-    request->receipt.key = NULL;
 }
 
 /* A reply stays in memory until its client has read it all. One that tells of a change must go out
@@ -94,6 +95,9 @@ void reply_with(struct request *request, unsigned status) {
     reply->status = status;
     if (status < 300 && reply->log_detail && !request->dry_run) log_change(request);
     save_receipt(request);
+    bool had_job = request->job_lease.stage == LEASE_STAGE_HELD;
+    request_release_leases(request);
+    if (had_job) spreading_begin(request);
     /* Pages and monitoring tell of no change, and must work when the disk is slow. */
     if (text_starts_with(request->path, API_ROOT))
         reply->round = app_pending_round(request->admin->app);
@@ -131,6 +135,11 @@ bool reply_error(struct request *request, enum reason reason, const char *format
     TEXT_FORMAT_ARGUMENTS(refusal.message, format);
     reply_refusal(request, &refusal, NULL);
     return false;
+}
+
+bool reply_out_of_touch(struct request *request) {
+    return reply_error(request, REASON_OVERLOADED,
+                       "This node has been out of touch with the database, and has yet to catch up.");
 }
 
 void reply_page_begin(struct request *request) {

@@ -6,6 +6,54 @@
 #include <inttypes.h>
 #include <strings.h>
 
+struct request *request_create(struct admin *admin, const char *method, const char *path) {
+    struct request *request = mem_alloc(sizeof *request);
+    request->admin = admin;
+    request->method = arena_text(&request->arena, method);
+    request->path = arena_text(&request->arena, path);
+    request->writer.out = &request->reply.body;
+    VEC_PUSH(admin->requests, request);
+    return request;
+}
+
+bool request_is_due(const struct request *request) {
+    uint64_t saved = app_saved_round(request->admin->app);
+    if (request->reply.status) return request->reply.round <= saved && !request->spread.awaited;
+    return request->step && request->step_round <= saved;
+}
+
+bool request_run_steps(struct request *request) {
+    while (!request->reply.status && request_is_due(request)) {
+        request_step *step = request->step;
+        request->step = NULL;
+        step(request);
+    }
+    return request_is_due(request);
+}
+
+static void release_lease(struct app *app, struct request_lease *lease) {
+    if (lease->stage == LEASE_STAGE_HELD) app_release(app, lease->kind, lease->id);
+    lease->stage = LEASE_STAGE_NONE;
+}
+
+void request_release_leases(struct request *request) {
+    release_lease(request->admin->app, &request->key_lease);
+    release_lease(request->admin->app, &request->job_lease);
+}
+
+void request_forget_answers(struct request *request) {
+    EACH(struct peer_answer, answer, request->gather.answers) cJSON_Delete(answer->json);
+    VEC_FREE(request->gather.answers);
+}
+
+void request_close(struct request *request) {
+    request_release_leases(request);
+    request->relay.stage = RELAY_NONE;
+    if (request->client.calls) app_disconnect(request->admin->app, &request->client);
+    /* It may have gone between its steps, holding what others wait for. */
+    if (!request->reply.status) requests_retry(request->admin);
+}
+
 const char *request_header(const struct request *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
@@ -58,6 +106,10 @@ const char *request_parameter_list(struct request *request, const char *name) {
 }
 
 const char *request_parameter(const struct request *request, const char *name) {
+    JSON_EACH(pair, request->front.parameters)
+        if (text_equal(cJSON_GetStringValue(cJSON_GetArrayItem(pair, 0)), name))
+            return cJSON_GetStringValue(cJSON_GetArrayItem(pair, 1));
+    if (request->front.node) return NULL;
     const char *value = NULL;
     if (MHD_lookup_connection_value_n(request->connection, MHD_GET_ARGUMENT_KIND, name,
                                       strlen(name), &value, NULL) != MHD_YES)
@@ -90,6 +142,21 @@ void requests_retry(struct admin *admin) {
         if (!request->retry) continue;
         request->step = request->retry;
         request->retry = NULL;
+        if (request->front.node) admin_wake(admin); /* Its part of this turn may be over. */
+    }
+}
+
+void request_poll(struct request *request, request_step *step) {
+    request->poll = step;
+    admin_keep_ticking(request->admin);
+}
+
+void requests_poll(struct admin *admin) {
+    EACH(void *, it, admin->requests) {
+        struct request *request = *it;
+        if (!request->poll) continue;
+        request->step = request->poll;
+        request->poll = NULL;
     }
 }
 

@@ -3,33 +3,44 @@
 #pragma once
 
 #include "admin/admin.h"
+#include "admin/cluster/cluster.h"
 #include "admin/http/router.h"
 #include "auth/address.h"
 #include "auth/attempts.h"
 #include "base/log.h"
 #include "editing/edit.h"
 
-/* ---- routes/live.c ---- */
+/* ---- routes/watching/live_log.c ---- */
 enum { LIVE_ENTRIES_KEPT = 1000, LIVE_FAULTS_KEPT = 100 };
+#define LIVE_SAVE_TYPE "content"
 
 /* Two rings, empty when zeroed. Entry n is at n % its ring's length. */
 struct live_log {
     struct live_entry {
         struct buffer json;
         const char *type;
+        int64_t at_ms;
+        uint64_t round; /* Other nodes are not told of it until this is saved. */
         uint64_t room, player; /* Hashes of their ids. */
     } entries[LIVE_ENTRIES_KEPT];
     struct buffer faults[LIVE_FAULTS_KEPT]; /* Apart, so that a busy game does not flush them. */
     uint64_t entry_count, fault_count;
+    uint64_t forgotten; /* The entries before this one are gone, though the ring had room. */
+    int64_t history_version, erasures_applied; /* The second, since the first was the news. */
 };
 
 /* These three are callbacks of the admin's observer. */
 void live_note_event(struct observer *observer, const struct event *event);
 void live_note_save(struct observer *observer, const struct catalogue *previous);
 void live_note_record(struct observer *observer, const struct record *record);
+message_handler live_take_erasure;
+/* Call it when the news has changed. */
+void live_check_history(struct admin *admin);
+/* 0 for no id. */
+uint64_t live_hash(const char *id);
 void live_log_free(struct live_log *log);
 
-/* ---- routes/stats.c ---- */
+/* ---- routes/watching/stats.c ---- */
 enum { SAMPLES_KEPT = 300 };
 
 /* A ring of the counters as they stood each second. Empty when zeroed. */
@@ -48,7 +59,8 @@ struct counters {
 };
 
 struct counters stats_now(const struct admin *admin);
-void stats_sample(struct admin *admin);
+/* Returns how long it is until the next sample is due. */
+int64_t stats_sample(struct admin *admin);
 
 /* ---- admin.c ---- */
 struct admin {
@@ -59,6 +71,8 @@ struct admin {
 
     route_list routes;
     const struct route *pages;
+    question_list questions;
+    struct admin_cluster cluster;
 
     struct access access;
     struct proxies proxies;
@@ -161,6 +175,7 @@ bool guess_limits_record(struct request *request, const char *name, bool right);
 /* Who holds a bearer key. From an address that has guessed too often, a key that could be a guess
  * is nobody's, right or wrong, and a route that needs a caller is refused. */
 struct caller guess_limits_check_key(struct request *request, const char *key);
+message_handler guess_limits_take_guess;
 
 /* ---- body.c ---- */
 /* These two return false having refused the request. */
@@ -180,6 +195,8 @@ bool multipart_end(struct request *request);
 NEVER_NULL struct import_file *multipart_files(const struct request *request);
 
 /* ---- parameters.c ---- */
+/* NULL if it is missing or empty. A copy, since a stream's work may outlive its connection. */
+const char *parameter_text(struct request *request, const char *name);
 /* These refuse the request, and return false, if the parameter is there and malformed. */
 bool parameter_flag(struct request *request, const char *name, bool *flag);
 bool parameter_integer(struct request *request, const char *name, int64_t least, int64_t most,
@@ -190,6 +207,8 @@ bool parameter_day(struct request *request, const char *name, int64_t *day);
 /* ---- idempotency.c ---- */
 /* A step: answers from the request's receipt if it has one, and otherwise runs its handler. */
 void idempotency_begin(struct request *request);
+/* The same, for one whose `receipt` is filled in already. */
+void idempotency_run(struct request *request);
 
 /* ---- reply.c ---- */
 void reply_header(struct request *request, const char *name, const char *value);
@@ -202,6 +221,8 @@ void reply_ok(struct request *request);
 /* Returns false, for `return reply_error(...)`. */
 PRINTF_LIKE(3)
 bool reply_error(struct request *request, enum reason reason, const char *format, ...);
+/* For a node that has lapsed. It returns false too. */
+bool reply_out_of_touch(struct request *request);
 /* `problems` may be NULL. */
 void reply_refusal(struct request *request, const struct refusal *refusal,
                    const struct problems *problems);
@@ -236,7 +257,8 @@ struct password_work {
     const char *account, *guess;
     /* If set, and any guess was right, it is hashed into `hash`. */
     const char *password;
-    /* Runs once the work is done, and finds this as request->state. */
+    /* Runs once the work is done, and finds this as request->state. Unless the guess was wrong, it
+     * may change accounts and sessions. */
     request_step *then;
 
     bool right; /* The guess is the account's password, still. */

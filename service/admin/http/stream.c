@@ -43,7 +43,8 @@ static void shrink(struct buffer *bytes) {
     bytes->bytes = mem_resize(bytes->bytes, bytes->capacity);
 }
 
-static void forget_sent(struct stream *stream) {
+void stream_mark_sent(struct stream *stream, size_t size) {
+    stream->sent += size;
     if (stream->sent == 0 || stream->sent < stream->bytes.size / 2) return;
     stream->bytes.size -= stream->sent;
     memmove(stream->bytes.bytes, stream->bytes.bytes + stream->sent, stream->bytes.size);
@@ -95,15 +96,27 @@ static void add_entry(struct request *request, const char *id, const char *json,
     hold(request);
 }
 
-void stream_add(struct request *request, const char *id, const char *json, size_t size) {
+static void keep_within_limits(struct request *request, size_t size_before) {
     const struct stream *stream = &request->stream;
-    if (stream->ending) return;
-    size_t steps = stream->bytes.size / KEPT_BYTES_MAX;
-    add_entry(request, id, json, size);
+    size_t steps = size_before / KEPT_BYTES_MAX;
     if (stream->bytes.size - stream->sent > STREAM_BACKLOG_BYTES_MAX)
         cut_off(request);
     else if (stream->bytes.size / KEPT_BYTES_MAX > steps) /* Not for every small entry. */
         make_room(request->admin);
+}
+
+void stream_add(struct request *request, const char *id, const char *json, size_t size) {
+    if (request->stream.ending) return;
+    size_t size_before = request->stream.bytes.size;
+    add_entry(request, id, json, size);
+    keep_within_limits(request, size_before);
+}
+
+void stream_add_entries(struct request *request, const char *bytes, size_t size) {
+    size_t size_before = request->stream.bytes.size;
+    buffer_add(&request->stream.bytes, bytes, size);
+    hold(request);
+    keep_within_limits(request, size_before);
 }
 
 void stream_end(struct request *request, const char *reason, const char *message) {
@@ -118,7 +131,7 @@ void stream_end(struct request *request, const char *reason, const char *message
 void stream_open(struct request *request, void (*refill)(struct request *request)) {
     request->stream.open = true;
     request->stream.refill = refill;
-    buffer_add_text(&request->stream.bytes, "retry: 1000\n\n");
+    if (!request->front.node) buffer_add_text(&request->stream.bytes, "retry: 1000\n\n");
     hold(request);
     request->reply.media_type = "text/event-stream";
     reply_header(request, "X-Accel-Buffering", "no"); /* Or nginx would hold the entries. */
@@ -136,7 +149,7 @@ void stream_tick(struct request *request) {
     struct stream *stream = &request->stream;
     int64_t now_ms = app_now_ms(admin->app);
     if (admin->stop.begun) stream_end(request, "shutdown", "The server is stopping.");
-    if (!access_still_good(&admin->access, &request->caller, now_ms))
+    if (!request->front.node && !access_still_good(&admin->access, &request->caller, now_ms))
         stream_end(request, "unauthorized", "The key or session is no longer valid.");
 
     if (!stream->ending && stream->sent == stream->saved) {
@@ -158,8 +171,7 @@ ssize_t stream_read(void *context, uint64_t offset, char *to, size_t capacity) {
     size_t size = MIN(capacity, stream->saved - stream->sent);
     if (size) {
         memcpy(to, stream->bytes.bytes + stream->sent, size);
-        stream->sent += size;
-        forget_sent(stream);
+        stream_mark_sent(stream, size);
     } else if (stream->ending && stream->holds.count == 0) {
         return MHD_CONTENT_READER_END_OF_STREAM;
     } else {

@@ -35,12 +35,16 @@ bool stream_allowed(struct request *request);
 void stream_open(struct request *request, void (*refill)(struct request *request));
 /* `json` is `size` bytes with no newline. Either it or `id` may be NULL. */
 void stream_add(struct request *request, const char *id, const char *json, size_t size);
+/* Whole entries, as another node has written them. */
+void stream_add_entries(struct request *request, const char *bytes, size_t size);
 /* Ends it with a `closing` entry. */
 void stream_end(struct request *request, const char *reason, const char *message);
 /* Last-Event-ID, or else the parameter `after`. */
 const char *stream_cursor(const struct request *request);
 
 void stream_tick(struct request *request);
+/* Of the bytes from `sent`, and no further than `saved`. */
+void stream_mark_sent(struct stream *stream, size_t size);
 /* libmicrohttpd's content reader. */
 ssize_t stream_read(void *context, uint64_t offset, char *to, size_t capacity);
 void stream_free(struct stream *stream);

@@ -57,7 +57,7 @@ static void on_reply(struct client *client, const struct command *command,
     reply_with(request, command->type == COMMAND_CREATE_ROOM ? MHD_HTTP_CREATED : MHD_HTTP_OK);
 }
 
-static const struct client_calls calls = {.reply = on_reply};
+static const struct client_calls calls = {.reply = on_reply, .elsewhere = relay_elsewhere};
 
 /* False, having refused the request. To lift a ban, there is no body. */
 static bool read_ban(struct request *request, struct ban *ban) {

@@ -5,9 +5,13 @@
 #include "base/text.h"
 #include "protocol/info.h"
 
+/* Nothing tells a node that another has saved an event. */
+enum { CLUSTER_POLL_MS = 100 };
+
 struct feed {
     char *cursor;
     uint64_t asked_at; /* The last round that was saved when it last asked. */
+    int64_t asked_ms;
     bool more;
 };
 
@@ -49,7 +53,10 @@ static void on_page(struct query_task *query_task) {
 static void query_again(struct request *request) {
     struct app *app = request->admin->app;
     struct feed *feed = request->state;
-    if (request->querying || (!feed->more && feed->asked_at == app_pending_round(app))) return;
+    bool polls = app_node(app) && app_now_ms(app) - feed->asked_ms >= CLUSTER_POLL_MS;
+    if (request->querying || !(feed->more || polls || feed->asked_at != app_pending_round(app)))
+        return;
+    feed->asked_ms = app_now_ms(app);
     feed->asked_at = app_saved_round(app);
     request->querying = true;
     request->query_task = (struct query_task){.query = request->query_task.query, .done = on_page};

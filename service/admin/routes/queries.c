@@ -3,29 +3,23 @@
 #include "base/text.h"
 #include "protocol/info.h"
 
-/* Copied, since a stream's query may outlive its connection. */
-static const char *filter(struct request *request, const char *name) {
-    const char *value = request_parameter(request, name);
-    return value && *value ? arena_text(&request->arena, value) : NULL;
-}
-
 bool query_from_request(struct request *request, enum query_kind kind) {
     int64_t limit = 0;
     if (!parameter_integer(request, "limit", 1, QUERY_LIMIT_MAX, &limit)) return false;
     request->query_task.query = (struct query){
         .kind = kind,
-        .id = request->id ? request->id : filter(request, "id"),
-        .item = filter(request, "item"),
-        .player = filter(request, "player"),
-        .room = filter(request, "room"),
-        .layout = filter(request, "layout"),
-        .search = filter(request, "search"),
-        .ref = filter(request, "ref"),
-        .object = filter(request, "object"),
-        .inside = filter(request, "inside"),
-        .store = filter(request, "store"),
-        .key = filter(request, "key"),
-        .after = filter(request, "after"),
+        .id = request->id ? request->id : parameter_text(request, "id"),
+        .item = parameter_text(request, "item"),
+        .player = parameter_text(request, "player"),
+        .room = parameter_text(request, "room"),
+        .layout = parameter_text(request, "layout"),
+        .search = parameter_text(request, "search"),
+        .ref = parameter_text(request, "ref"),
+        .object = parameter_text(request, "object"),
+        .inside = parameter_text(request, "inside"),
+        .store = parameter_text(request, "store"),
+        .key = parameter_text(request, "key"),
+        .after = parameter_text(request, "after"),
         .limit = (int)limit,
         .now_ms = app_now_ms(request->admin->app),
     };
@@ -51,10 +45,6 @@ void query_ask(struct request *request, request_step *then) {
 
 void query_reply(struct request *request) {
     struct query_task *task = &request->query_task;
-    if (task->query.kind == QUERY_PLAYERS) {
-        EACH(struct answer_row, row, task->answer.rows)
-            row->online = app_player_online(request->admin->app, row->record.player.id);
-    }
     write_answer(&request->writer, NULL, task->query.kind, &task->answer);
     answer_free(&task->answer);
     if (request_is_read(request)) {
@@ -67,6 +57,42 @@ void query_reply(struct request *request) {
 
 void handle_query(struct request *request) {
     if (query_from_request(request, request->route->query)) query_ask(request, query_reply);
+}
+
+/* Of the ids given, whether each is online here. */
+static void write_online(struct admin *admin, const cJSON *ids, struct writer *writer) {
+    write_array(writer, NULL);
+    JSON_EACH(id, ids) write_bool(writer, NULL, app_player_online(admin->app, id->valuestring));
+    write_array_end(writer);
+}
+
+const struct question question_online = {"online", write_online};
+
+static void reply_players(struct request *request) {
+    struct answer *players = &request->query_task.answer;
+    EACH(struct answer_row, row, players->rows)
+        row->online = app_player_online(request->admin->app, row->record.player.id);
+    EACH(const struct peer_answer, answer, request->gather.answers) {
+        size_t index = 0;
+        JSON_EACH(online, answer->json)
+            if (index < players->rows.count) players->rows.at[index++].online |= cJSON_IsTrue(online);
+    }
+    query_reply(request);
+}
+
+static void ask_who_is_online(struct request *request) {
+    struct buffer ids = {0};
+    struct writer writer = {.out = &ids};
+    write_array(&writer, NULL);
+    EACH(const struct answer_row, row, request->query_task.answer.rows)
+        write_text(&writer, NULL, row->record.player.id);
+    write_array_end(&writer);
+    gather(request, &question_online, buffer_text(&ids), reply_players);
+    buffer_free(&ids);
+}
+
+void handle_list_players(struct request *request) {
+    if (query_from_request(request, QUERY_PLAYERS)) query_ask(request, ask_who_is_online);
 }
 
 void handle_get_player_history(struct request *request) {
@@ -96,7 +122,7 @@ static void ask_economy(struct request *request, enum query_kind kind, enum supp
 }
 
 void handle_list_economy(struct request *request) {
-    const char *name = filter(request, "type");
+    const char *name = parameter_text(request, "type");
     if (!name)
         ask_economy(request, QUERY_ECONOMY, SUPPLY_ANY);
     else if (text_equal(name, supply_type_names[SUPPLY_ITEM]))

@@ -18,15 +18,12 @@ extern const struct route route_for_pages;
 /* export.c      */ request_step handle_export_content;
 /* events.c      */ request_step handle_get_events;
 /* icons.c       */ request_step handle_upload_icon, handle_get_icon;
-/* live.c        */ request_step handle_watch_live, handle_list_faults;
-/* metrics.c     */ request_step handle_get_metrics;
 /* odds.c        */ request_step handle_odds;
 /* pages.c       */ request_step handle_get_page, handle_get_schema, handle_get_example;
 /* queries.c     */ request_step handle_query, handle_get_revision, handle_list_economy,
                                  handle_get_item_economy, handle_get_currency_economy,
-                                 handle_get_player_history, handle_export_player;
-/* stats.c       */ request_step handle_get_health, handle_get_status, handle_get_stats,
-                                 handle_get_webhook;
+                                 handle_get_player_history, handle_export_player,
+                                 handle_list_players;
 /* stores.c      */ request_step handle_list_store_kinds;
 /* tokens.c      */ request_step handle_create_token, handle_get_play, handle_create_play_token,
                                  handle_teleport_test_player;
@@ -36,10 +33,27 @@ extern const struct route route_for_pages;
                                  handle_delete_account, handle_list_keys, handle_create_key,
                                  handle_revoke_key;
 /* admin_log.c   */ request_step handle_get_admin_log;
-/* backups.c     */ request_step handle_download_backup;
+/* backups.c     */ request_step handle_query_backups, handle_download_backup;
 /* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,
                                  handle_change_password;
+/* In watching/: */
+/* faults.c      */ request_step handle_list_faults;
+/* live.c        */ request_step handle_watch_live;
+/* metrics.c     */ request_step handle_get_metrics;
+/* nodes.c       */ request_step handle_list_nodes;
+/* stats.c       */ request_step handle_get_stats;
+/* status.c      */ request_step handle_get_health, handle_get_readiness, handle_get_status;
+/* webhook.c     */ request_step handle_get_webhook;
 // clang-format on
+
+/* What those ask of the other nodes. */
+extern const struct question question_faults, question_live, question_online, question_stats,
+    question_totals, question_webhook;
+extern const question_list route_questions;
+
+/* ---- watching/status.c ---- */
+/* A sentence, or NULL if a balancer may send callers here. */
+const char *status_why_not_ready(const struct admin *admin);
 
 /* ---- content.c ---- */
 /* The ETag of what the route names, or NULL if that does not exist. A worker may call these. */

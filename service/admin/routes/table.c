@@ -9,9 +9,11 @@
 // clang-format off
 static const struct route table[] = {
     TOP(GET,    "/healthz",                ANY_HOST, handle_get_health),
+    TOP(GET,    "/readyz",                 ANY_HOST, handle_get_readiness),
     TOP(GET,    "/metrics",                VIEWER,   handle_get_metrics),
     API(GET,    "/status",                 VIEWER,   handle_get_status),
     API(GET,    "/stats",                  VIEWER,   handle_get_stats),
+    API(GET,    "/nodes",                  VIEWER,   handle_list_nodes),
     API(GET,    "/schema/{id}",            ANY_HOST, handle_get_schema),
     API(GET,    "/examples/{id}",          VIEWER,   handle_get_example),
 
@@ -60,7 +62,7 @@ static const struct route table[] = {
     API(POST,   "/rooms/{id}/reset",       ADMIN,    handle_command, .command = COMMAND_RESET_ROOM, .parameter = "to_spawn"),
     API(POST,   "/rooms/{id}/actions",     ADMIN,    handle_command, .command = COMMAND_ACT_ON_ROOM, .schema = "Actions"),
     API(GET,    "/rooms/{id}/live",        VIEWER,   handle_watch_room),
-    API(GET,    "/players",                VIEWER,   handle_query, .query = QUERY_PLAYERS),
+    API(GET,    "/players",                VIEWER,   handle_list_players),
     API(GET,    "/players/{id}",           VIEWER,   handle_command, .command = COMMAND_READ_PLAYER),
     API(DELETE, "/players/{id}",           ADMIN,    handle_command, .command = COMMAND_ERASE),
     API(GET,    "/players/{id}/export",    SUPPORT,  handle_export_player),
@@ -88,8 +90,8 @@ static const struct route table[] = {
     API(GET,    "/webhook",                VIEWER,   handle_get_webhook),
     API(GET,    "/live",                   VIEWER,   handle_watch_live),
     API(GET,    "/faults",                 VIEWER,   handle_list_faults),
-    API(GET,    "/backups",                ADMIN,    handle_query, .query = QUERY_BACKUPS),
-    API(POST,   "/backups",                ADMIN,    handle_query, .query = QUERY_BACKUP),
+    API(GET,    "/backups",                ADMIN,    handle_query_backups, .query = QUERY_BACKUPS),
+    API(POST,   "/backups",                ADMIN,    handle_query_backups, .query = QUERY_BACKUP),
     API(GET,    "/backups/{id}",           ADMIN,    handle_download_backup),
     API(GET,    "/admin-log",              VIEWER,   handle_get_admin_log),
 };
@@ -97,3 +99,6 @@ static const struct route table[] = {
 
 const route_list route_table = {table, COUNT_OF(table)};
 const struct route route_for_pages = TOP(GET, "/", ANYONE, handle_get_page);
+
+static const struct question *const questions[] = {&question_faults, &question_live, &question_online, &question_stats, &question_totals, &question_webhook};
+const question_list route_questions = {questions, COUNT_OF(questions)};

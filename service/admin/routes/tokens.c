@@ -73,10 +73,12 @@ void handle_create_play_token(struct request *request) {
 void handle_teleport_test_player(struct request *request) {
     request->id = json_text(request->json, "player", "");
     if (!is_test_player(request, request->id)) return;
-    cJSON *teleport = tree_append(cJSON_AddArrayToObject(request->json, "actions"));
-    cJSON_AddStringToObject(teleport, "type", "teleport");
-    cJSON_AddItemToObject(teleport, "pos",
-                          cJSON_DetachItemFromObjectCaseSensitive(request->json, "pos"));
+    cJSON *pos = cJSON_DetachItemFromObjectCaseSensitive(request->json, "pos");
+    if (pos) { /* A request that is relayed comes here more than once. */
+        cJSON *teleport = tree_append(cJSON_AddArrayToObject(request->json, "actions"));
+        cJSON_AddStringToObject(teleport, "type", "teleport");
+        cJSON_AddItemToObject(teleport, "pos", pos);
+    }
     handle_command(request);
 }
 

@@ -21,7 +21,7 @@ static void sign_in(struct access *access, const char *name, int64_t now_ms,
     access_start_session(access, &caller, now_ms, secret);
 }
 
-TEST(the_setup_secret_expires_and_is_replaced_by_the_next) {
+TEST(a_setup_secret_is_good_until_it_expires_or_is_withdrawn) {
     struct records changes = {0};
     struct access access = open_access(&changes, NULL);
     assert_int_equal(access_by_setup(&access, "", 0).kind, CALLER_NOBODY);
@@ -30,9 +30,19 @@ TEST(the_setup_secret_expires_and_is_replaced_by_the_next) {
     assert_int_equal(access_by_setup(&access, first, SETUP_LIFE_S * 1000 - 1).kind, CALLER_SETUP);
     assert_int_equal(access_by_setup(&access, first, SETUP_LIFE_S * 1000).kind, CALLER_NOBODY);
     access_offer_setup(&access, 0, second);
+    assert_int_equal(access_by_session(&access, second, 0).kind, CALLER_NOBODY);
+    assert_int_equal(access_by_key(&access, second).kind, CALLER_NOBODY);
+
+    struct access other_node = {0};
+    access_open(&other_node, &changes, NULL);
+    assert_int_equal(access_by_setup(&other_node, first, 0).kind, CALLER_SETUP);
+    assert_int_equal(access_by_setup(&other_node, second, 0).kind, CALLER_SETUP);
+    access_close(&other_node);
+
+    access_withdraw_setup(&access);
     assert_int_equal(access_by_setup(&access, first, 0).kind, CALLER_NOBODY);
-    assert_int_equal(changes.list.count, 0);
     access_close(&access);
+    records_free(&changes);
 }
 
 TEST(an_empty_admin_key_is_no_key) {

@@ -113,15 +113,19 @@ void handle_update_account(struct request *request) {
         passwords_work(request,
                        (struct password_work){.password = password, .then = finish_updating});
     else
-        finish_updating(request);
+        leases_take_job(request, JOB_ACCESS, finish_updating);
 }
 
-void handle_delete_account(struct request *request) {
+static void delete_account(struct request *request) {
     const struct account *account = named_account(request);
     if (!account || !is_not_last_admin(request, account)) return;
     access_delete_account(&request->admin->access, account->name);
     request->reply.log_detail = "{}";
     reply_with(request, MHD_HTTP_NO_CONTENT);
+}
+
+void handle_delete_account(struct request *request) {
+    leases_take_job(request, JOB_ACCESS, delete_account);
 }
 
 static void write_key(struct writer *writer, const struct credential_record *key,
@@ -154,7 +158,7 @@ void handle_list_keys(struct request *request) {
     reply_listing(request, &entries, write_listed_key);
 }
 
-void handle_create_key(struct request *request) {
+static void create_key(struct request *request) {
     struct access *access = &request->admin->access;
     if (access->keys.count >= KEYS_MAX) {
         reply_error(request, REASON_LIMIT_REACHED, "There are %d keys already.", KEYS_MAX);
@@ -174,7 +178,11 @@ void handle_create_key(struct request *request) {
     reply_with(request, MHD_HTTP_CREATED);
 }
 
-void handle_revoke_key(struct request *request) {
+void handle_create_key(struct request *request) {
+    leases_take_job(request, JOB_ACCESS, create_key);
+}
+
+static void revoke_key(struct request *request) {
     const struct credential_record *key = map_get(&request->admin->access.keys, request->id);
     if (!key) {
         reply_error(request, REASON_NOT_FOUND, "There is no key with that id.");
@@ -183,4 +191,8 @@ void handle_revoke_key(struct request *request) {
     request->reply.log_detail = describe_key(request, key);
     access_revoke_key(&request->admin->access, request->id);
     reply_with(request, MHD_HTTP_NO_CONTENT);
+}
+
+void handle_revoke_key(struct request *request) {
+    leases_take_job(request, JOB_ACCESS, revoke_key);
 }

@@ -47,8 +47,12 @@ static void finish_sign_in(struct request *request) {
         reply_error(request, REASON_UNAUTHORIZED, "The name or the password is wrong.");
 }
 
-static void sign_in_by_key(struct request *request, const char *key) {
-    struct caller caller = access_by_key(&request->admin->access, key);
+static struct caller holder_of_key(const struct request *request) {
+    return access_by_key(&request->admin->access, json_text(request->json, "key", ""));
+}
+
+static void sign_in_by_key(struct request *request) {
+    struct caller caller = holder_of_key(request);
     if (!guess_limits_record(request, NULL, caller.kind != CALLER_NOBODY))
         reply_error(request, REASON_UNAUTHORIZED, "The key is wrong, or has been revoked.");
     else if (caller.role == ROLE_LOGIN)
@@ -72,18 +76,27 @@ void handle_sign_in(struct request *request) {
         reply_error(request, REASON_BAD_REQUEST, "Send a name and a password, or else a key.");
     else if ((!key && !passwords_admit(request, NULL)) || !guess_limits_allow(request, name))
         return;
+    else if (key && holder_of_key(request).kind == CALLER_NOBODY)
+        sign_in_by_key(request); /* It is refused, which needs no lease. */
     else if (key)
-        sign_in_by_key(request, key);
+        leases_take_job(request, JOB_ACCESS, sign_in_by_key);
     else
         passwords_work(request, (struct password_work){.account = as_saved(request, name),
                                                        .guess = password,
                                                        .then = finish_sign_in});
 }
 
-void handle_sign_out(struct request *request) {
+static void sign_out(struct request *request) {
     access_end_session(&request->admin->access, &request->caller);
     set_cookie(request, "", 0);
     reply_with(request, MHD_HTTP_NO_CONTENT);
+}
+
+void handle_sign_out(struct request *request) {
+    if (*request->caller.csrf)
+        leases_take_job(request, JOB_ACCESS, sign_out);
+    else
+        sign_out(request); /* There is no session to end. */
 }
 
 static bool awaits_setup(struct request *request) {
@@ -104,7 +117,7 @@ static void finish_setup(struct request *request) {
 /* The holder of the link, or nobody, having refused the request. */
 static struct caller setup_caller(struct request *request) {
     if (request->caller.kind == CALLER_SETUP) return request->caller;
-    if (!awaits_setup(request) || !guess_limits_allow(request, NULL)) return (struct caller){0};
+    if (!awaits_setup(request)) return (struct caller){0};
     struct caller caller =
         access_by_setup(&request->admin->access, json_text(request->json, "token", ""),
                         app_now_ms(request->admin->app));
@@ -114,7 +127,7 @@ static struct caller setup_caller(struct request *request) {
     return caller;
 }
 
-void handle_set_up(struct request *request) {
+static void set_up(struct request *request) {
     struct caller caller = setup_caller(request);
     if (caller.kind == CALLER_NOBODY) return;
     const char *name = json_text(request->json, "name", "");
@@ -126,6 +139,13 @@ void handle_set_up(struct request *request) {
         reply_refusal(request, &refusal, NULL);
     else
         passwords_work(request, (struct password_work){.password = password, .then = finish_setup});
+}
+
+/* The link is checked under the lease, since another node may only just have printed it. */
+void handle_set_up(struct request *request) {
+    if (request->caller.kind == CALLER_SETUP ||
+        (awaits_setup(request) && guess_limits_allow(request, NULL)))
+        leases_take_job(request, JOB_ACCESS, set_up);
 }
 
 static void finish_password_change(struct request *request) {

@@ -190,6 +190,11 @@ static void free_save(void *state) {
     cJSON_Delete(save->options);
 }
 
+static void submit(struct request *request) {
+    struct save *save = request->state;
+    if (!content_edit_submit(&request->admin->content, &save->edit)) content_reply_busy(request);
+}
+
 void save_start(struct request *request, struct save_kind kind, cJSON *options) {
     struct save *save = request_state(request, sizeof *save, free_save);
     *save = (struct save){.edit = {.draft = draft,
@@ -202,5 +207,8 @@ void save_start(struct request *request, struct save_kind kind, cJSON *options) 
                           .if_match = request_header(request, "If-Match"),
                           .if_none_match = request_header(request, "If-None-Match"),
                           .options = options};
-    if (!content_edit_submit(&request->admin->content, &save->edit)) content_reply_busy(request);
+    if (request->dry_run)
+        submit(request);
+    else
+        leases_take_job(request, JOB_CONTENT, submit);
 }

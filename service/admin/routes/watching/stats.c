@@ -1,6 +1,10 @@
 /* The service's counters, and their recent past for charts. */
 #include "admin/routes/routes.h"
-#include "webhook/webhook.h"
+#include "base/text.h"
+#include "json/tree.h"
+
+/* By then every node has taken its sample of a second. */
+enum { SAMPLE_SETTLES_MS = 250 };
 
 struct counters stats_now(const struct admin *admin) {
     struct counters now = {app_stats(admin->app),
@@ -13,9 +17,13 @@ static struct sample *sample_at(struct sample_log *log, uint64_t number) {
     return &log->samples[number % COUNT_OF(log->samples)];
 }
 
-void stats_sample(struct admin *admin) {
+/* Nodes sample on the second, so that their samples can be added up. */
+int64_t stats_sample(struct admin *admin) {
+    int64_t now_ms = app_now_ms(admin->app);
+    int64_t at_ms = app_node(admin->app) ? (now_ms + 500) / 1000 * 1000 : now_ms;
     *sample_at(&admin->samples, admin->samples.count++) =
-        (struct sample){app_now_ms(admin->app), stats_now(admin).app};
+        (struct sample){at_ms, stats_now(admin).app};
+    return at_ms + 1000 - now_ms;
 }
 
 static void write_count(struct writer *writer, const char *key, uint64_t count) {
@@ -47,12 +55,12 @@ static void write_mean(struct writer *writer, const char *key, const struct hist
         write_raw(writer, key, "null");
 }
 
-static void write_samples(struct writer *writer, struct sample_log *log, int64_t since_ms) {
+static void write_samples(struct writer *writer, struct sample_log *log, int64_t since_ms, int64_t until_ms) {
     write_array(writer, "samples");
     for (uint64_t i = log->count - MIN(log->count, SAMPLES_KEPT); i < log->count; i++) {
         const struct sample *sample = sample_at(log, i);
         const struct app_stats *before = i ? &sample_at(log, i - 1)->stats : &(struct app_stats){0};
-        if (sample->at_ms <= since_ms) continue;
+        if (sample->at_ms <= since_ms || sample->at_ms > until_ms) continue;
         write_object(writer, NULL);
         write_integer(writer, "at_ms", sample->at_ms);
         write_activity(writer, before, &sample->stats);
@@ -81,14 +89,11 @@ static void write_histogram(struct writer *writer, const char *key,
     write_object_end(writer);
 }
 
-void handle_get_stats(struct request *request) {
-    int64_t since_ms = 0;
-    if (!parameter_integer(request, "since_ms", 0, INT64_MAX, &since_ms)) return;
-    struct counters now = stats_now(request->admin);
-    struct writer *writer = &request->writer;
+static void write_stats(struct admin *admin, const cJSON *given, struct writer *writer) {
+    struct counters now = stats_now(admin);
     write_object(writer, NULL);
-    write_integer(writer, "now_ms", app_now_ms(request->admin->app));
-    write_integer(writer, "started_ms", request->admin->started_ms);
+    write_integer(writer, "now_ms", app_now_ms(admin->app));
+    write_integer(writer, "started_ms", admin->started_ms);
     write_count(writer, "connections", now.gateway.connections);
     write_count(writer, "players_loaded", now.app.players_loaded);
     write_count(writer, "rooms_loaded", now.app.rooms_loaded);
@@ -99,82 +104,81 @@ void handle_get_stats(struct request *request) {
     write_activity(writer, &(struct app_stats){0}, &now.app);
     write_histogram(writer, "commit_time", &now.app.commit_time);
     write_histogram(writer, "loop_lag", &now.app.loop_lag);
-    write_samples(writer, &request->admin->samples, since_ms);
+    write_samples(writer, &admin->samples, json_integer(given, "since_ms", 0), json_integer(given, "until_ms", INT64_MAX));
     write_object_end(writer);
-    reply_ok(request);
 }
 
-void handle_get_status(struct request *request) {
-    const struct admin *admin = request->admin;
-    const struct catalogue *catalogue = app_catalogue(admin->app);
-    struct counters now = stats_now(admin);
-    struct writer *writer = &request->writer;
-    write_object(writer, NULL);
-    write_text(writer, "version", LATCH_VERSION);
-    write_integer(writer, "revision", catalogue->revision);
-    write_integer(writer, "started_ms", admin->started_ms);
-    write_integer(writer, "now_ms", app_now_ms(admin->app));
-    write_bool(writer, "guests", admin->options.guests);
-    write_text(writer, "game_url", origin_game_url(request));
-    write_raw(writer, "rules", catalogue->rules.json);
-    write_count(writer, "connections", now.gateway.connections);
-    write_count(writer, "players_online", now.app.players_online);
-    write_count(writer, "rooms_loaded", now.app.rooms_loaded);
-    write_object_end(writer);
-    reply_ok(request);
-}
+const struct question question_stats = {"stats", write_stats};
 
-static void write_time(struct writer *writer, const char *key, int64_t at_ms) {
-    if (at_ms) write_integer(writer, key, at_ms);
-}
+static void add_up(cJSON *total, cJSON *part);
 
-static void write_webhook(struct writer *writer, const struct webhook *webhook) {
-    const struct webhook_options *options = webhook_options(webhook);
-    struct webhook_status status = webhook_status(webhook);
-    write_object(writer, "webhook");
-    write_text(writer, "origin", status.origin);
-    write_array(writer, "types");
-    for (int i = 0; i < FEED_TYPE_COUNT; i++)
-        if (options->types & 1U << i) write_text(writer, NULL, feed_type_names[i]);
-    write_array_end(writer);
-    write_optional_text(writer, "player", options->player);
-    write_optional_text(writer, "room", options->room);
-    write_integer(writer, "backlog_events", status.backlog_events);
-    write_time(writer, "oldest_ms", status.oldest_ms);
-    write_integer(writer, "delivered_events", status.delivered_events);
-    write_time(writer, "delivered_ms", status.delivered_ms);
-    write_integer(writer, "missed_events", status.missed_events);
-    write_time(writer, "missed_ms", status.missed_ms);
-    if (status.failures_in_a_row) {
-        write_object(writer, "failing");
-        write_text(writer, "error", status.error);
-        write_integer(writer, "attempts", status.failures_in_a_row);
-        write_integer(writer, "failed_ms", status.failed_ms);
-        write_integer(writer, "retry_ms", status.retry_ms);
-        write_object_end(writer);
+/* Both lists are in order of time. */
+static void add_samples(cJSON *total, cJSON *part) {
+    cJSON *same = total->child;
+    int index = 0;
+    while (part->child) {
+        int64_t at_ms = json_integer(part->child, "at_ms", 0);
+        for (; same && json_integer(same, "at_ms", 0) < at_ms; index++) same = same->next;
+        cJSON *sample = cJSON_DetachItemViaPointer(part, part->child);
+        if (json_integer(same, "at_ms", -1) == at_ms) {
+            add_up(same, sample);
+            cJSON_Delete(sample);
+        } else {
+            cJSON_InsertItemInArray(total, index++, sample);
+        }
     }
-    write_object_end(writer);
 }
 
-void handle_get_webhook(struct request *request) {
-    const struct admin *admin = request->admin;
-    struct writer *writer = &request->writer;
-    write_object(writer, NULL);
-    write_integer(writer, "now_ms", app_now_ms(admin->app));
-    if (admin->options.webhook)
-        write_webhook(writer, admin->options.webhook);
-    else
-        write_raw(writer, "webhook", "null");
-    write_object_end(writer);
-    reply_ok(request);
+static double combine(const char *name, double total, double part) {
+    if (text_equal(name, "now_ms") || text_equal(name, "at_ms") || text_equal(name, "le_ms"))
+        return total;
+    if (text_equal(name, "started_ms")) return MIN(total, part);
+    /* A mean would hide the one node that is in trouble. */
+    if (text_equal(name, "commit_ms") || text_equal(name, "lag_ms")) return MAX(total, part);
+    return total + part;
 }
 
-void handle_get_health(struct request *request) {
-    const struct admin_options *options = &request->admin->options;
-    if (!options->gateway_stats(options->context).serving) {
-        reply_error(request, REASON_OVERLOADED, "The game port takes no connections. See the log.");
-        return;
+/* Adds one node's statistics to the total, and leaves `part` spoilt. */
+static void add_up(cJSON *total, cJSON *part) {
+    int index = 0;
+    for (cJSON *member = part->child; member; member = member->next) {
+        const char *name = member->string;
+        cJSON *sum = name ? json_get(total, name) : cJSON_GetArrayItem(total, index++);
+        if (name && (!sum || cJSON_IsNull(sum)))
+            tree_set(total, name, tree_copy(member));
+        else if (text_equal(name, "samples"))
+            add_samples(sum, member);
+        else if (tree_is_container(sum))
+            add_up(sum, member);
+        else if (cJSON_IsNumber(member) && sum)
+            cJSON_SetNumberHelper(sum, combine(name, sum->valuedouble, member->valuedouble));
     }
-    write_raw(&request->writer, NULL, "{\"ok\":true}");
+}
+
+static void reply_stats(struct request *request) {
+    const cJSON *given = request->state;
+    cJSON *total = gather_own_answer(request->admin, &question_stats, given);
+    EACH(const struct peer_answer, answer, request->gather.answers)
+        if (answer->json) add_up(total, answer->json);
+    write_json(&request->writer, NULL, total);
+    cJSON_Delete(total);
     reply_ok(request);
+}
+
+static void free_given(void *given) {
+    cJSON_Delete(given);
+}
+
+void handle_get_stats(struct request *request) {
+    struct app *app = request->admin->app;
+    int64_t since_ms = 0;
+    if (!parameter_integer(request, "since_ms", 0, INT64_MAX, &since_ms)) return;
+    cJSON *given = request->state = cJSON_CreateObject();
+    request->free_state = free_given;
+    cJSON_AddNumberToObject(given, "since_ms", (double)MIN(since_ms, 2 * app_now_ms(app)));
+    if (app_nodes(app).count > 1)
+        cJSON_AddNumberToObject(given, "until_ms", (double)(app_now_ms(app) - SAMPLE_SETTLES_MS));
+    char *text = json_print(given);
+    gather(request, &question_stats, text, reply_stats);
+    free(text);
 }

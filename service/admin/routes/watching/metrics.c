@@ -83,6 +83,8 @@ static void add_app(struct buffer *out, const struct app_stats *app) {
 
 static void add_webhook(struct buffer *out, const struct webhook *webhook, int64_t now_ms) {
     struct webhook_status status = webhook_status(webhook);
+    add_number(out, "webhook_sending", status.sending, "1 if this server is the one that sends.");
+    if (!status.sending) return;
     int64_t age_ms = status.oldest_ms ? MAX(now_ms - status.oldest_ms, 0) : 0;
     add_number(out, "webhook_backlog_events", (uint64_t)status.backlog_events,
                "Events that wait to be delivered.");
@@ -93,6 +95,22 @@ static void add_webhook(struct buffer *out, const struct webhook *webhook, int64
     add_number(out, "webhook_failures_total", (uint64_t)status.failures, "Attempts that failed.");
     add_number(out, "webhook_missed_events_total", (uint64_t)status.missed_events,
                "Events pruned before the webhook had read them, in any run.");
+}
+
+static void add_node(struct buffer *out, const struct admin *admin) {
+    const struct node_record *own = app_find_node(admin->app, app_node(admin->app));
+    node_list nodes = app_nodes(admin->app);
+    uint64_t live = 0, relayed = 0;
+    EACH(const struct node_record, node, nodes) live += !node->expired;
+    EACH(void *, it, admin->requests) relayed += ((const struct request *)*it)->front.node != 0;
+    add_number(out, "node_id", (uint64_t)app_node(admin->app), "This run's number in the cluster.");
+    add_number(out, "node_ready", !status_why_not_ready(admin), "1 if it is fit for new callers.");
+    add_number(out, "node_lapsed", app_health(admin->app) >= NODE_LAPSED,
+               "1 if it has not reached the database lately.");
+    add_help_and_type(out, "node_load_ratio", NULL, "How much of the time its loop is busy.");
+    buffer_format(out, "latch_node_load_ratio %g\n", own ? own->load_pct / 100.0 : 0);
+    add_number(out, "cluster_nodes", live, "Live nodes that it knows of, itself included.");
+    add_number(out, "http_relayed_requests", relayed, "Requests and streams that it is running for other nodes.");
 }
 
 static void add_process(struct buffer *out, const struct admin *admin) {
@@ -117,6 +135,7 @@ void handle_get_metrics(struct request *request) {
     if (request->admin->options.webhook)
         add_webhook(&request->reply.body, request->admin->options.webhook,
                     app_now_ms(request->admin->app));
+    if (app_node(request->admin->app)) add_node(&request->reply.body, request->admin);
     add_process(&request->reply.body, request->admin);
     request->reply.media_type = "text/plain; version=0.0.4; charset=utf-8";
     reply_ok(request);
