@@ -82,6 +82,9 @@ enum query_kind {
     QUERY_BACKUP,
     /* The backups in backups/, newest first. */
     QUERY_BACKUPS,
+    /* PAGED leases of nodes that are not dead, by kind and id. Optional `node`, `lease_kind` and
+     * `id`. Only for a store that nodes share. */
+    QUERY_LEASES,
     QUERY_KIND_COUNT,
 };
 
@@ -93,6 +96,8 @@ struct query {
     const char *object;      /* One that the room has on record, even if it is gone. */
     const char *inside;      /* The instance that they are directly inside. */
     const char *store, *key; /* The two halves of a shared store's address. */
+    const char *lease_kind;  /* One of lease_kind_names. */
+    int64_t node;
     enum supply_type supply;
     struct day_range days; /* At most ECONOMY_DAYS_MAX. */
     unsigned types;        /* Of enum feed_type. None is FEED_USUAL. */

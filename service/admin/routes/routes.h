@@ -40,7 +40,7 @@ extern const struct route route_for_pages;
 /* faults.c      */ request_step handle_list_faults;
 /* live.c        */ request_step handle_watch_live;
 /* metrics.c     */ request_step handle_get_metrics;
-/* nodes.c       */ request_step handle_list_nodes;
+/* nodes.c       */ request_step handle_list_nodes, handle_list_leases;
 /* stats.c       */ request_step handle_get_stats;
 /* status.c      */ request_step handle_get_health, handle_get_readiness, handle_get_status;
 /* webhook.c     */ request_step handle_get_webhook;

@@ -14,6 +14,7 @@ static const struct route table[] = {
     API(GET,    "/status",                 VIEWER,   handle_get_status),
     API(GET,    "/stats",                  VIEWER,   handle_get_stats),
     API(GET,    "/nodes",                  VIEWER,   handle_list_nodes),
+    API(GET,    "/leases",                 VIEWER,   handle_list_leases),
     API(GET,    "/schema/{id}",            ANY_HOST, handle_get_schema),
     API(GET,    "/examples/{id}",          VIEWER,   handle_get_example),
 

@@ -1,9 +1,11 @@
 import { DatabaseBackup, Download } from "lucide-preact";
 import { api, apiUrl, listAll, path, type Schema, useResource } from "../api/index.ts";
+import { inCluster } from "../nodes/cluster.ts";
 import {
   Button,
   type Column,
   confirm,
+  Empty,
   formatTime,
   LinkButton,
   plural,
@@ -73,7 +75,23 @@ async function mayBackUp(): Promise<boolean> {
   return confirm({ title, body, action: "Back up and delete", danger: true });
 }
 
+const IN_POSTGRES = (
+  <>
+    This game is in PostgreSQL, so Latch makes no backups of it. Use PostgreSQL's own, such as{" "}
+    <code>pg_basebackup</code>, and keep <code>LATCH_TOKEN_SECRET</code> with them.
+  </>
+);
+
 export function Backups() {
+  if (inCluster.value === undefined) return null;
+  return inCluster.value ? (
+    <Empty icon={DatabaseBackup} title="Backups are PostgreSQL's" text={IN_POSTGRES} />
+  ) : (
+    <BackupFiles />
+  );
+}
+
+function BackupFiles() {
   const backups = useResource(() => listAll<Backup>("/backups"), []);
 
   async function backUp() {

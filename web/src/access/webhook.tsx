@@ -61,8 +61,11 @@ function Details({ webhook, nowMs }: { webhook: Webhook; nowMs: number }) {
   const { failing, delivered_ms: deliveredMs, missed_ms: missedMs } = webhook;
   const age = ageOf(webhook, nowMs);
   const backlog = plural(webhook.backlog_events, "event");
+  const since = webhook.node ? "that node began sending" : "the server started";
   const state = failing ? (
     <Badge tone="danger">Failing</Badge>
+  ) : webhook.node === null ? (
+    <Badge tone="warning">Waiting for a node</Badge>
   ) : (
     <Badge tone="success">{webhook.backlog_events ? "Sending" : "Up to date"}</Badge>
   );
@@ -73,13 +76,14 @@ function Details({ webhook, nowMs }: { webhook: Webhook; nowMs: number }) {
         <Facts
           of={[
             ["Receiver", <code>{webhook.origin}</code>],
+            ["Sent by", webhook.node && <a href={`#/nodes/${webhook.node}`}>Node {webhook.node}</a>],
             ["Types", webhook.types.join(", ")],
             ["Only the player", webhook.player],
             ["Only the room", webhook.room],
             ["Waiting", age ? `${backlog}, the first for ${formatDuration(age)}` : backlog],
             ["Failed attempts", failing?.attempts],
             ["Next attempt", failing && formatDue(failing.retry_ms, nowMs)],
-            ["Delivered", `${plural(webhook.delivered_events, "event")} since the server started`],
+            ["Delivered", `${plural(webhook.delivered_events, "event")} since ${since}`],
             ["Last delivery", deliveredMs && formatTime(deliveredMs)],
             [
               "Lost to pruning",

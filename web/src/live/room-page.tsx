@@ -2,6 +2,7 @@ import { Radar } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { api, path, useResource } from "../api/index.ts";
 import { usePack } from "../content/store.ts";
+import { Owner } from "../nodes/owner.tsx";
 import { currentQuery, href, navigate, type Params } from "../shell/router.ts";
 import { Empty, LinkButton, Loaded, Page, plural } from "../ui/index.ts";
 import { Charts, useStats } from "./charts.tsx";
@@ -45,6 +46,7 @@ function Watching({ id, mirror }: { id: string; mirror: RoomMirror }) {
     <>
       <StreamBadge status={mirror.status} />
       <span class="muted truncate">{plural(mirror.players.size, "player")}</span>
+      <Owner kind="room" id={id} />
     </>
   );
   const actions = (

@@ -4,6 +4,7 @@ import { can } from "../access/session.ts";
 import { api, path, useResource } from "../api/index.ts";
 import { find, usePack } from "../content/store.ts";
 import { useStatus } from "../live/status.ts";
+import { Owner } from "../nodes/owner.tsx";
 import type { Instance, Player } from "../live/types.ts";
 import { href, type Params } from "../shell/router.ts";
 import { Mailbox } from "../stores/mailbox.tsx";
@@ -36,6 +37,7 @@ export function PlayerPage({ params: { id = "" } }: { params: Params }) {
       <Badge tone={data.online ? "success" : "neutral"}>{data.online ? "Online" : "Offline"}</Badge>
       {data.guest && <Badge>Guest</Badge>}
       {data.ban && <Badge tone="danger">Banned</Badge>}
+      <Owner kind="player" id={data.id} />
     </>
   );
   const actions = data && (

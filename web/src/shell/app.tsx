@@ -5,6 +5,7 @@ import { routes as accessRoutes } from "../access/routes.tsx";
 import { routes as contentRoutes } from "../content/routes.tsx";
 import { routes as economyRoutes } from "../economy/routes.tsx";
 import { routes as liveRoutes } from "../live/routes.tsx";
+import { routes as nodeRoutes } from "../nodes/routes.tsx";
 import { routes as playerRoutes } from "../players/routes.tsx";
 import { routes as storeRoutes } from "../stores/routes.tsx";
 import { Button, Empty, Failure, LinkButton, Overlays, Page } from "../ui/index.ts";
@@ -18,6 +19,7 @@ const routes = [
   ...playerRoutes,
   ...storeRoutes,
   ...economyRoutes,
+  ...nodeRoutes,
   ...accessRoutes,
 ];
 

@@ -13,7 +13,7 @@ export interface Route {
   /** Such as "/rooms/:id". A last part written ":id?" may be left out, and ":number" is digits. */
   path: string;
   page: ComponentType<{ params: Params }>;
-  nav?: { group: NavGroup; label: string; icon: LucideIcon };
+  nav?: { group: NavGroup; label: string; icon: LucideIcon; shown?: () => boolean };
 }
 
 function parse(hash: string) {

@@ -1,12 +1,14 @@
 import { Gamepad2, Menu, Moon, Sun, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { AccountMenu } from "../access/gate.tsx";
+import { useClusterCheck } from "../nodes/cluster.ts";
 import { IconButton, Logo, theme, toggleTheme } from "../ui/index.ts";
 import { address, type NavGroup, type Route } from "./router.ts";
 
 const GROUPS: NavGroup[] = ["", "Content", "Live", "Manage"];
 
 export function Sidebar({ routes }: { routes: Route[] }) {
+  useClusterCheck();
   // On a narrow screen the menu is open only for the page on which it was opened.
   const [openAt, setOpenAt] = useState<string | null>(null);
   const { path } = address.value;
@@ -49,7 +51,7 @@ export function Sidebar({ routes }: { routes: Route[] }) {
 
 function Group({ name, routes, path }: { name: NavGroup; routes: Route[]; path: string }) {
   const links = routes.flatMap(({ nav, path: pattern }) =>
-    nav?.group === name ? [{ ...nav, base: pattern.replace(/\/:.*/, "") }] : [],
+    nav?.group === name && (nav.shown?.() ?? true) ? [{ ...nav, base: pattern.replace(/\/:.*/, "") }] : [],
   );
   if (links.length === 0) return null;
   return (
