@@ -185,6 +185,12 @@ static void item_count_fields(struct writer *writer, const struct answer_row *ro
     write_integer(writer, "count", row->item_count.units);
 }
 
+static void lease_fields(struct writer *writer, const struct answer_row *row) {
+    write_text(writer, "kind", lease_kind_names[row->record.lease.kind]);
+    write_text(writer, "id", row->record.lease.id);
+    write_integer(writer, "node", row->record.lease.node);
+}
+
 static void store_key_fields(struct writer *writer, const struct answer_row *row) {
     write_text(writer, "key", row->store_key.key);
     write_integer(writer, "instances", row->store_key.instances);
@@ -358,6 +364,7 @@ static void (*const row_fields[QUERY_KIND_COUNT])(struct writer *, const struct 
     [QUERY_PLAYER_HISTORY] = player_history_fields,
     [QUERY_ITEM_COUNTS] = item_count_fields,
     [QUERY_STORE_KEYS] = store_key_fields,
+    [QUERY_LEASES] = lease_fields,
     [QUERY_ECONOMY] = economy_fields,
     [QUERY_ECONOMY_DAYS] = economy_day_fields,
     [QUERY_EVENTS] = event_fields,

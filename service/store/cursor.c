@@ -9,7 +9,7 @@ static const char letters[QUERY_KIND_COUNT] = {
     [QUERY_ROOMS] = 'g',          [QUERY_PLAYERS] = 'h',       [QUERY_INSTANCES] = 'i',
     [QUERY_HISTORY] = 'j',        [QUERY_ITEM_COUNTS] = 'k',   [QUERY_REVISIONS] = 'n',
     [QUERY_ADMIN_LOG] = 'r',      [QUERY_STORE_KEYS] = 's',    [QUERY_ECONOMY] = 't',
-    [QUERY_PLAYER_HISTORY] = 'u', [QUERY_PLAYER_EXPORT] = 'v',
+    [QUERY_PLAYER_HISTORY] = 'u', [QUERY_PLAYER_EXPORT] = 'v', [QUERY_LEASES] = 'w',
 };
 
 int cursor_page_size(const struct query *query) {

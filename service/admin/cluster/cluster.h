@@ -90,19 +90,19 @@ message_handler relayed_take_ping, relayed_take_request, relayed_take_cancel;
 
 /* ---- gather.c ---- */
 /* Something that only each node's own memory can tell. */
-struct question {
+struct peer_question {
     const char *name;
     /* Writes one JSON value. `given` is the asker's, and may be NULL. */
     void (*answer)(struct admin *admin, const cJSON *given, struct writer *writer);
 };
-typedef LIST(const struct question *const) question_list;
+typedef LIST(const struct peer_question *const) question_list;
 
 /* Asks the other nodes, and runs `then` with request->gather.answers, which lacks any that were not
  * prompt. `given` is JSON, or NULL. With nobody to ask, `then` runs at once. */
-void gather(struct request *request, const struct question *question, const char *given,
+void gather(struct request *request, const struct peer_question *question, const char *given,
             request_step *then);
 /* This node's answer, for cJSON_Delete(). */
-cJSON *gather_own_answer(struct admin *admin, const struct question *question, const cJSON *given);
+cJSON *gather_own_answer(struct admin *admin, const struct peer_question *question, const cJSON *given);
 void gather_tick(struct request *request);
 void gather_lost(struct admin *admin, int64_t node);
 message_handler gather_take_question, gather_take_answer;

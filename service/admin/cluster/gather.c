@@ -19,7 +19,7 @@ static void finish(struct request *request) {
     request_forget_answers(request);
 }
 
-void gather(struct request *request, const struct question *question, const char *given,
+void gather(struct request *request, const struct peer_question *question, const char *given,
             request_step *then) {
     struct admin *admin = request->admin;
     request->gather.serial = ++admin->cluster.serial;
@@ -76,7 +76,7 @@ void gather_take_answer(struct admin *admin, const struct received *message) {
 
 void gather_take_question(struct admin *admin, const struct received *message) {
     struct buffer text = {0};
-    EACH(const struct question *const, question, admin->questions)
+    EACH(const struct peer_question *const, question, admin->questions)
         if (text_equal((*question)->name, json_text(message->fields, "name", NULL)))
             (*question)->answer(admin, json_get(message->fields, "given"),
                                 &(struct writer){.out = &text});
@@ -86,7 +86,7 @@ void gather_take_question(struct admin *admin, const struct received *message) {
     buffer_free(&text);
 }
 
-cJSON *gather_own_answer(struct admin *admin, const struct question *question, const cJSON *given) {
+cJSON *gather_own_answer(struct admin *admin, const struct peer_question *question, const cJSON *given) {
     struct buffer text = {0};
     question->answer(admin, given, &(struct writer){.out = &text});
     cJSON *json = json_parse(text.bytes, text.size, NULL);

@@ -66,7 +66,7 @@ static void write_online(struct admin *admin, const cJSON *ids, struct writer *w
     write_array_end(writer);
 }
 
-const struct question question_online = {"online", write_online};
+const struct peer_question question_online = {"online", write_online};
 
 static void reply_players(struct request *request) {
     struct answer *players = &request->query_task.answer;

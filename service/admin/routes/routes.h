@@ -47,7 +47,7 @@ extern const struct route route_for_pages;
 // clang-format on
 
 /* What those ask of the other nodes. */
-extern const struct question question_faults, question_live, question_online, question_stats,
+extern const struct peer_question question_faults, question_live, question_online, question_stats,
     question_totals, question_webhook;
 extern const question_list route_questions;
 

@@ -11,7 +11,7 @@ static void write_own_faults(struct admin *admin, const cJSON *given, struct wri
     write_array_end(writer);
 }
 
-const struct question question_faults = {"faults", write_own_faults};
+const struct peer_question question_faults = {"faults", write_own_faults};
 
 /* -1 if there is none. */
 static int64_t newest_ms(const cJSON *faults) {

@@ -128,7 +128,7 @@ static void answer_peer(struct admin *admin, const cJSON *given, struct writer *
     VEC_FREE(asker.positions);
 }
 
-const struct question question_live = {"live", answer_peer};
+const struct peer_question question_live = {"live", answer_peer};
 
 static struct position position_of(const cJSON *json, int64_t log) {
     return (struct position){log, (uint64_t)json_integer(json, "seen", 0)};

@@ -108,7 +108,7 @@ static void write_stats(struct admin *admin, const cJSON *given, struct writer *
     write_object_end(writer);
 }
 
-const struct question question_stats = {"stats", write_stats};
+const struct peer_question question_stats = {"stats", write_stats};
 
 static void add_up(cJSON *total, cJSON *part);
 

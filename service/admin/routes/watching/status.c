@@ -11,7 +11,7 @@ static void write_totals(struct admin *admin, const cJSON *given, struct writer 
     write_object_end(writer);
 }
 
-const struct question question_totals = {"totals", write_totals};
+const struct peer_question question_totals = {"totals", write_totals};
 
 static void reply_status(struct request *request) {
     struct admin *admin = request->admin;

@@ -48,7 +48,7 @@ static void write_if_any(struct admin *admin, const cJSON *given, struct writer 
         write_raw(writer, NULL, "null");
 }
 
-const struct question question_webhook = {"webhook", write_if_any};
+const struct peer_question question_webhook = {"webhook", write_if_any};
 
 /* The sender's is best, and then that of any node that was given a webhook. */
 static int worth(const cJSON *status) {
