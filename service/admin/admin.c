@@ -166,7 +166,7 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
     admin->observer = (struct observer){.event = live_note_event,
                                         .record = live_note_record,
                                         .content_changed = on_content_changed,
-.cluster_changed = on_cluster_changed,
+                                        .cluster_changed = on_cluster_changed,
                                         .turn_ended = on_turn_ended};
     app_observe(app, &admin->observer);
 

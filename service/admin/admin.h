@@ -29,7 +29,7 @@ struct admin_options {
     bool guests;
     const char *trusted_proxies; /* As for proxies_parse(). */
 
-    struct peers *peers; /* NULL on a single server. */
+    struct peers *peers;           /* NULL on a single server. */
     const struct webhook *webhook; /* Or NULL. */
     struct gateway_stats (*gateway_stats)(void *context);
     void *context;
@@ -43,7 +43,8 @@ struct admin *admin_start(uv_loop_t *uv, struct app *app, const struct admin_opt
 int admin_port(const struct admin *admin);
 
 /* While there is no account, writes the address of the admin with a new, short-lived secret that
- * lets its holder in. Other nodes know it once the pending round is saved. False once there is one. */
+ * lets its holder in. Other nodes know it once the pending round is saved. False once there is one.
+ */
 bool admin_setup_link(struct admin *admin, char *link, size_t link_size);
 
 /* Stops listening, answers what has been asked, ends the streams, frees the admin and then calls

@@ -65,7 +65,8 @@ bool attempts_note_wrong(struct attempts *attempts, const char *address, const c
     return true;
 }
 
-void attempts_add(struct attempts *attempts, const char *address, const char *name, int64_t now_ms) {
+void attempts_add(struct attempts *attempts, const char *address, const char *name,
+                  int64_t now_ms) {
     count(&attempts->by_address, address, address_rate, now_ms);
     if (name) count(&attempts->by_name, name, name_rate, now_ms);
 }

@@ -5,8 +5,8 @@
 #include "json/writer.h"
 
 struct catalogue *content_compile_text(const char *text, int64_t revision,
-                                      const struct compiler_config *options,
-                                      struct problems *problems) {
+                                       const struct compiler_config *options,
+                                       struct problems *problems) {
     struct json_error error;
     cJSON *pack = json_parse(text, strlen(text), &error);
     if (pack) return catalogue_compile(pack, revision, options, problems);
@@ -14,7 +14,8 @@ struct catalogue *content_compile_text(const char *text, int64_t revision,
     return NULL;
 }
 
-static void add_first_revision(struct records *records, const struct catalogue *catalogue, int64_t now_ms) {
+static void add_first_revision(struct records *records, const struct catalogue *catalogue,
+                               int64_t now_ms) {
     cJSON *empty = pack_empty(), *diff = pack_diff(empty, catalogue->pack);
     struct buffer changes = {0};
     content_changes_write(&changes, diff);

@@ -59,7 +59,7 @@
     ROW(REASON_IN_USE, "in_use")                                                                   \
     ROW(REASON_MERGED, "merged")                                                                   \
     ROW(REASON_ALREADY_RETURNED, "already_returned")                                               \
-    ROW(REASON_CURSOR_EXPIRED, "cursor_expired") \
+    ROW(REASON_CURSOR_EXPIRED, "cursor_expired")                                                   \
     ROW(REASON_OUTCOME_UNKNOWN, "outcome_unknown")
 
 #define REASON_CONSTANT(constant, name) constant,

@@ -16,7 +16,7 @@ struct webhook {
     uv_timer_t timer;
     int64_t wake_ms;
 
-    bool acquiring;  /* Its lease is being asked for, or its place loaded. */
+    bool acquiring; /* Its lease is being asked for, or its place loaded. */
     int64_t acquire_ms, history_version;
 
     /* As in its record. */

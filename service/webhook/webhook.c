@@ -80,8 +80,10 @@ void webhook_start(struct webhook *webhook, uv_loop_t *uv, struct app *app) {
     webhook->app = app;
     webhook->client = http_client_create(uv);
     uv_timer_init(uv, &webhook->timer);
-    webhook->observer = (struct observer){
-        .record = note_record, .history_rewritten = note_rewriting, .cluster_changed = note_news, .turn_ended = turn_ended};
+    webhook->observer = (struct observer){.record = note_record,
+                                          .history_rewritten = note_rewriting,
+                                          .cluster_changed = note_news,
+                                          .turn_ended = turn_ended};
     app_observe(app, &webhook->observer);
     if (!app_node(app)) place_begin_sending(webhook);
 }

@@ -22,7 +22,9 @@ test("access through two nodes", async (t) => {
     await signIn(second, { token: tokens[0] }, "/setup");
     await signIn(first, { token: tokens[1] }, "/setup");
     const answers = await Promise.all(
-      nodes.map((node) => node.http("POST", "/setup", { token: tokens[0], ...boss }, { key: null })),
+      nodes.map((node) =>
+        node.http("POST", "/setup", { token: tokens[0], ...boss }, { key: null }),
+      ),
     );
     assert.deepEqual(answers.map(({ status }) => status).toSorted(), [200, 403]);
   });

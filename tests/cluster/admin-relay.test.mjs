@@ -54,7 +54,10 @@ test("requests through a node that is not the owner", async (t) => {
           [...nodes, ...nodes].map((node) => node.http("POST", path, give("wire"), options)),
         );
         assert.deepEqual(new Set(answers.map(({ status, text }) => `${status} ${text}`)).size, 1);
-        assert.equal(answers.filter(({ headers }) => !headers.has("idempotent-replayed")).length, 1);
+        assert.equal(
+          answers.filter(({ headers }) => !headers.has("idempotent-replayed")).length,
+          1,
+        );
         assert.equal(await countOf(other, player, "wire"), before + order);
       }
     }

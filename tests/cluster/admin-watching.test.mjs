@@ -96,7 +96,10 @@ test("watching two nodes", async (t) => {
       await refused(run, 409, "content_error");
     }
     const { data } = await second.must("GET", "/faults");
-    assert.deepEqual(data.map(({ room }) => room).toSorted(), [first, first, second].map(({ id }) => `room_${id}`).toSorted());
+    assert.deepEqual(
+      data.map(({ room }) => room).toSorted(),
+      [first, first, second].map(({ id }) => `room_${id}`).toSorted(),
+    );
     const times = data.map(({ at_ms }) => at_ms);
     assert.deepEqual(times, times.toSorted().toReversed());
   });
@@ -117,8 +120,15 @@ test("watching two nodes", async (t) => {
   });
 
   await t.test("backups are refused, with the reason", async () => {
-    for (const [method, path] of [["GET", "/backups"], ["POST", "/backups"], ["GET", "/backups/a"]])
-      assert.match((await refused(first.http(method, path), 404, "not_found")).message, /PostgreSQL/);
+    for (const [method, path] of [
+      ["GET", "/backups"],
+      ["POST", "/backups"],
+      ["GET", "/backups/a"],
+    ])
+      assert.match(
+        (await refused(first.http(method, path), 404, "not_found")).message,
+        /PostgreSQL/,
+      );
     const serve = await runLatch(["serve", "--database", database.url, "--backup-every", "1h"]);
     assert.notEqual(serve.status, 0);
     assert.match(serve.stderr, /--backup-every.*PostgreSQL/);

@@ -108,20 +108,22 @@ test("nothing follows a Close frame, whoever begins the close", async (t) => {
   assert.ok((await Promise.all(closes)).filter(Boolean).length >= 3);
 });
 
-test("/healthz fails while the game port can open no WebSocket", async (t) => {
+test("/healthz and /readyz fail while the game port can open no WebSocket", async (t) => {
   const server = await startServer(t);
   const agent = new Agent({ keepAlive: true, maxSockets: 1 });
   t.after(() => agent.destroy());
-  const health = async () => {
-    const response = await plainRequest(server, "/healthz", { agent });
+  const health = async (path = "/healthz") => {
+    const response = await plainRequest(server, path, { agent });
     return `${response.statusCode} ${await textOf(response)}`;
   };
   const allowDescriptors = (count) =>
     execFileSync("prlimit", ["--pid", `${server.process.pid}`, `--nofile=${count}:`]);
 
   assert.equal(await health(), '200 {"ok":true}');
+  assert.equal(await health("/readyz"), '200 {"ok":true}');
   allowDescriptors(3);
   await eventually(async () => /^503 .*game port/.test(await health()));
+  assert.match(await health("/readyz"), /^503 .*game port/);
   allowDescriptors(256);
   await eventually(async () => (await health()).startsWith("200"));
   assert.match(server.stderr, /game_port_failed.*game_port_recovered/s);

@@ -102,7 +102,8 @@ typedef LIST(const struct peer_question *const) question_list;
 void gather(struct request *request, const struct peer_question *question, const char *given,
             request_step *then);
 /* This node's answer, for cJSON_Delete(). */
-cJSON *gather_own_answer(struct admin *admin, const struct peer_question *question, const cJSON *given);
+cJSON *gather_own_answer(struct admin *admin, const struct peer_question *question,
+                         const cJSON *given);
 void gather_tick(struct request *request);
 void gather_lost(struct admin *admin, int64_t node);
 message_handler gather_take_question, gather_take_answer;

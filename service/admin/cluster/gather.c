@@ -8,7 +8,8 @@ enum { GATHER_WAIT_MS = 1000 };
 static void finish(struct request *request) {
     struct buffer missing = {0};
     EACH(const struct peer_answer, answer, request->gather.answers)
-        if (!answer->json) buffer_format(&missing, "%s%lld", missing.size ? ", " : "", (long long)answer->node);
+        if (!answer->json)
+            buffer_format(&missing, "%s%lld", missing.size ? ", " : "", (long long)answer->node);
     if (missing.size && !request->reply.status)
         reply_header(request, "Latch-Nodes-Missing", buffer_text(&missing));
     buffer_free(&missing);
@@ -86,7 +87,8 @@ void gather_take_question(struct admin *admin, const struct received *message) {
     buffer_free(&text);
 }
 
-cJSON *gather_own_answer(struct admin *admin, const struct peer_question *question, const cJSON *given) {
+cJSON *gather_own_answer(struct admin *admin, const struct peer_question *question,
+                         const cJSON *given) {
     struct buffer text = {0};
     question->answer(admin, given, &(struct writer){.out = &text});
     cJSON *json = json_parse(text.bytes, text.size, NULL);

@@ -32,10 +32,11 @@ static bool wait_on(struct request *request, request_step *step) {
     if (admin->stop.begun)
         return reply_error(request, REASON_OVERLOADED, "The server is stopping.");
     if (app_now_ms(admin->app) - lease->since_ms >= LEASE_WAIT_MS)
-        return reply_error(request, REASON_OVERLOADED, "%s",
-                           lease->kind == LEASE_KEY
-                               ? "Another node is still running a request with this Idempotency-Key."
-                               : "Another node is still making a change, so this one was not made.");
+        return reply_error(
+            request, REASON_OVERLOADED, "%s",
+            lease->kind == LEASE_KEY
+                ? "Another node is still running a request with this Idempotency-Key."
+                : "Another node is still making a change, so this one was not made.");
     request_poll(request, step);
     return true;
 }
@@ -84,8 +85,8 @@ static void claim(struct request *request) {
 
 /* The lease is named by a hash, since any viewer may list it, and a key may hold anything. */
 void leases_take_key(struct request *request, request_step *then) {
-    const char *both = arena_format(&request->arena, "%s\n%s", request->receipt.scope,
-                                    request->receipt.key);
+    const char *both =
+        arena_format(&request->arena, "%s\n%s", request->receipt.scope, request->receipt.key);
     unsigned char hash[crypto_generichash_BYTES_MIN];
     crypto_generichash(hash, sizeof hash, (const unsigned char *)both, strlen(both), NULL, 0);
     struct request_lease *lease = &request->key_lease;

@@ -6,11 +6,11 @@ static const struct {
     const char *type;
     message_handler *take;
 } handlers[] = {
-    {"changed", following_take_nudge},  {"guess", guess_limits_take_guess},
-    {"erasure", live_take_erasure},     {"question", gather_take_question},
-    {"answer", gather_take_answer},     {"ping", relayed_take_ping},
-    {"pong", relay_take_pong},          {"request", relayed_take_request},
-    {"reply", relay_take_reply},        {"entries", relay_take_entries},
+    {"changed", following_take_nudge}, {"guess", guess_limits_take_guess},
+    {"erasure", live_take_erasure},    {"question", gather_take_question},
+    {"answer", gather_take_answer},    {"ping", relayed_take_ping},
+    {"pong", relay_take_pong},         {"request", relayed_take_request},
+    {"reply", relay_take_reply},       {"entries", relay_take_entries},
     {"cancel", relayed_take_cancel},
 };
 

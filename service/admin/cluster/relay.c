@@ -39,8 +39,9 @@ void relay_elsewhere(struct client *client, const struct command *command, int64
 static void give_up(struct request *request) {
     request->relay.stage = RELAY_NONE;
     if (!request->relay.may_have_run)
-        reply_error(request, REASON_OVERLOADED,
-                    "The node that has that room or player cannot be reached, so nothing was done.");
+        reply_error(
+            request, REASON_OVERLOADED,
+            "The node that has that room or player cannot be reached, so nothing was done.");
     else
         reply_error(request, REASON_OUTCOME_UNKNOWN,
                     "The link to the node that was running this request was lost, so it may or may "

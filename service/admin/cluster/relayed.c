@@ -31,7 +31,8 @@ void relayed_take_request(struct admin *admin, const struct received *message) {
               json_text(message->fields, "caller", ""));
     request->receipt.scope = copy_field(request, message, "scope", NULL);
     request->receipt.key = copy_field(request, message, "key", NULL);
-    request->receipt.fingerprint = strtoull(json_text(message->fields, "fingerprint", ""), NULL, 16);
+    request->receipt.fingerprint =
+        strtoull(json_text(message->fields, "fingerprint", ""), NULL, 16);
     if (message->size) request->json = json_parse(message->payload, message->size, NULL);
 
     if (admin->stop.begun)
@@ -76,7 +77,8 @@ static void send_entries(struct request *request) {
     struct stream *stream = &request->stream;
     size_t size = stream->saved - stream->sent;
     bool last = (stream->ending && !stream->holds.count) || size > PAYLOAD_BYTES_MAX;
-    bool congested = peers_queued_bytes(admin->options.peers, request->front.node) > QUEUED_BYTES_MAX;
+    bool congested =
+        peers_queued_bytes(admin->options.peers, request->front.node) > QUEUED_BYTES_MAX;
     if (!last && (!size || congested)) return;
     struct message message;
     message_begin(&message, "entries", request->front.serial);

@@ -138,8 +138,9 @@ bool reply_error(struct request *request, enum reason reason, const char *format
 }
 
 bool reply_out_of_touch(struct request *request) {
-    return reply_error(request, REASON_OVERLOADED,
-                       "This node has been out of touch with the database, and has yet to catch up.");
+    return reply_error(
+        request, REASON_OVERLOADED,
+        "This node has been out of touch with the database, and has yet to catch up.");
 }
 
 void reply_page_begin(struct request *request) {

@@ -135,7 +135,8 @@ struct request {
 };
 
 /* Adds it to the admin's requests. */
-NEVER_NULL struct request *request_create(struct admin *admin, const char *method, const char *path);
+NEVER_NULL struct request *request_create(struct admin *admin, const char *method,
+                                          const char *path);
 /* Runs the steps that are due, and returns whether its answer may go out. */
 bool request_run_steps(struct request *request);
 /* Whether that would do anything. */

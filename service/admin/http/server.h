@@ -20,7 +20,7 @@ struct live_log {
         struct buffer json;
         const char *type;
         int64_t at_ms;
-        uint64_t round; /* Other nodes are not told of it until this is saved. */
+        uint64_t round;        /* Other nodes are not told of it until this is saved. */
         uint64_t room, player; /* Hashes of their ids. */
     } entries[LIVE_ENTRIES_KEPT];
     struct buffer faults[LIVE_FAULTS_KEPT]; /* Apart, so that a busy game does not flush them. */

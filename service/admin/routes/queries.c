@@ -75,7 +75,8 @@ static void reply_players(struct request *request) {
     EACH(const struct peer_answer, answer, request->gather.answers) {
         size_t index = 0;
         JSON_EACH(online, answer->json)
-            if (index < players->rows.count) players->rows.at[index++].online |= cJSON_IsTrue(online);
+            if (index < players->rows.count)
+                players->rows.at[index++].online |= cJSON_IsTrue(online);
     }
     query_reply(request);
 }

@@ -36,12 +36,14 @@ static void on_flush(struct client *client) {
 
 static void on_dismiss(struct client *client, enum dismissal reason) {
     if (reason == DISMISSAL_MOVED)
-        stream_end(request_of(client), "shutdown", "The room is moving to another node. Connect again.");
+        stream_end(request_of(client), "shutdown",
+                   "The room is moving to another node. Connect again.");
     else
         stream_end(request_of(client), dismissal_names[reason], "The room is gone.");
 }
 
-static const struct client_calls calls = {on_reply, on_event, on_flush, on_dismiss, .elsewhere = relay_elsewhere};
+static const struct client_calls calls = {on_reply, on_event, on_flush, on_dismiss,
+                                          .elsewhere = relay_elsewhere};
 
 void handle_watch_room(struct request *request) {
     request->client = (struct client){.calls = &calls, .kind = CLIENT_ADMIN};

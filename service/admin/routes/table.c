@@ -101,5 +101,7 @@ static const struct route table[] = {
 const route_list route_table = {table, COUNT_OF(table)};
 const struct route route_for_pages = TOP(GET, "/", ANYONE, handle_get_page);
 
-static const struct peer_question *const questions[] = {&question_faults, &question_live, &question_online, &question_stats, &question_totals, &question_webhook};
+static const struct peer_question *const questions[] = {&question_faults, &question_live,
+                                                        &question_online, &question_stats,
+                                                        &question_totals, &question_webhook};
 const question_list route_questions = {questions, COUNT_OF(questions)};

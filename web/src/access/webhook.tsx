@@ -76,7 +76,10 @@ function Details({ webhook, nowMs }: { webhook: Webhook; nowMs: number }) {
         <Facts
           of={[
             ["Receiver", <code>{webhook.origin}</code>],
-            ["Sent by", webhook.node && <a href={`#/nodes/${webhook.node}`}>Node {webhook.node}</a>],
+            [
+              "Sent by",
+              webhook.node && <a href={`#/nodes/${webhook.node}`}>Node {webhook.node}</a>,
+            ],
             ["Types", webhook.types.join(", ")],
             ["Only the player", webhook.player],
             ["Only the room", webhook.room],

@@ -9,7 +9,11 @@ export const inCluster = signal<boolean | undefined>(undefined);
 
 /** Keeps `inCluster` up to date. One component calls it, for as long as someone is signed in. */
 export function useClusterCheck(): void {
-  const status = useResource(() => api.get<Answer<"getStatus">>("/status"), [], CHECK_EVERY_MS).data;
+  const status = useResource(
+    () => api.get<Answer<"getStatus">>("/status"),
+    [],
+    CHECK_EVERY_MS,
+  ).data;
   useEffect(() => {
     if (status) inCluster.value = status.node !== undefined;
   }, [status]);

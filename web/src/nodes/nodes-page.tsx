@@ -41,11 +41,22 @@ function Load({ id, load_pct: load }: Node) {
 const linkTo = ({ id }: Node) => href(["nodes", String(id)]);
 
 const columns: Column<Node>[] = [
-  { id: "id", header: "Node", width: 96, cell: (node) => <a href={linkTo(node)}>Node {node.id}</a> },
+  {
+    id: "id",
+    header: "Node",
+    width: 96,
+    cell: (node) => <a href={linkTo(node)}>Node {node.id}</a>,
+  },
   { id: "state", header: "State", width: 100, cell: (node) => <StateBadge state={node.state} /> },
   { id: "peer", header: "Address", cell: (node) => <code>{node.peer}</code> },
   { id: "load", header: "Load", width: 130, cell: (node) => <Load {...node} /> },
-  { id: "rooms", header: "Rooms", width: 76, numeric: true, cell: (node) => formatNumber(node.rooms) },
+  {
+    id: "rooms",
+    header: "Rooms",
+    width: 76,
+    numeric: true,
+    cell: (node) => formatNumber(node.rooms),
+  },
   {
     id: "players",
     header: "Players",

@@ -51,7 +51,9 @@ export function Sidebar({ routes }: { routes: Route[] }) {
 
 function Group({ name, routes, path }: { name: NavGroup; routes: Route[]; path: string }) {
   const links = routes.flatMap(({ nav, path: pattern }) =>
-    nav?.group === name && (nav.shown?.() ?? true) ? [{ ...nav, base: pattern.replace(/\/:.*/, "") }] : [],
+    nav?.group === name && (nav.shown?.() ?? true)
+      ? [{ ...nav, base: pattern.replace(/\/:.*/, "") }]
+      : [],
   );
   if (links.length === 0) return null;
   return (

@@ -47,9 +47,11 @@ static int64_t own_log(const struct admin *admin) {
 static void read_own_log(struct admin *admin, const struct filter *filter,
                          const struct position *from, bool for_peer, struct reading *reading) {
     struct live_log *log = &admin->live;
-    uint64_t oldest = MAX(log->forgotten, log->entry_count - MIN(log->entry_count, LIVE_ENTRIES_KEPT));
+    uint64_t oldest =
+        MAX(log->forgotten, log->entry_count - MIN(log->entry_count, LIVE_ENTRIES_KEPT));
     uint64_t room = live_hash(filter->room), player = live_hash(filter->player);
-    struct position at = {own_log(admin), from ? MIN(MAX(from->seen, oldest), log->entry_count) : oldest};
+    struct position at = {own_log(admin),
+                          from ? MIN(MAX(from->seen, oldest), log->entry_count) : oldest};
     reading->gap |= from && from->seen < oldest;
     while (at.seen < log->entry_count) {
         struct live_entry *entry = &log->entries[at.seen % LIVE_ENTRIES_KEPT];
@@ -104,10 +106,9 @@ static bool read_cursor(struct subscriber *subscriber, const char *text) {
 }
 
 static void answer_peer(struct admin *admin, const cJSON *given, struct writer *writer) {
-    struct subscriber asker = {.filter = {json_text(given, "type", NULL),
-                                          json_text(given, "room", NULL),
-                                          json_text(given, "player", NULL),
-                                          json_integer(given, "since_ms", 0)}};
+    struct subscriber asker = {
+        .filter = {json_text(given, "type", NULL), json_text(given, "room", NULL),
+                   json_text(given, "player", NULL), json_integer(given, "since_ms", 0)}};
     read_cursor(&asker, json_text(given, "after", ""));
     struct reading reading = {0};
     read_own_log(admin, &asker.filter, position_in(&asker, own_log(admin)), true, &reading);
@@ -137,10 +138,9 @@ static struct position position_of(const cJSON *json, int64_t log) {
 static void read_answer(const struct peer_answer *answer, struct reading *reading) {
     reading->gap |= json_bool(answer->json, "gap", false);
     JSON_EACH(entry, json_get(answer->json, "entries"))
-        VEC_PUSH(reading->entries,
-                 (struct found_entry){position_of(entry, answer->node),
-                                      json_integer(entry, "at_ms", 0),
-                                      json_text(entry, "json", "{}")});
+        VEC_PUSH(reading->entries, (struct found_entry){position_of(entry, answer->node),
+                                                        json_integer(entry, "at_ms", 0),
+                                                        json_text(entry, "json", "{}")});
     VEC_PUSH(reading->ends, position_of(answer->json, answer->node));
 }
 
@@ -246,9 +246,9 @@ void handle_watch_live(struct request *request) {
     struct admin *admin = request->admin;
     const char *cursor = stream_cursor(request);
     struct subscriber *subscriber = request_state(request, sizeof *subscriber, free_subscriber);
-    subscriber->filter = (struct filter){parameter_text(request, "type"),
-                                         parameter_text(request, "room"),
-                                         parameter_text(request, "player")};
+    subscriber->filter =
+        (struct filter){parameter_text(request, "type"), parameter_text(request, "room"),
+                        parameter_text(request, "player")};
     if (text_equal(cursor, "now")) {
         subscriber->filter.since_ms = app_now_ms(admin->app);
         move_to(subscriber, (struct position){own_log(admin), admin->live.entry_count});

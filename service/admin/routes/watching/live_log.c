@@ -115,4 +115,3 @@ void live_log_free(struct live_log *log) {
     for (size_t i = 0; i < LIVE_ENTRIES_KEPT; i++) buffer_free(&log->entries[i].json);
     for (size_t i = 0; i < LIVE_FAULTS_KEPT; i++) buffer_free(&log->faults[i]);
 }
-

@@ -110,7 +110,8 @@ static void add_node(struct buffer *out, const struct admin *admin) {
     add_help_and_type(out, "node_load_ratio", NULL, "How much of the time its loop is busy.");
     buffer_format(out, "latch_node_load_ratio %g\n", own ? own->load_pct / 100.0 : 0);
     add_number(out, "cluster_nodes", live, "Live nodes that it knows of, itself included.");
-    add_number(out, "http_relayed_requests", relayed, "Requests and streams that it is running for other nodes.");
+    add_number(out, "http_relayed_requests", relayed,
+               "Requests and streams that it is running for other nodes.");
 }
 
 static void add_process(struct buffer *out, const struct admin *admin) {

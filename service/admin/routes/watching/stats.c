@@ -55,7 +55,8 @@ static void write_mean(struct writer *writer, const char *key, const struct hist
         write_raw(writer, key, "null");
 }
 
-static void write_samples(struct writer *writer, struct sample_log *log, int64_t since_ms, int64_t until_ms) {
+static void write_samples(struct writer *writer, struct sample_log *log, int64_t since_ms,
+                          int64_t until_ms) {
     write_array(writer, "samples");
     for (uint64_t i = log->count - MIN(log->count, SAMPLES_KEPT); i < log->count; i++) {
         const struct sample *sample = sample_at(log, i);
@@ -104,7 +105,8 @@ static void write_stats(struct admin *admin, const cJSON *given, struct writer *
     write_activity(writer, &(struct app_stats){0}, &now.app);
     write_histogram(writer, "commit_time", &now.app.commit_time);
     write_histogram(writer, "loop_lag", &now.app.loop_lag);
-    write_samples(writer, &admin->samples, json_integer(given, "since_ms", 0), json_integer(given, "until_ms", INT64_MAX));
+    write_samples(writer, &admin->samples, json_integer(given, "since_ms", 0),
+                  json_integer(given, "until_ms", INT64_MAX));
     write_object_end(writer);
 }
 
