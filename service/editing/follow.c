@@ -37,6 +37,7 @@ static void publish(struct content_job *job) {
         refuse_revision(follower);
     }
     finish(follower);
+    content_follow(follower); /* There may be a newer one by now. */
 }
 
 static void take_newest(void *context, const struct records *saved) {
