@@ -86,6 +86,9 @@ static bool open_logins(struct server *server) {
  * place of one that has a mistake in its flags. */
 static bool check_settings(struct server *server) {
     const struct settings *settings = server->settings;
+    if (settings->store.database && settings->backup_every_ms)
+        return cli_error("--backup-every is for a data folder. A game in PostgreSQL is backed up "
+                         "with PostgreSQL's own tools, such as pg_basebackup.");
     return endpoint_resolve(&settings->game, &server->game_address) &&
            endpoint_resolve(&settings->admin, &server->admin_address) &&
            webhook_flags_read(&settings->webhook, &server->webhook_options) &&
@@ -160,6 +163,11 @@ static bool holds_asked_example(struct server *server) {
                      data, name, data, name);
 }
 
+static void await_saving(struct server *server) {
+    uint64_t round = app_pending_round(server->app);
+    while (app_saved_round(server->app) < round) uv_run(&server->uv, UV_RUN_ONCE);
+}
+
 struct demo_client {
     struct client client;
     bool answered, made;
@@ -173,16 +181,25 @@ static void demo_answered(struct client *client, const struct command *command,
                  cli_error("Cannot make the room %s: %s", command->room, result->refusal.message);
 }
 
+/* Only a node that was started with no example can have looked for the room so soon. */
+static void demo_elsewhere(struct client *client, const struct command *command, int64_t node) {
+    struct demo_client *demo = CONTAINER_OF(client, struct demo_client, client);
+    demo->answered = demo->made = true;
+    log_line(LOG_WARN, "example_room_skipped", "Node %lld has the id %s, so that room was not made",
+             (long long)node, command->room);
+}
+
 /* Saved before the ports open, so that it is there on the next start even if they fail to. */
 static bool make_demo_room(struct server *server) {
-    static const struct client_calls calls = {.reply = demo_answered};
+    static const struct client_calls calls = {.reply = demo_answered, .elsewhere = demo_elsewhere};
     struct demo_client demo = {.client = {.calls = &calls, .kind = CLIENT_ADMIN}};
     const char *name = server->example->name;
     app_submit(server->app, &demo.client,
                &(struct command){
                    .type = COMMAND_CREATE_ROOM, .room = name, .layout = name, .actor = "demo"});
-    while (!demo.answered || app_saved_round(server->app) < app_pending_round(server->app))
-        uv_run(&server->uv, UV_RUN_ONCE);
+    while (!demo.answered) uv_run(&server->uv, UV_RUN_ONCE);
+    app_release(server->app, LEASE_JOB, shared_job_names[JOB_CONTENT]);
+    await_saving(server);
     app_disconnect(server->app, &demo.client);
     return demo.made;
 }
@@ -232,13 +249,15 @@ static void announce(struct server *server) {
              "Latch " LATCH_VERSION " with data in %s, at content revision %lld",
              settings->store.database ? "PostgreSQL" : settings->data,
              (long long)app_catalogue(server->app)->revision);
+    bool needs_setup = admin_setup_link(server->admin, link, sizeof link);
+    if (needs_setup) await_saving(server); /* Or the link would not yet work on other nodes. */
     printf("listening game=%s admin=%s\n", game, admin);
 
     char home[ENDPOINT_TEXT_SIZE + 8] = "http://";
     endpoint_format(endpoint_reachable(&settings->admin).host, admin_port(server->admin),
                     home + strlen(home));
     const char *url = settings->public_url ? settings->public_url : home;
-    if (admin_setup_link(server->admin, link, sizeof link))
+    if (needs_setup)
         printf("Set up the admin: %s\n", link);
     else
         printf("Open the admin:   %s\n", url);
@@ -330,6 +349,9 @@ static bool run_loop(struct server *server) {
     server->loop = app_loop_start(&server->uv, &config);
     server->app = app_loop_app(server->loop);
     logins_start(server->logins, &server->uv, server->app, &server->secrets);
+
+    /* The admin port asks the other nodes, so it must know of them. */
+    while (app_node(server->app) && !app_nodes(server->app).count) uv_run(&server->uv, UV_RUN_ONCE);
 
     struct backup_schedule backups;
     bool started = (!server->seeded || make_demo_room(server)) && open_ports(server);

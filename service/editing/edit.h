@@ -112,7 +112,8 @@ struct catalogue *content_compile_text(const char *text, int64_t revision,
                                        struct problems *problems);
 /* Compiles the newest revision. If there is none and `first_pack` (JSON text) is given, commits
  * that as revision 1 and sets *seeded; with neither, the content is empty, at revision 0.
- * Of nodes that start together, one seeds.
+ * In a cluster, the node that seeds keeps the lease JOB_CONTENT, and others that start wait here
+ * until it has finished the example and released that.
  * Call it before the store goes to its thread. NULL if it added to `problems`. */
 struct catalogue *content_load(struct store *store, const char *first_pack, int64_t now_ms,
                                const struct compiler_config *options, bool *seeded,

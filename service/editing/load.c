@@ -34,11 +34,14 @@ static void add_first_revision(struct records *records, const struct catalogue *
     cJSON_Delete(empty);
 }
 
-/* If it finds nothing and this node is to seed, it appends the release of the lease to do that. */
+/* While the game is new, another node may be seeding it. Then this waits for the lease, and appends
+ * its release. */
 static bool load_newest(struct store *store, bool would_seed, struct records *saved,
                         struct records *release) {
     if (!store_load_content(store, saved)) return false;
-    if (saved->list.count || !would_seed || !store_node(store)) return true;
+    bool is_new = !saved->list.count || saved->list.at->revision.number == 1;
+    if (!is_new || !would_seed || !store_node(store)) return true;
+    records_clear(saved);
     return store_await_job(store, JOB_CONTENT, release) && store_load_content(store, saved);
 }
 
@@ -57,6 +60,7 @@ struct catalogue *content_load(struct store *store, const char *first_pack, int6
     } else if (sound) {
         catalogue = content_compile_text(first_pack, 1, options, problems);
         *seeded = catalogue;
+        records_clear(&changes); /* The caller releases the lease. */
         if (catalogue) add_first_revision(&changes, catalogue, now_ms);
     }
     if (!sound || (changes.list.count && !store_commit(store, &changes))) {
