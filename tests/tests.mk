@@ -12,7 +12,8 @@ WITH_POSTGRES := node tests/support/with-postgres.mjs
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/unit/$(ONLY)%,$(wildcard tests/unit/*/*_test.c)))
 UNIT_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*/*.c))
 
-.PHONY: test test-all test-unit test-e2e test-browser test-cluster sanitized run-unit-tests
+.PHONY: test test-all test-unit test-e2e test-browser test-cluster sanitized run-unit-tests \
+        run-postgres-unit-tests
 test:
 	@deploy/install-packages.sh build test
 	@$(MAKE) test-all
@@ -31,9 +32,19 @@ test-e2e test-browser: test-%: sanitized $(NODE_TOOLS)
 test-cluster: sanitized $(NODE_TOOLS)
 	$(WITH_POSTGRES) env $(NODE_TEST) $(wildcard tests/cluster/$(ONLY)*.test.mjs)
 
-run-unit-tests: $(UNIT_TESTS:%=%.run)
+# The store's tests run on both databases, but for those of SQLite's own files.
+ON_BOTH_STORES := $(filter-out %/disk_test %/folder_test %/growth_test, \
+                      $(filter $(BUILD)/tests/unit/store/%,$(UNIT_TESTS)))
+ON_POSTGRES := $(ON_BOTH_STORES) $(filter $(BUILD)/tests/unit/postgres/%,$(UNIT_TESTS))
+
+run-unit-tests: $(patsubst %,%.run,$(filter-out $(BUILD)/tests/unit/postgres/%,$(UNIT_TESTS))) \
+                $(if $(ON_POSTGRES),run-postgres-unit-tests)
 $(BUILD)/%_test.run: $(BUILD)/%_test
 	@$<
+
+run-postgres-unit-tests: $(ON_POSTGRES)
+	@LATCH_TEST_STORE=postgres $(WITH_POSTGRES) \
+	    sh -c 'for test; do $$test || failed=1; done; exit $${failed:-0}' - $^
 
 .SECONDARY: $(UNIT_TESTS) $(UNIT_TESTS:%=%.o)
 $(BUILD)/tests/%.o: CPPFLAGS += -Itests

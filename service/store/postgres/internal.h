@@ -14,8 +14,8 @@ struct postgres_store {
     int64_t round;           /* The last that was acknowledged. */
     int64_t acquisition;     /* The last attempt that was sent. */
     struct cluster_news news;
-    int64_t tidied_ms;
-    int64_t failure_logged_ms;
+    int64_t tidied_ms;                         /* By the database's clock. */
+    int64_t failure_logged_ms, reconnected_ms; /* By a steady one. */
 
     struct written_rows rows[TABLE_COUNT][WRITER_VERB_COUNT]; /* Empty between commits. */
 };

@@ -6,9 +6,13 @@
 
 enum { RECONNECT_PAUSE_MS = 100, LOG_EVERY_MS = 5000 };
 
+static int64_t steady_ms(void) {
+    return (int64_t)(uv_hrtime() / 1000000);
+}
+
 /* Returns whether it logged. One call may fail many times a second, for as long as an outage. */
 static bool log_failure(struct postgres_store *store, const char *event) {
-    int64_t now_ms = (int64_t)(uv_hrtime() / 1000000);
+    int64_t now_ms = steady_ms();
     if (store->failure_logged_ms && now_ms < store->failure_logged_ms + LOG_EVERY_MS) return false;
     store->failure_logged_ms = now_ms;
     log_line(LOG_WARN, event, "%s Trying again.", store->base.database.error.message);
@@ -20,7 +24,9 @@ static void reconnect(struct postgres_store *store) {
     bool logged = false;
     do {
         logged |= log_failure(store, "database_lost");
-        uv_sleep(RECONNECT_PAUSE_MS);
+        int64_t pause_ms = store->reconnected_ms + RECONNECT_PAUSE_MS - steady_ms();
+        uv_sleep((unsigned)MAX(0, pause_ms));
+        store->reconnected_ms = steady_ms();
     } while (!postgres_connect(database, &store->options));
     if (logged) log_line(LOG_INFO, "database_back", "Connected to PostgreSQL again");
 }

@@ -53,3 +53,17 @@ void test_database_create(struct test_database *database) {
 void test_database_drop(const struct test_database *database) {
     run_on_server("DROP", database->name, "(FORCE)");
 }
+
+void test_database_set_clock(PGconn *connection, long long now_ms) {
+    char sql[128];
+    text_format(sql, sizeof sql, "UPDATE test_clock SET now_ms = %lld", now_ms);
+    PGresult *result = PQexec(connection, sql);
+    bool installed = PQresultStatus(result) == PGRES_COMMAND_OK;
+    PQclear(result);
+    if (installed) return;
+    test_database_run(connection,
+                      "CREATE TABLE test_clock AS SELECT 0::bigint AS now_ms;"
+                      "CREATE OR REPLACE FUNCTION clock_ms() RETURNS bigint LANGUAGE plpgsql"
+                      " SET jit = off AS 'BEGIN RETURN (SELECT now_ms FROM test_clock); END'");
+    test_database_run(connection, sql);
+}

@@ -17,3 +17,5 @@ PGconn *test_database_connect(const char *url);
 /* Runs statements, and gives the first value of the last row that the last selects, or "". It lasts
  * until the next call. */
 const char *test_database_run(PGconn *connection, const char *sql);
+/* Stops the clock of a database that has its schema, at that time. It may be called again. */
+void test_database_set_clock(PGconn *connection, long long now_ms);
