@@ -120,7 +120,7 @@ void connection_close(struct connection *connection, enum closing reason) {
     if (closing_specs[reason].logged &&
         log_allowed(&gateway->log_limit, "closing", gateway_now_ms(gateway)))
         log_line(LOG_INFO, "closing", "%s from %s: %s",
-                 connection->identity ? connection->identity : "A client", connection->peer->key,
+                 connection->identity ? connection->identity : "A client", connection->from->key,
                  closing_names[reason]);
 
     connection_send_deferred(connection, connection->submitted);
@@ -156,7 +156,7 @@ void connection_free(struct connection *connection) {
     connection->gateway->stats.connections--;
     if (connection->spent != &connection->spent_alone)
         rate_usage_release(&connection->gateway->rate_usage, connection->spent);
-    if (connection->peer) connection->peer->connections--;
+    if (connection->from) connection->from->connections--;
     if (connection->sender == SENDER_HOST) connection->gateway->stats.hosts--;
     buffer_free(&connection->partial);
     buffer_free(&connection->held);

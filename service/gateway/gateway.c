@@ -48,7 +48,7 @@ static void sweep(uv_timer_t *timer) {
         next = TAILQ_NEXT(connection, in_all); /* The check may free this one, and no other. */
         check_deadline(connection, gateway_now_ms(gateway));
     }
-    peers_sweep(gateway);
+    addresses_sweep(gateway);
     reusables_sweep(&gateway->reusables, gateway_now_ms(gateway));
     rate_usage_forget(&gateway->rate_usage, gateway_now_ms(gateway) - BURST_S * 1000);
     if (!gateway->stopped) {
@@ -166,8 +166,8 @@ void gateway_stop(struct gateway *gateway, void (*stopped)(void *context), void 
 void gateway_free(struct gateway *gateway) {
     /* On a loop that is not its own, libwebsockets frees itself only when asked a second time. */
     if (gateway->context) lws_context_destroy(gateway->context);
-    MAP_EACH(struct peer, peer, &gateway->peers) free(peer);
-    map_free(&gateway->peers);
+    MAP_EACH(struct address_usage, usage, &gateway->addresses) free(usage);
+    map_free(&gateway->addresses);
     rate_usage_free(&gateway->rate_usage);
     proxies_free(&gateway->proxies);
     plain_moves_free(&gateway->moves);

@@ -9,7 +9,7 @@ static bool make_guest(struct connection *connection, const char *name, struct t
     struct gateway *gateway = connection->gateway;
     if (!gateway->options.guests)
         return refuse(refusal, REASON_UNAUTHORIZED, "This server takes no guests. Send a token.");
-    if (!peer_spend_guest(connection))
+    if (!address_spend_guest(connection))
         return refuse(refusal, REASON_RATE_LIMITED,
                       "This address has made too many guests. Come back with a guest's token.");
     char id[GENERATED_ID_SIZE];

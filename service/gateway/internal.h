@@ -73,7 +73,7 @@ struct sender_limits {
 };
 
 /* One address, for as long as it has connections or recent guests. */
-struct peer {
+struct address_usage {
     char key[ADDRESS_KEY_SIZE];
     int64_t connections;
     struct allowance guests;
@@ -157,9 +157,9 @@ struct connection {
     int descriptor;
     enum closing closing;
     struct address address;
-    struct peer *peer;   /* NULL while it is only known to be a proxy. */
-    char *only_room;     /* Or NULL. */
-    int64_t deadline_ms; /* For hello, or for this stage of closing. */
+    struct address_usage *from; /* NULL while it is only known to be a proxy. */
+    char *only_room;            /* Or NULL. */
+    int64_t deadline_ms;        /* For hello, or for this stage of closing. */
     int64_t metered_ms;
     struct tcp_counters metered; /* As it was then. */
 };
@@ -192,7 +192,7 @@ struct gateway {
     int listener, port;
     uv_poll_t accepting;
     struct proxies proxies;
-    struct map peers;
+    struct map addresses;
     struct rate_usage_table rate_usage;
     struct health health;
 
@@ -276,14 +276,14 @@ void input_continue_hellos(struct gateway *gateway);
 void hello_take(struct connection *connection, const struct command *command);
 void hello_continue(struct connection *connection);
 
-/* ---- peers.c keeps the limits on each address ---- */
+/* ---- addresses.c keeps the limits on each address ---- */
 /* Counts it against its address. False, having told it so, if that has too many. */
-bool peer_admit(struct connection *connection);
+bool address_admit(struct connection *connection);
 /* Answers in HTTP, and counts and logs it. */
-void peer_refuse(struct connection *connection, const char *status, const char *sentence);
-bool peer_spend_guest(struct connection *connection);
+void address_refuse(struct connection *connection, const char *status, const char *sentence);
+bool address_spend_guest(struct connection *connection);
 /* Forgets the addresses that have nothing left to count. */
-void peers_sweep(struct gateway *gateway);
+void addresses_sweep(struct gateway *gateway);
 
 /* ---- handshake.c refuses a bad handshake in HTTP ---- */
 /* Answers in HTTP, on a socket that is about to be closed. */

@@ -18,11 +18,12 @@ void listener_close(struct gateway *gateway) {
 static bool admit(struct connection *connection) {
     struct gateway *gateway = connection->gateway;
     if ((int64_t)gateway->stats.connections > gateway->options.limits.connections) {
-        peer_refuse(connection, "503 Service Unavailable", "The server has too many connections.");
+        address_refuse(connection, "503 Service Unavailable",
+                       "The server has too many connections.");
         return false;
     }
     /* A proxy says whom it speaks for in the handshake, and that address is counted then. */
-    return proxies_trust(&gateway->proxies, connection->address) || peer_admit(connection);
+    return proxies_trust(&gateway->proxies, connection->address) || address_admit(connection);
 }
 
 static void take_connection(struct gateway *gateway, int descriptor, struct address address) {

@@ -26,7 +26,7 @@ static bool admit_forwarded(struct connection *connection) {
     connection->address =
         proxies_client(&connection->gateway->proxies, connection->address, header);
     free(header);
-    return peer_admit(connection);
+    return address_admit(connection);
 }
 
 static void note_received(struct connection *connection) {
@@ -54,7 +54,7 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return handshake_check(connection, in, protocols) ? 0 : -1;
     case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION:
-        return connection->peer || admit_forwarded(connection) ? 0 : -1;
+        return connection->from || admit_forwarded(connection) ? 0 : -1;
     case LWS_CALLBACK_ESTABLISHED:
         if (connection->stage == STAGE_HANDSHAKE) connection->stage = STAGE_OPEN;
         break;
