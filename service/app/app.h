@@ -165,6 +165,9 @@ void app_swap_catalogue(struct app *app, struct catalogue *catalogue);
 /* Whether the player has a live connection or host. */
 bool app_player_online(const struct app *app, const char *id);
 
+/* Whether that client is one of those. */
+bool app_speaks_for(const struct app *app, const struct client *client, const char *id);
+
 /* False, with a refusal that says why, if the player is loaded and banned. */
 bool app_welcomes(const struct app *app, const char *id, struct refusal *refusal);
 

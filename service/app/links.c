@@ -146,6 +146,11 @@ bool app_player_online(const struct app *app, const char *id) {
     return player && (player->own.client || player->host.client);
 }
 
+bool app_speaks_for(const struct app *app, const struct client *client, const char *id) {
+    const struct player_handle *player = map_get(&app->players, id);
+    return player && (player->own.client == client || player->host.client == client);
+}
+
 bool app_welcomes(const struct app *app, const char *id, struct refusal *refusal) {
     const struct player_handle *player = map_get(&app->players, id);
     struct ban ban = player ? world_player_ban(app->world, player->in_world) : (struct ban){0};

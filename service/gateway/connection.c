@@ -89,12 +89,6 @@ struct connection *connection_create(struct gateway *gateway, int descriptor,
     return connection;
 }
 
-void connection_submit(struct connection *connection, const struct command *command) {
-    connection->attached = true;
-    connection->submitted++;
-    app_submit(connection->gateway->app, &connection->client, command);
-}
-
 void connection_wake_hello(struct connection *connection, enum hello_stage stage) {
     struct hello *hello = connection->hello;
     hello->stage = stage;
@@ -112,39 +106,58 @@ void connection_end_hello(struct connection *connection) {
     connection->hello = NULL;
 }
 
-void connection_close(struct connection *connection, enum closing reason) {
+static void count_closing(const struct connection *connection, enum closing reason) {
     struct gateway *gateway = connection->gateway;
-    if (connection->stage == STAGE_HANDSHAKE) socket_abort(connection);
-    if (connection->stage != STAGE_OPEN) return;
     gateway->stats.closings[reason]++;
     if (closing_specs[reason].logged &&
         log_allowed(&gateway->log_limit, "closing", gateway_now_ms(gateway)))
         log_line(LOG_INFO, "closing", "%s from %s: %s",
                  connection->identity ? connection->identity : "A client", connection->from->key,
                  closing_names[reason]);
+}
 
+void connection_close_saying(struct connection *connection, enum closing reason,
+                             const char *message) {
+    struct gateway *gateway = connection->gateway;
+    if (connection->stage == STAGE_HANDSHAKE) socket_abort(connection);
+    if (connection->stage != STAGE_OPEN) return;
+    if (!connection->is_channel) count_closing(connection, reason);
     connection_send_deferred(connection, connection->submitted);
     connection->stage = STAGE_DRAINING;
     connection->closing = reason;
     connection->deadline_ms = gateway_now_ms(gateway) + DRAIN_MS;
     uint64_t round = app_pending_round(gateway->app);
-    struct refusal ban;
-    bool tells_why =
-        reason == CLOSING_BANNED && !app_welcomes(gateway->app, connection->identity, &ban);
-    encode_closing(&gateway->lines, closing_names[reason],
-                   tells_why ? ban.message : closing_specs[reason].message);
-    /* As text on either wire, since what a compact record rests on may have been dropped. */
-    connection_queue(connection, connection_take_lines(gateway, false, &gateway->messages), round);
+    if (reason == CLOSING_SHUTDOWN && gateway->relay && app_health(gateway->app) >= NODE_LAPSED) {
+        outbox_free(&connection->outbox); /* What it waits for may never be saved. */
+        connection->tick_round = round = 0;
+    }
+    if (connection->is_channel) {
+        connection_queue(connection, channel_ending(gateway, reason, message), round);
+    } else {
+        encode_closing(&gateway->lines, closing_names[reason], message);
+        /* As text on either wire, since what a compact record rests on may have been dropped. */
+        connection_queue(connection, connection_take_lines(gateway, false, &gateway->messages),
+                         round);
+    }
     connection_make_due(connection, round);
+}
+
+void connection_close(struct connection *connection, enum closing reason) {
+    struct refusal ban;
+    bool tells_why = reason == CLOSING_BANNED &&
+                     !app_welcomes(connection->gateway->app, connection->identity, &ban);
+    connection_close_saying(connection, reason,
+                            tells_why ? ban.message : closing_specs[reason].message);
 }
 
 void connection_detach(struct connection *connection) {
     if (!connection->attached) return;
     connection->attached = false;
+    routes_free(connection);
     app_disconnect(connection->gateway->app, &connection->client);
 }
 
-void connection_free(struct connection *connection) {
+void connection_release(struct connection *connection) {
     connection->stage = STAGE_ENDED;
     connection_detach(connection);
     connection_end_hello(connection);
@@ -152,15 +165,19 @@ void connection_free(struct connection *connection) {
     outbox_free(&connection->outbox);
     connection_move_to(connection, NULL);
     connection_clear_choked(connection);
+    buffer_free(&connection->partial);
+    buffer_free(&connection->held);
+    free(connection->identity);
+    free(connection->only_room);
+}
+
+void connection_free(struct connection *connection) {
+    connection_release(connection);
     TAILQ_REMOVE(&connection->gateway->all, connection, in_all);
     connection->gateway->stats.connections--;
     if (connection->spent != &connection->spent_alone)
         rate_usage_release(&connection->gateway->rate_usage, connection->spent);
     if (connection->from) connection->from->connections--;
     if (connection->sender == SENDER_HOST) connection->gateway->stats.hosts--;
-    buffer_free(&connection->partial);
-    buffer_free(&connection->held);
-    free(connection->identity);
-    free(connection->only_room);
     free(connection);
 }

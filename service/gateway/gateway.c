@@ -2,10 +2,7 @@
 #include "gateway/internal.h"
 #include "gateway/websockets.h"
 
-enum {
-    SWEEP_MS = 250,
-    BYTES_PER_MESSAGE = 256,
-};
+enum { BYTES_PER_MESSAGE = 256 };
 
 static void check_silence(struct connection *connection, int64_t now_ms) {
     int64_t silent_ms = now_ms - connection->received_ms;
@@ -32,6 +29,8 @@ static void check_deadline(struct connection *connection, int64_t now_ms) {
 }
 
 static void finish_stopping(struct gateway *gateway) {
+    if (gateway->relay) relay_stop(gateway->relay);
+    gateway->relay = NULL;
     app_unobserve(gateway->app, &gateway->observer);
     uv_close((uv_handle_t *)&gateway->sweeping, NULL);
     uv_close((uv_handle_t *)&gateway->pacing, NULL);
@@ -51,10 +50,12 @@ static void sweep(uv_timer_t *timer) {
     addresses_sweep(gateway);
     reusables_sweep(&gateway->reusables, gateway_now_ms(gateway));
     rate_usage_forget(&gateway->rate_usage, gateway_now_ms(gateway) - BURST_S * 1000);
+    if (gateway->relay) relay_sweep(gateway->relay);
+    if (gateway->leaving_per_sweep) draining_sweep(gateway);
     if (!gateway->stopped) {
         listener_resume(gateway);
         health_sweep(gateway);
-    } else if (TAILQ_EMPTY(&gateway->all)) {
+    } else if (TAILQ_EMPTY(&gateway->all) && !gateway->stats.channels) {
         finish_stopping(gateway);
     }
 }
@@ -93,8 +94,11 @@ static void submit_waiting(struct observer *observer) {
 }
 
 static void turn_ended(struct observer *observer) {
-    input_continue_hellos(CONTAINER_OF(observer, struct gateway, observer));
+    struct gateway *gateway = CONTAINER_OF(observer, struct gateway, observer);
+    if (gateway->relay) relay_resume(gateway->relay);
+    input_continue_hellos(gateway);
     sending_turn_ended(observer);
+    if (gateway->relay) relay_flush(gateway->relay);
 }
 
 struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gateway_options *options,
@@ -108,6 +112,7 @@ struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gatew
                      .content_changed = content_output_changed,
                      .turn_ended = turn_ended},
         .options = *options,
+        .client_calls = &output_calls,
         .all = TAILQ_HEAD_INITIALIZER(gateway->all),
         .ready = TAILQ_HEAD_INITIALIZER(gateway->ready),
         .waiting = TAILQ_HEAD_INITIALIZER(gateway->waiting),
@@ -124,7 +129,9 @@ struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gatew
         gateway_free(gateway);
         return NULL;
     }
-    phrases_init(&gateway->compact.phrases, app_id_prefix(app));
+    /* A client is told the phrases once, and then hears any node, so none may be one node's own. */
+    phrases_init(&gateway->compact.phrases, options->peers ? NULL : app_id_prefix(app));
+    if (options->peers) gateway->relay = relay_start(gateway, options->peers);
     content_history_add(&gateway->content_history, app_catalogue(app), NULL);
     uv_poll_init_socket(uv, &gateway->accepting, gateway->listener);
     listener_resume(gateway);

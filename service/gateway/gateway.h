@@ -4,6 +4,7 @@
 #include "app/app.h"
 #include "gateway/limits.h"
 #include "login/logins.h"
+#include "peer/peers.h"
 #include "protocol/gateway_stats.h"
 
 #include <uv.h>
@@ -16,6 +17,7 @@ struct gateway_options {
     /* Comma-separated addresses and CIDR ranges whose X-Forwarded-For is believed, or NULL. */
     const char *trusted_proxies;
     struct gateway_limits limits;
+    struct peers *peers; /* NULL on a single server. */
 };
 
 struct gateway;
@@ -25,6 +27,12 @@ struct gateway;
 struct gateway *gateway_start(uv_loop_t *uv, struct app *app, const struct gateway_options *options,
                               char *error, size_t error_size);
 int gateway_port(const struct gateway *gateway);
+
+/* For a node: takes no more connections, and within a few seconds closes those that it has. It
+ * goes on serving other nodes' clients. */
+void gateway_drain(struct gateway *gateway);
+/* Whether those have gone, and these too. */
+bool gateway_drained(const struct gateway *gateway);
 
 /* Takes no more connections or messages, sends each client what it is owed and then `closing`, and
  * calls `stopped` when the last has gone, within a few seconds. The app must keep turning until

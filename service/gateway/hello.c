@@ -98,6 +98,7 @@ static void answer_or_submit(struct hello *hello) {
 }
 
 static void become_anonymous(struct connection *connection) {
+    routes_free(connection);
     rate_usage_release(&connection->gateway->rate_usage, connection->spent);
     connection->spent = &connection->spent_alone;
     connection->sender = SENDER_ANONYMOUS;

@@ -28,7 +28,8 @@ static bool run(struct connection *connection, struct decoded_message *request,
     if (command->room && connection->only_room && !text_equal(command->room, connection->only_room))
         return refuse(refusal, REASON_FORBIDDEN, "This token is only for the room %s.",
                       connection->only_room);
-    if (connection->client.waiting >= connection_limits(connection)->messages.burst)
+    if (connection->client.waiting >= connection_limits(connection)->messages.burst ||
+        (connection->routing && lanes_full(connection)))
         return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
     if (command->type == COMMAND_JOIN && !backlog_admits_snapshot(connection))
         return refuse(refusal, REASON_OVERLOADED,
@@ -59,11 +60,15 @@ static bool charge_rate(struct connection *connection, int cost, struct refusal 
 /* `refusal` already says why, unless the request is `valid`. */
 static void take_request(struct connection *connection, struct decoded_message *request, bool valid,
                          struct refusal *refusal) {
-    if (connection->stage != STAGE_OPEN) return;
+    if (connection->stage != STAGE_OPEN || connection->leaving) return;
     connection->gateway->stats.messages_received++;
-    if (!charge_rate(connection, request->cost, refusal) || !valid ||
-        !run(connection, request, refusal))
-        output_refusal(connection, &request->command, refusal);
+    if (charge_rate(connection, request->cost, refusal) && valid &&
+        run(connection, request, refusal))
+        return;
+    output_refusal(connection, &request->command, refusal);
+    /* Another node does not tell of each command that it has answered. */
+    if (connection->gateway->relay && connection->first_deferred && connection->stage == STAGE_OPEN)
+        lanes_mark(connection);
 }
 
 static void take_message(struct connection *connection, const cJSON *message) {

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "gateway/gateway.h"
 #include "gateway/output/outbox.h"
+#include "gateway/relay/relay.h"
 #include "gateway/tcp_counters.h"
 #include "protocol/content_message.h"
 #include "protocol/moves.h"
@@ -21,6 +22,7 @@
 
 enum {
     BURST_S = 5, /* How many seconds' worth of a rate may come at once. */
+    SWEEP_MS = 250,
     PACE_MS = 20,
     TICK_WAIT_MS = 10,
     CLOSE_REPLY_MS = 1000,                    /* For a client to answer a close frame. */
@@ -122,8 +124,13 @@ struct connection {
     struct gateway *gateway;
     enum stage stage;
     enum sender sender;
-    bool compact;      /* It is on the compact wire. */
-    bool poses_missed; /* Some were dropped, and have yet to be made up for. */
+    bool compact;            /* It is on the compact wire. */
+    bool poses_missed;       /* Some were dropped, and have yet to be made up for. */
+    bool is_channel;         /* Its socket is on another node, and it is not among `all`. */
+    bool leaving;            /* The node is draining, and takes no more from it. */
+    bool told_behind;        /* Its player's owner has been told to send no poses. */
+    uint32_t first_handle;   /* Added to rooms' numbers, for a host that hears several nodes. */
+    struct routing *routing; /* NULL until it has spoken of what another node holds. */
     struct outbox outbox;
 
     struct connection_list *pending; /* The list that `in_pending` is in, or NULL. */
@@ -160,6 +167,8 @@ struct connection {
     struct address_usage *from; /* NULL while it is only known to be a proxy. */
     char *only_room;            /* Or NULL. */
     int64_t deadline_ms;        /* For hello, or for this stage of closing. */
+    int64_t leaving_ms;
+    size_t marks_out; /* See lanes_mark(). */
     int64_t metered_ms;
     struct tcp_counters metered; /* As it was then. */
 };
@@ -185,6 +194,8 @@ struct gateway {
     struct app *app;
     struct observer observer;
     struct gateway_options options;
+    struct relay *relay; /* NULL on a single server. */
+    const struct client_calls *client_calls;
     struct sender_limits player_limits, host_limits;
     struct gateway_stats stats;
     struct log_limit log_limit;
@@ -217,6 +228,7 @@ struct gateway {
 
     struct shared_event {
         uint64_t serial;
+        uint32_t first_handle;
         message_vec messages;
     } shared[2][2]; /* The last room event, by whether it is compact and whether it is for hosts. */
     struct reusables reusables;
@@ -226,6 +238,7 @@ struct gateway {
     struct json_cache json_cache;
     struct compact_encoder compact;
 
+    size_t leaving_per_sweep;       /* 0 until it drains. */
     void (*stopped)(void *context); /* Set once it is stopping. */
     void *stopped_context;
 };
@@ -238,6 +251,18 @@ static inline const struct sender_limits *connection_limits(const struct connect
     const struct gateway *gateway = connection->gateway;
     return connection->sender == SENDER_HOST ? &gateway->host_limits : &gateway->player_limits;
 }
+
+static inline void connection_submit(struct connection *connection, const struct command *command) {
+    connection->attached = true;
+    connection->submitted++;
+    if (connection->routing)
+        lanes_submit(connection, command);
+    else
+        app_submit(connection->gateway->app, &connection->client, command);
+}
+
+/* ---- draining.c ---- */
+void draining_sweep(struct gateway *gateway);
 
 /* ---- listener.c accepts, within the limit on connections ---- */
 /* Accepts, or goes on accepting after descriptors ran out. */
@@ -328,7 +353,6 @@ extern const struct closing_spec {
 message_vec connection_take_lines(struct gateway *gateway, bool compact, message_vec *messages);
 struct connection *connection_create(struct gateway *gateway, int descriptor,
                                      struct address address);
-void connection_submit(struct connection *connection, const struct command *command);
 /* Its hello has reached that stage. Safe in callbacks. */
 void connection_wake_hello(struct connection *connection, enum hello_stage stage);
 /* Frees its hello, if it has one. */
@@ -345,8 +369,12 @@ void connection_clear_choked(struct connection *connection);
 void connection_send_deferred(struct connection *connection, uint64_t answered);
 /* Sends what it is owed, then `closing`, then closes. Safe in the app's callbacks. */
 void connection_close(struct connection *connection, enum closing reason);
+void connection_close_saying(struct connection *connection, enum closing reason,
+                             const char *message);
 /* Ends the uses that it began. Not for the app's callbacks. */
 void connection_detach(struct connection *connection);
+/* Frees what it holds, which is all that a channel needs. */
+void connection_release(struct connection *connection);
 void connection_free(struct connection *connection);
 
 /* ---- socket.c writes frames ---- */

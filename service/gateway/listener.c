@@ -11,8 +11,10 @@ enum {
 };
 
 void listener_close(struct gateway *gateway) {
+    if (gateway->listener < 0) return;
     uv_close((uv_handle_t *)&gateway->accepting, NULL);
     close(gateway->listener);
+    gateway->listener = -1;
 }
 
 static bool admit(struct connection *connection) {
@@ -28,7 +30,7 @@ static bool admit(struct connection *connection) {
 
 static void take_connection(struct gateway *gateway, int descriptor, struct address address) {
     struct connection *connection = connection_create(gateway, descriptor, address);
-    connection->client.calls = &output_calls;
+    connection->client.calls = gateway->client_calls;
     if (!admit(connection)) {
         close(descriptor);
         connection_free(connection);
@@ -62,6 +64,6 @@ static void accept_some(uv_poll_t *poll, int status, int events) {
 }
 
 void listener_resume(struct gateway *gateway) {
-    if (!uv_is_active((uv_handle_t *)&gateway->accepting))
+    if (gateway->listener >= 0 && !uv_is_active((uv_handle_t *)&gateway->accepting))
         uv_poll_start(&gateway->accepting, UV_READABLE, accept_some);
 }

@@ -48,6 +48,8 @@ struct command {
     bool joined;                  /* attach: the link had joined their room, with `poses`. */
     int64_t linked_ms;            /* attach: when the link was made. The newest wins. */
     int64_t asking_node;          /* reserve_place. */
+    int64_t mark;                 /* ping: the relay's own, which no client sent. */
+    int64_t waiting_since_ms;     /* When the relay began to look for its subject's node, or 0. */
     struct ban ban;
 #include "generated/command_members.inc"
 };

@@ -48,6 +48,9 @@ struct repeat {
     bool secret_changed; /* It is the same only for those who are not told secrets. */
 };
 
+/* So that a host's handle for a room has space to tell which node it is on. */
+enum { ROOM_NUMBER_MAX = (1 << 21) - 1 };
+
 struct event {
     enum event_type type;
     uint64_t serial;    /* The same for all who hear one event, so it need be encoded only once. */

@@ -21,7 +21,7 @@ struct phrases {
     uint8_t longest[PHRASE_BUCKETS]; /* Likewise, by a hash of the first bytes. */
 };
 
-/* `id_prefix`, with which this run's generated ids begin, is borrowed. */
+/* `id_prefix`, with which this run's generated ids begin, is borrowed, or NULL. */
 void phrases_init(struct phrases *phrases, const char *id_prefix);
 /* Writes at most `size` bytes, and returns how many. */
 size_t phrases_shorten(const struct phrases *phrases, const char *json, size_t size, uint8_t *to);

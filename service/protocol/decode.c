@@ -164,6 +164,13 @@ static bool read_field(const cJSON *message, const struct field_spec *field, enu
     return false;
 }
 
+bool decode_fields(const cJSON *message, const struct field_spec *fields, enum sender sender,
+                   struct command *command, struct refusal *refusal) {
+    for (const struct field_spec *field = fields; field->key; field++)
+        if (!read_field(message, field, sender, command, refusal)) return false;
+    return true;
+}
+
 /* A hash of the fields, in any order. It is saved in receipts, so it must never change. The player
  * is left out, so that their own connection and their host can retry each other's requests. */
 static uint64_t fingerprint(const cJSON *message, const struct command_spec *spec) {
@@ -183,8 +190,8 @@ static enum command_type message_named(const char *name) {
     return COMMAND_TYPE_COUNT;
 }
 
-static bool read_envelope(const cJSON *message, struct buffer *id_text, struct command *command,
-                          struct refusal *refusal) {
+bool decode_id(const cJSON *message, struct buffer *id_text, struct command *command,
+               struct refusal *refusal) {
     if (!cJSON_IsObject(message))
         return refuse(refusal, REASON_BAD_REQUEST, "A message must be a JSON object.");
     const cJSON *reply_id = json_get(message, "id");
@@ -197,6 +204,10 @@ static bool read_envelope(const cJSON *message, struct buffer *id_text, struct c
         write_json(&(struct writer){.out = id_text}, NULL, reply_id);
         command->reply_id = buffer_text(id_text);
     }
+    return true;
+}
+
+static bool read_type(const cJSON *message, struct command *command, struct refusal *refusal) {
     const char *type = json_text(message, "type", NULL);
     if (!type) return refuse(refusal, REASON_BAD_REQUEST, "A message needs \"type\", a string.");
     command->type = message_named(type);
@@ -238,11 +249,11 @@ bool decode_message(const cJSON *message, enum sender sender, struct buffer *id_
                     struct decoded_message *request, struct refusal *refusal) {
     *request = (struct decoded_message){.command.type = COMMAND_TYPE_COUNT, .cost = MALFORMED_COST};
     struct command *command = &request->command;
-    if (!read_envelope(message, id_text, command, refusal)) return false;
+    if (!decode_id(message, id_text, command, refusal) || !read_type(message, command, refusal))
+        return false;
     if (!check_sender(command->type, sender, refusal)) return false;
     const struct command_spec *spec = &command_specs[command->type];
-    for (const struct field_spec *field = spec->fields; field->key; field++)
-        if (!read_field(message, field, sender, command, refusal)) return false;
+    if (!decode_fields(message, spec->fields, sender, command, refusal)) return false;
     request->cost = spec->cost;
     if (command->key) command->fingerprint = fingerprint(message, spec);
     return check_whole(command, sender, refusal);

@@ -17,3 +17,9 @@ struct decoded_message {
  * COMMAND_TYPE_COUNT if unknown. A player's command is left without its `player`. */
 bool decode_message(const cJSON *message, enum sender sender, struct buffer *id_text,
                     struct decoded_message *request, struct refusal *refusal);
+
+/* Two of its steps. */
+bool decode_id(const cJSON *message, struct buffer *id_text, struct command *command,
+               struct refusal *refusal);
+bool decode_fields(const cJSON *message, const struct field_spec *fields, enum sender sender,
+                   struct command *command, struct refusal *refusal);

@@ -20,7 +20,8 @@ enum closing {
 extern const char *const closing_names[CLOSING_COUNT];
 
 struct gateway_stats {
-    bool serving;                                        /* A client could open a WebSocket. */
+    bool serving;            /* A client could open a WebSocket. */
+    size_t routes, channels; /* Its clients' ends on other nodes, and their clients' on this. */
     size_t connections, hosts, queued_bytes, token_keys; /* Now. The rest only grow. */
     uint64_t key_fetches, key_fetches_failed;
     uint64_t connections_accepted, connections_refused, guests_made;

@@ -140,7 +140,7 @@ static void add(struct phrases *phrases, const char *text) {
 
 void phrases_init(struct phrases *phrases, const char *id_prefix) {
     *phrases = (struct phrases){0};
-    add(phrases, id_prefix);
+    if (id_prefix) add(phrases, id_prefix);
     for (size_t i = 0; i < COUNT_OF(common); i++) add(phrases, common[i]);
 }
 

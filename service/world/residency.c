@@ -16,10 +16,21 @@ struct world *world_create(const struct world_config *config, struct world_liste
     return world;
 }
 
+/* Once the numbers have gone round, those of rooms that are still loaded are passed over. */
+static uint32_t next_room_number(struct world *world) {
+    for (;;) {
+        uint32_t number = (uint32_t)(world->rooms_numbered++ % ROOM_NUMBER_MAX) + 1;
+        if (world->rooms_numbered <= ROOM_NUMBER_MAX) return number;
+        bool used = false;
+        MAP_EACH(const struct room, room, &world->rooms) used |= room->number == number;
+        if (!used) return number;
+    }
+}
+
 struct room *world_add_room(struct world *world, const char *id, void *handle) {
     struct room *room = entity_new(ENTITY_ROOM, id);
     room->handle = handle;
-    room->number = ++world->last_room_number;
+    room->number = next_room_number(world);
     map_put(&world->rooms, room->id, room);
     return room;
 }

@@ -82,6 +82,12 @@ void messages_take_records(message_vec *messages, struct message_pool *pool,
     encoder->records.size = encoder->ends.count = 0;
 }
 
+struct message *messages_set(message_vec *messages, struct message_pool *pool, const char *bytes,
+                             size_t size) {
+    messages_clear(messages);
+    return message_add(messages, pool, bytes, size);
+}
+
 void messages_clear(message_vec *messages) {
     EACH(struct message *, message, *messages) {
         (*message)->listed = false;
@@ -144,24 +150,35 @@ bool outbox_drop_poses(struct outbox *outbox, uint64_t saved) {
     return any;
 }
 
-bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
-    bool binary = outbox->queue.at[outbox->taken].message->binary;
-    if (!binary) buffer_add_text(frame, "{\"messages\":[");
+const struct message *outbox_first(const struct outbox *outbox) {
+    return outbox->queue.at[outbox->taken].message;
+}
+
+void outbox_take_run(struct outbox *outbox, uint64_t saved, struct buffer *run) {
+    bool binary = outbox_first(outbox)->binary, alone = outbox_first(outbox)->for_front;
     size_t size = 0;
     do {
         struct message *message = outbox->queue.at[outbox->taken].message;
-        if (size && (size + message->size > LINE_BYTES_MAX || message->binary != binary)) break;
-        buffer_add(frame, message->text, message->size);
+        if (size && (size + message->size > LINE_BYTES_MAX || message->binary != binary ||
+                     message->for_front))
+            break;
+        buffer_add(run, message->text, message->size);
         size += message->size;
         outbox->size -= message->size;
         outbox->taken++;
         message_release(message);
-    } while (outbox_has_released(outbox, saved));
+    } while (!alone && outbox_has_released(outbox, saved));
+    close_gap(outbox);
+}
+
+bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame) {
+    bool binary = outbox_first(outbox)->binary;
+    if (!binary) buffer_add_text(frame, "{\"messages\":[");
+    outbox_take_run(outbox, saved, frame);
     if (!binary) {
         frame->size--; /* The last comma. */
         buffer_add_text(frame, "]}");
     }
-    close_gap(outbox);
     return binary;
 }
 

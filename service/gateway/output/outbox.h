@@ -29,6 +29,7 @@ struct message {
     bool binary;     /* It is a record of the compact wire. Otherwise its text ends in a comma. */
     bool poses;      /* A later one may replace it. */
     bool later_page; /* Of poses. A client that has the first page waits for it. */
+    bool for_front;  /* It is for the node that relays to the client, and goes by itself. */
     char text[];
 };
 typedef VEC(struct message *) message_vec;
@@ -38,6 +39,9 @@ void messages_write(message_vec *messages, struct message_pool *pool, const stru
 /* The same for the records that the encoder has written, which it then forgets. */
 void messages_take_records(message_vec *messages, struct message_pool *pool,
                            struct compact_encoder *encoder);
+/* The same for one message, which it returns. */
+NEVER_NULL struct message *messages_set(message_vec *messages, struct message_pool *pool,
+                                        const char *bytes, size_t size);
 void messages_clear(message_vec *messages);
 void messages_free(message_vec *messages);
 void message_pool_free(struct message_pool *pool);
@@ -59,8 +63,12 @@ bool outbox_has_released(const struct outbox *outbox, uint64_t saved);
 /* Returns whether any had yet to begin. Those that wait for the disk stay: their replacements would
  * wait as long, so on a slow disk none might ever go. */
 bool outbox_drop_poses(struct outbox *outbox, uint64_t saved);
-/* Moves released messages into one frame at the end of `frame`: all that fit, and at least one.
- * Returns whether it is binary. */
+/* There must be one. */
+const struct message *outbox_first(const struct outbox *outbox);
+/* Moves released messages to the end of `run`: all of one form that fit a frame, and at least one.
+ */
+void outbox_take_run(struct outbox *outbox, uint64_t saved, struct buffer *run);
+/* The same, as a whole frame. Returns whether it is binary. */
 bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame);
 /* Forgets every message. It may be used again. */
 void outbox_free(struct outbox *outbox);

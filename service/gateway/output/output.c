@@ -119,7 +119,13 @@ static message_vec encode(const struct connection *connection, const struct even
     struct gateway *gateway = connection->gateway;
     bool for_host = connection->sender == SENDER_HOST;
     if (connection->compact) {
-        compact_encode_event(&gateway->compact, event, for_host);
+        if (connection->first_handle && event->room_number) {
+            struct event renumbered = *event;
+            renumbered.room_number += connection->first_handle;
+            compact_encode_event(&gateway->compact, &renumbered, for_host);
+        } else {
+            compact_encode_event(&gateway->compact, event, for_host);
+        }
         messages_take_records(messages, &gateway->pool, &gateway->compact);
     } else {
         encode_event(&gateway->lines, event, for_host, &gateway->json_cache);
@@ -133,7 +139,8 @@ static message_vec encode(const struct connection *connection, const struct even
 }
 
 static uint64_t reusable_key(const struct connection *connection, uint64_t serial) {
-    return hash_integer(serial, connection->sender << 1 | connection->compact);
+    return hash_integer(serial,
+                        connection->first_handle | connection->sender << 1 | connection->compact);
 }
 
 static message_vec encoded(struct connection *connection, const struct event *event) {
@@ -149,7 +156,9 @@ static message_vec encoded(struct connection *connection, const struct event *ev
     }
     struct shared_event *shared =
         &gateway->shared[connection->compact][connection->sender == SENDER_HOST];
-    if (!shared->messages.count || shared->serial != event->serial) {
+    if (!shared->messages.count || shared->serial != event->serial ||
+        shared->first_handle != connection->first_handle) {
+        shared->first_handle = connection->first_handle;
         shared->serial = event->serial;
         encode(connection, event, &shared->messages);
     }

@@ -56,6 +56,11 @@ static bool send_released(struct connection *connection) {
         return false;
     }
     connection->tick_due_ms = 0;
+    if (connection->is_channel) {
+        if (channel_send(connection)) return true;
+        serve_shortly(connection);
+        return false;
+    }
     while (outbox_has_released(&connection->outbox, gateway->saved)) {
         if (connection->stage == STAGE_ENDED) return false;
         if (socket_choked(connection)) {
@@ -69,6 +74,7 @@ static bool send_released(struct connection *connection) {
         }
         send_frame(connection);
     }
+    if (connection->told_behind) routes_tell_behind(connection, false);
     return true;
 }
 
@@ -81,8 +87,8 @@ static void serve(struct connection *connection) {
         connection->due = connection->last_due > gateway->saved;
     }
     if (connection->due) connection_move_to(connection, &gateway->waiting);
-    if (connection->stage == STAGE_DRAINING && !connection->outbox.size &&
-        !socket_choked(connection)) {
+    if (connection->stage == STAGE_DRAINING && !connection->is_channel &&
+        !connection->outbox.size && !socket_choked(connection)) {
         connection->stage = STAGE_LINGERING;
         connection->deadline_ms = gateway_now_ms(gateway) + LINGER_MS;
     }

@@ -114,7 +114,7 @@ struct world {
     int64_t now_ms, tick_ms;
     int rooms_per_player;
     uint64_t seed, serial;
-    uint32_t last_room_number;
+    uint64_t rooms_numbered;
     const char *draw_key;
     struct map rooms, players, groups, stores;
     bool has_copies;                 /* One of the stores has been a copy. */

@@ -267,7 +267,7 @@ static void queue_replies(struct connection *connection, size_t bytes) {
 
 TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
     struct connection deaf = player;
-    deaf.peer = &(struct peer){"192.0.2.1"};
+    deaf.from = &(struct address_usage){"192.0.2.1"};
     gateway.options.limits.total_send_queue_bytes = 300000;
     queue_replies(&deaf, 100000);
     assert_turn_sends("");
