@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "gateway/limits.h"
 #include "login/logins.h"
+#include "peer/peers.h"
 #include "store/store.h"
 #include "webhook/webhook.h"
 #include "json/reader.h"
@@ -75,7 +76,7 @@ struct settings {
     struct store_options store; /* Also from `data`, `backups_kept` and the environment. */
 
     const char *data;
-    struct endpoint game, admin;
+    struct endpoint game, admin, peer, peer_advertise;
     bool guests, demo, json;
     int64_t example, tick_hz, rooms_per_player, idle_ms;
     const char *public_url, *game_url, *trusted_proxies;
@@ -153,6 +154,25 @@ void backup_schedule_start(struct backup_schedule *schedule, uv_loop_t *uv, stru
                            int64_t every_ms);
 /* A backup that has begun is finished. */
 void backup_schedule_stop(struct backup_schedule *schedule);
+
+/* ---- node.c ---- */
+struct gateway;
+
+/* Zeroed on a single server. It must stay put. */
+struct node {
+    struct peers *peers;
+    struct app *app;
+    bool leaving;
+};
+
+/* Binds the peer port, or says why not. The secrets are borrowed. */
+bool node_open(struct node *node, const struct settings *settings, const char *secret,
+               const char *previous_secret);
+void node_start(struct node *node, uv_loop_t *uv, struct app *app);
+/* Ends the process with status 1 if it has not ended by itself in time. */
+void node_limit_stopping(void);
+/* Runs the loop until what it holds has gone to other nodes, and then its clients. */
+void node_leave(struct node *node, uv_loop_t *uv, struct gateway *gateway);
 
 /* ---- webhook_flags.c ---- */
 /* Says why if they will not do. Without --webhook, the options have no `url`. */
