@@ -25,8 +25,10 @@ void draining_sweep(struct gateway *gateway) {
             connection->leaving = true;
             connection->leaving_ms = now_ms;
         }
-        if (lanes_settle(connection) || now_ms - connection->leaving_ms > SETTLE_MS)
+        if (now_ms - connection->leaving_ms > SETTLE_MS)
             connection_close(connection, CLOSING_SHUTDOWN);
+        else
+            lanes_settle(connection);
     }
 }
 

@@ -76,8 +76,8 @@ const char *subject_of(const struct connection *connection, const struct command
     return room;
 }
 
-bool subject_is_room(const char *subject) {
-    return text_starts_with(subject, ROOM_SUBJECT);
+const char *subject_room(const char *subject) {
+    return text_starts_with(subject, ROOM_SUBJECT) ? subject + strlen(ROOM_SUBJECT) : NULL;
 }
 
 const char *subject_read(struct bytes body) {

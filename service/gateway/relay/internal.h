@@ -198,7 +198,8 @@ bool queue_read(struct bytes *from, struct passed *passed);
 /* A player's own connection has one subject, which is "". `room` is for one to be written in. */
 const char *subject_of(const struct connection *connection, const struct command *command,
                        char room[SUBJECT_SIZE]);
-bool subject_is_room(const char *subject);
+/* Its id, or NULL if the subject is a player. */
+const char *subject_room(const char *subject);
 /* NULL unless the body is one. */
 const char *subject_read(struct bytes body);
 void passed_add(struct buffer *out, const char *subject, const struct command *command);

@@ -14,10 +14,19 @@ static struct connection *connection_of(struct client *client) {
     return CONTAINER_OF(client, struct connection, client);
 }
 
+static void close_if_settled(struct connection *connection) {
+    if (connection->hello || connection->client.waiting || connection->marks_out) return;
+    if (connection->routing)
+        MAP_EACH(const struct lane, lane, &connection->routing->lanes)
+            if (!lane->settling) return;
+    connection_close(connection, CLOSING_SHUTDOWN);
+}
+
 void lanes_take_mark(struct connection *connection, uint64_t mark) {
     connection->marks_out--;
     connection->answered = MAX(connection->answered, mark);
     connection_send_deferred(connection, connection->answered);
+    if (connection->leaving) close_if_settled(connection);
 }
 
 static void on_reply(struct client *client, const struct command *command,
@@ -94,7 +103,7 @@ static void unpack_and_submit(struct connection *connection, const struct passed
     if (valid && overdue)
         refuse(&unpacked.refusal, REASON_OVERLOADED,
                "The server that has this %s cannot be reached. Try again shortly.",
-               subject_is_room(passed->subject) ? "room" : "player");
+               subject_room(passed->subject) ? "room" : "player");
     if (valid && !overdue) {
         lanes_submit(connection, &unpacked.command);
     } else {
@@ -185,16 +194,25 @@ void lanes_sweep(struct connection *connection) {
     }
 }
 
-/* A ping that nobody hears of, which is answered after all that came before it. */
-static void mark_player(struct connection *connection, const char *player) {
+/* A command that does nothing, of which the client hears nothing. It is answered after all that
+ * came before it. */
+static void mark_subject(struct connection *connection, const char *subject) {
+    static const cJSON no_actions = {.type = cJSON_Array};
+    struct command mark = {.type = COMMAND_PING, .mark = (int64_t)++connection->submitted};
+    mark.room = subject_room(subject);
+    if (mark.room) {
+        mark.type = COMMAND_ACT_ON_ROOM;
+        mark.actor = connection->identity;
+        mark.actions = &no_actions;
+    } else {
+        mark.player = *subject ? subject : connection->identity;
+    }
     connection->marks_out++;
-    lanes_submit(connection, &(struct command){.type = COMMAND_PING,
-                                               .player = player,
-                                               .mark = (int64_t)++connection->submitted});
+    lanes_submit(connection, &mark);
 }
 
 void lanes_mark(struct connection *connection) {
-    mark_player(connection, connection->identity);
+    mark_subject(connection, "");
 }
 
 bool lanes_full(const struct connection *connection) {
@@ -203,14 +221,12 @@ bool lanes_full(const struct connection *connection) {
                    connection->gateway->relay->waiting_bytes > WAITING_BYTES_MAX);
 }
 
-bool lanes_settle(struct connection *connection) {
-    struct routing *routing = connection->routing;
-    if (connection->hello || connection->client.waiting) return false;
-    if (!routing) return true;
-    MAP_EACH(struct lane, lane, &routing->lanes) {
-        if (lane->settling || subject_is_room(lane->subject)) continue;
-        lane->settling = true;
-        mark_player(connection, *lane->subject ? lane->subject : connection->identity);
+void lanes_settle(struct connection *connection) {
+    if (connection->routing && !connection->hello) {
+        MAP_EACH(struct lane, lane, &connection->routing->lanes) {
+            if (!lane->settling) mark_subject(connection, lane->subject);
+            lane->settling = true;
+        }
     }
-    return !connection->marks_out && !routing->waiting_bytes;
+    close_if_settled(connection);
 }

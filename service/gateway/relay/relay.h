@@ -25,8 +25,9 @@ void lanes_submit(struct connection *connection, const struct command *command);
 void lanes_mark(struct connection *connection);
 /* Whether too much of its input waits for a node to run it. */
 bool lanes_full(const struct connection *connection);
-/* Whether all that it has submitted is answered. Ask again, and submit nothing meanwhile. */
-bool lanes_settle(struct connection *connection);
+/* For one that is `leaving`: closes it once all that it has submitted is answered. Call it now and
+ * then until that happens. */
+void lanes_settle(struct connection *connection);
 
 /* ---- channel_output.c ---- */
 /* Passes on what is released. False if the link takes no more for now. */
