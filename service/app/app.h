@@ -168,6 +168,10 @@ bool app_player_online(const struct app *app, const char *id);
 /* Whether that client is one of those. */
 bool app_speaks_for(const struct app *app, const struct client *client, const char *id);
 
+/* Whether any of its commands is parked for that room or, if that is NULL, for that player. */
+bool app_has_parked(const struct app *app, const struct client *client, const char *room,
+                    const char *player);
+
 /* False, with a refusal that says why, if the player is loaded and banned. */
 bool app_welcomes(const struct app *app, const char *id, struct refusal *refusal);
 

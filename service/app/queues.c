@@ -52,6 +52,16 @@ void queues_drop(struct app *app, struct client *client) {
     assert(!client->waiting);
 }
 
+bool app_has_parked(const struct app *app, const struct client *client, const char *room,
+                    const char *player) {
+    const struct command_queue *queue =
+        room ? map_get(&app->rooms, room) : map_get(&app->players, player);
+    for (const struct parked_command *parked = queue ? queue->first : NULL; parked;
+         parked = parked->next)
+        if (parked->client == client) return true;
+    return false;
+}
+
 void queues_free(struct app *app) {
     EACH(struct command_queue *, queue, app->stalled)
         while ((*queue)->first) queue_remove_first(app, *queue);

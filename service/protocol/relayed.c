@@ -25,8 +25,13 @@ static const struct field_spec hello_fields[] = {
 
 /* It has those of `configure` too. */
 static const struct field_spec attach_fields[] = {
-    MEMBER(joined, FIELD_FLAG), MEMBER(linked_ms, FIELD_INT64), MEMBER(poses, FIELD_FLAG),
-    MEMBER(resume, FIELD_FLAG), MEMBER(epoch, FIELD_INT64),     {0},
+    MEMBER(joined, FIELD_FLAG),
+    MEMBER(linked_ms, FIELD_INT64),
+    MEMBER(poses, FIELD_FLAG),
+    MEMBER(resume, FIELD_FLAG),
+    MEMBER(epoch, FIELD_INT64),
+    MEMBER(room, FIELD_STRING),
+    {0},
 };
 
 /* NULL if it is not a command that is relayed. */

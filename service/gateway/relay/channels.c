@@ -8,6 +8,8 @@ enum { CHANNELS_MAX = 1000000 };
 /* A subject whose commands go back to the front, until that says that it has sent the last. */
 struct returning {
     int64_t node;
+    struct buffer later; /* A queue of those that have come since, which go behind the app's. */
+    bool flush_asked;
     char subject[];
 };
 
@@ -27,9 +29,28 @@ static void tell(struct relay_channel *channel, enum relay_kind kind, struct byt
     connection_make_due(connection, connection->ping_round);
 }
 
-static void on_reply(struct client *client, const struct command *command,
-                     const struct result *result) {
-    struct relay_channel *channel = channel_of(client);
+static void returning_free(struct returning *returning) {
+    buffer_free(&returning->later);
+    free(returning);
+}
+
+static void flush_if_due(struct relay_channel *channel, const char *subject) {
+    struct returning *returning = map_get(&channel->returning, subject);
+    if (!returning || !returning->flush_asked || subject_is_parked(&channel->connection, subject))
+        return;
+    struct bytes rest = bytes_in(&returning->later);
+    for (struct passed passed; queue_read(&rest, &passed);) {
+        struct buffer *body = scratch_of(channel);
+        number_add(body, (uint64_t)returning->node);
+        buffer_add(body, passed.whole.at, passed.whole.size);
+        tell(channel, RELAY_RETURNED, bytes_in(body));
+    }
+    tell(channel, RELAY_FLUSHED, subject_bytes(subject));
+    returning_free(map_remove(&channel->returning, subject));
+}
+
+static void answer(struct relay_channel *channel, const struct command *command,
+                   const struct result *result) {
     if (command->mark) {
         number_add(scratch_of(channel), (uint64_t)command->mark);
         tell(channel, RELAY_MARK, bytes_in(&channel->remote->relay->scratch));
@@ -43,10 +64,18 @@ static void on_reply(struct client *client, const struct command *command,
         free(channel->connection.identity); /* It may have been a linked login. */
         channel->connection.identity = mem_text(command->player);
     } else if (command->type != COMMAND_ATTACH) {
-        output_calls.reply(client, command, result);
+        output_calls.reply(&channel->connection.client, command, result);
     } else if (result->refusal.reason) {
         connection_close(&channel->connection, CLOSING_SHUTDOWN);
     }
+}
+
+static void on_reply(struct client *client, const struct command *command,
+                     const struct result *result) {
+    struct relay_channel *channel = channel_of(client);
+    answer(channel, command, result);
+    if (channel->returning.count)
+        flush_if_due(channel, subject_of(&channel->connection, command, (char[SUBJECT_SIZE]){0}));
 }
 
 static void start_returning(struct relay_channel *channel, const char *subject, int64_t node) {
@@ -66,6 +95,7 @@ static void on_elsewhere(struct client *client, const struct command *command, i
     number_add(body, (uint64_t)node);
     passed_add(body, subject, command);
     tell(channel, RELAY_RETURNED, bytes_in(body));
+    flush_if_due(channel, subject);
 }
 
 static enum pose_need on_pose_need(struct client *client) {
@@ -86,7 +116,7 @@ static void channel_free(struct relay_channel *channel) {
     channel->remote->channels.at[(uint32_t)channel->id] = NULL;
     channel->connection.gateway->stats.channels--;
     connection_release(&channel->connection);
-    MAP_EACH(struct returning, returning, &channel->returning) free(returning);
+    MAP_EACH(struct returning, returning, &channel->returning) returning_free(returning);
     map_free(&channel->returning);
     free(channel);
 }
@@ -125,12 +155,9 @@ static void take_command(struct relay_channel *channel, struct bytes body) {
     struct connection *connection = &channel->connection;
     struct passed passed;
     if (!passed_read(body, &passed)) return;
-    const struct returning *returning = map_get(&channel->returning, passed.subject);
+    struct returning *returning = map_get(&channel->returning, passed.subject);
     if (returning) {
-        struct buffer *back = scratch_of(channel);
-        number_add(back, (uint64_t)returning->node);
-        buffer_add(back, body.at, body.size);
-        tell(channel, RELAY_RETURNED, bytes_in(back));
+        queue_add(&returning->later, body);
         return;
     }
     struct unpacked unpacked;
@@ -138,20 +165,20 @@ static void take_command(struct relay_channel *channel, struct bytes body) {
         connection->attached = true;
         app_submit(connection->gateway->app, &connection->client, &unpacked.command);
     } else {
-        on_reply(&connection->client, &unpacked.command,
-                 &(struct result){.refusal = unpacked.refusal});
+        answer(channel, &unpacked.command, &(struct result){.refusal = unpacked.refusal});
     }
     cJSON_Delete(unpacked.json);
 }
 
 static void take_flush(struct relay_channel *channel, const char *subject) {
-    free(map_remove(&channel->returning, subject));
-    tell(channel, RELAY_FLUSHED, subject_bytes(subject));
+    struct returning *returning = map_get(&channel->returning, subject);
+    if (returning) returning->flush_asked = true;
+    flush_if_due(channel, subject);
 }
 
 static void take_idle(struct relay_channel *channel, const char *subject) {
     const struct connection *connection = &channel->connection;
-    if (connection->client.waiting || map_get(&channel->returning, subject) ||
+    if (subject_is_parked(connection, subject) || map_get(&channel->returning, subject) ||
         app_speaks_for(connection->gateway->app, &connection->client, subject))
         return;
     start_returning(channel, subject, 0);

@@ -80,6 +80,12 @@ const char *subject_room(const char *subject) {
     return text_starts_with(subject, ROOM_SUBJECT) ? subject + strlen(ROOM_SUBJECT) : NULL;
 }
 
+bool subject_is_parked(const struct connection *connection, const char *subject) {
+    return connection->client.waiting &&
+           (!*subject || app_has_parked(connection->gateway->app, &connection->client,
+                                        subject_room(subject), subject));
+}
+
 const char *subject_read(struct bytes body) {
     return memchr(body.at, '\0', body.size) ? body.at : NULL;
 }

@@ -8,8 +8,8 @@
  *
  * Invariants:
  * (1) A lane's commands are with one node at a time, so they run once and in order. An owner that
- *     has returned one returns all that follow, until the front's FLUSH. The front holds new ones
- *     back until the answer to that, and then sends everything on, oldest first.
+ *     has returned one submits no more. It answers the front's FLUSH once it has returned all the
+ *     rest. The front holds new ones back until then, and sends everything on, oldest first.
  * (2) What is returned goes behind the channel's output, and so only once that is saved. The front
  *     passes output on in the order that it came. So an old owner's precedes the new one's.
  * (3) A client has a link at an owner only while a lane leads there.
@@ -200,6 +200,8 @@ const char *subject_of(const struct connection *connection, const struct command
                        char room[SUBJECT_SIZE]);
 /* Its id, or NULL if the subject is a player. */
 const char *subject_room(const char *subject);
+/* Whether this node's app has yet to answer any of the connection's commands for it. */
+bool subject_is_parked(const struct connection *connection, const char *subject);
 /* NULL unless the body is one. */
 const char *subject_read(struct bytes body);
 void passed_add(struct buffer *out, const char *subject, const struct command *command);

@@ -114,10 +114,19 @@ static void unpack_and_submit(struct connection *connection, const struct passed
     cJSON_Delete(unpacked.json);
 }
 
-/* No node has any of its commands now, so they can all go to the next. */
+static void retry_shortly(struct lane *lane) {
+    lane->retry_ms = gateway_now_ms(lane->connection->gateway) + RETRY_MS;
+    lane_enter(lane, LANE_RETRYING, 0);
+}
+
+/* Once no node has any of its commands, they can all go to the next. */
 static void go_on(struct lane *lane) {
     struct connection *connection = lane->connection;
     struct gateway *gateway = connection->gateway;
+    if (subject_is_parked(connection, lane->subject)) {
+        retry_shortly(lane);
+        return;
+    }
     int64_t now_ms = gateway_now_ms(gateway), node = lane->next_node;
     struct buffer queue = lane_take_queue(lane);
     lane->next_node = 0;
@@ -128,8 +137,7 @@ static void go_on(struct lane *lane) {
         lane_enter(lane, LANE_OPEN, node);
     } else {
         if (!app_find_node(gateway->app, node)) app_refresh_nodes(gateway->app);
-        lane->retry_ms = now_ms + RETRY_MS;
-        lane_enter(lane, LANE_RETRYING, 0);
+        retry_shortly(lane);
     }
 
     struct bytes rest = bytes_in(&queue);
