@@ -52,6 +52,31 @@ void app_submit(struct app *app, struct client *client, const struct command *co
     fail_msg("Output must submit nothing.");
 }
 
+/* The next five are for a cluster, and this is a single server. */
+enum node_health app_health(const struct app *app) {
+    (void)app;
+    abort();
+}
+
+bool channel_send(struct connection *channel) {
+    (void)channel;
+    abort();
+}
+
+message_vec channel_ending(struct gateway *owner, enum closing reason, const char *message) {
+    (void)owner, (void)reason, (void)message;
+    abort();
+}
+
+void routes_tell_behind(struct connection *connection, bool behind) {
+    (void)connection, (void)behind;
+    abort();
+}
+
+void routes_free(struct connection *connection) {
+    assert_null(connection->routing);
+}
+
 void login_abandon(struct login *login) {
     assert_null(login->check);
 }
