@@ -155,24 +155,24 @@ void backup_schedule_start(struct backup_schedule *schedule, uv_loop_t *uv, stru
 /* A backup that has begun is finished. */
 void backup_schedule_stop(struct backup_schedule *schedule);
 
-/* ---- node.c ---- */
+/* ---- serve_node.c ---- */
 struct gateway;
 
 /* Zeroed on a single server. It must stay put. */
-struct node {
+struct serve_node {
     struct peers *peers;
     struct app *app;
     bool leaving;
 };
 
 /* Binds the peer port, or says why not. The secrets are borrowed. */
-bool node_open(struct node *node, const struct settings *settings, const char *secret,
-               const char *previous_secret);
-void node_start(struct node *node, uv_loop_t *uv, struct app *app);
+bool serve_node_open(struct serve_node *node, const struct settings *settings, const char *secret,
+                     const char *previous_secret);
+void serve_node_start(struct serve_node *node, uv_loop_t *uv, struct app *app);
 /* Ends the process with status 1 if it has not ended by itself in time. */
-void node_limit_stopping(void);
+void serve_node_limit_stopping(void);
 /* Runs the loop until what it holds has gone to other nodes, and then its clients. */
-void node_leave(struct node *node, uv_loop_t *uv, struct gateway *gateway);
+void serve_node_leave(struct serve_node *node, uv_loop_t *uv, struct gateway *gateway);
 
 /* ---- webhook_flags.c ---- */
 /* Says why if they will not do. Without --webhook, the options have no `url`. */

@@ -30,6 +30,7 @@ struct server {
     char *admin_key, *token_secret, *previous_token_secret, *provider_secret;
     struct token_secrets secrets;
 
+    struct serve_node node;
     struct store *store;
     struct records access;
     struct catalogue *catalogue;   /* The app's, once that starts. */
@@ -111,9 +112,12 @@ static bool complete_secrets(struct server *server) {
 static bool open_store(struct server *server) {
     char error[ERROR_SIZE];
     struct store_options options = server->settings->store;
-    if (options.database && !server->token_secret)
-        return cli_error("With --database, set LATCH_TOKEN_SECRET, the same for every node.");
-    options.peer = "127.0.0.1:0";
+    if (options.database) {
+        if (!serve_node_open(&server->node, server->settings, server->token_secret,
+                             server->previous_token_secret))
+            return false;
+        options.peer = peers_address(server->node.peers);
+    }
     options.token_secret = server->token_secret;
     options.previous_token_secret = server->previous_token_secret;
     server->store = store_open(&options, error, sizeof error);
@@ -216,7 +220,8 @@ static bool open_ports(struct server *server) {
                                    .secrets = server->secrets,
                                    .logins = server->logins,
                                    .trusted_proxies = settings->trusted_proxies,
-                                   .limits = settings->limits};
+                                   .limits = settings->limits,
+                                   .peers = server->node.peers};
     server->gateway = gateway_start(&server->uv, server->app, &game, error, sizeof error);
     if (!server->gateway) return cli_error("%s", error);
 
@@ -275,8 +280,9 @@ static void announce(struct server *server) {
 
 static void ask_to_stop(uv_signal_t *signal, int number) {
     struct server *server = signal->data;
-    if (!server->stop_asked)
-        log_line(LOG_INFO, "stopping", "On %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    if (server->stop_asked) return;
+    log_line(LOG_INFO, "stopping", "On %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    if (server->node.peers) serve_node_limit_stopping();
     server->stop_asked = true;
     uv_stop(&server->uv);
 }
@@ -323,6 +329,7 @@ static void shut_down(struct server *server) {
     app_loop_wind_down(server->loop, step_done, server);
     finish_steps(server);
 
+    if (server->node.peers) peers_stop(server->node.peers);
     app_loop_close(server->loop);
     release_signals(server);
     while (uv_run(&server->uv, UV_RUN_DEFAULT)) continue;
@@ -348,6 +355,7 @@ static bool run_loop(struct server *server) {
     catch_signals(server);
     server->loop = app_loop_start(&server->uv, &config);
     server->app = app_loop_app(server->loop);
+    if (server->node.peers) serve_node_start(&server->node, &server->uv, server->app);
     logins_start(server->logins, &server->uv, server->app, &server->secrets);
 
     /* The admin port asks the other nodes, so it must know of them. */
@@ -361,6 +369,7 @@ static bool run_loop(struct server *server) {
         backup_schedule_start(&backups, &server->uv, server->app, settings->backup_every_ms);
         if (server->webhook) webhook_start(server->webhook, &server->uv, server->app);
         while (!server->stop_asked) uv_run(&server->uv, UV_RUN_DEFAULT);
+        if (server->node.peers) serve_node_leave(&server->node, &server->uv, server->gateway);
         if (server->webhook) webhook_stop(server->webhook);
         backup_schedule_stop(&backups);
     }
@@ -381,6 +390,7 @@ bool cli_serve(const struct settings *settings) {
     logins_free(server.logins);
     webhook_free(server.webhook);
     store_close(server.store);
+    peers_free(server.node.peers);
     records_free(&server.access);
     free(server.admin_key);
     free(server.token_secret);

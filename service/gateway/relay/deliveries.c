@@ -53,7 +53,7 @@ static void take_end(struct connection *connection, struct bytes body) {
 }
 
 void deliveries_take(struct remote *remote, struct relay_record record) {
-    struct route *route = route_find(remote, record.channel);
+    struct route *route = route_of_channel(remote, record.channel);
     if (!route || route->connection->stage != STAGE_OPEN) return;
     struct connection *connection = route->connection;
     uint64_t mark;

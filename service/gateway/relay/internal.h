@@ -167,7 +167,7 @@ void channel_tell(struct relay_channel *channel, enum relay_kind kind, struct by
 
 /* ---- routes.c keeps a front's tables ---- */
 /* NULL if it has been closed. */
-struct route *route_find(const struct remote *remote, uint64_t channel);
+struct route *route_of_channel(const struct remote *remote, uint64_t channel);
 void route_send(const struct route *route, enum relay_kind kind, struct bytes body);
 void route_introduce(const struct route *route);
 struct lane *lane_find(const struct connection *connection, const char *subject);

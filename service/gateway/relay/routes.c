@@ -6,7 +6,7 @@
 /* With a room's number, a slot makes a handle that is below 2^31. */
 enum { SLOT_MAX = INT32_MAX / (ROOM_NUMBER_MAX + 1) };
 
-struct route *route_find(const struct remote *remote, uint64_t channel) {
+struct route *route_of_channel(const struct remote *remote, uint64_t channel) {
     struct route *route =
         (uint32_t)channel < remote->routes.count ? remote->routes.at[(uint32_t)channel] : NULL;
     return route && route->channel == channel ? route : NULL;

@@ -16,15 +16,15 @@ static bool is_wildcard(const struct sockaddr_storage *address) {
 }
 
 static void cut_off(void *context, bool is_cut_off) {
-    struct node *node = context;
+    struct serve_node *node = context;
     if (is_cut_off)
         app_drain(node->app);
     else if (!node->leaving)
         app_stop_draining(node->app);
 }
 
-bool node_open(struct node *node, const struct settings *settings, const char *secret,
-               const char *previous_secret) {
+bool serve_node_open(struct serve_node *node, const struct settings *settings, const char *secret,
+                     const char *previous_secret) {
     if (!secret)
         return cli_error("With --database, set LATCH_TOKEN_SECRET, the same for every node. Make "
                          "one with `openssl rand -hex 32`.");
@@ -44,7 +44,7 @@ bool node_open(struct node *node, const struct settings *settings, const char *s
     return node->peers || cli_error("%s", error);
 }
 
-void node_start(struct node *node, uv_loop_t *uv, struct app *app) {
+void serve_node_start(struct serve_node *node, uv_loop_t *uv, struct app *app) {
     node->app = app;
     peers_start(node->peers, uv, app);
 }
@@ -60,13 +60,13 @@ static void exit_when_overdue(void *context) {
 }
 
 /* On a thread, since any of the others may be waiting for the database, which has no limit. */
-void node_limit_stopping(void) {
+void serve_node_limit_stopping(void) {
     uv_thread_t thread;
     if (uv_thread_create(&thread, exit_when_overdue, NULL) == 0) pthread_detach(thread);
 }
 
 /* The gateway's sweeps wake the loop, so neither wait overruns by much. */
-void node_leave(struct node *node, uv_loop_t *uv, struct gateway *gateway) {
+void serve_node_leave(struct serve_node *node, uv_loop_t *uv, struct gateway *gateway) {
     node->leaving = true;
     app_drain(node->app);
     uint64_t end_ms = uv_now(uv) + HAND_OVER_MS;
