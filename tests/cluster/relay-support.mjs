@@ -12,7 +12,7 @@ export async function metric(node, name) {
   return Number(text.split(`\nlatch_${name} `)[1].split("\n")[0]);
 }
 
-export const timesLogged = (node, event) => node.stderr.split(` ${event} `).length - 1;
+export const timesLogged = (node, event) => node.stderr.split(` ${event}: `).length - 1;
 
 export const allLinked = ({ nodes }) =>
   eventually(() => nodes.every((node) => timesLogged(node, "peer_linked") >= nodes.length - 1));
