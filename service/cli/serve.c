@@ -237,6 +237,7 @@ static bool open_ports(struct server *server) {
                                .guests = game.guests,
                                .trusted_proxies = settings->trusted_proxies,
                                .webhook = server->webhook,
+                               .peers = server->node.peers,
                                .gateway_stats = read_gateway_stats,
                                .context = server->gateway};
     server->admin =
