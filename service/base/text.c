@@ -107,3 +107,17 @@ char *text_fold(const char *text) {
     *kept = '\0';
     return (char *)folded;
 }
+
+static bool is_ascii(const char *text) {
+    while (*text && !(*text & 0x80)) text++;
+    return !*text;
+}
+
+/* Most text is ASCII, and needs no copy. */
+bool text_contains_folded(const char *text, const char *folded) {
+    if (!text) return false;
+    char *copy = is_ascii(text) ? NULL : text_fold(text);
+    bool found = strcasestr(copy ? copy : text, folded);
+    free(copy);
+    return found;
+}

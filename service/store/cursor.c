@@ -34,12 +34,20 @@ const char *cursor_page_start(const struct query *query, struct answer *answer) 
     return NULL;
 }
 
+int64_t cursor_number(const char *key, int64_t at_first) {
+    return *key ? strtoll(key, NULL, 10) : at_first;
+}
+
 const char *cursor_after(const struct query *query, struct answer *answer, const char *key) {
     size_t digits = 2 * strlen(key);
     char *cursor = arena_alloc(&answer->arena, digits + 2);
     cursor[0] = letters[query->kind];
     sodium_bin2hex(cursor + 1, digits + 1, (const unsigned char *)key, strlen(key));
     return cursor;
+}
+
+const char *cursor_after_number(const struct query *query, struct answer *answer, int64_t key) {
+    return cursor_after(query, answer, arena_format(&answer->arena, "%lld", (long long)key));
 }
 
 void cursor_page_end(const struct query *query, struct answer *answer) {

@@ -71,6 +71,8 @@ void database_forget(struct database *database, const void *key) {
 struct statement *database_rebind(struct database *database, struct statement *statement,
                                   const struct sql_value *values, size_t count) {
     if (database->error.failed) return NULL;
+    statement->filter = NULL;
+    statement->streams = false;
     database->driver->bind(database, statement, values,
                            MIN(count, (size_t)statement->parameter_count + 1));
     return database->error.failed ? NULL : statement;
@@ -94,8 +96,20 @@ void database_send_ahead(struct database *database, struct statement *const *sta
         database->driver->send_ahead(database, statements, count);
 }
 
+struct statement *database_filter(struct statement *statement, struct row_filter *filter) {
+    if (statement) statement->filter = filter;
+    return database_stream(statement);
+}
+
 bool database_row(struct database *database, struct statement *statement) {
-    if (!database->error.failed && database->driver->step(database, statement)) return true;
+    struct row_filter *filter = database->error.failed ? NULL : statement->filter;
+    while (!database->error.failed && (!filter || filter->most) &&
+           database->driver->step(database, statement)) {
+        if (!filter) return true;
+        if (!filter->keeps(filter, statement)) continue;
+        filter->most--;
+        return true;
+    }
     statement_reset(statement);
     return false;
 }

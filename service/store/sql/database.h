@@ -46,11 +46,20 @@ static inline struct sql_value as_optional(int64_t integer, int64_t none) {
     return integer == none ? (struct sql_value){0} : as_integer(integer);
 }
 
+struct statement;
+
+/* For a test that PostgreSQL cannot make, so that its SQL passes more rows than it should. */
+struct row_filter {
+    bool (*keeps)(struct row_filter *filter, struct statement *row);
+    int64_t most; /* How many more rows to give. */
+};
+
 /* A driver's own statement begins with this. */
 struct statement {
     const struct driver *driver;
     int parameter_count;
-    bool streams; /* See database_stream(). */
+    bool streams;                    /* See database_stream(). */
+    struct row_filter *filter; /* See database_filter(). */
 };
 
 struct prepared {
@@ -65,6 +74,9 @@ struct database {
     VEC(struct prepared) prepared;
     struct first_error error;
     char sqlstate[6]; /* Of that failure, if it was PostgreSQL's or its connection's; else "". */
+
+    /* Or NULL. SQLite's SQL has erases(form, text), which asks this if it would change the text. */
+    const struct erasure *erasure;
 
     /* Or NULL. A statement fails, and sets `cut_short`, once this has used its `steps_max` or has
      * been abandoned. */
@@ -121,8 +133,9 @@ struct statement *database_bind(struct database *database, const char *sql,
 struct statement *database_stream(struct statement *statement);
 /* Says that these bound statements, all different, will run next and in this order. A database
  * across a network is sent them in one round trip. */
-void database_send_ahead(struct database *database, struct statement *const *statements,
-                         size_t count);
+void database_send_ahead(struct database *database, struct statement *const *statements, size_t count);
+/* Until it is bound again, the statement gives only the rows that the filter keeps. It streams. */
+struct statement *database_filter(struct statement *statement, struct row_filter *filter);
 /* Steps. Go on until it is false, or reset the statement: an unfinished one holds a snapshot. Other
  * statements may run meanwhile. */
 bool database_row(struct database *database, struct statement *statement);

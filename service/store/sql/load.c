@@ -2,6 +2,7 @@
  * Each ORDER BY is that of SQLite's index, so both databases give the same order. */
 #include "store/sql/load.h"
 
+#include "store/sql/fragments.h"
 #include "store/sql/revisions.h"
 
 #include <assert.h>

@@ -73,13 +73,6 @@ extern const struct table record_tables[TABLE_COUNT];
 /* TABLE_COUNT for a lease or a node. */
 enum table_id table_of(const struct record *record);
 
-// clang-format off
-/* Whether the player has a ban that lasts beyond that time. */
-#define IS_BANNED(id, at_ms) \
-    "EXISTS (SELECT 1 FROM player_facts WHERE player = " id " AND kind = 'ban'" \
-    " AND (value = 0 OR value > " at_ms "))"
-// clang-format on
-
 /* ---- rows.c ---- */
 /* A record as it is saved. Ready when zeroed, and for one record after another. */
 struct row {

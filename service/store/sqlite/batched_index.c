@@ -55,12 +55,7 @@ static size_t write_rows(struct batched_index *index, struct database *database,
     struct buffer json = {0};
     for (; most && index->rows.count; most--) {
         struct index_row *row = index->rows.at[--index->rows.count];
-        json.size = 0;
-        struct writer writer = {.out = &json};
-        write_array(&writer, NULL);
-        EACH(const int64_t, seq, row->seqs) write_integer(&writer, NULL, *seq);
-        write_array_end(&writer);
-        index->kind->save(database, row, buffer_text(&json));
+        index->kind->save(database, row, as_seqs(&json, row->seqs.at, row->seqs.count).bytes);
         index_row_free(row);
     }
     buffer_free(&json);

@@ -16,25 +16,21 @@ __attribute__((constructor)) static void stop_counting_memory(void) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-static bool is_ascii(const char *text) {
-    while (*text && !(*text & 0x80)) text++;
-    return !*text;
-}
-
-/* SQLite's own lower() and LIKE know only ASCII. Most text is that, and needs no copy. */
 static void sql_contains(sqlite3_context *call, int count, sqlite3_value **values) {
     (void)count;
-    const char *text = (const char *)sqlite3_value_text(values[0]);
-    const char *typed = (const char *)sqlite3_value_text(values[1]);
-    if (!typed || !text) {
-        sqlite3_result_int(call, !typed);
-        return;
-    }
-    char *kept = sqlite3_get_auxdata(call, 1), *wanted = kept ? kept : text_fold(typed);
-    char *folded = is_ascii(text) ? NULL : text_fold(text);
-    sqlite3_result_int(call, strcasestr(folded ? folded : text, wanted) != NULL);
-    free(folded);
-    if (!kept) sqlite3_set_auxdata(call, 1, wanted, free);
+    const char *folded = (const char *)sqlite3_value_text(values[1]);
+    sqlite3_result_int(
+        call, !folded || text_contains_folded((const char *)sqlite3_value_text(values[0]), folded));
+}
+
+static void sql_erases(sqlite3_context *call, int count, sqlite3_value **values) {
+    (void)count;
+    const struct database *database = sqlite3_user_data(call);
+    enum text_form form = (enum text_form)sqlite3_value_int(values[0]);
+    const char *text = (const char *)sqlite3_value_text(values[1]);
+    struct arena arena = {0};
+    sqlite3_result_int(call, erasure_apply(database->erasure, form, text, &arena) != text);
+    arena_free(&arena);
 }
 
 struct sqlite_statement {
@@ -156,6 +152,8 @@ bool database_open(struct database *database, const char *path, int flags, const
     /* Or a misspelt column in double quotes would be taken for a string. */
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
+    check(database, sqlite3_create_function(handle, "erases", 2, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                            database, sql_erases, NULL, NULL));
     return check(database, sqlite3_create_function(database->handle, "contains", 2,
                                                    SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
                                                    sql_contains, NULL, NULL));

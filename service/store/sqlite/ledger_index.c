@@ -26,44 +26,41 @@ bool ledger_index_is_whole(struct database *database) {
            index_checksum(database, NAMED_AFTER("0"));
 }
 
-static struct instance_entries *entries_of(struct ledger_index *index, const char *id) {
-    struct instance_entries *entries = map_get(&index->by_id, id);
-    if (entries) return entries;
-    entries = ARENA_NEW(&index->arena, struct instance_entries, 1);
-    entries->id = arena_text(&index->arena, id);
-    map_put(&index->by_id, entries->id, entries);
-    return entries;
-}
-
 static void read_unindexed(struct ledger_index *index) {
     struct database *database = index->database;
     for (struct statement *row = SQL(database, UNINDEXED); database_row(database, row);) {
-        struct instance_entries *entries = entries_of(index, column_text(row, 0));
+        struct instance_entries *entries = ledger_index_entries(index, column_text(row, 0));
         VEC_PUSH(entries->seqs, column_integer(row, 1));
     }
     index->has_unindexed = true;
 }
 
-void ledger_index_close(struct ledger_index *index) {
-    MAP_EACH(struct instance_entries, entries, &index->by_id) VEC_FREE(entries->seqs);
-    map_free(&index->by_id);
-    arena_free(&index->arena);
-}
-
-int seq_compare(const void *a, const void *b) {
-    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
-struct instance_entries *ledger_index_find(struct ledger_index *index, const char *id) {
+void ledger_index_list(struct ledger_index *index, struct instance_entries *entries) {
     if (!index->has_unindexed) read_unindexed(index);
-    struct instance_entries *entries = entries_of(index, id);
-    if (entries->whole) return entries;
     struct statement *row = SQL(index->database, INDEXED " AND instance = ?", as_text(entries->id));
     while (database_row(index->database, row)) VEC_PUSH(entries->seqs, column_integer(row, 1));
-    LIST_SORT(entries->seqs, seq_compare);
-    entries->whole = true;
-    return entries;
+}
+
+static bool sets_traits(struct database *database, int64_t seq, const char *id) {
+    return SQL_INTEGER(database,
+                       "SELECT charges NOTNULL AND instance = ? FROM ledger WHERE seq = ?",
+                       as_text(id), as_integer(seq));
+}
+
+struct statement *ledger_index_last_entry(struct ledger_index *index, const char *id,
+                                          bool with_traits) {
+    seq_vec seqs = ledger_index_find(index, id)->seqs;
+    while (seqs.count && with_traits && !sets_traits(index->database, seqs.at[seqs.count - 1], id))
+        seqs.count--;
+    return SQL(index->database, "SELECT * FROM ledger WHERE seq = ?",
+               as_integer(seqs.count ? seqs.at[seqs.count - 1] : 0));
+}
+
+void ledger_index_prune(struct database *database, int64_t seq) {
+    SQL_RUN(database,
+            "DELETE FROM ledger_index WHERE last_seq <= ?1 AND instance IN"
+            " (SELECT instance FROM (" NAMED_AFTER("0 AND seq <= ?1") "))",
+            as_integer(seq));
 }
 
 static void gather(struct database *database, int64_t after_seq, int64_t end_seq,

@@ -69,7 +69,6 @@ static void open_database(struct sqlite_store *store, const struct store_options
                     "PRAGMA cache_spill = -32768;" /* A large commit writes a page once. */
                     "PRAGMA journal_size_limit = 33554432" /* Two checkpoints' worth. */);
     sqlite3_wal_hook(database->handle, after_commit, store);
-    mentions_define_sql_function(database, &store->erasing.erasure);
     receipts_open(&store->receipts, database);
 }
 

@@ -1,6 +1,8 @@
 /* Replays the ledger, one instance at a time, and compares where that ends with what exists.
- * SQLite does the sorting, on disk if need be, so memory does not grow with the database. */
-#include "store/sqlite/internal.h"
+ * The database does the sorting, on disk if need be, so memory does not grow with the database. */
+#include "store/sql/fragments.h"
+#include "store/sql/queries.h"
+#include "store/sql/upkeep.h"
 
 enum stage { STAGE_OPENING, STAGE_POSTING, STAGE_OPENING_TRAITS, STAGE_PRESENT };
 enum column {
@@ -21,94 +23,111 @@ enum column {
 };
 
 // clang-format off
+#define NO_TRAITS "CAST(NULL AS bigint), CAST(NULL AS text)"
 static const char replay_sql[] =
-    "SELECT instance, 0, 0, '', item, count, 0, 0, '', location, NULL, NULL, NULL, NULL"
+    "SELECT instance, 0, 0, '', item, count, 0, false, '', location, " NO_TRAITS ", " NO_TRAITS
     "  FROM opening_balances"
     " UNION ALL SELECT instance, seq, 1, kind, item, count, change, begins, was, now,"
-    "  before_charges, before_vars, charges, vars FROM (" POSTINGS_SQL ")"
-    " UNION ALL SELECT instance, seq, 2, '', '', 0, 0, 0, '', '', NULL, NULL, charges, vars"
+    "  before_charges, before_vars, charges, vars FROM (" POSTINGS_OF(ALL_EVENTS("ledger")) ") AS postings"
+    " UNION ALL SELECT instance, seq, 2, '', '', 0, 0, false, '', '', NULL, NULL, charges, vars"
     "  FROM opening_traits"
-    " UNION ALL SELECT id, 1 << 62, 3, '', item, count, 0, 0, '', " LOCATION_TEXT("") ","
+    " UNION ALL SELECT id, CAST(1 AS bigint) << 62, 3, '', item, count, 0, false, '', " LOCATION_TEXT("") ","
     "  NULL, NULL, charges, vars FROM instances ORDER BY 1, 2, 3";
 
 /* The replay meets the two sides of a merge far apart, so it notes their charges here, unless those
  * are unlimited. Their variables may differ: one may be from before a variable was declared. */
-static const char merges_sql[] = "CREATE TEMP TABLE merged_charges (seq, instance, charges)";
+static const char merges_sql[] =
+    "CREATE TEMP TABLE merged_charges (seq bigint, instance text, charges bigint)" DIALECT("", " ON COMMIT DROP");
 
 /* Each balance that the ledger has told, from the opening one at seq 0. */
 #define BALANCES_SQL \
     "SELECT player, attribute, 0 AS seq, balance AS amount, balance FROM opening_money" \
-    " UNION ALL SELECT player, attribute, seq, amount, balance FROM money"
+    " UNION ALL SELECT player, attribute, seq, amount, balance FROM " ALL_EVENTS("money")
+
+/* PostgreSQL has no foreign keys, so there those of SQLite are checked one by one. */
+#define BROKEN(table, column, parent) \
+    "SELECT '" table "' AS child, '" parent "' AS parent FROM " table " WHERE " column " NOTNULL" \
+    " AND NOT EXISTS (SELECT FROM " parent " WHERE " parent ".id = " table "." column ")"
+#define BROKEN_REFERENCES DIALECT( \
+    "SELECT \"table\" AS child, parent FROM pragma_foreign_key_check WHERE child <> 'instances'", \
+    BROKEN("players", "room", "rooms") " UNION ALL " BROKEN("objects", "room", "rooms") \
+    " UNION ALL " BROKEN("room_facts", "room", "rooms") " UNION ALL " BROKEN("timers", "room", "rooms") \
+    " UNION ALL " BROKEN("player_facts", "player", "players") \
+    " UNION ALL " BROKEN("player_timers", "player", "players"))
+
+/* A float that is whole, without a fraction or an exponent. */
+#define PLAINLY(real) \
+    DIALECT("iif(" real " = CAST(" real " AS INTEGER), CAST(" real " AS INTEGER), " real ")", real "::text::numeric")
 
 /* What else must hold. Each lists an instance, if there is one to name, and a sentence. */
 static const struct constraint {
     const char *kind, *sql;
 } constraints[] = {
     {"bad_entry",
-     "SELECT max(instance), printf('Ledger entry %d (merge) joins units whose charges differ.', seq)"
+     "SELECT max(instance), format('Ledger entry %s (merge) joins units whose charges differ.', seq)"
      " FROM merged_charges GROUP BY seq HAVING count(*) = 1 OR min(charges) <> max(charges)"},
     {"bad_entry",
-     "SELECT max(instance), printf('%d instances were made in place of instance %s.', count(*), remakes)"
+     "SELECT max(instance), format('%s instances were made in place of instance %s.', count(*), remakes)"
      " FROM ledger WHERE remakes NOTNULL GROUP BY remakes HAVING count(*) > 1"},
     {"bad_entry",
-     "SELECT NULL, printf('Money entry %d leaves player %s with %d %s, but they had %d and it adds %d.',"
+     "SELECT NULL, format('Money entry %s leaves player %s with %s %s, but they had %s and it adds %s.',"
      "  seq, player, balance, attribute, had, amount)"
      " FROM (SELECT *, lag(balance, 1, 0) OVER (PARTITION BY player, attribute ORDER BY seq) AS had"
-     "  FROM (" BALANCES_SQL ")) WHERE had + amount <> balance"},
-    /* Beside max(), SQLite takes the plain columns from the row that has the maximum. */
+     "  FROM (" BALANCES_SQL ") AS balances) AS entries WHERE had + amount <> balance"},
     {"wrong_balance",
-     "SELECT NULL, printf('Player %s has %s %s; the ledger says %d.', player,"
-     "  iif(sum(held) = CAST(sum(held) AS INTEGER), CAST(sum(held) AS INTEGER), sum(held)), attribute, sum(told))"
-     " FROM (SELECT player, attribute, balance AS told, 0 AS held, max(seq) FROM (" BALANCES_SQL ")"
-     "   GROUP BY player, attribute"
-     "  UNION ALL SELECT player, name, 0, value, 0 FROM player_facts WHERE kind = 'balance')"
+     "SELECT NULL, format('Player %s has %s %s; the ledger says %s.', player,"
+        PLAINLY("sum(held)") ", attribute, sum(told))"
+     " FROM (SELECT player, attribute, balance AS told, 0 AS held FROM ("
+         LATEST_BY("player, attribute", "player, attribute, balance", "(" BALANCES_SQL ") AS balances") ") AS latest"
+     "  UNION ALL SELECT player, name, 0, value FROM player_facts WHERE kind = 'balance') AS sides"
      " GROUP BY player, attribute HAVING sum(held) <> sum(told)"},
     {"shared_slot",
-     "SELECT max(id), printf('%d instances are in one slot, %s: %s.', count(*), at, group_concat(id, ', '))"
-     " FROM (SELECT id, " LOCATION_TEXT("") " AS at FROM instances) GROUP BY at HAVING count(*) > 1"},
+     "SELECT max(id), format('%s instances are in one slot, %s: %s.', count(*), at, "
+        DIALECT("group_concat(id, ', ')", "string_agg(id, ', ' ORDER BY id)") ")"
+     " FROM (SELECT id, " LOCATION_TEXT("") " AS at FROM instances) AS places GROUP BY at HAVING count(*) > 1"},
     {"no_holder",
-     "SELECT id, printf('It is with player %s, who does not exist.', player) FROM instances"
+     "SELECT id, format('It is with player %s, who does not exist.', player) FROM instances"
      " WHERE player IS NOT NULL AND NOT EXISTS (SELECT 1 FROM players WHERE id = player)"
-     " UNION ALL SELECT id, printf('It is in object %s of room %s, which is not there.', object, room)"
+     " UNION ALL SELECT id, format('It is in object %s of room %s, which is not there.', object, room)"
      " FROM instances AS held WHERE object IS NOT NULL AND NOT EXISTS (SELECT 1 FROM objects"
      "  WHERE room = held.room AND id = held.object AND presence = 'here')"
-     " UNION ALL SELECT id, printf('It is inside instance %s, which does not exist.', inside)"
+     " UNION ALL SELECT id, format('It is inside instance %s, which does not exist.', inside)"
      " FROM instances AS held WHERE inside IS NOT NULL"
      "  AND NOT EXISTS (SELECT 1 FROM instances WHERE id = held.inside)"},
     {"bad_nesting",
-     "SELECT held.id, printf('It is inside instance %s, which has another player, room or store.', bag.id)"
+     "SELECT held.id, format('It is inside instance %s, which has another player, room or store.', bag.id)"
      " FROM instances AS held JOIN instances AS bag ON bag.id = held.inside"
-     " WHERE held.inside IS NOT NULL AND (held.player IS NOT bag.player OR held.room IS NOT bag.room"
-     "  OR held.store IS NOT bag.store)"},
+     " WHERE held.inside IS NOT NULL AND (held.player IS DISTINCT FROM bag.player"
+     "  OR held.room IS DISTINCT FROM bag.room OR held.store IS DISTINCT FROM bag.store)"},
     {"bad_nesting",
      "WITH RECURSIVE outwards (held, bag, depth) AS ("
      "  SELECT id, inside, 1 FROM instances WHERE inside IS NOT NULL"
      "  UNION ALL SELECT held, inside, depth + 1 FROM outwards JOIN instances ON id = bag"
      "   WHERE inside IS NOT NULL AND bag <> held AND depth <= ?1)"
-     " SELECT held, iif(bag = held, 'It is inside itself.', printf('It is inside more than %d others.', ?1))"
+     " SELECT held, iif(bag = held, 'It is inside itself.', format('It is inside more than %s others.', ?1))"
      " FROM outwards WHERE bag = held OR depth > ?1"},
     {"broken_reference",
-     "SELECT NULL, printf('%d rows of %s name a row of %s that does not exist.', count(*), \"table\", parent)"
-     " FROM pragma_foreign_key_check WHERE \"table\" <> 'instances' GROUP BY \"table\", parent"},
+     "SELECT NULL, format('%s rows of %s name a row of %s that does not exist.', count(*), child, parent)"
+     " FROM (" BROKEN_REFERENCES ") AS broken GROUP BY child, parent ORDER BY child, parent"},
     {"missing_events",
-     "SELECT NULL, printf('%d events are missing from the feed.', max(seq) - pruned_through - count(*))"
-     " FROM (" EVENTS_SQL("seq") "), bookkeeping HAVING max(seq) - pruned_through > count(*)"},
+     "SELECT NULL, format('%s events are missing from the feed.', newest - pruned_through - kept)"
+     " FROM (SELECT max(seq) AS newest, count(*) AS kept FROM (" EVENTS_OF_ALL_TYPES("seq", ALL_EVENTS) ") AS events)"
+     " AS feed, bookkeeping WHERE newest - pruned_through > kept"},
 };
 
 /* For each item and currency: what exists, what its total says, and what its days add up to.
  * Once more than 2^53 has been made and destroyed, the sums have been rounded. */
 static const char totals_sql[] =
-    "SELECT iif(abs(held - told) > slack,"
-    "  printf('The economy has %.0f of the %s %s, but %.0f exist.', told, type, id, held),"
-    "  printf('The economy has %.0f of the %s %s, but its days add up to %.0f.', told, type, id, summed))"
-    " FROM (SELECT type, id, total(held) AS held, total(told) AS told, total(summed) AS summed,"
-    "   iif(total(gross) < 1 << 53, 0, total(gross) / 1e6) AS slack FROM ("
-    "  SELECT type, id, 0 AS held, amount AS told, opening AS summed, abs(opening) AS gross FROM economy"
+    "SELECT type, id, told, abs(held - told) > slack, held, summed"
+    " FROM (SELECT type, id, sum(held) AS held, sum(told) AS told, sum(summed) AS summed,"
+    "   iif(sum(gross) < CAST(1 AS bigint) << 53, 0, sum(gross) / 1e6) AS slack FROM ("
+    "  SELECT type, id, 0.0 AS held, amount AS told, opening AS summed, abs(opening) AS gross FROM economy"
     "  UNION ALL SELECT type, id, 0, 0, made - destroyed, made + destroyed FROM economy_days"
-    "  UNION ALL SELECT 'item', item, sum(count), 0, 0, 0 FROM instances NOT INDEXED GROUP BY item"
-    "  UNION ALL SELECT 'currency', name, value, 0, 0, 0 FROM player_facts WHERE kind = 'balance')"
-    "  GROUP BY type, id)"
-    " WHERE abs(held - told) > slack OR abs(summed - told) > slack";
+       DIALECT("", " UNION ALL SELECT type, id, 0, made - destroyed, made - destroyed, made + destroyed FROM economy_changes")
+    "  UNION ALL SELECT 'item', item, sum(count), 0, 0, 0 FROM instances" DIALECT(" NOT INDEXED", "") " GROUP BY item"
+    "  UNION ALL SELECT 'currency', name, value, 0, 0, 0 FROM player_facts WHERE kind = 'balance') AS parts"
+    "  GROUP BY type, id) AS totals"
+    " WHERE abs(held - told) > slack OR abs(summed - told) > slack ORDER BY type, id";
 // clang-format on
 
 enum { LOCATION_SIZE = STORE_ADDRESS_SIZE + 2 * ID_SIZE + 64 };
@@ -246,7 +265,7 @@ static void close_balance(struct audit *audit) {
 static void replay_ledger(struct audit *audit) {
     struct database *database = audit->database;
     database_script(database, merges_sql);
-    struct statement *row = SQL(database, replay_sql);
+    struct statement *row = database_stream(SQL(database, replay_sql));
     while (database_row(database, row)) {
         if (!text_equal(text_at(row, ID), audit->balance.id)) {
             close_balance(audit);
@@ -264,8 +283,15 @@ static void replay_ledger(struct audit *audit) {
 
 static void check_totals(struct audit *audit) {
     struct statement *row = SQL(audit->database, totals_sql);
-    while (database_row(audit->database, row))
-        add_difference(audit, "wrong_total", NULL, "%s", column_text(row, 0));
+    while (database_row(audit->database, row)) {
+        char instead[512];
+        if (column_int(row, 3))
+            text_format(instead, sizeof instead, "%.0f exist", column_real(row, 4));
+        else
+            text_format(instead, sizeof instead, "its days add up to %.0f", column_real(row, 5));
+        add_difference(audit, "wrong_total", NULL, "The economy has %.0f of the %s %s, but %s.",
+                       column_real(row, 2), column_text(row, 0), column_text(row, 1), instead);
+    }
 }
 
 void audit_answer(struct query_run *run) {
@@ -281,14 +307,14 @@ void audit_answer(struct query_run *run) {
     buffer_free(&audit.vars);
     for (const struct constraint *constraint = constraints;
          constraint < constraints + COUNT_OF(constraints); constraint++) {
-        struct statement *row = SQL(database, constraint->sql, as_integer(NESTING_DEPTH_MAX));
+        struct statement *row = database_stream(SQL(database, constraint->sql, as_integer(NESTING_DEPTH_MAX)));
         while (database_row(database, row))
             add_difference(&audit, constraint->kind, column_text(row, 0), "%s",
                            column_text(row, 1));
     }
     /* The totals follow the ledger, so where that is at odds with what exists they only echo it. */
     if (!run->answer->audit.difference_count) check_totals(&audit);
-    if (!ledger_index_is_whole(database) || !player_index_is_whole(database))
+    if (run->indexes->are_whole && !run->indexes->are_whole(database))
         add_difference(&audit, "bad_index", NULL,
                        "The index of the ledger does not list the entries that it has, so a "
                        "history may be wrong.");

@@ -1,5 +1,6 @@
 /* What has become of a stack: its row if it has one, and else what its last ledger entry says. */
-#include "store/sqlite/internal.h"
+#include "store/sql/fragments.h"
+#include "store/sql/queries.h"
 
 /* The one record that the statement selects, with its strings in `arena`. False if there is none.
  */
@@ -14,13 +15,6 @@ static bool load_one(struct database *database, enum table_id table, struct stat
     return any;
 }
 
-static struct ledger_record entry_at(struct database *database, int64_t seq, struct arena *arena) {
-    struct record record = {0};
-    load_one(database, TABLE_LEDGER,
-             SQL(database, "SELECT * FROM ledger WHERE seq = ?", as_integer(seq)), arena, &record);
-    return record.ledger;
-}
-
 struct stack_fate fate_find(struct ledger_index *index, const char *instance, struct arena *arena) {
     struct database *database = index->database;
     struct record record;
@@ -30,9 +24,10 @@ struct stack_fate fate_find(struct ledger_index *index, const char *instance, st
         return (struct stack_fate){FATE_EXISTS, record.instance};
 
     struct stack_fate fate = {FATE_UNKNOWN, {arena_text(arena, instance)}};
-    seq_vec seqs = ledger_index_find(index, instance)->seqs;
-    if (!seqs.count) return fate;
-    struct ledger_record last = entry_at(database, seqs.at[seqs.count - 1], arena);
+    if (!load_one(database, TABLE_LEDGER, index->indexes->last_entry(index, instance, false), arena,
+                  &record))
+        return fate;
+    struct ledger_record last = record.ledger;
     fate.ended_ms = last.at_ms;
     if (text_equal(last.remakes, instance)) {
         fate.kind = FATE_REMADE;
@@ -53,14 +48,10 @@ struct stack_fate fate_find(struct ledger_index *index, const char *instance, st
 static struct traits last_traits(struct ledger_index *index, const char *instance,
                                  struct arena *arena) {
     struct database *database = index->database;
-    seq_vec seqs = ledger_index_find(index, instance)->seqs;
-    while (seqs.count) {
-        int64_t seq = seqs.at[--seqs.count];
-        if (SQL_INTEGER(database,
-                        "SELECT charges NOTNULL AND instance = ? FROM ledger WHERE seq = ?",
-                        as_text(instance), as_integer(seq)))
-            return entry_at(database, seq, arena).traits;
-    }
+    struct record entry;
+    if (load_one(database, TABLE_LEDGER, index->indexes->last_entry(index, instance, true), arena,
+                 &entry))
+        return entry.ledger.traits;
     struct record opening = {.instance.traits.charges = CHARGES_UNRECORDED};
     load_one(database, TABLE_OPENING_TRAITS,
              SQL(database, "SELECT * FROM opening_traits WHERE instance = ?", as_text(instance)),
@@ -68,11 +59,11 @@ static struct traits last_traits(struct ledger_index *index, const char *instanc
     return opening.instance.traits;
 }
 
-bool sqlite_find_fate(struct store *store, const char *instance, struct stack_fate *fate,
-                      struct arena *arena) {
-    struct ledger_index index = {&store->database};
-    *fate = fate_find(&index, instance, arena);
-    if (fate->kind == FATE_DESTROYED) fate->stack.traits = last_traits(&index, instance, arena);
+struct stack_fate fate_with_traits(struct database *database, const struct ledger_indexes *indexes,
+                                   const char *instance, struct arena *arena) {
+    struct ledger_index index = {database, indexes};
+    struct stack_fate fate = fate_find(&index, instance, arena);
+    if (fate.kind == FATE_DESTROYED) fate.stack.traits = last_traits(&index, instance, arena);
     ledger_index_close(&index);
-    return !store->database.error.failed;
+    return fate;
 }

@@ -1,29 +1,7 @@
 /* What one player gained and lost, newest first, and where each stack is now. */
 #include "store/cursor.h"
-#include "store/sqlite/internal.h"
-
-struct history_page {
-    struct player_walk walk;
-    struct query_run *run;
-};
-
-#define ENTRY_IN(table) "SELECT * FROM " table " WHERE seq = ?1 AND at_ms >= ?2 AND at_ms < ?3"
-
-static bool take_entry(struct player_walk *walk, int64_t seq) {
-    struct query_run *run = CONTAINER_OF(walk, struct history_page, walk)->run;
-    struct database *database = run->database;
-    struct sql_value at = as_integer(seq), since = as_integer(walk->since_ms),
-                     until = as_integer(walk->until_ms), item = as_text(run->query->item);
-    size_t before = run->answer->rows.count;
-    table_answer(
-        database, TABLE_LEDGER,
-        SQL(database, ENTRY_IN("ledger") " AND (?4 IS NULL OR item = ?4)", at, since, until, item),
-        run->answer);
-    if (run->answer->rows.count == before && !run->query->item)
-        table_answer(database, TABLE_MONEY, SQL(database, ENTRY_IN("money"), at, since, until),
-                     run->answer);
-    return run->answer->rows.count <= (size_t)cursor_page_size(run->query);
-}
+#include "store/sql/fragments.h"
+#include "store/sql/queries.h"
 
 static bool is_with(const struct location *location, const char *player) {
     if (!location->store) return text_equal(location->player, player);
@@ -47,7 +25,7 @@ static const struct whereabouts *follow(struct ledger_index *index, struct map *
 }
 
 static void describe_rows(struct query_run *run, const char *player) {
-    struct ledger_index index = {run->database};
+    struct ledger_index index = {run->database, run->indexes};
     struct arena *arena = &run->answer->arena;
     struct map known = {0};
     EACH(struct answer_row, row, run->answer->rows) {
@@ -75,10 +53,31 @@ const char *player_find(struct query_run *run) {
         id = arena_text(&run->answer->arena, column_text(row, 0));
     if (id) return id;
     /* A guest's history outlasts them, and mail may wait for one who has yet to come. */
-    if (player_index_has(run->database, run->query->id)) return run->query->id;
+    seq_vec seqs = {0};
+    struct player_search any = {run->query->id, .before_seq = INT64_MAX, .until_ms = INT64_MAX, .most = 1};
+    run->indexes->search_player(run->database, &any, &seqs);
+    bool has_history = seqs.count;
+    VEC_FREE(seqs);
+    if (has_history) return run->query->id;
     refuse(&run->answer->refusal, REASON_UNKNOWN_PLAYER, "There is no player '%s'.",
            run->query->id);
     return NULL;
+}
+
+static int newest_first(const void *a, const void *b) {
+    return rows_by_seq(b, a);
+}
+
+static void add_entries(struct query_run *run, seq_vec seqs) {
+    struct database *database = run->database;
+    struct buffer json = {0};
+    struct sql_value array = as_seqs(&json, seqs.at, seqs.count);
+    table_answer(database, TABLE_LEDGER,
+                 SQL(database, "SELECT * FROM " EVENTS_AT("ledger", "?1"), array), run->answer);
+    table_answer(database, TABLE_MONEY,
+                 SQL(database, "SELECT * FROM " EVENTS_AT("money", "?1"), array), run->answer);
+    LIST_SORT(run->answer->rows, newest_first);
+    buffer_free(&json);
 }
 
 void player_history_answer(struct query_run *run) {
@@ -86,12 +85,18 @@ void player_history_answer(struct query_run *run) {
     const char *player = player_find(run);
     const char *after = player ? cursor_page_start(query, run->answer) : NULL;
     if (!after) return;
-    struct history_page page = {{player, *after ? strtoll(after, NULL, 10) : INT64_MAX,
-                                 query->since_ms, query->until_ms ? query->until_ms : INT64_MAX,
-                                 take_entry},
-                                run};
-    player_index_walk(run->database, &page.walk);
-    cursor_page_end(query, run->answer);
+    size_t size = (size_t)cursor_page_size(query);
+    struct player_search search = {player, query->item, cursor_number(after, INT64_MAX),
+                                   query->since_ms, query->until_ms ? query->until_ms : INT64_MAX,
+                                   size + 1};
+    seq_vec seqs = {0};
+    run->indexes->search_player(run->database, &search, &seqs);
+    if (seqs.count > size) {
+        seqs.count = size;
+        run->answer->next = cursor_after_number(query, run->answer, seqs.at[size - 1]);
+    }
+    add_entries(run, seqs);
+    VEC_FREE(seqs);
     describe_rows(run, player);
     run->answer->history.complete = !ledger_pruned_through(run->database);
 }

@@ -10,15 +10,12 @@
 enum { EVENTS_PER_PERIOD = 1 << 18 };
 
 // clang-format off
-#define OWNER(end) \
-    "coalesce(" end "_player, iif(" end "_store GLOB '" MAIL_KIND "/*'," \
-    " substr(" end "_store, length('" MAIL_KIND "/') + 1), NULL))"
 #define INDEXED_THROUGH "(SELECT players_indexed_through FROM bookkeeping)"
 #define PRUNED_THROUGH "(SELECT pruned_through FROM bookkeeping)"
 
 /* Who had it before and who has it after, for each entry after `seq`. */
 #define OWNERS_AFTER(seq) \
-    "SELECT seq, at_ms, " OWNER("from") " AS loser, " OWNER("to") " AS gainer FROM ledger WHERE seq > " seq \
+    "SELECT seq, at_ms, " OWNER_AT("from") " AS loser, " OWNER_AT("to") " AS gainer FROM ledger WHERE seq > " seq \
     " UNION ALL SELECT seq, at_ms, NULL, player FROM money WHERE seq > " seq
 #define CHANGES_AFTER(seq) \
     "SELECT loser, seq FROM (" OWNERS_AFTER(seq) ") WHERE loser NOTNULL AND loser IS NOT gainer" \
@@ -66,71 +63,73 @@ const struct index_kind index_by_player = {
     EVENTS_PER_INDEXING / 2, "SELECT " INDEXED_THROUGH,
     "UPDATE OR FAIL bookkeeping SET players_indexed_through = ?", gather, save};
 
-static int64_t pruned_through(struct database *database) {
-    return SQL_INTEGER(database, "SELECT " PRUNED_THROUGH);
-}
-
 void player_index_rename(struct store *store, const char *player, const char *alias,
                          int64_t last_seq) {
     struct database *database = &store->database;
     batched_index_all(&sqlite_of(store)->by_player, database, last_seq);
-    for (int64_t period = pruned_through(database) / EVENTS_PER_PERIOD;
+    for (int64_t period = ledger_pruned_through(database) / EVENTS_PER_PERIOD;
          period <= last_seq / EVENTS_PER_PERIOD; period++)
         SQL_RUN(database, "UPDATE player_index SET player = ?3 WHERE period = ?1 AND player = ?2",
                 as_integer(period), as_text(player), as_text(alias));
 }
 
+// clang-format off
+/* Only the players that the pruned events name can have a row that ends among them. */
+static const char prune_sql[] =
+    "DELETE FROM player_index WHERE period = ?1 AND last_seq <= ?2 AND player IN ("
+    "SELECT " OWNER_AT("from") " FROM ledger WHERE seq <= ?2"
+    " UNION ALL SELECT " OWNER_AT("to") " FROM ledger WHERE seq <= ?2"
+    " UNION ALL SELECT player FROM money WHERE seq <= ?2)";
+// clang-format on
+
 void player_index_prune(struct database *database, int64_t from_seq, int64_t seq) {
-    /* Only the players that those events name can have a row that ends among them. */
     for (int64_t period = from_seq / EVENTS_PER_PERIOD; period <= seq / EVENTS_PER_PERIOD; period++)
-        SQL_RUN(database,
-                "DELETE FROM player_index WHERE period = ?1 AND last_seq <= ?2 AND player IN ("
-                "SELECT " OWNER("from") " FROM ledger WHERE seq <= ?2 UNION ALL SELECT " OWNER(
-                    "to") " FROM ledger WHERE seq <= ?2 UNION ALL SELECT player FROM money WHERE "
-                          "seq <= ?2)",
-                as_integer(period), as_integer(seq));
+        SQL_RUN(database, prune_sql, as_integer(period), as_integer(seq));
 }
 
-/* One row's. False if the walk has ended. */
-static bool walk_row(struct player_walk *walk, const char *json, int64_t pruned_seq) {
+/* Adds the entry if the search is for it. False once there are enough. */
+static bool visit(struct database *database, const struct player_search *search, int64_t seq,
+                  seq_vec *into) {
+    if (SQL_INTEGER(database,
+                    "SELECT 1 FROM ledger WHERE seq = ?1 AND at_ms >= ?2 AND at_ms < ?3"
+                    " AND (?4 IS NULL OR item = ?4) UNION ALL SELECT 1 FROM money"
+                    " WHERE seq = ?1 AND at_ms >= ?2 AND at_ms < ?3 AND ?4 IS NULL",
+                    as_integer(seq), as_integer(search->since_ms), as_integer(search->until_ms),
+                    as_text(search->item)))
+        VEC_PUSH(*into, seq);
+    return into->count < search->most;
+}
+
+/* One row's. False once there are enough. */
+static bool visit_row(struct database *database, const struct player_search *search,
+                      const char *json, int64_t pruned_seq, seq_vec *into) {
     seq_vec seqs = {0};
     for (char *at = (char *)json; *at == '[' || *at == ',';) {
         int64_t seq = strtoll(at + 1, &at, 10);
-        if (seq > pruned_seq && seq < walk->before_seq) VEC_PUSH(seqs, seq);
+        if (seq > pruned_seq && seq < search->before_seq) VEC_PUSH(seqs, seq);
     }
     LIST_SORT(seqs, seq_compare);
     bool goes_on = true;
-    while (goes_on && seqs.count) goes_on = walk->visit(walk, seqs.at[--seqs.count]);
+    while (goes_on && seqs.count) goes_on = visit(database, search, seqs.at[--seqs.count], into);
     VEC_FREE(seqs);
     return goes_on;
 }
 
-void player_index_walk(struct database *database, struct player_walk *walk) {
+void player_index_search(struct database *database, const struct player_search *search, seq_vec *into) {
     bool goes_on = true;
     struct statement *row =
-        SQL(database, unindexed_of_player_sql, as_text(walk->player), as_integer(walk->before_seq));
+        SQL(database, unindexed_of_player_sql, as_text(search->player), as_integer(search->before_seq));
     while (goes_on && database_row(database, row))
-        goes_on = walk->visit(walk, column_integer(row, 0));
+        goes_on = visit(database, search, column_integer(row, 0), into);
     statement_reset(row);
 
-    int64_t pruned_seq = pruned_through(database);
+    int64_t pruned_seq = ledger_pruned_through(database);
     for (int64_t period = SQL_INTEGER(database, "SELECT max(period) FROM player_index");
          goes_on && period >= pruned_seq / EVENTS_PER_PERIOD; period--) {
-        row = SQL(database, rows_of_player_sql, as_integer(period), as_text(walk->player),
-                  as_integer(walk->since_ms), as_integer(walk->until_ms));
+        row = SQL(database, rows_of_player_sql, as_integer(period), as_text(search->player),
+                  as_integer(search->since_ms), as_integer(search->until_ms));
         while (goes_on && database_row(database, row))
-            goes_on = walk_row(walk, column_text(row, 0), pruned_seq);
+            goes_on = visit_row(database, search, column_text(row, 0), pruned_seq, into);
         statement_reset(row);
     }
-}
-
-static bool stop_at_first(struct player_walk *walk, int64_t seq) {
-    walk->before_seq = seq;
-    return false;
-}
-
-bool player_index_has(struct database *database, const char *player) {
-    struct player_walk walk = {player, INT64_MAX, 0, INT64_MAX, stop_at_first};
-    player_index_walk(database, &walk);
-    return walk.before_seq != INT64_MAX;
 }

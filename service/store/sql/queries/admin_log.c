@@ -1,27 +1,34 @@
 /* Pages of the admin's log, each line with what else the database knows of those that it names. */
 #include "store/cursor.h"
-#include "store/sqlite/internal.h"
+#include "store/sql/fragments.h"
+#include "store/sql/queries.h"
 
 // clang-format off
 /* The part of the action's path that follows `start`. */
 #define REST_AFTER(start) "substr(action, instr(action, ' ') + length(' " start "')) || '/'"
 #define PART_AFTER(start) "substr(" REST_AFTER(start) ", 1, instr(" REST_AFTER(start) ", '/') - 1)"
 
+#define DETAIL AS_JSON("detail")
+#define CHANGES AS_JSON("changes")
+#define COUNT_OF_CHANGES(kind) "CAST(" CHANGES " ->> '" kind "' AS bigint)"
+#define ENTRY(index) CHANGES " -> 'entries' -> " index
+
 static const char page_sql[] =
     "WITH page AS MATERIALIZED (SELECT *,"
     "  CASE WHEN " UNDER("/players/") " THEN " PART_AFTER("/players/")
     "   WHEN " UNDER("/stores/" MAIL_KIND "/") " THEN " PART_AFTER("/stores/" MAIL_KIND "/")
-    "   ELSE detail ->> 'player' END AS player,"
-    "  iif(" UNDER("/instances/") ", " PART_AFTER("/instances/") ","
-    "   detail ->> '$.actions[0].instance') AS instance"
-    "  FROM admin_log WHERE seq < iif(?1 = '', 1 << 62, CAST(?1 AS INTEGER))"
-    "  AND (?3 OR NOT " ABOUT_ACCESS ") ORDER BY seq DESC LIMIT ?2)"
+    "   ELSE " DETAIL " ->> 'player' END AS player,"
+    "  iif(" UNDER("/instances/") ", " PART_AFTER("/instances/") ", "
+        DETAIL " -> 'actions' -> 0 ->> 'instance') AS instance, "
+       DIALECT("detail ->> 'revision'", "substring(" DETAIL " ->> 'revision', '^[0-9]{1,18}$')::bigint") " AS revision"
+    "  FROM admin_log WHERE seq < ?1 AND (?3 = 1 OR NOT " ABOUT_ACCESS ") ORDER BY seq DESC LIMIT ?2)"
     " SELECT seq, page.at_ms, actor, action, detail, player,"
     "  (SELECT coalesce(name, '') FROM players WHERE id = page.player),"
-    "  coalesce(detail ->> 'item', (SELECT item FROM instances WHERE id = page.instance)),"
-    "  (SELECT json_group_array(json(value)) FROM json_each(changes, '$.entries') WHERE key < 3),"
-    "  (changes ->> 'added') + (changes ->> 'changed') + (changes ->> 'archived')"
-    " FROM page LEFT JOIN revisions ON number = detail ->> 'revision' ORDER BY seq DESC";
+    "  coalesce(" DETAIL " ->> 'item', (SELECT item FROM instances WHERE id = page.instance)), "
+       DIALECT("(SELECT json_group_array(json(value)) FROM json_each(changes, '$.entries') WHERE key < 3)",
+               "'[' || concat_ws(',', " ENTRY("0") ", " ENTRY("1") ", " ENTRY("2") ") || ']'") ", "
+       COUNT_OF_CHANGES("added") " + " COUNT_OF_CHANGES("changed") " + " COUNT_OF_CHANGES("archived")
+    " FROM page LEFT JOIN revisions ON number = revision ORDER BY seq DESC";
 // clang-format on
 
 void admin_log_answer(struct query_run *run) {
@@ -30,7 +37,7 @@ void admin_log_answer(struct query_run *run) {
     const char *after = cursor_page_start(query, answer);
     if (!after) return;
     struct statement *row =
-        SQL(run->database, page_sql, as_text(after), as_integer(cursor_page_size(query) + 1),
+        SQL(run->database, page_sql, as_integer(cursor_number(after, INT64_MAX)), as_integer(cursor_page_size(query) + 1),
             as_integer(query->with_access));
     struct arena *arena = &answer->arena;
     while (database_row(run->database, row)) {

@@ -1,6 +1,7 @@
 /* Answers the two queries about the economy, from its running totals alone. */
 #include "store/cursor.h"
-#include "store/sqlite/internal.h"
+#include "store/sql/fragments.h"
+#include "store/sql/queries.h"
 
 // clang-format off
 /* The rows of the thing ?1, ?2, from the day ?3 to the day ?4. The table is ordered by
@@ -8,15 +9,19 @@
 #define DAYS_OF_THING(columns) \
     "WITH RECURSIVE busy (busy_day) AS (SELECT min(day) FROM economy_days WHERE day >= ?3" \
     "  UNION ALL SELECT (SELECT min(day) FROM economy_days WHERE day > busy_day) FROM busy WHERE busy_day < ?4)" \
-    " SELECT " columns " FROM busy CROSS JOIN economy_days" \
-    " WHERE busy_day <= ?4 AND day = busy_day AND type = ?1 AND id = ?2"
+    " SELECT " columns " FROM busy CROSS JOIN " \
+    DIALECT("economy_days WHERE " OF_THAT_DAY " AND", \
+            "LATERAL (SELECT * FROM economy_days WHERE " OF_THAT_DAY " OFFSET 0) AS days WHERE") \
+    " busy_day <= ?4"
+#define OF_THAT_DAY "day = busy_day AND type = ?1 AND id = ?2"
 
 /* A page's key is the type, a '/' and the id. */
 static const char list_sql[] =
     "SELECT type || '/' || id, type, id, amount FROM economy"
-    " WHERE (type, id) > (substr(?1, 1, instr(?1, '/') - 1), substr(?1, instr(?1, '/') + 1))"
+    " WHERE (type, id) > (substr(?1, 1, " GREATEST "(instr(?1, '/') - 1, 0)), substr(?1, instr(?1, '/') + 1))"
     " AND (?3 IS NULL OR type = ?3) AND contains(id, ?4)"
-    " ORDER BY type, id LIMIT ?2";
+    " ORDER BY type, id" SEARCH_LIMIT("?2", "?4");
+static const char *const searched[] = {"id"};
 // clang-format on
 
 static struct statement *bind_days(struct database *database, const char *sql,
@@ -29,7 +34,7 @@ static struct statement *bind_days(struct database *database, const char *sql,
 static struct turnover turnover_of(struct database *database, const struct supply *thing,
                                    int64_t first_day, int64_t last_day) {
     struct turnover sum = {0};
-    struct statement *row = bind_days(database, DAYS_OF_THING("total(made), total(destroyed)"),
+    struct statement *row = bind_days(database, DAYS_OF_THING("sum(made), sum(destroyed)"),
                                       thing, first_day, last_day);
     while (database_row(database, row))
         sum = (struct turnover){column_real(row, 0), column_real(row, 1)};
@@ -43,7 +48,8 @@ void economy_answer(struct query_run *run) {
     if (!after) return;
     struct statement *row =
         SQL(run->database, list_sql, as_text(after), as_integer(cursor_page_size(query) + 1),
-            as_text(supply_type_names[query->supply]), as_text(query->search));
+            as_text(supply_type_names[query->supply]), as_text(run->search.folded));
+    query_search(run, row, (text_list){searched, COUNT_OF(searched)});
     while (database_row(run->database, row)) {
         bool is_item = text_equal(column_text(row, 1), supply_type_names[SUPPLY_ITEM]);
         struct supply thing = {is_item ? SUPPLY_ITEM : SUPPLY_CURRENCY,

@@ -1,6 +1,8 @@
-/* Answers the queries of model/query.h, each on a read-only connection of its own. */
+/* Answers the lists among the queries of model/query.h, and hands the others on. */
 #include "store/cursor.h"
-#include "store/sqlite/internal.h"
+#include "store/sql/fragments.h"
+#include "store/sql/queries.h"
+#include "store/sql/revisions.h"
 #include "json/writer.h"
 
 /* Every list is given the same parameters, and uses those that it needs. */
@@ -16,6 +18,24 @@
 #define STORE "?10"
 #define KEY "?11"
 #define OBJECT "?12"
+#define BEFORE "?13" /* For a list that goes down by number. */
+#define FOUND_LIMIT SEARCH_LIMIT("?2", SEARCH)
+
+static bool is_found(struct row_filter *filter, struct statement *row) {
+    const struct search *search = CONTAINER_OF(filter, struct search, filter);
+    for (int column = 0; column < column_count(row); column++)
+        if (text_listed(search->columns, column_name(row, column)) &&
+            text_contains_folded(column_text(row, column), search->folded))
+            return true;
+    return false;
+}
+
+struct statement *query_search(struct query_run *run, struct statement *rows, text_list columns) {
+    if (!run->search.folded) return rows;
+    run->search.filter = (struct row_filter){is_found, cursor_page_size(run->query) + 1};
+    run->search.columns = columns;
+    return database_filter(rows, &run->search.filter);
+}
 
 /* The statement that gives a page of the list, or NULL having refused its cursor. */
 static struct statement *bind_list(struct query_run *run, const char *sql) {
@@ -24,22 +44,22 @@ static struct statement *bind_list(struct query_run *run, const char *sql) {
     if (!after) return NULL;
     return SQL(run->database, sql, as_text(after), as_integer(cursor_page_size(query) + 1),
                as_text(query->id), as_text(query->item), as_text(query->player),
-               as_text(query->room), as_text(query->layout), as_text(query->search),
+               as_text(query->room), as_text(query->layout), as_text(run->search.folded),
                as_text(query->inside), as_text(query->store), as_text(query->key),
-               as_text(query->object));
+               as_text(query->object), as_integer(cursor_number(after, INT64_MAX)));
 }
 
 static void list(struct query_run *run, enum table_id table, const char *sql) {
+    static const char *const searched[] = {"id", "name", "login"};
     struct statement *rows = bind_list(run, sql);
+    if (table == TABLE_ROOMS || table == TABLE_PLAYERS)
+        query_search(run, rows, (text_list){searched, COUNT_OF(searched)});
     if (rows) table_answer(run->database, table, rows, run->answer);
     cursor_page_end(run->query, run->answer);
 }
 
 #define MATCHES(column, wanted) " AND (" wanted " IS NULL OR " column " = " wanted ")"
 #define FOUND_IN(column) "contains(" column ", " SEARCH ")"
-#define NEWEST_FIRST(column)                                                                       \
-    " WHERE " column " < iif(" AFTER " = '', 1 << 62, CAST(" AFTER " AS INTEGER))"                 \
-    " ORDER BY " column " DESC" LIMIT
 
 // clang-format off
 static void answer_rooms(struct query_run *run) {
@@ -47,7 +67,7 @@ static void answer_rooms(struct query_run *run) {
          "SELECT * FROM rooms WHERE id > " AFTER MATCHES("id", ID) MATCHES("layout", LAYOUT)
          " AND (" OBJECT " IS NULL OR EXISTS"
          " (SELECT 1 FROM objects WHERE objects.room = rooms.id AND objects.id = " OBJECT "))"
-         " AND " FOUND_IN("id") " ORDER BY id" LIMIT);
+         " AND " FOUND_IN("id") " ORDER BY id" FOUND_LIMIT);
     EACH(struct answer_row, row, run->answer->rows)
         row->player_count = SQL_INTEGER(run->database, "SELECT count(*) FROM players WHERE room = ?",
                                         as_text(row->record.room.id));
@@ -56,7 +76,7 @@ static void answer_rooms(struct query_run *run) {
 /* Each filter that has an index gets a statement of its own, so that SQLite can use it. */
 #define PLAYERS_WHERE(condition) \
     "SELECT * FROM players WHERE " condition " AND id > " AFTER MATCHES("room", ROOM) \
-    " AND (" FOUND_IN("id") " OR " FOUND_IN("name") " OR " FOUND_IN("login") ") ORDER BY id" LIMIT
+    " AND (" FOUND_IN("id") " OR " FOUND_IN("name") " OR " FOUND_IN("login") ") ORDER BY id" FOUND_LIMIT
 
 static void answer_players(struct query_run *run) {
     const struct query *query = run->query;
@@ -122,10 +142,12 @@ static void answer_item_counts(struct query_run *run) {
     " AND store < " ID " || '0' AND " FOUND_IN(KEY_OF("store"))
 
 static void answer_store_keys(struct query_run *run) {
+    static const char *const searched[] = {"key"};
     struct statement *row = bind_list(run,
-        "SELECT " KEY_OF("address") ", count(id), coalesce(sum(count), 0)"
-        " FROM (" ADDRESSES_IN("instances") " UNION " ADDRESSES_IN("store_facts") " ORDER BY 1" LIMIT ")"
+        "SELECT " KEY_OF("address") " AS key, count(id), coalesce(sum(count), 0)"
+        " FROM (" ADDRESSES_IN("instances") " UNION " ADDRESSES_IN("store_facts") " ORDER BY 1" FOUND_LIMIT ") AS page"
         " LEFT JOIN instances ON store = address GROUP BY address ORDER BY address");
+    query_search(run, row, (text_list){searched, COUNT_OF(searched)});
     while (row && database_row(run->database, row)) {
         struct store_key store = {arena_text(&run->answer->arena, column_text(row, 0)),
                                   column_integer(row, 1), column_integer(row, 2)};
@@ -136,7 +158,7 @@ static void answer_store_keys(struct query_run *run) {
 // clang-format on
 
 static void answer_revisions(struct query_run *run) {
-    list(run, TABLE_REVISIONS, "SELECT * FROM revisions" NEWEST_FIRST("number"));
+    list(run, TABLE_REVISIONS, "SELECT * FROM revisions WHERE number < " BEFORE " ORDER BY number DESC" LIMIT);
 }
 
 static void answer_revision(struct query_run *run) {
@@ -175,22 +197,26 @@ static struct sql_value as_json_array(struct buffer *json, text_list texts) {
     return as_text(buffer_text(json));
 }
 
+// clang-format off
+#define IS_MAIL "instr(store, '" MAIL_KIND "/') = 1"
+static const char impact_sql[] =
+    "WITH held AS (SELECT room, iif(" IS_MAIL ", NULL, store) AS store,"
+    "  iif(" IS_MAIL ", substr(store, instr(store, '/') + 1), player) AS player"
+    "  FROM instances WHERE item IN " TEXTS_IN("?1") ")"
+    " SELECT count(*), count(DISTINCT player), (SELECT count(room) FROM ("
+    "  SELECT room FROM held"
+    "  UNION SELECT id FROM rooms WHERE layout IN " TEXTS_IN("?2")
+    "  UNION SELECT room FROM objects WHERE ?3 <> '[]' AND presence = 'here'"
+    "   AND " AS_JSON("placed") " ->> 'interactable' IN " TEXTS_IN("?3") ") AS affected),"
+    " count(DISTINCT store) FROM held";
+// clang-format on
+
 static void answer_impact(struct query_run *run) {
     const struct query *query = run->query;
     struct buffer items = {0}, layouts = {0}, interactables = {0};
     struct statement *row =
         SQL(run->database,
-            "WITH held AS (SELECT room, iif(store GLOB '" MAIL_KIND "/*', NULL, store) AS store,"
-            "  iif(store GLOB '" MAIL_KIND "/*', substr(store, instr(store, '/') + 1), player)"
-            "  AS player FROM instances"
-            "  WHERE item IN (SELECT value FROM json_each(?1)))"
-            " SELECT count(*), count(DISTINCT player), (SELECT count(room) FROM ("
-            "  SELECT room FROM held"
-            "  UNION SELECT id FROM rooms WHERE layout IN (SELECT value FROM json_each(?2))"
-            "  UNION SELECT room FROM objects WHERE ?3 <> '[]' AND presence = 'here'"
-            "   AND json_extract(placed, '$.interactable') IN (SELECT value FROM json_each(?3)))),"
-            " count(DISTINCT store) FROM held",
-            as_json_array(&items, query->items), as_json_array(&layouts, query->layouts),
+impact_sql, as_json_array(&items, query->items), as_json_array(&layouts, query->layouts),
             as_json_array(&interactables, query->interactables));
     while (database_row(run->database, row)) {
         run->answer->impact.instances = column_integer(row, 0);
@@ -203,7 +229,6 @@ static void answer_impact(struct query_run *run) {
     buffer_free(&interactables);
 }
 
-/* Those that read the tables. The two about backups work on any format of the database. */
 static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_ROOMS] = answer_rooms,
     [QUERY_PLAYERS] = answer_players,
@@ -227,32 +252,20 @@ static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_ADMIN_LOG] = admin_log_answer,
 };
 
-static void answer_query(struct query_run *run, const struct store_options *options) {
-    struct database *database = run->database;
-    int version = database_open_reader(database, options);
-    if (database->error.failed) return;
-    database_limit(database, run->query);
-
-    if (run->query->kind == QUERY_BACKUP)
-        backup_make(database, options, run->query->now_ms, run->answer);
-    else if (run->query->kind == QUERY_BACKUPS)
-        backup_list(&database->error, options, run->answer);
-    else if (version < migration_count())
-        database_fail(database, "The database has an older format. `latch serve` migrates it.");
-    else if (database_script(database, "BEGIN")) /* One snapshot, which closing ends. */
-        table_readers[run->query->kind](run);
+void query_answer(struct database *database, const struct ledger_indexes *indexes,
+                  const struct query *query, struct answer *answer) {
+    char *folded = query->search ? text_fold(query->search) : NULL;
+    table_readers[query->kind](
+        &(struct query_run){database, indexes, query, answer, {.folded = folded}});
+    free(folded);
 }
 
-void sqlite_query(const struct store_options *options, const struct query *query,
-                  struct answer *answer) {
-    struct database database = {0};
-    answer_query(&(struct query_run){&database, query, answer}, options);
-    database_close(&database);
-    if (!database.error.failed) return;
+void query_end(const struct database *database, struct answer *answer) {
+    if (!database->error.failed) return;
     answer_free(answer);
-    answer->cut_short = database.cut_short;
+    answer->cut_short = database->cut_short;
     if (answer->cut_short)
         refuse(&answer->refusal, REASON_OVERLOADED, "The read was cut short.");
     else
-        refuse(&answer->refusal, REASON_INTERNAL, "%s", database.error.message);
+        refuse(&answer->refusal, REASON_INTERNAL, "%s", database->error.message);
 }

@@ -1,23 +1,24 @@
 /* The event feed: ledger entries, uses, money, emits, joins and leaves, which share one run of
  * `seq`. An event's cursor is the database's timeline, a dash and its seq. */
 #include "store/cursor.h"
-#include "store/sqlite/internal.h"
+#include "store/sql/fragments.h"
+#include "store/sql/queries.h"
 
 enum { TIMELINE_DIGITS = 16 };
 
 // clang-format off
 /* The events after ?1 and up to ?2, of player ?4, room ?5, item ?6 and ref ?7, and of
  * stores of the kind ?8 and with the key ?9. */
-#define FROM_WHERE(table, of_player, of_room, of_item, of_ref, of_store) \
-    " FROM " table " WHERE seq > ?1 AND seq <= ?2" \
+#define FROM_WHERE(table, which, of_player, of_room, of_item, of_ref, of_store) \
+    " FROM " EVENTS_BETWEEN(table, "?1", "?2") " WHERE " which \
     " AND (?4 IS NULL OR " of_player ") AND (?5 IS NULL OR " of_room ")" \
     " AND (?6 IS NULL OR " of_item ") AND (?7 IS NULL OR " of_ref ")" \
     " AND (?8 IS NULL AND ?9 IS NULL OR " of_store ")"
 /* Two statements: one for the first ?3 of them, and one for their number. */
 #define EVENTS_WHERE(...) \
-    "SELECT *" FROM_WHERE(__VA_ARGS__) " ORDER BY seq LIMIT ?3", "SELECT count(*)" FROM_WHERE(__VA_ARGS__)
+    "SELECT *" FROM_WHERE(__VA_ARGS__) " ORDER BY " IN_ORDER " LIMIT ?3", "SELECT count(*)" FROM_WHERE(__VA_ARGS__)
 #define JOINS_OR_LEAVES(which) \
-    EVENTS_WHERE("(SELECT * FROM joins_and_leaves WHERE " which ")", "player = ?4", "room = ?5", "false", "false", "false")
+    EVENTS_WHERE("joins_and_leaves", which, "player = ?4", "room = ?5", "false", "false", "false")
 
 /* These three causes count as an admin's even once that account has been deleted. */
 #define CAUSED_IT \
@@ -29,23 +30,32 @@ static const struct source {
     const char *page_sql, *count_sql;
 } sources[] = {
     {FEED_LEDGER, TABLE_LEDGER,
-     EVENTS_WHERE("ledger", "from_player = ?4 OR to_player = ?4 OR " CAUSED_IT
+     EVENTS_WHERE("ledger", "true", "from_player = ?4 OR to_player = ?4 OR " CAUSED_IT
                   " OR from_store = " MAILBOX_OF("?4") " OR to_store = " MAILBOX_OF("?4"),
                   "room = ?5 OR from_room = ?5 OR to_room = ?5", "item = ?6", "ref = ?7",
                   ADDRESS_MATCHES("from_store", "?8", "?9") " OR " ADDRESS_MATCHES("to_store", "?8", "?9"))},
-    {FEED_USES, TABLE_USES, EVENTS_WHERE("uses", "player = ?4", "room = ?5", "false", "false", "false")},
+    {FEED_USES, TABLE_USES, EVENTS_WHERE("uses", "true", "player = ?4", "room = ?5", "false", "false", "false")},
     {FEED_MONEY, TABLE_MONEY,
-     EVENTS_WHERE("money", "player = ?4 OR " CAUSED_IT, "room = ?5", "false", "ref = ?7", "false")},
-    {FEED_EMITS, TABLE_EMITS, EVENTS_WHERE("emits", "player = ?4", "room = ?5", "false", "ref = ?7", "false")},
+     EVENTS_WHERE("money", "true", "player = ?4 OR " CAUSED_IT, "room = ?5", "false", "ref = ?7", "false")},
+    {FEED_EMITS, TABLE_EMITS, EVENTS_WHERE("emits", "true", "player = ?4", "room = ?5", "false", "ref = ?7", "false")},
     {FEED_JOINS, TABLE_JOINS_AND_LEAVES, JOINS_OR_LEAVES("joined")},
     {FEED_LEAVES, TABLE_JOINS_AND_LEAVES, JOINS_OR_LEAVES("NOT joined")},
 };
 // clang-format on
 
+int64_t ledger_last_seq(struct database *database) {
+    return SQL_INTEGER(database, "SELECT " LAST_SEQ " FROM bookkeeping");
+}
+
+int64_t ledger_pruned_through(struct database *database) {
+    return SQL_INTEGER(database, "SELECT pruned_through FROM bookkeeping");
+}
+
 /* The part of the feed that one query reads. */
 struct span {
     const char *prefix; /* What this database's cursors start with. */
     unsigned types;
+    int64_t oldest, newest; /* The first and the last that a cursor may stand at. */
     int64_t after;
     int64_t end; /* Nothing beyond it can be of the query's types. */
 };
@@ -66,7 +76,7 @@ static const char *cursor_at(struct query_run *run, const struct span *span, int
 static bool read_cursor(struct query_run *run, struct span *span, int64_t expired_before) {
     struct answer *answer = run->answer;
     const char *cursor = run->query->after;
-    int64_t oldest = ledger_pruned_through(run->database), newest = ledger_last_seq(run->database);
+    int64_t oldest = span->oldest, newest = span->newest;
     span->after = cursor ? newest : oldest;
     if (!cursor || text_equal(cursor, "now")) return true;
 
@@ -97,15 +107,17 @@ static bool find_span(struct query_run *run, struct span *span) {
     int64_t expired_before = 0;
     struct statement *row = SQL(
         database,
-        "SELECT timeline || '-', usual_pruned_through, " LAST_USUAL_SEQ("") " FROM bookkeeping");
+        "SELECT timeline || '-', usual_pruned_through, " LAST_USUAL_SEQ ", pruned_through, " LAST_SEQ " FROM bookkeeping");
     while (database_row(database, row)) {
         span->prefix = arena_text(&run->answer->arena, column_text(row, 0));
         expired_before = column_integer(row, 1);
         span->end = column_integer(row, 2);
+        span->oldest = column_integer(row, 3);
+        span->newest = column_integer(row, 4);
     }
     if (span->types & ~(unsigned)FEED_USUAL) {
-        expired_before = ledger_pruned_through(database);
-        span->end = ledger_last_seq(database);
+        expired_before = span->oldest;
+        span->end = span->newest;
     }
     if (!read_cursor(run, span, expired_before)) return false;
     span->end = MAX(span->end, span->after);
@@ -127,12 +139,12 @@ static void end_answer(struct query_run *run, const struct span *span, int64_t l
     if (last < span->end) run->answer->next = run->answer->cursor;
 }
 
-static int64_t seq_of(const struct answer_row *row) {
+int64_t seq_of_row(const struct answer_row *row) {
     return strtoll(row->key, NULL, 10);
 }
 
-static int by_seq(const void *a, const void *b) {
-    return (seq_of(a) > seq_of(b)) - (seq_of(a) < seq_of(b));
+int rows_by_seq(const void *a, const void *b) {
+    return (seq_of_row(a) > seq_of_row(b)) - (seq_of_row(a) < seq_of_row(b));
 }
 
 void feed_answer(struct query_run *run) {
@@ -147,16 +159,16 @@ void feed_answer(struct query_run *run) {
         query->player || query->room || query->item || query->ref || query->store || query->key;
     int64_t last = searches ? MIN(span.end, span.after + QUERY_EVENTS_SEARCHED_MAX) : span.end;
     for (const struct source *source = sources; source < sources + COUNT_OF(sources); source++)
-        if (span.types & source->type)
+        if (span.types & source->type && last > span.after)
             table_answer(run->database, source->table,
                          select_events(run, source->page_sql, span.after, last), answer);
     size_t size = (size_t)cursor_page_size(query);
-    LIST_SORT(answer->rows, by_seq);
+    LIST_SORT(answer->rows, rows_by_seq);
     if (answer->rows.count > size) {
         answer->rows.count = size;
-        last = seq_of(&answer->rows.at[size - 1]);
+        last = seq_of_row(&answer->rows.at[size - 1]);
     }
-    EACH(struct answer_row, row, answer->rows) row->cursor = cursor_at(run, &span, seq_of(row));
+    EACH(struct answer_row, row, answer->rows) row->cursor = cursor_at(run, &span, seq_of_row(row));
     end_answer(run, &span, last);
 }
 
@@ -171,7 +183,7 @@ void feed_count_answer(struct query_run *run) {
     int64_t after = MAX(span.after, counted_seq);
     int64_t last = MIN(span.end, after + QUERY_EVENTS_SEARCHED_MAX);
     for (const struct source *source = sources; source < sources + COUNT_OF(sources); source++)
-        if (span.types & source->type)
+        if (span.types & source->type && last > after)
             answer->feed.count +=
                 database_integer(run->database, select_events(run, source->count_sql, after, last));
     end_answer(run, &span, last);
