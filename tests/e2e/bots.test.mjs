@@ -16,7 +16,7 @@ test("bots fill a room, walk about and use what they find", async (t) => {
   assert.equal(watcher.all("players").flatMap(({ joined }) => joined).length, 7);
   assert.ok(watcher.all("poses").length > 0);
   assert.ok(watcher.all("use", { outcome: "completed" }).length > 0);
-  assert.equal((await runLatch(["audit", "--data", server.data])).status, 0);
+  assert.equal((await runLatch(["audit", ...server.storeFlags])).status, 0);
 });
 
 test("bots shop and trade in a game that offers it", async (t) => {
@@ -40,7 +40,7 @@ test("bots shop and trade in a game that offers it", async (t) => {
   }, "purchases and trades");
   bots.kill("SIGINT");
   assert.match(await report, /^24 of 24 bots played .* [1-9]\d* purchases, [1-9]\d* trades\n/);
-  assert.equal((await runLatch(["audit", "--data", server.data])).status, 0);
+  assert.equal((await runLatch(["audit", ...server.storeFlags])).status, 0);
 });
 
 test("bots that cannot play say why", async (t) => {

@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import { sql, sqliteOnly } from "../support/stored.mjs";
 import { crashRepeatedly, killUnderLoad } from "../soak/crashes.mjs";
 import { giveCoins } from "../soak/market.mjs";
 import { openBooks } from "../soak/traders.mjs";
@@ -14,8 +15,6 @@ test("ten kills under load lose nothing and repeat nothing", async (t) => {
   await crashRepeatedly(books, 10);
   assert.ok(books.figures.acknowledged >= 10 && books.figures.retried > 0);
 });
-
-const sql = ({ data }, statement) => execFileSync("sqlite3", [join(data, "latch.db"), statement]);
 
 /** Books on a server that has saved one gift to Eve, and was then killed under load. */
 async function crashedBooks(t) {
@@ -27,7 +26,7 @@ async function crashedBooks(t) {
   return books;
 }
 
-test("the check notices commits that were lost", async (t) => {
+test("the check notices commits that were lost", sqliteOnly("it deletes the log"), async (t) => {
   const books = await crashedBooks(t);
   for (const trader of books.traders) trader.pending = undefined;
   rmSync(join(books.server.data, "latch.db-wal"));
@@ -52,8 +51,12 @@ test("the check notices a key that was forgotten, and a ledger that does not add
   for (const trader of books.traders) trader.lastDone = undefined;
   await books.traders.at(-1).trade();
   await books.server.kill();
-  sql(books.server, "UPDATE receipts SET key = seq; UPDATE ledger SET count = 8 WHERE seq = 1");
-  sql(books.server, "DELETE FROM receipt_keys");
+  await sql(books.server, {
+    sqlite: `UPDATE receipts SET key = seq; DELETE FROM receipt_keys;
+      UPDATE ledger SET count = 8 WHERE seq = 1`,
+    postgres: `UPDATE receipts SET key = seq;
+      UPDATE ledger SET count = 8 WHERE (batch, n) = (SELECT min(batch), 0 FROM ledger)`,
+  });
   await books.server.start();
   await assert.rejects(books.check(), /was forgotten/);
   await assert.rejects(books.audit(), /wrong_count/);

@@ -7,27 +7,22 @@ import { join } from "node:path";
 import test from "node:test";
 import { allPages, openStream, refused } from "../support/admin.mjs";
 import { makeToken, runLatch } from "../support/server.mjs";
+import { dump, restartAfter, savedText, sql } from "../support/stored.mjs";
 import { hall, playerPath, startDesk } from "../support/tickets.mjs";
 import { eventually } from "../support/wait.mjs";
 import { startReceiver, status, webhookSecret } from "../support/webhook.mjs";
 
-const sql = ({ data }, statement) =>
-  execFileSync("sqlite3", [join(data, "latch.db"), statement], {
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
 const feed = (server) => allPages(server, "/events?type=item,use,money,emit,join,leave&limit=1000");
 
-function assertNowhere(server, ...terms) {
-  const rows = sql(server, ".dump").split("\n");
-  const files = readdirSync(server.data).filter((name) => name.startsWith("latch.db"));
+async function assertNowhere(server, ...terms) {
+  const rows = (await dump(server)).split("\n");
+  const saved = await savedText(server);
   for (const term of terms) {
     assert.deepEqual(
       rows.filter((row) => row.includes(term)),
       [],
     );
-    for (const file of files)
-      assert.ok(!readFileSync(join(server.data, file)).includes(term), `${term} is in ${file}`);
+    assert.ok(!saved.includes(Buffer.from(term).toString("latin1")), `${term} is in the files`);
   }
 }
 
@@ -99,7 +94,7 @@ for (const how of ["loaded", "unloaded", "pruned"]) {
 
     const { alias, compacted } = await server.must("DELETE", playerPath(login));
     assert.equal(compacted, true);
-    assertNowhere(server, id, name, login);
+    await assertNowhere(server, id, name, login);
     if (how === "loaded") {
       await client.next("closing", { reason: "kicked" });
       await bo.until(() =>
@@ -127,7 +122,7 @@ for (const how of ["loaded", "unloaded", "pruned"]) {
       to: { type: "stash" },
     });
     await server.restart();
-    assertNowhere(server, id, name, login);
+    await assertNowhere(server, id, name, login);
     const makers = (await server.must("GET", "/instances?player=bo")).data.map(
       ({ vars }) => vars.maker,
     );
@@ -172,22 +167,21 @@ test("a short id, or a name that others or the game use, leaves others' text alo
   await assertAuditClean();
 });
 
-async function restartAfter(server, statement) {
-  await server.stop();
-  sql(server, statement);
-  await server.start();
-}
+const addBatches = (count, events) =>
+  `WITH added AS (INSERT INTO batches (events) SELECT ${events} FROM generate_series(1, ${count}) RETURNING id)`;
 
 test("play goes on during a long erasure, and a crash only delays it", async (t) => {
   const { server, give, assertAuditClean } = await startDesk(t);
   await give("longtimer", "gem");
   await restartAfter(
     server,
-    `INSERT INTO uses SELECT value + (SELECT max(seq) FROM ledger), unixepoch() * 1000, 'u', 'hall', 'longtimer', 'sign', 'read'
+    { sqlite: `INSERT INTO uses SELECT value + (SELECT max(seq) FROM ledger), unixepoch() * 1000, 'u', 'hall', 'longtimer', 'sign', 'read'
      FROM generate_series(1, 300000)`,
+      postgres: `${addBatches(100, 200)} INSERT INTO uses
+     SELECT id, n, clock_ms(), 'u', 'hall', 'longtimer', 'sign', 'read' FROM added, generate_series(0, 199) AS n` },
   );
   const bo = await server.player("bo", hall);
-  const left = () => Number(sql(server, "SELECT count(*) FROM uses WHERE player = 'longtimer'"));
+  
   const erasing = server.http("DELETE", "/players/longtimer").catch(() => {});
   await eventually(
     async () => (await server.must("GET", "/players?id=longtimer")).data.length === 0,
@@ -195,12 +189,12 @@ test("play goes on during a long erasure, and a crash only delays it", async (t)
   await bo.must("interact", { object: "sign", option: "read" });
   await server.kill();
   await erasing;
-  assert.ok(left() > 0);
-  assert.match((await runLatch(["audit", "--data", server.data])).stderr, /being erased/);
+  assert.ok((await sql(server, "SELECT count(*) FROM uses WHERE player = 'longtimer'")) > 0);
+  assert.match((await runLatch(["audit", ...server.storeFlags])).stderr, /being erased/);
 
   await server.start();
   await eventually(() => server.stderr.includes("player_erased"));
-  assertNowhere(server, "longtimer");
+  await assertNowhere(server, "longtimer");
   await assertAuditClean();
 });
 
@@ -209,9 +203,12 @@ test("a return during an erasure does not bring the name back", async (t) => {
   await give("bo", "gem");
   await restartAfter(
     server,
-    `INSERT INTO ledger (seq, at_ms, kind, item, count, instance, from_place, to_place, cause)
+    { sqlite: `INSERT INTO ledger (seq, at_ms, kind, item, count, instance, from_place, to_place, cause)
      SELECT seq + value, at_ms, 'move', item, count, instance, to_place, to_place, cause
      FROM ledger, generate_series(1, 100000)`,
+      postgres: `${addBatches(500, 200)} INSERT INTO ledger (batch, n, at_ms, kind, item, count, instance, from_place, to_place, cause)
+     SELECT id, place, at_ms, 'move', item, count, instance, to_place, to_place, cause
+     FROM ledger, added, generate_series(0, 199) AS place` },
   );
   const bar = await give("longtimer", "bar", { vars: { maker: "longtimer" } });
   await act("longtimer", { type: "take", item: "bar" });
@@ -237,7 +234,7 @@ test("a login during its former guest's erasure starts afresh, under its own id"
   await client.next("closing", { reason: "kicked" });
   assert.equal((await again.must("hello", { protocol: 1, token })).player, "steam:7");
   await erasing;
-  assertNowhere(server, id);
+  await assertNowhere(server, id);
   await desk.assertAuditClean();
 });
 
@@ -254,7 +251,7 @@ test("an erasure reaches the live feed, a webhook's retry, its own key, and any 
 
   const headers = { "idempotency-key": "erase-leaver" };
   const { alias } = await server.must("DELETE", "/players/leaver", undefined, { headers });
-  assertNowhere(server, "leaver");
+  await assertNowhere(server, "leaver");
   const live = await openStream(server, `/live?player=${alias}&type=use`);
   assert.doesNotMatch(JSON.stringify(await live.find(({ type }) => type === "use")), /leaver/);
 

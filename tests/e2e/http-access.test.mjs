@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { jwtVerify } from "jose";
 import { openStream, plainRequest, refused, signIn, textOf } from "../support/admin.mjs";
 import { adminKey, startServer, tokenSecret } from "../support/server.mjs";
+import { savedText } from "../support/stored.mjs";
 import { eventually } from "../support/wait.mjs";
 
 const password = "correct horse";
@@ -67,8 +68,7 @@ test("a session outlives a crash, ends on signing out, and leaves no secret behi
   assert.match(ada.setCookie, /; HttpOnly; SameSite=Strict$/);
 
   await server.kill();
-  const files = readdirSync(server.data, { withFileTypes: true }).filter((file) => file.isFile());
-  const kept = files.map(({ name }) => readFileSync(join(server.data, name), "latin1")).join();
+  const kept = await savedText(server);
   assert.match(kept, /\$argon2id\$/);
   for (const secret of [password, key, adminKey, ada.cookie.split("=")[1]])
     assert.ok(!(kept + server.stdout + server.stderr).includes(secret));

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { refused, signIn } from "../support/admin.mjs";
 import { runLatch, startServer } from "../support/server.mjs";
+import { sql } from "../support/stored.mjs";
 
 const password = "correct horse";
 const create = (server, name, role = "viewer") =>
@@ -11,7 +12,7 @@ const create = (server, name, role = "viewer") =>
 const attempt = (server, name, guess) =>
   server.http("POST", "/session", { name, password: guess }, { key: null });
 const reset = (server, name) =>
-  runLatch(["admin", "--data", server.data, name], { env: { LATCH_ADMIN_PASSWORD: "a new one" } });
+  runLatch(["admin", ...server.storeFlags, name], { env: { LATCH_ADMIN_PASSWORD: "a new one" } });
 
 test("a name is one account in any case, and keeps the case that it was made in", async (t) => {
   const server = await startServer(t);
@@ -35,7 +36,7 @@ test("two accounts that an older release told apart by case both go on working",
   await create(server, "other");
   await server.stop();
   const rename = "UPDATE accounts SET name = 'dee' WHERE name = 'other'";
-  execFileSync("sqlite3", [join(server.data, "latch.db"), rename]);
+  await sql(server, rename);
   assert.match((await reset(server, "DEE")).stderr, /Spell one exactly/);
   await server.start();
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { give, signIn } from "../support/admin.mjs";
 import { makeToken, startServer } from "../support/server.mjs";
+import { onPostgres, restartAfter } from "../support/stored.mjs";
 
 const password = "correct horse";
 
@@ -17,13 +18,6 @@ async function named(server, sub, name) {
   const client = await server.connect();
   await client.must("hello", { protocol: 1, token: await makeToken({ sub, name }) });
   await client.must("join", { room: "station" });
-}
-
-/** Runs SQL on the database of a server that is stopped meanwhile. */
-async function rewrite(server, sql) {
-  await server.stop();
-  execFileSync("sqlite3", ["-bail", join(server.data, "latch.db"), sql]);
-  await server.start();
 }
 
 test("each change reads as a sentence, with names and links", async (t) => {
@@ -153,7 +147,7 @@ test("only an admin reads of accounts, sign-ins, keys and backups", async (t) =>
   await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
   const ada = await signIn(server, { name: "ada", password });
   await ada.http("PUT", "/session/password", { current: password, password });
-  await server.must("GET", `/backups/${(await server.must("POST", "/backups")).file}`);
+  if (!onPostgres) await server.must("GET", `/backups/${(await server.must("POST", "/backups")).file}`);
   await server.must("PUT", "/items/keys", {});
   for (const role of ["viewer", "support", "designer"]) {
     const { key } = await server.must("POST", "/keys", { name: role, role });
@@ -161,5 +155,5 @@ test("only an admin reads of accounts, sign-ins, keys and backups", async (t) =>
     assert.deepEqual(await sentences(server, "", { key }), expected);
     assert.deepEqual(await sentences(server, "ada", { key }), []);
   }
-  assert.equal((await sentences(server)).length, 9);
+  assert.equal((await sentences(server)).length, onPostgres ? 7 : 9);
 });

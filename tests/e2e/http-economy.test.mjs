@@ -7,6 +7,7 @@ import test from "node:test";
 import { allPages, refused } from "../support/admin.mjs";
 import { scratchFolder } from "../support/folder.mjs";
 import { runLatch, startServer } from "../support/server.mjs";
+import { backUp } from "../support/stored.mjs";
 
 const content = {
   format: 1,
@@ -93,15 +94,14 @@ test("a range that is not one is refused", async (t) => {
 
 test("the totals are those of the ledger after a kill, and after a restore", async (t) => {
   const server = await shop(t);
-  const backup = scratchFolder(t)("backup.db");
-  copyFileSync(join(server.data, "backups", (await server.must("POST", "/backups")).file), backup);
+  const restore = await backUp(server);
   await server.must("POST", "/players/ada/actions", { actions: [{ type: "give", item: "rope" }] });
   await server.kill();
   await server.start();
   assert.equal((await server.must("GET", "/economy/items/rope")).exists, 4);
 
   await server.stop();
-  assert.equal((await runLatch(["restore", "--data", server.data, backup])).status, 0);
+  await restore();
   await server.start();
   assert.deepEqual((await server.must("GET", "/economy")).data, totals);
   assert.deepEqual((await server.must("GET", "/audit")).differences, []);

@@ -10,6 +10,7 @@ import { deflateSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
 import { openStream, plainRequest, refused, textOf } from "../support/admin.mjs";
 import { adminKey, binary, memoryCap, root, runLatch, startServer } from "../support/server.mjs";
+import { holdCommits } from "../support/stored.mjs";
 import { eventually, within } from "../support/wait.mjs";
 
 // The sanitizer samples memory, so a cap near a peak fails by chance. The highest here is 415 MiB.
@@ -95,16 +96,13 @@ test("bodies that wait for the disk may have 262,144 values in all", async (t) =
   const act = () => server.http("POST", "/rooms/station/actions", body);
   await server.player("ada", "station");
 
-  const holder = spawn("sqlite3", [join(server.data, "latch.db")]);
-  t.after(() => holder.kill());
-  holder.stdin.write(".timeout 5000\nBEGIN IMMEDIATE;\n.shell echo held\n");
-  await once(holder.stdout, "data");
+  const release = await holdCommits(t, server);
   const answers = list(5, act);
   await eventually(async () => {
     const metrics = await textOf(await plainRequest(server, "/metrics", { headers }));
     return metrics.includes(`latch_http_body_bytes ${5 * body.length}\n`);
   });
-  holder.stdin.end();
+  await release();
   const statuses = (await Promise.all(answers)).map(({ status }) => status);
   assert.deepEqual(statuses.sort(), [200, 200, 200, 200, 503]);
   assert.equal((await act()).status, 200);

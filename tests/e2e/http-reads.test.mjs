@@ -6,22 +6,17 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { give, openStream, rawSocket, refused, signIn } from "../support/admin.mjs";
 import { adminKey, startServer } from "../support/server.mjs";
+import { onPostgres, restartAfter, sqliteOnly } from "../support/stored.mjs";
 import { eventually } from "../support/wait.mjs";
 
 const counting = (last) =>
   `WITH RECURSIVE numbers (n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM numbers WHERE n < ${last})`;
 
-async function changeDatabase(server, sql) {
-  await server.stop();
-  execFileSync("sqlite3", [join(server.data, "latch.db"), sql]);
-  await server.start();
-}
-
 // The audit starts from this table, so it then takes hours, on any machine.
 const endlessAudit = `
   ALTER TABLE opening_balances RENAME TO balances;
   CREATE VIEW opening_balances AS ${counting(1e12)}
-    SELECT balances.* FROM numbers LEFT JOIN balances WHERE n < 0;`;
+    SELECT balances.* FROM numbers LEFT JOIN balances ON true WHERE n < 0;`;
 
 const ask = (server, line) =>
   rawSocket(server, `${line} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${adminKey}\r\n\r\n`);
@@ -37,7 +32,7 @@ async function fillQueue(server, line) {
 
 test("audits wait in a queue of their own, and end when their callers hang up", async (t) => {
   const server = await startServer(t);
-  await changeDatabase(server, endlessAudit);
+  await restartAfter(server, endlessAudit);
   const audits = await fillQueue(server, "GET /api/v1/audit");
 
   const account = { name: "ada", password: "correct horse" };
@@ -53,14 +48,14 @@ test("audits wait in a queue of their own, and end when their callers hang up", 
     [],
   );
 
-  const backup = server.must("POST", "/backups");
+  const backup = server.http("POST", "/backups");
   for (const audit of audits) audit.destroy();
-  assert.match((await backup).file, /^latch-/);
+  assert.match((await backup).text, onPostgres ? /pg_dump/ : /"file":"latch-/);
 });
 
-test("a backup is made though its caller has hung up", async (t) => {
+test("a backup is made though its caller has hung up", sqliteOnly("backups"), async (t) => {
   const server = await startServer(t);
-  await changeDatabase(server, endlessAudit);
+  await restartAfter(server, endlessAudit);
   const audits = await fillQueue(server, "GET /api/v1/audit");
   (await ask(server, "POST /api/v1/backups")).end();
   for (const audit of audits) audit.destroy();
@@ -72,8 +67,8 @@ test("a search that proves slow waits with the audits, and is then answered whol
   const crowd = `
     INSERT INTO players (id, name, guest, x, y, z, look_x, look_y, look_z, travel_has_pos, travel_x,
       travel_y, travel_z, seen_ms)
-    ${counting(50_000)} SELECT 'p' || n, '', 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0 FROM numbers;`;
-  await changeDatabase(server, endlessAudit + crowd);
+    ${counting(50_000)} SELECT 'p' || n, '', false, 0, 0, 0, 0, 0, 1, false, 0, 0, 0, 0 FROM numbers;`;
+  await restartAfter(server, endlessAudit + crowd);
   const audits = await fillQueue(server, "GET /api/v1/audit");
   const line = "GET /api/v1/players?search=p49999";
   const searches = await Promise.all(Array.from({ length: 9 }, () => ask(server, line)));
@@ -88,7 +83,7 @@ test("a search that proves slow waits with the audits, and is then answered whol
 
 test("a stop does not wait for slow reads, and tells their callers", async (t) => {
   const server = await startServer(t);
-  await changeDatabase(server, endlessAudit);
+  await restartAfter(server, endlessAudit);
   const audits = await fillQueue(server, "GET /api/v1/audit");
   await server.stop();
   await eventually(() => audits.every(({ received }) => /503 .*is stopping/s.test(received)));
@@ -127,7 +122,7 @@ test("the feed's filters hold for pages and streams", async (t) => {
 
 test("a filtered page searches 20,000 events, and the next goes on from there", async (t) => {
   const server = await startServer(t, { flags: [] });
-  await changeDatabase(
+  await restartAfter(
     server,
     `INSERT INTO uses ${counting(45_000)} SELECT n, unixepoch() * 1000, 'u' || n, 'hall',
        iif(n IN (20000, 40001), 'ada', 'bo'), 'door', 'open' FROM numbers`,

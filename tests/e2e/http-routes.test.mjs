@@ -8,6 +8,7 @@ import SwaggerParser from "@apidevtools/swagger-parser";
 import { give, plainRequest, png, refused, signIn } from "../support/admin.mjs";
 import { checkResponse, operations } from "../support/openapi.mjs";
 import { root, startServer, station } from "../support/server.mjs";
+import { onPostgres } from "../support/stored.mjs";
 
 const roles = ["anyone", "login", "viewer", "support", "designer", "admin"];
 
@@ -94,6 +95,7 @@ test("each route answers its own role and those above, and refuses the rest", as
     getStore: () => ["mail"],
     actOnStore: () => ["mail", { actions: [{ type: "emit", name: "bell" }] }],
     downloadBackup: async () => [(await server.must("POST", "/backups")).file],
+    ...(onPostgres && { createBackup: () => [null, undefined, 400], downloadBackup: () => ["none", undefined, 404] }),
     getHistory: () => [instance.id],
     returnInstance: () => [instance.id, { player: "ada" }],
     banPlayer: () => ["ada", { reason: "Testing" }],

@@ -9,6 +9,7 @@ import { allPages, give, openStream, refused } from "../support/admin.mjs";
 import { checkShape } from "../support/openapi.mjs";
 import { checkMessage } from "../support/protocol.mjs";
 import { startServer } from "../support/server.mjs";
+import { holdCommits } from "../support/stored.mjs";
 import { eventually, sleep } from "../support/wait.mjs";
 
 const pickUp = { object: "pry_bar_1", option: "pick_up" };
@@ -24,10 +25,8 @@ test("no answer or stream tells of a change before it is saved", async (t) => {
 
   // Another writer holds the database for a second, as a slow disk would.
   const heldFromMs = performance.now();
-  const holder = spawn("sqlite3", [join(server.data, "latch.db")]);
-  const released = once(holder, "close");
-  holder.stdin.end(".timeout 5000\nBEGIN IMMEDIATE;\n.shell echo held; sleep 1\nROLLBACK;\n");
-  await once(holder.stdout, "data");
+  const release = await holdCommits(t, server);
+  const released = sleep(1000).then(release);
 
   const hasBar = (path, list) =>
     eventually(async () =>

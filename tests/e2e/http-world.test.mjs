@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { allPages, give, refused } from "../support/admin.mjs";
 import { startServer } from "../support/server.mjs";
+import { onPostgres } from "../support/stored.mjs";
 import { walkUpTo } from "../support/walk.mjs";
 
 const once = (key) => ({ headers: { "idempotency-key": key } });
@@ -198,7 +199,7 @@ test("a refusal or a dry run does not use up a key, and each kind of POST keeps 
     ["/rooms/station/reset"],
     ["/import", "id\ngem\n"],
     ["/revisions/1/restore"],
-    ["/backups"],
+    ...(onPostgres ? [] : [["/backups"]]),
     ["/accounts", { name: "ada", password: "correct horse", role: "admin" }],
     ["/keys", { name: "shop", role: "viewer" }],
   ]) {
@@ -210,5 +211,5 @@ test("a refusal or a dry run does not use up a key, and each kind of POST keeps 
     assert.equal(second.headers.get("idempotent-replayed"), "true");
   }
   assert.equal((await server.must("GET", "/rooms")).data.length, 2);
-  assert.equal((await server.must("GET", "/backups")).data.length, 1);
+  assert.equal((await server.must("GET", "/backups")).data.length, onPostgres ? 0 : 1);
 });

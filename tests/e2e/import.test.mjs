@@ -149,7 +149,7 @@ test("a changed map updates a running room and keeps its live state", async (t) 
   assertLiveState(ada);
   await server.restart();
   assertLiveState(await server.player("ada", "cellar"));
-  assert.equal((await runLatch(["audit", "--data", server.data])).status, 0);
+  assert.equal((await runLatch(["audit", ...server.storeFlags])).status, 0);
 });
 
 test("a lever drawn on a wall can be pulled", async (t) => {

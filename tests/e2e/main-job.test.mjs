@@ -75,7 +75,7 @@ test("the bar opens the store door for everyone, and both survive kill -9", asyn
   assert.deepEqual(back.inventory.instances, [bar]);
   assert.ok(!back.objects.has("pry_bar_1"));
   assert.equal(back.objects.get("store_door").state, "open");
-  assert.equal((await runLatch(["audit", "--data", server.data])).status, 0);
+  assert.equal((await runLatch(["audit", ...server.storeFlags])).status, 0);
 });
 
 test("a release, a step, a close or a reset cancels the hold and frees the door", async (t) => {

@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { root, runLatch, startServer } from "../support/server.mjs";
+import { onPostgres } from "../support/stored.mjs";
 import { eventually } from "../support/wait.mjs";
 import { walk, walkUpTo } from "../support/walk.mjs";
 
@@ -47,7 +48,7 @@ async function empty(client, object, option, to = { type: "carried" }) {
 }
 
 async function assertSound(server) {
-  const { status, stdout } = await runLatch(["audit", "--data", server.data]);
+  const { status, stdout } = await runLatch(["audit", ...server.storeFlags]);
   assert.equal(status, 0, stdout);
   assert.doesNotMatch(server.stderr, /content_fault/);
 }
@@ -416,11 +417,11 @@ test("--example names its games, and never replaces another", async (t) => {
   assert.match(unknown.stderr, /one of station\|outpost, not "castle"/);
 
   const server = await startServer(t);
-  await eventually(() => server.stdout.includes(`--example outpost --data ${server.data}/outpost`));
+  if (!onPostgres) await eventually(() => server.stdout.includes(`--example outpost --data ${server.data}/outpost`));
   const before = await server.must("GET", "/content");
   await server.stop();
   const ports = ["--game", "127.0.0.1:0", "--admin", "127.0.0.1:0"];
-  const refused = await runLatch(["serve", "--data", server.data, ...ports, ...flags]);
+  const refused = await runLatch(["serve", ...server.storeFlags, ...ports, ...flags]);
   assert.equal(refused.status, 1);
   assert.match(refused.stderr, /holds another game/);
 

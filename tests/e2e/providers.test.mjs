@@ -18,6 +18,7 @@ import {
   startProvider,
 } from "../support/provider.mjs";
 import { makeToken, root, runLatch, startServer, tokenSecret } from "../support/server.mjs";
+import { sqliteOnly } from "../support/stored.mjs";
 
 const nowS = () => Math.floor(Date.now() / 1000);
 const keys = ["RS256", "ES256", "EdDSA"].map((alg) => makeKey(alg, alg.toLowerCase()));
@@ -400,7 +401,7 @@ test("settings that cannot work stop the server, with the cause, before it opens
   }
 });
 
-test("the provider's secret must differ from the one in the data folder too", async (t) => {
+test("the provider's secret must differ from the one in the data folder too", sqliteOnly("the folder's secret"), async (t) => {
   const env = { LATCH_TOKEN_SECRET: undefined };
   const server = await startServer(t, { env });
   await server.stop();

@@ -237,7 +237,7 @@ describe("scripts", () => {
   });
 
   test("the ledger adds up after all that", async () => {
-    const { status, stdout } = await runLatch(["audit", "--data", server.data]);
+    const { status, stdout } = await runLatch(["audit", ...server.storeFlags]);
     assert.equal(status, 0, stdout);
   });
 });

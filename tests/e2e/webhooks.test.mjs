@@ -9,6 +9,7 @@ import { Webhook } from "standardwebhooks";
 import { allPages, give, plainRequest, textOf } from "../support/admin.mjs";
 import { scratchFolder } from "../support/folder.mjs";
 import { adminKey, runLatch, startServer } from "../support/server.mjs";
+import { backUp, savedText, sqliteOnly } from "../support/stored.mjs";
 import { eventually, sleep } from "../support/wait.mjs";
 import {
   assertDelivered,
@@ -180,7 +181,7 @@ test("its place outlasts a run without it, and a change of address", async (t) =
   await assertDelivered(server, second, ["meanwhile"]);
 });
 
-test("a second server on the same data is refused, and sends nothing", async (t) => {
+test("a second server on the same data is refused, and sends nothing", sqliteOnly("the folder's lock"), async (t) => {
   const [receiver, other] = [await startReceiver(t, hang), await startReceiver(t)];
   const server = await startSender(t, receiver);
   await emit(server, ["one"]);
@@ -199,12 +200,12 @@ test("a restore is told to the receiver, and no id comes again with another body
   const server = await startSender(t, receiver);
   await emit(server, ["kept"]);
   await assertDelivered(server, receiver, ["kept"]);
-  const { file } = await server.must("POST", "/backups");
+  const restore = await backUp(server);
   await emit(server, ["undone"]);
   await assertDelivered(server, receiver, ["kept", "undone"]);
 
   await server.stop();
-  assert.equal((await runLatch(["restore", "--data", server.data, file])).status, 0);
+  await restore();
   await server.start();
   await eventually(() => server.stderr.includes("webhook_restored"));
   await server.restart();
@@ -393,7 +394,7 @@ test("the address's password, path and query reach the receiver and nothing else
 
   const shown = JSON.stringify(report) + (await metrics(server));
   await server.stop();
-  const saved = readFileSync(join(server.data, "latch.db"), "latin1");
+  const saved = await savedText(server);
   for (const text of [shown, server.stdout, server.stderr, saved])
     assert.ok(!text.includes("hush") && !text.includes(webhookSecret.slice(6)));
 });
