@@ -22,6 +22,9 @@ void cli_errors_to_log(void);
 
 /* Until progress_end(), says now and then that `doing` goes on. A quick job says nothing. */
 NEVER_NULL struct progress *progress_begin(const char *doing);
+/* The same, for a job that says what it is doing. `describe` is called on another thread. */
+typedef void progress_describer(void *context, char *text, size_t size);
+NEVER_NULL struct progress *progress_begin_described(progress_describer *describe, void *context);
 void progress_end(struct progress *progress);
 
 /* One line of standard input, without its end. A terminal gets `prompt`, and does not echo. */
@@ -55,6 +58,8 @@ enum subcommand_bit {
     CLI_BOTS = 1 << 8,
     CLI_HEALTH = 1 << 9,
     CLI_EXPORT = 1 << 10,
+    CLI_COPY = 1 << 11,
+    CLI_NEW_TIMELINE = 1 << 12,
 };
 
 enum { ROLE_NOT_GIVEN = -1 };
@@ -71,7 +76,7 @@ struct webhook_flags {
 
 /* A command gets the fields of its own flags. The rest are zero, but for `role` and `example`. */
 struct settings {
-    const char *operand; /* Or NULL. */
+    const char *operand, *second_operand; /* Or NULL. */
     cJSON *import_options;
     struct store_options store; /* Also from `data`, `backups_kept` and the environment. */
 
@@ -124,7 +129,14 @@ void flag_variable(const struct flag *flag, char name[VARIABLE_NAME_SIZE]);
 bool flag_set(const struct flag *flag, const char *text, struct settings *settings,
               char expected[EXPECTATION_SIZE]);
 
+/* ---- data_folder.c ---- */
+/* False, having said why, if files that this made there would be closed to the server. */
+bool cli_may_write(const char *data);
+void cli_print_audit(const struct answer *report);
+
 /* ---- secrets.c ---- */
+#define TOKEN_SECRET_FILE "token-secret"
+
 /* Each `secret` is left for free(), or NULL if there is none. A call that fails says why. */
 
 /* The variable's value, or what is in the file that its _FILE form names. */
@@ -186,6 +198,8 @@ bool cli_export(const struct settings *settings);
 bool cli_audit(const struct settings *settings);
 bool cli_backup(const struct settings *settings);
 bool cli_restore(const struct settings *settings);
+bool cli_copy(const struct settings *settings);
+bool cli_new_timeline(const struct settings *settings);
 bool cli_admin(const struct settings *settings);
 bool cli_token(const struct settings *settings);
 bool cli_bots(const struct settings *settings);

@@ -23,7 +23,7 @@ static bool ask(const struct settings *settings, enum query_kind kind, const cha
     return !answer->refusal.reason || cli_error("%s", answer->refusal.message);
 }
 
-static void print_audit(const struct answer *report) {
+void cli_print_audit(const struct answer *report) {
     EACH(const struct answer_row, row, report->rows) {
         printf("%s: ", row->difference.kind);
         if (row->difference.instance) printf("instance %s: ", row->difference.instance);
@@ -44,21 +44,23 @@ bool cli_audit(const struct settings *settings) {
         puts(buffer_text(&text));
         buffer_free(&text);
     } else {
-        print_audit(&report);
+        cli_print_audit(&report);
     }
     bool clean = !report.audit.difference_count;
     answer_free(&report);
     return clean;
 }
 
-/* Files that root made in the server's folder would be closed to the server. */
-static bool may_write(const struct settings *settings) {
+bool cli_may_write(const char *data) {
     struct stat status;
-    bool found = stat(file_path_join(settings->data, DATABASE_FILE).text, &status) == 0 ||
-                 stat(settings->data, &status) == 0;
+    bool found = stat(file_path_join(data, DATABASE_FILE).text, &status) == 0 || stat(data, &status) == 0;
     if (geteuid() != 0 || !found || status.st_uid == 0) return true;
-    return cli_error("%s is not root's. Run this as its owner: sudo -u '#%u' latch ...",
-                     settings->data, (unsigned)status.st_uid);
+    return cli_error("%s is not root's. Run this as its owner: sudo -u '#%u' latch ...", data,
+                     (unsigned)status.st_uid);
+}
+
+static bool may_write(const struct settings *settings) {
+    return settings->store.database || cli_may_write(settings->data);
 }
 
 static struct file_path in_backups(const struct settings *settings, const char *name) {
@@ -76,6 +78,7 @@ static bool back_up_to(const struct settings *settings, const char *path) {
 }
 
 bool cli_backup(const struct settings *settings) {
+    if (settings->store.database) return cli_error(POSTGRES_HAS_BACKUPS);
     if (settings->operand) return back_up_to(settings, settings->operand);
     struct answer made = {0};
     if (!may_write(settings) || !ask(settings, QUERY_BACKUP, "Backing up", &made)) return false;
@@ -85,6 +88,8 @@ bool cli_backup(const struct settings *settings) {
 }
 
 bool cli_restore(const struct settings *settings) {
+    if (settings->store.database)
+        return cli_error(POSTGRES_HAS_BACKUPS " After a restore, run `latch new-timeline`.");
     if (!may_write(settings)) return false;
     struct file_path listed = in_backups(settings, settings->operand);
     const char *path = settings->operand;
@@ -136,7 +141,7 @@ static bool save_account(const struct settings *settings, struct store *store,
     records_free(&changes);
     if (!done) return cli_error("%s", refusal.reason ? refusal.message : store_error(store));
     printf("%s can now sign in, as %s, to the server on %s.\n", name, role_names[wanted.role],
-           settings->data);
+           settings->store.database ? "that database" : settings->data);
     return true;
 }
 

@@ -15,7 +15,7 @@ static const struct subcommand {
     const char *name;
     enum subcommand_bit bit;
     bool (*run)(const struct settings *settings);
-    const char *operand; /* In brackets if it may be left out; "" if it takes none. */
+    const char *operand; /* In brackets if it may be left out; "" if it takes none. It may be two. */
     const char *summary, *more;
 } subcommands[] = {
     {"serve", CLI_SERVE, cli_serve, "", "Run the service",
@@ -44,9 +44,16 @@ static const struct subcommand {
     {"restore", CLI_RESTORE, cli_restore, "FILE", "Replace the database with a backup",
      "Stop the server first. FILE is a path, or a name in the data folder's backups/.\n"
      "The database that was there is kept in backups/."},
+    {"copy", CLI_COPY, cli_copy, "FROM TO", "Move a game between a data folder and PostgreSQL",
+     "Each is a data folder or a postgres:// URL. Stop every server first. TO must have no game.\n"
+     "The copy is audited, and is kept whole or not at all. PostgreSQL's password is\n"
+     "LATCH_DATABASE_PASSWORD or LATCH_DATABASE_PASSWORD_FILE."},
+    {"new-timeline", CLI_NEW_TIMELINE, cli_new_timeline, "",
+     "Expire event cursors after a restore of PostgreSQL",
+     "Stop every node first. Followers of the feed then know to read the state afresh."},
     {"admin", CLI_ADMIN, cli_admin, "NAME", "Make an account, or reset its password",
-     "Stop the server first. The password is asked for, or read from standard input,\n"
-     "LATCH_ADMIN_PASSWORD or LATCH_ADMIN_PASSWORD_FILE. The account's sessions end."},
+     "Stop the server first, unless it has --database. The password is asked for, or read from\n"
+     "standard input, LATCH_ADMIN_PASSWORD or LATCH_ADMIN_PASSWORD_FILE. The account's sessions end."},
     {"token", CLI_TOKEN, cli_token, "PLAYER", "Print a token for a player or a host",
      "It is signed with LATCH_TOKEN_SECRET, or else the secret in the data folder."},
     {"bots", CLI_BOTS, cli_bots, "", "Fill a room with players that use things, shop and trade",
@@ -60,7 +67,7 @@ static void print_overview(FILE *to) {
           "Usage: latch COMMAND [FLAGS]\n\nCommands:\n",
           to);
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-        fprintf(to, "  %-8s %s\n", subcommands[i].name, subcommands[i].summary);
+        fprintf(to, "  %-12s %s\n", subcommands[i].name, subcommands[i].summary);
     fputs("\nTry `latch serve --demo`, `latch COMMAND --help` or `latch --version`.\n", to);
 }
 
@@ -145,7 +152,7 @@ static bool read_flag(struct parser *parser, const char *word) {
 }
 
 static bool read_words(struct parser *parser) {
-    const char *operand = parser->subcommand->operand;
+    const char *operand = parser->subcommand->operand, *second = strchr(operand, ' ');
     for (bool flags_ended = false; *parser->words;) {
         const char *word = *parser->words++;
         if (!flags_ended && text_equal(word, "--")) {
@@ -154,12 +161,15 @@ static bool read_words(struct parser *parser) {
             if (!read_flag(parser, word)) return false;
         } else if (*operand && !parser->settings->operand) {
             parser->settings->operand = word;
+        } else if (second && !parser->settings->second_operand) {
+            parser->settings->second_operand = word;
         } else {
             return cli_error("\"%s\" was not expected.", word);
         }
     }
-    return parser->settings->operand || !*operand || *operand == '[' ||
-           cli_error("%s is missing.", operand);
+    if (!parser->settings->operand && *operand && *operand != '[')
+        return cli_error("%.*s is missing.", (int)strcspn(operand, " "), operand);
+    return !second || parser->settings->second_operand || cli_error("%s is missing.", second + 1);
 }
 
 /* What no flag said comes from its variable, or else its default. */

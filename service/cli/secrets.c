@@ -7,8 +7,6 @@
 #include <sodium.h>
 #include <unistd.h>
 
-#define TOKEN_SECRET_FILE "token-secret"
-
 static bool read_without_line_end(struct buffer *file, const char *path) {
     if (!buffer_add_file(file, path)) return false;
     while (file->size && strchr("\r\n", file->bytes[file->size - 1])) file->size--;

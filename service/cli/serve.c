@@ -113,6 +113,8 @@ static bool open_store(struct server *server) {
     char error[ERROR_SIZE];
     struct store_options options = server->settings->store;
     if (options.database) {
+        if (server->settings->backup_every_ms)
+            return cli_error("Leave out --backup-every. " POSTGRES_HAS_BACKUPS);
         if (!serve_node_open(&server->node, server->settings, server->token_secret,
                              server->previous_token_secret))
             return false;

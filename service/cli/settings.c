@@ -12,6 +12,8 @@
 
 enum {
     CLI_DATA = CLI_SERVE | CLI_AUDIT | CLI_BACKUP | CLI_RESTORE | CLI_ADMIN | CLI_TOKEN | CLI_BOTS,
+    /* Backups have it so that they refuse, and do not quietly turn to the data folder. */
+    CLI_DATABASE = CLI_SERVE | CLI_AUDIT | CLI_BACKUP | CLI_RESTORE | CLI_ADMIN | CLI_NEW_TIMELINE,
 };
 
 // clang-format off
@@ -20,7 +22,7 @@ enum {
 static const struct flag flags[] = {
     {"data", CLI_DATA, FIELD(TEXT, data), "DIR", "./data",
      .help = "The data folder"},
-    {"database", CLI_SERVE | CLI_AUDIT | CLI_ADMIN, FIELD(TEXT, store.database), "URL",
+    {"database", CLI_DATABASE, FIELD(TEXT, store.database), "URL",
      .help = "PostgreSQL in place of the data folder: postgres://USER@HOST/NAME"},
     {"game", CLI_SERVE | CLI_BOTS, FIELD(ENDPOINT, game), "ADDR:PORT", "127.0.0.1:7420",
      .help = "The game port"},

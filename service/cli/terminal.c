@@ -26,7 +26,8 @@ bool cli_error(const char *format, ...) {
 enum { SECOND_NS = 1000000000, PIPED_PROGRESS_EVERY_S = 10 };
 
 struct progress {
-    const char *doing;
+    progress_describer *describe;
+    void *context;
     bool ended;
     uv_mutex_t mutex;
     uv_cond_t ending;
@@ -41,18 +42,29 @@ static void show_progress(void *context) {
     while (!progress->ended) {
         if (uv_cond_timedwait(&progress->ending, &progress->mutex, SECOND_NS) == 0) continue;
         seconds++;
+        char doing[128];
+        progress->describe(progress->context, doing, sizeof doing);
         if (terminal)
-            fprintf(stderr, "\r%s... %d s", progress->doing, seconds);
+            fprintf(stderr, "\r%s... %d s\033[K", doing, seconds);
         else if (seconds % PIPED_PROGRESS_EVERY_S == 1)
-            fprintf(stderr, "%s... %d s\n", progress->doing, seconds);
+            fprintf(stderr, "%s... %d s\n", doing, seconds);
     }
     uv_mutex_unlock(&progress->mutex);
     if (terminal && seconds) fputc('\n', stderr);
 }
 
+static void describe_plainly(void *doing, char *text, size_t size) {
+    text_copy(text, size, doing);
+}
+
 struct progress *progress_begin(const char *doing) {
+    return progress_begin_described(describe_plainly, (void *)doing);
+}
+
+struct progress *progress_begin_described(progress_describer *describe, void *context) {
     struct progress *progress = mem_alloc(sizeof *progress);
-    progress->doing = doing;
+    progress->describe = describe;
+    progress->context = context;
     if (uv_mutex_init(&progress->mutex) || uv_cond_init(&progress->ending) ||
         uv_thread_create(&progress->thread, show_progress, progress))
         abort();

@@ -1,6 +1,7 @@
 /* A round is one statement: the fence, and then a call for each table that it writes. */
 #include "base/map.h"
 #include "store/postgres/internal.h"
+#include "store/postgres/reading.h"
 #include "store/sql/revisions.h"
 #include "store/supply.h"
 
@@ -66,7 +67,7 @@ static bool *find_superseded(const struct records *records, struct row *row) {
 
 struct round_summary {
     int64_t events;
-    bool saves_access;
+    bool saves_access, erases;
 };
 
 static struct round_summary gather_rows(struct postgres_store *store,
@@ -91,6 +92,7 @@ static struct round_summary gather_rows(struct postgres_store *store,
         if (id == TABLE_REVISIONS)
             number = revisions_save_text(database, save_chunks, record->revision.pack);
         summary.saves_access |= id == TABLE_ACCOUNTS || id == TABLE_CREDENTIALS;
+        summary.erases |= id == TABLE_ERASURES;
         enum writer_verb verb = record->deleted ? WRITER_DELETE : WRITER_SAVE;
         row_fill(&row, &record_tables[id], record);
         written_rows_add(&store->rows[id][verb], id, verb, &row, number);
@@ -153,11 +155,19 @@ static void send_round(struct postgres_store *store, const struct records *recor
         for (enum writer_verb verb = 0; verb < WRITER_VERB_COUNT; verb++)
             written_rows_flush(&store->rows[id][verb], id, verb, &call);
     add_economy_changes(records, &call);
-    buffer_add_text(&call.sql, ") END, cluster_news()");
+    buffer_add_text(&call.sql, ") END, cluster_news(), ARRAY[coalesce(batch, -1)]");
     add_fence(store, summary, &call);
 
-    PGresult *row = call_run(&call, ") AS batch", &store->base.database);
+    struct database *database = &store->base.database;
+    if (summary.erases) SQL_RUN(database, "BEGIN");
+    PGresult *row = call_run(&call, ") AS batch", database);
     postgres_take_news(store, row, 1);
+    if (summary.erases) {
+        int64_t batch = -1; /* The round was applied before. */
+        call_read_integers(row, 2, &batch, 1);
+        if (batch >= 0) postgres_begin_erasures(database, records, batch);
+        SQL_RUN(database, "COMMIT");
+    }
     PQclear(row);
 }
 

@@ -4,6 +4,7 @@
 #include "store/backend.h"
 #include "store/postgres/connection.h"
 #include "store/postgres/writers.h"
+#include "store/sql/upkeep.h"
 
 struct postgres_store {
     struct store base;

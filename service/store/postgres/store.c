@@ -1,6 +1,7 @@
 /* Opening and closing a store on PostgreSQL. */
 #include "base/hash.h"
 #include "store/postgres/internal.h"
+#include "store/postgres/reading.h"
 #include "store/sql/load.h"
 
 enum { TIDY_EVERY_MS = 5000 };
@@ -21,6 +22,8 @@ static void close_store(struct store *base) {
     struct postgres_store *store = postgres_of(base);
     postgres_leave(store);
     postgres_disconnect(&base->database);
+    postgres_close_readers(store->options.database);
+    erase_free(&store->erasing);
     for (enum table_id id = 0; id < TABLE_COUNT; id++)
         for (enum writer_verb verb = 0; verb < WRITER_VERB_COUNT; verb++)
             written_rows_free(&store->rows[id][verb]);
@@ -57,31 +60,6 @@ static bool load_key_hashes(struct store *store, const char *scope, key_hash_vec
     return !database->error.failed;
 }
 
-static bool find_fate(struct store *store, const char *instance, struct stack_fate *fate,
-                      struct arena *arena) {
-    (void)instance, (void)fate, (void)arena;
-    return database_fail(&store->database, "PostgreSQL cannot yet tell a stack's fate.");
-}
-
-static bool prune(struct store *store, const struct retention *retention, int64_t now_ms,
-                  bool *more) {
-    (void)store, (void)retention, (void)now_ms;
-    *more = false;
-    return true;
-}
-
-static bool erase_some(struct store *store, enum erase_progress *progress) {
-    (void)store;
-    *progress = ERASE_IDLE;
-    return true;
-}
-
-static void query(const struct store_options *options, const struct query *query,
-                  struct answer *answer) {
-    (void)options, (void)query;
-    refuse(&answer->refusal, REASON_INTERNAL, "PostgreSQL cannot yet answer queries.");
-}
-
 const struct backend postgres_backend = {
     .open = open_store,
     .close = close_store,
@@ -91,8 +69,8 @@ const struct backend postgres_backend = {
     .maintain = maintain,
     .load_receipt = load_receipt,
     .load_key_hashes = load_key_hashes,
-    .find_fate = find_fate,
-    .prune = prune,
-    .erase_some = erase_some,
-    .query = query,
+    .find_fate = postgres_find_fate,
+    .prune = postgres_prune,
+    .erase_some = postgres_erase_some,
+    .query = postgres_query,
 };
