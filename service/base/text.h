@@ -47,7 +47,8 @@ size_t utf8_length(const char *text);
 bool utf8_valid(const char *bytes, size_t size);
 /* A copy to search in and with, which the caller frees: without case or accents, in any script. */
 NEVER_NULL char *text_fold(const char *text);
-/* Whether the text has a result of text_fold() in it, whatever its case and accents. NULL has not. */
+/* Whether the text has a result of text_fold() in it, whatever its case and accents. NULL has not.
+ */
 bool text_contains_folded(const char *text, const char *folded);
 /* Puts a '?' for each byte that is not part of a character. */
 void utf8_repair(char *text);

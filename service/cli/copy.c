@@ -9,7 +9,8 @@
  * not PostgreSQL's. Or a typo would make a folder of that name, which may have a password in it. */
 static struct store_options end_named(const char *operand, const char *password) {
     bool is_database = strstr(operand, ":/") || strchr(operand, '=') ||
-                       text_starts_with(operand, "postgres:") || text_starts_with(operand, "postgresql:");
+                       text_starts_with(operand, "postgres:") ||
+                       text_starts_with(operand, "postgresql:");
     if (is_database) return (struct store_options){.database = operand, .password = password};
     return (struct store_options){.directory = operand};
 }
@@ -20,7 +21,8 @@ static void describe(void *context, char *text, size_t size) {
 }
 
 static void advise(const struct store_options *from, const struct store_options *to) {
-    puts("Serve only the copy from now on: the two would go their own ways under the same cursors.");
+    puts(
+        "Serve only the copy from now on: the two would go their own ways under the same cursors.");
     if (!from->directory) {
         puts("Keep LATCH_TOKEN_SECRET as it is, or guests cannot come back.");
         return;
@@ -70,6 +72,7 @@ bool cli_new_timeline(const struct settings *settings) {
         return cli_error("Give --database. For a data folder, `latch restore` does this itself.");
     char error[512];
     if (!store_draw_timeline(&settings->store, error, sizeof error)) return cli_error("%s", error);
-    puts("Every earlier event cursor has expired, and webhooks will tell of the restore. Start the nodes.");
+    puts("Every earlier event cursor has expired, and webhooks will tell of the restore. Start the "
+         "nodes.");
     return true;
 }

@@ -53,7 +53,8 @@ bool cli_audit(const struct settings *settings) {
 
 bool cli_may_write(const char *data) {
     struct stat status;
-    bool found = stat(file_path_join(data, DATABASE_FILE).text, &status) == 0 || stat(data, &status) == 0;
+    bool found =
+        stat(file_path_join(data, DATABASE_FILE).text, &status) == 0 || stat(data, &status) == 0;
     if (geteuid() != 0 || !found || status.st_uid == 0) return true;
     return cli_error("%s is not root's. Run this as its owner: sudo -u '#%u' latch ...", data,
                      (unsigned)status.st_uid);

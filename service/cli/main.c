@@ -15,7 +15,8 @@ static const struct subcommand {
     const char *name;
     enum subcommand_bit bit;
     bool (*run)(const struct settings *settings);
-    const char *operand; /* In brackets if it may be left out; "" if it takes none. It may be two. */
+    const char
+        *operand; /* In brackets if it may be left out; "" if it takes none. It may be two. */
     const char *summary, *more;
 } subcommands[] = {
     {"serve", CLI_SERVE, cli_serve, "", "Run the service",
@@ -53,7 +54,8 @@ static const struct subcommand {
      "Stop every node first. Followers of the feed then know to read the state afresh."},
     {"admin", CLI_ADMIN, cli_admin, "NAME", "Make an account, or reset its password",
      "Stop the server first, unless it has --database. The password is asked for, or read from\n"
-     "standard input, LATCH_ADMIN_PASSWORD or LATCH_ADMIN_PASSWORD_FILE. The account's sessions end."},
+     "standard input, LATCH_ADMIN_PASSWORD or LATCH_ADMIN_PASSWORD_FILE. The account's sessions "
+     "end."},
     {"token", CLI_TOKEN, cli_token, "PLAYER", "Print a token for a player or a host",
      "It is signed with LATCH_TOKEN_SECRET, or else the secret in the data folder."},
     {"bots", CLI_BOTS, cli_bots, "", "Fill a room with players that use things, shop and trade",

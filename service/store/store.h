@@ -115,7 +115,9 @@ void store_query(const struct store_options *options, const struct query *query,
                  struct answer *answer);
 
 /* Latch backs up and restores only a data folder. */
-#define POSTGRES_HAS_BACKUPS "This game is in PostgreSQL. Back it up and restore it with PostgreSQL's own tools, such as pg_dump or continuous archiving."
+#define POSTGRES_HAS_BACKUPS                                                                       \
+    "This game is in PostgreSQL. Back it up and restore it with PostgreSQL's own tools, such as "  \
+    "pg_dump or continuous archiving."
 
 /* For after PostgreSQL has been restored: expires every event cursor. No node may be running. */
 bool store_draw_timeline(const struct store_options *options, char *error, size_t error_size);

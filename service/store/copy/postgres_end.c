@@ -156,5 +156,6 @@ static void close_end(struct copy_end *end) {
 }
 
 const struct copy_backend postgres_copy = {
-    &postgres_indexes, open_source, open_target, begin_table, add_row, end_table, finish, publish, close_end,
+    &postgres_indexes, open_source, open_target, begin_table, add_row,
+    end_table,         finish,      publish,     close_end,
 };

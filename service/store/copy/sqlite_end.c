@@ -92,9 +92,10 @@ static void finish(struct copy_end *target, int64_t last_seq) {
     struct database *database = &target->database;
     build_index(database, &index_by_instance, last_seq);
     build_index(database, &index_by_player, last_seq);
-    database_script(database,
-                    "INSERT INTO receipt_keys SELECT scope, key, seq FROM receipts ORDER BY 1, 2;"
-                    "UPDATE bookkeeping SET filed_through = coalesce((SELECT max(seq) FROM receipts), 0)");
+    database_script(
+        database,
+        "INSERT INTO receipt_keys SELECT scope, key, seq FROM receipts ORDER BY 1, 2;"
+        "UPDATE bookkeeping SET filed_through = coalesce((SELECT max(seq) FROM receipts), 0)");
 }
 
 static void publish(struct copy_end *target) {
@@ -115,5 +116,6 @@ static void close_end(struct copy_end *base) {
 }
 
 const struct copy_backend sqlite_copy = {
-    &sqlite_indexes, open_source, open_target, begin_table, add_row, end_table, finish, publish, close_end,
+    &sqlite_indexes, open_source, open_target, begin_table, add_row,
+    end_table,       finish,      publish,     close_end,
 };

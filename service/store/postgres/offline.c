@@ -3,13 +3,15 @@
 #include "store/postgres/connection.h"
 
 static void check_stopped(struct database *database) {
-    struct statement *row = SQL(database, "SELECT id, peer FROM nodes"
-                                          " WHERE NOT dead AND expires_ms >= clock_ms() ORDER BY id");
+    struct statement *row =
+        SQL(database, "SELECT id, peer FROM nodes"
+                      " WHERE NOT dead AND expires_ms >= clock_ms() ORDER BY id");
     while (database_row(database, row))
         database_fail(database,
                       "The database %s is in use by node %s%s%s. Stop every node first. One that "
                       "was killed counts for %d more seconds.",
-                      PQdb(database->handle), column_text(row, 0), column_is_null(row, 1) ? "" : " at ",
+                      PQdb(database->handle), column_text(row, 0),
+                      column_is_null(row, 1) ? "" : " at ",
                       column_is_null(row, 1) ? "" : column_text(row, 1), NODE_EXPIRY_MS / 1000);
 }
 

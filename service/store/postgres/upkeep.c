@@ -6,7 +6,8 @@ bool postgres_find_fate(struct store *store, const char *instance, struct stack_
                         struct arena *arena) {
     struct database *database = &store->database;
     do {
-        database_script(database, "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT begin_reading(true)");
+        database_script(database,
+                        "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT begin_reading(true)");
         *fate = fate_with_traits(database, &postgres_indexes, instance, arena);
         database_script(database, "COMMIT");
     } while (store_retries(store));
@@ -61,7 +62,8 @@ bool postgres_erase_some(struct store *store, enum erase_progress *progress) {
         *progress = erase_slice(database, erasing);
         if (*progress == ERASE_DONE) {
             SQL_RUN(database, "DELETE FROM erasures WHERE alias = ?", as_text(erasing->alias));
-            finished |= SQL_RUN(database, "UPDATE counters SET value = value + 1 WHERE name = 'history'");
+            finished |=
+                SQL_RUN(database, "UPDATE counters SET value = value + 1 WHERE name = 'history'");
         }
         if (!SQL_RUN(database, "COMMIT") || *progress == ERASE_DONE) erase_free(erasing);
     } while (store_retries(store));

@@ -58,7 +58,7 @@ struct row_filter {
 struct statement {
     const struct driver *driver;
     int parameter_count;
-    bool streams;                    /* See database_stream(). */
+    bool streams;              /* See database_stream(). */
     struct row_filter *filter; /* See database_filter(). */
 };
 
@@ -133,7 +133,8 @@ struct statement *database_bind(struct database *database, const char *sql,
 struct statement *database_stream(struct statement *statement);
 /* Says that these bound statements, all different, will run next and in this order. A database
  * across a network is sent them in one round trip. */
-void database_send_ahead(struct database *database, struct statement *const *statements, size_t count);
+void database_send_ahead(struct database *database, struct statement *const *statements,
+                         size_t count);
 /* Until it is bound again, the statement gives only the rows that the filter keeps. It streams. */
 struct statement *database_filter(struct statement *statement, struct row_filter *filter);
 /* Steps. Go on until it is false, or reset the statement: an unfinished one holds a snapshot. Other

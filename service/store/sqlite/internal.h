@@ -4,10 +4,10 @@
 #include "base/assets.h"
 #include "base/map.h"
 #include "store/backend.h"
-#include "store/sql/revisions.h"
-#include "store/sql/tables.h"
 #include "store/sql/fragments.h"
 #include "store/sql/queries.h"
+#include "store/sql/revisions.h"
+#include "store/sql/tables.h"
 #include "store/sql/upkeep.h"
 #include "store/sqlite/database.h"
 

@@ -115,10 +115,11 @@ static bool visit_row(struct database *database, const struct player_search *sea
     return goes_on;
 }
 
-void player_index_search(struct database *database, const struct player_search *search, seq_vec *into) {
+void player_index_search(struct database *database, const struct player_search *search,
+                         seq_vec *into) {
     bool goes_on = true;
-    struct statement *row =
-        SQL(database, unindexed_of_player_sql, as_text(search->player), as_integer(search->before_seq));
+    struct statement *row = SQL(database, unindexed_of_player_sql, as_text(search->player),
+                                as_integer(search->before_seq));
     while (goes_on && database_row(database, row))
         goes_on = visit(database, search, column_integer(row, 0), into);
     statement_reset(row);

@@ -26,7 +26,7 @@ static void answer_query(struct database *database, const struct store_options *
 }
 
 void sqlite_query(const struct store_options *options, const struct query *query,
-                 struct answer *answer) {
+                  struct answer *answer) {
     struct database database = {0};
     answer_query(&database, options, query, answer);
     database_close(&database);
@@ -34,7 +34,7 @@ void sqlite_query(const struct store_options *options, const struct query *query
 }
 
 bool sqlite_find_fate(struct store *store, const char *instance, struct stack_fate *fate,
-                     struct arena *arena) {
+                      struct arena *arena) {
     *fate = fate_with_traits(&store->database, &sqlite_indexes, instance, arena);
     return !store->database.error.failed;
 }

@@ -4,18 +4,6 @@
 /* Writes say OR FAIL because any failure ends the whole transaction: SQLite then keeps no journal
  * for undoing one statement. In each, the table's columns are the parameters ?1, ?2 and so on. */
 
-int64_t ledger_last_seq(struct database *database) {
-    // clang-format off
-    return SQL_INTEGER(database, "SELECT max(pruned_through, " LAST_USUAL_SEQ("") ","
-                                 " coalesce((SELECT max(seq) FROM joins_and_leaves), 0))"
-                                 " FROM bookkeeping");
-    // clang-format on
-}
-
-int64_t ledger_pruned_through(struct database *database) {
-    return SQL_INTEGER(database, "SELECT pruned_through FROM bookkeeping");
-}
-
 /* `other` is one more column, or NULL. */
 static void add_insert_sql(struct buffer *sql, const struct table *table, const char *other) {
     size_t count = table->columns.count;

@@ -13,7 +13,7 @@ static void prune_indexes(struct store *store, int64_t seq) {
 }
 
 bool sqlite_prune(struct store *store, const struct retention *retention, int64_t now_ms,
-                 bool *more) {
+                  bool *more) {
     struct database *database = &store->database;
     struct expired expired = prune_find(database, &store->runs, retention, now_ms);
     *more = expired.more;
@@ -69,7 +69,8 @@ bool sqlite_erase_some(struct store *store, enum erase_progress *progress) {
     *progress = ERASE_IDLE;
     if (!erase_is_unfinished(database)) return !database->error.failed;
     SQL_RUN(database, "BEGIN IMMEDIATE");
-    receipts_index_all(&sqlite_of(store)->receipts, database); /* Or a deleted one's key could come back. */
+    receipts_index_all(&sqlite_of(store)->receipts,
+                       database); /* Or a deleted one's key could come back. */
     *progress = erase_slice(database, &sqlite_of(store)->erasing);
     SQL_RUN(database, "COMMIT");
     if (*progress == ERASE_DONE) *progress = finish(store);

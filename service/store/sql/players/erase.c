@@ -12,9 +12,12 @@
 enum { SLICE_ROWS = 1000 };
 
 /* A key cannot be rewritten and still be found, so the receipts that this finds are deleted. */
-static const struct naming_table receipt_keys = {
-    "receipts", TABLE_RECEIPTS, PART_OTHER_HISTORY, "seq", NUMBERED_SLICE("receipts"),
-    {{"scope", FORM_PLAYER}, {"key", FORM_LABEL}}};
+static const struct naming_table receipt_keys = {"receipts",
+                                                 TABLE_RECEIPTS,
+                                                 PART_OTHER_HISTORY,
+                                                 "seq",
+                                                 NUMBERED_SLICE("receipts"),
+                                                 {{"scope", FORM_PLAYER}, {"key", FORM_LABEL}}};
 static const struct naming_table room_owners = {
     "rooms", TABLE_ROOMS, PART_WORLD, "id",
     .columns = {{"owner", FORM_PLAYER}, {"room_group", FORM_GROUP}}};
@@ -143,7 +146,8 @@ static void rewrite_slice(struct database *database, struct erasing *erasing,
 enum erase_progress erase_slice(struct database *database, struct erasing *erasing) {
     struct records oldest = {0};
     table_load(database, TABLE_ERASURES,
-               SQL(database, "SELECT * FROM erasures ORDER BY through_seq, alias LIMIT 1"), &oldest);
+               SQL(database, "SELECT * FROM erasures ORDER BY through_seq, alias LIMIT 1"),
+               &oldest);
     enum erase_progress progress = ERASE_IDLE;
     EACH(const struct record, record, oldest.list) {
         if (!text_equal(erasing->alias, record->erasure.alias)) erase_free(erasing);

@@ -1,7 +1,7 @@
 /* Every column that may name a player. An erasure and an export both follow from this one list. */
+#include "store/sql/players/mentions.h"
 #include "store/cursor.h"
 #include "store/sql/fragments.h"
-#include "store/sql/players/mentions.h"
 #include "store/sql/revisions.h"
 
 // clang-format off
@@ -182,7 +182,9 @@ static void add_events(struct query_run *run, int64_t after) {
                *through = arena_format(&answer->arena, "%lld", (long long)last);
     size_t first = answer->rows.count;
     EACH(const struct naming_table, table, naming_tables)
-        if (table->part == PART_FEED) add_rows(run, (struct mention_search){table, .after = from, .through = through, .most = QUERY_EXPORTED_MAX});
+        if (table->part == PART_FEED)
+            add_rows(run, (struct mention_search){table, .after = from, .through = through,
+                                                  .most = QUERY_EXPORTED_MAX});
     size_t count = answer->rows.count - first;
     if (count) qsort(answer->rows.at + first, count, sizeof *answer->rows.at, rows_by_seq);
     if (count >= QUERY_EXPORTED_MAX) {

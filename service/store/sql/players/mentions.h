@@ -8,14 +8,15 @@ enum { NAMING_COLUMNS_MAX = 13 };
 /* The ends of a slice, which are given as text, for a table whose key is `seq`. */
 #define AFTER_SEQ "CAST(?1 AS bigint)"
 #define THROUGH_SEQ "CAST(?2 AS bigint)"
-#define NUMBERED_SLICE(table) "(SELECT * FROM " table " WHERE seq > " AFTER_SEQ " AND seq <= " THROUGH_SEQ ") AS " table
+#define NUMBERED_SLICE(table)                                                                      \
+    "(SELECT * FROM " table " WHERE seq > " AFTER_SEQ " AND seq <= " THROUGH_SEQ ") AS " table
 
 /* A table that may name a player, and the columns that may. */
 struct naming_table {
     const char *name;
     enum table_id id; /* TABLE_COUNT if its rows are not records. */
     enum naming_part { PART_WORLD, PART_FEED, PART_OTHER_HISTORY } part;
-    const char *key; /* What its rows are ordered by: one column, if it is history. */
+    const char *key;   /* What its rows are ordered by: one column, if it is history. */
     const char *slice; /* Of history: SQL to follow FROM, for the keys after ?1 and up to ?2. */
     struct naming_column {
         const char *name; /* NULL ends the list. */

@@ -54,7 +54,8 @@ const char *player_find(struct query_run *run) {
     if (id) return id;
     /* A guest's history outlasts them, and mail may wait for one who has yet to come. */
     seq_vec seqs = {0};
-    struct player_search any = {run->query->id, .before_seq = INT64_MAX, .until_ms = INT64_MAX, .most = 1};
+    struct player_search any = {run->query->id, .before_seq = INT64_MAX, .until_ms = INT64_MAX,
+                                .most = 1};
     run->indexes->search_player(run->database, &any, &seqs);
     bool has_history = seqs.count;
     VEC_FREE(seqs);
@@ -86,8 +87,11 @@ void player_history_answer(struct query_run *run) {
     const char *after = player ? cursor_page_start(query, run->answer) : NULL;
     if (!after) return;
     size_t size = (size_t)cursor_page_size(query);
-    struct player_search search = {player, query->item, cursor_number(after, INT64_MAX),
-                                   query->since_ms, query->until_ms ? query->until_ms : INT64_MAX,
+    struct player_search search = {player,
+                                   query->item,
+                                   cursor_number(after, INT64_MAX),
+                                   query->since_ms,
+                                   query->until_ms ? query->until_ms : INT64_MAX,
                                    size + 1};
     seq_vec seqs = {0};
     run->indexes->search_player(run->database, &search, &seqs);

@@ -37,8 +37,8 @@ void admin_log_answer(struct query_run *run) {
     const char *after = cursor_page_start(query, answer);
     if (!after) return;
     struct statement *row =
-        SQL(run->database, page_sql, as_integer(cursor_number(after, INT64_MAX)), as_integer(cursor_page_size(query) + 1),
-            as_integer(query->with_access));
+        SQL(run->database, page_sql, as_integer(cursor_number(after, INT64_MAX)),
+            as_integer(cursor_page_size(query) + 1), as_integer(query->with_access));
     struct arena *arena = &answer->arena;
     while (database_row(run->database, row)) {
         struct admin_log_row line = {

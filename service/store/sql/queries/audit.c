@@ -307,7 +307,8 @@ void audit_answer(struct query_run *run) {
     buffer_free(&audit.vars);
     for (const struct constraint *constraint = constraints;
          constraint < constraints + COUNT_OF(constraints); constraint++) {
-        struct statement *row = database_stream(SQL(database, constraint->sql, as_integer(NESTING_DEPTH_MAX)));
+        struct statement *row =
+            database_stream(SQL(database, constraint->sql, as_integer(NESTING_DEPTH_MAX)));
         while (database_row(database, row))
             add_difference(&audit, constraint->kind, column_text(row, 0), "%s",
                            column_text(row, 1));

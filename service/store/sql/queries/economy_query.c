@@ -34,8 +34,8 @@ static struct statement *bind_days(struct database *database, const char *sql,
 static struct turnover turnover_of(struct database *database, const struct supply *thing,
                                    int64_t first_day, int64_t last_day) {
     struct turnover sum = {0};
-    struct statement *row = bind_days(database, DAYS_OF_THING("sum(made), sum(destroyed)"),
-                                      thing, first_day, last_day);
+    struct statement *row =
+        bind_days(database, DAYS_OF_THING("sum(made), sum(destroyed)"), thing, first_day, last_day);
     while (database_row(database, row))
         sum = (struct turnover){column_real(row, 0), column_real(row, 1)};
     return sum;

@@ -105,9 +105,9 @@ static bool find_span(struct query_run *run, struct span *span) {
     struct database *database = run->database;
     *span = (struct span){"", run->query->types ? run->query->types : FEED_USUAL};
     int64_t expired_before = 0;
-    struct statement *row = SQL(
-        database,
-        "SELECT timeline || '-', usual_pruned_through, " LAST_USUAL_SEQ ", pruned_through, " LAST_SEQ " FROM bookkeeping");
+    struct statement *row =
+        SQL(database, "SELECT timeline || '-', usual_pruned_through, " LAST_USUAL_SEQ
+                      ", pruned_through, " LAST_SEQ " FROM bookkeeping");
     while (database_row(database, row)) {
         span->prefix = arena_text(&run->answer->arena, column_text(row, 0));
         expired_before = column_integer(row, 1);

@@ -158,7 +158,8 @@ static void answer_store_keys(struct query_run *run) {
 // clang-format on
 
 static void answer_revisions(struct query_run *run) {
-    list(run, TABLE_REVISIONS, "SELECT * FROM revisions WHERE number < " BEFORE " ORDER BY number DESC" LIMIT);
+    list(run, TABLE_REVISIONS,
+         "SELECT * FROM revisions WHERE number < " BEFORE " ORDER BY number DESC" LIMIT);
 }
 
 static void answer_revision(struct query_run *run) {
@@ -214,10 +215,9 @@ static const char impact_sql[] =
 static void answer_impact(struct query_run *run) {
     const struct query *query = run->query;
     struct buffer items = {0}, layouts = {0}, interactables = {0};
-    struct statement *row =
-        SQL(run->database,
-impact_sql, as_json_array(&items, query->items), as_json_array(&layouts, query->layouts),
-            as_json_array(&interactables, query->interactables));
+    struct statement *row = SQL(run->database, impact_sql, as_json_array(&items, query->items),
+                                as_json_array(&layouts, query->layouts),
+                                as_json_array(&interactables, query->interactables));
     while (database_row(run->database, row)) {
         run->answer->impact.instances = column_integer(row, 0);
         run->answer->impact.players = column_integer(row, 1);
