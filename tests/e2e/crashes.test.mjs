@@ -5,10 +5,10 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { sql, sqliteOnly } from "../support/stored.mjs";
 import { crashRepeatedly, killUnderLoad } from "../soak/crashes.mjs";
 import { giveCoins } from "../soak/market.mjs";
 import { openBooks } from "../soak/traders.mjs";
+import { sql, sqliteOnly } from "../support/stored.mjs";
 
 test("ten kills under load lose nothing and repeat nothing", async (t) => {
   const books = await openBooks(t, 1);

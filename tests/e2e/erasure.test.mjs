@@ -173,15 +173,14 @@ const addBatches = (count, events) =>
 test("play goes on during a long erasure, and a crash only delays it", async (t) => {
   const { server, give, assertAuditClean } = await startDesk(t);
   await give("longtimer", "gem");
-  await restartAfter(
-    server,
-    { sqlite: `INSERT INTO uses SELECT value + (SELECT max(seq) FROM ledger), unixepoch() * 1000, 'u', 'hall', 'longtimer', 'sign', 'read'
+  await restartAfter(server, {
+    sqlite: `INSERT INTO uses SELECT value + (SELECT max(seq) FROM ledger), unixepoch() * 1000, 'u', 'hall', 'longtimer', 'sign', 'read'
      FROM generate_series(1, 300000)`,
-      postgres: `${addBatches(100, 200)} INSERT INTO uses
-     SELECT id, n, clock_ms(), 'u', 'hall', 'longtimer', 'sign', 'read' FROM added, generate_series(0, 199) AS n` },
-  );
+    postgres: `${addBatches(100, 200)} INSERT INTO uses
+     SELECT id, n, clock_ms(), 'u', 'hall', 'longtimer', 'sign', 'read' FROM added, generate_series(0, 199) AS n`,
+  });
   const bo = await server.player("bo", hall);
-  
+
   const erasing = server.http("DELETE", "/players/longtimer").catch(() => {});
   await eventually(
     async () => (await server.must("GET", "/players?id=longtimer")).data.length === 0,
@@ -201,15 +200,14 @@ test("play goes on during a long erasure, and a crash only delays it", async (t)
 test("a return during an erasure does not bring the name back", async (t) => {
   const { server, act, give, giveBack } = await startDesk(t);
   await give("bo", "gem");
-  await restartAfter(
-    server,
-    { sqlite: `INSERT INTO ledger (seq, at_ms, kind, item, count, instance, from_place, to_place, cause)
+  await restartAfter(server, {
+    sqlite: `INSERT INTO ledger (seq, at_ms, kind, item, count, instance, from_place, to_place, cause)
      SELECT seq + value, at_ms, 'move', item, count, instance, to_place, to_place, cause
      FROM ledger, generate_series(1, 100000)`,
-      postgres: `${addBatches(500, 200)} INSERT INTO ledger (batch, n, at_ms, kind, item, count, instance, from_place, to_place, cause)
+    postgres: `${addBatches(500, 200)} INSERT INTO ledger (batch, n, at_ms, kind, item, count, instance, from_place, to_place, cause)
      SELECT id, place, at_ms, 'move', item, count, instance, to_place, to_place, cause
-     FROM ledger, added, generate_series(0, 199) AS place` },
-  );
+     FROM ledger, added, generate_series(0, 199) AS place`,
+  });
   const bar = await give("longtimer", "bar", { vars: { maker: "longtimer" } });
   await act("longtimer", { type: "take", item: "bar" });
   const erasing = server.must("DELETE", "/players/longtimer");

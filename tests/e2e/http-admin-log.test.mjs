@@ -147,7 +147,8 @@ test("only an admin reads of accounts, sign-ins, keys and backups", async (t) =>
   await server.must("POST", "/accounts", { name: "ada", password, role: "admin" });
   const ada = await signIn(server, { name: "ada", password });
   await ada.http("PUT", "/session/password", { current: password, password });
-  if (!onPostgres) await server.must("GET", `/backups/${(await server.must("POST", "/backups")).file}`);
+  if (!onPostgres)
+    await server.must("GET", `/backups/${(await server.must("POST", "/backups")).file}`);
   await server.must("PUT", "/items/keys", {});
   for (const role of ["viewer", "support", "designer"]) {
     const { key } = await server.must("POST", "/keys", { name: role, role });

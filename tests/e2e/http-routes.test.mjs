@@ -95,7 +95,10 @@ test("each route answers its own role and those above, and refuses the rest", as
     getStore: () => ["mail"],
     actOnStore: () => ["mail", { actions: [{ type: "emit", name: "bell" }] }],
     downloadBackup: async () => [(await server.must("POST", "/backups")).file],
-    ...(onPostgres && { createBackup: () => [null, undefined, 400], downloadBackup: () => ["none", undefined, 404] }),
+    ...(onPostgres && {
+      createBackup: () => [null, undefined, 400],
+      downloadBackup: () => ["none", undefined, 404],
+    }),
     getHistory: () => [instance.id],
     returnInstance: () => [instance.id, { player: "ada" }],
     banPlayer: () => ["ada", { reason: "Testing" }],

@@ -417,7 +417,10 @@ test("--example names its games, and never replaces another", async (t) => {
   assert.match(unknown.stderr, /one of station\|outpost, not "castle"/);
 
   const server = await startServer(t);
-  if (!onPostgres) await eventually(() => server.stdout.includes(`--example outpost --data ${server.data}/outpost`));
+  if (!onPostgres)
+    await eventually(() =>
+      server.stdout.includes(`--example outpost --data ${server.data}/outpost`),
+    );
   const before = await server.must("GET", "/content");
   await server.stop();
   const ports = ["--game", "127.0.0.1:0", "--admin", "127.0.0.1:0"];

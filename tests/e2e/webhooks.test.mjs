@@ -181,19 +181,23 @@ test("its place outlasts a run without it, and a change of address", async (t) =
   await assertDelivered(server, second, ["meanwhile"]);
 });
 
-test("a second server on the same data is refused, and sends nothing", sqliteOnly("the folder's lock"), async (t) => {
-  const [receiver, other] = [await startReceiver(t, hang), await startReceiver(t)];
-  const server = await startSender(t, receiver);
-  await emit(server, ["one"]);
-  await receiver.request(0);
-  const ports = ["--game", "127.0.0.1:0", "--admin", "127.0.0.1:0"];
-  const second = await runLatch(["serve", "--data", server.data, ...ports, ...flagsFor(other)], {
-    env: { LATCH_WEBHOOK_SECRET: webhookSecret },
-  });
-  assert.equal(second.status, 1);
-  assert.match(second.stderr, /in use|another/i);
-  assert.equal(other.connections, 0);
-});
+test(
+  "a second server on the same data is refused, and sends nothing",
+  sqliteOnly("the folder's lock"),
+  async (t) => {
+    const [receiver, other] = [await startReceiver(t, hang), await startReceiver(t)];
+    const server = await startSender(t, receiver);
+    await emit(server, ["one"]);
+    await receiver.request(0);
+    const ports = ["--game", "127.0.0.1:0", "--admin", "127.0.0.1:0"];
+    const second = await runLatch(["serve", "--data", server.data, ...ports, ...flagsFor(other)], {
+      env: { LATCH_WEBHOOK_SECRET: webhookSecret },
+    });
+    assert.equal(second.status, 1);
+    assert.match(second.stderr, /in use|another/i);
+    assert.equal(other.connections, 0);
+  },
+);
 
 test("a restore is told to the receiver, and no id comes again with another body", async (t) => {
   const receiver = await startReceiver(t);

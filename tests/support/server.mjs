@@ -145,7 +145,8 @@ class Server {
   async kill() {
     await this.#end("SIGKILL", "SIGKILL");
     // It was the only node, so its lease need not be waited out. tests/cluster/ does wait.
-    if (this.#options.dropsDatabase) await this.database.sql("SELECT end_node(id, true) FROM nodes");
+    if (this.#options.dropsDatabase)
+      await this.database.sql("SELECT end_node(id, true) FROM nodes");
   }
 
   async restart(options) {
