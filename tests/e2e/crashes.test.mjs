@@ -1,7 +1,6 @@
 // A short run of the crash test in tests/soak/, and proof that its checks can fail.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";

@@ -1,9 +1,6 @@
 // Erasing a player, and exporting what is held about them.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import test from "node:test";
 import { allPages, openStream, refused } from "../support/admin.mjs";
 import { makeToken, runLatch } from "../support/server.mjs";

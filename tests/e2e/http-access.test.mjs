@@ -1,8 +1,6 @@
 // The first run, accounts, sessions, keys, and what keeps other sites' pages out.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { jwtVerify } from "jose";
 import { openStream, plainRequest, refused, signIn, textOf } from "../support/admin.mjs";

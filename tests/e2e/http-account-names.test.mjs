@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { test } from "node:test";
 import { refused, signIn } from "../support/admin.mjs";
 import { runLatch, startServer } from "../support/server.mjs";

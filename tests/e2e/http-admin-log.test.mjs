@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { test } from "node:test";
 import { give, signIn } from "../support/admin.mjs";
 import { makeToken, startServer } from "../support/server.mjs";
-import { onPostgres, restartAfter } from "../support/stored.mjs";
+import { onPostgres } from "../support/stored.mjs";
 
 const password = "correct horse";
 

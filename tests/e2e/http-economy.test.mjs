@@ -1,12 +1,9 @@
 // The economy's routes, from play and from an admin's actions.
 
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
 import test from "node:test";
 import { allPages, refused } from "../support/admin.mjs";
-import { scratchFolder } from "../support/folder.mjs";
-import { runLatch, startServer } from "../support/server.mjs";
+import { startServer } from "../support/server.mjs";
 import { backUp } from "../support/stored.mjs";
 
 const content = {

@@ -1,8 +1,6 @@
 // Bodies, files, answers and streams that are small in bytes and would be large in memory.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";

@@ -1,8 +1,6 @@
 // Slow reads, and the filters of lists.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { test } from "node:test";
 import { give, openStream, rawSocket, refused, signIn } from "../support/admin.mjs";
 import { adminKey, startServer } from "../support/server.mjs";

@@ -1,9 +1,6 @@
 // The event feed and the live streams.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { join } from "node:path";
 import { test } from "node:test";
 import { allPages, give, openStream, refused } from "../support/admin.mjs";
 import { checkShape } from "../support/openapi.mjs";

@@ -17,6 +17,7 @@ struct postgres_store {
     struct cluster_news news;
     int64_t tidied_ms;                         /* By the database's clock. */
     int64_t failure_logged_ms, reconnected_ms; /* By a steady one. */
+    struct erasing erasing;
 
     struct written_rows rows[TABLE_COUNT][WRITER_VERB_COUNT]; /* Empty between commits. */
 };

@@ -21,22 +21,6 @@
 #define BEFORE "?13" /* For a list that goes down by number. */
 #define FOUND_LIMIT SEARCH_LIMIT("?2", SEARCH)
 
-static bool is_found(struct row_filter *filter, struct statement *row) {
-    const struct search *search = CONTAINER_OF(filter, struct search, filter);
-    for (int column = 0; column < column_count(row); column++)
-        if (text_listed(search->columns, column_name(row, column)) &&
-            text_contains_folded(column_text(row, column), search->folded))
-            return true;
-    return false;
-}
-
-struct statement *query_search(struct query_run *run, struct statement *rows, text_list columns) {
-    if (!run->search.folded) return rows;
-    run->search.filter = (struct row_filter){is_found, cursor_page_size(run->query) + 1};
-    run->search.columns = columns;
-    return database_filter(rows, &run->search.filter);
-}
-
 /* The statement that gives a page of the list, or NULL having refused its cursor. */
 static struct statement *bind_list(struct query_run *run, const char *sql) {
     const struct query *query = run->query;
