@@ -22,7 +22,7 @@ test("a join that another node refuses leaves the player where they were", async
   await second.player("inmate", { room: "cell1", layout: "cell" });
   const ada = await first.player("ada", "hall0");
   const full = await ada.refused("room_full", "join", { room: "cell1" });
-  assert.equal(full.details.max_players, 1);
+  assert.equal(full.detail.max_players, 1);
   assert.equal((await press(ada, "visit", { room: "cell1" })).reason, "room_full");
   await second.http("GET", "/rooms/nowhere");
   await ada.refused("unknown_room", "join", { room: "nowhere" });

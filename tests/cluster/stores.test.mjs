@@ -40,7 +40,7 @@ test("players on three nodes race for a store's last units, and each goes to one
 
 test("a prompt follows a store that another node holds", async () => {
   const usable = ({ view }) =>
-    view.near.find(({ object }) => object === "dispenser").prompts[0].usable;
+    view.near.find(({ object }) => object === "dispenser").rows[0].usable;
   await Promise.all(players.map((player) => player.until(() => !usable(player))));
   await stock(1);
   await Promise.all(players.map((player) => player.until(() => usable(player))));
