@@ -123,7 +123,7 @@ async function run() {
 
   console.log(`\nHAProxy listens on game=${balancer.game} admin=${balancer.admin}`);
   console.log(`The game is in ${postgres.url("latch")}, kept in ${folder}`);
-  for (const link of new Set(nodes.flatMap(({ links }) => links))) console.log(link);
+  for (const link of nodes[0].links) console.log(link);
   console.log("Kill a node's process to see the others take over. Ctrl-C stops everything.");
   const ended = await Promise.race([
     postgres.exited.then(() => `PostgreSQL ended:\n${postgres.log.slice(-2000)}`),

@@ -128,9 +128,10 @@ test("the released client plays the station while nodes die and restart", async 
     rules: { ...pack.rules, validation: "no_geometry", drop_flight_ms: 0 },
   });
   const rooms = cluster.nodes.map((_, i) => `deck_${i}`);
-  const players = [];
-  for (const [i, node] of cluster.nodes.entries()) {
+  for (const [i, node] of cluster.nodes.entries())
     await node.must("POST", "/rooms", { id: rooms[i], layout: "station" });
+  const players = [];
+  for (const i of rooms.keys()) {
     const client = new LatchClient({ url, token: await makeToken({ sub: `p${i}` }), WebSocket });
     t.after(() => client.disconnect());
     await client.join(rooms[i]);
