@@ -103,6 +103,7 @@ struct stack_fate fate_find(struct ledger_index *index, const char *instance, st
 const char *player_find(struct query_run *run);
 
 void admin_log_answer(struct query_run *run);
+void leases_answer(struct query_run *run);
 void audit_answer(struct query_run *run);
 void history_answer(struct query_run *run);
 void player_history_answer(struct query_run *run);

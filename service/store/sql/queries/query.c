@@ -234,6 +234,7 @@ static void (*const table_readers[QUERY_KIND_COUNT])(struct query_run *) = {
     [QUERY_IMPACT] = answer_impact,
     [QUERY_ICON] = answer_icon,
     [QUERY_ADMIN_LOG] = admin_log_answer,
+    [QUERY_LEASES] = leases_answer,
 };
 
 void query_answer(struct database *database, const struct ledger_indexes *indexes,
