@@ -10,7 +10,7 @@ const keyed = (key) => ({ headers: { "idempotency-key": key } });
 
 async function countOf(node, player, item) {
   const { data } = await node.must("GET", `/item-counts?player=${player}&item=${item}`);
-  return data[0]?.units ?? 0;
+  return data[0]?.count ?? 0;
 }
 
 /** Ada is in the station, and connected to its owner, which is first of the nodes. */

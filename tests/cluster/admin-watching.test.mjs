@@ -91,14 +91,14 @@ test("watching two nodes", async (t) => {
     const source = "return { run = function() error('out of cheese') end }";
     await first.must("PUT", "/scripts/broken", { source });
     const actions = [{ type: "script", script: "broken" }];
-    for (const node of [first, second, first]) {
+    for (const node of nodes) {
       const run = node.http("POST", `/rooms/room_${node.id}/actions`, { actions });
       await refused(run, 409, "content_error");
     }
     const { data } = await second.must("GET", "/faults");
     assert.deepEqual(
       data.map(({ room }) => room).toSorted(),
-      [first, first, second].map(({ id }) => `room_${id}`).toSorted(),
+      nodes.map(({ id }) => `room_${id}`).toSorted(),
     );
     const times = data.map(({ at_ms }) => at_ms);
     assert.deepEqual(times, times.toSorted().toReversed());

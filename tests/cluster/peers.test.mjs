@@ -73,7 +73,10 @@ test("nodes that start together make one link for each pair, and keep it", async
 
 test("a link needs the secret, and the right node of the right cluster", async (t) => {
   const previous = "the-previous-secret-0123456789abcdef0123456789";
-  const cluster = await startCluster(t, { nodes: 1, env: { LATCH_TOKEN_SECRET_PREVIOUS: previous } });
+  const cluster = await startCluster(t, {
+    nodes: 1,
+    env: { LATCH_TOKEN_SECRET_PREVIOUS: previous },
+  });
   const [node] = cluster.nodes;
   const row = await rowOf(cluster);
   async function refused(link, cause) {

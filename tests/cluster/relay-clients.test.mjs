@@ -34,7 +34,8 @@ describe("the libraries through other nodes", () => {
   }
 
   for (const wire of ["compact", "json"]) {
-    const player = (t, node) => connect(t, current.LatchClient, node, { sub: unique("p") }, { wire });
+    const player = (t, node) =>
+      connect(t, current.LatchClient, node, { sub: unique("p") }, { wire });
     const host = (t, node) =>
       connect(t, current.LatchHost, node, { sub: "host", role: "host" }, { wire });
 

@@ -2,7 +2,13 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { carried, LatchClient, LatchHost, record, settings } from "../clients/typescript/support.mjs";
+import {
+  carried,
+  LatchClient,
+  LatchHost,
+  record,
+  settings,
+} from "../clients/typescript/support.mjs";
 import { give } from "../support/admin.mjs";
 import { makeToken } from "../support/server.mjs";
 import { eventually, sleep } from "../support/wait.mjs";
@@ -61,7 +67,10 @@ test("requests for an owner that lives and cannot be reached are refused after 8
   const startMs = performance.now();
   const [join, login] = await Promise.all([
     host.request("join", { player: "ada", room: "yard" }),
-    (await front.connect()).request("hello", { protocol: 1, token: await makeToken({ sub: "ada" }) }),
+    (await front.connect()).request("hello", {
+      protocol: 1,
+      token: await makeToken({ sub: "ada" }),
+    }),
     host.must("join", { player: "bo", room: "other", layout: "yard" }),
   ]);
   assert.deepEqual([join.reason, login.reason], ["overloaded", "overloaded"]);

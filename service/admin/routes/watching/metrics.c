@@ -42,7 +42,8 @@ static void add_game_port(struct buffer *out, const struct gateway_stats *game) 
     add_number(out, "connections", game->connections, "Open game sockets.");
     add_number(out, "hosts", game->hosts, "Open game sockets that are hosts.");
     add_number(out, "relay_routes", game->routes, "From this node's game sockets to other nodes.");
-    add_number(out, "relay_channels", game->channels, "From other nodes' game sockets to this one.");
+    add_number(out, "relay_channels", game->channels,
+               "From other nodes' game sockets to this one.");
     add_number(out, "send_queue_bytes", game->queued_bytes, "Waiting to go to game clients.");
     add_number(out, "connections_accepted_total", game->connections_accepted,
                "Game sockets opened.");
