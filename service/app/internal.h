@@ -41,6 +41,7 @@ struct round_read {
     void (*found)(void *context, const struct receipt_record *receipt);
     void (*acquired)(void *context, int64_t holder);
     int64_t node;
+    struct player_debts debts;
     /* With `acquires`, the lease of the subject is asked for first, and `work` is done only if it
      * is ours. */
     struct lease_request lease;

@@ -18,8 +18,23 @@ bool world_depart(struct world *world, struct player *player, struct refusal *re
     struct travel travel = player->now.travel;
     membership_leave(world, player, travel.layout ? LEAVE_TRAVEL : LEAVE_ASKED);
     EDIT(world, player, next) next->travel = travel;
-    return commit_change(world) ||
-           refuse(refusal, REASON_LOADING, "Something that this needs is being loaded.");
+    if (!commit_change(world))
+        return refuse(refusal, REASON_LOADING, "Something that this needs is being loaded.");
+    /* The next teleport from here must count them, before that room's node can. */
+    struct room *destination = map_get(&world->rooms, player->now.travel.room);
+    if (destination && destination->elsewhere) destination->elsewhere->player_count++;
+    return true;
+}
+
+struct player_debts world_player_debts(const struct player *player) {
+    return (struct player_debts){player->rooms_paid_ms, player->invitations_paid_ms,
+                                 player->budget.paid_at_us / 1000};
+}
+
+void world_add_debts(struct player *player, struct player_debts debts) {
+    player->rooms_paid_ms = MAX(player->rooms_paid_ms, debts.rooms_ms);
+    player->invitations_paid_ms = MAX(player->invitations_paid_ms, debts.invitations_ms);
+    player->budget.paid_at_us = MAX(player->budget.paid_at_us, debts.scripts_ms * 1000);
 }
 
 struct command world_attachment(const struct player *player) {

@@ -260,6 +260,14 @@ bool world_reserve_place(struct world *world, struct room *room, const struct pl
                          enum arrival arrival, struct refusal *refusal);
 /* Leaves any room. A traveller is still bound for theirs, and goes on wherever they are loaded. */
 bool world_depart(struct world *world, struct player *player, struct refusal *refusal);
+/* When the player will have paid for what they have used of each limit. These are not saved, so
+ * they follow the player, or changing nodes would be a way to clear them. */
+struct player_debts {
+    int64_t rooms_ms, invitations_ms, scripts_ms;
+};
+struct player_debts world_player_debts(const struct player *player);
+/* The player need not be loaded yet. */
+void world_add_debts(struct player *player, struct player_debts debts);
 /* A COMMAND_ATTACH with what the world knows of the player's connections, and does not save. */
 struct command world_attachment(const struct player *player);
 void world_attach(struct world *world, struct player *player, const struct command *attachment);

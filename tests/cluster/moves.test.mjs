@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { makeToken } from "../support/server.mjs";
+import { eventually, sleep } from "../support/wait.mjs";
 import { act, press, startTown, units } from "./town.mjs";
 
 let cluster;
@@ -70,6 +71,24 @@ test("a teleport to a room on another node keeps items, settings and keys", asyn
   assert.equal(await roomOf("bo"), "hall1");
 });
 
+test("changing nodes does not clear what a player has used of a limit", async () => {
+  const raider = await first.player("raider", "hall0");
+  await eventually(async () => {
+    await sleep(70); // More than 16 teleports in a second count as a loop.
+    return (await press(raider, "raid")).reason === "limit_reached";
+  });
+  await raider.must("join", { room: "hall1" });
+  const replies = [await press(raider, "raid"), await press(raider, "raid")];
+  assert.ok(replies.some(({ reason }) => reason === "limit_reached"));
+});
+
+test("teleports from one node to another's last place are not both granted", async () => {
+  await second.must("POST", "/rooms", { id: "cell3", layout: "cell" });
+  const [one, other] = await Promise.all([1, 2].map((n) => first.player(`caller${n}`, "hall0")));
+  assert.ok((await press(one, "visit", { room: "cell3" })).ok);
+  assert.equal((await press(other, "visit", { room: "cell3" })).reason, "room_full");
+});
+
 test("a room that is made in another node's group is made there", async () => {
   await first.must("POST", "/rooms", { id: "annex", layout: "cell", group: "hall1" });
   const holders = await cluster.database.sql(
@@ -102,8 +121,7 @@ test("a stack is returned from a player on another node, who plays on", async ()
 
 test("a destroyed stack that two nodes are asked for at once is made again once", async () => {
   await Promise.all([first.player("ed"), second.player("flo")]);
-  const { instances } = (await act(first, "/players/ed", { type: "give", item: "sword" }))
-    .inventory;
+  const { instances } = await act(first, "/players/ed", { type: "give", item: "sword" });
   await act(first, "/players/ed", { type: "take", item: "sword" });
   const ask = (node, player) =>
     node.http("POST", `/instances/${instances[0].id}/return`, { player });

@@ -41,6 +41,7 @@ const desk = [
     ask: { room: { type: "text", min: 1, max: 64 } },
     actions: [{ type: "teleport", room: { param: "room" } }],
   },
+  { id: "raid", actions: [{ type: "teleport", layout: "hall", fresh: true }] },
   {
     id: "post_later",
     actions: [

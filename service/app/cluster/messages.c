@@ -3,6 +3,7 @@
  *
  *   give      {kind, id}               Please offer me that lease.
  *   given     {kind, id}               It has gone to somebody, so ask the database again.
+ *   player    {id, and debts}          That player has been offered to you.
  *   reserve   {room, player, invited}  How does the room stand? Keep any player a place.
  *   reserved  {room, player, layout, group, players, reason, message}
  */
@@ -34,6 +35,19 @@ static void take_given(struct app *app, enum lease_kind kind, const char *id) {
     if (kind == LEASE_STORE) residency_load_store(app, residency_store(app, id));
 }
 
+/* They are loaded even if none of their connections follows, so that a teleport is finished. */
+static void take_player(struct app *app, const cJSON *message) {
+    const char *id = json_text(message, "id", "");
+    if (!player_id_valid(id) || app->winding_down) return;
+    struct player_handle *player = residency_player(app, id);
+    player->queue.used_ms = app->now_ms;
+    world_add_debts(player->in_world,
+                    (struct player_debts){json_integer(message, "rooms_ms", 0),
+                                          json_integer(message, "invitations_ms", 0),
+                                          json_integer(message, "scripts_ms", 0)});
+    residency_load_player(app, player);
+}
+
 static void take_about_lease(struct app *app, int64_t node, const cJSON *message, bool is_wish) {
     const char *id = json_text(message, "id", NULL);
     for (enum lease_kind kind = LEASE_ROOM; id && kind < LEASE_KIND_COUNT; kind++) {
@@ -52,6 +66,8 @@ void app_take_message(struct app *app, int64_t from_node, const char *text, size
     const char *type = json_text(message, "type", "");
     if (text_equal(type, "give") || text_equal(type, "given"))
         take_about_lease(app, from_node, message, text_equal(type, "give"));
+    else if (text_equal(type, "player"))
+        take_player(app, message);
     else if (text_equal(type, "reserve"))
         take_reserve(app, from_node, message);
     else if (text_equal(type, "reserved"))

@@ -31,6 +31,17 @@ static void forget_player(struct app *app, struct player_handle *player, int64_t
     leases_release(app, &player->queue, to);
 }
 
+static void tell_of_player(struct app *app, struct round_read *read) {
+    struct writer message = {&(struct buffer){0}};
+    write_object(&message, NULL);
+    write_text(&message, "type", "player");
+    write_text(&message, "id", read->subject);
+    write_integer(&message, "rooms_ms", read->debts.rooms_ms);
+    write_integer(&message, "invitations_ms", read->debts.invitations_ms);
+    write_integer(&message, "scripts_ms", read->debts.scripts_ms);
+    node_send(app, read->node, &message);
+}
+
 bool moves_player(struct app *app, struct player_handle *player, int64_t to,
                   struct refusal *refusal) {
     if (!leases_may_release(app) || erasure_holds(app, &player->queue)) {
@@ -42,6 +53,8 @@ bool moves_player(struct app *app, struct player_handle *player, int64_t to,
     attachment.room = room ? room->id : NULL;
     if (!world_depart(app->world, player->in_world, refusal)) return false;
     leases_release(app, &player->queue, to);
+    rounds_read(app, (struct round_read){NULL, tell_of_player, player->id, .node = to,
+                                         .debts = world_player_debts(player->in_world)});
     send_links_after(app, player, attachment, to);
     forget_player(app, player, to);
     leases_note_elsewhere(app, &player->queue, to);
