@@ -140,7 +140,7 @@ RETURNS TABLE (request bigint, kind lease_kind, id text, holder bigint) LANGUAGE
         LIMIT 1) AS room ON true
     CROSS JOIN LATERAL (
                   SELECT asked.kind::lease_kind, asked.id COLLATE "C" WHERE room.id IS NULL
-        UNION ALL SELECT 'group', room.room_group WHERE room.room_group IS NOT NULL
+        UNION ALL SELECT 'group', coalesce(room.room_group, room.id) WHERE room.id IS NOT NULL
         UNION ALL SELECT 'room', room.id WHERE room.id IS NOT NULL
         UNION ALL SELECT 'player', players.id FROM players WHERE players.room = room.id
     ) AS needed (kind, id)
@@ -234,7 +234,8 @@ BEGIN
         WHERE (SELECT node FROM live_leases WHERE kind = 'room' AND id = busy.id) IS NULL
     )
     SELECT rooms.* FROM unleased JOIN rooms USING (id)
-    WHERE coalesce((SELECT node FROM live_leases WHERE kind = 'group' AND id = room_group), me) = me
+    WHERE me = coalesce((SELECT node FROM live_leases
+                         WHERE kind = 'group' AND id = coalesce(room_group, rooms.id)), me)
     ORDER BY rooms.id LIMIT most;
 END $$;
 

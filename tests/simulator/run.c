@@ -10,14 +10,14 @@
 static struct {
     uint64_t seed, rolls;
     int64_t step;
-    const char *step_name, *database;
+    const char *step_name, *database, *make_target;
     bool tracing;
-} run;
+} run = {.make_target = "simulate"};
 
 static void print_place(void) {
     // NOLINTNEXTLINE(bugprone-signal-handler): the process is lost anyway.
-    fprintf(stderr, "Seed %llu, step %lld (%s). To watch it: make simulate SEED=%llu\n",
-            (unsigned long long)run.seed, (long long)run.step, run.step_name,
+    fprintf(stderr, "Seed %llu, step %lld (%s). To watch it: make %s SEED=%llu\n",
+            (unsigned long long)run.seed, (long long)run.step, run.step_name, run.make_target,
             (unsigned long long)run.seed);
     // NOLINTNEXTLINE(bugprone-signal-handler): likewise.
     if (run.database) fprintf(stderr, "Its database is in %s.\n", run.database);
@@ -48,6 +48,10 @@ void run_step(int64_t step, const char *name) {
 
 void run_note_database(const char *directory) {
     run.database = directory;
+}
+
+void run_set_make_target(const char *target) {
+    run.make_target = target;
 }
 
 size_t roll(size_t count) {

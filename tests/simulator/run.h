@@ -10,6 +10,8 @@ void run_begin(uint64_t seed, bool tracing);
 void run_step(int64_t step, const char *name);
 /* For a failure to name. It is kept. */
 void run_note_database(const char *directory);
+/* The one that repeats a run, if it is not `simulate`. */
+void run_set_make_target(const char *target);
 
 /* From 0 up to, but not including, `count`. */
 size_t roll(size_t count);
@@ -62,4 +64,6 @@ _Noreturn PRINTF_LIKE(2) void broken(const char *promise, const char *format, ..
 #define JOINS_ADD_UP "Joins and leaves say where each player is"
 #define INVARIANTS_HOLD "The invariants of the world hold"
 #define EXPORT_LOADS "An exported room loads as it was"
+#define ONE_OWNER "A node saves only what it holds"
+#define WHOLE_FEED "The feed has no gap or repeat"
 #define KEEPS_RUNNING "The service keeps running"

@@ -6,7 +6,7 @@
 SOAKS := soak-crashes soak-slow-disk soak-churn soak-cluster
 
 .PHONY: soak soak-packages $(SOAKS) test-threads
-soak: soak-simulator $(SOAKS) test-threads
+soak: soak-simulator soak-cluster-simulator $(SOAKS) test-threads
 
 $(SOAKS): soak-%: all build/bad_disk.so $(NODE_TOOLS)
 	node --test --test-reporter=spec tests/soak/$*.test.mjs

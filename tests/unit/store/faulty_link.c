@@ -53,7 +53,10 @@ static void discard_reply(int server) {
 /* Returns whether the server's end stays open. */
 static bool strike(struct faulty_link *link, enum link_fault fault, int client, int server,
                    struct buffer *call) {
-    while (!ends_with(call, "S\0\0\0\4", SYNC_MESSAGE_SIZE, 0) && receive(client, call)) continue;
+    bool is_script = *call->bytes == 'Q'; /* It is one message, and a short one. */
+    while (!is_script && !ends_with(call, "S\0\0\0\4", SYNC_MESSAGE_SIZE, 0) &&
+           receive(client, call))
+        continue;
     if (fault == LINK_LOSE_REPLY) send_all(server, call->bytes, call->size);
     if (fault == LINK_FREEZE || fault == LINK_HALF_OPEN)
         send_all(server, call->bytes, call->size - SYNC_MESSAGE_SIZE);
