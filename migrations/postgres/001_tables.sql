@@ -2,8 +2,8 @@
 -- nodes of the release before go on running beside it.
 --
 -- Tables and columns are named as in SQLite's migrations, which say what they mean. There are no
--- foreign keys and few checks, which would add a third to the cost of a commit: the audit checks
--- those. Text that is sorted compares as bytes, as it does in SQLite and in C.
+-- foreign keys, which would add a third to the cost of a commit: the audit checks those.
+-- Text that is sorted compares as bytes, as it does in SQLite and in C.
 
 CREATE TABLE bookkeeping (
     only_row             integer PRIMARY KEY CHECK (only_row = 1),
@@ -109,7 +109,9 @@ CREATE TABLE instances (
     section   text COLLATE "C",
     slot      bigint,
     store     text COLLATE "C",
-    CONSTRAINT exactly_one_place CHECK (num_nonnulls(player, room, store) = 1)
+    CONSTRAINT exactly_one_place CHECK (num_nonnulls(player, room, store) = 1
+        AND (slot IS NULL) = (place = 'ground') AND (inside IS NULL) = (place <> 'item')
+        AND (place = 'mail') = (inside IS NULL AND coalesce(store ^@ 'mail/', false)))
 );
 CREATE INDEX instances_by_player ON instances (player) WHERE player IS NOT NULL;
 CREATE INDEX instances_by_room ON instances (room) WHERE room IS NOT NULL;
@@ -240,7 +242,9 @@ CREATE TABLE ledger (
     from_store     text COLLATE "C",
     to_store       text COLLATE "C",
     remakes        text COLLATE "C",
-    PRIMARY KEY (batch, n)
+    PRIMARY KEY (batch, n),
+    CONSTRAINT both_ends CHECK (
+        (from_place IS NULL) = (kind = 'create') AND (to_place IS NULL) = (kind = 'destroy'))
 );
 CREATE INDEX ledger_by_instance ON ledger (instance);
 CREATE INDEX ledger_by_other ON ledger (other) WHERE other IS NOT NULL;

@@ -22,6 +22,7 @@ FIXTURE_TEST(a_query_that_runs_out_of_steps_gives_no_part_of_its_answer) {
 }
 
 FIXTURE_TEST(an_abandoned_backup_leaves_no_file) {
+    SQLITE_ONLY();
     add_stacks(fixture);
     atomic_bool abandoned = true;
     assert_null(ASK(fixture, BACKUP, .now_ms = 1000, .abandoned = &abandoned));

@@ -219,6 +219,24 @@ void assert_audit_clean(struct fixture *fixture) {
     assert_true(json_bool(fixture->answer, "ok", false));
 }
 
+void assert_commit_fails(struct fixture *fixture, const char *cause) {
+    assert_false(store_commit(fixture->store, &fixture->batch));
+    if (!strstr(store_error(fixture->store), cause)) fail_msg("%s", store_error(fixture->store));
+    records_clear(&fixture->batch);
+    assert_false(store_commit(fixture->store, &fixture->batch));
+    fixture_open(fixture);
+}
+
+void assert_broken_reference(struct fixture *fixture, const char *cause, const char *kind) {
+    if (!fixture->options.database) {
+        assert_commit_fails(fixture, cause);
+        return;
+    }
+    fixture_commit(fixture);
+    ASK(fixture, AUDIT, );
+    assert_non_null(strstr(fixture_listed(fixture, "differences", "kind"), kind));
+}
+
 void assert_json(const cJSON *actual, const char *expected) {
     char *text = mem_text(expected);
     for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';

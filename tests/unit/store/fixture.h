@@ -82,6 +82,11 @@ const cJSON *fixture_ask(struct fixture *fixture, struct query query);
 /* One member of each element of the answer's list, with spaces between. */
 const char *fixture_listed(struct fixture *fixture, const char *list, const char *member);
 void assert_audit_clean(struct fixture *fixture);
+/* Commits the batch, which must fail with `cause`, and opens the store again. */
+void assert_commit_fails(struct fixture *fixture, const char *cause);
+/* The same for a batch that names a row that is not there. PostgreSQL has no foreign keys, so there
+ * it is saved, and the audit must find a difference of that kind. */
+void assert_broken_reference(struct fixture *fixture, const char *cause, const char *kind);
 /* `expected` may have ' for ". The order of members does not matter. */
 void assert_json(const cJSON *actual, const char *expected);
 

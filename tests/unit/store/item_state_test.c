@@ -42,7 +42,7 @@ FIXTURE_TEST(variables_come_back_exactly_and_can_be_taken_away) {
 
     ADD(fixture, INSTANCE, instance, "a", "gun", 1, {6}, stashed("bo", 0));
     assert_comes_back(fixture, "bo");
-    assert_string_equal(fixture_sql(fixture, "SELECT typeof(vars) FROM instances"), "null");
+    assert_string_equal(fixture_sql(fixture, "SELECT count(vars) FROM instances"), "0");
 }
 
 FIXTURE_TEST(variables_are_loaded_in_order_of_name_or_called_damaged) {
@@ -92,24 +92,20 @@ FIXTURE_TEST(what_is_in_a_bag_comes_with_its_player_or_room_in_any_order_of_reco
 }
 
 FIXTURE_TEST(a_nested_instance_needs_its_bag_and_one_owner) {
-    const struct {
-        struct location at;
-        const char *cause;
-    } cases[] = {
-        {{PLACE_ITEM, 0, "bo", .instance = "lost"}, "instances names a row of instances"},
-        {{PLACE_ITEM, 0, "bo", .room = "hall", .instance = "bag"}, "exactly_one_place"},
-        {{PLACE_ITEM, 0, .instance = "bag"}, "exactly_one_place"},
-        {{PLACE_ITEM, 0, "bo"}, "exactly_one_place"},
-        {{PLACE_ITEM, NO_SLOT, "bo", .instance = "bag"}, "exactly_one_place"},
+    const struct location places[] = {
+        {PLACE_ITEM, 0, "bo", .room = "hall", .instance = "bag"},
+        {PLACE_ITEM, 0, .instance = "bag"},
+        {PLACE_ITEM, 0, "bo"},
+        {PLACE_ITEM, NO_SLOT, "bo", .instance = "bag"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
         stack_create(fixture, "bag", "bag", 1, stashed("bo", 0));
-        stack_create(fixture, "pin", "pin", 1, cases[i].at);
-        assert_false(store_commit(fixture->store, &fixture->batch));
-        assert_non_null(strstr(store_error(fixture->store), cases[i].cause));
-        records_clear(&fixture->batch);
-        fixture_open(fixture);
+        stack_create(fixture, "pin", "pin", 1, places[i]);
+        assert_commit_fails(fixture, "exactly_one_place");
     }
+    stack_create(fixture, "pin", "pin", 1,
+                 (struct location){PLACE_ITEM, 0, "bo", .instance = "lost"});
+    assert_broken_reference(fixture, "instances names a row of instances", "no_holder");
 }
 
 FIXTURE_TEST(texts_balances_and_timers_come_back) {
@@ -151,8 +147,10 @@ FIXTURE_TEST(a_clock_that_went_back_gives_food_and_timers_no_more_time) {
     fixture_commit(fixture);
     fixture_open(fixture);
     assert_true(store_begin_run(fixture->store, 2000, &gap_ms));
-    assert_string_equal(fixture_sql(fixture, "SELECT group_concat(spoils_ms) FROM instances"),
-                        "2500,0,1");
+    load_player(fixture, "bo");
+    const int64_t spoils_ms[] = {2500, 0, 1};
+    for (size_t i = 0; i < COUNT_OF(spoils_ms); i++)
+        assert_int_equal(loaded.list.at[1 + i].instance.spoils_ms, spoils_ms[i]);
     assert_string_equal(fixture_sql(fixture, "SELECT due_ms FROM player_timers"), "2600");
     assert_string_equal(fixture_sql(fixture, "SELECT due_ms FROM timers"), "2700");
 }

@@ -132,6 +132,7 @@ FIXTURE_TEST(an_instance_s_history_is_whole_across_commits_of_many_others) {
 }
 
 FIXTURE_TEST(small_commits_are_checkpointed_long_before_the_log_is_full) {
+    SQLITE_ONLY();
     struct instance_record lamp = stack_create(fixture, "lamp", "lamp", 1, carried("bo", 0));
     for (int i = 1; i <= 400; i++) {
         stack_move(fixture, &lamp, i % 2 ? in_crate(0) : carried("bo", 0));
@@ -143,6 +144,7 @@ FIXTURE_TEST(small_commits_are_checkpointed_long_before_the_log_is_full) {
 }
 
 FIXTURE_TEST(a_checkpoint_comes_after_the_commit_that_makes_it_due) {
+    SQLITE_ONLY();
     struct stat before, committed, folded;
     assert_int_equal(stat(fixture_path(fixture, "latch.db"), &before), 0);
     memset(fixture->text, 'x', sizeof fixture->text - 1);
@@ -180,15 +182,11 @@ FIXTURE_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
         struct record record;
         const char *cause;
     } cases[] = {
-        {{RECORD_INSTANCE, .instance = {"x", "wire", 1, .location = stashed("ghost", 0)}},
-         "instances names a row of players"},
         {{RECORD_INSTANCE, .instance = {"x", "wire", 1, .location = stashed("bo", NO_SLOT)}},
          "exactly_one_place"},
-        {{RECORD_INSTANCE, .instance = {"x", "wire", 0, .location = stashed("bo", 1)}},
-         "count > 0"},
-        {{RECORD_INSTANCE, .instance = {"x", "wire", 1}}, "instances.place"},
-        {{RECORD_ROOM, true, .room.id = "hall"}, "a row of rooms"},
-        {{RECORD_ROOM, .room = {"hall", "cave"}}, "rooms.id"},
+        {{RECORD_INSTANCE, .instance = {"x", "wire", 0, .location = stashed("bo", 1)}}, "count"},
+        {{RECORD_INSTANCE, .instance = {"x", "wire", 1}}, "place"},
+        {{RECORD_ROOM, .room = {"hall", "cave"}}, "rooms"},
         {{RECORD_LEDGER, .ledger = {LEDGER_MOVE, "x", NULL, "wire", 1, .cause = "test"}},
          "both_ends"},
         {{RECORD_ADMIN_LOG, true, .admin_log.at_ms = 1}, "cannot be deleted"},
@@ -196,16 +194,46 @@ FIXTURE_TEST(a_batch_that_breaks_a_rule_saves_nothing) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         stack_create(fixture, "good", "wire", 1, stashed("bo", 0));
         records_add(&fixture->batch, &cases[i].record);
-        assert_false(store_commit(fixture->store, &fixture->batch));
-        if (!strstr(store_error(fixture->store), cases[i].cause))
-            fail_msg("%s", store_error(fixture->store));
-        records_clear(&fixture->batch);
-        assert_false(store_commit(fixture->store, &fixture->batch));
-
-        fixture_open(fixture);
+        assert_commit_fails(fixture, cases[i].cause);
         assert_string_equal(fixture_sql(fixture, "SELECT count(*) FROM instances, rooms"), "0");
         assert_string_equal(fixture_sql(fixture, "SELECT count(*) FROM ledger"), "0");
     }
+}
+
+FIXTURE_TEST(an_instance_needs_its_player) {
+    stack_create(fixture, "x", "wire", 1, stashed("ghost", 0));
+    assert_broken_reference(fixture, "instances names a row of players", "no_holder");
+}
+
+FIXTURE_TEST(a_room_cannot_go_without_what_is_in_it) {
+    REMOVE(fixture, ROOM, room, .id = "hall");
+    assert_broken_reference(fixture, "a row of rooms", "broken_reference");
+}
+
+FIXTURE_TEST(the_last_record_of_each_row_holds) {
+    ADD(fixture, PLAYER, player, .id = "bo", .login = "robin");
+    fixture_commit(fixture);
+    REMOVE(fixture, ROOM, room, .id = "hall");
+    ADD(fixture, ROOM, room, "hall", "cave");
+    REMOVE(fixture, ROOM, room, .id = "hall");
+    ADD(fixture, ROOM, room, "hall", "vault");
+    REMOVE(fixture, OBJECT, object, .room = "hall", .id = "crate");
+    ADD(fixture, OBJECT, object, .room = "hall", .id = "crate", .state = "open");
+    ADD(fixture, FACT, fact, .room = "hall", .name = "brief");
+    REMOVE(fixture, FACT, fact, .room = "hall", .name = "brief");
+    ADD(fixture, FACT, fact, .room = "hall", .object = "crate", .name = "brief", .value = 1);
+    ADD(fixture, FACT, fact, .room = "hall", .object = "crate", .name = "brief", .value = 2);
+    ADD(fixture, PLAYER, player, .id = "bo");
+    ADD(fixture, PLAYER, player, .id = "ada", .room = "hall", .login = "robin");
+    ADD(fixture, PLAYER, player, .id = "bo", .seen_ms = 1);
+    fixture_commit(fixture);
+
+    assert_true(store_load_room(fixture->store, "hall", fresh()));
+    assert_string_equal(loaded_kinds(), "rpof");
+    assert_string_equal(loaded.list.at[0].room.layout, "vault");
+    assert_string_equal(loaded.list.at[1].player.login, "robin");
+    assert_string_equal(loaded.list.at[2].object.state, "open");
+    assert_true(loaded.list.at[3].fact.value == 2);
 }
 
 FIXTURE_TEST(content_and_access_come_back) {
@@ -294,6 +322,9 @@ int main(void) {
         fixture_test(a_checkpoint_comes_after_the_commit_that_makes_it_due),
         fixture_test(a_room_can_go_before_what_is_in_it),
         fixture_test(a_batch_that_breaks_a_rule_saves_nothing),
+        fixture_test(an_instance_needs_its_player),
+        fixture_test(a_room_cannot_go_without_what_is_in_it),
+        fixture_test(the_last_record_of_each_row_holds),
         fixture_test(content_and_access_come_back),
         fixture_test(rooms_and_guests_are_found),
         fixture_test(the_oldest_copy_with_players_comes_before_the_oldest),

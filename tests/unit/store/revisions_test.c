@@ -50,7 +50,8 @@ FIXTURE_TEST(any_text_comes_back_after_any_edits) {
     }
     fixture_open(fixture);
     for (int i = 0; i < COUNT; i++) assert_int_equal(hash_loaded(fixture, i + 1), hashes[i]);
-    assert_string_equal(fixture_sql(fixture, "SELECT max(height) >= 2 FROM chunks"), "1");
+    assert_string_equal(
+        fixture_sql(fixture, "SELECT count(DISTINCT height) FROM chunks WHERE height = 2"), "1");
     buffer_free(&text);
 }
 
@@ -77,6 +78,7 @@ static int steps_to_load(struct fixture *fixture, int number) {
 }
 
 FIXTURE_TEST(growth_follows_the_edit_and_loading_the_size) {
+    SQLITE_ONLY();
     enum { EDITS = 30 };
     struct buffer pack = {0};
     write_large_layout(&pack);
@@ -130,6 +132,7 @@ static struct fixture *make_format_1(uint64_t hashes[2]) {
 }
 
 TEST(the_power_may_go_during_the_migration) {
+    SQLITE_ONLY();
     log_configure(LOG_SILENT, LOG_AS_TEXT);
     int point = 0;
     for (bool met = true; met;) {

@@ -82,10 +82,7 @@ FIXTURE_TEST(an_instance_is_in_a_store_or_with_somebody_and_never_both) {
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         stack_create(fixture, "bag", "bag", 1, in_store("guild/a", 1));
         stack_create(fixture, "pin", "pin", 1, places[i]);
-        assert_false(store_commit(fixture->store, &fixture->batch));
-        assert_non_null(strstr(store_error(fixture->store), "exactly_one_place"));
-        records_clear(&fixture->batch);
-        fixture_open(fixture);
+        assert_commit_fails(fixture, "exactly_one_place");
     }
 }
 
@@ -236,6 +233,7 @@ FIXTURE_TEST(the_audit_tells_the_longest_locations_apart) {
 }
 
 FIXTURE_TEST(one_store_or_player_is_found_without_reading_the_others) {
+    SQLITE_ONLY();
     for (int i = 0; i < 3000; i++) {
         char id[16], address[32];
         text_format(id, sizeof id, "z%d", i);
