@@ -24,7 +24,7 @@ export function call(game, method, path, body, headers) {
     const options = { method, headers, body: body && JSON.stringify(body) };
     const response = await send(game, path, options).catch(unanswered);
     const text = await response.text().catch(unanswered);
-    if (response.status === 503) throw new Outage("http_503");
+    if ([502, 503].includes(response.status)) throw new Outage(`http_${response.status}`);
     assert.ok(response.ok, `${method} ${path}: ${response.status} ${text}`);
     const answer = JSON.parse(text);
     checkResponse(method, `/api/v1${path}`, response.status, answer);

@@ -18,7 +18,7 @@ export const inNewNetwork = [
 
 export function namespacesArePermitted() {
   const [command, ...args] = inNewNetwork;
-  const trial = "ip link add a type veth && ip link add b type bridge && nft add table ip c";
+  const trial = "ip link add type veth && ip link add type bridge && nft add table ip trial";
   return spawnSync(command, [...args, "sh", "-c", trial], { env }).status === 0;
 }
 
