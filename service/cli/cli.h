@@ -83,7 +83,7 @@ struct settings {
     const char *data;
     struct endpoint game, admin, peer, peer_advertise;
     bool guests, demo, json;
-    int64_t example, tick_hz, rooms_per_player, idle_ms;
+    int64_t example, tick_hz, rooms_per_player, idle_ms, drain_delay_ms;
     const char *public_url, *game_url, *trusted_proxies;
     struct login_options logins; /* Only what its own flags set. */
     int64_t log_level, log_format;
@@ -174,6 +174,7 @@ struct gateway;
 struct serve_node {
     struct peers *peers;
     struct app *app;
+    int64_t drain_delay_ms;
     bool leaving;
 };
 

@@ -39,6 +39,7 @@ bool serve_node_open(struct serve_node *node, const struct settings *settings, c
         return cli_error("Other nodes cannot connect to %s. Give --peer this machine's private "
                          "address, or say with --peer-advertise where they reach it.",
                          advertised->host);
+    node->drain_delay_ms = settings->drain_delay_ms;
     char error[512];
     node->peers = peers_open(&options, error, sizeof error);
     return node->peers || cli_error("%s", error);
@@ -65,15 +66,18 @@ void serve_node_limit_stopping(void) {
     if (uv_thread_create(&thread, exit_when_overdue, NULL) == 0) pthread_detach(thread);
 }
 
-/* The gateway's sweeps wake the loop, so neither wait overruns by much. */
+/* The gateway's sweeps wake the loop, so no wait overruns by much. */
 void serve_node_leave(struct serve_node *node, uv_loop_t *uv, struct gateway *gateway) {
     node->leaving = true;
     app_drain(node->app);
+    /* Until a balancer has seen /readyz fail it sends requests, and closing would lose them. */
+    uint64_t noticed_ms = uv_now(uv) + (uint64_t)node->drain_delay_ms;
     uint64_t end_ms = uv_now(uv) + HAND_OVER_MS;
     while (!app_drained(node->app) && app_health(node->app) < NODE_LAPSED && uv_now(uv) < end_ms)
         uv_run(uv, UV_RUN_ONCE);
     if (!app_drained(node->app))
         log_line(LOG_WARN, "drain_unfinished", "Not all could be handed to other nodes");
+    while (uv_now(uv) < noticed_ms) uv_run(uv, UV_RUN_ONCE);
 
     gateway_drain(gateway);
     end_ms = uv_now(uv) + SEND_AWAY_MS;

@@ -17,7 +17,10 @@ const outpost = JSON.parse(readFileSync(`${root}schema/examples/outpost.json`, "
 const options = outpost.interactables.flatMap(({ options = [] }) => options);
 
 async function startBalanced(t, flags) {
-  const cluster = await startCluster(t, { flags: [...flags, "--trusted-proxies", "127.0.0.1"] });
+  const cluster = await startCluster(t, {
+    flags: [...flags, "--trusted-proxies", "127.0.0.1"],
+    env: { LATCH_DRAIN_DELAY: undefined },
+  });
   const [game, admin] = [`127.0.0.1:${await freePort()}`, `127.0.0.1:${await freePort()}`];
   const haproxy = await within(startHaproxy({ game, admin }, cluster.nodes), "HAProxy");
   t.after(() => haproxy.stop());
@@ -172,7 +175,10 @@ test("the released client plays the station while nodes die and restart", async 
     }
     async function restartEach() {
       for (const node of cluster.nodes) {
-        await node.restart({ samePorts: true });
+        const stopping = node.stop();
+        await eventually(async () => (await fetch(`${node.adminUrl}/readyz`)).status === 503);
+        await stopping;
+        await node.start({ samePorts: true });
         // HAProxy checks twice a second.
         await sleep(1000);
       }

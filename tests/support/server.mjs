@@ -49,8 +49,9 @@ export function makeToken(claims, secret = tokenSecret) {
 function environment(env) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("LATCH_"));
   const secrets = { LATCH_ADMIN_KEY: adminKey, LATCH_TOKEN_SECRET: tokenSecret };
+  const noBalancer = { LATCH_DRAIN_DELAY: "1ms" };
   // Or the machine's proxy would be asked for the mocks on loopback.
-  return { ...Object.fromEntries(inherited), no_proxy: "*", ...secrets, ...env };
+  return { ...Object.fromEntries(inherited), no_proxy: "*", ...noBalancer, ...secrets, ...env };
 }
 
 /** Runs `latch` with these arguments to its end: { status, stdout, stderr }. */
