@@ -53,7 +53,7 @@ describe("the libraries through other nodes", () => {
       await eventually(() => cy.trade);
       await ada.offer({ items: [{ instance: ada.inventory.instances[0].id }] });
       await eventually(() => cy.trade.version === ada.trade.version);
-      await Promise.all([ada.accept(), cy.accept()]);
+      await Promise.all([ada, cy].map((each) => each.accept(each.trade.version)));
       await eventually(() => carried(cy).length && !carried(ada).length);
 
       for (const each of [ada, cy]) {
