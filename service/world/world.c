@@ -110,7 +110,20 @@ static void clock_turned(struct world *world, struct player *player) {
     if (player->menu && player->menu->reads.clock) invalidate_menu(world, player);
 }
 
+/* An empty room outlasts a timer that came due first, however long that waits for a store. */
+static bool is_early_expiry(const struct alarm *alarm) {
+    const struct timer *expiry = CONTAINER_OF(alarm, struct timer, alarm);
+    if (alarm->kind != ALARM_TIMER || expiry->kind != TIMER_EXPIRE) return false;
+    MAP_EACH(const struct timer, timer, &expiry->room->timers)
+        if (timer->alarm.waits) return true;
+    return false;
+}
+
 static void run_alarm(struct world *world, struct alarm *alarm) {
+    if (is_early_expiry(alarm)) {
+        waiting_add_alarm(world, alarm);
+        return;
+    }
     commit_begin(world);
     world->journal.gives_up = alarm->wait_count >= LOADS_PER_CHANGE_MAX;
     uint16_t wait_count = alarm->wait_count;

@@ -218,6 +218,17 @@ TEST(a_timer_that_waits_survives_a_crash) {
     assert_applied(1);
 }
 
+TEST(an_empty_room_does_not_expire_ahead_of_a_timer_that_waits) {
+    stage_open(GAME("", ""), "'on_demand': true, 'expire_ms': 200");
+    struct actor *ada = hello("ada");
+    assert_ok(say(ada, "'type': 'join', 'room': 'tent', 'layout': 'lab'"));
+    assert_ok(act("ada", "{'type': 'after', 'ms': 100, 'scope': 'room', 'actions': " TALLY "}"));
+    assert_ok(say(ada, "'type': 'leave'"));
+    stall_store(true);
+    assert_applied(1);
+    assert_refused(say(hello("ada"), "'type': 'join', 'room': 'tent'"), "unknown_room");
+}
+
 #define FISH                                                                                       \
     GAME("", ", 'items': [{'id': 'fish', 'spoil': {'after_ms': 1000, 'actions': " TALLY "}}]")
 
@@ -596,6 +607,7 @@ int main(void) {
         stage_test(a_hold_that_waits_applies_whole_or_not_if_its_player_goes),
         stage_test(a_timer_of_each_scope),
         stage_test(a_timer_that_waits_survives_a_crash),
+        stage_test(an_empty_room_does_not_expire_ahead_of_a_timer_that_waits),
         stage_test(spoilage_carried_and_on_the_ground),
         stage_test(spoilage_that_catches_up_as_a_player_or_another_store_loads),
         stage_test(a_death_by_an_action),
