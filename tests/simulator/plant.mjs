@@ -6,7 +6,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { plantedBugs } from "./planted-bugs.mjs";
 
 const COPY = "build/planted";
@@ -20,6 +20,7 @@ const COPIED = [
   "tests/unit",
 ];
 const SIMULATOR = "build/tests/simulator/simulator";
+const CLUSTER_SIMULATOR = "build/tests/simulator/cluster/simulator";
 const LAST_SEED = 30;
 
 function run(command, args) {
@@ -35,10 +36,21 @@ function run(command, args) {
 
 function build() {
   const jobs = `-j${availableParallelism()}`;
-  return run("make", ["-s", jobs, "BUILD=build", "CFLAGS=-O1 -DNDEBUG", SIMULATOR]);
+  return run("make", [
+    "-s",
+    jobs,
+    "BUILD=build",
+    "CFLAGS=-O1 -DNDEBUG",
+    SIMULATOR,
+    CLUSTER_SIMULATOR,
+  ]);
 }
 
-function simulate(seed) {
+function simulate(seed, cluster) {
+  if (cluster) {
+    const command = [CLUSTER_SIMULATOR, "tests/simulator/cluster/content.json", `${seed}`, "1"];
+    return run("node", [resolve("tests/support/with-postgres.mjs"), ...command]);
+  }
   const result = run(SIMULATOR, ["tests/simulator", `${seed}`, "1", "quiet"]);
   const database = result.output.match(/^Its database is in (.*latch-simulator-\w+)\.$/m);
   if (database) rmSync(database[1], { recursive: true });
@@ -51,10 +63,10 @@ function placesOf(code) {
     [...code.replace(/\s/g, "")].map((letter) => letter.replace(/\W/, "\\$&")).join("\\s*"),
     "g",
   );
-  return readdirSync(join(COPY, "service"), { recursive: true })
-    .filter((name) => /\.[ch]$/.test(name))
-    .flatMap((name) => {
-      const path = join(COPY, "service", name);
+  return [join(COPY, "service"), join(COPY, "migrations/postgres")]
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
+    .filter((path) => /\.(c|h|sql)$/.test(path))
+    .flatMap((path) => {
       const text = readFileSync(path, "utf8");
       return [...text.matchAll(pattern)].map(({ 0: found, index }) => ({
         path,
@@ -71,7 +83,7 @@ function hunt(bug) {
   if (!built.ok) return { verdict: "NO LONGER BUILDS", detail: built.output };
   let outcome = { verdict: "MISSED", detail: `Seeds 1 to ${LAST_SEED} all passed.` };
   for (let seed = 1; seed <= LAST_SEED; seed++) {
-    const { ok, output } = simulate(seed);
+    const { ok, output } = simulate(seed, bug.cluster);
     if (ok) continue;
     const [, property, how, place] =
       output.match(/^BROKEN: (.*)\n(.*)\nSeed (\d+, step \d+)/m) ?? [];
@@ -87,7 +99,7 @@ function plantAndHunt(bug) {
   if (places.length !== 1) {
     return {
       verdict: "NO LONGER APPLIES",
-      detail: `service/ has this ${places.length} times, and not once. Update tests/simulator/planted-bugs.mjs.\n${bug.find}`,
+      detail: `The service has this ${places.length} times, and not once. Update tests/simulator/planted-bugs.mjs.\n${bug.find}`,
     };
   }
   const [{ path, text, from, to }] = places;
@@ -110,7 +122,7 @@ rmSync(COPY, { recursive: true, force: true });
 for (const path of COPIED) cpSync(path, join(COPY, path), { recursive: true });
 console.log(`Building a copy in ${COPY}.`);
 const built = build();
-const control = built.ok ? simulate(1) : built;
+const control = built.ok ? simulate(1, bugs[0].cluster) : built;
 if (!control.ok) fail(`The simulator fails with no bug planted:\n${control.output}`);
 
 let caught = 0;

@@ -1,4 +1,5 @@
-// Bugs for plant.mjs. Each replaces `find`, which service/ must have exactly once, with `put`.
+// Bugs for plant.mjs. Each replaces `find`, which service/ and migrations/postgres/ must
+// have exactly once, with `put`. One with `cluster` is for the simulator of several nodes.
 // `breaks` is the start of the property in run.h that the simulator must then report.
 export const plantedBugs = [
   {
@@ -214,7 +215,7 @@ export const plantedBugs = [
   {
     name: "clocks: a jump back stretches effects",
     breaks: "Deadlines are not stretched",
-    find: "if (down_ms > *gap_ms) bring_deadlines_forward",
+    find: "if (down_ms > gap_ms) bring_deadlines_forward",
     put: "if (false) bring_deadlines_forward",
   },
   {
@@ -468,5 +469,33 @@ export const plantedBugs = [
     breaks: "A teleport leads",
     find: "note_origin(context, context->room->layout->definition.id, context->room->id);",
     put: ";",
+  },
+  {
+    name: "cluster: a round has no fence",
+    cluster: true,
+    breaks: "A node saves only what it holds",
+    find: "WHERE id = me AND NOT dead AND round = number - 1;",
+    put: "WHERE id = me AND round = number - 1;",
+  },
+  {
+    name: "cluster: a round that is sent again is applied again",
+    cluster: true,
+    breaks: "The feed has no gap or repeat",
+    find: "AND round = number - 1;",
+    put: "AND round >= number - 1;",
+  },
+  {
+    name: "cluster: an expired node's leases are free before it is taken over",
+    cluster: true,
+    breaks: "A node saves only what it holds",
+    find: "nodes.id = leases.node AND NOT dead",
+    put: "nodes.id = leases.node AND NOT dead AND expires_ms > clock_ms()",
+  },
+  {
+    name: "cluster: a store that was given away is still changed",
+    cluster: true,
+    breaks: "A node saves only what it holds",
+    find: "world_make_copy(app->world, store->in_world); store->copy_hash = 0;",
+    put: "store->copy_hash = 0;",
   },
 ];

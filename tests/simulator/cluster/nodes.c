@@ -9,7 +9,7 @@
 #include "store/leases.h"
 #include "unit/store/faulty_link.h"
 
-enum { TURNS_MAX = 10000, START_MS_LEAST = 100, HISTORY_MS = 20000, DRAIN_MS_MAX = 12000 };
+enum { TURNS_MAX = 10000, START_MS_LEAST = 100, HISTORY_MS = 40000, DRAIN_MS_MAX = 12000 };
 
 typedef VEC(struct parcel *) parcel_vec;
 
