@@ -12,13 +12,13 @@ WITH_POSTGRES := node tests/support/with-postgres.mjs
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/unit/$(ONLY)%,$(wildcard tests/unit/*/*_test.c)))
 UNIT_SUPPORT := $(filter-out %_test.c,$(wildcard tests/unit/*/*.c))
 
-.PHONY: test test-all test-unit test-e2e test-browser test-cluster sanitized run-unit-tests \
+.PHONY: test test-all test-unit test-e2e test-e2e-postgres test-browser test-cluster sanitized run-unit-tests \
         run-postgres-unit-tests
 test:
 	@deploy/install-packages.sh build test
 	@$(MAKE) test-all
 
-test-all: test-unit test-e2e test-browser test-cluster
+test-all: test-unit test-e2e test-e2e-postgres test-browser test-cluster
 
 sanitized:
 	@$(MAKE) $(JOBS) $(SANITIZED) all
@@ -28,6 +28,17 @@ test-unit:
 
 test-e2e test-browser: test-%: sanitized $(NODE_TOOLS)
 	$(NODE_TEST) $(wildcard tests/$*/$(ONLY)*.test.*)
+
+# The end-to-end tests run on PostgreSQL too, but for those of SQLite's own files and of the system's
+# clock, which a cluster does not follow, and those of what comes before any store: flags, logins,
+# sockets, HTTP's framing and limits, and the parsers of imports.
+SQLITE_ONLY_E2E := disk http-downloads old-data clocks
+STORELESS_E2E := asyncapi cli manual tokens providers provider-keys socket websocket limits headers \
+                 http-server http-limits http-multipart import-files import-gltf odds
+test-e2e-postgres: sanitized $(NODE_TOOLS)
+	LATCH_TEST_STORE=postgres $(WITH_POSTGRES) env $(NODE_TEST) $(filter-out \
+	    $(patsubst %,tests/e2e/%.test.mjs,$(SQLITE_ONLY_E2E) $(STORELESS_E2E)), \
+	    $(wildcard tests/e2e/$(ONLY)*.test.mjs))
 
 test-cluster: sanitized $(NODE_TOOLS)
 	$(WITH_POSTGRES) env $(NODE_TEST) $(wildcard tests/cluster/$(ONLY)*.test.mjs)

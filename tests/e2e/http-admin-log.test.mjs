@@ -117,14 +117,14 @@ test("a search finds words of the sentence in any case, and ids, a page at a tim
 
 test("old lines read too, and a page searches only so many", async (t) => {
   const server = await startServer(t);
-  await rewrite(
+  await restartAfter(
     server,
     `INSERT INTO admin_log (at_ms, actor, action, detail) VALUES
-       (unixepoch() * 1000, 'ada', 'PATCH /accounts/vic', '{"name":"vic","role":"viewer"}'),
-       (unixepoch() * 1000, 'ada', 'POST /rooms', '{"layout":"gone"}'),
-       (unixepoch() * 1000, 'ada', 'POST /unheard/of', NULL);
+       (${Date.now()}, 'ada', 'PATCH /accounts/vic', '{"name":"vic","role":"viewer"}'),
+       (${Date.now()}, 'ada', 'POST /rooms', '{"layout":"gone"}'),
+       (${Date.now()}, 'ada', 'POST /unheard/of', NULL);
      INSERT INTO admin_log (at_ms, actor, action, detail)
-     SELECT unixepoch() * 1000, 'bob', 'POST /session', '{}' FROM generate_series(1, 50500)`,
+     SELECT ${Date.now()}, 'bob', 'POST /session', '{}' FROM generate_series(1, 50500)`,
   );
   const first = await server.must("GET", "/admin-log?search=ada");
   assert.deepEqual(first.data, []);

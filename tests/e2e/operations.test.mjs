@@ -7,20 +7,23 @@ import { join } from "node:path";
 import test from "node:test";
 import { scratchFolder } from "../support/folder.mjs";
 import { runLatch, startServer } from "../support/server.mjs";
+import { sql, sqliteOnly } from "../support/stored.mjs";
 import { eventually, within } from "../support/wait.mjs";
 
 const giveWire = { actions: [{ type: "give", item: "wire", to: { type: "stash" } }] };
 const give = (server, player) => server.must("POST", `/players/${player}/actions`, giveWire);
 const players = async (server) =>
   (await server.must("GET", "/players?limit=1000")).data.map(({ id }) => id);
-const run = (server, ...args) => runLatch([...args, "--data", server.data]);
+const run = (server, ...args) => runLatch([...args, ...server.storeFlags]);
+
+const ofFolder = sqliteOnly("it is about the data folder's files");
 
 async function assertAuditClean(server) {
   const { status, stdout, stderr } = await run(server, "audit");
   assert.equal(status, 0, stdout + stderr);
 }
 
-test("a second server on one folder is refused, and the first goes on", async (t) => {
+test("a second server on one folder is refused, and the first goes on", ofFolder, async (t) => {
   const server = await startServer(t);
   const second = await run(server, "serve", "--game", "127.0.0.1:0", "--admin", "127.0.0.1:0");
   assert.equal(second.status, 1);
@@ -28,7 +31,7 @@ test("a second server on one folder is refused, and the first goes on", async (t
   await give(server, "ada");
 });
 
-test("a busy port is explained, and the demo is whole on the next try", async (t) => {
+test("a busy port is explained, and the demo is whole on the next try", ofFolder, async (t) => {
   const server = await startServer(t, { flags: [] });
   const data = scratchFolder(t)("made/on/demand");
   for (const [game, admin] of [
@@ -77,7 +80,7 @@ test("SIGTERM saves, tells the clients and exits 0, however often it comes", asy
   assert.deepEqual([saved.instances[0].item, saved.pos], ["pry_bar", [0.25, 0, -3]]);
 });
 
-test("a disk that fills stops the server, which has said nothing that it did not save", async (t) => {
+test("a disk that fills stops the server, which has said nothing that it did not save", ofFolder, async (t) => {
   const server = await startServer(t, { wrapper: ["prlimit", "--fsize=1000000"] });
   const acknowledged = [];
   await assert.rejects(async () => {
@@ -109,10 +112,7 @@ test("`audit` names what was damaged on purpose, and exits 1", async (t) => {
   const server = await startServer(t);
   const [wire] = (await give(server, "ada")).instances;
   await server.stop();
-  execFileSync("sqlite3", [
-    join(server.data, "latch.db"),
-    `UPDATE instances SET count = 9 WHERE id = '${wire.id}'`,
-  ]);
+  await sql(server, `UPDATE instances SET count = 9 WHERE id = '${wire.id}'`);
 
   const { status, stdout } = await run(server, "audit");
   assert.equal(status, 1);
@@ -131,7 +131,7 @@ test("`audit` names what was damaged on purpose, and exits 1", async (t) => {
   assert.match(missing.stderr, /There is no database/);
 });
 
-test("a backup taken under writes restores whole, also over a crashed server", async (t) => {
+test("a backup taken under writes restores whole, also over a crashed server", ofFolder, async (t) => {
   const server = await startServer(t);
   await give(server, "before");
   let backup;
@@ -165,7 +165,7 @@ test("a backup taken under writes restores whole, also over a crashed server", a
   assert.ok((await players(server)).includes("after"));
 });
 
-test("a backup to a file starts a server in a new folder", async (t) => {
+test("a backup to a file starts a server in a new folder", ofFolder, async (t) => {
   const file = scratchFolder(t);
   const server = await startServer(t);
   await give(server, "ada");
@@ -177,7 +177,7 @@ test("a backup to a file starts a server in a new folder", async (t) => {
   await server.stop();
 });
 
-test("scheduled backups keep the newest, and a restart does not bring one forward", async (t) => {
+test("scheduled backups keep the newest, and a restart does not bring one forward", ofFolder, async (t) => {
   const server = await startServer(t, { flags: ["--backup-every", "50ms", "--backups-kept", "2"] });
   await eventually(() => server.stderr.match(/backup: Made/g)?.length >= 4);
   await server.stop();

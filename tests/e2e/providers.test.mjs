@@ -18,7 +18,6 @@ import {
   startProvider,
 } from "../support/provider.mjs";
 import { makeToken, root, runLatch, startServer, tokenSecret } from "../support/server.mjs";
-import { sqliteOnly } from "../support/stored.mjs";
 
 const nowS = () => Math.floor(Date.now() / 1000);
 const keys = ["RS256", "ES256", "EdDSA"].map((alg) => makeKey(alg, alg.toLowerCase()));
@@ -401,17 +400,13 @@ test("settings that cannot work stop the server, with the cause, before it opens
   }
 });
 
-test(
-  "the provider's secret must differ from the one in the data folder too",
-  sqliteOnly("the folder's secret"),
-  async (t) => {
-    const env = { LATCH_TOKEN_SECRET: undefined };
-    const server = await startServer(t, { env });
-    await server.stop();
-    const { status, stderr } = await runLatch(["serve", "--data", server.data], {
-      env: { ...env, LATCH_TOKEN_PROVIDER_SECRET_FILE: join(server.data, "token-secret") },
-    });
-    assert.equal(status, 1);
-    assert.match(stderr, /must differ/);
-  },
-);
+test("the provider's secret must differ from the one in the data folder too", async (t) => {
+  const env = { LATCH_TOKEN_SECRET: undefined };
+  const server = await startServer(t, { env });
+  await server.stop();
+  const { status, stderr } = await runLatch(["serve", "--data", server.data], {
+    env: { ...env, LATCH_TOKEN_PROVIDER_SECRET_FILE: join(server.data, "token-secret") },
+  });
+  assert.equal(status, 1);
+  assert.match(stderr, /must differ/);
+});

@@ -36,7 +36,9 @@ static void assert_caught_after(void (*playing)(struct fixture *), const char *d
     assert_audit_clean(fixture);
 
     fixture_close(fixture);
-    fixture_sql(fixture, damage);
+    /* PostgreSQL counts from 0 in each batch, and a play begins with one. */
+    const char *seq = testing_postgres() ? strstr(damage, "WHERE seq") : NULL;
+    fixture_sql(fixture, seq ? arena_format(&fixture->batch.arena, "%.*sWHERE n + 1%s", (int)(seq - damage), damage, seq + strlen("WHERE seq")) : damage);
     bool ok = json_bool(ASK(fixture, AUDIT, ), "ok", true);
     if (ok || !text_equal(fixture_listed(fixture, "differences", "kind"), kinds))
         fail_msg("After %s the audit gives %s", damage, json_print(fixture->answer));
@@ -55,7 +57,7 @@ TEST(damaged_holdings_fail_the_audit_also_after_pruning) {
         {"UPDATE instances SET player = 'bo' WHERE id = 'b'", "wrong_place"},
         {"UPDATE instances SET slot = 7 WHERE id = 'a'", "wrong_place"},
         {"DELETE FROM instances WHERE id = 'b'", "missing"},
-        {INSERT_INSTANCE " VALUES ('c', 'wire', 2, -1, 0, 'stash', 'bo', NULL, NULL, NULL, 0)",
+        {INSERT_INSTANCE " VALUES ('c', 'wire', 2, -1, false, 'stash', 'bo', NULL, NULL, NULL, 0)",
          "unaccounted"},
         {INSERT_INSTANCE " SELECT 'copy', item, count, charges, activated, place, player,"
                          " section, room, object, slot FROM instances WHERE id = 'b'",
@@ -241,12 +243,13 @@ static void play_until_indexed(struct fixture *fixture) {
 }
 
 TEST(a_damaged_index_or_a_lost_emit_fails_the_audit) {
+    assert_caught_after(play_until_indexed, "DELETE FROM emits WHERE seq = 9", "missing_events",
+                        false);
+    if (testing_postgres()) return; /* It keeps its indexes itself. */
     assert_caught_after(play_until_indexed, "DELETE FROM ledger_index WHERE instance = 'c'",
                         "bad_index", false);
     assert_caught_after(play_until_indexed,
                         "UPDATE ledger_index SET instance = 'd' WHERE instance = 'c'", "bad_index",
-                        false);
-    assert_caught_after(play_until_indexed, "DELETE FROM emits WHERE seq = 9", "missing_events",
                         false);
 }
 
@@ -309,14 +312,14 @@ FIXTURE_TEST(random_play_adds_up_wherever_it_is_pruned) {
         fixture_sql(fixture,
                     "SELECT (SELECT count(*) FROM ledger) + (SELECT count(*) FROM admin_log)"
                     " + (SELECT count(*) FROM money) + (SELECT count(*) FROM opening_money WHERE "
-                    "NOT balance)"
+                    "balance = 0)"
                     " + (SELECT count(*) FROM opening_traits WHERE instance NOT IN (SELECT id FROM "
                     "instances))"),
         "0");
     assert_string_equal(
         fixture_sql(fixture,
-                    "SELECT count(*) = (SELECT count(*) FROM instances) FROM opening_balances"),
-        "1");
+                    "SELECT count(*) - (SELECT count(*) FROM instances) FROM opening_balances"),
+        "0");
 }
 
 FIXTURE_TEST(nothing_is_pruned_that_is_kept_for_ever) {

@@ -177,6 +177,8 @@ FIXTURE_TEST(the_audit_finds_totals_that_have_been_changed) {
          "The economy has 2 of the item gem, but 0 exist."},
     };
     play_four_days(fixture);
+    assert_audit_clean(fixture);
+    ASK(fixture, ECONOMY, ); /* PostgreSQL's totals are added up when they are read. */
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         fixture_sql(fixture, cases[i].damage);
         ASK(fixture, AUDIT, );
@@ -188,7 +190,8 @@ FIXTURE_TEST(the_audit_finds_totals_that_have_been_changed) {
 }
 
 FIXTURE_TEST(a_commit_that_fails_adds_nothing) {
-    stack_create(fixture, "a", "wire", 3, carried("nobody", 0));
+    stack_create(fixture, "a", "wire", 3, carried("ada", 0));
+    ADD(fixture, ROOM, room, .id = "hall", .layout = "station"); /* It exists already. */
     assert_false(store_commit(fixture->store, &fixture->batch));
     fixture_open(fixture);
     ASK(fixture, ECONOMY, );

@@ -183,6 +183,8 @@ void balance_change(struct fixture *fixture, const char *player, const char *att
 
 const cJSON *fixture_ask(struct fixture *fixture, struct query query) {
     struct answer answer = {0};
+    /* There it is a time. tests/unit/postgres/query_cost_test.c counts rows instead. */
+    if (fixture->options.database) query.steps_max = 0;
     store_query(&fixture->options, &query, &answer);
     cJSON_Delete(fixture->answer);
     struct buffer body = {0};

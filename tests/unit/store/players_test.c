@@ -56,10 +56,11 @@ FIXTURE_TEST(a_history_is_whole_across_the_index_and_pruning) {
     assert_int_equal(count_history(fixture, (struct query){.id = "bo", .item = "gem"}), 0);
     prune_before(fixture, 10000);
     assert_int_equal(count_history(fixture, (struct query){.id = "ada"}), 46);
+    assert_audit_clean(fixture);
+    if (testing_postgres()) return; /* It keeps its indexes itself. */
+
     assert_string_equal(
         fixture_sql(fixture, "SELECT count(*) FROM player_index WHERE last_seq < 10000"), "0");
-    assert_audit_clean(fixture);
-
     fixture_sql(fixture, "DELETE FROM player_index WHERE player = 'ada'");
     ASK(fixture, AUDIT);
     assert_string_equal(fixture_listed(fixture, "differences", "kind"), "bad_index");
@@ -84,6 +85,7 @@ static void assert_gems_are_found(struct fixture *fixture, int count) {
 }
 
 FIXTURE_TEST(a_batch_of_an_index_is_written_over_many_commits_and_survives_a_restart) {
+    SQLITE_ONLY();
     static const char written[] =
         "SELECT (SELECT count(*) FROM ledger_index) || ' ' || indexed_through FROM bookkeeping";
     give_gems(fixture, 0, 8500);

@@ -51,6 +51,23 @@ FIXTURE_TEST(rooms_and_players_are_listed_and_searched) {
                 "9, 'online': false}], 'next': null}");
 }
 
+FIXTURE_TEST(a_search_ignores_case_and_accents_and_fills_its_pages) {
+    static const char *const names[] = {"Ölaf", "STRASSE", "Straße", "Élodie", "E\u0301LODIE", "Ｅlo", "Σοφία", "小明"};
+    for (int i = 0; i < 1200; i++) {
+        const char *id = arena_format(&fixture->batch.arena, "p%04d", i);
+        ADD(fixture, PLAYER, player, .id = id, .name = i % 150 ? "Åsa" : names[i / 150]);
+    }
+    stack_create(fixture, "a", "wire", 1, (struct location){PLACE_STORE, .store = "bank/Åsa"});
+    stack_create(fixture, "b", "wire", 1, (struct location){PLACE_STORE, .store = "bank/Émile"});
+    fixture_commit(fixture);
+    PAGES(fixture, "id", "p0450 p0600 p0750", PLAYERS, .search = "ÉLO");
+    PAGES(fixture, "id", "p0150 p0300", PLAYERS, .search = "aß");
+    PAGES(fixture, "id", "p0900", PLAYERS, .search = "ΣΟΦΙΑ");
+    PAGES(fixture, "id", "p1050", PLAYERS, .search = "明");
+    PAGES(fixture, "id", "", PLAYERS, .search = "_");
+    PAGES(fixture, "key", "Émile", STORE_KEYS, .id = "bank", .search = "emi");
+}
+
 FIXTURE_TEST(instances_are_listed_counted_and_weighed_for_an_edit) {
     stack_create(fixture, "a", "wire", 3, in_crate(2));
     stack_create(fixture, "b", "wire", 4, stashed("bo", 0));
@@ -241,7 +258,7 @@ FIXTURE_TEST(history_is_whole_across_indexing_restarts_and_pruning) {
     stack_destroy(fixture, &part, 1);
     fixture_commit(fixture);
     static const char index_sql[] = "SELECT group_concat(instance, ' ') FROM ledger_index";
-    assert_string_equal(fixture_sql(fixture, index_sql), "extra part part source source");
+    if (!testing_postgres()) assert_string_equal(fixture_sql(fixture, index_sql), "extra part part source source");
 
     PAGES(fixture, "at_ms", "1 2 3 4 5", HISTORY, .id = "part");
     PAGES(fixture, "at_ms", "1 2 3", HISTORY, .id = "source");
@@ -255,7 +272,7 @@ FIXTURE_TEST(history_is_whole_across_indexing_restarts_and_pruning) {
     prune_before(fixture, 5);
     PAGES(fixture, "at_ms", "5", HISTORY, .id = "part");
     assert_null(ASK(fixture, HISTORY, .id = "extra"));
-    assert_string_equal(fixture_sql(fixture, index_sql), "");
+    if (!testing_postgres()) assert_string_equal(fixture_sql(fixture, index_sql), "");
 }
 
 FIXTURE_TEST(entries_tell_charges_and_variables_where_their_kind_does) {
@@ -353,7 +370,7 @@ FIXTURE_TEST(money_and_emits_are_in_the_feed_and_are_filtered) {
 FIXTURE_TEST(events_follow_those_that_another_connection_saved) {
     ADD(fixture, EMIT, emit, "first");
     fixture_commit(fixture);
-    fixture_sql(fixture, "INSERT INTO emits (seq, at_ms, name) VALUES (2, 0, 'second')");
+    fixture_sql(fixture, testing_postgres() ? "INSERT INTO batches (events) VALUES (1);" "INSERT INTO emits VALUES (lastval(), 0, 0, 'second')" : "INSERT INTO emits (seq, at_ms, name) VALUES (2, 0, 'second')");
     ADD(fixture, EMIT, emit, "third");
     fixture_commit(fixture);
     PAGES(fixture, "name", "first second third", EVENTS, );
@@ -389,6 +406,7 @@ FIXTURE_TEST(joins_neither_shorten_the_pages_nor_expire_the_cursors_of_those_who
 static int queries_to_the_end(struct fixture *fixture, struct query query, int64_t *found) {
     char cursor[64];
     *found = 0;
+    if (testing_postgres()) query.steps_max = 0; /* As in fixture_ask(). */
     for (int queries = 1;; queries++) {
         struct answer answer = {0};
         store_query(&fixture->options, &query, &answer);
@@ -424,6 +442,7 @@ FIXTURE_TEST(a_filter_that_passes_little_costs_a_bounded_amount_a_query) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(rooms_and_players_are_listed_and_searched),
+        fixture_test(a_search_ignores_case_and_accents_and_fills_its_pages),
         fixture_test(instances_are_listed_counted_and_weighed_for_an_edit),
         fixture_test(revisions_the_log_and_icons_are_read),
         fixture_test(a_cursor_from_elsewhere_is_refused),
