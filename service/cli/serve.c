@@ -88,8 +88,7 @@ static bool open_logins(struct server *server) {
 static bool check_settings(struct server *server) {
     const struct settings *settings = server->settings;
     if (settings->store.database && settings->backup_every_ms)
-        return cli_error("--backup-every is for a data folder. A game in PostgreSQL is backed up "
-                         "with PostgreSQL's own tools, such as pg_basebackup.");
+        return cli_error("Leave out --backup-every. " POSTGRES_HAS_BACKUPS);
     return endpoint_resolve(&settings->game, &server->game_address) &&
            endpoint_resolve(&settings->admin, &server->admin_address) &&
            webhook_flags_read(&settings->webhook, &server->webhook_options) &&
@@ -113,8 +112,6 @@ static bool open_store(struct server *server) {
     char error[ERROR_SIZE];
     struct store_options options = server->settings->store;
     if (options.database) {
-        if (server->settings->backup_every_ms)
-            return cli_error("Leave out --backup-every. " POSTGRES_HAS_BACKUPS);
         if (!serve_node_open(&server->node, server->settings, server->token_secret,
                              server->previous_token_secret))
             return false;

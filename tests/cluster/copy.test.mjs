@@ -37,12 +37,17 @@ async function fails(args, cause, options) {
 /** Each row of the game, in no order. SQLite's own indexes are built afresh by a copy. */
 async function rowsIn(data) {
   const own = /^INSERT INTO (ledger_index|player_index|receipt_keys|bookkeeping|sqlite_sequence)/;
-  const rows = (await dump({ data })).split("\n").filter((row) => /^INSERT/.test(row) && !own.test(row));
-  const kept = "SELECT timeline, pruned_through, usual_pruned_through, economy_since_ms FROM bookkeeping";
+  const rows = (await dump({ data }))
+    .split("\n")
+    .filter((row) => /^INSERT/.test(row) && !own.test(row));
+  const kept =
+    "SELECT timeline, pruned_through, usual_pruned_through, economy_since_ms FROM bookkeeping";
   return [...rows.sort(), await sql({ data }, kept)];
 }
 
-for (const fixture of readdirSync(join(root, "tests/fixtures")).filter((name) => /^format-/.test(name)))
+for (const fixture of readdirSync(join(root, "tests/fixtures")).filter((name) =>
+  /^format-/.test(name),
+))
   test(`${fixture} goes to PostgreSQL and back, row for row`, async (t) => {
     const folder = scratchFolder(t);
     mkdirSync(folder("old"));
@@ -59,10 +64,22 @@ for (const fixture of readdirSync(join(root, "tests/fixtures")).filter((name) =>
 
 /** What the API says of the past. */
 async function told(server) {
-  const lists = ["events?type=item,use,money,emit,join,leave&limit=70", "admin-log?limit=2", "players/ada/history?limit=70", "economy", "instances", "revisions"];
+  const lists = [
+    "events?type=item,use,money,emit,join,leave&limit=70",
+    "admin-log?limit=2",
+    "players/ada/history?limit=70",
+    "economy",
+    "instances",
+    "revisions",
+  ];
   const pages = await Promise.all(lists.map((list) => allPages(server, `/${list}`)));
   const first = await server.must("GET", "/instances?limit=1");
-  return [pages, first, await server.must("GET", `/instances/${first.data[0].id}/history`), await server.must("GET", "/audit")];
+  return [
+    pages,
+    first,
+    await server.must("GET", `/instances/${first.data[0].id}/history`),
+    await server.must("GET", "/audit"),
+  ];
 }
 
 test("a game goes on after each move, with its cursors, accounts, keys, receipts and icons", async (t) => {
@@ -73,8 +90,14 @@ test("a game goes on after each move, with its cursors, accounts, keys, receipts
   const icon = await first.must("POST", "/icons", png);
   const odd = { type: "emit", name: "note", data: { text: 'tab\t, line\n, \\N, "é" and 🙂' } };
   const order = (server, number) =>
-    server.http("POST", "/players/ada/actions", { actions: [...give("wire").actions, ...Array(9).fill(odd)] }, { key, headers: { "idempotency-key": `order-${number}` } });
-  for (let number = 0; number < 30; number++) assert.equal((await order(first, number)).status, 200);
+    server.http(
+      "POST",
+      "/players/ada/actions",
+      { actions: [...give("wire").actions, ...Array(9).fill(odd)] },
+      { key, headers: { "idempotency-key": `order-${number}` } },
+    );
+  for (let number = 0; number < 30; number++)
+    assert.equal((await order(first, number)).status, 200);
 
   const database = await newDatabase(t);
   const data = scratchFolder(t)("back");
@@ -116,17 +139,25 @@ test("a history that was pruned moves too, with its expired cursors", async (t) 
   const second = await startServer(t, { database, flags: keepAll });
   await refused(second.http("GET", `/events?after=${expired}`), 410, "cursor_expired");
   await second.must("POST", "/players/ada/actions", give("wire"));
-  assert.deepEqual((await second.must("GET", `/events?after=${cursor}`)).data.map(({ item }) => item), ["wire"]);
+  assert.deepEqual(
+    (await second.must("GET", `/events?after=${cursor}`)).data.map(({ item }) => item),
+    ["wire"],
+  );
   await second.stop();
   await copy(database.url, scratchFolder(t)("back"));
 });
 
 test("a source that is in use, or a target that has a game, is refused and left alone", async (t) => {
-  const [folder, node] = await Promise.all(["sqlite", "postgres"].map((store) => startServer(t, { store })));
+  const [folder, node] = await Promise.all(
+    ["sqlite", "postgres"].map((store) => startServer(t, { store })),
+  );
   const empty = await newDatabase(t);
   const fresh = scratchFolder(t)("fresh");
   await fails(["copy", folder.data, empty.url], /The source: Another server is using/);
-  await fails(["copy", node.database.url, fresh], /The source: .* in use by node 1 at .*Nothing was copied/);
+  await fails(
+    ["copy", node.database.url, fresh],
+    /The source: .* in use by node 1 at .*Nothing was copied/,
+  );
   await fails(["new-timeline", ...node.storeFlags], /in use by node 1/);
   await folder.stop();
   await fails(["copy", folder.data, node.database.url], /The target: .* in use by node/);
@@ -157,7 +188,10 @@ test("a copy that fails part of the way leaves no game, and can be made again", 
   await sql({ data: fresh }, "ALTER TABLE economy_days ADD COLUMN unknown");
   await fails(["copy", fresh, database.url], /The target: .*unknown/);
   assert.equal(await database.sql("SELECT count(*) FROM instances"), "0");
-  await sql({ data: fresh }, "ALTER TABLE economy_days DROP COLUMN unknown; UPDATE instances SET count = 9");
+  await sql(
+    { data: fresh },
+    "ALTER TABLE economy_days DROP COLUMN unknown; UPDATE instances SET count = 9",
+  );
   const { status, stdout } = await runLatch(["copy", fresh, database.url]);
   assert.equal(status, 1);
   assert.match(stdout, /wrong_count.*The source has those differences too/s);

@@ -23,9 +23,16 @@ test("`admin` resets a password on running nodes, and ends its sessions", async 
 
 test("backups are left to PostgreSQL, and a new timeline expires cursors after a restore", async (t) => {
   const server = await startServer(t, { store: "postgres" });
-  assert.match((await refused(server.http("POST", "/backups"), 400, "bad_request")).message, /pg_dump/);
+  assert.match(
+    (await refused(server.http("POST", "/backups"), 404, "not_found")).message,
+    /pg_dump/,
+  );
   const ports = ["--game", "127.0.0.1:0", "--admin", "127.0.0.1:0"];
-  for (const command of [["backup"], ["restore", "x.db"], ["serve", "--backup-every", "1h", ...ports]]) {
+  for (const command of [
+    ["backup"],
+    ["restore", "x.db"],
+    ["serve", "--backup-every", "1h", ...ports],
+  ]) {
     const { status, stderr } = await runLatch([...command, ...server.storeFlags]);
     assert.equal(status, 1);
     assert.match(stderr, /PostgreSQL's own tools/);
@@ -49,14 +56,20 @@ test("what was read is not told until the standby has it", async (t) => {
   const standby = await startPostgres(null, { standbyOf: postgres });
   t.after(() => standby.close());
   await standby.stop();
-  await postgres.sql("ALTER SYSTEM SET synchronous_standby_names = standby; SELECT pg_reload_conf()");
+  await postgres.sql(
+    "ALTER SYSTEM SET synchronous_standby_names = standby; SELECT pg_reload_conf()",
+  );
   await eventually(() => postgres.sql("SHOW synchronous_standby_names"));
 
   const audit = runLatch(["audit", "--database", database.url]);
   // The audit has a temporary table, which would wait too. This is how every other query ends.
-  const plain = database.sql("BEGIN; SELECT count(*) FROM rooms; SELECT wait_for_standby(); COMMIT");
+  const plain = database.sql(
+    "BEGIN; SELECT count(*) FROM rooms; SELECT wait_for_standby(); COMMIT",
+  );
   const waiting = "SELECT query FROM pg_stat_activity WHERE wait_event = 'SyncRep' ORDER BY 1";
-  await eventually(async () => /^COMMIT\nSELECT wait_for_standby/.test(await postgres.sql(waiting)));
+  await eventually(async () =>
+    /^COMMIT\nSELECT wait_for_standby/.test(await postgres.sql(waiting)),
+  );
   await standby.start();
   assert.equal(await plain, "1");
   assert.match((await audit).stdout, /is clean/);

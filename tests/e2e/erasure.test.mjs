@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { allPages, openStream, refused } from "../support/admin.mjs";
 import { makeToken, runLatch } from "../support/server.mjs";
-import { dump, restartAfter, savedText, sql } from "../support/stored.mjs";
+import { dump, onPostgres, restartAfter, savedText, sql } from "../support/stored.mjs";
 import { hall, playerPath, startDesk } from "../support/tickets.mjs";
 import { eventually } from "../support/wait.mjs";
 import { startReceiver, status, webhookSecret } from "../support/webhook.mjs";
@@ -90,7 +90,7 @@ for (const how of ["loaded", "unloaded", "pruned"]) {
     const before = await feed(server);
 
     const { alias, compacted } = await server.must("DELETE", playerPath(login));
-    assert.equal(compacted, true);
+    assert.equal(compacted, !onPostgres);
     await assertNowhere(server, id, name, login);
     if (how === "loaded") {
       await client.next("closing", { reason: "kicked" });
@@ -220,7 +220,7 @@ test("a login during its former guest's erasure starts afresh, under its own id"
   // So that the search for mentions takes a while. Format 1 also left groups in others' facts.
   await restartAfter(
     server,
-    `INSERT INTO store_facts SELECT 'bank/' || value, 'var', 'founder', 0, 'bo' FROM generate_series(1, 200000);
+    `INSERT INTO store_facts SELECT 'bank/' || value, 'var', 'founder', 0, 'bo' FROM generate_series(1, 200000) AS value;
      INSERT INTO player_facts VALUES ('bo', 'group', 'home-${id}', 1, NULL)`,
   );
   const [client, again] = [await server.player("steam:7"), await server.connect()];

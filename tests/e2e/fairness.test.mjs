@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { badDisk } from "../soak/bad-disk.mjs";
 import { adminKey, makeToken, memoryCap, startServer, station } from "../support/server.mjs";
+import { sqliteOnly } from "../support/stored.mjs";
 import { eventually } from "../support/wait.mjs";
 
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -76,19 +77,23 @@ test("a player who asks for snapshots faster than they go is refused, not droppe
   await player.must("join", { room: "big" });
 });
 
-test("behind a stalled disk, queues stop at twice the limit for all", async (t) => {
-  const disk = badDisk(t);
-  const server = await limited(t, station(), { "max-total-send-queue-bytes": 100_000 }, disk.env);
-  const [host, bystander] = [await server.host(), await server.player("bob")];
-  await disk.hold(() =>
-    host.send({ type: "join", id: "j", player: "ada", room: "r", layout: "station" }),
-  );
-  host.send(...many(3000, (i) => ({ type: "ping", id: `${i}`.padStart(100) })));
-  await eventually(() => /host from 127.0.0.1: overloaded/.test(server.stderr));
-  disk.mend("held");
-  await host.next("closing", { reason: "overloaded" });
-  await bystander.must("ping");
-});
+test(
+  "behind a stalled disk, queues stop at twice the limit for all",
+  sqliteOnly("it holds a sync"),
+  async (t) => {
+    const disk = badDisk(t);
+    const server = await limited(t, station(), { "max-total-send-queue-bytes": 100_000 }, disk.env);
+    const [host, bystander] = [await server.host(), await server.player("bob")];
+    await disk.hold(() =>
+      host.send({ type: "join", id: "j", player: "ada", room: "r", layout: "station" }),
+    );
+    host.send(...many(3000, (i) => ({ type: "ping", id: `${i}`.padStart(100) })));
+    await eventually(() => /host from 127.0.0.1: overloaded/.test(server.stderr));
+    disk.mend("held");
+    await host.next("closing", { reason: "overloaded" });
+    await bystander.must("ping");
+  },
+);
 
 test("reconnecting gives a player no fresh allowance", async (t) => {
   const [perSecond, burst, helloCost] = [20, 100, 20];

@@ -6,6 +6,7 @@ import { badDisk } from "../soak/bad-disk.mjs";
 import { give } from "../support/admin.mjs";
 import { hello, makeKey, startProvider } from "../support/provider.mjs";
 import { makeToken, startServer } from "../support/server.mjs";
+import { sqliteOnly } from "../support/stored.mjs";
 import { eventually } from "../support/wait.mjs";
 
 const key = makeKey("ES256", "1");
@@ -252,23 +253,30 @@ test("of links that race, one wins for each guest and for each login", async (t)
     assert.ok([undefined, "login_in_use", "unauthorized"].includes(reason));
 });
 
-test("a link is not told before it is saved, and a retry after a crash completes it", async (t) => {
-  const disk = badDisk(t);
-  const { server, guest, token, link } = await start(t, { env: disk.env });
-  const client = await server.connect();
-  await disk.hold(() =>
-    client.send({ type: "hello", id: 1, protocol: 1, token, guest_token: guest.token }),
-  );
-  await server.kill();
-  await client.closed;
-  assert.deepEqual(client.messages, []);
+test(
+  "a link is not told before it is saved, and a retry after a crash completes it",
+  sqliteOnly("it holds a sync"),
+  async (t) => {
+    const disk = badDisk(t);
+    const { server, guest, token, link } = await start(t, { env: disk.env });
+    const client = await server.connect();
+    await disk.hold(() =>
+      client.send({ type: "hello", id: 1, protocol: 1, token, guest_token: guest.token }),
+    );
+    await server.kill();
+    await client.closed;
+    assert.deepEqual(client.messages, []);
 
-  await server.start({ env: {} });
-  assert.equal((await link()).player, guest.player);
-  const { data } = await server.must("GET", "/players");
-  assert.deepEqual([data.length, gems(await server.must("GET", `/players/${loginPath}`))], [1, 3]);
-  assert.deepEqual((await server.must("GET", "/audit")).differences, []);
-});
+    await server.start({ env: {} });
+    assert.equal((await link()).player, guest.player);
+    const { data } = await server.must("GET", "/players");
+    assert.deepEqual(
+      [data.length, gems(await server.must("GET", `/players/${loginPath}`))],
+      [1, 3],
+    );
+    assert.deepEqual((await server.must("GET", "/audit")).differences, []);
+  },
+);
 
 test("a former guest is never erased, and an erased guest leaves nothing to link", async (t) => {
   const { server, guest, link } = await start(t);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { give, signIn } from "../support/admin.mjs";
 import { makeToken, startServer } from "../support/server.mjs";
-import { onPostgres } from "../support/stored.mjs";
+import { onPostgres, restartAfter } from "../support/stored.mjs";
 
 const password = "correct horse";
 

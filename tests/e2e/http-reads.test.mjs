@@ -39,8 +39,9 @@ test("audits wait in a queue of their own, and end when their callers hang up", 
   await server.must("PUT", "/items/gem?dry_run=1", {});
   await server.must("PUT", "/items/gem", {});
   await server.must("POST", "/revisions/1/restore");
-  for (const path of ["/events", "/players?search=a", "/export?icons=1", "/backups"])
+  for (const path of ["/events", "/players?search=a", "/export?icons=1"])
     await server.must("GET", path);
+  if (!onPostgres) await server.must("GET", "/backups");
   assert.deepEqual(
     audits.filter(({ received }) => received),
     [],
@@ -66,7 +67,11 @@ test("a search that proves slow waits with the audits, and is then answered whol
     INSERT INTO players (id, name, guest, x, y, z, look_x, look_y, look_z, travel_has_pos, travel_x,
       travel_y, travel_z, seen_ms)
     ${counting(50_000)} SELECT 'p' || n, '', false, 0, 0, 0, 0, 0, 1, false, 0, 0, 0, 0 FROM numbers;`;
-  await restartAfter(server, endlessAudit + crowd);
+  // On PostgreSQL it is the wait that makes a read slow, and not the number of steps.
+  const slowly = `
+    CREATE OR REPLACE FUNCTION contains(whole text, folded text) RETURNS boolean LANGUAGE sql
+    RETURN CASE WHEN folded IS NULL THEN true WHEN whole = folded THEN pg_sleep(0.6) IS NOT NULL END;`;
+  await restartAfter(server, endlessAudit + crowd + (onPostgres ? slowly : ""));
   const audits = await fillQueue(server, "GET /api/v1/audit");
   const line = "GET /api/v1/players?search=p49999";
   const searches = await Promise.all(Array.from({ length: 9 }, () => ask(server, line)));
@@ -122,7 +127,8 @@ test("a filtered page searches 20,000 events, and the next goes on from there", 
   const server = await startServer(t, { flags: [] });
   await restartAfter(
     server,
-    `INSERT INTO uses ${counting(45_000)} SELECT n, unixepoch() * 1000, 'u' || n, 'hall',
+    `${onPostgres ? "INSERT INTO batches (id, events) VALUES (1, 45000);" : ""}
+     INSERT INTO uses ${counting(45_000)} SELECT ${onPostgres ? "1, n - 1" : "n"}, ${Date.now()}, 'u' || n, 'hall',
        iif(n IN (20000, 40001), 'ada', 'bo'), 'door', 'open' FROM numbers`,
   );
   const pages = [await server.must("GET", "/events?player=ada")];
@@ -154,6 +160,7 @@ test("a list applies each filter that it offers, and ignores other parameters", 
   const lists =
     "rooms players instances item-counts events revisions admin-log faults keys backups";
   for (const list of lists.split(" ")) {
+    if (onPostgres && list === "backups") continue;
     const offered = paths[`/api/v1/${list}`].get.parameters?.map(({ name }) => name) ?? [];
     for (const name of ["id", "item", "layout", "player", "room", "search"]) {
       const path = `/${list}?${name}=nothing`;

@@ -96,7 +96,8 @@ test("each route answers its own role and those above, and refuses the rest", as
     actOnStore: () => ["mail", { actions: [{ type: "emit", name: "bell" }] }],
     downloadBackup: async () => [(await server.must("POST", "/backups")).file],
     ...(onPostgres && {
-      createBackup: () => [null, undefined, 400],
+      listBackups: () => [null, undefined, 404],
+      createBackup: () => [null, undefined, 404],
       downloadBackup: () => ["none", undefined, 404],
     }),
     getHistory: () => [instance.id],

@@ -211,5 +211,5 @@ test("a refusal or a dry run does not use up a key, and each kind of POST keeps 
     assert.equal(second.headers.get("idempotent-replayed"), "true");
   }
   assert.equal((await server.must("GET", "/rooms")).data.length, 2);
-  assert.equal((await server.must("GET", "/backups")).data.length, onPostgres ? 0 : 1);
+  if (!onPostgres) assert.equal((await server.must("GET", "/backups")).data.length, 1);
 });

@@ -1,7 +1,6 @@
 // Running a server: starting, stopping, a full disk, retention, the audit, backup and restore.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
@@ -80,23 +79,27 @@ test("SIGTERM saves, tells the clients and exits 0, however often it comes", asy
   assert.deepEqual([saved.instances[0].item, saved.pos], ["pry_bar", [0.25, 0, -3]]);
 });
 
-test("a disk that fills stops the server, which has said nothing that it did not save", ofFolder, async (t) => {
-  const server = await startServer(t, { wrapper: ["prlimit", "--fsize=1000000"] });
-  const acknowledged = [];
-  await assert.rejects(async () => {
-    for (let i = 0; i < 500; i++) {
-      await give(server, `p${i}`);
-      acknowledged.push(`p${i}`);
-    }
-  }, /fetch failed/);
-  assert.equal(await within(server.exited, "the server to end"), 1);
-  assert.match(server.stderr, /error .*disk/);
+test(
+  "a disk that fills stops the server, which has said nothing that it did not save",
+  ofFolder,
+  async (t) => {
+    const server = await startServer(t, { wrapper: ["prlimit", "--fsize=1000000"] });
+    const acknowledged = [];
+    await assert.rejects(async () => {
+      for (let i = 0; i < 500; i++) {
+        await give(server, `p${i}`);
+        acknowledged.push(`p${i}`);
+      }
+    }, /fetch failed/);
+    assert.equal(await within(server.exited, "the server to end"), 1);
+    assert.match(server.stderr, /error .*disk/);
 
-  await server.start({ wrapper: [] });
-  assert.ok(acknowledged.length > 0);
-  assert.deepEqual(await players(server), acknowledged.sort());
-  await assertAuditClean(server);
-});
+    await server.start({ wrapper: [] });
+    assert.ok(acknowledged.length > 0);
+    assert.deepEqual(await players(server), acknowledged.sort());
+    await assertAuditClean(server);
+  },
+);
 
 test("retention prunes the feed, and the audit still adds up", async (t) => {
   const server = await startServer(t);
@@ -131,39 +134,43 @@ test("`audit` names what was damaged on purpose, and exits 1", async (t) => {
   assert.match(missing.stderr, /There is no database/);
 });
 
-test("a backup taken under writes restores whole, also over a crashed server", ofFolder, async (t) => {
-  const server = await startServer(t);
-  await give(server, "before");
-  let backup;
-  const copying = run(server, "backup").then((result) => {
-    backup = result;
-  });
-  for (let i = 0; !backup && i < 500; i++) await give(server, `during${i}`);
-  await copying;
-  assert.equal(backup.status, 0, backup.stderr);
-  await give(server, "after");
+test(
+  "a backup taken under writes restores whole, also over a crashed server",
+  ofFolder,
+  async (t) => {
+    const server = await startServer(t);
+    await give(server, "before");
+    let backup;
+    const copying = run(server, "backup").then((result) => {
+      backup = result;
+    });
+    for (let i = 0; !backup && i < 500; i++) await give(server, `during${i}`);
+    await copying;
+    assert.equal(backup.status, 0, backup.stderr);
+    await give(server, "after");
 
-  const [{ file }] = (await server.must("GET", "/backups")).data;
-  assert.equal(backup.stdout, `${join(server.data, "backups", file)}\n`);
-  assert.match((await run(server, "restore", file)).stderr, /Another server is using/);
-  await server.kill();
-  const restored = await run(server, "restore", file);
-  assert.equal(restored.status, 0, restored.stderr);
-  await server.start();
-  assert.deepEqual(
-    (await players(server)).filter((id) => !id.startsWith("during")),
-    ["before"],
-  );
-  await assertAuditClean(server);
+    const [{ file }] = (await server.must("GET", "/backups")).data;
+    assert.equal(backup.stdout, `${join(server.data, "backups", file)}\n`);
+    assert.match((await run(server, "restore", file)).stderr, /Another server is using/);
+    await server.kill();
+    const restored = await run(server, "restore", file);
+    assert.equal(restored.status, 0, restored.stderr);
+    await server.start();
+    assert.deepEqual(
+      (await players(server)).filter((id) => !id.startsWith("during")),
+      ["before"],
+    );
+    await assertAuditClean(server);
 
-  await server.stop();
-  assert.equal(
-    (await run(server, "restore", /kept as (.*)\.\n/.exec(restored.stdout)[1])).status,
-    0,
-  );
-  await server.start();
-  assert.ok((await players(server)).includes("after"));
-});
+    await server.stop();
+    assert.equal(
+      (await run(server, "restore", /kept as (.*)\.\n/.exec(restored.stdout)[1])).status,
+      0,
+    );
+    await server.start();
+    assert.ok((await players(server)).includes("after"));
+  },
+);
 
 test("a backup to a file starts a server in a new folder", ofFolder, async (t) => {
   const file = scratchFolder(t);
@@ -177,13 +184,19 @@ test("a backup to a file starts a server in a new folder", ofFolder, async (t) =
   await server.stop();
 });
 
-test("scheduled backups keep the newest, and a restart does not bring one forward", ofFolder, async (t) => {
-  const server = await startServer(t, { flags: ["--backup-every", "50ms", "--backups-kept", "2"] });
-  await eventually(() => server.stderr.match(/backup: Made/g)?.length >= 4);
-  await server.stop();
-  const newest = server.stderr.match(/(?<=backup: Made )\S+/g).slice(-2);
-  await server.start({ flags: ["--backup-every", "1d"] });
-  await server.must("GET", "/backups");
-  await server.stop();
-  assert.deepEqual(readdirSync(join(server.data, "backups")).sort(), newest);
-});
+test(
+  "scheduled backups keep the newest, and a restart does not bring one forward",
+  ofFolder,
+  async (t) => {
+    const server = await startServer(t, {
+      flags: ["--backup-every", "50ms", "--backups-kept", "2"],
+    });
+    await eventually(() => server.stderr.match(/backup: Made/g)?.length >= 4);
+    await server.stop();
+    const newest = server.stderr.match(/(?<=backup: Made )\S+/g).slice(-2);
+    await server.start({ flags: ["--backup-every", "1d"] });
+    await server.must("GET", "/backups");
+    await server.stop();
+    assert.deepEqual(readdirSync(join(server.data, "backups")).sort(), newest);
+  },
+);

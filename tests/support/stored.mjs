@@ -32,10 +32,13 @@ export async function restartAfter(server, statements) {
   await server.start();
 }
 
+/** They name what is loaded, and go when it is unloaded. */
+const withoutLeases = ["--exclude-table", "leases"];
+
 /** Every row, as a line of text. */
 export const dump = (server) =>
   server.database
-    ? printed(postgresProgram("pg_dump"), "--data-only", server.database.url)
+    ? printed(postgresProgram("pg_dump"), "--data-only", ...withoutLeases, server.database.url)
     : printed("sqlite3", file(server), ".dump");
 
 /** All that is saved: the bytes of the data folder's files, or else PostgreSQL's rows. */
@@ -79,6 +82,8 @@ export async function backUp(server) {
   const script = await printed(postgresProgram("pg_dump"), server.database.url);
   return async () => {
     await server.database.sql(`DROP SCHEMA public CASCADE; CREATE SCHEMA public; ${script}`);
+    // Its node looks alive for as long as the backup is under five seconds old.
+    await server.database.sql("UPDATE nodes SET expires_ms = 0");
     await succeed("new-timeline");
   };
 }

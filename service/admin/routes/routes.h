@@ -33,7 +33,7 @@ extern const struct route route_for_pages;
                                  handle_delete_account, handle_list_keys, handle_create_key,
                                  handle_revoke_key;
 /* admin_log.c   */ request_step handle_get_admin_log;
-/* backups.c     */ request_step handle_query_backups, handle_download_backup;
+/* backups.c     */ request_step handle_download_backup;
 /* sessions.c    */ request_step handle_get_session, handle_sign_in, handle_sign_out, handle_set_up,
                                  handle_change_password;
 /* In watching/: */

@@ -91,8 +91,8 @@ static const struct route table[] = {
     API(GET,    "/webhook",                VIEWER,   handle_get_webhook),
     API(GET,    "/live",                   VIEWER,   handle_watch_live),
     API(GET,    "/faults",                 VIEWER,   handle_list_faults),
-    API(GET,    "/backups",                ADMIN,    handle_query_backups, .query = QUERY_BACKUPS),
-    API(POST,   "/backups",                ADMIN,    handle_query_backups, .query = QUERY_BACKUP),
+    API(GET,    "/backups",                ADMIN,    handle_query, .query = QUERY_BACKUPS),
+    API(POST,   "/backups",                ADMIN,    handle_query, .query = QUERY_BACKUP),
     API(GET,    "/backups/{id}",           ADMIN,    handle_download_backup),
     API(GET,    "/admin-log",              VIEWER,   handle_get_admin_log),
 };

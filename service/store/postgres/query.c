@@ -119,9 +119,8 @@ static bool is_unreachable(const struct database *database) {
 
 void postgres_query(const struct store_options *options, const struct query *query,
                     struct answer *answer) {
-    if (query->kind == QUERY_BACKUPS) return;
-    if (query->kind == QUERY_BACKUP) {
-        refuse(&answer->refusal, REASON_BAD_REQUEST, POSTGRES_HAS_BACKUPS);
+    if (query->kind == QUERY_BACKUP || query->kind == QUERY_BACKUPS) {
+        refuse(&answer->refusal, REASON_NOT_FOUND, POSTGRES_HAS_BACKUPS);
         return;
     }
     struct reader *reader = take_reader(options->database);

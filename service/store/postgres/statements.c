@@ -9,7 +9,7 @@
 enum { PARAMETERS_MAX = 64, STREAMED_ROWS = 500, LIMIT_CHECK_MS = 20 };
 /* PostgreSQL counts no steps, so a query is charged for its waits instead, which include
  * the network's. */
-enum { NS_PER_STEP = 500 };
+enum { NS_PER_STEP = 1000 };
 
 struct postgres_statement {
     struct statement base;

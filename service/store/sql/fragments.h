@@ -47,9 +47,7 @@
     DIALECT(table, "(SELECT first_seq + n AS seq, event.* FROM all_batches JOIN " table " AS event" \
                    " ON batch = all_batches.id) AS " table)
 
-/* These two are conditions on the table itself, for changing it. */
-#define IS_EVENT(seq) \
-    DIALECT("seq = " seq, "(batch, n) = (SELECT id, " seq " - first_seq FROM " BATCH_OF(seq) " AS batches)")
+/* A condition on the table itself, for deleting from it. */
 #define IS_EVENT_BETWEEN(table, after, through) \
     DIALECT("seq > " after " AND seq <= " through, \
             "ctid = ANY (ARRAY(SELECT address FROM " EVENTS_BETWEEN(table, after, through) "))")

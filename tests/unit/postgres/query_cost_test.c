@@ -24,7 +24,8 @@ static void play(struct fixture *fixture) {
     for (int i = 0; i < MOVES; i++) {
         fixture->now_ms++;
         if (i % 100 == 0)
-            coin = stack_create(fixture, arena_format(&names, "c%d", i / 100), "coin", 1, in_crate(i / 100));
+            coin = stack_create(fixture, arena_format(&names, "c%d", i / 100), "coin", 1,
+                                in_crate(i / 100));
         else
             stack_move(fixture, &coin, i % 2 ? carried("ada", i / 100) : in_crate(i / 100));
         if (i % PER_ROUND == PER_ROUND - 1) fixture_commit(fixture);
@@ -45,7 +46,8 @@ static int64_t begin_counting(struct database *database) {
     return rows_read(database);
 }
 
-static void assert_read_few(struct database *database, int64_t before, const char *what, int64_t most) {
+static void assert_read_few(struct database *database, int64_t before, const char *what,
+                            int64_t most) {
     int64_t count = rows_read(database) - before;
     if (!database_script(database, "ROLLBACK")) fail_msg("%s: %s", what, database->error.message);
     if (count > most) fail_msg("%s read %lld rows.", what, (long long)count);
@@ -90,7 +92,8 @@ static void assert_all_cheap(struct database *database, const char *middle) {
     CHEAP(ECONOMY, );
 
     int64_t before = begin_counting(database);
-    struct expired expired = prune_find(database, &(struct runs){0}, &(struct retention){1}, INT32_MAX);
+    struct expired expired =
+        prune_find(database, &(struct runs){0}, &(struct retention){1}, INT32_MAX);
     assert_true(expired.event && expired.more);
     prune_history(database, expired);
     assert_read_few(database, before, "A pass of pruning", 10 * (int64_t)ROWS_READ_MAX);
@@ -99,7 +102,8 @@ static void assert_all_cheap(struct database *database, const char *middle) {
 FIXTURE_TEST(no_page_costs_more_for_a_long_history) {
     play(fixture);
     char middle[64];
-    text_format(middle, sizeof middle, "%.17s50000", json_text(ASK(fixture, EVENTS, ), "cursor", ""));
+    text_format(middle, sizeof middle, "%.17s50000",
+                json_text(ASK(fixture, EVENTS, ), "cursor", ""));
     ASK(fixture, ECONOMY, );
 
     struct database database = {0};

@@ -6,7 +6,8 @@
 #define assert_events(fixture, member, expected)                                                   \
     assert_string_equal(fixture_listed(fixture, "data", member), expected)
 #define READERS                                                                                    \
-    " FROM pg_stat_activity WHERE datname = current_database() AND query LIKE '%wait_for_standby%'" \
+    " FROM pg_stat_activity WHERE datname = current_database() AND query LIKE "                    \
+    "'%wait_for_standby%'"                                                                         \
     " AND pid <> pg_backend_pid()"
 
 NODES_TEST(a_batch_that_commits_late_follows_what_has_been_told) {
@@ -26,7 +27,13 @@ NODES_TEST(a_batch_that_commits_late_follows_what_has_been_told) {
     assert_events(fixture, "name", "early late");
 }
 
-enum { WRITERS = 3, FOLLOWERS = 4, ROUNDS = 150, PER_ROUND = 3, EVENTS = WRITERS * ROUNDS * PER_ROUND };
+enum {
+    WRITERS = 3,
+    FOLLOWERS = 4,
+    ROUNDS = 150,
+    PER_ROUND = 3,
+    EVENTS = WRITERS * ROUNDS * PER_ROUND
+};
 
 struct writer_thread {
     pthread_t thread;
@@ -40,8 +47,9 @@ static void *write_rounds(void *context) {
     struct records round = {0};
     for (int i = 0; i < ROUNDS * PER_ROUND; i++) {
         int64_t at_ms = i * WRITERS + writer->number;
-        records_add(&round, i % 2 ? &(struct record){RECORD_EMIT, .emit = {"tick", .at_ms = at_ms}}
-                                  : &(struct record){RECORD_USE, .use = {.id = "u", .at_ms = at_ms}});
+        records_add(&round, i % 2
+                                ? &(struct record){RECORD_EMIT, .emit = {"tick", .at_ms = at_ms}}
+                                : &(struct record){RECORD_USE, .use = {.id = "u", .at_ms = at_ms}});
         if (round.list.count < PER_ROUND) continue;
         if (!store_commit(writer->store, &round)) abort();
         records_clear(&round);
@@ -62,13 +70,16 @@ static void *follow(void *context) {
     char cursor[64] = "";
     for (int64_t last_seq = 0; last_seq < EVENTS;) {
         struct answer page = {0};
-        store_query(follower->options, &(struct query){QUERY_EVENTS, .after = *cursor ? cursor : NULL, .limit = 20}, &page);
+        store_query(follower->options,
+                    &(struct query){QUERY_EVENTS, .after = *cursor ? cursor : NULL, .limit = 20},
+                    &page);
         if (page.refusal.reason) abort();
         EACH(const struct answer_row, row, page.rows) {
             if (follower->count == EVENTS) abort();
             const struct record *event = &row->record;
             follower->seqs[follower->count] = strtoll(row->key, NULL, 10);
-            follower->times[follower->count++] = event->kind == RECORD_USE ? event->use.at_ms : event->emit.at_ms;
+            follower->times[follower->count++] =
+                event->kind == RECORD_USE ? event->use.at_ms : event->emit.at_ms;
         }
         text_copy(cursor, sizeof cursor, page.cursor);
         last_seq = strtoll(strchr(cursor, '-') + 1, NULL, 10);
@@ -78,13 +89,15 @@ static void *follow(void *context) {
 }
 
 NODES_TEST(many_writers_and_followers_see_one_feed_with_no_gap_or_repeat) {
-    struct writer_thread writers[WRITERS] = {{.store = nodes->a, 0}, {.store = nodes->b, 1}, {.store = nodes->c, 2}};
+    struct writer_thread writers[WRITERS] = {
+        {.store = nodes->a, 0}, {.store = nodes->b, 1}, {.store = nodes->c, 2}};
     static struct follower followers[FOLLOWERS];
     for (int i = 0; i < FOLLOWERS; i++) {
         followers[i].options = &fixture->options;
         pthread_create(&followers[i].thread, NULL, follow, &followers[i]);
     }
-    for (int i = 0; i < WRITERS; i++) pthread_create(&writers[i].thread, NULL, write_rounds, &writers[i]);
+    for (int i = 0; i < WRITERS; i++)
+        pthread_create(&writers[i].thread, NULL, write_rounds, &writers[i]);
     for (int i = 0; i < WRITERS; i++) pthread_join(writers[i].thread, NULL);
     for (int i = 0; i < FOLLOWERS; i++) pthread_join(followers[i].thread, NULL);
 
@@ -130,13 +143,16 @@ static void erase_bo(struct nodes *nodes) {
     ADD(fixture, EMIT, emit, "wave", .player = "bo");
     nodes_commit(nodes, nodes->c);
     REMOVE(fixture, PLAYER, player, .id = "bo");
-    records_add(&fixture->batch, &(struct record){RECORD_ERASURE, .erasure = erasure_begin("erased-1", "bo", NULL, "Robin")});
+    records_add(&fixture->batch,
+                &(struct record){RECORD_ERASURE,
+                                 .erasure = erasure_begin("erased-1", "bo", NULL, "Robin")});
     nodes_commit(nodes, nodes->a);
 }
 
 NODES_TEST(another_node_finishes_an_erasure_and_all_hear_of_it) {
     erase_bo(nodes);
-    assert_sql(nodes, "SELECT owner || ' ' || room_group FROM rooms WHERE id = 'den'", "erased-1 den/erased-1");
+    assert_sql(nodes, "SELECT owner || ' ' || room_group FROM rooms WHERE id = 'den'",
+               "erased-1 den/erased-1");
     enum erase_progress progress;
     assert_true(store_erase_some(nodes->a, &progress) && progress == ERASE_GOING_ON);
     while (progress == ERASE_GOING_ON) assert_true(store_erase_some(nodes->b, &progress));

@@ -38,7 +38,9 @@ static void assert_caught_after(void (*playing)(struct fixture *), const char *d
     fixture_close(fixture);
     /* PostgreSQL counts from 0 in each batch, and a play begins with one. */
     const char *seq = testing_postgres() ? strstr(damage, "WHERE seq") : NULL;
-    fixture_sql(fixture, seq ? arena_format(&fixture->batch.arena, "%.*sWHERE n + 1%s", (int)(seq - damage), damage, seq + strlen("WHERE seq")) : damage);
+    fixture_sql(fixture, seq ? arena_format(&fixture->batch.arena, "%.*sWHERE n + 1%s",
+                                            (int)(seq - damage), damage, seq + strlen("WHERE seq"))
+                             : damage);
     bool ok = json_bool(ASK(fixture, AUDIT, ), "ok", true);
     if (ok || !text_equal(fixture_listed(fixture, "differences", "kind"), kinds))
         fail_msg("After %s the audit gives %s", damage, json_print(fixture->answer));

@@ -52,7 +52,8 @@ FIXTURE_TEST(rooms_and_players_are_listed_and_searched) {
 }
 
 FIXTURE_TEST(a_search_ignores_case_and_accents_and_fills_its_pages) {
-    static const char *const names[] = {"Ölaf", "STRASSE", "Straße", "Élodie", "E\u0301LODIE", "Ｅlo", "Σοφία", "小明"};
+    static const char *const names[] = {"Ölaf",         "STRASSE", "Straße", "Élodie",
+                                        "E\u0301LODIE", "Ｅlo",    "Σοφία",  "小明"};
     for (int i = 0; i < 1200; i++) {
         const char *id = arena_format(&fixture->batch.arena, "p%04d", i);
         ADD(fixture, PLAYER, player, .id = id, .name = i % 150 ? "Åsa" : names[i / 150]);
@@ -258,7 +259,8 @@ FIXTURE_TEST(history_is_whole_across_indexing_restarts_and_pruning) {
     stack_destroy(fixture, &part, 1);
     fixture_commit(fixture);
     static const char index_sql[] = "SELECT group_concat(instance, ' ') FROM ledger_index";
-    if (!testing_postgres()) assert_string_equal(fixture_sql(fixture, index_sql), "extra part part source source");
+    if (!testing_postgres())
+        assert_string_equal(fixture_sql(fixture, index_sql), "extra part part source source");
 
     PAGES(fixture, "at_ms", "1 2 3 4 5", HISTORY, .id = "part");
     PAGES(fixture, "at_ms", "1 2 3", HISTORY, .id = "source");
@@ -370,7 +372,10 @@ FIXTURE_TEST(money_and_emits_are_in_the_feed_and_are_filtered) {
 FIXTURE_TEST(events_follow_those_that_another_connection_saved) {
     ADD(fixture, EMIT, emit, "first");
     fixture_commit(fixture);
-    fixture_sql(fixture, testing_postgres() ? "INSERT INTO batches (events) VALUES (1);" "INSERT INTO emits VALUES (lastval(), 0, 0, 'second')" : "INSERT INTO emits (seq, at_ms, name) VALUES (2, 0, 'second')");
+    fixture_sql(fixture, testing_postgres()
+                             ? "INSERT INTO batches (events) VALUES (1);"
+                               "INSERT INTO emits VALUES (lastval(), 0, 0, 'second')"
+                             : "INSERT INTO emits (seq, at_ms, name) VALUES (2, 0, 'second')");
     ADD(fixture, EMIT, emit, "third");
     fixture_commit(fixture);
     PAGES(fixture, "name", "first second third", EVENTS, );

@@ -1,17 +1,6 @@
-/* Listing, making and downloading backups. */
+/* Downloading a backup. Listing and making them are plain queries. */
 #include "admin/routes/routes.h"
 #include "base/text.h"
-
-static bool has_backups(struct request *request) {
-    return !app_node(request->admin->app) ||
-           reply_error(request, REASON_NOT_FOUND,
-                       "This game is in PostgreSQL, so Latch makes no backups of it. Use "
-                       "PostgreSQL's own, such as pg_basebackup.");
-}
-
-void handle_query_backups(struct request *request) {
-    if (has_backups(request)) handle_query(request);
-}
 
 /* The name is only compared with those that the store lists, so no request can choose a path. */
 static void send_if_listed(struct request *request) {
@@ -26,7 +15,6 @@ static void send_if_listed(struct request *request) {
 }
 
 void handle_download_backup(struct request *request) {
-    if (!has_backups(request)) return;
     request->query_task.query = (struct query){.kind = QUERY_BACKUPS};
     query_ask(request, send_if_listed);
 }

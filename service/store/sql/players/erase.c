@@ -6,6 +6,7 @@
 #include "store/sql/fragments.h"
 #include "store/sql/players/mentions.h"
 #include "store/sql/upkeep.h"
+#include "json/writer.h"
 
 #include <assert.h>
 
@@ -49,45 +50,52 @@ static char *run_once(struct database *database, struct buffer *sql, const char 
     return value;
 }
 
-/* Gives each column ?2, ?3 and so on, unless that is NULL, in the rows whose key is ?1. */
-static struct statement *prepare_update(struct database *database,
-                                        const struct naming_table *table) {
-    struct statement *update = database_find(database, table->columns);
-    if (update) return update;
+// clang-format off
+/* ?1 is a JSON array with an array for each row: its key, and then the new text of each column, or
+ * null to leave that alone. */
+#define CHANGES " FROM (SELECT value AS change FROM " DIALECT("json_each", "json_array_elements") "(" AS_JSON("?1") ")) AS changes"
+#define CHANGED_KEY "change ->> 0"
+#define CHANGED_SEQ "CAST(" CHANGED_KEY " AS bigint)"
+static const char changed_events_sql[] =
+    DIALECT(" WHERE seq = " CHANGED_SEQ,
+            ", LATERAL " BATCH_OF(CHANGED_SEQ) " AS batches WHERE batch = batches.id AND n = " CHANGED_SEQ " - first_seq");
+// clang-format on
+
+static void apply_changes(struct database *database, const struct naming_table *table,
+                          const char *changes) {
     struct buffer sql = {0};
     buffer_format(&sql, "UPDATE %s SET", table->name);
     for (const struct naming_column *column = table->columns; column->name; column++)
-        buffer_format(&sql, "%s %s = coalesce(?%d, %s)", column == table->columns ? "" : ",",
-                      column->name, (int)(column - table->columns) + 2, column->name);
+        buffer_format(&sql, "%s %s = coalesce(change ->> %d, %s)",
+                      column == table->columns ? "" : ",", column->name,
+                      (int)(column - table->columns) + 1, column->name);
+    buffer_add_text(&sql, CHANGES);
     if (table->part == PART_FEED)
-        buffer_add_text(&sql, " WHERE " IS_EVENT(AFTER_SEQ));
+        buffer_add_text(&sql, changed_events_sql);
     else
         buffer_format(&sql, " WHERE %s = %s", table->key,
-                      text_equal(table->key, "seq") ? AFTER_SEQ : "?1");
-    update = database_prepare(database, table->columns, buffer_text(&sql));
-    buffer_free(&sql);
-    return update;
+                      text_equal(table->key, "seq") ? CHANGED_SEQ : CHANGED_KEY);
+    free(run_once(database, &sql, changes, NULL));
 }
 
-/* All are read before any is changed, since SQLite may give a row again once it has been. */
 static void rewrite_rows(struct database *database, struct mention_search search) {
-    struct rewritten_row {
-        struct sql_value values[2 + NAMING_COLUMNS_MAX];
-    };
-    VEC(struct rewritten_row) rows = {0};
+    struct buffer changes = {0};
+    struct writer writer = {.out = &changes};
     struct arena arena = {0};
+    bool any = false;
+    write_array(&writer, NULL);
     for (struct statement *row = mentions_select(database, &search); database_row(database, row);) {
         assert(text_equal(column_name(row, 0), search.table->key));
-        struct rewritten_row rewritten = {{{0}, as_text(arena_text(&arena, column_text(row, 0)))}};
-        struct sql_value *value = &rewritten.values[2];
+        any = true;
+        write_array(&writer, NULL);
+        write_text(&writer, NULL, column_text(row, 0));
         for (const struct naming_column *column = search.table->columns; column->name; column++)
-            *value++ = as_text(arena_text(&arena, mention_rewritten(&search, row, column, &arena)));
-        VEC_PUSH(rows, rewritten);
+            write_text(&writer, NULL, mention_rewritten(&search, row, column, &arena));
+        write_array_end(&writer);
     }
-    EACH(const struct rewritten_row, row, rows)
-        database_run(database, database_rebind(database, prepare_update(database, search.table),
-                                               row->values, COUNT_OF(row->values)));
-    VEC_FREE(rows);
+    write_array_end(&writer);
+    if (any) apply_changes(database, search.table, buffer_text(&changes));
+    buffer_free(&changes);
     arena_free(&arena);
 }
 

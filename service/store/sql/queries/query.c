@@ -122,8 +122,8 @@ static void answer_item_counts(struct query_run *run) {
 
 #define KEY_OF(address) "substr(" address ", length(" ID ") + 2)"
 #define ADDRESSES_IN(table) \
-    "SELECT store AS address FROM " table " WHERE store > " ID " || '/' || " AFTER \
-    " AND store < " ID " || '0' AND " FOUND_IN(KEY_OF("store"))
+    "SELECT * FROM (SELECT DISTINCT store AS address FROM " table " WHERE store > " ID " || '/' || " AFTER \
+    " AND store < " ID " || '0' AND " FOUND_IN(KEY_OF("store")) " ORDER BY 1" FOUND_LIMIT ") AS first"
 
 static void answer_store_keys(struct query_run *run) {
     static const char *const searched[] = {"key"};
