@@ -22,6 +22,7 @@ CREATE TABLE counters (
 INSERT INTO counters (name) VALUES
     ('seq'),     -- The newest that an event has been given.
     ('access'),  -- Rounds that saved an account or a credential.
+    ('freed'),   -- Times that a room with players may have been left without a lease.
     ('history'), -- Erasures that rewrote the history.
     ('economy'); -- Calls of add_up_economy().
 

@@ -4,6 +4,7 @@
 -- makes its own: see service/store/postgres/writers.c.
 --
 -- Locks are taken in this order: the caller's row of `nodes`, then leases by kind and id.
+-- Any other wait ends in a timeout at worst, and the call is sent again.
 -- A function keeps its plans, so those that would suit an empty table are ruled out. For the same
 -- reason `node + 0` keeps a search for one lease off the index by node.
 
@@ -103,6 +104,7 @@ CREATE FUNCTION save_leases(
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     change record;
+    frees_players boolean := false;
 BEGIN
     FOR change IN
         SELECT unnest(kinds)::lease_kind AS kind, unnest(ids) COLLATE "C" AS id,
@@ -119,11 +121,15 @@ BEGIN
         IF change.holder = 0 THEN
             DELETE FROM leases
             WHERE kind = change.kind AND id = change.id AND node + 0 = me AND offered_until_ms IS NULL;
+            IF change.kind = 'room' AND NOT frees_players THEN
+                frees_players := EXISTS (SELECT FROM players WHERE room = change.id);
+            END IF;
         ELSIF change.holder <> me THEN
             UPDATE leases SET node = change.holder, offered_until_ms = clock_ms() + offer_ms
             WHERE kind = change.kind AND id = change.id AND node + 0 = me AND offered_until_ms IS NULL;
         END IF;
     END LOOP;
+    IF frees_players THEN UPDATE counters SET value = value + 1 WHERE name = 'freed'; END IF;
 END $$;
 
 -- The leases that each request needs, as store/leases.h has it, with the node that holds each or is
@@ -217,20 +223,26 @@ BEGIN
 END $$;
 
 -- Those that nobody holds, and this node could take, that have players or a timer that is due.
--- It hops along the index from each occupied room to the next, and so reads one player of each.
-CREATE FUNCTION unleased_rooms(me bigint, until_ms bigint, most bigint) RETURNS SETOF rooms
+-- Only with `looks_at_all` does it hop along the index from each occupied room to the next.
+CREATE FUNCTION unleased_rooms(me bigint, until_ms bigint, most bigint, looks_at_all boolean)
+RETURNS SETOF rooms
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
 SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 BEGIN
     RETURN QUERY
     WITH RECURSIVE occupied (id) AS (
-        SELECT min(room) FROM players
+        SELECT min(room) FROM players WHERE looks_at_all
         UNION ALL
         SELECT (SELECT min(room) FROM players WHERE room > occupied.id) FROM occupied
         WHERE id IS NOT NULL
+    ), offered AS MATERIALIZED (
+        SELECT kind, id FROM leases WHERE offered_until_ms IS NOT NULL
     ), unleased AS MATERIALIZED (
         SELECT id FROM (
-            SELECT id FROM occupied UNION SELECT room FROM timers WHERE due_ms <= until_ms) AS busy
+                  SELECT id FROM occupied
+            UNION SELECT room FROM timers WHERE due_ms <= until_ms
+            UNION SELECT id FROM offered
+                  WHERE kind = 'room' AND EXISTS (SELECT FROM players WHERE room = offered.id)) AS busy
         WHERE (SELECT node FROM live_leases WHERE kind = 'room' AND id = busy.id) IS NULL
     )
     SELECT rooms.* FROM unleased JOIN rooms USING (id)
@@ -254,6 +266,7 @@ BEGIN
 
     DELETE FROM leases WHERE (kind, id) IN
         (SELECT kind, id FROM leases WHERE node = ended ORDER BY kind, id FOR UPDATE);
+    IF FOUND THEN UPDATE counters SET value = value + 1 WHERE name = 'freed'; END IF;
     UPDATE runs SET ended_ms = node_row.ended_ms, system_ms = node_row.system_ms
     WHERE number = (SELECT max(number) FROM runs) AND ended_ms <= node_row.ended_ms;
     RETURN true;
@@ -314,4 +327,5 @@ BEGIN
     PERFORM add_up_economy(causes_max);
     DELETE FROM leases WHERE (kind, id) IN (
         SELECT kind, id FROM leases WHERE offered_until_ms < clock_ms() FOR UPDATE SKIP LOCKED);
+    IF FOUND THEN UPDATE counters SET value = value + 1 WHERE name = 'freed'; END IF;
 END $$;

@@ -14,6 +14,7 @@ struct postgres_store {
     struct node_record node; /* As it was last saved. Its id is 0 until it has been added. */
     int64_t round;           /* The last that was acknowledged. */
     int64_t acquisition;     /* The last attempt that was sent. */
+    int64_t searched_freed;  /* See store_find_unleased_rooms(). */
     struct cluster_news news;
     int64_t tidied_ms;                         /* By the database's clock. */
     int64_t failure_logged_ms, reconnected_ms; /* By a steady one. */

@@ -85,8 +85,18 @@ bool store_acquire(struct store *base, struct lease_request *const *requests, si
     return !base->database.error.failed;
 }
 
-bool store_find_unleased_rooms(struct store *store, int64_t until_ms, int most,
+/* Every node asks every second. Each would go through every occupied room of the cluster, at 6 µs a
+ * room, so it does that only when some may have been freed since it last found none. */
+bool store_find_unleased_rooms(struct store *base, int64_t until_ms, int most,
                                struct records *into) {
-    return LOAD(store, TABLE_ROOMS, into, "SELECT * FROM unleased_rooms(?, ?, ?)",
-                as_integer(postgres_of(store)->node.id), as_integer(until_ms), as_integer(most));
+    struct postgres_store *store = postgres_of(base);
+    int64_t freed;
+    do freed = SQL_INTEGER(&base->database, "SELECT value + 1 FROM counters WHERE name = 'freed'");
+    while (store_retries(base));
+    size_t first = into->list.count;
+    bool loaded = LOAD(base, TABLE_ROOMS, into, "SELECT * FROM unleased_rooms(?, ?, ?, ? <> 0)",
+                       as_integer(store->node.id), as_integer(until_ms), as_integer(most),
+                       as_integer(freed != store->searched_freed));
+    if (into->list.count == first) store->searched_freed = freed;
+    return loaded;
 }

@@ -143,6 +143,30 @@ NODES_TEST(rooms_that_need_a_node_are_found_by_one_that_could_take_them) {
     assert_string_equal(unleased(fixture, nodes->b, 9), "o");
 }
 
+static void let_b_hold_the_hall(struct nodes *nodes) {
+    assert_string_equal(unleased(nodes->fixture, nodes->a, 9), "h");
+    acquire(nodes->b, LEASE_ROOM, "hall");
+    assert_string_equal(unleased(nodes->fixture, nodes->a, 9), "");
+}
+
+NODES_TEST(an_occupied_room_is_found_however_it_lost_its_lease) {
+    let_b_hold_the_hall(nodes);
+    release_hall(fixture, 0);
+    nodes_commit(nodes, nodes->b);
+    let_b_hold_the_hall(nodes);
+    for (int tidied = 0; tidied < 2; tidied++) {
+        release_hall(fixture, store_node(nodes->c));
+        nodes_commit(nodes, nodes->b);
+        assert_string_equal(unleased(fixture, nodes->a, 9), "");
+        nodes_pass_ms(nodes, LEASE_OFFER_MS + 1);
+        if (tidied) assert_sql(nodes, "SELECT tidy_up(32); SELECT count(*) FROM leases", "0");
+        let_b_hold_the_hall(nodes);
+    }
+    nodes_pass_ms(nodes, NODE_EXPIRY_MS);
+    assert_true(store_take_over(nodes->a, store_node(nodes->b)));
+    assert_string_equal(unleased(fixture, nodes->a, 9), "h");
+}
+
 enum { TURNS = 60 };
 
 /* Takes ada, with whatever room she is in, adds one to her count, and moves her in or out of the
@@ -200,6 +224,7 @@ int main(void) {
         nodes_test(a_release_that_is_sent_again_frees_nothing_more),
         nodes_test(an_acquisition_that_is_sent_again_takes_only_what_its_node_is_told),
         nodes_test(rooms_that_need_a_node_are_found_by_one_that_could_take_them),
+        nodes_test(an_occupied_room_is_found_however_it_lost_its_lease),
         nodes_test(nodes_that_race_for_a_moving_player_lose_no_update),
     };
     return cmocka_run_group_tests_name("postgres/leases", tests, NULL, NULL);
