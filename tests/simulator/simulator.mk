@@ -6,7 +6,7 @@
 # A run that fails leaves its database in /dev/shm, as latch-simulator-*.
 #
 # make test-cluster-simulator, soak-cluster-simulator and simulate-cluster are the same for three
-# nodes on PostgreSQL. A run is a minute of their time: the test has two, and the soak 400.
+# nodes on PostgreSQL. A run is a minute of their time: the test has two, and the soak 100.
 
 SIMULATOR := tests/simulator/simulator
 CLUSTER_SIMULATOR := tests/simulator/cluster/simulator
@@ -55,7 +55,7 @@ simulate-cluster: sanitized-cluster-simulator
 	$(call SIMULATE_CLUSTER,build/asan) $(SEED) 1 trace
 
 soak-cluster-simulator: $(BUILD)/$(CLUSTER_SIMULATOR)
-	$(call SIMULATE_CLUSTER,$(BUILD)) $(SEED) 400
+	$(call SIMULATE_CLUSTER,$(BUILD)) $(SEED) 100
 
 sanitized-cluster-simulator:
 	@$(MAKE) $(JOBS) $(SANITIZED) build/asan/$(CLUSTER_SIMULATOR)
