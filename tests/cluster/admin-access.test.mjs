@@ -60,6 +60,16 @@ test("access through two nodes", async (t) => {
     await refused(second.http("GET", "/status", undefined, { key }), 401, "unauthorized");
   });
 
+  await t.test("of two keys that revoke each other at once, one is left", async () => {
+    const make = (name) => first.must("POST", "/keys", { name, role: "admin" });
+    const [one, other] = [await make("one"), await make("other")];
+    const answers = await Promise.all([
+      first.http("DELETE", `/keys/${other.id}`, undefined, { key: one.key }),
+      second.http("DELETE", `/keys/${one.id}`, undefined, { key: other.key }),
+    ]);
+    assert.deepEqual(answers.map(({ status }) => status).toSorted(), [204, 401]);
+  });
+
   await t.test("two nodes cannot each delete one of the last two admins", async () => {
     await first.must("POST", "/accounts", { ...boss, name: "chief", role: "admin" });
     const answers = await Promise.all([

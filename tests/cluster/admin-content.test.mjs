@@ -76,3 +76,11 @@ test("content through several nodes", async (t) => {
     await eventually(() => ada.all("content", { revision }).length);
   });
 });
+
+test("a node that cannot compile the newest revision says so, and drains", async (t) => {
+  const { nodes, database } = await startAcquainted(t, { nodes: 1 });
+  const [node] = nodes;
+  await saveAsLaterRelease(database);
+  await eventually(async () => !(await isReady(node)));
+  assert.match(node.stderr, /content_refused.*Revision 2/);
+});

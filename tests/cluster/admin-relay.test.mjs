@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { give, openStream, refused } from "../support/admin.mjs";
+import { allPages, give, openStream, refused } from "../support/admin.mjs";
 import { metricOf, ownerFirst, startAcquainted } from "../support/nodes.mjs";
 import { eventually } from "../support/wait.mjs";
 
@@ -73,6 +73,16 @@ test("requests through a node that is not the owner", async (t) => {
     assert.deepEqual(moved.pos, [1, 0, 1]);
   });
 
+  await t.test("a stack is returned, and a player erased", async () => {
+    await other.must("POST", "/rooms", { id: "annex", layout: "station" });
+    await other.player("bo", "annex");
+    const { instances } = await front.must("POST", "/players/bo/actions", give("pry_bar"));
+    await front.must("POST", `/instances/${instances[0].id}/return`, { player: "ada" });
+    assert.equal(await countOf(front, "ada", "pry_bar"), 1);
+    assert.match((await front.must("DELETE", "/players/bo")).alias, /^erased-/);
+    await refused(owner.http("GET", "/players/bo"), 404, "unknown_player");
+  });
+
   await t.test("a room is watched, until the watcher goes or the room does", async () => {
     const stream = await openStream(front, "/rooms/station/live");
     await stream.find(({ type }) => type === "room");
@@ -92,6 +102,24 @@ test("requests through a node that is not the owner", async (t) => {
     await stream.ended;
   });
 
+  await cluster.audit();
+});
+
+test("a room that moves while it is watched and written to", async (t) => {
+  const { cluster, nodes } = await startWithAda(t, 2);
+  const [owner, front] = nodes;
+  const streams = await Promise.all(nodes.map((node) => openStream(node, "/rooms/station/live")));
+  let stopped = false;
+  const stopping = owner.stop().finally(() => (stopped = true));
+  let sent = 0;
+  for (; !stopped; sent++)
+    await front.must("POST", "/players/ada/actions", { actions: [{ type: "emit", name: "tick" }] });
+  await stopping;
+
+  for (const stream of streams)
+    await stream.find(({ type, reason }) => type === "closing" && reason === "shutdown");
+  await (await openStream(front, "/rooms/station/live")).find(({ type }) => type === "room");
+  assert.equal((await allPages(front, "/events?type=emit")).length, sent);
   await cluster.audit();
 });
 

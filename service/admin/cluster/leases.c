@@ -13,13 +13,16 @@ static struct request_lease *wanted_by(struct request *request) {
     return request->job_lease.then ? &request->job_lease : &request->key_lease;
 }
 
-static size_t count_alike(const struct admin *admin, const struct request_lease *lease,
-                          enum request_lease_stage least) {
+/* How many of this node's requests have it, or are older and want it. */
+static size_t count_ahead(struct request *request) {
+    const struct request_lease *lease = wanted_by(request);
+    enum request_lease_stage least = LEASE_STAGE_WANTED;
     size_t count = 0;
-    EACH(void *, it, admin->requests) {
+    EACH(void *, it, request->admin->requests) {
         const struct request *other = *it;
         const struct request_lease *theirs =
             lease->kind == LEASE_JOB ? &other->job_lease : &other->key_lease;
+        if (other == request) least = LEASE_STAGE_CLAIMED;
         count += theirs->stage >= least && text_equal(theirs->id, lease->id);
     }
     return count;
@@ -46,7 +49,8 @@ static void go_on(struct request *request) {
     if (lease->kind == LEASE_JOB && !following_has_newest(request->admin, request->job)) {
         following_check(request->admin);
         wait_on(request, go_on);
-    } else {
+    } else if (lease->kind == LEASE_KEY || authorize_request(request)) {
+        /* Again, since the last holder of the job may have revoked the caller's key. */
         lease->then(request);
     }
 }
@@ -71,7 +75,7 @@ static void acquire(struct request *request) {
 static void claim(struct request *request) {
     struct admin *admin = request->admin;
     struct request_lease *lease = wanted_by(request);
-    if (count_alike(admin, lease, LEASE_STAGE_CLAIMED)) {
+    if (count_ahead(request)) {
         request->retry = claim;
         return;
     }
@@ -104,9 +108,10 @@ void leases_take_job(struct request *request, enum shared_job job, request_step 
     request->job = job;
     *lease = (struct request_lease){LEASE_STAGE_WANTED, LEASE_JOB, then};
     text_copy(lease->id, sizeof lease->id, shared_job_names[job]);
-    if (count_alike(request->admin, lease, LEASE_STAGE_WANTED) > CONTENT_JOBS_MAX)
-        reply_error(request, REASON_OVERLOADED, "%d requests for %s are waiting already.",
-                    CONTENT_JOBS_MAX, lease->id);
+    /* Changes to access have no such limit, so that nobody can keep a revocation out. */
+    if (job == JOB_CONTENT && count_ahead(request) >= CONTENT_JOBS_MAX)
+        reply_error(request, REASON_OVERLOADED, "%d requests for content are waiting already.",
+                    CONTENT_JOBS_MAX);
     else
         claim(request);
 }
