@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { give, png, refused } from "../support/admin.mjs";
-import { startAcquainted } from "../support/nodes.mjs";
+import { isReady, startAcquainted } from "../support/nodes.mjs";
 import { eventually } from "../support/wait.mjs";
 
 test("nodes that start together seed one revision and one room", async (t) => {
@@ -80,7 +80,10 @@ test("content through several nodes", async (t) => {
 test("a node that cannot compile the newest revision says so, and drains", async (t) => {
   const { nodes, database } = await startAcquainted(t, { nodes: 1 });
   const [node] = nodes;
-  await saveAsLaterRelease(database);
+  // As a later release might save it.
+  await database.sql(`
+    INSERT INTO chunks (id, digest, height, bytes) VALUES (1000000, 'x', 0, '{"format":99}');
+    INSERT INTO revisions (number, at_ms, changes, pack_root) VALUES (2, 0, '{}', 1000000)`);
   await eventually(async () => !(await isReady(node)));
-  assert.match(node.stderr, /content_refused.*Revision 2/);
+  await eventually(() => /content_refused.*Revision 2/.test(node.stderr));
 });
