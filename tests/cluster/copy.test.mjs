@@ -57,6 +57,7 @@ for (const fixture of readdirSync(join(root, "tests/fixtures")).filter((name) =>
     const { url } = await newDatabase(t);
     await copy(folder("old"), url);
     await copy(url, folder("new"));
+    await sql({ data: folder("old") }, "UPDATE objects SET item = NULL"); // Nothing reads it now.
     const rows = await rowsIn(folder("old"));
     assert.ok(rows.length > 10);
     assert.deepEqual(await rowsIn(folder("new")), rows);
@@ -178,14 +179,14 @@ test("a copy that fails part of the way leaves no game, and can be made again", 
   const node = await startServer(t, { store: "postgres" });
   await node.stop();
   const fresh = scratchFolder(t)("fresh");
-  await sql(node, "UPDATE ledger SET kind = 'x' || kind");
-  await fails(["copy", node.database.url, fresh], /The target: .*CHECK constraint/);
+  await sql(node, "ALTER TABLE economy_days ADD COLUMN unknown text");
+  await fails(["copy", node.database.url, fresh], /The target: .*unknown/);
   assert.deepEqual(readdirSync(fresh), ["lock"]);
-  await sql(node, "UPDATE ledger SET kind = substr(kind, 2)");
+  await sql(node, "ALTER TABLE economy_days DROP COLUMN unknown");
   await copy(node.database.url, fresh);
 
   const database = await newDatabase(t);
-  await sql({ data: fresh }, "ALTER TABLE economy_days ADD COLUMN unknown");
+  await sql({ data: fresh }, "ALTER TABLE economy_days ADD COLUMN unknown text");
   await fails(["copy", fresh, database.url], /The target: .*unknown/);
   assert.equal(await database.sql("SELECT count(*) FROM instances"), "0");
   await sql(

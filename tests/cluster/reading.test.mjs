@@ -17,7 +17,7 @@ test("`admin` resets a password on running nodes, and ends its sessions", async 
   const env = { LATCH_ADMIN_PASSWORD: "battery staple" };
   const { status, stderr } = await runLatch(["admin", "ada", ...nodes[0].storeFlags], { env });
   assert.equal(status, 0, stderr);
-  await eventually(async () => (await session.http("GET", "/session")).status === 401);
+  await eventually(async () => (await session.http("GET", "/status")).status === 401);
   await signIn(nodes[1], { ...account, password: env.LATCH_ADMIN_PASSWORD });
 });
 

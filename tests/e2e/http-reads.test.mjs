@@ -13,8 +13,8 @@ const counting = (last) =>
 // The audit starts from this table, so it then takes hours, on any machine.
 const endlessAudit = `
   ALTER TABLE opening_balances RENAME TO balances;
-  CREATE VIEW opening_balances AS ${counting(1e12)}
-    SELECT balances.* FROM numbers LEFT JOIN balances ON true WHERE n < 0;`;
+  CREATE VIEW opening_balances AS ${onPostgres ? "WITH numbers (n) AS (SELECT 1 FROM pg_sleep(36000))" : counting(1e12)}
+    SELECT balances.* FROM numbers LEFT JOIN balances ON true WHERE n ${onPostgres ? ">" : "<"} 0;`;
 
 const ask = (server, line) =>
   rawSocket(server, `${line} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${adminKey}\r\n\r\n`);

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import { root, runLatch, startServer } from "../support/server.mjs";
-import { onPostgres } from "../support/stored.mjs";
+import { onPostgres, setDatabaseClock } from "../support/stored.mjs";
 import { eventually } from "../support/wait.mjs";
 import { walk, walkUpTo } from "../support/walk.mjs";
 
@@ -447,7 +447,9 @@ test("the playground leads to the hub, and the stock is refilled across a restar
   await walk(ada, [-6, 0, 6]);
   for (let bought = 0; bought < 3; bought++) await use(ada, "trader", "buy_keycard");
   assert.equal(stock(ada), 1);
-  await server.restart({
+  await server.stop();
+  await setDatabaseClock(server, Date.now() + 10 * 60_000);
+  await server.start({
     env: {
       LD_PRELOAD: "/usr/$LIB/faketime/libfaketimeMT.so.1",
       FAKETIME: "+10m",

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { followers } from "../../schema/generate/reference.mjs";
 import { makeToken, root, startServer } from "../support/server.mjs";
+import { setDatabaseClock } from "../support/stored.mjs";
 
 const packsIn = (name) =>
   [...readFileSync(join(root, "docs", name), "utf8").matchAll(/```json\n([^`]+)```/g)].map(
@@ -43,6 +44,7 @@ async function serverWith(t, layout) {
 /** kill -9, and a start with the clock set to a time in UTC. */
 async function crashUntil(server, time) {
   await server.kill();
+  await setDatabaseClock(server, Date.parse(`${time}Z`));
   await server.start({
     env: {
       LD_PRELOAD: "/usr/$LIB/faketime/libfaketimeMT.so.1",

@@ -69,6 +69,12 @@ export async function holdCommits(t, server) {
   };
 }
 
+/** On PostgreSQL the game goes by the database's clock. Call it while the server is stopped. */
+export async function setDatabaseClock(server, atMs) {
+  await server.database?.sql(`CREATE OR REPLACE FUNCTION clock_ms() RETURNS bigint LANGUAGE sql
+    RETURN (date_part('epoch', clock_timestamp()) * 1000)::bigint + ${atMs - Date.now()}`);
+}
+
 /** Backs the game up as its operator would. Returns restore(), for when the server has stopped. */
 export async function backUp(server) {
   const succeed = async (...args) => {

@@ -33,7 +33,7 @@ static struct sql_value value_at(struct statement *row, int column) {
     abort();
 }
 
-/* Where in the source's rows the columns are. An event's place in its batch is PostgreSQL's own. */
+/* Where in the source's rows the columns are. */
 struct copied_columns {
     int positions[COLUMNS_MAX];
     size_t count;
@@ -46,7 +46,7 @@ static struct copied_columns begin_table(struct copy *copy, const struct copied_
     assert(column_count(row) <= COLUMNS_MAX);
     for (int at = 0; at < column_count(row); at++) {
         const char *name = column_name(row, at);
-        if (table->events && (text_equal(name, "batch") || text_equal(name, "n"))) continue;
+        if (text_equal(name, table->left_out[0]) || text_equal(name, table->left_out[1])) continue;
         names[columns.count] = name;
         columns.positions[columns.count++] = at;
     }

@@ -35,6 +35,7 @@ struct copied_table {
     const char *name, *doing;
     const char *any_row, *rows; /* Two SELECTs: of 1 if it has any, and of them all. */
     bool events;
+    const char *left_out[2]; /* Columns that only one of the databases has. */
 };
 typedef LIST(const struct copied_table) copied_table_list;
 extern const copied_table_list copied_tables;

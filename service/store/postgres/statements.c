@@ -17,8 +17,8 @@ struct postgres_statement {
     struct sql_value *values; /* Of $1 first. */
     PGresult *result;         /* NULL until it has run. */
     int row;
-    unsigned char *bytes; /* The last column that was read as bytes. */
-    int cursor;           /* The number in its name, if it streams. */
+    VEC(void *) decoded; /* The columns of this row that have been read as bytes. */
+    int cursor;          /* The number in its name, if it streams. */
 };
 
 static struct postgres_statement *own(struct statement *statement) {
@@ -98,13 +98,17 @@ static struct statement *prepare(struct database *database, const char *sql) {
     return &statement->base;
 }
 
+static void forget_decoded(struct postgres_statement *statement) {
+    EACH(void *, bytes, statement->decoded) PQfreemem(*bytes);
+    VEC_FREE(statement->decoded);
+}
+
 /* A cursor that is left open ends with its transaction. */
 static void reset(struct statement *base) {
     struct postgres_statement *statement = own(base);
     PQclear(statement->result);
-    PQfreemem(statement->bytes);
     statement->result = NULL;
-    statement->bytes = NULL;
+    forget_decoded(statement);
 }
 
 static void bind_values(struct database *database, struct statement *base,
@@ -186,6 +190,7 @@ static PGresult *fetch(struct database *database, const struct postgres_statemen
 
 static bool step(struct database *database, struct statement *base) {
     struct postgres_statement *statement = own(base);
+    forget_decoded(statement);
     if (statement->result) {
         if (++statement->row < PQntuples(statement->result)) return true;
         if (!base->streams || statement->row < STREAMED_ROWS) return false;
@@ -252,10 +257,10 @@ static double real_at(struct statement *row, int column) {
 static const void *bytes_at(struct statement *row, int column, size_t *size) {
     struct postgres_statement *statement = own(row);
     const char *text = text_at(row, column);
-    PQfreemem(statement->bytes);
-    statement->bytes = PQunescapeBytea((const unsigned char *)(text ? text : ""), size);
-    if (!statement->bytes) abort(); /* Out of memory. */
-    return statement->bytes;
+    void *bytes = PQunescapeBytea((const unsigned char *)(text ? text : ""), size);
+    if (!bytes) mem_exhausted();
+    VEC_PUSH(statement->decoded, bytes);
+    return bytes;
 }
 
 static const struct driver driver = {
