@@ -1,7 +1,7 @@
 // What relayed clients see when the node that holds their room dies, stalls or stops.
 
 import assert from "node:assert/strict";
-import test from "node:test";
+import { describe, test } from "node:test";
 import {
   carried,
   LatchClient,
@@ -27,56 +27,88 @@ const stashed = async (node, { id }) =>
     .filter(({ place }) => place.type === "stash")
     .reduce((sum, { count }) => sum + count, 0);
 
-test("when an owner is killed, its players are back within 10 s, and no others notice", async (t) => {
-  const cluster = await startYards(t);
-  const [front, owner] = cluster.nodes;
-  const rooms = await roomOnEach(cluster);
-  // A node takes another over only once its own rounds have succeeded for a while.
-  await sleep(1000);
-  const ada = await connect(t, LatchClient, front, { sub: "ada" });
-  await ada.join(rooms[1]);
-  await front.must("POST", "/players/ada/actions", give("wire", 3));
-  const host = await front.host();
-  await host.must("join", { player: "cy", room: rooms[1] });
-  await host.must("join", { player: "di", room: rooms[2] });
-  const bystander = await front.player("bo", rooms[2]);
+// They mostly wait, so they run together.
+describe("when a node fails", { concurrency: true }, () => {
+  test("when an owner is killed, its players are back within 10 s, and no others notice", async (t) => {
+    const cluster = await startYards(t);
+    const [front, owner] = cluster.nodes;
+    const rooms = await roomOnEach(cluster);
+    const ada = await connect(t, LatchClient, front, { sub: "ada" });
+    await ada.join(rooms[1]);
+    await front.must("POST", "/players/ada/actions", give("wire", 3));
+    const host = await front.host();
+    await host.must("join", { player: "cy", room: rooms[1] });
+    await host.must("join", { player: "di", room: rooms[2] });
+    const bystander = await front.player("bo", rooms[2]);
 
-  const killedMs = performance.now();
-  await owner.kill();
-  await host.next("closing", { reason: "shutdown" });
-  await bystander.must("refresh");
-  await ada.drop(ada.inventory.instances[0].id, { count: 1 });
-  const backMs = performance.now() - killedMs;
-  t.diagnostic(`Back after ${Math.round(backMs)} ms`);
-  assert.ok(backMs < 10_000);
-  assert.deepEqual([ada.room.id, carried(ada)], [rooms[1], ["2 wire"]]);
-  await bystander.must("refresh");
-  await cluster.audit();
-});
+    const killedMs = performance.now();
+    await owner.kill();
+    await host.next("closing", { reason: "shutdown" });
+    await bystander.must("refresh");
+    await ada.drop(ada.inventory.instances[0].id, { count: 1 });
+    const backMs = performance.now() - killedMs;
+    t.diagnostic(`Back after ${Math.round(backMs)} ms`);
+    assert.ok(backMs < 10_000);
+    assert.deepEqual([ada.room.id, carried(ada)], [rooms[1], ["2 wire"]]);
+    await bystander.must("refresh");
+    await cluster.audit();
+  });
 
-test("requests for an owner that lives and cannot be reached are refused after 8 s", async (t) => {
-  const cluster = await startYards(t, { nodes: 1 });
-  const [owner] = cluster.nodes;
-  await owner.player("ada", { room: "yard", layout: "yard" });
-  // Each now advertises a port of its own that is no peer port.
-  await cluster.database.sql(`UPDATE nodes SET peer = '${owner.admin}'`);
-  const flags = ["--guests", "--peer-advertise", owner.admin];
-  const front = await cluster.addNode({ flags });
+  test("requests for an owner that lives and cannot be reached are refused after 8 s", async (t) => {
+    const cluster = await startYards(t, { nodes: 1 });
+    const [owner] = cluster.nodes;
+    await owner.player("ada", { room: "yard", layout: "yard" });
+    // Each now advertises a port of its own that is no peer port.
+    await cluster.database.sql(`UPDATE nodes SET peer = '${owner.admin}'`);
+    const flags = ["--guests", "--peer-advertise", owner.admin];
+    const front = await cluster.addNode({ flags });
 
-  const host = await front.host();
-  const startMs = performance.now();
-  const [join, login] = await Promise.all([
-    host.request("join", { player: "ada", room: "yard" }),
-    (await front.connect()).request("hello", {
-      protocol: 1,
-      token: await makeToken({ sub: "ada" }),
-    }),
-    host.must("join", { player: "bo", room: "other", layout: "yard" }),
-  ]);
-  assert.deepEqual([join.reason, login.reason], ["overloaded", "overloaded"]);
-  assert.ok(performance.now() - startMs > 7900);
-  assert.equal(timesLogged(front, "peer_linked"), 0);
-  await host.must("refresh", { player: "bo" });
+    const host = await front.host();
+    const startMs = performance.now();
+    const [join, login] = await Promise.all([
+      host.request("join", { player: "ada", room: "yard" }),
+      (await front.connect()).request("hello", {
+        protocol: 1,
+        token: await makeToken({ sub: "ada" }),
+      }),
+      host.must("join", { player: "bo", room: "other", layout: "yard" }),
+    ]);
+    assert.deepEqual([join.reason, login.reason], ["overloaded", "overloaded"]);
+    assert.ok(performance.now() - startMs > 7900);
+    assert.equal(timesLogged(front, "peer_linked"), 0);
+    await host.must("refresh", { player: "bo" });
+  });
+
+  test("a frozen owner's clients are sent away, and it exits when it wakes", async (t) => {
+    const cluster = await startYards(t, { nodes: 2 });
+    const [front, owner] = cluster.nodes;
+    const [, room] = await roomOnEach(cluster);
+    const ada = await front.player("ada", room);
+    const frozen = owner.process;
+    owner.process = undefined;
+    t.after(() => frozen.kill("SIGKILL"));
+    frozen.kill("SIGSTOP");
+    ada.send({ type: "move", pos: [9, 0, 0] });
+    await ada.next("closing", { reason: "shutdown" });
+    await front.player("ada", room);
+    frozen.kill("SIGCONT");
+    assert.equal(await owner.exited, 1);
+    assert.deepEqual((await front.must("GET", "/players/ada")).pos, [0, 0, 0]);
+  });
+
+  test("a node that reaches neither of two others drains, until it reaches one", async (t) => {
+    const cluster = await startYards(t, { nodes: 2 });
+    const [first] = cluster.nodes;
+    const { sql } = cluster.database;
+    const peer = await sql("SELECT peer FROM nodes WHERE id = 1");
+    await sql(`UPDATE nodes SET peer = '${first.admin}'`);
+    const alone = await cluster.addNode({ flags: ["--peer-advertise", first.admin] });
+    const isReady = async (node) => (await fetch(`${node.adminUrl}/readyz`)).ok;
+    await eventually(async () => timesLogged(alone, "cut_off") && !(await isReady(alone)));
+    assert.equal(await isReady(first), true);
+    await sql(`UPDATE nodes SET peer = '${peer}' WHERE id = 1`);
+    await eventually(() => isReady(alone));
+  });
 });
 
 test("restarting each node in turn loses no request, and closes only that node's sockets", async (t) => {

@@ -7,6 +7,7 @@ import { makeToken } from "../support/server.mjs";
 import { eventually } from "../support/wait.mjs";
 import { metric, relayContent, roomOnEach, startYards, unique } from "./relay-support.mjs";
 
+const shout = { type: "cue", name: "noise", to: "room", data: { text: "x".repeat(900) } };
 const hello = async (node, credentials) =>
   (await node.connect()).request("hello", { protocol: 1, ...credentials });
 
@@ -174,7 +175,6 @@ describe("through another node", () => {
     const [, room] = await roomOnEach(cluster);
     const [slow, quick] = [await front.player("slow", room), await front.player("quick", room)];
     const host = await owner.host();
-    const shout = { type: "cue", name: "noise", to: "room", data: { text: "x".repeat(900) } };
     slow.socket.pause();
     let shouts = 0;
     await eventually(async () => {
@@ -186,6 +186,26 @@ describe("through another node", () => {
     assert.equal(quick.all("cue").length, shouts);
     slow.socket.terminate();
     await Promise.all([quick.close(), host.close()]);
+  });
+
+  test("a client that is behind is spared stale poses, and then told where all stand", async () => {
+    const [, room] = await roomOnEach(cluster);
+    const [slow, walker] = [await front.player("behind", room), await owner.player("walker", room)];
+    const host = await owner.host();
+    slow.socket.pause();
+    await eventually(async () => {
+      await host.must("act", { room, actions: Array(30).fill(shout) });
+      return (await metric(front, "send_queue_bytes")) > 100000;
+    });
+    const xOf = (poses) => poses.poses.find(({ player }) => player === "walker")?.pos[0];
+    for (let x = 1; x <= 10; x++) {
+      walker.send({ type: "move", pos: [x, 0, 0] });
+      await walker.next("poses", (poses) => xOf(poses) === x);
+    }
+    slow.socket.resume();
+    await slow.next("poses", (poses) => xOf(poses) === 10);
+    assert.ok(slow.all("poses", xOf).length <= 3);
+    await Promise.all([slow, walker, host].map((client) => client.close()));
   });
 
   test("nothing is kept for clients that have gone", async () => {
