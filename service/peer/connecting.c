@@ -96,7 +96,7 @@ static void on_connection(uv_stream_t *accepting, int status) {
 }
 
 void connecting_listen(struct peers *peers) {
-    uv_tcp_init(peers->uv, &peers->accepting);
+    if (peers->descriptor < 0 || !app_find_node(peers->app, app_node(peers->app))) return;
     if (uv_tcp_open(&peers->accepting, peers->descriptor) ||
         uv_listen((uv_stream_t *)&peers->accepting, SOMAXCONN, on_connection))
         abort(); /* The socket listens already. */

@@ -97,6 +97,7 @@ struct peers {
 };
 
 /* ---- connecting.c accepts and dials, and reads what comes ---- */
+/* Begins to accept, once this node has read its own row: greetings are checked against that. */
 void connecting_listen(struct peers *peers);
 /* Does nothing if it is linked, being dialled or resting, or its address is not known yet. */
 void connecting_dial(struct peers *peers, struct link *link);

@@ -68,7 +68,8 @@ static void sweep_link(struct peers *peers, struct link *link) {
         peer_frame_add(&link->out, (struct peer_frame){FRAME_HEARTBEAT});
 }
 
-static void link_to_listed(struct peers *peers) {
+static void follow_nodes(struct peers *peers) {
+    connecting_listen(peers);
     node_list nodes = app_nodes(peers->app);
     EACH(const struct node_record, node, nodes)
         if (node->id != app_node(peers->app)) peer_link_to(peers, node->id)->listed = true;
@@ -97,7 +98,7 @@ static void sweep(uv_timer_t *timer) {
     for (size_t i = peers->unlinked.count; i-- > 0;)
         if (++peers->unlinked.at[i]->quiet_sweeps > SILENCE_SWEEPS)
             peer_link_fail_socket(peers->unlinked.at[i], "It did not answer within 5 s.");
-    link_to_listed(peers);
+    follow_nodes(peers);
     /* Backwards, since a listener that is told of a loss may add links. */
     for (size_t i = peers->links.count; i-- > 0;) {
         struct link *link = peers->links.at[i];
@@ -112,7 +113,7 @@ static void sweep(uv_timer_t *timer) {
 
 static void dial_newcomers(uv_timer_t *timer) {
     struct peers *peers = CONTAINER_OF(timer, struct peers, meeting);
-    link_to_listed(peers);
+    follow_nodes(peers);
     for (size_t i = 0; i < peers->links.count; i++) connecting_dial(peers, peers->links.at[i]);
 }
 
@@ -168,7 +169,7 @@ const char *peers_address(const struct peers *peers) {
 void peers_start(struct peers *peers, uv_loop_t *uv, struct app *app) {
     peers->uv = uv;
     peers->app = app;
-    connecting_listen(peers);
+    uv_tcp_init(uv, &peers->accepting);
     uv_timer_init(uv, &peers->meeting);
     uv_timer_init(uv, &peers->sweeping);
     uv_timer_start(&peers->sweeping, sweep, 0, SWEEP_MS);

@@ -123,7 +123,7 @@ static bool admit(struct peer_socket *socket) {
     cJSON_Delete(greeting);
 
     const struct node_record *self = app_find_node(app, app_node(app));
-    if (!self) return refuse_socket(socket, "This node is not ready yet.");
+    if (!self) return refuse_socket(socket, "This node has been taken over.");
     if (from <= 0 || from == to) return refuse_socket(socket, not_a_node);
     if (to != self->id || started_ms != self->started_ms) {
         char cause[SENTENCE_SIZE];

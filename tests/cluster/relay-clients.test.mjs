@@ -65,7 +65,7 @@ describe("the libraries through other nodes", () => {
       await Promise.all([ada.join(rooms[2]), cy.join(rooms[0])]);
       await (await approach(ada, "wire")).press();
       await (await approach(cy, "wire")).press();
-      assert.deepEqual([carried(ada), carried(cy)], [["10 wire"], ["14 wire"]]);
+      assert.deepEqual([carried(ada), carried(cy)], [["10 wire"], ["10 wire", "4 wire"]]);
       assert.equal("hex" in ada.proxy.frames.at(-1), wire === "compact");
     });
 

@@ -191,21 +191,22 @@ describe("through another node", () => {
   test("a client that is behind is spared stale poses, and then told where all stand", async () => {
     const [, room] = await roomOnEach(cluster);
     const [slow, walker] = [await front.player("behind", room), await owner.player("walker", room)];
-    const host = await owner.host();
+    const [host, watcher] = [await owner.host(), await owner.player("watcher", room)];
     slow.socket.pause();
     await eventually(async () => {
       await host.must("act", { room, actions: Array(30).fill(shout) });
+      await watcher.must("refresh");
       return (await metric(front, "send_queue_bytes")) > 100000;
     });
     const xOf = (poses) => poses.poses.find(({ player }) => player === "walker")?.pos[0];
     for (let x = 1; x <= 10; x++) {
       walker.send({ type: "move", pos: [x, 0, 0] });
-      await walker.next("poses", (poses) => xOf(poses) === x);
+      await watcher.next("poses", (poses) => xOf(poses) === x);
     }
     slow.socket.resume();
     await slow.next("poses", (poses) => xOf(poses) === 10);
     assert.ok(slow.all("poses", xOf).length <= 3);
-    await Promise.all([slow, walker, host].map((client) => client.close()));
+    await Promise.all([slow, walker, watcher, host].map((client) => client.close()));
   });
 
   test("nothing is kept for clients that have gone", async () => {

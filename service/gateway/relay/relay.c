@@ -11,7 +11,10 @@ enum { HELD_MS_MAX = 8000, HELD_BYTES_MAX = 256 * 1024 * 1024 };
 static void close_routed(struct remote *remote) {
     buffer_free(&remote->held);
     EACH(struct route *, route, remote->routes)
-        if (*route) connection_close((*route)->connection, CLOSING_SHUTDOWN);
+        if (*route)
+            connection_close_saying(
+                (*route)->connection, CLOSING_SHUTDOWN,
+                "Another server, which held this client's room, was lost. Connect again.");
 }
 
 static void received(struct peer_listener *listener, int64_t node, const char *bytes, size_t size) {
