@@ -105,9 +105,21 @@ test("watching two nodes", async (t) => {
   });
 
   await t.test("a node that does not answer is left out, and named", async () => {
-    const { headers, body } = await whilePaused(second, () => first.http("GET", "/status"));
+    const { headers, body } = await whilePaused(second, async () => {
+      await first.must("GET", "/stats");
+      return first.http("GET", "/status");
+    });
     assert.equal(headers.get("latch-nodes-missing"), `${second.id}`);
     assert.equal(body.players_online, 1);
+
+    // It took no samples for those two seconds, and has the other's in their place.
+    const timesAt = async (node) =>
+      (await node.must("GET", "/stats")).samples.map(({ at_ms }) => at_ms);
+    const times = await eventually(async () => {
+      const times = await timesAt(first);
+      return times.at(-1) > body.now_ms + 1000 && times;
+    });
+    assert.deepEqual((await timesAt(second)).slice(0, times.length), times);
   });
 
   await t.test("an erased player is in no node's live log", async () => {

@@ -114,21 +114,22 @@ const struct peer_question question_stats = {"stats", write_stats};
 
 static void add_up(cJSON *total, cJSON *part);
 
-/* Both lists are in order of time. */
-static void add_samples(cJSON *total, cJSON *part) {
-    cJSON *same = total->child;
-    int index = 0;
-    while (part->child) {
-        int64_t at_ms = json_integer(part->child, "at_ms", 0);
-        for (; same && json_integer(same, "at_ms", 0) < at_ms; index++) same = same->next;
-        cJSON *sample = cJSON_DetachItemViaPointer(part, part->child);
-        if (json_integer(same, "at_ms", -1) == at_ms) {
-            add_up(same, sample);
-            cJSON_Delete(sample);
-        } else {
-            cJSON_InsertItemInArray(total, index++, sample);
+static int64_t first_ms(const cJSON *samples) {
+    return json_integer(samples->child, "at_ms", INT64_MAX);
+}
+
+/* Empties two lists, which are in order of time, into a new one. */
+static cJSON *merge_samples(cJSON *one, cJSON *other) {
+    cJSON *merged = cJSON_CreateArray();
+    while (one->child || other->child) {
+        if (first_ms(one) == first_ms(other)) {
+            add_up(one->child, other->child);
+            cJSON_DeleteItemFromArray(other, 0);
         }
+        cJSON *earlier = first_ms(one) < first_ms(other) ? one : other;
+        cJSON_AddItemToArray(merged, cJSON_DetachItemFromArray(earlier, 0));
     }
+    return merged;
 }
 
 static double combine(const char *name, double total, double part) {
@@ -149,7 +150,7 @@ static void add_up(cJSON *total, cJSON *part) {
         if (name && (!sum || cJSON_IsNull(sum)))
             tree_set(total, name, tree_copy(member));
         else if (text_equal(name, "samples"))
-            add_samples(sum, member);
+            tree_set(total, name, merge_samples(sum, member));
         else if (tree_is_container(sum))
             add_up(sum, member);
         else if (cJSON_IsNumber(member) && sum)
