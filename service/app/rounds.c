@@ -30,6 +30,7 @@ void rounds_read(struct app *app, struct round_read read) {
 
 void rounds_acquire(struct app *app, enum lease_kind kind, int64_t offer_to,
                     struct round_read read) {
+    assert(read.subject);
     read.acquires = app->node.id;
     read.lease = (struct lease_request){kind, .offer_to = offer_to};
     rounds_read(app, read);

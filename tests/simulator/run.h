@@ -65,5 +65,6 @@ _Noreturn PRINTF_LIKE(2) void broken(const char *promise, const char *format, ..
 #define INVARIANTS_HOLD "The invariants of the world hold"
 #define EXPORT_LOADS "An exported room loads as it was"
 #define ONE_OWNER "A node saves only what it holds"
+#define ERASED_WHOLLY "An erased player is named nowhere"
 #define WHOLE_FEED "The feed has no gap or repeat"
 #define KEEPS_RUNNING "The service keeps running"

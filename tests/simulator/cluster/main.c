@@ -13,7 +13,7 @@
 
 /* A tick is about 15 ms. */
 enum { TICKS_PER_RUN = 4000, TICKS_PER_FAULT = 250, TICKS_PER_READ = 100, TICKS_PER_AUDIT = 1000 };
-enum { SETTLE_MS_MAX = 30000 };
+enum { TICKS_PER_EDIT = 400, SETTLE_MS_MAX = 30000 };
 
 static int64_t ticks;
 
@@ -35,11 +35,11 @@ static uint64_t play(uint64_t seed, const char *pack, bool tracing) {
     while (ticks < TICKS_PER_RUN) {
         tick("faults", true);
         if (!roll(TICKS_PER_FAULT)) nodes_cause_fault();
+        if (!roll(TICKS_PER_EDIT)) nodes_edit_content();
     }
 
     nodes_heal();
-    for (int64_t end_ms = nodes_now_ms() + SETTLE_MS_MAX; !users_are_answered();
-         tick("healing", false))
+    for (int64_t end_ms = nodes_now_ms() + SETTLE_MS_MAX; !users_are_done(); tick("healing", false))
         REQUIRE(nodes_now_ms() < end_ms, KEEPS_RUNNING, "A request waits, with no fault left.");
     users_disconnect();
     const char *held;
@@ -47,6 +47,7 @@ static uint64_t play(uint64_t seed, const char *pack, bool tracing) {
         REQUIRE(nodes_now_ms() < end_ms, LIVE_HOLDER, "The %s outlasts every user.", held);
         for (int i = 0; i < TICKS_PER_READ; i++) tick("emptying", false);
     }
+    REQUIRE(nodes_agree_on_content(), KEEPS_RUNNING, "A node has not taken up the last edit.");
     nodes_close();
     users_close();
     uint64_t hash = tally_close();

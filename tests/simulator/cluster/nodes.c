@@ -2,8 +2,8 @@
 
 #include "app/runtime.h"
 #include "base/text.h"
-#include "editing/edit.h"
 #include "simulator/census.h"
+#include "simulator/cluster/designer.h"
 #include "simulator/cluster/owners.h"
 #include "simulator/run.h"
 #include "store/leases.h"
@@ -26,6 +26,8 @@ struct node {
     parcel_vec inbox, outbox;
     struct task *storing;
     bool stored; /* That task's work is done, and the loop has yet to hear. */
+    VEC(struct task *) working;
+    struct designer designer;
     struct owners filling, sealed;
     int64_t wake_ms; /* By the app's clock. */
 
@@ -40,6 +42,7 @@ static struct cluster {
     struct node nodes[NODE_COUNT];
     const char *pack;
     PGconn *database;
+    struct store_options readers; /* They go past the faulty links. */
     int64_t now_ms, database_ms;
     size_t lost_pct; /* Of messages. Until it is 0, some calls to the database are lost too. */
 } cluster;
@@ -155,8 +158,15 @@ static void on_store_thread(struct runtime *runtime, struct task *task) {
 }
 
 static void on_worker(struct runtime *runtime, struct task *task) {
-    (void)runtime, (void)task;
-    broken(KEEPS_RUNNING, "Nothing here should need a worker.");
+    VEC_PUSH(node_of(runtime)->working, task);
+}
+
+static void run_worker(struct node *node) {
+    size_t index = roll(node->working.count);
+    struct task *task = node->working.at[index];
+    VEC_SWAP_REMOVE(node->working, index);
+    task->work(task);
+    task->done(task);
 }
 
 static void halt(struct runtime *runtime, const char *cause) {
@@ -187,7 +197,6 @@ static void turn(struct node *node) {
 }
 
 static void start(struct node *node) {
-    static const struct compiler_config compiler_config = {0};
     char error[512];
     bool seeded;
     struct problems problems = {0};
@@ -198,9 +207,9 @@ static void start(struct node *node) {
     node->clock_error_ms = (int64_t)roll(120000) - 60000;
     struct app_config config = {
         .store = node->store,
-        .store_options = &node->options,
-        .catalogue = content_load(node->store, cluster.pack, cluster.now_ms, &compiler_config,
-                                  &seeded, &problems),
+        .store_options = &cluster.readers,
+        .catalogue = content_load(node->store, cluster.pack, cluster.now_ms,
+                                  &designer_compiler_config, &seeded, &problems),
         .seed = roll(SIZE_MAX),
         .tick_hz = 10,
         .rooms_per_player = 100,
@@ -213,8 +222,9 @@ static void start(struct node *node) {
     text_format(config.draw_key, sizeof config.draw_key, "%zx", roll(SIZE_MAX));
     node->app = app_create(&config, &node->runtime);
     app_observe(node->app, &node->observer);
+    designer_start(&node->designer, node->app);
     app_set_messenger(node->app, &node->messenger);
-    if (seeded) app_release(node->app, LEASE_JOB, JOB_CONTENT);
+    if (seeded) app_release(node->app, LEASE_JOB, shared_job_names[JOB_CONTENT]);
     cluster.pack = NULL;
     trace("node %lld starts", (long long)node->id);
     turn(node);
@@ -225,6 +235,7 @@ static void end(struct node *node, bool leaving, const char *how) {
     trace("node %lld ends: %s", (long long)node->id, how);
     census_add("Nodes that ended", how);
     while (node->clients.count) node_disconnect(node, node->clients.at[0]);
+    while (node->working.count) run_worker(node); /* They own memory until they are done. */
     app_destroy(node->app);
     while (node->inbox.count) take_first(&node->inbox, NULL);
     while (node->outbox.count) take_first(&node->outbox, NULL);
@@ -272,6 +283,8 @@ static void stop(struct node *node) {
         REQUIRE(turns < TURNS_MAX, KEEPS_RUNNING, "A node that is stopping never settles.");
         if (node->storing)
             run_store(node);
+        else if (node->working.count)
+            run_worker(node);
         else
             cluster.now_ms++;
         turn(node);
@@ -282,7 +295,9 @@ static void stop(struct node *node) {
 static void serve(struct node *node) {
     for (int steps = 0; steps < 8 && !node->halted && chance(85); steps++) {
         bool stores = node->storing && cluster.now_ms >= node->reaches_database_ms;
-        if (node->inbox.count && (!stores || chance(50)))
+        if (node->working.count && cluster.now_ms >= node->reaches_database_ms && chance(20))
+            run_worker(node);
+        else if (node->inbox.count && (!stores || chance(50)))
             take_first(&node->inbox, node);
         else if (stores)
             run_store(node);
@@ -374,6 +389,20 @@ void nodes_cause_fault(void) {
     }
 }
 
+void nodes_edit_content(void) {
+    struct node *node = nodes_pick();
+    if (!node || is_paused(node)) return;
+    designer_edit(&node->designer);
+    turn(node);
+}
+
+bool nodes_agree_on_content(void) {
+    EACH_NODE(node)
+        if (node->app && app_catalogue(node->app)->revision != app_news(node->app).content_version)
+            return false;
+    return true;
+}
+
 void nodes_heal(void) {
     cluster.lost_pct = 0;
     EACH_NODE(node) node->resume_ms = node->reaches_database_ms = node->reaches_peers_ms = 0;
@@ -384,6 +413,7 @@ void nodes_open(const char *url, const char *pack) {
     store_close(store_open(&(struct store_options){.database = url}, error, sizeof error));
     cluster = (struct cluster){.pack = pack,
                                .database = test_database_connect(url),
+                               .readers.database = url,
                                .now_ms = 1800000000000,
                                .lost_pct = 1 + roll(25)};
     EACH_NODE(node) {
@@ -402,6 +432,7 @@ void nodes_close(void) {
         if (node->app) stop(node);
         faulty_link_close(node->link);
         owners_free(&node->sealed);
+        VEC_FREE(node->working);
         VEC_FREE(node->clients);
         VEC_FREE(node->inbox);
         VEC_FREE(node->outbox);

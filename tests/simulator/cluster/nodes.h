@@ -26,6 +26,8 @@ int64_t nodes_now_ms(void);
 void nodes_tick(void);
 /* One of a pause, a crash, a drain, a lost link or an outage. */
 void nodes_cause_fault(void);
+void nodes_edit_content(void);
+bool nodes_agree_on_content(void);
 /* Ends the faults that are under way. Those nodes that are down start again soon. */
 void nodes_heal(void);
 

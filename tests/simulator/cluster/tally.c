@@ -8,7 +8,8 @@
 #include "store/postgres/reading.h"
 #include "unit/store/postgres.h"
 
-const char *const player_ids[] = {"ada", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ivy"};
+const char *const player_ids[] = {"ada", "bo",  "cy",  "di",  "ed",
+                                  "flo", "gus", "hal", "ivy", "stranger_7340"};
 const char *const room_ids[] = {"hall0", "hall1", "hall2", "hall3", "tent0", "tent1"};
 const char *const deed_names[] = {"make", "deposit", "withdraw", "pay_blue", "pay_red",
                                   "post", "collect", "order",    "visit",    "descend"};
@@ -23,7 +24,7 @@ static struct tally {
     PGconn *database;
     int keys;
     struct map uses;
-    long long carried[PLAYER_COUNT], mailed[PLAYER_COUNT], banked, blue_coins;
+    long long carried[PLAYER_COUNT], mailed[PLAYER_COUNT + 1], banked, blue_coins;
 
     char cursor[64];
     long long seq;
@@ -50,7 +51,7 @@ static struct use *use_with(const char *id) {
 
 void tally_settle(const struct request *request, const char *use) {
     census_try("Requests", deed_names[request->deed], use);
-    if (!use) return;
+    if (!use || request->player == STRANGER) return;
     use_with(use)->replied = true;
     long long *carried = &tally.carried[request->player];
     switch (request->deed) {
@@ -69,16 +70,19 @@ void tally_settle(const struct request *request, const char *use) {
 static void follow_use(const struct committed_use *line) {
     if (text_index(deed_names, DEED_COUNT, line->option) < 0) return;
     trace("feed %lld: use %s, %s of %s", tally.seq, line->id, line->option, line->player);
+    int hall = text_index(room_ids, HALL_COUNT, line->room);
+    if (hall >= 0) tally.presses[hall]++;
+    if (text_index(player_ids, PLAYER_COUNT, line->player) < 0) return;
     struct use *use = use_with(line->id);
     REQUIRE(!use->in_feed, WHOLE_FEED, "The use %s is there twice.", use->id);
     use->in_feed = true;
-    int hall = text_index(room_ids, HALL_COUNT, line->room);
-    if (hall >= 0) tally.presses[hall]++;
     tally.hash = hash_text(tally.hash, line->id);
 }
 
 static void follow_membership(const struct membership_record *change) {
-    char *room = tally.rooms[text_index(player_ids, PLAYER_COUNT, change->player)];
+    int player = text_index(player_ids, PLAYER_COUNT, change->player);
+    if (player < 0) return;
+    char *room = tally.rooms[player];
     REQUIRE(text_equal(room, change->joined ? "" : change->room), JOINS_ADD_UP,
             "%s %s %s, and was in \"%s\".", change->player, change->joined ? "joined" : "left",
             change->room, room);
@@ -107,9 +111,17 @@ void tally_follow_feed(void) {
     }
 }
 
+static bool is_erasing(void) {
+    return *test_database_run(tally.database, "SELECT alias FROM erasures");
+}
+
 void tally_audit(void) {
     struct answer answer = {0};
     store_query(&tally.options, &(struct query){QUERY_AUDIT}, &answer);
+    if (answer.refusal.reason && is_erasing()) {
+        answer_free(&answer);
+        return;
+    }
     REQUIRE(!answer.refusal.reason, ONE_PLACE, "%s", answer.refusal.message);
     REQUIRE(!answer.audit.difference_count, ONE_PLACE, "The audit finds %s: %s",
             answer.rows.at->difference.kind, answer.rows.at->difference.message);
@@ -117,11 +129,12 @@ void tally_audit(void) {
 }
 
 bool tally_all_is_released(const char **held) {
-    *held = test_database_run(tally.database,
-                              "SELECT kind || ' ' || id FROM live_leases WHERE kind <> 'job'"
-                              " UNION ALL SELECT 'place of ' || id FROM players WHERE room NOTNULL"
-                              " UNION ALL SELECT 'timer in ' || room FROM timers"
-                              " WHERE kind <> 'expire'");
+    *held = test_database_run(
+        tally.database,
+        "SELECT kind || ' ' || id FROM live_leases WHERE kind <> 'job'"
+        " UNION ALL SELECT 'place of ' || id FROM players WHERE room NOTNULL"
+        " UNION ALL SELECT 'timer in ' || room FROM timers"
+        " WHERE kind <> 'expire' UNION ALL SELECT 'erasure of ' || id FROM erasures");
     return !**held;
 }
 
@@ -133,9 +146,23 @@ static void check_sum(long long expected, const char *column, const char *from, 
             expected);
 }
 
+static void check_erased(void) {
+    static const char *const tables[] = {"players", "instances",        "ledger",
+                                         "uses",    "receipts",         "rooms",
+                                         "timers",  "joins_and_leaves", "opening_balances"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        char sql[128];
+        text_format(sql, sizeof sql, "SELECT it::text FROM %s AS it WHERE it::text LIKE '%%%s%%'",
+                    tables[i], player_ids[STRANGER]);
+        const char *row = test_database_run(tally.database, sql);
+        REQUIRE(!*row, ERASED_WHOLLY, "%s has %s.", tables[i], row);
+    }
+}
+
 uint64_t tally_close(void) {
     tally_follow_feed();
     tally_audit();
+    check_erased();
     MAP_EACH(struct use, use, &tally.uses) {
         REQUIRE(use->in_feed, SAID_IS_SAVED, "The use %s was told of, and never happened.",
                 use->id);

@@ -4,7 +4,9 @@
 #include "store/store.h"
 
 enum { PLAYER_COUNT = 9, HALL_COUNT = 4 };
-extern const char *const player_ids[PLAYER_COUNT];
+/* The stranger is erased now and then, and signs in again. They get mail, and give nothing away. */
+enum { STRANGER = PLAYER_COUNT };
+extern const char *const player_ids[PLAYER_COUNT + 1];
 /* The first HALL_COUNT are made at the start. The rest come and go. */
 extern const char *const room_ids[HALL_COUNT + 2];
 

@@ -6,7 +6,7 @@
 #include "simulator/cluster/tally.h"
 #include "simulator/run.h"
 
-enum { HOSTED_COUNT = 3, ADMIN = PLAYER_COUNT, THINK_MS = 700 };
+enum { HOSTED_COUNT = 3, ADMIN = STRANGER + 1, THINK_MS = 700 };
 enum { LINK_SILENT_MS = 5000, UNREACHABLE_RETRY_MS = 250 };
 
 /* A connection's client at one node. */
@@ -47,9 +47,10 @@ struct user {
 };
 
 static struct users {
-    struct user at[PLAYER_COUNT + 1]; /* The first are the host's. */
+    struct user at[ADMIN + 1]; /* The first are the host's. */
     size_t halls_made;
-    struct arena arena; /* Of connections and channels, to which parcels may still point. */
+    bool finishing, finished; /* With the last erasure. */
+    struct arena arena;       /* Of connections and channels, to which parcels may still point. */
 } users;
 
 #define EACH_USER(user) for (struct user *user = users.at; user <= &users.at[ADMIN]; user++)
@@ -96,7 +97,7 @@ static void close_connection(struct connection *connection, const char *why) {
 
 static struct user *user_of(const struct errand *errand) {
     if (errand->channel->connection->kind == CLIENT_ADMIN) return &users.at[ADMIN];
-    return &users.at[text_index(player_ids, PLAYER_COUNT, errand->command.player)];
+    return &users.at[text_index(player_ids, ADMIN, errand->command.player)];
 }
 
 static void run_submit(struct parcel *parcel, struct node *node) {
@@ -131,6 +132,10 @@ static void take_reply(struct user *user, const struct errand *errand) {
     if (type == COMMAND_HELLO) user->greeted = !reason;
     if (type == COMMAND_JOIN) user->joined |= !reason;
     if (type == COMMAND_CREATE_ROOM) users.halls_made += reason != REASON_OVERLOADED;
+    if (type == COMMAND_ERASE) {
+        census_try("Also", "erasures", !reason);
+        users.finished = users.finishing && reason != REASON_OVERLOADED;
+    }
     if (!errand->command.key || reason == REASON_OVERLOADED) return;
     if (errand->replayed) census_add("Also", "retries that got the first answer");
     tally_settle(&user->request, *errand->use ? errand->use : NULL);
@@ -268,7 +273,8 @@ static void play(struct user *user) {
     } else {
         if (is_free)
             user->request = (struct request){tally_new_key(), (enum deed)roll(DEED_COUNT), number,
-                                             roll(PLAYER_COUNT)};
+                                             roll(COUNT_OF(player_ids))};
+        if (is_free && number == STRANGER) user->request.deed = chance(50) ? DEED_MAKE : DEED_VISIT;
         send_request(user);
         return;
     }
@@ -283,13 +289,15 @@ static void administer(struct user *user) {
         {COMMAND_READ_STORE, .store = "guild/red"},
         {COMMAND_READ_STORE, .store = MAIL_KIND "/ada"},
         {chance(30) ? COMMAND_KICK : COMMAND_READ_PLAYER, .player = PICK(player_ids)},
+        {users.finishing || chance(40) ? COMMAND_ERASE : COMMAND_READ_PLAYER,
+         .player = player_ids[STRANGER], .actor = "admin"},
     };
     user->owner = 0;
     if (users.halls_made < HALL_COUNT)
         enqueue(user, &(struct command){COMMAND_CREATE_ROOM, .room = room_ids[users.halls_made],
                                         .layout = "hall"});
     else
-        enqueue(user, &PICK(commands));
+        enqueue(user, users.finishing ? &commands[COUNT_OF(commands) - 1] : &PICK(commands));
 }
 
 static void watch_links(struct connection *connection) {
@@ -305,7 +313,8 @@ void users_tick(bool playing) {
     EACH_USER(user) {
         bool is_admin = user == &users.at[ADMIN];
         if (user->connection) watch_links(user->connection);
-        if (!user->waiting && nodes_now_ms() >= user->next_ms && (playing || user->request.key) &&
+        if (!user->waiting && nodes_now_ms() >= user->next_ms &&
+            (playing || user->request.key || (is_admin && users.finishing && !users.finished)) &&
             (is_admin || users.halls_made == HALL_COUNT)) {
             if (!user->connection) connect(user);
             user->waiting = true;
@@ -315,10 +324,11 @@ void users_tick(bool playing) {
     }
 }
 
-bool users_are_answered(void) {
+bool users_are_done(void) {
     EACH_USER(user)
         if (user->waiting || user->request.key) return false;
-    return true;
+    users.finishing = true;
+    return users.finished;
 }
 
 void users_disconnect(void) {
