@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { runFaults } from "./cluster/launch.mjs";
 
@@ -16,3 +17,9 @@ describe(`${faults} faults lose nothing and repeat nothing (SEED=${seed})`, {
       runFaults(t, { seed: seed + i, count, pooled, overlap: true }));
   }
 });
+
+test("the books notice what a failover to an asynchronous standby loses", (t) =>
+  assert.rejects(
+    runFaults(t, { seed: seed + clusters, kinds: ["failover"], count: 3, asynchronous: true }),
+    /coins after|was forgotten|Expected values to be strictly deep-equal|cursor_expired|not_enough/,
+  ));

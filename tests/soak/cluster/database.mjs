@@ -13,8 +13,7 @@ import {
 import { startPostgres } from "../../support/postgres.mjs";
 import { eventually, sleep } from "../../support/wait.mjs";
 
-const settings = {
-  synchronous_standby_names: "standby",
+const replicating = {
   wal_keep_size: "256MB",
   wal_retrieve_retry_interval: "100ms",
   shared_buffers: "32MB",
@@ -55,7 +54,8 @@ export class Database {
   url;
   ports;
 
-  async start(host, pooled) {
+  async start(host, { pooled, asynchronous }) {
+    const settings = { ...replicating, synchronous_standby_names: asynchronous ? "" : "standby" };
     this.primary = await startPostgres(null, { host, settings });
     this.standby = await startPostgres(null, { host, settings, standbyOf: this.primary });
     await this.primary.sql("CREATE DATABASE latch OWNER latch");
@@ -93,7 +93,7 @@ export class Database {
     await heir.sql("SELECT pg_promote()");
     this.pooler?.pointAt(heir);
     this.primary = heir;
-    const { host, port } = old;
+    const { host, port, settings } = old;
     this.standby = await startPostgres(null, { host, port, settings, standbyOf: heir });
   }
 }

@@ -17,6 +17,7 @@ const logs = `${root}build/cluster-faults`;
  *   count    how many faults; by default one of each kind
  *   overlap  lets two strike together
  *   pooled   puts PgBouncer, in transaction mode, before the database
+ *   asynchronous  lets a failover lose commits, which the books must notice
  */
 export async function runFaults(t, options) {
   const namespaces = namespacesArePermitted();

@@ -12,7 +12,7 @@ import { Game } from "./game.mjs";
 import { bridgeAddress, makeBridge, makeMachine } from "./network.mjs";
 import { Node } from "./node.mjs";
 
-const { seed, count, overlap, pooled, namespaces, logFile, ...options } = JSON.parse(
+const { seed, count, overlap, namespaces, logFile, ...options } = JSON.parse(
   process.argv[2],
 );
 const kinds = (options.kinds ?? Object.keys(faults)).filter((it) => namespaces || !isPartition(it));
@@ -47,11 +47,16 @@ function together(sequence) {
   return groups;
 }
 
+/** A node that starts while the database is away gives up, and is started again. */
+const excuses = options.asynchronous
+  ? /has been taken over|Cannot connect to PostgreSQL|is out of step/
+  : /has been taken over|Cannot connect to PostgreSQL/;
+
 async function startNodes(database) {
   const nodes = [];
   for (let i = 0; i < 3; i++) {
     const machine = namespaces ? await makeMachine(i) : { address: "127.0.0.1", wrapper: [] };
-    nodes.push(new Node(`node${i}`, machine, note));
+    nodes.push(new Node(`node${i}`, machine, note, excuses));
     await nodes[i].configure(database.url);
   }
   return [nodes, Promise.all(nodes.map((node) => node.run()))];
@@ -59,7 +64,7 @@ async function startNodes(database) {
 
 if (namespaces) makeBridge();
 const database = new Database();
-await database.start(namespaces ? bridgeAddress : "127.0.0.1", pooled);
+await database.start(namespaces ? bridgeAddress : "127.0.0.1", options);
 const [nodes, running] = await startNodes(database);
 const game = new Game(nodes, seed);
 

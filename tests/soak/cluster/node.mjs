@@ -17,9 +17,9 @@ export class Node {
   downMs = 0;
   #stopping = false;
 
-  /** `note` is given each line of its log, and each end. */
-  constructor(name, machine, note) {
-    Object.assign(this, { name, machine, note });
+  /** `note` is given each line of its log. It may exit with 1 if the end matches `excuses`. */
+  constructor(name, machine, note, excuses) {
+    Object.assign(this, { name, machine, note, excuses });
   }
 
   async configure(databaseUrl) {
@@ -44,7 +44,7 @@ export class Node {
       });
       const [status, signal] = await once(this.process, "close");
       this.note(`${this.name} ended with ${status ?? signal}`);
-      const excused = /fenced|taken over|taken_over|[Cc]annot connect/.test(log);
+      const excused = this.excuses.test(log.trimEnd().split("\n").slice(-3).join());
       const fine = status === 0 || signal === "SIGKILL" || (status === 1 && excused);
       assert.ok(fine && !/Sanitizer|runtime error:/.test(log), `${this.name} failed:\n${log}`);
       await sleep(this.downMs + 100);
