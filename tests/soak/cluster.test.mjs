@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { runFaults } from "./cluster/launch.mjs";
 
-const faults = Number(process.env.FAULTS ?? 300);
+const faults = Number(process.env.FAULTS ?? 350);
 const seed = Number(process.env.SEED ?? Date.now() % 1e9);
 /** A fault is mostly waiting, so several clusters share the work. */
 const clusters = 4;

@@ -12,9 +12,7 @@ import { Game } from "./game.mjs";
 import { bridgeAddress, makeBridge, makeMachine } from "./network.mjs";
 import { Node } from "./node.mjs";
 
-const { seed, count, overlap, namespaces, logFile, ...options } = JSON.parse(
-  process.argv[2],
-);
+const { seed, count, overlap, namespaces, logFile, ...options } = JSON.parse(process.argv[2]);
 const kinds = (options.kinds ?? Object.keys(faults)).filter((it) => namespaces || !isPartition(it));
 const roll = dice(seed);
 
@@ -87,7 +85,8 @@ for (const group of together(schedule())) {
     const node = nodes[(first + i) % nodes.length];
     await sleep(i * roll(6000));
     note(`FAULT ${kind} ${strikesDatabase(kind) ? "" : node.name}`);
-    await faults[kind]({ node, database, roll: dice(roll(1e9)) });
+    const peers = nodes.filter((other) => other !== node);
+    await faults[kind]({ node, peers, database, roll: dice(roll(1e9)) });
     note(`OVER ${kind}`);
     struck[kind] = (struck[kind] ?? 0) + 1;
   };

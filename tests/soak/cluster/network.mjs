@@ -24,7 +24,6 @@ export function namespacesArePermitted() {
 
 /** Where the clients and the database are. */
 export const bridgeAddress = "10.77.0.1";
-const nodeAddresses = "10.77.0.10-10.77.0.99";
 
 export function makeBridge() {
   assert.deepEqual(networkInterfaces(), {}, "This must run in a new network namespace");
@@ -37,7 +36,7 @@ export function makeBridge() {
   );
 }
 
-/** A machine on the bridge: { address, wrapper, cutFromPeers(), cutFromPorts(), mend() }. */
+/** A machine on the bridge: { address, wrapper, cutFromAddresses(), cutFromPorts(), mend() }. */
 export async function makeMachine(number) {
   const address = `10.77.0.${10 + number}`;
   // It keeps the namespace while nodes come and go, and ends when this process does.
@@ -68,7 +67,7 @@ export async function makeMachine(number) {
   return {
     address,
     wrapper,
-    cutFromPeers: () => drop(`ip saddr ${nodeAddresses}`, `ip daddr ${nodeAddresses}`),
+    cutFromAddresses: (others) => drop(`ip saddr {${others}}`, `ip daddr {${others}}`),
     /** With `oneWay`, what it sends still arrives, and only the answers are lost. */
     cutFromPorts: (ports, oneWay) =>
       drop(`tcp sport {${ports}}`, !oneWay && `tcp dport {${ports}}`),

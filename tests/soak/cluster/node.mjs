@@ -10,7 +10,14 @@ import { sleep } from "../../support/wait.mjs";
 
 const env = { PATH: process.env.PATH, LATCH_ADMIN_KEY: adminKey, LATCH_TOKEN_SECRET: tokenSecret };
 /** Rooms that unload soon keep moving between nodes. */
-const flags = ["--unload-after", "1s", "--max-messages-per-second", "100000"];
+const flags = [
+  "--drain-delay",
+  "100ms",
+  "--unload-after",
+  "1s",
+  "--max-messages-per-second",
+  "100000",
+];
 
 export class Node {
   /** How long it stays down when it next ends. */
@@ -46,7 +53,10 @@ export class Node {
       this.note(`${this.name} ended with ${status ?? signal}`);
       const excused = this.excuses.test(log.trimEnd().split("\n").slice(-3).join());
       const fine = status === 0 || signal === "SIGKILL" || (status === 1 && excused);
-      assert.ok(fine && !/Sanitizer|runtime error:/.test(log), `${this.name} failed:\n${log}`);
+      assert.ok(
+        fine && !/Sanitizer|runtime error:/.test(log),
+        `${this.name} ended with ${status ?? signal}:\n${log}`,
+      );
       await sleep(this.downMs + 100);
       this.downMs = 0;
     }
