@@ -158,10 +158,20 @@ TEST(filling_the_table_locks_nobody_out_and_clears_no_guesser) {
     attempts_free(&attempts);
 }
 
+TEST(guesses_that_other_nodes_let_through_lengthen_the_wait) {
+    struct attempts attempts = {0};
+    for (int i = 0; i < 10; i++) attempts_add(&attempts, "here", "ada", 0);
+    assert_int_equal(attempts_begin(&attempts, "here", "ada", 0), 30);
+    for (int i = 0; i < 10; i++) attempts_add(&attempts, "here", "ada", 0);
+    assert_int_equal(attempts_begin(&attempts, "here", "ada", 0), 330);
+    attempts_free(&attempts);
+}
+
 int main(void) {
     if (sodium_init() < 0) return 1;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_setup_secret_expires_and_is_replaced_by_the_next),
+        cmocka_unit_test(a_setup_secret_is_good_until_it_expires_or_is_withdrawn),
+        cmocka_unit_test(guesses_that_other_nodes_let_through_lengthen_the_wait),
         cmocka_unit_test(an_empty_admin_key_is_no_key),
         cmocka_unit_test(a_key_is_no_session_and_a_session_no_key),
         cmocka_unit_test(sessions_expire_and_do_not_pile_up),
