@@ -9,6 +9,7 @@ enum {
 };
 
 void gateway_drain(struct gateway *gateway) {
+    inbox_run(&gateway->inbox);
     listener_close(gateway);
     gateway->leaving_per_sweep = MAX(PER_SWEEP_LEAST, gateway->stats.connections / SWEEPS_MAX + 1);
     draining_sweep(gateway);
