@@ -20,8 +20,8 @@ void designer_start(struct designer *designer, struct app *app) {
 static cJSON *draft(struct content_edit *edit, const struct catalogue *present) {
     (void)edit;
     cJSON *pack = cJSON_Duplicate(present->pack, true);
-    cJSON *stack = cJSON_GetObjectItem(cJSON_GetObjectItem(pack, "items")->child, "stack");
-    cJSON_SetNumberValue(stack, stack->valuedouble + 1);
+    cJSON_ReplaceItemInObject(cJSON_GetObjectItem(pack, "items")->child, "stack",
+                              cJSON_CreateNumber(100 + (double)present->revision));
     return pack;
 }
 

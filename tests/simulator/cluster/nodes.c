@@ -47,6 +47,7 @@ static struct cluster {
     size_t lost_pct; /* Of messages. Until it is 0, some calls to the database are lost too. */
 } cluster;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `it`.
 #define EACH_NODE(it) for (struct node *it = cluster.nodes; it < cluster.nodes + NODE_COUNT; it++)
 
 int64_t nodes_now_ms(void) {

@@ -53,7 +53,8 @@ static struct users {
     struct arena arena;       /* Of connections and channels, to which parcels may still point. */
 } users;
 
-#define EACH_USER(user) for (struct user *user = users.at; user <= &users.at[ADMIN]; user++)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `it`.
+#define EACH_USER(it) for (struct user *it = users.at; it <= &users.at[ADMIN]; it++)
 
 static void release_errand(struct parcel *parcel) {
     struct errand *errand = (struct errand *)parcel;
