@@ -67,13 +67,26 @@ static struct sql_value get_field(const struct record *record, const struct tabl
 }
 
 void row_fill(struct row *row, const struct table *table, const struct record *record) {
-    struct record trimmed = *record;
-    if (record->kind == RECORD_INSTANCE) trim_location(&trimmed.instance.location);
-    if (record->kind == RECORD_LEDGER) trim_entry(&trimmed.ledger);
+    struct record trimmed;
+    if (record->kind == RECORD_INSTANCE || record->kind == RECORD_LEDGER) {
+        trimmed = *record;
+        if (record->kind == RECORD_LEDGER)
+            trim_entry(&trimmed.ledger);
+        else
+            trim_location(&trimmed.instance.location);
+        record = &trimmed;
+    }
     struct buffer *json = row->json;
-    size_t count = record->deleted ? table->key_count : table->columns.count;
-    for (size_t i = 0; i < count; i++)
-        row->values[1 + i] = get_field(&trimmed, &table->columns.at[i], &json);
+    struct sql_value *value = row->values + 1;
+    const struct table_column *column = table->columns.at;
+    for (size_t left = record->deleted ? table->key_count : table->columns.count; left;
+         left--, column++) {
+        /* Most are text. Going round the switch saves SQLite's commit 0.7% of its instructions. */
+        if (column->type == FIELD_TEXT)
+            *value++ = as_text(*(const char *const *)((const char *)record + column->offset));
+        else
+            *value++ = get_field(record, column, &json);
+    }
     assert(json <= row->json + COUNT_OF(row->json));
 }
 

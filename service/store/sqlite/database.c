@@ -70,7 +70,9 @@ static void bind(struct database *database, struct statement *statement,
     sqlite3_stmt *prepared = sqlite_statement_of(statement);
     sqlite3_clear_bindings(prepared); /* Cheaper than binding each NULL. */
     for (size_t number = 1; number < count; number++)
-        if (!check(database, bind_value(prepared, (int)number, &values[number]))) return;
+        if (values[number].type &&
+            !check(database, bind_value(prepared, (int)number, &values[number])))
+            return;
 }
 
 static bool step(struct database *database, struct statement *statement) {
