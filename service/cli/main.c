@@ -107,9 +107,19 @@ struct parser {
     struct settings *settings;
 };
 
+static bool is_database_url(const char *text) {
+    return text_starts_with(text, "postgres://") || text_starts_with(text, "postgresql://");
+}
+
+/* Without quoting it, since it may hold the password. */
+static bool refuse_misplaced_url(void) {
+    return cli_error("A PostgreSQL URL goes after --database, for a command that has that flag.");
+}
+
 static bool set(struct parser *parser, const struct flag *flag, const char *called,
                 const char *text) {
     char expected[EXPECTATION_SIZE];
+    if (is_database_url(text) && !text_equal(flag->name, "database")) return refuse_misplaced_url();
     return flag_set(flag, text, parser->settings, expected) ||
            cli_error("%s takes %s, not \"%s\".", called, expected, text);
 }
@@ -166,7 +176,8 @@ static bool read_words(struct parser *parser) {
         } else if (second && !parser->settings->second_operand) {
             parser->settings->second_operand = word;
         } else {
-            return cli_error("\"%s\" was not expected.", word);
+            return is_database_url(word) ? refuse_misplaced_url()
+                                         : cli_error("\"%s\" was not expected.", word);
         }
     }
     if (!parser->settings->operand && *operand && *operand != '[')

@@ -38,6 +38,15 @@ test("a missing or wrong password is refused, and never shown", async () => {
   assert.match(await refusal(database.url.replace("@", `:${password}@`)), /write @ as %40/);
 });
 
+test("a URL in the wrong place is refused without being shown", async () => {
+  for (const before of [[], ["--data"], ["--peer"]]) {
+    const { status, stderr } = await runLatch(["serve", ...before, withPassword("hunter3")]);
+    assert.equal(status, 2);
+    assert.match(stderr, /goes after --database/);
+    assert.doesNotMatch(stderr, /hunter/);
+  }
+});
+
 test("a node with another token secret than a running one's is refused", async (t) => {
   await startServer(t, { database: { url: withPassword(password) } });
   const env = { LATCH_DATABASE_PASSWORD: password, LATCH_TOKEN_SECRET: "hunter".repeat(8) };

@@ -21,18 +21,17 @@ static void check_server(struct database *database) {
     if (PQserverVersion(connection) < LEAST_SERVER_VERSION)
         database_fail(database, "Latch needs PostgreSQL 15 or later, and this is %s.",
                       PQparameterStatus(connection, "server_version"));
-    struct statement *row = SQL(database, "SELECT current_setting('server_encoding'),"
-                                          " current_setting('default_transaction_isolation')");
-    while (database_row(database, row)) {
-        if (!text_equal(column_text(row, 0), "UTF8"))
-            database_fail(database, "The database %s has the encoding %s. Make one with UTF8.",
-                          PQdb(connection), column_text(row, 0));
-        if (!text_equal(column_text(row, 1), "read committed"))
-            database_fail(database,
-                          "The database %s has a default_transaction_isolation of %s. Latch needs "
-                          "read committed.",
-                          PQdb(connection), column_text(row, 1));
-    }
+    /* With fewer digits, a large balance would be loaded rounded. */
+    struct statement *row = SQL(
+        database, "SELECT name, current_setting(name), wanted FROM (VALUES"
+                  " ('server_encoding', 'UTF8', '^UTF8$'),"
+                  " ('default_transaction_isolation', 'read committed', '^read committed$'),"
+                  " ('extra_float_digits', '1 or more', '^[1-9]')) AS need (name, wanted, pattern)"
+                  " WHERE current_setting(name) !~ pattern");
+    while (database_row(database, row))
+        database_fail(database, "The database %s has %s set to %s. Latch needs %s.",
+                      PQdb(connection), column_text(row, 0), column_text(row, 1),
+                      column_text(row, 2));
 }
 
 /* 0 for an empty database. Fails if it is another program's, or newer than this program. */
@@ -79,6 +78,8 @@ static void migrate_once(struct database *database) {
     database_script(database, "BEGIN;"
                               "CREATE TABLE IF NOT EXISTS latch_format (format integer NOT NULL);"
                               "LOCK TABLE latch_format IN EXCLUSIVE MODE");
+    /* While it waits for a table, the rounds of running nodes wait behind it. */
+    database_script(database, "SET LOCAL lock_timeout = '1s'");
     int format = read_format(database), number = 0;
     for (size_t i = 0; i < asset_count; i++)
         if (is_migration(&assets[i]) && number++ >= format)

@@ -73,11 +73,16 @@ NODES_TEST(a_database_that_is_not_there_or_is_set_up_wrongly_is_refused) {
     text_format(text, sizeof text, "%s_typo&password=hunter2", fixture->database.url);
     assert_refused((struct store_options){.database = text}, "_typo\" does not exist");
 
-    text_format(text, sizeof text,
-                "ALTER DATABASE %s SET default_transaction_isolation = serializable",
-                fixture->database.name);
-    test_database_run(nodes->observer, text);
-    assert_refused(fixture->options, "Latch needs read committed");
+    static const char *const settings[][2] = {
+        {"default_transaction_isolation = serializable", "Latch needs read committed"},
+        {"extra_float_digits = 0", "extra_float_digits set to 0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        text_format(text, sizeof text, "ALTER DATABASE %s RESET ALL; ALTER DATABASE %s SET %s",
+                    fixture->database.name, fixture->database.name, settings[i][0]);
+        test_database_run(nodes->observer, text);
+        assert_refused(fixture->options, settings[i][1]);
+    }
 }
 
 static struct store_options with_secrets(struct fixture *fixture, const char *current,
