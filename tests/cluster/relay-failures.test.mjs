@@ -11,7 +11,7 @@ import {
 } from "../clients/typescript/support.mjs";
 import { give } from "../support/admin.mjs";
 import { makeToken } from "../support/server.mjs";
-import { sleep } from "../support/wait.mjs";
+import { eventually, sleep } from "../support/wait.mjs";
 import { roomOnEach, startYards, timesLogged } from "./relay-support.mjs";
 
 async function connect(t, Endpoint, node, claims) {
