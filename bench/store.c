@@ -54,7 +54,7 @@ static double store_cpu_ms, twin_cpu_ms;
 __typeof__(batched_index_update) __real_batched_index_update, __wrap_batched_index_update;
 void __wrap_batched_index_update(struct batched_index *index, struct database *database,
                                  int64_t first_seq, int64_t last_seq) {
-    if (!twin || index != &twin->by_player)
+    if (!twin || index != &sqlite_of(twin)->by_player)
         __real_batched_index_update(index, database, first_seq, last_seq);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)

@@ -31,10 +31,10 @@ test-e2e test-browser: test-%: sanitized $(NODE_TOOLS)
 
 # The end-to-end tests run on PostgreSQL too, but for those of SQLite's own files and of the system's
 # clock, which a cluster does not follow, and those of what comes before any store: flags, logins,
-# sockets, HTTP's framing and limits, and the parsers of imports.
+# sockets, HTTP's framing, limits and memory, and the parsers of imports.
 SQLITE_ONLY_E2E := disk http-downloads old-data clocks
 STORELESS_E2E := asyncapi cli manual tokens providers provider-keys socket websocket limits headers \
-                 http-server http-limits http-multipart import-files import-gltf odds
+                 http-server http-limits http-memory http-multipart import-files import-gltf odds
 test-e2e-postgres: sanitized $(NODE_TOOLS)
 	LATCH_TEST_STORE=postgres $(WITH_POSTGRES) env $(NODE_TEST) $(filter-out \
 	    $(patsubst %,tests/e2e/%.test.mjs,$(SQLITE_ONLY_E2E) $(STORELESS_E2E)), \

@@ -69,12 +69,13 @@ CREATE TABLE players (
     seen_ms        bigint NOT NULL,
     travel_room    text COLLATE "C",
     login          text COLLATE "C",
+    -- `seen_ms` changes often, and an update that changes no indexed column writes no index.
+    idle_since_ms  bigint GENERATED ALWAYS AS (CASE WHEN guest AND room IS NULL THEN seen_ms END) STORED,
     -- A login may pass from one player to another within a round, whose rows come in no order.
     CONSTRAINT players_by_login UNIQUE (login) DEFERRABLE INITIALLY DEFERRED
 ) WITH (fillfactor = 70);
 CREATE INDEX players_by_room ON players (room) WHERE room IS NOT NULL;
--- Without `seen_ms`, which changes often: an update that changes no indexed column writes no index.
-CREATE INDEX idle_guests ON players (id) WHERE guest AND room IS NULL;
+CREATE INDEX idle_guests ON players (idle_since_ms) WHERE idle_since_ms IS NOT NULL;
 
 CREATE TABLE objects (
     room       text COLLATE "C" NOT NULL,

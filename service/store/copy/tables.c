@@ -10,7 +10,8 @@
 static const struct copied_table list[] = {
     TABLE("chunks"), TABLE("revisions"), TABLE("icons"), TABLE("accounts"), TABLE("credentials"),
     TABLE("admin_log"), TABLE("webhooks"), TABLE("runs"),
-    TABLE("rooms"), TABLE("players"), TABLE("instances"),
+    TABLE("rooms"), TABLE("instances"),
+    {NAMED("players"), "SELECT * FROM players", .left_out = {"idle_since_ms"}},
     {NAMED("objects"), "SELECT * FROM objects", .left_out = {"item"}}, /* Nothing reads it now. */
     TABLE("player_facts"), TABLE("room_facts"), TABLE("store_facts"), TABLE("timers"), TABLE("player_timers"),
     EVENTS("ledger"), EVENTS("uses"), EVENTS("money"), EVENTS("emits"), EVENTS("joins_and_leaves"),

@@ -97,9 +97,11 @@ static void read_once(struct reader *reader, const struct store_options *options
     database->query = NULL;
     if (!text_equal(reader->url, options->database)) {
         disconnect(reader);
-        if (postgres_connect(database, options) && postgres_check_schema(database))
-            reader->url = mem_text(options->database);
+        if (postgres_connect(database, options)) reader->url = mem_text(options->database);
     }
+    /* A node goes on answering while a later release adds to the schema. But an audit that does not
+     * know all of it cannot vouch for it, and `latch audit` has checked nothing yet. */
+    if (query->kind == QUERY_AUDIT && reader->url) postgres_check_schema(database);
     database->query = query;
     database->steps = 0;
     database->cut_short = false;

@@ -162,9 +162,13 @@ bool store_count_owned_rooms(struct store *store, const char *player, int *count
     return !store->database.error.failed;
 }
 
+// clang-format off
+#define IDLE_SINCE DIALECT("seen_ms", "idle_since_ms")
+static const char stale_guests_sql[] =
+    "SELECT * FROM players WHERE guest AND room IS NULL AND " IDLE_SINCE " < ?1"
+    " AND NOT " IS_BANNED("id", "?1") " ORDER BY " IDLE_SINCE " LIMIT 64";
+// clang-format on
+
 bool store_find_stale_guests(struct store *store, int64_t before_ms, struct records *into) {
-    return LOAD(store, TABLE_PLAYERS, into,
-                "SELECT * FROM players WHERE guest AND room IS NULL AND seen_ms < ?1"
-                " AND NOT " IS_BANNED("id", "?1") " ORDER BY seen_ms LIMIT 64",
-                as_integer(before_ms));
+    return LOAD(store, TABLE_PLAYERS, into, stale_guests_sql, as_integer(before_ms));
 }

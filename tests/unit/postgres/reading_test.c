@@ -126,6 +126,13 @@ NODES_TEST(a_reader_keeps_its_connection_and_outlives_it) {
     assert_events(fixture, "id", "hall");
 }
 
+NODES_TEST(a_newer_schema_stops_only_the_audit) {
+    test_database_run(nodes->observer, "UPDATE latch_format SET format = format + 1");
+    assert_non_null(ASK(fixture, ROOMS, ));
+    assert_null(ASK(fixture, AUDIT, ));
+    assert_non_null(strstr(fixture->refusal.message, "from a newer Latch"));
+}
+
 NODES_TEST(a_read_that_is_cut_short_stops_in_the_database_too) {
     test_database_run(nodes->observer, "BEGIN; LOCK TABLE rooms");
     struct answer answer = {0};
@@ -189,6 +196,7 @@ int main(void) {
         nodes_test(a_batch_that_commits_late_follows_what_has_been_told),
         nodes_test(many_writers_and_followers_see_one_feed_with_no_gap_or_repeat),
         nodes_test(a_reader_keeps_its_connection_and_outlives_it),
+        nodes_test(a_newer_schema_stops_only_the_audit),
         nodes_test(a_read_that_is_cut_short_stops_in_the_database_too),
         nodes_test(another_node_finishes_an_erasure_and_all_hear_of_it),
         nodes_test(a_node_that_was_taken_over_neither_prunes_nor_erases),
