@@ -94,10 +94,10 @@
     "(" UNDER("/accounts") " OR " UNDER("/keys") " OR " UNDER("/backups") \
     " OR " UNDER("/session") " OR " UNDER("/setup") ")"
 
-/* Whether the player has a ban that lasts beyond that time. */
+/* Whether the player has a ban that lasts beyond that time. For EXISTS, PostgreSQL may read all bans. */
 #define IS_BANNED(id, at_ms) \
-    "EXISTS (SELECT 1 FROM player_facts WHERE player = " id " AND kind = 'ban'" \
-    " AND (value = 0 OR value > " at_ms "))"
+    "(0 < (SELECT count(*) FROM player_facts WHERE player = " id " AND kind = 'ban'" \
+    " AND (value = 0 OR value > " at_ms ")))"
 
 /* Whose the units are at the end "from" or "to" of a ledger entry. Their mail is theirs. */
 #define OWNER_AT(end) \

@@ -15,6 +15,7 @@ static void play(struct fixture *fixture) {
         const char *player = arena_format(&names, "p%05d", i);
         const char *store = arena_format(&names, "bank/k%05d", i);
         ADD(fixture, PLAYER, player, .id = player);
+        ADD(fixture, FACT, fact, player, .kind = FACT_BAN, .name = "ban");
         stack_create(fixture, arena_format(&names, "g%05d", i), i % 100 ? "gem" : "ruby", 1,
                      i % 2 ? stashed(player, 0) : (struct location){PLACE_STORE, .store = store});
         ADD(fixture, ADMIN_LOG, admin_log, fixture->now_ms, "ada", "PUT /rules", "{}");

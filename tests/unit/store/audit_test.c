@@ -6,7 +6,7 @@
 
 #define INSERT_INSTANCE                                                                            \
     "INSERT INTO instances (id, item, count, charges, activated, place, player, section, room,"    \
-    " object, slot)"
+    " object, slot, spoils_ms)"
 
 /* Leaves 5 of `a` in the crate and 5 of `b` with ada, by way of six entries. `c` has merged. */
 static void play(struct fixture *fixture) {
@@ -59,10 +59,11 @@ TEST(damaged_holdings_fail_the_audit_also_after_pruning) {
         {"UPDATE instances SET player = 'bo' WHERE id = 'b'", "wrong_place"},
         {"UPDATE instances SET slot = 7 WHERE id = 'a'", "wrong_place"},
         {"DELETE FROM instances WHERE id = 'b'", "missing"},
-        {INSERT_INSTANCE " VALUES ('c', 'wire', 2, -1, false, 'stash', 'bo', NULL, NULL, NULL, 0)",
+        {INSERT_INSTANCE
+         " VALUES ('c', 'wire', 2, -1, false, 'stash', 'bo', NULL, NULL, NULL, 0, 0)",
          "unaccounted"},
         {INSERT_INSTANCE " SELECT 'copy', item, count, charges, activated, place, player,"
-                         " section, room, object, slot FROM instances WHERE id = 'b'",
+                         " section, room, object, slot, 0 FROM instances WHERE id = 'b'",
          "unaccounted shared_slot"},
         {"DELETE FROM players WHERE id = 'ada'", "no_holder"},
         {"UPDATE objects SET presence = 'gone'", "no_holder"},

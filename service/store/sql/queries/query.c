@@ -42,6 +42,26 @@ static void list(struct query_run *run, enum table_id table, const char *sql) {
     cursor_page_end(run->query, run->answer);
 }
 
+static struct sql_value as_json_array(struct buffer *json, text_list texts) {
+    write_texts(&(struct writer){.out = json}, NULL, texts);
+    return as_text(buffer_text(json));
+}
+
+/* Selects one value for each row of the page, in order and in one statement. */
+#define FOR_EACH_KEY(selected)                                                                     \
+    "SELECT " selected " FROM (SELECT value AS page_key FROM " TEXTS_IN("?1") " AS texts) AS page"
+
+static struct statement *bind_keys(struct query_run *run, const char *sql) {
+    struct arena *arena = &run->answer->arena;
+    size_t count = run->answer->rows.count;
+    const char **keys = ARENA_NEW(arena, const char *, count + 1);
+    for (size_t i = 0; i < count; i++) keys[i] = run->answer->rows.at[i].key;
+    struct buffer json = {0};
+    const char *array = arena_text(arena, as_json_array(&json, (text_list){keys, count}).bytes);
+    buffer_free(&json);
+    return SQL(run->database, sql, as_text(array), as_integer(run->query->now_ms));
+}
+
 #define MATCHES(column, wanted) " AND (" wanted " IS NULL OR " column " = " wanted ")"
 #define FOUND_IN(column) "contains(" column ", " SEARCH ")"
 
@@ -52,9 +72,9 @@ static void answer_rooms(struct query_run *run) {
          " AND (" OBJECT " IS NULL OR EXISTS"
          " (SELECT 1 FROM objects WHERE objects.room = rooms.id AND objects.id = " OBJECT "))"
          " AND " FOUND_IN("id") " ORDER BY id" FOUND_LIMIT);
-    EACH(struct answer_row, row, run->answer->rows)
-        row->player_count = SQL_INTEGER(run->database, "SELECT count(*) FROM players WHERE room = ?",
-                                        as_text(row->record.room.id));
+    struct statement *counts = bind_keys(run, FOR_EACH_KEY("(SELECT count(*) FROM players WHERE room = page_key)"));
+    for (size_t i = 0; database_row(run->database, counts); i++)
+        run->answer->rows.at[i].player_count = column_integer(counts, 0);
 }
 
 /* Each filter that has an index gets a statement of its own, so that SQLite can use it. */
@@ -67,9 +87,9 @@ static void answer_players(struct query_run *run) {
     list(run, TABLE_PLAYERS, query->id   ? PLAYERS_WHERE("id = " ID)
                            : query->room ? PLAYERS_WHERE("room = " ROOM)
                                          : PLAYERS_WHERE("true"));
-    EACH(struct answer_row, row, run->answer->rows)
-        row->banned = SQL_INTEGER(run->database, "SELECT " IS_BANNED("?1", "?2"),
-                                  as_text(row->record.player.id), as_integer(query->now_ms));
+    struct statement *bans = bind_keys(run, FOR_EACH_KEY(IS_BANNED("page_key", "?2")));
+    for (size_t i = 0; database_row(run->database, bans); i++)
+        run->answer->rows.at[i].banned = column_integer(bans, 0);
 }
 
 /* '0' is the character after '/'. */
@@ -175,11 +195,6 @@ static void answer_icon(struct query_run *run) {
                  run->answer);
     if (!run->answer->rows.count)
         refuse(&run->answer->refusal, REASON_NOT_FOUND, "There is no such icon.");
-}
-
-static struct sql_value as_json_array(struct buffer *json, text_list texts) {
-    write_texts(&(struct writer){.out = json}, NULL, texts);
-    return as_text(buffer_text(json));
 }
 
 // clang-format off
