@@ -24,10 +24,10 @@ async function fails(args, expectedStatus, cause, options) {
 
 test("every command has help, and the manual has every flag", async () => {
   assert.match(await succeeds(["--version"]), /^latch \d+\.\d+\.\d+\n$/);
-  const commands = (await succeeds(["--help"])).match(/(?<=^ {2})[a-z]+/gm);
+  const commands = (await succeeds(["--help"])).match(/(?<=^ {2})[a-z-]+/gm);
   assert.equal(
     commands.join(" "),
-    "serve check convert export audit backup restore admin token bots health",
+    "serve check convert export audit backup restore copy new-timeline admin token bots health",
   );
   const manual = ["cli", "limits"]
     .map((page) => readFileSync(join(root, `docs/${page}.md`)))
