@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MANY, marketContent } from "../clients/market.mjs";
+import { MANY, marketContent } from "../../clients/scenarios/packs/market.mjs";
 import { assertAccessible, NARROW, openPage } from "../support/browser.mjs";
 import { MousePlayer } from "../support/mouse.mjs";
 import { startServer } from "../support/server.mjs";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { campContent } from "../clients/camp.mjs";
+import { campContent } from "../../clients/scenarios/packs/camp.mjs";
 import { assertAccessible, NARROW, openPage } from "../support/browser.mjs";
 import {
   assertCorrections,

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { makeToken } from "../../support/server.mjs";
 import { eventually } from "../../support/wait.mjs";
-import { MANY, marketContent } from "../market.mjs";
+import { MANY, marketContent } from "../../../clients/scenarios/packs/market.mjs";
 import { startProxy } from "../proxy.mjs";
 import { approach, carried, LatchHost, settings, sharedYard, unique } from "./support.mjs";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { makeToken } from "../../support/server.mjs";
 import { eventually } from "../../support/wait.mjs";
-import { campContent, TRUNK_SLOTS } from "../camp.mjs";
+import { campContent, TRUNK_SLOTS } from "../../../clients/scenarios/packs/camp.mjs";
 import { startProxy } from "../proxy.mjs";
 import {
   blocks,

@@ -4,7 +4,7 @@ import { LatchClient } from "../../../clients/typescript/dist/index.js";
 import { makeToken, startServer } from "../../support/server.mjs";
 import { eventually } from "../../support/wait.mjs";
 import { startProxy } from "../proxy.mjs";
-import { yardContent } from "../yard.mjs";
+import { yardContent } from "../../../clients/scenarios/packs/yard.mjs";
 
 export * from "../../../clients/typescript/dist/index.js";
 

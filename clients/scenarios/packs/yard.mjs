@@ -1,6 +1,6 @@
 // The demo's content, and a yard with one thing to try every ten metres along X.
 
-import { station } from "../support/server.mjs";
+import { station } from "../../../tests/support/server.mjs";
 
 const shape = { box: [0.5, 1, 0.5] };
 const setState = (state) => [{ type: "set_state", state }];
