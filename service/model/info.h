@@ -161,6 +161,7 @@ struct prompt_row {
     enum input input;
     int64_t duration_ms;
     bool hold;              /* Key-up cancels it. */
+    uint8_t client_visible; /* How many of `client`, from the first, are `visible` conditions. */
     enum reason reason;     /* Why it is greyed; REASON_NONE when usable. */
     const char *reason_tag; /* Or NULL. */
     text_list client;       /* Conditions for the game to answer; a leading '!' negates one. */

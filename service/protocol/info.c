@@ -1,5 +1,7 @@
 #include "protocol/info.h"
 
+#include "base/text.h"
+
 void write_refusal_fields(struct writer *writer, const struct refusal *refusal) {
     write_text(writer, "reason", reason_names[refusal->reason]);
     write_text(writer, "message", refusal->message);
@@ -159,6 +161,18 @@ void write_object_parts(struct writer *writer, const struct object_info *object,
     write_object_end(writer);
 }
 
+/* Those of the row's client conditions that are not also `visible` ones. */
+static void write_client_usable(struct writer *writer, const struct prompt_row *row) {
+    text_list visible = {.at = row->client.at, .count = row->client_visible};
+    size_t written = 0;
+    EACH(const char *const, name, row->client) {
+        if (text_listed(visible, *name)) continue;
+        if (!written++) write_array(writer, "client_usable");
+        write_text(writer, NULL, *name);
+    }
+    if (written) write_array_end(writer);
+}
+
 void write_row_fields(struct writer *writer, const struct prompt_row *row) {
     write_text(writer, "option", row->option);
     write_optional_text(writer, "object", row->object);
@@ -172,6 +186,7 @@ void write_row_fields(struct writer *writer, const struct prompt_row *row) {
     write_optional_text(writer, "reason", reason_names[row->reason]);
     write_optional_text(writer, "reason_tag", row->reason_tag);
     if (row->client.count) write_texts(writer, "client", row->client);
+    write_client_usable(writer, row);
     write_raw(writer, "ask", row->ask);
 }
 

@@ -185,6 +185,9 @@ namespace Latch.Protocol
         public readonly string ReasonTag;
         /// <summary>Conditions for the game to answer; a leading `!` negates one.</summary>
         public readonly IReadOnlyList<string> Client;
+        /// <summary>Those of `client` that are only `usable` conditions. The object stays visible
+        /// when they fail.</summary>
+        public readonly IReadOnlyList<string> ClientUsable;
         public readonly IReadOnlyDictionary<string, Question> Ask;
 
         public Row(JsonValue json) : base(json)
@@ -201,6 +204,7 @@ namespace Latch.Protocol
             Reason = json["reason"].AsString();
             ReasonTag = json["reason_tag"].AsString();
             Client = json["client"].AsList(each => each.AsString());
+            ClientUsable = json["client_usable"].AsList(each => each.AsString());
             Ask = json["ask"].AsMap(each => new Question(each));
         }
     }
@@ -991,6 +995,9 @@ namespace Latch.Protocol
         public readonly string ReasonTag;
         /// <summary>Conditions for the game to answer; a leading `!` negates one.</summary>
         public readonly IReadOnlyList<string> Client;
+        /// <summary>Those of `client` that are only `usable` conditions. The object stays visible
+        /// when they fail.</summary>
+        public readonly IReadOnlyList<string> ClientUsable;
         public readonly IReadOnlyDictionary<string, Question> Ask;
         /// <summary>Why it is greyed, as a sentence.</summary>
         public readonly string Message;
@@ -1011,6 +1018,7 @@ namespace Latch.Protocol
             Reason = json["reason"].AsString();
             ReasonTag = json["reason_tag"].AsString();
             Client = json["client"].AsList(each => each.AsString());
+            ClientUsable = json["client_usable"].AsList(each => each.AsString());
             Ask = json["ask"].AsMap(each => new Question(each));
             Message = json["message"].AsString();
             Detail = json["detail"].AsMap(each => each);

@@ -5,7 +5,7 @@ import type { Input, NearObject, RoomObject, Row, ServerMenu, Vec3 } from "./pro
 import type { PressOptions, Use } from "./use.js";
 
 export interface HandleEvents {
-  /** The object came into range. The handle is filled in, and the events below follow. */
+  /** The object came into range. The handle is filled in. `visible` and `usable` follow, even if false. */
   enter: [];
   /** It left range, or the world. The handle is not used again. */
   exit: [];
@@ -96,8 +96,8 @@ export class ObjectHandle extends Emitter<HandleEvents> {
       if (entering) this.emit("enter");
       else if (state !== before.state) this.emit("state", state);
       if (side !== before.side) this.emit("side", side);
-      if (visible !== before.visible) this.emit("visible", visible);
-      if (usable !== before.usable) this.emit("usable", usable);
+      if (entering || visible !== before.visible) this.emit("visible", visible);
+      if (entering || usable !== before.usable) this.emit("usable", usable);
       if (this.rows !== before.rows) this.emit("rows", this.rows);
       if (focused !== before.focused) this.emit("focus", focused);
     };

@@ -84,6 +84,8 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   #leavesPending = 0;
   #departed = false;
   #acceptsPending = 0;
+  /** The `refresh` for which the latest press is waiting. */
+  #look: Promise<void> | undefined;
 
   /** @internal */
   constructor(session: Session, acting: string | undefined) {
@@ -94,7 +96,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     this.#presses = new Presses(this, session.connection, (use) => this.#closeWindows(use.object));
     this.#dealings = new Dealings(this, (row, object) => {
       const handle = row.client && object ? this.handleFor(object) : undefined;
-      return !handle || this.#surroundings.allows(row, handle);
+      return !handle || this.#surroundings.failures(row, handle).length === 0;
     });
     session.players.set(acting, this);
   }
@@ -230,14 +232,26 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     return ignorable(this.#presses.start(message, options.optimistic));
   }
 
-  /** Key-down: presses the focus's row on that input. Resolves with null if there is none. */
+  /**
+   * Key-down: presses the focus's row on that input. Resolves with null if there is none. With
+   * `on_demand` tracking the focus may be stale, so it asks for the view first.
+   */
   press(input: Wire.Input = "interact", options: InteractOptions = {}): Promise<Use | null> {
-    return this.focus?.press(input, options) ?? Promise.resolve(null);
+    const pressFocus = () => this.focus?.press(input, options) ?? Promise.resolve(null);
+    const tracking = this.#configuration?.tracking ?? this.room?.rules.interactor.tracking;
+    if (!this.room || tracking !== "on_demand") return pressFocus();
+    const look = this.refresh();
+    const forget = () => {
+      if (this.#look === look) this.#look = undefined;
+    };
+    this.#look = look;
+    look.then(forget, forget);
+    return ignorable(look.then(pressFocus));
   }
 
   /** Key-up. */
   release(): Promise<void> {
-    return this.#command({ type: "release" });
+    return this.#interrupt({ type: "release" });
   }
 
   /** Closes the open container or dialogue, the menu and the trade. */
@@ -278,7 +292,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   }
 
   cancel(cause: Wire.ClientCancel["cause"]): Promise<void> {
-    return this.#command({ type: "cancel", cause });
+    return this.#interrupt({ type: "cancel", cause });
   }
 
   choose(choice: string, options: AskOptions = {}): Promise<void> {
@@ -471,6 +485,12 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
       this[name] = null;
       this.emit(name, null);
     }
+  }
+
+  /** Sent ahead of a press that is still looking, it would leave that press's hold running. */
+  #interrupt(message: PlayerRequest): Promise<void> {
+    const send = () => this.#command(message);
+    return this.#look ? ignorable(this.#look.then(send, send)) : send();
   }
 
   #command(message: PlayerRequest): Promise<void> {

@@ -958,6 +958,11 @@ export interface Row {
   reason_tag?: string;
   /** Conditions for the game to answer; a leading `!` negates one. */
   client?: string[];
+  /**
+   * Those of `client` that are only `usable` conditions. The object stays visible when they
+   * fail.
+   */
+  client_usable?: string[];
   ask?: Ask;
 }
 
@@ -977,6 +982,11 @@ export interface MenuRow {
   reason_tag?: string;
   /** Conditions for the game to answer; a leading `!` negates one. */
   client?: string[];
+  /**
+   * Those of `client` that are only `usable` conditions. The object stays visible when they
+   * fail.
+   */
+  client_usable?: string[];
   ask?: Ask;
   /** Why it is greyed, as a sentence. */
   message?: string;

@@ -92,23 +92,27 @@ export class Surroundings {
     return guarded(() => new Handle(this.player, id)) ?? new ObjectHandle(this.player, id);
   }
 
-  /** Whether the game's own conditions let the row be shown. */
-  allows(row: Pick<Row, "client">, handle: ObjectHandle): boolean {
-    const passes = (condition: string) => {
+  /** Those of the row's conditions that the game's answers fail. With any, it is not shown. */
+  failures(row: Pick<Row, "client">, handle: ObjectHandle): string[] {
+    const fails = (condition: string) => {
       const negated = condition.startsWith("!");
       const answer = own(this.options.conditions, condition.slice(negated ? 1 : 0));
-      return !answer || Boolean(guarded(() => answer(handle))) !== negated;
+      return answer && Boolean(guarded(() => answer(handle))) === negated;
     };
-    return row.client?.every(passes) ?? true;
+    return row.client?.filter(fails) ?? [];
   }
 
   #appearance(handle: ObjectHandle, near: NearObject): Appearance {
-    const rows = near.rows.filter((row) => this.allows(row, handle));
+    let offered = handle.hasMenu;
+    const rows = near.rows.filter((row) => {
+      const failures = this.failures(row, handle);
+      offered ||= failures.every((condition) => row.client_usable?.includes(condition));
+      return failures.length === 0;
+    });
     if (rows.length === near.rows.length) return near;
     const usable = near.usable && rows.some((row) => row.usable);
     const reason = near.reason ?? (usable ? undefined : "condition_failed");
-    const visible = near.visible && (rows.length > 0 || handle.hasMenu);
-    return { side: near.side, rows, visible, usable, reason };
+    return { side: near.side, rows, visible: near.visible && offered, usable, reason };
   }
 
   /** The server's choice stands, unless the game's conditions took away what it was chosen for. */

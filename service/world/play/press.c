@@ -210,7 +210,9 @@ uint64_t press_failing_conditions(struct press *press) {
 }
 
 static bool option_is_visible(struct press *press) {
-    return evaluate_lists(press, 0, FIRST_USABLE_LIST, NULL);
+    bool visible = evaluate_lists(press, 0, FIRST_USABLE_LIST, NULL);
+    press->evaluation.client_visible_count = press->evaluation.client_count;
+    return visible;
 }
 
 static bool option_is_usable(struct press *press) {
@@ -310,5 +312,5 @@ void press_set_option(struct press *press, const struct option *option) {
     if (press->context.for_row) press->context.params = option->ask.for_rows;
     press->input = option->input;
     press->evaluation.content_fault = false;
-    press->evaluation.client_count = 0;
+    press->evaluation.client_count = press->evaluation.client_visible_count = 0;
 }

@@ -27,6 +27,7 @@ bool row_make(struct press *press, enum reason reason, struct prompt_row *row) {
         .reason = reason,
         .reason_tag = by_condition ? evaluation->reason_tag : NULL,
         .client.count = evaluation->client_count,
+        .client_visible = (uint8_t)evaluation->client_visible_count,
         .ask = option->ask.json,
     };
     if (row->client.count)
@@ -40,6 +41,7 @@ uint64_t row_hash(uint64_t hash, const struct prompt_row *row) {
     hash = hash_text(hash_text(hash, row->icon), row->reason_tag);
     if (row->ask) hash = hash_text(hash, row->ask);
     EACH(const char *const, name, row->client) hash = hash_text(hash, *name);
+    if (row->client.count) hash = hash_integer(hash, row->client_visible);
     return hash_integer(hash, (uint64_t)row->duration_ms << 16 | row->reason << 8 |
                                   row->input << 1 | row->hold);
 }

@@ -198,6 +198,7 @@ struct evaluation {
     /* Left for the game to answer; a leading '!' negates one. */
     const char *client[CLIENT_CONDITIONS_MAX];
     size_t client_count;
+    size_t client_visible_count; /* The first so many are `visible` conditions. */
 };
 
 bool condition_passes(const struct context *context, const struct condition *condition,
