@@ -20,6 +20,10 @@ test-all: test-client-typescript
 client-typescript: $(NODE_TOOLS)
 	tests/node_modules/.bin/tsc --project clients/typescript
 
+# What clients/scenarios/run.mjs needs, besides a server. Its proxy reads frames with this library.
+.PHONY: client-scenarios
+client-scenarios: client-typescript
+
 test-client-typescript: sanitized client-typescript
 	$(NODE_TEST) $(wildcard tests/clients/typescript/*.test.mjs)
 

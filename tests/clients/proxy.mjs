@@ -45,8 +45,12 @@ class FaultyProxy {
   #trap;
   #blocked = false;
   #older = false;
+  /** While paused, a function for each of the server's frames that sends it on. */
+  #held;
+  #onFault;
 
-  constructor(listener, server) {
+  constructor(listener, server, onFault) {
+    this.#onFault = onFault;
     this.url = `ws://127.0.0.1:${listener.address().port}`;
     listener.on("connection", (client, request) => this.#link(client, request.socket, server));
   }
@@ -73,6 +77,16 @@ class FaultyProxy {
   /** The present connections stay open, but nothing more reaches their clients. */
   mute() {
     for (const link of this.#links) link.muted = true;
+  }
+
+  /** What the server sends is kept from the clients until `resume`. */
+  pause() {
+    this.#held ??= [];
+  }
+
+  resume() {
+    for (const send of this.#held ?? []) send();
+    this.#held = undefined;
   }
 
   /** Resets every connection, new ones included, until `unblock`. */
@@ -104,6 +118,16 @@ class FaultyProxy {
     return this.sent.filter((message) => message.type === type);
   }
 
+  #onMessage(socket, listener) {
+    socket.on("message", (bytes, binary) => {
+      try {
+        listener(bytes, binary);
+      } catch (error) {
+        this.#onFault(error);
+      }
+    });
+  }
+
   #link(client, socket, server) {
     this.connectedAtMs.push(performance.now());
     client.on("error", () => {});
@@ -114,7 +138,8 @@ class FaultyProxy {
     const link = {
       client,
       muted: false,
-      reset: () => socket.destroyed || socket.resetAndDestroy(),
+      // Resetting a socket that is already shutting down fails, and Node then never exits.
+      reset: () => (socket.writable ? socket.resetAndDestroy() : socket.destroy()),
     };
     this.#links.add(link);
     this.#upstreams++;
@@ -129,7 +154,7 @@ class FaultyProxy {
 
     let doomedId;
     let isHost = false;
-    client.on("message", (bytes, binary) => {
+    this.#onMessage(client, (bytes, binary) => {
       const messages = binary ? readMoves(bytes, isHost) : JSON.parse(bytes).messages;
       const frame = this.#frames++;
       for (const message of messages) {
@@ -151,7 +176,7 @@ class FaultyProxy {
     const frames = [];
     const decoder = new Decoder(new NotedPages(this.paged));
     this.frames = frames;
-    upstream.on("message", (bytes, binary) => {
+    this.#onMessage(upstream, (bytes, binary) => {
       if (binary) assert.ok(bytes.length <= 32 * 1024, `A frame has ${bytes.length} bytes`);
       else checkServerFrame(bytes, false);
       frames.push(binary ? { hex: bytes.toString("hex") } : { text: String(bytes) });
@@ -159,16 +184,19 @@ class FaultyProxy {
       for (const message of messages) checkMessage("server", message);
       isHost ||= messages.some(({ role }) => role === "host");
       this.received.push(...messages);
-      if (!link.muted) client.send(this.#older ? without(bytes, "digest") : bytes, { binary });
+      const send = () => client.send(this.#older ? without(bytes, "digest") : bytes, { binary });
+      if (this.#held) this.#held.push(send);
+      else if (!link.muted) send();
       else if (doomedId && messages.some(({ id }) => id === doomedId)) link.reset();
     });
   }
 }
 
-export async function startProxy(t, server) {
+/** `onFault` is given the error when what passes breaks the protocol. */
+export async function startProxy(t, server, onFault = assert.ifError) {
   const listener = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(listener, "listening");
-  const proxy = new FaultyProxy(listener, server);
+  const proxy = new FaultyProxy(listener, server, onFault);
   t.after(() => {
     proxy.block();
     listener.close();

@@ -24,6 +24,7 @@ export function yardContent() {
           verb: "Haul",
           input: "secondary",
           duration_ms: 60000,
+          cancel_on: ["move", "damage", "release", "ability"],
           actions: setState("taut"),
         },
       ],
@@ -34,6 +35,20 @@ export function yardContent() {
       shape,
       options: [
         { id: "read", verb: "Read", visible: [onScreen], actions: [{ type: "cue", name: "text" }] },
+      ],
+    },
+    {
+      id: "safe",
+      name: "Safe",
+      shape,
+      options: [
+        {
+          id: "crack",
+          verb: "Crack",
+          visible: [onScreen],
+          usable: [onScreen, { type: "client", name: "noisy", not: true }],
+          actions: [{ type: "cue", name: "click" }],
+        },
       ],
     },
     {
@@ -64,7 +79,15 @@ export function yardContent() {
         at(50, "hatch", "hatch"),
         at(60, "quartermaster", "quartermaster"),
         { id: "wire", item: "wire", count: 10, pos: [70, 0, 1] },
+        at(80, "safe", "safe"),
       ],
+    },
+    {
+      id: "dark",
+      ...open,
+      rules: { ...open.rules, interactor: { tracking: "on_demand" } },
+      spawns: spawn(0),
+      objects: [at(10, "lever", "lever"), at(20, "winch", "winch")],
     },
     { id: "cellar", ...open, entry: false, spawns: spawn(5), objects: [at(5, "pump", "lever")] },
     {

@@ -7,12 +7,12 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
-import { makeToken, root, startServer } from "../../support/server.mjs";
 import { campContent } from "../../../clients/scenarios/packs/camp.mjs";
-import { assemble, framesOf, mutants, vectors } from "../frames.mjs";
 import { marketContent } from "../../../clients/scenarios/packs/market.mjs";
-import { startProxy } from "../proxy.mjs";
 import { yardContent } from "../../../clients/scenarios/packs/yard.mjs";
+import { makeToken, root, startServer } from "../../support/server.mjs";
+import { assemble, framesOf, mutants, vectors } from "../frames.mjs";
+import { startProxy } from "../proxy.mjs";
 
 const dotnet = join(root, "clients/dotnet.sh");
 const program = join(root, "build/csharp/bin/Scenarios/debug/Scenarios.dll");

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { MANY, marketContent } from "../../../clients/scenarios/packs/market.mjs";
 import { makeToken } from "../../support/server.mjs";
 import { eventually } from "../../support/wait.mjs";
-import { MANY, marketContent } from "../../../clients/scenarios/packs/market.mjs";
 import { startProxy } from "../proxy.mjs";
 import { approach, carried, LatchHost, settings, sharedYard, unique } from "./support.mjs";
 

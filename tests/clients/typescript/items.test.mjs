@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { campContent, TRUNK_SLOTS } from "../../../clients/scenarios/packs/camp.mjs";
 import { makeToken } from "../../support/server.mjs";
 import { eventually } from "../../support/wait.mjs";
-import { campContent, TRUNK_SLOTS } from "../../../clients/scenarios/packs/camp.mjs";
 import { startProxy } from "../proxy.mjs";
 import {
   blocks,

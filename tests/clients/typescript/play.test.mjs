@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { eventually, sleep } from "../../support/wait.mjs";
 import { HEAP_SIZE } from "../../../clients/scenarios/packs/yard.mjs";
+import { eventually, sleep } from "../../support/wait.mjs";
 import { approach, carried, LatchError, ObjectHandle, record, sharedYard } from "./support.mjs";
 
 describe("playing", { timeout: 300_000 }, () => {

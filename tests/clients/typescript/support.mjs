@@ -1,10 +1,10 @@
 import { after, before } from "node:test";
 import WebSocket from "ws";
+import { yardContent } from "../../../clients/scenarios/packs/yard.mjs";
 import { LatchClient } from "../../../clients/typescript/dist/index.js";
 import { makeToken, startServer } from "../../support/server.mjs";
 import { eventually } from "../../support/wait.mjs";
 import { startProxy } from "../proxy.mjs";
-import { yardContent } from "../../../clients/scenarios/packs/yard.mjs";
 
 export * from "../../../clients/typescript/dist/index.js";
 
