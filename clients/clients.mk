@@ -6,9 +6,11 @@ lint-all: lint-client-types lint-client-typescript
 
 client-types: $(NODE_TOOLS)
 	node clients/generate/main.mjs
+	node clients/generate/unity-meta.mjs
 
 lint-client-types: $(NODE_TOOLS)
 	node clients/generate/main.mjs --check
+	node clients/generate/unity-meta.mjs --check
 
 lint-client-typescript: $(NODE_TOOLS)
 	tests/node_modules/.bin/tsc --noEmit --project clients/typescript
@@ -27,9 +29,16 @@ client-scenarios: client-typescript
 test-client-typescript: sanitized client-typescript
 	$(NODE_TEST) $(wildcard tests/clients/typescript/*.test.mjs)
 
+DOTNET_BUILD := clients/dotnet.sh build --configfile tests/clients/csharp/nuget.config \
+                --artifacts-path build/csharp --disable-build-servers --verbosity quiet -warnaserror
 client-csharp:
-	clients/dotnet.sh build tests/clients/csharp --configfile tests/clients/csharp/nuget.config \
-	    --artifacts-path build/csharp --disable-build-servers --verbosity quiet -warnaserror
+	$(DOTNET_BUILD) tests/clients/csharp
+	$(DOTNET_BUILD) clients/csharp --configuration WebGL
+	cp build/csharp/bin/Scenarios/debug/Scenarios.dll build/csharp/bin/Latch/webgl/
 
-test-client-csharp: sanitized client-csharp client-typescript
-	$(NODE_TEST) tests/clients/csharp/scenarios.test.mjs
+build/webgl_bridge.so: tests/clients/csharp/webgl/bridge.c
+	@mkdir -p $(@D) && $(CC) -shared -fPIC -O1 -Wall -Wextra -Werror $< -o $@
+
+test-client-csharp: sanitized client-csharp client-typescript build/webgl_bridge.so
+	@deploy/install-packages.sh mono
+	$(NODE_TEST) $(wildcard tests/clients/csharp/*.test.mjs)

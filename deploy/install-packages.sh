@@ -18,6 +18,7 @@ packages_for() {
         [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev ;;
+    mono) echo mono-devel ;; # No smaller package has netstandard.dll.
     fuzz) echo clang libclang-rt-14-dev ;;
     bench) echo valgrind g++ python3 ;;
     editors) echo tiled libreoffice-calc-nogui ;;

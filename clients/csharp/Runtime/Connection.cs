@@ -19,12 +19,15 @@ namespace Latch
         static readonly string[] Final =
             { "replaced", "kicked", "too_large", Reasons.Banned, Reasons.Unauthorized, Reasons.Forbidden, Reasons.BadRequest };
 
+        // A longer gap between two polls is a pause, of which only this much counts towards a deadline.
+        const double LongestFrameMs = 250;
+
         sealed class Request
         {
             public long Id;
             public string Type, Key, Text;
             public Answer Answer;
-            // None for a step in coming online, which lasts only as long as its socket.
+            // On the clock of `runningMs`. None for a step in coming online, which lasts only as long as its socket.
             public double? DeadlineMs;
         }
 
@@ -43,7 +46,9 @@ namespace Latch
         int failures, preparing;
         bool everGreeted;
         double? openAtMs;
-        double nextMovesMs, clockOffsetMs;
+        double nextMovesMs, clockOffsetMs, polledAtMs;
+        // How long the game has been polling, less its pauses.
+        double runningMs;
 
         public Connection(Session session)
         {
@@ -80,7 +85,7 @@ namespace Latch
 
         public void Send(JsonValue message, Answer answer)
         {
-            var request = Register(message, answer, NowMs + options.RequestTimeoutMs);
+            var request = Register(message, answer, runningMs + options.RequestTimeoutMs);
             if (Status == ConnectionStatus.Closed)
             {
                 const string advice = "Not connected: call Connect() or Join().";
@@ -124,6 +129,9 @@ namespace Latch
 
         public void Poll()
         {
+            var nowMs = NowMs;
+            runningMs += Math.Min(nowMs - polledAtMs, LongestFrameMs);
+            polledAtMs = nowMs;
             session.Callbacks.Run();
             if (NowMs >= openAtMs) Open();
             while (wire?.Receive() is ServerMessage message)
@@ -133,12 +141,13 @@ namespace Latch
             }
             wire?.Watch(NowMs);
             if (wire?.Failure != null) Lose(new LatchException(LatchException.Disconnected, $"{url}: {wire.Failure}."));
-            if (requests.Count > 0)
-                Fail(request => NowMs >= request.DeadlineMs, LatchException.Timeout, "No answer came in time.");
+            if (requests.Count > 0) Fail(IsOverdue, LatchException.Timeout, "No answer came in time.");
             session.Callbacks.Run();
             if (moves.Count > 0 && NowMs >= nextMovesMs) SendMoves();
             wire?.Flush();
         }
+
+        bool IsOverdue(Request request) => runningMs >= request.DeadlineMs;
 
         void Apply(ServerMessage message)
         {
@@ -237,7 +246,8 @@ namespace Latch
         void ComeOnline()
         {
             failures = 0;
-            foreach (var request in requests) wire.Send(request.Text);
+            // One that is overdue fails at the end of this poll, and must not take effect after that.
+            foreach (var request in requests.Where(each => !IsOverdue(each))) wire.Send(request.Text);
             SetStatus(ConnectionStatus.Online);
             connected.Settle(true);
         }

@@ -17,8 +17,10 @@ namespace Latch
         public string Guest;
         /// <summary>With a token: the <c>GuestToken</c> of a guest who has now signed in, and is to keep their things.</summary>
         public string LinkGuest;
-        /// <summary>Replace it where there is no <c>ClientWebSocket</c>, as on the web.</summary>
-        public Func<Uri, ISocket> OpenSocket = url => new SystemSocket(url);
+        /// <summary>By default a <c>ClientWebSocket</c> or, in a Unity web build, the browser's socket.</summary>
+        public Func<Uri, ISocket> OpenSocket;
+        /// <summary>How much the default socket keeps for a game that is not polling. At least 65,536.</summary>
+        public int InboxLimitBytes = 16 << 20;
         /// <summary>Compact gives way to JSON if the server cannot carry it, or the socket is no <see cref="IBinarySocket"/>.</summary>
         public WireFormat Wire = WireFormat.Compact;
         /// <summary>What <c>ExportContent</c> gave in an earlier run. The server then sends only what has changed.</summary>
@@ -33,7 +35,7 @@ namespace Latch
 
         /// <summary>The least time between a player's moves.</summary>
         public int MoveIntervalMs = 100;
-        /// <summary>How long a request may wait for its answer, reconnections included.</summary>
+        /// <summary>How long a request may wait for its answer: reconnections count, and pauses in polling do not.</summary>
         public int RequestTimeoutMs = 15_000;
         /// <summary>A server that is silent for this long, though pinged, counts as lost.</summary>
         public int SilenceMs = 10_000;
@@ -41,8 +43,15 @@ namespace Latch
         /// <summary>The delay before reconnecting starts at the one, and doubles up to the other.</summary>
         public int ReconnectMinMs = 250, ReconnectMaxMs = 5_000;
 
+#if UNITY_WEBGL && !UNITY_EDITOR
+        public LatchOptions() => OpenSocket = url => new WebGLSocket(url, InboxLimitBytes);
+#else
+        public LatchOptions() => OpenSocket = url => new SystemSocket(url, InboxLimitBytes);
+#endif
+
         internal void Check()
         {
+            if (InboxLimitBytes < 1 << 16) throw new ArgumentException("InboxLimitBytes must be at least 65,536.");
             if (!Uri.TryCreate(Url, UriKind.Absolute, out var url) || url.Scheme is not ("ws" or "wss"))
                 throw new ArgumentException("Url must be ws:// or wss://.");
             if (Token == null && FetchToken == null && Guest == null)

@@ -41,6 +41,8 @@ namespace Latch
         Vec3? lastLook, lastCamera;
         string tracking;
         int leavesPending;
+        // The refresh for which the latest press is waiting.
+        Pending<ServerReply> looking;
 
         /// <summary>Connects if need be, and completes once the room's snapshot is whole.</summary>
         public Pending<LatchRoom> Join(string room, JoinOptions options = null)
@@ -107,11 +109,22 @@ namespace Latch
         }
 
         /// <summary>Key-down: presses the focus's row on that input. Completes with null if there is none.</summary>
-        public Pending<Use> Press(string input = Inputs.Interact, PressOptions options = null) =>
-            Focus?.Press(input, options) ?? new Pending<Use>(Session.Callbacks).Settle(null);
+        /// <remarks>With <c>on_demand</c> tracking the focus may be stale, so it asks for the view first.</remarks>
+        public Pending<Use> Press(string input = Inputs.Interact, PressOptions options = null)
+        {
+            if (Room == null || (tracking ?? Room.Rules.Interactor.Tracking) != Trackings.OnDemand) return PressFocus();
+            var look = looking = Refresh();
+            return look.FollowedBy(() =>
+            {
+                if (looking == look) looking = null;
+                return look.Error == null ? PressFocus() : new Pending<Use>(Session.Callbacks).Settle(null, look.Error);
+            });
+
+            Pending<Use> PressFocus() => Focus?.Press(input, options) ?? new Pending<Use>(Session.Callbacks).Settle(null);
+        }
 
         /// <summary>Key-up.</summary>
-        public Pending<ServerReply> Release() => Command("release", new JsonValue());
+        public Pending<ServerReply> Release() => Interrupt("release", new JsonValue());
 
         /// <summary>Closes the open container or dialogue, the menu and the trade.</summary>
         public Pending<ServerReply> Close() => Command("close", new JsonValue());
@@ -120,7 +133,7 @@ namespace Latch
         public Pending<ServerReply> CloseOnly(string only) => Command("close", new JsonValue { { "only", only } });
 
         /// <param name="cause"><c>ability</c> or <c>damage</c>.</param>
-        public Pending<ServerReply> Cancel(string cause) => Command("cancel", new JsonValue { { "cause", cause } });
+        public Pending<ServerReply> Cancel(string cause) => Interrupt("cancel", new JsonValue { { "cause", cause } });
 
         public Pending<ServerReply> Choose(string choice, string idempotencyKey = null) => ChooseWith(choice, null, idempotencyKey);
 
@@ -244,6 +257,10 @@ namespace Latch
             fields.Add("player", acting);
             return fields;
         }
+
+        /// <summary>Sent ahead of a press that is still looking, it would leave that press's hold running.</summary>
+        Pending<ServerReply> Interrupt(string type, JsonValue fields) =>
+            looking?.FollowedBy(() => Command(type, fields)) ?? Command(type, fields);
 
         Pending<ServerReply> Command(string type, JsonValue fields, Action succeeded = null) => Request(type, fields, reply =>
         {

@@ -22,7 +22,7 @@ namespace Latch
         NearObject pinned;
         float anchorHeight;
 
-        /// <summary>The object came into range. The handle is filled in, and the other events follow.</summary>
+        /// <summary>The object came into range. The handle is filled in. <see cref="VisibleChanged"/> and <see cref="UsableChanged"/> follow, even with false.</summary>
         public event Action Entered;
         /// <summary>It left range, or the world. The handle is not used again.</summary>
         public event Action Exited;
@@ -83,8 +83,8 @@ namespace Latch
             if (entering) Callbacks.Post(() => Entered?.Invoke());
             else if (state != State) Callbacks.Post(() => StateChanged?.Invoke(state));
             if (next.Side != Side) Callbacks.Post(() => SideChanged?.Invoke(next.Side));
-            if (next.Visible != Visible) Callbacks.Post(() => VisibleChanged?.Invoke(next.Visible));
-            if (next.Usable != Usable) Callbacks.Post(() => UsableChanged?.Invoke(next.Usable));
+            if (entering || next.Visible != Visible) Callbacks.Post(() => VisibleChanged?.Invoke(next.Visible));
+            if (entering || next.Usable != Usable) Callbacks.Post(() => UsableChanged?.Invoke(next.Usable));
             if (next.Rows != Rows) Callbacks.Post(() => RowsChanged?.Invoke(next.Rows));
             if (focused != Focused) Callbacks.Post(() => FocusChanged?.Invoke(focused));
             (look, State, Focused) = (next, state, focused);

@@ -1,8 +1,6 @@
 /// <summary>Items with a state of their own, on the content of camp.mjs.</summary>
 static class Carrying
 {
-    const int TrunkSlots = 500;
-
     static JsonValue Give(string item, int count = 1, JsonValue to = null) =>
         new() { { "type", "give" }, { "item", item }, { "count", count }, { "to", to } };
 
@@ -99,58 +97,6 @@ static class Carrying
         Equal(
             "(True, True) (True, False) (False, True)",
             string.Join(" ", client.Room.Solids.TakeLast(3).Select(each => (each.BlocksMovement(), each.BlocksSight()))));
-    }
-
-    public static void ARemovalSaysWhy()
-    {
-        var client = Enter(layout: "camp");
-        var log = new Log();
-        client.ObjectRemovedWithCause += (gone, _, cause) => log.Add($"{gone.Id} {cause ?? "unsaid"}");
-        Wait(StandAt(client, "rifle").Press());
-        log.Expect("rifle taken");
-
-        void Inject(string fields) =>
-            Ask("proxy", "inject", JsonValue.Parse($$"""{"type": "objects", "room": "{{client.Room.Id}}", "set": [], {{fields}}}"""));
-
-        // A page may leave the map out, and an older server always does.
-        Inject(""" "removed": ["furnace"], "causes": {"furnace": "blast"}, "more": true """);
-        Inject(""" "removed": [], "causes": {"valve": "edited"}, "more": true """);
-        Inject(""" "removed": ["valve"] """);
-        Inject(""" "removed": ["button"] """);
-        log.Expect("furnace blast", "valve edited", "button unsaid");
-    }
-
-    public static void AMergedRowPressesItsOwnPart()
-    {
-        var client = Enter(layout: "camp");
-        var panel = StandAt(client, "console");
-        Equal(panel, client.HandleFor("valve"));
-        var log = new Log();
-        panel.PhaseChanged += (use, phase) =>
-        {
-            if (phase == Phases.Finished) log.Add($"{use.Object} {use.Outcome}");
-        };
-        Wait(client.Press());
-        Fails(Reasons.ConditionFailed, panel.PressRow(panel.Rows[0]));
-
-        // All three options are called `push`, and only the valve's is on this input.
-        client.Interact("valve", "push", new PressOptions { Optimistic = true });
-        Equal(400, client.Use.Details.DurationMs);
-        log.Expect("button completed", "valve completed");
-        Equal("off on on", string.Join(" ", new[] { "console", "button", "valve" }.Select(id => client.Room.Objects[id].State)));
-    }
-
-    public static void PagesAreJoined()
-    {
-        var client = Enter(layout: "store");
-        var trunk = new JsonValue { { "type", "item" }, { "item", "trunk" } };
-        Act(client, Give("trunk", to: Section("back")), Give("pebble", TrunkSlots, trunk));
-        Wait(client.Interact("chest", "open"));
-        var paged = Ask("paged").Items.Select(type => type.AsString());
-        Equal("", string.Join(" ", new[] { "appearance", "inventory", "container" }.Except(paged)));
-        Equal(TrunkSlots + 1, client.Room.Appearances[client.Id].Instances.Count);
-        Equal(TrunkSlots, client.Inventory.Instances.ContentsOf(Find(client, "trunk").Id).Count);
-        Equal((TrunkSlots, 2), (client.Container.Instances.Count, client.Container.Sections.Count));
     }
 
     public static void AHostSeesAllAndNamesItsOrders()

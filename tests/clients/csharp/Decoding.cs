@@ -1,30 +1,12 @@
-using System.Text.Json.Nodes;
-using JsonValue = Latch.JsonValue;
-
 /// <summary>The decoder, and the client behind it, on frames that the test supplies.</summary>
 static class Decoding
 {
-    sealed class FakeSocket : IBinarySocket
+    static byte[] FromHex(JsonValue hex)
     {
-        public readonly Queue<(string Text, byte[] Bytes)> Inbox = new();
-
-        public string Failure => null;
-        public void Send(string text) { }
-        public void Send(byte[] bytes) { }
-        public void Dispose() { }
-        public bool TryReceive(out string text) => throw new NotSupportedException();
-
-        public bool TryReceive(out string text, out byte[] bytes)
-        {
-            var taken = Inbox.TryDequeue(out var frame);
-            (text, bytes) = frame;
-            return taken;
-        }
-
-        public void Tell(params string[] messages) => Inbox.Enqueue(($$"""{"messages": [{{string.Join(",", messages)}}]}""", null));
+        var digits = hex.AsString().Replace(" ", "");
+        return Enumerable.Range(0, digits.Length / 2).Select(at => Convert.ToByte(digits.Substring(at * 2, 2), 16)).ToArray();
     }
 
-    static byte[] FromHex(JsonValue hex) => Convert.FromHexString(hex.AsString().Replace(" ", ""));
     static byte[] Binary(string notation) => FromHex(Ask("assemble", notation));
 
     static (string Text, byte[] Bytes) DataOf(JsonValue frame) =>
@@ -42,7 +24,7 @@ static class Decoding
 
     static void Same(JsonValue expected, JsonValue actual, object where)
     {
-        if (!JsonNode.DeepEquals(JsonNode.Parse($"{expected}"), JsonNode.Parse($"{actual}")))
+        if (!Ask("sameJson", $"{expected}", $"{actual}").AsBool())
             throw new Exception($"In {where}, expected {expected}, but got {actual}.");
     }
 
@@ -84,7 +66,7 @@ static class Decoding
                 }
                 var messages = Read(decoder, frame);
                 Same(frame["messages"].Items.Count, messages.Count, each["name"]);
-                foreach (var (expected, message) in frame["messages"].Items.Zip(messages))
+                foreach (var (expected, message) in frame["messages"].Items.Zip(messages, ValueTuple.Create))
                 {
                     Same(expected, message, each["name"]);
                     Scribble(message);
@@ -99,7 +81,7 @@ static class Decoding
         {
             var bytes = new MemoryStream();
             foreach (var move in each["moves"].Items) Equal(true, Moves.Write(new BinaryWriter(bytes), move));
-            Equal(Convert.ToHexString(FromHex(each["hex"])), Convert.ToHexString(bytes.ToArray()));
+            Equal(BitConverter.ToString(FromHex(each["hex"])), BitConverter.ToString(bytes.ToArray()));
         }
     }
 
@@ -166,7 +148,7 @@ static class Decoding
 
         var decoder = new FrameDecoder();
         var messages = Ask("frames").Items.SelectMany(frame => Read(decoder, frame)).ToArray();
-        foreach (var (expected, message) in Ask("received").Items.Zip(messages)) Same(expected, message, "a real frame");
+        foreach (var (expected, message) in Ask("received").Items.Zip(messages, ValueTuple.Create)) Same(expected, message, "a real frame");
         Equal((true, true), (decoder.Compact, messages.Length > 20));
     }
 

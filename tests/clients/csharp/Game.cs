@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using System.Reflection;
 
-/// <summary>A game loop on one thread, which runs one scenario; with no argument, it lists them.</summary>
+/// <summary>A game loop on one thread, which runs one test. With no argument it lists them, and with <c>drive PORT</c> it plays the shared scenarios.</summary>
 static class Game
 {
     static readonly List<Action> polls = new();
@@ -10,11 +10,13 @@ static class Game
 
     static void Main(string[] arguments)
     {
-        var scenarios = new[] { typeof(Playing), typeof(Carrying), typeof(Dealing), typeof(Reconnecting), typeof(Hosting), typeof(ReadingJson), typeof(Decoding), typeof(Wires) }
+        Console.InputEncoding = Console.OutputEncoding = new System.Text.UTF8Encoding(false);
+        var tests = new[] { typeof(Playing), typeof(Carrying), typeof(Reconnecting), typeof(Pausing), typeof(ReadingJson), typeof(Decoding), typeof(Wires) }
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
             .ToDictionary(method => $"{method.DeclaringType}.{method.Name}");
-        if (arguments.Length == 0) Console.WriteLine(string.Join("\n", scenarios.Keys));
-        else scenarios[arguments[0]].Invoke(null, null);
+        if (arguments.Length == 0) Console.WriteLine(string.Join("\n", tests.Keys));
+        else if (arguments[0] == "drive") Driver.Run(int.Parse(arguments[1]));
+        else tests[arguments[0]].Invoke(null, null);
     }
 
     /// <summary>Asks the test runner for one of its services.</summary>

@@ -1,15 +1,14 @@
 using System.Globalization;
-using JsonNode = System.Text.Json.Nodes.JsonNode;
 
 static class ReadingJson
 {
-    public static void AgreesWithDotNetInAnyCulture()
+    public static void AgreesWithNodeInAnyCulture()
     {
         var culture = (CultureInfo)CultureInfo.InvariantCulture.Clone();
         culture.NumberFormat.NumberDecimalSeparator = ",";
         CultureInfo.CurrentCulture = culture;
         const string text = """ {"a": [1, -2.5, 1798185600123, true, null, {}, []], "\"\\\/\n\u0001": "é\ud83e\udd8a"} """;
-        Equal(JsonNode.Parse(text).ToJsonString(), JsonNode.Parse(JsonValue.Parse(text).ToString()).ToJsonString());
+        Equal(true, Ask("sameJson", text, JsonValue.Parse(text).ToString()).AsBool());
         Equal(0.015, JsonValue.Parse("1.5e-2").AsDouble());
         Equal("[0.1,null,-3]", new Vec3(0.1f, float.NaN, -3).ToString());
 

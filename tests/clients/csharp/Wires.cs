@@ -1,4 +1,4 @@
-/// <summary>Choosing a wire, the object range and kept content, against the real server.</summary>
+/// <summary>What the shared scenarios cannot ask of wires, range and kept content.</summary>
 static class Wires
 {
     /// <summary>A game's own socket, written before there were binary frames.</summary>
@@ -18,38 +18,14 @@ static class Wires
         Equal(hellos + 1, Sent("hello").Count);
     }
 
-    static LatchClient Play(LatchOptions options, string asked, bool binary)
-    {
-        var client = Enter(options);
-        Reconnect(client);
-        Wait(Approach(client, "wire").Press());
-        Equal("10 wire", Carried(client));
-        Equal((asked, binary), (Sent("hello")[1]["wire"].AsString(), Sent("move")[0]["binary"].AsBool()));
-        Equal(binary, Ask("frames").Items.Any(frame => !frame["hex"].IsNull));
-        return client;
-    }
-
-    public static void ItIsCompactByDefault() => Play(Options(), "compact", binary: true);
-
-    public static void AnOptionTurnsThatOff()
-    {
-        var options = Options();
-        options.Wire = WireFormat.Json;
-        Play(options, null, binary: false);
-    }
-
     public static void ASocketForTextOnlyGetsJson()
     {
         var options = Options();
         var open = options.OpenSocket;
         options.OpenSocket = url => new TextSocket(open(url));
-        Play(options, null, binary: false);
-    }
-
-    public static void AnOlderServerIsSpokenToInJson()
-    {
-        Ask("proxy", "actOlder");
-        Equal(null, Play(Options(), "compact", binary: false).ExportContent());
+        var client = Enter(options);
+        Wait(Approach(client, "wire").Press());
+        Equal(("10 wire", true), (Carried(client), Sent("hello")[0]["wire"].IsNull));
     }
 
     public static void OneBadMoveCostsNoOtherPlayerTheirs()
@@ -64,19 +40,9 @@ static class Wires
             Wait(player.Join(Unique(), new JoinOptions { Layout = "yard" }));
             player.Refused += error => log.Add($"{Array.IndexOf(players, player)} {error.Reason}");
         }
-        foreach (var (player, x) in players.Zip(new[] { 10, float.NaN, 1e7f, 10 })) player.Move(new Vec3(x, 0, 0), new Vec3(0, 0, 1));
+        foreach (var (player, x) in players.Zip(new[] { 10, float.NaN, 1e7f, 10 }, ValueTuple.Create)) player.Move(new Vec3(x, 0, 0), new Vec3(0, 0, 1));
         log.Expect("1 bad_request", "2 bad_request");
         Until(() => players[0].Focus?.Id == "door" && players[3].Focus?.Id == "door");
-    }
-
-    public static void ARefusedFrameCostsTheSocket()
-    {
-        var client = Enter();
-        var log = new Log();
-        client.StatusChanged += (status, error) => log.Add($"{status}{error?.Message.Split(':').Last()}");
-        Ask("proxy", "injectHex", "030900");
-        log.Expect("Reconnecting a room is unknown.", "Online");
-        Approach(client, "door");
     }
 
     public static void AMalformedViewCostsOnlyItsOwnSocket()
@@ -89,32 +55,23 @@ static class Wires
         Approach(client, "door");
     }
 
-    public static void RangeIsToldFromTheRealThing()
+    public static void TheShorterEventsHearOfRangeToo()
     {
         var client = Enter(layout: "field");
         var other = Client();
-        Log objects = new(), players = new(), plain = new();
-        client.ObjectChangedWithRange += (thing, _, byRange) => objects.Add($"+{thing.Id} {byRange}");
-        client.ObjectRemovedWithRange += (thing, _, cause, byRange) => objects.Add($"-{thing.Id} {cause} {byRange}");
-        client.PlayerJoinedWithRange += (_, _, byRange) => players.Add($"+{byRange}");
-        client.PlayerLeftWithRange += (_, _, byRange) => players.Add($"-{byRange}");
-        client.ObjectRemoved += (thing, _) => plain.Add(thing.Id);
-        client.PlayerLeft += (player, _) => plain.Add(player.Id);
-
+        var log = new Log();
+        client.PlayerJoined += (player, _) => log.Add($"+{player.Id}");
+        client.PlayerLeft += (player, _) => log.Add($"-{player.Id}");
         Wait(other.Join(client.Room.Id));
-        players.Expect("+False");
-        other.Move(new Vec3(100, 0, 0));
-        players.Expect("-True");
-        client.Move(new Vec3(100, 0, 0));
-        players.Expect("+True");
-        objects.Expect("-home out_of_range True", "+away True");
-        plain.Expect(other.Id, "home");
+        log.Expect($"+{other.Id}");
+        other.Move(new Vec3(-100, 0, 0));
+        log.Expect($"-{other.Id}");
 
-        Wait(other.Leave());
-        players.Expect("-False");
-        var removal = JsonValue.Parse("""{"actions": [{"type": "remove"}], "object": "away"}""");
-        Ask("server", "must", "POST", $"/rooms/{client.Room.Id}/actions", removal);
-        objects.Expect("-away destroyed False");
+        client.ObjectChanged += (thing, _) => log.Add($"+{thing.Id}");
+        client.ObjectRemoved += (thing, _) => log.Add($"-{thing.Id}");
+        client.ObjectRemovedWithCause += (_, _, cause) => log.Add(cause);
+        client.Move(new Vec3(100, 0, 0));
+        log.Expect("-home", "out_of_range", "+away");
     }
 
     static string LastContent()

@@ -77,7 +77,9 @@ namespace Latch
 
         Appearance Filter(ObjectHandle handle, NearObject entry)
         {
-            var rows = entry.Rows.Where(row => Allows(row.Client, handle)).ToArray();
+            var failures = entry.Rows.Select(row => row.Client.Where(condition => !Passes(condition, handle)).ToArray()).ToArray();
+            var rows = entry.Rows.Where((_, at) => failures[at].Length == 0).ToArray();
+            var offered = entry.Rows.Where((row, at) => failures[at].All(row.ClientUsable.Contains));
             var filtered = rows.Length < entry.Rows.Count;
             var usable = entry.Usable && (!filtered || rows.Any(row => row.Usable));
             return new Appearance
@@ -85,7 +87,7 @@ namespace Latch
                 Filtered = filtered,
                 Rows = rows,
                 Side = entry.Side,
-                Visible = entry.Visible && (!filtered || rows.Length > 0 || entry.Menu),
+                Visible = entry.Visible && (!filtered || entry.Menu || offered.Any()),
                 Usable = usable,
                 Reason = usable == entry.Usable ? entry.Reason : Reasons.ConditionFailed,
             };

@@ -38,13 +38,13 @@ namespace Latch
 
         public int U16() => Byte() | Byte() << 8;
 
-        /// <summary>A count, and so many bytes.</summary>
-        public ReadOnlySpan<byte> Bytes()
+        /// <summary>A count, and so many bytes. Not a span, since Mono 6.8 cannot index a read-only one.</summary>
+        public ArraySegment<byte> Bytes()
         {
             var count = Uint();
             if (count > frame.Length - at) throw new FormatException("a record is cut short");
             at += (int)count;
-            return frame.AsSpan(at - (int)count, (int)count);
+            return new ArraySegment<byte>(frame, at - (int)count, (int)count);
         }
     }
 }

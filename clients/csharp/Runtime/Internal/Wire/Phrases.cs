@@ -18,7 +18,7 @@ namespace Latch
         public Phrases(IEnumerable<string> phrases, Budget budget) =>
             (this.phrases, this.budget) = (phrases.Select(phrase => Encoding.UTF8.GetBytes(phrase)).ToArray(), budget);
 
-        public string Expand(ReadOnlySpan<byte> packed)
+        public string Expand(ArraySegment<byte> packed)
         {
             var size = Copy(packed, null);
             budget.Spend(size);
@@ -35,10 +35,10 @@ namespace Latch
         }
 
         /// <summary>Returns the text's size. With nowhere to put it, it only measures.</summary>
-        long Copy(ReadOnlySpan<byte> packed, byte[] text)
+        long Copy(ArraySegment<byte> packed, byte[] text)
         {
             long size = 0;
-            for (var at = 0; at < packed.Length; at++)
+            for (var at = 0; at < packed.Count; at++)
             {
                 int number = packed[at];
                 if (number > Escape)
@@ -47,7 +47,7 @@ namespace Latch
                     size++;
                     continue;
                 }
-                if (number == Escape) number += ++at < packed.Length ? packed[at] : throw new FormatException("a phrase is cut short");
+                if (number == Escape) number += ++at < packed.Count ? packed[at] : throw new FormatException("a phrase is cut short");
                 if (number >= phrases.Length) throw new FormatException("a phrase is unknown");
                 if (text != null) phrases[number].CopyTo(text, size);
                 size += phrases[number].Length;

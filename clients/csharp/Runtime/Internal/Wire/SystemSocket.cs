@@ -9,23 +9,27 @@ using System.Threading.Tasks;
 namespace Latch
 {
     /// <summary>
-    /// The only code that leaves the game's thread. A receive is always pending, so the server's
-    /// pings are answered even while the game loads a scene.
+    /// The only code that leaves the game's thread. It reads on while the game loads a scene, so
+    /// the server's pings are answered. It stops when the inbox is full, until the game polls again.
     /// </summary>
     sealed class SystemSocket : IBinarySocket
     {
         const int GoodbyeMs = 2_000;
 
         readonly ClientWebSocket socket = new ClientWebSocket();
-        // Each message is a string or a byte[].
-        readonly ConcurrentQueue<object> inbox = new ConcurrentQueue<object>();
-        // Likewise, but a null asks for the socket to be closed.
+        readonly Inbox inbox;
+        // Each message is a string or a byte[]. A null asks for the socket to be closed.
         readonly Outbox outbox = new Outbox();
         readonly CancellationTokenSource abort = new CancellationTokenSource();
         volatile string failure;
 
-        public SystemSocket(Uri url) => Task.Run(() => Run(url));
+        public SystemSocket(Uri url, int inboxLimitBytes)
+        {
+            inbox = new Inbox(inboxLimitBytes);
+            Task.Run(() => Run(url));
+        }
 
+        public int WaitingBytes => inbox.Bytes;
         public string Failure => failure;
         public void Send(string text) => outbox.Add(text);
         public void Send(byte[] bytes) => outbox.Add(bytes);
@@ -33,8 +37,8 @@ namespace Latch
 
         public bool TryReceive(out string text, out byte[] bytes)
         {
-            var taken = inbox.TryDequeue(out var message);
-            (text, bytes) = (message as string, message as byte[]);
+            var taken = inbox.TryTake(out bytes, out var isText);
+            (text, bytes) = isText ? (Encoding.UTF8.GetString(bytes), null) : ((string)null, bytes);
             return taken;
         }
 
@@ -73,9 +77,9 @@ namespace Latch
                 var part = await socket.ReceiveAsync(buffer, abort.Token);
                 if (part.MessageType == WebSocketMessageType.Close) return;
                 message.Write(buffer.Array, 0, part.Count);
+                if (message.Length > inbox.LimitBytes) throw new IOException("a message is larger than InboxLimitBytes");
                 if (!part.EndOfMessage) continue;
-                if (part.MessageType == WebSocketMessageType.Binary) inbox.Enqueue(message.ToArray());
-                else inbox.Enqueue(Encoding.UTF8.GetString(message.GetBuffer(), 0, (int)message.Length));
+                await inbox.Add(message.ToArray(), part.MessageType == WebSocketMessageType.Text, abort.Token);
                 message.SetLength(0);
             }
         }
@@ -96,6 +100,42 @@ namespace Latch
             {
                 // The reader reports the failure, once it has had the time to read any `closing`.
                 abort.CancelAfter(GoodbyeMs);
+            }
+        }
+
+        /// <summary>One thread adds, and one takes.</summary>
+        sealed class Inbox
+        {
+            // Roughly what an array and its place in the queue cost, so that tiny messages count too.
+            const int OverheadBytes = 48;
+
+            public readonly int LimitBytes;
+            readonly ConcurrentQueue<(byte[] Message, bool IsText)> messages = new();
+            // Signalled when a message is taken.
+            readonly SemaphoreSlim taken = new SemaphoreSlim(0, 1);
+            int bytes;
+
+            public Inbox(int limitBytes) => LimitBytes = limitBytes;
+
+            public int Bytes => Volatile.Read(ref bytes);
+
+            /// <summary>Waits until it fits, or the inbox is empty.</summary>
+            public async Task Add(byte[] message, bool isText, CancellationToken cancellation)
+            {
+                var cost = message.Length + OverheadBytes;
+                while (Bytes > Math.Max(0, LimitBytes - cost)) await taken.WaitAsync(cancellation);
+                Interlocked.Add(ref bytes, cost);
+                messages.Enqueue((message, isText));
+            }
+
+            public bool TryTake(out byte[] message, out bool isText)
+            {
+                var any = messages.TryDequeue(out var first);
+                (message, isText) = first;
+                if (!any) return false;
+                Interlocked.Add(ref bytes, -message.Length - OverheadBytes);
+                if (taken.CurrentCount == 0) taken.Release();
+                return true;
             }
         }
 

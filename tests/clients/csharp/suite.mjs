@@ -1,5 +1,6 @@
-// Runs each scenario of the C# program against the real server. A line that it prints asks for one
-// of the `services` below, as [name, ...arguments], and is answered on its standard input.
+// The C# tests, on any runtime: the shared scenarios, and the program's own tests. A line that one of
+// those prints asks for one of the `services` below, as [name, ...arguments], and is answered on its
+// standard input.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,47 +8,45 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { campContent } from "../../../clients/scenarios/packs/camp.mjs";
-import { marketContent } from "../../../clients/scenarios/packs/market.mjs";
 import { yardContent } from "../../../clients/scenarios/packs/yard.mjs";
+import { playScenarios } from "../../../clients/scenarios/run.mjs";
 import { makeToken, root, startServer } from "../../support/server.mjs";
 import { assemble, framesOf, mutants, vectors } from "../frames.mjs";
 import { startProxy } from "../proxy.mjs";
 
-const dotnet = join(root, "clients/dotnet.sh");
 const program = join(root, "build/csharp/bin/Scenarios/debug/Scenarios.dll");
-const scenarios = execFileSync(dotnet, [program], { encoding: "utf8" }).trim().split("\n");
 
 const withAllFrames = (each) => ({ name: each.name, frames: framesOf(each) });
 
-describe("the C# client", () => {
+function declareOwnTests(runtime) {
+  const names = execFileSync(runtime, [program], { encoding: "utf8" }).trim().split("\n");
   let yard;
   let camp;
-  let market;
   before(async () => {
     yard = await startServer(null, { content: yardContent() });
     camp = await startServer(null, { content: campContent() });
-    market = await startServer(null, { content: marketContent() });
   });
-  after(() => Promise.all([yard.close(), camp?.close(), market?.close()]));
+  after(() => Promise.all([yard.close(), camp?.close()]));
 
-  for (const scenario of scenarios) {
-    test(scenario, async (t) => {
-      const server = { Carrying: camp, Dealing: market }[scenario.split(".")[0]] ?? yard;
+  for (const name of names) {
+    test(name, async (t) => {
+      const server = name.startsWith("Carrying.") ? camp : yard;
       const proxy = await startProxy(t, server);
       const services = {
         urls: () => ({ proxy: proxy.url, game: server.gameUrl, admin: `ws://${server.admin}` }),
         token: (sub, role) => makeToken({ sub, role }),
         proxy: (method, ...values) => proxy[method](...values),
         received: () => proxy.received,
-        paged: () => proxy.paged,
         frames: () => proxy.frames,
         vectors: () => ({ ...vectors, cases: vectors.cases.map(withAllFrames) }),
         mutants: (count) => [...mutants(count)],
         assemble,
+        sameJson: (a, b) => isDeepStrictEqual(JSON.parse(a), JSON.parse(b)),
         server: (method, ...values) => server[method](...values),
       };
-      const child = spawn(dotnet, [program, scenario], { timeout: 120_000 });
+      const child = spawn(runtime, [program, name], { timeout: 120_000 });
       t.after(() => child.kill());
       const ended = once(child, "close");
       let stderr = "";
@@ -55,10 +54,16 @@ describe("the C# client", () => {
         stderr += text;
       });
       for await (const line of createInterface({ input: child.stdout })) {
-        const [name, ...values] = JSON.parse(line);
-        child.stdin.write(`${JSON.stringify((await services[name](...values)) ?? null)}\n`);
+        const [service, ...values] = JSON.parse(line);
+        child.stdin.write(`${JSON.stringify((await services[service](...values)) ?? null)}\n`);
       }
       assert.equal((await ended)[0], 0, stderr);
     });
   }
-});
+}
+
+/** `runtime` is the command that runs an assembly. */
+export function testOn(title, runtime) {
+  playScenarios(`the scenarios on ${title}`, [runtime, program, "drive"]);
+  describe(`the C# client on ${title}`, () => declareOwnTests(runtime));
+}

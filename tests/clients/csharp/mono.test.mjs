@@ -1,0 +1,3 @@
+import { testOn } from "./suite.mjs";
+
+testOn("Mono", "mono");
