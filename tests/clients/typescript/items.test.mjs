@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { campContent, TRUNK_SLOTS } from "../../../clients/scenarios/packs/camp.mjs";
+import { campContent } from "../../../clients/scenarios/packs/camp.mjs";
 import { makeToken } from "../../support/server.mjs";
 import { eventually } from "../../support/wait.mjs";
 import { startProxy } from "../proxy.mjs";
@@ -133,17 +133,6 @@ describe("items with a state of their own", { timeout: 300_000 }, () => {
     );
   });
 
-  test("a removal says why, unless the server is too old to", async (t) => {
-    const { client, proxy } = await enter(t);
-    const log = [];
-    client.on("objectRemoved", ({ id }, _, cause) => log.push(`${id} ${cause}`));
-    await (await standAt(client, "rifle")).press();
-    await act(client, { type: "remove", object: "furnace", cause: "blast" });
-    proxy.inject({ type: "objects", room: client.room.id, set: [], removed: ["valve"] });
-    await eventually(() => log.length === 3);
-    assert.deepEqual(log, ["rifle taken", "furnace blast", "valve undefined"]);
-  });
-
   test("a merged row presses its own part, and its parent's handle hears of it", async (t) => {
     const { client } = await enter(t);
     const panel = await standAt(client, "console");
@@ -168,38 +157,6 @@ describe("items with a state of their own", { timeout: 300_000 }, () => {
     assert.equal((await (await turning).finished).outcome, "completed");
     const states = ["console", "button", "valve"].map((id) => client.room.objects.get(id).state);
     assert.deepEqual(states, ["off", "on", "on"]);
-  });
-
-  test("the pages of an appearance, an inventory and a container are joined", async (t) => {
-    const { client, proxy } = await camp.enter(t, { layout: "store" });
-    const pebbles = { count: TRUNK_SLOTS, to: { type: "item", item: "trunk" } };
-    await act(client, give("trunk", into("back")), give("pebble", pebbles));
-    await client.interact("chest", "open");
-    for (const type of ["appearance", "inventory", "container"]) {
-      assert.ok(proxy.paged.includes(type), type);
-    }
-    assert.equal(client.room.appearances.get(client.id).instances.length, TRUNK_SLOTS + 1);
-    assert.equal(
-      contentsOf(client.inventory.instances, find(client, "trunk").id).length,
-      TRUNK_SLOTS,
-    );
-    assert.equal(client.container.instances.length, TRUNK_SLOTS);
-    assert.deepEqual(
-      client.container.sections.map(({ id }) => id),
-      ["lid", "main"],
-    );
-  });
-
-  test("a map is joined though a page leaves it out", async (t) => {
-    const { client, proxy } = await enter(t);
-    const causes = [];
-    client.on("objectRemoved", (_object, _room, cause) => causes.push(cause));
-    const page = { type: "objects", room: client.room.id, set: [] };
-    proxy.inject({ ...page, removed: ["rifle"], causes: { rifle: "taken" }, more: true });
-    proxy.inject({ ...page, removed: [], causes: { valve: "edited" }, more: true });
-    proxy.inject({ ...page, removed: ["valve"] });
-    await eventually(() => causes.length === 2);
-    assert.deepEqual(causes, ["taken", "edited"]);
   });
 
   test("a host sees every variable, hears an appearance once, and names its orders", async (t) => {

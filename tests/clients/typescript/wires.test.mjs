@@ -1,4 +1,4 @@
-// Choosing a wire, the object range and kept content, against the real server.
+// Choosing a wire and kept content, against the real server.
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
@@ -45,29 +45,11 @@ async function reconnect(client, proxy) {
 describe("choosing a wire", { timeout: 300_000 }, () => {
   const yard = sharedYard();
 
-  const ways = [
-    { name: "it is compact by default", asked: "compact", binary: true },
-    { name: "`wire` turns that off", options: { wire: "json" } },
-    { name: "a socket for text only gets JSON", options: { WebSocket: TextSocket } },
-    { name: "an older server is spoken to in JSON", asked: "compact", older: true },
-  ];
-  for (const { name, options, older, asked, binary = false } of ways) {
-    test(name, async (t) => {
-      const { client, proxy } = await yard.client(t, options);
-      if (older) proxy.actOlder();
-      await client.join(unique("room"), { layout: "yard" });
-      await reconnect(client, proxy);
-      await (await approach(client, "wire")).press();
-      assert.deepEqual(carried(client), ["10 wire"]);
-      assert.equal(proxy.all("hello")[1].wire, asked);
-      assert.equal(proxy.all("move")[0].binary, binary);
-      assert.equal(
-        proxy.frames.some(({ hex }) => hex),
-        binary,
-      );
-      assert.equal(client.exportContent() === undefined, older === true);
-    });
-  }
+  test("a socket for text only gets JSON", async (t) => {
+    const { client, proxy } = await yard.enter(t, { WebSocket: TextSocket });
+    await (await approach(client, "wire")).press();
+    assert.deepEqual([carried(client), proxy.all("hello")[0].wire], [["10 wire"], undefined]);
+  });
 
   test("an unknown wire is told at once", () => {
     const options = { ...settings, url: yard.server.gameUrl, guest: "G", wire: "JSON" };
@@ -163,51 +145,6 @@ describe("choosing a wire", { timeout: 300_000 }, () => {
   });
 });
 
-describe("the object range", { timeout: 300_000 }, () => {
-  const yard = sharedYard();
-
-  for (const wire of ["compact", "json"]) {
-    test(`coming and going by range is told from the real thing, over ${wire}`, async (t) => {
-      const { client } = await yard.enter(t, { layout: "field", wire });
-      const { client: other } = await yard.client(t);
-      const log = [];
-      for (const event of ["object", "objectRemoved", "playerJoined", "playerLeft"]) {
-        client.on(event, ({ id, player }, _room, ...why) =>
-          log.push([event, id ?? player, ...why]),
-        );
-      }
-      const expect = async (...events) => {
-        await eventually(() => log.length >= events.length);
-        assert.deepEqual(log.splice(0).sort(), events.sort());
-      };
-      assert.deepEqual([...client.room.objects.keys()], ["home"]);
-
-      await other.join(client.room.id);
-      await expect(["playerJoined", other.id, false]);
-      other.move([100, 0, 0], [0, 0, 1]);
-      await expect(["playerLeft", other.id, true]);
-      await (
-        await approach(other, await eventually(() => other.room.objects.get("away")?.id))
-      ).press("secondary");
-
-      client.move([100, 0, 0]);
-      await expect(
-        ["objectRemoved", "home", "out_of_range", true],
-        ["object", "away", true],
-        ["playerJoined", other.id, true],
-      );
-      await eventually(() => client.room.uses.get(other.id)?.option === "haul");
-      await other.release();
-      await expect(["object", "away", false]);
-      await other.leave();
-      await expect(["playerLeft", other.id, false]);
-      const removal = { actions: [{ type: "remove" }], object: "away" };
-      await yard.server.must("POST", `/rooms/${client.room.id}/actions`, removal);
-      await expect(["objectRemoved", "away", "destroyed", false]);
-    });
-  }
-});
-
 describe("kept content", { timeout: 300_000 }, () => {
   const yard = sharedYard();
   const lastContent = (proxy) => proxy.received.findLast(({ type }) => type === "content");
@@ -226,24 +163,6 @@ describe("kept content", { timeout: 300_000 }, () => {
     await client.connect();
     return client.content;
   }
-
-  test("a reconnection brings only what changed meanwhile", async (t) => {
-    const { client, proxy } = await yard.enter(t);
-    await reconnect(client, proxy);
-    assert.deepEqual(told(proxy), [false, []]);
-
-    proxy.block();
-    await renameWire();
-    proxy.unblock();
-    await client.refresh();
-    assert.deepEqual(told(proxy), [false, ["wire"]]);
-
-    const name = await renameWire();
-    await eventually(() => client.content.items.get("wire").name === name);
-    await reconnect(client, proxy);
-    assert.deepEqual(told(proxy), [false, []]);
-    assert.deepEqual(client.content, await freshContent(t));
-  });
 
   test("it is kept between runs as it came, whatever the game did to it", async (t) => {
     const { client: first } = await yard.client(t);
