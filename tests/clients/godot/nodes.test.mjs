@@ -1,0 +1,29 @@
+// The nodes, the demo, and scenes as layouts. The checks are in the scripts.
+
+import { test } from "node:test";
+import { startServer } from "../../support/server.mjs";
+import { runScript, servicesOf } from "./support.mjs";
+
+const content = {
+  format: 1,
+  interactables: [
+    {
+      id: "valve",
+      sides: [{ id: "front", arc_deg: 360, spot: [0, 0, 1] }],
+      options: [{ id: "turn", approach: "before", duration_ms: 100 }],
+    },
+  ],
+  layouts: [{ id: "cellar", spawns: [{ id: "stairs", pos: [7, 0, 0] }] }],
+};
+
+const play =
+  (script, ...args) =>
+  async (t) =>
+    runScript(script, args, { services: servicesOf(await startServer(t, { content })) });
+
+test("two players play the demo", play("play_demo"));
+test("a 2D level has its walls, approaches and teleports where they are drawn", play("play_2d"));
+test("shapes become boxes and spheres, or are named in warnings", play("layouts", "shapes"));
+test("tiles become rows of walls", play("layouts", "tiles"));
+test("sending again keeps what was added in Latch", play("layouts", "edits"));
+test("a mistake in a scene names its node", play("layouts", "mistakes"));
