@@ -2,6 +2,7 @@
 
 import { test } from "node:test";
 import { startServer } from "../../support/server.mjs";
+import { eventually } from "../../support/wait.mjs";
 import { runScript, servicesOf } from "./support.mjs";
 
 const content = {
@@ -27,3 +28,12 @@ test("shapes become boxes and spheres, or are named in warnings", play("layouts"
 test("tiles become rows of walls", play("layouts", "tiles"));
 test("sending again keeps what was added in Latch", play("layouts", "edits"));
 test("a mistake in a scene names its node", play("layouts", "mistakes"));
+
+test("tokens, handle scripts, bad options, and a newer login during a hitch", async (t) => {
+  const server = await startServer(t);
+  const replace = async (player) => {
+    await server.player(player);
+    await eventually(async () => (await server.must("GET", "/stats")).connections === 1);
+  };
+  await runScript("library", [], { services: { ...servicesOf(server), replace } });
+});

@@ -40,14 +40,14 @@ static func ask(...request: Array) -> Variant:
 
 static func add(parent: Node, node: Node, name: String, properties := {}) -> Node:
 	node.name = name
-	parent.add_child(node)
-	node.owner = parent.owner if parent.owner else parent
 	for property: String in properties:
 		that(property in node, "%s to have %s" % [name, property])
 		if properties[property] is Array:
 			node.get(property).assign(properties[property])
 		else:
 			node.set(property, properties[property])
+	parent.add_child(node)
+	node.owner = parent.owner if parent.owner else parent
 	return node
 
 

@@ -41,7 +41,9 @@ func _follow_the_manual() -> void:
 	_dialog.key.text = Check.ask("key") + " "
 	_dialog.remember.button_pressed = true
 	var preview := await _press(_dialog.preview_button)
-	Check.says(preview, "Add the layout level", "Add the object Door, as scene_door_", "Add 1 solid")
+	Check.says(
+		preview, "Add the layout level", "Add the object Door, as scene_door_", "Add 1 solid"
+	)
 	Check.that("Warnings" not in preview, "no warnings in " + preview)
 	Check.same(Check.ask("http", "GET", "/layouts").data, [])
 	Check.says(await _press(_dialog.get_ok_button()), "Sent level as revision")
@@ -61,7 +63,9 @@ func _meet_mistakes() -> void:
 	_root.get_node("Lever").position.y = 0.6
 	Check.says(await _press(_dialog.preview_button), "Change the object Lever: pos")
 	Check.ask("http", "PUT", "/items/gem", {"name": "Gem"})
-	Check.says(await _press(_dialog.get_ok_button()), "Somebody has saved content since the preview")
+	Check.says(
+		await _press(_dialog.get_ok_button()), "Somebody has saved content since the preview"
+	)
 	_root.get_node("Lever").position.y = 0.5
 
 
@@ -164,9 +168,14 @@ func _save_other(root: Node, path: String) -> void:
 
 ## The editor ignores the call while it is still changing scenes.
 func _open(path: String) -> void:
-	while not EditorInterface.get_edited_scene_root() or EditorInterface.get_edited_scene_root().scene_file_path != path:
+	while not _is_open(path):
 		EditorInterface.open_scene_from_path(path)
 		await get_tree().process_frame
+
+
+func _is_open(path: String) -> bool:
+	var root := EditorInterface.get_edited_scene_root()
+	return root and root.scene_file_path == path
 
 
 func _duplicate(node: Node) -> Node:
@@ -203,7 +212,7 @@ func _press_the_button() -> String:
 
 
 func _press(button: Button) -> String:
-	Check.that(not button.disabled, "%s to be enabled, after %s" % [button.text, _dialog.report.get_parsed_text()])
+	Check.that(not button.disabled, "an enabled button, after " + _dialog.report.get_parsed_text())
 	button.pressed.emit()
 	await _dialog.finished
 	return _dialog.report.get_parsed_text()

@@ -73,7 +73,9 @@ func _obey(command: Dictionary) -> void:
 		return
 	var result: LatchResult = value
 	if result.error:
-		var error := Mirrors.pick(result.error, ["reason", "reason_tag", "detail", "idempotency_key"])
+		var error := Mirrors.pick(
+			result.error, ["reason", "reason_tag", "detail", "idempotency_key"]
+		)
 		_send({"id": command.id, "error": error})
 	elif command.method == "drop":
 		_send({"id": command.id, "value": result.reply.object})

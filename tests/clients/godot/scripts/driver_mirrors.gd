@@ -51,7 +51,9 @@ static func plain(value: Variant) -> Variant:
 	if value is Array:
 		return (value as Array).map(plain)
 	if value is Dictionary:
-		return _map(value, func(each: Variant) -> Variant: return each if each is String else plain(each))
+		return _map(
+			value, func(each: Variant) -> Variant: return each if each is String else plain(each)
+		)
 	# The library has an empty string where the protocol has null.
 	return null if value is String and not value else value
 

@@ -42,16 +42,21 @@ func _solids(plan: Sender.Plan) -> Array:
 func shapes() -> void:
 	var scene := _level(Node3D.new())
 	var slab := _box(Vector3(4, 2, 1))
-	var wing := {"position": Vector3(10, 0, 0), "rotation_degrees": Vector3(0, 90, 0), "scale": Vector3.ONE * 2}
-	_body(Check.add(scene, Node3D.new(), "Wing", wing), "Wall", slab, {"position": Vector3(0, 1, 1)})
-	_body(scene, "Fallen", slab, {"position": Vector3(0, -3, 0), "rotation_degrees": Vector3(90, 30, 0)})
+	var wing := {"position": Vector3(10, 0, 0), "rotation_degrees": Vector3(0, 90, 0)}
+	wing["scale"] = Vector3.ONE * 2
+	_body(
+		Check.add(scene, Node3D.new(), "Wing", wing), "Wall", slab, {"position": Vector3(0, 1, 1)}
+	)
+	var fallen := {"position": Vector3(0, -3, 0), "rotation_degrees": Vector3(90, 30, 0)}
+	_body(scene, "Fallen", slab, fallen)
 	_body(scene, "Ball", SphereShape3D.new(), {"position": Vector3(0, 2, 0)})
 	var hut := Check.add(scene, CSGCombiner3D.new(), "Hut", {"use_collision": true})
 	Check.add(hut, CSGBox3D.new(), "Side", {"position": Vector3(5, 0.5, 0)})
 	var library := MeshLibrary.new()
 	library.create_item(0)
 	library.set_item_shapes(0, [slab, Transform3D.IDENTITY])
-	Check.add(scene, GridMap.new(), "Grid", {"mesh_library": library}).set_cell_item(Vector3i(1, 0, 0), 0)
+	var grid: GridMap = Check.add(scene, GridMap.new(), "Grid", {"mesh_library": library})
+	grid.set_cell_item(Vector3i(1, 0, 0), 0)
 
 	_body(scene, "Ramp", slab, {"rotation_degrees": Vector3(20, 0, 0)})
 	_body(scene, "Column", CylinderShape3D.new())
@@ -64,7 +69,8 @@ func shapes() -> void:
 	_body(scene, "Off", slab).get_node("Shape").disabled = true
 	_body(scene, "Foliage", slab, {"collision_layer": 2})
 	scene.get_node("LatchLevel").solid_layers = 1
-	Check.add(Check.add(scene, AnimatableBody3D.new(), "Lift"), CollisionShape3D.new(), "Shape", {"shape": slab})
+	var lift := Check.add(scene, AnimatableBody3D.new(), "Lift")
+	Check.add(lift, CollisionShape3D.new(), "Shape", {"shape": slab})
 	Check.add(scene, CSGBox3D.new(), "Art")
 
 	var plan := await Sender.send(scene)
@@ -77,25 +83,34 @@ func shapes() -> void:
 		[[3, 0, 1], 0, [4, 2, 1]],
 	])
 	Check.same(plan.layout.ground_y, -2.5)
-	Check.same([plan.layout.objects[0].pos, plan.layout.objects[0].shape.box], [[0, 0, 9], [1, 2, 1]])
+	Check.same(
+		[plan.layout.objects[0].pos, plan.layout.objects[0].shape.box], [[0, 0, 9], [1, 2, 1]]
+	)
 	Check.same(plan.warnings.size(), 5)
 	Check.says(plan.warnings, "Ramp/Shape (tilted BoxShape3D)", "Column/Shape (CylinderShape3D)")
-	Check.says(plan.warnings, "Egg/Shape (stretched SphereShape3D)", "Arch (CSGBox3D with a part cut out)")
+	Check.says(
+		plan.warnings, "Egg/Shape (stretched SphereShape3D)", "Arch (CSGBox3D with a part cut out)"
+	)
 	Check.says(plan.warnings, "Barrel/Shape (CapsuleShape3D)")
 
 
 func tiles() -> void:
 	var atlas := TileSetAtlasSource.new()
-	atlas.texture = ImageTexture.create_from_image(Image.create_empty(48, 16, false, Image.FORMAT_L8))
+	var picture := Image.create_empty(48, 16, false, Image.FORMAT_L8)
+	atlas.texture = ImageTexture.create_from_image(picture)
 	var tile_set := TileSet.new()
 	tile_set.add_physics_layer()
 	tile_set.add_source(atlas)
-	var outlines := [[-8, -8, 8, -8, 8, 8, -8, 8], [-8, -8, 0, -8, 0, 8, -8, 8], [-8, -8, 8, 8, -8, 8]]
+	var outlines := [
+		[-8, -8, 8, -8, 8, 8, -8, 8], [-8, -8, 0, -8, 0, 8, -8, 8], [-8, -8, 8, 8, -8, 8]
+	]
 	for at in outlines.size():
 		atlas.create_tile(Vector2i(at, 0))
 		var tile := atlas.get_tile_data(Vector2i(at, 0), 0)
 		tile.add_collision_polygon(0)
-		tile.set_collision_polygon_points(0, 0, PackedFloat32Array(outlines[at]).to_byte_array().to_vector2_array())
+		tile.set_collision_polygon_points(
+			0, 0, PackedFloat32Array(outlines[at]).to_byte_array().to_vector2_array()
+		)
 	var scene := _level(Node2D.new())
 	scene.get_node("LatchLevel").pixels_per_metre = 16
 	var layer: TileMapLayer = Check.add(scene, TileMapLayer.new(), "Tiles", {"tile_set": tile_set})
@@ -129,7 +144,9 @@ func edits() -> void:
 	layout.objects.append({"id": "bell", "interactable": "button", "pos": [1, 0, 1]})
 	layout.solids[0]["blocks"] = ["movement"]
 	Check.ask("http", "PUT", "/layouts/yard", layout)
-	Check.ask("http", "PUT", "/interactables/gate", {"name": "Portcullis", "states": ["closed", "open"]})
+	Check.ask(
+		"http", "PUT", "/interactables/gate", {"name": "Portcullis", "states": ["closed", "open"]}
+	)
 
 	lever.opens = []
 	lever.get_parent().position.x = 3
@@ -137,7 +154,9 @@ func edits() -> void:
 	var plan := await Sender.send(scene)
 	Check.same(plan.changes, ["Change the object Lever: pos, on", "Remove the object scene_keypad"])
 	layout = Check.ask("http", "GET", "/layouts/yard")
-	Check.same([layout.objects[1].on, layout.objects[1].props], [{"state:on": [klaxon]}, {"colour": "red"}])
+	Check.same(
+		[layout.objects[1].on, layout.objects[1].props], [{"state:on": [klaxon]}, {"colour": "red"}]
+	)
 	Check.same([layout.objects[2].id, layout.solids[0].blocks], ["bell", ["movement"]])
 	Check.same(Check.ask("http", "GET", "/interactables/gate").name, "Portcullis")
 	wall.position.x = 4
@@ -153,7 +172,9 @@ func mistakes() -> void:
 	Check.says((await Sender.send(scene)).errors, "Bell, interactable: ", "bel")
 	bell.interactable = " button "
 	var lever := _mark(Check.add(scene, Node3D.new(), "Lever"), "lever", {"opens": [bell]})
-	Check.says((await Sender.send(scene)).errors, 'Lever opens Bell, which has no state "open" or "on".')
+	Check.says(
+		(await Sender.send(scene)).errors, 'Lever opens Bell, which has no state "open" or "on".'
+	)
 
 	lever.opens = [Check.add(scene, Node3D.new(), "Art")]
 	bell.key = "big bell"

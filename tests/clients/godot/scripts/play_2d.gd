@@ -22,6 +22,7 @@ func _initialize() -> void:
 	_level = _scene.get_node("LatchLevel")
 	_body = _scene.get_node("Player")
 	await _scene.get_node("Player/Interactor").placed
+	Check.that(_scene.get_node("Unsent").visible, "an ignored marker to do nothing")
 	await _meet_the_walls_where_they_are_drawn()
 	await _walk_an_approach()
 	await _follow_the_server()
@@ -40,19 +41,28 @@ func _build() -> Node:
 	round_shape.radius = 16
 	_add(scene, StaticBody2D.new(), "Wall", Vector2(0, 96), 30, long)
 	_add(scene, StaticBody2D.new(), "Pillar", Vector2(-64, 0), 0, round_shape)
-	var valve := _add(scene, StaticBody2D.new(), "Valve", Vector2(96, -32), 90, RectangleShape2D.new())
+	var valve := _add(
+		scene, StaticBody2D.new(), "Valve", Vector2(96, -32), 90, RectangleShape2D.new()
+	)
 	Check.add(valve, LatchInteractable.new(), "Marker", {"interactable": "valve", "key": "valve"})
 	var gate := _add(scene, StaticBody2D.new(), "Gate", Vector2(0, -160), 0, long)
 	var opening := {"interactable": "gate", "key": "gate", "hidden_in": PackedStringArray(["open"])}
 	Check.add(gate, LatchInteractable.new(), "Marker", opening)
 	var plate := _add(scene, Area2D.new(), "Plate", Vector2(32, -96), 0, round_shape)
 	Check.add(plate, LatchZone.new(), "Marker", {"key": "plate", "opens": [gate]})
-	var player := _add(scene, CharacterBody2D.new(), "Player", Vector2(32, 0), -90, CircleShape2D.new())
+	var unsent := _add(scene, Area2D.new(), "Unsent", Vector2.ZERO, 0, round_shape)
+	unsent.add_to_group("latch_ignore")
+	Check.add(unsent, LatchItem.new(), "Marker", {"item": "gem"})
+	var player := _add(
+		scene, CharacterBody2D.new(), "Player", Vector2(32, 0), -90, CircleShape2D.new()
+	)
 	Check.add(player, LatchInteractor2D.new(), "Interactor", {"turns_body": true})
 	return scene
 
 
-func _add(scene: Node, body: Node, name: String, at: Vector2, degrees: float, shape: Shape2D) -> Node:
+func _add(
+	scene: Node, body: Node, name: String, at: Vector2, degrees: float, shape: Shape2D
+) -> Node:
 	Check.add(scene, body, name, {"position": at, "rotation_degrees": degrees})
 	Check.add(body, CollisionShape2D.new(), "Shape", {"shape": shape})
 	return body
@@ -88,17 +98,23 @@ func _walk_an_approach() -> void:
 	Check.key(_scene, KEY_E, false)
 	Check.same(steps, [true, false])
 	var front := (_scene.get_node("Valve") as Node2D).to_global(Vector2(0, 32))
-	Check.that(_body.position.distance_to(front) < 2, "the body at the valve's +y, not at %s" % _body.position)
+	Check.that(_body.position.distance_to(front) < 2, "the body at the valve's +y")
 	Check.that(absf(_body.rotation_degrees) < 1, "the body to face the valve")
+
+
+func _meets_gate() -> bool:
+	return _body.test_move(Transform2D(0, Vector2(0, -120)), Vector2(0, -80))
 
 
 func _follow_the_server() -> void:
 	var gate: StaticBody2D = _scene.get_node("Gate")
-	Check.that(_body.test_move(Transform2D(0, Vector2(0, -120)), Vector2(0, -80)), "a shut gate to collide")
+	Check.that(
+		_meets_gate(), "a shut gate to collide"
+	)
 	await Check.walk(_body, Vector2(32, -96), 32)
 	await Check.until(func() -> bool: return not gate.visible, "the plate to open the gate")
 	await physics_frame
-	Check.that(not _body.test_move(Transform2D(0, Vector2(0, -120)), Vector2(0, -80)), "an open gate not to")
+	Check.that(not _meets_gate(), "an open gate not to")
 
 	Check.ask("act", _level.client.id, [
 		{"type": "place", "object": "scene_valve", "pos": [5, 0, 2], "yaw_deg": 45},
@@ -109,7 +125,9 @@ func _follow_the_server() -> void:
 	await _scene.get_node("Player/Interactor").placed
 	await Check.until(func() -> bool: return gate.visible, "the gate to shut")
 	var valve: Node2D = _scene.get_node("Valve")
-	Check.that(valve.transform.is_equal_approx(Transform2D(-PI / 4, Vector2(160, 64))), "the valve to move")
+	Check.that(
+		valve.transform.is_equal_approx(Transform2D(-PI / 4, Vector2(160, 64))), "the valve to move"
+	)
 	Check.that(_body.position.is_equal_approx(Vector2(64, 32)), "the body to be teleported")
 	Check.same(str(_scene.get_node("Spawner").objects["made"].position), str(Vector2(-96, 128)))
 
@@ -131,7 +149,9 @@ func _reconnect_and_travel() -> void:
 	Check.ask("act", _level.client.id, [{"type": "teleport", "layout": "cellar"}])
 	Check.same(await _level.travelled, "cellar")
 	Check.same(_scene.get_node("Spawner").objects, {})
-	Check.that(_body.position.is_equal_approx(Vector2(64, 32)), "another level's spawn to be ignored")
+	Check.that(
+		_body.position.is_equal_approx(Vector2(64, 32)), "another level's spawn to be ignored"
+	)
 
 	# The next scene takes the client over, in the room that it is already in.
 	await Check.until(func() -> bool: return _level.client.pos.x == 7, "the cellar's spawn")

@@ -50,7 +50,8 @@ func _prompted(scene: Node, verb: String) -> void:
 
 func _hold_the_lever() -> void:
 	var uses := []
-	_bob.get_node("Lever/LatchInteractable").used.connect(func(...use: Array) -> void: uses.append(use))
+	var lever: LatchInteractable = _bob.get_node("Lever/LatchInteractable")
+	lever.used.connect(func(...use: Array) -> void: uses.append(use))
 	await _walk(_ada, 2.2, 0)
 	await _prompted(_ada, "Pull")
 	Check.same(_ada.get_node("LatchPrompt").key_label("interact"), "E")
@@ -67,7 +68,9 @@ func _hold_the_lever() -> void:
 	Check.that(_ada.get_node("LatchPrompt").rows or not _client(_ada).use, "a prompt while holding")
 	Check.same((await hold.finished()).outcome, "completed")
 	Check.key(_ada, KEY_E, false)
-	await Check.until(func() -> bool: return _bob.get_node("Gate/Bars").position.y < -1, "Bob's gate")
+	await Check.until(
+		func() -> bool: return _bob.get_node("Gate/Bars").position.y < -1, "Bob's gate"
+	)
 	Check.same(uses, [["pull", _client(_ada).id]])
 
 
@@ -76,7 +79,9 @@ func _take_and_drop_a_coin() -> void:
 	await Check.until(func() -> bool: return _client(_bob).rows.size() > 0, "the coin's prompt")
 	Check.tap(_bob, KEY_E)
 	await Check.until(func() -> bool: return not _ada.get_node("Coin1").visible, "the coin to go")
-	await Check.until(func() -> bool: return _bob.get_node("Player/Carried").text != "", "Bob's list")
+	await Check.until(
+		func() -> bool: return _bob.get_node("Player/Carried").text != "", "Bob's list"
+	)
 	Check.that(_ada.get_node("Coin2").visible, "another instance of the coin to stay")
 
 	Check.tap(_bob, KEY_Q)
@@ -85,9 +90,13 @@ func _take_and_drop_a_coin() -> void:
 	var marker: LatchItem = coin.get_node("LatchItem")
 	await Check.until(func() -> bool: return marker.object != null, "the coin's marker")
 	Check.that(coin.position.is_equal_approx(marker.object.pos), "the coin to lie where it landed")
-	await Check.until(func() -> bool: return _client(_bob).rows.size() > 0, "the dropped coin's prompt")
+	await Check.until(
+		func() -> bool: return _client(_bob).rows.size() > 0, "the dropped coin's prompt"
+	)
 	Check.tap(_bob, KEY_E)
-	await Check.until(func() -> bool: return _spawner(_ada).objects.is_empty(), "the dropped coin to go")
+	await Check.until(
+		func() -> bool: return _spawner(_ada).objects.is_empty(), "the dropped coin to go"
+	)
 
 
 func _meet_a_wall_that_only_the_server_has() -> void:

@@ -59,7 +59,9 @@ static func _add_options(message: Dictionary, given: Dictionary, known: Array) -
 	for option: String in given:
 		if option not in known:
 			var sentence := '%s has no option "%s". It has: %s.'
-			return LatchError.new("bad_request", sentence % [message.type, option, ", ".join(known)])
+			return LatchError.new(
+				"bad_request", sentence % [message.type, option, ", ".join(known)]
+			)
 		if given[option] != null:
 			message[option] = LatchJson.plain(given[option])
 	return null

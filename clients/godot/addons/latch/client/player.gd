@@ -203,7 +203,8 @@ func close_only(only: String) -> LatchResult:
 
 ## An object's menu, or with none the player's own.
 func open_menu(object := "") -> LatchResult:
-	return await _request({"type": "menu", "object": object} if object else {"type": "menu"})._wait()
+	var message := {"type": "menu", "object": object} if object else {"type": "menu"}
+	return await _request(message)._wait()
 
 
 ## Presses a row of the open menu. Options: as for [method interact].
@@ -211,7 +212,8 @@ func press_menu_row(row: LatchProtocol.MenuRow, given := {}) -> LatchResult:
 	if menu:
 		return await interact(menu.object, row.option, given.merged({"input": row.input}, true))
 	# Sent with no object, it could press an option of the player's own that has the same name.
-	return await _conclude(LatchResult.new(), LatchError.new("no_option", "No menu is open."))._wait()
+	var error := LatchError.new("no_option", "No menu is open.")
+	return await _conclude(LatchResult.new(), error)._wait()
 
 
 ## Replaces this player's side of the trade. Each of [param items] has an [code]instance[/code] and
@@ -247,7 +249,8 @@ func use_item(instance: String, given := {}) -> LatchResult:
 	return await result._wait()
 
 
-## The reply has the object on the ground. Options: [code]count[/code]; from a host, [code]pos[/code].
+## The reply has the object on the ground. Options: [code]count[/code]; from a host,
+## [code]pos[/code].
 func drop(instance: String, given := {}) -> LatchResult:
 	return await _request({"type": "drop", "instance": instance}, given, ["count", "pos"])._wait()
 
@@ -321,7 +324,9 @@ func _press_focus(
 		result._finish()
 
 
-func _interact(object: String, option: String, given: Dictionary, result: LatchResult) -> LatchResult:
+func _interact(
+	object: String, option: String, given: Dictionary, result: LatchResult
+) -> LatchResult:
 	var message := {"type": "interact", "option": option}
 	if object:
 		message["object"] = object
@@ -367,7 +372,8 @@ func _complete(message: Dictionary, given: Dictionary, known: Array, result: Lat
 
 func _request(message: Dictionary, given := {}, known := []) -> LatchResult:
 	var result := LatchResult.new()
-	if _complete(message, given, known + ["idempotency_key"] if message.type in _KEYED else known, result):
+	var keyed := ["idempotency_key"] if message.type in _KEYED else []
+	if _complete(message, given, known + keyed, result):
 		_send(message, result)
 	return result
 
@@ -541,7 +547,9 @@ func _place(feet: Vector3, epoch: int) -> void:
 
 func _see(view: LatchProtocol.View) -> void:
 	if room:
-		var objects := view.near.map(func(near: LatchProtocol.NearObject) -> String: return near.object)
+		var objects := view.near.map(
+			func(near: LatchProtocol.NearObject) -> String: return near.object
+		)
 		_session.members[room.id].note_view(self, objects)
 	_surroundings.view = view
 	update()

@@ -31,6 +31,9 @@ func _init(host: LatchHost = null) -> void:
 
 
 func open() -> LatchResult:
+	var node: LatchPeer = _everyone()[0]
+	if not node.get_parent():
+		push_warning("A Latch client or host does nothing until it is added to the tree.")
 	load_saved_content()
 	return connection.open(options)
 

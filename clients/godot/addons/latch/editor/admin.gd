@@ -24,7 +24,8 @@ func _init() -> void:
 
 ## An address as people type or paste it, cut down to its scheme, host, port and any proxy's path.
 static func tidy(typed: String) -> String:
-	var bare := typed.strip_edges().get_slice("#", 0).get_slice("?", 0).rstrip("/").trim_suffix("/api/v1")
+	var bare := typed.strip_edges().get_slice("#", 0).get_slice("?", 0)
+	bare = bare.rstrip("/").trim_suffix("/api/v1")
 	return bare if "://" in bare else "http://" + bare
 
 
@@ -42,7 +43,7 @@ func save_content(patch: Dictionary, etag: String, dry_run: bool) -> Answer:
 func _call(method: HTTPClient.Method, path: String, headers: Array, body: String) -> Answer:
 	var answer := Answer.new()
 	if not address.begins_with("http://") and not address.begins_with("https://"):
-		answer.problem = "The address must be that of the admin port, such as http://127.0.0.1:7421."
+		answer.problem = "Give the address of the admin port, such as http://127.0.0.1:7421."
 		return answer
 	var signed := headers + ["Authorization: Bearer " + key]
 	var status := 0
@@ -63,7 +64,7 @@ func _problem(status: int, body: Dictionary) -> String:
 		200 when body:
 			return ""
 		0:
-			return "No answer came from %s. Is the server running, and is that its admin port?" % address
+			return "Nothing answers at %s. Is that the admin port of a running server?" % address
 		401:
 			return "The server does not know that key."
 		412:

@@ -175,7 +175,8 @@ func _list(heading: String, lines: Array, color: StringName) -> void:
 		return
 	# What would be lost is never among the lines that are cut.
 	var removes := func(line: String) -> bool: return line.begins_with("Remove")
-	var ordered := lines.filter(removes) + lines.filter(func(line: String) -> bool: return not removes.call(line))
+	var rest := lines.filter(func(line: String) -> bool: return not removes.call(line))
+	var ordered := lines.filter(removes) + rest
 	report.push_color(get_theme_color(color, "Editor"))
 	report.push_bold()
 	report.add_text("\n%s\n" % heading)

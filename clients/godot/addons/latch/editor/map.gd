@@ -54,8 +54,9 @@ static func _outline(entry: Dictionary) -> PackedVector2Array:
 		for corner: Vector2 in [Vector2(1, 1), Vector2(1, -1), Vector2(-1, -1), Vector2(-1, 1)]:
 			points.append(corner * Vector2(half.x, half.z))
 	else:
+		var radius := LatchJson.number(shape.get("sphere"), 0.25)
 		for step in 16:
-			points.append(Vector2.from_angle(step * TAU / 16) * LatchJson.number(shape.get("sphere"), 0.25))
+			points.append(Vector2.from_angle(step * TAU / 16) * radius)
 	var pos := LatchJson.vector(entry.get("pos"))
 	var turn := -deg_to_rad(LatchJson.number(entry.get("yaw_deg")))
 	return Transform2D(turn, Vector2(pos.x, pos.z)) * points

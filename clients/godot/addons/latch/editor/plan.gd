@@ -46,8 +46,8 @@ func _init(scene: SceneReader, content: Dictionary) -> void:
 ## One of the server's errors as a sentence, which names the node at fault if there is one.
 func explain(error: Dictionary) -> String:
 	var path := LatchJson.text(error.get("path"))
-	var pattern := RegEx.create_from_string(r"^layouts\[0\]\.(objects|zones|spawns)\[(\d+)\]\.?(.*)")
-	var found := pattern.search(path)
+	var pattern := r"^layouts\[0\]\.(objects|zones|spawns)\[(\d+)\]\.?(.*)"
+	var found := RegEx.create_from_string(pattern).search(path)
 	if found:
 		var id: String = layout[found.get_string(1)][int(found.get_string(2))].id
 		path = ("%s, %s" % [_scene.paths.get(id, id), found.get_string(3)]).trim_suffix(", ")
@@ -72,7 +72,7 @@ func _start_layout(saved: Dictionary) -> void:
 	if not saved or layout.erase("archived"):
 		changes.append("Add the layout %s" % layout.id)
 	if saved and source != _scene.scene_path:
-		var sentence := 'The layout %s came from %s. To keep them apart, change the level\'s "Layout".'
+		var sentence := 'The layout %s came from %s. To keep both, give the level another id.'
 		warnings.push_front(sentence % [layout.id, source])
 	props["godot_scene"] = _scene.scene_path
 	if _scene.ground_y < layout.get("ground_y", 0):
@@ -91,7 +91,9 @@ func _define(object: Dictionary) -> void:
 		if starter:
 			_interactables[starter.id] = starter
 			patch["interactables"].append(starter)
-			changes.append("Add the interactable %s, which the server does not have yet" % starter.id)
+			changes.append(
+				"Add the interactable %s, which the server does not have yet" % starter.id
+			)
 
 
 func _merge(list: String) -> void:
@@ -139,7 +141,8 @@ func _merge_entry(entry: Dictionary, before: Dictionary) -> Dictionary:
 
 ## All but what "Opens" makes: a bare `set_state` of one of the scene's objects.
 static func _is_admins_action(action: Dictionary) -> bool:
-	return not (action.size() == 3 and action.type == "set_state" and _is_scenes(action.get("object")))
+	var bare: bool = action.size() == 3 and action.type == "set_state"
+	return not (bare and _is_scenes(action.get("object")))
 
 
 func _wiring_of(entry: Dictionary) -> Dictionary:
@@ -162,7 +165,8 @@ func _wiring_of(entry: Dictionary) -> Dictionary:
 
 ## An object's state `open` or `on`, and the one that it goes back to. None if it has no such pair.
 func _open_and_shut(entry: Dictionary) -> Array:
-	var states: Array = LatchJson.map(_interactables.get(entry.get("interactable"))).get("states", [])
+	var definition: Dictionary = _interactables.get(entry.get("interactable"), {})
+	var states: Array = definition.get("states", [])
 	for pair: Array in [["open", "closed"], ["on", "off"]]:
 		var others := states.filter(func(state: String) -> bool: return state != pair[0])
 		if pair[0] in states and others:

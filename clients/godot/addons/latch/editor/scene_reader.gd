@@ -91,7 +91,7 @@ func _add_solids(node: Node) -> void:
 	for shape in _shapes.of_node(node):
 		# Its bounds would not do: those of a ramp or of a whole room would stop every player.
 		if not shape.is_upright:
-			_warn_of_shape(shape, "It is left out, so the server does not stop moves or sight there.")
+			_warn_of_shape(shape, "It is left out, so the server lets moves and sight through it.")
 			_lower_ground(LatchShape.bounds([shape], 0).pos[1])
 			continue
 		var solid := LatchShape.bounds([shape], LatchSpace.yaw_of(shape.frame.basis))
@@ -150,8 +150,8 @@ func _add_object(marker: LatchObject, entry: Dictionary, within: String) -> void
 	var body := thing.get_parent()
 	if not within and thing is not CollisionObject3D and thing is not CollisionObject2D:
 		if body != _scope and (body is StaticBody3D or body is StaticBody2D):
-			var sentence := "%s is inside the static body %s, which is sent as a wall."
-			_warn(sentence % [_path(thing), body.name] + " If that is the object, put the marker on it.")
+			var sentence := "%s is inside %s, which is sent as a wall. Should the marker be on it?"
+			_warn(sentence % [_path(thing), body.name])
 
 
 func _add_spawn(id: String, feet: Vector3, facing: Node) -> void:
@@ -172,17 +172,21 @@ func _note_targets(id: String, targets: Array) -> void:
 		if marker is LatchInteractable:
 			opens.get_or_add(id, []).append(LatchIds.of(marker, _scope))
 		else:
-			errors.append("%s opens %s, which has no LatchInteractable." % [paths[id], _path(target)])
+			errors.append(
+				"%s opens %s, which has no LatchInteractable." % [paths[id], _path(target)]
+			)
 
 
 func _check_keys(marker: LatchMarker) -> void:
 	for holder in LatchIds.holders(marker, _scope):
 		var key := LatchIds.key_of(holder)
 		if not key and holder.owner:
-			var sentence := "%s has no key yet, so renaming it would make a new object. Open %s and save it."
+			var sentence := "%s has no key, so renaming it would change its id. Open %s and save."
 			_warn(sentence % [holder.name, holder.owner.scene_file_path])
 		elif key and not _id_pattern.search(key):
-			errors.append('The key of %s may have only A to Z, digits, "_", "-" and ".".' % _path(holder))
+			errors.append(
+				'The key of %s may have only A to Z, digits, "_", "-" and ".".' % _path(holder)
+			)
 
 
 func _lower_ground(height: float) -> void:

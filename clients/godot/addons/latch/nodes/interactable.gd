@@ -6,7 +6,8 @@ extends LatchObject
 ## Also when it is first heard of, with an empty [param previous], and for a predicted state.
 signal state_changed(state: String, previous: String)
 
-## The id of its definition. If the server has none, sending the scene makes any of the suggested four.
+## The id of its definition. If the server has none, sending the scene makes any of the suggested
+## four.
 @export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "lever,button,door,gate") var interactable := ""
 ## Interactables, or their parents, that are open while this is [code]on[/code] or
 ## [code]open[/code]. If it has no such state, they open when it is used.

@@ -8,7 +8,9 @@ signal placed
 ## While an approach lasts, the game should not steer the body itself.
 signal approaching_changed(approaching: bool)
 
-const _DEFAULT_KEYS := {"interact": KEY_E, "secondary": KEY_F, "tertiary": KEY_R, "quaternary": KEY_T}
+const _DEFAULT_KEYS := {
+	"interact": KEY_E, "secondary": KEY_F, "tertiary": KEY_R, "quaternary": KEY_T
+}
 
 ## The input action for each of Latch's inputs. One that the project lacks is made, on E, F, R or T.
 @export var actions: Dictionary[String, StringName] = {
@@ -164,7 +166,8 @@ func _on_entered(room: LatchRoom) -> void:
 func _on_phase_changed(use: LatchUse) -> void:
 	if use.phase == "moving":
 		_approach = use
-	var walking := use.phase == "moving" or (approaching and use.phase not in ["arrived", "finished"])
+	var over := use.phase in ["arrived", "finished"]
+	var walking := use.phase == "moving" or (approaching and not over)
 	if use == _approach and walking != approaching and approach_speed > 0:
 		approaching = walking
 		approaching_changed.emit(approaching)

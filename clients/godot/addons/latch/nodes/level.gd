@@ -21,7 +21,8 @@ const _GROUP := &"latch_levels"
 @export_group("Connection")
 @export var url := "ws://127.0.0.1:7420"
 @export var guest := "Player"
-## A [LatchClient] that outlives the scene, such as [code]/root/Latch[/code], in place of the two above.
+## A [LatchClient] that outlives the scene, such as [code]/root/Latch[/code], in place of the two
+## above.
 @export var client_path: NodePath
 
 @export_group("Shapes")
@@ -56,7 +57,9 @@ static func of(node: Node) -> LatchLevel:
 		if scope.is_ancestor_of(node) and (not found or found.get_parent().is_ancestor_of(scope)):
 			found = level
 	if not found:
-		push_warning("%s does nothing: add a LatchLevel to the root of its scene." % node.get_path())
+		push_warning(
+			"%s does nothing: add a LatchLevel to the root of its scene." % node.get_path()
+		)
 	return found
 
 

@@ -48,20 +48,27 @@ var _restore: Array[Array] = []
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_EXIT_TREE and _level:
 		_level._unregister(self)
-	elif what == NOTIFICATION_ENTER_TREE and not Engine.is_editor_hint():
-		# The rest of the scene is then in the tree, and has connected to these signals.
+	elif what == NOTIFICATION_POST_ENTER_TREE and _is_in_layout():
+		_level = LatchLevel.of(self)
+		if _level and not id:
+			# Measured before the parent's own _ready can add to it, and so as the editor did.
+			id = LatchIds.of(self, _level.get_parent())
+			var placed := LatchShapes.new(_level.space).placement(get_parent())
+			_pose = LatchSpace.upright(LatchJson.vector(placed.pos), deg_to_rad(placed.yaw_deg))
+		# By then the rest of the scene has connected to these signals.
 		_register.call_deferred()
 
 
+func _is_in_layout() -> bool:
+	var above := get_parent()
+	while above and not above.is_in_group(LatchShapes.IGNORE_GROUP):
+		above = above.get_parent()
+	return not above and not Engine.is_editor_hint() and LatchSpace.is_spatial(get_parent())
+
+
 func _register() -> void:
-	_level = LatchLevel.of(self) if is_inside_tree() else null
-	if not _level or not LatchSpace.is_spatial(get_parent()):
-		return
-	if not id:
-		id = LatchIds.of(self, _level.get_parent())
-		var placed := LatchShapes.new(_level.space).placement(get_parent())
-		_pose = LatchSpace.upright(LatchJson.vector(placed.pos), deg_to_rad(placed.yaw_deg))
-	_level._register(self)
+	if _level and is_inside_tree():
+		_level._register(self)
 
 
 func _show(latest: LatchProtocol.RoomObject) -> void:

@@ -44,7 +44,9 @@ func key_label(input: String) -> String:
 	if _actions.is_empty():
 		_find_actions()
 	var action: StringName = _actions.get(input, &"")
-	for event: InputEvent in InputMap.action_get_events(action) if InputMap.has_action(action) else []:
+	if not InputMap.has_action(action):
+		return "•"
+	for event in InputMap.action_get_events(action):
 		if event is InputEventKey:
 			var key := event as InputEventKey
 			return key.as_text_keycode() if key.keycode else key.as_text_physical_keycode()
@@ -87,8 +89,10 @@ func _draw_row(row: LatchProtocol.Row, centre: Vector2) -> void:
 	_canvas.draw_arc(centre, radius, 0, TAU, 48, Color(ink, 0.45), 2, true)
 
 	var use := _level.client.use
-	if use and use.option == row.option and use.object == _handle._object_of(row) and use.progress > 0:
-		_canvas.draw_arc(centre, radius, -PI / 2, TAU * use.progress - PI / 2, 48, ring_color, 4, true)
+	var pressed := use and use.option == row.option and use.object == _handle._object_of(row)
+	if pressed and use.progress > 0:
+		var end := TAU * use.progress - PI / 2
+		_canvas.draw_arc(centre, radius, -PI / 2, end, 48, ring_color, 4, true)
 
 	var key := key_label(row.input)
 	# A long name, such as Space, is shrunk to fit its ring.

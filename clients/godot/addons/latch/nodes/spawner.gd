@@ -3,7 +3,8 @@ extends Node
 ## Makes a scene, beside itself, for each other player, and for each object that the level has no
 ## node for, such as a dropped item. Where it is given no scene it makes a plain stand-in.
 ##
-## A scene's origin is at its feet. A [LatchItem] or [LatchInteractable] on its root follows the object.
+## A scene's origin is at its feet. A [LatchItem] or [LatchInteractable] on its root follows the
+## object.
 
 ## These come before the node enters the tree.
 signal player_spawned(node: Node, player: LatchOccupant)

@@ -32,7 +32,9 @@ static func holders(marker: LatchMarker, scope: Node) -> Array[Node]:
 
 
 static func key_of(holder: Node) -> String:
-	return (holder as LatchMarker).key if holder is LatchMarker else str(holder.get_meta(_INSTANCE_KEY, ""))
+	if holder is LatchMarker:
+		return (holder as LatchMarker).key
+	return str(holder.get_meta(_INSTANCE_KEY, ""))
 
 
 static func layout_of(level: LatchLevel) -> String:

@@ -21,7 +21,9 @@ var is_upright: bool:
 		return problem() == ""
 
 
-func _init(from: Node, type_name: String, shape_kind: Kind, local: AABB, parent: Transform3D) -> void:
+func _init(
+	from: Node, type_name: String, shape_kind: Kind, local: AABB, parent: Transform3D
+) -> void:
 	node = from
 	type = type_name
 	kind = shape_kind
@@ -41,8 +43,8 @@ func problem() -> String:
 		var size := frame.basis.get_scale().abs()
 		var uneven := size[size.max_axis_index()] > size[size.min_axis_index()] * (1 + _TOLERANCE)
 		return "stretched " + type if uneven else ""
-	var level_axes := [x, y, z].filter(func(axis: Vector3) -> bool: return absf(axis.y) <= _TOLERANCE)
-	return "" if level_axes.size() >= 2 else "tilted " + type
+	var is_level := func(axis: Vector3) -> bool: return absf(axis.y) <= _TOLERANCE
+	return "" if [x, y, z].filter(is_level).size() >= 2 else "tilted " + type
 
 
 ## The one box or sphere that holds them all, as the fields of a placed object, a zone or a solid.

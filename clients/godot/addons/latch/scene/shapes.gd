@@ -26,7 +26,9 @@ func of_thing(thing: Node) -> Array[LatchShape]:
 	for part in parts:
 		if part is MeshInstance3D and (part as MeshInstance3D).mesh:
 			var box := (part as MeshInstance3D).get_aabb()
-			shapes.append(LatchShape.new(part, "mesh", LatchShape.Kind.BOX, box, _space.frame_of(part)))
+			shapes.append(
+				LatchShape.new(part, "mesh", LatchShape.Kind.BOX, box, _space.frame_of(part))
+			)
 	return shapes
 
 
@@ -155,7 +157,9 @@ static func _add_csg(shapes: Array[LatchShape], node: CSGShape3D) -> void:
 		local = _centred(Vector3.ONE * 2 * (node as CSGSphere3D).radius)
 	if is_cut:
 		var type := "%s with a part cut out" % node.get_class()
-		shapes.append(LatchShape.new(node, type, LatchShape.Kind.OTHER, local, node.global_transform))
+		shapes.append(
+			LatchShape.new(node, type, LatchShape.Kind.OTHER, local, node.global_transform)
+		)
 		return
 	if node is not CSGCombiner3D:
 		shapes.append(LatchShape.new(node, node.get_class(), kind, local, node.global_transform))
@@ -194,7 +198,8 @@ func _add_tiles(shapes: Array[LatchShape], layer: TileMapLayer) -> void:
 			var rect := _rect_around(points)
 			if not _fills(points, rect):
 				shapes.append(_of_polygon(layer, points, frame))
-				shapes[-1].type = "polygon in the tile at %s of the atlas" % layer.get_cell_atlas_coords(cell)
+				var tile := layer.get_cell_atlas_coords(cell)
+				shapes[-1].type = "polygon in the tile at %s of the atlas" % tile
 				continue
 			var left_edge := Vector3(rect.position.x, rect.position.y, rect.end.y)
 			var at: int = ending_at.get(left_edge, rects.size())
