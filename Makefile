@@ -18,12 +18,14 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
             -Wno-missing-field-initializers $(if $(STRICT),-Werror)
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DLATCH_VERSION='"$(VERSION)"' -Iservice -Ibuild \
-            $(LIBRARY_CFLAGS)
+            -Iclients/c/include $(LIBRARY_CFLAGS)
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lcsv -lunistring -lm -pthread
 
 MAIN := service/cli/main.c
 SOURCES := $(filter-out $(MAIN),$(sort $(shell find service -name '*.c')))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
+# `latch bots` plays through the C client.
+CLIENT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find clients/c/src -name '*.c')))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(CLIENT_OBJECTS) $(BUILD)/assets.o
 # Made from the protocol's schema, once for every BUILD.
 COMMAND_TABLES := $(patsubst %,build/generated/command_%.inc,types members offsets specs)
 ASYNCAPI := build/schema/asyncapi.json
@@ -81,4 +83,4 @@ $(BUILD)/assets.o: $(BUILD)/assets.c
 	@$(CC) $(LANGUAGE) -c $< -o $@
 
 -include tests/tests.mk $(wildcard tests/*/*.mk bench/*.mk clients/*.mk deploy/*.mk)
--include $(shell find $(addprefix $(BUILD)/,service tests bench) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,service clients tests bench) -name '*.d' 2>/dev/null)

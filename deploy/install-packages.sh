@@ -14,7 +14,7 @@ packages_for() {
         command -v npm >/dev/null || echo npm
         ;;
     test)
-        echo libcmocka-dev libfaketime sqlite3 fonts-dejavu-core curl openssl
+        echo libcmocka-dev libfaketime sqlite3 fonts-dejavu-core curl openssl cmake g++ locales
         [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
         ;;
     lint) echo clang-format clang-tidy libcmocka-dev ;;

@@ -42,7 +42,7 @@ $(BUILD)/libsupport.a: $(UNIT_SUPPORT:%.c=$(BUILD)/%.o)
 $(NODE_TOOLS): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts --no-audit --no-fund
 
-C_FILES := $(sort $(shell find service tests bench -name node_modules -prune -o -name '*.[ch]' -print))
+C_FILES := $(sort $(shell find service clients/c tests bench -name node_modules -prune -o -name '*.[ch]' -print))
 
 .PHONY: lint lint-all lint-format lint-layers check-layers lint-tidy lint-biome lint-generator format
 lint:

@@ -1,5 +1,6 @@
 // Writes each library's message types from the protocol's schema. With --check, only compares.
 import { readFileSync, writeFileSync } from "node:fs";
+import { cHeader, cTables } from "./c.mjs";
 import { csharp } from "./csharp.mjs";
 import { gdscript } from "./gdscript.mjs";
 import { typescript } from "./typescript.mjs";
@@ -11,9 +12,13 @@ const banner = "// Generated from schema/protocol.schema.json by `make client-ty
 
 const outputs = { "typescript/src/protocol.ts": typescript, "csharp/Runtime/Protocol.cs": csharp };
 outputs["godot/addons/latch/wire/protocol.gd"] = gdscript;
+Object.assign(outputs, { "c/include/latch.h": cHeader, "c/src/wire/protocol.c": cTables });
 
 for (const [path, generate] of Object.entries(outputs)) {
-  const text = `${path.endsWith(".gd") ? banner.replace("//", "#") : banner}\n${generate(new Map(definitions))}`;
+  const head = path.endsWith(".gd") ? banner.replace("//", "#") : banner;
+  const made = generate(new Map(definitions), head);
+  // A file that is only partly generated places the banner itself.
+  const text = made.includes(head) ? made : `${head}\n${made}`;
   if (!process.argv.includes("--check")) {
     writeFileSync(beside(`../${path}`), text);
   } else if (readFileSync(beside(`../${path}`), "utf8") !== text) {

@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 600
 FUZZED := STRICT=1 CC=clang BUILD=build/fuzz CFLAGS='-O1 -g -fno-sanitize-recover=all \
           -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow'
 FUZZ_IMPORTS := $(addprefix fuzz-,sheet workbook tiled tmx ldtk gltf zip)
-FUZZ_OTHERS := $(addprefix fuzz-,messages moves content tokens multipart)
+FUZZ_OTHERS := $(addprefix fuzz-,messages moves content tokens multipart client)
 FUZZ_RUNS := $(filter fuzz-$(ONLY)%,$(FUZZ_OTHERS) $(FUZZ_IMPORTS))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzzer.c))
 
@@ -20,7 +20,8 @@ fuzz:
 
 fuzzers: $(FUZZERS)
 $(FUZZERS): %: %.o $(addprefix $(BUILD)/,tests/fuzz/mutator.o tests/fuzz/session.o \
-                                          tests/unit/import/zips.o liblatch.a)
+                                          tests/unit/import/zips.o tests/clients/c/game.o \
+                                          liblatch.a)
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 $(FUZZ_OTHERS): fuzz-%: $(BUILD)/tests/fuzz/%_fuzzer

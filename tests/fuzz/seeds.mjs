@@ -276,8 +276,24 @@ function moves() {
   ];
 }
 
+/** Scripts for tests/clients/c/game.c: its own, and each of the wire's vectors. */
+function client() {
+  const { cases } = JSON.parse(read("schema/wire-vectors.json"));
+  const lineOf = ({ hex, text }) =>
+    text ? `t${JSON.stringify(text)}` : `b${hex.replaceAll(" ", "").replace(/../g, byteOf)}`;
+  const byteOf = (hex) => {
+    const byte = Number.parseInt(hex, 16);
+    return byte < 32 || byte > 126 || byte === 37 ? `%${hex}` : String.fromCharCode(byte);
+  };
+  const linesOf = ({ after, frames }) => [
+    ...(after ? linesOf(cases.find(({ name }) => name === after)) : ["!connect"]),
+    ...frames.map(lineOf),
+  ];
+  return [...filesIn("tests/clients/c/scripts"), ...cases.map((each) => linesOf(each).join("\n"))];
+}
+
 const imports = [sheet, workbook, tiled, tmx, ldtk, gltf, zip];
-for (const make of [messages, moves, content, tokens, multipart, ...imports]) {
+for (const make of [messages, moves, content, tokens, multipart, client, ...imports]) {
   const folder = join(process.argv[2], make.name);
   mkdirSync(folder, { recursive: true });
   for (const [index, seed] of (await make()).entries()) {

@@ -12,6 +12,7 @@ import { plantedBugs } from "./planted-bugs.mjs";
 const COPY = "build/planted";
 const COPIED = [
   "Makefile",
+  "clients/c",
   "migrations",
   "schema",
   "service",

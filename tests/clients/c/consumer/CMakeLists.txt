@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer C CXX)
+find_package(latch-client 0.1 REQUIRED)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE latch::client)
