@@ -1,52 +1,45 @@
-/* How one bot plays. It knows only what any player is told, and nothing of sockets. */
+/* How one bot plays. It is a game on the C client, so it knows only what any player is told. */
 #pragma once
 
+#include "base/geometry.h"
 #include "base/map.h"
+#include "base/vec.h"
 #include "model/id.h"
-#include "json/writer.h"
+
+#include <latch.h>
 
 enum { BOT_STEP_MS = 100, BOT_PATIENCE_STEPS = 100, BOT_LANDMARKS_MAX = 16 };
 
 /* What all the bots know and count together. Empty when zeroed. */
 struct bot_group {
     const char *room, *layout;
-    struct map interactables; /* Of cJSON, by id, from `content`. */
-    struct map players;       /* Of struct bot, by player. */
+    struct map players; /* Of struct bot, by player. */
     uint64_t moves, presses, completed, purchases, trades, refusals, corrections;
     char failure[320]; /* Why the first bot that could not play could not. */
 };
 
 struct bot {
     struct bot_group *group;
-    struct buffer out; /* Messages to send, with commas between. */
+    struct latch_client *client;
+    struct latch_player *player;
     uint64_t random;
     bool joined, failed;
 
-    char player[PLAYER_ID_BYTES_MAX + 1];
-    struct vec3 pos, look, goal;
-    int64_t epoch;
-    double speed, reach_m;
-    bool has_options;
-    char currency[ID_SIZE]; /* The one that it offers in trades, or "". */
-    double balance;
+    char id[PLAYER_ID_BYTES_MAX + 1]; /* Its key in the group's `players`. */
+    struct vec3 look, goal;
     VEC(struct obstacle {
         char id[ID_SIZE]; /* "" for a solid. */
         struct body body;
     }) obstacles;
-    bool more_solids;
     struct vec3 landmarks[BOT_LANDMARKS_MAX]; /* Where fixtures of the group's room stand. */
     int landmarks_seen;
-    cJSON *view, *inventory;
 
     struct bot_menu {
-        cJSON *rows; /* The usable ones; NULL with no menu open. */
-        bool more_rows;
-        char object[ID_SIZE]; /* "" for its own menu. */
+        bool open;
         int steps_thinking, presses_left;
     } menu;
     struct bot_trade {
-        bool open, accepted;
-        int64_t version;
+        bool open;
         int steps_thinking, steps_left;
     } trade;
 
@@ -58,11 +51,18 @@ struct bot {
     bool buying; /* What it has pressed is a row of an object's menu that gives something. */
 };
 
-/* With no `token` it comes as a guest. */
-void bot_begin(struct bot *bot, const char *name, const char *token);
-void bot_receive(struct bot *bot, const cJSON *message);
+static inline struct vec3 vec3_of(struct latch_vec3 vector) {
+    return (struct vec3){vector.x, vector.y, vector.z};
+}
+
+static inline struct latch_vec3 vec3_for_client(struct vec3 vector) {
+    return (struct latch_vec3){vector.x, vector.y, vector.z};
+}
+
+/* `options` says where the server is, who the bot is, and what its socket is. */
+void bot_begin(struct bot *bot, struct latch_options options);
 /* Call every BOT_STEP_MS, and never sooner. */
-void bot_step(struct bot *bot);
+void bot_step(struct bot *bot, int64_t now_ms);
 void bot_fail(struct bot *bot, const char *why);
 void bot_free(struct bot *bot);
 void bot_group_free(struct bot_group *group);

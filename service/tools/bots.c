@@ -1,5 +1,6 @@
 #include "tools/bots.h"
 
+#include "base/buffer.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "gateway/websockets.h"
@@ -15,6 +16,15 @@ struct bot_connection {
     struct bot bot;
     struct lws *wsi; /* Once it is connected. */
     struct buffer received;
+    struct buffer
+        unsent; /* Each frame is a struct frame_head, room for libwebsockets, and its bytes. */
+    size_t unsent_from;
+    bool closed; /* By the client. */
+};
+
+struct frame_head {
+    size_t size;
+    bool binary;
 };
 
 struct run {
@@ -29,32 +39,49 @@ struct run {
     uv_signal_t interrupt, terminate;
     struct lws_context *context;
     struct lws_vhost *vhost;
-    struct buffer frame;
 };
 
-static void on_frame(struct bot_connection *connection) {
-    cJSON *frame = json_parse(connection->received.bytes, connection->received.size, NULL);
-    JSON_EACH(message, json_get(frame, "messages")) bot_receive(&connection->bot, message);
-    cJSON_Delete(frame);
-    connection->received.size = 0;
+static struct run *run_of(const struct bot_connection *connection) {
+    return CONTAINER_OF(connection->bot.group, struct run, group);
 }
 
-static int send_messages(struct run *run, struct bot_connection *connection) {
-    struct buffer *frame = &run->frame, *out = &connection->bot.out;
-    if (!out->size) return 0;
+static int64_t now_ms(const struct run *run) {
+    return (int64_t)uv_now(&run->uv);
+}
+
+static void on_frame(struct bot_connection *connection, bool binary) {
+    struct buffer *frame = &connection->received;
+    int64_t now = now_ms(run_of(connection));
+    if (binary)
+        latch_receive_binary(connection->bot.client, now, frame->bytes, frame->size);
+    else
+        latch_receive_text(connection->bot.client, now, frame->bytes, frame->size);
     frame->size = 0;
-    buffer_reserve(frame, LWS_PRE);
-    frame->size = LWS_PRE;
-    buffer_format(frame, "{\"messages\":[%s]}", buffer_text(out));
-    out->size = 0;
-    unsigned char *payload = (unsigned char *)frame->bytes + LWS_PRE;
-    return lws_write(connection->wsi, payload, frame->size - LWS_PRE, LWS_WRITE_TEXT) < 0 ? -1 : 0;
 }
 
-static void connection_lost(struct run *run, struct bot_connection *connection, const char *what) {
+/* libwebsockets takes one frame each time that the socket is writable. */
+static int write_frame(struct bot_connection *connection) {
+    struct buffer *unsent = &connection->unsent;
+    if (!unsent->size) return 0;
+    struct frame_head head;
+    memcpy(&head, unsent->bytes + connection->unsent_from, sizeof head);
+    size_t start = connection->unsent_from + sizeof head + LWS_PRE;
+    int written = lws_write(connection->wsi, (unsigned char *)unsent->bytes + start, head.size,
+                            head.binary ? LWS_WRITE_BINARY : LWS_WRITE_TEXT);
+    connection->unsent_from = start + head.size;
+    if (connection->unsent_from == unsent->size)
+        connection->unsent_from = unsent->size = 0;
+    else
+        lws_callback_on_writable(connection->wsi);
+    return written < 0 ? -1 : 0;
+}
+
+static void connection_lost(struct bot_connection *connection, const char *what) {
+    const struct run *run = run_of(connection);
     char why[160];
     text_format(why, sizeof why, "%s %s port %d.", what, run->options->host, run->options->port);
     if (!run->over) bot_fail(&connection->bot, why);
+    latch_socket_lost(connection->bot.client, why);
     connection->wsi = NULL;
 }
 
@@ -62,24 +89,54 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
                      size_t size) {
     struct bot_connection *connection = user;
     if (!connection) return 0;
-    struct run *run = CONTAINER_OF(connection->bot.group, struct run, group);
     switch (reason) {
-    case LWS_CALLBACK_CLIENT_ESTABLISHED: connection->wsi = wsi; break;
+    case LWS_CALLBACK_CLIENT_ESTABLISHED:
+        connection->wsi = wsi;
+        latch_socket_opened(connection->bot.client);
+        break;
     case LWS_CALLBACK_CLIENT_RECEIVE:
         buffer_add(&connection->received, in, size);
-        if (lws_is_final_fragment(wsi)) on_frame(connection);
+        if (lws_is_final_fragment(wsi)) on_frame(connection, lws_frame_is_binary(wsi));
         break;
-    case LWS_CALLBACK_CLIENT_WRITEABLE:
-        return connection->bot.failed ? -1 : send_messages(run, connection);
+    case LWS_CALLBACK_CLIENT_WRITEABLE: return connection->closed ? -1 : write_frame(connection);
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
-        connection_lost(run, connection, "Cannot connect to");
+        connection_lost(connection, "Cannot connect to");
         break;
-    case LWS_CALLBACK_CLIENT_CLOSED:
-        connection_lost(run, connection, "Lost the connection to");
-        break;
+    case LWS_CALLBACK_CLIENT_CLOSED: connection_lost(connection, "Lost the connection to"); break;
     default: break;
     }
     return 0;
+}
+
+/* A bot has one socket in its life, to the host and port of the options. */
+static void open_socket(void *user, const char *url) {
+    (void)url;
+    const struct run *run = run_of(user);
+    struct lws_client_connect_info info = {
+        .context = run->context,
+        .vhost = run->vhost,
+        .address = run->options->host,
+        .host = run->options->host,
+        .port = run->options->port,
+        .path = "/",
+        .userdata = user,
+    };
+    if (((struct bot_connection *)user)->closed || !lws_client_connect_via_info(&info))
+        connection_lost(user, "Cannot connect to");
+}
+
+/* It goes at the next step, so that a bot answers at a person's pace. */
+static void queue_frame(void *user, const char *bytes, size_t size, bool binary) {
+    static const char room_for_header[LWS_PRE];
+    struct bot_connection *connection = user;
+    buffer_add(&connection->unsent, &(struct frame_head){size, binary}, sizeof(struct frame_head));
+    buffer_add(&connection->unsent, room_for_header, sizeof room_for_header);
+    buffer_add(&connection->unsent, bytes, size);
+}
+
+static void close_socket(void *user) {
+    struct bot_connection *connection = user;
+    connection->closed = true;
 }
 
 static void start_bot(struct run *run, int number) {
@@ -92,19 +149,14 @@ static void start_bot(struct run *run, int number) {
     text_format(claims.subject, sizeof claims.subject, "bot-%s-%d", options->room, number + 1);
     text_format(claims.name, sizeof claims.name, "Bot %d", number + 1);
     char *token = options->secrets.current ? token_sign(&options->secrets, &claims) : NULL;
-    bot_begin(&connection->bot, claims.name, token);
+    char url[160];
+    text_format(url, sizeof url, "ws://%s:%d", options->host, options->port);
+    bot_begin(&connection->bot, (struct latch_options){.url = url,
+                                                       .token = token,
+                                                       .guest = claims.name,
+                                                       .socket = {open_socket, queue_frame,
+                                                                  close_socket, connection}});
     free(token);
-
-    struct lws_client_connect_info info = {
-        .context = run->context,
-        .vhost = run->vhost,
-        .address = options->host,
-        .host = options->host,
-        .port = options->port,
-        .path = "/",
-        .userdata = connection,
-    };
-    if (!lws_client_connect_via_info(&info)) connection_lost(run, connection, "Cannot connect to");
 }
 
 static void finish(struct run *run) {
@@ -132,9 +184,8 @@ static void on_step(uv_timer_t *timer) {
     for (int i = 0; i < run->started; i++) {
         struct bot_connection *connection = &run->connections[i];
         failed += connection->bot.failed;
-        if (!connection->wsi) continue;
-        bot_step(&connection->bot);
-        if (connection->bot.out.size || connection->bot.failed)
+        bot_step(&connection->bot, now_ms(run));
+        if (connection->wsi && (connection->unsent.size || connection->closed))
             lws_callback_on_writable(connection->wsi);
     }
     if (failed == run->options->count) finish(run);
@@ -190,9 +241,9 @@ bool bots_run(const struct bots_options *options) {
     for (int i = 0; i < run.started; i++) {
         bot_free(&run.connections[i].bot);
         buffer_free(&run.connections[i].received);
+        buffer_free(&run.connections[i].unsent);
     }
     bot_group_free(&run.group);
-    buffer_free(&run.frame);
     free(run.connections);
     return played;
 }

@@ -3,11 +3,9 @@
 
 #include "tools/bot.h"
 
-void bot_on_menu(struct bot *bot, const cJSON *message);
-void bot_on_menu_closed(struct bot *bot, const cJSON *message);
-void bot_on_trade(struct bot *bot, const cJSON *message);
-/* For a new room, where no menu or trade is open. */
-void bot_forget_deals(struct bot *bot);
+void bot_on_menu(struct bot *bot);
+void bot_on_trade(struct bot *bot);
+void bot_on_trade_ended(struct bot *bot, const struct latch_trade_message *last);
 
 /* True if a trade or a menu took up this step. */
 bool bot_deal(struct bot *bot);
