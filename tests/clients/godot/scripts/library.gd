@@ -43,14 +43,24 @@ func _renew_tokens_and_use_handle_scripts() -> void:
 		return _token()
 	Check.that((await client.join("station")).ok, "a join")
 	await client.refresh()
-	var handle: Prop = client.handles.values()[0]
-	Check.same(handle.news, [handle.usable])
+	var watched := _check_handle(client)
 	Check.same([client.max_of("health"), client.max_of("luck") == INF], [100, true])
 	Check.ask("restart")
-	await client.corrected
-	Check.same([fetched.size(), client.id], [2, "ada"])
-	client.queue_free()
-	await client.tree_exited
+	await Check.until(func() -> bool: return fetched.size() > 1, "a second token")
+	await Check.until(func() -> bool: return client.status == "online", "the reconnection")
+	Check.same([client.room.id, client.id], ["station", "ada"])
+	# Its lambda holds it, and would for ever if it stayed connected.
+	await Check.until(func() -> bool: return not watched.get_ref(), "the old handle to be freed")
+	var exits := []
+	client.tree_exited.connect(func() -> void: exits.append(true))
+	client.free()
+	Check.same(exits, [true])
+
+
+func _check_handle(client: LatchClient) -> WeakRef:
+	var handle: Prop = client.handles.values()[0]
+	Check.same(handle.news, [handle.usable])
+	return weakref(handle)
 
 
 ## Godot then discards the server's last message. To reconnect would throw out the newer login.

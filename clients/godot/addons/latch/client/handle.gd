@@ -4,7 +4,7 @@ extends RefCounted
 
 ## The object came into the view. The handle is filled in, and the signals below follow.
 signal entered
-## It left the view, or the world. The handle is not used again.
+## It left the view, or the world. Once any use of it is over, its signals are disconnected.
 signal exited
 signal visible_changed(visible: bool)
 signal usable_changed(usable: bool)
@@ -127,6 +127,13 @@ func _leave() -> Array[Callable]:
 	var news := _take(Look.new(), state, false, false)
 	news.append(exited.emit)
 	return news
+
+
+## A lambda that uses the handle keeps it alive for as long as it is connected to it.
+func _disconnect_all() -> void:
+	for described in get_signal_list():
+		for connection in get_signal_connection_list(described.name):
+			disconnect(described.name, connection.callable)
 
 
 static func _json_of(record: LatchRecord) -> Dictionary:

@@ -107,8 +107,10 @@ var _after_look: Array[Callable] = []
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE and _acting:
-		_session.forget(self)
+	if what == NOTIFICATION_PREDELETE:
+		_surroundings.release_all()
+		if _acting:
+			_session.forget(self)
 
 
 ## 0 for a currency that the player has never had.

@@ -74,6 +74,10 @@ func lose_track(cause: String) -> void:
 			_advance(press, "finished", "", cause)
 
 
+func concern(handle: LatchHandle) -> bool:
+	return _live.any(func(press: Press) -> bool: return press.handle == handle)
+
+
 func _press_of(event: LatchProtocol.ServerUse) -> Press:
 	for press in _live:
 		if press.use.id == event.use:

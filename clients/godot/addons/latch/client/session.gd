@@ -50,6 +50,8 @@ func shut_down() -> void:
 	for peer: LatchPeer in _everyone():
 		peer.set_block_signals(true)
 	connection.close()
+	for peer: LatchPeer in _everyone():
+		peer.set_block_signals(false)
 
 
 func new_idempotency_key() -> String:

@@ -8,6 +8,8 @@ var focus: LatchHandle
 var rows: Array[LatchProtocol.Row] = []
 
 var _player: LatchPlayer
+## Those that have left the view, and may still have a use to tell of.
+var _exited: Array[LatchHandle] = []
 var _updating := false
 var _stale := false
 
@@ -27,6 +29,14 @@ func update() -> void:
 		for tell in _apply():
 			tell.call()
 	_updating = false
+	if _exited:
+		_release_exited.call_deferred()
+
+
+## The player is being freed.
+func release_all() -> void:
+	for handle: LatchHandle in _exited + handles.values():
+		handle._disconnect_all()
 
 
 ## Those of a row's `client` conditions that the game's answers fail.
@@ -54,6 +64,7 @@ func _apply() -> Array[Callable]:
 	var news: Array[Callable] = []
 	for handle: LatchHandle in known.values():
 		if not looks.has(handle):
+			_exited.append(handle)
 			news.append_array(handle._leave())
 			news.append(_player.handle_exited.emit.bind(handle))
 	var use := _player.use
@@ -76,6 +87,13 @@ func _apply() -> Array[Callable]:
 		rows = shown
 		news.append(_player.rows_changed.emit.bind(rows))
 	return news
+
+
+func _release_exited() -> void:
+	for handle in _exited:
+		if not _player._presses.concern(handle):
+			handle._disconnect_all()
+	_exited = _exited.filter(_player._presses.concern)
 
 
 func _look_around() -> Dictionary[LatchHandle, LatchHandle.Look]:
