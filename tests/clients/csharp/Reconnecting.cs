@@ -1,3 +1,6 @@
+using System.Net;
+using System.Net.Sockets;
+
 static class Reconnecting
 {
     public static void ATokenIsFetchedForEachConnection()
@@ -14,6 +17,22 @@ static class Reconnecting
         Ask("proxy", "reset");
         Wait(client.Refresh());
         Equal(2, fetched);
+    }
+
+    public static void ASocketGivenUpWhileConnectingSendsNothing()
+    {
+        var relay = new TcpListener(IPAddress.Loopback, 0);
+        relay.Start();
+        var socket = new LatchOptions().OpenSocket(new Uri($"ws://{relay.LocalEndpoint}"));
+        socket.Send("""{"messages": [{"type": "hello", "protocol": 1, "guest": "Late"}]}""");
+        var near = relay.AcceptTcpClient().GetStream();
+        socket.Dispose();
+
+        var far = new TcpClient("127.0.0.1", new Uri(Ask("urls")["proxy"].AsString()).Port).GetStream();
+        _ = near.CopyToAsync(far);
+        _ = far.CopyToAsync(near);
+        Until(() => socket.Failure != null);
+        Equal(0, Sent("hello").Count);
     }
 
     public static void MistakesAreToldAtOnce()

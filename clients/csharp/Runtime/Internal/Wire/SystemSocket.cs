@@ -22,6 +22,7 @@ namespace Latch
         readonly Outbox outbox = new Outbox();
         readonly CancellationTokenSource abort = new CancellationTokenSource();
         volatile string failure;
+        volatile bool disposed;
 
         public SystemSocket(Uri url, int inboxLimitBytes)
         {
@@ -44,6 +45,7 @@ namespace Latch
 
         public void Dispose()
         {
+            disposed = true;
             outbox.Add(null);
             abort.CancelAfter(GoodbyeMs);
         }
@@ -53,6 +55,8 @@ namespace Latch
             try
             {
                 await socket.ConnectAsync(url, abort.Token);
+                // Its hello would log in late, and replace the login of the socket that came after it.
+                if (disposed) throw new OperationCanceledException();
                 _ = Write();
                 await Read();
                 failure = "the socket closed";
