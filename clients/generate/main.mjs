@@ -10,9 +10,13 @@ const { $defs } = JSON.parse(readFileSync(beside("../../schema/protocol.schema.j
 const definitions = Object.entries($defs).filter(([name]) => !name.startsWith("admin_"));
 const banner = "// Generated from schema/protocol.schema.json by `make client-types`. Do not edit.";
 
-const outputs = { "typescript/src/protocol.ts": typescript, "csharp/Runtime/Protocol.cs": csharp };
-outputs["godot/addons/latch/wire/protocol.gd"] = gdscript;
-Object.assign(outputs, { "c/include/latch.h": cHeader, "c/src/wire/protocol.c": cTables });
+const outputs = {
+  "typescript/src/protocol.ts": typescript,
+  "csharp/Runtime/Protocol.cs": csharp,
+  "godot/addons/latch/wire/protocol.gd": gdscript,
+  "c/include/latch.h": cHeader,
+  "c/src/wire/protocol.c": cTables,
+};
 
 for (const [path, generate] of Object.entries(outputs)) {
   const head = path.endsWith(".gd") ? banner.replace("//", "#") : banner;
