@@ -19,7 +19,8 @@ function anchorsOf(text) {
 test("every link leads to a file and a heading, and the README lists every page", () => {
   const broken = [];
   for (const page of ["README.md", ...pages.map((name) => `docs/${name}`)]) {
-    for (const [link, path, anchor] of read(page).matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g)) {
+    const prose = read(page).replace(/^```.*?^```/gms, "");
+    for (const [link, path, anchor] of prose.matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g)) {
       const target = path ? join(dirname(page), path) : page;
       if (!existsSync(join(root, target)) || (anchor && !anchorsOf(read(target)).includes(anchor)))
         broken.push(`${page}: ${link}`);
