@@ -97,7 +97,7 @@ function collect(definitions) {
     }
     if (kind === "JSON_TEXT") description = `As JSON. ${description ?? ""}`.trim();
     if (kind === "BOOL" && schema.default === true) kind = "USUALLY_TRUE";
-    if (NEGATED[path]) [kind, description] = ["NEGATED", `Sends \`${key}\`: false. ${description}`];
+    if (NEGATED[path]) [kind, description] = ["NEGATED", `Sends \`${key}\` as false.`];
     const layout = record ? `&latch_${record}_layout` : "NULL";
     const row = `{"${key}", FIELD_${kind}, FIELD_${shape}, ${offset(member)}, ${beside}, ${layout}},`;
     return { members: [...comment(description), ...members], row };

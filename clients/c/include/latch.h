@@ -119,7 +119,7 @@ struct latch_room {
 /* One object in a player's view, after the game's conditions. It lasts from LATCH_EVENT_ENTER to
  * the end of the step that raises LATCH_EVENT_EXIT. */
 struct latch_handle {
-    void *user; /* The game's own. */
+    void *user; /* The game's own. It is set to NULL after LATCH_EVENT_EXIT. */
     struct latch_player *player;
     const char *id;
     const struct latch_object *object;
@@ -160,8 +160,7 @@ struct latch_player {
     const struct latch_character_message *character;
     const struct latch_container_message *container; /* These are NULL when closed. */
     const struct latch_dialogue_message *dialogue;
-    const struct latch_menu_message
-        *menu; /* Its `rows` lack those that the game's conditions fail. */
+    const struct latch_menu_message *menu; /* Without the rows that fail `condition`. */
     const struct latch_trade_message *trade;
     const struct latch_use *use; /* The one that is running, or predicted; or NULL. */
 
@@ -188,8 +187,7 @@ struct latch_error {
     const char *request; /* The type of the message that failed; or NULL. */
     /* Repeat the request with this to learn its outcome, with no second effect. Or NULL. */
     const char *idempotency_key;
-    const struct latch_reply_message
-        *reply; /* With `reason_tag` and `detail`; NULL if none came. */
+    const struct latch_reply_message *reply; /* With `reason_tag` and `detail`; or NULL. */
 };
 
 /* Each names the members of the event that it sets, besides `player`. A game should pass over a
@@ -201,8 +199,7 @@ enum latch_event_type {
     LATCH_EVENT_MESSAGE, /* message: any but a reply or `closing`, whole, once it is applied */
 
     /* Of a room, with `room`. A host hears each once, with a NULL `player`: see latch_listen(). */
-    LATCH_EVENT_ROOM, /* A snapshot starts: clear the scene. A host's players also hear it on
-                         entering. */
+    LATCH_EVENT_ROOM, /* Clear the scene. Each of a host's players also hears it on entering. */
     LATCH_EVENT_RULES,
     LATCH_EVENT_SOLIDS,
     LATCH_EVENT_VARS,
@@ -216,8 +213,7 @@ enum latch_event_type {
     LATCH_EVENT_CUE,            /* message. On a host, `player` is set if it is meant for one. */
 
     /* Of a player. Where nothing is named, read the player's mirror of that name. */
-    LATCH_EVENT_CORRECTION, /* pos: put the player there, after a join, a teleport or a refused
-                               move. */
+    LATCH_EVENT_CORRECTION, /* pos: put the player there. It also follows a join. */
     LATCH_EVENT_LEFT,       /* room, cause */
     LATCH_EVENT_INVENTORY,
     LATCH_EVENT_CHARACTER,
@@ -225,8 +221,7 @@ enum latch_event_type {
     LATCH_EVENT_DIALOGUE,
     LATCH_EVENT_MENU, /* cause, when it closes */
     LATCH_EVENT_TRADE,
-    LATCH_EVENT_TRADE_ENDED, /* trade. It has no `outcome` if the connection was lost after
-                                accepting. */
+    LATCH_EVENT_TRADE_ENDED, /* trade, with no `outcome` if that cannot be known */
     LATCH_EVENT_FOCUS,       /* handle, previous: either may be NULL */
     LATCH_EVENT_ROWS,
     LATCH_EVENT_INTERACTING, /* on */
@@ -310,13 +305,12 @@ struct latch_options {
     size_t memory_max_bytes;    /* 512 MiB */
     int32_t move_interval_ms;   /* 100: the least time between moves */
     int32_t request_timeout_ms; /* 15,000, reconnections included */
-    int32_t silence_ms;       /* 10,000: a server that is silent so long, though pinged, is lost */
-    int32_t reconnect_min_ms; /* 250: the first delay, which then doubles */
-    int32_t reconnect_max_ms; /* 5,000 */
+    int32_t silence_ms;         /* 10,000: a server that ignores pings so long is lost */
+    int32_t reconnect_min_ms;   /* 250: the first delay, which then doubles */
+    int32_t reconnect_max_ms;   /* 5,000 */
 };
 
-/* NULL if an option is wrong or memory has run out. `problem`, unless it is NULL, then says which.
- */
+/* NULL if an option is wrong or memory has run out. Any `problem` is then set to say which. */
 struct latch_client *latch_create(const struct latch_options *options, const char **problem);
 /* Closes the socket and frees everything, with no more events. It takes NULL. */
 void latch_destroy(struct latch_client *client);
@@ -565,7 +559,7 @@ struct latch_join_request {
     const char *room;
     /* Makes the room if there is none and this layout is `on_demand`. */
     const char *layout;
-    /* Sends `poses`: false. False for a game with its own movement sync: no `poses` are sent. */
+    /* Sends `poses` as false. */
     bool no_poses;
     /* On reconnecting: a player who still has a place in this room or one of its group goes
      * back to that one, even after a teleport that the client never heard of. */

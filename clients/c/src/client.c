@@ -162,6 +162,8 @@ void latch_raise_events(struct latch_client *client) {
         list_remove(&notice->link);
         if (options->on_event && !client->destroyed)
             options->on_event(options->user, &notice->event);
+        /* The game has freed it, and a FOCUS that follows may name the handle as `previous`. */
+        if (notice->event.type == LATCH_EVENT_EXIT) notice->event.handle->user = NULL;
     }
 }
 

@@ -75,6 +75,8 @@ static void close_socket(void *user) {
 /* Reading, so that the sanitizers see any pointer that is stale. */
 
 static volatile size_t bytes_read;
+/* Stands for a handle's `user` that the game has freed. */
+static char freed[1];
 
 static void read_text(const char *text) {
     if (text) bytes_read += strlen(text);
@@ -96,6 +98,7 @@ static void read_use(const struct latch_player *player, const struct latch_use *
 
 static void read_handle(const struct latch_handle *handle) {
     if (!handle) return;
+    assert(handle->user != freed);
     const char *texts[] = {handle->id, handle->object->name, handle->state, handle->side,
                            handle->reason};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) read_text(texts[i]);
@@ -248,6 +251,7 @@ static void on_event(void *user, const struct latch_event *event) {
         break;
     case LATCH_EVENT_EXIT:
         assert(event->handle->user == game);
+        event->handle->user = freed;
         game->exits++;
         break;
     default: break;
