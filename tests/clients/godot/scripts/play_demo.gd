@@ -114,3 +114,8 @@ func _come_late_and_leave() -> void:
 	await _client(_bob).leave()
 	await Check.until(func() -> bool: return _spawner(cy).players.size() == 1, "Bob to go")
 	Check.same(_spawner(_bob).players, {})
+	var ada := _client(_ada).id
+	_ada.queue_free()
+	await Check.until(func() -> bool: return _spawner(cy).players.is_empty(), "Ada to go")
+	var leaves: Array = Check.ask("http", "GET", "/events?type=leave&player=" + ada).data
+	Check.same(leaves[0].cause, "leave")

@@ -13,7 +13,7 @@ signal state_changed(state: String, previous: String)
 ## [code]open[/code]. If it has no such state, they open when it is used.
 @export var opens: Array[Node] = []
 ## In these states the parent is hidden, and nothing collides with it.
-@export var hidden_in := PackedStringArray()
+@export var hidden_in: PackedStringArray
 ## By default, the first of its definition's.
 @export var starting_state := ""
 ## Overrides its definition's, such as [code]hold_ms[/code].

@@ -44,6 +44,7 @@ var room: LatchRoom:
 		return client.room if client.room and client.room.layout == layout else null
 var space: LatchSpace
 
+var _own_client: LatchClient
 var _objects: Dictionary[String, LatchObject] = {}
 ## The room whose snapshot has wholly come.
 var _shown: LatchRoom
@@ -80,6 +81,12 @@ func _ready() -> void:
 	_start.call_deferred()
 
 
+# A client that goes with the scene will not be back, so the others need not see it stand there.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and is_instance_valid(_own_client) and _own_client.room:
+		_own_client._request({"type": "leave"})
+
+
 ## Joins [member room_id], unless a teleport has already brought the player to this layout.
 func join() -> LatchResult:
 	if room:
@@ -105,11 +112,11 @@ func _find_client() -> LatchClient:
 		return shared
 	if client_path:
 		push_error("The client_path %s leads to no LatchClient." % client_path)
-	var own := LatchClient.new()
-	own.options.url = url.strip_edges()
-	own.options.guest = guest
-	add_child(own)
-	return own
+	_own_client = LatchClient.new()
+	_own_client.options.url = url.strip_edges()
+	_own_client.options.guest = guest
+	add_child(_own_client)
+	return _own_client
 
 
 func _start() -> void:
