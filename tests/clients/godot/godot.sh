@@ -19,8 +19,9 @@ unpack() {
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" \
         >"$apt/sources.list"
     # With a state of its own, apt takes nothing for installed, and leaves the system's alone.
+    touch "$apt/status"
     set -- -qq -o Dir::Etc::SourceList="$apt/sources.list" -o Dir::Etc::SourceParts=- \
-        -o Dir::State="$apt" -o Dir::State::status=/dev/null -o Dir::Cache="$apt" \
+        -o Dir::State="$apt" -o Dir::State::status="$apt/status" -o Dir::Cache="$apt" \
         -o Acquire::Languages=none -o Acquire::Retries=3 -o APT::Sandbox::User="$(id -un)"
     apt-get "$@" update --error-on=any
     apt-get "$@" install --download-only --no-install-recommends godot
