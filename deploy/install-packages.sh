@@ -14,12 +14,14 @@ packages_for() {
         command -v npm >/dev/null || echo npm
         ;;
     test)
-        echo libcmocka-dev libfaketime sqlite3 fonts-dejavu-core curl openssl pgbouncer nftables iproute2
+        echo libcmocka-dev libfaketime sqlite3 fonts-dejavu-core curl openssl cmake g++ locales
+        echo pgbouncer nftables iproute2
         packages_for cluster
         [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || echo chromium
         ;;
     cluster) echo postgresql haproxy ;;
     lint) echo clang-format clang-tidy libcmocka-dev ;;
+    mono) echo mono-devel ;; # No smaller package has netstandard.dll.
     fuzz) echo clang libclang-rt-14-dev ;;
     bench) echo valgrind g++ python3 ;;
     editors) echo tiled libreoffice-calc-nogui ;;
