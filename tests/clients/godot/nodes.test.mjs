@@ -25,6 +25,8 @@ const play =
 test("two players play the demo", play("play_demo"));
 test("a 2D level has its walls, approaches and teleports where they are drawn", play("play_2d"));
 test("shapes become boxes and spheres, or are named in warnings", play("layouts", "shapes"));
+test("objects, zones and walls inside each other stay apart", play("layouts", "nesting"));
+test("CSG has its size before its mesh is built", play("layouts", "csg"));
 test("tiles become rows of walls", play("layouts", "tiles"));
 test("sending again keeps what was added in Latch", play("layouts", "edits"));
 test("a mistake in a scene names its node", play("layouts", "mistakes"));

@@ -94,6 +94,73 @@ func shapes() -> void:
 	Check.says(plan.warnings, "Barrel/Shape (CapsuleShape3D)")
 
 
+func nesting() -> void:
+	var scene := _level(Node3D.new())
+	var cube := _box(Vector3.ONE)
+	var wall := Check.add(scene, CSGBox3D.new(), "Wall", {"use_collision": true})
+	_mark(Check.add(wall, CSGBox3D.new(), "Hatch", {"position": Vector3(1, 0.5, 0)}), "door")
+	Check.add(wall, CSGBox3D.new(), "Trim", {"position": Vector3.UP}).add_to_group("latch_ignore")
+	_body(scene, "Mirrored", cube, {"position": Vector3(3, 0.5, 0), "scale": Vector3(-2, 1, 1)})
+	var off := Check.add(scene, Node3D.new(), "Off", {"process_mode": Node.PROCESS_MODE_DISABLED})
+	_body(off, "Wall", cube, {"position": Vector3(50, 0, 0)})
+
+	var room := Check.add(scene, Node3D.new(), "Room", {"position": Vector3(10, 0.5, 0)})
+	Check.add(room, LatchZone.new(), "Marker", {"key": "room"})
+	_body(room, "Table", cube, {"visible": false})
+	var slanted := {"shape": _box(Vector3(6, 1, 2)), "rotation_degrees": Vector3(0, 45, 0)}
+	Check.add(Check.add(room, Area3D.new(), "Area"), CollisionShape3D.new(), "Shape", slanted)
+	var porch := Check.add(scene, Area3D.new(), "Porch", {"position": Vector3(20, 0.5, 0)})
+	Check.add(porch, CollisionShape3D.new(), "Shape", {"shape": _box(Vector3.ONE * 5)})
+	Check.add(_body(porch, "Leaf", cube), CSGBox3D.new(), "Art", {"size": Vector3.ONE * 3})
+	_mark(porch, "door")
+
+	for thing: Node in [_body(scene, "Posts", cube), _body(scene, "Handle", cube)]:
+		Check.add(thing, CollisionShape3D.new(), "Far", {"shape": cube, "position": Vector3(4, 0, 0)})
+	_mark(scene.get_node("Posts"), "gate")
+	_mark(scene.get_node("Handle"), "lever")
+	Check.add(_body(scene, "Pools", cube), LatchZone.new(), "Marker", {"key": "pools"})
+	scene.get_node("Pools").collision_layer = 0
+	scene.get_node("Pools").add_child(scene.get_node("Posts/Far").duplicate())
+	Check.add(scene, ClassDB.instantiate("TileMap"), "Old")
+
+	var plan := await Sender.send(scene)
+	Check.same(plan.errors, [])
+	Check.same(
+		_solids(plan),
+		[[[0, -0.5, 0], 0, [1, 1, 1]], [[3, 0, 0], 0, [2, 1, 1]], [[10, 0, 0], 0, [1, 1, 1]]]
+	)
+	var placed := func(entry: Dictionary) -> Array: return [entry.pos, entry.yaw_deg, entry.shape.box]
+	Check.same(
+		plan.layout.objects.slice(1, 3).map(placed),
+		[[[1, 0, 0], 0, [1, 1, 1]], [[20, 0, 0], 0, [1, 1, 1]]]
+	)
+	Check.same(placed.call(plan.layout.zones[1]), [[10, 0, 0], 45, [6, 1, 2]])
+	Check.same(plan.warnings.size(), 3)
+	Check.says(plan.warnings, "Posts blocks as one box", "Pools is sent as one", "Old is a TileMap")
+
+
+## The game measures an object as its scene loads, and must find it where the editor did.
+func csg() -> void:
+	var scene := _level(Node3D.new())
+	var path: Path3D = Check.add(scene, Path3D.new(), "Path", {"curve": Curve3D.new()})
+	path.curve.add_point(Vector3(2, 1, 0))
+	path.curve.add_point(Vector3(2, 1, -9))
+	var parts: Array[CSGShape3D] = [CSGCylinder3D.new(), CSGTorus3D.new(), CSGPolygon3D.new()]
+	for mode: int in [CSGPolygon3D.MODE_SPIN, CSGPolygon3D.MODE_PATH]:
+		parts.append(CSGPolygon3D.new())
+		parts[-1].set("mode", mode)
+	var measure := LatchShapes.new(LatchSpace.new(scene.get_node("LatchLevel")))
+	for part in parts:
+		scene.add_child(part)
+		part.set("path_node", NodePath("../Path"))
+		var at_once := measure.placement(part)
+		await Check.until(func() -> bool: return part.get_aabb().has_volume(), "the CSG's mesh")
+		Check.same(measure.placement(part), at_once)
+		var box := measure.of_thing(part)[0].frame * AABB(-Vector3.ONE / 2, Vector3.ONE)
+		Check.that(box.grow(0.01).encloses(part.get_aabb()), "%s round %s" % [box, part.get_aabb()])
+		Check.that(part.get_aabb().grow(1.1).encloses(box), "%s near %s" % [box, part.get_aabb()])
+
+
 func tiles() -> void:
 	var atlas := TileSetAtlasSource.new()
 	var picture := Image.create_empty(48, 16, false, Image.FORMAT_L8)
@@ -111,7 +178,14 @@ func tiles() -> void:
 		tile.set_collision_polygon_points(
 			0, 0, PackedFloat32Array(outlines[at]).to_byte_array().to_vector2_array()
 		)
+	# Water, on a physics layer that is not solid.
+	tile_set.add_physics_layer()
+	tile_set.set_physics_layer_collision_layer(1, 2)
+	atlas.get_tile_data(Vector2i(1, 0), 0).add_collision_polygon(1)
+	var whole := atlas.get_tile_data(Vector2i(0, 0), 0).get_collision_polygon_points(0, 0)
+	atlas.get_tile_data(Vector2i(1, 0), 0).set_collision_polygon_points(1, 0, whole)
 	var scene := _level(Node2D.new())
+	scene.get_node("LatchLevel").solid_layers = 1
 	scene.get_node("LatchLevel").pixels_per_metre = 16
 	var layer: TileMapLayer = Check.add(scene, TileMapLayer.new(), "Tiles", {"tile_set": tile_set})
 	for x: int in [2, 0, 1]:

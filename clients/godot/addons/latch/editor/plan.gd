@@ -37,6 +37,7 @@ func _init(scene: SceneReader, content: Dictionary) -> void:
 	_start_layout(_by_id(content.get("layouts")).get(scene.layout_id, {}))
 	for object: Dictionary in scene.lists["objects"]:
 		_define(object)
+		_check_fit(object)
 	for list: String in _NOUNS:
 		_merge(list)
 	_merge_solids()
@@ -94,6 +95,13 @@ func _define(object: Dictionary) -> void:
 			changes.append(
 				"Add the interactable %s, which the server does not have yet" % starter.id
 			)
+
+
+## A loose box does no harm round a lever, but does round what stops players.
+func _check_fit(object: Dictionary) -> void:
+	if _scene.loose[object.id] and _interactables.get(object.get("interactable"), {}).get("blocks"):
+		var sentence := "%s blocks as one box, turned as it is, which is much larger than its shapes."
+		warnings.append(sentence % _scene.paths[object.id])
 
 
 func _merge(list: String) -> void:

@@ -9,6 +9,8 @@ var lists: Dictionary[String, Array] = {"objects": [], "zones": [], "spawns": []
 var opens: Dictionary[String, Array] = {}
 ## By id: the path of the node that it came from.
 var paths: Dictionary[String, String] = {}
+## By the id of an object: whether its box takes in much that is none of its shapes.
+var loose: Dictionary[String, bool] = {}
 var ground_y := 0.0
 ## With any, the scene cannot be sent.
 var errors: Array[String] = []
@@ -33,7 +35,7 @@ func _init(root: Node) -> void:
 	_level = levels[0]
 	_scope = _level.get_parent()
 	_space = LatchSpace.new(_level)
-	_shapes = LatchShapes.new(_space)
+	_shapes = LatchShapes.new(_space, _level.solid_layers)
 	layout_id = LatchIds.layout_of(_level)
 	scene_path = root.scene_file_path
 	_visit(_scope, "", true)
@@ -58,9 +60,11 @@ func _visit(node: Node, within: String, may_be_solid: bool) -> void:
 		elif child is LatchMarker:
 			var id := _add_marker(child, within)
 			inner = id if child is LatchInteractable else inner
-			may_be_solid = may_be_solid and child is LatchSpawn
+			may_be_solid = may_be_solid and child is not LatchObject
 	if may_be_solid and _is_solid(node):
 		_add_solids(node)
+	elif may_be_solid and node.is_class("TileMap"):
+		_warn("%s is a TileMap, and is left out. Extract its layers as TileMapLayers." % _path(node))
 	for child in children:
 		_visit(child, inner, may_be_solid)
 
@@ -68,23 +72,25 @@ func _visit(node: Node, within: String, may_be_solid: bool) -> void:
 func _is_solid(node: Node) -> bool:
 	var body := node.get_parent()
 	if node is TileMapLayer:
-		return _tiles_are_solid((node as TileMapLayer).tile_set)
+		return true
 	if node is GridMap or (node is CSGShape3D and node.get("use_collision")):
 		body = node
 	elif body is not StaticBody3D and body is not StaticBody2D:
 		return false
-	elif node is CSGShape3D or node.get("one_way_collision"):
+	elif node is CSGShape3D or _is_switched_off(body) or node.get("one_way_collision"):
 		return false
 	elif body is AnimatableBody3D or body is AnimatableBody2D:
 		return false
 	return body.get("collision_layer") & _level.solid_layers != 0
 
 
-func _tiles_are_solid(tiles: TileSet) -> bool:
-	for at in tiles.get_physics_layers_count() if tiles else 0:
-		if tiles.get_physics_layer_collision_layer(at) & _level.solid_layers:
-			return true
-	return false
+## Whether its process mode takes the body out of the physics.
+func _is_switched_off(body: Node) -> bool:
+	var above := body
+	while above != _scope and above.process_mode == Node.PROCESS_MODE_INHERIT:
+		above = above.get_parent()
+	var removed: bool = body.get("disable_mode") == CollisionObject3D.DISABLE_MODE_REMOVE
+	return removed and above != _scope and above.process_mode == Node.PROCESS_MODE_DISABLED
 
 
 func _add_solids(node: Node) -> void:
@@ -114,19 +120,29 @@ func _add_marker(marker: LatchMarker, within: String) -> String:
 		_add_spawn(id, _space.frame_of(thing).origin, thing)
 		return id
 
-	for shape in _shapes.of_thing(thing):
+	var shapes := _shapes.of_thing(thing) if marker is LatchObject else _shapes.of_zone(thing)
+	for shape in shapes:
 		if not shape.is_upright and shape.type != "mesh":
 			_warn_of_shape(shape, "%s gets the upright box that bounds it." % thing.name)
-	var entry := {"id": id}.merged(_shapes.placement(thing))
 	if marker is LatchObject:
+		var entry := {"id": id}.merged(_shapes.placement(thing))
+		loose[id] = entry.has("shape") and LatchShape.is_loose(shapes, entry)
 		_add_object(marker, entry, within)
-	elif entry.has("shape"):
-		lists["zones"].append(entry)
+	elif shapes:
+		_add_zone(id, shapes)
 	else:
 		errors.append("%s is a zone, and needs a collision shape." % _path(thing))
 	if marker is not LatchItem:
 		_note_targets(id, marker.get("opens"))
 	return id
+
+
+## A zone has no front, so its box is turned as its first shape is.
+func _add_zone(id: String, shapes: Array[LatchShape]) -> void:
+	var zone := LatchShape.bounds(shapes, LatchSpace.yaw_of(shapes[0].frame.basis))
+	lists["zones"].append({"id": id}.merged(zone))
+	if shapes.size() > 1 and LatchShape.is_loose(shapes, zone):
+		_warn("%s is sent as one box round all its shapes, with the gaps between them." % paths[id])
 
 
 func _add_object(marker: LatchObject, entry: Dictionary, within: String) -> void:

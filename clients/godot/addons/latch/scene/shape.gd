@@ -8,6 +8,7 @@ enum Kind { BOX, SPHERE, OTHER }
 ## The sine of the tilt, and the share of unevenness in a sphere, that count as none.
 const _TOLERANCE := 0.005
 const _SIZE_MIN_M := 0.01
+const _FILL_MIN := 0.75
 
 var kind: Kind
 ## Takes the cube from -0.5 to 0.5 to the box that holds the shape.
@@ -60,6 +61,15 @@ static func bounds(shapes: Array[LatchShape], yaw: float) -> Dictionary:
 		whole = whole.merge(turn.inverse() * shape.frame * AABB(-Vector3.ONE / 2, Vector3.ONE))
 	var foot := whole.get_center() + Vector3.DOWN * whole.size.y / 2
 	return point(turn * foot, yaw).merged({"shape": {"box": triple(whole.size.maxf(_SIZE_MIN_M))}})
+
+
+## Whether the box that [method bounds] gave takes in much that is none of the shapes.
+static func is_loose(shapes: Array[LatchShape], bounded: Dictionary) -> bool:
+	var size := LatchJson.vector(bounded.shape.get("box"))
+	var filled := 0.0
+	for shape in shapes:
+		filled += absf(shape.frame.basis.determinant())
+	return size[size.min_axis_index()] > _SIZE_MIN_M and filled < size.x * size.y * size.z * _FILL_MIN
 
 
 static func point(pos: Vector3, yaw: float) -> Dictionary:

@@ -9,27 +9,45 @@ const IGNORE_GROUP := &"latch_ignore"
 const _WAIST_M := 0.8
 
 var _space: LatchSpace
+## Tiles count only on these physics layers.
+var _layers: int
 
 
-func _init(space: LatchSpace) -> void:
+func _init(space: LatchSpace, layers := 0xffff_ffff) -> void:
 	_space = space
+	_layers = layers
 
 
-## The shapes of a door, a zone or a player: its collision shapes, or failing those its meshes.
+## The shapes of a door or a player: what collides, or failing that its area's, or else its meshes.
 func of_thing(thing: Node) -> Array[LatchShape]:
-	var parts := _parts(thing)
-	var shapes: Array[LatchShape] = []
-	for part in parts:
-		shapes.append_array(of_node(part))
-	if shapes:
-		return shapes
-	for part in parts:
+	var colliding: Array[LatchShape] = []
+	var sensing: Array[LatchShape] = []
+	var drawn: Array[LatchShape] = []
+	for part in _parts(thing):
 		if part is MeshInstance3D and (part as MeshInstance3D).mesh:
 			var box := (part as MeshInstance3D).get_aabb()
-			shapes.append(
+			drawn.append(
 				LatchShape.new(part, "mesh", LatchShape.Kind.BOX, box, _space.frame_of(part))
 			)
-	return shapes
+		elif part is CSGShape3D:
+			if part == thing or part.get_parent() is not CSGShape3D:
+				_add_csg(colliding if csg_root(part).use_collision else drawn, part)
+		elif _is_area(thing) and part.get_parent() == thing:
+			sensing.append_array(of_node(part))
+		else:
+			colliding.append_array(of_node(part))
+	return colliding if colliding else sensing if sensing else drawn
+
+
+## The shapes of the thing's area, which may be a child of it. With no area, those of the thing.
+func of_zone(thing: Node) -> Array[LatchShape]:
+	var areas: Array = [thing] if _is_area(thing) else thing.get_children().filter(_is_area)
+	var shapes: Array[LatchShape] = []
+	for area: Node in areas:
+		for part in area.get_children():
+			if part.get_class().begins_with("Collision") and not _is_ignored(part):
+				shapes.append_array(of_node(part))
+	return shapes if areas else of_thing(thing)
 
 
 ## Where a thing stands and how large it is, as the fields of a placed object.
@@ -38,6 +56,11 @@ func placement(thing: Node) -> Dictionary:
 	var yaw := LatchSpace.yaw_of(frame.basis)
 	var shapes := of_thing(thing)
 	return LatchShape.bounds(shapes, yaw) if shapes else LatchShape.point(frame.origin, yaw)
+
+
+## The node whose collision a CSG node is a part of.
+static func csg_root(node: CSGShape3D) -> CSGShape3D:
+	return csg_root(node.get_parent()) if node.get_parent() is CSGShape3D else node
 
 
 ## The collision shapes of that one node.
@@ -64,14 +87,25 @@ func of_node(node: Node) -> Array[LatchShape]:
 	return shapes
 
 
-## The thing and what is below it, but for areas, and for other things with markers of their own.
+## The thing and what is below it, but for areas, and for other objects.
 func _parts(thing: Node) -> Array[Node]:
 	var parts: Array[Node] = [thing]
 	for child in thing.get_children():
-		var apart := child is Area3D or child is Area2D or LatchMarker.on(child) != null
-		if not apart and not child.is_in_group(IGNORE_GROUP):
+		if not _is_area(child) and not _is_object(child) and not _is_ignored(child):
 			parts.append_array(_parts(child))
 	return parts
+
+
+static func _is_area(node: Node) -> bool:
+	return node is Area3D or node is Area2D
+
+
+static func _is_object(node: Node) -> bool:
+	return node.get_children().any(func(child: Node) -> bool: return child is LatchObject)
+
+
+static func _is_ignored(node: Node) -> bool:
+	return node.is_in_group(IGNORE_GROUP)
 
 
 static func _centred(size: Vector3) -> AABB:
@@ -140,31 +174,67 @@ static func _fills(points: PackedVector2Array, rect: Rect2) -> bool:
 	return rect.has_area() and absf(twice_area) / 2 >= rect.get_area() * 0.99
 
 
-## A union is its parts. What has a part cut out of it is no box.
+## A union is its parts, but for those that are objects. What has a part cut out of it is no box.
 static func _add_csg(shapes: Array[LatchShape], node: CSGShape3D) -> void:
-	var parts := node.get_children().filter(
-		func(child: Node) -> bool: return child is CSGShape3D and (child as CSGShape3D).visible
-	)
-	var cuts := func(part: CSGShape3D) -> bool: return part.operation != CSGShape3D.OPERATION_UNION
-	var is_cut := parts.any(cuts)
-	var kind := LatchShape.Kind.OTHER
-	var local := node.get_aabb()
-	if node is CSGBox3D:
-		kind = LatchShape.Kind.BOX
-		local = _centred((node as CSGBox3D).size)
-	elif node is CSGSphere3D:
-		kind = LatchShape.Kind.SPHERE
-		local = _centred(Vector3.ONE * 2 * (node as CSGSphere3D).radius)
-	if is_cut:
-		var type := "%s with a part cut out" % node.get_class()
-		shapes.append(
-			LatchShape.new(node, type, LatchShape.Kind.OTHER, local, node.global_transform)
-		)
-		return
+	var first := shapes.size()
 	if node is not CSGCombiner3D:
+		var kind := LatchShape.Kind.OTHER
+		if node is CSGBox3D or node is CSGSphere3D:
+			kind = LatchShape.Kind.BOX if node is CSGBox3D else LatchShape.Kind.SPHERE
+		var local := _csg_bounds(node)
 		shapes.append(LatchShape.new(node, node.get_class(), kind, local, node.global_transform))
-	for part: CSGShape3D in parts:
-		_add_csg(shapes, part)
+	var is_cut := false
+	for child in node.get_children():
+		var part := child as CSGShape3D
+		if not part or not part.visible:
+			continue
+		# Even an ignored cut counts, or a doorway would be sent as a wall.
+		if part.operation != CSGShape3D.OPERATION_UNION:
+			is_cut = true
+		elif not _is_object(part) and not _is_ignored(part):
+			_add_csg(shapes, part)
+	if is_cut:
+		for shape: LatchShape in shapes.slice(first):
+			shape.node = node
+			shape.kind = LatchShape.Kind.OTHER
+			shape.type = "%s with a part cut out" % node.get_class()
+
+
+## From its properties: the engine's own bounds are empty until a frame after the scene has loaded.
+static func _csg_bounds(node: CSGShape3D) -> AABB:
+	if node is CSGBox3D:
+		return _centred(node.get("size"))
+	if node is CSGSphere3D:
+		return _centred(Vector3.ONE * 2 * (node as CSGSphere3D).radius)
+	if node is CSGCylinder3D:
+		var width := 2 * (node as CSGCylinder3D).radius
+		return _centred(Vector3(width, node.get("height"), width))
+	if node is CSGTorus3D:
+		var outer: float = maxf(node.get("outer_radius"), node.get("inner_radius"))
+		var inner: float = minf(node.get("outer_radius"), node.get("inner_radius"))
+		return _centred(Vector3(2 * outer, outer - inner, 2 * outer))
+	if node is CSGPolygon3D:
+		return _sweep_bounds(node)
+	return (node.get("mesh") as Mesh).get_aabb() if node.get("mesh") else AABB()
+
+
+static func _sweep_bounds(node: CSGPolygon3D) -> AABB:
+	var rect := _rect_around(node.polygon)
+	var corner := Vector3(rect.position.x, rect.position.y, -node.depth)
+	if node.mode == CSGPolygon3D.MODE_DEPTH:
+		return AABB(corner, Vector3(rect.size.x, rect.size.y, node.depth))
+	var reach := maxf(absf(rect.position.x), absf(rect.end.x))
+	var spun := AABB(Vector3(-reach, corner.y, -reach), Vector3(2 * reach, rect.size.y, 2 * reach))
+	var path := node.get_node_or_null(node.path_node) as Path3D
+	if node.mode == CSGPolygon3D.MODE_SPIN or not path or not path.curve:
+		return spun
+	var points := path.curve.get_baked_points()
+	if not node.path_local:
+		points = path.global_transform * points
+	var line := AABB(points[0], Vector3.ZERO) if points else AABB()
+	for point in points:
+		line = line.expand(point)
+	return AABB(line.position + spun.position, line.size + spun.size)
 
 
 static func _add_cells(shapes: Array[LatchShape], grid: GridMap) -> void:
@@ -211,7 +281,7 @@ func _add_tiles(shapes: Array[LatchShape], layer: TileMapLayer) -> void:
 		shapes.append(LatchShape.new(layer, "tile", LatchShape.Kind.BOX, _raised(rect), frame))
 
 
-static func _tile_polygons(layer: TileMapLayer, cell: Vector2i) -> Array[PackedVector2Array]:
+func _tile_polygons(layer: TileMapLayer, cell: Vector2i) -> Array[PackedVector2Array]:
 	var polygons: Array[PackedVector2Array] = []
 	var tile := layer.get_cell_tile_data(cell)
 	var frame := Transform2D.IDENTITY
@@ -221,6 +291,8 @@ static func _tile_polygons(layer: TileMapLayer, cell: Vector2i) -> Array[PackedV
 	var flip_y := -1 if layer.is_cell_flipped_v(cell) else 1
 	frame = frame.scaled(Vector2(flip_x, flip_y)).translated(layer.map_to_local(cell))
 	for physics in layer.tile_set.get_physics_layers_count() if tile else 0:
+		if not layer.tile_set.get_physics_layer_collision_layer(physics) & _layers:
+			continue
 		for at in tile.get_collision_polygons_count(physics):
 			if not tile.is_collision_polygon_one_way(physics, at):
 				polygons.append(frame * tile.get_collision_polygon_points(physics, at))
