@@ -3,15 +3,25 @@
 # Debian 12 has only Godot 3, so it comes from a later suite. That needs no root, and installs nothing.
 set -eu
 
+# The editor keeps a cache too, which should not be that of the user's own Godot.
+export XDG_CACHE_HOME="${XDG_CACHE_HOME:-$HOME/.cache}/latch"
+
 if command -v godot >/dev/null; then
     exec godot "$@"
 fi
 
 suite=forky
-root=${XDG_CACHE_HOME:-$HOME/.cache}/latch/godot-$suite
+root=$XDG_CACHE_HOME/godot-$suite
+
+# From the system's sources alone: a fresh image has no package lists.
+system_mirror() {
+    . /etc/os-release
+    [ "$ID" != debian ] || apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+        "Release: $VERSION_CODENAME" | head -n 1
+}
 
 unpack() {
-    mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)}
+    mirror=${DEBIAN_MIRROR:-$(system_mirror)}
     [ -n "$mirror" ] || { echo "Put Godot 4.6 on PATH as godot, or set DEBIAN_MIRROR."; exit 1; }
     echo "Unpacking Godot from Debian $suite into $root"
     apt=$root.partial/apt
@@ -20,7 +30,9 @@ unpack() {
         >"$apt/sources.list"
     # With a state of its own, apt takes nothing for installed, and leaves the system's alone.
     touch "$apt/status"
-    set -- -qq -o Dir::Etc::SourceList="$apt/sources.list" -o Dir::Etc::SourceParts=- \
+    # The system's hooks would refresh or empty the system's caches.
+    printf '#clear APT::Update::%s;\n' Pre-Invoke Post-Invoke Post-Invoke-Success >"$apt/apt.conf"
+    set -- -qq -c "$apt/apt.conf" -o Dir::Etc::SourceList="$apt/sources.list" -o Dir::Etc::SourceParts=- \
         -o Dir::State="$apt" -o Dir::State::status="$apt/status" -o Dir::Cache="$apt" \
         -o Acquire::Languages=none -o Acquire::Retries=3 -o APT::Sandbox::User="$(id -un)"
     apt-get "$@" update --error-on=any
