@@ -12,6 +12,8 @@ var _bob: Node
 func _initialize() -> void:
 	await process_frame
 	var unjoined := Check.open(DEMO.instantiate())
+	# However slowly this runs, the coin that is taken stays away.
+	unjoined.get_node("Coin1/LatchItem").respawn_ms = 0
 	var plan := await Sender.send(unjoined)
 	Check.same([plan.errors, plan.warnings], [[], []])
 	_ada = await _join("Ada")
