@@ -24,6 +24,7 @@ const play =
 
 test("two players play the demo", play("play_demo"));
 test("a 2D level has its walls, approaches and teleports where they are drawn", play("play_2d"));
+test("nodes follow a room that moves, and a scene that comes and goes", play("lifetimes"));
 test("shapes become boxes and spheres, or are named in warnings", play("layouts", "shapes"));
 test("objects, zones and walls inside each other stay apart", play("layouts", "nesting"));
 test("CSG has its size before its mesh is built", play("layouts", "csg"));

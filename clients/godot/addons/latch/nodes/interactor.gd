@@ -52,6 +52,7 @@ func _ready() -> void:
 	_add_missing_actions()
 	_level.entered.connect(_on_entered, CONNECT_DEFERRED)
 	_level.client.corrected.connect(_place)
+	_level.client.left.connect(set.bind(&"_room_id", "").unbind(2))
 	_level.client.phase_changed.connect(_on_phase_changed)
 	if _level.room and _level.room == _level._shown:
 		_on_entered(_level.room)
@@ -100,7 +101,7 @@ func press(input := "interact") -> void:
 
 
 func release() -> void:
-	if _held and _level.room:
+	if _held and _level.client.room:
 		_level.client.release()
 	_held = ""
 

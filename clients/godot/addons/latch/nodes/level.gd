@@ -2,12 +2,14 @@ class_name LatchLevel
 extends Node
 ## Makes its parent, and all below that, a layout, and joins a room of it when the scene runs.
 
-## The room is there whole: after a join, and again after a reconnection.
+## The room is there whole: after a join, and again after each fresh snapshot of it.
 signal entered(room: LatchRoom)
 ## The server has taken the player to a room of another layout. Time to change the scene.
 signal travelled(layout: String)
 ## The join failed. If nothing is connected to this, the error is printed.
 signal failed(error: LatchError)
+## One of the level's own markers has taken that id.
+signal _claimed(id: String)
 
 const _GROUP := &"latch_levels"
 
@@ -38,10 +40,11 @@ var client: LatchClient:
 		if not client:
 			client = _find_client()
 		return client
-## The player's room, if it is of this layout.
+## The player's room, if it is of this layout. Null while the level is out of the tree.
 var room: LatchRoom:
 	get:
-		return client.room if client.room and client.room.layout == layout else null
+		var current := client.room if is_inside_tree() else null
+		return current if current and current.layout == layout else null
 var space: LatchSpace
 
 var _own_client: LatchClient
@@ -68,11 +71,16 @@ func _enter_tree() -> void:
 	add_to_group(_GROUP)
 	layout = LatchIds.layout_of(self)
 	space = LatchSpace.new(self)
+	if is_node_ready():
+		# Whatever happened while it was out of the tree went unheard.
+		_shown = null
+		_show_room.call_deferred()
 
 
 func _ready() -> void:
 	client.room_entered.connect(_on_room_entered)
 	client.corrected.connect(_show_room.unbind(1))
+	client.inventory_changed.connect(_on_inventory_changed.unbind(1))
 	client.object_changed.connect(_on_object_changed.unbind(2))
 	client.object_removed.connect(_on_object_removed.unbind(1))
 	client.handle_entered.connect(_on_handle_entered)
@@ -121,12 +129,13 @@ func _find_client() -> LatchClient:
 
 func _start() -> void:
 	_show_room()
-	if join_on_ready:
+	if join_on_ready and is_inside_tree():
 		join()
 
 
 func _show_room() -> void:
-	if not room or room == _shown:
+	# Until the player has been placed, the snapshot of a room that they travelled to is still coming.
+	if not room or room == _shown or client._epoch < 0:
 		return
 	_shown = room
 	for marker: LatchObject in _objects.values():
@@ -143,6 +152,8 @@ func _catch_up(marker: LatchObject) -> void:
 
 
 func _register(marker: LatchObject) -> void:
+	if not marker._spawned:
+		_claimed.emit(marker.id)
 	if _objects.get(marker.id, marker) != marker:
 		var sentence := "%s is a copy of %s. Save the scene with the Latch plugin enabled."
 		push_error(sentence % [marker.get_path(), _objects[marker.id].get_path()])
@@ -166,8 +177,15 @@ func _marker(id: String) -> LatchObject:
 
 
 func _on_room_entered(entered_room: LatchRoom) -> void:
-	if not room:
+	if entered_room.layout != layout and is_inside_tree():
 		travelled.emit(entered_room.layout)
+
+
+## A room that moves to another server is sent afresh, with no placing of the player to end its
+## snapshot. Their inventory follows every snapshot.
+func _on_inventory_changed() -> void:
+	if _shown and room and _shown.id == room.id:
+		_show_room()
 
 
 func _on_object_changed(object: LatchProtocol.RoomObject) -> void:

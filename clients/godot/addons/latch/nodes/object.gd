@@ -23,6 +23,9 @@ signal usable_changed(usable: bool)
 ## This player's press on it was refused.
 signal refused(error: LatchError)
 
+## Where a node keeps the values that hiding replaced, and how many hidden objects it is a part of.
+const _SAVED := &"_latch_saved"
+
 ## What prompts call it. By default, the name in its definition.
 @export var display_name := ""
 ## It comes back this long after it goes; 0 for never.
@@ -41,8 +44,8 @@ var _level: LatchLevel
 ## Where the object stood when the parent was last put in its place.
 var _pose: Transform3D
 var _spawned := false
-## While the parent is hidden: the values to put back, by node and property.
-var _restore: Array[Array] = []
+## While the parent is hidden: each node and property that was changed for that.
+var _overridden: Array[Array] = []
 
 
 func _notification(what: int) -> void:
@@ -67,7 +70,7 @@ func _is_in_layout() -> bool:
 
 
 func _register() -> void:
-	if _level and is_inside_tree():
+	if _level and is_inside_tree() and not get_parent().is_queued_for_deletion():
 		_level._register(self)
 
 
@@ -108,20 +111,36 @@ func _refresh() -> void:
 
 func _set_hidden(hidden: bool) -> void:
 	if not hidden:
-		for saved in _restore:
-			if is_instance_valid(saved[0]):
-				(saved[0] as Node).set(saved[1], saved[2])
-		_restore.clear()
-	elif _restore.is_empty():
+		for entry in _overridden:
+			if is_instance_valid(entry[0]):
+				_put_back(entry[0], entry[1])
+		_overridden.clear()
+	elif _overridden.is_empty():
 		var thing := get_parent()
 		_override(thing, &"visible", false)
 		_override(thing, &"process_mode", PROCESS_MODE_DISABLED)
 		# Unlike a body, these collide while disabled.
-		for part: Node in [thing] + thing.find_children("*", "CSGShape3D", true, false):
+		for part: Node in [thing] + thing.find_children("*", "", true, false):
 			if part is CSGShape3D:
 				_override(part, &"use_collision", false)
+			elif part is TileMapLayer:
+				_override(part, &"collision_enabled", false)
+			elif part is GridMap:
+				_override(part, &"collision_layer", 0)
 
 
+## An object inside another may be hidden by both, and shown again in either order.
 func _override(node: Node, property: StringName, value: Variant) -> void:
-	_restore.append([node, property, node.get(property)])
+	var saved: Dictionary = node.get_meta(_SAVED, {})
+	saved.get_or_add(property, {"value": node.get(property), "count": 0}).count += 1
+	node.set_meta(_SAVED, saved)
 	node.set(property, value)
+	_overridden.append([node, property])
+
+
+static func _put_back(node: Node, property: StringName) -> void:
+	var saved: Dictionary = node.get_meta(_SAVED)
+	saved[property].count -= 1
+	if saved[property].count == 0:
+		node.set(property, saved[property].value)
+		saved.erase(property)

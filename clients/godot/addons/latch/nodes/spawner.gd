@@ -40,11 +40,12 @@ func _ready() -> void:
 		return
 	# Deferred, so that every marker of the scene has claimed its object first.
 	_level.entered.connect(_rebuild.unbind(1), CONNECT_DEFERRED)
+	_level._claimed.connect(_give_way)
 	_level.client.left.connect(_rebuild.unbind(2))
 	_level.client.player_joined.connect(_add_player.unbind(2))
 	_level.client.player_left.connect(_remove_player.unbind(2))
 	_level.client.object_changed.connect(_show_object.unbind(2))
-	_level.client.object_removed.connect(_remove_object.unbind(3))
+	_level.client.object_removed.connect(_remove_object.unbind(1))
 
 
 func _process(delta: float) -> void:
@@ -119,16 +120,22 @@ func _remove_player(player: LatchOccupant) -> void:
 	_free(players, player.id)
 
 
-func _remove_object(object: LatchProtocol.RoomObject) -> void:
-	_free(objects, object.id)
+func _remove_object(object: LatchProtocol.RoomObject, _room: LatchRoom, cause: String) -> void:
+	_free(objects, object.id, cause)
 
 
-func _free(made: Dictionary[String, Node], id: String) -> void:
+## A part of the level has been loaded late, with its own node for the object.
+func _give_way(id: String) -> void:
+	_free(objects, id)
+
+
+func _free(made: Dictionary[String, Node], id: String, cause := "") -> void:
 	if is_instance_valid(made.get(id)):
 		# The id may come again before the node is gone.
 		var marker := LatchMarker.on(made[id]) as LatchObject
 		if marker:
 			_level._unregister(marker)
+			marker._lose(cause)
 		made[id].queue_free()
 	made.erase(id)
 

@@ -22,6 +22,7 @@ func player(occupant: LatchOccupant) -> Node:
 	capsule.height = _PLAYER_SIZE.y
 	var node := _mesh(capsule, color)
 	var label := Label3D.new()
+	label.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	label.text = occupant.name
 	label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	label.pixel_size = 0.008
