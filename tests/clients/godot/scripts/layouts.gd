@@ -215,6 +215,7 @@ func edits() -> void:
 	var klaxon := {"type": "cue", "name": "klaxon"}
 	layout.objects[2].on["state:on"].append(klaxon)
 	layout.objects[2]["props"] = {"colour": "red"}
+	layout.objects[2].merge({"name": "Brake", "params": {"hold_ms": 500}})
 	layout.objects.append({"id": "bell", "interactable": "button", "pos": [1, 0, 1]})
 	layout.solids[0]["blocks"] = ["movement"]
 	Check.ask("http", "PUT", "/layouts/yard", layout)
@@ -226,7 +227,14 @@ func edits() -> void:
 	lever.get_parent().position.x = 3
 	gate.get_node("Keypad").free()
 	var plan := await Sender.send(scene)
-	Check.same(plan.changes, ["Change the object Lever: pos, on", "Remove the object scene_keypad"])
+	Check.same(plan.changes, [
+		"Change the object Lever: pos, on, name, params",
+		'Remove from the object Lever: name "Brake"',
+		"Remove from the object Lever: the param hold_ms 500",
+		"Remove from the object Lever: on state:on, setting scene_gate to open",
+		"Remove from the object Lever: on state:off, setting scene_gate to closed",
+		"Remove the object scene_keypad",
+	])
 	layout = Check.ask("http", "GET", "/layouts/yard")
 	Check.same(
 		[layout.objects[1].on, layout.objects[1].props], [{"state:on": [klaxon]}, {"colour": "red"}]
@@ -234,7 +242,11 @@ func edits() -> void:
 	Check.same([layout.objects[2].id, layout.solids[0].blocks], ["bell", ["movement"]])
 	Check.same(Check.ask("http", "GET", "/interactables/gate").name, "Portcullis")
 	wall.position.x = 4
-	Check.same((await Sender.send(scene)).changes, ["Add 1 solid", "Remove 1 solid"])
+	Check.same((await Sender.send(scene)).changes, [
+		'Remove from the solid that was at [0.1,-0.3,7.7]: blocks ["movement"]',
+		"Add 1 solid",
+		"Remove 1 solid",
+	])
 
 	scene.scene_file_path = "res://copy_of_yard.tscn"
 	Check.says((await Sender.send(scene)).warnings, "The layout yard came from")

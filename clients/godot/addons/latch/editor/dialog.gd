@@ -64,6 +64,9 @@ func open() -> void:
 		address.text = settings.get_project_metadata("latch", "address", "http://127.0.0.1:7421")
 		_offer_key()
 	popup_centered_clamped(Vector2(960, 520) * EditorInterface.get_editor_scale())
+	# What is still on its way may be of another scene.
+	if preview_button.disabled:
+		await finished
 	_preview()
 
 
@@ -155,11 +158,14 @@ func _begin() -> void:
 	_plan = null
 	report.clear()
 	preview_button.disabled = true
+	# Or the answer would be shown under the address of another server.
+	address.editable = false
 	get_ok_button().disabled = true
 
 
 func _end() -> void:
 	preview_button.disabled = false
+	address.editable = true
 	get_ok_button().disabled = _plan == null
 	finished.emit.call_deferred()
 

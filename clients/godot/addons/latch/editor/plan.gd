@@ -118,6 +118,8 @@ func _merge(list: String) -> void:
 			changes.append("Add the %s, as %s" % [label, entry.id])
 		elif fields:
 			changes.append("Change the %s: %s" % [label, ", ".join(fields)])
+			for loss in _losses(before, after):
+				changes.append("Remove from the %s: %s" % [label, loss])
 	# Moving a node in the tree is no change, but for a spawn: players join at the first.
 	if list != "spawns":
 		merged.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.id < b.id)
@@ -189,16 +191,35 @@ static func _differences(before: Dictionary, after: Dictionary) -> Array:
 	)
 
 
+## Spelt out, since any of these may have been typed in the admin, and not in the scene.
+static func _losses(before: Dictionary, after: Dictionary) -> Array[String]:
+	var losses: Array[String] = []
+	for field: String in before:
+		if not after.has(field) and field not in ["on", "params"]:
+			losses.append("%s %s" % [field, LatchJson.write(before[field])])
+	for param: String in LatchJson.map(before.get("params")):
+		if not after.get("params", {}).has(param):
+			losses.append("the param %s %s" % [param, LatchJson.write(before.params[param])])
+	for event: String in LatchJson.map(before.get("on")):
+		for action: Dictionary in LatchJson.list(before.on[event]):
+			if action not in after.get("on", {}).get(event, []):
+				losses.append("on %s, setting %s to %s" % [event, action.object, action.state])
+	return losses
+
+
 ## A solid has no lasting id. One that is as it was keeps what it was given, such as `blocks`.
 func _merge_solids() -> void:
 	var fresh: Dictionary[String, Dictionary] = {}
 	for solid: Dictionary in _scene.lists["solids"]:
 		fresh[_geometry(solid)] = solid
 	var saved: Array = layout.get("solids", [])
-	var kept := saved.filter(
-		func(solid: Dictionary) -> bool:
-			return not _is_scenes(solid.get("id")) or fresh.erase(_geometry(solid))
-	)
+	var kept := []
+	for solid: Dictionary in saved:
+		if not _is_scenes(solid.get("id")) or fresh.erase(_geometry(solid)):
+			kept.append(solid)
+		elif solid.has("blocks"):
+			var where := [LatchJson.write(solid.pos), LatchJson.write(solid.blocks)]
+			changes.append("Remove from the solid that was at %s: blocks %s" % where)
 	var added := fresh.size()
 	var removed := saved.size() - kept.size()
 	if added:
