@@ -115,7 +115,8 @@ func nesting() -> void:
 	_mark(porch, "door")
 
 	for thing: Node in [_body(scene, "Posts", cube), _body(scene, "Handle", cube)]:
-		Check.add(thing, CollisionShape3D.new(), "Far", {"shape": cube, "position": Vector3(4, 0, 0)})
+		var far := {"shape": cube, "position": Vector3(4, 0, 0)}
+		Check.add(thing, CollisionShape3D.new(), "Far", far)
 	_mark(scene.get_node("Posts"), "gate")
 	_mark(scene.get_node("Handle"), "lever")
 	Check.add(_body(scene, "Pools", cube), LatchZone.new(), "Marker", {"key": "pools"})
@@ -129,7 +130,7 @@ func nesting() -> void:
 		_solids(plan),
 		[[[0, -0.5, 0], 0, [1, 1, 1]], [[3, 0, 0], 0, [2, 1, 1]], [[10, 0, 0], 0, [1, 1, 1]]]
 	)
-	var placed := func(entry: Dictionary) -> Array: return [entry.pos, entry.yaw_deg, entry.shape.box]
+	var placed := func(it: Dictionary) -> Array: return [it.pos, it.yaw_deg, it.shape.box]
 	Check.same(
 		plan.layout.objects.slice(1, 3).map(placed),
 		[[[1, 0, 0], 0, [1, 1, 1]], [[20, 0, 0], 0, [1, 1, 1]]]
@@ -276,6 +277,8 @@ func mistakes() -> void:
 		"Pit is a zone, and needs a collision shape",
 		"Lever and Pit have the same id"
 	)
+	scene.get_node("LatchLevel").reparent(Check.add(scene, Node.new(), "Folder"))
+	Check.says(Sender.SceneReader.new(scene).warnings, "Bell/Marker is outside Folder")
 	Check.add(scene, LatchLevel.new(), "Second", {"join_on_ready": false})
 	Check.says(Sender.SceneReader.new(scene).errors, "The scene needs one LatchLevel")
 	for node in scene.find_children("Marker"):

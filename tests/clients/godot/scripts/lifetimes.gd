@@ -15,7 +15,7 @@ func _initialize() -> void:
 	await process_frame
 	_client.options.url = Check.ask("server").gameUrl
 	_client.options.guest = "Ada"
-	_client.message_received.connect(func(message: LatchMessage) -> void: _heard.append(message.json))
+	_client.message_received.connect(func(told: LatchMessage) -> void: _heard.append(told.json))
 	root.add_child(_client)
 	var edited := Check.open(_build())
 	Check.same((await Sender.send(edited)).errors, [])
@@ -111,5 +111,5 @@ func _take_the_scene_out_of_the_tree() -> void:
 	screen.remove_child(_scene)
 	await _spawn("unseen")
 	screen.add_child(_scene)
-	await Check.until(func() -> bool: return _spawner.objects.has("unseen"), "the scene to catch up")
+	await Check.until(func() -> bool: return _spawner.objects.has("unseen"), "what it missed")
 	Check.same(_spawner.objects.keys(), ["kept", "unseen"])

@@ -100,7 +100,7 @@ func _define(object: Dictionary) -> void:
 ## A loose box does no harm round a lever, but does round what stops players.
 func _check_fit(object: Dictionary) -> void:
 	if _scene.loose[object.id] and _interactables.get(object.get("interactable"), {}).get("blocks"):
-		var sentence := "%s blocks as one box, turned as it is, which is much larger than its shapes."
+		var sentence := "%s blocks as one box, which is much larger than its shapes."
 		warnings.append(sentence % _scene.paths[object.id])
 
 

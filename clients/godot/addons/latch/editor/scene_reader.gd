@@ -39,12 +39,21 @@ func _init(root: Node) -> void:
 	layout_id = LatchIds.layout_of(_level)
 	scene_path = root.scene_file_path
 	_visit(_scope, "", true)
+	_check_outside()
 	if lists["spawns"].is_empty() and _player:
 		_add_spawn(LatchIds.PREFIX + "start", LatchInteractor.feet_of(_player, _space), _player)
 	for id in opens:
 		for target: String in opens[id]:
 			if not paths.has(target):
 				errors.append("%s opens something that is not in the layout." % paths[id])
+
+
+## Only the level's parent is read, so a level that is tidied away in a folder would send nothing.
+func _check_outside() -> void:
+	for marker in _root.find_children("*", "LatchMarker", true, false):
+		if not _scope.is_ancestor_of(marker):
+			var sentence := "%s is outside %s, and is left out. Move the LatchLevel to the root."
+			_warn(sentence % [_path(marker), _path(_scope)])
 
 
 ## [param within] is the id of the object that the node is a part of.
@@ -64,7 +73,7 @@ func _visit(node: Node, within: String, may_be_solid: bool) -> void:
 	if may_be_solid and _is_solid(node):
 		_add_solids(node)
 	elif may_be_solid and node.is_class("TileMap"):
-		_warn("%s is a TileMap, and is left out. Extract its layers as TileMapLayers." % _path(node))
+		_warn("%s is a TileMap, and is left out. Convert it to TileMapLayers." % _path(node))
 	for child in children:
 		_visit(child, inner, may_be_solid)
 
@@ -87,7 +96,7 @@ func _is_solid(node: Node) -> bool:
 ## Whether its process mode takes the body out of the physics.
 func _is_switched_off(body: Node) -> bool:
 	var above := body
-	while above != _scope and above.process_mode == Node.PROCESS_MODE_INHERIT:
+	while _scope.is_ancestor_of(above) and above.process_mode == Node.PROCESS_MODE_INHERIT:
 		above = above.get_parent()
 	var removed: bool = body.get("disable_mode") == CollisionObject3D.DISABLE_MODE_REMOVE
 	return removed and above != _scope and above.process_mode == Node.PROCESS_MODE_DISABLED

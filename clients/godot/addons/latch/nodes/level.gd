@@ -134,7 +134,7 @@ func _start() -> void:
 
 
 func _show_room() -> void:
-	# Until the player has been placed, the snapshot of a room that they travelled to is still coming.
+	# Until the player has been placed in a room, its snapshot is still coming.
 	if not room or room == _shown or client._epoch < 0:
 		return
 	_shown = room

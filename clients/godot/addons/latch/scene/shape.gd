@@ -69,7 +69,8 @@ static func is_loose(shapes: Array[LatchShape], bounded: Dictionary) -> bool:
 	var filled := 0.0
 	for shape in shapes:
 		filled += absf(shape.frame.basis.determinant())
-	return size[size.min_axis_index()] > _SIZE_MIN_M and filled < size.x * size.y * size.z * _FILL_MIN
+	var is_flat := size[size.min_axis_index()] <= _SIZE_MIN_M
+	return not is_flat and filled < size.x * size.y * size.z * _FILL_MIN
 
 
 static func point(pos: Vector3, yaw: float) -> Dictionary:
