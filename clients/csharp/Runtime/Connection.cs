@@ -25,8 +25,11 @@ namespace Latch
         sealed class Request
         {
             public long Id;
-            public string Type, Key, Text;
+            public string Type, Player, Key, Text;
             public Answer Answer;
+            public Action FollowUp;
+            // It waits behind a request that has a follow-up, and has not been sent.
+            public bool Held;
             // On the clock of `runningMs`. None for a step in coming online, which lasts only as long as its socket.
             public double? DeadlineMs;
         }
@@ -35,7 +38,10 @@ namespace Latch
         readonly LatchOptions options;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly Random random = new Random(Guid.NewGuid().GetHashCode());
+        // Those that are not held are in the order in which they are sent.
         readonly List<Request> requests = new List<Request>();
+        // For each player who awaits a follow-up, the requests that they have made since.
+        readonly Dictionary<string, List<Request>> held = new();
         readonly Dictionary<string, Func<JsonValue>> moves = new();
         readonly string keyPrefix = Guid.NewGuid().ToString("N");
         string url;
@@ -83,21 +89,19 @@ namespace Latch
             Fail(_ => true, cause.Reason, cause.Message);
         }
 
-        public void Send(JsonValue message, Answer answer)
+        /// <param name="followUp">Runs on success. What it asks goes ahead of the player's later requests.</param>
+        public void Send(JsonValue message, Answer answer, Action followUp = null)
         {
             var request = Register(message, answer, runningMs + options.RequestTimeoutMs);
+            (request.Held, request.FollowUp) = (true, followUp);
             if (Status == ConnectionStatus.Closed)
             {
                 const string advice = "Not connected: call Connect() or Join().";
                 Settle(request, null, new LatchException(LatchException.Disconnected, advice));
             }
-            else if (Status == ConnectionStatus.Online)
+            else
             {
-                // A press is judged from where the player stands now. As JSON, the move shares its frame.
-                if (moves.Remove(message["player"].AsString() ?? Session.Self, out var move))
-                    wire.Send(move().ToString());
-                wire.Send(request.Text);
-                wire.Flush();
+                SendInTurn(request);
             }
         }
 
@@ -149,6 +153,34 @@ namespace Latch
 
         bool IsOverdue(Request request) => runningMs >= request.DeadlineMs;
 
+        void SendInTurn(Request request)
+        {
+            // From the end, where a new request is, since a host may have thousands unanswered.
+            var index = requests.LastIndexOf(request);
+            if (index < 0) return;
+            if (held.TryGetValue(request.Player, out var waiting))
+            {
+                waiting.Add(request);
+                return;
+            }
+            request.Held = false;
+            requests.RemoveAt(index);
+            requests.Add(request);
+            if (request.FollowUp != null) held[request.Player] = new List<Request>();
+            if (Status != ConnectionStatus.Online || IsOverdue(request)) return;
+            // A press is judged from where the player stands now. As JSON, the move shares its frame.
+            if (moves.Remove(request.Player, out var move)) wire.Send(move().ToString());
+            wire.Send(request.Text);
+            wire.Flush();
+        }
+
+        void EndHold(string player, Action followUp)
+        {
+            held.Remove(player, out var waiting);
+            followUp?.Invoke();
+            waiting.ForEach(SendInTurn);
+        }
+
         void Apply(ServerMessage message)
         {
             try
@@ -177,6 +209,7 @@ namespace Latch
             {
                 Id = lastId,
                 Type = message["type"].AsString(),
+                Player = message["player"].AsString() ?? Session.Self,
                 Key = message["idempotency_key"].AsString(),
                 Text = message.ToString(),
                 Answer = answer,
@@ -190,7 +223,14 @@ namespace Latch
         {
             if (!requests.Remove(request)) return;
             if (error != null) (error.Request, error.IdempotencyKey) = (request.Type, request.Key);
-            request.Answer(error == null ? reply : null, error);
+            try
+            {
+                request.Answer(error == null ? reply : null, error);
+            }
+            finally
+            {
+                if (request.FollowUp != null && !request.Held) EndHold(request.Player, error == null ? request.FollowUp : null);
+            }
         }
 
         void Fail(Predicate<Request> which, string reason, string message)
@@ -247,7 +287,7 @@ namespace Latch
         {
             failures = 0;
             // One that is overdue fails at the end of this poll, and must not take effect after that.
-            foreach (var request in requests.Where(each => !IsOverdue(each))) wire.Send(request.Text);
+            foreach (var request in requests.Where(each => !each.Held && !IsOverdue(each))) wire.Send(request.Text);
             SetStatus(ConnectionStatus.Online);
             connected.Settle(true);
         }

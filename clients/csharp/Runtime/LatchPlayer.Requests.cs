@@ -41,8 +41,6 @@ namespace Latch
         Vec3? lastLook, lastCamera;
         string tracking;
         int leavesPending;
-        // The refresh for which the latest press is waiting.
-        Pending<ServerReply> looking;
 
         /// <summary>Connects if need be, and completes once the room's snapshot is whole.</summary>
         public Pending<LatchRoom> Join(string room, JoinOptions options = null)
@@ -109,22 +107,21 @@ namespace Latch
         }
 
         /// <summary>Key-down: presses the focus's row on that input. Completes with null if there is none.</summary>
-        /// <remarks>With <c>on_demand</c> tracking the focus may be stale, so it asks for the view first.</remarks>
+        /// <remarks>With <c>on_demand</c> tracking the focus may be stale, so it asks for the view first, and later requests wait for the press.</remarks>
         public Pending<Use> Press(string input = Inputs.Interact, PressOptions options = null)
         {
             if (Room == null || (tracking ?? Room.Rules.Interactor.Tracking) != Trackings.OnDemand) return PressFocus();
-            var look = looking = Refresh();
-            return look.FollowedBy(() =>
-            {
-                if (looking == look) looking = null;
-                return look.Error == null ? PressFocus() : new Pending<Use>(Session.Callbacks).Settle(null, look.Error);
-            });
+            options = options?.Copy();
+            var pressed = new Pending<Use>(Session.Callbacks);
+            Refresh(() => PressFocus().Then(use => pressed.Settle(use), Fail)).Then(null, Fail);
+            return pressed;
 
+            void Fail(LatchException error) => pressed.Settle(null, error);
             Pending<Use> PressFocus() => Focus?.Press(input, options) ?? new Pending<Use>(Session.Callbacks).Settle(null);
         }
 
         /// <summary>Key-up.</summary>
-        public Pending<ServerReply> Release() => Interrupt("release", new JsonValue());
+        public Pending<ServerReply> Release() => Command("release", new JsonValue());
 
         /// <summary>Closes the open container or dialogue, the menu and the trade.</summary>
         public Pending<ServerReply> Close() => Command("close", new JsonValue());
@@ -133,7 +130,7 @@ namespace Latch
         public Pending<ServerReply> CloseOnly(string only) => Command("close", new JsonValue { { "only", only } });
 
         /// <param name="cause"><c>ability</c> or <c>damage</c>.</param>
-        public Pending<ServerReply> Cancel(string cause) => Interrupt("cancel", new JsonValue { { "cause", cause } });
+        public Pending<ServerReply> Cancel(string cause) => Command("cancel", new JsonValue { { "cause", cause } });
 
         public Pending<ServerReply> Choose(string choice, string idempotencyKey = null) => ChooseWith(choice, null, idempotencyKey);
 
@@ -178,11 +175,13 @@ namespace Latch
             });
 
         /// <summary>Brings the handles up to date now, as <c>on_demand</c> tracking needs.</summary>
-        public Pending<ServerReply> Refresh() => Request("refresh", new JsonValue(), reply =>
+        public Pending<ServerReply> Refresh() => Refresh(null);
+
+        Pending<ServerReply> Refresh(Action followUp) => Request("refresh", new JsonValue(), reply =>
         {
             if (reply.View != null) surroundings.See(reply.View.Focus, reply.View.Near);
             return reply;
-        });
+        }, followUp);
 
         /// <summary>Hosts only: applies actions to this player, all or none.</summary>
         /// <remarks>The <c>reference</c>, such as an order's id, is the <c>ref</c> of the ledger entries that this makes.</remarks>
@@ -258,24 +257,20 @@ namespace Latch
             return fields;
         }
 
-        /// <summary>Sent ahead of a press that is still looking, it would leave that press's hold running.</summary>
-        Pending<ServerReply> Interrupt(string type, JsonValue fields) =>
-            looking?.FollowedBy(() => Command(type, fields)) ?? Command(type, fields);
-
         Pending<ServerReply> Command(string type, JsonValue fields, Action succeeded = null) => Request(type, fields, reply =>
         {
             succeeded?.Invoke();
             return reply;
         });
 
-        Pending<T> Request<T>(string type, JsonValue fields, Func<ServerReply, T> read)
+        Pending<T> Request<T>(string type, JsonValue fields, Func<ServerReply, T> read, Action followUp = null)
         {
             var pending = new Pending<T>(Session.Callbacks);
             Session.Connection.Send(Message(type, fields), (reply, error) =>
             {
                 if (error != null) Post(() => OnRefused(error));
                 pending.Settle(error == null ? read(reply) : default, error);
-            });
+            }, followUp);
             return pending;
         }
     }

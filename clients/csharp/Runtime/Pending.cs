@@ -39,14 +39,6 @@ namespace Latch
             return Error == null ? Value : throw Error;
         }
 
-        /// <summary>The outcome of a request that is made once this has completed, whether or not it failed.</summary>
-        internal Pending<TNext> FollowedBy<TNext>(Func<Pending<TNext>> request)
-        {
-            var outcome = new Pending<TNext>(callbacks);
-            OnCompleted(() => request().Then(value => outcome.Settle(value), error => outcome.Settle(default, error)));
-            return outcome;
-        }
-
         internal Pending<T> Settle(T value, LatchException error = null)
         {
             if (IsCompleted) return this;

@@ -17,6 +17,14 @@ namespace Latch
         public string Validation;
         /// <summary>By default a new one. Give your own to make a retry safe across your own restart.</summary>
         public string IdempotencyKey;
+
+        /// <summary>For a press that is sent later, whatever the game does to these meanwhile.</summary>
+        internal PressOptions Copy()
+        {
+            var copy = (PressOptions)MemberwiseClone();
+            copy.Params = Params == null ? null : JsonValue.Parse(Params.ToString());
+            return copy;
+        }
     }
 
     public sealed class ItemOptions

@@ -31,6 +31,9 @@ interface Request {
   answer: Answer;
   /** None for a step in coming online, which lasts only as long as its socket. */
   timeout?: ReturnType<typeof setTimeout>;
+  /** It waits behind a request that has a `followUp`, and has not been sent. */
+  held?: boolean;
+  followUp?: (() => void) | undefined;
 }
 
 export interface ConnectionListener {
@@ -49,7 +52,10 @@ export class Connection {
   /** For a guest, the token to come back with. */
   guestToken?: string;
 
+  /** Those that are not held are in the order in which they are sent. */
   readonly #requests = new Map<number, Request>();
+  /** For each player who awaits a follow-up, the ids of the requests that they have made since. */
+  readonly #held = new Map<string | undefined, number[]>();
   readonly #moves = new Map<string | undefined, ClientMove>();
   #url: string;
   /** Sent until it has worked. The token may expire afterwards, and would then spoil a hello. */
@@ -101,19 +107,18 @@ export class Connection {
     for (const id of unanswered) this.#answer(id, new LatchError(cause.reason, cause.message));
   }
 
-  request(message: ClientMessage, answer: Answer) {
+  /** `followUp` runs on success. What it asks goes ahead of the player's later requests. */
+  request(message: ClientMessage, answer: Answer, followUp?: () => void) {
     const { id, request } = this.#register(message, answer);
+    request.held = true;
+    request.followUp = followUp;
     request.timeout = setTimeout(() => {
       this.#answer(id, new LatchError("timeout", `No answer to ${message.type} came in time.`));
     }, this.settings.requestTimeoutMs);
     if (this.status === "closed") {
       this.#answer(id, new LatchError("disconnected", "Not connected: call connect() or join()."));
-    } else if (this.status === "online") {
-      // A press is judged from where the player stands now. As JSON, the move shares its frame.
-      const move = this.#moves.get(playerOf(message));
-      if (move) this.#wire?.send(move);
-      this.forgetMove(playerOf(message));
-      this.#wire?.send(request.text);
+    } else {
+      this.#sendInTurn(id);
     }
   }
 
@@ -142,6 +147,31 @@ export class Connection {
 
   forgetMove(player: string | undefined) {
     this.#moves.delete(player);
+  }
+
+  #sendInTurn(id: number) {
+    const request = this.#requests.get(id);
+    if (!request) return;
+    const player = playerOf(request.message);
+    const held = this.#held.get(player);
+    if (held) return void held.push(id);
+    request.held = false;
+    this.#requests.delete(id);
+    this.#requests.set(id, request);
+    if (request.followUp) this.#held.set(player, []);
+    if (this.status !== "online") return;
+    // A press is judged from where the player stands now. As JSON, the move shares its frame.
+    const move = this.#moves.get(player);
+    if (move) this.#wire?.send(move);
+    this.forgetMove(player);
+    this.#wire?.send(request.text);
+  }
+
+  #endHold(player: string | undefined, followUp: (() => void) | undefined) {
+    const held = this.#held.get(player) ?? [];
+    this.#held.delete(player);
+    followUp?.();
+    for (const id of held) this.#sendInTurn(id);
   }
 
   #pauseMoves() {
@@ -176,7 +206,12 @@ export class Connection {
         result.idempotencyKey = request.message.idempotency_key;
       }
     }
-    request.answer(result);
+    try {
+      request.answer(result);
+    } finally {
+      const followUp = result instanceof LatchError ? undefined : request.followUp;
+      if (request.followUp && !request.held) this.#endHold(playerOf(request.message), followUp);
+    }
   }
 
   async #open() {
@@ -218,7 +253,7 @@ export class Connection {
 
   #comeOnline() {
     this.#failures = 0;
-    for (const request of this.#requests.values()) this.#wire?.send(request.text);
+    for (const { held, text } of this.#requests.values()) if (!held) this.#wire?.send(text);
     this.#connected?.settle();
     this.#setStatus("online");
   }

@@ -1,4 +1,4 @@
-import type { Status } from "./connection.js";
+import type { Answer, Status } from "./connection.js";
 import type { Content } from "./content.js";
 import { Dealings } from "./dealings.js";
 import { Emitter } from "./emitter.js";
@@ -84,8 +84,6 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   #leavesPending = 0;
   #departed = false;
   #acceptsPending = 0;
-  /** The `refresh` for which the latest press is waiting. */
-  #look: Promise<void> | undefined;
 
   /** @internal */
   constructor(session: Session, acting: string | undefined) {
@@ -234,24 +232,25 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /**
    * Key-down: presses the focus's row on that input. Resolves with null if there is none. With
-   * `on_demand` tracking the focus may be stale, so it asks for the view first.
+   * `on_demand` tracking the focus may be stale, so it asks for the view first, and later requests
+   * wait for the press.
    */
   press(input: Wire.Input = "interact", options: InteractOptions = {}): Promise<Use | null> {
-    const pressFocus = () => this.focus?.press(input, options) ?? Promise.resolve(null);
+    const given = { ...options, params: copied(options.params) };
+    const pressFocus = () => this.focus?.press(input, given) ?? Promise.resolve(null);
     const tracking = this.#configuration?.tracking ?? this.room?.rules.interactor.tracking;
     if (!this.room || tracking !== "on_demand") return pressFocus();
-    const look = this.refresh();
-    const forget = () => {
-      if (this.#look === look) this.#look = undefined;
-    };
-    this.#look = look;
-    look.then(forget, forget);
-    return ignorable(look.then(pressFocus));
+    const pressed = new Promise<Use | null>((resolve, reject) => {
+      // A game's own handle class may throw, which must fail only this press.
+      const followUp = () => resolve((async () => pressFocus())());
+      this.#refresh(followUp).catch(reject);
+    });
+    return ignorable(pressed);
   }
 
   /** Key-up. */
   release(): Promise<void> {
-    return this.#interrupt({ type: "release" });
+    return this.#command({ type: "release" });
   }
 
   /** Closes the open container or dialogue, the menu and the trade. */
@@ -292,7 +291,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   }
 
   cancel(cause: Wire.ClientCancel["cause"]): Promise<void> {
-    return this.#interrupt({ type: "cancel", cause });
+    return this.#command({ type: "cancel", cause });
   }
 
   choose(choice: string, options: AskOptions = {}): Promise<void> {
@@ -341,7 +340,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /** Brings the handles up to date now, as `on_demand` tracking needs. */
   refresh(): Promise<void> {
-    return this.#request({ type: "refresh" }, (reply) => reply.view && this.#see(reply.view));
+    return this.#refresh();
   }
 
   /** Hosts only: applies actions to this player, all or none. */
@@ -487,23 +486,27 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     }
   }
 
-  /** Sent ahead of a press that is still looking, it would leave that press's hold running. */
-  #interrupt(message: PlayerRequest): Promise<void> {
-    const send = () => this.#command(message);
-    return this.#look ? ignorable(this.#look.then(send, send)) : send();
+  #refresh(followUp?: () => void): Promise<void> {
+    const see = (reply: Wire.ServerReply) => reply.view && this.#see(reply.view);
+    return this.#request({ type: "refresh" }, see, followUp);
   }
 
   #command(message: PlayerRequest): Promise<void> {
     return this.#request(message, () => {});
   }
 
-  #request<Value>(message: PlayerRequest, read: (reply: Wire.ServerReply) => Value) {
+  #request<Value>(
+    message: PlayerRequest,
+    read: (reply: Wire.ServerReply) => Value,
+    followUp?: () => void,
+  ) {
     const promise = new Promise<Value>((resolve, reject) => {
-      this.session.connection.request({ ...message, player: this.#acting }, (result) => {
+      const answer: Answer = (result) => {
         if (!(result instanceof LatchError)) return resolve(read(result));
         reject(result);
         this.emit("refused", result);
-      });
+      };
+      this.session.connection.request({ ...message, player: this.#acting }, answer, followUp);
     });
     return ignorable(promise);
   }
