@@ -27,6 +27,11 @@ class Request:
 	var answer: Callable
 	## None for a step in coming online, which lasts only as long as its socket.
 	var deadline_ms := INF
+	## It waits behind a request that has a follow-up, and has not been sent.
+	var held := false
+	var follow_up: Callable
+	## The player's later requests wait for it.
+	var holding := false
 
 
 var status := "closed"
@@ -40,7 +45,10 @@ var _options: LatchOptions
 var _content: LatchContent
 var _url: String
 var _socket: LatchSocket
+## Those that are not held are in the order in which they are sent.
 var _requests: Dictionary[int, Request] = {}
+## For each player who awaits a follow-up, the ids of the requests that they have made since.
+var _held: Dictionary[String, Array] = {}
 ## The latest of each player. A client's own is under "".
 var _moves: Dictionary[String, Dictionary] = {}
 var _connecting: Array[LatchResult] = []
@@ -110,20 +118,16 @@ func close(error: LatchError = null) -> void:
 		_answer(id, null, LatchError.new(cause.reason, cause.message))
 
 
-func request(message: Dictionary, answer: Callable) -> void:
+## [param follow_up] runs on success. What it asks goes ahead of the player's later requests.
+func request(message: Dictionary, answer: Callable, follow_up := Callable()) -> void:
 	var id := _register(message, answer)
 	if status == "closed":
 		var sentence := "Not connected: call connect_to_server() or join()."
 		_answer(id, null, LatchError.new("disconnected", sentence))
 		return
 	_requests[id].deadline_ms = _now_ms + _options.request_timeout_ms
-	if status == "online":
-		# A press is judged from where the player stands now. As JSON, the move shares its frame.
-		var player: String = message.get("player", "")
-		if _moves.has(player):
-			_socket.send(LatchJson.write(_moves[player]))
-		forget_move(player)
-		_socket.send(_requests[id].text)
+	_requests[id].follow_up = follow_up
+	_send_in_turn(id)
 
 
 ## A request that must be answered before the connection counts as online.
@@ -149,6 +153,38 @@ static func _ticks_ms() -> float:
 	return Time.get_ticks_usec() / 1000.0
 
 
+func _send_in_turn(id: int) -> void:
+	var next: Request = _requests.get(id)
+	if not next:
+		return
+	var player: String = next.message.get("player", "")
+	next.held = _held.has(player)
+	if next.held:
+		_held[player].append(id)
+		return
+	_requests.erase(id)
+	_requests[id] = next
+	next.holding = not next.follow_up.is_null()
+	if next.holding:
+		_held[player] = []
+	if status == "online":
+		# A press is judged from where the player stands now. As JSON, the move shares its frame.
+		if _moves.has(player):
+			_socket.send(LatchJson.write(_moves[player]))
+		forget_move(player)
+		_socket.send(next.text)
+
+
+func _end_hold(answered: Request, succeeded: bool) -> void:
+	var player: String = answered.message.get("player", "")
+	var held := _held[player]
+	_held.erase(player)
+	if succeeded and answered.follow_up.is_valid():
+		answered.follow_up.call()
+	for id: int in held:
+		_send_in_turn(id)
+
+
 func _register(message: Dictionary, answer: Callable) -> int:
 	_last_id += 1
 	var added := Request.new()
@@ -171,6 +207,8 @@ func _answer(id: int, reply: LatchProtocol.ServerReply, error: LatchError) -> vo
 	# A host may have removed, and so freed, the player who asked.
 	if answered.answer.is_valid():
 		answered.answer.call(reply, error)
+	if answered.holding:
+		_end_hold(answered, error == null)
 
 
 func _prepared(reply: LatchProtocol.ServerReply, error: LatchError, answer: Callable) -> void:
@@ -233,7 +271,8 @@ func _greet(reply: LatchProtocol.ServerReply, error: LatchError) -> void:
 func _come_online() -> void:
 	_failures = 0
 	for id in _requests:
-		_socket.send(_requests[id].text)
+		if not _requests[id].held:
+			_socket.send(_requests[id].text)
 	_finish_connecting(null)
 	_set_status("online", null)
 

@@ -102,8 +102,6 @@ var _epoch := -1
 var _departed := false
 ## How many requests of each type have no answer yet.
 var _unanswered: Dictionary[String, int] = {}
-## While a press waits for its `refresh`: that press, and what must be sent after it.
-var _after_look: Array[Callable] = []
 
 
 func _notification(what: int) -> void:
@@ -169,15 +167,11 @@ func interact(object: String, option: String, given := {}) -> LatchResult:
 
 
 ## Key-down: presses the focus's row on that input, if there is one. With [code]on_demand[/code]
-## tracking the focus may be stale, so it asks for the view first.
+## tracking the focus may be stale, so it asks for the view first, and later requests wait for it.
 func press(input := "interact", given := {}) -> LatchResult:
 	var result := LatchResult.new()
 	if _interactor_rule("tracking") == "on_demand":
-		var steps: Array[Callable] = []
-		var look := LatchResult.new()
-		steps.append(_press_focus.bind(input, given.duplicate(true), result, look))
-		_after_look = steps
-		_send({"type": "refresh"}, look, steps)
+		_send({"type": "refresh"}, result, _press_focus.bind(input, given.duplicate(true), result))
 	else:
 		_press_focus(input, given, result)
 	return await result._wait()
@@ -185,12 +179,12 @@ func press(input := "interact", given := {}) -> LatchResult:
 
 ## Key-up.
 func release() -> LatchResult:
-	return await _interrupt({"type": "release"})._wait()
+	return await _request({"type": "release"})._wait()
 
 
 ## [param cause] is [code]ability[/code] or [code]damage[/code].
 func cancel(cause: String) -> LatchResult:
-	return await _interrupt({"type": "cancel", "cause": cause})._wait()
+	return await _request({"type": "cancel", "cause": cause})._wait()
 
 
 ## Closes the open container or dialogue, the menu and the trade.
@@ -314,13 +308,9 @@ func _row_for(object: String, option: String) -> Dictionary:
 	return {}
 
 
-func _press_focus(
-	input: String, given: Dictionary, result: LatchResult, look: LatchResult = null
-) -> void:
+func _press_focus(input: String, given: Dictionary, result: LatchResult) -> void:
 	var row := focus.row(input) if focus else null
-	if look and look.error:
-		result._finish(look.error)
-	elif row:
+	if row:
 		_interact(focus._object_of(row), row.option, given.merged({"input": input}, true), result)
 	else:
 		result._finish()
@@ -343,16 +333,6 @@ func _interact(
 	if str(message["input"]) == "interact":
 		message.erase("input")
 	_presses.start(message, result, optimistic, state)
-	return result
-
-
-## Sent ahead of a press that is still looking, it would leave that press's hold running.
-func _interrupt(message: Dictionary) -> LatchResult:
-	var result := LatchResult.new()
-	if _after_look:
-		_after_look.append(_send.bind(message, result))
-	else:
-		_send(message, result)
 	return result
 
 
@@ -380,9 +360,11 @@ func _request(message: Dictionary, given := {}, known := []) -> LatchResult:
 	return result
 
 
-func _send(message: Dictionary, result: LatchResult, then: Array[Callable] = []) -> void:
+## With a [param follow_up], it is left to that to finish the result of a success.
+func _send(message: Dictionary, result: LatchResult, follow_up := Callable()) -> void:
 	_unanswered[message.type] = _unanswered.get(message.type, 0) + 1
-	_session.connection.request(_addressed(message), _answered.bind(message, result, then))
+	var answer := _answered.bind(message, result, not follow_up.is_null())
+	_session.connection.request(_addressed(message), answer, follow_up)
 
 
 func _answered(
@@ -390,18 +372,17 @@ func _answered(
 	error: LatchError,
 	message: Dictionary,
 	result: LatchResult,
-	then: Array[Callable]
+	followed: bool
 ) -> void:
 	_unanswered[message.type] -= 1
-	result.reply = reply
 	if reply:
 		_note_success(message, reply)
 	elif message.type == "leave" and error.reason == "not_joined":
 		# After a reconnection, another connection may have the player. This one has them no longer.
 		_depart(error.reason)
-	_conclude(result, error)
-	while then:
-		(then.pop_front() as Callable).call()
+	if error or not followed:
+		result.reply = reply
+		_conclude(result, error)
 
 
 func _note_success(message: Dictionary, reply: LatchProtocol.ServerReply) -> void:
