@@ -95,7 +95,8 @@ struct player {
 
     struct latch_move move; /* The one that waits, while `moving` is linked. */
     int64_t epoch;
-    bool placed; /* The server has said where they stand, so they may move. */
+    bool placed;     /* The server has said where they stand, so they may move. */
+    bool travelling; /* They have left one room for another, whose snapshot has not come. */
     bool listening, departed, removing, retired;
     size_t requests, leaves, accepts; /* How many are unanswered. */
     struct request *looking;          /* Their later requests wait for this one. */

@@ -47,7 +47,8 @@ static bool apply_to_player(struct player *player, struct room *room,
         latch_player_place(player, message->as.correction->pos, message->as.correction->epoch);
         break;
     case LATCH_MESSAGE_LEFT:
-        if (room == player->room) latch_player_depart(player, message->as.left->cause);
+        if (!player->room || room == player->room)
+            latch_player_depart(player, message->as.left->cause);
         break;
     default: break;
     }

@@ -98,6 +98,7 @@ void latch_player_enter(struct player *player, struct room *room) {
         latch_player_depart(player, "travel");
     list_append(&room->members, &player->member);
     if (player->listening) list_append(&room->listeners, &player->listener);
+    player->travelling = false;
     player->room = room;
     player->api.room = &room->api;
     latch_handles_see(player, NULL, (struct latch_view){0});
@@ -106,6 +107,7 @@ void latch_player_enter(struct player *player, struct room *room) {
 
 void latch_player_depart(struct player *player, const char *cause) {
     struct room *room = player->room;
+    player->travelling = same_text(cause, "travel");
     if (!room) return;
     list_remove(&player->member);
     list_remove(&player->listener);
@@ -188,6 +190,9 @@ static void on_rejoin(struct request *request, const struct latch_reply_message 
                       const struct latch_error *error) {
     struct player *player = request->player;
     if (error) {
+        /* A traveller has no room to be told that they have left. */
+        if (player->travelling)
+            latch_tell(player, (struct latch_event){.type = LATCH_EVENT_REFUSED, .error = error});
         latch_player_depart(player, error->reason);
         return;
     }
@@ -201,8 +206,9 @@ static void on_rejoin(struct request *request, const struct latch_reply_message 
 }
 
 void latch_player_rejoin(struct player *player) {
+    bool joined = player->room || (player->travelling && player->rejoin.size);
     /* A leave may have gone through unheard, and coming back would fire `join` wiring afresh. */
-    if (!player->room || player->leaves > 0) return;
+    if (!joined || player->leaves > 0) return;
     struct request *request = latch_request_begin(player->api.client, player, "join", on_rejoin);
     if (!request) return;
     if (player->rejoin.size) {
@@ -236,7 +242,7 @@ latch_request_id latch_remove_player(struct latch_player *player) {
     struct player *self = player_of(player);
     self->removing = self->acting != NULL;
     /* A join may be on its way. */
-    if (self->room || self->requests > 0) return latch_leave(player);
+    if (self->room || self->travelling || self->requests > 0) return latch_leave(player);
     struct request *request = latch_request_begin(player->client, self, "leave", NULL);
     if (!request) return 0;
     latch_request_answer(request, NULL, NULL);

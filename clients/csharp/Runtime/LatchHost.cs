@@ -25,7 +25,7 @@ namespace Latch
         public Pending<ServerReply> Remove(string id)
         {
             var player = Player(id);
-            var left = player.Room != null ? player.Leave() : new Pending<ServerReply>(Session.Callbacks).Settle(null);
+            var left = player.MayBeJoined ? player.Leave() : new Pending<ServerReply>(Session.Callbacks).Settle(null);
             left.OnCompleted(() =>
             {
                 if (player.Room == null) Session.Players.Remove(id);

@@ -40,7 +40,7 @@ namespace Latch
         JsonValue lastJoin;
         Vec3? lastLook, lastCamera;
         string tracking;
-        int leavesPending;
+        int joinsPending, leavesPending;
 
         /// <summary>Connects if need be, and completes once the room's snapshot is whole.</summary>
         public Pending<LatchRoom> Join(string room, JoinOptions options = null)
@@ -56,12 +56,15 @@ namespace Latch
                 { "name", options.Name },
                 { "group", options.Group },
             };
-            return Request("join", fields, reply =>
+            joinsPending++;
+            var pending = Request("join", fields, reply =>
             {
                 lastJoin = fields;
                 Arrive(reply);
                 return Room;
             });
+            pending.OnCompleted(() => joinsPending--);
+            return pending;
         }
 
         public Pending<ServerReply> Leave()
@@ -201,15 +204,18 @@ namespace Latch
 
         internal void Rejoin()
         {
+            var room = travelling ? lastJoin?["room"].AsString() : Room?.Id;
             // A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
-            if (Room == null || leavesPending > 0) return;
-            var fields = lastJoin ?? new JsonValue { { "room", Room.Id } };
+            if (room == null || leavesPending > 0) return;
+            var fields = lastJoin ?? new JsonValue { { "room", room } };
             // It finds the player wherever they have travelled, while their place is kept.
             fields.Add("resume", true);
             Session.Connection.Prepare(Message("join", fields), (reply, error) =>
             {
                 if (error != null)
                 {
+                    // A traveller has no room to be told that they have left.
+                    if (travelling) Post(() => OnRefused(error));
                     Depart(error.Reason);
                     return;
                 }

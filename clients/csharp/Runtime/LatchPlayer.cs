@@ -14,6 +14,8 @@ namespace Latch
         readonly Presses presses;
         long? epoch;
         bool departed;
+        // They have left one room for another, whose snapshot has not come.
+        bool travelling;
 
         /// <summary>Put the player here: after a join, a rejoin, a teleport or a refused move.</summary>
         public event Action<Vec3> Corrected;
@@ -70,6 +72,8 @@ namespace Latch
             Room?.Rules.Attributes.Where(each => each.Value.Ledger).ToDictionary(each => each.Key, each => Balance(each.Key))
             ?? new Dictionary<string, long>();
 
+        /// <summary>The server has them in a room, or soon may.</summary>
+        internal bool MayBeJoined => Room != null || travelling || joinsPending > 0;
         string Key => acting ?? Session.Self;
 
         /// <summary>Null if the object is not in range.</summary>
@@ -141,7 +145,7 @@ namespace Latch
                     Session.Touch(this);
                     presses.Receive(use);
                     break;
-                case ServerLeft left when left.Room == Room?.Id:
+                case ServerLeft left when Room == null || left.Room == Room.Id:
                     Depart(left.Cause);
                     break;
                 case ServerReply refusal:
@@ -158,7 +162,7 @@ namespace Latch
                 Depart("travel");
                 Session.AddMember(room.Id, this);
             }
-            Room = room;
+            (Room, travelling) = (room, false);
             surroundings.Clear();
             Post(() => OnRoom(room));
         }
@@ -215,6 +219,7 @@ namespace Latch
 
         void Depart(string cause)
         {
+            travelling = cause == "travel";
             if (Room is not LatchRoom room) return;
             Session.RemoveMember(room.Id, this);
             Session.Connection.ForgetMove(Key);

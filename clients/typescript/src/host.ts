@@ -53,7 +53,7 @@ export class LatchHost extends Emitter<SharedEvents> {
   async remove(id: string): Promise<void> {
     const player = this.#session.players.get(id);
     try {
-      if (player?.room) await player.leave();
+      if (player?.mayBeJoined) await player.leave();
     } finally {
       if (!player?.room) this.#session.players.delete(id);
     }

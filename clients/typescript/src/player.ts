@@ -81,7 +81,10 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   #lastJoin: (JoinOptions & { room: string }) | undefined;
   #configuration: Pick<Wire.ClientConfigure, "detection" | "tracking"> | undefined;
   #epoch: number | undefined;
+  #joinsPending = 0;
   #leavesPending = 0;
+  /** They have left one room for another, whose snapshot has not come. */
+  #travelling = false;
   #departed = false;
   #acceptsPending = 0;
 
@@ -140,6 +143,11 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     return new Map(currencies.map(([name]) => [name, this.balance(name)]));
   }
 
+  /** @internal The server has them in a room, or soon may. */
+  get mayBeJoined(): boolean {
+    return this.room !== null || this.#travelling || this.#joinsPending > 0;
+  }
+
   override on<Name extends keyof PlayerEvents>(
     name: Name,
     listener: (...values: PlayerEvents[Name]) => void,
@@ -177,11 +185,15 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   /** Connects if need be, and resolves once the room's snapshot is whole. */
   join(room: string, options: JoinOptions = {}): Promise<LatchRoom> {
     this.session.connection.connect();
-    return this.#request({ type: "join", room, ...options }, (reply) => {
+    this.#joinsPending++;
+    const joined = this.#request({ type: "join", room, ...options }, (reply) => {
       this.#lastJoin = { room, ...options };
       this.#arrive(reply);
       return this.room as LatchRoom;
     });
+    const count = () => this.#joinsPending--;
+    joined.then(count, count);
+    return joined;
   }
 
   leave(): Promise<void> {
@@ -386,7 +398,9 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
         this.session.touch(this);
         return message.player === this.id ? this.#presses.receive(message) : undefined;
       case "left":
-        return message.room === this.room?.id ? this.#depart(message.cause) : undefined;
+        return !this.room || message.room === this.room.id
+          ? this.#depart(message.cause)
+          : undefined;
       case "reply":
         return this.emit("refused", LatchError.fromReply(message));
     }
@@ -399,6 +413,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     if (room.id !== this.room?.id) this.#depart("travel");
     this.session.listen(this, this.room?.id, room.id);
     this.room = room;
+    this.#travelling = false;
     this.#see(EMPTY_VIEW);
     this.emit("room", room);
   }
@@ -427,14 +442,19 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /** @internal */
   rejoin() {
+    const room = this.#travelling ? this.#lastJoin?.room : this.room?.id;
     // A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
-    if (!this.room || this.#leavesPending > 0) return;
+    if (!room || this.#leavesPending > 0) return;
     const { connection } = this.session;
     const player = this.#acting;
     // `resume` finds the player wherever they have travelled, while their place is kept.
-    const asked = this.#lastJoin ?? { room: this.room.id };
+    const asked = this.#lastJoin ?? { room };
     connection.prepare({ type: "join", player, ...asked, resume: true }, (result) => {
-      if (result instanceof LatchError) return this.#depart(result.reason);
+      if (result instanceof LatchError) {
+        // A traveller has no room to be told that they have left.
+        if (this.#travelling) this.emit("refused", result);
+        return this.#depart(result.reason);
+      }
       this.#arrive(result);
       if (!this.#configuration) return;
       connection.prepare({ type: "configure", player, ...this.#configuration }, () => {});
@@ -448,6 +468,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   #depart(cause: string) {
     const { room } = this;
+    this.#travelling = cause === "travel";
     if (!room) return;
     this.session.listen(this, room.id, undefined);
     this.session.connection.forgetMove(this.#acting);

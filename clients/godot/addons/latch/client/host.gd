@@ -52,7 +52,7 @@ func player(id: String) -> LatchPlayer:
 func remove(id: String) -> LatchResult:
 	var leaving: LatchPlayer = _session.players.get(id)
 	var result := LatchResult.new()
-	if leaving and leaving.room:
+	if leaving and leaving._may_be_joined():
 		result = await leaving.leave()
 	if is_instance_valid(leaving) and not leaving.room:
 		_session.forget(leaving)

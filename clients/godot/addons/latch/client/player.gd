@@ -100,6 +100,8 @@ var _last_join := {}
 var _configuration := {}
 var _epoch := -1
 var _departed := false
+## They have left one room for another, whose snapshot has not come.
+var _travelling := false
 ## How many requests of each type have no answer yet.
 var _unanswered: Dictionary[String, int] = {}
 
@@ -439,7 +441,7 @@ func _receive(message: LatchMessage) -> void:
 			_session.touch(self)
 			if (message as LatchProtocol.ServerUse).player == id:
 				_presses.receive(message)
-		"left" when room and room.id == message.room:
+		"left" when not room or room.id == message.room:
 			_depart((message as LatchProtocol.ServerLeft).cause)
 		"reply":
 			refused.emit(LatchError.from_reply(message))
@@ -453,6 +455,7 @@ func _enter(room_id: String) -> void:
 		_depart("travel")
 	_session.listen(self, room.id if room else "", next.id)
 	room = next
+	_travelling = false
 	_see(LatchProtocol.View.new())
 	room_entered.emit(next)
 
@@ -477,18 +480,27 @@ func _lose_connection(for_good: bool) -> void:
 	_departed = false
 
 
+## The server has them in a room, or soon may.
+func _may_be_joined() -> bool:
+	return room != null or _travelling or _unanswered.get("join", 0) > 0
+
+
 func _rejoin() -> void:
+	var joined := room != null or (_travelling and not _last_join.is_empty())
 	# A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
-	if not room or _unanswered.get("leave", 0) > 0:
+	if not joined or _unanswered.get("leave", 0) > 0:
 		return
 	# `resume` finds the player wherever they have travelled, while their place is kept.
-	var message := _last_join.merged({"type": "join", "room": room.id})
+	var message := _last_join.merged({"type": "join", "room": room.id if room else ""})
 	message["resume"] = true
 	_session.connection.prepare(_addressed(message), _rejoined)
 
 
 func _rejoined(reply: LatchProtocol.ServerReply, error: LatchError) -> void:
 	if error:
+		# A traveller has no room to be told that they have left.
+		if _travelling:
+			refused.emit(error)
 		_depart(error.reason)
 		return
 	_arrive(reply)
@@ -503,6 +515,7 @@ func _arrive(reply: LatchProtocol.ServerReply) -> void:
 
 func _depart(cause: String) -> void:
 	var former := room
+	_travelling = cause == "travel"
 	if not former:
 		return
 	_session.listen(self, former.id, "")
