@@ -18,7 +18,9 @@ const PACKS = {
   warehouse: warehouseContent,
   yard: yardContent,
 };
-const USAGE = "Usage: node clients/scenarios/run.mjs [--only PATTERN] [--trace] -- DRIVER...";
+const WIRES = ["compact", "json"];
+const USAGE =
+  "Usage: node clients/scenarios/run.mjs [--only PATTERN] [--wire json] [--trace] -- DRIVER...";
 
 function readScenarios() {
   const folder = new URL("scenarios/", import.meta.url);
@@ -33,7 +35,7 @@ function readScenarios() {
  * Declares a `node:test` suite. `command` starts the driver, and is given the port as one more
  * argument. `wires` leaves one out for a client that lacks it.
  */
-export function playScenarios(title, command, { only, trace, wires = ["compact", "json"] } = {}) {
+export function playScenarios(title, command, { only, trace, wires = WIRES } = {}) {
   const chosen = readScenarios().filter(({ name }) => new RegExp(only ?? "").test(name));
   if (chosen.length === 0) throw new Error(`No scenario's name matches ${only}`);
 
@@ -65,11 +67,16 @@ export function playScenarios(title, command, { only, trace, wires = ["compact",
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const options = { only: { type: "string" }, trace: { type: "boolean" } };
+  const options = {
+    only: { type: "string" },
+    wire: { type: "string" },
+    trace: { type: "boolean" },
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  if (positionals.length === 0) {
+  const wires = WIRES.filter((wire) => wire === (values.wire ?? wire));
+  if (positionals.length === 0 || wires.length === 0) {
     console.error(USAGE);
     process.exit(2);
   }
-  playScenarios(positionals.join(" "), positionals, values);
+  playScenarios(positionals.join(" "), positionals, { ...values, wires });
 }
