@@ -323,7 +323,7 @@ void latch_disconnect(struct latch_client *client);
 void latch_set_token(struct latch_client *client, const char *token);
 
 /* Call it every frame, best after the game's own calls: it is a step that sends what they made.
- * `now_ms` is any clock that never goes back. A long gap does not count towards deadlines. */
+ * `now_ms` is any clock. A step back counts as no time, and a long gap not towards deadlines. */
 void latch_tick(struct latch_client *client, int64_t now_ms);
 /* One whole message of the WebSocket, with its fragments joined. */
 void latch_receive_text(struct latch_client *client, int64_t now_ms, const char *text, size_t size);

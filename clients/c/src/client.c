@@ -187,9 +187,13 @@ static void begin_step(struct latch_client *client, int64_t now_ms) {
      * deadline. */
     int64_t shortest_ms = smaller(client->options.silence_ms, client->options.request_timeout_ms);
     int64_t step_ms_max = smaller(AWAKE_STEP_MS_MAX, shortest_ms / 4 + 1);
-    if (client->has_time && now_ms > client->now_ms)
-        client->awake_ms += smaller(now_ms - client->now_ms, step_ms_max);
-    client->now_ms = now_ms;
+    /* An engine's clock may start again with each level, which must not put off moves and retries.
+     */
+    int64_t elapsed_ms =
+        client->has_time && now_ms > client->given_ms ? now_ms - client->given_ms : 0;
+    client->awake_ms += smaller(elapsed_ms, step_ms_max);
+    client->now_ms = client->has_time ? client->now_ms + elapsed_ms : now_ms;
+    client->given_ms = now_ms;
     client->has_time = true;
     settle(client);
 }

@@ -141,8 +141,10 @@ struct latch_client {
     struct latch_options options; /* With defaults filled in. Its texts are NULL. */
     struct connection connection;
 
-    /* The game's clock, and that of deadlines, which stands still while the game does. */
+    /* The game's clock without its steps back, and that of deadlines, which stands still while the
+     * game does. */
     int64_t now_ms, awake_ms;
+    int64_t given_ms; /* The game's clock, as the last step was given it. */
     bool has_time, stepping, destroyed;
     struct link notices;
     struct notice out_of_memory;

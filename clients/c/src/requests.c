@@ -85,6 +85,8 @@ static void transmit(struct request *request) {
 static void send_in_turn(struct request *request) {
     struct player *player = request->player;
     if (request->sent || request->client->connection.status != LATCH_ONLINE) return;
+    /* It is about to be answered with a timeout, and must not take effect after that. */
+    if (request->deadline_ms <= request->client->awake_ms) return;
     if (player) {
         if (player->looking) return;
         if (request->looking) player->looking = request;

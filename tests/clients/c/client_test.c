@@ -150,6 +150,49 @@ TEST(a_paused_game_uses_up_no_deadline) {
     game_stop(&game);
 }
 
+TEST(a_clock_that_goes_back_puts_off_no_move_and_no_retry) {
+    start();
+    play("!move");
+    int64_t server_ms = latch_server_now_ms(game.client);
+    game_tick(&game, -3600 * 1000);
+    assert_int_equal(latch_server_now_ms(game.client), server_ms);
+    *game.sent = '\0';
+    latch_move(player, (struct latch_vec3){1, 0, 0}, NULL, NULL);
+    game_tick(&game, 100);
+    assert_string_not_equal(game.sent, "");
+
+    long sockets = game.sockets;
+    latch_socket_lost(game.client, NULL);
+    game_tick(&game, 0);
+    game_tick(&game, -3600 * 1000);
+    game_tick(&game, 250);
+    assert_int_equal(game.sockets, sockets + 1);
+    game_stop(&game);
+}
+
+TEST(a_traveller_whose_rejoin_is_refused_is_told_so) {
+    start();
+    play("{\"type\":\"left\",\"room\":\"r\",\"cause\":\"travel\"}\n~\n.\n"
+         "{\"type\":\"reply\",\"id\":#,\"ok\":true,\"player\":\"ada\",\"role\":\"player\"}\n"
+         "{\"type\":\"reply\",\"id\":#,\"ok\":false,\"reason\":\"room_full\"}");
+    assert_contains(game.sent, "\"resume\":true");
+    assert_contains(game.log, "room_full");
+    assert_int_equal(game.status, LATCH_ONLINE);
+    game_stop(&game);
+}
+
+TEST(a_request_that_times_out_behind_a_look_is_never_sent) {
+    start_with((struct latch_options){.request_timeout_ms = 3000});
+    play("!demand\n{\"type\":\"reply\",\"id\":#,\"ok\":true}");
+    made(latch_press(player, NULL));
+    made(latch_leave(player));
+    for (int i = 0; i < 8; i++) game_tick(&game, 500);
+    assert_int_equal(game.answers, game.requests);
+    assert_contains(game.sent, "refresh");
+    assert_null(strstr(game.sent, "leave"));
+    game_stop(&game);
+}
+
 TEST(a_hold_fills_by_the_clock_of_the_server) {
     start();
     play("!predict");
@@ -223,6 +266,9 @@ int main(void) {
         cmocka_unit_test(a_malformed_request_is_refused_here_and_costs_no_other),
         cmocka_unit_test(moves_are_throttled_and_one_that_is_no_number_goes_as_json),
         cmocka_unit_test(a_paused_game_uses_up_no_deadline),
+        cmocka_unit_test(a_clock_that_goes_back_puts_off_no_move_and_no_retry),
+        cmocka_unit_test(a_traveller_whose_rejoin_is_refused_is_told_so),
+        cmocka_unit_test(a_request_that_times_out_behind_a_look_is_never_sent),
         cmocka_unit_test(a_hold_fills_by_the_clock_of_the_server),
         cmocka_unit_test(delays_double_up_to_the_most_and_a_new_token_is_used),
         cmocka_unit_test(a_callback_may_destroy_its_client_in_the_middle_of_a_frame),
