@@ -95,7 +95,8 @@ struct player {
 
     struct latch_move move; /* The one that waits, while `moving` is linked. */
     int64_t epoch;
-    bool placed; /* The server has said where they stand, so they may move. */
+    bool placed;     /* The server has said where they stand, so they may move. */
+    bool travelling; /* They have left one room for another, whose snapshot has not come. */
     bool listening, departed, removing, retired;
     size_t requests, leaves, accepts; /* How many are unanswered. */
     struct request *looking;          /* Their later requests wait for this one. */
@@ -140,8 +141,10 @@ struct latch_client {
     struct latch_options options; /* With defaults filled in. Its texts are NULL. */
     struct connection connection;
 
-    /* The game's clock, and that of deadlines, which stands still while the game does. */
+    /* The game's clock without its steps back, and that of deadlines, which stands still while the
+     * game does. */
     int64_t now_ms, awake_ms;
+    int64_t given_ms; /* The game's clock, as the last step was given it. */
     bool has_time, stepping, destroyed;
     struct link notices;
     struct notice out_of_memory;

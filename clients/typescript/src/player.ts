@@ -1,4 +1,4 @@
-import type { Status } from "./connection.js";
+import type { Answer, Status } from "./connection.js";
 import type { Content } from "./content.js";
 import { Dealings } from "./dealings.js";
 import { Emitter } from "./emitter.js";
@@ -81,11 +81,12 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   #lastJoin: (JoinOptions & { room: string }) | undefined;
   #configuration: Pick<Wire.ClientConfigure, "detection" | "tracking"> | undefined;
   #epoch: number | undefined;
+  #joinsPending = 0;
   #leavesPending = 0;
+  /** They have left one room for another, whose snapshot has not come. */
+  #travelling = false;
   #departed = false;
   #acceptsPending = 0;
-  /** The `refresh` for which the latest press is waiting. */
-  #look: Promise<void> | undefined;
 
   /** @internal */
   constructor(session: Session, acting: string | undefined) {
@@ -142,6 +143,11 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     return new Map(currencies.map(([name]) => [name, this.balance(name)]));
   }
 
+  /** @internal The server has them in a room, or soon may. */
+  get mayBeJoined(): boolean {
+    return this.room !== null || this.#travelling || this.#joinsPending > 0;
+  }
+
   override on<Name extends keyof PlayerEvents>(
     name: Name,
     listener: (...values: PlayerEvents[Name]) => void,
@@ -179,11 +185,15 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   /** Connects if need be, and resolves once the room's snapshot is whole. */
   join(room: string, options: JoinOptions = {}): Promise<LatchRoom> {
     this.session.connection.connect();
-    return this.#request({ type: "join", room, ...options }, (reply) => {
+    this.#joinsPending++;
+    const joined = this.#request({ type: "join", room, ...options }, (reply) => {
       this.#lastJoin = { room, ...options };
       this.#arrive(reply);
       return this.room as LatchRoom;
     });
+    const count = () => this.#joinsPending--;
+    joined.then(count, count);
+    return joined;
   }
 
   leave(): Promise<void> {
@@ -234,24 +244,25 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /**
    * Key-down: presses the focus's row on that input. Resolves with null if there is none. With
-   * `on_demand` tracking the focus may be stale, so it asks for the view first.
+   * `on_demand` tracking the focus may be stale, so it asks for the view first, and later requests
+   * wait for the press.
    */
   press(input: Wire.Input = "interact", options: InteractOptions = {}): Promise<Use | null> {
-    const pressFocus = () => this.focus?.press(input, options) ?? Promise.resolve(null);
+    const given = { ...options, params: copied(options.params) };
+    const pressFocus = () => this.focus?.press(input, given) ?? Promise.resolve(null);
     const tracking = this.#configuration?.tracking ?? this.room?.rules.interactor.tracking;
     if (!this.room || tracking !== "on_demand") return pressFocus();
-    const look = this.refresh();
-    const forget = () => {
-      if (this.#look === look) this.#look = undefined;
-    };
-    this.#look = look;
-    look.then(forget, forget);
-    return ignorable(look.then(pressFocus));
+    const pressed = new Promise<Use | null>((resolve, reject) => {
+      // A game's own handle class may throw, which must fail only this press.
+      const followUp = () => resolve((async () => pressFocus())());
+      this.#refresh(followUp).catch(reject);
+    });
+    return ignorable(pressed);
   }
 
   /** Key-up. */
   release(): Promise<void> {
-    return this.#interrupt({ type: "release" });
+    return this.#command({ type: "release" });
   }
 
   /** Closes the open container or dialogue, the menu and the trade. */
@@ -292,7 +303,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
   }
 
   cancel(cause: Wire.ClientCancel["cause"]): Promise<void> {
-    return this.#interrupt({ type: "cancel", cause });
+    return this.#command({ type: "cancel", cause });
   }
 
   choose(choice: string, options: AskOptions = {}): Promise<void> {
@@ -341,7 +352,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /** Brings the handles up to date now, as `on_demand` tracking needs. */
   refresh(): Promise<void> {
-    return this.#request({ type: "refresh" }, (reply) => reply.view && this.#see(reply.view));
+    return this.#refresh();
   }
 
   /** Hosts only: applies actions to this player, all or none. */
@@ -387,7 +398,9 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
         this.session.touch(this);
         return message.player === this.id ? this.#presses.receive(message) : undefined;
       case "left":
-        return message.room === this.room?.id ? this.#depart(message.cause) : undefined;
+        return !this.room || message.room === this.room.id
+          ? this.#depart(message.cause)
+          : undefined;
       case "reply":
         return this.emit("refused", LatchError.fromReply(message));
     }
@@ -400,6 +413,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     if (room.id !== this.room?.id) this.#depart("travel");
     this.session.listen(this, this.room?.id, room.id);
     this.room = room;
+    this.#travelling = false;
     this.#see(EMPTY_VIEW);
     this.emit("room", room);
   }
@@ -428,14 +442,19 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   /** @internal */
   rejoin() {
+    const room = this.#travelling ? this.#lastJoin?.room : this.room?.id;
     // A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
-    if (!this.room || this.#leavesPending > 0) return;
+    if (!room || this.#leavesPending > 0) return;
     const { connection } = this.session;
     const player = this.#acting;
     // `resume` finds the player wherever they have travelled, while their place is kept.
-    const asked = this.#lastJoin ?? { room: this.room.id };
+    const asked = this.#lastJoin ?? { room };
     connection.prepare({ type: "join", player, ...asked, resume: true }, (result) => {
-      if (result instanceof LatchError) return this.#depart(result.reason);
+      if (result instanceof LatchError) {
+        // A traveller has no room to be told that they have left.
+        if (this.#travelling) this.emit("refused", result);
+        return this.#depart(result.reason);
+      }
       this.#arrive(result);
       if (!this.#configuration) return;
       connection.prepare({ type: "configure", player, ...this.#configuration }, () => {});
@@ -449,6 +468,7 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
 
   #depart(cause: string) {
     const { room } = this;
+    this.#travelling = cause === "travel";
     if (!room) return;
     this.session.listen(this, room.id, undefined);
     this.session.connection.forgetMove(this.#acting);
@@ -487,23 +507,27 @@ export class LatchPlayer extends Emitter<PlayerEvents> {
     }
   }
 
-  /** Sent ahead of a press that is still looking, it would leave that press's hold running. */
-  #interrupt(message: PlayerRequest): Promise<void> {
-    const send = () => this.#command(message);
-    return this.#look ? ignorable(this.#look.then(send, send)) : send();
+  #refresh(followUp?: () => void): Promise<void> {
+    const see = (reply: Wire.ServerReply) => reply.view && this.#see(reply.view);
+    return this.#request({ type: "refresh" }, see, followUp);
   }
 
   #command(message: PlayerRequest): Promise<void> {
     return this.#request(message, () => {});
   }
 
-  #request<Value>(message: PlayerRequest, read: (reply: Wire.ServerReply) => Value) {
+  #request<Value>(
+    message: PlayerRequest,
+    read: (reply: Wire.ServerReply) => Value,
+    followUp?: () => void,
+  ) {
     const promise = new Promise<Value>((resolve, reject) => {
-      this.session.connection.request({ ...message, player: this.#acting }, (result) => {
+      const answer: Answer = (result) => {
         if (!(result instanceof LatchError)) return resolve(read(result));
         reject(result);
         this.emit("refused", result);
-      });
+      };
+      this.session.connection.request({ ...message, player: this.#acting }, answer, followUp);
     });
     return ignorable(promise);
   }

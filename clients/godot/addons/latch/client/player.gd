@@ -100,10 +100,10 @@ var _last_join := {}
 var _configuration := {}
 var _epoch := -1
 var _departed := false
+## They have left one room for another, whose snapshot has not come.
+var _travelling := false
 ## How many requests of each type have no answer yet.
 var _unanswered: Dictionary[String, int] = {}
-## While a press waits for its `refresh`: that press, and what must be sent after it.
-var _after_look: Array[Callable] = []
 
 
 func _notification(what: int) -> void:
@@ -169,15 +169,11 @@ func interact(object: String, option: String, given := {}) -> LatchResult:
 
 
 ## Key-down: presses the focus's row on that input, if there is one. With [code]on_demand[/code]
-## tracking the focus may be stale, so it asks for the view first.
+## tracking the focus may be stale, so it asks for the view first, and later requests wait for it.
 func press(input := "interact", given := {}) -> LatchResult:
 	var result := LatchResult.new()
 	if _interactor_rule("tracking") == "on_demand":
-		var steps: Array[Callable] = []
-		var look := LatchResult.new()
-		steps.append(_press_focus.bind(input, given.duplicate(true), result, look))
-		_after_look = steps
-		_send({"type": "refresh"}, look, steps)
+		_send({"type": "refresh"}, result, _press_focus.bind(input, given.duplicate(true), result))
 	else:
 		_press_focus(input, given, result)
 	return await result._wait()
@@ -185,12 +181,12 @@ func press(input := "interact", given := {}) -> LatchResult:
 
 ## Key-up.
 func release() -> LatchResult:
-	return await _interrupt({"type": "release"})._wait()
+	return await _request({"type": "release"})._wait()
 
 
 ## [param cause] is [code]ability[/code] or [code]damage[/code].
 func cancel(cause: String) -> LatchResult:
-	return await _interrupt({"type": "cancel", "cause": cause})._wait()
+	return await _request({"type": "cancel", "cause": cause})._wait()
 
 
 ## Closes the open container or dialogue, the menu and the trade.
@@ -314,13 +310,9 @@ func _row_for(object: String, option: String) -> Dictionary:
 	return {}
 
 
-func _press_focus(
-	input: String, given: Dictionary, result: LatchResult, look: LatchResult = null
-) -> void:
+func _press_focus(input: String, given: Dictionary, result: LatchResult) -> void:
 	var row := focus.row(input) if focus else null
-	if look and look.error:
-		result._finish(look.error)
-	elif row:
+	if row:
 		_interact(focus._object_of(row), row.option, given.merged({"input": input}, true), result)
 	else:
 		result._finish()
@@ -343,16 +335,6 @@ func _interact(
 	if str(message["input"]) == "interact":
 		message.erase("input")
 	_presses.start(message, result, optimistic, state)
-	return result
-
-
-## Sent ahead of a press that is still looking, it would leave that press's hold running.
-func _interrupt(message: Dictionary) -> LatchResult:
-	var result := LatchResult.new()
-	if _after_look:
-		_after_look.append(_send.bind(message, result))
-	else:
-		_send(message, result)
 	return result
 
 
@@ -380,9 +362,11 @@ func _request(message: Dictionary, given := {}, known := []) -> LatchResult:
 	return result
 
 
-func _send(message: Dictionary, result: LatchResult, then: Array[Callable] = []) -> void:
+## With a [param follow_up], it is left to that to finish the result of a success.
+func _send(message: Dictionary, result: LatchResult, follow_up := Callable()) -> void:
 	_unanswered[message.type] = _unanswered.get(message.type, 0) + 1
-	_session.connection.request(_addressed(message), _answered.bind(message, result, then))
+	var answer := _answered.bind(message, result, not follow_up.is_null())
+	_session.connection.request(_addressed(message), answer, follow_up)
 
 
 func _answered(
@@ -390,18 +374,17 @@ func _answered(
 	error: LatchError,
 	message: Dictionary,
 	result: LatchResult,
-	then: Array[Callable]
+	followed: bool
 ) -> void:
 	_unanswered[message.type] -= 1
-	result.reply = reply
 	if reply:
 		_note_success(message, reply)
 	elif message.type == "leave" and error.reason == "not_joined":
 		# After a reconnection, another connection may have the player. This one has them no longer.
 		_depart(error.reason)
-	_conclude(result, error)
-	while then:
-		(then.pop_front() as Callable).call()
+	if error or not followed:
+		result.reply = reply
+		_conclude(result, error)
 
 
 func _note_success(message: Dictionary, reply: LatchProtocol.ServerReply) -> void:
@@ -458,7 +441,7 @@ func _receive(message: LatchMessage) -> void:
 			_session.touch(self)
 			if (message as LatchProtocol.ServerUse).player == id:
 				_presses.receive(message)
-		"left" when room and room.id == message.room:
+		"left" when not room or room.id == message.room:
 			_depart((message as LatchProtocol.ServerLeft).cause)
 		"reply":
 			refused.emit(LatchError.from_reply(message))
@@ -472,6 +455,7 @@ func _enter(room_id: String) -> void:
 		_depart("travel")
 	_session.listen(self, room.id if room else "", next.id)
 	room = next
+	_travelling = false
 	_see(LatchProtocol.View.new())
 	room_entered.emit(next)
 
@@ -496,18 +480,27 @@ func _lose_connection(for_good: bool) -> void:
 	_departed = false
 
 
+## The server has them in a room, or soon may.
+func _may_be_joined() -> bool:
+	return room != null or _travelling or _unanswered.get("join", 0) > 0
+
+
 func _rejoin() -> void:
+	var joined := room != null or (_travelling and not _last_join.is_empty())
 	# A `leave` may have gone through unheard, and coming back would fire `join` wiring afresh.
-	if not room or _unanswered.get("leave", 0) > 0:
+	if not joined or _unanswered.get("leave", 0) > 0:
 		return
 	# `resume` finds the player wherever they have travelled, while their place is kept.
-	var message := _last_join.merged({"type": "join", "room": room.id})
+	var message := _last_join.merged({"type": "join", "room": room.id if room else ""})
 	message["resume"] = true
 	_session.connection.prepare(_addressed(message), _rejoined)
 
 
 func _rejoined(reply: LatchProtocol.ServerReply, error: LatchError) -> void:
 	if error:
+		# A traveller has no room to be told that they have left.
+		if _travelling:
+			refused.emit(error)
 		_depart(error.reason)
 		return
 	_arrive(reply)
@@ -522,6 +515,7 @@ func _arrive(reply: LatchProtocol.ServerReply) -> void:
 
 func _depart(cause: String) -> void:
 	var former := room
+	_travelling = cause == "travel"
 	if not former:
 		return
 	_session.listen(self, former.id, "")
