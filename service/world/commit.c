@@ -4,6 +4,7 @@
 void commit_begin(struct world *world) {
     scratch_reset(world);
     world->journal.missed = world->journal.met_new_store = false;
+    world->journal.cannot_wait = world->journal.gives_up = false;
     world->journal.stores_met.count = 0;
     world->requester = NULL;
     world->journal.first_id = world->ids->count;
