@@ -5,9 +5,9 @@
 const char *linked_player_of(const struct command_queue *queue) {
     if (queue->kind == LEASE_PLAYER)
         return CONTAINER_OF(queue, struct player_handle, queue)->linked_player;
-    if (queue->kind != LEASE_STORE) return NULL;
-    const struct store_handle *store = CONTAINER_OF(queue, struct store_handle, queue);
-    return store->in_world ? world_mail_forwarded_to(store->in_world) : NULL;
+    /* A copy of a mailbox may lead to a player whom another node has erased since. */
+    if (queue->kind != LEASE_STORE || queue->residence != RESIDENCE_LOADED) return NULL;
+    return world_mail_forwarded_to(CONTAINER_OF(queue, struct store_handle, queue)->in_world);
 }
 
 void linked_pass_on(struct app *app, const struct command_queue *queue, struct client *client,
