@@ -50,7 +50,6 @@ static void resume_for_cluster(struct app *app) {
 }
 
 static int64_t cluster_turn(struct app *app) {
-    leases_forget_holders(app);
     int64_t giving_ms = giving_turn(app);
     /* The commands that wait for what has just been given away follow it in this same turn. */
     if (app->node.elsewhere.count) scheduler_resume(app);
@@ -67,6 +66,7 @@ int64_t app_turn(struct app *app) {
     erasure_resume(app);
     if (app->resume_wanted || (app->throttle_end_ms && app->now_ms >= app->throttle_end_ms))
         scheduler_resume(app);
+    leases_forget_holders(app); /* Before upkeep, which may free their handles. */
     int64_t wake_ms = app->winding_down ? NEVER_MS : upkeep_turn(app);
     int64_t cluster_ms = app->node.id ? cluster_turn(app) : NEVER_MS;
     int64_t seal_ms = rounds_seal(app);
