@@ -230,13 +230,15 @@ static bool find_destination(struct store *store, struct round_read *read) {
     return store_find_room(store, read->subject, read->detail, &read->records);
 }
 
-static void arrive(struct app *app, struct player_handle *player, struct room_handle *room) {
+static void arrive(struct app *app, struct player_handle *player, struct room_handle *room,
+                   bool from_another_node) {
     room->queue.used_ms = app->now_ms;
     struct player_link *links[] = {&player->own, &player->host};
     for (size_t i = 0; i < COUNT_OF(links); i++)
         if (links[i]->travelling) link_subscribe(app, player, links[i], room, links[i]->poses);
     world_finish_join(app->world, player->in_world, ARRIVAL_TRAVEL,
                       player->own.room || player->host.room);
+    if (from_another_node) world_await_attachment(app->world, player->in_world);
 }
 
 /* The group's copy of the layout, or a handle for a new one. NULL if that has to wait. */
@@ -288,7 +290,7 @@ bool joining_finish_travel(struct app *app, struct player_handle *player) {
             (world_room_status(room->in_world).exists ||
              joining_make_room(app, room, order, &refusal)) &&
             world_enter(app->world, player->in_world, room->in_world, ARRIVAL_TRAVEL, &refusal))
-            arrive(app, player, room);
+            arrive(app, player, room, !status.room);
         if (queue_waits_for_load(app, &player->queue, &refusal)) return false;
         if (refusal.reason) world_give_up_travel(app->world, player->in_world, refusal.message);
     }

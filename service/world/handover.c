@@ -4,6 +4,9 @@
 
 /* Long enough for the player's node to save their leaving, and for their join to get here. */
 enum { RESERVATION_MS = 3000 };
+/* Long enough for a connection to follow its player, even if the first node that it tries is dead.
+ */
+enum { ATTACH_WAIT_MS = 10000 };
 
 bool world_reserve_place(struct world *world, struct room *room, const struct player *player,
                          enum arrival arrival, struct refusal *refusal) {
@@ -26,15 +29,19 @@ bool world_depart(struct world *world, struct player *player, struct refusal *re
     return true;
 }
 
-struct player_debts world_player_debts(const struct player *player) {
+struct player_debts world_player_debts(const struct world *world, const struct player *player) {
     return (struct player_debts){player->rooms_paid_ms, player->invitations_paid_ms,
-                                 player->budget.paid_at_us / 1000};
+                                 player->budget.paid_at_us / 1000, player->travel_count,
+                                 world->now_ms - player->travels_since_ms};
 }
 
-void world_add_debts(struct player *player, struct player_debts debts) {
+void world_add_debts(const struct world *world, struct player *player, struct player_debts debts) {
     player->rooms_paid_ms = MAX(player->rooms_paid_ms, debts.rooms_ms);
     player->invitations_paid_ms = MAX(player->invitations_paid_ms, debts.invitations_ms);
     player->budget.paid_at_us = MAX(player->budget.paid_at_us, debts.scripts_ms * 1000);
+    if (debts.travels <= player->travel_count) return;
+    player->travel_count = (int)debts.travels;
+    player->travels_since_ms = world->now_ms - debts.travelling_ms;
 }
 
 struct command world_attachment(const struct player *player) {
@@ -45,6 +52,16 @@ struct command world_attachment(const struct player *player) {
                             .detection = player->detection,
                             .has_tracking = player->has_tracking,
                             .tracking = player->tracking};
+}
+
+void world_await_attachment(struct world *world, struct player *player) {
+    struct room *room = player->now.room;
+    const struct timer *rejoin = room ? timer_find(room, TIMER_REJOIN, player->id) : NULL;
+    int64_t until_ms = world->now_ms + ATTACH_WAIT_MS;
+    if (!rejoin || rejoin->due_ms >= until_ms) return;
+    commit_begin_without_waiting(world);
+    timer_set(world, room, TIMER_REJOIN, player->id, until_ms);
+    commit_change(world);
 }
 
 void world_attach(struct world *world, struct player *player, const struct command *attachment) {

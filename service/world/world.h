@@ -264,12 +264,17 @@ bool world_depart(struct world *world, struct player *player, struct refusal *re
  * they follow the player, or changing nodes would be a way to clear them. */
 struct player_debts {
     int64_t rooms_ms, invitations_ms, scripts_ms;
+    int64_t travels,
+        travelling_ms; /* So many teleports in so long. Time between nodes is left out. */
 };
-struct player_debts world_player_debts(const struct player *player);
+struct player_debts world_player_debts(const struct world *world, const struct player *player);
 /* The player need not be loaded yet. */
-void world_add_debts(struct player *player, struct player_debts debts);
+void world_add_debts(const struct world *world, struct player *player, struct player_debts debts);
 /* A COMMAND_ATTACH with what the world knows of the player's connections, and does not save. */
 struct command world_attachment(const struct player *player);
+/* For one whose connections have yet to follow them from another node. They have not hung up, so
+ * their place is kept for some seconds, however short `rejoin_ms` is. */
+void world_await_attachment(struct world *world, struct player *player);
 void world_attach(struct world *world, struct player *player, const struct command *attachment);
 /* Sends them a correction. */
 void world_tell_position(struct world *world, struct player *player);

@@ -41,10 +41,12 @@ static void take_player(struct app *app, const cJSON *message) {
     if (!player_id_valid(id) || app->winding_down) return;
     struct player_handle *player = residency_player(app, id);
     player->queue.used_ms = app->now_ms;
-    world_add_debts(player->in_world,
+    world_add_debts(app->world, player->in_world,
                     (struct player_debts){json_integer(message, "rooms_ms", 0),
                                           json_integer(message, "invitations_ms", 0),
-                                          json_integer(message, "scripts_ms", 0)});
+                                          json_integer(message, "scripts_ms", 0),
+                                          json_integer(message, "travels", 0),
+                                          json_integer(message, "travelling_ms", 0)});
     residency_load_player(app, player);
 }
 

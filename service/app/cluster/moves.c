@@ -39,6 +39,8 @@ static void tell_of_player(struct app *app, struct round_read *read) {
     write_integer(&message, "rooms_ms", read->debts.rooms_ms);
     write_integer(&message, "invitations_ms", read->debts.invitations_ms);
     write_integer(&message, "scripts_ms", read->debts.scripts_ms);
+    write_integer(&message, "travels", read->debts.travels);
+    write_integer(&message, "travelling_ms", read->debts.travelling_ms);
     node_send(app, read->node, &message);
 }
 
@@ -53,8 +55,9 @@ bool moves_player(struct app *app, struct player_handle *player, int64_t to,
     attachment.room = room ? room->id : NULL;
     if (!world_depart(app->world, player->in_world, refusal)) return false;
     leases_release(app, &player->queue, to);
-    rounds_read(app, (struct round_read){NULL, tell_of_player, player->id, .node = to,
-                                         .debts = world_player_debts(player->in_world)});
+    rounds_read(app,
+                (struct round_read){NULL, tell_of_player, player->id, .node = to,
+                                    .debts = world_player_debts(app->world, player->in_world)});
     send_links_after(app, player, attachment, to);
     forget_player(app, player, to);
     leases_note_elsewhere(app, &player->queue, to);
@@ -72,11 +75,16 @@ static void take_offline(struct app *app, struct room_handle *room, int64_t to) 
     }
     for (size_t i = 0; i < count; i++) {
         struct player_handle *player = world_room_member(room->in_world, i);
-        if (player->own.room || player->host.room)
-            world_lose_connection(app->world, player->in_world, true, true);
+        if (!player->own.room && !player->host.room) continue;
+        world_lose_connection(app->world, player->in_world, true, true);
+        world_await_attachment(app->world, player->in_world);
     }
     for (size_t i = 0; i < count; i++) {
         struct player_handle *player = world_room_member(room->in_world, i);
+        /* That wiring may have teleported them. */
+        struct command latest = world_attachment(player->in_world);
+        attachments[i].epoch = latest.epoch;
+        attachments[i].resume = latest.resume;
         world_save_player(app->world, player->in_world);
         leases_release(app, &player->queue, to);
         send_links_after(app, player, attachments[i], to);
