@@ -14,6 +14,7 @@ static void add_stacks(struct fixture *fixture) {
 }
 
 FIXTURE_TEST(a_query_that_runs_out_of_steps_gives_no_part_of_its_answer) {
+    SQLITE_ONLY(); /* PostgreSQL counts no steps: see postgres/reading_test.c. */
     add_stacks(fixture);
     assert_null(ASK(fixture, INSTANCES, .limit = 500, .steps_max = 2000));
     assert_int_equal(fixture->refusal.reason, REASON_OVERLOADED);
