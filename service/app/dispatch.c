@@ -56,10 +56,10 @@ static bool dispatch_to_player(struct app *app, struct player_handle *player, st
                                const struct command *command, struct result *result) {
     switch (command->type) {
     case COMMAND_PING: return true;
-    case COMMAND_HELLO: return joining_hello(app, player, client, command, &result->refusal);
+    case COMMAND_HELLO: return greeting_hello(app, player, client, command, &result->refusal);
     case COMMAND_JOIN: return joining_join(app, player, client, command, result);
     case COMMAND_ATTACH:
-        joining_attach(app, player, client, command, &result->refusal);
+        greeting_attach(app, player, client, command, &result->refusal);
         return true;
     case COMMAND_ERASE: erasure_request(app, player, command); return false;
     case COMMAND_RETURN: return returns_run(app, player, command, result);
@@ -76,7 +76,7 @@ static void dispatch_to_room(struct app *app, struct room_handle *room, struct c
     if (command->type == COMMAND_CREATE_ROOM) {
         struct room_order order = {command->layout, command->group, .actor = command->actor,
                                    .purpose = ROOM_FOR_ADMIN};
-        if (!joining_make_room(app, room, order, &result->refusal)) return;
+        if (!room_order_make(app, room, order, &result->refusal)) return;
     }
     if (command->type == COMMAND_WATCH_ROOM && world_room_status(room->in_world).exists)
         links_watch_room(app, room, client);

@@ -263,23 +263,43 @@ void erasure_resume(struct app *app);
 bool erasure_needs_all_resident(const struct app *app);
 void erasure_free(struct app *app);
 
-/* ---- joining.c takes a player into a room ---- */
+/* ---- joining/greeting.c links a connection to its player ---- */
 /* False if it has to wait. */
-bool joining_hello(struct app *app, struct player_handle *player, struct client *client,
-                   const struct command *command, struct refusal *refusal);
+bool greeting_hello(struct app *app, struct player_handle *player, struct client *client,
+                    const struct command *command, struct refusal *refusal);
+/* For a player who has come from another node. */
+void greeting_attach(struct app *app, struct player_handle *player, struct client *client,
+                     const struct command *command, struct refusal *refusal);
+
+/* ---- joining/joins.c takes a player into a room ---- */
 /* False if it has to wait for the store. */
 bool joining_join(struct app *app, struct player_handle *player, struct client *client,
                   const struct command *command, struct result *result);
-/* Links the client to a player who has come from another node. */
-void joining_attach(struct app *app, struct player_handle *player, struct client *client,
-                    const struct command *command, struct refusal *refusal);
 /* Fills in where the player now is. */
 void joining_fill_result(const struct player_handle *player, struct result *result);
-/* Takes the player where a teleport has sent them, if one has. False if that has to wait. */
-bool joining_finish_travel(struct app *app, struct player_handle *player);
+
+/* ---- joining/far_joins.c sends a player to the node of the room that they join ---- */
+/* False if it has to wait. Unless it is refused, the player is then RESIDENCE_ELSEWHERE. */
+bool far_joins_join(struct app *app, struct player_handle *player, const struct client *client,
+                    struct room_handle *room, const struct command *command,
+                    struct refusal *refusal);
+
+/* ---- joining/travel.c takes a player where a teleport has sent them ---- */
+/* False if it has to wait. It does nothing if there has been no teleport. */
+bool travel_finish(struct app *app, struct player_handle *player);
+
+/* ---- joining/room_orders.c makes rooms ---- */
+struct room_order room_order_for_join(const struct player_handle *player,
+                                      const struct client *client, const struct command *command);
 /* Fills in the order's seed. It may be refused with REASON_LOADING. */
-bool joining_make_room(struct app *app, struct room_handle *room, struct room_order order,
-                       struct refusal *refusal);
+bool room_order_make(struct app *app, struct room_handle *room, struct room_order order,
+                     struct refusal *refusal);
+/* These two are false if they have to wait for the count of the player's rooms. */
+bool room_order_check_quota(struct app *app, struct player_handle *player,
+                            const struct room_order *order, struct refusal *refusal);
+bool room_order_make_on_demand(struct app *app, struct player_handle *player,
+                               struct room_handle *room, struct room_order order,
+                               struct refusal *refusal);
 
 /* ---- linked_logins.c takes a login to the guest who signed in by it ---- */
 /* The id of the player to whom the queue's commands belong, if that is somebody else; or NULL. */
@@ -348,11 +368,11 @@ void links_watch_room(struct app *app, struct room_handle *room, struct client *
 /* Disconnects it, and has its transport close it. */
 void links_dismiss(struct app *app, struct client *client, enum dismissal reason);
 
-/* ---- residency.c loads and unloads players, rooms and stores ---- */
-/* These add one that is not known yet, as RESIDENCE_UNKNOWN. */
-struct player_handle *residency_player(struct app *app, const char *id);
-struct room_handle *residency_room(struct app *app, const char *id);
-struct store_handle *residency_store(struct app *app, const char *address);
+/* ---- residency/unloading.c unloads what is idle ---- */
+/* Only while leases_may_release(): a read made earlier could bring back an older state. */
+void residency_unload_idle(struct app *app);
+
+/* ---- residency/loading.c loads players, rooms and stores ---- */
 /* False while it is being loaded, which this starts. It may turn out to be RESIDENCE_UNLOADABLE or,
  * unless it is a store, RESIDENCE_ELSEWHERE. A node that is busy may leave it to another. */
 bool residency_load_player(struct app *app, struct player_handle *player);
@@ -371,10 +391,18 @@ void residency_refuse_unloadable(struct refusal *refusal);
 read_function residency_read_player;
 /* Takes in what an acquiring read of the player or room gave, unless that is resident already. */
 void residency_take_in(struct app *app, struct command_queue *queue, const struct round_read *read);
+
+/* ---- residency/handles.c makes and frees their handles ---- */
+/* These add one that is not known yet, as RESIDENCE_UNKNOWN. */
+struct player_handle *residency_player(struct app *app, const char *id);
+struct room_handle *residency_room(struct app *app, const char *id);
+struct store_handle *residency_store(struct app *app, const char *address);
 /* What is known of a player only because nobody else can change them. */
 void residency_forget_caches(struct player_handle *player);
-/* Only while leases_may_release(): a read made earlier could bring back an older state. */
-void residency_unload_idle(struct app *app);
+/* For a handle that is in no map any more. */
+void residency_free_player(struct player_handle *player);
+void residency_free_room(struct room_handle *room);
+void residency_free_store(struct store_handle *store);
 void residency_free(struct app *app);
 
 /* ---- cluster/leases.c takes leases, asks for them and gives them up ---- */

@@ -52,7 +52,7 @@ static void start_needed_read(struct app *app, struct player_handle *player) {
 static bool is_clear(struct app *app, struct command_queue *queue) {
     if (queue->residence == RESIDENCE_ELSEWHERE) return true;
     if (queue->reading) return false;
-    if (queue->kind != LEASE_PLAYER || joining_finish_travel(app, player_of(queue))) return true;
+    if (queue->kind != LEASE_PLAYER || travel_finish(app, player_of(queue))) return true;
     start_needed_read(app, player_of(queue));
     return false;
 }
