@@ -42,6 +42,7 @@ void app_destroy(struct app *app) {
 
 /* Has what waited for a round, for content or for another node tried again. */
 static void resume_for_cluster(struct app *app) {
+    giving_leave_deferred(app);
     rounds_finish_deferred(app);
     leases_retry(app);
     if (!app->node.waits_to_move || !leases_may_release(app)) return;

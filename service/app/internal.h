@@ -187,6 +187,7 @@ struct app {
     struct id_generator ids;
     uint64_t rooms_made;
     struct map players, rooms, stores;
+    struct map rooms_required; /* The ids of those that are being read for the world. */
     VEC(struct command_queue *) stalled;
     VEC(struct observer *) observers;
 
@@ -238,6 +239,9 @@ bool returns_run(struct app *app, struct player_handle *player, const struct com
 
 /* ---- cluster/giving.c gives other nodes what they ask for, and drains ---- */
 void giving_note_wish(struct app *app, int64_t node, enum lease_kind kind, const char *id);
+/* A node that cannot compile the newest content drains, and its loads would wait for ever. This
+ * leaves them to another node. Call rounds_finish_deferred() next. */
+void giving_leave_deferred(struct app *app);
 /* Call it once all that can run has, so that a store is used before it is given on. Returns when
  * to call it again. */
 int64_t giving_turn(struct app *app);
@@ -429,6 +433,8 @@ int64_t leases_retry(struct app *app);
 bool leases_may_release(const struct app *app);
 /* Offers it to the node `to`, or with 0 frees it. It does nothing unless it is leased. */
 void leases_release(struct app *app, struct command_queue *queue, int64_t to);
+/* Frees those that the read took, but for any that were in use already. It must not be taken in. */
+void leases_release_unused(struct app *app, const struct round_read *read);
 /* Of groups and jobs. */
 void leases_release_idle(struct app *app, int64_t since_ms);
 void leases_free(struct app *app);
@@ -481,7 +487,8 @@ void rounds_read(struct app *app, struct round_read read);
 /* The same, for a read that first takes its subject's lease. `offer_to` is as in the request. */
 void rounds_acquire(struct app *app, enum lease_kind kind, int64_t offer_to,
                     struct round_read read);
-/* Finishes the loads that came back while the content was behind, if it has caught up. */
+/* Finishes the loads that came back while the content was behind, if it has caught up or they have
+ * been left to another node. */
 void rounds_finish_deferred(struct app *app);
 /* Hands the filling round to the store, if that is idle and there is anything to do. Returns when
  * to try again if it is too soon after the last commit, or else NEVER_MS. */

@@ -95,8 +95,13 @@ static void finish_read(struct app *app, struct round_read *read) {
     app->resume_wanted = true;
 }
 
+static bool brings_state(const struct app *app, const struct round_read *read) {
+    return read->acquires && read->work && read->lease.holder == app->node.id;
+}
+
 void rounds_finish_deferred(struct app *app) {
-    if (content_is_behind(app)) return;
+    EACH(struct round_read *, read, app->node.deferred)
+        if (content_is_behind(app) && brings_state(app, *read)) return;
     EACH(struct round_read *, read, app->node.deferred) finish_read(app, *read);
     app->node.deferred.count = 0;
 }
@@ -105,8 +110,7 @@ static void take_read(struct app *app, struct round_read *read) {
     if (read->outdated) {
         read->outdated = false;
         VEC_PUSH(app->filling->reads, read);
-    } else if (read->acquires && read->work &&
-               (app->node.deferred.count || content_is_behind(app))) {
+    } else if (brings_state(app, read) && (app->node.deferred.count || content_is_behind(app))) {
         VEC_PUSH(app->node.deferred, read);
     } else {
         finish_read(app, read);

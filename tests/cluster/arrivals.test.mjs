@@ -121,3 +121,32 @@ test("mail for a login is not sent on to an erased player by a copy of its mailb
   await act(second, "/stores/mail/gus", { type: "give", item: "rope", to: { type: "store" } });
   assert.equal(units(await first.must("GET", "/stores/mail/gus"), "rope"), 1);
 });
+
+test("a node that cannot compile the content hands over all, even what it was loading", async (t) => {
+  const mixed = await startTown(t, { nodes: 1 });
+  const [outdated] = mixed.nodes;
+  const hal = await outdated.player("hal", "hall0");
+  const [sword] = (await act(outdated, "/players/hal", { type: "give", item: "sword" })).instances;
+  await mixed.database.sql(`
+    INSERT INTO chunks (id, digest, height, bytes) VALUES (1000000, 'x', 0, '{"format":99}');
+    INSERT INTO revisions (number, at_ms, changes, pack_root) VALUES (9, 0, '{}', 1000000)`);
+  await eventually(() => /content_refused/.test(outdated.stderr));
+  hal.send({
+    type: "interact",
+    id: 99,
+    object: "desk",
+    option: "post",
+    params: { what: sword.id, to: "ivy" },
+  });
+  await eventually(async () => /ivy/.test(await mixed.database.sql("SELECT id FROM leases")));
+
+  // The next node can compile it, as one of a later release would.
+  await mixed.database.sql(`
+    UPDATE revisions SET pack_root =
+      (SELECT pack_root FROM revisions WHERE number < 9 ORDER BY number DESC LIMIT 1)
+    WHERE number = 9`);
+  const upgraded = await mixed.addNode();
+  await eventually(async () => units(await upgraded.must("GET", "/stores/mail/ivy"), "sword"));
+  assert.equal(units(await upgraded.must("GET", "/players/hal"), "sword"), 0);
+  await mixed.audit();
+});

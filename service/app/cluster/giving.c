@@ -66,6 +66,14 @@ void app_stop_draining(struct app *app) {
     app_renew(app);
 }
 
+void giving_leave_deferred(struct app *app) {
+    if (!app->node.draining || app->saving || !node_has_peer_for_work(app)) return;
+    EACH(struct round_read *, read, app->node.deferred) {
+        leases_release_unused(app, *read);
+        (*read)->lease.holder = node_for_new_work(app);
+    }
+}
+
 static struct command_queue *first_leased(const struct map *handles) {
     MAP_EACH(struct command_queue, queue, handles)
         if (queue->leased) return queue;

@@ -61,6 +61,23 @@ void leases_release(struct app *app, struct command_queue *queue, int64_t to) {
     app->resume_wanted |= queue->first != NULL;
 }
 
+static void release_if_unused(struct app *app, enum lease_kind kind, const char *id) {
+    const struct command_queue *queue = leases_find(app, kind, id);
+    if (!queue || !queue->leased) save_lease(app, kind, id, 0);
+}
+
+void leases_release_unused(struct app *app, const struct round_read *read) {
+    assert(!app->saving);
+    release_if_unused(app, read->lease.kind, read->subject);
+    EACH(const struct record, record, read->records.list) {
+        const struct room_record *room = &record->room;
+        if (record->kind == RECORD_PLAYER) release_if_unused(app, LEASE_PLAYER, record->player.id);
+        if (record->kind != RECORD_ROOM) continue;
+        release_if_unused(app, LEASE_ROOM, room->id);
+        release_if_unused(app, LEASE_GROUP, room->group ? room->group : room->id);
+    }
+}
+
 void leases_retry_soon(struct app *app) {
     if (!app->node.retry_ms) app->node.retry_ms = app->now_ms + ASK_AGAIN_MS;
 }

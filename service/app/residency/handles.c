@@ -62,6 +62,8 @@ void residency_free(struct app *app) {
     MAP_EACH(struct room_handle, room, &app->rooms) residency_free_room(room);
     MAP_EACH(struct player_handle, player, &app->players) residency_free_player(player);
     MAP_EACH(struct store_handle, store, &app->stores) residency_free_store(store);
+    MAP_EACH(char, id, &app->rooms_required) free(id);
+    map_free(&app->rooms_required);
     map_free(&app->stores);
     map_free(&app->rooms);
     map_free(&app->players);

@@ -115,6 +115,7 @@ void residency_wake_room(struct app *app, struct room_handle *room) {
 }
 
 static void required_room_loaded(struct app *app, struct round_read *read) {
+    free(map_remove(&app->rooms_required, read->subject));
     residency_take_in(app, &residency_room(app, read->subject)->queue, read);
     world_resume(app->world);
 }
@@ -123,6 +124,9 @@ bool residency_require_room(struct app *app, const char *id) {
     struct room_handle *room = map_get(&app->rooms, id);
     if (room) room->queue.used_ms = app->now_ms;
     if (room && is_settled(&room->queue)) return true;
+    if (map_get(&app->rooms_required, id)) return false;
+    char *key = mem_text(id);
+    map_put(&app->rooms_required, key, key);
     rounds_acquire(app, LEASE_ROOM, 0, (struct round_read){read_room, required_room_loaded, id});
     return false;
 }
