@@ -28,12 +28,9 @@ static bool run(struct connection *connection, struct decoded_message *request,
     if (command->room && connection->only_room && !text_equal(command->room, connection->only_room))
         return refuse(refusal, REASON_FORBIDDEN, "This token is only for the room %s.",
                       connection->only_room);
-    if (connection->client.waiting >= connection_limits(connection)->messages.burst ||
-        (connection->routing && lanes_full(connection)))
-        return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
-    if (command->type == COMMAND_JOIN && !backlog_admits_snapshot(connection))
-        return refuse(refusal, REASON_OVERLOADED,
-                      "Too much output is waiting to be sent. Try again shortly.");
+    if (!backlog_admits(connection, command, connection->routing && lanes_full(connection),
+                        refusal))
+        return false;
 
     command->invited = connection->only_room;
     if (connection->sender == SENDER_HOST)

@@ -339,8 +339,10 @@ void sending_turn_ended(struct observer *observer);
 /* Queues the messages if the connection is open, to go once `round` is saved. */
 void backlog_add(struct connection *connection, message_vec messages, uint64_t round);
 void backlog_note_choked(struct connection *connection);
-/* Whether there is memory for a room's snapshot, which no other client shares. */
-bool backlog_admits_snapshot(struct connection *connection);
+/* Whether there is memory for the command to wait in this node's app, and for what it will send.
+ * `relay_full` says that too many wait for other nodes. */
+bool backlog_admits(struct connection *connection, const struct command *command, bool relay_full,
+                    struct refusal *refusal);
 
 /* ---- connection.c makes, closes and frees a connection ---- */
 extern const struct closing_spec {

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { give } from "../support/admin.mjs";
 import { makeToken } from "../support/server.mjs";
-import { eventually } from "../support/wait.mjs";
+import { holdCommits } from "../support/stored.mjs";
+import { eventually, sleep } from "../support/wait.mjs";
 import { metric, relayContent, roomOnEach, startYards, unique } from "./relay-support.mjs";
 
 const shout = { type: "cue", name: "noise", to: "room", data: { text: "x".repeat(900) } };
@@ -219,4 +220,28 @@ describe("through another node", () => {
     await eventually(async () => (await metric(owner, "relay_channels")) === before);
     assert.equal((await third.must("GET", `/players/${id}`)).online, false);
   });
+});
+
+test("no more of a relayed player's messages wait at their owner than of its own", async (t) => {
+  const cluster = await startYards(t, { nodes: 2, flags: ["--max-messages-per-second", "100"] });
+  const [, room] = await roomOnEach(cluster);
+  const ada = await cluster.nodes[0].player("ada", room);
+  const ids = Array.from({ length: 530 }, (_, i) => `ping${i}`);
+  const ping = (some) =>
+    ada.socket.send(JSON.stringify({ messages: some.map((id) => ({ type: "ping", id })) }));
+
+  const release = await holdCommits(t, cluster.nodes[1]);
+  ada.send({ type: "join", room: "unloaded", layout: "yard" });
+  ping(ids.slice(0, 400));
+  await sleep(1500); // The rate allows 500 at once, and the rest only by now.
+  ping(ids.slice(400));
+  const refused = `refusals_total{reason="overloaded"}`;
+  await eventually(async () => (await metric(cluster.nodes[1], refused)) === 31);
+  await release();
+
+  await ada.next("reply", { id: ids.at(-1) });
+  assert.deepEqual(
+    ada.all("reply", ({ id }) => ids.includes(id)).map(({ id, reason }) => [id, reason]),
+    ids.map((id, i) => [id, i < 499 ? undefined : "overloaded"]),
+  );
 });

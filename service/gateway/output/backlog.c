@@ -51,10 +51,20 @@ void backlog_note_choked(struct connection *connection) {
     check(connection);
 }
 
-bool backlog_admits_snapshot(struct connection *connection) {
+/* Whether there is memory for a room's snapshot, which no other client shares. */
+static bool admits_snapshot(struct connection *connection) {
     struct gateway *gateway = connection->gateway;
     drop_choked(gateway);
     size_t limit = total_limit(gateway);
     if (connection->outbox.size <= BACKLOG_FREE_BYTES) limit += limit / 2;
     return !over_own_limit(connection) && gateway->pool.queued_bytes <= limit;
+}
+
+bool backlog_admits(struct connection *connection, const struct command *command, bool relay_full,
+                    struct refusal *refusal) {
+    if (relay_full || connection->client.waiting >= connection_limits(connection)->messages.burst)
+        return refuse(refusal, REASON_OVERLOADED, "Too many of your messages are waiting.");
+    return command->type != COMMAND_JOIN || admits_snapshot(connection) ||
+           refuse(refusal, REASON_OVERLOADED,
+                  "Too much output is waiting to be sent. Try again shortly.");
 }

@@ -49,9 +49,16 @@ static void flush_if_due(struct relay_channel *channel, const char *subject) {
     returning_free(map_remove(&channel->returning, subject));
 }
 
+/* Whether the owner replies to the client itself. A channel counts only these as `submitted`. */
+static bool is_answered_here(const struct command *command) {
+    return !command->mark && command->type != COMMAND_HELLO && command->type != COMMAND_ATTACH;
+}
+
 static void answer(struct relay_channel *channel, const struct command *command,
                    const struct result *result) {
-    if (command->mark) {
+    if (is_answered_here(command)) {
+        output_calls.reply(&channel->connection.client, command, result);
+    } else if (command->mark) {
         number_add(scratch_of(channel), (uint64_t)command->mark);
         tell(channel, RELAY_MARK, bytes_in(&channel->remote->relay->scratch));
     } else if (command->type == COMMAND_HELLO) {
@@ -63,8 +70,6 @@ static void answer(struct relay_channel *channel, const struct command *command,
         if (result->refusal.reason) return;
         free(channel->connection.identity); /* It may have been a linked login. */
         channel->connection.identity = mem_text(command->player);
-    } else if (command->type != COMMAND_ATTACH) {
-        output_calls.reply(&channel->connection.client, command, result);
     } else if (result->refusal.reason) {
         connection_close(&channel->connection, CLOSING_SHUTDOWN);
     }
@@ -95,6 +100,8 @@ static void on_elsewhere(struct client *client, const struct command *command, i
     number_add(body, (uint64_t)node);
     passed_add(body, subject, command);
     tell(channel, RELAY_RETURNED, bytes_in(body));
+    if (is_answered_here(command))
+        connection_send_deferred(&channel->connection, ++channel->connection.answered);
     flush_if_due(channel, subject);
 }
 
@@ -151,6 +158,14 @@ static void introduce(struct relay_channel *channel, struct bytes body) {
     cJSON_Delete(client);
 }
 
+/* The front cannot see what waits here. A command that has waited already was counted where it did,
+ * and may be the `join` for which its player has left a room. */
+static bool admits(struct connection *connection, struct unpacked *unpacked) {
+    const struct command *command = &unpacked->command;
+    return !is_answered_here(command) || command->waiting_since_ms ||
+           backlog_admits(connection, command, false, &unpacked->refusal);
+}
+
 static void take_command(struct relay_channel *channel, struct bytes body) {
     struct connection *connection = &channel->connection;
     struct passed passed;
@@ -161,9 +176,12 @@ static void take_command(struct relay_channel *channel, struct bytes body) {
         return;
     }
     struct unpacked unpacked;
-    if (passed_unpack(&passed, connection, &unpacked)) {
+    if (passed_unpack(&passed, connection, &unpacked) && admits(connection, &unpacked)) {
         connection->attached = true;
+        connection->submitted += is_answered_here(&unpacked.command);
         app_submit(connection->gateway->app, &connection->client, &unpacked.command);
+    } else if (is_answered_here(&unpacked.command)) {
+        output_refusal(connection, &unpacked.command, &unpacked.refusal);
     } else {
         answer(channel, &unpacked.command, &(struct result){.refusal = unpacked.refusal});
     }
