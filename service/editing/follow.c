@@ -51,6 +51,8 @@ static void take_newest(void *context, const struct records *saved) {
 
 void content_follow(struct content_follower *follower) {
     struct app *app = follower->queue->app;
+    /* Again, since a node stops draining when a partition heals. */
+    if (follower->failed > app_catalogue(app)->revision) app_drain(app);
     int64_t known = MAX(app_catalogue(app)->revision, follower->failed);
     if (follower->busy || app_news(app).content_version <= known) return;
     follower->busy = true;

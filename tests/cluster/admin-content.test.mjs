@@ -86,4 +86,12 @@ test("a node that cannot compile the newest revision says so, and drains", async
     INSERT INTO revisions (number, at_ms, changes, pack_root) VALUES (2, 0, '{}', 1000000)`);
   await eventually(async () => !(await isReady(node)));
   await eventually(() => /content_refused.*Revision 2/.test(node.stderr));
+
+  // A node that is cut off drains too, but only until that is over.
+  await database.sql(`INSERT INTO nodes (peer, version, started_ms, secret_checks, expires_ms)
+    SELECT 'nowhere', '', 0, '{}', clock_ms() + 600000 FROM generate_series(1, 2)`);
+  await eventually(() => node.stderr.includes(" cut_off: "));
+  await database.sql("DELETE FROM nodes WHERE peer = 'nowhere'");
+  await eventually(() => node.stderr.includes(" cut_off_ended: "));
+  await eventually(async () => !(await isReady(node)));
 });
