@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { jwtVerify } from "jose";
 import { openStream, plainRequest, refused, signIn, textOf } from "../support/admin.mjs";
 import { adminKey, startServer, tokenSecret } from "../support/server.mjs";
-import { savedText } from "../support/stored.mjs";
+import { savedText, sql } from "../support/stored.mjs";
 import { eventually } from "../support/wait.mjs";
 
 const password = "correct horse";
@@ -44,6 +44,25 @@ test("the setup link lets a newcomer in, until the first account is made", async
   await server.restart();
   assert.equal((await signIn(server, { name: "ada", password })).role, "admin");
   assert.deepEqual(setupTokens(server), [token]);
+});
+
+test("only the newest setup link is kept, as a hash that is no session or key", async (t) => {
+  const server = await startServer(t);
+  await eventually(() => setupTokens(server)[0]);
+  await server.restart();
+  const token = await eventually(() => setupTokens(server)[1]);
+  const [older] = setupTokens(server);
+  const saved = () => sql(server, "SELECT name FROM credentials");
+  assert.equal(await saved(), ":setup-link");
+  assert.ok(!(await savedText(server)).includes(token));
+  assert.deepEqual((await server.must("GET", "/keys")).data, []);
+
+  const asSession = { key: null, headers: { cookie: `latch_session=${token}` } };
+  for (const options of [asSession, { key: token }])
+    await refused(server.http("GET", "/content", undefined, options), 401, "unauthorized");
+  await refused(server.http("POST", "/setup", { token: older }, nobody), 401, "unauthorized");
+  await addAccount(server, "ada");
+  assert.equal(await saved(), "");
 });
 
 test("of two who use the link at once, one makes the first account", async (t) => {
