@@ -15,8 +15,8 @@ static const struct subcommand {
     const char *name;
     enum subcommand_bit bit;
     bool (*run)(const struct settings *settings);
-    const char
-        *operand; /* In brackets if it may be left out; "" if it takes none. It may be two. */
+    /* Its name, or two names. In brackets if it may be left out; "" if it takes none. */
+    const char *operand;
     const char *summary, *more;
 } subcommands[] = {
     {"serve", CLI_SERVE, cli_serve, "", "Run the service",

@@ -113,8 +113,7 @@ static void take_challenge(struct peer_socket *socket, struct peer_frame frame) 
     send_proof(socket);
 }
 
-/* Reads the greeting, now that it is proved. False, having closed it, unless it is for this node.
- */
+/* Reads the greeting, now that it is proved. False, having closed it, if it is for another. */
 static bool admit(struct peer_socket *socket) {
     struct app *app = socket->peers->app;
     cJSON *greeting = json_parse(socket->greeting.bytes, socket->greeting.size, NULL);

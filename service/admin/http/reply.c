@@ -50,8 +50,8 @@ static const char *etag_of(const struct reply *reply) {
     return "";
 }
 
-/* Saves a success for idempotency.c to repeat, as `200"etag" body`. A request that
- * was relayed has given up its key, to the node that ran it. */
+/* Saves a success for idempotency.c to repeat, as `200"etag" body`. A request that was relayed has
+ * given up its key, to the node that ran it. */
 static void save_receipt(struct request *request) {
     struct reply *reply = &request->reply;
     if (request->receipt.key && request->key_lease.stage && reply->status < 300) {

@@ -65,8 +65,7 @@ bool outbox_has_released(const struct outbox *outbox, uint64_t saved);
 bool outbox_drop_poses(struct outbox *outbox, uint64_t saved);
 /* There must be one. */
 const struct message *outbox_first(const struct outbox *outbox);
-/* Moves released messages to the end of `run`: all of one form that fit a frame, and at least one.
- */
+/* Moves released messages to the end of `run`: one, and more of its form while they fit. */
 void outbox_take_run(struct outbox *outbox, uint64_t saved, struct buffer *run);
 /* The same, as a whole frame. Returns whether it is binary. */
 bool outbox_take_frame(struct outbox *outbox, uint64_t saved, struct buffer *frame);

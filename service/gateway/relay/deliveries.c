@@ -2,8 +2,7 @@
 #include "gateway/relay/internal.h"
 #include "protocol/relayed.h"
 
-/* It is saved already, and waits only for what this node has queued before it, such as `content`.
- */
+/* It is saved already, and waits only for what this node has queued, such as `content`. */
 static void pass_on(struct connection *connection, struct bytes output, bool binary) {
     struct gateway *gateway = connection->gateway;
     if (!output.size) return;

@@ -1,5 +1,4 @@
-/* Takes each of a client's commands to the node that holds its subject, wherever that has got to.
- */
+/* Takes each of a client's commands to the node that holds its subject, even as that moves. */
 #include "gateway/relay/internal.h"
 
 enum {

@@ -30,8 +30,7 @@ void route_introduce(const struct route *route) {
     buffer_free(&text);
 }
 
-/* They go round, so that a handle does not soon come to mean another room. Slot 0 is the front's.
- */
+/* They go round, so that a handle does not soon mean another room. Slot 0 is the front's. */
 static uint32_t next_slot(struct routing *routing) {
     for (size_t tries = 0; tries < SLOT_MAX; tries++) {
         routing->last_slot = routing->last_slot % SLOT_MAX + 1;
