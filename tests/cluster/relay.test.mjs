@@ -197,7 +197,11 @@ describe("through another node", () => {
     await eventually(async () => {
       await host.must("act", { room, actions: Array(30).fill(shout) });
       await watcher.must("refresh");
-      return (await metric(front, "send_queue_bytes")) > 100000;
+      // A tick's cues come at once, and wait for the pace even if the socket has room.
+      const queued = await metric(front, "send_queue_bytes");
+      if (queued < 100000) return false;
+      await sleep(200);
+      return (await metric(front, "send_queue_bytes")) >= queued;
     });
     const xOf = (poses) => poses.poses.find(({ player }) => player === "walker")?.pos[0];
     for (let x = 1; x <= 10; x++) {
