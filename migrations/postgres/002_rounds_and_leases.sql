@@ -8,14 +8,21 @@
 -- A function keeps its plans, so those that would suit an empty table are ruled out. For the same
 -- reason `node + 0` keeps a search for one lease off the index by node.
 
--- For the rest of the transaction. A call that times out is sent again: see end_stalled_calls().
-CREATE FUNCTION begin_call() RETURNS void LANGUAGE plpgsql AS $$
+-- This transaction's commit waits for the disk and the standby, whatever the database's defaults.
+-- Only a warning tells of a wait for the standby that was cancelled, so warnings must be sent.
+CREATE FUNCTION commit_durably() RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    unused text := set_config('lock_timeout', '250ms', true);
+    unused text := set_config('client_min_messages', 'warning', true);
 BEGIN
     IF current_setting('synchronous_commit') IN ('off', 'local') THEN
         unused := set_config('synchronous_commit', 'on', true);
     END IF;
+END $$;
+
+-- For the rest of the transaction. A call that times out is sent again: see end_stalled_calls().
+CREATE FUNCTION begin_call() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM set_config('lock_timeout', '250ms', true), commit_durably();
 END $$;
 
 CREATE FUNCTION raise_fenced(me bigint) RETURNS void LANGUAGE plpgsql AS $$

@@ -74,6 +74,7 @@ SELECT id, first_seq FROM batches WHERE first_seq IS NOT NULL UNION ALL SELECT i
 CREATE FUNCTION number_batches() RETURNS void LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 BEGIN
     IF NOT EXISTS (SELECT FROM batches WHERE first_seq IS NULL) THEN RETURN; END IF;
+    PERFORM commit_durably(); -- After a crash, the same batches might be numbered in another order.
     PERFORM FROM counters WHERE name = 'seq' FOR UPDATE;
     WITH numbered AS (
         UPDATE batches SET first_seq = waiting.first_seq,

@@ -72,8 +72,28 @@ test("a node outlasts a crash of the database, while one that starts then is ref
   assert.doesNotMatch(node.stdout + node.stderr, /hunter/);
 });
 
+test("rounds and the feed's numbers wait for the disk, even if the database's default is not to", async (t) => {
+  const game = await createDatabase();
+  await game.sql(`ALTER DATABASE ${game.name} SET synchronous_commit = off`);
+  const node = await startServer(t, { database: game });
+  t.after(() => game.drop());
+  await game.sql(`
+    CREATE TABLE seen (operation text, setting text);
+    CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      INSERT INTO seen VALUES (TG_OP, current_setting('synchronous_commit')); RETURN NEW;
+    END $$;
+    CREATE TRIGGER noted AFTER INSERT OR UPDATE ON batches FOR EACH ROW EXECUTE FUNCTION note()`);
+  await node.must("POST", "/players/ada/actions", { actions: [{ type: "give", item: "wire" }] });
+  await node.must("GET", "/events");
+  assert.equal(
+    await game.sql("SELECT DISTINCT operation, setting FROM seen ORDER BY 1, 2"),
+    "INSERT|on\nUPDATE|on",
+  );
+});
+
 test("a commit whose wait for the standby is cancelled is not taken for saved", async (t) => {
-  const lonely = await startPostgres(t);
+  // PostgreSQL says so only by a warning, which this setting would hide.
+  const lonely = await startPostgres(t, { settings: { client_min_messages: "error" } });
   const game = await createDatabase(lonely);
   const node = await startServer(null, { database: game });
   const awaitStandby = async (name) => {
