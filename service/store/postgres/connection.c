@@ -91,6 +91,7 @@ enum postgres_failure postgres_failure_of(const struct database *database) {
         {"08", FAILURE_CONNECTION},    /* Lost. */
         {"25006", FAILURE_CONNECTION}, /* No longer the primary. */
         {"25P03", FAILURE_CONNECTION}, /* Idle for too long. */
+        {"25P04", FAILURE_CONNECTION}, /* transaction_timeout, from PostgreSQL 17. */
         {"53", FAILURE_CONNECTION},    /* Out of disk, memory or connections. */
         {"57", FAILURE_CONNECTION},    /* Cancelled, or shutting down. */
         {"58", FAILURE_CONNECTION},    /* Its disk has failed. */
