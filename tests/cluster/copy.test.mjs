@@ -63,6 +63,33 @@ for (const fixture of readdirSync(join(root, "tests/fixtures")).filter((name) =>
     assert.deepEqual(await rowsIn(folder("new")), rows);
   });
 
+test("both databases have the same tables and columns, but for what each keeps for itself", async (t) => {
+  const servers = await Promise.all(
+    ["sqlite", "postgres"].map((store) => startServer(t, { store })),
+  );
+  const columns = {
+    sqlite: `SELECT list.tbl_name || '.' || info.name
+      FROM sqlite_schema AS list, pragma_table_info(list.name) AS info WHERE list.type = 'table'`,
+    postgres: `SELECT table_name || '.' || column_name FROM information_schema.columns
+      JOIN pg_tables ON (schemaname, tablename) = (table_schema, table_name)
+      WHERE table_schema = current_schema()`,
+  };
+  const own = [
+    /^(ledger_index|player_index|receipt_keys|sqlite_sequence)\./,
+    /^(batches|counters|economy_changes|latch_format|leases|nodes)\./,
+    /^(ledger|uses|money|emits|joins_and_leaves)\.(seq|batch|n)$/,
+    /^(bookkeeping\.(filed|indexed|players_indexed)_through|objects\.item|players\.idle_since_ms)$/,
+  ];
+  const shared = async (server) =>
+    (await sql(server, columns))
+      .split("\n")
+      .filter((column) => !own.some((pattern) => pattern.test(column)))
+      .sort();
+  const [ofSqlite, ofPostgres] = await Promise.all(servers.map(shared));
+  assert.ok(ofSqlite.includes("instances.count"));
+  assert.deepEqual(ofPostgres, ofSqlite);
+});
+
 /** What the API says of the past. */
 async function told(server) {
   const lists = [

@@ -1,4 +1,6 @@
 /* What a node finds as it starts, and what it refuses. */
+#include "base/buffer.h"
+#include "store/copy/ends.h"
 #include "unit/postgres/nodes.h"
 
 #include <pthread.h>
@@ -151,6 +153,18 @@ NODES_TEST(text_that_is_not_utf8_is_saved_and_found_again) {
     assert_string_equal(fixture->batch.list.at->receipt.answer, "cut ??, ???, ??");
 }
 
+/* A table that is added later must be listed in store/copy/tables.c, or here. */
+NODES_TEST(a_copy_leaves_out_no_table_of_the_game) {
+    struct buffer sql = {0};
+    buffer_add_text(&sql, "SELECT string_agg(tablename, ' ' ORDER BY tablename) FROM pg_tables"
+                          " WHERE schemaname = current_schema() AND tablename <> 'test_clock'");
+    EACH(const struct copied_table, table, copied_tables)
+        buffer_format(&sql, " AND tablename <> '%s'", table->name);
+    assert_sql(nodes, buffer_text(&sql),
+               "batches bookkeeping counters economy_changes erasures latch_format leases nodes");
+    buffer_free(&sql);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_that_start_together_make_the_schema_once),
@@ -161,6 +175,7 @@ int main(void) {
         nodes_test(a_node_needs_a_secret_in_common_with_those_that_are_running),
         nodes_test(deadlines_are_mended_only_by_a_node_that_is_alone),
         nodes_test(text_that_is_not_utf8_is_saved_and_found_again),
+        nodes_test(a_copy_leaves_out_no_table_of_the_game),
     };
     return cmocka_run_group_tests_name("postgres/starting", tests, NULL, NULL);
 }
