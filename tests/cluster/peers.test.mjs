@@ -64,6 +64,7 @@ async function greet(t, row, { secret = tokenSecret, proof, ...fields } = {}) {
 test("nodes that start together make one link for each pair, and keep it", async (t) => {
   const cluster = await startCluster(t, { nodes: 4 });
   await allLinked(cluster);
+  for (const node of cluster.nodes) assert.equal(timesLogged(node, "peer_refused"), 0);
   const [first, ...others] = cluster.nodes;
   await first.stop();
   await eventually(() => others.every((node) => timesLogged(node, "peer_lost")));
