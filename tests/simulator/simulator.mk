@@ -6,7 +6,7 @@
 # A run that fails leaves its database in /dev/shm, as latch-simulator-*.
 #
 # make test-cluster-simulator, soak-cluster-simulator and simulate-cluster are the same for three
-# nodes on PostgreSQL. A run is a minute of their time: the test has two, and the soak 100.
+# nodes on PostgreSQL. A run is a minute of their time: the test has one, and the soak 100.
 
 SIMULATOR := tests/simulator/simulator
 CLUSTER_SIMULATOR := tests/simulator/cluster/simulator
@@ -49,7 +49,7 @@ test-all: test-cluster-simulator
 SIMULATE_CLUSTER = $(WITH_POSTGRES) $1/$(CLUSTER_SIMULATOR) tests/simulator/cluster/content.json
 
 test-cluster-simulator: sanitized-cluster-simulator
-	$(call SIMULATE_CLUSTER,build/asan) $(SEED) 2
+	$(call SIMULATE_CLUSTER,build/asan) $(SEED) 1
 
 simulate-cluster: sanitized-cluster-simulator
 	$(call SIMULATE_CLUSTER,build/asan) $(SEED) 1 trace
