@@ -148,6 +148,7 @@ struct player_handle {
     struct place_request *place_request; /* Or NULL. */
     struct needed_read needed;           /* Only until the scheduler has asked for it. */
     const struct round_read *answer;     /* Only while the queue resumes from it. */
+    uint64_t awaited_ask;                /* The queue waits until `node.asks_ended` is this. */
     char id[];
 };
 

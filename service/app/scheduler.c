@@ -28,12 +28,14 @@ static struct player_handle *player_of(struct command_queue *queue) {
     return CONTAINER_OF(queue, struct player_handle, queue);
 }
 
-/* The queue goes on at once, while the answer is still true. */
+/* The queue goes on at once, while the answer is still true. If it must then wait for another node,
+ * each try would only read again, so it has none until that node may have answered. */
 static void on_answer(struct app *app, struct round_read *read) {
     struct player_handle *player = read->context;
     player->queue.reading = false;
     player->answer = read;
-    resume(app, &player->queue);
+    if (resume(app, &player->queue) && !player->queue.reading && app->node.asked.count)
+        player->awaited_ask = app->node.asks_ended + 1;
     player->answer = NULL;
 }
 
@@ -52,7 +54,9 @@ static void start_needed_read(struct app *app, struct player_handle *player) {
 static bool is_clear(struct app *app, struct command_queue *queue) {
     if (queue->residence == RESIDENCE_ELSEWHERE) return true;
     if (queue->reading) return false;
-    if (queue->kind != LEASE_PLAYER || travel_finish(app, player_of(queue))) return true;
+    if (queue->kind != LEASE_PLAYER) return true;
+    if (player_of(queue)->awaited_ask > app->node.asks_ended) return false;
+    if (travel_finish(app, player_of(queue))) return true;
     start_needed_read(app, player_of(queue));
     return false;
 }

@@ -104,6 +104,7 @@ void leases_stop_asking(struct app *app, struct command_queue *queue) {
     for (size_t i = app->node.asked.count; i-- > 0;)
         if (app->node.asked.at[i].queue == queue) VEC_SWAP_REMOVE(app->node.asked, i);
     queue->asked = false;
+    app->node.asks_ended++;
     app->resume_wanted = true;
 }
 

@@ -63,7 +63,8 @@ struct node_state {
         struct command_queue *queue;
         int64_t until_ms;
     })
-    asked; /* What this node has asked others for. */
+    asked;               /* What this node has asked others for. */
+    uint64_t asks_ended; /* How many of those have been answered, or have run out. */
     VEC(struct lease_wish {
         enum lease_kind kind;
         char *id;
