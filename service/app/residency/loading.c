@@ -1,39 +1,5 @@
-/* Loading rooms, players and stores on first use, and unloading them when idle. A room and the
- * players in it come and go together. */
+/* Loading rooms, players and stores on first use. A room and the players in it come together. */
 #include "app/internal.h"
-#include "base/prefetch.h"
-
-struct player_handle *residency_player(struct app *app, const char *id) {
-    struct player_handle *player = map_get(&app->players, id);
-    if (player) return player;
-    player = MEM_WITH_TEXT(struct player_handle, id, id);
-    player->queue =
-        (struct command_queue){.kind = LEASE_PLAYER, .id = player->id, .used_ms = app->now_ms};
-    player->in_world = world_add_player(app->world, id, player);
-    map_put(&app->players, player->id, player);
-    return player;
-}
-
-struct room_handle *residency_room(struct app *app, const char *id) {
-    struct room_handle *room = map_get(&app->rooms, id);
-    if (room) return room;
-    room = MEM_WITH_TEXT(struct room_handle, id, id);
-    room->queue =
-        (struct command_queue){.kind = LEASE_ROOM, .id = room->id, .used_ms = app->now_ms};
-    room->in_world = world_add_room(app->world, id, room);
-    map_put(&app->rooms, room->id, room);
-    return room;
-}
-
-struct store_handle *residency_store(struct app *app, const char *address) {
-    struct store_handle *store = map_get(&app->stores, address);
-    if (store) return store;
-    store = MEM_WITH_TEXT(struct store_handle, address, address);
-    store->queue =
-        (struct command_queue){.kind = LEASE_STORE, .id = store->address, .used_ms = app->now_ms};
-    map_put(&app->stores, store->address, store);
-    return store;
-}
 
 static bool can_load(const struct app *app, const struct records *records) {
     struct refusal refusal;
@@ -149,6 +115,7 @@ void residency_wake_room(struct app *app, struct room_handle *room) {
 }
 
 static void required_room_loaded(struct app *app, struct round_read *read) {
+    free(map_remove(&app->rooms_required, read->subject));
     residency_take_in(app, &residency_room(app, read->subject)->queue, read);
     world_resume(app->world);
 }
@@ -157,6 +124,9 @@ bool residency_require_room(struct app *app, const char *id) {
     struct room_handle *room = map_get(&app->rooms, id);
     if (room) room->queue.used_ms = app->now_ms;
     if (room && is_settled(&room->queue)) return true;
+    if (map_get(&app->rooms_required, id)) return false;
+    char *key = mem_text(id);
+    map_put(&app->rooms_required, key, key);
     rounds_acquire(app, LEASE_ROOM, 0, (struct round_read){read_room, required_room_loaded, id});
     return false;
 }
@@ -212,109 +182,4 @@ const struct command_queue *residency_load_owner(struct app *app, const char *pl
 
 void residency_refuse_unloadable(struct refusal *refusal) {
     refuse(refusal, REASON_INTERNAL, "What is saved does not fit the content. The log says why.");
-}
-
-static bool player_idle(const struct player_handle *player, int64_t since_ms) {
-    return !player->own.client && !player->host.client && queue_is_idle(&player->queue, since_ms);
-}
-
-static bool room_idle(const struct app *app, const struct room_handle *room, int64_t since_ms) {
-    if (room->sockets.count || room->overseers.count || !queue_is_idle(&room->queue, since_ms))
-        return false;
-    /* Some node would wake it again at once. */
-    if (app->node.id && world_room_status(room->in_world).player_count) return false;
-    for (size_t i = world_room_status(room->in_world).player_count; i-- > 0;)
-        if (!player_idle(world_room_member(room->in_world, i), since_ms)) return false;
-    return world_room_due_ms(room->in_world) > app->horizon_ms;
-}
-
-void residency_forget_caches(struct player_handle *player) {
-    receipts_forget(player);
-    free(player->linked_player);
-    free(player->place_request);
-    player->linked_player = NULL;
-    player->place_request = NULL;
-}
-
-static void player_handle_free(struct player_handle *player) {
-    residency_forget_caches(player);
-    free(player);
-}
-
-static void room_handle_free(struct room_handle *room) {
-    VEC_FREE(room->sockets);
-    VEC_FREE(room->overseers);
-    free(room);
-}
-
-static void store_handle_free(struct store_handle *store) {
-    free(store->needed_with);
-    free(store);
-}
-
-static void unload_idle_stores(struct app *app, int64_t since_ms) {
-    VEC(struct store_handle *) idle = {0};
-    MAP_EACH(struct store_handle, store, &app->stores)
-        if (queue_is_idle(&store->queue, since_ms) &&
-            (!store->in_world || world_store_is_idle(store->in_world, since_ms)))
-            VEC_PUSH(idle, store);
-    EACH(struct store_handle *, store, idle) {
-        if ((*store)->in_world) world_remove_store(app->world, (*store)->in_world);
-        leases_release(app, &(*store)->queue, 0);
-        store_handle_free(map_remove(&app->stores, (*store)->address));
-    }
-    VEC_FREE(idle);
-}
-
-void residency_unload_idle(struct app *app) {
-    assert(leases_may_release(app));
-    int64_t since_ms = app->now_ms - app->config.idle_ms;
-    VEC(struct room_handle *) rooms = {0};
-    VEC(struct player_handle *) players = {0};
-    MAP_EACH(struct player_handle, player, &app->players)
-        if (player_idle(player, since_ms) && !world_player_status(player->in_world).room)
-            VEC_PUSH(players, player);
-    MAP_EACH(struct room_handle, room, &app->rooms)
-        if (room_idle(app, room, since_ms)) VEC_PUSH(rooms, room);
-
-    EACH(struct room_handle *, at, rooms) {
-        struct room_handle *room = *at;
-        for (size_t i = world_room_status(room->in_world).player_count; i-- > 0;)
-            VEC_PUSH(players, world_room_member(room->in_world, i));
-        world_remove_room(app->world, room->in_world);
-        leases_release(app, &room->queue, 0);
-        room_handle_free(map_remove(&app->rooms, room->id));
-    }
-    EACH(struct player_handle *, player, players) {
-        assert(player_idle(*player, since_ms));
-        world_remove_player(app->world, (*player)->in_world);
-        leases_release(app, &(*player)->queue, 0);
-        player_handle_free(map_remove(&app->players, (*player)->id));
-    }
-    VEC_FREE(rooms);
-    VEC_FREE(players);
-    unload_idle_stores(app, since_ms);
-    leases_release_idle(app, since_ms);
-}
-
-void residency_free(struct app *app) {
-    MAP_EACH(struct room_handle, room, &app->rooms) room_handle_free(room);
-    MAP_EACH(struct player_handle, player, &app->players) player_handle_free(player);
-    MAP_EACH(struct store_handle, store, &app->stores) store_handle_free(store);
-    map_free(&app->stores);
-    map_free(&app->rooms);
-    map_free(&app->players);
-}
-
-void app_prefetch(const struct app *app, const char *const *ids, size_t count) {
-    const struct player_handle *players[PREFETCH_GROUP_MAX];
-    const struct player *resident[PREFETCH_GROUP_MAX];
-    size_t found = 0;
-    map_prefetch(&app->players, ids, count);
-    for (size_t i = 0; i < count; i++) {
-        players[found] = map_get(&app->players, ids[i]);
-        if (players[found]) prefetch(players[found++], sizeof(struct player_handle));
-    }
-    for (size_t i = 0; i < found; i++) resident[i] = players[i]->in_world;
-    world_prefetch(resident, found);
 }
