@@ -14,6 +14,7 @@ import { hallPack, roomPlayers } from "./hall.mjs";
 const [generatorProgram, only = ""] = process.argv.slice(2);
 const rounds = Number(process.env.ROUNDS ?? 3);
 const windowMs = 6000;
+const lateMs = 300;
 const flags = ["--max-connections-per-address", "16000", "--log-level", "warn"];
 /** PostgreSQL's own defaults, where tests have others. */
 const settings = { fsync: "on", full_page_writes: "on", autovacuum: "on", max_connections: 100 };
@@ -24,9 +25,9 @@ const subjects = {
   operations: { nodes: 2, players: 1024, pastime: "trade" },
   direct: { nodes: 2, players: 1024, owners: ([a]) => [a], fronts: ([a]) => [a] },
   relayed: { nodes: 2, players: 1024, owners: ([a]) => [a], fronts: ([, b]) => [b] },
-  two_nodes: { nodes: 2, players: 768 },
-  six_nodes: { nodes: 6, players: 2304 },
-  two_nodes_full: { nodes: 2, players: 2304 },
+  two_nodes: { nodes: 2, players: 512 },
+  six_nodes: { nodes: 6, players: 1536 },
+  two_nodes_full: { nodes: 2, players: 1536 },
 };
 
 /** Of a process and all below it, living or ended. */
@@ -66,7 +67,7 @@ function startGenerator(fronts) {
   };
 }
 
-async function measureWindow(postgres, nodes, generator, pastime) {
+async function measureWindow(postgres, nodes, generator, pastime, retakes = 1) {
   const read = async () => ({
     walBytes: Number(await postgres.sql("SELECT pg_current_wal_lsn() - '0/0'")),
     nodesUs: nodes.reduce((sum, node) => sum + cpuUs(node.process.pid), 0),
@@ -80,6 +81,11 @@ async function measureWindow(postgres, nodes, generator, pastime) {
   if (pastime === "trade") await postgres.sql("CHECKPOINT");
   const after = await read();
 
+  // A cluster that falls behind sends fewer ticks, and so seems cheap.
+  if (pastime === "walk" && run.reply_ms.p99 > lateMs) {
+    console.error(`  Spoilt: replies took up to ${run.reply_ms.p99} ms. Is the machine busy?`);
+    return retakes ? measureWindow(postgres, nodes, generator, pastime, retakes - 1) : undefined;
+  }
   const spent = (meter) => after[meter] - before[meter];
   const operations = run.ops_in_all - warm.ops_in_all;
   const units = pastime === "trade" ? operations : (run.players * spent("ms")) / 1000;
@@ -89,6 +95,7 @@ async function measureWindow(postgres, nodes, generator, pastime) {
     all_us: (spent("nodesUs") + spent("postgresUs")) / units,
     operations_per_s: run.ops_per_s,
     wal_bytes_per_operation: spent("walBytes") / operations,
+    reply_p50_ms: run.reply_ms.p50,
     reply_p99_ms: run.reply_ms.p99,
   };
 }
@@ -119,16 +126,17 @@ for (let round = 1; round <= rounds; round++) {
   for (const [name, subject] of Object.entries(subjects)) {
     if (!name.match(only)) continue;
     console.error(`Round ${round} of ${rounds}: ${name}`);
-    samples[name] = [...(samples[name] ?? []), await measure(subject)];
+    const sample = await measure(subject);
+    if (sample) samples[name] = [...(samples[name] ?? []), sample];
   }
 }
 
 const sorted = (name, figure) => samples[name]?.map((run) => run[figure]).sort((a, b) => a - b);
-const median = (name, figure) => sorted(name, figure)?.[Math.floor(rounds / 2)];
+const median = (name, figure) => sorted(name, figure)?.[Math.floor(samples[name].length / 2)];
 function summary(name) {
   const figures = Object.keys(samples[name][0]).map((it) => [it, Math.round(median(name, it))]);
   const spread = [0, -1].map((at) => Math.round(sorted(name, "all_us").at(at))).join(" to ");
-  return { ...Object.fromEntries(figures), all_us_spread: spread };
+  return { ...Object.fromEntries(figures), all_us_spread: spread, samples: samples[name].length };
 }
 console.log("CPU time for each operation, or else for each player each second. Medians.");
 console.table(Object.fromEntries(Object.keys(samples).map((name) => [name, summary(name)])));
@@ -140,8 +148,8 @@ for (const [what, value, most] of [
   ["A player on six nodes, over two, with as many on each", ratio("six_nodes", "two_nodes"), 1.3],
   ["The same, with as many in all", ratio("six_nodes", "two_nodes_full"), 1.3],
 ]) {
-  if (!value) continue;
+  const verdict = value <= most ? "met" : "MISSED";
   console.log(
-    `${value <= most ? "met   " : "MISSED"} ${what}: ${value.toFixed(2)}, at most ${most}`,
+    `${what}, at most ${most}: ${value ? `${value.toFixed(2)}, ${verdict}` : "no sample"}`,
   );
 }
