@@ -45,10 +45,12 @@ function together(sequence) {
   return groups;
 }
 
-/** A node that starts while the database is away gives up, and is started again. */
-const excuses = options.asynchronous
-  ? /has been taken over|Cannot connect to PostgreSQL|is out of step/
-  : /has been taken over|Cannot connect to PostgreSQL/;
+const excuses = [
+  /has been taken over/,
+  // It started while the database was away. PgBouncer takes a connection even then.
+  /cannot_start: (Cannot connect|PostgreSQL reports "(server|terminating|canceling the wait) )/,
+  ...(options.asynchronous ? [/is out of step/] : []),
+];
 
 async function startNodes(database) {
   const nodes = [];

@@ -24,7 +24,7 @@ export class Node {
   downMs = 0;
   #stopping = false;
 
-  /** `note` is given each line of its log. It may exit with 1 if the end matches `excuses`. */
+  /** `note` is given each line of its log. It may exit with 1 if the end matches one of `excuses`. */
   constructor(name, machine, note, excuses) {
     Object.assign(this, { name, machine, note, excuses });
   }
@@ -51,7 +51,8 @@ export class Node {
       });
       const [status, signal] = await once(this.process, "close");
       this.note(`${this.name} ended with ${status ?? signal}`);
-      const excused = this.excuses.test(log.trimEnd().split("\n").slice(-3).join());
+      const lastWords = log.trimEnd().split("\n").slice(-3).join();
+      const excused = this.excuses.some((excuse) => excuse.test(lastWords));
       const fine = status === 0 || signal === "SIGKILL" || (status === 1 && excused);
       assert.ok(
         fine && !/Sanitizer|runtime error:/.test(log),
