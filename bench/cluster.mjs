@@ -13,7 +13,7 @@ import { hallPack, roomPlayers } from "./hall.mjs";
 
 const [generatorProgram, only = ""] = process.argv.slice(2);
 const rounds = Number(process.env.ROUNDS ?? 3);
-const windowMs = 6000;
+const windowMs = 4000;
 const lateMs = 300;
 const flags = ["--max-connections-per-address", "16000", "--log-level", "warn"];
 /** PostgreSQL's own defaults, where tests have others. */
@@ -125,8 +125,8 @@ const samples = {};
 for (let round = 1; round <= rounds; round++) {
   for (const [name, subject] of Object.entries(subjects)) {
     if (!name.match(only)) continue;
-    console.error(`Round ${round} of ${rounds}: ${name}`);
     const sample = await measure(subject);
+    console.error(`Round ${round} of ${rounds}: ${name}, ${sample?.all_us.toFixed(0) ?? "no"} µs`);
     if (sample) samples[name] = [...(samples[name] ?? []), sample];
   }
 }
