@@ -3,7 +3,7 @@
 
 RELEASED_CLIENT := build/released-client/clients/typescript
 
-test-cluster: $(RELEASED_CLIENT)/dist/index.js
+test-cluster: client-typescript $(RELEASED_CLIENT)/dist/index.js
 $(RELEASED_CLIENT)/dist/index.js: | $(NODE_TOOLS)
 	@git cat-file -e $(RELEASE_COMMIT) 2>/dev/null || exit 0; \
 	    mkdir -p build/released-client && \

@@ -1,7 +1,7 @@
 // For tests of the relay: rooms that are known to be on different nodes, and who holds what.
 
 import assert from "node:assert/strict";
-import { yardContent } from "../clients/yard.mjs";
+import { yardContent } from "../../clients/scenarios/packs/yard.mjs";
 import { startCluster } from "../support/cluster.mjs";
 import { adminKey } from "../support/server.mjs";
 import { eventually } from "../support/wait.mjs";

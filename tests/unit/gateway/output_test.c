@@ -63,8 +63,8 @@ bool channel_send(struct connection *channel) {
     abort();
 }
 
-message_vec channel_ending(struct gateway *owner, enum closing reason, const char *message) {
-    (void)owner, (void)reason, (void)message;
+message_vec channel_ending(struct gateway *gateway, enum closing reason, const char *message) {
+    (void)gateway, (void)reason, (void)message;
     abort();
 }
 
