@@ -8,7 +8,7 @@ static uint64_t pending, saved;
 static bool choked;
 static struct buffer sent; /* Each frame, as the types of its messages in brackets. */
 static uv_loop_t uv;
-static struct gateway gateway;
+static struct gateway port;
 static struct connection player;
 
 uint64_t app_pending_round(const struct app *app) {
@@ -105,29 +105,29 @@ static int set_up(void **state) {
     (void)state;
     pending = saved = 1;
     choked = false;
-    gateway = (struct gateway){.uv = &uv,
-                               .ready = TAILQ_HEAD_INITIALIZER(gateway.ready),
-                               .waiting = TAILQ_HEAD_INITIALIZER(gateway.waiting),
-                               .pausing = TAILQ_HEAD_INITIALIZER(gateway.pausing),
-                               .long_queues = TAILQ_HEAD_INITIALIZER(gateway.long_queues),
-                               .choked = TAILQ_HEAD_INITIALIZER(gateway.choked),
-                               .player_limits.send_queue_bytes = SIZE_MAX,
-                               .options.limits.total_send_queue_bytes = INT32_MAX};
+    port = (struct gateway){.uv = &uv,
+                            .ready = TAILQ_HEAD_INITIALIZER(port.ready),
+                            .waiting = TAILQ_HEAD_INITIALIZER(port.waiting),
+                            .pausing = TAILQ_HEAD_INITIALIZER(port.pausing),
+                            .long_queues = TAILQ_HEAD_INITIALIZER(port.long_queues),
+                            .choked = TAILQ_HEAD_INITIALIZER(port.choked),
+                            .player_limits.send_queue_bytes = SIZE_MAX,
+                            .options.limits.total_send_queue_bytes = INT32_MAX};
     uv_loop_init(&uv);
-    uv_timer_init(&uv, &gateway.pacing);
-    player = (struct connection){.gateway = &gateway, .stage = STAGE_OPEN, .sender = SENDER_PLAYER};
+    uv_timer_init(&uv, &port.pacing);
+    player = (struct connection){.gateway = &port, .stage = STAGE_OPEN, .sender = SENDER_PLAYER};
     return 0;
 }
 
 static int tear_down(void **state) {
     (void)state;
-    assert_int_equal(gateway.pool.queued_bytes, 0);
+    assert_int_equal(port.pool.queued_bytes, 0);
     assert_int_equal(player.stage, STAGE_OPEN);
     outbox_free(&player.outbox);
-    uv_close((uv_handle_t *)&gateway.pacing, NULL);
+    uv_close((uv_handle_t *)&port.pacing, NULL);
     uv_run(&uv, UV_RUN_NOWAIT);
     uv_loop_close(&uv);
-    output_free(&gateway);
+    output_free(&port);
     buffer_free(&sent);
     return 0;
 }
@@ -144,7 +144,7 @@ static void answer(enum command_type type, const char *id) {
 
 static void assert_turn_sends(const char *expected) {
     sent.size = 0;
-    sending_turn_ended(&gateway.observer);
+    sending_turn_ended(&port.observer);
     assert_string_equal(buffer_text(&sent), expected);
 }
 
@@ -174,8 +174,8 @@ TEST(what_others_do_goes_in_one_frame_at_the_tick) {
 
 static void outwait_the_tick(void) {
     assert_turn_sends("");
-    int64_t end_ms = gateway_now_ms(&gateway) + TICK_WAIT_MS;
-    while (gateway_now_ms(&gateway) < end_ms) uv_update_time(&uv);
+    int64_t end_ms = gateway_now_ms(&port) + TICK_WAIT_MS;
+    while (gateway_now_ms(&port) < end_ms) uv_update_time(&uv);
     uv_run(&uv, UV_RUN_DEFAULT);
 }
 
@@ -278,7 +278,7 @@ TEST(a_reusable_event_is_resent_until_nobody_has_needed_it_for_a_while) {
     player.compact = true;
     assert_false(output_calls.resend(&player.client, 7));
     player.compact = false;
-    reusables_sweep(&gateway.reusables, gateway_now_ms(&gateway) + 60000);
+    reusables_sweep(&port.reusables, gateway_now_ms(&port) + 60000);
     assert_false(output_calls.resend(&player.client, 7));
     assert_turn_sends("[objects objects]");
 }
@@ -293,7 +293,7 @@ static void queue_replies(struct connection *connection, size_t bytes) {
 TEST(the_longest_choked_pays_for_memory_and_a_reader_who_paused_does_not) {
     struct connection deaf = player;
     deaf.from = &(struct address_usage){"192.0.2.1"};
-    gateway.options.limits.total_send_queue_bytes = 300000;
+    port.options.limits.total_send_queue_bytes = 300000;
     queue_replies(&deaf, 100000);
     assert_turn_sends("");
     choked = true;
@@ -313,7 +313,7 @@ TEST(the_pace_rises_for_a_queue_that_would_take_over_ten_seconds) {
     struct buffer line = {0};
     message_vec page = {0};
     buffer_format(&line, "{\"type\":\"page\"%*s}\n", LINE_BYTES_MAX - 100, "");
-    messages_write(&page, &gateway.pool, &line);
+    messages_write(&page, &port.pool, &line);
     uv_update_time(&uv);
     for (int i = 0; i < 200; i++) outbox_add(&player.outbox, page, saved, saved);
     answer(COMMAND_PING, "1");
