@@ -44,28 +44,28 @@ const columns: Column<Node>[] = [
   {
     id: "id",
     header: "Node",
-    width: 96,
+    width: 80,
     cell: (node) => <a href={linkTo(node)}>Node {node.id}</a>,
   },
   { id: "state", header: "State", width: 100, cell: (node) => <StateBadge state={node.state} /> },
   { id: "peer", header: "Address", cell: (node) => <code>{node.peer}</code> },
-  { id: "load", header: "Load", width: 130, cell: (node) => <Load {...node} /> },
+  { id: "load", header: "Load", width: 120, cell: (node) => <Load {...node} /> },
   {
     id: "rooms",
     header: "Rooms",
-    width: 76,
+    width: 70,
     numeric: true,
     cell: (node) => formatNumber(node.rooms),
   },
   {
     id: "players",
     header: "Players",
-    width: 80,
+    width: 74,
     numeric: true,
     cell: (node) => formatNumber(node.players),
   },
   { id: "revision", header: "Revision", width: 84, numeric: true, cell: (node) => node.revision },
-  { id: "version", header: "Version", width: 84, cell: (node) => node.version },
+  { id: "version", header: "Version", width: 76, cell: (node) => node.version },
   { id: "started", header: "Started", width: 190, cell: (node) => formatTime(node.started_ms) },
 ];
 
