@@ -40,12 +40,12 @@ test("players on three nodes race for a store's last units, and each goes to one
 
 test("a prompt follows a store that another node holds", async () => {
   const usable = ({ view }) =>
-    view.near.find(({ object }) => object === "dispenser").rows[0].usable;
-  await Promise.all(players.map((player) => player.until(() => !usable(player))));
+    view?.near.find(({ object }) => object === "dispenser").rows[0].usable;
+  await Promise.all(players.map((player) => player.until(() => usable(player) === false)));
   await stock(1);
   await Promise.all(players.map((player) => player.until(() => usable(player))));
   assert.ok((await press(players[1], "take_rope")).ok);
-  await Promise.all(players.map((player) => player.until(() => !usable(player))));
+  await Promise.all(players.map((player) => player.until(() => usable(player) === false)));
 });
 
 test("a bank that is open on two nodes shows each the other's changes", async () => {
